@@ -1,0 +1,3 @@
+//! The `tercio` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Numbers, dice, turns and the Simulation trait of Tercio.

@@ -1,0 +1,1 @@
+//! Grids, paths and crowd movement for Tercio.

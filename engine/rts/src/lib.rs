@@ -1,0 +1,1 @@
+//! The real-time strategy game of Tercio.

@@ -1,0 +1,1 @@
+//! Tercio's protocol in virtual time, over simulated links.

@@ -1,0 +1,1 @@
+//! Tercio's protocol as state machines without I/O.

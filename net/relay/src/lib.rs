@@ -1,0 +1,1 @@
+//! Tercio's relay server.

@@ -1,0 +1,1 @@
+//! A deterministic lockstep RTS engine.

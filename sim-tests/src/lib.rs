@@ -1,0 +1,1 @@
+//! Tests that cross Tercio's crates, and benchmarks against peers.
