@@ -1,1 +1,17 @@
 //! A deterministic lockstep RTS engine.
+//!
+//! A match is its setup plus an ordered log of sealed turns, and the same log gives the same state on
+//! every machine. This crate is the one dependency that a game needs.
+//!
+//! # Features
+//!
+//! All are on by default. Without them the crate opens no socket and starts no runtime.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `quic` | Hosting and joining matches over QUIC |
+//! | `relay` | The relay server as a library |
+//! | `rts` | The built-in RTS and its bot |
+//! | `lab` | Matches in virtual time, over simulated links |
+
+// Every item is re-exported by name: what this crate lists is the whole public surface.

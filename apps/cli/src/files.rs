@@ -1,0 +1,78 @@
+//! Reading the files that users name.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use indicatif::HumanBytes;
+
+use crate::failure::{Failure, Result};
+
+/// The bytes of a file or pipe, refused once they pass `limit_bytes`.
+pub fn read(path: &Path, limit_bytes: u64) -> Result<Vec<u8>> {
+    if path.is_dir() {
+        return Err(Failure::file(path, "this is a folder; name a file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit_bytes.saturating_add(1)).read_to_end(&mut bytes))
+        .map_err(|error| Failure::file(path, format_args!("cannot read it: {error}")))?;
+    if bytes.len() as u64 > limit_bytes {
+        let limit = HumanBytes(limit_bytes);
+        return Err(Failure::file(path, format_args!("larger than the limit of {limit}")));
+    }
+    Ok(bytes)
+}
+
+/// A text file in UTF-8, or in UTF-16 with a byte order mark as Windows tools save it. The mark is
+/// removed, and every line ends in `\n`.
+pub fn read_text(path: &Path, limit_bytes: u64) -> Result<String> {
+    let text = decode(&read(path, limit_bytes)?).map_err(|why| Failure::file(path, why))?;
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+}
+
+fn decode(bytes: &[u8]) -> std::result::Result<String, String> {
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
+            str::from_utf8(rest).map(str::to_owned).map_err(|error| {
+                let line = 1 + rest[..error.valid_up_to()].iter().filter(|&&b| b == b'\n').count();
+                format!("line {line} is not UTF-8 text; save the file as UTF-8")
+            })
+        }
+    }
+}
+
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> std::result::Result<String, String> {
+    let (pairs, odd) = bytes.as_chunks();
+    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
+    match text {
+        Ok(text) if odd.is_empty() => Ok(text),
+        _ => Err("damaged UTF-16 text; save the file as UTF-8".to_owned()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text_of(bytes: &[u8], limit_bytes: u64) -> Result<String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(file.path(), bytes).unwrap();
+        read_text(file.path(), limit_bytes)
+    }
+
+    #[test]
+    fn files_saved_on_windows_read_like_clean_ones() {
+        assert_eq!(text_of(b"\xef\xbb\xbfa\r\nb", 99).unwrap(), "a\nb");
+        assert_eq!(text_of(b"\xff\xfea\0\r\0\n\0", 99).unwrap(), "a\n");
+    }
+
+    #[test]
+    fn a_refusal_names_its_cause() {
+        assert_eq!(text_of(b"1234", 4).unwrap(), "1234");
+        assert!(text_of(b"12345", 4).unwrap_err().message().contains("limit of 4 B"));
+        assert!(text_of(b"a\ncaf\xe9", 99).unwrap_err().message().contains("line 2 is not UTF-8"));
+    }
+}

@@ -1,0 +1,93 @@
+//! Text for terminals. Names, chat and paths come from strangers, and must stay text.
+
+use std::path::Path;
+
+/// Someone's text on one line, with control characters and direction overrides escaped.
+pub fn line(text: &str) -> String {
+    escape(text, |_| false)
+}
+
+/// Like [`line()`], but keeps line breaks and tabs.
+pub fn lines(text: &str) -> String {
+    escape(text, |c| matches!(c, '\n' | '\t'))
+}
+
+/// A path on one line.
+pub fn path(path: &Path) -> String {
+    line(&path.to_string_lossy())
+}
+
+/// `count(1200, "turn")` is "1,200 turns".
+pub fn count(n: u64, noun: &str) -> String {
+    let ending = match n {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", indicatif::HumanCount(n))
+}
+
+/// A length of game time as "m:ss" or "h:mm:ss".
+pub fn clock(seconds: f64) -> String {
+    let seconds = seconds.round() as u64;
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, m, s) => format!("{m}:{s:02}"),
+        (h, m, s) => format!("{h}:{m:02}:{s:02}"),
+    }
+}
+
+/// Lays out rows in columns under a header: the first column to the left, the others to the right.
+pub fn table(header: &[&str], rows: &[Vec<String>]) -> String {
+    let mut cells = vec![header.iter().map(|title| title.to_string()).collect::<Vec<_>>()];
+    cells.extend(rows.iter().map(|row| row.iter().map(|cell| line(cell)).collect()));
+    let width = |column: usize| {
+        cells.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max()
+    };
+    let widths: Vec<usize> = (0..header.len()).filter_map(width).collect();
+    let lay_out = |row: &Vec<String>| {
+        let padded = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
+            if column == 0 { format!("{cell:<width$}") } else { format!("  {cell:>width$}") }
+        });
+        padded.collect::<String>().trim_end().to_owned()
+    };
+    cells.iter().map(lay_out).collect::<Vec<_>>().join("\n")
+}
+
+fn escape(text: &str, keep: impl Fn(char) -> bool) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if (c.is_control() || reorders) && !keep(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_cannot_steer_the_terminal() {
+        assert_eq!(line("Ré\x1b[2J\nok\u{202e}"), r"Ré\u{1b}[2J\nok\u{202e}");
+        assert_eq!(lines("a\r\nb"), "a\\r\nb");
+    }
+
+    #[test]
+    fn columns_line_up() {
+        let rows =
+            [vec!["Ana".to_owned(), "7".to_owned()], vec!["Bo".to_owned(), "1234".to_owned()]];
+        assert_eq!(table(&["who", "n"], &rows), "who     n\nAna     7\nBo   1234");
+    }
+
+    #[test]
+    fn figures_read_naturally() {
+        assert_eq!(count(1200, "turn"), "1,200 turns");
+        assert_eq!(count(2, "match"), "2 matches");
+        assert_eq!(clock(59.6), "1:00");
+        assert_eq!(clock(3725.0), "1:02:05");
+    }
+}

@@ -1,0 +1,4 @@
+//! The `tercio` command, run as its users run it.
+
+mod support;
+mod usage;
