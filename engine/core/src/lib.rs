@@ -1,1 +1,19 @@
-//! Numbers, dice, turns and the Simulation trait of Tercio.
+//! Numbers, dice, turns and the [`Simulation`] trait of Tercio.
+//!
+//! This crate is internal: depend on `tercio`. It does no I/O and reads no clock.
+
+#![deny(clippy::float_arithmetic)]
+
+mod codec;
+mod hash;
+mod outcome;
+mod simulation;
+mod start;
+mod tick;
+
+pub use codec::{DecodeError, decode, decode_named, encode, encode_into, encode_named};
+pub use hash::{ParseHashError, StateHash, StateHasher};
+pub use outcome::{EndReason, Outcome, SeatOutcome, SeatResult};
+pub use simulation::{Game, SetupError, Simulation};
+pub use start::{Occupant, Seat, SeatId, Start};
+pub use tick::{Issued, SeatChange, Tick};
