@@ -5,14 +5,18 @@
 #![deny(clippy::float_arithmetic)]
 
 mod codec;
+mod dice;
 mod hash;
+mod math;
 mod outcome;
 mod simulation;
 mod start;
 mod tick;
 
 pub use codec::{DecodeError, decode, decode_named, encode, encode_into, encode_named};
+pub use dice::Dice;
 pub use hash::{ParseHashError, StateHash, StateHasher};
+pub use math::{Angle, Fx, Offset, ParseFxError, Pos};
 pub use outcome::{EndReason, Outcome, SeatOutcome, SeatResult};
 pub use simulation::{Game, SetupError, Simulation};
 pub use start::{Occupant, Seat, SeatId, Start};

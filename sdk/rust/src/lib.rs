@@ -15,3 +15,8 @@
 //! | `lab` | Matches in virtual time, over simulated links |
 
 // Every item is re-exported by name: what this crate lists is the whole public surface.
+
+/// Fixed-point numbers, geometry and dice that give the same results on every machine.
+pub mod math {
+    pub use tercio_core::{Angle, Dice, Fx, Offset, ParseFxError, Pos};
+}

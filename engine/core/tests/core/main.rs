@@ -1,0 +1,4 @@
+//! Tests of the core crate through its public items.
+
+mod dice;
+mod math;
