@@ -5,7 +5,9 @@
 #![deny(clippy::float_arithmetic)]
 
 mod codec;
+mod determinism;
 mod dice;
+mod diff;
 mod hash;
 mod math;
 mod outcome;
@@ -14,7 +16,9 @@ mod start;
 mod tick;
 
 pub use codec::{DecodeError, decode, decode_named, encode, encode_into, encode_named};
+pub use determinism::{DeterminismCheck, Divergence};
 pub use dice::Dice;
+pub use diff::{Diff, Difference, diff, diff_dumps, dump};
 pub use hash::{ParseHashError, StateHash, StateHasher};
 pub use math::{Angle, Fx, Offset, ParseFxError, Pos};
 pub use outcome::{EndReason, Outcome, SeatOutcome, SeatResult};

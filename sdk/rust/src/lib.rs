@@ -20,3 +20,8 @@
 pub mod math {
     pub use tercio_core::{Angle, Dice, Fx, Offset, ParseFxError, Pos};
 }
+
+/// Finding nondeterminism in a game, and the fields in which two states differ.
+pub mod check {
+    pub use tercio_core::{DeterminismCheck, Diff, Difference, Divergence, diff, diff_dumps, dump};
+}
