@@ -8,6 +8,12 @@ use serde::{Deserialize, Serialize};
 #[error("{0}")]
 pub struct DecodeError(String);
 
+impl DecodeError {
+    pub(crate) fn new(cause: String) -> Self {
+        Self(cause)
+    }
+}
+
 /// Encodes a value compactly, by the position of its fields.
 ///
 /// # Panics

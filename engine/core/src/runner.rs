@@ -1,0 +1,366 @@
+//! Steps a simulation through sealed turns.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::codec;
+use crate::hash::StateHash;
+use crate::header::Header;
+use crate::outcome::{EndReason, Outcome, SeatOutcome, SeatResult};
+use crate::simulation::{SetupError, Simulation};
+use crate::start::Start;
+use crate::tick::{Issued, SeatChange, Tick};
+use crate::turn::{Entry, Envelope, Turn};
+
+/// A simulation and its place in a log. Clients, replays and matches without a network all step
+/// through this, so a turn means the same to each of them.
+///
+/// A command that does not decode, or names no seat of the match, does nothing. Once the game is
+/// over, further turns are counted and leave the state as it is.
+#[derive(Clone)]
+pub struct Runner<S: Simulation> {
+    setup: Arc<S::Setup>,
+    start: Arc<Start>,
+    ticks_per_turn: u16,
+    state: S,
+    progress: Progress<S::Input>,
+    is_over: bool,
+    /// Ticks of the current turn that have not run yet.
+    ticks_left: u16,
+    commands: Vec<Issued<S::Command>>,
+    seat_changes: Vec<SeatChange>,
+    input_changes: Vec<(u16, usize, S::Input)>,
+    events: Vec<S::Event>,
+}
+
+/// What the log has established that is not in the game's state.
+#[derive(Clone, Serialize, Deserialize)]
+struct Progress<I> {
+    turns: u64,
+    inputs: Vec<I>,
+    left_turns: Vec<Option<u64>>,
+    end: Option<EndReason>,
+}
+
+impl<S: Simulation> Runner<S> {
+    /// The state before turn 0 of a match.
+    ///
+    /// # Errors
+    /// When the match is of another game or revision, or the game refuses its setup.
+    pub fn new(header: &Header) -> Result<Self, SetupError> {
+        header.check_game(S::GAME)?;
+        header.validate()?;
+        let setup: S::Setup = codec::decode_named(header.setup())
+            .map_err(|error| SetupError::new(format!("the setup does not decode: {error}")))?;
+        Self::with_setup(Arc::new(setup), header.start().clone(), header.ticks_per_turn())
+    }
+
+    /// As [`new`](Self::new), from a setup that is already decoded.
+    ///
+    /// # Errors
+    /// When the game refuses the setup.
+    pub fn with_setup(
+        setup: Arc<S::Setup>,
+        start: Start,
+        ticks_per_turn: u16,
+    ) -> Result<Self, SetupError> {
+        let state = S::new(&setup, &start)?;
+        let seats = start.seats().len();
+        Ok(Self {
+            setup,
+            start: Arc::new(start),
+            ticks_per_turn: ticks_per_turn.max(1),
+            is_over: state.is_over(),
+            state,
+            progress: Progress {
+                turns: 0,
+                inputs: vec![S::Input::default(); seats],
+                left_turns: vec![None; seats],
+                end: None,
+            },
+            ticks_left: 0,
+            commands: Vec::new(),
+            seat_changes: Vec::new(),
+            input_changes: Vec::new(),
+            events: Vec::new(),
+        })
+    }
+
+    /// Runs all ticks of the next turn.
+    pub fn run_turn(&mut self, turn: &Turn) {
+        self.begin_turn(turn);
+        while self.run_tick() {}
+    }
+
+    /// Takes in the next turn without running a tick of it, after finishing the one before. The
+    /// events of earlier turns are forgotten.
+    pub fn begin_turn(&mut self, turn: &Turn) {
+        while self.run_tick() {}
+        self.events.clear();
+        self.ticks_left = self.ticks_per_turn;
+        for entry in turn.entries() {
+            if let Entry::End(reason) = entry {
+                self.progress.end = Some(*reason);
+            } else if !self.is_over {
+                self.take_in(entry);
+            }
+        }
+    }
+
+    fn take_in(&mut self, entry: &Entry) {
+        let seats = self.progress.inputs.len();
+        match entry {
+            Entry::Command(envelope) if envelope.seat().index() < seats => {
+                let Ok(command) = codec::decode(envelope.bytes()) else { return };
+                let age = envelope.age().div_ceil(Envelope::AGE_PER_TICK);
+                self.commands.push(
+                    Issued::new(envelope.seat(), command)
+                        .with_sequence(envelope.sequence())
+                        .with_seen_tick(self.next_turn_tick().saturating_sub(age.into())),
+                );
+            }
+            Entry::Input { tick, envelope } if envelope.seat().index() < seats => {
+                let Ok(input) = codec::decode(envelope.bytes()) else { return };
+                let tick = (*tick).min(self.ticks_per_turn - 1);
+                self.input_changes.push((tick, envelope.seat().index(), input));
+            }
+            Entry::Join(seat) if seat.index() < seats => {
+                self.progress.left_turns[seat.index()] = None;
+                self.seat_changes.push(SeatChange::Joined(*seat));
+            }
+            Entry::Leave(seat, _) if seat.index() < seats => {
+                self.progress.left_turns[seat.index()] = Some(self.progress.turns);
+                self.input_changes.retain(|(_, changed, _)| *changed != seat.index());
+                self.progress.inputs[seat.index()] = S::Input::default();
+                self.seat_changes.push(SeatChange::Left(*seat));
+            }
+            _ => {}
+        }
+    }
+
+    fn next_turn_tick(&self) -> u64 {
+        self.progress.turns.saturating_mul(self.ticks_per_turn.into())
+    }
+
+    /// Runs the next tick of the turn that was begun. Returns `false` if it has none left.
+    pub fn run_tick(&mut self) -> bool {
+        if self.ticks_left == 0 {
+            return false;
+        }
+        let offset = self.ticks_per_turn - self.ticks_left;
+        for (_, seat, input) in self.input_changes.extract_if(.., |(tick, ..)| *tick == offset) {
+            self.progress.inputs[seat] = input;
+        }
+        if !self.is_over {
+            let mut tick = Tick::new(self.ticks(), &*self.setup, &mut self.events)
+                .with_commands(&self.commands)
+                .with_inputs(&self.progress.inputs)
+                .with_seat_changes(&self.seat_changes);
+            self.state.step(&mut tick);
+        }
+        self.commands.clear();
+        self.seat_changes.clear();
+        self.ticks_left -= 1;
+        if self.ticks_left == 0 {
+            self.progress.turns = self.progress.turns.saturating_add(1);
+            self.is_over = self.is_over || self.state.is_over();
+        }
+        true
+    }
+
+    /// Takes the events of the current turn that were not taken yet.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = S::Event> {
+        self.events.drain(..)
+    }
+
+    /// The game's state.
+    pub fn state(&self) -> &S {
+        &self.state
+    }
+
+    /// The state, to change from outside the log. In a shared match, that is a desync.
+    pub fn state_mut(&mut self) -> &mut S {
+        &mut self.state
+    }
+
+    /// The match's setup.
+    pub fn setup(&self) -> &Arc<S::Setup> {
+        &self.setup
+    }
+
+    /// The match's seed, tick rate, revision and seats.
+    pub fn start(&self) -> &Start {
+        &self.start
+    }
+
+    /// How many whole turns have run, which is also the number of the next.
+    pub fn turns(&self) -> u64 {
+        self.progress.turns
+    }
+
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u64 {
+        let begun = (self.ticks_per_turn - self.ticks_left) % self.ticks_per_turn;
+        self.next_turn_tick().saturating_add(begun.into())
+    }
+
+    /// The hash of the game's state.
+    pub fn hash(&mut self) -> StateHash {
+        self.state.state_hash()
+    }
+
+    /// Whether the game itself has ended the match.
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    /// The game's outcome, with what the log adds: who left when, and why it ended if the game
+    /// does not say.
+    pub fn outcome(&self) -> Outcome {
+        let own = self.state.outcome();
+        let seats = self.start.seats().iter().zip(&self.progress.left_turns).enumerate();
+        let outcome = Outcome::new(seats.map(|(index, (seat, left_turn))| {
+            let part = own.seats().get(index).cloned();
+            let part = part.unwrap_or_else(|| SeatOutcome::new(seat.team(), SeatResult::Undecided));
+            match left_turn {
+                Some(turn) => part.with_left_turn(*turn),
+                None => part,
+            }
+        }));
+        // A log may claim a victory that the game never reached; only the game can declare one.
+        let logged = self.progress.end.map(|reason| match reason {
+            EndReason::Victory | EndReason::Draw => EndReason::Abandoned,
+            other => other,
+        });
+        match own.end().or(logged) {
+            Some(reason) => outcome.ended(reason),
+            None => outcome,
+        }
+    }
+
+    /// Encodes all that is needed to go on from here. Take it between turns.
+    pub fn snapshot(&self) -> Vec<u8> {
+        codec::encode(&(&self.progress, &self.state))
+    }
+
+    /// Goes on from a [`snapshot`](Self::snapshot) of the same match.
+    ///
+    /// # Errors
+    /// When it does not decode or the game refuses it. The runner is then unchanged.
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), SetupError> {
+        let (progress, state) = self.decode(snapshot)?;
+        (self.progress, self.is_over, self.state) = (progress, state.is_over(), state);
+        self.ticks_left = 0;
+        self.commands.clear();
+        self.seat_changes.clear();
+        self.input_changes.clear();
+        self.events.clear();
+        Ok(())
+    }
+
+    /// The game's state in a [`snapshot`](Self::snapshot) of the same match.
+    ///
+    /// # Errors
+    /// As [`restore`](Self::restore).
+    pub fn state_in(&self, snapshot: &[u8]) -> Result<S, SetupError> {
+        self.decode(snapshot).map(|(_, state)| state)
+    }
+
+    fn decode(&self, snapshot: &[u8]) -> Result<(Progress<S::Input>, S), SetupError> {
+        let (progress, mut state): (Progress<S::Input>, S) = codec::decode(snapshot)
+            .map_err(|error| SetupError::new(format!("the snapshot does not decode: {error}")))?;
+        let seats = self.start.seats().len();
+        if progress.inputs.len() != seats || progress.left_turns.len() != seats {
+            return Err(SetupError::new("the snapshot is of a match with other seats"));
+        }
+        state.restore(&self.setup)?;
+        Ok((progress, state))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Game, LeaveReason, SeatId};
+
+    /// Seat 0 walks at the pace it holds and jumps on command. It wins at 100.
+    #[derive(Clone, Serialize, Deserialize)]
+    struct Walk(u32);
+
+    impl Simulation for Walk {
+        const GAME: Game = Game::new("walk", 2);
+        type Setup = ();
+        type Command = u8;
+        type Input = u8;
+        type Event = u64;
+
+        fn new((): &(), _: &Start) -> Result<Self, SetupError> {
+            Ok(Self(0))
+        }
+
+        fn step(&mut self, tick: &mut Tick<'_, Self>) {
+            self.0 += u32::from(tick.input(SeatId(0)));
+            for issued in tick.commands() {
+                self.0 += u32::from(*issued.command());
+                tick.emit(issued.seen_tick());
+            }
+        }
+
+        fn outcome(&self) -> Outcome {
+            let outcome = Outcome::default();
+            if self.0 >= 100 { outcome.ended(EndReason::Victory) } else { outcome }
+        }
+    }
+
+    fn runner() -> Runner<Walk> {
+        Runner::new(&Header::of::<Walk>(&(), Start::new(1, 40).with_players(1))).unwrap()
+    }
+
+    fn from(seat: u16, bytes: &[u8]) -> Envelope {
+        Envelope::new(SeatId(seat), 0, bytes.to_vec())
+    }
+
+    #[test]
+    fn an_input_is_held_from_its_tick_through_a_snapshot_until_its_player_leaves() {
+        let mut first = runner();
+        first.run_turn(&Turn::new(0, vec![Entry::Input { tick: 1, envelope: from(0, &[2]) }]));
+        assert_eq!(first.state().0, 6);
+        let mut second = runner();
+        second.restore(&first.snapshot()).unwrap();
+        second.run_turn(&Turn::new(1, vec![]));
+        second.run_turn(&Turn::new(2, vec![Entry::Leave(SeatId(0), LeaveReason::Quit)]));
+        assert_eq!((second.state().0, second.ticks()), (14, 12));
+        assert_eq!(second.outcome().seats()[0].left_turn(), Some(2));
+    }
+
+    #[test]
+    fn only_sound_commands_run_and_each_runs_once() {
+        let mut runner = runner();
+        runner.run_turn(&Turn::new(0, vec![]));
+        let commands = [from(0, &[5]).with_age(40), from(0, &[5, 5]), from(0, &[]), from(1, &[5])];
+        runner.run_turn(&Turn::new(1, commands.map(Entry::Command).to_vec()));
+        assert_eq!(runner.state().0, 5);
+        assert_eq!(runner.drain_events().collect::<Vec<_>>(), [1]);
+    }
+
+    #[test]
+    fn only_the_game_declares_a_victory_and_nothing_runs_after_it() {
+        let mut claimed = runner();
+        claimed.run_turn(&Turn::new(0, vec![Entry::End(EndReason::Victory)]));
+        assert_eq!(claimed.outcome().end(), Some(EndReason::Abandoned));
+
+        let mut won = runner();
+        let jump = Entry::Command(from(0, &[100]));
+        won.run_turn(&Turn::new(0, vec![jump.clone()]));
+        won.run_turn(&Turn::new(1, vec![jump, Entry::End(EndReason::TimeLimit)]));
+        assert_eq!((won.state().0, won.outcome().end()), (100, Some(EndReason::Victory)));
+    }
+
+    #[test]
+    fn another_revision_is_unsupported_and_named() {
+        let header = Header::new("walk", Start::new(1, 40).with_players(1), vec![]);
+        let error = Runner::<Walk>::new(&header).err().unwrap();
+        assert!(error.is_unsupported() && error.to_string().contains("revision 1"), "{error}");
+    }
+}
