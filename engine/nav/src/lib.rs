@@ -1,1 +1,19 @@
 //! Grids, paths and crowd movement for Tercio.
+//!
+//! This crate is internal: depend on `tercio`. It does no I/O and reads no clock.
+
+#![deny(clippy::float_arithmetic)]
+
+mod cell;
+mod grid;
+mod ground;
+mod layer;
+mod nearest;
+mod path;
+mod regions;
+mod tile;
+
+pub use cell::{Cell, Rect};
+pub use grid::Grid;
+pub use ground::Ground;
+pub use path::Search;
