@@ -5,6 +5,7 @@
 #![deny(clippy::float_arithmetic)]
 
 mod cell;
+mod distances;
 mod grid;
 mod ground;
 mod layer;
@@ -14,6 +15,7 @@ mod regions;
 mod tile;
 
 pub use cell::{Cell, Rect};
+pub use distances::Distances;
 pub use grid::Grid;
 pub use ground::Ground;
 pub use path::Search;

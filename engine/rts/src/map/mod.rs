@@ -1,0 +1,207 @@
+//! Maps: terrain, the objects on it, and the ways of getting one.
+
+mod generate;
+mod moving_ai;
+mod object;
+mod prepare;
+mod stored;
+#[cfg(test)]
+mod tests;
+mod tile;
+
+use std::fmt;
+
+use tercio_nav::{Cell, Grid, Rect};
+
+pub use object::MapObject;
+pub use tile::Tile;
+
+use crate::input::{InputError, decode_text};
+
+/// Terrain, and the starts, mines, camps and other objects on it.
+///
+/// ```
+/// use tercio_rts::{Map, Tile};
+///
+/// let map = Map::parse("pond.map", b"type octile\nheight 2\nwidth 3\nmap\n.W.\n..T\n")?;
+/// assert_eq!((map.name(), map.tile(1, 0)), ("pond", Tile::Water));
+///
+/// let for_four = Map::open(200, 200).prepared(4, 7)?;
+/// assert_eq!(for_four.starts().len(), 4);
+/// # Ok::<(), tercio_rts::InputError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Map {
+    name: String,
+    width: i32,
+    height: i32,
+    /// Row by row.
+    tiles: Vec<Tile>,
+    objects: Vec<MapObject>,
+}
+
+impl Map {
+    /// The most cells along a side.
+    pub const MAX_SIDE: i32 = Grid::MAX_SIDE;
+    /// The most objects on a map.
+    pub const MAX_OBJECTS: usize = 65_536;
+    /// The most players for whom starts are found or generated.
+    pub const MAX_PLAYERS: u16 = 64;
+    /// The size of the largest map file that is read.
+    pub const MAX_FILE_BYTES: usize = 128 << 20;
+    const MAX_NAME_CHARS: usize = 200;
+
+    /// Plain ground with nothing on it.
+    ///
+    /// # Panics
+    /// If a side is not from 1 to [`Map::MAX_SIDE`].
+    pub fn open(width: i32, height: i32) -> Map {
+        if let Err(cause) = check_sides(width.into(), height.into()) {
+            panic!("{cause}");
+        }
+        let tiles = vec![Tile::Ground; (width * height) as usize];
+        Map { name: "open".into(), width, height, tiles, objects: Vec::new() }
+    }
+
+    /// A map drawn in code, in the letters of [`Tile::from_letter`].
+    ///
+    /// # Panics
+    /// If the rows are not those of a valid `.map` file. Use [`Map::parse`] for outside input.
+    pub fn from_rows(rows: &[&str]) -> Map {
+        let width = rows.first().map_or(0, |row| row.len());
+        let text = format!("height {}\nwidth {width}\nmap\n{}", rows.len(), rows.join("\n"));
+        moving_ai::parse("rows", &text).unwrap_or_else(|error| panic!("{}", error.cause()))
+    }
+
+    /// Reads a Moving AI map. `file_name` serves for the map's name and in errors.
+    pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Map, InputError> {
+        if bytes.len() > Map::MAX_FILE_BYTES {
+            let cause = format!("a map file may have at most {} MiB", Map::MAX_FILE_BYTES >> 20);
+            return Err(InputError::new(file_name, cause));
+        }
+        let map = moving_ai::parse(file_name, &decode_text(file_name, bytes)?)?;
+        let file = file_name.rsplit(['/', '\\']).next().unwrap_or(file_name);
+        Ok(map.with_name(file.rsplit_once('.').map_or(file, |(stem, _)| stem)))
+    }
+
+    /// A map that looks the same from every start, complete with mines, trees and camps.
+    ///
+    /// It has at least 2 starts and at most [`Map::MAX_PLAYERS`].
+    pub fn generate(players: u16, seed: u64) -> Map {
+        generate::generate(players.clamp(2, Map::MAX_PLAYERS).into(), seed)
+    }
+
+    /// This map made ready for a match, with fair starts and resources wherever it lacks them.
+    ///
+    /// What the map already has is kept. The result belongs in the match's setup: another release
+    /// may lay out the same seed differently.
+    pub fn prepared(&self, players: u16, seed: u64) -> Result<Map, InputError> {
+        self.check()
+            .map_err(|cause| InputError::new(&self.name, cause))
+            .and_then(|()| prepare::prepare(self.clone(), players.into(), seed))
+    }
+
+    /// Renames the map. Control characters are dropped, and the name is cut to 200 characters.
+    #[must_use]
+    pub fn with_name(mut self, name: &str) -> Map {
+        self.name = name.chars().filter(|c| !c.is_control()).take(Map::MAX_NAME_CHARS).collect();
+        self
+    }
+
+    /// Adds an object. One that breaks a limit or lies off the map fails [`Map::prepared`] and decoding.
+    #[must_use]
+    pub fn with_object(mut self, object: MapObject) -> Map {
+        self.objects.push(object);
+        self
+    }
+
+    /// Paints the cells of `rect` that lie on the map.
+    #[must_use]
+    pub fn with_tiles(mut self, rect: Rect, tile: Tile) -> Map {
+        rect.intersection(self.bounds()).cells().for_each(|cell| self.set(cell, tile));
+        self
+    }
+
+    /// The name shown to players.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn width(&self) -> i32 {
+        self.width
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn height(&self) -> i32 {
+        self.height
+    }
+
+    /// All the cells.
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        Rect::new(0, 0, self.width, self.height)
+    }
+
+    /// The terrain of a cell. Outside the map it is [`Tile::Cliff`].
+    #[inline]
+    pub fn tile(&self, x: i32, y: i32) -> Tile {
+        self.index(Cell::new(x, y)).map_or(Tile::Cliff, |at| self.tiles[at])
+    }
+
+    /// The walkable cells. Objects do not close any.
+    pub fn grid(&self) -> Grid {
+        Grid::from_fn(self.width, self.height, |x, y| self.tile(x, y).is_walkable())
+    }
+
+    /// Every object, in the order in which they were added.
+    pub fn objects(&self) -> &[MapObject] {
+        &self.objects
+    }
+
+    /// The starts in seat order: by their `player` property, and then those that have none.
+    pub fn starts(&self) -> Vec<Cell> {
+        let mut starts: Vec<_> = self.of_kind(MapObject::START).collect();
+        starts.sort_by_key(|start| start.number("player").unwrap_or(u32::MAX));
+        starts.into_iter().map(|start| start.at).collect()
+    }
+
+    fn of_kind<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a MapObject> {
+        self.objects.iter().filter(move |object| object.kind == kind)
+    }
+
+    #[inline]
+    fn index(&self, cell: Cell) -> Option<usize> {
+        self.bounds().contains(cell).then(|| (cell.y * self.width + cell.x) as usize)
+    }
+
+    fn set(&mut self, cell: Cell, tile: Tile) {
+        if let Some(at) = self.index(cell) {
+            self.tiles[at] = tile;
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        if self.objects.len() > Map::MAX_OBJECTS {
+            return Err(format!("a map may have at most {} objects", Map::MAX_OBJECTS));
+        }
+        self.objects.iter().try_for_each(|object| object.check(self.bounds()))
+    }
+}
+
+fn check_sides(width: i64, height: i64) -> Result<(), String> {
+    let sides = 1..=i64::from(Map::MAX_SIDE);
+    if sides.contains(&width) && sides.contains(&height) {
+        return Ok(());
+    }
+    Err(format!("a map has 1 to {} cells a side, not {width} x {height}", Map::MAX_SIDE))
+}
+
+impl fmt::Debug for Map {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Map { name, width, height, objects, .. } = self;
+        write!(f, "Map({name:?}, {width} x {height}, {} objects)", objects.len())
+    }
+}
