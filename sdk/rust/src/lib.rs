@@ -25,3 +25,12 @@ pub mod math {
 pub mod check {
     pub use tercio_core::{DeterminismCheck, Diff, Difference, Divergence, diff, diff_dumps, dump};
 }
+
+/// Recording, reading and verifying replays, for any game.
+pub mod replay {
+    pub use tercio_replay::{
+        Check, Creator, Ending, ParseKeyError, Provenance, PublicKey, ReadError, Reader,
+        RecordedTurn, Recorder, SeatHolder, SigningKey, Status, Verdict, Verifier, Writer,
+        remove_chat, verify,
+    };
+}

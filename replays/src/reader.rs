@@ -1,0 +1,206 @@
+//! Reading a replay as a stream, in bounded memory.
+
+use std::collections::VecDeque;
+use std::io::{BufReader, Read};
+
+use tercio_core::{Chain, Header, StateHash, Turn};
+
+use crate::checks::{self, Check};
+use crate::chunk::{Chunks, DONE, HASH, HEAD, TURN};
+use crate::error::{ReadError, Result};
+use crate::opening::{self, Provenance};
+use crate::signature::{self, Ending, PublicKey};
+use crate::turns;
+use crate::writer::Position;
+
+/// How much memory may hold turns that wait for their checks. A check that lags further is not used.
+const LOOK_AHEAD_BYTES: usize = 4 << 20;
+
+/// A turn, with what the file says of the state after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RecordedTurn {
+    turn: Turn,
+    check: Option<Check>,
+}
+
+impl RecordedTurn {
+    /// The turn.
+    pub fn turn(&self) -> &Turn {
+        &self.turn
+    }
+
+    /// The turn, without its check.
+    pub fn into_turn(self) -> Turn {
+        self.turn
+    }
+
+    /// The recorded hash of the state after the turn, if there is one.
+    pub fn check(&self) -> Option<Check> {
+        self.check
+    }
+
+    /// Whether the file has no objection to a state with this hash.
+    pub fn passes(&self, hash: StateHash) -> bool {
+        self.check.is_none_or(|check| check.passes(hash))
+    }
+}
+
+/// Hands out a replay's turns in order, each with its check. It needs no game, so an engine that
+/// keeps its own loop plays replays with it. See [`Writer`](crate::Writer) for an example.
+pub struct Reader<R> {
+    chunks: Chunks<BufReader<R>>,
+    opening: Vec<u8>,
+    header: Header,
+    provenance: Provenance,
+    position: Position,
+    /// Where the last sound chunk of turns or checks ends.
+    sound_bytes: u64,
+    waiting: VecDeque<RecordedTurn>,
+    waiting_bytes: usize,
+    /// Set when no more chunks will be read. The waiting turns come before its error.
+    stop: Option<Result<()>>,
+    end: Option<End>,
+}
+
+struct End {
+    payload: Vec<u8>,
+    ending: Ending,
+    signer: Option<PublicKey>,
+}
+
+impl<R: Read> Reader<R> {
+    /// Reads up to the first turn. The source needs no buffer of its own.
+    ///
+    /// # Errors
+    /// When the header is cut, damaged or from a newer release.
+    pub fn new(source: R) -> Result<Self> {
+        let mut chunks = Chunks::open(BufReader::new(source))?;
+        let (HEAD, opening) = chunks.next()? else {
+            return Err(ReadError::damaged("it has no header"));
+        };
+        let (header, provenance) = opening::decode(&opening)?;
+        Ok(Self {
+            position: Position {
+                opening: blake3::hash(&opening),
+                log: Chain::default(),
+                next_check: 0,
+            },
+            sound_bytes: chunks.offset(),
+            chunks,
+            opening,
+            header,
+            provenance,
+            waiting: VecDeque::new(),
+            waiting_bytes: 0,
+            stop: None,
+            end: None,
+        })
+    }
+
+    /// The game, seats and setup.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// Where the match came from.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+
+    /// The next turn, or `None` after the last.
+    ///
+    /// # Errors
+    /// Once, after the last sound turn of a file that does not end as it should.
+    pub fn next_turn(&mut self) -> Result<Option<RecordedTurn>> {
+        while self.stop.is_none() && !self.first_is_settled() {
+            if let Err(error) = self.read_chunk() {
+                self.stop = Some(Err(error));
+            }
+        }
+        let Some(recorded) = self.waiting.pop_front() else {
+            return self.stop.replace(Ok(())).unwrap_or(Ok(())).map(|()| None);
+        };
+        self.waiting_bytes -= weight(&recorded.turn);
+        Ok(Some(recorded))
+    }
+
+    /// How the match ended. It is known once [`next_turn`](Self::next_turn) has given `None`.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.end.as_ref().map(|end| &end.ending)
+    }
+
+    /// The key whose signature the file bears, and which holds. It is known with the ending.
+    pub fn signed_by(&self) -> Option<PublicKey> {
+        self.end.as_ref()?.signer
+    }
+
+    pub(crate) fn raw_opening(&self) -> &[u8] {
+        &self.opening
+    }
+
+    pub(crate) fn raw_ending(&self) -> Option<&[u8]> {
+        self.end.as_ref().map(|end| &end.payload[..])
+    }
+
+    /// Where appending would go on, and at which byte.
+    pub(crate) fn position(&self) -> (Position, u64) {
+        (self.position, self.sound_bytes)
+    }
+
+    fn first_is_settled(&self) -> bool {
+        let has_its_check = |first: &RecordedTurn| first.turn.number() < self.position.next_check;
+        self.waiting.front().is_some_and(has_its_check) || self.waiting_bytes > LOOK_AHEAD_BYTES
+    }
+
+    fn read_chunk(&mut self) -> Result<()> {
+        match self.chunks.next()? {
+            (TURN, payload) => self.add_turns(turns::decode(&payload)?)?,
+            (HASH, payload) => self.add_checks(&checks::decode(&payload)?)?,
+            (DONE, payload) => {
+                let (ending, signer) =
+                    signature::decode(&self.position.opening, self.position.log, &payload)?;
+                self.chunks.expect_end()?;
+                (self.end, self.stop) = (Some(End { payload, ending, signer }), Some(Ok(())));
+                return Ok(());
+            }
+            _ => return Err(ReadError::damaged("it has a second header")),
+        }
+        self.sound_bytes = self.chunks.offset();
+        Ok(())
+    }
+
+    fn add_turns(&mut self, turns: Vec<Turn>) -> Result<()> {
+        let next = self.position.log.turns();
+        if let Some(first) = turns.first().filter(|first| first.number() != next) {
+            return Err(ReadError::damaged(format_args!(
+                "turn {} stands in place of turn {next}",
+                first.number()
+            )));
+        }
+        for turn in turns {
+            self.position.log.extend(&turn);
+            self.waiting_bytes += weight(&turn);
+            self.waiting.push_back(RecordedTurn { turn, check: None });
+        }
+        Ok(())
+    }
+
+    fn add_checks(&mut self, checks: &[(u64, Check)]) -> Result<()> {
+        let open = self.position.next_check..self.position.log.turns();
+        if !checks.iter().all(|(turn, _)| open.contains(turn)) {
+            return Err(ReadError::damaged("its hashes are out of order"));
+        }
+        let first_waiting = open.end - self.waiting.len() as u64;
+        for &(turn, check) in checks {
+            if let Some(index) = turn.checked_sub(first_waiting) {
+                self.waiting[index as usize].check = Some(check);
+            }
+            self.position.next_check = turn + 1;
+        }
+        Ok(())
+    }
+}
+
+fn weight(turn: &Turn) -> usize {
+    size_of::<Option<Check>>() + turns::weight(turn)
+}

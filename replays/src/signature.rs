@@ -1,0 +1,187 @@
+//! The last chunk: how the match ended, and who vouches for it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use ed25519_dalek::Signer;
+use serde::{Deserialize, Serialize, Serializer};
+use tercio_core::{Chain, Outcome, StateHash, decode_named, encode_named};
+
+use crate::chunk::{Cursor, malformed};
+use crate::error::{ReadError, Result};
+
+/// Keeps a signature from meaning anything elsewhere.
+const CONTEXT: &[u8] = b"tercio replay signature 1";
+const MAX_ENDING_BYTES: usize = 4 << 20;
+
+/// What the recorder knew when the match ended. The outcome that counts comes from simulating.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Ending {
+    final_hash: Option<StateHash>,
+    outcome: Option<Outcome>,
+    confirmation: Option<String>,
+    ended_at: Option<u64>,
+}
+
+impl Ending {
+    /// An ending about which nothing is known.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the hash of the state after the last turn.
+    #[must_use]
+    pub fn with_final_hash(mut self, hash: impl Into<Option<StateHash>>) -> Self {
+        self.final_hash = hash.into();
+        self
+    }
+
+    /// Sets the outcome.
+    #[must_use]
+    pub fn with_outcome(mut self, outcome: impl Into<Option<Outcome>>) -> Self {
+        self.outcome = outcome.into();
+        self
+    }
+
+    /// Sets the [`confirmation`](Self::confirmation).
+    #[must_use]
+    pub fn with_confirmation(mut self, confirmation: impl fmt::Display) -> Self {
+        self.confirmation = Some(confirmation.to_string());
+        self
+    }
+
+    /// Sets when the match ended, in seconds since 1970 UTC.
+    #[must_use]
+    pub fn with_ended_at(mut self, unix_seconds: u64) -> Self {
+        self.ended_at = Some(unix_seconds);
+        self
+    }
+
+    /// The hash of the state after the last turn.
+    pub fn final_hash(&self) -> Option<StateHash> {
+        self.final_hash
+    }
+
+    /// The outcome that the recorder claims.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    /// How sure the recorder was of it: `refereed`, `agreed`, `disputed` or `unconfirmed`.
+    pub fn confirmation(&self) -> Option<&str> {
+        self.confirmation.as_deref()
+    }
+
+    /// When the match ended, in seconds since 1970 UTC.
+    pub fn ended_at(&self) -> Option<u64> {
+        self.ended_at
+    }
+}
+
+/// The secret Ed25519 key with which a relay signs its replays.
+#[derive(Clone)]
+pub struct SigningKey(ed25519_dalek::SigningKey);
+
+impl SigningKey {
+    /// The key that 32 secret, random bytes stand for.
+    pub fn from_seed(seed: &[u8; 32]) -> Self {
+        Self(ed25519_dalek::SigningKey::from_bytes(seed))
+    }
+
+    /// What others need to check the signatures.
+    pub fn public_key(&self) -> PublicKey {
+        PublicKey(self.0.verifying_key().to_bytes())
+    }
+}
+
+impl fmt::Debug for SigningKey {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("SigningKey").field(&self.public_key()).finish()
+    }
+}
+
+/// The public half of a [`SigningKey`]. It prints, and parses, as 64 hexadecimal digits.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct PublicKey([u8; 32]);
+
+impl fmt::Display for PublicKey {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(&blake3::Hash::from_bytes(self.0).to_hex())
+    }
+}
+
+impl fmt::Debug for PublicKey {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl Serialize for PublicKey {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// The text is not a [`PublicKey`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a signing key is the 64 hexadecimal digits that the relay prints when it starts")]
+#[non_exhaustive]
+pub struct ParseKeyError;
+
+impl FromStr for PublicKey {
+    type Err = ParseKeyError;
+
+    fn from_str(text: &str) -> std::result::Result<Self, ParseKeyError> {
+        blake3::Hash::from_hex(text.trim())
+            .map(|key| Self(*key.as_bytes()))
+            .map_err(|_| ParseKeyError)
+    }
+}
+
+/// What a signature covers: the first chunk, and the last up to the signature. That has the log's
+/// digest, which leaves out chat.
+fn signed_message(opening: &blake3::Hash, ending: &[u8]) -> Vec<u8> {
+    [CONTEXT, opening.as_bytes(), blake3::hash(ending).as_bytes()].concat()
+}
+
+pub(crate) fn encode(
+    opening: &blake3::Hash,
+    log: Chain,
+    ending: &Ending,
+    key: Option<&SigningKey>,
+) -> Vec<u8> {
+    let mut payload = tercio_core::encode(&(log.turns(), log.digest()));
+    crate::chunk::put_blob(&mut payload, &encode_named(ending));
+    if let Some(key) = key {
+        let signature = key.0.sign(&signed_message(opening, &payload));
+        payload.extend(key.public_key().0.into_iter().chain(signature.to_bytes()));
+    }
+    payload
+}
+
+/// Checks the chunk against the rest of the file, and returns the signer if there is one.
+pub(crate) fn decode(
+    opening: &blake3::Hash,
+    log: Chain,
+    payload: &[u8],
+) -> Result<(Ending, Option<PublicKey>)> {
+    let mut cursor = Cursor(payload);
+    let (turns, digest) = cursor.value()?;
+    if Chain::resume(turns, digest) != log {
+        return Err(ReadError::damaged("its turns are not those that its last chunk vouches for"));
+    }
+    let ending = decode_named(&cursor.blob(MAX_ENDING_BYTES)?).map_err(|error| {
+        ReadError::newer(format_args!("its ending is not understood ({error})"))
+    })?;
+    if cursor.0.is_empty() {
+        return Ok((ending, None));
+    }
+    let message = signed_message(opening, &payload[..payload.len() - cursor.0.len()]);
+    let (key, signature) = cursor.0.split_first_chunk().ok_or_else(malformed)?;
+    let signature = ed25519_dalek::Signature::from_slice(signature).map_err(|_| malformed())?;
+    ed25519_dalek::VerifyingKey::from_bytes(key)
+        .and_then(|key| key.verify_strict(&message, &signature))
+        .map_err(|_| ReadError::damaged("it was changed after it was signed"))?;
+    Ok((ending, Some(PublicKey(*key))))
+}

@@ -1,0 +1,328 @@
+//! Simulating a replay again, and checking every hash.
+
+use std::fmt;
+use std::io::{self, Read};
+use std::time::{Duration, Instant};
+
+use ciborium::Value;
+use serde::Serialize;
+use tercio_core::{Header, Outcome, Runner, SeatOutcome, Simulation, StateHash, decode_named};
+
+use crate::error::ReadError;
+use crate::opening::Provenance;
+use crate::reader::{Reader, RecordedTurn};
+use crate::signature::{Ending, PublicKey};
+
+/// Above this size a setup is not searched for unknown fields, which takes many times its memory.
+const MAX_SEARCHED_SETUP_BYTES: usize = 4 << 20;
+
+/// What verifying found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The file is whole, and every hash holds.
+    Ok,
+    /// The file is sound up to an early end.
+    Cut,
+    /// The file is intact, but simulating gives something else, or it lacks the required signature.
+    Mismatch,
+    /// The file needs another game, a newer release, or more time than was allowed.
+    Unsupported,
+    /// The bytes are not those that were written.
+    Damaged,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Ok => "ok",
+            Self::Cut => "cut",
+            Self::Mismatch => "mismatch",
+            Self::Unsupported => "unsupported",
+            Self::Damaged => "damaged",
+        })
+    }
+}
+
+/// The result of verifying one replay.
+#[derive(Clone, Debug, Default)]
+pub struct Verdict {
+    fault: Option<(Status, String)>,
+    turns: u64,
+    checked_turns: u64,
+    first_bad_turn: Option<u64>,
+    reached: Option<(StateHash, Outcome)>,
+    opening: Option<(Header, Provenance)>,
+    ending: Option<Ending>,
+    signed_by: Option<PublicKey>,
+}
+
+impl Verdict {
+    /// The worst thing found.
+    pub fn status(&self) -> Status {
+        self.fault.as_ref().map_or(Status::Ok, |(status, _)| *status)
+    }
+
+    /// The reason for any status but [`Status::Ok`].
+    pub fn message(&self) -> Option<&str> {
+        self.fault.as_ref().map(|(_, message)| message.as_str())
+    }
+
+    /// How many whole turns were read.
+    pub fn turns(&self) -> u64 {
+        self.turns
+    }
+
+    /// How many of them had a hash that held.
+    pub fn checked_turns(&self) -> u64 {
+        self.checked_turns
+    }
+
+    /// The game time of those turns.
+    pub fn game_time(&self) -> Duration {
+        self.header().map_or(Duration::ZERO, |header| header.game_time(self.turns))
+    }
+
+    /// The first turn whose hash fails, or which damage made unreadable.
+    pub fn first_bad_turn(&self) -> Option<u64> {
+        self.first_bad_turn
+    }
+
+    /// The hash after the last turn of a file that is ok or cut.
+    pub fn final_hash(&self) -> Option<StateHash> {
+        self.reached.as_ref().map(|(hash, _)| *hash)
+    }
+
+    /// The outcome of a file that is ok or cut. It comes from simulating, not from the file.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.reached.as_ref().map(|(_, outcome)| outcome)
+    }
+
+    /// The game and seats, without the setup.
+    pub fn header(&self) -> Option<&Header> {
+        self.opening.as_ref().map(|(header, _)| header)
+    }
+
+    /// Where the file says that the match came from.
+    pub fn provenance(&self) -> Option<&Provenance> {
+        self.opening.as_ref().map(|(_, provenance)| provenance)
+    }
+
+    /// How the file says that the match ended.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.ending.as_ref()
+    }
+
+    /// The key whose signature the file bears, and which holds.
+    pub fn signed_by(&self) -> Option<PublicKey> {
+        self.signed_by
+    }
+
+    fn blame(&mut self, status: Status, message: impl fmt::Display) {
+        if status > self.status() {
+            self.fault = Some((status, message.to_string()));
+        }
+    }
+
+    fn blame_file(&mut self, error: ReadError) -> io::Result<()> {
+        let status = match error {
+            ReadError::Cut => Status::Cut,
+            ReadError::Damaged(_) => Status::Damaged,
+            ReadError::Unsupported(_) => Status::Unsupported,
+            ReadError::Io(error) => return Err(error),
+        };
+        if status == Status::Damaged {
+            self.first_bad_turn.get_or_insert(self.turns);
+        }
+        self.blame(status, error);
+        Ok(())
+    }
+
+    fn check(&mut self, runner: &mut Runner<impl Simulation>, recorded: &RecordedTurn) {
+        runner.run_turn(recorded.turn());
+        let Some(check) = recorded.check() else { return };
+        let hash = runner.hash();
+        if check.passes(hash) {
+            self.checked_turns += 1;
+        } else {
+            let (turn, recorded) = (recorded.turn().number(), check.to_string());
+            let digits = recorded.len();
+            self.first_bad_turn = Some(turn);
+            self.blame(
+                Status::Mismatch,
+                format_args!(
+                    "after turn {turn} the hash is {hash:.digits$}, but the file has {recorded}"
+                ),
+            );
+        }
+    }
+
+    fn check_ending(&mut self, hash: StateHash, outcome: &Outcome, ending: &Ending) {
+        let results = |outcome: &Outcome| {
+            (outcome.winner(), outcome.seats().iter().map(SeatOutcome::result).collect::<Vec<_>>())
+        };
+        // An engine that keeps its own loop may leave the seats out.
+        let claimed = ending.outcome().filter(|claimed| !claimed.seats().is_empty());
+        if let Some(recorded) = ending.final_hash().filter(|&recorded| recorded != hash) {
+            self.first_bad_turn = Some(self.turns.saturating_sub(1));
+            self.blame(
+                Status::Mismatch,
+                format_args!("the final hash is {hash}, but the file has {recorded}"),
+            );
+        } else if claimed.is_some_and(|claimed| results(claimed) != results(outcome)) {
+            self.blame(Status::Mismatch, "the file claims a result that its turns do not give");
+        }
+    }
+}
+
+/// Simulates a replay of `S` again, and checks every hash. See [`Verifier`] for an example.
+///
+/// # Errors
+/// When the source fails. Whatever is wrong with its content is in the verdict.
+pub fn verify<S: Simulation>(source: impl Read) -> io::Result<Verdict> {
+    Verifier::new().verify::<S>(source)
+}
+
+/// [`verify`] with further demands.
+///
+/// ```
+/// # use serde::{Deserialize, Serialize};
+/// # use tercio_core::{Game, SetupError, Simulation, Start, Tick};
+/// # #[derive(Clone, Serialize, Deserialize)]
+/// # struct MyGame;
+/// # impl Simulation for MyGame {
+/// #     const GAME: Game = Game::new("mine", 1);
+/// #     type Setup = (); type Command = (); type Input = (); type Event = ();
+/// #     fn new(_: &(), _: &Start) -> Result<Self, SetupError> { Ok(MyGame) }
+/// #     fn step(&mut self, _: &mut Tick<'_, Self>) {}
+/// # }
+/// use tercio_replay::{Status, Verifier};
+///
+/// let verifier = Verifier::new().with_time_budget(std::time::Duration::from_secs(60));
+/// let verdict = verifier.verify::<MyGame>(&b"a shopping list"[..])?;
+/// assert_eq!(verdict.status(), Status::Damaged);
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Verifier {
+    signer: Option<PublicKey>,
+    budget: Option<Duration>,
+}
+
+impl Verifier {
+    /// A verifier that asks for no signature and takes as long as it needs.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes a file that this key has not signed a mismatch.
+    #[must_use]
+    pub fn with_signer(mut self, key: impl Into<Option<PublicKey>>) -> Self {
+        self.signer = key.into();
+        self
+    }
+
+    /// Gives a file up as unsupported at the first turn that ends after this much time.
+    #[must_use]
+    pub fn with_time_budget(mut self, budget: impl Into<Option<Duration>>) -> Self {
+        self.budget = budget.into();
+        self
+    }
+
+    /// Verifies one replay of `S`.
+    ///
+    /// # Errors
+    /// When the source fails. Whatever is wrong with its content is in the verdict.
+    pub fn verify<S: Simulation>(&self, source: impl Read) -> io::Result<Verdict> {
+        let mut verdict = Verdict::default();
+        match Reader::new(source) {
+            Ok(mut reader) => self.play::<S>(&mut reader, &mut verdict)?,
+            Err(error) => verdict.blame_file(error)?,
+        }
+        match (self.signer, verdict.signed_by) {
+            (Some(_), None) => verdict.blame(Status::Mismatch, "it bears no signature"),
+            (Some(wanted), Some(found)) if wanted != found => {
+                verdict
+                    .blame(Status::Mismatch, format_args!("it is signed by another key, {found}"));
+            }
+            _ => {}
+        }
+        verdict
+            .reached
+            .take_if(|_| verdict.fault.as_ref().is_some_and(|(status, _)| *status > Status::Cut));
+        Ok(verdict)
+    }
+
+    /// A file that cannot be simulated further is still read to its end, for damage and a signature.
+    fn play<S: Simulation>(
+        &self,
+        reader: &mut Reader<impl Read>,
+        verdict: &mut Verdict,
+    ) -> io::Result<()> {
+        let deadline = self.budget.and_then(|budget| Instant::now().checked_add(budget));
+        verdict.opening =
+            Some((reader.header().clone().with_setup(Vec::new()), reader.provenance().clone()));
+        let blame_setup = |error: tercio_core::SetupError| {
+            verdict.blame(
+                if error.is_unsupported() { Status::Unsupported } else { Status::Damaged },
+                error,
+            );
+        };
+        let mut runner = Runner::<S>::new(reader.header()).map_err(blame_setup).ok();
+        while let Some(recorded) =
+            reader.next_turn().or_else(|error| verdict.blame_file(error).map(|()| None))?
+        {
+            if let Some(runner) = runner.as_mut().filter(|_| verdict.status() == Status::Ok) {
+                verdict.check(runner, &recorded);
+            }
+            verdict.turns += 1;
+            if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                verdict
+                    .blame(Status::Unsupported, "verifying it takes longer than the budget allows");
+                return Ok(());
+            }
+        }
+        (verdict.ending, verdict.signed_by) = (reader.ending().cloned(), reader.signed_by());
+        let Some(mut runner) = runner else { return Ok(()) };
+        let (hash, outcome) = (runner.hash(), runner.outcome());
+        if let Some(ending) = reader.ending().filter(|_| verdict.status() == Status::Ok) {
+            verdict.check_ending(hash, &outcome, ending);
+        }
+        if verdict.status() == Status::Mismatch
+            && let Some(field) = unknown_field(reader.header().setup(), &**runner.setup())
+        {
+            verdict.first_bad_turn = None;
+            verdict.blame(
+                Status::Unsupported,
+                format_args!("its setup has {field:?}, which this build does not know"),
+            );
+        }
+        verdict.reached = Some((hash, outcome));
+        Ok(())
+    }
+}
+
+/// A field of the stored setup that decoding dropped. Serde passes over those silently, so a newer
+/// game's behaviour switch would otherwise show as a mismatch.
+fn unknown_field(stored: &[u8], decoded: &impl Serialize) -> Option<String> {
+    fn search(stored: &Value, kept: &Value) -> Option<String> {
+        match (stored, kept) {
+            (Value::Array(stored), Value::Array(kept)) => {
+                stored.iter().zip(kept).find_map(|(stored, kept)| search(stored, kept))
+            }
+            (Value::Map(stored), Value::Map(kept)) => {
+                let kept = kept.iter().filter_map(|(key, value)| Some((key.as_text()?, value)));
+                let kept: std::collections::BTreeMap<_, _> = kept.collect();
+                stored.iter().find_map(|(key, stored)| match kept.get(key.as_text()?) {
+                    Some(kept) => search(stored, kept),
+                    None => key.as_text().map(str::to_owned),
+                })
+            }
+            _ => None,
+        }
+    }
+    let stored =
+        decode_named((stored.len() <= MAX_SEARCHED_SETUP_BYTES).then_some(stored)?).ok()?;
+    search(&stored, &Value::serialized(decoded).ok()?)
+}

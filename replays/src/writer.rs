@@ -1,0 +1,151 @@
+//! Writing a replay, turn by turn.
+
+use std::io::{self, Write};
+
+use tercio_core::{Chain, Header, Turn};
+
+use crate::checks::{Check, CheckRun};
+use crate::chunk::{self, DONE, HASH, HEAD, MAGIC, TURN};
+use crate::error::misuse;
+use crate::opening::{self, Provenance};
+use crate::signature::{self, Ending, SigningKey};
+use crate::turns::TurnRun;
+
+/// Writes a replay to any sink, on the caller's thread. During play, use a
+/// [`Recorder`](crate::Recorder), which never waits for the disk.
+///
+/// ```
+/// use tercio_core::{Header, Start, StateHash, Turn};
+/// use tercio_replay::{Ending, Provenance, Reader, Writer};
+///
+/// let header = Header::new("chess", Start::new(7, 20).with_players(2), Vec::new());
+/// let mut writer = Writer::new(Vec::new(), &header, &Provenance::default())?;
+/// writer.turn(&Turn::new(0, Vec::new()))?;
+/// writer.check(0, StateHash::of_bytes(b"the board"))?;
+/// let file = writer.finish(&Ending::new(), None)?;
+///
+/// let mut reader = Reader::new(&file[..])?;
+/// assert_eq!(reader.header().game(), "chess");
+/// assert!(reader.next_turn()?.unwrap().passes(StateHash::of_bytes(b"the board")));
+/// assert!(reader.next_turn()?.is_none());
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub struct Writer<W> {
+    sink: W,
+    position: Position,
+    turns: Option<TurnRun>,
+    checks: Option<CheckRun>,
+}
+
+/// All that must be known of a file to append to it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Position {
+    pub(crate) opening: blake3::Hash,
+    pub(crate) log: Chain,
+    /// No turn before this one can still get a check.
+    pub(crate) next_check: u64,
+}
+
+impl<W: Write> Writer<W> {
+    /// Starts a file.
+    ///
+    /// # Errors
+    /// When the sink fails, or the header is invalid or too large.
+    pub fn new(sink: W, header: &Header, provenance: &Provenance) -> io::Result<Self> {
+        Self::with_opening(sink, &opening::encode(header, provenance)?)
+    }
+
+    pub(crate) fn with_opening(mut sink: W, opening: &[u8]) -> io::Result<Self> {
+        sink.write_all(&MAGIC)?;
+        chunk::write(&mut sink, HEAD, opening)?;
+        let position =
+            Position { opening: blake3::hash(opening), log: Chain::default(), next_check: 0 };
+        Ok(Self::appending(sink, position))
+    }
+
+    pub(crate) fn appending(sink: W, position: Position) -> Self {
+        Self { sink, position, turns: None, checks: None }
+    }
+
+    /// Adds the next turn.
+    ///
+    /// # Errors
+    /// When the sink fails, or this is not the next turn.
+    pub fn turn(&mut self, turn: &Turn) -> io::Result<()> {
+        let next = self.position.log.turns();
+        if turn.number() != next {
+            return Err(misuse(format_args!(
+                "turn {} was recorded in place of turn {next}",
+                turn.number()
+            )));
+        }
+        if self.turns.as_ref().is_some_and(|run| !run.has_room_for(turn)) {
+            self.write_runs()?;
+        }
+        self.turns.get_or_insert_with(|| TurnRun::starting_at(turn)).push(turn);
+        self.position.log.extend(turn);
+        Ok(())
+    }
+
+    /// Adds the hash of the state after a turn. It may come long after the turn, and turns may be
+    /// left out. One that comes after that of a later turn is ignored.
+    ///
+    /// # Errors
+    /// When the sink fails, or the turn has not been added.
+    pub fn check(&mut self, turn: u64, check: impl Into<Check>) -> io::Result<()> {
+        if turn >= self.position.log.turns() {
+            return Err(misuse(format_args!(
+                "the hash of turn {turn} was recorded before the turn"
+            )));
+        } else if turn < self.position.next_check {
+            return Ok(());
+        }
+        if self.checks.as_ref().is_some_and(|run| !run.has_room_for(turn)) {
+            self.write_runs()?;
+        }
+        self.checks.get_or_insert_with(|| CheckRun::starting_at(turn)).push(turn, check.into());
+        self.position.next_check = turn + 1;
+        Ok(())
+    }
+
+    /// Passes everything so far on to the sink. Each call makes the file a little larger.
+    ///
+    /// # Errors
+    /// When the sink fails.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.write_runs()?;
+        self.sink.flush()
+    }
+
+    /// Ends the file, signed if there is a key. A file that is not finished reads as cut.
+    ///
+    /// # Errors
+    /// When the sink fails.
+    pub fn finish(mut self, ending: &Ending, key: Option<&SigningKey>) -> io::Result<W> {
+        self.write_ending(&self.encode_ending(ending, key))?;
+        Ok(self.sink)
+    }
+
+    pub(crate) fn encode_ending(&self, ending: &Ending, key: Option<&SigningKey>) -> Vec<u8> {
+        signature::encode(&self.position.opening, self.position.log, ending, key)
+    }
+
+    pub(crate) fn write_ending(&mut self, payload: &[u8]) -> io::Result<()> {
+        self.write_runs()?;
+        chunk::write(&mut self.sink, DONE, payload)?;
+        self.sink.flush()
+    }
+
+    pub(crate) fn sink(&mut self) -> &mut W {
+        &mut self.sink
+    }
+
+    /// Turns go first, because a check never precedes its turn.
+    fn write_runs(&mut self) -> io::Result<()> {
+        if let Some(run) = self.turns.take() {
+            let payload = run.encode().ok_or_else(|| misuse("a turn is too large for a replay"))?;
+            chunk::write(&mut self.sink, TURN, &payload)?;
+        }
+        self.checks.take().map_or(Ok(()), |run| chunk::write(&mut self.sink, HASH, &run.encode()))
+    }
+}

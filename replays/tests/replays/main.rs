@@ -1,0 +1,8 @@
+//! Replays, written and read as games do.
+
+mod damage;
+mod evolution;
+mod game;
+mod recording;
+mod round_trip;
+mod signing;
