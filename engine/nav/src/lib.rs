@@ -18,4 +18,4 @@ pub use cell::{Cell, Rect};
 pub use distances::Distances;
 pub use grid::Grid;
 pub use ground::Ground;
-pub use path::Search;
+pub use path::{Pathfinder, Search};

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fmt;
 
+use super::finder::Labels;
 use crate::Cell;
 
 pub(super) const NONE: u32 = u32::MAX;
@@ -37,6 +38,7 @@ pub struct Search {
     pub(super) visits: Vec<Visit>,
     pub(super) queue: Queue,
     pub(super) costs: Costs,
+    pub(super) labels: Labels,
     /// The last path found, from its start to its goal, as the ends of straight and diagonal runs.
     pub(super) path: Vec<Cell>,
 }

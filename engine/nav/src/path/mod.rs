@@ -1,10 +1,13 @@
 //! Shortest paths over a grid. Moves are 8-way, a diagonal costs √2, and no corner is cut.
 
+mod corners;
+mod finder;
 mod frontier;
 mod jump;
 mod pull;
 mod scan;
 
+pub use finder::Pathfinder;
 pub use frontier::Search;
 pub(crate) use pull::taut;
 
