@@ -8,8 +8,10 @@ mod stored;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod tiled;
+mod warnings;
 
-use std::fmt;
+use std::{fmt, io};
 
 use tercio_nav::{Cell, Grid, Rect};
 
@@ -70,16 +72,49 @@ impl Map {
     pub fn from_rows(rows: &[&str]) -> Map {
         let width = rows.first().map_or(0, |row| row.len());
         let text = format!("height {}\nwidth {width}\nmap\n{}", rows.len(), rows.join("\n"));
-        moving_ai::parse("rows", &text).unwrap_or_else(|error| panic!("{}", error.cause()))
+        moving_ai::parse("rows", &text)
+            .unwrap_or_else(|error| panic!("{}", error.cause()))
+            .with_name("rows")
     }
 
-    /// Reads a Moving AI map. `file_name` serves for the map's name and in errors.
+    /// Reads a Moving AI map, or a Tiled map in XML or JSON that refers to no other file.
+    ///
+    /// The format is told from the contents. `file_name` serves for the map's name and in errors.
     pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Map, InputError> {
+        Map::parse_with(file_name, bytes, |_| {
+            Err(io::Error::other("only the map itself was given"))
+        })
+    }
+
+    /// Like [`Map::parse`], with `load` to fetch a Tiled map's tilesets and templates.
+    ///
+    /// `load` is given each path as the map spells it, relative to the map's folder.
+    ///
+    /// ```no_run
+    /// use std::{fs, path::Path};
+    ///
+    /// let beside = |path: &str| fs::read(Path::new("maps").join(path));
+    /// let map = tercio_rts::Map::parse_with("isle.tmx", &beside("isle.tmx")?, beside)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn parse_with(
+        file_name: &str,
+        bytes: &[u8],
+        mut load: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<Map, InputError> {
         if bytes.len() > Map::MAX_FILE_BYTES {
             let cause = format!("a map file may have at most {} MiB", Map::MAX_FILE_BYTES >> 20);
             return Err(InputError::new(file_name, cause));
         }
-        let map = moving_ai::parse(file_name, &decode_text(file_name, bytes)?)?;
+        let text = decode_text(file_name, bytes)?;
+        let map = if text.trim_start().starts_with(['<', '{']) {
+            tiled::parse(file_name, &text, &mut load)?
+        } else {
+            moving_ai::parse(file_name, &text)?
+        };
+        if !map.name.is_empty() {
+            return Ok(map);
+        }
         let file = file_name.rsplit(['/', '\\']).next().unwrap_or(file_name);
         Ok(map.with_name(file.rsplit_once('.').map_or(file, |(stem, _)| stem)))
     }
@@ -99,6 +134,11 @@ impl Map {
         self.check()
             .map_err(|cause| InputError::new(&self.name, cause))
             .and_then(|()| prepare::prepare(self.clone(), players.into(), seed))
+    }
+
+    /// Things that are allowed but look like slips, such as an object of the kind `mnie`.
+    pub fn warnings(&self) -> Vec<String> {
+        warnings::find(self)
     }
 
     /// Renames the map. Control characters are dropped, and the name is cut to 200 characters.

@@ -51,6 +51,10 @@ impl MapObject {
     /// Neutral creeps. The optional `camp` names a camp of the rules.
     pub const CAMP: &str = "camp";
 
+    /// Each kind that the engine knows, with its property.
+    pub(super) const KEYS: [(&str, &str); 3] =
+        [(MapObject::START, "player"), (MapObject::MINE, "gold"), (MapObject::CAMP, "camp")];
+
     /// An object with no properties.
     pub fn new(kind: impl Into<String>, at: Cell) -> MapObject {
         MapObject { kind: kind.into(), at, properties: BTreeMap::new() }

@@ -180,3 +180,22 @@ fn a_map_without_room_says_so() {
     let in_a_corner = Map::open(99, 99).with_object(MapObject::new("start", Cell::new(1, 1)));
     assert!(cause(in_a_corner).starts_with("the start at (1, 1) needs 4 x 4 walkable cells"));
 }
+
+#[test]
+fn likely_slips_are_pointed_out() {
+    let object = |kind, x| MapObject::new(kind, Cell::new(x, 5));
+    let map = Map::open(40, 10)
+        .with_tiles(Rect::new(20, 0, 1, 10), Tile::Water)
+        .with_object(object("start", 5))
+        .with_object(object("start", 35))
+        .with_object(object("mnie", 9))
+        .with_object(object("tower", 11))
+        .with_object(object("mine", 14).with_property("glod", 5));
+    let expected = [
+        "the engine passes over the `mnie` at (9, 5); did you mean `mine`?",
+        "the engine passes over `glod` of the mine at (14, 5); did you mean `gold`?",
+        "no unit can walk from the start at (5, 5) to the one at (35, 5)",
+    ];
+    assert_eq!(map.warnings(), expected);
+    assert_eq!(Map::generate(2, 1).warnings(), [""; 0]);
+}
