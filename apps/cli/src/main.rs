@@ -4,6 +4,7 @@
 mod commands;
 mod failure;
 mod files;
+mod maps;
 mod output;
 mod progress;
 mod text;

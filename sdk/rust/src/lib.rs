@@ -34,3 +34,14 @@ pub mod replay {
         remove_chat, verify,
     };
 }
+
+/// Grids, routes for units of several sizes, and exact shortest paths.
+pub mod nav {
+    pub use tercio_nav::{Cell, Grid, Ground, Pathfinder, Rect, Search};
+}
+
+/// The built-in real-time strategy game.
+#[cfg(feature = "rts")]
+pub mod rts {
+    pub use tercio_rts::{InputError, Map, MapObject, Tile};
+}

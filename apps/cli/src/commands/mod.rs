@@ -1,6 +1,7 @@
 //! The subcommands, one file each. A file has an `Args` and a `run(args, out)`.
 
 mod completions;
+mod path;
 
 use clap::Subcommand;
 
@@ -9,6 +10,8 @@ use crate::output::Output;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Find the shortest path for every row of a benchmark file, and check its length
+    Path(path::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -16,6 +19,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, out: &Output) -> Result<Status> {
         match self {
+            Self::Path(args) => path::run(args, out),
             Self::Completions(args) => completions::run(args, out),
         }
     }

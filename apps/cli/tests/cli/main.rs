@@ -1,4 +1,5 @@
 //! The `tercio` command, run as its users run it.
 
+mod path;
 mod support;
 mod usage;
