@@ -89,55 +89,43 @@ impl Corners {
     }
 
     fn visible_from(&self, from: Cell, mut found: impl FnMut(Link)) {
-        let mut link = |cell: Cell| {
-            let to = self.number(cell);
-            to.map(|to| found(Link { to, cost: octile(from, cell) as u32 })).is_some()
-        };
-        // Each line of sight is cut to the one before it, so that no wall or corner lies between.
-        let mut look = |at: Cell, dx: i32, dy: i32, reach: i32| {
-            let plain = self.plain_run(at, dx, dy, reach);
-            if plain < reach {
-                link(Cell::new(at.x + dx * (plain + 1), at.y + dy * (plain + 1)));
+        let mut link = |dx: i32, dy: i32| {
+            let cell = Cell::new(from.x + dx, from.y + dy);
+            if let Some(to) = self.number(cell) {
+                found(Link { to, cost: octile(from, cell) as u32 });
             }
-            plain.min(reach)
         };
-        let across = [-1, 1].map(|dx| (dx, look(from, dx, 0, i32::MAX)));
-        let down = [-1, 1].map(|dy| (dy, look(from, 0, dy, i32::MAX)));
-        let mut ends = [None; 4];
-        for (quadrant, end) in ends.iter_mut().enumerate() {
-            let ((dx, mut wide), (dy, mut tall)) = (across[quadrant / 2], down[quadrant % 2]);
-            let mut at = from;
-            while self.can_step(at, dx, dy) {
-                at = Cell::new(at.x + dx, at.y + dy);
-                if !self.plain[0].is_set(self.open.bit(at.x, at.y)) {
-                    *end = Some(at);
-                    break;
+        let [rows, columns] = &self.plain;
+        let (in_row, in_column) = (rows.bit(from.x, from.y), columns.bit(from.y, from.x));
+        let across = [-1, 1].map(|dx| (dx, plain_run(rows, in_row, dx, i32::MAX)));
+        let down = [-1, 1].map(|dy| (dy, plain_run(columns, in_column, dy, i32::MAX)));
+        across.iter().for_each(|(dx, wide)| link(dx * (wide + 1), 0));
+        down.iter().for_each(|(dy, tall)| link(0, dy * (tall + 1)));
+        for (dx, wide) in across {
+            for (dy, tall) in down {
+                let (steps, meets_corner) = self.plain_diagonal(in_row, dx, dy);
+                if meets_corner {
+                    link(dx * (steps + 1), dy * (steps + 1));
                 }
-                wide = look(at, dx, 0, wide);
-                tall = look(at, 0, dy, tall);
+                fan(rows, in_row, (dx, dy), steps, wide, &mut link);
+                fan(columns, in_column, (dy, dx), steps, tall, |along, aside| link(aside, along));
             }
         }
-        ends.into_iter().flatten().for_each(|cell| _ = link(cell));
     }
 
-    /// How many plain cells follow `at` in a straight line. It may stop counting at `reach`.
+    /// How many steps lead over plain cells from `bit`, and whether one more leads onto a corner.
     #[inline(always)]
-    fn plain_run(&self, at: Cell, dx: i32, dy: i32, reach: i32) -> i32 {
-        let (grid, along, line) =
-            if dy == 0 { (&self.plain[0], at.x, at.y) } else { (&self.plain[1], at.y, at.x) };
-        let (bit, mut count) = (grid.bit(along, line), 0);
+    fn plain_diagonal(&self, mut bit: usize, dx: i32, dy: i32) -> (i32, bool) {
+        let (across, down) = (dx as isize, dy as isize * self.open.row_bits() as isize);
+        let mut steps = 0;
         loop {
-            let run = if dx + dy > 0 {
-                let next = bit + count + 1;
-                (grid.word(next / 8) >> (next % 8)).trailing_ones()
-            } else {
-                let next = bit - count - 1;
-                (grid.word(next / 8 - 7) << (7 - next % 8)).leading_ones()
-            };
-            count += run as usize;
-            if run <= 56 || count as i32 >= reach {
-                return count as i32;
+            let is_open = |step: isize| self.open.is_set(bit.wrapping_add_signed(step));
+            let sides_open = is_open(across) & is_open(down);
+            let next = bit.wrapping_add_signed(across + down);
+            if !(sides_open & self.plain[0].is_set(next)) {
+                return (steps, sides_open & self.open.is_set(next));
             }
+            (bit, steps) = (next, steps + 1);
         }
     }
 
@@ -155,5 +143,49 @@ impl Corners {
         let (at, bit) = (tile::of(cell), tile::bit(cell));
         let (corners, first) = self.tiles[(at.y * self.tiles_across + at.x) as usize];
         (corners & bit != 0).then(|| first + (corners & (bit - 1)).count_ones())
+    }
+}
+
+/// Looks along the row of each of `steps` cells of a diagonal, and reports the offset of whatever
+/// shortens the view. Each look is cut to the one before, so that nothing lies in between.
+#[inline(always)]
+fn fan(
+    grid: &Grid,
+    mut bit: usize,
+    (dx, dy): (i32, i32),
+    steps: i32,
+    mut reach: i32,
+    mut seen: impl FnMut(i32, i32),
+) {
+    let stride = dx as isize + dy as isize * grid.row_bits() as isize;
+    for step in 1..steps + 1 {
+        if reach == 0 {
+            return;
+        }
+        bit = bit.wrapping_add_signed(stride);
+        let run = plain_run(grid, bit, dx, reach);
+        if run < reach {
+            seen(dx * (step + run + 1), dy * step);
+            reach = run;
+        }
+    }
+}
+
+/// How many open cells follow `bit` in its row. It may stop counting at `reach`.
+#[inline(always)]
+fn plain_run(grid: &Grid, bit: usize, dx: i32, reach: i32) -> i32 {
+    let mut count = 0;
+    loop {
+        let run = if dx > 0 {
+            let next = bit + count + 1;
+            (grid.word(next / 8) >> (next % 8)).trailing_ones()
+        } else {
+            let next = bit - count - 1;
+            (grid.word(next / 8 - 7) << (7 - next % 8)).leading_ones()
+        };
+        count += run as usize;
+        if (run <= 56) | (count as i32 >= reach) {
+            return count as i32;
+        }
     }
 }
