@@ -3,8 +3,8 @@
 use super::{Map, Tile};
 use crate::input::InputError;
 
-const HEADER: &str =
-    "a .map file starts with the lines `type octile`, `height H`, `width W` and `map`";
+const HEADER: &str = "a .map file starts with the lines `type octile`, `height H`, `width W` and `map`, \
+    and a Tiled map with `<` or `{`";
 
 pub(super) fn parse(file: &str, text: &str) -> Result<Map, InputError> {
     let mut lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());

@@ -10,7 +10,7 @@ use crate::input::InputError;
 
 /// The `count` numbers in `node`, stored as the attributes of `format` say.
 pub(super) fn decode(node: &Node, format: &Node, count: usize) -> Result<Vec<u32>, InputError> {
-    let numbers = match format.get("encoding") {
+    let numbers = match format.get("encoding").map(str::to_lowercase).as_deref() {
         Some("base64") => from_base64(node, format.get("compression"), count)?,
         None if node.text.trim().is_empty() => {
             node.all("tile").map(|tile| tile.number("gid", Some(0))).collect::<Result<_, _>>()?
@@ -18,7 +18,7 @@ pub(super) fn decode(node: &Node, format: &Node, count: usize) -> Result<Vec<u32
         None | Some("csv") => {
             let words = node.text.split([',', '\n']).map(str::trim).filter(|word| !word.is_empty());
             let number = |word: &str| {
-                word.parse().map_err(|_| {
+                word.strip_suffix(".0").unwrap_or(word).parse().map_err(|_| {
                     node.fault(format!("`{word}` in the layer's data is not a tile's number"))
                 })
             };
@@ -46,7 +46,7 @@ fn from_base64(
     let letters: Vec<u8> = node.text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     let packed = STANDARD.decode(letters).map_err(io::Error::other).map_err(damaged)?;
     let packed = packed.as_slice();
-    let reader: Box<dyn Read> = match compression {
+    let reader: Box<dyn Read> = match compression.map(str::to_lowercase).as_deref() {
         None => Box::new(packed),
         Some("zlib") => Box::new(flate2::bufread::ZlibDecoder::new(packed)),
         Some("gzip") => Box::new(flate2::bufread::GzDecoder::new(packed)),

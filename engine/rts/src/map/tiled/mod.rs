@@ -108,7 +108,7 @@ fn projection(root: &Node) -> Result<(Scale, bool), InputError> {
     }
     let side = |key| root.number::<std::num::NonZeroU16>(key, None).map(u16::from);
     let (width, height) = (side("tilewidth")?, side("tileheight")?);
-    match root.get("orientation").unwrap_or("orthogonal") {
+    match root.get("orientation").unwrap_or("orthogonal").to_lowercase().as_str() {
         "orthogonal" => Ok((Scale([width, height]), false)),
         "isometric" => Ok((Scale([height, height]), true)),
         other => Err(root

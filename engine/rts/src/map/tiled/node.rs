@@ -49,13 +49,15 @@ impl Node {
     }
 
     /// The value of a numeric attribute, which must be there unless it has a default.
+    ///
+    /// Scripts that write JSON often give whole numbers a point.
     pub(super) fn number<T: FromStr>(
         &self,
         key: &str,
         default: Option<T>,
     ) -> Result<T, InputError> {
         let tag = &self.tag;
-        match self.get(key) {
+        match self.get(key).map(|text| text.strip_suffix(".0").unwrap_or(text)) {
             None => default.ok_or_else(|| self.fault(format!("the {tag} has no `{key}`"))),
             Some(text) => text
                 .parse()
