@@ -1,0 +1,197 @@
+//! One connection's datagrams: when to send one, what was lost, and what the other end asks for.
+
+use std::collections::VecDeque;
+
+use tercio_core::encode;
+
+use super::clock::Clock;
+use super::feed::Parcel;
+use crate::driver::{Action, ConnId, MAX_DATAGRAM};
+use crate::time::{MS, Micros, SECOND, Time};
+use crate::wire::{Body, Datagram, Flags, Message, Outlet, Pong, Stand};
+
+/// The longest that a connection goes without a datagram.
+pub(crate) const KEEP_ALIVE: Micros = 250 * MS;
+/// On a link that loses datagrams, news is sent again this often and this far apart.
+const ECHOES: u8 = 2;
+const ECHO_GAP: Micros = 12 * MS;
+/// How long after the news its last echo leaves.
+pub(crate) const ECHO_SPAN: Micros = ECHO_GAP * ECHOES as Micros;
+/// Larger datagrams are not worth echoing: they may be what fills the link.
+const MAX_ECHO_BYTES: usize = 500;
+/// More datagrams than this lost in a row are an outage, against which echoes do nothing.
+const OUTAGE: u64 = 8;
+const DEAF_AFTER: Micros = 2 * SECOND;
+/// Replies and new commands are gathered for this long, which bounds the rate of datagrams.
+const MIN_GAP: Micros = 5 * MS;
+
+pub(crate) struct Link {
+    pub conn: ConnId,
+    pub clock: Clock,
+    pub heard: Time,
+    /// Whether this end measures round trips.
+    pings: bool,
+    sent: Time,
+    serial: u64,
+    newest_serial: u64,
+    /// The last few datagrams that are missing, and when that was noticed.
+    losses: VecDeque<(u64, Time)>,
+    pub remote: Flags,
+    gap: bool,
+    urgent: bool,
+    echoes: u8,
+    pong: Option<(u8, Time)>,
+    pub(super) bulk_sent: u64,
+    pub(super) bulk_acked: u64,
+    bulk_seen: u64,
+}
+
+impl Link {
+    pub fn new(now: Time, conn: ConnId, pings: bool) -> Self {
+        Self {
+            conn,
+            clock: Clock::default(),
+            heard: now,
+            pings,
+            sent: Time::LONG_AGO,
+            serial: 0,
+            newest_serial: 0,
+            losses: VecDeque::new(),
+            remote: Flags::default(),
+            gap: false,
+            urgent: true,
+            echoes: 0,
+            pong: None,
+            bulk_sent: 0,
+            bulk_acked: 0,
+            bulk_seen: 0,
+        }
+    }
+
+    /// Takes in a datagram's header. Returns whether it is the newest so far: the parts of an
+    /// older one still count, but where it says its sender stands does not.
+    pub fn receive(&mut self, now: Time, datagram: &Datagram) -> bool {
+        self.heard = now;
+        if datagram.serial <= self.newest_serial {
+            self.losses.retain(|(serial, _)| *serial != datagram.serial);
+            return false;
+        }
+        if datagram.serial - self.newest_serial <= OUTAGE && self.newest_serial > 0 {
+            self.losses.extend((self.newest_serial + 1..datagram.serial).map(|lost| (lost, now)));
+            self.losses.drain(..self.losses.len().saturating_sub(OUTAGE as usize));
+        }
+        self.newest_serial = datagram.serial;
+        let bulk_acked = datagram.bulk_seen.clamp(self.bulk_acked, self.bulk_sent);
+        let new_gap = datagram.flags.has(Datagram::GAP) && !self.remote.has(Datagram::GAP);
+        self.urgent |= new_gap || (bulk_acked > self.bulk_acked && bulk_acked == self.bulk_sent);
+        (self.remote, self.bulk_acked) = (datagram.flags, bulk_acked);
+        if let Some(ping) = datagram.ping {
+            self.pong = Some((ping, now));
+        }
+        if let Some(pong) = datagram.pong {
+            self.clock.take_pong(now, pong);
+        }
+        true
+    }
+
+    pub fn receive_bulk(&mut self) {
+        self.bulk_seen += 1;
+        self.urgent = true;
+    }
+
+    /// Notes whether the newest datagram began beyond what has arrived.
+    pub fn set_gap(&mut self, gap: bool) {
+        self.urgent |= gap && !self.gap;
+        self.gap = gap;
+    }
+
+    /// Asks for a datagram as soon as the rate allows.
+    pub fn hurry(&mut self) {
+        self.urgent = true;
+    }
+
+    /// Asks for a datagram now.
+    pub fn force(&mut self) {
+        (self.urgent, self.sent) = (true, Time::LONG_AGO);
+    }
+
+    pub fn owes_pong(&self) -> bool {
+        self.pong.is_some()
+    }
+
+    /// One loss may be chance, and counts briefly. Two make a lossy link.
+    fn misses_datagrams(&self, now: Time) -> bool {
+        let within = |time| self.losses.iter().filter(|(_, at)| now - *at < time).count();
+        within(5 * SECOND) >= 1 || within(30 * SECOND) >= 2
+    }
+
+    /// Whether either direction has lately lost datagrams.
+    pub fn is_lossy(&self, now: Time) -> bool {
+        self.remote.has(Datagram::LOSSY) || self.misses_datagrams(now)
+    }
+
+    /// Whether datagrams get through in both directions.
+    pub fn is_sound(&self, now: Time, silence: Micros) -> bool {
+        now - self.heard < silence && !self.remote.has(Datagram::DEAF)
+    }
+
+    /// When the next datagram is due, even without news.
+    pub fn due(&self, keep_alive: Micros) -> Time {
+        self.sent
+            + if self.urgent {
+                MIN_GAP
+            } else if self.echoes > 0 {
+                ECHO_GAP
+            } else if self.pings && self.clock.is_warming_up() {
+                40 * MS
+            } else {
+                keep_alive
+            }
+    }
+
+    /// Sends a datagram with a body, and before it whatever did not fit.
+    pub fn send(&mut self, now: Time, epoch: u64, stand: Stand, parcel: Parcel, out: &mut Outlet) {
+        for part in parcel.bulk {
+            out.send(self.conn, &Message::Bulk(epoch, part));
+        }
+        let echoed = parcel.has_news
+            && self.is_lossy(now)
+            && !self.clock.is_congested()
+            && !self.remote.has(Datagram::CONGESTED);
+        let body = Body { epoch, stand, parts: parcel.parts };
+        let size = self.transmit(now, parcel.flags, Some(body), out);
+        if echoed && size <= MAX_ECHO_BYTES {
+            self.echoes = ECHOES;
+        }
+    }
+
+    /// Sends a datagram that only keeps the link alive and measured.
+    pub fn send_empty(&mut self, now: Time, flags: Flags, out: &mut Outlet) {
+        self.transmit(now, flags, None, out);
+    }
+
+    fn transmit(&mut self, now: Time, flags: Flags, body: Option<Body>, out: &mut Outlet) -> usize {
+        self.serial += 1;
+        let bytes = encode(&Datagram {
+            serial: self.serial,
+            flags: flags
+                .with(Datagram::LOSSY, self.misses_datagrams(now))
+                .with(Datagram::GAP, self.gap)
+                .with(Datagram::CONGESTED, self.clock.is_congested())
+                .with(Datagram::DEAF, now - self.heard > DEAF_AFTER),
+            bulk_seen: self.bulk_seen,
+            ping: if self.pings { self.clock.ping(now) } else { None },
+            pong: self.pong.take().map(|(ping, arrived)| Pong {
+                ping,
+                held: u32::try_from(now - arrived).unwrap_or(u32::MAX),
+                clock: now.as_micros(),
+            }),
+            body,
+        });
+        let size = bytes.len();
+        debug_assert!(size <= MAX_DATAGRAM, "the parts' budgets leave room for the headers");
+        out.actions.push_back(Action::Datagram(self.conn, bytes));
+        (self.sent, self.urgent, self.echoes) = (now, false, self.echoes.saturating_sub(1));
+        size
+    }
+}

@@ -1,0 +1,12 @@
+//! Gets numbered sequences across one connection, exactly once and in order.
+
+mod clock;
+mod feed;
+mod link;
+mod transfer;
+mod window;
+
+pub(crate) use feed::{Feed, Parcel};
+pub(crate) use link::{ECHO_SPAN, KEEP_ALIVE, Link};
+pub(crate) use transfer::{Download, Upload};
+pub(crate) use window::Window;

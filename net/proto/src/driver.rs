@@ -1,0 +1,170 @@
+//! What passes between the protocol and whatever carries it: QUIC, the lab, or a game's own
+//! transport.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tercio_core::{SeatId, StateHash, Turn};
+
+use crate::config::Charter;
+use crate::time::Time;
+use crate::verdict::Verdict;
+
+/// No datagram is longer than this.
+pub const MAX_DATAGRAM: usize = 1_100;
+/// No message to a host, or between two peers, is longer than this.
+pub const MAX_MESSAGE_TO_HOST: usize = 2 << 20;
+/// No message from a host is longer than this.
+pub const MAX_MESSAGE_FROM_HOST: usize = 40 << 20;
+
+/// Names one connection. The driver numbers those that it accepts, below 2<sup>62</sup>, and never
+/// uses a number twice. A peer numbers those that it dials.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ConnId(pub u64);
+
+/// A process's public key, or its fingerprint. The transport proves it, and seats belong to it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Identity(pub [u8; 32]);
+
+impl fmt::Display for Identity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&blake3::Hash::from_bytes(self.0).to_hex())
+    }
+}
+
+impl fmt::Debug for Identity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{self:.8}")
+    }
+}
+
+/// The other end of a connection.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Remote {
+    identity: Identity,
+    address: String,
+    seat: Option<SeatId>,
+}
+
+impl Remote {
+    /// Whoever proved `identity`. Other peers will dial it at `address`, which only the transport
+    /// interprets.
+    pub fn new(identity: Identity, address: impl Into<String>) -> Self {
+        Self { identity, address: address.into(), seat: None }
+    }
+
+    /// Sets the seat that a ticket reserves for it.
+    #[must_use]
+    pub fn with_seat(mut self, seat: Option<SeatId>) -> Self {
+        self.seat = seat;
+        self
+    }
+
+    /// Who it is.
+    pub fn identity(&self) -> Identity {
+        self.identity
+    }
+
+    /// Where it is.
+    pub fn address(&self) -> &str {
+        &self.address
+    }
+
+    /// The seat that is reserved for it.
+    pub fn seat(&self) -> Option<SeatId> {
+        self.seat
+    }
+}
+
+/// Whom a peer wants to reach.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// The relay or host that the user named.
+    Origin,
+    /// Another player, who must prove this identity.
+    Peer(Remote),
+}
+
+/// Something that the driver must do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    /// Send this once, unreliably. Drop it rather than queue it.
+    Datagram(ConnId, Vec<u8>),
+    /// Deliver this whole, after the connection's earlier messages.
+    Message(ConnId, Vec<u8>),
+    /// Open a connection, and report [`Input::Connected`] or [`Input::Closed`]. Keep trying without
+    /// backing off: how soon this succeeds after an outage is how soon the player is back.
+    Dial(ConnId, Target),
+    /// Deliver the connection's messages if that takes no more than a few seconds, then close it.
+    /// For a dial under way, give up. Nothing more need be reported about it.
+    Close(ConnId),
+}
+
+/// Something that happened to a connection. One that the machine does not know is ignored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input<'a> {
+    /// Somebody connected to this process.
+    Accepted(Remote),
+    /// A dial succeeded.
+    Connected,
+    /// A datagram arrived.
+    Datagram(&'a [u8]),
+    /// A message arrived.
+    Message(&'a [u8]),
+    /// The other end has a new address.
+    Moved(&'a str),
+    /// The connection is gone, or a dial failed. It may be worth another try.
+    Closed,
+    /// A dial was turned away for good, for this reason: a wrong fingerprint or password, say.
+    Refused(&'a str),
+}
+
+/// The next piece of a replay. Nothing that was recorded is ever taken back.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Record {
+    /// The lobby has closed. This comes first, except from a restored host.
+    Started(Arc<Charter>),
+    /// The next turn, counted from 0 even for a peer that joined late.
+    Turn(Turn),
+    /// The agreed hash after a turn that was recorded. Turns rise, and some may have none.
+    Hash {
+        /// The turn's number.
+        turn: u64,
+        /// The [short](StateHash::short) hash.
+        short: u32,
+        /// The whole hash, if this process computed it.
+        full: Option<StateHash>,
+    },
+    /// The match is over. This comes last; a peer that leaves early never has it.
+    Ended(Verdict),
+}
+
+/// A [`Host`](crate::Host) or a [`Peer`](crate::Peer), as a driver sees it.
+///
+/// After any call that takes a [`Time`], drain the actions and records and ask for the timeout
+/// again. Doing so late delays things and breaks nothing.
+pub trait Machine: Send {
+    /// Takes in what happened to a connection.
+    fn handle(&mut self, now: Time, conn: ConnId, input: Input<'_>);
+
+    /// Does whatever is due. Calling it early is harmless.
+    fn handle_timeout(&mut self, now: Time);
+
+    /// When something is next due.
+    fn poll_timeout(&self) -> Option<Time>;
+
+    /// The next thing to do.
+    fn poll_action(&mut self) -> Option<Action>;
+
+    /// The next thing to record. Records are read from the log on demand, so they cost no memory
+    /// while nobody asks.
+    fn poll_record(&mut self) -> Option<Record>;
+
+    /// Whether nothing more will happen, once the actions and records are drained.
+    fn is_finished(&self) -> bool;
+}

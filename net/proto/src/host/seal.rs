@@ -1,0 +1,231 @@
+//! When a turn is sealed, and when it is settled.
+
+use tercio_core::{Chain, EndReason, Entry, SeatId, encode};
+
+use super::{Host, Stage};
+use crate::channel::Window;
+use crate::log::{Inbox, Ledger, Roster, assemble, missing};
+use crate::time::{MS, Micros, SECOND, Time};
+use crate::wire::Tag;
+
+/// Tags are kept for this many of the latest turns. A journal is never so far behind.
+const TAGS: u64 = 1_024;
+/// Chat beyond this many waiting entries is delivered but not recorded.
+const MAX_QUEUED: usize = 256;
+/// A host that has fallen further behind its clock than this does not hurry to make it up.
+const MAX_ARREARS: Micros = 500 * MS;
+
+/// The turns that are not sealed yet.
+///
+/// What the host itself puts in a turn are that turn's notes. A mesh seals without asking the
+/// host, so there the notes go out some turns ahead, and cannot change after that.
+pub(super) struct Sealer {
+    /// The roster once all that was decided is in the log.
+    pub plan: Roster,
+    queued: Vec<Entry>,
+    pub notes: Window<Vec<Entry>>,
+    /// Whether the last notes that went out leave the match paused, or end it.
+    is_halted: bool,
+    is_done: bool,
+    pub paused_since: Time,
+    /// By seat.
+    pub inboxes: Vec<Inbox>,
+    /// When the last turn was due.
+    pub due: Time,
+    /// Keeps players whose batches come early from running the match faster than its speed.
+    earliest: Time,
+    tags: Window<Tag>,
+    /// When a link last needed all of the input delay.
+    pub delay_needed: Time,
+}
+
+impl Sealer {
+    pub fn new(now: Time, head: &Ledger) -> Self {
+        Self {
+            plan: head.roster.clone(),
+            queued: Vec::new(),
+            notes: Window::starting_at(head.turns()),
+            is_halted: false,
+            is_done: head.roster.end.is_some(),
+            paused_since: now,
+            inboxes: vec![Inbox::default(); head.streams.len()],
+            due: now,
+            earliest: now + -2 * SECOND,
+            tags: Window::starting_at(head.turns()),
+            delay_needed: now,
+        }
+    }
+
+    /// Puts an entry in the next turn that can still take it.
+    pub fn decide(&mut self, entry: Entry) {
+        let is_surplus = matches!(entry, Entry::Chat(..)) && self.queued.len() >= MAX_QUEUED;
+        if !self.is_done && self.plan.end.is_none() && !is_surplus {
+            self.plan.apply(&entry);
+            self.queued.push(entry);
+        }
+    }
+
+    /// Changes the speed, in place of a change that still waits for its turn.
+    pub fn replace_speed(&mut self, speed: u32) {
+        self.queued.retain(|entry| !matches!(entry, Entry::Speed(_)));
+        self.decide(Entry::Speed(speed));
+    }
+
+    /// Whether there is to be another turn. During a pause, only a change of players makes one.
+    fn has_more(&self) -> bool {
+        let can_wait =
+            |entry: &Entry| matches!(entry, Entry::Chat(..) | Entry::Delay(_) | Entry::Speed(_));
+        !(self.is_done || (self.is_halted && self.queued.iter().all(can_wait)))
+    }
+
+    /// Closes the notes of the next turn that has none.
+    fn issue(&mut self, turn_limit: Option<u64>) {
+        if turn_limit.is_some_and(|limit| self.notes.end() + 1 >= limit) {
+            self.decide(Entry::End(EndReason::TimeLimit));
+        }
+        (self.is_halted, self.is_done) = (self.plan.paused, self.plan.end.is_some());
+        self.notes.push(std::mem::take(&mut self.queued));
+    }
+
+    pub fn tag(&self, turns: u64) -> Option<Tag> {
+        self.tags.get(turns.checked_sub(1)?).copied()
+    }
+
+    pub fn backlog(&self) -> u64 {
+        self.queued.len() as u64
+            + self.notes.len()
+            + self.inboxes.iter().map(Inbox::len).sum::<u64>()
+    }
+}
+
+impl Host {
+    pub(super) fn tag_for(&self, chain: &Chain) -> Option<Tag> {
+        let mac =
+            blake3::keyed_hash(self.options.mac_key.as_ref()?, &encode(&(self.options.id, chain)));
+        Some(std::array::from_fn(|index| mac.as_bytes()[index]))
+    }
+
+    pub(super) fn seal_opening(&mut self) {
+        self.sealer.issue(self.config.header.turn_limit());
+        self.seal();
+        let head = &self.history.head;
+        for (seat, place) in head.roster.seats() {
+            self.sealer.inboxes[seat.index()] = Inbox::new(head, seat, place.session, head.turns());
+        }
+        self.sealer.due = self.now;
+        self.issue_notes_ahead();
+    }
+
+    /// When the clock next allows a turn, unless something else holds it up.
+    pub(super) fn next_seal(&self) -> Option<Time> {
+        let sealer = &self.sealer;
+        if !matches!(self.stage, Stage::Playing) || !(sealer.has_more() || sealer.notes.len() > 0) {
+            return None;
+        }
+        let roster = &self.history.head.roster;
+        let is_paced_by_players = self.config.settings.waits() && roster.bot_keeper().is_some();
+        Some(if is_paced_by_players { sealer.earliest } else { sealer.due + self.period() })
+    }
+
+    /// Seals every turn that is due and complete. Returns whether there was one.
+    pub(super) fn seal_due_turns(&mut self) -> bool {
+        let before = self.history.turns();
+        self.issue_notes_ahead();
+        while self.next_seal().is_some_and(|due| due <= self.now) && self.has_all_batches() {
+            if !self.config.settings.is_mesh() {
+                self.sealer.issue(self.config.header.turn_limit());
+            }
+            self.seal();
+            self.issue_notes_ahead();
+        }
+        let has_sealed = self.history.turns() > before;
+        if has_sealed {
+            self.guests
+                .values_mut()
+                .filter(|guest| guest.is_open)
+                .for_each(|guest| guest.link.force());
+            self.do_chores();
+        }
+        has_sealed
+    }
+
+    fn issue_notes_ahead(&mut self) {
+        if !self.config.settings.is_mesh() || !matches!(self.stage, Stage::Playing) {
+            return;
+        }
+        let lead = u64::from(self.sealer.plan.delay).div_ceil(self.config.ticks_per_turn()) + 2;
+        while self.sealer.notes.len() < lead && self.sealer.has_more() {
+            self.sealer.issue(self.config.header.turn_limit());
+            self.guests
+                .values_mut()
+                .filter(|guest| guest.seat.is_some())
+                .for_each(|g| g.link.hurry());
+        }
+    }
+
+    /// Whether the next turn has what it waits for. Notes who holds it up.
+    fn has_all_batches(&mut self) -> bool {
+        if !self.config.settings.waits() {
+            return true;
+        }
+        let (head, sealer) = (&self.history.head, &self.sealer);
+        let notes = sealer.notes.get(head.turns()).unwrap_or(&sealer.queued);
+        let mut late = missing(head, notes, &sealer.inboxes).peekable();
+        let has_all = late.peek().is_none();
+        for (seat, player) in (0..).map(SeatId).zip(&mut self.players) {
+            let since = player.blocking_since.unwrap_or(self.now);
+            player.blocking_since = late.next_if_eq(&seat).map(|_| since);
+        }
+        has_all
+    }
+
+    fn seal(&mut self) {
+        let period = self.period();
+        let sealer = &mut self.sealer;
+        let Some((_, notes)) = sealer.notes.pop_before(u64::MAX) else { return };
+        let was_paused = self.history.head.roster.paused;
+        self.history.push(&assemble(
+            &self.config,
+            &self.history.head,
+            self.epoch,
+            notes,
+            &sealer.inboxes,
+        ));
+        let head = &self.history.head;
+        for (seat, inbox) in (0..).map(SeatId).zip(&mut sealer.inboxes) {
+            inbox.catch_up(head, seat);
+        }
+        let on_time = sealer.due + period;
+        let is_off = was_paused || (self.now - on_time).abs() > MAX_ARREARS;
+        sealer.due = if is_off { self.now } else { on_time };
+        let head_start =
+            2 * SECOND + self.config.tick_period(head.roster.speed) * i64::from(head.roster.delay);
+        sealer.earliest = (sealer.earliest + period * 3 / 4).max(self.now + -head_start);
+        if let Some(tag) = self.tag_for(&head.chain) {
+            self.sealer.tags.push(tag);
+            self.sealer.tags.advance(head.turns().saturating_sub(TAGS));
+        }
+        if head.roster.end.is_some() {
+            self.stage_since = self.now;
+        }
+    }
+
+    /// A dedicated relay's turn is final once sealed, and a hosting player's once a majority holds
+    /// it. Turns of earlier epochs count as held only with this epoch's first turn.
+    pub(super) fn settle(&mut self) {
+        let head = self.history.turns();
+        if self.seat.is_none() {
+            return self.history.settle(head);
+        }
+        while self.history.settled.turns() < head {
+            let next = self.history.settled.turns() + 1;
+            let needed = next.max(self.opening + 1).min(head);
+            let holds =
+                |seat| self.guest_in(seat).is_some_and(|g| g.is_open && g.up.turns >= needed);
+            if !self.history.settled.roster.is_majority(holds) {
+                break;
+            }
+            self.history.settle(next);
+        }
+    }
+}

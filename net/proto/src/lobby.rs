@@ -1,0 +1,157 @@
+//! The lobby as players see it, and what they may ask of a host.
+
+use serde::{Deserialize, Serialize};
+use tercio_core::{Occupant, Seat, SeatId};
+
+use crate::driver::Identity;
+
+/// The longest name of a player or a game, and the longest key or value of a seat's option.
+pub const MAX_NAME_BYTES: usize = 64;
+/// The most options that a seat may have.
+pub const MAX_OPTIONS: usize = 32;
+/// The longest line of chat.
+pub const MAX_CHAT_BYTES: usize = 512;
+
+/// The seats of a match and who has taken them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lobby {
+    pub(crate) seats: Vec<LobbySeat>,
+    pub(crate) owner: Option<SeatId>,
+    pub(crate) closed: bool,
+    pub(crate) resumed: bool,
+}
+
+impl Lobby {
+    pub(crate) fn new(seats: &[Seat]) -> Self {
+        let open = |seat: &Seat| LobbySeat { seat: seat.clone(), identity: None, ready: false };
+        Self { seats: seats.iter().map(open).collect(), ..Self::default() }
+    }
+
+    /// The seats; a [`SeatId`] is a place in this list.
+    pub fn seats(&self) -> &[LobbySeat] {
+        &self.seats
+    }
+
+    /// The player who may kick, fill seats with bots, change the setup, start, and set the speed.
+    /// It is the first to have joined.
+    pub fn owner(&self) -> Option<SeatId> {
+        self.owner
+    }
+
+    /// Whether the seats are final, and the match is loading or under way.
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    /// Whether the match goes on from an earlier one, so that its seats and setup cannot change.
+    pub fn is_resumed(&self) -> bool {
+        self.resumed
+    }
+
+    pub(crate) fn find(&self, matches: impl Fn(&LobbySeat) -> bool) -> Option<SeatId> {
+        self.seats.iter().position(matches).map(|index| SeatId(index as u16))
+    }
+}
+
+/// One seat of a [`Lobby`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LobbySeat {
+    pub(crate) seat: Seat,
+    pub(crate) identity: Option<Identity>,
+    pub(crate) ready: bool,
+}
+
+impl LobbySeat {
+    /// Its name, team, kind and options.
+    pub fn seat(&self) -> &Seat {
+        &self.seat
+    }
+
+    /// The player who has taken it.
+    pub fn identity(&self) -> Option<Identity> {
+        self.identity
+    }
+
+    /// Whether it waits for a player.
+    pub fn is_open(&self) -> bool {
+        self.identity.is_none() && self.seat.occupant() == Occupant::Player
+    }
+
+    /// Whether its player is ready to start.
+    pub fn is_ready(&self) -> bool {
+        self.ready
+    }
+}
+
+/// What a peer may ask of its host. A refusal comes back as [`Event::Denied`](crate::Event::Denied).
+///
+/// In the lobby a player may change its own seat, and the owner any seat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Request {
+    /// Renames a seat.
+    SetName(SeatId, String),
+    /// Moves a seat to a team.
+    SetTeam(SeatId, u16),
+    /// Sets one of a seat's options to a value.
+    SetOption(SeatId, String, String),
+    /// Says whether this player is ready to start.
+    SetReady(bool),
+    /// Opens a free seat, closes it, or gives it to a bot. For the owner.
+    SetOccupant(SeatId, Occupant),
+    /// Replaces the encoded map and rules, of up to 1 MiB; nobody is ready after it. For the owner.
+    SetSetup(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// Removes a player from the lobby for good. For the owner.
+    Kick(SeatId),
+    /// Starts once the other players are ready, with the open seats empty. For the owner.
+    Start,
+    /// Says something to all. A spectator reaches only spectators.
+    Chat(String),
+    /// Says something to this player's team. It is not recorded.
+    TeamChat(String),
+    /// Pauses, using one of this player's pauses.
+    Pause,
+    /// Ends a pause, whoever began it.
+    Resume,
+    /// Sets the speed in thousandths. For the owner, or the first player once the owner is gone.
+    SetSpeed(u32),
+    /// Votes to drop a player who lags. A majority of the other players drops it.
+    VoteDrop(SeatId),
+}
+
+pub(crate) fn check_text(what: &str, text: &str, limit: usize) -> Result<(), String> {
+    if text.len() > limit {
+        Err(format!("{what} has {} bytes; the limit is {limit}", text.len()))
+    } else if text.chars().any(char::is_control) {
+        Err(format!("{what} has a control character in it"))
+    } else {
+        Ok(())
+    }
+}
+
+pub(crate) fn check_seat(seat: &Seat) -> Result<(), String> {
+    check_text("a seat's name", seat.name(), MAX_NAME_BYTES)?;
+    if seat.options().count() > MAX_OPTIONS {
+        return Err(format!("a seat has more than {MAX_OPTIONS} options"));
+    }
+    let mut texts = seat.options().flat_map(|(key, value)| [key, value]);
+    texts.try_for_each(|text| check_text("a seat's option", text, MAX_NAME_BYTES))
+}
+
+impl Request {
+    /// Checks what can be checked without knowing the match.
+    pub(crate) fn check(&self) -> Result<(), String> {
+        match self {
+            Self::SetName(_, name) => check_text("the name", name, MAX_NAME_BYTES),
+            Self::SetOption(_, key, value) => [key, value]
+                .into_iter()
+                .try_for_each(|text| check_text("the option", text, MAX_NAME_BYTES)),
+            Self::Chat(text) | Self::TeamChat(text) => check_text("the line", text, MAX_CHAT_BYTES),
+            Self::SetSetup(setup) if setup.len() > 1 << 20 => Err(format!(
+                "the setup has {} bytes; above 1 MiB, create a new match with it",
+                setup.len()
+            )),
+            _ => Ok(()),
+        }
+    }
+}

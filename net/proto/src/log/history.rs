@@ -1,0 +1,191 @@
+//! One process's copy of the log.
+
+use std::ops::Range;
+
+use tercio_core::{Chain, SeatId, Turn};
+
+use super::ledger::Ledger;
+use super::store::{Store, decode_turns, epoch_at};
+use crate::wire::{Check, Turns};
+
+/// No copy grows beyond this, whatever a host sends.
+const MAX_BYTES: usize = 1 << 30;
+/// The most that one reply to a request for turns holds, unless it is a single turn.
+const BATCH_BYTES: usize = 32 << 10;
+const BATCH_TURNS: u64 = 4_096;
+
+/// Turns up to `settled` are final. Later ones may yet be replaced by those of another epoch.
+#[derive(Clone)]
+pub(crate) struct History {
+    store: Store,
+    backfill: Option<Backfill>,
+    pub head: Ledger,
+    pub settled: Ledger,
+}
+
+/// The turns before a snapshot, while they arrive.
+#[derive(Clone)]
+struct Backfill {
+    store: Store,
+    chain: Chain,
+    goal: Chain,
+}
+
+impl History {
+    /// A copy that holds no turn yet and goes on from `ledger`.
+    pub fn new(ledger: Ledger) -> Self {
+        let backfill = (ledger.turns() > 0).then(|| Backfill {
+            store: Store::default(),
+            chain: Chain::default(),
+            goal: ledger.chain,
+        });
+        let store = Store::starting_at(ledger.turns());
+        Self { store, backfill, head: ledger.clone(), settled: ledger }
+    }
+
+    pub fn turns(&self) -> u64 {
+        self.head.turns()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.head.roster.end.is_some()
+    }
+
+    pub fn size(&self) -> usize {
+        self.store.size() + self.backfill.as_ref().map_or(0, |early| early.store.size())
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.size() > MAX_BYTES
+    }
+
+    pub fn push(&mut self, turn: &Turn) {
+        debug_assert_eq!(turn.number(), self.turns());
+        self.store.push(turn);
+        self.head.apply(turn);
+    }
+
+    /// Discards the unsettled turns from `end` on.
+    pub fn truncate(&mut self, end: u64) {
+        self.store.truncate(end.max(self.settled.turns()));
+        self.head = self.replay(self.settled.clone(), end);
+    }
+
+    /// Carries a ledger of this log forward until it has `turns` turns, or the log ends.
+    pub fn replay(&self, mut ledger: Ledger, turns: u64) -> Ledger {
+        carry(&self.store, &mut ledger, turns);
+        ledger
+    }
+
+    pub fn settle(&mut self, turns: u64) {
+        if turns < self.turns() {
+            carry(&self.store, &mut self.settled, turns);
+        } else if self.settled.turns() < self.turns() {
+            self.settled.clone_from(&self.head);
+        }
+    }
+
+    /// Whether the seats for which `backs` holds are a majority at every point from the last
+    /// settled turn to the head. Only then do they overlap every majority that settled a turn.
+    pub fn is_majority(&self, backs: impl Fn(SeatId) -> bool) -> bool {
+        let mut roster = self.settled.roster.clone();
+        let mut unsettled = (self.settled.turns()..self.turns()).filter_map(|n| self.turn(n));
+        roster.is_majority(&backs)
+            && unsettled.all(|turn| {
+                turn.entries().iter().for_each(|entry| roster.apply(entry));
+                roster.is_majority(&backs)
+            })
+    }
+
+    fn store_of(&self, number: u64) -> &Store {
+        match &self.backfill {
+            Some(early) if number < early.goal.turns() => &early.store,
+            _ => &self.store,
+        }
+    }
+
+    pub fn turn(&self, number: u64) -> Option<Turn> {
+        self.store_of(number).turn(number)
+    }
+
+    pub fn has_turn(&self, number: u64) -> bool {
+        self.store_of(number).range().contains(&number)
+    }
+
+    pub fn turn_size(&self, number: u64) -> usize {
+        self.store.bytes(number..number + 1).len()
+    }
+
+    pub fn run(&self, range: Range<u64>) -> Turns {
+        Turns { first: range.start, bytes: self.store.bytes(range).to_vec(), tag: None }
+    }
+
+    /// As much of the start of `wanted` as makes one reply.
+    pub fn batch(&self, wanted: Range<u64>) -> Range<u64> {
+        let held = self.store.range();
+        if !held.contains(&wanted.start) {
+            return wanted.start..wanted.start;
+        }
+        let limit = wanted.end.clamp(wanted.start, held.end.min(wanted.start + BATCH_TURNS));
+        let is_full = |end: &u64| self.store.bytes(wanted.start..*end).len() >= BATCH_BYTES;
+        wanted.start..(wanted.start..limit).find(is_full).unwrap_or(limit)
+    }
+
+    pub fn check(&self, number: u64) -> Option<Check> {
+        self.store_of(number).check(number)
+    }
+
+    pub fn set_check(&mut self, number: u64, check: Option<Check>) {
+        self.store.set_check(number, check);
+    }
+
+    /// Where epochs start, from the one that holds turn `from`.
+    pub fn epochs_since(&self, from: u64) -> Vec<(u64, u64)> {
+        let epochs = &self.store.epochs;
+        epochs[epochs.iter().rposition(|(first, _)| *first <= from).unwrap_or(0)..].to_vec()
+    }
+
+    /// How many of these turns a log with those epochs shares, or `None` if it differs in a
+    /// settled one.
+    pub fn common_turns(&self, epochs: &[(u64, u64)]) -> Option<u64> {
+        let settled = self.settled.turns();
+        if settled > 0 && epoch_at(epochs, settled - 1) != Some(self.settled.epoch) {
+            return None;
+        }
+        let differs = |turn: &u64| epoch_at(epochs, *turn) != epoch_at(&self.store.epochs, *turn);
+        Some((settled..self.turns()).find(differs).unwrap_or(self.turns()))
+    }
+
+    /// The turns that a snapshot skipped and that have not arrived since.
+    pub fn missing(&self) -> Option<Range<u64>> {
+        self.backfill.as_ref().map(|early| early.chain.turns()..early.goal.turns())
+    }
+
+    /// Adds turns that a snapshot skipped. Returns `false` if they do not lead to it.
+    pub fn backfill(&mut self, turns: &Turns, checks: &[Option<Check>]) -> bool {
+        let Some(mut early) = self.backfill.take() else { return true };
+        for (turn, check) in decode_turns(turns).zip(checks) {
+            if turn.number() == early.chain.turns() && turn.number() < early.goal.turns() {
+                early.chain.extend(&turn);
+                early.store.push(&turn);
+                early.store.set_check(turn.number(), *check);
+            }
+        }
+        if early.chain == early.goal {
+            early.store.append(&self.store);
+            self.store = early.store;
+            return true;
+        }
+        let is_sound = early.chain.turns() < early.goal.turns();
+        self.backfill = Some(early);
+        is_sound && !self.is_full()
+    }
+}
+
+fn carry(store: &Store, ledger: &mut Ledger, turns: u64) {
+    while ledger.turns() < turns
+        && let Some(turn) = store.turn(ledger.turns())
+    {
+        ledger.apply(&turn);
+    }
+}

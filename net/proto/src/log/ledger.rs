@@ -1,0 +1,244 @@
+//! The state of the protocol after some number of turns.
+
+use serde::{Deserialize, Serialize};
+use tercio_core::{Chain, EndReason, Entry, Occupant, SeatId, Turn};
+
+use crate::config::{MatchConfig, Settings};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Presence {
+    Empty,
+    Bot,
+    Here,
+    Away,
+    Left,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub presence: Presence,
+    pub retired: bool,
+    pub pauses: u32,
+    pub session: Option<u64>,
+}
+
+impl Place {
+    /// Whether turns take this seat's commands.
+    pub fn plays(&self) -> bool {
+        self.presence == Presence::Here && !self.retired
+    }
+
+    /// Whether it counts towards a majority.
+    pub fn votes(&self) -> bool {
+        matches!(self.presence, Presence::Here | Presence::Away)
+    }
+}
+
+/// What the entries other than commands have established.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Roster {
+    pub places: Vec<Place>,
+    pub host: Option<SeatId>,
+    pub paused: bool,
+    pub speed: u32,
+    pub delay: u32,
+    pub end: Option<EndReason>,
+}
+
+impl Roster {
+    pub fn seats(&self) -> impl Iterator<Item = (SeatId, &Place)> + Clone {
+        self.places.iter().enumerate().map(|(index, place)| (SeatId(index as u16), place))
+    }
+
+    pub fn seat_ids(&self) -> impl Iterator<Item = SeatId> + Clone + use<> {
+        (0..self.places.len() as u16).map(SeatId)
+    }
+
+    pub fn presence(&self, seat: SeatId) -> Presence {
+        self.places.get(seat.index()).map_or(Presence::Empty, |place| place.presence)
+    }
+
+    pub fn plays(&self, seat: SeatId) -> bool {
+        self.places.get(seat.index()).is_some_and(Place::plays)
+    }
+
+    pub fn session(&self, seat: SeatId) -> Option<u64> {
+        self.places.get(seat.index())?.session
+    }
+
+    /// The player who gives the bots' commands: the first one that plays.
+    pub fn bot_keeper(&self) -> Option<SeatId> {
+        self.seats().find(|(_, place)| place.plays()).map(|(seat, _)| seat)
+    }
+
+    /// Whether the seats for which `backs` holds are a majority. Half is enough with the hosting
+    /// player in it, or with the first player once that one has left; so any two majorities overlap.
+    pub fn is_majority(&self, backs: impl Fn(SeatId) -> bool) -> bool {
+        let voters = self.seats().filter(|(_, place)| place.votes()).map(|(seat, _)| seat);
+        let (all, backers) = (voters.clone().count(), voters.clone().filter(|s| backs(*s)).count());
+        let casting_vote =
+            |host| voters.clone().find(|seat| *seat == host).or(voters.clone().next());
+        all == 0
+            || 2 * backers > all
+            || (2 * backers == all && self.host.and_then(casting_vote).is_some_and(&backs))
+    }
+
+    pub fn apply(&mut self, entry: &Entry) {
+        match *entry {
+            Entry::Join(seat) | Entry::Back(seat) => self.set_presence(seat, Presence::Here),
+            Entry::Leave(seat, _) => self.set_presence(seat, Presence::Left),
+            Entry::Away(seat) => self.set_presence(seat, Presence::Away),
+            Entry::Retire(seat) => self.change(seat, |place| place.retired = true),
+            Entry::Session(seat, session) => {
+                self.change(seat, |place| place.session = Some(session))
+            }
+            Entry::Pause(seat) => {
+                self.paused = true;
+                self.change(seat, |place| place.pauses = place.pauses.saturating_add(1));
+            }
+            Entry::Resume(_) => self.paused = false,
+            Entry::Speed(speed) if Settings::SPEEDS.contains(&speed) => self.speed = speed,
+            Entry::Delay(ticks) => self.delay = ticks.min(Settings::MAX_DELAY_TICKS),
+            Entry::Handover { host, .. } => self.host = host,
+            Entry::End(reason) => self.end = Some(reason),
+            _ => {}
+        }
+    }
+
+    fn set_presence(&mut self, seat: SeatId, presence: Presence) {
+        self.change(seat, |place| place.presence = presence);
+    }
+
+    fn change(&mut self, seat: SeatId, change: impl FnOnce(&mut Place)) {
+        let is_player =
+            |place: &&mut Place| !matches!(place.presence, Presence::Empty | Presence::Bot);
+        if let Some(place) = self.places.get_mut(seat.index()).filter(is_player) {
+            change(place);
+        }
+    }
+}
+
+/// How much of one seat's commands and inputs the log holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stream {
+    pub next_sequence: u64,
+    /// The sequence number of the current session's item 0.
+    pub session_start: u64,
+    /// The last turn that took anything, and the bytes that it took.
+    pub last_load: (u64, u64),
+}
+
+impl Stream {
+    /// The number, within the current session, of the first item that is not sealed.
+    pub fn next_item(&self) -> u64 {
+        self.next_sequence.saturating_sub(self.session_start)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    pub chain: Chain,
+    /// The epoch of the last turn.
+    pub epoch: u64,
+    /// The epoch in which a minority last took the log over.
+    pub fork: Option<u64>,
+    pub roster: Roster,
+    pub streams: Vec<Stream>,
+}
+
+impl Ledger {
+    pub fn new(config: &MatchConfig) -> Self {
+        let seats = config.header.start().seats();
+        let places = seats.iter().map(|seat| Place {
+            presence: match seat.occupant() {
+                Occupant::Player => Presence::Here,
+                Occupant::Bot => Presence::Bot,
+                _ => Presence::Empty,
+            },
+            retired: false,
+            pauses: 0,
+            session: None,
+        });
+        let roster = Roster {
+            places: places.collect(),
+            host: None,
+            paused: false,
+            speed: config.settings.speed_permille,
+            delay: config.settings.delay_ticks.unwrap_or(0),
+            end: None,
+        };
+        let streams = vec![Stream::default(); seats.len()];
+        Self { chain: Chain::default(), epoch: 0, fork: None, roster, streams }
+    }
+
+    /// Whether a ledger from another process could be this match's.
+    pub fn fits(&self, config: &MatchConfig) -> bool {
+        let seats = config.header.start().seats().len();
+        self.roster.places.len() == seats
+            && self.streams.len() == seats
+            && self.turns() < 1 << 40
+            && Settings::SPEEDS.contains(&self.roster.speed)
+            && self.roster.delay <= Settings::MAX_DELAY_TICKS
+    }
+
+    pub fn turns(&self) -> u64 {
+        self.chain.turns()
+    }
+
+    /// How many of a session's items are sealed.
+    pub fn items_of(&self, seat: SeatId, session: Option<u64>) -> u64 {
+        let stream =
+            self.streams.get(seat.index()).filter(|_| self.roster.session(seat) == session);
+        stream.map_or(0, Stream::next_item)
+    }
+
+    pub fn apply(&mut self, turn: &Turn) {
+        self.chain.extend(turn);
+        self.epoch = turn.epoch();
+        for entry in turn.entries() {
+            self.roster.apply(entry);
+            match entry {
+                Entry::Command(envelope) | Entry::Input { envelope, .. } => {
+                    let bytes = envelope.bytes().len() as u64;
+                    self.count(turn, envelope.sender(), envelope.sequence(), bytes);
+                }
+                Entry::Expired { sender, sequence } => self.count(turn, *sender, *sequence, 0),
+                Entry::Session(seat, _) => {
+                    if let Some(stream) = self.streams.get_mut(seat.index()) {
+                        stream.session_start = stream.next_sequence;
+                    }
+                }
+                Entry::Handover { majority: false, .. } => self.fork = Some(turn.epoch()),
+                _ => {}
+            }
+        }
+    }
+
+    fn count(&mut self, turn: &Turn, sender: SeatId, sequence: u64, bytes: u64) {
+        let Some(stream) = self.streams.get_mut(sender.index()) else { return };
+        stream.next_sequence = sequence.saturating_add(1);
+        let (last_turn, earlier) = stream.last_load;
+        let earlier = if last_turn == turn.number() { earlier } else { 0 };
+        stream.last_load = (turn.number(), earlier.saturating_add(bytes));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tercio_core::{Header, LeaveReason, Start};
+
+    use super::*;
+
+    #[test]
+    fn any_two_majorities_overlap_and_the_host_breaks_a_tie() {
+        let header = Header::new("any", Start::new(0, 20).with_players(5), Vec::new());
+        let mut roster = Ledger::new(&MatchConfig::new(header, Settings::default())).roster;
+        roster.apply(&Entry::Handover { host: Some(SeatId(2)), majority: true });
+        for leaver in [4, 2, 0, 3] {
+            roster.apply(&Entry::Leave(SeatId(leaver), LeaveReason::Quit));
+            let is_majority = |set: u32| roster.is_majority(|seat| set >> seat.0 & 1 == 1);
+            assert!((0..32).all(|set| is_majority(set) != is_majority(!set)));
+            assert_eq!(is_majority(0b01100), leaver == 4);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The turn log, and all that follows from it alone. Hosts and peers share this code, so they
+//! reach the same conclusions from the same turns.
+
+mod assemble;
+mod history;
+mod ledger;
+mod recorder;
+mod store;
+
+pub(crate) use assemble::{Inbox, MAX_ITEMS, assemble, backlog_limit, missing};
+pub(crate) use history::History;
+pub(crate) use ledger::{Ledger, Presence, Roster};
+pub(crate) use recorder::Recorder;
+pub(crate) use store::decode_turns;

@@ -1,0 +1,352 @@
+//! The game's side of a peer.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::time::Duration;
+
+use tercio_core::{Game, Header, SeatId, Turn};
+
+use super::context::Context;
+use super::uplink::Uplink;
+use super::{Answer, CommandId, Ending, Event, Peer, Report, Step, SubmitError};
+use crate::config::{ConfigError, MatchConfig, Settings};
+use crate::driver::Identity;
+use crate::host::{Host, HostOptions};
+use crate::lobby::{Lobby, Request};
+use crate::time::{MS, Time};
+use crate::wire::{ItemKind, Message};
+
+/// Who a peer is and how it joins.
+#[derive(Clone, Debug)]
+pub struct PeerOptions {
+    pub(super) game: Game,
+    pub(super) identity: Identity,
+    pub(super) session: u64,
+    pub(super) name: Option<String>,
+    pub(super) spectating: bool,
+    pub(super) auto_ready: bool,
+}
+
+impl PeerOptions {
+    /// A player who is ready as soon as it has a seat. `identity` is what the transport proves to
+    /// others. `session` tells this peer from any other with that identity: draw it at random.
+    pub fn new(game: Game, identity: Identity, session: u64) -> Self {
+        Self { game, identity, session, name: None, spectating: false, auto_ready: true }
+    }
+
+    /// Sets the player's name, in place of the seat's.
+    #[must_use]
+    pub fn with_name(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Sets whether it watches instead of taking a seat.
+    #[must_use]
+    pub fn spectating(mut self, spectating: bool) -> Self {
+        self.spectating = spectating;
+        self
+    }
+
+    /// Sets whether it is ready without a [`Request::SetReady`].
+    #[must_use]
+    pub fn with_auto_ready(mut self, auto_ready: bool) -> Self {
+        self.auto_ready = auto_ready;
+        self
+    }
+}
+
+impl Peer {
+    /// A peer that dials [`Target::Origin`](crate::Target::Origin) and joins the match there.
+    pub fn join(now: Time, options: PeerOptions) -> Self {
+        let mut peer = Self::new(now, options);
+        peer.advance();
+        peer
+    }
+
+    /// A player who hosts a new match.
+    ///
+    /// # Errors
+    /// When [`MatchConfig::validate`] refuses the match, or the options are a spectator's.
+    pub fn host(
+        now: Time,
+        options: PeerOptions,
+        config: MatchConfig,
+        host: HostOptions,
+    ) -> Result<Self, ConfigError> {
+        Self::resume(now, options, config, [], host)
+    }
+
+    /// A player who hosts a match that goes on after the first turns of an earlier one.
+    ///
+    /// # Errors
+    /// As [`Peer::host`] and [`Host::resume`].
+    pub fn resume(
+        now: Time,
+        options: PeerOptions,
+        config: MatchConfig,
+        turns: impl IntoIterator<Item = Turn>,
+        host: HostOptions,
+    ) -> Result<Self, ConfigError> {
+        if options.spectating {
+            return Err(ConfigError(
+                "only a player can host; run a relay to host without one".into(),
+            ));
+        }
+        let host = Host::resume(now, config, turns, host)?.within(options.identity);
+        let mut peer = Self::new(now, options);
+        peer.start_hosting(host);
+        peer.advance();
+        Ok(peer)
+    }
+
+    fn new(now: Time, options: PeerOptions) -> Self {
+        let mut context = Context::default();
+        context.now = now;
+        Self {
+            options,
+            context,
+            uplink: Uplink::new(now),
+            admission: None,
+            lobby: None,
+            follower: None,
+            seeker: None,
+            host: None,
+            hosted: BTreeSet::new(),
+            callers: BTreeMap::new(),
+            quit_at: None,
+            ending: None,
+            actions: VecDeque::new(),
+            wake: now,
+        }
+    }
+
+    /// The next step that is due. Call it until it gives `None`, once a frame. While it catches up,
+    /// it gives `None` after 32 ticks, or 0.4 s worth of them, so that the frame can end.
+    pub fn poll_step(&mut self, now: Time) -> Option<Step> {
+        self.set_time(now);
+        let follower = self.follower.as_mut().filter(|_| self.ending.is_none())?;
+        let step = follower.next_step(self.uplink.link.as_ref(), &mut self.context);
+        if step.is_none() && follower.take_change() {
+            self.advance();
+        }
+        step
+    }
+
+    /// Replies to the last step.
+    pub fn answer(&mut self, now: Time, answer: Answer) {
+        self.set_time(now);
+        if let Some(follower) = self.follower.as_mut().filter(|_| self.ending.is_none()) {
+            follower.take_answer(answer, &mut self.context);
+        }
+    }
+
+    /// When a step is next due, unless something must first arrive from the network.
+    pub fn next_step_at(&self, now: Time) -> Option<Time> {
+        let due = self.follower.as_ref().filter(|_| self.ending.is_none())?.next_step_at()?;
+        Some(due.max(now))
+    }
+
+    /// Says that the game has ended the match in the turn that just ran. The host seals the last
+    /// turn once most players have said so; run the turns until then without changing the state.
+    pub fn report_over(&mut self) {
+        self.follower.iter_mut().for_each(|follower| follower.report_over());
+    }
+
+    /// Says that this player is out of the game as of the turn that just ran. Nobody waits for it
+    /// from then on, and it can neither command nor pause.
+    pub fn report_defeated(&mut self) {
+        self.follower.iter_mut().for_each(|follower| follower.report_defeated());
+    }
+
+    /// Gives a command. It runs exactly once, after this player's earlier ones, unless the match
+    /// ends first or it [expires](Event::Expired).
+    ///
+    /// # Errors
+    /// When the command is not accepted. The connection is unharmed.
+    pub fn submit(&mut self, now: Time, command: Vec<u8>) -> Result<CommandId, SubmitError> {
+        self.give(now, ItemKind::Command, command)
+    }
+
+    /// Gives a command for one of the [bots that this peer runs](Self::bots).
+    ///
+    /// # Errors
+    /// As [`submit`](Self::submit).
+    pub fn submit_for(
+        &mut self,
+        now: Time,
+        bot: SeatId,
+        command: Vec<u8>,
+    ) -> Result<CommandId, SubmitError> {
+        self.give(now, ItemKind::BotCommand(bot), command)
+    }
+
+    /// Changes this player's held input. Setting it to what it is costs nothing.
+    ///
+    /// # Errors
+    /// As [`submit`](Self::submit).
+    pub fn set_input(&mut self, now: Time, input: Vec<u8>) -> Result<(), SubmitError> {
+        if self.follower.as_ref().is_some_and(|follower| follower.holds_input(&input)) {
+            return Ok(());
+        }
+        self.give(now, ItemKind::Input, input).map(drop)
+    }
+
+    fn give(
+        &mut self,
+        now: Time,
+        kind: ItemKind,
+        bytes: Vec<u8>,
+    ) -> Result<CommandId, SubmitError> {
+        self.set_time(now);
+        let is_leaving = self.ending.is_some() || self.quit_at.is_some();
+        let follower =
+            self.follower.as_mut().filter(|_| !is_leaving).ok_or(SubmitError::NotPlaying)?;
+        let id = follower.give(kind, bytes, self.uplink.link.as_mut(), &mut self.context)?;
+        self.advance();
+        Ok(id)
+    }
+
+    /// Asks the host for something. Unlike a command, a request is lost with its connection.
+    pub fn request(&mut self, now: Time, request: Request) {
+        self.set_time(now);
+        match request.check() {
+            _ if self.ending.is_some() => {}
+            Err(reason) => self.context.emit(Event::Denied(reason)),
+            Ok(()) if self.context.host.is_none() => {
+                self.context
+                    .emit(Event::Denied("there is no connection to the host just now".into()));
+            }
+            Ok(()) => self.context.tell(&Message::Request(request)),
+        }
+        self.advance();
+    }
+
+    /// Leaves the match. The peer ends within three seconds, once the others know.
+    pub fn quit(&mut self, now: Time) {
+        self.set_time(now);
+        self.quit_at.get_or_insert(now);
+        self.advance();
+    }
+
+    /// The next piece of news.
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.context.events.pop_front()
+    }
+
+    /// Whether [`poll_action`](crate::Machine::poll_action) has something.
+    pub fn has_actions(&self) -> bool {
+        !self.actions.is_empty()
+    }
+
+    /// Its seat, once it has one.
+    pub fn seat(&self) -> Option<SeatId> {
+        self.admission.as_ref()?.seat
+    }
+
+    /// The game, setup and seats, once the host has sent them. The seats are final when the lobby
+    /// has closed.
+    pub fn header(&self) -> Option<&Header> {
+        self.config().map(MatchConfig::header)
+    }
+
+    /// The match's settings, once the host has sent them.
+    pub fn settings(&self) -> Option<&Settings> {
+        self.config().map(MatchConfig::settings)
+    }
+
+    fn config(&self) -> Option<&MatchConfig> {
+        let closed = self.follower.as_ref().map(|follower| &follower.charter.config);
+        closed.or(self.admission.as_ref().map(|admission| &admission.config))
+    }
+
+    /// The seats and who has them.
+    pub fn lobby(&self) -> Option<&Lobby> {
+        self.lobby.as_ref()
+    }
+
+    /// The bots' seats, if this peer is the one to give their commands: that is the first player
+    /// who is still playing.
+    pub fn bots(&self) -> Vec<SeatId> {
+        self.follower.as_ref().map_or_else(Vec::new, |follower| follower.bots())
+    }
+
+    /// The hosting player, or `None` under a dedicated relay.
+    pub fn hosting_player(&self) -> Option<SeatId> {
+        self.uplink.seat
+    }
+
+    /// Whether other peers may have a reason to dial this one.
+    pub fn accepts_peers(&self) -> bool {
+        self.admission.as_ref().is_none_or(|admission| {
+            admission.seat.is_some()
+                && (admission.may_migrate || admission.config.settings.is_mesh())
+        })
+    }
+
+    /// Whether this identity has a seat in the match.
+    pub fn knows(&self, identity: Identity) -> bool {
+        self.lobby
+            .as_ref()
+            .is_some_and(|lobby| lobby.find(|s| s.identity == Some(identity)).is_some())
+    }
+
+    /// Whether it hears its host and has played nearly all that the host has sealed.
+    pub fn is_current(&self) -> bool {
+        self.uplink.trouble(self.context.now) < 500 * MS
+            && self.follower.as_ref().is_some_and(|follower| follower.is_current(self.context.now))
+    }
+
+    /// How many sealed turns have arrived, whether or not they have run.
+    pub fn turns_received(&self) -> u64 {
+        self.follower.as_ref().map_or(0, |follower| follower.history.turns())
+    }
+
+    /// Whether the latest turn that it holds leaves the match paused.
+    pub fn is_paused(&self) -> bool {
+        self.follower.as_ref().is_some_and(|follower| follower.history.head.roster.paused)
+    }
+
+    /// The agreed input delay in ticks, in a match that has one.
+    pub fn delay_ticks(&self) -> u32 {
+        self.follower.as_ref().map_or(0, |follower| follower.history.head.roster.delay)
+    }
+
+    /// How far the present moment lies between the last tick and the next, in thousandths, for
+    /// drawing between ticks.
+    pub fn tick_progress(&self, now: Time) -> u32 {
+        self.follower.as_ref().map_or(0, |follower| follower.tick_progress(now))
+    }
+
+    /// How many values wait in its queues, apart from the log. It stays bounded whatever the game
+    /// and the other peers do.
+    pub fn backlog(&self) -> u64 {
+        (self.context.events.len() + self.callers.len()) as u64
+            + self.follower.as_ref().map_or(0, |follower| follower.backlog())
+            + self.host.as_ref().map_or(0, |host| host.backlog())
+    }
+
+    /// How the match ended for this peer, once it has.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.ending.as_ref()
+    }
+
+    /// The longest latency of the commands and inputs that have shown since the last call.
+    pub fn take_latency(&mut self) -> Option<Duration> {
+        self.context.last_latency.take().map(|micros| Duration::from_micros(micros.unsigned_abs()))
+    }
+
+    /// Its figures so far.
+    pub fn report(&self) -> Report {
+        let (context, counts) = (&self.context, &self.context.report);
+        Report {
+            player: self.seat(),
+            commands_pending: counts.commands_sent
+                - counts.commands_executed
+                - counts.commands_expired,
+            latency_p50_ms: context.latencies.percentile(50),
+            latency_p99_ms: context.latencies.percentile(99),
+            stall_ms: (context.stall / MS) as u64,
+            ..counts.clone()
+        }
+    }
+}

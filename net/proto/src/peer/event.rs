@@ -1,0 +1,104 @@
+//! What a peer tells its game about the match.
+
+use tercio_core::{LeaveReason, SeatId};
+
+use super::CommandId;
+use crate::desync::DesyncReport;
+use crate::lobby::Lobby;
+use crate::verdict::Verdict;
+
+/// News for the player. Of events that nobody takes, the latest 1,024 are kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The host has let this peer in.
+    Joined {
+        /// Its seat, or `None` for a spectator.
+        seat: Option<SeatId>,
+    },
+    /// The seats, or the setup, have changed.
+    Lobby(Lobby),
+    /// Play has begun on this peer, and it takes commands.
+    Started,
+    /// Somebody said something.
+    Chat {
+        /// The player, or `None` for a spectator.
+        from: Option<SeatId>,
+        /// Whether only that player's team hears it.
+        team_only: bool,
+        /// One line without control characters.
+        text: String,
+    },
+    /// This player paused the match.
+    Paused(SeatId),
+    /// This player ended the pause, or it ran out.
+    Resumed(Option<SeatId>),
+    /// The speed is now this many thousandths.
+    Speed(u32),
+    /// These players, and no others, are silent, far behind, holding up play or still loading.
+    Lagging(Vec<SeatId>),
+    /// Play goes on without this player for now.
+    Away(SeatId),
+    /// This player has left the game.
+    Left(SeatId, LeaveReason),
+    /// This player was away or had left, and plays again.
+    Returned(SeatId),
+    /// Another player hosts, or the host goes on without a majority.
+    HostChanged {
+        /// The hosting player.
+        host: SeatId,
+        /// Whether a majority is with it. If not, the result will be unconfirmed.
+        majority: bool,
+    },
+    /// The host has been out of reach for two seconds. The peer keeps trying.
+    LinkLost,
+    /// A host is within reach again.
+    Reconnected,
+    /// This command was dropped: it was older than the match allows, or for a bot that another
+    /// player runs.
+    Expired(CommandId),
+    /// A peer's state parted from the others'.
+    Desync(DesyncReport),
+    /// This peer's state was wrong, and has been put right.
+    Repaired,
+    /// The host refused a request, for this reason.
+    Denied(String),
+    /// The match is over for this peer. No event follows.
+    Ended(Ending),
+}
+
+/// How a match ended for one peer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// It played to the last turn.
+    Finished(Verdict),
+    /// It left by choice.
+    Quit,
+    /// It could not go on.
+    Failed(Failure),
+}
+
+/// Why a peer could not go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    /// The host turned it away, for this reason.
+    #[error("refused: {0}")]
+    Refused(String),
+    /// No host ever answered.
+    #[error("the host did not answer; check its address, and that UDP gets through")]
+    Unreachable,
+    /// It gave up on reaching a host again.
+    #[error("lost contact with the host")]
+    LostContact,
+    /// The match went on from an earlier turn than this peer had recorded.
+    #[error("the match went on without turns that this peer had played; join it again")]
+    Forked,
+    /// The host sent something that no host should.
+    #[error("the host broke the protocol: {0}")]
+    Protocol(String),
+    /// The game could not build its state, for this reason.
+    #[error("the game cannot play this match: {0}")]
+    Game(String),
+}

@@ -1,0 +1,278 @@
+//! A peer's part in a match whose lobby has closed: it takes in the log, plays it at the right
+//! pace, and sends its commands and checks.
+
+mod epochs;
+mod mesh;
+mod outbox;
+mod pacer;
+mod playback;
+mod repair;
+mod snapshots;
+mod traffic;
+
+use std::sync::Arc;
+
+pub use outbox::{CommandId, SubmitError};
+use tercio_core::{Chain, SeatId};
+
+use self::epochs::{Attachment, Term};
+use self::mesh::Mesh;
+use self::outbox::Outbox;
+use self::pacer::Pacer;
+use self::playback::Playback;
+use self::repair::Repairs;
+use self::snapshots::Transfers;
+use super::context::Context;
+use super::{Event, Failure};
+use crate::channel::Link;
+use crate::config::{Charter, MatchConfig};
+use crate::driver::Record;
+use crate::log::{History, Ledger, Presence, Recorder};
+use crate::time::{MS, Micros, SECOND, Time};
+use crate::verdict::Verdict;
+use crate::wire::{Message, Tag};
+
+pub(super) struct Follower {
+    pub charter: Arc<Charter>,
+    seat: Option<SeatId>,
+    session: u64,
+    created: Time,
+    pub history: History,
+    /// The latest tag of a dedicated relay, and the turns that it covers.
+    tag: Option<(u64, Tag)>,
+
+    /// It takes no turn from an earlier epoch than this.
+    pub promised: u64,
+    /// Whether it holds all that its seat has ever acknowledged, and so may choose a host.
+    pub votes: bool,
+    /// An epoch that adopted this log although the log had ended.
+    vouched: u64,
+    term: Option<Term>,
+    attachment: Option<Attachment>,
+    /// How many turns the host last said there were.
+    host_turns: u64,
+
+    outbox: Outbox,
+    mesh: Mesh,
+    pacer: Pacer,
+    playback: Playback,
+    repairs: Repairs,
+    transfers: Transfers,
+
+    has_started: bool,
+    is_quitting: bool,
+    verdict: Option<(Verdict, Chain)>,
+    has_concluded: bool,
+    recorder: Recorder,
+    /// Whether the game loop has done something that the network side must act on.
+    has_changed: bool,
+}
+
+impl Follower {
+    pub fn new(charter: Arc<Charter>, seat: Option<SeatId>, session: u64, now: Time) -> Self {
+        Self {
+            history: History::new(Ledger::new(&charter.config)),
+            charter,
+            seat,
+            session,
+            created: now,
+            tag: None,
+            promised: 0,
+            votes: false,
+            vouched: 0,
+            term: None,
+            attachment: None,
+            host_turns: 0,
+            outbox: Outbox::default(),
+            mesh: Mesh::default(),
+            pacer: Pacer::default(),
+            playback: Playback::new(),
+            repairs: Repairs::default(),
+            transfers: Transfers::default(),
+            has_started: false,
+            is_quitting: false,
+            verdict: None,
+            has_concluded: false,
+            recorder: Recorder::default(),
+            has_changed: false,
+        }
+    }
+
+    fn config(&self) -> &MatchConfig {
+        &self.charter.config
+    }
+
+    fn tick_period(&self) -> Micros {
+        self.config().tick_period(self.history.head.roster.speed)
+    }
+
+    fn turn_period(&self) -> Micros {
+        self.config().turn_period(self.history.head.roster.speed)
+    }
+
+    /// Its seat, once the log takes that seat's commands from this process.
+    fn own_seat_in(&self, ledger: &Ledger) -> Option<SeatId> {
+        self.seat.filter(|seat| ledger.roster.session(*seat) == Some(self.session))
+    }
+
+    /// Whether each turn needs its batch.
+    fn is_awaited(&self) -> bool {
+        let head = &self.history.head;
+        self.config().settings.waits()
+            && self.own_seat_in(head).is_some_and(|s| head.roster.plays(s))
+    }
+
+    /// Does what is due. Returns when to call again.
+    pub fn advance(&mut self, uplink: Option<&mut Link>, context: &mut Context) -> Time {
+        let is_under_way =
+            self.term.as_ref().is_some_and(|term| self.history.turns() > term.opening);
+        if !self.has_started
+            && self.playback.is_loaded()
+            && (is_under_way || self.history.has_ended())
+        {
+            self.has_started = true;
+            context.emit(Event::Started);
+        }
+        if self.history.is_full() {
+            context.break_off("its log is over 1 GiB");
+        }
+        let mut uplink = uplink.filter(|_| self.is_attached());
+        let mut next_batch = self.close_batches(uplink.as_deref_mut(), context.now);
+        while self.assemble_turns(context) {
+            next_batch = self.close_batches(uplink.as_deref_mut(), context.now);
+        }
+        let next_up = uplink.map_or(Time::NEVER, |link| self.send_up_when_due(link, context));
+        next_batch.min(next_up).min(self.tend_mesh(context))
+    }
+
+    pub fn take_change(&mut self) -> bool {
+        std::mem::take(&mut self.has_changed)
+    }
+
+    pub fn take_message(&mut self, message: Message, link: &mut Link, context: &mut Context) {
+        match message {
+            Message::Gather(epoch) => self.answer_gathering(epoch, context),
+            Message::Pull(from) => {
+                let turns = self.history.run(self.history.batch(from..u64::MAX));
+                context.tell(&Message::Pulled(turns));
+            }
+            Message::Open(open) => self.enter_epoch(&open, link, context),
+            Message::Bulk(epoch, part) => {
+                link.receive_bulk();
+                if self.is_attached_to(epoch) {
+                    self.take_part(part, link, context);
+                }
+            }
+            Message::Backfilled(turns, checks) => self.take_backfill(&turns, &checks, context),
+            Message::Save(turns) => self.transfers.wanted_after = Some(turns),
+            Message::Snapshot { ledger, check, size } => {
+                self.begin_download(*ledger, check, size, context)
+            }
+            Message::NoSnapshot => self.do_without_snapshot(),
+            Message::Chunk(chunk) => self.take_chunk(&chunk, context),
+            Message::Received(bytes) => self.continue_upload(bytes, context),
+            Message::Wrong { round, turn } => self.await_repair(round, turn),
+            Message::Rerun(round) => self.order_rerun(round),
+            Message::Desync { turn, seat, decided, fields } => {
+                self.take_notice(turn, Some(seat), decided, &fields, context);
+            }
+            Message::Verdict(verdict, chain) => self.verdict = Some((verdict, chain)),
+            _ => context.break_off("a peer takes no such message"),
+        }
+    }
+
+    pub fn settle(&mut self, turns: u64) {
+        self.history.settle(turns);
+        let settled = &self.history.settled;
+        if let Some(seat) = self.own_seat_in(settled) {
+            self.outbox.forget_before(settled.items_of(seat, Some(self.session)));
+        }
+    }
+
+    /// Lets the last commands go first, unless they take over a second.
+    pub fn prepare_to_quit(&mut self, waited: Micros) {
+        let sealed =
+            self.seat.map_or(0, |seat| self.history.head.items_of(seat, Some(self.session)));
+        self.is_quitting |= sealed >= self.outbox.items.end() || waited > SECOND;
+    }
+
+    /// Whether the others need nothing more from a player who quits.
+    pub fn may_go(&self) -> bool {
+        let settled = &self.history.settled.roster;
+        !self.has_started
+            || settled.end.is_some()
+            || self.seat.is_none_or(|seat| settled.presence(seat) == Presence::Left)
+    }
+
+    /// Whether it holds the verdict and all that it needs to get there.
+    pub fn needs_no_host(&self, trouble: Micros) -> bool {
+        let has_all = self.history.missing().is_none() || trouble > 10 * SECOND;
+        self.verdict.as_ref().is_some_and(|(verdict, _)| self.history.turns() >= verdict.turns)
+            && self.playback.is_loaded()
+            && has_all
+    }
+
+    /// The verdict, once the game has played up to it.
+    pub fn conclude(&mut self, context: &mut Context) -> Option<Verdict> {
+        let (verdict, chain) = self.verdict.clone()?;
+        if chain != self.history.head.chain {
+            context.fail(Failure::Forked);
+            return None;
+        }
+        self.history.settle(verdict.turns);
+        let is_stuck =
+            self.playback.turn < verdict.turns && !self.history.has_turn(self.playback.turn);
+        if is_stuck {
+            context.fail(Failure::LostContact);
+        }
+        let (hash, _) =
+            self.playback.last_word.as_ref().filter(|_| !self.repairs.is_under_way())?;
+        match verdict.final_hash.map(|agreed| agreed == *hash) {
+            Some(true) => self.take_verified(verdict.turns),
+            Some(false) => self.report_unrepaired(context),
+            None => {}
+        }
+        self.has_concluded = true;
+        Some(verdict)
+    }
+
+    pub fn next_record(&mut self) -> Option<Record> {
+        let verdict =
+            self.verdict.as_ref().filter(|_| self.has_concluded).map(|(verdict, _)| verdict);
+        let judged = if self.has_concluded { u64::MAX } else { self.playback.verified };
+        let mut record = self.recorder.next(&self.charter, &self.history, judged, verdict)?;
+        if let Record::Hash { turn, full, .. } = &mut record {
+            *full = self.playback.verified_hashes.get(*turn).copied().flatten();
+        }
+        Some(record)
+    }
+
+    pub fn verified(&self) -> u64 {
+        self.playback.verified
+    }
+
+    /// Whether its game is running and has played nearly all that there is.
+    pub fn is_current(&self, now: Time) -> bool {
+        let delay = self.tick_period() * Micros::from(self.history.head.roster.delay);
+        let slack = ((500 * MS + delay) / self.turn_period()) as u64 + 2;
+        self.playback.is_loaded()
+            && (now - self.playback.polled < SECOND
+                || self.next_step_at().is_none_or(|due| due >= now))
+            && self.playback.turn.saturating_add(slack) >= self.host_turns.max(self.history.turns())
+    }
+
+    pub fn bots(&self) -> Vec<SeatId> {
+        let roster = &self.history.head.roster;
+        let is_keeper = self.seat.is_some() && roster.bot_keeper() == self.seat;
+        roster
+            .seat_ids()
+            .filter(|seat| is_keeper && roster.presence(*seat) == Presence::Bot)
+            .collect()
+    }
+
+    pub fn backlog(&self) -> u64 {
+        self.outbox.items.len()
+            + self.playback.hashes.len()
+            + self.term.as_ref().map_or(0, Term::backlog)
+    }
+}

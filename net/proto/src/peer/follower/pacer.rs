@@ -1,0 +1,157 @@
+//! When the next tick is due.
+//!
+//! A peer that nobody waits for follows the host's clock, behind it by what its own link needs. It
+//! slows down to widen that buffer, and speeds up to narrow it or to catch up. Players who wait for
+//! each other just keep their own pace; the input delay is their buffer.
+
+use std::collections::VecDeque;
+
+use super::Follower;
+use crate::channel::Link;
+use crate::peer::context::Context;
+use crate::time::{MS, Micros, SECOND, Time, span};
+
+/// The buffer exceeds what the link has needed by this much.
+const MARGIN: Micros = 8 * MS;
+/// The buffer is fitted to this many of the latest turns.
+const SAMPLES: usize = 128;
+/// A turn that is later than the promptest by more than this is an outage, which no buffer hides.
+const MAX_BUFFER: Micros = 400 * MS;
+/// A batch may close this far ahead of the tick that the game loop has got to.
+const LOOP_SLACK: Micros = 250 * MS;
+
+pub(super) struct Pacer {
+    /// The first tick that has never run, and when it is due.
+    tick: u64,
+    due: Option<Time>,
+    last_run: Time,
+    /// How long after its time on the host's clock each of the latest turns arrived.
+    lateness: VecDeque<Micros>,
+    buffer: Option<Micros>,
+}
+
+impl Default for Pacer {
+    fn default() -> Self {
+        Self {
+            tick: 0,
+            due: None,
+            last_run: Time::LONG_AGO,
+            lateness: VecDeque::new(),
+            buffer: None,
+        }
+    }
+}
+
+impl Pacer {
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    pub fn due(&self) -> Option<Time> {
+        self.due
+    }
+
+    pub fn move_to(&mut self, tick: u64) {
+        self.tick = tick;
+    }
+
+    pub fn forget_lateness(&mut self) {
+        self.lateness.clear();
+        self.buffer = None;
+    }
+
+    pub fn add_lateness(&mut self, lateness: Micros) {
+        if self.lateness.len() == SAMPLES {
+            self.lateness.pop_front();
+        }
+        self.lateness.push_back(lateness);
+        let promptest = self.lateness.iter().copied().fold(lateness, Micros::min);
+        let mut latest = [promptest; 3];
+        for sample in
+            self.lateness.iter().copied().filter(|sample| *sample <= promptest + MAX_BUFFER)
+        {
+            if sample > latest[0] {
+                latest[0] = sample;
+                latest.sort_unstable();
+            }
+        }
+        // Two stragglers are chance; three are the link.
+        self.buffer = Some(latest[0] + MARGIN);
+    }
+
+    /// When a tick is due, if the game loop is near enough to it to tell.
+    pub fn time_of(&self, tick: u64, period: Micros) -> Option<Time> {
+        let ahead = span(self.tick, tick, period);
+        self.due.filter(|_| ahead <= LOOP_SLACK + period).map(|due| due + ahead)
+    }
+}
+
+impl Follower {
+    /// Notes that the turn at the head is about to be added.
+    pub(super) fn note_arrival(&mut self, context: &mut Context) {
+        let first_tick = self.history.turns() * self.config().ticks_per_turn();
+        let (roster, now) = (&self.history.head.roster, context.now);
+        let pacer = &mut self.pacer;
+        match pacer.due {
+            None if first_tick >= pacer.tick => pacer.due = Some(now + MARGIN),
+            Some(due) if first_tick == pacer.tick && now > due => {
+                if roster.paused {
+                    pacer.due = Some(now + MARGIN);
+                } else {
+                    context.stall += now - due.max(pacer.last_run);
+                    pacer.due = Some(now);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Holds back the first tick of a match that waits, so that the second turn can be on time.
+    pub(super) fn allow_for_delay(&mut self) {
+        let delay = self.tick_period() * Micros::from(self.history.head.roster.delay);
+        self.pacer.due = self.pacer.due.map(|due| due + delay);
+    }
+
+    /// When the host sealed a turn, or will, on this peer's clock.
+    pub(super) fn sealing_time(&self, turn: u64, link: &Link) -> Option<Time> {
+        let (turns, due) = self.attachment.as_ref()?.schedule?;
+        Some(link.clock.to_local(due)? + span(turns, turn + 1, self.turn_period()))
+    }
+
+    /// Notes that the tick that was due has run, and sets the time of the next.
+    pub(super) fn pace(&mut self, uplink: Option<&Link>, context: &mut Context) {
+        let (period, per_turn) = (self.tick_period(), self.config().ticks_per_turn());
+        let (turn, offset) = (self.pacer.tick / per_turn, self.pacer.tick % per_turn);
+        let due = self.pacer.due.unwrap_or(context.now);
+        let in_hand = span(turn + 1, self.history.turns(), self.turn_period());
+        let sealed = uplink.and_then(|link| self.sealing_time(turn, link));
+        let goal = sealed
+            .zip(self.pacer.buffer)
+            .map(|(sealed, buffer)| sealed + buffer + span(0, offset, period));
+        let behind = match goal {
+            _ if self.is_awaited() => 0,
+            Some(goal) => due - goal,
+            // Without a clock to follow, only a heap of turns says that it is behind.
+            None => in_hand.saturating_sub(MAX_BUFFER).max(0),
+        };
+        let change = if behind > SECOND / 2 && in_hand > MAX_BUFFER {
+            -period
+        } else if behind > 0 {
+            -behind.min(if in_hand > 0 { period / 2 } else { period / 50 })
+        } else if behind < -MARGIN / 2 && in_hand < MAX_BUFFER {
+            (-behind).min(period / 10)
+        } else {
+            0
+        };
+        context.stall += change.max(0);
+        let pacer = &mut self.pacer;
+        (pacer.tick, pacer.due, pacer.last_run) =
+            (pacer.tick + 1, Some(due + period + change), context.now);
+    }
+
+    pub fn tick_progress(&self, now: Time) -> u32 {
+        let period = self.tick_period();
+        let remaining = self.pacer.due.map_or(period, |due| (due - now).clamp(0, period));
+        ((period - remaining) * 1_000 / period) as u32
+    }
+}

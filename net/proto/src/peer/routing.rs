@@ -1,0 +1,147 @@
+//! Sorts a peer's connections: its uplink, the mesh, probes, and those of a host within it.
+
+use tercio_core::decode;
+
+use super::Peer;
+use super::context::LOCAL;
+use crate::driver::{Action, ConnId, Input, Machine, Remote, Target};
+use crate::host::Host;
+use crate::time::{Micros, SECOND};
+use crate::wire::{Message, Refusal};
+
+const MAX_CALLERS: usize = 512;
+const CALLER_TIMEOUT: Micros = 10 * SECOND;
+
+impl Peer {
+    pub(super) fn route_input(&mut self, conn: ConnId, input: Input<'_>) {
+        if self.hosted.contains(&conn) {
+            if matches!(input, Input::Closed) {
+                self.hosted.remove(&conn);
+            }
+            return self
+                .host
+                .iter_mut()
+                .for_each(|host| host.handle(self.context.now, conn, input.clone()));
+        }
+        match input {
+            Input::Accepted(_) if self.is_finished() || self.callers.len() >= MAX_CALLERS => {
+                self.context.out.close(conn);
+            }
+            Input::Accepted(remote) => drop(self.callers.insert(conn, (remote, self.context.now))),
+            Input::Message(bytes) if self.callers.contains_key(&conn) => {
+                self.hear_caller(conn, bytes)
+            }
+            Input::Closed if self.callers.remove(&conn).is_some() => {}
+            _ if self.ending.is_some() || self.offer_to_uplink(conn, &input) => {}
+            _ if self.offer_to_seeker(conn, &input) => {}
+            _ => {
+                if let Some(follower) = &mut self.follower {
+                    follower.take_mesh_input(conn, &input, &mut self.context);
+                }
+            }
+        }
+    }
+
+    /// A caller's first message says what it wants.
+    fn hear_caller(&mut self, conn: ConnId, bytes: &[u8]) {
+        let Some((remote, _)) = self.callers.remove(&conn) else { return };
+        let now = self.context.now;
+        let follower = self.follower.as_mut().filter(|_| !self.uplink.is_released);
+        match (decode(bytes), follower, &mut self.host) {
+            (Ok(Message::Greeting { .. }), _, Some(host)) => {
+                self.hosted.insert(conn);
+                host.handle(now, conn, Input::Accepted(remote));
+                host.handle(now, conn, Input::Message(bytes));
+            }
+            (Ok(Message::Greeting { .. }), ..) => self.send_on(conn),
+            (Ok(Message::Link(id)), Some(follower), _) if id == follower.charter.id => {
+                follower.accept_mesh_link(conn, remote.identity(), &mut self.context);
+            }
+            (Ok(Message::Probe(id)), ..) => match self.outlook(id) {
+                Some(outlook) => {
+                    self.context.out.send(conn, &Message::Probed(outlook));
+                    self.callers.insert(conn, (remote, now));
+                }
+                None => self.context.out.close(conn),
+            },
+            _ => self.context.out.close(conn),
+        }
+    }
+
+    /// Points a caller who took this player for the host to the one that is.
+    fn send_on(&mut self, conn: ConnId) {
+        let host = self.uplink.seat.filter(|_| self.uplink.trouble(self.context.now) < SECOND);
+        if let Some(Target::Peer(remote)) = host.and_then(|seat| self.context.target(seat)) {
+            self.context.out.send(conn, &Message::Redirect(remote));
+        }
+        self.context.out.refuse(conn, Refusal::for_now("this player does not host the match"));
+    }
+
+    pub(super) fn drop_idle_callers(&mut self) {
+        let now = self.context.now;
+        let idle = self.callers.extract_if(.., |_, (_, spoke)| now - *spoke > CALLER_TIMEOUT);
+        idle.for_each(|(conn, _)| self.context.out.close(conn));
+    }
+
+    pub(super) fn start_hosting(&mut self, mut host: Host) {
+        self.stop_hosting();
+        self.uplink.turn_to(self.seat(), &mut self.context);
+        self.route_actions();
+        let own = Remote::new(self.options.identity, "");
+        host.handle(self.context.now, LOCAL, Input::Accepted(own));
+        self.host = Some(Box::new(host));
+        self.greet_host(LOCAL);
+    }
+
+    pub(super) fn stop_hosting(&mut self) {
+        self.host = None;
+        std::mem::take(&mut self.hosted).into_iter().for_each(|conn| self.context.out.close(conn));
+        self.offer_to_uplink(LOCAL, &Input::Closed);
+    }
+
+    /// Delivers what this peer and its own host send each other, and queues the rest for the driver.
+    /// Returns whether this peer was sent anything.
+    pub(super) fn route_actions(&mut self) -> bool {
+        let now = self.context.now;
+        while let Some(action) = self.context.out.actions.pop_front() {
+            match (as_local_input(&action), &mut self.host) {
+                (Some(input), Some(host)) => host.handle(now, LOCAL, input),
+                (Some(_), None) => {}
+                (None, _) => self.hand_to_driver(action),
+            }
+        }
+        let mut was_sent = false;
+        while let Some(action) = self.host.as_mut().and_then(|host| host.poll_action()) {
+            if let Some(input) = as_local_input(&action) {
+                was_sent |= self.offer_to_uplink(LOCAL, &input);
+            } else {
+                self.hand_to_driver(action);
+            }
+        }
+        if self.host.as_ref().is_some_and(|host| host.is_finished()) {
+            self.stop_hosting();
+            return true;
+        }
+        was_sent
+    }
+
+    fn hand_to_driver(&mut self, action: Action) {
+        match &action {
+            Action::Datagram(_, bytes) | Action::Message(_, bytes) => {
+                self.context.report.bytes_up += bytes.len() as u64;
+            }
+            Action::Close(conn) => drop(self.hosted.remove(conn)),
+            Action::Dial(..) => {}
+        }
+        self.actions.push_back(action);
+    }
+}
+
+fn as_local_input(action: &Action) -> Option<Input<'_>> {
+    match action {
+        Action::Datagram(LOCAL, bytes) => Some(Input::Datagram(bytes)),
+        Action::Message(LOCAL, bytes) => Some(Input::Message(bytes)),
+        Action::Close(LOCAL) => Some(Input::Closed),
+        _ => None,
+    }
+}

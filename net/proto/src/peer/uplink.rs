@@ -1,0 +1,309 @@
+//! The connection to the host: making it, keeping it, and what arrives on it before the start.
+
+use std::sync::Arc;
+
+use tercio_core::{SeatId, decode};
+
+use super::context::{Context, Dialer, LOCAL};
+use super::follower::Follower;
+use super::{Admission, Event, Failure, Peer};
+use crate::channel::{KEEP_ALIVE, Link};
+use crate::config::Charter;
+use crate::driver::{ConnId, Input, Remote, Target};
+use crate::lobby::{Lobby, MAX_CHAT_BYTES, check_seat, check_text};
+use crate::time::{Micros, SECOND, Time, from_ms};
+use crate::wire::{Datagram, Flags, Hello, Message, PROTOCOL_VERSIONS, Returning, Welcome};
+
+/// After this much silence a fresh connection is tried beside the old one.
+const REDIAL_AFTER: Micros = SECOND;
+const REPORT_LOSS_AFTER: Micros = 2 * SECOND;
+const FIRST_CONTACT_TIMEOUT: Micros = 15 * SECOND;
+
+pub(super) struct Uplink {
+    pub link: Option<Link>,
+    /// The hosting player that it is with or is trying to reach.
+    pub seat: Option<SeatId>,
+    /// Where to dial while it knows no seat.
+    first_target: Target,
+    dialer: Dialer,
+    /// When it last heard a host that hears it and a majority.
+    healthy: Time,
+    /// Set when the host has said that it leaves, until another is found.
+    pub is_orphaned: bool,
+    is_reported_lost: bool,
+    /// Set once it needs no host any more.
+    pub is_released: bool,
+}
+
+impl Uplink {
+    pub fn new(now: Time) -> Self {
+        Self {
+            link: None,
+            seat: None,
+            first_target: Target::Origin,
+            dialer: Dialer::new(),
+            healthy: now,
+            is_orphaned: false,
+            is_reported_lost: false,
+            is_released: false,
+        }
+    }
+
+    /// How long it has been without a working host.
+    pub fn trouble(&self, now: Time) -> Micros {
+        now - self.healthy
+    }
+
+    pub fn forgive(&mut self, gap: Micros) {
+        self.healthy += gap;
+    }
+
+    fn disconnect(&mut self, context: &mut Context) {
+        self.link.take().into_iter().for_each(|link| context.out.close(link.conn));
+        context.host = None;
+    }
+
+    /// Leaves the present host for another player.
+    pub fn turn_to(&mut self, seat: Option<SeatId>, context: &mut Context) {
+        self.disconnect(context);
+        self.dialer.restart(context);
+        self.seat = seat;
+    }
+
+    pub fn release(&mut self, context: &mut Context) {
+        self.disconnect(context);
+        self.dialer.cancel(context);
+        self.is_released = true;
+    }
+}
+
+impl Peer {
+    /// Returns when to call again.
+    pub(super) fn tend_uplink(&mut self) -> Time {
+        if self.uplink.is_released {
+            return Time::NEVER;
+        }
+        self.watch_for_loss();
+        let (now, own_seat) = (self.context.now, self.seat());
+        let (uplink, context) = (&mut self.uplink, &mut self.context);
+        let is_sound = |link: &Link| link.conn == LOCAL || link.is_sound(now, REDIAL_AFTER);
+        let target = match uplink.seat {
+            _ if uplink.link.as_ref().is_some_and(is_sound) => None,
+            Some(seat) => context.target(seat).filter(|_| Some(seat) != own_seat),
+            None => Some(uplink.first_target.clone()),
+        };
+        let mut wake = uplink.dialer.pursue(target, context);
+        if let Some(link) = &mut uplink.link {
+            // Once admitted to an epoch, the follower sends the datagrams.
+            if !self.follower.as_ref().is_some_and(|follower| follower.is_attached()) {
+                if link.due(KEEP_ALIVE) <= now {
+                    link.send_empty(now, Flags::default(), &mut context.out);
+                }
+                wake = wake.min(link.due(KEEP_ALIVE));
+            }
+            if now - link.heard < REDIAL_AFTER {
+                wake = wake.min(link.heard + REDIAL_AFTER);
+            }
+        }
+        wake
+    }
+
+    fn watch_for_loss(&mut self) {
+        let trouble = self.uplink.trouble(self.context.now);
+        let Some(admission) = &self.admission else {
+            if trouble > FIRST_CONTACT_TIMEOUT {
+                self.context.fail(Failure::Unreachable);
+            }
+            return;
+        };
+        let is_lost = trouble > REPORT_LOSS_AFTER;
+        if std::mem::replace(&mut self.uplink.is_reported_lost, is_lost) != is_lost {
+            self.context.emit(if is_lost { Event::LinkLost } else { Event::Reconnected });
+        }
+        let settings = &admission.config.settings;
+        let limit =
+            if self.follower.is_some() { settings.give_up_ms } else { settings.drop_timeout_ms };
+        if trouble > from_ms(limit) {
+            self.context.fail(Failure::LostContact);
+        }
+    }
+
+    pub(super) fn greet_host(&mut self, conn: ConnId) {
+        self.uplink.disconnect(&mut self.context);
+        self.uplink.dialer.cancel(&mut self.context);
+        self.uplink.link = Some(Link::new(self.context.now, conn, true));
+        self.context.host = Some(conn);
+        let desperate = self.is_desperate();
+        let returning = self.follower.as_mut().map(|follower| {
+            follower.detach();
+            let (promised, fork) = (follower.promised, follower.history.head.fork);
+            Returning { id: follower.charter.id, promised, fork, desperate }
+        });
+        let options = &self.options;
+        self.context.tell(&Message::greeting(&Hello {
+            game: options.game.name().into(),
+            oldest_revision: options.game.oldest_revision(),
+            revision: options.game.revision(),
+            name: options.name.clone(),
+            spectating: options.spectating,
+            ready: options.auto_ready,
+            session: options.session,
+            returning,
+        }));
+    }
+
+    /// Returns whether the connection was the uplink's.
+    pub(super) fn offer_to_uplink(&mut self, conn: ConnId, input: &Input<'_>) -> bool {
+        let is_dial = matches!(input, Input::Connected | Input::Closed | Input::Refused(_))
+            && self.uplink.dialer.take(conn);
+        if !is_dial && self.context.host != Some(conn) {
+            return false;
+        }
+        match *input {
+            Input::Connected if is_dial => self.greet_host(conn),
+            Input::Datagram(bytes) => {
+                decode(bytes).into_iter().for_each(|sent| self.hear_datagram(sent))
+            }
+            Input::Message(bytes) => match decode(bytes) {
+                Ok(message) => self.hear_message(message),
+                Err(error) => self.context.break_off(format!("a malformed message: {error}")),
+            },
+            Input::Refused(reason) if !self.could_migrate() => {
+                self.context.fail(Failure::Refused(reason.into()));
+            }
+            Input::Closed | Input::Refused(_) if !is_dial => self.lose_link(),
+            _ => {}
+        }
+        true
+    }
+
+    pub(super) fn could_migrate(&self) -> bool {
+        self.follower.is_some()
+            && self.admission.as_ref().is_some_and(|admission| admission.may_migrate)
+    }
+
+    fn lose_link(&mut self) {
+        (self.uplink.link, self.context.host) = (None, None);
+        self.follower.iter_mut().for_each(|follower| follower.detach());
+    }
+
+    fn hear_datagram(&mut self, datagram: Datagram) {
+        let Some(link) = &mut self.uplink.link else { return };
+        let is_newest = link.receive(self.context.now, &datagram);
+        if !datagram.flags.has(Datagram::DEAF | Datagram::ISOLATED) {
+            (self.uplink.healthy, self.uplink.is_orphaned) = (self.context.now, false);
+        }
+        if let (Some(body), Some(follower)) = (datagram.body, &mut self.follower) {
+            follower.take_down(body, is_newest, link, &mut self.context);
+        }
+    }
+
+    fn hear_message(&mut self, message: Message) {
+        match message {
+            Message::Refused(refusal) if refusal.is_final => {
+                self.context.fail(Failure::Refused(plain(&refusal.reason)));
+            }
+            Message::Refused(_) => {
+                self.uplink.disconnect(&mut self.context);
+                self.lose_link();
+            }
+            Message::Redirect(remote) if self.admission.is_none() => {
+                self.uplink.first_target = Target::Peer(remote);
+            }
+            Message::Redirect(_) => {}
+            Message::Welcome(welcome) => self.take_welcome(*welcome),
+            Message::Lobby(lobby) => self.take_lobby(lobby),
+            Message::Setup(setup) => self.take_setup(setup),
+            Message::Directory(directory) => self.take_directory(directory),
+            Message::Denied(reason) => self.context.emit(Event::Denied(plain(&reason))),
+            Message::Chat { from, team_only, text } => {
+                if check_text("chat", &text, MAX_CHAT_BYTES).is_ok() {
+                    self.context.emit(Event::Chat { from, team_only, text });
+                }
+            }
+            Message::Lagging(seats) => self.context.emit(Event::Lagging(seats)),
+            Message::Closing(settled) => {
+                self.follower.iter_mut().for_each(|follower| follower.settle(settled));
+                self.uplink.disconnect(&mut self.context);
+                self.lose_link();
+                self.uplink.is_orphaned = true;
+            }
+            message => match (&mut self.follower, &mut self.uplink.link) {
+                (Some(follower), Some(link)) => {
+                    follower.take_message(message, link, &mut self.context)
+                }
+                _ => self.context.break_off("it spoke of play before the lobby closed"),
+            },
+        }
+    }
+
+    fn take_welcome(&mut self, welcome: Welcome) {
+        let Welcome { version, id, config, seat, host } = welcome;
+        let is_first = self.admission.is_none();
+        if !PROTOCOL_VERSIONS.contains(&version) {
+            return self.context.break_off(format!("it chose version {version}"));
+        }
+        if let Some(config) = config.filter(|_| self.follower.is_none()) {
+            let seats = config.header.start().seats().len();
+            if let Err(error) = config.validate_ranges() {
+                return self.context.break_off(error.to_string());
+            } else if [seat, host].into_iter().flatten().any(|seat| seat.index() >= seats) {
+                return self.context.break_off("it named a seat that the match lacks");
+            }
+            if is_first || seat != self.seat() {
+                self.context.emit(Event::Joined { seat });
+            }
+            self.admission = Some(Admission { id, config, seat, may_migrate: host.is_some() });
+            let is_origin =
+                self.uplink.first_target == Target::Origin && self.context.host != Some(LOCAL);
+            self.context.origin = host.filter(|_| is_origin);
+        }
+        self.uplink.seat = host;
+        self.context.report.reconnects += u64::from(!is_first && self.context.host != Some(LOCAL));
+    }
+
+    fn take_setup(&mut self, setup: Vec<u8>) {
+        if let Some(admission) = self.admission.as_mut().filter(|_| self.follower.is_none()) {
+            admission.config.header = admission.config.header.clone().with_setup(setup);
+        }
+    }
+
+    fn take_lobby(&mut self, lobby: Lobby) {
+        let Some(admission) = self.admission.as_mut().filter(|_| self.follower.is_none()) else {
+            return;
+        };
+        let is_sound = lobby.seats.len() == admission.config.header.start().seats().len()
+            && lobby.seats.iter().all(|place| check_seat(&place.seat).is_ok());
+        if !is_sound {
+            return self.context.break_off("its lobby does not fit the match");
+        }
+        if lobby.closed {
+            let config = admission.config.clone();
+            // The charter holds the setup from now on.
+            admission.config.header = config.header.clone().with_setup(Vec::new());
+            let charter = Arc::new(Charter::new(admission.id, config, &lobby));
+            let follower =
+                Follower::new(charter, admission.seat, self.options.session, self.context.now);
+            self.follower = Some(Box::new(follower));
+        }
+        self.context.emit(Event::Lobby(lobby.clone()));
+        self.lobby = Some(lobby);
+    }
+
+    /// A host may not know where every player is, so what it leaves out stays as it was.
+    fn take_directory(&mut self, directory: Vec<Option<Remote>>) {
+        let Some(follower) = &self.follower else { return };
+        let owners = &follower.charter.identities;
+        self.context.directory.resize(owners.len(), None);
+        for ((known, told), owner) in self.context.directory.iter_mut().zip(directory).zip(owners) {
+            if told.as_ref().is_some_and(|remote| Some(remote.identity()) == *owner) {
+                *known = told;
+            }
+        }
+    }
+}
+
+/// A host's words, made safe to print.
+fn plain(text: &str) -> String {
+    text.chars().filter(|char| !char.is_control()).take(500).collect()
+}

@@ -1,0 +1,184 @@
+//! The fast path. A datagram states where its sender stands, so any one of them may be lost.
+
+use serde::{Deserialize, Serialize};
+use tercio_core::{Entry, SeatId};
+
+use super::{Check, Tag, varint_size};
+
+/// A few yes-or-no facts in one byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Flags(u8);
+
+impl Flags {
+    pub fn with(self, flag: u8, on: bool) -> Self {
+        if on { Self(self.0 | flag) } else { self }
+    }
+
+    /// Whether any of `flags` is set.
+    pub fn has(self, flags: u8) -> bool {
+        self.0 & flags != 0
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Datagram {
+    pub serial: u64,
+    pub flags: Flags,
+    /// How many [`Bulk`](super::Message::Bulk) messages the sender has received.
+    pub bulk_seen: u64,
+    pub ping: Option<u8>,
+    pub pong: Option<Pong>,
+    pub body: Option<Body>,
+}
+
+impl Datagram {
+    /// The sender has lately missed datagrams.
+    pub const LOSSY: u8 = 1;
+    /// The sender lacks something that precedes what it was last sent.
+    pub const GAP: u8 = 2;
+    /// Round trips are far longer than usual, so extra datagrams would only queue.
+    pub const CONGESTED: u8 = 4;
+    /// The sender has not heard from the receiver lately.
+    pub const DEAF: u8 = 8;
+    /// The sender hosts, but does not hear a majority.
+    pub const ISOLATED: u8 = 16;
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Pong {
+    pub ping: u8,
+    /// How long the ping waited for this datagram, in microseconds.
+    pub held: u32,
+    /// The sender's clock as it sent this.
+    pub clock: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Body {
+    pub epoch: u64,
+    pub stand: Stand,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Stand {
+    Up(Up),
+    Down(Down),
+    /// Between two players of a mesh.
+    Side(Receipt),
+}
+
+/// How much of a player's items and marks has arrived.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Receipt {
+    pub items: u64,
+    pub marks: u64,
+}
+
+/// Where a peer stands, told to its host.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Up {
+    pub flags: Flags,
+    /// The turns that it holds.
+    pub turns: u64,
+    /// How many of those it has yet to play.
+    pub unplayed: u64,
+    /// How many of the host's notes it holds beyond those turns.
+    pub notes: u64,
+    /// Rises whenever it goes back to another state, which makes its earlier checks void.
+    pub round: u32,
+    /// The first turn whose check it has not heard confirmed.
+    pub unverified: u64,
+    /// The input delay that its links need.
+    pub need_ms: u16,
+}
+
+impl Up {
+    /// It has a state to play from.
+    pub const LOADED: u8 = 1;
+    /// Its game is running and has caught up.
+    pub const CURRENT: u8 = 2;
+    /// Its game has ended the match.
+    pub const OVER: u8 = 4;
+    pub const DEFEATED: u8 = 8;
+    pub const QUIT: u8 = 16;
+    /// It plays in a mesh and gets every batch itself, so it needs no turns from the host.
+    pub const DIRECT: u8 = 32;
+
+    pub fn played(&self) -> u64 {
+        self.turns.saturating_sub(self.unplayed)
+    }
+}
+
+/// Where a host stands, told to one peer.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Down {
+    /// The turns that it has sealed.
+    pub turns: u64,
+    /// How many of those a majority may not hold yet.
+    pub unsettled: u64,
+    /// When the last of them was due, on its clock.
+    pub due: u64,
+    pub receipt: Receipt,
+    /// The peer's round that the next two fields speak of.
+    pub round: u32,
+    /// Checks before this turn were right.
+    pub verified: u64,
+    /// How many later checks have arrived.
+    pub unjudged: u64,
+}
+
+/// A stretch of one of the numbered sequences that flow over a connection.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Part {
+    Turns(Turns),
+    /// A player's commands and inputs, numbered within its session.
+    Items(Run<Item>),
+    /// By turn, how many of a player's items that turn may take. A mark closes a batch.
+    Marks(Run<u64>),
+    /// By turn, the peer's checks in this round.
+    Checks(u32, Run<Option<Check>>),
+    /// By turn, the entries that the host of a mesh puts in it.
+    Notes(Run<Vec<Entry>>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Run<T> {
+    pub first: u64,
+    pub values: Vec<T>,
+}
+
+/// Consecutive turns, encoded one after another.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Turns {
+    pub first: u64,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+    /// Covers the log up to the last of them.
+    pub tag: Option<Tag>,
+}
+
+/// A command or input that is not sealed yet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Item {
+    pub kind: ItemKind,
+    /// The moment that its sender was looking at, in sixteenths of a tick.
+    pub seen: u64,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum ItemKind {
+    Command,
+    Input,
+    BotCommand(SeatId),
+}
+
+impl Item {
+    /// No less than its size on the wire.
+    pub fn size(&self) -> usize {
+        let kind = if matches!(self.kind, ItemKind::BotCommand(_)) { 4 } else { 1 };
+        kind + varint_size(self.seen) + varint_size(self.bytes.len() as u64) + self.bytes.len()
+    }
+}

@@ -1,0 +1,225 @@
+//! The reliable stream: the handshake, the lobby, changes of epoch, backlog and snapshots.
+
+use serde::{Deserialize, Serialize};
+use tercio_core::{Chain, Outcome, SeatId, StateHash, decode, encode};
+
+use super::{Check, PROTOCOL_VERSIONS, Part, Tag, Turns};
+use crate::config::{MatchConfig, MatchId};
+use crate::desync::Field;
+use crate::driver::Remote;
+use crate::lobby::{Lobby, Request};
+use crate::log::Ledger;
+use crate::verdict::Verdict;
+
+/// The first two variants are the same in every version of the protocol.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Message {
+    Refused(Refusal),
+    /// Opens a connection to a host. The body is a [`Hello`].
+    Greeting {
+        oldest: u16,
+        newest: u16,
+        #[serde(with = "serde_bytes")]
+        body: Vec<u8>,
+    },
+    Welcome(Box<Welcome>),
+    /// This player does not host; that one does.
+    Redirect(Remote),
+
+    Lobby(Lobby),
+    Setup(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// By seat, where the players can be dialled.
+    Directory(Vec<Option<Remote>>),
+    Request(Request),
+    Denied(String),
+    Chat {
+        from: Option<SeatId>,
+        team_only: bool,
+        text: String,
+    },
+    Lagging(Vec<SeatId>),
+
+    /// Asks the peer to take nothing more from earlier epochs, and to say what it holds.
+    Gather(u64),
+    Position(Position),
+    /// Asks the peer for its turns from this one on.
+    Pull(u64),
+    Pulled(Turns),
+    Open(Open),
+    /// The hosting player leaves. So many turns are settled.
+    Closing(u64),
+
+    /// What did not fit in a datagram of this epoch.
+    Bulk(u64, Part),
+    /// Asks the host for the turns in this range that a snapshot skipped.
+    Backfill(u64, u64),
+    Backfilled(Turns, Vec<Option<Check>>),
+
+    /// Asks for a snapshot after at least this many turns.
+    Save(u64),
+    /// A peer's snapshot follows in chunks.
+    Saved {
+        turns: u64,
+        check: Check,
+        size: u64,
+    },
+    /// An agreed snapshot follows in chunks.
+    Snapshot {
+        ledger: Box<Ledger>,
+        check: Check,
+        size: u64,
+    },
+    NoSnapshot,
+    Chunk(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// So many bytes of the snapshot have arrived.
+    Received(u64),
+
+    /// The peer's check of this turn is wrong. A snapshot, or word that there is none, follows.
+    Wrong {
+        round: u32,
+        turn: u64,
+    },
+    /// No check has a majority: run again from the last agreed state.
+    Rerun(u32),
+    /// What a peer found when it compared its state with the right one.
+    Finding {
+        turn: u64,
+        fields: Vec<Field>,
+    },
+    Desync {
+        turn: u64,
+        seat: SeatId,
+        decided: bool,
+        fields: Vec<Field>,
+    },
+
+    Final(StateHash, Outcome),
+    Verdict(Verdict, Chain),
+    /// The peer needs nothing more.
+    Bye,
+
+    /// Opens a connection between two players of a mesh.
+    Link(MatchId),
+    /// Asks another player, from a peer that has lost its host.
+    Probe(MatchId),
+    Probed(Outlook),
+}
+
+impl Message {
+    pub fn greeting(hello: &Hello) -> Self {
+        let (oldest, newest) = PROTOCOL_VERSIONS.into_inner();
+        Self::Greeting { oldest, newest, body: encode(hello) }
+    }
+}
+
+/// Why a host turns a peer away.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Refusal {
+    /// Whether trying again is pointless.
+    pub is_final: bool,
+    pub reason: String,
+}
+
+impl Refusal {
+    pub fn for_good(reason: impl Into<String>) -> Self {
+        Self { is_final: true, reason: reason.into() }
+    }
+
+    pub fn for_now(reason: impl Into<String>) -> Self {
+        Self { is_final: false, reason: reason.into() }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Hello {
+    pub game: String,
+    pub oldest_revision: u32,
+    pub revision: u32,
+    pub name: Option<String>,
+    pub spectating: bool,
+    pub ready: bool,
+    pub session: u64,
+    /// Set once the peer has seen the lobby close.
+    pub returning: Option<Returning>,
+}
+
+impl Hello {
+    pub fn from_greeting(oldest: u16, newest: u16, body: &[u8]) -> Result<Self, Refusal> {
+        let (own_oldest, own_newest) = PROTOCOL_VERSIONS.into_inner();
+        if newest < own_oldest || oldest > own_newest {
+            return Err(Refusal::for_good(format!(
+                "the host speaks protocol {own_oldest} to {own_newest}, and this build \
+                 {oldest} to {newest}; update the older one"
+            )));
+        }
+        decode(body).map_err(|error| Refusal::for_good(format!("a malformed greeting: {error}")))
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Returning {
+    pub id: MatchId,
+    /// The highest epoch that it has been gathered for.
+    pub promised: u64,
+    /// The epoch in which its log became a minority's.
+    pub fork: Option<u64>,
+    /// Whether it has been without a host for long enough to follow a minority.
+    pub desperate: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Welcome {
+    pub version: u16,
+    pub id: MatchId,
+    /// Left out for a peer that returns.
+    pub config: Option<MatchConfig>,
+    pub seat: Option<SeatId>,
+    /// The hosting player, or `None` for a dedicated relay.
+    pub host: Option<SeatId>,
+}
+
+/// What a peer holds, as it answers a gathering.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Position {
+    /// The gathering's epoch.
+    pub epoch: u64,
+    pub chain: Chain,
+    /// The latest epoch that its log is known to be part of.
+    pub log_epoch: u64,
+    pub settled: u64,
+    /// The latest tag that it was given, and the turns that it covers.
+    pub tag: Option<(u64, Tag)>,
+    /// False for a restarted process, which may have forgotten turns that it acknowledged.
+    pub votes: bool,
+    /// Whether it has played nothing yet.
+    pub stateless: bool,
+}
+
+/// Admits a peer to an epoch.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Open {
+    pub epoch: u64,
+    /// The epoch's first turn.
+    pub opening: u64,
+    /// The first turn and number of each epoch in the host's log, as far back as the peer's
+    /// settled turns. Two logs agree on a turn exactly if they agree on its epoch.
+    pub epochs: Vec<(u64, u64)>,
+    /// The turns that are there to be had now.
+    pub turns: u64,
+    /// Whether the players are still loading, so that nobody has acknowledged anything.
+    pub loading: bool,
+    pub snapshot_follows: bool,
+}
+
+/// What a player tells a peer that has lost its host.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Outlook {
+    pub promised: u64,
+    pub fork: Option<u64>,
+    /// The host that it is in touch with, and that host's epoch.
+    pub host: Option<(SeatId, u64)>,
+    /// Whether it has lost its host too, and would vote for another.
+    pub lost: bool,
+    /// Whether it could host.
+    pub eligible: bool,
+}
