@@ -5,6 +5,7 @@
 #![deny(clippy::float_arithmetic)]
 
 mod cell;
+mod crowd;
 mod distances;
 mod grid;
 mod ground;
@@ -13,9 +14,12 @@ mod nearest;
 mod path;
 mod regions;
 mod tile;
+mod workers;
 
 pub use cell::{Cell, Rect};
+pub use crowd::{Body, Contacts, Crowd, Stance, standing_room};
 pub use distances::Distances;
 pub use grid::Grid;
 pub use ground::Ground;
 pub use path::{Pathfinder, Search};
+pub use workers::{BLOCK, Workers};

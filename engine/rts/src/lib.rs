@@ -1,7 +1,46 @@
 //! The real-time strategy game of Tercio.
+//!
+//! This crate is internal: depend on `tercio`. It does no I/O and reads no clock.
 
+#![deny(clippy::float_arithmetic)]
+
+mod command;
+mod document;
+mod event;
+mod extension;
+mod game;
+mod ids;
 mod input;
 mod map;
+mod rules;
+mod scripting;
+mod setup;
+mod space;
+mod state;
+mod store;
+mod tick;
+mod time;
+mod view;
 
+pub use command::{
+    Command, MAX_QUEUED_JOBS, MAX_QUEUED_ORDERS, MAX_SELECTIONS, Order, Selection, Target, UnitSet,
+};
+pub use document::MAX_DOCUMENT_BYTES;
+pub use event::{Event, Refusal};
+pub use extension::{Death, Extension, Standard};
+pub use game::Rts;
+pub use ids::{ItemId, MAX_SEATS, MAX_UNITS, Owner, UnitId};
 pub use input::{InputError, decode_text, line_at, nearest_name};
 pub use map::{Map, MapObject, Tile};
+pub use rules::limits::{ABILITY_SLOTS, ITEM_SLOTS};
+pub use rules::{
+    AbilityRules, AbilityType, Affects, Aim, AttackRules, CampRules, Changes, Custom, DropRules,
+    Effect, EffectKind, FactionRules, GameRules, GatherRules, HeroRules, ItemRules, ItemType,
+    Layer, Mention, MineRules, RankRules, ResearchRules, ResearchType, Resource, Roll, Roster,
+    Rules, Stat, Stats, UnitRules, UnitType, WaveRules,
+};
+pub use setup::Setup;
+pub use state::{GroundItem, Job, Tally, World};
+pub use tick::Phase;
+pub use time::TICK_RATE;
+pub use view::{AbilityView, HeroView, PlayerView, Projectile, Remembered, UnitView, View};

@@ -37,11 +37,23 @@ pub mod replay {
 
 /// Grids, routes for units of several sizes, and exact shortest paths.
 pub mod nav {
-    pub use tercio_nav::{Cell, Grid, Ground, Pathfinder, Rect, Search};
+    pub use tercio_nav::{
+        Body, Cell, Contacts, Crowd, Grid, Ground, Pathfinder, Rect, Search, Stance, Workers,
+    };
 }
 
 /// The built-in real-time strategy game.
 #[cfg(feature = "rts")]
 pub mod rts {
-    pub use tercio_rts::{InputError, Map, MapObject, Tile};
+    pub use tercio_rts::{
+        ABILITY_SLOTS, AbilityRules, AbilityType, AbilityView, Affects, Aim, AttackRules,
+        CampRules, Changes, Command, Custom, Death, DropRules, Effect, EffectKind, Event,
+        Extension, FactionRules, GameRules, GatherRules, GroundItem, HeroRules, HeroView,
+        ITEM_SLOTS, InputError, ItemId, ItemRules, ItemType, Job, Layer, MAX_DOCUMENT_BYTES,
+        MAX_QUEUED_JOBS, MAX_QUEUED_ORDERS, MAX_SEATS, MAX_SELECTIONS, MAX_UNITS, Map, MapObject,
+        Mention, MineRules, Order, Owner, Phase, PlayerView, Projectile, RankRules, Refusal,
+        Remembered, ResearchRules, ResearchType, Resource, Roll, Roster, Rts, Rules, Selection,
+        Setup, Standard, Stat, Stats, TICK_RATE, Tally, Target, Tile, UnitId, UnitRules, UnitSet,
+        UnitType, UnitView, View, WaveRules, World,
+    };
 }

@@ -1,0 +1,163 @@
+//! Moves many bodies at once, so that they walk through neither each other nor walls.
+
+mod body;
+mod steering;
+mod strips;
+mod walls;
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use fearless_simd::dispatch;
+use tercio_core::{Offset, Pos};
+
+pub use body::{Body, Contacts, Stance};
+use body::{CELL, FINE_SHIFT};
+use steering::{Lanes, STACKED, Step};
+use strips::{Entry, Layout, Sorter};
+pub use walls::standing_room;
+
+use crate::Ground;
+use crate::workers::{BLOCK, Workers};
+
+/// Working memory for moving a crowd. It holds no state: a fresh one gives the same results.
+///
+/// ```
+/// use tercio_core::{Fx, Offset, Pos};
+/// use tercio_nav::{Body, Crowd, Grid, Ground, Workers};
+///
+/// let ground = Ground::new(&Grid::open(16, 16), 1);
+/// let mut positions = [Pos::from_ints(2, 8), Pos::from_ints(5, 8)];
+/// let mut bodies = [Body::new(Fx::HALF, 0, false), Body::new(Fx::HALF, 1, false)];
+/// bodies[0].walk(Offset::from_ints(1, 0), Fx::ONE, Fx::ratio(1, 8));
+///
+/// let mut crowd = Crowd::default();
+/// for _ in 0..60 {
+///     crowd.step(&Workers::default(), &ground, &mut positions, &mut bodies);
+///     assert!(positions[0].distance(positions[1]) > Fx::ratio(4, 5));
+/// }
+/// assert!(positions[0].x > positions[1].x, "the walker went round its enemy");
+/// ```
+#[derive(Default)]
+pub struct Crowd {
+    /// For each thread, the entries that it filed under each band.
+    filed: Vec<Vec<Vec<Entry>>>,
+    sorting: Vec<(Sorter, Lanes)>,
+    /// For each slot, the step that it wants and then the step that it took. Bands write to slots
+    /// all over, each slot from one band; these are plain stores.
+    steps: Vec<AtomicU32>,
+    stirred: Vec<bool>,
+}
+
+impl Crowd {
+    /// Moves every body by one tick. `ground` needs a layer for each size that walks, and each
+    /// such body must stand where it fits.
+    ///
+    /// # Panics
+    /// If `positions` and `bodies` differ in length.
+    pub fn step(
+        &mut self,
+        workers: &Workers,
+        ground: &Ground,
+        positions: &mut [Pos],
+        bodies: &mut [Body],
+    ) {
+        assert_eq!(positions.len(), bodies.len(), "a crowd has one position for each body");
+        self.steps.resize_with(bodies.len(), AtomicU32::default);
+        self.stirred.resize(bodies.len().div_ceil(BLOCK), false);
+        let grid = ground.layer(1);
+        let layout = Layout::new(grid.width(), grid.height(), reach(bodies));
+        self.file(workers, layout, positions, bodies);
+        self.steer(workers, layout, positions, bodies);
+        let columns = positions.chunks_mut(BLOCK).zip(bodies.chunks_mut(BLOCK));
+        let blocks = columns.zip(self.steps.chunks_mut(BLOCK)).zip(&mut self.stirred).enumerate();
+        workers.for_each(blocks, |(block, (((positions, bodies), steps), stirred))| {
+            *stirred = take_steps(ground, block * BLOCK, positions, bodies, steps);
+        });
+    }
+
+    /// For each [`BLOCK`] of slots, whether a body in it moved or tried to in the last step.
+    /// While none did and nothing is changed, further steps do nothing.
+    pub fn stirred(&self) -> &[bool] {
+        &self.stirred
+    }
+
+    /// How far the body in `slot` moved in the last step.
+    pub fn last_step(&self, slot: usize) -> Offset {
+        let step = Step(self.steps.get(slot).map_or(0, |step| step.load(Relaxed)));
+        Offset::from_bits(step.x() << FINE_SHIFT, step.y() << FINE_SHIFT)
+    }
+
+    fn file(&mut self, workers: &Workers, layout: Layout, positions: &[Pos], bodies: &[Body]) {
+        self.filed.resize_with(workers.threads(), Vec::new);
+        for bands in &mut self.filed {
+            bands.resize_with(bands.len().max(layout.bands()), Vec::new);
+            bands.iter_mut().for_each(Vec::clear);
+        }
+        let blocks = positions.chunks(BLOCK).zip(bodies.chunks(BLOCK)).enumerate();
+        workers.share(&mut self.filed, blocks, |bands, (block, (positions, bodies))| {
+            layout.file(block * BLOCK, positions, bodies, bands);
+        });
+    }
+
+    fn steer(&mut self, workers: &Workers, layout: Layout, positions: &[Pos], bodies: &[Body]) {
+        let (filed, steps) = (&self.filed, &self.steps[..]);
+        let bands =
+            (0..layout.bands()).filter(|&band| filed.iter().any(|bands| !bands[band].is_empty()));
+        workers.share(&mut self.sorting, bands, |(sorter, lanes), band| {
+            let entries = sorter.sort(filed.iter().map(|bands| &bands[band][..]));
+            lanes.load(entries, positions, bodies);
+            let store = |slot: usize, step: Step| steps[slot].store(step.0, Relaxed);
+            dispatch!(workers.level(), simd => lanes.steer(simd, entries, layout.window, store));
+        });
+    }
+}
+
+/// The greatest distance at which one of these bodies minds another.
+fn reach(bodies: &[Body]) -> i32 {
+    let most =
+        |(radius, pace): (u16, u16), body: &Body| (radius.max(body.radius), pace.max(body.pace));
+    let (radius, pace) = bodies.iter().fold((0, 0), most);
+    2 * i32::from(radius) + i32::from(pace)
+}
+
+/// Takes the wanted steps as far as walls allow. Returns whether anyone moved or tried to.
+fn take_steps(
+    ground: &Ground,
+    first_slot: usize,
+    positions: &mut [Pos],
+    bodies: &mut [Body],
+    steps: &mut [AtomicU32],
+) -> bool {
+    let limits = [ground.layer(1).width(), ground.layer(1).height()].map(|side| side * CELL - 1);
+    let mut stirred = false;
+    for (index, ((position, body), taken)) in
+        positions.iter_mut().zip(bodies).zip(steps).enumerate()
+    {
+        let wanted = Step(std::mem::take(taken.get_mut()));
+        stirred |= body.stance == Stance::Moving;
+        if wanted == Step::default() || body.stance == Stance::Absent {
+            continue;
+        }
+        let stacked = i32::from(wanted.contacts()) & STACKED != 0;
+        let step = if stacked { nudge(first_slot + index) } else { [wanted.x(), wanted.y()] };
+        body.contacts.0 |= wanted.contacts() & !(STACKED as u8);
+        let from = [position.x, position.y].map(|along| along.to_bits() >> FINE_SHIFT);
+        let to = if body.flies {
+            [0, 1].map(|axis| (from[axis] + step[axis]).clamp(1, limits[axis]))
+        } else {
+            walls::slide(ground, body.radius.into(), from, step)
+        };
+        if to != from {
+            *position = Pos::from_bits(to[0] << FINE_SHIFT, to[1] << FINE_SHIFT);
+            *taken.get_mut() = Step::new(to[0] - from[0], to[1] - from[1]).0;
+            stirred = true;
+        }
+    }
+    stirred
+}
+
+/// A small step that differs between slots, to part bodies that stand on the same spot.
+fn nudge(slot: usize) -> [i32; 2] {
+    let mixed = (slot as u32 + 1).wrapping_mul(0x9e37_79b9);
+    [mixed >> 25, mixed >> 18 & 0x7f].map(|bits| bits as i32 * 2 - 127)
+}

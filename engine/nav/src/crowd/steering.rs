@@ -1,0 +1,342 @@
+//! Turns each body's wish into a step that respects its neighbours, many bodies at a time.
+//!
+//! A walker never advances further than the gap to whoever is in its way, so a queue builds no
+//! pressure. What it cannot spend going forward it spends sidestepping. Bodies that overlap push
+//! each other apart. Each body's result is a sum, minimum or maximum over its neighbours, in
+//! integers, so neither their order nor the vector width can change it.
+//!
+//! Lengths are in the crowd's measure. A pair of 16-bit numbers shares each 32-bit lane, so that
+//! one instruction gives a dot product.
+
+use fearless_simd::prelude::*;
+use tercio_core::Pos;
+
+use super::body::{Body, CELL, Contacts, FINE_SHIFT, HEADING_SHIFT, Stance};
+use super::strips::{Entry, GHOST};
+
+/// Entries before and after a band that match nobody; at least the widest vector, twice.
+const PADDING: usize = 32;
+/// The most that friends, and then obstacles, can push a body along an axis in a tick.
+const SOFT_PUSH_LIMIT: i32 = CELL / 6;
+const HARD_PUSH_LIMIT: i32 = CELL / 3;
+
+/// A step along each axis in 12 bits, and the contacts above them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Step(pub u32);
+
+impl Step {
+    pub fn new(x: i32, y: i32) -> Self {
+        Self((x & 0xfff | (y & 0xfff) << 12) as u32)
+    }
+
+    pub fn x(self) -> i32 {
+        (self.0 << 20) as i32 >> 20
+    }
+
+    pub fn y(self) -> i32 {
+        (self.0 << 8) as i32 >> 20
+    }
+
+    pub fn contacts(self) -> u8 {
+        (self.0 >> 24) as u8
+    }
+}
+
+/// One band's bodies in sorted order, a column for each packed field.
+#[derive(Default)]
+pub(super) struct Lanes {
+    key: Vec<i32>,
+    /// x and y, wrapping every 64 cells. The keys tell near from far.
+    place: Vec<i32>,
+    heading: Vec<i32>,
+    /// The radius, and above it `2^19 / radius`.
+    size: Vec<i32>,
+    /// The team, the stance from bit 8, and the pace from bit 16.
+    manner: Vec<i32>,
+}
+
+const fn pair(low: i32, high: i32) -> i32 {
+    low & 0xffff | high << 16
+}
+
+/// `pair(radius, 2^19 / radius)` for every radius, to spare a division.
+static SIZES: [i32; 2 * CELL as usize + 1] = {
+    let mut sizes = [0; 2 * CELL as usize + 1];
+    let mut radius = CELL / 8;
+    while radius <= 2 * CELL {
+        sizes[radius as usize] = pair(radius, (1 << 19) / radius);
+        radius += 1;
+    }
+    sizes
+};
+
+impl Lanes {
+    /// Copies the bodies into the order of `entries`.
+    pub fn load(&mut self, entries: &[Entry], positions: &[Pos], bodies: &[Body]) {
+        let end = PADDING + entries.len();
+        let [key, place, heading, size, manner] =
+            [&mut self.key, &mut self.place, &mut self.heading, &mut self.size, &mut self.manner]
+                .map(|column| {
+                    column.resize(column.len().max(end + PADDING), 0);
+                    &mut column[PADDING..end]
+                });
+        for (index, &entry) in entries.iter().enumerate() {
+            let slot = (entry as u32 & !GHOST) as usize;
+            let (position, body) = (positions[slot], &bodies[slot]);
+            key[index] = (entry >> 32) as i32;
+            place[index] =
+                pair(position.x.to_bits() >> FINE_SHIFT, position.y.to_bits() >> FINE_SHIFT);
+            heading[index] = pair(body.heading[0].into(), body.heading[1].into());
+            size[index] = SIZES[usize::from(body.radius).min(SIZES.len() - 1)];
+            manner[index] =
+                i32::from(body.team) | (body.stance as i32) << 8 | i32::from(body.pace) << 16;
+        }
+        self.key[..PADDING].fill(-(1 << 28));
+        self.key[end..end + PADDING].fill(1 << 28);
+    }
+
+    /// Hands `store` the slot and step of every entry that is not a ghost.
+    #[inline(always)]
+    pub fn steer<S: Simd>(
+        &self,
+        simd: S,
+        entries: &[Entry],
+        window: i32,
+        store: impl Fn(usize, Step),
+    ) {
+        let width = S::i32s::LEN;
+        let mut steps = [0; PADDING];
+        for (chunk, entries) in entries.chunks(width).enumerate() {
+            let at = PADDING + chunk * width;
+            let me = Movers::load(simd, self, at);
+            let live = S::mask32s::from_bitmask(simd, (1 << entries.len()) - 1);
+            let mut felt = Felt::nothing(simd, &me);
+            for direction in [1, -1] {
+                let mut other = at;
+                loop {
+                    other = other.wrapping_add_signed(direction);
+                    let close =
+                        live & (lanes(simd, &self.key, other) - me.key).abs().simd_le(window);
+                    if close.all_false() {
+                        break;
+                    }
+                    felt.add(simd, &me, self, other, close);
+                }
+            }
+            felt.steps(simd, &me).store_slice(&mut steps[..width]);
+            for (&entry, &step) in entries.iter().zip(&steps) {
+                if entry as u32 & GHOST == 0 {
+                    store(entry as u32 as usize, Step(step as u32));
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn lanes<S: Simd>(simd: S, column: &[i32], at: usize) -> S::i32s {
+    S::i32s::from_slice(simd, &column[at..at + S::i32s::LEN])
+}
+
+/// Low half times low half, plus high half times high half.
+#[inline(always)]
+fn dot<S: Simd>(a: S::i32s, b: S::i32s) -> S::i32s {
+    a.bitcast::<S::i16s>().pairwise_dot_product(b.bitcast::<S::i16s>())
+}
+
+/// Divides by a power of two, rounding toward zero so that mirrored scenes stay mirrored.
+#[inline(always)]
+fn scale_down<S: Simd>(value: S::i32s, shift: u32) -> S::i32s {
+    (value + ((value >> 31) & ((1 << shift) - 1))) >> shift
+}
+
+/// The bodies being steered.
+struct Movers<S: Simd> {
+    key: S::i32s,
+    place: S::i32s,
+    heading: S::i32s,
+    /// The heading turned a quarter clockwise on the screen.
+    right: S::i32s,
+    radius: S::i32s,
+    inverse: S::i32s,
+    pace: S::i32s,
+    manner: S::i32s,
+    moving: S::mask32s,
+    firm: S::mask32s,
+}
+
+impl<S: Simd> Movers<S> {
+    #[inline(always)]
+    fn load(simd: S, all: &Lanes, at: usize) -> Self {
+        let (heading, size) = (lanes(simd, &all.heading, at), lanes(simd, &all.size, at));
+        let manner = lanes(simd, &all.manner, at);
+        Self {
+            key: lanes(simd, &all.key, at),
+            place: lanes(simd, &all.place, at),
+            heading,
+            right: (-(heading >> 16) & 0xffff) | (heading << 16),
+            radius: size & 0xffff,
+            inverse: size >> 16,
+            pace: manner >> 16,
+            manner,
+            moving: (manner & 0x300).simd_eq((Stance::Moving as i32) << 8),
+            firm: (manner & 0x300).simd_eq((Stance::Firm as i32) << 8),
+        }
+    }
+}
+
+/// What the bodies being steered have felt of their neighbours so far.
+struct Felt<S: Simd> {
+    /// Pushes from friends who could make way, along x and y, in 1/4096.
+    soft: [S::i32s; 2],
+    /// Pushes from enemies and firm friends, likewise.
+    hard: [S::i32s; 2],
+    /// How far the body may go forward.
+    advance: S::i32s,
+    /// How much of its pace those on its left, and on its right, take away.
+    hindered: [S::i32s; 2],
+    contacts: S::i32s,
+}
+
+/// Where the neighbours stand, and what they are to the bodies being steered.
+struct Meeting<S: Simd> {
+    near: S::mask32s,
+    offset: S::i32s,
+    /// The distance between centres at which the two touch.
+    touch: S::i32s,
+    /// About the distance between their edges; below zero when they overlap.
+    gap: S::i32s,
+    inverse: S::i32s,
+    heading: S::i32s,
+    moving: S::mask32s,
+    firm: S::mask32s,
+    hard: S::mask32s,
+    /// Both walk, in opposite directions.
+    opposed: S::mask32s,
+}
+
+impl<S: Simd> Felt<S> {
+    #[inline(always)]
+    fn nothing(simd: S, me: &Movers<S>) -> Self {
+        let zero = S::i32s::splat(simd, 0);
+        Self {
+            soft: [zero; 2],
+            hard: [zero; 2],
+            advance: me.pace,
+            hindered: [zero; 2],
+            contacts: zero,
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, simd: S, me: &Movers<S>, all: &Lanes, other: usize, close: S::mask32s) {
+        let place = lanes(simd, &all.place, other);
+        let offset: S::i32s =
+            (place.bitcast::<S::i16s>() - me.place.bitcast::<S::i16s>()).bitcast();
+        let size = lanes(simd, &all.size, other);
+        let (square, touch) = (dot::<S>(offset, offset), me.radius + (size & 0xffff));
+        let near = close & square.simd_lt(dot::<S>(touch + me.pace, touch + me.pace));
+        if near.all_false() {
+            return;
+        }
+        let (heading, manner) = (lanes(simd, &all.heading, other), lanes(simd, &all.manner, other));
+        let inverse = me.inverse.min(size >> 16);
+        let moving = (manner & 0x300).simd_eq((Stance::Moving as i32) << 8);
+        let firm = (manner & 0x300).simd_eq((Stance::Firm as i32) << 8);
+        let meeting = Meeting {
+            near,
+            offset,
+            touch,
+            gap: (((square - dot::<S>(touch, touch)) >> 6) * inverse) >> 15,
+            inverse,
+            heading,
+            moving,
+            firm,
+            hard: firm | ((manner ^ me.manner) & 0xff).simd_ne(0),
+            opposed: moving
+                & me.moving
+                & dot::<S>(heading, me.heading).simd_lt(-(1 << (2 * HEADING_SHIFT - 2))),
+        };
+        self.add_push(simd, me, &meeting);
+        self.add_hindrance(simd, me, &meeting);
+        self.contacts |= (near & square.simd_eq(0)).to_vector() & STACKED;
+    }
+
+    /// Overlap pushes a body away. A slight one is let be, so that a crowd comes to rest.
+    #[inline(always)]
+    fn add_push(&mut self, simd: S, me: &Movers<S>, it: &Meeting<S>) {
+        let zero = S::i32s::splat(simd, 0);
+        // The overlap as a share of the touching distance, in 1/1024.
+        let depth = (dot::<S>((-it.gap).max(zero), it.inverse) >> 10) - 24;
+        let depth = it.near.select(depth.max(zero), zero);
+        // A walker backs out of an obstacle; those who stand are only parted from their like.
+        let backs_out = me.moving | (!it.moving & (!me.firm | it.firm));
+        let hard = (it.hard & backs_out).select(depth << 2, zero);
+        let makes_way = it.moving & !me.moving;
+        let brushes_past = it.opposed | (me.moving & !it.moving);
+        let soft =
+            makes_way.select(depth << 2, brushes_past.select(depth >> 1, depth + (depth >> 2)));
+        let soft = (it.hard | me.firm).select(zero, soft);
+        self.hard[0] -= dot::<S>(it.offset, hard);
+        self.hard[1] -= dot::<S>(it.offset, hard << 16);
+        self.soft[0] -= dot::<S>(it.offset, soft);
+        self.soft[1] -= dot::<S>(it.offset, soft << 16);
+    }
+
+    /// A neighbour in the way slows a walker and turns it aside.
+    #[inline(always)]
+    fn add_hindrance(&mut self, simd: S, me: &Movers<S>, it: &Meeting<S>) {
+        let zero = S::i32s::splat(simd, 0);
+        let (ahead, aside) = (dot::<S>(it.offset, me.heading), dot::<S>(it.offset, me.right));
+        let clearance = aside.abs() >> HEADING_SHIFT;
+        // Of two friends walking the same way, exactly one is behind, so they cannot block each other.
+        let behind = (ahead + dot::<S>(it.offset, it.heading)).simd_gt(0);
+        let in_way = it.near
+            & ahead.simd_gt(0)
+            & clearance.simd_lt(it.touch - (it.touch >> 3))
+            & (it.hard | !it.moving | it.opposed | behind);
+        let room = it.gap + (it.touch >> 4) + (clearance >> 3);
+        let lost = in_way.select(me.pace - room, zero);
+        // Dead ahead counts as on the left, so that everyone keeps right.
+        let on_right = aside.simd_gt(0);
+        self.hindered[0] = self.hindered[0].max(on_right.select(zero, lost));
+        self.hindered[1] = self.hindered[1].max(on_right.select(lost, zero));
+        // Friends who rest or come the other way never stop a walker: it squeezes past.
+        let yields = !it.hard & (!it.moving | it.opposed);
+        let room = yields.select((room + (it.touch >> 3)).max((me.pace + 2) >> 2), room);
+        self.advance = self.advance.min(in_way.select(room, me.pace));
+        let contact = (it.hard.to_vector() & Contacts::HARD)
+            | ((!it.hard & !it.moving).to_vector() & Contacts::RESTING);
+        self.contacts |= lost.simd_gt(0).select(contact, zero);
+    }
+
+    #[inline(always)]
+    fn steps(&self, simd: S, me: &Movers<S>) -> S::i32s {
+        let zero = S::i32s::splat(simd, 0);
+        let advance = self.advance.max(zero);
+        let spare = me.pace - advance;
+        let sidestep =
+            (self.hindered[0].min(me.pace) - self.hindered[1].min(me.pace)).clamp(-spare, spare);
+        let (forward_x, forward_y) = ((me.heading << 16) >> 16, me.heading >> 16);
+        let walk = [
+            forward_x * advance - forward_y * sidestep,
+            forward_y * advance + forward_x * sidestep,
+        ];
+        let mut packed = me.moving.select(self.contacts, self.contacts & STACKED) << 24;
+        for (axis, walk) in walk.into_iter().enumerate() {
+            let soft =
+                scale_down::<S>(self.soft[axis], 12).clamp(-SOFT_PUSH_LIMIT, SOFT_PUSH_LIMIT);
+            let hard =
+                scale_down::<S>(self.hard[axis], 12).clamp(-HARD_PUSH_LIMIT, HARD_PUSH_LIMIT);
+            // Rounded to the nearest, half away from zero, so that a walker loses no speed.
+            let walk =
+                scale_down::<S>(walk + (((walk >> 31) | 1) << (HEADING_SHIFT - 1)), HEADING_SHIFT);
+            packed |=
+                ((walk + soft + hard).clamp(1 - CELL, CELL - 1) & 0xfff) << (12 * axis as u32);
+        }
+        packed
+    }
+}
+
+/// Among a step's contacts: another body stands on the very same spot, so no push has a direction.
+pub(super) const STACKED: i32 = 4;

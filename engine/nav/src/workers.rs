@@ -1,0 +1,98 @@
+//! The threads and vector instructions that a simulation may use. Neither changes a result.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use fearless_simd::{Level, Simd};
+
+/// Slots in a block: the unit in which columns are shared among threads and hashed.
+pub const BLOCK: usize = 4096;
+
+/// The threads and vector instructions that a simulation may use. Neither changes a result.
+///
+/// The default is the calling thread alone, with the widest vectors that this processor has.
+#[derive(Clone, Debug)]
+pub struct Workers {
+    /// The threads beside the calling one.
+    helpers: Option<Arc<rayon::ThreadPool>>,
+    level: Level,
+}
+
+impl Default for Workers {
+    fn default() -> Self {
+        Self { helpers: None, level: Level::new() }
+    }
+}
+
+impl Workers {
+    /// The most threads that [`with_threads`](Self::with_threads) takes.
+    pub const MAX_THREADS: usize = 256;
+
+    /// Uses `count` threads, the calling one included. Where threads cannot be started, as on
+    /// the web, the calling thread does all the work.
+    #[must_use]
+    pub fn with_threads(mut self, count: usize) -> Self {
+        let helpers = count.clamp(1, Self::MAX_THREADS) - 1;
+        let build = || rayon::ThreadPoolBuilder::new().num_threads(helpers).build().ok();
+        self.helpers = (helpers > 0).then(build).flatten().map(Arc::new);
+        self
+    }
+
+    /// One `Workers` for each instruction set that this processor can run, plain code first.
+    pub fn every_vector_path() -> Vec<Workers> {
+        let best = Level::new();
+        let mut levels = vec![Level::fallback()];
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        levels.extend(
+            [
+                best.as_sse2().map(Simd::level),
+                best.as_sse4_2().map(Simd::level),
+                best.as_avx2().map(Simd::level),
+            ]
+            .into_iter()
+            .flatten(),
+        );
+        levels.push(best);
+        levels.into_iter().map(|level| Workers { helpers: None, level }).collect()
+    }
+
+    /// How many threads work, the calling one included.
+    pub fn threads(&self) -> usize {
+        1 + self.helpers.as_ref().map_or(0, |pool| pool.current_num_threads())
+    }
+
+    #[doc(hidden)]
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// Runs every job once, in no set order. Each thread gets an element of `scratch` to itself.
+    #[doc(hidden)]
+    pub fn share<T: Default + Send, J: Iterator + Send>(
+        &self,
+        scratch: &mut Vec<T>,
+        jobs: J,
+        work: impl Fn(&mut T, J::Item) + Sync,
+    ) {
+        scratch.resize_with(self.threads(), T::default);
+        let (mine, theirs) = scratch.split_at_mut(1);
+        let several = jobs.size_hint().1.is_none_or(|most| most > 1);
+        let Some(pool) = self.helpers.as_ref().filter(|_| several) else {
+            return jobs.for_each(|job| work(&mut mine[0], job));
+        };
+        let jobs = Mutex::new(jobs);
+        let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let drain = |scratch: &mut T| std::iter::from_fn(next).for_each(|job| work(scratch, job));
+        pool.in_place_scope(|scope| {
+            for scratch in theirs {
+                scope.spawn(|_| drain(scratch));
+            }
+            drain(&mut mine[0]);
+        });
+    }
+
+    /// Runs every job once, in no set order.
+    #[doc(hidden)]
+    pub fn for_each<J: Iterator + Send>(&self, jobs: J, work: impl Fn(J::Item) + Sync) {
+        self.share(&mut Vec::new(), jobs, |(), job| work(job));
+    }
+}

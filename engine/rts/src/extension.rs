@@ -1,0 +1,149 @@
+//! How a game adds its own state and rules to the RTS, in Rust.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tercio_core::{Game, Pos, SeatId, SetupError};
+
+use crate::command::Command;
+use crate::event::Refusal;
+use crate::ids::{Owner, UnitId};
+use crate::rules::UnitType;
+use crate::state::World;
+
+/// A game's own state and code, run inside the RTS's tick. Play it as `Rts<YourGame>`.
+///
+/// The value is stored and hashed with the world, so the rules of determinism hold for it too. In
+/// each tick the engine calls, in this order:
+///
+/// 1. [`allows`](Self::allows) for each command, and [`command`](Self::command) for each custom one;
+/// 2. [`before_units`](Self::before_units), after training and waves;
+/// 3. [`on_death`](Self::on_death) for each death, after units have moved and blows have landed;
+/// 4. [`after_units`](Self::after_units);
+/// 5. [`judge`](Self::judge).
+///
+/// Deaths caused in steps 4 and 5 reach `on_death` straight after them.
+#[allow(unused_variables, reason = "the names document the defaults")]
+pub trait Extension: Clone + Serialize + DeserializeOwned + Send + 'static {
+    /// The game's name and revision.
+    const GAME: Game;
+
+    /// The game's own commands; send one with [`Command::custom`].
+    type Command: DeserializeOwned;
+
+    /// Builds the game's state, once the map's objects and the bases stand.
+    ///
+    /// # Errors
+    /// When the map or rules lack what the game needs.
+    fn new(world: &mut World) -> Result<Self, SetupError>;
+
+    /// Whether a player's command may run. If not, it is refused as [`Refusal::Vetoed`].
+    fn allows(&self, world: &World, seat: SeatId, command: &Command) -> bool {
+        true
+    }
+
+    /// Runs one of the game's own commands.
+    ///
+    /// # Errors
+    /// The reason that the player is given.
+    fn command(
+        &mut self,
+        world: &mut World,
+        seat: SeatId,
+        command: Self::Command,
+    ) -> Result<(), Refusal> {
+        Err(Refusal::Malformed)
+    }
+
+    /// Runs before units think and move.
+    fn before_units(&mut self, world: &mut World) {}
+
+    /// Runs while the dead unit is still in the world, before bounty, experience and loot.
+    fn on_death(&mut self, world: &mut World, death: &mut Death) {}
+
+    /// Runs after the dead are removed.
+    fn after_units(&mut self, world: &mut World) {}
+
+    /// Decides defeat and victory. Replace it to replace the standard rule.
+    fn judge(&mut self, world: &mut World) {
+        world.defeat_the_destroyed();
+        world.crown_the_last_team();
+    }
+}
+
+/// The RTS with nothing added.
+#[derive(Clone, Copy, Debug, Serialize, serde::Deserialize)]
+pub struct Standard;
+
+impl Extension for Standard {
+    const GAME: Game = Game::new("rts", 1);
+    type Command = ();
+
+    fn new(_: &mut World) -> Result<Self, SetupError> {
+        Ok(Self)
+    }
+}
+
+/// A unit's death, and who gets the credit.
+#[derive(Clone, Copy, Debug)]
+pub struct Death {
+    unit: UnitId,
+    kind: UnitType,
+    owner: Owner,
+    position: Pos,
+    killer: Option<UnitId>,
+    credit: Option<Owner>,
+}
+
+impl Death {
+    pub(crate) fn new(
+        world: &World,
+        slot: usize,
+        killer: Option<UnitId>,
+        credit: Option<u8>,
+    ) -> Self {
+        let identity = world.units.identities[slot];
+        Self {
+            unit: world.units.id(slot),
+            kind: identity.kind(),
+            owner: world.owner_at(identity.owner),
+            position: world.units.positions[slot],
+            killer,
+            credit: credit.map(|owner| world.owner_at(owner)),
+        }
+    }
+
+    /// Who died.
+    pub fn unit(&self) -> UnitId {
+        self.unit
+    }
+
+    /// Its type.
+    pub fn kind(&self) -> UnitType {
+        self.kind
+    }
+
+    /// Whose it was.
+    pub fn owner(&self) -> Owner {
+        self.owner
+    }
+
+    /// Where it died.
+    pub fn position(&self) -> Pos {
+        self.position
+    }
+
+    /// The unit that struck the last blow, which may itself be gone.
+    pub fn killer(&self) -> Option<UnitId> {
+        self.killer
+    }
+
+    /// Who gets the bounty, and whose team gets the experience.
+    pub fn credit(&self) -> Option<Owner> {
+        self.credit
+    }
+
+    /// Gives the credit to another owner, or to none.
+    pub fn set_credit(&mut self, credit: Option<Owner>) {
+        self.credit = credit;
+    }
+}

@@ -1,0 +1,139 @@
+//! The RTS as a [`Simulation`].
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use tercio_core::{Game, Outcome, SeatId, SetupError, Simulation, Start, StateHash, Tick};
+
+use crate::command::Command;
+use crate::event::Event;
+use crate::extension::{Extension, Standard};
+use crate::setup::Setup;
+use crate::state::{Stored, World};
+use crate::tick::Phase;
+use crate::view::View;
+
+/// A real-time strategy match: the [`World`], and a game's own [`Extension`] if it has one.
+///
+/// ```
+/// use tercio_core::{Issued, Pos, SeatId, Simulation, Start, Tick};
+/// use tercio_rts::{Command, Map, Order, Rts, Rules, Selection, Setup, TICK_RATE};
+///
+/// let setup = Setup::new(Map::generate(2, 7), Rules::built_in());
+/// let mut rts: Rts = Rts::new(&setup, &Start::new(7, TICK_RATE).with_players(2))?;
+///
+/// let (me, squad) = (SeatId(0), Selection(0));
+/// let worker = rts.view(me).own_units().find(|unit| !unit.is_building()).unwrap();
+/// let (id, before) = (worker.id(), worker.position());
+/// let commands = [Command::select(squad, [id]), Command::order(squad, Order::Move(Pos::from_ints(90, 90)))];
+///
+/// let (commands, mut events) = (commands.map(|command| Issued::new(me, command)), Vec::new());
+/// rts.step(&mut Tick::new(0, &setup, &mut events).with_commands(&commands));
+/// (1..40).for_each(|number| rts.step(&mut Tick::new(number, &setup, &mut events)));
+/// assert_ne!(rts.view(me).unit(id).unwrap().position(), before);
+/// # Ok::<(), tercio_core::SetupError>(())
+/// ```
+pub struct Rts<E: Extension = Standard> {
+    world: World,
+    extension: E,
+}
+
+impl<E: Extension> Rts<E> {
+    /// What one seat knows, with fog applied.
+    pub fn view(&self, seat: SeatId) -> View<'_> {
+        self.world.view_of(seat)
+    }
+
+    /// Everything, with no fog: for spectators, replays and tests.
+    pub fn view_all(&self) -> View<'_> {
+        self.world.view()
+    }
+
+    /// The game's own state.
+    pub fn extension(&self) -> &E {
+        &self.extension
+    }
+
+    /// Changes the world between ticks, as a scenario or a test does. In a networked or recorded
+    /// match this is a desync; there, change the world from an [`Extension`].
+    pub fn arrange<R>(&mut self, change: impl FnOnce(&mut World) -> R) -> R {
+        let result = change(&mut self.world);
+        self.world.reap(&mut self.extension);
+        self.world.refresh_fog();
+        self.world.scratch.events.clear();
+        result
+    }
+
+    /// Changes one unit's health on this peer alone, to try out desync handling.
+    pub fn inject_desync(&mut self) {
+        let first = self.world.units.slots().next();
+        if let Some(slot) = first {
+            let health = self.world.units.health.edit(slot);
+            *health += if *health > 1 { -1 } else { 1 };
+        }
+    }
+
+    /// Steps as [`Simulation::step`] does, and calls `after` as each phase ends, for a profiler.
+    pub fn step_in_phases(&mut self, tick: &mut Tick<'_, Self>, after: impl FnMut(Phase)) {
+        self.world.step(&mut self.extension, tick.commands(), tick.seat_changes(), after);
+        tick.emit_all(self.world.scratch.events.drain(..));
+    }
+}
+
+impl<E: Extension> Simulation for Rts<E> {
+    const GAME: Game = E::GAME;
+    type Setup = Setup;
+    type Command = Command;
+    type Input = ();
+    type Event = Event;
+
+    fn new(setup: &Setup, start: &Start) -> Result<Self, SetupError> {
+        let mut world = World::new(setup, start)?;
+        let mut rts = Self { extension: E::new(&mut world)?, world };
+        rts.arrange(|_| ());
+        Ok(rts)
+    }
+
+    fn step(&mut self, tick: &mut Tick<'_, Self>) {
+        self.step_in_phases(tick, |_| ());
+    }
+
+    fn outcome(&self) -> Outcome {
+        self.world.outcome()
+    }
+
+    fn is_over(&self) -> bool {
+        self.world.end.is_some()
+    }
+
+    fn state_hash(&mut self) -> StateHash {
+        self.world.hash(&self.extension)
+    }
+
+    fn restore(&mut self, setup: &Setup) -> Result<(), SetupError> {
+        self.world.restore(setup)
+    }
+}
+
+impl<E: Extension> Clone for Rts<E> {
+    fn clone(&self) -> Self {
+        Self { world: self.world.clone(), extension: self.extension.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.world.clone_from(&source.world);
+        self.extension.clone_from(&source.extension);
+    }
+}
+
+impl<E: Extension> Serialize for Rts<E> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.world.serialize_with(&self.extension, serializer)
+    }
+}
+
+impl<'de, E: Extension> Deserialize<'de> for Rts<E> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Stored::deserialize(deserializer)
+            .map(Stored::into_parts)
+            .map(|(world, extension)| Self { world, extension })
+    }
+}

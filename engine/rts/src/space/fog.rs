@@ -1,0 +1,86 @@
+//! What one team sees now, and what it has ever seen.
+
+use serde::{Deserialize, Serialize};
+use tercio_nav::{Cell, Rect};
+
+use crate::map::Map;
+use crate::store::{Column, Stale, reusing_clone};
+
+/// The word and bit of a cell on the map. Words run down a strip 64 cells wide, then down the next,
+/// so that what one unit sees lies close together.
+#[inline]
+pub(super) fn locate(height: i32, cell: Cell) -> (usize, u32) {
+    (((cell.x >> 6) * height + cell.y) as usize, cell.x as u32 & 63)
+}
+
+pub(super) fn words(map: &Map) -> usize {
+    locate(map.height(), Cell::new(map.width() - 1, map.height() - 1)).0 + 1
+}
+
+reusing_clone! {
+    /// A bit for each cell, twice.
+    #[derive(Serialize, Deserialize)]
+    pub(crate) struct Fog {
+        visible: Column<u64>,
+        explored: Column<u64>,
+    }
+}
+
+impl Fog {
+    pub fn new(map: &Map) -> Self {
+        Self { visible: vec![0; words(map)].into(), explored: vec![0; words(map)].into() }
+    }
+
+    pub fn fits(&self, map: &Map) -> bool {
+        self.visible.len() == words(map) && self.explored.len() == words(map)
+    }
+
+    #[inline]
+    pub fn is_visible(&self, map: &Map, cell: Cell) -> bool {
+        is_set(&self.visible, map, cell)
+    }
+
+    pub fn is_explored(&self, map: &Map, cell: Cell) -> bool {
+        is_set(&self.explored, map, cell)
+    }
+
+    pub fn sees_any(&self, map: &Map, cells: Rect) -> bool {
+        cells.cells().any(|cell| self.is_visible(map, cell))
+    }
+
+    /// Replaces what is visible with what `draw` sets in an empty `canvas`, and adds it to what is explored.
+    pub fn repaint(&mut self, canvas: &mut Vec<u64>, draw: impl FnOnce(&mut [u64])) {
+        canvas.clear();
+        canvas.resize(self.visible.len(), 0);
+        draw(canvas);
+        let blocks = self.visible.blocks_mut().zip(self.explored.blocks_mut());
+        for ((mut visible, mut explored), now) in blocks.zip(canvas.chunks(tercio_nav::BLOCK)) {
+            if *visible == *now {
+                continue;
+            }
+            visible.edit().copy_from_slice(now);
+            if now.iter().zip(explored.iter()).fold(0, |new, (now, explored)| new | now & !explored)
+                != 0
+            {
+                explored.edit().iter_mut().zip(now).for_each(|(explored, now)| *explored |= now);
+            }
+        }
+    }
+
+    pub fn stale(&mut self) -> impl Iterator<Item = Stale<'_>> + Send {
+        self.visible.stale().chain(self.explored.stale())
+    }
+
+    pub fn write_digests(&self, out: &mut Vec<u8>) {
+        self.visible.write_digests(out);
+        self.explored.write_digests(out);
+    }
+}
+
+#[inline]
+fn is_set(bits: &[u64], map: &Map, cell: Cell) -> bool {
+    map.bounds().contains(cell) && {
+        let (word, bit) = locate(map.height(), cell);
+        bits[word] >> bit & 1 != 0
+    }
+}

@@ -1,0 +1,251 @@
+//! Which cells an eye sees past trees and cliffs.
+//!
+//! Shadow casting, a row of cells at a time: going up and then down from the eye, it keeps the
+//! ranges of slopes that are still lit. An open cell is seen if the line to its centre touches no
+//! blocker, and a blocker is seen if any lit line touches it.
+
+use tercio_nav::Cell;
+
+use super::fog::{locate, words};
+use crate::map::Map;
+
+const MAX_RADIUS: usize = 63;
+/// Blockers are counted in patches of `1 << PATCH_SHIFT` cells a side, to spot open country.
+const PATCH_SHIFT: u32 = 4;
+/// Slopes are x over y, in `1 / (1 << SLOPE_SHIFT)`.
+const SLOPE_SHIFT: u32 = 14;
+const FLATTEST: i32 = 128 << SLOPE_SHIFT;
+/// More lit ranges than this in one row are not followed; a forest that fine hides what is behind it.
+const MAX_RANGES: usize = 32;
+
+/// For each radius and row, how far the disc reaches to either side.
+static HALF_WIDTHS: [[u8; MAX_RADIUS + 1]; MAX_RADIUS + 1] = {
+    let mut widths = [[0; MAX_RADIUS + 1]; MAX_RADIUS + 1];
+    let mut index = 0;
+    while index < (MAX_RADIUS + 1) * (MAX_RADIUS + 1) {
+        let (radius, row) = (index / (MAX_RADIUS + 1), index % (MAX_RADIUS + 1));
+        if row <= radius {
+            widths[radius][row] = (radius * radius + radius - row * row).isqrt() as u8;
+        }
+        index += 1;
+    }
+    widths
+};
+
+/// The cells that block sight.
+#[derive(Clone)]
+pub(crate) struct Opacity {
+    width: i32,
+    height: i32,
+    bits: Vec<u64>,
+    patches: Vec<u16>,
+}
+
+/// The lit ranges of slopes, from left to right, ends included.
+struct Light {
+    ranges: [[i32; 2]; MAX_RANGES],
+    count: usize,
+}
+
+/// One row of the map, as far as an eye sees: bit 0 is the cell at `left`.
+#[derive(Clone, Copy)]
+struct Window {
+    left: i32,
+    /// The bit of the eye's column.
+    middle: i32,
+}
+
+impl Window {
+    /// The bits of the cells from `from` to `to`, counted from the eye's column.
+    #[inline]
+    fn span(self, from: i32, to: i32) -> u128 {
+        if from > to { 0 } else { (u128::MAX >> (127 - (to - from))) << (from + self.middle) }
+    }
+}
+
+impl Opacity {
+    pub fn new(map: &Map) -> Self {
+        let (width, height) = (map.width(), map.height());
+        let mut opacity = Self { width, height, bits: vec![0; words(map)], patches: Vec::new() };
+        opacity.patches = vec![0; opacity.patch(width - 1, height - 1) + 1];
+        for cell in map.bounds().cells().filter(|cell| map.tile(cell.x, cell.y).blocks_sight()) {
+            let ((word, bit), patch) = (locate(height, cell), opacity.patch(cell.x, cell.y));
+            opacity.bits[word] |= 1 << bit;
+            opacity.patches[patch] += 1;
+        }
+        opacity
+    }
+
+    fn patch(&self, x: i32, y: i32) -> usize {
+        ((y >> PATCH_SHIFT) * ((self.width >> PATCH_SHIFT) + 1) + (x >> PATCH_SHIFT)) as usize
+    }
+
+    /// Lets sight through a cell that blocked it.
+    pub fn clear(&mut self, cell: Cell) {
+        let ((word, bit), patch) = (locate(self.height, cell), self.patch(cell.x, cell.y));
+        self.bits[word] &= !(1 << bit);
+        self.patches[patch] -= 1;
+    }
+
+    #[inline]
+    fn blocks(&self, cell: Cell) -> bool {
+        let (word, bit) = locate(self.height, cell);
+        self.bits[word] >> bit & 1 != 0
+    }
+
+    /// Whether nothing blocks sight in the square of `side` cells, a power of two, that holds `cell`.
+    #[inline]
+    pub fn is_clear_square(&self, cell: Cell, side: i32) -> bool {
+        let corner = Cell::new(cell.x & -side, cell.y & -side);
+        let (word, bit) = locate(self.height, corner);
+        let rows = &self.bits[word..word + side.min(self.height - corner.y) as usize];
+        rows.iter().fold(0, |all, row| all | row) >> bit & ((1 << side) - 1) == 0
+    }
+
+    /// Whether no blocker stands on the line between two cells.
+    pub fn is_clear_line(&self, from: Cell, to: Cell) -> bool {
+        let (dx, dy) = (to.x - from.x, to.y - from.y);
+        let steps = dx.abs().max(dy.abs());
+        let along =
+            |delta: i32, step: i32| (2 * delta * step + steps * delta.signum()) / (2 * steps);
+        (1..steps)
+            .all(|step| !self.blocks(Cell::new(from.x + along(dx, step), from.y + along(dy, step))))
+    }
+
+    fn is_open_country(&self, eye: Cell, radius: i32) -> bool {
+        let (left, right) = ((eye.x - radius).max(0), (eye.x + radius).min(self.width - 1));
+        let rows = (eye.y - radius).max(0) >> PATCH_SHIFT
+            ..=(eye.y + radius).min(self.height - 1) >> PATCH_SHIFT;
+        let mut patches = rows.flat_map(|row| {
+            &self.patches
+                [self.patch(left, row << PATCH_SHIFT)..=self.patch(right, row << PATCH_SHIFT)]
+        });
+        patches.all(|&blockers| blockers == 0)
+    }
+
+    /// Sets in `canvas` the cells that an eye sees. One that `flies` sees over everything.
+    pub fn reveal(&self, canvas: &mut [u64], eye: Cell, radius: u8, flies: bool) {
+        let half_widths = &HALF_WIDTHS[usize::from(radius)][..=usize::from(radius)];
+        if flies || self.is_open_country(eye, radius.into()) {
+            return self.reveal_disc(canvas, eye, half_widths);
+        }
+        let left = (eye.x - i32::from(radius)).max(0);
+        let window = Window { left, middle: eye.x - left };
+        let ends = |row: usize| {
+            let half = i32::from(half_widths[row]);
+            [(-half).max(-eye.x), half.min(self.width - 1 - eye.x)]
+        };
+        let (seen, first) = self.look_along_row(window, eye.y, ends(0));
+        self.paint(canvas, window, eye.y, seen);
+        for (direction, rows) in [(1, self.height - 1 - eye.y), (-1, eye.y)] {
+            let mut light = Light { ranges: [first; MAX_RANGES], count: 1 };
+            for row in 1..=rows.min(radius.into()) {
+                let y = eye.y + direction * row;
+                let seen = light.cross(window, self.read(window, y), row, ends(row as usize));
+                self.paint(canvas, window, y, seen);
+                if light.count == 0 {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn reveal_disc(&self, canvas: &mut [u64], eye: Cell, half_widths: &[u8]) {
+        let radius = half_widths.len() as i32 - 1;
+        let (top, bottom) = ((eye.y - radius).max(0), (eye.y + radius).min(self.height - 1));
+        for strip in (eye.x - radius).max(0) >> 6..=(eye.x + radius).min(self.width - 1) >> 6 {
+            let (middle, last) = (eye.x - strip * 64, (self.width - 1 - strip * 64).min(63));
+            let words = &mut canvas
+                [(strip * self.height + top) as usize..=(strip * self.height + bottom) as usize];
+            for (word, y) in words.iter_mut().zip(top..) {
+                let half = i32::from(half_widths[(y - eye.y).unsigned_abs() as usize]);
+                let (from, to) = ((middle - half).max(0), (middle + half).min(last));
+                *word |= if from <= to { (u64::MAX << from) & (u64::MAX >> (63 - to)) } else { 0 };
+            }
+        }
+    }
+
+    /// What is seen of the eye's own row, and the slopes that its nearest blockers leave lit.
+    fn look_along_row(&self, window: Window, y: i32, [from, to]: [i32; 2]) -> (u128, [i32; 2]) {
+        let blockers = self.read(window, y);
+        let (before, after) = (blockers & window.span(from, -1), blockers & window.span(1, to));
+        let left = (before != 0).then(|| before.ilog2() as i32 - window.middle);
+        let right = (after != 0).then(|| after.trailing_zeros() as i32 - window.middle);
+        let lit = [
+            left.map_or(-FLATTEST, |x| ((2 * x + 1) << SLOPE_SHIFT) + 1),
+            right.map_or(FLATTEST, |x| ((2 * x - 1) << SLOPE_SHIFT) - 1),
+        ];
+        (window.span(left.unwrap_or(from), right.unwrap_or(to)), lit)
+    }
+
+    #[inline]
+    fn read(&self, window: Window, y: i32) -> u128 {
+        let (word, bit) = locate(self.height, Cell::new(window.left, y));
+        let strip = |further: usize| {
+            u128::from(self.bits.get(word + further * self.height as usize).copied().unwrap_or(0))
+        };
+        (strip(0) | strip(1) << 64) >> bit | (strip(2) << 64) << (64 - bit - 1) << 1
+    }
+
+    #[inline]
+    fn paint(&self, canvas: &mut [u64], window: Window, y: i32, seen: u128) {
+        let (word, bit) = locate(self.height, Cell::new(window.left, y));
+        let parts =
+            [(seen << bit) as u64, ((seen << bit) >> 64) as u64, (seen >> 1 >> (127 - bit)) as u64];
+        for (further, part) in parts.into_iter().enumerate() {
+            if let Some(word) = canvas.get_mut(word + further * self.height as usize) {
+                *word |= part;
+            }
+        }
+    }
+}
+
+impl Light {
+    /// Passes the light through the row `row` cells from the eye. Returns what is seen of it.
+    #[inline]
+    fn cross(&mut self, window: Window, blockers: u128, row: i32, [from, to]: [i32; 2]) -> u128 {
+        let (before, count) = (self.ranges, std::mem::take(&mut self.count));
+        let (near, far) = (2 * row - 1, 2 * row + 1);
+        let mut seen = 0;
+        for &[mut low, high] in &before[..count] {
+            // The cells that these lines pass through between the row's two edges.
+            let first = ((low * near).min(low * far) + (1 << SLOPE_SHIFT) - 1) >> (SLOPE_SHIFT + 1);
+            let last = ((high * near).max(high * far) + (1 << SLOPE_SHIFT)) >> (SLOPE_SHIFT + 1);
+            let mut touched = blockers & window.span(first.max(from), last.min(to));
+            seen |= touched;
+            while touched != 0 {
+                let start = touched.trailing_zeros();
+                let length = (touched >> start).trailing_ones();
+                touched &= u128::MAX << 1 << (start + length - 1);
+                let left_edge = 2 * (start as i32 - window.middle) - 1;
+                let right_edge = left_edge + 2 * length as i32;
+                let shadow_from =
+                    (left_edge << SLOPE_SHIFT) / if left_edge < 0 { near } else { far };
+                let shadow_to =
+                    (right_edge << SLOPE_SHIFT) / if right_edge < 0 { far } else { near };
+                seen |= self.keep(window, [low, high.min(shadow_from - 1)], row, [from, to]);
+                low = low.max(shadow_to + 1);
+            }
+            seen |= self.keep(window, [low, high], row, [from, to]);
+        }
+        seen
+    }
+
+    /// Keeps a range lit if it is not empty. Returns the cells of this row whose centres it holds.
+    #[inline]
+    fn keep(
+        &mut self,
+        window: Window,
+        [low, high]: [i32; 2],
+        row: i32,
+        [from, to]: [i32; 2],
+    ) -> u128 {
+        if low > high || self.count == MAX_RANGES {
+            return 0;
+        }
+        self.ranges[self.count] = [low, high];
+        self.count += 1;
+        window
+            .span((-((-low * row) >> SLOPE_SHIFT)).max(from), ((high * row) >> SLOPE_SHIFT).min(to))
+    }
+}

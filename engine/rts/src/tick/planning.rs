@@ -1,0 +1,311 @@
+//! Finds routes for the units that asked, within a budget for each owner.
+//!
+//! A unit joins a recent route to the same place if it can see the way onto it, so a group costs
+//! one search. Routes are state: what was found, and when, does not rest on any cache.
+
+use tercio_core::{Fx, Pos};
+use tercio_nav::{Cell, Rect};
+
+use super::fighting::BAFFLED_TICKS;
+use super::thinking::STRIDE;
+use crate::event::Refusal;
+use crate::ids::{MAX_SEATS, UnitId};
+use crate::space::Site;
+use crate::state::{Course, Route, Stage, Task, Verb, World};
+
+/// The search work that an owner may start in a tick, and what each unit alive adds to it.
+const BUDGET: u32 = 30_000;
+const BUDGET_PER_UNIT: u32 = 1;
+/// What a request costs beside its search.
+const REQUEST_WORK: u32 = 40;
+/// How many routes are open for joining.
+const RECENT: usize = 64;
+/// How far a unit walks to get onto a route.
+const JOIN_RANGE: Fx = Fx::from_int(24);
+const LEAD: Fx = Fx::from_int(6);
+/// Ticks between sweeps for routes that nobody follows.
+const SWEEP_PERIOD: u32 = 64;
+const ROUTE_NUMBERS: u32 = 1 << 20;
+
+/// A unit needs a route to within `reach` of `site`; with `rejoin`, back to that point of its own.
+#[derive(Clone, Copy)]
+pub(crate) struct Request {
+    pub slot: usize,
+    pub site: Site,
+    pub reach: Fx,
+    pub rejoin: Option<Pos>,
+}
+
+impl World {
+    pub(super) fn plan_routes(&mut self) {
+        self.tidy_routes();
+        let mut requests = std::mem::take(&mut self.scratch.requests);
+        let budget = BUDGET + BUDGET_PER_UNIT * self.cache.living as u32;
+        let mut spent = [0_u32; MAX_SEATS + 2];
+        // Whoever is not served asks again next tick. The start moves, so that nobody waits for ever.
+        let start = (self.tick as usize % 4096 * 7919).checked_rem(requests.len()).unwrap_or(0);
+        requests.rotate_left(start);
+        for request in requests.drain(..) {
+            let spent = &mut spent[usize::from(self.units.identities[request.slot].owner)];
+            if *spent < budget {
+                *spent = spent.saturating_add(REQUEST_WORK + self.serve(request));
+            }
+        }
+        self.scratch.requests = requests;
+    }
+
+    /// Returns the search work done.
+    fn serve(&mut self, request: Request) -> u32 {
+        let mut work = 0;
+        let found = self.join(&request).or_else(|| self.search(&request, &mut work));
+        let Some((number, leg)) = found else {
+            self.give_up(request.slot, self.units.positions[request.slot]);
+            return work;
+        };
+        let mind = self.units.wills.minds.edit(request.slot);
+        (mind.course, mind.route, mind.leg, mind.best) =
+            (Course::Line, number, leg as u16, Fx::ZERO);
+        if request.rejoin.is_none() {
+            mind.course = Course::Route;
+        }
+        self.accept(&request, number, leg);
+        work
+    }
+
+    /// A recent route to the same site, and the leg of it that this unit can walk straight onto.
+    fn join(&self, request: &Request) -> Option<(u32, usize)> {
+        let (from, size, site) =
+            (self.units.positions[request.slot], self.stats(request.slot).size, request.site);
+        let own = request.rejoin.map(|_| self.units.wills.minds[request.slot].route);
+        let slack = if site.radius > Fx::ZERO { Fx::ONE } else { Fx::ZERO };
+        let recent = self.traffic.recent.iter().rev().filter(|&&number| Some(number) != own);
+        let routes = recent.filter_map(|&number| Some((number, self.routes.get(number)?)));
+        let alike = routes.filter(|(_, route)| {
+            route.size == size
+                && route.half == site.half
+                && route.anchor.is_within(slack, site.centre)
+        });
+        alike.take(8).find_map(|(number, route)| {
+            let near = |&leg: &usize| {
+                is_beside(route.points[leg - 1], route.points[leg], from, JOIN_RANGE)
+            };
+            let off = |leg: usize| route.lure(leg, from, Fx::ZERO).distance(from);
+            let leg = (1..route.points.len())
+                .filter(near)
+                .min_by_key(|&leg| (off(leg), std::cmp::Reverse(leg)))?;
+            let lure = route.lure(leg, from, LEAD / 2);
+            let useful = !lure.is_within(Fx::ONE, from) || leg + 1 < route.points.len();
+            (useful && off(leg) <= JOIN_RANGE && self.cache.ground.clear_line(size, from, lure))
+                .then_some((number, leg))
+        })
+    }
+
+    /// Searches for a new route. To rejoin, it searches only that far and keeps the rest of the old one.
+    fn search(&mut self, request: &Request, work: &mut u32) -> Option<(u32, usize)> {
+        let (from, size, site) =
+            (self.units.positions[request.slot], self.stats(request.slot).size, request.site);
+        let (ground, mind) = (&self.cache.ground, self.units.wills.minds[request.slot]);
+        let old =
+            self.routes.get(mind.route).and_then(|route| route.points.get(usize::from(mind.leg)..));
+        let detour = request.rejoin.zip(old).filter(|&(point, _)| {
+            point.is_within(JOIN_RANGE, from) && ground.connected(size, from, point)
+        });
+        let goal = detour.map_or_else(|| self.doorstep(from, size, site), |(point, _)| point);
+        let mut points = Vec::new();
+        *work = ground.route(&mut self.scratch.search, size, from, goal, &mut points);
+        points.extend(detour.map_or(&[][..], |(_, rest)| rest));
+        points.insert(0, from);
+        points.dedup();
+        points.truncate(usize::from(u16::MAX));
+        if points.len() < 2 {
+            return None;
+        }
+        let number = (self.traffic.next_route..ROUTE_NUMBERS)
+            .find(|&number| self.routes.get(number).is_none())?;
+        *self.routes.entry(number) = Route { anchor: site.centre, half: site.half, size, points };
+        let traffic = self.traffic.edit();
+        traffic.next_route = number + 1;
+        traffic.recent.drain(..traffic.recent.len().saturating_sub(RECENT - 1));
+        traffic.recent.push(number);
+        Some((number, 1))
+    }
+
+    /// The nearest place beside a square that a unit can get to; for anything else, or if there is none, its centre.
+    pub(super) fn doorstep(&self, from: Pos, size: u8, site: Site) -> Pos {
+        if !site.is_square() {
+            return site.centre;
+        }
+        let standoff = Fx::HALF * i32::from(size);
+        let beside = site.cells().grown(1).border().map(|cell| {
+            let outward = |along: Fx, centre: Fx| match along - centre {
+                offset if offset > site.half => centre + site.half + standoff,
+                offset if offset < -site.half => centre - site.half - standoff,
+                _ => along,
+            };
+            Pos::new(
+                outward(cell.centre().x, site.centre.x),
+                outward(cell.centre().y, site.centre.y),
+            )
+        });
+        let ground = &self.cache.ground;
+        let open =
+            beside.filter(|&place| ground.fits(size, place) && ground.connected(size, from, place));
+        open.min_by_key(|place| place.distance(from)).unwrap_or(site.centre)
+    }
+
+    /// Settles what the route means for the unit's task: it may end short, or be too long to be worth it.
+    fn accept(&mut self, request: &Request, number: u32, leg: usize) {
+        let (slot, Some(route)) = (request.slot, self.routes.get(number)) else { return };
+        let (task, stats, end) =
+            (self.units.wills.tasks[slot], self.stats(slot), route.points[route.points.len() - 1]);
+        let chasing = self.units.wills.minds[slot].foe.some().is_some();
+        if !chasing && (task.verb.is_march() || task.verb == Verb::Idle) {
+            let place = self.standing_place(slot, end);
+            if task.in_formation || task.place != place {
+                *self.units.wills.tasks.edit(slot) = Task { place, in_formation: false, ..task };
+            }
+            return;
+        }
+        let length =
+            || route.points[leg..].windows(2).map(|pair| pair[0].distance(pair[1])).sum::<Fx>();
+        let too_far = chasing && task.verb != Verb::Attack && length() > stats.acquire * 2 + LEAD;
+        let slack = if request.site.radius > Fx::ZERO { Fx::ONE } else { Fx::ZERO };
+        if too_far || request.site.gap(end, stats) > request.reach + slack {
+            self.give_up(slot, end);
+        }
+    }
+
+    /// The unit can get no nearer to its goal than `nearest`.
+    fn give_up(&mut self, slot: usize, nearest: Pos) {
+        let task = self.units.wills.tasks[slot];
+        let mind = self.units.wills.minds.edit(slot);
+        let go_near = |verb: Verb| Task {
+            verb,
+            to: nearest,
+            place: nearest,
+            spread: task.spread,
+            ..Task::default()
+        };
+        match task.verb {
+            Verb::Attack => self.begin(slot, go_near(Verb::AttackMove)),
+            _ if mind.foe.some().is_some() => {
+                mind.turn_on(UnitId::NONE);
+                (mind.stage, mind.until) = (Stage::Baffled, self.tick + BAFFLED_TICKS);
+            }
+            Verb::Follow => self.begin(slot, go_near(Verb::Move)),
+            verb if verb.is_march() || verb == Verb::Idle => self.finish(slot),
+            _ => self.abandon(slot, Refusal::Unreachable),
+        }
+    }
+
+    /// Ends the routes that a new obstacle cuts, and warns those who walk straight.
+    pub(super) fn reroute_around(&mut self, footprint: Rect) {
+        let ground = &self.cache.ground;
+        let cut = |route: &Route| {
+            let crosses = |pair: &[Pos]| {
+                may_cross(pair[0], pair[1], footprint)
+                    && !ground.clear_line(route.size, pair[0], pair[1])
+            };
+            route.points.windows(2).any(crosses)
+        };
+        let numbers: Vec<u32> =
+            self.routes.iter().filter(|(_, route)| cut(route)).map(|(number, _)| number).collect();
+        self.end_routes(&numbers);
+        self.traffic.edit().blocked.push((self.tick, footprint));
+    }
+
+    /// Ends the routes that could be shorter now that these cells are free, or that end short of their goal.
+    pub(super) fn reroute_through(&mut self, opening: Rect) {
+        let gains = |route: &Route| {
+            let (start, end) = (route.points[0], route.points[route.points.len() - 1]);
+            let length: Fx = route.points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+            let through = start.distance(opening.centre()) + opening.centre().distance(end);
+            through + LEAD < length || !end.is_within(route.half * 2 + LEAD / 2, route.anchor)
+        };
+        let numbers: Vec<u32> = self
+            .routes
+            .iter()
+            .filter(|(_, route)| gains(route))
+            .map(|(number, _)| number)
+            .collect();
+        self.end_routes(&numbers);
+    }
+
+    /// Followers notice at their next thought. The numbers stay unused until a sweep, so that none
+    /// finds another route under its number.
+    fn end_routes(&mut self, numbers: &[u32]) {
+        for &number in numbers {
+            self.routes.remove(number);
+            let traffic = self.traffic.edit();
+            traffic.next_route = traffic.next_route.max(number + 1);
+        }
+    }
+
+    /// Whether a building went up near this line since a walker on it can last have thought.
+    #[inline]
+    pub(super) fn was_lately_blocked(&self, from: Pos, to: Pos) -> bool {
+        self.traffic.blocked.iter().any(|&(_, footprint)| may_cross(from, to, footprint))
+    }
+
+    fn tidy_routes(&mut self) {
+        let (tick, is_old) = (self.tick, |at: u32, tick: u32| tick.saturating_sub(at) > STRIDE);
+        if self.traffic.blocked.first().is_some_and(|&(at, _)| is_old(at, tick)) {
+            self.traffic.edit().blocked.retain(|&(at, _)| !is_old(at, tick));
+        }
+        if !tick.is_multiple_of(SWEEP_PERIOD)
+            || self.traffic.next_route == 0 && self.routes.is_empty()
+        {
+            return;
+        }
+        self.with_list(
+            |world, used| {
+                for mind in world.units.wills.minds.iter().filter(|mind| mind.is_on_route()) {
+                    if used.last() != Some(&mind.route) {
+                        used.push(mind.route);
+                    }
+                }
+                used.sort_unstable();
+            },
+            Self::sweep_routes,
+        );
+    }
+
+    /// Removes the routes that nobody follows, and lets their numbers be used again.
+    fn sweep_routes(&mut self, used: &[u32]) {
+        self.for_each(
+            |world, unused| {
+                unused.extend(
+                    world
+                        .routes
+                        .iter()
+                        .map(|(number, _)| number)
+                        .filter(|number| used.binary_search(number).is_err()),
+                )
+            },
+            |world, number| drop(world.routes.remove(number as u32)),
+        );
+        // A number that someone still holds after its route ended must not be given out yet.
+        let ended = used.iter().filter(|&&number| self.routes.get(number).is_none()).max();
+        let (next, routes) = (ended.map_or(0, |number| number.saturating_add(1)), &self.routes);
+        let traffic = self.traffic.edit();
+        traffic.next_route = next;
+        traffic.recent.retain(|&number| routes.get(number).is_some());
+    }
+}
+
+/// Whether `point` is within `margin` of the box around a line.
+fn is_beside(from: Pos, to: Pos, point: Pos, margin: Fx) -> bool {
+    let between =
+        |a: Fx, b: Fx, along: Fx| (a.min(b) - margin..=a.max(b) + margin).contains(&along);
+    between(from.x, to.x, point.x) && between(from.y, to.y, point.y)
+}
+
+/// Whether the box around a line comes near enough to a footprint for the largest unit to touch it.
+#[inline]
+fn may_cross(from: Pos, to: Pos, footprint: Rect) -> bool {
+    let (from, to, near) = (Cell::of(from), Cell::of(to), footprint.grown(3));
+    from.x.max(to.x) >= near.x
+        && from.x.min(to.x) < near.right()
+        && from.y.max(to.y) >= near.y
+        && from.y.min(to.y) < near.bottom()
+}

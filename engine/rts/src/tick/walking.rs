@@ -1,0 +1,275 @@
+//! How a unit gets to a goal: straight if it can, else along a route, and round those in its way.
+
+use tercio_core::{Angle, Fx, Offset, Pos};
+
+use super::thinking::{Actor, DeedKind, STRIDE};
+use crate::space::Site;
+use crate::state::{Course, Route, Verb};
+use crate::time::SECOND;
+
+/// Near enough to be there.
+const THERE: Fx = Fx::ratio(1, 16);
+/// How far ahead a walker checks that the way is still clear.
+const LOOK_AHEAD: Fx = Fx::from_int(6);
+/// Within this distance of a turn, a walker tries to cut the corner.
+const CORNER: Fx = Fx::from_int(12);
+/// A walker gives up after getting no nearer for this long: against enemies or firm friends, and at all.
+const BLOCKED_TICKS: u16 = 15 * SECOND as u16;
+const JAMMED_TICKS: u16 = 90 * SECOND as u16;
+/// The furthest that a walker veers, in twelfths of a turn.
+const MOST_VEER: u8 = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Progress {
+    Going,
+    Arrived,
+    Stuck,
+}
+
+/// Where a walker is going.
+struct Journey {
+    /// What a route must lead to, and how near.
+    site: Site,
+    reach: Fx,
+    /// The point to walk straight at, when the way is clear.
+    goal: Pos,
+    /// From the walker to the goal, and how much of that it needs to walk.
+    distance: Fx,
+    needed: Fx,
+    pace: Fx,
+}
+
+impl Route {
+    /// The point of a leg for a walker at `from` to aim at: `lead` further on than the walker is.
+    pub fn lure(&self, leg: usize, from: Pos, lead: Fx) -> Pos {
+        let (start, end) = (self.points[leg - 1], self.points[leg]);
+        let left = from.distance(end).min(start.distance(end));
+        end.towards(start, (left - lead).max(Fx::ZERO))
+    }
+}
+
+impl Actor<'_> {
+    /// Walks to the task's place. A crowd has no room for all there, so near is enough once others
+    /// stand in the way, and the longer they do, the less near.
+    pub fn march(&mut self) -> Progress {
+        let (task, distance) = (self.task, self.position.distance(self.task.place));
+        let spread = if task.in_formation { Fx::ZERO } else { task.spread };
+        let straight = self.mind.course == Course::Direct;
+        let pressing = self.contacts.resting_friend()
+            || self.contacts.obstacle()
+            || self.mind.stalled > STRIDE as u16;
+        let mut near_enough = if task.queued || task.verb == Verb::Idle {
+            spread.max(self.stats.radius)
+        } else {
+            THERE
+        };
+        if pressing && straight && distance <= task.spread * 3 + Fx::from_int(6) {
+            self.mind.crowded = self.mind.crowded.saturating_add(STRIDE as u16 / 2);
+            let impatience = Fx::ratio(
+                i32::from(self.mind.crowded.saturating_sub(2 * SECOND as u16)),
+                SECOND as i32,
+            );
+            near_enough = spread + self.stats.radius * 2 + impatience;
+        }
+        if distance <= THERE || straight && distance <= near_enough {
+            return Progress::Arrived;
+        }
+        let pace =
+            if task.pace > Fx::ZERO { task.pace.min(self.stats.pace) } else { self.stats.pace };
+        self.travel(&Journey {
+            site: Site::point(task.to),
+            reach: Fx::ZERO,
+            goal: task.place,
+            distance,
+            needed: distance,
+            pace,
+        })
+    }
+
+    /// Walks until the `gap` to `site` is within `reach`.
+    #[inline]
+    pub fn approach(&mut self, site: Site, reach: Fx, gap: Fx) -> Progress {
+        let (goal, distance) = if site.is_square() {
+            let goal = site.nearest(self.position, Site::standoff(self.stats));
+            (goal, self.position.distance(goal))
+        } else {
+            (site.centre, gap + site.radius + self.stats.radius)
+        };
+        let needed = (gap - reach + THERE).min(distance);
+        self.travel(&Journey { site, reach, goal, distance, needed, pace: self.stats.pace })
+    }
+
+    fn travel(&mut self, journey: &Journey) -> Progress {
+        if self.stats.pace == Fx::ZERO {
+            self.stand_until(self.world.tick + STRIDE, false);
+            return Progress::Going;
+        }
+        if self.mind.is_on_route() {
+            if let Some(progress) = self.follow_route(journey) {
+                return progress;
+            }
+            (self.mind.course, self.mind.best) = (Course::Unplanned, Fx::ZERO);
+        }
+        if !self.stats.flies
+            && (self.mind.course == Course::Waiting || !self.is_straight_way_clear(journey))
+        {
+            self.mind.course = Course::Waiting;
+            self.ask(DeedKind::Plan { site: journey.site, reach: journey.reach, rejoin: None });
+            return Progress::Going;
+        }
+        self.mind.course = Course::Direct;
+        self.head_for(
+            journey.goal - self.position,
+            journey.distance,
+            journey.distance,
+            journey.needed,
+            journey.pace,
+        )
+    }
+
+    /// Checks the whole line when it is new or may have changed, and otherwise the next few cells.
+    fn is_straight_way_clear(&mut self, journey: &Journey) -> bool {
+        let known =
+            self.mind.course == Course::Direct && journey.goal.is_within(Fx::ONE, self.mind.aim);
+        if !known {
+            (self.mind.aim, self.mind.best) = (journey.goal, Fx::ZERO);
+        }
+        let whole = !known || self.world.was_lately_blocked(self.position, journey.goal);
+        let length = if whole { journey.needed } else { journey.needed.min(LOOK_AHEAD) };
+        self.sees(self.along(journey.goal, journey.distance, length))
+    }
+
+    /// The point `length` along the way to `to`, which is `distance` off.
+    #[inline]
+    fn along(&self, to: Pos, distance: Fx, length: Fx) -> Pos {
+        if length >= distance {
+            to
+        } else {
+            self.position + (to - self.position) * (length / distance)
+        }
+    }
+
+    #[inline]
+    fn sees(&self, point: Pos) -> bool {
+        self.world.cache.ground.clear_line(self.stats.size, self.position, point)
+    }
+
+    /// `None` when the route is gone, is used up, or no longer leads to the site.
+    fn follow_route(&mut self, journey: &Journey) -> Option<Progress> {
+        let route = self.world.routes.get(self.mind.route)?;
+        let (mut leg, last) = (usize::from(self.mind.leg), route.points.len() - 1);
+        if !(1..=last).contains(&leg)
+            || !route
+                .anchor
+                .is_within((journey.distance / 4).max(Fx::from_int(2)), journey.site.centre)
+        {
+            return None;
+        }
+        let mut distance = self.position.distance(route.points[leg]);
+        while leg < last && distance <= CORNER {
+            let beyond = route.points[leg].towards(route.points[leg + 1], LOOK_AHEAD / 2);
+            if distance > journey.pace && !self.sees(beyond) {
+                break;
+            }
+            leg += 1;
+            distance = self.position.distance(route.points[leg]);
+            (self.mind.leg, self.mind.course, self.mind.best, self.mind.stalled) =
+                (leg as u16, Course::Route, Fx::ZERO, 0);
+        }
+        let goal_in_sight = || {
+            journey.needed <= CORNER * 4
+                && self.sees(self.along(journey.goal, journey.distance, journey.needed))
+        };
+        if leg == last && (distance <= THERE || goal_in_sight()) {
+            return None;
+        }
+        // Straight at the next turn, so that a group keeps its width; or else back toward the line.
+        let turn = route.points[leg];
+        if self.mind.course == Course::Route && self.sees(self.along(turn, distance, CORNER)) {
+            return Some(self.head_for(
+                turn - self.position,
+                distance,
+                distance,
+                distance.min(journey.needed),
+                journey.pace,
+            ));
+        }
+        self.mind.course = Course::Line;
+        let lures = [CORNER, LOOK_AHEAD / 2, Fx::ZERO]
+            .into_iter()
+            .map(|lead| route.lure(leg, self.position, lead));
+        let Some(lure) = lures
+            .into_iter()
+            .find(|&lure| !lure.is_within(THERE, self.position) && self.sees(lure))
+        else {
+            let rejoin = Some(route.lure(leg, self.position, LOOK_AHEAD));
+            self.ask(DeedKind::Plan { site: journey.site, reach: journey.reach, rejoin });
+            return Some(Progress::Going);
+        };
+        let length = self.position.distance(lure);
+        Some(self.head_for(
+            lure - self.position,
+            length,
+            distance,
+            length.min(journey.needed),
+            journey.pace,
+        ))
+    }
+
+    /// Sets off along `way`, which is `length` long, and sleeps until it has walked `needed` or a stride.
+    /// `left` is what remains of this leg, by which it notices being stuck.
+    #[inline]
+    fn head_for(&mut self, way: Offset, length: Fx, left: Fx, needed: Fx, pace: Fx) -> Progress {
+        let mind = &mut *self.mind;
+        if mind.best == Fx::ZERO {
+            mind.best = left;
+        } else if left <= mind.best - pace / 2 {
+            (mind.best, mind.stalled) = (left, 0);
+        } else {
+            mind.stalled =
+                mind.stalled.saturating_add(if mind.veer > 0 { STRIDE / 2 } else { STRIDE } as u16);
+        }
+        let (blocked, stalled) = (self.contacts.obstacle(), mind.stalled);
+        if stalled >= JAMMED_TICKS || blocked && stalled >= BLOCKED_TICKS {
+            return Progress::Stuck;
+        }
+        let way = self.veer(way, length, blocked && stalled > 0);
+        let ticks = if stalled > 0 || self.mind.veer > 0 {
+            if blocked || self.mind.veer > 0 { STRIDE / 2 } else { STRIDE }
+        } else {
+            (needed.to_bits().max(1) as u32)
+                .div_ceil(pace.to_bits().max(1) as u32)
+                .min(self.ticks_to_next_stride())
+        };
+        self.body.walk(way, length, pace.min(length / ticks as i32));
+        self.wake = self.world.tick + ticks;
+        Progress::Going
+    }
+
+    /// Turns further aside for as long as units that will not make way hold it up, and back as they end.
+    #[inline]
+    fn veer(&mut self, way: Offset, length: Fx, held_up: bool) -> Offset {
+        let mind = &mut *self.mind;
+        if held_up {
+            if mind.veer == 0 && mind.stalled <= STRIDE as u16 {
+                mind.veers_left = self.slot.count_ones() % 2 == 1;
+            }
+            mind.veer = (mind.veer + 1).min(MOST_VEER);
+        } else if !self.contacts.obstacle() {
+            mind.veer = mind.veer.saturating_sub(1);
+        }
+        if mind.veer == 0 {
+            return way;
+        }
+        let turned = |left: bool| {
+            way.rotated(Angle::turns(i32::from(mind.veer) * if left { -1 } else { 1 }, 12))
+        };
+        let step = self.position + turned(mind.veers_left) * (Fx::ONE / length.max(THERE));
+        if !self.stats.flies && !self.world.cache.ground.fits(self.stats.size, step) {
+            let other = turned(!mind.veers_left);
+            mind.veers_left = !mind.veers_left;
+            return other;
+        }
+        turned(mind.veers_left)
+    }
+}

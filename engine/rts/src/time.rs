@@ -1,0 +1,18 @@
+//! Game time.
+
+use tercio_core::Fx;
+
+/// Ticks in a second of the RTS.
+pub const TICK_RATE: u16 = 20;
+
+/// A second, in ticks.
+pub(crate) const SECOND: u32 = TICK_RATE as u32;
+/// A time that never comes.
+pub(crate) const NEVER: u32 = u32::MAX;
+/// A match is a draw at this tick, after more than three years, so that no later time overflows.
+pub(crate) const LAST_TICK: u32 = 1 << 31;
+
+/// The whole number of ticks nearest to a time in seconds.
+pub(crate) fn ticks(seconds: Fx) -> u32 {
+    ((i64::from(seconds.to_bits().max(0)) * i64::from(TICK_RATE) + (1 << 15)) >> 16) as u32
+}

@@ -1,0 +1,122 @@
+//! Players, projectiles and remembered buildings, as a view shows them.
+
+use tercio_core::{Fx, Pos, SeatId};
+use tercio_nav::Rect;
+
+use super::View;
+use crate::ids::{Owner, UnitId};
+use crate::rules::{ResearchType, UnitType};
+use crate::state::{Player, Shot, Tally};
+
+/// One seat's player. What only its team may know reads as 0 or empty to others.
+#[derive(Clone, Copy)]
+pub struct PlayerView<'a> {
+    pub(super) view: View<'a>,
+    pub(super) owner: u8,
+}
+
+impl<'a> PlayerView<'a> {
+    fn private(&self) -> Option<&'a Player> {
+        Some(self.view.world.player(self.owner)).filter(|player| self.view.is_privy_to(player.team))
+    }
+
+    /// The seat.
+    pub fn seat(&self) -> SeatId {
+        SeatId(self.owner.into())
+    }
+
+    /// The team.
+    pub fn team(&self) -> u16 {
+        self.view.world.player(self.owner).team_name
+    }
+
+    /// Whether the seat is occupied, and its match is not decided.
+    pub fn is_playing(&self) -> bool {
+        self.view.world.is_playing(self.seat())
+    }
+
+    /// Gold in hand.
+    pub fn gold(&self) -> u64 {
+        self.private().map_or(0, |player| player.gold)
+    }
+
+    /// Lumber in hand.
+    pub fn lumber(&self) -> u64 {
+        self.private().map_or(0, |player| player.lumber)
+    }
+
+    /// The supply that units use, those in queues included.
+    pub fn supply_used(&self) -> u64 {
+        self.private().map_or(0, |_| self.view.world.supply(self.owner).0)
+    }
+
+    /// The supply that they may use.
+    pub fn supply_limit(&self) -> u64 {
+        self.private().map_or(0, |_| self.view.world.supply(self.owner).1)
+    }
+
+    /// The research that is done.
+    pub fn researched(&self) -> &'a [ResearchType] {
+        self.private().map_or(&[], |player| &player.researched)
+    }
+
+    /// Running totals.
+    pub fn tally(&self) -> Tally {
+        self.private().map(|player| player.tally).unwrap_or_default()
+    }
+}
+
+/// A building that was seen and is now out of sight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Remembered {
+    /// What names it in an order.
+    pub id: UnitId,
+    /// Its type.
+    pub kind: UnitType,
+    /// Whose it was.
+    pub owner: Owner,
+    /// Its centre.
+    pub position: Pos,
+    /// The cells that it blocked.
+    pub footprint: Rect,
+}
+
+/// A projectile in flight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Projectile {
+    /// The type of the unit that fired it.
+    pub kind: UnitType,
+    /// Whose that unit is.
+    pub owner: Owner,
+    /// Where it is.
+    pub position: Pos,
+    /// Where it was a tick ago.
+    pub previous_position: Pos,
+    /// How much of its flight is behind it, from 0 to 1.
+    pub progress: Fx,
+}
+
+impl Projectile {
+    pub(super) fn new(view: View<'_>, shot: &Shot) -> Self {
+        let (world, kind) = (view.world, UnitType(shot.kind));
+        let homing = view.rules().unit(kind).attack.as_ref().is_some_and(|attack| attack.homing);
+        let to = world
+            .units
+            .find(shot.target)
+            .filter(|_| homing)
+            .map_or(shot.to, |target| world.units.positions[target]);
+        let flight = shot.lands_at.saturating_sub(shot.fired_at).clamp(1, 1 << 14) as i32;
+        let flown = world.tick.saturating_sub(shot.fired_at).min(flight as u32) as i32;
+        let [previous_position, position] = [(flown - 1).max(0), flown]
+            .map(|ticks| shot.from + (to - shot.from) * Fx::ratio(ticks, flight));
+        Self {
+            kind,
+            owner: world.owner_at(shot.owner),
+            position,
+            previous_position,
+            progress: Fx::ratio(flown, flight),
+        }
+    }
+}
