@@ -56,6 +56,8 @@ pub struct Verdict {
     opening: Option<(Header, Provenance)>,
     ending: Option<Ending>,
     signed_by: Option<PublicKey>,
+    log_digest: Option<StateHash>,
+    setup_hash: Option<StateHash>,
 }
 
 impl Verdict {
@@ -119,6 +121,16 @@ impl Verdict {
         self.signed_by
     }
 
+    /// The digest of a whole file's turns, apart from chat. Recordings of one match share it.
+    pub fn log_digest(&self) -> Option<StateHash> {
+        self.log_digest
+    }
+
+    /// The BLAKE3 hash of the encoded map and rules, by which a ladder can tell that they are its own.
+    pub fn setup_hash(&self) -> Option<StateHash> {
+        self.setup_hash
+    }
+
     fn blame(&mut self, status: Status, message: impl fmt::Display) {
         if status > self.status() {
             self.fault = Some((status, message.to_string()));
@@ -162,8 +174,10 @@ impl Verdict {
         let results = |outcome: &Outcome| {
             (outcome.winner(), outcome.seats().iter().map(SeatOutcome::result).collect::<Vec<_>>())
         };
-        // An engine that keeps its own loop may leave the seats out.
-        let claimed = ending.outcome().filter(|claimed| !claimed.seats().is_empty());
+        // Without a final hash nobody vouched for the result. An engine that keeps its own loop
+        // may leave the seats out.
+        let claimed =
+            ending.final_hash().and(ending.outcome()).filter(|claimed| !claimed.seats().is_empty());
         if let Some(recorded) = ending.final_hash().filter(|&recorded| recorded != hash) {
             self.first_bad_turn = Some(self.turns.saturating_sub(1));
             self.blame(
@@ -263,6 +277,7 @@ impl Verifier {
         let deadline = self.budget.and_then(|budget| Instant::now().checked_add(budget));
         verdict.opening =
             Some((reader.header().clone().with_setup(Vec::new()), reader.provenance().clone()));
+        verdict.setup_hash = Some(StateHash::of_bytes(reader.header().setup()));
         let blame_setup = |error: tercio_core::SetupError| {
             verdict.blame(
                 if error.is_unsupported() { Status::Unsupported } else { Status::Damaged },
@@ -284,6 +299,8 @@ impl Verifier {
             }
         }
         (verdict.ending, verdict.signed_by) = (reader.ending().cloned(), reader.signed_by());
+        verdict.log_digest =
+            reader.ending().map(|_| StateHash::from_bytes(*reader.position().0.log.digest()));
         let Some(mut runner) = runner else { return Ok(()) };
         let (hash, outcome) = (runner.hash(), runner.outcome());
         if let Some(ending) = reader.ending().filter(|_| verdict.status() == Status::Ok) {
