@@ -1,1 +1,28 @@
 //! Tercio's protocol over QUIC.
+//!
+//! This crate is internal: depend on `tercio`. It carries the state machines of `tercio-proto` over
+//! tokio and quinn, proves who is at each end, and decides nothing about a match.
+
+mod channel;
+mod dialler;
+pub mod door;
+mod endpoint;
+mod error;
+mod gate;
+mod identity;
+mod link;
+mod links;
+mod recording;
+mod session;
+mod tls;
+
+pub use channel::Channel;
+pub use dialler::Dialler;
+pub use endpoint::{Endpoint, Target, listen_address};
+pub use error::{Error, ErrorKind};
+pub use gate::{Arrival, Gate, GateLimits};
+pub use identity::{Fingerprint, Identity, random_bytes, read_or_create_secret};
+pub use links::{Clock, Happening, Links};
+pub use recording::{Recording, hex, unix_seconds};
+pub use session::{Role, Session, runtime};
+pub use tls::Trust;

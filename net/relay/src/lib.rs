@@ -1,1 +1,29 @@
-//! Tercio's relay server.
+//! Tercio's relay server: many matches on one UDP port, each with a journal.
+//!
+//! This crate is internal: depend on `tercio`. It knows no game unless it is given one to referee.
+
+mod config;
+mod entrance;
+mod games;
+mod http;
+mod hub;
+mod journal;
+mod load;
+mod metrics;
+mod papers;
+mod relay;
+mod room;
+mod store;
+
+pub use config::{Config, RelayLimits};
+pub use http::match_from_json;
+pub use load::{Load, LoadProgress, LoadReport};
+pub use relay::{Relay, RelayBuilder};
+
+use tercio_quic::{Error, ErrorKind};
+
+type Result<T> = std::result::Result<T, Error>;
+
+fn bad_input(message: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Input, message)
+}

@@ -16,6 +16,13 @@
 
 // Every item is re-exported by name: what this crate lists is the whole public surface.
 
+pub use tercio_core::{
+    DecodeError, EndReason, Entry, Envelope, Game, Header, Issued, LeaveReason, Occupant, Outcome,
+    ParseHashError, Runner, Seat, SeatChange, SeatId, SeatOutcome, SeatResult, SetupError,
+    Simulation, Start, StateHash, StateHasher, Tick, Turn, decode, decode_named, encode,
+    encode_named,
+};
+
 /// Fixed-point numbers, geometry and dice that give the same results on every machine.
 pub mod math {
     pub use tercio_core::{Angle, Dice, Fx, Offset, ParseFxError, Pos};
@@ -55,5 +62,16 @@ pub mod rts {
         Remembered, ResearchRules, ResearchType, Resource, Roll, Roster, Rts, Rules, Selection,
         Setup, Standard, Stat, Stats, TICK_RATE, Tally, Target, Tile, UnitId, UnitRules, UnitSet,
         UnitType, UnitView, View, WaveRules, World,
+    };
+}
+
+#[cfg(feature = "quic")]
+pub mod net;
+
+/// The relay server as a library, and light clients for sizing one.
+#[cfg(feature = "relay")]
+pub mod relay {
+    pub use tercio_relay::{
+        Config, Load, LoadProgress, LoadReport, Relay, RelayBuilder, RelayLimits,
     };
 }

@@ -1,0 +1,152 @@
+//! An authenticated connection with its one stream, cut into messages.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use quinn::{Connection, RecvStream, SendStream};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tercio_core::{decode_named, encode_named};
+
+use crate::door::Reply;
+use crate::error::{Error, Result};
+use crate::gate::Pass;
+use crate::identity::Fingerprint;
+
+/// How long a closing side waits for its last messages to be read.
+pub(crate) const LINGER: Duration = Duration::from_secs(5);
+
+/// A connection before a match takes it over.
+pub struct Channel {
+    pub(crate) connection: Connection,
+    pub(crate) writer: Writer,
+    pub(crate) reader: Reader,
+    pub(crate) pass: Option<Pass>,
+    key: Fingerprint,
+}
+
+impl Channel {
+    pub(crate) async fn open(connection: Connection) -> Result<Self> {
+        let streams = connection.open_bi().await.map_err(lost)?;
+        Self::new(connection, streams)
+    }
+
+    pub(crate) async fn accept(connection: Connection) -> Result<Self> {
+        let streams = connection.accept_bi().await.map_err(lost)?;
+        // Otherwise the end of this stream would entitle the caller to another.
+        connection.set_max_concurrent_bi_streams(0_u8.into());
+        Self::new(connection, streams)
+    }
+
+    fn new(connection: Connection, (send, receive): (SendStream, RecvStream)) -> Result<Self> {
+        let key = crate::tls::proven_key(&connection).ok_or_else(|| lost("no key was shown"))?;
+        Ok(Self { connection, writer: Writer(send), reader: Reader(receive), pass: None, key })
+    }
+
+    /// The key that the other side proved.
+    pub fn key(&self) -> Fingerprint {
+        self.key
+    }
+
+    /// Where the other side's packets come from.
+    pub fn address(&self) -> SocketAddr {
+        remote_address(&self.connection)
+    }
+
+    /// Sends a value with its field names, so that either side can be the newer.
+    ///
+    /// # Errors
+    /// When contact is lost.
+    pub async fn send(&mut self, value: &impl Serialize) -> Result<()> {
+        self.writer.write(&encode_named(value)).await
+    }
+
+    /// Receives what [`send`](Self::send) sent.
+    ///
+    /// # Errors
+    /// When contact is lost, or the message is malformed or above `limit_bytes`.
+    pub async fn receive<T: DeserializeOwned>(&mut self, limit_bytes: usize) -> Result<T> {
+        decode_named(&self.reader.read(limit_bytes).await?)
+            .map_err(|error| Error::refused(format_args!("a message is not understood: {error}")))
+    }
+
+    /// Receives a message without decoding it, for one that is too large to decode in passing.
+    ///
+    /// # Errors
+    /// When contact is lost, or the message is above `limit_bytes`.
+    pub async fn receive_bytes(&mut self, limit_bytes: usize) -> Result<Vec<u8>> {
+        self.reader.read(limit_bytes).await
+    }
+
+    /// Sends a last reply, and closes once it has been read.
+    pub async fn close_with(mut self, value: Reply) {
+        let _ = self.reader.0.stop(0_u8.into());
+        let _ = tokio::time::timeout(LINGER, self.send(&value)).await;
+        self.writer.finish(&self.connection).await;
+    }
+}
+
+/// Writes messages, each after its length as four bytes, little-endian.
+pub(crate) struct Writer(SendStream);
+
+impl Writer {
+    pub(crate) async fn write(&mut self, message: &[u8]) -> Result<()> {
+        let length =
+            u32::try_from(message.len()).map_err(|_| Error::input("a message of over 4 GiB"))?;
+        self.0.write_all(&length.to_le_bytes()).await.map_err(lost)?;
+        self.0.write_all(message).await.map_err(lost)
+    }
+
+    /// Closing a connection discards what is unread. So this side only ends its stream, and the
+    /// other closes when it has read that far.
+    pub(crate) async fn finish(&mut self, connection: &Connection) {
+        let _ = self.0.finish();
+        let _ = tokio::time::timeout(LINGER, connection.closed()).await;
+        connection.close(0_u8.into(), b"");
+    }
+}
+
+/// Reads what a [`Writer`] wrote.
+pub(crate) struct Reader(RecvStream);
+
+impl Reader {
+    /// Memory follows the bytes that arrive, not the length that they claim.
+    pub(crate) async fn read(&mut self, limit_bytes: usize) -> Result<Vec<u8>> {
+        let mut length = [0; 4];
+        self.0.read_exact(&mut length).await.map_err(|error| match error {
+            quinn::ReadExactError::FinishedEarly(_) => lost("the other side closed"),
+            quinn::ReadExactError::ReadError(error) => lost_reading(error),
+        })?;
+        let length = u32::from_le_bytes(length) as usize;
+        if length > limit_bytes {
+            return Err(Error::refused(format_args!(
+                "a message of {length} bytes is above the limit of {limit_bytes}"
+            )));
+        }
+        let mut message = Vec::with_capacity(length.min(16 << 10));
+        while message.len() < length {
+            let chunk =
+                self.0.read_chunk(length - message.len(), true).await.map_err(lost_reading)?;
+            message.extend_from_slice(&chunk.ok_or_else(|| lost("the other side closed"))?.bytes);
+        }
+        Ok(message)
+    }
+}
+
+/// A socket that takes both families shows IPv4 callers as IPv6.
+pub(crate) fn remote_address(connection: &Connection) -> SocketAddr {
+    let mut address = connection.remote_address();
+    address.set_ip(address.ip().to_canonical());
+    address
+}
+
+fn lost_reading(error: quinn::ReadError) -> Error {
+    match error {
+        quinn::ReadError::ConnectionLost(cause) => lost(cause),
+        other => lost(other),
+    }
+}
+
+fn lost(cause: impl std::fmt::Display) -> Error {
+    Error::unreachable(format_args!("contact was lost: {cause}"))
+}

@@ -1,0 +1,285 @@
+//! One UDP socket that both dials and listens, tuned for small and steady traffic.
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
+use std::sync::Arc;
+use std::time::Duration;
+
+use quinn::{ConnectionError, TransportConfig};
+use socket2::{Domain, Socket, Type};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep_until, timeout};
+
+use crate::channel::Channel;
+use crate::error::{Error, ErrorKind, Result};
+use crate::identity::Identity;
+use crate::tls::{self, Trust};
+
+/// QUIC doubles its wait after each lost handshake packet. A fresh attempt this often keeps the
+/// time from the end of an outage to contact short.
+const ATTEMPT_INTERVAL: Duration = Duration::from_secs(1);
+/// An attempt that got an answer has this long to itself before another starts.
+const ANSWERED_GRACE: Duration = Duration::from_secs(3);
+/// An attempt with no answer stays open this long, for links with seconds of delay.
+const UNANSWERED_LIFE: Duration = Duration::from_secs(4);
+/// What one connection may have unread, and unacknowledged.
+const WINDOW_BYTES: u32 = 256 << 10;
+const SOCKET_BUFFER_BYTES: usize = 8 << 20;
+
+/// Whom to dial, and how to recognise them.
+#[derive(Clone, Debug)]
+pub struct Target {
+    name: String,
+    addresses: Vec<SocketAddr>,
+    trust: Trust,
+}
+
+impl Target {
+    /// Looks up `HOST:PORT`. It blocks while a name server answers.
+    ///
+    /// # Errors
+    /// When the text is no address, or the name is unknown.
+    pub fn resolve(address: &str, trust: Trust) -> Result<Self> {
+        let address = address.trim();
+        let malformed =
+            || Error::input(format_args!("{address:?} is not an address; write it as HOST:PORT"));
+        let (name, port) = address.rsplit_once(':').ok_or_else(malformed)?;
+        let port = port.parse::<u16>().ok().filter(|&port| port != 0 && !name.is_empty());
+        let name = name.trim_start_matches('[').trim_end_matches(']');
+        let found = (name, port.ok_or_else(malformed)?).to_socket_addrs();
+        let found = found
+            .map_err(|error| Error::unreachable(format_args!("cannot find {name}: {error}")))?;
+        let addresses: Vec<_> = found.map(dialable).take(4).collect();
+        if addresses.is_empty() {
+            return Err(Error::unreachable(format_args!("{name} has no address")));
+        }
+        Ok(Self { name: name.to_owned(), addresses, trust })
+    }
+
+    /// A target whose address is known.
+    pub fn at(address: SocketAddr, trust: Trust) -> Self {
+        Self { name: address.ip().to_string(), addresses: vec![dialable(address)], trust }
+    }
+
+    /// The narrowest local address from which every address of the target can be reached.
+    fn local_ip(&self) -> IpAddr {
+        let all = |test: fn(&SocketAddr) -> bool| self.addresses.iter().all(test);
+        let loopback = all(|address| address.ip().is_loopback());
+        match (all(SocketAddr::is_ipv4), all(SocketAddr::is_ipv6)) {
+            (true, _) if loopback => Ipv4Addr::LOCALHOST.into(),
+            (_, true) if loopback => Ipv6Addr::LOCALHOST.into(),
+            _ => Ipv6Addr::UNSPECIFIED.into(),
+        }
+    }
+}
+
+impl std::fmt::Display for Target {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.addresses[0].fmt(out)
+    }
+}
+
+/// A host that listens on every address prints `0.0.0.0`, which then means this machine.
+fn dialable(mut address: SocketAddr) -> SocketAddr {
+    match address.ip() {
+        IpAddr::V4(ip) if ip.is_unspecified() => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        IpAddr::V6(ip) if ip.is_unspecified() => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+        _ => {}
+    }
+    address
+}
+
+/// A bound socket with an identity. It must be made inside a tokio runtime.
+#[derive(Clone)]
+pub struct Endpoint {
+    pub(crate) quinn: quinn::Endpoint,
+    identity: Identity,
+    address: SocketAddr,
+}
+
+impl Endpoint {
+    /// Binds `address`. `[::]` takes IPv4 as well. At most `max_waiting` callers wait to be heard.
+    ///
+    /// # Errors
+    /// When the address is in use or is not this machine's.
+    pub fn bind(address: SocketAddr, identity: Identity, max_waiting: usize) -> Result<Self> {
+        let mut server = quinn::ServerConfig::with_crypto(Arc::new(tls::server(&identity)));
+        let mut tokens = quinn::ValidationTokenConfig::default();
+        tokens.sent(0);
+        server
+            .transport_config(transport(1))
+            .validation_token_config(tokens)
+            .max_incoming(max_waiting)
+            .incoming_buffer_size(16 << 10);
+        let bound = bind_socket(address).and_then(|socket| {
+            let (address, runtime) = (socket.local_addr()?, Arc::new(quinn::TokioRuntime));
+            let quinn = quinn::Endpoint::new(endpoint_config(), Some(server), socket, runtime)?;
+            Ok(Self { quinn, identity, address })
+        });
+        bound.map_err(|error| Error::input(format_args!("cannot listen on {address}: {error}")))
+    }
+
+    /// Binds a free port from which `target` can be dialled.
+    ///
+    /// # Errors
+    /// When the system gives no socket.
+    pub fn toward(target: &Target, identity: Identity) -> Result<Self> {
+        Self::bind((target.local_ip(), 0).into(), identity.clone(), 64)
+            .or_else(|_| Self::bind((Ipv4Addr::UNSPECIFIED, 0).into(), identity, 64))
+    }
+
+    /// The address that was bound, with its real port.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Who this endpoint is.
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    /// The same socket, dialling as someone else.
+    #[must_use]
+    pub fn with_identity(&self, identity: Identity) -> Self {
+        Self { identity, ..self.clone() }
+    }
+
+    /// Dials until the target answers or `patience` runs out.
+    ///
+    /// # Errors
+    /// When it stays silent, refuses, or is not who it should be.
+    pub async fn dial(&self, target: &Target, patience: Duration) -> Result<Channel> {
+        let silent = || {
+            let seconds = patience.as_secs();
+            Error::unreachable(format_args!(
+                "no answer from {target} in {seconds} s; check the address, and that UDP gets through"
+            ))
+        };
+        let connection = timeout(patience, self.race(target)).await.map_err(|_| silent())??;
+        Channel::open(connection).await
+    }
+
+    /// Closes every connection, and gives the last packets a moment to leave.
+    pub async fn close(&self) {
+        self.quinn.close(0_u8.into(), b"");
+        let _ = timeout(Duration::from_millis(200), self.quinn.wait_idle()).await;
+    }
+
+    async fn race(&self, target: &Target) -> Result<quinn::Connection> {
+        let mut config =
+            quinn::ClientConfig::new(Arc::new(tls::client(&self.identity, &target.trust)));
+        config.transport_config(transport(0));
+        let (mut unanswered, mut answered) = (JoinSet::new(), JoinSet::new());
+        let mut next_attempt = Instant::now();
+        loop {
+            tokio::select! {
+                () = sleep_until(next_attempt) => {
+                    next_attempt = Instant::now() + ATTEMPT_INTERVAL;
+                    for mut attempt in self.attempts(target, &config)? {
+                        unanswered.spawn(timeout(UNANSWERED_LIFE, async move {
+                            attempt.handshake_data().await.map(|_| attempt)
+                        }));
+                    }
+                }
+                Some(Ok(Ok(heard))) = unanswered.join_next(), if !unanswered.is_empty() => match heard {
+                    Ok(attempt) => {
+                        next_attempt = Instant::now() + ANSWERED_GRACE;
+                        answered.spawn(attempt);
+                    }
+                    Err(error) => retry_after(target, &error)?,
+                },
+                Some(Ok(done)) = answered.join_next() => match done {
+                    Ok(connection) => return Ok(connection),
+                    Err(error) => retry_after(target, &error)?,
+                },
+            }
+        }
+    }
+
+    fn attempts(
+        &self,
+        target: &Target,
+        config: &quinn::ClientConfig,
+    ) -> Result<Vec<quinn::Connecting>> {
+        let attempt = |&address| self.quinn.connect_with(config.clone(), address, &target.name);
+        let (started, failed): (Vec<_>, Vec<_>) =
+            target.addresses.iter().map(attempt).partition(std::result::Result::is_ok);
+        match failed.first() {
+            Some(Err(error)) if started.is_empty() => {
+                Err(Error::unreachable(format_args!("cannot dial {target}: {error}")))
+            }
+            _ => Ok(started.into_iter().flatten().collect()),
+        }
+    }
+}
+
+/// Passes if another attempt might do better.
+fn retry_after(target: &Target, error: &ConnectionError) -> Result<()> {
+    let is_tls = |code: quinn::TransportErrorCode| u64::from(code) >> 8 == 1;
+    match error {
+        ConnectionError::TransportError(error) if is_tls(error.code) => {
+            let complaint = target.trust.complaint(&error.reason);
+            Err(Error::new(
+                ErrorKind::Untrusted,
+                format_args!("{target} answered, but {complaint}"),
+            ))
+        }
+        ConnectionError::ConnectionClosed(close) if is_tls(close.error_code) => {
+            Err(Error::refused(format_args!(
+                "{target} is not a Tercio host that this version can talk to ({close})"
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Every packet carries a connection id, so short ones save 80 bytes a second each way.
+fn endpoint_config() -> quinn::EndpointConfig {
+    let mut config = quinn::EndpointConfig::default();
+    config.cid_generator(|| Box::new(quinn_proto::RandomConnectionIdGenerator::new(4)));
+    config
+}
+
+fn transport(incoming_streams: u8) -> Arc<TransportConfig> {
+    let mut config = TransportConfig::default();
+    config
+        .max_concurrent_bidi_streams(incoming_streams.into())
+        .max_concurrent_uni_streams(0_u8.into())
+        .stream_receive_window(WINDOW_BYTES.into())
+        .receive_window(WINDOW_BYTES.into())
+        .send_window(WINDOW_BYTES.into())
+        .initial_rtt(Duration::from_millis(100))
+        .keep_alive_interval(Some(Duration::from_secs(5)))
+        .mtu_discovery_config(None)
+        .datagram_receive_buffer_size(Some(32 << 10))
+        // A datagram repeats the ones before it, so a long queue would only hold stale copies.
+        .datagram_send_buffer_size(4 << 10);
+    Arc::new(config)
+}
+
+fn bind_socket(address: SocketAddr) -> io::Result<UdpSocket> {
+    let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
+    // These are wishes: the system may cap the buffers, or keep IPv6 apart.
+    let _ = socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES);
+    let _ = socket.set_send_buffer_size(SOCKET_BUFFER_BYTES);
+    if address.is_ipv6() {
+        let _ = socket.set_only_v6(false);
+    }
+    socket.bind(&address.into())?;
+    Ok(socket.into())
+}
+
+/// Reads `HOST:PORT` as an address to listen on. A port alone means loopback.
+///
+/// # Errors
+/// When the text is no address.
+pub fn listen_address(text: &str) -> Result<SocketAddr> {
+    let text = text.trim();
+    if let Ok(port) = text.strip_prefix(':').unwrap_or(text).parse() {
+        return Ok((Ipv4Addr::LOCALHOST, port).into());
+    }
+    let found = text.to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| {
+        Error::input(format_args!("cannot listen on {text:?}; write it as ADDRESS:PORT"))
+    })
+}

@@ -1,0 +1,258 @@
+//! Keys, and the fingerprints that name them.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use ring::rand::SecureRandom;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::sign::CertifiedKey;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::error::{Error, Result};
+
+/// The largest key or certificate file.
+const MAX_PEM_BYTES: u64 = 1 << 20;
+
+/// Names a key: the SHA-256 of its DER `SubjectPublicKeyInfo`.
+///
+/// It prints as 64 hexadecimal digits, and parses in either case, with or without colons.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fingerprint([u8; 32]);
+
+impl Fingerprint {
+    /// Wraps a fingerprint's bytes.
+    pub const fn from_bytes(bytes: [u8; 32]) -> Self {
+        Self(bytes)
+    }
+
+    /// The fingerprint's bytes.
+    pub const fn as_bytes(&self) -> &[u8; 32] {
+        &self.0
+    }
+
+    pub(crate) fn of_certificate(certificate: &CertificateDer<'_>) -> Option<Self> {
+        let parsed = rustls::server::ParsedCertificate::try_from(certificate).ok()?;
+        let digest = ring::digest::digest(&ring::digest::SHA256, &parsed.subject_public_key_info());
+        digest.as_ref().try_into().ok().map(Self)
+    }
+}
+
+impl From<Fingerprint> for tercio_proto::Identity {
+    fn from(fingerprint: Fingerprint) -> Self {
+        Self(fingerprint.0)
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(&blake3::Hash::from_bytes(self.0).to_hex())
+    }
+}
+
+impl fmt::Debug for Fingerprint {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl FromStr for Fingerprint {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let digits = blake3::Hash::from_hex(text.trim().replace(':', ""));
+        digits.map(|digits| Self(*digits.as_bytes())).map_err(|_| {
+            Error::input(
+                "a fingerprint is the 64 hexadecimal digits that the host prints when it starts",
+            )
+        })
+    }
+}
+
+impl Serialize for Fingerprint {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Fingerprint {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+/// The key by which others know a player, a host or a relay. A seat belongs to the identity that
+/// took it, so a player who keeps theirs in a file gets the seat back after a restart.
+#[derive(Clone)]
+pub struct Identity {
+    pub(crate) key: Arc<CertifiedKey>,
+    fingerprint: Fingerprint,
+}
+
+impl Identity {
+    /// A new Ed25519 key that lasts as long as this value and its clones.
+    pub fn generate() -> Self {
+        Self::self_signed(new_key_pem().as_bytes()).expect("a key that we made is sound")
+    }
+
+    /// The key in a PEM file, which is first created, readable by its owner alone, if it is absent.
+    ///
+    /// # Errors
+    /// When the file cannot be read or written, or holds no key. It is never overwritten.
+    pub fn load_or_create(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let pem = read_or_create_secret(path, new_key_pem)?;
+        Self::self_signed(&pem).map_err(|cause| Error::file(path, cause))
+    }
+
+    /// A certificate chain from an authority, and its key, from two PEM files.
+    ///
+    /// # Errors
+    /// When a file cannot be read, or the key is not the certificate's.
+    pub fn load_certificate(chain: impl AsRef<Path>, key: impl AsRef<Path>) -> Result<Self> {
+        let (certificates, key) = (read_certificates(chain.as_ref())?, key.as_ref());
+        let secret = parse_key(&read_text(key)?).map_err(|cause| Error::file(key, cause))?;
+        Self::new(certificates, secret).map_err(|cause| Error::file(key, cause))
+    }
+
+    /// What others pin to be sure that they reach this identity.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint
+    }
+
+    /// The certificate only carries the key, so it can be made anew on each start.
+    fn self_signed(pem: &[u8]) -> std::result::Result<Self, String> {
+        let secret = parse_key(pem)?;
+        let certificate = rcgen::KeyPair::try_from(&secret)
+            .and_then(|pair| rcgen::CertificateParams::default().self_signed(&pair))
+            .map_err(|error| format!("the key is of a kind that cannot be used: {error}"))?;
+        Self::new(vec![certificate.der().clone()], secret)
+    }
+
+    fn new(
+        chain: Vec<CertificateDer<'static>>,
+        secret: PrivateKeyDer<'static>,
+    ) -> std::result::Result<Self, String> {
+        let fingerprint = chain.first().and_then(Fingerprint::of_certificate);
+        let fingerprint = fingerprint.ok_or("the certificate for this key is malformed")?;
+        let key = CertifiedKey::from_der(chain, secret, &crate::tls::provider())
+            .map_err(|error| format!("the key does not fit the certificate: {error}"))?;
+        Ok(Self { key: Arc::new(key), fingerprint })
+    }
+}
+
+impl fmt::Debug for Identity {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Identity").field(&self.fingerprint).finish()
+    }
+}
+
+/// Bytes from the system's secure generator.
+pub fn random_bytes<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    ring::rand::SystemRandom::new().fill(&mut bytes).expect("the system gives random bytes");
+    bytes
+}
+
+/// The text of a file that only its owner may read, written first from `create` if it is absent.
+///
+/// # Errors
+/// When the file cannot be read or written.
+pub fn read_or_create_secret(path: &Path, create: impl FnOnce() -> String) -> Result<Vec<u8>> {
+    if !path.exists() {
+        write_secret(path, create().as_bytes())
+            .map_err(|error| Error::file(path, format_args!("cannot create it: {error}")))?;
+    }
+    read_text(path)
+}
+
+/// Links a finished file into place, so that neither a crash nor a rival process leaves half a key.
+fn write_secret(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let draft = path.with_added_extension(format!("{:08x}", u32::from_le_bytes(random_bytes())));
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut file = options.write(true).create_new(true).open(&draft)?;
+    let placed = file.write_all(bytes).and_then(|()| file.sync_all()).and_then(|()| {
+        // Some file systems have no links.
+        fs::hard_link(&draft, path)
+            .or_else(|_| if path.exists() { Ok(()) } else { fs::rename(&draft, path) })
+    });
+    let _ = fs::remove_file(&draft);
+    placed
+}
+
+pub(crate) fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
+    let pem = read_text(path)?;
+    match CertificateDer::pem_slice_iter(&pem).collect::<std::result::Result<Vec<_>, _>>() {
+        Ok(certificates) if !certificates.is_empty() => Ok(certificates),
+        _ => Err(Error::file(path, "it holds no certificate in PEM form (BEGIN CERTIFICATE)")),
+    }
+}
+
+/// Keys are ASCII, so dropping other bytes undoes a byte order mark and UTF-16.
+fn read_text(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_PEM_BYTES).read_to_end(&mut bytes))
+        .map_err(|error| Error::file(path, format_args!("cannot read it: {error}")))?;
+    bytes.retain(|&byte| byte.is_ascii() && byte != 0);
+    let lines = bytes.split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
+    Ok(lines
+        .filter(|line| !line.is_empty())
+        .flat_map(|line| [line, b"\n"])
+        .flatten()
+        .copied()
+        .collect())
+}
+
+fn parse_key(pem: &[u8]) -> std::result::Result<PrivateKeyDer<'static>, String> {
+    PrivateKeyDer::from_pem_slice(pem)
+        .map_err(|_| "it holds no unencrypted key in PEM form (BEGIN PRIVATE KEY)".to_owned())
+}
+
+fn new_key_pem() -> String {
+    let pair = rcgen::KeyPair::generate_for(&rcgen::PKCS_ED25519);
+    pair.expect("the system gives random bytes").serialize_pem()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_identity_file_is_created_once_and_kept_private() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("me.key");
+        let first = Identity::load_or_create(&path).unwrap().fingerprint();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        #[cfg(unix)]
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777, 0o600);
+
+        let saved_on_windows =
+            format!("\u{feff}{}", fs::read_to_string(&path).unwrap().replace('\n', " \r\n"));
+        fs::write(&path, saved_on_windows).unwrap();
+        assert_eq!(Identity::load_or_create(&path).unwrap().fingerprint(), first);
+        assert_ne!(Identity::generate().fingerprint(), first);
+    }
+
+    #[test]
+    fn another_file_is_not_taken_for_a_key_or_overwritten() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(file.path(), "my notes").unwrap();
+        let error = Identity::load_or_create(file.path()).unwrap_err();
+        assert!(error.to_string().contains("no unencrypted key"), "{error}");
+        assert_eq!(fs::read_to_string(file.path()).unwrap(), "my notes");
+    }
+
+    #[test]
+    fn a_fingerprint_parses_as_other_tools_print_it() {
+        let fingerprint = Fingerprint::from_bytes([0xab; 32]);
+        assert_eq!(["AB"; 32].join(":").parse::<Fingerprint>().unwrap(), fingerprint);
+        assert!("abab".parse::<Fingerprint>().is_err());
+    }
+}

@@ -1,0 +1,135 @@
+//! One connection in the service of a match.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use bytes::Bytes;
+use quinn::Connection;
+use tercio_proto::{ConnId, MAX_DATAGRAM, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+
+use crate::channel::{Channel, LINGER, Reader, Writer, remote_address};
+use crate::error::Result;
+
+/// The protocol paces what it sends, so a longer queue means that the other side has stopped reading.
+const MAX_QUEUED_BYTES: usize = MAX_MESSAGE_FROM_HOST + MAX_MESSAGE_TO_HOST;
+/// What a queued message costs beyond its bytes.
+const MESSAGE_OVERHEAD: usize = 64;
+
+/// What a link's tasks report.
+pub(crate) enum Event {
+    Dialled(Result<Box<Channel>>),
+    Datagram(Bytes),
+    /// The link reads no further message until the permit is dropped.
+    Message(Vec<u8>, OwnedSemaphorePermit),
+    Moved(SocketAddr),
+    Closed,
+}
+
+pub(crate) type Reports = mpsc::Sender<(ConnId, Event)>;
+
+/// The sending side. Dropping it delivers the queued messages, for a few seconds at most, and closes.
+pub(crate) struct Link {
+    connection: Connection,
+    outbox: mpsc::UnboundedSender<Vec<u8>>,
+    queued_bytes: Arc<AtomicUsize>,
+    _alive: oneshot::Sender<()>,
+}
+
+impl Link {
+    /// Returns the link, and the work that must run for as long as the connection lasts.
+    pub(crate) fn new(
+        channel: Channel,
+        id: ConnId,
+        max_message_bytes: usize,
+        reports: Reports,
+    ) -> (Self, impl Future<Output = ()>) {
+        let Channel { connection, writer, reader, pass, .. } = channel;
+        let ((outbox, queue), (alive, dropped)) = (mpsc::unbounded_channel(), oneshot::channel());
+        let link = Self {
+            connection: connection.clone(),
+            outbox,
+            queued_bytes: Arc::default(),
+            _alive: alive,
+        };
+        let queued_bytes = link.queued_bytes.clone();
+        // Datagrams have a task to themselves, so that the busy path polls nothing else.
+        tokio::spawn(read_datagrams(connection.clone(), id, reports.clone()));
+        let work = async move {
+            let overdue = async {
+                let _ = dropped.await;
+                tokio::time::sleep(LINGER).await;
+            };
+            tokio::select! {
+                () = read_messages(reader, id, max_message_bytes, &reports) => {}
+                () = write_messages(writer, queue, &queued_bytes, &connection) => {}
+                () = overdue => {}
+            }
+            connection.close(0_u8.into(), b"");
+            drop(pass);
+            let _ = reports.send((id, Event::Closed)).await;
+        };
+        (link, work)
+    }
+
+    pub(crate) fn send_datagram(&self, bytes: Vec<u8>) {
+        // A lost connection shows in the stream.
+        let _ = self.connection.send_datagram(bytes.into());
+    }
+
+    pub(crate) fn send_message(&self, bytes: Vec<u8>) {
+        let cost = bytes.len() + MESSAGE_OVERHEAD;
+        if self.queued_bytes.fetch_add(cost, Ordering::Relaxed) + cost > MAX_QUEUED_BYTES {
+            self.connection.close(0_u8.into(), b"too far behind in reading");
+        } else {
+            let _ = self.outbox.send(bytes);
+        }
+    }
+
+    /// UDP payload sent and received.
+    pub(crate) fn bytes(&self) -> [u64; 2] {
+        let stats = self.connection.stats();
+        [stats.udp_tx.bytes, stats.udp_rx.bytes]
+    }
+}
+
+async fn read_datagrams(connection: Connection, id: ConnId, reports: Reports) -> Option<()> {
+    let mut address = remote_address(&connection);
+    loop {
+        let datagram = connection.read_datagram().await.ok()?;
+        if std::mem::replace(&mut address, remote_address(&connection)) != address {
+            reports.send((id, Event::Moved(address))).await.ok()?;
+        }
+        if datagram.len() <= MAX_DATAGRAM {
+            reports.send((id, Event::Datagram(datagram))).await.ok()?;
+        }
+    }
+}
+
+async fn read_messages(mut reader: Reader, id: ConnId, limit_bytes: usize, reports: &Reports) {
+    let turnstile = Arc::new(Semaphore::new(1));
+    loop {
+        let Ok(permit) = turnstile.clone().acquire_owned().await else { return };
+        let Ok(message) = reader.read(limit_bytes).await else { return };
+        // With nobody left to tell, reading goes on, so that the other side can finish.
+        let _ = reports.send((id, Event::Message(message, permit))).await;
+    }
+}
+
+async fn write_messages(
+    mut writer: Writer,
+    mut queue: mpsc::UnboundedReceiver<Vec<u8>>,
+    queued_bytes: &AtomicUsize,
+    connection: &Connection,
+) {
+    while let Some(message) = queue.recv().await {
+        if writer.write(&message).await.is_err() {
+            // What has arrived must still be read, so it is the reader that ends the link.
+            connection.close(0_u8.into(), b"");
+            return std::future::pending().await;
+        }
+        queued_bytes.fetch_sub(message.len() + MESSAGE_OVERHEAD, Ordering::Relaxed);
+    }
+    writer.finish(connection).await;
+}

@@ -1,0 +1,295 @@
+//! A peer on a thread of its own, which a game reaches through a lock and never through async code.
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use tercio_proto::{Machine, MatchConfig, Peer, PeerAccess, Report, Time};
+use tokio::runtime::Runtime;
+use tokio::sync::Notify;
+
+use crate::dialler::Dialler;
+use crate::door::{Knock, Reply, Request, Secret, name_key};
+use crate::endpoint::{Endpoint, Target};
+use crate::error::{Error, Result};
+use crate::gate::{Arrival, Gate, GateLimits};
+use crate::identity::Identity;
+use crate::links::{Clock, Links};
+use crate::recording::Recording;
+
+/// How long a closing peer may go on serving the others and fetching what its replay lacks.
+const CLOSING_TIME: Duration = Duration::from_secs(20);
+/// How long its last messages may then take.
+const LAST_WORDS_TIME: Duration = Duration::from_secs(1);
+
+/// Where a peer's match is.
+pub enum Role {
+    /// Here, at this address.
+    Host(SocketAddr),
+    /// At the target, which is asked to create it from the config if it is absent.
+    Guest(Target, Option<Box<MatchConfig>>),
+}
+
+/// A runtime for one thread.
+///
+/// # Errors
+/// When the system gives none.
+pub fn runtime() -> Result<Runtime> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    runtime.map_err(|error| Error::input(format_args!("cannot start networking: {error}")))
+}
+
+/// The game's handle on a peer. The network goes on between the game's calls.
+pub struct Session {
+    shared: Arc<Shared>,
+    address: SocketAddr,
+    thread: Option<JoinHandle<io::Result<()>>>,
+}
+
+struct Shared {
+    clock: Clock,
+    state: Mutex<State>,
+    wake_network: Notify,
+    wake_game: Condvar,
+}
+
+struct State {
+    peer: Peer,
+    /// Whether the network has done something since the game last waited.
+    has_news: bool,
+    is_closing: bool,
+    bytes: [u64; 2],
+    recording_trouble: Option<String>,
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Session {
+    /// Binds a socket and starts the thread. `peer` was made by `clock`.
+    ///
+    /// # Errors
+    /// When the address cannot be bound.
+    pub fn start(
+        (peer, clock): (Peer, Clock),
+        role: Role,
+        identity: Identity,
+        knock: Knock,
+        recording: Option<Recording>,
+    ) -> Result<Self> {
+        let state = Mutex::new(State {
+            peer,
+            has_news: true,
+            is_closing: false,
+            bytes: [0; 2],
+            recording_trouble: None,
+        });
+        let shared = Arc::new(Shared {
+            clock,
+            state,
+            wake_network: Notify::new(),
+            wake_game: Condvar::new(),
+        });
+        let (theirs, (bound, binding)) = (shared.clone(), std::sync::mpsc::channel());
+        // The runtime lives and dies on the thread, so the caller may be inside one of its own.
+        let network = move || {
+            let made = runtime().and_then(|runtime| {
+                let network =
+                    runtime.block_on(async { Network::bind(theirs, role, identity, knock) })?;
+                Ok((runtime, network))
+            });
+            let _ = bound.send(
+                made.as_ref().map(|(_, network)| network.endpoint.address()).map_err(Error::clone),
+            );
+            if let Ok((runtime, network)) = made {
+                runtime.block_on(network.run(recording.as_ref()));
+            }
+            recording.map_or(Ok(()), |recording| recording.recorder.close())
+        };
+        let thread = std::thread::Builder::new()
+            .name("tercio-net".into())
+            .spawn(network)
+            .map_err(Error::input)?;
+        match binding.recv().map_err(Error::input).flatten() {
+            Ok(address) => Ok(Self { shared, address, thread: Some(thread) }),
+            Err(error) => {
+                let _ = thread.join();
+                Err(error)
+            }
+        }
+    }
+
+    /// The address of this peer's socket.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// The protocol's time.
+    pub fn now(&self) -> Time {
+        self.shared.clock.now()
+    }
+
+    /// The peer's figures, with its traffic counted as UDP payload.
+    pub fn report(&self) -> Report {
+        let state = self.shared.lock();
+        let mut report = state.peer.report();
+        report.set_bytes(state.bytes[0], state.bytes[1]);
+        report
+    }
+
+    /// Looks at the peer.
+    pub fn read<R>(&self, read: impl FnOnce(&Peer) -> R) -> R {
+        read(&self.shared.lock().peer)
+    }
+
+    /// Why the replay is not being written at present, if it is not.
+    pub fn recording_trouble(&self) -> Option<String> {
+        self.shared.lock().recording_trouble.clone()
+    }
+
+    /// Sleeps until a step is due, the network has news, or `limit` has passed.
+    pub fn wait(&self, limit: Duration) {
+        let (clock, state) = (self.shared.clock, self.shared.lock());
+        let limit = clock.until(state.peer.next_step_at(clock.now())).min(limit);
+        let waited =
+            self.shared.wake_game.wait_timeout_while(state, limit, |state| !state.has_news);
+        waited.unwrap_or_else(PoisonError::into_inner).0.has_news = false;
+    }
+
+    /// Leaves the match if it goes on, and waits for the thread and the replay.
+    ///
+    /// # Errors
+    /// When the replay lacks part of the match.
+    pub fn close(&mut self) -> io::Result<()> {
+        let Some(thread) = self.thread.take() else { return Ok(()) };
+        self.with(|peer, now| {
+            if peer.ending().is_none() {
+                peer.quit(now);
+            }
+        });
+        self.shared.lock().is_closing = true;
+        self.shared.wake_network.notify_one();
+        thread.join().unwrap_or_else(|_| Err(io::Error::other("the network thread panicked")))
+    }
+}
+
+impl PeerAccess for Session {
+    fn with<R>(&mut self, act: impl FnOnce(&mut Peer, Time) -> R) -> R {
+        let peer = &mut self.shared.lock().peer;
+        let due = peer.poll_timeout();
+        let result = act(peer, self.shared.clock.now());
+        let is_due_sooner = peer.poll_timeout().is_some_and(|new| due.is_none_or(|old| new < old));
+        if peer.has_actions() || is_due_sooner || peer.is_finished() {
+            self.shared.wake_network.notify_one();
+        }
+        result
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        let _ = self.close();
+    }
+}
+
+/// The thread's side.
+struct Network {
+    shared: Arc<Shared>,
+    endpoint: Endpoint,
+    gate: Gate,
+    links: Links,
+    dialler: Arc<Dialler>,
+    /// Any peer may come to host, so each keeps the door as the origin does.
+    name: String,
+    password: Option<Secret>,
+}
+
+impl Network {
+    fn bind(shared: Arc<Shared>, role: Role, identity: Identity, knock: Knock) -> Result<Self> {
+        let limits = GateLimits::default();
+        let (endpoint, origin, config) = match role {
+            Role::Host(address) => {
+                (Endpoint::bind(address, identity, limits.handshakes)?, None, None)
+            }
+            Role::Guest(target, config) => {
+                (Endpoint::toward(&target, identity)?, Some(target), config)
+            }
+        };
+        Ok(Self {
+            gate: Gate::new(&endpoint, limits),
+            links: Links::new(shared.clock),
+            name: knock.name.clone(),
+            password: knock.password.as_deref().map(Secret::of),
+            dialler: Dialler::new(endpoint.clone(), origin, knock, config.map(|config| *config)),
+            shared,
+            endpoint,
+        })
+    }
+
+    async fn run(mut self, recording: Option<&Recording>) {
+        let shared = self.shared.clone();
+        let mut closing_since = None;
+        while !self.flush(recording) {
+            let (accepts, is_closing) = {
+                let state = shared.lock();
+                (state.peer.accepts_peers(), state.is_closing)
+            };
+            let deadline = is_closing.then(|| {
+                *closing_since.get_or_insert_with(tokio::time::Instant::now) + CLOSING_TIME
+            });
+            tokio::select! {
+                happening = self.links.next() => self.links.feed(&mut shared.lock().peer, happening),
+                () = shared.wake_network.notified() => {}
+                arrival = self.gate.next(), if accepts => self.answer(arrival),
+                () = async { tokio::time::sleep_until(deadline.expect("guarded")).await }, if is_closing => break,
+            }
+        }
+        self.links.close(LAST_WORDS_TIME).await;
+        self.endpoint.close().await;
+    }
+
+    /// Does what the peer asks. Returns whether it is finished.
+    fn flush(&mut self, recording: Option<&Recording>) -> bool {
+        let state = &mut *self.shared.lock();
+        self.links.flush(&mut state.peer, |target| self.dialler.clone().dial(target));
+        if let Some(recording) = recording {
+            std::iter::from_fn(|| state.peer.poll_record())
+                .for_each(|record| recording.add(record));
+            state.recording_trouble = recording.recorder.trouble();
+        }
+        state.bytes = self.links.bytes();
+        state.has_news = true;
+        self.shared.wake_game.notify_one();
+        state.peer.is_finished()
+    }
+
+    fn answer(&mut self, arrival: Arrival) {
+        let Arrival::Admitted(channel, request) = arrival else { return };
+        let peer = &mut self.shared.lock().peer;
+        let is_known = peer.knows(channel.key().into());
+        let verdict = match request {
+            Request::Peer if is_known => return self.links.accept(peer, *channel, None, None),
+            // This peer may not have heard of the caller yet. The caller will try again.
+            Request::Peer => return,
+            Request::List => {
+                Err(format!("this is not a relay; it hosts the match {:?}", self.name))
+            }
+            Request::Join(knock) if name_key(&knock.name) != name_key(&self.name) => Err(format!(
+                "this host has no match {:?}; its match is {:?}",
+                knock.name, self.name
+            )),
+            Request::Join(knock) => knock.check_password(self.password.as_ref()),
+        };
+        match verdict {
+            Ok(()) => {
+                self.links.accept(peer, *channel, Some(Reply::Welcome { id: String::new() }), None)
+            }
+            Err(why) => drop(tokio::spawn(channel.close_with(Reply::Refused(why)))),
+        }
+    }
+}

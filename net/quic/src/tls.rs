@@ -1,0 +1,189 @@
+//! TLS in both directions. Each side proves that it holds its key, and nothing skips that.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use quinn::crypto::rustls::{QuicClientConfig, QuicServerConfig};
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::crypto::CryptoProvider;
+use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
+use rustls::sign::SingleCertAndKey;
+use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureScheme};
+
+use crate::error::{Error, Result};
+use crate::identity::{Fingerprint, Identity, read_certificates};
+
+/// Names the framing and the first exchange. The match protocol negotiates its own version.
+const ALPN: &[u8] = b"tercio/1";
+
+/// How a player knows that it reached the right host.
+#[derive(Clone, Debug)]
+pub struct Trust(Check);
+
+#[derive(Clone, Debug)]
+enum Check {
+    Pinned(Fingerprint),
+    Authorities(Arc<RootCertStore>),
+}
+
+impl Trust {
+    /// Accepts only the key with this fingerprint.
+    pub fn fingerprint(fingerprint: Fingerprint) -> Self {
+        Self(Check::Pinned(fingerprint))
+    }
+
+    /// Accepts a certificate for the host's name from one of the authorities in a PEM file.
+    ///
+    /// # Errors
+    /// When the file cannot be read or holds no usable certificate.
+    pub fn authority(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::of_roots(read_certificates(path)?)
+            .ok_or_else(|| Error::file(path, "none of its certificates can serve as an authority"))
+    }
+
+    /// Accepts a certificate for the host's name from an authority that this system trusts.
+    ///
+    /// # Errors
+    /// When the system has none.
+    pub fn system() -> Result<Self> {
+        Self::of_roots(rustls_native_certs::load_native_certs().certs)
+            .ok_or_else(|| Error::input("this system trusts no certificate authority"))
+    }
+
+    fn of_roots(certificates: Vec<CertificateDer<'static>>) -> Option<Self> {
+        let mut roots = RootCertStore::empty();
+        roots.add_parsable_certificates(certificates);
+        (!roots.is_empty()).then(|| Self(Check::Authorities(Arc::new(roots))))
+    }
+
+    /// What to tell a player whose host failed the check.
+    pub(crate) fn complaint(&self, detail: &str) -> String {
+        match &self.0 {
+            Check::Pinned(wanted) => format!("its key does not have the fingerprint {wanted}"),
+            Check::Authorities(_) => format!("its certificate is not trusted ({detail})"),
+        }
+    }
+}
+
+impl From<Fingerprint> for Trust {
+    fn from(fingerprint: Fingerprint) -> Self {
+        Self::fingerprint(fingerprint)
+    }
+}
+
+#[allow(deprecated, reason = "ring has no post-quantum keys, but builds with a C compiler alone")]
+pub(crate) fn provider() -> Arc<CryptoProvider> {
+    static RING: LazyLock<Arc<CryptoProvider>> =
+        LazyLock::new(|| Arc::new(rustls::crypto::ring::default_provider()));
+    RING.clone()
+}
+
+pub(crate) fn client(identity: &Identity, trust: &Trust) -> QuicClientConfig {
+    let builder = rustls::ClientConfig::builder_with_provider(provider())
+        .with_protocol_versions(&[&rustls::version::TLS13])
+        .expect("ring has TLS 1.3");
+    let builder = match &trust.0 {
+        Check::Pinned(key) => {
+            builder.dangerous().with_custom_certificate_verifier(Arc::new(Pinned(*key)))
+        }
+        Check::Authorities(roots) => builder.with_root_certificates(roots.clone()),
+    };
+    let mut config =
+        builder.with_client_cert_resolver(Arc::new(SingleCertAndKey::from(identity.key.clone())));
+    config.alpn_protocols = vec![ALPN.to_vec()];
+    config.resumption = rustls::client::Resumption::disabled();
+    config.try_into().expect("ring has QUIC's initial cipher")
+}
+
+pub(crate) fn server(identity: &Identity) -> QuicServerConfig {
+    let mut config = rustls::ServerConfig::builder_with_provider(provider())
+        .with_protocol_versions(&[&rustls::version::TLS13])
+        .expect("ring has TLS 1.3")
+        .with_client_cert_verifier(Arc::new(AnyProvenKey))
+        .with_cert_resolver(Arc::new(SingleCertAndKey::from(identity.key.clone())));
+    config.alpn_protocols = vec![ALPN.to_vec()];
+    config.send_tls13_tickets = 0;
+    config.try_into().expect("ring has QUIC's initial cipher")
+}
+
+/// The key that the other side proved in the handshake.
+pub(crate) fn proven_key(connection: &quinn::Connection) -> Option<Fingerprint> {
+    let chain = connection.peer_identity()?.downcast::<Vec<CertificateDer<'static>>>().ok()?;
+    Fingerprint::of_certificate(chain.first()?)
+}
+
+type Verdict<T> = std::result::Result<T, rustls::Error>;
+
+/// The methods, alike in both verifier traits, that check the handshake's signature.
+macro_rules! signature_checks {
+    () => {
+        fn verify_tls12_signature(
+            &self,
+            _: &[u8],
+            _: &CertificateDer<'_>,
+            _: &DigitallySignedStruct,
+        ) -> Verdict<HandshakeSignatureValid> {
+            Err(rustls::PeerIncompatible::Tls13RequiredForQuic.into())
+        }
+
+        fn verify_tls13_signature(
+            &self,
+            message: &[u8],
+            certificate: &CertificateDer<'_>,
+            signature: &DigitallySignedStruct,
+        ) -> Verdict<HandshakeSignatureValid> {
+            let algorithms = provider().signature_verification_algorithms;
+            rustls::crypto::verify_tls13_signature(message, certificate, signature, &algorithms)
+        }
+
+        fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+            provider().signature_verification_algorithms.supported_schemes()
+        }
+    };
+}
+
+#[derive(Debug)]
+struct Pinned(Fingerprint);
+
+impl ServerCertVerifier for Pinned {
+    fn verify_server_cert(
+        &self,
+        certificate: &CertificateDer<'_>,
+        _: &[CertificateDer<'_>],
+        _: &ServerName<'_>,
+        _: &[u8],
+        _: UnixTime,
+    ) -> Verdict<ServerCertVerified> {
+        if Fingerprint::of_certificate(certificate) == Some(self.0) {
+            Ok(ServerCertVerified::assertion())
+        } else {
+            Err(CertificateError::ApplicationVerificationFailure.into())
+        }
+    }
+
+    signature_checks!();
+}
+
+/// A caller is whichever key it proves. What that key may do is the match's decision.
+#[derive(Debug)]
+struct AnyProvenKey;
+
+impl ClientCertVerifier for AnyProvenKey {
+    fn root_hint_subjects(&self) -> &[rustls::DistinguishedName] {
+        &[]
+    }
+
+    fn verify_client_cert(
+        &self,
+        certificate: &CertificateDer<'_>,
+        _: &[CertificateDer<'_>],
+        _: UnixTime,
+    ) -> Verdict<ClientCertVerified> {
+        Fingerprint::of_certificate(certificate).ok_or(CertificateError::BadEncoding)?;
+        Ok(ClientCertVerified::assertion())
+    }
+
+    signature_checks!();
+}

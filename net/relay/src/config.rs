@@ -1,0 +1,116 @@
+//! What an operator sets.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use tercio_proto::Limits;
+
+use crate::{Result, bad_input};
+
+/// A relay's settings. Start from [`Config::default`], or deserialize one, and change fields.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    /// The UDP address for players. Default `127.0.0.1:7450`; `[::]:7450` takes IPv4 and IPv6.
+    pub listen: String,
+    /// The folder for keys, journals and replays. Default `tercio-data`.
+    pub data: PathBuf,
+    /// The TCP address for the HTTP API, metrics and health. By default there is none.
+    pub http: Option<String>,
+    /// A file with the API's token. By default `http.token` in the data folder, created if absent.
+    pub http_token_file: Option<PathBuf>,
+    /// A PEM certificate chain from an authority. By default players pin the relay's own key.
+    pub certificate: Option<PathBuf>,
+    /// The PEM key of that certificate.
+    pub certificate_key: Option<PathBuf>,
+    /// Whether players may create matches, or only the HTTP API. Default true.
+    pub players_create_matches: bool,
+    /// How long running matches get to finish once the relay drains. Default 600.
+    pub drain_seconds: u32,
+    /// Limits on the relay as a whole.
+    pub limits: RelayLimits,
+    /// Limits on each match.
+    pub match_limits: Limits,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            listen: "127.0.0.1:7450".into(),
+            data: "tercio-data".into(),
+            http: None,
+            http_token_file: None,
+            certificate: None,
+            certificate_key: None,
+            players_create_matches: true,
+            drain_seconds: 600,
+            limits: RelayLimits::default(),
+            match_limits: Limits::default(),
+        }
+    }
+}
+
+/// Limits on a relay as a whole.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RelayLimits {
+    /// Open connections. Default 10,000.
+    pub connections: u32,
+    /// Open connections from one IPv4 address or IPv6 /64. Default 2,048.
+    pub connections_per_address: u32,
+    /// Callers who have not finished their handshake. Default 1,024.
+    pub handshakes: u32,
+    /// Matches, in the lobby or in play. Default 1,000.
+    pub matches: u32,
+    /// Matches that have not started. Default 500.
+    pub lobbies: u32,
+    /// How long a match may wait to start. Default 1,800.
+    pub lobby_seconds: u32,
+    /// The size of journals and replays above which no match is created. Default 50 GB.
+    pub disk_bytes: u64,
+}
+
+impl Default for RelayLimits {
+    fn default() -> Self {
+        Self {
+            connections: 10_000,
+            connections_per_address: 2_048,
+            handshakes: 1_024,
+            matches: 1_000,
+            lobbies: 500,
+            lobby_seconds: 1_800,
+            disk_bytes: 50_000_000_000,
+        }
+    }
+}
+
+impl Config {
+    pub(crate) fn validate(&self) -> Result<()> {
+        let (own, each) = (&self.limits, &self.match_limits);
+        let needed = [
+            ("limits.connections", own.connections),
+            ("limits.connections_per_address", own.connections_per_address),
+            ("limits.handshakes", own.handshakes),
+            ("limits.matches", own.matches),
+            ("limits.lobbies", own.lobbies),
+            ("limits.lobby_seconds", own.lobby_seconds),
+            ("match_limits.seats", each.seats),
+            ("match_limits.log_bytes", each.log_bytes),
+            ("match_limits.command_bytes", each.command_bytes),
+            ("match_limits.commands_per_second", each.commands_per_second),
+            ("match_limits.command_bytes_per_second", each.command_bytes_per_second),
+            ("match_limits.turns_per_second", each.turns_per_second),
+        ];
+        if let Some((name, _)) = needed.iter().find(|(_, value)| *value == 0) {
+            return Err(bad_input(format_args!(
+                "{name} is 0, so nobody could play; it must be at least 1"
+            )));
+        }
+        if self.certificate.is_some() != self.certificate_key.is_some() {
+            return Err(bad_input("certificate and certificate_key must be given together"));
+        }
+        Ok(())
+    }
+}

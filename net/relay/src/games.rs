@@ -1,0 +1,104 @@
+//! The games that an embedder has told the relay about. It serves all others as bytes.
+
+use std::time::Duration;
+
+use tercio_core::{Game, Header, Simulation, Start, encode_named};
+use tercio_proto::{Client, Ending, Peer, PeerAccess, PeerOptions};
+use tercio_quic::door::Knock;
+use tercio_quic::{Clock, Role, Session, Target, random_bytes};
+use tracing::warn;
+
+use crate::hub::Hub;
+use crate::papers::Papers;
+
+type MakeSetup = dyn Fn(&serde_json::Value, &Start) -> Result<Vec<u8>, String> + Send + Sync;
+
+/// Lets the HTTP API describe a match of one game in that game's own terms.
+pub(crate) struct Template {
+    pub(crate) game: Game,
+    pub(crate) tick_rate: u16,
+    pub(crate) make_setup: Box<MakeSetup>,
+}
+
+impl Template {
+    pub(crate) fn new<S: Simulation, D: serde::de::DeserializeOwned>(
+        tick_rate: u16,
+        make: impl Fn(D, &Start) -> Result<S::Setup, String> + Send + Sync + 'static,
+    ) -> Self {
+        let make_setup = Box::new(move |json: &serde_json::Value, start: &Start| {
+            let setup = make(D::deserialize(json).map_err(|error| error.to_string())?, start)?;
+            S::new(&setup, start).map_err(|error| error.to_string())?;
+            Ok(encode_named(&setup))
+        });
+        Self { game: S::GAME, tick_rate, make_setup }
+    }
+}
+
+/// Simulates the matches of one game. It joins each as a spectator whose word the host takes, on
+/// threads of its own, so a slow simulation delays no turn.
+pub(crate) struct Referee {
+    game: Game,
+    watch: fn(&mut Session),
+}
+
+impl Referee {
+    pub(crate) fn new<S: Simulation>() -> Self {
+        let watch = |session: &mut Session| {
+            let mut client = Client::<S>::new();
+            while session.read(|peer| peer.ending().is_none()) {
+                session.wait(Duration::from_secs(1));
+                client.update(session);
+                session.with(|peer, _| while peer.poll_event().is_some() {});
+            }
+        };
+        Self { game: S::GAME, watch }
+    }
+
+    pub(crate) fn start(&self, hub: &Hub, papers: &Papers) {
+        let (id, watch, identity) = (papers.id, self.watch, hub.keys.referee.clone());
+        let knock =
+            Knock { name: papers.name.clone(), id: Some(id.to_string()), ..Knock::default() };
+        let role =
+            Role::Guest(Target::at(hub.address, hub.keys.identity.fingerprint().into()), None);
+        let session = u64::from_le_bytes(random_bytes());
+        let options =
+            PeerOptions::new(self.game, identity.fingerprint().into(), session).spectating(true);
+        let referee = move || {
+            let clock = Clock::default();
+            let mut session = Session::start(
+                (Peer::join(clock.now(), options), clock),
+                role,
+                identity,
+                knock,
+                None,
+            )
+            .inspect_err(|cause| warn!(%id, %cause, "referee cannot start"))
+            .ok()?;
+            watch(&mut session);
+            if let Ending::Failed(cause) = session.read(|peer| peer.ending().cloned())? {
+                warn!(%id, cause = ?cause.to_string(), "referee gave up");
+            }
+            Some(())
+        };
+        if let Err(cause) = std::thread::Builder::new().name("referee".into()).spawn(referee) {
+            warn!(%id, %cause, "referee cannot start");
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Games {
+    pub(crate) templates: Vec<Template>,
+    pub(crate) referees: Vec<Referee>,
+}
+
+impl Games {
+    pub(crate) fn referee_for(&self, header: &Header) -> Option<&Referee> {
+        self.referees.iter().find(|referee| header.check_game(referee.game).is_ok())
+    }
+
+    /// The template of that name, or the first if no name is given.
+    pub(crate) fn template(&self, name: Option<&str>) -> Option<&Template> {
+        self.templates.iter().find(|template| name.is_none_or(|name| name == template.game.name()))
+    }
+}

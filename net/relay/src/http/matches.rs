@@ -1,0 +1,134 @@
+//! Reading matches, their results and their replays.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use hyper::StatusCode;
+use serde_json::{Value, json};
+use tercio_core::{Outcome, StateHash};
+use tercio_proto::Phase;
+use tercio_replay::Reader;
+use tokio::task::spawn_blocking;
+
+use super::{Response, answer, error, respond};
+use crate::hub::Hub;
+use crate::papers::MatchId;
+use crate::room::{Order, Room};
+
+pub(super) fn list(hub: &Hub) -> Response {
+    let matches: Vec<_> = hub.open_rooms().iter().map(|room| of_room(room)).collect();
+    answer(StatusCode::OK, &json!({ "matches": matches }))
+}
+
+pub(super) async fn show(hub: &Hub, id: &str) -> Response {
+    let Ok(id) = id.parse() else { return unknown() };
+    if let Some(room) = hub.room(id) {
+        return answer(StatusCode::OK, &of_room(&room));
+    }
+    let path = hub.store.replay(id);
+    from_disk(move || of_replay(id, &path).map(|found| answer(StatusCode::OK, &found))).await
+}
+
+pub(super) fn abort(hub: &Hub, id: &str) -> Response {
+    let Some(room) = id.parse().ok().and_then(|id| hub.room(id)) else { return unknown() };
+    room.order(Order::Abort);
+    answer(StatusCode::ACCEPTED, &of_room(&room))
+}
+
+pub(super) async fn replay(hub: &Arc<Hub>, id: &str) -> Response {
+    let Ok(id) = id.parse() else { return unknown() };
+    match hub.room(id).map(|room| room.status().clone()) {
+        Some(status) if !status.is_settled => {
+            error(StatusCode::CONFLICT, "the match is not finished")
+        }
+        Some(status) if !status.has_replay => {
+            error(StatusCode::NOT_FOUND, "the match left no replay")
+        }
+        _ => {
+            let path = hub.store.replay(id);
+            from_disk(|| {
+                Ok(respond(StatusCode::OK, "application/octet-stream", std::fs::read(path)?))
+            })
+            .await
+        }
+    }
+}
+
+async fn from_disk(read: impl FnOnce() -> io::Result<Response> + Send + 'static) -> Response {
+    match spawn_blocking(read).await.map_err(io::Error::other).flatten() {
+        Ok(response) => response,
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => unknown(),
+        Err(cause) => {
+            error(StatusCode::INTERNAL_SERVER_ERROR, &format!("the replay cannot be read: {cause}"))
+        }
+    }
+}
+
+fn unknown() -> Response {
+    error(StatusCode::NOT_FOUND, "no match has that id")
+}
+
+/// What a match's description says of its end. All of it is null until the match is finished.
+#[derive(Default)]
+struct Ended<'a> {
+    outcome: Option<&'a Outcome>,
+    confirmation: Option<String>,
+    final_hash: Option<StateHash>,
+    has_replay: bool,
+}
+
+impl Ended<'_> {
+    fn add_to(self, id: MatchId, mut description: Value) -> Value {
+        description["id"] = id.to_string().into();
+        description["winner"] = json!(self.outcome.and_then(Outcome::winner));
+        description["outcome"] = json!(self.outcome);
+        description["confirmation"] = json!(self.confirmation);
+        description["final_hash"] = json!(self.final_hash);
+        description["replay"] = json!(self.has_replay.then(|| format!("/matches/{id}/replay")));
+        description
+    }
+}
+
+/// A match reads as finished only once its replay can be fetched.
+fn of_room(room: &Room) -> Value {
+    let (mut listing, status) = (room.listing(), room.status().clone());
+    let mut ended = Ended::default();
+    if status.is_settled {
+        listing.phase = "finished".into();
+        ended = Ended {
+            outcome: status.verdict.as_ref().map(|verdict| verdict.outcome()),
+            confirmation: status.verdict.as_ref().map(|verdict| verdict.label().to_string()),
+            final_hash: status.verdict.as_ref().and_then(|verdict| verdict.final_hash()),
+            has_replay: status.has_replay,
+        };
+    } else if status.phase == Phase::Ended {
+        listing.phase = "ending".into();
+    }
+    ended.add_to(room.papers.id, json!(listing))
+}
+
+fn of_replay(id: MatchId, path: &Path) -> io::Result<Value> {
+    let (mut reader, mut turns) = (Reader::new(File::open(path)?)?, 0_u64);
+    while reader.next_turn()?.is_some() {
+        turns += 1;
+    }
+    let (header, ending) = (reader.header(), reader.ending().cloned().unwrap_or_default());
+    let description = json!({
+        "name": reader.provenance().name(),
+        "game": header.game(),
+        "revision": header.start().revision(),
+        "phase": "finished",
+        "seats": header.start().seats().len(),
+        "turns": turns,
+    });
+    let confirmation = ending.confirmation().map(str::to_owned);
+    Ok(Ended {
+        outcome: ending.outcome(),
+        confirmation,
+        final_hash: ending.final_hash(),
+        has_replay: true,
+    }
+    .add_to(id, description))
+}

@@ -1,0 +1,214 @@
+//! A match's files. The disk is only ever touched on other threads, and play goes on when it fails.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tercio_core::Turn;
+use tercio_proto::{Host, Machine, Record};
+use tercio_quic::Recording;
+use tercio_replay::{ReadError, RecordedTurn, Recorder, Recovered};
+use tokio::task::{JoinHandle, spawn_blocking};
+use tracing::{error, info};
+
+use crate::hub::Hub;
+use crate::papers::{Papers, Stage};
+use crate::room::Room;
+
+/// After a crash, clients hand back the turns that had not been written, so this can be long.
+const WRITE_INTERVAL: Duration = Duration::from_millis(500);
+/// How long a match waits for its papers to be saved before it opens or starts without that.
+const SAVE_PATIENCE: Duration = Duration::from_secs(1);
+
+/// Saving a match that has started also opens its recording.
+type Save = JoinHandle<io::Result<Option<Recording>>>;
+
+pub(crate) struct Journal {
+    hub: Arc<Hub>,
+    papers: Arc<Papers>,
+    /// What is not on the disk yet. Until it is, the host's records wait in its log.
+    unsaved: Option<Arc<Stage>>,
+    saving: Option<(Arc<Stage>, Save)>,
+    /// Whether the next save is the first of its stage.
+    is_urgent: bool,
+    recording: Option<Recording>,
+    publishing: Option<JoinHandle<()>>,
+    is_published: bool,
+    trouble: Option<String>,
+}
+
+impl Journal {
+    pub(crate) fn new(hub: Arc<Hub>, papers: Arc<Papers>, stage: Stage) -> Self {
+        let (saving, recording, publishing, trouble) = Default::default();
+        let unsaved = Some(Arc::new(stage));
+        Self {
+            hub,
+            papers,
+            unsaved,
+            saving,
+            is_urgent: true,
+            recording,
+            publishing,
+            is_published: false,
+            trouble,
+        }
+    }
+
+    /// Goes on with the files of a match that was under way, and returns the turns in them.
+    pub(crate) fn recover(
+        hub: Arc<Hub>,
+        papers: Arc<Papers>,
+        stage: Stage,
+    ) -> io::Result<(Self, Vec<Turn>)> {
+        let (store, id) = (&hub.store, papers.id);
+        let is_published = store.replay(id).exists();
+        let path = if is_published { store.replay(id) } else { store.journal(id) };
+        let recovered = match tercio_replay::recover(&path) {
+            Ok(recovered) => recovered,
+            // The relay died before the journal had its header. The clients have every turn.
+            Err(error) if !path.exists() || matches!(error, ReadError::Cut) => {
+                return Ok((Self::new(hub, papers, stage), Vec::new()));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        let recording = match recovered.ending {
+            None => Some(recording(&hub, &papers, recovered.resume()?)),
+            Some(_) if is_published => None,
+            Some(_) => store.publish(id).map(|()| None)?,
+        };
+        let Recovered { turns, ending, .. } = recovered;
+        let journal = Self {
+            unsaved: None,
+            recording,
+            is_published: ending.is_some(),
+            ..Self::new(hub, papers, stage)
+        };
+        Ok((journal, turns.into_iter().map(RecordedTurn::into_turn).collect()))
+    }
+
+    pub(crate) fn papers(&self) -> &Arc<Papers> {
+        &self.papers
+    }
+
+    /// Takes the host's new records. Only at the opening and at the start of a match does it wait,
+    /// so that no client learns of either before the disk does.
+    pub(crate) async fn keep(&mut self, host: &mut Host, room: &Arc<Room>) {
+        loop {
+            if self.is_urgent || self.saving.as_ref().is_some_and(|(_, task)| task.is_finished()) {
+                self.await_save().await;
+            }
+            if matches!(self.unsaved.as_deref(), Some(Stage::Started(_))) {
+                return;
+            }
+            match host.poll_record() {
+                None => return,
+                Some(Record::Started(charter)) => {
+                    info!(id = %self.papers.id, "match started");
+                    self.unsaved = Some(Arc::new(Stage::Started(Arc::unwrap_or_clone(charter))));
+                    self.is_urgent = true;
+                }
+                Some(record) => self.record(record, room),
+            }
+        }
+    }
+
+    /// Tries a failed save again, and logs any change of health. Returns whether writing fails.
+    pub(crate) fn review(&mut self) -> bool {
+        self.start_save();
+        if let Some(recording) = &self.recording {
+            self.set_trouble(recording.recorder.trouble());
+        }
+        self.trouble.is_some()
+    }
+
+    /// Waits for the files. Those of a match that is not over stay, for the next start.
+    pub(crate) async fn close(mut self, is_over: bool, room: &Room) {
+        if let Some(publishing) = self.publishing {
+            let _ = publishing.await;
+        }
+        if let Some((_, saving)) = self.saving.take() {
+            self.recording = self.recording.or(saving.await.ok().and_then(|saved| saved.ok()?));
+        }
+        let (hub, id) = (self.hub, self.papers.id);
+        if is_over && matches!(self.unsaved.as_deref(), Some(Stage::Started(_))) {
+            error!(%id, "replay is lost: its journal could never be created");
+            hub.metrics.lost_replays.inc();
+        }
+        let tidy_up = move || {
+            drop(self.recording);
+            if is_over {
+                hub.store.forget(id);
+            }
+        };
+        let _ = spawn_blocking(tidy_up).await;
+        let mut status = room.status();
+        (status.is_settled, status.has_replay) = (true, status.has_replay || self.is_published);
+    }
+
+    fn record(&mut self, record: Record, room: &Arc<Room>) {
+        let is_last = matches!(record, Record::Ended(_));
+        if let Some(recording) = &self.recording {
+            recording.add(record);
+        }
+        let Some(recording) = self.recording.take_if(|_| is_last) else { return };
+        let (hub, room, id) = (self.hub.clone(), room.clone(), self.papers.id);
+        self.publishing = Some(spawn_blocking(move || {
+            let published = recording.recorder.close().and_then(|()| hub.store.publish(id));
+            if let Err(cause) = &published {
+                error!(%id, %cause, "replay cannot be stored; what was written stays in matches/");
+                hub.metrics.lost_replays.inc();
+            }
+            let mut status = room.status();
+            (status.is_settled, status.has_replay) = (true, published.is_ok());
+        }));
+    }
+
+    fn start_save(&mut self) {
+        let Some(stage) = self.unsaved.clone().filter(|_| self.saving.is_none()) else { return };
+        let (hub, papers, saved) = (self.hub.clone(), self.papers.clone(), stage.clone());
+        let save = move || {
+            hub.store.save(&papers, &saved)?;
+            let Stage::Started(charter) = &*saved else { return Ok(None) };
+            let recording =
+                recording(&hub, &papers, Recorder::create(hub.store.journal(papers.id))?);
+            recording.start(charter);
+            Ok(Some(recording))
+        };
+        self.saving = Some((stage, spawn_blocking(save)));
+    }
+
+    async fn await_save(&mut self) {
+        self.is_urgent = false;
+        self.start_save();
+        let Some((stage, task)) = &mut self.saving else { return };
+        let Ok(saved) = tokio::time::timeout(SAVE_PATIENCE, task).await else {
+            return self.set_trouble(Some("the disk does not answer".into()));
+        };
+        let saved = saved.map_err(io::Error::other).flatten();
+        self.unsaved.take_if(|unsaved| saved.is_ok() && Arc::ptr_eq(unsaved, stage));
+        self.saving = None;
+        self.set_trouble(saved.as_ref().err().map(io::Error::to_string));
+        self.recording = saved.ok().flatten();
+    }
+
+    fn set_trouble(&mut self, trouble: Option<String>) {
+        match (&self.trouble, &trouble) {
+            (None, Some(cause)) => {
+                error!(id = %self.papers.id, cause, "journal cannot be written; play goes on")
+            }
+            (Some(_), None) => info!(id = %self.papers.id, "journal is written again"),
+            _ => {}
+        }
+        self.trouble = trouble;
+    }
+}
+
+fn recording(hub: &Hub, papers: &Papers, recorder: Recorder) -> Recording {
+    Recording {
+        recorder: recorder.with_write_interval(WRITE_INTERVAL),
+        name: papers.name.clone(),
+        creator: papers.creator,
+        accounts: papers.accounts.clone(),
+        key: Some(hub.keys.signing.clone()),
+    }
+}

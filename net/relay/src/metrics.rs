@@ -1,0 +1,80 @@
+//! Figures for Prometheus. Every label is one of our own words.
+
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::{Metric, Registry};
+
+type Label = [(&'static str, String); 1];
+
+pub(crate) struct Metrics {
+    pub(crate) connections: Gauge,
+    pub(crate) matches: Family<Label, Gauge>,
+    pub(crate) players: Gauge,
+    pub(crate) spectators: Gauge,
+    pub(crate) disk_bytes: Gauge,
+    pub(crate) failing_journals: Gauge,
+    pub(crate) draining: Gauge,
+    pub(crate) turns: Counter,
+    pub(crate) restored: Counter,
+    pub(crate) lost_replays: Counter,
+    pub(crate) finished: Family<Label, Counter>,
+    pub(crate) refusals: Family<Label, Counter>,
+    pub(crate) seal_lateness: Histogram,
+    registry: Registry,
+}
+
+fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
+    let metric = M::default();
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+impl Metrics {
+    pub(crate) fn new() -> Self {
+        let mut registry = Registry::with_prefix("tercio");
+        let all = &mut registry;
+        let seal_lateness = Histogram::new(exponential_buckets(0.00125, 2.0, 10));
+        all.register(
+            "seal_lateness_seconds",
+            "How long after its time a turn was sealed",
+            seal_lateness.clone(),
+        );
+        Self {
+            connections: add(all, "connections", "Open connections"),
+            matches: add(all, "matches", "Matches, by phase"),
+            players: add(all, "players", "Players in matches"),
+            spectators: add(all, "spectators", "Spectators of matches"),
+            disk_bytes: add(all, "disk_bytes", "Size of journals and replays"),
+            failing_journals: add(
+                all,
+                "failing_journals",
+                "Matches whose journal cannot be written",
+            ),
+            draining: add(all, "draining", "1 once the relay takes no new matches"),
+            turns: add(all, "turns", "Turns sealed"),
+            restored: add(all, "restored_matches", "Matches taken up again at the start"),
+            lost_replays: add(
+                all,
+                "lost_replays",
+                "Finished matches whose replay could not be stored",
+            ),
+            finished: add(all, "finished_matches", "Finished matches, by confirmation"),
+            refusals: add(all, "refusals", "Callers and matches turned away, by reason"),
+            seal_lateness,
+            registry,
+        }
+    }
+
+    pub(crate) fn count_refusal(&self, reason: &'static str) {
+        self.refusals.get_or_create(&[("reason", reason.to_owned())]).inc();
+    }
+
+    pub(crate) fn text(&self) -> String {
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)
+            .expect("a string takes any text");
+        text
+    }
+}

@@ -1,0 +1,92 @@
+//! What the relay knows of a match beyond its replay. It is saved beside the journal, and never in it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use tercio_core::{Header, SeatId};
+use tercio_proto::{Charter, MatchConfig};
+use tercio_quic::door::{Knock, Secret};
+use tercio_quic::{hex, random_bytes, unix_seconds};
+use tercio_replay::Creator;
+
+/// Names a match in paths, logs and the API. It is ours, so no player's text reaches those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct MatchId(pub(crate) [u8; 16]);
+
+impl MatchId {
+    /// The time comes first, so that a folder lists its replays by age.
+    pub(crate) fn new() -> Self {
+        let mut bytes = random_bytes();
+        bytes[..5].copy_from_slice(&unix_seconds().to_be_bytes()[3..]);
+        Self(bytes)
+    }
+}
+
+impl fmt::Display for MatchId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&hex(&self.0))
+    }
+}
+
+impl FromStr for MatchId {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let number = u128::from_str_radix(text, 16).ok().filter(|_| text.len() == 32);
+        number.map(|number| Self(number.to_be_bytes())).ok_or(())
+    }
+}
+
+/// Who made a match, and who may enter it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Papers {
+    pub(crate) id: MatchId,
+    pub(crate) name: String,
+    pub(crate) creator: Creator,
+    pub(crate) password: Option<Secret>,
+    /// By seat; empty unless a matchmaker made the match.
+    pub(crate) tickets: Vec<Option<Secret>>,
+    pub(crate) accounts: Vec<Option<String>>,
+}
+
+impl Papers {
+    pub(crate) fn new(id: MatchId, name: &str, creator: Creator, password: Option<&str>) -> Self {
+        let (name, password) = (name.trim().to_owned(), password.map(Secret::of));
+        Self { id, name, creator, password, tickets: Vec::new(), accounts: Vec::new() }
+    }
+
+    pub(crate) fn is_matchmade(&self) -> bool {
+        self.creator == Creator::Matchmaker
+    }
+
+    /// Lets a caller in, with the seat that its ticket reserves, or says why not.
+    pub(crate) fn admit(&self, knock: &Knock) -> Result<Option<SeatId>, String> {
+        let Some(given) = &knock.ticket else {
+            return knock.check_password(self.password.as_ref()).map(|()| None);
+        };
+        let fits =
+            |ticket: &Option<Secret>| ticket.as_ref().is_some_and(|ticket| ticket.is(given.trim()));
+        match self.tickets.iter().position(fits) {
+            Some(seat) => Ok(Some(SeatId(seat as u16))),
+            None => Err("the ticket is not for this match".into()),
+        }
+    }
+}
+
+/// What a host is rebuilt from.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stage {
+    Lobby(MatchConfig),
+    Started(Charter),
+}
+
+impl Stage {
+    pub(crate) fn header(&self) -> &Header {
+        match self {
+            Self::Lobby(config) => config.header(),
+            Self::Started(charter) => charter.header(),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The typed client.
+
+use tercio_core::{Runner, SeatId, Simulation};
+use tercio_proto::{CommandId, DesyncStates, MatchConfig, SubmitError};
+use tercio_quic::{Error, Trust};
+
+use super::{Options, Peer};
+
+/// A game in a match. It owns the simulation, and steps, hashes, saves and repairs it by itself.
+///
+/// Call [`update`](Self::update) each frame and draw [`state`](Self::state). The lobby, chat and
+/// events are on its [`peer`](Self::peer_mut). The [module](super) has an example.
+pub struct Client<S: Simulation> {
+    peer: Peer,
+    game: tercio_proto::Client<S>,
+}
+
+impl<S: Simulation> Client<S> {
+    /// Hosts a match and enters it, as [`Peer::host`] does.
+    ///
+    /// # Errors
+    /// When the address, the match or the replay file cannot be used.
+    pub fn host(listen: &str, config: MatchConfig, options: Options) -> Result<Self, Error> {
+        Peer::host(S::GAME, listen, config, options).map(Self::on)
+    }
+
+    /// Sets out to join a match, as [`Peer::join`] does.
+    ///
+    /// # Errors
+    /// When the address or the replay file cannot be used.
+    pub fn join(address: &str, trust: impl Into<Trust>, options: Options) -> Result<Self, Error> {
+        Peer::join(S::GAME, address, trust, options).map(Self::on)
+    }
+
+    fn on(peer: Peer) -> Self {
+        Self { peer, game: tercio_proto::Client::new() }
+    }
+
+    /// Runs the ticks that are due, up to a bound, and returns how many. It never waits.
+    pub fn update(&mut self) -> u32 {
+        self.game.update(&mut self.peer.session)
+    }
+
+    /// As [`update`](Self::update), and shows each fresh turn's state to `observe`, as a bot needs.
+    pub fn update_with(&mut self, mut observe: impl FnMut(&Runner<S>)) -> u32 {
+        self.game.update_with(&mut self.peer.session, |game| {
+            game.runner().into_iter().for_each(&mut observe)
+        })
+    }
+
+    /// The game's state, once the match has loaded.
+    pub fn state(&self) -> Option<&S> {
+        self.game.state()
+    }
+
+    /// The state with its setup, seats and place in the log.
+    pub fn runner(&self) -> Option<&Runner<S>> {
+        self.game.runner()
+    }
+
+    /// Takes the game's events, for sound and pictures.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = S::Event> {
+        self.game.drain_events()
+    }
+
+    /// Gives a command, which runs exactly once.
+    ///
+    /// # Errors
+    /// When this peer cannot give one now, or the command is too large.
+    pub fn send(&mut self, command: &S::Command) -> Result<CommandId, SubmitError> {
+        self.game.send(&mut self.peer.session, command)
+    }
+
+    /// Gives a command for a bot's seat that this peer runs.
+    ///
+    /// # Errors
+    /// As [`send`](Self::send), or when it does not run that seat.
+    pub fn send_for(
+        &mut self,
+        seat: SeatId,
+        command: &S::Command,
+    ) -> Result<CommandId, SubmitError> {
+        self.game.send_for(&mut self.peer.session, seat, command)
+    }
+
+    /// Sets what this player holds.
+    ///
+    /// # Errors
+    /// As [`send`](Self::send).
+    pub fn set_input(&mut self, input: &S::Input) -> Result<(), SubmitError> {
+        self.game.set_input(&mut self.peer.session, input)
+    }
+
+    /// Changes the state on this peer alone in the given turn, to try out desync reports and repair.
+    pub fn inject_desync(&mut self, turn: u64, change: impl FnOnce(&mut S) + Send + 'static) {
+        self.game.tamper(turn, change);
+    }
+
+    /// The wrong state and the right one of a desync, if both decode.
+    pub fn decode_states(&self, states: &DesyncStates) -> Option<(S, S)> {
+        self.game.decode_states(states)
+    }
+
+    /// The seat, lobby, report and ending.
+    pub fn peer(&self) -> &Peer {
+        &self.peer
+    }
+
+    /// Requests, events and closing. Leave its steps to [`update`](Self::update).
+    pub fn peer_mut(&mut self) -> &mut Peer {
+        &mut self.peer
+    }
+}

@@ -1,0 +1,235 @@
+//! The byte-level peer.
+
+use std::io;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use tercio_core::{Game, Header, SeatId};
+use tercio_proto::{
+    Answer, CommandId, Ending, Event, HostOptions, Lobby, MatchConfig, PeerAccess, Report, Request,
+    Settings, Step, SubmitError,
+};
+use tercio_quic::door::Listing;
+use tercio_quic::{
+    Clock, Error, ErrorKind, Fingerprint, Role, Session, Target, Trust, listen_address,
+    random_bytes,
+};
+
+use super::Options;
+
+/// One process's place in a match, for an engine that keeps its own loop. Commands are bytes, and
+/// the engine does what each [`Step`] asks.
+///
+/// Nothing waits but [`wait`](Self::wait), [`close`](Self::close) and dropping, which closes.
+///
+/// ```
+#[doc = include_str!("../../examples/own_loop.rs")]
+/// ```
+pub struct Peer {
+    pub(super) session: Session,
+    fingerprint: Fingerprint,
+}
+
+impl Peer {
+    /// Hosts a match on `listen`, such as `"0.0.0.0:7450"`, and enters it. Port 0 picks a free one.
+    ///
+    /// # Errors
+    /// When the address, the match or the replay file cannot be used.
+    pub fn host(
+        game: Game,
+        listen: &str,
+        config: MatchConfig,
+        options: Options,
+    ) -> Result<Self, Error> {
+        let (role, clock) = (Role::Host(listen_address(listen)?), Clock::default());
+        let hosting = HostOptions::new(random_bytes());
+        let peer =
+            tercio_proto::Peer::host(clock.now(), options.peer_options(game)?, config, hosting)
+                .map_err(|error| Error::new(ErrorKind::Input, error))?;
+        Self::start((peer, clock), role, options)
+    }
+
+    /// Sets out to join a match at a relay or host, given as `HOST:PORT`. It waits only for a name
+    /// to be looked up. A refusal, or ten seconds without an answer, comes as [`Event::Ended`].
+    ///
+    /// # Errors
+    /// When the address or the replay file cannot be used.
+    pub fn join(
+        game: Game,
+        address: &str,
+        trust: impl Into<Trust>,
+        mut options: Options,
+    ) -> Result<Self, Error> {
+        let role = Role::Guest(
+            Target::resolve(address, trust.into())?,
+            options.config.take().map(Box::new),
+        );
+        let clock = Clock::default();
+        let peer = tercio_proto::Peer::join(clock.now(), options.peer_options(game)?);
+        Self::start((peer, clock), role, options)
+    }
+
+    fn start(
+        peer: (tercio_proto::Peer, Clock),
+        role: Role,
+        options: Options,
+    ) -> Result<Self, Error> {
+        let (recording, fingerprint) = (options.recording()?, options.identity.fingerprint());
+        let session = Session::start(peer, role, options.identity, options.knock, recording)?;
+        Ok(Self { session, fingerprint })
+    }
+
+    /// The address of this peer's socket. Guests of a host join it.
+    pub fn address(&self) -> SocketAddr {
+        self.session.address()
+    }
+
+    /// The fingerprint of this peer's identity. Guests of a host pin it.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint
+    }
+
+    /// The next thing for the engine to do. Call it each frame until it gives `None`, which it does
+    /// after a bounded amount of work.
+    pub fn poll_step(&mut self) -> Option<Step> {
+        self.session.with(|peer, now| peer.poll_step(now))
+    }
+
+    /// Answers the last step.
+    pub fn answer(&mut self, answer: Answer) {
+        self.session.with(|peer, now| peer.answer(now, answer));
+    }
+
+    /// Says that the game has ended the match in the turn that just ran. A few more turns follow;
+    /// run them without changing the state.
+    pub fn report_over(&mut self) {
+        self.session.with(|peer, _| peer.report_over());
+    }
+
+    /// Says that this player is out of the game, so that nobody waits for it any more.
+    pub fn report_defeated(&mut self) {
+        self.session.with(|peer, _| peer.report_defeated());
+    }
+
+    /// The next piece of news about the lobby, the players or the link.
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.session.with(|peer, _| peer.poll_event())
+    }
+
+    /// Gives a command, which runs exactly once.
+    ///
+    /// # Errors
+    /// When this peer cannot give one now, or the command is too large.
+    pub fn submit(&mut self, command: Vec<u8>) -> Result<CommandId, SubmitError> {
+        self.session.with(|peer, now| peer.submit(now, command))
+    }
+
+    /// Gives a command for a bot's seat that this peer runs.
+    ///
+    /// # Errors
+    /// As [`submit`](Self::submit), or when it does not run that seat.
+    pub fn submit_for(&mut self, seat: SeatId, command: Vec<u8>) -> Result<CommandId, SubmitError> {
+        self.session.with(|peer, now| peer.submit_for(now, seat, command))
+    }
+
+    /// Sets what this player holds.
+    ///
+    /// # Errors
+    /// As [`submit`](Self::submit).
+    pub fn set_input(&mut self, input: Vec<u8>) -> Result<(), SubmitError> {
+        self.session.with(|peer, now| peer.set_input(now, input))
+    }
+
+    /// Asks something of the host. A refusal comes as [`Event::Denied`].
+    pub fn request(&mut self, request: Request) {
+        self.session.with(|peer, now| peer.request(now, request));
+    }
+
+    /// Gives up the seat and leaves.
+    pub fn quit(&mut self) {
+        self.session.with(|peer, now| peer.quit(now));
+    }
+
+    /// This player's seat. A spectator has none, nor has a peer that has not joined yet.
+    pub fn seat(&self) -> Option<SeatId> {
+        self.session.read(|peer| peer.seat())
+    }
+
+    /// The seats and who has taken them.
+    pub fn lobby(&self) -> Option<Lobby> {
+        self.session.read(|peer| peer.lobby().cloned())
+    }
+
+    /// The match's settings, once they are known.
+    pub fn settings(&self) -> Option<Settings> {
+        self.session.read(|peer| peer.settings().cloned())
+    }
+
+    /// The bots' seats for which this peer is to give commands. They pass on when a player leaves.
+    pub fn bots(&self) -> Vec<SeatId> {
+        self.session.read(|peer| peer.bots())
+    }
+
+    /// The hosting player, or `None` under a dedicated relay.
+    pub fn hosting_player(&self) -> Option<SeatId> {
+        self.session.read(|peer| peer.hosting_player())
+    }
+
+    /// Whether the match is paused.
+    pub fn is_paused(&self) -> bool {
+        self.session.read(|peer| peer.is_paused())
+    }
+
+    /// Where the present lies between the last tick and the next, from 0 to 1, for smooth drawing.
+    pub fn tick_progress(&self) -> f32 {
+        self.session.read(|peer| peer.tick_progress(self.session.now())) as f32 / 1000.0
+    }
+
+    /// The match's game, setup and seats, once they are known.
+    pub fn header(&self) -> Option<Header> {
+        self.session.read(|peer| peer.header().cloned())
+    }
+
+    /// Whether this peer is connected, and has no backlog of turns to run.
+    pub fn is_current(&self) -> bool {
+        self.session.read(|peer| peer.is_current())
+    }
+
+    /// How the match ended for this peer, if it has.
+    pub fn ending(&self) -> Option<Ending> {
+        self.session.read(|peer| peer.ending().cloned())
+    }
+
+    /// Turns, latency, stalls and traffic so far.
+    pub fn report(&self) -> Report {
+        self.session.report()
+    }
+
+    /// Why the replay is not being written at present, if it is not. Play goes on regardless.
+    pub fn recording_trouble(&self) -> Option<String> {
+        self.session.recording_trouble()
+    }
+
+    /// Sleeps until there may be something to do, or for `limit` at most. A loop without a display
+    /// calls it between polls.
+    pub fn wait(&self, limit: Duration) {
+        self.session.wait(limit);
+    }
+
+    /// Leaves the match if it goes on, and waits until the others have heard and the replay is
+    /// written. The report can still be read afterwards.
+    ///
+    /// # Errors
+    /// When the replay lacks part of the match.
+    pub fn close(&mut self) -> io::Result<()> {
+        self.session.close()
+    }
+}
+
+/// Asks a relay for its matches, and waits up to twenty seconds for the answer.
+///
+/// # Errors
+/// When the relay cannot be reached, is not trusted, or refuses.
+pub fn list_matches(address: &str, trust: impl Into<Trust>) -> Result<Vec<Listing>, Error> {
+    tercio_quic::door::list(&Target::resolve(address, trust.into())?)
+}
