@@ -8,8 +8,8 @@ use super::finder::Labels;
 use crate::Cell;
 
 pub(super) const NONE: u32 = u32::MAX;
-/// Estimates within 2^13 cost units, about three and a half cells, share a bucket.
-const BUCKET_SHIFT: u32 = 13;
+/// Estimates within 2^11 cost units, a little under a cell, share a bucket.
+const BUCKET_SHIFT: u32 = 11;
 
 /// One way of reaching a cell.
 #[derive(Clone, Copy)]
