@@ -52,6 +52,7 @@ pub mod nav {
 /// The built-in real-time strategy game.
 #[cfg(feature = "rts")]
 pub mod rts {
+    pub use tercio_bot::{Bot, Skirmish, StandardBot};
     pub use tercio_rts::{
         ABILITY_SLOTS, AbilityRules, AbilityType, AbilityView, Affects, Aim, AttackRules,
         CampRules, Changes, Command, Custom, Death, DropRules, Effect, EffectKind, Event,

@@ -1,0 +1,249 @@
+//! Leads the soldiers: a squad that goes out, and a reserve that gathers at home.
+
+use std::collections::BTreeSet;
+
+use tercio_core::Pos;
+use tercio_rts::{Order, UnitId};
+
+use super::SECOND;
+use super::atlas::{Atlas, Sort};
+use super::catalogue::{Catalogue, is_worker};
+use super::hands::{Group, Hands};
+use super::picture::{Picture, Piece, is_near};
+use super::temper::Temper;
+
+/// Units within this of a squad's middle count toward the fight that it is in.
+const FIELD: i32 = 26;
+/// How often those who have stopped short are told again.
+const REMINDER: u32 = 3 * SECOND;
+const SEARCH_PARTIES: usize = 6;
+
+pub(super) struct Context<'a> {
+    pub(super) picture: &'a Picture<'a>,
+    pub(super) catalogue: &'a Catalogue,
+    pub(super) temper: &'a Temper,
+    pub(super) atlas: &'a Atlas,
+}
+
+#[derive(Default)]
+pub(super) struct Army {
+    /// Those who are out on an attack. The other soldiers are the reserve.
+    squad: BTreeSet<UnitId>,
+    /// The reserve runs home without fighting until this tick, and does not set out for a while after.
+    flees_until: u32,
+    /// The tick since which it has been waiting to attack.
+    waiting_since: u32,
+    /// For the squad and the reserve, the last order and its tick.
+    last: [Option<(Order, u32)>; 2],
+    next_search: u32,
+}
+
+/// The one nearest the mean of some units, which unlike the mean is where a unit can stand.
+fn middle(pieces: &[&Piece]) -> Option<Pos> {
+    let mean = |part: fn(&Piece) -> i32| {
+        pieces.iter().map(|it| i64::from(part(it))).sum::<i64>().checked_div(pieces.len() as i64)
+    };
+    let mean =
+        Pos::from_bits(mean(|it| it.at.x.to_bits())? as i32, mean(|it| it.at.y.to_bits())? as i32);
+    pieces.iter().map(|it| it.at).min_by_key(|at| (at.x - mean.x).abs() + (at.y - mean.y).abs())
+}
+
+impl Army {
+    pub(super) fn lead(&mut self, context: &Context<'_>, scout: Option<UnitId>, hands: &mut Hands) {
+        let soldiers = context.picture.soldiers().filter(|it| Some(it.id) != scout);
+        let (mut squad, mut reserve): (Vec<_>, Vec<_>) =
+            soldiers.partition(|it| self.squad.contains(&it.id));
+        let threat = threat(context);
+        if !squad.is_empty() && self.should_return(context, &squad, &reserve, threat) {
+            reserve.append(&mut squad);
+            self.waiting_since = context.picture.now;
+        } else if threat.is_none() && self.should_set_out(context, &squad, &reserve) {
+            squad.append(&mut reserve);
+        }
+        if squad.len() != self.squad.len() || squad.iter().any(|it| !self.squad.contains(&it.id)) {
+            self.squad = squad.iter().map(|it| it.id).collect();
+        }
+        if let Some(at) = middle(&squad) {
+            self.attack(context, &squad, at, hands);
+        }
+        let order = self.home_order(context, &reserve, threat);
+        self.direct(context.picture, Group::Reserve, &reserve, order, hands);
+    }
+
+    fn should_set_out(&self, context: &Context<'_>, squad: &[&Piece], reserve: &[&Piece]) -> bool {
+        let Context { picture, catalogue, temper, atlas } = *context;
+        if !squad.is_empty() {
+            return reserve.len() >= (squad.len() / 3).clamp(3, 8);
+        }
+        let is_full = picture.supply_used + 6 >= i64::from(picture.rules.game().supply_limit);
+        let waited = (picture.now - self.waiting_since) / SECOND;
+        let theirs: u64 = atlas.enemy_soldiers().map(|kind| catalogue.strength_of(kind)).sum();
+        let is_ready = reserve.len() >= temper.first_wave
+            && catalogue.strength(reserve.iter().copied()) >= theirs * 5 / 4;
+        let is_fighting =
+            middle(reserve).is_none_or(|at| picture.foes_near(at, 12).next().is_some());
+        picture.now >= self.flees_until && (is_full || (!is_fighting && (is_ready || waited > 600)))
+    }
+
+    /// Whether the squad is losing its fight, or is needed at home and can get there in time.
+    fn should_return(
+        &mut self,
+        context: &Context<'_>,
+        squad: &[&Piece],
+        reserve: &[&Piece],
+        threat: Option<(Pos, u64)>,
+    ) -> bool {
+        let Context { picture, catalogue, .. } = *context;
+        let Some(at) = middle(squad) else { return false };
+        let armed = picture
+            .foes
+            .iter()
+            .chain(&picture.foe_buildings)
+            .filter(|it| !is_worker(picture.unit(it)));
+        let theirs = catalogue.strength(armed.filter(|it| is_near(it.at, FIELD, at)));
+        let ours = catalogue.strength(
+            squad
+                .iter()
+                .copied()
+                .chain(&picture.allied_soldiers)
+                .filter(|it| is_near(it.at, 2 * FIELD, at)),
+        );
+        if theirs > ours * 3 / 2 && threat.is_none() {
+            self.flees_until = picture.now + 15 * SECOND;
+            return true;
+        }
+        threat.is_some_and(|(place, strength)| {
+            let target = picture.foe_buildings.iter().map(|it| it.at.distance(at)).min();
+            strength > catalogue.strength(reserve.iter().copied())
+                && target.is_none_or(|way| at.distance(place) < way * 2)
+        })
+    }
+
+    fn attack(&mut self, context: &Context<'_>, squad: &[&Piece], at: Pos, hands: &mut Hands) {
+        let Context { picture, atlas, .. } = *context;
+        let is_open =
+            |it: &&Piece| squad.iter().take(32).any(|own| picture.can_hit(own.kind, it.kind));
+        let nearest = |pieces: &'_ [Piece], reach| {
+            let near = pieces.iter().filter(is_open).filter(|it| is_near(it.at, reach, at));
+            near.min_by_key(|it| it.at.distance(at)).map(|it| it.at)
+        };
+        let start = atlas
+            .of(Sort::Start)
+            .filter(|it| it.seen_at.is_none())
+            .map(|it| it.at)
+            .min_by_key(|it| it.distance(at));
+        let building = [nearest(&picture.foe_buildings, i32::MAX), start]
+            .into_iter()
+            .flatten()
+            .min_by_key(|it| it.distance(at));
+        // An army that passes by is met, and not left to walk into the base.
+        let army = nearest(&picture.foes, 2 * FIELD)
+            .filter(|_| picture.foes_near(at, 2 * FIELD).count() * 4 >= squad.len());
+        match army.filter(|&foe| atlas.ground.clear_line(1, at, foe)).or(building) {
+            Some(target) => {
+                self.direct(picture, Group::Squad, squad, Order::AttackMove(target), hands)
+            }
+            None => self.search(context, squad, hands),
+        }
+    }
+
+    /// Splits the squad to comb the map for what is left of the enemy.
+    fn search(&mut self, context: &Context<'_>, squad: &[&Piece], hands: &mut Hands) {
+        let Context { picture, atlas, .. } = *context;
+        if picture.now < self.next_search {
+            return;
+        }
+        (self.next_search, self.last[0]) = (picture.now + 2 * SECOND, None);
+        let goal_of = |party: &[&Piece]| match party[0].order {
+            Some(Order::AttackMove(goal)) if !picture.sees(goal) => Some(goal),
+            _ => None,
+        };
+        let parties = squad.chunks(squad.len().div_ceil(SEARCH_PARTIES).max(4));
+        let mut claimed = Vec::new();
+        for party in parties {
+            let kept = goal_of(party).filter(|goal| !claimed.contains(goal));
+            let Some(goal) =
+                kept.or_else(|| atlas.next_to_search(party[0].at, picture.now, &claimed))
+            else {
+                return;
+            };
+            claimed.push(goal);
+            if kept.is_none() {
+                hands.order(
+                    &party.iter().map(|it| it.id).collect::<Vec<_>>(),
+                    &[Order::AttackMove(goal)],
+                );
+            }
+        }
+    }
+
+    /// The reserve flees, or defends, or clears a camp that it can beat, or waits.
+    fn home_order(
+        &self,
+        context: &Context<'_>,
+        reserve: &[&Piece],
+        threat: Option<(Pos, u64)>,
+    ) -> Order {
+        let Context { picture, catalogue, atlas, .. } = *context;
+        if let Some((place, _)) = threat {
+            return Order::AttackMove(place);
+        }
+        if picture.now < self.flees_until {
+            return Order::Move(atlas.muster);
+        }
+        let strength = catalogue.strength(reserve.iter().copied());
+        let reach = atlas.of(Sort::Start).map(|start| start.walk * 2 / 5).min().unwrap_or(0);
+        let camps = atlas.of(Sort::Camp).filter(|camp| camp.walk <= reach.min(70));
+        let guarded = atlas
+            .expansion(picture)
+            .into_iter()
+            .filter(|mine| mine.walk <= reach || picture.now > 600 * SECOND);
+        let prey = guarded.chain(camps).find(|it| it.guards > 0 && it.guards * 3 / 2 <= strength);
+        Order::AttackMove(prey.map_or(atlas.muster, |it| it.at))
+    }
+
+    /// Gives a group its order when that has changed, and now and then to those who do not have it.
+    fn direct(
+        &mut self,
+        picture: &Picture<'_>,
+        group: Group,
+        pieces: &[&Piece],
+        order: Order,
+        hands: &mut Hands,
+    ) {
+        let (Order::AttackMove(goal) | Order::Move(goal)) = order else { return };
+        let is_like = |other: Order| match (order, other) {
+            (Order::AttackMove(_), Order::AttackMove(to)) | (Order::Move(_), Order::Move(to)) => {
+                is_near(to, 6, goal)
+            }
+            _ => false,
+        };
+        let last = &mut self.last[usize::from(matches!(group, Group::Reserve))];
+        let is_new = last.is_none_or(|(other, _)| !is_like(other));
+        if last.is_some_and(|(_, when)| picture.now < when + if is_new { SECOND } else { REMINDER })
+        {
+            return;
+        }
+        let is_needed = |it: &&&Piece| match it.order {
+            _ if hands.is_told(it.id) => false,
+            Some(Order::Cast(..) | Order::UseItem(..) | Order::PickUp(_)) => false,
+            Some(other) => !is_like(other),
+            None => {
+                is_new
+                    || !is_near(it.at, 4 + pieces.len().isqrt() as i32, goal)
+                    || picture.foe_buildings.iter().any(|foe| foe.at == goal)
+            }
+        };
+        let units: Vec<_> = pieces.iter().filter(is_needed).map(|it| it.id).collect();
+        if hands.order_group(group, &units, &[order]) {
+            *last = Some((order, picture.now));
+        }
+    }
+}
+
+/// Where enemies are among its buildings, and how strong they are.
+fn threat(context: &Context<'_>) -> Option<(Pos, u64)> {
+    let Context { picture, catalogue, atlas, .. } = *context;
+    let nearest = picture.intruders().min_by_key(|it| it.at.distance(atlas.home))?;
+    Some((nearest.at, catalogue.strength(picture.foes_near(nearest.at, FIELD))))
+}

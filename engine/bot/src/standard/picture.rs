@@ -1,0 +1,209 @@
+//! One glance at the fogged view, sorted into what the bot asks about.
+
+use tercio_core::{Fx, Pos, SeatId};
+use tercio_nav::{Cell, Rect};
+use tercio_rts::{
+    GroundItem, Job, Layer, Map, Order, Owner, Remembered, ResearchType, Rules, UnitId, UnitRules,
+    UnitType, UnitView, View,
+};
+
+use super::catalogue::{is_hall, is_soldier, is_worker};
+
+/// Enemies within this of a building are in the base.
+const HOME_GROUND: i32 = 18;
+
+/// A unit or building, in sight or remembered.
+pub(super) struct Piece {
+    pub(super) id: UnitId,
+    pub(super) kind: UnitType,
+    pub(super) at: Pos,
+    pub(super) health_percent: i32,
+    pub(super) is_finished: bool,
+    pub(super) order: Option<Order>,
+    pub(super) jobs: Vec<Job>,
+    /// The gold in a mine, which is taken to be plenty while it is out of sight.
+    pub(super) gold: u32,
+}
+
+impl Piece {
+    fn seen(unit: &UnitView<'_>) -> Piece {
+        Piece {
+            id: unit.id(),
+            kind: unit.kind(),
+            at: unit.position(),
+            health_percent: (i64::from(unit.health().max(0)) * 100
+                / i64::from(unit.stats().health.max(1))) as i32,
+            is_finished: unit.construction().is_none(),
+            order: unit.order(),
+            jobs: unit.jobs().to_vec(),
+            gold: unit.gold_left().unwrap_or(0),
+        }
+    }
+
+    fn remembered(building: &Remembered) -> Piece {
+        let (id, kind, at) = (building.id, building.kind, building.position);
+        Piece {
+            id,
+            kind,
+            at,
+            health_percent: 100,
+            is_finished: true,
+            order: None,
+            jobs: Vec::new(),
+            gold: u32::MAX,
+        }
+    }
+}
+
+pub(super) struct Picture<'a> {
+    pub(super) view: View<'a>,
+    pub(super) rules: &'a Rules,
+    pub(super) map: &'a Map,
+    pub(super) seat: SeatId,
+    pub(super) now: u32,
+    pub(super) gold: i64,
+    pub(super) lumber: i64,
+    pub(super) supply_used: i64,
+    pub(super) supply_cap: i64,
+    pub(super) own: Vec<Piece>,
+    pub(super) allied_soldiers: Vec<Piece>,
+    /// The units and buildings of rivals who are still playing.
+    pub(super) foes: Vec<Piece>,
+    pub(super) foe_buildings: Vec<Piece>,
+    /// Other hostile units.
+    pub(super) creeps: Vec<Piece>,
+    pub(super) mines: Vec<Piece>,
+    /// Other buildings.
+    pub(super) bystanders: Vec<Piece>,
+    pub(super) items: Vec<GroundItem>,
+}
+
+pub(super) fn is_near(a: Pos, cells: i32, b: Pos) -> bool {
+    a.is_within(Fx::from_int(cells), b)
+}
+
+impl<'a> Picture<'a> {
+    /// There is none once the seat is out of the match.
+    pub(super) fn of(view: &View<'a>) -> Option<Picture<'a>> {
+        let player = view.player(view.seat()?).filter(|player| player.is_playing())?;
+        let amount = |amount: u64| amount.min(1 << 40) as i64;
+        let mut picture = Picture {
+            view: *view,
+            rules: view.rules(),
+            map: view.map(),
+            seat: player.seat(),
+            now: view.tick(),
+            gold: amount(player.gold()),
+            lumber: amount(player.lumber()),
+            supply_used: amount(player.supply_used()),
+            supply_cap: amount(player.supply_limit()),
+            own: Vec::new(),
+            allied_soldiers: Vec::new(),
+            foes: Vec::new(),
+            foe_buildings: Vec::new(),
+            creeps: Vec::new(),
+            mines: Vec::new(),
+            bystanders: Vec::new(),
+            items: view.items().collect(),
+        };
+        let rivals: Vec<_> = picture.rivals().map(Owner::Seat).collect();
+        view.units().for_each(|unit| picture.file(Piece::seen(&unit), unit.owner(), &rivals));
+        view.remembered().for_each(|it| picture.file(Piece::remembered(&it), it.owner, &rivals));
+        Some(picture)
+    }
+
+    fn file(&mut self, piece: Piece, owner: Owner, rivals: &[Owner]) {
+        let unit = self.unit(&piece);
+        let list =
+            match (owner == Owner::Seat(self.seat), rivals.contains(&owner), unit.is_building()) {
+                _ if unit.mine.is_some() => &mut self.mines,
+                (true, ..) => &mut self.own,
+                (_, true, true) if !unit.invulnerable => &mut self.foe_buildings,
+                (_, _, true) => &mut self.bystanders,
+                _ if unit.invulnerable => return,
+                (_, true, _) => &mut self.foes,
+                _ if self.view.is_hostile(owner) => &mut self.creeps,
+                _ if owner != Owner::Nobody && is_soldier(unit) => &mut self.allied_soldiers,
+                _ => return,
+            };
+        list.push(piece);
+    }
+
+    fn rivals(&self) -> impl Iterator<Item = SeatId> {
+        let playing =
+            self.view.players().filter(|player| player.is_playing()).map(|player| player.seat());
+        playing.filter(|&seat| self.view.is_hostile(seat.into()))
+    }
+
+    /// Where its rivals began, which the map shows to everyone.
+    pub(super) fn rival_starts(&self) -> Vec<Cell> {
+        let starts = self.map.starts();
+        self.rivals().filter_map(|seat| starts.get(seat.index()).copied()).collect()
+    }
+
+    pub(super) fn unit(&self, piece: &Piece) -> &'a UnitRules {
+        self.rules.unit(piece.kind)
+    }
+
+    pub(super) fn workers(&self) -> impl Iterator<Item = &Piece> {
+        self.own.iter().filter(|it| is_worker(self.unit(it)))
+    }
+
+    pub(super) fn soldiers(&self) -> impl Iterator<Item = &Piece> {
+        self.own.iter().filter(|it| is_soldier(self.unit(it)))
+    }
+
+    pub(super) fn buildings(&self) -> impl Iterator<Item = &Piece> {
+        self.own.iter().filter(|it| self.unit(it).is_building())
+    }
+
+    pub(super) fn halls(&self) -> impl Iterator<Item = &Piece> {
+        self.buildings().filter(|it| is_hall(self.unit(it)))
+    }
+
+    /// Hostile units near a place, creeps included.
+    pub(super) fn foes_near(&self, at: Pos, cells: i32) -> impl Iterator<Item = &Piece> {
+        self.foes.iter().chain(&self.creeps).filter(move |it| is_near(it.at, cells, at))
+    }
+
+    /// Hostile fighters among its buildings. Creeps must come closer, since some live next door.
+    pub(super) fn intruders(&self) -> impl Iterator<Item = &Piece> {
+        let buildings: Vec<_> = self.buildings().map(|it| it.at).collect();
+        let hostile = self
+            .foes
+            .iter()
+            .map(|it| (it, HOME_GROUND))
+            .chain(self.creeps.iter().map(|it| (it, HOME_GROUND / 2)));
+        hostile
+            .filter(move |&(it, cells)| {
+                !is_worker(self.unit(it)) && buildings.iter().any(|&at| is_near(at, cells, it.at))
+            })
+            .map(|(it, _)| it)
+    }
+
+    pub(super) fn sees(&self, at: Pos) -> bool {
+        self.view.is_visible(Cell::of(at))
+    }
+
+    /// Whether it sees a place and the ground `cells` away on each side.
+    pub(super) fn sees_around(&self, at: Pos, cells: i32) -> bool {
+        let Cell { x, y } = Cell::of(at);
+        Rect::new(-1, -1, 3, 3)
+            .cells()
+            .step_by(2)
+            .all(|it| self.view.is_visible(Cell::new(x + it.x * cells, y + it.y * cells)))
+    }
+
+    pub(super) fn can_hit(&self, attacker: UnitType, target: UnitType) -> bool {
+        let layer = if self.rules.unit(target).flies { Layer::Air } else { Layer::Ground };
+        self.rules
+            .unit(attacker)
+            .attack
+            .as_ref()
+            .is_some_and(|attack| attack.targets.contains(&layer))
+    }
+
+    pub(super) fn has_researched(&self, research: ResearchType) -> bool {
+        self.view.player(self.seat).is_some_and(|player| player.researched().contains(&research))
+    }
+}

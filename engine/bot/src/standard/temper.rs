@@ -1,0 +1,36 @@
+//! The leanings that make one bot's game differ from another's.
+
+use tercio_core::Dice;
+use tercio_rts::{Rules, UnitType};
+
+use super::SECOND;
+
+pub(super) struct Temper {
+    /// The soldiers that it wants before its first attack.
+    pub(super) first_wave: usize,
+    /// The ticks at which it starts to scout, to seek new kinds of soldier, and to expand.
+    pub(super) scout_at: u32,
+    pub(super) advance_at: u32,
+    pub(super) expand_at: u32,
+    pub(super) towers: usize,
+    /// How fond it is of each type of unit.
+    likings: Vec<u64>,
+}
+
+impl Temper {
+    pub(super) fn new(dice: &mut Dice, rules: &Rules) -> Temper {
+        let mut seconds = |low, high| dice.between(low, high) as u32 * SECOND;
+        Temper {
+            scout_at: seconds(50, 80),
+            advance_at: seconds(180, 360),
+            expand_at: seconds(180, 540),
+            first_wave: dice.between(12, 24) as usize,
+            towers: dice.between(0, 1) as usize,
+            likings: rules.unit_types().map(|_| dice.between(2, 6) as u64).collect(),
+        }
+    }
+
+    pub(super) fn liking(&self, kind: UnitType) -> u64 {
+        self.likings[usize::from(kind.0)]
+    }
+}

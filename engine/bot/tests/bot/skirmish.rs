@@ -1,0 +1,45 @@
+//! Stepping a match with no network.
+
+use tercio_bot::Skirmish;
+use tercio_core::{EndReason, Runner, SeatId};
+use tercio_rts::{Command, Map, Rts, Rules, Setup, View};
+
+use crate::{duel, header};
+
+#[test]
+fn its_turns_replay_to_the_same_state_without_the_bots() {
+    let header = header(&Setup::new(Map::generate(2, 1), Rules::built_in()), 2, 1, 90);
+    let mut skirmish: Skirmish = Skirmish::new(&header).unwrap().with_standard_bots();
+    let mut replay = Runner::<Rts>::new(&header).unwrap();
+    while let Some(turn) = skirmish.step() {
+        replay.run_turn(&turn);
+    }
+    assert_eq!((replay.hash(), replay.turns()), (skirmish.hash(), 900));
+    assert_eq!(replay.outcome().end(), Some(EndReason::TimeLimit));
+}
+
+#[test]
+fn a_seed_always_gives_the_same_match() {
+    let hash = |seed| {
+        let mut skirmish = duel(Rules::built_in(), seed, 200).with_standard_bots();
+        skirmish.play();
+        skirmish.hash()
+    };
+    assert_eq!(hash(2), hash(2));
+    assert_ne!(hash(2), hash(3));
+}
+
+#[test]
+fn a_users_bot_and_the_caller_can_play() {
+    let quitter = |view: &View<'_>, commands: &mut Vec<Command>| {
+        commands.extend((view.tick() == 40).then_some(Command::Resign))
+    };
+    let mut skirmish =
+        duel(Rules::built_in(), 4, 60).with_bot(SeatId(0), quitter).with_standard_bots();
+    assert_eq!((skirmish.play().winner(), skirmish.commands_given(SeatId(0))), (Some(1), 1));
+
+    let mut skirmish = duel(Rules::built_in(), 4, 60);
+    skirmish.command(SeatId(9), &Command::Resign);
+    skirmish.command(SeatId(1), &Command::Resign);
+    assert_eq!((skirmish.play().winner(), skirmish.step()), (Some(0), None));
+}
