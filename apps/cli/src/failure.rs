@@ -57,3 +57,14 @@ impl Failure {
         &self.message
     }
 }
+
+impl From<tercio::net::Error> for Failure {
+    fn from(error: tercio::net::Error) -> Self {
+        let message = crate::text::line(&error.to_string());
+        if error.kind() == tercio::net::ErrorKind::Input {
+            Self::input(message)
+        } else {
+            Self::remote(message)
+        }
+    }
+}

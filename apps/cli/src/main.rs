@@ -1,12 +1,19 @@
 //! The `tercio` command.
-#![allow(dead_code, reason = "some helpers have no caller yet")]
 
+mod assignment;
 mod commands;
+mod destination;
 mod failure;
 mod files;
+mod game;
+mod logs;
 mod maps;
+mod match_options;
 mod output;
+mod play;
 mod progress;
+mod report;
+mod signals;
 mod text;
 
 use std::process::ExitCode;

@@ -36,6 +36,20 @@ pub fn clock(seconds: f64) -> String {
     }
 }
 
+/// Seconds since 1970 as a date and time.
+pub fn utc(unix_seconds: u64) -> String {
+    const END_OF_9999: u64 = 253_402_300_799;
+    let time =
+        std::time::UNIX_EPOCH + std::time::Duration::from_secs(unix_seconds.min(END_OF_9999));
+    humantime::format_rfc3339_seconds(time).to_string()
+}
+
+/// Someone's text as one word of a command that a user may copy into a shell.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", line(text).replace('\'', r"'\''")) }
+}
+
 /// Lays out rows in columns under a header: the first column to the left, the others to the right.
 pub fn table(header: &[&str], rows: &[Vec<String>]) -> String {
     let mut cells = vec![header.iter().map(|title| title.to_string()).collect::<Vec<_>>()];

@@ -1,7 +1,14 @@
 //! The subcommands, one file each. A file has an `Args` and a `run(args, out)`.
 
 mod completions;
+mod demo;
+mod host;
+mod join;
+mod load;
+mod matches;
 mod path;
+mod relay;
+mod verify;
 
 use clap::Subcommand;
 
@@ -10,6 +17,20 @@ use crate::output::Output;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Let bots play a match over QUIC on loopback, and verify its replay
+    Demo(demo::Args),
+    /// Host one match and play in it
+    Host(host::Args),
+    /// Join a match at a relay or a host, creating it on a relay if it is absent
+    Join(join::Args),
+    /// Serve many matches, with a journal and a signed replay of each
+    Relay(relay::Args),
+    /// List a relay's matches
+    Matches(matches::Args),
+    /// Fill a relay with light clients, to see how many it holds
+    Load(load::Args),
+    /// Simulate replays again and check every hash
+    Verify(verify::Args),
     /// Find the shortest path for every row of a benchmark file, and check its length
     Path(path::Args),
     /// Print a completion script for a shell
@@ -19,6 +40,13 @@ pub enum Command {
 impl Command {
     pub fn run(self, out: &Output) -> Result<Status> {
         match self {
+            Self::Demo(args) => demo::run(args, out),
+            Self::Host(args) => host::run(args, out),
+            Self::Join(args) => join::run(args, out),
+            Self::Relay(args) => relay::run(args, out),
+            Self::Matches(args) => matches::run(args, out),
+            Self::Load(args) => load::run(args, out),
+            Self::Verify(args) => verify::run(args, out),
             Self::Path(args) => path::run(args, out),
             Self::Completions(args) => completions::run(args, out),
         }

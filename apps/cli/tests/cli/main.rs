@@ -1,5 +1,11 @@
 //! The `tercio` command, run as its users run it.
 
+mod demo;
+mod forwarder;
+mod lobby;
 mod path;
+mod process;
+mod relay;
 mod support;
+mod survival;
 mod usage;

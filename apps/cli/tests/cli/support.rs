@@ -1,5 +1,4 @@
 //! Running the built command.
-#![allow(dead_code, reason = "some helpers have no caller yet")]
 
 use std::ffi::OsStr;
 use std::path::Path;

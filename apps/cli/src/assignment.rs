@@ -1,0 +1,86 @@
+//! `--set NAME=VALUE`: any one field of a group of settings, by its name.
+
+use std::str::FromStr;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::failure::{Failure, Result};
+
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub name: String,
+    pub value: String,
+}
+
+impl FromStr for Assignment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+        Ok(Self { name: name.trim().to_owned(), value: value.trim().to_owned() })
+    }
+}
+
+impl Assignment {
+    /// Changes one field of `settings`. A dot in the name leads into a table.
+    pub fn apply<T: Serialize + DeserializeOwned>(&self, settings: &T) -> Result<T> {
+        let mut tree = serde_json::to_value(settings).map_err(Failure::input)?;
+        let name = self.name.to_lowercase().replace('-', "_");
+        let known = names(&tree, "");
+        let field = tree
+            .pointer_mut(&format!("/{}", name.replace('.', "/")))
+            .filter(|_| known.contains(&name));
+        let Some(field) = field else {
+            return Err(Failure::input(format_args!(
+                "no setting is named {name:?}; there are {}",
+                known.join(", ")
+            )));
+        };
+        let literal = serde_json::from_str(&self.value.replace('_', "").to_lowercase());
+        *field = literal
+            .ok()
+            .filter(|_| !field.is_string())
+            .unwrap_or_else(|| self.value.as_str().into());
+        serde_json::from_value(tree)
+            .map_err(|error| Failure::input(format_args!("{name}: {error}")))
+    }
+}
+
+fn names(tree: &Value, prefix: &str) -> Vec<String> {
+    let below = |(key, value): (&String, &Value)| match value {
+        Value::Object(_) => names(value, &format!("{prefix}{key}.")),
+        _ => vec![format!("{prefix}{key}")],
+    };
+    tree.as_object().into_iter().flatten().flat_map(below).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use tercio::relay::Config;
+
+    use super::*;
+
+    fn set(text: &str) -> Result<Config> {
+        text.parse::<Assignment>().unwrap().apply(&Config::default())
+    }
+
+    #[test]
+    fn a_field_is_set_by_its_path() {
+        assert_eq!(set("Limits.lobby-seconds = 1_200").unwrap().limits.lobby_seconds, 1200);
+        assert_eq!(set("listen=7450").unwrap().listen, "7450");
+        assert!(!set("players_create_matches=False").unwrap().players_create_matches);
+    }
+
+    #[test]
+    fn a_wrong_name_or_value_is_explained() {
+        assert!(set("matches=3").unwrap_err().message().contains("limits.matches"));
+        assert!(
+            set("limits.matches=-3")
+                .unwrap_err()
+                .message()
+                .contains("limits.matches: invalid value")
+        );
+    }
+}

@@ -1,0 +1,178 @@
+//! `tercio demo`.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+use serde_json::json;
+use tercio::net::{Client, Ending, Event, MatchConfig, Options, Topology, Verdict};
+use tercio::{Header, Runner, Turn, replay};
+
+use crate::failure::{Failure, Result, Status};
+use crate::game::Game;
+use crate::match_options::MatchOptions;
+use crate::output::Output;
+use crate::play::{self, Played, Player};
+use crate::signals::{Interrupt, SIGINT};
+use crate::{report, text};
+
+/// The fastest that a demo runs unless it is told.
+const TOP_SPEED: f64 = 80.0;
+/// About how long a demo lasts if it has no limit in game time.
+const REAL_SECONDS: f64 = 20.0;
+/// What a peer spends on a turn apart from simulating: packets, waking and its bot.
+const PEER_COST: Duration = Duration::from_micros(150);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where the replay goes
+    #[arg(long, value_name = "FILE", default_value = "demo.tercio")]
+    out: PathBuf,
+
+    #[command(flatten)]
+    options: MatchOptions,
+}
+
+pub fn run(args: Args, out: &Output) -> Result<Status> {
+    let config = paced(&args.options)?;
+    let header = config.header().clone();
+    let (began, interrupt) = (Instant::now(), Interrupt::on(&[SIGINT]));
+    let clients = connect(config.clone(), &args)?;
+    announce(&config, clients.len(), out);
+    let played = play_all(clients, &interrupt, out);
+    let real_time = began.elapsed();
+    for peer in &played {
+        if let Ending::Failed(failure) = &peer.ending {
+            return Err(Failure::remote(failure));
+        }
+        peer.recording.as_ref().map_err(|error| Failure::file(&args.out, error))?;
+    }
+    let bar = out.progress(None, "").with_message("verifying the replay");
+    let verified = File::open(&args.out)
+        .and_then(replay::verify::<Game>)
+        .map_err(|error| Failure::file(&args.out, error))?;
+    drop(bar);
+    Ok(summarize(&Demo { header, played, verified, real_time, file: &args.out }, out))
+}
+
+/// Chooses a speed at which this machine keeps up with all the peers, by timing a few turns.
+fn paced(options: &MatchOptions) -> Result<MatchConfig> {
+    let config = options.config()?;
+    let (header, mut settings) = (config.header().clone(), config.settings().clone());
+    if options.speed_permille.is_none() {
+        let mut runner = Runner::<Game>::new(&header).map_err(Failure::input)?;
+        let time_turn = |number| {
+            let began = Instant::now();
+            runner.run_turn(&Turn::new(number, Vec::new()));
+            runner.hash();
+            began.elapsed()
+        };
+        // Units that fight cost several times as much as these, which stand.
+        let simulating = 4 * (0..5).map(time_turn).min().unwrap_or_default();
+        let peers = u32::from(options.players - options.bot_seats);
+        let links = if settings.topology == Topology::Mesh { peers.div_ceil(2) } else { 1 };
+        let speed = header.game_time(1).div_duration_f64((simulating + PEER_COST * links) * peers);
+        settings.speed_permille = speed.clamp(1.0, TOP_SPEED) as u32 * 1000;
+    }
+    let seconds = (REAL_SECONDS * f64::from(settings.speed_permille) / 1000.0).ceil() as u64;
+    let header =
+        if options.seconds.is_some() { header } else { header.with_limit_seconds(seconds) };
+    Ok(MatchConfig::new(header, settings))
+}
+
+fn connect(config: MatchConfig, args: &Args) -> Result<Vec<Client<Game>>> {
+    let host = Client::host("127.0.0.1:0", config, Options::new("demo").with_replay(&args.out))?;
+    let (address, fingerprint) = (host.peer().address().to_string(), host.peer().fingerprint());
+    let guests = (1..args.options.players - args.options.bot_seats)
+        .map(|_| Client::join(&address, fingerprint, Options::new("demo")));
+    Ok([Ok(host)].into_iter().chain(guests).collect::<std::result::Result<_, _>>()?)
+}
+
+fn announce(config: &MatchConfig, peers: usize, out: &Output) {
+    let (header, settings) = (config.header(), config.settings());
+    let (seed, speed) = (header.start().seed(), f64::from(settings.speed_permille) / 1000.0);
+    out.emit(&json!({ "event": "started", "seed": seed, "speed": speed }), || {
+        let topology = if settings.topology == Topology::Mesh { "in a mesh" } else { "through a relay" };
+        let (peers, turn_ms) = (text::count(peers as u64, "peer"), header.game_time(1).as_millis());
+        format!("Bots play over QUIC on loopback: {peers} {topology}, {turn_ms} ms turns, {speed}x speed, seed {seed}.")
+    });
+}
+
+/// Runs each peer on a thread, and returns them in the order of their seats.
+fn play_all(clients: Vec<Client<Game>>, interrupt: &Interrupt, out: &Output) -> Vec<Played> {
+    let play = |(index, client)| {
+        let mut bar = ProgressBar::hidden();
+        Player::new(client, true).play(interrupt, |client, events| {
+            for event in events.iter().filter(|_| index == 0) {
+                match event {
+                    Event::Started => bar = play::turn_bar(client, out),
+                    Event::Desync(desync) => out.note(desync),
+                    _ => {}
+                }
+            }
+            bar.set_position(client.runner().map_or(0, Runner::turns));
+        })
+    };
+    let mut played: Vec<_> = std::thread::scope(|scope| {
+        let threads: Vec<_> =
+            clients.into_iter().enumerate().map(|peer| scope.spawn(move || play(peer))).collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    played.sort_by_key(|peer| peer.report.player);
+    played
+}
+
+struct Demo<'a> {
+    header: Header,
+    played: Vec<Played>,
+    verified: replay::Verdict,
+    real_time: Duration,
+    file: &'a Path,
+}
+
+fn summarize(demo: &Demo<'_>, out: &Output) -> Status {
+    let Demo { header, played, verified, .. } = demo;
+    let reports: Vec<_> = played.iter().map(|peer| peer.report.clone()).collect();
+    let all_agree = reports.iter().all(|report| report.final_hash == verified.final_hash());
+    let is_verified = verified.status() == replay::Status::Ok && all_agree;
+    let outcome = verified
+        .outcome()
+        .or(played[0].verdict().map(Verdict::outcome))
+        .cloned()
+        .unwrap_or_default();
+    let record = json!({
+        "turns": verified.turns(),
+        "game_seconds": verified.game_time().as_secs_f64(),
+        "seed": header.start().seed(),
+        "winner": outcome.winner(),
+        "outcome": outcome,
+        "final_hash": verified.final_hash(),
+        "replay": demo.file.to_string_lossy(),
+        "verified": is_verified,
+        "peers": reports,
+    });
+    out.emit(&record, || {
+        let check = match verified.message() {
+            Some(why) => format!("is not verified: {why}"),
+            None if all_agree => {
+                "is verified: simulating it again gives every hash, and all peers end on its last"
+                    .into()
+            }
+            None => "is sound, but not all peers end on its hash".into(),
+        };
+        format!(
+            "\nAfter {} of game time, played in {:.1} s: {}.\n\n{}\n\n{}\n\n{} {check}.",
+            text::clock(verified.game_time().as_secs_f64()),
+            demo.real_time.as_secs_f64(),
+            report::result(&outcome),
+            report::seats(header.start(), &outcome),
+            report::peers(&reports),
+            text::path(demo.file),
+        )
+    });
+    played.iter().map(Played::status).fold(Status::of_check(is_verified), Status::max)
+}

@@ -1,0 +1,40 @@
+//! `tercio host`.
+
+use serde_json::json;
+use tercio::net::Client;
+
+use crate::failure::{Result, Status};
+use crate::match_options::MatchOptions;
+use crate::output::Output;
+use crate::play::{self, PlayerFlags};
+use crate::signals::{Interrupt, SIGINT};
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The UDP address for the other players; [::]:7450 is every address, and port 0 a free one
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7450")]
+    listen: String,
+
+    #[command(flatten)]
+    player: PlayerFlags,
+
+    #[command(flatten)]
+    options: MatchOptions,
+}
+
+pub fn run(args: Args, out: &Output) -> Result<Status> {
+    let config = args.options.config()?;
+    let (seed, interrupt) = (config.header().start().seed(), Interrupt::on(&[SIGINT]));
+    let client = Client::host(&args.listen, config, args.player.options()?)?;
+    let (address, fingerprint) = (client.peer().address(), client.peer().fingerprint());
+    let record = json!({ "event": "listening", "address": address, "fingerprint": fingerprint, "http": null, "seed": seed });
+    out.emit(&record, || {
+        let name = text::shell_word(&args.player.match_name);
+        format!(
+            "Hosting on {address}, with seed {seed}. Others join with:\n  \
+             tercio join {address} --fingerprint {fingerprint} --match {name} --bot"
+        )
+    });
+    play::narrated(client, &args.player, &interrupt, out)
+}

@@ -1,0 +1,152 @@
+//! `tercio relay`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::json;
+use tercio::relay::{Config, Relay};
+use tracing_subscriber::filter::LevelFilter;
+
+use crate::assignment::Assignment;
+use crate::failure::{Failure, Result, Status};
+use crate::game::{self, Game};
+use crate::output::Output;
+use crate::signals::{Interrupt, SIGINT, SIGTERM};
+use crate::{files, logs, text};
+
+const MAX_CONFIG_BYTES: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Flags override the environment, which overrides the file. SIGTERM or Ctrl-C stops new \
+                        matches and lets running ones finish; a second one stops at once."
+)]
+pub struct Args {
+    /// A TOML file of settings; paths in it start at its folder
+    #[arg(long, value_name = "FILE", env = "TERCIO_CONFIG")]
+    config: Option<PathBuf>,
+
+    /// The UDP address for players; [::]:7450 is every address [default: 127.0.0.1:7450]
+    #[arg(long, value_name = "ADDR", env = "TERCIO_LISTEN")]
+    listen: Option<String>,
+
+    /// The folder for keys, journals and replays [default: tercio-data]
+    #[arg(long, value_name = "DIR", env = "TERCIO_DATA")]
+    data: Option<PathBuf>,
+
+    /// The TCP address for the HTTP API, /metrics, /healthz and /readyz; a port alone is loopback
+    #[arg(long, value_name = "ADDR", env = "TERCIO_HTTP")]
+    http: Option<String>,
+
+    /// A file with the API's token [default: http.token in the data folder]
+    #[arg(long, value_name = "FILE", env = "TERCIO_HTTP_TOKEN_FILE")]
+    http_token_file: Option<PathBuf>,
+
+    /// A PEM certificate chain from an authority, in place of the relay's own key
+    #[arg(long, value_name = "FILE", env = "TERCIO_CERTIFICATE")]
+    certificate: Option<PathBuf>,
+
+    /// The PEM key of that certificate
+    #[arg(long, value_name = "FILE", env = "TERCIO_CERTIFICATE_KEY")]
+    certificate_key: Option<PathBuf>,
+
+    /// Any other setting, such as limits.matches=200; also TERCIO_SET, with commas between them
+    #[arg(long = "set", value_name = "NAME=VALUE")]
+    assignments: Vec<Assignment>,
+
+    /// Simulate each RTS match, so that the relay's own result decides
+    #[arg(long, env = "TERCIO_REFEREE", value_parser = clap::builder::FalseyValueParser::new())]
+    referee: bool,
+
+    /// How much to log: off, error, warn, info or debug. Under --json, log lines are JSON too
+    #[arg(long, value_name = "LEVEL", env = "TERCIO_LOG", default_value = "info")]
+    log: LevelFilter,
+
+    /// Print the settings in force as TOML, and stop
+    #[arg(long)]
+    print_config: bool,
+}
+
+pub fn run(args: Args, out: &Output) -> Result<Status> {
+    let config = args.config()?;
+    if args.print_config {
+        let toml = toml::to_string(&config).map_err(Failure::input)?;
+        out.emit(&config, || toml.trim_end().to_owned());
+        return Ok(Status::Success);
+    }
+    let (_log, interrupt) =
+        (logs::start(args.log, out.is_json()), Interrupt::on(&[SIGINT, SIGTERM]));
+    let builder = Relay::builder(config.clone())
+        .with_game::<Game, _>(tercio::rts::TICK_RATE, game::setup_from_api);
+    let relay = if args.referee { builder.with_referee::<Game>() } else { builder }.start()?;
+    announce(&relay, &config, out);
+    while relay.is_running() && !interrupt.is_asked() {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    if !relay.is_running() {
+        return Err(Failure::check(
+            "the relay stopped by itself; its matches go on when it is started again",
+        ));
+    }
+    relay.drain();
+    relay.wait();
+    out.emit(&json!({ "event": "stopped" }), || "Stopped.".into());
+    Ok(Status::Success)
+}
+
+fn announce(relay: &Relay, config: &Config, out: &Output) {
+    let (address, fingerprint, key) = (relay.address(), relay.fingerprint(), relay.signing_key());
+    let token_file =
+        config.http_token_file.clone().unwrap_or_else(|| config.data.join("http.token"));
+    let record = json!({
+        "event": "listening",
+        "address": address,
+        "fingerprint": fingerprint,
+        "http": relay.http_address(),
+        "http_token_file": relay.http_address().map(|_| token_file.to_string_lossy()),
+        "signing_key": key,
+    });
+    out.emit(&record, || {
+        let replays = text::path(&config.data.join("replays"));
+        let http = relay.http_address().map(|http| {
+            format!("\nHTTP is on {http}; its token is in {}", text::path(&token_file))
+        });
+        format!(
+            "Relay on {address}. Join, and verify its replays, with:\n  \
+             tercio join {address} --fingerprint {fingerprint} --match NAME --bot\n  \
+             tercio verify {replays} --signed-by {key}{}",
+            http.unwrap_or_default()
+        )
+    });
+}
+
+impl Args {
+    fn config(&self) -> Result<Config> {
+        let mut config = self.config.as_deref().map(read_config).transpose()?.unwrap_or_default();
+        let from_environment = std::env::var("TERCIO_SET").unwrap_or_default();
+        for text in from_environment.split(',').filter(|text| !text.trim().is_empty()) {
+            let assignment = text.parse::<Assignment>();
+            config = assignment
+                .map_err(|why| Failure::input(format_args!("TERCIO_SET: {why}")))?
+                .apply(&config)?;
+        }
+        config.listen = self.listen.clone().unwrap_or(config.listen);
+        config.data = self.data.clone().unwrap_or(config.data);
+        config.http = self.http.clone().or(config.http);
+        config.http_token_file = self.http_token_file.clone().or(config.http_token_file);
+        config.certificate = self.certificate.clone().or(config.certificate);
+        config.certificate_key = self.certificate_key.clone().or(config.certificate_key);
+        self.assignments.iter().try_fold(config, |config, assignment| assignment.apply(&config))
+    }
+}
+
+fn read_config(path: &Path) -> Result<Config> {
+    let mut config: Config = toml::from_str(&files::read_text(path, MAX_CONFIG_BYTES)?)
+        .map_err(|error| Failure::file(path, error))?;
+    let optional =
+        [&mut config.http_token_file, &mut config.certificate, &mut config.certificate_key];
+    for named in optional.into_iter().flatten().chain([&mut config.data]) {
+        *named = path.with_file_name(&*named);
+    }
+    Ok(config)
+}

@@ -1,0 +1,253 @@
+//! `tercio verify`.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use serde_json::json;
+use tercio::replay::{self, PublicKey, Verdict, Verifier};
+
+use crate::failure::{Failure, Result, Status};
+use crate::game::Game;
+use crate::output::Output;
+use crate::{report, text};
+
+/// Lines keep the order of the files, so they are printed a batch at a time.
+const FILES_PER_THREAD: usize = 16;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Replay files, or folders to search for *.tercio
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Fail on a file that is sound but ends early
+    #[arg(long)]
+    strict: bool,
+
+    /// Fail unless this key signed the file; a relay prints its key when it starts
+    #[arg(long, value_name = "KEY")]
+    signed_by: Option<PublicKey>,
+
+    /// Give up on a file after this much time, as unsupported
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..))]
+    budget: Option<u64>,
+}
+
+pub fn run(args: Args, out: &Output) -> Result<Status> {
+    let verifier = Verifier::new()
+        .with_signer(args.signed_by)
+        .with_time_budget(args.budget.map(Duration::from_secs));
+    let files: Vec<_> = args.paths.iter().flat_map(|path| find(path)).collect();
+    if files.is_empty() {
+        return Err(Failure::input("no file ending in .tercio is in the folders given"));
+    }
+    let sizes = files
+        .iter()
+        .flatten()
+        .filter_map(|path| path.metadata().ok())
+        .map(|metadata| metadata.len());
+    let bar = out.progress(Some(sizes.sum()), "bytes");
+    let mut totals = Totals::default();
+    for batch in files.chunks(FILES_PER_THREAD * rayon::current_num_threads()) {
+        let check =
+            |found: &Found| found.clone().and_then(|path| verify_file(&verifier, path, &bar));
+        for result in batch.par_iter().with_max_len(1).map(check).collect::<Vec<_>>() {
+            totals.print_and_count(result, out);
+        }
+    }
+    drop(bar);
+    totals.print(out);
+    Ok(totals.status(args.strict))
+}
+
+/// A file to verify, or a path that cannot be read and why.
+type Found = std::result::Result<PathBuf, (PathBuf, String)>;
+type Checked = std::result::Result<(PathBuf, Verdict), (PathBuf, String)>;
+
+/// Links to folders are not followed below the top, so a loop of them ends.
+fn find(path: &Path) -> Vec<Found> {
+    if !path.is_dir() {
+        return vec![Ok(path.to_owned())];
+    }
+    let mut entries = match fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
+        Ok(entries) => entries,
+        Err(error) => return vec![Err((path.to_owned(), format!("cannot list it: {error}")))],
+    };
+    entries.sort_by_key(fs::DirEntry::file_name);
+    let is_wanted = |entry: &fs::DirEntry| {
+        let path = entry.path();
+        let is_replay =
+            path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tercio"));
+        // macOS leaves a `._` file of its own beside each that it copies.
+        let is_litter = entry.file_name().as_encoded_bytes().starts_with(b"._");
+        entry.file_type().is_ok_and(|kind| kind.is_dir())
+            || (is_replay && !is_litter && path.is_file())
+    };
+    entries.into_iter().filter(is_wanted).flat_map(|entry| find(&entry.path())).collect()
+}
+
+fn verify_file(verifier: &Verifier, path: PathBuf, bar: &ProgressBar) -> Checked {
+    let verify = || verifier.verify::<Game>(Paced(File::open(&path)?, bar));
+    match catch_unwind(AssertUnwindSafe(verify)) {
+        Ok(Ok(verdict)) => Ok((path, verdict)),
+        Ok(Err(error)) => Err((path, format!("cannot read it: {error}"))),
+        Err(_) => {
+            Err((path, "the simulation crashed on it; please report that, with the file".into()))
+        }
+    }
+}
+
+/// Reads in small pieces, so that the bar follows the simulation through one long file.
+struct Paced<'a>(File, &'a ProgressBar);
+
+impl Read for Paced<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let piece = buffer.len().min(4096);
+        self.0.read(&mut buffer[..piece]).inspect(|&count| self.1.inc(count as u64))
+    }
+}
+
+#[derive(Default)]
+struct Totals {
+    by_status: BTreeMap<replay::Status, u64>,
+    unreadable: u64,
+    game_seconds: f64,
+}
+
+impl Totals {
+    fn print_and_count(&mut self, checked: Checked, out: &Output) {
+        match checked {
+            Ok((path, verdict)) => {
+                out.emit(&record(&path, &verdict), || describe(&path, &verdict));
+                *self.by_status.entry(verdict.status()).or_default() += 1;
+                self.game_seconds += verdict.game_time().as_secs_f64();
+            }
+            Err((path, why)) => {
+                out.note(format_args!("error: {}: {why}", text::path(&path)));
+                self.unreadable += 1;
+            }
+        }
+    }
+
+    fn print(&self, out: &Output) {
+        use replay::Status::{Cut, Damaged, Mismatch, Ok, Unsupported};
+        let count = |status| (status, self.by_status.get(&status).copied().unwrap_or(0));
+        let counts = [Ok, Cut, Mismatch, Damaged, Unsupported]
+            .map(count)
+            .map(|(status, n)| (status.to_string(), n));
+        let counts: Vec<_> =
+            counts.into_iter().chain([("unreadable".into(), self.unreadable)]).collect();
+        let files = counts.iter().map(|(_, n)| n).sum();
+        let mut record = json!({ "files": files, "game_seconds": self.game_seconds });
+        counts.iter().for_each(|(name, n)| record[name] = json!(n));
+        out.emit(&record, || {
+            let parts: Vec<_> = counts
+                .iter()
+                .filter(|(_, n)| *n > 0)
+                .map(|(name, n)| format!("{n} {name}"))
+                .collect();
+            format!("{}: {}", text::count(files, "file"), parts.join(", "))
+        });
+    }
+
+    fn status(&self, strict: bool) -> Status {
+        let passes = |status: &replay::Status| {
+            *status == replay::Status::Ok || (*status == replay::Status::Cut && !strict)
+        };
+        if self.unreadable > 0 {
+            Status::BadInput
+        } else {
+            Status::of_check(self.by_status.keys().all(passes))
+        }
+    }
+}
+
+fn record(path: &Path, verdict: &Verdict) -> serde_json::Value {
+    let (provenance, ending) = (verdict.provenance(), verdict.ending());
+    let seats = verdict.header().map(|header| {
+        let holder = |index: usize| provenance.and_then(|provenance| provenance.seats().get(index));
+        let describe = |(index, seat): (usize, &tercio::Seat)| {
+            let (key, account) =
+                (holder(index).and_then(|h| h.key()), holder(index).and_then(|h| h.account()));
+            json!({ "name": seat.name(), "team": seat.team(), "key": key, "account": account })
+        };
+        header.start().seats().iter().enumerate().map(describe).collect::<Vec<_>>()
+    });
+    json!({
+        "file": path.to_string_lossy(),
+        "status": verdict.status(),
+        "message": verdict.message(),
+        "turns": verdict.turns(),
+        "checked_turns": verdict.checked_turns(),
+        "game_seconds": verdict.game_time().as_secs_f64(),
+        "final_hash": verdict.final_hash(),
+        "winner": verdict.outcome().and_then(|outcome| outcome.winner()),
+        "outcome": verdict.outcome(),
+        "first_bad_turn": verdict.first_bad_turn(),
+        "game": verdict.header().map(|header| header.game()),
+        "seed": verdict.header().map(|header| header.start().seed()),
+        "signed_by": verdict.signed_by(),
+        "log_digest": verdict.log_digest(),
+        "setup_hash": verdict.setup_hash(),
+        "confirmation": ending.and_then(|ending| ending.confirmation()),
+        "id": provenance.and_then(|provenance| provenance.id()),
+        "match": provenance.and_then(|provenance| provenance.name()),
+        "created_by": provenance.map(|provenance| provenance.created_by()),
+        "started_at": provenance.and_then(|provenance| provenance.started_at()),
+        "ended_at": ending.and_then(|ending| ending.ended_at()),
+        "seats": seats,
+    })
+}
+
+fn describe(path: &Path, verdict: &Verdict) -> String {
+    let length = text::clock(verdict.game_time().as_secs_f64());
+    let detail = match (verdict.outcome(), verdict.final_hash()) {
+        (Some(outcome), Some(hash)) => {
+            let unchecked = match verdict.turns() - verdict.checked_turns() {
+                0 => String::new(),
+                turns => format!(", {turns} without a hash"),
+            };
+            let turns = text::count(verdict.turns(), "turn");
+            format!("{turns} ({length}){unchecked}, {}, hash {hash:.16}", report::result(outcome))
+        }
+        _ => text::line(verdict.message().unwrap_or_default()),
+    };
+    let mut lines = vec![format!("{:<11} {}: {detail}", verdict.status(), text::path(path))];
+    lines.extend(
+        signed_facts(verdict)
+            .unwrap_or_default()
+            .iter()
+            .map(|fact| format!("{:11} {}", "", text::line(fact))),
+    );
+    lines.join("\n")
+}
+
+/// What the file's signature vouches for, if it has one.
+fn signed_facts(verdict: &Verdict) -> Option<Vec<String>> {
+    let (key, provenance, ending) =
+        (verdict.signed_by()?, verdict.provenance()?, verdict.ending()?);
+    let creator = format!("{:?}", provenance.created_by()).to_lowercase();
+    let time = provenance.started_at().map_or("an unknown time".into(), text::utc);
+    let mut facts = vec![
+        format!("signed by {key}"),
+        format!(
+            "created by a {creator}, started at {time}, result {}",
+            ending.confirmation().unwrap_or("unconfirmed")
+        ),
+        format!("log {:.16}, setup {:.16}", verdict.log_digest()?, verdict.setup_hash()?),
+    ];
+    facts.extend(provenance.seats().iter().enumerate().map(|(seat, holder)| {
+        format!(
+            "seat {seat}: account {}, key {}",
+            holder.account().unwrap_or("none"),
+            holder.key().unwrap_or("none")
+        )
+    }));
+    Some(facts)
+}

@@ -1,0 +1,206 @@
+//! The flags that describe a match.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+
+use clap::{ValueEnum, value_parser};
+use tercio::net::{Late, MatchConfig, Settings, Topology};
+use tercio::rts::TICK_RATE;
+use tercio::{Header, Occupant, Seat, Start};
+
+use crate::assignment::Assignment;
+use crate::failure::{Failure, Result};
+use crate::game::{Content, Game};
+
+const TICK_MS: u32 = 1000 / TICK_RATE as u32;
+const MAX_SECONDS: f64 = 1e7;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Match options")]
+pub struct MatchOptions {
+    /// The game
+    #[arg(long, value_enum, ignore_case = true, default_value = "rts")]
+    game: GameName,
+
+    /// A Moving AI .map or Tiled file; it travels to the other peers [default: generated from the seed]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+
+    /// A TOML rules file; it travels to the other peers [default: built in]
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+
+    /// Seats in the match
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u16).range(1..=16))]
+    pub players: u16,
+
+    /// Deal the seats into this many teams, in turn [default: each on its own]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=16))]
+    teams: Option<u16>,
+
+    /// Give the last N seats to bots that the first player runs
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub bot_seats: u16,
+
+    /// The seed of the dice and of a generated map [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// A limit in game time; the match may be won sooner
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    pub seconds: Option<f64>,
+
+    /// The length of a turn, a multiple of the 50 ms tick
+    #[arg(long, value_name = "MS", default_value_t = 100, value_parser = turn_ms)]
+    turn_ms: u32,
+
+    /// Game seconds per real second [default: 1; demo runs faster]
+    #[arg(long = "speed", value_name = "X", value_parser = speed_permille, allow_negative_numbers = true)]
+    pub speed_permille: Option<u32>,
+
+    /// Extra soldiers for each player at the start
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    army: u32,
+
+    /// Who seals a turn
+    #[arg(long, value_enum, ignore_case = true, default_value = "relay")]
+    topology: TopologyName,
+
+    /// What a relay does about a late player
+    #[arg(long, value_enum, ignore_case = true, default_value = "merge")]
+    late: LateName,
+
+    /// What a client shows
+    #[arg(long, value_enum, ignore_case = true, default_value = "lockstep")]
+    sync: SyncName,
+
+    /// A fixed input delay [default: adaptive]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(Settings::MAX_DELAY_TICKS)))]
+    delay_ticks: Option<u32>,
+
+    /// How far rollback may run ahead; lockstep does not use it
+    #[arg(long, value_name = "N", hide = true)]
+    window_ticks: Option<u32>,
+
+    /// Any other rule of the protocol, such as pauses=5, max_age_ms=2000, broadcast_delay_ms=60000,
+    /// drop_timeout_ms=90000, auto_start=false or host_referees=true
+    #[arg(long = "set", value_name = "NAME=VALUE")]
+    assignments: Vec<Assignment>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum GameName {
+    Rts,
+    #[value(hide = true)]
+    Arena,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum TopologyName {
+    /// The host seals, on its own clock
+    Relay,
+    /// Every player seals, once all batches are in; players must be able to reach each other
+    Mesh,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum LateName {
+    /// The late commands join the next turn
+    Merge,
+    /// Everyone waits, as in classic lockstep
+    Wait,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum SyncName {
+    /// Confirmed turns
+    Lockstep,
+    #[value(hide = true)]
+    Rollback,
+    #[value(hide = true)]
+    State,
+}
+
+impl MatchOptions {
+    /// The seed that was given, or a new random one.
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32)
+    }
+
+    /// One match, with its files read and checked.
+    pub fn config(&self) -> Result<MatchConfig> {
+        let header = self.header(&self.content()?, self.seed())?;
+        tercio::Runner::<Game>::new(&header).map_err(Failure::input)?;
+        Ok(MatchConfig::new(header, self.settings()?))
+    }
+
+    /// Checks the flags against each other, and reads the map and rules.
+    pub fn content(&self) -> Result<Content> {
+        let refusal = if self.game == GameName::Arena {
+            "this build has no arena; use --game rts"
+        } else if self.sync != SyncName::Lockstep {
+            "this build has neither rollback nor state sync; use --sync lockstep"
+        } else if self.bot_seats >= self.players {
+            "--bot-seats must leave a seat for a player; raise --players"
+        } else if self.teams > Some(self.players) {
+            "there are more --teams than --players"
+        } else {
+            return Content::load(self.map.as_deref(), self.rules.as_deref(), self.army);
+        };
+        Err(Failure::input(refusal))
+    }
+
+    pub fn header(&self, content: &Content, seed: u64) -> Result<Header> {
+        let seat = |number: u16| {
+            let team = number % self.teams.unwrap_or(self.players);
+            match number < self.players - self.bot_seats {
+                true => Seat::new(format!("Player {number}"), team),
+                false => Seat::new(format!("Bot {number}"), team).with_occupant(Occupant::Bot),
+            }
+        };
+        let start = Start::new(seed, TICK_RATE).with_seats((0..self.players).map(seat));
+        let setup = content.setup(&start).map_err(Failure::input)?;
+        let ticks =
+            self.seconds.map(|seconds| (seconds * f64::from(TICK_RATE)).round().max(1.0) as u64);
+        Ok(Header::of::<Game>(&setup, start).with_turn_ms(self.turn_ms).with_tick_limit(ticks))
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::default();
+        settings.topology =
+            if self.topology == TopologyName::Mesh { Topology::Mesh } else { Topology::Relay };
+        settings.late = if self.late == LateName::Wait { Late::Wait } else { Late::Merge };
+        settings.speed_permille = self.speed_permille.unwrap_or(settings.speed_permille);
+        settings.delay_ticks = self.delay_ticks;
+        self.assignments
+            .iter()
+            .try_fold(settings, |settings, assignment| assignment.apply(&settings))
+    }
+}
+
+pub fn seconds(text: &str) -> std::result::Result<f64, String> {
+    let seconds =
+        text.trim().parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= MAX_SECONDS);
+    seconds.ok_or_else(|| format!("it must be a number above 0 and at most {MAX_SECONDS}"))
+}
+
+pub fn speed_permille(text: &str) -> std::result::Result<u32, String> {
+    let permille = text
+        .trim()
+        .trim_end_matches('x')
+        .parse::<f64>()
+        .map(|speed| (speed * 1000.0).round() as u32);
+    let permille = permille.ok().filter(|permille| Settings::SPEEDS.contains(permille));
+    permille.ok_or_else(|| "the speed must be a number from 0.01 to 1000".into())
+}
+
+fn turn_ms(text: &str) -> std::result::Result<u32, String> {
+    let ms = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|ms: &u32| (TICK_MS..=5000).contains(ms) && ms.is_multiple_of(TICK_MS));
+    ms.ok_or_else(|| {
+        format!("a turn is whole ticks, so it must be a multiple of {TICK_MS}, up to 5000")
+    })
+}

@@ -1,0 +1,189 @@
+//! A match's events, as JSON lines or as sentences.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use tercio::net::{Client, DesyncReport, Event, Lobby, LobbySeat, Peer};
+use tercio::{LeaveReason, Occupant, SeatId};
+
+use crate::game::Game;
+use crate::output::Output;
+use crate::text;
+
+pub fn print(event: &Event, client: &Client<Game>, desync_dir: &Path, out: &Output) {
+    let described = match event {
+        Event::Desync(report) => Some(desync(report, client, desync_dir, out)),
+        other => of_match(other, client.peer()).or_else(|| of_link(other, client.peer())),
+    };
+    if let Some((record, sentence)) = described {
+        out.emit(&record, || sentence);
+    }
+}
+
+fn name(peer: &Peer, seat: SeatId) -> String {
+    let lobby = peer.lobby().unwrap_or_default();
+    lobby
+        .seats()
+        .get(seat.index())
+        .map_or(format!("Seat {seat}"), |place| text::line(place.seat().name()))
+}
+
+fn of_match(event: &Event, peer: &Peer) -> Option<(Value, String)> {
+    Some(match event {
+        Event::Joined { seat } => (
+            json!({ "event": "joined", "player": seat }),
+            seat.map_or("Joined as a spectator.".into(), |seat| format!("Joined in seat {seat}.")),
+        ),
+        Event::Lobby(lobby) if !lobby.is_closed() => of_lobby(lobby),
+        Event::Started => {
+            let seed = peer.header()?.start().seed();
+            (
+                json!({ "event": "started", "player": peer.seat(), "seed": seed }),
+                format!("The match is on, with seed {seed}."),
+            )
+        }
+        Event::Chat { from, team_only, text } => {
+            let (who, to) = (
+                from.map_or("A spectator".into(), |seat| name(peer, seat)),
+                if *team_only { " to allies" } else { "" },
+            );
+            let record =
+                json!({ "event": "chat", "player": from, "team_only": team_only, "text": text });
+            (record, format!("<{who}{to}> {}", text::line(text)))
+        }
+        Event::Paused(seat) => {
+            (json!({ "event": "paused", "player": seat }), format!("{} paused.", name(peer, *seat)))
+        }
+        Event::Resumed(seat) => {
+            (json!({ "event": "resumed", "player": seat }), "Play goes on.".into())
+        }
+        Event::Speed(permille) => {
+            let speed = f64::from(*permille) / 1000.0;
+            (json!({ "event": "speed", "speed": speed }), format!("The speed is {speed}x."))
+        }
+        Event::Repaired => {
+            (json!({ "event": "repaired" }), "This peer's state has been repaired.".into())
+        }
+        Event::Denied(why) => {
+            (json!({ "event": "denied", "message": why }), format!("Denied: {}.", text::line(why)))
+        }
+        _ => return None,
+    })
+}
+
+fn of_link(event: &Event, peer: &Peer) -> Option<(Value, String)> {
+    let about = |event: &str, seat: &SeatId, words: &str| {
+        (json!({ "event": event, "player": seat }), format!("{} {words}.", name(peer, *seat)))
+    };
+    Some(match event {
+        Event::Lagging(seats) => {
+            let names: Vec<_> = seats.iter().map(|&seat| name(peer, seat)).collect();
+            let sentence = if names.is_empty() {
+                "Nobody lags.".into()
+            } else {
+                format!("Lagging: {}.", names.join(", "))
+            };
+            (json!({ "event": "lagging", "players": seats }), sentence)
+        }
+        Event::Away(seat) => about("away", seat, "is out of reach; play goes on"),
+        Event::Returned(seat) => about("returned", seat, "is back"),
+        Event::Left(seat, reason) => {
+            let (mut record, sentence) = about(
+                "left",
+                seat,
+                if *reason == LeaveReason::Quit { "left" } else { "was dropped" },
+            );
+            record["reason"] = json!(reason);
+            (record, sentence)
+        }
+        Event::HostChanged { host, majority } => {
+            let words = if *majority {
+                "hosts now"
+            } else {
+                "hosts a minority, whose result will be unconfirmed"
+            };
+            let (mut record, sentence) = about("host_changed", host, words);
+            record["majority"] = json!(majority);
+            (record, sentence)
+        }
+        Event::LinkLost => {
+            (json!({ "event": "link_lost" }), "The host is out of reach; trying again.".into())
+        }
+        Event::Reconnected => (json!({ "event": "reconnected" }), "Connected again.".into()),
+        Event::Expired(_) => {
+            (json!({ "event": "expired" }), "A command was too old, and was dropped.".into())
+        }
+        _ => return None,
+    })
+}
+
+fn of_lobby(lobby: &Lobby) -> (Value, String) {
+    let state = |place: &LobbySeat| match place.seat().occupant() {
+        Occupant::Bot => "bot",
+        Occupant::Empty => "closed",
+        _ if place.is_open() => "open",
+        _ if place.is_ready() => "ready",
+        _ => "not ready",
+    };
+    let record = |place: &LobbySeat| json!({ "name": place.seat().name(), "team": place.seat().team(), "state": state(place) });
+    let words = |place: &LobbySeat| match state(place) {
+        state @ ("open" | "closed") => state.to_owned(),
+        state => {
+            format!("{} (team {}, {state})", text::line(place.seat().name()), place.seat().team())
+        }
+    };
+    (
+        json!({ "event": "lobby", "owner": lobby.owner(), "seats": lobby.seats().iter().map(record).collect::<Vec<_>>() }),
+        format!("Seats: {}.", lobby.seats().iter().map(words).collect::<Vec<_>>().join(", ")),
+    )
+}
+
+fn desync(
+    report: &DesyncReport,
+    client: &Client<Game>,
+    folder: &Path,
+    out: &Output,
+) -> (Value, String) {
+    let saved = save(report, client, folder).unwrap_or_else(|error| {
+        out.note(format_args!(
+            "warning: the desync cannot be saved in {}: {error}",
+            text::path(folder)
+        ));
+        Vec::new()
+    });
+    let record = json!({
+        "event": "desync",
+        "turn": report.turn(),
+        "player": report.player(),
+        "decided": report.is_decided(),
+        "fields": report.fields().iter().map(|field| field.path()).collect::<Vec<_>>(),
+        "differences": report.fields(),
+        "files": saved.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+    });
+    let saved: String =
+        saved.iter().map(|path| format!("\n  saved {}", text::path(path))).collect();
+    (record, format!("Desync: {report}{saved}"))
+}
+
+/// The peer that compared the two states saves them, field by field, beside the report.
+fn save(report: &DesyncReport, client: &Client<Game>, folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let Some((actual, expected)) = report.states().and_then(|states| client.decode_states(states))
+    else {
+        return Ok(Vec::new());
+    };
+    let seed = client.runner().map_or(0, |runner| runner.start().seed());
+    let who = report.player().map_or("spectator".into(), |seat| format!("player{seat}"));
+    let texts = [
+        ("report", format!("{report}\n")),
+        ("actual", tercio::check::dump(&actual)),
+        ("expected", tercio::check::dump(&expected)),
+    ];
+    fs::create_dir_all(folder)?;
+    let write = |(kind, text)| {
+        let path = folder.join(format!("desync-seed{seed}-turn{}-{who}-{kind}.txt", report.turn()));
+        fs::write(&path, text).map(|()| path)
+    };
+    texts.into_iter().map(write).collect()
+}

@@ -1,0 +1,89 @@
+//! The flags that describe one player.
+
+use std::path::PathBuf;
+
+use tercio::SeatId;
+use tercio::net::{Identity, Options, Peer, Request};
+
+use crate::assignment::Assignment;
+use crate::failure::Result;
+
+#[derive(clap::Args)]
+pub struct PlayerFlags {
+    /// The match's name
+    #[arg(long = "match", value_name = "NAME")]
+    pub match_name: String,
+
+    /// Let a bot play this seat; without it the seat gives no orders
+    #[arg(long)]
+    pub bot: bool,
+
+    /// Record a replay
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+
+    /// This player's key, created if absent. With the same file, a restarted player gets its seat back
+    #[arg(long, value_name = "FILE")]
+    identity: Option<PathBuf>,
+
+    /// The name that other players see
+    #[arg(long, value_name = "NAME")]
+    name: Option<String>,
+
+    /// The team to play on
+    #[arg(long, value_name = "N")]
+    team: Option<u16>,
+
+    /// A choice for this seat, such as faction=NAME
+    #[arg(long = "option", value_name = "KEY=VALUE")]
+    options: Vec<Assignment>,
+
+    /// The match's password; whoever creates the match sets it
+    #[arg(long, value_name = "TEXT", env = "TERCIO_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+
+    /// Read chat and commands such as /ready, /kick and /pause from standard input
+    #[arg(long)]
+    pub console: bool,
+
+    /// Do not be ready until /ready is typed
+    #[arg(long, requires = "console")]
+    not_ready: bool,
+
+    /// Where a desync's report and both states are saved
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub desync_dir: PathBuf,
+
+    /// Change one unit's health on this peer in that turn, to try out desync reports and repair
+    #[arg(long, value_name = "TURN")]
+    pub inject_desync: Option<u64>,
+}
+
+impl PlayerFlags {
+    pub fn options(&self) -> Result<Options> {
+        // Readiness follows the seat's choices, or the match could start without them.
+        let has_choices = self.team.is_some() || !self.options.is_empty();
+        let mut options =
+            Options::new(&self.match_name).with_auto_ready(!self.not_ready && !has_choices);
+        if let Some(file) = &self.identity {
+            options = options.with_identity(Identity::load_or_create(file)?);
+        }
+        let options = self.name.iter().fold(options, Options::with_player_name);
+        let options = self.password.iter().fold(options, Options::with_password);
+        Ok(self.out.iter().fold(options, Options::with_replay))
+    }
+
+    /// Asks for this seat's choices, unless the match is past its lobby.
+    pub(super) fn take_seat(&self, peer: &mut Peer, seat: SeatId) {
+        let team = self.team.map(|team| Request::SetTeam(seat, team));
+        let options = self
+            .options
+            .iter()
+            .map(|option| Request::SetOption(seat, option.name.clone(), option.value.clone()));
+        let choices: Vec<_> = team.into_iter().chain(options).collect();
+        if !choices.is_empty() && !peer.lobby().is_some_and(|lobby| lobby.is_closed()) {
+            let ready = Request::SetReady(!self.not_ready);
+            choices.into_iter().chain([ready]).for_each(|request| peer.request(request));
+        }
+    }
+}

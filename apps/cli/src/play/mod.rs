@@ -1,0 +1,212 @@
+//! One peer without a display, as `host`, `join` and `demo` run it.
+
+mod console;
+mod events;
+mod flags;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+use serde_json::json;
+use tercio::net::{Client, Ending, Event, Label, Report, Verdict};
+use tercio::rts::{Bot, StandardBot};
+use tercio::{EndReason, SeatId, Start};
+
+use self::console::Typed;
+pub use self::flags::PlayerFlags;
+use crate::failure::{Failure, Result, Status};
+use crate::game::Game;
+use crate::output::Output;
+use crate::signals::Interrupt;
+use crate::{report, text};
+
+/// How soon a typed line or Ctrl-C is noticed.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// How often `--json` says how far the match is.
+const PROGRESS_TURNS: u64 = 100;
+
+pub struct Player {
+    client: Client<Game>,
+    /// Whether a bot plays this peer's own seat.
+    is_bot: bool,
+    bots: BTreeMap<SeatId, StandardBot>,
+}
+
+/// How a match went for one peer.
+pub struct Played {
+    pub report: Report,
+    pub ending: Ending,
+    pub start: Option<Start>,
+    pub recording: std::io::Result<()>,
+}
+
+impl Player {
+    pub fn new(client: Client<Game>, is_bot: bool) -> Self {
+        Self { client, is_bot, bots: BTreeMap::new() }
+    }
+
+    /// Plays to the end. `between` runs after each update, with the events since the last.
+    pub fn play(
+        mut self,
+        interrupt: &Interrupt,
+        mut between: impl FnMut(&mut Client<Game>, Vec<Event>),
+    ) -> Played {
+        let ending = loop {
+            self.update();
+            let ending = self.client.peer().ending();
+            let events = std::iter::from_fn(|| self.client.peer_mut().poll_event()).collect();
+            between(&mut self.client, events);
+            match ending {
+                Some(ending) => break ending,
+                None if interrupt.is_asked() => self.client.peer_mut().quit(),
+                None => {}
+            }
+            self.client.peer().wait(POLL_INTERVAL);
+        };
+        let start = self.client.runner().map(|runner| runner.start().clone());
+        let recording = self.client.peer_mut().close();
+        Played { report: self.client.peer().report(), ending, start, recording }
+    }
+
+    fn update(&mut self) {
+        self.seat_bots();
+        let mut commands = Vec::new();
+        self.client.update_with(|runner| {
+            for (&seat, bot) in &mut self.bots {
+                let mut thought = Vec::new();
+                bot.think(&runner.state().view(seat), &mut thought);
+                commands.extend(thought.into_iter().map(|command| (seat, command)));
+            }
+        });
+        self.client.drain_events().for_each(drop);
+        for (seat, command) in commands {
+            // A bot whose command is turned down, as at the end of a match, just thinks again.
+            let _ = match self.client.peer().seat() == Some(seat) {
+                true => self.client.send(&command),
+                false => self.client.send_for(seat, &command),
+            };
+        }
+    }
+
+    /// Bots' seats pass to another player when theirs leaves.
+    fn seat_bots(&mut self) {
+        let (peer, Some(runner)) = (self.client.peer(), self.client.runner()) else { return };
+        let seats: Vec<_> =
+            peer.seat().filter(|_| self.is_bot).into_iter().chain(peer.bots()).collect();
+        self.bots.retain(|seat, _| seats.contains(seat));
+        for seat in seats {
+            self.bots.entry(seat).or_insert_with(|| StandardBot::new(runner.start().seed()));
+        }
+    }
+}
+
+impl Played {
+    pub fn verdict(&self) -> Option<&Verdict> {
+        if let Ending::Finished(verdict) = &self.ending { Some(verdict) } else { None }
+    }
+
+    pub fn status(&self) -> Status {
+        match &self.ending {
+            Ending::Finished(verdict) => {
+                let agrees = verdict.final_hash().is_none()
+                    || verdict.final_hash() == self.report.final_hash;
+                let desynced = verdict.outcome().end() == Some(EndReason::Desync)
+                    || verdict.label() == Label::Disputed;
+                Status::of_check(agrees && !desynced)
+            }
+            Ending::Failed(_) => Status::Remote,
+            _ => Status::Success,
+        }
+    }
+}
+
+/// A bar that counts a match's turns.
+pub fn turn_bar(client: &Client<Game>, out: &Output) -> ProgressBar {
+    out.progress(client.peer().header().and_then(|header| header.turn_limit()), "turns")
+}
+
+/// Plays as `host` and `join` do: with events and a summary printed, and perhaps a console.
+pub fn narrated(
+    mut client: Client<Game>,
+    flags: &PlayerFlags,
+    interrupt: &Interrupt,
+    out: &Output,
+) -> Result<Status> {
+    if let Some(turn) = flags.inject_desync {
+        client.inject_desync(turn, Game::inject_desync);
+    }
+    let typed = flags.console.then(console::lines).inspect(|_| out.note(console::HELP));
+    let (mut bar, mut trouble) = (ProgressBar::hidden(), None);
+    let played = Player::new(client, flags.bot).play(interrupt, |client, events| {
+        for event in events {
+            match event {
+                Event::Joined { seat: Some(seat), .. } => flags.take_seat(client.peer_mut(), seat),
+                Event::Started => bar = turn_bar(client, out),
+                _ => {}
+            }
+            events::print(&event, client, &flags.desync_dir, out);
+        }
+        let turns = client.runner().map_or(0, |runner| runner.turns());
+        if turns / PROGRESS_TURNS > bar.position() / PROGRESS_TURNS {
+            out.record(&json!({ "event": "progress", "turns": turns }));
+        }
+        bar.set_position(turns);
+        typed.iter().flat_map(|lines| lines.try_iter()).for_each(|line| obey(&line, client, out));
+        let before = std::mem::replace(&mut trouble, client.peer().recording_trouble());
+        if let (None, Some(cause)) = (before, &trouble) {
+            out.note(format_args!("warning: the replay cannot be written ({cause}); play goes on"));
+        }
+    });
+    drop(bar);
+    summarize(played, flags, out)
+}
+
+fn obey(line: &str, client: &mut Client<Game>, out: &Output) {
+    match console::parse(line, client.peer().seat()) {
+        Ok(Typed::Request(request)) => client.peer_mut().request(request),
+        Ok(Typed::Quit) => client.peer_mut().quit(),
+        Err(why) => out.note(why),
+    }
+}
+
+fn summarize(played: Played, flags: &PlayerFlags, out: &Output) -> Result<Status> {
+    let failure =
+        if let Ending::Failed(failure) = &played.ending { Some(failure.to_string()) } else { None };
+    let Some(start) = &played.start else {
+        return match failure {
+            Some(failure) => Err(Failure::remote(text::line(&failure))),
+            None => {
+                out.emit(&played.report, || "The match did not start.".into());
+                Ok(Status::Success)
+            }
+        };
+    };
+    let (verdict, replay) =
+        (played.verdict(), flags.out.as_deref().filter(|_| played.recording.is_ok()));
+    let mut record = json!(played.report);
+    record["seed"] = start.seed().into();
+    record["winner"] = json!(verdict.and_then(|verdict| verdict.outcome().winner()));
+    record["outcome"] = json!(verdict.map(Verdict::outcome));
+    record["confirmation"] = json!(verdict.map(Verdict::label));
+    record["replay"] = json!(replay.map(|path| path.to_string_lossy()));
+    record["error"] = json!(failure);
+    out.emit(&record, || {
+        let result = verdict.map_or("Left before the end.".into(), |verdict| {
+            let outcome = verdict.outcome();
+            format!(
+                "Result, {}: {}.\n\n{}",
+                verdict.label(),
+                report::result(outcome),
+                report::seats(start, outcome)
+            )
+        });
+        let replay =
+            replay.map(|path| format!("\n\nReplay: {}", text::path(path))).unwrap_or_default();
+        format!("{result}\n\n{}{replay}", report::peers(std::slice::from_ref(&played.report)))
+    });
+    failure.iter().for_each(|failure| out.note(format_args!("error: {}", text::line(failure))));
+    let Err(cause) = &played.recording else { return Ok(played.status()) };
+    out.note(format_args!("error: the replay could not be written in full: {cause}"));
+    Ok(played.status().max(Status::BadInput))
+}

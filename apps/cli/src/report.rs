@@ -1,0 +1,64 @@
+//! How a match went, for a person to read.
+
+use std::collections::BTreeSet;
+
+use indicatif::{DecimalBytes, HumanCount};
+use tercio::net::Report;
+use tercio::{Occupant, Outcome, Start};
+
+use crate::text;
+
+/// The result in a few words, such as "team 1 wins".
+pub fn result(outcome: &Outcome) -> String {
+    match (outcome.winner(), outcome.end()) {
+        (Some(team), _) => format!("team {team} wins"),
+        (None, Some(reason)) => format!("no winner ({reason})"),
+        (None, None) => "undecided".into(),
+    }
+}
+
+/// A row for each seat, with the game's own statistics.
+pub fn seats(start: &Start, outcome: &Outcome) -> String {
+    let names: BTreeSet<_> =
+        outcome.seats().iter().flat_map(|seat| seat.statistics().keys()).collect();
+    let titles: Vec<_> = names.iter().map(|name| name.replace('_', " ")).collect();
+    let header: Vec<_> =
+        ["player", "team", "result"].into_iter().chain(titles.iter().map(String::as_str)).collect();
+    let taken = start
+        .seats()
+        .iter()
+        .zip(outcome.seats())
+        .filter(|(seat, _)| seat.occupant() != Occupant::Empty);
+    let rows = taken.map(|(seat, part)| {
+        let figures = names
+            .iter()
+            .map(|name| part.statistics().get(*name).map_or("-".into(), i64::to_string));
+        let result = format!("{:?}", part.result()).to_lowercase();
+        [seat.name().to_owned(), part.team().to_string(), result]
+            .into_iter()
+            .chain(figures)
+            .collect()
+    });
+    text::table(&header, &rows.collect::<Vec<_>>())
+}
+
+/// A row for each peer.
+pub fn peers(reports: &[Report]) -> String {
+    let header =
+        ["peer", "turns", "commands", "latency p50", "p99", "stalled", "up", "down", "final hash"];
+    let ms = |value: Option<u64>| value.map_or("-".into(), |ms| format!("{} ms", HumanCount(ms)));
+    let row = |report: &Report| {
+        vec![
+            report.player.map_or("spectator".into(), |seat| seat.to_string()),
+            HumanCount(report.turns).to_string(),
+            format!("{} of {}", report.commands_executed, report.commands_sent),
+            ms(report.latency_p50_ms),
+            ms(report.latency_p99_ms),
+            ms(report.stall_ms.into()),
+            DecimalBytes(report.bytes_up).to_string(),
+            DecimalBytes(report.bytes_down).to_string(),
+            report.final_hash.map_or("-".into(), |hash| format!("{hash:.16}")),
+        ]
+    };
+    text::table(&header, &reports.iter().map(row).collect::<Vec<_>>())
+}
