@@ -13,6 +13,7 @@ mod ids;
 mod input;
 mod map;
 mod rules;
+mod scene;
 mod scripting;
 mod setup;
 mod space;
@@ -39,6 +40,7 @@ pub use rules::{
     Layer, Mention, MineRules, RankRules, ResearchRules, ResearchType, Resource, Roll, Roster,
     Rules, Stat, Stats, UnitRules, UnitType, WaveRules,
 };
+pub use scene::{GroupReport, Scenario, ScenarioRun, Scene};
 pub use setup::Setup;
 pub use state::{GroundItem, Job, Tally, World};
 pub use tick::Phase;

@@ -130,6 +130,11 @@ impl<'a> View<'a> {
             .map(move |slot| UnitView { view, slot })
     }
 
+    /// How many units and buildings are in sight.
+    pub fn unit_count(&self) -> usize {
+        if self.eyes == Eyes::All { self.world.cache.living } else { self.units().count() }
+    }
+
     /// This seat's own units and buildings, by slot.
     pub fn own_units(&self) -> impl Iterator<Item = UnitView<'a>> + use<'a> {
         let view = *self;
