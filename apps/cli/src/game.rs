@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde::Deserialize;
 use tercio::Start;
-use tercio::rts::{InputError, MAX_DOCUMENT_BYTES, MAX_SEATS, Map, Rts, Rules, Setup};
+use tercio::rts::{InputError, MAX_SEATS, Map, Rts, Rules, Setup};
 
-use crate::failure::{self, Failure};
-use crate::{files, maps};
+use crate::failure;
+use crate::{maps, rules};
 
 pub type Game = Rts;
 
@@ -20,11 +20,7 @@ pub struct Content {
 
 impl Content {
     pub fn load(map: Option<&Path>, rules: Option<&Path>, army: u32) -> failure::Result<Self> {
-        let read_rules = |path: &Path| {
-            let bytes = files::read(path, MAX_DOCUMENT_BYTES as u64)?;
-            Rules::parse(&path.to_string_lossy(), &bytes).map_err(Failure::input)
-        };
-        let rules = rules.map(read_rules).transpose()?.unwrap_or_else(Rules::built_in);
+        let rules = rules::load(rules)?;
         Ok(Self { map: map.map(maps::load).transpose()?, rules, army })
     }
 

@@ -13,6 +13,8 @@ mod output;
 mod play;
 mod progress;
 mod report;
+mod rules;
+mod scenarios;
 mod signals;
 mod text;
 

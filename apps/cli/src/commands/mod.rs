@@ -1,5 +1,7 @@
 //! The subcommands, one file each. A file has an `Args` and a `run(args, out)`.
 
+mod bench;
+mod check;
 mod completions;
 mod demo;
 mod host;
@@ -8,6 +10,7 @@ mod load;
 mod matches;
 mod path;
 mod relay;
+mod run;
 mod verify;
 
 use clap::Subcommand;
@@ -31,6 +34,12 @@ pub enum Command {
     Load(load::Args),
     /// Simulate replays again and check every hash
     Verify(verify::Args),
+    /// Play a scripted scene without a network, and report on each group
+    Run(run::Args),
+    /// Validate maps, rules and scenarios
+    Check(check::Args),
+    /// Measure the simulation's speed
+    Bench(bench::Args),
     /// Find the shortest path for every row of a benchmark file, and check its length
     Path(path::Args),
     /// Print a completion script for a shell
@@ -47,6 +56,9 @@ impl Command {
             Self::Matches(args) => matches::run(args, out),
             Self::Load(args) => load::run(args, out),
             Self::Verify(args) => verify::run(args, out),
+            Self::Run(args) => run::run(args, out),
+            Self::Check(args) => check::run(args, out),
+            Self::Bench(args) => bench::run(args, out),
             Self::Path(args) => path::run(args, out),
             Self::Completions(args) => completions::run(args, out),
         }

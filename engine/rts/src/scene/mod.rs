@@ -44,7 +44,13 @@ impl<E: Extension> Scene<E> {
     /// # Errors
     /// When the setup does not suit the seats.
     pub fn new(setup: Setup, start: &Start) -> Result<Self, SetupError> {
-        Ok(Self { rts: Rts::new(&setup, start)?, setup, ticks: 0, commands: Vec::new(), events: Vec::new() })
+        Ok(Self {
+            rts: Rts::new(&setup, start)?,
+            setup,
+            ticks: 0,
+            commands: Vec::new(),
+            events: Vec::new(),
+        })
     }
 
     /// The match's setup.
@@ -80,7 +86,8 @@ impl<E: Extension> Scene<E> {
     /// Steps, and calls `after` as each phase ends, for a profiler.
     pub fn step_in_phases(&mut self, after: impl FnMut(Phase)) -> &[Event] {
         self.events.clear();
-        let mut tick = Tick::new(self.ticks, &self.setup, &mut self.events).with_commands(&self.commands);
+        let mut tick =
+            Tick::new(self.ticks, &self.setup, &mut self.events).with_commands(&self.commands);
         self.rts.step_in_phases(&mut tick, after);
         self.commands.clear();
         self.ticks += 1;

@@ -1,0 +1,226 @@
+//! Prints Tercio's speed targets beside its peers, all measured in this one run.
+//!
+//! `cargo bench -p tercio-sim-tests --bench speed -- [ROW...]` runs the named rows, or all of them.
+//! Rows that need the Moving AI maps read them from the folder in `TERCIO_MAPS`, or from
+//! `../shared/data/maps` beside the workspace, and are left out if it is not there.
+
+mod crowd_peer;
+mod memory;
+mod paths;
+mod timing;
+mod workloads;
+
+use std::path::{Path, PathBuf};
+
+use tercio::rts::Map;
+use timing::Timing;
+
+/// What the rows share.
+struct Report {
+    maps: PathBuf,
+    /// Nanoseconds per unit and tick in the standard battle at 10,000 units.
+    standard: f64,
+    breakdowns: Vec<(String, Vec<(String, f64)>)>,
+}
+
+type Row = (&'static str, fn(&mut Report));
+
+const ROWS: &[Row] = &[
+    ("peer", Report::peer),
+    ("scale", |report| report.scale(100_000, 3, 1.3)),
+    ("million", |report| report.scale(1_000_000, 1, 2.0)),
+    ("threads", Report::threads),
+    ("crossing", Report::crossing),
+    ("crush", |report| {
+        report.against_standard("Crush", &Timing::best_of(3, workloads::crush), 2.0)
+    }),
+    ("idle", |report| report.against_standard("Idle", &Timing::best_of(3, workloads::idle), 0.25)),
+    ("paths", Report::paths),
+    ("placing", Report::placing),
+    ("cloning", Report::cloning),
+    ("memory", Report::memory),
+];
+
+fn main() {
+    let chosen: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let names: Vec<&str> = ROWS.iter().map(|row| row.0).collect();
+    if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("there is no row {unknown:?}; choose from {}", names.join(", "));
+        std::process::exit(2);
+    }
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data/maps");
+    let standard = Timing::best_of(5, || workloads::battle(10_000, 1));
+    let mut report = Report {
+        maps: std::env::var_os("TERCIO_MAPS").map_or_else(beside, PathBuf::from),
+        standard: standard.cost(),
+        breakdowns: vec![("Standard".to_owned(), standard.breakdown())],
+    };
+    println!("| Work | Tercio | Beside | Ratio | Target | Met |\n|---|---|---|---|---|---|");
+    for (name, row) in ROWS {
+        if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
+            row(&mut report);
+        }
+    }
+    report.print_breakdowns();
+}
+
+fn at_most(work: &str, ours: String, beside: String, ratio: f64, limit: f64) {
+    println!(
+        "| {work} | {ours} | {beside} | {ratio:.2} | at most {limit} | {} |",
+        if ratio <= limit { "yes" } else { "NO" }
+    );
+}
+
+fn at_least(work: &str, ours: String, beside: String, ratio: f64, limit: f64) {
+    println!(
+        "| {work} | {ours} | {beside} | {ratio:.2} | at least {limit} | {} |",
+        if ratio >= limit { "yes" } else { "NO" }
+    );
+}
+
+fn left_out(work: &str) {
+    println!("| {work} | not run: the maps are missing | | | | |");
+}
+
+impl Report {
+    fn map(&self, name: &str) -> Option<Map> {
+        Map::parse(name, &std::fs::read(self.maps.join(name).with_extension("map")).ok()?).ok()
+    }
+
+    fn peer(&mut self) {
+        let peer = (0..3).map(|_| crowd_peer::measure()).fold(f64::MAX, f64::min);
+        let ours = format!("{:.1} ns", self.standard);
+        at_least(
+            "Standard battle, 10,000 units",
+            ours,
+            format!("dodgy_2d {peer:.0} ns"),
+            peer / self.standard,
+            10.0,
+        );
+    }
+
+    fn against_standard(&mut self, work: &str, timing: &Timing, limit: f64) {
+        let (ours, beside) =
+            (format!("{:.1} ns", timing.cost()), format!("standard {:.1} ns", self.standard));
+        at_most(work, ours, beside, timing.cost() / self.standard, limit);
+        self.breakdowns.push((work.to_owned(), timing.breakdown()));
+    }
+
+    fn scale(&mut self, units: u32, runs: usize, limit: f64) {
+        self.against_standard(
+            &format!("{units} units"),
+            &Timing::best_of(runs, || workloads::battle(units, 1)),
+            limit,
+        );
+    }
+
+    fn threads(&mut self) {
+        let [one, two] =
+            [1, 2].map(|threads| Timing::best_of(3, || workloads::battle(100_000, threads)));
+        assert_eq!(one.hash, two.hash, "threads changed the result");
+        let [one_ms, two_ms] = [&one, &two].map(|timing| timing.total().as_secs_f64() * 1e3);
+        at_least(
+            "Two threads, same hash",
+            format!("{two_ms:.0} ms"),
+            format!("one thread {one_ms:.0} ms"),
+            one_ms / two_ms,
+            1.6,
+        );
+        self.breakdowns.push(("Two threads".to_owned(), two.breakdown()));
+    }
+
+    fn crossing(&mut self) {
+        for name in ["TheFrozenSea", "losttemple"] {
+            let Some(map) = self.map(name) else { return left_out("Crossing") };
+            let timing = Timing::best_of(3, || workloads::crossing(&map));
+            self.against_standard(name, &timing, 2.0);
+            let worst_ms = timing.ticks.iter().max().map_or(0.0, |worst| worst.as_secs_f64() * 1e3);
+            let (ratio, work) = (timing.worst_over_median(), format!("{name}, worst tick"));
+            at_most(
+                &work,
+                format!("{worst_ms:.2} ms"),
+                format!("median {:.2} ms", worst_ms / ratio),
+                ratio,
+                5.0,
+            );
+        }
+    }
+
+    fn paths(&mut self) {
+        for (game, names, limit) in
+            [("Warcraft III", paths::WARCRAFT, 10.0), ("StarCraft", paths::STARCRAFT, 6.0)]
+        {
+            let Some(times) = paths::measure(&self.maps, names, 4) else {
+                return left_out("Paths");
+            };
+            let ours = format!(
+                "{:.1} µs; {:.0} ms to prepare; {:.1} µs unprepared",
+                times.exact_us, times.prepare_ms, times.route_us
+            );
+            let peer = format!("grid_pathfinding {:.0} µs", times.peer_us);
+            at_least(
+                &format!("Exact paths, {game}"),
+                ours,
+                peer,
+                times.peer_us / times.exact_us,
+                limit,
+            );
+        }
+    }
+
+    fn placing(&mut self) {
+        let [small, large] = [256, 4096]
+            .map(|side| (0..3).map(|_| workloads::placing(side)).fold(f64::MAX, f64::min));
+        at_most(
+            "Placing a building, 4,096 a side",
+            format!("{large:.1} µs"),
+            format!("256 a side {small:.1} µs"),
+            large / small,
+            2.0,
+        );
+    }
+
+    fn cloning(&mut self) {
+        let (clone, copy) = memory::cloning(10_000);
+        at_most(
+            "Cloning 10,000 units",
+            format!("{clone:.1} µs"),
+            format!("plain copy {copy:.1} µs"),
+            clone / copy,
+            2.0,
+        );
+    }
+
+    fn memory(&mut self) {
+        let (bytes, allocations) = memory::footprint(100_000);
+        at_most(
+            "Memory a unit, 100,000 units",
+            format!("{bytes:.0} bytes"),
+            String::new(),
+            bytes,
+            400.0,
+        );
+        at_most(
+            "Allocations in 200 steady ticks",
+            allocations.to_string(),
+            String::new(),
+            allocations as f64,
+            0.0,
+        );
+    }
+
+    fn print_breakdowns(&self) {
+        let phases: Vec<&str> =
+            self.breakdowns[0].1.iter().map(|(name, _)| name.as_str()).collect();
+        println!(
+            "\n| ns per unit and tick | {} |\n|---|{}",
+            phases.join(" | "),
+            "---|".repeat(phases.len())
+        );
+        for (work, costs) in &self.breakdowns {
+            let costs: Vec<String> = costs.iter().map(|(_, cost)| format!("{cost:.1}")).collect();
+            println!("| {work} | {} |", costs.join(" | "));
+        }
+    }
+}

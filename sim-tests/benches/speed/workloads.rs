@@ -1,0 +1,128 @@
+//! The scenes that are timed beside the standard battle. All use the built-in rules.
+
+use std::time::Instant;
+
+use tercio::math::{Dice, Pos};
+use tercio::nav::{Cell, Ground, Workers};
+use tercio::rts::{
+    Command, Map, Order, Rules, Scene, Selection, Setup, TICK_RATE, UnitId, UnitType,
+};
+use tercio::{SeatId, Start};
+
+use crate::timing::Timing;
+
+const TICKS: u32 = Scene::BATTLE_TICKS;
+
+fn sandbox(map: Map) -> Scene {
+    Scene::new(
+        Setup::new(map, Rules::built_in()).sandbox(),
+        &Start::new(1, TICK_RATE).with_players(2),
+    )
+    .expect("a sandbox needs nothing")
+}
+
+fn kind(name: &str) -> UnitType {
+    Rules::built_in().unit_type(name).expect("it is a built-in type")
+}
+
+fn order(scene: &mut Scene, seat: SeatId, units: &[UnitId], order: Order) {
+    scene.command(seat, Command::select(Selection(0), units.iter().copied()));
+    scene.command(seat, Command::order(Selection(0), order));
+}
+
+pub fn standard(units: u32, threads: usize) -> Scene {
+    Scene::standard_battle(units, 1, Workers::default().with_threads(threads))
+        .expect("the size is within the limit")
+}
+
+pub fn battle(units: u32, threads: usize) -> Timing {
+    Timing::of(standard(units, threads), TICKS, |_| ())
+}
+
+/// Two discs of 5,000 pikemen, almost touching, attack-move to each other's centres.
+pub fn crush() -> Timing {
+    let mut scene = sandbox(Map::open(256, 256));
+    let centres = [Cell::new(86, 128), Cell::new(169, 128)];
+    for seat in [0, 1] {
+        let units = scene.rts_mut().arrange(|world| {
+            world.spawn_group(SeatId(seat as u16), kind("pikeman"), centres[seat], 5_000)
+        });
+        order(&mut scene, SeatId(seat as u16), &units, Order::AttackMove(Pos::from_ints(128, 128)));
+    }
+    Timing::of(scene, TICKS, |_| ())
+}
+
+/// Two discs of 5,000 pikemen, out of each other's reach, with no orders.
+pub fn idle() -> Timing {
+    let mut scene = sandbox(Map::open(256, 256));
+    for (seat, x) in [(0, 64), (1, 192)] {
+        scene.rts_mut().arrange(|world| {
+            world.spawn_group(SeatId(seat), kind("pikeman"), Cell::new(x, 128), 5_000)
+        });
+    }
+    Timing::of(scene, TICKS, |_| ())
+}
+
+/// One player's 100 groups of 100 pikemen march between random points. Every second, ten groups
+/// get new orders and a farm appears. Timing starts once every group has had its first order.
+pub fn crossing(map: &Map) -> Timing {
+    let (ground, mut dice) = (Ground::new(&map.grid(), 1), Dice::new(1, 0));
+    let mut anywhere =
+        || Cell::new(dice.between(0, map.width() - 1), dice.between(0, map.height() - 1));
+    let open: Vec<Cell> = std::iter::repeat_with(&mut anywhere)
+        .filter(|cell| ground.fits(1, cell.centre()))
+        .take(2_000)
+        .collect();
+    let joined = |from: Cell| {
+        open.iter()
+            .copied()
+            .filter(|to| ground.connected(1, from.centre(), to.centre()))
+            .collect::<Vec<_>>()
+    };
+    let mainland = open[..16]
+        .iter()
+        .map(|&from| joined(from))
+        .max_by_key(Vec::len)
+        .expect("the map has open ground");
+    let (mut points, mut scene, seat) =
+        (mainland.into_iter().cycle(), sandbox(map.clone()), SeatId(0));
+    let mut next = move || points.next().expect("a cycle does not end");
+    let (pikeman, farm) = (kind("pikeman"), kind("farm"));
+    let groups: Vec<_> = scene
+        .rts_mut()
+        .arrange(|world| (0..100).map(|_| world.spawn_group(seat, pikeman, next(), 100)).collect());
+    let mut direct = |scene: &mut Scene| {
+        let (second, tick) =
+            (scene.ticks() / u64::from(TICK_RATE), scene.ticks() % u64::from(TICK_RATE));
+        if tick % 2 == 0 {
+            order(
+                scene,
+                seat,
+                &groups[(second * 10 + tick / 2) as usize % groups.len()],
+                Order::Move(next().centre()),
+            );
+        } else if tick == 5 {
+            let at = next().centre();
+            scene.rts_mut().arrange(|world| world.spawn(seat, farm, at));
+        }
+    };
+    for _ in 0..10 * TICK_RATE {
+        direct(&mut scene);
+        scene.step();
+    }
+    Timing::of(scene, TICKS, direct)
+}
+
+/// Microseconds to place a barracks on an open map with this side, among 400 that go up at once.
+pub fn placing(side: i32) -> f64 {
+    let (mut scene, barracks) = (sandbox(Map::open(side, side)), kind("barracks"));
+    scene.rts_mut().arrange(|world| {
+        world.spawn(SeatId(0), barracks, Pos::from_ints(4, 4));
+        let began = Instant::now();
+        for index in 0..400 {
+            let at = Pos::from_ints(14 + index % 20 * 12, 14 + index / 20 * 12);
+            world.spawn(SeatId(0), barracks, at).expect("the site is free");
+        }
+        began.elapsed().as_secs_f64() * 1e6 / 400.0
+    })
+}
