@@ -1,1 +1,26 @@
-//! Tercio's protocol in virtual time, over simulated links.
+//! Tercio's protocol in virtual time, over simulated links. The protocol code is the real one, and
+//! a run follows from its seed alone.
+//!
+//! This crate is internal: depend on `tercio`.
+
+mod audit;
+mod fault;
+mod game;
+mod lab;
+mod link;
+mod network;
+mod node;
+mod plot;
+mod random;
+mod swarm;
+mod table;
+mod traffic;
+
+pub use audit::Violation;
+pub use fault::{Direction, Fault};
+pub use game::{GameLoop, Hand, Typed};
+pub use lab::{Hosting, Lab};
+pub use link::{LinkSpec, ParseError, Trace};
+pub use node::{NodeId, NodeSpec};
+pub use swarm::{SwarmRun, swarm_match};
+pub use traffic::{CommandTrace, Traffic};

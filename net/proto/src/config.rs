@@ -75,7 +75,8 @@ pub struct Settings {
     pub host_timeout_ms: u32,
     /// How long a minority waits for the rest before it plays on, unconfirmed. Default 35 s.
     pub alone_timeout_ms: u32,
-    /// How long a peer tries to reach its host again before it gives up. Default two minutes.
+    /// How long a peer tries to reach its host again, and a relay that hears nobody waits for its
+    /// players. Default two minutes.
     pub give_up_ms: u32,
     /// How often one player may desync before the match stops. Default 3.
     pub max_repairs: u32,

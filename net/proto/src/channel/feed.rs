@@ -21,6 +21,8 @@ pub(crate) struct Parcel {
     pub bulk: Vec<Part>,
     /// Whether something that play waits for is sent for the first time.
     pub has_news: bool,
+    /// Set while packing what no tick waits for, which is worth no echo and no early repeat.
+    pub is_unhurried: bool,
 }
 
 /// How far a sequence has got on one connection.
@@ -51,8 +53,8 @@ impl Feed {
         self.sent.max(self.acked) < end
     }
 
-    /// Packs what is due of `available`. The datagram's share takes at most `budget` bytes, and is
-    /// there even when empty, so that the receiver can tell that it has missed something.
+    /// Packs what is due of `available`. The datagram's share takes at most `budget` bytes, and until
+    /// all is acknowledged it is there even when empty, so that the receiver can notice a gap.
     pub fn pack(
         &mut self,
         now: Time,
@@ -64,6 +66,9 @@ impl Feed {
     ) {
         let end = available.end;
         let acked = self.acked.clamp(available.start, end);
+        if acked == end {
+            return;
+        }
         let streaming = link.bulk_acked < self.bulk;
         let mut from = if streaming { self.streamed.clamp(acked, end) } else { acked };
         let fit = |from: u64, budget: usize| {
@@ -74,7 +79,10 @@ impl Feed {
             })
         };
         let gap = link.remote.has(Datagram::GAP);
-        if !gap && !link.is_lossy(now) && fit(from, FREE_REPEAT_BYTES).is_some() {
+        if !gap
+            && !link.is_lossy(now)
+            && (parcel.is_unhurried || fit(from, FREE_REPEAT_BYTES).is_some())
+        {
             from = self.sent.clamp(from, end);
         }
         let mut inline = from..end;
@@ -90,7 +98,7 @@ impl Feed {
             inline = acked..acked;
         }
         if !inline.is_empty() {
-            parcel.has_news |= end > self.sent;
+            parcel.has_news |= end > self.sent && !parcel.is_unhurried;
             self.sent = end;
         }
         parcel.parts.push(part(inline));

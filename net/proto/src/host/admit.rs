@@ -145,8 +145,9 @@ impl Host {
     }
 
     fn seat_player(&mut self, conn: ConnId, seat: SeatId, session: u64) {
+        self.note_heard(seat);
         let player = &mut self.players[seat.index()];
-        (player.conn, player.heard, player.is_served) = (Some(conn), self.now, false);
+        (player.conn, player.is_served) = (Some(conn), false);
         if player.sessions.last() != Some(&session) {
             player.sessions.drain(..player.sessions.len().saturating_sub(REMEMBERED_SESSIONS));
             player.sessions.push(session);

@@ -13,6 +13,9 @@ use crate::log::{History, Ledger, Recorder};
 use crate::time::{SECOND, Time};
 use crate::wire::Outlet;
 
+/// A restored host has the checks of this many turns reported to it again.
+const REJUDGED_TURNS: u64 = 1_024;
+
 /// What belongs to a host and not to its match.
 #[derive(Clone)]
 pub struct HostOptions {
@@ -133,7 +136,7 @@ impl Host {
         let history = history_of(&charter.config, turns, &options.limits)?;
         let mut host = Self::continuing(now, Arc::new(charter), history, options);
         host.recorder = Recorder::after(host.history.turns());
-        host.judge.decided = host.history.turns();
+        host.judge.decided = host.history.turns().saturating_sub(REJUDGED_TURNS);
         host.gather(host.history.head.epoch, 10 * SECOND);
         Ok(host)
     }
@@ -196,6 +199,7 @@ impl Host {
             strangers: BTreeMap::new(),
             guests: BTreeMap::new(),
             players: lobby.seats.iter().map(|_| Player::new(now)).collect(),
+            heard_anyone: now,
             lagging: Vec::new(),
             is_isolated: false,
             judge: Judge::default(),

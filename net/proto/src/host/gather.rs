@@ -24,7 +24,7 @@ const ISOLATION: Micros = 1_500 * MS;
 pub(super) struct Gather {
     /// How long to wait for all players before a majority will do.
     grace: Micros,
-    /// Whether to go on without a majority.
+    /// Whether to go on even without a majority.
     alone: bool,
     pull: Option<Pull>,
 }
@@ -61,7 +61,7 @@ impl Host {
 
     pub(super) fn go_alone(&mut self) {
         if let Stage::Gathering(gather) = &mut self.stage {
-            (gather.alone, self.fork, self.is_isolated) = (true, Some(self.epoch), false);
+            (gather.alone, self.fork) = (true, Some(self.epoch));
         }
     }
 
@@ -70,7 +70,7 @@ impl Host {
             |seat| self.guest_in(seat).is_some_and(|g| self.now - g.link.heard < ISOLATION);
         self.seat.is_some()
             && match &self.stage {
-                Stage::Gathering(gather) => !gather.alone && !self.has_gathered_majority(),
+                Stage::Gathering(_) => true,
                 // Once the roster has shrunk, turns settle only if those who left still answer.
                 Stage::Playing => {
                     !self.history.settled.roster.is_majority(is_heard)
@@ -81,8 +81,8 @@ impl Host {
     }
 
     fn has_gathered_majority(&self) -> bool {
-        self.history
-            .is_majority(|seat| self.position_of(seat).is_some_and(|position| position.votes))
+        let votes = |seat| self.position_of(seat).is_some_and(|position| position.votes);
+        self.seat.is_none() || self.history.is_majority(votes)
     }
 
     pub(super) fn position_of(&self, seat: SeatId) -> Option<Position> {
@@ -127,11 +127,10 @@ impl Host {
         let known_settled = self.guests.values().filter(|guest| guest.seat.is_some());
         let known_settled = known_settled.filter_map(|guest| Some(guest.position?.settled)).max();
         self.history.settle(known_settled.unwrap_or(0));
-        self.is_isolated = self.lacks_majority();
 
         let Stage::Gathering(gather) = &self.stage else { return };
         let waited = self.now - self.stage_since;
-        if self.is_isolated {
+        if !gather.alone && !self.has_gathered_majority() {
             if waited > 2 * from_ms(self.config.settings.host_timeout_ms) {
                 self.close_quietly();
             }
@@ -224,7 +223,10 @@ impl Host {
 
     /// Seals the epoch's first turn, and admits all who have answered.
     pub(super) fn open_epoch(&mut self) {
-        let alone = matches!(&self.stage, Stage::Gathering(gather) if gather.alone);
+        let alone = matches!(self.stage, Stage::Gathering(_)) && !self.has_gathered_majority();
+        if !alone {
+            self.fork = self.history.head.fork;
+        }
         let was_loading = matches!(self.stage, Stage::Loading);
         if self.history.head.epoch >= self.epoch {
             // The journal missed a whole epoch, so this one's number is taken.
@@ -238,6 +240,7 @@ impl Host {
             self.take_attendance(was_loading, alone);
             self.seal_opening();
         }
+        self.is_isolated = false;
         if alone || self.seat.is_none() {
             self.history.settle(self.history.turns());
         }
@@ -261,6 +264,7 @@ impl Host {
             opening: self.opening,
             epochs,
             turns: self.released_to(guest),
+            judged: self.judge.decided,
             loading: matches!(self.stage, Stage::Loading),
             snapshot_follows,
         };

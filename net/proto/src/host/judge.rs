@@ -16,6 +16,8 @@ use crate::wire::{Check, Message, Run};
 const MAX_UNJUDGED: u64 = 32_768;
 /// A turn is judged without the players who are this far behind it, in real time.
 const PATIENCE: Micros = 30 * SECOND;
+/// In a new epoch, the players have this long to report older turns.
+const SETTLING_IN: Micros = 3 * SECOND;
 /// A desync is announced without its fields if the peer has not named them by then.
 const FINDING_TIMEOUT: Micros = 15 * SECOND;
 const MAX_CASES_PER_SEAT: usize = 128;
@@ -130,9 +132,10 @@ impl Host {
     }
 
     fn rule_on(&self, turn: u64) -> Ruling {
-        let is_overdue = self.history.turns() - turn
-            > (PATIENCE / self.period()).clamp(300, 30_000) as u64
-            || self.verdict.is_some();
+        let is_old =
+            self.history.turns() - turn > (PATIENCE / self.period()).clamp(300, 30_000) as u64;
+        let is_overdue =
+            (is_old && self.now - self.stage_since > SETTLING_IN) || self.verdict.is_some();
         let decides =
             |g: &&Guest| g.is_referee || (g.seat.is_some() && g.seat == self.judge.reference);
         match self.guests.values().find(decides).map(|guest| guest.reporter.ballot(turn)) {

@@ -105,6 +105,7 @@ pub struct Host {
     guests: BTreeMap<ConnId, Guest>,
     /// By seat.
     players: Vec<Player>,
+    heard_anyone: Time,
     lagging: Vec<SeatId>,
     is_isolated: bool,
 

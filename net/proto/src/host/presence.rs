@@ -11,7 +11,9 @@ use crate::wire::{Message, Up};
 
 /// A player lags once it has been silent, or held up a turn, for this long.
 const LAG: Micros = SECOND;
-/// Or once it is this much real time behind.
+/// A host that has heard no player for this long blames itself.
+const DEAF: Micros = 2 * SECOND;
+/// A player also lags once it is this much real time behind.
 const BEHIND: Micros = 3 * SECOND;
 /// The delay falls by one tick once no link has needed it for this long.
 const DELAY_MEMORY: Micros = 5 * SECOND;
@@ -22,29 +24,17 @@ impl Host {
     /// Notes, in an epoch's first turn, who has come and who has not.
     pub(super) fn take_attendance(&mut self, was_loading: bool, alone: bool) {
         for seat in self.sealer.plan.seat_ids() {
-            let presence = self.sealer.plan.presence(seat);
-            if matches!(presence, Presence::Empty | Presence::Bot) {
-                continue;
-            }
-            let session = self.guest_in(seat).filter(|g| g.position.is_some()).map(|g| g.session);
-            let is_new = session.is_some() && session != self.sealer.plan.session(seat);
-            if let Some(session) = session.filter(|_| is_new) {
-                self.sealer.decide(Entry::Session(seat, session));
-            }
-            let is_absent = if was_loading { !self.has_loaded(seat) } else { session.is_none() };
-            let has_played = self.sealer.plan.session(seat).is_some() && self.opening > 0;
-            let change = match self.reason_to_leave(seat) {
-                _ if presence == Presence::Left => None,
-                Some(reason) if !was_loading || reason == LeaveReason::Quit => {
-                    Some(Entry::Leave(seat, reason))
-                }
-                _ if is_absent && was_loading => Some(Entry::Leave(seat, LeaveReason::NeverLoaded)),
-                _ if is_absent && alone => Some(Entry::Leave(seat, LeaveReason::TimedOut)),
-                _ if was_loading || presence == Presence::Away => None,
-                _ => (is_absent || (is_new && has_played) || self.is_overdue(seat))
-                    .then_some(Entry::Away(seat)),
+            let session = self.guest_in(seat).map(|guest| guest.session);
+            let new_session =
+                session.filter(|_| was_loading || session != self.sealer.plan.session(seat));
+            let change = match self.sealer.plan.presence(seat) {
+                Presence::Empty | Presence::Bot => continue,
+                Presence::Left => None,
+                _ if was_loading => self.attendance_at_start(seat),
+                _ => self.attendance_in_play(seat, new_session.is_some(), alone),
             };
-            change.into_iter().for_each(|entry| self.sealer.decide(entry));
+            let session = new_session.map(|session| Entry::Session(seat, session));
+            session.into_iter().chain(change).for_each(|entry| self.sealer.decide(entry));
             let player = &mut self.players[seat.index()];
             player.blocking_since = None;
             if was_loading {
@@ -56,6 +46,25 @@ impl Host {
         }
         self.adapt_delay();
         self.end_if_due();
+    }
+
+    fn attendance_at_start(&self, seat: SeatId) -> Option<Entry> {
+        if self.players[seat.index()].has_quit {
+            return Some(Entry::Leave(seat, LeaveReason::Quit));
+        }
+        (!self.has_loaded(seat)).then_some(Entry::Leave(seat, LeaveReason::NeverLoaded))
+    }
+
+    fn attendance_in_play(&self, seat: SeatId, is_new: bool, alone: bool) -> Option<Entry> {
+        let is_absent = self.position_of(seat).is_none();
+        let given_up = (is_absent && alone).then_some(LeaveReason::TimedOut);
+        if let Some(reason) = self.reason_to_leave(seat).or(given_up) {
+            return Some(Entry::Leave(seat, reason));
+        }
+        let must_catch_up = is_new && self.opening > 0;
+        let is_here = self.sealer.plan.presence(seat) == Presence::Here;
+        (is_here && (is_absent || must_catch_up || self.is_overdue(seat)))
+            .then_some(Entry::Away(seat))
     }
 
     /// Under a relay, switches a seat over to its owner's new process.
@@ -103,6 +112,19 @@ impl Host {
                     && (player.conn.is_none() || player.blocked_for(self.now) > LAG)))
     }
 
+    /// After a time in which nobody was heard, the others get a moment to come back too.
+    pub(super) fn note_heard(&mut self, seat: SeatId) {
+        if self.now - std::mem::replace(&mut self.heard_anyone, self.now) > DEAF {
+            let earliest =
+                self.now + (2 * DEAF - from_ms(self.config.settings.drop_timeout_ms)).min(0);
+            for player in &mut self.players {
+                (player.heard, player.active) =
+                    (player.heard.max(earliest), player.active.max(earliest));
+            }
+        }
+        self.players[seat.index()].heard = self.now;
+    }
+
     fn is_overdue(&self, seat: SeatId) -> bool {
         let player = &self.players[seat.index()];
         (self.now - player.heard).max(player.blocked_for(self.now))
@@ -118,8 +140,13 @@ impl Host {
         } else if player.is_voted_out {
             Some(LeaveReason::VotedOut)
         } else {
-            let timeout = from_ms(self.config.settings.drop_timeout_ms);
-            (self.now - last_sign > timeout).then_some(LeaveReason::TimedOut)
+            let settings = &self.config.settings;
+            // A relay that hears nobody may be the one who is cut off, and waits as its players do.
+            let is_deaf = self.now - self.heard_anyone > DEAF;
+            let silence = self.now - last_sign;
+            (silence > from_ms(settings.drop_timeout_ms)
+                && (silence > from_ms(settings.give_up_ms) || !is_deaf))
+                .then_some(LeaveReason::TimedOut)
         }
     }
 

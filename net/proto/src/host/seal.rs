@@ -113,6 +113,7 @@ impl Host {
             self.sealer.inboxes[seat.index()] = Inbox::new(head, seat, place.session, head.turns());
         }
         self.sealer.due = self.now;
+        self.guests.values_mut().for_each(|guest| guest.link.force());
         self.issue_notes_ahead();
     }
 

@@ -15,17 +15,14 @@ impl Host {
     pub(super) fn take_datagram(&mut self, conn: ConnId, datagram: Datagram) {
         let Some(guest) = self.guests.get_mut(&conn) else { return };
         let is_newest = guest.link.receive(self.now, &datagram);
-        if let Some(seat) = guest.seat {
-            self.players[seat.index()].heard = self.now;
-        }
+        let seat = guest.seat;
         let is_idle = !matches!(self.stage, Stage::Playing) || !guest.is_open;
         if is_idle && guest.link.owes_pong() {
             guest.link.hurry();
         }
-        let Some(body) = datagram.body.filter(|body| guest.is_open && body.epoch == self.epoch)
-        else {
-            return;
-        };
+        let body = datagram.body.filter(|body| guest.is_open && body.epoch == self.epoch);
+        seat.into_iter().for_each(|seat| self.note_heard(seat));
+        let Some(body) = body else { return };
         let Stand::Up(up) = body.stand else { return };
         if is_newest {
             self.take_stand(conn, up);

@@ -95,7 +95,14 @@ impl Peer {
         };
         let lost = self.is_lost() && follower.votes;
         let eligible = lost && self.seat().is_some() && follower.history.missing().is_none();
-        Some(Outlook { promised: follower.promised, fork, host, lost, eligible })
+        Some(Outlook {
+            promised: follower.promised,
+            fork,
+            host,
+            is_playing: is_in_touch && host.is_some(),
+            lost,
+            eligible,
+        })
     }
 
     /// Returns when to call again.
@@ -147,7 +154,10 @@ impl Peer {
         let better =
             hosts.filter(|(seat, epoch)| Some(*seat) != own_seat && Some(*epoch) > own_epoch);
         let Some((seat, _)) = better.max_by_key(|(_, epoch)| *epoch) else { return false };
-        (seeker.heard_of_host, seeker.could_stand) = (now, None);
+        if seeker.outlooks(now).any(|(_, other)| other.is_playing && is_kin(&other)) {
+            seeker.heard_of_host = now;
+        }
+        seeker.could_stand = None;
         if self.uplink.seat != Some(seat) {
             self.stop_hosting();
             self.uplink.turn_to(Some(seat), &mut self.context);
@@ -187,7 +197,7 @@ impl Peer {
             seat,
             directory: self.context.directory.clone(),
             promised: kin.iter().map(|(_, other)| other.promised).fold(own.promised, u64::max),
-            minority: !has_majority,
+            minority: is_alone,
         };
         self.start_hosting(Host::take_over(now, takeover));
     }

@@ -206,6 +206,8 @@ pub(crate) struct Open {
     pub epochs: Vec<(u64, u64)>,
     /// The turns that are there to be had now.
     pub turns: u64,
+    /// The turns whose checks the host has agreed. A new host may know fewer than a peer does.
+    pub judged: u64,
     /// Whether the players are still loading, so that nobody has acknowledged anything.
     pub loading: bool,
     pub snapshot_follows: bool,
@@ -218,6 +220,8 @@ pub(crate) struct Outlook {
     pub fork: Option<u64>,
     /// The host that it is in touch with, and that host's epoch.
     pub host: Option<(SeatId, u64)>,
+    /// Whether that host has a majority, rather than just standing for one.
+    pub is_playing: bool,
     /// Whether it has lost its host too, and would vote for another.
     pub lost: bool,
     /// Whether it could host.

@@ -34,6 +34,8 @@ pub(super) struct Attachment {
     pub items: Feed,
     pub marks: Feed,
     pub checks: Feed,
+    /// Checks are reported from this turn on, even if an earlier host has verified them.
+    pub checks_from: u64,
     /// So many turns were sealed, the last of them due at this time on the host's clock.
     pub schedule: Option<(u64, Time)>,
     pub last_beat: Option<Time>,
@@ -96,7 +98,7 @@ impl Follower {
                 inboxes: Vec::new(),
             });
         }
-        self.attachment = Some(Attachment::default());
+        self.attachment = Some(Attachment { checks_from: open.judged, ..Attachment::default() });
         self.host_turns = open.turns;
         self.pacer.forget_lateness();
         self.join_play(open);

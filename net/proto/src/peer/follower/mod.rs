@@ -115,6 +115,12 @@ impl Follower {
         self.seat.filter(|seat| ledger.roster.session(*seat) == Some(self.session))
     }
 
+    /// Whether the log takes commands from this process, or will when it is back.
+    fn is_player(&self) -> bool {
+        let head = &self.history.head;
+        self.own_seat_in(head).is_some_and(|seat| !head.roster.places[seat.index()].retired)
+    }
+
     /// Whether each turn needs its batch.
     fn is_awaited(&self) -> bool {
         let head = &self.history.head;

@@ -79,9 +79,9 @@ impl Pacer {
         self.buffer = Some(latest[0] + MARGIN);
     }
 
-    /// When a tick is due, if the game loop is near enough to it to tell.
-    pub fn time_of(&self, tick: u64, period: Micros) -> Option<Time> {
-        let ahead = span(self.tick, tick, period);
+    /// The time `early` ticks before a tick is due, if the game loop is near enough to it to tell.
+    pub fn time_of(&self, tick: u64, early: u64, period: Micros) -> Option<Time> {
+        let ahead = span(self.tick + early, tick, period);
         self.due.filter(|_| ahead <= LOOP_SLACK + period).map(|due| due + ahead)
     }
 }
@@ -130,6 +130,8 @@ impl Follower {
             .map(|(sealed, buffer)| sealed + buffer + span(0, offset, period));
         let behind = match goal {
             _ if self.is_awaited() => 0,
+            // It is about to be waited for again, so it must not keep a buffer of its own.
+            _ if self.config().settings.waits() && self.is_player() => in_hand.max(0),
             Some(goal) => due - goal,
             // Without a clock to follow, only a heap of turns says that it is behind.
             None => in_hand.saturating_sub(MAX_BUFFER).max(0),

@@ -19,6 +19,7 @@ const FRAME_TICKS: Micros = 32;
 const FRAME_TIME: Micros = 400 * MS;
 /// Whole hashes are kept for the recorder for this many turns after they are verified.
 const KEPT_HASHES: u64 = 64;
+const MAX_UNVERIFIED: u64 = 8_192;
 
 /// Something to ask of the game loop between turns.
 pub(super) enum Chore {
@@ -113,12 +114,23 @@ impl Follower {
             || (playback.tick == 0 && self.has_chore_between_turns())
         {
             Some(Time::LONG_AGO)
-        } else if !playback.is_loaded() || !self.history.has_turn(playback.turn) {
+        } else if !playback.is_loaded()
+            || !self.history.has_turn(playback.turn)
+            || self.is_outrunning_judge()
+        {
             None
         } else {
             let is_past = self.ticks_played() < self.pacer.tick();
             Some(self.pacer.due().filter(|_| !is_past).unwrap_or(Time::LONG_AGO))
         }
+    }
+
+    /// Whether it has run so many old turns that their checks must get through before it runs more.
+    fn is_outrunning_judge(&self) -> bool {
+        self.playback.hashes.len() >= MAX_UNVERIFIED
+            && self.ticks_played() < self.pacer.tick()
+            && self.verdict.is_none()
+            && !self.repairs.is_suspect()
     }
 
     fn has_chore_between_turns(&self) -> bool {
@@ -197,7 +209,9 @@ impl Follower {
         (playback.is_over, playback.defeated_after, playback.last_word) = (false, None, None);
         playback.round = playback.round.saturating_add(1);
         playback.hashes = Window::starting_at(turns);
-        self.attachment.iter_mut().for_each(|attachment| attachment.checks = Feed::default());
+        if let Some(attachment) = &mut self.attachment {
+            (attachment.checks, attachment.checks_from) = (Feed::default(), turns);
+        }
         self.pacer.move_to(self.pacer.tick().max(self.ticks_played()));
         self.repairs.drop_candidate();
     }

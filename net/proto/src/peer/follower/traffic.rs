@@ -1,11 +1,13 @@
 //! The peer's side of the fast path to its host.
 
+use std::ops::Range;
+
 use super::Follower;
 use crate::channel::{ECHO_SPAN, Feed, KEEP_ALIVE, Link, Parcel, Window};
 use crate::log::decode_turns;
 use crate::peer::context::Context;
 use crate::time::{MS, Micros, SECOND, Time};
-use crate::wire::{Body, Down, Flags, Item, Part, Stand, Turns, Up, check_of, varint_size};
+use crate::wire::{Body, Down, Flags, Item, Part, Run, Stand, Turns, Up, check_of, varint_size};
 
 const ITEM_BUDGET: usize = 680;
 const MARK_BUDGET: usize = 100;
@@ -52,6 +54,7 @@ impl Follower {
         attachment.marks.ack(down.receipt.marks);
         if down.round == self.playback.round {
             attachment.checks.ack(down.verified.saturating_add(down.unjudged));
+            attachment.checks_from = attachment.checks_from.max(down.verified);
             self.take_verified(down.verified);
         }
     }
@@ -127,11 +130,9 @@ impl Follower {
         }
         let Some(link) = link else { return next_turn };
         let beat = self.beat_after(now, link);
-        let last_beat = self.attachment.as_ref().and_then(|attachment| attachment.last_beat);
-        let may_still_make_it =
-            last_beat.is_none_or(|beat| now - beat < BEAT_MARGIN + link.clock.jitter());
+
         let is_erratic = link.is_lossy(now) || link.clock.jitter() > STEADY_JITTER;
-        if beat.is_none() || may_still_make_it || is_erratic || bytes > ITEM_BUDGET {
+        if beat.is_none() || is_erratic || bytes > ITEM_BUDGET {
             link.hurry();
         }
         let held = config.settings.delay_ticks.map_or(0, |ticks| seen_tick + 1 + u64::from(ticks));
@@ -142,9 +143,8 @@ impl Follower {
     /// due. Returns when the next one closes.
     pub(super) fn close_batches(&mut self, mut uplink: Option<&mut Link>, now: Time) -> Time {
         let head = &self.history.head;
-        let is_player =
-            self.own_seat_in(head).is_some_and(|seat| !head.roster.places[seat.index()].retired);
-        if !self.config().settings.waits() || !is_player || head.roster.end.is_some() {
+
+        if !self.config().settings.waits() || !self.is_player() || head.roster.end.is_some() {
             return Time::NEVER;
         }
         let (per_turn, period, ready) =
@@ -156,8 +156,9 @@ impl Follower {
         term.marks.advance(head.turns().saturating_sub(KEPT_MARKS));
         (term.marks.end()..head.turns()).for_each(|_| term.marks.push(last));
         loop {
-            let tick = (term.marks.end() * per_turn).saturating_sub(head.roster.delay.into());
-            match self.pacer.time_of(tick, period).filter(|_| tick <= head.turns() * per_turn) {
+            let (first_tick, delay) = (term.marks.end() * per_turn, u64::from(head.roster.delay));
+            let due = self.pacer.time_of(first_tick, delay, period);
+            match due.filter(|_| first_tick <= head.turns() * per_turn + delay) {
                 Some(due) if due <= now => term.marks.push(ready.max(last)),
                 later => return later.unwrap_or(Time::NEVER),
             }
@@ -232,17 +233,23 @@ impl Follower {
         let (now, need) = (context.now, self.delay_needed(link, context.now));
         let (Some(attachment), Some(term)) = (&mut self.attachment, &self.term) else { return };
         let (hashes, round) = (&self.playback.hashes, self.playback.round);
-        let mut parcel = Parcel::default();
-        let checks = |range| Part::Checks(round, hashes.run(range, |hash| hash.map(check_of)));
+        let mut parcel = Parcel { is_unhurried: true, ..Parcel::default() };
+        let unverified = hashes.base().min(attachment.checks_from);
+        let check = |turn| {
+            hashes.get(turn).map_or_else(|| self.history.check(turn), |own| own.map(check_of))
+        };
+        let checks = |turns: Range<u64>| {
+            Part::Checks(round, Run { first: turns.start, values: turns.map(check).collect() })
+        };
         attachment.checks.pack(
             now,
             (link, &mut parcel),
-            hashes.range(),
+            unverified..hashes.end(),
             CHECK_BUDGET,
             |_| 9,
             checks,
         );
-        parcel.has_news = false;
+        parcel.is_unhurried = false;
         if self.seat.is_some() {
             let marks = self.charter.settings().waits().then_some(&term.marks);
             let feeds = (&mut attachment.items, &mut attachment.marks);
@@ -255,7 +262,7 @@ impl Follower {
             unplayed: turns.saturating_sub(self.playback.turn),
             notes: term.notes.len(),
             round,
-            unverified: hashes.base(),
+            unverified,
             need_ms: u16::try_from(need / MS).unwrap_or(u16::MAX),
         };
         attachment.flags = flags;

@@ -1,0 +1,83 @@
+//! Makes faults happen.
+
+use std::time::Duration;
+
+use tercio_proto::Record;
+
+use super::{Lab, Planned, micros, turns_in};
+use crate::fault::Fault;
+use crate::game::GameLoop;
+use crate::node::NodeId;
+
+impl<G: GameLoop> Lab<G> {
+    /// Has something happen now.
+    ///
+    /// # Panics
+    /// If the fault names a process of another lab.
+    pub fn inject(&mut self, fault: Fault) {
+        let now = self.network.now;
+        match fault {
+            Fault::Partition(side, direction, time) => {
+                self.network.block(side, None, direction, micros(time))
+            }
+            Fault::Cut(near, far, direction, time) => {
+                self.network.block(vec![near], Some(far), direction, micros(time));
+            }
+            Fault::Crash(node, downtime) => self.crash(node, downtime),
+            Fault::RelayCrash { downtime, lost_turns } => self.crash_relay(downtime, lost_turns),
+            Fault::Freeze(node, time) => {
+                let frozen_until = &mut self.network.ports[node.0].frozen_until;
+                *frozen_until = (*frozen_until).max(now + micros(time));
+                self.reschedule(node);
+            }
+            Fault::Hang(node, time) => {
+                let busy_until = &mut self.nodes[node.0].busy_until;
+                *busy_until = (*busy_until).max(now + micros(time));
+                self.reschedule(node);
+            }
+            Fault::FrameInterval(node, time) => self.nodes[node.0].frame_interval = micros(time),
+            Fault::TickCost(node, time) => {
+                self.nodes[node.0].tick_cost = micros(time).min(3_600_000_000)
+            }
+            Fault::Move(node) => self.network.change_address(node),
+            Fault::Link(node, link) => self.network.ports[node.0].link = link,
+            Fault::Quit(node) => {
+                self.act(node, |peer, _, now| peer.quit(now));
+            }
+        }
+    }
+
+    fn reschedule(&mut self, node: NodeId) {
+        if self.nodes[node.0].is_running {
+            self.drain(node);
+        }
+    }
+
+    fn crash(&mut self, id: NodeId, downtime: Option<Duration>) {
+        let node = &mut self.nodes[id.0];
+        if node.is_running {
+            node.stop();
+            node.is_expected = downtime.is_some();
+            self.network.kill(id);
+            downtime
+                .into_iter()
+                .for_each(|time| self.put_off(self.now() + time, Planned::Start(id)));
+        }
+    }
+
+    fn crash_relay(&mut self, downtime: Duration, lost_turns: usize) {
+        let Some(relay) = self.relay().filter(|relay| self.nodes[relay.0].is_running) else {
+            return;
+        };
+        self.crash(relay, Some(downtime));
+        if let Some(journal) = self.nodes[relay.0].records.last_mut() {
+            let kept = turns_in(journal).count().saturating_sub(lost_turns) as u64;
+            let is_lost = |record: &Record| match record {
+                Record::Turn(turn) => turn.number() >= kept,
+                Record::Ended(_) => true,
+                _ => false,
+            };
+            journal.truncate(journal.iter().position(is_lost).unwrap_or(journal.len()));
+        }
+    }
+}

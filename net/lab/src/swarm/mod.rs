@@ -1,0 +1,365 @@
+//! Matches with random settings and faults. Safety is checked throughout; once the faults have
+//! healed, the match must finish.
+
+mod game;
+mod plan;
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::rc::Rc;
+use std::time::Duration;
+
+use tercio_core::{EndReason, Entry, Game, LeaveReason, Runner, SeatResult, Simulation, decode};
+use tercio_proto::{Ending, Event, Failure, Label, Peer, Record, Time};
+
+use self::game::{Churn, Numbered};
+use self::plan::{Mishap, Plan};
+use crate::audit::{Violation, ensure, is_minority_handover};
+use crate::game::{GameLoop, Typed};
+use crate::lab::Lab;
+use crate::node::NodeId;
+use crate::random::Random;
+
+/// How long after its last fault began a match must be over.
+const DEADLINE: Duration = Duration::from_secs(300);
+/// A process's commands of its last seconds may still be on their way when the match ends.
+const MAX_PENDING: u64 = 60;
+
+/// What happened in one match of the swarm.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SwarmRun {
+    violation: Option<Violation>,
+    story: String,
+}
+
+impl SwarmRun {
+    /// The promise that the match broke, if any.
+    pub fn violation(&self) -> Option<&Violation> {
+        self.violation.as_ref()
+    }
+
+    /// For a match that broke one: its settings and faults, and each process's events.
+    pub fn story(&self) -> &str {
+        &self.story
+    }
+}
+
+/// Plays the match that `seed` stands for, and checks it.
+///
+/// ```
+/// assert_eq!(tercio_lab::swarm_match(1).violation(), None);
+/// ```
+pub fn swarm_match(seed: u64) -> SwarmRun {
+    let plan = Plan::draw(seed);
+    let processes = Rc::new(Cell::new(0));
+    let make_player = move |_| Player::new(seed, processes.replace(processes.get() + 1));
+    let mut lab =
+        Lab::new(plan.config.clone(), plan.hosting, make_player).expect("plans are valid");
+    lab.excuses_hashes = !plan.has_sound_witnesses();
+    for node in &plan.nodes {
+        lab.add(node.clone());
+    }
+    let violation = play(&mut lab, &plan).and_then(|()| check(&lab, &plan)).err();
+    let story = if violation.is_some() { tell_story(&lab, &plan) } else { String::new() };
+    SwarmRun { violation, story }
+}
+
+/// Numbers the commands that its peer accepts.
+struct Player {
+    typed: Typed<Churn>,
+    process: u32,
+    given: u32,
+    wins: bool,
+    random: Random,
+}
+
+impl Player {
+    fn new(seed: u64, process: u32) -> Self {
+        let typed = Typed::new(seed, |runner: &Runner<Churn>, hand| {
+            if runner.turns().is_multiple_of(16) {
+                hand.input(runner.state().mix as u8);
+            }
+        });
+        Self {
+            typed,
+            process,
+            given: 0,
+            wins: false,
+            random: Random::new(seed, 100 + u64::from(process)),
+        }
+    }
+
+    fn is_out(&self) -> bool {
+        let client = self.typed.client();
+        client.state().zip(client.seat()).is_some_and(|(state, seat)| {
+            state.outcome().seats()[seat.index()].result() != SeatResult::Undecided
+        })
+    }
+
+    fn give(&mut self, peer: &mut Peer, now: Time, bytes: usize) {
+        let command = Numbered {
+            process: self.process,
+            count: self.given,
+            wins: self.wins,
+            padding: vec![0; bytes],
+        };
+        self.given += u32::from(self.typed.client().send(&mut (peer, now), &command).is_ok());
+    }
+}
+
+impl GameLoop for Player {
+    fn game(&self) -> Game {
+        self.typed.game()
+    }
+
+    fn frame(&mut self, peer: &mut Peer, now: Time) -> u32 {
+        let ticks = self.typed.frame(peer, now);
+        if ticks > 0 && self.random.chance(0.15) {
+            self.give(peer, now, 4);
+        }
+        ticks
+    }
+
+    fn wake_at(&self) -> Option<Time> {
+        self.typed.wake_at()
+    }
+}
+
+fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<(), Violation> {
+    // The lobby cannot fill without a player, so the storm waits until it has closed everywhere.
+    let players: Vec<_> = (plan.first_node()..).take(plan.players()).map(NodeId).collect();
+    let has_closed = |lab: &Lab<Player>| {
+        players.iter().all(|node| {
+            lab.peer(*node).and_then(|peer| peer.lobby()).is_some_and(|it| it.is_closed())
+        })
+    };
+    ensure(lab.run_until(DEADLINE, has_closed), || "the lobby never closed".into())?;
+    let start = lab.now();
+    for (at, mishap) in plan.mishaps.iter().cloned() {
+        lab.run_for((start + at).saturating_sub(lab.now()));
+        match mishap {
+            Mishap::Fault(fault) => lab.inject(fault),
+            Mishap::Request(node, request) => {
+                lab.act(node, |peer, _, now| peer.request(now, request));
+            }
+            Mishap::Desync(node) => {
+                lab.act(node, |_, player, _| {
+                    let client = player.typed.client_mut();
+                    let (turn, noise) =
+                        (client.runner().map_or(0, Runner::turns) + 1, player.random.next());
+                    client.tamper(turn, move |state| state.mix ^= noise);
+                });
+            }
+            Mishap::Flood(node, count, bytes) => {
+                lab.act(node, |peer, player, now| {
+                    (0..count).for_each(|_| player.give(peer, now, bytes))
+                });
+            }
+        }
+    }
+    if plan.is_open_ended {
+        lab.run_for((start + plan.calm() + Duration::from_secs(1)).saturating_sub(lab.now()));
+        demand_progress(lab, plan, &players)?;
+        for node in players {
+            lab.act(node, |_, player, _| player.wins = true);
+        }
+    }
+    lab.run_to_end(DEADLINE)
+}
+
+/// Once the faults have healed, each player who is still in the game must get a command through.
+fn demand_progress(
+    lab: &mut Lab<Player>,
+    plan: &Plan,
+    players: &[NodeId],
+) -> Result<(), Violation> {
+    let goals: Vec<_> = players
+        .iter()
+        .filter_map(|node| Some((*node, lab.peer(*node)?.report().commands_sent + 1)))
+        .collect();
+    let is_stuck = |lab: &Lab<Player>, (node, goal): &(NodeId, u64)| {
+        let is_out = lab.game(*node).is_some_and(|player| player.is_out());
+        let peer = lab
+            .peer(*node)
+            .filter(|peer| lab.nodes[node.0].is_running && peer.ending().is_none() && !is_out);
+        peer.map(Peer::report)
+            .is_some_and(|report| report.commands_executed + report.commands_expired < *goal)
+    };
+    let seconds = if plan.is_mild { 15 } else { 130 };
+    for _ in 0..seconds {
+        lab.run_for(Duration::from_secs(1));
+        if !goals.iter().any(|goal| is_stuck(lab, goal)) {
+            return Ok(());
+        }
+    }
+    let stuck: Vec<_> =
+        goals.iter().filter(|goal| is_stuck(lab, goal)).map(|(node, _)| node.0).collect();
+    Err(Violation(format!(
+        "{seconds} s after the faults healed, no command of processes {stuck:?} runs"
+    )))
+}
+
+fn check(lab: &Lab<Player>, plan: &Plan) -> Result<(), Violation> {
+    for node in lab.peers() {
+        check_commands(lab, node)?;
+        check_hashes(lab, plan, node)?;
+        check_ending(lab, plan, node)?;
+    }
+    Ok(())
+}
+
+/// Each process's commands run once and in the order given, and none is missing unless it expired.
+fn check_commands(lab: &Lab<Player>, node: NodeId) -> Result<(), Violation> {
+    let (mut next, mut expired) = (BTreeMap::new(), BTreeMap::new());
+    for (turn, entry) in
+        lab.turns(node).flat_map(|turn| turn.entries().iter().map(move |it| (turn.number(), it)))
+    {
+        match entry {
+            Entry::Expired { sender, .. } => *expired.entry(*sender).or_insert(0) += 1,
+            Entry::Command(sent) => {
+                let Numbered { process, count, .. } =
+                    decode(sent.bytes()).map_err(|error| Violation(error.to_string()))?;
+                let due = next.insert(process, count + 1).unwrap_or(0);
+                let excused = expired.remove(&sent.sender()).unwrap_or(0);
+                ensure((due..=due + excused).contains(&count), || {
+                    format!(
+                        "turn {turn} runs command {count} of player {} in place of {due}",
+                        sent.seat()
+                    )
+                })?;
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// The recorded hashes are those of a plain run of the recorded turns, unless a desynced peer was
+/// the only witness.
+fn check_hashes(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Violation> {
+    let Some(Record::Started(charter)) =
+        lab.records(node).first().filter(|_| plan.has_sound_witnesses())
+    else {
+        return Ok(());
+    };
+    let mut runner =
+        Runner::<Churn>::new(charter.header()).map_err(|error| Violation(error.to_string()))?;
+    let run = |turn| {
+        runner.run_turn(turn);
+        runner.hash().short()
+    };
+    let hashes: Vec<_> = lab.turns(node).map(run).collect();
+    lab.records(node).iter().try_for_each(|record| match record {
+        Record::Hash { turn, short, .. } => {
+            ensure(hashes.get(*turn as usize) == Some(short), || {
+                format!("process {} recorded a wrong hash of turn {turn}", node.0)
+            })
+        }
+        _ => Ok(()),
+    })
+}
+
+fn check_ending(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Violation> {
+    let Some((peer, ending)) = lab.peer(node).and_then(|peer| Some((peer, peer.ending()?))) else {
+        return Ok(());
+    };
+    let (report, index) = (peer.report(), node.0);
+    let entries = || lab.turns(node).flat_map(|turn| turn.entries());
+    ensure(plan.desyncs() > 0 || report.desyncs == 0, || {
+        format!("process {index} saw a desync that nobody caused")
+    })?;
+    match ending {
+        Ending::Finished(verdict) if plan.is_mild => {
+            let is_dropped = |entry: &Entry| matches!(entry, Entry::Leave(_, why) if *why != LeaveReason::VotedOut);
+            let has_played_out =
+                matches!(verdict.outcome().end(), Some(EndReason::Victory | EndReason::TimeLimit));
+            let is_whole = lab.turns(node).count() as u64 == verdict.turns();
+            ensure(!entries().any(is_dropped), || {
+                "a player was dropped over a short fault".into()
+            })?;
+            ensure(is_whole, || format!("process {index} did not record every turn"))?;
+            ensure(
+                plan.desyncs() > 0 || (has_played_out && verdict.label().is_confirmed()),
+                || format!("the result is {} after short faults", verdict.label()),
+            )?;
+            let is_out = entries()
+                .any(|entry| matches!(entry, Entry::Retire(seat) if Some(*seat) == report.player));
+            ensure(is_out || report.commands_pending <= MAX_PENDING + plan.flooded(), || {
+                format!("{} commands of process {index} never ran", report.commands_pending)
+            })
+        }
+        Ending::Finished(verdict) => {
+            let is_minority = entries().any(is_minority_handover);
+            ensure(
+                !is_minority || matches!(verdict.label(), Label::Unconfirmed | Label::Disputed),
+                || "a minority's result was confirmed".into(),
+            )
+        }
+        Ending::Failed(failure) => ensure(may_fail(lab, plan, node, failure), || {
+            format!("process {index} failed: {failure}")
+        }),
+        _ => Ok(()),
+    }
+}
+
+/// A peer may fail only for want of anyone to play with: the others have died or finished, or are
+/// on the other side of a split.
+fn may_fail(lab: &Lab<Player>, plan: &Plan, node: NodeId, failure: &Failure) -> bool {
+    let went_alone = |other| {
+        lab.events(other)
+            .iter()
+            .any(|(_, it)| matches!(it, Event::HostChanged { majority: false, .. }))
+    };
+    let has_split = lab.peers().any(|other| {
+        went_alone(other) || lab.turns(other).flat_map(|it| it.entries()).any(is_minority_handover)
+    });
+    let events = lab.events(node);
+    let last_contact =
+        events.iter().rev().find(|(_, event)| *event == Event::LinkLost).map(|(at, _)| *at);
+    let gave_up = events.last().map_or(Duration::ZERO, |(at, _)| *at);
+    let has_finished_after = |since: Duration| {
+        let finished = |(at, event): &(Duration, Event)| {
+            *at > since && matches!(event, Event::Ended(Ending::Finished(_)))
+        };
+        lab.peers().any(|other| lab.events(other).iter().any(finished))
+    };
+    match failure {
+        Failure::Forked => has_split,
+        Failure::LostContact => {
+            has_split
+                || !has_finished_after(last_contact.unwrap_or(gave_up) + Duration::from_secs(45))
+        }
+        Failure::Unreachable => !plan.is_mild || plan.is_latecomer(node),
+        _ => false,
+    }
+}
+
+fn tell_story(lab: &Lab<Player>, plan: &Plan) -> String {
+    let (header, settings) = (plan.config.header(), plan.config.settings());
+    let mut story = format!(
+        "{:?}, {} ticks a turn at {} Hz, {settings:?}\n",
+        plan.hosting,
+        header.ticks_per_turn(),
+        header.start().tick_rate()
+    );
+    let mut line = |text: String| writeln!(story, "{text:.300}").expect("a string takes any text");
+    (plan.first_node()..)
+        .zip(&plan.nodes)
+        .for_each(|(index, node)| line(format!("process {index}: {node:?}")));
+    plan.mishaps
+        .iter()
+        .for_each(|(at, mishap)| line(format!("{at:.2?} after the lobby closed: {mishap:?}")));
+    let mut events: Vec<_> = lab
+        .peers()
+        .flat_map(|node| lab.events(node).iter().map(move |(at, it)| (*at, node, it)))
+        .collect();
+    events.sort_by_key(|(at, node, _)| (*at, *node));
+    for (at, node, event) in events
+        .into_iter()
+        .filter(|(.., event)| !matches!(event, Event::Lobby(_) | Event::Expired(_)))
+    {
+        line(format!("{:7.3} s, process {}: {event:?}", at.as_secs_f64(), node.0));
+    }
+    story
+}

@@ -1,0 +1,261 @@
+//! Draws a match from a seed: first how rough it is to be, then its settings, links and faults.
+
+use std::time::Duration;
+
+use tercio_core::{Header, Start};
+use tercio_proto::{Late, MatchConfig, Request, Settings, Topology};
+
+use super::game::{Churn, Rules};
+use crate::fault::{Direction, Fault};
+use crate::lab::Hosting;
+use crate::link::LinkSpec;
+use crate::node::{NodeId, NodeSpec};
+use crate::random::Random;
+
+/// Faults begin within this many milliseconds of the start.
+const STORM_MS: u64 = 10_000;
+/// The game time of a match that is not open-ended.
+const MATCH_SECONDS: u64 = 16;
+
+#[derive(Clone, Debug)]
+pub(super) enum Mishap {
+    Fault(Fault),
+    Request(NodeId, Request),
+    /// The process's state changes at the end of a turn that is soon to come.
+    Desync(NodeId),
+    /// The player gives this many commands of this length at once.
+    Flood(NodeId, u32, usize),
+}
+
+#[derive(Debug)]
+pub(super) struct Plan {
+    pub config: MatchConfig,
+    pub hosting: Hosting,
+    /// The players, and then the spectators.
+    pub nodes: Vec<NodeSpec>,
+    pub mishaps: Vec<(Duration, Mishap)>,
+    /// Whether every process lives to the end and no fault outlasts a timeout. Then nobody may be
+    /// dropped, and the result must be confirmed.
+    pub is_mild: bool,
+    /// Whether the match goes on until the faults have healed. If not, they may straddle its end.
+    pub is_open_ended: bool,
+}
+
+fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+impl Plan {
+    pub fn draw(seed: u64) -> Self {
+        let random = &mut Random::new(seed, 3);
+        let players = random.pick(&[1, 2, 2, 2, 3, 3, 3, 4, 4, 5]);
+        let hosting = random.pick(&[
+            Hosting::Relay,
+            Hosting::Relay,
+            Hosting::RefereedRelay,
+            Hosting::Player,
+            Hosting::Player,
+            Hosting::Player,
+        ]);
+        let roughness = random.pick(&[0.0, 0.3, 0.6, 1.0]);
+        let mut nodes: Vec<_> =
+            (0..players).map(|_| NodeSpec::player(draw_link(random, roughness))).collect();
+        if random.chance(0.3) {
+            let spectator = NodeSpec::spectator(draw_link(random, roughness));
+            nodes.push(spectator.starting_after(ms(random.pick(&[0, 3_000, 13_000]))));
+        }
+        let nodes = nodes.into_iter().map(|node| draw_clock(random, node)).collect();
+        let is_open_ended = random.chance(0.6);
+        let config = MatchConfig::new(
+            draw_header(random, seed, players, is_open_ended),
+            draw_settings(random),
+        );
+        let mut plan = Self {
+            config,
+            hosting,
+            nodes,
+            mishaps: Vec::new(),
+            is_mild: random.chance(0.4),
+            is_open_ended,
+        };
+        for _ in 0..random.pick(&[0, 1, 1, 2, 2, 3, 4, 6]) {
+            let (at, mishap) =
+                (ms(random.within(0..=STORM_MS)), plan.draw_mishap(random, players.into()));
+            plan.mishaps.push((at + ms(random.pick(&[0, 0, 0, 7_000])), mishap));
+        }
+        if hosting != Hosting::Player && random.chance(0.25) {
+            // Turns that only a dead or unreachable peer holds are beyond any relay's recovery.
+            let is_calm =
+                plan.mishaps.iter().all(|(_, mishap)| !matches!(mishap, Mishap::Fault(_)));
+            let lost_turns = if is_calm && plan.nodes.len() == usize::from(players) {
+                random.pick(&[1, 3, 20])
+            } else {
+                0
+            };
+            let crash = Fault::RelayCrash { downtime: ms(random.within(100..=3_000)), lost_turns };
+            plan.mishaps.push((ms(random.within(0..=17_000)), Mishap::Fault(crash)));
+        }
+        plan.mishaps.sort_by_key(|(at, _)| *at);
+        plan
+    }
+
+    /// The process of the first player.
+    pub fn first_node(&self) -> usize {
+        match self.hosting {
+            Hosting::Relay => 1,
+            Hosting::RefereedRelay => 2,
+            Hosting::Player => 0,
+        }
+    }
+
+    pub fn players(&self) -> usize {
+        self.config.header().start().seats().len()
+    }
+
+    /// Whether a process starts so late that the match may be over.
+    pub fn is_latecomer(&self, node: NodeId) -> bool {
+        let spec = node.0.checked_sub(self.first_node()).and_then(|index| self.nodes.get(index));
+        spec.is_some_and(|spec| !spec.starts_after.is_zero())
+    }
+
+    /// How long after the lobby closes the last fault ends.
+    pub fn calm(&self) -> Duration {
+        let lasts = |mishap: &Mishap| match mishap {
+            Mishap::Fault(
+                Fault::Partition(.., time)
+                | Fault::Cut(.., time)
+                | Fault::Freeze(_, time)
+                | Fault::Hang(_, time)
+                | Fault::Crash(_, Some(time))
+                | Fault::RelayCrash { downtime: time, .. },
+            ) => *time,
+            _ => Duration::ZERO,
+        };
+        self.mishaps.iter().map(|(at, mishap)| *at + lasts(mishap)).max().unwrap_or_default()
+    }
+
+    pub fn desyncs(&self) -> usize {
+        self.mishaps.iter().filter(|(_, mishap)| matches!(mishap, Mishap::Desync(_))).count()
+    }
+
+    /// How many commands are given in floods.
+    pub fn flooded(&self) -> u64 {
+        let size =
+            |mishap: &Mishap| if let Mishap::Flood(_, count, _) = mishap { *count } else { 0 };
+        self.mishaps.iter().map(|(_, mishap)| u64::from(size(mishap))).sum()
+    }
+
+    /// Whether a peer that goes wrong is sure to be outvoted, or caught by a second run.
+    pub fn has_sound_witnesses(&self) -> bool {
+        let is_refereed_by_player =
+            self.hosting == Hosting::Player && self.config.settings().host_referees;
+        self.desyncs() == 0 || (self.is_mild && self.players() > 1 && !is_refereed_by_player)
+    }
+
+    fn draw_mishap(&self, random: &mut Random, players: u64) -> Mishap {
+        let first = self.first_node() as u64;
+        let mut node_below = |count: u64| NodeId(random.within(first..=first + count - 1) as usize);
+        let (node, player) = (node_below(self.nodes.len() as u64), node_below(players));
+        let any = NodeId(random.within(0..=first + players - 1) as usize);
+        let longest =
+            if self.is_mild { 1_200 } else { random.pick(&[1_500, 6_000, 6_000, 20_000]) };
+        let time = ms(random.within(100..=longest));
+        let direction =
+            random.pick(&[Direction::Both, Direction::Both, Direction::Inward, Direction::Outward]);
+        Mishap::Fault(match random.within(0..=if self.is_mild { 11 } else { 17 }) {
+            0 | 1 => Fault::Partition(vec![node], direction, time),
+            2 => {
+                let side = (0..first + players)
+                    .filter(|_| random.chance(0.5))
+                    .map(|index| NodeId(index as usize));
+                Fault::Partition(side.collect(), direction, time)
+            }
+            3 => Fault::Cut(node, any, direction, time),
+            4 => Fault::Freeze(any, time),
+            5 => Fault::Hang(node, time),
+            6 if random.chance(0.5) => Fault::FrameInterval(node, ms(random.pick(&[16, 33, 100]))),
+            6 => Fault::TickCost(node, ms(random.within(1..=8))),
+            7 => Fault::Move(node),
+            8 => return Mishap::Desync(node),
+            9 if random.chance(0.5) => return Mishap::Flood(player, 300, 10),
+            9 => return Mishap::Flood(player, 2, random.pick(&[900, 5_000, 40_000])),
+            10 | 11 => return Mishap::Request(player, draw_request(random, players)),
+            12 | 13 => Fault::Crash(node, Some(time)),
+            14 => Fault::Crash(node, None),
+            15 => Fault::Crash(NodeId(first as usize), random.chance(0.5).then_some(time)),
+            16 => Fault::Partition(vec![NodeId(first as usize)], direction, time),
+            _ => Fault::Quit(node),
+        })
+    }
+}
+
+fn draw_request(random: &mut Random, players: u64) -> Request {
+    match random.within(0..=5) {
+        0 | 1 => Request::Pause,
+        2 => Request::Resume,
+        3 => Request::SetSpeed(random.pick(&[700, 2_000])),
+        4 => Request::VoteDrop(tercio_core::SeatId(random.within(0..=players) as u16)),
+        _ => Request::Chat("well played".into()),
+    }
+}
+
+fn draw_link(random: &mut Random, roughness: f64) -> LinkSpec {
+    let mut link = LinkSpec::default().with_delay(ms(random.pick(&[0, 5, 20, 40, 40, 90])));
+    if random.chance(roughness) {
+        link = link.with_jitter(ms(random.within(0..=30)));
+    }
+    if random.chance(roughness / 2.0) {
+        link = link
+            .with_loss(random.pick(&[0.01, 0.05, 0.1]))
+            .with_burst(random.pick(&[1.0, 1.0, 3.0]));
+    }
+    if random.chance(roughness / 3.0) {
+        link = link.with_duplication(0.05).with_reordering(0.05);
+    }
+    if random.chance(roughness / 6.0) {
+        link = link.with_bits_per_second(random.pick(&[500_000, 2_000_000]));
+    }
+    link
+}
+
+fn draw_clock(random: &mut Random, node: NodeSpec) -> NodeSpec {
+    let border = 1_u64 << random.pick(&[15, 16, 31, 32]);
+    let start = (border * random.pick(&[1, 1_000])).saturating_sub(random.within(0..=8_000_000));
+    node.with_clock(Duration::from_micros(start), random.pick(&[0, 0, 100, -100, 3_000, -3_000]))
+}
+
+fn draw_header(random: &mut Random, seed: u64, players: u16, is_open_ended: bool) -> Header {
+    let (rate, turn_ms) =
+        random.pick(&[(20, 100), (20, 100), (10, 100), (20, 200), (20, 200), (20, 50)]);
+    let ticks = MATCH_SECONDS * u64::from(rate);
+    let rules = Rules {
+        victory: (!is_open_ended && random.chance(0.4)).then_some(ticks),
+        defeat: (players > 2 && random.chance(0.3)).then(|| random.within(0..=ticks)),
+        ballast: vec![0; random.pick(&[0, 0, 3_000])],
+    };
+    let limit = if is_open_ended || rules.victory.is_some() { 10 * ticks } else { ticks };
+    let start = Start::new(seed, rate).with_players(players);
+    Header::of::<Churn>(&rules, start).with_turn_ms(turn_ms).with_tick_limit(Some(limit))
+}
+
+/// The timeouts are short, so that faults of a few seconds reach them.
+fn draw_settings(random: &mut Random) -> Settings {
+    let mut settings = Settings::default();
+    (settings.topology, settings.late) = random.pick(&[
+        (Topology::Relay, Late::Merge),
+        (Topology::Relay, Late::Wait),
+        (Topology::Mesh, Late::Wait),
+    ]);
+    settings.delay_ticks = random.chance(0.15).then(|| random.pick(&[0, 3, 8]));
+    settings.max_age_ms = random.chance(0.15).then_some(1_000);
+    settings.hash_interval = random.pick(&[1, 1, 1, 5]);
+    settings.snapshots = random.chance(0.85);
+    settings.host_referees = random.chance(0.15);
+    settings.broadcast_delay_ms = random.pick(&[0, 0, 2_000]);
+    settings.max_pause_ms = 2_000;
+    settings.max_repairs = 10;
+    settings.host_timeout_ms = random.pick(&[2_000, 3_000]);
+    (settings.away_timeout_ms, settings.drop_timeout_ms, settings.alone_timeout_ms) =
+        random.pick(&[(3_000, 12_000, 14_000), (10_000, 30_000, 35_000)]);
+    settings
+}

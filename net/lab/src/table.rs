@@ -1,0 +1,84 @@
+//! Reads the small tables of numbers that traces are, as spreadsheets save them.
+
+use crate::link::ParseError;
+
+/// One row's values in the wanted columns, and its line.
+pub(crate) struct Row<'a, const N: usize> {
+    line: usize,
+    names: [&'static str; N],
+    values: [&'a str; N],
+}
+
+impl<const N: usize> Row<'_, N> {
+    pub fn error(&self, cause: impl std::fmt::Display) -> ParseError {
+        ParseError(format!("line {}: {cause}", self.line))
+    }
+
+    pub fn text(&self, column: usize) -> &str {
+        self.values[column]
+    }
+
+    /// A number from 0 to `most`. A comma is a decimal comma, unless it might group thousands.
+    pub fn number(&self, column: usize, most: f64) -> Result<f64, ParseError> {
+        let (name, text) = (self.names[column], self.values[column]);
+        if text.rsplit_once(',').is_some_and(|(_, decimals)| decimals.len() == 3) {
+            return Err(
+                self.error(format!("{name} {text:?} is ambiguous; write it without a comma"))
+            );
+        }
+        let number = text.replace(',', ".").parse().ok().filter(|n| (0.0..=most).contains(n));
+        number
+            .ok_or_else(|| self.error(format!("{name} is {text:?}, not a number from 0 to {most}")))
+    }
+}
+
+/// The rows under the first line that names all of `names`. Lines above it, blank rows and lines
+/// that start with `#` are skipped.
+pub(crate) fn read<'a, const N: usize>(
+    text: &'a str,
+    names: [&'static str; N],
+) -> Result<Vec<Row<'a, N>>, ParseError> {
+    let text = text.trim_start_matches('\u{feff}');
+    let ending = if text.contains('\n') { '\n' } else { '\r' };
+    let mut lines =
+        (1..).zip(text.split(ending)).filter(|(_, line)| !line.trim_start().starts_with('#'));
+    let header = lines.find_map(|(_, line)| {
+        [',', ';', '\t', '|'].into_iter().find_map(|separator| {
+            let cells = split(line, separator);
+            let column = |name| {
+                cells
+                    .iter()
+                    .position(|cell| cell.replace([' ', '-'], "_").eq_ignore_ascii_case(name))
+            };
+            let columns: Option<Vec<_>> = names.into_iter().map(column).collect();
+            Some((separator, columns?, cells.len()))
+        })
+    });
+    let wanted = names.join(", ");
+    let (separator, columns, width) =
+        header.ok_or_else(|| ParseError(format!("no line names the columns {wanted}")))?;
+    let mut rows = Vec::new();
+    for (line, text) in lines {
+        let cells = split(text, separator);
+        let values = std::array::from_fn(|index| cells.get(columns[index]).copied().unwrap_or(""));
+        let row = Row { line, names, values };
+        if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+            return Err(row.error(format!("it has {} values under {width} columns", cells.len())));
+        }
+        rows.extend(cells.iter().any(|cell| !cell.is_empty()).then_some(row));
+    }
+    if rows.is_empty() {
+        Err(ParseError(format!("there are no rows under {wanted}")))
+    } else {
+        Ok(rows)
+    }
+}
+
+fn split(line: &str, separator: char) -> Vec<&str> {
+    let mut is_quoted = false;
+    let is_border = |char| {
+        is_quoted ^= char == '"';
+        char == separator && !is_quoted
+    };
+    line.split(is_border).map(|cell| cell.trim().trim_matches('"').trim()).collect()
+}

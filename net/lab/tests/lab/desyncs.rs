@@ -1,0 +1,168 @@
+//! Finding, explaining and repairing desyncs.
+
+use tercio_core::{EndReason, SeatId};
+use tercio_lab::{Fault, Hosting, NodeId, NodeSpec};
+use tercio_proto::Label;
+
+use crate::support::*;
+
+fn wound(lab: &mut ArmyLab, node: NodeId, turn: u64) {
+    lab.act(node, |_, game, _| game.client_mut().tamper(turn, |army| army.units[17].health -= 1));
+}
+
+/// Checks that all of `nodes` heard of one desync, and that only the wounded one was repaired.
+#[track_caller]
+fn assert_repaired(lab: &ArmyLab, nodes: &[NodeId], wounded: NodeId, turn: u64) {
+    let seat = lab.report(wounded).player;
+    for node in nodes {
+        let reports = lab.desyncs(*node);
+        let told = format!(
+            "player {} desynced at turn {turn}\n  units[17].health: 40, expected 41",
+            seat.unwrap()
+        );
+        assert_eq!(reports.iter().map(|report| report.to_string()).collect::<Vec<_>>(), [told]);
+        assert_eq!(lab.report(*node).repairs, u64::from(*node == wounded));
+        assert_eq!(lab.state(*node).units[17].health, 41);
+    }
+    let states = lab.desyncs(wounded)[0].states().unwrap();
+    let (actual, expected) = lab.game(wounded).unwrap().client().decode_states(states).unwrap();
+    assert_eq!((actual.units[17].health, expected.units[17].health), (40, 41));
+}
+
+/// Case D6.
+#[test]
+fn the_report_names_turn_player_and_field_when_hashes_arrive_twenty_turns_late() {
+    for players in [2, 3] {
+        let mut lab = Scene::new(Mode::Merge, players, 40).empty();
+        let nodes: Vec<_> =
+            (0..players).map(|_| lab.add(NodeSpec::player(link("delay=20")))).collect();
+        lab.run_for(secs(2));
+        lab.inject(Fault::Link(nodes[1], link("delay=1000")));
+        wound(&mut lab, nodes[1], 150);
+        lab.finish(&nodes);
+        assert_repaired(&lab, &nodes, nodes[1], 150);
+    }
+}
+
+#[test]
+fn the_majority_repairs_any_player_even_the_host_and_even_in_the_last_turn() {
+    for (mode, (seat, turn)) in
+        MODES.into_iter().flat_map(|mode| [(0, 30), (2, 130), (1, 199)].map(|at| (mode, at)))
+    {
+        let (mut lab, nodes) =
+            Scene::new(mode, 3, 20).hosted_by(Hosting::Player).start(["delay=20"; 3]);
+        wound(&mut lab, nodes[seat], turn);
+        lab.finish(&nodes);
+        assert_repaired(&lab, &nodes, nodes[seat], turn);
+        assert_none_lost(&lab, nodes[seat]);
+    }
+}
+
+#[test]
+fn between_two_players_a_second_run_decides() {
+    for (mode, (seat, turn)) in
+        MODES.into_iter().flat_map(|mode| [(0, 30), (1, 170), (0, 199)].map(|at| (mode, at)))
+    {
+        let (mut lab, nodes) =
+            Scene::new(mode, 2, 20).hosted_by(Hosting::Player).start(["delay=20"; 2]);
+        wound(&mut lab, nodes[seat], turn);
+        lab.finish(&nodes);
+        assert_repaired(&lab, &nodes, nodes[seat], turn);
+        nodes.into_iter().for_each(|node| assert_none_lost(&lab, node));
+    }
+}
+
+#[test]
+fn a_second_run_plays_no_event_twice() {
+    let (mut lab, nodes @ [innocent, wounded]) =
+        Scene::new(Mode::Merge, 2, 20).start(["delay=20"; 2]);
+    wound(&mut lab, wounded, 50);
+    lab.run_for(secs(10));
+    let heard = lab.act(innocent, |_, game, _| game.client_mut().drain_events().count()).unwrap();
+    assert_eq!(heard as u32, lab.state(innocent).orders.iter().sum::<u32>());
+    lab.finish(&nodes);
+    assert_repaired(&lab, &nodes, wounded, 50);
+}
+
+#[test]
+fn a_referee_outweighs_a_majority() {
+    let hosts = [
+        Scene::new(Mode::Merge, 3, 10).hosted_by(Hosting::RefereedRelay),
+        Scene::new(Mode::Merge, 3, 10)
+            .hosted_by(Hosting::Player)
+            .set(|settings| settings.host_referees = true),
+    ];
+    for scene in hosts {
+        let (mut lab, nodes) = scene.start(["delay=20"; 3]);
+        nodes[1..].iter().for_each(|node| wound(&mut lab, *node, 30));
+        lab.finish(&nodes);
+        assert_eq!(nodes.map(|node| lab.report(node).repairs), [0, 1, 1]);
+        assert_eq!(
+            (lab.verdict(nodes[0]).label(), lab.state(nodes[2]).units[17].health),
+            (Label::Refereed, 41)
+        );
+    }
+}
+
+#[test]
+fn a_game_that_is_not_deterministic_stops_with_its_replay_and_the_field() {
+    for mode in MODES {
+        let scene =
+            Scene::new(mode, 2, 600).with_rules(&Rules { map: Vec::new(), flaky_from: Some(61) });
+        let (mut lab, nodes) = scene.start(["delay=20"; 2]);
+        lab.run_to_end(secs(10)).unwrap();
+        for node in nodes {
+            let verdict = lab.verdict(node);
+            assert_eq!(
+                (verdict.label(), verdict.outcome().end()),
+                (Label::Disputed, Some(EndReason::Desync))
+            );
+            assert_eq!(lab.turns(node).count() as u64, verdict.turns());
+            let reports = lab.desyncs(node);
+            assert!(
+                !reports.is_empty() && reports.iter().all(|report| report.turn() == 30),
+                "{reports:?}"
+            );
+            assert!(
+                reports.iter().all(|report| report.fields()[0].path() == "units[3].health"),
+                "{reports:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_desync_that_keeps_recurring_stops_the_match() {
+    let (mut lab, nodes) = Scene::new(Mode::Merge, 3, 600).start(["delay=20"; 3]);
+    (1..=8).for_each(|count| wound(&mut lab, nodes[2], count * 40));
+    lab.run_to_end(secs(60)).unwrap();
+    let verdict = lab.verdict(nodes[0]);
+    assert!(
+        verdict.outcome().end() == Some(EndReason::Desync) && (160..170).contains(&verdict.turns()),
+        "{verdict:?}"
+    );
+    let told: Vec<_> =
+        lab.desyncs(nodes[0]).iter().map(|report| (report.turn(), report.player())).collect();
+    assert_eq!(told, [40, 80, 120, 160].map(|turn| (turn, Some(SeatId(2)))));
+}
+
+#[test]
+fn without_snapshots_a_peer_is_repaired_from_turn_0() {
+    let scene = Scene::new(Mode::Merge, 3, 30)
+        .set(|settings| (settings.snapshots, settings.hash_interval) = (false, 10));
+    let (mut lab, nodes) = scene.start(["delay=20"; 3]);
+    wound(&mut lab, nodes[0], 153);
+    lab.finish(&nodes);
+    assert_eq!((lab.desyncs(nodes[1])[0].turn(), lab.report(nodes[0]).repairs), (159, 1));
+}
+
+#[test]
+fn a_spectator_s_desync_is_repaired_and_troubles_no_player() {
+    let (mut lab, [first, second]) = Scene::new(Mode::Merge, 2, 10).start(["delay=20"; 2]);
+    let watcher = lab.add(NodeSpec::spectator(link("delay=20")));
+    lab.run_for(secs(1));
+    wound(&mut lab, watcher, 40);
+    lab.finish(&[first, second, watcher]);
+    assert_eq!([first, watcher].map(|node| lab.report(node).desyncs), [0, 1]);
+    assert_eq!(lab.desyncs(watcher)[0].fields()[0].path(), "units[17].health");
+}

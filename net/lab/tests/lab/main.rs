@@ -1,0 +1,11 @@
+//! The protocol, tested from outside in virtual time.
+
+mod commands;
+mod desyncs;
+mod hosts;
+mod lobby;
+mod rejoining;
+mod running;
+mod support;
+mod swarm;
+mod timing;

@@ -1,0 +1,179 @@
+//! Coming back after an outage, a move or a restart.
+
+use std::time::Duration;
+
+use tercio_core::{Entry, LeaveReason, SeatId, Turn};
+use tercio_lab::{Direction, Fault, Hosting, Lab, NodeId, NodeSpec};
+use tercio_proto::{Ending, Event, Failure, Record};
+
+use crate::support::*;
+
+fn time_until_current(lab: &mut ArmyLab, node: NodeId) -> Duration {
+    let start = lab.now();
+    assert!(lab.run_until(secs(60), |lab| lab.peer(node).is_some_and(|peer| peer.is_current())));
+    lab.now() - start
+}
+
+#[test]
+fn a_player_is_current_within_two_seconds_of_an_outage_s_end() {
+    for mode in MODES {
+        for (seconds, direction) in [
+            (3, Direction::Both),
+            (12, Direction::Outward),
+            (8, Direction::Inward),
+            (25, Direction::Both),
+        ] {
+            let (mut lab, nodes @ [_, _, cut]) = Scene::new(mode, 3, 40).start(["delay=40"; 3]);
+            lab.inject(Fault::Partition(vec![cut], direction, secs(seconds)));
+            lab.run_for(secs(seconds));
+            assert!(time_until_current(&mut lab, cut) < secs(2), "{mode:?} after {seconds} s");
+            lab.finish(&nodes);
+            assert_none_lost(&lab, cut);
+            assert!(lab.saw(cut, &Event::LinkLost) && lab.saw(cut, &Event::Reconnected));
+            assert_eq!(lab.turns_with(cut, |entry| matches!(entry, Entry::Leave(..))), NEVER);
+        }
+    }
+}
+
+#[test]
+fn a_dropped_player_may_come_back_and_the_game_is_told() {
+    for mode in MODES {
+        let (mut lab, nodes @ [_, cut]) = Scene::new(mode, 2, 60).start(["delay=40"; 2]);
+        lab.inject(Fault::outage(cut, secs(45)));
+        lab.finish(&nodes);
+        let left =
+            lab.turns_with(cut, |entry| *entry == Entry::Leave(SeatId(1), LeaveReason::TimedOut));
+        assert!(
+            left.len() == 1 && left < lab.turns_with(cut, |entry| *entry == Entry::Join(SeatId(1)))
+        );
+        assert_none_lost(&lab, cut);
+    }
+}
+
+#[test]
+fn the_others_find_a_player_at_its_new_address() {
+    let (mut lab, [host, moved, last]) =
+        Scene::new(Mode::Mesh, 3, 20).hosted_by(Hosting::Player).start(["delay=20"; 3]);
+    lab.inject(Fault::Move(moved));
+    lab.plan(secs(5), Fault::Crash(host, None));
+    lab.finish(&[moved, last]);
+    assert!(lab.saw(last, &Event::HostChanged { host: SeatId(1), majority: true }));
+}
+
+#[test]
+fn a_restarted_player_reclaims_its_seat_and_records_the_whole_match() {
+    for (mode, snapshots) in MODES.into_iter().flat_map(|mode| [(mode, true), (mode, false)]) {
+        let scene = Scene::new(mode, 2, 40).set(|settings| settings.snapshots = snapshots);
+        let (mut lab, nodes @ [_, restarted]) =
+            scene.hosted_by(Hosting::Player).start(["delay=20"; 2]);
+        lab.plan(secs(20), Fault::Crash(restarted, Some(secs(2))));
+        lab.finish(&nodes);
+        let report = lab.report(restarted);
+        assert!(
+            report.player == Some(SeatId(1)) && report.commands_executed > 70,
+            "{mode:?}: {report:?}"
+        );
+        let hashes =
+            lab.records(restarted).iter().filter(|record| matches!(record, Record::Hash { .. }));
+        assert_eq!(hashes.count(), 400, "{mode:?}");
+    }
+}
+
+/// Case N11.
+#[test]
+fn rejoining_at_minute_120_takes_no_longer_than_at_minute_2() {
+    let rejoin_at = |minute: u64| {
+        let scene = Scene::new(Mode::Merge, 2, minute * 60 + 40);
+        let earlier = (0..minute * 600)
+            .map(|number| Turn::new(number, vec![Entry::Chat(SeatId(0), "..".repeat(9))]));
+        let mut lab =
+            Lab::resume(scene.config(), earlier.collect(), Hosting::Relay, scene.player()).unwrap();
+        let nodes @ [_, restarted] = [(); 2].map(|()| lab.add(NodeSpec::player(link("delay=40"))));
+        assert!(lab.run_until(secs(60), |lab| lab.saw(restarted, &Event::Started)));
+        lab.run_for(secs(5));
+        lab.inject(Fault::TickCost(restarted, ms(1)));
+        lab.inject(Fault::Crash(restarted, Some(secs(1))));
+        lab.run_for(ms(1_001));
+        let time = time_until_current(&mut lab, restarted);
+        lab.finish(&nodes);
+        time
+    };
+    let (early, late) = (rejoin_at(2), rejoin_at(120));
+    assert!(early < secs(2) && late <= early + ms(100), "{early:?} {late:?}");
+}
+
+#[test]
+fn a_snapshot_from_a_desynced_donor_is_not_passed_on() {
+    let (mut lab, nodes) =
+        Scene::new(Mode::Merge, 3, 40).start(["delay=60", "delay=60", "delay=5"]);
+    lab.run_for(secs(20));
+    let watcher = lab.add(NodeSpec::spectator(link("delay=1")));
+    let turn = lab.report(nodes[2]).turns;
+    lab.act(nodes[2], |_, game, _| game.client_mut().tamper(turn, |army| army.units[0].health = 0));
+    lab.finish(&[nodes[0], nodes[1], nodes[2], watcher]);
+    assert_eq!((lab.report(watcher).repairs, lab.report(nodes[2]).repairs), (0, 1));
+}
+
+#[test]
+fn a_large_snapshot_reaches_a_late_spectator_without_stalling_the_players() {
+    let scene = Scene::new(Mode::Wait, 2, 22)
+        .with_rules(&Rules { map: vec![u32::MAX; 60_000], flaky_from: None });
+    let (mut lab, [first, second]) =
+        scene.set(|settings| settings.hash_interval = 10).start(["delay=20,rate=8000"; 2]);
+    let watcher = lab.add(NodeSpec::spectator(link("delay=20,rate=8000")).starting_after(secs(12)));
+    lab.plan(secs(14), Fault::TickCost(watcher, ms(40)));
+    lab.run_for(secs(12));
+    assert!(time_until_current(&mut lab, watcher) < secs(6));
+    lab.finish(&[first, second, watcher]);
+    assert!(lab.report(first).stall_ms < 50, "{:?}", lab.report(first));
+}
+
+#[test]
+fn a_relay_that_crashes_takes_back_the_turns_that_its_journal_missed() {
+    for mode in MODES {
+        let (mut lab, nodes) = Scene::new(mode, 3, 30).start(["delay=10", "delay=40", "delay=90"]);
+        for at in [8, 11, 20] {
+            lab.plan(secs(at), Fault::RelayCrash { downtime: secs(2), lost_turns: 25 });
+        }
+        lab.finish(&nodes);
+        assert_eq!(lab.turns(lab.relay().unwrap()).count(), 300);
+        nodes.into_iter().for_each(|node| assert_none_lost(&lab, node));
+        assert_eq!(lab.turns_with(nodes[0], |entry| matches!(entry, Entry::Away(_))), NEVER);
+    }
+}
+
+#[test]
+fn a_relay_that_is_cut_off_from_everyone_drops_nobody() {
+    for mode in MODES {
+        let (mut lab, nodes) = Scene::new(mode, 3, 100).start(["delay=10", "delay=40", "delay=90"]);
+        lab.inject(Fault::outage(lab.relay().unwrap(), secs(70)));
+        lab.finish(&nodes);
+        assert_eq!(lab.turns_with(nodes[0], |entry| matches!(entry, Entry::Leave(..))), NEVER);
+        nodes.into_iter().for_each(|node| assert_none_lost(&lab, node));
+    }
+}
+
+#[test]
+fn nobody_migrates_away_from_a_dedicated_relay() {
+    let (mut lab, nodes) = Scene::new(Mode::Merge, 3, 30).start(["delay=10"; 3]);
+    lab.inject(Fault::Crash(lab.relay().unwrap(), None));
+    lab.run_to_end(secs(125)).unwrap();
+    for node in nodes {
+        assert_eq!(lab.peer(node).unwrap().ending(), Some(&Ending::Failed(Failure::LostContact)));
+        assert!(lab.report(node).turns < 15);
+    }
+}
+
+#[test]
+fn a_match_is_resumed_from_the_middle_of_its_log() {
+    let scene = Scene::new(Mode::Mesh, 2, 20);
+    let (mut original, nodes) = scene.start(["delay=10"; 2]);
+    original.finish(&nodes);
+    let earlier: Vec<_> = original.turns(nodes[0]).take(150).cloned().collect();
+    let mut lab =
+        Lab::resume(scene.config(), earlier.clone(), Hosting::Player, scene.player()).unwrap();
+    let nodes = [(); 2].map(|()| lab.add(NodeSpec::player(link("delay=10"))));
+    lab.finish(&nodes);
+    assert!(lab.turns(nodes[1]).take(150).eq(&earlier) && lab.now() < secs(7));
+    assert!(lab.report(nodes[1]).commands_executed > 20, "{:?}", lab.report(nodes[1]));
+}
