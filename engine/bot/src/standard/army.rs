@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use tercio_core::Pos;
+use tercio_nav::Search;
 use tercio_rts::{Order, UnitId};
 
 use super::SECOND;
 use super::atlas::{Atlas, Sort};
-use super::catalogue::{Catalogue, is_worker};
+use super::catalogue::{Catalogue, is_hall, is_worker};
 use super::hands::{Group, Hands};
 use super::picture::{Picture, Piece, is_near};
 use super::temper::Temper;
@@ -16,6 +17,7 @@ use super::temper::Temper;
 const FIELD: i32 = 26;
 /// How often those who have stopped short are told again.
 const REMINDER: u32 = 3 * SECOND;
+const LEG: i32 = 22;
 const SEARCH_PARTIES: usize = 6;
 
 pub(super) struct Context<'a> {
@@ -36,6 +38,7 @@ pub(super) struct Army {
     /// For the squad and the reserve, the last order and its tick.
     last: [Option<(Order, u32)>; 2],
     next_search: u32,
+    search: Search,
 }
 
 /// The one nearest the mean of some units, which unlike the mean is where a unit can stand.
@@ -132,7 +135,11 @@ impl Army {
             .filter(|it| it.seen_at.is_none())
             .map(|it| it.at)
             .min_by_key(|it| it.distance(at));
-        let building = [nearest(&picture.foe_buildings, i32::MAX), start]
+        // Halls come first, since a rival who keeps an income makes good any loss.
+        let halls =
+            picture.foe_buildings.iter().filter(|it| is_hall(picture.unit(it))).filter(is_open);
+        let hall = halls.map(|it| it.at).min_by_key(|it| it.distance(at));
+        let building = [hall.or_else(|| nearest(&picture.foe_buildings, i32::MAX)), start]
             .into_iter()
             .flatten()
             .min_by_key(|it| it.distance(at));
@@ -141,7 +148,9 @@ impl Army {
             .filter(|_| picture.foes_near(at, 2 * FIELD).count() * 4 >= squad.len());
         match army.filter(|&foe| atlas.ground.clear_line(1, at, foe)).or(building) {
             Some(target) => {
-                self.direct(picture, Group::Squad, squad, Order::AttackMove(target), hands)
+                // Short legs let the slow catch up, so that the squad arrives as one.
+                let leg = atlas.toward(&mut self.search, at, target, LEG);
+                self.direct(picture, Group::Squad, squad, Order::AttackMove(leg), hands);
             }
             None => self.search(context, squad, hands),
         }
@@ -227,6 +236,8 @@ impl Army {
         let is_needed = |it: &&&Piece| match it.order {
             _ if hands.is_told(it.id) => false,
             Some(Order::Cast(..) | Order::UseItem(..) | Order::PickUp(_)) => false,
+            // A new order would make it drop its blow.
+            _ if it.is_fighting && matches!(order, Order::AttackMove(_)) => false,
             Some(other) => !is_like(other),
             None => {
                 is_new

@@ -141,12 +141,20 @@ impl Atlas {
         self.places.iter().filter(move |place| place.sort == sort)
     }
 
+    /// The point `cells` along the way from one place to another.
+    pub(super) fn toward(&self, search: &mut Search, from: Pos, to: Pos, cells: i32) -> Pos {
+        let mut route = Vec::new();
+        self.ground.route(search, 1, from, to, &mut route);
+        let point = along(from, &route, Fx::from_int(cells));
+        if route.last() == Some(&point) { to } else { point }
+    }
+
     /// The enemy soldiers that were seen lately and not seen to die.
     pub(super) fn enemy_soldiers(&self) -> impl Iterator<Item = UnitType> {
         self.sightings.values().map(|(kind, ..)| *kind)
     }
 
-    /// The nearest mine that nobody has built at.
+    /// The nearest mine that nobody has built at and that is not on a rival's doorstep.
     pub(super) fn expansion(&self, picture: &Picture<'_>) -> Option<&Place> {
         let is_taken = |mine: &Place| {
             picture
@@ -154,7 +162,9 @@ impl Atlas {
                 .chain(&picture.bystanders)
                 .chain(&picture.foe_buildings)
                 .any(|piece| is_near(piece.at, 16, mine.at))
-                || self.of(Sort::Start).any(|start| is_near(start.at, 16, mine.at))
+                || self.of(Sort::Start).any(|start| {
+                    is_near(start.at, self.home.distance(mine.at).floor().min(100), mine.at)
+                })
         };
         self.of(Sort::Mine)
             .filter(|mine| !mine.is_spent && !is_taken(mine))

@@ -19,6 +19,7 @@ pub(super) struct Piece {
     pub(super) at: Pos,
     pub(super) health_percent: i32,
     pub(super) is_finished: bool,
+    pub(super) is_fighting: bool,
     pub(super) order: Option<Order>,
     pub(super) jobs: Vec<Job>,
     /// The gold in a mine, which is taken to be plenty while it is out of sight.
@@ -34,6 +35,7 @@ impl Piece {
             health_percent: (i64::from(unit.health().max(0)) * 100
                 / i64::from(unit.stats().health.max(1))) as i32,
             is_finished: unit.construction().is_none(),
+            is_fighting: unit.foe().is_some(),
             order: unit.order(),
             jobs: unit.jobs().to_vec(),
             gold: unit.gold_left().unwrap_or(0),
@@ -48,6 +50,7 @@ impl Piece {
             at,
             health_percent: 100,
             is_finished: true,
+            is_fighting: false,
             order: None,
             jobs: Vec::new(),
             gold: u32::MAX,

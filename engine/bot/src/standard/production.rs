@@ -47,7 +47,7 @@ pub(super) fn spend(context: &Context<'_>, hands: &mut Hands, dice: &mut Dice) {
 
     planner.wish_for_workers(mines, 2);
     planner.wish_for_supply();
-    if planner.lacks_gold() || (picture.now >= temper.expand_at && mines < 2 && !is_pressed) {
+    if planner.lacks_gold() || (mines < temper.mines_at(picture.now) && !is_pressed) {
         planner.wish_for_expansion();
     }
     if let Some(&first) = catalogue.soldiers.iter().min_by_key(|&&kind| planner.missing(kind)) {

@@ -11,7 +11,9 @@ pub(super) struct Temper {
     /// The ticks at which it starts to scout, to seek new kinds of soldier, and to expand.
     pub(super) scout_at: u32,
     pub(super) advance_at: u32,
-    pub(super) expand_at: u32,
+    expand_at: u32,
+    /// The ticks from one expansion to the next.
+    expand_every: u32,
     pub(super) towers: usize,
     /// How fond it is of each type of unit.
     likings: Vec<u64>,
@@ -24,10 +26,17 @@ impl Temper {
             scout_at: seconds(50, 80),
             advance_at: seconds(180, 360),
             expand_at: seconds(180, 540),
+            expand_every: seconds(180, 900),
             first_wave: dice.between(12, 24) as usize,
             towers: dice.between(0, 1) as usize,
             likings: rules.unit_types().map(|_| dice.between(2, 6) as u64).collect(),
         }
+    }
+
+    /// How many mines it wants to be working.
+    pub(super) fn mines_at(&self, now: u32) -> usize {
+        now.checked_sub(self.expand_at)
+            .map_or(1, |since| 2 + (since / self.expand_every).min(2) as usize)
     }
 
     pub(super) fn liking(&self, kind: UnitType) -> u64 {
