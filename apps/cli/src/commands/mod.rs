@@ -1,5 +1,6 @@
 //! The subcommands, one file each. A file has an `Args` and a `run(args, out)`.
 
+mod batch;
 mod bench;
 mod check;
 mod completions;
@@ -36,6 +37,8 @@ pub enum Command {
     Verify(verify::Args),
     /// Play a scripted scene without a network, and report on each group
     Run(run::Args),
+    /// Play many bot matches on all cores, with no network or clock
+    Batch(batch::Args),
     /// Validate maps, rules and scenarios
     Check(check::Args),
     /// Measure the simulation's speed
@@ -57,6 +60,7 @@ impl Command {
             Self::Load(args) => load::run(args, out),
             Self::Verify(args) => verify::run(args, out),
             Self::Run(args) => run::run(args, out),
+            Self::Batch(args) => batch::run(args, out),
             Self::Check(args) => check::run(args, out),
             Self::Bench(args) => bench::run(args, out),
             Self::Path(args) => path::run(args, out),

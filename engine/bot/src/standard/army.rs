@@ -18,6 +18,8 @@ const FIELD: i32 = 26;
 /// How often those who have stopped short are told again.
 const REMINDER: u32 = 3 * SECOND;
 const LEG: i32 = 22;
+/// From this tick on, a rival is likely to have a hall at another mine.
+const RAIDS: u32 = 600 * SECOND;
 const SEARCH_PARTIES: usize = 6;
 
 pub(super) struct Context<'a> {
@@ -123,7 +125,7 @@ impl Army {
     }
 
     fn attack(&mut self, context: &Context<'_>, squad: &[&Piece], at: Pos, hands: &mut Hands) {
-        let Context { picture, atlas, .. } = *context;
+        let Context { picture, catalogue, atlas, .. } = *context;
         let is_open =
             |it: &&Piece| squad.iter().take(32).any(|own| picture.can_hit(own.kind, it.kind));
         let nearest = |pieces: &'_ [Piece], reach| {
@@ -138,7 +140,13 @@ impl Army {
         // Halls come first, since a rival who keeps an income makes good any loss.
         let halls =
             picture.foe_buildings.iter().filter(|it| is_hall(picture.unit(it))).filter(is_open);
-        let hall = halls.map(|it| it.at).min_by_key(|it| it.distance(at));
+        let unwatched = atlas.rival_mines().filter(|it| {
+            it.is_stale(picture.now) && it.guards < catalogue.strength(squad.iter().copied()) / 2
+        });
+        let hall = halls
+            .map(|it| it.at)
+            .chain(unwatched.map(|it| it.at).filter(|_| picture.now > RAIDS))
+            .min_by_key(|it| it.distance(at));
         let building = [hall.or_else(|| nearest(&picture.foe_buildings, i32::MAX)), start]
             .into_iter()
             .flatten()

@@ -37,6 +37,13 @@ pub(super) struct Place {
     pub(super) walk: i32,
 }
 
+impl Place {
+    /// Whether a base could have risen there since the last look.
+    pub(super) fn is_stale(&self, now: u32) -> bool {
+        self.seen_at.is_none_or(|when| now - when > 240 * SECOND)
+    }
+}
+
 pub(super) struct Atlas {
     /// The terrain at the start of the match.
     pub(super) ground: Ground,
@@ -141,6 +148,16 @@ impl Atlas {
         self.places.iter().filter(move |place| place.sort == sort)
     }
 
+    /// The mines that are a rival's to take.
+    pub(super) fn rival_mines(&self) -> impl Iterator<Item = &Place> {
+        self.of(Sort::Mine).filter(|mine| !mine.is_spent && self.is_rivals(mine))
+    }
+
+    fn is_rivals(&self, mine: &Place) -> bool {
+        let reach = self.home.distance(mine.at).floor().min(100);
+        self.of(Sort::Start).any(|start| is_near(start.at, reach, mine.at))
+    }
+
     /// The point `cells` along the way from one place to another.
     pub(super) fn toward(&self, search: &mut Search, from: Pos, to: Pos, cells: i32) -> Pos {
         let mut route = Vec::new();
@@ -162,9 +179,7 @@ impl Atlas {
                 .chain(&picture.bystanders)
                 .chain(&picture.foe_buildings)
                 .any(|piece| is_near(piece.at, 16, mine.at))
-                || self.of(Sort::Start).any(|start| {
-                    is_near(start.at, self.home.distance(mine.at).floor().min(100), mine.at)
-                })
+                || self.is_rivals(mine)
         };
         self.of(Sort::Mine)
             .filter(|mine| !mine.is_spent && !is_taken(mine))
@@ -178,7 +193,7 @@ impl Atlas {
                 place.seen_at.map_or(i32::MAX, |when| ((now - when) / SECOND) as i32).min(900);
             let promise = match place.sort {
                 Sort::Start if place.seen_at.is_none() => 100_000,
-                Sort::Start | Sort::Mine if staleness > 240 => 600,
+                Sort::Start | Sort::Mine if place.is_stale(now) => 600,
                 _ => 0,
             };
             from.distance(place.at).floor() - promise - staleness

@@ -10,7 +10,7 @@ use super::picture::{Picture, is_near};
 use super::temper::Temper;
 use super::workers::free_worker;
 
-const PAUSE: u32 = 120 * SECOND;
+const PAUSE: u32 = 20 * SECOND;
 
 #[derive(Default)]
 pub(super) struct Scout {
@@ -58,9 +58,11 @@ impl Scout {
                 .find(|it| picture.unit(it).flies && it.order.is_none() && it.health_percent > 90),
             _ => None,
         };
-        let start = atlas.of(Sort::Start).min_by_key(|start| (start.seen_at, start.walk));
-        if let (Some(scout), Some(start)) = (scout, start)
-            && hands.order(&[scout.id], &[Order::Move(start.at)])
+        let mines = atlas.rival_mines().filter(|_| self.last_sent.is_some());
+        let place =
+            atlas.of(Sort::Start).chain(mines).min_by_key(|place| (place.seen_at, place.walk));
+        if let (Some(scout), Some(place)) = (scout, place)
+            && hands.order(&[scout.id], &[Order::Move(place.at)])
         {
             *self =
                 Scout { unit: Some(scout.id), last_sent: Some(picture.now), is_returning: false };

@@ -9,7 +9,7 @@ use super::land::Land;
 use crate::map::MapObject;
 
 /// The longest walk between neighbours. On a larger map, armies would spend the match marching.
-const WIDEST_SPACING: i32 = 320;
+const WIDEST_SPACING: i32 = 260;
 /// The shortest walk at which two bases do not overlap.
 const LEAST_SPACING: i32 = 14;
 /// The even spacings to try, as shares of the narrowest gap between farthest-first starts.
