@@ -43,6 +43,13 @@ impl Cell {
     }
 }
 
+/// The centre of the cell.
+impl From<Cell> for Pos {
+    fn from(cell: Cell) -> Pos {
+        cell.centre()
+    }
+}
+
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "({}, {})", self.x, self.y)

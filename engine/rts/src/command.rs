@@ -2,6 +2,8 @@
 //!
 //! Commands are encoded by position, so variants are only ever added at the end.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use tercio_core::{Fx, Pos};
 use tercio_nav::Cell;
@@ -113,9 +115,9 @@ pub enum Order {
     Build(UnitType, Cell),
     /// Go on constructing an unfinished building.
     Construct(UnitId),
-    /// Go within range and cast an ability.
+    /// Go within range and cast an ability. One aimed at the caster acts at once, and ends no other order.
     Cast(AbilityType, Target),
-    /// Go within range and use the item in an inventory slot.
+    /// Use the item in an inventory slot, as an ability is cast.
     UseItem(u8, Target),
     /// Fetch an item from the ground.
     PickUp(ItemId),
@@ -169,8 +171,14 @@ pub struct UnitSet {
 impl UnitSet {
     /// The ids in rising order; at most [`MAX_UNITS`] of them, whatever the set claims.
     pub fn iter(&self) -> impl Iterator<Item = UnitId> {
+        let bits = self.ranges().flatten().map_while(|bits| u32::try_from(bits).ok());
+        bits.map(UnitId::from_bits).take(MAX_UNITS)
+    }
+
+    /// The bits of the ids, run by run, in rising order.
+    pub(crate) fn ranges(&self) -> impl Iterator<Item = Range<u64>> {
         let (mut numbers, mut next) = (self.runs.iter().map(|&number| u64::from(number)), 0_u64);
-        let runs = std::iter::from_fn(move || {
+        std::iter::from_fn(move || {
             let mut head = numbers.next()?;
             while head == Self::FAR {
                 next += Self::FAR >> 1;
@@ -179,11 +187,7 @@ impl UnitSet {
             let first = next + (head >> 1);
             next = first + 1 + if head & 1 == 1 { numbers.next()? } else { 0 };
             Some(first..next)
-        });
-        runs.flatten()
-            .map_while(|bits| u32::try_from(bits).ok())
-            .map(UnitId::from_bits)
-            .take(MAX_UNITS)
+        })
     }
 
     /// Stands for skipping half as many ids, with no run: a gap may not fit in 31 bits.
@@ -241,7 +245,7 @@ pub(crate) mod coarse {
         if deserializer.is_human_readable() {
             Pos::deserialize(deserializer)
         } else {
-            Deserialize::deserialize(deserializer).map(position)
+            Deserialize::deserialize(deserializer).map(position).map(round)
         }
     }
 }

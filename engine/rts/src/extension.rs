@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tercio_core::{Game, Pos, SeatId, SetupError};
+use tercio_core::{Game, Pos, SeatId, SetupError, Start};
 
 use crate::command::Command;
 use crate::event::Refusal;
@@ -30,11 +30,12 @@ pub trait Extension: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// The game's own commands; send one with [`Command::custom`].
     type Command: DeserializeOwned;
 
-    /// Builds the game's state, once the map's objects and the bases stand.
+    /// Builds the game's state, once the map's objects and the bases stand. `start` has each
+    /// seat's options, and the revision of the game that the match was recorded with.
     ///
     /// # Errors
     /// When the map or rules lack what the game needs.
-    fn new(world: &mut World) -> Result<Self, SetupError>;
+    fn new(world: &mut World, start: &Start) -> Result<Self, SetupError>;
 
     /// Whether a player's command may run. If not, it is refused as [`Refusal::Vetoed`].
     fn allows(&self, world: &World, seat: SeatId, command: &Command) -> bool {
@@ -78,7 +79,7 @@ impl Extension for Standard {
     const GAME: Game = Game::new("rts", 1);
     type Command = ();
 
-    fn new(_: &mut World) -> Result<Self, SetupError> {
+    fn new(_: &mut World, _: &Start) -> Result<Self, SetupError> {
         Ok(Self)
     }
 }

@@ -87,7 +87,7 @@ impl<E: Extension> Simulation for Rts<E> {
 
     fn new(setup: &Setup, start: &Start) -> Result<Self, SetupError> {
         let mut world = World::new(setup, start)?;
-        let mut rts = Self { extension: E::new(&mut world)?, world };
+        let mut rts = Self { extension: E::new(&mut world, start)?, world };
         rts.arrange(|_| ());
         Ok(rts)
     }

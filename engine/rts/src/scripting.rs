@@ -1,9 +1,9 @@
 //! What a game's own code can do to the world. An id or type that names nothing makes a call do nothing.
 
-use tercio_core::{Dice, Pos, SeatId};
-use tercio_nav::Cell;
+use tercio_core::{Dice, Pos, SeatId, SetupError};
 
 use crate::command::{Order, Target};
+use crate::document::canonical;
 use crate::event::{Event, Refusal};
 use crate::ids::{Owner, UnitId};
 use crate::map::Map;
@@ -38,6 +38,17 @@ impl World {
         &self.cache.map
     }
 
+    /// The centre of the map's first object of a kind, in any letter case.
+    ///
+    /// # Errors
+    /// When the map has none.
+    pub fn landmark(&self, kind: &str) -> Result<Pos, SetupError> {
+        let found =
+            self.map().objects().iter().find(|object| canonical(&object.kind) == canonical(kind));
+        let missing = || SetupError::new(format!("this game needs a `{kind}` object on its map"));
+        found.map(|object| object.at.centre()).ok_or_else(missing)
+    }
+
     /// Dice for the game's own rolls. The engine never rolls them.
     pub fn dice(&mut self) -> &mut Dice {
         &mut self.dice.custom
@@ -45,7 +56,13 @@ impl World {
 
     /// Adds a unit at the nearest place to `at` where the terrain allows, or a finished building on
     /// the nearest free site. A fallen hero of that type and owner comes back with its levels and items.
-    pub fn spawn(&mut self, owner: impl Into<Owner>, kind: UnitType, at: Pos) -> Option<UnitId> {
+    pub fn spawn(
+        &mut self,
+        owner: impl Into<Owner>,
+        kind: UnitType,
+        at: impl Into<Pos>,
+    ) -> Option<UnitId> {
+        let at = at.into();
         let owner =
             self.index_of(owner.into()).filter(|_| self.rules().unit_name(kind).is_some())?;
         let slot = match self.rules().unit(kind).is_building() {
@@ -60,7 +77,7 @@ impl World {
         &mut self,
         owner: impl Into<Owner>,
         kind: UnitType,
-        at: Cell,
+        at: impl Into<Pos>,
         count: u32,
     ) -> Vec<UnitId> {
         let Some(owner) =
@@ -68,7 +85,7 @@ impl World {
         else {
             return Vec::new();
         };
-        self.add_units(owner, kind, at.centre(), count)
+        self.add_units(owner, kind, at.into(), count)
             .into_iter()
             .map(|slot| self.units.id(slot as usize))
             .collect()

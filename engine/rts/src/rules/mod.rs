@@ -11,7 +11,7 @@ mod units;
 use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use tercio_core::Fx;
+use tercio_core::{Fx, SetupError};
 
 pub use names::{AbilityType, Custom, ItemType, Mention, ResearchType, Roll, Roster, UnitType};
 pub use powers::{
@@ -39,10 +39,17 @@ use crate::input::InputError;
 /// assert_eq!(rules.unit(archer).speed.to_string(), "4.25");
 /// # Ok::<(), tercio_rts::InputError>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rules(Arc<Linked>);
 
-#[derive(Debug, Default, PartialEq, Eq)]
+/// The built-in rules.
+impl Default for Rules {
+    fn default() -> Self {
+        Self::built_in()
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
 struct Linked {
     tables: Tables,
     /// By damage type and armour type.
@@ -50,10 +57,20 @@ struct Linked {
 }
 
 macro_rules! lookups {
-    ($($field:ident: $id:ident, $rules:ident, $find:ident, $all:ident, $name:ident;)*) => {$(
+    ($($field:ident: $id:ident, $rules:ident, $find:ident, $all:ident, $name:ident, $need:ident;)*) => {$(
         #[doc = concat!("The [`", stringify!($id), "`] with this name, in any letter case.")]
         pub fn $find(&self, name: &str) -> Option<$id> {
             self.0.tables.$field.find(name).map($id)
+        }
+
+        #[doc = concat!("As [`", stringify!($find), "`](Self::", stringify!($find), "), for a game that cannot start without it.")]
+        ///
+        /// # Errors
+        /// When the rules have no such name.
+        pub fn $need(&self, name: &str) -> Result<$id, SetupError> {
+            self.$find(name).ok_or_else(|| {
+                SetupError::new(format!("this game needs `[{}.{name}]` in its rules", stringify!($field)))
+            })
         }
 
         #[doc = concat!("Every [`", stringify!($id), "`], in order.")]
@@ -109,10 +126,10 @@ impl Rules {
     }
 
     lookups! {
-        unit: UnitType, UnitRules, unit_type, unit_types, unit_name;
-        research: ResearchType, ResearchRules, research_type, research_types, research_name;
-        ability: AbilityType, AbilityRules, ability_type, ability_types, ability_name;
-        item: ItemType, ItemRules, item_type, item_types, item_name;
+        unit: UnitType, UnitRules, unit_type, unit_types, unit_name, require_unit;
+        research: ResearchType, ResearchRules, research_type, research_types, research_name, require_research;
+        ability: AbilityType, AbilityRules, ability_type, ability_types, ability_name, require_ability;
+        item: ItemType, ItemRules, item_type, item_types, item_name, require_item;
     }
 
     /// What holds for everyone.

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::str::FromStr;
 
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
+use tercio_core::SetupError;
 
 use crate::document::canonical;
 
@@ -99,8 +101,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {
 }
 
 /// A whole number that the dice choose, written `[low, high]`, or as one number when it is fixed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(into = "[i32; 2]")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Roll {
     /// The least that it can be.
     pub low: i32,
@@ -108,9 +109,9 @@ pub struct Roll {
     pub high: i32,
 }
 
-impl From<Roll> for [i32; 2] {
-    fn from(roll: Roll) -> Self {
-        [roll.low, roll.high]
+impl Serialize for Roll {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq([self.low, self.high])
     }
 }
 
@@ -173,14 +174,21 @@ impl Custom {
     ///
     /// # Errors
     /// When the key is missing or its value is not of that type.
-    pub fn get<T: std::str::FromStr>(&self, key: &str) -> Result<T, tercio_core::SetupError> {
-        let refuse =
-            |cause: String| tercio_core::SetupError::new(format!("the custom key `{key}` {cause}"));
+    pub fn get<T: FromStr>(&self, key: &str) -> Result<T, SetupError> {
+        let refuse = |cause: String| SetupError::new(format!("the custom key `{key}` {cause}"));
         let text = self
             .0
             .get(&canonical(key))
             .ok_or_else(|| refuse("is missing from the rules".to_owned()))?;
         text.parse().map_err(|_| refuse(format!("cannot be {text:?}")))
+    }
+
+    /// As [`get`](Self::get), with a value for when the key is missing.
+    ///
+    /// # Errors
+    /// When its value is not of that type.
+    pub fn get_or<T: FromStr>(&self, key: &str, default: T) -> Result<T, SetupError> {
+        if self.has(key) { self.get(key) } else { Ok(default) }
     }
 
     /// Whether `key` is given.

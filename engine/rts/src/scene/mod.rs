@@ -1,6 +1,7 @@
 //! Plays the RTS with no network and no clock: scripted scenarios, and the standard battle.
 
 mod battle;
+mod cues;
 mod scenario;
 mod script;
 

@@ -39,6 +39,10 @@ pub(super) struct File {
     pub seed: u64,
     pub seconds: Fx,
     #[serde(default)]
+    pub gold: u32,
+    #[serde(default)]
+    pub lumber: u32,
+    #[serde(default)]
     pub spawn: Vec<Spawn>,
     #[serde(default)]
     pub order: Vec<Instruction>,
@@ -84,6 +88,8 @@ pub(super) enum Action {
     Chop,
     Build,
     Cast,
+    Learn,
+    Train,
 }
 
 impl Scenario {

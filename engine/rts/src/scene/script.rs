@@ -1,18 +1,18 @@
-//! Checks a scenario's script and plays it. Its orders are ordinary commands, so fog applies to them.
+//! Plays a scenario's script. Its orders are ordinary commands, so fog applies to them.
 
 use tercio_core::{Fx, Pos, SeatId, Simulation, Start, StateHash};
-use tercio_nav::Cell;
 
 use super::Scene;
-use super::scenario::{Action, File, Instruction, Spawn};
+use super::cues::{Cue, Mark, Script, time};
+use super::scenario::File;
 use crate::command::{Command, Order, Selection, Target};
-use crate::document::{Fault, canonical};
+use crate::document::Fault;
 use crate::event::{Event, Refusal};
-use crate::ids::{MAX_SEATS, MAX_UNITS, UnitId};
+use crate::ids::{Owner, UnitId};
 use crate::map::Map;
-use crate::rules::{AbilityType, Rules, UnitType};
+use crate::rules::Rules;
 use crate::setup::Setup;
-use crate::time::{TICK_RATE, ticks};
+use crate::time::TICK_RATE;
 
 /// A scenario being played.
 pub struct ScenarioRun {
@@ -47,193 +47,29 @@ struct Group {
     last_moved_tick: u32,
 }
 
-#[derive(Clone, Copy)]
-enum Cue {
-    Spawn {
-        group: usize,
-        seat: SeatId,
-        kind: UnitType,
-        at: Cell,
-        count: u32,
-    },
-    /// An order that names a unit gets the first living member of `target`.
-    Order {
-        group: usize,
-        order: Order,
-        target: Option<usize>,
-        queue: bool,
-    },
-}
-
-struct Checker<'a> {
-    file: &'a File,
-    map: &'a Map,
-    rules: &'a Rules,
-    groups: Vec<Group>,
-}
-
-impl Checker<'_> {
-    fn time(&self, path: &str, second: Fx) -> Result<u32, Fault> {
-        let within = (Fx::ZERO..=self.file.seconds).contains(&second);
-        let cause =
-            || format!("{second} is not within the scenario's {} seconds", self.file.seconds);
-        within.then(|| ticks(second)).ok_or_else(|| Fault::new(format!("{path}.second"), cause()))
-    }
-
-    fn cell(&self, path: String, [x, y]: [i32; 2]) -> Result<Cell, Fault> {
-        let cause = || {
-            format!(
-                "[{x}, {y}] is off the map, which is {} by {} cells",
-                self.map.width(),
-                self.map.height()
-            )
-        };
-        Some(Cell::new(x, y))
-            .filter(|&cell| self.map.bounds().contains(cell))
-            .ok_or_else(|| Fault::new(path, cause()))
-    }
-
-    fn kind(&self, path: &str, name: &str) -> Result<UnitType, Fault> {
-        let known = self.rules.unit_types().filter_map(|kind| self.rules.unit_name(kind));
-        self.rules
-            .unit_type(name)
-            .ok_or_else(|| Fault::unknown(&format!("{path}.unit"), "unit", name, known))
-    }
-
-    fn ability(&self, path: &str, name: &str) -> Result<AbilityType, Fault> {
-        let known =
-            self.rules.ability_types().filter_map(|ability| self.rules.ability_name(ability));
-        self.rules
-            .ability_type(name)
-            .ok_or_else(|| Fault::unknown(&format!("{path}.ability"), "ability", name, known))
-    }
-
-    /// The group spelt exactly so, or else the first that differs only as keys may.
-    fn group(&self, path: &str, name: &str) -> Result<usize, Fault> {
-        let names = || self.groups.iter().map(|group| group.name.as_str());
-        let place = names()
-            .position(|known| known == name)
-            .or_else(|| names().position(|known| canonical(known) == canonical(name)));
-        place.ok_or_else(|| Fault::unknown(path, "group", name, names()))
-    }
-
-    fn spawn(&mut self, path: &str, spawn: &Spawn) -> Result<(u32, Cue), Fault> {
-        if usize::from(spawn.player) >= MAX_SEATS {
-            return Err(Fault::new(
-                format!("{path}.player"),
-                format!("{} is not from 0 to {}", spawn.player, MAX_SEATS - 1),
-            ));
-        }
-        let group =
-            self.groups.iter().position(|group| group.name == spawn.group).unwrap_or_else(|| {
-                self.groups.push(Group {
-                    name: spawn.group.clone(),
-                    members: Vec::new(),
-                    last_moved_tick: 0,
-                });
-                self.groups.len() - 1
-            });
-        let (kind, at) =
-            (self.kind(path, &spawn.unit)?, self.cell(format!("{path}.at"), spawn.at)?);
-        Ok((
-            self.time(path, spawn.second)?,
-            Cue::Spawn {
-                group,
-                seat: SeatId(spawn.player),
-                kind,
-                at,
-                count: spawn.count.unwrap_or(1),
-            },
-        ))
-    }
-
-    fn order(&self, path: &str, given: &Instruction) -> Result<(u32, Cue), Fault> {
-        let missing = |key: &str| Fault::new(path, format!("this order needs `{key}`"));
-        let to = || self.cell(format!("{path}.to"), given.to.ok_or_else(|| missing("to"))?);
-        let target = given
-            .target
-            .as_ref()
-            .map(|name| self.group(&format!("{path}.target"), name))
-            .transpose()?;
-        let someone = target.map(|_| UnitId::NONE).ok_or_else(|| missing("target"));
-        let order = match given.action {
-            Action::Move => Order::Move(to()?.centre()),
-            Action::AttackMove => Order::AttackMove(to()?.centre()),
-            Action::Patrol => Order::Patrol(to()?.centre()),
-            Action::Hold => Order::Hold,
-            Action::Stop => Order::Stop,
-            Action::Attack if target.is_none() && given.to.is_some() => {
-                Order::AttackMove(to()?.centre())
-            }
-            Action::Attack => Order::Attack(someone?),
-            Action::Follow => Order::Follow(someone?),
-            Action::Mine => Order::Mine(someone?),
-            Action::Chop => Order::Chop(to()?),
-            Action::Build => Order::Build(
-                self.kind(path, given.unit.as_ref().ok_or_else(|| missing("unit"))?)?,
-                to()?,
-            ),
-            Action::Cast => {
-                let aim =
-                    if given.to.is_some() { Target::Point(to()?.centre()) } else { Target::None };
-                Order::Cast(
-                    self.ability(path, given.ability.as_ref().ok_or_else(|| missing("ability"))?)?,
-                    aim,
-                )
-            }
-        };
-        let group = self.group(&format!("{path}.group"), &given.group)?;
-        Ok((
-            self.time(path, given.second)?,
-            Cue::Order { group, order, target, queue: given.queue },
-        ))
-    }
-}
-
 impl ScenarioRun {
     pub(super) fn new(file: &File, map: Map, rules: Rules) -> Result<Self, Fault> {
-        if file.seconds < Fx::ZERO {
-            return Err(Fault::new("seconds", "it cannot be negative"));
-        }
-        let (mut checker, mut cues, mut total) =
-            (Checker { file, map: &map, rules: &rules, groups: Vec::new() }, Vec::new(), 0);
-        for (index, spawn) in file.spawn.iter().enumerate() {
-            total += u64::from(spawn.count.unwrap_or(1));
-            if total > MAX_UNITS as u64 {
-                return Err(Fault::new(
-                    format!("spawn[{index}].count"),
-                    format!("that makes {total} units, and the most is {MAX_UNITS}"),
-                ));
-            }
-            cues.push(checker.spawn(&format!("spawn[{index}]"), spawn)?);
-        }
-        for (index, order) in file.order.iter().enumerate() {
-            cues.push(checker.order(&format!("order[{index}]"), order)?);
-        }
-        let (groups, players) =
-            (checker.groups, file.spawn.iter().map(|spawn| spawn.player + 1).max().unwrap_or(1));
+        let length = time("seconds".to_owned(), file.seconds)?;
+        let Script { groups, cues } = Script::new(file, &map, &rules)?;
+        let players = file.spawn.iter().map(|spawn| spawn.player + 1).max().unwrap_or(1);
         let start = Start::new(file.seed, TICK_RATE).with_players(players);
-        let scene = Scene::new(Setup::new(map, rules).sandbox(), &start)
+        let mut scene: Scene = Scene::new(Setup::new(map, rules).sandbox(), &start)
             .map_err(|error| Fault::new("map", error.to_string()))?;
-        let mut run = Self {
-            scene,
-            length: ticks(file.seconds),
-            groups,
-            cues: Vec::new(),
-            refusals: Vec::new(),
-        };
+        scene.rts_mut().arrange(|world| {
+            (0..players).for_each(|seat| world.grant(SeatId(seat), file.gold, file.lumber));
+        });
+        let group = |name| Group { name, members: Vec::new(), last_moved_tick: 0 };
+        let groups = groups.into_iter().map(group).collect();
+        let mut run = Self { scene, length, groups, cues: Vec::new(), refusals: Vec::new() };
         for (index, (tick, cue)) in cues.into_iter().enumerate() {
-            match cue {
-                Cue::Spawn { count, .. } if tick == 0 => match run.play(cue) {
-                    placed if placed < count => {
-                        return Err(Fault::new(
-                            format!("spawn[{index}].count"),
-                            format!("there is room for only {placed} of {count} there"),
-                        ));
-                    }
-                    _ => {}
-                },
-                _ => run.cues.push((tick, cue)),
+            let (0, Cue::Spawn { count, .. }) = (tick, cue) else {
+                run.cues.push((tick, cue));
+                continue;
+            };
+            let placed = run.play(cue);
+            if placed < count {
+                let cause = format!("there is room for only {placed} of {count} there");
+                return Err(Fault::new(format!("spawn[{index}].count"), cause));
             }
         }
         run.cues.sort_by_key(|&(tick, _)| tick);
@@ -285,46 +121,67 @@ impl ScenarioRun {
                 let ids =
                     self.scene.rts_mut().arrange(|world| world.spawn_group(seat, kind, at, count));
                 let view = self.scene.rts().view_all();
-                self.groups[group]
-                    .members
-                    .extend(ids.iter().filter_map(|&id| Some((id, view.unit(id)?.position()))));
-                ids.len() as u32
+                let placed = ids.iter().filter_map(|&id| Some((id, view.unit(id)?.position())));
+                self.groups[group].members.extend(placed);
+                return ids.len() as u32;
             }
-            Cue::Order { group, order, target, queue } => {
-                self.send(group, order, target, queue);
-                0
+            Cue::Order { group, order, mark, queue } => {
+                self.send(group, self.aimed(order, mark), queue)
+            }
+            Cue::Learn { group, ability } => {
+                self.tell_each(group, |hero| Command::Learn { hero, ability })
+            }
+            Cue::Train { group, kind } => {
+                self.tell_each(group, |building| Command::Train { building, unit: kind })
             }
         }
+        0
     }
 
-    fn send(&mut self, group: usize, order: Order, target: Option<usize>, queue: bool) {
+    /// A group's living members, each with its player.
+    fn living(&self, group: usize) -> Vec<(SeatId, UnitId)> {
         let view = self.scene.rts().view_all();
-        let living = |group: usize| {
-            self.groups[group].members.iter().filter_map(move |&(id, _)| view.unit(id))
+        let owned = |&(id, _): &(UnitId, Pos)| match view.unit(id)?.owner() {
+            Owner::Seat(seat) => Some((seat, id)),
+            _ => None,
         };
-        let id =
-            target.and_then(|target| living(target).next()).map_or(UnitId::NONE, |unit| unit.id());
-        let order = match order {
+        self.groups[group].members.iter().filter_map(owned).collect()
+    }
+
+    fn aimed(&self, order: Order, mark: Option<Mark>) -> Order {
+        let id = match mark {
+            None => return order,
+            Some(Mark::Group(group)) => self.living(group).first().map(|&(_, id)| id),
+            Some(Mark::Cell(cell)) => {
+                let view = self.scene.rts().view_all();
+                view.units()
+                    .find(|it| it.footprint().is_some_and(|cells| cells.contains(cell)))
+                    .map(|it| it.id())
+            }
+        };
+        let id = id.unwrap_or_default();
+        match order {
             Order::Attack(_) => Order::Attack(id),
             Order::Follow(_) => Order::Follow(id),
             Order::Mine(_) => Order::Mine(id),
-            Order::Cast(ability, _) if target.is_some() => Order::Cast(ability, Target::Unit(id)),
+            Order::Cast(ability, _) => Order::Cast(ability, Target::Unit(id)),
             other => other,
-        };
-        let own = |seat: SeatId| {
-            living(group)
-                .filter(|unit| unit.owner() == seat.into())
-                .map(|unit| unit.id())
-                .collect::<Vec<_>>()
-        };
-        let squads: Vec<_> = view
-            .players()
-            .map(|player| (player.seat(), own(player.seat())))
-            .filter(|(_, ids)| !ids.is_empty())
-            .collect();
-        for (seat, ids) in squads {
-            self.scene.command(seat, Command::select(Selection(0), ids));
-            self.scene.command(seat, Command::Order { selection: Selection(0), order, queue });
+        }
+    }
+
+    fn send(&mut self, group: usize, order: Order, queue: bool) {
+        let mut members = self.living(group);
+        members.sort_unstable();
+        for squad in members.chunk_by(|a, b| a.0 == b.0) {
+            let (seat, selection) = (squad[0].0, Selection(0));
+            self.scene.command(seat, Command::select(selection, squad.iter().map(|&(_, id)| id)));
+            self.scene.command(seat, Command::Order { selection, order, queue });
+        }
+    }
+
+    fn tell_each(&mut self, group: usize, command: impl Fn(UnitId) -> Command) {
+        for (seat, id) in self.living(group) {
+            self.scene.command(seat, command(id));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use tercio_core::{Issued, Pos, SeatId, decode};
 
-use crate::command::{Command, MAX_SELECTIONS, Selection, coarse};
+use crate::command::{Command, MAX_SELECTIONS, Selection, UnitSet, coarse};
 use crate::event::Refusal;
 use crate::extension::Extension;
 use crate::ids::UnitId;
@@ -52,8 +52,7 @@ impl World {
         }
         match *command {
             Command::Select { selection, ref units } => {
-                let own = units.iter().filter(|&id| self.own(owner, id).is_ok()).collect();
-                self.store_selection(owner, selection, own)
+                self.store_selection(owner, selection, self.own_among(owner, units))
             }
             Command::SelectBox { selection, from, to } => self.store_selection(
                 owner,
@@ -114,6 +113,22 @@ impl World {
             .find(id)
             .filter(|&slot| self.units.identities[slot].owner == owner)
             .ok_or(Refusal::NotYours)
+    }
+
+    /// An owner's units in a set. A few bytes can claim every id, so it goes through the set or the
+    /// world, whichever is smaller.
+    fn own_among(&self, owner: u8, set: &UnitSet) -> Vec<UnitId> {
+        let is_own = |&id: &UnitId| self.own(owner, id).is_ok();
+        if set.iter().nth(self.units.len()).is_none() {
+            return set.iter().filter(is_own).collect();
+        }
+        let runs: Vec<_> = set.ranges().collect();
+        let is_named = |id: &UnitId| {
+            let bits = u64::from(id.to_bits());
+            runs.get(runs.partition_point(|run| run.end <= bits))
+                .is_some_and(|run| run.start <= bits)
+        };
+        self.units.slots().map(|slot| self.units.id(slot)).filter(is_own).filter(is_named).collect()
     }
 
     /// The slots of the living in a selection.

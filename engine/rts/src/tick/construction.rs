@@ -38,9 +38,7 @@ impl World {
             .ok_or(Refusal::Blocked)?;
         let overlaps = |other: Rect| !other.intersection(footprint).is_empty();
         let is_bare = |cell: Cell| map.tile(cell.x, cell.y).is_walkable() || self.is_felled(cell);
-        let mut buildings = self.buildings.iter().map(|(slot, _)| slot as usize);
-        let built_on = !self.cache.ground.is_free(footprint)
-            && buildings.any(|slot| overlaps(self.footprint(slot)) && self.team_knows(team, slot));
+        let built_on = self.buildings_on(footprint).any(|slot| self.team_knows(team, slot));
         let remembered = self.ruins.iter().any(|ruin| {
             ruin.known_by >> team & 1 != 0 && overlaps(self.footprint_at(ruin.kind, ruin.position))
         });
@@ -51,6 +49,19 @@ impl World {
         }
     }
 
+    /// What a builder walks up to: the site, or a building that has taken it. So a player learns of
+    /// an unseen building only by going there.
+    pub(super) fn building_site(&self, kind: UnitType, centre: Pos) -> Site {
+        let taken_by = self.buildings_on(self.footprint_at(kind, centre)).next();
+        taken_by.map_or(Site::square(centre, self.plain_stats(0, kind).radius), |it| self.site(it))
+    }
+
+    fn buildings_on(&self, cells: Rect) -> impl Iterator<Item = usize> {
+        let candidates = if self.cache.ground.is_free(cells) { 0 } else { usize::MAX };
+        let slots = self.buildings.iter().take(candidates).map(|(slot, _)| slot as usize);
+        slots.filter(move |&slot| !self.footprint(slot).intersection(cells).is_empty())
+    }
+
     fn is_felled(&self, cell: Cell) -> bool {
         self.cache.map.tile(cell.x, cell.y) == crate::map::Tile::Tree && self.lumber_at(cell) == 0
     }
@@ -59,6 +70,7 @@ impl World {
         let (worker_team, site) =
             (self.units.identities[worker].team, self.units.identities[building]);
         site.life == Life::Unfinished
+            && self.units.health[building] > 0
             && site.team == worker_team
             && self.rules_of(worker).builds.iter().any(|it| it.id() == site.kind())
     }

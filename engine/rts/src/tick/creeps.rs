@@ -3,6 +3,7 @@
 use tercio_core::{Fx, Pos, SeatId};
 
 use crate::command::Order;
+use crate::document::canonical;
 use crate::ids::Owner;
 use crate::map::MapObject;
 use crate::rules::limits::MAX_COUNT;
@@ -69,7 +70,7 @@ impl World {
     /// The places of the map's objects of a kind; of starts, only those of seats still playing.
     fn landmarks(&self, kind: &str) -> Vec<Pos> {
         let map = &self.cache.map;
-        if kind.eq_ignore_ascii_case(MapObject::START) {
+        if kind == MapObject::START {
             let starts = map.starts().into_iter().zip(&self.players[..self.seats()]);
             return starts
                 .filter(|(_, player)| player.standing == Standing::Playing)
@@ -78,7 +79,7 @@ impl World {
         }
         map.objects()
             .iter()
-            .filter(|object| object.kind.eq_ignore_ascii_case(kind))
+            .filter(|object| canonical(&object.kind) == kind)
             .map(|object| object.at.centre())
             .collect()
     }

@@ -57,9 +57,7 @@ impl World {
             self.raze(slot);
         }
         if let Some(hero) = self.heroes.remove(key) {
-            let fallen = &mut self.player_mut(identity.owner).fallen;
-            fallen.retain(|(kind, _)| *kind != identity.kind());
-            fallen.push((identity.kind(), hero));
+            self.player_mut(identity.owner).fallen.push((identity.kind(), hero));
         }
         if cargo != Default::default() {
             let tally = &mut self.player_mut(identity.owner).tally;

@@ -1,6 +1,6 @@
 //! Tasks of the form "go there and do something": following, work, casting and handling items.
 
-use tercio_core::Fx;
+use tercio_core::{Fx, Pos};
 
 use super::thinking::{Actor, DeedKind, STRIDE};
 use super::walking::Progress;
@@ -32,7 +32,10 @@ impl Actor<'_> {
         let crowded =
             self.task.verb == Verb::Follow && self.contacts.resting_friend() && gap <= reach * 4;
         if gap > reach && !crowded {
-            if self.stats.pace == Fx::ZERO || self.approach(site, reach, gap) == Progress::Stuck {
+            // A unit that is only rooted for now waits; one that can never walk gives up.
+            if self.world.rules_of(self.slot).speed == Fx::ZERO
+                || self.approach(site, reach, gap) == Progress::Stuck
+            {
                 self.ask(DeedKind::Finish);
             }
             return;
@@ -74,10 +77,7 @@ impl World {
             Verb::Follow => Some((unit(task.target)?, FOLLOWING_GAP)),
             Verb::Mine | Verb::Construct => Some((unit(task.target)?, ARMS_LENGTH)),
             Verb::Chop => Some((Site::square(task.to, Fx::HALF), ARMS_LENGTH)),
-            Verb::Build => Some((
-                Site::square(task.to, self.plain_stats(0, UnitType(task.detail)).radius),
-                ARMS_LENGTH,
-            )),
+            Verb::Build => Some((self.building_site(UnitType(task.detail), task.to), ARMS_LENGTH)),
             Verb::Cast => Some((
                 aimed()?,
                 range(AbilityType(task.detail), self.rank_of(slot, AbilityType(task.detail)).ok()?),
@@ -93,19 +93,25 @@ impl World {
     /// A unit has got to the site of its errand.
     pub(super) fn arrive(&mut self, slot: usize) {
         let task = self.units.wills.tasks[slot];
-        let outcome = match task.verb {
-            Verb::Mine | Verb::Chop | Verb::Deliver => return self.arrive_to_gather(slot),
-            Verb::Build => return self.break_ground(slot),
-            Verb::Construct => return self.start_constructing(slot),
-            Verb::Cast => self.cast_known(slot, AbilityType(task.detail), &task),
-            Verb::UseItem => self.use_item(slot, task.detail.into(), &task),
+        match task.verb {
+            Verb::Mine | Verb::Chop | Verb::Deliver => self.arrive_to_gather(slot),
+            Verb::Build => self.break_ground(slot),
+            Verb::Construct => self.start_constructing(slot),
+            _ => match self.perform(slot, &task) {
+                Ok(()) => self.finish(slot),
+                Err(reason) => self.abandon(slot, reason),
+            },
+        }
+    }
+
+    /// Does an errand that takes no time.
+    pub(super) fn perform(&mut self, slot: usize, task: &Task) -> Result<(), Refusal> {
+        match task.verb {
+            Verb::Cast => self.cast_known(slot, AbilityType(task.detail), task),
+            Verb::UseItem => self.use_item(slot, task.detail.into(), task),
             Verb::PickUp => self.pick_up(slot, ItemId(task.target.to_bits())),
             Verb::Drop => self.put_down(slot, task.detail.into(), task.to),
             _ => Ok(()),
-        };
-        match outcome {
-            Ok(()) => self.finish(slot),
-            Err(reason) => self.abandon(slot, reason),
         }
     }
 
@@ -130,22 +136,21 @@ impl World {
         let hidden = self.units.find(task.target).filter(|&target| !self.unit_sees(slot, target));
         match (task.verb, hidden) {
             (Verb::Mine | Verb::Chop | Verb::Deliver, _) => self.set_out_to_gather(slot),
-            (Verb::Attack | Verb::Follow, Some(target)) if self.stats(slot).pace > Fx::ZERO => {
-                let verb = if task.verb == Verb::Attack { Verb::AttackMove } else { Verb::Move };
-                let to = self.units.positions[target];
-                self.begin(
-                    slot,
-                    Task {
-                        verb,
-                        to,
-                        place: self.standing_place(slot, to),
-                        spread: task.spread,
-                        ..Task::default()
-                    },
-                );
+            (Verb::Attack | Verb::Follow, Some(target)) => {
+                self.seek(slot, &task, self.units.positions[target])
             }
             (Verb::Cast | Verb::UseItem, _) => self.abandon(slot, Refusal::NotVisible),
             _ => self.finish(slot),
         }
+    }
+
+    /// Sends a unit that has lost sight of whom it attacks or follows to where they were last seen.
+    pub(super) fn seek(&mut self, slot: usize, task: &Task, to: Pos) {
+        if self.rules_of(slot).speed == Fx::ZERO {
+            return self.finish(slot);
+        }
+        let verb = if task.verb == Verb::Attack { Verb::AttackMove } else { Verb::Move };
+        let place = self.standing_place(slot, to);
+        self.begin(slot, Task { verb, to, place, spread: task.spread, ..Task::default() });
     }
 }

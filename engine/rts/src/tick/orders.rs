@@ -6,6 +6,7 @@ use tercio_nav::Cell;
 use crate::command::{MAX_QUEUED_ORDERS, Order};
 use crate::event::Refusal;
 use crate::ids::UnitId;
+use crate::rules::{AbilityType, Aim};
 use crate::state::{Life, Mind, Stage, Task, Verb, World};
 
 impl World {
@@ -45,7 +46,11 @@ impl World {
                 .iter()
                 .map(|&slot| slot as usize)
                 .min_by_key(|&slot| self.units.positions[slot].distance(task.to))?;
-            self.assign(nearest, self.task_for(nearest, order, queue).ok()?, queue);
+            let task = self.task_for(nearest, order, queue).ok()?;
+            if !queue && self.is_instant(nearest, &task) {
+                return self.perform(nearest, &task).ok();
+            }
+            self.assign(nearest, task, queue);
         } else if task.verb.is_march() {
             self.march(able, task, queue);
         } else {
@@ -59,6 +64,17 @@ impl World {
             }
         }
         Some(())
+    }
+
+    /// Whether a task is an ability or item that its user can aim at itself without breaking stride.
+    fn is_instant(&self, slot: usize, task: &Task) -> bool {
+        let ability = match task.verb {
+            Verb::Cast => Ok(AbilityType(task.detail)),
+            Verb::UseItem => self.item_ability(slot, task.detail.into()),
+            _ => return false,
+        };
+        ability.is_ok_and(|ability| self.cache.rules.ability(ability).target == Aim::Caster)
+            && self.status(slot).is_none_or(|status| status.stunned_until <= self.tick)
     }
 
     /// Refuses an order that names a unit which the player does not see. An attack on a building
@@ -124,7 +140,8 @@ impl World {
                 able(lumber > 0).and(self.tree_at(cell)).map(|tree| to(Verb::Chop, tree))
             }
             Order::Deliver => {
-                able(self.units.cargo[slot] != Default::default()).map(|()| to(Verb::Deliver, here))
+                let laden = self.units.cargo[slot] != Default::default();
+                able(laden || queue && unit.gather.is_some()).map(|()| to(Verb::Deliver, here))
             }
             Order::Build(kind, cell) => self
                 .check_build(slot, kind, cell)
@@ -222,9 +239,16 @@ impl World {
             }
         }
         task.queued = self.queues.get(slot as u32).is_some();
-        if task.verb == Verb::Idle && task.queued {
+        if matches!(task.verb, Verb::Idle | Verb::Hold) && task.queued {
             *self.units.wills.tasks.edit(slot) = task;
             return self.finish(slot);
+        }
+        // A target that hid while this order waited is sought where it was when the order was given.
+        if matches!(task.verb, Verb::Attack | Verb::Follow)
+            && self.units.find(task.target).is_some_and(|target| !self.unit_sees(slot, target))
+        {
+            *self.units.wills.tasks.edit(slot) = task;
+            return self.seek(slot, &task, task.to);
         }
         let wills = &mut self.units.wills;
         let old = wills.minds[slot];

@@ -109,6 +109,11 @@ impl<'a> View<'a> {
         self.world.lumber_at(cell) > 0
     }
 
+    /// The lumber in the tree at a cell that is in sight; 0 where none stands.
+    pub fn lumber_left(&self, cell: Cell) -> Option<u32> {
+        self.is_visible(cell).then(|| self.world.lumber_at(cell))
+    }
+
     fn shows(&self, slot: usize) -> bool {
         let identity = &self.world.units.identities[slot];
         match self.eyes {

@@ -2,109 +2,20 @@
 //!
 //! Rules arrive from files, peers and replays, and all of them pass through here.
 
-use std::fmt::Display;
+mod checks;
+mod powers;
 
 use tercio_core::Fx;
 use tercio_nav::Body;
 
+use self::checks::{At, Checked, Sort, demand};
 use super::limits::*;
-use super::names::{Mention, Roll, Roster, UnitType};
-use super::powers::{AbilityRules, Aim, Effect, EffectKind, ResearchRules};
+use super::names::{Mention, Roster, UnitType};
 use super::tables::{GameRules, Tables, WaveRules};
 use super::units::{AttackRules, UnitRules};
 use crate::document::{Fault, canonical};
+use crate::ids::MAX_SEATS;
 use crate::time::TICK_RATE;
-
-type Checked = Result<(), Fault>;
-
-/// The names of one sort of thing.
-struct Sort {
-    word: &'static str,
-    names: Vec<String>,
-}
-
-impl Sort {
-    fn new(word: &'static str, path: &str, names: Vec<String>) -> Result<Self, Fault> {
-        demand(names.len() <= MAX_NAMES, path, || format!("there are more than {MAX_NAMES}"))?;
-        for name in &names {
-            let plain = name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
-                && *name == canonical(name);
-            demand(
-                plain && (1..=MAX_NAME_BYTES).contains(&name.len()),
-                &format!("{path}.{name}"),
-                || {
-                    format!(
-                        "a name is 1 to {MAX_NAME_BYTES} bytes of letters, digits and underscores"
-                    )
-                },
-            )?;
-        }
-        Ok(Self { word, names })
-    }
-
-    fn find(&self, path: &str, name: &str) -> Result<u16, Fault> {
-        let place = self.names.iter().position(|known| known == name).map(|place| place as u16);
-        place.ok_or_else(|| {
-            Fault::unknown(path, self.word, name, self.names.iter().map(String::as_str))
-        })
-    }
-
-    fn link<'a, T: From<u16> + 'a>(
-        &self,
-        at: At<'_>,
-        key: &str,
-        mentions: impl IntoIterator<Item = &'a mut Mention<T>>,
-    ) -> Checked {
-        for (index, mention) in mentions.into_iter().enumerate() {
-            at.demand(key, index < MAX_NAMES, "the list is too long")?;
-            mention.id = self.find(&at.key(key), &mention.name)?.into();
-        }
-        Ok(())
-    }
-}
-
-fn demand(holds: bool, path: &str, cause: impl FnOnce() -> String) -> Checked {
-    if holds { Ok(()) } else { Err(Fault::new(path, cause())) }
-}
-
-/// The path of the table being checked.
-#[derive(Clone, Copy)]
-struct At<'a>(&'a str);
-
-impl At<'_> {
-    fn key(self, key: &str) -> String {
-        format!("{}.{key}", self.0)
-    }
-
-    fn demand(self, key: &str, holds: bool, cause: &str) -> Checked {
-        if holds { Ok(()) } else { Err(Fault::new(self.key(key), cause)) }
-    }
-
-    fn range<T: PartialOrd + Display + Copy>(
-        self,
-        least: T,
-        most: T,
-        values: &[(&str, T)],
-    ) -> Checked {
-        match values.iter().find(|(_, value)| *value < least || *value > most) {
-            Some((key, value)) => {
-                Err(Fault::new(self.key(key), format!("{value} is not from {least} to {most}")))
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn not_negative(self, values: &[(&str, Fx)]) -> Checked {
-        values.iter().try_for_each(|(key, value)| {
-            self.demand(key, *value >= Fx::ZERO, "it cannot be negative")
-        })
-    }
-
-    fn roll(self, key: &str, roll: Roll, most: i32) -> Checked {
-        self.range(0, most, &[(key, roll.low), (key, roll.high)])?;
-        self.demand(key, roll.low <= roll.high, "the lower number comes first")
-    }
-}
 
 struct Linker {
     units: Sort,
@@ -130,6 +41,7 @@ pub(super) fn link(tables: &mut Tables) -> Result<Vec<Vec<Fx>>, Fault> {
     for (name, research) in tables.research.names.iter().zip(&mut tables.research.items) {
         linker.research(At(&format!("research.{name}")), research)?;
     }
+    powers::check_research_order(&tables.research)?;
     for (name, ability) in tables.ability.names.iter().zip(&mut tables.ability.items) {
         linker.ability(At(&format!("ability.{name}")), ability)?;
     }
@@ -240,91 +152,6 @@ impl Linker {
         self.damage.link(at, "damage_type", &mut attack.damage_type)
     }
 
-    fn research(&self, at: At<'_>, research: &mut ResearchRules) -> Checked {
-        at.range(0, MAX_PRICE, &[("gold", research.gold), ("lumber", research.lumber)])?;
-        at.not_negative(&[("time", research.time)])?;
-        self.units.link(at, "requires", &mut research.requires)?;
-        self.research.link(at, "requires_research", &mut research.requires_research)?;
-        self.units.link(at, "units", &mut research.units)
-    }
-
-    fn ability(&self, at: At<'_>, ability: &mut AbilityRules) -> Checked {
-        at.demand(
-            "rank",
-            (1..=MAX_STEPS).contains(&ability.ranks.len()),
-            "an ability has 1 to 100 ranks",
-        )?;
-        for (index, rank) in ability.ranks.iter_mut().enumerate() {
-            let path = at.key(&format!("rank[{index}]"));
-            let at = At(&path);
-            at.range(0, MAX_AMOUNT, &[("mana", rank.mana)])?;
-            at.range(Fx::ZERO, MAX_RANGE, &[("range", rank.range)])?;
-            at.not_negative(&[("cooldown", rank.cooldown)])?;
-            at.demand(
-                "effects",
-                rank.effects.len() <= MAX_STEPS,
-                "a rank has at most 100 effects",
-            )?;
-            for (index, effect) in rank.effects.iter_mut().enumerate() {
-                self.effect(At(&at.key(&format!("effects[{index}]"))), ability.target, effect)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn effect(&self, at: At<'_>, aim: Aim, effect: &mut Effect) -> Checked {
-        use EffectKind::{Aura, Damage, Heal, Modifier, Stun, Summon};
-        let (kind, passive, spreads) = (effect.kind, aim == Aim::Passive, effect.radius > Fx::ZERO);
-        at.roll("amount", effect.amount, if kind == Summon { MAX_COUNT } else { MAX_AMOUNT })?;
-        at.range(Fx::ZERO, MAX_RANGE, &[("radius", effect.radius)])?;
-        at.not_negative(&[("seconds", effect.seconds)])?;
-        at.demand(
-            "do",
-            !passive || matches!(kind, Modifier | Aura),
-            "a passive ability has only modifiers and auras",
-        )?;
-        at.demand(
-            "do",
-            passive || kind != Aura,
-            "an aura needs an ability with `target = \"passive\"`",
-        )?;
-        at.demand("radius", spreads || kind != Aura, "an aura needs a `radius`")?;
-        at.demand(
-            "radius",
-            !(spreads && passive && kind == Modifier),
-            "a passive modifier with a radius is an `aura`",
-        )?;
-        at.demand(
-            "radius",
-            spreads || aim != Aim::Point || kind == Summon,
-            "an effect at a point needs a `radius`",
-        )?;
-        let (counted, timed) =
-            (matches!(kind, Damage | Heal | Summon), matches!(kind, Stun | Modifier) && !passive);
-        at.demand(
-            "amount",
-            counted == (effect.amount.high > 0),
-            "damage, heal and summon need an `amount`, and only they",
-        )?;
-        at.demand(
-            "seconds",
-            !timed || effect.seconds > Fx::ZERO,
-            "a stun or modifier needs `seconds`",
-        )?;
-        let changes = !(effect.add.is_empty() && effect.percent.is_empty());
-        at.demand(
-            "add",
-            changes == matches!(kind, Modifier | Aura),
-            "modifiers and auras need `add` or `percent`, and only they",
-        )?;
-        at.demand(
-            "unit",
-            effect.unit.is_some() == (kind == Summon),
-            "a summon needs a `unit`, and only it",
-        )?;
-        self.units_of(at, "unit", false, effect.unit.as_mut_slice())
-    }
-
     fn wave(&self, at: At<'_>, wave: &mut WaveRules) -> Checked {
         at.not_negative(&[("first", wave.first), ("growth", wave.growth)])?;
         at.demand(
@@ -332,6 +159,8 @@ impl Linker {
             wave.every == Fx::ZERO || wave.every >= Fx::ONE,
             "it must be 0, or at least 1",
         )?;
+        (wave.from, wave.to) = (canonical(&wave.from), canonical(&wave.to));
+        at.range(0, MAX_SEATS as u16 - 1, &[("seat", wave.seat.unwrap_or(0))])?;
         self.roster(at, &mut wave.units)
     }
 

@@ -1,0 +1,168 @@
+//! What holds in every random match. Each prints its last hash, to compare between builds.
+
+use std::collections::BTreeSet;
+
+use tercio_core::{Dice, Issued, SeatId, Simulation, Tick, decode, diff, encode};
+use tercio_rts::{Event, Extension, Job, Resource, Rts, Standard, View};
+
+use crate::chaos::{Meddler, SEATS, random_command, random_match};
+
+const TICKS: u64 = 500;
+
+/// 24 seeds, or as many as `TERCIO_SEEDS` says.
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("TERCIO_SEEDS").map_or(24, |count| count.parse().unwrap())
+}
+
+/// Plays a random match beside a clone and a restored snapshot, which are made again now and then.
+/// `watch` gets the state before and after each tick, and its events.
+fn play<E: Extension>(seed: u64, mut watch: impl FnMut(View, View, &[Event])) {
+    let (setup, start) = random_match(seed);
+    let mut live = Rts::<E>::new(&setup, &start).unwrap_or_else(|error| panic!("{seed}: {error}"));
+    let (mut copies, mut dice) = ([live.clone(), live.clone()], Dice::new(seed, 101));
+    let mut before = live.clone();
+    for number in 0..TICKS {
+        before.clone_from(&live);
+        if dice.below(16) == 0 {
+            copies[0].clone_from(&live);
+            copies[1] = decode(&encode(&live)).unwrap();
+            copies[1]
+                .restore(&setup)
+                .unwrap_or_else(|error| panic!("{seed}, tick {number}: {error}"));
+        }
+        let commands =
+            SEATS.map(|seat| Issued::new(seat, random_command(&mut dice, live.view(seat))));
+        // Quiet spells let units come to rest, and so let the caches of a still world be used.
+        let commands = &commands[..if number % 250 < 180 { 3 } else { 0 }];
+        let step = |rts: &mut Rts<E>| {
+            let mut events = Vec::new();
+            rts.step(&mut Tick::new(number, &setup, &mut events).with_commands(commands));
+            (rts.state_hash(), events)
+        };
+        let result = step(&mut live);
+        for copy in &mut copies {
+            assert!(step(copy) == result, "seed {seed}, tick {number}: {}", diff(copy, &live));
+        }
+        watch(before.view_all(), live.view_all(), &result.1);
+    }
+    println!("\nhash {} {seed} {}", E::GAME.name(), live.state_hash());
+}
+
+/// Gold and lumber.
+type Goods = [i128; 2];
+
+fn add(total: &mut Goods, gold: impl Into<i128>, lumber: impl Into<i128>) {
+    *total = [total[0] + gold.into(), total[1] + lumber.into()];
+}
+
+/// All that is in the ground, on workers' backs, in purses and in queues, and what died with workers.
+fn wealth(view: View) -> Goods {
+    let (rules, mut total) = (view.rules(), [0, 0]);
+    for unit in view.units() {
+        add(&mut total, unit.gold_left().unwrap_or(0), 0);
+        add(&mut total, unit.carried(Resource::Gold), unit.carried(Resource::Lumber));
+        for job in unit.jobs() {
+            match *job {
+                Job::Train(it) => add(&mut total, rules.unit(it).gold, rules.unit(it).lumber),
+                Job::Research(it) => {
+                    add(&mut total, rules.research(it).gold, rules.research(it).lumber)
+                }
+                _ => unreachable!(),
+            }
+        }
+    }
+    for player in view.players() {
+        let tally = player.tally();
+        assert_eq!(player.gold() + tally.gold_spent, tally.gold_gathered + tally.gold_granted);
+        assert_eq!(
+            player.lumber() + tally.lumber_spent,
+            tally.lumber_gathered + tally.lumber_granted
+        );
+        add(&mut total, player.gold() + tally.gold_dropped, player.lumber() + tally.lumber_dropped);
+    }
+    view.map()
+        .bounds()
+        .cells()
+        .for_each(|cell| add(&mut total, 0, view.lumber_left(cell).unwrap()));
+    total
+}
+
+/// What a tick's events say was used up, less the bounties and refunds.
+fn used_up(before: View, after: View, events: &[Event]) -> Goods {
+    let (rules, mut total) = (after.rules(), [0, 0]);
+    let team = |seat: SeatId| after.player(seat).unwrap().team();
+    for event in events {
+        match *event {
+            Event::Trained { kind, .. } | Event::Placed { kind, .. } => {
+                add(&mut total, rules.unit(kind).gold, rules.unit(kind).lumber);
+            }
+            Event::Researched { research: it, .. } => {
+                add(&mut total, rules.research(it).gold, rules.research(it).lumber);
+            }
+            Event::TookItem { item, .. } => add(&mut total, rules.item(item).gold, 0),
+            Event::Died { kind, owner, killer: Some(tercio_rts::Owner::Seat(killer)), .. } => {
+                let is_friend =
+                    matches!(owner, tercio_rts::Owner::Seat(seat) if team(seat) == team(killer));
+                add(
+                    &mut total,
+                    if is_friend { 0 } else { -i128::from(rules.unit(kind).bounty) },
+                    0,
+                );
+            }
+            Event::Died { unit, kind, killer: None, .. }
+                if before.unit(unit).is_some_and(|it| it.construction().is_some()) =>
+            {
+                let share = i128::from(rules.game().construction_refund.to_bits());
+                let refund = |price: u32| -((i128::from(price) * share) >> 16);
+                add(&mut total, refund(rules.unit(kind).gold), refund(rules.unit(kind).lumber));
+            }
+            _ => {}
+        }
+    }
+    let picked_up = before.items().filter(|item| after.items().all(|left| left.id != item.id));
+    picked_up.for_each(|item| add(&mut total, -i128::from(rules.item(item.kind).gold), 0));
+    total
+}
+
+#[test]
+fn random_commands_at_extreme_rules_conserve_resources_and_copies_agree() {
+    let mut seen = BTreeSet::new();
+    for seed in seeds() {
+        let mut expected = None;
+        play::<Standard>(seed, |before, after, events| {
+            let expected = expected.get_or_insert_with(|| wealth(before));
+            let [gold, lumber] = used_up(before, after, events);
+            add(expected, -gold, -lumber);
+            if after.tick() % 10 == 0 {
+                assert_eq!(wealth(after), *expected, "seed {seed}, tick {}", after.tick());
+            }
+            seen.extend(
+                events
+                    .iter()
+                    .map(|event| format!("{event:?}").split(' ').next().unwrap().to_owned()),
+            );
+        });
+    }
+    let all = "Attacked Hit Missed Died Placed Built Trained Researched Delivered Felled Cast Levelled TookItem Refused Defeated";
+    assert!(all.split(' ').all(|name| seen.contains(name)), "the matches had only {seen:?}");
+}
+
+#[test]
+fn random_commands_and_a_meddling_game_leave_sound_units_and_copies_agree() {
+    for seed in seeds() {
+        play::<Meddler>(seed, |_, after, _| {
+            for unit in after.units() {
+                assert!((1..=unit.stats().health).contains(&unit.health()), "seed {seed}");
+                assert!((0..=unit.stats().mana).contains(&unit.mana()), "seed {seed}");
+                let cell = tercio_nav::Cell::of(unit.position());
+                let tile = after.map().tile(cell.x, cell.y);
+                let is_open =
+                    tile.is_walkable() || tile == tercio_rts::Tile::Tree && !after.is_tree(cell);
+                assert!(
+                    is_open || unit.rules().flies,
+                    "seed {seed}: a unit is in a wall at {cell}"
+                );
+            }
+        });
+    }
+}

@@ -1,0 +1,142 @@
+//! Changes each byte of a state that has something in every part.
+
+use std::collections::BTreeSet;
+
+use tercio_core::{Simulation, Tick, decode, dump, encode};
+use tercio_nav::{Cell, Rect};
+use tercio_rts::{Command, Map, Order, Owner, Rts, Target, Tile};
+
+use crate::field::{BLUE, Field, RED, at};
+
+fn rich_state() -> Field {
+    let map = Map::open(40, 24).with_tiles(Rect::new(20, 0, 1, 18), Tile::Cliff);
+    let mut field = Field::on(map.with_tiles(Rect::new(2, 12, 2, 1), Tile::Tree), "");
+    field.grant(RED, 1000, 1000);
+    let (building, mine) =
+        (field.spawn(RED, "hall", 5, 5), field.spawn(Owner::Nobody, "mine", 12, 3));
+    let [miner, woodcutter] = [(9, 4), (4, 10)].map(|(x, y)| field.spawn(RED, "worker", x, y));
+    field.order(&[miner], Order::Mine(mine)).unwrap();
+    field.order(&[woodcutter], Order::Chop(Cell::new(3, 12))).unwrap();
+    let (scout, farm) = (field.spawn(RED, "hero", 30, 5), field.spawn(BLUE, "farm", 35, 5));
+    let hero = field.spawn(RED, "hero", 10, 15);
+    let ([ring, potion], haste) =
+        (["ring", "potion"].map(|name| field.item(name)), field.ability("haste"));
+    let (steel, wolves) =
+        (field.rules().require_research("steel").unwrap(), field.ability("wolves"));
+    field.arrange(|world| {
+        [scout, hero].into_iter().for_each(|it| world.grant_item(it, ring).unwrap());
+        world.place_item(potion, at(3, 20));
+        world.grant_research(RED, steel);
+    });
+    field.kill(scout);
+    field.kill(farm);
+    field.wait(2);
+    field.command(RED, Command::Learn { hero, ability: haste }).unwrap();
+    field.order(&[hero], Order::Cast(haste, Target::None)).unwrap();
+    field.arrange(|world| world.apply_ability(hero, wolves, 1, Target::Point(at(15, 10))));
+    field.command(RED, Command::Train { building, unit: field.kind("soldier") }).unwrap();
+    field.command(RED, Command::Rally { building, target: Target::Point(at(9, 9)) }).unwrap();
+    field.order(&[hero], Order::Move(at(30, 5))).unwrap();
+    field.queue(&[hero], Order::Patrol(at(30, 20))).unwrap();
+    field.spawn(BLUE, "archer", 17, 4);
+    field.step(6);
+    field.spawn(RED, "farm", 8, 20);
+    field
+}
+
+/// Each state that one changed byte makes, with that byte's place.
+fn mutants(bytes: &[u8], changes: &[fn(u8) -> u8]) -> impl Iterator<Item = (usize, Rts)> {
+    (0..bytes.len()).flat_map(move |place| {
+        changes.iter().filter_map(move |change| {
+            let mut changed = bytes.to_vec();
+            changed[place] = change(bytes[place]);
+            Some((place, decode::<Rts>(&changed).ok().filter(|state| encode(state) != bytes)?))
+        })
+    })
+}
+
+/// The path of a line of a dump, with its indexes left out.
+fn field_of(line: &str) -> String {
+    line.split(": ").next().unwrap().split(['[', ']']).step_by(2).collect()
+}
+
+#[test]
+fn changing_any_stored_field_changes_the_hash() {
+    let mut field = rich_state();
+    let (hash, rts) = (field.scene.rts_mut().state_hash(), field.scene.rts());
+    let (bytes, text) = (encode(rts), dump(rts));
+    assert_eq!(decode::<Rts>(&bytes).unwrap().state_hash(), hash);
+
+    // Bytes cannot change what holds nothing, so every list and table must hold something somewhere.
+    let fields = |empty: bool| -> BTreeSet<String> {
+        let is_empty = |line: &str| {
+            [": []", ": {}", ": None", ": ()", ": Standard"].iter().any(|it| line.ends_with(it))
+        };
+        text.lines().filter(|line| is_empty(line) == empty).map(field_of).collect()
+    };
+    let mut untouched = fields(false);
+    let bare: Vec<_> = fields(true)
+        .into_iter()
+        .filter(|path| !untouched.iter().any(|it| it.starts_with(path)))
+        .collect();
+    assert_eq!(bare, ["end", "extension"]);
+
+    for (place, mut mutant) in mutants(&bytes, &[|byte| byte ^ 1, |byte| byte ^ 2]) {
+        assert!(mutant.state_hash() != hash, "byte {place}: {}", tercio_core::diff(&mutant, rts));
+        if !untouched.is_empty() {
+            let changed = tercio_core::diff(&mutant, rts);
+            changed.differences().iter().for_each(|it| _ = untouched.remove(&field_of(it.path())));
+        }
+    }
+    assert!(untouched.is_empty(), "no changed byte reached {untouched:?}");
+
+    field.arrange(|world| world.declare_draw());
+    assert_ne!(field.scene.rts_mut().state_hash(), hash);
+}
+
+#[test]
+fn a_damaged_snapshot_is_refused_or_plays_on() {
+    let field = rich_state();
+    let (setup, bytes) = (field.scene.setup(), encode(field.scene.rts()));
+    let (mut refused, mut played) = (0, 0);
+    for (_, mut mutant) in mutants(&bytes, &[|byte| byte ^ 1, |byte| byte | 0x7f]) {
+        if mutant.restore(setup).is_err() {
+            refused += 1;
+            continue;
+        }
+        (0..24).for_each(|number| mutant.step(&mut Tick::new(number, setup, &mut Vec::new())));
+        crate::determinism::inspect(&mutant, RED);
+        played += 1;
+    }
+    assert!(refused > 100 && played > 100, "{refused} were refused and {played} played");
+}
+
+#[test]
+fn a_snapshot_with_any_number_at_an_extreme_is_refused_or_plays_on() {
+    let field = rich_state();
+    let (setup, bytes) = (field.scene.setup(), encode(field.scene.rts()));
+    // Numbers are varints. These are the ends of 16, 32 and 64 bits, signed and not.
+    let extremes = [encode(&u16::MAX), encode(&i32::MAX), encode(&u32::MAX), encode(&u64::MAX)];
+    let (mut start, mut played) = (0, 0);
+    for number in bytes.split_inclusive(|byte| byte & 0x80 == 0) {
+        for extreme in &extremes {
+            let changed = [&bytes[..start], extreme, &bytes[start + number.len()..]].concat();
+            let Ok(mut mutant) = decode::<Rts>(&changed) else { continue };
+            if mutant.restore(setup).is_ok() {
+                (0..12)
+                    .for_each(|number| mutant.step(&mut Tick::new(number, setup, &mut Vec::new())));
+                crate::determinism::inspect(&mutant, RED);
+                played += 1;
+            }
+        }
+        start += number.len();
+    }
+    assert!(played > 100, "only {played} played");
+}
+
+#[test]
+fn a_snapshot_of_another_map_is_refused() {
+    let mut rts: Rts = decode(&encode(rich_state().scene.rts())).unwrap();
+    let error = rts.restore(Field::new().scene.setup()).unwrap_err();
+    assert!(error.to_string().contains("does not fit its map and rules"), "{error}");
+}
