@@ -13,7 +13,7 @@ fn bots_fight_to_one_hash_under_each_topology_and_turn_length() {
         [("--topology relay", 900), ("--topology mesh --turn-ms 200", 450), ("--late wait", 900)]
     {
         let args = format!(
-            "demo --players 3 --army 20 --seconds 90 --seed 4 --out m.tercio --json {mode}"
+            "demo --players 3 --army 20 --seconds 90 --speed 60 --seed 4 --out m.tercio --json {mode}"
         );
         let summary = tercio(folder.path(), &args).exits(0).summary();
         assert_eq!(
