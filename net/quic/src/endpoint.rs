@@ -103,11 +103,33 @@ impl Endpoint {
     /// # Errors
     /// When the address is in use or is not this machine's.
     pub fn bind(address: SocketAddr, identity: Identity, max_waiting: usize) -> Result<Self> {
+        Self::bind_with(address, identity, max_waiting, transport(1))
+    }
+
+    /// As [`bind`](Self::bind), for a dedicated relay. It asks its callers to acknowledge at once.
+    /// Otherwise an acknowledgement that is a millisecond overdue costs four more packets, and a
+    /// busy machine gets busier.
+    ///
+    /// # Errors
+    /// As [`bind`](Self::bind).
+    pub fn bind_relay(address: SocketAddr, identity: Identity, max_waiting: usize) -> Result<Self> {
+        let (mut transport, mut acks) = (transport(1), quinn::AckFrequencyConfig::default());
+        acks.ack_eliciting_threshold(0_u8.into());
+        transport.ack_frequency_config(Some(acks));
+        Self::bind_with(address, identity, max_waiting, transport)
+    }
+
+    fn bind_with(
+        address: SocketAddr,
+        identity: Identity,
+        max_waiting: usize,
+        transport: TransportConfig,
+    ) -> Result<Self> {
         let mut server = quinn::ServerConfig::with_crypto(Arc::new(tls::server(&identity)));
         let mut tokens = quinn::ValidationTokenConfig::default();
         tokens.sent(0);
         server
-            .transport_config(transport(1))
+            .transport_config(Arc::new(transport))
             .validation_token_config(tokens)
             .max_incoming(max_waiting)
             .incoming_buffer_size(16 << 10);
@@ -168,7 +190,7 @@ impl Endpoint {
     async fn race(&self, target: &Target) -> Result<quinn::Connection> {
         let mut config =
             quinn::ClientConfig::new(Arc::new(tls::client(&self.identity, &target.trust)));
-        config.transport_config(transport(0));
+        config.transport_config(Arc::new(transport(0)));
         let (mut unanswered, mut answered) = (JoinSet::new(), JoinSet::new());
         let mut next_attempt = Instant::now();
         loop {
@@ -240,7 +262,7 @@ fn endpoint_config() -> quinn::EndpointConfig {
     config
 }
 
-fn transport(incoming_streams: u8) -> Arc<TransportConfig> {
+fn transport(incoming_streams: u8) -> TransportConfig {
     let mut config = TransportConfig::default();
     config
         .max_concurrent_bidi_streams(incoming_streams.into())
@@ -254,7 +276,7 @@ fn transport(incoming_streams: u8) -> Arc<TransportConfig> {
         .datagram_receive_buffer_size(Some(32 << 10))
         // A datagram repeats the ones before it, so a long queue would only hold stale copies.
         .datagram_send_buffer_size(4 << 10);
-    Arc::new(config)
+    config
 }
 
 fn bind_socket(address: SocketAddr) -> io::Result<UdpSocket> {

@@ -68,7 +68,7 @@ pub struct Links {
 impl Links {
     /// No connections yet.
     pub fn new(clock: Clock) -> Self {
-        let (reports, news) = mpsc::channel(1024);
+        let (reports, news) = mpsc::channel(256);
         let timer = Box::pin(tokio::time::sleep(Duration::ZERO));
         let (slots, tasks) = Default::default();
         Self {

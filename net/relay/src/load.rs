@@ -247,7 +247,8 @@ async fn play(
                 peer.request(clock.now(), Request::SetReady(true));
             }
         }
-        for turn in std::mem::replace(&mut received, peer.turns_received())..received {
+        // The opening turn only starts the clock, and has no time at which it is due.
+        for turn in std::mem::replace(&mut received, peer.turns_received()).max(1)..received {
             let offset_us = clock.now().as_micros() as i64 - turn as i64 * TURN.as_micros() as i64;
             *tally.offsets.entry(offset_us.div_euclid(RESOLUTION_US)).or_default() += 1;
         }

@@ -192,7 +192,8 @@ impl Server {
             handshakes: config.limits.handshakes as usize,
             own_key: Some(keys.referee.fingerprint()),
         };
-        let endpoint = Endpoint::bind(listen, keys.identity.clone(), limits.handshakes.max(64))?;
+        let endpoint =
+            Endpoint::bind_relay(listen, keys.identity.clone(), limits.handshakes.max(64))?;
         let api = match http {
             Some(address) => {
                 Some((http::bind(address).await?, Secret::of(&store.http_token(&config)?)))

@@ -74,8 +74,9 @@ fn paced(options: &MatchOptions) -> Result<MatchConfig> {
         let links = if settings.topology == Topology::Mesh { peers.div_ceil(2) } else { 1 };
         let speed = header.game_time(1).div_duration_f64((simulating + PEER_COST * links) * peers);
         // A hiccup of this machine costs a bot more game time at a higher speed, so a short match is not rushed.
-let enough = options.seconds.map_or(TOP_SPEED, |seconds| (seconds / 10.0).clamp(20.0, TOP_SPEED));
-settings.speed_permille = speed.clamp(1.0, enough) as u32 * 1000;
+        let enough =
+            options.seconds.map_or(TOP_SPEED, |seconds| (seconds / 10.0).clamp(20.0, TOP_SPEED));
+        settings.speed_permille = speed.clamp(1.0, enough) as u32 * 1000;
     }
     let seconds = (REAL_SECONDS * f64::from(settings.speed_permille) / 1000.0).ceil() as u64;
     let header =
