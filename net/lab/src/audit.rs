@@ -133,9 +133,8 @@ impl<G: GameLoop> Lab<G> {
     /// Names the first of these that does not hold.
     pub fn audit(&self) -> Result<(), Violation> {
         let nodes = self.nodes.iter().enumerate();
-        let logs = nodes
-            .clone()
-            .flat_map(|(index, node)| node.records.iter().map(move |it| Log::new(index, it)));
+        let logs =
+            nodes.flat_map(|(index, node)| node.records.iter().map(move |it| Log::new(index, it)));
         let (minorities, logs): (Vec<_>, Vec<_>) = logs.partition(Log::is_minority);
         minorities.iter().chain(&logs).try_for_each(Log::check_order)?;
         // A process may have died while it was recording a minority's log.
@@ -157,7 +156,11 @@ impl<G: GameLoop> Lab<G> {
         });
         ensure(is_one, || "two different results were confirmed".into())?;
 
-        for (index, node) in nodes {
+        self.audit_processes()
+    }
+
+    fn audit_processes(&self) -> Result<(), Violation> {
+        for (index, node) in self.nodes.iter().enumerate() {
             let backlog = node.peak_backlog;
             ensure(backlog <= MAX_BACKLOG, || {
                 format!("process {index} had {backlog} values in its queues")

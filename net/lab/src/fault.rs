@@ -47,6 +47,8 @@ pub enum Fault {
     Move(NodeId),
     /// The process's link becomes another.
     Link(NodeId, LinkSpec),
+    /// From now on this share of what the process sends is garbled, as a faulty build's might be.
+    Garble(NodeId, f64),
     /// The player quits.
     Quit(NodeId),
 }

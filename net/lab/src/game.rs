@@ -54,20 +54,21 @@ type Brain<S> = Box<dyn FnMut(&Runner<S>, &mut Hand<S>)>;
 
 /// A [`Client`] and somebody who plays it.
 ///
-/// The player looks at the state after each turn, and acts at a random moment within the next. So
-/// commands fall anywhere between two seals, as people's do, and latencies are not flattered.
+/// The player looks at the state after each turn, and acts at some moment within the next. So
+/// commands fall evenly between two seals, as people's do, and latencies are not flattered.
 pub struct Typed<S: Simulation> {
     client: Client<S>,
     brain: Brain<S>,
     moves: VecDeque<(Time, Move<S>)>,
-    random: Random,
+    /// Where in a turn it last acted, as a fraction of 2<sup>32</sup>.
+    phase: u32,
 }
 
 impl<S: Simulation> Typed<S> {
     /// A client that `brain` plays. The seed picks the moments at which it acts.
     pub fn new(seed: u64, brain: impl FnMut(&Runner<S>, &mut Hand<S>) + 'static) -> Self {
-        let random = Random::new(seed, 2);
-        Self { client: Client::new(), brain: Box::new(brain), moves: VecDeque::new(), random }
+        let phase = Random::new(seed, 2).next() as u32;
+        Self { client: Client::new(), brain: Box::new(brain), moves: VecDeque::new(), phase }
     }
 
     /// The client.
@@ -114,7 +115,10 @@ impl<S: Simulation> GameLoop for Typed<S> {
         {
             let turn =
                 header.game_time(1).as_micros() as u64 * 1_000 / u64::from(settings.speed_permille);
-            let due = Time::from_micros(now.as_micros() + self.random.within(0..=turn));
+            // Steps of the golden ratio spread even a few moments evenly.
+            self.phase = self.phase.wrapping_add(0x9e37_79b9);
+            let delay = (u128::from(turn) * u128::from(self.phase)) >> 32;
+            let due = Time::from_micros(now.as_micros() + delay as u64);
             self.moves.extend(hand.moves.into_iter().map(|next| (due, next)));
         }
         self.act(peer, now);

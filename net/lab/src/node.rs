@@ -148,6 +148,7 @@ pub(crate) struct Node<G> {
     pub busy_until: u64,
     pub frame_interval: u64,
     pub tick_cost: u64,
+    pub garbles: f64,
 }
 
 impl<G: GameLoop> Node<G> {
@@ -167,6 +168,7 @@ impl<G: GameLoop> Node<G> {
             busy_until: 0,
             frame_interval: 0,
             tick_cost: 0,
+            garbles: 0.0,
         }
     }
 

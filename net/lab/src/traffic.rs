@@ -69,6 +69,7 @@ pub struct Traffic {
     /// When the match started, and the commands that are still to be given.
     plan: Option<(Time, VecDeque<(Duration, usize)>)>,
     retry_at: Time,
+    corrupt_at: Option<u64>,
     digest: StateHash,
     end: Option<EndReason>,
 }
@@ -83,6 +84,7 @@ impl Traffic {
             trace,
             plan: None,
             retry_at: Time::default(),
+            corrupt_at: None,
             digest: StateHash::default(),
             end: None,
         }
@@ -100,6 +102,9 @@ impl Traffic {
                 Answer::Done
             }
             Step::Turn { turn, .. } => {
+                if self.corrupt_at.take_if(|at| *at == turn.number()).is_some() {
+                    self.digest = StateHash::of_value(&self.digest);
+                }
                 for entry in turn.entries() {
                     match entry {
                         Entry::Command(command) => {
@@ -132,9 +137,9 @@ impl Traffic {
         })
     }
 
-    /// Changes the state, as a desync would.
-    pub fn corrupt(&mut self) {
-        self.digest = StateHash::of_value(&self.digest);
+    /// Changes the state once, in this turn, to try out what a desync does.
+    pub fn corrupt_at(&mut self, turn: u64) {
+        self.corrupt_at = Some(turn);
     }
 }
 

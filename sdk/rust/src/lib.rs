@@ -77,3 +77,19 @@ pub mod relay {
         Config, Load, LoadProgress, LoadReport, Relay, RelayBuilder, RelayLimits,
     };
 }
+
+/// Matches of any game in virtual time, over simulated links and with faults.
+///
+/// The [`Peer`](lab::Peer) and [`Client`](lab::Client) here are the state machines inside the
+/// networked ones. They take the time as an argument.
+#[cfg(feature = "lab")]
+pub mod lab {
+    pub use tercio_lab::{
+        CommandTrace, Direction, Fault, GameLoop, Hand, Hosting, Lab, LinkSpec, NodeId, NodeSpec,
+        ParseError, SwarmRun, Trace, Traffic, Typed, Violation, swarm_match,
+    };
+    pub use tercio_proto::{
+        Answer, Client, ConfigError, Ending, Event, Late, MatchConfig, Peer, Record, Report,
+        Request, Settings, Step, Time, Topology,
+    };
+}

@@ -7,6 +7,7 @@ mod completions;
 mod demo;
 mod host;
 mod join;
+mod lab;
 mod load;
 mod matches;
 mod path;
@@ -35,6 +36,8 @@ pub enum Command {
     Load(load::Args),
     /// Simulate replays again and check every hash
     Verify(verify::Args),
+    /// Play a match in virtual time over simulated links, or check thousands with random faults
+    Lab(lab::Args),
     /// Play a scripted scene without a network, and report on each group
     Run(run::Args),
     /// Play many bot matches on all cores, with no network or clock
@@ -59,6 +62,7 @@ impl Command {
             Self::Matches(args) => matches::run(args, out),
             Self::Load(args) => load::run(args, out),
             Self::Verify(args) => verify::run(args, out),
+            Self::Lab(args) => lab::run(args, out),
             Self::Run(args) => run::run(args, out),
             Self::Batch(args) => batch::run(args, out),
             Self::Check(args) => check::run(args, out),

@@ -3,6 +3,7 @@
 mod batch;
 mod demo;
 mod forwarder;
+mod lab;
 mod lobby;
 mod path;
 mod process;

@@ -6,6 +6,7 @@ use tercio_proto::{
     Remote, Target, Time,
 };
 
+use super::faults::garble;
 use super::{Hosting, Lab, Planned, turns_in};
 use crate::game::GameLoop;
 use crate::network::Delivery;
@@ -103,9 +104,14 @@ impl<G: GameLoop> Lab<G> {
 
     /// Carries out what a process asks for.
     pub(super) fn drain(&mut self, id: NodeId) {
-        while let Some(action) =
+        while let Some(mut action) =
             self.nodes[id.0].process.as_mut().and_then(|it| it.machine().poll_action())
         {
+            if let Action::Datagram(_, bytes) | Action::Message(_, bytes) = &mut action
+                && self.random.chance(self.nodes[id.0].garbles)
+            {
+                garble(bytes, &mut self.random);
+            }
             match action {
                 Action::Datagram(conn, bytes) if bytes.len() <= MAX_DATAGRAM => {
                     self.network.send_datagram(id, conn, bytes);
@@ -115,9 +121,9 @@ impl<G: GameLoop> Lab<G> {
                     let parts = remote.address().split_once(':');
                     let parsed =
                         parts.and_then(|(node, moves)| node.parse().ok().zip(moves.parse().ok()));
-                    parsed.into_iter().for_each(|(to, moves)| {
-                        self.network.dial(id, conn, NodeId(to), Some(moves))
-                    });
+                    parsed.into_iter().filter(|(to, _)| *to < self.nodes.len()).for_each(
+                        |(to, moves)| self.network.dial(id, conn, NodeId(to), Some(moves)),
+                    );
                 }
                 Action::Dial(conn, _) => self.network.dial(id, conn, self.origin_for(id), None),
                 Action::Close(conn) => self.network.close(id, conn),

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use tercio_core::encode;
 use tercio_proto::Record;
 
 use super::{Lab, Planned, micros, turns_in};
 use crate::fault::Fault;
 use crate::game::GameLoop;
 use crate::node::NodeId;
+use crate::random::Random;
 
 impl<G: GameLoop> Lab<G> {
     /// Has something happen now.
@@ -39,6 +41,7 @@ impl<G: GameLoop> Lab<G> {
             Fault::TickCost(node, time) => {
                 self.nodes[node.0].tick_cost = micros(time).min(3_600_000_000)
             }
+            Fault::Garble(node, share) => self.nodes[node.0].garbles = share,
             Fault::Move(node) => self.network.change_address(node),
             Fault::Link(node, link) => self.network.ports[node.0].link = link,
             Fault::Quit(node) => {
@@ -80,4 +83,16 @@ impl<G: GameLoop> Lab<G> {
             journal.truncate(journal.iter().position(is_lost).unwrap_or(journal.len()));
         }
     }
+}
+
+/// Changes one byte. Often it becomes a very large number, which leaves the rest readable.
+pub(super) fn garble(bytes: &mut Vec<u8>, random: &mut Random) {
+    let at = random.within(0..=bytes.len() as u64 - 1) as usize;
+    let number = match random.within(0..=3) {
+        0 => u64::MAX - random.within(0..=1),
+        1 => u64::MAX >> random.pick(&[1, 2, 3, 25, 32, 48]),
+        2 => random.within(0..=20),
+        _ => return bytes[at] ^= 1 << random.within(0..=7),
+    };
+    bytes.splice(at..=at, encode(&number));
 }

@@ -84,19 +84,22 @@ impl Plan {
             plan.mishaps.push((at + ms(random.pick(&[0, 0, 0, 7_000])), mishap));
         }
         if hosting != Hosting::Player && random.chance(0.25) {
-            // Turns that only a dead or unreachable peer holds are beyond any relay's recovery.
-            let is_calm =
-                plan.mishaps.iter().all(|(_, mishap)| !matches!(mishap, Mishap::Fault(_)));
-            let lost_turns = if is_calm && plan.nodes.len() == usize::from(players) {
-                random.pick(&[1, 3, 20])
-            } else {
-                0
-            };
-            let crash = Fault::RelayCrash { downtime: ms(random.within(100..=3_000)), lost_turns };
-            plan.mishaps.push((ms(random.within(0..=17_000)), Mishap::Fault(crash)));
+            plan.add_relay_crash(random);
         }
         plan.mishaps.sort_by_key(|(at, _)| *at);
         plan
+    }
+
+    fn add_relay_crash(&mut self, random: &mut Random) {
+        // Turns that only a dead or unreachable peer holds are beyond any relay's recovery.
+        let is_calm = self.mishaps.iter().all(|(_, mishap)| !matches!(mishap, Mishap::Fault(_)));
+        let lost_turns = if is_calm && self.nodes.len() == self.players() {
+            random.pick(&[1, 3, 20])
+        } else {
+            0
+        };
+        let crash = Fault::RelayCrash { downtime: ms(random.within(100..=3_000)), lost_turns };
+        self.mishaps.push((ms(random.within(0..=17_000)), Mishap::Fault(crash)));
     }
 
     /// The process of the first player.

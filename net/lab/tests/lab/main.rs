@@ -2,6 +2,7 @@
 
 mod commands;
 mod desyncs;
+mod garbling;
 mod hosts;
 mod lobby;
 mod rejoining;

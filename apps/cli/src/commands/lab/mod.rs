@@ -1,0 +1,233 @@
+//! `tercio lab`.
+
+mod faults;
+mod summary;
+mod swarm;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{ValueEnum, value_parser};
+use tercio::lab::{
+    CommandTrace, GameLoop, Hosting, Lab, LinkSpec, MatchConfig, NodeId, NodeSpec, Trace, Traffic,
+    Typed,
+};
+use tercio::rts::{Bot, MAX_SEATS, StandardBot};
+use tercio::{Occupant, Start};
+
+use self::faults::FaultFlag;
+use crate::failure::{Failure, Result, Status};
+use crate::files;
+use crate::game::Game;
+use crate::match_options::MatchOptions;
+use crate::output::Output;
+
+const DEFAULT_SECONDS: f64 = 60.0;
+/// The lab keeps every peer's log in memory.
+const MAX_SECONDS: f64 = 86_400.0;
+const MAX_TRACE_BYTES: u64 = 256 << 20;
+/// A match in which no turn has run for this long after the last fault will never end.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A player's link, such as delay=40,jitter=10,loss=5% or trace=FILE; give one for each player,
+    /// and the last repeats. Also burst=PACKETS, dup=N%, reorder=N% and rate=KBITS
+    #[arg(long = "link", value_name = "SPEC", default_value = "delay=40")]
+    links: Vec<String>,
+
+    /// Send a recording's commands (time_ms,player,bytes) in place of a game
+    #[arg(long, value_name = "CSV")]
+    commands: Option<PathBuf>,
+
+    /// Who hosts
+    #[arg(long, value_enum, ignore_case = true, default_value = "relay")]
+    host: HostName,
+
+    /// Spectators, on the last link
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(..=64))]
+    spectators: u16,
+
+    /// Something that goes wrong, such as outage,player=1,at=10,for=5. The kinds are outage, mute,
+    /// deaf, crash, freeze, hang, move, quit, relay-crash, slow (ms=), poll (ms=) and drift (ppm=)
+    #[arg(long = "fault", value_name = "SPEC")]
+    faults: Vec<FaultFlag>,
+
+    /// Change one unit's health on the last player at the end of this turn
+    #[arg(long, value_name = "TURN")]
+    inject_desync: Option<u64>,
+
+    /// Draw each player's latency and stalls over time, as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+
+    /// Instead, check N matches with random settings and faults, from --seed upward
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=100_000_000),
+        conflicts_with_all = ["links", "commands", "host", "spectators", "faults", "inject_desync", "plot"])]
+    swarm: Option<u64>,
+
+    #[command(flatten)]
+    options: MatchOptions,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum HostName {
+    /// A dedicated relay in the middle of the network
+    Relay,
+    /// The same, with a referee
+    Referee,
+    /// Player 0
+    Player,
+}
+
+pub fn run(mut args: Args, out: &Output) -> Result<Status> {
+    if let Some(runs) = args.swarm {
+        return Ok(swarm::run(args.options.seed(), runs, out));
+    }
+    args.check()?;
+    let links = args.links.iter().map(|text| parse_link(text)).collect::<Result<Vec<_>>>()?;
+    let trace = args.commands.as_deref().map(read_commands).transpose()?;
+    let whole_trace = trace.as_ref().map(|trace| trace.duration().as_secs_f64().ceil() + 10.0);
+    args.options.seconds = args.options.seconds.or(whole_trace).or(Some(DEFAULT_SECONDS));
+    args.options.players = args.options.players.max(links.len() as u16 + args.options.bot_seats);
+    if args.options.seconds > Some(MAX_SECONDS) || usize::from(args.options.players) > MAX_SEATS {
+        return Err(Failure::input(format!(
+            "the lab plays at most {MAX_SECONDS} --seconds, with at most {MAX_SEATS} seats"
+        )));
+    }
+    let config = args.options.config()?;
+    match trace {
+        Some(trace) => play_trace(&args, &config, &links, trace, out),
+        None => play_game(&args, config, &links, out),
+    }
+}
+
+impl Args {
+    fn check(&self) -> Result<()> {
+        let is_svg =
+            |path: &&PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg"));
+        if self.links.len() > MAX_SEATS {
+            return Err(Failure::input(format!("there are more than {MAX_SEATS} links")));
+        }
+        match self.plot.as_ref().filter(|path| !is_svg(path)) {
+            Some(path) => Err(Failure::file(path, "the plot is SVG, so its name must end in .svg")),
+            None => Ok(()),
+        }
+    }
+
+    fn hosting(&self) -> Hosting {
+        match self.host {
+            HostName::Relay => Hosting::Relay,
+            HostName::Referee => Hosting::RefereedRelay,
+            HostName::Player => Hosting::Player,
+        }
+    }
+}
+
+fn parse_link(text: &str) -> Result<LinkSpec> {
+    let open = |name: &str| {
+        let path = Path::new(name);
+        let text = files::read_text(path, MAX_TRACE_BYTES);
+        let trace =
+            text.and_then(|text| Trace::parse(&text).map_err(|error| Failure::file(path, error)));
+        trace.map_err(|failure| failure.message().to_owned())
+    };
+    LinkSpec::parse_with(text, open).map_err(Failure::input)
+}
+
+fn read_commands(path: &Path) -> Result<CommandTrace> {
+    CommandTrace::parse(&files::read_text(path, MAX_TRACE_BYTES)?)
+        .map_err(|error| Failure::file(path, error))
+}
+
+fn play_game(args: &Args, config: MatchConfig, links: &[LinkSpec], out: &Output) -> Result<Status> {
+    let seed = config.header().start().seed();
+    let make = move |node: NodeId| {
+        let mut bots = BTreeMap::new();
+        Typed::<Game>::new(seed.wrapping_add(node.index() as u64), move |runner, hand| {
+            let (seat, mut commands) = (hand.seat(), Vec::new());
+            let bot = bots.entry(seat).or_insert_with(|| StandardBot::new(seed));
+            bot.think(&runner.state().view(seat), &mut commands);
+            commands.into_iter().for_each(|command| hand.command(command));
+        })
+    };
+    let corrupt =
+        |game: &mut Typed<Game>, turn| game.client_mut().tamper(turn, Game::inject_desync);
+    play(args, config, links, make, corrupt, out)
+}
+
+fn play_trace(
+    args: &Args,
+    like: &MatchConfig,
+    links: &[LinkSpec],
+    trace: CommandTrace,
+    out: &Output,
+) -> Result<Status> {
+    let (model, players) = (like.header(), trace.players().max(args.options.players));
+    let start = Start::new(model.start().seed(), model.start().tick_rate()).with_players(players);
+    let header = Traffic::header(start)
+        .with_ticks_per_turn(model.ticks_per_turn())
+        .with_tick_limit(model.tick_limit());
+    let config = MatchConfig::new(header, like.settings().clone());
+    play(args, config, links, move |_| Traffic::new(trace.clone()), Traffic::corrupt_at, out)
+}
+
+fn play<G: GameLoop>(
+    args: &Args,
+    config: MatchConfig,
+    links: &[LinkSpec],
+    make: impl FnMut(NodeId) -> G + 'static,
+    corrupt: impl FnOnce(&mut G, u64),
+    out: &Output,
+) -> Result<Status> {
+    let header = config.header().clone();
+    let mut lab = Lab::new(config, args.hosting(), make).map_err(Failure::input)?;
+    let link = |index: usize| links[index.min(links.len() - 1)].clone();
+    let seats =
+        header.start().seats().iter().filter(|seat| seat.occupant() == Occupant::Player).count();
+    let player = |seat| {
+        NodeSpec::player(link(seat)).with_clock(Duration::ZERO, faults::drift(&args.faults, seat))
+    };
+    let players: Vec<_> = (0..seats).map(|seat| lab.add(player(seat))).collect();
+    let spectators: Vec<_> =
+        (0..args.spectators).map(|_| lab.add(NodeSpec::spectator(link(seats)))).collect();
+    args.faults.iter().try_for_each(|fault| fault.plan(&mut lab, &players))?;
+    if args.plot.is_some() {
+        lab.keep_timeline();
+    }
+    lab.run_for(Duration::ZERO);
+    if let Some(turn) = args.inject_desync {
+        lab.act(players[seats - 1], |_, game, _| corrupt(game, turn));
+    }
+    let calm = args.faults.iter().map(FaultFlag::end).max().unwrap_or_default();
+    run_to_end(&mut lab, header.turn_limit(), calm, out);
+    let peers: Vec<_> = players.into_iter().chain(spectators).collect();
+    let plotted = args
+        .plot
+        .as_deref()
+        .map(|path| std::fs::write(path, lab.plot()).map_err(|error| Failure::file(path, error)));
+    plotted.transpose()?;
+    Ok(summary::print(&lab, &header, &peers, out))
+}
+
+fn run_to_end<G: GameLoop>(
+    lab: &mut Lab<G>,
+    turn_limit: Option<u64>,
+    calm: Duration,
+    out: &Output,
+) {
+    let bar = out.progress(turn_limit, "turns");
+    let mut moved = calm;
+    while !lab.run_until(Duration::from_secs(1), Lab::is_over) && lab.now() < moved + PATIENCE {
+        let turns = lab
+            .peers()
+            .filter_map(|node| Some(lab.peer(node)?.turns_received()))
+            .max()
+            .unwrap_or(0);
+        if turns > bar.position() {
+            moved = moved.max(lab.now());
+            bar.set_position(turns);
+        }
+    }
+}
