@@ -125,7 +125,7 @@ impl Peer {
     pub fn poll_step(&mut self, now: Time) -> Option<Step> {
         self.set_time(now);
         let follower = self.follower.as_mut().filter(|_| self.ending.is_none())?;
-        let step = follower.next_step(self.uplink.link.as_ref(), &mut self.context);
+        let step = follower.next_step(&mut self.context);
         if step.is_none() && follower.take_change() {
             self.advance();
         }

@@ -166,7 +166,7 @@ impl Follower {
             Message::Bulk(epoch, part) => {
                 link.receive_bulk();
                 if self.is_attached_to(epoch) {
-                    self.take_part(part, link, context);
+                    self.take_part(part, context);
                 }
             }
             Message::Backfilled(turns, checks) => self.take_backfill(&turns, &checks, context),

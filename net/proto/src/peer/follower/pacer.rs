@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use super::Follower;
-use crate::channel::Link;
+
 use crate::peer::context::Context;
 use crate::time::{MS, Micros, SECOND, Time, span};
 
@@ -25,7 +25,8 @@ pub(super) struct Pacer {
     tick: u64,
     due: Option<Time>,
     last_run: Time,
-    /// How long after its time on the host's clock each of the latest turns arrived.
+    /// For each of the latest turns, its arrival on this clock minus its time on the host's. The
+    /// clocks' offset is in every sample alike, so errors in estimating it cannot shake the pace.
     lateness: VecDeque<Micros>,
     buffer: Option<Micros>,
 }
@@ -112,19 +113,19 @@ impl Follower {
         self.pacer.due = self.pacer.due.map(|due| due + delay);
     }
 
-    /// When the host sealed a turn, or will, on this peer's clock.
-    pub(super) fn sealing_time(&self, turn: u64, link: &Link) -> Option<Time> {
+    /// When the host sealed a turn, or will, on the host's clock.
+    pub(super) fn sealing_time(&self, turn: u64) -> Option<Time> {
         let (turns, due) = self.attachment.as_ref()?.schedule?;
-        Some(link.clock.to_local(due)? + span(turns, turn + 1, self.turn_period()))
+        Some(due + span(turns, turn + 1, self.turn_period()))
     }
 
     /// Notes that the tick that was due has run, and sets the time of the next.
-    pub(super) fn pace(&mut self, uplink: Option<&Link>, context: &mut Context) {
+    pub(super) fn pace(&mut self, context: &mut Context) {
         let (period, per_turn) = (self.tick_period(), self.config().ticks_per_turn());
         let (turn, offset) = (self.pacer.tick / per_turn, self.pacer.tick % per_turn);
         let due = self.pacer.due.unwrap_or(context.now);
         let in_hand = span(turn + 1, self.history.turns(), self.turn_period());
-        let sealed = uplink.and_then(|link| self.sealing_time(turn, link));
+        let sealed = self.sealing_time(turn);
         let goal = sealed
             .zip(self.pacer.buffer)
             .map(|(sealed, buffer)| sealed + buffer + span(0, offset, period));

@@ -6,7 +6,7 @@ use tercio_core::{Entry, Outcome, SeatId, StateHash, Turn};
 
 use super::Follower;
 use super::snapshots::Snapshot;
-use crate::channel::{Feed, Link, Window};
+use crate::channel::{Feed, Window};
 use crate::desync::DesyncStates;
 use crate::lobby::{MAX_CHAT_BYTES, check_text};
 use crate::peer::context::Context;
@@ -144,7 +144,7 @@ impl Follower {
             && self.playback.last_word.is_none()
     }
 
-    pub fn next_step(&mut self, uplink: Option<&Link>, context: &mut Context) -> Option<Step> {
+    pub fn next_step(&mut self, context: &mut Context) -> Option<Step> {
         self.playback.polled = context.now;
         let budget = FRAME_TICKS.max(FRAME_TIME / self.tick_period());
         let is_due = self.next_step_at().is_some_and(|due| due <= context.now);
@@ -155,7 +155,7 @@ impl Follower {
         {
             self.plan_chores(context);
             self.has_changed = true;
-            return self.next_step(uplink, context);
+            return self.next_step(context);
         }
         let step = if !is_due {
             None
@@ -163,7 +163,7 @@ impl Follower {
             Some(self.ask(chore))
         } else if self.playback.ticks_this_frame < budget {
             self.playback.ticks_this_frame += 1;
-            self.run_tick(uplink, context)
+            self.run_tick(context)
         } else {
             None
         };
@@ -216,7 +216,7 @@ impl Follower {
         self.repairs.drop_candidate();
     }
 
-    fn run_tick(&mut self, uplink: Option<&Link>, context: &mut Context) -> Option<Step> {
+    fn run_tick(&mut self, context: &mut Context) -> Option<Step> {
         let is_past = self.ticks_played() < self.pacer.tick();
         let step = if self.playback.tick == 0 {
             let turn = self.history.turn(self.playback.turn)?;
@@ -227,7 +227,7 @@ impl Follower {
             Step::Tick
         };
         if !is_past {
-            self.pace(uplink, context);
+            self.pace(context);
         }
         self.has_changed |= self.config().settings.waits() || !self.has_started;
         (self.playback.tick, self.playback.hash) = (self.playback.tick + 1, None);

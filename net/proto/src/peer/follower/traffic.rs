@@ -39,7 +39,7 @@ impl Follower {
         }
         // The turns come last and are taken first, because the notes follow on from them.
         let parts = body.parts.into_iter().rev();
-        let gaps = parts.map(|part| self.take_part(part, link, context)).filter(|gap| *gap).count();
+        let gaps = parts.map(|part| self.take_part(part, context)).filter(|gap| *gap).count();
         if is_newest {
             link.set_gap(gaps > 0);
             self.take_stand(&down);
@@ -60,9 +60,9 @@ impl Follower {
     }
 
     /// Returns whether the part left a gap.
-    pub(super) fn take_part(&mut self, part: Part, link: &Link, context: &mut Context) -> bool {
+    pub(super) fn take_part(&mut self, part: Part, context: &mut Context) -> bool {
         match (part, &mut self.term) {
-            (Part::Turns(turns), _) => self.take_turns(&turns, link, context),
+            (Part::Turns(turns), _) => self.take_turns(&turns, context),
             (Part::Notes(run), Some(term)) => {
                 term.notes.accept(run, |notes, _| notes.len() < MAX_NOTES)
             }
@@ -70,7 +70,7 @@ impl Follower {
         }
     }
 
-    fn take_turns(&mut self, turns: &Turns, link: &Link, context: &mut Context) -> bool {
+    fn take_turns(&mut self, turns: &Turns, context: &mut Context) -> bool {
         let (before, was_paused) = (self.history.turns(), self.history.head.roster.paused);
         if turns.first > before {
             return true;
@@ -90,7 +90,7 @@ impl Follower {
             if is_first && self.is_awaited() {
                 self.allow_for_delay();
             }
-            if let Some(sealed) = self.sealing_time(before, link).filter(|_| !was_paused) {
+            if let Some(sealed) = self.sealing_time(before).filter(|_| !was_paused) {
                 self.pacer.add_lateness(context.now - sealed);
             }
         }
@@ -111,7 +111,7 @@ impl Follower {
         let lead =
             link.clock.round_trip() / 2 + BEAT_MARGIN + link.clock.jitter().min(STEADY_JITTER);
         let (turn, period) = (self.history.turns(), self.turn_period());
-        let beat = self.sealing_time(turn, link)? + -lead;
+        let beat = link.clock.to_local(self.sealing_time(turn)?)? + -lead;
         let later = (after - beat).div_euclid(period) + 1;
         Some((turn.saturating_add_signed(later), beat + later * period))
     }
