@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use tercio_core::{Offset, Pos};
 
+use crate::clearings::Clearings;
 use crate::layer::Layer;
 use crate::nearest::{Wanted, nearest};
 use crate::path::{self, Search};
@@ -34,6 +35,7 @@ use crate::{Cell, Grid, Rect, tile};
 /// ```
 pub struct Ground {
     layers: Vec<Layer>,
+    pub(crate) clearings: Clearings,
     /// Shared by clones until one of them changes, so that copying between them can be skipped.
     edition: Arc<()>,
 }
@@ -46,7 +48,7 @@ impl Ground {
     pub fn new(grid: &Grid, largest_size: u8) -> Ground {
         let sizes = 1..=largest_size.clamp(1, Ground::MAX_SIZE);
         let layers = sizes.map(|size| Layer::new(grid, size.into())).collect();
-        Ground { layers, edition: Arc::new(()) }
+        Ground { layers, clearings: Clearings::new(grid), edition: Arc::new(()) }
     }
 
     /// Closes the cells of `rect` that lie on the map.
@@ -72,6 +74,7 @@ impl Ground {
             self.edition = Arc::new(());
         }
         self.layers[0].rows.fill(rect, open);
+        self.clearings.update(&self.layers[0].rows, rect);
         for (index, reach) in (0..self.layers.len()).zip(0..) {
             let Rect { x, y, width, height } = rect;
             let corners = Rect::new(x - reach, y - reach, width + reach, height + reach);
@@ -201,12 +204,17 @@ impl Ground {
 /// `clone_from` reuses memory, and copies nothing if neither side has changed since they were equal.
 impl Clone for Ground {
     fn clone(&self) -> Ground {
-        Ground { layers: self.layers.clone(), edition: self.edition.clone() }
+        Ground {
+            layers: self.layers.clone(),
+            clearings: self.clearings.clone(),
+            edition: self.edition.clone(),
+        }
     }
 
     fn clone_from(&mut self, source: &Ground) {
         if !Arc::ptr_eq(&self.edition, &source.edition) {
             self.layers.clone_from(&source.layers);
+            self.clearings.clone_from(&source.clearings);
             self.edition.clone_from(&source.edition);
         }
     }

@@ -5,6 +5,7 @@
 #![deny(clippy::float_arithmetic)]
 
 mod cell;
+mod clearings;
 mod crowd;
 mod distances;
 mod grid;

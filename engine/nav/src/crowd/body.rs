@@ -24,6 +24,16 @@ pub enum Stance {
     Firm,
     /// It walks along its heading.
     Moving,
+    /// It walks, and squeezes past friends who rest or come the other way, however tightly they stand.
+    Passing,
+}
+
+impl Stance {
+    /// Whether the body walks.
+    #[inline]
+    pub fn is_moving(self) -> bool {
+        matches!(self, Self::Moving | Self::Passing)
+    }
 }
 
 /// What a moving body has run into.
@@ -34,10 +44,23 @@ pub struct Contacts(pub(super) u8);
 impl Contacts {
     pub(super) const RESTING: i32 = 1;
     pub(super) const HARD: i32 = 2;
+    pub(super) const WALKING: i32 = 8;
+    pub(super) const LEFT: i32 = 16;
+    pub(super) const RIGHT: i32 = 32;
 
     /// Whether a resting friend was in the way.
     pub fn resting_friend(self) -> bool {
         i32::from(self.0) & Self::RESTING != 0
+    }
+
+    /// Whether a walking friend was in the way.
+    pub fn walking_friend(self) -> bool {
+        i32::from(self.0) & Self::WALKING != 0
+    }
+
+    /// Whether someone stood close on the left, and on the right.
+    pub fn flanks(self) -> [bool; 2] {
+        [Self::LEFT, Self::RIGHT].map(|side| i32::from(self.0) & side != 0)
     }
 
     /// Whether an enemy or a firm friend was in the way.
@@ -85,6 +108,14 @@ impl Body {
         self.face(way, length);
         self.pace = fine(pace.clamp(Fx::ZERO, Self::MAX_PACE)).max(1);
         self.stance = Stance::Moving;
+    }
+
+    /// Makes a walker [`Passing`](Stance::Passing) until it is next told to walk.
+    #[inline]
+    pub fn pass(&mut self) {
+        if self.stance == Stance::Moving {
+            self.stance = Stance::Passing;
+        }
     }
 
     /// Turns along `way`, whose length is `length`.
@@ -142,7 +173,7 @@ impl Body {
         let sized = (fine(Self::MIN_RADIUS)..=fine(Self::MAX_RADIUS)).contains(&self.radius);
         (sized || self.stance == Stance::Absent)
             && self.pace <= fine(Self::MAX_PACE)
-            && (self.pace > 0) == (self.stance == Stance::Moving)
+            && (self.pace > 0) == self.stance.is_moving()
             && self.heading.iter().all(|part| part.unsigned_abs() <= 1 << HEADING_SHIFT)
     }
 

@@ -12,12 +12,12 @@ use tercio_core::{Offset, Pos};
 
 pub use body::{Body, Contacts, Stance};
 use body::{CELL, FINE_SHIFT};
-use steering::{Lanes, STACKED, Step};
+use steering::{FRICTION, Lanes, STACKED, Step};
 use strips::{Entry, Layout, Sorter};
 pub use walls::standing_room;
 
-use crate::Ground;
 use crate::workers::{BLOCK, Workers};
+use crate::{Cell, Ground};
 
 /// Working memory for moving a crowd. It holds no state: a fresh one gives the same results.
 ///
@@ -106,8 +106,8 @@ impl Crowd {
         workers.share(&mut self.sorting, bands, |(sorter, lanes), band| {
             let entries = sorter.sort(filed.iter().map(|bands| &bands[band][..]));
             lanes.load(entries, positions, bodies);
-            let store = |slot: usize, step: Step| steps[slot].store(step.0, Relaxed);
-            dispatch!(workers.level(), simd => lanes.steer(simd, entries, layout.window, store));
+
+            dispatch!(workers.level(), simd => lanes.steer(simd, entries, layout.window, steps));
         });
     }
 }
@@ -128,32 +128,45 @@ fn take_steps(
     bodies: &mut [Body],
     steps: &mut [AtomicU32],
 ) -> bool {
-    let limits = [ground.layer(1).width(), ground.layer(1).height()].map(|side| side * CELL - 1);
     let mut stirred = false;
     for (index, ((position, body), taken)) in
         positions.iter_mut().zip(bodies).zip(steps).enumerate()
     {
-        let wanted = Step(std::mem::take(taken.get_mut()));
-        stirred |= body.stance == Stance::Moving;
-        if wanted == Step::default() || body.stance == Stance::Absent {
-            continue;
-        }
+        let wanted =
+            if body.stance == Stance::Absent { Step::default() } else { Step(*taken.get_mut()) };
         let stacked = i32::from(wanted.contacts()) & STACKED != 0;
-        let step = if stacked { nudge(first_slot + index) } else { [wanted.x(), wanted.y()] };
         body.contacts.0 |= wanted.contacts() & !(STACKED as u8);
-        let from = [position.x, position.y].map(|along| along.to_bits() >> FINE_SHIFT);
-        let to = if body.flies {
-            [0, 1].map(|axis| (from[axis] + step[axis]).clamp(1, limits[axis]))
-        } else {
-            walls::slide(ground, body.radius.into(), from, step)
-        };
-        if to != from {
-            *position = Pos::from_bits(to[0] << FINE_SHIFT, to[1] << FINE_SHIFT);
-            *taken.get_mut() = Step::new(to[0] - from[0], to[1] - from[1]).0;
-            stirred = true;
+        let mut step = [wanted.x(), wanted.y()];
+        if stacked || !ground.clearings.hold(Cell::of(*position)) && step != [0, 0] {
+            step = allowed(
+                ground,
+                *position,
+                body,
+                if stacked { nudge(first_slot + index) } else { step },
+            );
         }
+        *position = Pos::from_bits(
+            position.x.to_bits() + (step[0] << FINE_SHIFT),
+            position.y.to_bits() + (step[1] << FINE_SHIFT),
+        );
+        *taken.get_mut() = Step::new(step[0], step[1]).0;
+        stirred |= (body.pace != 0) | (step[0] | step[1] != 0);
     }
     stirred
+}
+
+/// As much of a step as walls, or for a flyer the map's edges, allow.
+fn allowed(ground: &Ground, position: Pos, body: &Body, step: [i32; 2]) -> [i32; 2] {
+    let from = [position.x, position.y].map(|along| along.to_bits() >> FINE_SHIFT);
+    let to = if body.flies {
+        let sides = [ground.layer(1).width(), ground.layer(1).height()];
+        [0, 1].map(|axis| (from[axis] + step[axis]).clamp(1, sides[axis] * CELL - 1))
+    } else {
+        walls::slide(ground, body.radius.into(), from, step)
+    };
+    let step = [to[0] - from[0], to[1] - from[1]];
+    // Someone who is pressed against a wall does not creep along it.
+    if body.pace == 0 && step[0].abs().max(step[1].abs()) <= 2 * FRICTION { [0, 0] } else { step }
 }
 
 /// A small step that differs between slots, to part bodies that stand on the same spot.

@@ -8,6 +8,8 @@
 //! Lengths are in the crowd's measure. A pair of 16-bit numbers shares each 32-bit lane, so that
 //! one instruction gives a dot product.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use fearless_simd::prelude::*;
 use tercio_core::Pos;
 
@@ -17,8 +19,12 @@ use super::strips::{Entry, GHOST};
 /// Entries before and after a band that match nobody; at least the widest vector, twice.
 const PADDING: usize = 32;
 /// The most that friends, and then obstacles, can push a body along an axis in a tick.
-const SOFT_PUSH_LIMIT: i32 = CELL / 6;
+const SOFT_PUSH_LIMIT: i32 = CELL / 10;
 const HARD_PUSH_LIMIT: i32 = CELL / 3;
+/// A push no stronger than this does not move a body that stands, so that a crowd does not creep.
+pub(super) const FRICTION: i32 = 4;
+/// Likewise, for a push from obstacles alone.
+const FOOTING: i32 = CELL / 4;
 
 /// A step along each axis in 12 bits, and the contacts above them.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -95,17 +101,11 @@ impl Lanes {
         self.key[end..end + PADDING].fill(1 << 28);
     }
 
-    /// Hands `store` the slot and step of every entry that is not a ghost.
+    /// Writes to `out`, by slot, the step of every entry that is not a ghost.
     #[inline(always)]
-    pub fn steer<S: Simd>(
-        &self,
-        simd: S,
-        entries: &[Entry],
-        window: i32,
-        store: impl Fn(usize, Step),
-    ) {
+    pub fn steer<S: Simd>(&self, simd: S, entries: &[Entry], window: i32, out: &[AtomicU32]) {
         let width = S::i32s::LEN;
-        let mut steps = [0; PADDING];
+        let (mut steps, spare) = ([0; PADDING], AtomicU32::new(0));
         for (chunk, entries) in entries.chunks(width).enumerate() {
             let at = PADDING + chunk * width;
             let me = Movers::load(simd, self, at);
@@ -124,10 +124,9 @@ impl Lanes {
                 }
             }
             felt.steps(simd, &me).store_slice(&mut steps[..width]);
+            // Ghosts are too random to branch on, so theirs go to a spare slot.
             for (&entry, &step) in entries.iter().zip(&steps) {
-                if entry as u32 & GHOST == 0 {
-                    store(entry as u32 as usize, Step(step as u32));
-                }
+                out.get(entry as u32 as usize).unwrap_or(&spare).store(step as u32, Relaxed);
             }
         }
     }
@@ -162,6 +161,7 @@ struct Movers<S: Simd> {
     pace: S::i32s,
     manner: S::i32s,
     moving: S::mask32s,
+    passing: S::mask32s,
     firm: S::mask32s,
 }
 
@@ -179,8 +179,9 @@ impl<S: Simd> Movers<S> {
             inverse: size >> 16,
             pace: manner >> 16,
             manner,
-            moving: (manner & 0x300).simd_eq((Stance::Moving as i32) << 8),
-            firm: (manner & 0x300).simd_eq((Stance::Firm as i32) << 8),
+            moving: manner.simd_gt(0xffff),
+            passing: (manner & 0x700).simd_eq((Stance::Passing as i32) << 8),
+            firm: (manner & 0x700).simd_eq((Stance::Firm as i32) << 8),
         }
     }
 }
@@ -195,6 +196,8 @@ struct Felt<S: Simd> {
     advance: S::i32s,
     /// How much of its pace those on its left, and on its right, take away.
     hindered: [S::i32s; 2],
+    /// How far it may step to its left, and to its right.
+    elbow_room: [S::i32s; 2],
     contacts: S::i32s,
 }
 
@@ -224,6 +227,7 @@ impl<S: Simd> Felt<S> {
             hard: [zero; 2],
             advance: me.pace,
             hindered: [zero; 2],
+            elbow_room: [me.pace; 2],
             contacts: zero,
         }
     }
@@ -241,8 +245,8 @@ impl<S: Simd> Felt<S> {
         }
         let (heading, manner) = (lanes(simd, &all.heading, other), lanes(simd, &all.manner, other));
         let inverse = me.inverse.min(size >> 16);
-        let moving = (manner & 0x300).simd_eq((Stance::Moving as i32) << 8);
-        let firm = (manner & 0x300).simd_eq((Stance::Firm as i32) << 8);
+        let moving = manner.simd_gt(0xffff);
+        let firm = (manner & 0x700).simd_eq((Stance::Firm as i32) << 8);
         let meeting = Meeting {
             near,
             offset,
@@ -259,7 +263,7 @@ impl<S: Simd> Felt<S> {
         };
         self.add_push(simd, me, &meeting);
         self.add_hindrance(simd, me, &meeting);
-        self.contacts |= (near & square.simd_eq(0)).to_vector() & STACKED;
+        self.contacts |= (near & square.simd_lt(16 * 16)).to_vector() & STACKED;
     }
 
     /// Overlap pushes a body away. A slight one is let be, so that a crowd comes to rest.
@@ -268,14 +272,17 @@ impl<S: Simd> Felt<S> {
         let zero = S::i32s::splat(simd, 0);
         // The overlap as a share of the touching distance, in 1/1024.
         let depth = (dot::<S>((-it.gap).max(zero), it.inverse) >> 10) - 24;
-        let depth = it.near.select(depth.max(zero), zero);
+        // A push is this times the offset, so it must rise steeply as the offset shrinks, or two
+        // bodies under pressure would merge.
+        let depth =
+            it.near.select(depth.max(zero).max((depth - 262) << 3).max((depth - 416) << 6), zero);
         // A walker backs out of an obstacle; those who stand are only parted from their like.
         let backs_out = me.moving | (!it.moving & (!me.firm | it.firm));
-        let hard = (it.hard & backs_out).select(depth << 2, zero);
+        let hard = (it.hard & backs_out).select((depth << 1) + depth, zero);
         let makes_way = it.moving & !me.moving;
-        let brushes_past = it.opposed | (me.moving & !it.moving);
+        let brushes_past = (it.opposed & me.passing) | (me.moving & !it.moving);
         let soft =
-            makes_way.select(depth << 2, brushes_past.select(depth >> 1, depth + (depth >> 2)));
+            makes_way.select(depth << 1, brushes_past.select(depth >> 2, depth + (depth >> 2)));
         let soft = (it.hard | me.firm).select(zero, soft);
         self.hard[0] -= dot::<S>(it.offset, hard);
         self.hard[1] -= dot::<S>(it.offset, hard << 16);
@@ -289,24 +296,26 @@ impl<S: Simd> Felt<S> {
         let zero = S::i32s::splat(simd, 0);
         let (ahead, aside) = (dot::<S>(it.offset, me.heading), dot::<S>(it.offset, me.right));
         let clearance = aside.abs() >> HEADING_SHIFT;
-        // Of two friends walking the same way, exactly one is behind, so they cannot block each other.
-        let behind = (ahead + dot::<S>(it.offset, it.heading)).simd_gt(0);
-        let in_way = it.near
-            & ahead.simd_gt(0)
-            & clearance.simd_lt(it.touch - (it.touch >> 3))
-            & (it.hard | !it.moving | it.opposed | behind);
-        let room = it.gap + (it.touch >> 4) + (clearance >> 3);
+        let in_way = it.near & ahead.simd_gt(0) & clearance.simd_lt(it.touch - (it.touch >> 3));
+        let slack = it.gap + (it.touch >> 4);
+        let room = slack + (clearance >> 3);
         let lost = in_way.select(me.pace - room, zero);
         // Dead ahead counts as on the left, so that everyone keeps right.
         let on_right = aside.simd_gt(0);
         self.hindered[0] = self.hindered[0].max(on_right.select(zero, lost));
         self.hindered[1] = self.hindered[1].max(on_right.select(lost, zero));
-        // Friends who rest or come the other way never stop a walker: it squeezes past.
-        let yields = !it.hard & (!it.moving | it.opposed);
-        let room = yields.select((room + (it.touch >> 3)).max((me.pace + 2) >> 2), room);
+        let beside = (it.near & aside.abs().simd_gt(ahead.abs())).select(slack.max(zero), me.pace);
+        self.elbow_room[0] = self.elbow_room[0].min(on_right.select(me.pace, beside));
+        self.elbow_room[1] = self.elbow_room[1].min(on_right.select(beside, me.pace));
+        // Of two friends walking the same way, only the one behind stops, so they cannot block each
+        // other. Nor does a walker stop for a friend at rest, or one that it may pass: it squeezes by.
+        let behind = (ahead + dot::<S>(it.offset, it.heading)).simd_gt(0);
+        let stops = it.hard | (it.opposed & !me.passing) | (it.moving & !it.opposed & behind);
+        let least = (me.passing | it.moving).select((me.pace + 1) >> 1, zero);
+        let room = stops.select(room, (room + (it.touch >> 4)).max(least));
         self.advance = self.advance.min(in_way.select(room, me.pace));
-        let contact = (it.hard.to_vector() & Contacts::HARD)
-            | ((!it.hard & !it.moving).to_vector() & Contacts::RESTING);
+        let friend = it.moving.select(zero + Contacts::WALKING, zero + Contacts::RESTING);
+        let contact = it.hard.select(zero + Contacts::HARD, friend);
         self.contacts |= lost.simd_gt(0).select(contact, zero);
     }
 
@@ -315,14 +324,20 @@ impl<S: Simd> Felt<S> {
         let zero = S::i32s::splat(simd, 0);
         let advance = self.advance.max(zero);
         let spare = me.pace - advance;
-        let sidestep =
-            (self.hindered[0].min(me.pace) - self.hindered[1].min(me.pace)).clamp(-spare, spare);
+        let sidestep = (self.hindered[0].min(me.pace) - self.hindered[1].min(me.pace))
+            .clamp(-spare.min(self.elbow_room[0]), spare.min(self.elbow_room[1]));
         let (forward_x, forward_y) = ((me.heading << 16) >> 16, me.heading >> 16);
         let walk = [
             forward_x * advance - forward_y * sidestep,
             forward_y * advance + forward_x * sidestep,
         ];
-        let mut packed = me.moving.select(self.contacts, self.contacts & STACKED) << 24;
+        let [left, right] = self.elbow_room;
+        let flanks = (left.simd_lt(me.pace >> 1).to_vector() & Contacts::LEFT)
+            | (right.simd_lt(me.pace >> 1).to_vector() & Contacts::RIGHT);
+        let (mut packed, mut stride) = (zero, zero);
+        // One who stands gives way to an obstacle only if friends pushed it in, or it is deep inside.
+        let friction =
+            (self.soft[0] | self.soft[1]).simd_eq(0).select(zero + FOOTING, zero + FRICTION);
         for (axis, walk) in walk.into_iter().enumerate() {
             let soft =
                 scale_down::<S>(self.soft[axis], 12).clamp(-SOFT_PUSH_LIMIT, SOFT_PUSH_LIMIT);
@@ -331,10 +346,12 @@ impl<S: Simd> Felt<S> {
             // Rounded to the nearest, half away from zero, so that a walker loses no speed.
             let walk =
                 scale_down::<S>(walk + (((walk >> 31) | 1) << (HEADING_SHIFT - 1)), HEADING_SHIFT);
-            packed |=
-                ((walk + soft + hard).clamp(1 - CELL, CELL - 1) & 0xfff) << (12 * axis as u32);
+            let step = (walk + soft + hard).clamp(1 - CELL, CELL - 1);
+            packed |= (step & 0xfff) << (12 * axis as u32);
+            stride = stride.max(step.abs());
         }
-        packed
+        let contacts = me.moving.select(self.contacts | flanks, self.contacts & STACKED);
+        (me.moving | stride.simd_gt(friction)).select(packed, zero) | (contacts << 24)
     }
 }
 

@@ -70,17 +70,22 @@ impl Layout {
                 (position.x.to_bits() >> (FINE_SHIFT + X_SHIFT)).clamp(0, self.last_column);
             let y = position.y.to_bits() >> FINE_SHIFT;
             let strip_at = |y: i32| (y >> self.strip_shift).clamp(0, self.last_strip);
-            let mut add = |strip: i32, slot: u32| {
-                let key = (strip & ((1 << BAND_SHIFT) - 1)) * stride + column;
-                let band = (strip as usize >> BAND_SHIFT) + usize::from(body.flies) * air;
-                bands[band].push((key as u64) << 32 | u64::from(slot));
-            };
             let (own, above, below) =
                 (strip_at(y), strip_at(y - self.reach), strip_at(y + self.reach));
-            let slot = (first_slot + index) as u32;
-            add(own, slot);
-            if above != below {
-                add(above + below - own, slot | GHOST);
+            let (slot, other) = ((first_slot + index) as u32, above + below - own);
+            let band = |strip: i32| (strip as usize >> BAND_SHIFT) + usize::from(body.flies) * air;
+            let entry = |strip: i32, slot: u32| {
+                (((strip & ((1 << BAND_SHIFT) - 1)) * stride + column) as u64) << 32
+                    | u64::from(slot)
+            };
+            if band(own) == band(other) {
+                // Whether there is a ghost is too random to branch on: write it, then take it back.
+                let list = &mut bands[band(own)];
+                list.extend_from_slice(&[entry(own, slot), entry(other, slot | GHOST)]);
+                list.truncate(list.len() - usize::from(own == other));
+            } else {
+                bands[band(own)].push(entry(own, slot));
+                bands[band(other)].push(entry(other, slot | GHOST));
             }
         }
     }

@@ -23,7 +23,7 @@ pub(super) fn slide(ground: &Ground, radius: i32, from: [i32; 2], step: [i32; 2]
         return [from[0] + step[0], from[1] + step[1]];
     }
     let margin = (radius - shift) * 3 / 4;
-    keep_clear(grid, stop_at_walls(around, [x, y], step), margin).map(|along| along + shift)
+    keep_clear(grid, stop_at_walls(around, [x, y], step), step, margin).map(|along| along + shift)
 }
 
 /// The nearest spot to `position`, in the same cell, where a body of this radius can stand still.
@@ -56,7 +56,7 @@ fn stop_at_walls(around: u32, from: [i32; 2], step: [i32; 2]) -> [i32; 2] {
 }
 
 /// Moves a point within its cell until it is `margin` from the walls and corners around it.
-fn keep_clear(grid: &Grid, at: [i32; 2], margin: i32) -> [i32; 2] {
+fn keep_clear(grid: &Grid, at: [i32; 2], step: [i32; 2], margin: i32) -> [i32; 2] {
     let around = grid.around(at[0] >> CELL_SHIFT, at[1] >> CELL_SHIFT);
     let within = at.map(|along| along & (CELL - 1));
     // Only the nearer side of each axis can be within the margin.
@@ -66,8 +66,14 @@ fn keep_clear(grid: &Grid, at: [i32; 2], margin: i32) -> [i32; 2] {
     if walls != [false; 2] {
         room = [0, 1].map(|axis| if walls[axis] { room[axis].max(margin) } else { room[axis] });
     } else if !is_open(around, side[0], side[1]) {
-        let distance = (room[0] * room[0] + room[1] * room[1]).isqrt();
-        if distance < margin - 1 {
+        let square = |room: [i32; 2]| room[0] * room[0] + room[1] * room[1];
+        if square(room) < (margin - 2) * (margin - 2) {
+            // A body that heads right at the corner would be pushed straight back, and stay there.
+            let across = usize::from(step[1].abs() < step[0].abs());
+            if step[across] * side[across] * 8 <= step[1 - across] * side[1 - across] {
+                room[across] += step[1 - across].abs() / 2;
+            }
+            let distance = square(room).isqrt();
             room = room.map(|along| if distance == 0 { margin } else { along * margin / distance });
         }
     }

@@ -13,7 +13,7 @@ use crate::rules::{Rules, Stats};
 use crate::setup::Setup;
 use crate::space::{Index, Opacity};
 use crate::store::reusing_clone;
-use crate::tick::{Canvas, Deed, Request};
+use crate::tick::{Canvas, Deed, GROUP_WIDTH, Request};
 
 reusing_clone! {
     /// What a clone copies, because working it out again would be slow.
@@ -47,7 +47,7 @@ impl Cache {
             .unit_types()
             .map(|kind| rules.unit(kind))
             .filter(|unit| !unit.is_building() && !unit.flies);
-        let largest = walkers.map(|unit| Body::size_for(unit.radius)).max().unwrap_or(1);
+        let largest = walkers.map(|unit| Body::size_for(unit.radius)).fold(GROUP_WIDTH, u8::max);
         let kinds = rules.unit_types().len();
         Self {
             ground: Ground::new(&map.grid(), largest),

@@ -18,6 +18,7 @@ impl World {
             contested,
             end,
             dice,
+            salt,
             players,
             units,
             queues,
@@ -28,6 +29,7 @@ impl World {
             shots,
             routes,
             traffic,
+            berths,
             chopped,
             loot,
             ruins,
@@ -63,7 +65,7 @@ impl World {
 
         let mut tree = Sections(&mut scratch.digests);
         tree.0.clear();
-        tree.add("match", |out| encode_into(&(*tick, *contested, *end), out));
+        tree.add("match", |out| encode_into(&(*tick, *contested, *end, *salt), out));
         tree.add("dice", |out| encode_into(dice, out));
         tree.add("players", |out| players.write_digest(out));
         tree.add("identities", |out| identities.write_digests(out));
@@ -82,6 +84,7 @@ impl World {
         tree.add("shots", |out| shots.write_digests(out));
         tree.add("routes", |out| routes.write_digests(out));
         tree.add("traffic", |out| traffic.write_digest(out));
+        tree.add("berths", |out| berths.write_digest(out));
         tree.add("chopped", |out| chopped.write_digest(out));
         tree.add("loot", |out| loot.write_digest(out));
         tree.add("ruins", |out| ruins.write_digest(out));

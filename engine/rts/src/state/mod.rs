@@ -17,7 +17,7 @@ use tercio_nav::{Cell, Rect};
 
 pub(crate) use cache::{Cache, Fresh, Scratch};
 pub(crate) use parts::{
-    Buff, Building, Cups, Hero, Loot, Luck, Route, Ruin, Shot, Status, Traffic,
+    Berths, Buff, Building, Cups, Hero, Loot, Luck, Route, Ruin, Shot, Status, Traffic,
 };
 pub use parts::{GroundItem, Job};
 pub use player::Tally;
@@ -77,6 +77,8 @@ world! {
     contested: bool,
     end: Option<EndReason>,
     dice: Cups,
+/// Rolled once. It decides each slot's habits, so that no habit favours a seat over many matches.
+salt: u32,
     players: Tracked<Vec<Player>>,
     units: Units,
     /// By slot, the orders behind each unit's present one.
@@ -92,6 +94,7 @@ world! {
     shots: Column<Shot>,
     routes: Table<Route, 2>,
     traffic: Tracked<Traffic>,
+    berths: Tracked<Vec<Berths>>,
     /// By cell number, the lumber taken from each tree that has been chopped.
     chopped: Tracked<BTreeMap<u32, u32>>,
     loot: Tracked<Loot>,

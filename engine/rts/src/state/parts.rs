@@ -149,6 +149,19 @@ pub(crate) struct Route {
     pub points: Vec<Pos>,
 }
 
+/// The spots that are still free around the goal of an arriving group.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Berths {
+    pub goal: Pos,
+    pub team: u8,
+    /// The size of the units that they are for, or 0 for flyers.
+    pub size: u8,
+    /// The tick at which they are forgotten.
+    pub until: u32,
+    /// The furthest from where the group comes is last.
+    pub spots: Vec<Pos>,
+}
+
 /// What path planning remembers beside the routes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Traffic {

@@ -198,6 +198,10 @@ impl World {
                 && route.points.iter().all(|&point| self.is_place(point))
         });
         check("routes", routes)?;
+        check(
+            "berths",
+            self.berths.iter().all(|it| it.spots.iter().all(|&spot| self.is_place(spot))),
+        )?;
         let bounds = self.cache.map.bounds();
         let is_site = |rect: &Rect| {
             bounds.contains(Cell::new(rect.x, rect.y)) && (rect.width | rect.height) >> 5 == 0

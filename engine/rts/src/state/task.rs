@@ -119,8 +119,10 @@ record! {
         pub leg: u16,
         /// Ticks since it last got nearer.
         pub stalled: u16,
-        /// Ticks spent pressing into those who stand around its place.
-        pub crowded: u16,
+        /// How impatient it has grown of those who stand around its place.
+        pub crowded: u8,
+        /// For this many more thoughts it squeezes past friends, having been held up.
+        pub pushy: u8,
         pub course: Course,
         pub stage: Stage,
         /// By how many twelfths of a turn it veers, to get round other units.

@@ -61,8 +61,7 @@ impl Actor<'_> {
     /// than take a few steps toward its goal between every two kills.
     fn mourn(&mut self) -> bool {
         self.let_go();
-        let pauses =
-            self.task.verb.is_watchful() && self.body.stance() != tercio_nav::Stance::Moving;
+        let pauses = self.task.verb.is_watchful() && !self.body.stance().is_moving();
         if pauses {
             self.take_stand(self.world.tick + STRIDE / 2 + 1);
         }

@@ -1,6 +1,7 @@
 //! One tick of the RTS, as a list of its phases.
 
 mod abilities;
+mod berths;
 mod combat;
 mod commands;
 mod construction;
@@ -27,7 +28,7 @@ mod walking;
 use tercio_core::{EndReason, Issued, SeatChange};
 
 pub(crate) use combat::Blow;
-pub(crate) use planning::Request;
+pub(crate) use planning::{GROUP_WIDTH, Request};
 pub(crate) use thinking::Deed;
 pub(crate) use vision::Canvas;
 

@@ -70,6 +70,7 @@ impl World {
             contested: !setup.is_sandbox(),
             end: None,
             dice: Cups::new(start.seed()),
+            salt: 0,
             cache: Cache::new(setup, players.len()),
             fog: teams.iter().map(|_| Fog::new(setup.map())).collect(),
             players: Default::default(),
@@ -82,12 +83,14 @@ impl World {
             shots: Default::default(),
             routes: Default::default(),
             traffic: Default::default(),
+            berths: Default::default(),
             chopped: Default::default(),
             loot: Default::default(),
             ruins: Default::default(),
             scratch: Default::default(),
         };
         *world.players.edit() = players;
+        world.salt = world.dice.ties.next_u32();
         (0..world.players.len() as u8).for_each(|owner| world.work_out_plain_stats(owner));
         world
     }

@@ -4,7 +4,7 @@
 //! one search. Routes are state: what was found, and when, does not rest on any cache.
 
 use tercio_core::{Fx, Pos};
-use tercio_nav::{Cell, Rect};
+use tercio_nav::{Cell, Rect, Search};
 
 use super::fighting::BAFFLED_TICKS;
 use super::thinking::STRIDE;
@@ -14,7 +14,7 @@ use crate::space::Site;
 use crate::state::{Course, Route, Stage, Task, Verb, World};
 
 /// The search work that an owner may start in a tick, and what each unit alive adds to it.
-const BUDGET: u32 = 30_000;
+const BUDGET: u32 = 15_000;
 const BUDGET_PER_UNIT: u32 = 1;
 /// What a request costs beside its search.
 const REQUEST_WORK: u32 = 40;
@@ -22,6 +22,8 @@ const REQUEST_WORK: u32 = 40;
 const RECENT: usize = 64;
 /// How far a unit walks to get onto a route.
 const JOIN_RANGE: Fx = Fx::from_int(24);
+/// The width, in cells, of the way that a large group looks for.
+pub(crate) const GROUP_WIDTH: u8 = 3;
 const LEAD: Fx = Fx::from_int(6);
 /// Ticks between sweeps for routes that nobody follows.
 const SWEEP_PERIOD: u32 = 64;
@@ -39,6 +41,7 @@ pub(crate) struct Request {
 impl World {
     pub(super) fn plan_routes(&mut self) {
         self.tidy_routes();
+        self.forget_berths();
         let mut requests = std::mem::take(&mut self.scratch.requests);
         let budget = BUDGET + BUDGET_PER_UNIT * self.cache.living as u32;
         let mut spent = [0_u32; MAX_SEATS + 2];
@@ -112,8 +115,13 @@ impl World {
         });
         let goal = detour.map_or_else(|| self.doorstep(from, size, site), |(point, _)| point);
         let mut points = Vec::new();
-        *work = ground.route(&mut self.scratch.search, size, from, goal, &mut points);
+        let mut search = std::mem::take(&mut self.scratch.search);
+        *work = ground.route(&mut search, size, from, goal, &mut points);
+        if detour.is_none() && site.radius == Fx::ZERO {
+            *work += self.widen(&mut search, request.slot, &mut points);
+        }
         points.extend(detour.map_or(&[][..], |(_, rest)| rest));
+        self.scratch.search = search;
         points.insert(0, from);
         points.dedup();
         points.truncate(usize::from(u16::MAX));
@@ -128,6 +136,35 @@ impl World {
         traffic.recent.drain(..traffic.recent.len().saturating_sub(RECENT - 1));
         traffic.recent.push(number);
         Some((number, 1))
+    }
+
+    /// Swaps a group's route for one that keeps clear of corners and narrow gaps, where it would
+    /// have to go in single file, if that is hardly longer. Returns the search work done.
+    fn widen(&self, search: &mut Search, slot: usize, points: &mut Vec<Pos>) -> u32 {
+        let (ground, from, size) =
+            (&self.cache.ground, self.units.positions[slot], self.stats(slot).size);
+        let wide = GROUP_WIDTH.min(self.units.wills.tasks[slot].spread.floor().clamp(0, 4) as u8);
+        let Some(&end) = points.last().filter(|_| wide > size && points.len() > 1) else {
+            return 0;
+        };
+        let (Some(entry), Some(exit)) =
+            (ground.nearest_fit(wide, from), ground.nearest_fit(wide, end))
+        else {
+            return 0;
+        };
+        if !(ground.connected(wide, entry, exit) && ground.connected(size, from, entry)) {
+            return 0;
+        }
+        let (mut roomy, mut part, mut work) = (Vec::new(), Vec::new(), 0);
+        for (size, start, goal) in [(size, from, entry), (wide, entry, exit), (size, exit, end)] {
+            work += ground.route(search, size, start, goal, &mut part);
+            roomy.append(&mut part);
+        }
+        let length = |points: &[Pos]| length_of(points) + from.distance(points[0]);
+        if length(&roomy) <= length(points) * Fx::ratio(27, 25) + Fx::from_int(2) {
+            *points = roomy;
+        }
+        work
     }
 
     /// The nearest place beside a square that a unit can get to; for anything else, or if there is none, its centre.
@@ -166,8 +203,7 @@ impl World {
             }
             return;
         }
-        let length =
-            || route.points[leg..].windows(2).map(|pair| pair[0].distance(pair[1])).sum::<Fx>();
+        let length = || length_of(&route.points[leg..]);
         let too_far = chasing && task.verb != Verb::Attack && length() > stats.acquire * 2 + LEAD;
         let slack = if request.site.radius > Fx::ZERO { Fx::ONE } else { Fx::ZERO };
         if too_far || request.site.gap(end, stats) > request.reach + slack {
@@ -218,7 +254,7 @@ impl World {
     pub(super) fn reroute_through(&mut self, opening: Rect) {
         let gains = |route: &Route| {
             let (start, end) = (route.points[0], route.points[route.points.len() - 1]);
-            let length: Fx = route.points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+            let length = length_of(&route.points);
             let through = start.distance(opening.centre()) + opening.centre().distance(end);
             through + LEAD < length || !end.is_within(route.half * 2 + LEAD / 2, route.anchor)
         };
@@ -291,6 +327,10 @@ impl World {
         traffic.next_route = next;
         traffic.recent.retain(|&number| routes.get(number).is_some());
     }
+}
+
+fn length_of(points: &[Pos]) -> Fx {
+    points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
 /// Whether `point` is within `margin` of the box around a line.

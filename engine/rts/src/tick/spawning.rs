@@ -32,8 +32,13 @@ impl World {
                 .collect();
         }
         self.refresh_index();
-        let spots =
-            self.free_spots(owner, kind, at, (count as usize).min(MAX_UNITS - self.cache.living));
+        let spots = self.free_spots(
+            owner,
+            kind,
+            at,
+            (count as usize).min(MAX_UNITS - self.cache.living),
+            |_| true,
+        );
         spots
             .into_iter()
             .filter_map(|spot| self.add_unit(owner, kind, spot))
@@ -205,9 +210,16 @@ impl World {
         (0..=SITE_SEARCH).find_map(best)
     }
 
-    /// Up to `count` places for a type that are clear of other units, spreading from `at` over
+    /// Up to `count` places for a type that are clear of each unit that `stays`, spreading from `at` over
     /// connected ground, the nearest first.
-    fn free_spots(&self, owner: u8, kind: UnitType, at: Pos, count: usize) -> Vec<Pos> {
+    pub(super) fn free_spots(
+        &self,
+        owner: u8,
+        kind: UnitType,
+        at: Pos,
+        count: usize,
+        stays: impl Fn(usize) -> bool,
+    ) -> Vec<Pos> {
         let (stats, ground) = (self.plain_stats(owner, kind), &self.cache.ground);
         let fits = |place: Pos| {
             if stats.flies { self.on_map(place) == place } else { ground.fits(stats.size, place) }
@@ -219,6 +231,7 @@ impl World {
         let is_in_way = |slot: u32| {
             !self.units.identities[slot as usize].is_building()
                 && self.stats(slot as usize).flies == stats.flies
+                && stays(slot as usize)
         };
         let is_taken =
             |place: Pos| self.within(place, stats.radius - Fx::ratio(1, 16)).any(is_in_way);

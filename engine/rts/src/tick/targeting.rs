@@ -96,7 +96,7 @@ impl World {
                 self.unit_sees(slot, target)
             })
         };
-        stats.automatic.then(search).flatten()
+        (stats.automatic || verb == Verb::AttackMove && stats.hits != 0).then(search).flatten()
     }
 
     /// An unoccupied unit that is struck strikes back, and its idle neighbours come to help.

@@ -31,6 +31,8 @@ pub(super) enum DeedKind {
     Strike,
     /// Its task is done.
     Finish,
+    /// It nears the goal of its group, and needs a spot of its own there.
+    Berth,
     /// It is at the site of its errand.
     Arrive,
     /// Its piece of work there is done.
@@ -144,6 +146,7 @@ impl World {
         match kind {
             DeedKind::Strike => self.strike(slot),
             DeedKind::Finish => self.finish(slot),
+            DeedKind::Berth => self.take_berth(slot),
             DeedKind::Arrive => self.arrive(slot),
             DeedKind::Work => self.complete_work(slot),
             DeedKind::Lose => self.lose_target(slot),
@@ -206,6 +209,13 @@ impl Actor<'_> {
     /// Ticks until this unit's next regular thought. Slots take turns, to spread the work.
     #[inline]
     pub fn ticks_to_next_stride(&self) -> u32 {
-        STRIDE - (self.world.tick + self.slot as u32) % STRIDE
+        STRIDE - (self.world.tick + self.habit() % STRIDE) % STRIDE
+    }
+
+    /// Sixteen bits that differ between slots and between matches.
+    #[inline]
+    pub fn habit(&self) -> u32 {
+        let mixed = (self.slot as u32).wrapping_add(self.world.salt).wrapping_mul(0x9e37_79b9);
+        (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 16
     }
 }

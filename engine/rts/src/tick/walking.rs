@@ -18,6 +18,10 @@ const BLOCKED_TICKS: u16 = 15 * SECOND as u16;
 const JAMMED_TICKS: u16 = 90 * SECOND as u16;
 /// The furthest that a walker veers, in twelfths of a turn.
 const MOST_VEER: u8 = 4;
+/// Within this distance of its foe, a unit goes round the friends who queue in front of it.
+const FRAY: Fx = Fx::from_int(6);
+/// For how many thoughts a walker that was held up squeezes past friends.
+const PUSHY_THOUGHTS: u8 = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Progress {
@@ -63,27 +67,41 @@ impl Actor<'_> {
         } else {
             THERE
         };
-        if pressing && straight && distance <= task.spread * 3 + Fx::from_int(6) {
-            self.mind.crowded = self.mind.crowded.saturating_add(STRIDE as u16 / 2);
-            let impatience = Fx::ratio(
-                i32::from(self.mind.crowded.saturating_sub(2 * SECOND as u16)),
-                SECOND as i32,
-            );
+        let needs_berth = spread > Fx::ZERO && !task.queued && task.verb.is_march();
+        if pressing && straight && !needs_berth && distance <= task.spread * 3 + Fx::from_int(6) {
+            self.mind.crowded =
+                self.mind.crowded.saturating_add(if self.mind.stalled > 0 { 4 } else { 1 });
+            let impatience = Fx::ratio(self.mind.crowded.saturating_sub(4).into(), 6);
             near_enough = spread + self.stats.radius * 2 + impatience;
         }
-        if distance <= THERE || straight && distance <= near_enough {
+        if distance <= THERE && !needs_berth || straight && !needs_berth && distance <= near_enough
+        {
             return Progress::Arrived;
         }
         let pace =
             if task.pace > Fx::ZERO { task.pace.min(self.stats.pace) } else { self.stats.pace };
-        self.travel(&Journey {
+        let journey = Journey {
             site: Site::point(task.to),
             reach: Fx::ZERO,
             goal: task.place,
             distance,
             needed: distance,
             pace,
-        })
+        };
+        let progress = self.travel(&journey);
+        if self.mind.course == Course::Waiting && distance <= Fx::HALF {
+            // Only the tip of a corner is in the way.
+            return Progress::Arrived;
+        }
+        let nears = self.mind.course == Course::Direct && distance <= spread + Fx::from_int(2);
+        if needs_berth
+            && self.deed.is_none()
+            && (nears || self.contacts.resting_friend() && distance <= spread * 3)
+        {
+            self.deed = Some(DeedKind::Berth);
+            self.wake = self.world.tick + 1;
+        }
+        progress
     }
 
     /// Walks until the `gap` to `site` is within `reach`.
@@ -113,9 +131,9 @@ impl Actor<'_> {
         if !self.stats.flies
             && (self.mind.course == Course::Waiting || !self.is_straight_way_clear(journey))
         {
+            let progress = self.ask_the_way(journey, None);
             self.mind.course = Course::Waiting;
-            self.ask(DeedKind::Plan { site: journey.site, reach: journey.reach, rejoin: None });
-            return Progress::Going;
+            return progress;
         }
         self.mind.course = Course::Direct;
         self.head_for(
@@ -125,6 +143,17 @@ impl Actor<'_> {
             journey.needed,
             journey.pace,
         )
+    }
+
+    /// Asking again and again without getting anywhere counts as being stuck. Waiting for an answer does not.
+    fn ask_the_way(&mut self, journey: &Journey, rejoin: Option<Pos>) -> Progress {
+        if self.mind.course != Course::Waiting && self.mind.stalled >= JAMMED_TICKS {
+            return Progress::Stuck;
+        }
+        self.mind.stalled =
+            self.mind.stalled.saturating_add(u16::from(self.mind.course != Course::Waiting));
+        self.ask(DeedKind::Plan { site: journey.site, reach: journey.reach, rejoin });
+        Progress::Going
     }
 
     /// Checks the whole line when it is new or may have changed, and otherwise the next few cells.
@@ -203,8 +232,7 @@ impl Actor<'_> {
             .find(|&lure| !lure.is_within(THERE, self.position) && self.sees(lure))
         else {
             let rejoin = Some(route.lure(leg, self.position, LOOK_AHEAD));
-            self.ask(DeedKind::Plan { site: journey.site, reach: journey.reach, rejoin });
-            return Some(Progress::Going);
+            return Some(self.ask_the_way(journey, rejoin));
         };
         let length = self.position.distance(lure);
         Some(self.head_for(
@@ -233,7 +261,7 @@ impl Actor<'_> {
         if stalled >= JAMMED_TICKS || blocked && stalled >= BLOCKED_TICKS {
             return Progress::Stuck;
         }
-        let way = self.veer(way, length, blocked && stalled > 0);
+        let way = self.veer(way, length, left);
         let ticks = if stalled > 0 || self.mind.veer > 0 {
             if blocked || self.mind.veer > 0 { STRIDE / 2 } else { STRIDE }
         } else {
@@ -242,20 +270,41 @@ impl Actor<'_> {
                 .min(self.ticks_to_next_stride())
         };
         self.body.walk(way, length, pace.min(length / ticks as i32));
+        if self.mind.pushy > 0 && self.mind.veer == 0 {
+            self.body.pass();
+        }
+        let provoked =
+            self.mind.foe.some().is_none() && (stalled > 0 || self.contacts.resting_friend());
+        self.mind.pushy = if provoked { PUSHY_THOUGHTS } else { self.mind.pushy.saturating_sub(1) };
         self.wake = self.world.tick + ticks;
         Progress::Going
     }
 
     /// Turns further aside for as long as units that will not make way hold it up, and back as they end.
     #[inline]
-    fn veer(&mut self, way: Offset, length: Fx, held_up: bool) -> Offset {
-        let mind = &mut *self.mind;
-        if held_up {
-            if mind.veer == 0 && mind.stalled <= STRIDE as u16 {
-                mind.veers_left = self.slot.count_ones() % 2 == 1;
+    fn veer(&mut self, way: Offset, length: Fx, left: Fx) -> Offset {
+        let left_handed = self.habit() & STRIDE != 0;
+        let (mind, contacts) = (&mut *self.mind, self.contacts);
+        let queueing = mind.foe.some().is_some()
+            && left <= FRAY
+            && contacts.walking_friend()
+            && mind.veer < MOST_VEER - 1;
+        // A wall and a resting friend can balance a walker exactly. Any turn upsets that.
+        let wedged =
+            contacts.resting_friend() && mind.stalled > 2 * SECOND as u16 && mind.veer == 0;
+        if wedged {
+            (mind.veer, mind.veers_left) = (2, !mind.veers_left);
+        } else if mind.stalled > 0 && (contacts.obstacle() || queueing) {
+            // It sets off to a side that is free. With both free, neighbours split between them.
+            match contacts.flanks() {
+                _ if mind.veer > 0 => {}
+                [true, true] => return way,
+                [false, false] if mind.stalled > 2 * STRIDE as u16 => {}
+                [false, false] => mind.veers_left = left_handed,
+                [_, right] => mind.veers_left = right,
             }
-            mind.veer = (mind.veer + 1).min(MOST_VEER);
-        } else if !self.contacts.obstacle() {
+            mind.veer = (mind.veer.max(1) + 1).min(MOST_VEER);
+        } else if !contacts.obstacle() {
             mind.veer = mind.veer.saturating_sub(1);
         }
         if mind.veer == 0 {

@@ -1,7 +1,7 @@
 //! One unit or building, as a view shows it.
 
 use tercio_core::{Angle, Fx, Pos};
-use tercio_nav::{Cell, Rect, Stance};
+use tercio_nav::{Cell, Rect};
 
 use super::View;
 use crate::command::{Order, Target};
@@ -106,7 +106,7 @@ impl<'a> UnitView<'a> {
 
     /// Whether it is trying to walk.
     pub fn is_walking(&self) -> bool {
-        self.view.world.units.wills.bodies[self.slot].stance() == Stance::Moving
+        self.view.world.units.wills.bodies[self.slot].stance().is_moving()
     }
 
     /// Whether it is digging, chopping or constructing.

@@ -39,6 +39,8 @@ fn rich_state() -> Field {
     field.order(&[hero], Order::Move(at(30, 5))).unwrap();
     field.queue(&[hero], Order::Patrol(at(30, 20))).unwrap();
     field.spawn(BLUE, "archer", 17, 4);
+    let stragglers = [(26, 21), (38, 21)].map(|(x, y)| field.spawn(RED, "worker", x, y));
+    field.order(&stragglers, Order::Move(at(27, 22))).unwrap();
     field.step(6);
     field.spawn(RED, "farm", 8, 20);
     field
