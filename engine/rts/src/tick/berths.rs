@@ -3,13 +3,15 @@
 //! After the very first, the earliest take the far side, so that nobody has to push through those who already
 //! stand, and a gap before the goal is not plugged.
 
-use tercio_core::{Fx, Pos};
+use tercio_core::Pos;
 
 use crate::state::{Berths, Task, World};
 use crate::time::SECOND;
 
 /// Spots that nobody has asked for in this long are forgotten.
 const PATIENCE: u32 = 20 * SECOND;
+/// One spot in this many is left empty, so that those who stop short squeeze nobody.
+const SLACK: usize = 8;
 /// The most groups whose spots are kept; the oldest go first.
 const MAX_GROUPS: usize = 256;
 
@@ -30,7 +32,7 @@ impl World {
         }
         let spot = self.standing_place(slot, spot);
         *self.units.wills.tasks.edit(slot) =
-            Task { to: spot, place: spot, in_formation: true, spread: Fx::ZERO, ..task };
+            Task { to: spot, place: spot, in_formation: true, ..task };
         self.units.wills.minds.edit(slot).forget_course();
     }
 
@@ -58,7 +60,18 @@ impl World {
             .count();
         let stays =
             |other: usize| !is_bound(other) && !self.units.wills.bodies[other].stance().is_moving();
-        let mut spots = self.free_spots(identity.owner, identity.kind(), goal, count, stays);
+        let mut spots = self.free_spots(
+            identity.owner,
+            identity.kind(),
+            goal,
+            count + count / (SLACK - 1),
+            stays,
+        );
+        let mut number = 0;
+        spots.retain(|_| {
+            number += 1;
+            number % SLACK != 0
+        });
         let way = goal - self.units.positions[slot];
         let depth = |spot: &Pos| {
             let [x, y] = [(spot.x - goal.x, way.x), (spot.y - goal.y, way.y)]

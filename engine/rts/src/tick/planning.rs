@@ -143,7 +143,10 @@ impl World {
     fn widen(&self, search: &mut Search, slot: usize, points: &mut Vec<Pos>) -> u32 {
         let (ground, from, size) =
             (&self.cache.ground, self.units.positions[slot], self.stats(slot).size);
-        let wide = GROUP_WIDTH.min(self.units.wills.tasks[slot].spread.floor().clamp(0, 4) as u8);
+        let task = &self.units.wills.tasks[slot];
+        let berthing = task.in_formation && task.place == task.to;
+        let wide =
+            if berthing { 0 } else { task.spread.floor().clamp(0, GROUP_WIDTH.into()) as u8 };
         let Some(&end) = points.last().filter(|_| wide > size && points.len() > 1) else {
             return 0;
         };
@@ -198,8 +201,10 @@ impl World {
         let chasing = self.units.wills.minds[slot].foe.some().is_some();
         if !chasing && (task.verb.is_march() || task.verb == Verb::Idle) {
             let place = self.standing_place(slot, end);
-            if task.in_formation || task.place != place {
-                *self.units.wills.tasks.edit(slot) = Task { place, in_formation: false, ..task };
+            // A route leads to the group's goal, so a place in a formation is given up; a berth is not.
+            let in_formation = task.in_formation && task.place == task.to;
+            if (task.in_formation, task.place) != (in_formation, place) {
+                *self.units.wills.tasks.edit(slot) = Task { place, in_formation, ..task };
             }
             return;
         }

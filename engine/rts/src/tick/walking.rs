@@ -58,7 +58,9 @@ impl Actor<'_> {
     pub fn march(&mut self) -> Progress {
         let (task, distance) = (self.task, self.position.distance(self.task.place));
         let spread = if task.in_formation { Fx::ZERO } else { task.spread };
-        let straight = self.mind.course == Course::Direct;
+        // Near in a straight line is not near if a wall is between, except among the group's own berths.
+        let straight =
+            self.mind.course == Course::Direct || task.in_formation && self.mind.stalled > 0;
         let pressing = self.contacts.resting_friend()
             || self.contacts.obstacle()
             || self.mind.stalled > STRIDE as u16;
