@@ -69,6 +69,15 @@ pub trait Extension: Clone + Serialize + DeserializeOwned + Send + 'static {
         world.defeat_the_destroyed();
         world.crown_the_last_team();
     }
+
+    /// Runs after the state is decoded from a snapshot, which may come from another peer. Check
+    /// here what the other methods take for granted, and rebuild any field that is not stored.
+    ///
+    /// # Errors
+    /// When the state does not fit the world. The snapshot is then refused.
+    fn restore(&mut self, world: &World) -> Result<(), SetupError> {
+        Ok(())
+    }
 }
 
 /// The RTS with nothing added.

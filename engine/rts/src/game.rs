@@ -109,7 +109,8 @@ impl<E: Extension> Simulation for Rts<E> {
     }
 
     fn restore(&mut self, setup: &Setup) -> Result<(), SetupError> {
-        self.world.restore(setup)
+        self.world.restore(setup)?;
+        self.extension.restore(&self.world)
     }
 }
 

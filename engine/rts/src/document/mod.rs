@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::input::{InputError, decode_text};
+use crate::input::{InputError, decode_text, line_at};
 
 /// The largest rules or scenario file, in bytes.
 pub const MAX_DOCUMENT_BYTES: usize = 16 << 20;
@@ -79,6 +79,22 @@ pub(crate) fn canonical(name: &str) -> String {
     name.trim().to_lowercase().replace(['-', ' '], "_")
 }
 
+fn syntax_error(file: &str, text: &str, error: &toml::de::Error) -> InputError {
+    let refusal = InputError::new(file, format!("this is not valid TOML: {}", error.message()));
+    let Some(span) = error.span() else { return refusal };
+    let number = line_at(text, span.start);
+    let line = text.lines().nth(number as usize - 1).unwrap_or_default();
+    let (refusal, code) = (refusal.at_line(number), line.split('#').next().unwrap_or_default());
+    // Text pasted from a web page or a word processor has marks that only look like the right ones.
+    if code.contains(|mark: char| mark.is_whitespace() && !mark.is_ascii()) {
+        refusal.suggest("the line has a no-break or wide space; type a plain one")
+    } else if code.contains(['“', '”', '‘', '’']) {
+        refusal.suggest("the line has curly quotes; type straight ones")
+    } else {
+        refusal
+    }
+}
+
 impl Document {
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, InputError> {
         if bytes.len() > MAX_DOCUMENT_BYTES {
@@ -88,11 +104,7 @@ impl Document {
             ));
         }
         let text = decode_text(file, bytes)?;
-        let table = DeTable::parse(&text).map_err(|error| {
-            let refusal =
-                InputError::new(file, format!("this is not valid TOML: {}", error.message()));
-            error.span().map_or(refusal.clone(), |span| refusal.at_offset(&text, span.start))
-        })?;
+        let table = DeTable::parse(&text).map_err(|error| syntax_error(file, &text, &error))?;
         let breaks: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let value = Builder { file, breaks }.table(table.into_inner())?;
         Ok(Self { file: file.to_owned(), root: Node { line: None, value } })

@@ -61,10 +61,11 @@ impl Node {
         de::Error::custom(format_args!("expected {what}, found {found}"))
     }
 
-    /// A whole number, also when it is written as `3.0`.
+    /// A whole number, also when it is written as `3.0` or in quotes.
     fn whole<T: TryFrom<i128> + fmt::Display>(&self, least: T, most: T) -> Result<T, ReadError> {
         let number = match &self.value {
             Item::Integer(number) => Some(*number),
+            Item::Text(text) => text.trim().parse().ok(),
             Item::Decimal(text) => {
                 text.trim_end_matches('0').strip_suffix('.').and_then(|text| text.parse().ok())
             }

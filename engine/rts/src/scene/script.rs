@@ -22,6 +22,7 @@ pub struct ScenarioRun {
     /// What is still to happen, the last first.
     cues: Vec<(u32, Cue)>,
     refusals: Vec<(Fx, SeatId, Refusal)>,
+    warnings: Vec<String>,
 }
 
 /// How a scenario's group stands.
@@ -60,7 +61,9 @@ impl ScenarioRun {
         });
         let group = |name| Group { name, members: Vec::new(), last_moved_tick: 0 };
         let groups = groups.into_iter().map(group).collect();
-        let mut run = Self { scene, length, groups, cues: Vec::new(), refusals: Vec::new() };
+        let warnings = overdue(file, &cues, length);
+        let mut run =
+            Self { scene, length, groups, cues: Vec::new(), refusals: Vec::new(), warnings };
         for (index, (tick, cue)) in cues.into_iter().enumerate() {
             let (0, Cue::Spawn { count, .. }) = (tick, cue) else {
                 run.cues.push((tick, cue));
@@ -80,6 +83,11 @@ impl ScenarioRun {
     /// The scenario's length in ticks.
     pub fn length(&self) -> u32 {
         self.length
+    }
+
+    /// Likely slips in the file, which do not stop it from playing.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The match as it stands.
@@ -210,4 +218,12 @@ impl ScenarioRun {
     pub fn hash(&mut self) -> StateHash {
         self.scene.rts_mut().state_hash()
     }
+}
+
+/// A remark on each cue that comes too late to be played.
+fn overdue(file: &File, cues: &[(u32, Cue)], length: u32) -> Vec<String> {
+    let spawns = (0..file.spawn.len()).map(|index| ("spawn", index));
+    let tables = spawns.chain((0..file.order.len()).map(|index| ("order", index)));
+    let late = tables.zip(cues).filter(|(_, (tick, _))| *tick >= length.max(1));
+    late.map(|((table, index), _)| format!("{table}[{index}] is due after the end")).collect()
 }

@@ -8,7 +8,7 @@ use tercio_core::{Fx, Pos, SetupError};
 use tercio_nav::{Cell, Rect, Stance};
 
 use super::{Cache, Counted, Hero, Job, Life, Row, Task, Verb, World};
-use crate::command::{MAX_QUEUED_JOBS, MAX_QUEUED_ORDERS};
+use crate::command::{MAX_QUEUED_JOBS, MAX_QUEUED_ORDERS, MAX_SELECTIONS};
 use crate::ids::{CREEP_TEAM, MAX_SEATS, MAX_UNITS, PASSIVE_TEAM};
 use crate::map::Tile;
 use crate::rules::limits::{ITEM_SLOTS, MAX_AMOUNT};
@@ -150,6 +150,13 @@ impl World {
                 && queue.iter().all(|task| self.is_sound_task(task))
         });
         check("queues", queues)?;
+        let keys = self.seats() * usize::from(MAX_SELECTIONS);
+        check(
+            "selections",
+            self.selections
+                .iter()
+                .all(|(key, ids)| (key as usize) < keys && ids.is_sorted_by(|a, b| a < b)),
+        )?;
         let is_job = |job: &Job| match *job {
             Job::Train(kind) => self.is_kind(kind) && !self.cache.rules.unit(kind).is_building(),
             Job::Research(research) => self.is_research(research),

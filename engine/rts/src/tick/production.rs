@@ -226,6 +226,7 @@ impl World {
         let leader = target.filter(|&target| !self.units.identities[target].is_building());
         let orders = [
             target.map(|target| Order::Mine(self.units.id(target))),
+            target.map(|target| Order::Construct(self.units.id(target))),
             leader.map(|leader| Order::Follow(self.units.id(leader))),
             Some(Order::Chop(Cell::of(point))),
             Some(Order::Move(point)),

@@ -2,7 +2,7 @@
 
 use tercio_core::Fx;
 use tercio_nav::{Cell, Rect};
-use tercio_rts::{Command, Event, Order, Refusal, Tile, UnitId};
+use tercio_rts::{Command, Event, Order, Refusal, Target, Tile, UnitId};
 
 use crate::field::{BLUE, Field, RED, at, open, when};
 
@@ -51,6 +51,17 @@ fn work_stops_when_the_worker_leaves_and_two_work_no_faster_than_one() {
     assert!(field.unit(farm).construction().is_some_and(|share| share > Fx::HALF));
     field.step(15);
     assert_eq!(field.unit(farm).construction(), None);
+}
+
+#[test]
+fn a_worker_rallied_to_an_unfinished_building_finishes_it() {
+    let (mut field, worker) = builder();
+    let (farm, building) = (foundation(&mut field), field.spawn(RED, "hall", 10, 5));
+    field.kill(worker);
+    field.grant(RED, 20, 0);
+    field.command(RED, Command::Rally { building, target: Target::Unit(farm) }).unwrap();
+    field.command(RED, Command::Train { building, unit: field.kind("worker") }).unwrap();
+    field.until(10, |field| field.unit(farm).construction().is_none());
 }
 
 #[test]

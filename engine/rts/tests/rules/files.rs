@@ -62,6 +62,14 @@ fn a_value_of_the_wrong_sort_is_named() {
 }
 
 #[test]
+fn marks_that_only_look_right_are_pointed_out() {
+    for (line, advice) in [("speed\u{a0}= 1", "no-break"), ("requires = “a”", "curly quotes")] {
+        let error = Rules::parse("", format!("[unit.a]\n{line}").as_bytes()).unwrap_err();
+        assert!(error.line() == Some(2) && error.suggestion().unwrap().contains(advice), "{error}");
+    }
+}
+
+#[test]
 fn rules_that_make_no_sense_are_refused() {
     check("[unit.a]\nsight = 64", ":2: unit.a.sight: 64 is not from 0 to 63");
     check(
@@ -115,9 +123,9 @@ fn line_endings_a_byte_order_mark_and_letter_case_make_no_difference() {
 #[test]
 fn decimals_are_read_exactly_however_they_are_spelt() {
     for speed in ["3.75", "+3.750", "375e-2", "3.7_5", "'3.75'"] {
-        let rules = parse(&format!("[unit.a]\nhealth = 1_000.0\nspeed = {speed}"));
+        let rules = parse(&format!("[unit.a]\nhealth = 1_000.0\ngold = '5'\nspeed = {speed}"));
         let unit = rules.unit(rules.unit_type("A").unwrap());
-        assert_eq!((unit.speed, unit.health), (Fx::ratio(15, 4), 1000), "{speed}");
+        assert_eq!((unit.speed, unit.health, unit.gold), (Fx::ratio(15, 4), 1000, 5), "{speed}");
     }
 }
 

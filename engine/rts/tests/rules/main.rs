@@ -6,6 +6,7 @@ mod combat;
 mod construction;
 mod creeps;
 mod determinism;
+mod extensions;
 mod field;
 mod files;
 mod fog;

@@ -102,6 +102,22 @@ fn queued_patrols_make_a_round() {
 }
 
 #[test]
+fn a_whole_group_keeps_patrolling_round_a_wall() {
+    let mut field = Field::on(open().with_tiles(Rect::new(20, 0, 2, 24), Tile::Cliff), "");
+    let kind = field.kind("soldier");
+    let group = field.arrange(|world| world.spawn_group(RED, kind, at(10, 15), 12));
+    field.order(&group, Order::Patrol(at(32, 15))).unwrap();
+    let mut ends = [0; 12];
+    for _ in 0..900 {
+        field.step(2);
+        for (&unit, ends) in group.iter().zip(&mut ends) {
+            *ends += usize::from(field.is_near(unit, [at(32, 15), at(10, 15)][*ends % 2], 5));
+        }
+    }
+    assert!(ends.iter().all(|&ends| ends >= 8), "{ends:?}");
+}
+
+#[test]
 fn an_order_queued_behind_a_patrol_ends_it_after_one_round() {
     let mut field = Field::new();
     let soldier = field.spawn(RED, "soldier", 5, 5);

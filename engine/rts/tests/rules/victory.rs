@@ -1,8 +1,10 @@
 //! Opening a match, and ending it.
 
-use tercio_core::{EndReason, Occupant, Seat, SeatId, SeatResult, Simulation, Start};
+use tercio_core::{
+    EndReason, Occupant, Seat, SeatChange, SeatId, SeatResult, Simulation, Start, Tick,
+};
 use tercio_nav::Cell;
-use tercio_rts::{Command, Event, MapObject, Refusal, Scene, Setup, TICK_RATE};
+use tercio_rts::{Command, Event, MapObject, Refusal, Rts, Scene, Setup, TICK_RATE};
 
 use crate::field::{BLUE, Field, GREEN, RED, open, players, rules, when};
 
@@ -103,6 +105,14 @@ fn a_team_plays_on_after_one_resigns_and_wins_as_one() {
     assert_eq!(field.outcome().end(), None);
     field.command(GREEN, Command::Resign).unwrap();
     assert_eq!((field.outcome().winner(), results(&field)[0].0), (Some(5), SeatResult::Won));
+}
+
+#[test]
+fn leaving_the_match_is_a_defeat() {
+    let (setup, mut events) = (setup(""), Vec::new());
+    let mut rts = <Rts>::new(&setup, &players(2)).unwrap();
+    rts.step(&mut Tick::new(0, &setup, &mut events).with_seat_changes(&[SeatChange::Left(RED)]));
+    assert_eq!(rts.outcome().winner(), Some(1));
 }
 
 #[test]
