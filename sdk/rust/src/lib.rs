@@ -93,3 +93,12 @@ pub mod lab {
         Request, Settings, Step, Time, Topology,
     };
 }
+
+/// The manual's code is compiled with the doc tests.
+#[cfg(all(doctest, feature = "rts"))]
+mod manual {
+    #[doc = include_str!("../../../docs/client.md")]
+    struct Client;
+    #[doc = include_str!("../../../docs/custom-games.md")]
+    struct CustomGames;
+}

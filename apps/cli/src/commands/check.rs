@@ -16,15 +16,25 @@ pub struct Args {
     files: Vec<PathBuf>,
 }
 
+/// What a valid file holds.
+struct Finding {
+    kind: &'static str,
+    about: String,
+    /// Likely slips, which do not make it invalid.
+    warnings: Vec<String>,
+}
+
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let (mut status, mut invalid) = (Status::of_check(true), 0);
+    let (mut status, mut invalid) = (Status::Success, 0);
     for path in &args.files {
-        let file = path.to_string_lossy();
+        let (file, shown) = (path.to_string_lossy(), text::path(path));
         match check(path) {
-            Ok((kind, about)) => out
-                .emit(&json!({ "file": file, "status": "ok", "kind": kind }), || {
-                    format!("{}: ok, {about}", text::path(path))
-                }),
+            Ok(Finding { kind, about, warnings }) => {
+                let record =
+                    json!({ "file": file, "status": "ok", "kind": kind, "warnings": warnings });
+                out.emit(&record, || format!("{shown}: ok, {about}"));
+                warnings.iter().for_each(|it| out.note(format_args!("{shown}: warning: {it}")));
+            }
             Err(failure) => {
                 out.record(
                     &json!({ "file": file, "status": "invalid", "error": failure.message() }),
@@ -41,31 +51,37 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     Ok(status)
 }
 
-/// The kind of file, and a few words about what it holds.
-fn check(path: &Path) -> Result<(&'static str, String)> {
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+fn check(path: &Path) -> Result<Finding> {
+    if !is_toml(path) {
         let map = maps::load(path)?;
-        return Ok((
-            "map",
-            format!(
-                "a map of {} by {} cells with {}",
-                map.width(),
-                map.height(),
-                text::count(map.starts().len() as u64, "start")
-            ),
-        ));
+        let starts = text::count(map.starts().len() as u64, "start");
+        let about = format!("a map of {} by {} cells with {starts}", map.width(), map.height());
+        return Ok(Finding { kind: "map", about, warnings: map.warnings() });
     }
     let bytes = files::read(path, MAX_DOCUMENT_BYTES as u64)?;
     if Scenario::is_meant(&bytes) {
-        let groups = scenarios::stage(path, &bytes)?.groups().len();
-        return Ok((
-            "scenario",
-            format!("a scenario with {}", text::count(groups as u64, "group")),
-        ));
+        let run = scenarios::stage(path, &bytes)?;
+        let about = format!("a scenario with {}", text::count(run.groups().len() as u64, "group"));
+        return Ok(Finding { kind: "scenario", about, warnings: run.warnings().to_vec() });
     }
     let rules = Rules::parse(&path.to_string_lossy(), &bytes).map_err(Failure::input)?;
-    Ok((
-        "rules",
-        format!("rules with {}", text::count(rules.unit_types().len() as u64, "unit type")),
-    ))
+    let about = format!("rules with {}", text::count(rules.unit_types().len() as u64, "unit type"));
+    let warnings = rules.faction(None).is_none().then(|| {
+        "there is no `[faction.NAME]` table, so these rules suit only scenarios and custom games".to_owned()
+    });
+    Ok(Finding { kind: "rules", about, warnings: warnings.into_iter().collect() })
+}
+
+/// By its ending, or with an unusual one, by having `key = value` lines and being no XML or JSON.
+fn is_toml(path: &Path) -> bool {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("toml") => true,
+        Some("map" | "tmx" | "tmj") => false,
+        _ => {
+            path.is_file()
+                && files::read_text(path, MAX_DOCUMENT_BYTES as u64).is_ok_and(|text| {
+                    text.contains('=') && !text.trim_start().starts_with(['<', '{'])
+                })
+        }
+    }
 }

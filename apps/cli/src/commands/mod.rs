@@ -12,6 +12,7 @@ mod load;
 mod matches;
 mod path;
 mod relay;
+mod rules;
 mod run;
 mod verify;
 
@@ -44,6 +45,8 @@ pub enum Command {
     Batch(batch::Args),
     /// Validate maps, rules and scenarios
     Check(check::Args),
+    /// Print the built-in rules, as a start for your own
+    Rules(rules::Args),
     /// Measure the simulation's speed
     Bench(bench::Args),
     /// Find the shortest path for every row of a benchmark file, and check its length
@@ -66,6 +69,7 @@ impl Command {
             Self::Run(args) => run::run(args, out),
             Self::Batch(args) => batch::run(args, out),
             Self::Check(args) => check::run(args, out),
+            Self::Rules(args) => rules::run(args, out),
             Self::Bench(args) => bench::run(args, out),
             Self::Path(args) => path::run(args, out),
             Self::Completions(args) => completions::run(args, out),

@@ -19,6 +19,9 @@ pub struct Args {
 pub fn run(args: Args, out: &Output) -> Result<Status> {
     let mut run =
         scenarios::stage(&args.scenario, &files::read(&args.scenario, MAX_DOCUMENT_BYTES as u64)?)?;
+    for warning in run.warnings() {
+        out.note(format_args!("{}: warning: {warning}", text::path(&args.scenario)));
+    }
     let bar = out.progress(Some(run.length().into()), "ticks");
     while run.step() {
         bar.inc(1);
@@ -27,7 +30,7 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     for (second, seat, reason) in run.refusals() {
         out.note(format_args!(
             "at {:.2} s, an order of player {seat} was refused: {reason}",
-            cells(*second)
+            decimal(*second)
         ));
     }
     let (groups, hash) = (run.groups(), run.hash());
@@ -43,15 +46,15 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
             )
         },
     );
-    Ok(Status::of_check(true))
+    Ok(Status::Success)
 }
 
 fn seconds(ticks: u32) -> f64 {
     f64::from(ticks) / f64::from(TICK_RATE)
 }
 
-fn cells(length: Fx) -> f64 {
-    f64::from(length.to_bits()) / f64::from(Fx::ONE.to_bits())
+fn decimal(number: Fx) -> f64 {
+    f64::from(number.to_bits()) / f64::from(Fx::ONE.to_bits())
 }
 
 fn record(group: &GroupReport) -> Value {
@@ -60,14 +63,16 @@ fn record(group: &GroupReport) -> Value {
         "alive": group.positions.len(),
         "idle": group.idle,
         "last_moved_s": seconds(group.last_moved_tick),
-        "positions": group.positions.iter().map(|at| [cells(at.x), cells(at.y)]).collect::<Vec<_>>(),
+        "positions": group.positions.iter().map(|at| [decimal(at.x), decimal(at.y)]).collect::<Vec<_>>(),
     })
 }
 
 fn row(group: &GroupReport) -> Vec<String> {
     let alive = group.positions.len();
-    let (x, y) =
-        group.positions.iter().fold((0.0, 0.0), |(x, y), at| (x + cells(at.x), y + cells(at.y)));
+    let (x, y) = group
+        .positions
+        .iter()
+        .fold((0.0, 0.0), |(x, y), at| (x + decimal(at.x), y + decimal(at.y)));
     vec![
         text::line(&group.name),
         format!("{alive} of {}", group.spawned),

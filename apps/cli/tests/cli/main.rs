@@ -8,6 +8,7 @@ mod lobby;
 mod path;
 mod process;
 mod relay;
+mod scenarios;
 mod support;
 mod survival;
 mod usage;
