@@ -51,8 +51,10 @@ impl<S: Simulation> Runner<S> {
     pub fn new(header: &Header) -> Result<Self, SetupError> {
         header.check_game(S::GAME)?;
         header.validate()?;
-        let setup: S::Setup = codec::decode_named(header.setup())
-            .map_err(|error| SetupError::new(format!("the setup does not decode: {error}")))?;
+        // A newer release may have stored values that this one does not know.
+        let setup: S::Setup = codec::decode_named(header.setup()).map_err(|error| {
+            SetupError::unsupported(format!("the setup does not decode: {error}"))
+        })?;
         Self::with_setup(Arc::new(setup), header.start().clone(), header.ticks_per_turn())
     }
 

@@ -1,6 +1,6 @@
 //! Rules files as people write them, and setups as replays store them.
 
-use tercio_core::{Fx, Simulation, decode, decode_named, encode, encode_named};
+use tercio_core::{Fx, Header, Runner, Simulation, decode, decode_named, encode, encode_named};
 use tercio_rts::{MAX_DOCUMENT_BYTES, Map, Rts, Rules, Setup};
 
 use crate::field::{players, rules};
@@ -176,6 +176,16 @@ fn a_setup_with_an_unknown_switch_is_unsupported() {
     let newer: Setup = serde_json::from_value(stored).unwrap();
     let error = <Rts>::new(&newer, &players(1)).err().unwrap();
     assert!(error.is_unsupported() && error.to_string().contains("moats"), "{error}");
+}
+
+#[test]
+fn a_setup_with_an_effect_of_a_newer_release_is_unsupported() {
+    let header = Header::of::<Rts>(&Setup::new(Map::open(9, 9), rules("")).sandbox(), players(1));
+    let mut stored = header.setup().to_vec();
+    let effect = stored.windows(4).position(|word| word == b"stun").unwrap();
+    stored[effect..effect + 4].copy_from_slice(b"warp");
+    let error = Runner::<Rts>::new(&header.with_setup(stored)).err().unwrap();
+    assert!(error.is_unsupported() && error.to_string().contains("warp"), "{error}");
 }
 
 #[test]
