@@ -11,14 +11,19 @@ use crate::state::{Buff, Stage, Task, World};
 use crate::time::ticks;
 
 impl World {
+    /// The place of an ability among those of a unit's type.
+    pub(super) fn place_of_ability(
+        &self,
+        slot: usize,
+        ability: AbilityType,
+    ) -> Result<usize, Refusal> {
+        let abilities = &self.rules_of(slot).abilities;
+        abilities.iter().position(|it| it.id() == ability).ok_or(Refusal::Unable)
+    }
+
     /// The rank, from 0, at which a unit knows an ability.
     pub(crate) fn rank_of(&self, slot: usize, ability: AbilityType) -> Result<usize, Refusal> {
-        let index = self
-            .rules_of(slot)
-            .abilities
-            .iter()
-            .position(|it| it.id() == ability)
-            .ok_or(Refusal::Unable)?;
+        let index = self.place_of_ability(slot, ability)?;
         let learnt = self.heroes.get(slot as u32).map_or(1, |hero| hero.ranks[index]);
         usize::from(learnt).checked_sub(1).ok_or(Refusal::Unable)
     }

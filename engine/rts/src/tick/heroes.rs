@@ -71,12 +71,7 @@ impl World {
 
     /// The place of the ability among the hero's, if it can learn the next rank now.
     pub(crate) fn check_learn(&self, slot: usize, ability: AbilityType) -> Result<usize, Refusal> {
-        let index = self
-            .rules_of(slot)
-            .abilities
-            .iter()
-            .position(|it| it.id() == ability)
-            .ok_or(Refusal::Unable)?;
+        let index = self.place_of_ability(slot, ability)?;
         let next = self
             .cache
             .rules
