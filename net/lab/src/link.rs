@@ -248,5 +248,10 @@ mod tests {
         assert_eq!(Trace::parse(saved), Ok(trace));
         let error = Trace::parse("time_ms,delay_ms,lost\n5,1,0\n4,1,0").unwrap_err();
         assert!(error.to_string().starts_with("line 3"), "{error}");
+        for doubtful in
+            ["time_ms;delay_ms;lost\n1.005;1;0", "time_ms,delay_ms,lost\n0,1,0\n#N/A,1,0"]
+        {
+            assert!(Trace::parse(doubtful).is_err(), "{doubtful}");
+        }
     }
 }

@@ -5,6 +5,8 @@ use crate::link::ParseError;
 /// One row's values in the wanted columns, and its line.
 pub(crate) struct Row<'a, const N: usize> {
     line: usize,
+    /// The mark that might group thousands in this file.
+    grouping: &'static [char],
     names: [&'static str; N],
     values: [&'a str; N],
 }
@@ -18,12 +20,12 @@ impl<const N: usize> Row<'_, N> {
         self.values[column]
     }
 
-    /// A number from 0 to `most`. A comma is a decimal comma, unless it might group thousands.
+    /// A number from 0 to `most`. A comma is a decimal mark, unless it might group thousands.
     pub fn number(&self, column: usize, most: f64) -> Result<f64, ParseError> {
         let (name, text) = (self.names[column], self.values[column]);
-        if text.rsplit_once(',').is_some_and(|(_, decimals)| decimals.len() == 3) {
+        if text.rsplit_once(self.grouping).is_some_and(|(_, decimals)| decimals.len() == 3) {
             return Err(
-                self.error(format!("{name} {text:?} is ambiguous; write it without a comma"))
+                self.error(format!("{name} {text:?} is ambiguous; write it with no separator, or with other than three decimals"))
             );
         }
         let number = text.replace(',', ".").parse().ok().filter(|n| (0.0..=most).contains(n));
@@ -40,8 +42,7 @@ pub(crate) fn read<'a, const N: usize>(
 ) -> Result<Vec<Row<'a, N>>, ParseError> {
     let text = text.trim_start_matches('\u{feff}');
     let ending = if text.contains('\n') { '\n' } else { '\r' };
-    let mut lines =
-        (1..).zip(text.split(ending)).filter(|(_, line)| !line.trim_start().starts_with('#'));
+    let mut lines = (1..).zip(text.split(ending)).filter(|(_, line)| !is_comment(line));
     let header = lines.find_map(|(_, line)| {
         [',', ';', '\t', '|'].into_iter().find_map(|separator| {
             let cells = split(line, separator);
@@ -57,11 +58,12 @@ pub(crate) fn read<'a, const N: usize>(
     let wanted = names.join(", ");
     let (separator, columns, width) =
         header.ok_or_else(|| ParseError(format!("no line names the columns {wanted}")))?;
+    let grouping: &[char] = if separator == ';' { &[',', '.'] } else { &[','] };
     let mut rows = Vec::new();
     for (line, text) in lines {
         let cells = split(text, separator);
         let values = std::array::from_fn(|index| cells.get(columns[index]).copied().unwrap_or(""));
-        let row = Row { line, names, values };
+        let row = Row { line, grouping, names, values };
         if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
             return Err(row.error(format!("it has {} values under {width} columns", cells.len())));
         }
@@ -72,6 +74,13 @@ pub(crate) fn read<'a, const N: usize>(
     } else {
         Ok(rows)
     }
+}
+
+/// A spreadsheet's errors, such as `#N/A`, are no comments.
+fn is_comment(line: &str) -> bool {
+    line.trim_start()
+        .strip_prefix('#')
+        .is_some_and(|rest| !rest.starts_with(|char: char| char.is_ascii_uppercase()))
 }
 
 fn split(line: &str, separator: char) -> Vec<&str> {

@@ -23,7 +23,7 @@ fn on_a_clean_link_latency_is_near_the_round_trip_plus_half_a_turn() {
 
 #[test]
 fn loss_and_jitter_cost_little_latency_and_almost_no_stalls() {
-    for seed in 0..8 {
+    for seed in 0..20 {
         let (mut lab, nodes) =
             Scene::new(Mode::Merge, 2, 60).with_seed(seed).start(["delay=40,jitter=10,loss=5%"; 2]);
         lab.finish(&nodes);

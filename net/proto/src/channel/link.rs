@@ -21,6 +21,9 @@ pub(crate) const ECHO_SPAN: Micros = ECHO_GAP * ECHOES as Micros;
 const MAX_ECHO_BYTES: usize = 500;
 /// More datagrams than this lost in a row are an outage, against which echoes do nothing.
 const OUTAGE: u64 = 8;
+/// A link is new for this many datagrams.
+const TRIAL: u64 = 100;
+const SUSPECT_JITTER: Micros = 10 * MS;
 const DEAF_AFTER: Micros = 2 * SECOND;
 /// Replies and new commands are gathered for this long, which bounds the rate of datagrams.
 const MIN_GAP: Micros = 5 * MS;
@@ -119,10 +122,12 @@ impl Link {
         self.pong.is_some()
     }
 
-    /// One loss may be chance, and counts briefly. Two make a lossy link.
+    /// One loss may be chance, and counts briefly. Two make a lossy link. Until it has had the time
+    /// to show any, a link that jitters is taken for one.
     fn misses_datagrams(&self, now: Time) -> bool {
         let within = |time| self.losses.iter().filter(|(_, at)| now - *at < time).count();
-        within(5 * SECOND) >= 1 || within(30 * SECOND) >= 2
+        let is_suspect = self.newest_serial < TRIAL && self.clock.jitter() > SUSPECT_JITTER;
+        is_suspect || within(5 * SECOND) >= 1 || within(30 * SECOND) >= 2
     }
 
     /// Whether either direction has lately lost datagrams.
