@@ -8,6 +8,7 @@ mod crowd_peer;
 mod memory;
 mod paths;
 mod timing;
+mod verifying;
 mod workloads;
 
 use std::path::{Path, PathBuf};
@@ -38,6 +39,7 @@ const ROWS: &[Row] = &[
     ("paths", Report::paths),
     ("placing", Report::placing),
     ("cloning", Report::cloning),
+    ("verifying", Report::verifying),
     ("memory", Report::memory),
 ];
 
@@ -189,6 +191,18 @@ impl Report {
             format!("plain copy {copy:.1} µs"),
             clone / copy,
             2.0,
+        );
+    }
+
+    fn verifying(&mut self) {
+        let Some(map) = self.map("losttemple") else { return left_out("Verifying") };
+        let speed = verifying::measure(&map);
+        at_least(
+            "Verifying 20 minutes of two bots",
+            format!("{:.0} ms", 1.2e6 / speed),
+            "real time".to_owned(),
+            speed,
+            2000.0,
         );
     }
 
