@@ -26,6 +26,11 @@ impl Check {
     pub fn passes(&self, hash: StateHash) -> bool {
         self.short == hash.short() && self.whole.is_none_or(|whole| whole == hash)
     }
+
+    /// Whether both could be of one state.
+    pub(crate) fn agrees_with(&self, other: Check) -> bool {
+        other.whole.map_or(self.short == other.short, |whole| self.passes(whole))
+    }
 }
 
 impl From<StateHash> for Check {

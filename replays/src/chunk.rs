@@ -19,6 +19,7 @@ pub(crate) const HEAD: Tag = *b"HEAD";
 pub(crate) const TURN: Tag = *b"TURN";
 pub(crate) const HASH: Tag = *b"HASH";
 pub(crate) const DONE: Tag = *b"DONE";
+pub(crate) const SNAP: Tag = *b"snap";
 
 pub(crate) fn write(sink: &mut impl Write, tag: Tag, payload: &[u8]) -> io::Result<()> {
     if payload.len() > MAX_BYTES {
@@ -41,6 +42,9 @@ pub(crate) struct Chunks<R> {
     source: R,
     /// Where the next chunk starts.
     offset: u64,
+    /// The payloads of snapshots, kept until they fill `snapshot_room` bytes.
+    pub(crate) snapshots: Vec<Vec<u8>>,
+    pub(crate) snapshot_room: usize,
 }
 
 impl<R: Read> Chunks<R> {
@@ -48,7 +52,7 @@ impl<R: Read> Chunks<R> {
         let mut magic = Vec::new();
         source.by_ref().take(MAGIC.len() as u64).read_to_end(&mut magic)?;
         if magic == MAGIC {
-            Ok(Self { source, offset: MAGIC.len() as u64 })
+            Ok(Self { source, offset: MAGIC.len() as u64, snapshots: Vec::new(), snapshot_room: 0 })
         } else if MAGIC.starts_with(&magic) {
             Err(ReadError::Cut)
         } else if magic.windows(3).any(|letters| letters == b"TRC") {
@@ -67,6 +71,9 @@ impl<R: Read> Chunks<R> {
             let (tag, payload) = self.any()?;
             if [HEAD, TURN, HASH, DONE].contains(&tag) {
                 return Ok((tag, payload));
+            } else if tag == SNAP && payload.len() + size_of::<Vec<u8>>() <= self.snapshot_room {
+                self.snapshot_room -= payload.len() + size_of::<Vec<u8>>();
+                self.snapshots.push(payload);
             } else if tag[0].is_ascii_uppercase() {
                 return Err(ReadError::newer(format_args!(
                     "it needs the chunk {}",

@@ -1,4 +1,4 @@
-//! Tercio's replay files: the format, recording and verifying.
+//! Tercio's replay files: the format, recording, verifying and seeking.
 //!
 //! This crate is internal: depend on `tercio`. It knows no game; to it a command is bytes.
 //! `docs/replays.md` specifies the format.
@@ -8,9 +8,13 @@ mod chunk;
 mod error;
 mod journal;
 mod opening;
+mod parting;
+mod playback;
 mod reader;
 mod recorder;
+mod saved;
 mod signature;
+mod snapshots;
 mod turns;
 mod verify;
 mod writer;
@@ -19,8 +23,12 @@ pub use checks::Check;
 pub use error::ReadError;
 pub use journal::{Recovered, recover, remove_chat};
 pub use opening::{Creator, Provenance, SeatHolder};
+pub use parting::{Disagreement, Parting};
+pub use playback::Playback;
 pub use reader::{Reader, RecordedTurn};
 pub use recorder::Recorder;
+pub use saved::SavedGame;
 pub use signature::{Ending, ParseKeyError, PublicKey, SigningKey};
+pub use snapshots::add_snapshots;
 pub use verify::{Status, Verdict, Verifier, verify};
 pub use writer::Writer;

@@ -16,6 +16,9 @@ use crate::writer::Position;
 /// How much memory may hold turns that wait for their checks. A check that lags further is not used.
 const LOOK_AHEAD_BYTES: usize = 4 << 20;
 
+/// How much memory may hold the turns of a file that is read whole: months of play.
+const WHOLE_BYTES: usize = 1 << 30;
+
 /// A turn, with what the file says of the state after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RecordedTurn {
@@ -132,6 +135,30 @@ impl<R: Read> Reader<R> {
     /// The key whose signature the file bears, and which holds. It is known with the ending.
     pub fn signed_by(&self) -> Option<PublicKey> {
         self.end.as_ref()?.signer
+    }
+
+    /// All the sound turns, and why they end early if they do.
+    pub(crate) fn read_all(&mut self) -> Result<(Vec<RecordedTurn>, Option<ReadError>)> {
+        let (mut turns, mut bytes) = (Vec::new(), 0);
+        while bytes <= WHOLE_BYTES {
+            match self.next_turn() {
+                Ok(Some(recorded)) => {
+                    bytes += weight(&recorded.turn);
+                    turns.push(recorded);
+                }
+                Err(error @ ReadError::Io(_)) => return Err(error),
+                end => return Ok((turns, end.err())),
+            }
+        }
+        Err(ReadError::Unsupported("its turns take more than the limit of 1 GiB".into()))
+    }
+
+    pub(crate) fn keep_snapshots(&mut self, limit_bytes: usize) {
+        self.chunks.snapshot_room = limit_bytes;
+    }
+
+    pub(crate) fn take_snapshots(&mut self) -> Vec<Vec<u8>> {
+        std::mem::take(&mut self.chunks.snapshots)
     }
 
     pub(crate) fn raw_opening(&self) -> &[u8] {

@@ -88,7 +88,7 @@ impl Course {
         let optimal_ticks =
             length / f64::from(rules.unit(kind).speed.to_f32()) * f64::from(TICK_RATE);
         let start = Start::new(seed, TICK_RATE).with_players(1);
-        let mut scene = Scene::new(Setup::new(self.map.clone(), rules).sandbox(), &start)
+        let mut scene: Scene = Scene::new(Setup::new(self.map.clone(), rules).sandbox(), &start)
             .map_err(|error| error.to_string())?;
         let units = scene.rts_mut().arrange(|world| world.spawn_group(seat, kind, from, UNITS));
         if units.len() != UNITS as usize {

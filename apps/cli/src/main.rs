@@ -10,12 +10,14 @@ mod logs;
 mod maps;
 mod match_options;
 mod output;
+mod picture;
 mod play;
 mod progress;
 mod report;
 mod rules;
 mod scenarios;
 mod signals;
+mod standing;
 mod text;
 
 use std::process::ExitCode;

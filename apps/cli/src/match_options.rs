@@ -134,6 +134,32 @@ impl MatchOptions {
         Ok(MatchConfig::new(header, self.settings()?))
     }
 
+    /// A match that goes on from a saved one. Its last `--bot-seats` seats go to bots and the rest to players.
+    pub fn config_after(&self, saved: Header) -> Result<MatchConfig> {
+        tercio::Runner::<Game>::new(&saved).map_err(Failure::input)?;
+        let mut seats = saved.start().seats().to_vec();
+        let taken = seats.iter_mut().filter(|seat| seat.occupant() != Occupant::Empty);
+        for (seat, later) in taken.rev().zip(0..) {
+            *seat = seat.clone().with_occupant(if later < self.bot_seats {
+                Occupant::Bot
+            } else {
+                Occupant::Player
+            });
+        }
+        if seats.iter().all(|seat| seat.occupant() != Occupant::Player) {
+            return Err(Failure::input("--bot-seats must leave a seat for a player"));
+        }
+        let start = saved.start().clone().with_seats(seats);
+        Ok(MatchConfig::new(
+            saved.with_start(start).with_tick_limit(self.tick_limit()),
+            self.settings()?,
+        ))
+    }
+
+    fn tick_limit(&self) -> Option<u64> {
+        self.seconds.map(|seconds| (seconds * f64::from(TICK_RATE)).round().max(1.0) as u64)
+    }
+
     /// Checks the flags against each other, and reads the map and rules.
     pub fn content(&self) -> Result<Content> {
         let refusal = if self.game == GameName::Arena {
@@ -160,9 +186,10 @@ impl MatchOptions {
         };
         let start = Start::new(seed, TICK_RATE).with_seats((0..self.players).map(seat));
         let setup = content.setup(&start).map_err(Failure::input)?;
-        let ticks =
-            self.seconds.map(|seconds| (seconds * f64::from(TICK_RATE)).round().max(1.0) as u64);
-        Ok(Header::of::<Game>(&setup, start).with_turn_ms(self.turn_ms).with_tick_limit(ticks))
+
+        Ok(Header::of::<Game>(&setup, start)
+            .with_turn_ms(self.turn_ms)
+            .with_tick_limit(self.tick_limit()))
     }
 
     pub fn settings(&self) -> Result<Settings> {

@@ -3,6 +3,7 @@
 mod damage;
 mod evolution;
 mod game;
+mod playback;
 mod recording;
 mod round_trip;
 mod signing;

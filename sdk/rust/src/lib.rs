@@ -36,9 +36,9 @@ pub mod check {
 /// Recording, reading and verifying replays, for any game.
 pub mod replay {
     pub use tercio_replay::{
-        Check, Creator, Ending, ParseKeyError, Provenance, PublicKey, ReadError, Reader,
-        RecordedTurn, Recorder, SeatHolder, SigningKey, Status, Verdict, Verifier, Writer,
-        remove_chat, verify,
+        Check, Creator, Disagreement, Ending, ParseKeyError, Parting, Playback, Provenance,
+        PublicKey, ReadError, Reader, RecordedTurn, Recorder, SavedGame, SeatHolder, SigningKey,
+        Status, Verdict, Verifier, Writer, add_snapshots, remove_chat, verify,
     };
 }
 

@@ -40,6 +40,7 @@ const ROWS: &[Row] = &[
     ("placing", Report::placing),
     ("cloning", Report::cloning),
     ("verifying", Report::verifying),
+    ("seeking", Report::seeking),
     ("memory", Report::memory),
 ];
 
@@ -203,6 +204,18 @@ impl Report {
             "real time".to_owned(),
             speed,
             2000.0,
+        );
+    }
+
+    fn seeking(&mut self) {
+        let Some(map) = self.map("losttemple") else { return left_out("Seeking") };
+        let (seek, verify) = verifying::seeking(&map);
+        at_least(
+            "Seeking in 30 minutes",
+            format!("{seek:.1} ms"),
+            format!("verifying {verify:.0} ms"),
+            verify / seek,
+            20.0,
         );
     }
 

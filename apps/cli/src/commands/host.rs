@@ -1,9 +1,13 @@
 //! `tercio host`.
 
-use serde_json::json;
-use tercio::net::Client;
+use std::path::{Path, PathBuf};
 
-use crate::failure::{Result, Status};
+use serde_json::json;
+use tercio::Turn;
+use tercio::net::{Client, MatchConfig};
+use tercio::replay::SavedGame;
+
+use crate::failure::{Failure, Result, Status};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, PlayerFlags};
@@ -16,6 +20,14 @@ pub struct Args {
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7450")]
     listen: String,
 
+    /// Go on with the match in this replay, with its map, rules and seats
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "rules", "players", "teams", "seed", "army", "turn_ms"])]
+    resume: Option<PathBuf>,
+
+    /// The first turn to play anew [default: where the replay ends]
+    #[arg(long, value_name = "N", requires = "resume")]
+    turn: Option<u64>,
+
     #[command(flatten)]
     player: PlayerFlags,
 
@@ -24,9 +36,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let config = args.options.config()?;
+    let (config, earlier_turns) = match &args.resume {
+        Some(file) => resume(&args, file)?,
+        None => (args.options.config()?, Vec::new()),
+    };
     let (seed, interrupt) = (config.header().start().seed(), Interrupt::on(&[SIGINT]));
-    let client = Client::host(&args.listen, config, args.player.options()?)?;
+    let client =
+        Client::host(&args.listen, config, args.player.options()?.resuming(earlier_turns))?;
     let (address, fingerprint) = (client.peer().address(), client.peer().fingerprint());
     let record = json!({ "event": "listening", "address": address, "fingerprint": fingerprint, "http": null, "seed": seed });
     out.emit(&record, || {
@@ -37,4 +53,14 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
         )
     });
     play::narrated(client, &args.player, &interrupt, out)
+}
+
+fn resume(args: &Args, file: &Path) -> Result<(MatchConfig, Vec<Turn>)> {
+    let source = super::replay::read(file)?;
+    let saved = match args.turn {
+        Some(turn) => SavedGame::read_until(source, turn),
+        None => SavedGame::read(source),
+    };
+    let (header, turns) = saved.map_err(|error| Failure::file(file, error))?.into_parts();
+    Ok((args.options.config_after(header)?, turns))
 }

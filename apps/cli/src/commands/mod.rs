@@ -12,6 +12,7 @@ mod load;
 mod matches;
 mod path;
 mod relay;
+mod replay;
 mod rules;
 mod run;
 mod verify;
@@ -39,6 +40,8 @@ pub enum Command {
     Verify(verify::Args),
     /// Play a match in virtual time over simulated links, or check thousands with random faults
     Lab(lab::Args),
+    /// Look into a replay: its facts, commands, state and pictures
+    Replay(replay::Args),
     /// Play a scripted scene without a network, and report on each group
     Run(run::Args),
     /// Play many bot matches on all cores, with no network or clock
@@ -66,6 +69,7 @@ impl Command {
             Self::Load(args) => load::run(args, out),
             Self::Verify(args) => verify::run(args, out),
             Self::Lab(args) => lab::run(args, out),
+            Self::Replay(args) => replay::run(args, out),
             Self::Run(args) => run::run(args, out),
             Self::Batch(args) => batch::run(args, out),
             Self::Check(args) => check::run(args, out),

@@ -8,6 +8,7 @@ mod lobby;
 mod path;
 mod process;
 mod relay;
+mod replay;
 mod scenarios;
 mod support;
 mod survival;

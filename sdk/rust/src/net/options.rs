@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use tercio_core::Game;
+use tercio_core::{Game, Turn};
 use tercio_proto::{MatchConfig, PeerOptions};
 use tercio_quic::door::Knock;
 use tercio_quic::{Error, ErrorKind, Identity, Recording, random_bytes};
-use tercio_replay::Recorder;
+use tercio_replay::{Creator, Recorder};
 
 /// How to enter a match, as its host or as a guest.
 #[derive(Clone)]
@@ -14,6 +14,7 @@ pub struct Options {
     pub(super) knock: Knock,
     pub(super) identity: Identity,
     pub(super) config: Option<MatchConfig>,
+    pub(super) earlier_turns: Vec<Turn>,
     player_name: Option<String>,
     replay: Option<PathBuf>,
     spectating: bool,
@@ -28,6 +29,7 @@ impl Options {
             knock: Knock { name: match_name.into(), ..Knock::default() },
             identity: Identity::generate(),
             config: None,
+            earlier_turns: Vec::new(),
             player_name: None,
             replay: None,
             spectating: false,
@@ -91,6 +93,14 @@ impl Options {
         self
     }
 
+    /// When hosting, goes on after the turns of a [`SavedGame`](crate::replay::SavedGame), whose header
+    /// the match must have. The other players need no file.
+    #[must_use]
+    pub fn resuming(mut self, turns: impl IntoIterator<Item = Turn>) -> Self {
+        self.earlier_turns = turns.into_iter().collect();
+        self
+    }
+
     pub(super) fn peer_options(&self, game: Game) -> Result<PeerOptions, Error> {
         self.knock.validate()?;
         let session = u64::from_le_bytes(random_bytes());
@@ -107,6 +117,7 @@ impl Options {
                 format_args!("cannot record to {}: {error}", path.display()),
             )
         })?;
-        Ok(Some(Recording::new(recorder, self.knock.name.trim())))
+        let creator = if self.earlier_turns.is_empty() { Creator::Player } else { Creator::Resume };
+        Ok(Some(Recording { creator, ..Recording::new(recorder, self.knock.name.trim()) }))
     }
 }

@@ -43,9 +43,14 @@ impl Peer {
     ) -> Result<Self, Error> {
         let (role, clock) = (Role::Host(listen_address(listen)?), Clock::default());
         let hosting = HostOptions::new(random_bytes());
-        let peer =
-            tercio_proto::Peer::host(clock.now(), options.peer_options(game)?, config, hosting)
-                .map_err(|error| Error::new(ErrorKind::Input, error))?;
+        let peer = tercio_proto::Peer::resume(
+            clock.now(),
+            options.peer_options(game)?,
+            config,
+            options.earlier_turns.iter().cloned(),
+            hosting,
+        )
+        .map_err(|error| Error::new(ErrorKind::Input, error))?;
         Self::start((peer, clock), role, options)
     }
 

@@ -1,0 +1,75 @@
+//! `tercio replay diff`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use tercio::replay::Disagreement;
+
+use crate::failure::{Result, Status};
+use crate::output::Output;
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A replay
+    a: PathBuf,
+    /// Another, whose values are called the expected ones
+    b: PathBuf,
+}
+
+pub fn run(args: &Args, out: &Output) -> Result<Status> {
+    let (mut a, mut b) = (super::open(&args.a, out)?, super::open(&args.b, out)?);
+    let Some(parting) = a.compare(&mut b) else {
+        let record = json!({ "same": true, "turns": a.length() });
+        out.emit(&record, || {
+            format!("The recordings agree on all {}.", text::count(a.length(), "turn"))
+        });
+        return Ok(Status::Success);
+    };
+    let [name_a, name_b] = [&args.a, &args.b].map(|path| text::path(path));
+    let (cause, story) = match parting.cause {
+        Disagreement::Setup => ("setup", "they begin differently".into()),
+        Disagreement::Log => (
+            "log",
+            match parting.state_turn {
+                Some(turn) => {
+                    format!("their commands differ, and after turn {turn} so do their states")
+                }
+                None => "their commands differ, though that never changes the state".into(),
+            },
+        ),
+        Disagreement::Hash(holds) => {
+            let wrong = match holds {
+                [true, _] => &name_b,
+                [_, true] => &name_a,
+                _ => "each",
+            };
+            (
+                "hash",
+                format!(
+                    "the turns are the same, but the recorder of {wrong} desynced; its desync report has the fields"
+                ),
+            )
+        }
+        _ => (
+            "length",
+            format!("{} ends there", if a.length() < b.length() { &name_a } else { &name_b }),
+        ),
+    };
+    let record = json!({
+        "same": false,
+        "turn": parting.turn,
+        "cause": cause,
+        "hash_holds": if let Disagreement::Hash(holds) = parting.cause { Some(holds) } else { None },
+        "state_turn": parting.state_turn,
+        "fields": parting.fields.differences(),
+        "total_fields": parting.fields.total(),
+    });
+    out.emit(&record, || {
+        let time = text::clock(super::seconds_at(&a, parting.turn));
+        let fields =
+            if parting.fields.is_empty() { String::new() } else { format!("\n{}", parting.fields) };
+        format!("The recordings part at turn {} ({time}): {story}.{fields}", parting.turn)
+    });
+    Ok(Status::CheckFailed)
+}

@@ -1,0 +1,127 @@
+//! `tercio replay export`.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use serde_json::{Map, Value, json};
+use tercio::SeatId;
+use tercio::replay::Playback;
+
+use crate::failure::{Result, Status};
+use crate::game::Game;
+use crate::output::Output;
+use crate::standing::Standing;
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The replay
+    file: PathBuf,
+
+    /// A row for each command, or for each player at intervals
+    #[arg(long, value_enum, ignore_case = true, default_value = "commands")]
+    what: What,
+
+    /// --json always gives JSON Lines, with a summary after them
+    #[arg(long, value_enum, ignore_case = true, default_value = "jsonl")]
+    format: Format,
+
+    /// Game time between rows of statistics
+    #[arg(long, value_name = "TIME", default_value = "10", value_parser = super::game_time)]
+    every: f64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum What {
+    Commands,
+    Statistics,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Jsonl,
+    Csv,
+}
+
+struct Rows<'a> {
+    out: &'a Output,
+    format: Format,
+    count: u64,
+}
+
+pub fn run(args: &Args, out: &Output) -> Result<Status> {
+    let mut playback = super::open(&args.file, out)?;
+    let mut rows = Rows { out, format: args.format, count: 0 };
+    match args.what {
+        What::Commands => {
+            for (turn, seat, command) in playback.commands().take_while(|_| !out.is_closed()) {
+                let command = json!(command);
+                let kind = command.as_str().or_else(|| Some(command.as_object()?.keys().next()?));
+                rows.print(&playback, turn, seat, json!({ "kind": kind, "command": command }));
+            }
+        }
+        What::Statistics => {
+            let stride = super::position_at(&playback, args.every).max(1);
+            while !out.is_closed() && playback.position() < playback.length() {
+                playback.seek(playback.position().saturating_add(stride));
+                for (seat, standing) in Standing::of_all(playback.runner()) {
+                    rows.print(&playback, playback.position(), seat, json!(standing));
+                }
+            }
+        }
+    }
+    out.record(&json!({ "rows": rows.count }));
+    Ok(super::soundness(&mut playback, out))
+}
+
+impl Rows<'_> {
+    /// `turn` is the one that is about to run.
+    fn print(&mut self, playback: &Playback<Game>, turn: u64, seat: SeatId, details: Value) {
+        let name = playback.header().start().seats().get(seat.index()).map(|seat| seat.name());
+        let lead = json!({ "turn": turn, "game_seconds": super::seconds_at(playback, turn), "player": seat.0, "name": name });
+        let row: Map<_, _> =
+            [lead, details].iter().filter_map(Value::as_object).flat_map(Map::clone).collect();
+        self.out.emit(&row, || match self.format {
+            Format::Jsonl => ascii_json(&json!(row)),
+            Format::Csv => {
+                let titles = (self.count == 0)
+                    .then(|| row.keys().cloned().collect::<Vec<_>>().join(",") + "\n");
+                titles.unwrap_or_default()
+                    + &row.values().map(csv_field).collect::<Vec<_>>().join(",")
+            }
+        });
+        self.count += 1;
+    }
+}
+
+/// JSON whose every letter is safe on a terminal as it stands.
+fn ascii_json(value: &Value) -> String {
+    let escape = |unit: u16| match char::from_u32(unit.into()) {
+        Some(letter @ ' '..='~') => letter.to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    value.to_string().encode_utf16().map(escape).collect()
+}
+
+/// Text that a spreadsheet would run as a formula gets a leading apostrophe.
+fn csv_field(value: &Value) -> String {
+    let text = match value {
+        Value::Null => return String::new(),
+        Value::Number(number) => return number.to_string(),
+        Value::String(text) => text::line(text),
+        other => ascii_json(other),
+    };
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("\"{guard}{}\"", text.replace('"', "\"\""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stays_text() {
+        assert_eq!(csv_field(&json!("=1+\"A\",\n")), r#""'=1+""A"",\n""#);
+        assert_eq!(ascii_json(&json!("é\u{202e}😀")), r#""\u00e9\u202e\ud83d\ude00""#);
+    }
+}

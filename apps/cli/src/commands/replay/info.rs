@@ -1,0 +1,69 @@
+//! `tercio replay info`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use tercio::Occupant;
+
+use crate::failure::{Result, Status};
+use crate::output::Output;
+use crate::{report, text};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The replay
+    file: PathBuf,
+}
+
+pub fn run(args: &Args, out: &Output) -> Result<Status> {
+    let mut playback = super::open(&args.file, out)?;
+    let spinner = out.progress(None, "turns");
+    playback.seek(playback.length());
+    drop(spinner);
+    let (header, outcome, hash) =
+        (playback.header().clone(), playback.runner().outcome(), playback.hash());
+    let (seconds, map) =
+        (super::seconds_at(&playback, playback.length()), playback.runner().setup().map());
+    let mut commands = vec![0_u64; header.start().seats().len()];
+    for command in playback.turns().iter().flat_map(|recorded| recorded.turn().commands()) {
+        commands.get_mut(command.seat().index()).into_iter().for_each(|count| *count += 1);
+    }
+    let pace = |count: u64| count as f64 * 60.0 / seconds.max(1.0);
+    let seats = header.start().seats().iter().zip(commands).enumerate();
+    let seats = seats.filter(|(_, (seat, _))| seat.occupant() != Occupant::Empty);
+    let players = seats.clone().map(|(index, (seat, count))| {
+        json!({ "player": index, "name": seat.name(), "team": seat.team(), "commands": count, "commands_per_minute": pace(count) })
+    });
+    let record = json!({
+        "file": args.file.to_string_lossy(),
+        "game": header.game(),
+        "seed": header.start().seed(),
+        "map": { "name": map.name(), "width": map.width(), "height": map.height() },
+        "started_at": playback.provenance().started_at(),
+        "turns": playback.length(),
+        "game_seconds": seconds,
+        "whole": playback.fault().is_none(),
+        "final_hash": hash,
+        "winner": outcome.winner(),
+        "outcome": outcome,
+        "players": players.collect::<Vec<_>>(),
+    });
+    out.emit(&record, || {
+        let paces: Vec<_> = seats.map(|(_, (seat, count))| format!("{} {:.0}", text::line(seat.name()), pace(count))).collect();
+        let started = playback.provenance().started_at().map(|time| format!("Started  {}\n", text::utc(time)));
+        format!(
+            "Map      {}, {} x {}, seed {}\n{}Length   {} ({})\nResult   {}\nPace     {} commands a minute\n\n{}",
+            text::line(map.name()),
+            map.width(),
+            map.height(),
+            header.start().seed(),
+            started.unwrap_or_default(),
+            text::clock(seconds),
+            text::count(playback.length(), "turn"),
+            report::result(&outcome),
+            paces.join(", "),
+            report::seats(header.start(), &outcome),
+        )
+    });
+    Ok(super::soundness(&mut playback, out))
+}

@@ -1,0 +1,147 @@
+//! `tercio replay`.
+
+mod diff;
+mod export;
+mod info;
+mod render;
+mod rewrite;
+mod state;
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use tercio::replay::{Playback, ReadError};
+
+use crate::failure::{Failure, Result, Status};
+use crate::game::Game;
+use crate::output::Output;
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Show the players, map, length, result and commands a minute
+    Info(info::Args),
+    /// Print the commands or statistics over time, as JSON Lines or CSV
+    Export(export::Args),
+    /// Print the whole state at one moment
+    State(state::Args),
+    /// Find the first turn at which two recordings part, and the fields that differ
+    Diff(diff::Args),
+    /// Draw a moment as a PNG, the match as a GIF, or a plot of armies and economies
+    Render(render::Args),
+    /// Copy a replay with snapshots in it, so that it opens and seeks at once
+    Index(rewrite::IndexArgs),
+    /// Copy a replay without its chat; a signature still holds
+    StripChat(rewrite::Args),
+}
+
+pub fn run(args: Args, out: &Output) -> Result<Status> {
+    match args.command {
+        Command::Info(args) => info::run(&args, out),
+        Command::Export(args) => export::run(&args, out),
+        Command::State(args) => state::run(&args, out),
+        Command::Diff(args) => diff::run(&args, out),
+        Command::Render(args) => render::run(&args, out),
+        Command::Index(args) => rewrite::index(&args, out),
+        Command::StripChat(args) => rewrite::strip_chat(&args, out),
+    }
+}
+
+/// A point in a match.
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct Moment {
+    /// Just after the turn with this number, counted from 0 [default: the last]
+    #[arg(long, value_name = "N")]
+    turn: Option<u64>,
+
+    /// At this game time, as seconds or M:SS
+    #[arg(long, value_name = "TIME", value_parser = game_time)]
+    at: Option<f64>,
+}
+
+impl Moment {
+    /// How many turns have run by then.
+    fn position(&self, playback: &Playback<Game>) -> Result<u64> {
+        let length = playback.length();
+        let position = self
+            .turn
+            .map(|turn| turn.saturating_add(1))
+            .or(self.at.map(|at| position_at(playback, at)));
+        match position {
+            Some(position) if position > length => Err(Failure::input(format_args!(
+                "the replay ends at {}, after {}",
+                text::clock(seconds_at(playback, length)),
+                text::count(length, "turn")
+            ))),
+            position => Ok(position.unwrap_or(length)),
+        }
+    }
+}
+
+fn game_time(text: &str) -> std::result::Result<f64, String> {
+    let part =
+        |part: &str| part.trim().parse::<f64>().ok().filter(|number| (0.0..1e9).contains(number));
+    let seconds = text.split(':').try_fold(0.0, |sum, text| Some(sum * 60.0 + part(text)?));
+    seconds.ok_or_else(|| "give seconds, such as 90, or minutes and seconds, such as 1:30".into())
+}
+
+fn seconds_at(playback: &Playback<Game>, position: u64) -> f64 {
+    playback.header().game_time(position).as_secs_f64()
+}
+
+fn position_at(playback: &Playback<Game>, seconds: f64) -> u64 {
+    (seconds / seconds_at(playback, 1)).round() as u64
+}
+
+pub fn read(path: &Path) -> Result<File> {
+    if path.is_dir() {
+        return Err(Failure::file(path, "this is a folder; name a replay"));
+    }
+    File::open(path).map_err(|error| Failure::file(path, format_args!("cannot read it: {error}")))
+}
+
+fn blame(path: &Path, error: &ReadError) -> Failure {
+    match error {
+        ReadError::Io(_) => Failure::file(path, format_args!("cannot read it: {error}")),
+        _ => Failure::check(format_args!("{}: {error}", text::path(path))),
+    }
+}
+
+/// A file that ends early is still shown, as far as it is sound.
+fn open(path: &Path, out: &Output) -> Result<Playback<Game>> {
+    let playback = Playback::open_lazily(read(path)?).map_err(|error| blame(path, &error))?;
+    if let Some(fault) = playback.fault() {
+        let sound = text::count(playback.length(), "turn");
+        out.note(format_args!("warning: {}: {fault}; using its first {sound}", text::path(path)));
+    }
+    Ok(playback)
+}
+
+/// The status of a command that showed `playback` up to where it stands.
+fn soundness(playback: &mut Playback<Game>, out: &Output) -> Status {
+    let is_faithful = playback.is_faithful();
+    if !is_faithful {
+        out.note("warning: this is not the state that was recorded; `tercio verify` names the first bad turn");
+    }
+    Status::of_check(is_faithful && matches!(playback.fault(), None | Some(ReadError::Cut)))
+}
+
+/// Fills a draft beside `path` and then moves it there, so that a failure leaves an old file as it was.
+fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let draft = path.with_added_extension(format!("{}.part", std::process::id()));
+    let written = File::create_new(&draft).and_then(|file| {
+        let mut sink = BufWriter::new(file);
+        let filled =
+            fill(&mut sink).and_then(|()| sink.flush()).and_then(|()| fs::rename(&draft, path));
+        filled.inspect_err(|_| drop(fs::remove_file(&draft)))
+    });
+    written.map_err(|error| Failure::file(path, format_args!("cannot write it: {error}")))
+}

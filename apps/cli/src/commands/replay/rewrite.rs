@@ -1,0 +1,50 @@
+//! `tercio replay index` and `tercio replay strip-chat`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use tercio::replay;
+
+use crate::failure::{Result, Status};
+use crate::game::Game;
+use crate::output::Output;
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The replay
+    file: PathBuf,
+
+    /// Where the copy goes; it may be the replay itself
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct IndexArgs {
+    #[command(flatten)]
+    files: Args,
+
+    /// Turns from one snapshot to the next
+    #[arg(long, value_name = "TURNS", default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..))]
+    every: u64,
+}
+
+pub fn index(args: &IndexArgs, out: &Output) -> Result<Status> {
+    let (source, _spinner) = (super::read(&args.files.file)?, out.progress(None, "turns"));
+    super::write(&args.files.out, |sink| replay::add_snapshots::<Game>(source, sink, args.every))?;
+    done(&args.files, out)
+}
+
+pub fn strip_chat(args: &Args, out: &Output) -> Result<Status> {
+    let source = super::read(&args.file)?;
+    super::write(&args.out, |sink| replay::remove_chat(source, sink))?;
+    done(args, out)
+}
+
+fn done(args: &Args, out: &Output) -> Result<Status> {
+    out.emit(&json!({ "file": args.out.to_string_lossy() }), || {
+        format!("Wrote {}", text::path(&args.out))
+    });
+    Ok(Status::Success)
+}

@@ -1,0 +1,48 @@
+//! How each player stands at one moment, for exports and plots.
+
+use serde::Serialize;
+use tercio::rts::{Owner, Tally};
+use tercio::{Occupant, Runner, SeatId};
+
+use crate::game::Game;
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Standing {
+    pub gold: u64,
+    pub lumber: u64,
+    pub supply: u64,
+    pub workers: u64,
+    pub soldiers: u64,
+    pub buildings: u64,
+    /// What the soldiers cost, in gold and lumber.
+    pub army_value: u64,
+    #[serde(flatten)]
+    pub tally: Tally,
+}
+
+impl Standing {
+    /// One for each seat that is not empty.
+    pub fn of_all(runner: &Runner<Game>) -> Vec<(SeatId, Standing)> {
+        let view = runner.state().view_all();
+        let stock = view.players().map(|player| {
+            let (gold, lumber, supply, tally) =
+                (player.gold(), player.lumber(), player.supply_used(), player.tally());
+            (player.seat(), Standing { gold, lumber, supply, tally, ..Standing::default() })
+        });
+        let mut all: Vec<_> = stock.collect();
+        for unit in view.units() {
+            let Owner::Seat(seat) = unit.owner() else { continue };
+            let (standing, rules) = (&mut all[seat.index()].1, unit.rules());
+            if unit.is_building() {
+                standing.buildings += 1;
+            } else if rules.gather.is_some() {
+                standing.workers += 1;
+            } else {
+                standing.soldiers += 1;
+                standing.army_value += u64::from(rules.gold) + u64::from(rules.lumber);
+            }
+        }
+        all.retain(|(seat, _)| runner.start().seats()[seat.index()].occupant() != Occupant::Empty);
+        all
+    }
+}

@@ -1,0 +1,108 @@
+//! `tercio replay`, and resuming from a replay.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::process::{Server, agree, verifies};
+use crate::support::tercio;
+
+/// A folder with `1.tercio`, 40 seconds of two bots with armies, and that match's line.
+fn recorded() -> (TempDir, Value) {
+    let folder = tempfile::tempdir().unwrap();
+    let played =
+        tercio(folder.path(), "batch --matches 1 --seed 1 --army 30 --seconds 40 --out . --json");
+    (folder, played.exits(0).records().remove(0))
+}
+
+#[test]
+fn info_export_and_state_tell_of_the_match_that_was_played() {
+    let (folder, played) = recorded();
+    let run = |args: &str| tercio(folder.path(), &format!("replay {args}"));
+    let info = run("info 1.tercio --json").exits(0).summary();
+    assert_eq!(
+        (&info["final_hash"], &info["map"]["name"]),
+        (&played["final_hash"], &json!("generated-2-1"))
+    );
+    assert_eq!(info["players"][1]["commands"], played["commands"][1]);
+
+    let commands = run("export 1.tercio").exits(0).records();
+    assert_eq!(
+        json!(commands.iter().filter(|row| row["player"] == 0).count()),
+        played["commands"][0]
+    );
+    let table = run("export 1.tercio --what statistics --format csv --every 20").exits(0).stdout;
+    assert!(
+        table.starts_with("turn,game_seconds,player,name,gold,") && table.lines().count() == 5,
+        "{table}"
+    );
+
+    assert_eq!(
+        run("state 1.tercio --turn 399 --json").exits(0).summary()["hash"],
+        played["final_hash"]
+    );
+    assert_eq!(run("state 1.tercio --at 0:10 --only tick").exits(0).stdout, "tick: 200\n");
+    run("state 1.tercio --turn 400").exits(2).complains("the replay ends at 0:40");
+    fs::write(folder.path().join("list.tercio"), "eggs, milk and bread").unwrap();
+    run("info list.tercio").exits(1).complains("does not start as a Tercio replay does");
+}
+
+#[test]
+fn a_copy_with_snapshots_is_the_same_match() {
+    let (folder, played) = recorded();
+    tercio(folder.path(), "replay index 1.tercio --every 50 --out quick.tercio").exits(0);
+    tercio(folder.path(), "replay diff 1.tercio quick.tercio").exits(0);
+    let state =
+        |file| tercio(folder.path(), &format!("replay state {file} --turn 321")).exits(0).stdout;
+    assert_eq!(state("1.tercio"), state("quick.tercio"));
+    assert_eq!(
+        tercio(folder.path(), "verify quick.tercio --json").exits(0).records()[0]["final_hash"],
+        played["final_hash"]
+    );
+}
+
+#[test]
+fn pictures_show_both_sides_and_fog_hides_one() {
+    let (folder, _) = recorded();
+    let run =
+        |args: &str| tercio(folder.path(), &format!("replay render 1.tercio --size 400 {args}"));
+    let sides = |args: &str| {
+        run(&format!("{args} --out a.png")).exits(0);
+        let image = tiny_skia::Pixmap::load_png(folder.path().join("a.png")).unwrap();
+        let below_the_legend = &image.pixels()[400 * 30..];
+        let shows =
+            |colour| below_the_legend.iter().any(|it| [it.red(), it.green(), it.blue()] == colour);
+        [[235, 64, 52], [66, 146, 255]].map(shows)
+    };
+    assert_eq!(
+        [sides("--at 1"), sides("--at 1 --player 0"), sides("--plot")],
+        [[true, true], [true, false], [true, true]]
+    );
+
+    assert_eq!(
+        run("--from 10 --at 20 --speed 10 --out a.gif --json").exits(0).summary()["frames"],
+        11
+    );
+    let film = gif::Decoder::new(fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
+    assert_eq!(film.into_iter().flatten().count(), 11);
+    run("--out 1.tercio").exits(2).complains("must end in .png");
+    run("--area 900,900,5,5 --out a.png").exits(2).complains("holds no cell");
+}
+
+#[test]
+fn a_match_resumes_over_the_network_and_parts_from_the_original_there() {
+    let (folder, _) = recorded();
+    let host = Server::host(folder.path(), "--resume 1.tercio --turn 200 --seconds 45 --speed 20");
+    let summaries = agree([host.join("--match m --out m.tercio"), host.process]);
+    assert_eq!(verifies(folder.path(), "m.tercio", &summaries[0])["turns"], 450);
+    let parting = tercio(folder.path(), "replay diff 1.tercio m.tercio --json").exits(1).summary();
+    assert!(
+        parting["cause"] == "log" && (200..220).contains(&parting["turn"].as_u64().unwrap()),
+        "{parting}"
+    );
+    assert!(parting["total_fields"].as_u64() > Some(0));
+    tercio(folder.path(), "host --match m --resume 1.tercio --turn 999")
+        .exits(2)
+        .complains("turn 399 at the latest");
+}

@@ -1,0 +1,103 @@
+//! Where two recordings stop agreeing.
+
+use tercio_core::{Diff, Entry, Simulation, Turn, diff};
+
+use crate::playback::Playback;
+
+/// What two recordings first disagree on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Disagreement {
+    /// The setup, seed, teams or turn length.
+    Setup,
+    /// A turn's commands, inputs, joins or leaves.
+    Log,
+    /// The hash after the same turns, so that a recorder had desynced. It tells, for each recording,
+    /// whether simulating here gives its hash.
+    Hash([bool; 2]),
+    /// One ends, and the other goes on.
+    Length,
+}
+
+/// The first turn at which two recordings part.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Parting {
+    /// The number of that turn.
+    pub turn: u64,
+    /// What differs there.
+    pub cause: Disagreement,
+    /// The first turn after which the simulated states differ, if there is one.
+    pub state_turn: Option<u64>,
+    /// The fields that differ then, or those of the setup. The first recording's are the actual ones.
+    pub fields: Diff,
+}
+
+/// What of a turn reaches the game.
+fn moves(turn: &Turn) -> impl Iterator<Item = (u8, usize, u16, &[u8])> {
+    turn.entries().iter().filter_map(|entry| match entry {
+        Entry::Command(it) => Some((0, it.seat().index(), 0, it.bytes())),
+        Entry::Input { tick, envelope: it } => Some((1, it.seat().index(), *tick, it.bytes())),
+        Entry::Join(seat) => Some((2, seat.index(), 0, &[][..])),
+        Entry::Leave(seat, _) => Some((3, seat.index(), 0, &[][..])),
+        _ => None,
+    })
+}
+
+impl<S: Simulation> Playback<S> {
+    /// Finds where this recording and another part, or `None` if they tell of the same match.
+    ///
+    /// Names, chat and pauses are not compared. Both playbacks are left at some other position.
+    pub fn compare(&mut self, other: &mut Self) -> Option<Parting> {
+        let fields = self.compare_setups(other);
+        if !fields.is_empty() {
+            return Some(Parting { turn: 0, cause: Disagreement::Setup, state_turn: None, fields });
+        }
+        let parting = self.turns().iter().zip(other.turns()).find_map(|(ours, theirs)| {
+            let is_same_log = moves(ours.turn()).eq(moves(theirs.turn()));
+            let is_same_hash =
+                ours.check().zip(theirs.check()).is_none_or(|(a, b)| a.agrees_with(b));
+            (!is_same_log || !is_same_hash).then_some((ours.turn().number(), is_same_log))
+        });
+        let Some((turn, is_same_log)) = parting else {
+            let (turn, cause) = (self.length().min(other.length()), Disagreement::Length);
+            return (self.length() != other.length()).then_some(Parting {
+                turn,
+                cause,
+                state_turn: None,
+                fields,
+            });
+        };
+        self.seek(turn + 1);
+        other.seek(turn + 1);
+        if is_same_log {
+            let cause = Disagreement::Hash([self.is_faithful(), other.is_faithful()]);
+            return Some(Parting { turn, cause, state_turn: None, fields });
+        }
+        // A command may take a while to change anything, or never do.
+        while self.hash() == other.hash() {
+            if !(self.step() && other.step()) {
+                return Some(Parting { turn, cause: Disagreement::Log, state_turn: None, fields });
+            }
+        }
+        let (state_turn, fields) = (Some(self.position() - 1), diff(self.state(), other.state()));
+        Some(Parting { turn, cause: Disagreement::Log, state_turn, fields })
+    }
+
+    fn compare_setups(&self, other: &Self) -> Diff {
+        #[derive(serde::Serialize)]
+        struct Premise<'a, Setup> {
+            seed: u64,
+            ticks_per_turn: u16,
+            teams: Vec<u16>,
+            setup: &'a Setup,
+        }
+        let [ours, theirs] = [self, other].map(|playback| Premise {
+            seed: playback.header().start().seed(),
+            ticks_per_turn: playback.header().ticks_per_turn(),
+            teams: playback.header().start().seats().iter().map(|seat| seat.team()).collect(),
+            setup: &**playback.runner().setup(),
+        });
+        diff(&ours, &theirs)
+    }
+}

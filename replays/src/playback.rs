@@ -1,0 +1,213 @@
+//! Watching a replay: stepping, and seeking to any turn.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use tercio_core::{Header, Runner, SeatId, SetupError, Simulation, StateHash, decode};
+
+use crate::error::{ReadError, Result};
+use crate::opening::Provenance;
+use crate::reader::{Reader, RecordedTurn};
+use crate::signature::Ending;
+use crate::snapshots;
+
+/// How many snapshots a match is divided by, if they fit in [`MAX_SNAPSHOT_BYTES`].
+const KEYFRAMES: u64 = 128;
+const MAX_SNAPSHOT_BYTES: usize = 512 << 20;
+
+/// A replay in memory, with a simulation that can be put at any of its turns.
+///
+/// A position is a count of turns that have run: 0 is the start, and [`length`](Self::length) the end.
+/// A file that is cut or damaged plays as far as it is sound.
+///
+/// ```no_run
+/// # fn watch<MyGame: tercio_core::Simulation>() -> Result<(), Box<dyn std::error::Error>> {
+/// use tercio_replay::Playback;
+///
+/// let mut playback = Playback::<MyGame>::open(std::fs::File::open("match.tercio")?)?;
+/// playback.seek(playback.length() / 2);
+/// while playback.step() {
+///     let _to_draw = playback.state();
+/// }
+/// playback.seek(10);
+/// # Ok(()) }
+/// ```
+pub struct Playback<S: Simulation> {
+    header: Header,
+    provenance: Provenance,
+    ending: Option<Ending>,
+    fault: Option<ReadError>,
+    turns: Vec<RecordedTurn>,
+    first: Runner<S>,
+    runner: Runner<S>,
+    /// Encoded states by position, from the file or taken in passing.
+    keyframes: BTreeMap<u64, Vec<u8>>,
+    keyframe_bytes: usize,
+    spacing: u64,
+}
+
+impl<S: Simulation> Playback<S> {
+    /// Reads a replay and makes every seek quick. Unless the file stores snapshots, that takes one
+    /// pass through the match.
+    ///
+    /// # Errors
+    /// When the file has no sound header, is of another game, or holds over 1 GiB of turns.
+    pub fn open(source: impl Read) -> Result<Self> {
+        let mut playback = Self::open_lazily(source)?;
+        if playback.keyframes.is_empty() {
+            playback.seek(playback.length());
+            playback.seek(0);
+        }
+        Ok(playback)
+    }
+
+    /// As [`open`](Self::open), but a part of the match is simulated only when a seek first passes it.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn open_lazily(source: impl Read) -> Result<Self> {
+        let mut reader = Reader::new(source)?;
+        let first = Runner::new(reader.header()).map_err(refusal)?;
+        reader.keep_snapshots(MAX_SNAPSHOT_BYTES);
+        let (turns, fault) = reader.read_all()?;
+        let keyframes = snapshots::decode_all(reader.take_snapshots(), MAX_SNAPSHOT_BYTES);
+        Ok(Self {
+            header: reader.header().clone(),
+            provenance: reader.provenance().clone(),
+            ending: reader.ending().cloned(),
+            spacing: (turns.len() as u64 / KEYFRAMES).max(1),
+            keyframe_bytes: keyframes.values().map(Vec::len).sum(),
+            runner: first.clone(),
+            fault,
+            turns,
+            first,
+            keyframes,
+        })
+    }
+
+    /// Goes to where `position` turns have run, or to the end if there are fewer.
+    pub fn seek(&mut self, position: u64) {
+        let position = position.min(self.length());
+        self.restore_before(position);
+        while self.position() < position {
+            self.step();
+        }
+    }
+
+    /// Runs the next turn, or returns false at the end.
+    pub fn step(&mut self) -> bool {
+        let Some(recorded) = self.turns.get(self.position() as usize) else { return false };
+        self.runner.run_turn(recorded.turn());
+        let position = self.position();
+        if position.is_multiple_of(self.spacing) && !self.keyframes.contains_key(&position) {
+            self.keep(position, self.runner.snapshot());
+        }
+        true
+    }
+
+    /// How many turns have run.
+    pub fn position(&self) -> u64 {
+        self.runner.turns()
+    }
+
+    /// How many sound turns the file holds.
+    pub fn length(&self) -> u64 {
+        self.turns.len() as u64
+    }
+
+    /// The game at this position.
+    pub fn state(&self) -> &S {
+        self.runner.state()
+    }
+
+    /// The simulation at this position. A clone of it can play on alone, as a saved game.
+    pub fn runner(&self) -> &Runner<S> {
+        &self.runner
+    }
+
+    /// Takes the events of the turn that [`step`](Self::step) just ran.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = S::Event> {
+        self.runner.drain_events()
+    }
+
+    /// The hash of the game at this position.
+    pub fn hash(&mut self) -> StateHash {
+        self.runner.hash()
+    }
+
+    /// Whether the state here agrees with the file's hash of it, if it has one.
+    pub fn is_faithful(&mut self) -> bool {
+        let last = self.position().checked_sub(1).and_then(|turn| self.turns.get(turn as usize));
+        last.and_then(RecordedTurn::check).is_none_or(|check| check.passes(self.runner.hash()))
+    }
+
+    /// Every sound turn.
+    pub fn turns(&self) -> &[RecordedTurn] {
+        &self.turns
+    }
+
+    /// Each command's turn and seat, and the command unless it does not decode.
+    pub fn commands(&self) -> impl Iterator<Item = (u64, SeatId, Option<S::Command>)> {
+        self.turns.iter().map(RecordedTurn::turn).flat_map(|turn| {
+            turn.commands()
+                .map(|envelope| (turn.number(), envelope.seat(), decode(envelope.bytes()).ok()))
+        })
+    }
+
+    /// The game, seats and setup.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// Where the match came from.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+
+    /// How the file says that the match ended.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.ending.as_ref()
+    }
+
+    /// Why the file ends early, if it does.
+    pub fn fault(&self) -> Option<&ReadError> {
+        self.fault.as_ref()
+    }
+
+    /// Goes to the latest known state at or before `position`. A snapshot is only a cache, so one
+    /// that does not decode or fails the file's check is dropped.
+    fn restore_before(&mut self, position: u64) {
+        loop {
+            let keyframe = self.keyframes.range(..=position).next_back();
+            let at = keyframe.map_or(0, |(&at, _)| at);
+            if (at..=position).contains(&self.position()) {
+                return;
+            }
+            let Some((_, snapshot)) = keyframe else { return self.runner.clone_from(&self.first) };
+            if self.runner.restore(snapshot).is_ok() && self.position() == at && self.is_faithful()
+            {
+                return;
+            }
+            self.keyframe_bytes -= self.keyframes.remove(&at).map_or(0, |snapshot| snapshot.len());
+            self.runner.clone_from(&self.first);
+        }
+    }
+
+    fn keep(&mut self, position: u64, snapshot: Vec<u8>) {
+        self.keyframe_bytes += snapshot.len();
+        self.keyframes.insert(position, snapshot);
+        while self.keyframe_bytes > MAX_SNAPSHOT_BYTES {
+            self.spacing *= 2;
+            self.keyframes.retain(|at, _| at.is_multiple_of(self.spacing));
+            self.keyframe_bytes = self.keyframes.values().map(Vec::len).sum();
+        }
+    }
+}
+
+pub(crate) fn refusal(error: SetupError) -> ReadError {
+    if error.is_unsupported() {
+        ReadError::Unsupported(error.to_string())
+    } else {
+        ReadError::damaged(error)
+    }
+}
