@@ -57,6 +57,20 @@ impl<E: Extension> Skirmish<E> {
         })
     }
 
+    /// Runs the turns of a saved game, to go on after them. Call it before the first [`step`](Self::step).
+    #[must_use]
+    pub fn resuming(mut self, turns: &[Turn]) -> Self {
+        for turn in turns {
+            self.runner.run_turn(turn);
+            for envelope in turn.commands() {
+                if let Some(place) = self.seats.get_mut(envelope.sender().index()) {
+                    place.commands = envelope.sequence().saturating_add(1);
+                }
+            }
+        }
+        self
+    }
+
     /// Lets `bot` play a seat, in place of any other.
     ///
     /// # Panics

@@ -6,28 +6,27 @@ use tercio_core::Pos;
 use tercio_nav::Search;
 use tercio_rts::{Order, UnitId};
 
-use super::SECOND;
-use super::atlas::{Atlas, Sort};
-use super::catalogue::{Catalogue, is_hall, is_worker};
+use super::atlas::Sort;
+use super::catalogue::{is_hall, is_worker};
 use super::hands::{Group, Hands};
 use super::picture::{Picture, Piece, is_near};
-use super::temper::Temper;
+use super::{Context, SECOND};
 
 /// Units within this of a squad's middle count toward the fight that it is in.
 const FIELD: i32 = 26;
 /// How often those who have stopped short are told again.
 const REMINDER: u32 = 3 * SECOND;
+/// How far ahead of its middle a squad is sent.
 const LEG: i32 = 22;
 /// From this tick on, a rival is likely to have a hall at another mine.
 const RAIDS: u32 = 600 * SECOND;
+/// The walk from home within which the reserve clears camps.
+const NEIGHBOURHOOD: i32 = 66;
+/// A larger squad is longer than a leg, and would only get in its own way.
+const HORDE: usize = 60;
+/// Until this tick, a rival that began with an army may be marching too.
+const OPENING: u32 = 90 * SECOND;
 const SEARCH_PARTIES: usize = 6;
-
-pub(super) struct Context<'a> {
-    pub(super) picture: &'a Picture<'a>,
-    pub(super) catalogue: &'a Catalogue,
-    pub(super) temper: &'a Temper,
-    pub(super) atlas: &'a Atlas,
-}
 
 #[derive(Default)]
 pub(super) struct Army {
@@ -39,6 +38,7 @@ pub(super) struct Army {
     waiting_since: u32,
     /// For the squad and the reserve, the last order and its tick.
     last: [Option<(Order, u32)>; 2],
+    has_passed_midway: bool,
     next_search: u32,
     search: Search,
 }
@@ -125,43 +125,18 @@ impl Army {
     }
 
     fn attack(&mut self, context: &Context<'_>, squad: &[&Piece], at: Pos, hands: &mut Hands) {
-        let Context { picture, catalogue, atlas, .. } = *context;
-        let is_open =
-            |it: &&Piece| squad.iter().take(32).any(|own| picture.can_hit(own.kind, it.kind));
-        let nearest = |pieces: &'_ [Piece], reach| {
-            let near = pieces.iter().filter(is_open).filter(|it| is_near(it.at, reach, at));
-            near.min_by_key(|it| it.at.distance(at)).map(|it| it.at)
-        };
-        let start = atlas
-            .of(Sort::Start)
-            .filter(|it| it.seen_at.is_none())
-            .map(|it| it.at)
-            .min_by_key(|it| it.distance(at));
-        // Halls come first, since a rival who keeps an income makes good any loss.
-        let halls =
-            picture.foe_buildings.iter().filter(|it| is_hall(picture.unit(it))).filter(is_open);
-        let unwatched = atlas.rival_mines().filter(|it| {
-            it.is_stale(picture.now) && it.guards < catalogue.strength(squad.iter().copied()) / 2
-        });
-        let hall = halls
-            .map(|it| it.at)
-            .chain(unwatched.map(|it| it.at).filter(|_| picture.now > RAIDS))
-            .min_by_key(|it| it.distance(at));
-        let building = [hall.or_else(|| nearest(&picture.foe_buildings, i32::MAX)), start]
-            .into_iter()
-            .flatten()
-            .min_by_key(|it| it.distance(at));
-        // An army that passes by is met, and not left to walk into the base.
-        let army = nearest(&picture.foes, 2 * FIELD)
-            .filter(|_| picture.foes_near(at, 2 * FIELD).count() * 4 >= squad.len());
-        match army.filter(|&foe| atlas.ground.clear_line(1, at, foe)).or(building) {
-            Some(target) => {
-                // Short legs let the slow catch up, so that the squad arrives as one.
-                let leg = atlas.toward(&mut self.search, at, target, LEG);
-                self.direct(picture, Group::Squad, squad, Order::AttackMove(leg), hands);
-            }
-            None => self.search(context, squad, hands),
+        let Context { picture, atlas, .. } = *context;
+        self.has_passed_midway |=
+            picture.now > OPENING || atlas.midway.is_some_and(|it| is_near(it, 12, at));
+        let midway = atlas.midway.filter(|_| !self.has_passed_midway);
+        let target =
+            army_in_sight(context, squad, at).or(midway).or_else(|| base(context, squad, at));
+        let Some(mut goal) = target else { return self.search(context, squad, hands) };
+        if squad.len() <= HORDE {
+            // Short legs let the slow catch up, so that the squad arrives as one.
+            goal = atlas.toward(&mut self.search, at, goal, LEG);
         }
+        self.direct(picture, Group::Squad, squad, Order::AttackMove(goal), hands);
     }
 
     /// Splits the squad to comb the map for what is left of the enemy.
@@ -209,8 +184,13 @@ impl Army {
             return Order::Move(atlas.muster);
         }
         let strength = catalogue.strength(reserve.iter().copied());
-        let reach = atlas.of(Sort::Start).map(|start| start.walk * 2 / 5).min().unwrap_or(0);
-        let camps = atlas.of(Sort::Camp).filter(|camp| camp.walk <= reach.min(70));
+        let reach = atlas
+            .of(Sort::Start)
+            .map(|start| start.walk * 2 / 5)
+            .min()
+            .unwrap_or(0)
+            .max(NEIGHBOURHOOD);
+        let camps = atlas.of(Sort::Camp).filter(|camp| camp.walk <= NEIGHBOURHOOD);
         let guarded = atlas
             .expansion(picture)
             .into_iter()
@@ -265,4 +245,37 @@ fn threat(context: &Context<'_>) -> Option<(Pos, u64)> {
     let Context { picture, catalogue, atlas, .. } = *context;
     let nearest = picture.intruders().min_by_key(|it| it.at.distance(atlas.home))?;
     Some((nearest.at, catalogue.strength(picture.foes_near(nearest.at, FIELD))))
+}
+
+fn can_harm(picture: &Picture<'_>, squad: &[&Piece], foe: &Piece) -> bool {
+    squad.iter().take(32).any(|own| picture.can_hit(own.kind, foe.kind))
+}
+
+/// An army that passes by is met, and not left to walk into the base.
+fn army_in_sight(context: &Context<'_>, squad: &[&Piece], at: Pos) -> Option<Pos> {
+    let Context { picture, atlas, .. } = *context;
+    let near = picture
+        .foes
+        .iter()
+        .filter(|it| is_near(it.at, 2 * FIELD, at) && can_harm(picture, squad, it));
+    let nearest = near.clone().map(|it| it.at).min_by_key(|it| it.distance(at))?;
+    let is_army = near.count() >= (squad.len() / 4).min(HORDE / 4);
+    (is_army && (squad.len() > HORDE || atlas.ground.clear_line(1, at, nearest))).then_some(nearest)
+}
+
+/// The nearest place where a rival has, or may have, a base. Halls come before other buildings,
+/// since a rival who keeps an income makes good any loss.
+fn base(context: &Context<'_>, squad: &[&Piece], at: Pos) -> Option<Pos> {
+    let Context { picture, catalogue, atlas, .. } = *context;
+    let strength = catalogue.strength(squad.iter().copied());
+    let buildings = picture.foe_buildings.iter().filter(|it| can_harm(picture, squad, it));
+    let halls = buildings.clone().filter(|it| is_hall(picture.unit(it))).map(|it| it.at);
+    let mines = atlas
+        .rival_mines()
+        .filter(|it| picture.now > RAIDS && it.is_stale(picture.now) && it.guards < strength / 2);
+    let distance = |place: &Pos| place.distance(at);
+    let income = halls.chain(mines.map(|it| it.at)).min_by_key(distance);
+    let known = income.or_else(|| buildings.map(|it| it.at).min_by_key(distance));
+    let unseen = atlas.of(Sort::Start).filter(|it| it.seen_at.is_none()).map(|it| it.at);
+    known.into_iter().chain(unseen).min_by_key(distance)
 }

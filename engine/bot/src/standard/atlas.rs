@@ -50,6 +50,8 @@ pub(super) struct Atlas {
     pub(super) home: Pos,
     /// Where new soldiers wait: in front of the base, on the way to the enemy.
     pub(super) muster: Pos,
+    /// Halfway to the nearest rival, by a route that the rival finds too.
+    pub(super) midway: Option<Pos>,
     pub(super) places: Vec<Place>,
     /// Enemy soldiers, and when each was last seen.
     sightings: BTreeMap<UnitId, (UnitType, Pos, u32)>,
@@ -62,8 +64,14 @@ impl Atlas {
         let home =
             hall.or(picture.own.first()).map_or(picture.map.bounds().centre(), |piece| piece.at);
         let home = ground.nearest_fit(1, home).unwrap_or(home);
-        let mut atlas =
-            Atlas { ground, home, muster: home, places: Vec::new(), sightings: BTreeMap::new() };
+        let mut atlas = Atlas {
+            ground,
+            home,
+            muster: home,
+            midway: None,
+            places: Vec::new(),
+            sightings: BTreeMap::new(),
+        };
 
         let (mut search, mut route) = (Search::default(), Vec::new());
         let objects =
@@ -81,6 +89,11 @@ impl Atlas {
             if sort == Sort::Start && walk < nearest {
                 (nearest, atlas.muster) =
                     (walk, along(home, &route, Fx::from_int(18.min(walk / 4))));
+            }
+            if sort == Sort::Start && walk == nearest {
+                let [from, to] =
+                    [Cell::of(home).min(cell), Cell::of(home).max(cell)].map(Cell::centre);
+                atlas.midway = Some(atlas.toward(&mut search, from, to, walk / 2));
             }
             if sort == Sort::Start || route.last() == Some(&cell.centre()) {
                 atlas.add(sort, cell.centre(), walk);

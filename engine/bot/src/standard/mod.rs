@@ -5,6 +5,7 @@ mod atlas;
 mod catalogue;
 mod hands;
 mod picture;
+mod planner;
 mod powers;
 mod production;
 mod scout;
@@ -53,6 +54,14 @@ struct Mind {
     next_chores: u32,
 }
 
+/// What it sees and knows during one glance.
+struct Context<'a> {
+    picture: &'a Picture<'a>,
+    catalogue: &'a Catalogue,
+    temper: &'a Temper,
+    atlas: &'a Atlas,
+}
+
 impl StandardBot {
     /// A bot whose plans are drawn from `seed` and its seat.
     pub fn new(seed: u64) -> StandardBot {
@@ -97,16 +106,12 @@ impl Mind {
         if picture.now >= self.next_chores {
             self.next_chores = picture.now + CHORES;
             atlas.update(picture, catalogue);
-            production::spend(
-                &production::Context { picture, catalogue, temper, atlas },
-                hands,
-                dice,
-            );
+            production::spend(&Context { picture, catalogue, temper, atlas }, hands, dice);
             scout.lead(picture, temper, atlas, hands);
             workers::assign(picture, catalogue, atlas, scout.unit(), hands);
         }
         powers::use_all(picture, hands);
-        army.lead(&army::Context { picture, catalogue, temper, atlas }, scout.unit(), hands);
+        army.lead(&Context { picture, catalogue, temper, atlas }, scout.unit(), hands);
         hands.keep_warm(picture);
     }
 }

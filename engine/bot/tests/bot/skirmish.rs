@@ -43,3 +43,15 @@ fn a_users_bot_and_the_caller_can_play() {
     skirmish.command(SeatId(1), &Command::Resign);
     assert_eq!((skirmish.play().winner(), skirmish.step()), (Some(0), None));
 }
+
+#[test]
+fn a_saved_game_goes_on_from_where_it_stood() {
+    let mut first = duel(Rules::built_in(), 5, 60).with_standard_bots();
+    let turns: Vec<_> = (0..300).map_while(|_| first.step()).collect();
+    let mut second = duel(Rules::built_in(), 5, 60).resuming(&turns).with_standard_bots();
+    assert_eq!(
+        (second.hash(), second.commands_given(SeatId(1))),
+        (first.hash(), first.commands_given(SeatId(1)))
+    );
+    assert_eq!((second.play().end(), second.turns()), (Some(EndReason::TimeLimit), 600));
+}
