@@ -1,11 +1,14 @@
 //! The threads and vector instructions that a simulation may use. Neither changes a result.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fearless_simd::{Level, Simd};
 
 /// Slots in a block: the unit in which columns are shared among threads and hashed.
 pub const BLOCK: usize = 4096;
+/// How often the calling thread yields to wait for the others, before it sleeps.
+const PATIENT_YIELDS: u32 = 2000;
 
 /// The threads and vector instructions that a simulation may use. Neither changes a result.
 ///
@@ -67,7 +70,7 @@ impl Workers {
 
     /// Runs every job once, in no set order. Each thread gets an element of `scratch` to itself.
     #[doc(hidden)]
-    pub fn share<T: Default + Send, J: Iterator + Send>(
+    pub fn share<T: Default + Send, J: DoubleEndedIterator + Send>(
         &self,
         scratch: &mut Vec<T>,
         jobs: J,
@@ -80,19 +83,36 @@ impl Workers {
             return jobs.for_each(|job| work(&mut mine[0], job));
         };
         let jobs = Mutex::new(jobs);
-        let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let drain = |scratch: &mut T| std::iter::from_fn(next).for_each(|job| work(scratch, job));
+        // Threads work from opposite ends, so that each meets the same blocks, still in its cache,
+        // in one phase after another.
+        let drain = |scratch: &mut T, from_back: bool| {
+            let next = || {
+                let mut jobs = jobs.lock().unwrap_or_else(PoisonError::into_inner);
+                if from_back { jobs.next_back() } else { jobs.next() }
+            };
+            std::iter::from_fn(next).for_each(|job| work(scratch, job));
+        };
+        let busy = AtomicUsize::new(0);
         pool.in_place_scope(|scope| {
-            for scratch in theirs {
-                scope.spawn(|_| drain(scratch));
+            for (index, scratch) in theirs.iter_mut().enumerate() {
+                let (drain, busy) = (&drain, &busy);
+                scope.spawn(move |_| {
+                    busy.fetch_add(1, Relaxed);
+                    drain(scratch, index % 2 == 0);
+                    busy.fetch_sub(1, Relaxed);
+                });
             }
-            drain(&mut mine[0]);
+            drain(&mut mine[0], false);
+            // The last job is short, and falling asleep for it would take longer.
+            (0..PATIENT_YIELDS)
+                .take_while(|_| busy.load(Relaxed) > 0)
+                .for_each(|_| std::thread::yield_now());
         });
     }
 
     /// Runs every job once, in no set order.
     #[doc(hidden)]
-    pub fn for_each<J: Iterator + Send>(&self, jobs: J, work: impl Fn(J::Item) + Sync) {
+    pub fn for_each<J: DoubleEndedIterator + Send>(&self, jobs: J, work: impl Fn(J::Item) + Sync) {
         self.share(&mut Vec::new(), jobs, |(), job| work(job));
     }
 }

@@ -13,7 +13,7 @@ use tercio_core::{Offset, Pos};
 pub use body::{Body, Contacts, Stance};
 use body::{CELL, FINE_SHIFT};
 use steering::{FRICTION, Lanes, STACKED, Step};
-use strips::{Entry, Layout, Sorter};
+use strips::{Band, Layout, Sorter};
 pub use walls::standing_room;
 
 use crate::workers::{BLOCK, Workers};
@@ -40,7 +40,7 @@ use crate::{Cell, Ground};
 #[derive(Default)]
 pub struct Crowd {
     /// For each thread, the entries that it filed under each band.
-    filed: Vec<Vec<Vec<Entry>>>,
+    filed: Vec<Vec<Band>>,
     sorting: Vec<(Sorter, Lanes)>,
     /// For each slot, the step that it wants and then the step that it took. Bands write to slots
     /// all over, each slot from one band; these are plain stores.
@@ -65,7 +65,7 @@ impl Crowd {
         self.steps.resize_with(bodies.len(), AtomicU32::default);
         self.stirred.resize(bodies.len().div_ceil(BLOCK), false);
         let grid = ground.layer(1);
-        let layout = Layout::new(grid.width(), grid.height(), reach(bodies));
+        let layout = Layout::new(grid.width(), grid.height(), reach(workers, bodies));
         self.file(workers, layout, positions, bodies);
         self.steer(workers, layout, positions, bodies);
         let columns = positions.chunks_mut(BLOCK).zip(bodies.chunks_mut(BLOCK));
@@ -90,8 +90,8 @@ impl Crowd {
     fn file(&mut self, workers: &Workers, layout: Layout, positions: &[Pos], bodies: &[Body]) {
         self.filed.resize_with(workers.threads(), Vec::new);
         for bands in &mut self.filed {
-            bands.resize_with(bands.len().max(layout.bands()), Vec::new);
-            bands.iter_mut().for_each(Vec::clear);
+            bands.resize_with(bands.len().max(layout.bands()), Band::default);
+            bands.iter_mut().for_each(|band| band.0.clear());
         }
         let blocks = positions.chunks(BLOCK).zip(bodies.chunks(BLOCK)).enumerate();
         workers.share(&mut self.filed, blocks, |bands, (block, (positions, bodies))| {
@@ -102,9 +102,9 @@ impl Crowd {
     fn steer(&mut self, workers: &Workers, layout: Layout, positions: &[Pos], bodies: &[Body]) {
         let (filed, steps) = (&self.filed, &self.steps[..]);
         let bands =
-            (0..layout.bands()).filter(|&band| filed.iter().any(|bands| !bands[band].is_empty()));
+            (0..layout.bands()).filter(|&band| filed.iter().any(|bands| !bands[band].0.is_empty()));
         workers.share(&mut self.sorting, bands, |(sorter, lanes), band| {
-            let entries = sorter.sort(filed.iter().map(|bands| &bands[band][..]));
+            let entries = sorter.sort(filed.iter().map(|bands| &bands[band].0[..]));
             lanes.load(entries, positions, bodies);
 
             dispatch!(workers.level(), simd => lanes.steer(simd, entries, layout.window, steps));
@@ -113,11 +113,17 @@ impl Crowd {
 }
 
 /// The greatest distance at which one of these bodies minds another.
-fn reach(bodies: &[Body]) -> i32 {
-    let most =
-        |(radius, pace): (u16, u16), body: &Body| (radius.max(body.radius), pace.max(body.pace));
-    let (radius, pace) = bodies.iter().fold((0, 0), most);
-    2 * i32::from(radius) + i32::from(pace)
+fn reach(workers: &Workers, bodies: &[Body]) -> i32 {
+    let (widest, fastest) = (AtomicU32::new(0), AtomicU32::new(0));
+    workers.for_each(bodies.chunks(BLOCK), |bodies| {
+        let most = |(radius, pace): (u16, u16), body: &Body| {
+            (radius.max(body.radius), pace.max(body.pace))
+        };
+        let (radius, pace) = bodies.iter().fold((0, 0), most);
+        widest.fetch_max(radius.into(), Relaxed);
+        fastest.fetch_max(pace.into(), Relaxed);
+    });
+    (2 * widest.into_inner() + fastest.into_inner()) as i32
 }
 
 /// Takes the wanted steps as far as walls allow. Returns whether anyone moved or tried to.

@@ -262,7 +262,9 @@ impl<S: Simd> Felt<S> {
                 & dot::<S>(heading, me.heading).simd_lt(-(1 << (2 * HEADING_SHIFT - 2))),
         };
         self.add_push(simd, me, &meeting);
-        self.add_hindrance(simd, me, &meeting);
+        if me.moving.any_true() {
+            self.add_hindrance(simd, me, &meeting);
+        }
         self.contacts |= (near & square.simd_lt(16 * 16)).to_vector() & STACKED;
     }
 

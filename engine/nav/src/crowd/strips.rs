@@ -11,12 +11,18 @@ use super::body::{Body, CELL, FINE_SHIFT, Stance};
 
 /// Bodies are sorted by x in steps of `1 << X_SHIFT` of the crowd's measure.
 const X_SHIFT: u32 = 8;
-const BAND_SHIFT: u32 = 4;
+/// A band is `1 << BAND_SHIFT` strips, few enough that it stays in a core's own cache.
+const BAND_SHIFT: u32 = 3;
 /// Set in the low half of a ghost's entry.
 pub(super) const GHOST: u32 = 1 << 31;
 
 /// A sort key in the high half, and a slot in the low half.
 pub(super) type Entry = u64;
+
+/// The entries that one thread filed under one band, on a cache line of their own.
+#[derive(Default)]
+#[repr(align(64))]
+pub(super) struct Band(pub Vec<Entry>);
 
 /// How the map is cut up for one tick.
 #[derive(Clone, Copy)]
@@ -54,13 +60,7 @@ impl Layout {
     }
 
     /// Adds an entry for each body, and its ghost, to the list of its band.
-    pub fn file(
-        &self,
-        first_slot: usize,
-        positions: &[Pos],
-        bodies: &[Body],
-        bands: &mut [Vec<Entry>],
-    ) {
+    pub fn file(&self, first_slot: usize, positions: &[Pos], bodies: &[Body], bands: &mut [Band]) {
         let (air, stride) = (self.bands() / 2, self.stride());
         for (index, (position, body)) in positions.iter().zip(bodies).enumerate() {
             if body.stance == Stance::Absent {
@@ -80,12 +80,12 @@ impl Layout {
             };
             if band(own) == band(other) {
                 // Whether there is a ghost is too random to branch on: write it, then take it back.
-                let list = &mut bands[band(own)];
+                let list = &mut bands[band(own)].0;
                 list.extend_from_slice(&[entry(own, slot), entry(other, slot | GHOST)]);
                 list.truncate(list.len() - usize::from(own == other));
             } else {
-                bands[band(own)].push(entry(own, slot));
-                bands[band(other)].push(entry(other, slot | GHOST));
+                bands[band(own)].0.push(entry(own, slot));
+                bands[band(other)].0.push(entry(other, slot | GHOST));
             }
         }
     }
@@ -98,9 +98,9 @@ pub(super) struct Sorter {
     halfway: Vec<Entry>,
 }
 
-/// Keys have at most 19 bits: 16 strips of 4,096 cells in quarters, and the gaps.
+/// Keys have at most 18 bits: 8 strips of 4,096 cells in quarters, and the gaps.
 const LOW_BITS: u32 = 9;
-const HIGH_DIGITS: usize = 1 << 10;
+const HIGH_DIGITS: usize = 1 << 9;
 
 impl Sorter {
     /// Merges the lists and sorts them by key.

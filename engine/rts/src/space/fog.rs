@@ -67,7 +67,7 @@ impl Fog {
         }
     }
 
-    pub fn stale(&mut self) -> impl Iterator<Item = Stale<'_>> + Send {
+    pub fn stale(&mut self) -> impl DoubleEndedIterator<Item = Stale<'_>> + Send {
         self.visible.stale().chain(self.explored.stale())
     }
 

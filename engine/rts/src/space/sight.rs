@@ -32,6 +32,17 @@ static HALF_WIDTHS: [[u8; MAX_RADIUS + 1]; MAX_RADIUS + 1] = {
     widths
 };
 
+/// For each bit, those below it: a look-up is quicker than shifting 128 bits.
+static BELOW: [u128; 128] = {
+    let mut masks = [0; 128];
+    let mut bit = 0;
+    while bit < 128 {
+        masks[bit] = (1 << bit) - 1;
+        bit += 1;
+    }
+    masks
+};
+
 /// The cells that block sight.
 #[derive(Clone)]
 pub(crate) struct Opacity {
@@ -59,7 +70,12 @@ impl Window {
     /// The bits of the cells from `from` to `to`, counted from the eye's column.
     #[inline]
     fn span(self, from: i32, to: i32) -> u128 {
-        if from > to { 0 } else { (u128::MAX >> (127 - (to - from))) << (from + self.middle) }
+        if from > to {
+            0
+        } else {
+            BELOW[(to + self.middle + 1) as usize & 127]
+                ^ BELOW[(from + self.middle) as usize & 127]
+        }
     }
 }
 
@@ -138,10 +154,13 @@ impl Opacity {
         let (seen, first) = self.look_along_row(window, eye.y, ends(0));
         self.paint(canvas, window, eye.y, seen);
         for (direction, rows) in [(1, self.height - 1 - eye.y), (-1, eye.y)] {
-            let mut light = Light { ranges: [first; MAX_RANGES], count: 1 };
+            let mut lights = [(); 2].map(|()| Light { ranges: [first; MAX_RANGES], count: 1 });
+            let [mut light, mut spare] = lights.each_mut();
             for row in 1..=rows.min(radius.into()) {
                 let y = eye.y + direction * row;
-                let seen = light.cross(window, self.read(window, y), row, ends(row as usize));
+                std::mem::swap(&mut light, &mut spare);
+                let seen =
+                    light.cross(spare, window, self.read(window, y), row, ends(row as usize));
                 self.paint(canvas, window, y, seen);
                 if light.count == 0 {
                     break;
@@ -157,11 +176,14 @@ impl Opacity {
             let (middle, last) = (eye.x - strip * 64, (self.width - 1 - strip * 64).min(63));
             let words = &mut canvas
                 [(strip * self.height + top) as usize..=(strip * self.height + bottom) as usize];
-            for (word, y) in words.iter_mut().zip(top..) {
-                let half = i32::from(half_widths[(y - eye.y).unsigned_abs() as usize]);
-                let (from, to) = ((middle - half).max(0), (middle + half).min(last));
-                *word |= if from <= to { (u64::MAX << from) & (u64::MAX >> (63 - to)) } else { 0 };
-            }
+            let (above, below) = words.split_at_mut((eye.y - top) as usize);
+            let fill = |(word, &half): (&mut u64, &u8)| {
+                let [from, to] = [middle - i32::from(half), middle + i32::from(half) + 1]
+                    .map(|end| end.clamp(0, last + 1));
+                *word |= (BELOW[to as usize & 127] ^ BELOW[from as usize & 127]) as u64;
+            };
+            above.iter_mut().rev().zip(&half_widths[1..]).for_each(fill);
+            below.iter_mut().zip(half_widths).for_each(fill);
         }
     }
 
@@ -184,14 +206,16 @@ impl Opacity {
         let strip = |further: usize| {
             u128::from(self.bits.get(word + further * self.height as usize).copied().unwrap_or(0))
         };
-        (strip(0) | strip(1) << 64) >> bit | (strip(2) << 64) << (64 - bit - 1) << 1
+        let half = |low: u128, high: u128| (low | high << 64) >> (bit & 63) & u128::from(u64::MAX);
+        half(strip(0), strip(1)) | half(strip(1), strip(2)) << 64
     }
 
     #[inline]
     fn paint(&self, canvas: &mut [u64], window: Window, y: i32, seen: u128) {
         let (word, bit) = locate(self.height, Cell::new(window.left, y));
-        let parts =
-            [(seen << bit) as u64, ((seen << bit) >> 64) as u64, (seen >> 1 >> (127 - bit)) as u64];
+        let [low, high] =
+            [seen as u64, (seen >> 64) as u64].map(|half| u128::from(half) << (bit & 63));
+        let parts = [low as u64, (low >> 64) as u64 | high as u64, (high >> 64) as u64];
         for (further, part) in parts.into_iter().enumerate() {
             if let Some(word) = canvas.get_mut(word + further * self.height as usize) {
                 *word |= part;
@@ -201,13 +225,20 @@ impl Opacity {
 }
 
 impl Light {
-    /// Passes the light through the row `row` cells from the eye. Returns what is seen of it.
+    /// Becomes what is left of `before` after the row `row` cells from the eye. Returns what is seen of it.
     #[inline]
-    fn cross(&mut self, window: Window, blockers: u128, row: i32, [from, to]: [i32; 2]) -> u128 {
-        let (before, count) = (self.ranges, std::mem::take(&mut self.count));
+    fn cross(
+        &mut self,
+        before: &Light,
+        window: Window,
+        blockers: u128,
+        row: i32,
+        [from, to]: [i32; 2],
+    ) -> u128 {
+        self.count = 0;
         let (near, far) = (2 * row - 1, 2 * row + 1);
         let mut seen = 0;
-        for &[mut low, high] in &before[..count] {
+        for &[mut low, high] in &before.ranges[..before.count] {
             // The cells that these lines pass through between the row's two edges.
             let first = ((low * near).min(low * far) + (1 << SLOPE_SHIFT) - 1) >> (SLOPE_SHIFT + 1);
             let last = ((high * near).max(high * far) + (1 << SLOPE_SHIFT)) >> (SLOPE_SHIFT + 1);

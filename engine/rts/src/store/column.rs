@@ -66,7 +66,9 @@ impl<T: Record> Column<T> {
         &mut self.items[index]
     }
 
-    pub fn blocks_mut(&mut self) -> impl ExactSizeIterator<Item = BlockMut<'_, T>> + Send {
+    pub fn blocks_mut(
+        &mut self,
+    ) -> impl ExactSizeIterator<Item = BlockMut<'_, T>> + DoubleEndedIterator + Send {
         self.items
             .chunks_mut(BLOCK)
             .zip(&mut self.digests)
@@ -95,7 +97,7 @@ impl<T: Record> Column<T> {
         }
     }
 
-    pub fn stale(&mut self) -> impl Iterator<Item = Stale<'_>> + Send {
+    pub fn stale(&mut self) -> impl DoubleEndedIterator<Item = Stale<'_>> + Send {
         let column: &dyn Encode = &self.items;
         let blocks = self.digests.iter_mut().enumerate().filter(|(_, digest)| digest.is_none());
         blocks.map(move |(block, digest)| Stale { column, block, digest })
@@ -114,7 +116,10 @@ impl<T: Record> Column<T> {
 impl<T> BlockMut<'_, T> {
     #[inline]
     pub fn edit(&mut self) -> &mut [T] {
-        *self.digest = None;
+        // Other threads' digests share this cache line, so it is written only once.
+        if self.digest.is_some() {
+            *self.digest = None;
+        }
         self.items
     }
 }

@@ -77,7 +77,10 @@ impl World {
             self.cache.workers.for_each(
                 blocks,
                 |(block, ((((bodies, minds), wakes), tasks), deeds))| {
-                    self.think_in_block(block * BLOCK, tasks, (bodies, minds, wakes), deeds);
+                    // The lists of neighbouring blocks share a cache line, so each grows on the stack.
+                    let mut own = std::mem::take(deeds);
+                    self.think_in_block(block * BLOCK, tasks, (bodies, minds, wakes), &mut own);
+                    *deeds = own;
                 },
             );
         }
