@@ -131,6 +131,20 @@ impl Report {
             1.6,
         );
         self.breakdowns.push(("Two threads".to_owned(), two.breakdown()));
+        // Two battles that share nothing show what this machine's second core is worth.
+        let apart = |_| {
+            let battle = || workloads::battle(100_000, 1).total();
+            std::thread::scope(|scope| {
+                [scope.spawn(battle), scope.spawn(battle)]
+                    .map(|it| it.join().expect("a battle ran"))
+            })
+        };
+        let each_ms =
+            (0..2).map(apart).map(|[a, b]| (a + b).as_secs_f64() * 500.0).fold(f64::MAX, f64::min);
+        println!(
+            "| The machine's limit: two separate battles | {each_ms:.0} ms each | one alone {one_ms:.0} ms | {:.2} | | |",
+            2.0 * one_ms / each_ms
+        );
     }
 
     fn crossing(&mut self) {

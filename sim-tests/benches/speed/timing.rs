@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use tercio::rts::{Phase, Scene};
+use tercio::rts::{Extension, Phase, Scene};
 use tercio::{Simulation, StateHash};
 
 #[derive(Default)]
@@ -17,7 +17,11 @@ pub struct Timing {
 
 impl Timing {
     /// Plays `ticks` ticks. `before` may give commands, and is timed with the tick.
-    pub fn of(mut scene: Scene, ticks: u32, mut before: impl FnMut(&mut Scene)) -> Self {
+    pub fn of<E: Extension>(
+        mut scene: Scene<E>,
+        ticks: u32,
+        mut before: impl FnMut(&mut Scene<E>),
+    ) -> Self {
         let mut timing = Self::default();
         for tick in 1..=ticks {
             timing.unit_ticks += scene.rts().view_all().unit_count() as u64;

@@ -2,18 +2,37 @@
 
 use std::time::Instant;
 
+use serde::{Deserialize, Serialize};
 use tercio::math::{Dice, Pos};
 use tercio::nav::{Cell, Ground, Workers};
 use tercio::rts::{
-    Command, Map, Order, Rules, Scene, Selection, Setup, TICK_RATE, UnitId, UnitType,
+    Command, Extension, Map, Order, Refusal, Rules, Scene, Selection, Setup, TICK_RATE, UnitId,
+    UnitType, World,
 };
-use tercio::{SeatId, Start};
+use tercio::{Game, SeatId, SetupError, Start};
 
 use crate::timing::Timing;
 
 const TICKS: u32 = Scene::BATTLE_TICKS;
 
-fn sandbox(map: Map) -> Scene {
+/// Lets a command put up a farm at once, inside the tick, as a worker's arrival would.
+#[derive(Clone, Serialize, Deserialize)]
+struct Farms;
+
+impl Extension for Farms {
+    const GAME: Game = Game::new("farms", 1);
+    type Command = Cell;
+
+    fn new(_: &mut World, _: &Start) -> Result<Self, SetupError> {
+        Ok(Self)
+    }
+
+    fn command(&mut self, world: &mut World, seat: SeatId, at: Cell) -> Result<(), Refusal> {
+        world.spawn(seat, kind("farm"), at).map(drop).ok_or(Refusal::Blocked)
+    }
+}
+
+fn sandbox(map: Map) -> Scene<Farms> {
     Scene::new(
         Setup::new(map, Rules::built_in()).sandbox(),
         &Start::new(1, TICK_RATE).with_players(2),
@@ -25,7 +44,7 @@ fn kind(name: &str) -> UnitType {
     Rules::built_in().unit_type(name).expect("it is a built-in type")
 }
 
-fn order(scene: &mut Scene, seat: SeatId, units: &[UnitId], order: Order) {
+fn order<E: Extension>(scene: &mut Scene<E>, seat: SeatId, units: &[UnitId], order: Order) {
     scene.command(seat, Command::select(Selection(0), units.iter().copied()));
     scene.command(seat, Command::order(Selection(0), order));
 }
@@ -87,23 +106,17 @@ pub fn crossing(map: &Map) -> Timing {
     let (mut points, mut scene, seat) =
         (mainland.into_iter().cycle(), sandbox(map.clone()), SeatId(0));
     let mut next = move || points.next().expect("a cycle does not end");
-    let (pikeman, farm) = (kind("pikeman"), kind("farm"));
+    let pikeman = kind("pikeman");
     let groups: Vec<_> = scene
         .rts_mut()
         .arrange(|world| (0..100).map(|_| world.spawn_group(seat, pikeman, next(), 100)).collect());
-    let mut direct = |scene: &mut Scene| {
-        let (second, tick) =
-            (scene.ticks() / u64::from(TICK_RATE), scene.ticks() % u64::from(TICK_RATE));
-        if tick % 2 == 0 {
-            order(
-                scene,
-                seat,
-                &groups[(second * 10 + tick / 2) as usize % groups.len()],
-                Order::Move(next().centre()),
-            );
-        } else if tick == 5 {
-            let at = next().centre();
-            scene.rts_mut().arrange(|world| world.spawn(seat, farm, at));
+    let mut direct = |scene: &mut Scene<Farms>| {
+        if scene.ticks().is_multiple_of(TICK_RATE.into()) {
+            let first = scene.ticks() as usize / usize::from(TICK_RATE) * 10 % groups.len();
+            for group in &groups[first..first + 10] {
+                order(scene, seat, group, Order::Move(next().centre()));
+            }
+            scene.command(seat, Command::custom(&next()));
         }
     };
     for _ in 0..10 * TICK_RATE {

@@ -106,7 +106,7 @@ impl Offset {
     /// The length.
     #[inline]
     pub fn length(self) -> Fx {
-        Fx::root(self.squared_bits())
+        Fx::quick_root(self.squared_bits())
     }
 
     /// The same direction with another length. The zero offset stays zero.

@@ -17,6 +17,7 @@ mod opening;
 mod orders;
 mod planning;
 mod production;
+mod rerouting;
 mod spawning;
 mod statuses;
 mod targeting;
@@ -24,13 +25,15 @@ mod thinking;
 mod victory;
 mod vision;
 mod walking;
+mod ways;
 
 use tercio_core::{EndReason, Issued, SeatChange};
 
 pub(crate) use combat::Blow;
-pub(crate) use planning::{GROUP_WIDTH, Request};
+pub(crate) use planning::Request;
 pub(crate) use thinking::Deed;
 pub(crate) use vision::Canvas;
+pub(crate) use ways::GROUP_WIDTH;
 
 use crate::command::Command;
 use crate::extension::Extension;

@@ -4,10 +4,8 @@
 //! one search. Routes are state: what was found, and when, does not rest on any cache.
 
 use tercio_core::{Fx, Pos};
-use tercio_nav::{Cell, Rect, Search};
 
 use super::fighting::BAFFLED_TICKS;
-use super::thinking::STRIDE;
 use crate::event::Refusal;
 use crate::ids::{MAX_SEATS, UnitId};
 use crate::space::Site;
@@ -17,16 +15,13 @@ use crate::state::{Course, Route, Stage, Task, Verb, World};
 const BUDGET: u32 = 15_000;
 const BUDGET_PER_UNIT: u32 = 1;
 /// What a request costs beside its search.
-const REQUEST_WORK: u32 = 40;
+pub(super) const REQUEST_WORK: u32 = 40;
 /// How many routes are open for joining.
 const RECENT: usize = 64;
 /// How far a unit walks to get onto a route.
 const JOIN_RANGE: Fx = Fx::from_int(24);
-/// The width, in cells, of the way that a large group looks for.
-pub(crate) const GROUP_WIDTH: u8 = 3;
-const LEAD: Fx = Fx::from_int(6);
-/// Ticks between sweeps for routes that nobody follows.
-const SWEEP_PERIOD: u32 = 64;
+/// How far ahead of a unit its way onto a route lies.
+pub(super) const LEAD: Fx = Fx::from_int(6);
 const ROUTE_NUMBERS: u32 = 1 << 20;
 
 /// A unit needs a route to within `reach` of `site`; with `rejoin`, back to that point of its own.
@@ -138,61 +133,6 @@ impl World {
         Some((number, 1))
     }
 
-    /// Swaps a group's route for one that keeps clear of corners and narrow gaps, where it would
-    /// have to go in single file, if that is hardly longer. Returns the search work done.
-    fn widen(&self, search: &mut Search, slot: usize, points: &mut Vec<Pos>) -> u32 {
-        let (ground, from, size) =
-            (&self.cache.ground, self.units.positions[slot], self.stats(slot).size);
-        let task = &self.units.wills.tasks[slot];
-        let berthing = task.in_formation && task.place == task.to;
-        let wide =
-            if berthing { 0 } else { task.spread.floor().clamp(0, GROUP_WIDTH.into()) as u8 };
-        let Some(&end) = points.last().filter(|_| wide > size && points.len() > 1) else {
-            return 0;
-        };
-        let (Some(entry), Some(exit)) =
-            (ground.nearest_fit(wide, from), ground.nearest_fit(wide, end))
-        else {
-            return 0;
-        };
-        if !(ground.connected(wide, entry, exit) && ground.connected(size, from, entry)) {
-            return 0;
-        }
-        let (mut roomy, mut part, mut work) = (Vec::new(), Vec::new(), 0);
-        for (size, start, goal) in [(size, from, entry), (wide, entry, exit), (size, exit, end)] {
-            work += ground.route(search, size, start, goal, &mut part);
-            roomy.append(&mut part);
-        }
-        let length = |points: &[Pos]| length_of(points) + from.distance(points[0]);
-        if length(&roomy) <= length(points) * Fx::ratio(27, 25) + Fx::from_int(2) {
-            *points = roomy;
-        }
-        work
-    }
-
-    /// The nearest place beside a square that a unit can get to; for anything else, or if there is none, its centre.
-    pub(super) fn doorstep(&self, from: Pos, size: u8, site: Site) -> Pos {
-        if !site.is_square() {
-            return site.centre;
-        }
-        let standoff = Fx::HALF * i32::from(size);
-        let beside = site.cells().grown(1).border().map(|cell| {
-            let outward = |along: Fx, centre: Fx| match along - centre {
-                offset if offset > site.half => centre + site.half + standoff,
-                offset if offset < -site.half => centre - site.half - standoff,
-                _ => along,
-            };
-            Pos::new(
-                outward(cell.centre().x, site.centre.x),
-                outward(cell.centre().y, site.centre.y),
-            )
-        });
-        let ground = &self.cache.ground;
-        let open =
-            beside.filter(|&place| ground.fits(size, place) && ground.connected(size, from, place));
-        open.min_by_key(|place| place.distance(from)).unwrap_or(site.centre)
-    }
-
     /// Settles what the route means for the unit's task: it may end short, or be too long to be worth it.
     fn accept(&mut self, request: &Request, number: u32, leg: usize) {
         let (slot, Some(route)) = (request.slot, self.routes.get(number)) else { return };
@@ -238,103 +178,9 @@ impl World {
             _ => self.abandon(slot, Refusal::Unreachable),
         }
     }
-
-    /// Ends the routes that a new obstacle cuts, and warns those who walk straight.
-    pub(super) fn reroute_around(&mut self, footprint: Rect) {
-        let ground = &self.cache.ground;
-        let cut = |route: &Route| {
-            let crosses = |pair: &[Pos]| {
-                may_cross(pair[0], pair[1], footprint)
-                    && !ground.clear_line(route.size, pair[0], pair[1])
-            };
-            route.points.windows(2).any(crosses)
-        };
-        let numbers: Vec<u32> =
-            self.routes.iter().filter(|(_, route)| cut(route)).map(|(number, _)| number).collect();
-        self.end_routes(&numbers);
-        self.traffic.edit().blocked.push((self.tick, footprint));
-    }
-
-    /// Ends the routes that could be shorter now that these cells are free, or that end short of their goal.
-    pub(super) fn reroute_through(&mut self, opening: Rect) {
-        let gains = |route: &Route| {
-            let (start, end) = (route.points[0], route.points[route.points.len() - 1]);
-            let length = length_of(&route.points);
-            let through = start.distance(opening.centre()) + opening.centre().distance(end);
-            through + LEAD < length || !end.is_within(route.half * 2 + LEAD / 2, route.anchor)
-        };
-        let numbers: Vec<u32> = self
-            .routes
-            .iter()
-            .filter(|(_, route)| gains(route))
-            .map(|(number, _)| number)
-            .collect();
-        self.end_routes(&numbers);
-    }
-
-    /// Followers notice at their next thought. The numbers stay unused until a sweep, so that none
-    /// finds another route under its number.
-    fn end_routes(&mut self, numbers: &[u32]) {
-        for &number in numbers {
-            self.routes.remove(number);
-            let traffic = self.traffic.edit();
-            traffic.next_route = traffic.next_route.max(number + 1);
-        }
-    }
-
-    /// Whether a building went up near this line since a walker on it can last have thought.
-    #[inline]
-    pub(super) fn was_lately_blocked(&self, from: Pos, to: Pos) -> bool {
-        self.traffic.blocked.iter().any(|&(_, footprint)| may_cross(from, to, footprint))
-    }
-
-    fn tidy_routes(&mut self) {
-        let (tick, is_old) = (self.tick, |at: u32, tick: u32| tick.saturating_sub(at) > STRIDE);
-        if self.traffic.blocked.first().is_some_and(|&(at, _)| is_old(at, tick)) {
-            self.traffic.edit().blocked.retain(|&(at, _)| !is_old(at, tick));
-        }
-        if !tick.is_multiple_of(SWEEP_PERIOD)
-            || self.traffic.next_route == 0 && self.routes.is_empty()
-        {
-            return;
-        }
-        self.with_list(
-            |world, used| {
-                for mind in world.units.wills.minds.iter().filter(|mind| mind.is_on_route()) {
-                    if used.last() != Some(&mind.route) {
-                        used.push(mind.route);
-                    }
-                }
-                used.sort_unstable();
-            },
-            Self::sweep_routes,
-        );
-    }
-
-    /// Removes the routes that nobody follows, and lets their numbers be used again.
-    fn sweep_routes(&mut self, used: &[u32]) {
-        self.for_each(
-            |world, unused| {
-                unused.extend(
-                    world
-                        .routes
-                        .iter()
-                        .map(|(number, _)| number)
-                        .filter(|number| used.binary_search(number).is_err()),
-                )
-            },
-            |world, number| drop(world.routes.remove(number as u32)),
-        );
-        // A number that someone still holds after its route ended must not be given out yet.
-        let ended = used.iter().filter(|&&number| self.routes.get(number).is_none()).max();
-        let (next, routes) = (ended.map_or(0, |number| number.saturating_add(1)), &self.routes);
-        let traffic = self.traffic.edit();
-        traffic.next_route = next;
-        traffic.recent.retain(|&number| routes.get(number).is_some());
-    }
 }
 
-fn length_of(points: &[Pos]) -> Fx {
+pub(super) fn length_of(points: &[Pos]) -> Fx {
     points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
@@ -343,14 +189,4 @@ fn is_beside(from: Pos, to: Pos, point: Pos, margin: Fx) -> bool {
     let between =
         |a: Fx, b: Fx, along: Fx| (a.min(b) - margin..=a.max(b) + margin).contains(&along);
     between(from.x, to.x, point.x) && between(from.y, to.y, point.y)
-}
-
-/// Whether the box around a line comes near enough to a footprint for the largest unit to touch it.
-#[inline]
-fn may_cross(from: Pos, to: Pos, footprint: Rect) -> bool {
-    let (from, to, near) = (Cell::of(from), Cell::of(to), footprint.grown(3));
-    from.x.max(to.x) >= near.x
-        && from.x.min(to.x) < near.right()
-        && from.y.max(to.y) >= near.y
-        && from.y.min(to.y) < near.bottom()
 }
