@@ -170,8 +170,11 @@ fn a_worker_fights_only_when_told() {
         (field.spawn(RED, "worker", 10, 10), field.spawn(BLUE, "soldier", 11, 10));
     field.wait(3);
     assert_eq!(field.wounds(soldier), 0);
-    field.order(&[worker], Order::Attack(soldier)).unwrap();
-    field.until(1, |field| field.wounds(soldier) > 0);
+    for order in [Order::Attack(soldier), Order::AttackMove(at(5, 10))] {
+        let before = field.wounds(soldier);
+        field.order(&[worker], order).unwrap();
+        field.until(2, |field| field.wounds(soldier) > before);
+    }
 }
 
 #[test]
