@@ -181,7 +181,10 @@ impl Task {
     }
 
     fn why_lobby_is_idle(&mut self) -> Option<&'static str> {
-        if self.host.players() > 0 || self.place.room.papers.is_matchmade() {
+        let has_referee = self.place.hub.games.referee_for(self.host.config().header()).is_some();
+        let visitors =
+            self.host.players() + self.host.spectators().saturating_sub(has_referee.into());
+        if visitors > 0 || self.place.room.papers.is_matchmade() {
             self.last_visited = Instant::now();
         }
         if self.opened.elapsed().as_secs() >= u64::from(self.place.hub.config.limits.lobby_seconds)

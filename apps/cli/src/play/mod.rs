@@ -143,6 +143,7 @@ pub fn narrated(
             match event {
                 Event::Joined { seat: Some(seat), .. } => flags.take_seat(client.peer_mut(), seat),
                 Event::Started => bar = turn_bar(client, out),
+                Event::Ended(_) => bar.set_message("until all players have heard the result"),
                 _ => {}
             }
             events::print(&event, client, &flags.desync_dir, out);

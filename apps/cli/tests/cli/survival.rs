@@ -85,7 +85,7 @@ fn a_killed_player_takes_its_seat_back_and_nobody_else_can() {
 #[test]
 fn the_others_play_on_when_their_host_is_killed() {
     let folder = tempfile::tempdir().unwrap();
-    let flags = "--bot --players 3 --seconds 40 --speed 25 --set host_timeout_ms=1500";
+    let flags = "--bot --players 3 --seconds 40 --speed 25 --set host_timeout_ms=1500 --set drop_timeout_ms=3000";
     let host = Server::host(folder.path(), flags);
     let mut guests = [host.join("--match m --bot --out m.tercio"), host.join("--match m --bot")];
     guests[0].until("progress");
