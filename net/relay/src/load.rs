@@ -25,8 +25,9 @@ const TURN: Duration = Duration::from_millis(100);
 const COMMAND: [u8; 12] = [0; 12];
 const HANDSHAKES_AT_ONCE: usize = 32;
 const PLAYERS_PER_SOCKET: usize = 64;
-/// The time between the starts of two matches, which spreads their turns evenly.
-const STAGGER: Duration = Duration::from_micros(3_820);
+/// The time between the starts of two matches. It spreads their turns evenly, and spares this
+/// process the bursts with which a thousand clients would set their clocks at once.
+const STAGGER: Duration = Duration::from_micros(23_820);
 /// Lateness is counted in steps of this size.
 const RESOLUTION_US: i64 = 100;
 
@@ -119,8 +120,9 @@ impl Load {
     fn spawn(&self, target: &Target, shared: &Shared, players: &mut JoinSet<()>) -> Result<()> {
         let header =
             Header::new(GAME.name(), Start::new(0, 10).with_players(self.players), Vec::new());
-        let config =
-            MatchConfig::new(header.with_limit_seconds(self.seconds.into()), Settings::default());
+        // The first match is still on when the last has played for the wanted time.
+        let seconds = u64::from(self.seconds) + (STAGGER * self.matches).as_secs();
+        let config = MatchConfig::new(header.with_limit_seconds(seconds), Settings::default());
         let (run, mut socket) = (hex(&random_bytes::<4>()), None::<Endpoint>);
         for number in
             (0..self.matches).flat_map(|number| std::iter::repeat_n(number, self.players.into()))

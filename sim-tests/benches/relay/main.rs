@@ -97,7 +97,7 @@ impl Server {
     fn load(&self, matches: u32, seconds: u32) -> (Meter, LoadReport) {
         let (mut meter, key) = (Meter::on(self), self.key.parse::<Fingerprint>().unwrap());
         // The last seconds are left out, because the first matches are ending by then.
-        let report = Load::new(matches, PLAYERS, seconds + 3).run(&self.address, key, |progress| {
+        let report = Load::new(matches, PLAYERS, seconds + 2).run(&self.address, key, |progress| {
             if progress == LoadProgress::Second && meter.cpu.len() <= seconds as usize {
                 meter.sample();
             }

@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "P", default_value_t = 8, value_parser = value_parser!(u16).range(1..=64))]
     players: u16,
 
-    /// How long each match lasts
+    /// How long all of them play together
     #[arg(long, value_name = "S", default_value_t = 30, value_parser = value_parser!(u32).range(1..=86_400))]
     seconds: u32,
 }
