@@ -2,6 +2,7 @@
 
 use tercio_core::{Angle, Fx, Offset, Pos};
 
+use super::planning::length_of;
 use super::thinking::{Actor, DeedKind, STRIDE};
 use crate::space::Site;
 use crate::state::{Course, Route, Verb};
@@ -53,31 +54,12 @@ impl Route {
 }
 
 impl Actor<'_> {
-    /// Walks to the task's place. A crowd has no room for all there, so near is enough once others
-    /// stand in the way, and the longer they do, the less near.
+    /// Walks to the task's place. One of a group first gets a berth of its own when it nears the goal.
     pub fn march(&mut self) -> Progress {
         let (task, distance) = (self.task, self.position.distance(self.task.place));
-        let spread = if task.in_formation { Fx::ZERO } else { task.spread };
-        // Near in a straight line is not near if a wall is between, except among the group's own berths.
-        let straight =
-            self.mind.course == Course::Direct || task.in_formation && self.mind.stalled > 0;
-        let pressing = self.contacts.resting_friend()
-            || self.contacts.obstacle()
-            || self.mind.stalled > STRIDE as u16;
-        let mut near_enough = if task.queued || task.verb == Verb::Idle {
-            spread.max(self.stats.radius)
-        } else {
-            THERE
-        };
-        let needs_berth = spread > Fx::ZERO && !task.queued && task.verb.is_march();
-        if pressing && straight && !needs_berth && distance <= task.spread * 3 + Fx::from_int(6) {
-            self.mind.crowded =
-                self.mind.crowded.saturating_add(if self.mind.stalled > 0 { 4 } else { 1 });
-            let impatience = Fx::ratio(self.mind.crowded.saturating_sub(4).into(), 6);
-            near_enough = spread + self.stats.radius * 2 + impatience;
-        }
-        if distance <= THERE && !needs_berth || straight && !needs_berth && distance <= near_enough
-        {
+        let needs_berth =
+            task.spread > Fx::ZERO && !task.in_formation && !task.queued && task.verb.is_march();
+        if !needs_berth && self.is_near_enough(distance) {
             return Progress::Arrived;
         }
         let pace =
@@ -95,15 +77,54 @@ impl Actor<'_> {
             // Only the tip of a corner is in the way.
             return Progress::Arrived;
         }
-        let nears = self.mind.course == Course::Direct && distance <= spread + Fx::from_int(2);
+        let nears = if self.contacts.resting_friend() {
+            task.spread * 3
+        } else {
+            task.spread + Fx::from_int(2)
+        };
         if needs_berth
             && self.deed.is_none()
-            && (nears || self.contacts.resting_friend() && distance <= spread * 3)
+            && distance <= nears
+            && self.walk_left(distance) <= nears
         {
             self.deed = Some(DeedKind::Berth);
             self.wake = self.world.tick + 1;
         }
         progress
+    }
+
+    /// Near is enough once others stand in the way, and the longer they do, the less near.
+    #[inline]
+    fn is_near_enough(&mut self, distance: Fx) -> bool {
+        let (task, mind) = (self.task, &mut *self.mind);
+        let furthest = task.spread * 3 + Fx::from_int(6);
+        if distance > furthest {
+            return false;
+        }
+        let spread = if task.in_formation { Fx::ZERO } else { task.spread };
+        let passes_by = task.queued || task.verb == Verb::Idle;
+        let mut near_enough = if passes_by { spread.max(self.stats.radius) } else { THERE };
+        if self.contacts.resting_friend()
+            || self.contacts.obstacle()
+            || mind.stalled > STRIDE as u16
+        {
+            mind.crowded = mind.crowded.saturating_add(if mind.stalled > 0 { 4 } else { 1 });
+            let impatience = Fx::ratio(mind.crowded.saturating_sub(4).into(), 6);
+            near_enough = (spread + self.stats.radius * 2 + impatience).min(furthest);
+        }
+        distance <= THERE || distance <= near_enough && self.walk_left(distance) <= near_enough
+    }
+
+    /// How far it still has to walk to a goal that is `distance` off; very far, if it knows no way yet.
+    fn walk_left(&self, distance: Fx) -> Fx {
+        if self.mind.course == Course::Direct {
+            return distance;
+        }
+        let route = self.world.routes.get(self.mind.route).filter(|_| self.mind.is_on_route());
+        match route.and_then(|route| route.points.get(usize::from(self.mind.leg)..)) {
+            Some(rest @ [next, ..]) => self.position.distance(*next) + length_of(rest),
+            _ => Fx::MAX,
+        }
     }
 
     /// Walks until the `gap` to `site` is within `reach`.

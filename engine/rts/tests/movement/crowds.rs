@@ -176,3 +176,15 @@ fn units_on_the_very_same_spot_part() {
     field.settle(&stack, 8);
     assert!(field.tightest(&stack) > 0.85, "{}", field.tightest(&stack));
 }
+
+#[test]
+fn nobody_stops_on_the_wrong_side_of_a_wall_from_the_goal() {
+    for thick in [1, 4] {
+        let mut field = Field::new(pass(36, thick, 2, 3));
+        field.spawn(0, "archer", 40, 33, 30);
+        let army = field.spawn(0, "pikeman", 150, 28, 41);
+        field.send(&army, 38 + thick, 40);
+        field.settle(&army, 100);
+        assert!(field.positions(&army).iter().all(|at| at.x > Fx::from_int(36)), "{thick}");
+    }
+}
