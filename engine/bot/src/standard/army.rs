@@ -26,6 +26,8 @@ const NEIGHBOURHOOD: i32 = 66;
 const HORDE: usize = 60;
 /// Until this tick, a rival that began with an army may be marching too.
 const OPENING: u32 = 90 * SECOND;
+/// A group this large is only ever ordered whole.
+const LEGION: usize = 1000;
 const SEARCH_PARTIES: usize = 6;
 
 #[derive(Default)]
@@ -234,7 +236,13 @@ impl Army {
             }
         };
         let units: Vec<_> = pieces.iter().filter(is_needed).map(|it| it.id).collect();
-        if hands.order_group(group, &units, &[order]) {
+        let is_given = if pieces.len() < LEGION {
+            hands.order_group(group, &units, &[order])
+        } else {
+            let all: Vec<_> = pieces.iter().map(|it| it.id).collect();
+            units.len() > all.len() / 8 && hands.order_legion(group, &all, order)
+        };
+        if is_given {
             *last = Some((order, picture.now));
         }
     }

@@ -89,6 +89,27 @@ impl Hands {
         true
     }
 
+    /// Orders a very large group, whose ids would be costly to send again once deaths have scattered
+    /// them. A stored selection sheds its dead by itself, so one that holds most of them is used.
+    pub(super) fn order_legion(&mut self, group: Group, units: &[UnitId], order: Order) -> bool {
+        let holds_most = |stored: &Vec<UnitId>| {
+            let stored: BTreeSet<_> = stored.iter().collect();
+            units.iter().filter(|id| stored.contains(id)).count() >= units.len() / 4 * 3
+        };
+        let source = [group, Group::Squad, Group::Reserve]
+            .into_iter()
+            .find(|&it| holds_most(&self.groups[it as usize]));
+        let Some(source) = source.filter(|_| self.can_give(2)) else {
+            return self.order_group(group, units, &[order]);
+        };
+        let (from, to) = (Selection(source as u8), Selection(group as u8));
+        if from != to {
+            self.give(Command::CopySelection { from, to, add: false });
+            self.groups[group as usize] = self.groups[source as usize].clone();
+        }
+        self.give(Command::order(to, order))
+    }
+
     pub(super) fn order(&mut self, units: &[UnitId], orders: &[Order]) -> bool {
         let is_given = self.order_group(Group::Passing, units, orders);
         if is_given {

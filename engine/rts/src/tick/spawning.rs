@@ -238,15 +238,28 @@ impl World {
         let place_of = |cell: Cell| first + Offset::from_ints(cell.x, cell.y);
         let (mut spots, size) = (Vec::new(), i32::from(stats.size));
         let mut seen = BTreeSet::from([(0, 0)]);
-        let mut frontier = BinaryHeap::from([Reverse((self.precedence(at, first), 0, 0))]);
-        while let Some(Reverse((_, x, y))) = frontier.pop().filter(|_| spots.len() < count) {
+        let mut frontier = BinaryHeap::from([Reverse((0, self.precedence(at, first), 0, 0, 0))]);
+        while let Some(Reverse((_, _, x, y, steps))) =
+            frontier.pop().filter(|_| spots.len() < count)
+        {
             if x % size == 0 && y % size == 0 && !is_taken(place_of(Cell::new(x, y))) {
                 spots.push(place_of(Cell::new(x, y)));
             }
             for (x, y) in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
                 let place = place_of(Cell::new(x, y));
                 if fits(place) && seen.insert((x, y)) {
-                    frontier.push(Reverse((self.precedence(at, place), x, y)));
+                    // In the open the straight line decides; behind a wall, the way round it.
+                    let (precedence, roundabout) = (
+                        self.precedence(at, place),
+                        i64::from((steps - 1_i32).clamp(0, 1 << 15)).pow(2) << 31,
+                    );
+                    frontier.push(Reverse((
+                        precedence.0.max(roundabout),
+                        precedence,
+                        x,
+                        y,
+                        steps + 1,
+                    )));
                 }
             }
         }
