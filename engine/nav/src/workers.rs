@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 
 /// Slots in a block: the unit in which columns are shared among threads and hashed.
 pub const BLOCK: usize = 4096;
@@ -47,9 +47,9 @@ impl Workers {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         levels.extend(
             [
-                best.as_sse2().map(Simd::level),
-                best.as_sse4_2().map(Simd::level),
-                best.as_avx2().map(Simd::level),
+                best.as_sse2().map(fearless_simd::Simd::level),
+                best.as_sse4_2().map(fearless_simd::Simd::level),
+                best.as_avx2().map(fearless_simd::Simd::level),
             ]
             .into_iter()
             .flatten(),
