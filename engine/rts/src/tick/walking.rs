@@ -14,9 +14,12 @@ const THERE: Fx = Fx::ratio(1, 16);
 const LOOK_AHEAD: Fx = Fx::from_int(6);
 /// Within this distance of a turn, a walker tries to cut the corner.
 const CORNER: Fx = Fx::from_int(12);
-/// A walker gives up after getting no nearer for this long: against enemies or firm friends, and at all.
-const BLOCKED_TICKS: u16 = 15 * SECOND as u16;
-const JAMMED_TICKS: u16 = 90 * SECOND as u16;
+/// A walker gives up after getting no nearer for this long.
+const PATIENCE: u16 = 15 * SECOND as u16;
+/// Beyond this, waiting behind friends who also walk counts only once in `QUEUE_PERIOD` ticks, so
+/// that the queue for a gap is given over ten minutes.
+const QUEUE_GRACE: u16 = 5 * SECOND as u16;
+const QUEUE_PERIOD: u32 = 64;
 /// The furthest that a walker veers, in twelfths of a turn.
 const MOST_VEER: u8 = 4;
 /// Within this distance of its foe, a unit goes round the friends who queue in front of it.
@@ -170,7 +173,7 @@ impl Actor<'_> {
 
     /// Asking again and again without getting anywhere counts as being stuck. Waiting for an answer does not.
     fn ask_the_way(&mut self, journey: &Journey, rejoin: Option<Pos>) -> Progress {
-        if self.mind.course != Course::Waiting && self.mind.stalled >= JAMMED_TICKS {
+        if self.mind.course != Course::Waiting && self.mind.stalled >= PATIENCE {
             return Progress::Stuck;
         }
         self.mind.stalled =
@@ -276,12 +279,18 @@ impl Actor<'_> {
             mind.best = left;
         } else if left <= mind.best - pace / 2 {
             (mind.best, mind.stalled) = (left, 0);
-        } else {
+        } else if mind.stalled < QUEUE_GRACE
+            || !self.contacts.walking_friend()
+            || self.contacts.obstacle()
+        {
             mind.stalled =
                 mind.stalled.saturating_add(if mind.veer > 0 { STRIDE / 2 } else { STRIDE } as u16);
+        } else {
+            mind.stalled =
+                mind.stalled.saturating_add(u16::from(self.world.tick % QUEUE_PERIOD < STRIDE));
         }
         let (blocked, stalled) = (self.contacts.obstacle(), mind.stalled);
-        if stalled >= JAMMED_TICKS || blocked && stalled >= BLOCKED_TICKS {
+        if stalled >= PATIENCE {
             return Progress::Stuck;
         }
         let way = self.veer(way, length, left);

@@ -173,3 +173,20 @@ fn a_unit_that_reverses_in_a_tight_gap_between_buildings_gets_out() {
         assert_at_most(field.furthest(&unit, 12, 12), 0.1, name);
     }
 }
+
+#[test]
+fn nobody_gives_up_in_a_long_queue_for_a_gap() {
+    for (thick, y) in [(4, 24), (2, 21), (7, 26)] {
+        let mut field = Field::new(pass(36, thick, y, 1));
+        let (west, east) =
+            (field.spawn(0, "pikeman", 100, 12, 24), field.spawn(0, "archer", 100, 68, 24));
+        field.send(&west, 68, 24);
+        field.send(&east, 12, 24);
+        field.settle(&[&west[..], &east[..]].concat(), 240);
+        assert_at_most(
+            field.furthest(&west, 68, 24).max(field.furthest(&east, 12, 24)),
+            10.0,
+            thick,
+        );
+    }
+}
