@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use indicatif::{DecimalBytes, HumanCount};
-use tercio::net::Report;
+use serde_json::{Value, json};
+use tercio::net::{DesyncReport, Report};
 use tercio::{Occupant, Outcome, Start};
 
 use crate::text;
@@ -61,4 +62,16 @@ pub fn peers(reports: &[Report]) -> String {
         ]
     };
     text::table(&header, &reports.iter().map(row).collect::<Vec<_>>())
+}
+
+/// The JSON line for a desync.
+pub fn desync(report: &DesyncReport) -> Value {
+    json!({
+        "event": "desync",
+        "turn": report.turn(),
+        "player": report.player(),
+        "decided": report.is_decided(),
+        "fields": report.fields().iter().map(|field| field.path()).collect::<Vec<_>>(),
+        "differences": report.fields(),
+    })
 }

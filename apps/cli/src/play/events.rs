@@ -153,15 +153,8 @@ fn desync(
         ));
         Vec::new()
     });
-    let record = json!({
-        "event": "desync",
-        "turn": report.turn(),
-        "player": report.player(),
-        "decided": report.is_decided(),
-        "fields": report.fields().iter().map(|field| field.path()).collect::<Vec<_>>(),
-        "differences": report.fields(),
-        "files": saved.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
-    });
+    let mut record = crate::report::desync(report);
+    record["files"] = saved.iter().map(|path| path.to_string_lossy()).collect();
     let saved: String =
         saved.iter().map(|path| format!("\n  saved {}", text::path(path))).collect();
     (record, format!("Desync: {report}{saved}"))

@@ -73,14 +73,7 @@ fn print_desyncs<G: GameLoop>(lab: &Lab<G>, peers: &[NodeId], out: &Output) {
         if let Event::Desync(report) = event
             && told.insert((report.turn(), report.player()))
         {
-            let record = json!({
-                "event": "desync",
-                "turn": report.turn(),
-                "player": report.player(),
-                "decided": report.is_decided(),
-                "fields": report.fields().iter().map(|field| field.path()).collect::<Vec<_>>(),
-                "differences": report.fields(),
-            });
+            let record = crate::report::desync(report);
             out.emit(&record, || format!("Desync: {report}\n"));
         }
     }
