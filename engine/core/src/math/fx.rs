@@ -153,7 +153,7 @@ impl Fx {
         Fx::saturate((below + (square - below * below > below) as u64) as i64)
     }
 
-    /// The same as [`root`](Self::root), in a third of the time. The processor's square root only
+    /// The same as [`root`](Self::root), with no integer division. The processor's square root only
     /// gives a guess: integers check it, so no float decides the result.
     #[inline]
     pub(super) fn quick_root(square: u64) -> Fx {
