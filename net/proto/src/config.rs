@@ -33,6 +33,20 @@ pub enum Late {
     Wait,
 }
 
+/// What a player's client shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SyncMode {
+    /// Confirmed turns.
+    #[default]
+    Lockstep,
+    /// Predicted ticks, which it corrects when the confirmed turns differ.
+    Rollback,
+    /// A referee's updates of the state.
+    State,
+}
+
 /// The rules of the protocol for one match. They are the same on every peer. Start from
 /// [`Settings::default`] and change fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +57,10 @@ pub struct Settings {
     pub topology: Topology,
     /// What a relay does about a late player. A mesh always waits.
     pub late: Late,
+    /// What a player's client shows.
+    pub sync: SyncMode,
+    /// How many ticks rollback may run on a guess before it waits. Default 12.
+    pub window_ticks: u32,
     /// Thousandths of a game second per real second, at the start. Default 1,000.
     pub speed_permille: u32,
     /// A fixed input delay in ticks. By default it adapts to the links.
@@ -93,6 +111,8 @@ impl Default for Settings {
         Self {
             topology: Topology::Relay,
             late: Late::Merge,
+            sync: SyncMode::Lockstep,
+            window_ticks: 12,
             speed_permille: 1_000,
             delay_ticks: None,
             max_age_ms: None,
@@ -122,6 +142,8 @@ impl Settings {
     pub const SPEEDS: RangeInclusive<u32> = 10..=1_000_000;
     /// The longest input delay, in ticks.
     pub const MAX_DELAY_TICKS: u32 = 240;
+    /// The widest rollback window, in ticks.
+    pub const MAX_WINDOW_TICKS: u32 = 120;
 
     pub(crate) fn is_mesh(&self) -> bool {
         self.topology == Topology::Mesh
@@ -137,6 +159,7 @@ impl Settings {
         let ranges = [
             ("speed_permille", self.speed_permille, Self::SPEEDS),
             ("delay_ticks", self.delay_ticks.unwrap_or(0), 0..=Self::MAX_DELAY_TICKS),
+            ("window_ticks", self.window_ticks, 0..=Self::MAX_WINDOW_TICKS),
             ("max_age_ms", self.max_age_ms.unwrap_or(1), 1..=HOUR_MS),
             ("hash_interval", self.hash_interval, 1..=100),
             ("broadcast_delay_ms", self.broadcast_delay_ms, 0..=HOUR_MS),

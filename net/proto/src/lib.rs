@@ -22,7 +22,7 @@ mod verdict;
 mod wire;
 
 pub use client::{Client, PeerAccess};
-pub use config::{Charter, ConfigError, Late, Limits, MatchConfig, Settings, Topology};
+pub use config::{Charter, ConfigError, Late, Limits, MatchConfig, Settings, SyncMode, Topology};
 pub use desync::{DesyncReport, DesyncStates, Field};
 pub use driver::{
     Action, ConnId, Identity, Input, MAX_DATAGRAM, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST,

@@ -90,7 +90,7 @@ pub mod lab {
     };
     pub use tercio_proto::{
         Answer, Client, ConfigError, Ending, Event, Late, MatchConfig, Peer, Record, Report,
-        Request, Settings, Step, Time, Topology,
+        Request, Settings, Step, SyncMode, Time, Topology,
     };
 }
 

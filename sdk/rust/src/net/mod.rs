@@ -18,7 +18,7 @@ pub use peer::{Peer, list_matches};
 pub use tercio_proto::{
     Answer, Charter, CommandId, ConfigError, DesyncReport, DesyncStates, Ending, Event, Failure,
     Field, Label, Late, Limits, Lobby, LobbySeat, MatchConfig, Report, Request, Settings, Step,
-    SubmitError, Topology, Verdict,
+    SubmitError, SyncMode, Topology, Verdict,
 };
 pub use tercio_quic::door::Listing;
 pub use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, Trust};
