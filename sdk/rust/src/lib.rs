@@ -12,6 +12,7 @@
 //! | `quic` | Hosting and joining matches over QUIC |
 //! | `relay` | The relay server as a library |
 //! | `rts` | The built-in RTS and its bot |
+//! | `arena` | A small action game and its bot, as a sample |
 //! | `lab` | Matches in virtual time, over simulated links |
 
 // Every item is re-exported by name: what this crate lists is the whole public surface.
@@ -64,6 +65,14 @@ pub mod rts {
         Rules, Scenario, ScenarioRun, Scene, Selection, Setup, Standard, Stat, Stats, TICK_RATE,
         Tally, Target, Tile, UnitId, UnitRules, UnitSet, UnitType, UnitView, View, WaveRules,
         World,
+    };
+}
+
+/// A small 60 Hz action game: the sample of held inputs, rollback and state sync.
+#[cfg(feature = "arena")]
+pub mod arena {
+    pub use tercio_arena::{
+        Arena, Bot, Command, Event, Fighter, Life, Pillar, Rocket, Setup, Stick, TICK_RATE, Weapon,
     };
 }
 

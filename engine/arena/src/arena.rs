@@ -1,0 +1,242 @@
+//! The state of the game, and its tick.
+
+use serde::{Deserialize, Serialize};
+use tercio_core::{
+    Angle, Dice, Game, Occupant, Outcome, SeatChange, SeatId, SetupError, Simulation, Start, Tick,
+};
+
+use crate::controls::{Command, Stick, Weapon};
+use crate::event::Event;
+use crate::fighter::{Fighter, Life};
+use crate::history::History;
+use crate::rocket::Rocket;
+use crate::score::{self, Verdict};
+use crate::setup::Setup;
+use crate::weapons::{self, Blow};
+
+/// Ticks in a second.
+pub const TICK_RATE: u16 = 60;
+
+const MAX_SEATS: usize = 64;
+const RESPAWN_TICKS: u64 = 90;
+
+/// The whole game.
+///
+/// ```
+/// use tercio_arena::{Arena, Setup, Stick, TICK_RATE};
+/// use tercio_core::{Angle, Simulation, Start, Tick};
+///
+/// let setup = Setup::default();
+/// let mut arena = Arena::new(&setup, &Start::new(7, TICK_RATE).with_players(2))?;
+/// let before = arena.fighters()[0].pos;
+///
+/// let sticks = [Stick::towards(Angle::ZERO), Stick::default()];
+/// arena.step(&mut Tick::new(0, &setup, &mut Vec::new()).with_inputs(&sticks));
+/// assert!(arena.fighters()[0].pos.x > before.x);
+/// # Ok::<(), tercio_core::SetupError>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Arena {
+    fighters: Vec<Fighter>,
+    rockets: Vec<Rocket>,
+    history: History,
+    dice: Dice,
+    verdict: Option<Verdict>,
+}
+
+impl Simulation for Arena {
+    const GAME: Game = Game::new("arena", 1);
+    type Setup = Setup;
+    type Command = Command;
+    type Input = Stick;
+    type Event = Event;
+
+    fn new(setup: &Setup, start: &Start) -> Result<Self, SetupError> {
+        setup.validate()?;
+        let seats = start.seats();
+        if seats.len() > MAX_SEATS {
+            return Err(SetupError::new(format!("an arena has at most {MAX_SEATS} seats")));
+        }
+        let fighters = (0..).zip(seats).map(|(number, seat)| {
+            let mut fighter = Fighter::default();
+            (fighter.seat, fighter.team) = (SeatId(number), seat.team());
+            if seat.occupant() != Occupant::Empty {
+                let bearing = Angle::HALF + Angle::turns(number.into(), seats.len() as i32);
+                fighter.enter(bearing, 0, setup);
+            }
+            fighter
+        });
+        Ok(Self {
+            fighters: fighters.collect(),
+            rockets: Vec::new(),
+            history: History::new(seats.len()),
+            dice: Dice::new(start.seed(), 0),
+            verdict: None,
+        })
+    }
+
+    /// Blows are gathered first and landed last, so two fighters can fell each other.
+    fn step(&mut self, tick: &mut Tick<'_, Self>) {
+        if self.verdict.is_some() {
+            return;
+        }
+        let mut blows = Vec::new();
+        self.come_and_go(tick);
+        self.history.record(tick.number(), &self.fighters);
+        self.finish_strikes(tick, &mut blows);
+        self.begin_attacks(tick, &mut blows);
+        for fighter in &mut self.fighters {
+            fighter.run(tick.input(fighter.seat), tick.setup());
+        }
+        self.fly_rockets(tick, &mut blows);
+        self.land(blows, tick);
+    }
+
+    fn outcome(&self) -> Outcome {
+        score::outcome(&self.fighters, self.verdict)
+    }
+
+    fn is_over(&self) -> bool {
+        self.verdict.is_some()
+    }
+
+    /// A snapshot may come from a stranger. These are the things that `step` indexes by.
+    fn restore(&mut self, _: &Setup) -> Result<(), SetupError> {
+        let seats = self.fighters.len();
+        let is_sound = seats <= MAX_SEATS
+            && self.history.suits(seats)
+            && self.fighters.iter().enumerate().all(|(index, it)| it.seat.index() == index)
+            && self.rockets.iter().all(|rocket| rocket.owner.index() < seats);
+        is_sound.then_some(()).ok_or_else(|| SetupError::new("the arena's seats do not add up"))
+    }
+}
+
+impl Arena {
+    /// One fighter for each seat, in order.
+    pub fn fighters(&self) -> &[Fighter] {
+        &self.fighters
+    }
+
+    /// The fighters, to set a scene or to try out a desync.
+    pub fn fighters_mut(&mut self) -> &mut [Fighter] {
+        &mut self.fighters
+    }
+
+    /// The rockets in flight.
+    pub fn rockets(&self) -> &[Rocket] {
+        &self.rockets
+    }
+
+    fn come_and_go(&mut self, tick: &mut Tick<'_, Self>) {
+        let now = tick.number();
+        for change in tick.seat_changes() {
+            let (seat, life) = match *change {
+                SeatChange::Joined(seat) => (seat, Life::Dead(now)),
+                SeatChange::Left(seat) => (seat, Life::Absent),
+                _ => continue,
+            };
+            if let Some(fighter) = self.fighters.get_mut(seat.index()) {
+                fighter.reset(life);
+            }
+        }
+        if tick.seat_changes().iter().any(|change| matches!(change, SeatChange::Left(_))) {
+            self.verdict = score::by_default(&self.fighters);
+        }
+        for fighter in &mut self.fighters {
+            if matches!(fighter.life, Life::Dead(until) if until <= now) {
+                fighter.enter(Angle::from_bits(self.dice.next_u32() as u16), now, tick.setup());
+                tick.emit(Event::Respawned(fighter.seat));
+            }
+        }
+    }
+
+    fn finish_strikes(&mut self, tick: &mut Tick<'_, Self>, blows: &mut Vec<Blow>) {
+        for striker in self.fighters.iter().filter(|fighter| fighter.wind_up == 1) {
+            tick.emit(Event::Struck(striker.seat));
+            blows.extend(weapons::strike(striker, &self.fighters));
+        }
+        for fighter in &mut self.fighters {
+            fighter.wind_up = fighter.wind_up.saturating_sub(1);
+            fighter.cooldown = fighter.cooldown.saturating_sub(1);
+        }
+    }
+
+    fn begin_attacks(&mut self, tick: &mut Tick<'_, Self>, blows: &mut Vec<Blow>) {
+        let (now, setup) = (tick.number(), tick.setup());
+        for issued in tick.commands() {
+            let (seat, Command { weapon, aim }) = (issued.seat(), *issued.command());
+            let Some(fighter) = self.fighters.get_mut(seat.index()) else { continue };
+            if !fighter.is_alive() || fighter.cooldown > 0 || tick.input(seat).block {
+                continue;
+            }
+            (fighter.aim, fighter.cooldown) = (aim, weapon.cooldown_ticks());
+            match weapon {
+                Weapon::Strike => {
+                    fighter.wind_up = Fighter::WIND_UP_TICKS;
+                    tick.emit(Event::WoundUp(seat));
+                }
+                Weapon::Rocket => {
+                    self.rockets.push(Rocket::from(fighter, now));
+                    tick.emit(Event::Launched(seat));
+                }
+                Weapon::Shot => {
+                    let earliest = now.saturating_sub(setup.max_rewind_ticks.into());
+                    let (shooter, seen) = (*fighter, issued.seen_tick().clamp(earliest, now));
+                    let (to, hits) =
+                        weapons::shot(&shooter, seen, &self.fighters, &self.history, setup);
+                    blows.extend(hits);
+                    tick.emit(Event::Shot { by: seat, from: shooter.pos, to });
+                }
+            }
+        }
+    }
+
+    fn fly_rockets(&mut self, tick: &mut Tick<'_, Self>, blows: &mut Vec<Blow>) {
+        self.rockets.retain_mut(|rocket| {
+            rocket.pos += rocket.velocity;
+            let has_struck = rocket.has_struck(&self.fighters, tick.setup());
+            if has_struck {
+                tick.emit(Event::Burst(rocket.pos));
+                blows.extend(weapons::blast(rocket, &self.fighters));
+            }
+            !has_struck
+        });
+    }
+
+    fn land(&mut self, mut blows: Vec<Blow>, tick: &mut Tick<'_, Self>) {
+        blows.retain(|blow| {
+            let Blow { by, target, weapon, push } = *blow;
+            let victim = &mut self.fighters[target.index()];
+            if weapon == Weapon::Strike && victim.is_blocking && victim.wind_up == 0 {
+                tick.emit(Event::Blocked(target));
+                return false;
+            }
+            let (least, most) = blow.damage_range();
+            let damage = self.dice.between(least, most) as u8;
+            victim.health = victim.health.saturating_sub(damage);
+            victim.velocity += push;
+            tick.emit(Event::Hit { by, target, weapon, damage });
+            true
+        });
+        for blow in &blows {
+            self.bury_if_felled(blow.target, &blows, tick);
+        }
+    }
+
+    /// Everyone who hit the victim in its last tick gets the kill.
+    fn bury_if_felled(&mut self, seat: SeatId, blows: &[Blow], tick: &mut Tick<'_, Self>) {
+        let victim = &mut self.fighters[seat.index()];
+        if victim.health > 0 || !victim.is_alive() {
+            return;
+        }
+        victim.reset(Life::Dead(tick.number().saturating_add(RESPAWN_TICKS)));
+        victim.deaths = victim.deaths.saturating_add(1);
+        tick.emit(Event::Died(seat));
+        for fighter in &mut self.fighters {
+            if blows.iter().any(|blow| (blow.by, blow.target) == (fighter.seat, seat)) {
+                fighter.kills = fighter.kills.saturating_add(1);
+            }
+        }
+        self.verdict = score::by_kills(&self.fighters, tick.setup().kills_to_win).or(self.verdict);
+    }
+}

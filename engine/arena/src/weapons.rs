@@ -1,0 +1,98 @@
+//! Whom each weapon hits. Nothing here changes a fighter, so no seat's attack comes first.
+
+use tercio_core::{Fx, Offset, Pos, SeatId};
+
+use crate::controls::Weapon;
+use crate::fighter::{Fighter, Life};
+use crate::history::History;
+use crate::rocket::Rocket;
+use crate::setup::{Setup, ray_meets};
+
+/// A strike covers this many degrees on each side of its aim.
+const STRIKE_ARC: Fx = Fx::from_int(60);
+const SHOT_RANGE: Fx = Fx::from_int(40);
+
+/// A blow that will land at the end of the tick.
+pub(crate) struct Blow {
+    pub(crate) by: SeatId,
+    pub(crate) target: SeatId,
+    pub(crate) weapon: Weapon,
+    /// Added to the target's velocity.
+    pub(crate) push: Offset,
+}
+
+impl Blow {
+    fn new(by: &Fighter, target: &Fighter, weapon: Weapon, push: Offset) -> Self {
+        Self { by: by.seat, target: target.seat, weapon, push }
+    }
+
+    /// The least and the most damage that the dice can give it.
+    pub(crate) fn damage_range(&self) -> (i32, i32) {
+        match self.weapon {
+            Weapon::Strike => (30, 40),
+            Weapon::Shot => (8, 12),
+            Weapon::Rocket => (25, 35),
+        }
+    }
+}
+
+/// A strike hits every enemy in front of the striker.
+pub(crate) fn strike<'a>(
+    striker: &'a Fighter,
+    fighters: &'a [Fighter],
+) -> impl Iterator<Item = Blow> + 'a {
+    let is_in_front = |target: &Fighter| {
+        striker.pos.is_within(Fighter::RADIUS, target.pos)
+            || (target.pos - striker.pos).angle().between(striker.aim).to_degrees() <= STRIKE_ARC
+    };
+    let push = Offset::polar(striker.aim, Fx::ratio(1, 5));
+    enemies_near(striker, striker.pos, Fighter::REACH, fighters)
+        .filter(move |target| is_in_front(target))
+        .map(move |target| Blow::new(striker, target, Weapon::Strike, push))
+}
+
+/// A shot hits the first enemy in its line, with everyone where the shooter saw them after `seen`
+/// ticks. Returns where it ends, and its blows: two enemies in the very same place share it.
+pub(crate) fn shot(
+    shooter: &Fighter,
+    seen: u64,
+    fighters: &[Fighter],
+    history: &History,
+    setup: &Setup,
+) -> (Pos, Vec<Blow>) {
+    let direction = Offset::polar(shooter.aim, Fx::ONE);
+    let distance_to = |target: &Fighter| {
+        // Whoever has fallen and come back since then is not the body that the shooter saw.
+        let was_there = matches!(target.life, Life::Alive(since) if since <= seen);
+        let place = history.place(target.seat, seen);
+        ray_meets(shooter.pos, direction, place, Fighter::RADIUS)
+            .filter(|_| was_there && shooter.is_enemy_of(target))
+    };
+    let length = (fighters.iter().filter_map(distance_to))
+        .chain(setup.first_pillar(shooter.pos, direction))
+        .fold(SHOT_RANGE, Fx::min);
+    let blows = (fighters.iter().filter(|target| distance_to(target) == Some(length)))
+        .map(|target| Blow::new(shooter, target, Weapon::Shot, Offset::ZERO));
+    (shooter.pos + direction * length, blows.collect())
+}
+
+/// A blast hits every enemy near it, and throws them outward.
+pub(crate) fn blast<'a>(
+    rocket: &'a Rocket,
+    fighters: &'a [Fighter],
+) -> impl Iterator<Item = Blow> + 'a {
+    let owner = &fighters[rocket.owner.index()];
+    enemies_near(owner, rocket.pos, Rocket::BLAST, fighters).map(move |target| {
+        let push = (target.pos - rocket.pos).with_length(Fx::ratio(1, 4));
+        Blow::new(owner, target, Weapon::Rocket, push)
+    })
+}
+
+fn enemies_near<'a>(
+    attacker: &'a Fighter,
+    centre: Pos,
+    reach: Fx,
+    fighters: &'a [Fighter],
+) -> impl Iterator<Item = &'a Fighter> {
+    fighters.iter().filter(move |it| attacker.is_enemy_of(it) && centre.is_within(reach, it.pos))
+}
