@@ -2,17 +2,14 @@
 
 use std::fmt;
 
-use tercio_core::{
-    EndReason, Entry, Envelope, Header, Occupant, Outcome, Runner, SeatId, SetupError, StateHash,
-    Turn, encode,
-};
+use tercio_core::{Header, Occupant, Offline, Outcome, SeatId, SetupError, StateHash, Turn};
 use tercio_rts::{Command, Event, Extension, Rts, Standard};
 
 use crate::{Bot, StandardBot};
 
 /// A match among bots and the caller, stepped a turn at a time as fast as it is asked.
 ///
-/// It seals turns as a relay would, so they can be recorded as a replay. A command runs in the next turn.
+/// It is an [`Offline`] match with seats for bots. A command runs in the next turn.
 ///
 /// ```
 /// use tercio_bot::Skirmish;
@@ -26,19 +23,9 @@ use crate::{Bot, StandardBot};
 /// # Ok::<(), tercio_core::SetupError>(())
 /// ```
 pub struct Skirmish<E: Extension = Standard> {
-    runner: Runner<Rts<E>>,
-    turn_limit: Option<u64>,
-    seats: Vec<Place>,
-    /// What the next turn will hold.
-    entries: Vec<Entry>,
+    game: Offline<Rts<E>>,
+    bots: Vec<Option<Box<dyn Bot>>>,
     scratch: Vec<Command>,
-    is_over: bool,
-}
-
-#[derive(Default)]
-struct Place {
-    bot: Option<Box<dyn Bot>>,
-    commands: u64,
 }
 
 impl<E: Extension> Skirmish<E> {
@@ -48,26 +35,16 @@ impl<E: Extension> Skirmish<E> {
     /// When the header is of another game, or the RTS refuses its setup.
     pub fn new(header: &Header) -> Result<Self, SetupError> {
         Ok(Skirmish {
-            runner: Runner::new(header)?,
-            turn_limit: header.turn_limit(),
-            seats: header.start().seats().iter().map(|_| Place::default()).collect(),
-            entries: Vec::new(),
+            game: Offline::new(header)?,
+            bots: header.start().seats().iter().map(|_| None).collect(),
             scratch: Vec::new(),
-            is_over: false,
         })
     }
 
     /// Runs the turns of a saved game, to go on after them. Call it before the first [`step`](Self::step).
     #[must_use]
     pub fn resuming(mut self, turns: &[Turn]) -> Self {
-        for turn in turns {
-            self.runner.run_turn(turn);
-            for envelope in turn.commands() {
-                if let Some(place) = self.seats.get_mut(envelope.sender().index()) {
-                    place.commands = envelope.sequence().saturating_add(1);
-                }
-            }
-        }
+        self.game = self.game.resuming(turns);
         self
     }
 
@@ -77,17 +54,17 @@ impl<E: Extension> Skirmish<E> {
     /// If the match has no such seat.
     #[must_use]
     pub fn with_bot(mut self, seat: SeatId, bot: impl Bot + 'static) -> Self {
-        self.seats[seat.index()].bot = Some(Box::new(bot));
+        self.bots[seat.index()] = Some(Box::new(bot));
         self
     }
 
     /// Gives a [`StandardBot`] to each seat that is not empty and has no bot yet.
     #[must_use]
     pub fn with_standard_bots(mut self) -> Self {
-        let start = self.runner.start();
-        for (place, seat) in self.seats.iter_mut().zip(start.seats()) {
-            if place.bot.is_none() && seat.occupant() != Occupant::Empty {
-                place.bot = Some(Box::new(StandardBot::new(start.seed())));
+        let start = self.game.runner().start();
+        for (bot, seat) in self.bots.iter_mut().zip(start.seats()) {
+            if bot.is_none() && seat.occupant() != Occupant::Empty {
+                *bot = Some(Box::new(StandardBot::new(start.seed())));
             }
         }
         self
@@ -95,29 +72,15 @@ impl<E: Extension> Skirmish<E> {
 
     /// Gives a command for the next turn. One for a seat that does not exist does nothing.
     pub fn command(&mut self, seat: SeatId, command: &Command) {
-        if let Some(place) = self.seats.get_mut(seat.index()) {
-            self.entries.push(Entry::Command(Envelope::new(seat, place.commands, encode(command))));
-            place.commands += 1;
-        }
+        self.game.command(seat, command);
     }
 
     /// Lets the bots think, and runs a turn. Returns that turn, or `None` once the match is over.
     pub fn step(&mut self) -> Option<Turn> {
-        if self.is_over {
-            return None;
-        }
-        let number = self.runner.turns();
-        let end = if self.runner.is_over() {
-            self.runner.outcome().end()
-        } else {
+        if self.game.is_playing() {
             self.ask_bots();
-            self.turn_limit.is_some_and(|limit| number + 1 >= limit).then_some(EndReason::TimeLimit)
-        };
-        self.entries.extend(end.map(Entry::End));
-        self.is_over = end.is_some();
-        let turn = Turn::new(number, std::mem::take(&mut self.entries));
-        self.runner.run_turn(&turn);
-        Some(turn)
+        }
+        self.game.step()
     }
 
     /// Steps to the end. Give the header a time limit unless the match is sure to have one.
@@ -128,43 +91,40 @@ impl<E: Extension> Skirmish<E> {
 
     /// The game as it stands.
     pub fn game(&self) -> &Rts<E> {
-        self.runner.state()
+        self.game.runner().state()
     }
 
     /// Takes the events of the last turn.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
-        self.runner.drain_events()
+        self.game.drain_events()
     }
 
     /// The outcome so far.
     pub fn outcome(&self) -> Outcome {
-        self.runner.outcome()
+        self.game.runner().outcome()
     }
 
     /// The hash of the game as it stands.
     pub fn hash(&mut self) -> StateHash {
-        self.runner.hash()
+        self.game.hash()
     }
 
     /// How many turns have run.
     pub fn turns(&self) -> u64 {
-        self.runner.turns()
+        self.game.runner().turns()
     }
 
     /// How many commands a seat has given.
     pub fn commands_given(&self, seat: SeatId) -> u64 {
-        self.seats.get(seat.index()).map_or(0, |place| place.commands)
+        self.game.commands_given(seat)
     }
 
     fn ask_bots(&mut self) {
-        let mut commands = std::mem::take(&mut self.scratch);
-        for seat in (0..self.seats.len() as u16).map(SeatId) {
-            if let Some(bot) = &mut self.seats[seat.index()].bot {
-                bot.think(&self.runner.state().view(seat), &mut commands);
-            }
-            commands.drain(..).for_each(|command| self.command(seat, &command));
+        for (seat, bot) in (0..).map(SeatId).zip(&mut self.bots) {
+            let Some(bot) = bot else { continue };
+            bot.think(&self.game.runner().state().view(seat), &mut self.scratch);
+            self.scratch.drain(..).for_each(|command| self.game.command(seat, &command));
         }
-        self.scratch = commands;
     }
 }
 

@@ -18,8 +18,8 @@
 // Every item is re-exported by name: what this crate lists is the whole public surface.
 
 pub use tercio_core::{
-    DecodeError, EndReason, Entry, Envelope, Game, Header, Issued, LeaveReason, Occupant, Outcome,
-    ParseHashError, Runner, Seat, SeatChange, SeatId, SeatOutcome, SeatResult, SetupError,
+    DecodeError, EndReason, Entry, Envelope, Game, Header, Issued, LeaveReason, Occupant, Offline,
+    Outcome, ParseHashError, Runner, Seat, SeatChange, SeatId, SeatOutcome, SeatResult, SetupError,
     Simulation, Start, StateHash, StateHasher, Tick, Turn, decode, decode_named, encode,
     encode_named,
 };
