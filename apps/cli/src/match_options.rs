@@ -1,34 +1,27 @@
 //! The flags that describe a match.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
 
 use clap::{ValueEnum, value_parser};
 use tercio::net::{Late, MatchConfig, Settings, Topology};
-use tercio::rts::TICK_RATE;
 use tercio::{Header, Occupant, Seat, Start};
 
 use crate::assignment::Assignment;
 use crate::failure::{Failure, Result};
-use crate::game::{Content, Game};
+use crate::game::{ContentFlags, GameName, Playable};
 
-const TICK_MS: u32 = 1000 / TICK_RATE as u32;
+const USUAL_TURN_MS: u32 = 100;
 const MAX_SECONDS: f64 = 1e7;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Match options")]
 pub struct MatchOptions {
-    /// The game
-    #[arg(long, value_enum, ignore_case = true, default_value = "rts")]
-    game: GameName,
+    /// The game [default: rts, or that of the match that is joined or resumed]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub game: Option<GameName>,
 
-    /// A Moving AI .map or Tiled file; it travels to the other peers [default: generated from the seed]
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
-
-    /// A TOML rules file; it travels to the other peers [default: built in]
-    #[arg(long, value_name = "FILE")]
-    rules: Option<PathBuf>,
+    #[command(flatten)]
+    content: ContentFlags,
 
     /// Seats in the match
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u16).range(1..=16))]
@@ -50,17 +43,13 @@ pub struct MatchOptions {
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     pub seconds: Option<f64>,
 
-    /// The length of a turn, a multiple of the 50 ms tick
-    #[arg(long, value_name = "MS", default_value_t = 100, value_parser = turn_ms)]
-    turn_ms: u32,
+    /// The length of a turn: whole ticks, of 50 ms in the RTS and 16.7 in the arena [default: 100]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..=5000))]
+    turn_ms: Option<u32>,
 
     /// Game seconds per real second [default: 1; demo runs faster]
     #[arg(long = "speed", value_name = "X", value_parser = speed_permille, allow_negative_numbers = true)]
     pub speed_permille: Option<u32>,
-
-    /// Extra soldiers for each player at the start
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    army: u32,
 
     /// Who seals a turn
     #[arg(long, value_enum, ignore_case = true, default_value = "relay")]
@@ -86,13 +75,6 @@ pub struct MatchOptions {
     /// drop_timeout_ms=90000, auto_start=false or host_referees=true
     #[arg(long = "set", value_name = "NAME=VALUE")]
     assignments: Vec<Assignment>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum GameName {
-    Rts,
-    #[value(hide = true)]
-    Arena,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -122,21 +104,25 @@ enum SyncName {
 }
 
 impl MatchOptions {
+    pub fn game(&self) -> GameName {
+        self.game.unwrap_or_default()
+    }
+
     /// The seed that was given, or a new random one.
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32)
     }
 
     /// One match, with its files read and checked.
-    pub fn config(&self) -> Result<MatchConfig> {
-        let header = self.header(&self.content()?, self.seed())?;
-        tercio::Runner::<Game>::new(&header).map_err(Failure::input)?;
+    pub fn config<G: Playable>(&self) -> Result<MatchConfig> {
+        let header = self.header::<G>(&self.content::<G>()?, self.seed())?;
+        tercio::Runner::<G>::new(&header).map_err(Failure::input)?;
         Ok(MatchConfig::new(header, self.settings()?))
     }
 
     /// A match that goes on from a saved one. Its last `--bot-seats` seats go to bots and the rest to players.
-    pub fn config_after(&self, saved: Header) -> Result<MatchConfig> {
-        tercio::Runner::<Game>::new(&saved).map_err(Failure::input)?;
+    pub fn config_after<G: Playable>(&self, saved: Header) -> Result<MatchConfig> {
+        tercio::Runner::<G>::new(&saved).map_err(Failure::input)?;
         let mut seats = saved.start().seats().to_vec();
         let taken = seats.iter_mut().filter(|seat| seat.occupant() != Occupant::Empty);
         for (seat, later) in taken.rev().zip(0..) {
@@ -151,32 +137,30 @@ impl MatchOptions {
         }
         let start = saved.start().clone().with_seats(seats);
         Ok(MatchConfig::new(
-            saved.with_start(start).with_tick_limit(self.tick_limit()),
+            saved.with_start(start).with_tick_limit(self.tick_limit(G::TICK_RATE)),
             self.settings()?,
         ))
     }
 
-    fn tick_limit(&self) -> Option<u64> {
-        self.seconds.map(|seconds| (seconds * f64::from(TICK_RATE)).round().max(1.0) as u64)
+    fn tick_limit(&self, tick_rate: u16) -> Option<u64> {
+        self.seconds.map(|seconds| (seconds * f64::from(tick_rate)).round().max(1.0) as u64)
     }
 
     /// Checks the flags against each other, and reads the map and rules.
-    pub fn content(&self) -> Result<Content> {
-        let refusal = if self.game == GameName::Arena {
-            "this build has no arena; use --game rts"
-        } else if self.sync != SyncName::Lockstep {
+    pub fn content<G: Playable>(&self) -> Result<G::Content> {
+        let refusal = if self.sync != SyncName::Lockstep {
             "this build has neither rollback nor state sync; use --sync lockstep"
         } else if self.bot_seats >= self.players {
             "--bot-seats must leave a seat for a player; raise --players"
         } else if self.teams > Some(self.players) {
             "there are more --teams than --players"
         } else {
-            return Content::load(self.map.as_deref(), self.rules.as_deref(), self.army);
+            return G::content(&self.content);
         };
         Err(Failure::input(refusal))
     }
 
-    pub fn header(&self, content: &Content, seed: u64) -> Result<Header> {
+    pub fn header<G: Playable>(&self, content: &G::Content, seed: u64) -> Result<Header> {
         let seat = |number: u16| {
             let team = number % self.teams.unwrap_or(self.players);
             match number < self.players - self.bot_seats {
@@ -184,12 +168,27 @@ impl MatchOptions {
                 false => Seat::new(format!("Bot {number}"), team).with_occupant(Occupant::Bot),
             }
         };
-        let start = Start::new(seed, TICK_RATE).with_seats((0..self.players).map(seat));
-        let setup = content.setup(&start).map_err(Failure::input)?;
+        let start = Start::new(seed, G::TICK_RATE).with_seats((0..self.players).map(seat));
+        let setup = G::setup(content, &start)?;
 
-        Ok(Header::of::<Game>(&setup, start)
-            .with_turn_ms(self.turn_ms)
-            .with_tick_limit(self.tick_limit()))
+        Ok(Header::of::<G>(&setup, start)
+            .with_ticks_per_turn(self.ticks_per_turn(G::TICK_RATE)?)
+            .with_tick_limit(self.tick_limit(G::TICK_RATE)))
+    }
+
+    /// A length within a millisecond of whole ticks will do, since a tick need not be whole milliseconds.
+    fn ticks_per_turn(&self, tick_rate: u16) -> Result<u16> {
+        let tick_ms = 1000.0 / f64::from(tick_rate);
+        let turn_ms = f64::from(self.turn_ms.unwrap_or(USUAL_TURN_MS));
+        let ticks = (turn_ms / tick_ms).round().max(1.0);
+        if (ticks * tick_ms - turn_ms).abs() >= 1.0 {
+            return Err(Failure::input(format_args!(
+                "a turn is whole ticks, so --turn-ms must be a multiple of {}, such as {:.0}",
+                (tick_ms * 10.0).round() / 10.0,
+                ticks * tick_ms
+            )));
+        }
+        Ok(ticks as u16)
     }
 
     pub fn settings(&self) -> Result<Settings> {
@@ -219,15 +218,4 @@ pub fn speed_permille(text: &str) -> std::result::Result<u32, String> {
         .map(|speed| (speed * 1000.0).round() as u32);
     let permille = permille.ok().filter(|permille| Settings::SPEEDS.contains(permille));
     permille.ok_or_else(|| "the speed must be a number from 0.01 to 1000".into())
-}
-
-fn turn_ms(text: &str) -> std::result::Result<u32, String> {
-    let ms = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|ms: &u32| (TICK_MS..=5000).contains(ms) && ms.is_multiple_of(TICK_MS));
-    ms.ok_or_else(|| {
-        format!("a turn is whole ticks, so it must be a multiple of {TICK_MS}, up to 5000")
-    })
 }

@@ -1,10 +1,8 @@
 //! How each player stands at one moment, for exports and plots.
 
 use serde::Serialize;
-use tercio::rts::{Owner, Tally};
+use tercio::rts::{Owner, Rts, Tally};
 use tercio::{Occupant, Runner, SeatId};
-
-use crate::game::Game;
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Standing {
@@ -22,7 +20,7 @@ pub struct Standing {
 
 impl Standing {
     /// One for each seat that is not empty.
-    pub fn of_all(runner: &Runner<Game>) -> Vec<(SeatId, Standing)> {
+    pub fn of_all(runner: &Runner<Rts>) -> Vec<(SeatId, Standing)> {
         let view = runner.state().view_all();
         let stock = view.players().map(|player| {
             let (gold, lumber, supply, tally) =

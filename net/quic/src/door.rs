@@ -53,7 +53,7 @@ pub enum Reply {
     },
     /// There is no such match yet. The caller sends a [`MatchConfig`], and gets another reply.
     Describe,
-    /// The matches of a relay.
+    /// The matches of a relay, or the one of a player.
     Matches(Vec<Listing>),
     /// No, for this reason.
     Refused(String),
@@ -78,7 +78,7 @@ pub struct Listing {
     pub seats: u32,
     /// How many players are in it.
     pub players: u32,
-    /// How many watch it.
+    /// How many watch it. Only a relay counts them.
     pub spectators: u32,
     /// How many turns it has had.
     pub turns: u64,
@@ -176,7 +176,7 @@ pub async fn knock(
     }
 }
 
-/// Asks a relay for its matches, and waits for the answer.
+/// Asks a relay or a hosting player for its matches, and waits for the answer.
 ///
 /// # Errors
 /// When it cannot be reached, is not trusted, or refuses.

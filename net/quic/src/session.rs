@@ -11,7 +11,7 @@ use tokio::runtime::Runtime;
 use tokio::sync::Notify;
 
 use crate::dialler::Dialler;
-use crate::door::{Knock, Reply, Request, Secret, name_key};
+use crate::door::{Knock, Listing, Reply, Request, Secret, name_key};
 use crate::endpoint::{Endpoint, Target};
 use crate::error::{Error, Result};
 use crate::gate::{Arrival, Gate, GateLimits};
@@ -277,7 +277,9 @@ impl Network {
             // This peer may not have heard of the caller yet. The caller will try again.
             Request::Peer => return,
             Request::List => {
-                Err(format!("this is not a relay; it hosts the match {:?}", self.name))
+                let listing = listing(peer, &self.name, self.password.is_some());
+                let reply = Reply::Matches(listing.into_iter().collect());
+                return drop(tokio::spawn(channel.close_with(reply)));
             }
             Request::Join(knock) if name_key(&knock.name) != name_key(&self.name) => Err(format!(
                 "this host has no match {:?}; its match is {:?}",
@@ -292,4 +294,25 @@ impl Network {
             Err(why) => drop(tokio::spawn(channel.close_with(Reply::Refused(why)))),
         }
     }
+}
+
+/// The one match that a player hosts.
+fn listing(peer: &Peer, name: &str, locked: bool) -> Option<Listing> {
+    let (header, lobby) = (peer.header()?, peer.lobby()?);
+    let phase = match (peer.ending(), lobby.is_closed()) {
+        (Some(_), _) => "ended",
+        (None, true) => "playing",
+        (None, false) => "lobby",
+    };
+    Some(Listing {
+        name: name.into(),
+        game: header.game().into(),
+        revision: header.start().revision(),
+        phase: phase.into(),
+        seats: lobby.seats().len() as u32,
+        players: lobby.seats().iter().filter(|seat| seat.identity().is_some()).count() as u32,
+        spectators: 0,
+        turns: peer.turns_received(),
+        locked,
+    })
 }

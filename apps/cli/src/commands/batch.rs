@@ -13,11 +13,10 @@ use std::time::Instant;
 use serde::Serialize;
 use serde_json::json;
 use tercio::replay::{Ending, Provenance, Writer};
-use tercio::rts::Skirmish;
-use tercio::{Header, Outcome, SeatId};
+use tercio::{Header, Offline, Outcome, SeatId, Turn};
 
 use crate::failure::{Failure, Result, Status};
-use crate::game::Content;
+use crate::game::{Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::{report, text};
@@ -58,8 +57,12 @@ struct Played {
 
 pub fn run(mut args: Args, out: &Output) -> Result<Status> {
     args.options.seconds.get_or_insert(DEFAULT_SECONDS);
+    with_game!(args.options.game(), G => play_all::<G>(&args, out))
+}
+
+fn play_all<G: Playable>(args: &Args, out: &Output) -> Result<Status> {
     let (content, first_seed, began) =
-        (args.options.content()?, args.options.seed(), Instant::now());
+        (args.options.content::<G>()?, args.options.seed(), Instant::now());
     if let Some(folder) = &args.out {
         fs::create_dir_all(folder)
             .map_err(|error| Failure::file(folder, format_args!("cannot create it: {error}")))?;
@@ -67,8 +70,8 @@ pub fn run(mut args: Args, out: &Output) -> Result<Status> {
     let bar = out.progress(Some(args.matches), "matches");
     let mut totals = Totals::default();
     in_order(
-        &args,
-        |index| play(&args, &content, first_seed.wrapping_add(index)),
+        args,
+        |index| play::<G>(args, &content, first_seed.wrapping_add(index)),
         |played| {
             out.emit(&played, || {
                 format!(
@@ -124,37 +127,59 @@ fn in_order(
     })
 }
 
-fn play(args: &Args, content: &Content, seed: u64) -> Result<Played> {
-    let header = args.options.header(content, seed)?;
-    let mut skirmish: Skirmish =
-        Skirmish::new(&header).map_err(Failure::input)?.with_standard_bots();
+fn play<G: Playable>(args: &Args, content: &G::Content, seed: u64) -> Result<Played> {
+    let header = args.options.header::<G>(content, seed)?;
+    let seats = || (0..args.options.players).map(SeatId);
+    let mut table = Table::<G> {
+        game: Offline::new(&header).map_err(Failure::input)?,
+        bots: seats().map(|seat| (seat, G::bot(seat, seed))).collect(),
+    };
     if let Some(folder) = &args.out {
         let path = folder.join(format!("{seed}.tercio"));
-        record(&mut skirmish, &header, &path)
+        table
+            .record(&header, &path)
             .map_err(|error| Failure::file(&path, format_args!("cannot write it: {error}")))?;
     }
-    let outcome = skirmish.play();
+    while table.step().is_some() {}
+    let outcome = table.game.runner().outcome();
     Ok(Played {
         seed,
         winner: outcome.winner(),
-        game_seconds: header.game_time(skirmish.turns()).as_secs_f64(),
-        final_hash: skirmish.hash().to_string(),
-        commands: (0..args.options.players)
-            .map(|seat| skirmish.commands_given(SeatId(seat)))
-            .collect(),
+        game_seconds: header.game_time(table.game.runner().turns()).as_secs_f64(),
+        final_hash: table.game.hash().to_string(),
+        commands: seats().map(|seat| table.game.commands_given(seat)).collect(),
         outcome,
     })
 }
 
-/// An earlier batch's file is never overwritten: it may have been played under other rules.
-fn record(skirmish: &mut Skirmish, header: &Header, path: &Path) -> io::Result<()> {
-    let mut writer =
-        Writer::new(BufWriter::new(File::create_new(path)?), header, &Provenance::default())?;
-    while let Some(turn) = skirmish.step() {
-        writer.turn(&turn)?;
-        writer.check(turn.number(), skirmish.hash())?;
+/// A match with a bot in every seat.
+struct Table<G: Playable> {
+    game: Offline<G>,
+    bots: Vec<(SeatId, G::Bot)>,
+}
+
+impl<G: Playable> Table<G> {
+    fn step(&mut self) -> Option<Turn> {
+        if self.game.is_playing() {
+            for (seat, bot) in &mut self.bots {
+                let moves = G::think(bot, self.game.runner(), *seat);
+                moves.input.iter().for_each(|input| self.game.set_input(*seat, input));
+                moves.commands.iter().for_each(|command| self.game.command(*seat, command));
+            }
+        }
+        self.game.step()
     }
-    writer.finish(&Ending::new(), None).map(drop)
+
+    /// An earlier batch's file is never overwritten: it may have been played under other rules.
+    fn record(&mut self, header: &Header, path: &Path) -> io::Result<()> {
+        let mut writer =
+            Writer::new(BufWriter::new(File::create_new(path)?), header, &Provenance::default())?;
+        while let Some(turn) = self.step() {
+            writer.turn(&turn)?;
+            writer.check(turn.number(), self.game.hash())?;
+        }
+        writer.finish(&Ending::new(), None).map(drop)
+    }
 }
 
 #[derive(Default)]

@@ -10,15 +10,13 @@ use tercio::net::{Client, Ending, Event, MatchConfig, Options, Topology, Verdict
 use tercio::{Header, Runner, Turn, replay};
 
 use crate::failure::{Failure, Result, Status};
-use crate::game::Game;
+use crate::game::{Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, Played, Player};
 use crate::signals::{Interrupt, SIGINT};
 use crate::{report, text};
 
-/// The fastest that a demo runs unless it is told.
-const TOP_SPEED: f64 = 80.0;
 /// About how long a demo lasts if it has no limit in game time.
 const REAL_SECONDS: f64 = 20.0;
 /// What a peer spends on a turn apart from simulating: packets, waking and its bot.
@@ -35,10 +33,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let config = paced(&args.options)?;
+    with_game!(args.options.game(), G => play::<G>(&args, out))
+}
+
+fn play<G: Playable>(args: &Args, out: &Output) -> Result<Status> {
+    let config = paced::<G>(&args.options)?;
     let header = config.header().clone();
     let (began, interrupt) = (Instant::now(), Interrupt::on(&[SIGINT]));
-    let clients = connect(config.clone(), &args)?;
+    let clients = connect::<G>(config.clone(), args)?;
     announce(&config, clients.len(), out);
     let played = play_all(clients, &interrupt, out);
     let real_time = began.elapsed();
@@ -50,18 +52,18 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     }
     let bar = out.progress(None, "").with_message("verifying the replay");
     let verified = File::open(&args.out)
-        .and_then(replay::verify::<Game>)
+        .and_then(replay::verify::<G>)
         .map_err(|error| Failure::file(&args.out, error))?;
     drop(bar);
     Ok(summarize(&Demo { header, played, verified, real_time, file: &args.out }, out))
 }
 
 /// Chooses a speed at which this machine keeps up with all the peers, by timing a few turns.
-fn paced(options: &MatchOptions) -> Result<MatchConfig> {
-    let config = options.config()?;
+fn paced<G: Playable>(options: &MatchOptions) -> Result<MatchConfig> {
+    let config = options.config::<G>()?;
     let (header, mut settings) = (config.header().clone(), config.settings().clone());
     if options.speed_permille.is_none() {
-        let mut runner = Runner::<Game>::new(&header).map_err(Failure::input)?;
+        let mut runner = Runner::<G>::new(&header).map_err(Failure::input)?;
         let time_turn = |number| {
             let began = Instant::now();
             runner.run_turn(&Turn::new(number, Vec::new()));
@@ -74,8 +76,8 @@ fn paced(options: &MatchOptions) -> Result<MatchConfig> {
         let links = if settings.topology == Topology::Mesh { peers.div_ceil(2) } else { 1 };
         let speed = header.game_time(1).div_duration_f64((simulating + PEER_COST * links) * peers);
         // A hiccup of this machine costs a bot more game time at a higher speed, so a short match is not rushed.
-        let enough =
-            options.seconds.map_or(TOP_SPEED, |seconds| (seconds / 10.0).clamp(20.0, TOP_SPEED));
+        let (least, most) = G::DEMO_SPEEDS;
+        let enough = options.seconds.map_or(most, |seconds| (seconds / 10.0).clamp(least, most));
         settings.speed_permille = speed.clamp(1.0, enough) as u32 * 1000;
     }
     let seconds = (REAL_SECONDS * f64::from(settings.speed_permille) / 1000.0).ceil() as u64;
@@ -84,7 +86,7 @@ fn paced(options: &MatchOptions) -> Result<MatchConfig> {
     Ok(MatchConfig::new(header, settings))
 }
 
-fn connect(config: MatchConfig, args: &Args) -> Result<Vec<Client<Game>>> {
+fn connect<G: Playable>(config: MatchConfig, args: &Args) -> Result<Vec<Client<G>>> {
     let host = Client::host("127.0.0.1:0", config, Options::new("demo").with_replay(&args.out))?;
     let (address, fingerprint) = (host.peer().address().to_string(), host.peer().fingerprint());
     let guests = (1..args.options.players - args.options.bot_seats)
@@ -103,7 +105,11 @@ fn announce(config: &MatchConfig, peers: usize, out: &Output) {
 }
 
 /// Runs each peer on a thread, and returns them in the order of their seats.
-fn play_all(clients: Vec<Client<Game>>, interrupt: &Interrupt, out: &Output) -> Vec<Played> {
+fn play_all<G: Playable>(
+    clients: Vec<Client<G>>,
+    interrupt: &Interrupt,
+    out: &Output,
+) -> Vec<Played> {
     let play = |(index, client)| {
         let mut bar = ProgressBar::hidden();
         Player::new(client, true).play(interrupt, |client, events| {

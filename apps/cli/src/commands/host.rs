@@ -8,6 +8,7 @@ use tercio::net::{Client, MatchConfig};
 use tercio::replay::SavedGame;
 
 use crate::failure::{Failure, Result, Status};
+use crate::game::{GameName, Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, PlayerFlags};
@@ -21,7 +22,7 @@ pub struct Args {
     listen: String,
 
     /// Go on with the match in this replay, with its map, rules and seats
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "rules", "players", "teams", "seed", "army", "turn_ms"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "map", "rules", "players", "teams", "seed", "army", "turn_ms"])]
     resume: Option<PathBuf>,
 
     /// The first turn to play anew [default: where the replay ends]
@@ -36,13 +37,25 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let (config, earlier_turns) = match &args.resume {
-        Some(file) => resume(&args, file)?,
-        None => (args.options.config()?, Vec::new()),
+    let Some(file) = &args.resume else {
+        let options = &args.options;
+        return with_game!(options.game(), G => host::<G>(&args, options.config::<G>()?, Vec::new(), out));
     };
+    let (header, turns) = read_saved(file, args.turn)?.into_parts();
+    with_game!(GameName::recorded_as(header.game()).unwrap_or_default(), G => {
+        host::<G>(&args, args.options.config_after::<G>(header)?, turns, out)
+    })
+}
+
+fn host<G: Playable>(
+    args: &Args,
+    config: MatchConfig,
+    earlier_turns: Vec<Turn>,
+    out: &Output,
+) -> Result<Status> {
     let (seed, interrupt) = (config.header().start().seed(), Interrupt::on(&[SIGINT]));
     let client =
-        Client::host(&args.listen, config, args.player.options()?.resuming(earlier_turns))?;
+        Client::<G>::host(&args.listen, config, args.player.options()?.resuming(earlier_turns))?;
     let (address, fingerprint) = (client.peer().address(), client.peer().fingerprint());
     let record = json!({ "event": "listening", "address": address, "fingerprint": fingerprint, "http": null, "seed": seed });
     out.emit(&record, || {
@@ -52,15 +65,14 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
              tercio join {address} --fingerprint {fingerprint} --match {name} --bot"
         )
     });
-    play::narrated(client, &args.player, &interrupt, out)
+    play::summarize(play::narrated(client, &args.player, &interrupt, out), &args.player, out)
 }
 
-fn resume(args: &Args, file: &Path) -> Result<(MatchConfig, Vec<Turn>)> {
+fn read_saved(file: &Path, turn: Option<u64>) -> Result<SavedGame> {
     let source = super::replay::read(file)?;
-    let saved = match args.turn {
+    let saved = match turn {
         Some(turn) => SavedGame::read_until(source, turn),
         None => SavedGame::read(source),
     };
-    let (header, turns) = saved.map_err(|error| Failure::file(file, error))?.into_parts();
-    Ok((args.options.config_after(header)?, turns))
+    saved.map_err(|error| Failure::file(file, error))
 }

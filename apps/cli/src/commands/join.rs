@@ -1,12 +1,13 @@
 //! `tercio join`.
 
-use tercio::net::{Client, Options};
+use tercio::net::{self, Client, Ending, Options};
 
 use crate::destination::Destination;
-use crate::failure::{Result, Status};
+use crate::failure::{Failure, Result, Status};
+use crate::game::{GameName, Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
-use crate::play::{self, PlayerFlags};
+use crate::play::{self, Played, PlayerFlags};
 use crate::signals::{Interrupt, SIGINT};
 
 #[derive(clap::Args)]
@@ -33,12 +34,32 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let config = args.match_options.config()?;
-    config.validate(&Default::default()).map_err(crate::failure::Failure::input)?;
+    let interrupt = Interrupt::on(&[SIGINT]);
+    let join_as = |game| with_game!(game, G => join::<G>(&args, &interrupt, out));
+    let mut played = join_as(args.match_options.game())?;
+    if let Some(game) = other_game(&args, &played) {
+        played = join_as(game)?;
+    }
+    play::summarize(played, &args.player, out)
+}
+
+fn join<G: Playable>(args: &Args, interrupt: &Interrupt, out: &Output) -> Result<Played> {
+    let config = args.match_options.config::<G>()?;
+    config.validate(&Default::default()).map_err(Failure::input)?;
     let options =
         args.ticket.iter().fold(args.player.options()?, Options::with_ticket).creating(config);
     let options = if args.spectate { options.spectating() } else { options };
-    let interrupt = Interrupt::on(&[SIGINT]);
-    let client = Client::join(&args.destination.address, args.destination.trust()?, options)?;
-    play::narrated(client, &args.player, &interrupt, out)
+    let client = Client::<G>::join(&args.destination.address, args.destination.trust()?, options)?;
+    Ok(play::narrated(client, &args.player, interrupt, out))
+}
+
+/// The match's game, if none was asked for and the default one was refused for being another.
+fn other_game(args: &Args, played: &Played) -> Option<GameName> {
+    let was_refused = matches!(played.ending, Ending::Failed(net::Failure::Refused(_)));
+    if !was_refused || played.start.is_some() || args.match_options.game.is_some() {
+        return None;
+    }
+    let listings = net::list_matches(&args.destination.address, args.destination.trust().ok()?);
+    let listing = listings.ok()?.into_iter().find(|it| it.name == args.player.match_name)?;
+    GameName::recorded_as(&listing.game).filter(|game| *game != GameName::default())
 }

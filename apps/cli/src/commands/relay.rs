@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::json;
+use tercio::arena::{self, Arena};
 use tercio::relay::{Config, Relay};
+use tercio::rts::{self, Rts};
 use tracing_subscriber::filter::LevelFilter;
 
 use crate::assignment::Assignment;
 use crate::failure::{Failure, Result, Status};
-use crate::game::{self, Game};
+use crate::game;
 use crate::output::Output;
 use crate::signals::{Interrupt, SIGINT, SIGTERM};
 use crate::{files, logs, text};
@@ -54,7 +56,7 @@ pub struct Args {
     #[arg(long = "set", value_name = "NAME=VALUE")]
     assignments: Vec<Assignment>,
 
-    /// Simulate each RTS match, so that the relay's own result decides
+    /// Simulate each RTS and arena match, so that the relay's own result decides
     #[arg(long, env = "TERCIO_REFEREE", value_parser = clap::builder::FalseyValueParser::new())]
     referee: bool,
 
@@ -77,8 +79,11 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     let (_log, interrupt) =
         (logs::start(args.log, out.is_json()), Interrupt::on(&[SIGINT, SIGTERM]));
     let builder = Relay::builder(config.clone())
-        .with_game::<Game, _>(tercio::rts::TICK_RATE, game::setup_from_api);
-    let relay = if args.referee { builder.with_referee::<Game>() } else { builder }.start()?;
+        .with_game::<Rts, _>(rts::TICK_RATE, game::rts::setup_from_api)
+        .with_game::<Arena, _>(arena::TICK_RATE, |setup: arena::Setup, _: &_| Ok(setup));
+    let relay =
+        if args.referee { builder.with_referee::<Rts>().with_referee::<Arena>() } else { builder }
+            .start()?;
     announce(&relay, &config, out);
     while relay.is_running() && !interrupt.is_asked() {
         std::thread::sleep(Duration::from_millis(50));

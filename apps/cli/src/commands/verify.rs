@@ -13,7 +13,7 @@ use serde_json::json;
 use tercio::replay::{self, PublicKey, Verdict, Verifier};
 
 use crate::failure::{Failure, Result, Status};
-use crate::game::Game;
+use crate::game::{GameName, with_game};
 use crate::output::Output;
 use crate::{report, text};
 
@@ -93,7 +93,10 @@ fn find(path: &Path) -> Vec<Found> {
 }
 
 fn verify_file(verifier: &Verifier, path: PathBuf, bar: &ProgressBar) -> Checked {
-    let verify = || verifier.verify::<Game>(Paced(File::open(&path)?, bar));
+    let verify = || {
+        let (game, source) = GameName::of_replay(Paced(File::open(&path)?, bar));
+        with_game!(game, G => verifier.verify::<G>(source))
+    };
     match catch_unwind(AssertUnwindSafe(verify)) {
         Ok(Ok(verdict)) => Ok((path, verdict)),
         Ok(Err(error)) => Err((path, format!("cannot read it: {error}"))),

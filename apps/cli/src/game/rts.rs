@@ -12,6 +12,7 @@ use crate::{maps, rules};
 
 impl Playable for Rts {
     const TICK_RATE: u16 = TICK_RATE;
+    const DEMO_SPEEDS: (f64, f64) = (20.0, 80.0);
     type Content = Content;
     type Bot = StandardBot;
 

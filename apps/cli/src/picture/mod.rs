@@ -1,5 +1,6 @@
-//! Pictures of an RTS match, drawn with no display.
+//! Pictures of a match, drawn with no display.
 
+mod arena;
 mod canvas;
 mod film;
 mod plot;
@@ -8,11 +9,35 @@ mod terrain;
 
 pub use film::Film;
 pub use plot::plot;
-pub use scene::{Painter, land};
 pub use tiny_skia::Pixmap as Image;
 
 use canvas::Colour;
+use tercio::nav::Rect;
+use tercio::{Runner, SeatId, Simulation};
 
+use crate::failure::Result;
+
+/// A game that can be drawn.
+pub trait Pictured: Simulation {
+    /// Returns what paints moments of one match, in rising order.
+    fn painter(
+        setup: &Self::Setup,
+        framing: Framing,
+    ) -> Result<impl FnMut(&Runner<Self>) -> Image + use<Self>>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Framing {
+    /// The cells to show, if not all the land.
+    pub area: Option<Rect>,
+    /// The longer side, in pixels.
+    pub size: u32,
+    /// Whose sight to show, if not everything.
+    pub seat: Option<SeatId>,
+}
+
+/// The height of the strip above the map, in pixels.
+const STRIP: u32 = 28;
 const PAPER: Colour = [22, 26, 33];
 const INK: Colour = [226, 230, 236];
 const FAINT_INK: Colour = [140, 149, 163];
@@ -37,6 +62,6 @@ const SEAT_COLOURS: [Colour; 16] = [
     [160, 205, 255],
 ];
 
-fn seat_colour(seat: tercio::SeatId) -> Colour {
+fn seat_colour(seat: SeatId) -> Colour {
     SEAT_COLOURS[seat.index() % SEAT_COLOURS.len()]
 }

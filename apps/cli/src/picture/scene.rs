@@ -2,23 +2,40 @@
 
 use tercio::math::{Fx, Pos};
 use tercio::nav::{Cell, Rect};
-use tercio::rts::{Map, Owner, Tile, UnitRules, UnitView, View};
+use tercio::rts::{Map, Owner, Rts, Setup, Tile, UnitRules, UnitView, View};
 use tercio::{Runner, SeatId};
 
 use super::canvas::{Canvas, Colour, Point, mix};
-use super::{INK, Image, PAPER, seat_colour, terrain};
-use crate::game::Game;
+use super::{Framing, INK, Image, PAPER, Pictured, STRIP, seat_colour, terrain};
+use crate::failure::{Failure, Result};
 use crate::standing::Standing;
 use crate::text;
 
-/// The height of the strip above the map, in pixels.
-const STRIP: u32 = 28;
 const BLACK: Colour = [12, 14, 18];
 const WHITE: Colour = [255, 255, 255];
 const GOLD: Colour = [255, 206, 70];
 
+impl Pictured for Rts {
+    fn painter(
+        setup: &Setup,
+        framing: Framing,
+    ) -> Result<impl FnMut(&Runner<Self>) -> Image + use<>> {
+        let map = setup.map();
+        let area = framing.area.map_or_else(|| land(map), |area| area.intersection(map.bounds()));
+        if area.is_empty() {
+            return Err(Failure::input(format_args!(
+                "--area holds no cell of the {} x {} map",
+                map.width(),
+                map.height()
+            )));
+        }
+        let mut painter = Painter::new(area, framing.size, framing.seat);
+        Ok(move |runner: &Runner<Self>| painter.paint(runner))
+    }
+}
+
 /// The walkable part of a map, with a margin.
-pub fn land(map: &Map) -> Rect {
+fn land(map: &Map) -> Rect {
     let open = || map.bounds().cells().filter(|cell| map.tile(cell.x, cell.y).is_walkable());
     let span = |part: fn(Cell) -> i32| Some((open().map(part).min()?, open().map(part).max()? + 1));
     let Some(((left, right), (top, bottom))) = span(|cell| cell.x).zip(span(|cell| cell.y)) else {
@@ -28,7 +45,7 @@ pub fn land(map: &Map) -> Rect {
 }
 
 /// Paints moments of one match, in rising order, and repaints only the land that has changed.
-pub struct Painter {
+struct Painter {
     area: Rect,
     /// Pixels to a cell.
     scale: f32,
@@ -48,14 +65,14 @@ fn owner_colour(owner: Owner) -> Colour {
 
 impl Painter {
     /// `size` is the longer side of `area` in pixels. With a `seat`, its fog is shown.
-    pub fn new(area: Rect, size: u32, seat: Option<SeatId>) -> Painter {
+    fn new(area: Rect, size: u32, seat: Option<SeatId>) -> Painter {
         let scale = size as f32 / area.width.max(area.height) as f32;
         let [width, height] =
             [area.width, area.height].map(|cells| (cells as f32 * scale).round() as u32);
         Painter { area, scale, seat, backdrop: Canvas::new(width, height + STRIP), trees: None }
     }
 
-    pub fn paint(&mut self, runner: &Runner<Game>) -> Image {
+    fn paint(&mut self, runner: &Runner<Rts>) -> Image {
         let view =
             self.seat.map_or_else(|| runner.state().view_all(), |seat| runner.state().view(seat));
         self.refresh_backdrop(&view);
@@ -252,7 +269,7 @@ impl Painter {
     }
 
     /// The time, and each player's soldiers as far as the viewer may know them.
-    fn strip(&self, canvas: &mut Canvas, runner: &Runner<Game>) {
+    fn strip(&self, canvas: &mut Canvas, runner: &Runner<Rts>) {
         canvas.block((0.0, 0.0), (canvas.width(), STRIP as f32), PAPER, 1.0);
         let seconds = runner.ticks() as f64 / f64::from(runner.start().tick_rate());
         let end = canvas.write((10.0, 6.0), &format!("{:>5}", text::clock(seconds)), INK);

@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use tercio::net::{Client, DesyncReport, Event, Lobby, LobbySeat, Peer};
-use tercio::{LeaveReason, Occupant, SeatId};
+use tercio::{LeaveReason, Occupant, SeatId, Simulation};
 
-use crate::game::Game;
 use crate::output::Output;
 use crate::text;
 
-pub fn print(event: &Event, client: &Client<Game>, desync_dir: &Path, out: &Output) {
+pub fn print(event: &Event, client: &Client<impl Simulation>, desync_dir: &Path, out: &Output) {
     let described = match event {
         Event::Desync(report) => Some(desync(report, client, desync_dir, out)),
         other => of_match(other, client.peer()).or_else(|| of_link(other, client.peer())),
@@ -142,7 +141,7 @@ fn of_lobby(lobby: &Lobby) -> (Value, String) {
 
 fn desync(
     report: &DesyncReport,
-    client: &Client<Game>,
+    client: &Client<impl Simulation>,
     folder: &Path,
     out: &Output,
 ) -> (Value, String) {
@@ -161,7 +160,11 @@ fn desync(
 }
 
 /// The peer that compared the two states saves them, field by field, beside the report.
-fn save(report: &DesyncReport, client: &Client<Game>, folder: &Path) -> io::Result<Vec<PathBuf>> {
+fn save(
+    report: &DesyncReport,
+    client: &Client<impl Simulation>,
+    folder: &Path,
+) -> io::Result<Vec<PathBuf>> {
     let Some((actual, expected)) = report.states().and_then(|states| client.decode_states(states))
     else {
         return Ok(Vec::new());

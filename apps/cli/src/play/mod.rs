@@ -10,13 +10,12 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 use serde_json::json;
 use tercio::net::{Client, Ending, Event, Label, Report, Verdict};
-use tercio::rts::{Bot, StandardBot};
 use tercio::{EndReason, SeatId, Start};
 
 use self::console::Typed;
 pub use self::flags::PlayerFlags;
 use crate::failure::{Failure, Result, Status};
-use crate::game::Game;
+use crate::game::Playable;
 use crate::output::Output;
 use crate::signals::Interrupt;
 use crate::{report, text};
@@ -26,11 +25,11 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How often `--json` says how far the match is.
 const PROGRESS_TURNS: u64 = 100;
 
-pub struct Player {
-    client: Client<Game>,
+pub struct Player<G: Playable> {
+    client: Client<G>,
     /// Whether a bot plays this peer's own seat.
     is_bot: bool,
-    bots: BTreeMap<SeatId, StandardBot>,
+    bots: BTreeMap<SeatId, G::Bot>,
 }
 
 /// How a match went for one peer.
@@ -41,8 +40,8 @@ pub struct Played {
     pub recording: std::io::Result<()>,
 }
 
-impl Player {
-    pub fn new(client: Client<Game>, is_bot: bool) -> Self {
+impl<G: Playable> Player<G> {
+    pub fn new(client: Client<G>, is_bot: bool) -> Self {
         Self { client, is_bot, bots: BTreeMap::new() }
     }
 
@@ -50,7 +49,7 @@ impl Player {
     pub fn play(
         mut self,
         interrupt: &Interrupt,
-        mut between: impl FnMut(&mut Client<Game>, Vec<Event>),
+        mut between: impl FnMut(&mut Client<G>, Vec<Event>),
     ) -> Played {
         let ending = loop {
             self.update();
@@ -71,21 +70,24 @@ impl Player {
 
     fn update(&mut self) {
         self.seat_bots();
-        let mut commands = Vec::new();
+        let mut all_moves = Vec::new();
         self.client.update_with(|runner| {
-            for (&seat, bot) in &mut self.bots {
-                let mut thought = Vec::new();
-                bot.think(&runner.state().view(seat), &mut thought);
-                commands.extend(thought.into_iter().map(|command| (seat, command)));
-            }
+            let bots = self.bots.iter_mut();
+            all_moves.extend(bots.map(|(&seat, bot)| (seat, G::think(bot, runner, seat))));
         });
         self.client.drain_events().for_each(drop);
-        for (seat, command) in commands {
-            // A bot whose command is turned down, as at the end of a match, just thinks again.
-            let _ = match self.client.peer().seat() == Some(seat) {
-                true => self.client.send(&command),
-                false => self.client.send_for(seat, &command),
-            };
+        // A bot whose move is turned down, as at the end of a match, just thinks again.
+        for (seat, moves) in all_moves {
+            let is_own = self.client.peer().seat() == Some(seat);
+            if let Some(input) = moves.input.filter(|_| is_own) {
+                let _ = self.client.set_input(&input);
+            }
+            for command in moves.commands {
+                let _ = match is_own {
+                    true => self.client.send(&command),
+                    false => self.client.send_for(seat, &command),
+                };
+            }
         }
     }
 
@@ -96,7 +98,7 @@ impl Player {
             peer.seat().filter(|_| self.is_bot).into_iter().chain(peer.bots()).collect();
         self.bots.retain(|seat, _| seats.contains(seat));
         for seat in seats {
-            self.bots.entry(seat).or_insert_with(|| StandardBot::new(runner.start().seed()));
+            self.bots.entry(seat).or_insert_with(|| G::bot(seat, runner.start().seed()));
         }
     }
 }
@@ -122,19 +124,19 @@ impl Played {
 }
 
 /// A bar that counts a match's turns.
-pub fn turn_bar(client: &Client<Game>, out: &Output) -> ProgressBar {
+pub fn turn_bar<G: Playable>(client: &Client<G>, out: &Output) -> ProgressBar {
     out.progress(client.peer().header().and_then(|header| header.turn_limit()), "turns")
 }
 
-/// Plays as `host` and `join` do: with events and a summary printed, and perhaps a console.
-pub fn narrated(
-    mut client: Client<Game>,
+/// Plays as `host` and `join` do: with events printed, and perhaps a console.
+pub fn narrated<G: Playable>(
+    mut client: Client<G>,
     flags: &PlayerFlags,
     interrupt: &Interrupt,
     out: &Output,
-) -> Result<Status> {
+) -> Played {
     if let Some(turn) = flags.inject_desync {
-        client.inject_desync(turn, Game::inject_desync);
+        client.inject_desync(turn, G::tamper);
     }
     let typed = flags.console.then(console::lines).inspect(|_| out.note(console::HELP));
     let (mut bar, mut trouble) = (ProgressBar::hidden(), None);
@@ -160,10 +162,10 @@ pub fn narrated(
         }
     });
     drop(bar);
-    summarize(played, flags, out)
+    played
 }
 
-fn obey(line: &str, client: &mut Client<Game>, out: &Output) {
+fn obey<G: Playable>(line: &str, client: &mut Client<G>, out: &Output) {
     match console::parse(line, client.peer().seat()) {
         Ok(Typed::Request(request)) => client.peer_mut().request(request),
         Ok(Typed::Quit) => client.peer_mut().quit(),
@@ -171,7 +173,7 @@ fn obey(line: &str, client: &mut Client<Game>, out: &Output) {
     }
 }
 
-fn summarize(played: Played, flags: &PlayerFlags, out: &Output) -> Result<Status> {
+pub fn summarize(played: Played, flags: &PlayerFlags, out: &Output) -> Result<Status> {
     let failure =
         if let Ending::Failed(failure) = &played.ending { Some(failure.to_string()) } else { None };
     let Some(start) = &played.start else {

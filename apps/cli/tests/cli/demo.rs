@@ -63,7 +63,8 @@ fn a_wrong_flag_is_explained_before_anything_starts() {
         drop(tercio(folder.path(), &format!("demo {flags}")).exits(2).complains(words))
     };
     refused("--sync rollback", "use --sync lockstep");
-    refused("--game arena", "use --game rts");
+    refused("--game arena --army 5", "are for the RTS");
+    refused("--game arena --turn-ms 25", "multiple of 16.7, such as 33");
     refused("--players 17", "1..=16");
     refused("--turn-ms 120", "multiple of 50");
     refused("--speed 0", "0.01 to 1000");

@@ -1,5 +1,6 @@
 //! The `tercio` command, run as its users run it.
 
+mod arena;
 mod batch;
 mod demo;
 mod forwarder;

@@ -13,13 +13,13 @@ use tercio::lab::{
     CommandTrace, GameLoop, Hosting, Lab, LinkSpec, MatchConfig, NodeId, NodeSpec, Trace, Traffic,
     Typed,
 };
-use tercio::rts::{Bot, MAX_SEATS, StandardBot};
+use tercio::rts::MAX_SEATS;
 use tercio::{Occupant, Start};
 
 use self::faults::FaultFlag;
 use crate::failure::{Failure, Result, Status};
 use crate::files;
-use crate::game::Game;
+use crate::game::{Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 
@@ -96,10 +96,10 @@ pub fn run(mut args: Args, out: &Output) -> Result<Status> {
             "the lab plays at most {MAX_SECONDS} --seconds, with at most {MAX_SEATS} seats"
         )));
     }
-    let config = args.options.config()?;
+    let config = with_game!(args.options.game(), G => args.options.config::<G>())?;
     match trace {
         Some(trace) => play_trace(&args, &config, &links, trace, out),
-        None => play_game(&args, config, &links, out),
+        None => with_game!(args.options.game(), G => play_game::<G>(&args, config, &links, out)),
     }
 }
 
@@ -141,19 +141,24 @@ fn read_commands(path: &Path) -> Result<CommandTrace> {
         .map_err(|error| Failure::file(path, error))
 }
 
-fn play_game(args: &Args, config: MatchConfig, links: &[LinkSpec], out: &Output) -> Result<Status> {
+fn play_game<G: Playable>(
+    args: &Args,
+    config: MatchConfig,
+    links: &[LinkSpec],
+    out: &Output,
+) -> Result<Status> {
     let seed = config.header().start().seed();
     let make = move |node: NodeId| {
         let mut bots = BTreeMap::new();
-        Typed::<Game>::new(seed.wrapping_add(node.index() as u64), move |runner, hand| {
-            let (seat, mut commands) = (hand.seat(), Vec::new());
-            let bot = bots.entry(seat).or_insert_with(|| StandardBot::new(seed));
-            bot.think(&runner.state().view(seat), &mut commands);
-            commands.into_iter().for_each(|command| hand.command(command));
+        Typed::<G>::new(seed.wrapping_add(node.index() as u64), move |runner, hand| {
+            let seat = hand.seat();
+            let moves =
+                G::think(bots.entry(seat).or_insert_with(|| G::bot(seat, seed)), runner, seat);
+            moves.input.into_iter().for_each(|input| hand.input(input));
+            moves.commands.into_iter().for_each(|command| hand.command(command));
         })
     };
-    let corrupt =
-        |game: &mut Typed<Game>, turn| game.client_mut().tamper(turn, Game::inject_desync);
+    let corrupt = |game: &mut Typed<G>, turn| game.client_mut().tamper(turn, G::tamper);
     play(args, config, links, make, corrupt, out)
 }
 

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tercio::replay::Disagreement;
+use tercio::replay::{Disagreement, Playback};
 
 use crate::failure::{Result, Status};
+use crate::game::Playable;
 use crate::output::Output;
 use crate::text;
 
@@ -18,7 +19,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &Output) -> Result<Status> {
-    let (mut a, mut b) = (super::open(&args.a, out)?, super::open(&args.b, out)?);
+    super::with_playback!(&args.a, out, compare(args, out))
+}
+
+fn compare<G: Playable>(mut a: Playback<G>, args: &Args, out: &Output) -> Result<Status> {
+    let mut b = super::open(&args.b, super::read(&args.b)?, out)?;
     let Some(parting) = a.compare(&mut b) else {
         let record = json!({ "same": true, "turns": a.length() });
         out.emit(&record, || {

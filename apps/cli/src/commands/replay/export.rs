@@ -8,9 +8,8 @@ use tercio::SeatId;
 use tercio::replay::Playback;
 
 use crate::failure::{Result, Status};
-use crate::game::Game;
+use crate::game::Playable;
 use crate::output::Output;
-use crate::standing::Standing;
 use crate::text;
 
 #[derive(clap::Args)]
@@ -50,13 +49,16 @@ struct Rows<'a> {
 }
 
 pub fn run(args: &Args, out: &Output) -> Result<Status> {
-    let mut playback = super::open(&args.file, out)?;
+    super::with_playback!(&args.file, out, show(args, out))
+}
+
+fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Result<Status> {
     let mut rows = Rows { out, format: args.format, count: 0 };
     match args.what {
         What::Commands => {
             for (turn, seat, command) in playback.commands().take_while(|_| !out.is_closed()) {
                 let command = json!(command);
-                let kind = command.as_str().or_else(|| Some(command.as_object()?.keys().next()?));
+                let kind = G::kind(&command);
                 rows.print(&playback, turn, seat, json!({ "kind": kind, "command": command }));
             }
         }
@@ -64,8 +66,8 @@ pub fn run(args: &Args, out: &Output) -> Result<Status> {
             let stride = super::position_at(&playback, args.every).max(1);
             while !out.is_closed() && playback.position() < playback.length() {
                 playback.seek(playback.position().saturating_add(stride));
-                for (seat, standing) in Standing::of_all(playback.runner()) {
-                    rows.print(&playback, playback.position(), seat, json!(standing));
+                for (seat, figures) in G::statistics(playback.runner()) {
+                    rows.print(&playback, playback.position(), seat, figures);
                 }
             }
         }
@@ -76,7 +78,13 @@ pub fn run(args: &Args, out: &Output) -> Result<Status> {
 
 impl Rows<'_> {
     /// `turn` is the one that is about to run.
-    fn print(&mut self, playback: &Playback<Game>, turn: u64, seat: SeatId, details: Value) {
+    fn print(
+        &mut self,
+        playback: &Playback<impl Playable>,
+        turn: u64,
+        seat: SeatId,
+        details: Value,
+    ) {
         let name = playback.header().start().seats().get(seat.index()).map(|seat| seat.name());
         let lead = json!({ "turn": turn, "game_seconds": super::seconds_at(playback, turn), "player": seat.0, "name": name });
         let row: Map<_, _> =

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tercio::Occupant;
+use tercio::replay::Playback;
 
 use crate::failure::{Result, Status};
+use crate::game::Playable;
 use crate::output::Output;
 use crate::{report, text};
 
@@ -16,14 +18,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &Output) -> Result<Status> {
-    let mut playback = super::open(&args.file, out)?;
+    super::with_playback!(&args.file, out, show(args, out))
+}
+
+fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Result<Status> {
     let spinner = out.progress(None, "turns");
     playback.seek(playback.length());
     drop(spinner);
     let (header, outcome, hash) =
         (playback.header().clone(), playback.runner().outcome(), playback.hash());
-    let (seconds, map) =
-        (super::seconds_at(&playback, playback.length()), playback.runner().setup().map());
+    let seconds = super::seconds_at(&playback, playback.length());
+    let (map, width, height) = G::ground(playback.runner().setup());
     let mut commands = vec![0_u64; header.start().seats().len()];
     for command in playback.turns().iter().flat_map(|recorded| recorded.turn().commands()) {
         commands.get_mut(command.seat().index()).into_iter().for_each(|count| *count += 1);
@@ -38,7 +43,7 @@ pub fn run(args: &Args, out: &Output) -> Result<Status> {
         "file": args.file.to_string_lossy(),
         "game": header.game(),
         "seed": header.start().seed(),
-        "map": { "name": map.name(), "width": map.width(), "height": map.height() },
+        "map": { "name": map, "width": width, "height": height },
         "started_at": playback.provenance().started_at(),
         "turns": playback.length(),
         "game_seconds": seconds,
@@ -52,10 +57,8 @@ pub fn run(args: &Args, out: &Output) -> Result<Status> {
         let paces: Vec<_> = seats.map(|(_, (seat, count))| format!("{} {:.0}", text::line(seat.name()), pace(count))).collect();
         let started = playback.provenance().started_at().map(|time| format!("Started  {}\n", text::utc(time)));
         format!(
-            "Map      {}, {} x {}, seed {}\n{}Length   {} ({})\nResult   {}\nPace     {} commands a minute\n\n{}",
-            text::line(map.name()),
-            map.width(),
-            map.height(),
+            "Map      {}, {width} x {height}, seed {}\n{}Length   {} ({})\nResult   {}\nPace     {} commands a minute\n\n{}",
+            text::line(map),
             header.start().seed(),
             started.unwrap_or_default(),
             text::clock(seconds),

@@ -8,13 +8,14 @@ mod rewrite;
 mod state;
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use tercio::Simulation;
 use tercio::replay::{Playback, ReadError};
 
 use crate::failure::{Failure, Result, Status};
-use crate::game::Game;
+use crate::game::{GameName, Playable};
 use crate::output::Output;
 use crate::text;
 
@@ -69,7 +70,7 @@ pub struct Moment {
 
 impl Moment {
     /// How many turns have run by then.
-    fn position(&self, playback: &Playback<Game>) -> Result<u64> {
+    fn position(&self, playback: &Playback<impl Simulation>) -> Result<u64> {
         let length = playback.length();
         let position = self
             .turn
@@ -93,11 +94,11 @@ fn game_time(text: &str) -> std::result::Result<f64, String> {
     seconds.ok_or_else(|| "give seconds, such as 90, or minutes and seconds, such as 1:30".into())
 }
 
-fn seconds_at(playback: &Playback<Game>, position: u64) -> f64 {
+fn seconds_at(playback: &Playback<impl Simulation>, position: u64) -> f64 {
     playback.header().game_time(position).as_secs_f64()
 }
 
-fn position_at(playback: &Playback<Game>, seconds: f64) -> u64 {
+fn position_at(playback: &Playback<impl Simulation>, seconds: f64) -> u64 {
     (seconds / seconds_at(playback, 1)).round() as u64
 }
 
@@ -115,9 +116,22 @@ fn blame(path: &Path, error: &ReadError) -> Failure {
     }
 }
 
+/// Opens a replay as a playback of its own game, and calls a generic function with that and `$args`.
+macro_rules! with_playback {
+    ($path:expr, $out:expr, $action:ident($($args:expr),*)) => {{
+        let (game, source) = super::source($path)?;
+        $crate::game::with_game!(game, G => $action(super::open::<G>($path, source, $out)?, $($args),*))
+    }};
+}
+use with_playback;
+
+fn source(path: &Path) -> Result<(GameName, impl Read + use<>)> {
+    read(path).map(GameName::of_replay)
+}
+
 /// A file that ends early is still shown, as far as it is sound.
-fn open(path: &Path, out: &Output) -> Result<Playback<Game>> {
-    let playback = Playback::open_lazily(read(path)?).map_err(|error| blame(path, &error))?;
+fn open<G: Playable>(path: &Path, source: impl Read, out: &Output) -> Result<Playback<G>> {
+    let playback = Playback::open_lazily(source).map_err(|error| blame(path, &error))?;
     if let Some(fault) = playback.fault() {
         let sound = text::count(playback.length(), "turn");
         out.note(format_args!("warning: {}: {fault}; using its first {sound}", text::path(path)));
@@ -126,7 +140,7 @@ fn open(path: &Path, out: &Output) -> Result<Playback<Game>> {
 }
 
 /// The status of a command that showed `playback` up to where it stands.
-fn soundness(playback: &mut Playback<Game>, out: &Output) -> Status {
+fn soundness(playback: &mut Playback<impl Simulation>, out: &Output) -> Status {
     let is_faithful = playback.is_faithful();
     if !is_faithful {
         out.note("warning: this is not the state that was recorded; `tercio verify` names the first bad turn");
@@ -143,5 +157,8 @@ fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Re
             fill(&mut sink).and_then(|()| sink.flush()).and_then(|()| fs::rename(&draft, path));
         filled.inspect_err(|_| drop(fs::remove_file(&draft)))
     });
-    written.map_err(|error| Failure::file(path, format_args!("cannot write it: {error}")))
+    written.map_err(|error| match error.downcast::<ReadError>() {
+        Ok(error) => Failure::check(format_args!("the replay cannot be copied: {error}")),
+        Err(error) => Failure::file(path, format_args!("cannot write it: {error}")),
+    })
 }

@@ -4,15 +4,16 @@ use std::io;
 use std::path::PathBuf;
 
 use serde_json::json;
-use tercio::SeatId;
 use tercio::nav::Rect;
 use tercio::replay::Playback;
+use tercio::rts::Rts;
+use tercio::{Runner, SeatId};
 
 use super::Moment;
 use crate::failure::{Failure, Result, Status};
-use crate::game::Game;
+use crate::game::{GameName, Playable};
 use crate::output::Output;
-use crate::picture::{self, Film, Painter};
+use crate::picture::{self, Film, Framing, Image};
 use crate::standing::Standing;
 use crate::text;
 
@@ -83,49 +84,77 @@ pub fn run(args: &Args, out: &Output) -> Result<Status> {
             ));
         }
     };
-    let mut playback = super::open(&args.file, out)?;
+    if !args.plot {
+        return super::with_playback!(&args.file, out, draw(args, is_film, out));
+    }
+    let (GameName::Rts, source) = super::source(&args.file)? else {
+        return Err(Failure::input("--plot is of armies and economies, which only the RTS has"));
+    };
+    let mut playback = super::open(&args.file, source, out)?;
+    let end = args.moment.position(&playback)?;
+    still(args, out, || plot(args, &mut playback, end))?;
+    done(args, 1, &mut playback, out)
+}
+
+fn draw<G: Playable>(
+    mut playback: Playback<G>,
+    args: &Args,
+    is_film: bool,
+    out: &Output,
+) -> Result<Status> {
     let end = args.moment.position(&playback)?;
     let frames = if is_film {
         film(args, &mut playback, end, out)?
     } else {
-        let _spinner = out.progress(None, "turns");
-        let image = if args.plot {
-            plot(args, &mut playback, end)
-        } else {
+        let mut paint = painter(args, &playback)?;
+        still(args, out, || {
             playback.seek(end);
-            painter(args, &playback)?.paint(playback.runner())
-        };
-        super::write(&args.out, |sink| {
-            sink.write_all(&image.encode_png().map_err(io::Error::other)?)
+            paint(playback.runner())
         })?;
         1
     };
+    done(args, frames, &mut playback, out)
+}
+
+fn still(args: &Args, out: &Output, paint: impl FnOnce() -> Image) -> Result<()> {
+    let _spinner = out.progress(None, "turns");
+    let image = paint();
+    super::write(&args.out, |sink| sink.write_all(&image.encode_png().map_err(io::Error::other)?))
+}
+
+fn done(
+    args: &Args,
+    frames: u64,
+    playback: &mut Playback<impl Playable>,
+    out: &Output,
+) -> Result<Status> {
     let record = json!({ "file": args.out.to_string_lossy(), "frames": frames });
     out.emit(&record, || {
         format!("Wrote {}: {}", text::path(&args.out), text::count(frames, "frame"))
     });
-    Ok(super::soundness(&mut playback, out))
+    Ok(super::soundness(playback, out))
 }
 
-fn painter(args: &Args, playback: &Playback<Game>) -> Result<Painter> {
-    let (map, seats) = (playback.runner().setup().map(), playback.header().start().seats().len());
+fn painter<G: Playable>(
+    args: &Args,
+    playback: &Playback<G>,
+) -> Result<impl FnMut(&Runner<G>) -> Image + use<G>> {
+    let seats = playback.header().start().seats().len();
     if args.player.is_some_and(|seat| usize::from(seat) >= seats) {
         return Err(Failure::input(format_args!(
             "--player must be below {seats}, the number of seats"
         )));
     }
-    let area = args.area.map_or_else(|| picture::land(map), |area| area.intersection(map.bounds()));
-    if area.is_empty() {
-        return Err(Failure::input(format_args!(
-            "--area holds no cell of the {} x {} map",
-            map.width(),
-            map.height()
-        )));
-    }
-    Ok(Painter::new(area, args.size, args.player.map(SeatId)))
+    let framing = Framing { area: args.area, size: args.size, seat: args.player.map(SeatId) };
+    G::painter(playback.runner().setup(), framing)
 }
 
-fn film(args: &Args, playback: &mut Playback<Game>, end: u64, out: &Output) -> Result<u64> {
+fn film(
+    args: &Args,
+    playback: &mut Playback<impl Playable>,
+    end: u64,
+    out: &Output,
+) -> Result<u64> {
     let first = super::position_at(playback, args.from);
     let turns =
         end.checked_sub(first).ok_or_else(|| Failure::input("--from lies after the film's end"))?;
@@ -141,19 +170,19 @@ fn film(args: &Args, playback: &mut Playback<Game>, end: u64, out: &Output) -> R
             "that makes {frames} frames, and the limit is {MAX_FRAMES}; raise --speed"
         )));
     }
-    let (mut painter, bar) = (painter(args, playback)?, out.progress(Some(frames), "frames"));
+    let (mut paint, bar) = (painter(args, playback)?, out.progress(Some(frames), "frames"));
     super::write(&args.out, |sink| {
         let mut film = Film::new(sink, stride as f64 * turn_seconds / speed);
         for frame in bar.wrap_iter(0..frames) {
             playback.seek((first + frame * stride).min(end));
-            film.add(&painter.paint(playback.runner()), frame + 1 == frames)?;
+            film.add(&paint(playback.runner()), frame + 1 == frames)?;
         }
         film.finish()
     })?;
     Ok(frames)
 }
 
-fn plot(args: &Args, playback: &mut Playback<Game>, end: u64) -> picture::Image {
+fn plot(args: &Args, playback: &mut Playback<Rts>, end: u64) -> Image {
     let points = PLOT_POINTS.min(end).max(1);
     let sample = |point: u64| {
         playback.seek(end * point / points);

@@ -6,7 +6,7 @@ use serde_json::json;
 use tercio::replay;
 
 use crate::failure::{Result, Status};
-use crate::game::Game;
+use crate::game::with_game;
 use crate::output::Output;
 use crate::text;
 
@@ -31,8 +31,12 @@ pub struct IndexArgs {
 }
 
 pub fn index(args: &IndexArgs, out: &Output) -> Result<Status> {
-    let (source, _spinner) = (super::read(&args.files.file)?, out.progress(None, "turns"));
-    super::write(&args.files.out, |sink| replay::add_snapshots::<Game>(source, sink, args.every))?;
+    let ((game, source), _spinner) =
+        (super::source(&args.files.file)?, out.progress(None, "turns"));
+    super::write(
+        &args.files.out,
+        |sink| with_game!(game, G => replay::add_snapshots::<G>(source, sink, args.every)),
+    )?;
     done(&args.files, out)
 }
 

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
+use tercio::replay::Playback;
 
 use super::Moment;
 use crate::failure::{Result, Status};
+use crate::game::Playable;
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -22,7 +24,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &Output) -> Result<Status> {
-    let mut playback = super::open(&args.file, out)?;
+    super::with_playback!(&args.file, out, show(args, out))
+}
+
+fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Result<Status> {
     playback.seek(args.moment.position(&playback)?);
     let (hash, dump) = (playback.hash(), tercio::check::dump(playback.state()));
     let lines: Vec<_> = dump.lines().filter(|line| line.starts_with(&args.only)).collect();
