@@ -9,7 +9,7 @@ use crate::hash::StateHash;
 use crate::header::Header;
 use crate::outcome::{EndReason, Outcome, SeatOutcome, SeatResult};
 use crate::simulation::{SetupError, Simulation};
-use crate::start::Start;
+use crate::start::{SeatId, Start};
 use crate::tick::{Issued, SeatChange, Tick};
 use crate::turn::{Entry, Envelope, Turn};
 
@@ -18,7 +18,6 @@ use crate::turn::{Entry, Envelope, Turn};
 ///
 /// A command that does not decode, or names no seat of the match, does nothing. Once the game is
 /// over, further turns are counted and leave the state as it is.
-#[derive(Clone)]
 pub struct Runner<S: Simulation> {
     setup: Arc<S::Setup>,
     start: Arc<Start>,
@@ -41,6 +40,39 @@ struct Progress<I> {
     inputs: Vec<I>,
     left_turns: Vec<Option<u64>>,
     end: Option<EndReason>,
+}
+
+impl<S: Simulation> Clone for Runner<S> {
+    fn clone(&self) -> Self {
+        Self {
+            setup: self.setup.clone(),
+            start: self.start.clone(),
+            state: self.state.clone(),
+            progress: self.progress.clone(),
+            commands: self.commands.clone(),
+            seat_changes: self.seat_changes.clone(),
+            input_changes: self.input_changes.clone(),
+            events: self.events.clone(),
+            ..*self
+        }
+    }
+
+    /// Reuses this runner's memory, and the state's if its own `clone_from` does.
+    fn clone_from(&mut self, source: &Self) {
+        if !Arc::ptr_eq(&self.start, &source.start) {
+            (self.setup, self.start) = (source.setup.clone(), source.start.clone());
+        }
+        (self.ticks_per_turn, self.ticks_left) = (source.ticks_per_turn, source.ticks_left);
+        self.is_over = source.is_over;
+        self.state.clone_from(&source.state);
+        (self.progress.turns, self.progress.end) = (source.progress.turns, source.progress.end);
+        self.progress.inputs.clone_from(&source.progress.inputs);
+        self.progress.left_turns.clone_from(&source.progress.left_turns);
+        self.commands.clone_from(&source.commands);
+        self.seat_changes.clone_from(&source.seat_changes);
+        self.input_changes.clone_from(&source.input_changes);
+        self.events.clone_from(&source.events);
+    }
 }
 
 impl<S: Simulation> Runner<S> {
@@ -176,6 +208,20 @@ impl<S: Simulation> Runner<S> {
         self.events.drain(..)
     }
 
+    /// By seat, what was held in the last tick.
+    pub fn inputs(&self) -> &[S::Input] {
+        &self.progress.inputs
+    }
+
+    /// Has the game [guess](Simulation::guess_input) the next inputs of the seats for which
+    /// `is_unknown` holds. This is for predicting: the state no longer follows from the log.
+    pub fn guess_inputs(&mut self, is_unknown: impl Fn(SeatId) -> bool) {
+        let inputs = (0..).map(SeatId).zip(&mut self.progress.inputs);
+        for (seat, input) in inputs.filter(|(seat, _)| !self.is_over && is_unknown(*seat)) {
+            *input = self.state.guess_input(seat, input);
+        }
+    }
+
     /// The game's state.
     pub fn state(&self) -> &S {
         &self.state
@@ -284,7 +330,7 @@ impl<S: Simulation> Runner<S> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Game, LeaveReason, SeatId};
+    use crate::{Game, LeaveReason};
 
     /// Seat 0 walks at the pace it holds and jumps on command. It wins at 100.
     #[derive(Clone, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use crate::hash::StateHash;
 use crate::outcome::Outcome;
-use crate::start::Start;
+use crate::start::{SeatId, Start};
 use crate::tick::Tick;
 
 /// A deterministic game: the same setup and the same turns give the same state on every machine.
@@ -69,6 +69,15 @@ pub trait Simulation: Clone + Serialize + DeserializeOwned + Send + 'static {
 
     /// Advances one tick. It cannot fail: an illegal command does nothing, everywhere alike.
     fn step(&mut self, tick: &mut Tick<'_, Self>);
+
+    /// Under rollback, guesses what a seat holds in the next tick, when that has not arrived.
+    /// `previous` is what it held in the last, known or guessed; by default that is repeated.
+    ///
+    /// A guess never reaches a confirmed state unless it was right. A better one saves rollbacks.
+    fn guess_input(&self, seat: SeatId, previous: &Self::Input) -> Self::Input {
+        let _ = seat;
+        previous.clone()
+    }
 
     /// How the match stands. By default it is undecided and has no statistics.
     fn outcome(&self) -> Outcome {

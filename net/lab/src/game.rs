@@ -30,7 +30,7 @@ pub struct Hand<S: Simulation> {
 
 enum Move<S: Simulation> {
     Command(SeatId, S::Command),
-    Input(S::Input),
+    Input(SeatId, S::Input),
 }
 
 impl<S: Simulation> Hand<S> {
@@ -44,9 +44,9 @@ impl<S: Simulation> Hand<S> {
         self.moves.push(Move::Command(self.seat, command));
     }
 
-    /// Changes the player's held input.
+    /// Changes the seat's held input.
     pub fn input(&mut self, input: S::Input) {
-        self.moves.push(Move::Input(input));
+        self.moves.push(Move::Input(self.seat, input));
     }
 }
 
@@ -86,7 +86,10 @@ impl<S: Simulation> Typed<S> {
             let peer = &mut (&mut *peer, now);
             // Like a person's click, a move that is refused is gone.
             let _ = match next {
-                Move::Input(input) => self.client.set_input(peer, &input),
+                Move::Input(seat, input) if Some(seat) == self.client.seat() => {
+                    self.client.set_input(peer, &input)
+                }
+                Move::Input(bot, input) => self.client.set_input_for(peer, bot, &input),
                 Move::Command(seat, command) if Some(seat) == self.client.seat() => {
                     self.client.send(peer, &command).map(drop)
                 }

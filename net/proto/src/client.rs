@@ -1,15 +1,11 @@
 //! The typed client: it owns a game's simulation, and does all that its peer asks.
 
-use std::collections::VecDeque;
-
-use tercio_core::{Runner, SeatId, SeatResult, Simulation, diff, encode};
+use tercio_core::{Runner, SeatId, SeatResult, Simulation, Turn, diff, encode};
 
 use crate::desync::{DesyncStates, Field};
 use crate::peer::{Answer, CommandId, Peer, Step, SubmitError};
+use crate::prediction::{Correction, Events, MarkedEvent, Predictor};
 use crate::time::Time;
-
-/// Of a game's events that nobody takes, this many of the latest are kept.
-const MAX_EVENTS: usize = 1 << 16;
 
 /// Lends a [`Client`] its peer and the time, for a moment. The client never simulates during the
 /// loan, so a peer behind a lock stays free for the network.
@@ -26,7 +22,8 @@ impl PeerAccess for (&mut Peer, Time) {
 
 type Tampering<S> = Box<dyn FnOnce(&mut S) + Send>;
 
-/// Runs a [`Simulation`] for a [`Peer`]: it steps, hashes, saves, loads and compares.
+/// Runs a [`Simulation`] for a [`Peer`]: it steps, hashes, saves, loads and compares, and under
+/// rollback predicts and corrects.
 ///
 /// ```
 /// # use serde::{Deserialize, Serialize};
@@ -62,11 +59,13 @@ type Tampering<S> = Box<dyn FnOnce(&mut S) + Send>;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Client<S: Simulation> {
+    /// The state after the turns that the peer has handed out.
     runner: Option<Runner<S>>,
+    predictor: Option<Box<Predictor<S>>>,
     seat: Option<SeatId>,
     /// Whether the turn under way has been shown before, or is from before this peer joined.
     is_past: bool,
-    events: VecDeque<S::Event>,
+    events: Events<S::Event>,
     tamperings: Vec<(u64, Tampering<S>)>,
 }
 
@@ -81,9 +80,10 @@ impl<S: Simulation> Client<S> {
     pub fn new() -> Self {
         Self {
             runner: None,
+            predictor: None,
             seat: None,
             is_past: false,
-            events: VecDeque::new(),
+            events: Events::new(),
             tamperings: Vec::new(),
         }
     }
@@ -95,52 +95,94 @@ impl<S: Simulation> Client<S> {
     }
 
     /// As [`update`](Self::update), and calls `after_turn` after each turn that is not old news.
+    /// Under rollback that is when the turn is first shown, and not when it runs again.
     pub fn update_with(
         &mut self,
         peer: &mut impl PeerAccess,
         mut after_turn: impl FnMut(&Self),
     ) -> u32 {
         let mut ticks = 0;
+        self.predictor.iter_mut().for_each(|predictor| predictor.begin_update());
         while let Some(step) = peer.with(|peer, now| peer.poll_step(now)) {
-            if matches!(step, Step::Start(_)) {
-                self.seat = peer.with(|peer, _| peer.seat());
-            }
-            let is_load = matches!(step, Step::Load(_));
-            if let Some(answer) = self.perform(step) {
-                peer.with(|peer, now| peer.answer(now, answer));
-                if is_load {
-                    self.report_standing(peer, true);
+            let turn = match step {
+                Step::Turn { turn, is_past } if self.runner.is_some() => {
+                    self.is_past = is_past;
+                    Some(turn)
                 }
-                continue;
-            }
-            ticks += 1;
-            if self.run_tick() {
+                Step::Tick if self.runner.is_some() => None,
+                chore => {
+                    self.do_chore(chore, peer);
+                    continue;
+                }
+            };
+            let has_ended_turn = self.run_tick(turn.as_ref());
+            let turns = self.runner.as_ref().map_or(0, Runner::turns);
+            let is_new = self.predictor.as_mut().is_none_or(|predictor| predictor.show(turns));
+            ticks += u32::from(is_new || self.is_past);
+            if has_ended_turn {
                 self.report_standing(peer, false);
-                if !self.is_past {
+                if is_new && !self.is_past {
                     after_turn(self);
                 }
+            }
+        }
+        ticks + self.predict(peer, after_turn)
+    }
+
+    /// Corrects the prediction, and carries it up to the present. Returns how many ticks are new.
+    fn predict(&mut self, peer: &mut impl PeerAccess, mut after_turn: impl FnMut(&Self)) -> u32 {
+        let (Some(predictor), Some(confirmed)) = (&mut self.predictor, &self.runner) else {
+            return 0;
+        };
+        peer.with(|peer, now| peer.forecast(now, &mut predictor.forecast));
+        predictor.review(confirmed, &mut self.events);
+        if let Some(ticks) = predictor.undone_ticks() {
+            peer.with(|peer, _| peer.report_rollback(ticks));
+        }
+        let mut ticks = 0;
+        while let (Some(predictor), Some(confirmed)) = (&mut self.predictor, &self.runner)
+            && let Some(is_new) = predictor.predict(confirmed, &mut self.events)
+        {
+            if is_new {
+                ticks += 1;
+                after_turn(self);
             }
         }
         ticks
     }
 
-    /// Does a step, apart from running its tick. Returns its answer, if it has one.
-    fn perform(&mut self, step: Step) -> Option<Answer> {
+    fn do_chore(&mut self, step: Step, peer: &mut impl PeerAccess) {
+        let (is_start, is_load) = (matches!(step, Step::Start(_)), matches!(step, Step::Load(_)));
+        let answer = self.perform(step);
+        let (seat, predicts) = peer.with(|peer, now| {
+            peer.answer(now, answer);
+            (peer.seat(), is_start && peer.settings().is_some_and(|it| it.predicts()))
+        });
+        self.seat = seat;
+        if let Some(runner) = self.runner.as_ref().filter(|_| predicts && seat.is_some()) {
+            self.predictor.get_or_insert_with(|| Box::new(Predictor::new(runner)));
+        }
+        if is_start || is_load {
+            self.predictor.iter_mut().for_each(|predictor| predictor.forget());
+        }
+        if is_load {
+            self.report_standing(peer, true);
+        }
+    }
+
+    /// Does a step that is no tick.
+    fn perform(&mut self, step: Step) -> Answer {
         let failed = |error: tercio_core::SetupError| Answer::Failed(error.to_string());
-        Some(match (step, &mut self.runner) {
+        match (step, &mut self.runner) {
             (Step::Start(charter), _) => {
                 Runner::new(charter.header()).map_or_else(failed, |runner| {
                     self.runner = Some(runner);
                     Answer::Done
                 })
             }
-            (_, None) => Answer::Failed("the client was not there at the start".into()),
-            (Step::Turn { turn, is_past }, Some(runner)) => {
-                runner.begin_turn(&turn);
-                self.is_past = is_past;
-                return None;
+            (_, None) | (Step::Turn { .. } | Step::Tick, _) => {
+                Answer::Failed("the client was not there at the start".into())
             }
-            (Step::Tick, _) => return None,
             (Step::Hash, Some(runner)) => Answer::Hash(runner.hash()),
             (Step::Save, Some(runner)) => Answer::Snapshot(runner.snapshot()),
             (Step::Load(snapshot), Some(runner)) => {
@@ -153,21 +195,31 @@ impl<S: Simulation> Client<S> {
                 None => Answer::Failed("a snapshot does not decode".into()),
             },
             (Step::Finish, Some(runner)) => Answer::Outcome(runner.outcome()),
-        })
+        }
     }
 
-    /// Returns whether the tick ended a turn.
-    fn run_tick(&mut self) -> bool {
+    /// Runs a sealed tick, the first of `begun` if that is given. Returns whether it ended a turn.
+    fn run_tick(&mut self, begun: Option<&Turn>) -> bool {
         let Some(runner) = &mut self.runner else { return false };
-        let turn = runner.turns();
-        runner.run_tick();
-        if !self.is_past {
-            self.events.extend(runner.drain_events());
-            self.events.drain(..self.events.len().saturating_sub(MAX_EVENTS));
+        let (turn, tick) = (runner.turns(), runner.ticks());
+        let was_predicted = match (&mut self.predictor, begun) {
+            (Some(predictor), Some(begun)) => predictor.confirm(runner, begun),
+            _ => {
+                begun.into_iter().for_each(|begun| runner.begin_turn(begun));
+                runner.run_tick();
+                false
+            }
+        };
+        if was_predicted {
+            self.events.confirm_as_predicted(tick);
+        } else {
+            self.events.confirm(tick, runner.drain_events(), self.is_past);
         }
         let has_ended = runner.turns() > turn;
-        let due = self.tamperings.extract_if(.., |(at, _)| has_ended && *at == turn);
-        due.for_each(|(_, tamper)| tamper(runner.state_mut()));
+        for (_, tamper) in self.tamperings.extract_if(.., |(at, _)| has_ended && *at == turn) {
+            tamper(runner.state_mut());
+            self.predictor.iter_mut().for_each(|predictor| predictor.forget());
+        }
         has_ended
     }
 
@@ -189,14 +241,24 @@ impl<S: Simulation> Client<S> {
         }
     }
 
-    /// The game's state, once the lobby has closed.
+    /// The state to draw, once the lobby has closed. Under rollback it is predicted.
     pub fn state(&self) -> Option<&S> {
-        self.runner.as_ref().map(Runner::state)
+        self.runner().map(Runner::state)
     }
 
-    /// The state with its setup, seats and place in the log.
+    /// That state with its setup, seats and place in the log.
     pub fn runner(&self) -> Option<&Runner<S>> {
+        self.predictor.as_ref().and_then(|predictor| predictor.runner()).or(self.runner.as_ref())
+    }
+
+    /// The state after the last sealed turn that has run. No guess has a part in it.
+    pub fn confirmed(&self) -> Option<&Runner<S>> {
         self.runner.as_ref()
+    }
+
+    /// What the last [`update`](Self::update) corrected, if it rolled back.
+    pub fn correction(&self) -> Option<Correction<'_, S>> {
+        self.predictor.as_ref()?.correction(self.runner.as_ref()?)
     }
 
     /// This player's seat, once the lobby has closed.
@@ -204,9 +266,16 @@ impl<S: Simulation> Client<S> {
         self.seat
     }
 
-    /// Takes the game's events. Turns that run only to catch up or to repair give none.
+    /// Takes the game's events, each once, when it is first predicted or confirmed. Turns that run
+    /// only to catch up or to repair give none.
     pub fn drain_events(&mut self) -> impl Iterator<Item = S::Event> {
-        self.events.drain(..)
+        self.events.drain().filter(MarkedEvent::is_new).map(MarkedEvent::into_event)
+    }
+
+    /// In place of [`drain_events`](Self::drain_events): also tells of each predicted event when
+    /// it is confirmed or cancelled.
+    pub fn drain_marked_events(&mut self) -> impl Iterator<Item = MarkedEvent<S::Event>> {
+        self.events.drain()
     }
 
     /// The wrong state and the right one of a desync, if both decode.
@@ -255,7 +324,21 @@ impl<S: Simulation> Client<S> {
         peer.with(|peer, now| peer.set_input(now, bytes))
     }
 
-    /// Changes the state once, at the end of this turn, to try out what a desync does.
+    /// Changes a bot's held input.
+    ///
+    /// # Errors
+    /// As [`Peer::set_input_for`].
+    pub fn set_input_for(
+        &self,
+        peer: &mut impl PeerAccess,
+        bot: SeatId,
+        input: &S::Input,
+    ) -> Result<(), SubmitError> {
+        let bytes = encode(input);
+        peer.with(|peer, now| peer.set_input_for(now, bot, bytes))
+    }
+
+    /// Changes the confirmed state once, at the end of this turn, to try out what a desync does.
     pub fn tamper(&mut self, turn: u64, change: impl FnOnce(&mut S) + Send + 'static) {
         self.tamperings.push((turn, Box::new(change)));
     }

@@ -41,7 +41,8 @@ pub enum SyncMode {
     /// Confirmed turns.
     #[default]
     Lockstep,
-    /// Predicted ticks, which it corrects when the confirmed turns differ.
+    /// Predicted ticks, which it corrects when the confirmed turns differ. The host makes each
+    /// turn one tick long.
     Rollback,
     /// A referee's updates of the state.
     State,
@@ -59,11 +60,12 @@ pub struct Settings {
     pub late: Late,
     /// What a player's client shows.
     pub sync: SyncMode,
-    /// How many ticks rollback may run on a guess before it waits. Default 12.
+    /// How many ticks rollback may run on a guess before it waits. Default 12. With 0, nothing is
+    /// guessed, and every turn waits for every player.
     pub window_ticks: u32,
     /// Thousandths of a game second per real second, at the start. Default 1,000.
     pub speed_permille: u32,
-    /// A fixed input delay in ticks. By default it adapts to the links.
+    /// A fixed input delay in ticks. By default it adapts to the links, and is 2 under rollback.
     pub delay_ticks: Option<u32>,
     /// Commands older than this much game time are dropped. By default none is.
     pub max_age_ms: Option<u32>,
@@ -142,6 +144,8 @@ impl Settings {
     pub const SPEEDS: RangeInclusive<u32> = 10..=1_000_000;
     /// The longest input delay, in ticks.
     pub const MAX_DELAY_TICKS: u32 = 240;
+    /// The input delay under rollback, unless another is set.
+    pub const ROLLBACK_DELAY_TICKS: u32 = 2;
     /// The widest rollback window, in ticks.
     pub const MAX_WINDOW_TICKS: u32 = 120;
 
@@ -149,9 +153,33 @@ impl Settings {
         self.topology == Topology::Mesh
     }
 
-    /// Whether a turn needs a batch from every player.
+    /// Whether the players close a batch for each turn, which the turn waits for.
     pub(crate) fn waits(&self) -> bool {
-        self.is_mesh() || self.late == Late::Wait
+        self.is_mesh() || self.late == Late::Wait || self.rolls_back()
+    }
+
+    pub(crate) fn rolls_back(&self) -> bool {
+        self.sync == SyncMode::Rollback
+    }
+
+    /// Whether players run ticks that are not sealed.
+    pub(crate) fn predicts(&self) -> bool {
+        self.rolls_back() && self.window_ticks > 0
+    }
+
+    /// Whether a turn waits for a batch only until the window runs out.
+    pub(crate) fn has_deadlines(&self) -> bool {
+        self.predicts() && !self.is_mesh() && self.late == Late::Merge
+    }
+
+    /// The input delay, unless it adapts.
+    pub(crate) fn fixed_delay(&self) -> Option<u32> {
+        self.delay_ticks.or(self.rolls_back().then_some(Self::ROLLBACK_DELAY_TICKS))
+    }
+
+    /// What no tick waits for is sent, and done, once in this many turns.
+    pub(crate) fn stride(&self) -> u64 {
+        if self.rolls_back() { (self.window_ticks / 3).clamp(1, 4).into() } else { 1 }
     }
 
     fn validate(&self) -> Result<(), ConfigError> {
@@ -302,6 +330,15 @@ impl MatchConfig {
         } else {
             Ok(())
         }
+    }
+
+    /// Rollback needs turns of one tick. Returns whether the turns had to be shortened for it.
+    pub(crate) fn fit_turns_to_sync(&mut self) -> bool {
+        let is_too_long = self.settings.rolls_back() && self.header.ticks_per_turn() > 1;
+        if is_too_long {
+            self.header = self.header.clone().with_ticks_per_turn(1);
+        }
+        is_too_long
     }
 
     pub(crate) fn cap_rates(&mut self, limits: &Limits) {

@@ -17,6 +17,7 @@ mod host;
 mod lobby;
 mod log;
 mod peer;
+mod prediction;
 mod time;
 mod verdict;
 mod wire;
@@ -31,8 +32,10 @@ pub use driver::{
 pub use host::{Host, HostOptions, Phase};
 pub use lobby::{Lobby, LobbySeat, MAX_CHAT_BYTES, MAX_NAME_BYTES, MAX_OPTIONS, Request};
 pub use peer::{
-    Answer, CommandId, Ending, Event, Failure, Peer, PeerOptions, Report, Step, SubmitError,
+    Answer, CommandId, Ending, Event, Failure, Forecast, Peer, PeerOptions, Report, Step,
+    SubmitError,
 };
+pub use prediction::{Correction, Mark, MarkedEvent, Smoother};
 pub use time::Time;
 pub use verdict::{Label, Verdict};
 pub use wire::PROTOCOL_VERSIONS;

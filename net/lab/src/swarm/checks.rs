@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tercio_core::{EndReason, Entry, LeaveReason, Runner, decode};
-use tercio_proto::{Ending, Event, Failure, Label, Record};
+use tercio_proto::{Ending, Event, Failure, Label, Peer, Record};
 
 use super::Player;
 use super::game::{Churn, Numbered};
@@ -21,6 +21,7 @@ pub(super) fn check(lab: &Lab<Player>, plan: &Plan) -> Result<(), Violation> {
         check_commands(lab, node)?;
         check_hashes(lab, plan, node)?;
         check_ending(lab, plan, node)?;
+        check_predictions(lab, node)?;
     }
     Ok(())
 }
@@ -73,6 +74,20 @@ fn check_hashes(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Viol
             })
         }
         _ => Ok(()),
+    })
+}
+
+/// When a match has finished, nothing that is shown rests on a guess any more.
+fn check_predictions(lab: &Lab<Player>, node: NodeId) -> Result<(), Violation> {
+    let has_finished = matches!(lab.peer(node).and_then(Peer::ending), Some(Ending::Finished(_)));
+    let Some(player) = lab.game(node).filter(|_| has_finished) else { return Ok(()) };
+    let client = player.typed.client();
+    let [shown, confirmed] =
+        [client.runner(), client.confirmed()].map(|it| it.map(Runner::snapshot));
+    ensure(shown == confirmed, || format!("process {} ends on a prediction", node.0))?;
+    let open = player.open_events.iter().find(|(_, count)| **count != 0);
+    open.map_or(Ok(()), |((tick, _), _)| {
+        Err(Violation(format!("process {} did not settle an event of tick {tick} once", node.0)))
     })
 }
 

@@ -43,7 +43,7 @@ impl Simulation for Churn {
     type Setup = Rules;
     type Command = Numbered;
     type Input = u8;
-    type Event = ();
+    type Event = u8;
 
     fn new(rules: &Rules, start: &Start) -> Result<Self, SetupError> {
         let mix = start.seed() ^ rules.ballast.len() as u64;
@@ -54,6 +54,7 @@ impl Simulation for Churn {
         for issued in tick.commands() {
             self.stir(u64::from(issued.seat().0) << 32 | u64::from(issued.command().count));
             self.stir(issued.seen_tick());
+            tick.emit(self.mix as u8 % 4);
         }
         for change in tick.seat_changes() {
             self.stir(if let SeatChange::Left(seat) = change { seat.0.into() } else { u64::MAX });
@@ -69,6 +70,11 @@ impl Simulation for Churn {
             self.results.fill(SeatResult::Lost);
             self.results[0] = SeatResult::Won;
         }
+    }
+
+    /// Sometimes wrong on purpose: no guess may reach a confirmed state.
+    fn guess_input(&self, _: SeatId, previous: &u8) -> u8 {
+        previous.wrapping_add(self.mix.is_multiple_of(32).into())
     }
 
     fn outcome(&self) -> Outcome {

@@ -6,13 +6,14 @@ mod game;
 mod plan;
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::time::Duration;
 
 use tercio_core::{Game, Runner, SeatResult, Simulation};
-use tercio_proto::{Event, Peer, Time};
+use tercio_proto::{Event, Mark, Peer, Time};
 
 use self::checks::check;
 use self::game::{Churn, Numbered};
@@ -74,6 +75,8 @@ struct Player {
     process: u32,
     given: u32,
     wins: bool,
+    /// By tick and value, how many more events were predicted than were confirmed or cancelled.
+    open_events: BTreeMap<(u64, u8), i32>,
     random: Random,
 }
 
@@ -89,6 +92,7 @@ impl Player {
             process,
             given: 0,
             wins: false,
+            open_events: BTreeMap::new(),
             random: Random::new(seed, 100 + u64::from(process)),
         }
     }
@@ -118,6 +122,11 @@ impl GameLoop for Player {
 
     fn frame(&mut self, peer: &mut Peer, now: Time) -> u32 {
         let ticks = self.typed.frame(peer, now);
+        for event in self.typed.client_mut().drain_marked_events() {
+            let change =
+                if event.mark() == Mark::Predicted { 1 } else { -i32::from(!event.is_new()) };
+            *self.open_events.entry((event.tick(), *event.event())).or_default() += change;
+        }
         if ticks > 0 && self.random.chance(0.15) {
             self.give(peer, now, 4);
         }

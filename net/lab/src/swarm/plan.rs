@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tercio_core::{Header, Start};
-use tercio_proto::{Late, MatchConfig, Request, Settings, Topology};
+use tercio_proto::{Late, MatchConfig, Request, Settings, SyncMode, Topology};
 
 use super::game::{Churn, Rules};
 use crate::fault::{Direction, Fault};
@@ -66,10 +66,15 @@ impl Plan {
         }
         let nodes = nodes.into_iter().map(|node| draw_clock(random, node)).collect();
         let is_open_ended = random.chance(0.6);
-        let config = MatchConfig::new(
-            draw_header(random, seed, players, is_open_ended),
-            draw_settings(random),
-        );
+        let mut header = draw_header(random, seed, players, is_open_ended);
+        let mut settings = draw_settings(random);
+        let sync = &mut Random::new(seed, 4);
+        if sync.chance(0.4) {
+            settings.sync = SyncMode::Rollback;
+            settings.window_ticks = sync.pick(&[0, 2, 7, 12, 12, 12, 40]);
+            header = header.with_ticks_per_turn(1);
+        }
+        let config = MatchConfig::new(header, settings);
         let mut plan = Self {
             config,
             hosting,

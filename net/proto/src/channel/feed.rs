@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::link::Link;
 use super::window::Window;
-use crate::time::Time;
+use crate::time::{Micros, Time};
 use crate::wire::{Datagram, Flags, Part, Run};
 
 /// Even on a clean link, this much that is not yet acknowledged rides along again.
@@ -23,6 +23,9 @@ pub(crate) struct Parcel {
     pub has_news: bool,
     /// Set while packing what no tick waits for, which is worth no echo and no early repeat.
     pub is_unhurried: bool,
+    /// Set where datagrams follow each other this closely anyway. Then none is echoed, and a value
+    /// rides in three of them.
+    pub cadence: Option<Micros>,
 }
 
 /// How far a sequence has got on one connection.
@@ -30,6 +33,8 @@ pub(crate) struct Parcel {
 pub(crate) struct Feed {
     acked: u64,
     sent: u64,
+    /// What had been sent before each of the last two datagrams.
+    sent_before: [u64; 2],
     streamed: u64,
     /// The number of the link's bulk message that ended at `streamed`.
     bulk: u64,
@@ -37,7 +42,7 @@ pub(crate) struct Feed {
 
 impl Feed {
     pub fn starting_at(acked: u64) -> Self {
-        Self { acked, sent: acked, streamed: acked, bulk: 0 }
+        Self { acked, sent: acked, streamed: acked, ..Self::default() }
     }
 
     pub fn acked(&self) -> u64 {
@@ -79,12 +84,17 @@ impl Feed {
             })
         };
         let gap = link.remote.has(Datagram::GAP);
-        if !gap
-            && !link.is_lossy(now)
-            && (parcel.is_unhurried || fit(from, FREE_REPEAT_BYTES).is_some())
-        {
-            from = self.sent.clamp(from, end);
-        }
+        let skipped = match parcel.cadence {
+            _ if gap => 0,
+            Some(_) if parcel.is_unhurried => self.sent,
+            Some(cadence) if link.is_bursty(now, cadence) => 0,
+            Some(_) => self.sent_before[0],
+            None if link.is_lossy(now) => 0,
+            None if parcel.is_unhurried || fit(from, FREE_REPEAT_BYTES).is_some() => self.sent,
+            None => 0,
+        };
+        from = skipped.clamp(from, end);
+        self.sent_before = [self.sent_before[1], self.sent];
         let mut inline = from..end;
         if fit(from, budget).is_some() {
             // After a gap the receiver drops bulk that follows it, so let the stream drain first.

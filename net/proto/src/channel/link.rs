@@ -21,12 +21,20 @@ pub(crate) const ECHO_SPAN: Micros = ECHO_GAP * ECHOES as Micros;
 const MAX_ECHO_BYTES: usize = 500;
 /// More datagrams than this lost in a row are an outage, against which echoes do nothing.
 const OUTAGE: u64 = 8;
+/// So many datagrams lost in a row are a burst, and the link is taken to have more for a while.
+const BURST: u64 = 3;
+const BURST_MEMORY: Micros = 30 * SECOND;
 /// A link is new for this many datagrams.
 const TRIAL: u64 = 100;
 const SUSPECT_JITTER: Micros = 10 * MS;
 const DEAF_AFTER: Micros = 2 * SECOND;
 /// Replies and new commands are gathered for this long, which bounds the rate of datagrams.
 const MIN_GAP: Micros = 5 * MS;
+
+/// Where a datagram is expected every `cadence`, how long until one goes even without news.
+pub(crate) fn brisk_keep_alive(cadence: Micros) -> Micros {
+    (cadence * 3 / 2).clamp(2 * MIN_GAP, KEEP_ALIVE)
+}
 
 pub(crate) struct Link {
     pub conn: ConnId,
@@ -39,6 +47,7 @@ pub(crate) struct Link {
     newest_serial: u64,
     /// The last few datagrams that are missing, and when that was noticed.
     losses: VecDeque<(u64, Time)>,
+    last_burst: Time,
     pub remote: Flags,
     gap: bool,
     urgent: bool,
@@ -60,6 +69,7 @@ impl Link {
             serial: 0,
             newest_serial: 0,
             losses: VecDeque::new(),
+            last_burst: Time::LONG_AGO,
             remote: Flags::default(),
             gap: false,
             urgent: true,
@@ -82,6 +92,9 @@ impl Link {
         if datagram.serial - self.newest_serial <= OUTAGE && self.newest_serial > 0 {
             self.losses.extend((self.newest_serial + 1..datagram.serial).map(|lost| (lost, now)));
             self.losses.drain(..self.losses.len().saturating_sub(OUTAGE as usize));
+        }
+        if datagram.serial - self.newest_serial > BURST && self.newest_serial > 0 {
+            self.last_burst = now;
         }
         self.newest_serial = datagram.serial;
         let bulk_acked = datagram.bulk_seen.clamp(self.bulk_acked, self.bulk_sent);
@@ -135,6 +148,13 @@ impl Link {
         self.remote.has(Datagram::LOSSY) || self.misses_datagrams(now)
     }
 
+    /// Whether several datagrams in a row may be lost, on a link that has one every `cadence`.
+    pub(super) fn is_bursty(&self, now: Time, cadence: Micros) -> bool {
+        self.remote.has(Datagram::BURSTY)
+            || now - self.last_burst < BURST_MEMORY
+            || now - self.heard > cadence * BURST as Micros
+    }
+
     /// Whether datagrams get through in both directions.
     pub fn is_sound(&self, now: Time, silence: Micros) -> bool {
         now - self.heard < silence && !self.remote.has(Datagram::DEAF)
@@ -160,6 +180,7 @@ impl Link {
             out.send(self.conn, &Message::Bulk(epoch, part));
         }
         let echoed = parcel.has_news
+            && parcel.cadence.is_none()
             && self.is_lossy(now)
             && !self.clock.is_congested()
             && !self.remote.has(Datagram::CONGESTED);
@@ -181,6 +202,7 @@ impl Link {
             serial: self.serial,
             flags: flags
                 .with(Datagram::LOSSY, self.misses_datagrams(now))
+                .with(Datagram::BURSTY, now - self.last_burst < BURST_MEMORY)
                 .with(Datagram::GAP, self.gap)
                 .with(Datagram::CONGESTED, self.clock.is_congested())
                 .with(Datagram::DEAF, now - self.heard > DEAF_AFTER),

@@ -7,6 +7,6 @@ mod transfer;
 mod window;
 
 pub(crate) use feed::{Feed, Parcel};
-pub(crate) use link::{ECHO_SPAN, KEEP_ALIVE, Link};
+pub(crate) use link::{ECHO_SPAN, KEEP_ALIVE, Link, brisk_keep_alive};
 pub(crate) use transfer::{Download, Upload};
 pub(crate) use window::Window;

@@ -43,6 +43,25 @@ impl<T> Window<T> {
         self.values.get(usize::try_from(number.checked_sub(self.base)?).ok()?)
     }
 
+    pub fn get_mut(&mut self, number: u64) -> Option<&mut T> {
+        self.values.get_mut(usize::try_from(number.checked_sub(self.base)?).ok()?)
+    }
+
+    pub fn values(&self) -> impl DoubleEndedIterator<Item = &T> {
+        self.values.iter()
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.values.iter_mut()
+    }
+
+    /// Holds these values from `base` on, in place of all others.
+    pub fn replace(&mut self, base: u64, values: impl IntoIterator<Item = T>) {
+        self.base = base;
+        self.values.clear();
+        self.values.extend(values);
+    }
+
     pub fn last(&self) -> Option<&T> {
         self.values.back()
     }

@@ -102,9 +102,15 @@ impl Host {
         turns: impl IntoIterator<Item = Turn>,
         options: HostOptions,
     ) -> Result<Self, ConfigError> {
+        let is_shortened = config.fit_turns_to_sync();
         config.validate(&options.limits)?;
         config.cap_rates(&options.limits);
         let history = history_of(&config, turns, &options.limits)?;
+        if is_shortened && history.turns() > 0 {
+            return Err(ConfigError(
+                "rollback needs turns of one tick, and the saved match has longer ones".into(),
+            ));
+        }
         if history.has_ended()
             || config.header.turn_limit().is_some_and(|end| history.turns() >= end)
         {

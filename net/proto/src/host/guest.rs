@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use tercio_core::{Outcome, SeatId, StateHash};
 
 use super::donors::Need;
+use super::forward::Told;
 use super::judge::Reporter;
 use crate::channel::{Feed, Link, Upload};
 use crate::driver::{ConnId, Identity, Remote};
@@ -32,6 +33,7 @@ pub(super) struct Guest {
     pub progressed: Time,
     pub turns: Feed,
     pub notes: Feed,
+    pub told: Told,
     pub reporter: Reporter,
     pub need: Option<Need>,
     pub upload: Option<Upload>,
@@ -61,6 +63,7 @@ impl Guest {
             progressed: now,
             turns: Feed::default(),
             notes: Feed::default(),
+            told: Told::default(),
             reporter: Reporter::default(),
             need: None,
             upload: None,

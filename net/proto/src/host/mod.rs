@@ -5,6 +5,7 @@ mod admit;
 mod create;
 mod donors;
 mod finish;
+mod forward;
 mod gather;
 mod guest;
 mod judge;

@@ -211,7 +211,7 @@ impl Host {
 
     /// Raises the agreed input delay at once, and lowers it a tick at a time.
     fn adapt_delay(&mut self) {
-        if !self.config.settings.waits() || self.config.settings.delay_ticks.is_some() {
+        if !self.config.settings.waits() || self.config.settings.fixed_delay().is_some() {
             return;
         }
         let plan = &self.sealer.plan;

@@ -30,7 +30,7 @@ pub(super) struct Sealer {
     pub paused_since: Time,
     /// By seat.
     pub inboxes: Vec<Inbox>,
-    /// When the last turn was due.
+    /// When the last turn was due. Under rollback that is when the players show it.
     pub due: Time,
     /// Keeps players whose batches come early from running the match faster than its speed.
     earliest: Time,
@@ -87,6 +87,11 @@ impl Sealer {
         self.notes.push(std::mem::take(&mut self.queued));
     }
 
+    /// The notes that the next turn would have.
+    pub fn next_notes(&self) -> &[Entry] {
+        self.notes.values().next().unwrap_or(&self.queued)
+    }
+
     pub fn tag(&self, turns: u64) -> Option<Tag> {
         self.tags.get(turns.checked_sub(1)?).copied()
     }
@@ -112,7 +117,7 @@ impl Host {
         for (seat, place) in head.roster.seats() {
             self.sealer.inboxes[seat.index()] = Inbox::new(head, seat, place.session, head.turns());
         }
-        self.sealer.due = self.now;
+        self.sealer.due = self.now + self.lead_in();
         self.guests.values_mut().for_each(|guest| guest.link.force());
         self.issue_notes_ahead();
     }
@@ -130,7 +135,7 @@ impl Host {
 
     /// Seals every turn that is due and complete. Returns whether there was one.
     pub(super) fn seal_due_turns(&mut self) -> bool {
-        let before = self.history.turns();
+        let (before, was_paused) = (self.history.turns(), self.history.head.roster.paused);
         self.issue_notes_ahead();
         while self.next_seal().is_some_and(|due| due <= self.now) && self.has_all_batches() {
             if !self.config.settings.is_mesh() {
@@ -139,27 +144,39 @@ impl Host {
             self.seal();
             self.issue_notes_ahead();
         }
-        let has_sealed = self.history.turns() > before;
-        if has_sealed {
+        let (turns, roster) = (self.history.turns(), &self.history.head.roster);
+        if turns == before {
+            return false;
+        }
+        let is_routine = self.config.settings.rolls_back()
+            && !(was_paused || roster.paused || roster.end.is_some());
+        if !is_routine {
             self.guests
                 .values_mut()
                 .filter(|guest| guest.is_open)
                 .for_each(|guest| guest.link.force());
-            self.do_chores();
         }
-        has_sealed
+        let stride = self.config.settings.stride();
+        if !is_routine || turns / stride > before / stride {
+            self.do_chores();
+        } else if self.seat.is_none() {
+            self.settle();
+        }
+        true
     }
 
     fn issue_notes_ahead(&mut self) {
         if !self.config.settings.is_mesh() || !matches!(self.stage, Stage::Playing) {
             return;
         }
-        let lead = u64::from(self.sealer.plan.delay).div_ceil(self.config.ticks_per_turn()) + 2;
+        let stride = self.config.settings.stride();
+        let delay = u64::from(self.sealer.plan.delay).div_ceil(self.config.ticks_per_turn());
+        let lead = delay + 2 * stride;
         while self.sealer.notes.len() < lead && self.sealer.has_more() {
             self.sealer.issue(self.config.header.turn_limit());
             self.guests
                 .values_mut()
-                .filter(|guest| guest.seat.is_some())
+                .filter(|guest| guest.seat.is_some() && (stride == 1 || self.sealer.is_done))
                 .for_each(|g| g.link.hurry());
         }
     }
@@ -169,9 +186,11 @@ impl Host {
         if !self.config.settings.waits() {
             return true;
         }
+        if self.config.settings.has_deadlines() {
+            return self.deadline().is_none_or(|deadline| deadline <= self.now);
+        }
         let (head, sealer) = (&self.history.head, &self.sealer);
-        let notes = sealer.notes.get(head.turns()).unwrap_or(&sealer.queued);
-        let mut late = missing(head, notes, &sealer.inboxes).peekable();
+        let mut late = missing(head, sealer.next_notes(), &sealer.inboxes).peekable();
         let has_all = late.peek().is_none();
         for (seat, player) in (0..).map(SeatId).zip(&mut self.players) {
             let since = player.blocking_since.unwrap_or(self.now);
@@ -180,11 +199,28 @@ impl Host {
         has_all
     }
 
+    /// When the turn that is sealed now counts as due.
+    fn next_due(&self) -> Time {
+        let (settings, on_time) = (&self.config.settings, self.sealer.due + self.period());
+        let arrears = self.now - on_time;
+        if self.history.head.roster.paused {
+            self.now + self.lead_in()
+        } else if !settings.rolls_back() {
+            if arrears.abs() > MAX_ARREARS { self.now } else { on_time }
+        } else if arrears <= self.window() + MAX_ARREARS {
+            on_time
+        } else if settings.has_deadlines() {
+            self.now
+        } else {
+            // The players who waited stand at the far end of their windows.
+            self.now + -self.window()
+        }
+    }
+
     fn seal(&mut self) {
-        let period = self.period();
+        let (period, due) = (self.period(), self.next_due());
         let sealer = &mut self.sealer;
         let Some((_, notes)) = sealer.notes.pop_before(u64::MAX) else { return };
-        let was_paused = self.history.head.roster.paused;
         self.history.push(&assemble(
             &self.config,
             &self.history.head,
@@ -196,9 +232,7 @@ impl Host {
         for (seat, inbox) in (0..).map(SeatId).zip(&mut sealer.inboxes) {
             inbox.catch_up(head, seat);
         }
-        let on_time = sealer.due + period;
-        let is_off = was_paused || (self.now - on_time).abs() > MAX_ARREARS;
-        sealer.due = if is_off { self.now } else { on_time };
+        sealer.due = due;
         let head_start =
             2 * SECOND + self.config.tick_period(head.roster.speed) * i64::from(head.roster.delay);
         sealer.earliest = (sealer.earliest + period * 3 / 4).max(self.now + -head_start);

@@ -2,8 +2,9 @@
 
 use tercio_core::encode;
 
+use super::forward::{PREVIEW_BUDGET, pack_previews};
 use super::{CHORE_INTERVAL, Guest, Host, Stage};
-use crate::channel::{KEEP_ALIVE, Parcel};
+use crate::channel::Parcel;
 use crate::driver::ConnId;
 use crate::time::{Time, span};
 use crate::wire::{Datagram, Down, Flags, Part, Receipt, Stand, Turns, Up};
@@ -40,7 +41,8 @@ impl Host {
         if is_at_an_end && self.verdict.is_none() {
             self.do_chores();
         }
-        if (self.config.settings.waits() && self.seal_due_turns()) || is_at_an_end {
+        let has_sealed = self.config.settings.waits() && self.seal_due_turns();
+        if has_sealed || is_at_an_end || self.config.settings.rolls_back() {
             self.flush_all();
         }
     }
@@ -97,7 +99,8 @@ impl Host {
     }
 
     pub(super) fn flush_all(&mut self) {
-        let seal = self.next_seal().filter(|due| *due > self.now).unwrap_or(Time::NEVER);
+        let seal = self.next_seal().map(|due| self.deadline().map_or(due, |last| last.max(due)));
+        let seal = seal.filter(|due| *due > self.now).unwrap_or(Time::NEVER);
         self.wake = seal.min(self.chores_done + CHORE_INTERVAL);
         let mut next = self.guests.keys().next().copied();
         while let Some(conn) = next {
@@ -111,21 +114,33 @@ impl Host {
         let Some(guest) = self.guests.get(&conn) else { return };
         let released = self.released_to(guest);
         let flags = Flags::default().with(Datagram::ISOLATED, self.is_isolated);
-        if guest.link.due(KEEP_ALIVE) <= self.now {
+        let keep_alive = self.keep_alive(guest);
+        let has_news = self.config.settings.rolls_back() && self.has_news_for(guest);
+        let Some(guest) = self.guests.get_mut(&conn) else { return };
+        if has_news {
+            guest.link.hurry();
+        }
+        if guest.link.due(keep_alive) <= self.now {
             if guest.is_open {
                 self.send_down(conn, released, flags);
-            } else if let Some(guest) = self.guests.get_mut(&conn) {
+            } else {
                 guest.link.send_empty(self.now, flags, &mut self.out);
             }
         }
-        self.wake = self.wake.min(self.guests[&conn].link.due(KEEP_ALIVE));
+        self.wake = self.wake.min(self.guests[&conn].link.due(keep_alive));
     }
 
     fn send_down(&mut self, conn: ConnId, released: u64, flags: Flags) {
-        let period = self.period();
+        let Some(guest) = self.guests.get(&conn) else { return };
+        let (period, takes_previews) = (self.period(), self.takes_previews(guest));
+        let (told, cadence) = (self.news_for(guest), self.cadence(guest));
         let Some(guest) = self.guests.get_mut(&conn) else { return };
+        guest.told = told;
         let (history, sealer, now) = (&self.history, &self.sealer, self.now);
-        let mut parcel = Parcel { flags, ..Parcel::default() };
+        let mut parcel = Parcel { flags, cadence, ..Parcel::default() };
+        if takes_previews {
+            pack_previews(&history.head.roster, &sealer.inboxes, guest.seat, &mut parcel.parts);
+        }
         let takes_notes = self.config.settings.is_mesh() && guest.seat.is_some();
         if takes_notes {
             let size = |notes: &Vec<_>| if notes.is_empty() { 1 } else { encode(notes).len() };
@@ -139,7 +154,9 @@ impl Host {
                 let tag = sealer.tag(range.end).filter(|_| !range.is_empty());
                 Part::Turns(Turns { tag, ..history.run(range) })
             };
-            let budget = TURN_BUDGET - if takes_notes { NOTE_BUDGET } else { 0 };
+            let budget = TURN_BUDGET
+                - if takes_notes { NOTE_BUDGET } else { 0 }
+                - if takes_previews { PREVIEW_BUDGET } else { 0 };
             let into = (&mut guest.link, &mut parcel);
             guest.turns.pack(now, into, 0..released, budget, |turn| history.turn_size(turn), run);
         }

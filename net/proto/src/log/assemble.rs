@@ -3,10 +3,10 @@
 
 use tercio_core::{Entry, Envelope, SeatId, Turn};
 
-use super::ledger::{Ledger, Presence};
+use super::ledger::{Ledger, Presence, Roster, Stream};
 use crate::channel::Window;
 use crate::config::{MatchConfig, Settings};
-use crate::wire::{Item, ItemKind, Part, Receipt};
+use crate::wire::{Item, Part, Preview, Receipt};
 
 /// The most items that one player may have on their way.
 pub(crate) const MAX_ITEMS: u64 = 4_096;
@@ -72,8 +72,49 @@ impl Inbox {
         self.marks.advance(ledger.turns());
     }
 
-    fn has_batch(&self, turn: u64) -> bool {
-        self.marks.get(turn).is_some_and(|mark| *mark <= self.items.end())
+    /// The items and a turn's mark, if that turn's batch is all here.
+    pub fn batch(&self, turn: u64) -> Option<(&Window<Item>, u64)> {
+        let mark = self.marks.get(turn).filter(|mark| **mark <= self.items.end())?;
+        Some((&self.items, *mark))
+    }
+
+    /// The first turn whose batch is not all here.
+    pub fn closed(&self) -> u64 {
+        let lacking = self.marks.values().rev().take_while(|mark| **mark > self.items.end());
+        self.marks.end() - lacking.count() as u64
+    }
+
+    /// As many of its batches as fit in `budget` bytes, which it reduces.
+    pub fn preview(&self, seat: SeatId, budget: &mut usize) -> Option<Preview> {
+        const FRAMING: usize = 7;
+        let (mut counts, mut end, mut size) = (Vec::new(), self.items.base(), FRAMING);
+        for (_, mark) in self.marks.range().map_while(|turn| self.batch(turn)) {
+            let Ok(count) = u8::try_from(mark.saturating_sub(end)) else { break };
+            let items = (end..mark).filter_map(|number| self.items.get(number));
+            let with_batch = size + 1 + items.map(Item::size).sum::<usize>();
+            if with_batch > *budget {
+                break;
+            }
+            counts.push(count);
+            (end, size) = (end.max(mark), with_batch);
+        }
+        if counts.is_empty() {
+            return None;
+        }
+        *budget -= size;
+        let items = self.items.run(self.items.base()..end, Item::clone).values;
+        Some(Preview { seat, counts, items })
+    }
+
+    /// Holds a preview of what follows the ledger's turns, in place of an earlier one.
+    pub fn replace(&mut self, ledger: &Ledger, preview: Preview) {
+        let mut mark = ledger.streams[preview.seat.index()].next_item();
+        self.items.replace(mark, preview.items);
+        let marks = preview.counts.into_iter().map(|count| {
+            mark = mark.saturating_add(count.into());
+            mark
+        });
+        self.marks.replace(ledger.turns(), marks);
     }
 }
 
@@ -97,12 +138,18 @@ pub(crate) fn missing(
     let seats = (0..).map(SeatId).zip(inboxes);
     seats
         .filter(|(seat, inbox)| {
-            contributes(ledger, notes, *seat) && !inbox.has_batch(ledger.turns())
+            contributes(ledger, notes, *seat) && inbox.batch(ledger.turns()).is_none()
         })
         .map(|(seat, _)| seat)
 }
 
-/// The next turn. The seats take turns at going first.
+/// The seats take turns at going first.
+pub(crate) fn seats_in_order(turn: u64, seats: usize) -> impl Iterator<Item = SeatId> {
+    let first = (turn % seats.max(1) as u64) as u16;
+    (first..seats as u16).chain(0..first).map(SeatId)
+}
+
+/// The next turn.
 pub(crate) fn assemble(
     config: &MatchConfig,
     ledger: &Ledger,
@@ -111,82 +158,78 @@ pub(crate) fn assemble(
     inboxes: &[Inbox],
 ) -> Turn {
     let (number, noted, mut entries) = (ledger.turns(), notes.len(), notes);
-    let seats = inboxes.len() as u64;
-    for seat in (0..seats).map(|place| SeatId(((number + place) % seats) as u16)) {
+    for seat in seats_in_order(number, inboxes.len()) {
         let inbox = &inboxes[seat.index()];
         if inbox.items.len() > 0
             && inbox.session == ledger.roster.session(seat)
             && contributes(ledger, &entries[..noted], seat)
         {
-            take_items(config, ledger, seat, inbox, &mut entries);
+            // A turn is sealed without a mark only where late items are merged.
+            let mark = inbox.marks.get(number).filter(|_| config.settings.waits());
+            let batch = (&inbox.items, mark.copied().unwrap_or(u64::MAX));
+            let mut stream = ledger.streams[seat.index()];
+            take_items(config, &ledger.roster, number, (seat, &mut stream), batch, &mut entries);
         }
     }
     Turn::new(number, entries).with_epoch(epoch)
 }
 
-/// Takes as many of a seat's items as its mark and its rate allow.
-fn take_items(
+/// Takes as many of a seat's items for a turn as its mark and its rate allow.
+pub(crate) fn take_items(
     config: &MatchConfig,
-    ledger: &Ledger,
-    seat: SeatId,
-    inbox: &Inbox,
+    roster: &Roster,
+    turn: u64,
+    (seat, stream): (SeatId, &mut Stream),
+    (items, mark): (&Window<Item>, u64),
     entries: &mut Vec<Entry>,
 ) {
-    let (settings, number) = (&config.settings, ledger.turns());
-    let stream = ledger.streams[seat.index()];
-    let byte_budget = config.per_turn(settings.command_bytes_per_second);
-    let (last_turn, last_bytes) = stream.last_load;
-    if number < last_turn.saturating_add(last_bytes / byte_budget) {
+    let (settings, first) = (&config.settings, stream.next_item());
+    if first >= mark {
         return;
     }
-    let (mark, held_for) = match inbox.marks.get(number) {
-        _ if !settings.waits() => (u64::MAX, settings.delay_ticks),
-        mark => (mark.copied().unwrap_or(0), None),
-    };
-    let first = stream.next_item();
+    let byte_budget = config.per_turn(settings.command_bytes_per_second);
+    let (last_turn, last_bytes) = stream.last_load;
+    if turn < last_turn.saturating_add(last_bytes / byte_budget) {
+        return;
+    }
+    let held_for = settings.delay_ticks.filter(|_| !settings.waits());
     let end = mark.min(first.saturating_add(config.per_turn(settings.commands_per_second)));
     let per_tick = u64::from(Envelope::AGE_PER_TICK);
-    let moment = number * config.ticks_per_turn() * per_tick;
+    let moment = turn * config.ticks_per_turn() * per_tick;
     let mut bytes = 0;
     for index in first..end {
-        let Some(item) = inbox.items.get(index).filter(|_| bytes < byte_budget) else { break };
+        let Some(item) = items.get(index).filter(|_| bytes < byte_budget) else { break };
         let age = moment.saturating_sub(item.seen);
         if held_for.is_some_and(|ticks| age < u64::from(ticks) * per_tick) {
             break;
         }
         bytes += item.bytes.len() as u64;
         let sequence = stream.session_start.saturating_add(index);
-        entries.push(entry_for(config, ledger, (seat, sequence), item, age));
+        stream.count(turn, sequence, item.bytes.len() as u64);
+        entries.push(entry_for(config, roster, (seat, sequence), item, age));
     }
 }
 
 fn entry_for(
     config: &MatchConfig,
-    ledger: &Ledger,
+    roster: &Roster,
     (sender, sequence): (SeatId, u64),
     item: &Item,
     age: u64,
 ) -> Entry {
     let per_second =
         u64::from(config.header.start().tick_rate()) * u64::from(Envelope::AGE_PER_TICK);
-    let is_stale =
-        config.settings.max_age_ms.is_some_and(|ms| age > u64::from(ms) * per_second / 1_000);
-    let may_speak_for = |bot| {
-        ledger.roster.presence(bot) == Presence::Bot && ledger.roster.bot_keeper() == Some(sender)
-    };
-    let envelope = |seat| {
-        Envelope::new(seat, sequence, item.bytes.clone())
-            .with_sender(sender)
-            .with_age(u32::try_from(age).unwrap_or(u32::MAX))
-    };
-    match item.kind {
-        ItemKind::Input => Entry::Input { tick: 0, envelope: envelope(sender) },
-        ItemKind::Command if !is_stale => Entry::Command(envelope(sender)),
-        ItemKind::BotCommand(bot) if !is_stale && may_speak_for(bot) => {
-            Entry::Command(envelope(bot))
-        }
-        _ => Entry::Expired { sender, sequence },
+    let is_stale = !item.kind.is_input()
+        && config.settings.max_age_ms.is_some_and(|ms| age > u64::from(ms) * per_second / 1_000);
+    let may_speak_for =
+        |bot| roster.presence(bot) == Presence::Bot && roster.bot_keeper() == Some(sender);
+    if is_stale || !item.kind.bot().is_none_or(may_speak_for) {
+        return Entry::Expired { sender, sequence };
     }
+    let envelope = Envelope::new(item.kind.bot().unwrap_or(sender), sequence, item.bytes.clone())
+        .with_sender(sender)
+        .with_age(u32::try_from(age).unwrap_or(u32::MAX));
+    if item.kind.is_input() { Entry::Input { tick: 0, envelope } } else { Entry::Command(envelope) }
 }
 
 #[cfg(test)]
@@ -194,7 +237,7 @@ mod tests {
     use tercio_core::{Header, Occupant, Seat, Start};
 
     use super::*;
-    use crate::wire::Run;
+    use crate::wire::{ItemKind, Run};
 
     #[test]
     fn a_player_speaks_for_no_other_and_only_the_first_speaks_for_bots() {

@@ -133,6 +133,14 @@ impl Stream {
     pub fn next_item(&self) -> u64 {
         self.next_sequence.saturating_sub(self.session_start)
     }
+
+    /// Notes that a turn holds the item with this sequence number and length.
+    pub fn count(&mut self, turn: u64, sequence: u64, bytes: u64) {
+        self.next_sequence = sequence.saturating_add(1);
+        let (last_turn, earlier) = self.last_load;
+        let earlier = if last_turn == turn { earlier } else { 0 };
+        self.last_load = (turn, earlier.saturating_add(bytes));
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -164,7 +172,7 @@ impl Ledger {
             host: None,
             paused: false,
             speed: config.settings.speed_permille,
-            delay: config.settings.delay_ticks.unwrap_or(0),
+            delay: config.settings.fixed_delay().unwrap_or(0),
             end: None,
         };
         let streams = vec![Stream::default(); seats.len()];
@@ -215,11 +223,9 @@ impl Ledger {
     }
 
     fn count(&mut self, turn: &Turn, sender: SeatId, sequence: u64, bytes: u64) {
-        let Some(stream) = self.streams.get_mut(sender.index()) else { return };
-        stream.next_sequence = sequence.saturating_add(1);
-        let (last_turn, earlier) = stream.last_load;
-        let earlier = if last_turn == turn.number() { earlier } else { 0 };
-        stream.last_load = (turn.number(), earlier.saturating_add(bytes));
+        if let Some(stream) = self.streams.get_mut(sender.index()) {
+            stream.count(turn.number(), sequence, bytes);
+        }
     }
 }
 

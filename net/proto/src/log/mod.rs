@@ -7,8 +7,10 @@ mod ledger;
 mod recorder;
 mod store;
 
-pub(crate) use assemble::{Inbox, MAX_ITEMS, assemble, backlog_limit, missing};
+pub(crate) use assemble::{
+    Inbox, MAX_ITEMS, assemble, backlog_limit, missing, seats_in_order, take_items,
+};
 pub(crate) use history::History;
-pub(crate) use ledger::{Ledger, Presence, Roster};
+pub(crate) use ledger::{Ledger, Presence, Roster, Stream};
 pub(crate) use recorder::Recorder;
 pub(crate) use store::decode_turns;

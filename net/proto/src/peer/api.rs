@@ -7,7 +7,7 @@ use tercio_core::{Game, Header, SeatId, Turn};
 
 use super::context::Context;
 use super::uplink::Uplink;
-use super::{Answer, CommandId, Ending, Event, Peer, Report, Step, SubmitError};
+use super::{Answer, CommandId, Ending, Event, Forecast, Peer, Report, Step, SubmitError};
 use crate::config::{ConfigError, MatchConfig, Settings};
 use crate::driver::Identity;
 use crate::host::{Host, HostOptions};
@@ -146,6 +146,21 @@ impl Peer {
         Some(due.max(now))
     }
 
+    /// Under rollback, fills in the turns to predict on top of those that the steps have handed
+    /// out. Call it each frame, after the last step. A game loop that never does shows confirmed
+    /// turns, and plays along all the same.
+    pub fn forecast(&mut self, now: Time, forecast: &mut Forecast) {
+        self.set_time(now);
+        self.follower.iter_mut().for_each(|it| it.forecast(forecast, &mut self.context));
+    }
+
+    /// Counts, for the [`Report`], that the game took back this many predicted ticks.
+    pub fn report_rollback(&mut self, ticks: u64) {
+        let report = &mut self.context.report;
+        report.rollbacks += 1;
+        report.rollback_ticks = report.rollback_ticks.saturating_add(ticks);
+    }
+
     /// Says that the game has ended the match in the turn that just ran. The host seals the last
     /// turn once most players have said so; run the turns until then without changing the state.
     pub fn report_over(&mut self) {
@@ -185,10 +200,27 @@ impl Peer {
     /// # Errors
     /// As [`submit`](Self::submit).
     pub fn set_input(&mut self, now: Time, input: Vec<u8>) -> Result<(), SubmitError> {
-        if self.follower.as_ref().is_some_and(|follower| follower.holds_input(&input)) {
+        self.hold(now, ItemKind::Input, input)
+    }
+
+    /// Changes the held input of one of the [bots that this peer runs](Self::bots).
+    ///
+    /// # Errors
+    /// As [`submit`](Self::submit).
+    pub fn set_input_for(
+        &mut self,
+        now: Time,
+        bot: SeatId,
+        input: Vec<u8>,
+    ) -> Result<(), SubmitError> {
+        self.hold(now, ItemKind::BotInput(bot), input)
+    }
+
+    fn hold(&mut self, now: Time, kind: ItemKind, input: Vec<u8>) -> Result<(), SubmitError> {
+        if self.follower.as_ref().is_some_and(|follower| follower.holds_input(kind, &input)) {
             return Ok(());
         }
-        self.give(now, ItemKind::Input, input).map(drop)
+        self.give(now, kind, input).map(drop)
     }
 
     fn give(
@@ -202,7 +234,10 @@ impl Peer {
         let follower =
             self.follower.as_mut().filter(|_| !is_leaving).ok_or(SubmitError::NotPlaying)?;
         let id = follower.give(kind, bytes, self.uplink.link.as_mut(), &mut self.context)?;
-        self.advance();
+        // Under rollback an item leaves with the next tick.
+        if !follower.has_present() {
+            self.advance();
+        }
         Ok(id)
     }
 

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 pub use api::PeerOptions;
 pub use event::{Ending, Event, Failure};
-pub use follower::{CommandId, SubmitError};
+pub use follower::{CommandId, Forecast, SubmitError};
 pub use report::Report;
 pub use step::{Answer, Step};
 use tercio_core::SeatId;

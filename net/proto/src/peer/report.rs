@@ -27,6 +27,8 @@ pub struct Report {
     pub commands_expired: u64,
     /// Those that ran in a later turn than they were meant for.
     pub commands_merged: u64,
+    /// Changes of input that did the same.
+    pub inputs_merged: u64,
     /// The median time from giving a command or changing an input to the tick that shows it.
     pub latency_p50_ms: Option<u64>,
     /// The 99th percentile of the same.
@@ -43,8 +45,13 @@ pub struct Report {
     pub desyncs: u64,
     /// How often its own state was put right.
     pub repairs: u64,
-    /// How often it took back ticks that it had run, because their turns were replaced.
+    /// How often it took back ticks that it had run: their guess was wrong, or their turns were
+    /// replaced.
     pub rollbacks: u64,
+    /// How many ticks it took back for a wrong guess.
+    pub rollback_ticks: u64,
+    /// How many of the ticks that it shows now are not confirmed.
+    pub predicted_ticks: u64,
 }
 
 impl Report {

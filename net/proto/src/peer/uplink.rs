@@ -243,10 +243,12 @@ impl Peer {
         if !PROTOCOL_VERSIONS.contains(&version) {
             return self.context.break_off(format!("it chose version {version}"));
         }
-        if let Some(config) = config.filter(|_| self.follower.is_none()) {
+        if let Some(mut config) = config.filter(|_| self.follower.is_none()) {
             let seats = config.header.start().seats().len();
             if let Err(error) = config.validate_ranges() {
                 return self.context.break_off(error.to_string());
+            } else if config.fit_turns_to_sync() {
+                return self.context.break_off("it named rollback, and turns of several ticks");
             } else if [seat, host].into_iter().flatten().any(|seat| seat.index() >= seats) {
                 return self.context.break_off("it named a seat that the match lacks");
             }

@@ -42,6 +42,8 @@ impl Datagram {
     pub const DEAF: u8 = 8;
     /// The sender hosts, but does not hear a majority.
     pub const ISOLATED: u8 = 16;
+    /// The sender has lately missed three or more datagrams in a row.
+    pub const BURSTY: u8 = 32;
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -89,7 +91,7 @@ pub(crate) struct Up {
     pub round: u32,
     /// The first turn whose check it has not heard confirmed.
     pub unverified: u64,
-    /// The input delay that its links need.
+    /// The input delay that its links need. Under rollback, how long it takes to hear the host.
     pub need_ms: u16,
 }
 
@@ -135,17 +137,29 @@ pub(crate) enum Part {
     /// A player's commands and inputs, numbered within its session.
     Items(Run<Item>),
     /// By turn, how many of a player's items that turn may take. A mark closes a batch.
-    Marks(Run<u64>),
+    Marks(#[serde(with = "super::marks")] Run<u64>),
     /// By turn, the peer's checks in this round.
     Checks(u32, Run<Option<Check>>),
     /// By turn, the entries that the host of a mesh puts in it.
     Notes(Run<Vec<Entry>>),
+    Preview(Preview),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Run<T> {
     pub first: u64,
     pub values: Vec<T>,
+}
+
+/// Under rollback, another player's batches that follow the turns that the host has sealed. Each
+/// datagram has all of them, so they need no acknowledgement.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Preview {
+    pub seat: SeatId,
+    /// By turn, how many of the items are its own.
+    #[serde(with = "serde_bytes")]
+    pub counts: Vec<u8>,
+    pub items: Vec<Item>,
 }
 
 /// Consecutive turns, encoded one after another.
@@ -173,12 +187,27 @@ pub(crate) enum ItemKind {
     Command,
     Input,
     BotCommand(SeatId),
+    BotInput(SeatId),
+}
+
+impl ItemKind {
+    /// The bot's seat for which it is given.
+    pub fn bot(self) -> Option<SeatId> {
+        match self {
+            Self::BotCommand(bot) | Self::BotInput(bot) => Some(bot),
+            _ => None,
+        }
+    }
+
+    pub fn is_input(self) -> bool {
+        matches!(self, Self::Input | Self::BotInput(_))
+    }
 }
 
 impl Item {
     /// No less than its size on the wire.
     pub fn size(&self) -> usize {
-        let kind = if matches!(self.kind, ItemKind::BotCommand(_)) { 4 } else { 1 };
+        let kind = if self.kind.bot().is_some() { 4 } else { 1 };
         kind + varint_size(self.seen) + varint_size(self.bytes.len() as u64) + self.bytes.len()
     }
 }

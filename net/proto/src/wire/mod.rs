@@ -1,11 +1,13 @@
 //! What travels between processes, encoded with postcard.
 
 mod datagram;
+mod marks;
 mod message;
 
 use std::collections::VecDeque;
 
 pub(crate) use datagram::*;
+pub(crate) use marks::mark_size;
 pub(crate) use message::*;
 use tercio_core::{StateHash, encode};
 

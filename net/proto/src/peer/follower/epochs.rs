@@ -20,6 +20,8 @@ pub(super) struct Term {
     /// inboxes until the epoch's first turn has said whose commands count.
     pub notes: Window<Vec<Entry>>,
     pub inboxes: Vec<Inbox>,
+    /// Under rollback and a relay: by seat, the unsealed batches that the relay has passed on.
+    pub previews: Vec<Inbox>,
 }
 
 impl Term {
@@ -39,6 +41,8 @@ pub(super) struct Attachment {
     /// So many turns were sealed, the last of them due at this time on the host's clock.
     pub schedule: Option<(u64, Time)>,
     pub last_beat: Option<Time>,
+    /// Under rollback, when checks last rode along.
+    pub last_checks: Option<Time>,
     /// The flags that the host was last sent.
     pub flags: Flags,
 }
@@ -96,7 +100,9 @@ impl Follower {
                 marks: Window::starting_at(open.opening + 1),
                 notes: Window::starting_at(self.history.turns()),
                 inboxes: Vec::new(),
+                previews: Vec::new(),
             });
+            self.restart_present(open.opening);
         }
         self.attachment = Some(Attachment { checks_from: open.judged, ..Attachment::default() });
         self.host_turns = open.turns;
@@ -112,8 +118,13 @@ impl Follower {
 
     /// Adds the next turn to the log.
     pub(super) fn append(&mut self, turn: &Turn, context: &mut Context) {
-        self.note_arrival(context);
-        self.history.push(turn);
+        if self.has_present() {
+            self.history.push(turn);
+            self.note_sealed(context.now);
+        } else {
+            self.note_arrival(context);
+            self.history.push(turn);
+        }
         self.note_new_head();
     }
 

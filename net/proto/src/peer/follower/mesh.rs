@@ -9,7 +9,7 @@ use tercio_core::{SeatId, decode};
 
 use super::Follower;
 use super::traffic::pack_batches;
-use crate::channel::{ECHO_SPAN, Feed, KEEP_ALIVE, Link, Parcel};
+use crate::channel::{ECHO_SPAN, Feed, KEEP_ALIVE, Link, Parcel, brisk_keep_alive};
 use crate::driver::{ConnId, Identity, Input};
 use crate::log::{assemble, missing};
 use crate::peer::context::{Context, Dialer};
@@ -54,6 +54,10 @@ impl Side {
 impl Mesh {
     pub fn restart_feeds(&mut self) {
         self.sides.values_mut().for_each(|side| (side.items, side.marks) = Default::default());
+    }
+
+    pub fn hurry(&mut self) {
+        self.sides.values_mut().filter_map(|side| side.link.as_mut()).for_each(Link::hurry);
     }
 
     pub fn force(&mut self) {
@@ -134,6 +138,8 @@ impl Follower {
         }
         let is_sender = self.own_seat_in(&self.history.head).is_some();
         let term = self.term.as_ref().filter(|term| is_sender && !term.inboxes.is_empty());
+        let cadence = self.cadence();
+        let keep_alive = cadence.map_or(KEEP_ALIVE, brisk_keep_alive);
         for (seat, side) in &mut self.mesh.sides {
             if side.link.as_ref().is_some_and(|link| now - link.heard > CLOSE_AFTER) {
                 side.connect(None, context);
@@ -144,23 +150,19 @@ impl Follower {
                 .min(side.dialer.pursue(dials.then(|| context.target(*seat)).flatten(), context));
             let Some(link) = &mut side.link else { continue };
             match term {
-                _ if link.due(KEEP_ALIVE) > now => {}
+                _ if link.due(keep_alive) > now => {}
                 Some(term) => {
-                    let (mut parcel, feeds) =
-                        (Parcel::default(), (&mut side.items, &mut side.marks));
-                    pack_batches(
-                        now,
-                        (link, &mut parcel),
-                        feeds,
-                        &self.outbox.items,
-                        Some(&term.marks),
+                    let (mut parcel, feeds) = (
+                        Parcel { cadence, ..Parcel::default() },
+                        (&mut side.items, &mut side.marks),
                     );
+                    pack_batches(now, (link, &mut parcel), feeds, &self.outbox, Some(&term.marks));
                     let stand = Stand::Side(term.inboxes[seat.index()].receipt());
                     link.send(now, term.epoch, stand, parcel, &mut context.out);
                 }
                 None => link.send_empty(now, Flags::default(), &mut context.out),
             }
-            wake = wake.min(link.due(KEEP_ALIVE));
+            wake = wake.min(link.due(keep_alive));
         }
         wake
     }
@@ -242,11 +244,9 @@ impl Follower {
         let Some(inbox) = term.inboxes.get_mut(seat.index()) else { return };
         let (have, items, settings) =
             (inbox.receipt(), &self.outbox.items, self.charter.settings());
-        if have.items < items.end() {
-            inbox.accept(
-                Part::Items(items.run(have.items.max(items.base())..items.end(), Clone::clone)),
-                settings,
-            );
+        if have.items < self.outbox.released {
+            let new = have.items.max(items.base())..self.outbox.released;
+            inbox.accept(Part::Items(items.run(new, Clone::clone)), settings);
         }
         if have.marks < term.marks.end() {
             let new = have.marks.max(term.marks.base())..term.marks.end();

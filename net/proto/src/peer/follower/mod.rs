@@ -2,16 +2,19 @@
 //! pace, and sends its commands and checks.
 
 mod epochs;
+mod forecast;
 mod mesh;
 mod outbox;
 mod pacer;
 mod playback;
+mod present;
 mod repair;
 mod snapshots;
 mod traffic;
 
 use std::sync::Arc;
 
+pub use forecast::Forecast;
 pub use outbox::{CommandId, SubmitError};
 use tercio_core::{Chain, SeatId};
 
@@ -20,6 +23,7 @@ use self::mesh::Mesh;
 use self::outbox::Outbox;
 use self::pacer::Pacer;
 use self::playback::Playback;
+use self::present::Present;
 use self::repair::Repairs;
 use self::snapshots::Transfers;
 use super::context::Context;
@@ -55,6 +59,7 @@ pub(super) struct Follower {
     outbox: Outbox,
     mesh: Mesh,
     pacer: Pacer,
+    present: Present,
     playback: Playback,
     repairs: Repairs,
     transfers: Transfers,
@@ -86,6 +91,7 @@ impl Follower {
             outbox: Outbox::default(),
             mesh: Mesh::default(),
             pacer: Pacer::default(),
+            present: Present::default(),
             playback: Playback::new(),
             repairs: Repairs::default(),
             transfers: Transfers::default(),
@@ -197,6 +203,9 @@ impl Follower {
 
     /// Lets the last commands go first, unless they take over a second.
     pub fn prepare_to_quit(&mut self, waited: Micros) {
+        if self.has_present() && !self.is_quitting {
+            self.close_parting_batches();
+        }
         let sealed =
             self.seat.map_or(0, |seat| self.history.head.items_of(seat, Some(self.session)));
         self.is_quitting |= sealed >= self.outbox.items.end() || waited > SECOND;

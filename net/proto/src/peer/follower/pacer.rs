@@ -154,7 +154,8 @@ impl Follower {
 
     pub fn tick_progress(&self, now: Time) -> u32 {
         let period = self.tick_period();
-        let remaining = self.pacer.due.map_or(period, |due| (due - now).clamp(0, period));
+        let due = if self.has_present() { self.present.due } else { self.pacer.due };
+        let remaining = due.map_or(period, |due| (due - now).clamp(0, period));
         ((period - remaining) * 1_000 / period) as u32
     }
 }

@@ -106,7 +106,17 @@ impl Follower {
         }
     }
 
+    /// How many ticks the player is shown.
+    pub(super) fn ticks_shown(&self) -> u64 {
+        self.ticks_played().max(self.present.tick)
+    }
+
     pub fn next_step_at(&self) -> Option<Time> {
+        let present = self.playback.asked.is_none().then(|| self.present_due()).flatten();
+        self.step_due().into_iter().chain(present).min()
+    }
+
+    fn step_due(&self) -> Option<Time> {
         let playback = &self.playback;
         if playback.asked.is_some() {
             None
@@ -119,6 +129,8 @@ impl Follower {
             || self.is_outrunning_judge()
         {
             None
+        } else if self.has_present() {
+            (playback.turn < self.present.tick.max(self.pacer.tick())).then_some(Time::LONG_AGO)
         } else {
             let is_past = self.ticks_played() < self.pacer.tick();
             Some(self.pacer.due().filter(|_| !is_past).unwrap_or(Time::LONG_AGO))
@@ -146,8 +158,10 @@ impl Follower {
 
     pub fn next_step(&mut self, context: &mut Context) -> Option<Step> {
         self.playback.polled = context.now;
-        let budget = FRAME_TICKS.max(FRAME_TIME / self.tick_period());
-        let is_due = self.next_step_at().is_some_and(|due| due <= context.now);
+        if self.has_present() {
+            self.run_present(context);
+        }
+        let is_due = self.step_due().is_some_and(|due| due <= context.now);
         if is_due
             && self.playback.chores.is_empty()
             && self.playback.tick == 0
@@ -161,7 +175,8 @@ impl Follower {
             None
         } else if let Some(chore) = self.playback.chores.pop_front() {
             Some(self.ask(chore))
-        } else if self.playback.ticks_this_frame < budget {
+        } else if self.playback.ticks_this_frame < FRAME_TICKS.max(FRAME_TIME / self.tick_period())
+        {
             self.playback.ticks_this_frame += 1;
             self.run_tick(context)
         } else {
@@ -226,10 +241,13 @@ impl Follower {
         } else {
             Step::Tick
         };
-        if !is_past {
+        if self.has_present() {
+            self.pacer.move_to(self.pacer.tick() + u64::from(!is_past));
+        } else if !is_past {
             self.pace(context);
         }
-        self.has_changed |= self.config().settings.waits() || !self.has_started;
+        self.has_changed |=
+            (self.config().settings.waits() && !self.has_present()) || !self.has_started;
         (self.playback.tick, self.playback.hash) = (self.playback.tick + 1, None);
         if self.playback.tick == self.config().ticks_per_turn() {
             self.end_turn(context);

@@ -3,14 +3,17 @@
 use std::ops::Range;
 
 use super::Follower;
-use crate::channel::{ECHO_SPAN, Feed, KEEP_ALIVE, Link, Parcel, Window};
+use super::outbox::Outbox;
+use crate::channel::{ECHO_SPAN, Feed, KEEP_ALIVE, Link, Parcel, Window, brisk_keep_alive};
 use crate::log::decode_turns;
 use crate::peer::context::Context;
 use crate::time::{MS, Micros, SECOND, Time};
-use crate::wire::{Body, Down, Flags, Item, Part, Run, Stand, Turns, Up, check_of, varint_size};
+use crate::wire::{
+    Body, Datagram, Down, Flags, Item, Part, Run, Stand, Turns, Up, check_of, mark_size,
+};
 
 const ITEM_BUDGET: usize = 680;
-const MARK_BUDGET: usize = 100;
+const MARK_BUDGET: usize = 90;
 const CHECK_BUDGET: usize = 150;
 /// A beat is sent to reach the host this long, plus the link's jitter, before the seal.
 const BEAT_MARGIN: Micros = 5 * MS;
@@ -20,6 +23,8 @@ const STEADY_JITTER: Micros = 20 * MS;
 const DELAY_MARGIN: Micros = 10 * MS;
 /// A player keeps its marks for this many sealed turns, for peers of a mesh that are behind.
 const KEPT_MARKS: u64 = 64;
+/// Under rollback, checks are gathered for this long.
+const CHECK_INTERVAL: Micros = 100 * MS;
 const MAX_NOTES: u64 = 1_024;
 
 impl Follower {
@@ -38,11 +43,20 @@ impl Follower {
             attachment.schedule = Some((down.turns, Time::from_micros(down.due)));
         }
         // The turns come last and are taken first, because the notes follow on from them.
-        let parts = body.parts.into_iter().rev();
-        let gaps = parts.map(|part| self.take_part(part, context)).filter(|gap| *gap).count();
+        let (mut has_gap, mut previews) = (false, Vec::new());
+        for part in body.parts.into_iter().rev() {
+            match part {
+                Part::Preview(preview) => previews.push(preview),
+                part => has_gap |= self.take_part(part, context),
+            }
+        }
         if is_newest {
-            link.set_gap(gaps > 0);
+            link.set_gap(has_gap);
             self.take_stand(&down);
+        }
+        if is_newest && self.has_present() {
+            self.take_previews(down.turns, previews);
+            self.follow_schedule(&down, link, context);
         }
     }
 
@@ -86,7 +100,7 @@ impl Follower {
         if let Some(tag) = turns.tag.filter(|_| end == self.history.turns()) {
             self.tag = Some((end, tag));
         }
-        if self.history.turns() > before {
+        if self.history.turns() > before && !self.has_present() {
             if is_first && self.is_awaited() {
                 self.allow_for_delay();
             }
@@ -125,7 +139,9 @@ impl Follower {
         now: Time,
     ) -> u64 {
         let (config, next_turn) = (self.config(), self.history.turns());
-        if config.settings.waits() {
+        if self.has_present() {
+            return self.open_batch();
+        } else if config.settings.waits() {
             return self.term.as_ref().map_or(next_turn, |term| term.marks.end());
         }
         let Some(link) = link else { return next_turn };
@@ -147,14 +163,19 @@ impl Follower {
         if !self.config().settings.waits() || !self.is_player() || head.roster.end.is_some() {
             return Time::NEVER;
         }
-        let (per_turn, period, ready) =
-            (self.config().ticks_per_turn(), self.tick_period(), self.items_ready());
         let Some(term) = self.term.as_mut().filter(|term| head.epoch == term.epoch) else {
             return Time::NEVER;
         };
         let last = term.marks.last().copied().unwrap_or(0);
         term.marks.advance(head.turns().saturating_sub(KEPT_MARKS));
         (term.marks.end()..head.turns()).for_each(|_| term.marks.push(last));
+        if self.has_present() {
+            self.mark_closed_batches(uplink, now);
+            return Time::NEVER;
+        }
+        let (per_turn, period, ready) =
+            (self.config().ticks_per_turn(), self.tick_period(), self.items_ready());
+        let Some(term) = &mut self.term else { return Time::NEVER };
         loop {
             let (first_tick, delay) = (term.marks.end() * per_turn, u64::from(head.roster.delay));
             let due = self.pacer.time_of(first_tick, delay, period);
@@ -168,7 +189,7 @@ impl Follower {
     }
 
     /// The items that a batch may name without making everyone wait for a long upload.
-    fn items_ready(&self) -> u64 {
+    pub(super) fn items_ready(&self) -> u64 {
         let items = &self.outbox.items;
         let acked = self.attachment.as_ref().map_or(0, |attachment| attachment.items.acked());
         let mut bytes = 0;
@@ -211,7 +232,9 @@ impl Follower {
         let beat_after = |beat: Time| beat + (period / 2).max(10 * MS);
         let after = attachment.last_beat.map_or(now + -period, beat_after);
         let beat = self.beat_after(after, link).map_or(Time::NEVER, |(_, time)| time);
-        let keep_alive = if self.is_awaited() {
+        let keep_alive = if let Some(cadence) = self.uplink_cadence(now) {
+            brisk_keep_alive(cadence)
+        } else if self.is_awaited() {
             (period * 3 / 2).clamp(50 * MS, KEEP_ALIVE)
         } else {
             KEEP_ALIVE
@@ -229,11 +252,24 @@ impl Follower {
             .min(link.due(keep_alive))
     }
 
+    /// How often this player closes a batch, while ticks run under rollback.
+    pub(super) fn cadence(&self) -> Option<Micros> {
+        let roster = &self.history.head.roster;
+        (self.has_present() && self.is_player() && !roster.paused && roster.end.is_none())
+            .then(|| self.tick_period())
+    }
+
+    fn uplink_cadence(&self, now: Time) -> Option<Micros> {
+        let stride = if self.is_direct(now) { self.config().settings.stride() } else { 1 };
+        self.cadence().map(|tick| tick * stride as Micros)
+    }
+
     fn send_up(&mut self, flags: Flags, link: &mut Link, context: &mut Context) {
         let (now, need) = (context.now, self.delay_needed(link, context.now));
+        let cadence = self.uplink_cadence(now);
         let (Some(attachment), Some(term)) = (&mut self.attachment, &self.term) else { return };
         let (hashes, round) = (&self.playback.hashes, self.playback.round);
-        let mut parcel = Parcel { is_unhurried: true, ..Parcel::default() };
+        let mut parcel = Parcel { is_unhurried: true, cadence, ..Parcel::default() };
         let unverified = hashes.base().min(attachment.checks_from);
         let check = |turn| {
             hashes.get(turn).map_or_else(|| self.history.check(turn), |own| own.map(check_of))
@@ -241,19 +277,19 @@ impl Follower {
         let checks = |turns: Range<u64>| {
             Part::Checks(round, Run { first: turns.start, values: turns.map(check).collect() })
         };
-        attachment.checks.pack(
-            now,
-            (link, &mut parcel),
-            unverified..hashes.end(),
-            CHECK_BUDGET,
-            |_| 9,
-            checks,
-        );
+        if cadence.is_none()
+            || link.remote.has(Datagram::GAP)
+            || attachment.last_checks.is_none_or(|sent| now - sent >= CHECK_INTERVAL)
+        {
+            let (into, turns) = ((&mut *link, &mut parcel), unverified..hashes.end());
+            attachment.checks.pack(now, into, turns, CHECK_BUDGET, |_| 9, checks);
+            attachment.last_checks = Some(now);
+        }
         parcel.is_unhurried = false;
         if self.seat.is_some() {
             let marks = self.charter.settings().waits().then_some(&term.marks);
             let feeds = (&mut attachment.items, &mut attachment.marks);
-            pack_batches(now, (link, &mut parcel), feeds, &self.outbox.items, marks);
+            pack_batches(now, (link, &mut parcel), feeds, &self.outbox, marks);
         }
         let turns = self.history.turns();
         let up = Up {
@@ -273,6 +309,10 @@ impl Follower {
     fn delay_needed(&self, link: &Link, now: Time) -> Micros {
         if !self.config().settings.waits() {
             return 0;
+        } else if self.has_present() {
+            // Its ticks may come half a tick before the schedule's.
+            let early = self.tick_period() / 2 + BEAT_MARGIN;
+            return link.clock.round_trip() / 2 + link.clock.jitter() + early;
         }
         let echoes = if link.is_lossy(now) { 2 * ECHO_SPAN } else { 0 };
         let by_way_of_host = link.clock.round_trip() + link.clock.jitter() + echoes;
@@ -285,18 +325,18 @@ pub(super) fn pack_batches(
     now: Time,
     (link, parcel): (&mut Link, &mut Parcel),
     (item_feed, mark_feed): (&mut Feed, &mut Feed),
-    items: &Window<Item>,
+    outbox: &Outbox,
     marks: Option<&Window<u64>>,
 ) {
-    item_feed.pack_window(now, (link, parcel), items, ITEM_BUDGET, Item::size, Part::Items);
+    let items = &outbox.items;
+    let size = |number| items.get(number).map_or(0, Item::size);
+    let released = items.base()..outbox.released.max(items.base());
+    let part = |run| Part::Items(items.run(run, Item::clone));
+    item_feed.pack(now, (link, parcel), released, ITEM_BUDGET, size, part);
     if let Some(marks) = marks {
-        mark_feed.pack_window(
-            now,
-            (link, parcel),
-            marks,
-            MARK_BUDGET,
-            |mark| varint_size(*mark),
-            Part::Marks,
-        );
+        let mark = |turn| marks.get(turn).copied().unwrap_or(0);
+        let size = |turn: u64| mark_size(turn, mark(turn), mark(turn.saturating_sub(1)));
+        let part = |run| Part::Marks(marks.run(run, u64::clone));
+        mark_feed.pack(now, (link, parcel), marks.range(), MARK_BUDGET, size, part);
     }
 }

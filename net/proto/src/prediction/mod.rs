@@ -1,0 +1,198 @@
+//! Runs a game ahead of its confirmed turns, and corrects it when they differ from the guess.
+//!
+//! Each predicted tick keeps a copy of its state. When its turn is confirmed as guessed, that copy
+//! becomes the confirmed state, so a tick that was guessed right runs once.
+
+mod events;
+mod smoothing;
+
+use std::collections::VecDeque;
+
+pub(crate) use events::Events;
+pub use events::{Mark, MarkedEvent};
+pub use smoothing::{Correction, Smoother};
+use tercio_core::{Entry, Runner, SeatId, Simulation, Turn, decode};
+
+use crate::peer::Forecast;
+
+/// A predicted tick: what it was given, and the state after it.
+struct Frame<S: Simulation> {
+    acts: Vec<Entry>,
+    after: Box<Runner<S>>,
+}
+
+pub(crate) struct Predictor<S: Simulation> {
+    /// Every prediction runs in this one state, which keeps the game's working memory warm.
+    live: Runner<S>,
+    /// Whether `live` is the state after the last frame, or without frames the confirmed one.
+    is_live_current: bool,
+    frames: VecDeque<Frame<S>>,
+    spares: Vec<Frame<S>>,
+    pub forecast: Forecast,
+    /// How many ticks have been shown.
+    shown: u64,
+    /// In an update that rolled back: what was shown before it, and how many ticks it took back.
+    undone: Option<(Frame<S>, u64)>,
+    /// The corrected state at that same tick, if the confirmed turns have passed it since.
+    redone: Option<Frame<S>>,
+}
+
+impl<S: Simulation> Predictor<S> {
+    pub fn new(confirmed: &Runner<S>) -> Self {
+        Self {
+            live: confirmed.clone(),
+            is_live_current: true,
+            frames: VecDeque::new(),
+            spares: Vec::new(),
+            forecast: Forecast::default(),
+            shown: 0,
+            undone: None,
+            redone: None,
+        }
+    }
+
+    /// The predicted state, if any tick is predicted.
+    pub fn runner(&self) -> Option<&Runner<S>> {
+        let last = self.frames.back()?;
+        Some(if self.is_live_current { &self.live } else { &last.after })
+    }
+
+    /// Forgets the last update's correction.
+    pub fn begin_update(&mut self) {
+        self.spares.extend(self.undone.take().map(|(frame, _)| frame));
+        self.spares.extend(self.redone.take());
+    }
+
+    /// The confirmed state has changed by other means than a turn.
+    pub fn forget(&mut self) {
+        self.truncate(0);
+    }
+
+    fn truncate(&mut self, frames: usize) {
+        self.spares.extend(self.frames.drain(frames..));
+        self.is_live_current = false;
+    }
+
+    /// Takes back the frames from this one on, because their guess was wrong.
+    fn roll_back(&mut self, frames: usize) {
+        let ticks = (self.frames.len() - frames) as u64;
+        self.undone = self.frames.pop_back().map(|shown| (shown, ticks));
+        self.truncate(frames);
+    }
+
+    /// How many ticks this update took back, if any.
+    pub fn undone_ticks(&self) -> Option<u64> {
+        self.undone.as_ref().map(|(_, ticks)| *ticks)
+    }
+
+    /// Notes that a state with this many ticks is shown. Returns whether it is the first such.
+    pub fn show(&mut self, ticks: u64) -> bool {
+        let is_new = ticks > self.shown;
+        self.shown = self.shown.max(ticks);
+        is_new
+    }
+
+    /// Brings the confirmed state past its next turn, without running it if it has run already.
+    /// Returns whether it had.
+    pub fn confirm(&mut self, confirmed: &mut Runner<S>, turn: &Turn) -> bool {
+        let is_right =
+            self.frames.front().is_some_and(|frame| frame.fits(confirmed, turn, |_| true));
+        // Nobody guesses the last turn, and that alone changes nothing that was shown.
+        let is_last = turn.entries().iter().any(|entry| matches!(entry, Entry::End(_)));
+        if let Some(mut frame) = self.frames.pop_front_if(|_| is_right && !is_last) {
+            std::mem::swap(confirmed, &mut frame.after);
+            self.spares.push(frame);
+            return true;
+        }
+        if !is_right && !self.frames.is_empty() {
+            self.roll_back(0);
+        }
+        self.forget();
+        if self.undone.as_ref().is_some_and(|(shown, _)| shown.after.turns() == confirmed.turns()) {
+            self.redone = Some(Frame::of(confirmed, &mut self.spares));
+        }
+        confirmed.run_turn(turn);
+        false
+    }
+
+    /// Compares the frames with a fresh forecast, and takes back those that it has overtaken.
+    pub fn review(&mut self, confirmed: &Runner<S>, events: &mut Events<S::Event>) {
+        let (turns, present) = (self.forecast.turns().len(), self.forecast.present());
+        if turns < self.frames.len() {
+            self.truncate(turns);
+        }
+        self.shown = self.shown.min(present);
+        events.cancel_outside(confirmed.turns()..present);
+        let befores = std::iter::once(confirmed).chain(self.frames.iter().map(|it| &*it.after));
+        let mut guesses = self.frames.iter().zip(befores).zip(self.forecast.turns());
+        let wrong = guesses.position(|((frame, before), turn)| {
+            !frame.fits(before, turn, |seat| self.forecast.is_known(seat, turn.number()))
+        });
+        wrong.into_iter().for_each(|frames| self.roll_back(frames));
+    }
+
+    /// Runs the next tick of the forecast, if there is one. Returns whether it is new to the game.
+    pub fn predict(
+        &mut self,
+        confirmed: &Runner<S>,
+        events: &mut Events<S::Event>,
+    ) -> Option<bool> {
+        let turn = self.forecast.turns().get(self.frames.len())?;
+        if !std::mem::replace(&mut self.is_live_current, true) {
+            self.live.clone_from(self.frames.back().map_or(confirmed, |last| &last.after));
+        }
+        self.live.guess_inputs(|seat| !self.forecast.is_known(seat, turn.number()));
+        self.live.run_turn(turn);
+        events.predict(turn.number(), self.live.drain_events());
+        let mut frame = Frame::of(&self.live, &mut self.spares);
+        frame.acts.extend(acts(turn).cloned());
+        self.frames.push_back(frame);
+        Some(self.show(self.live.turns()))
+    }
+
+    pub fn correction<'a>(&'a self, confirmed: &'a Runner<S>) -> Option<Correction<'a, S>> {
+        let (shown, ticks) = self.undone.as_ref()?;
+        let kept = self.redone.iter().chain(&self.frames).map(|frame| &*frame.after);
+        let after = kept.chain([confirmed]).find(|it| it.turns() == shown.after.turns())?;
+        Some(Correction { before: shown.after.state(), after: after.state(), ticks: *ticks })
+    }
+}
+
+impl<S: Simulation> Frame<S> {
+    /// A copy of a state, in the memory of a spare frame if there is one.
+    fn of(runner: &Runner<S>, spares: &mut Vec<Self>) -> Self {
+        let Some(mut frame) = spares.pop() else {
+            return Self { acts: Vec::new(), after: Box::new(runner.clone()) };
+        };
+        frame.acts.clear();
+        Runner::clone_from(&mut frame.after, runner);
+        frame
+    }
+
+    /// Whether running `turn` on `before` would give this frame, as far as the turn is known.
+    /// Inputs count by their values, so one that was guessed is as good as one that was told.
+    fn fits(&self, before: &Runner<S>, turn: &Turn, is_known: impl Fn(SeatId) -> bool) -> bool {
+        let mut inputs = (0..).map(SeatId).zip(before.inputs().iter().zip(self.after.inputs()));
+        before.is_over()
+            || acts(turn).eq(&self.acts)
+                && inputs.all(|(seat, (held, used))| {
+                    !is_known(seat)
+                        || changed_input::<S>(turn, seat).as_ref().unwrap_or(held) == used
+                })
+    }
+}
+
+/// What a turn does to the game, apart from changing inputs.
+fn acts(turn: &Turn) -> impl Iterator<Item = &Entry> {
+    let entries = turn.entries().iter();
+    entries.filter(|entry| matches!(entry, Entry::Command(_) | Entry::Join(_) | Entry::Leave(..)))
+}
+
+/// The input to which a turn changes a seat's, if it does.
+fn changed_input<S: Simulation>(turn: &Turn, seat: SeatId) -> Option<S::Input> {
+    turn.entries().iter().rev().find_map(|entry| match entry {
+        Entry::Input { envelope, .. } if envelope.seat() == seat => decode(envelope.bytes()).ok(),
+        Entry::Leave(leaver, _) if *leaver == seat => Some(S::Input::default()),
+        _ => None,
+    })
+}
