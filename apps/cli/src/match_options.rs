@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use clap::{ValueEnum, value_parser};
-use tercio::net::{Late, MatchConfig, Settings, Topology};
+use tercio::net::{Late, MatchConfig, Settings, SyncMode, Topology};
 use tercio::{Header, Occupant, Seat, Start};
 
 use crate::assignment::Assignment;
@@ -43,7 +43,8 @@ pub struct MatchOptions {
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     pub seconds: Option<f64>,
 
-    /// The length of a turn: whole ticks, of 50 ms in the RTS and 16.7 in the arena [default: 100]
+    /// The length of a turn: whole ticks, of 50 ms in the RTS and 16.7 in the arena
+    /// [default: 100; one tick under rollback]
     #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..=5000))]
     turn_ms: Option<u32>,
 
@@ -63,12 +64,12 @@ pub struct MatchOptions {
     #[arg(long, value_enum, ignore_case = true, default_value = "lockstep")]
     sync: SyncName,
 
-    /// A fixed input delay [default: adaptive]
+    /// A fixed input delay [default: adaptive; 2 under rollback]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(Settings::MAX_DELAY_TICKS)))]
     delay_ticks: Option<u32>,
 
-    /// How far rollback may run ahead; lockstep does not use it
-    #[arg(long, value_name = "N", hide = true)]
+    /// How far rollback may run ahead; 0 guesses nothing [default: 12]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(Settings::MAX_WINDOW_TICKS)))]
     window_ticks: Option<u32>,
 
     /// Any other rule of the protocol, such as pauses=5, max_age_ms=2000, broadcast_delay_ms=60000,
@@ -97,7 +98,7 @@ enum LateName {
 enum SyncName {
     /// Confirmed turns
     Lockstep,
-    #[value(hide = true)]
+    /// Predicted ticks, corrected when the confirmed turns differ
     Rollback,
     #[value(hide = true)]
     State,
@@ -148,8 +149,8 @@ impl MatchOptions {
 
     /// Checks the flags against each other, and reads the map and rules.
     pub fn content<G: Playable>(&self) -> Result<G::Content> {
-        let refusal = if self.sync != SyncName::Lockstep {
-            "this build has neither rollback nor state sync; use --sync lockstep"
+        let refusal = if self.sync == SyncName::State {
+            "this build has no state sync; use --sync lockstep"
         } else if self.bot_seats >= self.players {
             "--bot-seats must leave a seat for a player; raise --players"
         } else if self.teams > Some(self.players) {
@@ -179,8 +180,13 @@ impl MatchOptions {
     /// A length within a millisecond of whole ticks will do, since a tick need not be whole milliseconds.
     fn ticks_per_turn(&self, tick_rate: u16) -> Result<u16> {
         let tick_ms = 1000.0 / f64::from(tick_rate);
-        let turn_ms = f64::from(self.turn_ms.unwrap_or(USUAL_TURN_MS));
+        let rolls_back = self.settings()?.sync == SyncMode::Rollback;
+        let usual_ms = if rolls_back { tick_ms } else { USUAL_TURN_MS.into() };
+        let turn_ms = self.turn_ms.map_or(usual_ms, f64::from);
         let ticks = (turn_ms / tick_ms).round().max(1.0);
+        if rolls_back && ticks > 1.0 {
+            return Err(Failure::input("under rollback a turn is one tick; leave out --turn-ms"));
+        }
         if (ticks * tick_ms - turn_ms).abs() >= 1.0 {
             return Err(Failure::input(format_args!(
                 "a turn is whole ticks, so --turn-ms must be a multiple of {}, such as {:.0}",
@@ -197,7 +203,13 @@ impl MatchOptions {
             if self.topology == TopologyName::Mesh { Topology::Mesh } else { Topology::Relay };
         settings.late = if self.late == LateName::Wait { Late::Wait } else { Late::Merge };
         settings.speed_permille = self.speed_permille.unwrap_or(settings.speed_permille);
+        settings.sync = match self.sync {
+            SyncName::Lockstep => SyncMode::Lockstep,
+            SyncName::Rollback => SyncMode::Rollback,
+            SyncName::State => SyncMode::State,
+        };
         settings.delay_ticks = self.delay_ticks;
+        settings.window_ticks = self.window_ticks.unwrap_or(settings.window_ticks);
         self.assignments
             .iter()
             .try_fold(settings, |settings, assignment| assignment.apply(&settings))

@@ -45,8 +45,18 @@ pub fn seats(start: &Start, outcome: &Outcome) -> String {
 
 /// A row for each peer.
 pub fn peers(reports: &[Report]) -> String {
-    let header =
-        ["peer", "turns", "commands", "latency p50", "p99", "stalled", "up", "down", "final hash"];
+    let header = [
+        "peer",
+        "turns",
+        "commands",
+        "latency p50",
+        "p99",
+        "stalled",
+        "rollbacks",
+        "up",
+        "down",
+        "final hash",
+    ];
     let ms = |value: Option<u64>| value.map_or("-".into(), |ms| format!("{} ms", HumanCount(ms)));
     let row = |report: &Report| {
         vec![
@@ -56,6 +66,7 @@ pub fn peers(reports: &[Report]) -> String {
             ms(report.latency_p50_ms),
             ms(report.latency_p99_ms),
             ms(report.stall_ms.into()),
+            HumanCount(report.rollbacks).to_string(),
             DecimalBytes(report.bytes_up).to_string(),
             DecimalBytes(report.bytes_down).to_string(),
             report.final_hash.map_or("-".into(), |hash| format!("{hash:.16}")),

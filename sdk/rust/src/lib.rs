@@ -29,6 +29,11 @@ pub mod math {
     pub use tercio_core::{Angle, Dice, Fx, Offset, ParseFxError, Pos};
 }
 
+/// What a game needs to show rollback well: how certain its events are, and what was corrected.
+pub mod rollback {
+    pub use tercio_proto::{Correction, Forecast, Mark, MarkedEvent, Smoother};
+}
+
 /// Finding nondeterminism in a game, and the fields in which two states differ.
 pub mod check {
     pub use tercio_core::{DeterminismCheck, Diff, Difference, Divergence, diff, diff_dumps, dump};

@@ -79,8 +79,11 @@ impl<G: Playable> Player<G> {
         // A bot whose move is turned down, as at the end of a match, just thinks again.
         for (seat, moves) in all_moves {
             let is_own = self.client.peer().seat() == Some(seat);
-            if let Some(input) = moves.input.filter(|_| is_own) {
-                let _ = self.client.set_input(&input);
+            if let Some(input) = moves.input {
+                let _ = match is_own {
+                    true => self.client.set_input(&input),
+                    false => self.client.set_input_for(seat, &input),
+                };
             }
             for command in moves.commands {
                 let _ = match is_own {

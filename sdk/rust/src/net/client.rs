@@ -1,7 +1,7 @@
 //! The typed client.
 
 use tercio_core::{Runner, SeatId, Simulation};
-use tercio_proto::{CommandId, DesyncStates, MatchConfig, SubmitError};
+use tercio_proto::{CommandId, Correction, DesyncStates, MarkedEvent, MatchConfig, SubmitError};
 use tercio_quic::{Error, Trust};
 
 use super::{Options, Peer};
@@ -48,7 +48,7 @@ impl<S: Simulation> Client<S> {
         })
     }
 
-    /// The game's state, once the match has loaded.
+    /// The state to draw, once the match has loaded. Under rollback it is predicted.
     pub fn state(&self) -> Option<&S> {
         self.game.state()
     }
@@ -58,9 +58,25 @@ impl<S: Simulation> Client<S> {
         self.game.runner()
     }
 
-    /// Takes the game's events, for sound and pictures.
+    /// The state after the last sealed turn that has run. No guess has a part in it.
+    pub fn confirmed(&self) -> Option<&Runner<S>> {
+        self.game.confirmed()
+    }
+
+    /// What the last [`update`](Self::update) corrected, if it rolled back.
+    pub fn correction(&self) -> Option<Correction<'_, S>> {
+        self.game.correction()
+    }
+
+    /// Takes the game's events, for sound and pictures. Each comes once, even if its tick runs again.
     pub fn drain_events(&mut self) -> impl Iterator<Item = S::Event> {
         self.game.drain_events()
+    }
+
+    /// In place of [`drain_events`](Self::drain_events): also tells of each predicted event when
+    /// it is confirmed or cancelled.
+    pub fn drain_marked_events(&mut self) -> impl Iterator<Item = MarkedEvent<S::Event>> {
+        self.game.drain_marked_events()
     }
 
     /// Gives a command, which runs exactly once.
@@ -89,6 +105,14 @@ impl<S: Simulation> Client<S> {
     /// As [`send`](Self::send).
     pub fn set_input(&mut self, input: &S::Input) -> Result<(), SubmitError> {
         self.game.set_input(&mut self.peer.session, input)
+    }
+
+    /// Sets what a bot that this peer runs holds.
+    ///
+    /// # Errors
+    /// As [`send_for`](Self::send_for).
+    pub fn set_input_for(&mut self, seat: SeatId, input: &S::Input) -> Result<(), SubmitError> {
+        self.game.set_input_for(&mut self.peer.session, seat, input)
     }
 
     /// Changes the state on this peer alone in the given turn, to try out desync reports and repair.

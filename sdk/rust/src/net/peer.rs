@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use tercio_core::{Game, Header, SeatId};
 use tercio_proto::{
-    Answer, CommandId, Ending, Event, HostOptions, Lobby, MatchConfig, PeerAccess, Report, Request,
-    Settings, Step, SubmitError,
+    Answer, CommandId, Ending, Event, Forecast, HostOptions, Lobby, MatchConfig, PeerAccess,
+    Report, Request, Settings, Step, SubmitError,
 };
 use tercio_quic::door::Listing;
 use tercio_quic::{
@@ -105,6 +105,18 @@ impl Peer {
         self.session.with(|peer, now| peer.answer(now, answer));
     }
 
+    /// Under rollback, fills in the turns to predict on top of those that the steps have handed
+    /// out. Call it each frame, after the last step. An engine that never does shows confirmed
+    /// turns, and plays along all the same.
+    pub fn forecast(&mut self, forecast: &mut Forecast) {
+        self.session.with(|peer, now| peer.forecast(now, forecast));
+    }
+
+    /// Counts, for the [report](Self::report), that the engine took back this many predicted ticks.
+    pub fn report_rollback(&mut self, ticks: u64) {
+        self.session.with(|peer, _| peer.report_rollback(ticks));
+    }
+
     /// Says that the game has ended the match in the turn that just ran. A few more turns follow;
     /// run them without changing the state.
     pub fn report_over(&mut self) {
@@ -143,6 +155,14 @@ impl Peer {
     /// As [`submit`](Self::submit).
     pub fn set_input(&mut self, input: Vec<u8>) -> Result<(), SubmitError> {
         self.session.with(|peer, now| peer.set_input(now, input))
+    }
+
+    /// Sets what a bot that this peer runs holds.
+    ///
+    /// # Errors
+    /// As [`submit_for`](Self::submit_for).
+    pub fn set_input_for(&mut self, seat: SeatId, input: Vec<u8>) -> Result<(), SubmitError> {
+        self.session.with(|peer, now| peer.set_input_for(now, seat, input))
     }
 
     /// Asks something of the host. A refusal comes as [`Event::Denied`].

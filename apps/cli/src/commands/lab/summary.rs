@@ -90,6 +90,7 @@ fn table(reports: &[Report], seconds: f64) -> String {
         "stall ms",
         "up B/s",
         "down B/s",
+        "rollbacks",
         "reconnects",
         "repairs",
     ];
@@ -107,6 +108,7 @@ fn table(reports: &[Report], seconds: f64) -> String {
             report.stall_ms.to_string(),
             rate(report.bytes_up),
             rate(report.bytes_down),
+            report.rollbacks.to_string(),
             report.reconnects.to_string(),
             report.repairs.to_string(),
         ]
