@@ -4,6 +4,7 @@
 //! tokio and quinn, proves who is at each end, and decides nothing about a match.
 
 mod channel;
+mod datagrams;
 mod dialler;
 pub mod door;
 mod endpoint;

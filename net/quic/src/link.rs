@@ -1,15 +1,13 @@
 //! One connection in the service of a match.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use bytes::Bytes;
 use quinn::Connection;
-use tercio_proto::{ConnId, MAX_DATAGRAM, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST};
+use tercio_proto::{ConnId, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
-use crate::channel::{Channel, LINGER, Reader, Writer, remote_address};
+use crate::channel::{Channel, LINGER, Reader, Writer};
 use crate::error::Result;
 
 /// The protocol paces what it sends, so a longer queue means that the other side has stopped reading.
@@ -20,10 +18,8 @@ const MESSAGE_OVERHEAD: usize = 64;
 /// What a link's tasks report.
 pub(crate) enum Event {
     Dialled(Result<Box<Channel>>),
-    Datagram(Bytes),
     /// The link reads no further message until the permit is dropped.
     Message(Vec<u8>, OwnedSemaphorePermit),
-    Moved(SocketAddr),
     Closed,
 }
 
@@ -54,8 +50,6 @@ impl Link {
             _alive: alive,
         };
         let queued_bytes = link.queued_bytes.clone();
-        // Datagrams have a task to themselves, so that the busy path polls nothing else.
-        tokio::spawn(read_datagrams(connection.clone(), id, reports.clone()));
         let work = async move {
             let overdue = async {
                 let _ = dropped.await;
@@ -91,19 +85,6 @@ impl Link {
     pub(crate) fn bytes(&self) -> [u64; 2] {
         let stats = self.connection.stats();
         [stats.udp_tx.bytes, stats.udp_rx.bytes]
-    }
-}
-
-async fn read_datagrams(connection: Connection, id: ConnId, reports: Reports) -> Option<()> {
-    let mut address = remote_address(&connection);
-    loop {
-        let datagram = connection.read_datagram().await.ok()?;
-        if std::mem::replace(&mut address, remote_address(&connection)) != address {
-            reports.send((id, Event::Moved(address))).await.ok()?;
-        }
-        if datagram.len() <= MAX_DATAGRAM {
-            reports.send((id, Event::Datagram(datagram))).await.ok()?;
-        }
     }
 }
 

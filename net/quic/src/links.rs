@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::pin::Pin;
+use std::task::Poll;
 use std::time::Duration;
 
 use tercio_core::SeatId;
@@ -13,6 +14,7 @@ use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::{Instant, Sleep};
 
 use crate::channel::Channel;
+use crate::datagrams::Datagrams;
 use crate::door::Reply;
 use crate::error::{ErrorKind, Result};
 use crate::link::{Event, Link, Reports};
@@ -45,7 +47,10 @@ impl Clock {
 }
 
 /// Something for [`Links::feed`]: news of a connection, or the timer.
-pub struct Happening(Option<(ConnId, Event)>);
+pub struct Happening {
+    news: Option<(ConnId, Event)>,
+    timer_rang: bool,
+}
 
 enum Slot {
     Dialling(AbortHandle),
@@ -59,6 +64,7 @@ pub struct Links {
     next_id: u64,
     reports: Reports,
     news: mpsc::Receiver<(ConnId, Event)>,
+    datagrams: Datagrams,
     tasks: JoinSet<()>,
     timer: Pin<Box<Sleep>>,
     timer_due: Option<Time>,
@@ -70,13 +76,14 @@ impl Links {
     pub fn new(clock: Clock) -> Self {
         let (reports, news) = mpsc::channel(256);
         let timer = Box::pin(tokio::time::sleep(Duration::ZERO));
-        let (slots, tasks) = Default::default();
+        let (slots, datagrams, tasks) = Default::default();
         Self {
             clock,
             slots,
             next_id: 0,
             reports,
             news,
+            datagrams,
             tasks,
             timer,
             timer_due: None,
@@ -86,26 +93,42 @@ impl Links {
 
     /// Waits for the next thing to [`feed`](Self::feed). Dropping the future loses nothing.
     pub async fn next(&mut self) -> Happening {
-        tokio::select! {
-            biased;
-            news @ Some(_) = self.news.recv() => Happening(news),
-            () = &mut self.timer => Happening(None),
-        }
+        std::future::poll_fn(|context| {
+            let has_datagrams = self.datagrams.poll(context).is_ready();
+            match self.news.poll_recv(context) {
+                Poll::Ready(news @ Some(_)) => Poll::Ready(Happening { news, timer_rang: false }),
+                _ if has_datagrams => Poll::Ready(Happening { news: None, timer_rang: false }),
+                _ => self
+                    .timer
+                    .as_mut()
+                    .poll(context)
+                    .map(|()| Happening { news: None, timer_rang: true }),
+            }
+        })
+        .await
     }
 
     /// Tells the machine what happened, with whatever else has come meanwhile, and lets it do what
     /// is due. News goes first, so that a command which has arrived is in the turn that is sealed.
     pub fn feed(&mut self, machine: &mut impl Machine, happening: Happening) {
         let now = self.clock.now();
-        let timer_rang = happening.0.is_none();
-        let mut news = happening.0;
-        for _ in 0..self.news.len() + 1 {
-            let Some((id, event)) = news.take().or_else(|| self.news.try_recv().ok()) else {
-                break;
-            };
+        // Datagrams go before other news, which may be that their connection has closed.
+        self.datagrams.take(|arrived| {
+            if self.slots.contains_key(&arrived.id) {
+                if let Some(address) = arrived.moved_to {
+                    machine.handle(now, arrived.id, Input::Moved(&address.to_string()));
+                }
+                machine.handle(now, arrived.id, Input::Datagram(&arrived.bytes));
+            }
+        });
+        if let Some((id, event)) = happening.news {
             self.deliver(machine, now, id, event);
+            for _ in 0..self.news.len() {
+                let Ok((id, event)) = self.news.try_recv() else { break };
+                self.deliver(machine, now, id, event);
+            }
         }
-        if timer_rang || self.timer_due.is_some_and(|due| due <= now) {
+        if happening.timer_rang || self.timer_due.is_some_and(|due| due <= now) {
             machine.handle_timeout(now);
             self.timer_due = None;
         }
@@ -172,6 +195,7 @@ impl Links {
     pub async fn close(mut self, patience: Duration) {
         let ids: Vec<_> = self.slots.keys().copied().collect();
         ids.into_iter().for_each(|id| self.forget(id));
+        self.datagrams = Datagrams::default();
         self.news.close();
         while self.news.try_recv().is_ok() {}
         let all_closed = async { while self.tasks.join_next().await.is_some() {} };
@@ -183,9 +207,7 @@ impl Links {
             return;
         }
         match event {
-            Event::Datagram(bytes) => machine.handle(now, id, Input::Datagram(&bytes)),
             Event::Message(bytes, _permit) => machine.handle(now, id, Input::Message(&bytes)),
-            Event::Moved(address) => machine.handle(now, id, Input::Moved(&address.to_string())),
             Event::Dialled(Ok(channel)) => {
                 self.open(id, *channel, MAX_MESSAGE_FROM_HOST);
                 machine.handle(now, id, Input::Connected);
@@ -225,6 +247,7 @@ impl Links {
     }
 
     fn open(&mut self, id: ConnId, channel: Channel, max_message_bytes: usize) {
+        self.datagrams.add(id, channel.connection.clone());
         let (link, work) = Link::new(channel, id, max_message_bytes, self.reports.clone());
         self.spawn(work);
         self.slots.insert(id, Slot::Open(link));

@@ -23,7 +23,7 @@ const GAME: Game = Game::new("load", 1);
 const TURN: Duration = Duration::from_millis(100);
 /// Each player gives a command every second turn, which is 300 a minute.
 const COMMAND: [u8; 12] = [0; 12];
-const HANDSHAKES_AT_ONCE: usize = 32;
+const HANDSHAKES_AT_ONCE: usize = 16;
 const PLAYERS_PER_SOCKET: usize = 64;
 /// The time between the starts of two matches. It spreads their turns evenly, and spares this
 /// process the bursts with which a thousand clients would set their clocks at once.

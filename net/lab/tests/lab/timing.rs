@@ -194,3 +194,20 @@ fn a_player_who_commands_like_a_professional_costs_few_bytes() {
         assert!(report.bytes_up / 60 < 600 && report.bytes_down / 60 < 850, "{report:?}");
     }
 }
+
+#[test]
+fn an_overloaded_relay_and_its_players_send_nothing_extra() {
+    let bytes = |is_overloaded: bool| {
+        let (mut lab, nodes) = Scene::new(Mode::Merge, 2, 30).start(["delay=40,loss=5%"; 2]);
+        let (relay, hiccup) = (lab.relay().unwrap(), std::time::Duration::from_millis(15));
+        for number in (0..1_500).filter(|_| is_overloaded) {
+            lab.plan(lab.now() + hiccup * number * 7 / 5, Fault::Freeze(relay, hiccup));
+        }
+        lab.finish(&nodes);
+        nodes.into_iter().for_each(|node| assert_none_lost(&lab, node));
+        [lab.report(nodes[0]).bytes_up, lab.report(nodes[0]).bytes_down]
+    };
+    for (overloaded, sound) in bytes(true).into_iter().zip(bytes(false)) {
+        assert!(overloaded * 3 < sound * 2, "{overloaded} bytes against {sound}");
+    }
+}

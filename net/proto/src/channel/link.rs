@@ -49,6 +49,8 @@ pub(crate) struct Link {
     losses: VecDeque<(u64, Time)>,
     last_burst: Time,
     pub remote: Flags,
+    /// Whether the link is new, and no congestion explains its jitter.
+    is_on_trial: bool,
     gap: bool,
     urgent: bool,
     echoes: u8,
@@ -71,6 +73,7 @@ impl Link {
             losses: VecDeque::new(),
             last_burst: Time::LONG_AGO,
             remote: Flags::default(),
+            is_on_trial: true,
             gap: false,
             urgent: true,
             echoes: 0,
@@ -97,6 +100,7 @@ impl Link {
             self.last_burst = now;
         }
         self.newest_serial = datagram.serial;
+        self.is_on_trial &= datagram.serial < TRIAL && !datagram.flags.has(Datagram::CONGESTED);
         let bulk_acked = datagram.bulk_seen.clamp(self.bulk_acked, self.bulk_sent);
         let new_gap = datagram.flags.has(Datagram::GAP) && !self.remote.has(Datagram::GAP);
         self.urgent |= new_gap || (bulk_acked > self.bulk_acked && bulk_acked == self.bulk_sent);
@@ -139,8 +143,13 @@ impl Link {
     /// to show any, a link that jitters is taken for one.
     fn misses_datagrams(&self, now: Time) -> bool {
         let within = |time| self.losses.iter().filter(|(_, at)| now - *at < time).count();
-        let is_suspect = self.newest_serial < TRIAL && self.clock.jitter() > SUSPECT_JITTER;
+        let is_suspect = self.is_on_trial && self.clock.jitter() > SUSPECT_JITTER;
         is_suspect || within(5 * SECOND) >= 1 || within(30 * SECOND) >= 2
+    }
+
+    /// Whether extra datagrams would only queue.
+    pub fn is_congested(&self) -> bool {
+        self.clock.is_congested() || self.remote.has(Datagram::CONGESTED)
     }
 
     /// Whether either direction has lately lost datagrams.
@@ -182,8 +191,8 @@ impl Link {
         let echoed = parcel.has_news
             && parcel.cadence.is_none()
             && self.is_lossy(now)
-            && !self.clock.is_congested()
-            && !self.remote.has(Datagram::CONGESTED);
+            && !self.is_congested()
+            && !parcel.flags.has(Datagram::CONGESTED);
         let body = Body { epoch, stand, parts: parcel.parts };
         let size = self.transmit(now, parcel.flags, Some(body), out);
         if echoed && size <= MAX_ECHO_BYTES {

@@ -208,6 +208,7 @@ impl Host {
             heard_anyone: now,
             lagging: Vec::new(),
             is_isolated: false,
+            strain: Default::default(),
             judge: Judge::default(),
             donors: Donors::default(),
             verdict: None,

@@ -13,6 +13,7 @@ mod lobby;
 mod presence;
 mod requests;
 mod seal;
+mod strain;
 mod traffic;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,6 +28,7 @@ use self::gather::Gather;
 use self::guest::{Guest, Player};
 use self::judge::Judge;
 use self::seal::Sealer;
+use self::strain::Strain;
 use crate::config::{Charter, MatchConfig};
 use crate::driver::{Action, ConnId, Identity, Input, Machine, Record, Remote};
 use crate::lobby::Lobby;
@@ -119,6 +121,7 @@ pub struct Host {
     now: Time,
     chores_done: Time,
     wake: Time,
+    strain: Strain,
 }
 
 impl Host {
@@ -241,6 +244,10 @@ impl Host {
             self.players.iter_mut().for_each(|player| player.forgive(gap));
             self.guests.values_mut().for_each(|guest| guest.link.heard += gap);
             self.stage_since += gap;
+        }
+        // A hosting player's timers are as late as its game lets them be, which says nothing.
+        if self.local.is_none() {
+            self.strain.note(self.wake, now);
         }
         self.now = self.now.max(now);
     }

@@ -113,7 +113,9 @@ impl Host {
     pub(super) fn flush(&mut self, conn: ConnId) {
         let Some(guest) = self.guests.get(&conn) else { return };
         let released = self.released_to(guest);
-        let flags = Flags::default().with(Datagram::ISOLATED, self.is_isolated);
+        let flags = Flags::default()
+            .with(Datagram::ISOLATED, self.is_isolated)
+            .with(Datagram::CONGESTED, self.strain.is_felt(self.now));
         let keep_alive = self.keep_alive(guest);
         let has_news = self.config.settings.rolls_back() && self.has_news_for(guest);
         let Some(guest) = self.guests.get_mut(&conn) else { return };

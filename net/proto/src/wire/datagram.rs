@@ -36,7 +36,7 @@ impl Datagram {
     pub const LOSSY: u8 = 1;
     /// The sender lacks something that precedes what it was last sent.
     pub const GAP: u8 = 2;
-    /// Round trips are far longer than usual, so extra datagrams would only queue.
+    /// Round trips are far longer than usual, or the relay is overloaded, so extra datagrams would only queue.
     pub const CONGESTED: u8 = 4;
     /// The sender has not heard from the receiver lately.
     pub const DEAF: u8 = 8;

@@ -148,7 +148,8 @@ impl Follower {
         let beat = self.beat_after(now, link);
 
         let is_erratic = link.is_lossy(now) || link.clock.jitter() > STEADY_JITTER;
-        if beat.is_none() || is_erratic || bytes > ITEM_BUDGET {
+        let is_relay_busy = link.remote.has(Datagram::CONGESTED);
+        if beat.is_none() || (is_erratic && !is_relay_busy) || bytes > ITEM_BUDGET {
             link.hurry();
         }
         let held = config.settings.delay_ticks.map_or(0, |ticks| seen_tick + 1 + u64::from(ticks));

@@ -1,0 +1,69 @@
+//! Reading the datagrams of many connections in the task of their match.
+//!
+//! This is a relay's busy path. A task and a channel for each connection would cost it a tenth more.
+
+use std::net::SocketAddr;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Context, Poll};
+
+use bytes::Bytes;
+use futures_util::stream::{FuturesUnordered, StreamExt};
+use quinn::Connection;
+use tercio_proto::{ConnId, MAX_DATAGRAM};
+
+use crate::channel::remote_address;
+
+pub(crate) struct Arrived {
+    pub(crate) id: ConnId,
+    pub(crate) bytes: Bytes,
+    /// Where it came from, if that has changed.
+    pub(crate) moved_to: Option<SocketAddr>,
+}
+
+/// Nothing is read while earlier datagrams wait to be taken, so the connections' own buffers bound it.
+#[derive(Default)]
+pub(crate) struct Datagrams {
+    readers: FuturesUnordered<Pin<Box<dyn Future<Output = Option<()>> + Send + Sync>>>,
+    tray: Tray,
+}
+
+#[derive(Clone, Default)]
+struct Tray(Arc<Mutex<Vec<Arrived>>>);
+
+impl Tray {
+    fn lock(&self) -> MutexGuard<'_, Vec<Arrived>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Datagrams {
+    /// Reads a connection until it closes.
+    pub(crate) fn add(&mut self, id: ConnId, connection: Connection) {
+        let (tray, mut address) = (self.tray.clone(), remote_address(&connection));
+        self.readers.push(Box::pin(async move {
+            loop {
+                let bytes = connection.read_datagram().await.ok()?;
+                if bytes.len() <= MAX_DATAGRAM {
+                    let before = std::mem::replace(&mut address, remote_address(&connection));
+                    let moved_to = (address != before).then_some(address);
+                    tray.lock().push(Arrived { id, bytes, moved_to });
+                }
+            }
+        }));
+    }
+
+    /// Is ready once there is something to [`take`](Self::take).
+    pub(crate) fn poll(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        if self.tray.lock().is_empty() {
+            while let Poll::Ready(Some(_closed)) = self.readers.poll_next_unpin(context) {}
+        }
+        if self.tray.lock().is_empty() { Poll::Pending } else { Poll::Ready(()) }
+    }
+
+    pub(crate) fn take(&mut self, each: impl FnMut(Arrived)) {
+        let mut tray = self.tray.lock();
+        tray.drain(..).for_each(each);
+        tray.shrink_to(64);
+    }
+}
