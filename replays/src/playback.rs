@@ -94,15 +94,43 @@ impl<S: Simulation> Playback<S> {
         }
     }
 
-    /// Runs the next turn, or returns false at the end.
+    /// Does a part of a [`seek`](Self::seek), of one turn at most, so that a frame loop can spread
+    /// a long one over frames. Returns whether it has arrived.
+    pub fn step_towards(&mut self, position: u64) -> bool {
+        let position = position.min(self.length());
+        self.restore_before(position);
+        if self.position() < position {
+            self.step();
+        }
+        self.position() == position
+    }
+
+    /// Runs the next turn, or the rest of one that is begun. Returns false at the end.
     pub fn step(&mut self) -> bool {
-        let Some(recorded) = self.turns.get(self.position() as usize) else { return false };
-        self.runner.run_turn(recorded.turn());
+        let has_run = self.step_tick();
+        while self.is_within_turn() {
+            self.step_tick();
+        }
+        has_run
+    }
+
+    /// Runs one tick, for smooth drawing. Returns false at the end.
+    pub fn step_tick(&mut self) -> bool {
+        if !self.is_within_turn() {
+            let Some(recorded) = self.turns.get(self.position() as usize) else { return false };
+            self.runner.begin_turn(recorded.turn());
+        }
+        self.runner.run_tick();
         let position = self.position();
-        if position.is_multiple_of(self.spacing) && !self.keyframes.contains_key(&position) {
+        let is_due = !self.is_within_turn() && position.is_multiple_of(self.spacing);
+        if is_due && !self.keyframes.contains_key(&position) {
             self.keep(position, self.runner.snapshot());
         }
         true
+    }
+
+    fn is_within_turn(&self) -> bool {
+        !self.runner.ticks().is_multiple_of(self.header.ticks_per_turn().into())
     }
 
     /// How many turns have run.
@@ -135,9 +163,11 @@ impl<S: Simulation> Playback<S> {
         self.runner.hash()
     }
 
-    /// Whether the state here agrees with the file's hash of it, if it has one.
+    /// Whether the state here agrees with the file's hash of it, if it has one. It has none within
+    /// a turn.
     pub fn is_faithful(&mut self) -> bool {
-        let last = self.position().checked_sub(1).and_then(|turn| self.turns.get(turn as usize));
+        let ended = self.position().checked_sub(1).filter(|_| !self.is_within_turn());
+        let last = ended.and_then(|turn| self.turns.get(turn as usize));
         last.and_then(RecordedTurn::check).is_none_or(|check| check.passes(self.runner.hash()))
     }
 
@@ -180,7 +210,8 @@ impl<S: Simulation> Playback<S> {
         loop {
             let keyframe = self.keyframes.range(..=position).next_back();
             let at = keyframe.map_or(0, |(&at, _)| at);
-            if (at..=position).contains(&self.position()) {
+            let is_past = self.position() + u64::from(self.is_within_turn()) > position;
+            if self.position() >= at && !is_past {
                 return;
             }
             let Some((_, snapshot)) = keyframe else { return self.runner.clone_from(&self.first) };

@@ -97,3 +97,22 @@ fn a_saved_game_stops_short_of_the_farewells() {
             .contains("turn 299 at the latest")
     );
 }
+
+#[test]
+fn ticks_and_a_seek_in_parts_reach_the_same_states_as_turns() {
+    let played = tug_match(300);
+    let mut playback = Playback::<Tug>::open_lazily(&played.file()[..]).unwrap();
+    let ticks_per_turn = playback.header().ticks_per_turn();
+    assert!(ticks_per_turn > 1);
+    (0..10 * ticks_per_turn + 1).for_each(|_| assert!(playback.step_tick()));
+    assert!(playback.position() == 10 && playback.is_faithful());
+    playback.seek(10);
+    assert_eq!(playback.hash(), played.turns[9].1);
+
+    assert!(playback.step_tick() && playback.step());
+    assert_eq!(playback.hash(), played.turns[10].1);
+    let parts = std::iter::repeat_with(|| playback.step_towards(200)).position(|is_there| is_there);
+    assert_eq!((parts, playback.hash()), (Some(188), played.turns[199].1));
+    while !playback.step_towards(51) {}
+    assert_eq!(playback.hash(), played.turns[50].1);
+}
