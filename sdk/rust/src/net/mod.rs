@@ -21,4 +21,4 @@ pub use tercio_proto::{
     SubmitError, SyncMode, Topology, Verdict,
 };
 pub use tercio_quic::door::Listing;
-pub use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, Trust};
+pub use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, Recording, Trust};

@@ -230,6 +230,16 @@ impl Peer {
         self.session.report()
     }
 
+    /// How long the latest command or change of input took to show, if one has since the last call.
+    pub fn take_latency(&mut self) -> Option<Duration> {
+        self.session.with(|peer, _| peer.take_latency())
+    }
+
+    /// The input delay at present, in ticks.
+    pub fn delay_ticks(&self) -> u32 {
+        self.session.read(|peer| peer.delay_ticks())
+    }
+
     /// Why the replay is not being written at present, if it is not. Play goes on regardless.
     pub fn recording_trouble(&self) -> Option<String> {
         self.session.recording_trouble()
