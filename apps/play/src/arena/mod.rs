@@ -1,0 +1,191 @@
+//! The arena on screen.
+
+mod effects;
+mod floor;
+
+use macroquad::prelude::*;
+use tercio::arena::{Arena, Bot, Command, Event, Fighter, Life, Stick, Weapon};
+use tercio::math::Angle;
+use tercio::rollback::Correction;
+use tercio::{Runner, SeatId, Start};
+
+use self::effects::Effects;
+use self::floor::Floor;
+use crate::art::Sprite;
+use crate::game::{Move, Playable, Scene, Shift, Stage, to_pos, to_vec};
+use crate::ui::theme::*;
+use crate::ui::{Style, Ui};
+
+const PANEL_HEIGHT: f32 = 56.0;
+
+impl Playable for Arena {
+    type Bot = Bot;
+    type Stage = Pit;
+
+    const CONTROLS: &[(&str, &str)] = &[
+        ("W A S D, arrows", "Run"),
+        ("Left click", "Shoot at the pointer. It hits at once"),
+        ("Right click", "Launch a rocket"),
+        ("Space", "Strike. It winds up first"),
+        ("Shift", "Hold up the shield, which stops strikes"),
+    ];
+
+    fn bot(seat: SeatId, start: &Start) -> Bot {
+        Bot::new(seat, start.seed())
+    }
+
+    fn think(bot: &mut Bot, _: SeatId, runner: &Runner<Self>) -> Vec<Move<Self>> {
+        let (stick, command) = bot.play(runner.ticks(), runner.state().fighters(), runner.setup());
+        [Move::Input(stick)].into_iter().chain(command.map(Move::Command)).collect()
+    }
+
+    fn shifts(correction: &Correction<'_, Self>) -> Vec<Shift> {
+        let pairs = correction.before().fighters().iter().zip(correction.after().fighters());
+        pairs.map(|(before, after)| (before.seat.0.into(), before.pos, after.pos)).collect()
+    }
+}
+
+pub struct Pit {
+    floor: Floor,
+    effects: Effects,
+    /// Where each seat's fighter was last drawn, in cells.
+    places: Vec<Vec2>,
+    stick: Stick,
+}
+
+impl Stage<Arena> for Pit {
+    const PANEL_HEIGHT: f32 = PANEL_HEIGHT;
+    const HAS_FOG: bool = false;
+
+    fn new(scene: &Scene<'_, Arena>) -> Result<Self, macroquad::Error> {
+        let (effects, places, stick) = Default::default();
+        Ok(Self { floor: Floor::within(scene.room, scene.runner.setup()), effects, places, stick })
+    }
+
+    fn control(&mut self, ui: &mut Ui, scene: &Scene<'_, Arena>) -> Vec<Move<Arena>> {
+        use KeyCode::*;
+        let Some(&own) = scene.hands.and_then(|seat| self.places.get(seat.index())) else {
+            return Vec::new();
+        };
+        let input = &mut ui.input;
+        let way = input.direction([A, D, W, S]) + input.direction([Left, Right, Up, Down]);
+        let [x, y] = (way.normalize_or_zero() * 127.0).to_array().map(|axis| axis as i8);
+        let stick = Stick { x, y, block: input.holds(LeftShift) || input.holds(RightShift) };
+        let steer =
+            (std::mem::replace(&mut self.stick, stick) != stick).then_some(Move::Input(stick));
+
+        let attacks = [
+            (Weapon::Strike, input.take_key(Space)),
+            (Weapon::Shot, !ui.is_covered && input.take_press(MouseButton::Left)),
+            (Weapon::Rocket, !ui.is_covered && input.take_press(MouseButton::Right)),
+        ];
+        let aim = self.aim(ui, own);
+        let attack = attacks.into_iter().find(|(_, is_asked)| *is_asked).map(|(weapon, _)| {
+            self.effects.flash(own + 0.8 * aim);
+            let aim = to_pos(aim);
+            Move::Command(weapon.aimed(Angle::atan2(aim.y, aim.x)))
+        });
+        steer.into_iter().chain(attack).collect()
+    }
+
+    fn draw(&mut self, ui: &mut Ui, scene: &Scene<'_, Arena>, events: &[Event]) {
+        let arena = scene.runner.state();
+        let place = |it: &Fighter| scene.place(it.seat.0.into(), it.pos - it.velocity, it.pos);
+        self.floor = Floor::within(scene.room, scene.runner.setup());
+        self.places = arena.fighters().iter().map(place).collect();
+        self.effects.take(ui.now, events, arena.fighters(), &self.places);
+
+        self.floor.draw(&mut ui.batch, scene.runner.setup());
+        for (fighter, &at) in arena.fighters().iter().zip(&self.places) {
+            if fighter.is_alive() {
+                self.draw_fighter(ui, scene, fighter, at);
+            }
+        }
+        for rocket in arena.rockets() {
+            let [from, to] = [rocket.pos - rocket.velocity, rocket.pos].map(to_vec);
+            let (at, way) = (from.lerp(to, scene.share), (to - from).normalize_or_zero());
+            self.floor.draw_rocket(&mut ui.batch, at, way, seat_colour(rocket.owner));
+        }
+        self.effects.draw(ui, &self.floor);
+        draw_score(ui, scene);
+    }
+
+    fn units_drawn(&self) -> usize {
+        self.places.len()
+    }
+
+    fn resignation() -> Option<Command> {
+        None
+    }
+}
+
+fn heading(angle: Angle) -> Vec2 {
+    vec2(angle.cos().to_f32(), angle.sin().to_f32())
+}
+
+impl Pit {
+    /// The way from a place to the pointer.
+    fn aim(&self, ui: &Ui, from: Vec2) -> Vec2 {
+        ui.input
+            .pointer
+            .and_then(|at| (at - self.floor.to_screen(from)).try_normalize())
+            .unwrap_or(Vec2::X)
+    }
+
+    fn draw_fighter(&self, ui: &mut Ui, scene: &Scene<'_, Arena>, fighter: &Fighter, at: Vec2) {
+        let (centre, cell) = (self.floor.to_screen(at), self.floor.cell);
+        let is_own = scene.hands == Some(fighter.seat);
+        let way =
+            if is_own && fighter.wind_up == 0 { self.aim(ui, at) } else { heading(fighter.aim) };
+        let batch = &mut ui.batch;
+        if is_own {
+            batch.sprite(Sprite::Glow, centre, 2.8 * cell, WHITE.with_alpha(0.5));
+            batch.line(centre + way * cell, centre + way * 3.5 * cell, 2.0, WHITE.with_alpha(0.3));
+        }
+        let raised = f32::from(fighter.wind_up) / f32::from(Fighter::WIND_UP_TICKS);
+        if raised > 0.0 {
+            let reach = 2.0 * Fighter::REACH.to_f32() * cell;
+            batch.sprite(Sprite::Disc, centre, reach * (1.0 - raised), BAD.with_alpha(0.25));
+            batch.sprite(Sprite::Hoop, centre, reach, BAD);
+        }
+        let (size, colour) = (Vec2::splat(2.0 * cell), seat_colour(fighter.seat));
+        let turn = Vec2::from_angle(if raised > 0.0 { 1.0 - raised } else { 0.0 });
+        batch.turned(Sprite::Fighter, centre, size, turn.rotate(way), colour);
+        if fighter.is_blocking {
+            batch.sprite(Sprite::Ring, centre, 1.9 * cell, MANA);
+        }
+        let health = f32::from(fighter.health) / f32::from(Fighter::FULL_HEALTH);
+        let bar = Rect::new(centre.x - 0.7 * cell, centre.y - 1.15 * cell, 1.4 * cell, 4.0);
+        batch.meter(bar, health, health_colour(health));
+        if is_own && fighter.cooldown > 0 {
+            let waiting = f32::from(fighter.cooldown) / f32::from(Weapon::Rocket.cooldown_ticks());
+            batch.meter(Rect { y: bar.y + 6.0, h: 2.0, ..bar }, waiting, TEXT);
+        }
+    }
+}
+
+fn draw_score(ui: &mut Ui, scene: &Scene<'_, Arena>) {
+    let (runner, middle) = (scene.runner, ui.size.y - PANEL_HEIGHT / 2.0);
+    ui.panel(Rect::new(0.0, ui.size.y - PANEL_HEIGHT, ui.size.x, PANEL_HEIGHT));
+    let fighters = runner.state().fighters();
+    let pitch = ((ui.size.x - 32.0) / fighters.len() as f32).min(170.0);
+    for (column, fighter) in fighters.iter().enumerate() {
+        let at = vec2(16.0 + pitch * column as f32, middle);
+        let kills = ui.text(&fighter.kills.to_string(), at, Style::Strong, TEXT) + 8.0;
+        let name = seat_name(runner.start(), fighter.seat);
+        ui.name_tag(&name, at + vec2(kills, 0.0), pitch - kills - 8.0, seat_colour(fighter.seat));
+    }
+    let keys = "WASD run · click shoot · right click rocket · Space strike · Shift block";
+    let hint = match runner.setup().kills_to_win {
+        kills if scene.hands.is_none() && kills > 0 => format!("First to {kills}"),
+        0 => keys.to_owned(),
+        kills => format!("First to {kills} · {keys}"),
+    };
+    if ui.width(&hint, Style::Small) + pitch * fighters.len() as f32 + 32.0 < ui.size.x {
+        ui.right_aligned(&hint, vec2(ui.size.x - 16.0, middle), Style::Small, FAINT);
+    }
+    let own = scene.hands.and_then(|seat| fighters.get(seat.index()));
+    if own.is_some_and(|own| matches!(own.life, Life::Dead(_))) {
+        ui.floating("You fell", scene.room.center(), Style::Title, BAD);
+    }
+}

@@ -1,0 +1,102 @@
+//! All art, painted by code at the start into one texture, and drawn in batches.
+
+mod batch;
+mod buildings;
+mod figures;
+mod icons;
+mod pen;
+
+pub use batch::{Batch, material};
+use macroquad::prelude::*;
+use tiny_skia::Pixmap;
+
+use self::pen::Pen;
+
+macro_rules! sprites {
+    ($($module:ident { $($name:ident $paint:ident),* })*) => {
+        /// One picture in the atlas.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Sprite {
+            $($($name,)*)*
+        }
+
+        const PAINTERS: &[fn(&mut Pen)] = &[$($($module::$paint,)*)*];
+    };
+}
+
+sprites! {
+    figures {
+        Worker worker, Pikeman pikeman, Archer archer, Militia militia, Captain captain,
+        Chaplain chaplain, Bandit bandit, Knight knight, Cannon cannon, Falcon falcon, Wolf wolf,
+        Ogre ogre, Tree tree, Pine pine, Stump stump, Tuft tuft, Flowers flowers,
+        Fighter fighter, Pillar pillar, Rocket rocket
+    }
+    buildings {
+        Hall hall, Farm farm, Barracks barracks, Mill mill, Altar altar, Workshop workshop,
+        Tower tower, Mine mine, Scaffold scaffold
+    }
+    icons {
+        Disc disc, Ring ring, Hoop hoop, Glow glow, Token token, Spark spark, Arrow arrow,
+        March march, Stop stop, Shield shield, Sword sword, Patrol patrol, Hammer hammer, Back back,
+        Coin coin, Logs logs, Cross cross, Bolt bolt, Banner banner, Wind wind, Potion potion,
+        Boots boots, Jewel jewel, Scroll scroll, Play play, Pause pause
+    }
+}
+
+/// The side of a sprite in pixels at the finest level. Each further level halves it.
+const FINEST: usize = 192;
+const LEVELS: usize = 5;
+const COLUMNS: usize = 7;
+const ROWS: usize = PAINTERS.len().div_ceil(COLUMNS);
+const WIDTH: usize = COLUMNS * FINEST * 3 / 2;
+const HEIGHT: usize = ROWS * FINEST;
+
+/// The top left pixel of a sprite at a level. The coarser levels stand in a column on the right.
+fn corner(index: usize, level: usize) -> (usize, usize) {
+    let (x, y) =
+        if level == 0 { (0, 0) } else { (COLUMNS * FINEST, HEIGHT - (HEIGHT >> (level - 1))) };
+    (x + index % COLUMNS * (FINEST >> level), y + index / COLUMNS * (FINEST >> level))
+}
+
+impl Sprite {
+    /// Where in the atlas its coarsest copy of nearly `pixels` across lies.
+    fn region(self, pixels: f32) -> Rect {
+        let is_enough = |level: &usize| (FINEST >> level) as f32 >= 0.8 * pixels;
+        let level = (1..LEVELS).rev().find(is_enough).unwrap_or(0);
+        let ((x, y), side) = (corner(self as usize, level), (FINEST >> level) as f32);
+        let (width, height) = (WIDTH as f32, HEIGHT as f32);
+        Rect::new(x as f32 / width, y as f32 / height, side / width, side / height)
+    }
+}
+
+/// Every sprite at every level, as premultiplied RGBA.
+fn paint_atlas() -> Vec<u8> {
+    let mut atlas = vec![0; WIDTH * HEIGHT * 4];
+    for (index, paint) in PAINTERS.iter().enumerate() {
+        let mut pixmap = Pixmap::new(FINEST as u32, FINEST as u32).expect("the size is not zero");
+        paint(&mut Pen::new(&mut pixmap));
+        let mut pixels = pixmap.take();
+        for level in 0..LEVELS {
+            let ((x, y), side) = (corner(index, level), FINEST >> level);
+            for (row, line) in pixels.chunks(side * 4).enumerate() {
+                atlas[((y + row) * WIDTH + x) * 4..][..side * 4].copy_from_slice(line);
+            }
+            pixels = halved(&pixels, side);
+        }
+    }
+    atlas
+}
+
+fn halved(pixels: &[u8], side: usize) -> Vec<u8> {
+    let mut half = Vec::with_capacity(pixels.len() / 4);
+    for rows in pixels.chunks(side * 8) {
+        let (upper, lower) = rows.split_at(side * 4);
+        for (above, below) in upper.chunks(8).zip(lower.chunks(8)) {
+            for channel in 0..4 {
+                let pair = |row: &[u8]| u16::from(row[channel]) + u16::from(row[channel + 4]);
+                half.push(((pair(above) + pair(below) + 2) / 4) as u8);
+            }
+        }
+    }
+    half
+}

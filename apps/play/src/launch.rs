@@ -1,0 +1,206 @@
+//! From the command line to a session.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+
+use tercio::arena::{self, Arena};
+use tercio::net::{
+    Client, Identity, Late, MatchConfig, Options, Recording, Settings, SyncMode, Trust,
+};
+use tercio::replay::{Playback, Reader, Recorder};
+use tercio::rts::{self, Map, Rts, Rules};
+use tercio::{Header, Occupant, Runner, Seat, Simulation, Start};
+
+use crate::args::{Args, Command, Conditions, Entry, GameName, Guest, Host, Skirmish, Terms};
+use crate::failure::{Failure, Result};
+use crate::files;
+use crate::game::Playable;
+use crate::screens::lobby::Notice;
+use crate::session::{Origin, Screen, Session};
+use crate::source::{Network, Practice, Replay};
+
+type Launched = Result<Box<dyn Screen>>;
+
+/// A game whose matches can be set up from the command line.
+trait Launchable: Playable {
+    const TICK_RATE: u16;
+
+    fn setup(terms: &Terms, start: &Start) -> Result<Self::Setup>;
+}
+
+impl Launchable for Rts {
+    const TICK_RATE: u16 = rts::TICK_RATE;
+
+    fn setup(terms: &Terms, start: &Start) -> Result<rts::Setup> {
+        let map = match &terms.map {
+            Some(path) => {
+                files::map(path)?.prepared(terms.players, start.seed()).map_err(Failure::input)?
+            }
+            None => Map::generate(terms.players, start.seed()),
+        };
+        let rules = terms.rules.as_deref().map_or_else(|| Ok(Rules::built_in()), files::rules)?;
+        Ok(rts::Setup::new(map, rules).with_army(terms.army))
+    }
+}
+
+impl Launchable for Arena {
+    const TICK_RATE: u16 = arena::TICK_RATE;
+
+    fn setup(terms: &Terms, _: &Start) -> Result<arena::Setup> {
+        if terms.map.is_some() || terms.rules.is_some() || terms.army > 0 {
+            return Err(Failure::input("--map, --rules and --army are for --game rts"));
+        }
+        Ok(arena::Setup::default())
+    }
+}
+
+/// Calls a function that is generic over the game.
+macro_rules! for_game {
+    ($name:expr, $function:ident($($argument:expr),*)) => {
+        match $name {
+            GameName::Rts => $function::<Rts>($($argument),*),
+            GameName::Arena => $function::<Arena>($($argument),*),
+        }
+    };
+}
+
+pub fn first(args: &Args) -> Launched {
+    let Skirmish { link, terms, .. } = &args.skirmish;
+    match &args.command {
+        None => practice(args, Conditions { sync: terms.sync.into(), link: link.clone() }),
+        Some(Command::Host(it)) => for_game!(it.terms.game, host(it, args.log)),
+        Some(Command::Join(it)) => for_game!(it.terms.game, join(it, false, args.log)),
+        Some(Command::Watch(it)) => for_game!(it.terms.game, join(it, true, args.log)),
+        Some(Command::Replay { file }) => replay(file, args.log),
+    }
+}
+
+pub fn practice(args: &Args, conditions: Conditions) -> Launched {
+    for_game!(args.skirmish.terms.game, skirmish(&args.skirmish, conditions, args.log))
+}
+
+pub fn replay(path: &Path, logs: bool) -> Launched {
+    let reader = Reader::new(files::open(path).map_err(|cause| Failure::file(path, cause))?);
+    let is_arena =
+        reader.map_err(|cause| Failure::file(path, cause))?.header().game() == Arena::GAME.name();
+    for_game!(if is_arena { GameName::Arena } else { GameName::Rts }, playback(path, logs))
+}
+
+fn playback<G: Playable>(path: &Path, logs: bool) -> Launched {
+    let file = files::open(path).map_err(|cause| Failure::file(path, cause))?;
+    let playback = Playback::<G>::open_lazily(file).map_err(|cause| Failure::file(path, cause))?;
+    Ok(Session::open(Replay::new(playback), Origin { logs, ..Origin::default() }))
+}
+
+/// A match in which `seat` completes each seat. A turn is one tick, for the quickest response.
+fn config<G: Launchable>(
+    terms: &Terms,
+    sync: SyncMode,
+    seat: impl Fn(u16, Seat) -> Seat,
+) -> Result<MatchConfig> {
+    if terms.teams > Some(terms.players) {
+        return Err(Failure::input("there are more --teams than --players"));
+    }
+    let team = |number| number % terms.teams.unwrap_or(terms.players);
+    let seats = (0..terms.players).map(|it| seat(it, Seat::new(format!("Player {it}"), team(it))));
+    let seed = terms.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+    let start = Start::new(seed, G::TICK_RATE).with_seats(seats);
+    let header = Header::of::<G>(&G::setup(terms, &start)?, start).with_ticks_per_turn(1);
+    Runner::<G>::new(&header).map_err(Failure::input)?;
+    let mut settings = Settings::default();
+    (settings.sync, settings.delay_ticks) = (sync, terms.delay_ticks);
+    settings.late = if terms.wait { Late::Wait } else { Late::Merge };
+    let config = MatchConfig::new(header, settings);
+    config.validate(&Default::default()).map_err(Failure::input)?;
+    Ok(config)
+}
+
+fn skirmish<G: Launchable>(args: &Skirmish, conditions: Conditions, logs: bool) -> Launched {
+    let shows_figures = conditions.link.is_some() || args.terms.game == GameName::Arena;
+    let opponent = if conditions.link.is_some() { Occupant::Player } else { Occupant::Bot };
+    let player = &args.player;
+    let config = config::<G>(&args.terms, conditions.sync, |number, seat| match number {
+        0 => {
+            let named = seat.with_name(player.name.as_deref().unwrap_or("You"));
+            player.faction.iter().fold(named, |seat, name| seat.with_option("faction", name))
+        }
+        _ => seat.with_name(format!("Bot {number}")).with_occupant(opponent),
+    })?;
+    let record = |path| Recorder::create(path).map_err(|cause| Failure::file(path, cause));
+    let recording =
+        player.out.as_deref().map(record).transpose()?.map(|it| Recording::new(it, "skirmish"));
+    let link = conditions.link.as_ref().map(|link| link.spec.clone());
+    let source = Practice::<G>::new(config, link, recording).map_err(Failure::input)?;
+    let (conditions, replay) = (Some(conditions), player.out.clone());
+    Ok(Session::open(
+        source,
+        Origin { conditions, replay, shows_figures, logs, ..Origin::default() },
+    ))
+}
+
+fn options(entry: &Entry) -> Result<Options> {
+    let mut options = Options::new(&entry.match_name).with_auto_ready(false);
+    if let Some(file) = &entry.identity {
+        options = options.with_identity(Identity::load_or_create(file)?);
+    }
+    options = entry.password.iter().fold(options, Options::with_password);
+    options = entry.player.name.iter().fold(options, Options::with_player_name);
+    Ok(entry.player.out.iter().fold(options, Options::with_replay))
+}
+
+fn enter<G: Playable>(client: Client<G>, entry: &Entry, notice: Notice, logs: bool) -> Launched {
+    let (replay, faction) = (entry.player.out.clone(), entry.player.faction.clone());
+
+    Ok(Session::open(
+        Network::new(client),
+        Origin { notice, replay, faction, logs, ..Origin::default() },
+    ))
+}
+
+fn host<G: Launchable>(args: &Host, logs: bool) -> Launched {
+    let config = config::<G>(&args.terms, args.terms.sync.into(), |_, seat| seat)?;
+    let client = Client::<G>::host(&args.listen, config, options(&args.entry)?)?;
+    let (address, name) = (client.peer().address(), &args.entry.match_name);
+    let reached_at = match address.ip().is_unspecified() {
+        true => format!("THIS_HOST:{}", address.port()),
+        false => address.to_string(),
+    };
+    let invitation = format!(
+        "tercio-play join {reached_at} --game {} --match {} --fingerprint {}",
+        G::GAME.name(),
+        shell_word(name),
+        client.peer().fingerprint()
+    );
+    crate::say(format_args!("Others join with:\n  {invitation}"));
+    let heading = format!("Hosting “{name}” on {address}");
+    enter(client, &args.entry, Notice { heading, invitation: Some(invitation) }, logs)
+}
+
+fn shell_word(text: &str) -> String {
+    match text.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it)) {
+        true => text.to_owned(),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
+
+fn join<G: Launchable>(args: &Guest, only_watches: bool, logs: bool) -> Launched {
+    let options = args.ticket.iter().fold(options(&args.entry)?, Options::with_ticket);
+    let options = match only_watches {
+        true => options.spectating(),
+        false => {
+            options.creating(config::<G>(&args.terms, args.terms.sync.into(), |_, seat| seat)?)
+        }
+    };
+    let trust = match (&args.proof.ca, args.proof.fingerprint) {
+        (Some(file), _) => Trust::authority(file)?,
+        (None, Some(fingerprint)) => fingerprint.into(),
+        (None, None) => Trust::system()?,
+    };
+    let heading = format!("“{}” at {}", args.entry.match_name, args.address);
+    enter(
+        Client::<G>::join(&args.address, trust, options)?,
+        &args.entry,
+        Notice { heading, invitation: None },
+        logs,
+    )
+}

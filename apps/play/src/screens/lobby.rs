@@ -1,0 +1,151 @@
+//! The seats, before a match begins.
+
+use macroquad::prelude::*;
+use tercio::net::{Lobby, LobbySeat, Request};
+use tercio::{Occupant, SeatId};
+
+use super::chat::Chat;
+use crate::art::Sprite;
+use crate::source::Status;
+use crate::ui::theme::*;
+use crate::ui::{Style, Ui};
+
+const WIDTH: f32 = 900.0;
+const SEATS_WIDTH: f32 = 540.0;
+
+pub enum Choice {
+    Ask(Request),
+    Leave,
+}
+
+/// What the lobby says of the match.
+#[derive(Default)]
+pub struct Notice {
+    pub heading: String,
+    /// The command with which others join.
+    pub invitation: Option<String>,
+}
+
+pub fn draw(ui: &mut Ui, status: &Status, notice: &Notice, chat: &Chat) -> Option<Choice> {
+    draw_parade(ui);
+    let seats = status.lobby.as_ref().map_or(0, |lobby| lobby.seats().len()) as f32;
+    let height = (230.0 + 42.0 * seats).max(400.0).min(ui.size.y - 16.0);
+    let rect = ui.dialog(vec2(WIDTH, height));
+    let (left, foot) = (rect.x + 24.0, rect.bottom() - 58.0);
+    ui.text("Tercio", vec2(left, rect.y + 40.0), Style::Title, ACCENT);
+    let heading = ui.shortened(&notice.heading, Style::Body, WIDTH - 220.0);
+    ui.right_aligned(&heading, vec2(rect.right() - 24.0, rect.y + 44.0), Style::Body, FAINT);
+    let mut choice =
+        ui.button(Rect::new(left, foot, 110.0, 36.0), "Leave").then_some(Choice::Leave);
+    let Some(lobby) = &status.lobby else {
+        ui.centred("Connecting…", rect.center(), Style::Strong, TEXT);
+        return choice;
+    };
+    let list = Rect::new(left, rect.y + 78.0, SEATS_WIDTH, height - 206.0);
+    let talk = Rect { x: list.right() + 16.0, w: WIDTH - SEATS_WIDTH - 64.0, ..list };
+    ui.batch.rect(talk, WELL);
+    chat.draw(ui, talk, true);
+    let pitch = (list.h / seats).min(42.0);
+    for (seat, id) in lobby.seats().iter().zip((0..).map(SeatId)) {
+        let row = Rect { y: list.y + pitch * f32::from(id.0), h: pitch - 4.0, ..list };
+        let request = Row { lobby, seat, id, own: status.seat }.draw(ui, row);
+        choice = choice.or(request.map(Choice::Ask));
+    }
+    if let Some(command) = &notice.invitation {
+        draw_invitation(ui, command, Rect::new(left, foot - 58.0, WIDTH - 48.0, 44.0));
+    }
+    choice.or(draw_start(ui, lobby, status.seat, vec2(rect.right() - 24.0, foot)).map(Choice::Ask))
+}
+
+/// Two armies that face each other behind the dialog.
+fn draw_parade(ui: &mut Ui) {
+    let ranks = [
+        Sprite::Captain,
+        Sprite::Pikeman,
+        Sprite::Pikeman,
+        Sprite::Pikeman,
+        Sprite::Archer,
+        Sprite::Archer,
+    ];
+    for (seat, way) in [(SeatId(0), 1.0), (SeatId(1), -1.0)] {
+        for (rank, sprite) in ranks.into_iter().chain([Sprite::Knight, Sprite::Cannon]).enumerate()
+        {
+            let at = vec2(ui.size.x / 2.0 - way * (70.0 + 72.0 * rank as f32), ui.size.y - 64.0);
+            ui.batch.stretched(sprite, at, vec2(way, 1.0) * 120.0, seat_colour(seat));
+        }
+    }
+}
+
+fn draw_invitation(ui: &mut Ui, command: &str, rect: Rect) {
+    ui.batch.rect(rect, WELL);
+    let text = format!("Others join with: {command}");
+    for (row, line) in
+        ui.wrapped(&text, Style::Small, rect.w - 110.0).into_iter().take(2).enumerate()
+    {
+        ui.text(line, rect.point() + vec2(10.0, 14.0 + 16.0 * row as f32), Style::Small, FAINT);
+    }
+    if ui.button(Rect::new(rect.right() - 88.0, rect.y + 8.0, 80.0, 28.0), "Copy") {
+        miniquad::window::clipboard_set(command);
+    }
+}
+
+fn draw_start(ui: &mut Ui, lobby: &Lobby, own: Option<SeatId>, corner: Vec2) -> Option<Request> {
+    let seat = own.and_then(|seat| lobby.seats().get(seat.index()));
+    let Some(seat) = seat.filter(|_| !lobby.is_closed()) else {
+        let text =
+            if lobby.is_closed() { "Loading…" } else { "You will watch once the match starts." };
+        ui.right_aligned(text, corner + vec2(0.0, 18.0), Style::Body, TEXT);
+        return None;
+    };
+    let button = |column: f32| Rect::new(corner.x - 150.0 - 162.0 * column, corner.y, 150.0, 36.0);
+    let is_ready = seat.is_ready();
+    let toggles = ui.toggle(button(0.0), if is_ready { "Ready ✓" } else { "Ready" }, is_ready);
+    let starts = lobby.owner() == own && ui.button(button(1.0), "Start now");
+    toggles.then_some(Request::SetReady(!is_ready)).or(starts.then_some(Request::Start))
+}
+
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    lobby: &'a Lobby,
+    seat: &'a LobbySeat,
+    id: SeatId,
+    own: Option<SeatId>,
+}
+
+impl Row<'_> {
+    fn draw(&self, ui: &mut Ui, row: Rect) -> Option<Request> {
+        let (Self { lobby, seat, id, own }, middle) = (*self, row.center().y);
+        let (is_own, occupant) = (own == Some(id), seat.seat().occupant());
+        ui.batch.rect(row, if is_own { BUTTON } else { WELL });
+        let (name, state, colour) = match occupant {
+            Occupant::Empty => ("Closed", "", FAINT),
+            Occupant::Bot => ("Bot", "Ready", GOOD),
+            _ if seat.is_open() => ("Open", "", FAINT),
+            _ if seat.is_ready() => (seat.seat().name(), "Ready", GOOD),
+            _ => (seat.seat().name(), "Not ready", ACCENT),
+        };
+        ui.name_tag(name, vec2(row.x + 12.0, middle), 230.0, seat_colour(id));
+        ui.text(state, vec2(row.x + 256.0, middle), Style::Body, colour);
+
+        let is_settled = lobby.is_closed() || lobby.is_resumed();
+        let is_owner = own.is_some() && lobby.owner() == own && !is_settled;
+        let height = row.h.min(26.0);
+        let button = |x: f32| Rect::new(row.x + x, middle - height / 2.0, 88.0, height);
+        let team = format!("Team {}", u32::from(seat.seat().team()) + 1);
+        if !is_owner && (!is_own || is_settled) {
+            ui.centred(&team, button(348.0).center(), Style::Small, FAINT);
+        } else if ui.button(button(348.0), &team) {
+            return Some(Request::SetTeam(
+                id,
+                seat.seat().team().wrapping_add(1) % lobby.seats().len() as u16,
+            ));
+        }
+        let (label, request) = match occupant {
+            Occupant::Empty => ("Open", Request::SetOccupant(id, Occupant::Player)),
+            _ if seat.identity().is_some() => ("Kick", Request::Kick(id)),
+            Occupant::Player => ("Add bot", Request::SetOccupant(id, Occupant::Bot)),
+            _ => ("Close", Request::SetOccupant(id, Occupant::Empty)),
+        };
+        (is_owner && !is_own && ui.button(button(444.0), label)).then_some(request)
+    }
+}

@@ -1,0 +1,196 @@
+//! What every screen draws with: sprites, text and buttons, and this frame's input.
+
+mod input;
+pub mod theme;
+
+pub use input::Input;
+use macroquad::prelude::*;
+
+use self::input::Inbox;
+use self::theme::*;
+use crate::art::{Batch, Sprite};
+
+/// The sizes of text.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Small = 12,
+    Body = 14,
+    Strong = 16,
+    Title = 34,
+}
+
+pub struct Ui {
+    pub batch: Batch,
+    pub input: Input,
+    pub size: Vec2,
+    /// Seconds since the window opened.
+    pub now: f64,
+    /// Seconds that the last frame took.
+    pub elapsed: f32,
+    /// Whether the pointer is over a panel that the last frame drew.
+    pub is_covered: bool,
+    pub is_fullscreen: bool,
+    panels: Vec<Rect>,
+    inbox: Inbox,
+    regular: Font,
+    bold: Font,
+}
+
+impl Ui {
+    pub fn new(is_fullscreen: bool) -> Result<Self, macroquad::Error> {
+        let ui = Self {
+            batch: Batch::new()?,
+            input: Input::default(),
+            size: Vec2::ZERO,
+            now: 0.0,
+            elapsed: 0.0,
+            is_covered: false,
+            is_fullscreen,
+            panels: Vec::new(),
+            inbox: Inbox::new(),
+            regular: load_ttf_font_from_bytes(dejavu::sans::regular())?,
+            bold: load_ttf_font_from_bytes(dejavu::serif::bold())?,
+        };
+        // A font's texture that grows within a frame spoils that frame's text.
+        let letters: String = (' '..='~').collect();
+        for style in [Style::Small, Style::Body, Style::Strong, Style::Title] {
+            ui.width(&letters, style);
+        }
+        Ok(ui)
+    }
+
+    pub fn begin_frame(&mut self) {
+        self.input = self.inbox.next_frame();
+        self.is_covered = std::mem::take(&mut self.panels).iter().any(|&rect| self.hovers(rect));
+        (self.now, self.elapsed) = (get_time(), get_frame_time());
+        self.size = vec2(screen_width(), screen_height());
+        if self.input.take_key(KeyCode::F11) {
+            self.is_fullscreen ^= true;
+            set_fullscreen(self.is_fullscreen);
+        }
+        clear_background(BACKDROP);
+    }
+
+    fn font(&self, style: Style) -> &Font {
+        if matches!(style, Style::Strong | Style::Title) { &self.bold } else { &self.regular }
+    }
+
+    pub fn width(&self, text: &str, style: Style) -> f32 {
+        measure_text(text, Some(self.font(style)), style as u16, 1.0).width
+    }
+
+    /// Writes a line whose left end has its middle `at`. Returns its width.
+    pub fn text(&mut self, text: &str, at: Vec2, style: Style, color: Color) -> f32 {
+        self.batch.flush();
+        let (font, font_size) = (Some(self.font(style)), style as u16);
+        let params = TextParams { font, font_size, color, ..TextParams::default() };
+        draw_text_ex(text, at.x.round(), (at.y + 0.36 * f32::from(font_size)).round(), params).width
+    }
+
+    pub fn centred(&mut self, text: &str, at: Vec2, style: Style, colour: Color) {
+        self.text(text, at - vec2(self.width(text, style) / 2.0, 0.0), style, colour);
+    }
+
+    pub fn right_aligned(&mut self, text: &str, at: Vec2, style: Style, colour: Color) {
+        self.text(text, at - vec2(self.width(text, style), 0.0), style, colour);
+    }
+
+    /// Centred text with a shadow, which is legible over the world.
+    pub fn floating(&mut self, text: &str, at: Vec2, style: Style, colour: Color) {
+        self.centred(text, at + 1.0, style, BLACK.with_alpha(colour.a));
+        self.centred(text, at, style, colour);
+    }
+
+    /// As much of `text` as fits in `width`.
+    pub fn shortened(&self, text: &str, style: Style, width: f32) -> String {
+        match self.split(text, style, width) {
+            (all, "") => all.to_owned(),
+            _ => format!("{}…", self.split(text, style, width - 12.0).0),
+        }
+    }
+
+    /// `text` in lines that fit in `width`, broken at spaces where it has them.
+    pub fn wrapped<'a>(&self, mut text: &'a str, style: Style, width: f32) -> Vec<&'a str> {
+        let mut lines = Vec::new();
+        while !text.is_empty() {
+            let (head, rest) = self.split(text, style, width);
+            let space = head.rfind(' ').filter(|_| !rest.is_empty());
+            let (line, rest) = text.split_at(space.map_or(head.len(), |space| space + 1));
+            lines.push(line);
+            text = rest;
+        }
+        lines
+    }
+
+    /// Cuts after the last letter that fits, or after the first.
+    fn split<'a>(&self, text: &'a str, style: Style, mut width: f32) -> (&'a str, &'a str) {
+        let mut letters = text.char_indices();
+        let overflow = letters.find(|&(index, letter)| {
+            width -= self.width(letter.encode_utf8(&mut [0; 4]), style);
+            width < 0.0 && index > 0
+        });
+        text.split_at(overflow.map_or(text.len(), |(index, _)| index))
+    }
+
+    pub fn hovers(&self, rect: Rect) -> bool {
+        self.input.pointer.is_some_and(|pointer| rect.contains(pointer))
+    }
+
+    /// Takes a left click within `rect`.
+    pub fn clicked(&mut self, rect: Rect) -> bool {
+        self.hovers(rect) && self.input.take_press(MouseButton::Left)
+    }
+
+    /// A backing that keeps clicks from the world.
+    pub fn panel(&mut self, rect: Rect) {
+        self.panels.push(rect);
+        self.batch.rect(rect, PANEL.with_alpha(0.96));
+        self.batch.frame(rect, 1.0, EDGE);
+    }
+
+    /// A panel in the middle, over a dimmed screen.
+    pub fn dialog(&mut self, size: Vec2) -> Rect {
+        self.batch.rect(Rect::new(0.0, 0.0, self.size.x, self.size.y), BLACK.with_alpha(0.5));
+        let corner = ((self.size - size) / 2.0).round().max(Vec2::ZERO);
+        let rect = Rect::new(corner.x, corner.y, size.x, size.y);
+        self.batch.rect(rect, PANEL);
+        self.panel(rect);
+        self.batch.rect(Rect { h: 3.0, ..rect }, ACCENT);
+        rect
+    }
+
+    /// An empty button, marked if it `is_on`. Returns whether it was clicked.
+    pub fn plate(&mut self, rect: Rect, is_on: bool) -> bool {
+        self.panels.push(rect);
+        self.batch.rect(rect, if self.hovers(rect) { HOVER } else { BUTTON });
+        self.batch.frame(rect, 1.0, if is_on { ACCENT } else { EDGE });
+        self.clicked(rect)
+    }
+
+    pub fn toggle(&mut self, rect: Rect, label: &str, is_on: bool) -> bool {
+        let is_clicked = self.plate(rect, is_on);
+        let style = if rect.h < 28.0 { Style::Small } else { Style::Body };
+        let label = self.shortened(label, style, rect.w - 4.0);
+        self.centred(&label, rect.center(), style, if is_on { ACCENT } else { TEXT });
+        is_clicked
+    }
+
+    pub fn button(&mut self, rect: Rect, label: &str) -> bool {
+        self.toggle(rect, label, false)
+    }
+
+    /// A coloured dot and a name after it, within `width`.
+    pub fn name_tag(&mut self, name: &str, at: Vec2, width: f32, colour: Color) {
+        self.batch.sprite(Sprite::Disc, at + vec2(6.0, 0.0), 13.0, colour);
+        let name = self.shortened(name, Style::Body, width - 20.0);
+        self.text(&name, at + vec2(20.0, 0.0), Style::Body, TEXT);
+    }
+
+    /// One line on a dark strip, centred `at`.
+    pub fn notice(&mut self, text: &str, at: Vec2, colour: Color) {
+        let width = self.width(text, Style::Body) + 28.0;
+        let strip = Rect::new(at.x - width / 2.0, at.y - 14.0, width, 28.0);
+        self.batch.rect(strip, BACKDROP.with_alpha(0.85 * colour.a));
+        self.centred(text, at, Style::Body, colour);
+    }
+}

@@ -1,0 +1,101 @@
+//! The client on a display of its own, with a real mouse and keyboard.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+/// Far beyond any real wait. It only turns a hang into a failure.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A process whose lines can be awaited, and which ends with the test.
+struct Process {
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Process {
+    fn start(command: &mut Command) -> Self {
+        let name = command.get_program().to_owned();
+        let spawned = command.stdout(Stdio::piped()).spawn();
+        let mut child = spawned.unwrap_or_else(|error| panic!("cannot run {name:?}: {error}"));
+        let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
+        std::thread::spawn(move || {
+            output.lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
+        });
+        Self { child, lines }
+    }
+
+    /// The rest of the next line that starts with `start`, or `None` once the process has ended.
+    fn next_line(&self, start: &str) -> Option<String> {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let line = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            assert!(Instant::now() < deadline, "no line that starts with {start:?} came");
+            if let Some(rest) = line.ok()?.trim().strip_prefix(start) {
+                return Some(rest.trim().to_owned());
+            }
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// The window is 1280 by 720, and fills the display.
+pub struct Desk {
+    client: Process,
+    _server: Process,
+    display: String,
+    folder: TempDir,
+}
+
+impl Desk {
+    /// Starts the client in an empty folder.
+    pub fn open(arguments: &str) -> Self {
+        Self::open_in(TempDir::new().unwrap(), arguments)
+    }
+
+    pub fn open_in(folder: TempDir, arguments: &str) -> Self {
+        let flags = "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -terminate";
+        let server =
+            Process::start(Command::new("Xvfb").args(flags.split(' ')).stderr(Stdio::null()));
+        let display = format!(":{}", server.next_line("").expect("Xvfb did not start"));
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tercio-play"));
+        command
+            .args(arguments.split(' '))
+            .arg("--log")
+            .env("DISPLAY", &display)
+            .current_dir(&folder);
+        Self { client: Process::start(&mut command), _server: server, display, folder }
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Waits for a line of the client's log, and returns the rest of it.
+    pub fn expect(&self, start: &str) -> String {
+        self.client.next_line(start).unwrap_or_else(|| panic!("the client ended before {start:?}"))
+    }
+
+    /// Runs an xdotool script. The client takes events in order, so none needs a pause.
+    pub fn act(&self, script: &str) {
+        let status =
+            Command::new("xdotool").args(script.split(' ')).env("DISPLAY", &self.display).status();
+        assert!(status.expect("cannot run xdotool").success());
+    }
+
+    /// Waits for the client to end, and returns its exit status.
+    pub fn exit_status(&mut self) -> Option<i32> {
+        while self.client.next_line("").is_some() {}
+        self.client.child.wait().unwrap().code()
+    }
+}

@@ -1,0 +1,162 @@
+//! Plays the real client under Xvfb. `docs/play.md` lists what must be installed.
+
+mod desk;
+
+use std::fs::File;
+use std::time::{Duration, Instant};
+
+use tercio::arena::{self, Arena, Stick, Weapon};
+use tercio::math::{Angle, Offset};
+use tercio::net::{Client, Event, Fingerprint, Options};
+use tercio::replay::{Playback, Provenance, Status, Writer, verify};
+use tercio::rts::{Command, Order, Rts, Selection};
+use tercio::{Entry, Header, SeatId, SeatResult, Simulation, Start, Turn, decode};
+
+use self::desk::{Desk, PATIENCE};
+
+const ME: SeatId = SeatId(0);
+const BOX_THE_BASE: &str =
+    "mousemove 300 80 mousedown 1 mousemove 600 300 mousemove 980 520 mouseup 1";
+
+fn own_commands<G: Simulation>(playback: &Playback<G>) -> Vec<G::Command> {
+    playback.commands().filter(|(_, seat, _)| *seat == ME).map(|(.., it)| it.unwrap()).collect()
+}
+
+#[test]
+fn orders_given_with_the_mouse_are_in_a_replay_that_verifies() {
+    let mut desk = Desk::open("--seed 7 --out match.tercio");
+    desk.expect("started");
+    desk.act(BOX_THE_BASE);
+    // The view is centred on the hall, at 640, 277, with 24 pixels to a cell.
+    desk.act("mousemove 880 397 click 3");
+    desk.act("key a keydown shift mousemove 880 157 click 1 keyup shift");
+    desk.act(
+        "key ctrl+1 key Escape mousemove 640 250 click 1 mousemove 996 587 click 1 key 1 key h",
+    );
+    desk.act("key F10 mousemove 640 387 click 1");
+    desk.expect("ended");
+    desk.act("mousemove 870 455 click 1");
+    assert_eq!(desk.exit_status(), Some(0));
+
+    let file = || File::open(desk.file("match.tercio")).unwrap();
+    let verdict = verify::<Rts>(file()).unwrap();
+    assert_eq!(verdict.status(), Status::Ok, "{:?}", verdict.message());
+    assert_eq!(verdict.outcome().unwrap().seats()[0].result(), SeatResult::Lost);
+
+    let playback = Playback::<Rts>::open(file()).unwrap();
+    let view = playback.state().view(ME);
+    let (halls, workers): (Vec<_>, Vec<_>) = view.own_units().partition(|unit| unit.is_building());
+    let from_hall = |x, y| halls[0].position() + Offset::from_ints(x, y);
+    let expected = [
+        Command::select(Selection(0), workers.iter().map(|unit| unit.id())),
+        Command::order(Selection(0), Order::Move(from_hall(10, 5))),
+        Command::queue(Selection(0), Order::AttackMove(from_hall(10, -5))),
+        Command::Train { building: halls[0].id(), unit: workers[0].kind() },
+        Command::order(Selection(0), Order::Hold),
+        Command::Resign,
+    ];
+    assert_eq!(own_commands(&playback), expected);
+}
+
+/// Runs a guest until it hears what `pick` wants.
+fn hear<R>(
+    guest: &mut Client<Rts>,
+    mut pick: impl FnMut(&Client<Rts>, Option<Event>) -> Option<R>,
+) -> R {
+    let deadline = Instant::now() + PATIENCE;
+    while Instant::now() < deadline {
+        guest.update();
+        let event = guest.peer_mut().poll_event();
+        let is_idle = event.is_none();
+        match pick(guest, event) {
+            Some(heard) => return heard,
+            None if is_idle => guest.peer().wait(Duration::from_millis(100)),
+            None => {}
+        }
+    }
+    panic!("the guest never heard it");
+}
+
+#[test]
+fn a_host_chats_in_the_lobby_gets_ready_and_gives_an_order_that_its_guest_sees() {
+    let desk = Desk::open("host --listen 127.0.0.1:0 --seed 7");
+    let invitation = desk.expect("tercio-play join");
+    let words: Vec<_> = invitation.split(' ').collect();
+    let fingerprint: Fingerprint = words.last().unwrap().parse().unwrap();
+    desk.expect("joined");
+    let mut guest = Client::<Rts>::join(words[0], fingerprint, Options::new("tercio")).unwrap();
+    hear(&mut guest, |guest, _| guest.peer().seat());
+
+    desk.act("mousemove 640 100 key Return g l x BackSpace Return");
+    let said = hear(&mut guest, |_, event| match event? {
+        Event::Chat { from, text, .. } => Some((from, text)),
+        _ => None,
+    });
+    assert_eq!(said, (Some(ME), "gl".to_owned()));
+    assert!(guest.state().is_none(), "the match began before its host was ready");
+
+    desk.act("mousemove 990 520 click 1");
+    hear(&mut guest, |_, event| (event? == Event::Started).then_some(()));
+    desk.expect("started");
+    desk.act(BOX_THE_BASE);
+    desk.act("key h");
+    hear(&mut guest, |guest, _| {
+        guest
+            .state()?
+            .view(ME)
+            .own_units()
+            .any(|unit| unit.order() == Some(Order::Hold))
+            .then_some(())
+    });
+}
+
+#[test]
+fn the_timeline_is_dragged_forwards_and_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let header = Header::of::<Arena>(&arena::Setup::default(), Start::new(7, 60).with_players(2));
+    let file = File::create(folder.path().join("long.tercio")).unwrap();
+    let mut writer = Writer::new(file, &header, &Provenance::default()).unwrap();
+    (0..9400).for_each(|number| writer.turn(&Turn::new(number, Vec::new())).unwrap());
+    writer.flush().unwrap();
+
+    // The track runs from 200 to 1140, so a pixel is ten turns.
+    let desk = Desk::open_in(folder, "replay long.tercio");
+    desk.expect("showing");
+    desk.act("mousemove 1000 643 mousedown 1");
+    assert_eq!(desk.expect("sought turn"), "8000");
+    desk.act("mousemove 300 643 mouseup 1");
+    assert_eq!(desk.expect("sought turn"), "1000");
+}
+
+#[test]
+fn the_arena_takes_a_held_key_and_an_aimed_shot_under_rollback_on_a_lossy_link() {
+    let mut desk = Desk::open(
+        "--game arena --sync rollback --link delay=40,loss=5% --seed 7 --out arena.tercio",
+    );
+    desk.expect("started");
+    desk.act("mousemove 900 348 click 1 keydown w");
+    // A line comes each second, so after three, the key's turn has been sealed.
+    (0..3).for_each(|_| _ = desk.expect("frame"));
+    desk.act("keyup w key F10 mousemove 640 456 click 1");
+    assert_eq!(desk.exit_status(), Some(0));
+
+    let playback = Playback::<Arena>::open(File::open(desk.file("arena.tercio")).unwrap()).unwrap();
+    assert_eq!(own_commands(&playback), [Weapon::Shot.aimed(Angle::ZERO)]);
+    let entries = playback.turns().iter().flat_map(|turn| turn.turn().entries());
+    let sticks = entries.filter_map(|entry| match entry {
+        Entry::Input { envelope, .. } if envelope.seat() == ME => {
+            decode::<Stick>(envelope.bytes()).ok()
+        }
+        _ => None,
+    });
+    assert_eq!(sticks.take(1).collect::<Vec<_>>(), [Stick { x: 0, y: -127, block: false }]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_it_says_so() {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tercio-play"));
+    let output = command.env_remove("DISPLAY").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).starts_with("error: cannot open a window"));
+    assert_eq!(output.status.code(), Some(2));
+}
