@@ -100,8 +100,14 @@ impl<S: Simulation> Runner<S> {
         ticks_per_turn: u16,
     ) -> Result<Self, SetupError> {
         let state = S::new(&setup, &start)?;
+        Ok(Self::around(state, setup, start, ticks_per_turn))
+    }
+
+    /// Holds a thin client's puppet, which never steps.
+    #[doc(hidden)]
+    pub fn around(state: S, setup: Arc<S::Setup>, start: Start, ticks_per_turn: u16) -> Self {
         let seats = start.seats().len();
-        Ok(Self {
+        Self {
             setup,
             start: Arc::new(start),
             ticks_per_turn: ticks_per_turn.max(1),
@@ -118,7 +124,16 @@ impl<S: Simulation> Runner<S> {
             seat_changes: Vec::new(),
             input_changes: Vec::new(),
             events: Vec::new(),
-        })
+        }
+    }
+
+    /// Says that a puppet now shows the state after this many ticks.
+    #[doc(hidden)]
+    pub fn show_ticks(&mut self, ticks: u64) {
+        let per_turn = u64::from(self.ticks_per_turn);
+        self.progress.turns = ticks / per_turn;
+        self.ticks_left = ((per_turn - ticks % per_turn) % per_turn) as u16;
+        self.is_over = self.state.is_over();
     }
 
     /// Runs all ticks of the next turn.
@@ -147,11 +162,11 @@ impl<S: Simulation> Runner<S> {
         match entry {
             Entry::Command(envelope) if envelope.seat().index() < seats => {
                 let Ok(command) = codec::decode(envelope.bytes()) else { return };
-                let age = envelope.age().div_ceil(Envelope::AGE_PER_TICK);
+                let now = self.next_turn_tick().saturating_mul(Envelope::AGE_PER_TICK.into());
                 self.commands.push(
                     Issued::new(envelope.seat(), command)
                         .with_sequence(envelope.sequence())
-                        .with_seen_tick(self.next_turn_tick().saturating_sub(age.into())),
+                        .with_seen_moment(now.saturating_sub(envelope.age().into())),
                 );
             }
             Entry::Input { tick, envelope } if envelope.seat().index() < seats => {

@@ -122,6 +122,13 @@ impl Start {
         Self { seed, tick_rate, revision: 1, seats: Vec::new() }
     }
 
+    /// Replaces the seed.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
     /// Sets the game revision that the match records.
     #[must_use]
     pub fn with_revision(mut self, revision: u32) -> Self {

@@ -2,6 +2,7 @@
 
 use crate::simulation::Simulation;
 use crate::start::SeatId;
+use crate::turn::Envelope;
 
 /// One step's setup, commands, inputs, joins and leaves, and the place for its events.
 pub struct Tick<'a, S: Simulation> {
@@ -82,14 +83,14 @@ impl<'a, S: Simulation> Tick<'a, S> {
 pub struct Issued<C> {
     seat: SeatId,
     sequence: u64,
-    seen_tick: u64,
+    seen_moment: u64,
     command: C,
 }
 
 impl<C> Issued<C> {
     /// A command from `seat`, with sequence number 0 and seen tick 0.
     pub fn new(seat: SeatId, command: C) -> Self {
-        Self { seat, sequence: 0, seen_tick: 0, command }
+        Self { seat, sequence: 0, seen_moment: 0, command }
     }
 
     /// Sets the sequence number.
@@ -101,8 +102,14 @@ impl<C> Issued<C> {
 
     /// Sets the tick that the sender was looking at.
     #[must_use]
-    pub fn with_seen_tick(mut self, seen_tick: u64) -> Self {
-        self.seen_tick = seen_tick;
+    pub fn with_seen_tick(self, seen_tick: u64) -> Self {
+        self.with_seen_moment(seen_tick.saturating_mul(Envelope::AGE_PER_TICK.into()))
+    }
+
+    /// Sets the [`seen_moment`](Self::seen_moment).
+    #[must_use]
+    pub fn with_seen_moment(mut self, seen_moment: u64) -> Self {
+        self.seen_moment = seen_moment;
         self
     }
 
@@ -118,7 +125,13 @@ impl<C> Issued<C> {
 
     /// The tick that the sender was looking at, for lag compensation.
     pub fn seen_tick(&self) -> u64 {
-        self.seen_tick
+        self.seen_moment / u64::from(Envelope::AGE_PER_TICK)
+    }
+
+    /// The same in sixteenths of a tick, for a sender who draws between ticks. Moment 16 × `n` is the
+    /// state after `n` ticks.
+    pub fn seen_moment(&self) -> u64 {
+        self.seen_moment
     }
 
     /// The command itself.

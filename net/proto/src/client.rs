@@ -5,6 +5,7 @@ use tercio_core::{Runner, SeatId, SeatResult, Simulation, Turn, diff, encode};
 use crate::desync::{DesyncStates, Field};
 use crate::peer::{Answer, CommandId, Peer, Step, SubmitError};
 use crate::prediction::{Correction, Events, MarkedEvent, Predictor};
+use crate::referee::{Mirror, Referee};
 use crate::time::Time;
 
 /// Lends a [`Client`] its peer and the time, for a moment. The client never simulates during the
@@ -67,6 +68,7 @@ pub struct Client<S: Simulation> {
     is_past: bool,
     events: Events<S::Event>,
     tamperings: Vec<(u64, Tampering<S>)>,
+    mirror: Option<Box<dyn Mirror<S>>>,
 }
 
 impl<S: Simulation> Default for Client<S> {
@@ -85,7 +87,34 @@ impl<S: Simulation> Client<S> {
             is_past: false,
             events: Events::new(),
             tamperings: Vec::new(),
+            mirror: None,
         }
+    }
+
+    /// Lets it play matches under state sync too. Call it before the first [`update`](Self::update).
+    pub fn enable_state_sync(&mut self, sync: impl Into<Box<dyn Mirror<S>>>) {
+        self.mirror = Some(sync.into());
+    }
+
+    /// A referee for its game, if state sync is enabled.
+    #[doc(hidden)]
+    pub fn referee(&self) -> Option<Box<dyn Referee>> {
+        self.mirror.as_ref().map(|mirror| mirror.referee())
+    }
+
+    /// Under state sync, brings the puppet up to date and returns how many ticks have passed.
+    fn follow_referee(&mut self, peer: &mut impl PeerAccess) -> Option<u32> {
+        let mirror = self.mirror.as_mut()?;
+        self.seat = peer.with(|peer, now| {
+            peer.settings().filter(|settings| settings.is_thin())?;
+            mirror.exchange(peer, now);
+            Some(peer.seat())
+        })?;
+        let mut events = Vec::new();
+        let ticks = mirror.draw(&mut self.runner, &mut events);
+        peer.with(|peer, now| mirror.conclude(peer, now));
+        self.events.confirm(self.runner.as_ref().map_or(0, Runner::ticks), events.into_iter(), false);
+        Some(ticks)
     }
 
     /// Runs the ticks that are due, and returns how many. Call it once a frame. It does a bounded
@@ -101,6 +130,13 @@ impl<S: Simulation> Client<S> {
         peer: &mut impl PeerAccess,
         mut after_turn: impl FnMut(&Self),
     ) -> u32 {
+        let turns = self.runner.as_ref().map(Runner::turns);
+        if let Some(ticks) = self.follow_referee(peer) {
+            if self.runner.as_ref().map(Runner::turns) > turns {
+                after_turn(self);
+            }
+            return ticks;
+        }
         let mut ticks = 0;
         self.predictor.iter_mut().for_each(|predictor| predictor.begin_update());
         while let Some(step) = peer.with(|peer, now| peer.poll_step(now)) {

@@ -106,6 +106,24 @@ pub struct Settings {
     pub commands_per_second: u32,
     /// The same for their bytes. Default 64 KiB.
     pub command_bytes_per_second: u32,
+    /// Under state sync, the fewest updates in a game second that a client may ask for. Default 2.
+    pub min_update_rate: u32,
+    /// The most that it may ask for. It never gets more than one a turn. Default 60.
+    pub max_update_rate: u32,
+    /// The fewest datagrams in a game second in which a thin client sends its inputs. Default 5.
+    pub min_send_rate: u32,
+    /// The most. Default 60.
+    pub max_send_rate: u32,
+    /// The fewest bytes in a game second that a thin client may ask for. Default 1,000.
+    pub min_byte_rate: u32,
+    /// The most. Default 128,000.
+    pub max_byte_rate: u32,
+    /// Under state sync, the longest rewind that a command may claim. With 0, commands are judged
+    /// in the present. Default and most: 1,000.
+    pub max_rewind_ms: u32,
+    /// Under state sync, whether spectators see through fog. Default false, since a player can
+    /// spectate too.
+    pub spectators_see_all: bool,
 }
 
 impl Default for Settings {
@@ -135,6 +153,14 @@ impl Default for Settings {
             max_command_bytes: 256 << 10,
             commands_per_second: 320,
             command_bytes_per_second: 64 << 10,
+            min_update_rate: 2,
+            max_update_rate: 60,
+            min_send_rate: 5,
+            max_send_rate: 60,
+            min_byte_rate: 1_000,
+            max_byte_rate: 128_000,
+            max_rewind_ms: 1_000,
+            spectators_see_all: false,
         }
     }
 }
@@ -151,6 +177,24 @@ impl Settings {
 
     pub(crate) fn is_mesh(&self) -> bool {
         self.topology == Topology::Mesh
+    }
+
+    /// Whether only a referee simulates.
+    pub(crate) fn is_thin(&self) -> bool {
+        self.sync == SyncMode::State
+    }
+
+    fn validate_thin(&self) -> Result<(), ConfigError> {
+        let conflicts = [
+            (self.is_mesh(), "a mesh has no referee; use a relay"),
+            (self.late == Late::Wait, "a referee waits for nobody; let late commands merge"),
+            (self.delay_ticks.is_some(), "a thin client plans its own inputs; set no input delay"),
+            (self.broadcast_delay_ms > 0, "spectators get live updates; set no broadcast delay"),
+        ];
+        match conflicts.into_iter().find(|(holds, _)| *holds && self.is_thin()) {
+            Some((_, why)) => Err(ConfigError(format!("under state sync, {why}"))),
+            None => Ok(()),
+        }
     }
 
     /// Whether the players close a batch for each turn, which the turn waits for.
@@ -203,6 +247,13 @@ impl Settings {
             ("max_command_bytes", self.max_command_bytes, 1..=1 << 20),
             ("commands_per_second", self.commands_per_second, 1..=100_000),
             ("command_bytes_per_second", self.command_bytes_per_second, 1..=16 << 20),
+            ("max_update_rate", self.max_update_rate, 1..=1_000),
+            ("min_update_rate", self.min_update_rate, 1..=self.max_update_rate),
+            ("max_send_rate", self.max_send_rate, 4..=1_000),
+            ("min_send_rate", self.min_send_rate, 4..=self.max_send_rate),
+            ("max_byte_rate", self.max_byte_rate, 500..=160_000),
+            ("min_byte_rate", self.min_byte_rate, 500..=self.max_byte_rate),
+            ("max_rewind_ms", self.max_rewind_ms, 0..=1_000),
         ];
         match ranges.into_iter().find(|(_, value, range)| !range.contains(value)) {
             Some((name, value, range)) => Err(ConfigError(format!(
@@ -210,7 +261,7 @@ impl Settings {
                 range.start(),
                 range.end()
             ))),
-            None => Ok(()),
+            None => self.validate_thin(),
         }
     }
 }
@@ -350,6 +401,11 @@ impl MatchConfig {
         ] {
             *value = limit.clamp(1, *value);
         }
+    }
+
+    pub(crate) fn with_seed(&self, seed: u64) -> Self {
+        let start = self.header.start().clone().with_seed(seed);
+        Self { header: self.header.clone().with_start(start), settings: self.settings.clone() }
     }
 
     pub(crate) fn ticks_per_turn(&self) -> u64 {

@@ -18,6 +18,7 @@ mod lobby;
 mod log;
 mod peer;
 mod prediction;
+mod referee;
 mod time;
 mod verdict;
 mod wire;
@@ -36,6 +37,10 @@ pub use peer::{
     SubmitError,
 };
 pub use prediction::{Correction, Mark, MarkedEvent, Smoother};
+pub use referee::{
+    BotMove, Claim, MAX_FEEDBACK, MAX_PACKET, Mirror, Referee, SUBTICKS, ThinClock, ThinFrame,
+    ThinNews,
+};
 pub use time::Time;
 pub use verdict::{Label, Verdict};
 pub use wire::PROTOCOL_VERSIONS;

@@ -41,7 +41,7 @@ pub(crate) struct Link {
     pub clock: Clock,
     pub heard: Time,
     /// Whether this end measures round trips.
-    pings: bool,
+    pub pings: bool,
     sent: Time,
     serial: u64,
     newest_serial: u64,

@@ -105,14 +105,17 @@ impl Host {
     fn welcome(&mut self, conn: ConnId, remote: &Remote, seat: Option<SeatId>, hello: &Hello) {
         let identity = remote.identity();
         let mut guest = Guest::new(self.now, conn, identity, seat, hello.session);
+        // A claimed rewind is checked against the round trip that the host measures.
+        guest.link.pings = self.is_thin();
         guest.is_referee = self.options.referee == Some(identity)
             || (self.config.settings.host_referees && self.local == Some(identity));
+        guest.is_referee &= !self.is_thin();
         self.replace_earlier(&guest);
         self.guests.insert(conn, guest);
         let welcome = Welcome {
             version: *PROTOCOL_VERSIONS.end(),
             id: self.options.id,
-            config: hello.returning.is_none().then(|| self.config.clone()),
+            config: hello.returning.is_none().then(|| self.public_config()),
             seat,
             host: self.seat,
         };
@@ -158,7 +161,8 @@ impl Host {
     fn bring_up_to_date(&mut self, conn: ConnId, promised: u64) {
         self.out.send(conn, &Message::Lobby(self.lobby.clone()));
         self.send_directory(|guest| guest.link.conn == conn);
-        if promised > self.epoch && self.seat.is_some() && self.verdict.is_none() {
+        let may_have_rivals = self.seat.is_some() && !self.is_thin();
+        if promised > self.epoch && may_have_rivals && self.verdict.is_none() {
             // Another player stood for host meanwhile. Only a higher epoch can win this one back.
             self.gather(promised, 2 * SECOND);
         } else {
@@ -179,7 +183,7 @@ impl Host {
     /// Tells where the players are, to those who may have to dial them and to nobody else.
     pub(super) fn send_directory(&mut self, to: impl Fn(&Guest) -> bool) {
         let (may_migrate, is_mesh) = (self.seat.is_some(), self.config.settings.is_mesh());
-        if self.lobby.closed && (may_migrate || is_mesh) {
+        if self.lobby.closed && (may_migrate || is_mesh) && !self.is_thin() {
             let directory = self.players.iter().map(|player| player.remote.clone()).collect();
             let dials = |guest: &Guest| to(guest) && (may_migrate || guest.seat.is_some());
             self.broadcast(&Message::Directory(directory), dials);

@@ -211,6 +211,7 @@ impl Host {
             strain: Default::default(),
             judge: Judge::default(),
             donors: Donors::default(),
+            refereeing: Default::default(),
             verdict: None,
             recorder: Recorder::default(),
             out: Outlet::default(),

@@ -42,6 +42,7 @@ impl Host {
             self.out.send(conn, &Message::Lagging(self.lagging.clone()));
         }
         if let Some(verdict) = &self.verdict {
+            self.revelation().iter().for_each(|revelation| self.out.send(conn, revelation));
             self.out.send(conn, &Message::Verdict(verdict.clone(), self.history.head.chain));
         }
     }
@@ -58,6 +59,9 @@ impl Host {
     pub(super) fn give_verdict_when_due(&mut self) {
         if !self.is_settled() || !matches!(self.stage, Stage::Playing) {
             return;
+        }
+        if self.is_thin() {
+            return self.refereed_verdict().into_iter().for_each(|it| self.give_verdict(it));
         }
         let roster = &self.history.head.roster;
         let is_awaited = |seat: &SeatId| {
@@ -81,14 +85,19 @@ impl Host {
         };
         let quiet = quiet.or(self.judge.is_busy().then(|| self.now - self.stage_since));
         if quiet.is_none_or(|quiet| quiet > patience) {
-            self.announce_overdue_cases(true);
-            self.broadcast(&Message::Verdict(verdict.clone(), self.history.head.chain), |g| {
-                g.is_open
-            });
-            self.verdict = Some(verdict);
-            self.enter(Stage::Lingering);
-            self.judge_checks();
+            self.give_verdict(verdict);
         }
+    }
+
+    fn give_verdict(&mut self, verdict: Verdict) {
+        self.announce_overdue_cases(true);
+        let announcement = Message::Verdict(verdict.clone(), self.history.head.chain);
+        for message in self.revelation().into_iter().chain([announcement]) {
+            self.broadcast(&message, |guest| guest.is_open);
+        }
+        self.verdict = Some(verdict);
+        self.enter(Stage::Lingering);
+        self.judge_checks();
     }
 
     fn weigh_last_words(&self) -> Verdict {
@@ -130,7 +139,7 @@ impl Host {
         }
     }
 
-    fn undecided_outcome(&self, label: Label) -> Outcome {
+    pub(super) fn undecided_outcome(&self, label: Label) -> Outcome {
         let seats = self.config.header.start().seats().iter();
         let outcome =
             Outcome::new(seats.map(|seat| SeatOutcome::new(seat.team(), SeatResult::Undecided)));

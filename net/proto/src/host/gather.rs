@@ -69,6 +69,7 @@ impl Host {
         let is_heard =
             |seat| self.guest_in(seat).is_some_and(|g| self.now - g.link.heard < ISOLATION);
         self.seat.is_some()
+            && !self.is_thin()
             && match &self.stage {
                 Stage::Gathering(_) => true,
                 // Once the roster has shrunk, turns settle only if those who left still answer.
@@ -121,7 +122,7 @@ impl Host {
             gather.pull = None;
             self.distrust(conn);
         }
-        if let Some((conn, goal)) = self.better_log() {
+        if let Some((conn, goal)) = self.better_log().filter(|_| !self.is_thin()) {
             return self.begin_pull(conn, goal);
         }
         let known_settled = self.guests.values().filter(|guest| guest.seat.is_some());
@@ -254,7 +255,10 @@ impl Host {
     fn admit_to_epoch(&mut self, conn: ConnId) {
         let Some(guest) = self.guests.get(&conn) else { return };
         let Some(position) = guest.position else { return };
-        let snapshot_follows = position.stateless && self.should_join_by_snapshot(guest);
+        let snapshot_follows =
+            position.stateless && !self.is_thin() && self.should_join_by_snapshot(guest);
+        let shadow = self.shadow_for(guest, &position);
+        let shared = shadow.as_ref().map_or(self.turns_shared_with(&position), |it| it.turns());
         let mut epochs = self.history.epochs_since(position.settled.saturating_sub(1));
         if !self.history.has_ended() {
             epochs.push((self.opening, self.epoch));
@@ -267,9 +271,9 @@ impl Host {
             judged: self.judge.decided,
             loading: matches!(self.stage, Stage::Loading),
             snapshot_follows,
+            shadow,
         };
         self.out.send(conn, &Message::Open(open));
-        let shared = self.turns_shared_with(&position);
         let Some(guest) = self.guests.get_mut(&conn) else { return };
         (guest.turns, guest.notes) = (Feed::starting_at(shared), Feed::default());
         guest.is_open = true;
@@ -280,6 +284,7 @@ impl Host {
         if snapshot_follows {
             self.order_snapshot_to_join(conn);
         }
+        self.open_updates(conn);
         self.repeat_news(conn);
     }
 
@@ -297,6 +302,9 @@ impl Host {
         else {
             return;
         };
+        if self.is_thin() && self.verdict.is_none() {
+            return;
+        }
         let end = wanted.end.min(self.released_to(guest)).min(self.history.settled.turns());
         let batch = self.history.batch(wanted.start..end);
         let checks = batch.clone().map(|turn| self.history.check(turn)).collect();

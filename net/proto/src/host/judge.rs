@@ -110,6 +110,9 @@ enum Ruling {
 
 impl Host {
     pub(super) fn judge_checks(&mut self) {
+        if self.is_thin() {
+            return;
+        }
         while self.judge.decided < self.history.settled.turns() {
             let turn = self.judge.decided;
             match self.rule_on(turn) {
@@ -250,7 +253,7 @@ impl Host {
 
     pub(super) fn take_finding(&mut self, conn: ConnId, turn: u64, fields: &[Field]) {
         let Some(&Guest { seat: Some(seat), session, .. }) = self.guests.get(&conn) else { return };
-        if turn >= self.history.turns() {
+        if turn >= self.history.turns() || self.is_thin() {
             return;
         }
         if !self.judge.cases.contains_key(&(seat, turn)) {

@@ -170,11 +170,14 @@ impl Host {
 
     pub(super) fn open_when_loaded(&mut self) {
         let referee_is_ready = self.options.referee.is_none()
+            || self.is_thin()
             || self.guests.values().any(|guest| guest.is_referee && guest.says(Up::LOADED));
         let is_late = self.now - self.stage_since > from_ms(self.config.settings.load_timeout_ms);
         if is_late
             || self.stop.is_some()
-            || (referee_is_ready && self.still_loading().next().is_none())
+            || (referee_is_ready
+                && self.is_referee_ready()
+                && self.still_loading().next().is_none())
         {
             self.open_epoch();
         }

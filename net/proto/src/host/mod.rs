@@ -1,5 +1,5 @@
 //! The host of one match: a dedicated relay, or a part of a hosting player's [`Peer`](crate::Peer).
-//! It runs no game code.
+//! It runs no game code but a [`Referee`](crate::Referee), under state sync.
 
 mod admit;
 mod create;
@@ -11,10 +11,12 @@ mod guest;
 mod judge;
 mod lobby;
 mod presence;
+mod refereeing;
 mod requests;
 mod seal;
 mod strain;
 mod traffic;
+mod vetting;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -27,6 +29,7 @@ use self::donors::Donors;
 use self::gather::Gather;
 use self::guest::{Guest, Player};
 use self::judge::Judge;
+use self::refereeing::Refereeing;
 use self::seal::Sealer;
 use self::strain::Strain;
 use crate::config::{Charter, MatchConfig};
@@ -114,6 +117,7 @@ pub struct Host {
 
     judge: Judge,
     donors: Donors,
+    refereeing: Refereeing,
     verdict: Option<Verdict>,
     recorder: Recorder,
 
@@ -188,8 +192,11 @@ impl Host {
     /// Stops at once because the hosting player leaves, so that the others need no timeout.
     pub(crate) fn resign(&mut self, now: Time) {
         match self.charter {
-            Some(_) => self.close(&Message::Closing(self.history.settled.turns())),
-            None => self.abort(now),
+            // Under state sync nobody else holds the state.
+            Some(_) if !self.is_thin() => {
+                self.close(&Message::Closing(self.history.settled.turns()));
+            }
+            _ => self.abort(now),
         }
     }
 
@@ -255,6 +262,7 @@ impl Host {
     fn do_chores(&mut self) {
         self.chores_done = self.now;
         self.drop_silent_connections();
+        self.tend_referee();
         self.is_isolated = self.lacks_majority();
         match self.stage {
             Stage::Lobby | Stage::Closed => return,
@@ -318,6 +326,7 @@ impl Machine for Host {
 
     fn handle_timeout(&mut self, now: Time) {
         self.set_time(now);
+        self.tend_referee();
         self.seal_due_turns();
         if self.now - self.chores_done >= CHORE_INTERVAL {
             self.do_chores();

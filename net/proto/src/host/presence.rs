@@ -197,6 +197,7 @@ impl Host {
             |seat: &SeatId| self.guest_in(*seat).is_some_and(|guest| guest.says(Up::OVER));
         let here = plan.seat_ids().filter(|seat| plan.presence(*seat) == Presence::Here);
         let is_over = match self.guests.values().find(|guest| guest.is_referee) {
+            _ if self.is_thin() => self.refereeing.is_over(),
             Some(referee) => referee.says(Up::OVER),
             None => 2 * here.clone().filter(says_over).count() > here.count(),
         };

@@ -128,6 +128,9 @@ impl Host {
         if !matches!(self.stage, Stage::Playing) || !(sealer.has_more() || sealer.notes.len() > 0) {
             return None;
         }
+        if self.refereeing.is_behind {
+            return None;
+        }
         let roster = &self.history.head.roster;
         let is_paced_by_players = self.config.settings.waits() && roster.bot_keeper().is_some();
         Some(if is_paced_by_players { sealer.earliest } else { sealer.due + self.period() })
@@ -150,7 +153,8 @@ impl Host {
         }
         let is_routine = self.config.settings.rolls_back()
             && !(was_paused || roster.paused || roster.end.is_some());
-        if !is_routine {
+        // Thin clients hear of turns with their updates.
+        if !is_routine && !self.is_thin() {
             self.guests
                 .values_mut()
                 .filter(|guest| guest.is_open)
@@ -219,16 +223,14 @@ impl Host {
 
     fn seal(&mut self) {
         let (period, due) = (self.period(), self.next_due());
-        let sealer = &mut self.sealer;
-        let Some((_, notes)) = sealer.notes.pop_before(u64::MAX) else { return };
-        self.history.push(&assemble(
-            &self.config,
-            &self.history.head,
-            self.epoch,
-            notes,
-            &sealer.inboxes,
-        ));
-        let head = &self.history.head;
+        let Some((_, notes)) = self.sealer.notes.pop_before(u64::MAX) else { return };
+        let turn = if self.is_thin() {
+            self.assemble_refereed(notes)
+        } else {
+            assemble(&self.config, &self.history.head, self.epoch, notes, &self.sealer.inboxes)
+        };
+        self.history.push(&turn);
+        let (head, sealer) = (&self.history.head, &mut self.sealer);
         for (seat, inbox) in (0..).map(SeatId).zip(&mut sealer.inboxes) {
             inbox.catch_up(head, seat);
         }
@@ -249,7 +251,7 @@ impl Host {
     /// it. Turns of earlier epochs count as held only with this epoch's first turn.
     pub(super) fn settle(&mut self) {
         let head = self.history.turns();
-        if self.seat.is_none() {
+        if self.seat.is_none() || self.is_thin() {
             return self.history.settle(head);
         }
         while self.history.settled.turns() < head {

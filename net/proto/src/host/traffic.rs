@@ -80,6 +80,10 @@ impl Host {
     fn take_part(&mut self, conn: ConnId, part: Part) -> bool {
         let Some(guest) = self.guests.get_mut(&conn) else { return false };
         match (part, guest.seat.map(|seat| &mut self.sealer.inboxes[seat.index()])) {
+            (Part::State(feedback), _) => {
+                self.refereeing.take_feedback(conn, &feedback);
+                false
+            }
             (Part::Checks(round, run), _) => guest.reporter.accept(round, run),
             (part, Some(inbox)) if inbox.session() == Some(guest.session) => {
                 inbox.accept(part, &self.config.settings)
@@ -102,6 +106,9 @@ impl Host {
         let seal = self.next_seal().map(|due| self.deadline().map_or(due, |last| last.max(due)));
         let seal = seal.filter(|due| *due > self.now).unwrap_or(Time::NEVER);
         self.wake = seal.min(self.chores_done + CHORE_INTERVAL);
+        if self.refereeing.is_behind {
+            self.wake = self.now;
+        }
         let mut next = self.guests.keys().next().copied();
         while let Some(conn) = next {
             self.flush(conn);
@@ -151,7 +158,11 @@ impl Host {
         }
         let is_held_back =
             guest.up.flags.has(Up::DIRECT) || guest.need.is_some_and(|need| need.to_join);
-        if !is_held_back {
+        let (is_thin, first_action) = (self.config.settings.is_thin(), self.out.actions.len());
+        let mut packet = 0;
+        if is_thin {
+            packet = self.refereeing.pack(now, guest, history, &mut parcel);
+        } else if !is_held_back {
             let run = |range: std::ops::Range<u64>| {
                 let tag = sealer.tag(range.end).filter(|_| !range.is_empty());
                 Part::Turns(Turns { tag, ..history.run(range) })
@@ -174,5 +185,8 @@ impl Host {
             unjudged: guest.reporter.checks.len(),
         };
         guest.link.send(now, self.epoch, Stand::Down(down), parcel, &mut self.out);
+        if is_thin {
+            self.note_sent(conn, first_action, packet);
+        }
     }
 }

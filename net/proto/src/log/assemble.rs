@@ -1,6 +1,8 @@
 //! Builds a turn from the host's notes and the players' items. A relay and each peer of a mesh run
 //! this same function.
 
+use std::ops::Range;
+
 use tercio_core::{Entry, Envelope, SeatId, Turn};
 
 use super::ledger::{Ledger, Presence, Roster, Stream};
@@ -40,6 +42,10 @@ impl Inbox {
 
     pub fn len(&self) -> u64 {
         self.items.len() + self.marks.len()
+    }
+
+    pub fn item(&self, index: u64) -> Option<&Item> {
+        self.items.get(index)
     }
 
     pub fn receipt(&self) -> Receipt {
@@ -119,7 +125,7 @@ impl Inbox {
 }
 
 /// Whether the next turn, with these notes, takes a seat's items.
-fn contributes(ledger: &Ledger, notes: &[Entry], seat: SeatId) -> bool {
+pub(crate) fn contributes(ledger: &Ledger, notes: &[Entry], seat: SeatId) -> bool {
     let stops = |entry: &Entry| match entry {
         Entry::Away(other) | Entry::Retire(other) => *other == seat,
         Entry::Leave(other, _) | Entry::Session(other, _) => *other == seat,
@@ -174,6 +180,16 @@ pub(crate) fn assemble(
     Turn::new(number, entries).with_epoch(epoch)
 }
 
+/// The items of a seat that its rates allow in a turn, and the bytes after which to stop.
+pub(crate) fn allowance(config: &MatchConfig, turn: u64, stream: &Stream) -> (Range<u64>, u64) {
+    let settings = &config.settings;
+    let byte_budget = config.per_turn(settings.command_bytes_per_second);
+    let (last_turn, last_bytes) = stream.last_load;
+    let is_in_debt = turn < last_turn.saturating_add(last_bytes / byte_budget);
+    let count = if is_in_debt { 0 } else { config.per_turn(settings.commands_per_second) };
+    (stream.next_item()..stream.next_item().saturating_add(count), byte_budget)
+}
+
 /// Takes as many of a seat's items for a turn as its mark and its rate allow.
 pub(crate) fn take_items(
     config: &MatchConfig,
@@ -187,13 +203,9 @@ pub(crate) fn take_items(
     if first >= mark {
         return;
     }
-    let byte_budget = config.per_turn(settings.command_bytes_per_second);
-    let (last_turn, last_bytes) = stream.last_load;
-    if turn < last_turn.saturating_add(last_bytes / byte_budget) {
-        return;
-    }
+    let (allowed, byte_budget) = allowance(config, turn, stream);
     let held_for = settings.delay_ticks.filter(|_| !settings.waits());
-    let end = mark.min(first.saturating_add(config.per_turn(settings.commands_per_second)));
+    let end = mark.min(allowed.end);
     let per_tick = u64::from(Envelope::AGE_PER_TICK);
     let moment = turn * config.ticks_per_turn() * per_tick;
     let mut bytes = 0;

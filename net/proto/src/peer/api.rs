@@ -112,6 +112,7 @@ impl Peer {
             seeker: None,
             host: None,
             hosted: BTreeSet::new(),
+            hosted_records: None,
             callers: BTreeMap::new(),
             quit_at: None,
             ending: None,
@@ -312,10 +313,11 @@ impl Peer {
 
     /// Whether other peers may have a reason to dial this one.
     pub fn accepts_peers(&self) -> bool {
-        self.admission.as_ref().is_none_or(|admission| {
-            admission.seat.is_some()
-                && (admission.may_migrate || admission.config.settings.is_mesh())
-        })
+        self.host.is_some()
+            || self.admission.as_ref().is_none_or(|admission| {
+                admission.seat.is_some()
+                    && (admission.may_migrate || admission.config.settings.is_mesh())
+            })
     }
 
     /// Whether this identity has a seat in the match.

@@ -85,6 +85,9 @@ pub struct Peer {
     host: Option<Box<Host>>,
     /// The connections that belong to `host`.
     hosted: BTreeSet<ConnId>,
+    /// Under state sync the true log is the host's, so that is what a hosting player records. These
+    /// are the records that were left when it closed.
+    hosted_records: Option<VecDeque<Record>>,
     /// Accepted connections that are neither the host's nor the mesh's, and when each last spoke.
     callers: BTreeMap<ConnId, (Remote, Time)>,
 
@@ -218,7 +221,10 @@ impl Machine for Peer {
     }
 
     fn poll_record(&mut self) -> Option<Record> {
-        self.follower.as_mut()?.next_record()
+        match &mut self.hosted_records {
+            Some(left) => left.pop_front().or_else(|| self.host.as_mut()?.poll_record()),
+            None => self.follower.as_mut()?.next_record(),
+        }
     }
 
     /// A hosting player's peer may outlast its [`Ending`] by up to the drop timeout, to serve those

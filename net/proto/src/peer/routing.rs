@@ -89,12 +89,15 @@ impl Peer {
         self.route_actions();
         let own = Remote::new(self.options.identity, "");
         host.handle(self.context.now, LOCAL, Input::Accepted(own));
+        self.hosted_records = host.config().settings().is_thin().then(Default::default);
         self.host = Some(Box::new(host));
         self.greet_host(LOCAL);
     }
 
     pub(super) fn stop_hosting(&mut self) {
-        self.host = None;
+        if let Some((mut host, left)) = self.host.take().zip(self.hosted_records.as_mut()) {
+            left.extend(std::iter::from_fn(|| host.poll_record()));
+        }
         std::mem::take(&mut self.hosted).into_iter().for_each(|conn| self.context.out.close(conn));
         self.offer_to_uplink(LOCAL, &Input::Closed);
     }

@@ -255,7 +255,8 @@ impl Peer {
             if is_first || seat != self.seat() {
                 self.context.emit(Event::Joined { seat });
             }
-            self.admission = Some(Admission { id, config, seat, may_migrate: host.is_some() });
+            let may_migrate = host.is_some() && !config.settings.is_thin();
+            self.admission = Some(Admission { id, config, seat, may_migrate });
             let is_origin =
                 self.uplink.first_target == Target::Origin && self.context.host != Some(LOCAL);
             self.context.origin = host.filter(|_| is_origin);

@@ -143,6 +143,8 @@ pub(crate) enum Part {
     /// By turn, the entries that the host of a mesh puts in it.
     Notes(Run<Vec<Entry>>),
     Preview(Preview),
+    /// Under state sync, a referee's packet or a thin client's feedback. It is never repeated.
+    State(#[serde(with = "serde_bytes")] Vec<u8>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -188,6 +190,8 @@ pub(crate) enum ItemKind {
     Input,
     BotCommand(SeatId),
     BotInput(SeatId),
+    /// A thin client's command, which it has predicted this many ticks after the one that it saw.
+    Planned(u16),
 }
 
 impl ItemKind {
@@ -207,7 +211,7 @@ impl ItemKind {
 impl Item {
     /// No less than its size on the wire.
     pub fn size(&self) -> usize {
-        let kind = if self.kind.bot().is_some() { 4 } else { 1 };
+        let kind = if matches!(self.kind, ItemKind::Command | ItemKind::Input) { 1 } else { 4 };
         kind + varint_size(self.seen) + varint_size(self.bytes.len() as u64) + self.bytes.len()
     }
 }

@@ -103,6 +103,12 @@ pub(crate) enum Message {
     /// Asks another player, from a peer that has lost its host.
     Probe(MatchId),
     Probed(Outlook),
+
+    /// Tells a thin client the seed and the true log's end, just before the verdict.
+    Reveal {
+        seed: u64,
+        ledger: Box<Ledger>,
+    },
 }
 
 impl Message {
@@ -211,6 +217,8 @@ pub(crate) struct Open {
     /// Whether the players are still loading, so that nobody has acknowledged anything.
     pub loading: bool,
     pub snapshot_follows: bool,
+    /// Where a thin client's log goes on from, in place of what it holds.
+    pub shadow: Option<Box<Ledger>>,
 }
 
 /// What a player tells a peer that has lost its host.

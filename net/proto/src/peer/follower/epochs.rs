@@ -82,7 +82,13 @@ impl Follower {
         if open.opening.max(open.turns) >= 1 << 40 {
             return context.break_off("it named an impossible turn");
         }
-        let Some(common) = self.history.common_turns(&open.epochs) else {
+        let common = if self.is_thin() {
+            self.open_stream(open.shadow.as_deref(), context);
+            Some(self.history.turns())
+        } else {
+            self.history.common_turns(&open.epochs)
+        };
+        let Some(common) = common else {
             return context.fail(Failure::Forked);
         };
         if common < self.history.turns() {

@@ -10,6 +10,7 @@ mod playback;
 mod present;
 mod repair;
 mod snapshots;
+mod thin;
 mod traffic;
 
 use std::sync::Arc;
@@ -26,6 +27,7 @@ use self::playback::Playback;
 use self::present::Present;
 use self::repair::Repairs;
 use self::snapshots::Transfers;
+use self::thin::Thin;
 use super::context::Context;
 use super::{Event, Failure};
 use crate::channel::Link;
@@ -63,6 +65,7 @@ pub(super) struct Follower {
     playback: Playback,
     repairs: Repairs,
     transfers: Transfers,
+    thin: Thin,
 
     has_started: bool,
     is_quitting: bool,
@@ -95,6 +98,7 @@ impl Follower {
             playback: Playback::new(),
             repairs: Repairs::default(),
             transfers: Transfers::default(),
+            thin: Thin::default(),
             has_started: false,
             is_quitting: false,
             verdict: None,
@@ -188,6 +192,7 @@ impl Follower {
             Message::Desync { turn, seat, decided, fields } => {
                 self.take_notice(turn, Some(seat), decided, &fields, context);
             }
+            Message::Reveal { seed, ledger } => self.take_revelation(seed, *ledger, context),
             Message::Verdict(verdict, chain) => self.verdict = Some((verdict, chain)),
             _ => context.break_off("a peer takes no such message"),
         }
@@ -235,6 +240,10 @@ impl Follower {
             return None;
         }
         self.history.settle(verdict.turns);
+        if self.is_thin() {
+            (context.report.final_hash, self.has_concluded) = (verdict.final_hash(), true);
+            return Some(verdict);
+        }
         let is_stuck =
             self.playback.turn < verdict.turns && !self.history.has_turn(self.playback.turn);
         if is_stuck {
@@ -252,6 +261,9 @@ impl Follower {
     }
 
     pub fn next_record(&mut self) -> Option<Record> {
+        if self.is_thin() && !self.has_concluded {
+            return None;
+        }
         let verdict =
             self.verdict.as_ref().filter(|_| self.has_concluded).map(|(verdict, _)| verdict);
         let judged = if self.has_concluded { u64::MAX } else { self.playback.verified };
@@ -278,7 +290,7 @@ impl Follower {
 
     pub fn bots(&self) -> Vec<SeatId> {
         let roster = &self.history.head.roster;
-        let is_keeper = self.seat.is_some() && roster.bot_keeper() == self.seat;
+        let is_keeper = self.seat.is_some() && roster.bot_keeper() == self.seat && !self.is_thin();
         roster
             .seat_ids()
             .filter(|seat| is_keeper && roster.presence(*seat) == Presence::Bot)

@@ -123,6 +123,24 @@ impl Outbox {
         }
         self.timed = self.timed.max(item.min(self.given.end()));
     }
+
+    /// Goes on in a log that holds this many items, without having seen the turns that took them.
+    pub fn resume_at(&mut self, sealed: u64, context: &mut Context) {
+        while let Some((_, given)) = self.given.pop_before(sealed) {
+            context.report.commands_executed += u64::from(given.is_command);
+        }
+        if sealed < self.items.base() {
+            // A relay has lost turns, and with them items that are forgotten here. Their numbers are
+            // used up by items that no host lets run.
+            let void = Item { kind: ItemKind::BotCommand(SeatId(0)), seen: 0, bytes: Vec::new() };
+            let mut items = Window::starting_at(sealed);
+            for number in sealed..self.items.end() {
+                items.push(self.items.get(number).unwrap_or(&void).clone());
+            }
+            self.items = items;
+            self.inputs.clear();
+        }
+    }
 }
 
 impl Follower {
@@ -142,7 +160,10 @@ impl Follower {
         let progress = u64::from(self.tick_progress(now)) * per_tick / 1_000;
         let seen = (self.ticks_shown() * per_tick + progress).saturating_sub(per_tick);
         let is_command = !kind.is_input();
+        let (kind, seen, planned) =
+            if self.is_thin() { self.plan_thin(kind, &bytes, now) } else { (kind, seen, 0) };
         let turn = self.plan_sending(seen / per_tick, bytes.len(), uplink, now);
+        let turn = turn.max(planned / self.config().ticks_per_turn());
         let id = self.outbox.add(Item { kind, seen, bytes }, Given { at: now, turn, is_command });
         if !self.has_present() {
             self.outbox.released = self.outbox.items.end();
@@ -158,7 +179,7 @@ impl Follower {
         if !self.has_started || roster.end.is_some() || place.is_none_or(|place| place.retired) {
             Err(SubmitError::NotPlaying)
         } else if kind.bot().is_some_and(|bot| {
-            roster.presence(bot) != Presence::Bot || roster.bot_keeper() != self.seat
+            roster.presence(bot) != Presence::Bot || roster.bot_keeper() != self.seat || self.is_thin()
         }) {
             Err(SubmitError::NotOwnBot)
         } else if bytes > limit {

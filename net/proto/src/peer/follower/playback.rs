@@ -118,7 +118,9 @@ impl Follower {
 
     fn step_due(&self) -> Option<Time> {
         let playback = &self.playback;
-        if playback.asked.is_some() {
+        if self.is_thin() {
+            self.next_frame_at()
+        } else if playback.asked.is_some() {
             None
         } else if !playback.chores.is_empty()
             || (playback.tick == 0 && self.has_chore_between_turns())
@@ -157,6 +159,12 @@ impl Follower {
     }
 
     pub fn next_step(&mut self, context: &mut Context) -> Option<Step> {
+        if self.is_thin() {
+            let why = "it uses state sync, which needs a typed client that has enabled it";
+            context.fail(Failure::Game(why.into()));
+            self.has_changed = true;
+            return None;
+        }
         self.playback.polled = context.now;
         if self.has_present() {
             self.run_present(context);
@@ -267,7 +275,7 @@ impl Follower {
         }
     }
 
-    fn announce(&mut self, turn: &Turn, is_past: bool, context: &mut Context) {
+    pub(super) fn announce(&mut self, turn: &Turn, is_past: bool, context: &mut Context) {
         let reads_chat = self.seat.is_none() && self.config().settings.broadcast_delay_ms > 0;
         for entry in turn.entries() {
             let event = match *entry {

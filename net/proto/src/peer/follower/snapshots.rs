@@ -126,8 +126,8 @@ impl Follower {
     }
 
     pub(super) fn ask_for_backfill(&self, context: &mut Context) {
-        if let Some(missing) = self.history.missing().filter(|_| self.transfers.download.is_none())
-        {
+        let may_ask = self.transfers.download.is_none() && !self.is_in_the_dark();
+        if let Some(missing) = self.history.missing().filter(|_| may_ask) {
             context.tell(&Message::Backfill(missing.start, missing.end));
         }
     }

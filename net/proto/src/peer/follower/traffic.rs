@@ -42,6 +42,9 @@ impl Follower {
         if is_newest && let Some(attachment) = &mut self.attachment {
             attachment.schedule = Some((down.turns, Time::from_micros(down.due)));
         }
+        if is_newest && self.is_thin() {
+            self.follow_clock(link, context.now);
+        }
         // The turns come last and are taken first, because the notes follow on from them.
         let (mut has_gap, mut previews) = (false, Vec::new());
         for part in body.parts.into_iter().rev() {
@@ -77,6 +80,10 @@ impl Follower {
     pub(super) fn take_part(&mut self, part: Part, context: &mut Context) -> bool {
         match (part, &mut self.term) {
             (Part::Turns(turns), _) => self.take_turns(&turns, context),
+            (Part::State(packet), _) => {
+                self.take_packet(packet, context.now);
+                false
+            }
             (Part::Notes(run), Some(term)) => {
                 term.notes.accept(run, |notes, _| notes.len() < MAX_NOTES)
             }
@@ -147,7 +154,9 @@ impl Follower {
         let Some(link) = link else { return next_turn };
         let beat = self.beat_after(now, link);
 
-        let is_erratic = link.is_lossy(now) || link.clock.jitter() > STEADY_JITTER;
+        // A thin client keeps to the rate that it asked for.
+        let is_erratic =
+            !self.is_thin() && (link.is_lossy(now) || link.clock.jitter() > STEADY_JITTER);
         let is_relay_busy = link.remote.has(Datagram::CONGESTED);
         if beat.is_none() || (is_erratic && !is_relay_busy) || bytes > ITEM_BUDGET {
             link.hurry();
@@ -230,7 +239,8 @@ impl Follower {
         if is_news(Up::LOADED) || is_news(Up::QUIT) || is_ending {
             link.hurry();
         }
-        let beat_after = |beat: Time| beat + (period / 2).max(10 * MS);
+        let rest = (self.thin.send_interval - period / 2).max(period / 2).max(10 * MS);
+        let beat_after = |beat: Time| beat + rest;
         let after = attachment.last_beat.map_or(now + -period, beat_after);
         let beat = self.beat_after(after, link).map_or(Time::NEVER, |(_, time)| time);
         let keep_alive = if let Some(cadence) = self.uplink_cadence(now) {
@@ -268,6 +278,7 @@ impl Follower {
     fn send_up(&mut self, flags: Flags, link: &mut Link, context: &mut Context) {
         let (now, need) = (context.now, self.delay_needed(link, context.now));
         let cadence = self.uplink_cadence(now);
+        let feedback = self.feedback();
         let (Some(attachment), Some(term)) = (&mut self.attachment, &self.term) else { return };
         let (hashes, round) = (&self.playback.hashes, self.playback.round);
         let mut parcel = Parcel { is_unhurried: true, cadence, ..Parcel::default() };
@@ -287,6 +298,7 @@ impl Follower {
             attachment.last_checks = Some(now);
         }
         parcel.is_unhurried = false;
+        parcel.parts.extend(feedback);
         if self.seat.is_some() {
             let marks = self.charter.settings().waits().then_some(&term.marks);
             let feeds = (&mut attachment.items, &mut attachment.marks);
