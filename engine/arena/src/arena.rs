@@ -8,7 +8,7 @@ use tercio_core::{
 use crate::controls::{Command, Stick, Weapon};
 use crate::event::Event;
 use crate::fighter::{Fighter, Life};
-use crate::history::History;
+use crate::history::{History, moment};
 use crate::rocket::Rocket;
 use crate::score::{self, Verdict};
 use crate::setup::Setup;
@@ -37,11 +37,11 @@ const RESPAWN_TICKS: u64 = 90;
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Arena {
-    fighters: Vec<Fighter>,
-    rockets: Vec<Rocket>,
+    pub(crate) fighters: Vec<Fighter>,
+    pub(crate) rockets: Vec<Rocket>,
     history: History,
     dice: Dice,
-    verdict: Option<Verdict>,
+    pub(crate) verdict: Option<Verdict>,
 }
 
 impl Simulation for Arena {
@@ -155,35 +155,28 @@ impl Arena {
             tick.emit(Event::Struck(striker.seat));
             blows.extend(weapons::strike(striker, &self.fighters));
         }
-        for fighter in &mut self.fighters {
-            fighter.wind_up = fighter.wind_up.saturating_sub(1);
-            fighter.cooldown = fighter.cooldown.saturating_sub(1);
-        }
+        self.fighters.iter_mut().for_each(Fighter::cool_down);
     }
 
     fn begin_attacks(&mut self, tick: &mut Tick<'_, Self>, blows: &mut Vec<Blow>) {
         let (now, setup) = (tick.number(), tick.setup());
         for issued in tick.commands() {
-            let (seat, Command { weapon, aim }) = (issued.seat(), *issued.command());
+            let (seat, command) = (issued.seat(), *issued.command());
             let Some(fighter) = self.fighters.get_mut(seat.index()) else { continue };
-            if !fighter.is_alive() || fighter.cooldown > 0 || tick.input(seat).block {
+            if !fighter.attack(command, tick.input(seat)) {
                 continue;
             }
-            (fighter.aim, fighter.cooldown) = (aim, weapon.cooldown_ticks());
-            match weapon {
-                Weapon::Strike => {
-                    fighter.wind_up = Fighter::WIND_UP_TICKS;
-                    tick.emit(Event::WoundUp(seat));
-                }
+            match command.weapon {
+                Weapon::Strike => tick.emit(Event::WoundUp(seat)),
                 Weapon::Rocket => {
                     self.rockets.push(Rocket::from(fighter, now));
                     tick.emit(Event::Launched(seat));
                 }
                 Weapon::Shot => {
                     let earliest = now.saturating_sub(setup.max_rewind_ticks.into());
-                    let (shooter, seen) = (*fighter, issued.seen_tick().clamp(earliest, now));
-                    let (to, hits) =
-                        weapons::shot(&shooter, seen, &self.fighters, &self.history, setup);
+                    let seen = issued.seen_moment().clamp(moment(earliest), moment(now));
+                    let (shooter, place) = (*fighter, |it: &Fighter| self.history.place(it, seen));
+                    let (to, hits) = weapons::shot(&shooter, &self.fighters, place, setup);
                     blows.extend(hits);
                     tick.emit(Event::Shot { by: seat, from: shooter.pos, to });
                 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tercio_core::{Angle, Fx, Offset, Pos, SeatId};
 
-use crate::controls::Stick;
+use crate::controls::{Command, Stick, Weapon};
 use crate::setup::Setup;
 
 /// Cells a tick with the stick pushed all the way: 7.5 a second.
@@ -53,6 +53,8 @@ pub enum Life {
     Alive(u64),
     /// Fallen, until this tick.
     Dead(u64),
+    /// On the floor, but out of sight. Only a thin client's puppet has this.
+    Unseen,
 }
 
 impl Fighter {
@@ -90,6 +92,22 @@ impl Fighter {
         self.velocity += if is_gentle { change } else { change.with_length(ACCELERATION) };
         let next = setup.make_room(self.pos + self.velocity, Self::RADIUS);
         (self.pos, self.velocity) = (next, next - self.pos);
+    }
+
+    /// Lets a tick of its wind-up and cooldown pass.
+    pub(crate) fn cool_down(&mut self) {
+        self.wind_up = self.wind_up.saturating_sub(1);
+        self.cooldown = self.cooldown.saturating_sub(1);
+    }
+
+    /// Begins an attack, if it can.
+    pub(crate) fn attack(&mut self, Command { weapon, aim }: Command, stick: Stick) -> bool {
+        let is_able = self.is_alive() && self.cooldown == 0 && !stick.block;
+        if is_able {
+            (self.aim, self.cooldown) = (aim, weapon.cooldown_ticks());
+            self.wind_up = if weapon == Weapon::Strike { Self::WIND_UP_TICKS } else { 0 };
+        }
+        is_able
     }
 
     /// Puts it on the floor, whole and facing the middle. Its score stays.

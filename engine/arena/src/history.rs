@@ -1,9 +1,9 @@
 //! Where everyone stood during the last second.
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{Pos, SeatId};
+use tercio_core::{Envelope, Fx, Pos};
 
-use crate::fighter::Fighter;
+use crate::fighter::{Fighter, Life};
 
 /// A ring of past positions, for judging a shot against what its shooter saw.
 ///
@@ -16,6 +16,13 @@ pub(crate) struct History {
 
 /// The present and the ticks before it.
 const ROWS: usize = History::TICKS as usize + 1;
+
+const PER_TICK: u64 = Envelope::AGE_PER_TICK as u64;
+
+/// The moment after so many ticks, in the sixteenths in which a command says what its sender saw.
+pub(crate) fn moment(ticks: u64) -> u64 {
+    ticks.saturating_mul(PER_TICK)
+}
 
 impl History {
     /// How far back it goes.
@@ -37,9 +44,14 @@ impl History {
         }
     }
 
-    /// Where a fighter stood after `ticks` ticks, which must be within the last second.
-    pub(crate) fn place(&self, seat: SeatId, ticks: u64) -> Pos {
-        self.places[self.row(ticks) + seat.index()]
+    /// Where a fighter was drawn at a [`moment`] within the last second. Whoever has fallen and come
+    /// back since then is not the body that was there.
+    pub(crate) fn place(&self, fighter: &Fighter, moment: u64) -> Option<Pos> {
+        let (before, after) = (moment / PER_TICK, moment.div_ceil(PER_TICK));
+        let [from, to] =
+            [before, after].map(|ticks| self.places[self.row(ticks) + fighter.seat.index()]);
+        matches!(fighter.life, Life::Alive(since) if since <= before)
+            .then(|| from + (to - from) * Fx::ratio((moment % PER_TICK) as i32, PER_TICK as i32))
     }
 
     fn row(&self, ticks: u64) -> usize {

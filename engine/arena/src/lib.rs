@@ -17,6 +17,7 @@ mod history;
 mod rocket;
 mod score;
 mod setup;
+mod sync;
 mod weapons;
 
 pub use arena::{Arena, TICK_RATE};
@@ -26,3 +27,4 @@ pub use event::Event;
 pub use fighter::{Fighter, Life};
 pub use rocket::Rocket;
 pub use setup::{Pillar, Setup};
+pub use sync::Entity;

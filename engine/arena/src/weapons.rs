@@ -3,8 +3,7 @@
 use tercio_core::{Fx, Offset, Pos, SeatId};
 
 use crate::controls::Weapon;
-use crate::fighter::{Fighter, Life};
-use crate::history::History;
+use crate::fighter::Fighter;
 use crate::rocket::Rocket;
 use crate::setup::{Setup, ray_meets};
 
@@ -51,22 +50,18 @@ pub(crate) fn strike<'a>(
         .map(move |target| Blow::new(striker, target, Weapon::Strike, push))
 }
 
-/// A shot hits the first enemy in its line, with everyone where the shooter saw them after `seen`
-/// ticks. Returns where it ends, and its blows: two enemies in the very same place share it.
+/// A shot hits the first enemy in its line, with everyone in the `place` where the shooter saw
+/// them. Returns where it ends, and its blows: two enemies in the very same place share it.
 pub(crate) fn shot(
     shooter: &Fighter,
-    seen: u64,
     fighters: &[Fighter],
-    history: &History,
+    place: impl Fn(&Fighter) -> Option<Pos>,
     setup: &Setup,
 ) -> (Pos, Vec<Blow>) {
     let direction = Offset::polar(shooter.aim, Fx::ONE);
     let distance_to = |target: &Fighter| {
-        // Whoever has fallen and come back since then is not the body that the shooter saw.
-        let was_there = matches!(target.life, Life::Alive(since) if since <= seen);
-        let place = history.place(target.seat, seen);
+        let place = place(target).filter(|_| shooter.is_enemy_of(target))?;
         ray_meets(shooter.pos, direction, place, Fighter::RADIUS)
-            .filter(|_| was_there && shooter.is_enemy_of(target))
     };
     let length = (fighters.iter().filter_map(distance_to))
         .chain(setup.first_pillar(shooter.pos, direction))

@@ -113,7 +113,11 @@ impl<S: Simulation> Client<S> {
         let mut events = Vec::new();
         let ticks = mirror.draw(&mut self.runner, &mut events);
         peer.with(|peer, now| mirror.conclude(peer, now));
-        self.events.confirm(self.runner.as_ref().map_or(0, Runner::ticks), events.into_iter(), false);
+        self.events.confirm(
+            self.runner.as_ref().map_or(0, Runner::ticks),
+            events.into_iter(),
+            false,
+        );
         Some(ticks)
     }
 

@@ -154,6 +154,8 @@ pub struct ThinClock {
     pub tick_micros: i64,
     /// Whether the match is paused or over.
     pub is_still: bool,
+    /// Whether it is over.
+    pub is_over: bool,
 }
 
 /// What a [`Mirror`] tells its peer after a frame.

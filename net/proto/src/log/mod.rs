@@ -9,7 +9,8 @@ mod shadow;
 mod store;
 
 pub(crate) use assemble::{
-    Inbox, MAX_ITEMS, allowance, assemble, backlog_limit, contributes, missing, seats_in_order, take_items,
+    Inbox, MAX_ITEMS, allowance, assemble, backlog_limit, contributes, missing, seats_in_order,
+    take_items,
 };
 pub(crate) use history::History;
 pub(crate) use ledger::{Ledger, Presence, Roster, Stream};

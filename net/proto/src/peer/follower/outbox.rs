@@ -179,7 +179,9 @@ impl Follower {
         if !self.has_started || roster.end.is_some() || place.is_none_or(|place| place.retired) {
             Err(SubmitError::NotPlaying)
         } else if kind.bot().is_some_and(|bot| {
-            roster.presence(bot) != Presence::Bot || roster.bot_keeper() != self.seat || self.is_thin()
+            roster.presence(bot) != Presence::Bot
+                || roster.bot_keeper() != self.seat
+                || self.is_thin()
         }) {
             Err(SubmitError::NotOwnBot)
         } else if bytes > limit {

@@ -140,7 +140,7 @@ impl Follower {
         let goal = moment + subticks(self.thin.lead);
         let is_near = self.thin.horizon - goal < subticks(COASTING / 2);
         let horizon = if is_near { goal.max(self.thin.horizon) } else { goal };
-        Some(ThinClock { moment, horizon, tick_micros, is_still })
+        Some(ThinClock { moment, horizon, tick_micros, is_still, is_over: roster.end.is_some() })
     }
 
     /// How a new item is sent: its kind, the moment that it names, and the tick that it is for.

@@ -1,0 +1,239 @@
+//! The referee: it simulates, and keeps each connection's client up to date.
+
+mod outflow;
+mod register;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use tercio_core::{
+    Envelope, Outcome, Replicated, Runner, SeatId, SetupError, StateHash, Turn, Viewer, decode,
+    encode,
+};
+use tercio_proto::{BotMove, Charter, Claim, ConnId, Referee, SUBTICKS};
+
+use self::outflow::Outflow;
+use self::register::Register;
+use crate::options::{Bot, BotHand, MakeBot};
+use crate::packet::Feedback;
+use crate::terms::Terms;
+
+/// A rewind may exceed what the link and the client's choices explain by this much, for frames,
+/// safety margins and errors of the clock.
+const REWIND_SLACK_MS: u32 = 80;
+/// Notices beyond this many between two updates are dropped.
+const MAX_UNNAMED: usize = 1 << 16;
+
+pub(crate) struct Server<S: Replicated> {
+    make_bot: Option<MakeBot<S>>,
+    bots: Vec<(SeatId, Bot<S>, S::Input)>,
+    game: Option<(Charter, Runner<S>)>,
+    /// The turns that an earlier referee had run.
+    resumed_at: Option<u64>,
+    registers: BTreeMap<Watcher, Register>,
+    connections: BTreeMap<ConnId, Connection<S>>,
+    fault: Option<String>,
+}
+
+/// Who has ids of its own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Watcher {
+    Player(SeatId),
+    Spectator(ConnId),
+}
+
+struct Connection<S: Replicated> {
+    viewer: Viewer,
+    watcher: Watcher,
+    /// Set once the client's wishes have arrived.
+    outflow: Option<Outflow>,
+    notices: Vec<(u64, S::Notice)>,
+}
+
+impl<S: Replicated> Server<S> {
+    pub fn new(make_bot: Option<MakeBot<S>>) -> Self {
+        Self {
+            make_bot,
+            bots: Vec::new(),
+            game: None,
+            resumed_at: None,
+            registers: BTreeMap::new(),
+            connections: BTreeMap::new(),
+            fault: None,
+        }
+    }
+
+    fn outflow(&self, conn: ConnId) -> Option<&Outflow> {
+        self.connections.get(&conn)?.outflow.as_ref()
+    }
+
+    fn outflow_mut(&mut self, conn: ConnId) -> Option<&mut Outflow> {
+        self.connections.get_mut(&conn)?.outflow.as_mut()
+    }
+
+    /// The longest rewind that a player's link and choices explain, in sixteenths of a tick.
+    fn explained_rewind(&self, claim: &Claim<'_>, ticks_per_turn: u16) -> u32 {
+        let connection = self.connections.values().find(|it| it.viewer == Viewer::Seat(claim.seat));
+        let Some(Outflow { terms, .. }) = connection.and_then(|it| it.outflow.as_ref()) else {
+            return 0;
+        };
+        let waits = terms.subticks(1_000 / terms.send_rate + REWIND_SLACK_MS)
+            + (terms.interval + u64::from(ticks_per_turn)) as i64 * SUBTICKS;
+        let sixteenths = (terms.delay + waits) * i64::from(Envelope::AGE_PER_TICK) / SUBTICKS;
+        claim.round_trip.saturating_add(sixteenths as u32)
+    }
+}
+
+impl<S: Replicated> Referee for Server<S> {
+    fn start(&mut self, charter: &Charter) -> Result<(), SetupError> {
+        let runner = Runner::new(charter.header())?;
+        let seats = (0..).map(SeatId).zip(runner.start().seats());
+        let bots = seats.filter(|(_, seat)| seat.occupant() == tercio_core::Occupant::Bot);
+        let make =
+            |(seat, _)| Some((seat, self.make_bot.as_ref()?(seat, &runner), S::Input::default()));
+        self.bots = bots.filter_map(make).collect();
+        self.game = Some((charter.clone(), runner));
+        Ok(())
+    }
+
+    fn run(&mut self, turn: &Turn) {
+        let Some((_, runner)) = &mut self.game else { return };
+        runner.begin_turn(turn);
+        while runner.run_tick() {
+            let events: Vec<_> = runner.drain_events().collect();
+            let (state, setup, tick) = (runner.state(), runner.setup(), runner.ticks());
+            let has_updates = |it: &&mut Connection<S>| it.outflow.is_some();
+            for connection in self.connections.values_mut().filter(has_updates) {
+                let room = MAX_UNNAMED - connection.notices.len();
+                let notices =
+                    events.iter().filter_map(|it| state.notice(setup, connection.viewer, it));
+                connection.notices.extend(notices.map(|notice| (tick, notice)).take(room));
+            }
+        }
+    }
+
+    fn hash(&mut self) -> StateHash {
+        self.game.as_mut().map(|(_, runner)| runner.hash()).unwrap_or_default()
+    }
+
+    fn outcome(&self) -> Outcome {
+        self.game.as_ref().map(|(_, runner)| runner.outcome()).unwrap_or_default()
+    }
+
+    fn is_over(&self) -> bool {
+        self.game.as_ref().is_some_and(|(_, runner)| runner.is_over())
+    }
+
+    fn fault(&self) -> Option<&str> {
+        self.fault.as_deref()
+    }
+
+    fn admit(&mut self, claim: &Claim<'_>) -> Option<(Vec<u8>, u32)> {
+        let (charter, runner) = self.game.as_ref()?;
+        let mut command = decode(claim.bytes).ok()?;
+        let per_second = u64::from(runner.start().tick_rate()) * u64::from(Envelope::AGE_PER_TICK);
+        let cap = (u64::from(charter.settings().max_rewind_ms) * per_second / 1_000) as u32;
+        if cap > 0 && claim.age > cap && S::is_compensated(&command) {
+            return None;
+        }
+        let explained = self.explained_rewind(claim, charter.header().ticks_per_turn());
+        let nobody = Register::new(0);
+        S::resolve(
+            &mut command,
+            self.registers.get(&Watcher::Player(claim.seat)).unwrap_or(&nobody),
+        );
+        Some((encode(&command), claim.age.min(cap).min(explained)))
+    }
+
+    fn play_bots(&mut self) -> Vec<BotMove> {
+        let mut moves = Vec::new();
+        let Some((_, runner)) = self.game.as_ref().filter(|(_, it)| !it.is_over()) else {
+            return moves;
+        };
+        for (seat, bot, held) in &mut self.bots {
+            let mut hand = BotHand { commands: Vec::new(), input: None };
+            bot(runner, &mut hand);
+            if let Some(input) = hand.input.filter(|input| input != held) {
+                moves.push(BotMove { seat: *seat, is_input: true, bytes: encode(&input) });
+                *held = input;
+            }
+            let commands = hand.commands.iter().map(encode);
+            moves.extend(commands.map(|bytes| BotMove { seat: *seat, is_input: false, bytes }));
+        }
+        moves
+    }
+
+    fn open(&mut self, conn: ConnId, viewer: Viewer) {
+        let watcher = match viewer {
+            Viewer::Seat(seat) => Watcher::Player(seat),
+            _ => Watcher::Spectator(conn),
+        };
+        self.connections.retain(|_, other| other.watcher != watcher);
+        self.connections
+            .insert(conn, Connection { viewer, watcher, outflow: None, notices: Vec::new() });
+    }
+
+    fn retain(&mut self, is_open: &dyn Fn(ConnId) -> bool) {
+        self.connections.retain(|conn, _| is_open(*conn));
+        self.registers.retain(|it, _| !matches!(it, Watcher::Spectator(conn) if !is_open(*conn)));
+    }
+
+    fn take_feedback(&mut self, conn: ConnId, feedback: &[u8]) {
+        let Some(((charter, _), connection)) =
+            self.game.as_ref().zip(self.connections.get_mut(&conn))
+        else {
+            return;
+        };
+        let Ok(feedback) = decode::<Feedback>(feedback) else { return };
+        match (&mut connection.outflow, feedback.wishes) {
+            (Some(outflow), _) => outflow.take_feedback(&feedback),
+            (None, Some(wishes)) => {
+                let terms =
+                    Terms::grant(&wishes, charter.header(), charter.settings(), S::PRECISION);
+                connection.outflow = Some(Outflow::new(terms));
+            }
+            (None, None) => {}
+        }
+    }
+
+    fn publish(&mut self, idle: Option<Duration>) {
+        let Some((_, runner)) = self.game.as_ref().filter(|_| self.fault.is_none()) else { return };
+        let tick = runner.ticks();
+        // A restored relay has forgotten its ids. Its new ones must not be taken for those that
+        // commands on their way still use.
+        let resumed_at = *self.resumed_at.get_or_insert(runner.turns().saturating_sub(1));
+        let generation = (resumed_at % 4_093) as u16;
+        for Connection { viewer, watcher, outflow, notices } in self.connections.values_mut() {
+            let Some(outflow) = outflow else { continue };
+            if !outflow.earn(tick, idle) {
+                continue;
+            }
+            let register =
+                self.registers.entry(*watcher).or_insert_with(|| Register::new(generation));
+            let mut shown = Vec::new();
+            runner.state().show(runner.setup(), *viewer, &mut shown);
+            outflow.settle(register);
+            match register.refresh::<S>(tick, shown, notices.drain(..)) {
+                Ok(notices) => outflow.update(register, tick, notices),
+                Err(fault) => return self.fault = Some(fault),
+            }
+        }
+    }
+
+    fn has_packet(&self, conn: ConnId) -> bool {
+        self.outflow(conn).is_some_and(|outflow| !outflow.packets.is_empty())
+    }
+
+    fn poll_packet(&mut self, conn: ConnId) -> Option<Vec<u8>> {
+        self.outflow_mut(conn)?.packets.pop_front()
+    }
+
+    fn charge(&mut self, conn: ConnId, bytes: usize) {
+        self.outflow_mut(conn).into_iter().for_each(|outflow| outflow.charge(bytes));
+    }
+
+    fn is_delivered(&self, conn: ConnId) -> bool {
+        let tick = self.game.as_ref().map(|(_, runner)| runner.ticks());
+        self.outflow(conn).is_some_and(|outflow| outflow.tick == tick && outflow.is_delivered())
+    }
+}
