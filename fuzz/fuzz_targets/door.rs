@@ -3,7 +3,8 @@
 #![no_main]
 
 use tercio_core::{decode_named, encode_named};
-use tercio_proto::{Host, HostOptions, Machine, MatchConfig, Time};
+use tercio_proto::{Host, HostOptions, Machine, Time};
+use tercio_quic::Description;
 use tercio_quic::door::{Reply, Request};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -11,12 +12,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let _ = knock.validate();
     }
     let _ = decode_named::<Reply>(bytes);
-    let Some(config) = decode_named(bytes).ok().or_else(|| tercio_relay::match_from_json(bytes))
-    else {
-        return;
-    };
-    assert_eq!(decode_named::<MatchConfig>(&encode_named(&config)).as_ref(), Ok(&config));
-    if let Ok(mut host) = Host::new(Time::from_micros(0), config, HostOptions::new([1; 16])) {
+    let ordered = || tercio_relay::match_from_json(bytes).map(Description::from);
+    let Some(description) = decode_named(bytes).ok().or_else(ordered) else { return };
+    assert_eq!(decode_named::<Description>(&encode_named(&description)).as_ref(), Ok(&description));
+    let (config, turns) = (description.config, description.earlier_turns.decode().flatten());
+    if let Ok(mut host) = Host::resume(Time::default(), config, turns, HostOptions::new([1; 16])) {
         host.handle_timeout(Time::from_micros(1 << 30));
         host.abort(Time::from_micros(1 << 31));
     }

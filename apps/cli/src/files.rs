@@ -53,6 +53,13 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> std::result::Result<S
     }
 }
 
+pub fn open_replay(path: &Path) -> Result<File> {
+    if path.is_dir() {
+        return Err(Failure::file(path, "this is a folder; name a replay"));
+    }
+    File::open(path).map_err(|error| Failure::file(path, format_args!("cannot read it: {error}")))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

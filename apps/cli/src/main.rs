@@ -14,6 +14,7 @@ mod picture;
 mod play;
 mod progress;
 mod report;
+mod resume;
 mod rules;
 mod scenarios;
 mod signals;

@@ -3,9 +3,10 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use tercio_proto::{MatchConfig, Remote};
+use tercio_proto::Remote;
 
 use crate::channel::Channel;
+use crate::description::Description;
 use crate::door::{self, Entrance, Knock, Request};
 use crate::endpoint::{Endpoint, Target};
 use crate::error::{Error, Result};
@@ -19,20 +20,20 @@ pub struct Dialler {
     endpoint: Endpoint,
     origin: Option<Target>,
     knock: Knock,
-    config: Option<MatchConfig>,
+    description: Option<Description>,
     /// The match's id, from the first welcome.
     joined: OnceLock<String>,
 }
 
 impl Dialler {
-    /// With a `config`, the first dial creates the match if it is absent.
+    /// With a `description`, the first dial creates the match if it is absent.
     pub fn new(
         endpoint: Endpoint,
         origin: Option<Target>,
         knock: Knock,
-        config: Option<MatchConfig>,
+        description: Option<Description>,
     ) -> Arc<Self> {
-        Arc::new(Self { endpoint, origin, knock, config, joined: OnceLock::new() })
+        Arc::new(Self { endpoint, origin, knock, description, joined: OnceLock::new() })
     }
 
     /// Makes a connection that is ready for the match's protocol.
@@ -52,7 +53,7 @@ impl Dialler {
 
     async fn enter(&self, origin: &Target) -> Result<Channel> {
         let mut channel = self.endpoint.dial(origin, PATIENCE).await.map_err(Error::refused)?;
-        match door::knock(&mut channel, self.knock.clone(), self.config.as_ref()).await? {
+        match door::knock(&mut channel, self.knock.clone(), self.description.as_ref()).await? {
             Entrance::Admitted(id) => {
                 self.joined.get_or_init(|| id);
                 Ok(channel)

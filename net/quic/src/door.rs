@@ -1,9 +1,9 @@
 //! The first exchange on a connection: which match the caller wants, and whether it may enter.
 
 use serde::{Deserialize, Serialize};
-use tercio_proto::MatchConfig;
 
 use crate::channel::Channel;
+use crate::description::Description;
 use crate::dialler::PATIENCE;
 use crate::endpoint::{Endpoint, Target};
 use crate::error::{Error, Result};
@@ -51,7 +51,7 @@ pub enum Reply {
         /// What tells this match from others of its name.
         id: String,
     },
-    /// There is no such match yet. The caller sends a [`MatchConfig`], and gets another reply.
+    /// There is no such match yet. The caller sends a [`Description`], and gets another reply.
     Describe,
     /// The matches of a relay, or the one of a player.
     Matches(Vec<Listing>),
@@ -152,20 +152,20 @@ pub enum Entrance {
     Busy(String),
 }
 
-/// Asks to enter a match, describing it if it is absent and there is a `config`.
+/// Asks to enter a match, describing it if it is absent and there is a `description`.
 ///
 /// # Errors
 /// When the host refuses, or contact is lost.
 pub async fn knock(
     channel: &mut Channel,
     knock: Knock,
-    config: Option<&MatchConfig>,
+    description: Option<&Description>,
 ) -> Result<Entrance> {
-    channel.send(&Request::Join(Knock { can_create: config.is_some(), ..knock })).await?;
+    channel.send(&Request::Join(Knock { can_create: description.is_some(), ..knock })).await?;
     let mut reply = channel.receive(MAX_REPLY_BYTES).await?;
-    if let (Reply::Describe, Some(config)) = (&reply, config) {
+    if let (Reply::Describe, Some(description)) = (&reply, description) {
         // A host refuses an oversized match without reading it, and its reason says more than ours.
-        let sent = channel.send(config).await;
+        let sent = channel.send(description).await;
         reply =
             channel.receive(MAX_REPLY_BYTES).await.map_err(|error| sent.err().unwrap_or(error))?;
     }

@@ -5,6 +5,7 @@
 
 mod channel;
 mod datagrams;
+mod description;
 mod dialler;
 pub mod door;
 mod endpoint;
@@ -18,6 +19,7 @@ mod session;
 mod tls;
 
 pub use channel::Channel;
+pub use description::{Description, EncodedTurns};
 pub use dialler::Dialler;
 pub use endpoint::{Endpoint, Target, listen_address};
 pub use error::{Error, ErrorKind};

@@ -6,10 +6,11 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use tercio_proto::{Machine, MatchConfig, Peer, PeerAccess, Report, Time};
+use tercio_proto::{Machine, Peer, PeerAccess, Report, Time};
 use tokio::runtime::Runtime;
 use tokio::sync::Notify;
 
+use crate::description::Description;
 use crate::dialler::Dialler;
 use crate::door::{Knock, Listing, Reply, Request, Secret, name_key};
 use crate::endpoint::{Endpoint, Target};
@@ -28,8 +29,8 @@ const LAST_WORDS_TIME: Duration = Duration::from_secs(1);
 pub enum Role {
     /// Here, at this address.
     Host(SocketAddr),
-    /// At the target, which is asked to create it from the config if it is absent.
-    Guest(Target, Option<Box<MatchConfig>>),
+    /// At the target, which is asked to create it from the description if it is absent.
+    Guest(Target, Option<Box<Description>>),
 }
 
 /// A runtime for one thread.
@@ -212,12 +213,12 @@ struct Network {
 impl Network {
     fn bind(shared: Arc<Shared>, role: Role, identity: Identity, knock: Knock) -> Result<Self> {
         let limits = GateLimits::default();
-        let (endpoint, origin, config) = match role {
+        let (endpoint, origin, description) = match role {
             Role::Host(address) => {
                 (Endpoint::bind(address, identity, limits.handshakes)?, None, None)
             }
-            Role::Guest(target, config) => {
-                (Endpoint::toward(&target, identity)?, Some(target), config)
+            Role::Guest(target, description) => {
+                (Endpoint::toward(&target, identity)?, Some(target), description)
             }
         };
         Ok(Self {
@@ -225,7 +226,7 @@ impl Network {
             links: Links::new(shared.clock),
             name: knock.name.clone(),
             password: knock.password.as_deref().map(Secret::of),
-            dialler: Dialler::new(endpoint.clone(), origin, knock, config.map(|config| *config)),
+            dialler: Dialler::new(endpoint.clone(), origin, knock, description.map(|it| *it)),
             shared,
             endpoint,
         })

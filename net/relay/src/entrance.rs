@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tercio_core::decode_named;
-use tercio_proto::MatchConfig;
-use tercio_quic::Channel;
 use tercio_quic::door::{Knock, Reply, Request};
+use tercio_quic::{Channel, Description};
 use tercio_replay::Creator;
 use tracing::debug;
 
@@ -75,11 +74,13 @@ async fn create(hub: &Arc<Hub>, channel: &mut Channel, knock: Knock) -> Result<A
     let bytes = tokio::time::timeout(UPLOAD_TIME, upload).await.map_err(|error| refuse(&error))?;
     let bytes = bytes.map_err(|error| refuse(&error))?;
     hub.create(move |_| {
-        let config: MatchConfig =
+        let description: Description =
             decode_named(&bytes).map_err(|error| format!("the match is malformed: {error}"))?;
+        let is_new = description.earlier_turns.is_empty();
+        let creator = if is_new { Creator::Player } else { Creator::Resume };
         Ok((
-            Papers::new(MatchId::new(), &knock.name, Creator::Player, knock.password.as_deref()),
-            config,
+            Papers::new(MatchId::new(), &knock.name, creator, knock.password.as_deref()),
+            description,
         ))
     })
     .await

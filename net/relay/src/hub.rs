@@ -5,15 +5,15 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tercio_proto::{Host, HostOptions, MatchConfig, Phase};
-use tercio_quic::Clock;
 use tercio_quic::door::{Listing, name_key};
+use tercio_quic::{Clock, Description, EncodedTurns};
 use tracing::{error, info};
 
 use crate::config::Config;
 use crate::games::Games;
 use crate::journal::Journal;
 use crate::metrics::Metrics;
-use crate::papers::{MatchId, Papers, Stage};
+use crate::papers::{Filed, MatchId, Papers, Stage};
 use crate::room::{self, Order, Room, Status};
 use crate::store::{Keys, Store};
 
@@ -138,22 +138,23 @@ impl Hub {
     /// Opens a lobby. `describe` runs on another thread, because a setup may be megabytes long.
     pub(crate) async fn create(
         self: &Arc<Self>,
-        describe: impl FnOnce(&Self) -> Result<(Papers, MatchConfig), String> + Send + 'static,
+        describe: impl FnOnce(&Self) -> Result<(Papers, Description), String> + Send + 'static,
     ) -> Result<Arc<Room>, Refusal> {
         self.check_capacity()?;
         let hub = self.clone();
         let prepared = tokio::task::spawn_blocking(move || {
-            let (papers, config) = describe(&hub)?;
-            let host = Host::new(
-                hub.clock.now(),
-                config.clone(),
-                hub.host_options(&papers, config.header()),
-            );
-            host.map(|host| (Arc::new(papers), Stage::Lobby(config), host))
-                .map_err(|error| error.to_string())
+            let (papers, Description { config, earlier_turns }) = describe(&hub)?;
+            let host = hub.new_host(&papers, config.clone(), &earlier_turns)?;
+            Ok((
+                Journal::new(hub, papers, Stage::Lobby(config.clone()), earlier_turns),
+                config,
+                host,
+            ))
         });
         let prepared = prepared.await.map_err(|error| error.to_string()).flatten();
-        let (papers, stage, host) = prepared.map_err(|why| Refusal::new(Refusal::INVALID, why))?;
+        let (journal, config, host) =
+            prepared.map_err(|why| Refusal::new(Refusal::INVALID, why))?;
+        let papers = journal.papers();
 
         let mut rooms = self.lock();
         if rooms.by_name.contains_key(&name_key(&papers.name)) {
@@ -163,9 +164,22 @@ impl Hub {
             ));
         }
         self.check_capacity_of(&rooms)?;
-        info!(id = %papers.id, name = ?papers.name, game = ?stage.header().game(), creator = ?papers.creator, "match created");
-        let header = stage.header().clone();
-        Ok(self.add(&mut rooms, &header, host, Journal::new(self.clone(), papers, stage)))
+        info!(id = %papers.id, name = ?papers.name, game = ?config.header().game(), creator = ?papers.creator, "match created");
+        Ok(self.add(&mut rooms, config.header(), host, journal))
+    }
+
+    fn new_host(
+        &self,
+        papers: &Papers,
+        config: MatchConfig,
+        earlier_turns: &EncodedTurns,
+    ) -> Result<Host, String> {
+        if let Some(error) = earlier_turns.decode().find_map(Result::err) {
+            return Err(format!("the saved game is malformed: {error}"));
+        }
+        let options = self.host_options(papers, config.header());
+        Host::resume(self.clock.now(), config, earlier_turns.decode().flatten(), options)
+            .map_err(|error| error.to_string())
     }
 
     /// Takes up the matches that were under way when the relay last stopped.
@@ -181,15 +195,17 @@ impl Hub {
     }
 
     fn restore(self: &Arc<Self>, id: MatchId) -> Result<u64, Box<dyn std::error::Error>> {
-        let (papers, stage) = self.store.load(id)?;
-        let (header, options) =
-            (stage.header().clone(), self.host_options(&papers, stage.header()));
-        let (journal, turns) = Journal::recover(self.clone(), Arc::new(papers), stage.clone())?;
-        let count = turns.len() as u64;
+        let Filed { papers, stage, earlier_turns } = self.store.load(id)?;
+        let header = stage.header().clone();
+        let mut journal = Journal::new(self.clone(), papers, stage.clone(), earlier_turns.clone());
         let host = match stage {
-            Stage::Lobby(config) => Host::new(self.clock.now(), config, options)?,
-            Stage::Started(charter) => Host::restore(self.clock.now(), charter, turns, options)?,
+            Stage::Lobby(config) => self.new_host(journal.papers(), config, &earlier_turns)?,
+            Stage::Started(charter) => {
+                let options = self.host_options(journal.papers(), &header);
+                Host::restore(self.clock.now(), charter, journal.recover()?, options)?
+            }
         };
+        let count = host.turns();
         self.metrics.restored.inc();
         self.add(&mut self.lock(), &header, host, journal);
         Ok(count)

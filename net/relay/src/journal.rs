@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use tercio_core::Turn;
 use tercio_proto::{Host, Machine, Record};
-use tercio_quic::Recording;
-use tercio_replay::{ReadError, RecordedTurn, Recorder, Recovered};
+use tercio_quic::{EncodedTurns, Recording};
+use tercio_replay::{ReadError, RecordedTurn, Recorder};
 use tokio::task::{JoinHandle, spawn_blocking};
 use tracing::{error, info};
 
 use crate::hub::Hub;
-use crate::papers::{Papers, Stage};
+use crate::papers::{Filed, Papers, Stage};
 use crate::room::Room;
 
 /// After a crash, clients hand back the turns that had not been written, so this can be long.
@@ -26,6 +26,9 @@ type Save = JoinHandle<io::Result<Option<Recording>>>;
 pub(crate) struct Journal {
     hub: Arc<Hub>,
     papers: Arc<Papers>,
+    earlier_turns: Arc<EncodedTurns>,
+    /// Those of them that a restored host takes to be in the journal, though they are not yet.
+    owed_turns: Vec<Turn>,
     /// What is not on the disk yet. Until it is, the host's records wait in its log.
     unsaved: Option<Arc<Stage>>,
     saving: Option<(Arc<Stage>, Save)>,
@@ -38,12 +41,19 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    pub(crate) fn new(hub: Arc<Hub>, papers: Arc<Papers>, stage: Stage) -> Self {
-        let (saving, recording, publishing, trouble) = Default::default();
+    pub(crate) fn new(
+        hub: Arc<Hub>,
+        papers: Papers,
+        stage: Stage,
+        earlier_turns: EncodedTurns,
+    ) -> Self {
+        let (owed_turns, saving, recording, publishing, trouble) = Default::default();
         let unsaved = Some(Arc::new(stage));
         Self {
             hub,
-            papers,
+            papers: Arc::new(papers),
+            earlier_turns: Arc::new(earlier_turns),
+            owed_turns,
             unsaved,
             saving,
             is_urgent: true,
@@ -54,36 +64,33 @@ impl Journal {
         }
     }
 
-    /// Goes on with the files of a match that was under way, and returns the turns in them.
-    pub(crate) fn recover(
-        hub: Arc<Hub>,
-        papers: Arc<Papers>,
-        stage: Stage,
-    ) -> io::Result<(Self, Vec<Turn>)> {
-        let (store, id) = (&hub.store, papers.id);
+    /// Goes on with the files of a match that was under way, and returns its turns so far.
+    pub(crate) fn recover(&mut self) -> io::Result<Vec<Turn>> {
+        let mut turns = self.reopen()?;
+        self.owed_turns = self.earlier_turns.decode().flatten().skip(turns.len()).collect();
+        turns.extend_from_slice(&self.owed_turns);
+        Ok(turns)
+    }
+
+    fn reopen(&mut self) -> io::Result<Vec<Turn>> {
+        let (store, id) = (&self.hub.store, self.papers.id);
         let is_published = store.replay(id).exists();
         let path = if is_published { store.replay(id) } else { store.journal(id) };
         let recovered = match tercio_replay::recover(&path) {
             Ok(recovered) => recovered,
             // The relay died before the journal had its header. The clients have every turn.
             Err(error) if !path.exists() || matches!(error, ReadError::Cut) => {
-                return Ok((Self::new(hub, papers, stage), Vec::new()));
+                return Ok(Vec::new());
             }
             Err(error) => return Err(error.into()),
         };
-        let recording = match recovered.ending {
-            None => Some(recording(&hub, &papers, recovered.resume()?)),
+        self.recording = match recovered.ending {
+            None => Some(recording(&self.hub, &self.papers, recovered.resume()?)),
             Some(_) if is_published => None,
             Some(_) => store.publish(id).map(|()| None)?,
         };
-        let Recovered { turns, ending, .. } = recovered;
-        let journal = Self {
-            unsaved: None,
-            recording,
-            is_published: ending.is_some(),
-            ..Self::new(hub, papers, stage)
-        };
-        Ok((journal, turns.into_iter().map(RecordedTurn::into_turn).collect()))
+        (self.unsaved, self.is_published) = (None, recovered.ending.is_some());
+        Ok(recovered.turns.into_iter().map(RecordedTurn::into_turn).collect())
     }
 
     pub(crate) fn papers(&self) -> &Arc<Papers> {
@@ -148,6 +155,9 @@ impl Journal {
     fn record(&mut self, record: Record, room: &Arc<Room>) {
         let is_last = matches!(record, Record::Ended(_));
         if let Some(recording) = &self.recording {
+            std::mem::take(&mut self.owed_turns)
+                .into_iter()
+                .for_each(|turn| recording.add(Record::Turn(turn)));
             recording.add(record);
         }
         let Some(recording) = self.recording.take_if(|_| is_last) else { return };
@@ -166,8 +176,13 @@ impl Journal {
     fn start_save(&mut self) {
         let Some(stage) = self.unsaved.clone().filter(|_| self.saving.is_none()) else { return };
         let (hub, papers, saved) = (self.hub.clone(), self.papers.clone(), stage.clone());
+        let earlier_turns = self.earlier_turns.clone();
         let save = move || {
-            hub.store.save(&papers, &saved)?;
+            hub.store.save(Filed {
+                papers: &papers,
+                stage: &saved,
+                earlier_turns: &earlier_turns,
+            })?;
             let Stage::Started(charter) = &*saved else { return Ok(None) };
             let recording =
                 recording(&hub, &papers, Recorder::create(hub.store.journal(papers.id))?);

@@ -15,7 +15,7 @@ use tercio_quic::{
 };
 use tokio::sync::{Semaphore, mpsc, watch};
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::Result;
 
@@ -23,7 +23,10 @@ const GAME: Game = Game::new("load", 1);
 const TURN: Duration = Duration::from_millis(100);
 /// Each player gives a command every second turn, which is 300 a minute.
 const COMMAND: [u8; 12] = [0; 12];
-const HANDSHAKES_AT_ONCE: usize = 16;
+const HANDSHAKES_AT_ONCE: usize = 32;
+/// The time between two players' first packets. In a rush, this process would be slow to read its
+/// pings, and each player would take its link for a bad one.
+const JOIN_GAP: Duration = Duration::from_millis(6);
 const PLAYERS_PER_SOCKET: usize = 64;
 /// The time between the starts of two matches. It spreads their turns evenly, and spares this
 /// process the bursts with which a thousand clients would set their clocks at once.
@@ -137,8 +140,14 @@ impl Load {
                 };
             socket = Some(endpoint.clone());
             let knock = Knock { name: format!("load-{run}-{number}"), ..Knock::default() };
-            let dialler = Dialler::new(endpoint, Some(target.clone()), knock, Some(config.clone()));
-            players.spawn(play(shared.clone(), dialler, options, STAGGER * number));
+            let dialler =
+                Dialler::new(endpoint, Some(target.clone()), knock, Some(config.clone().into()));
+            let playing = play(shared.clone(), dialler, options, STAGGER * number);
+            let wait = JOIN_GAP * players.len() as u32;
+            players.spawn(async move {
+                sleep(wait).await;
+                playing.await;
+            });
         }
         Ok(())
     }

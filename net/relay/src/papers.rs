@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tercio_core::{Header, SeatId};
 use tercio_proto::{Charter, MatchConfig};
 use tercio_quic::door::{Knock, Secret};
-use tercio_quic::{hex, random_bytes, unix_seconds};
+use tercio_quic::{EncodedTurns, hex, random_bytes, unix_seconds};
 use tercio_replay::Creator;
 
 /// Names a match in paths, logs and the API. It is ours, so no player's text reaches those.
@@ -72,6 +72,15 @@ impl Papers {
             None => Err("the ticket is not for this match".into()),
         }
     }
+}
+
+/// The contents of a match's file. It is written from references.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Filed<P = Papers, S = Stage, T = EncodedTurns> {
+    pub(crate) papers: P,
+    pub(crate) stage: S,
+    /// Those of the saved game that it goes on from, which a crash may keep out of the journal.
+    pub(crate) earlier_turns: T,
 }
 
 /// What a host is rebuilt from.

@@ -6,11 +6,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tercio_core::{decode_named, encode_named};
-use tercio_quic::{Identity, hex, random_bytes, read_or_create_secret};
+use tercio_quic::{EncodedTurns, Identity, hex, random_bytes, read_or_create_secret};
 use tercio_replay::SigningKey;
 
 use crate::config::Config;
-use crate::papers::{MatchId, Papers, Stage};
+use crate::papers::{Filed, MatchId, Papers, Stage};
 use crate::{Result, bad_input};
 
 const MIN_TOKEN_BYTES: usize = 16;
@@ -85,19 +85,19 @@ impl Store {
     }
 
     /// Replaces a match's saved papers in one step.
-    pub(crate) fn save(&self, papers: &Papers, stage: &Stage) -> io::Result<()> {
-        let path = self.papers(papers.id);
+    pub(crate) fn save(&self, filed: Filed<&Papers, &Stage, &EncodedTurns>) -> io::Result<()> {
+        let path = self.papers(filed.papers.id);
         let draft = path.with_extension("draft");
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let mut file = options.write(true).create(true).truncate(true).open(&draft)?;
-        file.write_all(&encode_named(&(papers, stage)))?;
+        file.write_all(&encode_named(&filed))?;
         file.sync_all()?;
         fs::rename(draft, path)
     }
 
-    pub(crate) fn load(&self, id: MatchId) -> io::Result<(Papers, Stage)> {
+    pub(crate) fn load(&self, id: MatchId) -> io::Result<Filed> {
         decode_named(&fs::read(self.papers(id))?).map_err(io::Error::other)
     }
 

@@ -1,17 +1,14 @@
 //! `tercio host`.
 
-use std::path::{Path, PathBuf};
-
 use serde_json::json;
-use tercio::Turn;
-use tercio::net::{Client, MatchConfig};
-use tercio::replay::SavedGame;
+use tercio::net::Client;
 
-use crate::failure::{Failure, Result, Status};
-use crate::game::{GameName, Playable, with_game};
+use crate::failure::{Result, Status};
+use crate::game::{Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, PlayerFlags};
+use crate::resume::{Beginning, ResumeFlags};
 use crate::signals::{Interrupt, SIGINT};
 use crate::text;
 
@@ -21,13 +18,8 @@ pub struct Args {
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7450")]
     listen: String,
 
-    /// Go on with the match in this replay, with its map, rules and seats
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "map", "rules", "players", "teams", "seed", "army", "turn_ms"])]
-    resume: Option<PathBuf>,
-
-    /// The first turn to play anew [default: where the replay ends]
-    #[arg(long, value_name = "N", requires = "resume")]
-    turn: Option<u64>,
+    #[command(flatten)]
+    resume: ResumeFlags,
 
     #[command(flatten)]
     player: PlayerFlags,
@@ -37,25 +29,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let Some(file) = &args.resume else {
-        let options = &args.options;
-        return with_game!(options.game(), G => host::<G>(&args, options.config::<G>()?, Vec::new(), out));
-    };
-    let (header, turns) = read_saved(file, args.turn)?.into_parts();
-    with_game!(GameName::recorded_as(header.game()).unwrap_or_default(), G => {
-        host::<G>(&args, args.options.config_after::<G>(header)?, turns, out)
-    })
+    let beginning = args.resume.read()?;
+    with_game!(beginning.game(&args.options).unwrap_or_default(), G => host::<G>(&args, beginning, out))
 }
 
-fn host<G: Playable>(
-    args: &Args,
-    config: MatchConfig,
-    earlier_turns: Vec<Turn>,
-    out: &Output,
-) -> Result<Status> {
+fn host<G: Playable>(args: &Args, beginning: Beginning, out: &Output) -> Result<Status> {
+    let config = beginning.config::<G>(&args.options)?;
     let (seed, interrupt) = (config.header().start().seed(), Interrupt::on(&[SIGINT]));
     let client =
-        Client::<G>::host(&args.listen, config, args.player.options()?.resuming(earlier_turns))?;
+        Client::<G>::host(&args.listen, config, args.player.options()?.resuming(beginning.turns))?;
     let (address, fingerprint) = (client.peer().address(), client.peer().fingerprint());
     let record = json!({ "event": "listening", "address": address, "fingerprint": fingerprint, "http": null, "seed": seed });
     out.emit(&record, || {
@@ -66,13 +48,4 @@ fn host<G: Playable>(
         )
     });
     play::summarize(play::narrated(client, &args.player, &interrupt, out), &args.player, out)
-}
-
-fn read_saved(file: &Path, turn: Option<u64>) -> Result<SavedGame> {
-    let source = super::replay::read(file)?;
-    let saved = match turn {
-        Some(turn) => SavedGame::read_until(source, turn),
-        None => SavedGame::read(source),
-    };
-    saved.map_err(|error| Failure::file(file, error))
 }

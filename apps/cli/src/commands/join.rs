@@ -8,11 +8,12 @@ use crate::game::{GameName, Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, Played, PlayerFlags};
+use crate::resume::{Beginning, ResumeFlags};
 use crate::signals::{Interrupt, SIGINT};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "The match options apply only if this command creates the match on a relay."
+    after_help = "--resume and the match options apply only if this command creates the match on a relay."
 )]
 pub struct Args {
     #[command(flatten)]
@@ -30,33 +31,46 @@ pub struct Args {
     ticket: Option<String>,
 
     #[command(flatten)]
+    resume: ResumeFlags,
+
+    #[command(flatten)]
     match_options: MatchOptions,
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let interrupt = Interrupt::on(&[SIGINT]);
-    let join_as = |game| with_game!(game, G => join::<G>(&args, &interrupt, out));
-    let mut played = join_as(args.match_options.game())?;
-    if let Some(game) = other_game(&args, &played) {
+    let (beginning, interrupt) = (args.resume.read()?, Interrupt::on(&[SIGINT]));
+    let join_as = |game| with_game!(game, G => join::<G>(&args, &beginning, &interrupt, out));
+    let wanted = beginning.game(&args.match_options);
+    let mut played = join_as(wanted.unwrap_or_default())?;
+    if let Some(game) = wanted.is_none().then(|| other_game(&args, &played)).flatten() {
         played = join_as(game)?;
     }
     play::summarize(played, &args.player, out)
 }
 
-fn join<G: Playable>(args: &Args, interrupt: &Interrupt, out: &Output) -> Result<Played> {
-    let config = args.match_options.config::<G>()?;
+fn join<G: Playable>(
+    args: &Args,
+    beginning: &Beginning,
+    interrupt: &Interrupt,
+    out: &Output,
+) -> Result<Played> {
+    let config = beginning.config::<G>(&args.match_options)?;
     config.validate(&Default::default()).map_err(Failure::input)?;
-    let options =
-        args.ticket.iter().fold(args.player.options()?, Options::with_ticket).creating(config);
+    let options = args
+        .ticket
+        .iter()
+        .fold(args.player.options()?, Options::with_ticket)
+        .creating(config)
+        .resuming(beginning.turns.clone());
     let options = if args.spectate { options.spectating() } else { options };
     let client = Client::<G>::join(&args.destination.address, args.destination.trust()?, options)?;
     Ok(play::narrated(client, &args.player, interrupt, out))
 }
 
-/// The match's game, if none was asked for and the default one was refused for being another.
+/// The match's game, if the default one was refused for being another.
 fn other_game(args: &Args, played: &Played) -> Option<GameName> {
     let was_refused = matches!(played.ending, Ending::Failed(net::Failure::Refused(_)));
-    if !was_refused || played.start.is_some() || args.match_options.game.is_some() {
+    if !was_refused || played.start.is_some() {
         return None;
     }
     let listings = net::list_matches(&args.destination.address, args.destination.trust().ok()?);

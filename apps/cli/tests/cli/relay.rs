@@ -163,6 +163,31 @@ fn play_goes_on_when_the_journal_cannot_be_written() {
 
 #[test]
 #[cfg(unix)]
+fn a_hung_disk_write_and_a_frozen_reader_hold_up_no_match() {
+    let folder = tempfile::tempdir().unwrap();
+    let relay = Server::relay(folder.path(), "");
+    let wanted = json!({ "name": "stuck", "seconds": 80, "settings": { "speed_permille": 20_000 }, "seats": [{}] });
+    let (_, created) = relay.api("POST /matches", &wanted.to_string());
+    // Opening a pipe that nobody reads never returns.
+    let journal = format!("data/matches/{}.tercio", created["id"].as_str().unwrap());
+    let made = std::process::Command::new("mkfifo").arg(folder.path().join(journal)).status();
+    assert!(made.unwrap().success());
+    let ticket = created["tickets"][0].as_str().unwrap();
+    let mut player = relay.join(&format!("--match stuck --bot --ticket {ticket}"));
+    let mut frozen = relay.join("--match stuck --spectate");
+    frozen.until("joined");
+    frozen.signal("STOP");
+    player.until("progress");
+    eventually(|| (relay.metric("tercio_failing_journals") == 1.0).then_some(()));
+
+    let summaries = agree(pair(&relay, "--match sound --bot --seconds 20 --speed 20"));
+    eventually(|| (replays(folder.path()) == 1).then_some(()));
+    verifies(folder.path(), "data/replays", &summaries[0]);
+    assert_eq!(player.finish().exits(0).summary()["turns"], 800);
+}
+
+#[test]
+#[cfg(unix)]
 fn sigterm_refuses_new_matches_and_lets_running_ones_finish() {
     use std::os::unix::fs::PermissionsExt;
 

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::process::{Server, agree, verifies};
+use crate::process::{Server, agree, eventually, verifies};
 use crate::support::tercio;
 
 /// A folder with `1.tercio`, 40 seconds of two bots with armies, and that match's line.
@@ -105,4 +105,30 @@ fn a_match_resumes_over_the_network_and_parts_from_the_original_there() {
     tercio(folder.path(), "host --match m --resume 1.tercio --turn 999")
         .exits(2)
         .complains("turn 399 at the latest");
+}
+
+#[test]
+fn a_saved_game_resumes_on_a_relay_even_if_a_crash_loses_the_whole_journal() {
+    let (folder, _) = recorded();
+    let relay = Server::relay(folder.path(), "");
+    let mut creator = relay.join("--match m --resume 1.tercio --turn 200 --seconds 60 --speed 20");
+    creator.until("joined");
+    let again = format!("relay --listen {} --data data", relay.address);
+    let mut guest = relay.join("--match m");
+    guest.until("started");
+    drop(relay);
+    for entry in fs::read_dir(folder.path().join("data/matches")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().unwrap() == "tercio" {
+            fs::remove_file(path).unwrap();
+        }
+    }
+    let _relay = Server::start(folder.path(), &again);
+    let summaries = agree([creator, guest]);
+    let stored = || fs::read_dir(folder.path().join("data/replays")).unwrap().next();
+    let replay = eventually(stored).unwrap().path().display().to_string();
+    let line = verifies(folder.path(), &replay, &summaries[0]);
+    assert_eq!((&line["turns"], &line["created_by"]), (&600.into(), &"resume".into()));
+    let parting = tercio(folder.path(), &format!("replay diff 1.tercio {replay} --json")).summary();
+    assert!(parting["turn"].as_u64() >= Some(200), "{parting}");
 }

@@ -70,7 +70,7 @@ pub(super) async fn create(hub: &Arc<Hub>, body: Incoming) -> Response {
     let created = hub.create(move |hub| {
         let Described { papers, config, tickets } = describe(&body.to_bytes(), &hub.games)?;
         let _ = issue.send((tickets, config.header().start().seed()));
-        Ok((papers, config))
+        Ok((papers, config.into()))
     });
     match created.await {
         Ok(room) => {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tercio_core::{Game, Turn};
 use tercio_proto::{MatchConfig, PeerOptions};
 use tercio_quic::door::Knock;
-use tercio_quic::{Error, ErrorKind, Identity, Recording, random_bytes};
+use tercio_quic::{Description, EncodedTurns, Error, ErrorKind, Identity, Recording, random_bytes};
 use tercio_replay::{Creator, Recorder};
 
 /// How to enter a match, as its host or as a guest.
@@ -13,7 +13,7 @@ use tercio_replay::{Creator, Recorder};
 pub struct Options {
     pub(super) knock: Knock,
     pub(super) identity: Identity,
-    pub(super) config: Option<MatchConfig>,
+    config: Option<MatchConfig>,
     pub(super) earlier_turns: Vec<Turn>,
     player_name: Option<String>,
     replay: Option<PathBuf>,
@@ -93,8 +93,8 @@ impl Options {
         self
     }
 
-    /// When hosting, goes on after the turns of a [`SavedGame`](crate::replay::SavedGame), whose header
-    /// the match must have. The other players need no file.
+    /// When hosting or [creating](Self::creating), goes on after the turns of a
+    /// [`SavedGame`](crate::replay::SavedGame), whose header the match must have. The other players need no file.
     #[must_use]
     pub fn resuming(mut self, turns: impl IntoIterator<Item = Turn>) -> Self {
         self.earlier_turns = turns.into_iter().collect();
@@ -107,6 +107,11 @@ impl Options {
         let options = PeerOptions::new(game, self.identity.fingerprint().into(), session);
         let options = options.spectating(self.spectating).with_auto_ready(self.auto_ready);
         Ok(self.player_name.iter().fold(options, |options, name| options.with_name(name)))
+    }
+
+    pub(super) fn take_description(&mut self) -> Option<Box<Description>> {
+        let earlier_turns = EncodedTurns::new(&self.earlier_turns);
+        self.config.take().map(|config| Box::new(Description { config, earlier_turns }))
     }
 
     pub(super) fn recording(&self) -> Result<Option<Recording>, Error> {

@@ -65,10 +65,7 @@ impl Peer {
         trust: impl Into<Trust>,
         mut options: Options,
     ) -> Result<Self, Error> {
-        let role = Role::Guest(
-            Target::resolve(address, trust.into())?,
-            options.config.take().map(Box::new),
-        );
+        let role = Role::Guest(Target::resolve(address, trust.into())?, options.take_description());
         let clock = Clock::default();
         let peer = tercio_proto::Peer::join(clock.now(), options.peer_options(game)?);
         Self::start((peer, clock), role, options)

@@ -8,7 +8,7 @@ use tercio::replay::{Disagreement, Playback};
 use crate::failure::{Result, Status};
 use crate::game::Playable;
 use crate::output::Output;
-use crate::text;
+use crate::{files, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,7 +23,7 @@ pub fn run(args: &Args, out: &Output) -> Result<Status> {
 }
 
 fn compare<G: Playable>(mut a: Playback<G>, args: &Args, out: &Output) -> Result<Status> {
-    let mut b = super::open(&args.b, super::read(&args.b)?, out)?;
+    let mut b = super::open(&args.b, files::open_replay(&args.b)?, out)?;
     let Some(parting) = a.compare(&mut b) else {
         let record = json!({ "same": true, "turns": a.length() });
         out.emit(&record, || {

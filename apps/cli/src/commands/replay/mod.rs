@@ -17,7 +17,7 @@ use tercio::replay::{Playback, ReadError};
 use crate::failure::{Failure, Result, Status};
 use crate::game::{GameName, Playable};
 use crate::output::Output;
-use crate::text;
+use crate::{files, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -102,13 +102,6 @@ fn position_at(playback: &Playback<impl Simulation>, seconds: f64) -> u64 {
     (seconds / seconds_at(playback, 1)).round() as u64
 }
 
-pub fn read(path: &Path) -> Result<File> {
-    if path.is_dir() {
-        return Err(Failure::file(path, "this is a folder; name a replay"));
-    }
-    File::open(path).map_err(|error| Failure::file(path, format_args!("cannot read it: {error}")))
-}
-
 fn blame(path: &Path, error: &ReadError) -> Failure {
     match error {
         ReadError::Io(_) => Failure::file(path, format_args!("cannot read it: {error}")),
@@ -126,7 +119,7 @@ macro_rules! with_playback {
 use with_playback;
 
 fn source(path: &Path) -> Result<(GameName, impl Read + use<>)> {
-    read(path).map(GameName::of_replay)
+    files::open_replay(path).map(GameName::of_replay)
 }
 
 /// A file that ends early is still shown, as far as it is sound.

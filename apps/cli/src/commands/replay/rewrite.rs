@@ -8,7 +8,7 @@ use tercio::replay;
 use crate::failure::{Result, Status};
 use crate::game::with_game;
 use crate::output::Output;
-use crate::text;
+use crate::{files, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +41,7 @@ pub fn index(args: &IndexArgs, out: &Output) -> Result<Status> {
 }
 
 pub fn strip_chat(args: &Args, out: &Output) -> Result<Status> {
-    let source = super::read(&args.file)?;
+    let source = files::open_replay(&args.file)?;
     super::write(&args.out, |sink| replay::remove_chat(source, sink))?;
     done(args, out)
 }
