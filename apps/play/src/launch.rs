@@ -116,7 +116,8 @@ fn config<G: Launchable>(
 }
 
 fn skirmish<G: Launchable>(args: &Skirmish, conditions: Conditions, logs: bool) -> Launched {
-    let shows_figures = conditions.link.is_some() || args.terms.game == GameName::Arena;
+    let waits_for_player = args.terms.game == GameName::Arena;
+    let shows_figures = waits_for_player || conditions.link.is_some();
     let opponent = if conditions.link.is_some() { Occupant::Player } else { Occupant::Bot };
     let player = &args.player;
     let config = config::<G>(&args.terms, conditions.sync, |number, seat| match number {
@@ -134,7 +135,7 @@ fn skirmish<G: Launchable>(args: &Skirmish, conditions: Conditions, logs: bool) 
     let (conditions, replay) = (Some(conditions), player.out.clone());
     Ok(Session::open(
         source,
-        Origin { conditions, replay, shows_figures, logs, ..Origin::default() },
+        Origin { conditions, replay, shows_figures, waits_for_player, logs, ..Origin::default() },
     ))
 }
 

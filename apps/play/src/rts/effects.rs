@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use macroquad::prelude::*;
-use tercio::Start;
-use tercio::rts::{Event, Owner, Resource, View};
+use tercio::rts::{Event, Job, Owner, Resource, View};
+use tercio::{SeatId, Start};
 
 use super::camera::Camera;
 use super::looks::{Look, ability_sprite, job_look, owner_colour, unit_title};
@@ -128,9 +128,16 @@ impl Effects {
         }
     }
 
-    /// Tells the player of an event, wherever it happens.
-    pub fn tell(&mut self, event: &Event, view: &View<'_>, camera: &Camera, start: &Start) {
-        let (rules, own) = (view.rules(), view.seat());
+    /// Tells the player in the seat `own` of an event, wherever it happens.
+    pub fn tell(
+        &mut self,
+        event: &Event,
+        view: &View<'_>,
+        camera: &Camera,
+        start: &Start,
+        own: Option<SeatId>,
+    ) {
+        let rules = view.rules();
         match *event {
             Event::Refused { seat, reason, .. } if Some(seat) == own => {
                 self.notify(title(reason), BAD)
@@ -139,7 +146,7 @@ impl Effects {
                 self.notify(format!("{} finished", unit_title(rules, kind)), GOOD);
             }
             Event::Researched { seat, research, .. } if Some(seat) == own => {
-                let (_, name) = job_look(rules, tercio::rts::Job::Research(research));
+                let (_, name) = job_look(rules, Job::Research(research));
                 self.notify(format!("{name} researched"), GOOD);
             }
             Event::Defeated { seat, .. } => {
@@ -190,7 +197,7 @@ impl Effects {
             ui.floating(text, at, *style, colour.with_alpha(1.0 - age.powi(3)));
         }
         for (row, (text, colour, born)) in self.notices.iter().enumerate() {
-            let at = vec2(ui.size.x / 2.0, camera.viewport.bottom() - 70.0 - 30.0 * row as f32);
+            let at = vec2(ui.size.x / 2.0, camera.viewport.bottom() - 56.0 - 30.0 * row as f32);
             let left = (born + NOTICE_SECONDS - self.now).min(0.5) as f32;
             ui.notice(text, at, colour.with_alpha(2.0 * left));
         }

@@ -133,7 +133,7 @@ impl Stage<Rts> for Battlefield {
         self.follow(ui, scene, view);
         for event in events.iter().filter(|event| view.notices(event)) {
             self.effects.show(event, view, &self.camera, &mut self.world);
-            self.effects.tell(event, view, &self.camera, start);
+            self.effects.tell(event, view, &self.camera, start, scene.hands);
         }
         let (camera, selected) = (&self.camera, &self.orders.selected);
         let cells = camera.cells(0.0).intersection(view.map().bounds());
@@ -180,7 +180,7 @@ impl Battlefield {
         if std::mem::replace(&mut self.eyes, scene.eyes) != scene.eyes {
             self.look_at(home(view));
         }
-        self.camera.viewport = Rect::new(0.0, 0.0, ui.size.x, (ui.size.y - PANEL_HEIGHT).max(1.0));
+        self.camera.viewport = Rect::new(0.0, 0.0, ui.size.x, scene.room.bottom().max(1.0));
         self.camera.keep_on_map();
     }
 

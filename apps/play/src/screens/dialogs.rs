@@ -99,7 +99,9 @@ pub fn result(
     let columns: BTreeSet<_> =
         seats.iter().flat_map(|(_, seat)| seat.statistics().keys()).collect();
     let pitch = ((ui.size.y - 230.0) / seats.len() as f32).min(28.0);
-    let width = (240.0 + 110.0 * columns.len() as f32).max(660.0);
+    let widths: Vec<_> =
+        columns.iter().map(|name| ui.width(&title(name), Style::Small).max(40.0) + 26.0).collect();
+    let width = (240.0 + widths.iter().sum::<f32>()).max(660.0);
     let rect = ui.dialog(vec2(width, 210.0 + pitch * seats.len() as f32));
     let (heading, colour) =
         match own.and_then(|seat| outcome.seats().get(seat.index())).map(|it| it.result()) {
@@ -120,8 +122,9 @@ pub fn result(
             seat_colour(*id),
         );
     }
-    for (column, &name) in columns.iter().rev().enumerate() {
-        let x = rect.right() - 28.0 - 110.0 * column as f32;
+    let mut x = rect.right() - 28.0 - widths.iter().sum::<f32>();
+    for (&name, width) in columns.iter().zip(widths) {
+        x += width;
         ui.right_aligned(&title(name), vec2(x, rect.y + 116.0), Style::Small, FAINT);
         for (row, (_, seat)) in seats.iter().enumerate() {
             let value = seat.statistics().get(name).map(i64::to_string).unwrap_or_default();

@@ -30,7 +30,9 @@ pub fn draw(ui: &mut Ui, status: &Status, notice: &Notice, chat: &Chat) -> Optio
     draw_parade(ui);
     let seats = status.lobby.as_ref().map_or(0, |lobby| lobby.seats().len()) as f32;
     let height = (230.0 + 42.0 * seats).max(400.0).min(ui.size.y - 16.0);
-    let rect = ui.dialog(vec2(WIDTH, height));
+    let top = ((ui.size.y - height) / 2.0).round();
+    let rect = Rect::new(((ui.size.x - WIDTH) / 2.0).round(), top, WIDTH, height);
+    ui.sheet(rect);
     let (left, foot) = (rect.x + 24.0, rect.bottom() - 58.0);
     ui.text("Tercio", vec2(left, rect.y + 40.0), Style::Title, ACCENT);
     let heading = ui.shortened(&notice.heading, Style::Body, WIDTH - 220.0);
@@ -59,6 +61,13 @@ pub fn draw(ui: &mut Ui, status: &Status, notice: &Notice, chat: &Chat) -> Optio
 
 /// Two armies that face each other behind the dialog.
 fn draw_parade(ui: &mut Ui) {
+    ui.batch.rect(Rect::new(0.0, ui.size.y - 110.0, ui.size.x, 110.0), Color::from_hex(0x4a7038));
+    for column in 0..=ui.size.x as u16 / 70 {
+        let (sprite, side) =
+            if column % 3 == 0 { (Sprite::Pine, 190.0) } else { (Sprite::Tree, 150.0) };
+        let at = vec2(70.0 * f32::from(column), ui.size.y - 90.0 - 0.3 * side);
+        ui.batch.sprite(sprite, at, side, WHITE);
+    }
     let ranks = [
         Sprite::Captain,
         Sprite::Pikeman,
@@ -116,7 +125,10 @@ impl Row<'_> {
     fn draw(&self, ui: &mut Ui, row: Rect) -> Option<Request> {
         let (Self { lobby, seat, id, own }, middle) = (*self, row.center().y);
         let (is_own, occupant) = (own == Some(id), seat.seat().occupant());
-        ui.batch.rect(row, if is_own { BUTTON } else { WELL });
+        ui.batch.rect(row, WELL);
+        if is_own {
+            ui.batch.frame(row, 1.0, EDGE);
+        }
         let (name, state, colour) = match occupant {
             Occupant::Empty => ("Closed", "", FAINT),
             Occupant::Bot => ("Bot", "Ready", GOOD),
@@ -131,7 +143,7 @@ impl Row<'_> {
         let is_owner = own.is_some() && lobby.owner() == own && !is_settled;
         let height = row.h.min(26.0);
         let button = |x: f32| Rect::new(row.x + x, middle - height / 2.0, 88.0, height);
-        let team = format!("Team {}", u32::from(seat.seat().team()) + 1);
+        let team = format!("Team {}", seat.seat().team());
         if !is_owner && (!is_own || is_settled) {
             ui.centred(&team, button(348.0).center(), Style::Small, FAINT);
         } else if ui.button(button(348.0), &team) {

@@ -101,7 +101,7 @@ impl Overlay {
         let height = 16.0
             + 19.0 * rows.len() as f32
             + 78.0 * f32::from(has_link)
-            + 136.0 * f32::from(practice.is_some());
+            + practice.map_or(0.0, |it| if it.link.is_some() { 136.0 } else { 106.0 });
         let rect = Rect::new(ui.size.x - WIDTH, 38.0, WIDTH - 4.0, height);
         ui.panel(rect);
         let mut at = rect.point() + vec2(10.0, 8.0);
@@ -145,7 +145,7 @@ impl Overlay {
             ]);
         }
         rows.push(("Frame", format!("{whole:.1} ms, {units} units"), FAINT));
-        rows.push(("Of that", format!("{simulating:.1} game, {drawing:.1} picture"), FAINT));
+        rows.push(("Work", format!("game {simulating:.1} ms, picture {drawing:.1} ms"), FAINT));
         rows
     }
 
@@ -164,12 +164,10 @@ impl Overlay {
         for (age, (column, next)) in pairs.rev().enumerate() {
             let slot = Rect { x: rect.right() - 4.0 * (age + 1) as f32, w: 3.0, ..rect };
             let stalled = next.report.stall_ms.saturating_sub(column.report.stall_ms) as f32;
-            if stalled > 0.0 {
-                ui.batch.rect(
-                    Rect { w: 4.0, ..slot },
-                    BAD.with_alpha((0.2 + stalled / 200.0).min(0.8)),
-                );
-            }
+            // A stall is counted when it ends, so its band reaches back from there.
+            let width =
+                (4.0 * stalled / (1e3 * COLUMN_SECONDS as f32)).ceil().min(slot.right() - rect.x);
+            ui.batch.rect(Rect { x: slot.right() - width, w: width, ..slot }, BAD.with_alpha(0.6));
             let height = (rect.h - 12.0) * column.latency_ms as f32 / top_ms as f32;
             ui.batch.rect(Rect { y: rect.bottom() - height, h: height, ..slot }, GOOD);
             let rollbacks = next.report.rollbacks.saturating_sub(column.report.rollbacks);

@@ -80,7 +80,7 @@ impl<G: Playable> Session<G> {
             Style::Body,
             TEXT,
         );
-        if self.status.seat.is_some() || !G::Stage::HAS_FOG {
+        if self.status.seat.is_some() && self.status.ending.is_none() || !G::Stage::HAS_FOG {
             return;
         }
         let seats =
@@ -102,6 +102,7 @@ impl<G: Playable> Session<G> {
         let mut at = vec2(ui.size.x / 2.0, 64.0);
         let warnings = [
             (self.status.is_paused, "Paused. F9 resumes.", ACCENT),
+            (self.origin.waits_for_player, "The fight begins with your first move.", ACCENT),
             (self.is_link_lost, "The host is out of reach. Trying again…", BAD),
         ];
         for (_, text, colour) in warnings.into_iter().filter(|(holds, ..)| *holds) {

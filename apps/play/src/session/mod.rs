@@ -51,6 +51,8 @@ pub struct Origin {
     pub faction: Option<String>,
     /// Whether the overlay is open at first.
     pub shows_figures: bool,
+    /// Whether a practice match stands still until the player first acts.
+    pub waits_for_player: bool,
     /// Whether to print what happens.
     pub logs: bool,
 }
@@ -165,7 +167,7 @@ impl<G: Playable> Session<G> {
             runner: self.source.runner()?,
             smoother: &self.smoother,
             share: if is_live && !is_interpolated { status.share } else { 1.0 },
-            eyes: status.seat.or(self.watched),
+            eyes: status.seat.filter(|_| is_live).or(self.watched),
             hands: status.seat.filter(|_| is_live && self.has_started),
             expired: status.report.commands_expired,
             room: Rect::new(0.0, 32.0, ui.size.x - beside, ui.size.y - below - 32.0),
@@ -174,6 +176,8 @@ impl<G: Playable> Session<G> {
     }
 
     fn control(&mut self, ui: &mut Ui) {
+        let acts = ui.input.key.is_some() || ui.input.press.is_some() && !ui.is_covered;
+        self.origin.waits_for_player &= !acts;
         if let Some(replay) = self.source.as_replay() {
             Timeline::take_keys(ui, replay);
         } else if let Some(request) = self.chat.take_keys(ui) {
@@ -195,7 +199,7 @@ impl<G: Playable> Session<G> {
     fn advance(&mut self, ui: &Ui) -> Vec<G::Event> {
         let is_held = self.dialog.is_some_and(|dialog| dialog != Dialog::Result);
         if let Some(practice) = self.source.as_practice() {
-            practice.is_held = is_held;
+            practice.is_held = is_held || self.has_started && self.origin.waits_for_player;
         } else if let Some(replay) = self.source.as_replay() {
             replay.is_held = is_held || self.timeline.is_dragged;
         }

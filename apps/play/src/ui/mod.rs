@@ -153,10 +153,15 @@ impl Ui {
         self.batch.rect(Rect::new(0.0, 0.0, self.size.x, self.size.y), BLACK.with_alpha(0.5));
         let corner = ((self.size - size) / 2.0).round().max(Vec2::ZERO);
         let rect = Rect::new(corner.x, corner.y, size.x, size.y);
+        self.sheet(rect);
+        rect
+    }
+
+    /// A solid panel with a bright top edge.
+    pub fn sheet(&mut self, rect: Rect) {
         self.batch.rect(rect, PANEL);
         self.panel(rect);
         self.batch.rect(Rect { h: 3.0, ..rect }, ACCENT);
-        rect
     }
 
     /// An empty button, marked if it `is_on`. Returns whether it was clicked.
