@@ -89,6 +89,18 @@ impl Record for UnitId {
 #[serde(transparent)]
 pub struct ItemId(pub(crate) u32);
 
+impl ItemId {
+    /// The id with these bits.
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    /// The id as a number.
+    pub const fn to_bits(self) -> u32 {
+        self.0
+    }
+}
+
 /// Whose a unit is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -1,0 +1,71 @@
+//! Opaque handles. A caller's `T *` is a counted reference to a [`Shell`] round the `T`.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use super::{Out, check};
+use crate::status::{Result, TERCIO_ERROR_PANIC, bad_argument, guard};
+
+pub(crate) trait Handle: Send + Sized + 'static {
+    /// Tells it from other handles, since some languages pass them all as one type.
+    const TAG: [u8; 8];
+    /// What the header calls an argument of this type.
+    const NAME: &str;
+}
+
+#[repr(C)]
+pub(crate) struct Shell<T> {
+    tag: [u8; 8],
+    value: Mutex<T>,
+}
+
+impl<T: Handle> Shell<T> {
+    pub fn new(value: T) -> Arc<Self> {
+        Arc::new(Self { tag: T::TAG, value: Mutex::new(value) })
+    }
+
+    pub fn lock(&self) -> Result<MutexGuard<'_, T>> {
+        let poisoned = "an earlier call panicked, so the handle can only be freed";
+        self.value.lock().map_err(|_| TERCIO_ERROR_PANIC.because(poisoned))
+    }
+}
+
+unsafe fn shell<T: Handle>(handle: *const T) -> Result<*const Shell<T>> {
+    let shell = handle.cast::<Shell<T>>();
+    check(shell, T::NAME)?;
+    // SAFETY: it is a live handle of some type, and all start with a tag.
+    if unsafe { shell.cast::<[u8; 8]>().read() } == T::TAG {
+        Ok(shell)
+    } else {
+        Err(bad_argument(format_args!("`{}` is a handle of another type", T::NAME)))
+    }
+}
+
+pub(crate) unsafe fn lock<'a, T: Handle>(handle: *const T) -> Result<MutexGuard<'a, T>> {
+    // SAFETY: the tag shows its type, and the caller's reference keeps it alive.
+    unsafe { &*shell(handle)? }.lock()
+}
+
+pub(crate) unsafe fn free<T: Handle>(handle: *mut T) {
+    if !handle.is_null() {
+        // SAFETY: the tag shows its type, and the caller gives up its reference.
+        guard(|| shell(handle).map(|shell| drop(unsafe { Arc::from_raw(shell) })));
+    }
+}
+
+/// A place for a new handle. It is null unless the call succeeds.
+pub(crate) struct Birth<T>(Out<*mut T>);
+
+impl<T: Handle> Birth<T> {
+    pub unsafe fn new(out: *mut *mut T) -> Result<Self> {
+        let out = Out::new(out, "out")?;
+        out.put(std::ptr::null_mut()).map(|()| Self(out))
+    }
+
+    pub fn put(self, value: T) -> Result {
+        self.share(Shell::new(value))
+    }
+
+    pub fn share(self, shell: Arc<Shell<T>>) -> Result {
+        self.0.put(Arc::into_raw(shell).cast_mut().cast())
+    }
+}

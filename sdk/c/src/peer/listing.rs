@@ -1,0 +1,92 @@
+//! A relay's list of matches.
+
+use std::ffi::c_char;
+
+use tercio::net::{self, Listing};
+
+use super::options::{Entrance, TercioPeerOptions};
+use crate::boundary::handle::{Birth, Handle, free, lock};
+use crate::boundary::{List, TercioBool, Texts, records};
+use crate::status::{TercioStatus, guard};
+
+/// The matches that a relay had. The text that it hands out is valid until it is freed.
+pub struct TercioDirectory(Vec<Listing>, Texts);
+
+impl Handle for TercioDirectory {
+    const TAG: [u8; 8] = *b"trc.dirc";
+    const NAME: &str = "directory";
+}
+
+/// One match of a relay. Its text is untrusted.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TercioListing {
+    /// Its sizeof.
+    pub size: u32,
+    /// The game's revision.
+    pub revision: u32,
+    /// The game's name.
+    pub game: *const c_char,
+    /// The name to join it by.
+    pub name: *const c_char,
+    /// "lobby", "loading", "playing", "recovering" or "ended".
+    pub phase: *const c_char,
+    /// How many turns it has had.
+    pub turns: u64,
+    /// How many seats it has.
+    pub seats: u32,
+    /// How many players are in it.
+    pub players: u32,
+    /// How many watch it.
+    pub spectators: u32,
+    /// Whether entering takes a password or a ticket.
+    pub is_locked: TercioBool,
+}
+
+records!(TercioListing);
+
+/// Asks a relay for its matches, and waits up to twenty seconds. Of the options it needs the address
+/// and whom to trust.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_directory_fetch(
+    options: *const TercioPeerOptions,
+    out: *mut *mut TercioDirectory,
+) -> TercioStatus {
+    guard(|| {
+        let (out, entrance) = (Birth::new(out)?, Entrance::read(options)?);
+        let listings = net::list_matches(entrance.address()?, entrance.trust()?)?;
+        out.put(TercioDirectory(listings, Texts::default()))
+    })
+}
+
+/// Frees the directory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_directory_free(directory: *mut TercioDirectory) {
+    free(directory);
+}
+
+/// Lists the matches.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_directory_matches(
+    directory: *const TercioDirectory,
+    out: *mut TercioListing,
+    capacity: usize,
+    count: *mut usize,
+) -> TercioStatus {
+    guard(|| {
+        let out = List::new(out, capacity, count)?;
+        let TercioDirectory(listings, texts) = &mut *lock(directory)?;
+        out.put(listings.iter().map(|listing| TercioListing {
+            size: 0,
+            revision: listing.revision,
+            game: texts.lend(&listing.game),
+            name: texts.lend(&listing.name),
+            phase: texts.lend(&listing.phase),
+            turns: listing.turns,
+            seats: listing.seats,
+            players: listing.players,
+            spectators: listing.spectators,
+            is_locked: listing.locked.into(),
+        }))
+    })
+}

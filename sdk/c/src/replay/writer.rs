@@ -1,0 +1,175 @@
+//! Recording a match that has no peer.
+
+use std::ffi::c_char;
+
+use tercio::replay::{Creator, Ending, Provenance, Recorder};
+use tercio::{EndReason, Entry, Envelope, Header, Outcome, StateHash, Turn};
+
+use crate::boundary::handle::{Birth, Handle, free, lock};
+use crate::boundary::{TercioSeatId, seat_from, slice, text};
+use crate::config::TercioMatch;
+use crate::file::trouble_with;
+use crate::hash::TercioHash;
+use crate::outcome::TercioOutcome;
+use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, bad_argument, guard};
+
+/// The longest command or input, which is also the most that a peer can be set to send.
+const MAX_BYTES: usize = 1 << 20;
+
+/// A file that a match is being recorded to.
+pub(crate) struct Tape(Recorder);
+
+impl Tape {
+    pub fn create(path: &str, described: &TercioMatch) -> Result<Self> {
+        let recorder = Recorder::create(path).map_err(trouble_with(path))?;
+        let creator = if described.turns.is_empty() { Creator::Player } else { Creator::Resume };
+        recorder.start(described.header.clone(), Provenance::new(creator));
+        described.turns.iter().for_each(|turn| recorder.turn(turn.clone()));
+        Ok(Self(recorder))
+    }
+
+    pub fn add(&self, turn: Turn, hash: Option<StateHash>) {
+        let number = turn.number();
+        self.0.turn(turn);
+        hash.into_iter().for_each(|hash| self.0.check(number, hash));
+    }
+
+    pub fn finish(self, hash: StateHash, outcome: Outcome) -> Result {
+        self.0.finish(Ending::new().with_final_hash(hash).with_outcome(outcome), None);
+        self.0.close().map_err(trouble_with("the replay"))
+    }
+}
+
+/// Records your own game when it is played without a network. A thread does the writing.
+pub struct TercioWriter {
+    tape: Option<Tape>,
+    header: Header,
+    turn: u64,
+    entries: Vec<Entry>,
+    /// Each seat's next sequence number.
+    sequences: Vec<u64>,
+}
+
+impl Handle for TercioWriter {
+    const TAG: [u8; 8] = *b"trc.writ";
+    const NAME: &str = "writer";
+}
+
+impl TercioWriter {
+    fn tape(&self) -> Result<&Tape> {
+        self.tape.as_ref().ok_or_else(|| TERCIO_ERROR_STATE.because("the replay is finished"))
+    }
+
+    fn add(
+        &mut self,
+        seat: TercioSeatId,
+        bytes: &[u8],
+        entry: impl FnOnce(Envelope) -> Entry,
+    ) -> Result {
+        self.tape()?;
+        if bytes.len() > MAX_BYTES {
+            return Err(bad_argument(format_args!("`length` is over the limit of {MAX_BYTES}")));
+        }
+        let seat = seat_from(seat)?;
+        let missing = || bad_argument(format_args!("the match has no seat {seat}"));
+        let sequence = self.sequences.get_mut(seat.index()).ok_or_else(missing)?;
+        self.entries.push(entry(Envelope::new(seat, *sequence, bytes.to_vec())));
+        *sequence += 1;
+        Ok(())
+    }
+
+    fn end_turn(&mut self, hash: Option<StateHash>) -> Result {
+        let turn = Turn::new(self.turn, std::mem::take(&mut self.entries));
+        self.tape()?.add(turn, hash);
+        self.turn += 1;
+        Ok(())
+    }
+}
+
+/// Starts a replay of `match` at `path`. An older replay there is replaced; any other file is refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_writer_create(
+    path: *const c_char,
+    r#match: *const TercioMatch,
+    out: *mut *mut TercioWriter,
+) -> TercioStatus {
+    guard(|| {
+        let (out, described) = (Birth::new(out)?, lock(r#match)?);
+        let mut sequences = vec![0; described.header.start().seats().len()];
+        for entry in described.turns.iter().flat_map(Turn::entries) {
+            if let Entry::Command(envelope) | Entry::Input { envelope, .. } = entry
+                && let Some(next) = sequences.get_mut(envelope.sender().index())
+            {
+                *next = envelope.sequence().wrapping_add(1);
+            }
+        }
+        out.put(TercioWriter {
+            tape: Some(Tape::create(text(path, "path")?, &described)?),
+            header: described.header.clone(),
+            turn: described.turns.len() as u64,
+            entries: Vec::new(),
+            sequences,
+        })
+    })
+}
+
+/// Frees the writer. A replay that was not finished reads as cut, and can be resumed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_writer_free(writer: *mut TercioWriter) {
+    free(writer);
+}
+
+/// Adds a command of up to 1 MiB to the present turn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_writer_command(
+    writer: *mut TercioWriter,
+    seat: TercioSeatId,
+    data: *const u8,
+    length: usize,
+) -> TercioStatus {
+    guard(|| lock(writer)?.add(seat, slice(data, length, "data")?, Entry::Command))
+}
+
+/// Adds a change of a held input, at a tick that is counted from the present turn's first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_writer_input(
+    writer: *mut TercioWriter,
+    seat: TercioSeatId,
+    tick: u32,
+    data: *const u8,
+    length: usize,
+) -> TercioStatus {
+    guard(|| {
+        let mut writer = lock(writer)?;
+        let ticks = writer.header.ticks_per_turn();
+        let known = u16::try_from(tick).ok().filter(|&tick| tick < ticks);
+        let tick =
+            known.ok_or_else(|| bad_argument(format_args!("`tick` must be below {ticks}")))?;
+        writer.add(seat, slice(data, length, "data")?, |envelope| Entry::Input { tick, envelope })
+    })
+}
+
+/// Ends the present turn. `hash` is that of the state after it, or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_writer_end_turn(
+    writer: *mut TercioWriter,
+    hash: *const TercioHash,
+) -> TercioStatus {
+    guard(|| lock(writer)?.end_turn((!hash.is_null()).then(|| TercioHash::read(hash)).transpose()?))
+}
+
+/// Ends the present turn as the last, and waits until the file is written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_writer_finish(
+    writer: *mut TercioWriter,
+    hash: *const TercioHash,
+    outcome: *const TercioOutcome,
+) -> TercioStatus {
+    guard(|| {
+        let (hash, outcome) = (TercioHash::read(hash)?, lock(outcome)?.whole());
+        let (reason, mut writer) = (outcome.end().unwrap_or(EndReason::Abandoned), lock(writer)?);
+        writer.entries.push(Entry::End(reason));
+        writer.end_turn(Some(hash))?;
+        writer.tape.take().map_or(Ok(()), |tape| tape.finish(hash, outcome.ended(reason)))
+    })
+}

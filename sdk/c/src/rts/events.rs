@@ -1,0 +1,187 @@
+//! What the RTS reports, for sound and pictures.
+
+use TercioRtsEventKind::*;
+use tercio::math::Pos;
+use tercio::rollback::{Mark, MarkedEvent};
+use tercio::rts::{Event, Resource, UnitId};
+
+use super::TercioRts;
+use super::refusal::TercioRefusal;
+use super::units::{TERCIO_NO_UNIT, TercioUnitId, owner_to};
+use crate::boundary::handle::lock;
+use crate::boundary::{List, TERCIO_NO_SEAT, TercioBool, TercioSeatId, records, seat_to};
+use crate::math::TercioVec;
+use crate::status::{TercioStatus, guard};
+
+/// What happened in the game.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum TercioRtsEventKind {
+    /// `unit` struck or shot at `other`.
+    TERCIO_RTS_ATTACKED = 1,
+    /// `unit` lost `value` health to `other`; to a critical hit if `which` is 1.
+    TERCIO_RTS_HIT = 2,
+    /// An attack on `unit` by `other` missed.
+    TERCIO_RTS_MISSED = 3,
+    /// `unit`, of the type `which` and owned by `seat`, died. The owner `value` gets the credit.
+    TERCIO_RTS_DIED = 4,
+    /// `seat` started the building `unit`, of the type `which`.
+    TERCIO_RTS_PLACED = 5,
+    /// `seat` finished the building `unit`, of the type `which`.
+    TERCIO_RTS_BUILT = 6,
+    /// `seat` trained `unit`, of the type `which`.
+    TERCIO_RTS_TRAINED = 7,
+    /// `seat` finished the research `which`.
+    TERCIO_RTS_RESEARCHED = 8,
+    /// The worker `unit` brought `seat` a load of `value`: gold if `which` is 0, lumber if it is 1.
+    TERCIO_RTS_DELIVERED = 9,
+    /// A tree was used up.
+    TERCIO_RTS_FELLED = 10,
+    /// `unit` cast the ability `which`.
+    TERCIO_RTS_CAST = 11,
+    /// The hero `unit` reached the level `value`.
+    TERCIO_RTS_LEVELLED = 12,
+    /// The hero `unit` got an item of the type `which`.
+    TERCIO_RTS_TOOK_ITEM = 13,
+    /// A command or an order of `seat` did nothing. `which` is the `TercioRefusal`.
+    TERCIO_RTS_REFUSED = 14,
+    /// `seat` was defeated or resigned.
+    TERCIO_RTS_DEFEATED = 15,
+}
+
+/// How certain an event is. Only rollback gives any but the first.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum TercioMark {
+    /// It happened in a sealed turn.
+    TERCIO_MARK_CONFIRMED = 0,
+    /// It happened on a guess, and will come again as confirmed or cancelled.
+    TERCIO_MARK_PREDICTED = 1,
+    /// It was predicted, and did not happen after all.
+    TERCIO_MARK_CANCELLED = 2,
+}
+
+/// An event of the latest update.
+#[derive(Clone, Copy)]
+pub(super) struct Heard {
+    event: Event,
+    mark: TercioMark,
+    is_new: bool,
+}
+
+impl From<Event> for Heard {
+    fn from(event: Event) -> Self {
+        Self { event, mark: TercioMark::TERCIO_MARK_CONFIRMED, is_new: true }
+    }
+}
+
+impl From<MarkedEvent<Event>> for Heard {
+    fn from(marked: MarkedEvent<Event>) -> Self {
+        let mark = match marked.mark() {
+            Mark::Predicted => TercioMark::TERCIO_MARK_PREDICTED,
+            Mark::Cancelled => TercioMark::TERCIO_MARK_CANCELLED,
+            _ => TercioMark::TERCIO_MARK_CONFIRMED,
+        };
+        Self { mark, is_new: marked.is_new(), event: marked.into_event() }
+    }
+}
+
+/// Something that happened in the game.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TercioRtsEvent {
+    /// Its sizeof.
+    pub size: u32,
+    /// Which fields count.
+    pub kind: TercioRtsEventKind,
+    /// An amount, a level or an owner.
+    pub value: i64,
+    /// Where, for all but research, deliveries, refusals and defeats.
+    pub at: TercioVec,
+    /// A unit, or `TERCIO_NO_UNIT`.
+    pub unit: TercioUnitId,
+    /// Another unit, or `TERCIO_NO_UNIT`.
+    pub other: TercioUnitId,
+    /// An owner.
+    pub seat: TercioSeatId,
+    /// A type or a reason.
+    pub which: u32,
+    /// How certain it is.
+    pub mark: TercioMark,
+    /// Whether this is the first word of it, and so the time to play its sound.
+    pub is_new: TercioBool,
+}
+
+records!(TercioRtsEvent);
+
+impl TercioRtsEvent {
+    fn new(kind: TercioRtsEventKind, unit: UnitId, at: Pos) -> Self {
+        let (at, unit, other, seat) = (at.into(), unit.to_bits(), TERCIO_NO_UNIT, TERCIO_NO_SEAT);
+        let mark = TercioMark::TERCIO_MARK_CONFIRMED;
+        Self { size: 0, kind, value: 0, at, unit, other, seat, which: 0, mark, is_new: 1 }
+    }
+
+    fn with(self, other: UnitId) -> Self {
+        Self { other: other.to_bits(), ..self }
+    }
+
+    fn by(self, seat: TercioSeatId) -> Self {
+        Self { seat, ..self }
+    }
+
+    fn which(self, which: impl Into<u32>) -> Self {
+        Self { which: which.into(), ..self }
+    }
+
+    fn value(self, value: impl Into<i64>) -> Self {
+        Self { value: value.into(), ..self }
+    }
+
+    #[rustfmt::skip] // One event a line reads as a table.
+    fn of(event: Event) -> Option<Self> {
+        use Event::*;
+        let (new, nobody, nowhere) = (Self::new, UnitId::default(), Pos::ZERO);
+        let of_seat = |kind, seat| new(kind, nobody, nowhere).by(seat_to(seat));
+        Some(match event {
+            Attacked { attacker, target, at, .. } => new(TERCIO_RTS_ATTACKED, attacker, at).with(target),
+            Hit { attacker, target, at, damage, critical, .. } =>
+                new(TERCIO_RTS_HIT, target, at).with(attacker.unwrap_or(nobody)).value(damage).which(critical),
+            Missed { attacker, target, at, .. } => new(TERCIO_RTS_MISSED, target, at).with(attacker),
+            Died { unit, kind, owner, at, killer, .. } => new(TERCIO_RTS_DIED, unit, at)
+                .which(kind.0).by(owner_to(owner)).value(killer.map_or(TERCIO_NO_SEAT, owner_to)),
+            Placed { seat, building, kind, at, .. } => new(TERCIO_RTS_PLACED, building, at).which(kind.0).by(seat_to(seat)),
+            Built { seat, building, kind, at, .. } => new(TERCIO_RTS_BUILT, building, at).which(kind.0).by(seat_to(seat)),
+            Trained { seat, unit, kind, at, .. } => new(TERCIO_RTS_TRAINED, unit, at).which(kind.0).by(seat_to(seat)),
+            Researched { seat, research, .. } => of_seat(TERCIO_RTS_RESEARCHED, seat).which(research.0),
+            Delivered { seat, worker, resource, amount, .. } => new(TERCIO_RTS_DELIVERED, worker, nowhere)
+                .by(seat_to(seat)).which(resource == Resource::Lumber).value(amount),
+            Felled { at, .. } => new(TERCIO_RTS_FELLED, nobody, at),
+            Cast { caster, ability, at, .. } => new(TERCIO_RTS_CAST, caster, at).which(ability.0),
+            Levelled { hero, level, at, .. } => new(TERCIO_RTS_LEVELLED, hero, at).value(level),
+            TookItem { hero, item, at, .. } => new(TERCIO_RTS_TOOK_ITEM, hero, at).which(item.0),
+            Refused { seat, reason, .. } => of_seat(TERCIO_RTS_REFUSED, seat).which(TercioRefusal::of(Some(reason)) as u32),
+            Defeated { seat, .. } => of_seat(TERCIO_RTS_DEFEATED, seat),
+            _ => return None,
+        })
+    }
+}
+
+/// Lists the events of the latest `tercio_rts_update` that the viewer may know of.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_events(
+    rts: *const TercioRts,
+    out: *mut TercioRtsEvent,
+    capacity: usize,
+    count: *mut usize,
+) -> TercioStatus {
+    guard(|| {
+        let (out, mut rts) = (List::new(out, capacity, count)?, lock(rts)?);
+        let events = rts.events.clone();
+        rts.look(|view, _| {
+            let noticed = events.into_iter().filter(|heard| view.notices(&heard.event));
+            out.put(noticed.filter_map(|Heard { event, mark, is_new }| {
+                Some(TercioRtsEvent { mark, is_new: is_new.into(), ..TercioRtsEvent::of(event)? })
+            }))
+        })
+    })
+}

@@ -1,0 +1,90 @@
+//! Describing a match of the RTS.
+
+use std::io;
+use std::path::Path;
+
+use tercio::rts::{MAX_DOCUMENT_BYTES, MAX_SEATS, Map, Rts, Rules, Setup, TICK_RATE};
+use tercio::{Header, Runner, Start};
+
+use crate::boundary::handle::Birth;
+use crate::boundary::{TercioBool, inputs, read};
+use crate::config::{TercioMatch, paced};
+use crate::file::{self, Source, TercioFile};
+use crate::status::{Result, TercioStatus, bad_argument, guard};
+
+/// What a match of the RTS starts from. It runs at 20 ticks a second.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TercioRtsSetup {
+    /// Its sizeof.
+    pub size: u32,
+    /// 1 to 30. Each starts as a player's, on a team of its own.
+    pub seats: u32,
+    /// The seed for the dice, and for what the map lacks.
+    pub seed: u64,
+    /// The match ends with the turn in which this many ticks have run. By default it has no limit.
+    pub tick_limit: u64,
+    /// A Moving AI or Tiled map. One in memory cannot refer to other files. By default one is generated.
+    pub map: *const TercioFile,
+    /// A rules file. By default the built-in rules.
+    pub rules: *const TercioFile,
+    /// Ticks in a turn. Default 2.
+    pub ticks_per_turn: u32,
+    /// Extra soldiers for each seat.
+    pub army: u32,
+    /// Whether to leave out the starting bases and the victory rule.
+    pub sandbox: TercioBool,
+}
+
+inputs!(TercioRtsSetup);
+
+fn load_map(source: &Source<'_>) -> Result<Map> {
+    let beside = |name: &str| match source.data {
+        Some(_) => Err(io::Error::other("a map in memory cannot refer to other files")),
+        None => {
+            let path = Path::new(source.name).with_file_name(name);
+            file::read_up_to(file::open(&path)?, Map::MAX_FILE_BYTES)
+        }
+    };
+    Map::parse_with(source.name, &source.bytes(Map::MAX_FILE_BYTES)?, beside).map_err(bad_argument)
+}
+
+unsafe fn load(given: &TercioRtsSetup, seats: u16) -> Result<Setup> {
+    let map = if given.map.is_null() {
+        Map::generate(seats, given.seed)
+    } else if given.sandbox != 0 {
+        load_map(&Source::new(given.map, "map")?)?
+    } else {
+        load_map(&Source::new(given.map, "map")?)?
+            .prepared(seats, given.seed)
+            .map_err(bad_argument)?
+    };
+    let rules = if given.rules.is_null() {
+        Rules::built_in()
+    } else {
+        let source = Source::new(given.rules, "rules")?;
+        Rules::parse(source.name, &source.bytes(MAX_DOCUMENT_BYTES)?).map_err(bad_argument)?
+    };
+    let setup = Setup::new(map, rules).with_army(given.army);
+    Ok(if given.sandbox == 0 { setup } else { setup.sandbox() })
+}
+
+/// Describes a match of the RTS. A mistake in the map or rules is named with its file and line.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_match_new(
+    setup: *const TercioRtsSetup,
+    out: *mut *mut TercioMatch,
+) -> TercioStatus {
+    guard(|| {
+        let (out, given) = (Birth::new(out)?, read(setup, "setup")?);
+        if !(1..=MAX_SEATS).contains(&(given.seats as usize)) {
+            return Err(bad_argument(format_args!("`seats` must be 1 to {MAX_SEATS}")));
+        }
+        let start = Start::new(given.seed, TICK_RATE).with_players(given.seats as u16);
+        let header = Header::of::<Rts>(&load(&given, given.seats as u16)?, start);
+        let header = paced(header, given.ticks_per_turn, given.tick_limit)?;
+        // What the game would refuse is told now, and not once the players have gathered.
+        Runner::<Rts>::new(&header)?;
+        out.put(TercioMatch::new(header))
+    })
+}

@@ -1,0 +1,335 @@
+//! The map, the players and whatever else the viewer sees, apart from units.
+
+use std::ffi::c_char;
+
+use TercioFog::*;
+use TercioTile::*;
+use tercio::nav::Cell;
+use tercio::rts::{Tile, View};
+
+use super::TercioRts;
+use super::refusal::TercioRefusal;
+use super::rules::unit_type;
+use super::units::{TercioUnitId, owner_to};
+use crate::boundary::handle::lock;
+use crate::boundary::{List, Out, Slot, TercioBool, TercioSeatId, fill, records, seat_to};
+use crate::math::{TercioFx, TercioVec};
+use crate::status::{TercioStatus, guard};
+
+/// Where a match has got to, and on which map.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TercioRtsInfo {
+    /// Its sizeof.
+    pub size: u32,
+    /// The ticks that the game has run.
+    pub tick: u32,
+    /// The turns that have run.
+    pub turns: u64,
+    /// The turns that a replay has, or 0.
+    pub length: u64,
+    /// The map's name. It is untrusted text.
+    pub map_name: *const c_char,
+    /// The map's columns.
+    pub width: u32,
+    /// The map's rows.
+    pub height: u32,
+    /// Whose view is read, or `TERCIO_NO_SEAT` for the one without fog.
+    pub viewer: TercioSeatId,
+}
+
+/// The terrain of a cell.
+#[repr(u8)]
+pub enum TercioTile {
+    /// Open land.
+    TERCIO_TILE_GROUND = 0,
+    /// Water that units wade through.
+    TERCIO_TILE_SHALLOWS = 1,
+    /// Water that blocks walking but not sight.
+    TERCIO_TILE_WATER = 2,
+    /// A tree that still stands.
+    TERCIO_TILE_TREE = 3,
+    /// Rock.
+    TERCIO_TILE_CLIFF = 4,
+}
+
+/// What the viewer knows of a cell.
+#[repr(u8)]
+pub enum TercioFog {
+    /// It has never been in sight.
+    TERCIO_FOG_UNEXPLORED = 0,
+    /// It has been in sight.
+    TERCIO_FOG_EXPLORED = 1,
+    /// It is in sight.
+    TERCIO_FOG_VISIBLE = 2,
+}
+
+/// One seat's player. What only its team may know is 0 to others.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TercioPlayer {
+    /// Its sizeof.
+    pub size: u32,
+    /// The team.
+    pub team: u32,
+    /// Gold in hand.
+    pub gold: u64,
+    /// Lumber in hand.
+    pub lumber: u64,
+    /// The supply that units use, those in queues included.
+    pub supply_used: u64,
+    /// The supply that they may use.
+    pub supply_limit: u64,
+    /// Whether the seat is occupied, and its match is not decided.
+    pub is_playing: TercioBool,
+}
+
+/// A building that was seen and is now out of sight. It may be gone.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TercioRemembered {
+    /// Its sizeof.
+    pub size: u32,
+    /// What names it in an order.
+    pub id: TercioUnitId,
+    /// Its type.
+    pub r#type: u32,
+    /// Whose it was.
+    pub owner: TercioSeatId,
+    /// Its centre.
+    pub position: TercioVec,
+}
+
+/// A projectile in flight.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TercioProjectile {
+    /// Its sizeof.
+    pub size: u32,
+    /// The type of the unit that fired it.
+    pub r#type: u32,
+    /// Whose that unit is.
+    pub owner: TercioSeatId,
+    /// Where it is.
+    pub position: TercioVec,
+    /// Where it was a tick ago.
+    pub previous_position: TercioVec,
+    /// How much of its flight is behind it, from 0 to 1.
+    pub progress: TercioFx,
+}
+
+/// An item that lies on the ground.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TercioItem {
+    /// Its sizeof.
+    pub size: u32,
+    /// What names it in an order.
+    pub id: u32,
+    /// Its type.
+    pub r#type: u32,
+    /// Where it lies.
+    pub position: TercioVec,
+}
+
+records!(TercioRtsInfo, TercioPlayer, TercioRemembered, TercioProjectile, TercioItem);
+
+/// Reads where the match has got to.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_info(
+    rts: *const TercioRts,
+    out: *mut TercioRtsInfo,
+) -> TercioStatus {
+    guard(|| {
+        let (out, mut rts) = (Slot::new(out)?, lock(rts)?);
+        let (turns, length) = rts.source.turns()?;
+        rts.look(|view, texts| {
+            out.put(TercioRtsInfo {
+                size: 0,
+                tick: view.tick(),
+                turns,
+                length,
+                map_name: texts.lend(view.map().name()),
+                width: view.map().width().unsigned_abs(),
+                height: view.map().height().unsigned_abs(),
+                viewer: seat_to(view.seat()),
+            })
+        })
+    })
+}
+
+unsafe fn fill_cells(
+    rts: *const TercioRts,
+    out: (*mut u8, usize, *mut usize),
+    describe: impl Fn(View<'_>, Cell) -> u8,
+) -> TercioStatus {
+    guard(|| {
+        lock(rts)?
+            .look(|view, _| fill(out, view.map().bounds().cells().map(|cell| describe(view, cell))))
+    })
+}
+
+/// Lists the `TercioTile` of every cell, row by row. Felled trees show through the fog.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_terrain(
+    rts: *const TercioRts,
+    out: *mut u8,
+    capacity: usize,
+    count: *mut usize,
+) -> TercioStatus {
+    fill_cells(rts, (out, capacity, count), |view, cell| {
+        let tile = match view.map().tile(cell.x, cell.y) {
+            Tile::Tree if view.is_tree(cell) => TERCIO_TILE_TREE,
+            Tile::Ground | Tile::Tree => TERCIO_TILE_GROUND,
+            Tile::Shallows => TERCIO_TILE_SHALLOWS,
+            Tile::Water => TERCIO_TILE_WATER,
+            _ => TERCIO_TILE_CLIFF,
+        };
+        tile as u8
+    })
+}
+
+/// Lists the `TercioFog` of every cell, row by row. It changes every 8 ticks.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_fog(
+    rts: *const TercioRts,
+    out: *mut u8,
+    capacity: usize,
+    count: *mut usize,
+) -> TercioStatus {
+    fill_cells(rts, (out, capacity, count), |view, cell| {
+        if view.is_visible(cell) {
+            TERCIO_FOG_VISIBLE as u8
+        } else if view.is_explored(cell) {
+            TERCIO_FOG_EXPLORED as u8
+        } else {
+            TERCIO_FOG_UNEXPLORED as u8
+        }
+    })
+}
+
+/// Lists the players by seat.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_players(
+    rts: *const TercioRts,
+    out: *mut TercioPlayer,
+    capacity: usize,
+    count: *mut usize,
+) -> TercioStatus {
+    guard(|| {
+        let out = List::new(out, capacity, count)?;
+        lock(rts)?.look(|view, _| {
+            out.put(view.players().map(|player| TercioPlayer {
+                size: 0,
+                team: player.team().into(),
+                gold: player.gold(),
+                lumber: player.lumber(),
+                supply_used: player.supply_used(),
+                supply_limit: player.supply_limit(),
+                is_playing: player.is_playing().into(),
+            }))
+        })
+    })
+}
+
+/// Lists the buildings that the viewer remembers. Mines are known from the start.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_remembered(
+    rts: *const TercioRts,
+    out: *mut TercioRemembered,
+    capacity: usize,
+    count: *mut usize,
+) -> TercioStatus {
+    guard(|| {
+        let out = List::new(out, capacity, count)?;
+        lock(rts)?.look(|view, _| {
+            out.put(view.remembered().map(|building| TercioRemembered {
+                size: 0,
+                id: building.id.to_bits(),
+                r#type: building.kind.0.into(),
+                owner: owner_to(building.owner),
+                position: building.position.into(),
+            }))
+        })
+    })
+}
+
+/// Lists the projectiles in sight.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_projectiles(
+    rts: *const TercioRts,
+    out: *mut TercioProjectile,
+    capacity: usize,
+    count: *mut usize,
+) -> TercioStatus {
+    guard(|| {
+        let out = List::new(out, capacity, count)?;
+        lock(rts)?.look(|view, _| {
+            out.put(view.projectiles().map(|shot| TercioProjectile {
+                size: 0,
+                r#type: shot.kind.0.into(),
+                owner: owner_to(shot.owner),
+                position: shot.position.into(),
+                previous_position: shot.previous_position.into(),
+                progress: shot.progress.to_bits(),
+            }))
+        })
+    })
+}
+
+/// Lists the items on the ground that are in sight.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_items(
+    rts: *const TercioRts,
+    out: *mut TercioItem,
+    capacity: usize,
+    count: *mut usize,
+) -> TercioStatus {
+    guard(|| {
+        let out = List::new(out, capacity, count)?;
+        lock(rts)?.look(|view, _| {
+            out.put(view.items().map(|item| TercioItem {
+                size: 0,
+                id: item.id.to_bits(),
+                r#type: item.kind.0.into(),
+                position: item.position.into(),
+            }))
+        })
+    })
+}
+
+/// Says why a building of this type cannot stand centred on the cell at `point`, as far as the viewer knows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_check_site(
+    rts: *const TercioRts,
+    r#type: u32,
+    point: TercioVec,
+    out: *mut TercioRefusal,
+) -> TercioStatus {
+    guard(|| {
+        let out = Out::new(out, "out")?;
+        lock(rts)?.look(|view, _| {
+            let site = view.check_site(unit_type(view.rules(), r#type)?, Cell::of(point.pos()));
+            out.put(TercioRefusal::of(site.err()))
+        })
+    })
+}
+
+/// Lists the turns of the route that a unit of this type would take.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_path_preview(
+    rts: *const TercioRts,
+    r#type: u32,
+    from: TercioVec,
+    to: TercioVec,
+    out: *mut TercioVec,
+    capacity: usize,
+    count: *mut usize,
+) -> TercioStatus {
+    guard(|| {
+        lock(rts)?.look(|view, _| {
+            let path = view.path_preview(unit_type(view.rules(), r#type)?, from.pos(), to.pos());
+            fill((out, capacity, count), path.into_iter().map(TercioVec::from))
+        })
+    })
+}

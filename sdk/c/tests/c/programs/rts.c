@@ -1,0 +1,280 @@
+// A skirmish through every command and view, and then its replay.
+#include "check.h"
+
+enum { ME = TERCIO_NO_SEAT, ROOM = 512 };
+
+static const char RULES[] = "\xef\xbb\xbf" "extends = 'built-in'\r\n"
+                            "[faction.tercio]\r\ngold = 5000\r\nlumber = 5000\r\n"
+                            "units = { hall = 1, worker = 2, captain = 1, altar = 1, mill = 1, archer = 1 }\r\n"
+                            "[unit.worker]\r\ntime = 1\r\n[research.steel]\r\ntime = 1\r\n";
+static TercioRts *rts;
+static size_t count;
+
+static TercioType type(uint32_t sort, const char *name) {
+    SIZED(TercioType, found);
+    OK(tercio_rts_find_type(rts, sort, name, &found));
+    return found;
+}
+
+static TercioUnit find(const char *name, TercioSeatId owner) {
+    static ARRAY(TercioUnit, units, ROOM);
+    uint32_t wanted = type(TERCIO_SORT_UNIT, name).type;
+    OK(tercio_rts_units(rts, units, ROOM, &count));
+    size_t i = 0;
+    while (i < count && !(units[i].type == wanted && units[i].owner == owner)) i++;
+    CHECK(i < count);
+    return units[i];
+}
+
+// Steps until the viewer notices such an event.
+static TercioRtsEvent await(TercioRtsEventKind kind) {
+    static ARRAY(TercioRtsEvent, events, ROOM);
+    for (;;) {
+        OK(tercio_rts_update(rts, NULL));
+        OK(tercio_rts_events(rts, events, ROOM, &count));
+        for (size_t i = 0; i < count; i++)
+            if (events[i].kind == kind) return events[i];
+    }
+}
+
+static void order(TercioUnit unit, TercioOrder given) {
+    given.size = sizeof given;
+    OK(tercio_rts_select(rts, ME, 0, &unit.id, 1));
+    OK(tercio_rts_order(rts, ME, 0, &given, 0));
+}
+
+static TercioUnitDetail detail(TercioUnit unit) {
+    SIZED(TercioUnitDetail, found);
+    OK(tercio_rts_unit_detail(rts, unit.id, &found));
+    return found;
+}
+
+static void bad_files_are_named(void) {
+    const char typo[] = "extends = 'built-in'\n[unit.archer]\nhelth = 3\n";
+    TercioFile rules = in_memory("mine.toml", typo, strlen(typo)), map = on_disk("absent.map");
+    TercioRtsSetup setup = {.size = sizeof setup, .seats = 2, .rules = &rules};
+    TercioMatch *match;
+    FAILS(tercio_rts_match_new(&setup, &match), ARGUMENT, "mine.toml:3");
+    setup.map = &map;
+    FAILS(tercio_rts_match_new(&setup, &match), FILE, "absent.map");
+    setup.seats = 31;
+    FAILS(tercio_rts_match_new(&setup, &match), ARGUMENT, "1 to 30");
+}
+
+static void start(void) {
+    static char text[100 * 100];
+    int length = sprintf(text, "type octile\nheight 96\nwidth 96\nmap\n");
+    for (int row = 0; row < 96; row++) memset(text + length, '.', 96), text[length + 96] = '\n', length += 97;
+    TercioFile rules = in_memory("rich.toml", RULES, strlen(RULES)), map = in_memory("plain.map", text, (size_t)length);
+    TercioRtsSetup setup = {.size = sizeof setup, .seats = 2, .seed = 4, .tick_limit = 4000, .map = &map, .rules = &rules};
+    TercioSeat bot = {.size = sizeof bot, .team = 1, .occupant = TERCIO_OCCUPANT_BOT};
+    TercioMatch *match;
+    TercioPeer *peer;
+    OK(tercio_rts_match_new(&setup, &match));
+    OK(tercio_match_set_seat(match, 1, &bot));
+    OK(tercio_rts_skirmish(match, "skirmish.tercio", &rts));
+    tercio_match_free(match);
+    NONE(tercio_rts_peer(rts, &peer));
+    FAILS(tercio_rts_seek(rts, 0), STATE, "only a replay");
+}
+
+static void fog_hides_the_other_player(void) {
+    static uint8_t fog[96 * 96], terrain[96 * 96];
+    static ARRAY(TercioRemembered, known, ROOM);
+    ARRAY(TercioPlayer, players, 2);
+    SIZED(TercioRtsInfo, info);
+    SIZED(TercioUnit, hidden);
+    OK(tercio_rts_set_viewer(rts, 1));
+    TercioUnit theirs = find("hall", 1);
+    FAILS(tercio_rts_set_viewer(rts, 2), ARGUMENT, "no seat 2");
+    OK(tercio_rts_set_viewer(rts, 0));
+    TercioUnit ours = find("hall", 0);
+    NONE(tercio_rts_unit(rts, theirs.id, &hidden));
+    OK(tercio_rts_info(rts, &info));
+    CHECK(info.width == 96 && info.viewer == 0 && strcmp(info.map_name, "plain") == 0);
+    OK(tercio_rts_fog(rts, fog, sizeof fog, &count));
+    OK(tercio_rts_terrain(rts, terrain, sizeof terrain, &count));
+    CHECK(count == sizeof fog && memchr(terrain, TERCIO_TILE_TREE, count));
+    CHECK(fog[(ours.position.y >> 16) * 96 + (ours.position.x >> 16)] == TERCIO_FOG_VISIBLE);
+    CHECK(fog[(theirs.position.y >> 16) * 96 + (theirs.position.x >> 16)] == TERCIO_FOG_UNEXPLORED);
+    OK(tercio_rts_players(rts, players, 2, &count));
+    CHECK(players[0].gold == 5000 && players[0].supply_limit == 12 && players[1].gold == 0 && players[1].is_playing);
+    OK(tercio_rts_remembered(rts, known, ROOM, &count));
+    CHECK(count > 0 && known[0].type == type(TERCIO_SORT_UNIT, "mine").type);
+}
+
+static void the_rules_make_a_command_card(void) {
+    ARRAY(TercioType, types, 32);
+    const char *json;
+    OK(tercio_rts_offers(rts, find("mill", 0).type, types, 32, &count));
+    CHECK(count == 3 && types[0].sort == TERCIO_SORT_RESEARCH && strcmp(types[0].name, "steel") == 0);
+    CHECK(types[0].refusal == TERCIO_REFUSAL_NONE && types[1].refusal == TERCIO_REFUSAL_MISSING_PREREQUISITE);
+    OK(tercio_rts_types(rts, TERCIO_SORT_ABILITY, types, 32, &count));
+    CHECK(types[type(TERCIO_SORT_ABILITY, "Hammer").type].aim == TERCIO_AIM_ENEMY);
+    NONE(tercio_rts_find_type(rts, TERCIO_SORT_UNIT, "dragon", types));
+    FAILS(tercio_rts_offers(rts, 999, types, 32, &count), ARGUMENT, "no unit type 999");
+    FAILS(tercio_rts_types(rts, 0, types, 32, &count), ARGUMENT, "`sort` cannot be 0");
+    OK(tercio_rts_rules_json(rts, &json));
+    CHECK(strstr(json, "\"speed\":\"3.75\""));
+}
+
+static void buildings_train_and_research(void) {
+    TercioUnit hall = find("hall", 0), mine = find("mine", TERCIO_NO_SEAT);
+    uint32_t worker = type(TERCIO_SORT_UNIT, "worker").type, steel = type(TERCIO_SORT_RESEARCH, "steel").type;
+    ARRAY(TercioJob, jobs, 16);
+    OK(tercio_rts_rally(rts, ME, hall.id, TERCIO_TARGET_UNIT, (TercioVec){0, 0}, mine.id));
+    OK(tercio_rts_train(rts, ME, hall.id, worker));
+    OK(tercio_rts_train(rts, 0, hall.id, worker));
+    OK(tercio_rts_cancel(rts, ME, hall.id, 1));
+    OK(tercio_rts_update(rts, NULL));
+    OK(tercio_rts_unit_jobs(rts, hall.id, jobs, 16, &count));
+    CHECK(count == 1 && jobs[0].type == worker && detail(hall).rally_unit == mine.id);
+    CHECK(await(TERCIO_RTS_TRAINED).which == worker);
+    TercioRtsEvent load = await(TERCIO_RTS_DELIVERED);
+    CHECK(load.value == 10 && load.which == 0 && load.seat == 0);
+    OK(tercio_rts_research(rts, ME, find("mill", 0).id, steel));
+    CHECK(await(TERCIO_RTS_RESEARCHED).which == steel && type(TERCIO_SORT_RESEARCH, "steel").is_researched);
+    OK(tercio_rts_train(rts, ME, mine.id, worker));
+    CHECK(strcmp(tercio_refusal_text(await(TERCIO_RTS_REFUSED).which), "that is not yours") == 0);
+    FAILS(tercio_rts_resign(rts, 7), ARGUMENT, "no seat 7");
+}
+
+static void a_worker_builds_where_there_is_room(void) {
+    TercioVec site = find("hall", 0).position;
+    uint32_t farm = type(TERCIO_SORT_UNIT, "farm").type;
+    TercioRefusal refusal;
+    SIZED(TercioUnit, picked);
+    OK(tercio_rts_check_site(rts, farm, site, &refusal));
+    CHECK(refusal == TERCIO_REFUSAL_BLOCKED);
+    for (TercioVec middle = {48 << 16, 48 << 16}; refusal != TERCIO_REFUSAL_NONE;) {
+        site = tercio_vec_towards(site, middle, 3 * TERCIO_FX_ONE);
+        OK(tercio_rts_check_site(rts, farm, site, &refusal));
+    }
+    order(find("worker", 0), (TercioOrder){.kind = TERCIO_ORDER_BUILD, .which = farm, .point = site});
+    TercioRtsEvent placed = await(TERCIO_RTS_PLACED);
+    OK(tercio_rts_pick(rts, placed.at, 0, &picked));
+    CHECK(picked.id == placed.unit && picked.built < TERCIO_FX_ONE && (picked.flags & TERCIO_UNIT_BUILDING));
+    OK(tercio_rts_cancel_construction(rts, ME, picked.id));
+    OK(tercio_rts_update(rts, NULL));
+    NONE(tercio_rts_unit(rts, picked.id, &picked));
+}
+
+static void a_hero_learns_buys_and_drops(void) {
+    TercioUnit hero = find("captain", 0), altar = find("altar", 0);
+    uint32_t wind = type(TERCIO_SORT_ABILITY, "second_wind").type, ring = type(TERCIO_SORT_ITEM, "ring").type, buffs[8];
+    ARRAY(TercioAbility, abilities, 4);
+    ARRAY(TercioItem, items, 4);
+    CHECK((hero.flags & TERCIO_UNIT_HERO) && detail(hero).skill_points == 1);
+    OK(tercio_rts_learn(rts, ME, hero.id, wind));
+    order(hero, (TercioOrder){.kind = TERCIO_ORDER_CAST, .which = wind});
+    CHECK(await(TERCIO_RTS_CAST).unit == hero.id);
+    OK(tercio_rts_unit_abilities(rts, hero.id, abilities, 4, &count));
+    OK(tercio_rts_unit_buffs(rts, hero.id, buffs, 8, &count));
+    CHECK(abilities[1].rank == 1 && abilities[1].cooldown > 0 && count == 1 && buffs[0] == wind);
+
+    order(hero, (TercioOrder){.kind = TERCIO_ORDER_MOVE, .point = altar.position});
+    for (int turn = 0; turn < 50; turn++) OK(tercio_rts_update(rts, NULL));
+    OK(tercio_rts_buy(rts, ME, hero.id, altar.id, ring));
+    CHECK(await(TERCIO_RTS_TOOK_ITEM).which == ring && detail(hero).items[0] == (int32_t)ring);
+    order(hero, (TercioOrder){.kind = TERCIO_ORDER_DROP, .point = find("captain", 0).position});
+    for (count = 0; count == 0; OK(tercio_rts_items(rts, items, 4, &count))) OK(tercio_rts_update(rts, NULL));
+    order(hero, (TercioOrder){.kind = TERCIO_ORDER_PICK_UP, .which = items[0].id});
+    CHECK(await(TERCIO_RTS_TOOK_ITEM).which == items[0].type && detail(hero).items[1] == -1);
+}
+
+static void a_control_group_follows_queued_orders(void) {
+    TercioUnit archer = find("archer", 0), victim = find("mill", 0);
+    TercioVec corner = {0, 0}, far = {96 << 16, 96 << 16}, middle = {48 << 16, 48 << 16}, path[64];
+    TercioOrder march = {.size = sizeof march, .kind = TERCIO_ORDER_MOVE, .point = middle};
+    TercioUnitId boxed[16], grouped[16];
+    ARRAY(TercioOrder, orders, 4);
+    ARRAY(TercioProjectile, shots, 4);
+    size_t expected;
+    OK(tercio_rts_pick_box(rts, corner, far, boxed, 16, &expected));
+    OK(tercio_rts_select_box(rts, ME, 1, corner, far));
+    OK(tercio_rts_copy_selection(rts, ME, 1, 9, 0));
+    order(archer, (TercioOrder){.kind = TERCIO_ORDER_ATTACK, .unit = victim.id});
+    OK(tercio_rts_order(rts, ME, 0, &march, 1));
+    FAILS(tercio_rts_order(rts, ME, 64, &march, 1), ARGUMENT, "below 64");
+    CHECK(await(TERCIO_RTS_ATTACKED).other == victim.id);
+    OK(tercio_rts_projectiles(rts, shots, 4, &count));
+    CHECK(count == 1 && shots[0].type == archer.type && await(TERCIO_RTS_HIT).value > 0);
+    OK(tercio_rts_selection(rts, 9, grouped, 16, &count));
+    CHECK(count == 5 && expected == 5 && memcmp(boxed, grouped, count * sizeof *boxed) == 0);
+    OK(tercio_rts_unit_orders(rts, archer.id, orders, 4, &count));
+    CHECK(count == 2 && orders[0].unit == victim.id && orders[1].point.x == middle.x);
+    OK(tercio_rts_path_preview(rts, archer.type, archer.position, middle, path, 64, &count));
+    CHECK(count > 0 && tercio_vec_distance(path[count - 1], middle) < 4 * TERCIO_FX_ONE);
+}
+
+static void the_replay_ends_as_the_match_did(void) {
+    TercioHash played, replayed;
+    TercioFile file = on_disk("skirmish.tercio");
+    TercioOutcome *outcome;
+    SIZED(TercioVerdict, verdict);
+    SIZED(TercioOutcomeInfo, result);
+    SIZED(TercioRtsInfo, info);
+    OK(tercio_rts_resign(rts, ME));
+    CHECK(await(TERCIO_RTS_DEFEATED).seat == 0);
+    while (must(tercio_rts_update(rts, NULL))) {}
+    FAILS(tercio_rts_resign(rts, ME), STATE, "over");
+    OK(tercio_rts_hash(rts, &played));
+    tercio_rts_free(rts);
+
+    OK(tercio_rts_verify(&file, NULL, 0, &verdict, &outcome));
+    OK(tercio_outcome_info(outcome, &result));
+    tercio_outcome_free(outcome);
+    SAME_HASH(verdict.final_hash, played);
+    CHECK(result.winning_team == 1 && verdict.checked_turns == verdict.turns && verdict.first_bad_turn == -1);
+
+    OK(tercio_rts_playback(&file, &rts));
+    FAILS(tercio_rts_resign(rts, 0), STATE, "no commands");
+    OK(tercio_rts_seek(rts, verdict.turns - 1));
+    OK(tercio_rts_update(rts, NULL));
+    NONE(tercio_rts_update(rts, NULL));
+    OK(tercio_rts_info(rts, &info));
+    OK(tercio_rts_hash(rts, &replayed));
+    SAME_HASH(replayed, played);
+    CHECK(info.turns == info.length && info.viewer == TERCIO_NO_SEAT);
+    CHECK(find("mine", TERCIO_NO_SEAT).gold > 0 && !(find("worker", 1).flags & TERCIO_UNIT_IDLE));
+    tercio_rts_free(rts);
+}
+
+static void a_host_plays_the_bots_seats(void) {
+    TercioRtsSetup setup = {.size = sizeof setup, .seats = 2, .tick_limit = 200};
+    TercioSeat bot = {.size = sizeof bot, .team = 1, .occupant = TERCIO_OCCUPANT_BOT};
+    TercioMatch *match;
+    TercioPeer *peer;
+    SIZED(TercioStep, step);
+    SIZED(TercioReport, report);
+    OK(tercio_rts_match_new(&setup, &match));
+    OK(tercio_match_set_seat(match, 1, &bot));
+    OK(tercio_match_set(match, "late", "wait"));
+    OK(tercio_match_set(match, "delay_ticks", "4"));
+    OK(tercio_match_set(match, "speed_permille", "20000"));
+    TercioPeerOptions options = {.size = sizeof options, .address = "127.0.0.1:0", .match_name = "m", .match = match};
+    OK(tercio_rts_host(&options, &rts));
+    tercio_match_free(match);
+    OK(tercio_rts_peer(rts, &peer));
+    NONE(tercio_rts_units(rts, NULL, 0, &count));
+    FAILS(tercio_peer_poll_step(peer, &step), STATE, "belongs to the RTS");
+    while (!has_ended(peer)) OK(tercio_rts_update(rts, NULL)), OK(tercio_peer_wait(peer, 5));
+    tercio_rts_free(rts);
+    OK(tercio_peer_report(peer, &report));
+    CHECK(report.turns == 100 && report.commands_executed > 0);
+    tercio_peer_free(peer);
+}
+
+int main(void) {
+    bad_files_are_named();
+    start();
+    fog_hides_the_other_player();
+    the_rules_make_a_command_card();
+    buildings_train_and_research();
+    a_worker_builds_where_there_is_room();
+    a_hero_learns_buys_and_drops();
+    a_control_group_follows_queued_orders();
+    the_replay_ends_as_the_match_did();
+    a_host_plays_the_bots_seats();
+    return 0;
+}
