@@ -73,7 +73,8 @@ impl Program {
     pub fn check(&mut self) {
         if let Some(status) = self.child.as_mut().unwrap().try_wait().unwrap() {
             let errors = fs::read_to_string(self.file("stderr")).unwrap();
-            assert!(status.success() && errors.is_empty(), "{status}\n{errors}");
+            // A failed check comes first. What valgrind lists after it is only a consequence.
+            assert!(status.success() && errors.is_empty(), "{status}\n{errors:.4000}");
         }
     }
 

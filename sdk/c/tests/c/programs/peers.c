@@ -40,6 +40,8 @@ static void leave(Player *player) {
 static TercioPeerOptions open_door(TercioMatch *match, const char *replay) {
     OK(tercio_match_set(match, "host_referees", "true"));
     OK(tercio_match_set(match, "speed_permille", "5000"));
+    OK(tercio_match_set(match, "away_timeout_ms", "120000")); // Valgrind makes players slow.
+    OK(tercio_match_set(match, "drop_timeout_ms", "120000"));
     TercioPeerOptions options = {.size = sizeof options, .address = "127.0.0.1:0", .match_name = "rope",
                                  .match = match, .password = "hemp", .replay_file = replay};
     SIZED(TercioPeerInfo, info);

@@ -250,6 +250,8 @@ static void a_host_plays_the_bots_seats(void) {
     OK(tercio_rts_match_new(&setup, &match));
     OK(tercio_match_set_seat(match, 1, &bot));
     OK(tercio_match_set(match, "late", "wait"));
+    OK(tercio_match_set(match, "away_timeout_ms", "120000")); // Even for a player under valgrind.
+    OK(tercio_match_set(match, "drop_timeout_ms", "120000"));
     OK(tercio_match_set(match, "delay_ticks", "4"));
     OK(tercio_match_set(match, "speed_permille", "20000"));
     TercioPeerOptions options = {.size = sizeof options, .address = "127.0.0.1:0", .match_name = "m", .match = match};
@@ -261,7 +263,8 @@ static void a_host_plays_the_bots_seats(void) {
     while (!has_ended(peer)) OK(tercio_rts_update(rts, NULL)), OK(tercio_peer_wait(peer, 5));
     tercio_rts_free(rts);
     OK(tercio_peer_report(peer, &report));
-    CHECK(report.turns == 100 && report.commands_executed > 0);
+    CHECK(report.turns == 100);
+    CHECK(report.commands_executed > 0);
     tercio_peer_free(peer);
 }
 
