@@ -20,6 +20,7 @@ mod scenarios;
 mod signals;
 mod standing;
 mod text;
+mod thin_flags;
 
 use std::process::ExitCode;
 

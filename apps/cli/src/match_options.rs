@@ -11,6 +11,7 @@ use crate::failure::{Failure, Result};
 use crate::game::{ContentFlags, GameName, Playable};
 
 const USUAL_TURN_MS: u32 = 100;
+const ACTION_TICK_RATE: u16 = 30;
 const MAX_SECONDS: f64 = 1e7;
 
 #[derive(clap::Args)]
@@ -100,7 +101,7 @@ enum SyncName {
     Lockstep,
     /// Predicted ticks, corrected when the confirmed turns differ
     Rollback,
-    #[value(hide = true)]
+    /// A referee's updates of what the player may see
     State,
 }
 
@@ -111,7 +112,9 @@ impl MatchOptions {
 
     /// The seed that was given, or a new random one.
     pub fn seed(&self) -> u64 {
-        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32)
+        // Under state sync it must be too long to find by generating maps, and still exact in JSON.
+        let bits = if self.sync == SyncName::State { 53 } else { 32 };
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> (64 - bits))
     }
 
     /// One match, with its files read and checked.
@@ -149,9 +152,7 @@ impl MatchOptions {
 
     /// Checks the flags against each other, and reads the map and rules.
     pub fn content<G: Playable>(&self) -> Result<G::Content> {
-        let refusal = if self.sync == SyncName::State {
-            "this build has no state sync; use --sync lockstep"
-        } else if self.bot_seats >= self.players {
+        let refusal = if self.bot_seats >= self.players {
             "--bot-seats must leave a seat for a player; raise --players"
         } else if self.teams > Some(self.players) {
             "there are more --teams than --players"
@@ -180,8 +181,11 @@ impl MatchOptions {
     /// A length within a millisecond of whole ticks will do, since a tick need not be whole milliseconds.
     fn ticks_per_turn(&self, tick_rate: u16) -> Result<u16> {
         let tick_ms = 1000.0 / f64::from(tick_rate);
-        let rolls_back = self.settings()?.sync == SyncMode::Rollback;
-        let usual_ms = if rolls_back { tick_ms } else { USUAL_TURN_MS.into() };
+        let sync = self.settings()?.sync;
+        let rolls_back = sync == SyncMode::Rollback;
+        // A referee's updates, and a thin client's inputs, go at most once a turn.
+        let is_action = sync == SyncMode::State && tick_rate >= ACTION_TICK_RATE;
+        let usual_ms = if rolls_back || is_action { tick_ms } else { USUAL_TURN_MS.into() };
         let turn_ms = self.turn_ms.map_or(usual_ms, f64::from);
         let ticks = (turn_ms / tick_ms).round().max(1.0);
         if rolls_back && ticks > 1.0 {

@@ -190,6 +190,16 @@ impl UnitSet {
         })
     }
 
+    /// A quick test of whether the set holds the id with some bits.
+    pub(crate) fn membership(&self) -> impl Fn(u32) -> bool {
+        let runs: Vec<_> = self.ranges().collect();
+        move |bits| {
+            let bits = u64::from(bits);
+            runs.get(runs.partition_point(|run| run.end <= bits))
+                .is_some_and(|run| run.start <= bits)
+        }
+    }
+
     /// Stands for skipping half as many ids, with no run: a gap may not fit in 31 bits.
     const FAR: u64 = u32::MAX as u64 - 1;
 }

@@ -1,6 +1,6 @@
 //! What the RTS reports each tick, for sound and pictures.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tercio_core::{Pos, SeatId};
 
 use crate::ids::{Owner, UnitId};
@@ -66,7 +66,7 @@ pub enum Event {
 macro_rules! refusals {
     ($($name:ident => $text:literal,)*) => {
         /// Why a command or an order did nothing. It prints as a phrase for the player.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
         #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Refusal {

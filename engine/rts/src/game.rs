@@ -32,8 +32,8 @@ use crate::view::View;
 /// # Ok::<(), tercio_core::SetupError>(())
 /// ```
 pub struct Rts<E: Extension = Standard> {
-    world: World,
-    extension: E,
+    pub(crate) world: World,
+    pub(crate) extension: E,
 }
 
 impl<E: Extension> Rts<E> {

@@ -19,6 +19,7 @@ mod setup;
 mod space;
 mod state;
 mod store;
+mod sync;
 mod tick;
 mod time;
 mod view;
@@ -43,6 +44,7 @@ pub use rules::{
 pub use scene::{GroupReport, Scenario, ScenarioRun, Scene};
 pub use setup::Setup;
 pub use state::{GroundItem, Job, Tally, World};
+pub use sync::{Entity, Notice};
 pub use tick::Phase;
 pub use time::TICK_RATE;
 pub use view::{AbilityView, HeroView, PlayerView, Projectile, Remembered, UnitView, View};

@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
-use tercio_core::{Game, Runner, SeatId, Simulation};
-use tercio_proto::{Client, Peer, Time};
+use tercio_core::{Game, Replicated, Runner, SeatId, Simulation};
+use tercio_proto::{Client, Peer, Referee, Time};
+use tercio_replica::StateSync;
 
 use crate::random::Random;
 
@@ -19,6 +20,22 @@ pub trait GameLoop {
     /// When it wants a frame for a reason of its own. It gets one whenever a step is due.
     fn wake_at(&self) -> Option<Time> {
         None
+    }
+
+    /// What a relay runs under state sync. The lab makes one more
+    /// game loop for the relay, only to ask it this.
+    fn referee(&self) -> Option<RelayReferee> {
+        None
+    }
+}
+
+/// What a lab's relay runs under state sync.
+pub struct RelayReferee(pub(crate) Box<dyn Referee>);
+
+impl RelayReferee {
+    /// The referee of a client that has [enabled state sync](Client::enable_state_sync).
+    pub fn of<S: Simulation>(client: &Client<S>) -> Option<Self> {
+        client.referee().map(Self)
     }
 }
 
@@ -69,6 +86,16 @@ impl<S: Simulation> Typed<S> {
     pub fn new(seed: u64, brain: impl FnMut(&Runner<S>, &mut Hand<S>) + 'static) -> Self {
         let phase = Random::new(seed, 2).next() as u32;
         Self { client: Client::new(), brain: Box::new(brain), moves: VecDeque::new(), phase }
+    }
+
+    /// Lets it play under state sync too.
+    #[must_use]
+    pub fn with_state_sync(mut self, sync: StateSync<S>) -> Self
+    where
+        S: Replicated,
+    {
+        self.client.enable_state_sync(sync);
+        self
     }
 
     /// The client.
@@ -130,5 +157,9 @@ impl<S: Simulation> GameLoop for Typed<S> {
 
     fn wake_at(&self) -> Option<Time> {
         self.moves.front().map(|(due, _)| *due)
+    }
+
+    fn referee(&self) -> Option<RelayReferee> {
+        RelayReferee::of(&self.client)
     }
 }

@@ -5,6 +5,7 @@
 
 mod audit;
 mod fault;
+mod fidelity;
 mod game;
 mod lab;
 mod link;
@@ -18,7 +19,8 @@ mod traffic;
 
 pub use audit::Violation;
 pub use fault::{Direction, Fault};
-pub use game::{GameLoop, Hand, Typed};
+pub use fidelity::{Fidelity, Movers, Observer};
+pub use game::{GameLoop, Hand, RelayReferee, Typed};
 pub use lab::{Hosting, Lab};
 pub use link::{LinkSpec, ParseError, Trace};
 pub use node::{NodeId, NodeSpec};

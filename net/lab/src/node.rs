@@ -141,6 +141,8 @@ pub(crate) struct Node<G> {
     pub events: Vec<(Duration, Event)>,
     pub samples: Vec<Sample>,
     pub peak_backlog: u64,
+    /// Every datagram and message that has reached it, if they are kept.
+    pub received: Option<Vec<Vec<u8>>>,
 
     /// When its machine and its game loop are next due, in the lab's microseconds.
     pub timeout_at: u64,
@@ -163,6 +165,7 @@ impl<G: GameLoop> Node<G> {
             events: Vec::new(),
             samples: Vec::new(),
             peak_backlog: 0,
+            received: None,
             timeout_at: u64::MAX,
             frame_at: u64::MAX,
             busy_until: 0,

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use tercio_core::{Game, Header, Simulation, Start, encode_named};
-use tercio_proto::{Client, Ending, Peer, PeerAccess, PeerOptions};
+use tercio_core::{Game, Simulation, Start, encode_named};
+use tercio_proto::{Client, Ending, Host, MatchConfig, Peer, PeerAccess, PeerOptions, SyncMode};
 use tercio_quic::door::Knock;
 use tercio_quic::{Clock, Role, Session, Target, random_bytes};
 use tracing::warn;
@@ -11,6 +11,7 @@ use tracing::warn;
 use crate::hub::Hub;
 use crate::papers::Papers;
 
+type MakeServer = dyn Fn() -> Box<dyn tercio_proto::Referee> + Send + Sync;
 type MakeSetup = dyn Fn(&serde_json::Value, &Start) -> Result<Vec<u8>, String> + Send + Sync;
 
 /// Lets the HTTP API describe a match of one game in that game's own terms.
@@ -90,11 +91,32 @@ impl Referee {
 pub(crate) struct Games {
     pub(crate) templates: Vec<Template>,
     pub(crate) referees: Vec<Referee>,
+    /// The games that it plays under state sync.
+    pub(crate) servers: Vec<(Game, Box<MakeServer>)>,
 }
 
 impl Games {
-    pub(crate) fn referee_for(&self, header: &Header) -> Option<&Referee> {
-        self.referees.iter().find(|referee| header.check_game(referee.game).is_ok())
+    /// Under state sync the referee is a part of the host instead.
+    pub(crate) fn referee_for(&self, config: &MatchConfig) -> Option<&Referee> {
+        let is_for_it = |referee: &&Referee| config.header().check_game(referee.game).is_ok();
+        self.referees.iter().find(is_for_it).filter(|_| config.settings().sync != SyncMode::State)
+    }
+
+    /// Gives a host the referee that it needs under state sync.
+    pub(crate) fn equip(&self, mut host: Host) -> Result<Host, String> {
+        if host.config().settings().sync == SyncMode::State {
+            let header = host.config().header();
+            let server = self.servers.iter().find(|(game, _)| header.check_game(*game).is_ok());
+            let (_, make) = server.ok_or_else(|| {
+                format!(
+                    "state sync needs a referee, and this relay has none for {:?}; \
+                     its operator can start it with --referee",
+                    header.game()
+                )
+            })?;
+            host.set_referee(make());
+        }
+        Ok(host)
     }
 
     /// The template of that name, or the first if no name is given.

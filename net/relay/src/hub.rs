@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tercio_proto::{Host, HostOptions, MatchConfig, Phase};
+use tercio_proto::{Host, HostOptions, MatchConfig, Phase, SyncMode};
 use tercio_quic::door::{Listing, name_key};
 use tercio_quic::{Clock, Description, EncodedTurns};
 use tracing::{error, info};
@@ -144,6 +144,8 @@ impl Hub {
         let hub = self.clone();
         let prepared = tokio::task::spawn_blocking(move || {
             let (papers, Description { config, earlier_turns }) = describe(&hub)?;
+            let keeps_seed = papers.is_matchmade() || !earlier_turns.is_empty();
+            let config = if keeps_seed { config } else { with_secret_seed(config) };
             let host = hub.new_host(&papers, config.clone(), &earlier_turns)?;
             Ok((
                 Journal::new(hub, papers, Stage::Lobby(config.clone()), earlier_turns),
@@ -177,9 +179,10 @@ impl Hub {
         if let Some(error) = earlier_turns.decode().find_map(Result::err) {
             return Err(format!("the saved game is malformed: {error}"));
         }
-        let options = self.host_options(papers, config.header());
-        Host::resume(self.clock.now(), config, earlier_turns.decode().flatten(), options)
-            .map_err(|error| error.to_string())
+        let options = self.host_options(papers, &config);
+        let host =
+            Host::resume(self.clock.now(), config, earlier_turns.decode().flatten(), options);
+        self.games.equip(host.map_err(|error| error.to_string())?)
     }
 
     /// Takes up the matches that were under way when the relay last stopped.
@@ -196,27 +199,32 @@ impl Hub {
 
     fn restore(self: &Arc<Self>, id: MatchId) -> Result<u64, Box<dyn std::error::Error>> {
         let Filed { papers, stage, earlier_turns } = self.store.load(id)?;
-        let header = stage.header().clone();
+        let config = stage.config();
         let mut journal = Journal::new(self.clone(), papers, stage.clone(), earlier_turns.clone());
         let host = match stage {
             Stage::Lobby(config) => self.new_host(journal.papers(), config, &earlier_turns)?,
             Stage::Started(charter) => {
-                let options = self.host_options(journal.papers(), &header);
-                Host::restore(self.clock.now(), charter, journal.recover()?, options)?
+                let options = self.host_options(journal.papers(), &config);
+                self.games.equip(Host::restore(
+                    self.clock.now(),
+                    charter,
+                    journal.recover()?,
+                    options,
+                )?)?
             }
         };
         let count = host.turns();
         self.metrics.restored.inc();
-        self.add(&mut self.lock(), &header, host, journal);
+        self.add(&mut self.lock(), config.header(), host, journal);
         Ok(count)
     }
 
-    fn host_options(&self, papers: &Papers, header: &tercio_core::Header) -> HostOptions {
+    fn host_options(&self, papers: &Papers, config: &MatchConfig) -> HostOptions {
         let options = HostOptions::new(papers.id.0)
             .with_limits(self.config.match_limits.clone())
             .with_mac_key(blake3::keyed_hash(&self.keys.marking, &papers.id.0).into())
             .with_fixed_lobby(papers.is_matchmade());
-        match self.games.referee_for(header) {
+        match self.games.referee_for(config) {
             Some(_) => options.with_referee(self.keys.referee.fingerprint().into()),
             None => options,
         }
@@ -229,10 +237,11 @@ impl Hub {
         host: Host,
         journal: Journal,
     ) -> Arc<Room> {
+        let referee = self.games.referee_for(host.config());
         let room = room::open(self.clone(), header, host, journal);
         rooms.by_name.insert(name_key(&room.papers.name), room.papers.id);
         rooms.by_id.insert(room.papers.id, room.clone());
-        if let Some(referee) = self.games.referee_for(header) {
+        if let Some(referee) = referee {
             referee.start(self, &room.papers);
         }
         room
@@ -271,4 +280,14 @@ impl Hub {
         self.metrics.spectators.set(sum(&|status| status.spectators));
         self.metrics.failing_journals.set(sum(&|status| status.journal_fails.into()));
     }
+}
+
+/// Under state sync the player who creates a match must not know its dice, so the relay draws the seed.
+fn with_secret_seed(config: MatchConfig) -> MatchConfig {
+    if config.settings().sync != SyncMode::State {
+        return config;
+    }
+    let seed = u64::from_le_bytes(tercio_quic::random_bytes()) >> 11;
+    let start = config.header().start().clone().with_seed(seed);
+    MatchConfig::new(config.header().clone().with_start(start), config.settings().clone())
 }

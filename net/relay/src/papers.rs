@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{Header, SeatId};
+use tercio_core::SeatId;
 use tercio_proto::{Charter, MatchConfig};
 use tercio_quic::door::{Knock, Secret};
 use tercio_quic::{EncodedTurns, hex, random_bytes, unix_seconds};
@@ -92,10 +92,10 @@ pub(crate) enum Stage {
 }
 
 impl Stage {
-    pub(crate) fn header(&self) -> &Header {
+    pub(crate) fn config(&self) -> MatchConfig {
         match self {
-            Self::Lobby(config) => config.header(),
-            Self::Started(charter) => charter.header(),
+            Self::Lobby(config) => config.clone(),
+            Self::Started(it) => MatchConfig::new(it.header().clone(), it.settings().clone()),
         }
     }
 }

@@ -6,10 +6,11 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
-use tercio_core::{Simulation, Start};
+use tercio_core::{Replicated, Simulation, Start};
 use tercio_quic::door::Secret;
 use tercio_quic::{Arrival, Clock, Endpoint, Fingerprint, Gate, GateLimits, listen_address};
 use tercio_replay::PublicKey;
+use tercio_replica::StateSync;
 use tokio::sync::watch;
 use tokio::time::{Instant, MissedTickBehavior, sleep};
 use tracing::{debug, info, warn};
@@ -36,6 +37,14 @@ impl RelayBuilder {
     #[must_use]
     pub fn with_referee<S: Simulation>(mut self) -> Self {
         self.games.referees.push(Referee::new::<S>());
+        self
+    }
+
+    /// Serves matches of `S` under state sync, which it refuses otherwise. Of `sync`, only the bots
+    /// matter here. Each such match has a thread of its own.
+    #[must_use]
+    pub fn with_state_sync<S: Replicated>(mut self, sync: StateSync<S>) -> Self {
+        self.games.servers.push((S::GAME, Box::new(move || sync.referee())));
         self
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use tercio_core::{Header, SeatId};
-use tercio_proto::{Host, Machine, Phase, Verdict};
+use tercio_proto::{Host, Machine, Phase, SyncMode, Verdict};
 use tercio_quic::door::{Listing, Reply};
 use tercio_quic::{Channel, Links};
 use tokio::sync::mpsc;
@@ -100,7 +100,17 @@ pub(crate) fn open(hub: Arc<Hub>, header: &Header, host: Host, journal: Journal)
         opened,
         last_visited: opened,
     };
-    tokio::spawn(task.run(inbox));
+    if task.host.config().settings().sync == SyncMode::State {
+        // Its host simulates, which must not delay the turns of other matches.
+        let (runtime, thread) = (tokio::runtime::Handle::current(), std::thread::Builder::new());
+        if let Err(cause) =
+            thread.name("referee".into()).spawn(move || runtime.block_on(task.run(inbox)))
+        {
+            tracing::warn!(id = %room.papers.id, %cause, "referee cannot start");
+        }
+    } else {
+        tokio::spawn(task.run(inbox));
+    }
     room
 }
 
@@ -181,7 +191,7 @@ impl Task {
     }
 
     fn why_lobby_is_idle(&mut self) -> Option<&'static str> {
-        let has_referee = self.place.hub.games.referee_for(self.host.config().header()).is_some();
+        let has_referee = self.place.hub.games.referee_for(self.host.config()).is_some();
         let visitors =
             self.host.players() + self.host.spectators().saturating_sub(has_referee.into());
         if visitors > 0 || self.place.room.papers.is_matchmade() {

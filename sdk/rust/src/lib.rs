@@ -39,6 +39,17 @@ pub mod check {
     pub use tercio_core::{DeterminismCheck, Diff, Difference, Divergence, diff, diff_dumps, dump};
 }
 
+/// State sync: a referee alone simulates, and each client is sent only what its player may see.
+///
+/// A game implements [`Replicated`](sync::Replicated), and each client enables a
+/// [`StateSync`](sync::StateSync).
+pub mod sync {
+    pub use tercio_core::{
+        Drawn, EntityId, MAX_ENTITY_BYTES, Names, Replicated, Shown, Sight, Viewer,
+    };
+    pub use tercio_replica::{BotHand, Convergence, StateSync, Technique};
+}
+
 /// Recording, reading and verifying replays, for any game.
 pub mod replay {
     pub use tercio_replay::{
@@ -99,8 +110,9 @@ pub mod relay {
 #[cfg(feature = "lab")]
 pub mod lab {
     pub use tercio_lab::{
-        CommandTrace, Direction, Fault, GameLoop, Hand, Hosting, Lab, LinkSpec, NodeId, NodeSpec,
-        ParseError, SwarmRun, Trace, Traffic, Typed, Violation, swarm_match,
+        CommandTrace, Direction, Fault, Fidelity, GameLoop, Hand, Hosting, Lab, LinkSpec, Movers,
+        NodeId, NodeSpec, Observer, ParseError, RelayReferee, SwarmRun, Trace, Traffic, Typed,
+        Violation, swarm_match,
     };
     pub use tercio_proto::{
         Answer, Client, ConfigError, Ending, Event, Late, MatchConfig, Peer, Record, Report,

@@ -15,6 +15,7 @@ use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, Played, Player};
 use crate::signals::{Interrupt, SIGINT};
+use crate::thin_flags::ThinFlags;
 use crate::{report, text};
 
 /// About how long a demo lasts if it has no limit in game time.
@@ -30,6 +31,9 @@ pub struct Args {
 
     #[command(flatten)]
     options: MatchOptions,
+
+    #[command(flatten)]
+    thin: ThinFlags,
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
@@ -42,7 +46,7 @@ fn play<G: Playable>(args: &Args, out: &Output) -> Result<Status> {
     let (began, interrupt) = (Instant::now(), Interrupt::on(&[SIGINT]));
     let clients = connect::<G>(config.clone(), args)?;
     announce(&config, clients.len(), out);
-    let played = play_all(clients, &interrupt, out);
+    let played = play_all(clients, &args.thin, &interrupt, out);
     let real_time = began.elapsed();
     for peer in &played {
         if let Ending::Failed(failure) = &peer.ending {
@@ -107,12 +111,13 @@ fn announce(config: &MatchConfig, peers: usize, out: &Output) {
 /// Runs each peer on a thread, and returns them in the order of their seats.
 fn play_all<G: Playable>(
     clients: Vec<Client<G>>,
+    thin: &ThinFlags,
     interrupt: &Interrupt,
     out: &Output,
 ) -> Vec<Played> {
     let play = |(index, client)| {
         let mut bar = ProgressBar::hidden();
-        Player::new(client, true).play(interrupt, |client, events| {
+        Player::new(client, true, thin).play(interrupt, |client, events| {
             for event in events.iter().filter(|_| index == 0) {
                 match event {
                     Event::Started => bar = play::turn_bar(client, out),

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use serde_json::json;
 use tercio::arena::{self, Arena};
-use tercio::relay::{Config, Relay};
+use tercio::relay::{Config, Relay, RelayBuilder};
 use tercio::rts::{self, Rts};
 use tracing_subscriber::filter::LevelFilter;
 
 use crate::assignment::Assignment;
 use crate::failure::{Failure, Result, Status};
 use crate::game;
+use crate::game::Playable;
 use crate::output::Output;
 use crate::signals::{Interrupt, SIGINT, SIGTERM};
 use crate::{files, logs, text};
@@ -56,7 +57,7 @@ pub struct Args {
     #[arg(long = "set", value_name = "NAME=VALUE")]
     assignments: Vec<Assignment>,
 
-    /// Simulate each RTS and arena match, so that the relay's own result decides
+    /// Simulate each RTS and arena match, so that the relay's own result decides; --sync state needs it
     #[arg(long, env = "TERCIO_REFEREE", value_parser = clap::builder::FalseyValueParser::new())]
     referee: bool,
 
@@ -81,9 +82,9 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     let builder = Relay::builder(config.clone())
         .with_game::<Rts, _>(rts::TICK_RATE, game::rts::setup_from_api)
         .with_game::<Arena, _>(arena::TICK_RATE, |setup: arena::Setup, _: &_| Ok(setup));
-    let relay =
-        if args.referee { builder.with_referee::<Rts>().with_referee::<Arena>() } else { builder }
-            .start()?;
+    let builder =
+        if args.referee { refereeing::<Arena>(refereeing::<Rts>(builder)) } else { builder };
+    let relay = builder.start()?;
     announce(&relay, &config, out);
     while relay.is_running() && !interrupt.is_asked() {
         std::thread::sleep(Duration::from_millis(50));
@@ -97,6 +98,10 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     relay.wait();
     out.emit(&json!({ "event": "stopped" }), || "Stopped.".into());
     Ok(Status::Success)
+}
+
+fn refereeing<G: Playable>(builder: RelayBuilder) -> RelayBuilder {
+    builder.with_referee::<G>().with_state_sync(G::state_sync())
 }
 
 fn announce(relay: &Relay, config: &Config, out: &Output) {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use tercio::arena::{Arena, Bot, Setup, TICK_RATE};
+use tercio::math::Pos;
 use tercio::{Occupant, Runner, SeatId, Start};
 
 use super::{ContentFlags, Moves, Playable};
@@ -38,6 +39,11 @@ impl Playable for Arena {
     fn think(bot: &mut Bot, runner: &Runner<Self>, _: SeatId) -> Moves<Self> {
         let (stick, command) = bot.play(runner.ticks(), runner.state().fighters(), runner.setup());
         Moves { input: Some(stick), commands: command.into_iter().collect() }
+    }
+
+    fn movers(&self, seat: SeatId) -> Vec<(u64, Pos)> {
+        let others = self.fighters().iter().filter(|it| it.seat != seat && it.is_alive());
+        others.map(|it| (u64::from(it.deaths) << 16 | u64::from(it.seat.0), it.pos)).collect()
     }
 
     fn tamper(&mut self) {

@@ -8,7 +8,9 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use serde_json::Value;
+use tercio::math::Pos;
 use tercio::replay::Reader;
+use tercio::sync::{BotHand, Replicated, StateSync};
 use tercio::{Runner, SeatId, Simulation, Start};
 
 use crate::failure::Result;
@@ -90,7 +92,7 @@ pub struct Moves<G: Simulation> {
     pub commands: Vec<G::Command>,
 }
 
-pub trait Playable: Simulation + Pictured {
+pub trait Playable: Replicated + Pictured {
     const TICK_RATE: u16;
     /// The least and the most speed that a demo aims for. Delay grows with the speed, in game time.
     const DEMO_SPEEDS: (f64, f64);
@@ -106,6 +108,21 @@ pub trait Playable: Simulation + Pictured {
     fn bot(seat: SeatId, seed: u64) -> Self::Bot;
 
     fn think(bot: &mut Self::Bot, runner: &Runner<Self>, seat: SeatId) -> Moves<Self>;
+
+    /// What a seat sees move, apart from its own predicted body.
+    fn movers(&self, seat: SeatId) -> Vec<(u64, Pos)>;
+
+    /// A thin client's default choices, with the bots for a referee.
+    fn state_sync() -> StateSync<Self> {
+        StateSync::new().with_bots(|seat, runner| {
+            let mut bot = Self::bot(seat, runner.start().seed());
+            move |runner: &Runner<Self>, hand: &mut BotHand<Self>| {
+                let moves = Self::think(&mut bot, runner, seat);
+                moves.input.into_iter().for_each(|input| hand.input(input));
+                moves.commands.into_iter().for_each(|command| hand.command(command));
+            }
+        })
+    }
 
     /// Changes somebody's health, as a bug would.
     fn tamper(&mut self);

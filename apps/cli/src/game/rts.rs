@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tercio::math::Pos;
 use tercio::rts::{Bot, InputError, MAX_SEATS, Map, Rts, Rules, Setup, StandardBot, TICK_RATE};
 use tercio::{Runner, SeatId, Start};
 
@@ -34,6 +35,11 @@ impl Playable for Rts {
         let mut commands = Vec::new();
         bot.think(&runner.state().view(seat), &mut commands);
         Moves { input: None, commands }
+    }
+
+    fn movers(&self, seat: SeatId) -> Vec<(u64, Pos)> {
+        let units = self.view(seat).units().filter(|unit| !unit.is_building());
+        units.map(|unit| (unit.id().to_bits().into(), unit.position())).collect()
     }
 
     fn tamper(&mut self) {

@@ -7,6 +7,7 @@ use tercio::net::{Identity, Options, Peer, Request};
 
 use crate::assignment::Assignment;
 use crate::failure::Result;
+use crate::thin_flags::ThinFlags;
 
 #[derive(clap::Args)]
 pub struct PlayerFlags {
@@ -57,6 +58,9 @@ pub struct PlayerFlags {
     /// Change one unit's health on this peer in that turn, to try out desync reports and repair
     #[arg(long, value_name = "TURN")]
     pub inject_desync: Option<u64>,
+
+    #[command(flatten)]
+    pub thin: ThinFlags,
 }
 
 impl PlayerFlags {

@@ -18,6 +18,7 @@ use crate::failure::{Failure, Result, Status};
 use crate::game::Playable;
 use crate::output::Output;
 use crate::signals::Interrupt;
+use crate::thin_flags::ThinFlags;
 use crate::{report, text};
 
 /// How soon a typed line or Ctrl-C is noticed.
@@ -41,7 +42,8 @@ pub struct Played {
 }
 
 impl<G: Playable> Player<G> {
-    pub fn new(client: Client<G>, is_bot: bool) -> Self {
+    pub fn new(mut client: Client<G>, is_bot: bool, thin: &ThinFlags) -> Self {
+        client.enable_state_sync(thin.sync());
         Self { client, is_bot, bots: BTreeMap::new() }
     }
 
@@ -63,7 +65,9 @@ impl<G: Playable> Player<G> {
             }
             self.client.peer().wait(POLL_INTERVAL);
         };
-        let start = self.client.runner().map(|runner| runner.start().clone());
+        // A thin client's runner never learns the seed, but its peer does at the end.
+        let header = self.client.peer().header().filter(|_| self.client.runner().is_some());
+        let start = header.map(|header| header.start().clone());
         let recording = self.client.peer_mut().close();
         Played { report: self.client.peer().report(), ending, start, recording }
     }
@@ -143,7 +147,7 @@ pub fn narrated<G: Playable>(
     }
     let typed = flags.console.then(console::lines).inspect(|_| out.note(console::HELP));
     let (mut bar, mut trouble) = (ProgressBar::hidden(), None);
-    let played = Player::new(client, flags.bot).play(interrupt, |client, events| {
+    let played = Player::new(client, flags.bot, &flags.thin).play(interrupt, |client, events| {
         for event in events {
             match event {
                 Event::Joined { seat: Some(seat), .. } => flags.take_seat(client.peer_mut(), seat),

@@ -62,7 +62,7 @@ fn a_wrong_flag_is_explained_before_anything_starts() {
     let refused = |flags: &str, words| {
         drop(tercio(folder.path(), &format!("demo {flags}")).exits(2).complains(words))
     };
-    refused("--sync state", "use --sync lockstep");
+    refused("--sync state --topology mesh", "a mesh has no referee");
     refused("--sync rollback --turn-ms 100", "a turn is one tick");
     refused("--sync rollback --window-ticks 121", "0..=120");
     refused("--game arena --army 5", "are for the RTS");

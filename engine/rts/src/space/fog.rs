@@ -44,6 +44,18 @@ impl Fog {
         is_set(&self.explored, map, cell)
     }
 
+    /// The words of what is visible, and of what is explored.
+    pub fn words(&self) -> (&[u64], &[u64]) {
+        (&self.visible, &self.explored)
+    }
+
+    /// Sets one of each, if there are that many.
+    pub fn set_word(&mut self, word: usize, visible: u64, explored: u64) {
+        if word < self.visible.len() {
+            (*self.visible.edit(word), *self.explored.edit(word)) = (visible, explored);
+        }
+    }
+
     pub fn sees_any(&self, map: &Map, cells: Rect) -> bool {
         cells.cells().any(|cell| self.is_visible(map, cell))
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tercio_core::Fx;
-use tercio_nav::{Body, Crowd, Grid, Ground, Search, Workers};
+use tercio_nav::{Body, Crowd, Grid, Ground, Rect, Search, Workers};
 
 use super::player::{Census, Headcount};
 use crate::event::Event;
@@ -36,6 +36,8 @@ reusing_clone! {
         /// No unit picks a target further off than this.
         pub farthest_acquire: Fx,
         pub workers: Workers,
+        /// Set in a thin client's world: the footprints that it has blocked.
+        pub puppet: Option<Vec<Rect>>,
     }
 }
 
@@ -81,6 +83,7 @@ impl Default for Cache {
             first_free: 0,
             farthest_acquire: Fx::ZERO,
             workers: Workers::default(),
+            puppet: None,
         }
     }
 }

@@ -42,15 +42,15 @@ impl World {
         self.rebuild()
     }
 
-    fn is_kind(&self, kind: UnitType) -> bool {
+    pub(crate) fn is_kind(&self, kind: UnitType) -> bool {
         self.cache.rules.unit_name(kind).is_some()
     }
 
-    fn is_item(&self, item: ItemType) -> bool {
+    pub(crate) fn is_item(&self, item: ItemType) -> bool {
         self.cache.rules.item_name(item).is_some()
     }
 
-    fn is_research(&self, research: ResearchType) -> bool {
+    pub(crate) fn is_research(&self, research: ResearchType) -> bool {
         self.cache.rules.research_name(research).is_some()
     }
 
@@ -58,6 +58,18 @@ impl World {
         let rules = &self.cache.rules;
         rules.ability_name(ability).is_some()
             && usize::from(rank) < rules.ability(ability).ranks.len()
+    }
+
+    pub(crate) fn is_effect(&self, ability: AbilityType, rank: u8, effect: u8) -> bool {
+        let effects = || self.cache.rules.ability(ability).ranks[usize::from(rank)].effects.len();
+        self.is_rank(ability, rank) && usize::from(effect) < effects()
+    }
+
+    pub(crate) fn is_job(&self, job: &Job) -> bool {
+        match *job {
+            Job::Train(kind) => self.is_kind(kind) && !self.cache.rules.unit(kind).is_building(),
+            Job::Research(research) => self.is_research(research),
+        }
     }
 
     fn is_place(&self, position: Pos) -> bool {
@@ -85,7 +97,7 @@ impl World {
         check("players", sound)
     }
 
-    fn is_sound_hero(&self, kind: UnitType, hero: &Hero) -> bool {
+    pub(crate) fn is_sound_hero(&self, kind: UnitType, hero: &Hero) -> bool {
         let abilities = &self.cache.rules.unit(kind).abilities;
         let known = |(slot, &rank): (usize, &u8)| {
             rank == 0 || abilities.get(slot).is_some_and(|it| self.is_rank(it.id(), rank - 1))
@@ -125,7 +137,7 @@ impl World {
             && self.is_sound_task(&row.task)
     }
 
-    fn is_sound_task(&self, task: &Task) -> bool {
+    pub(crate) fn is_sound_task(&self, task: &Task) -> bool {
         let kind = UnitType(task.detail);
         let detail = match task.verb {
             Verb::Build => self.is_kind(kind) && self.cache.rules.unit(kind).is_building(),
@@ -157,14 +169,10 @@ impl World {
                 .iter()
                 .all(|(key, ids)| (key as usize) < keys && ids.is_sorted_by(|a, b| a < b)),
         )?;
-        let is_job = |job: &Job| match *job {
-            Job::Train(kind) => self.is_kind(kind) && !self.cache.rules.unit(kind).is_building(),
-            Job::Research(research) => self.is_research(research),
-        };
         let buildings = self.buildings.iter().all(|(key, building)| {
             unit(key).is_some()
                 && building.queue.len() <= MAX_QUEUED_JOBS
-                && building.queue.iter().all(is_job)
+                && building.queue.iter().all(|job| self.is_job(job))
         });
         check("buildings", buildings)?;
         check(
@@ -174,16 +182,10 @@ impl World {
                 .all(|(key, hero)| unit(key).is_some_and(|it| self.is_sound_hero(it.kind(), hero))),
         )?;
         let statuses = self.statuses.iter().all(|(key, status)| {
-            let effects = |ability, rank| {
-                self.cache.rules.ability(ability).ranks[usize::from(rank)].effects.len()
-            };
             let mut buffs = status.buffs.iter();
             unit(key).is_some()
                 && (0..=MAX_AMOUNT).contains(&status.mana)
-                && buffs.all(|buff| {
-                    self.is_rank(buff.ability, buff.rank)
-                        && usize::from(buff.effect) < effects(buff.ability, buff.rank)
-                })
+                && buffs.all(|buff| self.is_effect(buff.ability, buff.rank, buff.effect))
         });
         check("statuses", statuses)
     }

@@ -122,12 +122,8 @@ impl World {
         if set.iter().nth(self.units.len()).is_none() {
             return set.iter().filter(is_own).collect();
         }
-        let runs: Vec<_> = set.ranges().collect();
-        let is_named = |id: &UnitId| {
-            let bits = u64::from(id.to_bits());
-            runs.get(runs.partition_point(|run| run.end <= bits))
-                .is_some_and(|run| run.start <= bits)
-        };
+        let holds = set.membership();
+        let is_named = |id: &UnitId| holds(id.to_bits());
         self.units.slots().map(|slot| self.units.id(slot)).filter(is_own).filter(is_named).collect()
     }
 

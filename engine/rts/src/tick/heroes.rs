@@ -188,18 +188,22 @@ impl World {
 
     pub(super) fn buy(&mut self, hero: usize, shop: UnitId, item: ItemType) -> Result<(), Refusal> {
         let buyer = self.units.identities[hero];
-        let shop = self
-            .units
-            .find(shop)
-            .filter(|&shop| self.unit_sees(hero, shop))
-            .ok_or(Refusal::NotVisible)?;
-        let seller = self.units.identities[shop];
-        let open =
-            seller.life == Life::Building && [buyer.team, PASSIVE_TEAM].contains(&seller.team);
-        if !open || !self.rules_of(shop).sells.iter().any(|it| it.id() == item) {
+        let standing = self.units.find(shop).filter(|&shop| self.unit_sees(hero, shop));
+        // A shop that is gone unseen is refused as it would be if it stood.
+        let (kind, team, life) = match (standing, self.ruin_known_to(buyer.team, shop)) {
+            (Some(shop), _) => {
+                let seller = self.units.identities[shop];
+                (seller.kind(), seller.team, seller.life)
+            }
+            (None, Some(ruin)) => (ruin.kind, self.player(ruin.owner).team, Life::Building),
+            (None, None) => return Err(Refusal::NotVisible),
+        };
+        let open = life == Life::Building && [buyer.team, PASSIVE_TEAM].contains(&team);
+        if !open || !self.cache.rules.unit(kind).sells.iter().any(|it| it.id() == item) {
             return Err(Refusal::WrongTarget);
         }
         self.free_item_slot(hero)?;
+        let shop = standing.ok_or(Refusal::TooFar)?;
         if self.site(shop).gap(self.units.positions[hero], self.stats(hero))
             > self.cache.rules.game().shop_range
         {

@@ -17,6 +17,18 @@ const PARADE_GROUND: Fx = Fx::from_int(10);
 
 impl World {
     pub(crate) fn new(setup: &Setup, start: &Start) -> Result<Self, SetupError> {
+        let mut world = Self::bare(setup, start)?;
+        for object in setup.map().objects() {
+            world.place_object(object)?;
+        }
+        if !setup.is_sandbox() {
+            world.found_bases(setup, start.seats())?;
+        }
+        Ok(world)
+    }
+
+    /// The terrain and the players, with nothing placed.
+    pub(crate) fn bare(setup: &Setup, start: &Start) -> Result<Self, SetupError> {
         setup.check_switches()?;
         let seats = start.seats();
         if start.tick_rate() != TICK_RATE {
@@ -38,14 +50,7 @@ impl World {
                 setup.army()
             )));
         }
-        let mut world = Self::empty(setup, start);
-        for object in setup.map().objects() {
-            world.place_object(object)?;
-        }
-        if !setup.is_sandbox() {
-            world.found_bases(setup, seats)?;
-        }
-        Ok(world)
+        Ok(Self::empty(setup, start))
     }
 
     fn empty(setup: &Setup, start: &Start) -> Self {

@@ -3,7 +3,7 @@
 use tercio_core::{Fx, Pos};
 use tercio_nav::Cell;
 
-use crate::command::{MAX_QUEUED_ORDERS, Order};
+use crate::command::{MAX_QUEUED_ORDERS, Order, Target};
 use crate::event::Refusal;
 use crate::ids::UnitId;
 use crate::rules::{AbilityType, Aim};
@@ -77,21 +77,21 @@ impl World {
             && self.status(slot).is_none_or(|status| status.stunned_until <= self.tick)
     }
 
-    /// Refuses an order that names a unit which the player does not see. An attack on a building
-    /// that is remembered but gone becomes an attack-move, so that the refusal gives nothing away.
+    /// Refuses an order that names a unit which the player does not see. An order on a building
+    /// that is remembered but gone is aimed at its place, so that no refusal gives that away.
     fn as_known_to(&self, owner: u8, order: Order) -> Result<Order, Refusal> {
         let (team, Some(id)) = (self.player(owner).team, order.target()) else { return Ok(order) };
         if self.units.find(id).is_some_and(|slot| self.team_knows(team, slot)) {
             return Ok(order);
         }
-        match (
-            order,
-            self.ruins.iter().find(|ruin| ruin.id == id && ruin.known_by >> team & 1 != 0),
-        ) {
-            (Order::Attack(_), Some(ruin)) => Ok(Order::AttackMove(ruin.position)),
-            (Order::Mine(_) | Order::Follow(_), Some(ruin)) => Ok(Order::Move(ruin.position)),
-            _ => Err(Refusal::NotVisible),
-        }
+        let place = self.ruin_known_to(team, id).ok_or(Refusal::NotVisible)?.position;
+        Ok(match order {
+            Order::Attack(_) => Order::AttackMove(place),
+            Order::Mine(_) | Order::Follow(_) => Order::Move(place),
+            Order::Cast(ability, _) => Order::Cast(ability, Target::Point(place)),
+            Order::UseItem(index, _) => Order::UseItem(index, Target::Point(place)),
+            other => other,
+        })
     }
 
     /// The task that this unit would get, if it can follow the order.
@@ -277,7 +277,7 @@ impl World {
 impl Order {
     /// The unit that the order names, if any.
     fn target(self) -> Option<UnitId> {
-        use crate::command::Target::Unit;
+        use Target::Unit;
         match self {
             Self::Attack(id) | Self::Follow(id) | Self::Mine(id) | Self::Construct(id) => Some(id),
             Self::Cast(_, Unit(id)) | Self::UseItem(_, Unit(id)) => Some(id),

@@ -5,7 +5,7 @@ use tercio_nav::Cell;
 
 use crate::command::{MAX_QUEUED_JOBS, Order, Target};
 use crate::event::{Event, Refusal};
-use crate::ids::Owner;
+use crate::ids::{Owner, UnitId};
 use crate::rules::{Mention, ResearchType, UnitType};
 use crate::state::{Counted, Job, Life, World, raise};
 use crate::time::{SECOND, ticks};
@@ -160,13 +160,18 @@ impl World {
             return Err(Refusal::Unable);
         }
         if let Target::Unit(id) = target {
-            self.units
-                .find(id)
-                .filter(|&slot| self.unit_sees(building, slot))
-                .ok_or(Refusal::NotVisible)?;
+            self.rally_on(building, id).ok_or(Refusal::NotVisible)?;
         }
         self.buildings.entry(building as u32).rally = target;
         Ok(())
+    }
+
+    /// The slot and place of a rally's target. A building that is gone unseen still has its place.
+    fn rally_on(&self, building: usize, id: UnitId) -> Option<(Option<usize>, Pos)> {
+        let team = self.units.identities[building].team;
+        let target = self.units.find(id).filter(|&it| self.unit_sees(building, it));
+        let ruin = || self.ruin_known_to(team, id).map(|ruin| (None, ruin.position));
+        target.map(|it| (Some(it), self.units.positions[it])).or_else(ruin)
     }
 
     pub(super) fn produce(&mut self) {
@@ -194,11 +199,7 @@ impl World {
             (self.units.identities[building].owner, self.buildings.entry(building as u32).rally);
         let rally = match rally {
             Target::Point(point) => Some((None, point)),
-            Target::Unit(id) => self
-                .units
-                .find(id)
-                .filter(|&it| self.unit_sees(building, it))
-                .map(|it| (Some(it), self.units.positions[it])),
+            Target::Unit(id) => self.rally_on(building, id),
             Target::None => None,
         };
         let toward = rally.map_or(self.cache.map.bounds().centre(), |(_, point)| point);

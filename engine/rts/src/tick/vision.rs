@@ -3,9 +3,9 @@
 use tercio_core::Pos;
 use tercio_nav::{Cell, Rect};
 
-use crate::ids::CREEP_TEAM;
+use crate::ids::{CREEP_TEAM, UnitId};
 use crate::space::TILE_SHIFT;
-use crate::state::World;
+use crate::state::{Ruin, World};
 
 /// Ticks between updates of the fog.
 const PERIOD: u32 = 8;
@@ -145,6 +145,11 @@ impl World {
         } else {
             self.team_sees(team, self.units.positions[slot])
         }
+    }
+
+    /// A building that is gone, but that a team takes to be there.
+    pub(crate) fn ruin_known_to(&self, team: u8, id: UnitId) -> Option<&Ruin> {
+        self.ruins.iter().find(|ruin| ruin.id == id && ruin.known_by >> team & 1 != 0)
     }
 
     /// Whether a unit may aim at another. Each creep has only its own eyes.

@@ -49,7 +49,7 @@ impl<'a> View<'a> {
     }
 
     /// Whether this view may know what only that team knows.
-    fn is_privy_to(&self, team: u8) -> bool {
+    pub(crate) fn is_privy_to(&self, team: u8) -> bool {
         self.eyes == Eyes::All || matches!(self.eyes, Eyes::Seat { team: own, .. } if own == team)
     }
 
@@ -117,6 +117,8 @@ impl<'a> View<'a> {
     fn shows(&self, slot: usize) -> bool {
         let identity = &self.world.units.identities[slot];
         match self.eyes {
+            // A thin client holds only what it is shown, and draws it a little out of step with the fog.
+            Eyes::Seat { .. } if self.world.cache.puppet.is_some() => true,
             Eyes::Seat { team, .. } if identity.team != team && identity.is_building() => {
                 self.world.fog[usize::from(team)].sees_any(self.map(), self.world.footprint(slot))
             }

@@ -99,7 +99,7 @@ pub struct Projectile {
 }
 
 impl Projectile {
-    pub(super) fn new(view: View<'_>, shot: &Shot) -> Self {
+    pub(crate) fn new(view: View<'_>, shot: &Shot) -> Self {
         let (world, kind) = (view.world, UnitType(shot.kind));
         let homing = view.rules().unit(kind).attack.as_ref().is_some_and(|attack| attack.homing);
         let to = world

@@ -3,7 +3,7 @@
 use tercio_core::{Occupant, SeatId};
 use tercio_proto::{
     Action, ConfigError, ConnId, Host, HostOptions, Input, MAX_DATAGRAM, Peer, PeerOptions, Record,
-    Remote, Target, Time,
+    Remote, SyncMode, Target, Time,
 };
 
 use super::faults::garble;
@@ -76,6 +76,11 @@ impl<G: GameLoop> Lab<G> {
             Delivery::Closed => Input::Closed,
         };
         let node = &mut self.nodes[to.0];
+        if let Some((kept, Input::Datagram(bytes) | Input::Message(bytes))) =
+            node.received.as_mut().zip(Some(&input))
+        {
+            kept.push(bytes.to_vec());
+        }
         if let Some(process) = node.process.as_mut().filter(|_| node.is_running) {
             process.machine().handle(node.spec.clock(self.network.now), conn, input);
             self.drain(to);
@@ -152,7 +157,7 @@ impl<G: GameLoop> Lab<G> {
     fn start(&mut self, id: NodeId) {
         let now = self.nodes[id.0].spec.clock(self.network.now);
         let process = match self.nodes[id.0].spec.role {
-            Role::Relay => self.start_relay(now).map(|host| Process::Relay(Box::new(host))),
+            Role::Relay => self.start_relay(now).map(|host| self.with_referee(id, host)),
             _ => self.start_peer(id, now),
         };
         let node = &mut self.nodes[id.0];
@@ -160,6 +165,15 @@ impl<G: GameLoop> Lab<G> {
         (node.is_running, node.is_expected, node.busy_until) = (true, false, 0);
         self.network.ports[id.0].is_up = true;
         self.drain(id);
+    }
+
+    fn with_referee(&mut self, id: NodeId, mut host: Host) -> Process<G> {
+        if self.config.settings().sync == SyncMode::State
+            && let Some(referee) = (self.make_game)(id).referee()
+        {
+            host.set_referee(referee.0);
+        }
+        Process::Relay(Box::new(host))
     }
 
     fn start_relay(&mut self, now: Time) -> Result<Host, ConfigError> {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tercio_core::Turn;
-use tercio_proto::{ConfigError, Event, Host, Limits, MatchConfig, Peer, Record, Time};
+use tercio_proto::{ConfigError, Event, Host, Limits, MatchConfig, Peer, Record, SyncMode, Time};
 
 use crate::fault::Fault;
 use crate::game::GameLoop;
@@ -131,7 +131,8 @@ impl<G: GameLoop> Lab<G> {
         if hosting != Hosting::Player {
             lab.add(NodeSpec::new(Role::Relay, LinkSpec::default()));
         }
-        if hosting == Hosting::RefereedRelay {
+        // Under state sync the referee is a part of the relay.
+        if hosting == Hosting::RefereedRelay && lab.config.settings().sync != SyncMode::State {
             lab.add(NodeSpec::new(Role::Referee, LinkSpec::default()));
         }
         Ok(lab)
@@ -169,6 +170,17 @@ impl<G: GameLoop> Lab<G> {
     /// Keeps each peer's latencies and stalls from now on, for [`plot`](Self::plot).
     pub fn keep_timeline(&mut self) {
         self.is_sampled = true;
+    }
+
+    /// Keeps all that reaches a process from now on, for [`received`](Self::received).
+    pub fn keep_received(&mut self, node: NodeId) {
+        self.nodes.get_mut(node.0).into_iter().for_each(|node| node.received = Some(Vec::new()));
+    }
+
+    /// The datagrams and messages that have reached a process, in order: all that a modified client
+    /// could know.
+    pub fn received(&self, node: NodeId) -> &[Vec<u8>] {
+        self.nodes.get(node.0).and_then(|node| node.received.as_deref()).unwrap_or_default()
     }
 
     /// How long the lab has run.

@@ -1,8 +1,9 @@
 //! The typed client.
 
-use tercio_core::{Runner, SeatId, Simulation};
+use tercio_core::{Replicated, Runner, SeatId, Simulation};
 use tercio_proto::{CommandId, Correction, DesyncStates, MarkedEvent, MatchConfig, SubmitError};
 use tercio_quic::{Error, Trust};
+use tercio_replica::StateSync;
 
 use super::{Options, Peer};
 
@@ -34,6 +35,16 @@ impl<S: Simulation> Client<S> {
 
     fn on(peer: Peer) -> Self {
         Self { peer, game: tercio_proto::Client::new() }
+    }
+
+    /// Lets it play under state sync too, and referee such a match if it hosts. Call it before the
+    /// first [`update`](Self::update). In such a match, [`state`](Self::state) is a puppet that holds
+    /// what this player sees, as it should be drawn now.
+    pub fn enable_state_sync(&mut self, sync: StateSync<S>)
+    where
+        S: Replicated,
+    {
+        self.game.enable_state_sync(sync);
     }
 
     /// Runs the ticks that are due, up to a bound, and returns how many. It never waits.

@@ -1,5 +1,6 @@
 //! `tercio lab`.
 
+mod compare;
 mod faults;
 mod summary;
 mod swarm;
@@ -10,8 +11,8 @@ use std::time::Duration;
 
 use clap::{ValueEnum, value_parser};
 use tercio::lab::{
-    CommandTrace, GameLoop, Hosting, Lab, LinkSpec, MatchConfig, NodeId, NodeSpec, Trace, Traffic,
-    Typed,
+    CommandTrace, GameLoop, Hosting, Lab, LinkSpec, MatchConfig, NodeId, NodeSpec, SyncMode, Trace,
+    Traffic, Typed,
 };
 use tercio::rts::MAX_SEATS;
 use tercio::{Occupant, Start};
@@ -22,6 +23,7 @@ use crate::files;
 use crate::game::{Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
+use crate::thin_flags::ThinFlags;
 
 const DEFAULT_SECONDS: f64 = 60.0;
 /// The lab keeps every peer's log in memory.
@@ -62,6 +64,11 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
 
+    /// Instead, under --sync state, play the match once with each technique of a thin client, and
+    /// compare their errors, jumps and bytes
+    #[arg(long, conflicts_with_all = ["commands", "inject_desync", "plot", "swarm", "technique", "convergence", "time_compensation"])]
+    compare: bool,
+
     /// Instead, check N matches with random settings and faults, from --seed upward
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=100_000_000),
         conflicts_with_all = ["links", "commands", "host", "spectators", "faults", "inject_desync", "plot"])]
@@ -69,6 +76,9 @@ pub struct Args {
 
     #[command(flatten)]
     options: MatchOptions,
+
+    #[command(flatten)]
+    thin: ThinFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -97,7 +107,17 @@ pub fn run(mut args: Args, out: &Output) -> Result<Status> {
         )));
     }
     let config = with_game!(args.options.game(), G => args.options.config::<G>())?;
+    if config.settings().sync == SyncMode::State
+        && (trace.is_some() || args.inject_desync.is_some())
+    {
+        return Err(Failure::input(
+            "under --sync state only the referee has a state, so --commands and --inject-desync do not apply",
+        ));
+    }
     match trace {
+        None if args.compare => {
+            with_game!(args.options.game(), G => compare::run::<G>(&args, &config, &links, out))
+        }
         Some(trace) => play_trace(&args, &config, &links, trace, out),
         None => with_game!(args.options.game(), G => play_game::<G>(&args, config, &links, out)),
     }
@@ -147,19 +167,21 @@ fn play_game<G: Playable>(
     links: &[LinkSpec],
     out: &Output,
 ) -> Result<Status> {
-    let seed = config.header().start().seed();
-    let make = move |node: NodeId| {
-        let mut bots = BTreeMap::new();
-        Typed::<G>::new(seed.wrapping_add(node.index() as u64), move |runner, hand| {
-            let seat = hand.seat();
-            let moves =
-                G::think(bots.entry(seat).or_insert_with(|| G::bot(seat, seed)), runner, seat);
-            moves.input.into_iter().for_each(|input| hand.input(input));
-            moves.commands.into_iter().for_each(|command| hand.command(command));
-        })
-    };
+    let (seed, thin) = (config.header().start().seed(), args.thin.clone());
+    let make = move |node| bot_player::<G>(seed, node, &thin);
     let corrupt = |game: &mut Typed<G>, turn| game.client_mut().tamper(turn, G::tamper);
     play(args, config, links, make, corrupt, out)
+}
+
+fn bot_player<G: Playable>(seed: u64, node: NodeId, thin: &ThinFlags) -> Typed<G> {
+    let mut bots = BTreeMap::new();
+    let player = Typed::new(seed.wrapping_add(node.index() as u64), move |runner, hand| {
+        let seat = hand.seat();
+        let moves = G::think(bots.entry(seat).or_insert_with(|| G::bot(seat, seed)), runner, seat);
+        moves.input.into_iter().for_each(|input| hand.input(input));
+        moves.commands.into_iter().for_each(|command| hand.command(command));
+    });
+    player.with_state_sync(thin.sync())
 }
 
 fn play_trace(
@@ -178,14 +200,13 @@ fn play_trace(
     play(args, config, links, move |_| Traffic::new(trace.clone()), Traffic::corrupt_at, out)
 }
 
-fn play<G: GameLoop>(
+/// A lab with its faults planned, its players and its spectators.
+fn prepare<G: GameLoop>(
     args: &Args,
     config: MatchConfig,
     links: &[LinkSpec],
     make: impl FnMut(NodeId) -> G + 'static,
-    corrupt: impl FnOnce(&mut G, u64),
-    out: &Output,
-) -> Result<Status> {
+) -> Result<(Lab<G>, Vec<NodeId>, Vec<NodeId>)> {
     let header = config.header().clone();
     let mut lab = Lab::new(config, args.hosting(), make).map_err(Failure::input)?;
     let link = |index: usize| links[index.min(links.len() - 1)].clone();
@@ -198,15 +219,27 @@ fn play<G: GameLoop>(
     let spectators: Vec<_> =
         (0..args.spectators).map(|_| lab.add(NodeSpec::spectator(link(seats)))).collect();
     args.faults.iter().try_for_each(|fault| fault.plan(&mut lab, &players))?;
+    Ok((lab, players, spectators))
+}
+
+fn play<G: GameLoop>(
+    args: &Args,
+    config: MatchConfig,
+    links: &[LinkSpec],
+    make: impl FnMut(NodeId) -> G + 'static,
+    corrupt: impl FnOnce(&mut G, u64),
+    out: &Output,
+) -> Result<Status> {
+    let header = config.header().clone();
+    let (mut lab, players, spectators) = prepare(args, config, links, make)?;
     if args.plot.is_some() {
         lab.keep_timeline();
     }
     lab.run_for(Duration::ZERO);
     if let Some(turn) = args.inject_desync {
-        lab.act(players[seats - 1], |_, game, _| corrupt(game, turn));
+        lab.act(players[players.len() - 1], |_, game, _| corrupt(game, turn));
     }
-    let calm = args.faults.iter().map(FaultFlag::end).max().unwrap_or_default();
-    run_to_end(&mut lab, header.turn_limit(), calm, out);
+    run_to_end(&mut lab, args, header.turn_limit(), out);
     let peers: Vec<_> = players.into_iter().chain(spectators).collect();
     let plotted = args
         .plot
@@ -216,14 +249,9 @@ fn play<G: GameLoop>(
     Ok(summary::print(&lab, &header, &peers, out))
 }
 
-fn run_to_end<G: GameLoop>(
-    lab: &mut Lab<G>,
-    turn_limit: Option<u64>,
-    calm: Duration,
-    out: &Output,
-) {
+fn run_to_end<G: GameLoop>(lab: &mut Lab<G>, args: &Args, turn_limit: Option<u64>, out: &Output) {
     let bar = out.progress(turn_limit, "turns");
-    let mut moved = calm;
+    let mut moved = args.faults.iter().map(FaultFlag::end).max().unwrap_or_default();
     while !lab.run_until(Duration::from_secs(1), Lab::is_over) && lab.now() < moved + PATIENCE {
         let turns = lab
             .peers()

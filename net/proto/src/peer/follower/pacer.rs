@@ -153,6 +153,10 @@ impl Follower {
     }
 
     pub fn tick_progress(&self, now: Time) -> u32 {
+        if self.is_thin() {
+            // A puppet is already where it should be drawn.
+            return 1_000;
+        }
         let period = self.tick_period();
         let due = if self.has_present() { self.present.due } else { self.pacer.due };
         let remaining = due.map_or(period, |due| (due - now).clamp(0, period));

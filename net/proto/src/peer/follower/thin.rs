@@ -224,6 +224,13 @@ impl Peer {
         follower.thin_clock(now).inspect(|clock| follower.thin.horizon = clock.horizon)
     }
 
+    /// The moment that was last drawn, and the shared clock, while turns are being sealed.
+    pub fn thin_moments(&self, now: Time) -> Option<(i64, i64)> {
+        let follower = self.follower.as_ref()?;
+        let clock = follower.thin_clock(now).filter(|clock| !clock.is_still)?;
+        Some((follower.thin.drawn?, clock.moment))
+    }
+
     /// Says what came of a frame.
     pub fn thin_frame(&mut self, now: Time, frame: ThinFrame) {
         let Some((follower, context)) = self.thin_follower(now) else { return };

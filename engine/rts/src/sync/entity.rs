@@ -1,0 +1,143 @@
+//! What is sent of each thing in the world.
+
+use serde::{Deserialize, Serialize};
+use tercio_core::EndReason;
+
+use crate::command::{Order, Target};
+use crate::ids::UnitId;
+use crate::rules::{AbilityType, ItemType, ResearchType, UnitType};
+use crate::state::{Hero, Job, Standing, Tally};
+
+/// The words of fog in one entity.
+pub(super) const FOG_WORDS: usize = 8;
+/// A facing is sent as one of this many.
+pub(super) const FACINGS: u32 = 32;
+/// A projectile's flight is sent as this many steps.
+pub(super) const FLIGHT_STEPS: i32 = 16;
+
+/// One thing that a viewer of the RTS is shown under state sync.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entity(pub(super) Thing);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Thing {
+    Unit(Box<Unit>),
+    Remembered {
+        kind: UnitType,
+        owner: u8,
+    },
+    Projectile {
+        kind: UnitType,
+        owner: u8,
+        step: u8,
+    },
+    Item(ItemType),
+    /// A tree in sight that has been chopped, by the number of its cell.
+    Tree {
+        cell: u32,
+        taken: u32,
+    },
+    Fog(Box<FogPiece>),
+    Player {
+        owner: u8,
+        standing: Standing,
+        means: Option<Box<Means>>,
+    },
+    End(EndReason),
+}
+
+/// Words are sent as bytes, so that a changed one keeps its length.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct FogPiece {
+    pub team: u8,
+    pub piece: u32,
+    pub visible: [[u8; 8]; FOG_WORDS],
+    /// What was explored and is not visible now. An edge of sight moves in only one of the two.
+    pub dim: [[u8; 8]; FOG_WORDS],
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Means {
+    pub gold: u64,
+    pub lumber: u64,
+    pub researched: Vec<ResearchType>,
+    pub tally: Tally,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Unit {
+    pub kind: UnitType,
+    pub owner: u8,
+    pub health: u32,
+    pub action: Action,
+    /// 0 while it walks, when it faces the way that it goes.
+    pub facing: u8,
+    pub cargo: [u16; 2],
+    pub status: Option<Condition>,
+    /// Another team's has learnt no rank.
+    pub hero: Option<Hero>,
+    pub building: Option<Works>,
+    /// Only for its own team.
+    pub will: Option<Will>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Action {
+    Standing,
+    Walking,
+    Working,
+    WindingUp,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Condition {
+    pub mana: u32,
+    pub is_stunned: bool,
+    /// Each ability, rank and effect.
+    pub buffs: Vec<(AbilityType, u8, u8)>,
+    /// Only for its own team.
+    pub cooldowns: Vec<(AbilityType, u32)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Works {
+    /// The ticks of construction done, while it is unfinished.
+    pub progress: Option<u32>,
+    pub gold: u32,
+    /// These three are only for its own team.
+    pub queue: Vec<Job>,
+    pub done_at: u32,
+    pub rally: Target,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Will {
+    pub has_strayed: bool,
+    pub foe: Option<UnitId>,
+    /// The bits of the viewer's selections that hold it.
+    pub selections: u64,
+    pub orders: Vec<Order>,
+}
+
+impl Will {
+    /// No more of a unit's orders are sent, so that the longest of them fit an entity.
+    pub const MAX_ORDERS: usize = 32;
+}
+
+/// The keys of what is not a unit. A unit's is its id.
+#[derive(Clone, Copy)]
+pub(super) enum Sort {
+    Projectile = 1,
+    Item,
+    Tree,
+    Fog,
+    Player,
+    End,
+}
+
+impl Sort {
+    /// `number` has up to 60 bits.
+    pub fn key(self, number: impl Into<u64>) -> u64 {
+        (self as u64) << 60 | number.into()
+    }
+}
