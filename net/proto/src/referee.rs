@@ -1,11 +1,10 @@
 //! What state sync asks of a game on the host's side, and what it hands a thin client.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use tercio_core::{Outcome, Runner, SeatId, SetupError, Simulation, StateHash, Turn, Viewer};
 
-use crate::config::Charter;
+use crate::config::MatchConfig;
 use crate::driver::ConnId;
 use crate::peer::Peer;
 use crate::time::Time;
@@ -24,7 +23,7 @@ pub trait Referee: Send {
     ///
     /// # Errors
     /// When the game refuses the setup.
-    fn start(&mut self, charter: &Charter) -> Result<(), SetupError>;
+    fn start(&mut self, config: &MatchConfig) -> Result<(), SetupError>;
 
     /// Runs the next turn.
     fn run(&mut self, turn: &Turn);
@@ -117,8 +116,8 @@ pub trait Mirror<S: Simulation>: Send {
 /// What a peer has for its [`Mirror`].
 #[derive(Clone, Debug)]
 pub enum ThinNews {
-    /// The lobby has closed. The charter's seed is 0. Reply with [`Peer::thin_ready`].
-    Start(Arc<Charter>),
+    /// The lobby has closed. The seed is 0. Reply with [`Peer::thin_ready`].
+    Start(Box<MatchConfig>),
     /// The referee starts afresh. Feedback from now on names this stream.
     Stream(u64),
     /// A packet of the referee.

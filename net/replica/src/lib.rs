@@ -16,9 +16,9 @@ mod motion;
 mod options;
 mod packet;
 mod patch;
+mod rehearsal;
 mod server;
 mod terms;
 
-#[doc(hidden)]
-pub use client::Inflow;
 pub use options::{BotHand, Convergence, StateSync, Technique};
+pub use rehearsal::Rehearsal;

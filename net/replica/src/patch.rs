@@ -54,3 +54,57 @@ pub(crate) fn read(input: &mut BitReader<'_>, old: &[u8]) -> Option<Vec<u8>> {
     let new = [&old[..start], &read_whole(input)?, &old[old.len() - end..]].concat();
     (new.len() <= MAX_ENTITY_BYTES).then_some(new)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn a_patch_gives_the_new_bytes_and_fits_a_packet(
+            old in vec(0..3_u8, 0..=MAX_ENTITY_BYTES),
+            mut new in vec(0..3_u8, 0..=MAX_ENTITY_BYTES),
+            is_as_long: bool,
+        ) {
+            if is_as_long {
+                new.resize(old.len(), 0);
+            }
+            let mut out = BitWriter::default();
+            write(&mut out, &old, &new);
+            prop_assert!(out.len() <= 8 * (MAX_ENTITY_BYTES + 8));
+            prop_assert_eq!(read(&mut BitReader::new(&out.into_bytes()), &old), Some(new));
+        }
+
+        #[test]
+        fn no_patch_gives_more_than_an_entity(
+            old in vec(any::<u8>(), 0..=MAX_ENTITY_BYTES),
+            noise in vec(any::<u8>(), 0..900),
+        ) {
+            let new = read(&mut BitReader::new(&noise), &old);
+            prop_assert!(new.is_none_or(|new| new.len() <= MAX_ENTITY_BYTES));
+        }
+
+        #[test]
+        fn numbers_read_back_from_any_bit(
+            numbers in vec((-(1_i64 << 41)..1 << 41, 0..42_u32, 0..16_usize), 0..20),
+        ) {
+            let mut out = BitWriter::default();
+            for &(value, shift, plain) in &numbers {
+                out.signed(value >> shift);
+                out.wide(value.unsigned_abs() >> shift, plain);
+            }
+            let bytes = out.into_bytes();
+            let mut input = BitReader::new(&bytes);
+            for (value, shift, plain) in numbers {
+                prop_assert_eq!(input.signed(), Some(value >> shift));
+                prop_assert_eq!(input.wide(plain), Some(value.unsigned_abs() >> shift));
+            }
+        }
+    }
+}

@@ -37,10 +37,11 @@ fn of_match(event: &Event, peer: &Peer) -> Option<(Value, String)> {
         ),
         Event::Lobby(lobby) if !lobby.is_closed() => of_lobby(lobby),
         Event::Started => {
-            let seed = peer.header()?.start().seed();
+            let seed = super::known_seed(peer);
+            let with_seed = seed.map(|seed| format!(", with seed {seed}")).unwrap_or_default();
             (
                 json!({ "event": "started", "player": peer.seat(), "seed": seed }),
-                format!("The match is on, with seed {seed}."),
+                format!("The match is on{with_seed}."),
             )
         }
         Event::Chat { from, team_only, text } => {

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 use serde_json::json;
-use tercio::net::{Client, Ending, Event, Label, Report, Verdict};
+use tercio::net::{Client, Ending, Event, Label, Peer, Report, SyncMode, Verdict};
 use tercio::{EndReason, SeatId, Start};
 
 use self::console::Typed;
@@ -38,6 +38,7 @@ pub struct Played {
     pub report: Report,
     pub ending: Ending,
     pub start: Option<Start>,
+    pub seed: Option<u64>,
     pub recording: std::io::Result<()>,
 }
 
@@ -65,11 +66,10 @@ impl<G: Playable> Player<G> {
             }
             self.client.peer().wait(POLL_INTERVAL);
         };
-        // A thin client's runner never learns the seed, but its peer does at the end.
-        let header = self.client.peer().header().filter(|_| self.client.runner().is_some());
-        let start = header.map(|header| header.start().clone());
+        let start = self.client.runner().map(|runner| runner.start().clone());
+        let seed = known_seed(self.client.peer());
         let recording = self.client.peer_mut().close();
-        Played { report: self.client.peer().report(), ending, start, recording }
+        Played { report: self.client.peer().report(), ending, start, seed, recording }
     }
 
     fn update(&mut self) {
@@ -180,6 +180,13 @@ fn obey<G: Playable>(line: &str, client: &mut Client<G>, out: &Output) {
     }
 }
 
+/// A thin client learns the seed only with the result.
+fn known_seed(peer: &Peer) -> Option<u64> {
+    let is_known = peer.settings()?.sync != SyncMode::State
+        || matches!(peer.ending(), Some(Ending::Finished(_)));
+    is_known.then_some(peer.header()?.start().seed())
+}
+
 pub fn summarize(played: Played, flags: &PlayerFlags, out: &Output) -> Result<Status> {
     let failure =
         if let Ending::Failed(failure) = &played.ending { Some(failure.to_string()) } else { None };
@@ -195,7 +202,7 @@ pub fn summarize(played: Played, flags: &PlayerFlags, out: &Output) -> Result<St
     let (verdict, replay) =
         (played.verdict(), flags.out.as_deref().filter(|_| played.recording.is_ok()));
     let mut record = json!(played.report);
-    record["seed"] = start.seed().into();
+    record["seed"] = json!(played.seed);
     record["winner"] = json!(verdict.and_then(|verdict| verdict.outcome().winner()));
     record["outcome"] = json!(verdict.map(Verdict::outcome));
     record["confirmation"] = json!(verdict.map(Verdict::label));

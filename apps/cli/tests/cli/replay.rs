@@ -23,7 +23,7 @@ fn info_export_and_state_tell_of_the_match_that_was_played() {
     let info = run("info 1.tercio --json").exits(0).summary();
     assert_eq!(
         (&info["final_hash"], &info["map"]["name"]),
-        (&played["final_hash"], &json!("generated-2-1"))
+        (&played["final_hash"], &json!("generated-2"))
     );
     assert_eq!(info["players"][1]["commands"], played["commands"][1]);
 

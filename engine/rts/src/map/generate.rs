@@ -38,7 +38,8 @@ struct Canvas {
 pub(super) fn generate(players: i32, seed: u64) -> Map {
     let radius = 15 * players + 32;
     let side = 2 * (radius + RIM);
-    let map = Map::open(side, side).with_name(&format!("generated-{players}-{seed}"));
+    // The name leaves the seed out, because under state sync a map is public and its seed is not.
+    let map = Map::open(side, side).with_name(&format!("generated-{players}"));
     let mut canvas = Canvas { wild: map.grid(), map, players, radius, dice: Dice::new(seed, 0) };
     let sites = canvas.choose_sites();
     canvas.paint_rim(&sites);

@@ -22,6 +22,9 @@ const TURNS_AT_ONCE: u64 = 64;
 const IDLE_INTERVAL: Micros = 200 * MS;
 /// After the last turn, the guests have this long to acknowledge the last state.
 const LAST_UPDATE_TIMEOUT: Micros = 3 * SECOND;
+/// A relay reveals nothing for this long after the last turn. By then its journal has that turn, so
+/// a crash cannot make a match go on whose secrets are out.
+const JOURNAL_TIME: Micros = SECOND;
 /// What a datagram has for a packet and turns together.
 const DATAGRAM_BUDGET: usize = 980;
 /// A referee's packets leave in bursts of this many, which a transport's small queue can take.
@@ -35,6 +38,7 @@ pub(super) struct Refereeing {
     turns: u64,
     hash: Option<StateHash>,
     published: Time,
+    ended: Option<Time>,
     pub is_behind: bool,
     pub fault: Option<String>,
 }
@@ -146,7 +150,7 @@ impl Host {
             }
             return;
         };
-        if let Err(error) = referee.start(charter) {
+        if let Err(error) = referee.start(&charter.config) {
             return self.abandon(format!("the referee cannot play this match: {error}"));
         }
         state.is_started = true;
@@ -244,6 +248,7 @@ impl Host {
     pub(super) fn refereed_verdict(&mut self) -> Option<Verdict> {
         let (turns, final_hash) = (self.history.turns(), self.refereeing.hash);
         let has_run_all = self.refereeing.turns == turns;
+        let ended = *self.refereeing.ended.get_or_insert(self.now);
         let Some(referee) = self.refereeing.running() else {
             let (label, outcome) = (Label::Unconfirmed, self.undecided_outcome(Label::Unconfirmed));
             return Some(Verdict { label, turns, outcome, final_hash: None });
@@ -251,8 +256,10 @@ impl Host {
         let has_seen_all = |guest: &Guest| {
             !guest.is_open || (guest.up.turns >= turns && referee.is_delivered(guest.link.conn))
         };
-        let is_due = self.guests.values().all(has_seen_all)
-            || self.now - self.stage_since > LAST_UPDATE_TIMEOUT;
+        let waited = self.now - ended;
+        let is_journalled = self.seat.is_some() || waited >= JOURNAL_TIME;
+        let is_due = (is_journalled && self.guests.values().all(has_seen_all))
+            || waited > LAST_UPDATE_TIMEOUT;
         (has_run_all && is_due).then(|| Verdict {
             label: Label::Refereed,
             turns,

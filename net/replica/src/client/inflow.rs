@@ -18,7 +18,7 @@ pub(crate) struct Update {
 }
 
 /// The receiving end of a referee's packets.
-pub struct Inflow {
+pub(super) struct Inflow {
     grid: Grid,
     last: Option<Head>,
     /// The packets that it took within a window of the horizon.
@@ -34,13 +34,8 @@ impl Inflow {
         Self { grid, last: None, taken: VecDeque::new(), versions: Vec::new() }
     }
 
-    /// Takes a packet and discards what it says. Returns whether it was sound and in order.
-    pub fn accepts(&mut self, packet: &[u8]) -> bool {
-        self.take(packet).is_some()
-    }
-
     /// A packet that is late or malformed changes nothing, and counts as lost.
-    pub(crate) fn take(&mut self, packet: &[u8]) -> Option<Update> {
+    pub fn take(&mut self, packet: &[u8]) -> Option<Update> {
         let update = self.decode(packet)?;
         let Head { number, horizon, .. } = update.head;
         for (slot, version) in &update.records {
@@ -83,7 +78,7 @@ impl Inflow {
         versions.iter().take_while(|it| it.0 <= horizon).last()?.1.as_ref()
     }
 
-    pub(crate) fn feedback(&self, wishes: Wishes) -> Vec<u8> {
+    pub fn feedback(&self, wishes: Wishes) -> Vec<u8> {
         let Some(Head { number, horizon, .. }) = self.last else {
             return encode(&Feedback { wishes: Some(wishes), ..Feedback::default() });
         };

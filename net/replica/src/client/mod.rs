@@ -10,8 +10,7 @@ mod track;
 use tercio_core::{Replicated, Runner, SeatId};
 use tercio_proto::{Mirror, Peer, Referee, ThinClock, ThinFrame, ThinNews, Time};
 
-pub use self::inflow::Inflow;
-use self::stage::Stage;
+pub(crate) use self::stage::Stage;
 use crate::options::StateSync;
 
 pub(crate) struct ThinClient<S: Replicated> {
@@ -60,8 +59,8 @@ impl<S: Replicated> Mirror<S> for ThinClient<S> {
     fn draw(&mut self, puppet: &mut Option<Runner<S>>, events: &mut Vec<S::Event>) -> u32 {
         for news in self.news.drain(..) {
             match (news, &mut self.stage) {
-                (ThinNews::Start(charter), _) => {
-                    let stage = Stage::new(&charter, self.seat, self.sync.choices);
+                (ThinNews::Start(config), _) => {
+                    let stage = Stage::new(&config, self.seat, self.sync.choices);
                     let rate = stage.as_ref().map(Stage::send_rate).map_err(ToString::to_string);
                     (self.readiness, self.stage) = (Some(rate), stage.ok());
                 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tercio_core::{Replicated, Runner, SeatId, SetupError, Sight, Viewer, decode, decode_named};
-use tercio_proto::{Charter, SUBTICKS, ThinClock, ThinFrame, ThinNews, Time};
+use tercio_proto::{MatchConfig, SUBTICKS, ThinClock, ThinFrame, ThinNews, Time};
 
 use super::inflow::{Inflow, Update};
 use super::prediction::Prediction;
@@ -17,7 +17,7 @@ use crate::terms::Terms;
 /// Notices beyond this many that wait for their moment are dropped.
 const MAX_NOTICES: usize = 1 << 16;
 
-pub(super) struct Stage<S: Replicated> {
+pub(crate) struct Stage<S: Replicated> {
     choices: Choices,
     terms: Terms,
     viewer: Viewer,
@@ -44,11 +44,11 @@ struct Stream<S: Replicated> {
 
 impl<S: Replicated> Stage<S> {
     pub fn new(
-        charter: &Charter,
+        config: &MatchConfig,
         seat: Option<SeatId>,
         choices: Choices,
     ) -> Result<Self, SetupError> {
-        let (header, settings) = (charter.header(), charter.settings());
+        let (header, settings) = (config.header(), config.settings());
         header.check_game(S::GAME)?;
         let setup: S::Setup = decode_named(header.setup()).map_err(|error| {
             SetupError::unsupported(format!("the setup does not decode: {error}"))

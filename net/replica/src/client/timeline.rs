@@ -8,6 +8,8 @@ use crate::terms::Terms;
 
 /// When updates run out, entities go on for this long.
 const MAX_EXTRAPOLATION_MS: u32 = 250;
+/// An update that is this late is taken to be lost.
+const OVERDUE_MS: u32 = 100;
 /// Further than this behind its goal, the picture jumps.
 const MAX_ARREARS_MS: u32 = 500;
 /// The picture runs at most one part in this many fast or slow.
@@ -80,9 +82,10 @@ impl Timeline {
             behind if behind > self.terms.subticks(MAX_ARREARS_MS) => goal,
             behind => steady + behind.clamp(-passed / SLEW, passed / SLEW),
         };
-        // Under dead reckoning the next update is not even due for an interval.
-        let slack = if self.terms.order == 0 { 0 } else { self.terms.interval as i64 * SUBTICKS };
-        let limit = (newest + self.reach() + slack).max(self.drawn.unwrap_or(0));
+        // Dead reckoning with rare updates must at least last until the next one is overdue.
+        let due = if self.terms.order == 0 { 0 } else { self.terms.interval as i64 * SUBTICKS };
+        let reach = self.reach().max(due + self.advance() + self.terms.subticks(OVERDUE_MS));
+        let limit = (newest + reach).max(self.drawn.unwrap_or(0));
         let was_running = self.drawn.replace(wanted.clamp(0, limit)).is_some();
         if was_running {
             (wanted - limit).clamp(0, passed) * clock.tick_micros / SUBTICKS

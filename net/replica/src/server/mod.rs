@@ -10,7 +10,7 @@ use tercio_core::{
     Envelope, Outcome, Replicated, Runner, SeatId, SetupError, StateHash, Turn, Viewer, decode,
     encode,
 };
-use tercio_proto::{BotMove, Charter, Claim, ConnId, Referee, SUBTICKS};
+use tercio_proto::{BotMove, Claim, ConnId, MatchConfig, Referee, SUBTICKS};
 
 use self::outflow::Outflow;
 use self::register::Register;
@@ -27,7 +27,7 @@ const MAX_UNNAMED: usize = 1 << 16;
 pub(crate) struct Server<S: Replicated> {
     make_bot: Option<MakeBot<S>>,
     bots: Vec<(SeatId, Bot<S>, S::Input)>,
-    game: Option<(Charter, Runner<S>)>,
+    game: Option<(MatchConfig, Runner<S>)>,
     /// The turns that an earlier referee had run.
     resumed_at: Option<u64>,
     registers: BTreeMap<Watcher, Register>,
@@ -85,14 +85,14 @@ impl<S: Replicated> Server<S> {
 }
 
 impl<S: Replicated> Referee for Server<S> {
-    fn start(&mut self, charter: &Charter) -> Result<(), SetupError> {
-        let runner = Runner::new(charter.header())?;
+    fn start(&mut self, config: &MatchConfig) -> Result<(), SetupError> {
+        let runner = Runner::new(config.header())?;
         let seats = (0..).map(SeatId).zip(runner.start().seats());
         let bots = seats.filter(|(_, seat)| seat.occupant() == tercio_core::Occupant::Bot);
         let make =
             |(seat, _)| Some((seat, self.make_bot.as_ref()?(seat, &runner), S::Input::default()));
         self.bots = bots.filter_map(make).collect();
-        self.game = Some((charter.clone(), runner));
+        self.game = Some((config.clone(), runner));
         Ok(())
     }
 
@@ -129,14 +129,14 @@ impl<S: Replicated> Referee for Server<S> {
     }
 
     fn admit(&mut self, claim: &Claim<'_>) -> Option<(Vec<u8>, u32)> {
-        let (charter, runner) = self.game.as_ref()?;
+        let (config, runner) = self.game.as_ref()?;
         let mut command = decode(claim.bytes).ok()?;
         let per_second = u64::from(runner.start().tick_rate()) * u64::from(Envelope::AGE_PER_TICK);
-        let cap = (u64::from(charter.settings().max_rewind_ms) * per_second / 1_000) as u32;
+        let cap = (u64::from(config.settings().max_rewind_ms) * per_second / 1_000) as u32;
         if cap > 0 && claim.age > cap && S::is_compensated(&command) {
             return None;
         }
-        let explained = self.explained_rewind(claim, charter.header().ticks_per_turn());
+        let explained = self.explained_rewind(claim, config.header().ticks_per_turn());
         let nobody = Register::new(0);
         S::resolve(
             &mut command,
@@ -179,7 +179,7 @@ impl<S: Replicated> Referee for Server<S> {
     }
 
     fn take_feedback(&mut self, conn: ConnId, feedback: &[u8]) {
-        let Some(((charter, _), connection)) =
+        let Some(((config, _), connection)) =
             self.game.as_ref().zip(self.connections.get_mut(&conn))
         else {
             return;
@@ -188,8 +188,7 @@ impl<S: Replicated> Referee for Server<S> {
         match (&mut connection.outflow, feedback.wishes) {
             (Some(outflow), _) => outflow.take_feedback(&feedback),
             (None, Some(wishes)) => {
-                let terms =
-                    Terms::grant(&wishes, charter.header(), charter.settings(), S::PRECISION);
+                let terms = Terms::grant(&wishes, config.header(), config.settings(), S::PRECISION);
                 connection.outflow = Some(Outflow::new(terms));
             }
             (None, None) => {}

@@ -202,7 +202,9 @@ impl Follower {
         self.history.settle(turns);
         let settled = &self.history.settled;
         if let Some(seat) = self.own_seat_in(settled) {
-            self.outbox.forget_before(settled.items_of(seat, Some(self.session)));
+            let sealed = settled.items_of(seat, Some(self.session));
+            let safe = if self.is_thin() { self.surely_journalled(sealed) } else { sealed };
+            self.outbox.forget_before(safe);
         }
     }
 

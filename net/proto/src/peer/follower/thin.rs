@@ -24,6 +24,8 @@ const INPUT_MARGIN: Micros = 12 * MS;
 const ECHO_MARGIN: Micros = 25 * MS;
 /// The shared clock runs on for this long beyond the host's last word.
 const COASTING: Micros = SECOND;
+/// Items are kept for this long after they are sealed.
+const KEEP_SEALED: Micros = 3 * SECOND;
 /// A game loop is asked for a frame each tick, but no more often than this.
 const MIN_FRAME: Micros = 4 * MS;
 
@@ -35,6 +37,8 @@ pub(super) struct Thin {
     feedback: Vec<u8>,
     /// The least time between two datagrams that carry inputs.
     pub send_interval: Micros,
+    /// Lately, by so many turns so many of this player's items were sealed.
+    receipts: VecDeque<(u64, u64)>,
     /// So many turns were sealed, the last of them due at this time on our clock.
     schedule: Option<(u64, Time)>,
     /// How long an input takes from being given to being sure of its tick.
@@ -75,6 +79,7 @@ impl Follower {
         self.play_shadow(u64::MAX, context);
         (self.playback.turn, context.report.turns) = (ledger.turns(), ledger.turns());
         (self.history, self.thin.schedule) = (History::new(ledger), None);
+        self.thin.receipts.clear();
         if let Some(seat) = self.seat {
             self.outbox.resume_at(self.history.head.items_of(seat, Some(self.session)), context);
         }
@@ -90,6 +95,18 @@ impl Follower {
         self.charter = Arc::new(Charter { config, ..(*self.charter).clone() });
         self.thin.is_revealed = true;
         self.ask_for_backfill(context);
+    }
+
+    /// Of the items that are sealed by now, how many no crash of the relay can lose any more. A thin
+    /// client has no turns to hand back, so it sends the others again.
+    pub(super) fn surely_journalled(&mut self, sealed: u64) -> u64 {
+        let (turns, margin) = (self.history.turns(), (KEEP_SEALED / self.turn_period()) as u64);
+        let receipts = &mut self.thin.receipts;
+        if receipts.back().is_none_or(|(_, items)| sealed > *items) {
+            receipts.push_back((turns, sealed));
+        }
+        let old = receipts.iter().take_while(|(turn, _)| turn + margin < turns).count();
+        receipts.drain(..old).next_back().map_or(0, |(_, items)| items)
     }
 
     /// Announces what happened in the turns that have begun by this tick.
@@ -199,7 +216,7 @@ impl Peer {
         let (follower, _) = self.thin_follower(now)?;
         follower.playback.polled = now;
         if !std::mem::replace(&mut follower.thin.is_asked_to_start, true) {
-            return Some(ThinNews::Start(follower.charter.clone()));
+            return Some(ThinNews::Start(Box::new(follower.config().clone())));
         }
         follower.thin.news.pop_front()
     }
