@@ -28,7 +28,10 @@ impl StateHash {
     /// # Panics
     /// As [`encode`](crate::encode) does.
     pub fn of_value<T: Serialize + ?Sized>(value: &T) -> Self {
-        Self::of_bytes(&codec::encode(value))
+        // Room for a small game's state, which is hashed every tick under rollback.
+        let mut bytes = Vec::with_capacity(1_000);
+        codec::encode_into(value, &mut bytes);
+        Self::of_bytes(&bytes)
     }
 
     /// The hash's bytes.

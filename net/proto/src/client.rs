@@ -242,17 +242,11 @@ impl<S: Simulation> Client<S> {
     fn run_tick(&mut self, begun: Option<&Turn>) -> bool {
         let Some(runner) = &mut self.runner else { return false };
         let (turn, tick) = (runner.turns(), runner.ticks());
-        let was_predicted = match (&mut self.predictor, begun) {
-            (Some(predictor), Some(begun)) => predictor.confirm(runner, begun),
-            _ => {
-                begun.into_iter().for_each(|begun| runner.begin_turn(begun));
-                runner.run_tick();
-                false
-            }
-        };
-        if was_predicted {
-            self.events.confirm_as_predicted(tick);
+        if let (Some(predictor), Some(begun)) = (&mut self.predictor, begun) {
+            predictor.confirm(runner, (begun, self.is_past), &mut self.events);
         } else {
+            begun.into_iter().for_each(|begun| runner.begin_turn(begun));
+            runner.run_tick();
             self.events.confirm(tick, runner.drain_events(), self.is_past);
         }
         let has_ended = runner.turns() > turn;

@@ -15,16 +15,14 @@ use tercio::lab::{
 use tercio::math::Pos;
 use tercio::nav::Workers;
 use tercio::rts::{Command, Event, Order, Rts, Scene, Selection, Setup, TICK_RATE};
-use tercio::{
-    Game, Header, Runner, SeatId, SetupError, Simulation, Start, StateHash, Tick, Turn,
-};
+use tercio::{Game, Header, Runner, SeatId, SetupError, Simulation, Start, StateHash, Tick, Turn};
 
 const UNITS: u32 = 10_000;
 const DEPTH: u64 = 4;
 /// The match starts this far into the battle, when the fronts have met.
 const FIRST_TICK: u64 = 150;
 const TICKS: u64 = 240;
-const RUNS: usize = 3;
+const RUNS: usize = 5;
 
 thread_local! {
     /// Time spent hashing confirmed ticks, which a client does with or without rollbacks.
@@ -162,10 +160,14 @@ pub fn measure() {
     for _ in 1..RUNS {
         let again = play(&header).1;
         rollbacks.iter_mut().for_each(|(tick, time)| *time = again[tick].min(*time));
-        plain.iter_mut().zip(time_plainly(&header, &log)).for_each(|(best, it)| *best = it.min(*best));
+        plain
+            .iter_mut()
+            .zip(time_plainly(&header, &log))
+            .for_each(|(best, it)| *best = it.min(*best));
     }
     assert!(rollbacks.len() >= 10, "too few frames rolled back {DEPTH} ticks");
-    let alone = |tick: &u64| plain[(tick - DEPTH) as usize..*tick as usize].iter().sum::<Duration>();
+    let alone =
+        |tick: &u64| plain[(tick - DEPTH) as usize..*tick as usize].iter().sum::<Duration>();
     let mean_ms = |total: Duration| total.as_secs_f64() * 1e3 / rollbacks.len() as f64;
     let (ours, alone) =
         (mean_ms(rollbacks.values().sum()), mean_ms(rollbacks.keys().map(alone).sum()));

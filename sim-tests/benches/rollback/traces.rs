@@ -65,7 +65,8 @@ fn play(link: LinkSpec, sync: SyncMode, delay: Option<u32>) -> [Report; 2] {
         let mut bot = None;
         Typed::<Arena>::new(node.index() as u64, move |runner, hand| {
             let bot = bot.get_or_insert_with(|| Bot::new(hand.seat(), 1));
-            let (stick, command) = bot.play(runner.ticks(), runner.state().fighters(), runner.setup());
+            let (stick, command) =
+                bot.play(runner.ticks(), runner.state().fighters(), runner.setup());
             hand.input(stick);
             command.into_iter().for_each(|command| hand.command(command));
         })

@@ -10,6 +10,7 @@ mod path;
 mod process;
 mod relay;
 mod replay;
+mod rollback;
 mod scenarios;
 mod support;
 mod survival;

@@ -1,14 +1,15 @@
 //! Processes that send nonsense.
 
 use tercio_lab::{Fault, Hosting, NodeSpec};
-use tercio_proto::Request;
+use tercio_proto::{Request, SyncMode};
 
 use crate::support::*;
 
 /// A match with a late spectator, a restart, a pause and a desync, so that every message is sent.
 fn eventful(seed: u64, hosting: Hosting, garbler: usize) -> ArmyLab {
     let scene = Scene::new(MODES[seed as usize % 3], 3, 16).with_seed(seed).hosted_by(hosting);
-    let mut lab = scene.empty();
+    let sync = [SyncMode::Lockstep, SyncMode::Rollback][seed as usize / 108];
+    let mut lab = scene.set(|settings| settings.sync = sync).empty();
     let players = [(); 3].map(|()| lab.add(NodeSpec::player(link("delay=10"))));
     lab.add(NodeSpec::spectator(link("delay=10")).starting_after(secs(12)));
     let garbler = lab.relay().into_iter().chain(lab.peers()).nth(garbler).unwrap();
@@ -27,7 +28,7 @@ fn eventful(seed: u64, hosting: Hosting, garbler: usize) -> ArmyLab {
 
 #[test]
 fn nonsense_from_a_host_or_a_player_panics_nobody_and_fills_no_queue() {
-    for seed in 0..108 {
+    for seed in 0..162 {
         let hosting = [Hosting::Relay, Hosting::Player][seed as usize / 9 % 2];
         let lab = eventful(seed, hosting, seed as usize / 18 % 3);
         assert!(

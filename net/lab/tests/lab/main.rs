@@ -3,9 +3,11 @@
 mod commands;
 mod desyncs;
 mod garbling;
+mod guesses;
 mod hosts;
 mod lobby;
 mod rejoining;
+mod rollback;
 mod running;
 mod support;
 mod swarm;

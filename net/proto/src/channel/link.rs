@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use tercio_core::encode;
+use tercio_core::encode_into;
 
 use super::clock::Clock;
 use super::feed::Parcel;
@@ -28,6 +28,8 @@ const BURST_MEMORY: Micros = 30 * SECOND;
 const TRIAL: u64 = 100;
 const SUSPECT_JITTER: Micros = 10 * MS;
 const DEAF_AFTER: Micros = 2 * SECOND;
+/// Most datagrams are smaller than this.
+const USUAL_BYTES: usize = 120;
 /// Replies and new commands are gathered for this long, which bounds the rate of datagrams.
 const MIN_GAP: Micros = 5 * MS;
 
@@ -207,7 +209,7 @@ impl Link {
 
     fn transmit(&mut self, now: Time, flags: Flags, body: Option<Body>, out: &mut Outlet) -> usize {
         self.serial += 1;
-        let bytes = encode(&Datagram {
+        let datagram = Datagram {
             serial: self.serial,
             flags: flags
                 .with(Datagram::LOSSY, self.misses_datagrams(now))
@@ -223,7 +225,9 @@ impl Link {
                 clock: now.as_micros(),
             }),
             body,
-        });
+        };
+        let mut bytes = Vec::with_capacity(USUAL_BYTES);
+        encode_into(&datagram, &mut bytes);
         let size = bytes.len();
         debug_assert!(size <= MAX_DATAGRAM, "the parts' budgets leave room for the headers");
         out.actions.push_back(Action::Datagram(self.conn, bytes));

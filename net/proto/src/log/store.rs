@@ -92,6 +92,9 @@ impl Store {
 pub(crate) fn decode_turns(turns: &Turns) -> impl Iterator<Item = Turn> {
     let (mut number, mut rest) = (turns.first, &turns.bytes[..]);
     std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
+        }
         let turn;
         (turn, rest) = Turn::decode_from(number, rest).ok()?;
         number = number.checked_add(1)?;

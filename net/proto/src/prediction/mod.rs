@@ -22,7 +22,7 @@ struct Frame<S: Simulation> {
 }
 
 pub(crate) struct Predictor<S: Simulation> {
-    /// Every prediction runs in this one state, which keeps the game's working memory warm.
+    /// Every tick but a past one runs in this one state, which keeps the game's working memory warm.
     live: Runner<S>,
     /// Whether `live` is the state after the last frame, or without frames the confirmed one.
     is_live_current: bool,
@@ -93,8 +93,12 @@ impl<S: Simulation> Predictor<S> {
     }
 
     /// Brings the confirmed state past its next turn, without running it if it has run already.
-    /// Returns whether it had.
-    pub fn confirm(&mut self, confirmed: &mut Runner<S>, turn: &Turn) -> bool {
+    pub fn confirm(
+        &mut self,
+        confirmed: &mut Runner<S>,
+        (turn, is_past): (&Turn, bool),
+        events: &mut Events<S::Event>,
+    ) {
         let is_right =
             self.frames.front().is_some_and(|frame| frame.fits(confirmed, turn, |_| true));
         // Nobody guesses the last turn, and that alone changes nothing that was shown.
@@ -102,17 +106,27 @@ impl<S: Simulation> Predictor<S> {
         if let Some(mut frame) = self.frames.pop_front_if(|_| is_right && !is_last) {
             std::mem::swap(confirmed, &mut frame.after);
             self.spares.push(frame);
-            return true;
+            return events.confirm_as_predicted(turn.number());
         }
-        if !is_right && !self.frames.is_empty() {
-            self.roll_back(0);
+        match self.frames.len() {
+            0 => {}
+            _ if is_right => self.forget(),
+            _ => self.roll_back(0),
         }
-        self.forget();
         if self.undone.as_ref().is_some_and(|(shown, _)| shown.after.turns() == confirmed.turns()) {
             self.redone = Some(Frame::of(confirmed, &mut self.spares));
         }
-        confirmed.run_turn(turn);
-        false
+        if is_past {
+            self.forget();
+            confirmed.run_turn(turn);
+            return events.confirm(turn.number(), confirmed.drain_events(), true);
+        }
+        if !std::mem::replace(&mut self.is_live_current, true) {
+            self.live.clone_from(confirmed);
+        }
+        self.live.run_turn(turn);
+        events.confirm(turn.number(), self.live.drain_events(), false);
+        confirmed.clone_from(&self.live);
     }
 
     /// Compares the frames with a fresh forecast, and takes back those that it has overtaken.

@@ -112,7 +112,8 @@ fn record(header: &Header, is_restless: bool) -> Vec<[Pad; 2]> {
                 bot.play(runner.ticks(), runner.state().fighters(), runner.setup());
             if is_restless {
                 let tremble = Stick::towards(Angle::from_degrees(number as i32 * 100));
-                (stick.x, stick.y) = (stick.x / 8 * 7 + tremble.x / 8, stick.y / 8 * 7 + tremble.y / 8);
+                (stick.x, stick.y) =
+                    (stick.x / 8 * 7 + tremble.x / 8, stick.y / 8 * 7 + tremble.y / 8);
             }
             game.set_input(*seat, &stick);
             command.iter().for_each(|command| game.command(*seat, command));

@@ -102,7 +102,8 @@ pub fn play(duel: &Duel) -> Cost {
         players.iter_mut().for_each(|player| player.session.poll_remote_clients());
     }
     link.borrow_mut().begin_play();
-    let mut cost = Cost { cpu: Duration::ZERO, bytes: 0, stalled_frames: 0, hash: Default::default() };
+    let mut cost =
+        Cost { cpu: Duration::ZERO, bytes: 0, stalled_frames: 0, hash: Default::default() };
     let mut began = Instant::now();
     while players.iter().all(|player| player.tick < FRAMES + 2 * WINDOW) {
         let is_counted = players.iter().all(|player| player.tick < FRAMES);
@@ -123,8 +124,11 @@ pub fn play(duel: &Duel) -> Cost {
 
 impl Player {
     fn new(duel: &Duel, index: usize, link: SharedLink) -> Self {
-        let detection =
-            if duel.is_checked { DesyncDetection::On { interval: 1 } } else { DesyncDetection::Off };
+        let detection = if duel.is_checked {
+            DesyncDetection::On { interval: 1 }
+        } else {
+            DesyncDetection::Off
+        };
         let session = SessionBuilder::new()
             .with_input_delay(DELAY)
             .with_max_prediction_window(WINDOW)
@@ -135,7 +139,15 @@ impl Player {
             .expect("the session is sound");
         let runner = Runner::<Arena>::new(&duel.header).expect("the setup is sound");
         let (setup, state) = (Setup::clone(runner.setup()), runner.state().clone());
-        Self { index, session, setup, state, tick: 0, events: Vec::new(), last_hash: Default::default() }
+        Self {
+            index,
+            session,
+            setup,
+            state,
+            tick: 0,
+            events: Vec::new(),
+            last_hash: Default::default(),
+        }
     }
 
     /// Returns whether the game moved on.
@@ -156,7 +168,8 @@ impl Player {
     fn obey(&mut self, request: GgrsRequest<Game>, duel: &Duel) {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
-                let hash = (duel.is_checked || self.tick == FRAMES).then(|| self.state.state_hash());
+                let hash =
+                    (duel.is_checked || self.tick == FRAMES).then(|| self.state.state_hash());
                 if self.tick == FRAMES {
                     self.last_hash = hash.unwrap_or_default();
                 }
@@ -173,8 +186,9 @@ impl Player {
     fn step(&mut self, inputs: &[(Packed, InputStatus)]) {
         let pads = [0, 1].map(|seat| inputs[seat].0.pad());
         let seats = [self.tick % 2, (self.tick + 1) % 2].into_iter();
-        let commands: Vec<_> =
-            seats.filter_map(|seat| Some(Issued::new(SeatId(seat as u16), pads[seat].1?))).collect();
+        let commands: Vec<_> = seats
+            .filter_map(|seat| Some(Issued::new(SeatId(seat as u16), pads[seat].1?)))
+            .collect();
         let sticks = pads.map(|(stick, _)| stick);
         let tick = Tick::new(self.tick as u64, &self.setup, &mut self.events);
         self.state.step(&mut tick.with_commands(&commands).with_inputs(&sticks));

@@ -7,7 +7,7 @@
 use super::Follower;
 use crate::channel::Link;
 use crate::peer::context::Context;
-use crate::time::{MS, Micros, Time, span};
+use crate::time::{MS, Micros, SECOND, Time, span};
 use crate::wire::Down;
 
 /// The present stays within this many ticks, beyond its reach, of what the game has confirmed.
@@ -16,6 +16,8 @@ const CATCH_UP_TICKS: u64 = 32;
 const LEVEL: Micros = 4 * MS;
 /// One who is ahead by more than this, and four ticks, waits for it in one go.
 const FAR_AHEAD: Micros = 250 * MS;
+/// No tick waits longer for the schedule, so a wrong reading of the host's clock does not last.
+const LONGEST_WAIT: Micros = SECOND;
 /// A player who quits closes this many more batches, for the turns until the log says so.
 const PARTING_TURNS: u64 = 16;
 
@@ -129,7 +131,7 @@ impl Follower {
         // Those who wait for each other are behind together, and lose nothing by it.
         let is_waited_for = self.is_awaited() && !self.config().settings.has_deadlines();
         if behind < -FAR_AHEAD.max(4 * period) {
-            -behind
+            (-behind).min(LONGEST_WAIT)
         } else if behind < -LEVEL.max(period / 2) {
             period / 10
         } else if behind <= period / 4 || room == 1 {
@@ -156,7 +158,7 @@ impl Follower {
         if self.present.schedule.replace((down.turns - 1, time)).is_none() {
             self.present.tick = self.present.tick.max(self.pacer.tick());
             let scheduled = self.scheduled_time().unwrap_or(time);
-            self.put_off(scheduled.max(context.now), context);
+            self.put_off(scheduled.clamp(context.now, context.now + LONGEST_WAIT), context);
             (self.present.is_blocked, self.present.paused_after) = (false, None);
         }
     }
