@@ -46,6 +46,8 @@ impl<S: Simulation> GameLoop for Screen<S> {
         let peer = &mut (peer, now);
         if let Some((seat, runner)) = self.client.seat().zip(self.client.runner())
             && is_tick_due
+            // The first turn only opens the match, and takes no input.
+            && runner.ticks() > 0
             && self.read_at.replace(runner.ticks()) != Some(runner.ticks())
         {
             let (input, commands) = (self.script)(seat, runner);

@@ -73,7 +73,8 @@ fn players_whose_clocks_drift_apart_stay_level_and_share_the_rollbacks() {
         let nodes = [-3_000, 3_000].map(|drift| lab.add(player(drift)));
         for _ in 0..100 {
             lab.run_for(ms(1_013));
-            assert!(ticks_shown(&lab, nodes[0]).abs_diff(ticks_shown(&lab, nodes[1])) <= 1);
+            let [slow, fast] = nodes.map(|node| ticks_shown(&lab, node));
+            assert!(slow.abs_diff(fast) <= 1, "{mode:?}: {slow} and {fast}");
         }
         lab.finish(&nodes);
         let [slow, fast] = nodes.map(|node| lab.report(node).rollback_ticks);

@@ -12,11 +12,14 @@ const QUICK_PINGS: u64 = 8;
 const PING_INTERVAL: Micros = 500 * MS;
 /// The estimate moves by at most one part in this many of the time that passes.
 const SLEW: Micros = 50;
+/// Clocks drift apart, so a round trip counts as longer by one part in this many of its age.
+const AGEING: Micros = 1_000;
 
 #[derive(Clone, Copy)]
 struct Sample {
     round_trip: Micros,
     offset: Micros,
+    taken: Time,
 }
 
 #[derive(Default)]
@@ -63,13 +66,14 @@ impl Clock {
         if self.samples.len() == SAMPLES {
             self.samples.pop_front();
         }
-        self.samples.push_back(Sample { round_trip, offset });
+        self.samples.push_back(Sample { round_trip, offset, taken: now });
 
         let mut sorted: Vec<_> = self.samples.iter().rev().copied().collect();
         sorted.sort_by_key(|sample| sample.round_trip);
         self.best = sorted[0].round_trip;
         self.high = sorted[sorted.len() - 1 - sorted.len() / 10].round_trip;
-        let goal = sorted[0].offset;
+        let doubt = |sample: &&Sample| sample.round_trip + (now - sample.taken) / AGEING;
+        let goal = sorted.iter().min_by_key(doubt).map_or(offset, |sample| sample.offset);
         let offset = match self.offset {
             Some((offset, moved)) if sorted.len() > QUICK_PINGS as usize => {
                 let step = (now - moved).max(0) / SLEW;
@@ -122,6 +126,13 @@ mod tests {
         for second in 1..12 {
             assert_eq!(exchange(&mut clock, second, 300, 40, 5_000), 5_000);
         }
+    }
+
+    #[test]
+    fn a_fresh_round_trip_beats_an_old_one_that_was_barely_shorter() {
+        let mut clock = Clock::default();
+        exchange(&mut clock, 0, 40, 40, 0);
+        assert_eq!(exchange(&mut clock, 5, 41, 41, 15), 15);
     }
 
     #[test]

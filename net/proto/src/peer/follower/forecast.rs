@@ -47,13 +47,16 @@ impl Follower {
         self.inbox_of(seat).map_or(0, Inbox::closed).max(self.history.turns())
     }
 
-    /// Takes a relay's word of the batches that follow its first `turns` turns.
-    pub(super) fn take_previews(&mut self, turns: u64, previews: Vec<Preview>) {
+    /// Takes a relay's word of the batches that follow its first `turns` turns. When a delay
+    /// ends, the newest datagram follows a gap, and those that it overtook are the ones to go by.
+    pub(super) fn take_previews(&mut self, turns: u64, previews: Vec<Preview>, is_newest: bool) {
         let head = &self.history.head;
         let Some(term) = self.term.as_mut().filter(|_| head.turns() == turns) else { return };
         term.previews.resize_with(head.streams.len(), Inbox::default);
         for preview in previews {
-            if let Some(inbox) = term.previews.get_mut(preview.seat.index()) {
+            if let Some(inbox) = term.previews.get_mut(preview.seat.index())
+                && (is_newest || turns + preview.counts.len() as u64 > inbox.closed())
+            {
                 inbox.replace(head, preview);
             }
         }
@@ -64,7 +67,9 @@ impl Follower {
         let end = if self.history.has_ended() { head } else { u64::MAX };
         forecast.present = self.present.tick.min(end).max(first);
         forecast.turns.clear();
-        let is_near = forecast.present - first <= self.most_predicted();
+        // Turns that run again for a repair have been shown, and their events reported.
+        let is_near =
+            first >= self.pacer.tick() && forecast.present - first <= self.most_predicted();
         if is_near && self.playback.is_loaded() && self.config().settings.predicts() {
             let sealed = (first..forecast.present.min(head)).map_while(|n| self.history.turn(n));
             forecast.turns.extend(sealed);

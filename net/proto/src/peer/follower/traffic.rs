@@ -57,8 +57,10 @@ impl Follower {
             link.set_gap(has_gap);
             self.take_stand(&down);
         }
+        if self.has_present() {
+            self.take_previews(down.turns, previews, is_newest);
+        }
         if is_newest && self.has_present() {
-            self.take_previews(down.turns, previews);
             self.follow_schedule(&down, link, context);
         }
     }
