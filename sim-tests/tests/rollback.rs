@@ -248,5 +248,6 @@ fn in_the_rts_an_own_order_shows_at_once_and_the_other_s_is_caught_up_with() {
         let mut states = duel.screens()[0].shown.iter().zip(&idle.screens()[0].shown);
         states.position(|(ordered, idle)| places(ordered, seat) != places(idle, seat))
     };
-    assert_eq!([0, 1].map(first_move), [Some(40), Some(44)]);
+    // A unit finds its route in the tick of its order, and walks in the next.
+    assert_eq!([0, 1].map(first_move), [Some(41), Some(44)]);
 }

@@ -36,7 +36,7 @@ fn the_lab_takes_the_delay_and_the_window() {
         let peer = tercio(folder.path(), &args).exits(0).summary()["peers"][0].clone();
         ["latency_p99_ms", "rollbacks", "stall_ms"].map(|field| peer[field].as_u64().unwrap())
     };
-    assert!(matches!(peer(""), [34..=50, 1.., 0]));
-    assert!(matches!(peer("--delay-ticks 0"), [..=17, 1.., 0]));
-    assert!(matches!(peer("--window-ticks 0"), [_, 0, 1_000..]));
+    assert!(matches!(peer(""), [34..=50, (1..), 0]));
+    assert!(matches!(peer("--delay-ticks 0"), [..=17, (1..), 0]));
+    assert!(matches!(peer("--window-ticks 0"), [_, 0, (1_000..)]));
 }
