@@ -1,5 +1,7 @@
 //! Tests that cross Tercio's crates, and benchmarks against peers.
 
+mod manual;
+
 use tercio::Header;
 use tercio::replay::{Ending, Provenance, Writer};
 use tercio::rts::Skirmish;

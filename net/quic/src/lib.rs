@@ -14,7 +14,6 @@ mod gate;
 mod identity;
 mod link;
 mod links;
-mod recording;
 mod session;
 mod tls;
 
@@ -24,8 +23,7 @@ pub use dialler::Dialler;
 pub use endpoint::{Endpoint, Target, listen_address};
 pub use error::{Error, ErrorKind};
 pub use gate::{Arrival, Gate, GateLimits};
-pub use identity::{Fingerprint, Identity, random_bytes, read_or_create_secret};
+pub use identity::{Fingerprint, Identity, hex, random_bytes, read_or_create_secret};
 pub use links::{Clock, Happening, Links};
-pub use recording::{Recording, hex, unix_seconds};
 pub use session::{Role, Session, runtime};
 pub use tls::Trust;

@@ -7,6 +7,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use tercio_proto::{Machine, Peer, PeerAccess, Report, Time};
+use tercio_replay::Recording;
 use tokio::runtime::Runtime;
 use tokio::sync::Notify;
 
@@ -18,7 +19,6 @@ use crate::error::{Error, Result};
 use crate::gate::{Arrival, Gate, GateLimits};
 use crate::identity::Identity;
 use crate::links::{Clock, Links};
-use crate::recording::Recording;
 
 /// How long a closing peer may go on serving the others and fetching what its replay lacks.
 const CLOSING_TIME: Duration = Duration::from_secs(20);
@@ -110,7 +110,7 @@ impl Session {
             if let Ok((runtime, network)) = made {
                 runtime.block_on(network.run(recording.as_ref()));
             }
-            recording.map_or(Ok(()), |recording| recording.recorder.close())
+            recording.map_or(Ok(()), Recording::close)
         };
         let thread = std::thread::Builder::new()
             .name("tercio-net".into())
@@ -261,7 +261,7 @@ impl Network {
         if let Some(recording) = recording {
             std::iter::from_fn(|| state.peer.poll_record())
                 .for_each(|record| recording.add(record));
-            state.recording_trouble = recording.recorder.trouble();
+            state.recording_trouble = recording.trouble();
         }
         state.bytes = self.links.bytes();
         state.has_news = true;

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use tercio_core::Turn;
 use tercio_proto::{Host, Machine, Record};
-use tercio_quic::{EncodedTurns, Recording};
-use tercio_replay::{ReadError, RecordedTurn, Recorder};
+use tercio_quic::EncodedTurns;
+use tercio_replay::{ReadError, RecordedTurn, Recorder, Recording};
 use tokio::task::{JoinHandle, spawn_blocking};
 use tracing::{error, info};
 
@@ -123,7 +123,7 @@ impl Journal {
     pub(crate) fn review(&mut self) -> bool {
         self.start_save();
         if let Some(recording) = &self.recording {
-            self.set_trouble(recording.recorder.trouble());
+            self.set_trouble(recording.trouble());
         }
         self.trouble.is_some()
     }
@@ -163,7 +163,7 @@ impl Journal {
         let Some(recording) = self.recording.take_if(|_| is_last) else { return };
         let (hub, room, id) = (self.hub.clone(), room.clone(), self.papers.id);
         self.publishing = Some(spawn_blocking(move || {
-            let published = recording.recorder.close().and_then(|()| hub.store.publish(id));
+            let published = recording.close().and_then(|()| hub.store.publish(id));
             if let Err(cause) = &published {
                 error!(%id, %cause, "replay cannot be stored; what was written stays in matches/");
                 hub.metrics.lost_replays.inc();
@@ -219,11 +219,8 @@ impl Journal {
 }
 
 fn recording(hub: &Hub, papers: &Papers, recorder: Recorder) -> Recording {
-    Recording {
-        recorder: recorder.with_write_interval(WRITE_INTERVAL),
-        name: papers.name.clone(),
-        creator: papers.creator,
-        accounts: papers.accounts.clone(),
-        key: Some(hub.keys.signing.clone()),
-    }
+    Recording::new(recorder.with_write_interval(WRITE_INTERVAL), &papers.name)
+        .with_creator(papers.creator)
+        .with_accounts(papers.accounts.clone())
+        .signed_by(hub.keys.signing.clone())
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use tercio_core::SeatId;
 use tercio_proto::{Charter, MatchConfig};
 use tercio_quic::door::{Knock, Secret};
-use tercio_quic::{EncodedTurns, hex, random_bytes, unix_seconds};
-use tercio_replay::Creator;
+use tercio_quic::{EncodedTurns, hex, random_bytes};
+use tercio_replay::{Creator, unix_seconds};
 
 /// Names a match in paths, logs and the API. It is ours, so no player's text reaches those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

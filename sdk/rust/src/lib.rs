@@ -5,7 +5,8 @@
 //!
 //! # Features
 //!
-//! All are on by default. Without them the crate opens no socket and starts no runtime.
+//! All are on by default. Without `quic` and `relay` the crate opens no socket, starts no runtime,
+//! and builds for wasm32.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -92,7 +93,6 @@ pub mod arena {
     };
 }
 
-#[cfg(feature = "quic")]
 pub mod net;
 
 /// The relay server as a library, and light clients for sizing one.
@@ -118,13 +118,4 @@ pub mod lab {
         Answer, Client, ConfigError, Ending, Event, Late, MatchConfig, Peer, Record, Report,
         Request, Settings, Step, SyncMode, Time, Topology,
     };
-}
-
-/// The manual's code is compiled with the doc tests.
-#[cfg(all(doctest, feature = "rts"))]
-mod manual {
-    #[doc = include_str!("../../../docs/client.md")]
-    struct Client;
-    #[doc = include_str!("../../../docs/custom-games.md")]
-    struct CustomGames;
 }

@@ -117,7 +117,7 @@ impl<G: Playable> Practice<G> {
             report: peer.report(),
             delay_ticks: peer.delay_ticks(),
             ending: peer.ending().cloned(),
-            recording_trouble: self.recording.as_ref().and_then(|it| it.recorder.trouble()),
+            recording_trouble: self.recording.as_ref().and_then(Recording::trouble),
         }
     }
 }
@@ -163,7 +163,7 @@ impl<G: Playable> Source<G> for Practice<G> {
     fn close(&mut self) -> io::Result<()> {
         self.lab.act(self.person, |peer, _, now| peer.quit(now));
         self.record();
-        self.recording.take().map_or(Ok(()), |recording| recording.recorder.close())
+        self.recording.take().map_or(Ok(()), Recording::close)
     }
 
     fn as_practice(&mut self) -> Option<&mut Self> {

@@ -47,6 +47,7 @@ impl HostOptions {
     }
 
     /// Marks each turn with this secret, so that after a crash it takes back only its own turns.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_mac_key(mut self, key: [u8; 32]) -> Self {
         self.mac_key = Some(key);
@@ -55,6 +56,7 @@ impl HostOptions {
 
     /// Fixes the lobby as a matchmaker made it. A seat goes only to the [`Remote`] that it is
     /// reserved for, and a player may change nothing but its name and whether it is ready.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_fixed_lobby(mut self, is_fixed: bool) -> Self {
         self.is_fixed = is_fixed;
@@ -62,6 +64,7 @@ impl HostOptions {
     }
 
     /// Makes a spectator the referee: its hashes and its outcome decide. Play waits for it to load.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_referee(mut self, referee: Identity) -> Self {
         self.referee = Some(referee);

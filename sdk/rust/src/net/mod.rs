@@ -1,24 +1,35 @@
-//! Hosting and joining matches over QUIC, from a frame loop and without async code.
+//! Hosting and joining matches, from a frame loop and without async code: over QUIC with the
+//! feature `quic`, or over a [`transport`] of your own.
 //!
-//! A [`Client`] owns a [`Simulation`](crate::Simulation) and does all stepping, hashing and saving.
-//! Under it lies a [`Peer`], for engines that keep their own loop: it hands out sealed turns as
-//! bytes and takes hashes. A thread keeps the connection alive between the game's calls.
+//! A `Client` owns a [`Simulation`](crate::Simulation) and does all stepping, hashing and saving.
+//! Under it lies a `Peer`, for engines that keep their own loop: it hands out sealed turns as
+//! bytes and takes hashes. Over QUIC, a thread keeps the connection alive between the game's calls.
 //!
-//! ```
-#![doc = include_str!("../../examples/first_game.rs")]
-//! ```
+#![cfg_attr(
+    feature = "quic",
+    doc = concat!("```\n", include_str!("../../examples/first_game.rs"), "```")
+)]
 
+#[cfg(feature = "quic")]
 mod client;
+#[cfg(feature = "quic")]
 mod options;
+#[cfg(feature = "quic")]
 mod peer;
+pub mod transport;
 
-pub use client::Client;
-pub use options::Options;
-pub use peer::{Peer, list_matches};
 pub use tercio_proto::{
     Answer, Charter, CommandId, ConfigError, DesyncReport, DesyncStates, Ending, Event, Failure,
     Field, Label, Late, Limits, Lobby, LobbySeat, MatchConfig, Report, Request, Settings, Step,
     SubmitError, SyncMode, Topology, Verdict,
 };
-pub use tercio_quic::door::Listing;
-pub use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, Recording, Trust};
+#[cfg(feature = "quic")]
+pub use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, Trust, door::Listing};
+pub use tercio_replay::Recording;
+
+#[cfg(feature = "quic")]
+pub use self::{
+    client::Client,
+    options::Options,
+    peer::{Peer, list_matches},
+};

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use tercio_core::{Game, Turn};
 use tercio_proto::{MatchConfig, PeerOptions};
 use tercio_quic::door::Knock;
-use tercio_quic::{Description, EncodedTurns, Error, ErrorKind, Identity, Recording, random_bytes};
-use tercio_replay::{Creator, Recorder};
+use tercio_quic::{Description, EncodedTurns, Error, ErrorKind, Identity, random_bytes};
+use tercio_replay::{Creator, Recorder, Recording};
 
 /// How to enter a match, as its host or as a guest.
 #[derive(Clone)]
@@ -123,6 +123,6 @@ impl Options {
             )
         })?;
         let creator = if self.earlier_turns.is_empty() { Creator::Player } else { Creator::Resume };
-        Ok(Some(Recording { creator, ..Recording::new(recorder, self.knock.name.trim()) }))
+        Ok(Some(Recording::new(recorder, self.knock.name.trim()).with_creator(creator)))
     }
 }

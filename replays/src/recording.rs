@@ -1,26 +1,26 @@
 //! Turning the protocol's records into a replay.
 
+use std::io;
 use std::time::SystemTime;
 
 use tercio_proto::{Charter, Record};
-use tercio_replay::{Check, Creator, Ending, Provenance, Recorder, SeatHolder, SigningKey};
 
-/// A recorder, and what it must know about a match that the protocol does not.
+use crate::checks::Check;
+use crate::opening::{Creator, Provenance, SeatHolder};
+use crate::recorder::Recorder;
+use crate::signature::{Ending, SigningKey};
+
+/// Writes a peer's [`Record`]s as a replay, with what the protocol does not know about the match.
 pub struct Recording {
-    /// Where the records go.
-    pub recorder: Recorder,
-    /// The match's name.
-    pub name: String,
-    /// Who brought the match about.
-    pub creator: Creator,
-    /// The matchmaker's account for each seat.
-    pub accounts: Vec<Option<String>>,
-    /// Signs the finished file.
-    pub key: Option<SigningKey>,
+    recorder: Recorder,
+    name: String,
+    creator: Creator,
+    accounts: Vec<Option<String>>,
+    key: Option<SigningKey>,
 }
 
 impl Recording {
-    /// An unsigned recording of a match that a player made.
+    /// An unsigned recording of the match of this name, which a player made.
     pub fn new(recorder: Recorder, name: impl Into<String>) -> Self {
         Self {
             recorder,
@@ -29,6 +29,27 @@ impl Recording {
             accounts: Vec::new(),
             key: None,
         }
+    }
+
+    /// Sets who brought the match about.
+    #[must_use]
+    pub fn with_creator(mut self, creator: Creator) -> Self {
+        self.creator = creator;
+        self
+    }
+
+    /// Sets the matchmaker's account for each seat.
+    #[must_use]
+    pub fn with_accounts(mut self, accounts: Vec<Option<String>>) -> Self {
+        self.accounts = accounts;
+        self
+    }
+
+    /// Signs the finished file with this key.
+    #[must_use]
+    pub fn signed_by(mut self, key: SigningKey) -> Self {
+        self.key = Some(key);
+        self
     }
 
     /// Passes a record on. It never waits.
@@ -51,23 +72,31 @@ impl Recording {
         }
     }
 
-    /// Begins the replay.
+    /// Begins the replay, as [`Record::Started`] does.
     pub fn start(&self, charter: &Charter) {
         let holders = charter.identities().iter().enumerate().map(|(seat, identity)| {
             let account = self.accounts.get(seat).cloned().flatten();
             SeatHolder::new(identity.map(|identity| identity.to_string()), account)
         });
         let provenance = Provenance::new(self.creator)
-            .with_match(hex(&charter.id()), &self.name)
+            .with_match(format!("{:032x}", u128::from_be_bytes(charter.id())), &self.name)
             .with_started_at(unix_seconds())
             .with_seats(holders);
         self.recorder.start(charter.header().clone(), provenance);
     }
-}
 
-/// Bytes as hexadecimal digits.
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    /// Why the replay is not being written at present, if it is not.
+    pub fn trouble(&self) -> Option<String> {
+        self.recorder.trouble()
+    }
+
+    /// Waits until the replay is written.
+    ///
+    /// # Errors
+    /// When the replay lacks part of the match.
+    pub fn close(self) -> io::Result<()> {
+        self.recorder.close()
+    }
 }
 
 /// Seconds since 1970 UTC.
