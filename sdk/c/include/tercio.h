@@ -1741,7 +1741,8 @@ TercioStatus tercio_rts_set_viewer(struct TercioRts *rts, TercioSeatId seat);
 TercioStatus tercio_rts_match(const struct TercioRts *rts,
                               struct TercioMatch **out);
 
-// Hashes the state as it stands, without what rollback has predicted.
+// Hashes the state as it stands, without what rollback has predicted. Under state sync, where only
+// the referee has the whole state, it gives `TERCIO_NONE` until the referee's final hash is known.
 TercioStatus tercio_rts_hash(const struct TercioRts *rts, struct TercioHash *out);
 
 // Copies the outcome so far.

@@ -187,7 +187,8 @@ pub unsafe extern "C" fn tercio_rts_match(
     guard(|| Birth::new(out)?.put(TercioMatch::new(lock(rts)?.source.header()?)))
 }
 
-/// Hashes the state as it stands, without what rollback has predicted.
+/// Hashes the state as it stands, without what rollback has predicted. Under state sync, where only
+/// the referee has the whole state, it gives `TERCIO_NONE` until the referee's final hash is known.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_hash(
     rts: *const TercioRts,

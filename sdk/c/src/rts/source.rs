@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use tercio::net::Client;
+use tercio::net::{Client, SyncMode};
 use tercio::replay::Playback;
 use tercio::rts::{Bot, Command, Rts, Skirmish, StandardBot};
-use tercio::{Entry, Header, Occupant, Outcome, SeatId, StateHash};
+use tercio::sync::{BotHand, StateSync};
+use tercio::{Entry, Header, Occupant, Outcome, Runner, SeatId, StateHash};
 
 use super::events::Heard;
 use super::seats_of;
@@ -60,10 +61,13 @@ impl Source {
 
     pub fn hash(&mut self) -> Result<StateHash> {
         match self {
-            // Hashing updates caches, and a client lends its state only to be read.
-            Self::Online(online) => {
-                online.with(|client| Ok(present(client.confirmed())?.clone().hash()))
-            }
+            Self::Online(online) => online.with(|client| match client.peer().settings() {
+                Some(settings) if settings.sync == SyncMode::State => {
+                    present(client.peer().report().final_hash)
+                }
+                // Hashing updates caches, and a client lends its state only to be read.
+                _ => Ok(present(client.confirmed())?.clone().hash()),
+            }),
             Self::Local(local) => Ok(local.skirmish.hash()),
             Self::Replay(playback) => Ok(playback.hash()),
         }
@@ -114,7 +118,14 @@ pub(super) struct Online {
 }
 
 impl Online {
-    pub fn on(client: Client<Rts>) -> Source {
+    pub fn on(mut client: Client<Rts>) -> Source {
+        client.enable_state_sync(StateSync::new().with_bots(|seat, runner: &Runner<Rts>| {
+            let (mut bot, mut plan) = (StandardBot::new(runner.start().seed()), Vec::new());
+            move |runner: &Runner<Rts>, hand: &mut BotHand<Rts>| {
+                bot.think(&runner.state().view(seat), &mut plan);
+                plan.drain(..).for_each(|command| hand.command(command));
+            }
+        }));
         let peer = Shell::new(TercioPeer::new(Driver::Rts(Box::new(client))));
         Source::Online(Self { peer, bots: BTreeMap::new() })
     }

@@ -14,6 +14,13 @@ fn passes(source: &str) {
     Program::build(&in_crate("tests/c/programs").join(source), Linking::Shared).start(&[]).finish();
 }
 
+fn run_text(code: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let source = folder.path().join("program.c");
+    std::fs::write(&source, code).unwrap();
+    Program::build(&source, Linking::Shared).start(&[]).finish()
+}
+
 #[test]
 fn maths_dice_and_arguments() {
     passes("basics.c");
@@ -39,6 +46,14 @@ fn the_header_serves_cpp() {
     passes("owned.cpp");
 }
 
+#[test]
+fn the_program_in_the_manual_runs() {
+    let manual = std::fs::read_to_string(in_crate("../../docs/c.md")).unwrap();
+    let code = manual.split("```").find_map(|block| block.strip_prefix("c\n")).unwrap();
+    let printed = run_text(code);
+    assert!(printed.starts_with("600 turns verified"), "{printed}");
+}
+
 /// The calls are made from the header, so each function in it must also be in the library.
 #[test]
 fn every_function_refuses_nulls() {
@@ -59,9 +74,5 @@ fn every_function_refuses_nulls() {
         }
     }
     assert!(calls.matches("CHECK").count() > 90, "{calls}");
-    let folder = tempfile::tempdir().unwrap();
-    let source = folder.path().join("nulls.c");
-    std::fs::write(&source, format!("#include \"check.h\"\nint main(void) {{\n{calls}}}\n"))
-        .unwrap();
-    Program::build(&source, Linking::Shared).start(&[]).finish();
+    run_text(&format!("#include \"check.h\"\nint main(void) {{\n{calls}}}\n"));
 }

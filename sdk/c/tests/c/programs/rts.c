@@ -268,6 +268,41 @@ static void a_host_plays_the_bots_seats(void) {
     tercio_peer_free(peer);
 }
 
+static void under_state_sync_only_the_referee_has_the_state(void) {
+    TercioRtsSetup setup = {.size = sizeof setup, .seats = 2, .tick_limit = 100};
+    TercioSeat bot = {.size = sizeof bot, .team = 1, .occupant = TERCIO_OCCUPANT_BOT};
+    TercioMatch *match;
+    TercioPeer *peer;
+    TercioHash hash;
+    SIZED(TercioVerdict, verdict);
+    static ARRAY(TercioUnit, seen, 256);
+    OK(tercio_rts_match_new(&setup, &match));
+    OK(tercio_match_set_seat(match, 1, &bot));
+    OK(tercio_match_set(match, "sync", "state"));
+    OK(tercio_match_set(match, "speed_permille", "4000"));
+    TercioPeerOptions options = {.size = sizeof options, .address = "127.0.0.1:0", .match_name = "m",
+                                 .match = match, .replay_file = "thin.tercio"};
+    OK(tercio_rts_host(&options, &rts));
+    tercio_match_free(match);
+    OK(tercio_rts_peer(rts, &peer));
+    OK(tercio_rts_set_viewer(rts, TERCIO_NO_SEAT));
+    NONE(tercio_rts_hash(rts, &hash));
+    int own = 0;
+    while (!has_ended(peer)) {
+        OK(tercio_rts_update(rts, NULL)), OK(tercio_peer_wait(peer, 5));
+        if (!must(tercio_rts_units(rts, seen, 256, &count))) continue;
+        for (size_t i = 0; i < count; i++) CHECK(seen[i].owner != 1), own += seen[i].owner == 0;
+    }
+    CHECK(own > 0);
+    OK(tercio_rts_hash(rts, &hash));
+    OK(tercio_peer_close(peer));
+    tercio_peer_free(peer);
+    tercio_rts_free(rts);
+    TercioFile file = on_disk("thin.tercio");
+    OK(tercio_rts_verify(&file, NULL, 0, &verdict, NULL));
+    SAME_HASH(verdict.final_hash, hash);
+}
+
 int main(void) {
     bad_files_are_named();
     start();
@@ -279,5 +314,6 @@ int main(void) {
     a_control_group_follows_queued_orders();
     the_replay_ends_as_the_match_did();
     a_host_plays_the_bots_seats();
+    under_state_sync_only_the_referee_has_the_state();
     return 0;
 }
