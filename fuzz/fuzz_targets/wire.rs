@@ -7,14 +7,16 @@ use std::collections::BTreeMap;
 use libfuzzer_sys::arbitrary::{self, Arbitrary};
 use tercio_core::{Game, Header, Outcome, Start, StateHash};
 use tercio_proto::{
-    Action, Answer, ConnId, Host, HostOptions, Identity, Input, Late, Machine, MatchConfig, Peer,
-    PeerOptions, Remote, Request, Settings, Step, Target, Time, Topology,
+    Action, Answer, ConnId, Forecast, Host, HostOptions, Identity, Input, Late, Machine,
+    MatchConfig, Peer, PeerOptions, Remote, Request, Settings, Step, SyncMode, Target, Time,
+    Topology,
 };
 
 #[derive(Arbitrary, Debug)]
 struct Case {
     is_mesh: bool,
     waits: bool,
+    rolls_back: bool,
     desync_turn: u8,
     /// How many packets pass untouched, and what happens to the next.
     faults: Vec<(u8, Fault)>,
@@ -116,12 +118,15 @@ fn play(peer: &mut Peer, now: Time, desync_turn: Option<u64>) {
         };
         peer.answer(now, answer);
     }
+    let _ = peer.set_input(now, vec![(now.as_micros() / 300_000) as u8]);
+    peer.forecast(now, &mut Forecast::default());
 }
 
 libfuzzer_sys::fuzz_target!(|case: Case| {
     let (now, mut settings) = (Time::from_micros(0), Settings::default());
     settings.topology = if case.is_mesh { Topology::Mesh } else { Topology::Relay };
     settings.late = if case.waits { Late::Wait } else { Late::Merge };
+    settings.sync = if case.rolls_back { SyncMode::Rollback } else { SyncMode::Lockstep };
     let header =
         Header::new("fuzz", Start::new(1, 10).with_players(3), vec![0; 9]).with_limit_seconds(2);
     let host = Host::new(
