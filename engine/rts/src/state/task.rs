@@ -119,7 +119,7 @@ record! {
         pub leg: u16,
         /// Ticks since it last got nearer.
         pub stalled: u16,
-        /// How impatient it has grown of those who stand around its place.
+        /// How impatient it has grown of those who stand around its place, or turn it from its way.
         pub crowded: u8,
         /// For this many more thoughts it squeezes past friends, having been held up.
         pub pushy: u8,

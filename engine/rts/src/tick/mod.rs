@@ -2,6 +2,7 @@
 
 mod abilities;
 mod berths;
+mod blockades;
 mod combat;
 mod commands;
 mod construction;

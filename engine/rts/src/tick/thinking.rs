@@ -7,6 +7,7 @@
 use tercio_core::{Fx, Pos};
 use tercio_nav::{BLOCK, Body, Contacts};
 
+use super::blockades::REVIEWS_PER_TICK;
 use super::planning::Request;
 use super::walking::Progress;
 use crate::rules::Stats;
@@ -31,6 +32,8 @@ pub(super) enum DeedKind {
     Strike,
     /// Its task is done.
     Finish,
+    /// It gives up its march, against units that do not make way.
+    Balk,
     /// It nears the goal of its group, and needs a spot of its own there.
     Berth,
     /// It is at the site of its errand.
@@ -133,6 +136,8 @@ impl World {
         let mut deeds = std::mem::take(&mut self.scratch.deeds);
         if deeds.iter().any(|block| !block.is_empty()) {
             let all = deeds.iter().flatten();
+            let balks = all.clone().filter(|deed| matches!(deed.kind, DeedKind::Balk));
+            balks.take(REVIEWS_PER_TICK).for_each(|deed| self.review_blockade(deed.slot as usize));
             if self.dice.ties.next_u32() & 1 == 0 {
                 all.for_each(|&deed| self.do_deed(deed));
             } else {
@@ -148,7 +153,7 @@ impl World {
         let slot = slot as usize;
         match kind {
             DeedKind::Strike => self.strike(slot),
-            DeedKind::Finish => self.finish(slot),
+            DeedKind::Finish | DeedKind::Balk => self.finish(slot),
             DeedKind::Berth => self.take_berth(slot),
             DeedKind::Arrive => self.arrive(slot),
             DeedKind::Work => self.complete_work(slot),
@@ -178,11 +183,13 @@ impl Actor<'_> {
             Verb::Idle if self.mind.strayed => self.return_to_post(),
             Verb::Idle => self.stand_until(NEVER, false),
             Verb::Hold => self.stand_until(NEVER, true),
-            Verb::Move | Verb::AttackMove | Verb::Patrol => {
-                if self.march() != Progress::Going {
-                    self.ask(DeedKind::Finish);
+            Verb::Move | Verb::AttackMove | Verb::Patrol => match self.march() {
+                Progress::Going => {}
+                Progress::Stuck if self.contacts.obstacle() || self.mind.veer > 0 => {
+                    self.ask(DeedKind::Balk)
                 }
-            }
+                Progress::Stuck | Progress::Arrived => self.ask(DeedKind::Finish),
+            },
             Verb::Attack => self.ask(DeedKind::Lose),
             _ => self.run_errand(),
         }

@@ -1,6 +1,7 @@
 //! How a unit gets to a goal: straight if it can, else along a route, and round those in its way.
 
 use tercio_core::{Angle, Fx, Offset, Pos};
+use tercio_nav::Contacts;
 
 use super::planning::length_of;
 use super::thinking::{Actor, DeedKind, STRIDE};
@@ -15,11 +16,15 @@ const LOOK_AHEAD: Fx = Fx::from_int(6);
 /// Within this distance of a turn, a walker tries to cut the corner.
 const CORNER: Fx = Fx::from_int(12);
 /// A walker gives up after getting no nearer for this long.
-const PATIENCE: u16 = 15 * SECOND as u16;
+pub(super) const PATIENCE: u16 = 15 * SECOND as u16;
 /// Beyond this, waiting behind friends who also walk counts only once in `QUEUE_PERIOD` ticks, so
 /// that the queue for a gap is given over ten minutes.
-const QUEUE_GRACE: u16 = 5 * SECOND as u16;
+pub(super) const QUEUE_GRACE: u16 = 5 * SECOND as u16;
 const QUEUE_PERIOD: u32 = 64;
+/// What it adds to a walker's impatience when others turn it so far that it loses its way, and the
+/// impatience at which it then gives up. Each new route starts its other counts afresh.
+const LOST_WAY: u8 = 8;
+const EXASPERATED: u8 = 16 * LOST_WAY;
 /// The furthest that a walker veers, in twelfths of a turn.
 const MOST_VEER: u8 = 4;
 /// Within this distance of its foe, a unit goes round the friends who queue in front of it.
@@ -173,11 +178,15 @@ impl Actor<'_> {
 
     /// Asking again and again without getting anywhere counts as being stuck. Waiting for an answer does not.
     fn ask_the_way(&mut self, journey: &Journey, rejoin: Option<Pos>) -> Progress {
-        if self.mind.course != Course::Waiting && self.mind.stalled >= PATIENCE {
-            return Progress::Stuck;
+        let mind = &mut *self.mind;
+        if mind.course != Course::Waiting {
+            let is_turned_aside = self.contacts.obstacle() || mind.veer > 0;
+            if mind.stalled >= PATIENCE || is_turned_aside && mind.crowded >= EXASPERATED {
+                return Progress::Stuck;
+            }
+            mind.stalled += 1;
+            mind.crowded = mind.crowded.saturating_add(if is_turned_aside { LOST_WAY } else { 0 });
         }
-        self.mind.stalled =
-            self.mind.stalled.saturating_add(u16::from(self.mind.course != Course::Waiting));
         self.ask(DeedKind::Plan { site: journey.site, reach: journey.reach, rejoin });
         Progress::Going
     }
@@ -279,6 +288,9 @@ impl Actor<'_> {
             mind.best = left;
         } else if left <= mind.best - pace / 2 {
             (mind.best, mind.stalled) = (left, 0);
+            mind.crowded = mind
+                .crowded
+                .saturating_sub(u8::from(left > FRAY && self.contacts == Contacts::default()));
         } else if mind.stalled < QUEUE_GRACE
             || !self.contacts.walking_friend()
             || self.contacts.obstacle()
