@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::path::Path;
 
+use tercio::arena::Arena;
 use tercio::replay::{self, Status};
 use tercio::rts::Rts;
 
@@ -10,9 +11,11 @@ use tercio::rts::Rts;
 fn every_golden_match_verifies() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../replays/corpus");
     let files: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(files.len() >= 5, "the corpus only ever grows");
+    assert!(files.len() >= 12, "the corpus only ever grows");
     for path in files {
-        let verdict = replay::verify::<Rts>(File::open(&path).unwrap()).unwrap();
+        let is_arena = path.file_name().unwrap().to_string_lossy().starts_with("arena-");
+        let verify = if is_arena { replay::verify::<Arena> } else { replay::verify::<Rts> };
+        let verdict = verify(File::open(&path).unwrap()).unwrap();
         let is_cut = path.to_string_lossy().ends_with("-cut.tercio");
         let expected = if is_cut { Status::Cut } else { Status::Ok };
         assert_eq!(verdict.status(), expected, "{}: {:?}", path.display(), verdict.message());

@@ -1,10 +1,4 @@
-//! Records the golden matches that `replays/corpus/` lacks. It never replaces one that is there.
-//!
-//! `cargo run -p tercio-sim-tests --example corpus`
-
-use std::error::Error;
-use std::fs;
-use std::path::Path;
+//! Golden matches played without a network.
 
 use tercio::math::{Dice, Pos};
 use tercio::nav::Rect;
@@ -14,46 +8,24 @@ use tercio::rts::{
 use tercio::{Header, Seat, SeatId, Start};
 use tercio_sim_tests::record;
 
-type Recording = Result<Vec<u8>, Box<dyn Error>>;
-type Entry = (&'static str, fn() -> Recording);
+use crate::Recorded;
 
-const MATCHES: [Entry; 5] = [
-    ("duel", duel),
-    ("teams", teams),
-    ("battle", battle),
-    ("orders", orders),
-    ("teams-cut", || teams().map(|file| file[..file.len() * 2 / 3].to_vec())),
-];
-
-fn main() -> Result<(), Box<dyn Error>> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../replays/corpus");
-    fs::create_dir_all(&folder)?;
-    for (name, play) in MATCHES {
-        let path = folder.join(name).with_extension("tercio");
-        if !path.exists() {
-            fs::write(&path, play()?)?;
-            println!("recorded {name}: {} bytes", path.metadata()?.len());
-        }
-    }
-    Ok(())
-}
-
-fn header(map: Map, army: u32, start: Start, seconds: u64) -> Header {
+pub fn header(map: Map, army: u32, start: Start, seconds: u64) -> Header {
     Header::of::<Rts>(&Setup::new(map, Rules::built_in()).with_army(army), start)
         .with_limit_seconds(seconds)
 }
 
-fn among_bots(header: &Header) -> Recording {
+fn among_bots(header: &Header) -> Recorded {
     Ok(record(header, Skirmish::new(header)?.with_standard_bots()))
 }
 
 /// A whole game: economy, research, heroes, creeps and victory.
-fn duel() -> Recording {
+pub fn duel() -> Recorded {
     among_bots(&header(Map::generate(2, 1), 0, Start::new(1, TICK_RATE).with_players(2), 1800))
 }
 
 /// Shared vision, and turns of 200 ms.
-fn teams() -> Recording {
+pub fn teams() -> Recorded {
     let seats = (0..4).map(|seat| Seat::new(format!("Player {seat}"), seat % 2));
     among_bots(
         &header(Map::generate(4, 2), 10, Start::new(2, TICK_RATE).with_seats(seats), 300)
@@ -62,14 +34,14 @@ fn teams() -> Recording {
 }
 
 /// Crowds large enough for the vector code, meeting at a ford.
-fn battle() -> Recording {
+pub fn battle() -> Recorded {
     let river = Map::open(150, 90).with_tiles(Rect::new(72, 0, 6, 90), Tile::Water);
     let map = river.with_tiles(Rect::new(72, 38, 6, 14), Tile::Shallows).prepared(2, 3)?;
     among_bots(&header(map, 400, Start::new(3, TICK_RATE).with_players(2), 60))
 }
 
 /// The orders that the standard bot never gives, at random and often queued.
-fn orders() -> Recording {
+pub fn orders() -> Recorded {
     let header =
         header(Map::open(70, 70).prepared(2, 4)?, 30, Start::new(4, TICK_RATE).with_players(2), 90);
     Ok(record(

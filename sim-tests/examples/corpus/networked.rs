@@ -1,0 +1,163 @@
+//! Golden matches played in the lab, which between them use every topology and sync mode.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::time::Duration;
+
+use tercio::arena::{self, Arena};
+use tercio::lab::{
+    Fault, Hosting, Lab, Late, LinkSpec, MatchConfig, NodeId, NodeSpec, Record, Request, Settings,
+    SyncMode, Topology, Typed,
+};
+use tercio::replay::{Check, Creator, Ending, Provenance, SavedGame, SigningKey, Writer};
+use tercio::rts::{Bot, Map, Rts, StandardBot, TICK_RATE};
+use tercio::sync::StateSync;
+use tercio::{Header, Simulation, Start};
+
+use crate::Recorded;
+use crate::skirmishes::header;
+
+const LINK: &str = "delay=45,jitter=10,loss=2%";
+
+type Table<S> = (Lab<Typed<S>>, Vec<NodeId>);
+
+/// Three players who wait for each other, of whom one pauses, chats and then quits.
+pub fn mesh() -> Recorded {
+    let config = config(small_battle(3, 5)?, |settings| settings.topology = Topology::Mesh);
+    let (mut lab, players) = seat(Lab::new(config, Hosting::Player, commander)?, 3)?;
+    for request in [Request::Pause, Request::Chat("¡Santiago!".into()), Request::Resume] {
+        lab.run_for(Duration::from_secs(3));
+        lab.act(players[2], |peer, _, now| peer.request(now, request));
+    }
+    lab.inject(Fault::Quit(players[2]));
+    file_of(lab, players[0], Creator::Player)
+}
+
+/// The hosting player dies, and another takes over.
+pub fn host_lost() -> Recorded {
+    let config = config(small_battle(3, 6)?, |settings| settings.late = Late::Wait);
+    let (mut lab, players) = seat(Lab::new(config, Hosting::Player, commander)?, 3)?;
+    lab.plan(Duration::from_secs(8), Fault::Crash(players[0], None));
+    file_of(lab, players[1], Creator::Player)
+}
+
+/// A saved game that goes on from the middle of [`state`], in lockstep.
+pub fn resumed() -> Recorded {
+    let (header, turns) = SavedGame::read_until(&state()?[..], 150)?.into_parts();
+    let config = config(header.with_limit_seconds(30), |_| {});
+    let (lab, players) = seat(Lab::resume(config, turns, Hosting::Relay, commander)?, 2)?;
+    file_of(lab, players[0], Creator::Resume)
+}
+
+/// What a relay leaves when it is killed: a chunk for each write, and no end.
+pub fn journal() -> Recorded {
+    let config = config(small_battle(2, 7)?, |_| {});
+    let (mut lab, _) = seat(Lab::new(config, Hosting::Relay, commander)?, 2)?;
+    lab.run_for(Duration::from_secs(20));
+    write(lab.records(lab.relay().ok_or("there is no relay")?), Creator::Matchmaker, Some(10))
+}
+
+/// The RTS with thin clients, as its referee recorded it.
+pub fn state() -> Recorded {
+    let config = config(small_battle(2, 8)?, |settings| settings.sync = SyncMode::State);
+    refereed(Lab::new(config, Hosting::RefereedRelay, commander)?, 2)
+}
+
+/// Held inputs, in turns of one tick.
+pub fn arena_rollback() -> Recorded {
+    let config = config(brawl(9), |settings| settings.sync = SyncMode::Rollback);
+    let (lab, players) = seat(Lab::new(config, Hosting::Relay, fighter)?, 3)?;
+    file_of(lab, players[0], Creator::Player)
+}
+
+/// Shots that are judged against what their shooters saw.
+pub fn arena_state() -> Recorded {
+    let config = config(brawl(10), |settings| settings.sync = SyncMode::State);
+    refereed(Lab::new(config, Hosting::RefereedRelay, fighter)?, 3)
+}
+
+fn small_battle(players: u16, seed: u64) -> Result<Header, Box<dyn Error>> {
+    let map = Map::open(64, 64).prepared(players, seed)?;
+    Ok(header(map, 8, Start::new(seed, TICK_RATE).with_players(players), 30))
+}
+
+fn brawl(seed: u64) -> Header {
+    let start = Start::new(seed, arena::TICK_RATE).with_players(3);
+    Header::of::<Arena>(&arena::Setup::default(), start)
+        .with_ticks_per_turn(1)
+        .with_limit_seconds(20)
+}
+
+fn config(header: Header, change: impl FnOnce(&mut Settings)) -> MatchConfig {
+    let mut settings = Settings::default();
+    change(&mut settings);
+    MatchConfig::new(header, settings)
+}
+
+fn commander(node: NodeId) -> Typed<Rts> {
+    let seed = node.index() as u64;
+    let (mut bot, mut commands) = (StandardBot::new(seed), Vec::new());
+    let player = Typed::<Rts>::new(seed, move |runner, hand| {
+        bot.think(&runner.state().view(hand.seat()), &mut commands);
+        commands.drain(..).for_each(|command| hand.command(command));
+    });
+    player.with_state_sync(StateSync::new())
+}
+
+fn fighter(node: NodeId) -> Typed<Arena> {
+    let (seed, mut bots) = (node.index() as u64, BTreeMap::new());
+    let player = Typed::<Arena>::new(seed, move |runner, hand| {
+        let bot = bots.entry(hand.seat()).or_insert_with(|| arena::Bot::new(hand.seat(), seed));
+        let (stick, command) = bot.play(runner.ticks(), runner.state().fighters(), runner.setup());
+        hand.input(stick);
+        command.into_iter().for_each(|command| hand.command(command));
+    });
+    player.with_state_sync(StateSync::new())
+}
+
+fn seat<S: Simulation>(mut lab: Lab<Typed<S>>, count: u16) -> Result<Table<S>, Box<dyn Error>> {
+    let link: LinkSpec = LINK.parse()?;
+    let players = (0..count).map(|_| lab.add(NodeSpec::player(link.clone()))).collect();
+    Ok((lab, players))
+}
+
+fn refereed<S: Simulation>(lab: Lab<Typed<S>>, players: u16) -> Recorded {
+    let relay = lab.relay().ok_or("there is no relay")?;
+    file_of(seat(lab, players)?.0, relay, Creator::Matchmaker)
+}
+
+fn file_of<S: Simulation>(mut lab: Lab<Typed<S>>, node: NodeId, creator: Creator) -> Recorded {
+    lab.run_to_end(Duration::from_secs(300))?;
+    write(lab.records(node), creator, None)
+}
+
+/// A matchmaker's match is signed, with the key whose seed is all ones.
+fn write(records: &[Record], creator: Creator, turns_per_write: Option<u64>) -> Recorded {
+    let [Record::Started(charter), rest @ ..] = records else {
+        return Err("it never began".into());
+    };
+    let mut file = Vec::new();
+    let mut writer = Writer::new(&mut file, charter.header(), &Provenance::new(creator))?;
+    for record in rest {
+        match record {
+            Record::Turn(turn) => {
+                if turns_per_write.is_some_and(|turns| turn.number().is_multiple_of(turns)) {
+                    writer.flush()?;
+                }
+                writer.turn(turn)?;
+            }
+            Record::Hash { turn, short, .. } => writer.check(*turn, Check::short(*short))?,
+            Record::Ended(verdict) => {
+                let ending = Ending::new()
+                    .with_final_hash(verdict.final_hash())
+                    .with_outcome(verdict.outcome().clone())
+                    .with_confirmation(verdict.label());
+                let key = (creator == Creator::Matchmaker).then(|| SigningKey::from_seed(&[1; 32]));
+                writer.finish(&ending, key.as_ref())?;
+                break;
+            }
+            _ => {}
+        }
+    }
+    Ok(file)
+}
