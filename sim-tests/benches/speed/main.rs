@@ -7,6 +7,7 @@
 mod crowd_peer;
 mod memory;
 mod paths;
+mod recording;
 mod timing;
 mod verifying;
 mod workloads;
@@ -41,6 +42,7 @@ const ROWS: &[Row] = &[
     ("cloning", Report::cloning),
     ("verifying", Report::verifying),
     ("seeking", Report::seeking),
+    ("recording", Report::recording),
     ("memory", Report::memory),
 ];
 
@@ -230,6 +232,28 @@ impl Report {
             format!("verifying {verify:.0} ms"),
             verify / seek,
             20.0,
+        );
+    }
+
+    fn recording(&mut self) {
+        let [short, long] = [6, 60].map(recording::Costs::of);
+        let kb_a_minute = (long.file_bytes - short.file_bytes) as f64 / 54e3;
+        let size = format!("{kb_a_minute:.1} kB");
+        at_most("A minute of replay, two busy players", size, String::new(), kb_a_minute, 8.0);
+        at_most(
+            "Verifying 60 minutes",
+            format!("{:.0} ms", long.verifying_ms),
+            format!("6 minutes {:.0} ms", short.verifying_ms),
+            long.verifying_ms / short.verifying_ms,
+            11.0,
+        );
+        let [short, long] = [short, long].map(|costs| costs.verifying_heap_bytes as f64 / 1e3);
+        at_most(
+            "Heap while verifying 60 minutes",
+            format!("{long:.0} kB"),
+            format!("6 minutes {short:.0} kB"),
+            long / short,
+            1.05,
         );
     }
 

@@ -13,7 +13,7 @@ use crate::workloads::standard;
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
-fn bytes_held() -> usize {
+pub fn bytes_held() -> usize {
     let stats = ALLOCATOR.stats();
     stats.bytes_allocated - stats.bytes_deallocated
 }

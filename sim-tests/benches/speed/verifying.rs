@@ -20,7 +20,7 @@ fn long_match(map: &Map, minutes: u64, rules: &Rules) -> Vec<u8> {
     (0..200).find_map(record).expect("some match lasts that long")
 }
 
-fn seconds_to_verify(file: &[u8]) -> f64 {
+pub fn seconds_to_verify(file: &[u8]) -> f64 {
     let time = |_| {
         let began = Instant::now();
         assert_eq!(replay::verify::<Rts>(file).expect("memory can be read").status(), Status::Ok);
