@@ -174,7 +174,7 @@ pub struct Terms {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub army: u32,
 
-    /// What a client shows
+    /// How the players' games are kept in step
     #[arg(long, value_enum, ignore_case = true, default_value = "lockstep")]
     pub sync: SyncName,
 
@@ -185,6 +185,10 @@ pub struct Terms {
     /// Wait for a late player, as classic lockstep does
     #[arg(long)]
     pub wait: bool,
+
+    /// Under state sync, show spectators the whole field; a player could then look too
+    #[arg(long)]
+    pub spectators_see_all: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -195,11 +199,11 @@ pub enum GameName {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum SyncName {
-    /// Confirmed turns
+    /// Everyone runs the same confirmed turns
     Lockstep,
-    /// A guess, which is corrected
+    /// Everyone runs ahead on a guess, and corrects it
     Rollback,
-    /// What a server sends
+    /// The host alone simulates, and sends what each player sees
     State,
 }
 

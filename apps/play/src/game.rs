@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use macroquad::prelude::{Rect, Vec2, vec2};
 use tercio::math::{Fx, Pos};
 use tercio::rollback::{Correction, Smoother};
+use tercio::sync::{BotHand, Replicated, StateSync};
 use tercio::{Runner, SeatId, Simulation, Start};
 
 use crate::ui::Ui;
@@ -15,8 +16,8 @@ pub enum Move<G: Simulation> {
     Input(G::Input),
 }
 
-pub trait Playable: Simulation {
-    type Bot;
+pub trait Playable: Replicated {
+    type Bot: Send + 'static;
     type Stage: Stage<Self>;
 
     /// Each control, and what it does.
@@ -27,6 +28,21 @@ pub trait Playable: Simulation {
 
     /// What a rollback has moved.
     fn shifts(correction: &Correction<'_, Self>) -> Vec<Shift>;
+
+    /// A thin client's default choices, with the bots for a referee in this process.
+    fn state_sync() -> StateSync<Self> {
+        StateSync::new().with_bots(|seat, runner| {
+            let mut bot = Self::bot(seat, runner.start());
+            move |runner: &Runner<Self>, hand: &mut BotHand<Self>| {
+                for next in Self::think(&mut bot, seat, runner) {
+                    match next {
+                        Move::Command(command) => hand.command(command),
+                        Move::Input(input) => hand.input(input),
+                    }
+                }
+            }
+        })
+    }
 }
 
 /// A number that names a thing, where it was shown, and where it should have been.
@@ -39,6 +55,8 @@ pub struct Scene<'a, G: Simulation> {
     pub share: f32,
     /// Whose view to show, or `None` for everything.
     pub eyes: Option<SeatId>,
+    /// Whether the state holds only what a referee has shown.
+    pub is_thin: bool,
     /// The seat that takes this player's moves.
     pub hands: Option<SeatId>,
     /// How many of this player's commands have been dropped as too old.

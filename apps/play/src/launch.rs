@@ -1,7 +1,7 @@
 //! From the command line to a session.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tercio::arena::{self, Arena};
 use tercio::net::{
@@ -65,9 +65,15 @@ macro_rules! for_game {
 }
 
 pub fn first(args: &Args) -> Launched {
-    let Skirmish { link, terms, .. } = &args.skirmish;
+    let Skirmish { link, terms, player } = &args.skirmish;
     match &args.command {
-        None => practice(args, Conditions { sync: terms.sync.into(), link: link.clone() }),
+        None => {
+            let conditions = Conditions { sync: terms.sync.into(), link: link.clone() };
+            for_game!(
+                terms.game,
+                skirmish(&args.skirmish, conditions, player.out.clone(), args.log)
+            )
+        }
         Some(Command::Host(it)) => for_game!(it.terms.game, host(it, args.log)),
         Some(Command::Join(it)) => for_game!(it.terms.game, join(it, false, args.log)),
         Some(Command::Watch(it)) => for_game!(it.terms.game, join(it, true, args.log)),
@@ -75,8 +81,10 @@ pub fn first(args: &Args) -> Launched {
     }
 }
 
+/// A further skirmish, whose replay does not replace the last one's.
 pub fn practice(args: &Args, conditions: Conditions) -> Launched {
-    for_game!(args.skirmish.terms.game, skirmish(&args.skirmish, conditions, args.log))
+    let replay = args.skirmish.player.out.as_deref().map(files::free_name);
+    for_game!(args.skirmish.terms.game, skirmish(&args.skirmish, conditions, replay, args.log))
 }
 
 pub fn replay(path: &Path, logs: bool) -> Launched {
@@ -89,7 +97,8 @@ pub fn replay(path: &Path, logs: bool) -> Launched {
 fn playback<G: Playable>(path: &Path, logs: bool) -> Launched {
     let file = files::open(path).map_err(|cause| Failure::file(path, cause))?;
     let playback = Playback::<G>::open_lazily(file).map_err(|cause| Failure::file(path, cause))?;
-    Ok(Session::open(Replay::new(playback), Origin { logs, ..Origin::default() }))
+    let warning = playback.fault().map(|fault| format!("Only a part can be shown: {fault}."));
+    Ok(Session::open(Replay::new(playback), Origin { warning, logs, ..Origin::default() }))
 }
 
 /// A match in which `seat` completes each seat. A turn is one tick, for the quickest response.
@@ -108,14 +117,24 @@ fn config<G: Launchable>(
     let header = Header::of::<G>(&G::setup(terms, &start)?, start).with_ticks_per_turn(1);
     Runner::<G>::new(&header).map_err(Failure::input)?;
     let mut settings = Settings::default();
-    (settings.sync, settings.delay_ticks) = (sync, terms.delay_ticks);
-    settings.late = if terms.wait { Late::Wait } else { Late::Merge };
+    (settings.sync, settings.spectators_see_all) = (sync, terms.spectators_see_all);
+    // State sync has neither. They are refused beside `--sync state`, and set aside when the
+    // overlay chooses it.
+    if sync != SyncMode::State || sync == terms.sync.into() {
+        settings.delay_ticks = terms.delay_ticks;
+        settings.late = if terms.wait { Late::Wait } else { Late::Merge };
+    }
     let config = MatchConfig::new(header, settings);
     config.validate(&Default::default()).map_err(Failure::input)?;
     Ok(config)
 }
 
-fn skirmish<G: Launchable>(args: &Skirmish, conditions: Conditions, logs: bool) -> Launched {
+fn skirmish<G: Launchable>(
+    args: &Skirmish,
+    conditions: Conditions,
+    replay: Option<PathBuf>,
+    logs: bool,
+) -> Launched {
     let waits_for_player = args.terms.game == GameName::Arena;
     let shows_figures = waits_for_player || conditions.link.is_some();
     let opponent = if conditions.link.is_some() { Occupant::Player } else { Occupant::Bot };
@@ -129,10 +148,10 @@ fn skirmish<G: Launchable>(args: &Skirmish, conditions: Conditions, logs: bool) 
     })?;
     let record = |path| Recorder::create(path).map_err(|cause| Failure::file(path, cause));
     let recording =
-        player.out.as_deref().map(record).transpose()?.map(|it| Recording::new(it, "skirmish"));
+        replay.as_deref().map(record).transpose()?.map(|it| Recording::new(it, "skirmish"));
     let link = conditions.link.as_ref().map(|link| link.spec.clone());
     let source = Practice::<G>::new(config, link, recording).map_err(Failure::input)?;
-    let (conditions, replay) = (Some(conditions), player.out.clone());
+    let conditions = Some(conditions);
     Ok(Session::open(
         source,
         Origin { conditions, replay, shows_figures, waits_for_player, logs, ..Origin::default() },
@@ -151,7 +170,6 @@ fn options(entry: &Entry) -> Result<Options> {
 
 fn enter<G: Playable>(client: Client<G>, entry: &Entry, notice: Notice, logs: bool) -> Launched {
     let (replay, faction) = (entry.player.out.clone(), entry.player.faction.clone());
-
     Ok(Session::open(
         Network::new(client),
         Origin { notice, replay, faction, logs, ..Origin::default() },

@@ -95,7 +95,13 @@ impl Stage<Arena> for Pit {
         self.places = arena.fighters().iter().map(place).collect();
         self.effects.take(ui.now, events, arena.fighters(), &self.places);
 
-        self.floor.draw(&mut ui.batch, scene.runner.setup());
+        // A referee sends no enemy behind a pillar, unless a friend sees it.
+        let own = scene.eyes.and_then(|seat| arena.fighters().get(seat.index()));
+        let is_alone = |own: &&Fighter| {
+            arena.fighters().iter().all(|it| it.seat == own.seat || it.team != own.team)
+        };
+        let eye = own.filter(|_| scene.is_thin).filter(is_alone).map(place);
+        self.floor.draw(&mut ui.batch, scene.runner.setup(), eye);
         for (fighter, &at) in arena.fighters().iter().zip(&self.places) {
             if fighter.is_alive() {
                 self.draw_fighter(ui, scene, fighter, at);

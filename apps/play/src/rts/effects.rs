@@ -149,6 +149,9 @@ impl Effects {
                 let (_, name) = job_look(rules, Job::Research(research));
                 self.notify(format!("{name} researched"), GOOD);
             }
+            Event::Defeated { seat, .. } if Some(seat) == own => {
+                self.notify("You are defeated".into(), BAD);
+            }
             Event::Defeated { seat, .. } => {
                 self.notify(format!("Defeated: {}", seat_name(start, seat)), ACCENT);
             }

@@ -15,6 +15,7 @@ mod tests;
 mod world;
 
 use macroquad::prelude::*;
+use tercio::nav::Cell;
 use tercio::rollback::Correction;
 use tercio::rts::{Bot, Command, Event, Rts, StandardBot, UnitView, View};
 use tercio::{Runner, SeatId, Start};
@@ -27,7 +28,7 @@ use self::ground::Ground;
 use self::orders::{Orders, site_at};
 use self::world::World;
 use crate::art::Sprite;
-use crate::game::{Move, Playable, Scene, Shift, Stage, to_vec};
+use crate::game::{Move, Playable, Scene, Shift, Stage, to_pos, to_vec};
 use crate::ui::Ui;
 use crate::ui::theme::{ACCENT, BAD, GOOD, seat_colour};
 
@@ -84,8 +85,10 @@ pub struct Battlefield {
     orders: Orders,
     /// Whether the player has a seat, and is still in the game.
     commands_units: bool,
-    /// Whose view the camera was last sent home for.
+    /// Whose view the last frame showed.
     eyes: Option<SeatId>,
+    /// Whether the camera goes home as soon as there is one. A thin client has no units at first.
+    seeks_home: bool,
     expired: u64,
     /// The place on the map at which a selection box began.
     drag: Option<Vec2>,
@@ -111,7 +114,7 @@ impl Stage<Rts> for Battlefield {
         let size = vec2(view.map().width() as f32, view.map().height() as f32);
         let first_start = view.map().starts().first().map(|cell| to_vec(cell.centre()));
         Ok(Self {
-            camera: Camera::new(size, home(&view).or(first_start).unwrap_or(size / 2.0)),
+            camera: Camera::new(size, first_start.unwrap_or(size / 2.0)),
             ground: Ground::new()?,
             small_ground: Ground::new()?,
             world: World::new(&view),
@@ -119,6 +122,7 @@ impl Stage<Rts> for Battlefield {
             orders: Orders::default(),
             commands_units: false,
             eyes: scene.eyes,
+            seeks_home: true,
             expired: 0,
             drag: None,
             is_panning: false,
@@ -177,8 +181,14 @@ impl Battlefield {
         if std::mem::replace(&mut self.expired, scene.expired) != scene.expired {
             self.orders.stored.clear();
         }
+        // The camera stays on a place that the new eyes see, so that views can be compared.
         if std::mem::replace(&mut self.eyes, scene.eyes) != scene.eyes {
-            self.look_at(home(view));
+            self.seeks_home = !view.is_visible(Cell::of(to_pos(self.camera.centre)));
+        }
+        if self.seeks_home
+            && let Some(home) = home(view)
+        {
+            (self.camera.centre, self.seeks_home) = (home, false);
         }
         self.camera.viewport = Rect::new(0.0, 0.0, ui.size.x, scene.room.bottom().max(1.0));
         self.camera.keep_on_map();

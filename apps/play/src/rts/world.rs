@@ -111,7 +111,8 @@ impl World {
             let at = drawn_at(scene, &unit);
             if seen.contains(at) {
                 self.add_unit(ui, view, camera, &unit, at);
-                self.add_bars(&unit, camera, shows_all_bars || selected == [unit.id()]);
+                let is_asked = shows_all_bars || self.pose(unit.id()).is_selected;
+                self.add_bars(&unit, camera, is_asked);
             }
         }
         for item in view.items() {
@@ -252,7 +253,6 @@ impl World {
         if camera.zoom < DETAIL_ZOOM && !unit.is_building() || unit.rules().invulnerable {
             return;
         }
-
         let health = unit.health() as f32 / stats.health.max(1) as f32;
         let mana = (is_asked && stats.mana > 0).then(|| unit.mana() as f32 / stats.mana as f32);
         let work = unit.construction().or(unit.job_progress()).map(|share| share.to_f32());

@@ -81,7 +81,8 @@ pub fn summary(outcome: &Outcome, start: &Start) -> String {
     let winners = seats.filter(|(_, seat)| seat.result() == SeatResult::Won);
     let names: Vec<_> = winners.map(|(id, _)| seat_name(start, id)).collect();
     match outcome.end() {
-        _ if !names.is_empty() => format!("Won by {}", names.join(", ")),
+        _ if names.len() == 1 => format!("Winner: {}", names[0]),
+        _ if !names.is_empty() => format!("Winners: {}", names.join(", ")),
         Some(reason) => format!("Ended: {reason}"),
         None => "The match was not played to its end".into(),
     }

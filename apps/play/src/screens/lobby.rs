@@ -5,6 +5,7 @@ use tercio::net::{Lobby, LobbySeat, Request};
 use tercio::{Occupant, SeatId};
 
 use super::chat::Chat;
+use super::overlay::mode_name;
 use crate::art::Sprite;
 use crate::source::Status;
 use crate::ui::theme::*;
@@ -36,7 +37,11 @@ pub fn draw(ui: &mut Ui, status: &Status, notice: &Notice, chat: &Chat) -> Optio
     let (left, foot) = (rect.x + 24.0, rect.bottom() - 58.0);
     ui.text("Tercio", vec2(left, rect.y + 40.0), Style::Title, ACCENT);
     let heading = ui.shortened(&notice.heading, Style::Body, WIDTH - 220.0);
-    ui.right_aligned(&heading, vec2(rect.right() - 24.0, rect.y + 44.0), Style::Body, FAINT);
+    ui.right_aligned(&heading, vec2(rect.right() - 24.0, rect.y + 34.0), Style::Body, TEXT);
+    if let Some(settings) = &status.settings {
+        let mode = format!("Sync: {}", mode_name(settings.sync));
+        ui.right_aligned(&mode, vec2(rect.right() - 24.0, rect.y + 55.0), Style::Small, FAINT);
+    }
     let mut choice =
         ui.button(Rect::new(left, foot, 110.0, 36.0), "Leave").then_some(Choice::Leave);
     let Some(lobby) = &status.lobby else {

@@ -28,6 +28,10 @@ const LINKS: [(&str, &str); 4] = [
     ("Bad", "delay=80,jitter=30,loss=8%,burst=3"),
 ];
 
+pub fn mode_name(sync: SyncMode) -> &'static str {
+    MODES.iter().find(|(mode, _)| *mode == sync).map_or("", |(_, name)| name)
+}
+
 pub enum Choice {
     Restart(Conditions),
     CutLink,
@@ -129,11 +133,13 @@ impl Overlay {
             [rate(|it| it.bytes_up), rate(|it| it.bytes_down)].map(Option::unwrap_or_default);
         let mut rows = Vec::new();
         if let Some(settings) = &status.settings {
-            let mode =
-                MODES.iter().find(|(mode, _)| *mode == settings.sync).map_or("", |(_, name)| name);
+            let mode = match settings.sync {
+                SyncMode::State => "State, from a referee".into(),
+                sync => format!("{}, delay of {} ticks", mode_name(sync), status.delay_ticks),
+            };
             let (median, worst) = (ms(report.latency_p50_ms), ms(report.latency_p99_ms));
             rows.extend([
-                ("Sync", format!("{mode}, delay of {} ticks", status.delay_ticks), FAINT),
+                ("Sync", mode, FAINT),
                 ("Latency", format!("{} ms (p50 {median}, p99 {worst})", ms(self.latest_ms)), GOOD),
                 ("Stalls", format!("{} ms", report.stall_ms), BAD),
                 (

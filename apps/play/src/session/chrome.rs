@@ -80,7 +80,8 @@ impl<G: Playable> Session<G> {
             Style::Body,
             TEXT,
         );
-        if self.status.seat.is_some() && self.status.ending.is_none() || !G::Stage::HAS_FOG {
+        let is_bound = self.status.ending.is_none() || self.status.is_thin();
+        if self.status.seat.is_some() && is_bound || self.is_blind() || !G::Stage::HAS_FOG {
             return;
         }
         let seats =
@@ -98,11 +99,18 @@ impl<G: Playable> Session<G> {
         }
     }
 
+    /// Whether this is a spectator from whom the referee hides the field.
+    fn is_blind(&self) -> bool {
+        let sees_all = self.status.settings.as_ref().is_some_and(|it| it.spectators_see_all);
+        self.status.seat.is_none() && self.status.is_thin() && !sees_all
+    }
+
     fn draw_warnings(&mut self, ui: &mut Ui) {
         let mut at = vec2(ui.size.x / 2.0, 64.0);
         let warnings = [
             (self.status.is_paused, "Paused. F9 resumes.", ACCENT),
             (self.origin.waits_for_player, "The fight begins with your first move.", ACCENT),
+            (self.is_blind(), "This match hides the field from spectators.", ACCENT),
             (self.is_link_lost, "The host is out of reach. Trying again…", BAD),
         ];
         for (_, text, colour) in warnings.into_iter().filter(|(holds, ..)| *holds) {

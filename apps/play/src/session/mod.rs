@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use macroquad::prelude::*;
 use tercio::SeatId;
-use tercio::net::{Ending, Event, Request, SyncMode};
+use tercio::net::{Ending, Event, Request};
 use tercio::rollback::Smoother;
 
 use crate::args::Conditions;
@@ -49,6 +49,8 @@ pub struct Origin {
     pub replay: Option<PathBuf>,
     /// The faction to ask for in the lobby.
     pub faction: Option<String>,
+    /// What the player should know from the start.
+    pub warning: Option<String>,
     /// Whether the overlay is open at first.
     pub shows_figures: bool,
     /// Whether a practice match stands still until the player first acts.
@@ -85,8 +87,8 @@ pub struct Session<G: Playable> {
 impl<G: Playable> Screen for Session<G> {
     fn frame(&mut self, ui: &mut Ui) -> Result<Option<Next>> {
         let for_dialog = self.dialog.map(|_| std::mem::take(&mut ui.input));
-        self.control(ui);
         let began = Instant::now();
+        self.control(ui);
         let events = self.advance(ui);
         let simulated = Instant::now();
         let mut next = if self.source.runner().is_some() {
@@ -162,12 +164,13 @@ impl<G: Playable> Session<G> {
             + timeline::HEIGHT * f32::from(self.source.as_replay().is_some());
         let beside = overlay::WIDTH * f32::from(self.overlay.is_open);
         let (status, is_live) = (&self.status, self.status.ending.is_none());
-        let is_interpolated = status.settings.as_ref().is_some_and(|it| it.sync == SyncMode::State);
+        let is_thin = status.is_thin();
         let scene = Scene {
             runner: self.source.runner()?,
             smoother: &self.smoother,
-            share: if is_live && !is_interpolated { status.share } else { 1.0 },
-            eyes: status.seat.filter(|_| is_live).or(self.watched),
+            share: if is_live && !is_thin { status.share } else { 1.0 },
+            eyes: status.seat.filter(|_| is_live || is_thin).or(self.watched),
+            is_thin,
             hands: status.seat.filter(|_| is_live && self.has_started),
             expired: status.report.commands_expired,
             room: Rect::new(0.0, 32.0, ui.size.x - beside, ui.size.y - below - 32.0),
@@ -236,7 +239,10 @@ impl<G: Playable> Session<G> {
                 self.has_started = true;
                 self.log(format_args!("started"));
             }
-            Event::Lagging(seats) => self.lagging.clone_from(seats),
+            Event::Lagging(seats) => {
+                self.lagging.clone_from(seats);
+                self.log(format_args!("lagging {}", seats.len()));
+            }
             Event::LinkLost | Event::Reconnected => self.is_link_lost = *event == Event::LinkLost,
             Event::Speed(permille) => self.speed_permille = Some(*permille),
             Event::Ended(_) => {
@@ -283,6 +289,7 @@ impl<G: Playable> Session<G> {
         });
         drawn.transpose().map_err(Failure::graphics)?;
         if is_first {
+            self.origin.warning.take().into_iter().for_each(|it| self.chat.add(it, BAD, ui.now));
             self.log(format_args!("showing"));
         }
         Ok(self.draw_chrome(ui))

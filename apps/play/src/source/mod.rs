@@ -10,7 +10,7 @@ use std::time::Duration;
 pub use network::Network;
 pub use practice::Practice;
 pub use replay::Replay;
-use tercio::net::{Ending, Event, Lobby, Report, Request, Settings, SubmitError};
+use tercio::net::{Ending, Event, Lobby, Report, Request, Settings, SubmitError, SyncMode};
 use tercio::{Runner, SeatId};
 
 use crate::game::{Move, Playable, Shift};
@@ -29,6 +29,13 @@ pub struct Status {
     pub ending: Option<Ending>,
     /// Why the replay is not being written.
     pub recording_trouble: Option<String>,
+}
+
+impl Status {
+    /// Whether this client holds only what a referee shows it.
+    pub fn is_thin(&self) -> bool {
+        self.settings.as_ref().is_some_and(|it| it.sync == SyncMode::State)
+    }
 }
 
 /// What a frame brought.

@@ -15,7 +15,8 @@ pub struct Network<G: Playable> {
 }
 
 impl<G: Playable> Network<G> {
-    pub fn new(client: Client<G>) -> Self {
+    pub fn new(mut client: Client<G>) -> Self {
+        client.enable_state_sync(G::state_sync());
         Self { client, bots: Bots::new() }
     }
 }

@@ -4,8 +4,10 @@
 use std::io;
 use std::time::Duration;
 
-use tercio::lab::{Client, Fault, GameLoop, Hosting, Lab, LinkSpec, NodeId, NodeSpec, Peer, Time};
-use tercio::net::{ConfigError, MatchConfig, Recording, Request, SubmitError};
+use tercio::lab::{
+    Client, Fault, GameLoop, Hosting, Lab, LinkSpec, NodeId, NodeSpec, Peer, RelayReferee, Time,
+};
+use tercio::net::{ConfigError, MatchConfig, Recording, Request, SubmitError, SyncMode};
 use tercio::{Game, Occupant, Runner, SeatId};
 
 use super::{Source, Status, Update};
@@ -23,6 +25,12 @@ struct Node<G: Playable> {
 }
 
 impl<G: Playable> Node<G> {
+    fn new() -> Self {
+        let mut client = Client::new();
+        client.enable_state_sync(G::state_sync());
+        Self { client, bots: Bots::new(), shifts: Vec::new() }
+    }
+
     fn give(&mut self, peer: &mut Peer, now: Time, next: Move<G>) -> Result<(), SubmitError> {
         match next {
             Move::Command(command) => self.client.send(&mut (peer, now), &command).map(drop),
@@ -60,11 +68,17 @@ impl<G: Playable> GameLoop for Node<G> {
         }
         ticks
     }
+
+    fn referee(&self) -> Option<RelayReferee> {
+        RelayReferee::of(&self.client)
+    }
 }
 
 pub struct Practice<G: Playable> {
     lab: Lab<Node<G>>,
     person: NodeId,
+    /// Whose log is recorded. A thin client has none, so then it is the referee's.
+    witness: NodeId,
     recording: Option<Recording>,
     records_taken: usize,
     news_taken: usize,
@@ -84,13 +98,14 @@ impl<G: Playable> Practice<G> {
         let seats = config.header().start().seats();
         let players = seats.iter().filter(|seat| seat.occupant() == Occupant::Player).count();
         let hosting = if link.is_some() { Hosting::Relay } else { Hosting::Player };
-        let node = |_| Node { client: Client::new(), bots: Bots::new(), shifts: Vec::new() };
-        let mut lab = Lab::new(config, hosting, node)?;
+        let is_thin = config.settings().sync == SyncMode::State;
+        let mut lab = Lab::new(config, hosting, |_| Node::new())?;
         let spec = NodeSpec::player(link.unwrap_or_default());
         let person = lab.add(spec.clone());
         (1..players).for_each(|_| _ = lab.add(spec.clone()));
+        let witness = lab.relay().filter(|_| is_thin).unwrap_or(person);
         let (records_taken, news_taken, is_paused, is_held) = Default::default();
-        Ok(Self { lab, person, recording, records_taken, news_taken, is_paused, is_held })
+        Ok(Self { lab, person, witness, recording, records_taken, news_taken, is_paused, is_held })
     }
 
     /// Loses all of the person's packets for a while.
@@ -99,7 +114,7 @@ impl<G: Playable> Practice<G> {
     }
 
     fn record(&mut self) {
-        let records = &self.lab.records(self.person)[self.records_taken..];
+        let records = &self.lab.records(self.witness)[self.records_taken..];
         self.records_taken += records.len();
         if let Some(recording) = &self.recording {
             records.iter().cloned().for_each(|record| recording.add(record));

@@ -1,5 +1,6 @@
 //! The client on a display of its own, with a real mouse and keyboard.
 
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -73,6 +74,7 @@ impl Desk {
             .args(arguments.split(' '))
             .arg("--log")
             .env("DISPLAY", &display)
+            .stderr(File::create(folder.path().join("errors")).unwrap())
             .current_dir(&folder);
         Self { client: Process::start(&mut command), _server: server, display, folder }
     }
@@ -83,7 +85,13 @@ impl Desk {
 
     /// Waits for a line of the client's log, and returns the rest of it.
     pub fn expect(&self, start: &str) -> String {
-        self.client.next_line(start).unwrap_or_else(|| panic!("the client ended before {start:?}"))
+        let line = self.client.next_line(start);
+        line.unwrap_or_else(|| panic!("the client ended before {start:?}: {}", self.errors()))
+    }
+
+    /// What the client has printed on standard error.
+    pub fn errors(&self) -> String {
+        fs::read_to_string(self.file("errors")).unwrap()
     }
 
     /// Runs an xdotool script. The client takes events in order, so none needs a pause.

@@ -1,4 +1,4 @@
-//! Plays the real client under Xvfb. `docs/play.md` lists what must be installed.
+//! Plays the real client under Xvfb. `scripts/test-window` installs what it needs, and runs it.
 
 mod desk;
 
@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tercio::arena::{self, Arena, Stick, Weapon};
 use tercio::math::{Angle, Offset};
-use tercio::net::{Client, Event, Fingerprint, Options};
+use tercio::net::{Client, Event, Fingerprint, MatchConfig, Options, Settings};
 use tercio::replay::{Playback, Provenance, Status, Writer, verify};
 use tercio::rts::{Command, Order, Rts, Selection};
 use tercio::{Entry, Header, SeatId, SeatResult, Simulation, Start, Turn, decode};
@@ -56,6 +56,34 @@ fn orders_given_with_the_mouse_are_in_a_replay_that_verifies() {
         Command::Resign,
     ];
     assert_eq!(own_commands(&playback), expected);
+}
+
+#[test]
+fn a_thin_client_orders_its_units_and_a_second_match_keeps_the_first_replay() {
+    let mut desk = Desk::open("--sync state --link delay=20 --seed 7 --out match.tercio");
+    desk.expect("started");
+    // The first update comes within the second that lies between two of these lines.
+    (0..2).for_each(|_| _ = desk.expect("frame"));
+    desk.act(BOX_THE_BASE);
+    desk.act("key h key F10 mousemove 640 387 click 1");
+    desk.expect("ended");
+    desk.act("mousemove 717 455 click 1");
+    desk.expect("started");
+    desk.act("key F10 mousemove 640 479 click 1");
+    assert_eq!(desk.exit_status(), Some(0));
+
+    let file = || File::open(desk.file("match.tercio")).unwrap();
+    assert_eq!(verify::<Rts>(file()).unwrap().status(), Status::Ok);
+    let playback = Playback::<Rts>::open(file()).unwrap();
+    let view = playback.state().view(ME);
+    let workers = view.own_units().filter(|unit| !unit.is_building()).map(|unit| unit.id());
+    let expected = [
+        Command::select(Selection(0), workers),
+        Command::order(Selection(0), Order::Hold),
+        Command::Resign,
+    ];
+    assert_eq!(own_commands(&playback), expected);
+    assert!(desk.file("match-2.tercio").is_file());
 }
 
 /// Runs a guest until it hears what `pick` wants.
@@ -111,6 +139,21 @@ fn a_host_chats_in_the_lobby_gets_ready_and_gives_an_order_that_its_guest_sees()
 }
 
 #[test]
+fn a_guest_that_is_turned_away_is_told_why() {
+    let header = Header::of::<Arena>(&arena::Setup::default(), Start::new(7, 60).with_players(2));
+    let config = MatchConfig::new(header, Settings::default());
+    let options = Options::new("tercio").with_password("secret");
+    let host = Client::<Arena>::host("127.0.0.1:0", config, options).unwrap();
+    let (address, fingerprint) = (host.peer().address(), host.peer().fingerprint());
+
+    let mut desk = Desk::open(&format!("join {address} --game arena --fingerprint {fingerprint}"));
+    desk.expect("ended");
+    desk.act("mousemove 640 100 key Escape");
+    assert_eq!(desk.exit_status(), Some(3));
+    assert!(desk.errors().contains("password"), "{}", desk.errors());
+}
+
+#[test]
 fn the_timeline_is_dragged_forwards_and_back() {
     let folder = tempfile::tempdir().unwrap();
     let header = Header::of::<Arena>(&arena::Setup::default(), Start::new(7, 60).with_players(2));
@@ -129,10 +172,14 @@ fn the_timeline_is_dragged_forwards_and_back() {
 }
 
 #[test]
-fn the_arena_takes_a_held_key_and_an_aimed_shot_under_rollback_on_a_lossy_link() {
-    let mut desk = Desk::open(
-        "--game arena --sync rollback --link delay=40,loss=5% --seed 7 --out arena.tercio",
-    );
+fn the_arena_takes_a_held_key_and_an_aimed_shot_in_each_mode_on_a_lossy_link() {
+    ["lockstep", "rollback", "state"].into_iter().for_each(shoot_and_run);
+}
+
+fn shoot_and_run(sync: &str) {
+    let mut desk = Desk::open(&format!(
+        "--game arena --sync {sync} --link delay=40,loss=5% --seed 7 --out arena.tercio"
+    ));
     desk.expect("started");
     desk.act("mousemove 900 348 click 1 keydown w");
     // A line comes each second, so after three, the key's turn has been sealed.
@@ -141,7 +188,7 @@ fn the_arena_takes_a_held_key_and_an_aimed_shot_under_rollback_on_a_lossy_link()
     assert_eq!(desk.exit_status(), Some(0));
 
     let playback = Playback::<Arena>::open(File::open(desk.file("arena.tercio")).unwrap()).unwrap();
-    assert_eq!(own_commands(&playback), [Weapon::Shot.aimed(Angle::ZERO)]);
+    assert_eq!(own_commands(&playback), [Weapon::Shot.aimed(Angle::ZERO)], "{sync}");
     let entries = playback.turns().iter().flat_map(|turn| turn.turn().entries());
     let sticks = entries.filter_map(|entry| match entry {
         Entry::Input { envelope, .. } if envelope.seat() == ME => {
