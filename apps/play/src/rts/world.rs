@@ -17,6 +17,8 @@ use crate::ui::theme::{ACCENT, BAD, GOOD, MANA, health_colour};
 const DETAIL_ZOOM: f32 = 7.0;
 /// Of a large selection, this many units show where they are going.
 const MAX_ROUTES: usize = 40;
+/// Full bars would hide a larger selection.
+const MAX_BARRED: usize = 16;
 const LUNGE_SECONDS: f64 = 0.22;
 
 /// What the client remembers of the unit in a slot.
@@ -111,7 +113,8 @@ impl World {
             let at = drawn_at(scene, &unit);
             if seen.contains(at) {
                 self.add_unit(ui, view, camera, &unit, at);
-                let is_asked = shows_all_bars || self.pose(unit.id()).is_selected;
+                let is_asked = shows_all_bars
+                    || selected.len() <= MAX_BARRED && self.pose(unit.id()).is_selected;
                 self.add_bars(&unit, camera, is_asked);
             }
         }

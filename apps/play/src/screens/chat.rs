@@ -14,6 +14,7 @@ const MAX_LINE_BYTES: usize = 512;
 const MAX_LINES: usize = 12;
 const SHOWN_SECONDS: f64 = 12.0;
 const ROW: f32 = 20.0;
+const SPEED: &str = "Speed: ×";
 
 #[derive(Default)]
 pub struct Chat {
@@ -41,7 +42,10 @@ impl Chat {
                 )
             }
             Event::Paused(seat) => (format!("{} paused.", name(*seat)), FAINT),
-            Event::Speed(permille) => (format!("Speed: ×{}", f64::from(*permille) / 1000.0), FAINT),
+            Event::Speed(permille) => {
+                self.lines.retain(|(text, colour, _)| *colour != FAINT || !text.starts_with(SPEED));
+                (format!("{SPEED}{}", f64::from(*permille) / 1000.0), FAINT)
+            }
             Event::Away(seat) => (format!("Play goes on without {}.", name(*seat)), ACCENT),
             Event::Left(seat, _) => (format!("{} left.", name(*seat)), ACCENT),
             Event::Returned(seat) => (format!("{} is back.", name(*seat)), GOOD),

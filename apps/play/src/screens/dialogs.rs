@@ -59,11 +59,11 @@ pub fn controls(ui: &mut Ui, of_game: &[(&str, &str)]) -> Option<Choice> {
     foot(ui, rect, &[(Choice::Close, "Back")])
 }
 
-pub fn failure(ui: &mut Ui, cause: &str) -> Option<Choice> {
+pub fn failure(ui: &mut Ui, heading: &str, cause: &str) -> Option<Choice> {
     let cause = title(cause);
     let lines: Vec<_> = ui.wrapped(&cause, Style::Body, 560.0).into_iter().take(12).collect();
     let rect = ui.dialog(vec2(620.0, 160.0 + 22.0 * lines.len() as f32));
-    ui.centred("Disconnected", vec2(rect.center().x, rect.y + 42.0), Style::Title, BAD);
+    ui.centred(heading, vec2(rect.center().x, rect.y + 42.0), Style::Title, BAD);
     for (row, line) in lines.into_iter().enumerate() {
         ui.centred(
             line,

@@ -48,7 +48,8 @@ pub fn draw(ui: &mut Ui, status: &Status, notice: &Notice, chat: &Chat) -> Optio
         ui.centred("Connecting…", rect.center(), Style::Strong, TEXT);
         return choice;
     };
-    let list = Rect::new(left, rect.y + 78.0, SEATS_WIDTH, height - 206.0);
+    let margins = if notice.invitation.is_some() { 206.0 } else { 150.0 };
+    let list = Rect::new(left, rect.y + 78.0, SEATS_WIDTH, height - margins);
     let talk = Rect { x: list.right() + 16.0, w: WIDTH - SEATS_WIDTH - 64.0, ..list };
     ui.batch.rect(talk, WELL);
     chat.draw(ui, talk, true);
@@ -65,7 +66,7 @@ pub fn draw(ui: &mut Ui, status: &Status, notice: &Notice, chat: &Chat) -> Optio
 }
 
 /// Two armies that face each other behind the dialog.
-fn draw_parade(ui: &mut Ui) {
+pub fn draw_parade(ui: &mut Ui) {
     ui.batch.rect(Rect::new(0.0, ui.size.y - 110.0, ui.size.x, 110.0), Color::from_hex(0x4a7038));
     for column in 0..=ui.size.x as u16 / 70 {
         let (sprite, side) =
@@ -113,6 +114,10 @@ fn draw_start(ui: &mut Ui, lobby: &Lobby, own: Option<SeatId>, corner: Vec2) -> 
     };
     let button = |column: f32| Rect::new(corner.x - 150.0 - 162.0 * column, corner.y, 150.0, 36.0);
     let is_ready = seat.is_ready();
+    if is_ready {
+        let at = corner + vec2(-330.0, 18.0);
+        ui.right_aligned("It starts when every seat is taken and ready.", at, Style::Body, FAINT);
+    }
     let toggles = ui.toggle(button(0.0), if is_ready { "Ready ✓" } else { "Ready" }, is_ready);
     let starts = lobby.owner() == own && ui.button(button(1.0), "Start now");
     toggles.then_some(Request::SetReady(!is_ready)).or(starts.then_some(Request::Start))

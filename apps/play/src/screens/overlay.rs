@@ -135,6 +135,7 @@ impl Overlay {
         if let Some(settings) = &status.settings {
             let mode = match settings.sync {
                 SyncMode::State => "State, from a referee".into(),
+                sync if status.delay_ticks == 0 => mode_name(sync).into(),
                 sync => format!("{}, delay of {} ticks", mode_name(sync), status.delay_ticks),
             };
             let (median, worst) = (ms(report.latency_p50_ms), ms(report.latency_p99_ms));

@@ -107,11 +107,14 @@ impl<G: Playable> Session<G> {
 
     fn draw_warnings(&mut self, ui: &mut Ui) {
         let mut at = vec2(ui.size.x / 2.0, 64.0);
+        let lost_for = self.link_lost_at.map(|since| (ui.now - since) as u64);
+        let lost =
+            lost_for.map(|it| format!("The host is out of reach. Trying again… {}", clock(it)));
         let warnings = [
             (self.status.is_paused, "Paused. F9 resumes.", ACCENT),
             (self.origin.waits_for_player, "The fight begins with your first move.", ACCENT),
             (self.is_blind(), "This match hides the field from spectators.", ACCENT),
-            (self.is_link_lost, "The host is out of reach. Trying again…", BAD),
+            (lost.is_some(), lost.as_deref().unwrap_or_default(), BAD),
         ];
         for (_, text, colour) in warnings.into_iter().filter(|(holds, ..)| *holds) {
             ui.notice(text, at, colour);
@@ -184,12 +187,15 @@ impl<G: Playable> Session<G> {
             (self.origin.conditions.is_some(), Choice::Again, "Play again"),
             (true, Choice::Quit, "Quit"),
         ]);
+        let heading = if self.status.lobby.is_some() { "Disconnected" } else { "Cannot join" };
         match (&self.status.ending, self.source.runner()) {
             (Some(Ending::Finished(verdict)), Some(runner)) => {
                 dialogs::result(ui, (verdict.outcome(), runner.start()), self.status.seat, &choices)
             }
-            (Some(Ending::Failed(failure)), _) => dialogs::failure(ui, &failure.to_string()),
-            _ => dialogs::failure(ui, "the match is over"),
+            (Some(Ending::Failed(failure)), _) => {
+                dialogs::failure(ui, heading, &failure.to_string())
+            }
+            _ => dialogs::failure(ui, heading, "the match is over"),
         }
     }
 }

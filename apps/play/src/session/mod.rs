@@ -75,7 +75,10 @@ pub struct Session<G: Playable> {
     watched: Option<SeatId>,
     lagging: Vec<SeatId>,
     has_started: bool,
-    is_link_lost: bool,
+    /// Whether the match has started and has been drawn. A thin client's first picture comes later.
+    is_under_way: bool,
+    /// When the host was lost, until it is found again.
+    link_lost_at: Option<f64>,
     speed_permille: Option<u32>,
     dialog: Option<Dialog>,
     chat: Chat,
@@ -138,7 +141,8 @@ impl<G: Playable> Session<G> {
             watched: None,
             lagging: Vec::new(),
             has_started: false,
-            is_link_lost: false,
+            is_under_way: false,
+            link_lost_at: None,
             speed_permille: None,
             dialog: None,
             chat: Chat::default(),
@@ -171,7 +175,7 @@ impl<G: Playable> Session<G> {
             share: if is_live && !is_thin { status.share } else { 1.0 },
             eyes: status.seat.filter(|_| is_live || is_thin).or(self.watched),
             is_thin,
-            hands: status.seat.filter(|_| is_live && self.has_started),
+            hands: status.seat.filter(|_| is_live && self.is_under_way),
             expired: status.report.commands_expired,
             room: Rect::new(0.0, 32.0, ui.size.x - beside, ui.size.y - below - 32.0),
         };
@@ -202,7 +206,7 @@ impl<G: Playable> Session<G> {
     fn advance(&mut self, ui: &Ui) -> Vec<G::Event> {
         let is_held = self.dialog.is_some_and(|dialog| dialog != Dialog::Result);
         if let Some(practice) = self.source.as_practice() {
-            practice.is_held = is_held || self.has_started && self.origin.waits_for_player;
+            practice.is_held = is_held || self.is_under_way && self.origin.waits_for_player;
         } else if let Some(replay) = self.source.as_replay() {
             replay.is_held = is_held || self.timeline.is_dragged;
         }
@@ -235,19 +239,17 @@ impl<G: Playable> Session<G> {
                 }
                 self.log(format_args!("joined"));
             }
-            Event::Started => {
-                self.has_started = true;
-                self.log(format_args!("started"));
-            }
+            Event::Started => self.has_started = true,
             Event::Lagging(seats) => {
                 self.lagging.clone_from(seats);
                 self.log(format_args!("lagging {}", seats.len()));
             }
-            Event::LinkLost | Event::Reconnected => self.is_link_lost = *event == Event::LinkLost,
+            Event::LinkLost => _ = self.link_lost_at.get_or_insert(now),
+            Event::Reconnected => self.link_lost_at = None,
             Event::Speed(permille) => self.speed_permille = Some(*permille),
             Event::Ended(_) => {
-                (self.dialog, self.is_link_lost, self.lagging) =
-                    (Some(Dialog::Result), false, Vec::new());
+                (self.dialog, self.link_lost_at, self.lagging) =
+                    (Some(Dialog::Result), None, Vec::new());
                 self.log(format_args!("ended"));
             }
             _ => {}
@@ -264,6 +266,7 @@ impl<G: Playable> Session<G> {
 
     fn draw_lobby(&mut self, ui: &mut Ui) -> Option<Next> {
         if self.status.ending.is_some() {
+            lobby::draw_parade(ui);
             return None;
         }
         if self.origin.conditions.is_some() {
@@ -291,6 +294,9 @@ impl<G: Playable> Session<G> {
         if is_first {
             self.origin.warning.take().into_iter().for_each(|it| self.chat.add(it, BAD, ui.now));
             self.log(format_args!("showing"));
+        }
+        if self.has_started && !std::mem::replace(&mut self.is_under_way, true) {
+            self.log(format_args!("started"));
         }
         Ok(self.draw_chrome(ui))
     }

@@ -62,8 +62,6 @@ fn orders_given_with_the_mouse_are_in_a_replay_that_verifies() {
 fn a_thin_client_orders_its_units_and_a_second_match_keeps_the_first_replay() {
     let mut desk = Desk::open("--sync state --link delay=20 --seed 7 --out match.tercio");
     desk.expect("started");
-    // The first update comes within the second that lies between two of these lines.
-    (0..2).for_each(|_| _ = desk.expect("frame"));
     desk.act(BOX_THE_BASE);
     desk.act("key h key F10 mousemove 640 387 click 1");
     desk.expect("ended");
