@@ -97,7 +97,7 @@ impl Effects {
                 let Some(at) = seen(at).filter(|_| is_near) else { return };
                 self.puff(Sprite::Spark, at + chest, [0.9, 0.3], Color::from_hex(0xfff2c0), 0.18);
                 if critical {
-                    self.label(format!("{damage}!"), at, Style::Strong, Color::from_hex(0xffb030));
+                    self.label(format!("{damage}!"), at, Style::Strong, Color::from_hex(0xffe14a));
                 }
             }
             Event::Missed { at, .. } if is_near && self.labels.len() < MAX_LABELS / 4 => {

@@ -95,10 +95,13 @@ impl Ui {
         self.text(text, at - vec2(self.width(text, style), 0.0), style, colour);
     }
 
-    /// Centred text with a shadow, which is legible over the world.
+    /// Centred text with an outline, which is legible over the world.
     pub fn floating(&mut self, text: &str, at: Vec2, style: Style, colour: Color) {
-        self.centred(text, at + 1.0, style, BLACK.with_alpha(colour.a));
-        self.centred(text, at, style, colour);
+        let at = at - vec2(self.width(text, style) / 2.0, 0.0);
+        for way in [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, 1.0)] {
+            self.text(text, at + way, style, BLACK.with_alpha(colour.a * colour.a));
+        }
+        self.text(text, at, style, colour);
     }
 
     /// As much of `text` as fits in `width`.
