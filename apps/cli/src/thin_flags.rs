@@ -29,9 +29,10 @@ pub struct ThinFlags {
     #[arg(long, value_name = "X", default_value = "2", value_parser = up_to::<4>, allow_negative_numbers = true)]
     interpolation_ratio: Fx,
 
-    /// How many cells dead reckoning may be off before it is corrected, up to 16
-    #[arg(long, value_name = "X", default_value = "0.2", value_parser = up_to::<16>, allow_negative_numbers = true)]
-    threshold: Fx,
+    /// How many cells dead reckoning may be off before it is corrected, up to 16 [default: 0.5 in
+    /// the RTS, 0.1 in the arena]
+    #[arg(long, value_name = "X", value_parser = up_to::<16>, allow_negative_numbers = true)]
+    threshold: Option<Fx>,
 
     /// How a thing joins a new course
     #[arg(long, value_enum, ignore_case = true, default_value = "blend")]
@@ -64,10 +65,11 @@ const CONVERGENCE_MS: u32 = 100;
 
 impl ThinFlags {
     pub fn sync<G: Playable>(&self) -> StateSync<G> {
+        let threshold = self.threshold.unwrap_or(G::THRESHOLD);
         let technique = match self.technique {
             TechniqueName::Interpolation => Technique::Interpolation(self.interpolation_ratio),
-            TechniqueName::FirstOrder => Technique::FirstOrder(self.threshold),
-            TechniqueName::SecondOrder => Technique::SecondOrder(self.threshold),
+            TechniqueName::FirstOrder => Technique::FirstOrder(threshold),
+            TechniqueName::SecondOrder => Technique::SecondOrder(threshold),
         };
         let convergence = match self.convergence {
             ConvergenceName::Blend => Convergence::Blend,

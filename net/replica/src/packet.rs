@@ -29,6 +29,8 @@ pub(crate) struct Head {
     pub tick: u64,
     /// Whether the client has had all that there was when it joined.
     pub is_whole: bool,
+    /// Whether it belongs to the same update as the packet before.
+    pub is_sequel: bool,
 }
 
 impl Head {
@@ -37,12 +39,14 @@ impl Head {
         out.number(self.number - self.horizon - 1);
         out.wide(self.tick, 14);
         out.bit(self.is_whole);
+        out.bit(self.is_sequel);
     }
 
     pub fn read(input: &mut BitReader<'_>) -> Option<Self> {
         let number = input.wide(12)?;
         let horizon = number.checked_sub(input.number()? + 1)?;
-        Some(Self { number, horizon, tick: input.wide(14)?, is_whole: input.bit()? })
+        let tick = input.wide(14)?;
+        Some(Self { number, horizon, tick, is_whole: input.bit()?, is_sequel: input.bit()? })
     }
 }
 

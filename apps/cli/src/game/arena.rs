@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tercio::arena::{Arena, Bot, Setup, TICK_RATE};
-use tercio::math::Pos;
+use tercio::math::{Fx, Pos};
 use tercio::{Occupant, Runner, SeatId, Start};
 
 use super::{ContentFlags, Moves, Playable};
@@ -14,6 +14,7 @@ const MAX_RULES_BYTES: u64 = 1 << 20;
 impl Playable for Arena {
     const TICK_RATE: u16 = TICK_RATE;
     const DEMO_SPEEDS: (f64, f64) = (4.0, 8.0);
+    const THRESHOLD: Fx = Fx::ratio(1, 10);
     type Content = Setup;
     type Bot = Bot;
 

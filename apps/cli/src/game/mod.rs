@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use serde_json::Value;
-use tercio::math::Pos;
+use tercio::math::{Fx, Pos};
 use tercio::replay::Reader;
 use tercio::sync::{BotHand, Replicated, StateSync};
 use tercio::{Runner, SeatId, Simulation, Start};
@@ -96,6 +96,8 @@ pub trait Playable: Replicated + Pictured {
     const TICK_RATE: u16;
     /// The least and the most speed that a demo aims for. Delay grows with the speed, in game time.
     const DEMO_SPEEDS: (f64, f64);
+    /// By how many cells dead reckoning may be off, unless a flag says otherwise.
+    const THRESHOLD: Fx;
 
     /// What a setup is made of, before the seats and the seed are known.
     type Content: Sync;

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tercio::math::Pos;
+use tercio::math::{Fx, Pos};
 use tercio::rts::{Bot, InputError, MAX_SEATS, Map, Rts, Rules, Setup, StandardBot, TICK_RATE};
 use tercio::{Runner, SeatId, Start};
 
@@ -14,6 +14,7 @@ use crate::{maps, rules};
 impl Playable for Rts {
     const TICK_RATE: u16 = TICK_RATE;
     const DEMO_SPEEDS: (f64, f64) = (20.0, 80.0);
+    const THRESHOLD: Fx = Fx::HALF;
     type Content = Content;
     type Bot = StandardBot;
 

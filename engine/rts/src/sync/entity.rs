@@ -9,7 +9,7 @@ use crate::rules::{AbilityType, ItemType, ResearchType, UnitType};
 use crate::state::{Hero, Job, Standing, Tally};
 
 /// The words of fog in one entity.
-pub(super) const FOG_WORDS: usize = 8;
+pub(super) const FOG_WORDS: usize = 16;
 /// A facing is sent as one of this many.
 pub(super) const FACINGS: u32 = 32;
 /// A projectile's flight is sent as this many steps.
@@ -46,14 +46,28 @@ pub(super) enum Thing {
     End(EndReason),
 }
 
-/// Words are sent as bytes, so that a changed one keeps its length.
+/// Some words as bytes, so that a changed one keeps its length: first the lowest byte of each. A
+/// word is a row of cells, so the bytes that an upright edge of sight changes lie together.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Patch([[u8; FOG_WORDS]; 8]);
+
+impl Patch {
+    pub fn set(&mut self, row: usize, word: u64) {
+        self.0.iter_mut().zip(word.to_le_bytes()).for_each(|(column, byte)| column[row] = byte);
+    }
+
+    pub fn word(&self, row: usize) -> u64 {
+        u64::from_le_bytes(self.0.map(|column| column[row]))
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct FogPiece {
     pub team: u8,
     pub piece: u32,
-    pub visible: [[u8; 8]; FOG_WORDS],
+    pub visible: Patch,
     /// What was explored and is not visible now. An edge of sight moves in only one of the two.
-    pub dim: [[u8; 8]; FOG_WORDS],
+    pub dim: Patch,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -112,9 +112,9 @@ impl World {
     fn paint(&mut self, piece: &FogPiece) {
         let Some(fog) = self.fog.get_mut(usize::from(piece.team)) else { return };
         let first = (piece.piece as usize).saturating_mul(FOG_WORDS);
-        for (place, (visible, dim)) in piece.visible.iter().zip(&piece.dim).enumerate() {
-            let visible = u64::from_le_bytes(*visible);
-            fog.set_word(first.saturating_add(place), visible, visible | u64::from_le_bytes(*dim));
+        for place in 0..FOG_WORDS {
+            let visible = piece.visible.word(place);
+            fog.set_word(first.saturating_add(place), visible, visible | piece.dim.word(place));
         }
     }
 

@@ -144,8 +144,8 @@ fn fog(world: &World, view: &View<'_>, shown: &mut List) {
             let mut bits =
                 FogPiece { team, piece, visible: Default::default(), dim: Default::default() };
             for (place, (now, ever)) in visible.iter().zip(explored).enumerate() {
-                (bits.visible[place], bits.dim[place]) =
-                    (now.to_le_bytes(), (ever & !now).to_le_bytes());
+                bits.visible.set(place, *now);
+                bits.dim.set(place, ever & !now);
             }
             let key = Sort::Fog.key(u64::from(team) << 32 | u64::from(piece));
             shown.push(thing(key, Thing::Fog(Box::new(bits))).with_importance(USUAL));

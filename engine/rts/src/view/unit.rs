@@ -25,7 +25,7 @@ pub struct HeroView {
     pub level: u16,
     /// All that it has earned.
     pub experience: u32,
-    /// Ranks that it has yet to learn.
+    /// Ranks that it has yet to learn; 0 to another team.
     pub skill_points: u16,
     /// Its inventory.
     pub items: [Option<ItemType>; ITEM_SLOTS],
@@ -179,7 +179,7 @@ impl<'a> UnitView<'a> {
         Some(HeroView {
             level: world.level_of(self.slot),
             experience: hero.experience,
-            skill_points: world.skill_points(self.slot),
+            skill_points: if self.is_privy() { world.skill_points(self.slot) } else { 0 },
             items: hero.items,
         })
     }

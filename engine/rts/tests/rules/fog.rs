@@ -95,6 +95,34 @@ fn a_building_is_remembered_until_its_place_is_seen_empty() {
 }
 
 #[test]
+fn a_remembered_building_is_as_good_a_target_when_it_has_fallen_unseen() {
+    let answers = |is_gone: bool| {
+        let mut field = Field::new();
+        let (hero, hall) = (field.spawn(RED, "hero", 14, 10), field.spawn(RED, "hall", 50, 30));
+        let (farm, shop) = (field.spawn(BLUE, "farm", 5, 10), field.spawn(BLUE, "shop", 5, 14));
+        field.spawn(BLUE, "farm", 5, 44);
+        let (bolt, item) = (field.ability("bolt"), field.item("potion"));
+        field.command(RED, Command::Learn { hero, ability: bolt }).unwrap();
+        field.order(&[hero], Order::Move(at(40, 10))).unwrap();
+        field.wait(7);
+        if is_gone {
+            [farm, shop].into_iter().for_each(|building| field.kill(building));
+        }
+        assert_eq!((field.view(RED).remembered().count(), field.is_alive(shop)), (2, !is_gone));
+        let target = Target::Unit(farm);
+        [
+            field.command(RED, Command::Buy { hero, shop, item }),
+            field.command(RED, Command::Rally { building: hall, target }),
+            field.order(&[hero], Order::Cast(bolt, target)),
+            field.order(&[hero], Order::Attack(farm)),
+            field.order(&[hero], Order::Follow(farm)),
+            field.order(&[hero], Order::Construct(farm)),
+        ]
+    };
+    assert_eq!(answers(true), answers(false));
+}
+
+#[test]
 fn what_is_not_seen_cannot_be_targeted() {
     let mut field = Field::new();
     let (hero, building) = (field.spawn(RED, "hero", 10, 10), field.spawn(RED, "hall", 5, 20));

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use tercio_core::{EndReason, Entry, LeaveReason, Runner, decode};
+use tercio_core::{EndReason, Entry, LeaveReason, Pos, Replicated, Runner, Shown, Viewer, decode};
 use tercio_proto::{Ending, Event, Failure, Label, Peer, Record};
 
 use super::Player;
-use super::game::{Churn, Numbered};
-use super::plan::Plan;
+use super::game::{Churn, Numbered, Piece};
+use super::plan::{MAX_THRESHOLD, Plan};
 use crate::audit::{Violation, ensure, is_minority_handover};
 use crate::lab::Lab;
 use crate::node::NodeId;
@@ -22,6 +22,7 @@ pub(super) fn check(lab: &Lab<Player>, plan: &Plan) -> Result<(), Violation> {
         check_hashes(lab, plan, node)?;
         check_ending(lab, plan, node)?;
         check_predictions(lab, node)?;
+        check_puppet(lab, plan, node)?;
     }
     Ok(())
 }
@@ -88,6 +89,34 @@ fn check_predictions(lab: &Lab<Player>, node: NodeId) -> Result<(), Violation> {
     let open = player.open_events.iter().find(|(_, count)| **count != 0);
     open.map_or(Ok(()), |((tick, _), _)| {
         Err(Violation(format!("process {} did not settle an event of tick {tick} once", node.0)))
+    })
+}
+
+/// A thin client holds nothing that was meant for another, and after short faults it ends on just
+/// what the referee shows it.
+fn check_puppet(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Violation> {
+    let client = lab.game(node).filter(|_| plan.is_thin()).map(|player| player.typed.client());
+    let Some((puppet, seat)) = client.and_then(|it| Some((it.state()?, it.seat()))) else {
+        return Ok(());
+    };
+    let is_foreign = |piece: &Piece| matches!(piece, Piece::Mote(_, owner, _) if *owner != seat);
+    ensure(!puppet.pieces.iter().any(|(piece, _)| is_foreign(piece)), || {
+        format!("process {} was shown what is another's", node.0)
+    })?;
+    let Some(Record::Started(charter)) = lab.records(node).first().filter(|_| plan.is_mild) else {
+        return Ok(());
+    };
+    let mut runner =
+        Runner::<Churn>::new(charter.header()).map_err(|error| Violation(error.to_string()))?;
+    lab.turns(node).for_each(|turn| runner.run_turn(turn));
+    let mut shown = Vec::new();
+    runner.state().show(runner.setup(), seat.map_or(Viewer::Public, Viewer::Seat), &mut shown);
+    let is_drawn = |it: &Shown<Piece>| {
+        let is_near = |place: &Pos| place.is_within(MAX_THRESHOLD + Churn::PRECISION, it.position);
+        puppet.pieces.iter().any(|(piece, place)| *piece == it.entity && is_near(place))
+    };
+    ensure(shown.len() == puppet.pieces.len() && shown.iter().all(is_drawn), || {
+        format!("process {} does not end on the referee's picture", node.0)
     })
 }
 

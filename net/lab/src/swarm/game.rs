@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use tercio_core::{
-    EndReason, Game, Outcome, SeatChange, SeatId, SeatOutcome, SeatResult, SetupError, Simulation,
-    Start, Tick,
+    EndReason, Fx, Game, Outcome, Pos, Replicated, SeatChange, SeatId, SeatOutcome, SeatResult,
+    SetupError, Shown, Sight, Simulation, Start, Tick, Viewer,
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,6 +29,10 @@ pub(super) struct Numbered {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Churn {
     pub mix: u64,
+    ticks: u64,
+    /// What a puppet holds.
+    #[serde(skip)]
+    pub pieces: Vec<(Piece, Pos)>,
     results: Vec<SeatResult>,
 }
 
@@ -47,10 +51,12 @@ impl Simulation for Churn {
 
     fn new(rules: &Rules, start: &Start) -> Result<Self, SetupError> {
         let mix = start.seed() ^ rules.ballast.len() as u64;
-        Ok(Self { mix, results: vec![SeatResult::Undecided; start.seats().len()] })
+        let results = vec![SeatResult::Undecided; start.seats().len()];
+        Ok(Self { mix, ticks: 0, pieces: Vec::new(), results })
     }
 
     fn step(&mut self, tick: &mut Tick<'_, Self>) {
+        self.ticks += 1;
         for issued in tick.commands() {
             self.stir(u64::from(issued.seat().0) << 32 | u64::from(issued.command().count));
             self.stir(issued.seen_tick());
@@ -86,5 +92,52 @@ impl Simulation for Churn {
 
     fn is_over(&self) -> bool {
         self.results[0] == SeatResult::Won
+    }
+}
+
+/// What is shown under state sync.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Piece {
+    Board(u8, Vec<SeatResult>),
+    /// The viewer's own.
+    Pawn(SeatId),
+    /// One of many that come, move, change their length and go. Only its viewer is shown it.
+    Mote(u64, Option<SeatId>, Vec<u8>),
+}
+
+impl Replicated for Churn {
+    type Entity = Piece;
+    type Notice = u8;
+
+    fn show(&self, rules: &Rules, viewer: Viewer, shown: &mut Vec<Shown<Piece>>) {
+        let seat = if let Viewer::Seat(seat) = viewer { Some(seat) } else { None };
+        let board = Piece::Board(self.mix as u8, self.results.clone());
+        shown.push(Shown::new(0, board).with_importance(16));
+        shown.extend(seat.map(|seat| Shown::new(1, Piece::Pawn(seat)).steered(true)));
+        let (oldest, count) = (self.ticks / 5, 3 + rules.ballast.len() as u64 / 100);
+        shown.extend((oldest..oldest + count).map(|number| {
+            let age = self.ticks + 5 * count - 5 * number;
+            let mote =
+                Piece::Mote(number, seat, vec![number as u8; (age / 16 * number % 90) as usize]);
+            let place = Pos::new(Fx::ratio(age as i32, 8), Fx::ratio((age * age % 64) as i32, 64));
+            Shown::new(2 + number, mote).at(place)
+        }));
+    }
+
+    fn notice(&self, _: &Rules, _: Viewer, event: &u8) -> Option<u8> {
+        Some(*event)
+    }
+
+    fn puppet(rules: &Rules, start: &Start) -> Result<Self, SetupError> {
+        Self::new(rules, start)
+    }
+
+    fn mirror(&mut self, _: &Rules, sight: &Sight<'_, Piece>) {
+        self.pieces = sight.entities.iter().map(|it| (it.entity.clone(), it.position)).collect();
+        for (piece, _) in &self.pieces {
+            if let Piece::Board(mix, results) = piece {
+                (self.mix, self.results) = ((*mix).into(), results.clone());
+            }
+        }
     }
 }

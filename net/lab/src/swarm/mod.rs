@@ -17,9 +17,9 @@ use tercio_proto::{Event, Mark, Peer, Time};
 
 use self::checks::check;
 use self::game::{Churn, Numbered};
-use self::plan::{Mishap, Plan};
+use self::plan::{Mishap, Plan, draw_choices};
 use crate::audit::{Violation, ensure};
-use crate::game::{GameLoop, Typed};
+use crate::game::{GameLoop, RelayReferee, Typed};
 use crate::lab::Lab;
 use crate::node::NodeId;
 use crate::random::Random;
@@ -88,7 +88,8 @@ impl Player {
             }
         });
         Self {
-            typed,
+            typed: typed
+                .with_state_sync(draw_choices(&mut Random::new(seed, 200 + u64::from(process)))),
             process,
             given: 0,
             wins: false,
@@ -135,6 +136,10 @@ impl GameLoop for Player {
 
     fn wake_at(&self) -> Option<Time> {
         self.typed.wake_at()
+    }
+
+    fn referee(&self) -> Option<RelayReferee> {
+        self.typed.referee()
     }
 }
 

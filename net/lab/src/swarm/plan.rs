@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use tercio_core::{Header, Start};
+use tercio_core::{Fx, Header, Start};
 use tercio_proto::{Late, MatchConfig, Request, Settings, SyncMode, Topology};
+use tercio_replica::{Convergence, StateSync, Technique};
 
 use super::game::{Churn, Rules};
 use crate::fault::{Direction, Fault};
@@ -16,6 +17,8 @@ use crate::random::Random;
 const STORM_MS: u64 = 10_000;
 /// The game time of a match that is not open-ended.
 const MATCH_SECONDS: u64 = 16;
+/// No thin client lets dead reckoning be further off than this.
+pub(super) const MAX_THRESHOLD: Fx = Fx::HALF;
 
 #[derive(Clone, Debug)]
 pub(super) enum Mishap {
@@ -73,6 +76,10 @@ impl Plan {
             settings.sync = SyncMode::Rollback;
             settings.window_ticks = sync.pick(&[0, 2, 7, 12, 12, 12, 40]);
             header = header.with_ticks_per_turn(1);
+        } else if sync.chance(0.4) {
+            (settings.sync, settings.topology) = (SyncMode::State, Topology::Relay);
+            (settings.late, settings.delay_ticks) = (Late::Merge, None);
+            (settings.broadcast_delay_ms, settings.spectators_see_all) = (0, sync.chance(0.5));
         }
         let config = MatchConfig::new(header, settings);
         let mut plan = Self {
@@ -98,11 +105,10 @@ impl Plan {
     fn add_relay_crash(&mut self, random: &mut Random) {
         // Turns that only a dead or unreachable peer holds are beyond any relay's recovery.
         let is_calm = self.mishaps.iter().all(|(_, mishap)| !matches!(mishap, Mishap::Fault(_)));
-        let lost_turns = if is_calm && self.nodes.len() == self.players() {
-            random.pick(&[1, 3, 20])
-        } else {
-            0
-        };
+        let is_recoverable = is_calm && self.nodes.len() == self.players();
+        // A referee needs no turns back, and reveals nothing until its journal has the last one.
+        let may_lose = if self.is_thin() { self.is_open_ended } else { is_recoverable };
+        let lost_turns = if may_lose { random.pick(&[1, 3, 20]) } else { 0 };
         let crash = Fault::RelayCrash { downtime: ms(random.within(100..=3_000)), lost_turns };
         self.mishaps.push((ms(random.within(0..=17_000)), Mishap::Fault(crash)));
     }
@@ -111,9 +117,13 @@ impl Plan {
     pub fn first_node(&self) -> usize {
         match self.hosting {
             Hosting::Relay => 1,
-            Hosting::RefereedRelay => 2,
+            Hosting::RefereedRelay => 2 - usize::from(self.is_thin()),
             Hosting::Player => 0,
         }
+    }
+
+    pub fn is_thin(&self) -> bool {
+        self.config.settings().sync == SyncMode::State
     }
 
     pub fn players(&self) -> usize {
@@ -184,6 +194,7 @@ impl Plan {
             6 if random.chance(0.5) => Fault::FrameInterval(node, ms(random.pick(&[16, 33, 100]))),
             6 => Fault::TickCost(node, ms(random.within(1..=8))),
             7 => Fault::Move(node),
+            8 if self.is_thin() => Fault::Link(node, draw_link(random, 1.0)),
             8 => return Mishap::Desync(node),
             9 if random.chance(0.5) => return Mishap::Flood(player, 300, 10),
             9 => return Mishap::Flood(player, 2, random.pick(&[900, 5_000, 40_000])),
@@ -195,6 +206,25 @@ impl Plan {
             _ => Fault::Quit(node),
         })
     }
+}
+
+/// A thin client's choices.
+pub(super) fn draw_choices(random: &mut Random) -> StateSync<Churn> {
+    let threshold = random.pick(&[Fx::ZERO, Fx::ratio(1, 5), MAX_THRESHOLD]);
+    let technique = random.pick(&[
+        Technique::Interpolation(Fx::ONE),
+        Technique::Interpolation(Fx::from_int(2)),
+        Technique::FirstOrder(threshold),
+        Technique::SecondOrder(threshold),
+    ]);
+    StateSync::new()
+        .with_technique(technique)
+        .with_update_rate(random.pick(&[2, 10, 20, 60]))
+        .with_send_rate(random.pick(&[5, 20, 60]))
+        .with_byte_rate(random.pick(&[2_000, 8_000, 64_000]))
+        .with_convergence(random.pick(&[Convergence::Blend, Convergence::Steer]), 100)
+        .with_time_compensation(random.pick(&[Fx::ZERO, Fx::HALF, Fx::ONE]))
+        .with_prediction(random.chance(0.7))
 }
 
 fn draw_request(random: &mut Random, players: u64) -> Request {

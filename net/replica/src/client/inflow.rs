@@ -34,6 +34,11 @@ impl Inflow {
         Self { grid, last: None, taken: VecDeque::new(), versions: Vec::new() }
     }
 
+    /// The number of the last packet that it took.
+    pub fn newest(&self) -> u64 {
+        self.last.map_or(0, |head| head.number)
+    }
+
     /// A packet that is late or malformed changes nothing, and counts as lost.
     pub fn take(&mut self, packet: &[u8]) -> Option<Update> {
         let update = self.decode(packet)?;

@@ -3,6 +3,7 @@
 mod gap;
 mod inflow;
 mod prediction;
+mod sorter;
 mod stage;
 mod timeline;
 mod track;

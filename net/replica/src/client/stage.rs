@@ -7,6 +7,7 @@ use tercio_proto::{MatchConfig, SUBTICKS, ThinClock, ThinFrame, ThinNews, Time};
 
 use super::inflow::{Inflow, Update};
 use super::prediction::Prediction;
+use super::sorter::{Arrival, Sorter};
 use super::timeline::Timeline;
 use super::track::{Style, Track};
 use crate::motion::fine;
@@ -30,6 +31,7 @@ pub(crate) struct Stage<S: Replicated> {
 /// What holds for one connection to the referee.
 struct Stream<S: Replicated> {
     number: u64,
+    sorter: Sorter,
     inflow: Inflow,
     timeline: Timeline,
     tracks: Vec<Track<S::Entity>>,
@@ -79,6 +81,7 @@ impl<S: Replicated> Stage<S> {
             interpolates: self.terms.order == 0,
             interval: self.terms.interval as i64 * SUBTICKS,
             reach: self.stream.as_ref().map_or(0, |stream| stream.timeline.reach()),
+            is_still: self.stream.as_ref().is_some_and(|stream| stream.timeline.is_still),
             top_speed: fine(S::TOP_SPEED),
             convergence: self.choices.convergence,
             convergence_time: self.terms.subticks(self.choices.convergence_ms),
@@ -86,26 +89,33 @@ impl<S: Replicated> Stage<S> {
     }
 
     pub fn take(&mut self, news: ThinNews) {
-        let style = self.style();
         match (news, &mut self.stream, &mut self.prediction) {
             (ThinNews::Stream(number), stream, prediction) => {
                 *stream = Some(Stream::new(number, self.terms, &self.choices));
                 prediction.iter_mut().for_each(Prediction::forget_entity);
             }
-            (ThinNews::Packet { bytes, arrived, items_run }, Some(stream), prediction) => {
-                let Some(update) = stream.inflow.take(&bytes) else { return };
-                if let Some(prediction) = prediction {
-                    for (slot, version) in &update.records {
-                        prediction.note_record(*slot, version.as_ref(), items_run);
-                    }
-                }
-                stream.timeline.note_update(update.head.tick, arrived);
-                stream.add(update, &style);
+            (ThinNews::Packet { bytes, arrived, items_run }, Some(stream), _) => {
+                stream.sorter.push(Arrival { bytes, moment: arrived, items_run });
             }
             (ThinNews::Given { item, tick, is_input, bytes }, _, Some(prediction)) => {
                 prediction.note_given(item, tick, is_input, &bytes);
             }
             _ => {}
+        }
+    }
+
+    fn take_packets(&mut self, now: Time) {
+        let style = self.style();
+        let Some(stream) = &mut self.stream else { return };
+        while let Some(arrival) = stream.sorter.pop(stream.inflow.newest(), now) {
+            let Some(update) = stream.inflow.take(&arrival.bytes) else { continue };
+            if let Some(prediction) = &mut self.prediction {
+                for (slot, version) in &update.records {
+                    prediction.note_record(*slot, version.as_ref(), arrival.items_run);
+                }
+            }
+            stream.timeline.note_update(update.head.tick, arrival.moment);
+            stream.add(update, &style);
         }
     }
 
@@ -117,6 +127,7 @@ impl<S: Replicated> Stage<S> {
         puppet: &mut Option<Runner<S>>,
         events: &mut Vec<S::Event>,
     ) -> ThinFrame {
+        self.take_packets(now);
         let (style, mut frame) = (self.style(), ThinFrame::default());
         let Some(stream) = &mut self.stream else { return frame };
         if !std::mem::replace(&mut stream.is_acknowledged, true) {
@@ -180,6 +191,7 @@ impl<S: Replicated> Stream<S> {
     fn new(number: u64, terms: Terms, choices: &Choices) -> Self {
         Self {
             number,
+            sorter: Sorter::default(),
             inflow: Inflow::new(S::PRECISION, terms.order),
             timeline: Timeline::new(terms, choices.compensation),
             tracks: Vec::new(),

@@ -25,6 +25,8 @@ pub(super) struct Timeline {
     /// How old updates are when they arrive.
     age: Option<i64>,
     pub drawn: Option<i64>,
+    /// Whether the match is paused or over, and its last update is drawn.
+    pub is_still: bool,
     last_frame: Time,
 }
 
@@ -37,6 +39,7 @@ impl Timeline {
             newest: None,
             age: None,
             drawn: None,
+            is_still: false,
             last_frame: Time::default(),
         }
     }
@@ -68,14 +71,16 @@ impl Timeline {
         let micros = (now - std::mem::replace(&mut self.last_frame, now)).clamp(0, 3_600_000_000);
         let Some(newest) = self.newest else { return 0 };
         let Some(clock) = clock else {
-            self.drawn = Some(self.drawn.map_or(newest, |drawn| drawn.max(newest)));
+            (self.drawn, self.is_still) = (Some(newest), true);
             return 0;
         };
         let passed = (micros * SUBTICKS + clock.tick_micros / 2) / clock.tick_micros;
         if clock.is_still {
             self.drawn = Some(self.drawn.map_or(newest, |drawn| (drawn + passed).min(newest)));
+            self.is_still = self.drawn == Some(newest);
             return 0;
         }
+        self.is_still = false;
         let goal = clock.moment - self.age.unwrap_or(0) + self.advance() - self.terms.delay;
         let steady = self.drawn.map_or(goal, |drawn| drawn + passed);
         let wanted = match goal - steady {

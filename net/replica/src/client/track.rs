@@ -21,6 +21,8 @@ pub(super) struct Style {
     pub interval: i64,
     /// How far beyond a version an interpolated entity goes on.
     pub reach: i64,
+    /// Whether the picture stands on the last update, so that no gap would ever close.
+    pub is_still: bool,
     /// The furthest that an entity goes in a tick without having jumped.
     pub top_speed: i64,
     pub convergence: Convergence,
@@ -131,7 +133,8 @@ impl<E: DeserializeOwned> Track<E> {
     }
 
     pub fn drawn(&self, slot: usize, moment: i64, style: &Style) -> Option<Drawn<'_, E>> {
-        let motion = self.gap.apply(self.course(moment, style)?, moment);
+        let course = self.course(moment, style)?;
+        let motion = if style.is_still { course } else { self.gap.apply(course, moment) };
         let id = EntityId::new(slot, self.current.as_ref()?.generation);
         Some(Drawn::new(
             id,

@@ -2,6 +2,7 @@
 
 mod outflow;
 mod register;
+mod trail;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -212,6 +213,7 @@ impl<S: Replicated> Referee for Server<S> {
             let mut shown = Vec::new();
             runner.state().show(runner.setup(), *viewer, &mut shown);
             outflow.settle(register);
+            register.keeps_trails = outflow.terms.order > 0;
             match register.refresh::<S>(tick, shown, notices.drain(..)) {
                 Ok(notices) => outflow.update(register, tick, notices),
                 Err(fault) => return self.fault = Some(fault),

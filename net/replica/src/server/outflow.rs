@@ -250,7 +250,7 @@ impl Outflow {
     fn pack(&mut self, tick: u64, notices: Vec<(Notice, BitWriter)>, records: Vec<Record>) {
         let (mut notices, mut records) = (VecDeque::from(notices), VecDeque::from(records));
         let is_whole = self.awaited.as_ref().is_some_and(Vec::is_empty);
-        loop {
+        for part in 0.. {
             self.number += 1;
             let room = if self.number <= self.horizon + WINDOW { ROOM } else { 0 };
             let (mut body, mut counts, mut next) = (BitWriter::default(), [0; 2], 0);
@@ -270,7 +270,8 @@ impl Outflow {
                 (next, counts[1]) = (record.slot + 1, counts[1] + 1);
             }
             let mut packet = BitWriter::default();
-            Head { number: self.number, horizon: self.horizon, tick, is_whole }.write(&mut packet);
+            let (number, horizon) = (self.number, self.horizon);
+            Head { number, horizon, tick, is_whole, is_sequel: part > 0 }.write(&mut packet);
             counts.into_iter().for_each(|count| packet.number(count));
             packet.append(&body);
             self.charge(packet.len().div_ceil(8));
@@ -290,20 +291,25 @@ fn revision(
     tick: u64,
 ) -> Option<Option<Version>> {
     let Some(tenant) = &slot.tenant else { return held.map(|_| None) };
-    let (exact, is_steered) = (tenant.motion(terms.order), tenant.is_steered);
-    let motion = grid_for(is_steered, terms.grid).round(&exact);
-    let will_do = |held: &Version| {
-        let is_on_course = || match terms.order {
-            _ if is_steered => held.tick == tick,
-            // What has stopped is put in its place, so that every client ends on the same picture.
-            order if order == 0 || motion.is_resting() => {
-                motion.is_resting() && held.motion == motion
-            }
-            _ => is_within(terms.threshold, held.estimate(tick).position, exact.position),
-        };
-        held.facts == tenant.facts && (is_on_course() || (held.tick, held.motion) == (tick, motion))
+    let (mut exact, is_steered) = (tenant.motion(terms.order), tenant.is_steered);
+    let grid = grid_for(is_steered, terms.grid);
+    let is_on_course = |held: &Version| match terms.order {
+        _ if is_steered => held.tick == tick,
+        // What has stopped is put in its place, so that every client ends on the same picture.
+        order if order == 0 || tenant.trail.has_stopped() => {
+            held.motion == grid.round(&exact) && held.motion.is_resting()
+        }
+        _ => is_within(terms.threshold, held.estimate(tick).position, exact.position),
     };
+    let held = held.filter(|held| held.facts == tenant.facts);
+    if held.is_some_and(is_on_course) {
+        return None;
+    }
+    if terms.order == 1 && !exact.is_resting() {
+        exact.velocity = tenant.trail.velocity(terms.threshold).unwrap_or(exact.velocity);
+    }
+    let motion = grid.round(&exact);
     let (generation, facts) = (slot.generation, &tenant.facts);
-    (!held.is_some_and(will_do))
+    held.is_none_or(|held| (held.tick, held.motion) != (tick, motion))
         .then(|| Some(Version { tick, generation, is_steered, motion, facts: facts.clone() }))
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use tercio_core::{EntityId, MAX_ENTITY_BYTES, Names, Replicated, Shown, encode, encode_into};
 
+use super::trail::Trail;
 use crate::motion::{Motion, Pair, each, fine, is_within, pair_of};
 use crate::packet::Notice;
 
@@ -20,6 +21,7 @@ pub(super) struct Tenant {
     acceleration: Pair,
     /// The ticks over which that was measured.
     ticks: i64,
+    pub trail: Trail,
     is_listed: bool,
 }
 
@@ -43,6 +45,9 @@ impl Tenant {
             has_walked.then(|| each(|axis| (position[axis] - self.position[axis]) / ticks));
         let change = |(new, old): (Pair, Pair)| each(|axis| (new[axis] - old[axis]) / ticks);
         self.acceleration = velocity.zip(self.velocity).map(change).unwrap_or_default();
+        if !has_walked {
+            self.trail.clear();
+        }
         (self.position, self.velocity, self.ticks) = (position, velocity, ticks);
     }
 }
@@ -55,6 +60,8 @@ pub(super) struct Slot {
 /// It outlasts a player's connections, so that commands on their way keep their meaning.
 pub(super) struct Register {
     pub slots: Vec<Slot>,
+    /// Only dead reckoning needs them.
+    pub keeps_trails: bool,
     by_key: BTreeMap<u64, usize>,
     /// Empty slots that the client knows to be empty.
     free: BTreeSet<usize>,
@@ -68,7 +75,7 @@ struct Nameless;
 impl Register {
     pub fn new(first_generation: u16) -> Self {
         let (slots, by_key, free) = Default::default();
-        Self { slots, by_key, free, first_generation, tick: 0 }
+        Self { slots, keeps_trails: false, by_key, free, first_generation, tick: 0 }
     }
 
     /// Takes in what is shown after `tick` ticks, and names the notices since the last time.
@@ -97,7 +104,7 @@ impl Register {
         shown.extend(newcomers.into_iter().filter(|it| self.admit(it)));
         let notices = self.name_notices::<S>(notices)?;
         self.evict_all_but(&shown);
-        let mut bytes = Vec::new();
+        let (mut bytes, keeps_trails) = (Vec::new(), self.keeps_trails);
         for (index, mut it) in shown.into_iter().enumerate() {
             S::name_entity(&mut it.entity, self);
             bytes.clear();
@@ -110,6 +117,11 @@ impl Register {
             tenant.importance = it.importance;
             if index < known && ticks > 0 {
                 tenant.move_to(pair_of(it.position), ticks, fine(S::TOP_SPEED));
+            }
+            if !keeps_trails {
+                tenant.trail.clear();
+            } else if index >= known || ticks > 0 {
+                tenant.trail.extend(tick, tenant.position);
             }
         }
         Ok(notices)
@@ -153,6 +165,7 @@ impl Register {
             velocity: None,
             acceleration: [0; 2],
             ticks: 0,
+            trail: Trail::default(),
             is_listed: false,
         });
         if let Some(earlier) = self.by_key.insert(shown.key, slot) {

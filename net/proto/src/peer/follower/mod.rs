@@ -243,6 +243,9 @@ impl Follower {
         }
         self.history.settle(verdict.turns);
         if self.is_thin() {
+            if self.thin.is_revealed && !self.thin.has_drawn_end {
+                return None;
+            }
             (context.report.final_hash, self.has_concluded) = (verdict.final_hash(), true);
             return Some(verdict);
         }

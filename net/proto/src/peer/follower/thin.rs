@@ -48,6 +48,9 @@ pub(super) struct Thin {
     drawn: Option<i64>,
     is_predicting: bool,
     pub is_revealed: bool,
+    /// Whether a frame has begun since then, and whether it has been drawn.
+    is_last_frame: bool,
+    pub has_drawn_end: bool,
 }
 
 impl Follower {
@@ -147,7 +150,7 @@ impl Follower {
     }
 
     fn thin_clock(&self, now: Time) -> Option<ThinClock> {
-        let (turns, due) = self.thin.schedule?;
+        let (turns, due) = self.thin.schedule.filter(|_| !self.thin.is_revealed)?;
         let (roster, tick_micros) = (&self.history.head.roster, self.tick_period());
         let is_still = roster.paused || roster.end.is_some();
         let subticks = |micros: Micros| micros * SUBTICKS / tick_micros;
@@ -238,6 +241,7 @@ impl Peer {
     /// The shared clock, once turns are sealed. Inputs from now on are planned beyond its horizon.
     pub fn thin_clock(&mut self, now: Time) -> Option<ThinClock> {
         let (follower, _) = self.thin_follower(now)?;
+        follower.thin.is_last_frame = follower.thin.is_revealed;
         follower.thin_clock(now).inspect(|clock| follower.thin.horizon = clock.horizon)
     }
 
@@ -261,6 +265,7 @@ impl Peer {
         let feedback = frame.feedback.filter(is_current).map(|(_, bytes)| bytes);
         let is_first = feedback.is_some() && thin.feedback.is_empty();
         let is_news = feedback.is_some();
+        let is_last = thin.is_last_frame && !std::mem::replace(&mut thin.has_drawn_end, true);
         feedback.into_iter().for_each(|feedback| thin.feedback = feedback);
         let tick = frame.drawn.map_or(u64::MAX, |drawn| (drawn.max(0) / SUBTICKS) as u64);
         follower.play_shadow(tick, context);
@@ -269,7 +274,7 @@ impl Peer {
             let shown = follower.outbox.mark_of(predicted / follower.config().ticks_per_turn());
             follower.outbox.time_before(shown, context);
         }
-        if is_first || (is_news && follower.history.has_ended()) {
+        if is_first || is_last || (is_news && follower.history.has_ended()) {
             self.uplink.link.iter_mut().for_each(Link::hurry);
             self.advance();
         }

@@ -1,0 +1,11 @@
+//! State sync in virtual time, with a game of dots, the arena and the RTS.
+
+mod arena;
+mod dots;
+mod drawing;
+mod garbling;
+mod rates;
+mod rts;
+mod secrets;
+mod support;
+mod survival;
