@@ -14,4 +14,5 @@ mod rollback;
 mod scenarios;
 mod support;
 mod survival;
+mod thin;
 mod usage;
