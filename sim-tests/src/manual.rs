@@ -21,6 +21,7 @@ pages! {
     Maps: "maps.md",
     Relay: "relay.md",
     Rollback: "rollback.md",
+    StateSync: "state-sync.md",
 }
 
 #[test]
