@@ -7,7 +7,7 @@ use tercio::lab::{
     Client, Fault, GameLoop, Hosting, Lab, Late, LinkSpec, MatchConfig, NodeId, NodeSpec, Peer,
     Record, Report, Settings, SyncMode, Time, Topology,
 };
-use tercio::math::{Angle, Pos};
+use tercio::math::{Angle, Dice, Pos};
 use tercio::rollback::{Mark, MarkedEvent};
 use tercio::rts::{self, Map, Order, Rts, Rules, Selection};
 use tercio::{Game, Header, Runner, SeatId, Simulation, Start};
@@ -218,6 +218,26 @@ fn at_200_ms_with_ever_changing_input_every_recorded_hash_is_that_of_a_plain_run
     }
 }
 
+#[test]
+fn on_any_links_within_the_window_no_input_is_moved_and_nobody_waits() {
+    for (seed, mode) in (0..40).zip(MODES.into_iter().cycle()) {
+        let mut dice = Dice::new(seed, 0);
+        // Delay and window cover 233 ms. A lossy link needs a few ticks of that for its repeats.
+        let loss = [0, 0, 2, 5][seed as usize % 4];
+        let way = dice.between(10, if loss == 0 { 200 } else { 110 });
+        let first = dice.between(4, way - 4);
+        let links = [first, way - first].map(|ms| format!("delay={ms},jitter=3,loss={loss}%"));
+        let mut duel = Duel::new(ring(seed, 8), mode, |_| {}, "", thrash);
+        for (node, link) in duel.nodes.into_iter().zip(&links) {
+            duel.lab.inject(Fault::Link(node, link.parse().unwrap()));
+        }
+        for report in duel.finish() {
+            let troubles = (report.commands_merged, report.inputs_merged, report.stall_ms);
+            assert_eq!(troubles, (0, 0, 0), "seed {seed}, {mode:?}, {links:?}");
+        }
+    }
+}
+
 /// Sends all its workers towards the middle at tick 40.
 fn march(seat: SeatId, runner: &Runner<Rts>) -> ((), Vec<rts::Command>) {
     let view = runner.state().view(seat);
@@ -248,6 +268,14 @@ fn in_the_rts_an_own_order_shows_at_once_and_the_other_s_is_caught_up_with() {
         let mut states = duel.screens()[0].shown.iter().zip(&idle.screens()[0].shown);
         states.position(|(ordered, idle)| places(ordered, seat) != places(idle, seat))
     };
+    let first_order = |seat| {
+        duel.screens()[0].shown.iter().position(|rts| {
+            let view = rts.view(SeatId(seat));
+            let mut orders = view.own_units().flat_map(|unit| unit.orders());
+            orders.any(|order| matches!(order, Order::Move(_)))
+        })
+    };
+    assert_eq!([0, 1].map(first_order), [Some(40), Some(44)]);
     // A unit finds its route in the tick of its order, and walks in the next.
     assert_eq!([0, 1].map(first_move), [Some(41), Some(44)]);
 }

@@ -35,13 +35,35 @@ const RESPAWN_TICKS: u64 = 90;
 /// assert!(arena.fighters()[0].pos.x > before.x);
 /// # Ok::<(), tercio_core::SetupError>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Arena {
     pub(crate) fighters: Vec<Fighter>,
     pub(crate) rockets: Vec<Rocket>,
     history: History,
     dice: Dice,
     pub(crate) verdict: Option<Verdict>,
+}
+
+/// Rollback copies the state after every tick. A derived `clone_from` would allocate each time.
+impl Clone for Arena {
+    fn clone(&self) -> Self {
+        Self {
+            fighters: self.fighters.clone(),
+            rockets: self.rockets.clone(),
+            history: self.history.clone(),
+            dice: self.dice.clone(),
+            verdict: self.verdict,
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let Self { fighters, rockets, history, dice, verdict } = source;
+        self.fighters.clone_from(fighters);
+        self.rockets.clone_from(rockets);
+        self.history.copy_from(history);
+        self.dice.clone_from(dice);
+        self.verdict = *verdict;
+    }
 }
 
 impl Simulation for Arena {

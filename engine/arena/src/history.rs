@@ -32,6 +32,10 @@ impl History {
         Self { places: vec![Pos::ZERO; seats * ROWS] }
     }
 
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        self.places.clone_from(&other.places);
+    }
+
     pub(crate) fn suits(&self, seats: usize) -> bool {
         self.places.len() == seats * ROWS
     }

@@ -178,3 +178,34 @@ fn an_input_that_changes_many_times_in_a_tick_is_sent_once() {
     let turns = lab.turns_with(nodes[1], |entry| matches!(entry, Entry::Input { .. }));
     assert_eq!((turns.len(), lab.state(nodes[1]).walked[0]), (1, 200 * (100 - turns[0])));
 }
+
+#[test]
+fn a_burst_of_commands_keeps_its_tick_and_a_flood_is_held_to_the_rate() {
+    for mode in MODES {
+        let (mut lab, nodes) = scene(mode, 2, 10).idle().start(["delay=20"; 2]);
+        let mut turns_after = |commands: u32| {
+            (0..commands).for_each(|count| drop(lab.send(nodes[0], &Order::Count(count))));
+            lab.run_for(secs(4));
+            lab.turns_with(nodes[1], |entry| matches!(entry, Entry::Command(_)))
+        };
+        assert_eq!(turns_after(100).len(), 1, "{mode:?}");
+        // Three seconds' worth, in a match of 20 ticks a second.
+        let flood = turns_after(960);
+        assert!((48..=60).contains(&(flood[flood.len() - 1] - flood[1])), "{mode:?}: {flood:?}");
+        lab.finish(&nodes);
+        assert_eq!(lab.state(nodes[1]).orders, [1_060, 0]);
+    }
+}
+
+#[test]
+fn a_spectator_does_not_wait_for_turns_that_a_rough_link_has_sealed_late() {
+    for mode in MODES {
+        let mut lab = scene(mode, 2, 60).empty();
+        let players = ["delay=20", "delay=100,jitter=30,loss=5%"];
+        let [one, two] = players.map(|text| lab.add(NodeSpec::player(link(text))));
+        let watcher = lab.add(NodeSpec::spectator(link("delay=40")));
+        lab.finish(&[one, two, watcher]);
+        let stall_ms = lab.report(watcher).stall_ms;
+        assert!(stall_ms < 200, "{mode:?}: {stall_ms}");
+    }
+}

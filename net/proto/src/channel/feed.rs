@@ -24,7 +24,7 @@ pub(crate) struct Parcel {
     /// Set while packing what no tick waits for, which is worth no echo and no early repeat.
     pub is_unhurried: bool,
     /// Set where datagrams follow each other this closely anyway. Then none is echoed, and a value
-    /// rides in three of them.
+    /// rides in at least three of them.
     pub cadence: Option<Micros>,
 }
 
@@ -87,7 +87,7 @@ impl Feed {
         let skipped = match parcel.cadence {
             _ if gap => 0,
             Some(_) if parcel.is_unhurried => self.sent,
-            Some(cadence) if link.is_bursty(now, cadence) => 0,
+            Some(cadence) if fit(from, link.repeat_budget(now, cadence)).is_none() => 0,
             Some(_) => self.sent_before[0],
             None if link.is_lossy(now) => 0,
             None if parcel.is_unhurried || fit(from, FREE_REPEAT_BYTES).is_some() => self.sent,

@@ -24,6 +24,11 @@ const OUTAGE: u64 = 8;
 /// So many datagrams lost in a row are a burst, and the link is taken to have more for a while.
 const BURST: u64 = 3;
 const BURST_MEMORY: Micros = 30 * SECOND;
+/// How much is repeated in each datagram of a steady stream, without bursts and with them.
+const STEADY_REPEAT_BYTES: usize = 40;
+const BURSTY_REPEAT_BYTES: usize = 80;
+/// With bursts, one datagram in this many repeats everything.
+const FULL_REPEAT_EVERY: u64 = 4;
 /// A link is new for this many datagrams.
 const TRIAL: u64 = 100;
 const SUSPECT_JITTER: Micros = 10 * MS;
@@ -159,11 +164,18 @@ impl Link {
         self.remote.has(Datagram::LOSSY) || self.misses_datagrams(now)
     }
 
-    /// Whether several datagrams in a row may be lost, on a link that has one every `cadence`.
-    pub(super) fn is_bursty(&self, now: Time, cadence: Micros) -> bool {
-        self.remote.has(Datagram::BURSTY)
-            || now - self.last_burst < BURST_MEMORY
-            || now - self.heard > cadence * BURST as Micros
+    /// On a link that has a datagram every `cadence`: the next one repeats all of a sequence that
+    /// is not acknowledged, if that is no more than this many bytes.
+    pub(super) fn repeat_budget(&self, now: Time, cadence: Micros) -> usize {
+        let is_out = now - self.heard > cadence * BURST as Micros;
+        let is_bursty = self.remote.has(Datagram::BURSTY) || now - self.last_burst < BURST_MEMORY;
+        if is_out || (is_bursty && self.serial.is_multiple_of(FULL_REPEAT_EVERY)) {
+            usize::MAX
+        } else if is_bursty {
+            BURSTY_REPEAT_BYTES
+        } else {
+            STEADY_REPEAT_BYTES
+        }
     }
 
     /// Whether datagrams get through in both directions.

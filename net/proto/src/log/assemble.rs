@@ -186,7 +186,13 @@ pub(crate) fn allowance(config: &MatchConfig, turn: u64, stream: &Stream) -> (Ra
     let byte_budget = config.per_turn(settings.command_bytes_per_second);
     let (last_turn, last_bytes) = stream.last_load;
     let is_in_debt = turn < last_turn.saturating_add(last_bytes / byte_budget);
-    let count = if is_in_debt { 0 } else { config.per_turn(settings.commands_per_second) };
+    let count = match config.per_turn(settings.commands_per_second) {
+        _ if is_in_debt => 0,
+        share if settings.rolls_back() => {
+            (share * Stream::SPAN).saturating_sub(stream.items_in_span(turn))
+        }
+        share => share,
+    };
     (stream.next_item()..stream.next_item().saturating_add(count), byte_budget)
 }
 

@@ -116,6 +116,15 @@ impl History {
         self.store.bytes(number..number + 1).len()
     }
 
+    /// Drops the start of a run, as far as it repeats this log.
+    pub fn skip_known(&self, turns: &mut Turns) {
+        let known = self.store.bytes(turns.first..self.turns());
+        if self.store.range().contains(&turns.first) && turns.bytes.starts_with(known) {
+            turns.bytes.drain(..known.len());
+            turns.first = self.turns();
+        }
+    }
+
     pub fn run(&self, range: Range<u64>) -> Turns {
         Turns { first: range.start, bytes: self.store.bytes(range).to_vec(), tag: None }
     }

@@ -126,9 +126,20 @@ pub(crate) struct Stream {
     pub session_start: u64,
     /// The last turn that took anything, and the bytes that it took.
     pub last_load: (u64, u64),
+    /// The items in that turn's span.
+    pub span_items: u64,
 }
 
 impl Stream {
+    /// A turn of one tick has a small share of a rate, so under rollback a span of this many turns
+    /// has one share.
+    pub const SPAN: u64 = 8;
+
+    /// How many items the span of a turn holds so far.
+    pub fn items_in_span(&self, turn: u64) -> u64 {
+        if self.last_load.0 / Self::SPAN == turn / Self::SPAN { self.span_items } else { 0 }
+    }
+
     /// The number, within the current session, of the first item that is not sealed.
     pub fn next_item(&self) -> u64 {
         self.next_sequence.saturating_sub(self.session_start)
@@ -137,6 +148,7 @@ impl Stream {
     /// Notes that a turn holds the item with this sequence number and length.
     pub fn count(&mut self, turn: u64, sequence: u64, bytes: u64) {
         self.next_sequence = sequence.saturating_add(1);
+        self.span_items = self.items_in_span(turn).saturating_add(1);
         let (last_turn, earlier) = self.last_load;
         let earlier = if last_turn == turn { earlier } else { 0 };
         self.last_load = (turn, earlier.saturating_add(bytes));

@@ -24,7 +24,7 @@ impl Ledger {
     pub fn shadow(&self, seat: Option<SeatId>) -> Self {
         let streams = self.roster.seat_ids().zip(&self.streams).map(|(owner, stream)| {
             if Some(owner) == seat {
-                Stream { last_load: (0, 0), ..*stream }
+                Stream { last_load: (0, 0), span_items: 0, ..*stream }
             } else {
                 Stream::default()
             }

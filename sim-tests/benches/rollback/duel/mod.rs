@@ -20,7 +20,7 @@ const FRAME_MICROS: u64 = 1_000_000 / TICK_RATE as u64;
 const DELAY: usize = 2;
 const WINDOW: usize = 12;
 /// CPU time is that of the fastest of this many runs.
-const RUNS: usize = 7;
+const RUNS: usize = 9;
 
 /// What a player holds and presses in one frame.
 type Pad = (Stick, Option<Command>);
@@ -55,6 +55,7 @@ pub fn compare() {
         (lossy, false, true),
         (poor, false, true),
         (lossy, true, true),
+        (poor, true, true),
         (lossy, false, false),
     ] {
         let header = header();

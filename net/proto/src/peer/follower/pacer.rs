@@ -17,6 +17,8 @@ const MARGIN: Micros = 8 * MS;
 const SAMPLES: usize = 128;
 /// A turn that is later than the promptest by more than this is an outage, which no buffer hides.
 const MAX_BUFFER: Micros = 400 * MS;
+/// The most that a spectator of a rollback match holds in reserve.
+const MAX_RESERVE: Micros = 300 * MS;
 /// A batch may close this far ahead of the tick that the game loop has got to.
 const LOOP_SLACK: Micros = 250 * MS;
 
@@ -61,7 +63,7 @@ impl Pacer {
         self.buffer = None;
     }
 
-    pub fn add_lateness(&mut self, lateness: Micros) {
+    pub fn add_lateness(&mut self, lateness: Micros, reserve: Micros) {
         if self.lateness.len() == SAMPLES {
             self.lateness.pop_front();
         }
@@ -77,7 +79,7 @@ impl Pacer {
             }
         }
         // Two stragglers are chance; three are the link.
-        self.buffer = Some(latest[0] + MARGIN);
+        self.buffer = Some(latest[0].max(promptest + reserve) + MARGIN);
     }
 
     /// The time `early` ticks before a tick is due, if the game loop is near enough to it to tell.
@@ -88,16 +90,28 @@ impl Pacer {
 }
 
 impl Follower {
+    /// The least buffer. Under rollback a turn may be sealed as much as the window after its time,
+    /// which the players do not notice and a spectator should not.
+    pub(super) fn reserve(&self) -> Micros {
+        let settings = &self.config().settings;
+        let ticks = if settings.rolls_back() { settings.window_ticks } else { 0 };
+        (self.tick_period() * Micros::from(ticks)).min(MAX_RESERVE)
+    }
+
     /// Notes that the turn at the head is about to be added.
     pub(super) fn note_arrival(&mut self, context: &mut Context) {
         let first_tick = self.history.turns() * self.config().ticks_per_turn();
         let (roster, now) = (&self.history.head.roster, context.now);
-        let pacer = &mut self.pacer;
+        let reserve = self.reserve();
+        let (pacer, start) = (&mut self.pacer, now + MARGIN + reserve);
         match pacer.due {
-            None if first_tick >= pacer.tick => pacer.due = Some(now + MARGIN),
+            None if first_tick == 0 && pacer.tick == 0 => pacer.due = Some(now + MARGIN),
+            None if first_tick >= pacer.tick => pacer.due = Some(start),
+            // The turn that opens a rollback match comes some time before the rest.
+            _ if first_tick == 1 && pacer.tick <= 1 && reserve > 0 => pacer.due = Some(start),
             Some(due) if first_tick == pacer.tick && now > due => {
                 if roster.paused {
-                    pacer.due = Some(now + MARGIN);
+                    pacer.due = Some(start);
                 } else {
                     context.stall += now - due.max(pacer.last_run);
                     pacer.due = Some(now);

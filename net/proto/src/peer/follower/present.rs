@@ -124,6 +124,13 @@ impl Follower {
         Some(time + span(tick, self.present.tick, self.tick_period()))
     }
 
+    /// How long before the schedule's its ticks come, up to what counts as level.
+    pub(super) fn earliness(&self) -> Micros {
+        let most = self.tick_period() / 2;
+        let times = self.scheduled_time().zip(self.present.due);
+        times.map_or(most, |(scheduled, due)| (scheduled - due).clamp(0, most))
+    }
+
     /// How much longer than usual the tick that was due at `due` should last.
     fn change_of_pace(&self, due: Time, room: u64) -> Micros {
         let period = self.tick_period();

@@ -81,7 +81,7 @@ impl Follower {
     /// Returns whether the part left a gap.
     pub(super) fn take_part(&mut self, part: Part, context: &mut Context) -> bool {
         match (part, &mut self.term) {
-            (Part::Turns(turns), _) => self.take_turns(&turns, context),
+            (Part::Turns(turns), _) => self.take_turns(turns, context),
             (Part::State(packet), _) => {
                 self.take_packet(packet, context.now);
                 false
@@ -93,14 +93,15 @@ impl Follower {
         }
     }
 
-    fn take_turns(&mut self, turns: &Turns, context: &mut Context) -> bool {
+    fn take_turns(&mut self, mut turns: Turns, context: &mut Context) -> bool {
         let (before, was_paused) = (self.history.turns(), self.history.head.roster.paused);
         if turns.first > before {
             return true;
         }
         let is_first = self.pacer.due().is_none();
+        self.history.skip_known(&mut turns);
         let mut end = turns.first;
-        for turn in decode_turns(turns) {
+        for turn in decode_turns(&turns) {
             end += 1;
             if turn.number() == self.history.turns() && !self.history.has_ended() {
                 self.append(&turn, context);
@@ -114,7 +115,7 @@ impl Follower {
                 self.allow_for_delay();
             }
             if let Some(sealed) = self.sealing_time(before).filter(|_| !was_paused) {
-                self.pacer.add_lateness(context.now - sealed);
+                self.pacer.add_lateness(context.now - sealed, self.reserve());
             }
         }
         false
@@ -325,8 +326,7 @@ impl Follower {
         if !self.config().settings.waits() {
             return 0;
         } else if self.has_present() {
-            // Its ticks may come half a tick before the schedule's.
-            let early = self.tick_period() / 2 + BEAT_MARGIN;
+            let early = self.earliness() + BEAT_MARGIN;
             return link.clock.round_trip() / 2 + link.clock.jitter() + early;
         }
         let echoes = if link.is_lossy(now) { 2 * ECHO_SPAN } else { 0 };
