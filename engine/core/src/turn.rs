@@ -233,7 +233,8 @@ impl Chain {
     /// number, its epoch and each entry but chat, as postcard encodes them.
     pub fn extend(&mut self, turn: &Turn) {
         let mut bytes = Vec::with_capacity(128);
-        codec::encode_into(&(self.digest, turn.number, turn.epoch), &mut bytes);
+        bytes.extend_from_slice(&self.digest);
+        codec::encode_into(&(turn.number, turn.epoch), &mut bytes);
         for entry in turn.entries.iter().filter(|entry| !entry.is_chat()) {
             codec::encode_into(entry, &mut bytes);
         }

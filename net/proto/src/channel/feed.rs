@@ -87,7 +87,7 @@ impl Feed {
         let skipped = match parcel.cadence {
             _ if gap => 0,
             Some(_) if parcel.is_unhurried => self.sent,
-            Some(cadence) if fit(from, link.repeat_budget(now, cadence)).is_none() => 0,
+            Some(cadence) if fit(from, link.repeat_budget(now, cadence, end - from)).is_none() => 0,
             Some(_) => self.sent_before[0],
             None if link.is_lossy(now) => 0,
             None if parcel.is_unhurried || fit(from, FREE_REPEAT_BYTES).is_some() => self.sent,

@@ -27,7 +27,7 @@ const BURST_MEMORY: Micros = 30 * SECOND;
 /// How much is repeated in each datagram of a steady stream, without bursts and with them.
 const STEADY_REPEAT_BYTES: usize = 40;
 const BURSTY_REPEAT_BYTES: usize = 80;
-/// With bursts, one datagram in this many repeats everything.
+/// Where a gap is likely and costly, one datagram in this many repeats everything.
 const FULL_REPEAT_EVERY: u64 = 4;
 /// A link is new for this many datagrams.
 const TRIAL: u64 = 100;
@@ -164,12 +164,14 @@ impl Link {
         self.remote.has(Datagram::LOSSY) || self.misses_datagrams(now)
     }
 
-    /// On a link that has a datagram every `cadence`: the next one repeats all of a sequence that
-    /// is not acknowledged, if that is no more than this many bytes.
-    pub(super) fn repeat_budget(&self, now: Time, cadence: Micros) -> usize {
+    /// On a link that has a datagram every `cadence`: the next one repeats all the `values` of a
+    /// sequence that are not acknowledged, if they are no more than this many bytes.
+    pub(super) fn repeat_budget(&self, now: Time, cadence: Micros, values: u64) -> usize {
         let is_out = now - self.heard > cadence * BURST as Micros;
         let is_bursty = self.remote.has(Datagram::BURSTY) || now - self.last_burst < BURST_MEMORY;
-        if is_out || (is_bursty && self.serial.is_multiple_of(FULL_REPEAT_EVERY)) {
+        // With a long round trip, a gap would be reported too late.
+        let is_at_risk = || is_bursty || (values > 2 * FULL_REPEAT_EVERY && self.is_lossy(now));
+        if is_out || (self.serial.is_multiple_of(FULL_REPEAT_EVERY) && is_at_risk()) {
             usize::MAX
         } else if is_bursty {
             BURSTY_REPEAT_BYTES

@@ -303,10 +303,9 @@ impl Machine for Host {
         match input {
             Input::Accepted(remote) => self.accept(conn, remote),
             Input::Datagram(bytes) => {
-                if let Ok(datagram) = decode(bytes) {
-                    self.take_datagram(conn, datagram);
-                }
-                return self.flush(conn);
+                let is_news =
+                    decode(bytes).is_ok_and(|datagram| self.take_datagram(conn, datagram));
+                return if is_news { self.flush_all() } else { self.flush(conn) };
             }
             Input::Message(bytes) => match decode(bytes) {
                 Ok(message) if self.guests.contains_key(&conn) => {

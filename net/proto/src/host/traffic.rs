@@ -13,8 +13,9 @@ const TURN_BUDGET: usize = 920;
 const NOTE_BUDGET: usize = 200;
 
 impl Host {
-    pub(super) fn take_datagram(&mut self, conn: ConnId, datagram: Datagram) {
-        let Some(guest) = self.guests.get_mut(&conn) else { return };
+    /// Returns whether it may have made news for other guests than its sender.
+    pub(super) fn take_datagram(&mut self, conn: ConnId, datagram: Datagram) -> bool {
+        let Some(guest) = self.guests.get_mut(&conn) else { return false };
         let is_newest = guest.link.receive(self.now, &datagram);
         let seat = guest.seat;
         let is_idle = !matches!(self.stage, Stage::Playing) || !guest.is_open;
@@ -23,8 +24,8 @@ impl Host {
         }
         let body = datagram.body.filter(|body| guest.is_open && body.epoch == self.epoch);
         seat.into_iter().for_each(|seat| self.note_heard(seat));
-        let Some(body) = body else { return };
-        let Stand::Up(up) = body.stand else { return };
+        let Some(body) = body else { return false };
+        let Stand::Up(up) = body.stand else { return false };
         if is_newest {
             self.take_stand(conn, up);
         }
@@ -42,9 +43,7 @@ impl Host {
             self.do_chores();
         }
         let has_sealed = self.config.settings.waits() && self.seal_due_turns();
-        if has_sealed || is_at_an_end || self.config.settings.rolls_back() {
-            self.flush_all();
-        }
+        has_sealed || is_at_an_end || self.config.settings.rolls_back()
     }
 
     fn take_stand(&mut self, conn: ConnId, up: Up) {

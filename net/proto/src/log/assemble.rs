@@ -244,6 +244,7 @@ fn entry_for(
     if is_stale || !item.kind.bot().is_none_or(may_speak_for) {
         return Entry::Expired { sender, sequence };
     }
+    let age = if item.kind.is_input() && config.settings.rolls_back() { 0 } else { age };
     let envelope = Envelope::new(item.kind.bot().unwrap_or(sender), sequence, item.bytes.clone())
         .with_sender(sender)
         .with_age(u32::try_from(age).unwrap_or(u32::MAX));

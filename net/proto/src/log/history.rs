@@ -1,5 +1,6 @@
 //! One process's copy of the log.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use tercio_core::{Chain, SeatId, Turn};
@@ -13,6 +14,7 @@ const MAX_BYTES: usize = 1 << 30;
 /// The most that one reply to a request for turns holds, unless it is a single turn.
 const BATCH_BYTES: usize = 32 << 10;
 const BATCH_TURNS: u64 = 4_096;
+const KEPT_CHAINS: usize = 64;
 
 /// Turns up to `settled` are final. Later ones may yet be replaced by those of another epoch.
 #[derive(Clone)]
@@ -21,6 +23,8 @@ pub(crate) struct History {
     backfill: Option<Backfill>,
     pub head: Ledger,
     pub settled: Ledger,
+    /// The chains after some of the unsettled turns, so that settling need not hash them again.
+    chains: VecDeque<Chain>,
 }
 
 /// The turns before a snapshot, while they arrive.
@@ -40,7 +44,7 @@ impl History {
             goal: ledger.chain,
         });
         let store = Store::starting_at(ledger.turns());
-        Self { store, backfill, head: ledger.clone(), settled: ledger }
+        Self { store, backfill, head: ledger.clone(), settled: ledger, chains: VecDeque::new() }
     }
 
     pub fn turns(&self) -> u64 {
@@ -63,25 +67,40 @@ impl History {
         debug_assert_eq!(turn.number(), self.turns());
         self.store.push(turn);
         self.head.apply(turn);
+        if self.chains.len() < KEPT_CHAINS {
+            self.chains.push_back(self.head.chain);
+        }
     }
 
     /// Discards the unsettled turns from `end` on.
     pub fn truncate(&mut self, end: u64) {
         self.store.truncate(end.max(self.settled.turns()));
         self.head = self.replay(self.settled.clone(), end);
+        self.chains.clear();
     }
 
     /// Carries a ledger of this log forward until it has `turns` turns, or the log ends.
     pub fn replay(&self, mut ledger: Ledger, turns: u64) -> Ledger {
-        carry(&self.store, &mut ledger, turns);
+        while ledger.turns() < turns
+            && let Some(turn) = self.store.turn(ledger.turns())
+        {
+            ledger.apply(&turn);
+        }
         ledger
     }
 
     pub fn settle(&mut self, turns: u64) {
-        if turns < self.turns() {
-            carry(&self.store, &mut self.settled, turns);
-        } else if self.settled.turns() < self.turns() {
+        if turns >= self.turns() && self.settled.turns() < self.turns() {
             self.settled.clone_from(&self.head);
+            self.chains.clear();
+        }
+        while self.settled.turns() < turns.min(self.turns())
+            && let Some(turn) = self.store.turn(self.settled.turns())
+        {
+            match self.chains.pop_front_if(|chain| chain.turns() == turn.number() + 1) {
+                Some(chain) => self.settled.apply_chained(&turn, chain),
+                None => self.settled.apply(&turn),
+            }
         }
     }
 
@@ -188,13 +207,5 @@ impl History {
         let is_sound = early.chain.turns() < early.goal.turns();
         self.backfill = Some(early);
         is_sound && !self.is_full()
-    }
-}
-
-fn carry(store: &Store, ledger: &mut Ledger, turns: u64) {
-    while ledger.turns() < turns
-        && let Some(turn) = store.turn(ledger.turns())
-    {
-        ledger.apply(&turn);
     }
 }

@@ -214,6 +214,16 @@ impl Ledger {
 
     pub fn apply(&mut self, turn: &Turn) {
         self.chain.extend(turn);
+        self.apply_entries(turn);
+    }
+
+    /// As [`apply`](Self::apply), for a turn whose chain is known already.
+    pub(super) fn apply_chained(&mut self, turn: &Turn, chain: Chain) {
+        self.chain = chain;
+        self.apply_entries(turn);
+    }
+
+    fn apply_entries(&mut self, turn: &Turn) {
         self.epoch = turn.epoch();
         for entry in turn.entries() {
             self.roster.apply(entry);

@@ -164,6 +164,8 @@ impl Follower {
             if self.is_thin() { self.plan_thin(kind, &bytes, now) } else { (kind, seen, 0) };
         let turn = self.plan_sending(seen / per_tick, bytes.len(), uplink, now);
         let turn = turn.max(planned / self.config().ticks_per_turn());
+        // An input may change every tick, and under rollback nothing asks what its sender saw.
+        let seen = if self.has_present() && !is_command { 0 } else { seen };
         let id = self.outbox.add(Item { kind, seen, bytes }, Given { at: now, turn, is_command });
         if !self.has_present() {
             self.outbox.released = self.outbox.items.end();

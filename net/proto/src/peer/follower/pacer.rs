@@ -70,9 +70,8 @@ impl Pacer {
         self.lateness.push_back(lateness);
         let promptest = self.lateness.iter().copied().fold(lateness, Micros::min);
         let mut latest = [promptest; 3];
-        for sample in
-            self.lateness.iter().copied().filter(|sample| *sample <= promptest + MAX_BUFFER)
-        {
+        let outage = promptest + reserve + MAX_BUFFER;
+        for sample in self.lateness.iter().copied().filter(|sample| *sample <= outage) {
             if sample > latest[0] {
                 latest[0] = sample;
                 latest.sort_unstable();

@@ -114,7 +114,10 @@ impl Follower {
             if is_first && self.is_awaited() {
                 self.allow_for_delay();
             }
-            if let Some(sealed) = self.sealing_time(before).filter(|_| !was_paused) {
+            // Under rollback, the turn that opens an epoch is sealed well ahead of the schedule.
+            let is_early = self.config().settings.rolls_back()
+                && self.term.as_ref().is_none_or(|term| before <= term.opening);
+            if let Some(sealed) = self.sealing_time(before).filter(|_| !was_paused && !is_early) {
                 self.pacer.add_lateness(context.now - sealed, self.reserve());
             }
         }
