@@ -40,7 +40,9 @@ fn a_relay_keeps_its_secrets_through_a_crash_and_tells_them_at_the_end() {
     let summaries = agree([first, second, spectator]);
     assert_eq!(summaries[0]["confirmation"], "refereed");
     assert_ne!(summaries[0]["seed"], 7, "the creator must not know the dice");
-    eventually(|| (relay.api(&format!("GET /matches/{id}"), "").1["replay"].is_string()).then_some(()));
+    eventually(|| {
+        (relay.api(&format!("GET /matches/{id}"), "").1["replay"].is_string()).then_some(())
+    });
     for replay in ["m.tercio", "seen.tercio", "data/replays"] {
         assert_eq!(verifies(folder.path(), replay, &summaries[0])["seed"], summaries[0]["seed"]);
     }

@@ -15,6 +15,8 @@ use crate::node::NodeId;
 
 /// A process's commands of its last seconds may still be on their way when the match ends.
 const MAX_PENDING: u64 = 60;
+/// How long a referee waits for its clients to hold the last state.
+const LAST_WAIT: Duration = Duration::from_secs(3);
 
 pub(super) fn check(lab: &Lab<Player>, plan: &Plan) -> Result<(), Violation> {
     for node in lab.peers() {
@@ -103,7 +105,13 @@ fn check_puppet(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Viol
     ensure(!puppet.pieces.iter().any(|(piece, _)| is_foreign(piece)), || {
         format!("process {} was shown what is another's", node.0)
     })?;
-    let Some(Record::Started(charter)) = lab.records(node).first().filter(|_| plan.is_mild) else {
+    // The referee waits only so long for a client that is out of reach at the end.
+    let events = lab.events(node);
+    let ended = events.last().map_or(Duration::ZERO, |(at, _)| *at);
+    let was_cut_off =
+        events.iter().any(|(at, it)| *it == Event::LinkLost && ended - *at < LAST_WAIT);
+    let is_owed = plan.is_mild && !was_cut_off;
+    let Some(Record::Started(charter)) = lab.records(node).first().filter(|_| is_owed) else {
         return Ok(());
     };
     let mut runner =
