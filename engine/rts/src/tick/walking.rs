@@ -19,7 +19,7 @@ const CORNER: Fx = Fx::from_int(12);
 pub(super) const PATIENCE: u16 = 15 * SECOND as u16;
 /// Beyond this, waiting behind friends who also walk counts only once in `QUEUE_PERIOD` ticks, so
 /// that the queue for a gap is given over ten minutes.
-pub(super) const QUEUE_GRACE: u16 = 5 * SECOND as u16;
+const QUEUE_GRACE: u16 = 5 * SECOND as u16;
 const QUEUE_PERIOD: u32 = 64;
 /// What it adds to a walker's impatience when others turn it so far that it loses its way, and the
 /// impatience at which it then gives up. Each new route starts its other counts afresh.
@@ -180,7 +180,8 @@ impl Actor<'_> {
     fn ask_the_way(&mut self, journey: &Journey, rejoin: Option<Pos>) -> Progress {
         let mind = &mut *self.mind;
         if mind.course != Course::Waiting {
-            let is_turned_aside = self.contacts.obstacle() || mind.veer > 0;
+            let is_turned_aside =
+                self.contacts.obstacle() || self.contacts.resting_friend() || mind.veer > 0;
             if mind.stalled >= PATIENCE || is_turned_aside && mind.crowded >= EXASPERATED {
                 return Progress::Stuck;
             }
@@ -288,9 +289,9 @@ impl Actor<'_> {
             mind.best = left;
         } else if left <= mind.best - pace / 2 {
             (mind.best, mind.stalled) = (left, 0);
-            mind.crowded = mind
-                .crowded
-                .saturating_sub(u8::from(left > FRAY && self.contacts == Contacts::default()));
+            let walks_freely =
+                self.contacts == Contacts::default() && (left > FRAY || mind.is_on_route());
+            mind.crowded = mind.crowded.saturating_sub(walks_freely.into());
         } else if mind.stalled < QUEUE_GRACE
             || !self.contacts.walking_friend()
             || self.contacts.obstacle()

@@ -83,6 +83,18 @@ fn an_enemy_or_a_unit_on_hold_in_a_pass_does_not_yield() {
 }
 
 #[test]
+fn a_group_gives_up_at_a_pass_that_a_unit_holds_and_comes_to_rest() {
+    for (thick, y, count) in PASSES.into_iter().chain([(1, 24, 100), (6, 20, 200)]) {
+        let mut field = Field::new(pass(36, thick, y, 1));
+        let guard = field.spawn(0, "pikeman", 1, 36 + thick / 2, y);
+        field.order(&guard, Order::Hold);
+        let group = field.spawn(0, "pikeman", count, 22, 24);
+        field.send(&group, 62, 24);
+        field.settle(&group, 60);
+    }
+}
+
+#[test]
 fn a_building_on_a_route_in_use_gives_a_prompt_new_route() {
     for (shift, second) in [(0, 1), (1, 3), (2, 4)] {
         let map = pass(36, 3, 22 + shift, 3).with_tiles(Rect::new(36, 40, 3, 4), Tile::Ground);
