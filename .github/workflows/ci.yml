@@ -26,7 +26,7 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
 
-  # The targets that .ci/run has no time for, on the oldest Rust that is supported.
+  # The builds that .ci/run has no time for, on the oldest Rust that is supported.
   targets:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
@@ -36,6 +36,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: scripts/verify-targets debug release powerpc windows macos
+      - run: scripts/check-release
       - run: cargo package --locked --workspace
 
   corpus:
