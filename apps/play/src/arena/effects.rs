@@ -49,18 +49,26 @@ impl Effects {
         self.add(Shape::Burst(Sprite::Spark, 1.2), at, ACCENT, 0.12);
     }
 
-    pub fn take(&mut self, now: f64, events: &[Event], fighters: &[Fighter], places: &[Vec2]) {
+    /// Shows `events`, but none that befalls a fighter without a known `place`.
+    pub fn take(
+        &mut self,
+        now: f64,
+        events: &[Event],
+        fighters: &[Fighter],
+        place: impl Fn(SeatId) -> Option<Vec2>,
+    ) {
         self.effects.retain(|effect| now < effect.born + effect.seconds);
         self.now = now;
-        let place = |seat: SeatId| places.get(seat.index()).copied().unwrap_or_default();
         for &event in events {
             match event {
                 Event::Struck(seat) => {
+                    let Some(at) = place(seat) else { continue };
                     let aim = fighters.get(seat.index()).map_or(Vec2::X, |it| heading(it.aim));
-                    self.add(Shape::Sweep(aim), place(seat), WHITE, 0.2);
+                    self.add(Shape::Sweep(aim), at, WHITE, 0.2);
                 }
                 Event::Blocked(seat) => {
-                    self.add(Shape::Words("Blocked".into()), place(seat), MANA, 0.8)
+                    let Some(at) = place(seat) else { continue };
+                    self.add(Shape::Words("Blocked".into()), at, MANA, 0.8)
                 }
                 Event::Shot { by, from, to } => {
                     self.add(Shape::Tracer(to_vec(to)), to_vec(from), seat_colour(by), 0.25);
@@ -71,11 +79,13 @@ impl Effects {
                     self.add(Shape::Burst(Sprite::Hoop, side), to_vec(at), ACCENT, 0.4);
                 }
                 Event::Hit { target, damage, .. } => {
-                    self.add(Shape::Burst(Sprite::Spark, 2.0), place(target), WHITE, 0.15);
-                    self.add(Shape::Words(damage.to_string()), place(target), ACCENT, 0.8);
+                    let Some(at) = place(target) else { continue };
+                    self.add(Shape::Burst(Sprite::Spark, 2.0), at, WHITE, 0.15);
+                    self.add(Shape::Words(damage.to_string()), at, ACCENT, 0.8);
                 }
                 Event::Died(seat) | Event::Respawned(seat) => {
-                    self.add(Shape::Burst(Sprite::Ring, 4.0), place(seat), seat_colour(seat), 0.6);
+                    let Some(at) = place(seat) else { continue };
+                    self.add(Shape::Burst(Sprite::Ring, 4.0), at, seat_colour(seat), 0.6);
                 }
                 _ => {}
             }

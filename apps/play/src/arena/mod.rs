@@ -17,6 +17,8 @@ use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 
 const PANEL_HEIGHT: f32 = 56.0;
+/// For this long, what befalls a fighter is shown where it was last seen.
+const SIGHTING_SECONDS: f64 = 0.3;
 
 impl Playable for Arena {
     type Bot = Bot;
@@ -50,6 +52,8 @@ pub struct Pit {
     effects: Effects,
     /// Where each seat's fighter was last drawn, in cells.
     places: Vec<Vec2>,
+    /// Where and when each fighter was last in sight.
+    sightings: Vec<Option<(Vec2, f64)>>,
     stick: Stick,
 }
 
@@ -58,8 +62,14 @@ impl Stage<Arena> for Pit {
     const HAS_FOG: bool = false;
 
     fn new(scene: &Scene<'_, Arena>) -> Result<Self, macroquad::Error> {
-        let (effects, places, stick) = Default::default();
-        Ok(Self { floor: Floor::within(scene.room, scene.runner.setup()), effects, places, stick })
+        let (effects, places, sightings, stick) = Default::default();
+        Ok(Self {
+            floor: Floor::within(scene.room, scene.runner.setup()),
+            effects,
+            places,
+            sightings,
+            stick,
+        })
     }
 
     fn control(&mut self, ui: &mut Ui, scene: &Scene<'_, Arena>) -> Vec<Move<Arena>> {
@@ -93,7 +103,15 @@ impl Stage<Arena> for Pit {
         let place = |it: &Fighter| scene.place(it.seat.0.into(), it.pos - it.velocity, it.pos);
         self.floor = Floor::within(scene.room, scene.runner.setup());
         self.places = arena.fighters().iter().map(place).collect();
-        self.effects.take(ui.now, events, arena.fighters(), &self.places);
+        self.sightings.resize(self.places.len(), None);
+        for (sighting, fighter) in self.sightings.iter_mut().zip(arena.fighters()) {
+            sighting.take_if(|(_, when)| ui.now > *when + SIGHTING_SECONDS);
+            if fighter.is_alive() || !scene.is_thin {
+                *sighting = Some((place(fighter), ui.now));
+            }
+        }
+        let seen_at = |seat: SeatId| Some(self.sightings.get(seat.index())?.as_ref()?.0);
+        self.effects.take(ui.now, events, arena.fighters(), seen_at);
 
         // A referee sends no enemy behind a pillar, unless a friend sees it.
         let own = scene.eyes.and_then(|seat| arena.fighters().get(seat.index()));

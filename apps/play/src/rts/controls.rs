@@ -1,5 +1,7 @@
 //! The mouse and the keys, over the world.
 
+use std::collections::BTreeSet;
+
 use macroquad::prelude::*;
 use tercio::rts::{Owner, UnitId, UnitView, View};
 
@@ -136,9 +138,9 @@ impl Battlefield {
         if input.control || input.shift {
             let members = &mut orders.groups[group];
             members.retain(|_| input.shift);
-            members.extend(&orders.selected);
-            members.sort_unstable();
-            members.dedup();
+            // The leader stays first, since the group's button shows it.
+            let known: BTreeSet<UnitId> = members.iter().copied().collect();
+            members.extend(orders.selected.iter().filter(|id| !known.contains(id)));
         } else if !orders.groups[group].is_empty() {
             orders.select(view, orders.groups[group].clone());
             if self.is_repeated(Tap::Group(group), ui.now) {
