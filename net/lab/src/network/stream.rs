@@ -74,6 +74,9 @@ impl Network {
         let (from, to) =
             (self.connections[index].nodes[side], self.connections[index].nodes[1 - side]);
         let path = (self.ports[from.0].link.delay + self.ports[to.0].link.delay).as_micros() as u64;
+        // A distant sender books the far wire ahead of time, and could keep it booked for ever. So
+        // a stream that has waited for it gets one segment through.
+        let mut has_waited = self.connections[index].streams[side].retry_at.is_some();
         loop {
             let stream = &self.connections[index].streams[side];
             let left = match stream.queue.front()? {
@@ -81,8 +84,8 @@ impl Network {
                 _ => 0,
             };
             let (near, far) = (&self.ports[from.0], &self.ports[to.0]);
-            let busy_until =
-                near.wires[0].busy_until.max(far.wires[1].busy_until.saturating_sub(path));
+            let booked = if std::mem::take(&mut has_waited) { 0 } else { far.wires[1].busy_until };
+            let busy_until = near.wires[0].busy_until.max(booked.saturating_sub(path));
             if busy_until > self.now + QUEUE_MICROS {
                 return Some(busy_until);
             }
