@@ -18,6 +18,9 @@ pub(super) struct Tenant {
     position: Pair,
     /// Its mean velocity since the update before, if it was in sight and did not jump.
     velocity: Option<Pair>,
+    /// The last change of that in a tick, and as much of it as the change before bears out. A
+    /// jostle or a sudden stop is over at once, and a client that went on with it would run away.
+    change: Pair,
     acceleration: Pair,
     /// The ticks over which that was measured.
     ticks: i64,
@@ -44,7 +47,10 @@ impl Tenant {
         let velocity =
             has_walked.then(|| each(|axis| (position[axis] - self.position[axis]) / ticks));
         let change = |(new, old): (Pair, Pair)| each(|axis| (new[axis] - old[axis]) / ticks);
-        self.acceleration = velocity.zip(self.velocity).map(change).unwrap_or_default();
+        let change = velocity.zip(self.velocity).map(change).unwrap_or_default();
+        let before = std::mem::replace(&mut self.change, change);
+        self.acceleration =
+            each(|axis| change[axis].clamp(before[axis].min(0), before[axis].max(0)));
         if !has_walked {
             self.trail.clear();
         }
@@ -163,6 +169,7 @@ impl Register {
             is_steered: shown.is_steered,
             position: pair_of(shown.position),
             velocity: None,
+            change: [0; 2],
             acceleration: [0; 2],
             ticks: 0,
             trail: Trail::default(),
