@@ -40,7 +40,8 @@ fn busy_player(stream: u64) -> impl Bot {
 
 fn busy_match(minutes: u64) -> Vec<u8> {
     let map = Map::open(256, 256).prepared(2, 1).expect("the map has room for two");
-    let setup = Setup::new(map, Rules::built_in()).with_army(40);
+    let rules = Rules::parse("calm", b"extends = 'built-in'\nwave = []").expect("they are valid");
+    let setup = Setup::new(map, rules).with_army(40);
     let header = Header::of::<Rts>(&setup, Start::new(1, TICK_RATE).with_players(2))
         .with_limit_seconds(minutes * 60);
     let skirmish: Skirmish = Skirmish::new(&header).expect("the setup is sound");
