@@ -25,6 +25,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
+      - run: scripts/check-features
 
   # The builds that .ci/run has no time for, on the oldest Rust that is supported.
   targets:
