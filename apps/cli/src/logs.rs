@@ -12,6 +12,15 @@ const MAX_QUEUED_LINES: usize = 4096;
 
 static DROPPED_LINES: AtomicU64 = AtomicU64::new(0);
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Level {
+    Off,
+    Error,
+    Warn,
+    Info,
+    Debug,
+}
+
 enum Job {
     Write(Vec<u8>),
     Flush(SyncSender<()>),
@@ -22,7 +31,14 @@ pub struct Log(SyncSender<Job>);
 
 struct Queue(SyncSender<Job>);
 
-pub fn start(level: LevelFilter, as_json: bool) -> Log {
+pub fn start(level: Level, as_json: bool) -> Log {
+    let level = match level {
+        Level::Off => LevelFilter::OFF,
+        Level::Error => LevelFilter::ERROR,
+        Level::Warn => LevelFilter::WARN,
+        Level::Info => LevelFilter::INFO,
+        Level::Debug => LevelFilter::DEBUG,
+    };
     let (jobs, queued) = mpsc::sync_channel(MAX_QUEUED_LINES);
     std::thread::spawn(move || {
         for job in queued {

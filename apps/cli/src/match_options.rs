@@ -106,6 +106,12 @@ enum SyncName {
 }
 
 impl MatchOptions {
+    /// The ids of the other flags, for a command that draws all of them from the seed.
+    pub fn all_but_seed() -> Vec<clap::Id> {
+        let flags = <Self as clap::Args>::augment_args(clap::Command::default());
+        flags.get_arguments().map(|it| it.get_id().clone()).filter(|id| id != "seed").collect()
+    }
+
     pub fn game(&self) -> GameName {
         self.game.unwrap_or_default()
     }
@@ -201,7 +207,7 @@ impl MatchOptions {
         Ok(ticks as u16)
     }
 
-    pub fn settings(&self) -> Result<Settings> {
+    fn settings(&self) -> Result<Settings> {
         let mut settings = Settings::default();
         settings.topology =
             if self.topology == TopologyName::Mesh { Topology::Mesh } else { Topology::Relay };
@@ -220,7 +226,7 @@ impl MatchOptions {
     }
 }
 
-pub fn seconds(text: &str) -> std::result::Result<f64, String> {
+fn seconds(text: &str) -> std::result::Result<f64, String> {
     let seconds =
         text.trim().parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= MAX_SECONDS);
     seconds.ok_or_else(|| format!("it must be a number above 0 and at most {MAX_SECONDS}"))

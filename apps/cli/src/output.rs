@@ -28,22 +28,16 @@ impl Output {
         self.json
     }
 
-    /// Prints one result: `record` as a line of JSON under `--json`, and otherwise the text of `human`.
+    /// Prints one result: `record` as a line of JSON under `--json`, and otherwise the text of `human`,
+    /// with control characters escaped.
     pub fn emit(&self, record: &impl Serialize, human: impl FnOnce() -> String) {
-        if self.json { self.record(record) } else { self.say(human()) }
+        if self.json { self.record(record) } else { self.write(&text::lines(&human())) }
     }
 
     /// Prints a line of JSON under `--json`, and otherwise nothing.
     pub fn record(&self, record: &impl Serialize) {
         if self.json {
             self.write(&serde_json::to_string(record).expect("our records have string keys"));
-        }
-    }
-
-    /// Prints text for a person, and nothing under `--json`. Control characters are escaped.
-    pub fn say(&self, message: impl Display) {
-        if !self.json {
-            self.write(&text::lines(&message.to_string()));
         }
     }
 
@@ -56,12 +50,16 @@ impl Output {
 
     /// Reports the error that ended a command. Under `--json` it is also the last line.
     pub fn fail(&self, failure: &Failure) {
+        self.record_failure(failure);
+        self.note(format_args!("error: {}", failure.message()));
+    }
+
+    pub fn record_failure(&self, failure: &Failure) {
         self.record(&json!({
             "event": "error",
             "message": failure.message(),
             "exit_status": failure.status() as u8,
         }));
-        self.note(format_args!("error: {}", failure.message()));
     }
 
     /// A bar on standard error, drawn only on a terminal and cleared when dropped.

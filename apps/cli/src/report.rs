@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use indicatif::{DecimalBytes, HumanCount};
-use serde_json::{Value, json};
-use tercio::net::{DesyncReport, Report};
+use tercio::net::Report;
 use tercio::{Occupant, Outcome, Start};
 
 use crate::text;
@@ -34,7 +33,7 @@ pub fn seats(start: &Start, outcome: &Outcome) -> String {
         let figures = names
             .iter()
             .map(|name| part.statistics().get(*name).map_or("-".into(), i64::to_string));
-        let result = format!("{:?}", part.result()).to_lowercase();
+        let result = text::word(part.result());
         [seat.name().to_owned(), part.team().to_string(), result]
             .into_iter()
             .chain(figures)
@@ -73,16 +72,4 @@ pub fn peers(reports: &[Report]) -> String {
         ]
     };
     text::table(&header, &reports.iter().map(row).collect::<Vec<_>>())
-}
-
-/// The JSON line for a desync.
-pub fn desync(report: &DesyncReport) -> Value {
-    json!({
-        "event": "desync",
-        "turn": report.turn(),
-        "player": report.player(),
-        "decided": report.is_decided(),
-        "fields": report.fields().iter().map(|field| field.path()).collect::<Vec<_>>(),
-        "differences": report.fields(),
-    })
 }

@@ -1,10 +1,10 @@
 //! How each player stands at one moment, for exports and plots.
 
-use serde::Serialize;
+use serde_json::{Value, json};
 use tercio::rts::{Owner, Rts, Tally};
 use tercio::{Occupant, Runner, SeatId};
 
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Standing {
     pub gold: u64,
     pub lumber: u64,
@@ -14,11 +14,30 @@ pub struct Standing {
     pub buildings: u64,
     /// What the soldiers cost, in gold and lumber.
     pub army_value: u64,
-    #[serde(flatten)]
     pub tally: Tally,
 }
 
 impl Standing {
+    pub fn record(&self) -> Value {
+        json!({
+            "gold": self.gold,
+            "lumber": self.lumber,
+            "supply": self.supply,
+            "workers": self.workers,
+            "soldiers": self.soldiers,
+            "buildings": self.buildings,
+            "army_value": self.army_value,
+            "gold_gathered": self.tally.gold_gathered,
+            "lumber_gathered": self.tally.lumber_gathered,
+            "gold_spent": self.tally.gold_spent,
+            "lumber_spent": self.tally.lumber_spent,
+            "trained": self.tally.trained,
+            "built": self.tally.built,
+            "kills": self.tally.kills,
+            "losses": self.tally.losses,
+        })
+    }
+
     /// One for each seat that is not empty.
     pub fn of_all(runner: &Runner<Rts>) -> Vec<(SeatId, Standing)> {
         let view = runner.state().view_all();

@@ -17,6 +17,11 @@ pub fn path(path: &Path) -> String {
     line(&path.to_string_lossy())
 }
 
+/// The word that stands for a variant in JSON.
+pub fn word(variant: impl serde::Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
+}
+
 /// `count(1200, "turn")` is "1,200 turns".
 pub fn count(n: u64, noun: &str) -> String {
     let ending = match n {

@@ -1,5 +1,8 @@
 //! The command line.
 
+#[cfg(test)]
+mod tests;
+
 use std::path::{Path, PathBuf};
 
 use clap::{Parser, Subcommand, ValueEnum, value_parser};
@@ -36,7 +39,7 @@ pub enum Command {
     /// Play in a match at a host or relay
     Join(Guest),
     /// Watch a match at a host or relay
-    Watch(Guest),
+    Watch(Spectator),
     /// Watch a replay
     Replay {
         /// A replay of the RTS or the arena
@@ -54,6 +57,9 @@ pub struct Skirmish {
     pub player: Player,
 
     #[command(flatten)]
+    pub side: Side,
+
+    #[command(flatten)]
     pub terms: Terms,
 }
 
@@ -67,6 +73,9 @@ pub struct Host {
     pub entry: Entry,
 
     #[command(flatten)]
+    pub side: Side,
+
+    #[command(flatten)]
     pub terms: Terms,
 }
 
@@ -75,12 +84,8 @@ pub struct Host {
     after_help = "Apart from --game, the match options apply only if this creates the match on a relay."
 )]
 pub struct Guest {
-    /// The relay or host, as HOST:PORT
-    #[arg(value_name = "ADDR")]
-    pub address: String,
-
     #[command(flatten)]
-    pub proof: Proof,
+    pub destination: Destination,
 
     /// A matchmaker's ticket for one seat
     #[arg(long, value_name = "TEXT", env = "TERCIO_TICKET", hide_env_values = true)]
@@ -90,7 +95,33 @@ pub struct Guest {
     pub entry: Entry,
 
     #[command(flatten)]
+    pub side: Side,
+
+    #[command(flatten)]
     pub terms: Terms,
+}
+
+#[derive(clap::Args)]
+pub struct Spectator {
+    #[command(flatten)]
+    pub destination: Destination,
+
+    #[command(flatten)]
+    pub entry: Entry,
+
+    /// The match's game
+    #[arg(long, value_enum, ignore_case = true, default_value = "rts")]
+    pub game: GameName,
+}
+
+#[derive(clap::Args)]
+pub struct Destination {
+    /// The relay or host, as HOST:PORT
+    #[arg(value_name = "ADDR")]
+    pub address: String,
+
+    #[command(flatten)]
+    pub proof: Proof,
 }
 
 #[derive(clap::Args)]
@@ -134,13 +165,16 @@ pub struct Player {
     #[arg(long, value_name = "NAME")]
     pub name: Option<String>,
 
-    /// Your faction, if the rules have several
-    #[arg(long, value_name = "NAME")]
-    pub faction: Option<String>,
-
     /// Record a replay
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Side {
+    /// Your faction, if the rules have several
+    #[arg(long, value_name = "NAME")]
+    pub faction: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -182,9 +216,9 @@ pub struct Terms {
     #[arg(long, value_name = "N")]
     pub delay_ticks: Option<u32>,
 
-    /// Wait for a late player, as classic lockstep does
-    #[arg(long)]
-    pub wait: bool,
+    /// What a relay does about a late player
+    #[arg(long, value_enum, ignore_case = true, default_value = "merge")]
+    pub late: LateName,
 
     /// Under state sync, show spectators the whole field; a player could then look too
     #[arg(long)]
@@ -195,6 +229,14 @@ pub struct Terms {
 pub enum GameName {
     Rts,
     Arena,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum LateName {
+    /// The late commands join the next turn
+    Merge,
+    /// Everyone waits, as in classic lockstep
+    Wait,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -11,7 +11,10 @@ use tercio::replay::{Playback, Reader, Recorder};
 use tercio::rts::{self, Map, Rts, Rules};
 use tercio::{Header, Occupant, Runner, Seat, Simulation, Start};
 
-use crate::args::{Args, Command, Conditions, Entry, GameName, Guest, Host, Skirmish, Terms};
+use crate::args::{
+    Args, Command, Conditions, Destination, Entry, GameName, Guest, Host, LateName, Side, Skirmish,
+    Spectator, Terms,
+};
 use crate::failure::{Failure, Result};
 use crate::files;
 use crate::game::Playable;
@@ -65,7 +68,7 @@ macro_rules! for_game {
 }
 
 pub fn first(args: &Args) -> Launched {
-    let Skirmish { link, terms, player } = &args.skirmish;
+    let Skirmish { link, terms, player, .. } = &args.skirmish;
     match &args.command {
         None => {
             let conditions = Conditions { sync: terms.sync.into(), link: link.clone() };
@@ -75,8 +78,8 @@ pub fn first(args: &Args) -> Launched {
             )
         }
         Some(Command::Host(it)) => for_game!(it.terms.game, host(it, args.log)),
-        Some(Command::Join(it)) => for_game!(it.terms.game, join(it, false, args.log)),
-        Some(Command::Watch(it)) => for_game!(it.terms.game, join(it, true, args.log)),
+        Some(Command::Join(it)) => for_game!(it.terms.game, join(it, args.log)),
+        Some(Command::Watch(it)) => for_game!(it.game, watch(it, args.log)),
         Some(Command::Replay { file }) => replay(file, args.log),
     }
 }
@@ -101,6 +104,12 @@ fn playback<G: Playable>(path: &Path, logs: bool) -> Launched {
     Ok(Session::open(Replay::new(playback), Origin { warning, logs, ..Origin::default() }))
 }
 
+/// Under state sync it must be too long to find by generating maps, and still exact in JSON.
+fn random_seed(sync: SyncMode) -> u64 {
+    let bits = if sync == SyncMode::State { 53 } else { 32 };
+    RandomState::new().hash_one(()) >> (64 - bits)
+}
+
 /// A match in which `seat` completes each seat. A turn is one tick, for the quickest response.
 fn config<G: Launchable>(
     terms: &Terms,
@@ -112,7 +121,7 @@ fn config<G: Launchable>(
     }
     let team = |number| number % terms.teams.unwrap_or(terms.players);
     let seats = (0..terms.players).map(|it| seat(it, Seat::new(format!("Player {it}"), team(it))));
-    let seed = terms.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+    let seed = terms.seed.unwrap_or_else(|| random_seed(sync));
     let start = Start::new(seed, G::TICK_RATE).with_seats(seats);
     let header = Header::of::<G>(&G::setup(terms, &start)?, start).with_ticks_per_turn(1);
     Runner::<G>::new(&header).map_err(Failure::input)?;
@@ -122,7 +131,7 @@ fn config<G: Launchable>(
     // overlay chooses it.
     if sync != SyncMode::State || sync == terms.sync.into() {
         settings.delay_ticks = terms.delay_ticks;
-        settings.late = if terms.wait { Late::Wait } else { Late::Merge };
+        settings.late = if terms.late == LateName::Wait { Late::Wait } else { Late::Merge };
     }
     let config = MatchConfig::new(header, settings);
     config.validate(&Default::default()).map_err(Failure::input)?;
@@ -138,11 +147,11 @@ fn skirmish<G: Launchable>(
     let waits_for_player = args.terms.game == GameName::Arena;
     let shows_figures = waits_for_player || conditions.link.is_some();
     let opponent = if conditions.link.is_some() { Occupant::Player } else { Occupant::Bot };
-    let player = &args.player;
+    let Skirmish { player, side, .. } = args;
     let config = config::<G>(&args.terms, conditions.sync, |number, seat| match number {
         0 => {
             let named = seat.with_name(player.name.as_deref().unwrap_or("You"));
-            player.faction.iter().fold(named, |seat, name| seat.with_option("faction", name))
+            side.faction.iter().fold(named, |seat, name| seat.with_option("faction", name))
         }
         _ => seat.with_name(format!("Bot {number}")).with_occupant(opponent),
     })?;
@@ -168,8 +177,14 @@ fn options(entry: &Entry) -> Result<Options> {
     Ok(entry.player.out.iter().fold(options, Options::with_replay))
 }
 
-fn enter<G: Playable>(client: Client<G>, entry: &Entry, notice: Notice, logs: bool) -> Launched {
-    let (replay, faction) = (entry.player.out.clone(), entry.player.faction.clone());
+fn enter<G: Playable>(
+    client: Client<G>,
+    entry: &Entry,
+    side: Option<&Side>,
+    notice: Notice,
+    logs: bool,
+) -> Launched {
+    let (replay, faction) = (entry.player.out.clone(), side.and_then(|it| it.faction.clone()));
     Ok(Session::open(
         Network::new(client),
         Origin { notice, replay, faction, logs, ..Origin::default() },
@@ -192,7 +207,13 @@ fn host<G: Launchable>(args: &Host, logs: bool) -> Launched {
     );
     crate::say(format_args!("Others join with:\n  {invitation}"));
     let heading = format!("Hosting “{name}” on {address}");
-    enter(client, &args.entry, Notice { heading, invitation: Some(invitation) }, logs)
+    enter(
+        client,
+        &args.entry,
+        Some(&args.side),
+        Notice { heading, invitation: Some(invitation) },
+        logs,
+    )
 }
 
 fn shell_word(text: &str) -> String {
@@ -202,24 +223,35 @@ fn shell_word(text: &str) -> String {
     }
 }
 
-fn join<G: Launchable>(args: &Guest, only_watches: bool, logs: bool) -> Launched {
+fn join<G: Launchable>(args: &Guest, logs: bool) -> Launched {
+    let config = config::<G>(&args.terms, args.terms.sync.into(), |_, seat| seat)?;
     let options = args.ticket.iter().fold(options(&args.entry)?, Options::with_ticket);
-    let options = match only_watches {
-        true => options.spectating(),
-        false => {
-            options.creating(config::<G>(&args.terms, args.terms.sync.into(), |_, seat| seat)?)
-        }
-    };
-    let trust = match (&args.proof.ca, args.proof.fingerprint) {
+    let (client, notice) = connect::<G>(&args.destination, &args.entry, options.creating(config))?;
+    enter(client, &args.entry, Some(&args.side), notice, logs)
+}
+
+fn watch<G: Playable>(args: &Spectator, logs: bool) -> Launched {
+    let options = options(&args.entry)?.spectating();
+    let (client, notice) = connect::<G>(&args.destination, &args.entry, options)?;
+    enter(client, &args.entry, None, notice, logs)
+}
+
+fn connect<G: Playable>(
+    to: &Destination,
+    entry: &Entry,
+    options: Options,
+) -> Result<(Client<G>, Notice)> {
+    let trust = match (&to.proof.ca, to.proof.fingerprint) {
         (Some(file), _) => Trust::authority(file)?,
         (None, Some(fingerprint)) => fingerprint.into(),
         (None, None) => Trust::system()?,
     };
-    let heading = format!("“{}” at {}", args.entry.match_name, args.address);
-    enter(
-        Client::<G>::join(&args.address, trust, options)?,
-        &args.entry,
-        Notice { heading, invitation: None },
-        logs,
-    )
+    let heading = format!("“{}” at {}", entry.match_name, to.address);
+    Ok((Client::join(&to.address, trust, options)?, Notice { heading, invitation: None }))
+}
+
+#[test]
+fn a_referees_random_seed_is_too_long_to_guess() {
+    let longest = (0..8).map(|_| random_seed(SyncMode::State)).max().unwrap();
+    assert!((1 << 40..1 << 53).contains(&longest));
 }

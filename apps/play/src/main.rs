@@ -11,6 +11,9 @@ mod rts;
 mod screens;
 mod session;
 mod source;
+#[cfg(test)]
+#[path = "../../cli/src/surface.rs"]
+mod surface;
 mod ui;
 
 use std::cell::RefCell;

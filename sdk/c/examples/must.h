@@ -16,7 +16,7 @@ static inline int must(TercioStatus status) {
 }
 
 static inline void print_hash(const TercioHash *hash) {
-    char text[65];
+    char text[TERCIO_HASH_TEXT_SIZE];
     size_t length;
     must(tercio_hash_format(hash, text, sizeof text, &length));
     puts(text);

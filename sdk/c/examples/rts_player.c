@@ -52,9 +52,9 @@ int main(int argc, char **argv) {
     for (uint32_t next_thought = 1; !has_ended(peer);) {
         TercioRtsInfo info = {.size = sizeof info};
         must(tercio_rts_update(rts, NULL));
-        if (must(tercio_rts_info(rts, &info)) && info.tick >= next_thought) {
+        if (must(tercio_rts_info(rts, &info)) && info.ticks >= next_thought) {
             think(rts, &info);
-            next_thought = info.tick + 40;
+            next_thought = info.ticks + 40;
         }
         must(tercio_peer_wait(peer, 16)); // A game draws here instead.
     }

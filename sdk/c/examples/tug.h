@@ -99,7 +99,7 @@ static inline void tug_compare(TercioPeer *peer, const TercioStep *step) {
     Tug actual = {0}, expected = {0};
     if (tug_load(&actual, step->data, step->length) && tug_load(&expected, step->expected, step->expected_length) &&
         actual.rope != expected.rope) {
-        char was[16], should[16];
+        char was[TERCIO_FX_TEXT_SIZE], should[TERCIO_FX_TEXT_SIZE];
         size_t length;
         must(tercio_fx_format(actual.rope, was, sizeof was, &length));
         must(tercio_fx_format(expected.rope, should, sizeof should, &length));

@@ -9,7 +9,8 @@
 // - Text is UTF-8 and ends in a NUL. The library copies what it is given.
 // - Free each handle that you are given, once. Any thread may use a handle; calls on it take turns.
 // - A pointer may be NULL only where that is said, or when its length is 0.
-// - Enums may gain values, so skip those that you do not know.
+// - Enums may gain values, so skip those that you do not know. Structs may gain fields at their end,
+//   so initialise them by name. A macro with MAX in its name may rise.
 
 #ifndef TERCIO_H
 #define TERCIO_H
@@ -18,6 +19,27 @@
 
 #include <stddef.h>
 #include <stdint.h>
+
+// The first number of this header's release. `tercio_version` gives the library's.
+#define TERCIO_VERSION_MAJOR 0
+
+// The second number of this header's release.
+#define TERCIO_VERSION_MINOR 1
+
+// The room that `tercio_hash_format` needs.
+#define TERCIO_HASH_TEXT_SIZE 65
+
+// The most room that `tercio_fx_format` needs.
+#define TERCIO_FX_TEXT_SIZE 13
+
+// How many selections a player has. They are numbered from 0.
+#define TERCIO_RTS_MAX_SELECTIONS 64
+
+// The RTS's ticks in a second.
+#define TERCIO_RTS_TICK_RATE 20
+
+// The most seats in a match of the RTS.
+#define TERCIO_RTS_MAX_SEATS 30
 
 // How a call went. Errors are negative.
 enum TercioStatus
@@ -117,7 +139,8 @@ typedef uint32_t TercioEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How a match ended for one peer, and who stands behind its result.
+// How a match ended for one peer, and who stands behind its result. Any value but
+// `TERCIO_ENDING_NONE` means that it has ended.
 enum TercioEnding
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -147,7 +170,7 @@ typedef uint32_t TercioEnding;
 #endif // __cplusplus
 
 // What a step asks for. One that names an answer must have it, or `tercio_peer_answer_failed`,
-// before the next poll.
+// before the next poll. A kind that a later release adds needs none.
 enum TercioStepKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -216,35 +239,35 @@ enum TercioRtsEventKind
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
   // `unit` struck or shot at `other`.
-  TERCIO_RTS_ATTACKED = 1,
+  TERCIO_RTS_EVENT_ATTACKED = 1,
   // `unit` lost `value` health to `other`; to a critical hit if `which` is 1.
-  TERCIO_RTS_HIT = 2,
+  TERCIO_RTS_EVENT_HIT = 2,
   // An attack on `unit` by `other` missed.
-  TERCIO_RTS_MISSED = 3,
+  TERCIO_RTS_EVENT_MISSED = 3,
   // `unit`, of the type `which` and owned by `seat`, died. The owner `value` gets the credit.
-  TERCIO_RTS_DIED = 4,
+  TERCIO_RTS_EVENT_DIED = 4,
   // `seat` started the building `unit`, of the type `which`.
-  TERCIO_RTS_PLACED = 5,
+  TERCIO_RTS_EVENT_PLACED = 5,
   // `seat` finished the building `unit`, of the type `which`.
-  TERCIO_RTS_BUILT = 6,
+  TERCIO_RTS_EVENT_BUILT = 6,
   // `seat` trained `unit`, of the type `which`.
-  TERCIO_RTS_TRAINED = 7,
+  TERCIO_RTS_EVENT_TRAINED = 7,
   // `seat` finished the research `which`.
-  TERCIO_RTS_RESEARCHED = 8,
+  TERCIO_RTS_EVENT_RESEARCHED = 8,
   // The worker `unit` brought `seat` a load of `value`: gold if `which` is 0, lumber if it is 1.
-  TERCIO_RTS_DELIVERED = 9,
+  TERCIO_RTS_EVENT_DELIVERED = 9,
   // A tree was used up.
-  TERCIO_RTS_FELLED = 10,
+  TERCIO_RTS_EVENT_FELLED = 10,
   // `unit` cast the ability `which`.
-  TERCIO_RTS_CAST = 11,
+  TERCIO_RTS_EVENT_CAST = 11,
   // The hero `unit` reached the level `value`.
-  TERCIO_RTS_LEVELLED = 12,
+  TERCIO_RTS_EVENT_LEVELLED = 12,
   // The hero `unit` got an item of the type `which`.
-  TERCIO_RTS_TOOK_ITEM = 13,
+  TERCIO_RTS_EVENT_TOOK_ITEM = 13,
   // A command or an order of `seat` did nothing. `which` is the `TercioRefusal`.
-  TERCIO_RTS_REFUSED = 14,
+  TERCIO_RTS_EVENT_REFUSED = 14,
   // `seat` was defeated or resigned.
-  TERCIO_RTS_DEFEATED = 15,
+  TERCIO_RTS_EVENT_DEFEATED = 15,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -685,7 +708,7 @@ typedef struct TercioHash {
   uint8_t bytes[32];
 } TercioHash;
 
-// A direction, in 65,536ths of a turn from the x axis toward the y axis.
+// A direction, in 65,536ths of a circle from the x axis toward the y axis.
 typedef uint16_t TercioAngle;
 
 // A point, or the way from one to another. On a map the unit is a cell, and y runs down.
@@ -915,7 +938,7 @@ typedef struct TercioPeerInfo {
   // Why the replay is not being written at present, or "".
   const char *recording_trouble;
   // The final hash that the host announced, if it has.
-  struct TercioHash agreed_hash;
+  struct TercioHash final_hash;
   // Where the present lies between the last tick and the next, from 0 to 1, for smooth drawing.
   float tick_progress;
   // Whether the match is paused.
@@ -1059,58 +1082,6 @@ typedef struct TercioRtsEvent {
   TercioBool is_new;
 } TercioRtsEvent;
 
-// A type of unit, research, ability or item. What its sort lacks is 0.
-typedef struct TercioType {
-  // Its sizeof.
-  uint32_t size;
-  // A `TercioSort`.
-  uint32_t sort;
-  // Its name in the rules.
-  const char *name;
-  // Its number.
-  uint32_t type;
-  // Its price in gold.
-  uint32_t gold;
-  // Its price in lumber.
-  uint32_t lumber;
-  // The supply that it uses.
-  uint32_t supply;
-  // The seconds that it takes to train, build or research.
-  TercioFx seconds;
-  // The side of the square of cells that a building blocks.
-  uint32_t footprint;
-  // What an ability or an item is used on.
-  TercioAim aim;
-  // Why the viewer cannot order this unit or research now.
-  TercioRefusal refusal;
-  // Whether the viewer has done this research.
-  TercioBool is_researched;
-  // Whether the unit flies.
-  TercioBool flies;
-} TercioType;
-
-// What a match of the RTS starts from. It runs at 20 ticks a second.
-typedef struct TercioRtsSetup {
-  // Its sizeof.
-  uint32_t size;
-  // 1 to 30. Each starts as a player's, on a team of its own.
-  uint32_t seats;
-  // The seed for the dice, and for what the map lacks.
-  uint64_t seed;
-  // The match ends with the turn in which this many ticks have run. By default it has no limit.
-  uint64_t tick_limit;
-  // A Moving AI or Tiled map. One in memory cannot refer to other files. By default one is generated.
-  const struct TercioFile *map;
-  // A rules file. By default the built-in rules.
-  const struct TercioFile *rules;
-  // Ticks in a turn. Default 2.
-  uint32_t ticks_per_turn;
-  // Extra soldiers for each seat.
-  uint32_t army;
-  // Whether to leave out the starting bases and the victory rule.
-  TercioBool sandbox;
-} TercioRtsSetup;
-
 // What it takes to draw a unit or building.
 typedef struct TercioUnit {
   // Its sizeof.
@@ -1149,6 +1120,58 @@ typedef struct TercioUnit {
   TercioAngle facing;
 } TercioUnit;
 
+// A type of unit, research, ability or item. What its sort lacks is 0.
+typedef struct TercioType {
+  // Its sizeof.
+  uint32_t size;
+  // A `TercioSort`.
+  uint32_t sort;
+  // Its name in the rules.
+  const char *name;
+  // Its number.
+  uint32_t type;
+  // Its price in gold.
+  uint32_t gold;
+  // Its price in lumber.
+  uint32_t lumber;
+  // The supply that it uses.
+  uint32_t supply;
+  // The seconds that it takes to train, build or research.
+  TercioFx seconds;
+  // The side of the square of cells that a building blocks.
+  uint32_t footprint;
+  // What an ability or an item is used on.
+  TercioAim aim;
+  // Why the viewer cannot order this unit or research now.
+  TercioRefusal refusal;
+  // Whether the viewer has done this research.
+  TercioBool is_researched;
+  // Whether the unit flies.
+  TercioBool flies;
+} TercioType;
+
+// What a match of the RTS starts from.
+typedef struct TercioRtsSetup {
+  // Its sizeof.
+  uint32_t size;
+  // 1 to `TERCIO_RTS_MAX_SEATS`. Each starts as a player's, on a team of its own.
+  uint32_t seats;
+  // The seed for the dice, and for what the map lacks.
+  uint64_t seed;
+  // The match ends with the turn in which this many ticks have run. By default it has no limit.
+  uint64_t tick_limit;
+  // A Moving AI or Tiled map. One in memory cannot refer to other files. By default one is generated.
+  const struct TercioFile *map;
+  // A rules file. By default the built-in rules.
+  const struct TercioFile *rules;
+  // Ticks in a turn. Default 2.
+  uint32_t ticks_per_turn;
+  // Extra soldiers for each seat.
+  uint32_t army;
+  // Whether to leave out the starting bases and the victory rule.
+  TercioBool sandbox;
+} TercioRtsSetup;
+
 // What a panel shows of one unit. Its foe, job and rally point are empty to other teams.
 typedef struct TercioUnitDetail {
   // Its sizeof.
@@ -1160,7 +1183,7 @@ typedef struct TercioUnitDetail {
   // The most damage of a hit.
   int32_t max_damage;
   // Ticks between blows.
-  uint32_t cooldown;
+  uint32_t cooldown_ticks;
   // Cells of range.
   TercioFx range;
   // Cells a tick.
@@ -1183,8 +1206,6 @@ typedef struct TercioUnitDetail {
   uint32_t experience;
   // Ranks that a hero has yet to learn.
   uint32_t skill_points;
-  // The type of the item in each slot of a hero's inventory, or -1.
-  int32_t items[6];
 } TercioUnitDetail;
 
 // One of a unit's abilities.
@@ -1196,7 +1217,7 @@ typedef struct TercioAbility {
   // From 1; 0 if a hero has not learnt it.
   uint32_t rank;
   // Ticks until it has cooled down.
-  uint32_t cooldown;
+  uint32_t cooldown_ticks;
   // Whether a hero can learn its next rank now.
   TercioBool can_learn;
 } TercioAbility;
@@ -1234,11 +1255,11 @@ typedef struct TercioRtsInfo {
   // Its sizeof.
   uint32_t size;
   // The ticks that the game has run.
-  uint32_t tick;
+  uint32_t ticks;
   // The turns that have run.
   uint64_t turns;
   // The turns that a replay has, or 0.
-  uint64_t length;
+  uint64_t replay_turns;
   // The map's name. It is untrusted text.
   const char *map_name;
   // The map's columns.
@@ -1405,7 +1426,7 @@ float tercio_fx_to_float(TercioFx a);
 // Reads a decimal such as "-3.75" without a float.
 TercioStatus tercio_fx_parse(const char *decimal, TercioFx *out);
 
-// Writes the shortest decimal that reads back as `a`. `*count` includes the NUL, and is at most 13.
+// Writes the shortest decimal that reads back as `a`. `*count` includes the NUL.
 TercioStatus tercio_fx_format(TercioFx a, char *out, size_t capacity, size_t *count);
 
 // An angle from whole degrees.
@@ -1445,7 +1466,8 @@ struct TercioVec tercio_vec_towards(struct TercioVec from, struct TercioVec goal
 TercioStatus tercio_match_new(const struct TercioHeader *header, struct TercioMatch **out);
 
 // Describes a match that goes on after the first `turns` turns of a replay, or with 0, from where
-// its players left. It has no time limit. Host it; the other players need no file.
+// its players left. It has no time limit. Host it, or create it on a relay; the other players need
+// no file.
 TercioStatus tercio_match_resume(const struct TercioFile *file,
                                  uint64_t turns,
                                  struct TercioMatch **out);
@@ -1748,10 +1770,10 @@ TercioStatus tercio_rts_hash(const struct TercioRts *rts, struct TercioHash *out
 // Copies the outcome so far.
 TercioStatus tercio_rts_outcome(const struct TercioRts *rts, struct TercioOutcome **out);
 
-// Stores those of `units` that are the player's own as one of its 64 selections.
+// Stores those of `units` that are the player's own as one of its selections.
 //
 // Here and in the other commands, `seat` is who acts, and `TERCIO_NO_SEAT` is this player. A command
-// that breaks a rule is sent, does nothing, and gives `TERCIO_RTS_REFUSED`.
+// that breaks a rule is sent, does nothing, and leads to `TERCIO_RTS_EVENT_REFUSED`.
 TercioStatus tercio_rts_select(struct TercioRts *rts,
                                TercioSeatId seat,
                                uint32_t selection,
@@ -1832,6 +1854,28 @@ TercioStatus tercio_rts_events(const struct TercioRts *rts,
                                size_t capacity,
                                size_t *count);
 
+// Reads what a click at `point` picks: of those within `slack` of it, a unit before a building, then
+// the nearest. Gives `TERCIO_NONE` if nothing is there.
+TercioStatus tercio_rts_pick(const struct TercioRts *rts,
+                             struct TercioVec point,
+                             TercioFx slack,
+                             struct TercioUnit *out);
+
+// Lists what `tercio_rts_select_box` would select now.
+TercioStatus tercio_rts_pick_box(const struct TercioRts *rts,
+                                 struct TercioVec from,
+                                 struct TercioVec to,
+                                 TercioUnitId *out,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Lists the living units in one of the viewer's selections.
+TercioStatus tercio_rts_selection(const struct TercioRts *rts,
+                                  uint32_t selection,
+                                  TercioUnitId *out,
+                                  size_t capacity,
+                                  size_t *count);
+
 // A `TercioRefusal` as a phrase for the player, such as "not enough gold"; or "". It stays valid.
 const char *tercio_refusal_text(uint32_t refusal);
 
@@ -1867,7 +1911,8 @@ TercioStatus tercio_rts_units(const struct TercioRts *rts,
                               size_t capacity,
                               size_t *count);
 
-// Reads one unit or building. This and the next five give `TERCIO_NONE` unless it is alive and in sight.
+// Reads one unit or building. This and every `tercio_rts_unit_` function give `TERCIO_NONE` unless
+// it is alive and in sight.
 TercioStatus tercio_rts_unit(const struct TercioRts *rts,
                              TercioUnitId unit,
                              struct TercioUnit *out);
@@ -1884,14 +1929,14 @@ TercioStatus tercio_rts_unit_orders(const struct TercioRts *rts,
                                     size_t capacity,
                                     size_t *count);
 
-// Lists its abilities, of which there are at most four.
+// Lists its abilities.
 TercioStatus tercio_rts_unit_abilities(const struct TercioRts *rts,
                                        TercioUnitId unit,
                                        struct TercioAbility *out,
                                        size_t capacity,
                                        size_t *count);
 
-// Lists a building's queue, the job in hand first. It holds at most 16.
+// Lists a building's queue, the job in hand first.
 TercioStatus tercio_rts_unit_jobs(const struct TercioRts *rts,
                                   TercioUnitId unit,
                                   struct TercioJob *out,
@@ -1905,27 +1950,12 @@ TercioStatus tercio_rts_unit_buffs(const struct TercioRts *rts,
                                    size_t capacity,
                                    size_t *count);
 
-// Reads what a click at `point` picks: of those within `slack` of it, a unit before a building, then
-// the nearest. Gives `TERCIO_NONE` if nothing is there.
-TercioStatus tercio_rts_pick(const struct TercioRts *rts,
-                             struct TercioVec point,
-                             TercioFx slack,
-                             struct TercioUnit *out);
-
-// Lists what `tercio_rts_select_box` would select now.
-TercioStatus tercio_rts_pick_box(const struct TercioRts *rts,
-                                 struct TercioVec from,
-                                 struct TercioVec to,
-                                 TercioUnitId *out,
-                                 size_t capacity,
-                                 size_t *count);
-
-// Lists the living units in one of the viewer's selections.
-TercioStatus tercio_rts_selection(const struct TercioRts *rts,
-                                  uint32_t selection,
-                                  TercioUnitId *out,
-                                  size_t capacity,
-                                  size_t *count);
+// Lists the type of the item in each slot of a hero's inventory, or -1 for an empty slot.
+TercioStatus tercio_rts_unit_items(const struct TercioRts *rts,
+                                   TercioUnitId unit,
+                                   int32_t *out,
+                                   size_t capacity,
+                                   size_t *count);
 
 // Simulates a replay again, and checks every hash. `*out` is also filled when the file is cut,
 // damaged, a mismatch or unsupported.
@@ -1948,7 +1978,7 @@ TercioStatus tercio_rts_terrain(const struct TercioRts *rts,
                                 size_t capacity,
                                 size_t *count);
 
-// Lists the `TercioFog` of every cell, row by row. It changes every 8 ticks.
+// Lists the `TercioFog` of every cell, row by row.
 TercioStatus tercio_rts_fog(const struct TercioRts *rts,
                             uint8_t *out,
                             size_t capacity,
@@ -1984,7 +2014,7 @@ TercioStatus tercio_rts_check_site(const struct TercioRts *rts,
                                    struct TercioVec point,
                                    TercioRefusal *out);
 
-// Lists the turns of the route that a unit of this type would take.
+// Lists the corners of the route that a unit of this type would take.
 TercioStatus tercio_rts_path_preview(const struct TercioRts *rts,
                                      uint32_t type,
                                      struct TercioVec from,

@@ -7,6 +7,9 @@ use tercio::StateHash;
 use crate::boundary::{Out, fill, slice};
 use crate::status::{Result, TercioStatus, guard};
 
+/// The room that `tercio_hash_format` needs.
+pub const TERCIO_HASH_TEXT_SIZE: usize = 65;
+
 /// The hash of a state. All zeros stands for none.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]

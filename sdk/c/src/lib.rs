@@ -20,6 +20,7 @@ compile_error!("the C library turns panics into errors, so it needs panic = \"un
 
 mod boundary;
 mod status;
+mod version;
 
 mod dice;
 mod hash;
@@ -33,3 +34,8 @@ mod turn;
 mod peer;
 mod replay;
 mod rts;
+
+// These serve only the header, as macros.
+pub use hash::TERCIO_HASH_TEXT_SIZE;
+pub use math::TERCIO_FX_TEXT_SIZE;
+pub use version::{TERCIO_VERSION_MAJOR, TERCIO_VERSION_MINOR};

@@ -11,12 +11,15 @@ use crate::status::{TercioStatus, bad_argument, guard};
 /// zero. Compare two as integers.
 pub type TercioFx = i32;
 
-/// A direction, in 65,536ths of a turn from the x axis toward the y axis.
+/// A direction, in 65,536ths of a circle from the x axis toward the y axis.
 pub type TercioAngle = u16;
 
 /// The number 1.
 pub const TERCIO_FX_ONE: TercioFx = 65536;
 const _: () = assert!(TERCIO_FX_ONE == Fx::ONE.to_bits());
+
+/// The most room that `tercio_fx_format` needs.
+pub const TERCIO_FX_TEXT_SIZE: usize = 13;
 
 /// A point, or the way from one to another. On a map the unit is a cell, and y runs down.
 #[repr(C)]
@@ -138,7 +141,7 @@ pub unsafe extern "C" fn tercio_fx_parse(
     })
 }
 
-/// Writes the shortest decimal that reads back as `a`. `*count` includes the NUL, and is at most 13.
+/// Writes the shortest decimal that reads back as `a`. `*count` includes the NUL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_fx_format(
     a: TercioFx,

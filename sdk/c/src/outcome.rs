@@ -127,8 +127,8 @@ pub struct TercioStatistic {
     pub value: i64,
 }
 
-records!(TercioOutcomeInfo, TercioStatistic);
-inputs!(TercioSeatOutcome);
+records!(TercioOutcomeInfo.winning_team, TercioStatistic.value);
+inputs!(TercioSeatOutcome.left_after);
 
 /// Makes an outcome with no seats yet. `end` is a `TercioEndReason`.
 #[unsafe(no_mangle)]

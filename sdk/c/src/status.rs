@@ -9,8 +9,6 @@ pub(crate) use TercioStatus::*;
 use tercio::net::{self, ErrorKind, SubmitError};
 use tercio::replay::ReadError;
 
-use crate::boundary::c_text;
-
 /// How a call went. Errors are negative.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +111,11 @@ impl From<tercio::SetupError> for Fault {
     }
 }
 
+/// Text for C, which cannot hold a NUL.
+pub(crate) fn c_text(text: &str) -> CString {
+    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
+}
+
 thread_local!(static LAST_ERROR: RefCell<CString> = RefCell::default());
 
 /// Runs the body of an exported function.
@@ -140,10 +143,4 @@ impl Fault {
 #[unsafe(no_mangle)]
 pub extern "C" fn tercio_last_error() -> *const c_char {
     LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
-}
-
-/// The library's release, such as "0.1.0".
-#[unsafe(no_mangle)]
-pub extern "C" fn tercio_version() -> *const c_char {
-    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }

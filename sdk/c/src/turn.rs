@@ -50,7 +50,7 @@ pub struct TercioEntry {
     pub end: u32,
 }
 
-records!(TercioEntry);
+records!(TercioEntry.end);
 
 impl TercioEntry {
     fn new(kind: TercioEntryKind, seat: TercioSeatId, data: &[u8]) -> Self {

@@ -50,8 +50,7 @@ struct Played {
     winner: Option<u16>,
     game_seconds: f64,
     final_hash: String,
-    /// By seat.
-    commands: Vec<u64>,
+    commands_by_seat: Vec<u64>,
     outcome: Outcome,
 }
 
@@ -147,7 +146,7 @@ fn play<G: Playable>(args: &Args, content: &G::Content, seed: u64) -> Result<Pla
         winner: outcome.winner(),
         game_seconds: header.game_time(table.game.runner().turns()).as_secs_f64(),
         final_hash: table.game.hash().to_string(),
-        commands: seats().map(|seat| table.game.commands_given(seat)).collect(),
+        commands_by_seat: seats().map(|seat| table.game.commands_given(seat)).collect(),
         outcome,
     })
 }
@@ -207,12 +206,11 @@ impl Totals {
         let summary = json!({
             "matches": matches,
             "first_seed": first_seed,
-            "wins": self.wins.values().collect::<Vec<_>>(),
-            "decided": decided,
+            "wins_by_team": self.wins.values().collect::<Vec<_>>(),
             "undecided": matches - decided,
             "median_game_seconds": median,
             "total_game_seconds": game_seconds,
-            "wall_seconds": wall_seconds,
+            "wall_ms": wall_seconds * 1e3,
         });
         out.emit(&summary, || {
             let teams = self.wins.iter().map(|(team, &wins)| (format!("team {team} wins"), wins));

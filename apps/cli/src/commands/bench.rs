@@ -72,5 +72,5 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
             text::count(survivors, "survivor"),
         )
     });
-    Ok(Status::of_check(true))
+    Ok(Status::Success)
 }

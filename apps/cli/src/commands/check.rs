@@ -3,21 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use tercio::arena::Arena;
 use tercio::rts::{MAX_DOCUMENT_BYTES, Rules, Scenario};
+use tercio::{Header, Runner, Start};
 
 use crate::failure::{Failure, Result, Status};
+use crate::game::{Playable, arena};
 use crate::output::Output;
 use crate::{files, maps, scenarios, text};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Maps (.map, .tmx, .tmj), and rules or scenarios (.toml). One bad file does not stop the rest
+    /// Maps (.map, .tmx, .tmj), and scenarios or either game's rules (.toml). One bad file does not stop the rest
     #[arg(required = true)]
     files: Vec<PathBuf>,
 }
 
 /// What a valid file holds.
 struct Finding {
+    game: &'static str,
     kind: &'static str,
     about: String,
     /// Likely slips, which do not make it invalid.
@@ -29,15 +33,14 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     for path in &args.files {
         let (file, shown) = (path.to_string_lossy(), text::path(path));
         match check(path) {
-            Ok(Finding { kind, about, warnings }) => {
-                let record =
-                    json!({ "file": file, "status": "ok", "kind": kind, "warnings": warnings });
+            Ok(Finding { game, kind, about, warnings }) => {
+                let record = json!({ "file": file, "status": "ok", "game": game, "kind": kind, "warnings": warnings });
                 out.emit(&record, || format!("{shown}: ok, {about}"));
                 warnings.iter().for_each(|it| out.note(format_args!("{shown}: warning: {it}")));
             }
             Err(failure) => {
                 out.record(
-                    &json!({ "file": file, "status": "invalid", "error": failure.message() }),
+                    &json!({ "file": file, "status": "invalid", "message": failure.message() }),
                 );
                 out.note(failure.message());
                 (status, invalid) = (failure.status(), invalid + 1);
@@ -56,20 +59,37 @@ fn check(path: &Path) -> Result<Finding> {
         let map = maps::load(path)?;
         let starts = text::count(map.starts().len() as u64, "start");
         let about = format!("a map of {} by {} cells with {starts}", map.width(), map.height());
-        return Ok(Finding { kind: "map", about, warnings: map.warnings() });
+        return Ok(Finding { game: "rts", kind: "map", about, warnings: map.warnings() });
     }
     let bytes = files::read(path, MAX_DOCUMENT_BYTES as u64)?;
     if Scenario::is_meant(&bytes) {
         let run = scenarios::stage(path, &bytes)?;
         let about = format!("a scenario with {}", text::count(run.groups().len() as u64, "group"));
-        return Ok(Finding { kind: "scenario", about, warnings: run.warnings().to_vec() });
+        return Ok(Finding {
+            game: "rts",
+            kind: "scenario",
+            about,
+            warnings: run.warnings().to_vec(),
+        });
+    }
+    if arena::are_rules(path) {
+        return check_arena(path);
     }
     let rules = Rules::parse(&path.to_string_lossy(), &bytes).map_err(Failure::input)?;
     let about = format!("rules with {}", text::count(rules.unit_types().len() as u64, "unit type"));
     let warnings = rules.faction(None).is_none().then(|| {
         "there is no `[faction.NAME]` table, so these rules suit only scenarios and custom games".to_owned()
     });
-    Ok(Finding { kind: "rules", about, warnings: warnings.into_iter().collect() })
+    Ok(Finding { game: "rts", kind: "rules", about, warnings: warnings.into_iter().collect() })
+}
+
+fn check_arena(path: &Path) -> Result<Finding> {
+    let setup = arena::read_rules(path)?;
+    let start = Start::new(0, Arena::TICK_RATE).with_players(2);
+    Runner::<Arena>::new(&Header::of::<Arena>(&setup, start))
+        .map_err(|error| Failure::file(path, error))?;
+    let about = format!("arena rules with {}", text::count(setup.pillars.len() as u64, "pillar"));
+    Ok(Finding { game: "arena", kind: "rules", about, warnings: Vec::new() })
 }
 
 /// By its ending, or with an unusual one, by having `key = value` lines and being no XML or JSON.

@@ -16,7 +16,7 @@ use crate::output::Output;
 use crate::play::{self, Played, Player};
 use crate::signals::{Interrupt, SIGINT};
 use crate::thin_flags::ThinFlags;
-use crate::{report, text};
+use crate::{records, report, text};
 
 /// About how long a demo lasts if it has no limit in game time.
 const REAL_SECONDS: f64 = 20.0;
@@ -167,7 +167,7 @@ fn summarize(demo: &Demo<'_>, out: &Output) -> Status {
         "final_hash": verified.final_hash(),
         "replay": demo.file.to_string_lossy(),
         "verified": is_verified,
-        "peers": reports,
+        "peers": records::reports(&reports),
     });
     out.emit(&record, || {
         let check = match verified.message() {

@@ -45,7 +45,16 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
         _ => bar.inc(1),
     })?;
     drop(bar);
-    out.emit(&report, || {
+    let record = json!({
+        "players": report.players,
+        "dropped": report.dropped,
+        "turns_received": report.turns,
+        "turn_late_p50_ms": report.turn_late_p50_ms,
+        "turn_late_p99_ms": report.turn_late_p99_ms,
+        "turn_late_max_ms": report.turn_late_max_ms,
+        "message": report.first_failure,
+    });
+    out.emit(&record, || {
         format!(
             "{} dropped. Of {} received, half were at most {:.1} ms late, 99% at most {:.1} ms, and the worst {:.1} ms.",
             text::count(report.dropped, "player"),

@@ -6,7 +6,7 @@ use tercio::net::{Listing, list_matches};
 use crate::destination::Destination;
 use crate::failure::{Result, Status};
 use crate::output::Output;
-use crate::text;
+use crate::{records, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,7 +16,7 @@ pub struct Args {
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
     let matches = list_matches(&args.relay.address, args.relay.trust()?)?;
-    matches.iter().for_each(|listing| out.record(listing));
+    matches.iter().for_each(|listing| out.record(&records::listing(listing)));
     out.emit(&json!({ "matches": matches.len() }), || match &matches[..] {
         [] => "The relay has no matches.".into(),
         all => {

@@ -7,12 +7,10 @@ use serde_json::json;
 use tercio::arena::{self, Arena};
 use tercio::relay::{Config, Relay, RelayBuilder};
 use tercio::rts::{self, Rts};
-use tracing_subscriber::filter::LevelFilter;
 
 use crate::assignment::Assignment;
 use crate::failure::{Failure, Result, Status};
-use crate::game;
-use crate::game::Playable;
+use crate::game::{self, Playable};
 use crate::output::Output;
 use crate::signals::{Interrupt, SIGINT, SIGTERM};
 use crate::{files, logs, text};
@@ -61,9 +59,16 @@ pub struct Args {
     #[arg(long, env = "TERCIO_REFEREE", value_parser = clap::builder::FalseyValueParser::new())]
     referee: bool,
 
-    /// How much to log: off, error, warn, info or debug. Under --json, log lines are JSON too
-    #[arg(long, value_name = "LEVEL", env = "TERCIO_LOG", default_value = "info")]
-    log: LevelFilter,
+    /// How much to log. Under --json, log lines are JSON too
+    #[arg(
+        long,
+        value_name = "LEVEL",
+        env = "TERCIO_LOG",
+        value_enum,
+        ignore_case = true,
+        default_value = "info"
+    )]
+    log: logs::Level,
 
     /// Print the settings in force as TOML, and stop
     #[arg(long)]

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
-use tercio::math::Fx;
 use tercio::rts::{GroupReport, MAX_DOCUMENT_BYTES, TICK_RATE};
 
 use crate::failure::{Result, Status};
+use crate::game::decimal;
 use crate::output::Output;
 use crate::{files, scenarios, text};
 
@@ -51,10 +51,6 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
 
 fn seconds(ticks: u32) -> f64 {
     f64::from(ticks) / f64::from(TICK_RATE)
-}
-
-fn decimal(number: Fx) -> f64 {
-    f64::from(number.to_bits()) / f64::from(Fx::ONE.to_bits())
 }
 
 fn record(group: &GroupReport) -> Value {

@@ -147,7 +147,7 @@ impl Totals {
         let counts: Vec<_> =
             counts.into_iter().chain([("unreadable".into(), self.unreadable)]).collect();
         let files = counts.iter().map(|(_, n)| n).sum();
-        let mut record = json!({ "files": files, "game_seconds": self.game_seconds });
+        let mut record = json!({ "files": files, "total_game_seconds": self.game_seconds });
         counts.iter().for_each(|(name, n)| record[name] = json!(n));
         out.emit(&record, || {
             let parts: Vec<_> = counts
@@ -178,7 +178,7 @@ fn record(path: &Path, verdict: &Verdict) -> serde_json::Value {
         let describe = |(index, seat): (usize, &tercio::Seat)| {
             let (key, account) =
                 (holder(index).and_then(|h| h.key()), holder(index).and_then(|h| h.account()));
-            json!({ "name": seat.name(), "team": seat.team(), "key": key, "account": account })
+            json!({ "player": index, "name": seat.name(), "team": seat.team(), "key": key, "account": account })
         };
         header.start().seats().iter().enumerate().map(describe).collect::<Vec<_>>()
     });
@@ -235,7 +235,7 @@ fn describe(path: &Path, verdict: &Verdict) -> String {
 fn signed_facts(verdict: &Verdict) -> Option<Vec<String>> {
     let (key, provenance, ending) =
         (verdict.signed_by()?, verdict.provenance()?, verdict.ending()?);
-    let creator = format!("{:?}", provenance.created_by()).to_lowercase();
+    let creator = text::word(provenance.created_by());
     let time = provenance.started_at().map_or("an unknown time".into(), text::utc);
     let mut facts = vec![
         format!("signed by {key}"),

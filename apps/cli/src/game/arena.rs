@@ -1,15 +1,29 @@
 //! The arena, as the command plays it.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
-use tercio::arena::{Arena, Bot, Setup, TICK_RATE};
+use tercio::arena::{Arena, Bot, Command, Setup, TICK_RATE};
 use tercio::math::{Fx, Pos};
 use tercio::{Occupant, Runner, SeatId, Start};
 
 use super::{ContentFlags, Moves, Playable};
 use crate::failure::{Failure, Result};
-use crate::files;
+use crate::{files, text};
 
 const MAX_RULES_BYTES: u64 = 1 << 20;
+
+pub fn read_rules(path: &Path) -> Result<Setup> {
+    toml::from_str(&files::read_text(path, MAX_RULES_BYTES)?)
+        .map_err(|error| Failure::file(path, error))
+}
+
+/// Whether a file is TOML with one of the arena's settings at its top.
+pub fn are_rules(path: &Path) -> bool {
+    let text = files::read_text(path, MAX_RULES_BYTES).unwrap_or_default();
+    let (table, known) = (text.parse::<toml::Table>().unwrap_or_default(), json!(Setup::default()));
+    table.keys().any(|key| known.get(key).is_some())
+}
 
 impl Playable for Arena {
     const TICK_RATE: u16 = TICK_RATE;
@@ -24,9 +38,7 @@ impl Playable for Arena {
                 "--map and --army are for the RTS; the arena's floor is set in its --rules",
             ));
         }
-        let Some(path) = &flags.rules else { return Ok(Setup::default()) };
-        toml::from_str(&files::read_text(path, MAX_RULES_BYTES)?)
-            .map_err(|error| Failure::file(path, error))
+        flags.rules.as_deref().map_or_else(|| Ok(Setup::default()), read_rules)
     }
 
     fn setup(content: &Setup, _: &Start) -> Result<Setup> {
@@ -56,8 +68,9 @@ impl Playable for Arena {
         ("arena", setup.size.x.ceil(), setup.size.y.ceil())
     }
 
-    fn kind(command: &Value) -> Option<&str> {
-        command["weapon"].as_str()
+    fn describe(command: &Command, _: &Setup) -> Option<(String, Value)> {
+        let degrees = f64::from(command.aim.to_bits()) * 360.0 / 65_536.0;
+        Some((text::word(command.weapon), json!({ "aim_degrees": degrees })))
     }
 
     fn statistics(runner: &Runner<Self>) -> Vec<(SeatId, Value)> {

@@ -1,7 +1,8 @@
 //! The games that the command plays, and what it needs of each.
 
-mod arena;
+pub mod arena;
 pub mod rts;
+mod rts_commands;
 
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -132,9 +133,14 @@ pub trait Playable: Replicated + Pictured {
     /// The map's name, width and height.
     fn ground(setup: &Self::Setup) -> (&str, i32, i32);
 
-    /// The word by which an export groups a command.
-    fn kind(command: &Value) -> Option<&str>;
+    /// A command's kind and details, for an export.
+    fn describe(command: &Self::Command, setup: &Self::Setup) -> Option<(String, Value)>;
 
     /// Figures for each seat that is not empty.
     fn statistics(runner: &Runner<Self>) -> Vec<(SeatId, Value)>;
+}
+
+/// The same number, exactly.
+pub fn decimal(number: Fx) -> f64 {
+    f64::from(number.to_bits()) / f64::from(Fx::ONE.to_bits())
 }

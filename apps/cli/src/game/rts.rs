@@ -1,12 +1,14 @@
 //! The RTS, as the command plays it. Its setup comes from files or from a matchmaker.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tercio::math::{Fx, Pos};
-use tercio::rts::{Bot, InputError, MAX_SEATS, Map, Rts, Rules, Setup, StandardBot, TICK_RATE};
+use tercio::rts::{
+    Bot, Command, InputError, MAX_SEATS, Map, Rts, Rules, Setup, StandardBot, TICK_RATE,
+};
 use tercio::{Runner, SeatId, Start};
 
-use super::{ContentFlags, Moves, Playable};
+use super::{ContentFlags, Moves, Playable, rts_commands};
 use crate::failure::{self, Failure};
 use crate::standing::Standing;
 use crate::{maps, rules};
@@ -52,12 +54,12 @@ impl Playable for Rts {
         (map.name(), map.bounds().width, map.bounds().height)
     }
 
-    fn kind(command: &Value) -> Option<&str> {
-        command.as_str().or_else(|| Some(command.as_object()?.keys().next()?))
+    fn describe(command: &Command, setup: &Setup) -> Option<(String, Value)> {
+        rts_commands::describe(command, setup.rules()).map(|(kind, it)| (kind.into(), it))
     }
 
     fn statistics(runner: &Runner<Self>) -> Vec<(SeatId, Value)> {
-        Standing::of_all(runner).into_iter().map(|(seat, it)| (seat, json!(it))).collect()
+        Standing::of_all(runner).into_iter().map(|(seat, it)| (seat, it.record())).collect()
     }
 }
 
@@ -68,7 +70,7 @@ pub struct Content {
 }
 
 impl Content {
-    /// `start` has 1 to 16 seats.
+    /// `start` has 1 to `MAX_SEATS` seats.
     fn setup(&self, start: &Start) -> Result<Setup, InputError> {
         let (players, seed) = (start.seats().len() as u16, start.seed());
         let map = match &self.map {

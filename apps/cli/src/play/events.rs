@@ -9,7 +9,7 @@ use tercio::net::{Client, DesyncReport, Event, Lobby, LobbySeat, Peer};
 use tercio::{LeaveReason, Occupant, SeatId, Simulation};
 
 use crate::output::Output;
-use crate::text;
+use crate::{records, text};
 
 pub fn print(event: &Event, client: &Client<impl Simulation>, desync_dir: &Path, out: &Output) {
     let described = match event {
@@ -85,7 +85,7 @@ fn of_link(event: &Event, peer: &Peer) -> Option<(Value, String)> {
             } else {
                 format!("Lagging: {}.", names.join(", "))
             };
-            (json!({ "event": "lagging", "players": seats }), sentence)
+            (json!({ "event": "lagging", "lagging": seats }), sentence)
         }
         Event::Away(seat) => about("away", seat, "is out of reach; play goes on"),
         Event::Returned(seat) => about("returned", seat, "is back"),
@@ -125,17 +125,18 @@ fn of_lobby(lobby: &Lobby) -> (Value, String) {
         Occupant::Empty => "closed",
         _ if place.is_open() => "open",
         _ if place.is_ready() => "ready",
-        _ => "not ready",
+        _ => "not_ready",
     };
-    let record = |place: &LobbySeat| json!({ "name": place.seat().name(), "team": place.seat().team(), "state": state(place) });
+    let record = |(index, place): (usize, &LobbySeat)| json!({ "player": index, "name": place.seat().name(), "team": place.seat().team(), "state": state(place) });
     let words = |place: &LobbySeat| match state(place) {
         state @ ("open" | "closed") => state.to_owned(),
         state => {
-            format!("{} (team {}, {state})", text::line(place.seat().name()), place.seat().team())
+            let (seat, state) = (place.seat(), state.replace('_', " "));
+            format!("{} (team {}, {state})", text::line(seat.name()), seat.team())
         }
     };
     (
-        json!({ "event": "lobby", "owner": lobby.owner(), "seats": lobby.seats().iter().map(record).collect::<Vec<_>>() }),
+        json!({ "event": "lobby", "owner": lobby.owner(), "seats": lobby.seats().iter().enumerate().map(record).collect::<Vec<_>>() }),
         format!("Seats: {}.", lobby.seats().iter().map(words).collect::<Vec<_>>().join(", ")),
     )
 }
@@ -153,8 +154,8 @@ fn desync(
         ));
         Vec::new()
     });
-    let mut record = crate::report::desync(report);
-    record["files"] = saved.iter().map(|path| path.to_string_lossy()).collect();
+    let mut record = records::desync(report);
+    record["saved_files"] = saved.iter().map(|path| path.to_string_lossy()).collect();
     let saved: String =
         saved.iter().map(|path| format!("\n  saved {}", text::path(path))).collect();
     (record, format!("Desync: {report}{saved}"))

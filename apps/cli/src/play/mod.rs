@@ -19,7 +19,7 @@ use crate::game::Playable;
 use crate::output::Output;
 use crate::signals::Interrupt;
 use crate::thin_flags::ThinFlags;
-use crate::{report, text};
+use crate::{records, report, text};
 
 /// How soon a typed line or Ctrl-C is noticed.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -190,25 +190,20 @@ fn known_seed(peer: &Peer) -> Option<u64> {
 pub fn summarize(played: Played, flags: &PlayerFlags, out: &Output) -> Result<Status> {
     let failure =
         if let Ending::Failed(failure) = &played.ending { Some(failure.to_string()) } else { None };
-    let Some(start) = &played.start else {
-        return match failure {
-            Some(failure) => Err(Failure::remote(text::line(&failure))),
-            None => {
-                out.emit(&played.report, || "The match did not start.".into());
-                Ok(Status::Success)
-            }
-        };
-    };
-    let (verdict, replay) =
-        (played.verdict(), flags.out.as_deref().filter(|_| played.recording.is_ok()));
-    let mut record = json!(played.report);
+    if let (None, Some(failure)) = (&played.start, &failure) {
+        return Err(Failure::remote(text::line(failure)));
+    }
+    let is_recorded = played.start.is_some() && played.recording.is_ok();
+    let (verdict, replay) = (played.verdict(), flags.out.as_deref().filter(|_| is_recorded));
+    let mut record = records::report(&played.report);
     record["seed"] = json!(played.seed);
     record["winner"] = json!(verdict.and_then(|verdict| verdict.outcome().winner()));
     record["outcome"] = json!(verdict.map(Verdict::outcome));
     record["confirmation"] = json!(verdict.map(Verdict::label));
     record["replay"] = json!(replay.map(|path| path.to_string_lossy()));
-    record["error"] = json!(failure);
+    record["message"] = json!(failure);
     out.emit(&record, || {
+        let Some(start) = &played.start else { return "The match did not start.".into() };
         let result = verdict.map_or("Left before the end.".into(), |verdict| {
             let outcome = verdict.outcome();
             format!(
@@ -223,7 +218,9 @@ pub fn summarize(played: Played, flags: &PlayerFlags, out: &Output) -> Result<St
         format!("{result}\n\n{}{replay}", report::peers(std::slice::from_ref(&played.report)))
     });
     failure.iter().for_each(|failure| out.note(format_args!("error: {}", text::line(failure))));
-    let Err(cause) = &played.recording else { return Ok(played.status()) };
+    let (Some(_), Err(cause)) = (&played.start, &played.recording) else {
+        return Ok(played.status());
+    };
     out.note(format_args!("error: the replay could not be written in full: {cause}"));
     Ok(played.status().max(Status::BadInput))
 }

@@ -39,3 +39,15 @@ fn a_desync_in_the_lab_is_repaired() {
     let lab = "lab --game arena --players 3 --seconds 10 --seed 1 --inject-desync 20 --json";
     assert_eq!(tercio(folder.path(), lab).exits(0).summary()["peers"][2]["repairs"], 1);
 }
+
+#[test]
+fn check_reads_the_arenas_rules() {
+    let folder = tempfile::tempdir().unwrap();
+    let check = |rules: &str| {
+        fs::write(folder.path().join("pit.toml"), rules).unwrap();
+        tercio(folder.path(), "check pit.toml --json")
+    };
+    assert_eq!(check("kills_to_win = 1").exits(0).records()[0]["game"], "arena");
+    check("kills_to_win = 1\npilars = []").exits(2).complains("pit.toml").complains("`pillars`");
+    check("size = { x = '900', y = '9' }").exits(2).complains("pit.toml").complains("100");
+}

@@ -62,6 +62,9 @@ fn what_cannot_be_played_is_explained() {
         ("--link trace=absent.csv", "absent.csv"),
         ("--fault outage,player=1,at=3", "needs for="),
         ("--fault quit,player=2,at=3", "player 2, who is not in the match"),
+        ("--bot-seats 65535", "at most 30 seats"),
+        ("--swarm 1 --players 3", "cannot be used with"),
+        ("--swarm 1 --send-rate 3", "cannot be used with"),
         ("--plot lag.png", "must end in .svg"),
     ] {
         tercio(folder.path(), &format!("lab {args}")).exits(2).complains(cause);

@@ -4,8 +4,12 @@ mod arena;
 mod batch;
 mod demo;
 mod forwarder;
+#[cfg(unix)]
+mod frozen;
 mod lab;
 mod lobby;
+#[cfg(unix)]
+mod manual;
 mod path;
 mod process;
 mod relay;

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -14,7 +14,7 @@ use crate::support::{Ran, command, tercio};
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// A running `tercio --json`. Dropping it kills it outright.
+/// A running `tercio`. Dropping it kills it outright.
 pub struct Process {
     child: Child,
     lines: Receiver<String>,
@@ -25,8 +25,11 @@ pub struct Process {
 
 impl Process {
     pub fn start(folder: &Path, args: &str) -> Self {
+        Self::spawn(folder, command(args.split_whitespace().chain(["--json"])))
+    }
+
+    pub fn spawn(folder: &Path, mut command: Command) -> Self {
         let stderr = tempfile::tempfile().unwrap();
-        let mut command = command(args.split_whitespace().chain(["--json"]));
         command
             .current_dir(folder)
             .stdin(Stdio::piped())
@@ -45,9 +48,10 @@ impl Process {
     #[track_caller]
     pub fn until(&mut self, event: &str) -> Value {
         loop {
-            let Some(record) = self.next() else {
+            let Some(line) = self.next_line() else {
                 panic!("no {event:?} in:\n{}{}", self.stdout, self.stderr())
             };
+            let record: Value = serde_json::from_str(&line).unwrap();
             if record["event"] == event {
                 return record;
             }
@@ -61,22 +65,22 @@ impl Process {
     #[cfg(unix)]
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.child.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
     #[track_caller]
     pub fn finish(mut self) -> Ran {
-        while self.next().is_some() {}
+        while self.next_line().is_some() {}
         let status = self.child.wait().unwrap().code();
         Ran { status, stderr: self.stderr(), stdout: std::mem::take(&mut self.stdout) }
     }
 
     #[track_caller]
-    fn next(&mut self) -> Option<Value> {
+    pub fn next_line(&mut self) -> Option<String> {
         match self.lines.recv_timeout(self.deadline.saturating_duration_since(Instant::now())) {
             Ok(line) => {
                 self.stdout += &format!("{line}\n");
-                Some(serde_json::from_str(&line).unwrap())
+                Some(line)
             }
             Err(RecvTimeoutError::Disconnected) => None,
             Err(RecvTimeoutError::Timeout) => {

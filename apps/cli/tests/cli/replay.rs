@@ -25,12 +25,12 @@ fn info_export_and_state_tell_of_the_match_that_was_played() {
         (&info["final_hash"], &info["map"]["name"]),
         (&played["final_hash"], &json!("generated-2"))
     );
-    assert_eq!(info["players"][1]["commands"], played["commands"][1]);
+    assert_eq!(info["seats"][1]["commands"], played["commands_by_seat"][1]);
 
     let commands = run("export 1.tercio").exits(0).records();
     assert_eq!(
         json!(commands.iter().filter(|row| row["player"] == 0).count()),
-        played["commands"][0]
+        played["commands_by_seat"][0]
     );
     let table = run("export 1.tercio --what statistics --format csv --every 20").exits(0).stdout;
     assert!(
@@ -51,7 +51,7 @@ fn info_export_and_state_tell_of_the_match_that_was_played() {
 #[test]
 fn a_copy_with_snapshots_is_the_same_match() {
     let (folder, played) = recorded();
-    tercio(folder.path(), "replay index 1.tercio --every 50 --out quick.tercio").exits(0);
+    tercio(folder.path(), "replay index 1.tercio --every-turns 50 --out quick.tercio").exits(0);
     tercio(folder.path(), "replay diff 1.tercio quick.tercio").exits(0);
     let state =
         |file| tercio(folder.path(), &format!("replay state {file} --turn 321")).exits(0).stdout;
@@ -101,7 +101,7 @@ fn a_match_resumes_over_the_network_and_parts_from_the_original_there() {
         parting["cause"] == "log" && (200..220).contains(&parting["turn"].as_u64().unwrap()),
         "{parting}"
     );
-    assert!(parting["total_fields"].as_u64() > Some(0));
+    assert!(parting["total_differences"].as_u64() > Some(0));
     tercio(folder.path(), "host --match m --resume 1.tercio --turn 999")
         .exits(2)
         .complains("turn 399 at the latest");

@@ -1,21 +1,16 @@
 //! `run`, `check` and `rules`.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::support::tercio;
+use crate::support::{copy_files, in_repository, tercio};
 
 /// The manual's sample scenario and its map, in a subfolder.
 fn folder() -> TempDir {
-    let (folder, samples) =
-        (TempDir::new().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/samples"));
-    fs::create_dir(folder.path().join("scenes")).unwrap();
-    for name in ["pass.toml", "pass.map"] {
-        fs::copy(samples.join(name), folder.path().join("scenes").join(name)).unwrap();
-    }
+    let folder = TempDir::new().unwrap();
+    copy_files(&in_repository("docs/samples"), &folder.path().join("scenes"));
     folder
 }
 

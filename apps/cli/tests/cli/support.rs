@@ -1,10 +1,29 @@
 //! Running the built command.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
+
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// What a folder holds, in the order of the names.
+pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|it| it.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+/// Copies a folder of plain files.
+pub fn copy_files(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for path in paths_in(from) {
+        std::fs::copy(&path, to.join(path.file_name().unwrap())).unwrap();
+    }
+}
 
 /// The command with these arguments, not yet started.
 pub fn command(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {

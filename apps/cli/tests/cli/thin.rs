@@ -61,12 +61,15 @@ fn the_lab_compares_the_techniques() {
     let lab = "lab --game arena --seconds 8 --seed 1 --compare --json";
     tercio(folder.path(), lab).exits(2).complains("--sync state");
     let rows = tercio(folder.path(), &format!("{lab} --sync state")).exits(0).records();
-    let figure = |technique: &str, name: &str| {
-        rows.iter().find(|row| row["technique"] == technique).unwrap()[name].as_f64().unwrap()
+    let figure = |(technique, compensation): (&str, f64), name: &str| {
+        let is_it = |row: &&Value| {
+            row["technique"] == technique && row["time_compensation"] == compensation
+        };
+        rows.iter().find(is_it).unwrap()[name].as_f64().unwrap()
     };
     let [fixed, reckoned, advanced] =
-        ["interpolation", "first order, blend", "first order, time compensation 1"];
-    assert!(figure(fixed, "path_error_p99") < figure(reckoned, "path_error_p99"));
-    assert!(figure(fixed, "error_mean") > figure(reckoned, "error_mean"));
-    assert!(figure(reckoned, "error_mean") > figure(advanced, "error_mean"));
+        [("interpolation", 0.0), ("first-order", 0.0), ("first-order", 1.0)];
+    assert!(figure(fixed, "path_error_p99_cells") < figure(reckoned, "path_error_p99_cells"));
+    assert!(figure(fixed, "error_mean_cells") > figure(reckoned, "error_mean_cells"));
+    assert!(figure(reckoned, "error_mean_cells") > figure(advanced, "error_mean_cells"));
 }

@@ -222,6 +222,9 @@ impl<G: Playable> Session<G> {
         if let Some(turn) = self.source.as_replay().and_then(Replay::take_arrival) {
             self.log(format_args!("sought turn {turn}"));
         }
+        if self.status.report.commands_executed > before.report.commands_executed {
+            self.log(format_args!("ran command {}", self.status.report.commands_executed));
+        }
         if let (None, Some(cause)) = (before.recording_trouble, &self.status.recording_trouble) {
             self.chat.add(format!("The replay cannot be written: {cause}"), BAD, ui.now);
         }

@@ -179,14 +179,15 @@ fn shoot_and_run(sync: &str) {
         "--game arena --sync {sync} --link delay=40,loss=5% --seed 7 --out arena.tercio"
     ));
     desk.expect("started");
-    desk.act("mousemove 900 348 click 1 keydown w");
-    // A line comes each second, so after three, the key's turn has been sealed.
-    (0..3).for_each(|_| _ = desk.expect("frame"));
+    desk.act("mousemove 900 348 click 1 keydown w key space");
+    // The strike follows the key, so once it has run, the key's turn is sealed too.
+    desk.expect("ran command 2");
     desk.act("keyup w key F10 mousemove 640 456 click 1");
     assert_eq!(desk.exit_status(), Some(0));
 
     let playback = Playback::<Arena>::open(File::open(desk.file("arena.tercio")).unwrap()).unwrap();
-    assert_eq!(own_commands(&playback), [Weapon::Shot.aimed(Angle::ZERO)], "{sync}");
+    let [shot, strike] = own_commands(&playback)[..] else { panic!("not two commands: {sync}") };
+    assert_eq!((shot, strike.weapon), (Weapon::Shot.aimed(Angle::ZERO), Weapon::Strike), "{sync}");
     let entries = playback.turns().iter().flat_map(|turn| turn.turn().entries());
     let sticks = entries.filter_map(|entry| match entry {
         Entry::Input { envelope, .. } if envelope.seat() == ME => {

@@ -10,10 +10,10 @@ use std::collections::BTreeSet;
 use std::ffi::{CStr, CString, c_char};
 use std::fmt::Display;
 
-pub(crate) use record::{Input, List, Record, Slot, inputs, read, records};
+pub(crate) use record::{Input, List, Record, Slot, inputs, read, records, size_of_field};
 use tercio::SeatId;
 
-use crate::status::{Result, TERCIO_ERROR_CAPACITY, bad_argument};
+use crate::status::{Result, TERCIO_ERROR_CAPACITY, bad_argument, c_text};
 
 /// 0 or 1 from the library. To it, anything but 0 is true.
 pub type TercioBool = u8;
@@ -137,11 +137,6 @@ fn check_room(count: usize, capacity: usize, is_counting: bool) -> Result {
         return Ok(());
     }
     Err(TERCIO_ERROR_CAPACITY.because(format_args!("there are {count}, and room for {capacity}")))
-}
-
-/// Text for C, which cannot hold a NUL.
-pub(crate) fn c_text(text: &str) -> CString {
-    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
 }
 
 /// Keeps alive the texts that a handle has handed out, one copy of each.

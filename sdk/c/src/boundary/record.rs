@@ -8,13 +8,14 @@ use crate::status::{Result, TERCIO_ERROR_UNSUPPORTED, bad_argument};
 /// A larger size is taken for one that was never set.
 const MAX_SIZE: usize = 4096;
 
-/// A struct that can grow. New fields start at or beyond its old size, never in its padding.
+/// A struct that can grow. New fields start at or beyond its old size, never in its padding. They
+/// may raise its alignment, so a caller's struct is copied as bytes, and only its `size` is aligned.
 ///
 /// # Safety
 /// It is `repr(C)`, and its first field is `size: u32`.
 pub(crate) unsafe trait Record: Copy {
-    /// Its size in the first release that had it.
-    const LEAST_SIZE: usize = size_of::<Self>();
+    /// Where its fields ended in the first release that had it.
+    const LEAST_SIZE: usize;
 }
 
 /// A struct that callers fill.
@@ -23,17 +24,27 @@ pub(crate) unsafe trait Record: Copy {
 /// It is valid whatever its bits, so it holds no enum.
 pub(crate) unsafe trait Input: Record {}
 
+pub(crate) const fn size_of_field<T, F>(_: fn(&T) -> &F) -> usize {
+    size_of::<F>()
+}
+
+/// Each struct is named with the field that was its last when it was first released. That stays as
+/// it is when fields are added.
 macro_rules! records {
-    ($($name:ident),*) => {$(
+    ($($name:ident.$last:ident),*) => {$(
         const _: () = assert!(std::mem::offset_of!($name, size) == 0);
         // SAFETY: the size is first, as asserted, and an export's struct must be `repr(C)`.
-        unsafe impl $crate::boundary::Record for $name {}
+        unsafe impl $crate::boundary::Record for $name {
+            const LEAST_SIZE: usize = std::mem::offset_of!($name, $last)
+                + $crate::boundary::size_of_field(|it: &$name| &it.$last);
+        }
     )*};
 }
 
+/// The same, for structs that callers fill.
 macro_rules! inputs {
-    ($($name:ident),*) => {$(
-        $crate::boundary::records!($name);
+    ($($name:ident.$last:ident),*) => {$(
+        $crate::boundary::records!($name.$last);
         // SAFETY: only structs of integers and pointers are named here.
         unsafe impl $crate::boundary::Input for $name {}
     )*};
@@ -42,10 +53,10 @@ macro_rules! inputs {
 pub(crate) use {inputs, records};
 
 unsafe fn size_at<T: Record>(pointer: *const T, name: &str) -> Result<usize> {
-    check(pointer, name)?;
+    check(pointer.cast::<u32>(), name)?;
     // SAFETY: the caller's struct starts with its size.
     let size = unsafe { pointer.cast::<u32>().read() } as usize;
-    if (T::LEAST_SIZE..=MAX_SIZE).contains(&size) && size.is_multiple_of(align_of::<T>()) {
+    if (T::LEAST_SIZE..=MAX_SIZE).contains(&size) && size.is_multiple_of(size_of::<u32>()) {
         return Ok(size);
     }
     Err(bad_argument(format_args!(
@@ -111,7 +122,7 @@ impl<T: Record> List<T> {
         let mut stride = 0;
         if capacity > 0 {
             stride = size_at(array, "out")?;
-            check_array(array, capacity, stride, "out")?;
+            check_array(array.cast::<u32>(), capacity, stride, "out")?;
         }
         Ok(Self { array, stride, capacity, count })
     }

@@ -38,30 +38,26 @@ fn a_panic_is_an_error_and_leaves_a_handle_that_can_only_be_freed() {
     assert_eq!(last_error(), "a bug in Tercio: in the end");
 }
 
+/// It had twelve bytes, and has gained a field that raises its alignment.
 #[repr(C)]
 #[derive(Clone, Copy)]
 struct Grown {
     size: u32,
-    old: u32,
-    new: u32,
+    old: [u32; 2],
+    new: u64,
 }
 
-// SAFETY: it is `repr(C)`, and starts with its size.
-unsafe impl Record for Grown {
-    const LEAST_SIZE: usize = 8;
-}
-// SAFETY: it has only integers.
-unsafe impl Input for Grown {}
+inputs!(Grown.old);
 
 #[test]
 fn an_older_callers_structs_are_read_and_filled_to_their_own_size() {
-    let (mut words, mut count) = ([8_u32, 5, 77, 77, 77], 0);
-    // SAFETY: the words hold two structs of eight bytes.
+    let (mut words, mut count) = ([12_u32, 5, 6, 12, 7, 8, 77], 0);
+    // SAFETY: the words hold two structs of twelve bytes, of which one is not aligned to eight.
     unsafe {
-        let given = read(words.as_ptr().cast::<Grown>(), "grown").unwrap();
-        assert_eq!((given.old, given.new), (5, 0));
+        let given = [0, 3].map(|at| read(words.as_ptr().add(at).cast::<Grown>(), "grown").unwrap());
+        assert_eq!(given.map(|it| (it.old, it.new)), [([5, 6], 0), ([7, 8], 0)]);
         let list = List::new(words.as_mut_ptr().cast(), 2, &raw mut count).unwrap();
-        list.put([1, 2].map(|old| Grown { size: 0, old, new: 9 })).unwrap();
+        list.put([1, 2].map(|old| Grown { size: 0, old: [old; 2], new: 9 })).unwrap();
     }
-    assert_eq!((words, count), ([8, 1, 8, 2, 77], 2));
+    assert_eq!((words, count), ([12, 1, 1, 12, 2, 2, 77], 2));
 }

@@ -67,7 +67,7 @@ pub struct TercioHeader {
     pub ticks_per_turn: u32,
 }
 
-inputs!(TercioHeader);
+inputs!(TercioHeader.ticks_per_turn);
 
 /// Applies the pace and limit that a caller gave, where 0 is the default, and checks the whole.
 pub(crate) fn paced(header: Header, ticks_per_turn: u32, tick_limit: u64) -> Result<Header> {
@@ -99,7 +99,8 @@ pub unsafe extern "C" fn tercio_match_new(
 }
 
 /// Describes a match that goes on after the first `turns` turns of a replay, or with 0, from where
-/// its players left. It has no time limit. Host it; the other players need no file.
+/// its players left. It has no time limit. Host it, or create it on a relay; the other players need
+/// no file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_match_resume(
     file: *const TercioFile,

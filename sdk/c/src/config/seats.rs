@@ -51,7 +51,7 @@ pub struct TercioSeat {
     pub is_owner: TercioBool,
 }
 
-inputs!(TercioSeat);
+inputs!(TercioSeat.is_owner);
 
 impl TercioMatch {
     fn seat(&self, seat: TercioSeatId) -> Result<&Seat> {

@@ -8,8 +8,8 @@ use tercio::{LeaveReason, SeatId};
 
 use super::TercioPeer;
 use crate::boundary::handle::lock;
-use crate::boundary::{Slot, TercioSeatId, c_text, records, seat_to};
-use crate::status::{TercioStatus, guard, present};
+use crate::boundary::{Slot, TercioSeatId, records, seat_to};
+use crate::status::{TercioStatus, c_text, guard, present};
 
 /// What an event tells.
 #[repr(u32)]
@@ -75,7 +75,7 @@ pub struct TercioEvent {
     pub seat: TercioSeatId,
 }
 
-records!(TercioEvent);
+records!(TercioEvent.seat);
 
 /// What the latest event points to.
 #[derive(Default)]

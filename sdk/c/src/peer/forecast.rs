@@ -17,7 +17,7 @@ pub struct TercioForecast {
     pub first_turn: u64,
 }
 
-records!(TercioForecast);
+records!(TercioForecast.first_turn);
 
 /// Under rollback, forecasts the turns up to the present. Call it each frame after the last step,
 /// and run them on a copy of the state. A game that never does shows confirmed turns, and plays

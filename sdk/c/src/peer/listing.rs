@@ -43,7 +43,7 @@ pub struct TercioListing {
     pub is_locked: TercioBool,
 }
 
-records!(TercioListing);
+records!(TercioListing.is_locked);
 
 /// Asks a relay for its matches, and waits up to twenty seconds. Of the options it needs the address
 /// and whom to trust.

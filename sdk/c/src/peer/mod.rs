@@ -26,8 +26,8 @@ pub struct TercioPeer {
     steps: steps::Held,
     forecast: Forecast,
     event: events::Held,
-    /// What the latest status pointed to.
-    status_texts: Texts,
+    /// What the latest `TercioPeerInfo` points to.
+    info_texts: Texts,
 }
 
 /// Who does the peer's steps.
@@ -43,8 +43,8 @@ impl Handle for TercioPeer {
 
 impl TercioPeer {
     pub(crate) fn new(driver: Driver) -> Self {
-        let (steps, forecast, event, status_texts) = Default::default();
-        Self { driver, steps, forecast, event, status_texts }
+        let (steps, forecast, event, info_texts) = Default::default();
+        Self { driver, steps, forecast, event, info_texts }
     }
 
     pub(crate) fn net(&mut self) -> &mut Peer {

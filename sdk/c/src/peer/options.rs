@@ -55,7 +55,7 @@ pub struct TercioPeerOptions {
     pub not_ready: TercioBool,
 }
 
-inputs!(TercioPeerOptions);
+inputs!(TercioPeerOptions.not_ready);
 
 /// A caller's options. Its methods follow their pointers, so it must not outlive the call.
 pub(crate) struct Entrance {
@@ -140,9 +140,6 @@ impl Entrance {
         self,
         join: impl FnOnce(&str, Trust, Options) -> std::result::Result<T, net::Error>,
     ) -> Result<T> {
-        if !self.turns.is_empty() {
-            return Err(bad_argument("a resumed match can be hosted, but not created on a relay"));
-        }
         if let Some(config) = &self.config {
             // The relay applies its own limits on seats and speed.
             let mut limits = Limits::default();
@@ -150,6 +147,7 @@ impl Entrance {
             config.validate(&limits).map_err(bad_argument)?;
         }
         let (address, trust, options) = (self.address()?, self.trust()?, self.options()?);
+        let options = options.resuming(self.turns);
         Ok(join(address, trust, self.config.into_iter().fold(options, Options::creating))?)
     }
 }

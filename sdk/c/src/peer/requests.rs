@@ -67,7 +67,7 @@ pub struct TercioRequest {
     pub length: usize,
 }
 
-inputs!(TercioRequest);
+inputs!(TercioRequest.length);
 
 /// cbindgen:ignore
 const KINDS: [TercioRequestKind; 14] = [

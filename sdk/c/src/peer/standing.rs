@@ -13,7 +13,8 @@ use crate::hash::TercioHash;
 use crate::outcome::TercioOutcome;
 use crate::status::{TercioStatus, guard, present};
 
-/// How a match ended for one peer, and who stands behind its result.
+/// How a match ended for one peer, and who stands behind its result. Any value but
+/// `TERCIO_ENDING_NONE` means that it has ended.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum TercioEnding {
@@ -54,7 +55,7 @@ pub struct TercioPeerInfo {
     /// Why the replay is not being written at present, or "".
     pub recording_trouble: *const c_char,
     /// The final hash that the host announced, if it has.
-    pub agreed_hash: TercioHash,
+    pub final_hash: TercioHash,
     /// Where the present lies between the last tick and the next, from 0 to 1, for smooth drawing.
     pub tick_progress: f32,
     /// Whether the match is paused.
@@ -105,7 +106,7 @@ pub struct TercioReport {
     pub predicted_ticks: u64,
 }
 
-records!(TercioPeerInfo, TercioReport);
+records!(TercioPeerInfo.is_current, TercioReport.predicted_ticks);
 
 fn summary(ending: Option<Ending>) -> (TercioEnding, TercioHash, String) {
     let plain = |ending| (ending, TercioHash::default(), String::new());
@@ -134,7 +135,7 @@ pub unsafe extern "C" fn tercio_peer_info(
     guard(|| {
         let (out, mut peer, mut texts) = (Slot::new(out)?, lock(peer)?, Texts::default());
         let net = peer.net();
-        let (ending, agreed_hash, failure) = summary(net.ending());
+        let (ending, final_hash, failure) = summary(net.ending());
         let info = TercioPeerInfo {
             size: 0,
             ending,
@@ -144,12 +145,12 @@ pub unsafe extern "C" fn tercio_peer_info(
             fingerprint: texts.lend(&net.fingerprint().to_string()),
             failure: texts.lend(&failure),
             recording_trouble: texts.lend(&net.recording_trouble().unwrap_or_default()),
-            agreed_hash,
+            final_hash,
             tick_progress: net.tick_progress(),
             is_paused: net.is_paused().into(),
             is_current: net.is_current().into(),
         };
-        peer.status_texts = texts;
+        peer.info_texts = texts;
         out.put(info)
     })
 }

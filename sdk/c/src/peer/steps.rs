@@ -18,7 +18,7 @@ use crate::turn::{Entries, TercioEntry};
 const MAX_DIFFERENCES: usize = 32;
 
 /// What a step asks for. One that names an answer must have it, or `tercio_peer_answer_failed`,
-/// before the next poll.
+/// before the next poll. A kind that a later release adds needs none.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TercioStepKind {
@@ -65,7 +65,7 @@ pub struct TercioStep {
     pub is_past: TercioBool,
 }
 
-records!(TercioStep);
+records!(TercioStep.is_past);
 
 /// The step that the caller is working on.
 #[derive(Default)]

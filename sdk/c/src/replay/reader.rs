@@ -39,7 +39,7 @@ pub struct TercioTurn {
     pub number: u64,
 }
 
-records!(TercioTurn);
+records!(TercioTurn.number);
 
 /// Opens a replay of any game.
 #[unsafe(no_mangle)]

@@ -1,22 +1,14 @@
 //! What a player can ask of the RTS.
 
-use tercio::rts::{
-    AbilityType, Command, ItemType, MAX_SELECTIONS, ResearchType, Selection, UnitId, UnitType,
-};
+use tercio::rts::{AbilityType, Command, ItemType, ResearchType, UnitId, UnitType};
 
 use super::TercioRts;
+use super::ids::{TercioUnitId, numbered};
 use super::orders::{TercioOrder, target_from};
-use super::units::TercioUnitId;
 use crate::boundary::handle::lock;
 use crate::boundary::{TercioBool, TercioSeatId, narrow, read, slice};
 use crate::math::TercioVec;
-use crate::status::{Result, TercioStatus, bad_argument, guard};
-
-pub(super) fn numbered(selection: u32) -> Result<Selection> {
-    let known = u8::try_from(selection).ok().filter(|&number| number < MAX_SELECTIONS);
-    let limit = format_args!("a selection's number must be below {MAX_SELECTIONS}");
-    known.map(Selection).ok_or_else(|| bad_argument(limit))
-}
+use crate::status::{Result, TercioStatus, guard};
 
 unsafe fn give(
     rts: *mut TercioRts,
@@ -30,10 +22,10 @@ const fn id(unit: TercioUnitId) -> UnitId {
     UnitId::from_bits(unit)
 }
 
-/// Stores those of `units` that are the player's own as one of its 64 selections.
+/// Stores those of `units` that are the player's own as one of its selections.
 ///
 /// Here and in the other commands, `seat` is who acts, and `TERCIO_NO_SEAT` is this player. A command
-/// that breaks a rule is sent, does nothing, and gives `TERCIO_RTS_REFUSED`.
+/// that breaks a rule is sent, does nothing, and leads to `TERCIO_RTS_EVENT_REFUSED`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_select(
     rts: *mut TercioRts,

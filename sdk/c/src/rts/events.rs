@@ -6,8 +6,8 @@ use tercio::rollback::{Mark, MarkedEvent};
 use tercio::rts::{Event, Resource, UnitId};
 
 use super::TercioRts;
+use super::ids::{TERCIO_NO_UNIT, TercioUnitId, owner_to};
 use super::refusal::TercioRefusal;
-use super::units::{TERCIO_NO_UNIT, TercioUnitId, owner_to};
 use crate::boundary::handle::lock;
 use crate::boundary::{List, TERCIO_NO_SEAT, TercioBool, TercioSeatId, records, seat_to};
 use crate::math::TercioVec;
@@ -18,35 +18,35 @@ use crate::status::{TercioStatus, guard};
 #[derive(Clone, Copy)]
 pub enum TercioRtsEventKind {
     /// `unit` struck or shot at `other`.
-    TERCIO_RTS_ATTACKED = 1,
+    TERCIO_RTS_EVENT_ATTACKED = 1,
     /// `unit` lost `value` health to `other`; to a critical hit if `which` is 1.
-    TERCIO_RTS_HIT = 2,
+    TERCIO_RTS_EVENT_HIT = 2,
     /// An attack on `unit` by `other` missed.
-    TERCIO_RTS_MISSED = 3,
+    TERCIO_RTS_EVENT_MISSED = 3,
     /// `unit`, of the type `which` and owned by `seat`, died. The owner `value` gets the credit.
-    TERCIO_RTS_DIED = 4,
+    TERCIO_RTS_EVENT_DIED = 4,
     /// `seat` started the building `unit`, of the type `which`.
-    TERCIO_RTS_PLACED = 5,
+    TERCIO_RTS_EVENT_PLACED = 5,
     /// `seat` finished the building `unit`, of the type `which`.
-    TERCIO_RTS_BUILT = 6,
+    TERCIO_RTS_EVENT_BUILT = 6,
     /// `seat` trained `unit`, of the type `which`.
-    TERCIO_RTS_TRAINED = 7,
+    TERCIO_RTS_EVENT_TRAINED = 7,
     /// `seat` finished the research `which`.
-    TERCIO_RTS_RESEARCHED = 8,
+    TERCIO_RTS_EVENT_RESEARCHED = 8,
     /// The worker `unit` brought `seat` a load of `value`: gold if `which` is 0, lumber if it is 1.
-    TERCIO_RTS_DELIVERED = 9,
+    TERCIO_RTS_EVENT_DELIVERED = 9,
     /// A tree was used up.
-    TERCIO_RTS_FELLED = 10,
+    TERCIO_RTS_EVENT_FELLED = 10,
     /// `unit` cast the ability `which`.
-    TERCIO_RTS_CAST = 11,
+    TERCIO_RTS_EVENT_CAST = 11,
     /// The hero `unit` reached the level `value`.
-    TERCIO_RTS_LEVELLED = 12,
+    TERCIO_RTS_EVENT_LEVELLED = 12,
     /// The hero `unit` got an item of the type `which`.
-    TERCIO_RTS_TOOK_ITEM = 13,
+    TERCIO_RTS_EVENT_TOOK_ITEM = 13,
     /// A command or an order of `seat` did nothing. `which` is the `TercioRefusal`.
-    TERCIO_RTS_REFUSED = 14,
+    TERCIO_RTS_EVENT_REFUSED = 14,
     /// `seat` was defeated or resigned.
-    TERCIO_RTS_DEFEATED = 15,
+    TERCIO_RTS_EVENT_DEFEATED = 15,
 }
 
 /// How certain an event is. Only rollback gives any but the first.
@@ -112,7 +112,7 @@ pub struct TercioRtsEvent {
     pub is_new: TercioBool,
 }
 
-records!(TercioRtsEvent);
+records!(TercioRtsEvent.is_new);
 
 impl TercioRtsEvent {
     fn new(kind: TercioRtsEventKind, unit: UnitId, at: Pos) -> Self {
@@ -143,24 +143,24 @@ impl TercioRtsEvent {
         let (new, nobody, nowhere) = (Self::new, UnitId::default(), Pos::ZERO);
         let of_seat = |kind, seat| new(kind, nobody, nowhere).by(seat_to(seat));
         Some(match event {
-            Attacked { attacker, target, at, .. } => new(TERCIO_RTS_ATTACKED, attacker, at).with(target),
+            Attacked { attacker, target, at, .. } => new(TERCIO_RTS_EVENT_ATTACKED, attacker, at).with(target),
             Hit { attacker, target, at, damage, critical, .. } =>
-                new(TERCIO_RTS_HIT, target, at).with(attacker.unwrap_or(nobody)).value(damage).which(critical),
-            Missed { attacker, target, at, .. } => new(TERCIO_RTS_MISSED, target, at).with(attacker),
-            Died { unit, kind, owner, at, killer, .. } => new(TERCIO_RTS_DIED, unit, at)
+                new(TERCIO_RTS_EVENT_HIT, target, at).with(attacker.unwrap_or(nobody)).value(damage).which(critical),
+            Missed { attacker, target, at, .. } => new(TERCIO_RTS_EVENT_MISSED, target, at).with(attacker),
+            Died { unit, kind, owner, at, killer, .. } => new(TERCIO_RTS_EVENT_DIED, unit, at)
                 .which(kind.0).by(owner_to(owner)).value(killer.map_or(TERCIO_NO_SEAT, owner_to)),
-            Placed { seat, building, kind, at, .. } => new(TERCIO_RTS_PLACED, building, at).which(kind.0).by(seat_to(seat)),
-            Built { seat, building, kind, at, .. } => new(TERCIO_RTS_BUILT, building, at).which(kind.0).by(seat_to(seat)),
-            Trained { seat, unit, kind, at, .. } => new(TERCIO_RTS_TRAINED, unit, at).which(kind.0).by(seat_to(seat)),
-            Researched { seat, research, .. } => of_seat(TERCIO_RTS_RESEARCHED, seat).which(research.0),
-            Delivered { seat, worker, resource, amount, .. } => new(TERCIO_RTS_DELIVERED, worker, nowhere)
+            Placed { seat, building, kind, at, .. } => new(TERCIO_RTS_EVENT_PLACED, building, at).which(kind.0).by(seat_to(seat)),
+            Built { seat, building, kind, at, .. } => new(TERCIO_RTS_EVENT_BUILT, building, at).which(kind.0).by(seat_to(seat)),
+            Trained { seat, unit, kind, at, .. } => new(TERCIO_RTS_EVENT_TRAINED, unit, at).which(kind.0).by(seat_to(seat)),
+            Researched { seat, research, .. } => of_seat(TERCIO_RTS_EVENT_RESEARCHED, seat).which(research.0),
+            Delivered { seat, worker, resource, amount, .. } => new(TERCIO_RTS_EVENT_DELIVERED, worker, nowhere)
                 .by(seat_to(seat)).which(resource == Resource::Lumber).value(amount),
-            Felled { at, .. } => new(TERCIO_RTS_FELLED, nobody, at),
-            Cast { caster, ability, at, .. } => new(TERCIO_RTS_CAST, caster, at).which(ability.0),
-            Levelled { hero, level, at, .. } => new(TERCIO_RTS_LEVELLED, hero, at).value(level),
-            TookItem { hero, item, at, .. } => new(TERCIO_RTS_TOOK_ITEM, hero, at).which(item.0),
-            Refused { seat, reason, .. } => of_seat(TERCIO_RTS_REFUSED, seat).which(TercioRefusal::of(Some(reason)) as u32),
-            Defeated { seat, .. } => of_seat(TERCIO_RTS_DEFEATED, seat),
+            Felled { at, .. } => new(TERCIO_RTS_EVENT_FELLED, nobody, at),
+            Cast { caster, ability, at, .. } => new(TERCIO_RTS_EVENT_CAST, caster, at).which(ability.0),
+            Levelled { hero, level, at, .. } => new(TERCIO_RTS_EVENT_LEVELLED, hero, at).value(level),
+            TookItem { hero, item, at, .. } => new(TERCIO_RTS_EVENT_TOOK_ITEM, hero, at).which(item.0),
+            Refused { seat, reason, .. } => of_seat(TERCIO_RTS_EVENT_REFUSED, seat).which(TercioRefusal::of(Some(reason)) as u32),
+            Defeated { seat, .. } => of_seat(TERCIO_RTS_EVENT_DEFEATED, seat),
             _ => return None,
         })
     }

@@ -2,7 +2,9 @@
 
 mod commands;
 mod events;
+mod ids;
 mod orders;
+mod picking;
 mod refusal;
 mod rules;
 mod setup;

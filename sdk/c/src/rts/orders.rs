@@ -6,7 +6,7 @@ use tercio::math::Pos;
 use tercio::nav::Cell;
 use tercio::rts::{AbilityType, ItemId, Order, Target, UnitId, UnitType};
 
-use super::units::{TERCIO_NO_UNIT, TercioUnitId};
+use super::ids::{TERCIO_NO_UNIT, TercioUnitId};
 use crate::boundary::{inputs, meaning, narrow};
 use crate::math::TercioVec;
 use crate::status::Result;
@@ -98,7 +98,7 @@ pub struct TercioOrder {
     pub target: u32,
 }
 
-inputs!(TercioOrder);
+inputs!(TercioOrder.target);
 
 pub(super) fn target_from(kind: u32, point: TercioVec, unit: TercioUnitId) -> Result<Target> {
     let targets = [

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use TercioRefusal::*;
 use tercio::rts::Refusal;
 
-use crate::boundary::c_text;
+use crate::status::c_text;
 
 /// Why a command or an order does nothing.
 #[repr(u32)]

@@ -81,7 +81,7 @@ pub struct TercioType {
     pub flies: TercioBool,
 }
 
-records!(TercioType);
+records!(TercioType.flies);
 
 pub(super) fn unit_type(rules: &Rules, number: u32) -> Result<UnitType> {
     let known =

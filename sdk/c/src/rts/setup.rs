@@ -12,13 +12,22 @@ use crate::config::{TercioMatch, paced};
 use crate::file::{self, Source, TercioFile};
 use crate::status::{Result, TercioStatus, bad_argument, guard};
 
-/// What a match of the RTS starts from. It runs at 20 ticks a second.
+/// The RTS's ticks in a second.
+pub const TERCIO_RTS_TICK_RATE: u32 = 20;
+
+/// The most seats in a match of the RTS.
+pub const TERCIO_RTS_MAX_SEATS: u32 = 30;
+
+const _: () = assert!(TERCIO_RTS_TICK_RATE == TICK_RATE as u32);
+const _: () = assert!(TERCIO_RTS_MAX_SEATS as usize == MAX_SEATS);
+
+/// What a match of the RTS starts from.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct TercioRtsSetup {
     /// Its sizeof.
     pub size: u32,
-    /// 1 to 30. Each starts as a player's, on a team of its own.
+    /// 1 to `TERCIO_RTS_MAX_SEATS`. Each starts as a player's, on a team of its own.
     pub seats: u32,
     /// The seed for the dice, and for what the map lacks.
     pub seed: u64,
@@ -36,7 +45,7 @@ pub struct TercioRtsSetup {
     pub sandbox: TercioBool,
 }
 
-inputs!(TercioRtsSetup);
+inputs!(TercioRtsSetup.sandbox);
 
 fn load_map(source: &Source<'_>) -> Result<Map> {
     let beside = |name: &str| match source.data {

@@ -2,35 +2,16 @@
 
 use TercioUnitFlag::*;
 use tercio::math::Fx;
-use tercio::rts::{Job, Owner, Resource, UnitId, UnitView, View};
+use tercio::rts::{Job, Resource, UnitId, UnitView, View};
 
 use super::TercioRts;
-use super::commands::numbered;
+use super::ids::{TERCIO_NO_UNIT, TercioUnitId, owner_to};
 use super::orders::{TercioOrder, target_to};
 use super::rules::TercioSort::{TERCIO_SORT_RESEARCH, TERCIO_SORT_UNIT};
 use crate::boundary::handle::lock;
-use crate::boundary::{
-    List, Slot, TERCIO_NO_SEAT, TercioBool, TercioSeatId, fill, records, seat_to,
-};
+use crate::boundary::{List, Slot, TercioBool, TercioSeatId, fill, records};
 use crate::math::{TercioAngle, TercioFx, TercioVec};
 use crate::status::{Result, TercioStatus, guard, present};
-
-/// Names one unit or building. Once it dies, the id names nothing.
-pub type TercioUnitId = u32;
-
-/// An id that names nothing.
-pub const TERCIO_NO_UNIT: TercioUnitId = 0xffff_ffff;
-
-/// The owner of creeps, who are hostile to every player.
-pub const TERCIO_CREEPS: TercioSeatId = -2;
-
-pub(super) fn owner_to(owner: Owner) -> TercioSeatId {
-    match owner {
-        Owner::Seat(seat) => seat_to(seat),
-        Owner::Creeps => TERCIO_CREEPS,
-        _ => TERCIO_NO_SEAT,
-    }
-}
 
 /// The bits of a unit's `flags`.
 #[repr(u32)]
@@ -106,7 +87,7 @@ pub struct TercioUnitDetail {
     /// The most damage of a hit.
     pub max_damage: i32,
     /// Ticks between blows.
-    pub cooldown: u32,
+    pub cooldown_ticks: u32,
     /// Cells of range.
     pub range: TercioFx,
     /// Cells a tick.
@@ -129,8 +110,6 @@ pub struct TercioUnitDetail {
     pub experience: u32,
     /// Ranks that a hero has yet to learn.
     pub skill_points: u32,
-    /// The type of the item in each slot of a hero's inventory, or -1.
-    pub items: [i32; 6],
 }
 
 /// One of a unit's abilities.
@@ -144,7 +123,7 @@ pub struct TercioAbility {
     /// From 1; 0 if a hero has not learnt it.
     pub rank: u32,
     /// Ticks until it has cooled down.
-    pub cooldown: u32,
+    pub cooldown_ticks: u32,
     /// Whether a hero can learn its next rank now.
     pub can_learn: TercioBool,
 }
@@ -161,10 +140,15 @@ pub struct TercioJob {
     pub r#type: u32,
 }
 
-records!(TercioUnit, TercioUnitDetail, TercioAbility, TercioJob);
+records!(
+    TercioUnit.facing,
+    TercioUnitDetail.skill_points,
+    TercioAbility.can_learn,
+    TercioJob.r#type
+);
 
 impl TercioUnit {
-    fn of(view: View<'_>, unit: UnitView<'_>) -> Self {
+    pub(super) fn of(view: View<'_>, unit: UnitView<'_>) -> Self {
         let flags = [
             (TERCIO_UNIT_BUILDING, unit.is_building()),
             (TERCIO_UNIT_HERO, unit.rules().hero.is_some()),
@@ -206,7 +190,7 @@ impl TercioUnitDetail {
             armour: stats.armour.to_bits(),
             min_damage: stats.damage[0],
             max_damage: stats.damage[1],
-            cooldown: stats.cooldown,
+            cooldown_ticks: stats.cooldown,
             range: stats.range.to_bits(),
             pace: stats.pace.to_bits(),
             sight: stats.sight.into(),
@@ -218,10 +202,6 @@ impl TercioUnitDetail {
             level: hero.map_or(0, |hero| hero.level.into()),
             experience: hero.map_or(0, |hero| hero.experience),
             skill_points: hero.map_or(0, |hero| hero.skill_points.into()),
-            items: hero
-                .map(|hero| hero.items)
-                .unwrap_or_default()
-                .map(|it| it.map_or(-1, |it| it.0.into())),
         }
     }
 }
@@ -248,7 +228,8 @@ pub unsafe extern "C" fn tercio_rts_units(
     })
 }
 
-/// Reads one unit or building. This and the next five give `TERCIO_NONE` unless it is alive and in sight.
+/// Reads one unit or building. This and every `tercio_rts_unit_` function give `TERCIO_NONE` unless
+/// it is alive and in sight.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_unit(
     rts: *const TercioRts,
@@ -289,7 +270,7 @@ pub unsafe extern "C" fn tercio_rts_unit_orders(
     })
 }
 
-/// Lists its abilities, of which there are at most four.
+/// Lists its abilities.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_unit_abilities(
     rts: *const TercioRts,
@@ -305,14 +286,14 @@ pub unsafe extern "C" fn tercio_rts_unit_abilities(
                 size: 0,
                 r#type: ability.ability.0.into(),
                 rank: ability.rank.into(),
-                cooldown: ability.cooldown,
+                cooldown_ticks: ability.cooldown,
                 can_learn: ability.can_learn.into(),
             }))
         })
     })
 }
 
-/// Lists a building's queue, the job in hand first. It holds at most 16.
+/// Lists a building's queue, the job in hand first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_unit_jobs(
     rts: *const TercioRts,
@@ -351,54 +332,19 @@ pub unsafe extern "C" fn tercio_rts_unit_buffs(
     })
 }
 
-/// Reads what a click at `point` picks: of those within `slack` of it, a unit before a building, then
-/// the nearest. Gives `TERCIO_NONE` if nothing is there.
+/// Lists the type of the item in each slot of a hero's inventory, or -1 for an empty slot.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tercio_rts_pick(
+pub unsafe extern "C" fn tercio_rts_unit_items(
     rts: *const TercioRts,
-    point: TercioVec,
-    slack: TercioFx,
-    out: *mut TercioUnit,
-) -> TercioStatus {
-    guard(|| {
-        let out = Slot::new(out)?;
-        lock(rts)?.look(|view, _| {
-            out.put(TercioUnit::of(view, present(view.pick(point.pos(), Fx::from_bits(slack)))?))
-        })
-    })
-}
-
-/// Lists what `tercio_rts_select_box` would select now.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tercio_rts_pick_box(
-    rts: *const TercioRts,
-    from: TercioVec,
-    to: TercioVec,
-    out: *mut TercioUnitId,
+    unit: TercioUnitId,
+    out: *mut i32,
     capacity: usize,
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        lock(rts)?.look(|view, _| {
-            let picked = view.pick_box(from.pos(), to.pos());
-            fill((out, capacity, count), picked.into_iter().map(UnitId::to_bits))
-        })
-    })
-}
-
-/// Lists the living units in one of the viewer's selections.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tercio_rts_selection(
-    rts: *const TercioRts,
-    selection: u32,
-    out: *mut TercioUnitId,
-    capacity: usize,
-    count: *mut usize,
-) -> TercioStatus {
-    guard(|| {
-        lock(rts)?.look(|view, _| {
-            let selected = view.selection(numbered(selection)?);
-            fill((out, capacity, count), selected.map(|unit| unit.id().to_bits()))
+        look_at(rts, unit, |_, unit| {
+            let slots = unit.hero().into_iter().flat_map(|hero| hero.items);
+            fill((out, capacity, count), slots.map(|item| item.map_or(-1, |it| it.0.into())))
         })
     })
 }

@@ -33,7 +33,7 @@ pub struct TercioVerdict {
     pub first_bad_turn: i64,
 }
 
-records!(TercioVerdict);
+records!(TercioVerdict.first_bad_turn);
 
 /// Simulates a replay again, and checks every hash. `*out` is also filled when the file is cut,
 /// damaged, a mismatch or unsupported.

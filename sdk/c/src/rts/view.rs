@@ -8,9 +8,9 @@ use tercio::nav::Cell;
 use tercio::rts::{Tile, View};
 
 use super::TercioRts;
+use super::ids::{TercioUnitId, owner_to};
 use super::refusal::TercioRefusal;
 use super::rules::unit_type;
-use super::units::{TercioUnitId, owner_to};
 use crate::boundary::handle::lock;
 use crate::boundary::{List, Out, Slot, TercioBool, TercioSeatId, fill, records, seat_to};
 use crate::math::{TercioFx, TercioVec};
@@ -23,11 +23,11 @@ pub struct TercioRtsInfo {
     /// Its sizeof.
     pub size: u32,
     /// The ticks that the game has run.
-    pub tick: u32,
+    pub ticks: u32,
     /// The turns that have run.
     pub turns: u64,
     /// The turns that a replay has, or 0.
-    pub length: u64,
+    pub replay_turns: u64,
     /// The map's name. It is untrusted text.
     pub map_name: *const c_char,
     /// The map's columns.
@@ -132,7 +132,13 @@ pub struct TercioItem {
     pub position: TercioVec,
 }
 
-records!(TercioRtsInfo, TercioPlayer, TercioRemembered, TercioProjectile, TercioItem);
+records!(
+    TercioRtsInfo.viewer,
+    TercioPlayer.is_playing,
+    TercioRemembered.position,
+    TercioProjectile.progress,
+    TercioItem.position
+);
 
 /// Reads where the match has got to.
 #[unsafe(no_mangle)]
@@ -142,13 +148,13 @@ pub unsafe extern "C" fn tercio_rts_info(
 ) -> TercioStatus {
     guard(|| {
         let (out, mut rts) = (Slot::new(out)?, lock(rts)?);
-        let (turns, length) = rts.source.turns()?;
+        let (turns, replay_turns) = rts.source.turns()?;
         rts.look(|view, texts| {
             out.put(TercioRtsInfo {
                 size: 0,
-                tick: view.tick(),
+                ticks: view.tick(),
                 turns,
-                length,
+                replay_turns,
                 map_name: texts.lend(view.map().name()),
                 width: view.map().width().unsigned_abs(),
                 height: view.map().height().unsigned_abs(),
@@ -189,7 +195,7 @@ pub unsafe extern "C" fn tercio_rts_terrain(
     })
 }
 
-/// Lists the `TercioFog` of every cell, row by row. It changes every 8 ticks.
+/// Lists the `TercioFog` of every cell, row by row.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_fog(
     rts: *const TercioRts,
@@ -315,7 +321,7 @@ pub unsafe extern "C" fn tercio_rts_check_site(
     })
 }
 
-/// Lists the turns of the route that a unit of this type would take.
+/// Lists the corners of the route that a unit of this type would take.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_path_preview(
     rts: *const TercioRts,

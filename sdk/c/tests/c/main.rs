@@ -3,47 +3,30 @@
 
 #![cfg(target_os = "linux")]
 
+mod frozen;
+mod header;
 mod program;
 mod relay;
 
 use std::fmt::Write;
 
+use header::Header;
 use program::{Linking, Program, in_crate};
 
-fn passes(source: &str) {
-    Program::build(&in_crate("tests/c/programs").join(source), Linking::Shared).start(&[]).finish();
+/// Runs a program, which must succeed and print each of these phrases.
+fn says(program: Program, phrases: &[&str]) {
+    let printed = program.start(&[]).finish();
+    phrases.iter().for_each(|it| assert!(printed.contains(it), "no {it:?} in:\n{printed}"));
 }
 
 fn run_text(code: &str) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    let source = folder.path().join("program.c");
-    std::fs::write(&source, code).unwrap();
-    Program::build(&source, Linking::Shared).start(&[]).finish()
+    Program::from_text(code, &in_crate("include")).start(&[]).finish()
 }
 
 #[test]
-fn maths_dice_and_arguments() {
-    passes("basics.c");
-}
-
-#[test]
-fn a_game_of_ones_own_is_recorded_and_verified() {
-    passes("replays.c");
-}
-
-#[test]
-fn two_peers_meet_desync_finish_and_resume() {
-    passes("peers.c");
-}
-
-#[test]
-fn the_rts_is_played_and_replayed() {
-    passes("rts.c");
-}
-
-#[test]
-fn the_header_serves_cpp() {
-    passes("owned.cpp");
+fn a_struct_may_be_of_a_newer_release() {
+    let program = Program::build(&in_crate("tests/c/programs/newer.c"), Linking::Shared);
+    says(program, &["set it to the struct's sizeof", "newer release", "room for 1", "length"]);
 }
 
 #[test]
@@ -57,18 +40,14 @@ fn the_program_in_the_manual_runs() {
 /// The calls are made from the header, so each function in it must also be in the library.
 #[test]
 fn every_function_refuses_nulls() {
-    let header = std::fs::read_to_string(in_crate("include/tercio.h")).unwrap();
-    let code: Vec<_> = header.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
     let mut calls = String::new();
-    for declaration in code.join(" ").split(';') {
-        let Some((returns, rest)) = declaration.split_once("tercio_") else { continue };
-        let (name, parameters) = rest.split_once('(').unwrap();
-        let zeros = parameters.split(',').filter(|it| *it != "void)").map(|parameter| {
+    for (result, name, parameters) in Header::in_folder(&in_crate("include")).functions() {
+        let zeros = parameters.split(',').filter(|it| *it != "void").map(|parameter| {
             let is_by_value = parameter.contains("TercioVec") && !parameter.contains('*');
             if is_by_value { "(TercioVec){0, 0}" } else { "0" }
         });
-        let call = format!("tercio_{name}({})", zeros.collect::<Vec<_>>().join(", "));
-        match returns.ends_with("TercioStatus ") {
+        let call = format!("{name}({})", zeros.collect::<Vec<_>>().join(", "));
+        match result == "TercioStatus" {
             true => writeln!(calls, "CHECK({call} == TERCIO_ERROR_ARGUMENT);").unwrap(),
             false => writeln!(calls, "{call};").unwrap(),
         }

@@ -1,6 +1,7 @@
 //! The example programs play against Rust through a relay.
 
 use std::fs::File;
+use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,12 @@ use tercio::{
 
 use crate::program::{Linking, Program, in_crate};
 
+fn on_loopback(data: &Path) -> Config {
+    let mut config = Config::default();
+    (config.listen, config.data) = ("127.0.0.1:0".into(), data.into());
+    config
+}
+
 /// Seats `play` first and the example second. The relay referees, so three parties simulate.
 /// Returns the final hash, what the example printed, and the outcome in its verified replay.
 fn against<S: Simulation>(
@@ -23,9 +30,8 @@ fn against<S: Simulation>(
     header: Header,
     mut play: impl FnMut(&mut Client<S>),
 ) -> (StateHash, String, Outcome) {
-    let (folder, mut config) = (tempfile::tempdir().unwrap(), Config::default());
-    (config.listen, config.data) = ("127.0.0.1:0".into(), folder.path().into());
-    let relay = Relay::builder(config).with_referee::<S>().start().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let relay = Relay::builder(on_loopback(folder.path())).with_referee::<S>().start().unwrap();
     let (address, fingerprint) = (relay.address().to_string(), relay.fingerprint());
 
     // The match waits for a player that valgrind slows down.
@@ -76,6 +82,14 @@ fn a_c_program_plays_the_rts_against_a_rust_bot() {
         let figures = seat.statistics();
         assert!(figures["gold_gathered"] > 0 && figures["trained"] > 0, "{figures:?}");
     }
+}
+
+#[test]
+fn a_saved_game_goes_on_at_a_relay() {
+    let folder = tempfile::tempdir().unwrap();
+    let relay = Relay::builder(on_loopback(folder.path())).start().unwrap();
+    let program = Program::build(&in_crate("tests/c/programs/resumed.c"), Linking::Shared);
+    program.start(&[&relay.address().to_string(), &relay.fingerprint().to_string()]).finish();
 }
 
 /// The game in `examples/tug.h`.

@@ -8,7 +8,7 @@ use tercio::math::Fx;
 
 use super::{Args, bot_player, prepare, run_to_end};
 use crate::failure::{Failure, Result, Status};
-use crate::game::Playable;
+use crate::game::{Playable, decimal};
 use crate::output::Output;
 use crate::text;
 use crate::thin_flags::ConvergenceName::{self, Blend, Steer};
@@ -51,15 +51,27 @@ pub fn run<G: Playable>(
                 "the last player did not play the match out, or it was too short to measure",
             )
         })?;
-        let mut record = json!(fidelity);
-        record["technique"] = name.into();
-        out.record(&record);
+        out.record(&json!({
+            "technique": flag_value(&technique),
+            "convergence": flag_value(&convergence),
+            "time_compensation": decimal(compensation),
+            "movers": fidelity.movers,
+            "path_error_p99_cells": fidelity.path_error_p99,
+            "error_mean_cells": fidelity.error_mean,
+            "error_p99_cells": fidelity.error_p99,
+            "largest_jump_cells": fidelity.largest_jump,
+            "bytes_down_per_second": fidelity.bytes_per_second,
+        }));
         rows.push((name, fidelity));
     }
-    out.emit(&json!({ "seed": seed, "techniques": rows.len() }), || {
+    out.emit(&json!({ "seed": seed, "rows": rows.len() }), || {
         format!("The last player's picture, in cells, with seed {seed}.\n\n{}", table(&rows))
     });
     Ok(Status::Success)
+}
+
+fn flag_value(choice: &impl clap::ValueEnum) -> Option<String> {
+    choice.to_possible_value().map(|value| value.get_name().to_owned())
 }
 
 fn table(rows: &[(&str, Fidelity)]) -> String {

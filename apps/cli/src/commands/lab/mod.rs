@@ -71,7 +71,8 @@ pub struct Args {
 
     /// Instead, check N matches with random settings and faults, from --seed upward
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=100_000_000),
-        conflicts_with_all = ["links", "commands", "host", "spectators", "faults", "inject_desync", "plot"])]
+        conflicts_with_all = ["links", "commands", "host", "spectators", "faults", "inject_desync", "plot", "ThinFlags"],
+        conflicts_with_all = MatchOptions::all_but_seed())]
     swarm: Option<u64>,
 
     #[command(flatten)]
@@ -100,7 +101,8 @@ pub fn run(mut args: Args, out: &Output) -> Result<Status> {
     let trace = args.commands.as_deref().map(read_commands).transpose()?;
     let whole_trace = trace.as_ref().map(|trace| trace.duration().as_secs_f64().ceil() + 10.0);
     args.options.seconds = args.options.seconds.or(whole_trace).or(Some(DEFAULT_SECONDS));
-    args.options.players = args.options.players.max(links.len() as u16 + args.options.bot_seats);
+    args.options.players =
+        args.options.players.max(args.options.bot_seats.saturating_add(links.len() as u16));
     if args.options.seconds > Some(MAX_SECONDS) || usize::from(args.options.players) > MAX_SEATS {
         return Err(Failure::input(format!(
             "the lab plays at most {MAX_SECONDS} --seconds, with at most {MAX_SEATS} seats"

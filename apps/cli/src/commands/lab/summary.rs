@@ -8,7 +8,7 @@ use tercio::{EndReason, Header};
 
 use crate::failure::Status;
 use crate::output::Output;
-use crate::{report, text};
+use crate::{records, report, text};
 
 pub fn print<G: GameLoop>(lab: &Lab<G>, header: &Header, peers: &[NodeId], out: &Output) -> Status {
     print_desyncs(lab, peers, out);
@@ -36,7 +36,7 @@ pub fn print<G: GameLoop>(lab: &Lab<G>, header: &Header, peers: &[NodeId], out: 
         "outcome": verdict.map(|verdict| verdict.outcome()),
         "confirmation": verdict.map(|verdict| verdict.label()),
         "problems": problems,
-        "peers": reports,
+        "peers": records::reports(&reports),
     });
     out.emit(&record, || {
         let result = verdict.map_or("no result".into(), |it| {
@@ -73,7 +73,7 @@ fn print_desyncs<G: GameLoop>(lab: &Lab<G>, peers: &[NodeId], out: &Output) {
         if let Event::Desync(report) = event
             && told.insert((report.turn(), report.player()))
         {
-            let record = crate::report::desync(report);
+            let record = records::desync(report);
             out.emit(&record, || format!("Desync: {report}\n"));
         }
     }

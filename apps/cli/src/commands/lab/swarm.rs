@@ -28,7 +28,7 @@ pub fn run(first_seed: u64, runs: u64, out: &Output) -> Status {
         (0..runs).into_par_iter().filter(fails).min().map(|count| first_seed.wrapping_add(count));
     drop(bar);
     let failures = failures.into_inner();
-    let record = json!({ "runs": runs, "seed": first_seed, "failures": failures, "first_failing_seed": first_failing_seed });
+    let record = json!({ "runs": runs, "first_seed": first_seed, "failures": failures, "first_failing_seed": first_failing_seed });
     out.emit(&record, || {
         let advice = first_failing_seed
             .filter(|_| runs > 1)

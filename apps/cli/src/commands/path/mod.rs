@@ -89,7 +89,7 @@ fn fault(query: &Query, path: Option<&[Cell]>) -> Option<String> {
 fn print_path(query: &Query, path: Option<&[Cell]>, out: &Output) {
     let waypoints = path.map(|path| path.iter().map(|cell| [cell.x, cell.y]).collect::<Vec<_>>());
     out.emit(
-        &json!({ "line": query.line, "length": path.map(length), "waypoints": waypoints }),
+        &json!({ "line": query.line, "length_cells": path.map(length), "waypoints": waypoints }),
         || match path {
             Some(path) => {
                 let cells: Vec<_> = path.iter().map(Cell::to_string).collect();

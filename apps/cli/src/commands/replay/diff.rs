@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tercio::replay::{Disagreement, Playback};
+use tercio::replay::{Disagreement, Parting, Playback};
 
 use crate::failure::{Result, Status};
 use crate::game::Playable;
 use crate::output::Output;
-use crate::{files, text};
+use crate::{files, records, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,8 +31,29 @@ fn compare<G: Playable>(mut a: Playback<G>, args: &Args, out: &Output) -> Result
         });
         return Ok(Status::Success);
     };
+    let (cause, story) = explain(&parting, args, a.length() < b.length());
+    let record = json!({
+        "same": false,
+        "turn": parting.turn,
+        "cause": cause,
+        "hash_holds": if let Disagreement::Hash(holds) = parting.cause { Some(holds) } else { None },
+        "state_turn": parting.state_turn,
+        "total_differences": parting.fields.total(),
+    });
+    let record = records::with_differences(record, parting.fields.differences());
+    out.emit(&record, || {
+        let time = text::clock(super::seconds_at(&a, parting.turn));
+        let fields =
+            if parting.fields.is_empty() { String::new() } else { format!("\n{}", parting.fields) };
+        format!("The recordings part at turn {} ({time}): {story}.{fields}", parting.turn)
+    });
+    Ok(Status::CheckFailed)
+}
+
+/// The cause in a word, and in a sentence.
+fn explain(parting: &Parting, args: &Args, is_a_shorter: bool) -> (&'static str, String) {
     let [name_a, name_b] = [&args.a, &args.b].map(|path| text::path(path));
-    let (cause, story) = match parting.cause {
+    match parting.cause {
         Disagreement::Setup => ("setup", "they begin differently".into()),
         Disagreement::Log => (
             "log",
@@ -56,25 +77,6 @@ fn compare<G: Playable>(mut a: Playback<G>, args: &Args, out: &Output) -> Result
                 ),
             )
         }
-        _ => (
-            "length",
-            format!("{} ends there", if a.length() < b.length() { &name_a } else { &name_b }),
-        ),
-    };
-    let record = json!({
-        "same": false,
-        "turn": parting.turn,
-        "cause": cause,
-        "hash_holds": if let Disagreement::Hash(holds) = parting.cause { Some(holds) } else { None },
-        "state_turn": parting.state_turn,
-        "fields": parting.fields.differences(),
-        "total_fields": parting.fields.total(),
-    });
-    out.emit(&record, || {
-        let time = text::clock(super::seconds_at(&a, parting.turn));
-        let fields =
-            if parting.fields.is_empty() { String::new() } else { format!("\n{}", parting.fields) };
-        format!("The recordings part at turn {} ({time}): {story}.{fields}", parting.turn)
-    });
-    Ok(Status::CheckFailed)
+        _ => ("length", format!("{} ends there", if is_a_shorter { &name_a } else { &name_b })),
+    }
 }

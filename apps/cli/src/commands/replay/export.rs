@@ -57,9 +57,14 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
     match args.what {
         What::Commands => {
             for (turn, seat, command) in playback.commands().take_while(|_| !out.is_closed()) {
-                let command = json!(command);
-                let kind = G::kind(&command);
-                rows.print(&playback, turn, seat, json!({ "kind": kind, "command": command }));
+                let setup = playback.runner().setup();
+                let (kind, command) = command.and_then(|it| G::describe(&it, setup)).unzip();
+                rows.print(
+                    &playback,
+                    (turn, turn),
+                    seat,
+                    json!({ "kind": kind, "command": command }),
+                );
             }
         }
         What::Statistics => {
@@ -67,7 +72,8 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
             while !out.is_closed() && playback.position() < playback.length() {
                 playback.seek(playback.position().saturating_add(stride));
                 for (seat, figures) in G::statistics(playback.runner()) {
-                    rows.print(&playback, playback.position(), seat, figures);
+                    let position = playback.position();
+                    rows.print(&playback, (position - 1, position), seat, figures);
                 }
             }
         }
@@ -77,16 +83,16 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
 }
 
 impl Rows<'_> {
-    /// `turn` is the one that is about to run.
+    /// The row is about `turn`, at the moment when `position` turns have run.
     fn print(
         &mut self,
         playback: &Playback<impl Playable>,
-        turn: u64,
+        (turn, position): (u64, u64),
         seat: SeatId,
         details: Value,
     ) {
         let name = playback.header().start().seats().get(seat.index()).map(|seat| seat.name());
-        let lead = json!({ "turn": turn, "game_seconds": super::seconds_at(playback, turn), "player": seat.0, "name": name });
+        let lead = json!({ "turn": turn, "game_seconds": super::seconds_at(playback, position), "player": seat.0, "name": name });
         let row: Map<_, _> =
             [lead, details].iter().filter_map(Value::as_object).flat_map(Map::clone).collect();
         self.out.emit(&row, || match self.format {

@@ -36,7 +36,7 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
     let pace = |count: u64| count as f64 * 60.0 / seconds.max(1.0);
     let seats = header.start().seats().iter().zip(commands).enumerate();
     let seats = seats.filter(|(_, (seat, _))| seat.occupant() != Occupant::Empty);
-    let players = seats.clone().map(|(index, (seat, count))| {
+    let records = seats.clone().map(|(index, (seat, count))| {
         json!({ "player": index, "name": seat.name(), "team": seat.team(), "commands": count, "commands_per_minute": pace(count) })
     });
     let record = json!({
@@ -51,7 +51,7 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
         "final_hash": hash,
         "winner": outcome.winner(),
         "outcome": outcome,
-        "players": players.collect::<Vec<_>>(),
+        "seats": records.collect::<Vec<_>>(),
     });
     out.emit(&record, || {
         let paces: Vec<_> = seats.map(|(_, (seat, count))| format!("{} {:.0}", text::line(seat.name()), pace(count))).collect();

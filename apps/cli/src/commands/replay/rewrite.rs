@@ -26,8 +26,8 @@ pub struct IndexArgs {
     files: Args,
 
     /// Turns from one snapshot to the next
-    #[arg(long, value_name = "TURNS", default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..))]
-    every: u64,
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..))]
+    every_turns: u64,
 }
 
 pub fn index(args: &IndexArgs, out: &Output) -> Result<Status> {
@@ -35,7 +35,7 @@ pub fn index(args: &IndexArgs, out: &Output) -> Result<Status> {
         (super::source(&args.files.file)?, out.progress(None, "turns"));
     super::write(
         &args.files.out,
-        |sink| with_game!(game, G => replay::add_snapshots::<G>(source, sink, args.every)),
+        |sink| with_game!(game, G => replay::add_snapshots::<G>(source, sink, args.every_turns)),
     )?;
     done(&args.files, out)
 }

@@ -40,7 +40,7 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
         "turn": playback.position().checked_sub(1),
         "game_seconds": super::seconds_at(&playback, playback.position()),
         "hash": hash,
-        "fields": fields,
+        "values": fields,
     });
     out.emit(&record, || lines.join("\n"));
     Ok(super::soundness(&mut playback, out))

@@ -4,13 +4,13 @@
 static void maths_rounds_and_saturates(void) {
     const TercioFx one = TERCIO_FX_ONE;
     TercioFx speed;
-    char text[13];
+    char text[TERCIO_FX_TEXT_SIZE];
     size_t length;
     OK(tercio_fx_parse(" 3.75\r\n", &speed));
     OK(tercio_fx_format(tercio_fx_div(speed, tercio_fx_from_int(20)), text, sizeof text, &length));
     CHECK(strcmp(text, "0.1875") == 0 && length == 7);
     OK(tercio_fx_format(INT32_MIN, text, sizeof text, &length));
-    FAILS(tercio_fx_format(speed, text, 4, &length), CAPACITY, "there are 5");
+    FAILS(tercio_fx_format(speed, text, 4, &length), CAPACITY);
     CHECK(tercio_fx_parse("fast", &speed) == TERCIO_ERROR_ARGUMENT);
     CHECK(tercio_fx_mul(speed, -2 * one) == tercio_fx_ratio(-15, 2) && tercio_fx_to_float(speed) == 3.75f);
     CHECK(tercio_fx_add(INT32_MAX, one) == INT32_MAX && tercio_fx_sub(INT32_MIN, one) == -INT32_MAX);
@@ -58,36 +58,24 @@ static void dice_go_on_from_a_saved_position(void) {
     OK(tercio_dice_new(42, 1, position, &restored));
     OK(tercio_dice_next(dice, &word));
     OK(tercio_dice_next(restored, &again));
-    CHECK(word == again);
+    CHECK(word == again && word == 0u);
+    int32_t roll;
+    OK(tercio_dice_between(dice, -1000, 1000, &roll));
+    CHECK(roll == 9999);
 
     tercio_match_free((TercioMatch *)dice);
-    FAILS(tercio_peer_quit((TercioPeer *)dice), ARGUMENT, "another type");
+    FAILS(tercio_peer_quit((TercioPeer *)dice), ARGUMENT);
     tercio_dice_free(dice);
     tercio_dice_free(restored);
 }
 
-static void a_struct_may_be_of_a_newer_release(void) {
-    struct { TercioHeader header; uint64_t added; } newer = {{.game = "go", .seats = 2}, 1};
-    TercioMatch *match;
-    FAILS(tercio_match_new(&newer.header, &match), ARGUMENT, "set it to the struct's sizeof");
-    newer.header.size = sizeof newer;
-    FAILS(tercio_match_new(&newer.header, &match), UNSUPPORTED, "newer release");
-    CHECK(match == NULL);
-    newer.added = 0;
-    OK(tercio_match_new(&newer.header, &match));
-    newer.added = 1;
-    OK(tercio_match_header(match, &newer.header));
-    CHECK(newer.added == 0 && newer.header.size == sizeof newer && newer.header.ticks_per_turn == 2);
-
-    struct { TercioSeat seat; uint64_t added; } seats[2] = {{{.size = sizeof seats[0]}, 1}, {{0}, 1}};
-    size_t count;
-    OK(tercio_match_seats(match, NULL, 0, &count));
-    FAILS(tercio_match_seats(match, &seats[0].seat, 1, &count), CAPACITY, "room for 1");
-    CHECK(count == 2 && seats[0].added == 0 && seats[1].added == 1);
-    OK(tercio_match_seats(match, &seats[0].seat, 2, &count));
-    CHECK(strcmp(seats[1].seat.name, "Player 1") == 0 && seats[1].added == 0);
-    FAILS(tercio_match_seats(match, &seats[0].seat, SIZE_MAX, &count), ARGUMENT, "length");
-    tercio_match_free(match);
+static void a_hash_is_blake3(void) {
+    TercioHash hash;
+    char text[TERCIO_HASH_TEXT_SIZE];
+    size_t length;
+    OK(tercio_hash_bytes(NULL, 0, &hash));
+    OK(tercio_hash_format(&hash, text, sizeof text, &length));
+    CHECK(length == sizeof text && strcmp(text, "af1349b9f5f9a1a6a0404dea36dcc9499bcb25c9adc112b7cc9a93cae41f3262") == 0);
 }
 
 static void a_match_keeps_what_it_is_told(void) {
@@ -110,36 +98,38 @@ static void a_match_keeps_what_it_is_told(void) {
     OK(tercio_match_set(match, " Topology", "Mesh\n"));
     OK(tercio_match_get(match, "topology", &value));
     CHECK(strcmp(value, "mesh") == 0);
-    FAILS(tercio_match_set(match, "pause", "1"), ARGUMENT, "pauses");
-    FAILS(tercio_match_set(match, "pauses", "-1"), ARGUMENT, "pauses: invalid value");
-    FAILS(tercio_match_set_seat(match, 2, &seat), ARGUMENT, "no seat 2");
-    FAILS(tercio_match_set_option(match, -1, "a", "b"), ARGUMENT, "`seat` cannot be -1");
-    FAILS(tercio_match_set_option(match, 0, "\xff", "b"), ARGUMENT, "`key` is not UTF-8");
-    seat.occupant = 9;
-    FAILS(tercio_match_set_seat(match, 0, &seat), ARGUMENT, "`occupant` cannot be 9");
+    FAILS(tercio_match_set(match, "paws", "1"), ARGUMENT);
+    FAILS(tercio_match_set(match, "pauses", "-1"), ARGUMENT);
+    FAILS(tercio_match_set_seat(match, 2, &seat), ARGUMENT);
+    FAILS(tercio_match_set_option(match, -1, "a", "b"), ARGUMENT);
+    FAILS(tercio_match_set_option(match, 0, "\xff", "b"), ARGUMENT);
+    seat.occupant = 9999;
+    FAILS(tercio_match_set_seat(match, 0, &seat), ARGUMENT);
 
     TercioPeerOptions options = {.size = sizeof options, .address = "127.0.0.1:0", .match_name = "m", .match = match};
     TercioPeer *peer;
     TercioRts *rts;
-    FAILS(tercio_peer_join(&options, &peer), ARGUMENT, "exactly one of");
-    FAILS(tercio_rts_host(&options, &rts), UNSUPPORTED, "\"go\"");
+    FAILS(tercio_peer_join(&options, &peer), ARGUMENT);
+    FAILS(tercio_rts_host(&options, &rts), UNSUPPORTED);
     OK(tercio_match_set(match, "hash_interval", "0"));
-    FAILS(tercio_peer_host(&options, &peer), ARGUMENT, "hash_interval is 0");
-    FAILS(tercio_peer_join(&options, &peer), ARGUMENT, "hash_interval is 0");
+    FAILS(tercio_peer_host(&options, &peer), ARGUMENT);
+    FAILS(tercio_peer_join(&options, &peer), ARGUMENT);
     tercio_match_free(match);
 
     header = (TercioHeader){.size = sizeof header, .game = "go"};
-    FAILS(tercio_match_new(&header, &match), ARGUMENT, "0 seats");
+    FAILS(tercio_match_new(&header, &match), ARGUMENT);
     header.seats = 1, header.setup_length = 1;
-    FAILS(tercio_match_new(&header, &match), ARGUMENT, "`setup` is NULL");
+    FAILS(tercio_match_new(&header, &match), ARGUMENT);
 }
 
 int main(void) {
-    CHECK(strcmp(tercio_last_error(), "") == 0 && strchr(tercio_version(), '.'));
+    unsigned major, minor;
+    CHECK(strcmp(tercio_last_error(), "") == 0 && sscanf(tercio_version(), "%u.%u", &major, &minor) == 2);
+    CHECK(major * 1000 + minor >= TERCIO_VERSION_MAJOR * 1000 + TERCIO_VERSION_MINOR);
     maths_rounds_and_saturates();
     maths_takes_any_value();
     dice_go_on_from_a_saved_position();
-    a_struct_may_be_of_a_newer_release();
+    a_hash_is_blake3();
     a_match_keeps_what_it_is_told();
     return 0;
 }

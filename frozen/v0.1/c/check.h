@@ -1,14 +1,17 @@
-// Assertions for the test programs, which run in an empty folder.
+// Assertions for the test programs, which run in a folder with copies of the files in data/.
 #pragma once
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "must.h"
+#include "tercio.h"
 
 #define CHECK(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, #condition))
 #define OK(call) CHECK((call) == TERCIO_OK)
 #define NONE(call) CHECK((call) == TERCIO_NONE)
-#define FAILS(call, error, words) CHECK((call) == TERCIO_ERROR_##error && strstr(tercio_last_error(), words))
+// The status is promised and the wording is not, so the message is only printed.
+#define FAILS(call, error) CHECK((call) == TERCIO_ERROR_##error && *tercio_last_error() && puts(tercio_last_error()) >= 0)
 #define SAME_HASH(a, b) CHECK(memcmp((a).bytes, (b).bytes, 32) == 0)
 #define SIZED(type, name) type name = {.size = sizeof(type)}
 #define ARRAY(type, name, length) type name[length] = {{.size = sizeof(type)}}
@@ -18,12 +21,25 @@ static inline void fail(const char *file, int line, const char *condition) {
     exit(1);
 }
 
+// Returns whether there was a result, that is, not TERCIO_NONE.
+static inline int must(TercioStatus status) {
+    CHECK(status >= 0);
+    return status == TERCIO_OK;
+}
+
+static inline int has_ended(TercioPeer *peer) {
+    SIZED(TercioPeerInfo, info);
+    OK(tercio_peer_info(peer, &info));
+    if (info.ending == TERCIO_ENDING_FAILED) fail(__FILE__, __LINE__, info.failure);
+    return info.ending != TERCIO_ENDING_NONE;
+}
+
 static inline TercioFile on_disk(const char *path) {
     return (TercioFile){.size = sizeof(TercioFile), .path = path};
 }
 
 static inline TercioFile in_memory(const char *name, const void *data, size_t length) {
-    return (TercioFile){sizeof(TercioFile), name, data, length};
+    return (TercioFile){.size = sizeof(TercioFile), .path = name, .data = data, .length = length};
 }
 
 static inline size_t slurp(const char *path, uint8_t *out, size_t capacity) {

@@ -17,11 +17,11 @@ static TercioHash record(const char *path, int wrong_turn) {
     TercioWriter *writer;
     Tug tug = {0};
     OK(tercio_match_new(&header, &match));
-    FAILS(tercio_writer_create("absent/a.tercio", match, &writer), FILE, "absent/a.tercio");
+    FAILS(tercio_writer_create("absent/a.tercio", match, &writer), FILE);
     OK(tercio_writer_create(path, match, &writer));
     CHECK(tug_start(&tug, match));
-    FAILS(tercio_writer_command(writer, 2, NULL, 0), ARGUMENT, "no seat 2");
-    FAILS(tercio_writer_input(writer, 0, 1, NULL, 0), ARGUMENT, "below 1");
+    FAILS(tercio_writer_command(writer, 2, NULL, 0), ARGUMENT);
+    FAILS(tercio_writer_input(writer, 0, 1, NULL, 0), ARGUMENT);
 
     for (int turn = 0; play_turn(&tug, writer, (uint8_t)(200 + turn % 9)), tug_winner(&tug) < 0; turn++) {
         TercioHash hash = tug_hash(&tug);
@@ -31,9 +31,9 @@ static TercioHash record(const char *path, int wrong_turn) {
     TercioHash hash = tug_hash(&tug);
     TercioOutcome *outcome = tug_outcome(&tug);
     OK(tercio_outcome_set_statistic(outcome, 1, "blisters", -3));
-    FAILS(tercio_outcome_set_statistic(outcome, 2, "blisters", 1), ARGUMENT, "no seat 2");
+    FAILS(tercio_outcome_set_statistic(outcome, 2, "blisters", 1), ARGUMENT);
     OK(tercio_writer_finish(writer, &hash, outcome));
-    FAILS(tercio_writer_end_turn(writer, NULL), STATE, "finished");
+    FAILS(tercio_writer_end_turn(writer, NULL), STATE);
     tercio_outcome_free(outcome);
     tercio_writer_free(writer);
     tercio_dice_free(tug.dice);
@@ -65,7 +65,7 @@ static void a_replay_gives_its_hash_and_outcome_back(void) {
     OK(tug_verify(&tug, reader));
     SAME_HASH(tug_hash(&tug), recorded);
     recorded.bytes[31] ^= 1;
-    FAILS(tercio_reader_check(reader, &recorded), MISMATCH, "the last turn");
+    FAILS(tercio_reader_check(reader, &recorded), MISMATCH);
     OK(tercio_reader_outcome(reader, &outcome));
     tercio_reader_free(reader);
 
@@ -82,18 +82,18 @@ static void each_fault_has_its_own_code(void) {
     static uint8_t bytes[1 << 16];
     size_t length = slurp("good.tercio", bytes, sizeof bytes);
     OK(verify(in_memory(NULL, bytes, length)));
-    FAILS(verify(in_memory(NULL, bytes, length - 9)), CUT, "ends before");
+    FAILS(verify(in_memory(NULL, bytes, length - 9)), CUT);
     bytes[length / 2] ^= 4;
     CHECK(verify(in_memory(NULL, bytes, length)) == TERCIO_ERROR_DAMAGED);
     record("wrong.tercio", 5);
-    FAILS(verify(on_disk("wrong.tercio")), MISMATCH, "after turn 5");
-    FAILS(verify(on_disk("absent.tercio")), FILE, "absent.tercio");
-    FAILS(verify(on_disk(".")), FILE, "not a file");
-    FAILS(verify(on_disk(NULL)), ARGUMENT, "neither");
+    FAILS(verify(on_disk("wrong.tercio")), MISMATCH);
+    FAILS(verify(on_disk("absent.tercio")), FILE);
+    FAILS(verify(on_disk(".")), FILE);
+    FAILS(verify(on_disk(NULL)), ARGUMENT);
 
     TercioFile file = on_disk("good.tercio");
     SIZED(TercioVerdict, verdict);
-    FAILS(tercio_rts_verify(&file, NULL, 0, &verdict, NULL), UNSUPPORTED, "tug");
+    FAILS(tercio_rts_verify(&file, NULL, 0, &verdict, NULL), UNSUPPORTED);
 }
 
 int main(void) {

@@ -1,12 +1,9 @@
-// A skirmish through every command and view, and then its replay.
+// A skirmish through every command and view, and then its replay. It brings its own map and rules,
+// and the other seat stands still, because the built-in rules, maps and bots may change.
 #include "check.h"
 
 enum { ME = TERCIO_NO_SEAT, ROOM = 512 };
 
-static const char RULES[] = "\xef\xbb\xbf" "extends = 'built-in'\r\n"
-                            "[faction.tercio]\r\ngold = 5000\r\nlumber = 5000\r\n"
-                            "units = { hall = 1, worker = 2, captain = 1, altar = 1, mill = 1, archer = 1 }\r\n"
-                            "[unit.worker]\r\ntime = 1\r\n[research.steel]\r\ntime = 1\r\n";
 static TercioRts *rts;
 static size_t count;
 
@@ -49,33 +46,43 @@ static TercioUnitDetail detail(TercioUnit unit) {
     return found;
 }
 
+static int32_t item_in(TercioUnit hero, size_t slot) {
+    int32_t slots[ROOM];
+    size_t length;
+    OK(tercio_rts_unit_items(rts, hero.id, slots, ROOM, &length));
+    CHECK(slot < length);
+    return slots[slot];
+}
+
 static void bad_files_are_named(void) {
-    const char typo[] = "extends = 'built-in'\n[unit.archer]\nhelth = 3\n";
+    const char typo[] = "\xef\xbb\xbf# Mine.\r\n[unit.archer]\r\nhelth = 3\r\n";
     TercioFile rules = in_memory("mine.toml", typo, strlen(typo)), map = on_disk("absent.map");
     TercioRtsSetup setup = {.size = sizeof setup, .seats = 2, .rules = &rules};
     TercioMatch *match;
-    FAILS(tercio_rts_match_new(&setup, &match), ARGUMENT, "mine.toml:3");
+    FAILS(tercio_rts_match_new(&setup, &match), ARGUMENT);
     setup.map = &map;
-    FAILS(tercio_rts_match_new(&setup, &match), FILE, "absent.map");
-    setup.seats = 31;
-    FAILS(tercio_rts_match_new(&setup, &match), ARGUMENT, "1 to 30");
+    FAILS(tercio_rts_match_new(&setup, &match), FILE);
+    setup.seats = 100000;
+    FAILS(tercio_rts_match_new(&setup, &match), ARGUMENT);
 }
 
 static void start(void) {
-    static char text[100 * 100];
-    int length = sprintf(text, "type octile\nheight 96\nwidth 96\nmap\n");
-    for (int row = 0; row < 96; row++) memset(text + length, '.', 96), text[length + 96] = '\n', length += 97;
-    TercioFile rules = in_memory("rich.toml", RULES, strlen(RULES)), map = in_memory("plain.map", text, (size_t)length);
-    TercioRtsSetup setup = {.size = sizeof setup, .seats = 2, .seed = 4, .tick_limit = 4000, .map = &map, .rules = &rules};
-    TercioSeat bot = {.size = sizeof bot, .team = 1, .occupant = TERCIO_OCCUPANT_BOT};
+    static uint8_t text[4096];
+    TercioFile rules = in_memory("rules.toml", text, slurp("rules.toml", text, sizeof text)), map = on_disk("plain.tmx");
+    TercioRtsSetup setup = {.size = sizeof setup, .seats = 2, .seed = 4, .tick_limit = 200 * TERCIO_RTS_TICK_RATE,
+                            .map = &map, .rules = &rules};
+    SIZED(TercioHeader, header);
     TercioMatch *match;
     TercioPeer *peer;
     OK(tercio_rts_match_new(&setup, &match));
-    OK(tercio_match_set_seat(match, 1, &bot));
     OK(tercio_rts_skirmish(match, "skirmish.tercio", &rts));
     tercio_match_free(match);
+    OK(tercio_rts_match(rts, &match));
+    OK(tercio_match_header(match, &header));
+    CHECK(header.seed == 4 && header.tick_rate == 20 && header.seats <= TERCIO_RTS_MAX_SEATS);
+    tercio_match_free(match);
     NONE(tercio_rts_peer(rts, &peer));
-    FAILS(tercio_rts_seek(rts, 0), STATE, "only a replay");
+    FAILS(tercio_rts_seek(rts, 0), STATE);
 }
 
 static void fog_hides_the_other_player(void) {
@@ -86,7 +93,7 @@ static void fog_hides_the_other_player(void) {
     SIZED(TercioUnit, hidden);
     OK(tercio_rts_set_viewer(rts, 1));
     TercioUnit theirs = find("hall", 1);
-    FAILS(tercio_rts_set_viewer(rts, 2), ARGUMENT, "no seat 2");
+    FAILS(tercio_rts_set_viewer(rts, 2), ARGUMENT);
     OK(tercio_rts_set_viewer(rts, 0));
     TercioUnit ours = find("hall", 0);
     NONE(tercio_rts_unit(rts, theirs.id, &hidden));
@@ -107,13 +114,13 @@ static void the_rules_make_a_command_card(void) {
     ARRAY(TercioType, types, 32);
     const char *json;
     OK(tercio_rts_offers(rts, find("mill", 0).type, types, 32, &count));
-    CHECK(count == 3 && types[0].sort == TERCIO_SORT_RESEARCH && strcmp(types[0].name, "steel") == 0);
+    CHECK(count == 2 && types[0].sort == TERCIO_SORT_RESEARCH && strcmp(types[0].name, "steel") == 0);
     CHECK(types[0].refusal == TERCIO_REFUSAL_NONE && types[1].refusal == TERCIO_REFUSAL_MISSING_PREREQUISITE);
     OK(tercio_rts_types(rts, TERCIO_SORT_ABILITY, types, 32, &count));
     CHECK(types[type(TERCIO_SORT_ABILITY, "Hammer").type].aim == TERCIO_AIM_ENEMY);
     NONE(tercio_rts_find_type(rts, TERCIO_SORT_UNIT, "dragon", types));
-    FAILS(tercio_rts_offers(rts, 999, types, 32, &count), ARGUMENT, "no unit type 999");
-    FAILS(tercio_rts_types(rts, 0, types, 32, &count), ARGUMENT, "`sort` cannot be 0");
+    FAILS(tercio_rts_offers(rts, 999, types, 32, &count), ARGUMENT);
+    FAILS(tercio_rts_types(rts, 0, types, 32, &count), ARGUMENT);
     OK(tercio_rts_rules_json(rts, &json));
     CHECK(strstr(json, "\"speed\":\"3.75\""));
 }
@@ -129,14 +136,15 @@ static void buildings_train_and_research(void) {
     OK(tercio_rts_update(rts, NULL));
     OK(tercio_rts_unit_jobs(rts, hall.id, jobs, 16, &count));
     CHECK(count == 1 && jobs[0].type == worker && detail(hall).rally_unit == mine.id);
-    CHECK(await(TERCIO_RTS_TRAINED).which == worker);
-    TercioRtsEvent load = await(TERCIO_RTS_DELIVERED);
+    CHECK(await(TERCIO_RTS_EVENT_TRAINED).which == worker);
+    TercioRtsEvent load = await(TERCIO_RTS_EVENT_DELIVERED);
     CHECK(load.value == 10 && load.which == 0 && load.seat == 0);
     OK(tercio_rts_research(rts, ME, find("mill", 0).id, steel));
-    CHECK(await(TERCIO_RTS_RESEARCHED).which == steel && type(TERCIO_SORT_RESEARCH, "steel").is_researched);
+    CHECK(await(TERCIO_RTS_EVENT_RESEARCHED).which == steel && type(TERCIO_SORT_RESEARCH, "steel").is_researched);
     OK(tercio_rts_train(rts, ME, mine.id, worker));
-    CHECK(strcmp(tercio_refusal_text(await(TERCIO_RTS_REFUSED).which), "that is not yours") == 0);
-    FAILS(tercio_rts_resign(rts, 7), ARGUMENT, "no seat 7");
+    CHECK(await(TERCIO_RTS_EVENT_REFUSED).which == TERCIO_REFUSAL_NOT_YOURS);
+    CHECK(*tercio_refusal_text(TERCIO_REFUSAL_NOT_YOURS) && puts(tercio_refusal_text(TERCIO_REFUSAL_NOT_YOURS)) >= 0);
+    FAILS(tercio_rts_resign(rts, 7), ARGUMENT);
 }
 
 static void a_worker_builds_where_there_is_room(void) {
@@ -151,7 +159,7 @@ static void a_worker_builds_where_there_is_room(void) {
         OK(tercio_rts_check_site(rts, farm, site, &refusal));
     }
     order(find("worker", 0), (TercioOrder){.kind = TERCIO_ORDER_BUILD, .which = farm, .point = site});
-    TercioRtsEvent placed = await(TERCIO_RTS_PLACED);
+    TercioRtsEvent placed = await(TERCIO_RTS_EVENT_PLACED);
     OK(tercio_rts_pick(rts, placed.at, 0, &picked));
     CHECK(picked.id == placed.unit && picked.built < TERCIO_FX_ONE && (picked.flags & TERCIO_UNIT_BUILDING));
     OK(tercio_rts_cancel_construction(rts, ME, picked.id));
@@ -167,19 +175,19 @@ static void a_hero_learns_buys_and_drops(void) {
     CHECK((hero.flags & TERCIO_UNIT_HERO) && detail(hero).skill_points == 1);
     OK(tercio_rts_learn(rts, ME, hero.id, wind));
     order(hero, (TercioOrder){.kind = TERCIO_ORDER_CAST, .which = wind});
-    CHECK(await(TERCIO_RTS_CAST).unit == hero.id);
+    CHECK(await(TERCIO_RTS_EVENT_CAST).unit == hero.id);
     OK(tercio_rts_unit_abilities(rts, hero.id, abilities, 4, &count));
     OK(tercio_rts_unit_buffs(rts, hero.id, buffs, 8, &count));
-    CHECK(abilities[1].rank == 1 && abilities[1].cooldown > 0 && count == 1 && buffs[0] == wind);
+    CHECK(abilities[1].rank == 1 && abilities[1].cooldown_ticks > 0 && count == 1 && buffs[0] == wind);
 
     order(hero, (TercioOrder){.kind = TERCIO_ORDER_MOVE, .point = altar.position});
     for (int turn = 0; turn < 50; turn++) OK(tercio_rts_update(rts, NULL));
     OK(tercio_rts_buy(rts, ME, hero.id, altar.id, ring));
-    CHECK(await(TERCIO_RTS_TOOK_ITEM).which == ring && detail(hero).items[0] == (int32_t)ring);
+    CHECK(await(TERCIO_RTS_EVENT_TOOK_ITEM).which == ring && item_in(hero, 0) == (int32_t)ring);
     order(hero, (TercioOrder){.kind = TERCIO_ORDER_DROP, .point = find("captain", 0).position});
     for (count = 0; count == 0; OK(tercio_rts_items(rts, items, 4, &count))) OK(tercio_rts_update(rts, NULL));
     order(hero, (TercioOrder){.kind = TERCIO_ORDER_PICK_UP, .which = items[0].id});
-    CHECK(await(TERCIO_RTS_TOOK_ITEM).which == items[0].type && detail(hero).items[1] == -1);
+    CHECK(await(TERCIO_RTS_EVENT_TOOK_ITEM).which == items[0].type && item_in(hero, 1) == -1);
 }
 
 static void a_control_group_follows_queued_orders(void) {
@@ -195,10 +203,11 @@ static void a_control_group_follows_queued_orders(void) {
     OK(tercio_rts_copy_selection(rts, ME, 1, 9, 0));
     order(archer, (TercioOrder){.kind = TERCIO_ORDER_ATTACK, .unit = victim.id});
     OK(tercio_rts_order(rts, ME, 0, &march, 1));
-    FAILS(tercio_rts_order(rts, ME, 64, &march, 1), ARGUMENT, "below 64");
-    CHECK(await(TERCIO_RTS_ATTACKED).other == victim.id);
+    OK(tercio_rts_copy_selection(rts, ME, 1, TERCIO_RTS_MAX_SELECTIONS - 1, 1));
+    FAILS(tercio_rts_order(rts, ME, UINT32_MAX, &march, 1), ARGUMENT);
+    CHECK(await(TERCIO_RTS_EVENT_ATTACKED).other == victim.id);
     OK(tercio_rts_projectiles(rts, shots, 4, &count));
-    CHECK(count == 1 && shots[0].type == archer.type && await(TERCIO_RTS_HIT).value > 0);
+    CHECK(count == 1 && shots[0].type == archer.type && await(TERCIO_RTS_EVENT_HIT).value > 0);
     OK(tercio_rts_selection(rts, 9, grouped, 16, &count));
     CHECK(count == 5 && expected == 5 && memcmp(boxed, grouped, count * sizeof *boxed) == 0);
     OK(tercio_rts_unit_orders(rts, archer.id, orders, 4, &count));
@@ -215,10 +224,14 @@ static void the_replay_ends_as_the_match_did(void) {
     SIZED(TercioOutcomeInfo, result);
     SIZED(TercioRtsInfo, info);
     OK(tercio_rts_resign(rts, ME));
-    CHECK(await(TERCIO_RTS_DEFEATED).seat == 0);
+    CHECK(await(TERCIO_RTS_EVENT_DEFEATED).seat == 0);
     while (must(tercio_rts_update(rts, NULL))) {}
-    FAILS(tercio_rts_resign(rts, ME), STATE, "over");
+    FAILS(tercio_rts_resign(rts, ME), STATE);
     OK(tercio_rts_hash(rts, &played));
+    OK(tercio_rts_outcome(rts, &outcome));
+    OK(tercio_outcome_info(outcome, &result));
+    tercio_outcome_free(outcome);
+    CHECK(result.end == TERCIO_END_VICTORY && result.winning_team == 1);
     tercio_rts_free(rts);
 
     OK(tercio_rts_verify(&file, NULL, 0, &verdict, &outcome));
@@ -228,27 +241,30 @@ static void the_replay_ends_as_the_match_did(void) {
     CHECK(result.winning_team == 1 && verdict.checked_turns == verdict.turns && verdict.first_bad_turn == -1);
 
     OK(tercio_rts_playback(&file, &rts));
-    FAILS(tercio_rts_resign(rts, 0), STATE, "no commands");
+    FAILS(tercio_rts_resign(rts, 0), STATE);
     OK(tercio_rts_seek(rts, verdict.turns - 1));
     OK(tercio_rts_update(rts, NULL));
     NONE(tercio_rts_update(rts, NULL));
     OK(tercio_rts_info(rts, &info));
     OK(tercio_rts_hash(rts, &replayed));
     SAME_HASH(replayed, played);
-    CHECK(info.turns == info.length && info.viewer == TERCIO_NO_SEAT);
-    CHECK(find("mine", TERCIO_NO_SEAT).gold > 0 && !(find("worker", 1).flags & TERCIO_UNIT_IDLE));
+    CHECK(info.turns == info.replay_turns && info.viewer == TERCIO_NO_SEAT);
+    CHECK(find("mine", TERCIO_NO_SEAT).gold > 0 && (find("worker", 1).flags & TERCIO_UNIT_IDLE));
     tercio_rts_free(rts);
 }
 
-static void a_host_plays_the_bots_seats(void) {
-    TercioRtsSetup setup = {.size = sizeof setup, .seats = 2, .tick_limit = 200};
-    TercioSeat bot = {.size = sizeof bot, .team = 1, .occupant = TERCIO_OCCUPANT_BOT};
+static void a_guest_joins_a_host_who_plays_the_bots_seats(void) {
+    TercioRtsSetup setup = {.size = sizeof setup, .seats = 3, .tick_limit = 200};
+    TercioSeat bot = {.size = sizeof bot, .team = 2, .occupant = TERCIO_OCCUPANT_BOT};
     TercioMatch *match;
-    TercioPeer *peer;
+    TercioPeer *peer, *guest_peer;
+    TercioRts *guest;
+    TercioHash hosted, joined;
+    SIZED(TercioPeerInfo, info);
     SIZED(TercioStep, step);
     SIZED(TercioReport, report);
     OK(tercio_rts_match_new(&setup, &match));
-    OK(tercio_match_set_seat(match, 1, &bot));
+    OK(tercio_match_set_seat(match, 2, &bot));
     OK(tercio_match_set(match, "late", "wait"));
     OK(tercio_match_set(match, "away_timeout_ms", "120000")); // Even for a player under valgrind.
     OK(tercio_match_set(match, "drop_timeout_ms", "120000"));
@@ -259,8 +275,19 @@ static void a_host_plays_the_bots_seats(void) {
     tercio_match_free(match);
     OK(tercio_rts_peer(rts, &peer));
     NONE(tercio_rts_units(rts, NULL, 0, &count));
-    FAILS(tercio_peer_poll_step(peer, &step), STATE, "belongs to the RTS");
-    while (!has_ended(peer)) OK(tercio_rts_update(rts, NULL)), OK(tercio_peer_wait(peer, 5));
+    FAILS(tercio_peer_poll_step(peer, &step), STATE);
+    OK(tercio_peer_info(peer, &info));
+    options = (TercioPeerOptions){.size = sizeof options, .address = info.address, .fingerprint = info.fingerprint,
+                                  .match_name = "m"};
+    OK(tercio_rts_join(&options, &guest));
+    OK(tercio_rts_peer(guest, &guest_peer));
+    while (!has_ended(peer) || !has_ended(guest_peer))
+        OK(tercio_rts_update(rts, NULL)), OK(tercio_rts_update(guest, NULL)), OK(tercio_peer_wait(peer, 5));
+    OK(tercio_rts_hash(rts, &hosted));
+    OK(tercio_rts_hash(guest, &joined));
+    SAME_HASH(hosted, joined);
+    tercio_peer_free(guest_peer);
+    tercio_rts_free(guest);
     tercio_rts_free(rts);
     OK(tercio_peer_report(peer, &report));
     CHECK(report.turns == 100);
@@ -313,7 +340,7 @@ int main(void) {
     a_hero_learns_buys_and_drops();
     a_control_group_follows_queued_orders();
     the_replay_ends_as_the_match_did();
-    a_host_plays_the_bots_seats();
+    a_guest_joins_a_host_who_plays_the_bots_seats();
     under_state_sync_only_the_referee_has_the_state();
     return 0;
 }

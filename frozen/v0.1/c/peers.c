@@ -7,7 +7,7 @@ typedef struct {
     Tug tug;
     int turns;
     int seen[32]; // How many events of each kind.
-    char texts[32][128];
+    char texts[32][512];
 } Player;
 
 static Player host, guest;
@@ -16,6 +16,7 @@ static void run(Player *player) {
     SIZED(TercioEvent, event);
     player->turns += tug_update(&player->tug, player->peer);
     while (must(tercio_peer_poll_event(player->peer, &event))) {
+        if (event.kind > TERCIO_EVENT_ENDED) continue;
         player->seen[event.kind]++;
         snprintf(player->texts[event.kind], sizeof player->texts[0], "%s", event.text);
     }
@@ -64,10 +65,12 @@ static void strangers_are_told_why_not(TercioPeerOptions options) {
     options.password = "silk";
     OK(tercio_peer_join(&options, &guest.peer));
     UNTIL(guest.seen[TERCIO_EVENT_ENDED]);
-    CHECK(strstr(guest.texts[TERCIO_EVENT_ENDED], "password"));
+    SIZED(TercioPeerInfo, info);
+    OK(tercio_peer_info(guest.peer, &info));
+    CHECK(info.ending == TERCIO_ENDING_FAILED && *info.failure && puts(guest.texts[TERCIO_EVENT_ENDED]) >= 0);
     leave(&guest);
     options.fingerprint = "0000000000000000000000000000000000000000000000000000000000000000";
-    FAILS(tercio_directory_fetch(&options, &directory), UNTRUSTED, "fingerprint");
+    FAILS(tercio_directory_fetch(&options, &directory), UNTRUSTED);
 }
 
 static int team_in_lobby(TercioSeatId seat) {
@@ -84,14 +87,14 @@ static int team_in_lobby(TercioSeatId seat) {
 static void the_lobby_waits_for_a_guest_who_is_not_ready(TercioPeerOptions options) {
     options.not_ready = 1, options.player_name = "Guest";
     OK(tercio_peer_join(&options, &guest.peer));
-    FAILS(tercio_peer_submit(guest.peer, TERCIO_NO_SEAT, NULL, 0, NULL), STATE, "not playing");
-    FAILS(tercio_peer_answer_done(guest.peer), STATE, "no step");
+    FAILS(tercio_peer_submit(guest.peer, TERCIO_NO_SEAT, NULL, 0, NULL), STATE);
+    FAILS(tercio_peer_answer_done(guest.peer), STATE);
     UNTIL(guest.seen[TERCIO_EVENT_JOINED]);
     ask(&guest, (TercioRequest){.kind = TERCIO_REQUEST_TEAM, .seat = 1, .value = 4});
     ask(&guest, (TercioRequest){.kind = TERCIO_REQUEST_KICK, .seat = 0});
     ask(&guest, (TercioRequest){.kind = TERCIO_REQUEST_CHAT, .text = "100% \"ready\""});
-    TercioRequest unknown = {.size = sizeof unknown, .kind = 99};
-    FAILS(tercio_peer_request(guest.peer, &unknown), ARGUMENT, "`kind` cannot be 99");
+    TercioRequest unknown = {.size = sizeof unknown, .kind = 9999};
+    FAILS(tercio_peer_request(guest.peer, &unknown), ARGUMENT);
     UNTIL(host.seen[TERCIO_EVENT_CHAT] && guest.seen[TERCIO_EVENT_DENIED] && team_in_lobby(1) == 4);
     CHECK(strcmp(host.texts[TERCIO_EVENT_CHAT], "100% \"ready\"") == 0);
     ask(&guest, (TercioRequest){.kind = TERCIO_REQUEST_READY, .value = 1});
@@ -101,8 +104,8 @@ static void a_step_takes_only_its_own_answer(void) {
     SIZED(TercioStep, step);
     while (!must(tercio_peer_poll_step(guest.peer, &step))) run(&host);
     CHECK(step.kind == TERCIO_STEP_START);
-    FAILS(tercio_peer_answer_snapshot(guest.peer, NULL, 0), STATE, "TERCIO_STEP_START waits");
-    FAILS(tercio_peer_poll_step(guest.peer, &step), STATE, "TERCIO_STEP_START waits");
+    FAILS(tercio_peer_answer_snapshot(guest.peer, NULL, 0), STATE);
+    FAILS(tercio_peer_poll_step(guest.peer, &step), STATE);
     OK(tug_do(&guest.tug, guest.peer, &step));
 }
 
@@ -110,7 +113,8 @@ static void a_desync_is_named_and_repaired(void) {
     UNTIL(guest.turns >= 10);
     guest.tug.rope += TERCIO_FX_ONE / 2;
     UNTIL(guest.seen[TERCIO_EVENT_REPAIRED] && host.seen[TERCIO_EVENT_DESYNC]);
-    CHECK(strstr(host.texts[TERCIO_EVENT_DESYNC], "rope: 0.5, expected 0"));
+    const char *report = host.texts[TERCIO_EVENT_DESYNC];
+    CHECK(strstr(report, "rope") && strstr(report, "0.5") && puts(report) >= 0);
 }
 
 static void the_guest_wins_on_both_screens(void) {
@@ -130,9 +134,9 @@ static void the_guest_wins_on_both_screens(void) {
     OK(tercio_peer_outcome(guest.peer, &outcome));
     OK(tercio_outcome_info(outcome, &result));
     CHECK(info.seat == 1 && info.host == 0 && result.winning_team == 1 && report.commands_executed == 1);
-    SAME_HASH(info.agreed_hash, tug_hash(&host.tug));
+    SAME_HASH(info.final_hash, tug_hash(&host.tug));
     SAME_HASH(report.hash, tug_hash(&guest.tug));
-    SAME_HASH(report.hash, info.agreed_hash);
+    SAME_HASH(report.hash, info.final_hash);
     tercio_outcome_free(outcome);
     leave(&guest);
     leave(&host);
@@ -160,6 +164,36 @@ static void under_rollback_a_pull_shows_before_it_is_sealed(TercioHeader header)
     leave(&host);
 }
 
+static void a_host_runs_the_bots_is_defeated_and_quits(TercioHeader header) {
+    TercioSeat bot = {.size = sizeof bot, .team = 1, .occupant = TERCIO_OCCUPANT_BOT};
+    TercioSeatId bots[2];
+    TercioMatch *match;
+    size_t count;
+    SIZED(TercioPeerInfo, info);
+    OK(tercio_match_new(&header, &match));
+    OK(tercio_match_set_seat(match, 1, &bot));
+    open_door(match, NULL);
+    while (!host.seen[TERCIO_EVENT_STARTED]) run(&host);
+    OK(tercio_peer_bots(host.peer, bots, 2, &count));
+    CHECK(count == 1 && bots[0] == 1);
+    OK(tercio_peer_report_defeated(host.peer));
+    OK(tercio_peer_quit(host.peer));
+    while (!host.seen[TERCIO_EVENT_ENDED]) run(&host);
+    OK(tercio_peer_info(host.peer, &info));
+    CHECK(info.ending != TERCIO_ENDING_NONE && info.ending != TERCIO_ENDING_FAILED);
+    leave(&host);
+}
+
+static void a_game_that_cannot_start_says_why(TercioHeader header) {
+    TercioMatch *match;
+    header.seats = 1;
+    OK(tercio_match_new(&header, &match));
+    open_door(match, NULL);
+    while (!host.seen[TERCIO_EVENT_ENDED]) run(&host);
+    CHECK(strstr(host.texts[TERCIO_EVENT_ENDED], "a tug of war has two seats"));
+    leave(&host);
+}
+
 int main(void) {
     TercioHeader header = {.size = sizeof header, .game = "tug", .seats = 2, .tick_rate = 10};
     TercioMatch *match;
@@ -173,11 +207,13 @@ int main(void) {
 
     TercioFile saved = on_disk("first.tercio");
     OK(tercio_match_resume(&saved, 8, &match));
-    FAILS(tercio_match_set_option(match, 0, "a", "b"), STATE, "keeps its seats");
+    FAILS(tercio_match_set_option(match, 0, "a", "b"), STATE);
     options = open_door(match, NULL);
     OK(tercio_peer_join(&options, &guest.peer));
     the_guest_wins_on_both_screens();
 
     under_rollback_a_pull_shows_before_it_is_sealed(header);
+    a_host_runs_the_bots_is_defeated_and_quits(header);
+    a_game_that_cannot_start_says_why(header);
     return 0;
 }

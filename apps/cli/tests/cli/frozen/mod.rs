@@ -1,0 +1,146 @@
+//! Each release's command lines, in `frozen/`, against today's command.
+
+mod coverage;
+mod pattern;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::process::Process;
+use crate::support::{Ran, command, copy_files, in_repository, paths_in};
+
+#[derive(Deserialize)]
+struct Story {
+    step: Vec<Step>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Step {
+    run: String,
+    env: BTreeMap<String, String>,
+    name: String,
+    until: Option<String>,
+    input: Vec<String>,
+    signal: Option<String>,
+    exit: Option<i32>,
+    first: Option<Value>,
+    among: Vec<Value>,
+    last: Option<Value>,
+    starts: String,
+    writes: Vec<String>,
+}
+
+fn read<T: DeserializeOwned>(path: &Path) -> T {
+    toml::from_str(&fs::read_to_string(path).unwrap()).unwrap()
+}
+
+fn releases() -> impl Iterator<Item = PathBuf> {
+    let folders = paths_in(&in_repository("frozen")).into_iter().map(|it| it.join("commands"));
+    folders.filter(|it| it.is_dir())
+}
+
+fn stories() -> impl Iterator<Item = PathBuf> {
+    releases().flat_map(|it| paths_in(&it.join("stories")))
+}
+
+/// One story under way.
+struct Telling {
+    running: BTreeMap<String, Process>,
+    /// The fields of each named step's first line, as `{NAME.FIELD}`.
+    known: BTreeMap<String, String>,
+    shapes: Value,
+    folder: TempDir,
+}
+
+impl Telling {
+    fn tell(path: &Path) {
+        let (release, folder) = (path.ancestors().nth(2).unwrap(), TempDir::new().unwrap());
+        copy_files(&release.join("data"), folder.path());
+        copy_files(&in_repository("replays/corpus"), &folder.path().join("corpus"));
+        let (running, known) = Default::default();
+        let mut telling =
+            Self { running, known, shapes: read(&release.join("shapes.toml")), folder };
+        for step in read::<Story>(path).step {
+            println!("{} {} {}", path.file_name().unwrap().display(), step.name, step.run);
+            telling.take(&step);
+        }
+        assert!(telling.running.is_empty(), "a process was never waited for");
+    }
+
+    fn fill(&self, text: &str) -> String {
+        self.known.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
+    }
+
+    fn start(&mut self, step: &Step) -> Process {
+        let words = shlex::split(&step.run).unwrap();
+        let mut command = command(words[1..].iter().map(|word| self.fill(word)));
+        command.envs(&step.env);
+        let mut process = Process::spawn(self.folder.path(), command);
+        if !step.name.is_empty() {
+            let line = process.next_line().unwrap_or_default();
+            let Ok(Value::Object(first)) = serde_json::from_str(&line) else {
+                panic!("it began with no JSON: {:?}", process.finish())
+            };
+            for (key, value) in first {
+                let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                self.known.insert(format!("{{{}.{key}}}", step.name), text);
+            }
+        }
+        process
+    }
+
+    fn take(&mut self, step: &Step) {
+        let mut process = self.running.remove(&step.name).unwrap_or_else(|| self.start(step));
+        step.input.iter().for_each(|line| process.type_line(line));
+        step.signal.iter().for_each(|name| process.signal(name));
+        step.until.iter().for_each(|event| drop(process.until(event)));
+        match step.exit {
+            Some(status) => self.judge(step, &process.finish().exits(status)),
+            None => drop(self.running.insert(step.name.clone(), process)),
+        }
+    }
+
+    fn judge(&self, step: &Step, ran: &Ran) {
+        assert!(ran.stdout.starts_with(&step.starts), "{}", ran.stdout);
+        for name in &step.writes {
+            assert!(self.folder.path().join(name).exists(), "there is no {name}");
+        }
+        let patterns = step.first.iter().chain(&step.among).chain(&step.last);
+        let records = if patterns.count() > 0 { ran.records() } else { Vec::new() };
+        // A configuration's keys are on the relay's own page.
+        if !step.run.contains("--print-config") {
+ records.iter().for_each(coverage::check_documented);
+}
+        let expect = |pattern: &Value, lines: &[Value]| {
+            let pattern = serde_json::from_str(&self.fill(&pattern.to_string())).unwrap();
+            let faults =
+                lines.iter().map(|line| pattern::check(&pattern, line, &self.shapes).err());
+            if let Some(faults) = faults.collect::<Option<Vec<_>>>() {
+                panic!("no line fits {pattern}: {faults:#?}\n{}{}", ran.stdout, ran.stderr);
+            }
+        };
+        step.first.iter().for_each(|it| expect(it, &records[..1]));
+        step.among.iter().for_each(|it| expect(it, &records));
+        step.last.iter().for_each(|it| expect(it, &records[records.len() - 1..]));
+    }
+}
+
+#[test]
+fn every_releases_command_lines_do_what_they_did() {
+    let stories: Vec<_> = stories().collect();
+    assert!(!stories.is_empty());
+    std::thread::scope(|scope| {
+        for path in &stories {
+            let name = path.file_name().unwrap().display().to_string();
+            let thread = std::thread::Builder::new().name(name);
+            thread.spawn_scoped(scope, || Telling::tell(path)).unwrap();
+        }
+    });
+}

@@ -1,0 +1,143 @@
+//! Every `tercio` line in the `sh` blocks of the README and the manual, really run.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::process::{Process, Server};
+use crate::support::{command, copy_files, in_repository, paths_in};
+
+/// What a line says, and what is run in its place. The words in braces are the test's own relay.
+const REPLACED: &[(&str, &str)] = &[
+    ("cargo run --release -- ", "tercio "),
+    ("--listen '[::]:7450'", "--listen 127.0.0.1:0"),
+    ("--listen 7450", "--listen 127.0.0.1:0"),
+    ("--http 7451", "--http 127.0.0.1:0"),
+    ("/var/lib/tercio", "var"),
+    ("192.0.2.7:7450", "{address}"),
+    ("relay.example.org:7450", "{address}"),
+    ("localhost:7450", "{address}"),
+    ("HEX", "{fingerprint}"),
+    ("TICKET", "{ticket}"),
+    ("--matches 1000 ", "--matches 2 "),
+    ("--swarm 10000 ", "--swarm 3 "),
+    ("--units 10000 ", "--units 100 "),
+    ("--units 100000 ", "--units 100 "),
+    ("--army 5000 ", "--army 50 "),
+    ("--turn 6000", "--turn 5"),
+    ("--at 9:30", "--at 0:09.5"),
+    ("--from 9:00 --at 10:00", "--from 0:09 --at 0:10"),
+];
+
+/// Flags that a line with these words gets unless it has them or, if named, the last: so that it
+/// stays on loopback, waits for nobody and ends soon.
+const ADDED: &[(&str, &str, Option<&str>)] = &[
+    ("tercio host", "--listen 127.0.0.1:0", None),
+    ("tercio relay", "--listen 127.0.0.1:0", None),
+    ("tercio host", "--players 1", Some("--resume")),
+    ("tercio join", "--players 1", Some("--resume")),
+    ("tercio host", "--seconds 1", None),
+    ("tercio join", "--seconds 1", None),
+    ("tercio host", "--speed 5", None),
+    ("tercio join", "--speed 5", None),
+    ("tercio demo", "--seconds 2", None),
+    ("tercio batch", "--seconds 20", None),
+    ("--compare", "--seconds 4", None),
+];
+
+/// The files that the lines name, and where they come from.
+const FILES: &[(&str, &str)] = &[
+    ("match.tercio", "replays/corpus/duel.tercio"),
+    ("ladder/first.tercio", "replays/corpus/mesh.tercio"),
+    ("my-rules.toml", "frozen/v0.1/commands/data/tweak.toml"),
+    ("losttemple.map", "frozen/v0.1/commands/data/yard.map"),
+    ("losttemple.map.scen", "frozen/v0.1/commands/data/yard.scen"),
+];
+
+/// A page's calls of the command, with their replacements made.
+fn calls_in(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap().replace("\\\n", "");
+    let blocks = text.split("```").skip(1).step_by(2).filter_map(|it| it.strip_prefix("sh\n"));
+    let replaced = |line: &str| {
+        REPLACED.iter().fold(line.trim().to_owned(), |line, (old, new)| line.replace(old, new))
+    };
+    blocks.flat_map(str::lines).map(replaced).filter(|line| line.starts_with("tercio ")).collect()
+}
+
+fn bounded(line: &str) -> Vec<String> {
+    let mut words = shlex::split(line).unwrap();
+    let said = words.join(" ");
+    for (sign, added, unless) in ADDED {
+        let (flag, value) = added.split_once(' ').unwrap();
+        if said.contains(sign) && !words.iter().any(|it| it == flag || Some(&**it) == *unless) {
+            words.extend([flag, value].map(str::to_owned));
+        }
+    }
+    words
+}
+
+/// A line may touch nothing but the test's own folder and servers.
+fn check_confined(words: &[String]) {
+    let connects = ["join", "matches", "load"].contains(&&*words[1]);
+    let listens_widely = words.iter().enumerate().any(|(at, word)| {
+        let is_address = word.starts_with("--listen") || word.split('=').next() == Some("--http");
+        is_address && words[at + 1] != "127.0.0.1:0"
+    });
+    let strays = words.iter().any(|word| word.starts_with(['/', '~']) || word.contains(".."));
+    assert!(
+        !(listens_widely || strays || connects && words[2] != "{address}"),
+        "give this line's address or path a place in REPLACED: {words:?}"
+    );
+}
+
+/// A relay with a match named `final` that waits for one player, and that player's ticket.
+fn start_relay(folder: &Path) -> (Server, String) {
+    let relay = Server::relay(folder, "--referee");
+    let wanted = json!({ "name": "final", "seconds": 0.2, "seats": [{}] });
+    let (_, created) = relay.api("POST /matches", &wanted.to_string());
+    (relay, created["tickets"][0].as_str().unwrap().to_owned())
+}
+
+fn run(line: &str, folder: &Path) {
+    let mut words = bounded(line);
+    check_confined(&words);
+    let redirection = words.iter().position(|word| word == ">");
+    let output = redirection.map(|at| words.drain(at..at + 2).next_back().unwrap());
+    let relays_folder = tempfile::tempdir().unwrap();
+    let relay = line.contains("{address}").then(|| start_relay(relays_folder.path()));
+    let filled = words[1..].iter().map(|word| match (&**word, &relay) {
+        ("{address}", Some((relay, _))) => relay.address.to_string(),
+        ("{fingerprint}", Some((relay, _))) => relay.fingerprint.clone(),
+        ("{ticket}", Some((_, ticket))) => ticket.clone(),
+        _ => word.clone(),
+    });
+    let mut process = Process::spawn(folder, command(filled));
+    let serves = words[1] == "relay" && !line.contains("--print-config");
+    if serves && process.next_line().is_some() {
+        process.signal("TERM");
+    }
+    let ran = process.finish().exits(0);
+    output.into_iter().for_each(|name| fs::write(folder.join(name), &ran.stdout).unwrap());
+}
+
+#[test]
+fn every_command_in_the_manual_succeeds() {
+    let pages = [in_repository("README.md")].into_iter().chain(paths_in(&in_repository("docs")));
+    let mut count = 0;
+    for page in pages.filter(|path| path.extension().is_some_and(|it| it == "md")) {
+        let folder = tempfile::tempdir().unwrap();
+        copy_files(&in_repository("docs/samples"), &folder.path().join("docs/samples"));
+        for (name, source) in FILES {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::copy(in_repository(source), path).unwrap();
+        }
+        for line in calls_in(&page) {
+            println!("{}: {line}", page.file_name().unwrap().display());
+            run(&line, folder.path());
+            count += 1;
+        }
+    }
+    assert!(count > 20, "only {count} lines were found");
+}

@@ -1,0 +1,41 @@
+//! What a header declares, read as cbindgen writes it.
+
+use std::path::Path;
+
+pub struct Header {
+    /// Without comments and the preprocessor's lines.
+    code: String,
+}
+
+impl Header {
+    pub fn in_folder(include: &Path) -> Self {
+        let text = std::fs::read_to_string(include.join("tercio.h")).unwrap();
+        let is_code = |line: &&str| !line.starts_with(['/', '#']) && *line != "extern \"C\" {";
+        Self { code: text.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join(" ") }
+    }
+
+    /// Each function's result, name and parameters.
+    pub fn functions(&self) -> impl Iterator<Item = (&str, &str, &str)> {
+        self.code.split(';').filter_map(|declaration| {
+            let (result, rest) = declaration.split_at(declaration.find("tercio_")?);
+            let (name, parameters) = rest.strip_suffix(')')?.split_once('(')?;
+            Some((result.trim(), name, parameters))
+        })
+    }
+
+    /// Each struct's name and fields.
+    pub fn structs(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
+        self.code.split("typedef struct ").skip(1).filter_map(|rest| {
+            let (name, rest) = rest.split_once(' ')?;
+            let (body, _) = rest.strip_prefix('{')?.split_once("; }")?;
+            let fields =
+                body.split(';').filter_map(|it| it.split('[').next()?.rsplit([' ', '*']).next());
+            Some((name, fields.collect()))
+        })
+    }
+
+    /// The names of all enums' values.
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        self.code.split(' ').filter(|word| word.starts_with("TERCIO_"))
+    }
+}
