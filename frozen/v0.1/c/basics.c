@@ -58,10 +58,10 @@ static void dice_go_on_from_a_saved_position(void) {
     OK(tercio_dice_new(42, 1, position, &restored));
     OK(tercio_dice_next(dice, &word));
     OK(tercio_dice_next(restored, &again));
-    CHECK(word == again && word == 0u);
+    CHECK(word == again && word == 1612016457u);
     int32_t roll;
     OK(tercio_dice_between(dice, -1000, 1000, &roll));
-    CHECK(roll == 9999);
+    CHECK(roll == -596);
 
     tercio_match_free((TercioMatch *)dice);
     FAILS(tercio_peer_quit((TercioPeer *)dice), ARGUMENT);

@@ -80,7 +80,7 @@ fn cells(pos: Pos) -> [f64; 2] {
 #[cfg(test)]
 mod tests {
     use tercio::nav::Cell;
-    use tercio::rts::Selection;
+    use tercio::rts::{ItemType, Selection};
 
     use super::*;
 
@@ -97,5 +97,16 @@ mod tests {
             told(Command::queue(Selection(3), build)),
             json!(["order", { "order": "build", "type": "hut", "at": [4.5, 9.5], "selection": 3, "queue": true }])
         );
+        let [building, other] = [5, 6].map(UnitId::from_bits);
+        assert_eq!(
+            told(Command::Rally { building, target: Target::Unit(other) }),
+            json!(["rally", { "unit": 5, "target": 6 }])
+        );
+        assert_eq!(
+            told(Command::Cancel { building, index: 2 }),
+            json!(["cancel", { "unit": 5, "slot": 2 }])
+        );
+        let unknown = Command::Buy { hero: other, shop: building, item: ItemType(9) };
+        assert_eq!(told(unknown), json!(["buy", { "unit": 6, "target": 5, "type": null }]));
     }
 }

@@ -30,11 +30,13 @@ const REPLACED: &[(&str, &str)] = &[
     ("--from 9:00 --at 10:00", "--from 0:09 --at 0:10"),
 ];
 
-/// Flags that a line with these words gets unless it has them or, if named, the last: so that it
-/// stays on loopback, waits for nobody and ends soon.
+/// Words of a line, a flag that it then gets unless it has it, and a flag that rules that out. So
+/// it stays on loopback and in its folder, waits for nobody, and ends soon.
 const ADDED: &[(&str, &str, Option<&str>)] = &[
     ("tercio host", "--listen 127.0.0.1:0", None),
     ("tercio relay", "--listen 127.0.0.1:0", None),
+    ("tercio relay", "--http 127.0.0.1:0", None),
+    ("tercio relay", "--data var", None),
     ("tercio host", "--players 1", Some("--resume")),
     ("tercio join", "--players 1", Some("--resume")),
     ("tercio host", "--seconds 1", None),
@@ -94,7 +96,7 @@ fn check_confined(words: &[String]) {
 /// A relay with a match named `final` that waits for one player, and that player's ticket.
 fn start_relay(folder: &Path) -> (Server, String) {
     let relay = Server::relay(folder, "--referee");
-    let wanted = json!({ "name": "final", "seconds": 0.2, "seats": [{}] });
+    let wanted = json!({ "name": "final", "seconds": 1, "settings": { "speed_permille": 5000 }, "seats": [{}] });
     let (_, created) = relay.api("POST /matches", &wanted.to_string());
     (relay, created["tickets"][0].as_str().unwrap().to_owned())
 }

@@ -3,7 +3,7 @@
 mod coverage;
 mod pattern;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -116,14 +116,14 @@ impl Telling {
         let records = if patterns.count() > 0 { ran.records() } else { Vec::new() };
         // A configuration's keys are on the relay's own page.
         if !step.run.contains("--print-config") {
- records.iter().for_each(coverage::check_documented);
-}
+            records.iter().for_each(coverage::check_documented);
+        }
         let expect = |pattern: &Value, lines: &[Value]| {
             let pattern = serde_json::from_str(&self.fill(&pattern.to_string())).unwrap();
             let faults =
                 lines.iter().map(|line| pattern::check(&pattern, line, &self.shapes).err());
-            if let Some(faults) = faults.collect::<Option<Vec<_>>>() {
-                panic!("no line fits {pattern}: {faults:#?}\n{}{}", ran.stdout, ran.stderr);
+            if let Some(faults) = faults.collect::<Option<BTreeSet<_>>>() {
+                panic!("no line fits {pattern}: {faults:#?}\n{:.4000}{}", ran.stdout, ran.stderr);
             }
         };
         step.first.iter().for_each(|it| expect(it, &records[..1]));
