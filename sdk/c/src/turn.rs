@@ -45,7 +45,7 @@ pub struct TercioEntry {
     /// How many bytes `data` has.
     pub length: usize,
     /// How long before the turn the sender's view was, in sixteenths of a tick.
-    pub age: u32,
+    pub age_sixteenths: u32,
     /// A `TercioEndReason`.
     pub end: u32,
 }
@@ -55,12 +55,12 @@ records!(TercioEntry.end);
 impl TercioEntry {
     fn new(kind: TercioEntryKind, seat: TercioSeatId, data: &[u8]) -> Self {
         let (data, length) = (data.as_ptr(), data.len());
-        Self { size: 0, kind, seat, tick: 0, sequence: 0, data, length, age: 0, end: 0 }
+        Self { size: 0, kind, seat, tick: 0, sequence: 0, data, length, age_sixteenths: 0, end: 0 }
     }
 
     fn sent(kind: TercioEntryKind, envelope: &Envelope) -> Self {
         let entry = Self::new(kind, seat_to(envelope.seat()), envelope.bytes());
-        Self { sequence: envelope.sequence(), age: envelope.age(), ..entry }
+        Self { sequence: envelope.sequence(), age_sixteenths: envelope.age(), ..entry }
     }
 
     fn of(entry: &Entry) -> Option<Self> {

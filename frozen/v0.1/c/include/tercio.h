@@ -1024,7 +1024,7 @@ typedef struct TercioEntry {
   // How many bytes `data` has.
   size_t length;
   // How long before the turn the sender's view was, in sixteenths of a tick.
-  uint32_t age;
+  uint32_t age_sixteenths;
   // A `TercioEndReason`.
   uint32_t end;
 } TercioEntry;

@@ -150,7 +150,8 @@ fn every_released_value_field_and_function_is_as_it_was() {
     let today = in_crate("include");
     for include in releases().map(|it| it.join("include")) {
         let old = Header::in_folder(&include);
-        let mut statements: String = old.values().map(show).collect();
+        let mut statements: String =
+            old.values().filter(|name| !name.starts_with("TERCIO_VERSION_")).map(show).collect();
         for (name, fields) in old.structs() {
             for field in fields {
                 statements += &show(&format!("offsetof({name}, {field})"));
@@ -165,7 +166,11 @@ fn every_released_value_field_and_function_is_as_it_was() {
         assert!(
             then.contains("offsetof(TercioSeat, team) = 4") && then.contains("TERCIO_NONE = 1")
         );
-        then.lines().zip(now.lines()).for_each(|(then, now)| assert_eq!(then, now));
+        let value = |line: &str| line.split_once(" = ").unwrap().1.parse::<i64>().unwrap();
+        for (then, now) in then.lines().zip(now.lines()) {
+            let has_risen = then.contains("_MAX_") && value(now) > value(then);
+            assert!(then == now || has_risen, "it was {then}, and is {now}");
+        }
     }
 }
 

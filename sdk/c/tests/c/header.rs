@@ -5,13 +5,16 @@ use std::path::Path;
 pub struct Header {
     /// Without comments and the preprocessor's lines.
     code: String,
+    macros: Vec<String>,
 }
 
 impl Header {
     pub fn in_folder(include: &Path) -> Self {
         let text = std::fs::read_to_string(include.join("tercio.h")).unwrap();
         let is_code = |line: &&str| !line.starts_with(['/', '#']) && *line != "extern \"C\" {";
-        Self { code: text.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join(" ") }
+        let code = text.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join(" ");
+        let defined = |line: &str| Some(line.strip_prefix("#define ")?.split_once(' ')?.0.into());
+        Self { code, macros: text.lines().filter_map(defined).collect() }
     }
 
     /// Each function's result, name and parameters.
@@ -34,8 +37,9 @@ impl Header {
         })
     }
 
-    /// The names of all enums' values.
+    /// The names of all enums' values, and of all macros.
     pub fn values(&self) -> impl Iterator<Item = &str> {
-        self.code.split(' ').filter(|word| word.starts_with("TERCIO_"))
+        let variants = self.code.split(' ').filter(|word| word.starts_with("TERCIO_"));
+        variants.chain(self.macros.iter().map(String::as_str))
     }
 }
