@@ -1,5 +1,5 @@
-// A skirmish through every command and view, and then its replay. It brings its own map and rules,
-// and the other seat stands still, because the built-in rules, maps and bots may change.
+// A skirmish through every command and view, and then its replay. The skirmish brings its own map and
+// rules, and its other seat stands still, because the built-in rules, maps and bots may change.
 #include "check.h"
 
 enum { ME = TERCIO_NO_SEAT, ROOM = 512 };
@@ -254,7 +254,8 @@ static void the_replay_ends_as_the_match_did(void) {
 }
 
 static void a_guest_joins_a_host_who_plays_the_bots_seats(void) {
-    TercioRtsSetup setup = {.size = sizeof setup, .seats = 3, .tick_limit = 200};
+    TercioFile map = on_disk("plain.tmx");
+    TercioRtsSetup setup = {.size = sizeof setup, .seats = 3, .tick_limit = 200, .map = &map};
     TercioSeat bot = {.size = sizeof bot, .team = 2, .occupant = TERCIO_OCCUPANT_BOT};
     TercioMatch *match;
     TercioPeer *peer, *guest_peer;
