@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io;
 
+use tercio_core::SetupError;
+
 pub(crate) type Result<T> = std::result::Result<T, ReadError>;
 
 /// Why a [`Reader`](crate::Reader) stopped. Every turn that it gave before is sound.
@@ -26,6 +28,15 @@ pub enum ReadError {
 impl ReadError {
     pub(crate) fn damaged(what: impl Display) -> Self {
         Self::Damaged(what.to_string())
+    }
+
+    /// For a setup that the game refuses.
+    pub(crate) fn of_setup(error: SetupError) -> Self {
+        if error.is_unsupported() {
+            Self::Unsupported(error.to_string())
+        } else {
+            Self::damaged(error)
+        }
     }
 
     /// For content whose checksum holds, but which this release cannot decode.

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use tercio_core::{Header, Runner, SeatId, SetupError, Simulation, StateHash, decode};
+use tercio_core::{Header, Runner, SeatId, Simulation, StateHash, decode};
 
 use crate::error::{ReadError, Result};
+use crate::footer::Ending;
 use crate::opening::Provenance;
 use crate::reader::{Reader, RecordedTurn};
-use crate::signature::Ending;
 use crate::snapshots;
 
 /// How many snapshots a match is divided by, if they fit in [`MAX_SNAPSHOT_BYTES`].
@@ -67,7 +67,7 @@ impl<S: Simulation> Playback<S> {
     /// As [`open`](Self::open).
     pub fn open_lazily(source: impl Read) -> Result<Self> {
         let mut reader = Reader::new(source)?;
-        let first = Runner::new(reader.header()).map_err(refusal)?;
+        let first = Runner::new(reader.header()).map_err(ReadError::of_setup)?;
         reader.keep_snapshots(MAX_SNAPSHOT_BYTES);
         let (turns, fault) = reader.read_all()?;
         let keyframes = snapshots::decode_all(reader.take_snapshots(), MAX_SNAPSHOT_BYTES);
@@ -232,13 +232,5 @@ impl<S: Simulation> Playback<S> {
             self.keyframes.retain(|at, _| at.is_multiple_of(self.spacing));
             self.keyframe_bytes = self.keyframes.values().map(Vec::len).sum();
         }
-    }
-}
-
-pub(crate) fn refusal(error: SetupError) -> ReadError {
-    if error.is_unsupported() {
-        ReadError::Unsupported(error.to_string())
-    } else {
-        ReadError::damaged(error)
     }
 }

@@ -8,8 +8,9 @@ use tercio_core::{Chain, Header, StateHash, Turn};
 use crate::checks::{self, Check};
 use crate::chunk::{Chunks, DONE, HASH, HEAD, TURN};
 use crate::error::{ReadError, Result};
+use crate::footer::{self, Ending};
+use crate::keys::PublicKey;
 use crate::opening::{self, Provenance};
-use crate::signature::{self, Ending, PublicKey};
 use crate::turns;
 use crate::writer::Position;
 
@@ -185,7 +186,7 @@ impl<R: Read> Reader<R> {
             (HASH, payload) => self.add_checks(&checks::decode(&payload)?)?,
             (DONE, payload) => {
                 let (ending, signer) =
-                    signature::decode(&self.position.opening, self.position.log, &payload)?;
+                    footer::decode(&self.position.opening, self.position.log, &payload)?;
                 self.chunks.expect_end()?;
                 (self.end, self.stop) = (Some(End { payload, ending, signer }), Some(Ok(())));
                 return Ok(());

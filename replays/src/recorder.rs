@@ -8,14 +8,16 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use tercio_core::{Header, Turn};
+use tercio_proto::Record;
 
 use crate::checks::Check;
 use crate::chunk::MAGIC;
 use crate::error::misuse;
+use crate::footer::Ending;
+use crate::keys::SigningKey;
 use crate::opening::Provenance;
-use crate::signature::{Ending, SigningKey};
 use crate::writer::{Position, Writer};
-use crate::{journal, turns};
+use crate::{rewrite, turns};
 
 /// How far the disk may fall behind before the recording is given up.
 const MAX_BACKLOG_BYTES: usize = 128 << 20;
@@ -49,16 +51,17 @@ struct Shared {
 }
 
 struct Inbox {
-    records: Vec<Record>,
+    orders: Vec<Order>,
     backlog_bytes: usize,
     interval: Duration,
     is_closed: bool,
     trouble: Option<String>,
 }
 
-enum Record {
+/// What the thread is to write.
+enum Order {
     Start(Box<(Header, Provenance)>),
-    Turn(Turn),
+    Add(Record),
     Check(u64, Check),
     Finish(Box<(Ending, Option<SigningKey>)>),
     Overflow,
@@ -105,7 +108,7 @@ impl Recorder {
     fn spawn(scribe: Scribe) -> io::Result<Self> {
         let interval = Duration::from_millis(100);
         let inbox = Inbox {
-            records: Vec::new(),
+            orders: Vec::new(),
             backlog_bytes: 0,
             interval,
             is_closed: false,
@@ -116,7 +119,7 @@ impl Recorder {
         let thread = std::thread::Builder::new().name("recorder".into()).spawn(move || {
             scribe.run(&theirs).inspect_err(|error| {
                 let mut inbox = theirs.lock();
-                (inbox.is_closed, inbox.records, inbox.trouble) =
+                (inbox.is_closed, inbox.orders, inbox.trouble) =
                     (true, Vec::new(), Some(error.to_string()));
             })
         })?;
@@ -132,22 +135,28 @@ impl Recorder {
 
     /// Begins the replay.
     pub fn start(&self, header: Header, provenance: Provenance) {
-        self.push(header.setup().len(), Record::Start(Box::new((header, provenance))));
+        self.push(header.setup().len(), Order::Start(Box::new((header, provenance))));
     }
 
     /// Adds the next turn.
     pub fn turn(&self, turn: Turn) {
-        self.push(turns::weight(&turn), Record::Turn(turn));
+        self.add(Record::Turn(turn));
+    }
+
+    /// As [`Writer::add`].
+    pub(crate) fn add(&self, record: Record) {
+        let bytes = if let Record::Turn(turn) = &record { turns::weight(turn) } else { 0 };
+        self.push(bytes, Order::Add(record));
     }
 
     /// Adds the hash of the state after a turn, as [`Writer::check`] does.
     pub fn check(&self, turn: u64, check: impl Into<Check>) {
-        self.push(0, Record::Check(turn, check.into()));
+        self.push(0, Order::Check(turn, check.into()));
     }
 
     /// Ends the replay, signed if there is a key. Without this call it reads as cut.
     pub fn finish(&self, ending: Ending, key: Option<SigningKey>) {
-        self.push(0, Record::Finish(Box::new((ending, key))));
+        self.push(0, Order::Finish(Box::new((ending, key))));
         self.shared.close();
     }
 
@@ -170,13 +179,13 @@ impl Recorder {
         thread.join().unwrap_or_else(|_| Err(io::Error::other("the recorder's thread panicked")))
     }
 
-    fn push(&self, bytes: usize, record: Record) {
+    fn push(&self, bytes: usize, order: Order) {
         let mut inbox = self.shared.lock();
         if !inbox.is_closed {
-            inbox.backlog_bytes += size_of::<Record>() + bytes;
+            inbox.backlog_bytes += size_of::<Order>() + bytes;
             inbox.is_closed = inbox.backlog_bytes > MAX_BACKLOG_BYTES;
-            let record = if inbox.is_closed { Record::Overflow } else { record };
-            inbox.records.push(record);
+            let order = if inbox.is_closed { Order::Overflow } else { order };
+            inbox.orders.push(order);
         }
     }
 }
@@ -198,13 +207,13 @@ impl Shared {
     }
 
     /// Waits out the interval. Returns what has come, and whether it is the last.
-    fn collect(&self, unwritten_bytes: usize) -> (Vec<Record>, bool) {
+    fn collect(&self, unwritten_bytes: usize) -> (Vec<Order>, bool) {
         let inbox = self.lock();
         let interval = inbox.interval;
         let waited = self.closing.wait_timeout_while(inbox, interval, |inbox| !inbox.is_closed);
         let (mut inbox, _) = waited.unwrap_or_else(PoisonError::into_inner);
         inbox.backlog_bytes = unwritten_bytes;
-        (std::mem::take(&mut inbox.records), inbox.is_closed)
+        (std::mem::take(&mut inbox.orders), inbox.is_closed)
     }
 }
 
@@ -221,8 +230,8 @@ impl Scribe {
     fn run(mut self, shared: &Shared) -> io::Result<()> {
         loop {
             let unwritten_bytes = self.writer.as_mut().map_or(0, |writer| writer.sink().len());
-            let (records, is_last) = shared.collect(unwritten_bytes);
-            let taken = records.into_iter().try_for_each(|record| self.take(record));
+            let (orders, is_last) = shared.collect(unwritten_bytes);
+            let taken = orders.into_iter().try_for_each(|order| self.take(order));
             let written = self.write_out();
             if is_last || taken.is_err() {
                 return taken.and(written).and_then(|()| self.tidy_up());
@@ -231,22 +240,22 @@ impl Scribe {
         }
     }
 
-    fn take(&mut self, record: Record) -> io::Result<()> {
-        match (record, &mut self.writer) {
-            (Record::Start(start), None) => {
+    fn take(&mut self, order: Order) -> io::Result<()> {
+        match (order, &mut self.writer) {
+            (Order::Start(start), None) => {
                 self.path.as_ref().map(File::create).transpose()?;
                 self.writer = Some(Writer::new(Vec::new(), &start.0, &start.1)?);
                 Ok(())
             }
-            (Record::Start(_), Some(_)) | (_, None) => {
+            (Order::Start(_), Some(_)) | (_, None) => {
                 Err(misuse("a recording has one start, which comes first"))
             }
-            (Record::Turn(turn), Some(writer)) => writer.turn(&turn),
-            (Record::Check(turn, check), Some(writer)) => writer.check(turn, check),
-            (Record::Finish(end), Some(writer)) => {
+            (Order::Add(record), Some(writer)) => writer.add(&record),
+            (Order::Check(turn, check), Some(writer)) => writer.check(turn, check),
+            (Order::Finish(end), Some(writer)) => {
                 writer.write_ending(&writer.encode_ending(&end.0, end.1.as_ref()))
             }
-            (Record::Overflow, Some(_)) => {
+            (Order::Overflow, Some(_)) => {
                 Err(io::Error::other("the disk fell more than 128 MiB behind"))
             }
         }
@@ -273,7 +282,7 @@ impl Scribe {
         match (self.path, self.writer) {
             (Some(path), None) if !self.existed => fs::remove_file(path),
             // Where there is no room to pack it, the journal is a sound replay as it is.
-            (Some(path), Some(_)) if journal::repack(&path).is_err() => {
+            (Some(path), Some(_)) if rewrite::repack(&path).is_err() => {
                 File::options().append(true).open(path)?.sync_all()
             }
             _ => Ok(()),

@@ -5,10 +5,10 @@ use std::time::SystemTime;
 
 use tercio_proto::{Charter, Record};
 
-use crate::checks::Check;
+use crate::footer::Ending;
+use crate::keys::SigningKey;
 use crate::opening::{Creator, Provenance, SeatHolder};
 use crate::recorder::Recorder;
-use crate::signature::{Ending, SigningKey};
 
 /// Writes a peer's [`Record`]s as a replay, with what the protocol does not know about the match.
 pub struct Recording {
@@ -56,23 +56,16 @@ impl Recording {
     pub fn add(&self, record: Record) {
         match record {
             Record::Started(charter) => self.start(&charter),
-            Record::Turn(turn) => self.recorder.turn(turn),
-            Record::Hash { turn, short, full } => {
-                self.recorder.check(turn, full.map_or(Check::short(short), Check::from));
-            }
             Record::Ended(verdict) => {
-                let ending = Ending::new()
-                    .with_final_hash(verdict.final_hash())
-                    .with_outcome(verdict.outcome().clone())
-                    .with_confirmation(verdict.label())
-                    .with_ended_at(unix_seconds());
+                let ending = Ending::from(&verdict).with_ended_at(unix_seconds());
                 self.recorder.finish(ending, self.key.clone());
             }
-            _ => {}
+            other => self.recorder.add(other),
         }
     }
 
     /// Begins the replay, as [`Record::Started`] does.
+    #[doc(hidden)]
     pub fn start(&self, charter: &Charter) {
         let holders = charter.identities().iter().enumerate().map(|(seat, identity)| {
             let account = self.accounts.get(seat).cloned().flatten();

@@ -7,7 +7,6 @@ use tercio_core::{Runner, Simulation};
 
 use crate::chunk::{self, Cursor, MAX_BYTES};
 use crate::error::ReadError;
-use crate::playback::refusal;
 use crate::reader::Reader;
 use crate::writer::Writer;
 
@@ -24,7 +23,7 @@ pub fn add_snapshots<S: Simulation>(
     every_turns: u64,
 ) -> io::Result<()> {
     let mut reader = Reader::new(source)?;
-    let mut runner = Runner::<S>::new(reader.header()).map_err(refusal)?;
+    let mut runner = Runner::<S>::new(reader.header()).map_err(ReadError::of_setup)?;
     let mut writer = Writer::with_opening(sink, reader.raw_opening())?;
     loop {
         let recorded = match reader.next_turn() {

@@ -9,9 +9,10 @@ use serde::Serialize;
 use tercio_core::{Header, Outcome, Runner, SeatOutcome, Simulation, StateHash, decode_named};
 
 use crate::error::ReadError;
+use crate::footer::Ending;
+use crate::keys::PublicKey;
 use crate::opening::Provenance;
 use crate::reader::{Reader, RecordedTurn};
-use crate::signature::{Ending, PublicKey};
 
 /// Above this size a setup is not searched for unknown fields, which takes many times its memory.
 const MAX_SEARCHED_SETUP_BYTES: usize = 4 << 20;

@@ -3,12 +3,14 @@
 use std::io::{self, Write};
 
 use tercio_core::{Chain, Header, Turn};
+use tercio_proto::Record;
 
 use crate::checks::{Check, CheckRun};
 use crate::chunk::{self, DONE, HASH, HEAD, MAGIC, TURN};
 use crate::error::misuse;
+use crate::footer::{self, Ending};
+use crate::keys::SigningKey;
 use crate::opening::{self, Provenance};
-use crate::signature::{self, Ending, SigningKey};
 use crate::turns::TurnRun;
 
 /// Writes a replay to any sink, on the caller's thread. During play, use a
@@ -108,6 +110,21 @@ impl<W: Write> Writer<W> {
         Ok(())
     }
 
+    /// Adds the turn or the hash in a peer's record. The first and last records hold what
+    /// [`new`](Self::new) and [`finish`](Self::finish) take, and add nothing here.
+    ///
+    /// # Errors
+    /// As [`turn`](Self::turn) and [`check`](Self::check).
+    pub fn add(&mut self, record: &Record) -> io::Result<()> {
+        match record {
+            Record::Turn(turn) => self.turn(turn),
+            Record::Hash { turn, short, full, .. } => {
+                self.check(*turn, full.map_or(Check::short(*short), Check::from))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Passes everything so far on to the sink. Each call makes the file a little larger.
     ///
     /// # Errors
@@ -127,7 +144,7 @@ impl<W: Write> Writer<W> {
     }
 
     pub(crate) fn encode_ending(&self, ending: &Ending, key: Option<&SigningKey>) -> Vec<u8> {
-        signature::encode(&self.position.opening, self.position.log, ending, key)
+        footer::encode(&self.position.opening, self.position.log, ending, key)
     }
 
     pub(crate) fn write_ending(&mut self, payload: &[u8]) -> io::Result<()> {

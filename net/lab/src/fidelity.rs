@@ -36,7 +36,7 @@ struct Frame {
 }
 
 /// What [`Lab::fidelity`] measured. Lengths are in cells, and count only things that move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Fidelity {
     /// How many things moved in a frame, on average.

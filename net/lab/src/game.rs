@@ -22,8 +22,8 @@ pub trait GameLoop {
         None
     }
 
-    /// What a relay runs under state sync. The lab makes one more
-    /// game loop for the relay, only to ask it this.
+    /// What a relay runs under state sync. The lab makes one more game loop for the relay, only to
+    /// ask it this.
     fn referee(&self) -> Option<RelayReferee> {
         None
     }

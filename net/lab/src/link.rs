@@ -4,17 +4,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::table;
+use crate::table::{self, ParseError};
 
 /// The longest delay that a link may have, in milliseconds.
 const MAX_DELAY_MS: f64 = 600_000.0;
 /// The latest time in a trace, in milliseconds.
 pub(crate) const MAX_TIME_MS: f64 = 1e13;
-
-/// Why a link's description or a trace cannot be read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ParseError(pub(crate) String);
 
 /// The path between one process and the network, the same in each direction. The default is ideal.
 ///

@@ -1,6 +1,9 @@
 //! Reads the small tables of numbers that traces are, as spreadsheets save them.
 
-use crate::link::ParseError;
+/// Why a link's description or a trace cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ParseError(pub(crate) String);
 
 /// One row's values in the wanted columns, and its line.
 pub(crate) struct Row<'a, const N: usize> {

@@ -10,8 +10,8 @@ use tercio_core::{
 use tercio_proto::{Answer, Peer, Step, SubmitError, Time};
 
 use crate::game::GameLoop;
-use crate::link::{MAX_TIME_MS, ParseError};
-use crate::table;
+use crate::link::MAX_TIME_MS;
+use crate::table::{self, ParseError};
 
 const MAX_COMMAND_BYTES: f64 = 262_144.0;
 

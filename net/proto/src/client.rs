@@ -2,10 +2,12 @@
 
 use tercio_core::{Runner, SeatId, SeatResult, Simulation, Turn, diff, encode};
 
-use crate::desync::{DesyncStates, Field};
+use crate::desync::DesyncStates;
+use crate::field::Field;
+use crate::mirror::Mirror;
 use crate::peer::{Answer, CommandId, Peer, Step, SubmitError};
 use crate::prediction::{Correction, Events, MarkedEvent, Predictor};
-use crate::referee::{Mirror, Referee};
+use crate::referee::Referee;
 use crate::time::Time;
 
 /// Lends a [`Client`] its peer and the time, for a moment. The client never simulates during the
@@ -230,7 +232,13 @@ impl<S: Simulation> Client<S> {
             }
             (Step::Compare(states), _) => match self.decode_states(&states) {
                 Some((actual, expected)) => {
-                    Answer::Differences(Field::list(&diff(&actual, &expected)))
+                    let found = diff(&actual, &expected);
+                    let fields = found.differences().iter();
+                    Answer::Differences(
+                        fields
+                            .map(|it| Field::new(it.path(), it.actual(), it.expected()))
+                            .collect(),
+                    )
                 }
                 None => Answer::Failed("a snapshot does not decode".into()),
             },

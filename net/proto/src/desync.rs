@@ -3,64 +3,21 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use tercio_core::{Diff, SeatId};
+use tercio_core::SeatId;
+
+use crate::field::Field;
 
 /// The most fields that a report lists.
 const MAX_FIELDS: usize = 32;
 /// The most characters in a field's path or in one of its values.
 const MAX_CHARS: usize = 200;
 
-/// One field in which two states differ. It prints as `units[17].health: 40, expected 41`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Field {
-    path: String,
-    actual: String,
-    expected: String,
-}
-
-impl Field {
-    /// The field at `path` is `actual` on the peer that went wrong.
-    pub fn new(path: &str, actual: &str, expected: &str) -> Self {
-        let tidy = |text: &str| {
-            let plain = |char: char| if char.is_control() { '\u{fffd}' } else { char };
-            text.chars().take(MAX_CHARS).map(plain).collect()
-        };
-        Self { path: tidy(path), actual: tidy(actual), expected: tidy(expected) }
-    }
-
-    /// The fields of a diff.
-    pub fn list(diff: &Diff) -> Vec<Self> {
-        let differences = diff.differences().iter();
-        differences.map(|field| Self::new(field.path(), field.actual(), field.expected())).collect()
-    }
-
-    /// Bounds a list that came from elsewhere.
-    pub(crate) fn bounded(fields: &[Self]) -> Vec<Self> {
-        let fields = fields.iter().take(MAX_FIELDS);
-        fields.map(|field| Self::new(&field.path, &field.actual, &field.expected)).collect()
-    }
-
-    /// Where the field is in the state.
-    pub fn path(&self) -> &str {
-        &self.path
-    }
-
-    /// Its value on the peer that went wrong.
-    pub fn actual(&self) -> &str {
-        &self.actual
-    }
-
-    /// Its value on the others.
-    pub fn expected(&self) -> &str {
-        &self.expected
-    }
-}
-
-impl fmt::Display for Field {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}: {}, expected {}", self.path, self.actual, self.expected)
-    }
+/// Bounds a list that came from a game or another peer, and makes it safe to print.
+pub(crate) fn bounded(fields: &[Field]) -> Vec<Field> {
+    let plain = |char: char| if char.is_control() { '\u{fffd}' } else { char };
+    let tidy = |text: &str| text.chars().take(MAX_CHARS).map(plain).collect::<String>();
+    let bound = |it: &Field| Field::new(&tidy(it.path()), &tidy(it.actual()), &tidy(it.expected()));
+    fields.iter().take(MAX_FIELDS).map(bound).collect()
 }
 
 /// Two snapshots of the same turn that differ.

@@ -1,13 +1,13 @@
 //! What passes between the protocol and whatever carries it: QUIC, the lab, or a game's own
 //! transport.
 
-use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tercio_core::{SeatId, StateHash, Turn};
 
 use crate::config::Charter;
+use crate::identity::Identity;
 use crate::time::Time;
 use crate::verdict::Verdict;
 
@@ -22,22 +22,6 @@ pub const MAX_MESSAGE_FROM_HOST: usize = 40 << 20;
 /// uses a number twice. A peer numbers those that it dials.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ConnId(pub u64);
-
-/// A process's public key, or its fingerprint. The transport proves it, and seats belong to it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Identity(pub [u8; 32]);
-
-impl fmt::Display for Identity {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&blake3::Hash::from_bytes(self.0).to_hex())
-    }
-}
-
-impl fmt::Debug for Identity {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{self:.8}")
-    }
-}
 
 /// The other end of a connection.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -132,6 +116,7 @@ pub enum Record {
     /// The next turn, counted from 0 even for a peer that joined late.
     Turn(Turn),
     /// The agreed hash after a turn that was recorded. Turns rise, and some may have none.
+    #[non_exhaustive]
     Hash {
         /// The turn's number.
         turn: u64,

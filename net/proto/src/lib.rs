@@ -7,40 +7,55 @@
 //! - A [`Peer`] follows a host and hands out sealed turns as bytes. It may hold a host of its own.
 //! - A [`Client`] steps a [`Simulation`](tercio_core::Simulation) as its peer directs.
 //! - A driver connects a host or a peer to a network through [`Machine`].
+//!
+//! Lockstep, rollback and state sync share one spine, and each adds to it at the places below.
+//!
+//! | Stage | All modes | Rollback adds | State sync adds |
+//! |---|---|---|---|
+//! | A player gives items | `follower/outbox` | `follower/present` | `follower/thin` |
+//! | They travel | `channel`, `wire` | `host/rollback` | `host/refereeing` |
+//! | A turn is sealed | `host/seal`, `log/assemble` | `host/rollback` | `host/vetting` |
+//! | It joins the log | `log/history`, `ledger` | | `log/shadow` |
+//! | The game shows it | `follower/playback`, `client` | `follower/forecast`, `prediction` | `mirror` |
+//! | The match is judged | `host/judge`, `host/finish` | | `host/refereeing` |
 
 mod channel;
 mod client;
 mod config;
 mod desync;
 mod driver;
+mod field;
 mod host;
+mod identity;
+mod ledger;
 mod lobby;
 mod log;
+mod mirror;
 mod peer;
 mod prediction;
 mod referee;
 mod time;
 mod verdict;
+mod version;
 mod wire;
 
 pub use client::{Client, PeerAccess};
 pub use config::{Charter, ConfigError, Late, Limits, MatchConfig, Settings, SyncMode, Topology};
-pub use desync::{DesyncReport, DesyncStates, Field};
+pub use desync::{DesyncReport, DesyncStates};
 pub use driver::{
-    Action, ConnId, Identity, Input, MAX_DATAGRAM, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST,
-    Machine, Record, Remote, Target,
+    Action, ConnId, Input, MAX_DATAGRAM, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST, Machine,
+    Record, Remote, Target,
 };
+pub use field::Field;
 pub use host::{Host, HostOptions, Phase};
-pub use lobby::{Lobby, LobbySeat, MAX_CHAT_BYTES, MAX_NAME_BYTES, MAX_OPTIONS, Request};
+pub use identity::Identity;
+pub use lobby::{Lobby, LobbySeat, Request};
+pub use mirror::Mirror;
 pub use peer::{
-    Answer, CommandId, Ending, Event, Failure, Forecast, Peer, PeerOptions, Report, Step,
-    SubmitError,
+    Answer, CommandId, Ending, Event, Failure, Forecast, Peer, PeerOptions, Report, SUBTICKS, Step,
+    SubmitError, ThinClock, ThinFrame, ThinNews,
 };
 pub use prediction::{Correction, Mark, MarkedEvent, Smoother};
-pub use referee::{
-    BotMove, Claim, MAX_FEEDBACK, MAX_PACKET, Mirror, Referee, SUBTICKS, ThinClock, ThinFrame,
-    ThinNews,
-};
+pub use referee::{BotMove, Claim, MAX_PACKET, Referee};
 pub use time::Time;
 pub use verdict::{Label, Verdict};
-pub use wire::PROTOCOL_VERSIONS;

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 use tercio_core::{Occupant, Seat, SeatId};
 
-use crate::driver::Identity;
+use crate::identity::Identity;
 
 /// The longest name of a player or a game, and the longest key or value of a seat's option.
-pub const MAX_NAME_BYTES: usize = 64;
+pub(crate) const MAX_NAME_BYTES: usize = 64;
 /// The most options that a seat may have.
-pub const MAX_OPTIONS: usize = 32;
+const MAX_OPTIONS: usize = 32;
 /// The longest line of chat.
-pub const MAX_CHAT_BYTES: usize = 512;
+pub(crate) const MAX_CHAT_BYTES: usize = 512;
 
 /// The seats of a match and who has taken them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,7 +85,8 @@ impl LobbySeat {
 
 /// What a peer may ask of its host. A refusal comes back as [`Event::Denied`](crate::Event::Denied).
 ///
-/// In the lobby a player may change its own seat, and the owner any seat.
+/// In the lobby a player may change its own seat, and the owner any seat. A name, and an option's key
+/// or value, has up to 64 bytes; a seat has up to 32 options; a line of chat has up to 512 bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Request {

@@ -1,20 +1,16 @@
-//! What state sync asks of a game on the host's side, and what it hands a thin client.
+//! What state sync asks of a game on the host's side.
 
 use std::time::Duration;
 
-use tercio_core::{Outcome, Runner, SeatId, SetupError, Simulation, StateHash, Turn, Viewer};
+use tercio_core::{Outcome, SeatId, SetupError, StateHash, Turn, Viewer};
 
 use crate::config::MatchConfig;
 use crate::driver::ConnId;
-use crate::peer::Peer;
-use crate::time::Time;
 
 /// No packet of a referee is longer than this.
 pub const MAX_PACKET: usize = 820;
 /// No feedback of a thin client is longer than this.
-pub const MAX_FEEDBACK: usize = 100;
-/// The parts into which a [`ThinClock`] divides a tick.
-pub const SUBTICKS: i64 = 1_024;
+pub(crate) const MAX_FEEDBACK: usize = 100;
 
 /// Simulates a match within its [`Host`](crate::Host) under state sync, and tells each connection
 /// what it may see.
@@ -95,79 +91,4 @@ pub struct BotMove {
     pub is_input: bool,
     /// The encoding.
     pub bytes: Vec<u8>,
-}
-
-/// Keeps a [`Client`](crate::Client)'s state from a referee's updates.
-pub trait Mirror<S: Simulation>: Send {
-    /// A referee for the same game, for a process that hosts.
-    fn referee(&self) -> Box<dyn Referee>;
-
-    /// Swaps news with the peer. This must be quick, because the network waits.
-    fn exchange(&mut self, peer: &mut Peer, now: Time);
-
-    /// Brings the puppet up to the time of the last exchange, and adds the events up to then.
-    /// Returns how many ticks have passed.
-    fn draw(&mut self, puppet: &mut Option<Runner<S>>, events: &mut Vec<S::Event>) -> u32;
-
-    /// Tells the peer what came of drawing.
-    fn conclude(&mut self, peer: &mut Peer, now: Time);
-}
-
-/// What a peer has for its [`Mirror`].
-#[derive(Clone, Debug)]
-pub enum ThinNews {
-    /// The lobby has closed. The seed is 0. Reply with [`Peer::thin_ready`].
-    Start(Box<MatchConfig>),
-    /// The referee starts afresh. Feedback from now on names this stream.
-    Stream(u64),
-    /// A packet of the referee.
-    Packet {
-        /// Its bytes.
-        bytes: Vec<u8>,
-        /// The shared clock when it arrived.
-        arrived: Option<i64>,
-        /// How many of this player's commands and inputs had run by then.
-        items_run: u64,
-    },
-    /// This player gave a command or changed its input, and is predicted.
-    Given {
-        /// Its place among this player's commands and inputs.
-        item: u64,
-        /// The tick in which it is to run.
-        tick: u64,
-        /// Whether it is a held input.
-        is_input: bool,
-        /// The encoding.
-        bytes: Vec<u8>,
-    },
-}
-
-/// The shared clock, in [`SUBTICKS`].
-#[derive(Clone, Copy, Debug)]
-pub struct ThinClock {
-    /// The ticks that the referee has run by now.
-    pub moment: i64,
-    /// The moment that an input which is given now will reach. It runs in the tick that follows.
-    pub horizon: i64,
-    /// The real time that a tick takes, in microseconds.
-    pub tick_micros: i64,
-    /// Whether the match is paused or over.
-    pub is_still: bool,
-    /// Whether it is over.
-    pub is_over: bool,
-}
-
-/// What a [`Mirror`] tells its peer after a frame.
-#[derive(Clone, Debug, Default)]
-pub struct ThinFrame {
-    /// The moment that was drawn, in [`SUBTICKS`].
-    pub drawn: Option<i64>,
-    /// A stream, and what to tell the referee about it from now on.
-    pub feedback: Option<(u64, Vec<u8>)>,
-    /// Whether the player's own entity is predicted.
-    pub is_predicting: bool,
-    /// How many predictions were corrected.
-    pub corrections: u64,
-    /// How long the picture stood still for want of updates, in microseconds.
-    pub stall_micros: i64,
 }

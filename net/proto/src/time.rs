@@ -12,7 +12,8 @@ pub(crate) const SECOND: Micros = 1_000_000;
 /// Readings stay within this bound, so that sums of a few cannot overflow.
 const LIMIT: i64 = 1 << 59;
 
-/// A reading of the caller's monotonic clock. Its origin is the caller's choice.
+/// A reading of the caller's monotonic clock. Its origin is the caller's choice. Sums and
+/// differences are in microseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Time(i64);
 

@@ -41,7 +41,7 @@ impl fmt::Display for Label {
 /// The result of a match, as its host announces it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verdict {
-    pub(crate) label: Label,
+    pub(crate) confirmation: Label,
     pub(crate) turns: u64,
     pub(crate) outcome: Outcome,
     pub(crate) final_hash: Option<StateHash>,
@@ -50,7 +50,7 @@ pub struct Verdict {
 impl Verdict {
     /// Who stands behind it.
     pub fn label(&self) -> Label {
-        self.label
+        self.confirmation
     }
 
     /// How many turns the match had.

@@ -8,9 +8,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tercio_core::{decode_named, encode_named};
 
+use crate::census::Pass;
 use crate::door::Reply;
 use crate::error::{Error, Result};
-use crate::gate::Pass;
 use crate::identity::Fingerprint;
 
 /// How long a closing side waits for its last messages to be read.

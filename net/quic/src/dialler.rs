@@ -1,24 +1,21 @@
 //! Making the connections that a peer asks for.
 
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
-use tercio_proto::Remote;
+use tercio_proto::{Remote, Target};
 
+use crate::caller::{self, Entrance, PATIENCE};
 use crate::channel::Channel;
 use crate::description::Description;
-use crate::door::{self, Entrance, Knock, Request};
-use crate::endpoint::{Endpoint, Target};
+use crate::door::{Knock, Request};
+use crate::endpoint::{Destination, Endpoint};
 use crate::error::{Error, Result};
 use crate::identity::Fingerprint;
-
-/// How long one dial lasts. If the very first gets no answer, the address is taken to be wrong.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Dials a match's origin and its other peers.
 pub struct Dialler {
     endpoint: Endpoint,
-    origin: Option<Target>,
+    origin: Option<Destination>,
     knock: Knock,
     description: Option<Description>,
     /// The match's id, from the first welcome.
@@ -29,7 +26,7 @@ impl Dialler {
     /// With a `description`, the first dial creates the match if it is absent.
     pub fn new(
         endpoint: Endpoint,
-        origin: Option<Target>,
+        origin: Option<Destination>,
         knock: Knock,
         description: Option<Description>,
     ) -> Arc<Self> {
@@ -40,20 +37,18 @@ impl Dialler {
     ///
     /// # Errors
     /// Unreachable if another try may help; any other kind is final.
-    pub async fn dial(self: Arc<Self>, target: tercio_proto::Target) -> Result<Channel> {
+    pub async fn dial(self: Arc<Self>, target: Target) -> Result<Channel> {
         match (target, &self.origin) {
-            (tercio_proto::Target::Peer(remote), _) => {
-                self.dial_peer(&remote).await.map_err(Error::unreachable)
-            }
+            (Target::Peer(remote), _) => self.dial_peer(&remote).await.map_err(Error::unreachable),
             (_, Some(origin)) if self.joined.get().is_some() => self.return_to(origin).await,
             (_, Some(origin)) => self.enter(origin).await,
             (_, None) => Err(Error::refused("this peer has no other host to turn to")),
         }
     }
 
-    async fn enter(&self, origin: &Target) -> Result<Channel> {
+    async fn enter(&self, origin: &Destination) -> Result<Channel> {
         let mut channel = self.endpoint.dial(origin, PATIENCE).await.map_err(Error::refused)?;
-        match door::knock(&mut channel, self.knock.clone(), self.description.as_ref()).await? {
+        match caller::knock(&mut channel, self.knock.clone(), self.description.as_ref()).await? {
             Entrance::Admitted(id) => {
                 self.joined.get_or_init(|| id);
                 Ok(channel)
@@ -62,10 +57,10 @@ impl Dialler {
         }
     }
 
-    async fn return_to(&self, origin: &Target) -> Result<Channel> {
+    async fn return_to(&self, origin: &Destination) -> Result<Channel> {
         let mut channel = self.endpoint.dial(origin, PATIENCE).await?;
         let knock = Knock { id: self.joined.get().cloned(), ..self.knock.clone() };
-        match door::knock(&mut channel, knock, None).await? {
+        match caller::knock(&mut channel, knock, None).await? {
             Entrance::Admitted(_) => Ok(channel),
             Entrance::Busy(why) => Err(Error::unreachable(why)),
         }
@@ -73,9 +68,10 @@ impl Dialler {
 
     async fn dial_peer(&self, remote: &Remote) -> Result<Channel> {
         let address = remote.address().parse().map_err(Error::input)?;
-        let target = Target::at(address, Fingerprint::from_bytes(remote.identity().0).into());
-        let mut channel = self.endpoint.dial(&target, PATIENCE).await?;
-        channel.send(&Request::Peer).await?;
+        let destination =
+            Destination::at(address, Fingerprint::from_bytes(remote.identity().0).into());
+        let mut channel = self.endpoint.dial(&destination, PATIENCE).await?;
+        channel.send(&Request::Peer {}).await?;
         Ok(channel)
     }
 }

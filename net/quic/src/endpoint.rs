@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use quinn::{ConnectionError, TransportConfig};
 use socket2::{Domain, Socket, Type};
+use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout};
 
@@ -28,13 +29,13 @@ const SOCKET_BUFFER_BYTES: usize = 8 << 20;
 
 /// Whom to dial, and how to recognise them.
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct Destination {
     name: String,
     addresses: Vec<SocketAddr>,
     trust: Trust,
 }
 
-impl Target {
+impl Destination {
     /// Looks up `HOST:PORT`. It blocks while a name server answers.
     ///
     /// # Errors
@@ -56,12 +57,12 @@ impl Target {
         Ok(Self { name: name.to_owned(), addresses, trust })
     }
 
-    /// A target whose address is known.
+    /// A destination whose address is known.
     pub fn at(address: SocketAddr, trust: Trust) -> Self {
         Self { name: address.ip().to_string(), addresses: vec![dialable(address)], trust }
     }
 
-    /// The narrowest local address from which every address of the target can be reached.
+    /// The narrowest local address from which every address of the destination can be reached.
     fn local_ip(&self) -> IpAddr {
         let all = |test: fn(&SocketAddr) -> bool| self.addresses.iter().all(test);
         let loopback = all(|address| address.ip().is_loopback());
@@ -73,7 +74,7 @@ impl Target {
     }
 }
 
-impl std::fmt::Display for Target {
+impl std::fmt::Display for Destination {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.addresses[0].fmt(out)
     }
@@ -141,12 +142,12 @@ impl Endpoint {
         bound.map_err(|error| Error::input(format_args!("cannot listen on {address}: {error}")))
     }
 
-    /// Binds a free port from which `target` can be dialled.
+    /// Binds a free port from which `destination` can be dialled.
     ///
     /// # Errors
     /// When the system gives no socket.
-    pub fn toward(target: &Target, identity: Identity) -> Result<Self> {
-        Self::bind((target.local_ip(), 0).into(), identity.clone(), 64)
+    pub fn toward(destination: &Destination, identity: Identity) -> Result<Self> {
+        Self::bind((destination.local_ip(), 0).into(), identity.clone(), 64)
             .or_else(|_| Self::bind((Ipv4Addr::UNSPECIFIED, 0).into(), identity, 64))
     }
 
@@ -166,18 +167,19 @@ impl Endpoint {
         Self { identity, ..self.clone() }
     }
 
-    /// Dials until the target answers or `patience` runs out.
+    /// Dials until the destination answers or `patience` runs out.
     ///
     /// # Errors
     /// When it stays silent, refuses, or is not who it should be.
-    pub async fn dial(&self, target: &Target, patience: Duration) -> Result<Channel> {
+    pub async fn dial(&self, destination: &Destination, patience: Duration) -> Result<Channel> {
         let silent = || {
             let seconds = patience.as_secs();
             Error::unreachable(format_args!(
-                "no answer from {target} in {seconds} s; check the address, and that UDP gets through"
+                "no answer from {destination} in {seconds} s; check the address, and that UDP gets through"
             ))
         };
-        let connection = timeout(patience, self.race(target)).await.map_err(|_| silent())??;
+        let connection =
+            timeout(patience, self.race(destination)).await.map_err(|_| silent())??;
         Channel::open(connection).await
     }
 
@@ -187,9 +189,9 @@ impl Endpoint {
         let _ = timeout(Duration::from_millis(200), self.quinn.wait_idle()).await;
     }
 
-    async fn race(&self, target: &Target) -> Result<quinn::Connection> {
+    async fn race(&self, destination: &Destination) -> Result<quinn::Connection> {
         let mut config =
-            quinn::ClientConfig::new(Arc::new(tls::client(&self.identity, &target.trust)));
+            quinn::ClientConfig::new(Arc::new(tls::client(&self.identity, &destination.trust)));
         config.transport_config(Arc::new(transport(0)));
         let (mut unanswered, mut answered) = (JoinSet::new(), JoinSet::new());
         let mut next_attempt = Instant::now();
@@ -197,7 +199,7 @@ impl Endpoint {
             tokio::select! {
                 () = sleep_until(next_attempt) => {
                     next_attempt = Instant::now() + ATTEMPT_INTERVAL;
-                    for mut attempt in self.attempts(target, &config)? {
+                    for mut attempt in self.attempts(destination, &config)? {
                         unanswered.spawn(timeout(UNANSWERED_LIFE, async move {
                             attempt.handshake_data().await.map(|_| attempt)
                         }));
@@ -208,11 +210,11 @@ impl Endpoint {
                         next_attempt = Instant::now() + ANSWERED_GRACE;
                         answered.spawn(attempt);
                     }
-                    Err(error) => retry_after(target, &error)?,
+                    Err(error) => retry_after(destination, &error)?,
                 },
                 Some(Ok(done)) = answered.join_next() => match done {
                     Ok(connection) => return Ok(connection),
-                    Err(error) => retry_after(target, &error)?,
+                    Err(error) => retry_after(destination, &error)?,
                 },
             }
         }
@@ -220,15 +222,16 @@ impl Endpoint {
 
     fn attempts(
         &self,
-        target: &Target,
+        destination: &Destination,
         config: &quinn::ClientConfig,
     ) -> Result<Vec<quinn::Connecting>> {
-        let attempt = |&address| self.quinn.connect_with(config.clone(), address, &target.name);
+        let attempt =
+            |&address| self.quinn.connect_with(config.clone(), address, &destination.name);
         let (started, failed): (Vec<_>, Vec<_>) =
-            target.addresses.iter().map(attempt).partition(std::result::Result::is_ok);
+            destination.addresses.iter().map(attempt).partition(std::result::Result::is_ok);
         match failed.first() {
             Some(Err(error)) if started.is_empty() => {
-                Err(Error::unreachable(format_args!("cannot dial {target}: {error}")))
+                Err(Error::unreachable(format_args!("cannot dial {destination}: {error}")))
             }
             _ => Ok(started.into_iter().flatten().collect()),
         }
@@ -236,19 +239,19 @@ impl Endpoint {
 }
 
 /// Passes if another attempt might do better.
-fn retry_after(target: &Target, error: &ConnectionError) -> Result<()> {
+fn retry_after(destination: &Destination, error: &ConnectionError) -> Result<()> {
     let is_tls = |code: quinn::TransportErrorCode| u64::from(code) >> 8 == 1;
     match error {
         ConnectionError::TransportError(error) if is_tls(error.code) => {
-            let complaint = target.trust.complaint(&error.reason);
+            let complaint = destination.trust.complaint(&error.reason);
             Err(Error::new(
                 ErrorKind::Untrusted,
-                format_args!("{target} answered, but {complaint}"),
+                format_args!("{destination} answered, but {complaint}"),
             ))
         }
         ConnectionError::ConnectionClosed(close) if is_tls(close.error_code) => {
             Err(Error::refused(format_args!(
-                "{target} is not a Tercio host that this version can talk to ({close})"
+                "{destination} is not a Tercio host that this version can talk to ({close})"
             )))
         }
         _ => Ok(()),
@@ -304,4 +307,13 @@ pub fn listen_address(text: &str) -> Result<SocketAddr> {
     found.ok_or_else(|| {
         Error::input(format_args!("cannot listen on {text:?}; write it as ADDRESS:PORT"))
     })
+}
+
+/// A runtime for one thread.
+///
+/// # Errors
+/// When the system gives none.
+pub fn runtime() -> Result<Runtime> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    runtime.map_err(|error| Error::input(format_args!("cannot start networking: {error}")))
 }

@@ -29,6 +29,7 @@ pub enum ErrorKind {
 
 impl Error {
     /// An error of this kind, with a message for a person.
+    #[doc(hidden)]
     pub fn new(kind: ErrorKind, message: impl Display) -> Self {
         Self { kind, message: message.to_string() }
     }

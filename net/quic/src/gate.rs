@@ -1,13 +1,11 @@
 //! Letting callers in, within limits on handshakes and connections.
 
-use std::collections::HashMap;
-use std::net::{IpAddr, Ipv6Addr};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
+use crate::census::{Census, Full, source_of};
 use crate::channel::Channel;
 use crate::door::{MAX_REQUEST_BYTES, Reply, Request};
 use crate::endpoint::Endpoint;
@@ -69,7 +67,7 @@ impl Gate {
 
     /// How many admitted connections are open.
     pub fn connections(&self) -> usize {
-        self.connections.lock().total
+        self.connections.total()
     }
 
     /// Waits for the next arrival. Dropping the future loses nothing.
@@ -89,7 +87,7 @@ impl Gate {
     fn greet(&mut self, incoming: quinn::Incoming) -> Option<Arrival> {
         let (limits, source) = (self.limits, source_of(incoming.remote_address().ip()));
         // Under load a caller first proves its address, so forged ones cannot use up the places.
-        let busy = self.handshakes.lock().total > limits.handshakes / 4;
+        let busy = self.handshakes.total() > limits.handshakes / 4;
         if busy && !incoming.remote_address_validated() {
             let _ = incoming.retry();
             return None;
@@ -118,86 +116,32 @@ async fn admit(
 ) -> Option<Arrival> {
     let mut channel = Channel::accept(incoming.await.ok()?).await.ok()?;
     let source = source_of(channel.address().ip());
-    let (limit, why) = match channel.receive(MAX_REQUEST_BYTES).await {
+    let request = match channel.receive(MAX_REQUEST_BYTES).await {
+        Ok(request) => request,
         Err(error) if error.kind() == ErrorKind::Unreachable => return None,
-        Err(error) => ("malformed", format!("{error}; is this host older than the game?")),
-        Ok(request) if limits.own_key == Some(channel.key()) => {
-            return Some(Arrival::Admitted(Box::new(channel), request));
-        }
-        Ok(request) => {
-            match connections.enter(source, limits.connections, limits.connections_per_address) {
-                Ok(pass) => {
-                    channel.pass = Some(pass);
-                    return Some(Arrival::Admitted(Box::new(channel), request));
-                }
-                Err(Full::InTotal(limit)) => {
-                    ("connections", format!("the host is full, with {limit} connections"))
-                }
-                Err(Full::ForAddress(limit)) => (
-                    "connections_per_address",
-                    format!("your address already has {limit} connections, the most allowed"),
-                ),
-            }
+        Err(error) => {
+            let message = format!("{error}; is this host older than the game?");
+            channel.close_with(Reply::Refused { message }).await;
+            return Some(Arrival::Refused("malformed"));
         }
     };
-    channel.close_with(Reply::Busy(why)).await;
+    if limits.own_key == Some(channel.key()) {
+        return Some(Arrival::Admitted(Box::new(channel), request));
+    }
+    let (limit, message) =
+        match connections.enter(source, limits.connections, limits.connections_per_address) {
+            Ok(pass) => {
+                channel.pass = Some(pass);
+                return Some(Arrival::Admitted(Box::new(channel), request));
+            }
+            Err(Full::InTotal(limit)) => {
+                ("connections", format!("the host is full, with {limit} connections"))
+            }
+            Err(Full::ForAddress(limit)) => (
+                "connections_per_address",
+                format!("your address already has {limit} connections, the most allowed"),
+            ),
+        };
+    channel.close_with(Reply::Busy { message }).await;
     Some(Arrival::Refused(limit))
-}
-
-/// One household has one IPv4 address, but a whole /64 of IPv6.
-fn source_of(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
-        ip => ip,
-    }
-}
-
-/// Counts the holders of a [`Pass`], in total and by source.
-#[derive(Clone, Default)]
-struct Census(Arc<Mutex<Counts>>);
-
-#[derive(Default)]
-struct Counts {
-    total: usize,
-    by_source: HashMap<IpAddr, usize>,
-}
-
-enum Full {
-    InTotal(usize),
-    ForAddress(usize),
-}
-
-impl Census {
-    fn lock(&self) -> MutexGuard<'_, Counts> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn enter(&self, source: IpAddr, in_total: usize, per_source: usize) -> Result<Pass, Full> {
-        let mut counts = self.lock();
-        if counts.total >= in_total {
-            return Err(Full::InTotal(in_total));
-        }
-        if counts.by_source.get(&source).copied().unwrap_or(0) >= per_source {
-            return Err(Full::ForAddress(per_source));
-        }
-        counts.total += 1;
-        *counts.by_source.entry(source).or_default() += 1;
-        Ok(Pass { census: self.clone(), source })
-    }
-}
-
-/// A place within the limits, given back when dropped.
-pub(crate) struct Pass {
-    census: Census,
-    source: IpAddr,
-}
-
-impl Drop for Pass {
-    fn drop(&mut self) {
-        let mut counts = self.census.lock();
-        counts.total -= 1;
-        if let Some(others @ 1..) = counts.by_source.remove(&self.source).map(|count| count - 1) {
-            counts.by_source.insert(self.source, others);
-        }
-    }
 }

@@ -5,9 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use ring::rand::SecureRandom;
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
@@ -139,7 +140,7 @@ impl Identity {
     ) -> std::result::Result<Self, String> {
         let fingerprint = chain.first().and_then(Fingerprint::of_certificate);
         let fingerprint = fingerprint.ok_or("the certificate for this key is malformed")?;
-        let key = CertifiedKey::from_der(chain, secret, &crate::tls::provider())
+        let key = CertifiedKey::from_der(chain, secret, &provider())
             .map_err(|error| format!("the key does not fit the certificate: {error}"))?;
         Ok(Self { key: Arc::new(key), fingerprint })
     }
@@ -149,6 +150,13 @@ impl fmt::Debug for Identity {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_tuple("Identity").field(&self.fingerprint).finish()
     }
+}
+
+#[allow(deprecated, reason = "ring has no post-quantum keys, but builds with a C compiler alone")]
+pub(crate) fn provider() -> Arc<CryptoProvider> {
+    static RING: LazyLock<Arc<CryptoProvider>> =
+        LazyLock::new(|| Arc::new(rustls::crypto::ring::default_provider()));
+    RING.clone()
 }
 
 /// Bytes from the system's secure generator.

@@ -3,6 +3,8 @@
 //! This crate is internal: depend on `tercio`. It carries the state machines of `tercio-proto` over
 //! tokio and quinn, proves who is at each end, and decides nothing about a match.
 
+mod caller;
+mod census;
 mod channel;
 mod datagrams;
 mod description;
@@ -14,16 +16,19 @@ mod gate;
 mod identity;
 mod link;
 mod links;
+mod secret;
 mod session;
 mod tls;
 
+pub use caller::{Entrance, knock, list};
 pub use channel::Channel;
 pub use description::{Description, EncodedTurns};
 pub use dialler::Dialler;
-pub use endpoint::{Endpoint, Target, listen_address};
+pub use endpoint::{Destination, Endpoint, listen_address, runtime};
 pub use error::{Error, ErrorKind};
 pub use gate::{Arrival, Gate, GateLimits};
 pub use identity::{Fingerprint, Identity, hex, random_bytes, read_or_create_secret};
 pub use links::{Clock, Happening, Links};
-pub use session::{Role, Session, runtime};
+pub use secret::Secret;
+pub use session::{Role, Session};
 pub use tls::Trust;

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use tercio_core::SeatId;
 use tercio_proto::{
-    Action, ConnId, Input, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST, Machine, Remote, Time,
+    Action, ConnId, Input, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST, Machine, Remote, Target,
+    Time,
 };
 use tokio::sync::mpsc;
 use tokio::task::{AbortHandle, JoinSet};
@@ -157,7 +158,7 @@ impl Links {
     pub fn flush<F: Future<Output = Result<Channel>> + Send + 'static>(
         &mut self,
         machine: &mut impl Machine,
-        mut dial: impl FnMut(tercio_proto::Target) -> F,
+        mut dial: impl FnMut(Target) -> F,
     ) {
         while let Some(action) = machine.poll_action() {
             match action {

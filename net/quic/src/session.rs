@@ -8,17 +8,17 @@ use std::time::Duration;
 
 use tercio_proto::{Machine, Peer, PeerAccess, Report, Time};
 use tercio_replay::Recording;
-use tokio::runtime::Runtime;
 use tokio::sync::Notify;
 
 use crate::description::Description;
 use crate::dialler::Dialler;
-use crate::door::{Knock, Listing, Reply, Request, Secret, name_key};
-use crate::endpoint::{Endpoint, Target};
+use crate::door::{Knock, Listing, Reply, Request, name_key};
+use crate::endpoint::{Destination, Endpoint, runtime};
 use crate::error::{Error, Result};
 use crate::gate::{Arrival, Gate, GateLimits};
 use crate::identity::Identity;
 use crate::links::{Clock, Links};
+use crate::secret::Secret;
 
 /// How long a closing peer may go on serving the others and fetching what its replay lacks.
 const CLOSING_TIME: Duration = Duration::from_secs(20);
@@ -29,17 +29,8 @@ const LAST_WORDS_TIME: Duration = Duration::from_secs(1);
 pub enum Role {
     /// Here, at this address.
     Host(SocketAddr),
-    /// At the target, which is asked to create it from the description if it is absent.
-    Guest(Target, Option<Box<Description>>),
-}
-
-/// A runtime for one thread.
-///
-/// # Errors
-/// When the system gives none.
-pub fn runtime() -> Result<Runtime> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.map_err(|error| Error::input(format_args!("cannot start networking: {error}")))
+    /// At the destination, which is asked to create it from the description if it is absent.
+    Guest(Destination, Option<Box<Description>>),
 }
 
 /// The game's handle on a peer. The network goes on between the game's calls.
@@ -139,7 +130,7 @@ impl Session {
     pub fn report(&self) -> Report {
         let state = self.shared.lock();
         let mut report = state.peer.report();
-        report.set_bytes(state.bytes[0], state.bytes[1]);
+        [report.bytes_up, report.bytes_down] = state.bytes;
         report
     }
 
@@ -217,8 +208,8 @@ impl Network {
             Role::Host(address) => {
                 (Endpoint::bind(address, identity, limits.handshakes)?, None, None)
             }
-            Role::Guest(target, description) => {
-                (Endpoint::toward(&target, identity)?, Some(target), description)
+            Role::Guest(origin, description) => {
+                (Endpoint::toward(&origin, identity)?, Some(origin), description)
             }
         };
         Ok(Self {
@@ -273,13 +264,13 @@ impl Network {
         let Arrival::Admitted(channel, request) = arrival else { return };
         let peer = &mut self.shared.lock().peer;
         let is_known = peer.knows(channel.key().into());
-        let verdict = match request {
-            Request::Peer if is_known => return self.links.accept(peer, *channel, None, None),
+        let admission = match request {
+            Request::Peer {} if is_known => return self.links.accept(peer, *channel, None, None),
             // This peer may not have heard of the caller yet. The caller will try again.
-            Request::Peer => return,
-            Request::List => {
+            Request::Peer {} => return,
+            Request::List {} => {
                 let listing = listing(peer, &self.name, self.password.is_some());
-                let reply = Reply::Matches(listing.into_iter().collect());
+                let reply = Reply::Matches { matches: listing.into_iter().collect() };
                 return drop(tokio::spawn(channel.close_with(reply)));
             }
             Request::Join(knock) if name_key(&knock.name) != name_key(&self.name) => Err(format!(
@@ -288,11 +279,11 @@ impl Network {
             )),
             Request::Join(knock) => knock.check_password(self.password.as_ref()),
         };
-        match verdict {
+        match admission {
             Ok(()) => {
                 self.links.accept(peer, *channel, Some(Reply::Welcome { id: String::new() }), None)
             }
-            Err(why) => drop(tokio::spawn(channel.close_with(Reply::Refused(why)))),
+            Err(why) => drop(tokio::spawn(channel.close_with(Reply::Refused { message: why }))),
         }
     }
 }
@@ -301,7 +292,7 @@ impl Network {
 fn listing(peer: &Peer, name: &str, locked: bool) -> Option<Listing> {
     let (header, lobby) = (peer.header()?, peer.lobby()?);
     let phase = match (peer.ending(), lobby.is_closed()) {
-        (Some(_), _) => "ended",
+        (Some(_), _) => "finished",
         (None, true) => "playing",
         (None, false) => "lobby",
     };

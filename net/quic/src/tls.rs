@@ -1,20 +1,20 @@
 //! TLS in both directions. Each side proves that it holds its key, and nothing skips that.
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use quinn::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::CryptoProvider;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
 use rustls::sign::SingleCertAndKey;
 use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureScheme};
 
 use crate::error::{Error, Result};
-use crate::identity::{Fingerprint, Identity, read_certificates};
+use crate::identity::{Fingerprint, Identity, provider, read_certificates};
 
-/// Names the framing and the first exchange. The match protocol negotiates its own version.
+/// Names the framing and the door. A later one is offered beside it, and never in its place. A
+/// match has a protocol version of its own.
 const ALPN: &[u8] = b"tercio/1";
 
 /// How a player knows that it reached the right host.
@@ -73,13 +73,6 @@ impl From<Fingerprint> for Trust {
     }
 }
 
-#[allow(deprecated, reason = "ring has no post-quantum keys, but builds with a C compiler alone")]
-pub(crate) fn provider() -> Arc<CryptoProvider> {
-    static RING: LazyLock<Arc<CryptoProvider>> =
-        LazyLock::new(|| Arc::new(rustls::crypto::ring::default_provider()));
-    RING.clone()
-}
-
 pub(crate) fn client(identity: &Identity, trust: &Trust) -> QuicClientConfig {
     let builder = rustls::ClientConfig::builder_with_provider(provider())
         .with_protocol_versions(&[&rustls::version::TLS13])
@@ -114,7 +107,7 @@ pub(crate) fn proven_key(connection: &quinn::Connection) -> Option<Fingerprint> 
     Fingerprint::of_certificate(chain.first()?)
 }
 
-type Verdict<T> = std::result::Result<T, rustls::Error>;
+type Checked<T> = std::result::Result<T, rustls::Error>;
 
 /// The methods, alike in both verifier traits, that check the handshake's signature.
 macro_rules! signature_checks {
@@ -124,7 +117,7 @@ macro_rules! signature_checks {
             _: &[u8],
             _: &CertificateDer<'_>,
             _: &DigitallySignedStruct,
-        ) -> Verdict<HandshakeSignatureValid> {
+        ) -> Checked<HandshakeSignatureValid> {
             Err(rustls::PeerIncompatible::Tls13RequiredForQuic.into())
         }
 
@@ -133,7 +126,7 @@ macro_rules! signature_checks {
             message: &[u8],
             certificate: &CertificateDer<'_>,
             signature: &DigitallySignedStruct,
-        ) -> Verdict<HandshakeSignatureValid> {
+        ) -> Checked<HandshakeSignatureValid> {
             let algorithms = provider().signature_verification_algorithms;
             rustls::crypto::verify_tls13_signature(message, certificate, signature, &algorithms)
         }
@@ -155,7 +148,7 @@ impl ServerCertVerifier for Pinned {
         _: &ServerName<'_>,
         _: &[u8],
         _: UnixTime,
-    ) -> Verdict<ServerCertVerified> {
+    ) -> Checked<ServerCertVerified> {
         if Fingerprint::of_certificate(certificate) == Some(self.0) {
             Ok(ServerCertVerified::assertion())
         } else {
@@ -180,7 +173,7 @@ impl ClientCertVerifier for AnyProvenKey {
         certificate: &CertificateDer<'_>,
         _: &[CertificateDer<'_>],
         _: UnixTime,
-    ) -> Verdict<ClientCertVerified> {
+    ) -> Checked<ClientCertVerified> {
         Fingerprint::of_certificate(certificate).ok_or(CertificateError::BadEncoding)?;
         Ok(ClientCertVerified::assertion())
     }

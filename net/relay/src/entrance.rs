@@ -20,8 +20,10 @@ pub(crate) const SEATS_AND_SETTINGS_BYTES: usize = 256 << 10;
 
 pub(crate) async fn serve(hub: Arc<Hub>, mut channel: Box<Channel>, request: Request) {
     let refusal = match request {
-        Request::List => return channel.close_with(Reply::Matches(hub.listings())).await,
-        Request::Peer => Refusal::new("malformed", "this is a relay, not a player"),
+        Request::List {} => {
+            return channel.close_with(Reply::Matches { matches: hub.listings() }).await;
+        }
+        Request::Peer {} => Refusal::new("malformed", "this is a relay, not a player"),
         Request::Join(knock) => {
             let is_referee = channel.key() == hub.keys.referee.fingerprint();
             let admitted = find(&hub, &mut channel, &knock).await.and_then(|room| {
@@ -36,7 +38,7 @@ pub(crate) async fn serve(hub: Arc<Hub>, mut channel: Box<Channel>, request: Req
     };
     hub.metrics.count_refusal(refusal.reason);
     debug!(address = %channel.address(), reason = refusal.reason, detail = ?refusal.message, "caller refused");
-    channel.close_with(Reply::Refused(refusal.message)).await;
+    channel.close_with(Reply::Refused { message: refusal.message }).await;
 }
 
 async fn find(hub: &Arc<Hub>, channel: &mut Channel, knock: &Knock) -> Result<Arc<Room>, Refusal> {
@@ -65,7 +67,7 @@ async fn create(hub: &Arc<Hub>, channel: &mut Channel, knock: Knock) -> Result<A
     hub.check_capacity()?;
     let limit_bytes = hub.config.match_limits.setup_bytes as usize + SEATS_AND_SETTINGS_BYTES;
     let upload = async {
-        channel.send(&Reply::Describe).await?;
+        channel.send(&Reply::Describe {}).await?;
         channel.receive_bytes(limit_bytes).await
     };
     let refuse = |why: &dyn std::fmt::Display| {
@@ -74,8 +76,9 @@ async fn create(hub: &Arc<Hub>, channel: &mut Channel, knock: Knock) -> Result<A
     let bytes = tokio::time::timeout(UPLOAD_TIME, upload).await.map_err(|error| refuse(&error))?;
     let bytes = bytes.map_err(|error| refuse(&error))?;
     hub.create(move |_| {
-        let description: Description =
-            decode_named(&bytes).map_err(|error| format!("the match is malformed: {error}"))?;
+        let description: Description = decode_named(&bytes).map_err(|error| {
+            format!("the match is not understood: {error}; is this relay older than the game?")
+        })?;
         let is_new = description.earlier_turns.is_empty();
         let creator = if is_new { Creator::Player } else { Creator::Resume };
         Ok((

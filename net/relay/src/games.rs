@@ -1,17 +1,20 @@
 //! The games that an embedder has told the relay about. It serves all others as bytes.
 
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use tercio_core::{Game, Simulation, Start, encode_named};
-use tercio_proto::{Client, Ending, Host, MatchConfig, Peer, PeerAccess, PeerOptions, SyncMode};
+use tercio_proto::{
+    Client, Ending, Host, MatchConfig, Peer, PeerAccess, PeerOptions, Referee, SyncMode,
+};
 use tercio_quic::door::Knock;
-use tercio_quic::{Clock, Role, Session, Target, random_bytes};
+use tercio_quic::{Clock, Destination, Role, Session, random_bytes};
 use tracing::warn;
 
-use crate::hub::Hub;
 use crate::papers::Papers;
+use crate::store::Keys;
 
-type MakeServer = dyn Fn() -> Box<dyn tercio_proto::Referee> + Send + Sync;
+type MakeReferee = dyn Fn() -> Box<dyn Referee> + Send + Sync;
 type MakeSetup = dyn Fn(&serde_json::Value, &Start) -> Result<Vec<u8>, String> + Send + Sync;
 
 /// Lets the HTTP API describe a match of one game in that game's own terms.
@@ -37,12 +40,12 @@ impl Template {
 
 /// Simulates the matches of one game. It joins each as a spectator whose word the host takes, on
 /// threads of its own, so a slow simulation delays no turn.
-pub(crate) struct Referee {
+pub(crate) struct SpectatingReferee {
     game: Game,
     watch: fn(&mut Session),
 }
 
-impl Referee {
+impl SpectatingReferee {
     pub(crate) fn new<S: Simulation>() -> Self {
         let watch = |session: &mut Session| {
             let mut client = Client::<S>::new();
@@ -55,15 +58,14 @@ impl Referee {
         Self { game: S::GAME, watch }
     }
 
-    pub(crate) fn start(&self, hub: &Hub, papers: &Papers) {
-        let (id, watch, identity) = (papers.id, self.watch, hub.keys.referee.clone());
+    pub(crate) fn start(&self, relay: SocketAddr, keys: &Keys, papers: &Papers) {
+        let (id, watch, identity) = (papers.id, self.watch, keys.referee.clone());
         let knock =
             Knock { name: papers.name.clone(), id: Some(id.to_string()), ..Knock::default() };
-        let role =
-            Role::Guest(Target::at(hub.address, hub.keys.identity.fingerprint().into()), None);
+        let role = Role::Guest(Destination::at(relay, keys.identity.fingerprint().into()), None);
         let session = u64::from_le_bytes(random_bytes());
-        let options =
-            PeerOptions::new(self.game, identity.fingerprint().into(), session).spectating(true);
+        let options = PeerOptions::new(self.game, identity.fingerprint().into(), session)
+            .with_spectating(true);
         let referee = move || {
             let clock = Clock::default();
             let mut session = Session::start(
@@ -90,15 +92,16 @@ impl Referee {
 #[derive(Default)]
 pub(crate) struct Games {
     pub(crate) templates: Vec<Template>,
-    pub(crate) referees: Vec<Referee>,
+    pub(crate) referees: Vec<SpectatingReferee>,
     /// The games that it plays under state sync.
-    pub(crate) servers: Vec<(Game, Box<MakeServer>)>,
+    pub(crate) state_sync: Vec<(Game, Box<MakeReferee>)>,
 }
 
 impl Games {
     /// Under state sync the referee is a part of the host instead.
-    pub(crate) fn referee_for(&self, config: &MatchConfig) -> Option<&Referee> {
-        let is_for_it = |referee: &&Referee| config.header().check_game(referee.game).is_ok();
+    pub(crate) fn referee_for(&self, config: &MatchConfig) -> Option<&SpectatingReferee> {
+        let is_for_it =
+            |referee: &&SpectatingReferee| config.header().check_game(referee.game).is_ok();
         self.referees.iter().find(is_for_it).filter(|_| config.settings().sync != SyncMode::State)
     }
 
@@ -106,8 +109,8 @@ impl Games {
     pub(crate) fn equip(&self, mut host: Host) -> Result<Host, String> {
         if host.config().settings().sync == SyncMode::State {
             let header = host.config().header();
-            let server = self.servers.iter().find(|(game, _)| header.check_game(*game).is_ok());
-            let (_, make) = server.ok_or_else(|| {
+            let known = self.state_sync.iter().find(|(game, _)| header.check_game(*game).is_ok());
+            let (_, make) = known.ok_or_else(|| {
                 format!(
                     "state sync needs a referee, and this relay has none for {:?}; \
                      its operator can start it with --referee",

@@ -4,17 +4,15 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tercio_proto::{Host, HostOptions, MatchConfig, Phase, SyncMode};
+use tercio_proto::Phase;
+use tercio_quic::Clock;
 use tercio_quic::door::{Listing, name_key};
-use tercio_quic::{Clock, Description, EncodedTurns};
-use tracing::{error, info};
 
 use crate::config::Config;
 use crate::games::Games;
-use crate::journal::Journal;
 use crate::metrics::Metrics;
-use crate::papers::{Filed, MatchId, Papers, Stage};
-use crate::room::{self, Order, Room, Status};
+use crate::papers::{MatchId, Papers};
+use crate::room::{Order, Room, Status};
 use crate::store::{Keys, Store};
 
 /// How many closed matches stay known without a look at their replay, which they may not have.
@@ -42,7 +40,7 @@ pub(crate) struct Rooms {
 
 /// Why a match is not created or entered.
 pub(crate) struct Refusal {
-    /// One of a few fixed words, for metrics.
+    /// One of a few fixed words, for metrics and the HTTP API.
     pub(crate) reason: &'static str,
     pub(crate) message: String,
 }
@@ -56,8 +54,12 @@ impl Refusal {
     }
 }
 
-pub(crate) fn phase_name(phase: Phase) -> String {
-    format!("{phase:?}").to_lowercase()
+impl Rooms {
+    fn insert(&mut self, room: Arc<Room>) -> Arc<Room> {
+        self.by_name.insert(name_key(&room.papers.name), room.papers.id);
+        self.by_id.insert(room.papers.id, room.clone());
+        room
+    }
 }
 
 impl Hub {
@@ -135,116 +137,25 @@ impl Hub {
         })
     }
 
-    /// Opens a lobby. `describe` runs on another thread, because a setup may be megabytes long.
-    pub(crate) async fn create(
-        self: &Arc<Self>,
-        describe: impl FnOnce(&Self) -> Result<(Papers, Description), String> + Send + 'static,
+    /// Lists the match that `start` starts, unless its name is taken or there is no room for it.
+    pub(crate) fn add_new(
+        &self,
+        name: &str,
+        start: impl FnOnce() -> Arc<Room>,
     ) -> Result<Arc<Room>, Refusal> {
-        self.check_capacity()?;
-        let hub = self.clone();
-        let prepared = tokio::task::spawn_blocking(move || {
-            let (papers, Description { config, earlier_turns }) = describe(&hub)?;
-            let keeps_seed = papers.is_matchmade() || !earlier_turns.is_empty();
-            let config = if keeps_seed { config } else { with_secret_seed(config) };
-            let host = hub.new_host(&papers, config.clone(), &earlier_turns)?;
-            Ok((
-                Journal::new(hub, papers, Stage::Lobby(config.clone()), earlier_turns),
-                config,
-                host,
-            ))
-        });
-        let prepared = prepared.await.map_err(|error| error.to_string()).flatten();
-        let (journal, config, host) =
-            prepared.map_err(|why| Refusal::new(Refusal::INVALID, why))?;
-        let papers = journal.papers();
-
         let mut rooms = self.lock();
-        if rooms.by_name.contains_key(&name_key(&papers.name)) {
-            return Err(Refusal::new(
-                Refusal::NAME_TAKEN,
-                format_args!("a match is already named {:?}", papers.name),
-            ));
+        if rooms.by_name.contains_key(&name_key(name)) {
+            let message = format_args!("a match is already named {name:?}");
+            return Err(Refusal::new(Refusal::NAME_TAKEN, message));
         }
         self.check_capacity_of(&rooms)?;
-        info!(id = %papers.id, name = ?papers.name, game = ?config.header().game(), creator = ?papers.creator, "match created");
-        Ok(self.add(&mut rooms, config.header(), host, journal))
+        Ok(rooms.insert(start()))
     }
 
-    fn new_host(
-        &self,
-        papers: &Papers,
-        config: MatchConfig,
-        earlier_turns: &EncodedTurns,
-    ) -> Result<Host, String> {
-        if let Some(error) = earlier_turns.decode().find_map(Result::err) {
-            return Err(format!("the saved game is malformed: {error}"));
-        }
-        let options = self.host_options(papers, &config);
-        let host =
-            Host::resume(self.clock.now(), config, earlier_turns.decode().flatten(), options);
-        self.games.equip(host.map_err(|error| error.to_string())?)
-    }
-
-    /// Takes up the matches that were under way when the relay last stopped.
-    pub(crate) fn restore_all(self: &Arc<Self>) {
-        for id in self.store.unfinished() {
-            match self.restore(id) {
-                Ok(turns) => info!(%id, turns, "match restored"),
-                Err(cause) => {
-                    error!(%id, %cause, "match cannot be restored; its files are left as they are")
-                }
-            }
-        }
-    }
-
-    fn restore(self: &Arc<Self>, id: MatchId) -> Result<u64, Box<dyn std::error::Error>> {
-        let Filed { papers, stage, earlier_turns } = self.store.load(id)?;
-        let config = stage.config();
-        let mut journal = Journal::new(self.clone(), papers, stage.clone(), earlier_turns.clone());
-        let host = match stage {
-            Stage::Lobby(config) => self.new_host(journal.papers(), config, &earlier_turns)?,
-            Stage::Started(charter) => {
-                let options = self.host_options(journal.papers(), &config);
-                self.games.equip(Host::restore(
-                    self.clock.now(),
-                    charter,
-                    journal.recover()?,
-                    options,
-                )?)?
-            }
-        };
-        let count = host.turns();
-        self.metrics.restored.inc();
-        self.add(&mut self.lock(), config.header(), host, journal);
-        Ok(count)
-    }
-
-    fn host_options(&self, papers: &Papers, config: &MatchConfig) -> HostOptions {
-        let options = HostOptions::new(papers.id.0)
-            .with_limits(self.config.match_limits.clone())
-            .with_mac_key(blake3::keyed_hash(&self.keys.marking, &papers.id.0).into())
-            .with_fixed_lobby(papers.is_matchmade());
-        match self.games.referee_for(config) {
-            Some(_) => options.with_referee(self.keys.referee.fingerprint().into()),
-            None => options,
-        }
-    }
-
-    fn add(
-        self: &Arc<Self>,
-        rooms: &mut Rooms,
-        header: &tercio_core::Header,
-        host: Host,
-        journal: Journal,
-    ) -> Arc<Room> {
-        let referee = self.games.referee_for(host.config());
-        let room = room::open(self.clone(), header, host, journal);
-        rooms.by_name.insert(name_key(&room.papers.name), room.papers.id);
-        rooms.by_id.insert(room.papers.id, room.clone());
-        if let Some(referee) = referee {
-            referee.start(self, &room.papers);
-        }
-        room
+    /// Lists a match that was under way, whatever the limits are now.
+    pub(crate) fn add_restored(&self, start: impl FnOnce() -> Arc<Room>) {
+        // The lock comes first, so that a task which ends at once finds its match listed.
+        self.lock().insert(start());
     }
 
     pub(crate) fn release_name(&self, papers: &Papers) {
@@ -271,23 +182,12 @@ impl Hub {
         let sum = |part: &dyn Fn(&Status) -> u32| {
             statuses.iter().map(|status| i64::from(part(status))).sum()
         };
-        for phase in [Phase::Lobby, Phase::Loading, Phase::Playing, Phase::Recovering, Phase::Ended]
-        {
-            let gauge = self.metrics.matches.get_or_create(&[("phase", phase_name(phase))]);
+        for phase in Phase::ALL {
+            let gauge = self.metrics.matches.get_or_create(&[("phase", phase.name().into())]);
             gauge.set(sum(&|status| (status.phase == phase).into()));
         }
         self.metrics.players.set(sum(&|status| status.players));
         self.metrics.spectators.set(sum(&|status| status.spectators));
         self.metrics.failing_journals.set(sum(&|status| status.journal_fails.into()));
     }
-}
-
-/// Under state sync the player who creates a match must not know its dice, so the relay draws the seed.
-fn with_secret_seed(config: MatchConfig) -> MatchConfig {
-    if config.settings().sync != SyncMode::State {
-        return config;
-    }
-    let seed = u64::from_le_bytes(tercio_quic::random_bytes()) >> 11;
-    let start = config.header().start().clone().with_seed(seed);
-    MatchConfig::new(config.header().clone().with_start(start), config.settings().clone())
 }

@@ -12,7 +12,7 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use tracing::{error, info};
 
 use crate::hub::Hub;
-use crate::papers::{Filed, Papers, Stage};
+use crate::papers::{FORMAT, Filed, Papers, Stage};
 use crate::room::Room;
 
 /// After a crash, clients hand back the turns that had not been written, so this can be long.
@@ -179,6 +179,7 @@ impl Journal {
         let earlier_turns = self.earlier_turns.clone();
         let save = move || {
             hub.store.save(Filed {
+                format: FORMAT,
                 papers: &papers,
                 stage: &saved,
                 earlier_turns: &earlier_turns,

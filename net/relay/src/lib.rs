@@ -10,10 +10,12 @@ mod hub;
 mod journal;
 mod load;
 mod metrics;
+mod opening;
 mod papers;
 mod relay;
 mod room;
 mod store;
+mod task;
 
 pub use config::{Config, RelayLimits};
 pub use http::match_from_json;

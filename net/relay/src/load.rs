@@ -11,7 +11,8 @@ use tercio_proto::{
 };
 use tercio_quic::door::Knock;
 use tercio_quic::{
-    Clock, Dialler, Endpoint, Error, ErrorKind, Identity, Links, Target, Trust, hex, random_bytes,
+    Clock, Destination, Dialler, Endpoint, Error, ErrorKind, Identity, Links, Trust, hex,
+    random_bytes,
 };
 use tokio::sync::{Semaphore, mpsc, watch};
 use tokio::task::JoinSet;
@@ -105,12 +106,12 @@ impl Load {
         trust: impl Into<Trust>,
         progress: impl FnMut(LoadProgress),
     ) -> Result<LoadReport> {
-        let target = Target::resolve(address, trust.into())?;
+        let relay = Destination::resolve(address, trust.into())?;
         tercio_quic::runtime()?.block_on(async {
             let ((news, heard), (go, going)) = (mpsc::unbounded_channel(), watch::channel(None));
             let mut players = JoinSet::new();
             self.spawn(
-                &target,
+                &relay,
                 &Shared { news, going, door: Arc::new(Semaphore::new(HANDSHAKES_AT_ONCE)) },
                 &mut players,
             )?;
@@ -120,7 +121,7 @@ impl Load {
         })
     }
 
-    fn spawn(&self, target: &Target, shared: &Shared, players: &mut JoinSet<()>) -> Result<()> {
+    fn spawn(&self, relay: &Destination, shared: &Shared, players: &mut JoinSet<()>) -> Result<()> {
         let header =
             Header::new(GAME.name(), Start::new(0, 10).with_players(self.players), Vec::new());
         // The first match is still on when the last has played for the wanted time.
@@ -136,12 +137,12 @@ impl Load {
             let endpoint =
                 match socket.filter(|_| !players.len().is_multiple_of(PLAYERS_PER_SOCKET)) {
                     Some(endpoint) => endpoint.with_identity(identity),
-                    None => Endpoint::toward(target, identity)?,
+                    None => Endpoint::toward(relay, identity)?,
                 };
             socket = Some(endpoint.clone());
             let knock = Knock { name: format!("load-{run}-{number}"), ..Knock::default() };
             let dialler =
-                Dialler::new(endpoint, Some(target.clone()), knock, Some(config.clone().into()));
+                Dialler::new(endpoint, Some(relay.clone()), knock, Some(config.clone().into()));
             let playing = play(shared.clone(), dialler, options, STAGGER * number);
             let wait = JOIN_GAP * players.len() as u32;
             players.spawn(async move {

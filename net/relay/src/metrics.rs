@@ -6,11 +6,11 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 
-type Label = [(&'static str, String); 1];
+type Labels = [(&'static str, String); 1];
 
 pub(crate) struct Metrics {
     pub(crate) connections: Gauge,
-    pub(crate) matches: Family<Label, Gauge>,
+    pub(crate) matches: Family<Labels, Gauge>,
     pub(crate) players: Gauge,
     pub(crate) spectators: Gauge,
     pub(crate) disk_bytes: Gauge,
@@ -19,8 +19,8 @@ pub(crate) struct Metrics {
     pub(crate) turns: Counter,
     pub(crate) restored: Counter,
     pub(crate) lost_replays: Counter,
-    pub(crate) finished: Family<Label, Counter>,
-    pub(crate) refusals: Family<Label, Counter>,
+    pub(crate) finished: Family<Labels, Counter>,
+    pub(crate) refusals: Family<Labels, Counter>,
     pub(crate) seal_lateness: Histogram,
     registry: Registry,
 }

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use tercio_core::SeatId;
 use tercio_proto::{Charter, MatchConfig};
-use tercio_quic::door::{Knock, Secret};
-use tercio_quic::{EncodedTurns, hex, random_bytes};
+use tercio_quic::door::Knock;
+use tercio_quic::{EncodedTurns, Secret, hex, random_bytes};
 use tercio_replay::{Creator, unix_seconds};
 
 /// Names a match in paths, logs and the API. It is ours, so no player's text reaches those.
@@ -74,9 +74,14 @@ impl Papers {
     }
 }
 
-/// The contents of a match's file. It is written from references.
+/// The format of a match's file. A field with a default may be added within it. One that an older
+/// relay must not pass over needs the next number.
+pub(crate) const FORMAT: u32 = 1;
+
+/// The contents of a match's file, in CBOR with their names. It is written from references.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Filed<P = Papers, S = Stage, T = EncodedTurns> {
+    pub(crate) format: u32,
     pub(crate) papers: P,
     pub(crate) stage: S,
     /// Those of the saved game that it goes on from, which a crash may keep out of the journal.
@@ -89,13 +94,4 @@ pub(crate) struct Filed<P = Papers, S = Stage, T = EncodedTurns> {
 pub(crate) enum Stage {
     Lobby(MatchConfig),
     Started(Charter),
-}
-
-impl Stage {
-    pub(crate) fn config(&self) -> MatchConfig {
-        match self {
-            Self::Lobby(config) => config.clone(),
-            Self::Started(it) => MatchConfig::new(it.header().clone(), it.settings().clone()),
-        }
-    }
 }

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use tercio_core::{Replicated, Simulation, Start};
-use tercio_quic::door::Secret;
-use tercio_quic::{Arrival, Clock, Endpoint, Fingerprint, Gate, GateLimits, listen_address};
+use tercio_quic::{
+    Arrival, Clock, Endpoint, Fingerprint, Gate, GateLimits, Secret, listen_address,
+};
 use tercio_replay::PublicKey;
 use tercio_replica::StateSync;
 use tokio::sync::watch;
@@ -16,7 +17,7 @@ use tokio::time::{Instant, MissedTickBehavior, sleep};
 use tracing::{debug, info, warn};
 
 use crate::config::Config;
-use crate::games::{Games, Referee, Template};
+use crate::games::{Games, SpectatingReferee, Template};
 use crate::hub::Hub;
 use crate::metrics::Metrics;
 use crate::room::Order;
@@ -36,7 +37,7 @@ impl RelayBuilder {
     /// Simulates every match of `S`, so that the relay's own hashes and outcome decide.
     #[must_use]
     pub fn with_referee<S: Simulation>(mut self) -> Self {
-        self.games.referees.push(Referee::new::<S>());
+        self.games.referees.push(SpectatingReferee::new::<S>());
         self
     }
 
@@ -44,7 +45,7 @@ impl RelayBuilder {
     /// matter here. Each such match has a thread of its own.
     #[must_use]
     pub fn with_state_sync<S: Replicated>(mut self, sync: StateSync<S>) -> Self {
-        self.games.servers.push((S::GAME, Box::new(move || sync.referee())));
+        self.games.state_sync.push((S::GAME, Box::new(move || sync.referee())));
         self
     }
 

@@ -10,7 +10,7 @@ use tercio_quic::{EncodedTurns, Identity, hex, random_bytes, read_or_create_secr
 use tercio_replay::SigningKey;
 
 use crate::config::Config;
-use crate::papers::{Filed, MatchId, Papers, Stage};
+use crate::papers::{FORMAT, Filed, MatchId, Papers, Stage};
 use crate::{Result, bad_input};
 
 const MIN_TOKEN_BYTES: usize = 16;
@@ -98,7 +98,11 @@ impl Store {
     }
 
     pub(crate) fn load(&self, id: MatchId) -> io::Result<Filed> {
-        decode_named(&fs::read(self.papers(id))?).map_err(io::Error::other)
+        let filed: Filed = decode_named(&fs::read(self.papers(id))?).map_err(io::Error::other)?;
+        match filed.format {
+            FORMAT => Ok(filed),
+            other => Err(io::Error::other(format!("it has format {other}; use a newer relay"))),
+        }
     }
 
     /// Makes sure that a match is not restored.

@@ -3,10 +3,7 @@
 use std::sync::Arc;
 
 use tercio_core::{Fx, Replicated, Runner, SeatId};
-use tercio_proto::Mirror;
 
-use crate::client::ThinClient;
-use crate::server::Server;
 use crate::terms::Wishes;
 
 /// How a thin client draws what moves.
@@ -62,7 +59,7 @@ pub(crate) type MakeBot<S> = Arc<dyn Fn(SeatId, &Runner<S>) -> Bot<S> + Send + S
 /// interpolates two updates behind, predicts the player's own entity, and smooths over 100 ms.
 pub struct StateSync<S: Replicated> {
     pub(crate) choices: Choices,
-    make_bot: Option<MakeBot<S>>,
+    pub(crate) make_bot: Option<MakeBot<S>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -176,12 +173,6 @@ impl<S: Replicated> StateSync<S> {
         self.make_bot = Some(Arc::new(move |seat, runner| Box::new(make(seat, runner))));
         self
     }
-
-    /// The server half, for a host without a client.
-    #[doc(hidden)]
-    pub fn referee(&self) -> Box<dyn tercio_proto::Referee> {
-        Box::new(Server::new(self.make_bot.clone()))
-    }
 }
 
 impl<S: Replicated> Default for StateSync<S> {
@@ -193,11 +184,5 @@ impl<S: Replicated> Default for StateSync<S> {
 impl<S: Replicated> Clone for StateSync<S> {
     fn clone(&self) -> Self {
         Self { choices: self.choices, make_bot: self.make_bot.clone() }
-    }
-}
-
-impl<S: Replicated> From<StateSync<S>> for Box<dyn Mirror<S>> {
-    fn from(sync: StateSync<S>) -> Self {
-        Box::new(ThinClient::new(sync))
     }
 }

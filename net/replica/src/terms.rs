@@ -7,7 +7,7 @@ use tercio_proto::{SUBTICKS, Settings};
 use crate::motion::{Grid, fine};
 
 /// A client draws at most this many update intervals behind.
-pub(crate) const MAX_RATIO: Fx = Fx::from_int(4);
+const MAX_RATIO: Fx = Fx::from_int(4);
 
 /// What a client asks of the referee. Rates count per game second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -200,7 +200,7 @@ impl<G: GameLoop> Lab<G> {
         node.records.push(Vec::new());
         node.origin = origin.filter(|_| self.network.now > 0);
         let options = PeerOptions::new(game.game(), id.identity(), self.random.next())
-            .spectating(node.spec.role != Role::Player)
+            .with_spectating(node.spec.role != Role::Player)
             .with_auto_ready(node.spec.auto_ready);
         let peer = if is_host {
             node.origin = None;

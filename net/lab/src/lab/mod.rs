@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tercio_core::Turn;
-use tercio_proto::{ConfigError, Event, Host, Limits, MatchConfig, Peer, Record, SyncMode, Time};
+use tercio_proto::{ConfigError, Event, Host, MatchConfig, Peer, Record, SyncMode, Time};
 
 use crate::fault::Fault;
 use crate::game::GameLoop;
@@ -121,7 +121,6 @@ impl<G: GameLoop> Lab<G> {
             excuses_hashes: false,
             random: Random::new(seed, 0),
         };
-        lab.config.validate(&Limits::default())?;
         Host::resume(
             Time::default(),
             lab.config.clone(),

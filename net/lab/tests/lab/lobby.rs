@@ -176,7 +176,7 @@ fn a_joiner_with_another_protocol_is_told_both_versions() {
     let Some(Action::Dial(conn, _)) = peer.poll_action() else { panic!("no dial") };
     peer.handle(now, conn, Input::Connected);
     peer.handle(now, conn, Input::Message(&reply));
-    let reason = "the host speaks protocol 1 to 1, and this build 7 to 9; update the older one";
+    let reason = "the match uses protocol 1, and this game speaks 7 to 9; update the older one";
     assert_eq!(peer.ending(), Some(&Ending::Failed(Failure::Refused(reason.into()))));
 }
 

@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 
-use tercio_core::encode_into;
-
 use super::clock::Clock;
 use super::feed::Parcel;
 use crate::driver::{Action, ConnId, MAX_DATAGRAM};
@@ -33,8 +31,6 @@ const FULL_REPEAT_EVERY: u64 = 4;
 const TRIAL: u64 = 100;
 const SUSPECT_JITTER: Micros = 10 * MS;
 const DEAF_AFTER: Micros = 2 * SECOND;
-/// Most datagrams are smaller than this.
-const USUAL_BYTES: usize = 120;
 /// Replies and new commands are gathered for this long, which bounds the rate of datagrams.
 const MIN_GAP: Micros = 5 * MS;
 
@@ -240,8 +236,7 @@ impl Link {
             }),
             body,
         };
-        let mut bytes = Vec::with_capacity(USUAL_BYTES);
-        encode_into(&datagram, &mut bytes);
+        let bytes = out.version.encode_datagram(&datagram);
         let size = bytes.len();
         debug_assert!(size <= MAX_DATAGRAM, "the parts' budgets leave room for the headers");
         out.actions.push_back(Action::Datagram(self.conn, bytes));

@@ -1,13 +1,17 @@
 //! Who gets in, to which seat, and what happens when a connection goes.
 
+use std::ops::RangeInclusive;
+
 use tercio_core::SeatId;
 
-use super::{Guest, Host, PATIENCE, Stage};
+use super::{Guest, Host, Stage};
 use crate::driver::{ConnId, Remote};
 use crate::lobby::{MAX_NAME_BYTES, check_text};
-use crate::time::{SECOND, from_ms};
-use crate::wire::{Hello, Message, PROTOCOL_VERSIONS, Refusal, Welcome};
+use crate::time::{Micros, SECOND, from_ms};
+use crate::wire::{Hello, Message, Refusal, Welcome};
 
+/// How long a connection may stay without saying who it is, or be silent in the lobby.
+const PATIENCE: Micros = 10 * SECOND;
 const MAX_STRANGERS: usize = 256;
 const REMEMBERED_SESSIONS: usize = 16;
 const MAX_ADDRESS_BYTES: usize = 256;
@@ -21,9 +25,10 @@ impl Host {
         self.strangers.insert(conn, (remote, self.now));
     }
 
-    pub(super) fn greet(&mut self, conn: ConnId, oldest: u16, newest: u16, body: &[u8]) {
+    pub(super) fn greet(&mut self, conn: ConnId, spoken: RangeInclusive<u16>, body: &[u8]) {
         let Some((remote, _)) = self.strangers.remove(&conn) else { return };
-        let admitted = Hello::from_greeting(oldest, newest, body).and_then(|hello| {
+        let hello = self.out.version.check_among(spoken).and_then(|()| Hello::decode(body));
+        let admitted = hello.map_err(Refusal::for_good).and_then(|hello| {
             self.check_hello(&hello)?;
             Ok((self.choose_seat(&remote, &hello)?, hello))
         });
@@ -113,7 +118,6 @@ impl Host {
         self.replace_earlier(&guest);
         self.guests.insert(conn, guest);
         let welcome = Welcome {
-            version: *PROTOCOL_VERSIONS.end(),
             id: self.options.id,
             config: hello.returning.is_none().then(|| self.public_config()),
             seat,

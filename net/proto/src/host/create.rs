@@ -7,9 +7,11 @@ use tercio_core::{SeatId, Turn};
 
 use super::{Donors, Host, Judge, Player, Sealer, Stage};
 use crate::config::{Charter, ConfigError, Limits, MatchConfig, MatchId};
-use crate::driver::{Identity, Remote};
+use crate::driver::Remote;
+use crate::identity::Identity;
+use crate::ledger::Ledger;
 use crate::lobby::Lobby;
-use crate::log::{History, Ledger, Recorder};
+use crate::log::{History, RecordCursor};
 use crate::time::{SECOND, Time};
 use crate::wire::Outlet;
 
@@ -144,7 +146,7 @@ impl Host {
         }
         let history = history_of(&charter.config, turns, &options.limits)?;
         let mut host = Self::continuing(now, Arc::new(charter), history, options);
-        host.recorder = Recorder::after(host.history.turns());
+        host.records = RecordCursor::after(host.history.turns());
         host.judge.decided = host.history.turns().saturating_sub(REJUDGED_TURNS);
         host.gather(host.history.head.epoch, 10 * SECOND);
         Ok(host)
@@ -191,6 +193,7 @@ impl Host {
     }
 
     fn assemble(now: Time, config: MatchConfig, history: History, options: HostOptions) -> Self {
+        let version = config.version().expect("a match is validated before it gets a host");
         let lobby = Lobby::new(config.header.start().seats());
         Self {
             options,
@@ -216,8 +219,8 @@ impl Host {
             donors: Donors::default(),
             refereeing: Default::default(),
             verdict: None,
-            recorder: Recorder::default(),
-            out: Outlet::default(),
+            records: RecordCursor::default(),
+            out: Outlet { version, ..Outlet::default() },
             now,
             chores_done: now,
             wake: now,

@@ -8,7 +8,7 @@ use super::judge::Standing;
 use super::{Guest, Host};
 use crate::channel::{Download, Feed, Upload};
 use crate::driver::ConnId;
-use crate::log::Ledger;
+use crate::ledger::Ledger;
 use crate::time::{Micros, SECOND, Time};
 use crate::wire::{Check, Message, Up};
 

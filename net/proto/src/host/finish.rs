@@ -5,7 +5,7 @@ use tercio_core::{EndReason, Outcome, SeatId, SeatOutcome, SeatResult, StateHash
 use super::judge::Standing;
 use super::{Guest, Host, Stage};
 use crate::driver::ConnId;
-use crate::log::Presence;
+use crate::ledger::Presence;
 use crate::time::{Micros, SECOND, from_ms};
 use crate::verdict::{Label, Verdict};
 use crate::wire::Message;
@@ -43,7 +43,7 @@ impl Host {
         }
         if let Some(verdict) = &self.verdict {
             self.revelation().iter().for_each(|revelation| self.out.send(conn, revelation));
-            self.out.send(conn, &Message::Verdict(verdict.clone(), self.history.head.chain));
+            self.out.send(conn, &Message::Verdict(self.history.head.chain, verdict.clone()));
         }
     }
 
@@ -78,7 +78,7 @@ impl Host {
         let settings = &self.config.settings;
         let patience = if self.judge.is_busy() {
             from_ms(settings.drop_timeout_ms)
-        } else if verdict.label.is_confirmed() {
+        } else if verdict.confirmation.is_confirmed() {
             STRAGGLER_GRACE
         } else {
             from_ms(settings.away_timeout_ms)
@@ -91,7 +91,7 @@ impl Host {
 
     fn give_verdict(&mut self, verdict: Verdict) {
         self.announce_overdue_cases(true);
-        let announcement = Message::Verdict(verdict.clone(), self.history.head.chain);
+        let announcement = Message::Verdict(self.history.head.chain, verdict.clone());
         for message in self.revelation().into_iter().chain([announcement]) {
             self.broadcast(&message, |guest| guest.is_open);
         }
@@ -111,40 +111,41 @@ impl Host {
         let is_stopped =
             self.stop == Some(EndReason::Desync) || roster.end == Some(EndReason::Desync);
 
-        let (label, word) = match (referee.and_then(|guest| self.last_word_of(guest)), leading) {
-            (Some(word), _) if self.seat.is_none() || self.fork.is_none() => {
-                (Label::Refereed, Some(word))
-            }
-            _ if is_stopped => (Label::Disputed, None),
-            (_, Some(word))
-                if backers(word) < words.len() && 2 * backers(word) <= voters.count() =>
-            {
-                (Label::Disputed, None)
-            }
-            (_, Some(word))
-                if self.fork.is_none()
-                    && roster.is_majority(|seat| word_in(seat) == Some(word)) =>
-            {
-                (Label::Agreed, Some(word))
-            }
-            (_, word) => (Label::Unconfirmed, word),
-        };
-        let outcome =
-            word.map_or_else(|| self.undecided_outcome(label), |(_, outcome)| outcome.clone());
+        let (confirmation, word) =
+            match (referee.and_then(|guest| self.last_word_of(guest)), leading) {
+                (Some(word), _) if self.seat.is_none() || self.fork.is_none() => {
+                    (Label::Refereed, Some(word))
+                }
+                _ if is_stopped => (Label::Disputed, None),
+                (_, Some(word))
+                    if backers(word) < words.len() && 2 * backers(word) <= voters.count() =>
+                {
+                    (Label::Disputed, None)
+                }
+                (_, Some(word))
+                    if self.fork.is_none()
+                        && roster.is_majority(|seat| word_in(seat) == Some(word)) =>
+                {
+                    (Label::Agreed, Some(word))
+                }
+                (_, word) => (Label::Unconfirmed, word),
+            };
+        let outcome = word
+            .map_or_else(|| self.undecided_outcome(confirmation), |(_, outcome)| outcome.clone());
         Verdict {
-            label,
+            confirmation,
             turns: self.history.turns(),
             outcome,
             final_hash: word.map(|(hash, _)| *hash),
         }
     }
 
-    pub(super) fn undecided_outcome(&self, label: Label) -> Outcome {
+    pub(super) fn undecided_outcome(&self, confirmation: Label) -> Outcome {
         let seats = self.config.header.start().seats().iter();
         let outcome =
             Outcome::new(seats.map(|seat| SeatOutcome::new(seat.team(), SeatResult::Undecided)));
         outcome.ended(match self.history.head.roster.end {
-            _ if label == Label::Disputed => EndReason::Desync,
+            _ if confirmation == Label::Disputed => EndReason::Desync,
             Some(EndReason::TimeLimit) => EndReason::TimeLimit,
             _ => EndReason::Abandoned,
         })

@@ -11,7 +11,8 @@ use tercio_core::{Entry, SeatId, Turn};
 use super::{Guest, Host, Sealer, Stage};
 use crate::channel::Feed;
 use crate::driver::ConnId;
-use crate::log::{Ledger, Presence, decode_turns};
+use crate::ledger::{Ledger, Presence};
+use crate::log::decode_turns;
 use crate::time::{MS, Micros, SECOND, Time, from_ms};
 use crate::wire::{Message, Open, Position, Turns};
 

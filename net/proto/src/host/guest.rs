@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use tercio_core::{Outcome, SeatId, StateHash};
 
 use super::donors::Need;
-use super::forward::Told;
 use super::judge::Reporter;
+use super::rollback::Told;
 use crate::channel::{Feed, Link, Upload};
-use crate::driver::{ConnId, Identity, Remote};
+use crate::driver::{ConnId, Remote};
+use crate::identity::Identity;
 use crate::time::{MS, Micros, Time};
 use crate::wire::{Position, Up};
 

@@ -6,9 +6,10 @@ use tercio_core::{EndReason, SeatId};
 
 use super::{Guest, Host};
 use crate::channel::Window;
-use crate::desync::Field;
+use crate::desync::bounded;
 use crate::driver::ConnId;
-use crate::log::Presence;
+use crate::field::Field;
+use crate::ledger::Presence;
 use crate::time::{Micros, SECOND, Time};
 use crate::wire::{Check, Message, Run};
 
@@ -261,7 +262,7 @@ impl Host {
             self.open_case(seat, turn);
             self.strike(seat, (session ^ turn, u32::MAX));
         }
-        self.announce((seat, turn), Field::bounded(fields));
+        self.announce((seat, turn), bounded(fields));
     }
 
     pub(super) fn announce_overdue_cases(&mut self, all: bool) {

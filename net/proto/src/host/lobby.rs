@@ -6,9 +6,10 @@ use tercio_core::{Occupant, Seat, SeatId};
 
 use super::{Host, Player, Sealer, Stage};
 use crate::config::Charter;
-use crate::driver::Identity;
+use crate::identity::Identity;
+use crate::ledger::{Ledger, Presence};
 use crate::lobby::{LobbySeat, Request, check_seat};
-use crate::log::{History, Ledger, Presence};
+use crate::log::History;
 use crate::time::from_ms;
 use crate::wire::{Hello, Message, Refusal, Up};
 

@@ -5,7 +5,6 @@ mod admit;
 mod create;
 mod donors;
 mod finish;
-mod forward;
 mod gather;
 mod guest;
 mod judge;
@@ -13,6 +12,7 @@ mod lobby;
 mod presence;
 mod refereeing;
 mod requests;
+mod rollback;
 mod seal;
 mod strain;
 mod traffic;
@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 pub use create::HostOptions;
 pub(crate) use create::Takeover;
-use tercio_core::{EndReason, SeatId, decode};
+use tercio_core::{EndReason, SeatId};
 
 use self::donors::Donors;
 use self::gather::Gather;
@@ -33,10 +33,11 @@ use self::refereeing::Refereeing;
 use self::seal::Sealer;
 use self::strain::Strain;
 use crate::config::{Charter, MatchConfig};
-use crate::driver::{Action, ConnId, Identity, Input, Machine, Record, Remote};
+use crate::driver::{Action, ConnId, Input, Machine, Record, Remote};
+use crate::identity::Identity;
 use crate::lobby::Lobby;
-use crate::log::{History, Recorder};
-use crate::time::{MS, Micros, SECOND, Time};
+use crate::log::{History, RecordCursor};
+use crate::time::{MS, Micros, Time};
 use crate::verdict::Verdict;
 use crate::wire::{Message, Outlet, Refusal};
 
@@ -58,7 +59,24 @@ pub enum Phase {
     /// It collects the players' turns before it seals more.
     Recovering,
     /// The last turn is sealed.
-    Ended,
+    Ending,
+}
+
+impl Phase {
+    /// Every phase, in order.
+    pub const ALL: [Self; 5] =
+        [Self::Lobby, Self::Loading, Self::Playing, Self::Recovering, Self::Ending];
+
+    /// Its word in lists of matches, the HTTP API and metrics.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lobby => "lobby",
+            Self::Loading => "loading",
+            Self::Playing => "playing",
+            Self::Recovering => "recovering",
+            Self::Ending => "ending",
+        }
+    }
 }
 
 enum Stage {
@@ -119,7 +137,7 @@ pub struct Host {
     donors: Donors,
     refereeing: Refereeing,
     verdict: Option<Verdict>,
-    recorder: Recorder,
+    records: RecordCursor,
 
     out: Outlet,
     now: Time,
@@ -136,18 +154,13 @@ impl Host {
             Stage::Loading => Phase::Loading,
             Stage::Gathering(_) => Phase::Recovering,
             Stage::Playing if !self.history.has_ended() => Phase::Playing,
-            _ => Phase::Ended,
+            _ => Phase::Ending,
         }
     }
 
     /// The game, setup and settings.
     pub fn config(&self) -> &MatchConfig {
         &self.config
-    }
-
-    /// The seats and who has them.
-    pub fn lobby(&self) -> &Lobby {
-        &self.lobby
     }
 
     /// How many turns it has sealed.
@@ -303,16 +316,16 @@ impl Machine for Host {
         match input {
             Input::Accepted(remote) => self.accept(conn, remote),
             Input::Datagram(bytes) => {
-                let is_news =
-                    decode(bytes).is_ok_and(|datagram| self.take_datagram(conn, datagram));
+                let datagram = self.out.version.decode_datagram(bytes);
+                let is_news = datagram.is_ok_and(|datagram| self.take_datagram(conn, datagram));
                 return if is_news { self.flush_all() } else { self.flush(conn) };
             }
-            Input::Message(bytes) => match decode(bytes) {
+            Input::Message(bytes) => match self.out.version.decode_message(bytes) {
                 Ok(message) if self.guests.contains_key(&conn) => {
                     self.handle_message(conn, message)
                 }
                 Ok(Message::Greeting { oldest, newest, body }) => {
-                    self.greet(conn, oldest, newest, &body);
+                    self.greet(conn, oldest..=newest, &body);
                 }
                 _ => self.expel(conn, Refusal::for_good("that is not a message of this protocol")),
             },
@@ -344,13 +357,10 @@ impl Machine for Host {
 
     fn poll_record(&mut self) -> Option<Record> {
         let charter = self.charter.as_ref()?;
-        self.recorder.next(charter, &self.history, self.judge.decided, self.verdict.as_ref())
+        self.records.next(charter, &self.history, self.judge.decided, self.verdict.as_ref())
     }
 
     fn is_finished(&self) -> bool {
         matches!(self.stage, Stage::Closed)
     }
 }
-
-/// How long a connection may stay without saying who it is, or be silent in the lobby.
-const PATIENCE: Micros = 10 * SECOND;

@@ -5,7 +5,8 @@ use tercio_core::{EndReason, Entry, LeaveReason, SeatId};
 use super::gather::REGATHER_GRACE;
 use super::{Host, Stage};
 use crate::config::Settings;
-use crate::log::{Inbox, Presence};
+use crate::ledger::Presence;
+use crate::log::Inbox;
 use crate::time::{MS, Micros, SECOND, from_ms};
 use crate::wire::{Message, Up};
 
@@ -192,7 +193,6 @@ impl Host {
 
     fn end_if_due(&mut self) {
         let plan = &self.sealer.plan;
-
         let says_over =
             |seat: &SeatId| self.guest_in(*seat).is_some_and(|guest| guest.says(Up::OVER));
         let here = plan.seat_ids().filter(|seat| plan.presence(*seat) == Presence::Here);

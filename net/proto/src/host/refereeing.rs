@@ -10,7 +10,8 @@ use super::{Guest, Host, Stage};
 use crate::channel::Parcel;
 use crate::config::MatchConfig;
 use crate::driver::{Action, ConnId};
-use crate::log::{History, Ledger, shadow_of};
+use crate::ledger::Ledger;
+use crate::log::{History, shadow_of};
 use crate::referee::{MAX_FEEDBACK, Referee};
 use crate::time::{MS, Micros, SECOND, Time};
 use crate::verdict::{Label, Verdict};
@@ -111,7 +112,8 @@ impl Host {
 
     /// The match as a guest may know it.
     pub(super) fn public_config(&self) -> MatchConfig {
-        if self.is_thin() { self.config.with_seed(0) } else { self.config.clone() }
+        let config = self.config.clone();
+        if self.is_thin() { config.with_seed(0) } else { config }
     }
 
     /// Has the referee run the turns that are sealed, and prepare the updates that are due.
@@ -250,8 +252,9 @@ impl Host {
         let has_run_all = self.refereeing.turns == turns;
         let ended = *self.refereeing.ended.get_or_insert(self.now);
         let Some(referee) = self.refereeing.running() else {
-            let (label, outcome) = (Label::Unconfirmed, self.undecided_outcome(Label::Unconfirmed));
-            return Some(Verdict { label, turns, outcome, final_hash: None });
+            let (confirmation, outcome) =
+                (Label::Unconfirmed, self.undecided_outcome(Label::Unconfirmed));
+            return Some(Verdict { confirmation, turns, outcome, final_hash: None });
         };
         let has_seen_all = |guest: &Guest| {
             !guest.is_open || (guest.up.turns >= turns && referee.is_delivered(guest.link.conn))
@@ -261,7 +264,7 @@ impl Host {
         let is_due = (is_journalled && self.guests.values().all(has_seen_all))
             || waited > LAST_UPDATE_TIMEOUT;
         (has_run_all && is_due).then(|| Verdict {
-            label: Label::Refereed,
+            confirmation: Label::Refereed,
             turns,
             outcome: referee.outcome(),
             final_hash,

@@ -1,12 +1,13 @@
 //! When a turn is sealed, and when it is settled.
 
-use tercio_core::{Chain, EndReason, Entry, SeatId, encode};
+use tercio_core::{Chain, EndReason, Entry, SeatId};
 
 use super::{Host, Stage};
 use crate::channel::Window;
-use crate::log::{Inbox, Ledger, Roster, assemble, missing};
+use crate::ledger::{Ledger, Roster};
+use crate::log::{Inbox, assemble, missing};
 use crate::time::{MS, Micros, SECOND, Time};
-use crate::wire::Tag;
+use crate::wire::{Tag, tag_of};
 
 /// Tags are kept for this many of the latest turns. A journal is never so far behind.
 const TAGS: u64 = 1_024;
@@ -105,9 +106,7 @@ impl Sealer {
 
 impl Host {
     pub(super) fn tag_for(&self, chain: &Chain) -> Option<Tag> {
-        let mac =
-            blake3::keyed_hash(self.options.mac_key.as_ref()?, &encode(&(self.options.id, chain)));
-        Some(std::array::from_fn(|index| mac.as_bytes()[index]))
+        Some(tag_of(self.options.mac_key.as_ref()?, self.options.id, chain))
     }
 
     pub(super) fn seal_opening(&mut self) {

@@ -2,7 +2,7 @@
 
 use tercio_core::encode;
 
-use super::forward::{PREVIEW_BUDGET, pack_previews};
+use super::rollback::{PREVIEW_BUDGET, pack_previews};
 use super::{CHORE_INTERVAL, Guest, Host, Stage};
 use crate::channel::Parcel;
 use crate::driver::ConnId;

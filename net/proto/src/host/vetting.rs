@@ -4,26 +4,20 @@
 use tercio_core::{Entry, Envelope, SeatId, Turn};
 
 use super::Host;
-use crate::log::{Presence, allowance, contributes, seats_in_order};
+use crate::ledger::Presence;
+use crate::log::{allowance, senders};
 use crate::referee::{BotMove, Claim};
 use crate::wire::{Item, ItemKind};
 
 const PER_TICK: u64 = Envelope::AGE_PER_TICK as u64;
 
 impl Host {
-    /// The next turn. The seats take turns at going first.
-    pub(super) fn assemble_refereed(&mut self, notes: Vec<Entry>) -> Turn {
-        let (number, noted, mut entries) = (self.history.turns(), notes.len(), notes);
-        for seat in seats_in_order(number, self.players.len()) {
-            let head = &self.history.head;
-            if self.sealer.inboxes[seat.index()].session() == head.roster.session(seat)
-                && contributes(head, &entries[..noted], seat)
-            {
-                self.take_due_items(seat, &mut entries);
-            }
-        }
+    /// The next turn: as in the other modes, with the referee's say on each item.
+    pub(super) fn assemble_refereed(&mut self, mut entries: Vec<Entry>) -> Turn {
+        let seats: Vec<_> = senders(&self.history.head, &entries, &self.sealer.inboxes).collect();
+        seats.into_iter().for_each(|seat| self.take_due_items(seat, &mut entries));
         self.take_bot_moves(&mut entries);
-        Turn::new(number, entries).with_epoch(self.epoch)
+        Turn::new(self.history.turns(), entries).with_epoch(self.epoch)
     }
 
     fn take_due_items(&mut self, seat: SeatId, entries: &mut Vec<Entry>) {
@@ -31,7 +25,6 @@ impl Host {
         let (per_turn, rate) = (config.ticks_per_turn(), config.header.start().tick_rate());
         let first_tick = head.turns() * per_turn;
         let round_trip = self.round_trip_of(seat);
-        let max_age = config.settings.max_age_ms.map(|ms| u64::from(ms) * u64::from(rate) / 1_000);
         let (items, mut bytes_left) = allowance(config, head.turns(), &head.streams[seat.index()]);
         for index in items {
             let inbox = &self.sealer.inboxes[seat.index()];
@@ -51,7 +44,7 @@ impl Host {
             }
             let age = (first_tick * PER_TICK).saturating_sub(item.seen);
             let is_sound = matches!(item.kind, ItemKind::Command | ItemKind::Planned(_))
-                && max_age.is_none_or(|ticks| age <= ticks * PER_TICK);
+                && age <= config.max_age();
             let age = u32::try_from(age).unwrap_or(u32::MAX);
             let claim = Claim { seat, bytes: &item.bytes, age, round_trip };
             let referee = self.refereeing.running().filter(|_| is_sound);

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use tercio_core::{Entry, Envelope, SeatId, Turn};
 
-use super::ledger::{Ledger, Presence, Roster, Stream};
 use crate::channel::Window;
 use crate::config::{MatchConfig, Settings};
+use crate::ledger::{Ledger, Presence, Roster, Stream};
 use crate::wire::{Item, Part, Preview, Receipt};
 
 /// The most items that one player may have on their way.
@@ -125,7 +125,7 @@ impl Inbox {
 }
 
 /// Whether the next turn, with these notes, takes a seat's items.
-pub(crate) fn contributes(ledger: &Ledger, notes: &[Entry], seat: SeatId) -> bool {
+fn contributes(ledger: &Ledger, notes: &[Entry], seat: SeatId) -> bool {
     let stops = |entry: &Entry| match entry {
         Entry::Away(other) | Entry::Retire(other) => *other == seat,
         Entry::Leave(other, _) | Entry::Session(other, _) => *other == seat,
@@ -155,7 +155,21 @@ pub(crate) fn seats_in_order(turn: u64, seats: usize) -> impl Iterator<Item = Se
     (first..seats as u16).chain(0..first).map(SeatId)
 }
 
-/// The next turn.
+/// The seats whose items the next turn takes, in order.
+pub(crate) fn senders(
+    ledger: &Ledger,
+    notes: &[Entry],
+    inboxes: &[Inbox],
+) -> impl Iterator<Item = SeatId> {
+    seats_in_order(ledger.turns(), inboxes.len()).filter(|seat| {
+        let inbox = &inboxes[seat.index()];
+        inbox.items.len() > 0
+            && inbox.session == ledger.roster.session(*seat)
+            && contributes(ledger, notes, *seat)
+    })
+}
+
+/// The next turn: its notes, and then the items.
 pub(crate) fn assemble(
     config: &MatchConfig,
     ledger: &Ledger,
@@ -163,19 +177,14 @@ pub(crate) fn assemble(
     notes: Vec<Entry>,
     inboxes: &[Inbox],
 ) -> Turn {
-    let (number, noted, mut entries) = (ledger.turns(), notes.len(), notes);
-    for seat in seats_in_order(number, inboxes.len()) {
+    let (number, mut entries) = (ledger.turns(), notes.clone());
+    for seat in senders(ledger, &notes, inboxes) {
         let inbox = &inboxes[seat.index()];
-        if inbox.items.len() > 0
-            && inbox.session == ledger.roster.session(seat)
-            && contributes(ledger, &entries[..noted], seat)
-        {
-            // A turn is sealed without a mark only where late items are merged.
-            let mark = inbox.marks.get(number).filter(|_| config.settings.waits());
-            let batch = (&inbox.items, mark.copied().unwrap_or(u64::MAX));
-            let mut stream = ledger.streams[seat.index()];
-            take_items(config, &ledger.roster, number, (seat, &mut stream), batch, &mut entries);
-        }
+        // A turn is sealed without a mark only where late items are merged.
+        let mark = inbox.marks.get(number).filter(|_| config.settings.waits());
+        let batch = (&inbox.items, mark.copied().unwrap_or(u64::MAX));
+        let mut stream = ledger.streams[seat.index()];
+        take_items(config, &ledger.roster, number, (seat, &mut stream), batch, &mut entries);
     }
     Turn::new(number, entries).with_epoch(epoch)
 }
@@ -235,10 +244,7 @@ fn entry_for(
     item: &Item,
     age: u64,
 ) -> Entry {
-    let per_second =
-        u64::from(config.header.start().tick_rate()) * u64::from(Envelope::AGE_PER_TICK);
-    let is_stale = !item.kind.is_input()
-        && config.settings.max_age_ms.is_some_and(|ms| age > u64::from(ms) * per_second / 1_000);
+    let is_stale = !item.kind.is_input() && age > config.max_age();
     let may_speak_for =
         |bot| roster.presence(bot) == Presence::Bot && roster.bot_keeper() == Some(sender);
     if is_stale || !item.kind.bot().is_none_or(may_speak_for) {

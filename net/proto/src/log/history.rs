@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use tercio_core::{Chain, SeatId, Turn};
 
-use super::ledger::Ledger;
 use super::store::{Store, decode_turns, epoch_at};
+use crate::ledger::Ledger;
 use crate::wire::{Check, Turns};
 
 /// No copy grows beyond this, whatever a host sends.

@@ -3,17 +3,15 @@
 
 mod assemble;
 mod history;
-mod ledger;
-mod recorder;
+mod records;
 mod shadow;
 mod store;
 
 pub(crate) use assemble::{
-    Inbox, MAX_ITEMS, allowance, assemble, backlog_limit, contributes, missing, seats_in_order,
+    Inbox, MAX_ITEMS, allowance, assemble, backlog_limit, missing, seats_in_order, senders,
     take_items,
 };
 pub(crate) use history::History;
-pub(crate) use ledger::{Ledger, Presence, Roster, Stream};
-pub(crate) use recorder::Recorder;
+pub(crate) use records::RecordCursor;
 pub(crate) use shadow::shadow_of;
 pub(crate) use store::decode_turns;

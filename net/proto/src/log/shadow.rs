@@ -2,7 +2,7 @@
 
 use tercio_core::{Chain, Entry, Envelope, SeatId, Turn};
 
-use super::ledger::{Ledger, Stream};
+use crate::ledger::{Ledger, Stream};
 
 /// A turn without anybody's commands and inputs. Of `seat`'s own, the sequence numbers remain.
 pub(crate) fn shadow_of(turn: &Turn, seat: Option<SeatId>) -> Turn {

@@ -103,6 +103,6 @@ pub(crate) fn decode_turns(turns: &Turns) -> impl Iterator<Item = Turn> {
 }
 
 /// The epoch of a turn, from a list of where epochs start.
-pub(crate) fn epoch_at(epochs: &[(u64, u64)], turn: u64) -> Option<u64> {
+pub(super) fn epoch_at(epochs: &[(u64, u64)], turn: u64) -> Option<u64> {
     epochs.iter().rev().find(|(first, _)| *first <= turn).map(|(_, epoch)| *epoch)
 }

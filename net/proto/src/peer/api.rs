@@ -9,8 +9,8 @@ use super::context::Context;
 use super::uplink::Uplink;
 use super::{Answer, CommandId, Ending, Event, Forecast, Peer, Report, Step, SubmitError};
 use crate::config::{ConfigError, MatchConfig, Settings};
-use crate::driver::Identity;
 use crate::host::{Host, HostOptions};
+use crate::identity::Identity;
 use crate::lobby::{Lobby, Request};
 use crate::time::{MS, Time};
 use crate::wire::{ItemKind, Message};
@@ -35,14 +35,14 @@ impl PeerOptions {
 
     /// Sets the player's name, in place of the seat's.
     #[must_use]
-    pub fn with_name(mut self, name: impl Into<String>) -> Self {
+    pub fn with_player_name(mut self, name: impl Into<String>) -> Self {
         self.name = Some(name.into());
         self
     }
 
     /// Sets whether it watches instead of taking a seat.
     #[must_use]
-    pub fn spectating(mut self, spectating: bool) -> Self {
+    pub fn with_spectating(mut self, spectating: bool) -> Self {
         self.spectating = spectating;
         self
     }
@@ -270,6 +270,7 @@ impl Peer {
     }
 
     /// Whether [`poll_action`](crate::Machine::poll_action) has something.
+    #[doc(hidden)]
     pub fn has_actions(&self) -> bool {
         !self.actions.is_empty()
     }
@@ -356,6 +357,7 @@ impl Peer {
 
     /// How many values wait in its queues, apart from the log. It stays bounded whatever the game
     /// and the other peers do.
+    #[doc(hidden)]
     pub fn backlog(&self) -> u64 {
         (self.context.events.len() + self.callers.len()) as u64
             + self.follower.as_ref().map_or(0, |follower| follower.backlog())

@@ -8,6 +8,7 @@ mod report;
 mod routing;
 mod seek;
 mod step;
+mod thin;
 mod uplink;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -18,6 +19,7 @@ pub use follower::{CommandId, Forecast, SubmitError};
 pub use report::Report;
 pub use step::{Answer, Step};
 use tercio_core::SeatId;
+pub use thin::{SUBTICKS, ThinClock, ThinFrame, ThinNews};
 
 use self::context::Context;
 use self::follower::Follower;

@@ -8,7 +8,7 @@ use tercio_core::{SeatId, StateHash};
 use crate::time::{MS, Micros};
 
 /// How a match has gone on one peer so far.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Report {
     /// Its seat, or `None` for a spectator.
@@ -52,13 +52,6 @@ pub struct Report {
     pub rollback_ticks: u64,
     /// How many of the ticks that it shows now are not confirmed.
     pub predicted_ticks: u64,
-}
-
-impl Report {
-    /// Replaces the protocol's byte counts with the transport's.
-    pub fn set_bytes(&mut self, up: u64, down: u64) {
-        (self.bytes_up, self.bytes_down) = (up, down);
-    }
 }
 
 /// Counts of latencies in milliseconds, rounded up to three digits so that there are few.

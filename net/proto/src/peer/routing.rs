@@ -1,7 +1,5 @@
 //! Sorts a peer's connections: its uplink, the mesh, probes, and those of a host within it.
 
-use tercio_core::decode;
-
 use super::Peer;
 use super::context::LOCAL;
 use crate::driver::{Action, ConnId, Input, Machine, Remote, Target};
@@ -47,7 +45,7 @@ impl Peer {
         let Some((remote, _)) = self.callers.remove(&conn) else { return };
         let now = self.context.now;
         let follower = self.follower.as_mut().filter(|_| !self.uplink.is_released);
-        match (decode(bytes), follower, &mut self.host) {
+        match (self.context.out.version.decode_message(bytes), follower, &mut self.host) {
             (Ok(Message::Greeting { .. }), _, Some(host)) => {
                 self.hosted.insert(conn);
                 host.handle(now, conn, Input::Accepted(remote));

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use tercio_core::{SeatId, decode};
+use tercio_core::SeatId;
 
 use super::Peer;
 use super::context::{Context, Dialer};
@@ -219,7 +219,8 @@ impl Peer {
                 Input::Closed | Input::Refused(_) if probe.dialer.take(conn) => {}
                 Input::Closed if is_open => probe.conn = None,
                 Input::Message(bytes) if is_open => {
-                    if let Ok(Message::Probed(outlook)) = decode(bytes) {
+                    if let Ok(Message::Probed(outlook)) = context.out.version.decode_message(bytes)
+                    {
                         probe.conn = Some((conn, context.now));
                         probe.outlook = Some((outlook, context.now));
                     }

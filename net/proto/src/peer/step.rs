@@ -5,7 +5,8 @@ use std::sync::Arc;
 use tercio_core::{Outcome, StateHash, Turn};
 
 use crate::config::Charter;
-use crate::desync::{DesyncStates, Field};
+use crate::desync::DesyncStates;
+use crate::field::Field;
 
 /// The next thing for a game loop to do. Until a step that names an [`Answer`] has had it, there is
 /// no next step.

@@ -2,22 +2,24 @@
 
 use std::sync::Arc;
 
-use tercio_core::{SeatId, decode};
+use tercio_core::SeatId;
 
 use super::context::{Context, Dialer, LOCAL};
 use super::follower::Follower;
 use super::{Admission, Event, Failure, Peer};
 use crate::channel::{KEEP_ALIVE, Link};
-use crate::config::Charter;
+use crate::config::{Charter, MatchConfig};
 use crate::driver::{ConnId, Input, Remote, Target};
 use crate::lobby::{Lobby, MAX_CHAT_BYTES, check_seat, check_text};
 use crate::time::{Micros, SECOND, Time, from_ms};
-use crate::wire::{Datagram, Flags, Hello, Message, PROTOCOL_VERSIONS, Returning, Welcome};
+use crate::version::Version;
+use crate::wire::{Datagram, Flags, Hello, Message, Returning, Welcome};
 
 /// After this much silence a fresh connection is tried beside the old one.
 const REDIAL_AFTER: Micros = SECOND;
 const REPORT_LOSS_AFTER: Micros = 2 * SECOND;
 const FIRST_CONTACT_TIMEOUT: Micros = 15 * SECOND;
+const NO_SUCH_SEAT: &str = "it named a seat that the match lacks";
 
 pub(super) struct Uplink {
     pub link: Option<Link>,
@@ -159,17 +161,18 @@ impl Peer {
         if !is_dial && self.context.host != Some(conn) {
             return false;
         }
+        let version = self.context.out.version;
         match *input {
             Input::Connected if is_dial => self.greet_host(conn),
             Input::Datagram(bytes) => {
-                decode(bytes).into_iter().for_each(|sent| self.hear_datagram(sent))
+                version.decode_datagram(bytes).into_iter().for_each(|sent| self.hear_datagram(sent))
             }
-            Input::Message(bytes) => match decode(bytes) {
+            Input::Message(bytes) => match version.decode_message(bytes) {
                 Ok(message) => self.hear_message(message),
                 Err(error) => self.context.break_off(format!("a malformed message: {error}")),
             },
             Input::Refused(reason) if !self.could_migrate() => {
-                self.context.fail(Failure::Refused(reason.into()));
+                self.context.fail(Failure::Refused(plain(reason)));
             }
             Input::Closed | Input::Refused(_) if !is_dial => self.lose_link(),
             _ => {}
@@ -216,6 +219,14 @@ impl Peer {
             Message::Setup(setup) => self.take_setup(setup),
             Message::Directory(directory) => self.take_directory(directory),
             Message::Denied(reason) => self.context.emit(Event::Denied(plain(&reason))),
+            Message::Chat { from: Some(seat), .. } | Message::Desync { seat, .. }
+                if !self.has_seat(seat) =>
+            {
+                self.context.break_off(NO_SUCH_SEAT);
+            }
+            Message::Lagging(seats) if !seats.iter().all(|seat| self.has_seat(*seat)) => {
+                self.context.break_off(NO_SUCH_SEAT);
+            }
             Message::Chat { from, team_only, text } => {
                 if check_text("chat", &text, MAX_CHAT_BYTES).is_ok() {
                     self.context.emit(Event::Chat { from, team_only, text });
@@ -237,20 +248,12 @@ impl Peer {
         }
     }
 
-    fn take_welcome(&mut self, welcome: Welcome) {
-        let Welcome { version, id, config, seat, host } = welcome;
+    fn take_welcome(&mut self, Welcome { id, config, seat, host }: Welcome) {
         let is_first = self.admission.is_none();
-        if !PROTOCOL_VERSIONS.contains(&version) {
-            return self.context.break_off(format!("it chose version {version}"));
-        }
         if let Some(mut config) = config.filter(|_| self.follower.is_none()) {
-            let seats = config.header.start().seats().len();
-            if let Err(error) = config.validate_ranges() {
-                return self.context.break_off(error.to_string());
-            } else if config.fit_turns_to_sync() {
-                return self.context.break_off("it named rollback, and turns of several ticks");
-            } else if [seat, host].into_iter().flatten().any(|seat| seat.index() >= seats) {
-                return self.context.break_off("it named a seat that the match lacks");
+            match check_welcome(&mut config, [seat, host]) {
+                Ok(version) => self.context.out.version = version,
+                Err(cause) => return self.context.break_off(cause),
             }
             if is_first || seat != self.seat() {
                 self.context.emit(Event::Joined { seat });
@@ -265,6 +268,11 @@ impl Peer {
         self.context.report.reconnects += u64::from(!is_first && self.context.host != Some(LOCAL));
     }
 
+    /// A game looks up the seats that events name, so none may be out of range.
+    fn has_seat(&self, seat: SeatId) -> bool {
+        self.header().is_some_and(|header| seat.index() < header.start().seats().len())
+    }
+
     fn take_setup(&mut self, setup: Vec<u8>) {
         if let Some(admission) = self.admission.as_mut().filter(|_| self.follower.is_none()) {
             admission.config.header = admission.config.header.clone().with_setup(setup);
@@ -276,6 +284,7 @@ impl Peer {
             return;
         };
         let is_sound = lobby.seats.len() == admission.config.header.start().seats().len()
+            && lobby.owner.is_none_or(|owner| owner.index() < lobby.seats.len())
             && lobby.seats.iter().all(|place| check_seat(&place.seat).is_ok());
         if !is_sound {
             return self.context.break_off("its lobby does not fit the match");
@@ -303,6 +312,19 @@ impl Peer {
                 *known = told;
             }
         }
+    }
+}
+
+/// The version of a match that a host describes, if the description is sound.
+fn check_welcome(config: &mut MatchConfig, seats: [Option<SeatId>; 2]) -> Result<Version, String> {
+    let version = config.validate_ranges().and_then(|()| config.version()).map_err(|it| it.0)?;
+    let count = config.header.start().seats().len();
+    if config.fit_turns_to_sync() {
+        Err("it named rollback, and turns of several ticks".into())
+    } else if seats.into_iter().flatten().any(|seat| seat.index() >= count) {
+        Err(NO_SUCH_SEAT.into())
+    } else {
+        Ok(version)
     }
 }
 

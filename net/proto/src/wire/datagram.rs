@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tercio_core::{Entry, SeatId};
 
-use super::{Check, Tag, varint_size};
+use super::{Check, Run, Tag, varint_size};
 
 /// A few yes-or-no facts in one byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +20,7 @@ impl Flags {
     }
 }
 
+/// One without a body is the same in every version, since it may come before the welcome.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Datagram {
     pub serial: u64,
@@ -36,7 +37,8 @@ impl Datagram {
     pub const LOSSY: u8 = 1;
     /// The sender lacks something that precedes what it was last sent.
     pub const GAP: u8 = 2;
-    /// Round trips are far longer than usual, or the relay is overloaded, so extra datagrams would only queue.
+    /// Round trips are far longer than usual, or the relay is overloaded, so extra datagrams would
+    /// only queue.
     pub const CONGESTED: u8 = 4;
     /// The sender has not heard from the receiver lately.
     pub const DEAF: u8 = 8;
@@ -145,12 +147,6 @@ pub(crate) enum Part {
     Preview(Preview),
     /// Under state sync, a referee's packet or a thin client's feedback. It is never repeated.
     State(#[serde(with = "serde_bytes")] Vec<u8>),
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Run<T> {
-    pub first: u64,
-    pub values: Vec<T>,
 }
 
 /// Under rollback, another player's batches that follow the turns that the host has sealed. Each

@@ -11,6 +11,9 @@ const MAX_MARKS: usize = 4_096;
 const SPAN: usize = u8::MAX as usize;
 
 pub(super) fn serialize<S: Serializer>(run: &Run<u64>, serializer: S) -> Result<S::Ok, S::Error> {
+    if serializer.is_human_readable() {
+        return run.serialize(serializer);
+    }
     let mut last = 0;
     let spans = run.values.chunk_by(u64::eq).flat_map(|equal| equal.chunks(SPAN));
     let steps = spans.map(|span| {
@@ -20,6 +23,9 @@ pub(super) fn serialize<S: Serializer>(run: &Run<u64>, serializer: S) -> Result<
 }
 
 pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Run<u64>, D::Error> {
+    if from.is_human_readable() {
+        return Run::deserialize(from);
+    }
     let (first, steps): (u64, Vec<(u8, u64)>) = Deserialize::deserialize(from)?;
     let count = steps.iter().map(|(count, _)| usize::from(*count)).sum();
     if count > MAX_MARKS {

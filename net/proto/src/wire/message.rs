@@ -1,35 +1,37 @@
 //! The reliable stream: the handshake, the lobby, changes of epoch, backlog and snapshots.
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{Chain, Outcome, SeatId, StateHash, decode, encode};
+use tercio_core::{Chain, Outcome, SeatId, StateHash, decode_named, encode_named};
 
-use super::{Check, PROTOCOL_VERSIONS, Part, Tag, Turns};
+use super::{Check, Part, Tag, Turns, named};
 use crate::config::{MatchConfig, MatchId};
-use crate::desync::Field;
 use crate::driver::Remote;
+use crate::field::Field;
+use crate::ledger::Ledger;
 use crate::lobby::{Lobby, Request};
-use crate::log::Ledger;
 use crate::verdict::Verdict;
+use crate::version::Version;
 
-/// The first two variants are the same in every version of the protocol.
+/// The first four variants come before a peer knows its match's version, and are the same in each.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Message {
     Refused(Refusal),
-    /// Opens a connection to a host. The body is a [`Hello`].
+    /// Opens a connection to a host. It names the versions that the peer speaks, and its body is a
+    /// [`Hello`] with field names.
     Greeting {
         oldest: u16,
         newest: u16,
         #[serde(with = "serde_bytes")]
         body: Vec<u8>,
     },
-    Welcome(Box<Welcome>),
+    Welcome(#[serde(with = "named")] Box<Welcome>),
     /// This player does not host; that one does.
-    Redirect(Remote),
+    Redirect(#[serde(with = "named")] Remote),
 
-    Lobby(Lobby),
+    Lobby(#[serde(with = "named")] Lobby),
     Setup(#[serde(with = "serde_bytes")] Vec<u8>),
     /// By seat, where the players can be dialled.
-    Directory(Vec<Option<Remote>>),
+    Directory(#[serde(with = "named")] Vec<Option<Remote>>),
     Request(Request),
     Denied(String),
     Chat {
@@ -84,17 +86,19 @@ pub(crate) enum Message {
     /// What a peer found when it compared its state with the right one.
     Finding {
         turn: u64,
+        #[serde(with = "named")]
         fields: Vec<Field>,
     },
     Desync {
         turn: u64,
         seat: SeatId,
         decided: bool,
+        #[serde(with = "named")]
         fields: Vec<Field>,
     },
 
-    Final(StateHash, Outcome),
-    Verdict(Verdict, Chain),
+    Final(StateHash, #[serde(with = "named")] Outcome),
+    Verdict(Chain, #[serde(with = "named")] Verdict),
     /// The peer needs nothing more.
     Bye,
 
@@ -113,8 +117,8 @@ pub(crate) enum Message {
 
 impl Message {
     pub fn greeting(hello: &Hello) -> Self {
-        let (oldest, newest) = PROTOCOL_VERSIONS.into_inner();
-        Self::Greeting { oldest, newest, body: encode(hello) }
+        let (oldest, newest) = Version::SPOKEN.into_inner();
+        Self::Greeting { oldest, newest, body: encode_named(hello) }
     }
 }
 
@@ -150,15 +154,8 @@ pub(crate) struct Hello {
 }
 
 impl Hello {
-    pub fn from_greeting(oldest: u16, newest: u16, body: &[u8]) -> Result<Self, Refusal> {
-        let (own_oldest, own_newest) = PROTOCOL_VERSIONS.into_inner();
-        if newest < own_oldest || oldest > own_newest {
-            return Err(Refusal::for_good(format!(
-                "the host speaks protocol {own_oldest} to {own_newest}, and this build \
-                 {oldest} to {newest}; update the older one"
-            )));
-        }
-        decode(body).map_err(|error| Refusal::for_good(format!("a malformed greeting: {error}")))
+    pub fn decode(body: &[u8]) -> Result<Self, String> {
+        decode_named(body).map_err(|error| format!("the greeting is not understood: {error}"))
     }
 }
 
@@ -175,9 +172,8 @@ pub(crate) struct Returning {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Welcome {
-    pub version: u16,
     pub id: MatchId,
-    /// Left out for a peer that returns.
+    /// It names the version. It is left out for a peer that returns.
     pub config: Option<MatchConfig>,
     pub seat: Option<SeatId>,
     /// The hosting player, or `None` for a dedicated relay.

@@ -1,20 +1,23 @@
-//! What travels between processes, encoded with postcard.
+//! What travels between processes.
+//!
+//! It is encoded by position with postcard, so within a [version](crate::version) nothing here
+//! changes. Public types that may gain fields travel [with their names](named) instead.
 
+mod codec;
 mod datagram;
 mod marks;
 mod message;
-
-use std::collections::VecDeque;
+mod named;
+mod outlet;
 
 pub(crate) use datagram::*;
 pub(crate) use marks::mark_size;
 pub(crate) use message::*;
-use tercio_core::{StateHash, encode};
+pub(crate) use outlet::Outlet;
+use serde::{Deserialize, Serialize};
+use tercio_core::{Chain, StateHash, encode};
 
-use crate::driver::{Action, ConnId};
-
-/// The versions of the wire protocol that this build speaks.
-pub const PROTOCOL_VERSIONS: std::ops::RangeInclusive<u16> = 1..=1;
+use crate::config::MatchId;
 
 /// The start of a state's hash: what peers compare each turn.
 pub(crate) type Check = [u8; 8];
@@ -26,28 +29,20 @@ pub(crate) fn check_of(hash: StateHash) -> Check {
     std::array::from_fn(|index| hash.as_bytes()[index])
 }
 
+/// A relay must know its own tags again after a restart, which may be as a later release.
+pub(crate) fn tag_of(key: &[u8; 32], id: MatchId, chain: &Chain) -> Tag {
+    let mac = blake3::keyed_hash(key, &encode(&(id, chain)));
+    std::array::from_fn(|index| mac.as_bytes()[index])
+}
+
+/// A stretch of a numbered sequence.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Run<T> {
+    pub first: u64,
+    pub values: Vec<T>,
+}
+
 /// The bytes that postcard takes for a number.
 pub(crate) fn varint_size(value: u64) -> usize {
     (value.max(1).ilog2() / 7 + 1) as usize
-}
-
-/// The actions that a machine has yet to hand to its driver.
-#[derive(Default)]
-pub(crate) struct Outlet {
-    pub actions: VecDeque<Action>,
-}
-
-impl Outlet {
-    pub fn send(&mut self, conn: ConnId, message: &Message) {
-        self.actions.push_back(Action::Message(conn, encode(message)));
-    }
-
-    pub fn close(&mut self, conn: ConnId) {
-        self.actions.push_back(Action::Close(conn));
-    }
-
-    pub fn refuse(&mut self, conn: ConnId, refusal: Refusal) {
-        self.send(conn, &Message::Refused(refusal));
-        self.close(conn);
-    }
 }

@@ -46,7 +46,7 @@ async fn an_oversized_or_unknown_request_is_refused_with_its_cause() {
         let mut channel = caller.dial(&target, PATIENCE).await.unwrap();
         channel.send(&request).await.unwrap();
         assert!(
-            matches!(channel.receive(4096).await.unwrap(), Reply::Busy(why) if why.contains(words))
+            matches!(channel.receive(4096).await.unwrap(), Reply::Refused { message: why } if why.contains(words))
         );
     }
     assert!(admitted.is_empty());

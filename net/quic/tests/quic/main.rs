@@ -5,9 +5,10 @@ mod trust;
 
 use std::time::Duration;
 
-use tercio_quic::door::{Entrance, Knock, Reply, knock};
+use tercio_quic::door::{Knock, Reply};
 use tercio_quic::{
-    Arrival, Channel, Endpoint, Error, Fingerprint, Gate, GateLimits, Identity, Target,
+    Arrival, Channel, Destination, Endpoint, Entrance, Error, Fingerprint, Gate, GateLimits,
+    Identity, knock,
 };
 use tokio::sync::mpsc;
 
@@ -32,12 +33,12 @@ fn host(
     (endpoint, admitted)
 }
 
-fn pinned(host: &Endpoint) -> Target {
-    Target::at(host.address(), host.identity().fingerprint().into())
+fn pinned(host: &Endpoint) -> Destination {
+    Destination::at(host.address(), host.identity().fingerprint().into())
 }
 
 /// Knocks under a new identity. Returns the channel, that identity, and a busy host's excuse.
-async fn call(target: &Target) -> Result<(Channel, Fingerprint, Option<String>), Error> {
+async fn call(target: &Destination) -> Result<(Channel, Fingerprint, Option<String>), Error> {
     let endpoint = Endpoint::toward(target, Identity::generate())?;
     let mut channel = endpoint.dial(target, PATIENCE).await?;
     let excuse = match knock(&mut channel, Knock::default(), None).await? {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
-use tercio_quic::{Endpoint, ErrorKind, GateLimits, Identity, Target, Trust};
+use tercio_quic::{Destination, Endpoint, ErrorKind, GateLimits, Identity, Trust};
 
 use crate::{call, host, pinned};
 
@@ -21,7 +21,7 @@ async fn each_side_learns_the_key_that_the_other_proved() {
 async fn a_host_with_another_key_is_not_believed() {
     let (endpoint, admitted) = host("127.0.0.1:0", Identity::generate(), GateLimits::default());
     let wanted = Identity::generate().fingerprint();
-    let error = call(&Target::at(endpoint.address(), wanted.into())).await.err().unwrap();
+    let error = call(&Destination::at(endpoint.address(), wanted.into())).await.err().unwrap();
     assert_eq!(error.kind(), ErrorKind::Untrusted);
     assert!(error.to_string().contains(&wanted.to_string()), "{error}");
     assert!(admitted.is_empty());
@@ -54,7 +54,7 @@ async fn a_certificate_holds_only_for_its_authority_and_its_name() {
     let outcome = async |name: &str, authority: &str| {
         let trust = Trust::authority(folder.path().join(authority)).unwrap();
         let target =
-            Target::resolve(&format!("{name}:{}", endpoint.address().port()), trust).unwrap();
+            Destination::resolve(&format!("{name}:{}", endpoint.address().port()), trust).unwrap();
         call(&target).await.map(|_| ()).map_err(|error| error.kind())
     };
     assert_eq!(outcome("localhost", "ours.pem").await, Ok(()));
@@ -73,7 +73,7 @@ async fn a_certificate_holds_only_for_its_authority_and_its_name() {
 async fn ipv6_works_where_the_system_has_it() {
     if std::net::UdpSocket::bind("[::1]:0").is_ok() {
         let (endpoint, mut admitted) = host("[::1]:0", Identity::generate(), GateLimits::default());
-        let target = Target::resolve(
+        let target = Destination::resolve(
             &endpoint.address().to_string(),
             endpoint.identity().fingerprint().into(),
         );
@@ -85,7 +85,8 @@ async fn ipv6_works_where_the_system_has_it() {
 #[tokio::test(start_paused = true)]
 async fn silence_ends_in_a_message_and_not_a_hang() {
     let deaf = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
-    let target = Target::at(deaf.local_addr().unwrap(), Identity::generate().fingerprint().into());
+    let target =
+        Destination::at(deaf.local_addr().unwrap(), Identity::generate().fingerprint().into());
     let endpoint = Endpoint::toward(&target, Identity::generate()).unwrap();
     let error = endpoint.dial(&target, Duration::from_secs(10)).await.err().unwrap();
     assert!(

@@ -11,14 +11,15 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tercio_core::{Header, Occupant, Seat, Start, encode_named};
 use tercio_proto::{MatchConfig, Settings};
-use tercio_quic::door::{Knock, MAX_TEXT_BYTES, Secret};
-use tercio_quic::{hex, random_bytes};
+use tercio_quic::door::{Knock, MAX_TEXT_BYTES};
+use tercio_quic::{Secret, hex, random_bytes};
 use tercio_replay::Creator;
 
 use super::{Response, answer, error};
 use crate::entrance::SEATS_AND_SETTINGS_BYTES;
 use crate::games::{Games, Template};
 use crate::hub::{Hub, Refusal};
+use crate::opening::random_seed;
 use crate::papers::{MatchId, Papers};
 
 #[derive(Deserialize)]
@@ -63,6 +64,7 @@ pub(super) async fn create(hub: &Arc<Hub>, body: Incoming) -> Response {
     let Ok(body) = Limited::new(body, limit_bytes).collect().await else {
         return error(
             StatusCode::PAYLOAD_TOO_LARGE,
+            "too_large",
             &format!("the body is cut, or above {limit_bytes} bytes"),
         );
     };
@@ -92,7 +94,7 @@ pub(super) async fn create(hub: &Arc<Hub>, body: Incoming) -> Response {
                 Refusal::NAME_TAKEN => StatusCode::CONFLICT,
                 _ => StatusCode::SERVICE_UNAVAILABLE,
             };
-            error(status, &message)
+            error(status, reason, &message)
         }
     }
 }
@@ -130,7 +132,7 @@ fn describe(body: &[u8], games: &Games) -> Result<Described, String> {
     Ok(Described { papers, config: MatchConfig::new(header, settings(wanted.settings)?), tickets })
 }
 
-/// On the wire an unknown setting comes from a newer peer. Here it is a slip of the pen.
+/// On the wire an unknown setting comes from a newer peer. Here it is a mistake.
 fn settings(given: serde_json::Map<String, Value>) -> Result<Settings, String> {
     let known = json!(Settings::default());
     if let Some(unknown) = given.keys().find(|key| known.get(key).is_none()) {
@@ -152,8 +154,7 @@ impl Wanted {
             .or(template.map(|known| known.tick_rate))
             .ok_or_else(|| lacks("tick_rate"))?;
         let revision = self.revision.or(template.map(|known| known.game.revision())).unwrap_or(1);
-        // Every JSON reader holds a number of this size exactly.
-        let seed = self.seed.unwrap_or_else(|| u64::from_le_bytes(random_bytes()) >> 11);
+        let seed = self.seed.unwrap_or_else(random_seed);
         let seats = self.seats.iter().zip(0..=u16::MAX).map(|(seat, number)| seat.to_seat(number));
         let start = Start::new(seed, tick_rate).with_revision(revision).with_seats(seats);
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use hyper::StatusCode;
 use serde_json::{Value, json};
 use tercio_core::{Outcome, StateHash};
-use tercio_proto::Phase;
+use tercio_quic::door::Listing;
 use tercio_replay::Reader;
 use tokio::task::spawn_blocking;
 
@@ -41,10 +41,10 @@ pub(super) async fn replay(hub: &Arc<Hub>, id: &str) -> Response {
     let Ok(id) = id.parse() else { return unknown() };
     match hub.room(id).map(|room| room.status().clone()) {
         Some(status) if !status.is_settled => {
-            error(StatusCode::CONFLICT, "the match is not finished")
+            error(StatusCode::CONFLICT, "not_finished", "the match is not finished")
         }
         Some(status) if !status.has_replay => {
-            error(StatusCode::NOT_FOUND, "the match left no replay")
+            error(StatusCode::NOT_FOUND, "no_replay", "the match left no replay")
         }
         _ => {
             let path = hub.store.replay(id);
@@ -60,14 +60,16 @@ async fn from_disk(read: impl FnOnce() -> io::Result<Response> + Send + 'static)
     match spawn_blocking(read).await.map_err(io::Error::other).flatten() {
         Ok(response) => response,
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => unknown(),
-        Err(cause) => {
-            error(StatusCode::INTERNAL_SERVER_ERROR, &format!("the replay cannot be read: {cause}"))
-        }
+        Err(cause) => error(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "unreadable",
+            &format!("the replay cannot be read: {cause}"),
+        ),
     }
 }
 
 fn unknown() -> Response {
-    error(StatusCode::NOT_FOUND, "no match has that id")
+    error(StatusCode::NOT_FOUND, "no_such_match", "no match has that id")
 }
 
 /// What a match's description says of its end. All of it is null until the match is finished.
@@ -79,56 +81,49 @@ struct Ended<'a> {
     has_replay: bool,
 }
 
-impl Ended<'_> {
-    fn add_to(self, id: MatchId, mut description: Value) -> Value {
-        description["id"] = id.to_string().into();
-        description["winner"] = json!(self.outcome.and_then(Outcome::winner));
-        description["outcome"] = json!(self.outcome);
-        description["confirmation"] = json!(self.confirmation);
-        description["final_hash"] = json!(self.final_hash);
-        description["replay"] = json!(self.has_replay.then(|| format!("/matches/{id}/replay")));
-        description
+/// A match has the same fields in every phase, whether it is told from memory or from its replay.
+fn describe(id: MatchId, mut listing: Listing, ended: Option<Ended<'_>>) -> Value {
+    if ended.is_some() {
+        listing.phase = "finished".into();
+        (listing.players, listing.spectators, listing.locked) = (0, 0, false);
     }
+    let (mut description, ended) = (json!(listing), ended.unwrap_or_default());
+    description["id"] = id.to_string().into();
+    description["winner"] = json!(ended.outcome.and_then(Outcome::winner));
+    description["outcome"] = json!(ended.outcome);
+    description["confirmation"] = json!(ended.confirmation);
+    description["final_hash"] = json!(ended.final_hash);
+    description["replay"] = json!(ended.has_replay.then(|| format!("/matches/{id}/replay")));
+    description
 }
 
 /// A match reads as finished only once its replay can be fetched.
 fn of_room(room: &Room) -> Value {
-    let (mut listing, status) = (room.listing(), room.status().clone());
-    let mut ended = Ended::default();
-    if status.is_settled {
-        listing.phase = "finished".into();
-        ended = Ended {
-            outcome: status.verdict.as_ref().map(|verdict| verdict.outcome()),
-            confirmation: status.verdict.as_ref().map(|verdict| verdict.label().to_string()),
-            final_hash: status.verdict.as_ref().and_then(|verdict| verdict.final_hash()),
-            has_replay: status.has_replay,
-        };
-    } else if status.phase == Phase::Ended {
-        listing.phase = "ending".into();
-    }
-    ended.add_to(room.papers.id, json!(listing))
+    let (listing, status) = (room.listing(), room.status().clone());
+    let verdict = status.verdict.as_deref();
+    let ended = status.is_settled.then(|| Ended {
+        outcome: verdict.map(|verdict| verdict.outcome()),
+        confirmation: verdict.map(|verdict| verdict.label().to_string()),
+        final_hash: verdict.and_then(|verdict| verdict.final_hash()),
+        has_replay: status.has_replay,
+    });
+    describe(room.papers.id, listing, ended)
 }
 
 fn of_replay(id: MatchId, path: &Path) -> io::Result<Value> {
-    let (mut reader, mut turns) = (Reader::new(File::open(path)?)?, 0_u64);
+    let (mut reader, mut listing) = (Reader::new(File::open(path)?)?, Listing::default());
     while reader.next_turn()?.is_some() {
-        turns += 1;
+        listing.turns += 1;
     }
     let (header, ending) = (reader.header(), reader.ending().cloned().unwrap_or_default());
-    let description = json!({
-        "name": reader.provenance().name(),
-        "game": header.game(),
-        "revision": header.start().revision(),
-        "phase": "finished",
-        "seats": header.start().seats().len(),
-        "turns": turns,
-    });
-    let confirmation = ending.confirmation().map(str::to_owned);
-    Ok(Ended {
+    listing.name = reader.provenance().name().unwrap_or_default().into();
+    (listing.game, listing.revision) = (header.game().into(), header.start().revision());
+    listing.seats = header.start().seats().len() as u32;
+    let ended = Ended {
         outcome: ending.outcome(),
-        confirmation,
+        confirmation: ending.confirmation().map(str::to_owned),
         final_hash: ending.final_hash(),
         has_replay: true,
-    }
-    .add_to(id, description))
+    };
+    Ok(describe(id, listing, Some(ended)))
 }

@@ -15,7 +15,7 @@ use hyper::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue, WWW_AUTHENTICATE};
 use hyper::{Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::json;
-use tercio_quic::door::Secret;
+use tercio_quic::Secret;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
@@ -86,6 +86,7 @@ async fn route(hub: &Arc<Hub>, token: &Secret, request: Request<Incoming>) -> Re
         (_, ["matches", ..]) if !has_token => {
             let mut response = error(
                 StatusCode::UNAUTHORIZED,
+                "unauthorized",
                 "send the relay's token as `Authorization: Bearer TOKEN`",
             );
             response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
@@ -101,8 +102,16 @@ async fn route(hub: &Arc<Hub>, token: &Secret, request: Request<Incoming>) -> Re
             ["healthz" | "readyz" | "metrics" | "matches"]
             | ["matches", _]
             | ["matches", _, "replay"],
-        ) => error(StatusCode::METHOD_NOT_ALLOWED, "this path does not take that method"),
-        _ => error(StatusCode::NOT_FOUND, "the paths are /matches, /metrics, /healthz and /readyz"),
+        ) => error(
+            StatusCode::METHOD_NOT_ALLOWED,
+            "wrong_method",
+            "this path does not take that method",
+        ),
+        _ => error(
+            StatusCode::NOT_FOUND,
+            "no_such_path",
+            "the paths are /matches, /metrics, /healthz and /readyz",
+        ),
     }
 }
 
@@ -121,6 +130,7 @@ fn answer(status: StatusCode, value: &serde_json::Value) -> Response {
     respond(status, "application/json", format!("{value}\n"))
 }
 
-fn error(status: StatusCode, message: &str) -> Response {
-    answer(status, &json!({ "error": message }))
+/// `reason` is a fixed word for programs, and `message` is for a person.
+fn error(status: StatusCode, reason: &str, message: &str) -> Response {
+    answer(status, &json!({ "error": message, "reason": reason }))
 }

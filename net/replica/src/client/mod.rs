@@ -82,3 +82,9 @@ impl<S: Replicated> Mirror<S> for ThinClient<S> {
         peer.thin_frame(now, std::mem::take(&mut self.frame));
     }
 }
+
+impl<S: Replicated> From<StateSync<S>> for Box<dyn Mirror<S>> {
+    fn from(sync: StateSync<S>) -> Self {
+        Box::new(ThinClient::new(sync))
+    }
+}

@@ -15,7 +15,7 @@ use tercio_proto::{BotMove, Claim, ConnId, MatchConfig, Referee, SUBTICKS};
 
 use self::outflow::Outflow;
 use self::register::Register;
-use crate::options::{Bot, BotHand, MakeBot};
+use crate::options::{Bot, BotHand, MakeBot, StateSync};
 use crate::packet::Feedback;
 use crate::terms::Terms;
 
@@ -236,5 +236,13 @@ impl<S: Replicated> Referee for Server<S> {
     fn is_delivered(&self, conn: ConnId) -> bool {
         let tick = self.game.as_ref().map(|(_, runner)| runner.ticks());
         self.outflow(conn).is_some_and(|outflow| outflow.tick == tick && outflow.is_delivered())
+    }
+}
+
+impl<S: Replicated> StateSync<S> {
+    /// The server half, for a host without a client.
+    #[doc(hidden)]
+    pub fn referee(&self) -> Box<dyn Referee> {
+        Box::new(Server::new(self.make_bot.clone()))
     }
 }

@@ -105,8 +105,8 @@ impl Options {
         self.knock.validate()?;
         let session = u64::from_le_bytes(random_bytes());
         let options = PeerOptions::new(game, self.identity.fingerprint().into(), session);
-        let options = options.spectating(self.spectating).with_auto_ready(self.auto_ready);
-        Ok(self.player_name.iter().fold(options, |options, name| options.with_name(name)))
+        let options = options.with_spectating(self.spectating).with_auto_ready(self.auto_ready);
+        Ok(self.player_name.iter().fold(options, |options, name| options.with_player_name(name)))
     }
 
     pub(super) fn take_description(&mut self) -> Option<Box<Description>> {

@@ -11,7 +11,7 @@ use tercio_proto::{
 };
 use tercio_quic::door::Listing;
 use tercio_quic::{
-    Clock, Error, ErrorKind, Fingerprint, Role, Session, Target, Trust, listen_address,
+    Clock, Destination, Error, ErrorKind, Fingerprint, Role, Session, Trust, listen_address,
     random_bytes,
 };
 
@@ -65,7 +65,8 @@ impl Peer {
         trust: impl Into<Trust>,
         mut options: Options,
     ) -> Result<Self, Error> {
-        let role = Role::Guest(Target::resolve(address, trust.into())?, options.take_description());
+        let role =
+            Role::Guest(Destination::resolve(address, trust.into())?, options.take_description());
         let clock = Clock::default();
         let peer = tercio_proto::Peer::join(clock.now(), options.peer_options(game)?);
         Self::start((peer, clock), role, options)
@@ -263,5 +264,5 @@ impl Peer {
 /// # Errors
 /// When the relay cannot be reached, is not trusted, or refuses.
 pub fn list_matches(address: &str, trust: impl Into<Trust>) -> Result<Vec<Listing>, Error> {
-    tercio_quic::door::list(&Target::resolve(address, trust.into())?)
+    tercio_quic::list(&Destination::resolve(address, trust.into())?)
 }

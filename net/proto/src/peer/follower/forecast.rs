@@ -3,7 +3,8 @@
 use tercio_core::{SeatId, Turn};
 
 use super::Follower;
-use crate::log::{Inbox, Presence, Stream, seats_in_order, take_items};
+use crate::ledger::{Presence, Stream};
+use crate::log::{Inbox, seats_in_order, take_items};
 use crate::peer::context::Context;
 use crate::wire::Preview;
 

@@ -5,16 +5,17 @@
 
 use std::collections::BTreeMap;
 
-use tercio_core::{SeatId, decode};
+use tercio_core::SeatId;
 
 use super::Follower;
 use super::traffic::pack_batches;
 use crate::channel::{ECHO_SPAN, Feed, KEEP_ALIVE, Link, Parcel, brisk_keep_alive};
-use crate::driver::{ConnId, Identity, Input};
+use crate::driver::{ConnId, Input};
+use crate::identity::Identity;
 use crate::log::{assemble, missing};
 use crate::peer::context::{Context, Dialer};
 use crate::time::{Micros, SECOND, Time};
-use crate::wire::{Datagram, Flags, Message, Part, Stand};
+use crate::wire::{Flags, Message, Part, Stand};
 
 /// After this much silence the host's turns are relied on, and a fresh connection is tried.
 const SILENCE: Micros = SECOND;
@@ -179,7 +180,7 @@ impl Follower {
                 Input::Closed if is_open => side.link = None,
                 Input::Datagram(_) | Input::Message(_) if is_open => {
                     let seat = *seat;
-                    self.hear_side(seat, input, context.now);
+                    self.hear_side(seat, input, context);
                 }
                 _ => continue,
             }
@@ -187,7 +188,8 @@ impl Follower {
         }
     }
 
-    fn hear_side(&mut self, seat: SeatId, input: &Input<'_>, now: Time) -> Option<()> {
+    fn hear_side(&mut self, seat: SeatId, input: &Input<'_>, context: &Context) -> Option<()> {
+        let (now, version) = (context.now, context.out.version);
         let side = self.mesh.sides.get_mut(&seat)?;
         let link = side.link.as_mut()?;
         let settings = self.charter.settings();
@@ -196,12 +198,14 @@ impl Follower {
             |epoch| term.filter(|term| term.epoch == epoch)?.inboxes.get_mut(seat.index());
         match *input {
             Input::Message(bytes) => {
-                let Message::Bulk(epoch, part) = decode(bytes).ok()? else { return None };
+                let Message::Bulk(epoch, part) = version.decode_message(bytes).ok()? else {
+                    return None;
+                };
                 link.receive_bulk();
                 inbox_for(epoch)?.accept(part, settings);
             }
             Input::Datagram(bytes) => {
-                let datagram: Datagram = decode(bytes).ok()?;
+                let datagram = version.decode_datagram(bytes).ok()?;
                 let is_newest = link.receive(now, &datagram);
                 let body = datagram.body?;
                 let (Stand::Side(receipt), inbox) = (body.stand, inbox_for(body.epoch)?) else {

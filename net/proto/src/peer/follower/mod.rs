@@ -1,6 +1,7 @@
 //! A peer's part in a match whose lobby has closed: it takes in the log, plays it at the right
 //! pace, and sends its commands and checks.
 
+mod chore;
 mod epochs;
 mod forecast;
 mod mesh;
@@ -33,7 +34,8 @@ use super::{Event, Failure};
 use crate::channel::Link;
 use crate::config::{Charter, MatchConfig};
 use crate::driver::Record;
-use crate::log::{History, Ledger, Presence, Recorder};
+use crate::ledger::{Ledger, Presence};
+use crate::log::{History, RecordCursor};
 use crate::time::{MS, Micros, SECOND, Time};
 use crate::verdict::Verdict;
 use crate::wire::{Message, Tag};
@@ -71,7 +73,7 @@ pub(super) struct Follower {
     is_quitting: bool,
     verdict: Option<(Verdict, Chain)>,
     has_concluded: bool,
-    recorder: Recorder,
+    records: RecordCursor,
     /// Whether the game loop has done something that the network side must act on.
     has_changed: bool,
 }
@@ -103,7 +105,7 @@ impl Follower {
             is_quitting: false,
             verdict: None,
             has_concluded: false,
-            recorder: Recorder::default(),
+            records: RecordCursor::default(),
             has_changed: false,
         }
     }
@@ -193,7 +195,7 @@ impl Follower {
                 self.take_notice(turn, Some(seat), decided, &fields, context);
             }
             Message::Reveal { seed, ledger } => self.take_revelation(seed, *ledger, context),
-            Message::Verdict(verdict, chain) => self.verdict = Some((verdict, chain)),
+            Message::Verdict(chain, verdict) => self.verdict = Some((verdict, chain)),
             _ => context.break_off("a peer takes no such message"),
         }
     }
@@ -272,7 +274,7 @@ impl Follower {
         let verdict =
             self.verdict.as_ref().filter(|_| self.has_concluded).map(|(verdict, _)| verdict);
         let judged = if self.has_concluded { u64::MAX } else { self.playback.verified };
-        let mut record = self.recorder.next(&self.charter, &self.history, judged, verdict)?;
+        let mut record = self.records.next(&self.charter, &self.history, judged, verdict)?;
         if let Record::Hash { turn, full, .. } = &mut record {
             *full = self.playback.verified_hashes.get(*turn).copied().flatten();
         }

@@ -7,7 +7,8 @@ use tercio_core::{Entry, Envelope, SeatId, Turn};
 
 use super::Follower;
 use crate::channel::{Link, Window};
-use crate::log::{MAX_ITEMS, Presence, backlog_limit};
+use crate::ledger::Presence;
+use crate::log::{MAX_ITEMS, backlog_limit};
 use crate::peer::Event;
 use crate::peer::context::Context;
 use crate::time::Time;
@@ -26,6 +27,7 @@ pub enum SubmitError {
     NotPlaying,
     /// It is longer than the match allows.
     #[error("the command has {bytes} bytes; the limit is {limit}")]
+    #[non_exhaustive]
     TooLong {
         /// Its length.
         bytes: usize,

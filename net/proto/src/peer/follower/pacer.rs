@@ -7,7 +7,6 @@
 use std::collections::VecDeque;
 
 use super::Follower;
-
 use crate::peer::context::Context;
 use crate::time::{MS, Micros, SECOND, Time, span};
 

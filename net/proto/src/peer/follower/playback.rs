@@ -5,9 +5,8 @@ use std::collections::VecDeque;
 use tercio_core::{Entry, Outcome, SeatId, StateHash, Turn};
 
 use super::Follower;
-use super::snapshots::Snapshot;
+use super::chore::Chore;
 use crate::channel::{Feed, Window};
-use crate::desync::DesyncStates;
 use crate::lobby::{MAX_CHAT_BYTES, check_text};
 use crate::peer::context::Context;
 use crate::peer::{Answer, Event, Failure, Step};
@@ -20,23 +19,6 @@ const FRAME_TIME: Micros = 400 * MS;
 /// Whole hashes are kept for the recorder for this many turns after they are verified.
 const KEPT_HASHES: u64 = 64;
 const MAX_UNVERIFIED: u64 = 8_192;
-
-/// Something to ask of the game loop between turns.
-pub(super) enum Chore {
-    Build,
-    Load(Snapshot),
-    /// Hash what was just loaded.
-    Verify(Snapshot),
-    Hash,
-    SaveAnchor,
-    SaveDonation,
-    SaveActual,
-    SaveExpected,
-    Compare(DesyncStates),
-    Finish,
-    /// Whatever was asked no longer matters.
-    Void,
-}
 
 pub(super) struct Playback {
     /// Whole turns that the game's state has run, and ticks of the next.

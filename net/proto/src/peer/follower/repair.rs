@@ -10,10 +10,10 @@ use std::sync::Arc;
 use tercio_core::{EndReason, SeatId, StateHash};
 
 use super::Follower;
-use super::playback::Chore;
-use super::snapshots::Snapshot;
+use super::chore::{Chore, Snapshot};
 use crate::channel::Window;
-use crate::desync::{DesyncReport, DesyncStates, Field};
+use crate::desync::{DesyncReport, DesyncStates, bounded};
+use crate::field::Field;
 use crate::peer::Event;
 use crate::peer::context::Context;
 use crate::wire::Message;
@@ -159,7 +159,7 @@ impl Follower {
         let Some(Job { wrong_turn: Some(turn), first_hash, .. }) = self.repairs.job.take() else {
             return;
         };
-        let fields = Field::bounded(fields);
+        let fields = bounded(fields);
         context.tell(&Message::Finding { turn, fields: fields.clone() });
         self.repairs.finding =
             Some(DesyncReport { turn, player: self.seat, decided: true, fields, states });
@@ -184,7 +184,7 @@ impl Follower {
     ) {
         let own = self.repairs.finding.take_if(|own| (own.turn, own.player) == (turn, player));
         if self.repairs.notices.len() < MAX_NOTICES && self.repairs.notices.insert((turn, player)) {
-            let fields = Field::bounded(fields);
+            let fields = bounded(fields);
             let report =
                 own.unwrap_or(DesyncReport { turn, player, decided, fields, states: None });
             context.report.desyncs += 1;

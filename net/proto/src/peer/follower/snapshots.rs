@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::Follower;
-use super::playback::Chore;
+use super::chore::{Chore, Snapshot};
 use crate::channel::{Download, Upload};
-use crate::log::{History, Ledger};
+use crate::ledger::Ledger;
+use crate::log::History;
 use crate::peer::context::Context;
 use crate::wire::{Check, Message, Turns, check_of};
 
@@ -14,14 +15,6 @@ const ANCHOR_TURNS: u64 = 100;
 const ANCHOR_MS: u32 = 10_000;
 /// No host sends a larger snapshot.
 const MAX_BYTES: u64 = 1 << 30;
-
-/// An encoded state after some turns, and the check that it must have.
-#[derive(Clone)]
-pub(super) struct Snapshot {
-    pub turns: u64,
-    pub check: Check,
-    pub bytes: Arc<[u8]>,
-}
 
 #[derive(Default)]
 pub(super) struct Transfers {

@@ -9,10 +9,11 @@ use tercio_core::Envelope;
 use super::Follower;
 use crate::channel::Link;
 use crate::config::Charter;
-use crate::log::{History, Ledger};
+use crate::ledger::Ledger;
+use crate::log::History;
 use crate::peer::context::Context;
-use crate::peer::{Failure, Peer};
-use crate::referee::{MAX_FEEDBACK, SUBTICKS, ThinClock, ThinFrame, ThinNews};
+use crate::peer::{Failure, Peer, SUBTICKS, ThinClock, ThinFrame, ThinNews};
+use crate::referee::MAX_FEEDBACK;
 use crate::time::{MS, Micros, SECOND, Time};
 use crate::wire::{ItemKind, Part};
 
@@ -94,7 +95,7 @@ impl Follower {
             return;
         }
         self.jump_to(ledger, context);
-        let config = self.config().with_seed(seed);
+        let config = self.config().clone().with_seed(seed);
         self.charter = Arc::new(Charter { config, ..(*self.charter).clone() });
         self.thin.is_revealed = true;
         self.ask_for_backfill(context);

@@ -175,7 +175,6 @@ impl Follower {
     /// due. Returns when the next one closes.
     pub(super) fn close_batches(&mut self, mut uplink: Option<&mut Link>, now: Time) -> Time {
         let head = &self.history.head;
-
         if !self.config().settings.waits() || !self.is_player() || head.roster.end.is_some() {
             return Time::NEVER;
         }

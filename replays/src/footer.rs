@@ -1,14 +1,15 @@
 //! The last chunk: how the match ended, and who vouches for it.
 
 use std::fmt;
-use std::str::FromStr;
 
 use ed25519_dalek::Signer;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use tercio_core::{Chain, Outcome, StateHash, decode_named, encode_named};
+use tercio_proto::Verdict;
 
 use crate::chunk::{Cursor, malformed};
 use crate::error::{ReadError, Result};
+use crate::keys::{PublicKey, SigningKey};
 
 /// Keeps a signature from meaning anything elsewhere.
 const CONTEXT: &[u8] = b"tercio replay signature 1";
@@ -79,63 +80,13 @@ impl Ending {
     }
 }
 
-/// The secret Ed25519 key with which a relay signs its replays.
-#[derive(Clone)]
-pub struct SigningKey(ed25519_dalek::SigningKey);
-
-impl SigningKey {
-    /// The key that 32 secret, random bytes stand for.
-    pub fn from_seed(seed: &[u8; 32]) -> Self {
-        Self(ed25519_dalek::SigningKey::from_bytes(seed))
-    }
-
-    /// What others need to check the signatures.
-    pub fn public_key(&self) -> PublicKey {
-        PublicKey(self.0.verifying_key().to_bytes())
-    }
-}
-
-impl fmt::Debug for SigningKey {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_tuple("SigningKey").field(&self.public_key()).finish()
-    }
-}
-
-/// The public half of a [`SigningKey`]. It prints, and parses, as 64 hexadecimal digits.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct PublicKey([u8; 32]);
-
-impl fmt::Display for PublicKey {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(&blake3::Hash::from_bytes(self.0).to_hex())
-    }
-}
-
-impl fmt::Debug for PublicKey {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, out)
-    }
-}
-
-impl Serialize for PublicKey {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-/// The text is not a [`PublicKey`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a signing key is the 64 hexadecimal digits that the relay prints when it starts")]
-#[non_exhaustive]
-pub struct ParseKeyError;
-
-impl FromStr for PublicKey {
-    type Err = ParseKeyError;
-
-    fn from_str(text: &str) -> std::result::Result<Self, ParseKeyError> {
-        blake3::Hash::from_hex(text.trim())
-            .map(|key| Self(*key.as_bytes()))
-            .map_err(|_| ParseKeyError)
+/// What a host announced, without a time.
+impl From<&Verdict> for Ending {
+    fn from(verdict: &Verdict) -> Self {
+        Self::new()
+            .with_final_hash(verdict.final_hash())
+            .with_outcome(verdict.outcome().clone())
+            .with_confirmation(verdict.label())
     }
 }
 

@@ -9,14 +9,14 @@ use crate::verdict::Verdict;
 
 /// How far the records have got.
 #[derive(Default)]
-pub(crate) struct Recorder {
+pub(crate) struct RecordCursor {
     started: bool,
     turns: u64,
     checks: u64,
     ended: bool,
 }
 
-impl Recorder {
+impl RecordCursor {
     /// Goes on after a journal that holds this many turns.
     pub fn after(turns: u64) -> Self {
         Self { started: true, turns, checks: turns, ended: false }

@@ -7,7 +7,8 @@ use tercio_core::SeatId;
 
 use super::{Guest, Host, Stage};
 use crate::channel::{KEEP_ALIVE, brisk_keep_alive};
-use crate::log::{Inbox, Roster, missing};
+use crate::ledger::Roster;
+use crate::log::{Inbox, missing};
 use crate::time::{MS, Micros, SECOND, Time, from_ms};
 use crate::wire::{Part, Up};
 

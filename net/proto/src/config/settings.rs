@@ -1,13 +1,10 @@
-//! How a match is run, and what its host allows.
+//! The rules of the protocol for one match.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{Header, Occupant, SeatId};
 
-use crate::driver::Identity;
-use crate::lobby::{self, Lobby};
-use crate::time::{Micros, SECOND};
+use super::ConfigError;
 
 /// Who seals a turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -171,7 +168,7 @@ impl Settings {
     /// The longest input delay, in ticks.
     pub const MAX_DELAY_TICKS: u32 = 240;
     /// The input delay under rollback, unless another is set.
-    pub const ROLLBACK_DELAY_TICKS: u32 = 2;
+    const ROLLBACK_DELAY_TICKS: u32 = 2;
     /// The widest rollback window, in ticks.
     pub const MAX_WINDOW_TICKS: u32 = 120;
 
@@ -226,7 +223,7 @@ impl Settings {
         if self.rolls_back() { (self.window_ticks / 3).clamp(1, 4).into() } else { 1 }
     }
 
-    fn validate(&self) -> Result<(), ConfigError> {
+    pub(super) fn validate(&self) -> Result<(), ConfigError> {
         const HOUR_MS: u32 = 3_600_000;
         let ranges = [
             ("speed_permille", self.speed_permille, Self::SPEEDS),
@@ -263,227 +260,5 @@ impl Settings {
             ))),
             None => self.validate_thin(),
         }
-    }
-}
-
-/// What a host allows, whatever a match's creator asks for.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Limits {
-    /// Seats in a match. Default 64.
-    pub seats: u32,
-    /// Spectators of a match. Default 256.
-    pub spectators: u32,
-    /// The encoded map and rules. Default and most: 32 MiB.
-    pub setup_bytes: u32,
-    /// A snapshot. Default 64 MiB. With larger states, peers rejoin from turn 0.
-    pub snapshot_bytes: u32,
-    /// The turn log, which a host keeps in memory. A match ends when it is full. Default 256 MiB.
-    pub log_bytes: u32,
-    /// Caps [`Settings::max_command_bytes`]. Default 1 MiB.
-    pub command_bytes: u32,
-    /// Caps [`Settings::commands_per_second`]. Default 10,000.
-    pub commands_per_second: u32,
-    /// Caps [`Settings::command_bytes_per_second`]. Default 1 MiB.
-    pub command_bytes_per_second: u32,
-    /// Turns in a real second, which caps the speed. Default 2,000.
-    pub turns_per_second: u32,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            seats: 64,
-            spectators: 256,
-            setup_bytes: Self::MAX_SETUP_BYTES,
-            snapshot_bytes: 64 << 20,
-            log_bytes: 256 << 20,
-            command_bytes: 1 << 20,
-            commands_per_second: 10_000,
-            command_bytes_per_second: 1 << 20,
-            turns_per_second: 2_000,
-        }
-    }
-}
-
-impl Limits {
-    const MAX_SETUP_BYTES: u32 = 32 << 20;
-
-    pub(crate) fn setup_limit(&self) -> usize {
-        self.setup_bytes.min(Self::MAX_SETUP_BYTES) as usize
-    }
-}
-
-/// Why a match cannot be hosted as it was described.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ConfigError(pub(crate) String);
-
-/// A match to be hosted. The seats of its header are the lobby's: a player's seat is open until
-/// somebody takes it, and an empty one is closed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct MatchConfig {
-    pub(crate) header: Header,
-    pub(crate) settings: Settings,
-}
-
-impl MatchConfig {
-    /// A match with these settings.
-    pub fn new(header: Header, settings: Settings) -> Self {
-        Self { header, settings }
-    }
-
-    /// The game, setup and seats.
-    pub fn header(&self) -> &Header {
-        &self.header
-    }
-
-    /// The rules of the protocol.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
-    /// Checks a description that came from a stranger.
-    ///
-    /// # Errors
-    /// Names the first value that is out of range or over a limit.
-    pub fn validate(&self, limits: &Limits) -> Result<(), ConfigError> {
-        self.validate_ranges()?;
-        let seats = self.header.start().seats();
-        let sizes = [
-            ("the number of seats", seats.len(), limits.seats as usize),
-            ("the size of the setup in bytes", self.header.setup().len(), limits.setup_limit()),
-            ("the length of the game's name", self.header.game().len(), lobby::MAX_NAME_BYTES),
-        ];
-        if let Some((what, size, limit)) = sizes.into_iter().find(|(_, size, limit)| size > limit) {
-            return Err(ConfigError(format!("{what} is {size}; the limit is {limit}")));
-        }
-        if !seats.iter().any(|seat| seat.occupant() == Occupant::Player) {
-            return Err(ConfigError("the match has no seat for a player".into()));
-        }
-        seats.iter().try_for_each(lobby::check_seat).map_err(ConfigError)?;
-        self.check_speed(self.settings.speed_permille, limits).map_err(ConfigError)
-    }
-
-    pub(crate) fn validate_ranges(&self) -> Result<(), ConfigError> {
-        self.header.validate().map_err(|error| ConfigError(error.to_string()))?;
-        self.settings.validate()
-    }
-
-    pub(crate) fn check_speed(&self, permille: u32, limits: &Limits) -> Result<(), String> {
-        let rate = SECOND / self.turn_period(permille);
-        if !Settings::SPEEDS.contains(&permille) {
-            Err("the speed must be 0.01 to 1000".into())
-        } else if rate > i64::from(limits.turns_per_second) {
-            let limit = limits.turns_per_second;
-            Err(format!("that speed needs {rate} turns a second; the limit is {limit}"))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Rollback needs turns of one tick. Returns whether the turns had to be shortened for it.
-    pub(crate) fn fit_turns_to_sync(&mut self) -> bool {
-        let is_too_long = self.settings.rolls_back() && self.header.ticks_per_turn() > 1;
-        if is_too_long {
-            self.header = self.header.clone().with_ticks_per_turn(1);
-        }
-        is_too_long
-    }
-
-    pub(crate) fn cap_rates(&mut self, limits: &Limits) {
-        let settings = &mut self.settings;
-        for (value, limit) in [
-            (&mut settings.max_command_bytes, limits.command_bytes),
-            (&mut settings.commands_per_second, limits.commands_per_second),
-            (&mut settings.command_bytes_per_second, limits.command_bytes_per_second),
-        ] {
-            *value = limit.clamp(1, *value);
-        }
-    }
-
-    pub(crate) fn with_seed(&self, seed: u64) -> Self {
-        let start = self.header.start().clone().with_seed(seed);
-        Self { header: self.header.clone().with_start(start), settings: self.settings.clone() }
-    }
-
-    pub(crate) fn ticks_per_turn(&self) -> u64 {
-        self.header.ticks_per_turn().into()
-    }
-
-    /// The real time that a tick takes at a speed.
-    pub(crate) fn tick_period(&self, speed_permille: u32) -> Micros {
-        let ticks_in_1000_s =
-            i64::from(self.header.start().tick_rate()) * i64::from(speed_permille);
-        (1_000 * SECOND / ticks_in_1000_s.max(1)).max(1)
-    }
-
-    /// The real time that a turn takes at a speed.
-    pub(crate) fn turn_period(&self, speed_permille: u32) -> Micros {
-        self.tick_period(speed_permille) * Micros::from(self.header.ticks_per_turn())
-    }
-
-    /// How many whole turns cover this much game time.
-    pub(crate) fn turns_in_ms(&self, ms: u32) -> u64 {
-        let ticks = u64::from(ms) * u64::from(self.header.start().tick_rate());
-        ticks.div_ceil(1_000 * self.ticks_per_turn())
-    }
-
-    /// One turn's share of an amount per game second, and at least 1.
-    pub(crate) fn per_turn(&self, per_second: u32) -> u64 {
-        let rate = u64::from(self.header.start().tick_rate());
-        (u64::from(per_second) * self.ticks_per_turn()).div_ceil(rate)
-    }
-}
-
-/// A match whose lobby has closed. With its turns, it is all that a host needs to be restored. It
-/// holds no secret.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Charter {
-    pub(crate) id: MatchId,
-    pub(crate) config: MatchConfig,
-    pub(crate) identities: Vec<Option<Identity>>,
-    pub(crate) owner: Option<SeatId>,
-}
-
-/// Tells one match from all others.
-pub(crate) type MatchId = [u8; 16];
-
-impl Charter {
-    /// The charter of a lobby that has just closed. A resumed match keeps the seats that it had.
-    pub(crate) fn new(id: MatchId, mut config: MatchConfig, lobby: &Lobby) -> Self {
-        if !lobby.resumed {
-            let seats = lobby.seats.iter().map(|seat| seat.seat.clone());
-            let start = config.header.start().clone().with_seats(seats);
-            config.header = config.header.with_start(start);
-        }
-        let identities = lobby.seats.iter().map(|seat| seat.identity).collect();
-        Self { id, config, identities, owner: lobby.owner }
-    }
-
-    /// A number that no other match has.
-    pub fn id(&self) -> [u8; 16] {
-        self.id
-    }
-
-    /// The game, setup and final seats.
-    pub fn header(&self) -> &Header {
-        &self.config.header
-    }
-
-    /// The rules of the protocol.
-    pub fn settings(&self) -> &Settings {
-        &self.config.settings
-    }
-
-    /// Who owns each seat; nobody owns a bot's or an empty one.
-    pub fn identities(&self) -> &[Option<Identity>] {
-        &self.identities
-    }
-
-    pub(crate) fn seat_of(&self, identity: Identity) -> Option<SeatId> {
-        let index = self.identities.iter().position(|owner| *owner == Some(identity))?;
-        Some(SeatId(index as u16))
     }
 }

@@ -218,7 +218,7 @@ impl Ledger {
     }
 
     /// As [`apply`](Self::apply), for a turn whose chain is known already.
-    pub(super) fn apply_chained(&mut self, turn: &Turn, chain: Chain) {
+    pub fn apply_chained(&mut self, turn: &Turn, chain: Chain) {
         self.chain = chain;
         self.apply_entries(turn);
     }

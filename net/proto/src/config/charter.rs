@@ -1,0 +1,64 @@
+//! A match whose seats are final.
+
+use serde::{Deserialize, Serialize};
+use tercio_core::{Header, SeatId};
+
+use super::{MatchConfig, Settings};
+use crate::identity::Identity;
+use crate::lobby::Lobby;
+
+/// A match whose lobby has closed. With its turns, it is all that a host needs to be restored. It
+/// holds no secret.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Charter {
+    pub(crate) id: MatchId,
+    pub(crate) config: MatchConfig,
+    pub(crate) identities: Vec<Option<Identity>>,
+    pub(crate) owner: Option<SeatId>,
+}
+
+/// Tells one match from all others.
+pub(crate) type MatchId = [u8; 16];
+
+impl Charter {
+    /// The charter of a lobby that has just closed. A resumed match keeps the seats that it had.
+    pub(crate) fn new(id: MatchId, mut config: MatchConfig, lobby: &Lobby) -> Self {
+        if !lobby.resumed {
+            let seats = lobby.seats.iter().map(|seat| seat.seat.clone());
+            let start = config.header.start().clone().with_seats(seats);
+            config.header = config.header.with_start(start);
+        }
+        let identities = lobby.seats.iter().map(|seat| seat.identity).collect();
+        Self { id, config, identities, owner: lobby.owner }
+    }
+
+    /// A number that no other match has.
+    pub fn id(&self) -> [u8; 16] {
+        self.id
+    }
+
+    /// The game, setup and final seats.
+    pub fn header(&self) -> &Header {
+        &self.config.header
+    }
+
+    /// The header and the settings together.
+    pub fn config(&self) -> &MatchConfig {
+        &self.config
+    }
+
+    /// The rules of the protocol.
+    pub fn settings(&self) -> &Settings {
+        &self.config.settings
+    }
+
+    /// Who owns each seat; nobody owns a bot's or an empty one.
+    pub fn identities(&self) -> &[Option<Identity>] {
+        &self.identities
+    }
+
+    pub(crate) fn seat_of(&self, identity: Identity) -> Option<SeatId> {
+        let index = self.identities.iter().position(|owner| *owner == Some(identity))?;
+        Some(SeatId(index as u16))
+    }
+}

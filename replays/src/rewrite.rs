@@ -1,0 +1,52 @@
+//! Writing a replay anew: packed, or without its chat.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use tercio_core::Turn;
+
+use crate::error::ReadError;
+use crate::reader::Reader;
+use crate::writer::Writer;
+
+/// Copies a replay without what the players said. A signature still holds afterwards.
+///
+/// # Errors
+/// When the sink fails, or the source is anything but sound or cut.
+pub fn remove_chat(source: impl Read, sink: impl Write) -> io::Result<()> {
+    copy(source, sink, Turn::remove_chat)
+}
+
+/// Writes the turns anew in long runs, as `edit` leaves them.
+fn copy(source: impl Read, sink: impl Write, edit: impl Fn(&mut Turn)) -> io::Result<()> {
+    let mut reader = Reader::new(source)?;
+    let mut writer = Writer::with_opening(sink, reader.raw_opening())?;
+    loop {
+        let (check, mut turn) = match reader.next_turn() {
+            Ok(Some(recorded)) => (recorded.check(), recorded.into_turn()),
+            Ok(None) | Err(ReadError::Cut) => break,
+            Err(error) => return Err(error.into()),
+        };
+        edit(&mut turn);
+        writer.turn(&turn)?;
+        check.map_or(Ok(()), |check| writer.check(turn.number(), check))?;
+    }
+    match reader.raw_ending() {
+        Some(ending) => writer.write_ending(ending),
+        None => writer.flush(),
+    }
+}
+
+/// Replaces a journal by a compact file with the same content. It is whole at every moment.
+pub(crate) fn repack(path: &Path) -> io::Result<()> {
+    let draft = path.with_added_extension("packing");
+    let file = File::options().write(true).create_new(true).open(&draft)?;
+    let pack = || {
+        copy(File::open(path)?, BufWriter::new(&file), |_| {})?;
+        file.set_permissions(path.metadata()?.permissions())?;
+        file.sync_all()?;
+        fs::rename(&draft, path)
+    };
+    pack().inspect_err(|_| drop(fs::remove_file(&draft)))
+}
