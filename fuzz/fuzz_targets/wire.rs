@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use libfuzzer_sys::arbitrary::{self, Arbitrary};
 use tercio_core::{Game, Header, Outcome, Start, StateHash};
 use tercio_proto::{
-    Action, Answer, ConnId, Forecast, Host, HostOptions, Identity, Input, Late, Machine,
-    MatchConfig, Peer, PeerOptions, Remote, Request, Settings, Step, SyncMode, Target, Time,
+    Action, Answer, ConnEvent, ConnId, DialTarget, Forecast, Host, HostOptions, Late, Machine,
+    MatchConfig, Peer, PeerId, PeerOptions, Remote, Request, Settings, Step, SyncMode, Time,
     Topology,
 };
 
@@ -44,7 +44,7 @@ impl World {
         if number == 0 { &mut self.host } else { &mut self.peers[usize::from(number) - 1] }
     }
 
-    fn give(&mut self, (number, conn): (u8, ConnId), input: Input<'_>) {
+    fn give(&mut self, (number, conn): (u8, ConnId), input: ConnEvent<'_>) {
         let now = self.now;
         self.machine(number).handle(now, conn, input);
     }
@@ -52,19 +52,20 @@ impl World {
     fn perform(&mut self, from: u8, action: Action) -> Option<()> {
         match action {
             Action::Dial(conn, target) => {
-                let to = if let Target::Peer(remote) = target { remote.identity().0[0] } else { 0 };
+                let to =
+                    if let DialTarget::Peer(remote) = target { remote.identity().0[0] } else { 0 };
                 let far = ((to <= 3).then_some(to)?, ConnId(self.wires.len() as u64));
                 self.wires.extend([((from, conn), far), (far, (from, conn))]);
-                self.give(far, Input::Accepted(Remote::new(Identity([from; 32]), "here")));
-                self.give((from, conn), Input::Connected);
+                self.give(far, ConnEvent::Accepted(Remote::new(PeerId([from; 32]), "here")));
+                self.give((from, conn), ConnEvent::Connected);
             }
             Action::Datagram(conn, bytes) => {
-                self.carry((from, conn), bytes, |bytes| Input::Datagram(bytes))?
+                self.carry((from, conn), bytes, |bytes| ConnEvent::Datagram(bytes))?
             }
             Action::Message(conn, bytes) => {
-                self.carry((from, conn), bytes, |bytes| Input::Message(bytes))?
+                self.carry((from, conn), bytes, |bytes| ConnEvent::Message(bytes))?
             }
-            Action::Close(conn) => self.give(*self.wires.get(&(from, conn))?, Input::Closed),
+            Action::Close(conn) => self.give(*self.wires.get(&(from, conn))?, ConnEvent::Closed),
             _ => {}
         }
         Some(())
@@ -74,7 +75,7 @@ impl World {
         &mut self,
         near: (u8, ConnId),
         mut bytes: Vec<u8>,
-        wrap: fn(&[u8]) -> Input<'_>,
+        wrap: fn(&[u8]) -> ConnEvent<'_>,
     ) -> Option<()> {
         let (far, length) = (*self.wires.get(&near)?, bytes.len().max(1));
         match self.faults.pop_if(|(wait, _)| std::mem::replace(wait, wait.saturating_sub(1)) == 0) {
@@ -87,7 +88,7 @@ impl World {
             }
             Some((_, Fault::Replace(other))) => bytes = other,
             Some((_, Fault::Hang)) => {
-                [near, far].into_iter().for_each(|end| self.give(end, Input::Closed));
+                [near, far].into_iter().for_each(|end| self.give(end, ConnEvent::Closed));
                 return None;
             }
             None => {}
@@ -135,7 +136,7 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
         HostOptions::new([1; 16]).with_mac_key([2; 32]),
     );
     let peer =
-        |number| Peer::join(now, PeerOptions::new(Game::new("fuzz", 1), Identity([number; 32]), 1));
+        |number| Peer::join(now, PeerOptions::new(Game::new("fuzz", 1), PeerId([number; 32]), 1));
     let (peers, wires) = ((1..=3).map(peer).collect(), BTreeMap::new());
     let mut world = World { host: host.unwrap(), peers, wires, faults: case.faults, now };
     for now in (0..80).map(|frame| Time::from_micros(frame * 50_000)) {

@@ -13,20 +13,20 @@ use crate::keys::{PublicKey, SigningKey};
 
 /// Keeps a signature from meaning anything elsewhere.
 const CONTEXT: &[u8] = b"tercio replay signature 1";
-const MAX_ENDING_BYTES: usize = 4 << 20;
+const MAX_FOOTER_BYTES: usize = 4 << 20;
 
 /// What the recorder knew when the match ended. The outcome that counts comes from simulating.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Ending {
+pub struct Footer {
     final_hash: Option<StateHash>,
     outcome: Option<Outcome>,
     confirmation: Option<String>,
     ended_at: Option<u64>,
 }
 
-impl Ending {
-    /// An ending about which nothing is known.
+impl Footer {
+    /// A footer about which nothing is known.
     pub fn new() -> Self {
         Self::default()
     }
@@ -69,7 +69,8 @@ impl Ending {
         self.outcome.as_ref()
     }
 
-    /// How sure the recorder was of it: `refereed`, `agreed`, `disputed` or `unconfirmed`.
+    /// How sure the recorder was of it: `refereed`, `agreed`, `disputed` or `unconfirmed`. It is
+    /// text because a later release may write another word.
     pub fn confirmation(&self) -> Option<&str> {
         self.confirmation.as_deref()
     }
@@ -81,29 +82,29 @@ impl Ending {
 }
 
 /// What a host announced, without a time.
-impl From<&Verdict> for Ending {
+impl From<&Verdict> for Footer {
     fn from(verdict: &Verdict) -> Self {
         Self::new()
             .with_final_hash(verdict.final_hash())
             .with_outcome(verdict.outcome().clone())
-            .with_confirmation(verdict.label())
+            .with_confirmation(verdict.confirmation())
     }
 }
 
 /// What a signature covers: the first chunk, and the last up to the signature. That has the log's
 /// digest, which leaves out chat.
-fn signed_message(opening: &blake3::Hash, ending: &[u8]) -> Vec<u8> {
-    [CONTEXT, opening.as_bytes(), blake3::hash(ending).as_bytes()].concat()
+fn signed_message(opening: &blake3::Hash, footer: &[u8]) -> Vec<u8> {
+    [CONTEXT, opening.as_bytes(), blake3::hash(footer).as_bytes()].concat()
 }
 
 pub(crate) fn encode(
     opening: &blake3::Hash,
     log: Chain,
-    ending: &Ending,
+    footer: &Footer,
     key: Option<&SigningKey>,
 ) -> Vec<u8> {
     let mut payload = tercio_core::encode(&(log.turns(), log.digest()));
-    crate::chunk::put_blob(&mut payload, &encode_named(ending));
+    crate::chunk::put_blob(&mut payload, &encode_named(footer));
     if let Some(key) = key {
         let signature = key.0.sign(&signed_message(opening, &payload));
         payload.extend(key.public_key().0.into_iter().chain(signature.to_bytes()));
@@ -116,17 +117,17 @@ pub(crate) fn decode(
     opening: &blake3::Hash,
     log: Chain,
     payload: &[u8],
-) -> Result<(Ending, Option<PublicKey>)> {
+) -> Result<(Footer, Option<PublicKey>)> {
     let mut cursor = Cursor(payload);
     let (turns, digest) = cursor.value()?;
     if Chain::resume(turns, digest) != log {
         return Err(ReadError::damaged("its turns are not those that its last chunk vouches for"));
     }
-    let ending = decode_named(&cursor.blob(MAX_ENDING_BYTES)?).map_err(|error| {
-        ReadError::newer(format_args!("its ending is not understood ({error})"))
+    let footer = decode_named(&cursor.blob(MAX_FOOTER_BYTES)?).map_err(|error| {
+        ReadError::newer(format_args!("its footer is not understood ({error})"))
     })?;
     if cursor.0.is_empty() {
-        return Ok((ending, None));
+        return Ok((footer, None));
     }
     let message = signed_message(opening, &payload[..payload.len() - cursor.0.len()]);
     let (key, signature) = cursor.0.split_first_chunk().ok_or_else(malformed)?;
@@ -134,5 +135,5 @@ pub(crate) fn decode(
     ed25519_dalek::VerifyingKey::from_bytes(key)
         .and_then(|key| key.verify_strict(&message, &signature))
         .map_err(|_| ReadError::damaged("it was changed after it was signed"))?;
-    Ok((ending, Some(PublicKey(*key))))
+    Ok((footer, Some(PublicKey(*key))))
 }

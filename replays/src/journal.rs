@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tercio_core::Header;
 
 use crate::error::ReadError;
-use crate::footer::Ending;
+use crate::footer::Footer;
 use crate::opening::Provenance;
 use crate::reader::{Reader, RecordedTurn};
 use crate::recorder::Recorder;
@@ -23,7 +23,7 @@ pub struct Recovered {
     /// Every whole turn.
     pub turns: Vec<RecordedTurn>,
     /// Present if the match had ended, so that there is nothing to go on with.
-    pub ending: Option<Ending>,
+    pub footer: Option<Footer>,
     path: PathBuf,
     position: Position,
     sound_bytes: u64,
@@ -47,7 +47,7 @@ pub fn recover(path: &Path) -> Result<Recovered, ReadError> {
     Ok(Recovered {
         header: reader.header().clone(),
         provenance: reader.provenance().clone(),
-        ending: reader.ending().cloned(),
+        footer: reader.footer().cloned(),
         path: path.to_owned(),
         turns,
         position,

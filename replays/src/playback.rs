@@ -6,7 +6,7 @@ use std::io::Read;
 use tercio_core::{Header, Runner, SeatId, Simulation, StateHash, decode};
 
 use crate::error::{ReadError, Result};
-use crate::footer::Ending;
+use crate::footer::Footer;
 use crate::opening::Provenance;
 use crate::reader::{Reader, RecordedTurn};
 use crate::snapshots;
@@ -35,7 +35,7 @@ const MAX_SNAPSHOT_BYTES: usize = 512 << 20;
 pub struct Playback<S: Simulation> {
     header: Header,
     provenance: Provenance,
-    ending: Option<Ending>,
+    footer: Option<Footer>,
     fault: Option<ReadError>,
     turns: Vec<RecordedTurn>,
     first: Runner<S>,
@@ -74,7 +74,7 @@ impl<S: Simulation> Playback<S> {
         Ok(Self {
             header: reader.header().clone(),
             provenance: reader.provenance().clone(),
-            ending: reader.ending().cloned(),
+            footer: reader.footer().cloned(),
             spacing: (turns.len() as u64 / KEYFRAMES).max(1),
             keyframe_bytes: keyframes.values().map(Vec::len).sum(),
             runner: first.clone(),
@@ -195,8 +195,8 @@ impl<S: Simulation> Playback<S> {
     }
 
     /// How the file says that the match ended.
-    pub fn ending(&self) -> Option<&Ending> {
-        self.ending.as_ref()
+    pub fn footer(&self) -> Option<&Footer> {
+        self.footer.as_ref()
     }
 
     /// Why the file ends early, if it does.

@@ -8,7 +8,7 @@ use tercio_core::{Chain, Header, StateHash, Turn};
 use crate::checks::{self, Check};
 use crate::chunk::{Chunks, DONE, HASH, HEAD, TURN};
 use crate::error::{ReadError, Result};
-use crate::footer::{self, Ending};
+use crate::footer::{self, Footer};
 use crate::keys::PublicKey;
 use crate::opening::{self, Provenance};
 use crate::turns;
@@ -68,7 +68,7 @@ pub struct Reader<R> {
 
 struct End {
     payload: Vec<u8>,
-    ending: Ending,
+    footer: Footer,
     signer: Option<PublicKey>,
 }
 
@@ -129,11 +129,11 @@ impl<R: Read> Reader<R> {
     }
 
     /// How the match ended. It is known once [`next_turn`](Self::next_turn) has given `None`.
-    pub fn ending(&self) -> Option<&Ending> {
-        self.end.as_ref().map(|end| &end.ending)
+    pub fn footer(&self) -> Option<&Footer> {
+        self.end.as_ref().map(|end| &end.footer)
     }
 
-    /// The key whose signature the file bears, and which holds. It is known with the ending.
+    /// The key whose signature the file bears, and which holds. It is known with the footer.
     pub fn signed_by(&self) -> Option<PublicKey> {
         self.end.as_ref()?.signer
     }
@@ -166,7 +166,7 @@ impl<R: Read> Reader<R> {
         &self.opening
     }
 
-    pub(crate) fn raw_ending(&self) -> Option<&[u8]> {
+    pub(crate) fn raw_footer(&self) -> Option<&[u8]> {
         self.end.as_ref().map(|end| &end.payload[..])
     }
 
@@ -185,10 +185,10 @@ impl<R: Read> Reader<R> {
             (TURN, payload) => self.add_turns(turns::decode(&payload)?)?,
             (HASH, payload) => self.add_checks(&checks::decode(&payload)?)?,
             (DONE, payload) => {
-                let (ending, signer) =
+                let (footer, signer) =
                     footer::decode(&self.position.opening, self.position.log, &payload)?;
                 self.chunks.expect_end()?;
-                (self.end, self.stop) = (Some(End { payload, ending, signer }), Some(Ok(())));
+                (self.end, self.stop) = (Some(End { payload, footer, signer }), Some(Ok(())));
                 return Ok(());
             }
             _ => return Err(ReadError::damaged("it has a second header")),

@@ -13,7 +13,7 @@ use tercio_proto::Record;
 use crate::checks::Check;
 use crate::chunk::MAGIC;
 use crate::error::misuse;
-use crate::footer::Ending;
+use crate::footer::Footer;
 use crate::keys::SigningKey;
 use crate::opening::Provenance;
 use crate::writer::{Position, Writer};
@@ -30,13 +30,13 @@ const MAX_BACKLOG_BYTES: usize = 128 << 20;
 ///
 /// ```
 /// use tercio_core::{Header, Start, Turn};
-/// use tercio_replay::{Ending, Provenance, Recorder};
+/// use tercio_replay::{Footer, Provenance, Recorder};
 ///
 /// # let folder = tempfile::tempdir()?;
 /// let recorder = Recorder::create(folder.path().join("match.tercio"))?;
 /// recorder.start(Header::new("chess", Start::new(7, 20).with_players(2), vec![]), Provenance::default());
 /// recorder.turn(Turn::new(0, Vec::new()));
-/// recorder.finish(Ending::new(), None);
+/// recorder.finish(Footer::new(), None);
 /// recorder.close()?;
 /// # Ok::<(), std::io::Error>(())
 /// ```
@@ -63,7 +63,7 @@ enum Order {
     Start(Box<(Header, Provenance)>),
     Add(Record),
     Check(u64, Check),
-    Finish(Box<(Ending, Option<SigningKey>)>),
+    Finish(Box<(Footer, Option<SigningKey>)>),
     Overflow,
 }
 
@@ -155,8 +155,8 @@ impl Recorder {
     }
 
     /// Ends the replay, signed if there is a key. Without this call it reads as cut.
-    pub fn finish(&self, ending: Ending, key: Option<SigningKey>) {
-        self.push(0, Order::Finish(Box::new((ending, key))));
+    pub fn finish(&self, footer: Footer, key: Option<SigningKey>) {
+        self.push(0, Order::Finish(Box::new((footer, key))));
         self.shared.close();
     }
 
@@ -253,7 +253,7 @@ impl Scribe {
             (Order::Add(record), Some(writer)) => writer.add(&record),
             (Order::Check(turn, check), Some(writer)) => writer.check(turn, check),
             (Order::Finish(end), Some(writer)) => {
-                writer.write_ending(&writer.encode_ending(&end.0, end.1.as_ref()))
+                writer.write_footer(&writer.encode_footer(&end.0, end.1.as_ref()))
             }
             (Order::Overflow, Some(_)) => {
                 Err(io::Error::other("the disk fell more than 128 MiB behind"))

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use tercio_proto::{Charter, Record};
 
-use crate::footer::Ending;
+use crate::footer::Footer;
 use crate::keys::SigningKey;
 use crate::opening::{Creator, Provenance, SeatHolder};
 use crate::recorder::Recorder;
@@ -40,6 +40,7 @@ impl Recording {
 
     /// Sets the matchmaker's account for each seat.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_accounts(mut self, accounts: Vec<Option<String>>) -> Self {
         self.accounts = accounts;
         self
@@ -57,8 +58,8 @@ impl Recording {
         match record {
             Record::Started(charter) => self.start(&charter),
             Record::Ended(verdict) => {
-                let ending = Ending::from(&verdict).with_ended_at(unix_seconds());
-                self.recorder.finish(ending, self.key.clone());
+                let footer = Footer::from(&verdict).with_ended_at(unix_seconds());
+                self.recorder.finish(footer, self.key.clone());
             }
             other => self.recorder.add(other),
         }

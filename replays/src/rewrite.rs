@@ -32,8 +32,8 @@ fn copy(source: impl Read, sink: impl Write, edit: impl Fn(&mut Turn)) -> io::Re
         writer.turn(&turn)?;
         check.map_or(Ok(()), |check| writer.check(turn.number(), check))?;
     }
-    match reader.raw_ending() {
-        Some(ending) => writer.write_ending(ending),
+    match reader.raw_footer() {
+        Some(footer) => writer.write_footer(footer),
         None => writer.flush(),
     }
 }

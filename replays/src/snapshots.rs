@@ -51,8 +51,8 @@ pub fn add_snapshots<S: Simulation>(
             chunk::write(writer.sink(), chunk::SNAP, &payload)?;
         }
     }
-    match reader.raw_ending() {
-        Some(ending) => writer.write_ending(ending),
+    match reader.raw_footer() {
+        Some(footer) => writer.write_footer(footer),
         None => writer.flush(),
     }
 }

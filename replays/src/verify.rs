@@ -9,7 +9,7 @@ use serde::Serialize;
 use tercio_core::{Header, Outcome, Runner, SeatOutcome, Simulation, StateHash, decode_named};
 
 use crate::error::ReadError;
-use crate::footer::Ending;
+use crate::footer::Footer;
 use crate::keys::PublicKey;
 use crate::opening::Provenance;
 use crate::reader::{Reader, RecordedTurn};
@@ -48,20 +48,20 @@ impl fmt::Display for Status {
 
 /// The result of verifying one replay.
 #[derive(Clone, Debug, Default)]
-pub struct Verdict {
+pub struct Verification {
     fault: Option<(Status, String)>,
     turns: u64,
     checked_turns: u64,
     first_bad_turn: Option<u64>,
     reached: Option<(StateHash, Outcome)>,
     opening: Option<(Header, Provenance)>,
-    ending: Option<Ending>,
+    footer: Option<Footer>,
     signed_by: Option<PublicKey>,
     log_digest: Option<StateHash>,
     setup_hash: Option<StateHash>,
 }
 
-impl Verdict {
+impl Verification {
     /// The worst thing found.
     pub fn status(&self) -> Status {
         self.fault.as_ref().map_or(Status::Ok, |(status, _)| *status)
@@ -113,8 +113,8 @@ impl Verdict {
     }
 
     /// How the file says that the match ended.
-    pub fn ending(&self) -> Option<&Ending> {
-        self.ending.as_ref()
+    pub fn footer(&self) -> Option<&Footer> {
+        self.footer.as_ref()
     }
 
     /// The key whose signature the file bears, and which holds.
@@ -171,15 +171,15 @@ impl Verdict {
         }
     }
 
-    fn check_ending(&mut self, hash: StateHash, outcome: &Outcome, ending: &Ending) {
+    fn check_footer(&mut self, hash: StateHash, outcome: &Outcome, footer: &Footer) {
         let results = |outcome: &Outcome| {
             (outcome.winner(), outcome.seats().iter().map(SeatOutcome::result).collect::<Vec<_>>())
         };
         // Without a final hash nobody vouched for the result. An engine that keeps its own loop
         // may leave the seats out.
         let claimed =
-            ending.final_hash().and(ending.outcome()).filter(|claimed| !claimed.seats().is_empty());
-        if let Some(recorded) = ending.final_hash().filter(|&recorded| recorded != hash) {
+            footer.final_hash().and(footer.outcome()).filter(|claimed| !claimed.seats().is_empty());
+        if let Some(recorded) = footer.final_hash().filter(|&recorded| recorded != hash) {
             self.first_bad_turn = Some(self.turns.saturating_sub(1));
             self.blame(
                 Status::Mismatch,
@@ -194,8 +194,8 @@ impl Verdict {
 /// Simulates a replay of `S` again, and checks every hash. See [`Verifier`] for an example.
 ///
 /// # Errors
-/// When the source fails. Whatever is wrong with its content is in the verdict.
-pub fn verify<S: Simulation>(source: impl Read) -> io::Result<Verdict> {
+/// When the source fails. Whatever is wrong with its content is in the verification.
+pub fn verify<S: Simulation>(source: impl Read) -> io::Result<Verification> {
     Verifier::new().verify::<S>(source)
 }
 
@@ -215,8 +215,8 @@ pub fn verify<S: Simulation>(source: impl Read) -> io::Result<Verdict> {
 /// use tercio_replay::{Status, Verifier};
 ///
 /// let verifier = Verifier::new().with_time_budget(std::time::Duration::from_secs(60));
-/// let verdict = verifier.verify::<MyGame>(&b"a shopping list"[..])?;
-/// assert_eq!(verdict.status(), Status::Damaged);
+/// let verification = verifier.verify::<MyGame>(&b"a shopping list"[..])?;
+/// assert_eq!(verification.status(), Status::Damaged);
 /// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -248,75 +248,76 @@ impl Verifier {
     /// Verifies one replay of `S`.
     ///
     /// # Errors
-    /// When the source fails. Whatever is wrong with its content is in the verdict.
-    pub fn verify<S: Simulation>(&self, source: impl Read) -> io::Result<Verdict> {
-        let mut verdict = Verdict::default();
+    /// When the source fails. Whatever is wrong with its content is in the verification.
+    pub fn verify<S: Simulation>(&self, source: impl Read) -> io::Result<Verification> {
+        let mut verification = Verification::default();
         match Reader::new(source) {
-            Ok(mut reader) => self.play::<S>(&mut reader, &mut verdict)?,
-            Err(error) => verdict.blame_file(error)?,
+            Ok(mut reader) => self.play::<S>(&mut reader, &mut verification)?,
+            Err(error) => verification.blame_file(error)?,
         }
-        match (self.signer, verdict.signed_by) {
-            (Some(_), None) => verdict.blame(Status::Mismatch, "it bears no signature"),
+        match (self.signer, verification.signed_by) {
+            (Some(_), None) => verification.blame(Status::Mismatch, "it bears no signature"),
             (Some(wanted), Some(found)) if wanted != found => {
-                verdict
+                verification
                     .blame(Status::Mismatch, format_args!("it is signed by another key, {found}"));
             }
             _ => {}
         }
-        verdict
-            .reached
-            .take_if(|_| verdict.fault.as_ref().is_some_and(|(status, _)| *status > Status::Cut));
-        Ok(verdict)
+        verification.reached.take_if(|_| {
+            verification.fault.as_ref().is_some_and(|(status, _)| *status > Status::Cut)
+        });
+        Ok(verification)
     }
 
     /// A file that cannot be simulated further is still read to its end, for damage and a signature.
     fn play<S: Simulation>(
         &self,
         reader: &mut Reader<impl Read>,
-        verdict: &mut Verdict,
+        verification: &mut Verification,
     ) -> io::Result<()> {
         let deadline = self.budget.and_then(|budget| Instant::now().checked_add(budget));
-        verdict.opening =
+        verification.opening =
             Some((reader.header().clone().with_setup(Vec::new()), reader.provenance().clone()));
-        verdict.setup_hash = Some(StateHash::of_bytes(reader.header().setup()));
+        verification.setup_hash = Some(StateHash::of_bytes(reader.header().setup()));
         let blame_setup = |error: tercio_core::SetupError| {
-            verdict.blame(
+            verification.blame(
                 if error.is_unsupported() { Status::Unsupported } else { Status::Damaged },
                 error,
             );
         };
         let mut runner = Runner::<S>::new(reader.header()).map_err(blame_setup).ok();
         while let Some(recorded) =
-            reader.next_turn().or_else(|error| verdict.blame_file(error).map(|()| None))?
+            reader.next_turn().or_else(|error| verification.blame_file(error).map(|()| None))?
         {
-            if let Some(runner) = runner.as_mut().filter(|_| verdict.status() == Status::Ok) {
-                verdict.check(runner, &recorded);
+            if let Some(runner) = runner.as_mut().filter(|_| verification.status() == Status::Ok) {
+                verification.check(runner, &recorded);
             }
-            verdict.turns += 1;
+            verification.turns += 1;
             if deadline.is_some_and(|deadline| Instant::now() > deadline) {
-                verdict
+                verification
                     .blame(Status::Unsupported, "verifying it takes longer than the budget allows");
                 return Ok(());
             }
         }
-        (verdict.ending, verdict.signed_by) = (reader.ending().cloned(), reader.signed_by());
-        verdict.log_digest =
-            reader.ending().map(|_| StateHash::from_bytes(*reader.position().0.log.digest()));
+        (verification.footer, verification.signed_by) =
+            (reader.footer().cloned(), reader.signed_by());
+        verification.log_digest =
+            reader.footer().map(|_| StateHash::from_bytes(*reader.position().0.log.digest()));
         let Some(mut runner) = runner else { return Ok(()) };
         let (hash, outcome) = (runner.hash(), runner.outcome());
-        if let Some(ending) = reader.ending().filter(|_| verdict.status() == Status::Ok) {
-            verdict.check_ending(hash, &outcome, ending);
+        if let Some(footer) = reader.footer().filter(|_| verification.status() == Status::Ok) {
+            verification.check_footer(hash, &outcome, footer);
         }
-        if verdict.status() == Status::Mismatch
+        if verification.status() == Status::Mismatch
             && let Some(field) = unknown_field(reader.header().setup(), &**runner.setup())
         {
-            verdict.first_bad_turn = None;
-            verdict.blame(
+            verification.first_bad_turn = None;
+            verification.blame(
                 Status::Unsupported,
                 format_args!("its setup has {field:?}, which this build does not know"),
             );
         }
-        verdict.reached = Some((hash, outcome));
+        verification.reached = Some((hash, outcome));
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use tercio_proto::Record;
 use crate::checks::{Check, CheckRun};
 use crate::chunk::{self, DONE, HASH, HEAD, MAGIC, TURN};
 use crate::error::misuse;
-use crate::footer::{self, Ending};
+use crate::footer::{self, Footer};
 use crate::keys::SigningKey;
 use crate::opening::{self, Provenance};
 use crate::turns::TurnRun;
@@ -18,13 +18,13 @@ use crate::turns::TurnRun;
 ///
 /// ```
 /// use tercio_core::{Header, Start, StateHash, Turn};
-/// use tercio_replay::{Ending, Provenance, Reader, Writer};
+/// use tercio_replay::{Footer, Provenance, Reader, Writer};
 ///
 /// let header = Header::new("chess", Start::new(7, 20).with_players(2), Vec::new());
 /// let mut writer = Writer::new(Vec::new(), &header, &Provenance::default())?;
 /// writer.turn(&Turn::new(0, Vec::new()))?;
 /// writer.check(0, StateHash::of_bytes(b"the board"))?;
-/// let file = writer.finish(&Ending::new(), None)?;
+/// let file = writer.finish(&Footer::new(), None)?;
 ///
 /// let mut reader = Reader::new(&file[..])?;
 /// assert_eq!(reader.header().game(), "chess");
@@ -138,16 +138,16 @@ impl<W: Write> Writer<W> {
     ///
     /// # Errors
     /// When the sink fails.
-    pub fn finish(mut self, ending: &Ending, key: Option<&SigningKey>) -> io::Result<W> {
-        self.write_ending(&self.encode_ending(ending, key))?;
+    pub fn finish(mut self, footer: &Footer, key: Option<&SigningKey>) -> io::Result<W> {
+        self.write_footer(&self.encode_footer(footer, key))?;
         Ok(self.sink)
     }
 
-    pub(crate) fn encode_ending(&self, ending: &Ending, key: Option<&SigningKey>) -> Vec<u8> {
-        footer::encode(&self.position.opening, self.position.log, ending, key)
+    pub(crate) fn encode_footer(&self, footer: &Footer, key: Option<&SigningKey>) -> Vec<u8> {
+        footer::encode(&self.position.opening, self.position.log, footer, key)
     }
 
-    pub(crate) fn write_ending(&mut self, payload: &[u8]) -> io::Result<()> {
+    pub(crate) fn write_footer(&mut self, payload: &[u8]) -> io::Result<()> {
         self.write_runs()?;
         chunk::write(&mut self.sink, DONE, payload)?;
         self.sink.flush()

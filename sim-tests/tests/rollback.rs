@@ -42,7 +42,7 @@ impl<S: Simulation> GameLoop for Screen<S> {
     }
 
     fn frame(&mut self, peer: &mut Peer, now: Time) -> u32 {
-        let is_tick_due = peer.tick_progress(now) == 1_000;
+        let is_tick_due = peer.tick_progress_permille(now) == 1_000;
         let peer = &mut (peer, now);
         if let Some((seat, runner)) = self.client.seat().zip(self.client.runner())
             && is_tick_due

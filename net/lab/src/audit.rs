@@ -54,7 +54,7 @@ impl<'a> Log<'a> {
             entries().any(|entry| matches!(entry, Entry::Handover { host: Some(_), .. }));
         entries().any(is_minority_handover)
             || (is_hosted_by_player
-                && self.verdict.is_some_and(|verdict| !verdict.label().is_confirmed()))
+                && self.verdict.is_some_and(|verdict| !verdict.confirmation().is_confirmed()))
     }
 
     fn first_difference(&self, other: &Self) -> Option<usize> {
@@ -149,7 +149,7 @@ impl<G: GameLoop> Lab<G> {
 
         let confirmed = minorities.iter().chain(&logs).filter_map(|log| log.verdict);
         let confirmed: Vec<_> =
-            confirmed.filter(|verdict| verdict.label().is_confirmed()).collect();
+            confirmed.filter(|verdict| verdict.confirmation().is_confirmed()).collect();
         let is_one = confirmed.windows(2).all(|two| {
             (two[0].turns(), two[0].final_hash(), two[0].outcome())
                 == (two[1].turns(), two[1].final_hash(), two[1].outcome())

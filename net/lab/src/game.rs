@@ -103,7 +103,7 @@ impl<S: Simulation> Typed<S> {
         &self.client
     }
 
-    /// The client, to [tamper](Client::tamper) with or take events from.
+    /// The client, to [inject a desync](Client::inject_desync) into or take events from.
     pub fn client_mut(&mut self) -> &mut Client<S> {
         &mut self.client
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tercio_proto::{Event, Host, Identity, Machine, Peer, Record, Time};
+use tercio_proto::{Event, Host, Machine, Peer, PeerId, Record, Time};
 
 use crate::game::GameLoop;
 use crate::link::LinkSpec;
@@ -17,10 +17,10 @@ impl NodeId {
         self.0
     }
 
-    pub(crate) fn identity(self) -> Identity {
+    pub(crate) fn identity(self) -> PeerId {
         let mut bytes = [0; 32];
         bytes[..8].copy_from_slice(&(self.0 as u64).to_le_bytes());
-        Identity(bytes)
+        PeerId(bytes)
     }
 }
 

@@ -138,6 +138,7 @@ impl Traffic {
     }
 
     /// Changes the state once, in this turn, to try out what a desync does.
+    #[doc(hidden)]
     pub fn corrupt_at(&mut self, turn: u64) {
         self.corrupt_at = Some(turn);
     }

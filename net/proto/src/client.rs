@@ -12,6 +12,8 @@ use crate::time::Time;
 
 /// Lends a [`Client`] its peer and the time, for a moment. The client never simulates during the
 /// loan, so a peer behind a lock stays free for the network.
+///
+/// Any method that this trait gains will have a default.
 pub trait PeerAccess {
     /// Calls `action` with the peer and the present time.
     fn with<R>(&mut self, action: impl FnOnce(&mut Peer, Time) -> R) -> R;
@@ -46,7 +48,7 @@ type Tampering<S> = Box<dyn FnOnce(&mut S) + Send>;
 /// #     }
 /// # }
 /// let header = Header::of::<Tally>(&(), Start::new(7, 20).with_players(1));
-/// let options = PeerOptions::new(Tally::GAME, Identity([1; 32]), 1);
+/// let options = PeerOptions::new(Tally::GAME, PeerId([1; 32]), 1);
 /// let config = MatchConfig::new(header, Settings::default());
 /// let mut peer = Peer::host(Time::default(), options, config, HostOptions::new([0; 16]))?;
 /// let mut client = Client::<Tally>::new();
@@ -93,7 +95,8 @@ impl<S: Simulation> Client<S> {
         }
     }
 
-    /// Lets it play matches under state sync too. Call it before the first [`update`](Self::update).
+    /// Lets it play matches under state sync too. Pass a `StateSync`, before the first
+    /// [`update`](Self::update).
     pub fn enable_state_sync(&mut self, sync: impl Into<Box<dyn Mirror<S>>>) {
         self.mirror = Some(sync.into());
     }
@@ -381,7 +384,7 @@ impl<S: Simulation> Client<S> {
     }
 
     /// Changes the confirmed state once, at the end of this turn, to try out what a desync does.
-    pub fn tamper(&mut self, turn: u64, change: impl FnOnce(&mut S) + Send + 'static) {
+    pub fn inject_desync(&mut self, turn: u64, change: impl FnOnce(&mut S) + Send + 'static) {
         self.tamperings.push((turn, Box::new(change)));
     }
 }

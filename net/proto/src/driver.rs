@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tercio_core::{SeatId, StateHash, Turn};
 
 use crate::config::Charter;
-use crate::identity::Identity;
+use crate::identity::PeerId;
 use crate::time::Time;
 use crate::verdict::Verdict;
 
@@ -26,7 +26,7 @@ pub struct ConnId(pub u64);
 /// The other end of a connection.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remote {
-    identity: Identity,
+    identity: PeerId,
     address: String,
     seat: Option<SeatId>,
 }
@@ -34,7 +34,7 @@ pub struct Remote {
 impl Remote {
     /// Whoever proved `identity`. Other peers will dial it at `address`, which only the transport
     /// interprets.
-    pub fn new(identity: Identity, address: impl Into<String>) -> Self {
+    pub fn new(identity: PeerId, address: impl Into<String>) -> Self {
         Self { identity, address: address.into(), seat: None }
     }
 
@@ -46,7 +46,7 @@ impl Remote {
     }
 
     /// Who it is.
-    pub fn identity(&self) -> Identity {
+    pub fn identity(&self) -> PeerId {
         self.identity
     }
 
@@ -64,7 +64,7 @@ impl Remote {
 /// Whom a peer wants to reach.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Target {
+pub enum DialTarget {
     /// The relay or host that the user named.
     Origin,
     /// Another player, who must prove this identity.
@@ -79,9 +79,9 @@ pub enum Action {
     Datagram(ConnId, Vec<u8>),
     /// Deliver this whole, after the connection's earlier messages.
     Message(ConnId, Vec<u8>),
-    /// Open a connection, and report [`Input::Connected`] or [`Input::Closed`]. Keep trying without
+    /// Open a connection, and report [`ConnEvent::Connected`] or [`ConnEvent::Closed`]. Keep trying without
     /// backing off: how soon this succeeds after an outage is how soon the player is back.
-    Dial(ConnId, Target),
+    Dial(ConnId, DialTarget),
     /// Deliver the connection's messages if that takes no more than a few seconds, then close it.
     /// For a dial under way, give up. Nothing more need be reported about it.
     Close(ConnId),
@@ -90,7 +90,7 @@ pub enum Action {
 /// Something that happened to a connection. One that the machine does not know is ignored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Input<'a> {
+pub enum ConnEvent<'a> {
     /// Somebody connected to this process.
     Accepted(Remote),
     /// A dial succeeded.
@@ -133,9 +133,12 @@ pub enum Record {
 ///
 /// After any call that takes a [`Time`], drain the actions and records and ask for the timeout
 /// again. Doing so late delays things and breaks nothing.
+///
+/// Any method that this trait gains will have a default, and a new kind of [`Action`] comes only to
+/// a driver that has asked for it.
 pub trait Machine: Send {
     /// Takes in what happened to a connection.
-    fn handle(&mut self, now: Time, conn: ConnId, input: Input<'_>);
+    fn handle(&mut self, now: Time, conn: ConnId, event: ConnEvent<'_>);
 
     /// Does whatever is due. Calling it early is harmless.
     fn handle_timeout(&mut self, now: Time);

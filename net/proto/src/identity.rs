@@ -4,17 +4,18 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// A process's public key, or its fingerprint. The transport proves it, and seats belong to it.
+/// The public name of a process's identity. The transport proves it, and seats belong to it. Over
+/// QUIC it is the fingerprint of a key.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Identity(pub [u8; 32]);
+pub struct PeerId(pub [u8; 32]);
 
-impl fmt::Display for Identity {
+impl fmt::Display for PeerId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(&blake3::Hash::from_bytes(self.0).to_hex())
     }
 }
 
-impl fmt::Debug for Identity {
+impl fmt::Debug for PeerId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{self:.8}")
     }

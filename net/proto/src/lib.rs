@@ -25,6 +25,7 @@ mod config;
 mod desync;
 mod driver;
 mod field;
+mod former;
 mod host;
 mod identity;
 mod ledger;
@@ -43,12 +44,12 @@ pub use client::{Client, PeerAccess};
 pub use config::{Charter, ConfigError, Late, Limits, MatchConfig, Settings, SyncMode, Topology};
 pub use desync::{DesyncReport, DesyncStates};
 pub use driver::{
-    Action, ConnId, Input, MAX_DATAGRAM, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST, Machine,
-    Record, Remote, Target,
+    Action, ConnEvent, ConnId, DialTarget, MAX_DATAGRAM, MAX_MESSAGE_FROM_HOST,
+    MAX_MESSAGE_TO_HOST, Machine, Record, Remote,
 };
 pub use field::Field;
 pub use host::{Host, HostOptions, Phase};
-pub use identity::Identity;
+pub use identity::PeerId;
 pub use lobby::{Lobby, LobbySeat, Request};
 pub use mirror::Mirror;
 pub use peer::{
@@ -58,4 +59,4 @@ pub use peer::{
 pub use prediction::{Correction, Mark, MarkedEvent, Smoother};
 pub use referee::{BotMove, Claim, MAX_PACKET, Referee};
 pub use time::Time;
-pub use verdict::{Label, Verdict};
+pub use verdict::{Confirmation, Verdict};

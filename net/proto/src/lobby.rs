@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tercio_core::{Occupant, Seat, SeatId};
 
-use crate::identity::Identity;
+use crate::identity::PeerId;
 
 /// The longest name of a player or a game, and the longest key or value of a seat's option.
 pub(crate) const MAX_NAME_BYTES: usize = 64;
@@ -57,7 +57,7 @@ impl Lobby {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LobbySeat {
     pub(crate) seat: Seat,
-    pub(crate) identity: Option<Identity>,
+    pub(crate) identity: Option<PeerId>,
     pub(crate) ready: bool,
 }
 
@@ -68,7 +68,7 @@ impl LobbySeat {
     }
 
     /// The player who has taken it.
-    pub fn identity(&self) -> Option<Identity> {
+    pub fn identity(&self) -> Option<PeerId> {
         self.identity
     }
 

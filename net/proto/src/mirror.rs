@@ -7,6 +7,7 @@ use crate::referee::Referee;
 use crate::time::Time;
 
 /// Keeps a [`Client`](crate::Client)'s state from a referee's updates.
+#[doc(hidden)]
 pub trait Mirror<S: Simulation>: Send {
     /// A referee for the same game, for a process that hosts.
     fn referee(&self) -> Box<dyn Referee>;

@@ -12,8 +12,8 @@ pub(crate) const SECOND: Micros = 1_000_000;
 /// Readings stay within this bound, so that sums of a few cannot overflow.
 const LIMIT: i64 = 1 << 59;
 
-/// A reading of the caller's monotonic clock. Its origin is the caller's choice. Sums and
-/// differences are in microseconds.
+/// A reading of the caller's monotonic clock. Its origin is the caller's choice. It converts
+/// to and from the [`Duration`] since then.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Time(i64);
 
@@ -46,6 +46,7 @@ impl From<Time> for Duration {
     }
 }
 
+#[doc(hidden)]
 impl Add<i64> for Time {
     type Output = Self;
 
@@ -54,12 +55,14 @@ impl Add<i64> for Time {
     }
 }
 
+#[doc(hidden)]
 impl AddAssign<i64> for Time {
     fn add_assign(&mut self, micros: i64) {
         *self = *self + micros;
     }
 }
 
+#[doc(hidden)]
 impl Sub for Time {
     type Output = i64;
 

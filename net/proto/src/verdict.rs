@@ -9,7 +9,7 @@ use tercio_core::{Outcome, StateHash};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Label {
+pub enum Confirmation {
     /// A referee simulated the match.
     Refereed,
     /// A majority of the remaining players reported it.
@@ -20,14 +20,14 @@ pub enum Label {
     Unconfirmed,
 }
 
-impl Label {
+impl Confirmation {
     /// Whether a referee or a majority stands behind the result. A match has at most one such.
     pub fn is_confirmed(self) -> bool {
         matches!(self, Self::Refereed | Self::Agreed)
     }
 }
 
-impl fmt::Display for Label {
+impl fmt::Display for Confirmation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
             Self::Refereed => "refereed",
@@ -41,7 +41,7 @@ impl fmt::Display for Label {
 /// The result of a match, as its host announces it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verdict {
-    pub(crate) confirmation: Label,
+    pub(crate) confirmation: Confirmation,
     pub(crate) turns: u64,
     pub(crate) outcome: Outcome,
     pub(crate) final_hash: Option<StateHash>,
@@ -49,7 +49,7 @@ pub struct Verdict {
 
 impl Verdict {
     /// Who stands behind it.
-    pub fn label(&self) -> Label {
+    pub fn confirmation(&self) -> Confirmation {
         self.confirmation
     }
 

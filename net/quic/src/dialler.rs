@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use tercio_proto::{Remote, Target};
+use tercio_proto::{DialTarget, Remote};
 
 use crate::caller::{self, Entrance, PATIENCE};
 use crate::channel::Channel;
@@ -37,9 +37,11 @@ impl Dialler {
     ///
     /// # Errors
     /// Unreachable if another try may help; any other kind is final.
-    pub async fn dial(self: Arc<Self>, target: Target) -> Result<Channel> {
+    pub async fn dial(self: Arc<Self>, target: DialTarget) -> Result<Channel> {
         match (target, &self.origin) {
-            (Target::Peer(remote), _) => self.dial_peer(&remote).await.map_err(Error::unreachable),
+            (DialTarget::Peer(remote), _) => {
+                self.dial_peer(&remote).await.map_err(Error::unreachable)
+            }
             (_, Some(origin)) if self.joined.get().is_some() => self.return_to(origin).await,
             (_, Some(origin)) => self.enter(origin).await,
             (_, None) => Err(Error::refused("this peer has no other host to turn to")),

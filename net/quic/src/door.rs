@@ -78,7 +78,8 @@ pub struct Listing {
     pub game: String,
     /// The game's revision.
     pub revision: u32,
-    /// `lobby`, `loading`, `playing`, `recovering`, `ending` or `finished`.
+    /// `lobby`, `loading`, `playing`, `recovering`, `ending` or `finished`. It is text because a
+    /// later relay may say another word.
     pub phase: String,
     /// How many seats it has.
     pub seats: u32,

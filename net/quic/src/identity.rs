@@ -43,7 +43,7 @@ impl Fingerprint {
     }
 }
 
-impl From<Fingerprint> for tercio_proto::Identity {
+impl From<Fingerprint> for tercio_proto::PeerId {
     fn from(fingerprint: Fingerprint) -> Self {
         Self(fingerprint.0)
     }

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use tercio_core::SeatId;
 use tercio_proto::{
-    Action, ConnId, Input, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST, Machine, Remote, Target,
-    Time,
+    Action, ConnEvent, ConnId, DialTarget, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST, Machine,
+    Remote, Time,
 };
 use tokio::sync::mpsc;
 use tokio::task::{AbortHandle, JoinSet};
@@ -117,9 +117,9 @@ impl Links {
         self.datagrams.take(|arrived| {
             if self.slots.contains_key(&arrived.id) {
                 if let Some(address) = arrived.moved_to {
-                    machine.handle(now, arrived.id, Input::Moved(&address.to_string()));
+                    machine.handle(now, arrived.id, ConnEvent::Moved(&address.to_string()));
                 }
-                machine.handle(now, arrived.id, Input::Datagram(&arrived.bytes));
+                machine.handle(now, arrived.id, ConnEvent::Datagram(&arrived.bytes));
             }
         });
         if let Some((id, event)) = happening.news {
@@ -150,7 +150,7 @@ impl Links {
         if let Some(reply) = reply {
             self.perform(Action::Message(id, tercio_core::encode_named(&reply)));
         }
-        machine.handle(self.clock.now(), id, Input::Accepted(remote));
+        machine.handle(self.clock.now(), id, ConnEvent::Accepted(remote));
     }
 
     /// Carries out the machine's actions, and sets the timer. `dial` makes each new connection; an
@@ -158,7 +158,7 @@ impl Links {
     pub fn flush<F: Future<Output = Result<Channel>> + Send + 'static>(
         &mut self,
         machine: &mut impl Machine,
-        mut dial: impl FnMut(Target) -> F,
+        mut dial: impl FnMut(DialTarget) -> F,
     ) {
         while let Some(action) = machine.poll_action() {
             match action {
@@ -208,18 +208,18 @@ impl Links {
             return;
         }
         match event {
-            Event::Message(bytes, _permit) => machine.handle(now, id, Input::Message(&bytes)),
+            Event::Message(bytes, _permit) => machine.handle(now, id, ConnEvent::Message(&bytes)),
             Event::Dialled(Ok(channel)) => {
                 self.open(id, *channel, MAX_MESSAGE_FROM_HOST);
-                machine.handle(now, id, Input::Connected);
+                machine.handle(now, id, ConnEvent::Connected);
             }
             Event::Dialled(Err(error)) if error.kind() != ErrorKind::Unreachable => {
                 self.forget(id);
-                machine.handle(now, id, Input::Refused(&error.to_string()));
+                machine.handle(now, id, ConnEvent::Refused(&error.to_string()));
             }
             Event::Dialled(Err(_)) | Event::Closed => {
                 self.forget(id);
-                machine.handle(now, id, Input::Closed);
+                machine.handle(now, id, ConnEvent::Closed);
             }
         }
     }

@@ -84,12 +84,12 @@ impl Journal {
             }
             Err(error) => return Err(error.into()),
         };
-        self.recording = match recovered.ending {
+        self.recording = match recovered.footer {
             None => Some(recording(&self.hub, &self.papers, recovered.resume()?)),
             Some(_) if is_published => None,
             Some(_) => store.publish(id).map(|()| None)?,
         };
-        (self.unsaved, self.is_published) = (None, recovered.ending.is_some());
+        (self.unsaved, self.is_published) = (None, recovered.footer.is_some());
         Ok(recovered.turns.into_iter().map(RecordedTurn::into_turn).collect())
     }
 

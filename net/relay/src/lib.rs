@@ -4,6 +4,8 @@
 
 mod config;
 mod entrance;
+#[cfg(test)]
+mod frozen;
 mod games;
 mod http;
 mod hub;

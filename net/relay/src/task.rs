@@ -121,9 +121,7 @@ impl Task {
     }
 
     fn why_lobby_is_idle(&mut self) -> Option<&'static str> {
-        let has_referee = self.place.hub.games.referee_for(self.host.config()).is_some();
-        let visitors =
-            self.host.players() + self.host.spectators().saturating_sub(has_referee.into());
+        let visitors = self.host.players() + self.host.spectators();
         if visitors > 0 || self.place.room.papers.is_matchmade() {
             self.last_visited = Instant::now();
         }
@@ -143,7 +141,8 @@ impl Task {
         if let Some(verdict) = host.verdict().filter(|_| status.verdict.is_none()) {
             status.verdict = Some(Arc::new(verdict.clone()));
             drop(status);
-            let (confirmation, winner) = (verdict.label().to_string(), verdict.outcome().winner());
+            let (confirmation, winner) =
+                (verdict.confirmation().to_string(), verdict.outcome().winner());
             let (id, turns, fault) = (room.papers.id, verdict.turns(), host.referee_fault());
             info!(%id, turns, confirmation, winner, fault, "match ended");
             hub.metrics.finished.get_or_create(&[("confirmation", confirmation)]).inc();

@@ -96,9 +96,9 @@ fn a_claimed_result_that_the_turns_do_not_give_is_a_mismatch() {
     let mut played = tug_match(20);
     let claim =
         Outcome::new([SeatOutcome::new(0, SeatResult::Won), SeatOutcome::new(1, SeatResult::Lost)]);
-    played.ending = played.ending.with_outcome(claim);
+    played.footer = played.footer.with_outcome(claim);
     assert_blames(&verdict(&played.file()), Status::Mismatch, "claims a result");
-    played.ending = played.ending.with_final_hash(StateHash::default());
+    played.footer = played.footer.with_final_hash(StateHash::default());
     assert_blames(&verdict(&played.file()), Status::Mismatch, "final hash");
 }
 
@@ -132,7 +132,7 @@ proptest! {
         }
         let found = verdict(&assemble(&parts));
         if found.status() == Status::Ok {
-            prop_assert_eq!(found.final_hash(), played.ending.final_hash());
+            prop_assert_eq!(found.final_hash(), played.footer.final_hash());
         }
     }
 }

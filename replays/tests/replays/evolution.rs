@@ -69,7 +69,7 @@ fn heave_and_slip() -> [Turn; 2] {
 fn a_game_that_gains_a_setup_field_and_a_command_still_verifies_its_old_replays() {
     for old in [tug_match(300), play::<Tug>(&crate::game::Rope { length: 99 }, heave_and_slip())] {
         let found = verify::<NewTug<2>>(&old.file()[..]).unwrap();
-        assert_eq!((found.status(), found.final_hash()), (Status::Ok, old.ending.final_hash()));
+        assert_eq!((found.status(), found.final_hash()), (Status::Ok, old.footer.final_hash()));
     }
     let new = play::<NewTug<2>>(&NewRope { length: 99, slippery: true }, heave_and_slip());
     let found = verify::<NewTug<2>>(&new.file()[..]).unwrap();

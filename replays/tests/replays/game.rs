@@ -5,7 +5,7 @@ use tercio_core::{
     Dice, EndReason, Entry, Envelope, Game, Header, Outcome, Runner, SeatId, SeatOutcome,
     SeatResult, SetupError, Simulation, Start, StateHash, Tick, Turn, encode,
 };
-use tercio_replay::{Ending, Provenance, SigningKey, Status, Verdict, Writer, verify};
+use tercio_replay::{Footer, Provenance, SigningKey, Status, Verification, Writer, verify};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Rope {
@@ -62,7 +62,7 @@ pub struct Played {
     pub header: Header,
     pub provenance: Provenance,
     pub turns: Vec<(Turn, StateHash)>,
-    pub ending: Ending,
+    pub footer: Footer,
 }
 
 /// A match of so many turns in which both sides pull, heave and talk.
@@ -94,8 +94,8 @@ pub fn play<S: Simulation>(setup: &S::Setup, turns: impl IntoIterator<Item = Tur
         (turn, runner.hash())
     };
     let turns = turns.into_iter().map(run).collect();
-    let ending = Ending::new().with_final_hash(runner.hash()).with_outcome(runner.outcome());
-    Played { header, provenance: Provenance::default(), turns, ending }
+    let footer = Footer::new().with_final_hash(runner.hash()).with_outcome(runner.outcome());
+    Played { header, provenance: Provenance::default(), turns, footer }
 }
 
 impl Played {
@@ -113,16 +113,16 @@ impl Played {
                 writer.flush().unwrap();
             }
         }
-        writer.finish(&self.ending, key).unwrap()
+        writer.finish(&self.footer, key).unwrap()
     }
 }
 
-pub fn verdict(file: &[u8]) -> Verdict {
+pub fn verdict(file: &[u8]) -> Verification {
     verify::<Tug>(file).unwrap()
 }
 
 #[track_caller]
-pub fn assert_blames(verdict: &Verdict, status: Status, words: &str) {
+pub fn assert_blames(verdict: &Verification, status: Status, words: &str) {
     assert_eq!(verdict.status(), status, "{verdict:?}");
     assert!(verdict.message().unwrap().contains(words), "{verdict:?}");
     assert!(verdict.outcome().is_none() && verdict.final_hash().is_none());

@@ -24,7 +24,7 @@ fn started(recorder: io::Result<Recorder>, played: &Played) -> Recorder {
 }
 
 fn finish(recorder: Recorder, played: &Played) {
-    recorder.finish(played.ending.clone(), None);
+    recorder.finish(played.footer.clone(), None);
     recorder.close().unwrap();
 }
 
@@ -50,7 +50,7 @@ fn play_goes_on_while_the_disk_takes_nothing() {
     let ((mut disk, sink), played) = (io::pipe().unwrap(), tug_match(40_000));
     let recorder = started(Recorder::streaming(sink), &played);
     feed(&recorder, &played, ..);
-    recorder.finish(played.ending.clone(), None);
+    recorder.finish(played.footer.clone(), None);
 
     let mut file = Vec::new();
     disk.read_to_end(&mut file).unwrap();

@@ -6,7 +6,7 @@ use std::io::Read;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use tercio_core::{Dice, Entry, Envelope, SeatId, StateHash, Turn, encode};
-use tercio_replay::{Check, Ending, Provenance, Reader, Status, Writer};
+use tercio_replay::{Check, Footer, Provenance, Reader, Status, Writer};
 
 use crate::game::{Played, tug_match, verdict};
 
@@ -47,7 +47,7 @@ proptest! {
                 writer.flush().unwrap();
             }
         }
-        let file = writer.finish(&Ending::new(), None).unwrap();
+        let file = writer.finish(&Footer::new(), None).unwrap();
         let mut reader = Reader::new(&file[..]).unwrap();
         let read = std::iter::from_fn(|| reader.next_turn().unwrap());
         prop_assert_eq!(read.map(|read| (read.turn().clone(), read.check())).collect::<Vec<_>>(), expected);
@@ -64,7 +64,7 @@ fn a_match_with_held_inputs_verifies_with_a_check_on_every_turn() {
     );
     assert_eq!(
         (found.final_hash(), found.outcome()),
-        (played.ending.final_hash(), played.ending.outcome())
+        (played.footer.final_hash(), played.footer.outcome())
     );
 }
 

@@ -2,7 +2,8 @@
 
 use tercio_core::{Entry, Turn, encode_named};
 use tercio_replay::{
-    Creator, Provenance, Reader, SeatHolder, SigningKey, Status, Verdict, Verifier, remove_chat,
+    Creator, Provenance, Reader, SeatHolder, SigningKey, Status, Verification, Verifier,
+    remove_chat,
 };
 
 use crate::game::{Played, Rope, Tug, assemble, assert_blames, chunks, tug_match};
@@ -17,7 +18,7 @@ fn ladder_match() -> Played {
     Played { provenance: provenance.with_seats([holder("ana"), holder("bo")]), ..tug_match(120) }
 }
 
-fn ladder_verdict(file: &[u8]) -> Verdict {
+fn ladder_verdict(file: &[u8]) -> Verification {
     let key = relay_key().public_key().to_string().to_uppercase().parse().ok();
     Verifier::new().with_signer(key).verify::<Tug>(file).unwrap()
 }
@@ -47,7 +48,7 @@ fn a_signature_does_not_carry_over_to_another_match() {
             played.header = played.header.clone().with_setup(encode_named(&Rope { length: 5 }))
         },
         |played| played.turns[0].0 = Turn::new(0, vec![Entry::Speed(1)]),
-        |played| played.ending = played.ending.clone().with_confirmation("refereed"),
+        |played| played.footer = played.footer.clone().with_confirmation("refereed"),
     ];
     for forge in forgeries {
         let mut played = ladder_match();

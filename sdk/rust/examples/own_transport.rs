@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use tercio::net::transport::{
-    Action, Client, ConnId, HostOptions, Identity, Input, MAX_MESSAGE_FROM_HOST, Machine, Peer,
-    PeerOptions, Remote, Target, Time,
+    Action, Client, ConnEvent, ConnId, DialTarget, HostOptions, MAX_MESSAGE_FROM_HOST, Machine,
+    Peer, PeerId, PeerOptions, Remote, Time,
 };
-use tercio::net::{Ending, Label, MatchConfig, Recording, Settings};
+use tercio::net::{Confirmation, Ending, MatchConfig, Recording, Settings};
 use tercio::replay::{self, Recorder, Status};
 use tercio::{Game, Header, SetupError, Simulation, Start, Tick};
 
@@ -70,7 +70,7 @@ impl Link {
 
 /// One process's connections. Every player listens, since any may come to host.
 struct Tcp {
-    identity: Identity,
+    identity: PeerId,
     listener: TcpListener,
     origin: SocketAddr,
     links: BTreeMap<ConnId, Link>,
@@ -87,14 +87,14 @@ impl Tcp {
         self.links.retain(|&conn, link| {
             let is_open = link.receive(|kind, bytes| match (kind, bytes.split_first_chunk()) {
                 (HELLO, Some((key, address))) => {
-                    let caller = Remote::new(Identity(*key), String::from_utf8_lossy(address));
-                    peer.handle(now, conn, Input::Accepted(caller));
+                    let caller = Remote::new(PeerId(*key), String::from_utf8_lossy(address));
+                    peer.handle(now, conn, ConnEvent::Accepted(caller));
                 }
-                (DATAGRAM, _) => peer.handle(now, conn, Input::Datagram(bytes)),
-                _ => peer.handle(now, conn, Input::Message(bytes)),
+                (DATAGRAM, _) => peer.handle(now, conn, ConnEvent::Datagram(bytes)),
+                _ => peer.handle(now, conn, ConnEvent::Message(bytes)),
             });
             if !is_open {
-                peer.handle(now, conn, Input::Closed);
+                peer.handle(now, conn, ConnEvent::Closed);
             }
             is_open
         });
@@ -106,8 +106,8 @@ impl Tcp {
                 Action::Message(conn, bytes) => self.with(conn, |it| it.send(MESSAGE, &bytes)),
                 Action::Close(conn) => self.with(conn, |it| it.is_closing = true),
                 Action::Dial(conn, target) => match self.dial(conn, &target) {
-                    Ok(()) => peer.handle(now, conn, Input::Connected),
-                    Err(_) => peer.handle(now, conn, Input::Closed),
+                    Ok(()) => peer.handle(now, conn, ConnEvent::Connected),
+                    Err(_) => peer.handle(now, conn, ConnEvent::Closed),
                 },
                 _ => {}
             }
@@ -120,9 +120,9 @@ impl Tcp {
     }
 
     /// A game would connect on another thread, and report the result in a later frame.
-    fn dial(&mut self, conn: ConnId, target: &Target) -> Result<(), Box<dyn Error>> {
+    fn dial(&mut self, conn: ConnId, target: &DialTarget) -> Result<(), Box<dyn Error>> {
         let address = match target {
-            Target::Peer(remote) => remote.address().parse()?,
+            DialTarget::Peer(remote) => remote.address().parse()?,
             _ => self.origin,
         };
         let mut link = Link::new(TcpStream::connect_timeout(&address, Duration::from_secs(1))?)?;
@@ -162,7 +162,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (number, listener) in (0..).zip(listeners) {
         listener.set_nonblocking(true)?;
         // A game draws the session number and the match's id at random.
-        let (identity, session, match_id) = (Identity([number; 32]), 1, [1; 16]);
+        let (identity, session, match_id) = (PeerId([number; 32]), 1, [1; 16]);
         let (options, now) = (PeerOptions::new(Knocks::GAME, identity, session), Time::default());
         let config = MatchConfig::new(header.clone(), Settings::default());
         let peer = match number {
@@ -193,7 +193,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     assert_eq!(replayed.status(), Status::Ok);
     for (_, peer, client) in &players {
         let Some(Ending::Finished(verdict)) = peer.ending() else { panic!("{:?}", peer.ending()) };
-        assert_eq!(verdict.label(), Label::Agreed);
+        assert_eq!(verdict.confirmation(), Confirmation::Agreed);
         assert_eq!(peer.report().final_hash, replayed.final_hash());
         assert!(client.state().is_some_and(|knocks| !knocks.0.contains(&0)));
     }

@@ -54,9 +54,10 @@ pub mod sync {
 /// Recording, reading and verifying replays, for any game.
 pub mod replay {
     pub use tercio_replay::{
-        Check, Creator, Disagreement, Ending, ParseKeyError, Parting, Playback, Provenance,
-        PublicKey, ReadError, Reader, RecordedTurn, Recorder, SavedGame, SeatHolder, SigningKey,
-        Status, Verdict, Verifier, Writer, add_snapshots, remove_chat, verify,
+        Check, Creator, Disagreement, Footer, Footer as Ending, ParseKeyError, Parting, Playback,
+        Provenance, PublicKey, ReadError, Reader, RecordedTurn, Recorder, SavedGame, SeatHolder,
+        SigningKey, Status, Verification, Verification as Verdict, Verifier, Writer, add_snapshots,
+        remove_chat, verify,
     };
 }
 

@@ -151,7 +151,7 @@ impl<S: Replicated> Match<S> {
         for node in self.lab.peers() {
             let ending = self.lab.peer(node).unwrap().ending();
             let Some(Ending::Finished(verdict)) = ending else { panic!("{node:?}: {ending:?}") };
-            assert_eq!(verdict.label().to_string(), "refereed");
+            assert_eq!(verdict.confirmation().to_string(), "refereed");
             assert_eq!(verdict.final_hash(), Some(self.replay_of(node).0.hash()), "{node:?}");
             assert_eq!(verdict.final_hash(), self.report(node).final_hash);
         }

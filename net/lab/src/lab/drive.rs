@@ -2,8 +2,8 @@
 
 use tercio_core::{Occupant, SeatId};
 use tercio_proto::{
-    Action, ConfigError, ConnId, Host, HostOptions, Input, MAX_DATAGRAM, Peer, PeerOptions, Record,
-    Remote, SyncMode, Target, Time,
+    Action, ConfigError, ConnEvent, ConnId, DialTarget, Host, HostOptions, MAX_DATAGRAM, Peer,
+    PeerOptions, Record, Remote, SyncMode, Time,
 };
 
 use super::faults::garble;
@@ -61,28 +61,28 @@ impl<G: GameLoop> Lab<G> {
 
     fn deliver(&mut self, to: NodeId, conn: ConnId, delivery: &Delivery) {
         let address;
-        let input = match delivery {
-            Delivery::Accepted(from) => Input::Accepted(
+        let event = match delivery {
+            Delivery::Accepted(from) => ConnEvent::Accepted(
                 Remote::new(from.identity(), self.address_of(*from))
                     .with_seat(self.seat_for(*from)),
             ),
             Delivery::Moved(from) => {
                 address = self.address_of(*from);
-                Input::Moved(&address)
+                ConnEvent::Moved(&address)
             }
-            Delivery::Connected => Input::Connected,
-            Delivery::Datagram(bytes) => Input::Datagram(bytes),
-            Delivery::Message(bytes) => Input::Message(bytes),
-            Delivery::Closed => Input::Closed,
+            Delivery::Connected => ConnEvent::Connected,
+            Delivery::Datagram(bytes) => ConnEvent::Datagram(bytes),
+            Delivery::Message(bytes) => ConnEvent::Message(bytes),
+            Delivery::Closed => ConnEvent::Closed,
         };
         let node = &mut self.nodes[to.0];
-        if let Some((kept, Input::Datagram(bytes) | Input::Message(bytes))) =
-            node.received.as_mut().zip(Some(&input))
+        if let Some((kept, ConnEvent::Datagram(bytes) | ConnEvent::Message(bytes))) =
+            node.received.as_mut().zip(Some(&event))
         {
             kept.push(bytes.to_vec());
         }
         if let Some(process) = node.process.as_mut().filter(|_| node.is_running) {
-            process.machine().handle(node.spec.clock(self.network.now), conn, input);
+            process.machine().handle(node.spec.clock(self.network.now), conn, event);
             self.drain(to);
         }
     }
@@ -122,7 +122,7 @@ impl<G: GameLoop> Lab<G> {
                     self.network.send_datagram(id, conn, bytes);
                 }
                 Action::Message(conn, bytes) => self.network.send_message(id, conn, bytes),
-                Action::Dial(conn, Target::Peer(remote)) => {
+                Action::Dial(conn, DialTarget::Peer(remote)) => {
                     let parts = remote.address().split_once(':');
                     let parsed =
                         parts.and_then(|(node, moves)| node.parse().ok().zip(moves.parse().ok()));

@@ -172,12 +172,14 @@ impl<G: GameLoop> Lab<G> {
     }
 
     /// Keeps all that reaches a process from now on, for [`received`](Self::received).
+    #[doc(hidden)]
     pub fn keep_received(&mut self, node: NodeId) {
         self.nodes.get_mut(node.0).into_iter().for_each(|node| node.received = Some(Vec::new()));
     }
 
     /// The datagrams and messages that have reached a process, in order: all that a modified client
     /// could know.
+    #[doc(hidden)]
     pub fn received(&self, node: NodeId) -> &[Vec<u8>] {
         self.nodes.get(node.0).and_then(|node| node.received.as_deref()).unwrap_or_default()
     }
@@ -252,6 +254,7 @@ impl<G: GameLoop> Lab<G> {
     }
 
     /// The most values that a process has had in its queues at once.
+    #[doc(hidden)]
     pub fn peak_backlog(&self, node: NodeId) -> u64 {
         self.nodes.get(node.0).map_or(0, |node| node.peak_backlog)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tercio_core::{EndReason, Entry, LeaveReason, Pos, Replicated, Runner, Shown, Viewer, decode};
-use tercio_proto::{Ending, Event, Failure, Label, Peer, Record};
+use tercio_proto::{Confirmation, Ending, Event, Failure, Peer, Record};
 
 use super::Player;
 use super::game::{Churn, Numbered, Piece};
@@ -148,8 +148,8 @@ fn check_ending(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Viol
             })?;
             ensure(is_whole, || format!("process {index} did not record every turn"))?;
             ensure(
-                plan.desyncs() > 0 || (has_played_out && verdict.label().is_confirmed()),
-                || format!("the result is {} after short faults", verdict.label()),
+                plan.desyncs() > 0 || (has_played_out && verdict.confirmation().is_confirmed()),
+                || format!("the result is {} after short faults", verdict.confirmation()),
             )?;
             let is_out = entries()
                 .any(|entry| matches!(entry, Entry::Retire(seat) if Some(*seat) == report.player));
@@ -160,7 +160,11 @@ fn check_ending(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Viol
         Ending::Finished(verdict) => {
             let is_minority = entries().any(is_minority_handover);
             ensure(
-                !is_minority || matches!(verdict.label(), Label::Unconfirmed | Label::Disputed),
+                !is_minority
+                    || matches!(
+                        verdict.confirmation(),
+                        Confirmation::Unconfirmed | Confirmation::Disputed
+                    ),
                 || "a minority's result was confirmed".into(),
             )
         }

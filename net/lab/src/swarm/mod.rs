@@ -165,7 +165,7 @@ fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<(), Violation> {
                     let client = player.typed.client_mut();
                     let (turn, noise) =
                         (client.runner().map_or(0, Runner::turns) + 1, player.random.next());
-                    client.tamper(turn, move |state| state.mix ^= noise);
+                    client.inject_desync(turn, move |state| state.mix ^= noise);
                 });
             }
             Mishap::Flood(node, count, bytes) => {

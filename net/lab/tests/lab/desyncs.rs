@@ -2,12 +2,14 @@
 
 use tercio_core::{EndReason, SeatId};
 use tercio_lab::{Fault, Hosting, NodeId, NodeSpec};
-use tercio_proto::Label;
+use tercio_proto::Confirmation;
 
 use crate::support::*;
 
 fn wound(lab: &mut ArmyLab, node: NodeId, turn: u64) {
-    lab.act(node, |_, game, _| game.client_mut().tamper(turn, |army| army.units[17].health -= 1));
+    lab.act(node, |_, game, _| {
+        game.client_mut().inject_desync(turn, |army| army.units[17].health -= 1)
+    });
 }
 
 /// Checks that all of `nodes` heard of one desync, and that only the wounded one was repaired.
@@ -98,8 +100,8 @@ fn a_referee_outweighs_a_majority() {
         lab.finish(&nodes);
         assert_eq!(nodes.map(|node| lab.report(node).repairs), [0, 1, 1]);
         assert_eq!(
-            (lab.verdict(nodes[0]).label(), lab.state(nodes[2]).units[17].health),
-            (Label::Refereed, 41)
+            (lab.verdict(nodes[0]).confirmation(), lab.state(nodes[2]).units[17].health),
+            (Confirmation::Refereed, 41)
         );
     }
 }
@@ -114,8 +116,8 @@ fn a_game_that_is_not_deterministic_stops_with_its_replay_and_the_field() {
         for node in nodes {
             let verdict = lab.verdict(node);
             assert_eq!(
-                (verdict.label(), verdict.outcome().end()),
-                (Label::Disputed, Some(EndReason::Desync))
+                (verdict.confirmation(), verdict.outcome().end()),
+                (Confirmation::Disputed, Some(EndReason::Desync))
             );
             assert_eq!(lab.turns(node).count() as u64, verdict.turns());
             let reports = lab.desyncs(node);

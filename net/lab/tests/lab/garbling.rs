@@ -18,7 +18,7 @@ fn eventful(seed: u64, hosting: Hosting, garbler: usize) -> ArmyLab {
     lab.plan(secs(7), Fault::RelayCrash { downtime: ms(100), lost_turns: 0 });
     lab.run_for(secs(3));
     lab.act(players[1], |peer, game, now| {
-        game.client_mut().tamper(90, |army| army.units[0].health = 0);
+        game.client_mut().inject_desync(90, |army| army.units[0].health = 0);
         [Request::Pause, Request::Chat("oops".into()), Request::Resume]
             .map(|request| peer.request(now, request))
     });

@@ -2,7 +2,7 @@
 
 use tercio_core::{Entry, LeaveReason, SeatId};
 use tercio_lab::{Direction, Fault, Hosting, NodeSpec};
-use tercio_proto::{Event, Label};
+use tercio_proto::{Confirmation, Event};
 
 use crate::support::*;
 
@@ -68,7 +68,7 @@ fn one_host_after_another_dies() {
         lab.plan(secs(5), Fault::Crash(nodes[0], None));
         lab.plan(secs(15), Fault::Crash(nodes[1], None));
         lab.finish(&nodes[2..]);
-        assert!(lab.saw(nodes[4], &Event::HostChanged { host: SeatId(2), majority: true }));
+        assert!(lab.saw_takeover(nodes[4], SeatId(2)));
     }
 }
 
@@ -115,7 +115,11 @@ fn a_lasting_split_confirms_only_the_larger_side_or_in_a_tie_the_host_s() {
         lab.inject(Fault::Partition(winners.clone(), Direction::Both, secs(1_000)));
         lab.finish(&winners);
         for verdict in losers.iter().map(|seat| lab.verdict(nodes[*seat])) {
-            assert_eq!((verdict.label(), verdict.turns()), (Label::Unconfirmed, 500), "{mode:?}");
+            assert_eq!(
+                (verdict.confirmation(), verdict.turns()),
+                (Confirmation::Unconfirmed, 500),
+                "{mode:?}"
+            );
             assert_eq!(verdict, lab.verdict(nodes[losers[0]]));
         }
     }

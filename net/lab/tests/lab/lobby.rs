@@ -3,7 +3,7 @@
 use tercio_core::{Entry, Game, LeaveReason, Occupant, SeatId, Simulation, encode, encode_named};
 use tercio_lab::{Fault, GameLoop, Hosting, Lab, NodeId, NodeSpec, Typed};
 use tercio_proto::{
-    Action, ConnId, Ending, Event, Failure, Host, HostOptions, Identity, Input, Machine, Peer,
+    Action, ConnEvent, ConnId, Ending, Event, Failure, Host, HostOptions, Machine, Peer, PeerId,
     PeerOptions, Remote, Request, SubmitError, Time,
 };
 
@@ -56,12 +56,7 @@ fn players_arrange_the_match_and_start_with_a_bot_and_an_empty_seat() {
         ("Inés", 0, Some("Spain"))
     );
     assert_eq!((seats[2].occupant(), seats[3].occupant()), (Occupant::Bot, Occupant::Empty));
-    assert!(
-        lab.saw(
-            owner,
-            &Event::Chat { from: Some(SeatId(1)), team_only: false, text: "hola".into() }
-        )
-    );
+    assert!(lab.saw(owner, &Event::chat(SeatId(1), "hola")));
     let state = lab.state(guest);
     assert!(state.map.len() == 50_000 && state.orders[2] > 40 && state.orders[3] == 0);
 }
@@ -167,15 +162,15 @@ fn a_joiner_with_another_protocol_is_told_both_versions() {
     let (now, conn) = (Time::default(), ConnId(0));
     let mut host =
         Host::new(now, Scene::new(Mode::Merge, 2, 3).config(), HostOptions::new([0; 16])).unwrap();
-    host.handle(now, conn, Input::Accepted(Remote::new(Identity([1; 32]), "there")));
-    host.handle(now, conn, Input::Message(&[1, 7, 9, 3, 0xff, 0xff, 0xff]));
+    host.handle(now, conn, ConnEvent::Accepted(Remote::new(PeerId([1; 32]), "there")));
+    host.handle(now, conn, ConnEvent::Message(&[1, 7, 9, 3, 0xff, 0xff, 0xff]));
     let Some(Action::Message(_, reply)) = host.poll_action() else { panic!("no reply") };
     assert_eq!(host.poll_action(), Some(Action::Close(conn)));
 
-    let mut peer = Peer::join(now, PeerOptions::new(Army::GAME, Identity([1; 32]), 1));
+    let mut peer = Peer::join(now, PeerOptions::new(Army::GAME, PeerId([1; 32]), 1));
     let Some(Action::Dial(conn, _)) = peer.poll_action() else { panic!("no dial") };
-    peer.handle(now, conn, Input::Connected);
-    peer.handle(now, conn, Input::Message(&reply));
+    peer.handle(now, conn, ConnEvent::Connected);
+    peer.handle(now, conn, ConnEvent::Message(&reply));
     let reason = "the match uses protocol 1, and this game speaks 7 to 9; update the older one";
     assert_eq!(peer.ending(), Some(&Ending::Failed(Failure::Refused(reason.into()))));
 }

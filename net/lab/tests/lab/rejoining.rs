@@ -57,7 +57,7 @@ fn the_others_find_a_player_at_its_new_address() {
     lab.inject(Fault::Move(moved));
     lab.plan(secs(5), Fault::Crash(host, None));
     lab.finish(&[moved, last]);
-    assert!(lab.saw(last, &Event::HostChanged { host: SeatId(1), majority: true }));
+    assert!(lab.saw_takeover(last, SeatId(1)));
 }
 
 #[test]
@@ -109,7 +109,9 @@ fn a_snapshot_from_a_desynced_donor_is_not_passed_on() {
     lab.run_for(secs(20));
     let watcher = lab.add(NodeSpec::spectator(link("delay=1")));
     let turn = lab.report(nodes[2]).turns;
-    lab.act(nodes[2], |_, game, _| game.client_mut().tamper(turn, |army| army.units[0].health = 0));
+    lab.act(nodes[2], |_, game, _| {
+        game.client_mut().inject_desync(turn, |army| army.units[0].health = 0)
+    });
     lab.finish(&[nodes[0], nodes[1], nodes[2], watcher]);
     assert_eq!((lab.report(watcher).repairs, lab.report(nodes[2]).repairs), (0, 1));
 }

@@ -105,7 +105,7 @@ fn a_desync_is_named_and_repaired_and_no_event_plays_twice() {
     for mode in MODES {
         let (mut lab, nodes) = scene(mode, 2, 20).start(["delay=40"; 2]);
         lab.act(nodes[1], |_, game, _| {
-            game.client_mut().tamper(250, |army| army.units[17].health -= 1);
+            game.client_mut().inject_desync(250, |army| army.units[17].health -= 1);
         });
         lab.run_for(secs(18));
         let (heard, orders) = lab
@@ -144,7 +144,7 @@ fn play_goes_on_after_the_hosting_player_dies_and_after_another_quits() {
         let stalled = lab.report(nodes[2]).stall_ms;
         lab.inject(Fault::Quit(nodes[3]));
         lab.finish(&nodes[1..3]);
-        assert!(lab.saw(nodes[2], &Event::HostChanged { host: SeatId(1), majority: true }));
+        assert!(lab.saw_takeover(nodes[2], SeatId(1)));
         assert!(stalled < 5_000 && lab.report(nodes[2]).stall_ms == stalled, "{mode:?}");
         assert_none_lost(&lab, nodes[2]);
     }

@@ -2,7 +2,7 @@
 
 use tercio_core::{EndReason, Entry, LeaveReason, SeatId};
 use tercio_lab::{Fault, Hosting, NodeSpec};
-use tercio_proto::{Ending, Event, Label, Request, SubmitError};
+use tercio_proto::{Confirmation, Ending, Event, Request, SubmitError};
 
 use crate::support::*;
 
@@ -18,7 +18,10 @@ fn a_match_ends_at_its_time_limit_in_every_mode() {
                 (verdict.turns(), verdict.outcome().end()),
                 (100, Some(EndReason::TimeLimit))
             );
-            assert_eq!(verdict.label() == Label::Refereed, hosting == Hosting::RefereedRelay);
+            assert_eq!(
+                verdict.confirmation() == Confirmation::Refereed,
+                hosting == Hosting::RefereedRelay
+            );
             assert!(lab.now() < ms(11_500), "{mode:?} {hosting:?} took {:?}", lab.now());
             assert_eq!(nodes.map(|node| lab.report(node).stall_ms), [0; 3], "{mode:?} {hosting:?}");
         }
@@ -47,10 +50,7 @@ fn a_pause_stops_everyone_at_one_turn_and_is_no_stall() {
         lab.request(first, Request::Chat("tea".into()));
         lab.run_for(secs(60));
         assert_eq!(nodes.map(|node| lab.report(node).turns), [turns; 2]);
-        assert!(lab.saw(
-            second,
-            &Event::Chat { from: Some(SeatId(0)), team_only: false, text: "tea".into() }
-        ));
+        assert!(lab.saw(second, &Event::chat(SeatId(0), "tea")));
         lab.request(first, Request::Resume);
         lab.finish(&nodes);
         assert!(
@@ -217,7 +217,7 @@ fn spectators_are_kept_behind_by_the_broadcast_delay() {
     let watchers = [0, 30]
         .map(|after| lab.add(NodeSpec::spectator(link("delay=0")).starting_after(secs(after))));
     lab.request(first, Request::Chat("now".into()));
-    let said = Event::Chat { from: Some(SeatId(0)), team_only: false, text: "now".into() };
+    let said = Event::chat(SeatId(0), "now");
     assert!(!lab.run_until(secs(19), |lab| lab.saw(watchers[0], &said)));
     lab.run_for(secs(20));
     for watcher in watchers {

@@ -209,6 +209,8 @@ pub trait Probe {
     fn verdict(&self, node: NodeId) -> &Verdict;
     fn state(&self, node: NodeId) -> &Army;
     fn saw(&self, node: NodeId, event: &Event) -> bool;
+    /// Whether it heard that this player hosts now, with a majority.
+    fn saw_takeover(&self, node: NodeId, by: SeatId) -> bool;
     fn denials(&self, node: NodeId) -> Vec<&str>;
     fn desyncs(&self, node: NodeId) -> Vec<&DesyncReport>;
     /// The recorded turns that hold an entry for which `matches` holds.
@@ -238,6 +240,13 @@ impl Probe for ArmyLab {
 
     fn saw(&self, node: NodeId, event: &Event) -> bool {
         self.events(node).iter().any(|(_, seen)| seen == event)
+    }
+
+    fn saw_takeover(&self, node: NodeId, by: SeatId) -> bool {
+        let mut events = self.events(node).iter();
+        events.any(
+            |(_, it)| matches!(it, Event::HostChanged { host, majority: true, .. } if *host == by),
+        )
     }
 
     fn denials(&self, node: NodeId) -> Vec<&str> {
@@ -279,7 +288,7 @@ impl Probe for ArmyLab {
         self.run_to_end(secs(600)).unwrap();
         for node in nodes {
             let verdict = self.verdict(*node);
-            assert!(verdict.label().is_confirmed(), "{verdict:?}");
+            assert!(verdict.confirmation().is_confirmed(), "{verdict:?}");
             assert_eq!(verdict, self.verdict(nodes[0]));
             assert_eq!(self.report(*node).final_hash, verdict.final_hash());
             assert_eq!(self.turns(*node).count() as u64, verdict.turns());

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tercio_core::{Header, SeatId};
 
 use super::{MatchConfig, Settings};
-use crate::identity::Identity;
+use crate::identity::PeerId;
 use crate::lobby::Lobby;
 
 /// A match whose lobby has closed. With its turns, it is all that a host needs to be restored. It
@@ -13,7 +13,7 @@ use crate::lobby::Lobby;
 pub struct Charter {
     pub(crate) id: MatchId,
     pub(crate) config: MatchConfig,
-    pub(crate) identities: Vec<Option<Identity>>,
+    pub(crate) identities: Vec<Option<PeerId>>,
     pub(crate) owner: Option<SeatId>,
 }
 
@@ -43,6 +43,7 @@ impl Charter {
     }
 
     /// The header and the settings together.
+    #[doc(hidden)]
     pub fn config(&self) -> &MatchConfig {
         &self.config
     }
@@ -53,11 +54,11 @@ impl Charter {
     }
 
     /// Who owns each seat; nobody owns a bot's or an empty one.
-    pub fn identities(&self) -> &[Option<Identity>] {
+    pub fn identities(&self) -> &[Option<PeerId>] {
         &self.identities
     }
 
-    pub(crate) fn seat_of(&self, identity: Identity) -> Option<SeatId> {
+    pub(crate) fn seat_of(&self, identity: PeerId) -> Option<SeatId> {
         let index = self.identities.iter().position(|owner| *owner == Some(identity))?;
         Some(SeatId(index as u16))
     }

@@ -57,12 +57,14 @@ pub struct Settings {
     pub late: Late,
     /// What a player's client shows.
     pub sync: SyncMode,
-    /// How many ticks rollback may run on a guess before it waits. Default 12. With 0, nothing is
-    /// guessed, and every turn waits for every player.
+    /// How many ticks rollback may run on a guess before it waits, up to 120. Default 12. With 0,
+    /// nothing is guessed, and every turn waits for every player.
     pub window_ticks: u32,
-    /// Thousandths of a game second per real second, at the start. Default 1,000.
+    /// Thousandths of a game second per real second, at the start: 10 to 1,000,000.
+    /// Default 1,000.
     pub speed_permille: u32,
-    /// A fixed input delay in ticks. By default it adapts to the links, and is 2 under rollback.
+    /// A fixed input delay in ticks, up to 240. By default it adapts to the links, and is 2 under
+    /// rollback.
     pub delay_ticks: Option<u32>,
     /// Commands older than this much game time are dropped. By default none is.
     pub max_age_ms: Option<u32>,
@@ -164,12 +166,15 @@ impl Default for Settings {
 
 impl Settings {
     /// The speeds at which a match can run, in thousandths.
+    #[doc(hidden)]
     pub const SPEEDS: RangeInclusive<u32> = 10..=1_000_000;
     /// The longest input delay, in ticks.
+    #[doc(hidden)]
     pub const MAX_DELAY_TICKS: u32 = 240;
     /// The input delay under rollback, unless another is set.
     const ROLLBACK_DELAY_TICKS: u32 = 2;
     /// The widest rollback window, in ticks.
+    #[doc(hidden)]
     pub const MAX_WINDOW_TICKS: u32 = 120;
 
     pub(crate) fn is_mesh(&self) -> bool {

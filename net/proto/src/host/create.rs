@@ -8,7 +8,7 @@ use tercio_core::{SeatId, Turn};
 use super::{Donors, Host, Judge, Player, Sealer, Stage};
 use crate::config::{Charter, ConfigError, Limits, MatchConfig, MatchId};
 use crate::driver::Remote;
-use crate::identity::Identity;
+use crate::identity::PeerId;
 use crate::ledger::Ledger;
 use crate::lobby::Lobby;
 use crate::log::{History, RecordCursor};
@@ -24,7 +24,7 @@ pub struct HostOptions {
     pub(super) id: MatchId,
     pub(super) limits: Limits,
     pub(super) mac_key: Option<[u8; 32]>,
-    pub(super) referee: Option<Identity>,
+    pub(super) referee: Option<PeerId>,
     pub(super) is_fixed: bool,
 }
 
@@ -68,7 +68,7 @@ impl HostOptions {
     /// Makes a spectator the referee: its hashes and its outcome decide. Play waits for it to load.
     #[doc(hidden)]
     #[must_use]
-    pub fn with_referee(mut self, referee: Identity) -> Self {
+    pub fn with_referee(mut self, referee: PeerId) -> Self {
         self.referee = Some(referee);
         self
     }
@@ -153,7 +153,7 @@ impl Host {
     }
 
     /// Makes this new host a part of the player `identity`, who must be the first to join.
-    pub(crate) fn within(mut self, identity: Identity) -> Self {
+    pub(crate) fn within(mut self, identity: PeerId) -> Self {
         self.local = Some(identity);
         self.seat = self.lobby.find(|seat| seat.is_open());
         self

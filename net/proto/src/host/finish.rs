@@ -7,7 +7,7 @@ use super::{Guest, Host, Stage};
 use crate::driver::ConnId;
 use crate::ledger::Presence;
 use crate::time::{Micros, SECOND, from_ms};
-use crate::verdict::{Label, Verdict};
+use crate::verdict::{Confirmation, Verdict};
 use crate::wire::Message;
 
 /// Once a majority has reported, the rest have this long to show that they are still at work.
@@ -114,21 +114,21 @@ impl Host {
         let (confirmation, word) =
             match (referee.and_then(|guest| self.last_word_of(guest)), leading) {
                 (Some(word), _) if self.seat.is_none() || self.fork.is_none() => {
-                    (Label::Refereed, Some(word))
+                    (Confirmation::Refereed, Some(word))
                 }
-                _ if is_stopped => (Label::Disputed, None),
+                _ if is_stopped => (Confirmation::Disputed, None),
                 (_, Some(word))
                     if backers(word) < words.len() && 2 * backers(word) <= voters.count() =>
                 {
-                    (Label::Disputed, None)
+                    (Confirmation::Disputed, None)
                 }
                 (_, Some(word))
                     if self.fork.is_none()
                         && roster.is_majority(|seat| word_in(seat) == Some(word)) =>
                 {
-                    (Label::Agreed, Some(word))
+                    (Confirmation::Agreed, Some(word))
                 }
-                (_, word) => (Label::Unconfirmed, word),
+                (_, word) => (Confirmation::Unconfirmed, word),
             };
         let outcome = word
             .map_or_else(|| self.undecided_outcome(confirmation), |(_, outcome)| outcome.clone());
@@ -140,12 +140,12 @@ impl Host {
         }
     }
 
-    pub(super) fn undecided_outcome(&self, confirmation: Label) -> Outcome {
+    pub(super) fn undecided_outcome(&self, confirmation: Confirmation) -> Outcome {
         let seats = self.config.header.start().seats().iter();
         let outcome =
             Outcome::new(seats.map(|seat| SeatOutcome::new(seat.team(), SeatResult::Undecided)));
         outcome.ended(match self.history.head.roster.end {
-            _ if confirmation == Label::Disputed => EndReason::Desync,
+            _ if confirmation == Confirmation::Disputed => EndReason::Desync,
             Some(EndReason::TimeLimit) => EndReason::TimeLimit,
             _ => EndReason::Abandoned,
         })

@@ -9,7 +9,7 @@ use super::judge::Reporter;
 use super::rollback::Told;
 use crate::channel::{Feed, Link, Upload};
 use crate::driver::{ConnId, Remote};
-use crate::identity::Identity;
+use crate::identity::PeerId;
 use crate::time::{MS, Micros, Time};
 use crate::wire::{Position, Up};
 
@@ -19,7 +19,7 @@ const REQUEST_BURST: Micros = 100;
 
 /// A connected player or spectator.
 pub(super) struct Guest {
-    pub identity: Identity,
+    pub identity: PeerId,
     pub seat: Option<SeatId>,
     pub session: u64,
     pub is_referee: bool,
@@ -48,7 +48,7 @@ impl Guest {
     pub fn new(
         now: Time,
         conn: ConnId,
-        identity: Identity,
+        identity: PeerId,
         seat: Option<SeatId>,
         session: u64,
     ) -> Self {

@@ -6,7 +6,7 @@ use tercio_core::{Occupant, Seat, SeatId};
 
 use super::{Host, Player, Sealer, Stage};
 use crate::config::Charter;
-use crate::identity::Identity;
+use crate::identity::PeerId;
 use crate::ledger::{Ledger, Presence};
 use crate::lobby::{LobbySeat, Request, check_seat};
 use crate::log::History;
@@ -16,7 +16,7 @@ use crate::wire::{Hello, Message, Refusal, Up};
 const MAX_KICKED: usize = 1_024;
 
 impl Host {
-    pub(super) fn take_seat(&mut self, seat: SeatId, identity: Identity, hello: &Hello) {
+    pub(super) fn take_seat(&mut self, seat: SeatId, identity: PeerId, hello: &Hello) {
         let place = &mut self.lobby.seats[seat.index()];
         if place.identity.replace(identity).is_none() {
             place.ready = hello.ready;

@@ -33,8 +33,8 @@ use self::refereeing::Refereeing;
 use self::seal::Sealer;
 use self::strain::Strain;
 use crate::config::{Charter, MatchConfig};
-use crate::driver::{Action, ConnId, Input, Machine, Record, Remote};
-use crate::identity::Identity;
+use crate::driver::{Action, ConnEvent, ConnId, Machine, Record, Remote};
+use crate::identity::PeerId;
 use crate::lobby::Lobby;
 use crate::log::{History, RecordCursor};
 use crate::time::{MS, Micros, Time};
@@ -106,10 +106,10 @@ pub struct Host {
     options: HostOptions,
     config: MatchConfig,
     /// The hosting player and its seat; a dedicated relay has neither.
-    local: Option<Identity>,
+    local: Option<PeerId>,
     seat: Option<SeatId>,
     lobby: Lobby,
-    kicked: BTreeSet<Identity>,
+    kicked: BTreeSet<PeerId>,
     charter: Option<Arc<Charter>>,
 
     stage: Stage,
@@ -173,9 +173,9 @@ impl Host {
         self.players.iter().filter(|player| player.conn.is_some()).count()
     }
 
-    /// How many spectators are connected.
+    /// How many spectators are connected, apart from a referee.
     pub fn spectators(&self) -> usize {
-        self.guests.len() - self.players()
+        self.guests.values().filter(|guest| guest.is_audience()).count()
     }
 
     /// The result, once there is one.
@@ -311,16 +311,16 @@ impl Host {
 }
 
 impl Machine for Host {
-    fn handle(&mut self, now: Time, conn: ConnId, input: Input<'_>) {
+    fn handle(&mut self, now: Time, conn: ConnId, event: ConnEvent<'_>) {
         self.set_time(now);
-        match input {
-            Input::Accepted(remote) => self.accept(conn, remote),
-            Input::Datagram(bytes) => {
+        match event {
+            ConnEvent::Accepted(remote) => self.accept(conn, remote),
+            ConnEvent::Datagram(bytes) => {
                 let datagram = self.out.version.decode_datagram(bytes);
                 let is_news = datagram.is_ok_and(|datagram| self.take_datagram(conn, datagram));
                 return if is_news { self.flush_all() } else { self.flush(conn) };
             }
-            Input::Message(bytes) => match self.out.version.decode_message(bytes) {
+            ConnEvent::Message(bytes) => match self.out.version.decode_message(bytes) {
                 Ok(message) if self.guests.contains_key(&conn) => {
                     self.handle_message(conn, message)
                 }
@@ -329,9 +329,9 @@ impl Machine for Host {
                 }
                 _ => self.expel(conn, Refusal::for_good("that is not a message of this protocol")),
             },
-            Input::Moved(address) => self.note_address(conn, address),
-            Input::Closed | Input::Refused(_) => self.forget(conn),
-            Input::Connected => {}
+            ConnEvent::Moved(address) => self.note_address(conn, address),
+            ConnEvent::Closed | ConnEvent::Refused(_) => self.forget(conn),
+            ConnEvent::Connected => {}
         }
         self.handle_timeout(now);
     }

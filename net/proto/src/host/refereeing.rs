@@ -14,7 +14,7 @@ use crate::ledger::Ledger;
 use crate::log::{History, shadow_of};
 use crate::referee::{MAX_FEEDBACK, Referee};
 use crate::time::{MS, Micros, SECOND, Time};
-use crate::verdict::{Label, Verdict};
+use crate::verdict::{Confirmation, Verdict};
 use crate::wire::{Message, Part, Position, Turns, check_of};
 
 /// A referee that is behind the log runs this many turns before the network is looked after again.
@@ -253,7 +253,7 @@ impl Host {
         let ended = *self.refereeing.ended.get_or_insert(self.now);
         let Some(referee) = self.refereeing.running() else {
             let (confirmation, outcome) =
-                (Label::Unconfirmed, self.undecided_outcome(Label::Unconfirmed));
+                (Confirmation::Unconfirmed, self.undecided_outcome(Confirmation::Unconfirmed));
             return Some(Verdict { confirmation, turns, outcome, final_hash: None });
         };
         let has_seen_all = |guest: &Guest| {
@@ -264,7 +264,7 @@ impl Host {
         let is_due = (is_journalled && self.guests.values().all(has_seen_all))
             || waited > LAST_UPDATE_TIMEOUT;
         (has_run_all && is_due).then(|| Verdict {
-            confirmation: Label::Refereed,
+            confirmation: Confirmation::Refereed,
             turns,
             outcome: referee.outcome(),
             final_hash,

@@ -10,7 +10,7 @@ use super::uplink::Uplink;
 use super::{Answer, CommandId, Ending, Event, Forecast, Peer, Report, Step, SubmitError};
 use crate::config::{ConfigError, MatchConfig, Settings};
 use crate::host::{Host, HostOptions};
-use crate::identity::Identity;
+use crate::identity::PeerId;
 use crate::lobby::{Lobby, Request};
 use crate::time::{MS, Time};
 use crate::wire::{ItemKind, Message};
@@ -19,7 +19,7 @@ use crate::wire::{ItemKind, Message};
 #[derive(Clone, Debug)]
 pub struct PeerOptions {
     pub(super) game: Game,
-    pub(super) identity: Identity,
+    pub(super) identity: PeerId,
     pub(super) session: u64,
     pub(super) name: Option<String>,
     pub(super) spectating: bool,
@@ -29,7 +29,7 @@ pub struct PeerOptions {
 impl PeerOptions {
     /// A player who is ready as soon as it has a seat. `identity` is what the transport proves to
     /// others. `session` tells this peer from any other with that identity: draw it at random.
-    pub fn new(game: Game, identity: Identity, session: u64) -> Self {
+    pub fn new(game: Game, identity: PeerId, session: u64) -> Self {
         Self { game, identity, session, name: None, spectating: false, auto_ready: true }
     }
 
@@ -56,7 +56,7 @@ impl PeerOptions {
 }
 
 impl Peer {
-    /// A peer that dials [`Target::Origin`](crate::Target::Origin) and joins the match there.
+    /// A peer that dials [`DialTarget::Origin`](crate::DialTarget::Origin) and joins the match there.
     pub fn join(now: Time, options: PeerOptions) -> Self {
         let mut peer = Self::new(now, options);
         peer.advance();
@@ -313,6 +313,7 @@ impl Peer {
     }
 
     /// Whether other peers may have a reason to dial this one.
+    #[doc(hidden)]
     pub fn accepts_peers(&self) -> bool {
         self.host.is_some()
             || self.admission.as_ref().is_none_or(|admission| {
@@ -322,7 +323,8 @@ impl Peer {
     }
 
     /// Whether this identity has a seat in the match.
-    pub fn knows(&self, identity: Identity) -> bool {
+    #[doc(hidden)]
+    pub fn knows(&self, identity: PeerId) -> bool {
         self.lobby
             .as_ref()
             .is_some_and(|lobby| lobby.find(|s| s.identity == Some(identity)).is_some())
@@ -335,6 +337,7 @@ impl Peer {
     }
 
     /// How many sealed turns have arrived, whether or not they have run.
+    #[doc(hidden)]
     pub fn turns_received(&self) -> u64 {
         self.follower.as_ref().map_or(0, |follower| follower.history.turns())
     }
@@ -351,7 +354,7 @@ impl Peer {
 
     /// How far the present moment lies between the last tick and the next, in thousandths, for
     /// drawing between ticks.
-    pub fn tick_progress(&self, now: Time) -> u32 {
+    pub fn tick_progress_permille(&self, now: Time) -> u32 {
         self.follower.as_ref().map_or(0, |follower| follower.tick_progress(now))
     }
 

@@ -6,7 +6,7 @@ use tercio_core::SeatId;
 
 use super::report::Latencies;
 use super::{Event, Failure, Report};
-use crate::driver::{Action, ConnId, Remote, Target};
+use crate::driver::{Action, ConnId, DialTarget, Remote};
 use crate::time::{MS, Micros, SECOND, Time};
 use crate::wire::{Message, Outlet};
 
@@ -57,11 +57,11 @@ impl Context {
     }
 
     /// How to reach a player.
-    pub fn target(&self, seat: SeatId) -> Option<Target> {
+    pub fn target(&self, seat: SeatId) -> Option<DialTarget> {
         if self.origin == Some(seat) {
-            return Some(Target::Origin);
+            return Some(DialTarget::Origin);
         }
-        self.directory.get(seat.index())?.clone().map(Target::Peer)
+        self.directory.get(seat.index())?.clone().map(DialTarget::Peer)
     }
 }
 
@@ -82,7 +82,7 @@ impl Dialer {
     }
 
     /// Dials `target` if it is time, or gives up without one. Returns when to call again.
-    pub fn pursue(&mut self, target: Option<Target>, context: &mut Context) -> Time {
+    pub fn pursue(&mut self, target: Option<DialTarget>, context: &mut Context) -> Time {
         let Some(target) = target else {
             self.cancel(context);
             return Time::NEVER;

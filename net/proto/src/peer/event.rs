@@ -67,6 +67,14 @@ pub enum Event {
     Ended(Ending),
 }
 
+impl Event {
+    /// What a player said to all, for a program that shows a replay as it does a match.
+    #[doc(hidden)]
+    pub fn chat(from: SeatId, text: impl Into<String>) -> Self {
+        Self::Chat { from: Some(from), team_only: false, text: text.into() }
+    }
+}
+
 /// How a match ended for one peer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -26,7 +26,7 @@ use self::follower::Follower;
 use self::seek::Seeker;
 use self::uplink::Uplink;
 use crate::config::{MatchConfig, MatchId};
-use crate::driver::{Action, ConnId, Input, Machine, Record, Remote};
+use crate::driver::{Action, ConnEvent, ConnId, Machine, Record, Remote};
 use crate::host::{FROZEN, Host, Phase};
 use crate::lobby::Lobby;
 use crate::time::{MS, Micros, SECOND, Time};
@@ -50,7 +50,7 @@ const QUIT_TIMEOUT: Micros = 3 * SECOND;
 ///
 /// // A match for one, which needs no network: add up the bytes of all commands.
 /// let header = Header::new("sum", Start::new(7, 20).with_players(1), vec![]).with_limit_seconds(2);
-/// let options = PeerOptions::new(Game::new("sum", 1), Identity([1; 32]), 1);
+/// let options = PeerOptions::new(Game::new("sum", 1), PeerId([1; 32]), 1);
 /// let config = MatchConfig::new(header, Settings::default());
 /// let mut peer = Peer::host(Time::default(), options, config, HostOptions::new([0; 16]))?;
 /// let mut sum = 0_u8;
@@ -193,12 +193,12 @@ impl Peer {
 }
 
 impl Machine for Peer {
-    fn handle(&mut self, now: Time, conn: ConnId, input: Input<'_>) {
+    fn handle(&mut self, now: Time, conn: ConnId, event: ConnEvent<'_>) {
         self.set_time(now);
-        if let Input::Datagram(bytes) | Input::Message(bytes) = input {
+        if let ConnEvent::Datagram(bytes) | ConnEvent::Message(bytes) = event {
             self.context.report.bytes_down += bytes.len() as u64;
         }
-        self.route_input(conn, input);
+        self.route_event(conn, event);
         self.advance();
     }
 

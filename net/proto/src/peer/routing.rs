@@ -2,7 +2,7 @@
 
 use super::Peer;
 use super::context::LOCAL;
-use crate::driver::{Action, ConnId, Input, Machine, Remote, Target};
+use crate::driver::{Action, ConnEvent, ConnId, DialTarget, Machine, Remote};
 use crate::host::Host;
 use crate::time::{Micros, SECOND};
 use crate::wire::{Message, Refusal};
@@ -11,30 +11,32 @@ const MAX_CALLERS: usize = 512;
 const CALLER_TIMEOUT: Micros = 10 * SECOND;
 
 impl Peer {
-    pub(super) fn route_input(&mut self, conn: ConnId, input: Input<'_>) {
+    pub(super) fn route_event(&mut self, conn: ConnId, event: ConnEvent<'_>) {
         if self.hosted.contains(&conn) {
-            if matches!(input, Input::Closed) {
+            if matches!(event, ConnEvent::Closed) {
                 self.hosted.remove(&conn);
             }
             return self
                 .host
                 .iter_mut()
-                .for_each(|host| host.handle(self.context.now, conn, input.clone()));
+                .for_each(|host| host.handle(self.context.now, conn, event.clone()));
         }
-        match input {
-            Input::Accepted(_) if self.is_finished() || self.callers.len() >= MAX_CALLERS => {
+        match event {
+            ConnEvent::Accepted(_) if self.is_finished() || self.callers.len() >= MAX_CALLERS => {
                 self.context.out.close(conn);
             }
-            Input::Accepted(remote) => drop(self.callers.insert(conn, (remote, self.context.now))),
-            Input::Message(bytes) if self.callers.contains_key(&conn) => {
+            ConnEvent::Accepted(remote) => {
+                drop(self.callers.insert(conn, (remote, self.context.now)))
+            }
+            ConnEvent::Message(bytes) if self.callers.contains_key(&conn) => {
                 self.hear_caller(conn, bytes)
             }
-            Input::Closed if self.callers.remove(&conn).is_some() => {}
-            _ if self.ending.is_some() || self.offer_to_uplink(conn, &input) => {}
-            _ if self.offer_to_seeker(conn, &input) => {}
+            ConnEvent::Closed if self.callers.remove(&conn).is_some() => {}
+            _ if self.ending.is_some() || self.offer_to_uplink(conn, &event) => {}
+            _ if self.offer_to_seeker(conn, &event) => {}
             _ => {
                 if let Some(follower) = &mut self.follower {
-                    follower.take_mesh_input(conn, &input, &mut self.context);
+                    follower.take_mesh_event(conn, &event, &mut self.context);
                 }
             }
         }
@@ -48,8 +50,8 @@ impl Peer {
         match (self.context.out.version.decode_message(bytes), follower, &mut self.host) {
             (Ok(Message::Greeting { .. }), _, Some(host)) => {
                 self.hosted.insert(conn);
-                host.handle(now, conn, Input::Accepted(remote));
-                host.handle(now, conn, Input::Message(bytes));
+                host.handle(now, conn, ConnEvent::Accepted(remote));
+                host.handle(now, conn, ConnEvent::Message(bytes));
             }
             (Ok(Message::Greeting { .. }), ..) => self.send_on(conn),
             (Ok(Message::Link(id)), Some(follower), _) if id == follower.charter.id => {
@@ -69,7 +71,7 @@ impl Peer {
     /// Points a caller who took this player for the host to the one that is.
     fn send_on(&mut self, conn: ConnId) {
         let host = self.uplink.seat.filter(|_| self.uplink.trouble(self.context.now) < SECOND);
-        if let Some(Target::Peer(remote)) = host.and_then(|seat| self.context.target(seat)) {
+        if let Some(DialTarget::Peer(remote)) = host.and_then(|seat| self.context.target(seat)) {
             self.context.out.send(conn, &Message::Redirect(remote));
         }
         self.context.out.refuse(conn, Refusal::for_now("this player does not host the match"));
@@ -86,7 +88,7 @@ impl Peer {
         self.uplink.turn_to(self.seat(), &mut self.context);
         self.route_actions();
         let own = Remote::new(self.options.identity, "");
-        host.handle(self.context.now, LOCAL, Input::Accepted(own));
+        host.handle(self.context.now, LOCAL, ConnEvent::Accepted(own));
         self.hosted_records = host.config().settings().is_thin().then(Default::default);
         self.host = Some(Box::new(host));
         self.greet_host(LOCAL);
@@ -97,7 +99,7 @@ impl Peer {
             left.extend(std::iter::from_fn(|| host.poll_record()));
         }
         std::mem::take(&mut self.hosted).into_iter().for_each(|conn| self.context.out.close(conn));
-        self.offer_to_uplink(LOCAL, &Input::Closed);
+        self.offer_to_uplink(LOCAL, &ConnEvent::Closed);
     }
 
     /// Delivers what this peer and its own host send each other, and queues the rest for the driver.
@@ -105,16 +107,16 @@ impl Peer {
     pub(super) fn route_actions(&mut self) -> bool {
         let now = self.context.now;
         while let Some(action) = self.context.out.actions.pop_front() {
-            match (as_local_input(&action), &mut self.host) {
-                (Some(input), Some(host)) => host.handle(now, LOCAL, input),
+            match (as_local_event(&action), &mut self.host) {
+                (Some(event), Some(host)) => host.handle(now, LOCAL, event),
                 (Some(_), None) => {}
                 (None, _) => self.hand_to_driver(action),
             }
         }
         let mut was_sent = false;
         while let Some(action) = self.host.as_mut().and_then(|host| host.poll_action()) {
-            if let Some(input) = as_local_input(&action) {
-                was_sent |= self.offer_to_uplink(LOCAL, &input);
+            if let Some(event) = as_local_event(&action) {
+                was_sent |= self.offer_to_uplink(LOCAL, &event);
             } else {
                 self.hand_to_driver(action);
             }
@@ -138,11 +140,11 @@ impl Peer {
     }
 }
 
-fn as_local_input(action: &Action) -> Option<Input<'_>> {
+fn as_local_event(action: &Action) -> Option<ConnEvent<'_>> {
     match action {
-        Action::Datagram(LOCAL, bytes) => Some(Input::Datagram(bytes)),
-        Action::Message(LOCAL, bytes) => Some(Input::Message(bytes)),
-        Action::Close(LOCAL) => Some(Input::Closed),
+        Action::Datagram(LOCAL, bytes) => Some(ConnEvent::Datagram(bytes)),
+        Action::Message(LOCAL, bytes) => Some(ConnEvent::Message(bytes)),
+        Action::Close(LOCAL) => Some(ConnEvent::Closed),
         _ => None,
     }
 }

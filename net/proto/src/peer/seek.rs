@@ -11,7 +11,7 @@ use tercio_core::SeatId;
 use super::Peer;
 use super::context::{Context, Dialer};
 use crate::config::MatchId;
-use crate::driver::{ConnId, Input};
+use crate::driver::{ConnEvent, ConnId};
 use crate::host::{Host, Takeover};
 use crate::time::{MS, Micros, SECOND, Time, from_ms};
 use crate::wire::{Message, Outlook};
@@ -203,22 +203,22 @@ impl Peer {
     }
 
     /// Returns whether the connection was a probe's.
-    pub(super) fn offer_to_seeker(&mut self, conn: ConnId, input: &Input<'_>) -> bool {
+    pub(super) fn offer_to_seeker(&mut self, conn: ConnId, event: &ConnEvent<'_>) -> bool {
         let (Some(seeker), Some(follower)) = (&mut self.seeker, &self.follower) else {
             return false;
         };
         let context = &mut self.context;
         for probe in seeker.probes.values_mut() {
             let is_open = probe.conn.is_some_and(|(open, _)| open == conn);
-            match input {
-                Input::Connected if probe.dialer.take(conn) => {
+            match event {
+                ConnEvent::Connected if probe.dialer.take(conn) => {
                     probe.dialer.cancel(context);
                     probe.conn = Some((conn, context.now));
                     context.out.send(conn, &Message::Probe(follower.charter.id));
                 }
-                Input::Closed | Input::Refused(_) if probe.dialer.take(conn) => {}
-                Input::Closed if is_open => probe.conn = None,
-                Input::Message(bytes) if is_open => {
+                ConnEvent::Closed | ConnEvent::Refused(_) if probe.dialer.take(conn) => {}
+                ConnEvent::Closed if is_open => probe.conn = None,
+                ConnEvent::Message(bytes) if is_open => {
                     if let Ok(Message::Probed(outlook)) = context.out.version.decode_message(bytes)
                     {
                         probe.conn = Some((conn, context.now));

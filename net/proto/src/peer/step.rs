@@ -9,7 +9,7 @@ use crate::desync::DesyncStates;
 use crate::field::Field;
 
 /// The next thing for a game loop to do. Until a step that names an [`Answer`] has had it, there is
-/// no next step.
+/// no next step. A later release hands out a new kind of step only to a game that has asked for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Step {

@@ -9,7 +9,7 @@ use super::follower::Follower;
 use super::{Admission, Event, Failure, Peer};
 use crate::channel::{KEEP_ALIVE, Link};
 use crate::config::{Charter, MatchConfig};
-use crate::driver::{ConnId, Input, Remote, Target};
+use crate::driver::{ConnEvent, ConnId, DialTarget, Remote};
 use crate::lobby::{Lobby, MAX_CHAT_BYTES, check_seat, check_text};
 use crate::time::{Micros, SECOND, Time, from_ms};
 use crate::version::Version;
@@ -26,7 +26,7 @@ pub(super) struct Uplink {
     /// The hosting player that it is with or is trying to reach.
     pub seat: Option<SeatId>,
     /// Where to dial while it knows no seat.
-    first_target: Target,
+    first_target: DialTarget,
     dialer: Dialer,
     /// When it last heard a host that hears it and a majority.
     healthy: Time,
@@ -42,7 +42,7 @@ impl Uplink {
         Self {
             link: None,
             seat: None,
-            first_target: Target::Origin,
+            first_target: DialTarget::Origin,
             dialer: Dialer::new(),
             healthy: now,
             is_orphaned: false,
@@ -155,26 +155,27 @@ impl Peer {
     }
 
     /// Returns whether the connection was the uplink's.
-    pub(super) fn offer_to_uplink(&mut self, conn: ConnId, input: &Input<'_>) -> bool {
-        let is_dial = matches!(input, Input::Connected | Input::Closed | Input::Refused(_))
-            && self.uplink.dialer.take(conn);
+    pub(super) fn offer_to_uplink(&mut self, conn: ConnId, event: &ConnEvent<'_>) -> bool {
+        let is_dial =
+            matches!(event, ConnEvent::Connected | ConnEvent::Closed | ConnEvent::Refused(_))
+                && self.uplink.dialer.take(conn);
         if !is_dial && self.context.host != Some(conn) {
             return false;
         }
         let version = self.context.out.version;
-        match *input {
-            Input::Connected if is_dial => self.greet_host(conn),
-            Input::Datagram(bytes) => {
+        match *event {
+            ConnEvent::Connected if is_dial => self.greet_host(conn),
+            ConnEvent::Datagram(bytes) => {
                 version.decode_datagram(bytes).into_iter().for_each(|sent| self.hear_datagram(sent))
             }
-            Input::Message(bytes) => match version.decode_message(bytes) {
+            ConnEvent::Message(bytes) => match version.decode_message(bytes) {
                 Ok(message) => self.hear_message(message),
                 Err(error) => self.context.break_off(format!("a malformed message: {error}")),
             },
-            Input::Refused(reason) if !self.could_migrate() => {
+            ConnEvent::Refused(reason) if !self.could_migrate() => {
                 self.context.fail(Failure::Refused(plain(reason)));
             }
-            Input::Closed | Input::Refused(_) if !is_dial => self.lose_link(),
+            ConnEvent::Closed | ConnEvent::Refused(_) if !is_dial => self.lose_link(),
             _ => {}
         }
         true
@@ -211,7 +212,7 @@ impl Peer {
                 self.lose_link();
             }
             Message::Redirect(remote) if self.admission.is_none() => {
-                self.uplink.first_target = Target::Peer(remote);
+                self.uplink.first_target = DialTarget::Peer(remote);
             }
             Message::Redirect(_) => {}
             Message::Welcome(welcome) => self.take_welcome(*welcome),
@@ -261,7 +262,7 @@ impl Peer {
             let may_migrate = host.is_some() && !config.settings.is_thin();
             self.admission = Some(Admission { id, config, seat, may_migrate });
             let is_origin =
-                self.uplink.first_target == Target::Origin && self.context.host != Some(LOCAL);
+                self.uplink.first_target == DialTarget::Origin && self.context.host != Some(LOCAL);
             self.context.origin = host.filter(|_| is_origin);
         }
         self.uplink.seat = host;

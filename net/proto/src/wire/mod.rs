@@ -9,6 +9,8 @@ mod marks;
 mod message;
 mod named;
 mod outlet;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use datagram::*;
 pub(crate) use marks::mark_size;

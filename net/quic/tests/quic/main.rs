@@ -1,6 +1,9 @@
 //! Real connections on loopback: who is let in, and who is believed.
 
+mod frozen;
 mod limits;
+#[path = "../../../samples.rs"]
+mod samples;
 mod trust;
 
 use std::time::Duration;

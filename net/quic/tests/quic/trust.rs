@@ -28,7 +28,7 @@ async fn a_host_with_another_key_is_not_believed() {
 }
 
 /// Writes `NAME.pem` for an authority, and a certificate for `localhost` from it, with its key.
-fn issue(folder: &Path, name: &str) -> Identity {
+pub fn issue(folder: &Path, name: &str) -> Identity {
     let mut params = CertificateParams::default();
     params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     let authority = CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap();

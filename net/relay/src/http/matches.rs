@@ -103,7 +103,7 @@ fn of_room(room: &Room) -> Value {
     let verdict = status.verdict.as_deref();
     let ended = status.is_settled.then(|| Ended {
         outcome: verdict.map(|verdict| verdict.outcome()),
-        confirmation: verdict.map(|verdict| verdict.label().to_string()),
+        confirmation: verdict.map(|verdict| verdict.confirmation().to_string()),
         final_hash: verdict.and_then(|verdict| verdict.final_hash()),
         has_replay: status.has_replay,
     });
@@ -115,14 +115,14 @@ fn of_replay(id: MatchId, path: &Path) -> io::Result<Value> {
     while reader.next_turn()?.is_some() {
         listing.turns += 1;
     }
-    let (header, ending) = (reader.header(), reader.ending().cloned().unwrap_or_default());
+    let (header, footer) = (reader.header(), reader.footer().cloned().unwrap_or_default());
     listing.name = reader.provenance().name().unwrap_or_default().into();
     (listing.game, listing.revision) = (header.game().into(), header.start().revision());
     listing.seats = header.start().seats().len() as u32;
     let ended = Ended {
-        outcome: ending.outcome(),
-        confirmation: ending.confirmation().map(str::to_owned),
-        final_hash: ending.final_hash(),
+        outcome: footer.outcome(),
+        confirmation: footer.confirmation().map(str::to_owned),
+        final_hash: footer.final_hash(),
         has_replay: true,
     };
     Ok(describe(id, listing, Some(ended)))

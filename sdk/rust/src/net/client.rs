@@ -128,7 +128,7 @@ impl<S: Simulation> Client<S> {
 
     /// Changes the state on this peer alone in the given turn, to try out desync reports and repair.
     pub fn inject_desync(&mut self, turn: u64, change: impl FnOnce(&mut S) + Send + 'static) {
-        self.game.tamper(turn, change);
+        self.game.inject_desync(turn, change);
     }
 
     /// The wrong state and the right one of a desync, if both decode.

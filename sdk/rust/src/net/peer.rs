@@ -205,7 +205,7 @@ impl Peer {
 
     /// Where the present lies between the last tick and the next, from 0 to 1, for smooth drawing.
     pub fn tick_progress(&self) -> f32 {
-        self.session.read(|peer| peer.tick_progress(self.session.now())) as f32 / 1000.0
+        self.session.read(|peer| peer.tick_progress_permille(self.session.now())) as f32 / 1000.0
     }
 
     /// The match's game, setup and seats, once they are known.

@@ -7,8 +7,8 @@ use std::time::Instant;
 use tercio::arena::Arena;
 use tercio::{Runner, Simulation};
 use tercio_proto::{
-    Action, Client, ConnId, HostOptions, Identity, Input, Machine, MatchConfig, Peer, PeerOptions,
-    Remote, Settings, SyncMode, Time,
+    Action, Client, ConnEvent, ConnId, HostOptions, Machine, MatchConfig, Peer, PeerId,
+    PeerOptions, Remote, Settings, SyncMode, Time,
 };
 
 use super::link::Link;
@@ -55,7 +55,7 @@ fn seat_players(duel: &Duel) -> [Player; 2] {
     settings.hash_interval = if duel.is_checked { 1 } else { 100 };
     let config = MatchConfig::new(duel.header.clone(), settings);
     [0, 1].map(|index| {
-        let options = PeerOptions::new(Arena::GAME, Identity([index as u8; 32]), 1);
+        let options = PeerOptions::new(Arena::GAME, PeerId([index as u8; 32]), 1);
         let peer = match index {
             0 => Peer::host(Time::default(), options, config.clone(), HostOptions::new([0; 16]))
                 .expect("the match is sound"),
@@ -92,10 +92,12 @@ impl Player {
         let (now, conn) = (Time::from_micros(link.now), self.conn);
         match link.receive(self.index) {
             Some(Packet::Dial) => {
-                self.peer.handle(now, conn, Input::Accepted(Remote::new(Identity([1; 32]), "")));
+                self.peer.handle(now, conn, ConnEvent::Accepted(Remote::new(PeerId([1; 32]), "")));
             }
-            Some(Packet::Datagram(bytes)) => self.peer.handle(now, conn, Input::Datagram(&bytes)),
-            Some(Packet::Message(bytes)) => self.peer.handle(now, conn, Input::Message(&bytes)),
+            Some(Packet::Datagram(bytes)) => {
+                self.peer.handle(now, conn, ConnEvent::Datagram(&bytes))
+            }
+            Some(Packet::Message(bytes)) => self.peer.handle(now, conn, ConnEvent::Message(&bytes)),
             None => self.peer.handle_timeout(now),
         }
         self.flush(link);
@@ -131,7 +133,7 @@ impl Player {
                 Action::Dial(conn, _) => {
                     self.conn = conn;
                     link.send_reliably(other, Packet::Dial, 0);
-                    self.peer.handle(Time::from_micros(link.now), conn, Input::Connected);
+                    self.peer.handle(Time::from_micros(link.now), conn, ConnEvent::Connected);
                 }
                 _ => {}
             }

@@ -10,8 +10,8 @@ use tercio_core::SeatId;
 use super::Follower;
 use super::traffic::pack_batches;
 use crate::channel::{ECHO_SPAN, Feed, KEEP_ALIVE, Link, Parcel, brisk_keep_alive};
-use crate::driver::{ConnId, Input};
-use crate::identity::Identity;
+use crate::driver::{ConnEvent, ConnId};
+use crate::identity::PeerId;
 use crate::log::{assemble, missing};
 use crate::peer::context::{Context, Dialer};
 use crate::time::{Micros, SECOND, Time};
@@ -112,7 +112,7 @@ impl Follower {
             .for_each(|side| side.connect(None, context));
     }
 
-    pub fn accept_mesh_link(&mut self, conn: ConnId, identity: Identity, context: &mut Context) {
+    pub fn accept_mesh_link(&mut self, conn: ConnId, identity: PeerId, context: &mut Context) {
         match self
             .charter
             .seat_of(identity)
@@ -168,19 +168,19 @@ impl Follower {
         wake
     }
 
-    pub fn take_mesh_input(&mut self, conn: ConnId, input: &Input<'_>, context: &mut Context) {
+    pub fn take_mesh_event(&mut self, conn: ConnId, event: &ConnEvent<'_>, context: &mut Context) {
         for (seat, side) in &mut self.mesh.sides {
             let is_open = side.link.as_ref().is_some_and(|link| link.conn == conn);
-            match *input {
-                Input::Connected if side.dialer.take(conn) => {
+            match *event {
+                ConnEvent::Connected if side.dialer.take(conn) => {
                     side.connect(Some(conn), context);
                     context.out.send(conn, &Message::Link(self.charter.id));
                 }
-                Input::Closed | Input::Refused(_) if side.dialer.take(conn) => {}
-                Input::Closed if is_open => side.link = None,
-                Input::Datagram(_) | Input::Message(_) if is_open => {
+                ConnEvent::Closed | ConnEvent::Refused(_) if side.dialer.take(conn) => {}
+                ConnEvent::Closed if is_open => side.link = None,
+                ConnEvent::Datagram(_) | ConnEvent::Message(_) if is_open => {
                     let seat = *seat;
-                    self.hear_side(seat, input, context);
+                    self.hear_side(seat, event, context);
                 }
                 _ => continue,
             }
@@ -188,7 +188,7 @@ impl Follower {
         }
     }
 
-    fn hear_side(&mut self, seat: SeatId, input: &Input<'_>, context: &Context) -> Option<()> {
+    fn hear_side(&mut self, seat: SeatId, event: &ConnEvent<'_>, context: &Context) -> Option<()> {
         let (now, version) = (context.now, context.out.version);
         let side = self.mesh.sides.get_mut(&seat)?;
         let link = side.link.as_mut()?;
@@ -196,15 +196,15 @@ impl Follower {
         let term = self.term.as_mut();
         let inbox_for =
             |epoch| term.filter(|term| term.epoch == epoch)?.inboxes.get_mut(seat.index());
-        match *input {
-            Input::Message(bytes) => {
+        match *event {
+            ConnEvent::Message(bytes) => {
                 let Message::Bulk(epoch, part) = version.decode_message(bytes).ok()? else {
                     return None;
                 };
                 link.receive_bulk();
                 inbox_for(epoch)?.accept(part, settings);
             }
-            Input::Datagram(bytes) => {
+            ConnEvent::Datagram(bytes) => {
                 let datagram = version.decode_datagram(bytes).ok()?;
                 let is_newest = link.receive(now, &datagram);
                 let body = datagram.body?;

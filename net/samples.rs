@@ -1,0 +1,93 @@
+//! Reading the samples in `frozen/`. The tests of the crates in this folder share this file.
+
+#![allow(dead_code, reason = "each crate uses a part of it")]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// That file or folder of each release that has it.
+pub fn paths(name: &str) -> Vec<PathBuf> {
+    let releases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../frozen"));
+    let paths = releases.unwrap().map(|release| release.unwrap().path().join(name));
+    let paths: Vec<_> = paths.filter(|path| path.exists()).collect();
+    assert!(!paths.is_empty(), "no release has {name}");
+    paths
+}
+
+/// The JSON values in a file, one after another.
+pub fn read(path: &Path) -> Vec<Value> {
+    let text = fs::read_to_string(path).unwrap();
+    let values = serde_json::Deserializer::from_str(&text).into_iter();
+    let values: Vec<_> = values.map(Result::unwrap).collect();
+    assert!(!values.is_empty(), "{} is empty", path.display());
+    values
+}
+
+/// The values in that file of every release.
+pub fn all(name: &str) -> Vec<Value> {
+    paths(name).iter().flat_map(|path| read(path)).collect()
+}
+
+pub fn typed<T: DeserializeOwned>(value: &Value) -> T {
+    serde_json::from_value(value.clone()).unwrap()
+}
+
+pub fn bytes(hex: &Value) -> Vec<u8> {
+    let hex = hex.as_str().unwrap();
+    (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
+}
+
+pub fn cbor(bytes: &[u8]) -> Value {
+    serde_json::to_value(tercio_core::decode_named::<ciborium::Value>(bytes).unwrap()).unwrap()
+}
+
+/// Today's value may have more fields than the frozen one, and no other difference. A frozen
+/// `"<string>"`, `"<number>"` or `"<array>"` stands for any.
+#[track_caller]
+pub fn assert_covers(today: &Value, frozen: &Value) {
+    assert!(covers(today, frozen), "today's\n{today}\nlacks part of the frozen\n{frozen}");
+}
+
+fn covers(today: &Value, frozen: &Value) -> bool {
+    match (today, frozen) {
+        (Value::Object(today), Value::Object(frozen)) => {
+            frozen.iter().all(|(key, old)| today.get(key).is_some_and(|new| covers(new, old)))
+        }
+        (Value::Array(today), Value::Array(frozen)) => {
+            today.len() == frozen.len() && today.iter().zip(frozen).all(|(a, b)| covers(a, b))
+        }
+        (Value::String(_), _) if frozen == "<string>" => true,
+        (Value::Number(_), _) if frozen == "<number>" => true,
+        (Value::Array(_), _) if frozen == "<array>" => true,
+        _ => today == frozen,
+    }
+}
+
+/// Fails unless each variant of the enum `T` stands somewhere in the samples under the key `key`.
+#[track_caller]
+pub fn assert_every_variant<T: DeserializeOwned>(samples: &[Value], key: &str) {
+    let mut seen = Vec::new();
+    samples.iter().for_each(|sample| find_variants(sample, key, false, &mut seen));
+    // Serde's complaint about an unknown variant lists the known ones.
+    let complaint = serde_json::from_str::<T>(r#""?""#).err().unwrap().to_string();
+    let variants: Vec<_> = complaint.split('`').skip(3).step_by(2).collect();
+    assert!(variants.len() > 1, "{complaint}");
+    for variant in variants {
+        assert!(seen.contains(&variant), "no frozen sample has {variant} under {key}");
+    }
+}
+
+fn find_variants<'a>(value: &'a Value, key: &str, is_under: bool, seen: &mut Vec<&'a str>) {
+    match value {
+        Value::String(name) if is_under => seen.push(name),
+        Value::Array(all) => all.iter().for_each(|it| find_variants(it, key, is_under, seen)),
+        Value::Object(fields) => fields.iter().for_each(|(name, it)| {
+            seen.extend(is_under.then_some(name.as_str()));
+            find_variants(it, key, name == key, seen);
+        }),
+        _ => {}
+    }
+}
