@@ -2,7 +2,7 @@
 
 use tercio_core::{Entry, Occupant, Seat, SeatId, Start, Turn};
 use tercio_lab::{Fault, Hosting, Lab, NodeId, NodeSpec, Typed};
-use tercio_proto::{Event, Request, SyncMode};
+use tercio_proto::{Request, SyncMode};
 
 use crate::support::*;
 
