@@ -12,7 +12,8 @@ use serde_json::Value;
 pub fn paths(name: &str) -> Vec<PathBuf> {
     let releases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../frozen"));
     let paths = releases.unwrap().map(|release| release.unwrap().path().join(name));
-    let paths: Vec<_> = paths.filter(|path| path.exists()).collect();
+    let mut paths: Vec<_> = paths.filter(|path| path.exists()).collect();
+    paths.sort();
     assert!(!paths.is_empty(), "no release has {name}");
     paths
 }

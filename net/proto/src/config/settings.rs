@@ -45,6 +45,8 @@ pub enum SyncMode {
     State,
 }
 
+// Earlier releases pass over a field that they do not know. So a new one's default is the old
+// behaviour, and `MatchConfig::new` gives a match with another value a version that they refuse.
 /// The rules of the protocol for one match. They are the same on every peer. Start from
 /// [`Settings::default`] and change fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

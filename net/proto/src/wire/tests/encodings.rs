@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use tercio_core::{Entry, decode, encode_named};
 
 use super::samples::{self, assert_covers, assert_every_variant, bytes, cbor, typed};
+use crate::config::Settings;
 use crate::ledger::Presence;
 use crate::lobby::Request;
 use crate::version::Version;
@@ -57,6 +58,16 @@ fn every_variant_has_a_frozen_sample() {
     assert_every_variant::<Part>(&all, "parts");
     assert_every_variant::<ItemKind>(&all, "kind");
     assert_every_variant::<Entry>(&all, "values");
+}
+
+/// A new setting needs a sample, whose version says which releases must refuse it.
+#[test]
+fn every_setting_has_a_frozen_sample() {
+    let all = samples::all("wire/messages.jsonl");
+    for name in json!(Settings::default()).as_object().unwrap().keys() {
+        let path = format!("/message/Welcome/config/settings/{name}");
+        assert!(all.iter().any(|sample| sample.pointer(&path).is_some()), "no sample has {name}");
+    }
 }
 
 #[test]
