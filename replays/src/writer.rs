@@ -3,12 +3,14 @@
 use std::io::{self, Write};
 
 use tercio_core::{Chain, Header, Turn};
+use tercio_proto::Record;
 
 use crate::checks::{Check, CheckRun};
 use crate::chunk::{self, DONE, HASH, HEAD, MAGIC, TURN};
 use crate::error::misuse;
+use crate::footer::{self, Footer};
+use crate::keys::SigningKey;
 use crate::opening::{self, Provenance};
-use crate::signature::{self, Ending, SigningKey};
 use crate::turns::TurnRun;
 
 /// Writes a replay to any sink, on the caller's thread. During play, use a
@@ -16,13 +18,13 @@ use crate::turns::TurnRun;
 ///
 /// ```
 /// use tercio_core::{Header, Start, StateHash, Turn};
-/// use tercio_replay::{Ending, Provenance, Reader, Writer};
+/// use tercio_replay::{Footer, Provenance, Reader, Writer};
 ///
 /// let header = Header::new("chess", Start::new(7, 20).with_players(2), Vec::new());
 /// let mut writer = Writer::new(Vec::new(), &header, &Provenance::default())?;
 /// writer.turn(&Turn::new(0, Vec::new()))?;
 /// writer.check(0, StateHash::of_bytes(b"the board"))?;
-/// let file = writer.finish(&Ending::new(), None)?;
+/// let file = writer.finish(&Footer::new(), None)?;
 ///
 /// let mut reader = Reader::new(&file[..])?;
 /// assert_eq!(reader.header().game(), "chess");
@@ -108,6 +110,21 @@ impl<W: Write> Writer<W> {
         Ok(())
     }
 
+    /// Adds the turn or the hash in a peer's record. The first and last records hold what
+    /// [`new`](Self::new) and [`finish`](Self::finish) take, and add nothing here.
+    ///
+    /// # Errors
+    /// As [`turn`](Self::turn) and [`check`](Self::check).
+    pub fn add(&mut self, record: &Record) -> io::Result<()> {
+        match record {
+            Record::Turn(turn) => self.turn(turn),
+            Record::Hash { turn, short, full, .. } => {
+                self.check(*turn, full.map_or(Check::short(*short), Check::from))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Passes everything so far on to the sink. Each call makes the file a little larger.
     ///
     /// # Errors
@@ -121,16 +138,16 @@ impl<W: Write> Writer<W> {
     ///
     /// # Errors
     /// When the sink fails.
-    pub fn finish(mut self, ending: &Ending, key: Option<&SigningKey>) -> io::Result<W> {
-        self.write_ending(&self.encode_ending(ending, key))?;
+    pub fn finish(mut self, footer: &Footer, key: Option<&SigningKey>) -> io::Result<W> {
+        self.write_footer(&self.encode_footer(footer, key))?;
         Ok(self.sink)
     }
 
-    pub(crate) fn encode_ending(&self, ending: &Ending, key: Option<&SigningKey>) -> Vec<u8> {
-        signature::encode(&self.position.opening, self.position.log, ending, key)
+    pub(crate) fn encode_footer(&self, footer: &Footer, key: Option<&SigningKey>) -> Vec<u8> {
+        footer::encode(&self.position.opening, self.position.log, footer, key)
     }
 
-    pub(crate) fn write_ending(&mut self, payload: &[u8]) -> io::Result<()> {
+    pub(crate) fn write_footer(&mut self, payload: &[u8]) -> io::Result<()> {
         self.write_runs()?;
         chunk::write(&mut self.sink, DONE, payload)?;
         self.sink.flush()

@@ -10,8 +10,8 @@ use tercio_core::{
 use tercio_proto::{Answer, Peer, Step, SubmitError, Time};
 
 use crate::game::GameLoop;
-use crate::link::{MAX_TIME_MS, ParseError};
-use crate::table;
+use crate::link::MAX_TIME_MS;
+use crate::table::{self, ParseError};
 
 const MAX_COMMAND_BYTES: f64 = 262_144.0;
 
@@ -138,6 +138,7 @@ impl Traffic {
     }
 
     /// Changes the state once, in this turn, to try out what a desync does.
+    #[doc(hidden)]
     pub fn corrupt_at(&mut self, turn: u64) {
         self.corrupt_at = Some(turn);
     }

@@ -12,7 +12,7 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use tracing::{error, info};
 
 use crate::hub::Hub;
-use crate::papers::{Filed, Papers, Stage};
+use crate::papers::{FORMAT, Filed, Papers, Stage};
 use crate::room::Room;
 
 /// After a crash, clients hand back the turns that had not been written, so this can be long.
@@ -84,12 +84,12 @@ impl Journal {
             }
             Err(error) => return Err(error.into()),
         };
-        self.recording = match recovered.ending {
+        self.recording = match recovered.footer {
             None => Some(recording(&self.hub, &self.papers, recovered.resume()?)),
             Some(_) if is_published => None,
             Some(_) => store.publish(id).map(|()| None)?,
         };
-        (self.unsaved, self.is_published) = (None, recovered.ending.is_some());
+        (self.unsaved, self.is_published) = (None, recovered.footer.is_some());
         Ok(recovered.turns.into_iter().map(RecordedTurn::into_turn).collect())
     }
 
@@ -179,6 +179,7 @@ impl Journal {
         let earlier_turns = self.earlier_turns.clone();
         let save = move || {
             hub.store.save(Filed {
+                format: FORMAT,
                 papers: &papers,
                 stage: &saved,
                 earlier_turns: &earlier_turns,

@@ -4,16 +4,20 @@
 
 mod config;
 mod entrance;
+#[cfg(test)]
+mod frozen;
 mod games;
 mod http;
 mod hub;
 mod journal;
 mod load;
 mod metrics;
+mod opening;
 mod papers;
 mod relay;
 mod room;
 mod store;
+mod task;
 
 pub use config::{Config, RelayLimits};
 pub use http::match_from_json;

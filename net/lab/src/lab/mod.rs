@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tercio_core::Turn;
-use tercio_proto::{ConfigError, Event, Host, Limits, MatchConfig, Peer, Record, SyncMode, Time};
+use tercio_proto::{ConfigError, Event, Host, MatchConfig, Peer, Record, SyncMode, Time};
 
 use crate::fault::Fault;
 use crate::game::GameLoop;
@@ -121,7 +121,6 @@ impl<G: GameLoop> Lab<G> {
             excuses_hashes: false,
             random: Random::new(seed, 0),
         };
-        lab.config.validate(&Limits::default())?;
         Host::resume(
             Time::default(),
             lab.config.clone(),
@@ -173,12 +172,14 @@ impl<G: GameLoop> Lab<G> {
     }
 
     /// Keeps all that reaches a process from now on, for [`received`](Self::received).
+    #[doc(hidden)]
     pub fn keep_received(&mut self, node: NodeId) {
         self.nodes.get_mut(node.0).into_iter().for_each(|node| node.received = Some(Vec::new()));
     }
 
     /// The datagrams and messages that have reached a process, in order: all that a modified client
     /// could know.
+    #[doc(hidden)]
     pub fn received(&self, node: NodeId) -> &[Vec<u8>] {
         self.nodes.get(node.0).and_then(|node| node.received.as_deref()).unwrap_or_default()
     }
@@ -253,6 +254,7 @@ impl<G: GameLoop> Lab<G> {
     }
 
     /// The most values that a process has had in its queues at once.
+    #[doc(hidden)]
     pub fn peak_backlog(&self, node: NodeId) -> u64 {
         self.nodes.get(node.0).map_or(0, |node| node.peak_backlog)
     }

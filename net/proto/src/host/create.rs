@@ -7,9 +7,11 @@ use tercio_core::{SeatId, Turn};
 
 use super::{Donors, Host, Judge, Player, Sealer, Stage};
 use crate::config::{Charter, ConfigError, Limits, MatchConfig, MatchId};
-use crate::driver::{Identity, Remote};
+use crate::driver::Remote;
+use crate::identity::PeerId;
+use crate::ledger::Ledger;
 use crate::lobby::Lobby;
-use crate::log::{History, Ledger, Recorder};
+use crate::log::{History, RecordCursor};
 use crate::time::{SECOND, Time};
 use crate::wire::Outlet;
 
@@ -22,7 +24,7 @@ pub struct HostOptions {
     pub(super) id: MatchId,
     pub(super) limits: Limits,
     pub(super) mac_key: Option<[u8; 32]>,
-    pub(super) referee: Option<Identity>,
+    pub(super) referee: Option<PeerId>,
     pub(super) is_fixed: bool,
 }
 
@@ -66,7 +68,7 @@ impl HostOptions {
     /// Makes a spectator the referee: its hashes and its outcome decide. Play waits for it to load.
     #[doc(hidden)]
     #[must_use]
-    pub fn with_referee(mut self, referee: Identity) -> Self {
+    pub fn with_referee(mut self, referee: PeerId) -> Self {
         self.referee = Some(referee);
         self
     }
@@ -144,14 +146,14 @@ impl Host {
         }
         let history = history_of(&charter.config, turns, &options.limits)?;
         let mut host = Self::continuing(now, Arc::new(charter), history, options);
-        host.recorder = Recorder::after(host.history.turns());
+        host.records = RecordCursor::after(host.history.turns());
         host.judge.decided = host.history.turns().saturating_sub(REJUDGED_TURNS);
         host.gather(host.history.head.epoch, 10 * SECOND);
         Ok(host)
     }
 
     /// Makes this new host a part of the player `identity`, who must be the first to join.
-    pub(crate) fn within(mut self, identity: Identity) -> Self {
+    pub(crate) fn within(mut self, identity: PeerId) -> Self {
         self.local = Some(identity);
         self.seat = self.lobby.find(|seat| seat.is_open());
         self
@@ -191,6 +193,7 @@ impl Host {
     }
 
     fn assemble(now: Time, config: MatchConfig, history: History, options: HostOptions) -> Self {
+        let version = config.version().expect("a match is validated before it gets a host");
         let lobby = Lobby::new(config.header.start().seats());
         Self {
             options,
@@ -216,8 +219,8 @@ impl Host {
             donors: Donors::default(),
             refereeing: Default::default(),
             verdict: None,
-            recorder: Recorder::default(),
-            out: Outlet::default(),
+            records: RecordCursor::default(),
+            out: Outlet { version, ..Outlet::default() },
             now,
             chores_done: now,
             wake: now,

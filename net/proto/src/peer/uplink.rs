@@ -2,29 +2,31 @@
 
 use std::sync::Arc;
 
-use tercio_core::{SeatId, decode};
+use tercio_core::SeatId;
 
 use super::context::{Context, Dialer, LOCAL};
 use super::follower::Follower;
 use super::{Admission, Event, Failure, Peer};
 use crate::channel::{KEEP_ALIVE, Link};
-use crate::config::Charter;
-use crate::driver::{ConnId, Input, Remote, Target};
+use crate::config::{Charter, MatchConfig};
+use crate::driver::{ConnEvent, ConnId, DialTarget, Remote};
 use crate::lobby::{Lobby, MAX_CHAT_BYTES, check_seat, check_text};
 use crate::time::{Micros, SECOND, Time, from_ms};
-use crate::wire::{Datagram, Flags, Hello, Message, PROTOCOL_VERSIONS, Returning, Welcome};
+use crate::version::Version;
+use crate::wire::{Datagram, Flags, Hello, Message, Returning, Welcome};
 
 /// After this much silence a fresh connection is tried beside the old one.
 const REDIAL_AFTER: Micros = SECOND;
 const REPORT_LOSS_AFTER: Micros = 2 * SECOND;
 const FIRST_CONTACT_TIMEOUT: Micros = 15 * SECOND;
+const NO_SUCH_SEAT: &str = "it named a seat that the match lacks";
 
 pub(super) struct Uplink {
     pub link: Option<Link>,
     /// The hosting player that it is with or is trying to reach.
     pub seat: Option<SeatId>,
     /// Where to dial while it knows no seat.
-    first_target: Target,
+    first_target: DialTarget,
     dialer: Dialer,
     /// When it last heard a host that hears it and a majority.
     healthy: Time,
@@ -40,7 +42,7 @@ impl Uplink {
         Self {
             link: None,
             seat: None,
-            first_target: Target::Origin,
+            first_target: DialTarget::Origin,
             dialer: Dialer::new(),
             healthy: now,
             is_orphaned: false,
@@ -153,25 +155,27 @@ impl Peer {
     }
 
     /// Returns whether the connection was the uplink's.
-    pub(super) fn offer_to_uplink(&mut self, conn: ConnId, input: &Input<'_>) -> bool {
-        let is_dial = matches!(input, Input::Connected | Input::Closed | Input::Refused(_))
-            && self.uplink.dialer.take(conn);
+    pub(super) fn offer_to_uplink(&mut self, conn: ConnId, event: &ConnEvent<'_>) -> bool {
+        let is_dial =
+            matches!(event, ConnEvent::Connected | ConnEvent::Closed | ConnEvent::Refused(_))
+                && self.uplink.dialer.take(conn);
         if !is_dial && self.context.host != Some(conn) {
             return false;
         }
-        match *input {
-            Input::Connected if is_dial => self.greet_host(conn),
-            Input::Datagram(bytes) => {
-                decode(bytes).into_iter().for_each(|sent| self.hear_datagram(sent))
+        let version = self.context.out.version;
+        match *event {
+            ConnEvent::Connected if is_dial => self.greet_host(conn),
+            ConnEvent::Datagram(bytes) => {
+                version.decode_datagram(bytes).into_iter().for_each(|sent| self.hear_datagram(sent))
             }
-            Input::Message(bytes) => match decode(bytes) {
+            ConnEvent::Message(bytes) => match version.decode_message(bytes) {
                 Ok(message) => self.hear_message(message),
                 Err(error) => self.context.break_off(format!("a malformed message: {error}")),
             },
-            Input::Refused(reason) if !self.could_migrate() => {
-                self.context.fail(Failure::Refused(reason.into()));
+            ConnEvent::Refused(reason) if !self.could_migrate() => {
+                self.context.fail(Failure::Refused(plain(reason)));
             }
-            Input::Closed | Input::Refused(_) if !is_dial => self.lose_link(),
+            ConnEvent::Closed | ConnEvent::Refused(_) if !is_dial => self.lose_link(),
             _ => {}
         }
         true
@@ -208,7 +212,7 @@ impl Peer {
                 self.lose_link();
             }
             Message::Redirect(remote) if self.admission.is_none() => {
-                self.uplink.first_target = Target::Peer(remote);
+                self.uplink.first_target = DialTarget::Peer(remote);
             }
             Message::Redirect(_) => {}
             Message::Welcome(welcome) => self.take_welcome(*welcome),
@@ -216,6 +220,14 @@ impl Peer {
             Message::Setup(setup) => self.take_setup(setup),
             Message::Directory(directory) => self.take_directory(directory),
             Message::Denied(reason) => self.context.emit(Event::Denied(plain(&reason))),
+            Message::Chat { from: Some(seat), .. } | Message::Desync { seat, .. }
+                if !self.has_seat(seat) =>
+            {
+                self.context.break_off(NO_SUCH_SEAT);
+            }
+            Message::Lagging(seats) if !seats.iter().all(|seat| self.has_seat(*seat)) => {
+                self.context.break_off(NO_SUCH_SEAT);
+            }
             Message::Chat { from, team_only, text } => {
                 if check_text("chat", &text, MAX_CHAT_BYTES).is_ok() {
                     self.context.emit(Event::Chat { from, team_only, text });
@@ -237,20 +249,12 @@ impl Peer {
         }
     }
 
-    fn take_welcome(&mut self, welcome: Welcome) {
-        let Welcome { version, id, config, seat, host } = welcome;
+    fn take_welcome(&mut self, Welcome { id, config, seat, host }: Welcome) {
         let is_first = self.admission.is_none();
-        if !PROTOCOL_VERSIONS.contains(&version) {
-            return self.context.break_off(format!("it chose version {version}"));
-        }
         if let Some(mut config) = config.filter(|_| self.follower.is_none()) {
-            let seats = config.header.start().seats().len();
-            if let Err(error) = config.validate_ranges() {
-                return self.context.break_off(error.to_string());
-            } else if config.fit_turns_to_sync() {
-                return self.context.break_off("it named rollback, and turns of several ticks");
-            } else if [seat, host].into_iter().flatten().any(|seat| seat.index() >= seats) {
-                return self.context.break_off("it named a seat that the match lacks");
+            match check_welcome(&mut config, [seat, host]) {
+                Ok(version) => self.context.out.version = version,
+                Err(cause) => return self.context.break_off(cause),
             }
             if is_first || seat != self.seat() {
                 self.context.emit(Event::Joined { seat });
@@ -258,11 +262,16 @@ impl Peer {
             let may_migrate = host.is_some() && !config.settings.is_thin();
             self.admission = Some(Admission { id, config, seat, may_migrate });
             let is_origin =
-                self.uplink.first_target == Target::Origin && self.context.host != Some(LOCAL);
+                self.uplink.first_target == DialTarget::Origin && self.context.host != Some(LOCAL);
             self.context.origin = host.filter(|_| is_origin);
         }
         self.uplink.seat = host;
         self.context.report.reconnects += u64::from(!is_first && self.context.host != Some(LOCAL));
+    }
+
+    /// A game looks up the seats that events name, so none may be out of range.
+    fn has_seat(&self, seat: SeatId) -> bool {
+        self.header().is_some_and(|header| seat.index() < header.start().seats().len())
     }
 
     fn take_setup(&mut self, setup: Vec<u8>) {
@@ -276,6 +285,7 @@ impl Peer {
             return;
         };
         let is_sound = lobby.seats.len() == admission.config.header.start().seats().len()
+            && lobby.owner.is_none_or(|owner| owner.index() < lobby.seats.len())
             && lobby.seats.iter().all(|place| check_seat(&place.seat).is_ok());
         if !is_sound {
             return self.context.break_off("its lobby does not fit the match");
@@ -303,6 +313,19 @@ impl Peer {
                 *known = told;
             }
         }
+    }
+}
+
+/// The version of a match that a host describes, if the description is sound.
+fn check_welcome(config: &mut MatchConfig, seats: [Option<SeatId>; 2]) -> Result<Version, String> {
+    let version = config.validate_ranges().and_then(|()| config.version()).map_err(|it| it.0)?;
+    let count = config.header.start().seats().len();
+    if config.fit_turns_to_sync() {
+        Err("it named rollback, and turns of several ticks".into())
+    } else if seats.into_iter().flatten().any(|seat| seat.index() >= count) {
+        Err(NO_SUCH_SEAT.into())
+    } else {
+        Ok(version)
     }
 }
 
