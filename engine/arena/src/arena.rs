@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use tercio_core::{
-    Angle, Dice, Game, Occupant, Outcome, SeatChange, SeatId, SetupError, Simulation, Start, Tick,
+    Angle, Dice, Game, Occupant, Outcome, SeatChange, SeatId, SetupError, Simulation, Start,
+    StateHash, StateHasher, Tick,
 };
 
 use crate::controls::{Command, Stick, Weapon};
@@ -120,6 +121,15 @@ impl Simulation for Arena {
 
     fn is_over(&self) -> bool {
         self.verdict.is_some()
+    }
+
+    /// A field that is added to any of these leaves old replays' hashes alone while it is zero.
+    fn state_hash(&mut self) -> StateHash {
+        let Self { fighters, rockets, history, dice, verdict } = self;
+        StateHasher::new()
+            .value("arena", &(fighters, rockets, dice, verdict))
+            .bytes("history", &history.to_bytes())
+            .finish()
     }
 
     /// A snapshot may come from a stranger. These are the things that `step` indexes by.

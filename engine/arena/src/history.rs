@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use tercio_core::{Envelope, Fx, Pos};
 
 use crate::fighter::{Fighter, Life};
+use crate::setup::MAX_REWIND_TICKS;
 
 /// A ring of past positions, for judging a shot against what its shooter saw.
 ///
@@ -15,7 +16,7 @@ pub(crate) struct History {
 }
 
 /// The present and the ticks before it.
-const ROWS: usize = History::TICKS as usize + 1;
+const ROWS: usize = MAX_REWIND_TICKS as usize + 1;
 
 const PER_TICK: u64 = Envelope::AGE_PER_TICK as u64;
 
@@ -25,9 +26,6 @@ pub(crate) fn moment(ticks: u64) -> u64 {
 }
 
 impl History {
-    /// How far back it goes.
-    pub(crate) const TICKS: u8 = 60;
-
     pub(crate) fn new(seats: usize) -> Self {
         Self { places: vec![Pos::ZERO; seats * ROWS] }
     }
@@ -38,6 +36,12 @@ impl History {
 
     pub(crate) fn suits(&self, seats: usize) -> bool {
         self.places.len() == seats * ROWS
+    }
+
+    /// Every place, little-endian, for hashing. This is most of the state, and it never gains a field.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let bytes = |place: &Pos| [place.x, place.y].map(|along| along.to_bits().to_le_bytes());
+        self.places.iter().map(bytes).collect::<Vec<_>>().into_flattened().into_flattened()
     }
 
     /// Notes where the fighters stand after `ticks` ticks.

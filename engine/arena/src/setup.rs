@@ -3,9 +3,12 @@
 use serde::{Deserialize, Serialize};
 use tercio_core::{Angle, Fx, Offset, Pos, SetupError};
 
-use crate::history::History;
+/// The furthest back that any match judges a shot.
+pub(crate) const MAX_REWIND_TICKS: u8 = 60;
 
 /// What every peer shares before the first tick. Lengths are in cells.
+// A stored setup lacks later fields, so each of those needs a `#[serde(default)]` of its own that
+// means the old behaviour.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -22,6 +25,8 @@ pub struct Setup {
 
 /// A round obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Pillar {
     /// Its middle.
     pub centre: Pos,
@@ -29,14 +34,21 @@ pub struct Pillar {
     pub radius: Fx,
 }
 
+impl Pillar {
+    /// A pillar with this middle and radius.
+    pub const fn new(centre: Pos, radius: Fx) -> Self {
+        Self { centre, radius }
+    }
+}
+
 impl Default for Setup {
     fn default() -> Self {
-        let pillar = |(x, y)| Pillar { centre: Pos::from_ints(x, y), radius: Fx::ratio(5, 4) };
+        let pillar = |(x, y)| Pillar::new(Pos::from_ints(x, y), Fx::ratio(5, 4));
         Self {
             size: Pos::from_ints(32, 20),
             pillars: [(11, 6), (21, 6), (11, 14), (21, 14)].map(pillar).to_vec(),
             kills_to_win: 5,
-            max_rewind_ticks: History::TICKS,
+            max_rewind_ticks: MAX_REWIND_TICKS,
         }
     }
 }
@@ -93,7 +105,7 @@ impl Setup {
             "an arena has at most 64 pillars"
         } else if !self.pillars.iter().all(is_sound) {
             "a pillar must stand on the floor, with a radius above 0 and up to 8 cells"
-        } else if self.max_rewind_ticks > History::TICKS {
+        } else if self.max_rewind_ticks > MAX_REWIND_TICKS {
             "max_rewind_ticks must be at most 60"
         } else {
             return Ok(());

@@ -7,6 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::codec;
+use crate::sparse::encode_sparse_into;
 
 /// A BLAKE3 hash of a whole state. It prints, and parses, as 64 hexadecimal digits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -93,8 +94,8 @@ impl<'de> Deserialize<'de> for StateHash {
 
 /// Builds a [`StateHash`] from named sections.
 ///
-/// A section that is left out adds nothing. So a game can gain state and keep its old hashes, by
-/// leaving the new section out of matches that do not use it.
+/// What holds nothing adds nothing. So a game can gain state and keep the hashes of its old replays,
+/// as long as the new state stays zero or empty in them.
 ///
 /// ```
 /// use tercio_core::StateHasher;
@@ -121,12 +122,18 @@ impl StateHasher {
         self
     }
 
-    /// Adds a value's encoding as a section.
+    /// Adds a value as a section.
+    ///
+    /// Whatever is 0, `false`, `None`, empty, an enum's first variant or made of those adds nothing,
+    /// whether it is the value or a field at any depth. Fields and variants count by their place, so
+    /// they may be renamed, and new ones go at the end.
     ///
     /// # Panics
     /// As [`encode`](crate::encode) does.
     pub fn value<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> &mut Self {
-        self.bytes(name, &codec::encode(value))
+        let mut bytes = Vec::with_capacity(256);
+        encode_sparse_into(value, &mut bytes);
+        self.bytes(name, &bytes)
     }
 
     /// The hash of the sections so far, in their order.

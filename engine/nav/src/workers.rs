@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use fearless_simd::Level;
 
 /// Slots in a block: the unit in which columns are shared among threads and hashed.
+/// Every RTS hash rests on it, so it can never change.
 pub const BLOCK: usize = 4096;
 /// How often the calling thread yields to wait for the others, before it sleeps.
 const PATIENT_YIELDS: u32 = 2000;

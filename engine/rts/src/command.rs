@@ -1,6 +1,7 @@
 //! What a player can ask of the RTS.
 //!
-//! Commands are encoded by position, so variants are only ever added at the end.
+//! Commands are encoded by position, so variants are only ever added at the end, each with a
+//! [switch](crate::switch).
 
 use std::ops::Range;
 

@@ -2,13 +2,11 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tercio_core::{Game, Pos, SeatId, SetupError, Start};
+use tercio_core::{Game, SeatId, SetupError, Start};
 
 use crate::command::Command;
 use crate::event::Refusal;
-use crate::ids::{Owner, UnitId};
-use crate::rules::UnitType;
-use crate::state::World;
+use crate::state::{Death, World};
 
 /// A game's own state and code, run inside the RTS's tick. Play it as `Rts<YourGame>`.
 ///
@@ -90,70 +88,5 @@ impl Extension for Standard {
 
     fn new(_: &mut World, _: &Start) -> Result<Self, SetupError> {
         Ok(Self)
-    }
-}
-
-/// A unit's death, and who gets the credit.
-#[derive(Clone, Copy, Debug)]
-pub struct Death {
-    unit: UnitId,
-    kind: UnitType,
-    owner: Owner,
-    position: Pos,
-    killer: Option<UnitId>,
-    credit: Option<Owner>,
-}
-
-impl Death {
-    pub(crate) fn new(
-        world: &World,
-        slot: usize,
-        killer: Option<UnitId>,
-        credit: Option<u8>,
-    ) -> Self {
-        let identity = world.units.identities[slot];
-        Self {
-            unit: world.units.id(slot),
-            kind: identity.kind(),
-            owner: world.owner_at(identity.owner),
-            position: world.units.positions[slot],
-            killer,
-            credit: credit.map(|owner| world.owner_at(owner)),
-        }
-    }
-
-    /// Who died.
-    pub fn unit(&self) -> UnitId {
-        self.unit
-    }
-
-    /// Its type.
-    pub fn kind(&self) -> UnitType {
-        self.kind
-    }
-
-    /// Whose it was.
-    pub fn owner(&self) -> Owner {
-        self.owner
-    }
-
-    /// Where it died.
-    pub fn position(&self) -> Pos {
-        self.position
-    }
-
-    /// The unit that struck the last blow, which may itself be gone.
-    pub fn killer(&self) -> Option<UnitId> {
-        self.killer
-    }
-
-    /// Who gets the bounty, and whose team gets the experience.
-    pub fn credit(&self) -> Option<Owner> {
-        self.credit
-    }
-
-    /// Gives the credit to another owner, or to none.
-    pub fn set_credit(&mut self, credit: Option<Owner>) {
-        self.credit = credit;
     }
 }

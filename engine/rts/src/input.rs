@@ -115,7 +115,7 @@ fn write_plain(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Every line then ends in `\n` alone.
-pub fn decode_text<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, InputError> {
+pub(crate) fn decode_text<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, InputError> {
     let text = match bytes {
         [0xef, 0xbb, 0xbf, rest @ ..] => decode_utf8(file, rest)?,
         [0xff, 0xfe, rest @ ..] => decode_utf16(file, rest, u16::from_le_bytes)?,
@@ -151,13 +151,16 @@ fn decode_utf16(
 }
 
 /// The line, counted from 1, that holds byte `offset`.
-pub fn line_at(text: impl AsRef<[u8]>, offset: usize) -> u32 {
+pub(crate) fn line_at(text: impl AsRef<[u8]>, offset: usize) -> u32 {
     let breaks = text.as_ref().iter().take(offset).filter(|&&byte| byte == b'\n').count();
     u32::try_from(breaks + 1).unwrap_or(u32::MAX)
 }
 
 /// The first of the names nearest to `wrong`, ignoring case, if a few slips explain the difference.
-pub fn nearest_name<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
+pub(crate) fn nearest_name<S: AsRef<str>>(
+    wrong: &str,
+    known: impl IntoIterator<Item = S>,
+) -> Option<S> {
     let wrong = wrong.to_lowercase();
     let allowed = (wrong.len() / 3).clamp(1, 4);
     known

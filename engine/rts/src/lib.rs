@@ -19,6 +19,7 @@ mod setup;
 mod space;
 mod state;
 mod store;
+mod switch;
 mod sync;
 mod tick;
 mod time;
@@ -29,10 +30,10 @@ pub use command::{
 };
 pub use document::MAX_DOCUMENT_BYTES;
 pub use event::{Event, Refusal};
-pub use extension::{Death, Extension, Standard};
+pub use extension::{Extension, Standard};
 pub use game::Rts;
 pub use ids::{ItemId, MAX_SEATS, MAX_UNITS, Owner, UnitId};
-pub use input::{InputError, decode_text, line_at, nearest_name};
+pub use input::InputError;
 pub use map::{Map, MapObject, Tile};
 pub use rules::limits::{ABILITY_SLOTS, ITEM_SLOTS};
 pub use rules::{
@@ -43,7 +44,7 @@ pub use rules::{
 };
 pub use scene::{GroupReport, Scenario, ScenarioRun, Scene};
 pub use setup::Setup;
-pub use state::{GroundItem, Job, Tally, World};
+pub use state::{Death, GroundItem, Job, Tally, World};
 pub use sync::{Entity, Notice};
 pub use tick::Phase;
 pub use time::TICK_RATE;

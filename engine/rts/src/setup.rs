@@ -9,13 +9,11 @@ use tercio_nav::Workers;
 
 use crate::map::Map;
 use crate::rules::Rules;
-
-/// The behaviour switches that this build knows. A later change of behaviour adds a name here, and
-/// new setups carry it; a setup without it keeps the old behaviour.
-const KNOWN_SWITCHES: &[&str] = &[];
+use crate::switch::{self, Switch};
 
 /// The map, rules and options of an RTS match. A replay stores all of it. A clone shares it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Setup {
     map: Arc<Map>,
     rules: Rules,
@@ -30,13 +28,12 @@ impl Setup {
     /// A match in which each seat starts with its faction, and wins by destroying the others.
     /// The map needs a start for each seat; [`Map::prepared`] adds what it lacks.
     pub fn new(map: Map, rules: Rules) -> Self {
-        let switches = KNOWN_SWITCHES.iter().map(|&name| name.to_owned()).collect();
         Self {
             map: Arc::new(map),
             rules,
             army: 0,
             sandbox: false,
-            switches,
+            switches: switch::all_names(),
             workers: Workers::default(),
         }
     }
@@ -90,12 +87,7 @@ impl Setup {
         &self.workers
     }
 
-    pub(crate) fn check_switches(&self) -> Result<(), SetupError> {
-        match self.switches.iter().find(|name| !KNOWN_SWITCHES.contains(&name.as_str())) {
-            Some(name) => Err(SetupError::unsupported(format!(
-                "the match needs the behaviour {name:?} of a newer release"
-            ))),
-            None => Ok(()),
-        }
+    pub(crate) fn switches(&self) -> Result<Vec<Switch>, SetupError> {
+        switch::named(&self.switches)
     }
 }

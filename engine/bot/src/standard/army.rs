@@ -7,9 +7,9 @@ use tercio_nav::Search;
 use tercio_rts::{Order, UnitId};
 
 use super::atlas::Sort;
-use super::catalogue::{is_hall, is_worker};
 use super::hands::{Group, Hands};
 use super::picture::{Picture, Piece, is_near};
+use super::roles::{is_hall, is_worker};
 use super::{Context, SECOND};
 
 /// Units within this of a squad's middle count toward the fight that it is in.

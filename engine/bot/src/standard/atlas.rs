@@ -7,8 +7,9 @@ use tercio_nav::{Cell, Ground, Rect, Search};
 use tercio_rts::{MapObject, UnitId, UnitType};
 
 use super::SECOND;
-use super::catalogue::{Catalogue, is_hall, is_soldier};
+use super::catalogue::Catalogue;
 use super::picture::{Picture, is_near};
+use super::roles::{is_hall, is_soldier};
 
 /// Creeps within this of a place guard it.
 const GUARD_RADIUS: i32 = 11;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use tercio_core::Fx;
-use tercio_rts::{Mention, ResearchType, Resource, Rules, UnitRules, UnitType};
+use tercio_rts::{Mention, ResearchType, Rules, UnitRules, UnitType};
 
 use super::picture::{Picture, Piece};
+use super::roles::{is_hall, is_soldier, price};
 
 /// The types that this player can come to have, by their use.
 pub(super) struct Catalogue {
@@ -23,28 +23,6 @@ pub(super) struct Catalogue {
     /// The strength of the strongest camp that the rules can raise.
     pub(super) worst_camp: u64,
     strengths: Vec<u64>,
-}
-
-pub(super) fn is_worker(unit: &UnitRules) -> bool {
-    unit.gather.is_some() || (!unit.builds.is_empty() && !unit.is_building())
-}
-
-pub(super) fn is_soldier(unit: &UnitRules) -> bool {
-    unit.speed > Fx::ZERO
-        && !is_worker(unit)
-        && (unit.attack.is_some() || !unit.abilities.is_empty())
-}
-
-pub(super) fn is_hall(unit: &UnitRules) -> bool {
-    unit.accepts.contains(&Resource::Gold)
-}
-
-pub(super) fn price(unit: &UnitRules) -> u64 {
-    u64::from(unit.gold) + u64::from(unit.lumber) + 1
-}
-
-pub(super) fn mentions<T: Copy + PartialEq>(list: &[Mention<T>], id: T) -> bool {
-    list.iter().any(|mention| mention.id() == id)
 }
 
 /// The root of damage rate times staying power, which adds up over an army by Lanchester's square law.

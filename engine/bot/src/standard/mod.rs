@@ -8,6 +8,7 @@ mod picture;
 mod planner;
 mod powers;
 mod production;
+mod roles;
 mod scout;
 mod sites;
 mod temper;

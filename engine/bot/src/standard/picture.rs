@@ -7,7 +7,7 @@ use tercio_rts::{
     UnitType, UnitView, View,
 };
 
-use super::catalogue::{is_hall, is_soldier, is_worker};
+use super::roles::{is_hall, is_soldier, is_worker};
 
 /// Enemies within this of a building are in the base.
 const HOME_GROUND: i32 = 18;

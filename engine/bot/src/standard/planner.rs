@@ -4,9 +4,10 @@ use tercio_core::{Dice, Pos};
 use tercio_rts::{Command, Job, Order, ResearchType, UnitRules, UnitType};
 
 use super::atlas::Atlas;
-use super::catalogue::{Catalogue, mentions};
+use super::catalogue::Catalogue;
 use super::hands::Hands;
 use super::picture::{Picture, Piece};
+use super::roles::mentions;
 use super::{sites, workers};
 
 /// How many prerequisites deep it looks. Rules may ask for things in a circle.

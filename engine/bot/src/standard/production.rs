@@ -4,10 +4,10 @@
 use tercio_core::Dice;
 use tercio_rts::{ResearchType, UnitType};
 
-use super::catalogue::{mentions, price};
 use super::hands::Hands;
 use super::picture::{Piece, is_near};
 use super::planner::{DEEPEST, Planner};
+use super::roles::{mentions, price};
 use super::temper::Temper;
 use super::{Context, workers};
 

@@ -4,9 +4,9 @@ use tercio_rts::{Order, UnitId};
 
 use super::SECOND;
 use super::atlas::{Atlas, Sort};
-use super::catalogue::is_worker;
 use super::hands::Hands;
 use super::picture::{Picture, is_near};
+use super::roles::is_worker;
 use super::temper::Temper;
 use super::workers::free_worker;
 

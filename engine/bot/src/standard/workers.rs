@@ -5,9 +5,10 @@ use tercio_nav::{Cell, Rect};
 use tercio_rts::{Order, Resource, Tile, UnitId, UnitRules};
 
 use super::atlas::Atlas;
-use super::catalogue::{Catalogue, mentions};
+use super::catalogue::Catalogue;
 use super::hands::Hands;
 use super::picture::{Picture, Piece, is_near};
+use super::roles::mentions;
 
 /// A mine within this of a hall is worth working.
 pub(super) const MINE_REACH: i32 = 16;

@@ -14,6 +14,7 @@ pub(super) const HEADING_SHIFT: u32 = 12;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[repr(u8)]
+#[non_exhaustive]
 pub enum Stance {
     /// It takes no part: an empty slot, or something that blocks cells of the ground instead.
     #[default]

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::corners::{Corners, Link};
-use super::frontier::{NONE, Search};
+use super::frontier::{Labels, NONE, Search};
 use super::{bend, extend_run, octile};
 use crate::layer::Layer;
 use crate::{Cell, Grid};
@@ -23,26 +23,6 @@ impl Bearings {
         let gaps = self.0.iter().zip(&other.0).map(|(a, b)| a.wrapping_sub(*b).wrapping_abs());
         gaps.fold(0, i32::max) as u64
     }
-}
-
-/// What one search knows about a corner.
-#[derive(Clone, Copy)]
-pub(super) struct Label {
-    cost: u64,
-    parent: u32,
-    /// The cost of its link to the goal, if it has one.
-    to_goal: u32,
-}
-
-const BLANK: Label = Label { cost: u64::MAX, parent: NONE, to_goal: NONE };
-
-/// The part of a [`Search`] that a [`Pathfinder`] uses. Between searches every label is blank.
-#[derive(Default)]
-pub(super) struct Labels {
-    all: Vec<Label>,
-    /// The corner and cost of each entry of the queue.
-    queued: Vec<(u32, u64)>,
-    exits: Vec<Link>,
 }
 
 /// Finds exact shortest paths on a fixed grid, several times faster than [`Ground`](crate::Ground)
@@ -194,17 +174,6 @@ impl Search {
                 return Some((corner, cost));
             }
         }
-    }
-}
-
-impl Labels {
-    fn fit(&mut self, corners: usize) {
-        self.all.resize(corners.max(self.all.len()), BLANK);
-    }
-
-    fn wipe(&mut self) {
-        self.queued.drain(..).for_each(|(corner, _)| self.all[corner as usize] = BLANK);
-        self.exits.drain(..).for_each(|link| self.all[link.to as usize] = BLANK);
     }
 }
 

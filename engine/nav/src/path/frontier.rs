@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fmt;
 
-use super::finder::Labels;
+use super::corners::Link;
 use crate::Cell;
 
 pub(super) const NONE: u32 = u32::MAX;
@@ -176,5 +176,36 @@ impl Costs {
                 *self.entry(slot.cell) = slot.cost;
             }
         }
+    }
+}
+
+/// What one search knows about a corner.
+#[derive(Clone, Copy)]
+pub(super) struct Label {
+    pub(super) cost: u64,
+    pub(super) parent: u32,
+    /// The cost of its link to the goal, if it has one.
+    pub(super) to_goal: u32,
+}
+
+const BLANK: Label = Label { cost: u64::MAX, parent: NONE, to_goal: NONE };
+
+/// The part of a [`Search`] that a [`Pathfinder`](crate::Pathfinder) uses. Between searches every label is blank.
+#[derive(Default)]
+pub(super) struct Labels {
+    pub(super) all: Vec<Label>,
+    /// The corner and cost of each entry of the queue.
+    pub(super) queued: Vec<(u32, u64)>,
+    pub(super) exits: Vec<Link>,
+}
+
+impl Labels {
+    pub(super) fn fit(&mut self, corners: usize) {
+        self.all.resize(corners.max(self.all.len()), BLANK);
+    }
+
+    pub(super) fn wipe(&mut self) {
+        self.queued.drain(..).for_each(|(corner, _)| self.all[corner as usize] = BLANK);
+        self.exits.drain(..).for_each(|link| self.all[link.to as usize] = BLANK);
     }
 }

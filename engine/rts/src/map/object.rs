@@ -32,6 +32,7 @@ const MAX_TEXT_BYTES: usize = 65_536;
 /// assert_eq!(Map::open(64, 64).with_object(mine).objects()[0].number("gold"), Some(5000));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MapObject {
     /// What it is. The engine passes over kinds that it does not know.

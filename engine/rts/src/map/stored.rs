@@ -13,7 +13,7 @@ use super::{Map, MapObject, Tile, check_sides};
 const ABOVE: char = '^';
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename = "Map")]
+#[serde(rename = "Map", deny_unknown_fields)]
 struct Stored<'a> {
     name: Cow<'a, str>,
     width: i32,

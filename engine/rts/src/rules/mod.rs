@@ -1,4 +1,7 @@
 //! Rules as data: unit types, research, abilities, items, camps and waves.
+//!
+//! Old files and stored setups lack later keys, so a new key's default must mean the old behaviour.
+//! Every table refuses keys that it does not know, so that a newer setup is unsupported.
 
 pub(crate) mod limits;
 mod link;

@@ -8,7 +8,7 @@ use super::stats::Changes;
 
 /// A lasting improvement: a `[research.NAME]` table.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ResearchRules {
     /// Its price in gold.
@@ -33,6 +33,7 @@ pub struct ResearchRules {
 
 /// Something that a unit or an item can do: an `[ability.NAME]` table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AbilityRules {
     /// What it is aimed at.
@@ -64,7 +65,7 @@ pub enum Aim {
 
 /// One rank of an ability: an `[[ability.NAME.rank]]` table.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RankRules {
     /// The level that a hero needs to learn it.
@@ -81,6 +82,7 @@ pub struct RankRules {
 
 /// One thing that an ability does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Effect {
     /// Which thing.
@@ -151,7 +153,7 @@ impl Effect {
 
 /// Something that a hero carries: an `[item.NAME]` table.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ItemRules {
     /// Its price in a shop.

@@ -10,7 +10,7 @@ use super::powers::{AbilityRules, ItemRules, ResearchRules};
 use super::units::UnitRules;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Tables {
     pub extends: Option<Base>,
     pub armour_types: Vec<Mention<u16>>,
@@ -35,7 +35,7 @@ pub(crate) enum Base {
 
 /// What holds for everyone: the `[game]` table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GameRules {
     /// The faction of a seat that chooses none; by default, the first in alphabetical order.
@@ -76,7 +76,7 @@ impl Default for GameRules {
 
 /// What a player starts with: a `[faction.NAME]` table.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FactionRules {
     /// Gold at the start.
@@ -91,6 +91,7 @@ pub struct FactionRules {
 
 /// Neutral units that guard a place: a `[camp.NAME]` table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CampRules {
     /// Who guards it.
@@ -99,6 +100,7 @@ pub struct CampRules {
 
 /// Units that appear on a timer and attack: a `[[wave]]` table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct WaveRules {
     /// The second of the first wave.

@@ -8,7 +8,7 @@ use super::stats::Changes;
 
 /// A type of unit or building: a `[unit.NAME]` table. Lengths are in cells and times in seconds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct UnitRules {
     /// Health when unhurt.
@@ -156,7 +156,7 @@ pub enum Layer {
 
 /// A weapon: a `[unit.NAME.attack]` table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AttackRules {
     /// The damage of a hit, before armour.
@@ -218,7 +218,7 @@ impl Default for AttackRules {
 
 /// What a worker brings back from one trip: a `[unit.NAME.gather]` table.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GatherRules {
     /// A load of gold, or 0 if it cannot mine.
@@ -233,6 +233,7 @@ pub struct GatherRules {
 
 /// A gold mine: a `[unit.NAME.mine]` table. One worker digs at a time.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MineRules {
     /// What it holds, unless the map says otherwise.
@@ -241,7 +242,7 @@ pub struct MineRules {
 
 /// What a hero gains with each level: a `[unit.NAME.hero]` table.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HeroRules {
     /// Added to its stats for each level after the first.
@@ -250,6 +251,7 @@ pub struct HeroRules {
 
 /// An item that a unit may leave when it dies.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DropRules {
     /// The item.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tercio_core::{Fx, SeatId};
 use tercio_nav::Cell;
 
-use super::scenario::{Action, File, Instruction, Spawn};
+use super::file::{Action, File, Instruction, Spawn};
 use crate::command::{Order, Target};
 use crate::document::{Fault, canonical};
 use crate::ids::{MAX_SEATS, MAX_UNITS, UnitId};

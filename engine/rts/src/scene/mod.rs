@@ -2,6 +2,7 @@
 
 mod battle;
 mod cues;
+mod file;
 mod scenario;
 mod script;
 
@@ -72,6 +73,11 @@ impl<E: Extension> Scene<E> {
     /// The ticks that have been stepped.
     pub fn ticks(&self) -> u64 {
         self.ticks
+    }
+
+    /// The events of the last tick.
+    pub fn events(&self) -> &[Event] {
+        &self.events
     }
 
     /// Gives a command, which runs in the next tick.

@@ -1,8 +1,6 @@
 //! Reads a scenario file.
 
-use serde::Deserialize;
-use tercio_core::Fx;
-
+use super::file::File;
 use super::script::ScenarioRun;
 use crate::document::Document;
 use crate::input::InputError;
@@ -29,67 +27,6 @@ use crate::rules::Rules;
 pub struct Scenario {
     pub(super) document: Document,
     pub(super) file: File,
-}
-
-#[derive(Deserialize)]
-pub(super) struct File {
-    map: String,
-    rules: Option<String>,
-    #[serde(default)]
-    pub seed: u64,
-    pub seconds: Fx,
-    #[serde(default)]
-    pub gold: u32,
-    #[serde(default)]
-    pub lumber: u32,
-    #[serde(default)]
-    pub spawn: Vec<Spawn>,
-    #[serde(default)]
-    pub order: Vec<Instruction>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Spawn {
-    #[serde(default)]
-    pub second: Fx,
-    pub group: String,
-    pub player: u16,
-    pub unit: String,
-    pub count: Option<u32>,
-    pub at: [i32; 2],
-}
-
-#[derive(Deserialize)]
-pub(super) struct Instruction {
-    #[serde(default)]
-    pub second: Fx,
-    pub group: String,
-    #[serde(rename = "do")]
-    pub action: Action,
-    pub to: Option<[i32; 2]>,
-    pub target: Option<String>,
-    pub unit: Option<String>,
-    pub ability: Option<String>,
-    #[serde(default)]
-    pub queue: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Action {
-    Move,
-    AttackMove,
-    Patrol,
-    Hold,
-    Stop,
-    Attack,
-    Follow,
-    Mine,
-    Chop,
-    Build,
-    Cast,
-    Learn,
-    Train,
 }
 
 impl Scenario {

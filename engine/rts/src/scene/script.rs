@@ -4,7 +4,7 @@ use tercio_core::{Fx, Pos, SeatId, Simulation, Start, StateHash};
 
 use super::Scene;
 use super::cues::{Cue, Mark, Script, time};
-use super::scenario::File;
+use super::file::File;
 use crate::command::{Command, Order, Selection, Target};
 use crate::document::Fault;
 use crate::event::{Event, Refusal};

@@ -2,24 +2,26 @@
 
 use std::sync::Arc;
 
-use tercio_core::Fx;
-use tercio_nav::{Body, Crowd, Grid, Ground, Rect, Search, Workers};
+use tercio_core::{Fx, SetupError};
+use tercio_nav::{Body, Grid, Ground, Rect, Workers};
 
 use super::player::{Census, Headcount};
-use crate::event::Event;
-use crate::extension::Death;
 use crate::map::Map;
 use crate::rules::{Rules, Stats};
 use crate::setup::Setup;
-use crate::space::{Index, Opacity};
+use crate::space::Opacity;
 use crate::store::reusing_clone;
-use crate::tick::{Canvas, Deed, GROUP_WIDTH, Request};
+use crate::switch::Switch;
+
+/// The width, in cells, of the way that a large group looks for.
+pub(crate) const GROUP_WIDTH: u8 = 3;
 
 reusing_clone! {
     /// What a clone copies, because working it out again would be slow.
     pub(crate) struct Cache {
         pub rules: Rules,
         pub map: Arc<Map>,
+pub switches: Vec<Switch>,
         pub ground: Ground,
         pub opacity: Arc<Opacity>,
         /// By owner, then by unit type.
@@ -43,7 +45,8 @@ reusing_clone! {
 
 impl Cache {
     /// A cache for the bare map, before anything is counted.
-    pub fn new(setup: &Setup, owners: usize) -> Self {
+    pub fn new(setup: &Setup, owners: usize) -> Result<Self, SetupError> {
+        let switches = setup.switches()?;
         let (rules, map) = (setup.rules().clone(), setup.shared_map());
         let walkers = rules
             .unit_types()
@@ -51,7 +54,8 @@ impl Cache {
             .filter(|unit| !unit.is_building() && !unit.flies);
         let largest = walkers.map(|unit| Body::size_for(unit.radius)).fold(GROUP_WIDTH, u8::max);
         let kinds = rules.unit_types().len();
-        Self {
+        Ok(Self {
+            switches,
             ground: Ground::new(&map.grid(), largest),
             opacity: Arc::new(Opacity::new(&map)),
             stats: vec![Stats::default(); owners * kinds],
@@ -62,7 +66,7 @@ impl Cache {
             rules,
             map,
             ..Self::default()
-        }
+        })
     }
 }
 
@@ -75,6 +79,7 @@ impl Default for Cache {
             ground: Ground::new(&Grid::open(1, 1), 1),
             opacity: Arc::new(Opacity::new(&map)),
             map: Arc::new(map),
+            switches: Vec::new(),
             stats: Vec::new(),
             heads: Vec::new(),
             census: Vec::new(),
@@ -85,46 +90,5 @@ impl Default for Cache {
             workers: Workers::default(),
             puppet: None,
         }
-    }
-}
-
-/// Which results still hold, because nothing that they rest on has changed.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Fresh {
-    /// Moving the crowd would move nobody.
-    pub crowd: bool,
-    pub index: bool,
-    pub fog: bool,
-}
-
-/// Working memory, kept so that a tick allocates nothing. A clone does not copy it.
-#[derive(Default)]
-pub(crate) struct Scratch {
-    pub fresh: Fresh,
-    pub crowd: Crowd,
-    pub index: Index,
-    pub search: Search,
-    /// For each block of slots, what its units want done.
-    pub deeds: Vec<Vec<Deed>>,
-    pub requests: Vec<Request>,
-    /// Who has been brought to no health this tick.
-    pub dying: Vec<Death>,
-    pub events: Vec<Event>,
-    /// Spare lists of slots.
-    pub lists: Vec<Vec<u32>>,
-    /// For each thread, room to encode a block in.
-    pub encodings: Vec<Vec<u8>>,
-    pub digests: Vec<u8>,
-    /// For each thread, room to draw a team's sight in.
-    pub canvases: Vec<Canvas>,
-}
-
-impl Clone for Scratch {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-
-    fn clone_from(&mut self, _: &Self) {
-        self.fresh = Fresh::default();
     }
 }

@@ -1,11 +1,12 @@
 //! The hash of a world: a tree of named sections, each a list of block hashes.
 //!
-//! A block is hashed again only after it changes, and an empty section adds nothing. So new state
-//! goes in a new section, which matches that do not use it never see. The map and rules are
-//! left out: the turn log's digest covers them, and their encoding may gain fields.
+//! A block is hashed again only after it changes. What is zero or empty adds nothing: not a section,
+//! not a column, and not a field of anything outside the columns. So new state leaves old hashes
+//! alone as long as it stays zero in old matches. The map and rules are left out: the turn log's
+//! digest covers them, and their encoding may gain fields.
 
 use serde::Serialize;
-use tercio_core::{StateHash, encode_into};
+use tercio_core::{StateHash, encode_sparse_into, is_zero};
 
 use super::World;
 use super::units::{Units, Wills};
@@ -65,8 +66,8 @@ impl World {
 
         let mut tree = Sections(&mut scratch.digests);
         tree.0.clear();
-        tree.add("match", |out| encode_into(&(*tick, *contested, *end, *salt), out));
-        tree.add("dice", |out| encode_into(dice, out));
+        tree.add("match", |out| encode_sparse_into(&(*tick, *contested, *end, *salt), out));
+        tree.add("dice", |out| encode_sparse_into(dice, out));
         tree.add("players", |out| players.write_digest(out));
         tree.add("identities", |out| identities.write_digests(out));
         tree.add("positions", |out| positions.write_digests(out));
@@ -89,7 +90,7 @@ impl World {
         tree.add("loot", |out| loot.write_digest(out));
         tree.add("ruins", |out| ruins.write_digest(out));
         tree.add("fog", |out| fog.iter().for_each(|fog| fog.write_digests(out)));
-        tree.add("extension", |out| encode_into(extension, out));
+        tree.add("extension", |out| encode_sparse_into(extension, out));
         StateHash::of_bytes(tree.0)
     }
 }
@@ -97,15 +98,16 @@ impl World {
 struct Sections<'a>(&'a mut Vec<u8>);
 
 impl Sections<'_> {
-    /// Appends what `write` gives, then its length and the name, unless it gives nothing.
+    /// Appends what `write` gives, then its length and the name, unless it gives only zeros.
     fn add(&mut self, name: &str, write: impl FnOnce(&mut Vec<u8>)) {
         let start = self.0.len();
         write(self.0);
-        let length = (self.0.len() - start) as u32;
-        if length > 0 {
-            self.0.extend_from_slice(&length.to_le_bytes());
-            self.0.extend_from_slice(name.as_bytes());
-            self.0.push(name.len() as u8);
+        if is_zero(&self.0[start..]) {
+            return self.0.truncate(start);
         }
+        let length = (self.0.len() - start) as u32;
+        self.0.extend_from_slice(&length.to_le_bytes());
+        self.0.extend_from_slice(name.as_bytes());
+        self.0.push(name.len() as u8);
     }
 }

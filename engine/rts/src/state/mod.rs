@@ -1,10 +1,13 @@
 //! The state of a match, and the questions that every phase asks of it.
 
 mod cache;
+mod death;
 mod hash;
+mod index;
 mod parts;
 mod player;
 mod restore;
+mod scratch;
 mod task;
 mod units;
 
@@ -15,13 +18,16 @@ use serde::{Deserialize, Serialize, Serializer};
 use tercio_core::{EndReason, Fx, Pos, SeatId};
 use tercio_nav::{Cell, Rect};
 
-pub(crate) use cache::{Cache, Fresh, Scratch};
+pub(crate) use cache::{Cache, GROUP_WIDTH};
+pub use death::Death;
+pub(crate) use index::{Quarry, TILE_SHIFT};
 pub(crate) use parts::{
     Berths, Buff, Building, Cups, Hero, Loot, Luck, Route, Ruin, Shot, Status, Traffic,
 };
 pub use parts::{GroundItem, Job};
 pub use player::Tally;
 pub(crate) use player::{Counted, Player, Standing, raise};
+pub(crate) use scratch::{Deed, DeedKind, Fresh, Request, Scratch};
 pub(crate) use task::{Course, Mind, Stage, Task, Verb};
 pub(crate) use units::{Cargo, Identity, Life, Row, Units};
 
@@ -31,6 +37,7 @@ use crate::map::Tile;
 use crate::rules::{Stats, UnitRules, UnitType};
 use crate::space::{Fog, Site};
 use crate::store::{Column, Table, Tracked, reusing_clone};
+use crate::switch::Switch;
 
 /// Declares the stored fields once, for the world, its encoding and its decoding.
 macro_rules! world {
@@ -107,6 +114,12 @@ impl World {
     /// The number of seats. The creeps are the next owner, and nobody the one after.
     pub(crate) fn seats(&self) -> usize {
         self.players.len() - 2
+    }
+
+    /// Whether the match has a later release's behaviour.
+    #[inline]
+    pub(crate) fn has(&self, switch: Switch) -> bool {
+        self.cache.switches.contains(&switch)
     }
 
     pub(crate) fn owner_at(&self, index: u8) -> Owner {

@@ -26,9 +26,8 @@ fn check(part: &str, sound: bool) -> Result<(), SetupError> {
 
 impl World {
     pub(crate) fn restore(&mut self, setup: &Setup) -> Result<(), SetupError> {
-        setup.check_switches()?;
         check("players", (3..=MAX_SEATS + 2).contains(&self.players.len()))?;
-        self.cache = Cache::new(setup, self.players.len());
+        self.cache = Cache::new(setup, self.players.len())?;
         self.disturb();
         check("tick", self.tick <= LAST_TICK)?;
         self.check_players()?;

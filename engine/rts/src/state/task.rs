@@ -98,6 +98,8 @@ record! {
         Leashed,
         /// It cannot reach the enemies that it sees, and ignores those out of range until `until`.
         Baffled,
+        /// Its group has met a blockade, and its march ends at its next thought.
+        Balked,
     }
 }
 
@@ -119,8 +121,10 @@ record! {
         pub leg: u16,
         /// Ticks since it last got nearer.
         pub stalled: u16,
-        /// How impatient it has grown of those who stand around its place, or turn it from its way.
+        /// How impatient it has grown of those who stand around its place.
         pub crowded: u8,
+        /// How often others have lately turned it so far that it had to ask the way again.
+        pub diverted: u8,
         /// For this many more thoughts it squeezes past friends, having been held up.
         pub pushy: u8,
         pub course: Course,
@@ -140,7 +144,13 @@ impl Mind {
     #[inline]
     pub fn forget_course(&mut self) {
         (self.course, self.route, self.leg) = (Course::Unplanned, 0, 0);
-        (self.best, self.stalled, self.crowded, self.veer) = (Fx::ZERO, 0, 0, 0);
+        (self.best, self.stalled, self.veer) = (Fx::ZERO, 0, 0);
+        (self.crowded, self.diverted) = (0, 0);
+    }
+
+    /// Whether nothing has held it up lately.
+    pub fn is_unhindered(&self) -> bool {
+        (self.stalled, self.pushy, self.crowded, self.diverted) == (0, 0, 0, 0)
     }
 
     #[inline]
@@ -159,7 +169,7 @@ impl Mind {
     #[inline]
     pub fn turn_on(&mut self, foe: UnitId) {
         (self.foe, self.vengeful) = (foe, false);
-        if self.stage == Stage::WindingUp {
+        if matches!(self.stage, Stage::WindingUp | Stage::Balked) {
             self.stage = Stage::Ready;
         }
         self.forget_course();

@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tercio_core::StateHash;
 use tercio_nav::BLOCK;
 
+use super::digest_of;
 use super::record::Record;
 
 /// A vector that remembers the hash of each [`BLOCK`] until something in it is edited.
@@ -44,7 +45,7 @@ impl<T: Record> Encode for Vec<T> {
 
 impl Stale<'_> {
     pub fn refresh(self, buffer: &mut Vec<u8>) {
-        *self.digest = Some(StateHash::of_bytes(self.column.encode(self.block, buffer)));
+        *self.digest = Some(digest_of(self.column.encode(self.block, buffer)));
     }
 }
 

@@ -63,6 +63,9 @@ impl Record for Body {
 }
 
 /// Defines a struct or a plain enum together with its [`Record`], so that no field escapes the hash.
+///
+/// A struct's fields are fixed for good: more state for each unit goes in a new column or table.
+/// An enum may gain variants at the end.
 macro_rules! record {
     ($(#[$meta:meta])* $visibility:vis struct $name:ident {
         $($(#[$field_meta:meta])* pub $field:ident: $type:ty,)*

@@ -1,11 +1,13 @@
-//! Values and sparse tables that are hashed by their encoding.
+//! Values and sparse tables that are hashed by their sparse encoding, and so can gain fields at the end.
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use tercio_core::{StateHash, encode_into};
+use tercio_core::{StateHash, encode_sparse_into};
+
+use super::digest_of;
 
 /// A value that remembers its hash until it is edited.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -27,8 +29,8 @@ impl<T: Serialize> Tracked<T> {
     pub fn write_digest(&mut self, out: &mut Vec<u8>) {
         let digest = *self.digest.get_or_insert_with(|| {
             let start = out.len();
-            encode_into(&self.value, out);
-            let digest = StateHash::of_bytes(&out[start..]);
+            encode_sparse_into(&self.value, out);
+            let digest = digest_of(&out[start..]);
             out.truncate(start);
             digest
         });

@@ -5,10 +5,10 @@
 use tercio_core::Fx;
 
 use crate::event::Event;
-use crate::extension::Death;
+
 use crate::ids::{PASSIVE_TEAM, UnitId};
 use crate::rules::UnitType;
-use crate::state::{Luck, Shot, World};
+use crate::state::{Death, Luck, Shot, World};
 use crate::time::TICK_RATE;
 
 /// A projectile that does not follow its target still hits it within this of where it falls.

@@ -18,7 +18,7 @@ impl World {
         let seats = self.seats() as u16;
         let mut acting = commands
             .iter()
-            .filter(|issued| issued.seat().0 < seats)
+            .filter(|issued| issued.seat().0 < seats && self.knows(issued.command()))
             .fold(0_u32, |bits, issued| bits | 1 << issued.seat().0);
         while acting != 0 {
             let choice = if acting.is_power_of_two() {
@@ -30,11 +30,17 @@ impl World {
                 (0..choice).fold(acting, |bits, _| bits & (bits - 1)).trailing_zeros() as u16;
             acting &= !(1 << seat);
             for issued in commands.iter().filter(|issued| issued.seat().0 == seat) {
-                if let Err(reason) = self.run_command(extension, SeatId(seat), issued.command()) {
+                if self.knows(issued.command())
+                    && let Err(reason) = self.run_command(extension, SeatId(seat), issued.command())
+                {
                     self.refuse(seat as u8, reason);
                 }
             }
         }
+    }
+
+    fn knows(&self, command: &Command) -> bool {
+        command.exists(&|switch| self.has(switch))
     }
 
     fn run_command<E: Extension>(

@@ -1,9 +1,9 @@
 //! Removes the dead, and pays those who killed them.
 
 use crate::event::Event;
-use crate::extension::{Death, Extension};
+use crate::extension::Extension;
 use crate::ids::UnitId;
-use crate::state::{Counted, Life, Row, Ruin, World, raise};
+use crate::state::{Counted, Death, Life, Row, Ruin, World, raise};
 
 impl World {
     /// Marks a unit to die this tick, with nobody to credit.

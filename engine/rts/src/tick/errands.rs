@@ -2,13 +2,12 @@
 
 use tercio_core::{Fx, Pos};
 
-use super::thinking::{Actor, DeedKind, STRIDE};
-use super::walking::Progress;
+use super::actor::{Actor, Progress, STRIDE};
 use crate::event::Refusal;
 use crate::ids::ItemId;
 use crate::rules::{AbilityType, UnitType};
 use crate::space::Site;
-use crate::state::{Mind, Stage, Task, Verb, World};
+use crate::state::{DeedKind, Mind, Stage, Task, Verb, World};
 
 /// How near a unit must be to work on something or handle it.
 pub(super) const ARMS_LENGTH: Fx = Fx::HALF;

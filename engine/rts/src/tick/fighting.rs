@@ -2,11 +2,10 @@
 
 use tercio_core::Fx;
 
-use super::thinking::{Actor, DeedKind, STRIDE};
-use super::walking::Progress;
+use super::actor::{Actor, Progress, STRIDE};
 use crate::ids::UnitId;
 use crate::space::Site;
-use crate::state::{Stage, Verb};
+use crate::state::{DeedKind, Stage, Verb};
 use crate::time::SECOND;
 
 /// A blow that was started still lands if its target has moved this much out of range.
@@ -88,7 +87,9 @@ impl Actor<'_> {
 
     fn chase(&mut self, site: Site, gap: Fx) -> bool {
         let (ordered, tick) = (self.task.verb == Verb::Attack, self.world.tick);
-        if self.stats.pace == Fx::ZERO || self.task.verb == Verb::Hold {
+        // A unit that is only rooted for now keeps its order, and waits.
+        let can_walk = || self.world.rules_of(self.slot).speed > Fx::ZERO;
+        if self.stats.pace == Fx::ZERO && !(ordered && can_walk()) || self.task.verb == Verb::Hold {
             return self.let_go();
         }
         if !ordered {

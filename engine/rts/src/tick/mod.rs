@@ -1,6 +1,7 @@
 //! One tick of the RTS, as a list of its phases.
 
 mod abilities;
+mod actor;
 mod berths;
 mod blockades;
 mod combat;
@@ -31,10 +32,6 @@ mod ways;
 use tercio_core::{EndReason, Issued, SeatChange};
 
 pub(crate) use combat::Blow;
-pub(crate) use planning::Request;
-pub(crate) use thinking::Deed;
-pub(crate) use vision::Canvas;
-pub(crate) use ways::GROUP_WIDTH;
 
 use crate::command::Command;
 use crate::extension::Extension;

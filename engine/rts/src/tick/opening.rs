@@ -29,7 +29,8 @@ impl World {
 
     /// The terrain and the players, with nothing placed.
     pub(crate) fn bare(setup: &Setup, start: &Start) -> Result<Self, SetupError> {
-        setup.check_switches()?;
+        // A newer release may allow what is refused below.
+        setup.switches()?;
         let seats = start.seats();
         if start.tick_rate() != TICK_RATE {
             return Err(SetupError::new(format!(
@@ -50,10 +51,10 @@ impl World {
                 setup.army()
             )));
         }
-        Ok(Self::empty(setup, start))
+        Self::empty(setup, start)
     }
 
-    fn empty(setup: &Setup, start: &Start) -> Self {
+    fn empty(setup: &Setup, start: &Start) -> Result<Self, SetupError> {
         let mut teams: Vec<u16> = start.seats().iter().map(Seat::team).collect();
         teams.sort_unstable();
         teams.dedup();
@@ -76,7 +77,7 @@ impl World {
             end: None,
             dice: Cups::new(start.seed()),
             salt: 0,
-            cache: Cache::new(setup, players.len()),
+            cache: Cache::new(setup, players.len())?,
             fog: teams.iter().map(|_| Fog::new(setup.map())).collect(),
             players: Default::default(),
             units: Default::default(),
@@ -97,7 +98,7 @@ impl World {
         *world.players.edit() = players;
         world.salt = world.dice.ties.next_u32();
         (0..world.players.len() as u8).for_each(|owner| world.work_out_plain_stats(owner));
-        world
+        Ok(world)
     }
 
     /// Rules with no mine or no camp pass over the map's.

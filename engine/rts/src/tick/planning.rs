@@ -8,8 +8,7 @@ use tercio_core::{Fx, Pos};
 use super::fighting::BAFFLED_TICKS;
 use crate::event::Refusal;
 use crate::ids::{MAX_SEATS, UnitId};
-use crate::space::Site;
-use crate::state::{Course, Route, Stage, Task, Verb, World};
+use crate::state::{Course, Request, Route, Stage, Task, Verb, World};
 
 /// The search work that an owner may start in a tick, and what each unit alive adds to it.
 const BUDGET: u32 = 15_000;
@@ -23,15 +22,6 @@ const JOIN_RANGE: Fx = Fx::from_int(24);
 /// How far ahead of a unit its way onto a route lies.
 pub(super) const LEAD: Fx = Fx::from_int(6);
 const ROUTE_NUMBERS: u32 = 1 << 20;
-
-/// A unit needs a route to within `reach` of `site`; with `rejoin`, back to that point of its own.
-#[derive(Clone, Copy)]
-pub(crate) struct Request {
-    pub slot: usize,
-    pub site: Site,
-    pub reach: Fx,
-    pub rejoin: Option<Pos>,
-}
 
 impl World {
     pub(super) fn plan_routes(&mut self) {

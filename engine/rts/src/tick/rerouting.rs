@@ -3,8 +3,8 @@
 use tercio_core::Pos;
 use tercio_nav::{Cell, Rect};
 
+use super::actor::STRIDE;
 use super::planning::{LEAD, length_of};
-use super::thinking::STRIDE;
 use crate::state::{Route, World};
 
 /// Ticks between sweeps for routes that nobody follows.

@@ -7,8 +7,7 @@ use tercio_core::Fx;
 use tercio_nav::BLOCK;
 
 use crate::ids::PASSIVE_TEAM;
-use crate::space::Quarry;
-use crate::state::{Life, Mind, Stage, Task, Verb, World};
+use crate::state::{Life, Mind, Quarry, Stage, Task, Verb, World};
 use crate::store::BlockMut;
 
 /// Ticks between looks.

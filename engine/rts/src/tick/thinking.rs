@@ -4,62 +4,13 @@
 //! threads can share the work. Whatever touches others is a deed, done afterwards in a fixed order.
 //! Between thoughts a unit sleeps: its body keeps walking or standing, and it costs nothing here.
 
-use tercio_core::{Fx, Pos};
-use tercio_nav::{BLOCK, Body, Contacts};
+use tercio_nav::{BLOCK, Body};
 
+use super::actor::{Actor, Progress};
 use super::blockades::REVIEWS_PER_TICK;
-use super::planning::Request;
-use super::walking::Progress;
-use crate::rules::Stats;
-use crate::space::Site;
-use crate::state::{Life, Mind, Stage, Task, Verb, World};
+use crate::state::{Deed, DeedKind, Life, Mind, Request, Stage, Task, Verb, World};
 use crate::store::BlockMut;
 use crate::time::NEVER;
-
-/// The most ticks between the thoughts of a unit that walks.
-pub(super) const STRIDE: u32 = 8;
-
-/// What a unit wants done.
-#[derive(Clone, Copy)]
-pub(crate) struct Deed {
-    slot: u32,
-    kind: DeedKind,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum DeedKind {
-    /// Land or loose a blow at its foe.
-    Strike,
-    /// Its task is done.
-    Finish,
-    /// It gives up its march, against units that do not make way.
-    Balk,
-    /// It nears the goal of its group, and needs a spot of its own there.
-    Berth,
-    /// It is at the site of its errand.
-    Arrive,
-    /// Its piece of work there is done.
-    Work,
-    /// The target of its task is gone or out of sight.
-    Lose,
-    /// It needs a route to within `reach` of `site`; with `rejoin`, back to that point of its own route.
-    Plan { site: Site, reach: Fx, rejoin: Option<Pos> },
-}
-
-/// One unit while it thinks.
-pub(super) struct Actor<'a> {
-    pub world: &'a World,
-    pub slot: usize,
-    pub position: Pos,
-    pub stats: &'a Stats,
-    pub task: &'a Task,
-    /// What it has run into since its last thought.
-    pub contacts: Contacts,
-    pub body: &'a mut Body,
-    pub mind: &'a mut Mind,
-    pub wake: u32,
-    pub deed: Option<DeedKind>,
-}
 
 impl World {
     pub(super) fn think(&mut self) {
@@ -183,6 +134,7 @@ impl Actor<'_> {
             Verb::Idle if self.mind.strayed => self.return_to_post(),
             Verb::Idle => self.stand_until(NEVER, false),
             Verb::Hold => self.stand_until(NEVER, true),
+            _ if self.mind.stage == Stage::Balked => self.ask(DeedKind::Finish),
             Verb::Move | Verb::AttackMove | Verb::Patrol => match self.march() {
                 Progress::Going => {}
                 Progress::Stuck if self.contacts.obstacle() || self.mind.veer > 0 => {
@@ -201,31 +153,5 @@ impl Actor<'_> {
             self.mind.forget_course();
             self.stand_until(NEVER, false);
         }
-    }
-
-    /// Stands until `wake`. A firm unit does not make way for friends.
-    #[inline]
-    pub fn stand_until(&mut self, wake: u32, firm: bool) {
-        self.body.stand(firm);
-        self.wake = wake;
-    }
-
-    /// Stops, and thinks again next tick, when the deed has been done.
-    pub fn ask(&mut self, deed: DeedKind) {
-        self.deed = Some(deed);
-        self.stand_until(self.world.tick + 1, self.task.verb == Verb::Hold);
-    }
-
-    /// Ticks until this unit's next regular thought. Slots take turns, to spread the work.
-    #[inline]
-    pub fn ticks_to_next_stride(&self) -> u32 {
-        STRIDE - (self.world.tick + self.habit() % STRIDE) % STRIDE
-    }
-
-    /// Sixteen bits that differ between slots and between matches.
-    #[inline]
-    pub fn habit(&self) -> u32 {
-        let mixed = (self.slot as u32).wrapping_add(self.world.salt).wrapping_mul(0x9e37_79b9);
-        (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 16
     }
 }

@@ -4,19 +4,10 @@ use tercio_core::Pos;
 use tercio_nav::{Cell, Rect};
 
 use crate::ids::{CREEP_TEAM, UnitId};
-use crate::space::TILE_SHIFT;
-use crate::state::{Ruin, World};
+use crate::state::{Ruin, TILE_SHIFT, World};
 
 /// Ticks between updates of the fog.
 const PERIOD: u32 = 8;
-
-/// One thread's room for drawing a team's sight.
-#[derive(Default)]
-pub(crate) struct Canvas {
-    bits: Vec<u64>,
-    /// In the tile at hand, for each sight and whether it flies, the cells that already have an eye.
-    watched: Vec<((u8, bool), u64)>,
-}
 
 impl World {
     pub(super) fn look_around(&mut self) {

@@ -3,10 +3,10 @@
 use tercio_core::{Angle, Fx, Offset, Pos};
 use tercio_nav::Contacts;
 
+use super::actor::{Actor, Progress, STRIDE};
 use super::planning::length_of;
-use super::thinking::{Actor, DeedKind, STRIDE};
 use crate::space::Site;
-use crate::state::{Course, Route, Verb};
+use crate::state::{Course, DeedKind, Route, Verb};
 use crate::time::SECOND;
 
 /// Near enough to be there.
@@ -16,13 +16,13 @@ const LOOK_AHEAD: Fx = Fx::from_int(6);
 /// Within this distance of a turn, a walker tries to cut the corner.
 const CORNER: Fx = Fx::from_int(12);
 /// A walker gives up after getting no nearer for this long.
-pub(super) const PATIENCE: u16 = 15 * SECOND as u16;
+const PATIENCE: u16 = 15 * SECOND as u16;
 /// Beyond this, waiting behind friends who also walk counts only once in `QUEUE_PERIOD` ticks, so
 /// that the queue for a gap is given over ten minutes.
 const QUEUE_GRACE: u16 = 5 * SECOND as u16;
 const QUEUE_PERIOD: u32 = 64;
-/// What it adds to a walker's impatience when others turn it so far that it loses its way, and the
-/// impatience at which it then gives up. Each new route starts its other counts afresh.
+/// What a diversion adds to a walker's count of them, and the count at which it gives up. A thought
+/// spent walking freely takes 1 off. Each new route starts its other counts afresh.
 const LOST_WAY: u8 = 8;
 const EXASPERATED: u8 = 16 * LOST_WAY;
 /// The furthest that a walker veers, in twelfths of a turn.
@@ -31,13 +31,6 @@ const MOST_VEER: u8 = 4;
 const FRAY: Fx = Fx::from_int(6);
 /// For how many thoughts a walker that was held up squeezes past friends.
 const PUSHY_THOUGHTS: u8 = 12;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Progress {
-    Going,
-    Arrived,
-    Stuck,
-}
 
 /// Where a walker is going.
 struct Journey {
@@ -182,11 +175,12 @@ impl Actor<'_> {
         if mind.course != Course::Waiting {
             let is_turned_aside =
                 self.contacts.obstacle() || self.contacts.resting_friend() || mind.veer > 0;
-            if mind.stalled >= PATIENCE || is_turned_aside && mind.crowded >= EXASPERATED {
+            if mind.stalled >= PATIENCE || is_turned_aside && mind.diverted >= EXASPERATED {
                 return Progress::Stuck;
             }
             mind.stalled += 1;
-            mind.crowded = mind.crowded.saturating_add(if is_turned_aside { LOST_WAY } else { 0 });
+            mind.diverted =
+                mind.diverted.saturating_add(if is_turned_aside { LOST_WAY } else { 0 });
         }
         self.ask(DeedKind::Plan { site: journey.site, reach: journey.reach, rejoin });
         Progress::Going
@@ -292,6 +286,7 @@ impl Actor<'_> {
             let walks_freely =
                 self.contacts == Contacts::default() && (left > FRAY || mind.is_on_route());
             mind.crowded = mind.crowded.saturating_sub(walks_freely.into());
+            mind.diverted = mind.diverted.saturating_sub(walks_freely.into());
         } else if mind.stalled < QUEUE_GRACE
             || !self.contacts.walking_friend()
             || self.contacts.obstacle()

@@ -5,10 +5,7 @@ use tercio_nav::Search;
 
 use super::planning::{LEAD, REQUEST_WORK, length_of};
 use crate::space::Site;
-use crate::state::World;
-
-/// The width, in cells, of the way that a large group looks for.
-pub(crate) const GROUP_WIDTH: u8 = 3;
+use crate::state::{GROUP_WIDTH, World};
 
 impl World {
     /// Swaps a group's route for one that keeps clear of corners and narrow gaps, where it would

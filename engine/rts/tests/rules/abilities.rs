@@ -143,6 +143,19 @@ fn a_unit_that_is_rooted_for_a_while_keeps_its_errand() {
 }
 
 #[test]
+fn a_unit_that_is_rooted_for_a_while_keeps_its_ordered_attack() {
+    let (mut field, mage) =
+        mage("ally", "do = 'modifier', seconds = 2, percent = { speed = -100 }");
+    let (soldier, target) =
+        (field.spawn(RED, "soldier", 12, 12), field.spawn(BLUE, "dummy", 22, 12));
+    field.order(&[soldier], Order::Attack(target)).unwrap();
+    cast(&mut field, mage, "spell", Target::Unit(soldier)).unwrap();
+    field.step(35);
+    assert!(field.is_near(soldier, at(12, 12), 1));
+    field.until(10, |field| field.wounds(target) > 0);
+}
+
+#[test]
 fn an_aura_covers_friends_nearby_once_and_fades_when_they_leave() {
     let (mut field, hero) = hero_who_knows("banner");
     let second = field.spawn(RED, "hero", 10, 12);

@@ -188,6 +188,32 @@ fn a_setup_with_an_effect_of_a_newer_release_is_unsupported() {
     assert!(error.is_unsupported() && error.to_string().contains("warp"), "{error}");
 }
 
+/// The JSON pointer of every table in a value.
+fn tables(value: &serde_json::Value, path: String, found: &mut Vec<String>) {
+    for (key, inner) in value.as_object().into_iter().flatten() {
+        tables(inner, format!("{path}/{key}"), found);
+    }
+    for (index, inner) in value.as_array().into_iter().flatten().enumerate() {
+        tables(inner, format!("{path}/{index}"), found);
+    }
+    found.extend(value.is_object().then_some(path));
+}
+
+#[test]
+fn a_setup_with_a_key_of_a_newer_release_does_not_decode_wherever_the_key_is() {
+    let mine = tercio_rts::MapObject::new("mine", tercio_nav::Cell::new(4, 4));
+    let setup = Setup::new(Map::open(9, 9).with_object(mine), Rules::built_in());
+    let (stored, mut paths) = (serde_json::to_value(setup).unwrap(), Vec::new());
+    tables(&stored, String::new(), &mut paths);
+    assert!(paths.len() > 100);
+    // A cell has two numbers for good.
+    for path in paths.iter().filter(|path| !path.ends_with("/at")) {
+        let mut newer = stored.clone();
+        newer.pointer_mut(path).unwrap()["moat"] = true.into();
+        assert!(serde_json::from_value::<Setup>(newer).is_err(), "{path}");
+    }
+}
+
 #[test]
 fn rules_from_a_peer_are_checked_as_a_file_is() {
     let mut stored = serde_json::to_value(rules("")).unwrap();

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use tercio_core::{Fx, Pos};
 
-use crate::state::{Life, World};
+use super::{Life, World};
 
 /// A tile is `1 << TILE_SHIFT` cells a side.
 pub(crate) const TILE_SHIFT: u32 = 3;

@@ -1,5 +1,9 @@
 //! Steps a simulation through sealed turns.
 
+mod snapshot;
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -300,130 +304,5 @@ impl<S: Simulation> Runner<S> {
             Some(reason) => outcome.ended(reason),
             None => outcome,
         }
-    }
-
-    /// Encodes all that is needed to go on from here. Take it between turns.
-    pub fn snapshot(&self) -> Vec<u8> {
-        codec::encode(&(&self.progress, &self.state))
-    }
-
-    /// Goes on from a [`snapshot`](Self::snapshot) of the same match.
-    ///
-    /// # Errors
-    /// When it does not decode or the game refuses it. The runner is then unchanged.
-    pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), SetupError> {
-        let (progress, state) = self.decode(snapshot)?;
-        (self.progress, self.is_over, self.state) = (progress, state.is_over(), state);
-        self.ticks_left = 0;
-        self.commands.clear();
-        self.seat_changes.clear();
-        self.input_changes.clear();
-        self.events.clear();
-        Ok(())
-    }
-
-    /// The game's state in a [`snapshot`](Self::snapshot) of the same match.
-    ///
-    /// # Errors
-    /// As [`restore`](Self::restore).
-    pub fn state_in(&self, snapshot: &[u8]) -> Result<S, SetupError> {
-        self.decode(snapshot).map(|(_, state)| state)
-    }
-
-    fn decode(&self, snapshot: &[u8]) -> Result<(Progress<S::Input>, S), SetupError> {
-        let (progress, mut state): (Progress<S::Input>, S) = codec::decode(snapshot)
-            .map_err(|error| SetupError::new(format!("the snapshot does not decode: {error}")))?;
-        let seats = self.start.seats().len();
-        if progress.inputs.len() != seats || progress.left_turns.len() != seats {
-            return Err(SetupError::new("the snapshot is of a match with other seats"));
-        }
-        state.restore(&self.setup)?;
-        Ok((progress, state))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Game, LeaveReason};
-
-    /// Seat 0 walks at the pace it holds and jumps on command. It wins at 100.
-    #[derive(Clone, Serialize, Deserialize)]
-    struct Walk(u32);
-
-    impl Simulation for Walk {
-        const GAME: Game = Game::new("walk", 2);
-        type Setup = ();
-        type Command = u8;
-        type Input = u8;
-        type Event = u64;
-
-        fn new((): &(), _: &Start) -> Result<Self, SetupError> {
-            Ok(Self(0))
-        }
-
-        fn step(&mut self, tick: &mut Tick<'_, Self>) {
-            self.0 += u32::from(tick.input(SeatId(0)));
-            for issued in tick.commands() {
-                self.0 += u32::from(*issued.command());
-                tick.emit(issued.seen_tick());
-            }
-        }
-
-        fn outcome(&self) -> Outcome {
-            let outcome = Outcome::default();
-            if self.0 >= 100 { outcome.ended(EndReason::Victory) } else { outcome }
-        }
-    }
-
-    fn runner() -> Runner<Walk> {
-        Runner::new(&Header::of::<Walk>(&(), Start::new(1, 40).with_players(1))).unwrap()
-    }
-
-    fn from(seat: u16, bytes: &[u8]) -> Envelope {
-        Envelope::new(SeatId(seat), 0, bytes.to_vec())
-    }
-
-    #[test]
-    fn an_input_is_held_from_its_tick_through_a_snapshot_until_its_player_leaves() {
-        let mut first = runner();
-        first.run_turn(&Turn::new(0, vec![Entry::Input { tick: 1, envelope: from(0, &[2]) }]));
-        assert_eq!(first.state().0, 6);
-        let mut second = runner();
-        second.restore(&first.snapshot()).unwrap();
-        second.run_turn(&Turn::new(1, vec![]));
-        second.run_turn(&Turn::new(2, vec![Entry::Leave(SeatId(0), LeaveReason::Quit)]));
-        assert_eq!((second.state().0, second.ticks()), (14, 12));
-        assert_eq!(second.outcome().seats()[0].left_turn(), Some(2));
-    }
-
-    #[test]
-    fn only_sound_commands_run_and_each_runs_once() {
-        let mut runner = runner();
-        runner.run_turn(&Turn::new(0, vec![]));
-        let commands = [from(0, &[5]).with_age(40), from(0, &[5, 5]), from(0, &[]), from(1, &[5])];
-        runner.run_turn(&Turn::new(1, commands.map(Entry::Command).to_vec()));
-        assert_eq!(runner.state().0, 5);
-        assert_eq!(runner.drain_events().collect::<Vec<_>>(), [1]);
-    }
-
-    #[test]
-    fn only_the_game_declares_a_victory_and_nothing_runs_after_it() {
-        let mut claimed = runner();
-        claimed.run_turn(&Turn::new(0, vec![Entry::End(EndReason::Victory)]));
-        assert_eq!(claimed.outcome().end(), Some(EndReason::Abandoned));
-
-        let mut won = runner();
-        let jump = Entry::Command(from(0, &[100]));
-        won.run_turn(&Turn::new(0, vec![jump.clone()]));
-        won.run_turn(&Turn::new(1, vec![jump, Entry::End(EndReason::TimeLimit)]));
-        assert_eq!((won.state().0, won.outcome().end()), (100, Some(EndReason::Victory)));
-    }
-
-    #[test]
-    fn another_revision_is_unsupported_and_named() {
-        let header = Header::new("walk", Start::new(1, 40).with_players(1), vec![]);
-        let error = Runner::<Walk>::new(&header).err().unwrap();
-        assert!(error.is_unsupported() && error.to_string().contains("revision 1"), "{error}");
     }
 }
