@@ -10,6 +10,7 @@ mod extensions;
 mod field;
 mod files;
 mod fog;
+mod frozen;
 mod gathering;
 mod heroes;
 mod orders;
