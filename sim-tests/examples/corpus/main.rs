@@ -2,36 +2,51 @@
 //!
 //! `cargo run -p tercio-sim-tests --example corpus`
 
+mod fidget;
+mod marches;
 mod networked;
 mod skirmishes;
+#[path = "../../tests/corpus/steward.rs"]
+mod steward;
 
 use std::error::Error;
 use std::fs;
 use std::path::Path;
 
 type Recorded = Result<Vec<u8>, Box<dyn Error>>;
-type Entry = (&'static str, fn() -> Recorded);
+type Recipe = (&'static str, fn() -> Recorded);
 
-const MATCHES: &[Entry] = &[
-    ("duel", skirmishes::duel),
-    ("teams", skirmishes::teams),
-    ("battle", skirmishes::battle),
-    ("orders", skirmishes::orders),
-    ("teams-cut", || skirmishes::teams().map(|file| file[..file.len() * 2 / 3].to_vec())),
-    ("mesh", networked::mesh),
-    ("host-lost", networked::host_lost),
-    ("resumed", networked::resumed),
-    ("journal-cut", networked::journal),
-    ("state", networked::state),
-    ("arena-rollback", networked::arena_rollback),
-    ("arena-state", networked::arena_state),
+/// A name ends in `-cut` if the file has no end. A custom game's file has another extension, so
+/// that `tercio verify` passes over it.
+const MATCHES: &[Recipe] = &[
+    ("duel.tercio", skirmishes::duel),
+    ("teams.tercio", skirmishes::teams),
+    ("teams-cut.tercio", || skirmishes::teams().map(|file| file[..file.len() * 2 / 3].to_vec())),
+    ("battle.tercio", skirmishes::battle),
+    ("every-rule.tercio", skirmishes::every_rule),
+    ("draw.tercio", skirmishes::draw),
+    ("alone.tercio", skirmishes::alone),
+    ("snapshots.tercio", skirmishes::snapshots),
+    ("steward.custom", skirmishes::steward),
+    ("gap.tercio", marches::gap),
+    ("horde.tercio", marches::horde),
+    ("mesh.tercio", networked::mesh),
+    ("host-lost.tercio", networked::host_lost),
+    ("saved.tercio", networked::saved),
+    ("resumed.tercio", networked::resumed),
+    ("journal-cut.tercio", networked::journal),
+    ("rollback.tercio", networked::rollback),
+    ("state.tercio", networked::state),
+    ("arena-rollback.tercio", networked::arena_rollback),
+    ("arena-state.tercio", networked::arena_state),
+    ("arena-outages.tercio", networked::arena_outages),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../replays/corpus");
     fs::create_dir_all(&folder)?;
     for (name, play) in MATCHES {
-        let path = folder.join(name).with_extension("tercio");
+        let path = folder.join(name);
         if !path.exists() {
             fs::write(&path, play()?)?;
             println!("recorded {name}: {} bytes", path.metadata()?.len());

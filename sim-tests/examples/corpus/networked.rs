@@ -10,9 +10,9 @@ use tercio::lab::{
     SyncMode, Topology, Typed,
 };
 use tercio::replay::{Check, Creator, Ending, Provenance, SavedGame, SigningKey, Writer};
-use tercio::rts::{Bot, Map, Rts, StandardBot, TICK_RATE};
+use tercio::rts::{Bot, Command, Map, Rts, StandardBot, TICK_RATE};
 use tercio::sync::StateSync;
-use tercio::{Header, Simulation, Start};
+use tercio::{Header, Occupant, Seat, SeatId, Simulation, Start};
 
 use crate::Recorded;
 use crate::skirmishes::header;
@@ -41,12 +41,40 @@ pub fn host_lost() -> Recorded {
     file_of(lab, players[1], Creator::Player)
 }
 
-/// A saved game that goes on from the middle of [`state`], in lockstep.
+/// A saved game: its players quit after 15 seconds.
+pub fn saved() -> Recorded {
+    let config = config(small_battle(2, 11)?, |_| {});
+    let (mut lab, players) = seat(Lab::new(config, Hosting::Relay, commander)?, 2)?;
+    players.iter().for_each(|&player| lab.plan(Duration::from_secs(15), Fault::Quit(player)));
+    let relay = lab.relay().ok_or("there is no relay")?;
+    file_of(lab, relay, Creator::Player)
+}
+
+/// Goes on from [`saved`], until one player's state goes wrong and the match stops.
 pub fn resumed() -> Recorded {
-    let (header, turns) = SavedGame::read_until(&state()?[..], 150)?.into_parts();
-    let config = config(header.with_limit_seconds(30), |_| {});
-    let (lab, players) = seat(Lab::resume(config, turns, Hosting::Relay, commander)?, 2)?;
+    let (header, turns) = SavedGame::read(&saved()?[..])?.into_parts();
+    let config = config(header, |settings| settings.max_repairs = 0);
+    let (mut lab, players) = seat(Lab::resume(config, turns, Hosting::Relay, commander)?, 2)?;
+    lab.run_for(Duration::from_secs(5));
+    lab.act(players[1], |_, game, _| game.client_mut().tamper(250, Rts::inject_desync));
     file_of(lab, players[0], Creator::Resume)
+}
+
+/// The RTS in turns of one tick. One player resigns and watches, and the next one's resigning ends it.
+pub fn rollback() -> Recorded {
+    let config = config(small_battle(3, 12)?, |settings| settings.sync = SyncMode::Rollback);
+    let player = |node: NodeId| {
+        let mut bot = StandardBot::new(1);
+        Typed::<Rts>::new(node.index() as u64, move |runner, hand| {
+            let (seat, mut commands) = (hand.seat(), Vec::new());
+            bot.think(&runner.state().view(seat), &mut commands);
+            let is_due = runner.ticks() >= 150 * (1 + u64::from(seat.0));
+            commands.extend((is_due && runner.ticks() % 20 == 0).then_some(Command::Resign));
+            commands.into_iter().for_each(|command| hand.command(command));
+        })
+    };
+    let (lab, players) = seat(Lab::new(config, Hosting::Relay, player)?, 3)?;
+    file_of(lab, players[2], Creator::Player)
 }
 
 /// What a relay leaves when it is killed: a chunk for each write, and no end.
@@ -74,6 +102,33 @@ pub fn arena_rollback() -> Recorded {
 pub fn arena_state() -> Recorded {
     let config = config(brawl(10), |settings| settings.sync = SyncMode::State);
     refereed(Lab::new(config, Hosting::RefereedRelay, fighter)?, 3)
+}
+
+/// Two teams and a bot. Players never load, fall silent, return, restart and are voted out.
+pub fn arena_outages() -> Recorded {
+    let mut setup = arena::Setup::default();
+    (setup.kills_to_win, setup.max_rewind_ticks) = (0, 10);
+    let players = (0..5).map(|seat| Seat::new(format!("Player {seat}"), seat % 2));
+    let seats = players.chain([Seat::new("Bot", 1).with_occupant(Occupant::Bot)]);
+    let header = Header::of::<Arena>(&setup, Start::new(13, arena::TICK_RATE).with_seats(seats));
+    let config = config(header.with_limit_seconds(50), |settings| {
+        (settings.load_timeout_ms, settings.max_age_ms) = (2_000, Some(1_000));
+        (settings.away_timeout_ms, settings.drop_timeout_ms) = (2_000, 6_000);
+    });
+    let (mut lab, players) = seat(Lab::new(config, Hosting::Relay, fighter)?, 5)?;
+    let seconds = Duration::from_secs;
+    lab.plan(Duration::from_millis(1), Fault::Hang(players[4], seconds(1_000)));
+    lab.plan(seconds(4), Fault::Crash(players[4], None));
+    lab.plan(seconds(6), Fault::outage(players[1], seconds(4)));
+    lab.plan(seconds(12), Fault::outage(players[2], seconds(9)));
+    lab.plan(seconds(26), Fault::Crash(players[1], Some(seconds(1))));
+    lab.plan(seconds(35), Fault::Crash(players[3], None));
+    lab.run_for(seconds(38));
+    for &player in &players[..3] {
+        lab.act(player, |peer, _, now| peer.request(now, Request::VoteDrop(SeatId(3))));
+        lab.act(player, |peer, _, now| peer.request(now, Request::SetSpeed(1_500)));
+    }
+    file_of(lab, players[0], Creator::Player)
 }
 
 fn small_battle(players: u16, seed: u64) -> Result<Header, Box<dyn Error>> {
@@ -131,13 +186,16 @@ fn file_of<S: Simulation>(mut lab: Lab<Typed<S>>, node: NodeId, creator: Creator
     write(lab.records(node), creator, None)
 }
 
-/// A matchmaker's match is signed, with the key whose seed is all ones.
+/// The match is named after its settings. A matchmaker's is signed, with the key whose seed is all ones.
 fn write(records: &[Record], creator: Creator, turns_per_write: Option<u64>) -> Recorded {
     let [Record::Started(charter), rest @ ..] = records else {
         return Err("it never began".into());
     };
     let mut file = Vec::new();
-    let mut writer = Writer::new(&mut file, charter.header(), &Provenance::new(creator))?;
+    let Settings { topology, late, sync, .. } = charter.settings();
+    let provenance =
+        Provenance::new(creator).with_match("golden", format!("{topology:?} {late:?} {sync:?}"));
+    let mut writer = Writer::new(&mut file, charter.header(), &provenance)?;
     for record in rest {
         match record {
             Record::Turn(turn) => {
