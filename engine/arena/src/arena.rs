@@ -150,6 +150,7 @@ impl Arena {
     }
 
     /// The fighters, to set a scene or to try out a desync.
+    #[doc(hidden)]
     pub fn fighters_mut(&mut self) -> &mut [Fighter] {
         &mut self.fighters
     }

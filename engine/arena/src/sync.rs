@@ -20,6 +20,7 @@ const LOOK_AHEAD: i32 = 15;
 
 /// One thing that a viewer of the arena is shown.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Entity(Part);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Fx;
 
@@ -21,8 +21,7 @@ use crate::Fx;
 /// let damage = combat.between(8, 12) * if combat.chance(Fx::ratio(15, 100)) { 2 } else { 1 };
 /// assert!((8..=24).contains(&damage));
 /// ```
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
+#[derive(Clone)]
 pub struct Dice {
     seed: u64,
     words: ChaCha8Rng,
@@ -51,12 +50,6 @@ impl Dice {
     #[inline]
     pub fn next_u32(&mut self) -> u32 {
         self.words.next_u32()
-    }
-
-    /// The next `out.len()` words.
-    #[inline]
-    pub fn fill(&mut self, out: &mut [u32]) {
-        out.fill_with(|| self.next_u32());
     }
 
     /// One of `0..n`, each equally likely, or 0 if `n` is 0. Draws at least one word.
@@ -104,17 +97,18 @@ impl Dice {
     }
 }
 
-impl From<Dice> for Stored {
-    fn from(dice: Dice) -> Stored {
-        dice.stored()
+impl Serialize for Dice {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.stored().serialize(serializer)
     }
 }
 
-impl From<Stored> for Dice {
-    fn from(stored: Stored) -> Dice {
+impl<'de> Deserialize<'de> for Dice {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Dice, D::Error> {
+        let stored = Stored::deserialize(deserializer)?;
         let mut dice = Dice::new(stored.seed, stored.stream);
         dice.words.set_word_pos(stored.position.into());
-        dice
+        Ok(dice)
     }
 }
 

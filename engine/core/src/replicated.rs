@@ -147,11 +147,14 @@ pub struct EntityId(u32);
 
 impl EntityId {
     /// The most entities that a viewer knows at once. Others wait for a free slot.
+    #[doc(hidden)]
     pub const SLOTS: usize = 1 << 18;
     /// How often a slot is used before its ids repeat.
+    #[doc(hidden)]
     pub const GENERATIONS: u16 = 1 << 12;
 
-    /// The id of a slot below [`SLOTS`](Self::SLOTS) in one of its generations.
+    /// The id of a slot below `SLOTS` in one of its generations.
+    #[doc(hidden)]
     pub const fn new(slot: usize, generation: u16) -> Self {
         Self(slot as u32 | ((generation % Self::GENERATIONS) as u32) << 20)
     }
@@ -205,6 +208,7 @@ pub struct Drawn<'a, E> {
 
 impl<'a, E> Drawn<'a, E> {
     /// An entity at a place, with a velocity.
+    #[doc(hidden)]
     pub fn new(id: EntityId, entity: &'a E, position: Pos, velocity: Offset) -> Self {
         Self { id, entity, position, velocity }
     }
@@ -226,6 +230,7 @@ pub struct Sight<'a, E> {
 
 impl<'a, E> Sight<'a, E> {
     /// A frame in which anything may have changed.
+    #[doc(hidden)]
     pub fn new(ticks: u64, viewer: Viewer, entities: Vec<Drawn<'a, E>>) -> Self {
         Self { ticks, viewer, has_changed: true, entities }
     }

@@ -51,11 +51,13 @@ impl Turn {
     }
 
     /// Removes what was said. The log's digest stays the same.
+    #[doc(hidden)]
     pub fn remove_chat(&mut self) {
         self.entries.retain(|entry| !entry.is_chat());
     }
 
     /// Appends the turn's encoding, which leaves its number implied. An idle turn takes two bytes.
+    #[doc(hidden)]
     pub fn encode_into(&self, bytes: &mut Vec<u8>) {
         codec::encode_into(&(self.epoch, &self.entries), bytes);
     }
@@ -64,6 +66,7 @@ impl Turn {
     ///
     /// # Errors
     /// When the bytes do not start with a turn that this build knows.
+    #[doc(hidden)]
     pub fn decode_from(number: u64, bytes: &[u8]) -> Result<(Self, &[u8]), DecodeError> {
         let ((epoch, entries), rest) = postcard::take_from_bytes(bytes)
             .map_err(|error| DecodeError::new(format!("turn {number} does not decode: {error}")))?;

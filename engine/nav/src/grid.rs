@@ -91,6 +91,7 @@ impl Grid {
 
     /// The open cells of the 3 x 3 block centred on (`x`, `y`), as bit `(dy + 1) * 3 + (dx + 1)`.
     #[inline]
+    #[doc(hidden)]
     pub fn around(&self, x: i32, y: i32) -> u32 {
         let near = |at: i32, side: i32| (at as u32).wrapping_add(1) <= side as u32 + 1;
         if !(near(x, self.width) & near(y, self.height)) {

@@ -42,6 +42,7 @@ impl Workers {
     }
 
     /// One `Workers` for each instruction set that this processor can run, plain code first.
+    #[doc(hidden)]
     pub fn every_vector_path() -> Vec<Workers> {
         let best = Level::new();
         let mut levels = vec![Level::fallback()];

@@ -63,6 +63,7 @@ impl<E: Extension> Rts<E> {
     }
 
     /// Changes one unit's health on this peer alone, to try out desync handling.
+    #[doc(hidden)]
     pub fn inject_desync(&mut self) {
         let first = self.world.units.slots().next();
         if let Some(slot) = first {
@@ -72,6 +73,7 @@ impl<E: Extension> Rts<E> {
     }
 
     /// Steps as [`Simulation::step`] does, and calls `after` as each phase ends, for a profiler.
+    #[doc(hidden)]
     pub fn step_in_phases(&mut self, tick: &mut Tick<'_, Self>, after: impl FnMut(Phase)) {
         self.world.step(&mut self.extension, tick.commands(), tick.seat_changes(), after);
         tick.emit_all(self.world.scratch.events.drain(..));

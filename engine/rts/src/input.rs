@@ -6,12 +6,8 @@ use std::fmt::{self, Write};
 /// What is wrong with a map, rules or scenario file, and where.
 ///
 /// ```
-/// use tercio_rts::InputError;
-///
-/// let error = InputError::new("rules.toml", "unknown key `helth`")
-///     .at_line(12)
-///     .suggest_nearest("helth", ["health", "speed"]);
-/// assert_eq!(error.to_string(), "rules.toml:12: unknown key `helth`; did you mean `health`?");
+/// let error = tercio_rts::Rules::parse("mine.toml", b"[unit.ox]\nhelth = 9").unwrap_err();
+/// assert_eq!((error.line(), error.suggestion()), (Some(2), Some("did you mean `health`?")));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
@@ -23,12 +19,14 @@ pub struct InputError {
 
 impl InputError {
     /// An error about `file` as a whole. `cause` is a phrase with no full stop.
+    #[doc(hidden)]
     pub fn new(file: impl Into<String>, cause: impl Into<String>) -> InputError {
         InputError { file: file.into(), line: None, cause: cause.into(), suggestion: None }
     }
 
     /// Names the line, counted from 1.
     #[must_use]
+    #[doc(hidden)]
     pub fn at_line(mut self, line: u32) -> InputError {
         self.line = Some(line);
         self
@@ -36,20 +34,20 @@ impl InputError {
 
     /// Names the line that holds byte `offset` of `text`.
     #[must_use]
-    pub fn at_offset(self, text: &str, offset: usize) -> InputError {
+    pub(crate) fn at_offset(self, text: &str, offset: usize) -> InputError {
         self.at_line(line_at(text.as_bytes(), offset))
     }
 
     /// Says what to do about it.
     #[must_use]
-    pub fn suggest(mut self, suggestion: impl Into<String>) -> InputError {
+    pub(crate) fn suggest(mut self, suggestion: impl Into<String>) -> InputError {
         self.suggestion = Some(suggestion.into());
         self
     }
 
     /// Suggests the name among `known` that `wrong` most likely stands for, if any is close.
     #[must_use]
-    pub fn suggest_nearest<S: AsRef<str>>(
+    pub(crate) fn suggest_nearest<S: AsRef<str>>(
         self,
         wrong: &str,
         known: impl IntoIterator<Item = S>,

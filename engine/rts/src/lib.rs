@@ -35,7 +35,6 @@ pub use game::Rts;
 pub use ids::{ItemId, MAX_SEATS, MAX_UNITS, Owner, UnitId};
 pub use input::InputError;
 pub use map::{Map, MapObject, Tile};
-pub use rules::limits::{ABILITY_SLOTS, ITEM_SLOTS};
 pub use rules::{
     AbilityRules, AbilityType, Affects, Aim, AttackRules, CampRules, Changes, Custom, DropRules,
     Effect, EffectKind, FactionRules, GameRules, GatherRules, HeroRules, ItemRules, ItemType,

@@ -23,7 +23,7 @@ impl World {
         View::new(self, Some(seat))
     }
 
-    /// The ticks that have run.
+    /// The ticks that have run. A match is a draw at 2³¹ of them.
     pub fn tick(&self) -> u32 {
         self.tick
     }

@@ -72,16 +72,15 @@ pub mod nav {
 pub mod rts {
     pub use tercio_bot::{Bot, Skirmish, StandardBot};
     pub use tercio_rts::{
-        ABILITY_SLOTS, AbilityRules, AbilityType, AbilityView, Affects, Aim, AttackRules,
-        CampRules, Changes, Command, Custom, Death, DropRules, Effect, EffectKind, Event,
-        Extension, FactionRules, GameRules, GatherRules, GroundItem, GroupReport, HeroRules,
-        HeroView, ITEM_SLOTS, InputError, ItemId, ItemRules, ItemType, Job, Layer,
-        MAX_DOCUMENT_BYTES, MAX_QUEUED_JOBS, MAX_QUEUED_ORDERS, MAX_SEATS, MAX_SELECTIONS,
-        MAX_UNITS, Map, MapObject, Mention, MineRules, Order, Owner, Phase, PlayerView, Projectile,
-        RankRules, Refusal, Remembered, ResearchRules, ResearchType, Resource, Roll, Roster, Rts,
-        Rules, Scenario, ScenarioRun, Scene, Selection, Setup, Standard, Stat, Stats, TICK_RATE,
-        Tally, Target, Tile, UnitId, UnitRules, UnitSet, UnitType, UnitView, View, WaveRules,
-        World,
+        AbilityRules, AbilityType, AbilityView, Affects, Aim, AttackRules, CampRules, Changes,
+        Command, Custom, Death, DropRules, Effect, EffectKind, Event, Extension, FactionRules,
+        GameRules, GatherRules, GroundItem, GroupReport, HeroRules, HeroView, InputError, ItemId,
+        ItemRules, ItemType, Job, Layer, MAX_DOCUMENT_BYTES, MAX_QUEUED_JOBS, MAX_QUEUED_ORDERS,
+        MAX_SEATS, MAX_SELECTIONS, MAX_UNITS, Map, MapObject, Mention, MineRules, Order, Owner,
+        Phase, PlayerView, Projectile, RankRules, Refusal, Remembered, ResearchRules, ResearchType,
+        Resource, Roll, Roster, Rts, Rules, Scenario, ScenarioRun, Scene, Selection, Setup,
+        Standard, Stat, Stats, TICK_RATE, Tally, Target, Tile, UnitId, UnitRules, UnitSet,
+        UnitType, UnitView, View, WaveRules, World,
     };
 }
 

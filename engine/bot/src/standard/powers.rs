@@ -26,7 +26,7 @@ pub(super) fn use_all(picture: &Picture<'_>, hands: &mut Hands) {
         .filter(|it| !picture.unit(it).abilities.is_empty() || picture.unit(it).hero.is_some());
     for caster in casters.take(MOST_CASTERS) {
         let Some(unit) = picture.view.unit(caster.id) else { continue };
-        let items = unit.hero().map_or(Vec::new(), |hero| hero.items.to_vec());
+        let items = unit.hero().map_or(Vec::new(), |hero| hero.items().to_vec());
         let learnable = unit.abilities().filter(|it| it.can_learn).map(|it| it.ability);
         if let Some(ability) = learnable
             .max_by_key(|&it| least_level(picture, it))

@@ -91,20 +91,8 @@ impl<S: Simulation> Runner<S> {
         let setup: S::Setup = codec::decode_named(header.setup()).map_err(|error| {
             SetupError::unsupported(format!("the setup does not decode: {error}"))
         })?;
-        Self::with_setup(Arc::new(setup), header.start().clone(), header.ticks_per_turn())
-    }
-
-    /// As [`new`](Self::new), from a setup that is already decoded.
-    ///
-    /// # Errors
-    /// When the game refuses the setup.
-    pub fn with_setup(
-        setup: Arc<S::Setup>,
-        start: Start,
-        ticks_per_turn: u16,
-    ) -> Result<Self, SetupError> {
-        let state = S::new(&setup, &start)?;
-        Ok(Self::around(state, setup, start, ticks_per_turn))
+        let state = S::new(&setup, header.start())?;
+        Ok(Self::around(state, Arc::new(setup), header.start().clone(), header.ticks_per_turn()))
     }
 
     /// Holds a thin client's puppet, which never steps.
@@ -234,6 +222,7 @@ impl<S: Simulation> Runner<S> {
 
     /// Has the game [guess](Simulation::guess_input) the next inputs of the seats for which
     /// `is_unknown` holds. This is for predicting: the state no longer follows from the log.
+    #[doc(hidden)]
     pub fn guess_inputs(&mut self, is_unknown: impl Fn(SeatId) -> bool) {
         let inputs = (0..).map(SeatId).zip(&mut self.progress.inputs);
         for (seat, input) in inputs.filter(|(seat, _)| !self.is_over && is_unknown(*seat)) {
@@ -247,6 +236,7 @@ impl<S: Simulation> Runner<S> {
     }
 
     /// The state, to change from outside the log. In a shared match, that is a desync.
+    #[doc(hidden)]
     pub fn state_mut(&mut self) -> &mut S {
         &mut self.state
     }

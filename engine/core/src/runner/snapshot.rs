@@ -29,6 +29,7 @@ impl<S: Simulation> Runner<S> {
     ///
     /// # Errors
     /// As [`restore`](Self::restore).
+    #[doc(hidden)]
     pub fn state_in(&self, snapshot: &[u8]) -> Result<S, SetupError> {
         self.decode(snapshot).map(|(_, state)| state)
     }

@@ -7,7 +7,8 @@ use tercio_core::{Dice, Fx};
 #[test]
 fn seed_zero_gives_the_chacha8_key_stream_of_the_zero_key() {
     let mut words = [0; 4];
-    Dice::new(0, 0).fill(&mut words);
+    let mut dice = Dice::new(0, 0);
+    words.fill_with(|| dice.next_u32());
     assert_eq!(words.map(u32::swap_bytes), [0x3e00_ef2f, 0x895f_40d6, 0x7f5b_b8e8, 0x1f09_a5a1]);
 }
 

@@ -77,6 +77,7 @@ impl Crowd {
 
     /// For each [`BLOCK`] of slots, whether a body in it moved or tried to in the last step.
     /// While none did and nothing is changed, further steps do nothing.
+    #[doc(hidden)]
     pub fn stirred(&self) -> &[bool] {
         &self.stirred
     }

@@ -18,6 +18,6 @@ pub(crate) const MAX_STEPS: usize = 100;
 /// The most units of a type in a roster or a summons.
 pub(crate) const MAX_COUNT: i32 = 10_000;
 /// The abilities of one unit.
-pub const ABILITY_SLOTS: usize = 4;
+pub(crate) const ABILITY_SLOTS: usize = 4;
 /// The items that a hero carries.
-pub const ITEM_SLOTS: usize = 6;
+pub(crate) const ITEM_SLOTS: usize = 6;

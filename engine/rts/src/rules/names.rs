@@ -50,7 +50,8 @@ impl<T: Copy> Mention<T> {
         &self.name
     }
 
-    /// What the name stands for.
+    /// What the name stands for. For an armour type it is the place in `armour_types`, and for a
+    /// damage type or a faction, its place in alphabetical order.
     pub fn id(&self) -> T {
         self.id
     }

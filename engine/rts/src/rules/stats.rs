@@ -85,7 +85,8 @@ impl Bonus {
     }
 }
 
-/// A unit's numbers as they are now, with every change applied.
+/// A unit's numbers as they are now, with every change applied. Unlike in the rules, `pace` and
+/// `cooldown` count ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {

@@ -91,6 +91,7 @@ impl<E: Extension> Scene<E> {
     }
 
     /// Steps, and calls `after` as each phase ends, for a profiler.
+    #[doc(hidden)]
     pub fn step_in_phases(&mut self, after: impl FnMut(Phase)) -> &[Event] {
         self.events.clear();
         let mut tick =

@@ -17,6 +17,7 @@ pub(super) const FLIGHT_STEPS: i32 = 16;
 
 /// One thing that a viewer of the RTS is shown under state sync.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Entity(pub(super) Thing);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

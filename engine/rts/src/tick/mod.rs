@@ -41,6 +41,7 @@ use crate::time::LAST_TICK;
 /// A part of the tick, for a profiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Phase {
     /// Players' commands.
     Commands,

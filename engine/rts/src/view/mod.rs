@@ -58,7 +58,7 @@ impl<'a> View<'a> {
         self.owner().map(|owner| SeatId(owner.into()))
     }
 
-    /// The ticks that have run.
+    /// The ticks that have run. A match is a draw at 2³¹ of them.
     pub fn tick(&self) -> u32 {
         self.world.tick
     }

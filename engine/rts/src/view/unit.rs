@@ -27,8 +27,15 @@ pub struct HeroView {
     pub experience: u32,
     /// Ranks that it has yet to learn; 0 to another team.
     pub skill_points: u16,
-    /// Its inventory.
+    #[doc(hidden)]
     pub items: [Option<ItemType>; ITEM_SLOTS],
+}
+
+impl HeroView {
+    /// Its inventory, slot by slot.
+    pub fn items(&self) -> &[Option<ItemType>] {
+        &self.items
+    }
 }
 
 /// One of a unit's abilities.

@@ -1,7 +1,7 @@
 //! Experience, skills and items.
 
 use tercio_core::Fx;
-use tercio_rts::{Command, Event, ITEM_SLOTS, Order, Owner, Refusal, Target};
+use tercio_rts::{Command, Event, Order, Owner, Refusal, Target};
 
 use crate::field::{BLUE, Field, RED, at, when};
 
@@ -113,7 +113,7 @@ fn a_shop_sells_to_heroes_who_are_near_can_pay_and_have_room() {
     assert_eq!(buy(&mut field, shop), Err(Refusal::NotEnoughGold));
     field.grant(RED, 1000, 0);
     assert_eq!(buy(&mut field, theirs), Err(Refusal::WrongTarget));
-    (0..ITEM_SLOTS).for_each(|_| buy(&mut field, shop).unwrap());
+    (0..6).for_each(|_| buy(&mut field, shop).unwrap());
     assert_eq!((buy(&mut field, shop), field.purse(RED).0), (Err(Refusal::InventoryFull), 820));
 }
 

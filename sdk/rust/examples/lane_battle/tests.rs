@@ -47,7 +47,7 @@ fn a_hero_who_shops_and_dies_pays_the_enemy_and_respawns_with_the_item() {
         assert!(hero(&scene).is_none());
         scene.step();
     }
-    assert_eq!(hero(&scene).unwrap().hero().unwrap().items[0], Some(item));
+    assert_eq!(hero(&scene).unwrap().hero().unwrap().items()[0], Some(item));
 }
 
 #[test]
