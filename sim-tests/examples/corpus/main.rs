@@ -2,6 +2,7 @@
 //!
 //! `cargo run -p tercio-sim-tests --example corpus`
 
+mod corners;
 mod fidget;
 mod marches;
 mod networked;
@@ -28,6 +29,8 @@ const MATCHES: &[Recipe] = &[
     ("alone.tercio", skirmishes::alone),
     ("snapshots.tercio", skirmishes::snapshots),
     ("steward.custom", skirmishes::steward),
+    ("scenes.tercio", corners::scenes),
+    ("pillars.tercio", corners::pillars),
     ("gap.tercio", marches::gap),
     ("horde.tercio", marches::horde),
     ("mesh.tercio", networked::mesh),
@@ -39,6 +42,7 @@ const MATCHES: &[Recipe] = &[
     ("state.tercio", networked::state),
     ("arena-rollback.tercio", networked::arena_rollback),
     ("arena-state.tercio", networked::arena_state),
+    ("arena-draw.tercio", corners::arena_draw),
     ("arena-outages.tercio", networked::arena_outages),
 ];
 

@@ -58,14 +58,14 @@ pub fn gap() -> Recorded {
 }
 
 /// More units than one block of the hash holds, on a map whose fog fills two. One seat asks for more
-/// routes than a tick's budget gives, and for more berths and waiting orders than are kept.
+/// routes than a tick's budget gives, and for more berths than are kept.
 pub fn horde() -> Recorded {
     let mut dice = Dice::new(12, 0);
     let map = (0..500).fold(Map::open(520, 500), |map, _| {
         let [x, y] = [(); 2].map(|()| dice.between(0, 510));
         map.with_tiles(Rect::new(x, y, dice.between(1, 12), dice.between(1, 12)), Tile::Cliff)
     });
-    play(map, [Cell::new(200, 250), Cell::new(320, 250)], 2_100, 12, |view, commands| {
+    play(map, [Cell::new(200, 250), Cell::new(320, 250)], 2_100, 10, |view, commands| {
         if view.tick() > 0 {
             return;
         }
@@ -80,6 +80,5 @@ pub fn horde() -> Recorded {
             commands.push(Command::select(ALL, pair.iter().map(|it| it.id())));
             commands.push(Command::order(ALL, Order::Move(goal)));
         }
-        commands.extend((0..66).map(|x| Command::queue(ALL, Order::Move(Pos::from_ints(x, 0)))));
     })
 }

@@ -138,9 +138,9 @@ fn small_battle(players: u16, seed: u64) -> Result<Header, Box<dyn Error>> {
 
 fn brawl(seed: u64) -> Header {
     let start = Start::new(seed, arena::TICK_RATE).with_players(3);
-    Header::of::<Arena>(&arena::Setup::default(), start)
-        .with_ticks_per_turn(1)
-        .with_limit_seconds(20)
+    let mut setup = arena::Setup::default();
+    setup.kills_to_win = 2;
+    Header::of::<Arena>(&setup, start).with_ticks_per_turn(1).with_limit_seconds(40)
 }
 
 fn config(header: Header, change: impl FnOnce(&mut Settings)) -> MatchConfig {

@@ -53,7 +53,7 @@ pub fn duel() -> Recorded {
 pub fn teams() -> Recorded {
     let seats = (0..4).map(|seat| Seat::new(format!("Player {seat}"), seat % 2));
     among_bots(
-        &header(Map::generate(4, 2), 10, Start::new(2, TICK_RATE).with_seats(seats), 300)
+        &header(Map::generate(4, 2), 10, Start::new(2, TICK_RATE).with_seats(seats), 200)
             .with_turn_ms(200),
     )
 }
@@ -62,7 +62,7 @@ pub fn teams() -> Recorded {
 pub fn battle() -> Recorded {
     let river = Map::open(150, 90).with_tiles(Rect::new(72, 0, 6, 90), Tile::Water);
     let map = river.with_tiles(Rect::new(72, 38, 6, 14), Tile::Shallows).prepared(2, 3)?;
-    among_bots(&header(map, 400, Start::new(3, TICK_RATE).with_players(2), 60))
+    among_bots(&header(map, 400, Start::new(3, TICK_RATE).with_players(2), 45))
 }
 
 /// Four close starts, with narrow gaps, a wall of trees, and an island that no walker reaches.

@@ -50,7 +50,7 @@ fn corpus() -> Vec<Golden> {
 #[test]
 fn every_golden_match_verifies() {
     let (corpus, mut faults) = (corpus(), Vec::new());
-    assert!(corpus.len() >= 21, "the corpus only ever grows");
+    assert!(corpus.len() >= 24, "the corpus only ever grows");
     for golden in corpus {
         let verdict = match &golden.bytes[..] {
             file if golden.is_of::<Arena>() => replay::verify::<Arena>(file),

@@ -89,15 +89,13 @@ fn every_command_order_and_effect_of_the_rts_works_and_every_event_happens() {
     // A unit that has stopped has no order to be seen with. Being accepted is all that it does.
     done.tick(&Order::Stop);
 
-    // The long games of the standard bot add little, so they are played last, and only if need be.
+    // These reach most, so the others are played only if something is left.
     let mut corpus = corpus();
-    corpus.sort_by_key(|golden| {
-        ["duel", "teams", "battle"].iter().any(|it| golden.name.starts_with(it))
-    });
+    let first = ["scenes", "steward", "every-rule"];
+    corpus
+        .sort_by_key(|golden| first.iter().position(|it| *it == golden.name).unwrap_or(usize::MAX));
     for golden in corpus {
-        if accepted.is_done() && done.is_done() {
-            break;
-        } else if golden.is_of::<Rts>() {
+        if golden.is_of::<Rts>() {
             play::<Standard>(&golden, &mut accepted, &mut done);
         } else if golden.is_of::<Rts<Steward>>() {
             play::<Steward>(&golden, &mut accepted, &mut done);
@@ -111,6 +109,9 @@ fn play<E: Extension>(golden: &Golden, accepted: &mut Checklist, done: &mut Chec
     let playback = golden.open::<Rts<E>>();
     let (mut runner, mut before) = (playback.runner().clone(), playback.state().clone());
     for turn in playback.turns().iter().map(|recorded| recorded.turn()) {
+        if accepted.is_done() && done.is_done() {
+            return;
+        }
         note_commands(&runner, turn, accepted);
         runner.begin_turn(turn);
         before.clone_from(runner.state());
@@ -192,7 +193,7 @@ impl Change<'_> {
     /// Whether a unit has just done what its order is for.
     fn fulfils(&self, order: Order, was: &UnitView<'_>, is: &UnitView<'_>) -> bool {
         let is_at = |place| is.position().is_within(Fx::from_int(3), place);
-        let items = |it: &UnitView<'_>| it.hero().map(|hero| hero.items.iter().flatten().count());
+        let items = |it: &UnitView<'_>| it.hero().map(|hero| hero.items().iter().flatten().count());
         let is_due = |event: &Event| match (order, *event) {
             (Order::Attack(id), Event::Attacked { attacker, target, .. }) => {
                 (attacker, target) == (is.id(), id)

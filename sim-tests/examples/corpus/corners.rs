@@ -1,0 +1,163 @@
+//! Golden matches that are staged for what play at random seldom meets.
+
+use std::error::Error;
+use std::fmt::Write;
+
+use tercio::arena::{self, Arena, Weapon};
+use tercio::math::Angle;
+use tercio::nav::{Cell, Rect};
+use tercio::replay::{Ending, Provenance, Writer};
+use tercio::rts::{
+    Command, ItemType, Map, MapObject, Order, Rts, Rules, Selection, Setup, Skirmish, TICK_RATE,
+    Target, Tile, UnitId, View,
+};
+use tercio::{EndReason, Header, Offline, SeatId, Start};
+
+use crate::Recorded;
+use crate::fidget::fidget;
+use crate::skirmishes::record;
+
+const RULES: &str = r#"
+ability.root = { target = "enemy", rank = { range = 9, effects = { do = "modifier", seconds = 3, percent = { speed = -100 } } } }
+ability.touch = { target = "enemy", rank.effects = { do = "damage", amount = 1 } }
+ability.throw = { target = "point", rank = [{ effects = { do = "damage", amount = 1, radius = 1 } }, { level = 9 }] }
+item.dart = { ability = "throw" }
+faction.mice = { units = { hole = 1, mouse = 40 } }
+
+[unit]
+runner = { speed = 6, sight = 5, health = 5000 }
+picket = { sight = 5, attack = { range = 14, automatic = false } }
+stalker = { speed = 2, sight = 8, attack = { automatic = false } }
+seer = { speed = 1, sight = 8, abilities = ["root", "touch"] }
+hero = { speed = 5, sight = 8, hero = {}, abilities = "throw" }
+booth = { footprint = 1, health = 1, sight = 0, sells = "dart" }
+mouse = { speed = 6, sight = 6 }
+giant = { speed = 2, radius = 2, time = 1 }
+hole = { footprint = 1, trains = "giant" }
+"#;
+
+/// Each one's name, seat, type and cell. They appear in this order, so it is that of their ids.
+const CAST: [(&str, u16, &str, i32, i32); 13] = [
+    ("picket", 0, "picket", 4, 4),
+    ("seer", 0, "seer", 4, 6),
+    ("stalker", 0, "stalker", 4, 8),
+    ("runner", 1, "runner", 8, 5),
+    ("witch", 0, "seer", 50, 4),
+    ("rooted", 1, "stalker", 56, 4),
+    ("besieger", 0, "stalker", 3, 30),
+    ("plug", 1, "runner", 7, 30),
+    ("sheltered", 1, "runner", 10, 30),
+    ("hero", 0, "hero", 40, 30),
+    ("shop", 0, "booth", 38, 30),
+    ("ruin", 1, "booth", 45, 30),
+    ("wrecker", 1, "stalker", 46, 32),
+];
+
+fn id(name: &str) -> UnitId {
+    UnitId::from_bits(CAST.iter().position(|it| it.0 == name).expect("it is in the cast") as u32)
+}
+
+/// A command with its tick and seat.
+type Cue = (u32, u16, Command);
+
+fn script(rules: &Rules) -> Result<Vec<Cue>, Box<dyn Error>> {
+    let cast = |ability, target| -> Result<_, Box<dyn Error>> {
+        Ok(Order::Cast(rules.require_ability(ability)?, Target::Unit(id(target))))
+    };
+    let to = |x, y| Order::Move(Cell::new(x, y).centre());
+    let orders = [
+        // A runner leaves the sight of one who shoots, one who casts, and one whose attack waits.
+        (20, "picket", Order::Attack(id("runner")), false),
+        (20, "seer", cast("touch", "runner")?, false),
+        (20, "stalker", to(4, 16), false),
+        (20, "stalker", Order::Attack(id("runner")), true),
+        (20, "runner", to(30, 5), false),
+        (20, "rooted", Order::Attack(id("witch")), false),
+        (20, "witch", cast("root", "rooted")?, false),
+        (20, "plug", Order::Hold, false),
+        (20, "besieger", Order::Attack(id("sheltered")), false),
+        // A hero aims at a building that fell unseen.
+        (30, "hero", to(25, 30), false),
+        (120, "wrecker", Order::Attack(id("ruin")), false),
+        (200, "hero", Order::UseItem(0, Target::Unit(id("ruin"))), false),
+    ];
+    let (hero, item, ability) = (id("hero"), ItemType(0), rules.require_ability("throw")?);
+    let mut script = vec![
+        (20, 0, Command::Buy { hero, shop: id("shop"), item }),
+        (20, 0, Command::Learn { hero, ability }),
+        (20, 0, Command::Learn { hero, ability }),
+        (190, 0, Command::Buy { hero, shop: id("ruin"), item }),
+    ];
+    let errands = [(400, "runner", to(30, 20), true); 66];
+    for (tick, name, order, queue) in orders.into_iter().chain(errands) {
+        let (seat, selection) = (CAST[id(name).slot()].1, Selection(0));
+        script.push((tick, seat, Command::select(selection, [id(name)])));
+        script.push((tick, seat, Command::Order { selection, order, queue }));
+    }
+    Ok(script)
+}
+
+/// Four short scenes in a sandbox, whose actors are brought on by waves.
+pub fn scenes() -> Recorded {
+    let passage = Map::open(64, 40).with_tiles(Rect::new(5, 28, 9, 5), Tile::Cliff);
+    let (mut map, mut text) =
+        (passage.with_tiles(Rect::new(5, 30, 7, 1), Tile::Ground), RULES.to_owned());
+    for (name, seat, kind, x, y) in CAST {
+        map = map.with_object(MapObject::new(name, Cell::new(x, y)));
+        writeln!(text, "[[wave]]\nfirst = 0\nfrom = '{name}'\nto = '{name}'")?;
+        writeln!(text, "seat = {seat}\nunits = {{ {kind} = 1 }}")?;
+    }
+    let rules = Rules::parse("corners.toml", text.as_bytes())?;
+    let (script, setup) = (script(&rules)?, Setup::new(map, rules).sandbox());
+    let start = Start::new(14, TICK_RATE).with_players(2);
+    let header = Header::of::<Rts>(&setup, start).with_limit_seconds(40);
+    let mut skirmish: Skirmish = Skirmish::new(&header)?;
+    for seat in 0..2 {
+        let script = script.clone();
+        skirmish =
+            skirmish.with_bot(SeatId(seat), move |view: &View<'_>, commands: &mut Vec<Command>| {
+                let due = script.iter().filter(|it| (it.0, it.1) == (view.tick(), seat));
+                commands.extend(due.map(|it| it.2.clone()));
+            });
+    }
+    record(&header, skirmish)
+}
+
+/// Crowds among pillars, with no room for a wide route or for a giant, under rules with no mine.
+pub fn pillars() -> Recorded {
+    let pillars = Rect::new(0, 0, 10, 8).cells().map(|at| Rect::new(at.x * 3, at.y * 3, 1, 1));
+    let map = pillars.fold(Map::open(29, 23), |map, cells| map.with_tiles(cells, Tile::Cliff));
+    let objects = [("start", 7, 10), ("start", 22, 13), ("mine", 14, 4)];
+    let objects = objects.map(|(kind, x, y)| MapObject::new(kind, Cell::new(x, y)));
+    let map = objects.into_iter().fold(map, Map::with_object);
+    let setup = Setup::new(map, Rules::parse("corners.toml", RULES.as_bytes())?);
+    let start = Start::new(15, TICK_RATE).with_players(2);
+    let header = Header::of::<Rts>(&setup, start).with_limit_seconds(150);
+    let skirmish: Skirmish = Skirmish::new(&header)?;
+    record(&header, skirmish.with_bot(SeatId(0), fidget(1)).with_bot(SeatId(1), fidget(2)))
+}
+
+/// Two fighters shoot at each other, with the first seed for which both fall at once.
+pub fn arena_draw() -> Recorded {
+    let mut setup = arena::Setup::default();
+    setup.kills_to_win = 1;
+    for seed in 0..100 {
+        let start = Start::new(seed, arena::TICK_RATE).with_players(2);
+        let header =
+            Header::of::<Arena>(&setup, start).with_ticks_per_turn(2).with_limit_seconds(10);
+        let mut game = Offline::<Arena>::new(&header)?;
+        let mut writer = Writer::new(Vec::new(), &header, &Provenance::default())?;
+        while let Some(turn) = game.step() {
+            writer.turn(&turn)?;
+            writer.check(turn.number(), game.hash())?;
+            game.command(SeatId(0), &Weapon::Shot.aimed(Angle::ZERO));
+            game.command(SeatId(1), &Weapon::Shot.aimed(Angle::HALF));
+        }
+        let outcome = game.runner().outcome();
+        if outcome.end() == Some(EndReason::Draw) {
+            let ending = Ending::new().with_final_hash(game.hash()).with_outcome(outcome);
+            return Ok(writer.finish(&ending, None)?);
+        }
+    }
+    Err("no seed gives a draw".into())
+}
