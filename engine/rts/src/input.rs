@@ -6,12 +6,8 @@ use std::fmt::{self, Write};
 /// What is wrong with a map, rules or scenario file, and where.
 ///
 /// ```
-/// use tercio_rts::InputError;
-///
-/// let error = InputError::new("rules.toml", "unknown key `helth`")
-///     .at_line(12)
-///     .suggest_nearest("helth", ["health", "speed"]);
-/// assert_eq!(error.to_string(), "rules.toml:12: unknown key `helth`; did you mean `health`?");
+/// let error = tercio_rts::Rules::parse("mine.toml", b"[unit.ox]\nhelth = 9").unwrap_err();
+/// assert_eq!((error.line(), error.suggestion()), (Some(2), Some("did you mean `health`?")));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
@@ -23,12 +19,14 @@ pub struct InputError {
 
 impl InputError {
     /// An error about `file` as a whole. `cause` is a phrase with no full stop.
+    #[doc(hidden)]
     pub fn new(file: impl Into<String>, cause: impl Into<String>) -> InputError {
         InputError { file: file.into(), line: None, cause: cause.into(), suggestion: None }
     }
 
     /// Names the line, counted from 1.
     #[must_use]
+    #[doc(hidden)]
     pub fn at_line(mut self, line: u32) -> InputError {
         self.line = Some(line);
         self
@@ -36,20 +34,20 @@ impl InputError {
 
     /// Names the line that holds byte `offset` of `text`.
     #[must_use]
-    pub fn at_offset(self, text: &str, offset: usize) -> InputError {
+    pub(crate) fn at_offset(self, text: &str, offset: usize) -> InputError {
         self.at_line(line_at(text.as_bytes(), offset))
     }
 
     /// Says what to do about it.
     #[must_use]
-    pub fn suggest(mut self, suggestion: impl Into<String>) -> InputError {
+    pub(crate) fn suggest(mut self, suggestion: impl Into<String>) -> InputError {
         self.suggestion = Some(suggestion.into());
         self
     }
 
     /// Suggests the name among `known` that `wrong` most likely stands for, if any is close.
     #[must_use]
-    pub fn suggest_nearest<S: AsRef<str>>(
+    pub(crate) fn suggest_nearest<S: AsRef<str>>(
         self,
         wrong: &str,
         known: impl IntoIterator<Item = S>,
@@ -115,7 +113,7 @@ fn write_plain(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Every line then ends in `\n` alone.
-pub fn decode_text<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, InputError> {
+pub(crate) fn decode_text<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, InputError> {
     let text = match bytes {
         [0xef, 0xbb, 0xbf, rest @ ..] => decode_utf8(file, rest)?,
         [0xff, 0xfe, rest @ ..] => decode_utf16(file, rest, u16::from_le_bytes)?,
@@ -151,13 +149,16 @@ fn decode_utf16(
 }
 
 /// The line, counted from 1, that holds byte `offset`.
-pub fn line_at(text: impl AsRef<[u8]>, offset: usize) -> u32 {
+pub(crate) fn line_at(text: impl AsRef<[u8]>, offset: usize) -> u32 {
     let breaks = text.as_ref().iter().take(offset).filter(|&&byte| byte == b'\n').count();
     u32::try_from(breaks + 1).unwrap_or(u32::MAX)
 }
 
 /// The first of the names nearest to `wrong`, ignoring case, if a few slips explain the difference.
-pub fn nearest_name<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
+pub(crate) fn nearest_name<S: AsRef<str>>(
+    wrong: &str,
+    known: impl IntoIterator<Item = S>,
+) -> Option<S> {
     let wrong = wrong.to_lowercase();
     let allowed = (wrong.len() / 3).clamp(1, 4);
     known

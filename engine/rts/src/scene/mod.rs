@@ -2,6 +2,7 @@
 
 mod battle;
 mod cues;
+mod file;
 mod scenario;
 mod script;
 
@@ -74,6 +75,11 @@ impl<E: Extension> Scene<E> {
         self.ticks
     }
 
+    /// The events of the last tick.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
     /// Gives a command, which runs in the next tick.
     pub fn command(&mut self, seat: SeatId, command: Command) {
         self.commands.push(Issued::new(seat, command));
@@ -85,6 +91,7 @@ impl<E: Extension> Scene<E> {
     }
 
     /// Steps, and calls `after` as each phase ends, for a profiler.
+    #[doc(hidden)]
     pub fn step_in_phases(&mut self, after: impl FnMut(Phase)) -> &[Event] {
         self.events.clear();
         let mut tick =
