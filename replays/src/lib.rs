@@ -7,7 +7,6 @@ mod checks;
 mod chunk;
 mod error;
 mod footer;
-mod former;
 mod journal;
 mod keys;
 mod opening;

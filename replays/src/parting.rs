@@ -12,9 +12,14 @@ pub enum Disagreement {
     Setup,
     /// A turn's commands, inputs, joins or leaves.
     Log,
-    /// The hash after the same turns, so that a recorder had desynced. It tells, for each recording,
-    /// whether simulating here gives its hash.
-    Hash([bool; 2]),
+    /// The hash after the same turns, so that a recorder had desynced.
+    #[non_exhaustive]
+    Hash {
+        /// Whether simulating here gives the hash of the recording that was asked.
+        first_holds: bool,
+        /// Whether it gives that of the other.
+        second_holds: bool,
+    },
     /// One ends, and the other goes on.
     Length,
 }
@@ -71,7 +76,10 @@ impl<S: Simulation> Playback<S> {
         self.seek(turn + 1);
         other.seek(turn + 1);
         if is_same_log {
-            let cause = Disagreement::Hash([self.is_faithful(), other.is_faithful()]);
+            let cause = Disagreement::Hash {
+                first_holds: self.is_faithful(),
+                second_holds: other.is_faithful(),
+            };
             return Some(Parting { turn, cause, state_turn: None, fields });
         }
         // A command may take a while to change anything, or never do.

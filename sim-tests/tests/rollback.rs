@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use tercio::arena::{self, Arena, Event, Fighter, Stick, Weapon};
-use tercio::lab::{
-    Client, Fault, GameLoop, Hosting, Lab, Late, LinkSpec, MatchConfig, NodeId, NodeSpec, Peer,
-    Record, Report, Settings, SyncMode, Time, Topology,
-};
+use tercio::lab::{Fault, GameLoop, Hosting, Lab, LinkSpec, NodeId, NodeSpec};
 use tercio::math::{Angle, Dice, Pos};
+use tercio::net::transport::{Client, Peer, Record, Time};
+use tercio::net::{Late, MatchConfig, Report, Settings, SyncMode, Topology};
 use tercio::rollback::{Mark, MarkedEvent};
 use tercio::rts::{self, Map, Order, Rts, Rules, Selection};
 use tercio::{Game, Header, Runner, SeatId, Simulation, Start};

@@ -1,6 +1,7 @@
 //! The JSON of library types, field by field, so that a change to a type changes no output.
 
 use serde_json::{Value, json};
+use tercio::check::Difference;
 use tercio::net::{DesyncReport, Listing, Report};
 
 pub fn report(report: &Report) -> Value {
@@ -57,11 +58,12 @@ pub fn desync(report: &DesyncReport) -> Value {
 }
 
 /// Adds the fields in which two states differ: their paths alone, and each with both values.
-pub fn with_differences(mut record: Value, fields: &[impl serde::Serialize]) -> Value {
-    let describe = |field| {
-        let [path, actual, expected] =
-            ["path", "actual", "expected"].map(|key| json!(field)[key].take());
-        (path.clone(), json!({ "path": path, "actual": actual, "expected": expected }))
+pub fn with_differences(mut record: Value, fields: &[Difference]) -> Value {
+    let describe = |it: &Difference| {
+        (
+            json!(it.path()),
+            json!({ "path": it.path(), "actual": it.actual(), "expected": it.expected() }),
+        )
     };
     let (paths, differences): (Vec<_>, Vec<_>) = fields.iter().map(describe).unzip();
     (record["fields"], record["differences"]) = (paths.into(), differences.into());

@@ -92,7 +92,7 @@ static void each_fault_has_its_own_code(void) {
     FAILS(verify(on_disk(NULL)), ARGUMENT);
 
     TercioFile file = on_disk("good.tercio");
-    SIZED(TercioVerdict, verdict);
+    SIZED(TercioVerification, verdict);
     FAILS(tercio_rts_verify(&file, NULL, 0, &verdict, NULL), UNSUPPORTED);
 }
 

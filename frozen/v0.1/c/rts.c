@@ -220,7 +220,7 @@ static void the_replay_ends_as_the_match_did(void) {
     TercioHash played, replayed;
     TercioFile file = on_disk("skirmish.tercio");
     TercioOutcome *outcome;
-    SIZED(TercioVerdict, verdict);
+    SIZED(TercioVerification, verdict);
     SIZED(TercioOutcomeInfo, result);
     SIZED(TercioRtsInfo, info);
     OK(tercio_rts_resign(rts, ME));
@@ -302,7 +302,7 @@ static void under_state_sync_only_the_referee_has_the_state(void) {
     TercioMatch *match;
     TercioPeer *peer;
     TercioHash hash;
-    SIZED(TercioVerdict, verdict);
+    SIZED(TercioVerification, verdict);
     static ARRAY(TercioUnit, seen, 256);
     OK(tercio_rts_match_new(&setup, &match));
     OK(tercio_match_set_seat(match, 1, &bot));

@@ -36,7 +36,7 @@ struct Frame {
 }
 
 /// What [`Lab::fidelity`] measured. Lengths are in cells, and count only things that move.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Fidelity {
     /// How many things moved in a frame, on average.
@@ -144,6 +144,7 @@ impl Truth {
 impl<S: Replicated> Lab<Observer<S>> {
     /// Compares the frames that a player drew between two game times with a plain run of the log.
     /// Call it after the match. A thing is taken for the true one that was nearest when it appeared.
+    #[doc(hidden)]
     pub fn fidelity(&self, node: NodeId, from: Duration, to: Duration) -> Option<Fidelity> {
         let (observer, truth) = (self.game(node)?, self.truth(node)?);
         let rate = f64::from(self.config.header().start().tick_rate());

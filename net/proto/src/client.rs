@@ -3,7 +3,6 @@
 use tercio_core::{Runner, SeatId, SeatResult, Simulation, Turn, diff, encode};
 
 use crate::desync::DesyncStates;
-use crate::field::Field;
 use crate::mirror::Mirror;
 use crate::peer::{Answer, CommandId, Peer, Step, SubmitError};
 use crate::prediction::{Correction, Events, MarkedEvent, Predictor};
@@ -235,13 +234,7 @@ impl<S: Simulation> Client<S> {
             }
             (Step::Compare(states), _) => match self.decode_states(&states) {
                 Some((actual, expected)) => {
-                    let found = diff(&actual, &expected);
-                    let fields = found.differences().iter();
-                    Answer::Differences(
-                        fields
-                            .map(|it| Field::new(it.path(), it.actual(), it.expected()))
-                            .collect(),
-                    )
+                    Answer::Differences(diff(&actual, &expected).differences().to_vec())
                 }
                 None => Answer::Failed("a snapshot does not decode".into()),
             },

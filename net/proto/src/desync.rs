@@ -3,9 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use tercio_core::SeatId;
-
-use crate::field::Field;
+use tercio_core::{Difference, SeatId};
 
 /// The most fields that a report lists.
 const MAX_FIELDS: usize = 32;
@@ -13,10 +11,12 @@ const MAX_FIELDS: usize = 32;
 const MAX_CHARS: usize = 200;
 
 /// Bounds a list that came from a game or another peer, and makes it safe to print.
-pub(crate) fn bounded(fields: &[Field]) -> Vec<Field> {
+pub(crate) fn bounded(fields: &[Difference]) -> Vec<Difference> {
     let plain = |char: char| if char.is_control() { '\u{fffd}' } else { char };
     let tidy = |text: &str| text.chars().take(MAX_CHARS).map(plain).collect::<String>();
-    let bound = |it: &Field| Field::new(&tidy(it.path()), &tidy(it.actual()), &tidy(it.expected()));
+    let bound = |it: &Difference| {
+        Difference::new(&tidy(it.path()), &tidy(it.actual()), &tidy(it.expected()))
+    };
     fields.iter().take(MAX_FIELDS).map(bound).collect()
 }
 
@@ -57,7 +57,7 @@ pub struct DesyncReport {
     pub(crate) turn: u64,
     pub(crate) player: Option<SeatId>,
     pub(crate) decided: bool,
-    pub(crate) fields: Vec<Field>,
+    pub(crate) fields: Vec<Difference>,
     pub(crate) states: Option<DesyncStates>,
 }
 
@@ -80,7 +80,7 @@ impl DesyncReport {
 
     /// The first 32 fields that differ. There are none if the game cannot compare its states, or
     /// the player vanished first.
-    pub fn fields(&self) -> &[Field] {
+    pub fn fields(&self) -> &[Difference] {
         &self.fields
     }
 

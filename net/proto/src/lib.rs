@@ -24,8 +24,6 @@ mod client;
 mod config;
 mod desync;
 mod driver;
-mod field;
-mod former;
 mod host;
 mod identity;
 mod ledger;
@@ -47,7 +45,6 @@ pub use driver::{
     Action, ConnEvent, ConnId, DialTarget, MAX_DATAGRAM, MAX_MESSAGE_FROM_HOST,
     MAX_MESSAGE_TO_HOST, Machine, Record, Remote,
 };
-pub use field::Field;
 pub use host::{Host, HostOptions, Phase};
 pub use identity::PeerId;
 pub use lobby::{Lobby, LobbySeat, Request};

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
 use tercio_core::{EndReason, Game, Header, Outcome, Start, StateHash};
 use tercio_proto::{
     Answer, Ending, Event, Machine, MatchConfig, Peer, PeerOptions, Request, Settings, Step,
@@ -57,7 +56,7 @@ pub enum LoadProgress {
 
 /// What a [`Load`] found. A turn is late by how much longer it took, counted from its place in the
 /// schedule, than the quickest turn of that player.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct LoadReport {
     /// Players in all matches.

@@ -79,7 +79,10 @@ fn comparing_names_the_turn_the_cause_and_the_fields() {
     assert!(matches!(compare(&heaves(99, &[1, 2])), Some((2, Disagreement::Length, _))));
     let mut desynced = ours.clone();
     desynced.turns[1].1 = StateHash::of_bytes(b"another state");
-    assert!(matches!(compare(&desynced), Some((1, Disagreement::Hash([true, false]), _))));
+    assert!(matches!(
+        compare(&desynced),
+        Some((1, Disagreement::Hash { first_holds: true, second_holds: false, .. }, _))
+    ));
 }
 
 #[test]

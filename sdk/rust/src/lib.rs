@@ -16,7 +16,8 @@
 //! | `arena` | A small action game and its bot, as a sample |
 //! | `lab` | Matches in virtual time, over simulated links |
 
-// Every item is re-exported by name: what this crate lists is the whole public surface.
+// Every item is re-exported by name. What these docs show is the whole public surface, and
+// `api/tercio.txt` lists it; what they hide serves our own programs, and is not promised.
 
 pub use tercio_core::{
     DecodeError, EndReason, Entry, Envelope, Game, Header, Issued, LeaveReason, Occupant, Offline,
@@ -54,10 +55,9 @@ pub mod sync {
 /// Recording, reading and verifying replays, for any game.
 pub mod replay {
     pub use tercio_replay::{
-        Check, Creator, Disagreement, Footer, Footer as Ending, ParseKeyError, Parting, Playback,
-        Provenance, PublicKey, ReadError, Reader, RecordedTurn, Recorder, SavedGame, SeatHolder,
-        SigningKey, Status, Verification, Verification as Verdict, Verifier, Writer, add_snapshots,
-        remove_chat, verify,
+        Check, Creator, Disagreement, Footer, ParseKeyError, Parting, Playback, Provenance,
+        PublicKey, ReadError, Reader, RecordedTurn, Recorder, SavedGame, SeatHolder, SigningKey,
+        Status, Verification, Verifier, Writer, add_snapshots, remove_chat, verify,
     };
 }
 
@@ -95,27 +95,26 @@ pub mod arena {
 
 pub mod net;
 
-/// The relay server as a library, and light clients for sizing one.
+/// The relay server as a library.
 #[cfg(feature = "relay")]
 pub mod relay {
-    pub use tercio_relay::{
-        Config, Load, LoadProgress, LoadReport, Relay, RelayBuilder, RelayLimits,
-    };
+    pub use tercio_relay::{Config, Relay, RelayBuilder, RelayLimits};
+    // For the command's `load`.
+    #[doc(hidden)]
+    pub use tercio_relay::{Load, LoadProgress, LoadReport};
 }
 
 /// Matches of any game in virtual time, over simulated links and with faults.
 ///
-/// The [`Peer`](lab::Peer) and [`Client`](lab::Client) here are the state machines inside the
-/// networked ones. They take the time as an argument.
+/// Its processes run the [`Peer`](net::transport::Peer) and [`Client`](net::transport::Client) that
+/// are inside the networked ones.
 #[cfg(feature = "lab")]
 pub mod lab {
     pub use tercio_lab::{
-        CommandTrace, Direction, Fault, Fidelity, GameLoop, Hand, Hosting, Lab, LinkSpec, Movers,
-        NodeId, NodeSpec, Observer, ParseError, RelayReferee, SwarmRun, Trace, Traffic, Typed,
-        Violation, swarm_match,
+        CommandTrace, Direction, Fault, GameLoop, Hand, Hosting, Lab, LinkSpec, NodeId, NodeSpec,
+        ParseError, RelayReferee, Trace, Traffic, Typed, Violation,
     };
-    pub use tercio_proto::{
-        Answer, Client, ConfigError, Ending, Event, Late, MatchConfig, Peer, Record, Report,
-        Request, Settings, Step, SyncMode, Time, Topology,
-    };
+    // For the command's `lab --compare` and `lab --swarm`.
+    #[doc(hidden)]
+    pub use tercio_lab::{Fidelity, Movers, Observer, SwarmRun, swarm_match};
 }

@@ -9,11 +9,11 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use tercio::lab::{
-    Client, GameLoop, Hosting, Lab, LinkSpec, MatchConfig, NodeSpec, Peer, Settings, SyncMode, Time,
-};
+use tercio::lab::{GameLoop, Hosting, Lab, LinkSpec, NodeSpec};
 use tercio::math::Pos;
 use tercio::nav::Workers;
+use tercio::net::transport::{Client, Peer, Time};
+use tercio::net::{MatchConfig, Settings, SyncMode};
 use tercio::rts::{Command, Event, Order, Rts, Scene, Selection, Setup, TICK_RATE};
 use tercio::{Game, Header, Runner, SeatId, SetupError, Simulation, Start, StateHash, Tick, Turn};
 

@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tercio::arena::{Arena, Bot, Setup, TICK_RATE};
-use tercio::lab::{
-    Hosting, Lab, Late, LinkSpec, MatchConfig, NodeSpec, Report, Settings, SyncMode, Trace, Typed,
-};
+use tercio::lab::{Hosting, Lab, LinkSpec, NodeSpec, Trace, Typed};
+use tercio::net::{Late, MatchConfig, Report, Settings, SyncMode};
 use tercio::{Header, Start};
 
 const MINUTES: u64 = 5;

@@ -14,7 +14,8 @@ fn long_match(map: &Map, minutes: u64, rules: &Rules) -> Vec<u8> {
             Setup::new(map.prepared(2, seed).expect("the map has room for two"), rules.clone());
         let header = Header::of::<Rts>(&setup, Start::new(seed, TICK_RATE).with_players(2))
             .with_limit_seconds(minutes * 60);
-        let skirmish = || Skirmish::new(&header).expect("the setup is sound").with_standard_bots();
+        let skirmish =
+            || <Skirmish>::new(&header).expect("the setup is sound").with_standard_bots();
         skirmish().play().winner().is_none().then(|| tercio_sim_tests::record(&header, skirmish()))
     };
     (0..200).find_map(record).expect("some match lasts that long")

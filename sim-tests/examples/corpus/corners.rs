@@ -6,7 +6,7 @@ use std::fmt::Write;
 use tercio::arena::{self, Arena, Weapon};
 use tercio::math::Angle;
 use tercio::nav::{Cell, Rect};
-use tercio::replay::{Ending, Provenance, Writer};
+use tercio::replay::{Footer, Provenance, Writer};
 use tercio::rts::{
     Command, ItemType, Map, MapObject, Order, Rts, Rules, Selection, Setup, Skirmish, TICK_RATE,
     Target, Tile, UnitId, View,
@@ -155,8 +155,8 @@ pub fn arena_draw() -> Recorded {
         }
         let outcome = game.runner().outcome();
         if outcome.end() == Some(EndReason::Draw) {
-            let ending = Ending::new().with_final_hash(game.hash()).with_outcome(outcome);
-            return Ok(writer.finish(&ending, None)?);
+            let footer = Footer::new().with_final_hash(game.hash()).with_outcome(outcome);
+            return Ok(writer.finish(&footer, None)?);
         }
     }
     Err("no seed gives a draw".into())

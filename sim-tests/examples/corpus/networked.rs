@@ -5,11 +5,10 @@ use std::error::Error;
 use std::time::Duration;
 
 use tercio::arena::{self, Arena};
-use tercio::lab::{
-    Fault, Hosting, Lab, Late, LinkSpec, MatchConfig, NodeId, NodeSpec, Record, Request, Settings,
-    SyncMode, Topology, Typed,
-};
-use tercio::replay::{Check, Creator, Ending, Provenance, SavedGame, SigningKey, Writer};
+use tercio::lab::{Fault, Hosting, Lab, LinkSpec, NodeId, NodeSpec, Typed};
+use tercio::net::transport::Record;
+use tercio::net::{Late, MatchConfig, Request, Settings, SyncMode, Topology};
+use tercio::replay::{Creator, Footer, Provenance, SavedGame, SigningKey, Writer};
 use tercio::rts::{Bot, Command, Map, Rts, StandardBot, TICK_RATE};
 use tercio::sync::StateSync;
 use tercio::{Header, Occupant, Seat, SeatId, Simulation, Start};
@@ -56,7 +55,7 @@ pub fn resumed() -> Recorded {
     let config = config(header, |settings| settings.max_repairs = 0);
     let (mut lab, players) = seat(Lab::resume(config, turns, Hosting::Relay, commander)?, 2)?;
     lab.run_for(Duration::from_secs(5));
-    lab.act(players[1], |_, game, _| game.client_mut().tamper(250, Rts::inject_desync));
+    lab.act(players[1], |_, game, _| game.client_mut().inject_desync(250, Rts::inject_desync));
     file_of(lab, players[0], Creator::Resume)
 }
 
@@ -198,24 +197,19 @@ fn write(records: &[Record], creator: Creator, turns_per_write: Option<u64>) -> 
     let mut writer = Writer::new(&mut file, charter.header(), &provenance)?;
     for record in rest {
         match record {
-            Record::Turn(turn) => {
-                if turns_per_write.is_some_and(|turns| turn.number().is_multiple_of(turns)) {
-                    writer.flush()?;
-                }
-                writer.turn(turn)?;
+            Record::Turn(turn)
+                if turns_per_write.is_some_and(|n| turn.number().is_multiple_of(n)) =>
+            {
+                writer.flush()?;
             }
-            Record::Hash { turn, short, .. } => writer.check(*turn, Check::short(*short))?,
             Record::Ended(verdict) => {
-                let ending = Ending::new()
-                    .with_final_hash(verdict.final_hash())
-                    .with_outcome(verdict.outcome().clone())
-                    .with_confirmation(verdict.label());
                 let key = (creator == Creator::Matchmaker).then(|| SigningKey::from_seed(&[1; 32]));
-                writer.finish(&ending, key.as_ref())?;
+                writer.finish(&Footer::from(verdict), key.as_ref())?;
                 break;
             }
             _ => {}
         }
+        writer.add(record)?;
     }
     Ok(file)
 }

@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use tercio::nav::{Cell, Rect};
-use tercio::replay::{Ending, Provenance, Writer, add_snapshots};
+use tercio::replay::add_snapshots;
 use tercio::rts::{
     Bot, Command, Extension, Map, MapObject, Order, Rts, Rules, Selection, Setup, Skirmish,
     Standard, TICK_RATE, Tile, View,
@@ -30,14 +30,8 @@ pub fn seat(team: u16, faction: &str) -> Seat {
 }
 
 /// Plays to the end. The file has a check on every turn, and the final hash and outcome.
-pub fn record<E: Extension>(header: &Header, mut skirmish: Skirmish<E>) -> Recorded {
-    let mut writer = Writer::new(Vec::new(), header, &Provenance::default())?;
-    while let Some(turn) = skirmish.step() {
-        writer.turn(&turn)?;
-        writer.check(turn.number(), skirmish.hash())?;
-    }
-    let ending = Ending::new().with_final_hash(skirmish.hash()).with_outcome(skirmish.outcome());
-    Ok(writer.finish(&ending, None)?)
+pub fn record<E: Extension>(header: &Header, skirmish: Skirmish<E>) -> Recorded {
+    Ok(tercio_sim_tests::record(header, skirmish))
 }
 
 fn among_bots(header: &Header) -> Recorded {

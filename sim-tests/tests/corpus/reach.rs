@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 use tercio::arena::{self, Arena};
-use tercio::lab::{Late, SyncMode, Topology};
 use tercio::math::Fx;
+use tercio::net::{Late, SyncMode, Topology};
 use tercio::replay::{Creator, Reader};
 use tercio::rts::{
     AbilityType, Aim, Command, EffectKind, Event, Extension, Map, Order, Refusal, Resource, Rts,

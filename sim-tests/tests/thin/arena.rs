@@ -1,8 +1,9 @@
 //! Lag compensation, prediction and local lag, in the arena.
 
 use tercio::arena::{Arena, Event, Setup, Stick, TICK_RATE, Weapon};
-use tercio::lab::{self, Fault, Hosting, NodeId, Settings};
+use tercio::lab::{Fault, Hosting, NodeId};
 use tercio::math::{Angle, Dice, Fx, Pos};
+use tercio::net::Settings;
 use tercio::sync::StateSync;
 use tercio::{Envelope, Header, SeatId, Start};
 
@@ -84,7 +85,8 @@ fn rewind_ms_after(stale_ms: u64, hosting: Hosting) -> Option<u32> {
     game.send(shooter, &Weapon::Shot.aimed(Angle::ZERO));
     game.lab.run_for(seconds(2));
     let age = game.lab.turns(game.host()).flat_map(|it| it.commands()).map(Envelope::age).next();
-    let is_told = game.lab.events(shooter).iter().any(|it| matches!(it.1, lab::Event::Expired(_)));
+    let is_told =
+        game.lab.events(shooter).iter().any(|it| matches!(it.1, tercio::net::Event::Expired(_)));
     assert_eq!(is_told, age.is_none());
     age.map(|age| age * 1_000 / Envelope::AGE_PER_TICK / u32::from(TICK_RATE))
 }

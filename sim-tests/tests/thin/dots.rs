@@ -1,8 +1,9 @@
 //! A game whose every position is known without running it.
 
 use serde::{Deserialize, Serialize};
-use tercio::lab::{Hosting, Settings};
+use tercio::lab::Hosting;
 use tercio::math::{Fx, Pos};
+use tercio::net::Settings;
 use tercio::sync::{Replicated, Shown, Sight, StateSync, Viewer};
 use tercio::{Game, Header, SetupError, Simulation, Start, Tick};
 

@@ -3,8 +3,9 @@
 use std::hint::black_box;
 
 use tercio::arena::{self, Arena};
-use tercio::lab::{Fault, MatchConfig};
+use tercio::lab::Fault;
 use tercio::math::{Dice, Pos};
+use tercio::net::MatchConfig;
 use tercio::rts::{Map, Order, Rts};
 use tercio::sync::{Replicated, StateSync};
 use tercio::{Header, SeatId, Start, encode};

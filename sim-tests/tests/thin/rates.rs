@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tercio::lab::Settings;
+use tercio::net::Settings;
 use tercio::sync::StateSync;
 
 use crate::dots::{ONE_DOT, Rules, alone};

@@ -1,7 +1,8 @@
 //! What never reaches a thin client.
 
-use tercio::lab::{Fault, Hosting, NodeId, Record};
+use tercio::lab::{Fault, Hosting, NodeId};
 use tercio::math::Pos;
+use tercio::net::transport::Record;
 use tercio::rts::{Command, Map, Order, Rts};
 use tercio::sync::StateSync;
 use tercio::{SeatId, StateHash, encode};

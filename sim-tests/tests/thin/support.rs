@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use tercio::lab::{
-    Client, Ending, GameLoop, Hosting, Lab, MatchConfig, NodeId, NodeSpec, Peer, Record,
-    RelayReferee, Report, Settings, SyncMode, Time,
-};
+use tercio::lab::{GameLoop, Hosting, Lab, NodeId, NodeSpec, RelayReferee};
 use tercio::math::Fx;
+use tercio::net::transport::{Client, Peer, Record, Time};
+use tercio::net::{Ending, MatchConfig, Report, Settings, SyncMode};
 use tercio::sync::{Replicated, StateSync, Technique};
 use tercio::{Game, Header, Runner};
 

@@ -1,7 +1,8 @@
 //! Outages, restarts and late arrivals under state sync.
 
-use tercio::lab::{Ending, Event, Fault, Hosting, Request};
+use tercio::lab::{Fault, Hosting};
 use tercio::math::Pos;
+use tercio::net::{Ending, Event, Request};
 use tercio::rts::{Command, Order, Rts, Selection};
 use tercio::sync::StateSync;
 use tercio::{Entry, SeatId};

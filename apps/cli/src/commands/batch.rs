@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 use serde_json::json;
-use tercio::replay::{Ending, Provenance, Writer};
+use tercio::replay::{Footer, Provenance, Writer};
 use tercio::{Header, Offline, Outcome, SeatId, Turn};
 
 use crate::failure::{Failure, Result, Status};
@@ -177,7 +177,7 @@ impl<G: Playable> Table<G> {
             writer.turn(&turn)?;
             writer.check(turn.number(), self.game.hash())?;
         }
-        writer.finish(&Ending::new(), None).map(drop)
+        writer.finish(&Footer::new(), None).map(drop)
     }
 }
 

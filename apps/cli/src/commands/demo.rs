@@ -143,7 +143,7 @@ fn play_all<G: Playable>(
 struct Demo<'a> {
     header: Header,
     played: Vec<Played>,
-    verified: replay::Verdict,
+    verified: replay::Verification,
     real_time: Duration,
     file: &'a Path,
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde_json::json;
-use tercio::replay::{self, PublicKey, Verdict, Verifier};
+use tercio::replay::{self, PublicKey, Verification, Verifier};
 
 use crate::failure::{Failure, Result, Status};
 use crate::game::{GameName, with_game};
@@ -45,7 +45,7 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
         .with_time_budget(args.budget.map(Duration::from_secs));
     let files: Vec<_> = args.paths.iter().flat_map(|path| find(path)).collect();
     if files.is_empty() {
-        return Err(Failure::input("no file ending in .tercio is in the folders given"));
+        return Err(Failure::input("no file footer in .tercio is in the folders given"));
     }
     let sizes = files
         .iter()
@@ -68,7 +68,7 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
 
 /// A file to verify, or a path that cannot be read and why.
 type Found = std::result::Result<PathBuf, (PathBuf, String)>;
-type Checked = std::result::Result<(PathBuf, Verdict), (PathBuf, String)>;
+type Checked = std::result::Result<(PathBuf, Verification), (PathBuf, String)>;
 
 /// Links to folders are not followed below the top, so a loop of them ends.
 fn find(path: &Path) -> Vec<Found> {
@@ -83,7 +83,7 @@ fn find(path: &Path) -> Vec<Found> {
     let is_wanted = |entry: &fs::DirEntry| {
         let path = entry.path();
         let is_replay =
-            path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tercio"));
+            path.extension().is_some_and(|footer| footer.eq_ignore_ascii_case("tercio"));
         // macOS leaves a `._` file of its own beside each that it copies.
         let is_litter = entry.file_name().as_encoded_bytes().starts_with(b"._");
         entry.file_type().is_ok_and(|kind| kind.is_dir())
@@ -98,7 +98,7 @@ fn verify_file(verifier: &Verifier, path: PathBuf, bar: &ProgressBar) -> Checked
         with_game!(game, G => verifier.verify::<G>(source))
     };
     match catch_unwind(AssertUnwindSafe(verify)) {
-        Ok(Ok(verdict)) => Ok((path, verdict)),
+        Ok(Ok(verification)) => Ok((path, verification)),
         Ok(Err(error)) => Err((path, format!("cannot read it: {error}"))),
         Err(_) => {
             Err((path, "the simulation crashed on it; please report that, with the file".into()))
@@ -126,10 +126,10 @@ struct Totals {
 impl Totals {
     fn print_and_count(&mut self, checked: Checked, out: &Output) {
         match checked {
-            Ok((path, verdict)) => {
-                out.emit(&record(&path, &verdict), || describe(&path, &verdict));
-                *self.by_status.entry(verdict.status()).or_default() += 1;
-                self.game_seconds += verdict.game_time().as_secs_f64();
+            Ok((path, verification)) => {
+                out.emit(&record(&path, &verification), || describe(&path, &verification));
+                *self.by_status.entry(verification.status()).or_default() += 1;
+                self.game_seconds += verification.game_time().as_secs_f64();
             }
             Err((path, why)) => {
                 out.note(format_args!("error: {}: {why}", text::path(&path)));
@@ -171,9 +171,9 @@ impl Totals {
     }
 }
 
-fn record(path: &Path, verdict: &Verdict) -> serde_json::Value {
-    let (provenance, ending) = (verdict.provenance(), verdict.ending());
-    let seats = verdict.header().map(|header| {
+fn record(path: &Path, verification: &Verification) -> serde_json::Value {
+    let (provenance, footer) = (verification.provenance(), verification.footer());
+    let seats = verification.header().map(|header| {
         let holder = |index: usize| provenance.and_then(|provenance| provenance.seats().get(index));
         let describe = |(index, seat): (usize, &tercio::Seat)| {
             let (key, account) =
@@ -184,46 +184,46 @@ fn record(path: &Path, verdict: &Verdict) -> serde_json::Value {
     });
     json!({
         "file": path.to_string_lossy(),
-        "status": verdict.status(),
-        "message": verdict.message(),
-        "turns": verdict.turns(),
-        "checked_turns": verdict.checked_turns(),
-        "game_seconds": verdict.game_time().as_secs_f64(),
-        "final_hash": verdict.final_hash(),
-        "winner": verdict.outcome().and_then(|outcome| outcome.winner()),
-        "outcome": verdict.outcome(),
-        "first_bad_turn": verdict.first_bad_turn(),
-        "game": verdict.header().map(|header| header.game()),
-        "seed": verdict.header().map(|header| header.start().seed()),
-        "signed_by": verdict.signed_by(),
-        "log_digest": verdict.log_digest(),
-        "setup_hash": verdict.setup_hash(),
-        "confirmation": ending.and_then(|ending| ending.confirmation()),
+        "status": verification.status(),
+        "message": verification.message(),
+        "turns": verification.turns(),
+        "checked_turns": verification.checked_turns(),
+        "game_seconds": verification.game_time().as_secs_f64(),
+        "final_hash": verification.final_hash(),
+        "winner": verification.outcome().and_then(|outcome| outcome.winner()),
+        "outcome": verification.outcome(),
+        "first_bad_turn": verification.first_bad_turn(),
+        "game": verification.header().map(|header| header.game()),
+        "seed": verification.header().map(|header| header.start().seed()),
+        "signed_by": verification.signed_by(),
+        "log_digest": verification.log_digest(),
+        "setup_hash": verification.setup_hash(),
+        "confirmation": footer.and_then(|footer| footer.confirmation()),
         "id": provenance.and_then(|provenance| provenance.id()),
         "match": provenance.and_then(|provenance| provenance.name()),
         "created_by": provenance.map(|provenance| provenance.created_by()),
         "started_at": provenance.and_then(|provenance| provenance.started_at()),
-        "ended_at": ending.and_then(|ending| ending.ended_at()),
+        "ended_at": footer.and_then(|footer| footer.ended_at()),
         "seats": seats,
     })
 }
 
-fn describe(path: &Path, verdict: &Verdict) -> String {
-    let length = text::clock(verdict.game_time().as_secs_f64());
-    let detail = match (verdict.outcome(), verdict.final_hash()) {
+fn describe(path: &Path, verification: &Verification) -> String {
+    let length = text::clock(verification.game_time().as_secs_f64());
+    let detail = match (verification.outcome(), verification.final_hash()) {
         (Some(outcome), Some(hash)) => {
-            let unchecked = match verdict.turns() - verdict.checked_turns() {
+            let unchecked = match verification.turns() - verification.checked_turns() {
                 0 => String::new(),
                 turns => format!(", {turns} without a hash"),
             };
-            let turns = text::count(verdict.turns(), "turn");
+            let turns = text::count(verification.turns(), "turn");
             format!("{turns} ({length}){unchecked}, {}, hash {hash:.16}", report::result(outcome))
         }
-        _ => text::line(verdict.message().unwrap_or_default()),
+        _ => text::line(verification.message().unwrap_or_default()),
     };
-    let mut lines = vec![format!("{:<11} {}: {detail}", verdict.status(), text::path(path))];
+    let mut lines = vec![format!("{:<11} {}: {detail}", verification.status(), text::path(path))];
     lines.extend(
-        signed_facts(verdict)
+        signed_facts(verification)
             .unwrap_or_default()
             .iter()
             .map(|fact| format!("{:11} {}", "", text::line(fact))),
@@ -232,18 +232,18 @@ fn describe(path: &Path, verdict: &Verdict) -> String {
 }
 
 /// What the file's signature vouches for, if it has one.
-fn signed_facts(verdict: &Verdict) -> Option<Vec<String>> {
-    let (key, provenance, ending) =
-        (verdict.signed_by()?, verdict.provenance()?, verdict.ending()?);
+fn signed_facts(verification: &Verification) -> Option<Vec<String>> {
+    let (key, provenance, footer) =
+        (verification.signed_by()?, verification.provenance()?, verification.footer()?);
     let creator = text::word(provenance.created_by());
     let time = provenance.started_at().map_or("an unknown time".into(), text::utc);
     let mut facts = vec![
         format!("signed by {key}"),
         format!(
             "created by a {creator}, started at {time}, result {}",
-            ending.confirmation().unwrap_or("unconfirmed")
+            footer.confirmation().unwrap_or("unconfirmed")
         ),
-        format!("log {:.16}, setup {:.16}", verdict.log_digest()?, verdict.setup_hash()?),
+        format!("log {:.16}, setup {:.16}", verification.log_digest()?, verification.setup_hash()?),
     ];
     facts.extend(provenance.seats().iter().enumerate().map(|(seat, holder)| {
         format!(

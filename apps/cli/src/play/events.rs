@@ -31,7 +31,7 @@ fn name(peer: &Peer, seat: SeatId) -> String {
 
 fn of_match(event: &Event, peer: &Peer) -> Option<(Value, String)> {
     Some(match event {
-        Event::Joined { seat } => (
+        Event::Joined { seat, .. } => (
             json!({ "event": "joined", "player": seat }),
             seat.map_or("Joined as a spectator.".into(), |seat| format!("Joined in seat {seat}.")),
         ),
@@ -44,7 +44,7 @@ fn of_match(event: &Event, peer: &Peer) -> Option<(Value, String)> {
                 format!("The match is on{with_seed}."),
             )
         }
-        Event::Chat { from, team_only, text } => {
+        Event::Chat { from, team_only, text, .. } => {
             let (who, to) = (
                 from.map_or("A spectator".into(), |seat| name(peer, seat)),
                 if *team_only { " to allies" } else { "" },
@@ -98,7 +98,7 @@ fn of_link(event: &Event, peer: &Peer) -> Option<(Value, String)> {
             record["reason"] = json!(reason);
             (record, sentence)
         }
-        Event::HostChanged { host, majority } => {
+        Event::HostChanged { host, majority, .. } => {
             let words = if *majority {
                 "hosts now"
             } else {

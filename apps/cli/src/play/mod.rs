@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 use serde_json::json;
-use tercio::net::{Client, Ending, Event, Label, Peer, Report, SyncMode, Verdict};
+use tercio::net::{Client, Confirmation, Ending, Event, Peer, Report, SyncMode, Verdict};
 use tercio::{EndReason, SeatId, Start};
 
 use self::console::Typed;
@@ -121,7 +121,7 @@ impl Played {
                 let agrees = verdict.final_hash().is_none()
                     || verdict.final_hash() == self.report.final_hash;
                 let desynced = verdict.outcome().end() == Some(EndReason::Desync)
-                    || verdict.label() == Label::Disputed;
+                    || verdict.confirmation() == Confirmation::Disputed;
                 Status::of_check(agrees && !desynced)
             }
             Ending::Failed(_) => Status::Remote,
@@ -199,7 +199,7 @@ pub fn summarize(played: Played, flags: &PlayerFlags, out: &Output) -> Result<St
     record["seed"] = json!(played.seed);
     record["winner"] = json!(verdict.and_then(|verdict| verdict.outcome().winner()));
     record["outcome"] = json!(verdict.map(Verdict::outcome));
-    record["confirmation"] = json!(verdict.map(Verdict::label));
+    record["confirmation"] = json!(verdict.map(Verdict::confirmation));
     record["replay"] = json!(replay.map(|path| path.to_string_lossy()));
     record["message"] = json!(failure);
     out.emit(&record, || {
@@ -208,7 +208,7 @@ pub fn summarize(played: Played, flags: &PlayerFlags, out: &Output) -> Result<St
             let outcome = verdict.outcome();
             format!(
                 "Result, {}: {}.\n\n{}",
-                verdict.label(),
+                verdict.confirmation(),
                 report::result(outcome),
                 report::seats(start, outcome)
             )

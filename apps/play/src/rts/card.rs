@@ -170,7 +170,8 @@ fn unit_buttons(view: &View<'_>, leader: &UnitView<'_>, builds: bool) -> Vec<But
             ability_button(view.rules(), leader, ability).at(COLUMNS + index, LIST_KEYS[index]),
         );
     }
-    let items = leader.hero().into_iter().flat_map(|hero| hero.items).zip(ITEM_KEYS).zip(0_u8..);
+    let items =
+        leader.hero().into_iter().flat_map(|hero| hero.items().to_vec()).zip(ITEM_KEYS).zip(0_u8..);
     for ((item, key), slot) in items {
         let place = 2 * COLUMNS + usize::from(slot);
         buttons.extend(item.map(|item| item_button(view.rules(), item, slot).at(place, key)));

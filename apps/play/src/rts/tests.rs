@@ -140,7 +140,7 @@ fn a_hero_leads_learns_casts_buys_and_drinks() {
     player.select(&["worker", "captain"]);
     assert_eq!(player.button(KeyCode::Z).name, "Potion");
     player.press(KeyCode::Z);
-    assert_eq!(player.view().unit(captain).unwrap().hero().unwrap().items[0], None);
+    assert_eq!(player.view().unit(captain).unwrap().hero().unwrap().items()[0], None);
 
     assert!(player.button(KeyCode::W).can_learn());
     player.press(KeyCode::W);

@@ -32,7 +32,7 @@ impl Chat {
 
     pub fn hear(&mut self, event: &Event, name: impl Fn(SeatId) -> String, now: f64) {
         let (text, colour) = match event {
-            Event::Chat { from, team_only, text } => {
+            Event::Chat { from, team_only, text, .. } => {
                 let speaker = from.map_or("A spectator".into(), &name);
                 let audience = if *team_only { " (team)" } else { "" };
                 let colour = from.map_or(TEXT.to_vec(), |seat| seat_colour(seat).to_vec());

@@ -4,9 +4,8 @@
 use std::io;
 use std::time::Duration;
 
-use tercio::lab::{
-    Client, Fault, GameLoop, Hosting, Lab, LinkSpec, NodeId, NodeSpec, Peer, RelayReferee, Time,
-};
+use tercio::lab::{Fault, GameLoop, Hosting, Lab, LinkSpec, NodeId, NodeSpec, RelayReferee};
+use tercio::net::transport::{Client, Peer, Time};
 use tercio::net::{ConfigError, MatchConfig, Recording, Request, SubmitError, SyncMode};
 use tercio::{Game, Occupant, Runner, SeatId};
 
@@ -144,7 +143,7 @@ impl<G: Playable> Source<G> for Practice<G> {
         }
         let seen = self.lab.act(self.person, |peer, node, now| {
             node.frame(peer, now);
-            let share = peer.tick_progress(now) as f32 / 1000.0;
+            let share = peer.tick_progress_permille(now) as f32 / 1000.0;
             (
                 node.client.drain_events().collect(),
                 std::mem::take(&mut node.shifts),

@@ -79,9 +79,7 @@ impl<G: Playable> Replay<G> {
 
 fn news_of(entry: &Entry) -> Option<Event> {
     match entry {
-        Entry::Chat(seat, text) => {
-            Some(Event::Chat { from: Some(*seat), team_only: false, text: text.clone() })
-        }
+        Entry::Chat(seat, text) => Some(Event::chat(*seat, text)),
         Entry::Leave(seat, reason) => Some(Event::Left(*seat, *reason)),
         Entry::Join(seat) => Some(Event::Returned(*seat)),
         _ => None,

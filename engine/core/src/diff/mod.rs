@@ -24,6 +24,11 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// The field at `path` is `actual`, and should be `expected`.
+    pub fn new(path: &str, actual: &str, expected: &str) -> Self {
+        Self { path: path.into(), actual: actual.into(), expected: expected.into() }
+    }
+
     /// The way to the field, such as `units[17].health`.
     pub fn path(&self) -> &str {
         &self.path

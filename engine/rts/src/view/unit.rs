@@ -27,8 +27,7 @@ pub struct HeroView {
     pub experience: u32,
     /// Ranks that it has yet to learn; 0 to another team.
     pub skill_points: u16,
-    #[doc(hidden)]
-    pub items: [Option<ItemType>; ITEM_SLOTS],
+    items: [Option<ItemType>; ITEM_SLOTS],
 }
 
 impl HeroView {

@@ -1233,7 +1233,7 @@ typedef struct TercioJob {
 } TercioJob;
 
 // What verifying found.
-typedef struct TercioVerdict {
+typedef struct TercioVerification {
   // Its sizeof.
   uint32_t size;
   // The hash after the last turn of a file that is whole or cut.
@@ -1248,7 +1248,7 @@ typedef struct TercioVerdict {
   uint64_t checked_turns;
   // The first turn whose hash fails or which cannot be read, or -1.
   int64_t first_bad_turn;
-} TercioVerdict;
+} TercioVerification;
 
 // Where a match has got to, and on which map.
 typedef struct TercioRtsInfo {
@@ -1966,7 +1966,7 @@ TercioStatus tercio_rts_unit_items(const struct TercioRts *rts,
 TercioStatus tercio_rts_verify(const struct TercioFile *file,
                                const char *signer,
                                uint32_t budget_ms,
-                               struct TercioVerdict *out,
+                               struct TercioVerification *out,
                                struct TercioOutcome **outcome);
 
 // Reads where the match has got to.

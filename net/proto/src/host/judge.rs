@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use tercio_core::{EndReason, SeatId};
+use tercio_core::{Difference, EndReason, SeatId};
 
 use super::{Guest, Host};
 use crate::channel::Window;
 use crate::desync::bounded;
 use crate::driver::ConnId;
-use crate::field::Field;
 use crate::ledger::Presence;
 use crate::time::{Micros, SECOND, Time};
 use crate::wire::{Check, Message, Run};
@@ -40,7 +39,7 @@ pub(super) struct Judge {
 struct Case {
     opened: Time,
     /// Set once it has been announced.
-    fields: Option<Vec<Field>>,
+    fields: Option<Vec<Difference>>,
 }
 
 impl Judge {
@@ -252,7 +251,7 @@ impl Host {
         }
     }
 
-    pub(super) fn take_finding(&mut self, conn: ConnId, turn: u64, fields: &[Field]) {
+    pub(super) fn take_finding(&mut self, conn: ConnId, turn: u64, fields: &[Difference]) {
         let Some(&Guest { seat: Some(seat), session, .. }) = self.guests.get(&conn) else { return };
         if turn >= self.history.turns() || self.is_thin() {
             return;
@@ -274,7 +273,7 @@ impl Host {
         due.into_iter().for_each(|key| self.announce(key, Vec::new()));
     }
 
-    fn announce(&mut self, key: (SeatId, u64), fields: Vec<Field>) {
+    fn announce(&mut self, key: (SeatId, u64), fields: Vec<Difference>) {
         let Some(case) = self.judge.cases.get_mut(&key).filter(|case| case.fields.is_none()) else {
             return;
         };
@@ -284,7 +283,7 @@ impl Host {
         self.broadcast(&notice, |guest| guest.is_open && (is_live || !guest.is_audience()));
     }
 
-    fn notice(&self, (seat, turn): (SeatId, u64), fields: Vec<Field>) -> Message {
+    fn notice(&self, (seat, turn): (SeatId, u64), fields: Vec<Difference>) -> Message {
         Message::Desync { turn, seat, decided: self.judge.reference.is_none(), fields }
     }
 

@@ -1,6 +1,6 @@
 //! What a peer tells its game about the match.
 
-use tercio_core::{LeaveReason, SeatId};
+use tercio_core::{Entry, LeaveReason, SeatId};
 
 use super::CommandId;
 use crate::desync::DesyncReport;
@@ -12,6 +12,7 @@ use crate::verdict::Verdict;
 #[non_exhaustive]
 pub enum Event {
     /// The host has let this peer in.
+    #[non_exhaustive]
     Joined {
         /// Its seat, or `None` for a spectator.
         seat: Option<SeatId>,
@@ -21,6 +22,7 @@ pub enum Event {
     /// Play has begun on this peer, and it takes commands.
     Started,
     /// Somebody said something.
+    #[non_exhaustive]
     Chat {
         /// The player, or `None` for a spectator.
         from: Option<SeatId>,
@@ -44,6 +46,7 @@ pub enum Event {
     /// This player was away or had left, and plays again.
     Returned(SeatId),
     /// Another player hosts, or the host goes on without a majority.
+    #[non_exhaustive]
     HostChanged {
         /// The hosting player.
         host: SeatId,
@@ -72,6 +75,25 @@ impl Event {
     #[doc(hidden)]
     pub fn chat(from: SeatId, text: impl Into<String>) -> Self {
         Self::Chat { from: Some(from), team_only: false, text: text.into() }
+    }
+
+    /// What an entry of the log tells a game. A game looks up the seats that events name, so an
+    /// entry about one that the match lacks tells it nothing.
+    pub(crate) fn of_entry(entry: &Entry, seats: usize) -> Option<Self> {
+        let known = |seat: SeatId| (seat.index() < seats).then_some(seat);
+        Some(match *entry {
+            Entry::Handover { host, majority } => {
+                Self::HostChanged { host: known(host?)?, majority }
+            }
+            Entry::Pause(seat) => Self::Paused(known(seat)?),
+            Entry::Resume(seat) => Self::Resumed(seat.and_then(known)),
+            Entry::Speed(speed) => Self::Speed(speed),
+            Entry::Away(seat) => Self::Away(known(seat)?),
+            Entry::Leave(seat, reason) => Self::Left(known(seat)?, reason),
+            Entry::Join(seat) | Entry::Back(seat) => Self::Returned(known(seat)?),
+            Entry::Chat(seat, ref text) => Self::chat(known(seat)?, text),
+            _ => return None,
+        })
     }
 }
 

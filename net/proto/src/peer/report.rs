@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
 use tercio_core::{SeatId, StateHash};
 
 use crate::time::{MS, Micros};
 
 /// How a match has gone on one peer so far.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
     /// Its seat, or `None` for a spectator.

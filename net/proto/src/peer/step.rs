@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use tercio_core::{Outcome, StateHash, Turn};
+use tercio_core::{Difference, Outcome, StateHash, Turn};
 
 use crate::config::Charter;
 use crate::desync::DesyncStates;
-use crate::field::Field;
 
 /// The next thing for a game loop to do. Until a step that names an [`Answer`] has had it, there is
 /// no next step. A later release hands out a new kind of step only to a game that has asked for it.
@@ -16,6 +15,7 @@ pub enum Step {
     /// Build the state before turn 0, in place of any other. Answer [`Answer::Done`].
     Start(Arc<Charter>),
     /// Apply this turn's entries and run its first tick.
+    #[non_exhaustive]
     Turn {
         /// The turn.
         turn: Turn,
@@ -47,7 +47,7 @@ pub enum Answer {
     /// The encoded state.
     Snapshot(Vec<u8>),
     /// The fields that differ.
-    Differences(Vec<Field>),
+    Differences(Vec<Difference>),
     /// How the match ended.
     Outcome(Outcome),
     /// The step could not be done, for this reason. The peer works around a failure to save, load

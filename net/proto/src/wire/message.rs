@@ -1,12 +1,11 @@
 //! The reliable stream: the handshake, the lobby, changes of epoch, backlog and snapshots.
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{Chain, Outcome, SeatId, StateHash, decode_named, encode_named};
+use tercio_core::{Chain, Difference, Outcome, SeatId, StateHash, decode_named, encode_named};
 
 use super::{Check, Part, Tag, Turns, named};
 use crate::config::{MatchConfig, MatchId};
 use crate::driver::Remote;
-use crate::field::Field;
 use crate::ledger::Ledger;
 use crate::lobby::{Lobby, Request};
 use crate::verdict::Verdict;
@@ -87,14 +86,14 @@ pub(crate) enum Message {
     Finding {
         turn: u64,
         #[serde(with = "named")]
-        fields: Vec<Field>,
+        fields: Vec<Difference>,
     },
     Desync {
         turn: u64,
         seat: SeatId,
         decided: bool,
         #[serde(with = "named")]
-        fields: Vec<Field>,
+        fields: Vec<Difference>,
     },
 
     Final(StateHash, #[serde(with = "named")] Outcome),

@@ -99,7 +99,7 @@ impl Held {
 
 fn summary(event: &Event) -> Option<(TercioEventKind, Option<SeatId>, u64)> {
     Some(match *event {
-        Event::Joined { seat } => (TERCIO_EVENT_JOINED, seat, 0),
+        Event::Joined { seat, .. } => (TERCIO_EVENT_JOINED, seat, 0),
         Event::Lobby(_) => (TERCIO_EVENT_LOBBY, None, 0),
         Event::Started => (TERCIO_EVENT_STARTED, None, 0),
         Event::Chat { from, team_only, .. } => (TERCIO_EVENT_CHAT, from, team_only.into()),
@@ -110,7 +110,7 @@ fn summary(event: &Event) -> Option<(TercioEventKind, Option<SeatId>, u64)> {
         Event::Away(seat) => (TERCIO_EVENT_AWAY, Some(seat), 0),
         Event::Left(seat, _) => (TERCIO_EVENT_LEFT, Some(seat), 0),
         Event::Returned(seat) => (TERCIO_EVENT_RETURNED, Some(seat), 0),
-        Event::HostChanged { host, majority } => {
+        Event::HostChanged { host, majority, .. } => {
             (TERCIO_EVENT_HOST_CHANGED, Some(host), majority.into())
         }
         Event::LinkLost => (TERCIO_EVENT_LINK_LOST, None, 0),

@@ -29,7 +29,7 @@ pub struct TercioListing {
     pub game: *const c_char,
     /// The name to join it by.
     pub name: *const c_char,
-    /// "lobby", "loading", "playing", "recovering" or "ended".
+    /// "lobby", "loading", "playing", "recovering", "ending" or "finished".
     pub phase: *const c_char,
     /// How many turns it has had.
     pub turns: u64,

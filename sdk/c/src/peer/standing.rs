@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use TercioEnding::*;
-use tercio::net::{Ending, Label};
+use tercio::net::{Confirmation, Ending};
 
 use super::TercioPeer;
 use crate::boundary::handle::{Birth, lock};
@@ -113,10 +113,10 @@ fn summary(ending: Option<Ending>) -> (TercioEnding, TercioHash, String) {
     match ending {
         None => plain(TERCIO_ENDING_NONE),
         Some(Ending::Finished(verdict)) => {
-            let ending = match verdict.label() {
-                Label::Refereed => TERCIO_ENDING_REFEREED,
-                Label::Agreed => TERCIO_ENDING_AGREED,
-                Label::Disputed => TERCIO_ENDING_DISPUTED,
+            let ending = match verdict.confirmation() {
+                Confirmation::Refereed => TERCIO_ENDING_REFEREED,
+                Confirmation::Agreed => TERCIO_ENDING_AGREED,
+                Confirmation::Disputed => TERCIO_ENDING_DISPUTED,
                 _ => TERCIO_ENDING_UNCONFIRMED,
             };
             (ending, TercioHash::of(verdict.final_hash()), String::new())

@@ -4,7 +4,8 @@ use std::ffi::c_char;
 use std::sync::Arc;
 
 use TercioStepKind::*;
-use tercio::net::{Answer, Field, Step};
+use tercio::check::Difference;
+use tercio::net::{Answer, Step};
 
 use super::TercioPeer;
 use crate::boundary::handle::lock;
@@ -73,7 +74,7 @@ pub(super) struct Held {
     unanswered: Option<TercioStepKind>,
     pub entries: Option<Entries>,
     snapshots: [Arc<[u8]>; 2],
-    differences: Vec<Field>,
+    differences: Vec<Difference>,
 }
 
 impl Held {
@@ -89,7 +90,7 @@ impl Held {
                 self.entries = Some(Entries::new(charter.header()));
                 TERCIO_STEP_START
             }
-            Step::Turn { turn, is_past } => {
+            Step::Turn { turn, is_past, .. } => {
                 (number, is_old) = (turn.number(), is_past);
                 self.entries.as_mut()?.begin(Some(turn));
                 TERCIO_STEP_TURN
@@ -217,8 +218,11 @@ pub unsafe extern "C" fn tercio_peer_add_difference(
     expected: *const c_char,
 ) -> TercioStatus {
     guard(|| {
-        let field =
-            Field::new(text(path, "path")?, text(actual, "actual")?, text(expected, "expected")?);
+        let field = Difference::new(
+            text(path, "path")?,
+            text(actual, "actual")?,
+            text(expected, "expected")?,
+        );
         let steps = &mut lock(peer)?.steps;
         steps.expect(|kind| kind == TERCIO_STEP_COMPARE)?;
         steps.differences.push(field);

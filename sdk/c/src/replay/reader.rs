@@ -99,7 +99,7 @@ pub unsafe extern "C" fn tercio_reader_next_entry(
 impl TercioReader {
     /// The whole of the final hash is known once the turns are read.
     fn expectation(&self) -> Option<(String, Check)> {
-        let last = self.reader.ending().and_then(|ending| ending.final_hash());
+        let last = self.reader.footer().and_then(|footer| footer.final_hash());
         let in_play = self.check.map(|(turn, check)| (format!("turn {turn}"), check));
         in_play.or(last.map(|hash| ("the last turn".into(), Check::from(hash))))
     }
@@ -128,6 +128,6 @@ pub unsafe extern "C" fn tercio_reader_outcome(
 ) -> TercioStatus {
     guard(|| {
         let (out, reader) = (Birth::new(out)?, lock(reader)?);
-        out.put(TercioOutcome::of(present(present(reader.reader.ending())?.outcome())?))
+        out.put(TercioOutcome::of(present(present(reader.reader.footer())?.outcome())?))
     })
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use tercio::replay::{Creator, Ending, Provenance, Recorder};
+use tercio::replay::{Creator, Footer, Provenance, Recorder};
 use tercio::{EndReason, Entry, Envelope, Header, Outcome, StateHash, Turn};
 
 use crate::boundary::handle::{Birth, Handle, free, lock};
@@ -35,7 +35,7 @@ impl Tape {
     }
 
     pub fn finish(self, hash: StateHash, outcome: Outcome) -> Result {
-        self.0.finish(Ending::new().with_final_hash(hash).with_outcome(outcome), None);
+        self.0.finish(Footer::new().with_final_hash(hash).with_outcome(outcome), None);
         self.0.close().map_err(trouble_with("the replay"))
     }
 }

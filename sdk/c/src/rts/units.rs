@@ -343,7 +343,7 @@ pub unsafe extern "C" fn tercio_rts_unit_items(
 ) -> TercioStatus {
     guard(|| {
         look_at(rts, unit, |_, unit| {
-            let slots = unit.hero().into_iter().flat_map(|hero| hero.items);
+            let slots = unit.hero().into_iter().flat_map(|hero| hero.items().to_vec());
             fill((out, capacity, count), slots.map(|item| item.map_or(-1, |it| it.0.into())))
         })
     })

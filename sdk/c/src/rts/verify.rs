@@ -16,7 +16,7 @@ use crate::status::{TercioStatus, TercioStatus::*, bad_argument, guard};
 /// What verifying found.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct TercioVerdict {
+pub struct TercioVerification {
     /// Its sizeof.
     pub size: u32,
     /// The hash after the last turn of a file that is whole or cut.
@@ -33,7 +33,7 @@ pub struct TercioVerdict {
     pub first_bad_turn: i64,
 }
 
-records!(TercioVerdict.first_bad_turn);
+records!(TercioVerification.first_bad_turn);
 
 /// Simulates a replay again, and checks every hash. `*out` is also filled when the file is cut,
 /// damaged, a mismatch or unsupported.
@@ -46,7 +46,7 @@ pub unsafe extern "C" fn tercio_rts_verify(
     file: *const TercioFile,
     signer: *const c_char,
     budget_ms: u32,
-    out: *mut TercioVerdict,
+    out: *mut TercioVerification,
     outcome: *mut *mut TercioOutcome,
 ) -> TercioStatus {
     guard(|| {
@@ -56,26 +56,27 @@ pub unsafe extern "C" fn tercio_rts_verify(
         let verifier = Verifier::new()
             .with_signer(signer.map_err(bad_argument)?)
             .with_time_budget((budget_ms > 0).then(|| Duration::from_millis(budget_ms.into())));
-        let verdict = verifier.verify::<Rts>(source.open()?).map_err(trouble_with(source.name))?;
-        out.put(TercioVerdict {
+        let verification =
+            verifier.verify::<Rts>(source.open()?).map_err(trouble_with(source.name))?;
+        out.put(TercioVerification {
             size: 0,
-            final_hash: TercioHash::of(verdict.final_hash()),
-            setup_hash: TercioHash::of(verdict.setup_hash()),
-            log_digest: TercioHash::of(verdict.log_digest()),
-            turns: verdict.turns(),
-            checked_turns: verdict.checked_turns(),
-            first_bad_turn: verdict.first_bad_turn().map_or(-1, u64::cast_signed),
+            final_hash: TercioHash::of(verification.final_hash()),
+            setup_hash: TercioHash::of(verification.setup_hash()),
+            log_digest: TercioHash::of(verification.log_digest()),
+            turns: verification.turns(),
+            checked_turns: verification.checked_turns(),
+            first_bad_turn: verification.first_bad_turn().map_or(-1, u64::cast_signed),
         })?;
-        if let Some((out, found)) = outcome.zip(verdict.outcome()) {
+        if let Some((out, found)) = outcome.zip(verification.outcome()) {
             out.put(TercioOutcome::of(found))?;
         }
-        let status = match verdict.status() {
+        let status = match verification.status() {
             Status::Ok => return Ok(()),
             Status::Cut => TERCIO_ERROR_CUT,
             Status::Mismatch => TERCIO_ERROR_MISMATCH,
             Status::Unsupported => TERCIO_ERROR_UNSUPPORTED,
             _ => TERCIO_ERROR_DAMAGED,
         };
-        Err(status.because(verdict.message().unwrap_or_default()))
+        Err(status.because(verification.message().unwrap_or_default()))
     })
 }

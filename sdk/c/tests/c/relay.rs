@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tercio::math::{Dice, Fx};
-use tercio::net::{Client, Ending, Label, Late, MatchConfig, Options, Settings};
+use tercio::net::{Client, Confirmation, Ending, Late, MatchConfig, Options, Settings};
 use tercio::relay::{Config, Relay};
 use tercio::replay::{self, Status};
 use tercio::rts::{Bot, Map, Rts, Rules, Setup, StandardBot, TICK_RATE};
@@ -56,8 +56,8 @@ fn against<S: Simulation>(
     };
     let (report, hash) = (client.peer().report(), verdict.final_hash().unwrap());
     assert_eq!(
-        (verdict.label(), report.final_hash, report.desyncs),
-        (Label::Refereed, Some(hash), 0)
+        (verdict.confirmation(), report.final_hash, report.desyncs),
+        (Confirmation::Refereed, Some(hash), 0)
     );
     assert!(report.commands_executed > 5, "{report:?}");
     let replayed = replay::verify::<S>(File::open(example.file("c.tercio")).unwrap()).unwrap();

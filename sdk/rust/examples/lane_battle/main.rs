@@ -5,7 +5,7 @@ use std::error::Error;
 use serde::{Deserialize, Serialize};
 use tercio::math::Pos;
 use tercio::nav::Cell;
-use tercio::replay::{self, Ending, Provenance, Writer};
+use tercio::replay::{self, Footer, Provenance, Writer};
 use tercio::rts::{
     Command, Death, Extension, Map, MapObject, Order, Refusal, Rts, Rules, Selection, Setup,
     Skirmish, TICK_RATE, UnitId, UnitType, View, World,
@@ -140,7 +140,7 @@ fn play(header: &Header) -> Result<Vec<u8>, Box<dyn Error>> {
     let (winner, time) = (skirmish.outcome().winner(), header.game_time(skirmish.turns()));
     let winner = winner.map_or("Nobody", |team| header.start().seats()[usize::from(team)].name());
     println!("{winner} won after {time:?}.");
-    Ok(writer.finish(&Ending::new().with_outcome(skirmish.outcome()), None)?)
+    Ok(writer.finish(&Footer::new().with_outcome(skirmish.outcome()), None)?)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

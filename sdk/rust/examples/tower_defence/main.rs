@@ -5,7 +5,7 @@ use std::error::Error;
 use serde::{Deserialize, Serialize};
 use tercio::math::{Fx, Pos};
 use tercio::nav::{Cell, Rect};
-use tercio::replay::{self, Ending, Provenance, Writer};
+use tercio::replay::{self, Footer, Provenance, Writer};
 use tercio::rts::{
     Command, Death, Extension, Map, MapObject, Order, Owner, Refusal, Rts, Rules, Setup, Skirmish,
     TICK_RATE, Tile, UnitType, View, World,
@@ -147,7 +147,7 @@ fn play(header: &Header) -> Result<Vec<u8>, Box<dyn Error>> {
     }
     let defence = skirmish.game().extension();
     println!("Wave {} ended with {} lives left.", defence.wave, defence.lives);
-    Ok(writer.finish(&Ending::new().with_outcome(skirmish.outcome()), None)?)
+    Ok(writer.finish(&Footer::new().with_outcome(skirmish.outcome()), None)?)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -19,9 +19,9 @@ mod peer;
 pub mod transport;
 
 pub use tercio_proto::{
-    Answer, Charter, CommandId, ConfigError, Confirmation, Confirmation as Label, DesyncReport,
-    DesyncStates, Ending, Event, Failure, Field, Late, Limits, Lobby, LobbySeat, MatchConfig,
-    Report, Request, Settings, Step, SubmitError, SyncMode, Topology, Verdict,
+    Answer, Charter, CommandId, ConfigError, Confirmation, DesyncReport, DesyncStates, Ending,
+    Event, Failure, Late, Limits, Lobby, LobbySeat, MatchConfig, Report, Request, Settings, Step,
+    SubmitError, SyncMode, Topology, Verdict,
 };
 #[cfg(feature = "quic")]
 pub use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, Trust, door::Listing};

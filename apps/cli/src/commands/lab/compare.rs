@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use serde_json::json;
-use tercio::lab::{Fidelity, LinkSpec, MatchConfig, Observer, SyncMode};
+use tercio::lab::{Fidelity, LinkSpec, Observer};
 use tercio::math::Fx;
+use tercio::net::{MatchConfig, SyncMode};
 
 use super::{Args, bot_player, prepare, run_to_end};
 use crate::failure::{Failure, Result, Status};

@@ -11,9 +11,9 @@ use std::time::Duration;
 
 use clap::{ValueEnum, value_parser};
 use tercio::lab::{
-    CommandTrace, GameLoop, Hosting, Lab, LinkSpec, MatchConfig, NodeId, NodeSpec, SyncMode, Trace,
-    Traffic, Typed,
+    CommandTrace, GameLoop, Hosting, Lab, LinkSpec, NodeId, NodeSpec, Trace, Traffic, Typed,
 };
+use tercio::net::{MatchConfig, SyncMode};
 use tercio::rts::MAX_SEATS;
 use tercio::{Occupant, Start};
 
@@ -171,7 +171,7 @@ fn play_game<G: Playable>(
 ) -> Result<Status> {
     let (seed, thin) = (config.header().start().seed(), args.thin.clone());
     let make = move |node| bot_player::<G>(seed, node, &thin);
-    let corrupt = |game: &mut Typed<G>, turn| game.client_mut().tamper(turn, G::tamper);
+    let corrupt = |game: &mut Typed<G>, turn| game.client_mut().inject_desync(turn, G::tamper);
     play(args, config, links, make, corrupt, out)
 }
 

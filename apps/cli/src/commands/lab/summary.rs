@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use tercio::lab::{Ending, Event, GameLoop, Lab, NodeId, Report};
+use tercio::lab::{GameLoop, Lab, NodeId};
+use tercio::net::{Ending, Event, Report};
 use tercio::{EndReason, Header};
 
 use crate::failure::Status;
@@ -19,7 +20,7 @@ pub fn print<G: GameLoop>(lab: &Lab<G>, header: &Header, peers: &[NodeId], out: 
         Some(Ending::Finished(verdict)) => Some(verdict),
         _ => None,
     });
-    let verdict = verdicts.max_by_key(|verdict| verdict.label().is_confirmed());
+    let verdict = verdicts.max_by_key(|verdict| verdict.confirmation().is_confirmed());
     let turns = verdict
         .map(|verdict| verdict.turns())
         .or(reports.iter().map(|report| report.turns).max())
@@ -34,13 +35,13 @@ pub fn print<G: GameLoop>(lab: &Lab<G>, header: &Header, peers: &[NodeId], out: 
         "seed": seed,
         "winner": verdict.and_then(|verdict| verdict.outcome().winner()),
         "outcome": verdict.map(|verdict| verdict.outcome()),
-        "confirmation": verdict.map(|verdict| verdict.label()),
+        "confirmation": verdict.map(|verdict| verdict.confirmation()),
         "problems": problems,
         "peers": records::reports(&reports),
     });
     out.emit(&record, || {
         let result = verdict.map_or("no result".into(), |it| {
-            format!("{}, {}", report::result(it.outcome()), it.label())
+            format!("{}, {}", report::result(it.outcome()), it.confirmation())
         });
         let problems: String = problems.iter().map(|problem| format!("\n{problem}")).collect();
         let (clock, turns) = (text::clock(seconds), text::count(turns, "turn"));

@@ -32,11 +32,15 @@ fn compare<G: Playable>(mut a: Playback<G>, args: &Args, out: &Output) -> Result
         return Ok(Status::Success);
     };
     let (cause, story) = explain(&parting, args, a.length() < b.length());
+    let hash_holds = match parting.cause {
+        Disagreement::Hash { first_holds, second_holds, .. } => Some([first_holds, second_holds]),
+        _ => None,
+    };
     let record = json!({
         "same": false,
         "turn": parting.turn,
         "cause": cause,
-        "hash_holds": if let Disagreement::Hash(holds) = parting.cause { Some(holds) } else { None },
+        "hash_holds": hash_holds,
         "state_turn": parting.state_turn,
         "total_differences": parting.fields.total(),
     });
@@ -64,8 +68,8 @@ fn explain(parting: &Parting, args: &Args, is_a_shorter: bool) -> (&'static str,
                 None => "their commands differ, though that never changes the state".into(),
             },
         ),
-        Disagreement::Hash(holds) => {
-            let wrong = match holds {
+        Disagreement::Hash { first_holds, second_holds, .. } => {
+            let wrong = match [first_holds, second_holds] {
                 [true, _] => &name_b,
                 [_, true] => &name_a,
                 _ => "each",

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use tercio_core::{Entry, Outcome, SeatId, StateHash, Turn};
+use tercio_core::{Outcome, SeatId, StateHash, Turn};
 
 use super::Follower;
 use super::chore::Chore;
@@ -259,33 +259,19 @@ impl Follower {
 
     pub(super) fn announce(&mut self, turn: &Turn, is_past: bool, context: &mut Context) {
         let reads_chat = self.seat.is_none() && self.config().settings.broadcast_delay_ms > 0;
-        for entry in turn.entries() {
-            let event = match *entry {
-                Entry::Handover { host: Some(host), majority } => {
-                    let is_same = self
-                        .playback
-                        .host
-                        .replace(host)
-                        .map_or(turn.number() == 0, |old| old == host);
-                    if is_same && majority {
-                        continue;
-                    }
-                    Event::HostChanged { host, majority }
+        let seats = self.config().header.start().seats().len();
+        for event in turn.entries().iter().filter_map(|entry| Event::of_entry(entry, seats)) {
+            let is_news = match &event {
+                &Event::HostChanged { host, majority } => {
+                    let old = self.playback.host.replace(host);
+                    !majority || old.map_or(turn.number() > 0, |old| old != host)
                 }
-                Entry::Pause(seat) => Event::Paused(seat),
-                Entry::Resume(seat) => Event::Resumed(seat),
-                Entry::Speed(speed) => Event::Speed(speed),
-                Entry::Away(seat) => Event::Away(seat),
-                Entry::Leave(seat, reason) => Event::Left(seat, reason),
-                Entry::Join(seat) | Entry::Back(seat) => Event::Returned(seat),
-                Entry::Chat(seat, ref text)
-                    if reads_chat && check_text("", text, MAX_CHAT_BYTES).is_ok() =>
-                {
-                    Event::Chat { from: Some(seat), team_only: false, text: text.clone() }
+                Event::Chat { text, .. } => {
+                    reads_chat && check_text("", text, MAX_CHAT_BYTES).is_ok()
                 }
-                _ => continue,
+                _ => true,
             };
-            if !is_past {
+            if is_news && !is_past {
                 context.emit(event);
             }
         }

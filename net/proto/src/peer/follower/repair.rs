@@ -7,13 +7,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use tercio_core::{EndReason, SeatId, StateHash};
+use tercio_core::{Difference, EndReason, SeatId, StateHash};
 
 use super::Follower;
 use super::chore::{Chore, Snapshot};
 use crate::channel::Window;
 use crate::desync::{DesyncReport, DesyncStates, bounded};
-use crate::field::Field;
 use crate::peer::Event;
 use crate::peer::context::Context;
 use crate::wire::Message;
@@ -153,7 +152,7 @@ impl Follower {
     pub(super) fn end_repair(
         &mut self,
         states: Option<DesyncStates>,
-        fields: &[Field],
+        fields: &[Difference],
         context: &mut Context,
     ) {
         let Some(Job { wrong_turn: Some(turn), first_hash, .. }) = self.repairs.job.take() else {
@@ -179,7 +178,7 @@ impl Follower {
         turn: u64,
         player: Option<SeatId>,
         decided: bool,
-        fields: &[Field],
+        fields: &[Difference],
         context: &mut Context,
     ) {
         let own = self.repairs.finding.take_if(|own| (own.turn, own.player) == (turn, player));

@@ -1,7 +1,7 @@
 //! Greetings and welcomes. Those of a later release are understood, or refused with a reason.
 
 use serde_json::{Value, json};
-use tercio_core::{Game, Header, SeatId, Start, encode, encode_named};
+use tercio_core::{Entry, Game, Header, LeaveReason, SeatId, Start, encode, encode_named};
 
 use super::samples::typed;
 use crate::version::Version;
@@ -94,6 +94,17 @@ fn a_seat_that_the_match_lacks_never_reaches_the_game() {
         ]);
         assert!(failure(&peer).contains("a seat that the match lacks"));
     }
+
+    let entries = [
+        Entry::Handover { host: Some(seat), majority: true },
+        Entry::Pause(seat),
+        Entry::Away(seat),
+        Entry::Leave(seat, LeaveReason::Quit),
+        Entry::Back(seat),
+        Entry::Chat(seat, "hi".into()),
+    ];
+    assert!(entries.iter().all(|entry| Event::of_entry(entry, 2).is_none()));
+    assert!(entries.iter().all(|entry| Event::of_entry(entry, 3).is_some()));
 }
 
 #[test]
