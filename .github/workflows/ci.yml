@@ -23,6 +23,8 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # For scripts/check-frozen.
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
       - run: scripts/check-features
@@ -39,6 +41,7 @@ jobs:
       - run: scripts/verify-targets debug release powerpc windows macos
       - run: scripts/check-release
       - run: cargo package --locked --workspace
+      - run: scripts/check-install git package tutorial
 
   corpus:
     strategy:

@@ -124,6 +124,7 @@ impl Simulation for Arena {
     }
 
     /// A field that is added to any of these leaves old replays' hashes alone while it is zero.
+    /// A fighter also travels whole under state sync, where it must keep its present fields.
     fn state_hash(&mut self) -> StateHash {
         let Self { fighters, rockets, history, dice, verdict } = self;
         StateHasher::new()

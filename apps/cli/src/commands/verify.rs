@@ -45,7 +45,7 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
         .with_time_budget(args.budget.map(Duration::from_secs));
     let files: Vec<_> = args.paths.iter().flat_map(|path| find(path)).collect();
     if files.is_empty() {
-        return Err(Failure::input("no file footer in .tercio is in the folders given"));
+        return Err(Failure::input("no file ending in .tercio is in the folders given"));
     }
     let sizes = files
         .iter()
@@ -83,7 +83,7 @@ fn find(path: &Path) -> Vec<Found> {
     let is_wanted = |entry: &fs::DirEntry| {
         let path = entry.path();
         let is_replay =
-            path.extension().is_some_and(|footer| footer.eq_ignore_ascii_case("tercio"));
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tercio"));
         // macOS leaves a `._` file of its own beside each that it copies.
         let is_litter = entry.file_name().as_encoded_bytes().starts_with(b"._");
         entry.file_type().is_ok_and(|kind| kind.is_dir())

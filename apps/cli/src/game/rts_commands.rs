@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tercio::math::Pos;
-use tercio::rts::{Command, Order, Rules, Target, UnitId};
+use tercio::rts::{Command, Order, Rules, Target, UnitId, UnitSet};
 
 /// The command's kind and its details.
 #[rustfmt::skip] // One command a line reads as a table.
@@ -10,7 +10,7 @@ pub fn describe(command: &Command, rules: &Rules) -> Option<(&'static str, Value
     let id = UnitId::to_bits;
     Some(match *command {
         Command::Select { selection, ref units, .. } =>
-            ("select", json!({ "selection": selection.0, "units": units.iter().map(id).collect::<Vec<_>>() })),
+            ("select", json!({ "selection": selection.0, "unit_ranges": ranges(units) })),
         Command::SelectBox { selection, from, to, .. } =>
             ("select_box", json!({ "selection": selection.0, "corners": [cells(from), cells(to)] })),
         Command::CopySelection { from, to, add, .. } =>
@@ -73,6 +73,18 @@ fn aimed(mut details: Value, target: Target) -> Value {
     details
 }
 
+/// The first and last id of each run. A few bytes can name a million ids, too many to print.
+fn ranges(units: &UnitSet) -> Vec<[u32; 2]> {
+    let mut ranges: Vec<[u32; 2]> = Vec::new();
+    for id in units.iter().map(UnitId::to_bits) {
+        match ranges.last_mut() {
+            Some([_, last]) if *last + 1 == id => *last = id,
+            _ => ranges.push([id, id]),
+        }
+    }
+    ranges
+}
+
 fn cells(pos: Pos) -> [f64; 2] {
     [pos.x, pos.y].map(super::decimal)
 }
@@ -109,4 +121,10 @@ mod tests {
         let unknown = Command::Buy { hero: other, shop: building, item: ItemType(9) };
         assert_eq!(told(unknown), json!(["buy", { "unit": 6, "target": 5, "type": null }]));
     }
+}
+
+#[test]
+fn a_selection_is_printed_as_runs_of_ids() {
+    let units = [3].into_iter().chain(5..1_000_000).chain([u32::MAX]).map(UnitId::from_bits);
+    assert_eq!(ranges(&units.collect()), [[3, 3], [5, 999_999], [u32::MAX; 2]]);
 }

@@ -885,7 +885,7 @@ typedef struct TercioListing {
   const char *game;
   // The name to join it by.
   const char *name;
-  // "lobby", "loading", "playing", "recovering" or "ended".
+  // "lobby", "loading", "playing", "recovering", "ending" or "finished".
   const char *phase;
   // How many turns it has had.
   uint64_t turns;

@@ -109,8 +109,8 @@ fn a_referee_outweighs_a_majority() {
 #[test]
 fn a_game_that_is_not_deterministic_stops_with_its_replay_and_the_field() {
     for mode in MODES {
-        let scene =
-            Scene::new(mode, 2, 600).with_rules(&Rules { map: Vec::new(), flaky_from: Some(61) });
+        let scene = Scene::new(mode, 2, 600)
+            .with_rules(&Rules { flaky_from: Some(61), ..Rules::default() });
         let (mut lab, nodes) = scene.start(["delay=20"; 2]);
         lab.run_to_end(secs(10)).unwrap();
         for node in nodes {

@@ -36,7 +36,7 @@ fn players_arrange_the_match_and_start_with_a_bot_and_an_empty_seat() {
     lab.request(owner, Request::SetOccupant(SeatId(2), Occupant::Bot));
     lab.request(
         owner,
-        Request::SetSetup(encode_named(&Rules { map: vec![7; 50_000], flaky_from: None })),
+        Request::SetSetup(encode_named(&Rules { map: vec![7; 50_000], ..Rules::default() })),
     );
     lab.request(owner, Request::Start);
     assert_eq!(lab.denials(owner), ["player 1 is not ready"]);
@@ -142,7 +142,7 @@ fn a_joiner_takes_the_match_s_rules_or_is_refused_with_the_difference_named() {
         Game::new("navy", 2),
     ];
     let scene =
-        Scene::new(Mode::Merge, 2, 3).with_rules(&Rules { map: vec![1, 2, 3], flaky_from: None });
+        Scene::new(Mode::Merge, 2, 3).with_rules(&Rules { map: vec![1, 2, 3], ..Rules::default() });
     let mut player = scene.player();
     let make = move |node: NodeId| Posing(games[node.index() - 1], player(node));
     let mut lab = Lab::new(scene.config(), Hosting::Relay, make).unwrap();

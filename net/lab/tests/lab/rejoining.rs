@@ -79,6 +79,25 @@ fn a_restarted_player_reclaims_its_seat_and_records_the_whole_match() {
     }
 }
 
+#[test]
+fn a_player_who_cannot_read_the_others_snapshots_runs_the_log_instead() {
+    for (mode, hosting) in
+        MODES.into_iter().flat_map(|it| [(it, Hosting::Relay), (it, Hosting::Player)])
+    {
+        let rules = Rules { refuses_snapshots: true, ..Rules::default() };
+        let scene = Scene::new(mode, 3, 60).with_rules(&rules).hosted_by(hosting);
+        let (mut lab, nodes @ [_, wounded, restarted]) = scene.start(["delay=20"; 3]);
+        lab.plan(secs(30), Fault::Crash(restarted, Some(secs(2))));
+        lab.run_for(secs(5));
+        lab.act(wounded, |_, game, _| {
+            game.client_mut().inject_desync(150, |army| army.units[0].health = 0)
+        });
+        lab.finish(&nodes);
+        assert_eq!(lab.report(wounded).repairs, 1, "{mode:?} {hosting:?}");
+        assert!(lab.report(restarted).commands_executed > 70, "{mode:?} {hosting:?}");
+    }
+}
+
 /// Case N11.
 #[test]
 fn rejoining_at_minute_120_takes_no_longer_than_at_minute_2() {
@@ -119,7 +138,7 @@ fn a_snapshot_from_a_desynced_donor_is_not_passed_on() {
 #[test]
 fn a_large_snapshot_reaches_a_late_spectator_without_stalling_the_players() {
     let scene = Scene::new(Mode::Wait, 2, 22)
-        .with_rules(&Rules { map: vec![u32::MAX; 60_000], flaky_from: None });
+        .with_rules(&Rules { map: vec![u32::MAX; 60_000], ..Rules::default() });
     let (mut lab, [first, second]) =
         scene.set(|settings| settings.hash_interval = 10).start(["delay=20,rate=8000"; 2]);
     let watcher = lab.add(NodeSpec::spectator(link("delay=20,rate=8000")).starting_after(secs(12)));

@@ -19,6 +19,8 @@ pub struct Rules {
     pub map: Vec<u32>,
     /// From this tick on, the game reads something that differs on each run.
     pub flaky_from: Option<u64>,
+    /// No snapshot loads, as if each were of another release.
+    pub refuses_snapshots: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,6 +88,10 @@ impl Simulation for Army {
         if tick.setup().flaky_from == Some(tick.number()) {
             self.units[3].health = NOISE.replace(NOISE.get() + 1) as u32;
         }
+    }
+
+    fn restore(&mut self, rules: &Rules) -> Result<(), SetupError> {
+        if rules.refuses_snapshots { Err(SetupError::new("it has another layout")) } else { Ok(()) }
     }
 
     fn outcome(&self) -> Outcome {

@@ -17,11 +17,11 @@ pub struct Limits {
     pub snapshot_bytes: u32,
     /// The turn log, which a host keeps in memory. A match ends when it is full. Default 256 MiB.
     pub log_bytes: u32,
-    /// Caps [`Settings::max_command_bytes`]. Default 1 MiB.
+    /// Caps [`max_command_bytes`](super::Settings::max_command_bytes). Default 1 MiB.
     pub command_bytes: u32,
-    /// Caps [`Settings::commands_per_second`]. Default 10,000.
+    /// Caps [`commands_per_second`](super::Settings::commands_per_second). Default 10,000.
     pub commands_per_second: u32,
-    /// Caps [`Settings::command_bytes_per_second`]. Default 1 MiB.
+    /// Caps [`command_bytes_per_second`](super::Settings::command_bytes_per_second). Default 1 MiB.
     pub command_bytes_per_second: u32,
     /// Turns in a real second, which caps the speed. Default 2,000.
     pub turns_per_second: u32,

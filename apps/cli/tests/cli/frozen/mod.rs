@@ -97,10 +97,16 @@ impl Telling {
     }
 
     fn take(&mut self, step: &Step) {
+        let is_new = !self.running.contains_key(&step.name);
         let mut process = self.running.remove(&step.name).unwrap_or_else(|| self.start(step));
+        // Starting has read the first line, which may be the awaited one.
+        let heard = self.known.get(&format!("{{{}.event}}", step.name)).filter(|_| is_new);
         step.input.iter().for_each(|line| process.type_line(line));
         step.signal.iter().for_each(|name| process.signal(name));
-        step.until.iter().for_each(|event| drop(process.until(event)));
+        step.until
+            .iter()
+            .filter(|event| heard != Some(event))
+            .for_each(|event| drop(process.until(event)));
         match step.exit {
             Some(status) => self.judge(step, &process.finish().exits(status)),
             None => drop(self.running.insert(step.name.clone(), process)),
