@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::process::{Process, Server};
 use crate::support::{command, copy_files, in_repository, paths_in};
@@ -93,10 +93,15 @@ fn check_confined(words: &[String]) {
     );
 }
 
-/// A relay with a match named `final` that waits for one player, and that player's ticket.
+/// A relay with the match that the relay's page creates with curl, and a player's ticket. The match
+/// is cut down to one seat and one second.
 fn start_relay(folder: &Path) -> (Server, String) {
     let relay = Server::relay(folder, "--referee");
-    let wanted = json!({ "name": "final", "seconds": 1, "settings": { "speed_permille": 5000 }, "seats": [{}] });
+    let page = fs::read_to_string(in_repository("docs/relay.md")).unwrap();
+    let body = page.split_once(" -d '").unwrap().1.split_once('\'').unwrap().0;
+    let mut wanted: Value = serde_json::from_str(body).unwrap();
+    wanted["seats"].as_array_mut().unwrap().truncate(1);
+    (wanted["seconds"], wanted["settings"]) = (json!(1), json!({ "speed_permille": 5000 }));
     let (_, created) = relay.api("POST /matches", &wanted.to_string());
     (relay, created["tickets"][0].as_str().unwrap().to_owned())
 }

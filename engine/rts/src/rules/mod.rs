@@ -3,6 +3,7 @@
 //! Old files and stored setups lack later keys, so a new key's default must mean the old behaviour.
 //! Every table refuses keys that it does not know, so that a newer setup is unsupported.
 
+mod changes;
 pub(crate) mod limits;
 mod link;
 mod names;
@@ -16,12 +17,13 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tercio_core::{Fx, SetupError};
 
+pub use changes::{Changes, Stat};
 pub use names::{AbilityType, Custom, ItemType, Mention, ResearchType, Roll, Roster, UnitType};
 pub use powers::{
     AbilityRules, Affects, Aim, Effect, EffectKind, ItemRules, RankRules, ResearchRules,
 };
 pub(crate) use stats::Bonus;
-pub use stats::{Changes, Stat, Stats};
+pub use stats::Stats;
 use tables::Tables;
 pub use tables::{CampRules, FactionRules, GameRules, WaveRules};
 pub use units::{

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tercio_core::Fx;
 
+use super::changes::Changes;
 use super::names::{AbilityType, Custom, Mention, ResearchType, Roll, UnitType};
-use super::stats::Changes;
 
 /// A lasting improvement: a `[research.NAME]` table.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,50 +1,12 @@
-//! The numbers that research, levels, items and abilities change.
+//! A unit's numbers, with all their changes applied.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
 use tercio_core::Fx;
 use tercio_nav::Body;
 
+use super::changes::{Changes, STAT_COUNT, Stat};
 use super::limits::{MAX_AMOUNT, MAX_RANGE, MAX_SIGHT};
 use super::units::{Layer, UnitRules};
 use crate::time::{TICK_RATE, ticks};
-
-/// A number of a unit that can be changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Stat {
-    /// Health when unhurt.
-    Health,
-    /// Health regained in a second.
-    Regeneration,
-    /// Mana when full.
-    Mana,
-    /// Mana regained in a second.
-    ManaRegeneration,
-    /// Armour.
-    Armour,
-    /// The chance that an attack on it misses.
-    Evasion,
-    /// Cells a second.
-    Speed,
-    /// Cells of sight.
-    Sight,
-    /// Both ends of the damage roll.
-    Damage,
-    /// Seconds between blows.
-    Cooldown,
-    /// Cells of range.
-    Range,
-    /// The chance of a critical hit.
-    CritChance,
-}
-
-const STAT_COUNT: usize = Stat::CritChance as usize + 1;
-
-/// Amounts by stat, written `{ armour = 2, speed = 0.5 }`.
-pub type Changes = BTreeMap<Stat, Fx>;
 
 /// The sum of all changes to a unit, in 1/65,536. Percentages add up, and apply last.
 #[derive(Clone, Copy, Default)]

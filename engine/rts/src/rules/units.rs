@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tercio_core::Fx;
 
+use super::changes::Changes;
 use super::names::{AbilityType, Custom, ItemType, Mention, ResearchType, Roll, UnitType};
-use super::stats::Changes;
 
 /// A type of unit or building: a `[unit.NAME]` table. Lengths are in cells and times in seconds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,30 +3,16 @@
 use std::ops::Range;
 
 use super::link::Link;
+use super::parcel::Parcel;
 use super::window::Window;
-use crate::time::{Micros, Time};
-use crate::wire::{Datagram, Flags, Part, Run};
+use crate::time::Time;
+use crate::wire::{Datagram, Part, Run};
 
 /// Even on a clean link, this much that is not yet acknowledged rides along again.
 const FREE_REPEAT_BYTES: usize = 24;
 /// A bulk message holds this much, or one value if that is larger.
 const BULK_BYTES: usize = 32 << 10;
 const BULK_IN_FLIGHT: u64 = 4;
-
-/// What one datagram and the bulk messages before it will carry.
-#[derive(Default)]
-pub(crate) struct Parcel {
-    pub flags: Flags,
-    pub parts: Vec<Part>,
-    pub bulk: Vec<Part>,
-    /// Whether something that play waits for is sent for the first time.
-    pub has_news: bool,
-    /// Set while packing what no tick waits for, which is worth no echo and no early repeat.
-    pub is_unhurried: bool,
-    /// Set where datagrams follow each other this closely anyway. Then none is echoed, and a value
-    /// rides in at least three of them.
-    pub cadence: Option<Micros>,
-}
 
 /// How far a sequence has got on one connection.
 #[derive(Clone, Copy, Default)]

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::clock::Clock;
-use super::feed::Parcel;
+use super::parcel::Parcel;
 use crate::driver::{Action, ConnId, MAX_DATAGRAM};
 use crate::time::{MS, Micros, SECOND, Time};
 use crate::wire::{Body, Datagram, Flags, Message, Outlet, Pong, Stand};

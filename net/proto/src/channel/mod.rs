@@ -3,10 +3,12 @@
 mod clock;
 mod feed;
 mod link;
+mod parcel;
 mod transfer;
 mod window;
 
-pub(crate) use feed::{Feed, Parcel};
+pub(crate) use feed::Feed;
 pub(crate) use link::{ECHO_SPAN, KEEP_ALIVE, Link, brisk_keep_alive};
+pub(crate) use parcel::Parcel;
 pub(crate) use transfer::{Download, Upload};
 pub(crate) use window::Window;

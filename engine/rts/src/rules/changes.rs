@@ -1,0 +1,42 @@
+//! How the rules say that research, a level, an item or an ability changes a unit.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use tercio_core::Fx;
+
+/// A number of a unit that can be changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Stat {
+    /// Health when unhurt.
+    Health,
+    /// Health regained in a second.
+    Regeneration,
+    /// Mana when full.
+    Mana,
+    /// Mana regained in a second.
+    ManaRegeneration,
+    /// Armour.
+    Armour,
+    /// The chance that an attack on it misses.
+    Evasion,
+    /// Cells a second.
+    Speed,
+    /// Cells of sight.
+    Sight,
+    /// Both ends of the damage roll.
+    Damage,
+    /// Seconds between blows.
+    Cooldown,
+    /// Cells of range.
+    Range,
+    /// The chance of a critical hit.
+    CritChance,
+}
+
+pub(super) const STAT_COUNT: usize = Stat::CritChance as usize + 1;
+
+/// Amounts by stat, written `{ armour = 2, speed = 0.5 }`.
+pub type Changes = BTreeMap<Stat, Fx>;
