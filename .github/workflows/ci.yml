@@ -41,7 +41,7 @@ jobs:
       - run: scripts/verify-targets debug release powerpc windows macos
       - run: scripts/check-release
       - run: cargo package --locked --workspace
-      - run: scripts/check-install git package tutorial
+      - run: scripts/check-install
 
   corpus:
     strategy:
