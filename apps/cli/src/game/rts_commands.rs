@@ -102,7 +102,7 @@ mod tests {
         let told = |command| json!(describe(&command, &rules));
         assert_eq!(
             told(Command::select(Selection(3), [7, 8, 20].map(UnitId::from_bits))),
-            json!(["select", { "selection": 3, "units": [7, 8, 20] }])
+            json!(["select", { "selection": 3, "unit_ranges": [[7, 8], [20, 20]] }])
         );
         let build = Order::Build(rules.unit_type("hut").unwrap(), Cell::new(4, 9));
         assert_eq!(
@@ -121,10 +121,10 @@ mod tests {
         let unknown = Command::Buy { hero: other, shop: building, item: ItemType(9) };
         assert_eq!(told(unknown), json!(["buy", { "unit": 6, "target": 5, "type": null }]));
     }
-}
 
-#[test]
-fn a_selection_is_printed_as_runs_of_ids() {
-    let units = [3].into_iter().chain(5..1_000_000).chain([u32::MAX]).map(UnitId::from_bits);
-    assert_eq!(ranges(&units.collect()), [[3, 3], [5, 999_999], [u32::MAX; 2]]);
+    #[test]
+    fn a_selection_is_printed_as_runs_of_ids() {
+        let units = [3].into_iter().chain(5..1_000_000).chain([u32::MAX]).map(UnitId::from_bits);
+        assert_eq!(ranges(&units.collect()), [[3, 3], [5, 999_999], [u32::MAX; 2]]);
+    }
 }
