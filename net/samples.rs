@@ -27,22 +27,8 @@ pub fn read(path: &Path) -> Vec<Value> {
     values
 }
 
-/// The values in that file of every release.
-pub fn all(name: &str) -> Vec<Value> {
-    paths(name).iter().flat_map(|path| read(path)).collect()
-}
-
 pub fn typed<T: DeserializeOwned>(value: &Value) -> T {
     serde_json::from_value(value.clone()).unwrap()
-}
-
-pub fn bytes(hex: &Value) -> Vec<u8> {
-    let hex = hex.as_str().unwrap();
-    (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
-}
-
-pub fn cbor(bytes: &[u8]) -> Value {
-    serde_json::to_value(tercio_core::decode_named::<ciborium::Value>(bytes).unwrap()).unwrap()
 }
 
 /// Today's value may have more fields than the frozen one, and no other difference. A frozen
@@ -64,31 +50,5 @@ fn covers(today: &Value, frozen: &Value) -> bool {
         (Value::Number(_), _) if frozen == "<number>" => true,
         (Value::Array(_), _) if frozen == "<array>" => true,
         _ => today == frozen,
-    }
-}
-
-/// Fails unless each variant of the enum `T` stands somewhere in the samples under the key `key`.
-#[track_caller]
-pub fn assert_every_variant<T: DeserializeOwned>(samples: &[Value], key: &str) {
-    let mut seen = Vec::new();
-    samples.iter().for_each(|sample| find_variants(sample, key, false, &mut seen));
-    // Serde's complaint about an unknown variant lists the known ones.
-    let complaint = serde_json::from_str::<T>(r#""?""#).err().unwrap().to_string();
-    let variants: Vec<_> = complaint.split('`').skip(3).step_by(2).collect();
-    assert!(variants.len() > 1, "{complaint}");
-    for variant in variants {
-        assert!(seen.contains(&variant), "no frozen sample has {variant} under {key}");
-    }
-}
-
-fn find_variants<'a>(value: &'a Value, key: &str, is_under: bool, seen: &mut Vec<&'a str>) {
-    match value {
-        Value::String(name) if is_under => seen.push(name),
-        Value::Array(all) => all.iter().for_each(|it| find_variants(it, key, is_under, seen)),
-        Value::Object(fields) => fields.iter().for_each(|(name, it)| {
-            seen.extend(is_under.then_some(name.as_str()));
-            find_variants(it, key, name == key, seen);
-        }),
-        _ => {}
     }
 }

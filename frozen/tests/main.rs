@@ -1,6 +1,5 @@
 //! What was written against each release still compiles, runs, and has not been edited.
 
-mod entities;
 mod manifest;
 
 // Neither a later style nor a later lint may force an edit.

@@ -15,6 +15,7 @@ use crate::channel::Channel;
 use crate::error::{Error, ErrorKind, Result};
 use crate::identity::Identity;
 use crate::tls::{self, Trust};
+use crate::tuning::{endpoint_config, transport};
 
 /// QUIC doubles its wait after each lost handshake packet. A fresh attempt this often keeps the
 /// time from the end of an outage to contact short.
@@ -23,8 +24,6 @@ const ATTEMPT_INTERVAL: Duration = Duration::from_secs(1);
 const ANSWERED_GRACE: Duration = Duration::from_secs(3);
 /// An attempt with no answer stays open this long, for links with seconds of delay.
 const UNANSWERED_LIFE: Duration = Duration::from_secs(4);
-/// What one connection may have unread, and unacknowledged.
-const WINDOW_BYTES: u32 = 256 << 10;
 const SOCKET_BUFFER_BYTES: usize = 8 << 20;
 
 /// Whom to dial, and how to recognise them.
@@ -256,30 +255,6 @@ fn retry_after(destination: &Destination, error: &ConnectionError) -> Result<()>
         }
         _ => Ok(()),
     }
-}
-
-/// Every packet carries a connection id, so short ones save 80 bytes a second each way.
-fn endpoint_config() -> quinn::EndpointConfig {
-    let mut config = quinn::EndpointConfig::default();
-    config.cid_generator(|| Box::new(quinn_proto::RandomConnectionIdGenerator::new(4)));
-    config
-}
-
-fn transport(incoming_streams: u8) -> TransportConfig {
-    let mut config = TransportConfig::default();
-    config
-        .max_concurrent_bidi_streams(incoming_streams.into())
-        .max_concurrent_uni_streams(0_u8.into())
-        .stream_receive_window(WINDOW_BYTES.into())
-        .receive_window(WINDOW_BYTES.into())
-        .send_window(WINDOW_BYTES.into())
-        .initial_rtt(Duration::from_millis(100))
-        .keep_alive_interval(Some(Duration::from_secs(5)))
-        .mtu_discovery_config(None)
-        .datagram_receive_buffer_size(Some(32 << 10))
-        // A datagram repeats the ones before it, so a long queue would only hold stale copies.
-        .datagram_send_buffer_size(4 << 10);
-    config
 }
 
 fn bind_socket(address: SocketAddr) -> io::Result<UdpSocket> {

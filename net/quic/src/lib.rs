@@ -19,6 +19,7 @@ mod links;
 mod secret;
 mod session;
 mod tls;
+mod tuning;
 
 pub use caller::{Entrance, knock, list};
 pub use channel::Channel;

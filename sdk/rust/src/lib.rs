@@ -16,8 +16,8 @@
 //! | `arena` | A small action game and its bot, as a sample |
 //! | `lab` | Matches in virtual time, over simulated links |
 
-// Every item is re-exported by name. What these docs show is the whole public surface, and
-// `api/tercio.txt` lists it; what they hide serves our own programs, and is not promised.
+// Every item is re-exported by name. What these docs show is the whole public surface; what they
+// hide serves our own programs, and is not promised.
 
 pub use tercio_core::{
     DecodeError, EndReason, Entry, Envelope, Game, Header, Issued, LeaveReason, Occupant, Offline,

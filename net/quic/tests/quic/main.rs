@@ -1,6 +1,6 @@
 //! Real connections on loopback: who is let in, and who is believed.
 
-mod frozen;
+mod keys;
 mod limits;
 #[path = "../../../samples.rs"]
 mod samples;

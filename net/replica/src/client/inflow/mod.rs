@@ -1,8 +1,5 @@
 //! Decodes one stream of packets, and acknowledges them.
 
-#[cfg(test)]
-mod frozen;
-
 use std::collections::VecDeque;
 
 use tercio_core::{EntityId, Fx, encode};

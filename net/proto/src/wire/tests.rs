@@ -3,13 +3,16 @@
 use serde_json::{Value, json};
 use tercio_core::{Entry, Game, Header, LeaveReason, SeatId, Start, encode, encode_named};
 
-use super::samples::typed;
 use crate::version::Version;
 use crate::wire::Message;
 use crate::*;
 
 const NOW: Time = Time::from_micros(0);
 const WELCOME: u8 = 2;
+
+fn typed<T: serde::de::DeserializeOwned>(value: &Value) -> T {
+    serde_json::from_value(value.clone()).unwrap()
+}
 
 fn config() -> MatchConfig {
     let header = Header::new("tally", Start::new(7, 10).with_players(2), Vec::new());
@@ -130,4 +133,10 @@ fn a_referee_does_not_count_as_a_spectator() {
         host.handle(NOW, conn, ConnEvent::Message(&greeting));
     }
     assert_eq!(host.spectators(), 1);
+}
+
+#[test]
+fn a_relay_knows_the_tags_that_release_0_1_gave() {
+    let chain = tercio_core::Chain::resume(300, [3; 32]);
+    assert_eq!(super::tag_of(&[9; 32], [7; 16], &chain), 0x2e69_ab4a_3f01_9bc5_u64.to_be_bytes());
 }

@@ -1,0 +1,32 @@
+//! QUIC's settings for small and steady traffic.
+
+use std::time::Duration;
+
+use quinn::TransportConfig;
+
+/// What one connection may have unread, and unacknowledged.
+const WINDOW_BYTES: u32 = 256 << 10;
+
+/// Every packet carries a connection id, so short ones save 80 bytes a second each way.
+pub(crate) fn endpoint_config() -> quinn::EndpointConfig {
+    let mut config = quinn::EndpointConfig::default();
+    config.cid_generator(|| Box::new(quinn_proto::RandomConnectionIdGenerator::new(4)));
+    config
+}
+
+pub(crate) fn transport(incoming_streams: u8) -> TransportConfig {
+    let mut config = TransportConfig::default();
+    config
+        .max_concurrent_bidi_streams(incoming_streams.into())
+        .max_concurrent_uni_streams(0_u8.into())
+        .stream_receive_window(WINDOW_BYTES.into())
+        .receive_window(WINDOW_BYTES.into())
+        .send_window(WINDOW_BYTES.into())
+        .initial_rtt(Duration::from_millis(100))
+        .keep_alive_interval(Some(Duration::from_secs(5)))
+        .mtu_discovery_config(None)
+        .datagram_receive_buffer_size(Some(32 << 10))
+        // A datagram repeats the ones before it, so a long queue would only hold stale copies.
+        .datagram_send_buffer_size(4 << 10);
+    config
+}
