@@ -21,7 +21,10 @@ mod start;
 mod tick;
 mod turn;
 
-pub use codec::{DecodeError, decode, decode_named, encode, encode_into, encode_named};
+pub use codec::{
+    DecodeError, EncodeError, MAX_DEPTH, decode, decode_named, encode, encode_checked, encode_into,
+    encode_named,
+};
 pub use determinism::{DeterminismCheck, Divergence};
 pub use dice::Dice;
 pub use diff::{Diff, Difference, diff, diff_dumps, dump};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::codec::encode;
+use crate::codec::{EncodeError, encode_checked};
 use crate::hash::StateHash;
 use crate::header::Header;
 use crate::outcome::EndReason;
@@ -101,20 +101,45 @@ impl<S: Simulation> Offline<S> {
     }
 
     /// Gives a command. One for a seat that does not exist does nothing.
+    ///
+    /// # Panics
+    /// Where [`try_command`](Self::try_command) fails, with its message.
     pub fn command(&mut self, seat: SeatId, command: &S::Command) {
+        self.try_command(seat, command).unwrap_or_else(|error| panic!("{error}"));
+    }
+
+    /// Gives a command that may be beyond the encoding, such as one that a player's script built.
+    ///
+    /// # Errors
+    /// When the command would not decode: see [`encode_checked`].
+    pub fn try_command(&mut self, seat: SeatId, command: &S::Command) -> Result<(), EncodeError> {
         if let Some(place) = self.seats.get_mut(seat.index()) {
-            self.entries.push(Entry::Command(place.wrap(seat, encode(command))));
+            self.entries.push(Entry::Command(place.wrap(seat, encode_checked(command)?)));
             place.commands += 1;
         }
+        Ok(())
     }
 
     /// Sets what a seat holds. Only a change is logged, so it can be called every frame.
+    ///
+    /// # Panics
+    /// Where [`try_set_input`](Self::try_set_input) fails, with its message.
     pub fn set_input(&mut self, seat: SeatId, input: &S::Input) {
+        self.try_set_input(seat, input).unwrap_or_else(|error| panic!("{error}"));
+    }
+
+    /// Sets an input that may be beyond the encoding.
+    ///
+    /// # Errors
+    /// When the input would not decode: see [`encode_checked`].
+    pub fn try_set_input(&mut self, seat: SeatId, input: &S::Input) -> Result<(), EncodeError> {
         let place = self.seats.get_mut(seat.index());
         if let Some(place) = place.filter(|place| place.input.as_ref() != Some(input)) {
-            self.entries.push(Entry::Input { tick: 0, envelope: place.wrap(seat, encode(input)) });
+            let envelope = place.wrap(seat, encode_checked(input)?);
+            self.entries.push(Entry::Input { tick: 0, envelope });
             place.input = Some(input.clone());
         }
+        Ok(())
     }
 
     /// Seals and runs a turn. Returns that turn, or `None` once the match has ended.

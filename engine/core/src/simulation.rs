@@ -51,7 +51,8 @@ pub trait Simulation: Clone + Serialize + DeserializeOwned + Send + 'static {
     type Setup: Clone + Serialize + DeserializeOwned + Send + Sync + 'static;
 
     /// A one-off action of any length. It runs exactly once and is never guessed. Add variants at
-    /// the end only, because a command is encoded by position.
+    /// the end only, because a command is encoded by position. That also rules out
+    /// `#[serde(tag)]`, `untagged`, `flatten` and `skip_serializing_if`; its sender gets an error.
     type Command: Clone + Serialize + DeserializeOwned + Send + 'static;
 
     /// A held control, such as a stick. It stays as it is until its player changes it.

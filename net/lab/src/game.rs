@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use tercio_core::{Game, Replicated, Runner, SeatId, Simulation};
+use tercio_core::{Game, Replicated, Runner, SeatId, Simulation, encode_checked};
 use tercio_proto::{Client, Peer, Referee, Time};
 use tercio_replica::StateSync;
 
@@ -57,12 +57,20 @@ impl<S: Simulation> Hand<S> {
     }
 
     /// Gives a command.
+    ///
+    /// # Panics
+    /// If it would not decode, with the message of [`encode_checked`]. The lab is a test, and fails.
     pub fn command(&mut self, command: S::Command) {
+        encode_checked(&command).unwrap_or_else(|error| panic!("{error}"));
         self.moves.push(Move::Command(self.seat, command));
     }
 
     /// Changes the seat's held input.
+    ///
+    /// # Panics
+    /// As [`command`](Self::command) does.
     pub fn input(&mut self, input: S::Input) {
+        encode_checked(&input).unwrap_or_else(|error| panic!("{error}"));
         self.moves.push(Move::Input(self.seat, input));
     }
 }

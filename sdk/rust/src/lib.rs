@@ -20,10 +20,10 @@
 // hide serves our own programs, and is not promised.
 
 pub use tercio_core::{
-    DecodeError, EndReason, Entry, Envelope, Game, Header, Issued, LeaveReason, Occupant, Offline,
-    Outcome, ParseHashError, Runner, Seat, SeatChange, SeatId, SeatOutcome, SeatResult, SetupError,
-    Simulation, Start, StateHash, StateHasher, Tick, Turn, decode, decode_named, encode,
-    encode_named,
+    DecodeError, EncodeError, EndReason, Entry, Envelope, Game, Header, Issued, LeaveReason,
+    MAX_DEPTH, Occupant, Offline, Outcome, ParseHashError, Runner, Seat, SeatChange, SeatId,
+    SeatOutcome, SeatResult, SetupError, Simulation, Start, StateHash, StateHasher, Tick, Turn,
+    decode, decode_named, encode, encode_checked, encode_named,
 };
 
 /// Fixed-point numbers, geometry and dice that give the same results on every machine.

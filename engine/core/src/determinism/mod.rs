@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::codec::{decode, decode_named, encode, encode_named};
+use crate::codec::{decode, decode_named, encode, encode_checked, encode_named};
 use crate::diff::{Diff, diff};
 use crate::simulation::Simulation;
 use crate::start::{SeatId, Start};
@@ -166,7 +166,7 @@ impl<S: Simulation> DeterminismCheck<S> {
             (std::mem::take(&mut self.commands), std::mem::take(&mut self.seat_changes));
         let received = commands.iter().map(|issued| self.received(issued));
         let received_commands = received.collect::<Result<Vec<_>, _>>()?;
-        let received = self.inputs.iter().map(|input| self.recoded("an input", input));
+        let received = self.inputs.iter().map(|input| self.sent("an input", input));
         let received_inputs = received.collect::<Result<Vec<_>, _>>()?;
 
         let number = self.ticks;
@@ -230,8 +230,20 @@ impl<S: Simulation> DeterminismCheck<S> {
     }
 
     fn received(&self, issued: &Issued<S::Command>) -> Result<Issued<S::Command>, Divergence> {
-        let received = Issued::new(issued.seat(), self.recoded("a command", issued.command())?);
+        let received = Issued::new(issued.seat(), self.sent("a command", issued.command())?);
         Ok(received.with_sequence(issued.sequence()).with_seen_tick(issued.seen_tick()))
+    }
+
+    /// A command or input as another peer gets it. It must pass the check that a client makes.
+    fn sent<T: Serialize + DeserializeOwned>(
+        &self,
+        what: &str,
+        value: &T,
+    ) -> Result<T, Divergence> {
+        encode_checked(value).map_err(|error| {
+            Divergence::new(self.ticks, format!("{what} does not decode: {error}"))
+        })?;
+        self.recoded(what, value)
     }
 
     fn recoded<T: Serialize + DeserializeOwned>(

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use tercio_core::{
     Envelope, Outcome, Replicated, Runner, SeatId, SetupError, StateHash, Turn, Viewer, decode,
-    encode,
+    encode, encode_checked,
 };
 use tercio_proto::{BotMove, Claim, ConnId, MatchConfig, Referee, SUBTICKS};
 
@@ -154,12 +154,16 @@ impl<S: Replicated> Referee for Server<S> {
         for (seat, bot, held) in &mut self.bots {
             let mut hand = BotHand { commands: Vec::new(), input: None };
             bot(runner, &mut hand);
-            if let Some(input) = hand.input.filter(|input| input != held) {
-                moves.push(BotMove { seat: *seat, is_input: true, bytes: encode(&input) });
-                *held = input;
+            let input = hand.input.filter(|input| input != held);
+            let inputs = input.iter().map(|input| (true, encode_checked(input)));
+            let commands = hand.commands.iter().map(|command| (false, encode_checked(command)));
+            for (is_input, bytes) in inputs.chain(commands) {
+                match bytes {
+                    Ok(bytes) => moves.push(BotMove { seat: *seat, is_input, bytes }),
+                    Err(error) => self.fault = Some(format!("a bot's move is lost: {error}")),
+                }
             }
-            let commands = hand.commands.iter().map(encode);
-            moves.extend(commands.map(|bytes| BotMove { seat: *seat, is_input: false, bytes }));
+            input.into_iter().for_each(|input| *held = input);
         }
         moves
     }

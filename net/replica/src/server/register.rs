@@ -3,7 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use tercio_core::{EntityId, MAX_ENTITY_BYTES, Names, Replicated, Shown, encode, encode_into};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tercio_core::{
+    EntityId, MAX_ENTITY_BYTES, Names, Replicated, Shown, encode_checked, encode_into,
+};
 
 use super::trail::Trail;
 use crate::motion::{Motion, Pair, each, fine, is_within, pair_of};
@@ -104,7 +108,7 @@ impl Register {
         newcomers.sort_by_cached_key(|it| {
             let mut entity = it.entity.clone();
             S::name_entity(&mut entity, &Nameless);
-            (!it.is_steered, it.position.y, it.position.x, encode(&entity))
+            (!it.is_steered, it.position.y, it.position.x, encode_checked(&entity).ok())
         });
         let known = shown.len();
         shown.extend(newcomers.into_iter().filter(|it| self.admit(it)));
@@ -113,12 +117,15 @@ impl Register {
         let (mut bytes, keeps_trails) = (Vec::new(), self.keeps_trails);
         for (index, mut it) in shown.into_iter().enumerate() {
             S::name_entity(&mut it.entity, self);
-            bytes.clear();
-            encode_into(&it.entity, &mut bytes);
-            check_size("an entity", &bytes)?;
             let Some(tenant) = self.tenant_mut(it.key) else { continue };
-            if *tenant.facts != *bytes {
-                tenant.facts = bytes.as_slice().into();
+            // Most entities are as they were, and need no second check.
+            let is_unchanged = index < known && {
+                bytes.clear();
+                encode_into(&it.entity, &mut bytes);
+                *tenant.facts == *bytes
+            };
+            if !is_unchanged {
+                tenant.facts = encode_shown("an entity", &it.entity)?.into();
             }
             tenant.importance = it.importance;
             if index < known && ticks > 0 {
@@ -140,8 +147,7 @@ impl Register {
     ) -> Result<Vec<Notice>, String> {
         let named = notices.map(|(tick, mut notice)| {
             S::name_notice(&mut notice, self);
-            let bytes = encode(&notice);
-            check_size("a notice", &bytes).map(|()| Notice { tick, bytes })
+            encode_shown("a notice", &notice).map(|bytes| Notice { tick, bytes })
         });
         let mut named = named.collect::<Result<Vec<_>, _>>()?;
         named.sort_unstable();
@@ -199,9 +205,12 @@ impl Register {
     }
 }
 
-fn check_size(what: &str, bytes: &[u8]) -> Result<(), String> {
+/// Encodes an entity or a notice, unless a client could not take it.
+fn encode_shown<T: Serialize + DeserializeOwned>(what: &str, value: &T) -> Result<Vec<u8>, String> {
+    let bytes =
+        encode_checked(value).map_err(|error| format!("the game showed {what}, but {error}"))?;
     match bytes.len() {
-        ..=MAX_ENTITY_BYTES => Ok(()),
+        ..=MAX_ENTITY_BYTES => Ok(bytes),
         size => {
             Err(format!("the game showed {what} of {size} bytes; the limit is {MAX_ENTITY_BYTES}"))
         }
