@@ -148,6 +148,8 @@ pub enum LeaveReason {
     VotedOut,
     /// The player had not loaded the match by the deadline.
     NeverLoaded,
+    /// The player's state was wrong more often than the match allows. It cannot come back.
+    Desynced,
 }
 
 /// An encoded command or input, with who gave it and when.

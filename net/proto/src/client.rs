@@ -1,6 +1,10 @@
 //! The typed client: it owns a game's simulation, and does all that its peer asks.
 
-use tercio_core::{Runner, SeatId, SeatResult, Simulation, Turn, diff, encode};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tercio_core::{
+    Entry, Header, Runner, SeatId, SeatResult, SetupError, Simulation, Turn, diff, encode_checked,
+};
 
 use crate::desync::DesyncStates;
 use crate::mirror::Mirror;
@@ -69,6 +73,8 @@ pub struct Client<S: Simulation> {
     seat: Option<SeatId>,
     /// Whether the turn under way has been shown before, or is from before this peer joined.
     is_past: bool,
+    /// Whether a player leaves in it, which the game may count as a defeat.
+    has_leaver: bool,
     events: Events<S::Event>,
     tamperings: Vec<(u64, Tampering<S>)>,
     mirror: Option<Box<dyn Mirror<S>>>,
@@ -88,6 +94,7 @@ impl<S: Simulation> Client<S> {
             predictor: None,
             seat: None,
             is_past: false,
+            has_leaver: false,
             events: Events::new(),
             tamperings: Vec::new(),
             mirror: None,
@@ -98,6 +105,12 @@ impl<S: Simulation> Client<S> {
     /// [`update`](Self::update).
     pub fn enable_state_sync(&mut self, sync: impl Into<Box<dyn Mirror<S>>>) {
         self.mirror = Some(sync.into());
+    }
+
+    /// Whether the game can start the match that a header describes.
+    #[doc(hidden)]
+    pub fn check_setup(header: &Header) -> Result<(), SetupError> {
+        Runner::<S>::new(header).map(drop)
     }
 
     /// A referee for its game, if state sync is enabled.
@@ -138,6 +151,9 @@ impl<S: Simulation> Client<S> {
         peer: &mut impl PeerAccess,
         mut after_turn: impl FnMut(&Self),
     ) -> u32 {
+        if self.runner.is_none() {
+            peer.with(|peer, _| peer.set_setup_check(Self::check_setup));
+        }
         let turns = self.runner.as_ref().map(Runner::turns);
         if let Some(ticks) = self.follow_referee(peer) {
             if self.runner.as_ref().map(Runner::turns) > turns {
@@ -151,6 +167,8 @@ impl<S: Simulation> Client<S> {
             let turn = match step {
                 Step::Turn { turn, is_past } if self.runner.is_some() => {
                     self.is_past = is_past;
+                    self.has_leaver =
+                        turn.entries().iter().any(|it| matches!(it, Entry::Leave(..)));
                     Some(turn)
                 }
                 Step::Tick if self.runner.is_some() => None,
@@ -164,7 +182,7 @@ impl<S: Simulation> Client<S> {
             let is_new = self.predictor.as_mut().is_none_or(|predictor| predictor.show(turns));
             ticks += u32::from(is_new || self.is_past);
             if has_ended_turn {
-                self.report_standing(peer, false);
+                self.report_standing(peer, self.has_leaver);
                 if is_new && !self.is_past {
                     after_turn(self);
                 }
@@ -216,7 +234,7 @@ impl<S: Simulation> Client<S> {
 
     /// Does a step that is no tick.
     fn perform(&mut self, step: Step) -> Answer {
-        let failed = |error: tercio_core::SetupError| Answer::Failed(error.to_string());
+        let failed = |error: SetupError| Answer::Failed(error.to_string());
         match (step, &mut self.runner) {
             (Step::Start(charter), _) => {
                 Runner::new(charter.header()).map_or_else(failed, |runner| {
@@ -316,6 +334,12 @@ impl<S: Simulation> Client<S> {
         self.events.drain()
     }
 
+    /// How many of the game's events were discarded, because nobody took them and 65,536 more
+    /// followed.
+    pub fn missed_events(&self) -> u64 {
+        self.events.missed
+    }
+
     /// The wrong state and the right one of a desync, if both decode.
     pub fn decode_states(&self, states: &DesyncStates) -> Option<(S, S)> {
         let runner = self.runner.as_ref()?;
@@ -331,7 +355,7 @@ impl<S: Simulation> Client<S> {
         peer: &mut impl PeerAccess,
         command: &S::Command,
     ) -> Result<CommandId, SubmitError> {
-        let bytes = encode(command);
+        let bytes = sendable(command)?;
         peer.with(|peer, now| peer.submit(now, bytes))
     }
 
@@ -345,7 +369,7 @@ impl<S: Simulation> Client<S> {
         bot: SeatId,
         command: &S::Command,
     ) -> Result<CommandId, SubmitError> {
-        let bytes = encode(command);
+        let bytes = sendable(command)?;
         peer.with(|peer, now| peer.submit_for(now, bot, bytes))
     }
 
@@ -358,7 +382,7 @@ impl<S: Simulation> Client<S> {
         peer: &mut impl PeerAccess,
         input: &S::Input,
     ) -> Result<(), SubmitError> {
-        let bytes = encode(input);
+        let bytes = sendable(input)?;
         peer.with(|peer, now| peer.set_input(now, bytes))
     }
 
@@ -372,7 +396,7 @@ impl<S: Simulation> Client<S> {
         bot: SeatId,
         input: &S::Input,
     ) -> Result<(), SubmitError> {
-        let bytes = encode(input);
+        let bytes = sendable(input)?;
         peer.with(|peer, now| peer.set_input_for(now, bot, bytes))
     }
 
@@ -380,4 +404,8 @@ impl<S: Simulation> Client<S> {
     pub fn inject_desync(&mut self, turn: u64, change: impl FnOnce(&mut S) + Send + 'static) {
         self.tamperings.push((turn, Box::new(change)));
     }
+}
+
+fn sendable<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>, SubmitError> {
+    encode_checked(value).map_err(|error| SubmitError::Undecodable(error.to_string()))
 }

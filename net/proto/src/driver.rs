@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tercio_core::{SeatId, StateHash, Turn};
 
+use crate::admission::Ticket;
 use crate::config::Charter;
 use crate::identity::PeerId;
 use crate::time::Time;
@@ -28,21 +29,32 @@ pub struct ConnId(pub u64);
 pub struct Remote {
     identity: PeerId,
     address: String,
-    seat: Option<SeatId>,
+    ticket: Option<Ticket>,
 }
 
 impl Remote {
     /// Whoever proved `identity`. Other peers will dial it at `address`, which only the transport
     /// interprets.
     pub fn new(identity: PeerId, address: impl Into<String>) -> Self {
-        Self { identity, address: address.into(), seat: None }
+        Self { identity, address: address.into(), ticket: None }
     }
 
-    /// Sets the seat that a ticket reserves for it.
+    /// Sets the seat that a ticket reserves for it. It takes that seat from any earlier holder.
     #[must_use]
-    pub fn with_seat(mut self, seat: Option<SeatId>) -> Self {
-        self.seat = seat;
+    pub fn with_seat(self, seat: Option<SeatId>) -> Self {
+        self.with_ticket(seat.map(Ticket::Seat))
+    }
+
+    /// Sets what its ticket is for.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_ticket(mut self, ticket: Option<Ticket>) -> Self {
+        self.ticket = ticket;
         self
+    }
+
+    pub(crate) fn ticket(&self) -> Option<Ticket> {
+        self.ticket
     }
 
     /// Who it is.
@@ -57,7 +69,7 @@ impl Remote {
 
     /// The seat that is reserved for it.
     pub fn seat(&self) -> Option<SeatId> {
-        self.seat
+        if let Some(Ticket::Seat(seat)) = self.ticket { Some(seat) } else { None }
     }
 }
 
@@ -115,7 +127,8 @@ pub enum Record {
     Started(Arc<Charter>),
     /// The next turn, counted from 0 even for a peer that joined late.
     Turn(Turn),
-    /// The agreed hash after a turn that was recorded. Turns rise, and some may have none.
+    /// The hash after a turn that was recorded, as a referee computed it or at least two players
+    /// agreed on it. Turns rise, and some may have none.
     #[non_exhaustive]
     Hash {
         /// The turn's number.

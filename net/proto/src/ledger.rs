@@ -1,7 +1,7 @@
 //! The state of the protocol after some number of turns.
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{Chain, EndReason, Entry, Occupant, SeatId, Turn};
+use tercio_core::{Chain, EndReason, Entry, LeaveReason, Occupant, SeatId, Turn};
 
 use crate::config::{MatchConfig, Settings};
 
@@ -11,7 +11,7 @@ pub(crate) enum Presence {
     Bot,
     Here,
     Away,
-    Left,
+    Left(LeaveReason),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +40,8 @@ pub(crate) struct Roster {
     pub places: Vec<Place>,
     pub host: Option<SeatId>,
     pub paused: bool,
+    /// Who began the latest pause.
+    pub paused_by: SeatId,
     pub speed: u32,
     pub delay: u32,
     pub end: Option<EndReason>,
@@ -71,29 +73,47 @@ impl Roster {
         self.seats().find(|(_, place)| place.plays()).map(|(seat, _)| seat)
     }
 
+    /// The players who count towards a majority.
+    pub fn voters(&self) -> impl Iterator<Item = SeatId> + Clone {
+        self.seats().filter(|(_, place)| place.votes()).map(|(seat, _)| seat)
+    }
+
+    /// Whether a player was dropped for its desyncs, which is for good.
+    pub fn is_expelled(&self, seat: SeatId) -> bool {
+        self.presence(seat) == Presence::Left(LeaveReason::Desynced)
+    }
+
     /// Whether the seats for which `backs` holds are a majority. Half is enough with the hosting
     /// player in it, or with the first player once that one has left; so any two majorities overlap.
     pub fn is_majority(&self, backs: impl Fn(SeatId) -> bool) -> bool {
-        let voters = self.seats().filter(|(_, place)| place.votes()).map(|(seat, _)| seat);
-        let (all, backers) = (voters.clone().count(), voters.clone().filter(|s| backs(*s)).count());
-        let casting_vote =
-            |host| voters.clone().find(|seat| *seat == host).or(voters.clone().next());
+        let (all, backers) = (self.voters().count(), self.voters().filter(|s| backs(*s)).count());
+        let casting_vote = |host| self.voters().find(|seat| *seat == host).or(self.voters().next());
         all == 0
             || 2 * backers > all
             || (2 * backers == all && self.host.and_then(casting_vote).is_some_and(&backs))
     }
 
+    /// The other player, if only `seat` and one other count towards a majority.
+    pub fn sole_partner_of(&self, seat: SeatId) -> Option<SeatId> {
+        let is_pair = self.voters().count() == 2 && self.voters().any(|voter| voter == seat);
+        self.voters().find(|voter| is_pair && *voter != seat)
+    }
+
     pub fn apply(&mut self, entry: &Entry) {
         match *entry {
             Entry::Join(seat) | Entry::Back(seat) => self.set_presence(seat, Presence::Here),
-            Entry::Leave(seat, _) => self.set_presence(seat, Presence::Left),
+            Entry::Leave(seat, reason) => self.set_presence(seat, Presence::Left(reason)),
             Entry::Away(seat) => self.set_presence(seat, Presence::Away),
             Entry::Retire(seat) => self.change(seat, |place| place.retired = true),
             Entry::Session(seat, session) => {
-                self.change(seat, |place| place.session = Some(session))
+                // Only a match that goes on from a saved game gives such a seat a new player.
+                if self.is_expelled(seat) {
+                    self.set_presence(seat, Presence::Left(LeaveReason::Quit));
+                }
+                self.change(seat, |place| place.session = Some(session));
             }
             Entry::Pause(seat) => {
-                self.paused = true;
+                (self.paused, self.paused_by) = (true, seat);
                 self.change(seat, |place| place.pauses = place.pauses.saturating_add(1));
             }
             Entry::Resume(_) => self.paused = false,
@@ -162,6 +182,8 @@ pub(crate) struct Ledger {
     pub epoch: u64,
     /// The epoch in which a minority last took the log over.
     pub fork: Option<u64>,
+    /// How many turns there were after the last one in which a player left.
+    pub last_leave: u64,
     pub roster: Roster,
     pub streams: Vec<Stream>,
 }
@@ -183,12 +205,13 @@ impl Ledger {
             places: places.collect(),
             host: None,
             paused: false,
+            paused_by: SeatId(0),
             speed: config.settings.speed_permille,
             delay: config.settings.fixed_delay().unwrap_or(0),
             end: None,
         };
         let streams = vec![Stream::default(); seats.len()];
-        Self { chain: Chain::default(), epoch: 0, fork: None, roster, streams }
+        Self { chain: Chain::default(), epoch: 0, fork: None, last_leave: 0, roster, streams }
     }
 
     /// Whether a ledger from another process could be this match's.
@@ -238,6 +261,7 @@ impl Ledger {
                         stream.session_start = stream.next_sequence;
                     }
                 }
+                Entry::Leave(..) => self.last_leave = self.turns(),
                 Entry::Handover { majority: false, .. } => self.fork = Some(turn.epoch()),
                 _ => {}
             }
@@ -253,7 +277,7 @@ impl Ledger {
 
 #[cfg(test)]
 mod tests {
-    use tercio_core::{Header, LeaveReason, Start};
+    use tercio_core::{Header, Start};
 
     use super::*;
 

@@ -17,8 +17,9 @@
 //! | A turn is sealed | `host/seal`, `log/assemble` | `host/rollback` | `host/vetting` |
 //! | It joins the log | `log/history`, `ledger` | | `log/shadow` |
 //! | The game shows it | `follower/playback`, `client` | `follower/forecast`, `prediction` | `mirror` |
-//! | The match is judged | `host/judge`, `host/finish` | | `host/refereeing` |
+//! | The match is judged | `host/vote`, `host/judge`, `host/finish` | | `host/refereeing` |
 
+mod admission;
 mod channel;
 mod client;
 mod config;
@@ -38,6 +39,7 @@ mod verdict;
 mod version;
 mod wire;
 
+pub use admission::{Access, Credentials, Secret, Ticket};
 pub use client::{Client, PeerAccess};
 pub use config::{Charter, ConfigError, Late, Limits, MatchConfig, Settings, SyncMode, Topology};
 pub use desync::{DesyncReport, DesyncStates};
@@ -47,11 +49,11 @@ pub use driver::{
 };
 pub use host::{Host, HostOptions, Phase};
 pub use identity::PeerId;
-pub use lobby::{Lobby, LobbySeat, Request};
+pub use lobby::{Lobby, LobbySeat, Request, SetupCheck, Spectator};
 pub use mirror::Mirror;
 pub use peer::{
-    Answer, CommandId, Ending, Event, Failure, Forecast, Peer, PeerOptions, Report, SUBTICKS, Step,
-    SubmitError, ThinClock, ThinFrame, ThinNews,
+    Answer, Bookmark, CommandId, Ending, Event, Failure, Forecast, Peer, PeerOptions, Report,
+    SUBTICKS, Step, SubmitError, ThinClock, ThinFrame, ThinNews,
 };
 pub use prediction::{Correction, Mark, MarkedEvent, Smoother};
 pub use referee::{BotMove, Claim, MAX_PACKET, Referee};

@@ -1,7 +1,7 @@
 //! The lobby as players see it, and what they may ask of a host.
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{Occupant, Seat, SeatId};
+use tercio_core::{Header, Occupant, Seat, SeatId, SetupError};
 
 use crate::identity::PeerId;
 
@@ -19,6 +19,12 @@ pub struct Lobby {
     pub(crate) owner: Option<SeatId>,
     pub(crate) closed: bool,
     pub(crate) resumed: bool,
+    /// Rises with each change to the teams, options, seats or setup.
+    #[serde(default)]
+    pub(crate) revision: u64,
+    /// Once it has closed, the spectators who were in it.
+    #[serde(default)]
+    pub(crate) spectators: Vec<PeerId>,
 }
 
 impl Lobby {
@@ -33,7 +39,7 @@ impl Lobby {
     }
 
     /// The player who may kick, fill seats with bots, change the setup, start, and set the speed.
-    /// It is the first to have joined.
+    /// It is the first to have joined. A matchmaker's match has none.
     pub fn owner(&self) -> Option<SeatId> {
         self.owner
     }
@@ -83,9 +89,32 @@ impl LobbySeat {
     }
 }
 
+/// Somebody who watches a match.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Spectator {
+    pub(crate) name: Option<String>,
+    pub(crate) delay_ms: u32,
+}
+
+impl Spectator {
+    /// The name that it gave, if any.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// How much game time it stays behind until the match ends. With 0, it watches live.
+    pub fn delay_ms(&self) -> u32 {
+        self.delay_ms
+    }
+}
+
+/// Says whether a game can start the match that a header describes.
+pub type SetupCheck = fn(&Header) -> Result<(), SetupError>;
+
 /// What a peer may ask of its host. A refusal comes back as [`Event::Denied`](crate::Event::Denied).
 ///
-/// In the lobby a player may change its own seat, and the owner any seat. A name, and an option's key
+/// In the lobby a player may change its own seat, and the owner any seat. After a change to anything
+/// but a name, the other players must say again that they are ready. A name, and an option's key
 /// or value, has up to 64 bytes; a seat has up to 32 options; a line of chat has up to 512 bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -115,6 +144,7 @@ pub enum Request {
     /// Ends a pause, whoever began it.
     Resume,
     /// Sets the speed in thousandths. For the owner, or the first player once the owner is gone.
+    /// Any player may bring back the speed that the match began with.
     SetSpeed(u32),
     /// Votes to drop a player who lags. A majority of the other players drops it.
     VoteDrop(SeatId),
@@ -140,6 +170,46 @@ pub(crate) fn check_seat(seat: &Seat) -> Result<(), String> {
 }
 
 impl Request {
+    /// Refuses a change to the lobby after which the game could not start the match.
+    pub(crate) fn check_with(
+        &self,
+        check: SetupCheck,
+        header: &Header,
+        lobby: Option<&Lobby>,
+    ) -> Result<(), String> {
+        let seats: Vec<_> = match lobby {
+            Some(lobby) => lobby.seats.iter().map(|place| place.seat.clone()).collect(),
+            None => header.start().seats().to_vec(),
+        };
+        let seated = |seats| header.clone().with_start(header.start().clone().with_seats(seats));
+        let changed = match (self, self.edit_of(&seats)) {
+            (Self::SetSetup(setup), _) => seated(seats.clone()).with_setup(setup.clone()),
+            (Self::SetName(..), _) | (_, None) => return Ok(()),
+            (_, Some((id, seat))) => {
+                let mut seats = seats.clone();
+                seats[id.index()] = seat;
+                seated(seats)
+            }
+        };
+        match check(&changed) {
+            // A match that cannot start as it is may need several changes.
+            Err(error) if check(&seated(seats)).is_ok() => Err(error.to_string()),
+            _ => Ok(()),
+        }
+    }
+
+    /// The seat that it changes, as that would be afterwards.
+    pub(crate) fn edit_of(&self, seats: &[Seat]) -> Option<(SeatId, Seat)> {
+        let seat = |id: &SeatId| seats.get(id.index()).cloned();
+        Some(match self {
+            Self::SetName(id, name) => (*id, seat(id)?.with_name(name)),
+            Self::SetTeam(id, team) => (*id, seat(id)?.with_team(*team)),
+            Self::SetOption(id, key, value) => (*id, seat(id)?.with_option(key, value)),
+            Self::SetOccupant(id, occupant) => (*id, seat(id)?.with_occupant(*occupant)),
+            _ => return None,
+        })
+    }
+
     /// Checks what can be checked without knowing the match.
     pub(crate) fn check(&self) -> Result<(), String> {
         match self {

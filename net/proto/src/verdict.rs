@@ -12,7 +12,7 @@ use tercio_core::{Outcome, StateHash};
 pub enum Confirmation {
     /// A referee simulated the match.
     Refereed,
-    /// A majority of the remaining players reported it.
+    /// A majority of the remaining players reported it, and they were at least two.
     Agreed,
     /// The players reported different results, and none has a majority.
     Disputed,

@@ -15,6 +15,9 @@ pub struct Charter {
     pub(crate) config: MatchConfig,
     pub(crate) identities: Vec<Option<PeerId>>,
     pub(crate) owner: Option<SeatId>,
+    /// The spectators who were in the lobby.
+    #[serde(default)]
+    pub(crate) spectators: Vec<PeerId>,
 }
 
 /// Tells one match from all others.
@@ -29,7 +32,7 @@ impl Charter {
             config.header = config.header.with_start(start);
         }
         let identities = lobby.seats.iter().map(|seat| seat.identity).collect();
-        Self { id, config, identities, owner: lobby.owner }
+        Self { id, config, identities, owner: lobby.owner, spectators: lobby.spectators.clone() }
     }
 
     /// A number that no other match has.
@@ -56,10 +59,5 @@ impl Charter {
     /// Who owns each seat; nobody owns a bot's or an empty one.
     pub fn identities(&self) -> &[Option<PeerId>] {
         &self.identities
-    }
-
-    pub(crate) fn seat_of(&self, identity: PeerId) -> Option<SeatId> {
-        let index = self.identities.iter().position(|owner| *owner == Some(identity))?;
-        Some(SeatId(index as u16))
     }
 }

@@ -45,8 +45,7 @@ pub enum SyncMode {
     State,
 }
 
-// Earlier releases pass over a field that they do not know. So a new one's default is the old
-// behaviour, and `MatchConfig::new` gives a match with another value a version that they refuse.
+// A relay stores these with each match, so a new field needs a default that suits old matches.
 /// The rules of the protocol for one match. They are the same on every peer. Start from
 /// [`Settings::default`] and change fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,12 +74,16 @@ pub struct Settings {
     /// Whether the game can save and load its state. Default true. Without that, a peer that
     /// rejoins or is repaired runs the match again from turn 0.
     pub snapshots: bool,
-    /// Whether the hosting player's hashes decide every dispute. Default false.
+    /// Whether the hosting player's hashes decide every dispute, once another player or its own
+    /// second run bears them out. Default false.
     pub host_referees: bool,
     /// Whether play starts by itself once all seats are taken and ready. Default true.
     pub auto_start: bool,
-    /// How much game time spectators stay behind. Default 0.
+    /// How much game time every spectator stays behind. Default 0.
     pub broadcast_delay_ms: u32,
+    /// In a match without a broadcast delay, how much game time a spectator stays behind who was
+    /// not in the lobby and has no ticket. Default three minutes.
+    pub late_spectator_delay_ms: u32,
     /// How often each player may pause. Default 3.
     pub pauses: u32,
     /// How long a pause may last. Default two minutes.
@@ -94,12 +97,15 @@ pub struct Settings {
     pub drop_timeout_ms: u32,
     /// How long a hosting player may be silent before the others choose another. Default 3 s.
     pub host_timeout_ms: u32,
-    /// How long a minority waits for the rest before it plays on, unconfirmed. Default 35 s.
+    /// How long players without a majority wait for the rest before they abandon the match.
+    /// Default 35 s.
     pub alone_timeout_ms: u32,
+    /// Whether such players play on instead, with an unconfirmed result. Default false.
+    pub play_on_alone: bool,
     /// How long a peer tries to reach its host again, and a relay that hears nobody waits for its
     /// players. Default two minutes.
     pub give_up_ms: u32,
-    /// How often one player may desync before the match stops. Default 3.
+    /// How often one player may desync before it is dropped. Default 3.
     pub max_repairs: u32,
     /// The longest command. Default 256 KiB; at most 1 MiB.
     pub max_command_bytes: u32,
@@ -142,6 +148,7 @@ impl Default for Settings {
             host_referees: false,
             auto_start: true,
             broadcast_delay_ms: 0,
+            late_spectator_delay_ms: 180_000,
             pauses: 3,
             max_pause_ms: 120_000,
             load_timeout_ms: 60_000,
@@ -149,6 +156,7 @@ impl Default for Settings {
             drop_timeout_ms: 30_000,
             host_timeout_ms: 3_000,
             alone_timeout_ms: 35_000,
+            play_on_alone: false,
             give_up_ms: 120_000,
             max_repairs: 3,
             max_command_bytes: 256 << 10,
@@ -220,6 +228,14 @@ impl Settings {
         self.predicts() && !self.is_mesh() && self.late == Late::Merge
     }
 
+    /// How much game time a spectator stays behind. A referee's updates hide what must be hidden.
+    pub(crate) fn spectator_delay_ms(&self, is_late: bool) -> u32 {
+        match self.broadcast_delay_ms {
+            0 if is_late && !self.is_thin() => self.late_spectator_delay_ms,
+            delay => delay,
+        }
+    }
+
     /// The input delay, unless it adapts.
     pub(crate) fn fixed_delay(&self) -> Option<u32> {
         self.delay_ticks.or(self.rolls_back().then_some(Self::ROLLBACK_DELAY_TICKS))
@@ -239,6 +255,7 @@ impl Settings {
             ("max_age_ms", self.max_age_ms.unwrap_or(1), 1..=HOUR_MS),
             ("hash_interval", self.hash_interval, 1..=100),
             ("broadcast_delay_ms", self.broadcast_delay_ms, 0..=HOUR_MS),
+            ("late_spectator_delay_ms", self.late_spectator_delay_ms, 0..=HOUR_MS),
             ("pauses", self.pauses, 0..=1_000),
             ("max_pause_ms", self.max_pause_ms, 1..=HOUR_MS),
             ("load_timeout_ms", self.load_timeout_ms, 1_000..=HOUR_MS),

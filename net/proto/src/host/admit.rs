@@ -7,6 +7,7 @@ use tercio_core::SeatId;
 use super::{Guest, Host, Stage};
 use crate::driver::{ConnId, Remote};
 use crate::lobby::{MAX_NAME_BYTES, check_text};
+use crate::peer::Failure;
 use crate::time::{Micros, SECOND, from_ms};
 use crate::wire::{Hello, Message, Refusal, Welcome};
 
@@ -15,7 +16,7 @@ const PATIENCE: Micros = 10 * SECOND;
 const MAX_STRANGERS: usize = 256;
 const REMEMBERED_SESSIONS: usize = 16;
 const MAX_ADDRESS_BYTES: usize = 256;
-const REPLACED: &str = "another process with the same identity has taken this seat";
+const REPLACED: &str = "another process with the same identity or ticket has taken this seat";
 
 impl Host {
     pub(super) fn accept(&mut self, conn: ConnId, remote: Remote) {
@@ -77,19 +78,29 @@ impl Host {
             return Err(Refusal::for_good("the lobby's owner removed this player"));
         }
         if hello.spectating {
-            let limit = self.options.limits.spectators as usize;
-            let is_known = |guest: &Guest| guest.seat.is_none() && guest.identity == identity;
-            let has_room = self.spectators() < limit
-                || self.options.referee == Some(identity)
-                || self.guests.values().any(is_known);
-            let full =
-                || Refusal::for_good(format!("the match has its limit of {limit} spectators"));
-            return has_room.then_some(None).ok_or_else(full);
+            return self.admit_spectator(remote).map(|()| None);
         }
-        if let Some(seat) = self.lobby.find(|seat| seat.identity == Some(identity)) {
+        let is_taken = |seat: &SeatId| {
+            self.lobby.seats.get(seat.index()).is_some_and(|it| it.identity.is_some())
+        };
+        let own = match remote.seat() {
+            None if self.options.is_fixed => {
+                return Err(Refusal::for_good("a seat in this match needs its ticket"));
+            }
+            Some(seat) if self.options.is_fixed => Some(seat).filter(is_taken),
+            reserved => {
+                self.lobby.find(|it| it.identity == Some(identity)).or(reserved.filter(is_taken))
+            }
+        };
+        if let Some(seat) = own {
             let sessions = &self.players[seat.index()].sessions;
-            let was_replaced = sessions.iter().rev().skip(1).any(|old| *old == hello.session);
-            return if was_replaced { Err(Refusal::for_good(REPLACED)) } else { Ok(Some(seat)) };
+            return if sessions.iter().rev().skip(1).any(|old| *old == hello.session) {
+                Err(Refusal::for_good(REPLACED))
+            } else if self.lobby.closed && self.history.settled.roster.is_expelled(seat) {
+                Err(Refusal::for_good(Failure::Desynced.to_string()))
+            } else {
+                Ok(Some(seat))
+            };
         }
         if self.lobby.closed {
             return Err(Refusal::for_good(
@@ -101,7 +112,6 @@ impl Host {
             |seat: &SeatId| self.lobby.seats.get(seat.index()).is_some_and(|s| s.is_open());
         let seat = match remote.seat() {
             Some(seat) => Some(seat).filter(is_open).ok_or(format!("seat {seat} is not open")),
-            None if self.options.is_fixed => Err("this match needs a ticket".into()),
             None => self.lobby.find(|seat| seat.is_open()).ok_or("every seat is taken".into()),
         };
         seat.map(Some).map_err(Refusal::for_good)
@@ -109,25 +119,30 @@ impl Host {
 
     fn welcome(&mut self, conn: ConnId, remote: &Remote, seat: Option<SeatId>, hello: &Hello) {
         let identity = remote.identity();
-        let mut guest = Guest::new(self.now, conn, identity, seat, hello.session);
+        let mut guest = Guest::new(self.now, conn, identity, seat, hello);
         // A claimed rewind is checked against the round trip that the host measures.
         guest.link.pings = self.is_thin();
         guest.is_referee = self.options.referee == Some(identity)
             || (self.config.settings.host_referees && self.local == Some(identity));
         guest.is_referee &= !self.is_thin();
+        if guest.is_audience() {
+            (guest.delay_ms, self.has_new_audience) = (self.delay_for(remote), true);
+        }
         self.replace_earlier(&guest);
         self.guests.insert(conn, guest);
         let welcome = Welcome {
             id: self.options.id,
             config: hello.returning.is_none().then(|| self.public_config()),
             seat,
+            is_new: seat.is_some_and(|seat| self.lobby.seats[seat.index()].identity.is_none()),
             host: self.seat,
         };
         self.out.send(conn, &Message::Welcome(Box::new(welcome)));
         if let Some(seat) = seat {
             self.seat_player(conn, seat, hello.session);
-            self.note_address(conn, remote.address());
+            self.tell_audience(conn);
         }
+        self.note_address(conn, remote.address());
         match seat {
             Some(seat) if !self.lobby.closed => self.take_seat(seat, identity, hello),
             _ if !self.lobby.closed => self.out.send(conn, &Message::Lobby(self.lobby.clone())),
@@ -139,8 +154,9 @@ impl Host {
     /// Closes the connection that the same player, or the same spectating process, had before.
     fn replace_earlier(&mut self, new: &Guest) {
         let is_earlier = |old: &&Guest| {
-            (old.identity, old.seat) == (new.identity, new.seat)
-                && (old.seat.is_some() || old.session == new.session)
+            old.seat == new.seat
+                && (old.seat.is_some()
+                    || (old.identity, old.session) == (new.identity, new.session))
         };
         let Some(old) = self.guests.values().find(is_earlier) else { return };
         let conn = old.link.conn;
@@ -159,14 +175,14 @@ impl Host {
             player.sessions.drain(..player.sessions.len().saturating_sub(REMEMBERED_SESSIONS));
             player.sessions.push(session);
             (player.has_quit, player.active) = (false, self.now);
+            player.has_restarted = self.lobby.closed;
         }
     }
 
     fn bring_up_to_date(&mut self, conn: ConnId, promised: u64) {
         self.out.send(conn, &Message::Lobby(self.lobby.clone()));
         self.send_directory(|guest| guest.link.conn == conn);
-        let may_have_rivals = self.seat.is_some() && !self.is_thin();
-        if promised > self.epoch && may_have_rivals && self.verdict.is_none() {
+        if promised > self.epoch && self.may_migrate() && self.verdict.is_none() {
             // Another player stood for host meanwhile. Only a higher epoch can win this one back.
             self.gather(promised, 2 * SECOND);
         } else {
@@ -175,22 +191,26 @@ impl Host {
     }
 
     pub(super) fn note_address(&mut self, conn: ConnId, address: &str) {
-        let Some(guest) = self.guests.get(&conn) else { return };
-        let Some(player) = guest.seat.map(|seat| &mut self.players[seat.index()]) else { return };
-        let remote = Some(Remote::new(guest.identity, address));
-        if (1..=MAX_ADDRESS_BYTES).contains(&address.len()) && player.remote != remote {
-            player.remote = remote;
-            self.send_directory(|_| true);
+        let guest = self.guests.get_mut(&conn);
+        let Some(guest) = guest.filter(|_| (1..=MAX_ADDRESS_BYTES).contains(&address.len())) else {
+            return;
+        };
+        guest.remote = Some(Remote::new(guest.identity, address));
+        match guest.seat.map(|seat| &mut self.players[seat.index()]) {
+            Some(player) if player.remote != guest.remote => {
+                player.remote.clone_from(&guest.remote);
+                self.send_directory(|_| true);
+            }
+            Some(_) => {}
+            None => self.has_new_audience = true,
         }
     }
 
-    /// Tells where the players are, to those who may have to dial them and to nobody else.
+    /// Tells the players where the others are, if they may have to dial them.
     pub(super) fn send_directory(&mut self, to: impl Fn(&Guest) -> bool) {
-        let (may_migrate, is_mesh) = (self.seat.is_some(), self.config.settings.is_mesh());
-        if self.lobby.closed && (may_migrate || is_mesh) && !self.is_thin() {
+        if self.lobby.closed && (self.may_migrate() || self.config.settings.is_mesh()) {
             let directory = self.players.iter().map(|player| player.remote.clone()).collect();
-            let dials = |guest: &Guest| to(guest) && (may_migrate || guest.seat.is_some());
-            self.broadcast(&Message::Directory(directory), dials);
+            self.broadcast(&Message::Directory(directory), |it| it.seat.is_some() && to(it));
         }
     }
 
@@ -203,7 +223,9 @@ impl Host {
 
     pub(super) fn forget(&mut self, conn: ConnId) {
         self.strangers.remove(&conn);
-        let Some(seat) = self.guests.remove(&conn).and_then(|guest| guest.seat) else { return };
+        let Some(guest) = self.guests.remove(&conn) else { return };
+        self.has_new_audience |= guest.is_audience();
+        let Some(seat) = guest.seat else { return };
         self.players[seat.index()].conn = None;
         if !self.lobby.closed {
             self.free_seat(seat);

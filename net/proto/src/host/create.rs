@@ -10,13 +10,15 @@ use crate::config::{Charter, ConfigError, Limits, MatchConfig, MatchId};
 use crate::driver::Remote;
 use crate::identity::PeerId;
 use crate::ledger::Ledger;
-use crate::lobby::Lobby;
+use crate::lobby::{Lobby, SetupCheck};
 use crate::log::{History, RecordCursor};
-use crate::time::{SECOND, Time};
+use crate::time::{Micros, SECOND, Time};
 use crate::wire::Outlet;
 
 /// A restored host has the checks of this many turns reported to it again.
 const REJUDGED_TURNS: u64 = 1_024;
+/// How long spectators have to find a new host, even if the match ends meanwhile.
+const SPECTATORS_TIME: Micros = 10 * SECOND;
 
 /// What belongs to a host and not to its match.
 #[derive(Clone)]
@@ -25,7 +27,10 @@ pub struct HostOptions {
     pub(super) limits: Limits,
     pub(super) mac_key: Option<[u8; 32]>,
     pub(super) referee: Option<PeerId>,
+    /// Whether that referee joins only when it is summoned.
+    pub(super) is_referee_on_call: bool,
     pub(super) is_fixed: bool,
+    pub(super) setup_check: Option<SetupCheck>,
 }
 
 impl HostOptions {
@@ -37,7 +42,9 @@ impl HostOptions {
             limits: Limits::default(),
             mac_key: None,
             referee: None,
+            is_referee_on_call: false,
             is_fixed: false,
+            setup_check: None,
         }
     }
 
@@ -57,7 +64,8 @@ impl HostOptions {
     }
 
     /// Fixes the lobby as a matchmaker made it. A seat goes only to the [`Remote`] that it is
-    /// reserved for, and a player may change nothing but its name and whether it is ready.
+    /// reserved for, a player may change nothing but its name and whether it is ready, and nobody
+    /// is the owner.
     #[doc(hidden)]
     #[must_use]
     pub fn with_fixed_lobby(mut self, is_fixed: bool) -> Self {
@@ -72,6 +80,15 @@ impl HostOptions {
         self.referee = Some(referee);
         self
     }
+
+    /// As [`with_referee`](Self::with_referee), for one that joins only once the host
+    /// [wants it](Host::wants_referee), and then runs the log from its start.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_referee_on_call(mut self, referee: PeerId) -> Self {
+        self.is_referee_on_call = true;
+        self.with_referee(referee)
+    }
 }
 
 /// What a player brings to hosting a match that is under way.
@@ -85,6 +102,7 @@ pub(crate) struct Takeover {
     /// The highest epoch that it has heard of.
     pub promised: u64,
     pub minority: bool,
+    pub has_spectators: bool,
 }
 
 impl Host {
@@ -147,6 +165,7 @@ impl Host {
         let history = history_of(&charter.config, turns, &options.limits)?;
         let mut host = Self::continuing(now, Arc::new(charter), history, options);
         host.records = RecordCursor::after(host.history.turns());
+        host.journalled = host.history.turns();
         host.judge.decided = host.history.turns().saturating_sub(REJUDGED_TURNS);
         host.gather(host.history.head.epoch, 10 * SECOND);
         Ok(host)
@@ -160,7 +179,7 @@ impl Host {
     }
 
     pub(crate) fn take_over(now: Time, takeover: Takeover) -> Self {
-        let Takeover { charter, history, verified, seat, directory, promised, minority } = takeover;
+        let Takeover { charter, history, verified, seat, directory, promised, .. } = takeover;
         let options = HostOptions::new(charter.id);
         let mut host = Self::continuing(now, charter, history, options);
         host.local = host.lobby.seats[seat.index()].identity;
@@ -170,7 +189,10 @@ impl Host {
             player.remote = remote;
         }
         host.gather(promised.max(host.history.head.epoch), 2 * SECOND);
-        if minority {
+        if takeover.has_spectators {
+            host.stays_until = now + SPECTATORS_TIME;
+        }
+        if takeover.minority {
             host.go_alone();
         }
         host
@@ -188,6 +210,7 @@ impl Host {
             (seat.identity, seat.ready) = (*identity, identity.is_some());
         }
         (host.lobby.owner, host.lobby.closed) = (charter.owner, true);
+        host.lobby.spectators.clone_from(&charter.spectators);
         host.charter = Some(charter);
         host
     }
@@ -213,13 +236,19 @@ impl Host {
             players: lobby.seats.iter().map(|_| Player::new(now)).collect(),
             heard_anyone: now,
             lagging: Vec::new(),
+            has_new_audience: false,
             is_isolated: false,
+            heir: None,
+            over_claimed_since: None,
             strain: Default::default(),
             judge: Judge::default(),
+            summons: Default::default(),
             donors: Donors::default(),
             refereeing: Default::default(),
             verdict: None,
             records: RecordCursor::default(),
+            journalled: 0,
+            stays_until: now,
             out: Outlet { version, ..Outlet::default() },
             now,
             chores_done: now,

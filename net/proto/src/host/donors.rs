@@ -1,10 +1,13 @@
 //! Fetches a snapshot from a peer in good standing, checks it against the agreed hash, and passes
 //! it to those who join late or need repair.
+//!
+//! While too few players report for a new state to be agreed, a joiner gets the donor's anchor. It
+//! runs the turns since then itself, and so becomes a second witness of them.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::judge::Standing;
+use super::vote::Standing;
 use super::{Guest, Host};
 use crate::channel::{Download, Feed, Upload};
 use crate::driver::ConnId;
@@ -22,8 +25,8 @@ const AGREEMENT_TIMEOUT: Micros = 10 * SECOND;
 /// A guest's wait for a snapshot.
 #[derive(Clone, Copy)]
 pub(super) struct Need {
-    /// The fewest turns that the snapshot may be after.
-    turns: u64,
+    /// The fewest turns that the snapshot may be after, or `None` if an anchor will do.
+    turns: Option<u64>,
     since: Time,
     pub to_join: bool,
 }
@@ -63,11 +66,12 @@ impl Donors {
 
 impl Host {
     pub(super) fn should_join_by_snapshot(&self, guest: &Guest) -> bool {
-        let is_delayed = guest.is_audience() && self.config.settings.broadcast_delay_ms > 0;
         let is_other_player =
             |other: &Guest| !other.is_audience() && other.link.conn != guest.link.conn;
         self.config.settings.snapshots
-            && !is_delayed
+            && guest.delay_ms == 0
+            // A referee takes no player's word for anything.
+            && !(guest.is_referee && guest.seat.is_none())
             && self.history.settled.turns() > SHORT_LOG
             && self.verdict.is_none()
             && self.guests.values().filter(|other| is_other_player(other)).any(|other| {
@@ -76,18 +80,34 @@ impl Host {
     }
 
     pub(super) fn order_snapshot_to_join(&mut self, conn: ConnId) {
-        self.order_snapshot(conn, self.history.settled.turns().saturating_sub(SHORT_LOG), true);
+        let turns = self.history.settled.turns().saturating_sub(SHORT_LOG);
+        self.order_snapshot(conn, self.can_agree().then_some(turns), true);
     }
 
     pub(super) fn order_snapshot_to_repair(&mut self, conn: ConnId, bad_turn: u64) {
-        if self.config.settings.snapshots {
-            self.order_snapshot(conn, bad_turn + 1, false);
+        if self.config.settings.snapshots && self.can_agree() {
+            self.order_snapshot(conn, Some(bad_turn + 1), false);
         } else {
             self.out.send(conn, &Message::NoSnapshot);
         }
     }
 
-    fn order_snapshot(&mut self, conn: ConnId, turns: u64, to_join: bool) {
+    fn witnesses(&self) -> impl Iterator<Item = &Guest> {
+        self.guests.values().filter(|guest| {
+            !guest.is_audience()
+                && guest.says(Up::LOADED)
+                && guest.reporter.standing == Standing::Sound
+                && guest.link.is_sound(self.now, SECOND)
+        })
+    }
+
+    /// Whether enough peers report for the hash of a new snapshot to be agreed.
+    fn can_agree(&self) -> bool {
+        let (count, voters) = (self.witnesses().count(), self.history.head.roster.voters().count());
+        self.witnesses().any(|guest| self.is_authority(guest)) || (count >= 2 && 2 * count > voters)
+    }
+
+    fn order_snapshot(&mut self, conn: ConnId, turns: Option<u64>, to_join: bool) {
         let need = Need { turns, since: self.now, to_join };
         self.guests.entry(conn).and_modify(|guest| guest.need = Some(need));
         self.tend_donors();
@@ -97,7 +117,7 @@ impl Host {
         self.review_order();
         let needy = self.guests.values().filter_map(|guest| Some((guest.link.conn, guest.need?)));
         let needy: Vec<_> = needy.collect();
-        let fits = |need: &Need, agreed: &Agreed| agreed.ledger.turns() >= need.turns;
+        let fits = |need: &Need, agreed: &Agreed| Some(agreed.ledger.turns()) >= need.turns;
         if needy.is_empty() {
             self.donors.tried.clear();
             self.donors.agreed.take_if(|old| old.ledger.turns() + SHORT_LOG < self.history.turns());
@@ -105,7 +125,7 @@ impl Host {
         for (conn, need) in needy {
             if self.donors.agreed.as_ref().is_some_and(|agreed| fits(&need, agreed)) {
                 self.begin_upload(conn);
-            } else if self.donors.order.is_none() && !self.ask_a_donor() {
+            } else if self.donors.order.is_none() && !self.ask_a_donor(need) {
                 let is_hopeless = !self.donors.tried.is_empty() || self.verdict.is_some();
                 if is_hopeless
                     || self.now - need.since > if need.to_join { SECOND } else { AGREEMENT_TIMEOUT }
@@ -117,14 +137,8 @@ impl Host {
         }
     }
 
-    fn ask_a_donor(&mut self) -> bool {
-        let is_fit = |guest: &&Guest| {
-            !guest.is_audience()
-                && guest.says(Up::LOADED)
-                && guest.reporter.standing == Standing::Sound
-                && guest.link.is_sound(self.now, SECOND)
-                && !self.donors.tried.contains(&guest.link.conn)
-        };
+    fn ask_a_donor(&mut self, need: Need) -> bool {
+        let is_untried = |guest: &&Guest| !self.donors.tried.contains(&guest.link.conn);
         let merit = |guest: &&Guest| {
             (
                 guest.says(Up::CURRENT),
@@ -133,11 +147,12 @@ impl Host {
                 guest.up.played(),
             )
         };
-        let Some(donor) = self.guests.values().filter(is_fit).max_by_key(merit) else {
+        let Some(donor) = self.witnesses().filter(is_untried).max_by_key(merit) else {
             return false;
         };
-        let (donor, from) = (donor.link.conn, self.history.settled.clone());
-        self.out.send(donor, &Message::Save(from.turns()));
+        let (donor, settled) = (donor.link.conn, &self.history.settled);
+        let from = need.turns.map_or_else(|| Ledger::new(&self.config), |_| settled.clone());
+        self.out.send(donor, &Message::Save(need.turns.map(|_| from.turns())));
         self.donors.order = Some(Order { donor, from, heard: self.now, donation: None });
         true
     }

@@ -19,8 +19,6 @@ use crate::wire::{Message, Open, Position, Turns};
 /// How long a mesh's host waits for players who were there a moment ago.
 pub(super) const REGATHER_GRACE: Micros = 1_500 * MS;
 const PULL_TIMEOUT: Micros = 5 * SECOND;
-/// A host that has heard no majority for this long says so, and its players look for another.
-const ISOLATION: Micros = 1_500 * MS;
 
 pub(super) struct Gather {
     /// How long to wait for all players before a majority will do.
@@ -66,27 +64,6 @@ impl Host {
         }
     }
 
-    pub(super) fn lacks_majority(&self) -> bool {
-        let is_heard =
-            |seat| self.guest_in(seat).is_some_and(|g| self.now - g.link.heard < ISOLATION);
-        self.seat.is_some()
-            && !self.is_thin()
-            && match &self.stage {
-                Stage::Gathering(_) => true,
-                // Once the roster has shrunk, turns settle only if those who left still answer.
-                Stage::Playing => {
-                    !self.history.settled.roster.is_majority(is_heard)
-                        || !self.history.head.roster.is_majority(is_heard)
-                }
-                _ => false,
-            }
-    }
-
-    fn has_gathered_majority(&self) -> bool {
-        let votes = |seat| self.position_of(seat).is_some_and(|position| position.votes);
-        self.seat.is_none() || self.history.is_majority(votes)
-    }
-
     pub(super) fn position_of(&self, seat: SeatId) -> Option<Position> {
         self.guest_in(seat)?.position
     }
@@ -96,8 +73,10 @@ impl Host {
         if position.epoch != self.epoch || guest.position.is_some() {
             return;
         }
-        guest.position = Some(position);
         let (seat, session) = (guest.seat, guest.session);
+        let is_from_lobby = matches!(self.stage, Stage::Loading)
+            && seat.is_some_and(|seat| !self.players[seat.index()].has_restarted);
+        guest.position = Some(Position { votes: position.votes || is_from_lobby, ..position });
         let is_new = |seat: &SeatId| self.sealer.plan.session(*seat) != Some(session);
         match (&self.stage, seat.filter(is_new).filter(|_| !self.history.has_ended())) {
             (Stage::Gathering(_), _) => self.continue_gathering(),
@@ -235,10 +214,12 @@ impl Host {
             self.epoch = self.epoch_after(self.history.head.epoch);
         }
         self.opening = self.history.turns();
-        self.sealer = Sealer::new(self.now, &self.history.head);
+        let earlier =
+            std::mem::replace(&mut self.sealer, Sealer::new(self.now, &self.history.head));
         self.enter(Stage::Playing);
         if !self.history.has_ended() {
             self.sealer.decide(Entry::Handover { host: self.seat, majority: !alone });
+            self.sealer.inherit_requests(earlier);
             self.take_attendance(was_loading, alone);
             self.seal_opening();
         }
@@ -270,18 +251,17 @@ impl Host {
             epochs,
             turns: self.released_to(guest),
             judged: self.judge.decided,
-            loading: matches!(self.stage, Stage::Loading),
+            votes: position.votes,
+            delay_ms: guest.delay_ms,
             snapshot_follows,
             shadow,
         };
+        self.announce_audience();
         self.out.send(conn, &Message::Open(open));
         let Some(guest) = self.guests.get_mut(&conn) else { return };
         (guest.turns, guest.notes) = (Feed::starting_at(shared), Feed::default());
         guest.is_open = true;
         guest.link.hurry();
-        if guest.seat.is_some() {
-            self.judge.start_afresh();
-        }
         if snapshot_follows {
             self.order_snapshot_to_join(conn);
         }
@@ -303,12 +283,13 @@ impl Host {
         else {
             return;
         };
-        if self.is_thin() && self.verdict.is_none() {
+        if self.is_thin() && !(guest.has_verdict && self.may_reveal()) {
             return;
         }
         let end = wanted.end.min(self.released_to(guest)).min(self.history.settled.turns());
         let batch = self.history.batch(wanted.start..end);
-        let checks = batch.clone().map(|turn| self.history.check(turn)).collect();
+        let check = |turn| self.history.check(turn).filter(|_| turn < self.judge.trusted());
+        let checks = batch.clone().map(check).collect();
         self.out.send(conn, &Message::Backfilled(self.history.run(batch.clone()), checks));
         self.guests.entry(conn).and_modify(|guest| guest.backfilled = batch.end);
     }

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use tercio_core::{Outcome, SeatId, StateHash};
 
 use super::donors::Need;
-use super::judge::Reporter;
 use super::rollback::Told;
+use super::vote::Reporter;
 use crate::channel::{Feed, Link, Upload};
 use crate::driver::{ConnId, Remote};
 use crate::identity::PeerId;
 use crate::time::{MS, Micros, Time};
-use crate::wire::{Position, Up};
+use crate::wire::{Hello, Position, Up};
 
 /// A guest may make one request in this time, and save up for this many.
 const REQUEST_COST: Micros = 100 * MS;
@@ -22,7 +22,12 @@ pub(super) struct Guest {
     pub identity: PeerId,
     pub seat: Option<SeatId>,
     pub session: u64,
+    pub name: Option<String>,
+    /// Where it can be dialled.
+    pub remote: Option<Remote>,
     pub is_referee: bool,
+    /// How much game time it is kept behind.
+    pub delay_ms: u32,
     pub link: Link,
     /// Its answer to the current epoch's gathering.
     pub position: Option<Position>,
@@ -40,7 +45,10 @@ pub(super) struct Guest {
     pub upload: Option<Upload>,
     /// The end of the earlier turns that it has been sent.
     pub backfilled: u64,
-    pub last_word: Option<(StateHash, Outcome)>,
+    /// Its final hash and outcome, and the round that they are of.
+    pub last_word: Option<(u32, (StateHash, Outcome))>,
+    /// Whether it has been sent the verdict in this epoch.
+    pub has_verdict: bool,
     requests_paid_until: Time,
 }
 
@@ -50,13 +58,16 @@ impl Guest {
         conn: ConnId,
         identity: PeerId,
         seat: Option<SeatId>,
-        session: u64,
+        hello: &Hello,
     ) -> Self {
         Self {
             identity,
             seat,
-            session,
+            session: hello.session,
+            name: hello.name.clone(),
+            remote: None,
             is_referee: false,
+            delay_ms: 0,
             link: Link::new(now, conn, false),
             position: None,
             is_open: false,
@@ -70,6 +81,7 @@ impl Guest {
             upload: None,
             backfilled: 0,
             last_word: None,
+            has_verdict: false,
             requests_paid_until: Time::LONG_AGO,
         }
     }
@@ -78,14 +90,14 @@ impl Guest {
     pub fn leave_epoch(&mut self) {
         (self.position, self.is_open, self.up) = (None, false, Up::default());
         (self.need, self.upload, self.last_word) = (None, None, None);
-        self.reporter = Reporter::default();
+        (self.reporter, self.has_verdict) = (Reporter::default(), false);
     }
 
     pub fn says(&self, flag: u8) -> bool {
         self.is_open && self.up.flags.has(flag)
     }
 
-    /// Whether it sees only settled turns, after the broadcast delay.
+    /// Whether it sees only settled turns, after its delay.
     pub fn is_audience(&self) -> bool {
         self.seat.is_none() && !self.is_referee
     }
@@ -107,7 +119,13 @@ pub(super) struct Player {
     pub remote: Option<Remote>,
     /// Its latest session, after those that it replaced.
     pub sessions: Vec<u64>,
+    /// Whether another process has taken its seat since the lobby closed.
+    pub has_restarted: bool,
+    /// In the lobby, the revision in which another player last changed something.
+    pub must_have_seen: u64,
     pub heard: Time,
+    /// How much of the time since then the match was paused.
+    pub paused_for: Micros,
     /// Since when the next turn has lacked its batch.
     pub blocking_since: Option<Time>,
     /// When it last showed that it is playing or getting there.
@@ -125,7 +143,10 @@ impl Player {
             conn: None,
             remote: None,
             sessions: Vec::new(),
+            has_restarted: false,
+            must_have_seen: 0,
             heard: now,
+            paused_for: 0,
             blocking_since: None,
             active: now,
             has_quit: false,
@@ -140,6 +161,17 @@ impl Player {
         self.heard += gap;
         self.active += gap;
         self.blocking_since = self.blocking_since.map(|since| since + gap);
+    }
+
+    /// Does not count against it a time in which the match was paused.
+    pub fn hold(&mut self, now: Time, time: Micros) {
+        self.paused_for = (self.paused_for + time).min(now - self.heard);
+        self.active = (self.active + time).min(now);
+    }
+
+    /// How long it has not been heard, apart from pauses.
+    pub fn silence(&self, now: Time) -> Micros {
+        now - self.heard - self.paused_for
     }
 
     pub fn blocked_for(&self, now: Time) -> Micros {

@@ -1,114 +1,62 @@
-//! Compares the peers' checks, decides who is wrong, and sees each desync through to its report.
+//! Puts each turn's checks to the vote, and has those who are wrong repaired.
+//!
+//! When the checks are split, the players run again from their last agreed state. If that does not
+//! settle it, a referee is summoned. Only if there is none does the match stop.
 
 use std::collections::BTreeMap;
 
 use tercio_core::{Difference, EndReason, SeatId};
 
+use super::cases::{Attempt, Cases, Key};
+use super::vote::{Ballot, MAX_UNJUDGED, Ruling, Standing, Tally};
 use super::{Guest, Host};
-use crate::channel::Window;
 use crate::desync::bounded;
 use crate::driver::ConnId;
-use crate::ledger::Presence;
-use crate::time::{Micros, SECOND, Time};
-use crate::wire::{Check, Message, Run};
+use crate::time::{Micros, SECOND};
+use crate::wire::Message;
 
-/// The most checks that are kept for one peer while they wait to be judged.
-const MAX_UNJUDGED: u64 = 32_768;
-/// A turn is judged without the players who are this far behind it, in real time.
+/// A turn is judged without the players who are this far behind it, in real time, and stand still.
 const PATIENCE: Micros = 30 * SECOND;
-/// In a new epoch, the players have this long to report older turns.
-const SETTLING_IN: Micros = 3 * SECOND;
-/// A desync is announced without its fields if the peer has not named them by then.
-const FINDING_TIMEOUT: Micros = 15 * SECOND;
-const MAX_CASES_PER_SEAT: usize = 128;
+/// A player stands still after this long without playing a turn. In a new epoch and at the end,
+/// everyone has this long to report.
+const STANDSTILL: Micros = 3 * SECOND;
+/// A lone witness's checks are kept for this many turns. Older turns go without an agreed check,
+/// and a second witness is compared from there on.
+const PROVISIONAL_TURNS: u64 = 8_000;
+/// How often a player who referees may run a turn again in order to get the same check twice.
+const REFEREE_RERUNS: u32 = 3;
 
 #[derive(Default)]
 pub(super) struct Judge {
     /// The turns before this one have their agreed check in the log, or will never have one.
     pub decided: u64,
-    /// The turn that the players were told to run again.
-    dispute: Option<u64>,
-    /// Once a dispute has proved undecidable, the player with whom the others are compared.
-    pub reference: Option<SeatId>,
-    cases: BTreeMap<(SeatId, u64), Case>,
-    /// By seat, how often it went wrong, and in which session and round it last did.
-    strikes: BTreeMap<SeatId, (u32, (u64, u32))>,
+    dispute: Option<Dispute>,
+    /// Once a dispute has proved undecidable: its turn, and the player with whom the others are
+    /// compared from there on. Its checks are in the log, but nobody records them.
+    reference: Option<(u64, SeatId)>,
+    pub cases: Cases,
 }
 
-/// One player's desync at one turn.
-struct Case {
-    opened: Time,
-    /// Set once it has been announced.
-    fields: Option<Vec<Difference>>,
+/// The first undecided turn, while its checks are split.
+#[derive(Default)]
+struct Dispute {
+    first_runs: BTreeMap<SeatId, Attempt>,
+    reruns: u32,
 }
 
 impl Judge {
-    /// A player that connects reports again what it reported before, which is no second run.
-    pub fn start_afresh(&mut self) {
-        self.dispute = None;
+    /// The turns whose checks may be recorded.
+    pub fn trusted(&self) -> u64 {
+        self.reference.map_or(self.decided, |(turn, _)| turn)
     }
-
-    pub fn is_busy(&self) -> bool {
-        self.dispute.is_some() || self.cases.values().any(|case| case.fields.is_none())
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Standing {
-    #[default]
-    Sound,
-    Wrong,
-    Rerunning,
-}
-
-/// One peer's checks. Those before the window were right.
-#[derive(Default)]
-pub(super) struct Reporter {
-    pub round: Option<u32>,
-    pub standing: Standing,
-    pub checks: Window<Option<Check>>,
-}
-
-impl Reporter {
-    pub fn follow(&mut self, round: u32, unverified: u64) {
-        if self.round.is_none_or(|known| round > known) {
-            let checks = Window::starting_at(unverified);
-            *self = Self { round: Some(round), standing: Standing::Sound, checks };
-        }
-    }
-
-    /// Returns whether the run left a gap.
-    pub fn accept(&mut self, round: u32, run: Run<Option<Check>>) -> bool {
-        self.round == Some(round)
-            && self.checks.accept(run, |checks, _| checks.len() < MAX_UNJUDGED)
-    }
-
-    fn ballot(&self, turn: u64) -> Ballot {
-        match (self.standing, self.checks.get(turn)) {
-            (Standing::Wrong, _) => Ballot::Abstains,
-            (Standing::Rerunning, _) => Ballot::Awaited,
-            (_, Some(Some(check))) => Ballot::Says(*check),
-            (_, Some(None)) => Ballot::Abstains,
-            (_, None) if turn < self.checks.base() => Ballot::Abstains,
-            (_, None) => Ballot::Awaited,
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Ballot {
-    Says(Check),
-    Awaited,
-    Abstains,
-}
-
-enum Ruling {
-    Agreed(Option<Check>),
-    NotYet,
-    Split,
 }
 
 impl Host {
+    /// Whether a dispute or a report is under way.
+    pub(super) fn is_judging(&self) -> bool {
+        self.judge.dispute.is_some() || self.judge.cases.pending(self.now).next().is_some()
+    }
+
     pub(super) fn judge_checks(&mut self) {
         if self.is_thin() {
             return;
@@ -116,184 +64,174 @@ impl Host {
         while self.judge.decided < self.history.settled.turns() {
             let turn = self.judge.decided;
             match self.rule_on(turn) {
-                Ruling::Agreed(check) => self.history.set_check(turn, check),
-                Ruling::NotYet => break,
-                Ruling::Split if self.judge.dispute == Some(turn) => {
+                Ruling::Agreed(check) => self.history.set_check(turn, Some(check)),
+                Ruling::Pass => self.history.set_check(turn, None),
+                _ if self.verdict.is_some() => self.history.set_check(turn, None),
+                Ruling::Wait | Ruling::Provisional => break,
+                Ruling::Split => {
+                    if self.order_reruns(turn) || self.await_referee() {
+                        break;
+                    }
                     self.give_up_dispute(turn);
                     continue;
                 }
-                Ruling::Split => {
-                    self.order_rerun(turn);
-                    break;
-                }
             }
-            self.judge.dispute.take_if(|disputed| *disputed == turn);
-            self.judge.decided += 1;
+            (self.judge.dispute, self.judge.decided) = (None, turn + 1);
         }
         self.verify_reporters();
         self.announce_overdue_cases(false);
     }
 
+    /// Whether a guest's checks stand by themselves. A player who hosts a match for one holds the
+    /// only simulation that there will ever be, as in a match without a network.
+    pub(super) fn is_authority(&self, guest: &Guest) -> bool {
+        let Some(seat) = guest.seat else { return guest.is_referee };
+        let is_only_player = || self.lobby.seats.iter().filter_map(|it| it.identity).count() == 1;
+        self.judge.reference.is_some_and(|(_, reference)| reference == seat)
+            || (self.seat == Some(seat) && is_only_player())
+    }
+
     fn rule_on(&self, turn: u64) -> Ruling {
-        let is_old =
-            self.history.turns() - turn > (PATIENCE / self.period()).clamp(300, 30_000) as u64;
-        let is_overdue =
-            (is_old && self.now - self.stage_since > SETTLING_IN) || self.verdict.is_some();
-        let decides =
-            |g: &&Guest| g.is_referee || (g.seat.is_some() && g.seat == self.judge.reference);
-        match self.guests.values().find(decides).map(|guest| guest.reporter.ballot(turn)) {
-            Some(Ballot::Says(check)) => return Ruling::Agreed(Some(check)),
-            Some(Ballot::Awaited) if !is_overdue => return Ruling::NotYet,
-            _ => {}
+        let (turns, has_ended) = (self.history.turns(), self.history.has_ended());
+        let is_hashed = (turn + 1).is_multiple_of(self.config.settings.hash_interval.into());
+        if !(is_hashed || (has_ended && turn + 1 == turns)) {
+            return Ruling::Pass;
         }
-        let mut ballots: Vec<_> = self
-            .history
-            .head
-            .roster
-            .seats()
-            .filter_map(|(seat, place)| {
-                let ballot =
-                    self.guest_in(seat).map_or(Ballot::Awaited, |g| g.reporter.ballot(turn));
-                let is_awaited = place.presence == Presence::Here && !is_overdue;
-                (ballot != Ballot::Awaited || is_awaited).then_some(ballot)
-            })
-            .collect();
-        let anyone_abstains = ballots.contains(&Ballot::Abstains);
-        ballots.retain(|ballot| *ballot != Ballot::Abstains);
-        ballots.sort_unstable();
-        // A majority, if there is one, covers the middle.
-        match ballots.get(ballots.len() / 2) {
-            None if anyone_abstains || is_overdue => Ruling::Agreed(None),
-            Some(middle @ Ballot::Says(check))
-                if 2 * ballots.iter().filter(|ballot| *ballot == middle).count()
-                    > ballots.len() =>
-            {
-                Ruling::Agreed(Some(*check))
+        let is_old = turns - turn > (PATIENCE / self.period()).clamp(300, 30_000) as u64;
+        let is_overdue = (is_old || has_ended) && self.now - self.stage_since > STANDSTILL;
+        let ballot_of = |guest: Option<&Guest>, is_due: bool| {
+            let is_at_work = guest.is_some_and(|it| self.now - it.progressed < STANDSTILL);
+            let is_awaited = self.verdict.is_none() && (is_at_work || (is_due && !is_overdue));
+            match guest.map_or(Ballot::Awaited, |guest| guest.reporter.ballot(turn)) {
+                Ballot::Awaited if !is_awaited => Ballot::Absent,
+                ballot => ballot,
             }
-            Some(_) if self.verdict.is_some() => Ruling::Agreed(None),
-            Some(_) if !ballots.contains(&Ballot::Awaited) => Ruling::Split,
-            _ => Ruling::NotYet,
+        };
+        let players = self.history.head.roster.seats();
+        let players = players.filter(|(seat, _)| !self.judge.cases.is_struck_out(*seat));
+        let tally: Tally =
+            players.map(|(seat, place)| ballot_of(self.guest_in(seat), place.votes())).collect();
+        let authority = self.guests.values().find(|guest| self.is_authority(guest));
+        let referee = authority.or_else(|| self.guests.values().find(|guest| guest.is_referee));
+        let ruling = match referee.map(|guest| (ballot_of(Some(guest), true), &guest.reporter)) {
+            Some((Ballot::Says(check), _)) if authority.is_some() => Ruling::Agreed(check),
+            Some((Ballot::Says(check), reporter)) => {
+                tally.rule_for_referee(check, reporter.said_before(turn, check), has_ended)
+            }
+            Some((Ballot::Awaited, _)) => Ruling::Wait,
+            _ => tally.rule(),
+        };
+        let lead = || {
+            let players = self.guests.values().filter(|guest| guest.seat.is_some());
+            let checks = players.map(|guest| &guest.reporter.checks);
+            checks
+                .filter(|it| it.base() <= turn)
+                .map(|it| it.end().saturating_sub(turn))
+                .max()
+                .unwrap_or(0)
+        };
+        match ruling {
+            Ruling::Provisional if lead() >= PROVISIONAL_TURNS => Ruling::Pass,
+            Ruling::Wait if lead() >= MAX_UNJUDGED => Ruling::Pass,
+            ruling => ruling,
         }
     }
 
-    fn order_rerun(&mut self, turn: u64) {
-        self.judge.dispute = Some(turn);
-        for guest in self.guests.values_mut().filter(|guest| guest.seat.is_some()) {
-            if let (Some(round), Ballot::Says(_)) =
-                (guest.reporter.round, guest.reporter.ballot(turn))
-            {
-                guest.reporter.standing = Standing::Rerunning;
+    /// Has each player who has run the turn only once run it again. Returns whether there was one.
+    fn order_reruns(&mut self, turn: u64) -> bool {
+        let (dispute, mut is_ordered) = (self.judge.dispute.get_or_insert_default(), false);
+        for guest in self.guests.values_mut() {
+            let (Some(seat), Some(round), Ballot::Says(_)) =
+                (guest.seat, guest.reporter.round, guest.reporter.ballot(turn))
+            else {
+                continue;
+            };
+            let run = (guest.session, round);
+            let is_first = *dispute.first_runs.entry(seat).or_insert(run) == run;
+            if is_first || (guest.is_referee && dispute.reruns < REFEREE_RERUNS) {
+                dispute.reruns += u32::from(guest.is_referee);
+                (guest.reporter.standing, guest.progressed) = (Standing::Rerunning, self.now);
                 self.out.send(guest.link.conn, &Message::Rerun(round));
+                is_ordered = true;
             }
         }
+        is_ordered
     }
 
-    /// The second runs differ too, so the match stops. Treating one player as right makes the
+    /// Nobody can be shown to be right, so the match stops. Treating one player as right makes the
     /// others compare their states with its own, which is what the report needs.
     fn give_up_dispute(&mut self, turn: u64) {
         let has_voted = |seat: &SeatId| {
             self.guest_in(*seat).is_some_and(|g| matches!(g.reporter.ballot(turn), Ballot::Says(_)))
         };
-        self.judge.reference = self.history.head.roster.seat_ids().find(has_voted);
-        self.judge.dispute = None;
+        let first = self.history.head.roster.seat_ids().find(has_voted);
+        self.judge.reference = first.map(|seat| (self.judge.trusted(), seat));
         self.stop = Some(EndReason::Desync);
     }
 
     fn verify_reporters(&mut self) {
-        let mut wrong = Vec::new();
-        for guest in
-            self.guests.values_mut().filter(|guest| guest.reporter.standing == Standing::Sound)
-        {
-            let checks = &mut guest.reporter.checks;
-            while checks.base() < self.judge.decided
-                && let Some(&check) = checks.get(checks.base())
-            {
-                let turn = checks.base();
-                if check.zip(self.history.check(turn)).is_some_and(|(own, agreed)| own != agreed) {
-                    guest.reporter.standing = Standing::Wrong;
-                    wrong.push((guest.link.conn, turn));
-                    break;
-                }
-                checks.advance(turn + 1);
-            }
-        }
+        let (decided, history) = (self.judge.decided, &self.history);
+        let verify = |guest: &mut Guest| {
+            // A relay's referee is never put right by players.
+            let is_infallible = guest.is_referee && guest.seat.is_none();
+            let agreed = |turn| history.check(turn).filter(|_| !is_infallible);
+            Some((guest.link.conn, guest.reporter.verify(decided, agreed)?))
+        };
+        let wrong: Vec<_> = self.guests.values_mut().filter_map(verify).collect();
         wrong.into_iter().for_each(|(conn, turn)| self.repair(conn, turn));
     }
 
     fn repair(&mut self, conn: ConnId, turn: u64) {
-        let guest = &self.guests[&conn];
+        let (guest, is_proven) = (&self.guests[&conn], turn < self.judge.trusted());
         let round = guest.reporter.round.unwrap_or(0);
         if let Some(seat) = guest.seat {
-            let is_reported = self.judge.cases.range((seat, 0)..=(seat, u64::MAX)).next().is_some();
-            if self.stop == Some(EndReason::Desync) && is_reported && self.judge.reference.is_none()
-            {
+            if self.judge.cases.is_struck_out(seat) {
                 return;
             }
-            let attempt = (guest.session, round);
-            self.open_case(seat, turn);
-            self.strike(seat, attempt);
+            self.open_case((seat, turn), (guest.session, round), is_proven);
         }
-        self.out.send(conn, &Message::Wrong { round, turn });
+        self.out.send(conn, &Message::Wrong { round, turn, is_proven });
         self.order_snapshot_to_repair(conn, turn);
     }
 
-    fn strike(&mut self, seat: SeatId, attempt: (u64, u32)) {
-        let (strikes, last) = self.judge.strikes.entry(seat).or_insert((1, attempt));
-        *strikes += u32::from(std::mem::replace(last, attempt) != attempt);
-        if *strikes > self.config.settings.max_repairs {
-            self.stop = Some(EndReason::Desync);
+    fn open_case(&mut self, key: Key, attempt: Attempt, is_proven: bool) {
+        self.judge.cases.open(self.now, key, is_proven);
+        if is_proven {
+            self.judge.cases.strike(self.now, key.0, attempt, self.config.settings.max_repairs);
         }
     }
 
-    fn open_case(&mut self, seat: SeatId, turn: u64) {
-        if self.judge.cases.range((seat, 0)..=(seat, u64::MAX)).count() < MAX_CASES_PER_SEAT {
-            self.judge.cases.entry((seat, turn)).or_insert(Case { opened: self.now, fields: None });
-        }
-    }
-
+    /// A finding can only ever count against the player who sends it.
     pub(super) fn take_finding(&mut self, conn: ConnId, turn: u64, fields: &[Difference]) {
         let Some(&Guest { seat: Some(seat), session, .. }) = self.guests.get(&conn) else { return };
         if turn >= self.history.turns() || self.is_thin() {
             return;
         }
-        if !self.judge.cases.contains_key(&(seat, turn)) {
+        let cases = &self.judge.cases;
+        if !cases.contains((seat, turn)) && !cases.is_struck_out(seat) {
             // It found this itself, by running again.
-            self.open_case(seat, turn);
-            self.strike(seat, (session ^ turn, u32::MAX));
+            self.open_case((seat, turn), (session ^ turn, u32::MAX), true);
         }
         self.announce((seat, turn), bounded(fields));
     }
 
     pub(super) fn announce_overdue_cases(&mut self, all: bool) {
-        let is_due = |case: &Case| {
-            case.fields.is_none() && (all || self.now - case.opened > FINDING_TIMEOUT)
-        };
-        let due: Vec<_> =
-            self.judge.cases.iter().filter(|(_, case)| is_due(case)).map(|(key, _)| *key).collect();
-        due.into_iter().for_each(|key| self.announce(key, Vec::new()));
+        let pending = self.judge.cases.pending(self.now);
+        let due: Vec<_> = pending.filter(|(_, is_overdue)| all || *is_overdue).collect();
+        due.into_iter().for_each(|(key, _)| self.announce(key, Vec::new()));
     }
 
-    fn announce(&mut self, key: (SeatId, u64), fields: Vec<Difference>) {
-        let Some(case) = self.judge.cases.get_mut(&key).filter(|case| case.fields.is_none()) else {
-            return;
-        };
-        case.fields = Some(fields.clone());
-        let notice = self.notice(key, fields);
-        let is_live = self.config.settings.broadcast_delay_ms == 0;
-        self.broadcast(&notice, |guest| guest.is_open && (is_live || !guest.is_audience()));
-    }
-
-    fn notice(&self, (seat, turn): (SeatId, u64), fields: Vec<Difference>) -> Message {
-        Message::Desync { turn, seat, decided: self.judge.reference.is_none(), fields }
+    fn announce(&mut self, key @ (seat, turn): Key, fields: Vec<Difference>) {
+        if let Some(decided) = self.judge.cases.close(key, &fields) {
+            let notice = Message::Desync { turn, seat, decided, fields };
+            self.broadcast(&notice, |guest| guest.is_open && guest.delay_ms == 0);
+        }
     }
 
     /// Tells a player about the desyncs that it may have missed while it was not connected.
     pub(super) fn repeat_notices(&mut self, conn: ConnId) {
-        for (key, case) in &self.judge.cases {
-            if let Some(fields) = &case.fields {
-                let notice = self.notice(*key, fields.clone());
-                self.out.send(conn, &notice);
-            }
+        for ((seat, turn), decided, fields) in self.judge.cases.closed() {
+            self.out.send(conn, &Message::Desync { turn, seat, decided, fields: fields.to_vec() });
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{Host, Player, Sealer, Stage};
 use crate::config::Charter;
 use crate::identity::PeerId;
 use crate::ledger::{Ledger, Presence};
-use crate::lobby::{LobbySeat, Request, check_seat};
+use crate::lobby::{Request, check_seat};
 use crate::log::History;
 use crate::time::from_ms;
 use crate::wire::{Hello, Message, Refusal, Up};
@@ -24,14 +24,16 @@ impl Host {
                 place.seat = place.seat.clone().with_name(name);
             }
         }
-        self.lobby.owner = self.lobby.owner.or(Some(seat));
+        self.lobby.owner = self.lobby.owner.or(Some(seat)).filter(|_| !self.options.is_fixed);
         self.lobby_changed();
     }
 
     pub(super) fn free_seat(&mut self, seat: SeatId) {
         let template = self.config.header.start().seats()[seat.index()].clone();
         let open = template.with_occupant(Occupant::Player);
-        self.lobby.seats[seat.index()] = LobbySeat { seat: open, identity: None, ready: false };
+        self.put_seat(seat, open, None);
+        let place = &mut self.lobby.seats[seat.index()];
+        (place.identity, place.ready) = (None, false);
         self.players[seat.index()] = Player::new(self.now);
         if self.lobby.owner == Some(seat) {
             self.lobby.owner = self.lobby.find(|seat| seat.identity.is_some());
@@ -39,30 +41,36 @@ impl Host {
         self.lobby_changed();
     }
 
-    pub(super) fn change_lobby(&mut self, by: SeatId, request: Request) -> Result<(), String> {
-        let is_owner = self.lobby.owner == Some(by) && !self.options.is_fixed;
-        let may_edit = |seat: &SeatId| is_owner || *seat == by;
+    /// `seen` is the revision of the lobby that the player was looking at.
+    pub(super) fn change_lobby(
+        &mut self,
+        by: SeatId,
+        request: Request,
+        seen: u64,
+    ) -> Result<(), String> {
+        let is_owner = self.lobby.owner == Some(by);
+        let may_edit = |seat: SeatId| is_owner || seat == by;
+        let is_up_to_date = seen >= self.players[by.index()].must_have_seen;
         match request {
+            Request::SetReady(true) if self.lobby.closed => return Ok(()),
             _ if self.lobby.closed => return Err("the match has started".into()),
-            Request::SetReady(ready) => self.lobby.seats[by.index()].ready = ready,
-            Request::SetName(seat, name) if may_edit(&seat) => {
-                self.edit(seat, |s| s.with_name(name))?
-            }
+            Request::SetReady(ready) => self.lobby.seats[by.index()].ready = ready && is_up_to_date,
+            Request::SetName(seat, _) if may_edit(seat) => self.edit(by, seat, &request)?,
             _ if self.options.is_fixed => return Err("a matchmaker has fixed this lobby".into()),
-            Request::SetTeam(seat, team) if may_edit(&seat) => {
-                self.edit(seat, |s| s.with_team(team))?
+            Request::SetTeam(seat, _) | Request::SetOption(seat, ..) if may_edit(seat) => {
+                self.edit(by, seat, &request)?;
             }
-            Request::SetOption(seat, key, value) if may_edit(&seat) => {
-                self.edit(seat, |seat| seat.with_option(key, value))?;
-            }
-            Request::SetOccupant(seat, occupant) if is_owner => {
+            Request::SetOccupant(seat, _) if is_owner => {
                 if self.lobby.seats.get(seat.index()).is_some_and(|seat| seat.identity.is_some()) {
                     return Err(format!("a player has seat {seat}"));
                 }
-                self.edit(seat, |seat| seat.with_occupant(occupant))?;
+                self.edit(by, seat, &request)?;
             }
             Request::SetSetup(setup) if is_owner => self.replace_setup(setup)?,
             Request::Kick(seat) if is_owner => return self.kick(by, seat),
+            Request::Start if is_owner && !is_up_to_date => {
+                return Err("the lobby has just changed; look again before you start".into());
+            }
             Request::Start if is_owner => return self.start_early(by),
             _ => return Err("only the lobby's owner may do that".into()),
         }
@@ -70,14 +78,34 @@ impl Host {
         Ok(())
     }
 
-    fn edit(&mut self, seat: SeatId, change: impl FnOnce(Seat) -> Seat) -> Result<(), String> {
+    fn edit(&mut self, by: SeatId, seat: SeatId, request: &Request) -> Result<(), String> {
         self.check_editable()?;
-        let place =
-            self.lobby.seats.get_mut(seat.index()).ok_or(format!("there is no seat {seat}"))?;
-        let changed = change(place.seat.clone());
+        let seats: Vec<_> = self.lobby.seats.iter().map(|place| place.seat.clone()).collect();
+        let (_, changed) = request.edit_of(&seats).ok_or(format!("there is no seat {seat}"))?;
         check_seat(&changed)?;
-        place.seat = changed;
+        if let Some(check) = self.options.setup_check.filter(|_| Some(by) != self.seat) {
+            request.check_with(check, &self.config.header, Some(&self.lobby))?;
+        }
+        self.put_seat(seat, changed, Some(by));
         Ok(())
+    }
+
+    fn put_seat(&mut self, id: SeatId, seat: Seat, by: Option<SeatId>) {
+        let old = std::mem::replace(&mut self.lobby.seats[id.index()].seat, seat.clone());
+        if old.with_name(seat.name()) != seat {
+            self.withdraw_consent(by);
+        }
+    }
+
+    /// The match is not the one that the players were ready for, unless they changed it themselves.
+    fn withdraw_consent(&mut self, changed_by: Option<SeatId>) {
+        self.lobby.revision += 1;
+        let seats = (0..).map(SeatId).zip(self.lobby.seats.iter_mut().zip(&mut self.players));
+        for (_, (place, player)) in seats.filter(|(seat, _)| Some(*seat) != changed_by) {
+            if place.identity.is_some() {
+                (place.ready, player.must_have_seen) = (false, self.lobby.revision);
+            }
+        }
     }
 
     fn check_editable(&self) -> Result<(), String> {
@@ -96,7 +124,7 @@ impl Host {
         }
         self.broadcast(&Message::Setup(setup.clone()), |_| true);
         self.config.header = self.config.header.clone().with_setup(setup);
-        self.lobby.seats.iter_mut().for_each(|seat| seat.ready = false);
+        self.withdraw_consent(None);
         Ok(())
     }
 
@@ -138,7 +166,10 @@ impl Host {
     }
 
     fn close_lobby(&mut self) {
-        self.lobby.closed = true;
+        self.announce_audience();
+        let audience = self.guests.values().filter(|guest| guest.is_audience());
+        (self.lobby.closed, self.lobby.spectators) =
+            (true, audience.map(|it| it.identity).collect());
         let charter = Charter::new(self.options.id, self.config.clone(), &self.lobby);
         self.config = charter.config.clone();
         self.charter = Some(Arc::new(charter));
@@ -146,6 +177,7 @@ impl Host {
             self.history = History::new(Ledger::new(&self.config));
         }
         self.sealer = Sealer::new(self.now, &self.history.head);
+        self.heir = self.seat.and_then(|own| self.history.head.roster.sole_partner_of(own));
         self.epoch = self.epoch_after(self.epoch);
         self.enter(Stage::Loading);
         self.broadcast(&Message::Lobby(self.lobby.clone()), |_| true);
@@ -171,6 +203,7 @@ impl Host {
 
     pub(super) fn open_when_loaded(&mut self) {
         let referee_is_ready = self.options.referee.is_none()
+            || self.options.is_referee_on_call
             || self.is_thin()
             || self.guests.values().any(|guest| guest.is_referee && guest.says(Up::LOADED));
         let is_late = self.now - self.stage_since > from_ms(self.config.settings.load_timeout_ms);

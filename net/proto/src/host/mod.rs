@@ -2,6 +2,8 @@
 //! It runs no game code but a [`Referee`](crate::Referee), under state sync.
 
 mod admit;
+mod audience;
+mod cases;
 mod create;
 mod donors;
 mod finish;
@@ -10,13 +12,16 @@ mod guest;
 mod judge;
 mod lobby;
 mod presence;
+mod quorum;
 mod refereeing;
 mod requests;
 mod rollback;
 mod seal;
 mod strain;
+mod summons;
 mod traffic;
 mod vetting;
+mod vote;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -32,12 +37,13 @@ use self::judge::Judge;
 use self::refereeing::Refereeing;
 use self::seal::Sealer;
 use self::strain::Strain;
+use self::summons::Summons;
 use crate::config::{Charter, MatchConfig};
 use crate::driver::{Action, ConnEvent, ConnId, Machine, Record, Remote};
 use crate::identity::PeerId;
-use crate::lobby::Lobby;
+use crate::lobby::{Lobby, SetupCheck};
 use crate::log::{History, RecordCursor};
-use crate::time::{MS, Micros, Time};
+use crate::time::{MS, Micros, Time, from_ms};
 use crate::verdict::Verdict;
 use crate::wire::{Message, Outlet, Refusal};
 
@@ -131,13 +137,24 @@ pub struct Host {
     players: Vec<Player>,
     heard_anyone: Time,
     lagging: Vec<SeatId>,
+    /// Whether the players have yet to hear of a change among the spectators.
+    has_new_audience: bool,
     is_isolated: bool,
+    /// In a hosted match of two, the other player, while it holds every settled turn.
+    heir: Option<SeatId>,
+    /// Since when some players, but no majority, have said that the game is over.
+    over_claimed_since: Option<Time>,
 
     judge: Judge,
+    summons: Summons,
     donors: Donors,
     refereeing: Refereeing,
     verdict: Option<Verdict>,
     records: RecordCursor,
+    /// How many turns a dedicated relay's journal is sure to keep.
+    journalled: u64,
+    /// It does not close before this, even with everyone served.
+    stays_until: Time,
 
     out: Outlet,
     now: Time,
@@ -190,6 +207,12 @@ impl Host {
         checks + self.sealer.backlog() + (self.strangers.len() + self.out.actions.len()) as u64
     }
 
+    /// Says how many turns a dedicated relay's journal would hold after a power cut. Under state
+    /// sync the seed and the log are revealed only once that is all of them.
+    pub fn set_journalled(&mut self, turns: u64) {
+        self.journalled = self.journalled.max(turns);
+    }
+
     /// Ends the match as abandoned, or closes its lobby.
     pub fn abort(&mut self, now: Time) {
         self.set_time(now);
@@ -224,6 +247,30 @@ impl Host {
 
     pub(crate) fn fork(&self) -> Option<u64> {
         self.fork
+    }
+
+    pub(crate) fn heir(&self) -> Option<SeatId> {
+        self.heir
+    }
+
+    pub(crate) fn set_setup_check(&mut self, check: SetupCheck) {
+        self.options.setup_check = Some(check);
+    }
+
+    /// Whether whoever has this identity is within reach.
+    pub(crate) fn hears(&self, identity: PeerId) -> bool {
+        self.guests.values().any(|it| it.identity == identity && self.now - it.link.heard < FROZEN)
+    }
+
+    /// Whether a player may still be looking for this host.
+    pub(crate) fn expects(&self, seat: SeatId) -> bool {
+        let (player, patience) = (&self.players[seat.index()], self.config.settings.give_up_ms);
+        !player.has_quit && player.silence(self.now) < from_ms(patience)
+    }
+
+    /// Whether a player hosts, and another could take over.
+    fn may_migrate(&self) -> bool {
+        self.seat.is_some() && !self.is_thin()
     }
 
     fn close(&mut self, farewell: &Message) {
@@ -273,8 +320,10 @@ impl Host {
     }
 
     fn do_chores(&mut self) {
-        self.chores_done = self.now;
+        let elapsed = self.now - std::mem::replace(&mut self.chores_done, self.now);
+        self.hold_timers_in_pause(elapsed);
         self.drop_silent_connections();
+        self.announce_audience();
         self.tend_referee();
         self.is_isolated = self.lacks_majority();
         match self.stage {
@@ -289,11 +338,12 @@ impl Host {
         self.tend_donors();
         self.announce_laggers();
         self.give_verdict_when_due();
+        self.announce_verdict();
     }
 
     fn handle_message(&mut self, conn: ConnId, message: Message) {
         match message {
-            Message::Request(request) => self.take_request(conn, request),
+            Message::Request(request, seen) => self.take_request(conn, request, seen),
             Message::Position(position) => self.take_position(conn, position),
             Message::Pulled(turns) => self.take_pulled(conn, &turns),
             Message::Bulk(epoch, part) => self.take_bulk(conn, epoch, part),
@@ -303,7 +353,7 @@ impl Host {
             Message::Chunk(chunk) => self.take_chunk(conn, &chunk),
             Message::Received(bytes) => self.continue_upload(conn, bytes),
             Message::Finding { turn, fields } => self.take_finding(conn, turn, &fields),
-            Message::Final(hash, outcome) => self.take_final(conn, hash, outcome),
+            Message::Final(round, hash, outcome) => self.take_final(conn, round, (hash, outcome)),
             Message::Bye => self.take_bye(conn),
             _ => self.expel(conn, Refusal::for_good("a host takes no such message")),
         }
@@ -357,7 +407,7 @@ impl Machine for Host {
 
     fn poll_record(&mut self) -> Option<Record> {
         let charter = self.charter.as_ref()?;
-        self.records.next(charter, &self.history, self.judge.decided, self.verdict.as_ref())
+        self.records.next(charter, &self.history, self.judge.trusted(), self.verdict.as_ref())
     }
 
     fn is_finished(&self) -> bool {

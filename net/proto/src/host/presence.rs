@@ -30,7 +30,7 @@ impl Host {
                 session.filter(|_| was_loading || session != self.sealer.plan.session(seat));
             let change = match self.sealer.plan.presence(seat) {
                 Presence::Empty | Presence::Bot => continue,
-                Presence::Left => None,
+                Presence::Left(_) => None,
                 _ if was_loading => self.attendance_at_start(seat),
                 _ => self.attendance_in_play(seat, new_session.is_some(), alone),
             };
@@ -123,28 +123,41 @@ impl Host {
                     (player.heard.max(earliest), player.active.max(earliest));
             }
         }
-        self.players[seat.index()].heard = self.now;
+        let player = &mut self.players[seat.index()];
+        (player.heard, player.paused_for) = (self.now, 0);
+    }
+
+    /// A pause is often called for a player who has crashed, so it does not count against anyone.
+    pub(super) fn hold_timers_in_pause(&mut self, elapsed: Micros) {
+        if self.history.head.roster.paused && self.sealer.plan.paused {
+            self.players.iter_mut().for_each(|player| player.hold(self.now, elapsed));
+        }
     }
 
     fn is_overdue(&self, seat: SeatId) -> bool {
         let player = &self.players[seat.index()];
-        (self.now - player.heard).max(player.blocked_for(self.now))
+        player.silence(self.now).max(player.blocked_for(self.now))
             > from_ms(self.config.settings.away_timeout_ms)
     }
 
     fn reason_to_leave(&self, seat: SeatId) -> Option<LeaveReason> {
         let player = &self.players[seat.index()];
         let is_idle = self.sealer.plan.presence(seat) == Presence::Away;
-        let last_sign = if is_idle { player.heard.min(player.active) } else { player.heard };
-        if player.has_quit {
+        let idleness = if is_idle { self.now - player.active } else { 0 };
+        if self.judge.cases.is_due_to_leave(self.now, seat) {
+            Some(LeaveReason::Desynced)
+        } else if player.has_quit {
             Some(LeaveReason::Quit)
         } else if player.is_voted_out {
             Some(LeaveReason::VotedOut)
+        } else if self.is_isolated {
+            // It may be the host that is cut off, and its game must not be told of a victory.
+            None
         } else {
             let settings = &self.config.settings;
             // A relay that hears nobody may be the one who is cut off, and waits as its players do.
             let is_deaf = self.now - self.heard_anyone > DEAF;
-            let silence = self.now - last_sign;
+            let silence = player.silence(self.now).max(idleness);
             (silence > from_ms(settings.drop_timeout_ms)
                 && (silence > from_ms(settings.give_up_ms) || !is_deaf))
                 .then_some(LeaveReason::TimedOut)
@@ -155,19 +168,36 @@ impl Host {
         let plan = &self.sealer.plan;
         let is_awaited_by_mesh = self.config.settings.is_mesh() && plan.plays(seat);
         match (plan.presence(seat), self.reason_to_leave(seat)) {
-            (Presence::Empty | Presence::Bot, _) | (Presence::Left, Some(LeaveReason::Quit)) => {
-                None
-            }
-            (Presence::Left, _) => self.is_back(seat).then_some(Entry::Join(seat)),
-            (_, Some(reason)) if reason == LeaveReason::Quit || !is_awaited_by_mesh => {
+            (Presence::Empty | Presence::Bot | Presence::Left(LeaveReason::Desynced), _) => None,
+            (Presence::Left(_), Some(LeaveReason::Quit)) => None,
+            (Presence::Left(_), Some(why @ LeaveReason::Desynced)) => Some(Entry::Leave(seat, why)),
+            (Presence::Left(_), _) => self.change_for_leaver(seat),
+            // One who quits or is expelled closes its batches until the log says so.
+            (_, Some(reason @ (LeaveReason::Quit | LeaveReason::Desynced))) => {
                 Some(Entry::Leave(seat, reason))
             }
+            (_, Some(reason)) if !is_awaited_by_mesh => Some(Entry::Leave(seat, reason)),
             (Presence::Away, _) => self.is_back(seat).then_some(Entry::Back(seat)),
             _ if self.is_overdue(seat) && !is_awaited_by_mesh => Some(Entry::Away(seat)),
             _ => {
                 let is_defeated = self.guest_in(seat).is_some_and(|guest| guest.says(Up::DEFEATED));
                 (is_defeated && plan.plays(seat)).then_some(Entry::Retire(seat))
             }
+        }
+    }
+
+    /// A game may count leaving as a defeat. So a player who returns first runs the turn in which it
+    /// left, and then either plays again or only watches.
+    fn change_for_leaver(&self, seat: SeatId) -> Option<Entry> {
+        let (head, guest) = (&self.history.head, self.guest_in(seat)?);
+        let played = if self.is_thin() { self.judge.decided } else { guest.reporter.checks.end() };
+        let knows_its_fate = !head.roster.places[seat.index()].votes() && played >= head.last_leave;
+        if !knows_its_fate || !self.is_back(seat) || self.sealer.plan.places[seat.index()].retired {
+            None
+        } else if self.is_defeated(seat) {
+            Some(Entry::Retire(seat))
+        } else {
+            (!guest.says(Up::SEEMS_DEFEATED)).then_some(Entry::Join(seat))
         }
     }
 
@@ -192,16 +222,8 @@ impl Host {
     }
 
     fn end_if_due(&mut self) {
-        let plan = &self.sealer.plan;
-        let says_over =
-            |seat: &SeatId| self.guest_in(*seat).is_some_and(|guest| guest.says(Up::OVER));
-        let here = plan.seat_ids().filter(|seat| plan.presence(*seat) == Presence::Here);
-        let is_over = match self.guests.values().find(|guest| guest.is_referee) {
-            _ if self.is_thin() => self.refereeing.is_over(),
-            Some(referee) => referee.says(Up::OVER),
-            None => 2 * here.clone().filter(says_over).count() > here.count(),
-        };
-        let is_deserted = !plan.places.iter().any(|place| place.votes());
+        let is_over = self.is_game_over();
+        let is_deserted = self.sealer.plan.voters().next().is_none();
         let is_full =
             self.history.size() > self.options.limits.log_bytes as usize || self.history.is_full();
         let reason = self.stop.or(is_over.then_some(EndReason::Victory));

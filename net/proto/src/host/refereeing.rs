@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use tercio_core::{EndReason, Entry, SeatId, SeatResult, StateHash, Viewer};
+use tercio_core::{EndReason, Entry, Outcome, SeatId, SeatResult, StateHash, Viewer};
 
 use super::{Guest, Host, Stage};
 use crate::channel::Parcel;
@@ -15,17 +15,16 @@ use crate::log::{History, shadow_of};
 use crate::referee::{MAX_FEEDBACK, Referee};
 use crate::time::{MS, Micros, SECOND, Time};
 use crate::verdict::{Confirmation, Verdict};
-use crate::wire::{Message, Part, Position, Turns, check_of};
+use crate::wire::{Message, Part, Position, Turns, Up, check_of};
 
 /// A referee that is behind the log runs this many turns before the network is looked after again.
 const TURNS_AT_ONCE: u64 = 64;
 /// While no turn is sealed, updates go out this often, so that losses are still made good.
 const IDLE_INTERVAL: Micros = 200 * MS;
-/// After the last turn, the guests have this long to acknowledge the last state.
-const LAST_UPDATE_TIMEOUT: Micros = 3 * SECOND;
-/// A relay reveals nothing for this long after the last turn. By then its journal has that turn, so
-/// a crash cannot make a match go on whose secrets are out.
-const JOURNAL_TIME: Micros = SECOND;
+/// How long a guest that is within reach has to acknowledge the last state.
+const LAST_UPDATE_TIMEOUT: Micros = 15 * SECOND;
+/// A relay whose journal lacks the last turn after this long gives the verdict, and reveals nothing.
+const JOURNAL_TIMEOUT: Micros = 30 * SECOND;
 /// What a datagram has for a packet and turns together.
 const DATAGRAM_BUDGET: usize = 980;
 /// A referee's packets leave in bursts of this many, which a transport's small queue can take.
@@ -39,7 +38,6 @@ pub(super) struct Refereeing {
     turns: u64,
     hash: Option<StateHash>,
     published: Time,
-    ended: Option<Time>,
     pub is_behind: bool,
     pub fault: Option<String>,
 }
@@ -192,8 +190,9 @@ impl Host {
 
     fn retire_the_defeated(&mut self) {
         let Some(referee) = self.refereeing.running().filter(|it| !it.is_over()) else { return };
-        for (seat, part) in (0..).map(SeatId).zip(referee.outcome().seats()) {
-            if part.result() == SeatResult::Lost && self.sealer.plan.plays(seat) {
+        let outcome = referee.outcome();
+        for seat in self.sealer.plan.seat_ids() {
+            if has_lost(&outcome, seat) && self.sealer.plan.plays(seat) {
                 self.sealer.decide(Entry::Retire(seat));
             }
         }
@@ -246,34 +245,52 @@ impl Host {
         self.refereeing.running().into_iter().for_each(|referee| referee.open(conn, viewer));
     }
 
-    /// The referee's verdict, once the guests have seen the end or have had the time to.
+    /// Whether a crash could no longer make the match go on with its secrets out.
+    pub(super) fn may_reveal(&self) -> bool {
+        self.seat.is_some() || self.journalled >= self.history.turns()
+    }
+
+    /// The referee's verdict, once it has run the last turn and the journal holds that.
     pub(super) fn refereed_verdict(&mut self) -> Option<Verdict> {
         let (turns, final_hash) = (self.history.turns(), self.refereeing.hash);
         let has_run_all = self.refereeing.turns == turns;
-        let ended = *self.refereeing.ended.get_or_insert(self.now);
+        if !self.may_reveal() && self.now - self.stage_since < JOURNAL_TIMEOUT {
+            return None;
+        }
         let Some(referee) = self.refereeing.running() else {
             let (confirmation, outcome) =
                 (Confirmation::Unconfirmed, self.undecided_outcome(Confirmation::Unconfirmed));
             return Some(Verdict { confirmation, turns, outcome, final_hash: None });
         };
-        let has_seen_all = |guest: &Guest| {
-            !guest.is_open || (guest.up.turns >= turns && referee.is_delivered(guest.link.conn))
-        };
-        let waited = self.now - ended;
-        let is_journalled = self.seat.is_some() || waited >= JOURNAL_TIME;
-        let is_due = (is_journalled && self.guests.values().all(has_seen_all))
-            || waited > LAST_UPDATE_TIMEOUT;
-        (has_run_all && is_due).then(|| Verdict {
-            confirmation: Confirmation::Refereed,
-            turns,
-            outcome: referee.outcome(),
-            final_hash,
+        let (confirmation, outcome) = (Confirmation::Refereed, referee.outcome());
+        has_run_all.then_some(Verdict { confirmation, turns, outcome, final_hash })
+    }
+
+    /// Whether a guest holds the referee's last picture, or has had the time to.
+    pub(super) fn has_seen_end(&self, guest: &Guest) -> bool {
+        let referee = self.refereeing.referee.as_ref().filter(|_| self.refereeing.is_started);
+        referee.is_none_or(|referee| {
+            (guest.up.turns >= self.history.turns() && referee.is_delivered(guest.link.conn))
+                || self.now - guest.progressed.max(self.stage_since) > LAST_UPDATE_TIMEOUT
         })
     }
 
     /// What was kept from thin clients, to precede the verdict.
     pub(super) fn revelation(&self) -> Option<Message> {
         let (seed, head) = (self.config.header.start().seed(), &self.history.head);
-        self.is_thin().then(|| Message::Reveal { seed, ledger: Box::new(head.clone()) })
+        let is_due = self.is_thin() && self.may_reveal();
+        is_due.then(|| Message::Reveal { seed, ledger: Box::new(head.clone()) })
     }
+
+    /// Whether the game says that a player is out of it.
+    pub(super) fn is_defeated(&self, seat: SeatId) -> bool {
+        match self.refereeing.referee.as_ref().filter(|_| self.refereeing.is_started) {
+            Some(referee) => has_lost(&referee.outcome(), seat),
+            None => self.guest_in(seat).is_some_and(|guest| guest.says(Up::DEFEATED)),
+        }
+    }
+}
+
+fn has_lost(outcome: &Outcome, seat: SeatId) -> bool {
+    outcome.seats().get(seat.index()).is_some_and(|part| part.result() == SeatResult::Lost)
 }

@@ -8,11 +8,11 @@ use crate::lobby::Request;
 use crate::wire::Message;
 
 impl Host {
-    pub(super) fn take_request(&mut self, conn: ConnId, request: Request) {
+    pub(super) fn take_request(&mut self, conn: ConnId, request: Request, seen: u64) {
         let Some(guest) = self.guests.get_mut(&conn) else { return };
         let seat = guest.seat;
         let result = if guest.may_request(self.now) {
-            request.check().and_then(|()| self.grant(seat, request))
+            request.check().and_then(|()| self.grant(seat, request, seen))
         } else {
             Err("too many requests; ten a second are allowed".into())
         };
@@ -21,7 +21,7 @@ impl Host {
         }
     }
 
-    fn grant(&mut self, by: Option<SeatId>, request: Request) -> Result<(), String> {
+    fn grant(&mut self, by: Option<SeatId>, request: Request, seen: u64) -> Result<(), String> {
         match (by, request) {
             (_, Request::Chat(text)) => self.chat(by, false, text),
             (_, Request::TeamChat(text)) => self.chat(by, true, text),
@@ -30,7 +30,7 @@ impl Host {
             (Some(by), Request::Resume) => self.unpause(by)?,
             (Some(by), Request::SetSpeed(speed)) => self.set_speed(by, speed)?,
             (Some(by), Request::VoteDrop(seat)) => self.vote(by, seat)?,
-            (Some(by), request) => self.change_lobby(by, request)?,
+            (Some(by), request) => self.change_lobby(by, request, seen)?,
         }
         Ok(())
     }
@@ -38,11 +38,11 @@ impl Host {
     fn chat(&mut self, from: Option<SeatId>, team_only: bool, text: String) {
         let teams: Vec<_> = self.lobby.seats.iter().map(|place| place.seat.team()).collect();
         let is_playing = self.phase() == Phase::Playing;
-        // A delayed audience reads it in the log, in step with what it sees.
-        let is_delayed = is_playing && self.config.settings.broadcast_delay_ms > 0;
+        let is_under_way = is_playing || self.phase() == Phase::Recovering;
         let hears = |guest: &Guest| match (from, guest.seat) {
             (Some(from), Some(to)) => !team_only || teams[from.index()] == teams[to.index()],
-            (Some(_), None) => !team_only && !is_delayed,
+            // A spectator who is kept behind reads it in the log, in step with what it sees.
+            (Some(_), None) => !team_only && (guest.delay_ms == 0 || !is_under_way),
             (None, to) => to.is_none(),
         };
         self.broadcast(&Message::Chat { from, team_only, text: text.clone() }, hears);
@@ -88,8 +88,11 @@ impl Host {
         self.check_in_play(by)?;
         let plan = &self.sealer.plan;
         let owner = self.lobby.owner.filter(|owner| plan.plays(*owner)).or(plan.bot_keeper());
-        if owner != Some(by) {
-            return Err("only the lobby's owner may set the speed".into());
+        if self.options.is_fixed {
+            return Err("a matchmaker has fixed the speed".into());
+        } else if owner != Some(by) && speed != self.config.settings.speed_permille {
+            let rule = "only the lobby's owner may set a speed that the match did not begin with";
+            return Err(rule.into());
         }
         self.config.check_speed(speed, &self.options.limits)?;
         self.sealer.replace_speed(speed);

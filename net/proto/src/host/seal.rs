@@ -1,4 +1,4 @@
-//! When a turn is sealed, and when it is settled.
+//! When a turn is sealed.
 
 use tercio_core::{Chain, EndReason, Entry, SeatId};
 
@@ -63,6 +63,22 @@ impl Sealer {
         if !self.is_done && self.plan.end.is_none() && !is_surplus {
             self.plan.apply(&entry);
             self.queued.push(entry);
+        }
+    }
+
+    /// Takes over what players asked of an earlier epoch, and no turn of the log holds.
+    pub fn inherit_requests(&mut self, earlier: Self) {
+        let unsealed = (self.notes.end()..earlier.notes.end()).filter_map(|n| earlier.notes.get(n));
+        for entry in unsealed.flatten().chain(&earlier.queued) {
+            if matches!(
+                entry,
+                Entry::Pause(_) | Entry::Resume(_) | Entry::Speed(_) | Entry::Chat(..)
+            ) {
+                self.decide(entry.clone());
+            }
+        }
+        if earlier.plan.paused {
+            self.paused_since = earlier.paused_since;
         }
     }
 
@@ -243,25 +259,6 @@ impl Host {
         }
         if head.roster.end.is_some() {
             self.stage_since = self.now;
-        }
-    }
-
-    /// A dedicated relay's turn is final once sealed, and a hosting player's once a majority holds
-    /// it. Turns of earlier epochs count as held only with this epoch's first turn.
-    pub(super) fn settle(&mut self) {
-        let head = self.history.turns();
-        if self.seat.is_none() || self.is_thin() {
-            return self.history.settle(head);
-        }
-        while self.history.settled.turns() < head {
-            let next = self.history.settled.turns() + 1;
-            let needed = next.max(self.opening + 1).min(head);
-            let holds =
-                |seat| self.guest_in(seat).is_some_and(|g| g.is_open && g.up.turns >= needed);
-            if !self.history.settled.roster.is_majority(holds) {
-                break;
-            }
-            self.history.settle(next);
         }
     }
 }

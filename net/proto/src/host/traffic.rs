@@ -39,7 +39,7 @@ impl Host {
             guest.link.set_gap(gaps > 0);
         }
         let is_at_an_end = matches!(self.stage, Stage::Loading) || self.history.has_ended();
-        if is_at_an_end && self.verdict.is_none() {
+        if is_at_an_end && self.guests.get(&conn).is_some_and(|guest| !guest.has_verdict) {
             self.do_chores();
         }
         let has_sealed = self.config.settings.waits() && self.seal_due_turns();
@@ -97,7 +97,7 @@ impl Host {
         if !guest.is_audience() {
             return head;
         }
-        let delay = self.config.turns_in_ms(self.config.settings.broadcast_delay_ms);
+        let delay = self.config.turns_in_ms(guest.delay_ms);
         if self.history.has_ended() { settled } else { settled.min(head.saturating_sub(delay)) }
     }
 
@@ -149,6 +149,10 @@ impl Host {
         if takes_previews {
             pack_previews(&history.head.roster, &sealer.inboxes, guest.seat, &mut parcel.parts);
         }
+        let verified = guest.reporter.checks.base();
+        let doubted =
+            if verified > self.judge.trusted() { verified } else { guest.reporter.doubted };
+        parcel.parts.extend((doubted > guest.up.unverified).then_some(Part::Doubted(doubted)));
         let takes_notes = self.config.settings.is_mesh() && guest.seat.is_some();
         if takes_notes {
             let size = |notes: &Vec<_>| if notes.is_empty() { 1 } else { encode(notes).len() };
@@ -180,7 +184,7 @@ impl Host {
             due: (sealer.due + span(history.turns(), released, period)).as_micros(),
             receipt: inbox.map_or(Receipt::default(), |inbox| inbox.receipt()),
             round: guest.reporter.round.unwrap_or(0),
-            verified: guest.reporter.checks.base(),
+            verified,
             unjudged: guest.reporter.checks.len(),
         };
         guest.link.send(now, self.epoch, Stand::Down(down), parcel, &mut self.out);

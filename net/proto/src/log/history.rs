@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use tercio_core::{Chain, SeatId, Turn};
+use tercio_core::{Chain, Turn};
 
 use super::store::{Store, decode_turns, epoch_at};
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Roster};
 use crate::wire::{Check, Turns};
 
 /// No copy grows beyond this, whatever a host sends.
@@ -104,15 +104,15 @@ impl History {
         }
     }
 
-    /// Whether the seats for which `backs` holds are a majority at every point from the last
-    /// settled turn to the head. Only then do they overlap every majority that settled a turn.
-    pub fn is_majority(&self, backs: impl Fn(SeatId) -> bool) -> bool {
+    /// Whether `holds` is true of the roster at every point from the last settled turn to the head.
+    /// Only a majority at all those points overlaps every majority that settled a turn.
+    pub fn holds_throughout(&self, holds: impl Fn(&Roster) -> bool) -> bool {
         let mut roster = self.settled.roster.clone();
         let mut unsettled = (self.settled.turns()..self.turns()).filter_map(|n| self.turn(n));
-        roster.is_majority(&backs)
+        holds(&roster)
             && unsettled.all(|turn| {
                 turn.entries().iter().for_each(|entry| roster.apply(entry));
-                roster.is_majority(&backs)
+                holds(&roster)
             })
     }
 

@@ -5,13 +5,16 @@ use std::time::Duration;
 
 use tercio_core::{Game, Header, SeatId, Turn};
 
+use super::bookmark::RECALL_TIME;
 use super::context::Context;
 use super::uplink::Uplink;
-use super::{Answer, CommandId, Ending, Event, Forecast, Peer, Report, Step, SubmitError};
+use super::{
+    Answer, Bookmark, CommandId, Ending, Event, Forecast, Peer, Report, Step, SubmitError,
+};
 use crate::config::{ConfigError, MatchConfig, Settings};
 use crate::host::{Host, HostOptions};
 use crate::identity::PeerId;
-use crate::lobby::{Lobby, Request};
+use crate::lobby::{Lobby, Request, SetupCheck, Spectator};
 use crate::time::{MS, Time};
 use crate::wire::{ItemKind, Message};
 
@@ -24,13 +27,15 @@ pub struct PeerOptions {
     pub(super) name: Option<String>,
     pub(super) spectating: bool,
     pub(super) auto_ready: bool,
+    pub(super) bookmark: Option<Bookmark>,
 }
 
 impl PeerOptions {
     /// A player who is ready as soon as it has a seat. `identity` is what the transport proves to
     /// others. `session` tells this peer from any other with that identity: draw it at random.
     pub fn new(game: Game, identity: PeerId, session: u64) -> Self {
-        Self { game, identity, session, name: None, spectating: false, auto_ready: true }
+        let (name, bookmark) = (None, None);
+        Self { game, identity, session, name, spectating: false, auto_ready: true, bookmark }
     }
 
     /// Sets the player's name, in place of the seat's.
@@ -47,10 +52,18 @@ impl PeerOptions {
         self
     }
 
-    /// Sets whether it is ready without a [`Request::SetReady`].
+    /// Sets whether it is ready without a [`Request::SetReady`], whatever changes in the lobby.
     #[must_use]
     pub fn with_auto_ready(mut self, auto_ready: bool) -> Self {
         self.auto_ready = auto_ready;
+        self
+    }
+
+    /// Goes back to the match that an earlier process with this identity was in, if that still goes
+    /// on, in place of the one that this peer would host or join.
+    #[must_use]
+    pub fn with_bookmark(mut self, bookmark: Option<Bookmark>) -> Self {
+        self.bookmark = bookmark;
         self
     }
 }
@@ -102,15 +115,22 @@ impl Peer {
     fn new(now: Time, options: PeerOptions) -> Self {
         let mut context = Context::default();
         context.now = now;
+        context.directory.extend(options.bookmark.iter().flat_map(|it| it.contacts.clone()));
         Self {
             options,
             context,
             uplink: Uplink::new(now),
             admission: None,
             lobby: None,
+            readied_at: None,
+            setup_check: None,
+            spectators: Vec::new(),
+            lagging: Vec::new(),
             follower: None,
             seeker: None,
+            recall_until: now + RECALL_TIME,
             host: None,
+            beacon: None,
             hosted: BTreeSet::new(),
             hosted_records: None,
             callers: BTreeMap::new(),
@@ -245,16 +265,35 @@ impl Peer {
     /// Asks the host for something. Unlike a command, a request is lost with its connection.
     pub fn request(&mut self, now: Time, request: Request) {
         self.set_time(now);
-        match request.check() {
+        self.options.auto_ready &= request != Request::SetReady(false);
+        match request.check().and_then(|()| self.check_with_game(&request)) {
             _ if self.ending.is_some() => {}
             Err(reason) => self.context.emit(Event::Denied(reason)),
             Ok(()) if self.context.host.is_none() => {
                 self.context
                     .emit(Event::Denied("there is no connection to the host just now".into()));
             }
-            Ok(()) => self.context.tell(&Message::Request(request)),
+            Ok(()) => {
+                let seen = self.lobby.as_ref().map_or(0, |lobby| lobby.revision);
+                self.context.tell(&Message::Request(request, seen));
+            }
         }
         self.advance();
+    }
+
+    /// Has the game vet each change to the lobby that this player asks for, or that is asked of it
+    /// as the host. A change after which the match could not start is [denied](Event::Denied).
+    /// A [`Client`](crate::Client) sets this by itself.
+    pub fn set_setup_check(&mut self, check: SetupCheck) {
+        self.setup_check = Some(check);
+        self.host.iter_mut().for_each(|host| host.set_setup_check(check));
+    }
+
+    fn check_with_game(&self, request: &Request) -> Result<(), String> {
+        match self.setup_check.zip(self.header()).filter(|_| self.follower.is_none()) {
+            Some((check, header)) => request.check_with(check, header, self.lobby.as_ref()),
+            None => Ok(()),
+        }
     }
 
     /// Leaves the match. The peer ends within three seconds, once the others know.
@@ -266,7 +305,10 @@ impl Peer {
 
     /// The next piece of news.
     pub fn poll_event(&mut self) -> Option<Event> {
-        self.context.events.pop_front()
+        match std::mem::take(&mut self.context.missed) {
+            0 => self.context.events.pop_front(),
+            missed => Some(Event::Missed(missed)),
+        }
     }
 
     /// Whether [`poll_action`](crate::Machine::poll_action) has something.
@@ -301,6 +343,11 @@ impl Peer {
         self.lobby.as_ref()
     }
 
+    /// Who watches, as far as this peer has been told. Only players are.
+    pub fn spectators(&self) -> &[Spectator] {
+        &self.spectators
+    }
+
     /// The bots' seats, if this peer is the one to give their commands: that is the first player
     /// who is still playing.
     pub fn bots(&self) -> Vec<SeatId> {
@@ -317,17 +364,15 @@ impl Peer {
     pub fn accepts_peers(&self) -> bool {
         self.host.is_some()
             || self.admission.as_ref().is_none_or(|admission| {
-                admission.seat.is_some()
-                    && (admission.may_migrate || admission.config.settings.is_mesh())
+                admission.may_migrate
+                    || (admission.seat.is_some() && admission.config.settings.is_mesh())
             })
     }
 
-    /// Whether this identity has a seat in the match.
+    /// Whether this identity has a seat in the match, or has watched it.
     #[doc(hidden)]
     pub fn knows(&self, identity: PeerId) -> bool {
-        self.lobby
-            .as_ref()
-            .is_some_and(|lobby| lobby.find(|s| s.identity == Some(identity)).is_some())
+        self.seat_of(identity).is_some() || self.context.audience.contains_key(&identity)
     }
 
     /// Whether it hears its host and has played nearly all that the host has sealed.

@@ -1,12 +1,13 @@
 //! What all parts of a peer share: the time, and the ways out to the network and the game.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use tercio_core::SeatId;
 
 use super::report::Latencies;
 use super::{Event, Failure, Report};
 use crate::driver::{Action, ConnId, DialTarget, Remote};
+use crate::identity::PeerId;
 use crate::time::{MS, Micros, SECOND, Time};
 use crate::wire::{Message, Outlet};
 
@@ -19,11 +20,16 @@ pub(super) struct Context {
     pub now: Time,
     pub out: Outlet,
     pub events: VecDeque<Event>,
+    /// How many events have been discarded since the game last took one.
+    pub missed: u64,
     /// The connection to the host.
     pub host: Option<ConnId>,
     /// The seat of the player whom the user named, if that is no dedicated relay.
     pub origin: Option<SeatId>,
+    /// By seat, where the players can be dialled.
     pub directory: Vec<Option<Remote>>,
+    /// Those who have watched a hosted match, for a player who comes to host it.
+    pub audience: BTreeMap<PeerId, Remote>,
     pub report: Report,
     pub latencies: Latencies,
     pub last_latency: Option<Micros>,
@@ -37,6 +43,7 @@ impl Context {
     pub fn emit(&mut self, event: Event) {
         if self.events.len() >= MAX_EVENTS {
             self.events.pop_front();
+            self.missed += 1;
         }
         self.events.push_back(event);
     }
@@ -56,6 +63,20 @@ impl Context {
         self.fail(Failure::Protocol(cause.into()));
     }
 
+    /// Notes where a player was last known to be.
+    pub fn locate(&mut self, seat: SeatId, remote: Remote) {
+        self.directory.resize(self.directory.len().max(seat.index() + 1), None);
+        self.directory[seat.index()] = Some(remote);
+        self.origin.take_if(|origin| *origin == seat);
+    }
+
+    /// The seat of the player whom the directory lists with this identity.
+    pub fn seat_of(&self, identity: PeerId) -> Option<SeatId> {
+        let is_listed =
+            |it: &Option<Remote>| it.as_ref().is_some_and(|it| it.identity() == identity);
+        self.directory.iter().position(is_listed).map(|index| SeatId(index as u16))
+    }
+
     /// How to reach a player.
     pub fn target(&self, seat: SeatId) -> Option<DialTarget> {
         if self.origin == Some(seat) {
@@ -67,7 +88,7 @@ impl Context {
 
 /// Dials one target until it answers.
 pub(super) struct Dialer {
-    dial: Option<ConnId>,
+    dial: Option<(ConnId, DialTarget)>,
     began: Time,
 }
 
@@ -87,12 +108,13 @@ impl Dialer {
             self.cancel(context);
             return Time::NEVER;
         };
-        if context.now >= self.next_dial() {
+        let has_moved = self.dial.as_ref().is_some_and(|(_, dialled)| *dialled != target);
+        if has_moved || context.now >= self.next_dial() {
             self.cancel(context);
             context.dials += 1;
             let conn = ConnId(LOCAL.0 + context.dials);
-            context.out.actions.push_back(Action::Dial(conn, target));
-            (self.dial, self.began) = (Some(conn), context.now);
+            context.out.actions.push_back(Action::Dial(conn, target.clone()));
+            (self.dial, self.began) = (Some((conn, target)), context.now);
         }
         self.next_dial()
     }
@@ -108,11 +130,11 @@ impl Dialer {
     }
 
     pub fn cancel(&mut self, context: &mut Context) {
-        self.dial.take().into_iter().for_each(|conn| context.out.close(conn));
+        self.dial.take().into_iter().for_each(|(conn, _)| context.out.close(conn));
     }
 
     /// Takes a dial that has connected or failed. Returns whether it was this one.
     pub fn take(&mut self, conn: ConnId) -> bool {
-        self.dial.take_if(|dial| *dial == conn).is_some()
+        self.dial.take_if(|(dial, _)| *dial == conn).is_some()
     }
 }

@@ -4,14 +4,15 @@ use tercio_core::{Entry, LeaveReason, SeatId};
 
 use super::CommandId;
 use crate::desync::DesyncReport;
-use crate::lobby::Lobby;
+use crate::lobby::{Lobby, Spectator};
 use crate::verdict::Verdict;
 
-/// News for the player. Of events that nobody takes, the latest 1,024 are kept.
+/// News for the player. A peer that joins late or returns is also told what it missed of how the
+/// match stands: who is away or has left, who hosts, the speed, and any pause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// The host has let this peer in.
+    /// The host has let this peer in. It comes again if a lobby has forgotten this player's choices.
     #[non_exhaustive]
     Joined {
         /// Its seat, or `None` for a spectator.
@@ -45,6 +46,12 @@ pub enum Event {
     Left(SeatId, LeaveReason),
     /// This player was away or had left, and plays again.
     Returned(SeatId),
+    /// This player is defeated and only watches, whether or not it had left in the meantime.
+    Retired(SeatId),
+    /// These spectators, and no others, watch. Only players are told.
+    Spectators(Vec<Spectator>),
+    /// This spectator is kept so many milliseconds of game time behind, until the match ends.
+    KeptBehind(u32),
     /// Another player hosts, or the host goes on without a majority.
     #[non_exhaustive]
     HostChanged {
@@ -66,6 +73,8 @@ pub enum Event {
     Repaired,
     /// The host refused a request, for this reason.
     Denied(String),
+    /// So many events were discarded here, because nobody took them and 1,024 more followed.
+    Missed(u64),
     /// The match is over for this peer. No event follows.
     Ended(Ending),
 }
@@ -91,6 +100,7 @@ impl Event {
             Entry::Away(seat) => Self::Away(known(seat)?),
             Entry::Leave(seat, reason) => Self::Left(known(seat)?, reason),
             Entry::Join(seat) | Entry::Back(seat) => Self::Returned(known(seat)?),
+            Entry::Retire(seat) => Self::Retired(known(seat)?),
             Entry::Chat(seat, ref text) => Self::chat(known(seat)?, text),
             _ => return None,
         })
@@ -122,6 +132,13 @@ pub enum Failure {
     /// It gave up on reaching a host again.
     #[error("lost contact with the host")]
     LostContact,
+    /// Too few of a hosted match's players were within reach to decide anything. Its replay so far
+    /// is a saved game.
+    #[error("the match is abandoned: too few of its players are within reach")]
+    NoMajority,
+    /// Its state was wrong more often than the match allows, and play went on without it.
+    #[error("this player was dropped, because its game desynced too often")]
+    Desynced,
     /// The match went on from an earlier turn than this peer had recorded.
     #[error("the match went on without turns that this peer had played; join it again")]
     Forked,

@@ -1,6 +1,8 @@
 //! The byte-level peer: one player's or spectator's end of a match.
 
 mod api;
+mod beacon;
+mod bookmark;
 mod context;
 mod event;
 mod follower;
@@ -14,6 +16,7 @@ mod uplink;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 pub use api::PeerOptions;
+pub use bookmark::Bookmark;
 pub use event::{Ending, Event, Failure};
 pub use follower::{CommandId, Forecast, SubmitError};
 pub use report::Report;
@@ -21,6 +24,7 @@ pub use step::{Answer, Step};
 use tercio_core::SeatId;
 pub use thin::{SUBTICKS, ThinClock, ThinFrame, ThinNews};
 
+use self::beacon::Beacon;
 use self::context::Context;
 use self::follower::Follower;
 use self::seek::Seeker;
@@ -28,8 +32,8 @@ use self::uplink::Uplink;
 use crate::config::{MatchConfig, MatchId};
 use crate::driver::{Action, ConnEvent, ConnId, Machine, Record, Remote};
 use crate::host::{FROZEN, Host, Phase};
-use crate::lobby::Lobby;
-use crate::time::{MS, Micros, SECOND, Time};
+use crate::lobby::{Lobby, SetupCheck, Spectator};
+use crate::time::{MS, Micros, SECOND, Time, from_ms};
 use crate::wire::Message;
 
 /// The longest that a peer goes without looking at its timeouts.
@@ -80,11 +84,21 @@ pub struct Peer {
     uplink: Uplink,
     admission: Option<Admission>,
     lobby: Option<Lobby>,
+    /// The revision of the lobby at which it last said by itself that it is ready.
+    readied_at: Option<u64>,
+    setup_check: Option<SetupCheck>,
+    /// What its game was last told of these.
+    spectators: Vec<Spectator>,
+    lagging: Vec<SeatId>,
     /// Set once the lobby has closed.
     follower: Option<Box<Follower>>,
     seeker: Option<Seeker>,
+    /// Until when it looks for the match of its bookmark.
+    recall_until: Time,
 
     host: Option<Box<Host>>,
+    /// Set if that host took the match over.
+    beacon: Option<Beacon>,
     /// The connections that belong to `host`.
     hosted: BTreeSet<ConnId>,
     /// Under state sync the true log is the host's, so that is what a hosting player records. These
@@ -118,6 +132,12 @@ impl Peer {
         self.context.now = self.context.now.max(now);
     }
 
+    /// A timeout, stretched by as long as a pause may last if the match is paused.
+    fn patience(&self, timeout_ms: u32) -> Micros {
+        let pause = self.settings().filter(|_| self.is_paused()).map_or(0, |it| it.max_pause_ms);
+        from_ms(timeout_ms) + from_ms(pause)
+    }
+
     /// Does all that is due, and passes packets to and from the host within until none is left.
     fn advance(&mut self) {
         loop {
@@ -143,7 +163,7 @@ impl Peer {
 
     fn check_for_end(&mut self) {
         if let Some(failure) = self.context.failure.take() {
-            if matches!(failure, Failure::Game(_)) {
+            if matches!(failure, Failure::Game(_) | Failure::Desynced) {
                 self.context.tell(&Message::Bye);
             }
             return self.end(Ending::Failed(failure));
@@ -210,6 +230,7 @@ impl Machine for Peer {
             host.handle_timeout(now);
         }
         self.drop_idle_callers();
+        self.tend_beacon();
         self.advance();
     }
 

@@ -1,9 +1,12 @@
 //! Sorts a peer's connections: its uplink, the mesh, probes, and those of a host within it.
 
+use tercio_core::SeatId;
+
 use super::Peer;
 use super::context::LOCAL;
 use crate::driver::{Action, ConnEvent, ConnId, DialTarget, Machine, Remote};
 use crate::host::Host;
+use crate::identity::PeerId;
 use crate::time::{Micros, SECOND};
 use crate::wire::{Message, Refusal};
 
@@ -32,6 +35,7 @@ impl Peer {
                 self.hear_caller(conn, bytes)
             }
             ConnEvent::Closed if self.callers.remove(&conn).is_some() => {}
+            _ if self.offer_to_beacon(conn, &event) => {}
             _ if self.ending.is_some() || self.offer_to_uplink(conn, &event) => {}
             _ if self.offer_to_seeker(conn, &event) => {}
             _ => {
@@ -46,6 +50,7 @@ impl Peer {
     fn hear_caller(&mut self, conn: ConnId, bytes: &[u8]) {
         let Some((remote, _)) = self.callers.remove(&conn) else { return };
         let now = self.context.now;
+        let seat = self.seat_of(remote.identity());
         let follower = self.follower.as_mut().filter(|_| !self.uplink.is_released);
         match (self.context.out.version.decode_message(bytes), follower, &mut self.host) {
             (Ok(Message::Greeting { .. }), _, Some(host)) => {
@@ -55,16 +60,41 @@ impl Peer {
             }
             (Ok(Message::Greeting { .. }), ..) => self.send_on(conn),
             (Ok(Message::Link(id)), Some(follower), _) if id == follower.charter.id => {
-                follower.accept_mesh_link(conn, remote.identity(), &mut self.context);
+                follower.accept_mesh_link(conn, seat, &mut self.context);
             }
-            (Ok(Message::Probe(id)), ..) => match self.outlook(id) {
+            (Ok(Message::Beacon(id)), ..) => {
+                let is_own = self.bookmark().is_some_and(|bookmark| bookmark.id == id);
+                self.note_caller(seat.filter(|_| is_own), &remote);
+                self.context.out.close(conn);
+            }
+            (Ok(Message::Probe { id, heir }), ..) => match self.outlook(id) {
                 Some(outlook) => {
+                    self.note_caller(seat, &remote);
+                    let names_this_heir = heir.is_some() && heir == self.seat();
+                    if let (Some(seeker), Some(seat), true) =
+                        (&mut self.seeker, seat, names_this_heir)
+                    {
+                        seeker.note_named_heir(seat, now);
+                    }
                     self.context.out.send(conn, &Message::Probed(outlook));
                     self.callers.insert(conn, (remote, now));
                 }
                 None => self.context.out.close(conn),
             },
             _ => self.context.out.close(conn),
+        }
+    }
+
+    /// The seat that an identity has in the match.
+    pub(super) fn seat_of(&self, identity: PeerId) -> Option<SeatId> {
+        let taken = self.lobby.as_ref().and_then(|it| it.find(|it| it.identity == Some(identity)));
+        self.context.seat_of(identity).or(taken)
+    }
+
+    /// A player who calls can be reached where it calls from.
+    fn note_caller(&mut self, seat: Option<SeatId>, caller: &Remote) {
+        if let Some(seat) = seat.filter(|_| !caller.address().is_empty()) {
+            self.context.locate(seat, Remote::new(caller.identity(), caller.address()));
         }
     }
 
@@ -98,6 +128,7 @@ impl Peer {
         if let Some((mut host, left)) = self.host.take().zip(self.hosted_records.as_mut()) {
             left.extend(std::iter::from_fn(|| host.poll_record()));
         }
+        self.beacon.take().into_iter().for_each(|beacon| beacon.stop(&mut self.context));
         std::mem::take(&mut self.hosted).into_iter().for_each(|conn| self.context.out.close(conn));
         self.offer_to_uplink(LOCAL, &ConnEvent::Closed);
     }

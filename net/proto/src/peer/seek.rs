@@ -1,5 +1,5 @@
 //! Finding a host when the hosting player is gone: ask the others, follow one who has a host, or
-//! stand for host when a majority has none.
+//! stand for host when a majority has none. Players who find no majority abandon the match.
 //!
 //! Nothing here needs to be right for the log to be safe. A candidate that gathers no majority
 //! seals nothing.
@@ -8,8 +8,9 @@ use std::collections::BTreeMap;
 
 use tercio_core::SeatId;
 
-use super::Peer;
+use super::beacon::Beacon;
 use super::context::{Context, Dialer};
+use super::{Failure, Peer};
 use crate::config::MatchId;
 use crate::driver::{ConnEvent, ConnId};
 use crate::host::{Host, Takeover};
@@ -23,10 +24,15 @@ const FRESH: Micros = 1_500 * MS;
 const PROBE_TIMEOUT: Micros = 3 * SECOND;
 /// Each candidate gives the one in the seat before it this long to stand.
 const STAGGER: Micros = 1_500 * MS;
-/// Nobody plays on alone within this time of hearing that the match goes on elsewhere.
+/// Nobody gives up or plays on alone within this time of hearing that the match goes on elsewhere.
 const HEARSAY: Micros = 10 * SECOND;
 
 pub(super) struct Seeker {
+    id: MatchId,
+    /// What its probes say of this player's [heir](super::Bookmark).
+    heir: Option<SeatId>,
+    /// The hosting player, if it has restarted and names this one its heir, and when it last did.
+    named_by: Option<(SeatId, Time)>,
     probes: BTreeMap<SeatId, Probe>,
     /// Since when this player could have stood for host.
     could_stand: Option<Time>,
@@ -42,16 +48,45 @@ struct Probe {
 }
 
 impl Seeker {
-    fn outlooks(&self, now: Time) -> impl Iterator<Item = (SeatId, Outlook)> + Clone {
+    pub fn new(id: MatchId, heir: Option<SeatId>, seats: impl Iterator<Item = SeatId>) -> Self {
+        let probe = || Probe { dialer: Dialer::new(), conn: None, outlook: None };
+        Self {
+            id,
+            heir,
+            named_by: None,
+            probes: seats.map(|seat| (seat, probe())).collect(),
+            could_stand: None,
+            heard_of_host: Time::LONG_AGO,
+            asked: Time::LONG_AGO,
+        }
+    }
+
+    pub fn outlooks(&self, now: Time) -> impl Iterator<Item = (SeatId, &Outlook)> + Clone {
         self.probes.iter().filter_map(move |(seat, probe)| {
-            probe
-                .outlook
-                .filter(|(_, heard)| now - *heard < FRESH)
-                .map(|(outlook, _)| (*seat, outlook))
+            let (outlook, heard) = probe.outlook.as_ref()?;
+            (now - *heard < FRESH).then_some((*seat, outlook))
         })
     }
 
-    fn ask(&mut self, id: MatchId, context: &mut Context) {
+    pub fn note_named_heir(&mut self, by: SeatId, now: Time) {
+        self.named_by = Some((by, now));
+    }
+
+    fn probe(&self) -> Message {
+        Message::Probe { id: self.id, heir: self.heir }
+    }
+
+    /// Returns whether it asked the others again, and when it next will.
+    pub fn ask_when_due(&mut self, context: &mut Context) -> (bool, Time) {
+        let is_due = context.now - self.asked >= PROBE_INTERVAL;
+        if is_due {
+            self.ask(context);
+        }
+        (is_due, self.asked + PROBE_INTERVAL)
+    }
+
+    fn ask(&mut self, context: &mut Context) {
+        let question = self.probe();
         self.asked = context.now;
         for (seat, probe) in &mut self.probes {
             if let Some((conn, _)) =
@@ -59,10 +94,7 @@ impl Seeker {
             {
                 context.out.close(conn);
             }
-            probe
-                .conn
-                .into_iter()
-                .for_each(|(conn, _)| context.out.send(conn, &Message::Probe(id)));
+            probe.conn.into_iter().for_each(|(conn, _)| context.out.send(conn, &question));
             probe.dialer.pursue(context.target(*seat).filter(|_| probe.conn.is_none()), context);
         }
     }
@@ -76,10 +108,28 @@ impl Peer {
             && (self.uplink.is_orphaned || self.uplink.trouble(self.context.now) > timeout)
     }
 
+    /// How long it goes on looking for a majority.
+    fn alone_timeout(&self) -> Micros {
+        self.settings().map_or(0, |settings| self.patience(settings.alone_timeout_ms))
+    }
+
+    /// Whether it would go on without a majority. Once the last turn is settled, that risks nothing.
+    fn may_go_alone(&self) -> bool {
+        self.follower.as_ref().is_some_and(|follower| {
+            follower.charter.settings().play_on_alone
+                || follower.history.settled.roster.end.is_some()
+        })
+    }
+
     /// Whether it has been lost for so long that it would follow a minority.
     pub(super) fn is_desperate(&self) -> bool {
-        let timeout = self.settings().map_or(0, |settings| from_ms(settings.alone_timeout_ms));
-        self.uplink.trouble(self.context.now) > timeout / 2
+        self.may_go_alone() && self.uplink.trouble(self.context.now) > self.alone_timeout() / 2
+    }
+
+    fn is_alone(&self) -> bool {
+        let now = self.context.now;
+        self.uplink.trouble(now) > self.alone_timeout()
+            && self.seeker.as_ref().is_some_and(|seeker| now - seeker.heard_of_host > HEARSAY)
     }
 
     /// What this player tells a peer that probes it.
@@ -95,10 +145,12 @@ impl Peer {
         };
         let lost = self.is_lost() && follower.votes;
         let eligible = lost && self.seat().is_some() && follower.history.missing().is_none();
+        let listed = host.and_then(|(seat, _)| self.context.directory.get(seat.index())?.clone());
         Some(Outlook {
             promised: follower.promised,
             fork,
             host,
+            host_address: listed.filter(|_| self.host.is_none()),
             is_playing: is_in_touch && host.is_some(),
             lost,
             eligible,
@@ -107,30 +159,25 @@ impl Peer {
 
     /// Returns when to call again.
     pub(super) fn tend_seeker(&mut self) -> Time {
-        let Some(follower) = self.follower.as_ref().filter(|_| self.is_lost()) else {
+        let Some(follower) = &self.follower else { return self.recall() };
+        if !self.is_lost() {
             self.stop_seeking();
             return Time::NEVER;
-        };
+        }
         let (id, own_seat) = (follower.charter.id, self.seat());
         let seeker = self.seeker.get_or_insert_with(|| {
             let seats = (0..).map(SeatId).zip(&follower.charter.identities);
             let others = seats.filter(|(seat, owner)| owner.is_some() && Some(*seat) != own_seat);
-            let probe = || Probe { dialer: Dialer::new(), conn: None, outlook: None };
-            let probes = others.map(|(seat, _)| (seat, probe())).collect();
-            Seeker {
-                probes,
-                could_stand: None,
-                heard_of_host: Time::LONG_AGO,
-                asked: Time::LONG_AGO,
-            }
+            Seeker::new(id, follower.heir, others.map(|(seat, _)| seat))
         });
-        if self.context.now - seeker.asked >= PROBE_INTERVAL {
-            seeker.ask(id, &mut self.context);
-            if !self.follow_the_others(id) {
-                self.stand_if_due(id);
-            }
+        let (has_asked, next) = seeker.ask_when_due(&mut self.context);
+        if has_asked && !self.follow_the_others(id) {
+            self.stand_if_due(id);
         }
-        self.seeker.as_ref().map_or(Time::NEVER, |seeker| seeker.asked + PROBE_INTERVAL)
+        if self.is_alone() && !self.may_go_alone() && !self.is_gathering() {
+            self.context.fail(Failure::NoMajority);
+        }
+        next
     }
 
     pub(super) fn stop_seeking(&mut self) {
@@ -149,12 +196,12 @@ impl Peer {
         let is_kin =
             |other: &Outlook| other.fork == own.fork || (is_desperate && other.fork > own.fork);
         let hosts =
-            seeker.outlooks(now).filter_map(|(_, other)| other.host.filter(|_| is_kin(&other)));
+            seeker.outlooks(now).filter_map(|(_, other)| other.host.filter(|_| is_kin(other)));
         let own_epoch = own.host.filter(|_| self.host.is_some()).map(|(_, epoch)| epoch);
         let better =
             hosts.filter(|(seat, epoch)| Some(*seat) != own_seat && Some(*epoch) > own_epoch);
         let Some((seat, _)) = better.max_by_key(|(_, epoch)| *epoch) else { return false };
-        if seeker.outlooks(now).any(|(_, other)| other.is_playing && is_kin(&other)) {
+        if seeker.outlooks(now).any(|(_, other)| other.is_playing && is_kin(other)) {
             seeker.heard_of_host = now;
         }
         seeker.could_stand = None;
@@ -168,6 +215,7 @@ impl Peer {
 
     fn stand_if_due(&mut self, id: MatchId) {
         let (now, is_gathering) = (self.context.now, self.is_gathering());
+        let is_alone = self.is_alone() && self.may_go_alone();
         let (Some(own), Some(seat)) = (self.outlook(id), self.seat()) else { return };
         let (Some(follower), Some(seeker)) = (&self.follower, &mut self.seeker) else { return };
         let kin: Vec<_> =
@@ -175,14 +223,17 @@ impl Peer {
         let is_lost =
             |voter| voter == seat || kin.iter().any(|(other, it)| *other == voter && it.lost);
         // A host's players come back to it by themselves when they can.
-        let has_majority = self.host.is_none() && follower.history.is_majority(is_lost);
-        let alone_timeout = from_ms(follower.charter.settings().alone_timeout_ms);
-        let is_alone =
-            self.uplink.trouble(now) > alone_timeout && now - seeker.heard_of_host > HEARSAY;
+        let named_by = seeker.named_by.filter(|(_, at)| now - *at < FRESH).map(|(by, _)| by);
+        let has_majority = self.host.is_none()
+            && follower.history.holds_throughout(|roster| {
+                roster.is_majority(is_lost)
+                    || (named_by.is_some() && roster.sole_partner_of(seat) == named_by)
+            });
         if !own.eligible || is_gathering || !(has_majority || is_alone) {
             seeker.could_stand = None;
             return;
         }
+        let promised = kin.iter().map(|(_, other)| other.promised).fold(own.promised, u64::max);
         let ahead = kin.iter().filter(|(other, it)| *other < seat && it.eligible).count();
         let rank = if self.host.is_some() { 0 } else { ahead as Micros };
         // One round of probes tells a candidate who else is there.
@@ -196,25 +247,26 @@ impl Peer {
             verified: follower.verified(),
             seat,
             directory: self.context.directory.clone(),
-            promised: kin.iter().map(|(_, other)| other.promised).fold(own.promised, u64::max),
+            promised,
             minority: is_alone,
+            has_spectators: !self.context.audience.is_empty(),
         };
         self.start_hosting(Host::take_over(now, takeover));
+        self.beacon = Some(Beacon::new(now));
     }
 
     /// Returns whether the connection was a probe's.
     pub(super) fn offer_to_seeker(&mut self, conn: ConnId, event: &ConnEvent<'_>) -> bool {
-        let (Some(seeker), Some(follower)) = (&mut self.seeker, &self.follower) else {
-            return false;
-        };
-        let context = &mut self.context;
+        let Some(seeker) = &mut self.seeker else { return false };
+        let (context, question) = (&mut self.context, seeker.probe());
+        let mut told = None;
         for probe in seeker.probes.values_mut() {
             let is_open = probe.conn.is_some_and(|(open, _)| open == conn);
             match event {
                 ConnEvent::Connected if probe.dialer.take(conn) => {
                     probe.dialer.cancel(context);
                     probe.conn = Some((conn, context.now));
-                    context.out.send(conn, &Message::Probe(follower.charter.id));
+                    context.out.send(conn, &question);
                 }
                 ConnEvent::Closed | ConnEvent::Refused(_) if probe.dialer.take(conn) => {}
                 ConnEvent::Closed if is_open => probe.conn = None,
@@ -222,10 +274,18 @@ impl Peer {
                     if let Ok(Message::Probed(outlook)) = context.out.version.decode_message(bytes)
                     {
                         probe.conn = Some((conn, context.now));
+                        told = outlook.host.zip(outlook.host_address.clone());
                         probe.outlook = Some((outlook, context.now));
                     }
                 }
                 _ => continue,
+            }
+            // The other player is in touch with the host, so its address for it is the better one.
+            if let Some(((seat, _), remote)) = told
+                && seat.index() < context.directory.len()
+                && context.origin != Some(seat)
+            {
+                context.locate(seat, remote);
             }
             return true;
         }

@@ -10,8 +10,8 @@ use super::{Admission, Event, Failure, Peer};
 use crate::channel::{KEEP_ALIVE, Link};
 use crate::config::{Charter, MatchConfig};
 use crate::driver::{ConnEvent, ConnId, DialTarget, Remote};
-use crate::lobby::{Lobby, MAX_CHAT_BYTES, check_seat, check_text};
-use crate::time::{Micros, SECOND, Time, from_ms};
+use crate::lobby::{Lobby, MAX_CHAT_BYTES, Request, Spectator, check_seat, check_text};
+use crate::time::{Micros, SECOND, Time};
 use crate::version::Version;
 use crate::wire::{Datagram, Flags, Hello, Message, Returning, Welcome};
 
@@ -19,6 +19,8 @@ use crate::wire::{Datagram, Flags, Hello, Message, Returning, Welcome};
 const REDIAL_AFTER: Micros = SECOND;
 const REPORT_LOSS_AFTER: Micros = 2 * SECOND;
 const FIRST_CONTACT_TIMEOUT: Micros = 15 * SECOND;
+/// The most spectators whose addresses a player keeps.
+const MAX_AUDIENCE: usize = 512;
 const NO_SUCH_SEAT: &str = "it named a seat that the match lacks";
 
 pub(super) struct Uplink {
@@ -26,7 +28,7 @@ pub(super) struct Uplink {
     /// The hosting player that it is with or is trying to reach.
     pub seat: Option<SeatId>,
     /// Where to dial while it knows no seat.
-    first_target: DialTarget,
+    pub first_target: Option<DialTarget>,
     dialer: Dialer,
     /// When it last heard a host that hears it and a majority.
     healthy: Time,
@@ -42,7 +44,7 @@ impl Uplink {
         Self {
             link: None,
             seat: None,
-            first_target: DialTarget::Origin,
+            first_target: Some(DialTarget::Origin),
             dialer: Dialer::new(),
             healthy: now,
             is_orphaned: false,
@@ -54,6 +56,11 @@ impl Uplink {
     /// How long it has been without a working host.
     pub fn trouble(&self, now: Time) -> Micros {
         now - self.healthy
+    }
+
+    /// Notes a sign that a host will let it in, though none has yet.
+    pub fn keep_hoping(&mut self, now: Time) {
+        self.healthy = now;
     }
 
     pub fn forgive(&mut self, gap: Micros) {
@@ -92,7 +99,7 @@ impl Peer {
         let target = match uplink.seat {
             _ if uplink.link.as_ref().is_some_and(is_sound) => None,
             Some(seat) => context.target(seat).filter(|_| Some(seat) != own_seat),
-            None => Some(uplink.first_target.clone()),
+            None => uplink.first_target.clone(),
         };
         let mut wake = uplink.dialer.pursue(target, context);
         if let Some(link) = &mut uplink.link {
@@ -125,7 +132,7 @@ impl Peer {
         let settings = &admission.config.settings;
         let limit =
             if self.follower.is_some() { settings.give_up_ms } else { settings.drop_timeout_ms };
-        if trouble > from_ms(limit) {
+        if trouble > self.patience(limit) {
             self.context.fail(Failure::LostContact);
         }
     }
@@ -172,13 +179,26 @@ impl Peer {
                 Ok(message) => self.hear_message(message),
                 Err(error) => self.context.break_off(format!("a malformed message: {error}")),
             },
-            ConnEvent::Refused(reason) if !self.could_migrate() => {
+            ConnEvent::Moved(address) => self.note_host_moved(address),
+            ConnEvent::Refused(reason) if !self.could_migrate() && !self.has_found_match() => {
                 self.context.fail(Failure::Refused(plain(reason)));
             }
             ConnEvent::Closed | ConnEvent::Refused(_) if !is_dial => self.lose_link(),
             _ => {}
         }
         true
+    }
+
+    fn note_host_moved(&mut self, address: &str) {
+        let listed = self.uplink.seat.and_then(|seat| self.context.directory.get_mut(seat.index()));
+        if let Some(Some(host)) = listed {
+            *host = Remote::new(host.identity(), address);
+        }
+    }
+
+    /// Whether a player whom its bookmark names has answered.
+    fn has_found_match(&self) -> bool {
+        self.seeker.as_ref().is_some_and(|it| it.outlooks(self.context.now).next().is_some())
     }
 
     pub(super) fn could_migrate(&self) -> bool {
@@ -212,7 +232,8 @@ impl Peer {
                 self.lose_link();
             }
             Message::Redirect(remote) if self.admission.is_none() => {
-                self.uplink.first_target = DialTarget::Peer(remote);
+                self.uplink.first_target = Some(DialTarget::Peer(remote));
+                self.uplink.seat = None;
             }
             Message::Redirect(_) => {}
             Message::Welcome(welcome) => self.take_welcome(*welcome),
@@ -233,7 +254,12 @@ impl Peer {
                     self.context.emit(Event::Chat { from, team_only, text });
                 }
             }
-            Message::Lagging(seats) => self.context.emit(Event::Lagging(seats)),
+            Message::Lagging(seats) if seats == self.lagging => {}
+            Message::Lagging(seats) => {
+                self.lagging.clone_from(&seats);
+                self.context.emit(Event::Lagging(seats));
+            }
+            Message::Spectators(spectators, addresses) => self.take_audience(spectators, addresses),
             Message::Closing(settled) => {
                 self.follower.iter_mut().for_each(|follower| follower.settle(settled));
                 self.uplink.disconnect(&mut self.context);
@@ -249,20 +275,21 @@ impl Peer {
         }
     }
 
-    fn take_welcome(&mut self, Welcome { id, config, seat, host }: Welcome) {
+    fn take_welcome(&mut self, Welcome { id, config, seat, is_new, host }: Welcome) {
         let is_first = self.admission.is_none();
         if let Some(mut config) = config.filter(|_| self.follower.is_none()) {
             match check_welcome(&mut config, [seat, host]) {
                 Ok(version) => self.context.out.version = version,
                 Err(cause) => return self.context.break_off(cause),
             }
-            if is_first || seat != self.seat() {
+            if is_first || is_new || seat != self.seat() {
+                (self.lobby, self.readied_at) = (None, None);
                 self.context.emit(Event::Joined { seat });
             }
             let may_migrate = host.is_some() && !config.settings.is_thin();
             self.admission = Some(Admission { id, config, seat, may_migrate });
-            let is_origin =
-                self.uplink.first_target == DialTarget::Origin && self.context.host != Some(LOCAL);
+            let is_origin = self.uplink.first_target == Some(DialTarget::Origin)
+                && self.context.host != Some(LOCAL);
             self.context.origin = host.filter(|_| is_origin);
         }
         self.uplink.seat = host;
@@ -295,9 +322,20 @@ impl Peer {
             // The charter holds the setup from now on.
             admission.config.header = config.header.clone().with_setup(Vec::new());
             let charter = Arc::new(Charter::new(admission.id, config, &lobby));
-            let follower =
+            let mut follower =
                 Follower::new(charter, admission.seat, self.options.session, self.context.now);
+            match self.options.bookmark.take().filter(|it| it.id == admission.id) {
+                Some(bookmark) => follower.heir = bookmark.heir,
+                None => self.context.directory.clear(),
+            }
+            self.context.directory.resize(lobby.seats.len(), None);
             self.follower = Some(Box::new(follower));
+            self.stop_seeking();
+        } else if self.options.auto_ready
+            && admission.seat.is_some_and(|seat| !lobby.seats[seat.index()].ready)
+            && self.readied_at.replace(lobby.revision) != Some(lobby.revision)
+        {
+            self.context.tell(&Message::Request(Request::SetReady(true), lobby.revision));
         }
         self.context.emit(Event::Lobby(lobby.clone()));
         self.lobby = Some(lobby);
@@ -305,13 +343,21 @@ impl Peer {
 
     /// A host may not know where every player is, so what it leaves out stays as it was.
     fn take_directory(&mut self, directory: Vec<Option<Remote>>) {
-        let Some(follower) = &self.follower else { return };
-        let owners = &follower.charter.identities;
-        self.context.directory.resize(owners.len(), None);
-        for ((known, told), owner) in self.context.directory.iter_mut().zip(directory).zip(owners) {
-            if told.as_ref().is_some_and(|remote| Some(remote.identity()) == *owner) {
-                *known = told;
-            }
+        let known = self.context.directory.iter_mut().filter(|_| self.follower.is_some());
+        known.zip(directory).for_each(|(known, told)| *known = told.or(known.take()));
+    }
+
+    /// A new host has yet to meet the spectators, so the addresses that it leaves out are kept.
+    fn take_audience(&mut self, mut spectators: Vec<Spectator>, addresses: Vec<Remote>) {
+        let audience = &mut self.context.audience;
+        if audience.len() + addresses.len() > MAX_AUDIENCE {
+            audience.clear();
+        }
+        audience.extend(addresses.into_iter().take(MAX_AUDIENCE).map(|it| (it.identity(), it)));
+        spectators.iter_mut().for_each(|it| it.name = it.name.as_deref().map(plain));
+        if spectators != self.spectators {
+            self.spectators.clone_from(&spectators);
+            self.context.emit(Event::Spectators(spectators));
         }
     }
 }

@@ -59,13 +59,15 @@ impl<E> MarkedEvent<E> {
 
 pub(crate) struct Events<E> {
     queue: VecDeque<MarkedEvent<E>>,
+    /// How many were discarded, because nobody took them.
+    pub missed: u64,
     /// By tick, what is predicted and neither confirmed nor cancelled yet.
     open: BTreeMap<u64, Vec<E>>,
 }
 
 impl<E: Clone + PartialEq> Events<E> {
     pub fn new() -> Self {
-        Self { queue: VecDeque::new(), open: BTreeMap::new() }
+        Self { queue: VecDeque::new(), missed: 0, open: BTreeMap::new() }
     }
 
     pub fn drain(&mut self) -> impl Iterator<Item = MarkedEvent<E>> {
@@ -75,6 +77,7 @@ impl<E: Clone + PartialEq> Events<E> {
     fn report(&mut self, tick: u64, mark: Mark, is_new: bool, event: E) {
         if self.queue.len() == MAX_EVENTS {
             self.queue.pop_front();
+            self.missed += 1;
         }
         self.queue.push_back(MarkedEvent { tick, mark, is_new, event });
     }

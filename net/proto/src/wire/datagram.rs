@@ -104,10 +104,13 @@ impl Up {
     pub const CURRENT: u8 = 2;
     /// Its game has ended the match.
     pub const OVER: u8 = 4;
+    /// Its game says that it is out, in a state that the host has verified.
     pub const DEFEATED: u8 = 8;
     pub const QUIT: u8 = 16;
     /// It plays in a mesh and gets every batch itself, so it needs no turns from the host.
     pub const DIRECT: u8 = 32;
+    /// Its game says that it is out, whether or not that state is verified.
+    pub const SEEMS_DEFEATED: u8 = 64;
 
     pub fn played(&self) -> u64 {
         self.turns.saturating_sub(self.unplayed)
@@ -126,7 +129,7 @@ pub(crate) struct Down {
     pub receipt: Receipt,
     /// The peer's round that the next two fields speak of.
     pub round: u32,
-    /// Checks before this turn were right.
+    /// No check before this turn was found wrong.
     pub verified: u64,
     /// How many later checks have arrived.
     pub unjudged: u64,
@@ -145,6 +148,8 @@ pub(crate) enum Part {
     /// By turn, the entries that the host of a mesh puts in it.
     Notes(Run<Vec<Entry>>),
     Preview(Preview),
+    /// Some of the verified checks before this turn had no agreed one to be compared with.
+    Doubted(u64),
     /// Under state sync, a referee's packet or a thin client's feedback. It is never repeated.
     State(#[serde(with = "serde_bytes")] Vec<u8>),
 }

@@ -7,7 +7,7 @@ use super::{Check, Part, Tag, Turns, named};
 use crate::config::{MatchConfig, MatchId};
 use crate::driver::Remote;
 use crate::ledger::Ledger;
-use crate::lobby::{Lobby, Request};
+use crate::lobby::{Lobby, Request, Spectator};
 use crate::verdict::Verdict;
 use crate::version::Version;
 
@@ -31,7 +31,8 @@ pub(crate) enum Message {
     Setup(#[serde(with = "serde_bytes")] Vec<u8>),
     /// By seat, where the players can be dialled.
     Directory(#[serde(with = "named")] Vec<Option<Remote>>),
-    Request(Request),
+    /// A request, and the revision of the lobby that its sender saw.
+    Request(Request, u64),
     Denied(String),
     Chat {
         from: Option<SeatId>,
@@ -39,6 +40,8 @@ pub(crate) enum Message {
         text: String,
     },
     Lagging(Vec<SeatId>),
+    /// Tells a player who watches and, if it may come to host them, where they can be dialled.
+    Spectators(Vec<Spectator>, Vec<Remote>),
 
     /// Asks the peer to take nothing more from earlier epochs, and to say what it holds.
     Gather(u64),
@@ -56,8 +59,8 @@ pub(crate) enum Message {
     Backfill(u64, u64),
     Backfilled(Turns, Vec<Option<Check>>),
 
-    /// Asks for a snapshot after at least this many turns.
-    Save(u64),
+    /// Asks for a new snapshot after at least this many turns, or else for the peer's anchor.
+    Save(Option<u64>),
     /// A peer's snapshot follows in chunks.
     Saved {
         turns: u64,
@@ -79,6 +82,8 @@ pub(crate) enum Message {
     Wrong {
         round: u32,
         turn: u64,
+        /// If not, nobody could be shown to be right, and the snapshot only serves to compare.
+        is_proven: bool,
     },
     /// No check has a majority: run again from the last agreed state.
     Rerun(u32),
@@ -96,16 +101,24 @@ pub(crate) enum Message {
         fields: Vec<Difference>,
     },
 
-    Final(StateHash, #[serde(with = "named")] Outcome),
-    Verdict(Chain, #[serde(with = "named")] Verdict),
+    /// The last hash and the outcome, as of this round.
+    Final(u32, StateHash, #[serde(with = "named")] Outcome),
+    /// The result, and the end of the log, unless that must stay secret.
+    Verdict(Option<Chain>, #[serde(with = "named")] Verdict),
     /// The peer needs nothing more.
     Bye,
 
     /// Opens a connection between two players of a mesh.
     Link(MatchId),
     /// Asks another player, from a peer that has lost its host.
-    Probe(MatchId),
+    Probe {
+        id: MatchId,
+        /// From a hosting player who has restarted: its [heir](crate::Bookmark).
+        heir: Option<SeatId>,
+    },
     Probed(Outlook),
+    /// Shows a player or a spectator the address of the player who has come to host.
+    Beacon(MatchId),
 
     /// Tells a thin client the seed and the true log's end, just before the verdict.
     Reveal {
@@ -175,6 +188,8 @@ pub(crate) struct Welcome {
     /// It names the version. It is left out for a peer that returns.
     pub config: Option<MatchConfig>,
     pub seat: Option<SeatId>,
+    /// Whether the seat or place is new to the peer, so that none of its choices is made yet.
+    pub is_new: bool,
     /// The hosting player, or `None` for a dedicated relay.
     pub host: Option<SeatId>,
 }
@@ -192,6 +207,8 @@ pub(crate) struct Position {
     pub tag: Option<(u64, Tag)>,
     /// False for a restarted process, which may have forgotten turns that it acknowledged.
     pub votes: bool,
+    /// From a hosting player who has restarted: its [heir](crate::Bookmark).
+    pub heir: Option<SeatId>,
     /// Whether it has played nothing yet.
     pub stateless: bool,
 }
@@ -209,20 +226,24 @@ pub(crate) struct Open {
     pub turns: u64,
     /// The turns whose checks the host has agreed. A new host may know fewer than a peer does.
     pub judged: u64,
-    /// Whether the players are still loading, so that nobody has acknowledged anything.
-    pub loading: bool,
+    /// Whether the peer has had its seat since the lobby, and so cannot have forgotten anything.
+    pub votes: bool,
+    /// How much game time the peer is kept behind.
+    pub delay_ms: u32,
     pub snapshot_follows: bool,
     /// Where a thin client's log goes on from, in place of what it holds.
     pub shadow: Option<Box<Ledger>>,
 }
 
 /// What a player tells a peer that has lost its host.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Outlook {
     pub promised: u64,
     pub fork: Option<u64>,
     /// The host that it is in touch with, and that host's epoch.
     pub host: Option<(SeatId, u64)>,
+    /// Where it reaches that host.
+    pub host_address: Option<Remote>,
     /// Whether that host has a majority, rather than just standing for one.
     pub is_playing: bool,
     /// Whether it has lost its host too, and would vote for another.

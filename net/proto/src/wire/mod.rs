@@ -1,7 +1,7 @@
 //! What travels between processes.
 //!
-//! It is encoded by position with postcard, so within a [version](crate::version) nothing here
-//! changes. Public types that may gain fields travel [with their names](named) instead.
+//! It is encoded by position with postcard. Public types that may gain fields travel
+//! [with their names](named) instead.
 
 mod codec;
 mod datagram;

@@ -36,8 +36,7 @@ fn peer_after<const N: usize>(events: [ConnEvent<'_>; N]) -> Peer {
 }
 
 fn welcome(config: &Value) -> Vec<u8> {
-    let welcome =
-        json!({ "id": vec![1; 16], "config": config, "seat": 1, "host": null, "motto": "hi" });
+    let welcome = json!({ "id": vec![1; 16], "config": config, "seat": 1, "is_new": true, "host": null, "motto": "hi" });
     encode(&(WELCOME, encode_named(&welcome)))
 }
 

@@ -74,6 +74,7 @@ impl Follower {
             settled: self.history.settled.turns(),
             tag: self.tag,
             votes: self.votes,
+            heir: self.heir,
             stateless: self.playback.is_waiting,
         }));
     }
@@ -97,7 +98,8 @@ impl Follower {
             self.discard_ticks_from(common, context);
         }
         self.promised = self.promised.max(open.epoch);
-        self.votes |= open.loading;
+        self.votes |= open.votes;
+        self.news.set_delay(open.delay_ms, context);
         if self.term.as_ref().is_none_or(|term| term.epoch != open.epoch) {
             self.mesh.restart_feeds();
             self.term = Some(Term {
@@ -116,9 +118,7 @@ impl Follower {
         self.join_play(open);
         self.note_new_head();
         self.ask_for_backfill(context);
-        if let Some((hash, outcome)) = self.playback.last_word.clone() {
-            context.tell(&Message::Final(hash, outcome));
-        }
+        self.tell_last_word(context);
         link.hurry();
     }
 
@@ -136,9 +136,7 @@ impl Follower {
 
     pub(super) fn note_new_head(&mut self) {
         let (Some(term), head) = (&mut self.term, &self.history.head) else { return };
-        let has_ended = head.roster.end.is_some();
-        self.votes |= (head.turns() > term.opening || has_ended) && head.turns() >= self.host_turns;
-        if has_ended {
+        if head.roster.end.is_some() {
             self.vouched = term.epoch;
         }
         term.notes.advance(head.turns());

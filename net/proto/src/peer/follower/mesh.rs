@@ -11,7 +11,6 @@ use super::Follower;
 use super::traffic::pack_batches;
 use crate::channel::{ECHO_SPAN, Feed, KEEP_ALIVE, Link, Parcel, brisk_keep_alive};
 use crate::driver::{ConnEvent, ConnId};
-use crate::identity::PeerId;
 use crate::log::{assemble, missing};
 use crate::peer::context::{Context, Dialer};
 use crate::time::{Micros, SECOND, Time};
@@ -112,12 +111,8 @@ impl Follower {
             .for_each(|side| side.connect(None, context));
     }
 
-    pub fn accept_mesh_link(&mut self, conn: ConnId, identity: PeerId, context: &mut Context) {
-        match self
-            .charter
-            .seat_of(identity)
-            .filter(|seat| self.is_in_mesh() && Some(*seat) > self.seat)
-        {
+    pub fn accept_mesh_link(&mut self, conn: ConnId, seat: Option<SeatId>, context: &mut Context) {
+        match seat.filter(|seat| self.is_in_mesh() && Some(*seat) > self.seat) {
             Some(seat) => {
                 self.mesh.sides.entry(seat).or_insert_with(Side::new).connect(Some(conn), context)
             }

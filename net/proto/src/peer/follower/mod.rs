@@ -5,6 +5,7 @@ mod chore;
 mod epochs;
 mod forecast;
 mod mesh;
+mod news;
 mod outbox;
 mod pacer;
 mod playback;
@@ -22,6 +23,7 @@ use tercio_core::{Chain, SeatId};
 
 use self::epochs::{Attachment, Term};
 use self::mesh::Mesh;
+use self::news::News;
 use self::outbox::Outbox;
 use self::pacer::Pacer;
 use self::playback::Playback;
@@ -53,6 +55,8 @@ pub(super) struct Follower {
     pub promised: u64,
     /// Whether it holds all that its seat has ever acknowledged, and so may choose a host.
     pub votes: bool,
+    /// What its bookmark said of an heir, until it has its say again.
+    pub heir: Option<SeatId>,
     /// An epoch that adopted this log although the log had ended.
     vouched: u64,
     term: Option<Term>,
@@ -65,13 +69,14 @@ pub(super) struct Follower {
     pacer: Pacer,
     present: Present,
     playback: Playback,
+    news: News,
     repairs: Repairs,
     transfers: Transfers,
     thin: Thin,
 
     has_started: bool,
     is_quitting: bool,
-    verdict: Option<(Verdict, Chain)>,
+    verdict: Option<(Verdict, Option<Chain>)>,
     has_concluded: bool,
     records: RecordCursor,
     /// Whether the game loop has done something that the network side must act on.
@@ -80,8 +85,10 @@ pub(super) struct Follower {
 
 impl Follower {
     pub fn new(charter: Arc<Charter>, seat: Option<SeatId>, session: u64, now: Time) -> Self {
+        let ledger = Ledger::new(&charter.config);
         Self {
-            history: History::new(Ledger::new(&charter.config)),
+            news: News::new(ledger.roster.clone()),
+            history: History::new(ledger),
             charter,
             seat,
             session,
@@ -89,6 +96,7 @@ impl Follower {
             tag: None,
             promised: 0,
             votes: false,
+            heir: None,
             vouched: 0,
             term: None,
             attachment: None,
@@ -151,6 +159,11 @@ impl Follower {
             self.has_started = true;
             context.emit(Event::Started);
         }
+        self.announce_standing(context);
+        let settled = &self.history.settled;
+        if self.own_seat_in(settled).is_some_and(|seat| settled.roster.is_expelled(seat)) {
+            context.fail(Failure::Desynced);
+        }
         if self.history.is_full() {
             context.break_off("its log is over 1 GiB");
         }
@@ -182,14 +195,15 @@ impl Follower {
                 }
             }
             Message::Backfilled(turns, checks) => self.take_backfill(&turns, &checks, context),
-            Message::Save(turns) => self.transfers.wanted_after = Some(turns),
+            Message::Save(None) => self.donate(self.repairs.anchor.clone(), context),
+            Message::Save(turns) => self.transfers.wanted_after = turns,
             Message::Snapshot { ledger, check, size } => {
                 self.begin_download(*ledger, check, size, context)
             }
             Message::NoSnapshot => self.do_without_snapshot(),
             Message::Chunk(chunk) => self.take_chunk(&chunk, context),
             Message::Received(bytes) => self.continue_upload(bytes, context),
-            Message::Wrong { round, turn } => self.await_repair(round, turn),
+            Message::Wrong { round, turn, is_proven } => self.await_repair(round, turn, is_proven),
             Message::Rerun(round) => self.order_rerun(round),
             Message::Desync { turn, seat, decided, fields } => {
                 self.take_notice(turn, Some(seat), decided, &fields, context);
@@ -203,6 +217,10 @@ impl Follower {
     pub fn settle(&mut self, turns: u64) {
         self.history.settle(turns);
         let settled = &self.history.settled;
+        // Until then it may have forgotten a promise, or turns that it had acknowledged.
+        if self.own_seat_in(settled).is_some() || settled.roster.end.is_some() {
+            (self.votes, self.heir) = (true, None);
+        }
         if let Some(seat) = self.own_seat_in(settled) {
             let sealed = settled.items_of(seat, Some(self.session));
             let safe = if self.is_thin() { self.surely_journalled(sealed) } else { sealed };
@@ -225,12 +243,13 @@ impl Follower {
         let settled = &self.history.settled.roster;
         !self.has_started
             || settled.end.is_some()
-            || self.seat.is_none_or(|seat| settled.presence(seat) == Presence::Left)
+            || self.seat.is_none_or(|seat| !settled.places[seat.index()].votes())
     }
 
     /// Whether it holds the verdict and all that it needs to get there.
     pub fn needs_no_host(&self, trouble: Micros) -> bool {
-        let has_all = self.history.missing().is_none() || trouble > 10 * SECOND;
+        let has_all =
+            self.history.missing().is_none() || self.is_in_the_dark() || trouble > 10 * SECOND;
         self.verdict.as_ref().is_some_and(|(verdict, _)| self.history.turns() >= verdict.turns)
             && self.playback.is_loaded()
             && has_all
@@ -239,7 +258,7 @@ impl Follower {
     /// The verdict, once the game has played up to it.
     pub fn conclude(&mut self, context: &mut Context) -> Option<Verdict> {
         let (verdict, chain) = self.verdict.clone()?;
-        if chain != self.history.head.chain {
+        if chain.is_some_and(|chain| chain != self.history.head.chain) {
             context.fail(Failure::Forked);
             return None;
         }
@@ -258,8 +277,9 @@ impl Follower {
         }
         let (hash, _) =
             self.playback.last_word.as_ref().filter(|_| !self.repairs.is_under_way())?;
-        match verdict.final_hash.map(|agreed| agreed == *hash) {
-            Some(true) => self.take_verified(verdict.turns),
+        let agreed = verdict.final_hash.filter(|_| verdict.confirmation.is_confirmed());
+        match agreed.map(|agreed| agreed == *hash) {
+            Some(true) => self.take_verified(verdict.turns, 0),
             Some(false) => self.report_unrepaired(context),
             None => {}
         }
@@ -268,7 +288,7 @@ impl Follower {
     }
 
     pub fn next_record(&mut self) -> Option<Record> {
-        if self.is_thin() && !self.has_concluded {
+        if self.is_in_the_dark() || (self.is_thin() && !self.has_concluded) {
             return None;
         }
         let verdict =

@@ -37,6 +37,10 @@ pub enum SubmitError {
     /// 4,096 commands, or 256 KiB more than the longest one, are on their way already.
     #[error("too many commands are on their way; try again later")]
     Busy,
+    /// The others could not decode it, for this reason. Its type uses a serde attribute that needs
+    /// names, such as `tag`, `untagged` or `flatten`, or it is nested too deeply.
+    #[error("{0}")]
+    Undecodable(String),
     /// The seat is not that of a bot that this peer runs.
     #[error("this peer does not run a bot in that seat")]
     NotOwnBot,

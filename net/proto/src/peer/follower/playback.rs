@@ -2,14 +2,13 @@
 
 use std::collections::VecDeque;
 
-use tercio_core::{Outcome, SeatId, StateHash, Turn};
+use tercio_core::{Outcome, StateHash};
 
 use super::Follower;
 use super::chore::Chore;
 use crate::channel::{Feed, Window};
-use crate::lobby::{MAX_CHAT_BYTES, check_text};
 use crate::peer::context::Context;
-use crate::peer::{Answer, Event, Failure, Step};
+use crate::peer::{Answer, Failure, Step};
 use crate::time::{MS, Micros, Time};
 use crate::wire::{Message, Open, check_of};
 
@@ -38,13 +37,15 @@ pub(super) struct Playback {
     pub hashes: Window<Option<StateHash>>,
     pub verified: u64,
     pub verified_hashes: Window<Option<StateHash>>,
+    /// Set once it has taken another player's state without proof that it was the right one. Its
+    /// hashes are no evidence from then on.
+    pub is_borrowed: bool,
     pub is_over: bool,
     /// The number of turns after which this player was out of the game.
     pub defeated_after: Option<u64>,
     pub last_word: Option<(StateHash, Outcome)>,
     pub polled: Time,
     ticks_this_frame: Micros,
-    host: Option<SeatId>,
 }
 
 impl Playback {
@@ -61,13 +62,18 @@ impl Playback {
             hashes: Window::default(),
             verified: 0,
             verified_hashes: Window::default(),
+            is_borrowed: false,
             is_over: false,
             defeated_after: None,
             last_word: None,
             polled: Time::LONG_AGO,
             ticks_this_frame: 0,
-            host: None,
         }
+    }
+
+    /// Whether the game can speak of its state: a sound one, or a snapshot that it has just loaded.
+    fn has_state(&self) -> bool {
+        self.is_sound || matches!(self.chores.front(), Some(Chore::Verify(_)))
     }
 
     pub fn is_loaded(&self) -> bool {
@@ -257,26 +263,6 @@ impl Follower {
         }
     }
 
-    pub(super) fn announce(&mut self, turn: &Turn, is_past: bool, context: &mut Context) {
-        let reads_chat = self.seat.is_none() && self.config().settings.broadcast_delay_ms > 0;
-        let seats = self.config().header.start().seats().len();
-        for event in turn.entries().iter().filter_map(|entry| Event::of_entry(entry, seats)) {
-            let is_news = match &event {
-                &Event::HostChanged { host, majority } => {
-                    let old = self.playback.host.replace(host);
-                    !majority || old.map_or(turn.number() > 0, |old| old != host)
-                }
-                Event::Chat { text, .. } => {
-                    reads_chat && check_text("", text, MAX_CHAT_BYTES).is_ok()
-                }
-                _ => true,
-            };
-            if is_news && !is_past {
-                context.emit(event);
-            }
-        }
-    }
-
     pub fn take_answer(&mut self, answer: Answer, context: &mut Context) {
         let Some(chore) = self.playback.asked.take() else { return };
         self.has_changed |= !matches!(chore, Chore::Hash) || self.history.has_ended();
@@ -296,8 +282,8 @@ impl Follower {
             (Chore::Load(snapshot) | Chore::Verify(snapshot), _) => self.reject_snapshot(&snapshot),
             (Chore::Finish, Answer::Outcome(outcome)) => {
                 let hash = playback.hash.unwrap_or_default();
-                playback.last_word = Some((hash, outcome.clone()));
-                context.tell(&Message::Final(hash, outcome));
+                playback.last_word = Some((hash, outcome));
+                self.tell_last_word(context);
             }
             (Chore::Compare(states), Answer::Differences(fields)) => {
                 self.end_repair(Some(states), &fields, context)
@@ -319,19 +305,28 @@ impl Follower {
 
     fn take_hash(&mut self, hash: StateHash, context: &mut Context) {
         self.repairs.compare_with_first_run(self.playback.turn - 1, hash);
-        self.playback.hashes.push(Some(hash));
+        self.playback.hashes.push(Some(hash).filter(|_| !self.playback.is_borrowed));
         (self.playback.hash, context.report.final_hash) = (Some(hash), Some(hash));
     }
 
-    /// The host has found this round's hashes right up to this turn.
-    pub(super) fn take_verified(&mut self, turns: u64) {
+    pub(super) fn tell_last_word(&self, context: &mut Context) {
+        let playback = &self.playback;
+        if let Some((hash, outcome)) = playback.last_word.clone().filter(|_| !playback.is_borrowed)
+        {
+            context.tell(&Message::Final(playback.round, hash, outcome));
+        }
+    }
+
+    /// The host has judged this round's hashes up to this turn. Those from turn `doubted` on were
+    /// right; of earlier ones, nothing is known.
+    pub(super) fn take_verified(&mut self, turns: u64, doubted: u64) {
         let playback = &mut self.playback;
         while let Some((turn, hash)) =
             playback.hashes.pop_before(turns.min(self.history.settled.turns()))
         {
             if turn >= playback.verified {
                 playback.verified = turn + 1;
-                self.history.set_check(turn, hash.map(check_of));
+                self.history.set_check(turn, hash.filter(|_| turn >= doubted).map(check_of));
                 playback.verified_hashes.advance(if turn == playback.verified_hashes.end() {
                     turn.saturating_sub(KEPT_HASHES)
                 } else {
@@ -340,15 +335,15 @@ impl Follower {
                 playback.verified_hashes.push(hash);
             }
         }
-        self.repairs.promote_candidate(playback.hashes.base());
+        self.repairs.promote_candidate(playback.hashes.base(), doubted);
     }
 
     pub fn report_over(&mut self) {
-        self.playback.is_over |= self.playback.is_sound;
+        self.playback.is_over |= self.playback.has_state();
     }
 
     pub fn report_defeated(&mut self) {
-        if self.playback.is_sound {
+        if self.playback.has_state() {
             self.playback.defeated_after.get_or_insert(self.playback.turn);
         }
     }

@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use tercio_core::{Difference, EndReason, SeatId, StateHash};
+use tercio_core::{Difference, SeatId, StateHash};
 
 use super::Follower;
 use super::chore::{Chore, Snapshot};
@@ -68,8 +68,9 @@ impl Repairs {
         self.candidate = None;
     }
 
-    pub fn promote_candidate(&mut self, verified: u64) {
-        if let Some(candidate) = self.candidate.take_if(|candidate| candidate.turns <= verified) {
+    pub fn promote_candidate(&mut self, verified: u64, doubted: u64) {
+        let judged = self.candidate.take_if(|candidate| candidate.turns <= verified);
+        if let Some(candidate) = judged.filter(|candidate| candidate.turns > doubted) {
             self.anchor = Some(candidate);
         }
     }
@@ -91,8 +92,9 @@ impl Repairs {
 }
 
 impl Follower {
-    pub(super) fn await_repair(&mut self, round: u32, turn: u64) {
+    pub(super) fn await_repair(&mut self, round: u32, turn: u64, is_proven: bool) {
         if round == self.playback.round {
+            self.playback.is_borrowed |= !is_proven;
             self.repairs.wrong_turn = Some(turn);
         }
     }
@@ -159,14 +161,14 @@ impl Follower {
             return;
         };
         let fields = bounded(fields);
+        let decided = !self.playback.is_borrowed;
         context.tell(&Message::Finding { turn, fields: fields.clone() });
         self.repairs.finding =
-            Some(DesyncReport { turn, player: self.seat, decided: true, fields, states });
+            Some(DesyncReport { turn, player: self.seat, decided, fields, states });
         if self.seat.is_none() || !self.is_attached() {
-            self.take_notice(turn, self.seat, true, &[], context);
+            self.take_notice(turn, self.seat, decided, &[], context);
         }
-        let is_stopped = self.history.head.roster.end == Some(EndReason::Desync);
-        if !is_stopped && (first_hash.is_none() || first_hash != self.playback.hash) {
+        if decided && (first_hash.is_none() || first_hash != self.playback.hash) {
             context.report.repairs += 1;
             context.emit(Event::Repaired);
         }

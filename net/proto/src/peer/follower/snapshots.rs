@@ -54,18 +54,22 @@ impl Follower {
             Chore::SaveActual => self.take_actual(bytes),
             Chore::SaveExpected => self.take_expected(bytes, context),
             Chore::SaveDonation if self.transfers.wanted_after.take().is_some() => {
-                let Some(Snapshot { check, bytes, .. }) = snapshot else {
-                    return context.tell(&Message::NoSnapshot);
-                };
-                context.tell(&Message::Saved { turns, check, size: bytes.len() as u64 });
-                self.transfers.upload = Some(Upload::new(bytes));
-                self.continue_upload(0, context);
+                self.donate(snapshot, context);
             }
             Chore::SaveAnchor => {
                 (self.repairs.candidate, self.repairs.anchored_at) = (snapshot, turns)
             }
             _ => {}
         }
+    }
+
+    pub(super) fn donate(&mut self, snapshot: Option<Snapshot>, context: &mut Context) {
+        let Some(Snapshot { turns, check, bytes }) = snapshot else {
+            return context.tell(&Message::NoSnapshot);
+        };
+        context.tell(&Message::Saved { turns, check, size: bytes.len() as u64 });
+        self.transfers.upload = Some(Upload::new(bytes));
+        self.continue_upload(0, context);
     }
 
     pub(super) fn continue_upload(&mut self, received: u64, context: &mut Context) {

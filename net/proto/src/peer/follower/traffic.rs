@@ -46,16 +46,17 @@ impl Follower {
             self.follow_clock(link, context.now);
         }
         // The turns come last and are taken first, because the notes follow on from them.
-        let (mut has_gap, mut previews) = (false, Vec::new());
+        let (mut has_gap, mut previews, mut doubted) = (false, Vec::new(), 0);
         for part in body.parts.into_iter().rev() {
             match part {
                 Part::Preview(preview) => previews.push(preview),
+                Part::Doubted(turns) => doubted = turns,
                 part => has_gap |= self.take_part(part, context),
             }
         }
         if is_newest {
             link.set_gap(has_gap);
-            self.take_stand(&down);
+            self.take_stand(&down, doubted);
         }
         if self.has_present() {
             self.take_previews(down.turns, previews, is_newest);
@@ -65,7 +66,7 @@ impl Follower {
         }
     }
 
-    fn take_stand(&mut self, down: &Down) {
+    fn take_stand(&mut self, down: &Down, doubted: u64) {
         self.host_turns = down.turns;
         self.settle(down.turns.saturating_sub(down.unsettled));
         let Some(attachment) = &mut self.attachment else { return };
@@ -74,7 +75,7 @@ impl Follower {
         if down.round == self.playback.round {
             attachment.checks.ack(down.verified.saturating_add(down.unjudged));
             attachment.checks_from = attachment.checks_from.max(down.verified);
-            self.take_verified(down.verified);
+            self.take_verified(down.verified, doubted);
         }
     }
 
@@ -228,8 +229,9 @@ impl Follower {
         Flags::default()
             .with(Up::LOADED, playback.is_loaded() && is_measured)
             .with(Up::CURRENT, self.is_current(now))
-            .with(Up::OVER, playback.is_over)
+            .with(Up::OVER, playback.is_over && playback.is_sound)
             .with(Up::DEFEATED, is_defeated && playback.is_sound)
+            .with(Up::SEEMS_DEFEATED, playback.defeated_after.is_some())
             .with(Up::QUIT, self.is_quitting)
             .with(Up::DIRECT, self.is_direct(now) && self.history.turns() >= self.host_turns)
     }
