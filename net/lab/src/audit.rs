@@ -48,12 +48,13 @@ impl<'a> Log<'a> {
     }
 
     /// A minority that finds its log ended already has no turn in which to say what it is.
-    fn is_minority(&self) -> bool {
+    fn is_minority(&self, may_play_alone: bool) -> bool {
         let entries = || self.turns.iter().flat_map(|turn| turn.entries());
         let is_hosted_by_player =
             entries().any(|entry| matches!(entry, Entry::Handover { host: Some(_), .. }));
         entries().any(is_minority_handover)
             || (is_hosted_by_player
+                && may_play_alone
                 && self.verdict.is_some_and(|verdict| !verdict.confirmation().is_confirmed()))
     }
 
@@ -87,7 +88,7 @@ impl<'a> Log<'a> {
         Ok(())
     }
 
-    fn check_against(&self, other: &Self, with_hashes: bool) -> Result<(), Violation> {
+    fn check_against(&self, other: &Self) -> Result<(), Violation> {
         let (one, two) = (self.node, other.node);
         if let Some(turn) = self.first_difference(other) {
             return Err(Violation(format!(
@@ -97,7 +98,7 @@ impl<'a> Log<'a> {
         let differs = |(turn, hash): &(&u64, &u32)| {
             other.hashes.get(turn).is_some_and(|theirs| theirs != *hash)
         };
-        match self.hashes.iter().find(differs).filter(|_| with_hashes) {
+        match self.hashes.iter().find(differs) {
             Some((turn, _)) => Err(Violation(format!(
                 "processes {one} and {two} recorded different hashes of turn {turn}"
             ))),
@@ -132,19 +133,19 @@ impl<G: GameLoop> Lab<G> {
     /// # Errors
     /// Names the first of these that does not hold.
     pub fn audit(&self) -> Result<(), Violation> {
-        let nodes = self.nodes.iter().enumerate();
+        let (nodes, may_play_alone) =
+            (self.nodes.iter().enumerate(), self.config.settings().play_on_alone);
         let logs =
             nodes.flat_map(|(index, node)| node.records.iter().map(move |it| Log::new(index, it)));
-        let (minorities, logs): (Vec<_>, Vec<_>) = logs.partition(Log::is_minority);
+        let (minorities, logs): (Vec<_>, Vec<_>) =
+            logs.partition(|log| log.is_minority(may_play_alone));
         minorities.iter().chain(&logs).try_for_each(Log::check_order)?;
         // A process may have died while it was recording a minority's log.
         let is_main =
             |log: &&Log<'_>| minorities.iter().all(|other| log.first_difference(other).is_some());
         let main: Vec<_> = logs.iter().filter(is_main).collect();
         for (index, log) in main.iter().enumerate() {
-            main[..index]
-                .iter()
-                .try_for_each(|other| log.check_against(other, !self.excuses_hashes))?;
+            main[..index].iter().try_for_each(|other| log.check_against(other))?;
         }
 
         let confirmed = minorities.iter().chain(&logs).filter_map(|log| log.verdict);
@@ -171,7 +172,8 @@ impl<G: GameLoop> Lab<G> {
                 continue;
             };
             let report = peer.report();
-            let is_right = verdict.final_hash().is_none_or(|hash| report.final_hash == Some(hash));
+            let confirmed = verdict.final_hash().filter(|_| verdict.confirmation().is_confirmed());
+            let is_right = confirmed.is_none_or(|hash| report.final_hash == Some(hash));
             ensure(report.turns == verdict.turns() && (is_right || report.desyncs > 0), || {
                 format!(
                     "process {index} ended on another state than the result's, and reported no desync"

@@ -1,8 +1,9 @@
 //! One process in the lab.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use tercio_proto::{Event, Host, Machine, Peer, PeerId, Record, Time};
+use tercio_proto::{ConnId, Credentials, Event, Host, Machine, Peer, PeerId, Record, Time};
 
 use crate::game::GameLoop;
 use crate::link::LinkSpec;
@@ -17,9 +18,10 @@ impl NodeId {
         self.0
     }
 
-    pub(crate) fn identity(self) -> PeerId {
+    pub(crate) fn identity(self, machine: usize) -> PeerId {
         let mut bytes = [0; 32];
         bytes[..8].copy_from_slice(&(self.0 as u64).to_le_bytes());
+        bytes[8..16].copy_from_slice(&(machine as u64).to_le_bytes());
         PeerId(bytes)
     }
 }
@@ -39,14 +41,26 @@ pub struct NodeSpec {
     pub(crate) link: LinkSpec,
     pub(crate) starts_after: Duration,
     pub(crate) auto_ready: bool,
+    pub(crate) credentials: Credentials,
+    pub(crate) changes_machine: bool,
     clock_start: Duration,
     drift_ppm: i32,
 }
 
 impl NodeSpec {
     pub(crate) fn new(role: Role, link: LinkSpec) -> Self {
-        let (starts_after, clock_start) = Default::default();
-        Self { role, link, starts_after, auto_ready: true, clock_start, drift_ppm: 0 }
+        let (starts_after, credentials, changes_machine, clock_start) = Default::default();
+        let (auto_ready, drift_ppm) = (true, 0);
+        Self {
+            role,
+            link,
+            starts_after,
+            auto_ready,
+            credentials,
+            changes_machine,
+            clock_start,
+            drift_ppm,
+        }
     }
 
     /// A player. Those that are there before the lobby closes get seats in the order in which they
@@ -71,6 +85,27 @@ impl NodeSpec {
     #[must_use]
     pub fn with_auto_ready(mut self, auto_ready: bool) -> Self {
         self.auto_ready = auto_ready;
+        self
+    }
+
+    /// Shows this password at the door.
+    #[must_use]
+    pub fn with_password(mut self, password: impl Into<String>) -> Self {
+        self.credentials.password = Some(password.into());
+        self
+    }
+
+    /// Shows this [ticket](crate::Lab::issue_ticket) at the door.
+    #[must_use]
+    pub fn with_ticket(mut self, ticket: impl Into<String>) -> Self {
+        self.credentials.ticket = Some(ticket.into());
+        self
+    }
+
+    /// After a crash, starts again on another machine, and so with another identity.
+    #[must_use]
+    pub fn changing_machine(mut self) -> Self {
+        self.changes_machine = true;
         self
     }
 
@@ -133,6 +168,10 @@ pub(crate) struct Node<G> {
     pub process: Option<Process<G>>,
     /// The player whom its user named to join through, if not the first.
     pub origin: Option<NodeId>,
+    /// How often it has changed its machine.
+    pub machine: usize,
+    /// Whom each of its dials is for.
+    pub dials: BTreeMap<ConnId, NodeId>,
     pub is_running: bool,
     /// Whether it will be started, or started again.
     pub is_expected: bool,
@@ -159,6 +198,8 @@ impl<G: GameLoop> Node<G> {
             spec,
             process: None,
             origin: None,
+            machine: 0,
+            dials: BTreeMap::new(),
             is_running: false,
             is_expected: true,
             records: Vec::new(),

@@ -1,16 +1,12 @@
-//! The lab as a driver: it starts processes, carries their packets and wakes them.
+//! The lab as a driver: it carries the processes' packets and wakes them.
 
-use tercio_core::{Occupant, SeatId};
-use tercio_proto::{
-    Action, ConfigError, ConnEvent, ConnId, DialTarget, Host, HostOptions, MAX_DATAGRAM, Peer,
-    PeerOptions, Record, Remote, SyncMode, Time,
-};
+use tercio_proto::{Action, ConnEvent, ConnId, DialTarget, MAX_DATAGRAM};
 
 use super::faults::garble;
-use super::{Hosting, Lab, Planned, turns_in};
+use super::{Lab, Planned};
 use crate::game::GameLoop;
 use crate::network::Delivery;
-use crate::node::{NodeId, Process, Role};
+use crate::node::NodeId;
 
 impl<G: GameLoop> Lab<G> {
     /// Does the next thing that is due by `deadline`. Returns whether there was one.
@@ -31,6 +27,8 @@ impl<G: GameLoop> Lab<G> {
         if next == planned {
             match self.planned.pop_first() {
                 Some((_, Planned::Start(node))) => self.start(node),
+                Some((_, Planned::Sync)) => self.sync_journal(),
+                Some((_, Planned::GiveUp(node))) => self.give_up_lobby(node),
                 Some((_, Planned::Fault(fault))) => self.inject(fault),
                 None => {}
             }
@@ -60,17 +58,21 @@ impl<G: GameLoop> Lab<G> {
     }
 
     fn deliver(&mut self, to: NodeId, conn: ConnId, delivery: &Delivery) {
-        let address;
+        let (address, refusal);
         let event = match delivery {
-            Delivery::Accepted(from) => ConnEvent::Accepted(
-                Remote::new(from.identity(), self.address_of(*from))
-                    .with_seat(self.seat_for(*from)),
-            ),
+            Delivery::Accepted(from) => match self.admit(*from, to) {
+                Ok(remote) => ConnEvent::Accepted(remote),
+                Err(_) => return self.network.close(to, conn),
+            },
             Delivery::Moved(from) => {
                 address = self.address_of(*from);
                 ConnEvent::Moved(&address)
             }
-            Delivery::Connected => ConnEvent::Connected,
+            Delivery::Connected => {
+                let callee = self.nodes[to.0].dials.remove(&conn);
+                refusal = callee.and_then(|callee| self.admit(to, callee).err());
+                refusal.as_deref().map_or(ConnEvent::Connected, ConnEvent::Refused)
+            }
             Delivery::Datagram(bytes) => ConnEvent::Datagram(bytes),
             Delivery::Message(bytes) => ConnEvent::Message(bytes),
             Delivery::Closed => ConnEvent::Closed,
@@ -87,24 +89,13 @@ impl<G: GameLoop> Lab<G> {
         }
     }
 
-    fn address_of(&self, node: NodeId) -> String {
+    pub(super) fn address_of(&self, node: NodeId) -> String {
         format!("{}:{}", node.0, self.network.ports[node.0].address)
     }
 
-    /// The seat that keeps the players in the order in which they were added.
-    fn seat_for(&self, node: NodeId) -> Option<SeatId> {
-        let earlier =
-            self.nodes[..node.0].iter().filter(|node| node.spec.role == Role::Player).count();
-        let seats = (0..).map(SeatId).zip(self.config.header().start().seats());
-        seats.filter(|(_, seat)| seat.occupant() == Occupant::Player).map(|(id, _)| id).nth(earlier)
-    }
-
-    /// The process that a user would name: the first host, or after its death, whoever runs.
-    fn origin_for(&self, dialler: NodeId) -> NodeId {
-        let players = (0..self.nodes.len())
-            .map(NodeId)
-            .filter(|node| self.nodes[node.0].spec.role == Role::Player);
-        self.relay().or(self.nodes[dialler.0].origin).or(players.min()).unwrap_or(dialler)
+    fn dial(&mut self, from: NodeId, conn: ConnId, to: NodeId, address: Option<u32>) {
+        self.nodes[from.0].dials.insert(conn, to);
+        self.network.dial(from, conn, to, address);
     }
 
     /// Carries out what a process asks for.
@@ -126,11 +117,11 @@ impl<G: GameLoop> Lab<G> {
                     let parts = remote.address().split_once(':');
                     let parsed =
                         parts.and_then(|(node, moves)| node.parse().ok().zip(moves.parse().ok()));
-                    parsed.into_iter().filter(|(to, _)| *to < self.nodes.len()).for_each(
-                        |(to, moves)| self.network.dial(id, conn, NodeId(to), Some(moves)),
-                    );
+                    if let Some((to, moves)) = parsed.filter(|(to, _)| *to < self.nodes.len()) {
+                        self.dial(id, conn, NodeId(to), Some(moves));
+                    }
                 }
-                Action::Dial(conn, _) => self.network.dial(id, conn, self.origin_for(id), None),
+                Action::Dial(conn, _) => self.dial(id, conn, self.origin_for(id), None),
                 Action::Close(conn) => self.network.close(id, conn),
                 _ => {}
             }
@@ -140,80 +131,8 @@ impl<G: GameLoop> Lab<G> {
         if node.process.as_mut().is_some_and(|process| process.machine().is_finished()) {
             node.stop();
             self.network.ports[id.0].is_up = false;
+        } else if self.relay() == Some(id) {
+            self.serve_relay();
         }
-    }
-
-    pub(super) fn host_options(&self) -> HostOptions {
-        let options = HostOptions::new([7; 16]);
-        match self.hosting {
-            Hosting::Player => options,
-            Hosting::Relay => options.with_mac_key([9; 32]),
-            Hosting::RefereedRelay => {
-                options.with_mac_key([9; 32]).with_referee(NodeId(1).identity())
-            }
-        }
-    }
-
-    fn start(&mut self, id: NodeId) {
-        let now = self.nodes[id.0].spec.clock(self.network.now);
-        let process = match self.nodes[id.0].spec.role {
-            Role::Relay => self.start_relay(now).map(|host| self.with_referee(id, host)),
-            _ => self.start_peer(id, now),
-        };
-        let node = &mut self.nodes[id.0];
-        node.process = Some(process.expect("the lab checked the match when it was made"));
-        (node.is_running, node.is_expected, node.busy_until) = (true, false, 0);
-        self.network.ports[id.0].is_up = true;
-        self.drain(id);
-    }
-
-    fn with_referee(&mut self, id: NodeId, mut host: Host) -> Process<G> {
-        if self.config.settings().sync == SyncMode::State
-            && let Some(referee) = (self.make_game)(id).referee()
-        {
-            host.set_referee(referee.0);
-        }
-        Process::Relay(Box::new(host))
-    }
-
-    fn start_relay(&mut self, now: Time) -> Result<Host, ConfigError> {
-        let (options, records) = (self.host_options(), &mut self.nodes[0].records);
-        if let Some(journal @ [Record::Started(charter), ..]) = records.last().map(Vec::as_slice) {
-            return Host::restore(now, (**charter).clone(), turns_in(journal).cloned(), options);
-        }
-        records.push(Vec::new());
-        Host::resume(now, self.config.clone(), self.earlier_turns.clone(), options)
-    }
-
-    fn start_peer(&mut self, id: NodeId, now: Time) -> Result<Process<G>, ConfigError> {
-        let is_host = self.origin_for(id) == id && self.nodes[id.0].process.is_none();
-        let is_running_player = |other: &NodeId| {
-            *other != id
-                && self.nodes[other.0].is_running
-                && self.nodes[other.0].spec.role == Role::Player
-        };
-        let first_host =
-            Some(self.origin_for(id)).filter(|host| self.nodes[host.0].records.len() < 2);
-        let origin = first_host.filter(is_running_player).or(self.peers().find(is_running_player));
-        let game = (self.make_game)(id);
-        let node = &mut self.nodes[id.0];
-        node.records.push(Vec::new());
-        node.origin = origin.filter(|_| self.network.now > 0);
-        let options = PeerOptions::new(game.game(), id.identity(), self.random.next())
-            .with_spectating(node.spec.role != Role::Player)
-            .with_auto_ready(node.spec.auto_ready);
-        let peer = if is_host {
-            node.origin = None;
-            Peer::resume(
-                now,
-                options,
-                self.config.clone(),
-                self.earlier_turns.clone(),
-                self.host_options(),
-            )?
-        } else {
-            Peer::join(now, options)
-        };
-        Ok(Process::Peer(Box::new(peer), game))
     }
 }

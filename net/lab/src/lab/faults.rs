@@ -73,6 +73,7 @@ impl<G: GameLoop> Lab<G> {
             return;
         };
         self.crash(relay, Some(downtime));
+        let lost_turns = if self.journal.is_synced { 0 } else { lost_turns };
         if let Some(journal) = self.nodes[relay.0].records.last_mut() {
             let kept = turns_in(journal).count().saturating_sub(lost_turns) as u64;
             let is_lost = |record: &Record| match record {

@@ -1,14 +1,17 @@
 //! A match in virtual time: its processes, and the clock that runs them.
 
+mod door;
 mod drive;
 mod faults;
+mod processes;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tercio_core::Turn;
-use tercio_proto::{ConfigError, Event, Host, MatchConfig, Peer, Record, SyncMode, Time};
+use tercio_proto::{Access, ConfigError, Event, Host, MatchConfig, Peer, Record, SyncMode, Time};
 
+use self::processes::Journal;
 use crate::fault::Fault;
 use crate::game::GameLoop;
 use crate::link::LinkSpec;
@@ -27,10 +30,22 @@ pub enum Hosting {
     RefereedRelay,
     /// The first player that is added.
     Player,
+    /// A relay that knows the game, and starts a referee for what the players cannot settle.
+    RelayWithRefereeOnCall,
+}
+
+impl Hosting {
+    pub(crate) fn has_referee(self) -> bool {
+        matches!(self, Self::RefereedRelay | Self::RelayWithRefereeOnCall)
+    }
 }
 
 enum Planned {
     Start(NodeId),
+    /// The relay's journal has the last turn for good.
+    Sync,
+    /// A hosting player who has restarted and not found the match stops waiting.
+    GiveUp(NodeId),
     Fault(Fault),
 }
 
@@ -78,8 +93,8 @@ pub struct Lab<G> {
     planned: BTreeMap<(u64, u64), Planned>,
     plans: u64,
     is_sampled: bool,
-    /// Set where a peer that has desynced may be the only one to report a turn.
-    pub(crate) excuses_hashes: bool,
+    access: Access,
+    journal: Journal,
     random: Random,
 }
 
@@ -118,20 +133,21 @@ impl<G: GameLoop> Lab<G> {
             planned: BTreeMap::new(),
             plans: 0,
             is_sampled: false,
-            excuses_hashes: false,
+            access: Access::default(),
+            journal: Journal::default(),
             random: Random::new(seed, 0),
         };
         Host::resume(
             Time::default(),
             lab.config.clone(),
             lab.earlier_turns.clone(),
-            lab.host_options(),
+            lab.host_options(0),
         )?;
         if hosting != Hosting::Player {
             lab.add(NodeSpec::new(Role::Relay, LinkSpec::default()));
         }
         // Under state sync the referee is a part of the relay.
-        if hosting == Hosting::RefereedRelay && lab.config.settings().sync != SyncMode::State {
+        if hosting.has_referee() && lab.config.settings().sync != SyncMode::State {
             lab.add(NodeSpec::new(Role::Referee, LinkSpec::default()));
         }
         Ok(lab)
@@ -141,8 +157,11 @@ impl<G: GameLoop> Lab<G> {
     pub fn add(&mut self, spec: NodeSpec) -> NodeId {
         let node = NodeId(self.nodes.len());
         self.network.add_port(spec.link.clone());
-        self.put_off(self.now() + spec.starts_after, Planned::Start(node));
-        self.nodes.push(Node::new(spec));
+        let is_expected = spec.role != Role::Referee || self.hosting == Hosting::RefereedRelay;
+        if is_expected {
+            self.put_off(self.now() + spec.starts_after, Planned::Start(node));
+        }
+        self.nodes.push(Node { is_expected, ..Node::new(spec) });
         node
     }
 
@@ -260,7 +279,7 @@ impl<G: GameLoop> Lab<G> {
     }
 }
 
-pub(crate) fn turns_in(records: &[Record]) -> impl Iterator<Item = &Turn> + Clone {
+pub(crate) fn turns_in(records: &[Record]) -> impl DoubleEndedIterator<Item = &Turn> + Clone {
     records.iter().filter_map(|record| match record {
         Record::Turn(turn) => Some(turn),
         _ => None,

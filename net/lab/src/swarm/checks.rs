@@ -1,28 +1,26 @@
 //! What the swarm checks beyond the lab's audit, knowing the game and the faults.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
-use tercio_core::{EndReason, Entry, LeaveReason, Pos, Replicated, Runner, Shown, Viewer, decode};
-use tercio_proto::{Confirmation, Ending, Event, Failure, Peer, Record};
+use tercio_core::{Entry, Pos, Replicated, Runner, Shown, Viewer, decode};
+use tercio_proto::{Confirmation, DesyncReport, Ending, Event, Peer, Record};
 
-use super::Player;
+use super::endings::check_ending;
 use super::game::{Churn, Numbered, Piece};
 use super::plan::{MAX_THRESHOLD, Plan};
-use crate::audit::{Violation, ensure, is_minority_handover};
-use crate::lab::Lab;
+use super::{Played, Player};
+use crate::audit::{Violation, ensure};
+use crate::lab::{Lab, turns_in};
 use crate::node::NodeId;
 
-/// A process's commands of its last seconds may still be on their way when the match ends.
-const MAX_PENDING: u64 = 60;
-/// How long a referee waits for its clients to hold the last state.
-const LAST_WAIT: Duration = Duration::from_secs(3);
-
-pub(super) fn check(lab: &Lab<Player>, plan: &Plan) -> Result<(), Violation> {
+pub(super) fn check(lab: &Lab<Player>, plan: &Plan, played: &Played) -> Result<(), Violation> {
+    for (index, node) in lab.nodes.iter().enumerate() {
+        node.records.iter().try_for_each(|records| check_records(plan, played, index, records))?;
+    }
     for node in lab.peers() {
         check_commands(lab, node)?;
-        check_hashes(lab, plan, node)?;
-        check_ending(lab, plan, node)?;
+        check_blame(lab, plan, node)?;
+        check_ending(lab, plan, played, node)?;
         check_predictions(lab, node)?;
         check_puppet(lab, plan, node)?;
     }
@@ -55,26 +53,59 @@ fn check_commands(lab: &Lab<Player>, node: NodeId) -> Result<(), Violation> {
     Ok(())
 }
 
-/// The recorded hashes are those of a plain run of the recorded turns, unless a desynced peer was
-/// the only witness.
-fn check_hashes(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Violation> {
-    let Some(Record::Started(charter)) =
-        lab.records(node).first().filter(|_| plan.has_sound_witnesses())
-    else {
-        return Ok(());
-    };
+/// Every recorded hash, and a confirmed result, are those of a plain run of the recorded turns. So
+/// is any other result, if nobody desynced or lied. The host of a match for one has nobody to be
+/// compared with, so its hashes are those of the state as it was changed.
+fn check_records(
+    plan: &Plan,
+    played: &Played,
+    node: usize,
+    records: &[Record],
+) -> Result<(), Violation> {
+    let Some(Record::Started(charter)) = records.first() else { return Ok(()) };
     let mut runner =
         Runner::<Churn>::new(charter.header()).map_err(|error| Violation(error.to_string()))?;
-    let run = |turn| {
+    let mut hashes = Vec::new();
+    for turn in turns_in(records) {
         runner.run_turn(turn);
-        runner.hash().short()
-    };
-    let hashes: Vec<_> = lab.turns(node).map(run).collect();
-    lab.records(node).iter().try_for_each(|record| match record {
+        let changes = played.solo_changes.iter().filter(|(at, _)| *at == turn.number());
+        changes.for_each(|(_, noise)| runner.state_mut().mix ^= noise);
+        hashes.push(runner.hash());
+    }
+    let is_honest = plan.liars().is_empty()
+        && (0..plan.players()).all(|seat| plan.desyncs_of(NodeId(plan.first_node() + seat)) == 0);
+    records.iter().try_for_each(|record| match record {
         Record::Hash { turn, short, .. } => {
-            ensure(hashes.get(*turn as usize) == Some(short), || {
-                format!("process {} recorded a wrong hash of turn {turn}", node.0)
+            ensure(hashes.get(*turn as usize).map(|it| it.short()) == Some(*short), || {
+                format!("process {node} recorded a wrong hash of turn {turn}")
             })
+        }
+        Record::Ended(verdict) => {
+            let confirmation = verdict.confirmation();
+            let is_right = verdict.final_hash() == hashes.last().copied()
+                && *verdict.outcome() == runner.outcome();
+            let is_owed =
+                confirmation.is_confirmed() || (is_honest && verdict.final_hash().is_some());
+            let has_witnesses = confirmation != Confirmation::Agreed || plan.players() > 1;
+            ensure(has_witnesses && (is_right || !is_owed), || {
+                format!("process {node} recorded a false result as {confirmation}")
+            })
+        }
+        _ => Ok(()),
+    })
+}
+
+/// Nobody is said to have desynced who did not, or did not lie.
+fn check_blame(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Violation> {
+    let is_at_fault = |node| plan.desyncs_of(node) > 0 || plan.liars().contains(&node);
+    let is_just = |report: &DesyncReport| match report.player() {
+        _ if !report.is_decided() => lab.peers().any(is_at_fault),
+        Some(seat) => is_at_fault(plan.node_in(seat)),
+        None => is_at_fault(node) || (plan.is_solo() && is_at_fault(NodeId(0))),
+    };
+    lab.events(node).iter().try_for_each(|(_, event)| match event {
+        Event::Desync(report) => {
+            ensure(is_just(report), || format!("process {} was told wrongly: {report}", node.0))
         }
         _ => Ok(()),
     })
@@ -105,13 +136,7 @@ fn check_puppet(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Viol
     ensure(!puppet.pieces.iter().any(|(piece, _)| is_foreign(piece)), || {
         format!("process {} was shown what is another's", node.0)
     })?;
-    // The referee waits only so long for a client that is out of reach at the end.
-    let events = lab.events(node);
-    let ended = events.last().map_or(Duration::ZERO, |(at, _)| *at);
-    let was_cut_off =
-        events.iter().any(|(at, it)| *it == Event::LinkLost && ended - *at < LAST_WAIT);
-    let is_owed = plan.is_mild && !was_cut_off;
-    let Some(Record::Started(charter)) = lab.records(node).first().filter(|_| is_owed) else {
+    let Some(Record::Started(charter)) = lab.records(node).first().filter(|_| plan.is_mild) else {
         return Ok(());
     };
     let mut runner =
@@ -126,83 +151,4 @@ fn check_puppet(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Viol
     ensure(shown.len() == puppet.pieces.len() && shown.iter().all(is_drawn), || {
         format!("process {} does not end on the referee's picture", node.0)
     })
-}
-
-fn check_ending(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Violation> {
-    let Some((peer, ending)) = lab.peer(node).and_then(|peer| Some((peer, peer.ending()?))) else {
-        return Ok(());
-    };
-    let (report, index) = (peer.report(), node.0);
-    let entries = || lab.turns(node).flat_map(|turn| turn.entries());
-    ensure(plan.desyncs() > 0 || report.desyncs == 0, || {
-        format!("process {index} saw a desync that nobody caused")
-    })?;
-    match ending {
-        Ending::Finished(verdict) if plan.is_mild => {
-            let is_dropped = |entry: &Entry| matches!(entry, Entry::Leave(_, why) if *why != LeaveReason::VotedOut);
-            let has_played_out =
-                matches!(verdict.outcome().end(), Some(EndReason::Victory | EndReason::TimeLimit));
-            let is_whole = lab.turns(node).count() as u64 == verdict.turns();
-            ensure(!entries().any(is_dropped), || {
-                "a player was dropped over a short fault".into()
-            })?;
-            ensure(is_whole, || format!("process {index} did not record every turn"))?;
-            ensure(
-                plan.desyncs() > 0 || (has_played_out && verdict.confirmation().is_confirmed()),
-                || format!("the result is {} after short faults", verdict.confirmation()),
-            )?;
-            let is_out = entries()
-                .any(|entry| matches!(entry, Entry::Retire(seat) if Some(*seat) == report.player));
-            ensure(is_out || report.commands_pending <= MAX_PENDING + plan.flooded(), || {
-                format!("{} commands of process {index} never ran", report.commands_pending)
-            })
-        }
-        Ending::Finished(verdict) => {
-            let is_minority = entries().any(is_minority_handover);
-            ensure(
-                !is_minority
-                    || matches!(
-                        verdict.confirmation(),
-                        Confirmation::Unconfirmed | Confirmation::Disputed
-                    ),
-                || "a minority's result was confirmed".into(),
-            )
-        }
-        Ending::Failed(failure) => ensure(may_fail(lab, plan, node, failure), || {
-            format!("process {index} failed: {failure}")
-        }),
-        _ => Ok(()),
-    }
-}
-
-/// A peer may fail only for want of anyone to play with: the others have died or finished, or are
-/// on the other side of a split.
-fn may_fail(lab: &Lab<Player>, plan: &Plan, node: NodeId, failure: &Failure) -> bool {
-    let went_alone = |other| {
-        lab.events(other)
-            .iter()
-            .any(|(_, it)| matches!(it, Event::HostChanged { majority: false, .. }))
-    };
-    let has_split = lab.peers().any(|other| {
-        went_alone(other) || lab.turns(other).flat_map(|it| it.entries()).any(is_minority_handover)
-    });
-    let events = lab.events(node);
-    let last_contact =
-        events.iter().rev().find(|(_, event)| *event == Event::LinkLost).map(|(at, _)| *at);
-    let gave_up = events.last().map_or(Duration::ZERO, |(at, _)| *at);
-    let has_finished_after = |since: Duration| {
-        let finished = |(at, event): &(Duration, Event)| {
-            *at > since && matches!(event, Event::Ended(Ending::Finished(_)))
-        };
-        lab.peers().any(|other| lab.events(other).iter().any(finished))
-    };
-    match failure {
-        Failure::Forked => has_split,
-        Failure::LostContact => {
-            has_split
-                || !has_finished_after(last_contact.unwrap_or(gave_up) + Duration::from_secs(45))
-        }
-        Failure::Unreachable => !plan.is_mild || plan.is_latecomer(node),
-        _ => false,
-    }
 }

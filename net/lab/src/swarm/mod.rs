@@ -2,7 +2,9 @@
 //! healed, the match must finish.
 
 mod checks;
+mod endings;
 mod game;
+mod liar;
 mod plan;
 
 use std::cell::Cell;
@@ -12,12 +14,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::time::Duration;
 
-use tercio_core::{Game, Runner, SeatResult, Simulation};
+use tercio_core::{Game, Runner, SeatId, SeatResult, Simulation};
 use tercio_proto::{Event, Mark, Peer, Time};
 
 use self::checks::check;
 use self::game::{Churn, Numbered};
-use self::plan::{Mishap, Plan, draw_choices};
+use self::liar::Liar;
+use self::plan::{Door, Mishap, Plan, draw_choices};
 use crate::audit::{Violation, ensure};
 use crate::game::{GameLoop, RelayReferee, Typed};
 use crate::lab::Lab;
@@ -54,24 +57,58 @@ impl SwarmRun {
 pub fn swarm_match(seed: u64) -> SwarmRun {
     let plan = Plan::draw(seed);
     let processes = Rc::new(Cell::new(0));
-    let make_player = move |_| Player::new(seed, processes.replace(processes.get() + 1));
+    let liars = plan.liars();
+    let make_player = move |node| {
+        let process = processes.replace(processes.get() + 1);
+        Player {
+            liar: liars.contains(&node).then(|| Liar::new(process)),
+            ..Player::new(seed, process)
+        }
+    };
     let mut lab =
         Lab::new(plan.config.clone(), plan.hosting, make_player).expect("plans are valid");
-    lab.excuses_hashes = !plan.has_sound_witnesses();
-    for node in &plan.nodes {
-        lab.add(node.clone());
-    }
-    let checked =
-        catch_unwind(AssertUnwindSafe(|| play(&mut lab, &plan).and_then(|()| check(&lab, &plan))));
+    add_nodes(&mut lab, &plan);
+    let checked = catch_unwind(AssertUnwindSafe(|| {
+        play(&mut lab, &plan).and_then(|played| check(&lab, &plan, &played))
+    }));
     let violation =
         checked.map_or_else(|_| Some(Violation("a process panicked".into())), Result::err);
     let story = if violation.is_some() { tell_story(&lab, &plan) } else { String::new() };
     SwarmRun { violation, story }
 }
 
+fn add_nodes(lab: &mut Lab<Player>, plan: &Plan) {
+    for (index, node) in plan.nodes.iter().cloned().enumerate() {
+        let seat = (index < plan.players()).then_some(SeatId(index as u16));
+        let node = match plan.door {
+            Door::Open => node,
+            Door::Password => {
+                lab.set_password("sesame");
+                node.with_password("sesame")
+            }
+            Door::Tickets => node.with_ticket(lab.issue_ticket(seat)),
+        };
+        lab.add(node);
+    }
+    if let Some(intruder) = plan.intruder.clone() {
+        let intruder = lab.add(intruder);
+        lab.keep_received(intruder);
+    }
+}
+
+/// What the checks must know beside the plan.
+struct Played {
+    /// When the last fault ended.
+    healed: Duration,
+    /// In a match for one, the turns after which the host's state was changed, and how.
+    solo_changes: Vec<(u64, u64)>,
+}
+
 /// Numbers the commands that its peer accepts.
 struct Player {
     typed: Typed<Churn>,
+    /// Plays in its place.
+    liar: Option<Liar>,
     process: u32,
     given: u32,
     wins: bool,
@@ -90,6 +127,7 @@ impl Player {
         Self {
             typed: typed
                 .with_state_sync(draw_choices(&mut Random::new(seed, 200 + u64::from(process)))),
+            liar: None,
             process,
             given: 0,
             wins: false,
@@ -98,9 +136,9 @@ impl Player {
         }
     }
 
-    fn is_out(&self) -> bool {
-        let client = self.typed.client();
-        client.state().zip(client.seat()).is_some_and(|(state, seat)| {
+    fn is_out(&self, peer: &Peer) -> bool {
+        let state = self.liar.as_ref().map_or(self.typed.client().state(), Liar::state);
+        state.zip(peer.seat()).is_some_and(|(state, seat)| {
             state.outcome().seats()[seat.index()].result() != SeatResult::Undecided
         })
     }
@@ -122,7 +160,10 @@ impl GameLoop for Player {
     }
 
     fn frame(&mut self, peer: &mut Peer, now: Time) -> u32 {
-        let ticks = self.typed.frame(peer, now);
+        let ticks = match &mut self.liar {
+            Some(liar) => liar.frame(peer, now),
+            None => self.typed.frame(peer, now),
+        };
         for event in self.typed.client_mut().drain_marked_events() {
             let change =
                 if event.mark() == Mark::Predicted { 1 } else { -i32::from(!event.is_new()) };
@@ -143,7 +184,7 @@ impl GameLoop for Player {
     }
 }
 
-fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<(), Violation> {
+fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<Played, Violation> {
     // The lobby cannot fill without a player, so the storm waits until it has closed everywhere.
     let players: Vec<_> = (plan.first_node()..).take(plan.players()).map(NodeId).collect();
     let has_closed = |lab: &Lab<Player>| {
@@ -153,6 +194,7 @@ fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<(), Violation> {
     };
     ensure(lab.run_until(DEADLINE, has_closed), || "the lobby never closed".into())?;
     let start = lab.now();
+    let mut played = Played { healed: start + plan.calm(), solo_changes: Vec::new() };
     for (at, mishap) in plan.mishaps.iter().cloned() {
         lab.run_for((start + at).saturating_sub(lab.now()));
         match mishap {
@@ -161,12 +203,18 @@ fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<(), Violation> {
                 lab.act(node, |peer, _, now| peer.request(now, request));
             }
             Mishap::Desync(node) => {
-                lab.act(node, |_, player, _| {
+                let change = lab.act(node, |_, player, _| {
                     let client = player.typed.client_mut();
                     let (turn, noise) =
                         (client.runner().map_or(0, Runner::turns) + 1, player.random.next());
                     client.inject_desync(turn, move |state| state.mix ^= noise);
+                    (turn, noise)
                 });
+                let is_solo_host = plan.is_solo() && node.0 == 0 && lab.nodes[0].records.len() == 1;
+                played.solo_changes.extend(change.filter(|_| is_solo_host));
+            }
+            Mishap::Lie(node, lie) => {
+                lab.act(node, |_, player, _| player.liar.as_mut().map(|liar| liar.begin(lie)));
             }
             Mishap::Flood(node, count, bytes) => {
                 lab.act(node, |peer, player, now| {
@@ -176,13 +224,13 @@ fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<(), Violation> {
         }
     }
     if plan.is_open_ended {
-        lab.run_for((start + plan.calm() + Duration::from_secs(1)).saturating_sub(lab.now()));
+        lab.run_for((played.healed + Duration::from_secs(1)).saturating_sub(lab.now()));
         demand_progress(lab, plan, &players)?;
         for node in players {
             lab.act(node, |_, player, _| player.wins = true);
         }
     }
-    lab.run_to_end(DEADLINE)
+    lab.run_to_end(DEADLINE).map(|()| played)
 }
 
 /// Once the faults have healed, each player who is still in the game must get a command through.
@@ -196,7 +244,7 @@ fn demand_progress(
         .filter_map(|node| Some((*node, lab.peer(*node)?.report().commands_sent + 1)))
         .collect();
     let is_stuck = |lab: &Lab<Player>, (node, goal): &(NodeId, u64)| {
-        let is_out = lab.game(*node).is_some_and(|player| player.is_out());
+        let is_out = lab.game(*node).zip(lab.peer(*node)).is_some_and(|(it, peer)| it.is_out(peer));
         let peer = lab
             .peer(*node)
             .filter(|peer| lab.nodes[node.0].is_running && peer.ending().is_none() && !is_out);
@@ -220,8 +268,9 @@ fn demand_progress(
 fn tell_story(lab: &Lab<Player>, plan: &Plan) -> String {
     let (header, settings) = (plan.config.header(), plan.config.settings());
     let mut story = format!(
-        "{:?}, {} ticks a turn at {} Hz, {settings:?}\n",
+        "{:?}, {:?}, {} ticks a turn at {} Hz, {settings:?}\n",
         plan.hosting,
+        plan.door,
         header.ticks_per_turn(),
         header.start().tick_rate()
     );

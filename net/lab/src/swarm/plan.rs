@@ -1,12 +1,14 @@
 //! Draws a match from a seed: first how rough it is to be, then its settings, links and faults.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use tercio_core::{Fx, Header, Start};
+use tercio_core::{Fx, Header, SeatId, Start};
 use tercio_proto::{Late, MatchConfig, Request, Settings, SyncMode, Topology};
 use tercio_replica::{Convergence, StateSync, Technique};
 
 use super::game::{Churn, Rules};
+use super::liar::Lie;
 use crate::fault::{Direction, Fault};
 use crate::lab::Hosting;
 use crate::link::LinkSpec;
@@ -26,8 +28,18 @@ pub(super) enum Mishap {
     Request(NodeId, Request),
     /// The process's state changes at the end of a turn that is soon to come.
     Desync(NodeId),
+    /// One of the plan's liars begins to lie.
+    Lie(NodeId, Lie),
     /// The player gives this many commands of this length at once.
     Flood(NodeId, u32, usize),
+}
+
+/// What the match asks of those who enter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Door {
+    Open,
+    Password,
+    Tickets,
 }
 
 #[derive(Debug)]
@@ -36,6 +48,9 @@ pub(super) struct Plan {
     pub hosting: Hosting,
     /// The players, and then the spectators.
     pub nodes: Vec<NodeSpec>,
+    pub door: Door,
+    /// A process beside those, which lacks the password or a ticket.
+    pub intruder: Option<NodeSpec>,
     pub mishaps: Vec<(Duration, Mishap)>,
     /// Whether every process lives to the end and no fault outlasts a timeout. Then nobody may be
     /// dropped, and the result must be confirmed.
@@ -81,11 +96,19 @@ impl Plan {
             (settings.late, settings.delay_ticks) = (Late::Merge, None);
             (settings.broadcast_delay_ms, settings.spectators_see_all) = (0, sync.chance(0.5));
         }
+        let trust = &mut Random::new(seed, 5);
+        let is_on_call = hosting == Hosting::Relay && trust.chance(0.5);
+        let hosting = if is_on_call { Hosting::RelayWithRefereeOnCall } else { hosting };
+        settings.play_on_alone = trust.chance(0.3);
+        settings.max_repairs = trust.pick(&[3, 10]);
+        settings.late_spectator_delay_ms = trust.pick(&[0, 0, 4_000, 180_000]);
         let config = MatchConfig::new(header, settings);
         let mut plan = Self {
             config,
             hosting,
             nodes,
+            door: Door::Open,
+            intruder: None,
             mishaps: Vec::new(),
             is_mild: random.chance(0.4),
             is_open_ended,
@@ -98,16 +121,50 @@ impl Plan {
         if hosting != Hosting::Player && random.chance(0.25) {
             plan.add_relay_crash(random);
         }
+        plan.add_door(trust);
+        plan.add_liars(trust);
         plan.mishaps.sort_by_key(|(at, _)| *at);
         plan
+    }
+
+    fn add_door(&mut self, random: &mut Random) {
+        let strictest =
+            if self.hosting == Hosting::Player { Door::Password } else { Door::Tickets };
+        self.door = random.pick(&[Door::Open, Door::Password, strictest]);
+        if self.door == Door::Tickets && random.chance(0.5) {
+            self.nodes = self.nodes.drain(..).map(NodeSpec::changing_machine).collect();
+        }
+        let role = random.pick(&[NodeSpec::player, NodeSpec::spectator]);
+        let intruder = role(LinkSpec::default()).starting_after(ms(random.pick(&[0, 5_000])));
+        let guesses = [
+            intruder.clone(),
+            intruder.clone().with_password("guess"),
+            intruder.with_ticket("guess"),
+        ];
+        let intruder = guesses.into_iter().nth(random.within(0..=2) as usize);
+        self.intruder = intruder.filter(|_| self.door != Door::Open);
+    }
+
+    /// Up to half of the players lie, each on its own. A referee is trusted, so where a player may
+    /// come to be one, nobody lies. Under state sync the players report nothing.
+    fn add_liars(&mut self, random: &mut Random) {
+        if self.is_thin() || self.is_refereed_by_player() || !random.chance(0.3) {
+            return;
+        }
+        for _ in 0..random.pick(&[1, 1, 2]).min(self.players() / 2) {
+            let liar = self.first_node() + random.within(0..=self.players() as u64 - 1) as usize;
+            let lies = [Lie::Hashes, Lie::Findings, Lie::Outcome, Lie::EarlyVictory, Lie::NoDefeat];
+            let lie = Mishap::Lie(NodeId(liar), random.pick(&lies));
+            self.mishaps.push((ms(random.within(0..=STORM_MS)), lie));
+        }
     }
 
     fn add_relay_crash(&mut self, random: &mut Random) {
         // Turns that only a dead or unreachable peer holds are beyond any relay's recovery.
         let is_calm = self.mishaps.iter().all(|(_, mishap)| !matches!(mishap, Mishap::Fault(_)));
         let is_recoverable = is_calm && self.nodes.len() == self.players();
-        // A referee needs no turns back, and reveals nothing until its journal has the last one.
-        let may_lose = if self.is_thin() { self.is_open_ended } else { is_recoverable };
+        // A referee needs no turns back.
+        let may_lose = self.is_thin() || is_recoverable;
         let lost_turns = if may_lose { random.pick(&[1, 3, 20]) } else { 0 };
         let crash = Fault::RelayCrash { downtime: ms(random.within(100..=3_000)), lost_turns };
         self.mishaps.push((ms(random.within(0..=17_000)), Mishap::Fault(crash)));
@@ -117,8 +174,8 @@ impl Plan {
     pub fn first_node(&self) -> usize {
         match self.hosting {
             Hosting::Relay => 1,
-            Hosting::RefereedRelay => 2 - usize::from(self.is_thin()),
             Hosting::Player => 0,
+            _ => 2 - usize::from(self.is_thin()),
         }
     }
 
@@ -152,8 +209,30 @@ impl Plan {
         self.mishaps.iter().map(|(at, mishap)| *at + lasts(mishap)).max().unwrap_or_default()
     }
 
-    pub fn desyncs(&self) -> usize {
-        self.mishaps.iter().filter(|(_, mishap)| matches!(mishap, Mishap::Desync(_))).count()
+    /// How often a process's state is changed.
+    pub fn desyncs_of(&self, node: NodeId) -> usize {
+        let is_own = |mishap: &Mishap| matches!(mishap, Mishap::Desync(it) if *it == node);
+        self.mishaps.iter().filter(|(_, mishap)| is_own(mishap)).count()
+    }
+
+    pub fn liars(&self) -> BTreeSet<NodeId> {
+        let liar =
+            |mishap: &Mishap| if let Mishap::Lie(node, _) = mishap { Some(*node) } else { None };
+        self.mishaps.iter().filter_map(|(_, mishap)| liar(mishap)).collect()
+    }
+
+    /// The process in a seat.
+    pub fn node_in(&self, seat: SeatId) -> NodeId {
+        NodeId(self.first_node() + seat.index())
+    }
+
+    /// Whether one player hosts a match for one, as if there were no network.
+    pub fn is_solo(&self) -> bool {
+        self.hosting == Hosting::Player && self.players() == 1
+    }
+
+    pub fn is_refereed_by_player(&self) -> bool {
+        self.hosting == Hosting::Player && self.config.settings().host_referees
     }
 
     /// How many commands are given in floods.
@@ -161,13 +240,6 @@ impl Plan {
         let size =
             |mishap: &Mishap| if let Mishap::Flood(_, count, _) = mishap { *count } else { 0 };
         self.mishaps.iter().map(|(_, mishap)| u64::from(size(mishap))).sum()
-    }
-
-    /// Whether a peer that goes wrong is sure to be outvoted, or caught by a second run.
-    pub fn has_sound_witnesses(&self) -> bool {
-        let is_refereed_by_player =
-            self.hosting == Hosting::Player && self.config.settings().host_referees;
-        self.desyncs() == 0 || (self.is_mild && self.players() > 1 && !is_refereed_by_player)
     }
 
     fn draw_mishap(&self, random: &mut Random, players: u64) -> Mishap {
@@ -232,7 +304,7 @@ fn draw_request(random: &mut Random, players: u64) -> Request {
         0 | 1 => Request::Pause,
         2 => Request::Resume,
         3 => Request::SetSpeed(random.pick(&[700, 2_000])),
-        4 => Request::VoteDrop(tercio_core::SeatId(random.within(0..=players) as u16)),
+        4 => Request::VoteDrop(SeatId(random.within(0..=players) as u16)),
         _ => Request::Chat("well played".into()),
     }
 }
@@ -291,7 +363,6 @@ fn draw_settings(random: &mut Random) -> Settings {
     settings.host_referees = random.chance(0.15);
     settings.broadcast_delay_ms = random.pick(&[0, 0, 2_000]);
     settings.max_pause_ms = 2_000;
-    settings.max_repairs = 10;
     settings.host_timeout_ms = random.pick(&[2_000, 3_000]);
     (settings.away_timeout_ms, settings.drop_timeout_ms, settings.alone_timeout_ms) =
         random.pick(&[(3_000, 12_000, 14_000), (10_000, 30_000, 35_000)]);

@@ -1,16 +1,10 @@
 //! Finding, explaining and repairing desyncs.
 
-use tercio_core::{EndReason, SeatId};
+use tercio_core::{EndReason, LeaveReason, SeatId};
 use tercio_lab::{Fault, Hosting, NodeId, NodeSpec};
-use tercio_proto::Confirmation;
+use tercio_proto::{Confirmation, Event, Failure};
 
 use crate::support::*;
-
-fn wound(lab: &mut ArmyLab, node: NodeId, turn: u64) {
-    lab.act(node, |_, game, _| {
-        game.client_mut().inject_desync(turn, |army| army.units[17].health -= 1)
-    });
-}
 
 /// Checks that all of `nodes` heard of one desync, and that only the wounded one was repaired.
 #[track_caller]
@@ -40,7 +34,7 @@ fn the_report_names_turn_player_and_field_when_hashes_arrive_twenty_turns_late()
             (0..players).map(|_| lab.add(NodeSpec::player(link("delay=20")))).collect();
         lab.run_for(secs(2));
         lab.inject(Fault::Link(nodes[1], link("delay=1000")));
-        wound(&mut lab, nodes[1], 150);
+        lab.wound(nodes[1], 150);
         lab.finish(&nodes);
         assert_repaired(&lab, &nodes, nodes[1], 150);
     }
@@ -53,7 +47,7 @@ fn the_majority_repairs_any_player_even_the_host_and_even_in_the_last_turn() {
     {
         let (mut lab, nodes) =
             Scene::new(mode, 3, 20).hosted_by(Hosting::Player).start(["delay=20"; 3]);
-        wound(&mut lab, nodes[seat], turn);
+        lab.wound(nodes[seat], turn);
         lab.finish(&nodes);
         assert_repaired(&lab, &nodes, nodes[seat], turn);
         assert_none_lost(&lab, nodes[seat]);
@@ -67,7 +61,7 @@ fn between_two_players_a_second_run_decides() {
     {
         let (mut lab, nodes) =
             Scene::new(mode, 2, 20).hosted_by(Hosting::Player).start(["delay=20"; 2]);
-        wound(&mut lab, nodes[seat], turn);
+        lab.wound(nodes[seat], turn);
         lab.finish(&nodes);
         assert_repaired(&lab, &nodes, nodes[seat], turn);
         nodes.into_iter().for_each(|node| assert_none_lost(&lab, node));
@@ -78,7 +72,7 @@ fn between_two_players_a_second_run_decides() {
 fn a_second_run_plays_no_event_twice() {
     let (mut lab, nodes @ [innocent, wounded]) =
         Scene::new(Mode::Merge, 2, 20).start(["delay=20"; 2]);
-    wound(&mut lab, wounded, 50);
+    lab.wound(wounded, 50);
     lab.run_for(secs(10));
     let heard = lab.act(innocent, |_, game, _| game.client_mut().drain_events().count()).unwrap();
     assert_eq!(heard as u32, lab.state(innocent).orders.iter().sum::<u32>());
@@ -96,7 +90,7 @@ fn a_referee_outweighs_a_majority() {
     ];
     for scene in hosts {
         let (mut lab, nodes) = scene.start(["delay=20"; 3]);
-        nodes[1..].iter().for_each(|node| wound(&mut lab, *node, 30));
+        nodes[1..].iter().for_each(|node| lab.wound(*node, 30));
         lab.finish(&nodes);
         assert_eq!(nodes.map(|node| lab.report(node).repairs), [0, 1, 1]);
         assert_eq!(
@@ -134,18 +128,85 @@ fn a_game_that_is_not_deterministic_stops_with_its_replay_and_the_field() {
 }
 
 #[test]
-fn a_desync_that_keeps_recurring_stops_the_match() {
-    let (mut lab, nodes) = Scene::new(Mode::Merge, 3, 600).start(["delay=20"; 3]);
-    (1..=8).for_each(|count| wound(&mut lab, nodes[2], count * 40));
-    lab.run_to_end(secs(60)).unwrap();
-    let verdict = lab.verdict(nodes[0]);
-    assert!(
-        verdict.outcome().end() == Some(EndReason::Desync) && (160..170).contains(&verdict.turns()),
-        "{verdict:?}"
-    );
-    let told: Vec<_> =
-        lab.desyncs(nodes[0]).iter().map(|report| (report.turn(), report.player())).collect();
-    assert_eq!(told, [40, 80, 120, 160].map(|turn| (turn, Some(SeatId(2)))));
+fn a_player_whose_desync_keeps_recurring_is_dropped_and_the_others_play_on() {
+    let hostings = [Hosting::Relay, Hosting::RefereedRelay, Hosting::Player];
+    for (mode, hosting) in MODES.into_iter().flat_map(|mode| hostings.map(|it| (mode, it))) {
+        let scene = Scene::new(mode, 4, 40).hosted_by(hosting);
+        let (mut lab, [sick, others @ ..]) = scene.start(["delay=20"; 4]);
+        (1..=8).for_each(|count| lab.wound(sick, count * 40));
+        lab.finish(&others);
+        assert_eq!(lab.verdict(others[0]).outcome().end(), Some(EndReason::TimeLimit));
+        assert_eq!(*lab.failure(sick), Failure::Desynced, "{mode:?} {hosting:?}");
+        assert!(lab.saw(others[0], &Event::Left(SeatId(0), LeaveReason::Desynced)));
+        let told: Vec<_> =
+            lab.desyncs(others[0]).iter().map(|it| (it.turn(), it.player())).collect();
+        assert_eq!(told, [40, 80, 120, 160].map(|turn| (turn, Some(SeatId(0)))));
+        lab.assert_verifies(others[0], 400..=400);
+    }
+}
+
+#[test]
+fn a_player_who_was_dropped_for_its_desyncs_stays_out() {
+    let (mut lab, [first, second, sick]) = Scene::new(Mode::Merge, 3, 40).start(["delay=20"; 3]);
+    (1..=4).for_each(|count| lab.wound(sick, count * 20));
+    assert!(lab.run_until(secs(20), |lab| lab.desyncs(first).len() == 4));
+    lab.inject(Fault::Crash(sick, Some(secs(2))));
+    lab.finish(&[first, second]);
+    assert!(lab.failure(sick).to_string().contains("desynced too often"));
+}
+
+#[test]
+fn a_player_who_desyncs_while_the_other_is_away_is_the_one_who_is_repaired() {
+    let absences: [fn(NodeId) -> Fault; 3] = [
+        |node| Fault::outage(node, secs(12)),
+        |node| Fault::outage(node, secs(50)),
+        |node| Fault::Crash(node, Some(secs(12))),
+    ];
+    for (mode, absence) in MODES.into_iter().flat_map(|mode| absences.map(|it| (mode, it))) {
+        let (mut lab, nodes @ [wounded, absent]) = Scene::new(mode, 2, 90).start(["delay=20"; 2]);
+        lab.run_for(secs(15));
+        lab.inject(absence(absent));
+        let turn = lab.report(wounded).turns + 10;
+        lab.wound(wounded, turn);
+        lab.finish(&nodes);
+        assert_repaired(&lab, &nodes, wounded, turn);
+        lab.assert_verifies(lab.relay().unwrap(), 900..=900);
+    }
+}
+
+#[test]
+fn a_lone_witness_s_hashes_are_not_recorded_however_long_it_is_alone() {
+    let scene = Scene::new(Mode::Merge, 2, 1_000).idle();
+    let (mut lab, nodes @ [wounded, absent]) = scene.start(["delay=20"; 2]);
+    lab.plan(secs(15), Fault::Crash(absent, Some(secs(900))));
+    lab.wound(wounded, 200);
+    lab.run_for(secs(600));
+    lab.finish(&nodes);
+    assert_eq!(nodes.map(|node| lab.report(node).repairs), [1, 0]);
+    lab.assert_verifies(lab.relay().unwrap(), 8_000..=9_200);
+    lab.assert_verifies(wounded, 8_000..=9_200);
+}
+
+#[test]
+fn a_hosting_player_who_referees_is_not_believed_against_its_own_second_run() {
+    let scene = Scene::new(Mode::Merge, 3, 10).hosted_by(Hosting::Player);
+    let (mut lab, nodes) = scene.set(|it| it.host_referees = true).start(["delay=20"; 3]);
+    lab.wound(nodes[0], 30);
+    lab.finish(&nodes);
+    assert_repaired(&lab, &nodes, nodes[0], 30);
+}
+
+#[test]
+fn a_relay_that_knows_the_game_shows_who_is_right_when_second_runs_do_not() {
+    let scene = Scene::new(Mode::Merge, 2, 20).hosted_by(Hosting::RelayWithRefereeOnCall);
+    let (mut lab, nodes @ [wounded, _]) = scene.start(["delay=20"; 2]);
+    lab.wound(wounded, 50);
+    assert!(lab.run_until(secs(10), |lab| lab.report(wounded).turns > 50));
+    lab.wound(wounded, 50);
+    lab.finish(&nodes);
+    assert_eq!(lab.verdict(wounded).confirmation(), Confirmation::Refereed);
+    assert_eq!(nodes.map(|node| lab.report(node).repairs), [1, 0]);
+    lab.assert_verifies(lab.relay().unwrap(), 200..=200);
 }
 
 #[test]
@@ -153,7 +214,7 @@ fn without_snapshots_a_peer_is_repaired_from_turn_0() {
     let scene = Scene::new(Mode::Merge, 3, 30)
         .set(|settings| (settings.snapshots, settings.hash_interval) = (false, 10));
     let (mut lab, nodes) = scene.start(["delay=20"; 3]);
-    wound(&mut lab, nodes[0], 153);
+    lab.wound(nodes[0], 153);
     lab.finish(&nodes);
     assert_eq!((lab.desyncs(nodes[1])[0].turn(), lab.report(nodes[0]).repairs), (159, 1));
 }
@@ -163,7 +224,7 @@ fn a_spectator_s_desync_is_repaired_and_troubles_no_player() {
     let (mut lab, [first, second]) = Scene::new(Mode::Merge, 2, 10).start(["delay=20"; 2]);
     let watcher = lab.add(NodeSpec::spectator(link("delay=20")));
     lab.run_for(secs(1));
-    wound(&mut lab, watcher, 40);
+    lab.wound(watcher, 40);
     lab.finish(&[first, second, watcher]);
     assert_eq!([first, watcher].map(|node| lab.report(node).desyncs), [0, 1]);
     assert_eq!(lab.desyncs(watcher)[0].fields()[0].path(), "units[17].health");

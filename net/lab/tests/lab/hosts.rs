@@ -2,7 +2,7 @@
 
 use tercio_core::{Entry, LeaveReason, SeatId};
 use tercio_lab::{Direction, Fault, Hosting, NodeSpec};
-use tercio_proto::{Confirmation, Event};
+use tercio_proto::{Confirmation, Event, Failure, Request};
 
 use crate::support::*;
 
@@ -77,18 +77,113 @@ fn a_host_who_quits_hands_over_at_once_even_to_a_single_player() {
     for mode in MODES {
         let (mut lab, [host, heir]) = hosted(mode, 2, 10).start(["delay=20"; 2]);
         lab.inject(Fault::Quit(host));
-        lab.finish(&[heir]);
+        lab.finish_alone(heir);
         assert!(lab.saw(heir, &Event::Left(SeatId(0), LeaveReason::Quit)));
         assert!(lab.report(heir).stall_ms < 1_000, "{mode:?}: {:?}", lab.report(heir));
     }
 }
 
 #[test]
-fn a_killed_host_rejoins_through_any_survivor() {
-    let (mut lab, nodes @ [host, heir, _]) = hosted(Mode::Merge, 3, 30).start(["delay=20"; 3]);
-    lab.inject(Fault::Crash(host, Some(secs(8))));
+fn a_killed_host_that_is_started_again_in_the_same_way_gets_its_seat_back() {
+    for (mode, downtime) in MODES.into_iter().flat_map(|mode| [(mode, 1), (mode, 8)]) {
+        let (mut lab, nodes @ [host, heir, _]) = hosted(mode, 3, 30).start(["delay=20"; 3]);
+        lab.inject(Fault::Crash(host, Some(secs(downtime))));
+        lab.finish(&nodes);
+        assert!(lab.saw(heir, &Event::Returned(SeatId(0))), "{mode:?}");
+        assert!(lab.report(host).commands_executed > 50);
+    }
+}
+
+#[test]
+fn two_players_take_turns_at_being_killed_and_finish_their_match() {
+    for (mode, downtime) in MODES.into_iter().flat_map(|mode| [(mode, 1), (mode, 20)]) {
+        let (mut lab, nodes @ [host, guest]) = hosted(mode, 2, 70).start(["delay=20"; 2]);
+        lab.plan(secs(15), Fault::Crash(host, Some(secs(downtime))));
+        lab.plan(secs(16), Fault::Move(host));
+        lab.plan(secs(50), Fault::Crash(guest, Some(secs(downtime))));
+        lab.finish(&nodes);
+        assert_eq!(lab.turns_with(host, |entry| matches!(entry, Entry::Leave(..))), NEVER);
+        assert!(nodes.iter().all(|node| lab.report(*node).commands_executed > 50), "{mode:?}");
+    }
+}
+
+#[test]
+fn a_killed_guest_finds_the_match_when_its_first_host_is_gone() {
+    let (mut lab, nodes) = hosted(Mode::Merge, 4, 40).start(["delay=20"; 4]);
+    lab.inject(Fault::Crash(nodes[0], None));
+    lab.plan(secs(35), Fault::Crash(nodes[3], Some(secs(1))));
+    lab.finish(&nodes[1..]);
+}
+
+#[test]
+fn a_host_that_is_killed_in_its_lobby_gets_its_guests_back() {
+    let mut lab = hosted(Mode::Merge, 3, 5).empty();
+    let [host, early] = [(); 2].map(|()| lab.add(NodeSpec::player(link("delay=20"))));
+    let late = lab.add(NodeSpec::player(link("delay=20")).starting_after(secs(6)));
+    lab.plan(secs(2), Fault::Crash(host, Some(secs(2))));
+    lab.finish(&[host, early, late]);
+    let joins = lab.events(early).iter().filter(|(_, it)| matches!(it, Event::Joined { .. }));
+    assert_eq!(joins.count(), 2);
+}
+
+#[test]
+fn a_former_host_finds_a_new_one_that_has_changed_its_address() {
+    for is_witness_gone in [false, true] {
+        let (mut lab, [old, new, witness]) = hosted(Mode::Merge, 3, 40).start(["delay=20"; 3]);
+        lab.inject(Fault::outage(old, secs(12)));
+        lab.plan(secs(8), Fault::Move(new));
+        if is_witness_gone {
+            lab.plan(secs(7), Fault::Quit(witness));
+        }
+        lab.finish(&[old, new]);
+        assert_none_lost(&lab, old);
+    }
+}
+
+#[test]
+fn a_player_who_restarts_during_an_election_is_not_counted_by_two_hosts() {
+    let (mut lab, [old, new, voter]) = hosted(Mode::Merge, 3, 60).start(["delay=20"; 3]);
+    lab.inject(Fault::Cut(old, new, Direction::Both, secs(20)));
+    lab.inject(Fault::Cut(old, voter, Direction::Both, secs(6)));
+    assert!(lab.run_until(secs(5), |lab| lab.saw_takeover(voter, SeatId(1))));
+    lab.run_for(secs(1));
+    lab.inject(Fault::Crash(voter, Some(secs(1))));
+    lab.inject(Fault::Cut(new, voter, Direction::Both, secs(14)));
+    let settled = lab.turns(old).count();
+    lab.run_for(secs(10));
+    assert_eq!(lab.peer(voter).unwrap().hosting_player(), Some(SeatId(0)));
+    assert_eq!(lab.turns(old).count(), settled);
+    lab.finish(&[old, new, voter]);
+}
+
+#[test]
+fn of_two_players_who_are_cut_apart_only_the_host_plays_on_and_nobody_confirms_it() {
+    for mode in MODES {
+        let (mut lab, [host, guest]) = hosted(mode, 2, 45).start(["delay=20"; 2]);
+        lab.inject(Fault::outage(guest, secs(50)));
+        lab.finish_alone(host);
+        assert_eq!(*lab.failure(guest), Failure::NoMajority);
+        assert!(!lab.saw(guest, &Event::Left(SeatId(0), LeaveReason::TimedOut)));
+        assert!((9..15).contains(&lab.turns(guest).count()), "{mode:?}");
+    }
+}
+
+#[test]
+fn a_host_without_a_majority_drops_nobody_and_abandons_the_match() {
+    let (mut lab, [host, others @ ..]) = hosted(Mode::Merge, 3, 60).start(["delay=20"; 3]);
+    lab.inject(Fault::outage(host, secs(1_000)));
+    lab.finish(&others);
+    assert_eq!(*lab.failure(host), Failure::NoMajority);
+    assert!(!lab.events(host).iter().any(|(_, event)| matches!(event, Event::Left(..))));
+}
+
+#[test]
+fn a_pause_lets_the_guest_wait_for_a_host_who_has_crashed() {
+    let (mut lab, nodes @ [host, _]) = hosted(Mode::Merge, 2, 20).start(["delay=20"; 2]);
+    lab.request(host, Request::Pause);
+    lab.run_for(secs(1));
+    lab.inject(Fault::Crash(host, Some(secs(90))));
     lab.finish(&nodes);
-    assert!(lab.saw(heir, &Event::Returned(SeatId(0))) && lab.report(host).commands_executed > 50);
 }
 
 #[test]
@@ -104,13 +199,14 @@ fn a_host_that_was_cut_off_discards_its_fork_and_sends_its_commands_again() {
 }
 
 #[test]
-fn a_lasting_split_confirms_only_the_larger_side_or_in_a_tie_the_host_s() {
+fn a_split_that_may_play_on_confirms_only_the_larger_side_or_in_a_tie_the_host_s() {
     let splits: [(&[usize], &[usize]); 3] =
         [(&[0, 3], &[1, 2]), (&[2, 3, 1], &[0]), (&[0, 1, 2], &[3])];
     for (mode, (winners, losers)) in
         MODES.into_iter().flat_map(|mode| splits.map(|split| (mode, split)))
     {
-        let (mut lab, nodes) = hosted(mode, 4, 50).start(["delay=20"; 4]);
+        let (mut lab, nodes) =
+            hosted(mode, 4, 50).set(|it| it.play_on_alone = true).start(["delay=20"; 4]);
         let winners: Vec<_> = winners.iter().map(|seat| nodes[*seat]).collect();
         lab.inject(Fault::Partition(winners.clone(), Direction::Both, secs(1_000)));
         lab.finish(&winners);

@@ -61,6 +61,59 @@ fn players_arrange_the_match_and_start_with_a_bot_and_an_empty_seat() {
     assert!(state.map.len() == 50_000 && state.orders[2] > 40 && state.orders[3] == 0);
 }
 
+fn is_ready(lab: &ArmyLab, node: NodeId) -> bool {
+    let peer = lab.peer(node).unwrap();
+    peer.lobby().unwrap().seats()[peer.seat().unwrap().index()].is_ready()
+}
+
+#[test]
+fn any_change_to_what_a_player_agreed_to_clears_its_flag() {
+    let (mut lab, [owner, guest]) = lobby();
+    for (change, stays_ready) in [
+        (Request::SetTeam(SeatId(1), 0), false),
+        (Request::SetTeam(SeatId(0), 3), false),
+        (Request::SetOption(SeatId(0), "handicap".into(), "none".into()), false),
+        (Request::SetOccupant(SeatId(2), Occupant::Bot), false),
+        (Request::SetTeam(SeatId(0), 3), true),
+        (Request::SetName(SeatId(0), "Ana".into()), true),
+    ] {
+        lab.request(guest, Request::SetReady(true));
+        lab.request(owner, change.clone());
+        assert_eq!(is_ready(&lab, guest), stays_ready, "{change:?}");
+    }
+}
+
+#[test]
+fn a_flag_that_crosses_a_change_on_its_way_does_not_count() {
+    let (mut lab, [owner, guest]) = lobby();
+    lab.act(guest, |peer, _, now| peer.request(now, Request::SetReady(true)));
+    lab.request(owner, Request::SetTeam(SeatId(1), 0));
+    assert!(!is_ready(&lab, guest));
+}
+
+#[test]
+fn a_player_who_is_ready_for_anything_says_so_again() {
+    let (mut lab, [owner]) = lobby();
+    let guest = lab.add(NodeSpec::player(link("delay=10")));
+    lab.run_for(secs(1));
+    lab.request(owner, Request::SetTeam(SeatId(1), 0));
+    assert!(is_ready(&lab, guest));
+}
+
+#[test]
+fn an_option_that_the_game_refuses_is_denied_to_that_guest_and_the_match_starts() {
+    for hosting in [Hosting::Player, Hosting::Relay] {
+        let mut lab = Scene::new(Mode::Merge, 2, 3).hosted_by(hosting).empty();
+        let owner = lab.add(NodeSpec::player(link("delay=10")));
+        let guest = lab.add(NodeSpec::player(link("delay=10")).with_auto_ready(false));
+        lab.run_for(secs(1));
+        lab.request(guest, Request::SetOption(SeatId(1), "faction".into(), "orcs".into()));
+        lab.request(guest, Request::SetReady(true));
+        lab.finish(&[owner, guest]);
+        assert_eq!(lab.denials(guest), ["there are no orcs"]);
+    }
+}
+
 #[test]
 fn only_the_owner_runs_the_lobby_and_bad_text_is_refused() {
     let (mut lab, [_, guest]) = lobby();

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tercio_core::{Entry, LeaveReason, SeatId, Turn};
 use tercio_lab::{Direction, Fault, Hosting, Lab, NodeId, NodeSpec};
-use tercio_proto::{Ending, Event, Failure, Record};
+use tercio_proto::{Ending, Event, Failure, Record, Request};
 
 use crate::support::*;
 
@@ -47,6 +47,49 @@ fn a_dropped_player_may_come_back_and_the_game_is_told() {
             left.len() == 1 && left < lab.turns_with(cut, |entry| *entry == Entry::Join(SeatId(1)))
         );
         assert_none_lost(&lab, cut);
+    }
+}
+
+#[test]
+fn a_player_who_lost_by_being_dropped_comes_back_only_to_watch() {
+    let absences: [fn(NodeId) -> Fault; 2] =
+        [|node| Fault::outage(node, secs(40)), |node| Fault::Crash(node, Some(secs(40)))];
+    for (mode, absence) in MODES.into_iter().flat_map(|mode| absences.map(|it| (mode, it))) {
+        let scene =
+            Scene::new(mode, 3, 60).with_rules(&Rules { leavers_lose: true, ..Rules::default() });
+        let (mut lab, nodes @ [.., dropped]) = scene.start(["delay=20"; 3]);
+        lab.inject(absence(dropped));
+        lab.finish(&nodes);
+        for node in nodes {
+            assert!(lab.saw(node, &Event::Left(SeatId(2), LeaveReason::TimedOut)), "{mode:?}");
+            assert!(lab.saw(node, &Event::Retired(SeatId(2))), "{mode:?}");
+            assert!(!lab.saw(node, &Event::Returned(SeatId(2))), "{mode:?}");
+        }
+    }
+}
+
+#[test]
+fn whoever_joins_or_returns_is_told_how_the_match_stands() {
+    for seconds_before in [1, 20] {
+        let scene = Scene::new(Mode::Merge, 5, 60).hosted_by(Hosting::Player);
+        let (mut lab, [host, quitter, loser, absent, restarted]) = scene.start(["delay=20"; 5]);
+        lab.inject(Fault::Quit(quitter));
+        lab.send(loser, &Order::Surrender).unwrap();
+        lab.run_for(secs(seconds_before));
+        lab.inject(Fault::Crash(absent, None));
+        lab.run_for(secs(11));
+        lab.request(host, Request::SetSpeed(2_000));
+        lab.request(host, Request::Pause);
+        lab.inject(Fault::Crash(restarted, Some(secs(1))));
+        let (watcher, since) = (lab.add(NodeSpec::spectator(link("delay=20"))), lab.now());
+        lab.run_for(secs(5));
+        for node in [restarted, watcher] {
+            let is_told = |news| lab.events(node).iter().any(|(at, it)| *at > since && *it == news);
+            assert!(is_told(Event::Left(SeatId(1), LeaveReason::Quit)));
+            assert!(is_told(Event::Retired(SeatId(2))) && is_told(Event::Away(SeatId(3))));
+            assert!(is_told(Event::Speed(2_000)) && is_told(Event::Paused(SeatId(0))));
+            assert!(lab.saw_takeover(node, SeatId(0)));
+        }
     }
 }
 

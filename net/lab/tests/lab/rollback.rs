@@ -160,7 +160,7 @@ fn a_bot_s_seat_holds_an_input_with_or_without_rollback() {
         let hold = |_| Typed::<Army>::new(0, |_, hand| hand.input(hand.seat().0 as u8 * 3));
         let mut lab = Lab::new(config, Hosting::Relay, hold).unwrap();
         let node = lab.add(NodeSpec::player(link("delay=20")));
-        lab.finish(&[node]);
+        lab.finish_alone(node);
         let walked = &lab.state(node).walked;
         assert!(walked[0] == 0 && walked[1] > 250, "{walked:?}");
         let is_input = |entry: &Entry| matches!(entry, Entry::Input { .. });

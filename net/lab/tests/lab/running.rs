@@ -211,19 +211,75 @@ fn a_frozen_spectator_or_defeated_player_stalls_nobody_and_catches_up() {
 }
 
 #[test]
-fn spectators_are_kept_behind_by_the_broadcast_delay() {
-    let scene = Scene::new(Mode::Merge, 2, 60).set(|settings| settings.broadcast_delay_ms = 20_000);
-    let (mut lab, [first, second]) = scene.start(["delay=20"; 2]);
-    let watchers = [0, 30]
-        .map(|after| lab.add(NodeSpec::spectator(link("delay=0")).starting_after(secs(after))));
-    lab.request(first, Request::Chat("now".into()));
-    let said = Event::chat(SeatId(0), "now");
-    assert!(!lab.run_until(secs(19), |lab| lab.saw(watchers[0], &said)));
-    lab.run_for(secs(20));
-    for watcher in watchers {
-        let behind = lab.report(first).turns - lab.peer(watcher).unwrap().turns_received();
-        assert!((198..=201).contains(&behind), "{behind}");
+fn any_player_can_bring_back_the_speed_that_the_match_began_with() {
+    for mode in MODES {
+        let (mut lab, nodes @ [owner, guest]) = Scene::new(mode, 2, 10).start(["delay=20"; 2]);
+        lab.request(owner, Request::SetSpeed(10));
+        assert!(lab.run_until(secs(5), |lab| lab.saw(guest, &Event::Speed(10))));
+        lab.request(guest, Request::SetSpeed(1_000));
+        lab.finish(&nodes);
+        assert!(lab.now() < secs(90), "{mode:?} took {:?}", lab.now());
     }
-    lab.finish(&[first, second, watchers[0], watchers[1]]);
-    assert!(lab.saw(watchers[0], &said) && lab.report(watchers[0]).stall_ms == 0);
+}
+
+#[test]
+fn a_pause_holds_the_timers_of_a_player_who_has_crashed() {
+    for (mode, hosting) in
+        MODES.into_iter().flat_map(|it| [(it, Hosting::Relay), (it, Hosting::Player)])
+    {
+        let scene = Scene::new(mode, 2, 20).hosted_by(hosting);
+        let (mut lab, nodes @ [friend, crashed]) = scene.start(["delay=20"; 2]);
+        lab.inject(Fault::Crash(crashed, Some(secs(100))));
+        lab.run_for(secs(2));
+        lab.request(friend, Request::Pause);
+        lab.finish(&nodes);
+        let left = lab.turns_with(friend, |entry| matches!(entry, Entry::Leave(..)));
+        assert_eq!(left, NEVER, "{mode:?} {hosting:?}");
+        assert!(lab.saw(crashed, &Event::Paused(SeatId(0))));
+    }
+}
+
+#[test]
+fn a_loser_who_kills_its_process_leaves_the_result_to_the_relay_s_referee() {
+    for (hosting, confirmation) in [
+        (Hosting::RelayWithRefereeOnCall, Confirmation::Refereed),
+        (Hosting::Relay, Confirmation::Unconfirmed),
+    ] {
+        for (mode, leaving) in MODES.into_iter().flat_map(|mode| [(mode, true), (mode, false)]) {
+            let scene = Scene::new(mode, 2, 600).hosted_by(hosting);
+            let (mut lab, [winner, loser]) = scene.start(["delay=20"; 2]);
+            lab.inject(if leaving { Fault::Quit(loser) } else { Fault::Crash(loser, None) });
+            lab.run_for(ms(500));
+            lab.send(winner, &Order::Win).unwrap();
+            lab.run_to_end(secs(70)).unwrap();
+            let verdict = lab.verdict(winner);
+            assert_eq!(
+                (verdict.confirmation(), verdict.outcome().winner()),
+                (confirmation, Some(0))
+            );
+            let turns = verdict.turns() as usize;
+            let hashes = if confirmation.is_confirmed() { turns..=turns } else { 8..=20 };
+            lab.assert_verifies(lab.relay().unwrap(), hashes);
+        }
+    }
+}
+
+#[test]
+fn a_referee_on_call_is_not_troubled_when_the_players_agree() {
+    let scene = Scene::new(Mode::Merge, 2, 5).hosted_by(Hosting::RelayWithRefereeOnCall);
+    let (mut lab, nodes) = scene.start(["delay=20"; 2]);
+    lab.finish(&nodes);
+    assert_eq!(lab.verdict(nodes[0]).confirmation(), Confirmation::Agreed);
+    assert!(lab.peer(lab.peers().next().unwrap()).is_none());
+}
+
+#[test]
+fn a_game_that_takes_no_events_is_told_how_many_it_missed() {
+    let (mut lab, [node, _]) = Scene::new(Mode::Merge, 2, 5).start(["delay=20"; 2]);
+    let events = lab.act(node, |peer, _, now| {
+        (0..1_030).for_each(|_| peer.request(now, Request::Chat("\n".into())));
+        std::iter::from_fn(|| peer.poll_event()).collect::<Vec<_>>()
+    });
+    let events = events.unwrap();
+    assert_eq!((&events[0], events.len()), (&Event::Missed(6), 1 + 1_024));
 }

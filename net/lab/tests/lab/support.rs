@@ -1,17 +1,18 @@
 //! A small game, and short ways to set up its matches.
 
 use std::cell::Cell;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tercio_core::{
-    EndReason, Entry, Game, Header, Outcome, SeatId, SeatOutcome, SeatResult, SetupError,
-    Simulation, Start, Tick,
+    EndReason, Entry, Game, Header, Outcome, Runner, SeatChange, SeatId, SeatOutcome, SeatResult,
+    SetupError, Simulation, Start, Tick,
 };
 use tercio_lab::{Hosting, Lab, LinkSpec, NodeId, NodeSpec, Typed};
 use tercio_proto::{
-    CommandId, DesyncReport, Ending, Event, Late, MatchConfig, Report, Request, Settings,
-    SubmitError, Topology, Verdict,
+    CommandId, Confirmation, DesyncReport, Ending, Event, Failure, Late, MatchConfig, Record,
+    Report, Request, Settings, SubmitError, Topology, Verdict,
 };
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -21,6 +22,7 @@ pub struct Rules {
     pub flaky_from: Option<u64>,
     /// No snapshot loads, as if each were of another release.
     pub refuses_snapshots: bool,
+    pub leavers_lose: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +61,9 @@ impl Simulation for Army {
     type Event = u32;
 
     fn new(rules: &Rules, start: &Start) -> Result<Self, SetupError> {
+        if start.seats().iter().any(|seat| seat.option("faction") == Some("orcs")) {
+            return Err(SetupError::new("there are no orcs"));
+        }
         let seats = start.seats().len();
         Ok(Self {
             units: vec![Unit { health: 41 }; 20],
@@ -80,6 +85,11 @@ impl Simulation for Army {
                 Order::Bulk(_) => {}
                 Order::Surrender => self.results[seat] = SeatResult::Lost,
                 Order::Win => self.results[seat] = SeatResult::Won,
+            }
+        }
+        for change in tick.seat_changes().iter().filter(|_| tick.setup().leavers_lose) {
+            if let SeatChange::Left(seat) = change {
+                self.results[seat.index()] = SeatResult::Lost;
             }
         }
         for (seat, walked) in (0..).zip(&mut self.walked) {
@@ -149,6 +159,8 @@ impl Scene {
         let mut settings = Settings::default();
         settings.late = if mode == Mode::Wait { Late::Wait } else { Late::Merge };
         settings.topology = if mode == Mode::Mesh { Topology::Mesh } else { Topology::Relay };
+        // Most scenes add a spectator once play is under way, and want it in the thick of things.
+        settings.late_spectator_delay_ms = 0;
         Self { header, settings, hosting: Hosting::Relay, idle: false }
     }
 
@@ -225,6 +237,14 @@ pub trait Probe {
     fn send(&mut self, node: NodeId, order: &Order) -> Result<CommandId, SubmitError>;
     /// Plays to the end, and checks that these peers finished alike with a confirmed result.
     fn finish(&mut self, nodes: &[NodeId]);
+    /// The same for the only player who is left, whose word confirms nothing.
+    fn finish_alone(&mut self, node: NodeId);
+    fn failure(&self, node: NodeId) -> &Failure;
+    /// Changes a unit's health on this peer alone, after that turn.
+    fn wound(&mut self, node: NodeId, turn: u64);
+    /// Checks that a process recorded these many hashes, and that they and its result are those of a
+    /// plain run of its turns.
+    fn assert_verifies(&self, node: NodeId, hashes: RangeInclusive<usize>);
 }
 
 impl Probe for ArmyLab {
@@ -299,6 +319,54 @@ impl Probe for ArmyLab {
             assert_eq!(self.report(*node).final_hash, verdict.final_hash());
             assert_eq!(self.turns(*node).count() as u64, verdict.turns());
         }
+    }
+
+    #[track_caller]
+    fn finish_alone(&mut self, node: NodeId) {
+        self.run_to_end(secs(600)).unwrap();
+        let verdict = self.verdict(node);
+        assert_eq!(verdict.confirmation(), Confirmation::Unconfirmed);
+        assert_eq!(self.report(node).final_hash, verdict.final_hash());
+        assert_eq!(self.turns(node).count() as u64, verdict.turns());
+    }
+
+    #[track_caller]
+    fn failure(&self, node: NodeId) -> &Failure {
+        match self.peer(node).unwrap().ending() {
+            Some(Ending::Failed(failure)) => failure,
+            other => panic!("{node:?} ended with {other:?}"),
+        }
+    }
+
+    fn wound(&mut self, node: NodeId, turn: u64) {
+        self.act(node, |_, game, _| {
+            game.client_mut().inject_desync(turn, |army| army.units[17].health -= 1)
+        });
+    }
+
+    #[track_caller]
+    fn assert_verifies(&self, node: NodeId, hashes: RangeInclusive<usize>) {
+        let Record::Started(charter) = &self.records(node)[0] else { panic!("no start") };
+        let (mut runner, mut plain) = (Runner::<Army>::new(charter.header()).unwrap(), Vec::new());
+        let mut count = 0;
+        for record in self.records(node) {
+            match record {
+                Record::Turn(turn) => {
+                    runner.run_turn(turn);
+                    plain.push(runner.hash());
+                }
+                Record::Hash { turn, short, .. } => {
+                    assert_eq!(*short, plain[*turn as usize].short(), "turn {turn}");
+                    count += 1;
+                }
+                Record::Ended(verdict) => {
+                    assert_eq!(verdict.final_hash(), plain.last().copied());
+                    assert_eq!(*verdict.outcome(), runner.outcome());
+                }
+                _ => {}
+            }
+        }
+        assert!(hashes.contains(&count), "{count} hashes");
     }
 }
 
