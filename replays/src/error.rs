@@ -7,7 +7,7 @@ use tercio_core::SetupError;
 
 pub(crate) type Result<T> = std::result::Result<T, ReadError>;
 
-/// Why a [`Reader`](crate::Reader) stopped. Every turn that it gave before is sound.
+/// Why a [`Reader`](crate::Reader) stopped.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {

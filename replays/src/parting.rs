@@ -1,5 +1,7 @@
 //! Where two recordings stop agreeing.
 
+use std::collections::BTreeMap;
+
 use tercio_core::{Diff, Entry, Simulation, Turn, diff};
 
 use crate::playback::Playback;
@@ -8,7 +10,7 @@ use crate::playback::Playback;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Disagreement {
-    /// The setup, seed, teams or turn length.
+    /// The setup, seed, teams, seats' options or turn length.
     Setup,
     /// A turn's commands, inputs, joins or leaves.
     Log,
@@ -98,12 +100,16 @@ impl<S: Simulation> Playback<S> {
             seed: u64,
             ticks_per_turn: u16,
             teams: Vec<u16>,
+            options: Vec<BTreeMap<&'a str, &'a str>>,
             setup: &'a Setup,
         }
         let [ours, theirs] = [self, other].map(|playback| Premise {
             seed: playback.header().start().seed(),
             ticks_per_turn: playback.header().ticks_per_turn(),
             teams: playback.header().start().seats().iter().map(|seat| seat.team()).collect(),
+            options: (playback.header().start().seats().iter())
+                .map(|seat| seat.options().collect())
+                .collect(),
             setup: &**playback.runner().setup(),
         });
         diff(&ours, &theirs)

@@ -5,8 +5,10 @@ use std::io::Read;
 
 use tercio_core::{Header, Runner, SeatId, Simulation, StateHash, decode};
 
+use crate::checks::Check;
 use crate::error::{ReadError, Result};
 use crate::footer::Footer;
+use crate::keys::PublicKey;
 use crate::opening::Provenance;
 use crate::reader::{Reader, RecordedTurn};
 use crate::snapshots;
@@ -19,6 +21,9 @@ const MAX_SNAPSHOT_BYTES: usize = 512 << 20;
 ///
 /// A position is a count of turns that have run: 0 is the start, and [`length`](Self::length) the end.
 /// A file that is cut or damaged plays as far as it is sound.
+///
+/// Every state of a signed file is simulated from its signed turns. An unsigned file's stored
+/// snapshots save that time, wherever one passes the file's hash of its turn.
 ///
 /// ```no_run
 /// # fn watch<MyGame: tercio_core::Simulation>() -> Result<(), Box<dyn std::error::Error>> {
@@ -36,6 +41,7 @@ pub struct Playback<S: Simulation> {
     header: Header,
     provenance: Provenance,
     footer: Option<Footer>,
+    signed_by: Option<PublicKey>,
     fault: Option<ReadError>,
     turns: Vec<RecordedTurn>,
     first: Runner<S>,
@@ -47,11 +53,12 @@ pub struct Playback<S: Simulation> {
 }
 
 impl<S: Simulation> Playback<S> {
-    /// Reads a replay and makes every seek quick. Unless the file stores snapshots, that takes one
-    /// pass through the match.
+    /// Reads a replay and makes every seek quick. Unless the file has snapshots that can be used,
+    /// that takes one pass through the match.
     ///
     /// # Errors
-    /// When the file has no sound header, is of another game, or holds over 1 GiB of turns.
+    /// When the file has no sound header, is of another game, holds over 1 GiB of turns, or fails
+    /// its log's digest or its signature.
     pub fn open(source: impl Read) -> Result<Self> {
         let mut playback = Self::open_lazily(source)?;
         if playback.keyframes.is_empty() {
@@ -70,11 +77,17 @@ impl<S: Simulation> Playback<S> {
         let first = Runner::new(reader.header()).map_err(ReadError::of_setup)?;
         reader.keep_snapshots(MAX_SNAPSHOT_BYTES);
         let (turns, fault) = reader.read_all()?;
-        let keyframes = snapshots::decode_all(reader.take_snapshots(), MAX_SNAPSHOT_BYTES);
+        // No signature covers snapshots or hashes, and damage may hide a signature.
+        let is_unsigned =
+            reader.signed_by().is_none() && matches!(fault, None | Some(ReadError::Cut));
+        let stored = if is_unsigned { reader.take_snapshots() } else { Vec::new() };
+        let mut keyframes = snapshots::decode_all(stored, MAX_SNAPSHOT_BYTES);
+        keyframes.retain(|&position, _| check_at(&turns, position).is_some());
         Ok(Self {
             header: reader.header().clone(),
             provenance: reader.provenance().clone(),
             footer: reader.footer().cloned(),
+            signed_by: reader.signed_by(),
             spacing: (turns.len() as u64 / KEYFRAMES).max(1),
             keyframe_bytes: keyframes.values().map(Vec::len).sum(),
             runner: first.clone(),
@@ -83,6 +96,13 @@ impl<S: Simulation> Playback<S> {
             first,
             keyframes,
         })
+    }
+
+    /// Goes back to the start and forgets the file's snapshots. Every state is then simulated from
+    /// the turns, as [`verify`](crate::verify) does it.
+    pub fn discard_snapshots(&mut self) {
+        (self.keyframes, self.keyframe_bytes) = (BTreeMap::new(), 0);
+        self.runner.clone_from(&self.first);
     }
 
     /// Goes to where `position` turns have run, or to the end if there are fewer.
@@ -166,9 +186,10 @@ impl<S: Simulation> Playback<S> {
     /// Whether the state here agrees with the file's hash of it, if it has one. It has none within
     /// a turn.
     pub fn is_faithful(&mut self) -> bool {
-        let ended = self.position().checked_sub(1).filter(|_| !self.is_within_turn());
-        let last = ended.and_then(|turn| self.turns.get(turn as usize));
-        last.and_then(RecordedTurn::check).is_none_or(|check| check.passes(self.runner.hash()))
+        let footer = self.footer.as_ref().filter(|_| self.position() == self.length());
+        let last = footer.and_then(Footer::final_hash).map(Check::from);
+        let mut checks = check_at(&self.turns, self.position()).into_iter().chain(last);
+        self.is_within_turn() || checks.all(|check| check.passes(self.runner.hash()))
     }
 
     /// Every sound turn.
@@ -197,6 +218,12 @@ impl<S: Simulation> Playback<S> {
     /// How the file says that the match ended.
     pub fn footer(&self) -> Option<&Footer> {
         self.footer.as_ref()
+    }
+
+    /// The key whose signature the file bears, and which holds. It covers neither the chat nor the
+    /// checks in [`turns`](Self::turns).
+    pub fn signed_by(&self) -> Option<PublicKey> {
+        self.signed_by
     }
 
     /// Why the file ends early, if it does.
@@ -233,4 +260,9 @@ impl<S: Simulation> Playback<S> {
             self.keyframe_bytes = self.keyframes.values().map(Vec::len).sum();
         }
     }
+}
+
+/// The file's hash of the state when `position` turns have run.
+fn check_at(turns: &[RecordedTurn], position: u64) -> Option<Check> {
+    turns.get(usize::try_from(position.checked_sub(1)?).ok()?)?.check()
 }

@@ -64,6 +64,8 @@ pub struct Reader<R> {
     /// Set when no more chunks will be read. The waiting turns come before its error.
     stop: Option<Result<()>>,
     end: Option<End>,
+    /// Whether the last chunk disowns the header or the turns, so that none of them is sound.
+    is_disowned: bool,
 }
 
 struct End {
@@ -98,6 +100,7 @@ impl<R: Read> Reader<R> {
             waiting_bytes: 0,
             stop: None,
             end: None,
+            is_disowned: false,
         })
     }
 
@@ -114,7 +117,8 @@ impl<R: Read> Reader<R> {
     /// The next turn, or `None` after the last.
     ///
     /// # Errors
-    /// Once, after the last sound turn of a file that does not end as it should.
+    /// Once, after the last turn that can be read of a file that does not end as it should. The
+    /// log's digest and the signature come last, so only `None` proves the turns before it.
     pub fn next_turn(&mut self) -> Result<Option<RecordedTurn>> {
         while self.stop.is_none() && !self.first_is_settled() {
             if let Err(error) = self.read_chunk() {
@@ -148,6 +152,7 @@ impl<R: Read> Reader<R> {
                     turns.push(recorded);
                 }
                 Err(error @ ReadError::Io(_)) => return Err(error),
+                Err(error) if self.is_disowned => return Err(error),
                 end => return Ok((turns, end.err())),
             }
         }
@@ -185,8 +190,9 @@ impl<R: Read> Reader<R> {
             (TURN, payload) => self.add_turns(turns::decode(&payload)?)?,
             (HASH, payload) => self.add_checks(&checks::decode(&payload)?)?,
             (DONE, payload) => {
-                let (footer, signer) =
-                    footer::decode(&self.position.opening, self.position.log, &payload)?;
+                let decoded = footer::decode(&self.position.opening, self.position.log, &payload);
+                self.is_disowned = matches!(decoded, Err(ReadError::Damaged(_)));
+                let (footer, signer) = decoded?;
                 self.chunks.expect_end()?;
                 (self.end, self.stop) = (Some(End { payload, footer, signer }), Some(Ok(())));
                 return Ok(());

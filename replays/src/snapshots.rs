@@ -12,8 +12,9 @@ use crate::writer::Writer;
 
 /// Copies a replay with a snapshot after every `every_turns` turns, in place of any that it had.
 ///
-/// A [`Playback`](crate::Playback) then opens it at once. A signature still holds, since snapshots
-/// are outside it, and verifying never uses them.
+/// A snapshot waits for the next turn that has a hash. A [`Playback`](crate::Playback) then opens
+/// an unsigned copy at once. A signature still holds, but it does not cover snapshots, so those of
+/// a signed file are not used. Verifying never uses any.
 ///
 /// # Errors
 /// When the sink fails, a snapshot passes 64 MiB, or the source does not verify as ok or cut.
@@ -25,6 +26,7 @@ pub fn add_snapshots<S: Simulation>(
     let mut reader = Reader::new(source)?;
     let mut runner = Runner::<S>::new(reader.header()).map_err(ReadError::of_setup)?;
     let mut writer = Writer::with_opening(sink, reader.raw_opening())?;
+    let mut is_due = false;
     loop {
         let recorded = match reader.next_turn() {
             Ok(Some(recorded)) => recorded,
@@ -41,7 +43,9 @@ pub fn add_snapshots<S: Simulation>(
         }
         writer.turn(recorded.turn())?;
         recorded.check().map_or(Ok(()), |check| writer.check(number, check))?;
-        if runner.turns().is_multiple_of(every_turns.max(1)) {
+        is_due |= runner.turns().is_multiple_of(every_turns.max(1));
+        if is_due && recorded.check().is_some() {
+            is_due = false;
             let snapshot = runner.snapshot();
             if snapshot.len() > MAX_BYTES {
                 return Err(io::Error::other("a snapshot is above the limit of 64 MiB"));

@@ -22,10 +22,12 @@ const MAX_SEARCHED_SETUP_BYTES: usize = 4 << 20;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
-    /// The file is whole, and every hash holds.
+    /// The file is whole, it has hashes, and every one holds.
     Ok,
     /// The file is sound up to an early end.
     Cut,
+    /// The file is whole, but no turn of it has a hash to check.
+    Unchecked,
     /// The file is intact, but simulating gives something else, or it lacks the required signature.
     Mismatch,
     /// The file needs another game, a newer release, or more time than was allowed.
@@ -39,6 +41,7 @@ impl fmt::Display for Status {
         out.pad(match self {
             Self::Ok => "ok",
             Self::Cut => "cut",
+            Self::Unchecked => "unchecked",
             Self::Mismatch => "mismatch",
             Self::Unsupported => "unsupported",
             Self::Damaged => "damaged",
@@ -307,6 +310,9 @@ impl Verifier {
         let (hash, outcome) = (runner.hash(), runner.outcome());
         if let Some(footer) = reader.footer().filter(|_| verification.status() == Status::Ok) {
             verification.check_footer(hash, &outcome, footer);
+        }
+        if verification.status() == Status::Ok && verification.checked_turns == 0 {
+            verification.blame(Status::Unchecked, "none of its turns has a hash to check");
         }
         if verification.status() == Status::Mismatch
             && let Some(field) = unknown_field(reader.header().setup(), &**runner.setup())

@@ -2,6 +2,7 @@
 
 mod damage;
 mod evolution;
+mod forgery;
 mod game;
 mod playback;
 mod recording;

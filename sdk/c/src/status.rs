@@ -37,7 +37,7 @@ pub enum TercioStatus {
     TERCIO_ERROR_CUT = -9,
     /// A replay's bytes are not those that were written.
     TERCIO_ERROR_DAMAGED = -10,
-    /// A state does not have its recorded hash, or a replay lacks the required signature.
+    /// A state does not have its recorded hash, or a replay lacks hashes or the required signature.
     TERCIO_ERROR_MISMATCH = -11,
     /// It needs another game, or a newer release of this library.
     TERCIO_ERROR_UNSUPPORTED = -12,

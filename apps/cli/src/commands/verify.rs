@@ -120,6 +120,8 @@ impl Read for Paced<'_> {
 struct Totals {
     by_status: BTreeMap<replay::Status, u64>,
     unreadable: u64,
+    /// Whether some file, even a cut one, had no hash that held.
+    has_unproven: bool,
     game_seconds: f64,
 }
 
@@ -129,6 +131,7 @@ impl Totals {
             Ok((path, verification)) => {
                 out.emit(&record(&path, &verification), || describe(&path, &verification));
                 *self.by_status.entry(verification.status()).or_default() += 1;
+                self.has_unproven |= verification.checked_turns() == 0;
                 self.game_seconds += verification.game_time().as_secs_f64();
             }
             Err((path, why)) => {
@@ -139,9 +142,9 @@ impl Totals {
     }
 
     fn print(&self, out: &Output) {
-        use replay::Status::{Cut, Damaged, Mismatch, Ok, Unsupported};
+        use replay::Status::{Cut, Damaged, Mismatch, Ok, Unchecked, Unsupported};
         let count = |status| (status, self.by_status.get(&status).copied().unwrap_or(0));
-        let counts = [Ok, Cut, Mismatch, Damaged, Unsupported]
+        let counts = [Ok, Cut, Unchecked, Mismatch, Damaged, Unsupported]
             .map(count)
             .map(|(status, n)| (status.to_string(), n));
         let counts: Vec<_> =
@@ -166,7 +169,7 @@ impl Totals {
         if self.unreadable > 0 {
             Status::BadInput
         } else {
-            Status::of_check(self.by_status.keys().all(passes))
+            Status::of_check(self.by_status.keys().all(passes) && !self.has_unproven)
         }
     }
 }
@@ -238,7 +241,7 @@ fn signed_facts(verification: &Verification) -> Option<Vec<String>> {
     let creator = text::word(provenance.created_by());
     let time = provenance.started_at().map_or("an unknown time".into(), text::utc);
     let mut facts = vec![
-        format!("signed by {key}"),
+        format!("signed by {key}, apart from any chat"),
         format!(
             "created by a {creator}, started at {time}, result {}",
             footer.confirmation().unwrap_or("unconfirmed")

@@ -68,7 +68,8 @@ impl<G: Playable> Replay<G> {
         update.events.extend(self.playback.drain_events());
         if self.playback.position() > turn {
             let entries = self.playback.turns()[turn as usize].turn().entries();
-            update.news.extend(entries.iter().filter_map(news_of));
+            let is_signed = self.playback.signed_by().is_some();
+            update.news.extend(entries.iter().filter_map(|entry| news_of(entry, is_signed)));
             if self.diverged_at.is_none() && !self.playback.is_faithful() {
                 self.diverged_at = Some(turn);
             }
@@ -77,8 +78,12 @@ impl<G: Playable> Replay<G> {
     }
 }
 
-fn news_of(entry: &Entry) -> Option<Event> {
+/// Anyone can change the chat of a signed replay, so each line says that it is not signed.
+fn news_of(entry: &Entry, is_signed: bool) -> Option<Event> {
     match entry {
+        Entry::Chat(seat, text) if is_signed => {
+            Some(Event::chat(*seat, format!("[not signed] {text}")))
+        }
         Entry::Chat(seat, text) => Some(Event::chat(*seat, text)),
         Entry::Leave(seat, reason) => Some(Event::Left(*seat, *reason)),
         Entry::Join(seat) => Some(Event::Returned(*seat)),
@@ -125,4 +130,12 @@ impl<G: Playable> Source<G> for Replay<G> {
     fn as_replay(&mut self) -> Option<&mut Self> {
         Some(self)
     }
+}
+
+#[test]
+fn chat_in_a_signed_replay_is_marked_as_not_signed() {
+    let seat = tercio::SeatId(1);
+    let shown = |is_signed| news_of(&Entry::Chat(seat, "I cheated".into()), is_signed);
+    assert_eq!(shown(true), Some(Event::chat(seat, "[not signed] I cheated")));
+    assert_eq!(shown(false), Some(Event::chat(seat, "I cheated")));
 }

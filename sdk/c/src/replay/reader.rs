@@ -69,7 +69,8 @@ pub unsafe extern "C" fn tercio_reader_match(
 }
 
 /// Takes the next turn, or gives `TERCIO_NONE` after the last. A file that is cut or damaged fails
-/// once, after its last sound turn.
+/// once, after the last turn that can be read. The digest and signature come last, so only
+/// `TERCIO_NONE` proves the turns. Neither covers chat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_reader_next_turn(
     reader: *mut TercioReader,

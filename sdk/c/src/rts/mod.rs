@@ -103,7 +103,8 @@ pub unsafe extern "C" fn tercio_rts_skirmish(
     })
 }
 
-/// Opens a replay at its start. One that is cut or damaged plays as far as it is sound.
+/// Opens a replay at its start. One that is cut or damaged plays as far as it is sound. One
+/// whose turns or header fail its digest or signature is refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_playback(
     file: *const TercioFile,

@@ -73,7 +73,7 @@ pub unsafe extern "C" fn tercio_rts_verify(
         let status = match verification.status() {
             Status::Ok => return Ok(()),
             Status::Cut => TERCIO_ERROR_CUT,
-            Status::Mismatch => TERCIO_ERROR_MISMATCH,
+            Status::Unchecked | Status::Mismatch => TERCIO_ERROR_MISMATCH,
             Status::Unsupported => TERCIO_ERROR_UNSUPPORTED,
             _ => TERCIO_ERROR_DAMAGED,
         };

@@ -20,7 +20,7 @@ fn verify(file: &[u8]) -> Result<String, Box<dyn Error>> {
     let verdict =
         if is_arena { replay::verify::<Arena>(file)? } else { replay::verify::<Rts>(file)? };
     match (verdict.status(), verdict.final_hash()) {
-        (status @ (Status::Ok | Status::Cut), Some(hash)) => {
+        (status @ (Status::Ok | Status::Cut), Some(hash)) if verdict.checked_turns() > 0 => {
             Ok(format!("{status}, {} turns checked, final hash {hash}", verdict.checked_turns()))
         }
         (status, _) => Err(format!("{status}: {}", verdict.message().unwrap_or_default()).into()),

@@ -29,7 +29,7 @@ fn compare<G: Playable>(mut a: Playback<G>, args: &Args, out: &Output) -> Result
         out.emit(&record, || {
             format!("The recordings agree on all {}.", text::count(a.length(), "turn"))
         });
-        return Ok(Status::Success);
+        return Ok(Status::of_check(super::is_intact(&a) && super::is_intact(&b)));
     };
     let (cause, story) = explain(&parting, args, a.length() < b.length());
     let hash_holds = match parting.cause {

@@ -68,6 +68,7 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
             }
         }
         What::Statistics => {
+            playback.discard_snapshots();
             let stride = super::position_at(&playback, args.every).max(1);
             while !out.is_closed() && playback.position() < playback.length() {
                 playback.seek(playback.position().saturating_add(stride));

@@ -23,6 +23,7 @@ pub fn run(args: &Args, out: &Output) -> Result<Status> {
 
 fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Result<Status> {
     let spinner = out.progress(None, "turns");
+    playback.discard_snapshots();
     playback.seek(playback.length());
     drop(spinner);
     let (header, outcome, hash) =

@@ -37,7 +37,7 @@ enum Command {
     Diff(diff::Args),
     /// Draw a moment as a PNG, the match as a GIF, or a plot of armies and economies
     Render(render::Args),
-    /// Copy a replay with snapshots in it, so that it opens and seeks at once
+    /// Copy an unsigned replay with snapshots in it, so that it opens and seeks at once
     Index(rewrite::IndexArgs),
     /// Copy a replay without its chat; a signature still holds
     StripChat(rewrite::Args),
@@ -138,7 +138,11 @@ fn soundness(playback: &mut Playback<impl Simulation>, out: &Output) -> Status {
     if !is_faithful {
         out.note("warning: this is not the state that was recorded; `tercio verify` names the first bad turn");
     }
-    Status::of_check(is_faithful && matches!(playback.fault(), None | Some(ReadError::Cut)))
+    Status::of_check(is_faithful && is_intact(playback))
+}
+
+fn is_intact(playback: &Playback<impl Simulation>) -> bool {
+    matches!(playback.fault(), None | Some(ReadError::Cut))
 }
 
 /// Fills a draft beside `path` and then moves it there, so that a failure leaves an old file as it was.
