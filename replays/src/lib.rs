@@ -6,6 +6,7 @@
 mod checks;
 mod chunk;
 mod error;
+mod files;
 mod footer;
 mod journal;
 mod keys;
@@ -24,6 +25,7 @@ mod writer;
 
 pub use checks::Check;
 pub use error::ReadError;
+pub use files::{create_free, sync_entry};
 pub use footer::Footer;
 pub use journal::{Recovered, recover};
 pub use keys::{ParseKeyError, PublicKey, SigningKey};

@@ -13,6 +13,7 @@ use tercio_proto::Record;
 use crate::checks::Check;
 use crate::chunk::MAGIC;
 use crate::error::misuse;
+use crate::files::create_free;
 use crate::footer::Footer;
 use crate::keys::SigningKey;
 use crate::opening::Provenance;
@@ -43,6 +44,7 @@ const MAX_BACKLOG_BYTES: usize = 128 << 20;
 pub struct Recorder {
     shared: Arc<Shared>,
     thread: Option<JoinHandle<io::Result<()>>>,
+    path: Option<PathBuf>,
 }
 
 struct Shared {
@@ -68,28 +70,46 @@ enum Order {
 }
 
 impl Recorder {
-    /// Records to a file. An older replay there is replaced once the match starts.
+    /// Records to a file, and replaces none: if the path is taken, it records beside it, as
+    /// [`create_free`] does. [`path`](Self::path) says where.
+    ///
+    /// # Errors
+    /// When the file cannot be written.
+    pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
+        let (wanted, existed) = (path.as_ref(), path.as_ref().exists());
+        let (file, path) = create_free(wanted)?;
+        Self::to_file(file, &path, existed && path == wanted)
+    }
+
+    /// Records to exactly this file. An older replay there is replaced once the match starts.
     ///
     /// # Errors
     /// When the file cannot be written, or holds something other than a replay.
-    pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
+    pub fn overwrite(path: impl AsRef<Path>) -> io::Result<Self> {
         let (path, existed) = (path.as_ref(), path.as_ref().exists());
         let file = File::options().append(true).create(true).open(path)?;
-        if !file.metadata()?.is_file() {
-            return Self::streaming(file);
-        }
         let mut beginning = Vec::new();
-        File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut beginning)?;
+        if file.metadata()?.is_file() {
+            File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut beginning)?;
+        }
         if !MAGIC.starts_with(&beginning) {
             let refusal = "it exists and is not a replay, so it is left alone";
             return Err(io::Error::new(io::ErrorKind::AlreadyExists, refusal));
         }
-        Self::spawn(Scribe {
-            sink: Box::new(file),
-            path: Some(fs::canonicalize(path)?),
-            existed,
-            writer: None,
-        })
+        Self::to_file(file, path, existed)
+    }
+
+    fn to_file(file: File, path: &Path, existed: bool) -> io::Result<Self> {
+        let real_path = file.metadata()?.is_file().then(|| fs::canonicalize(path)).transpose()?;
+        let scribe = Scribe { sink: Box::new(file), path: real_path, existed, writer: None };
+        let mut recorder = Self::spawn(scribe)?;
+        recorder.path = Some(path.to_owned());
+        Ok(recorder)
+    }
+
+    /// The file that it records to, unless it records to a sink.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
     }
 
     /// Records to any sink. The result is not packed, so it is several times larger.
@@ -115,7 +135,7 @@ impl Recorder {
             trouble: None,
         };
         let shared = Arc::new(Shared { inbox: Mutex::new(inbox), closing: Condvar::new() });
-        let theirs = shared.clone();
+        let (theirs, path) = (shared.clone(), scribe.path.clone());
         let thread = std::thread::Builder::new().name("recorder".into()).spawn(move || {
             scribe.run(&theirs).inspect_err(|error| {
                 let mut inbox = theirs.lock();
@@ -123,7 +143,7 @@ impl Recorder {
                     (true, Vec::new(), Some(error.to_string()));
             })
         })?;
-        Ok(Self { shared, thread: Some(thread) })
+        Ok(Self { shared, thread: Some(thread), path })
     }
 
     /// Sets how often the file is written.

@@ -1,6 +1,7 @@
 //! Turning the protocol's records into a replay.
 
 use std::io;
+use std::path::Path;
 use std::time::SystemTime;
 
 use tercio_proto::{Charter, Record};
@@ -77,6 +78,11 @@ impl Recording {
             .with_started_at(unix_seconds())
             .with_seats(holders);
         self.recorder.start(charter.header().clone(), provenance);
+    }
+
+    /// The file that it records to, as [`Recorder::path`].
+    pub fn path(&self) -> Option<&Path> {
+        self.recorder.path()
     }
 
     /// Why the replay is not being written at present, if it is not.

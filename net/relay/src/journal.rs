@@ -186,7 +186,7 @@ impl Journal {
             })?;
             let Stage::Started(charter) = &*saved else { return Ok(None) };
             let recording =
-                recording(&hub, &papers, Recorder::create(hub.store.journal(papers.id))?);
+                recording(&hub, &papers, Recorder::overwrite(hub.store.journal(papers.id))?);
             recording.start(charter);
             Ok(Some(recording))
         };

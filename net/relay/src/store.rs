@@ -42,8 +42,10 @@ impl Store {
             .map_err(|error| fault(&format_args!("cannot use it as the data folder: {error}")))?;
         match lock.try_lock() {
             Err(fs::TryLockError::WouldBlock) => Err(fault(&"another relay is using this folder")),
-            // Some network file systems have no locks.
-            _ => Ok(Self { root: root.to_owned(), _lock: lock }),
+            Err(fs::TryLockError::Error(cause)) => Err(fault(&format_args!(
+                "cannot lock it against other relays: {cause}; use a file system with locks"
+            ))),
+            Ok(()) => Ok(Self { root: root.to_owned(), _lock: lock }),
         }
     }
 

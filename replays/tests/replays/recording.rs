@@ -121,12 +121,49 @@ fn a_match_that_never_starts_changes_no_file() {
     fs::write(&notes, "my notes").unwrap();
     Recorder::create(&new).unwrap().close().unwrap();
     Recorder::create(&old).unwrap().close().unwrap();
+    Recorder::overwrite(&old).unwrap().close().unwrap();
     assert!(
-        Recorder::create(&notes).is_err_and(|error| error.to_string().contains("not a replay"))
+        Recorder::overwrite(&notes).is_err_and(|error| error.to_string().contains("not a replay"))
     );
-    assert!(!new.exists());
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     assert_eq!(
         (fs::read(old).unwrap(), fs::read(notes).unwrap()),
         (tug_match(5).file(), b"my notes".to_vec())
     );
+}
+
+fn record_whole(recorder: io::Result<Recorder>, played: &Played) {
+    let recorder = started(recorder, played);
+    feed(&recorder, played, ..);
+    finish(recorder, played);
+}
+
+#[test]
+fn an_earlier_replay_is_replaced_only_when_that_is_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let turns_in = |name| verdict(&fs::read(folder.path().join(name)).unwrap()).checked_turns();
+    let path = folder.path().join("a.tercio");
+    for turns in [5, 6, 7] {
+        record_whole(Recorder::create(&path), &tug_match(turns));
+    }
+    assert_eq!(["a.tercio", "a-2.tercio", "a-3.tercio"].map(turns_in), [5, 6, 7]);
+    record_whole(Recorder::overwrite(&path), &tug_match(8));
+    assert_eq!(turns_in("a.tercio"), 8);
+}
+
+#[test]
+fn two_recorders_that_wait_for_their_matches_do_not_share_an_empty_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, beside] = ["a", "a-2"].map(|name| folder.path().join(name));
+    fs::write(&path, "").unwrap();
+    let [first, second] = [(); 2].map(|()| Recorder::create(&path).unwrap());
+    assert_eq!((first.path(), second.path()), (Some(&*path), Some(&*beside)));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_device_is_written_as_it_is() {
+    let recorder = Recorder::create("/dev/null").unwrap();
+    assert_eq!(recorder.path(), Some("/dev/null".as_ref()));
+    record_whole(Ok(recorder), &tug_match(5));
 }

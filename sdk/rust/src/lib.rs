@@ -54,6 +54,7 @@ pub mod sync {
 
 /// Recording, reading and verifying replays, for any game.
 pub mod replay {
+    pub use tercio_replay::create_free;
     pub use tercio_replay::{
         Check, Creator, Disagreement, Footer, ParseKeyError, Parting, Playback, Provenance,
         PublicKey, ReadError, Reader, RecordedTurn, Recorder, SavedGame, SeatHolder, SigningKey,
