@@ -1,10 +1,11 @@
-//! Reading the files that users name.
+//! Reading and writing the files that users name.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
 
 use indicatif::HumanBytes;
+use tercio::replay::create_free;
 
 use crate::failure::{Failure, Result};
 
@@ -60,13 +61,38 @@ pub fn open_replay(path: &Path) -> Result<File> {
     File::open(path).map_err(|error| Failure::file(path, format_args!("cannot read it: {error}")))
 }
 
+/// Writes a file, and returns its path. If `path` is taken, the file gets a free name beside it,
+/// unless it `may_replace` the old one. A failure leaves no new file, and an old one as it was.
+pub fn write(
+    path: &Path,
+    may_replace: bool,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<PathBuf> {
+    let old = (may_replace && path.is_file()).then(|| path.canonicalize()).transpose()?;
+    let draft = old.as_ref().map(|old| old.with_added_extension("part"));
+    let (file, taken) = create_free(draft.as_deref().unwrap_or(path))?;
+    let complete = || {
+        let mut sink = BufWriter::new(&file);
+        fill(&mut sink).and_then(|()| sink.flush())?;
+        let Some(old) = old else { return Ok(taken.clone()) };
+        file.set_permissions(old.metadata()?.permissions())?;
+        file.sync_all()?;
+        fs::rename(&taken, old).map(|()| path.to_owned())
+    };
+    complete().inspect_err(|_| {
+        if taken.symlink_metadata().is_ok_and(|it| it.is_file()) {
+            let _ = fs::remove_file(&taken);
+        }
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn text_of(bytes: &[u8], limit_bytes: u64) -> Result<String> {
         let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(file.path(), bytes).unwrap();
+        fs::write(file.path(), bytes).unwrap();
         read_text(file.path(), limit_bytes)
     }
 

@@ -21,7 +21,31 @@ impl Interrupt {
         Self(asked)
     }
 
+    /// Ctrl-C, SIGTERM and SIGHUP, for a player. Only Ctrl-C ever ends the process outright, because
+    /// `timeout` and a closing terminal send their signal twice.
+    pub fn on_termination() -> Self {
+        let interrupt = Self::on(&[SIGINT]);
+        let _ = flag::register(SIGTERM, interrupt.0.clone());
+        #[cfg(unix)]
+        if !is_ignored(libc::SIGHUP) {
+            let _ = flag::register(libc::SIGHUP, interrupt.0.clone());
+        }
+        interrupt
+    }
+
     pub fn is_asked(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Whether this process was started with the signal ignored, as `nohup` does with SIGHUP.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "no safe call reads a signal's action")]
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills that one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }

@@ -151,7 +151,7 @@ pub struct Entry {
     #[arg(long, value_name = "TEXT", env = "TERCIO_PASSWORD", hide_env_values = true)]
     pub password: Option<String>,
 
-    /// Keep your key in this file, to get your seat back after a restart
+    /// Your key, created if absent [default: one under TERCIO_HOME, kept until the match is over]
     #[arg(long, value_name = "FILE")]
     pub identity: Option<PathBuf>,
 
@@ -165,9 +165,17 @@ pub struct Player {
     #[arg(long, value_name = "NAME")]
     pub name: Option<String>,
 
-    /// Record a replay
+    /// Where the replay goes; if the name is taken, it gets a free one [default: under TERCIO_HOME]
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+
+    /// Replace an older replay at --out
+    #[arg(long, requires = "out")]
+    pub overwrite: bool,
+
+    /// Record no replay
+    #[arg(long, conflicts_with = "out")]
+    pub no_replay: bool,
 }
 
 #[derive(clap::Args)]

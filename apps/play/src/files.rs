@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tercio::rts::{MAX_DOCUMENT_BYTES, Map, Rules};
 
@@ -36,16 +36,4 @@ pub fn map(path: &Path) -> Result<Map> {
 pub fn rules(path: &Path) -> Result<Rules> {
     let bytes = read(path, MAX_DOCUMENT_BYTES).map_err(|cause| Failure::file(path, cause))?;
     Rules::parse(&path.to_string_lossy(), &bytes).map_err(Failure::input)
-}
-
-/// `path`, or if a file is there, the first free one of `NAME-2.EXT`, `NAME-3.EXT` and so on.
-pub fn free_name(path: &Path) -> PathBuf {
-    let (mut free, mut number) = (path.to_owned(), 1);
-    while free.is_file() {
-        number += 1;
-        let mut name = path.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number}"));
-        free = path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default());
-    }
-    free
 }

@@ -1,19 +1,20 @@
 //! From the command line to a session.
 
+use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tercio::arena::{self, Arena};
 use tercio::net::{
-    Client, Identity, Late, MatchConfig, Options, Recording, Settings, SyncMode, Trust,
+    Client, Home, Identity, Late, MatchConfig, Options, Recording, Settings, SyncMode, Trust,
 };
 use tercio::replay::{Playback, Reader, Recorder};
 use tercio::rts::{self, Map, Rts, Rules};
 use tercio::{Header, Occupant, Runner, Seat, Simulation, Start};
 
 use crate::args::{
-    Args, Command, Conditions, Destination, Entry, GameName, Guest, Host, LateName, Side, Skirmish,
-    Spectator, Terms,
+    Args, Command, Conditions, Destination, Entry, GameName, Guest, Host, LateName, Player, Side,
+    Skirmish, Spectator, Terms,
 };
 use crate::failure::{Failure, Result};
 use crate::files;
@@ -21,6 +22,9 @@ use crate::game::Playable;
 use crate::screens::lobby::Notice;
 use crate::session::{Origin, Screen, Session};
 use crate::source::{Network, Practice, Replay};
+
+/// The match's name in a skirmish's replay.
+const SKIRMISH: &str = "skirmish";
 
 type Launched = Result<Box<dyn Screen>>;
 
@@ -72,10 +76,7 @@ pub fn first(args: &Args) -> Launched {
     match &args.command {
         None => {
             let conditions = Conditions { sync: terms.sync.into(), link: link.clone() };
-            for_game!(
-                terms.game,
-                skirmish(&args.skirmish, conditions, player.out.clone(), args.log)
-            )
+            for_game!(terms.game, skirmish(&args.skirmish, conditions, player.overwrite, args.log))
         }
         Some(Command::Host(it)) => for_game!(it.terms.game, host(it, args.log)),
         Some(Command::Join(it)) => for_game!(it.terms.game, join(it, args.log)),
@@ -86,8 +87,7 @@ pub fn first(args: &Args) -> Launched {
 
 /// A further skirmish, whose replay does not replace the last one's.
 pub fn practice(args: &Args, conditions: Conditions) -> Launched {
-    let replay = args.skirmish.player.out.as_deref().map(files::free_name);
-    for_game!(args.skirmish.terms.game, skirmish(&args.skirmish, conditions, replay, args.log))
+    for_game!(args.skirmish.terms.game, skirmish(&args.skirmish, conditions, false, args.log))
 }
 
 pub fn replay(path: &Path, logs: bool) -> Launched {
@@ -141,7 +141,7 @@ fn config<G: Launchable>(
 fn skirmish<G: Launchable>(
     args: &Skirmish,
     conditions: Conditions,
-    replay: Option<PathBuf>,
+    overwrites: bool,
     logs: bool,
 ) -> Launched {
     let waits_for_player = args.terms.game == GameName::Arena;
@@ -155,20 +155,48 @@ fn skirmish<G: Launchable>(
         }
         _ => seat.with_name(format!("Bot {number}")).with_occupant(opponent),
     })?;
-    let record = |path| Recorder::create(path).map_err(|cause| Failure::file(path, cause));
-    let recording =
-        replay.as_deref().map(record).transpose()?.map(|it| Recording::new(it, "skirmish"));
+    let (recorder, warning) = skirmish_recorder(player, overwrites)?;
+    let recording = recorder.map(|it| Recording::new(it, SKIRMISH));
     let link = conditions.link.as_ref().map(|link| link.spec.clone());
     let source = Practice::<G>::new(config, link, recording).map_err(Failure::input)?;
     let conditions = Some(conditions);
     Ok(Session::open(
         source,
-        Origin { conditions, replay, shows_figures, waits_for_player, logs, ..Origin::default() },
+        Origin { conditions, warning, shows_figures, waits_for_player, logs, ..Origin::default() },
     ))
 }
 
-fn options(entry: &Entry) -> Result<Options> {
-    let mut options = Options::new(&entry.match_name).with_auto_ready(false);
+/// The recorder, or a warning if the home cannot be used.
+fn skirmish_recorder(
+    player: &Player,
+    overwrites: bool,
+) -> Result<(Option<Recorder>, Option<String>)> {
+    if let Some(path) = &player.out {
+        let recorder = if overwrites { Recorder::overwrite(path) } else { Recorder::create(path) };
+        return Ok((Some(recorder.map_err(|cause| Failure::file(path, cause))?), None));
+    }
+    Ok(match (!player.no_replay).then(|| Home::from_env().recorder(SKIRMISH)).transpose() {
+        Ok(recorder) => (recorder, None),
+        Err(cause) => (None, Some(home_warning(cause))),
+    })
+}
+
+fn home_warning(cause: impl Display) -> String {
+    format!(
+        "Nothing is kept of this match ({cause}). Set TERCIO_HOME to a folder that can be written."
+    )
+}
+
+fn options(entry: &Entry, side: Option<&Side>) -> Result<Options> {
+    let mut options = Options::new(&entry.match_name)
+        .with_auto_ready(false)
+        .with_home(Home::from_env())
+        .with_label(side.and_then(|it| it.faction.as_deref()).unwrap_or_default());
+    if entry.player.overwrite {
+        options = options.overwriting();
+    } else if entry.player.no_replay {
+        options = options.without_replay();
+    }
     if let Some(file) = &entry.identity {
         options = options.with_identity(Identity::load_or_create(file)?);
     }
@@ -179,21 +207,21 @@ fn options(entry: &Entry) -> Result<Options> {
 
 fn enter<G: Playable>(
     client: Client<G>,
-    entry: &Entry,
     side: Option<&Side>,
     notice: Notice,
     logs: bool,
 ) -> Launched {
-    let (replay, faction) = (entry.player.out.clone(), side.and_then(|it| it.faction.clone()));
+    let warning = client.peer().home_trouble().map(home_warning);
+    let faction = side.and_then(|it| it.faction.clone());
     Ok(Session::open(
         Network::new(client),
-        Origin { notice, replay, faction, logs, ..Origin::default() },
+        Origin { notice, warning, faction, logs, ..Origin::default() },
     ))
 }
 
 fn host<G: Launchable>(args: &Host, logs: bool) -> Launched {
     let config = config::<G>(&args.terms, args.terms.sync.into(), |_, seat| seat)?;
-    let client = Client::<G>::host(&args.listen, config, options(&args.entry)?)?;
+    let client = Client::<G>::host(&args.listen, config, options(&args.entry, Some(&args.side))?)?;
     let (address, name) = (client.peer().address(), &args.entry.match_name);
     let reached_at = match address.ip().is_unspecified() {
         true => format!("THIS_HOST:{}", address.port()),
@@ -207,13 +235,7 @@ fn host<G: Launchable>(args: &Host, logs: bool) -> Launched {
     );
     crate::say(format_args!("Others join with:\n  {invitation}"));
     let heading = format!("Hosting “{name}” on {address}");
-    enter(
-        client,
-        &args.entry,
-        Some(&args.side),
-        Notice { heading, invitation: Some(invitation) },
-        logs,
-    )
+    enter(client, Some(&args.side), Notice { heading, invitation: Some(invitation) }, logs)
 }
 
 fn shell_word(text: &str) -> String {
@@ -225,15 +247,16 @@ fn shell_word(text: &str) -> String {
 
 fn join<G: Launchable>(args: &Guest, logs: bool) -> Launched {
     let config = config::<G>(&args.terms, args.terms.sync.into(), |_, seat| seat)?;
-    let options = args.ticket.iter().fold(options(&args.entry)?, Options::with_ticket);
+    let options =
+        args.ticket.iter().fold(options(&args.entry, Some(&args.side))?, Options::with_ticket);
     let (client, notice) = connect::<G>(&args.destination, &args.entry, options.creating(config))?;
-    enter(client, &args.entry, Some(&args.side), notice, logs)
+    enter(client, Some(&args.side), notice, logs)
 }
 
 fn watch<G: Playable>(args: &Spectator, logs: bool) -> Launched {
-    let options = options(&args.entry)?.spectating();
+    let options = options(&args.entry, None)?.spectating();
     let (client, notice) = connect::<G>(&args.destination, &args.entry, options)?;
-    enter(client, &args.entry, None, notice, logs)
+    enter(client, None, notice, logs)
 }
 
 fn connect<G: Playable>(

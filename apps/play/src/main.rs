@@ -10,6 +10,7 @@ mod launch;
 mod rts;
 mod screens;
 mod session;
+mod signals;
 mod source;
 #[cfg(test)]
 #[path = "../../cli/src/surface.rs"]
@@ -20,6 +21,8 @@ use std::cell::RefCell;
 use std::io::Write;
 use std::process::ExitCode;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Parser;
 use macroquad::prelude::*;
@@ -30,8 +33,8 @@ use crate::session::{Next, Screen};
 use crate::ui::Ui;
 
 fn main() -> ExitCode {
-    let args = Args::parse();
-    let played = launch::first(&args).and_then(|screen| in_window(args, screen));
+    let (args, must_quit) = (Args::parse(), signals::termination());
+    let played = launch::first(&args).and_then(|screen| in_window(args, screen, must_quit));
     played.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
@@ -40,7 +43,7 @@ fn say(line: std::fmt::Arguments<'_>) {
     let _ = writeln!(std::io::stdout(), "{line}");
 }
 
-fn in_window(args: Args, screen: Box<dyn Screen>) -> Result<()> {
+fn in_window(args: Args, screen: Box<dyn Screen>, must_quit: Arc<AtomicBool>) -> Result<()> {
     let conf = Conf {
         window_title: "Tercio".into(),
         window_width: 1280,
@@ -60,27 +63,29 @@ fn in_window(args: Args, screen: Box<dyn Screen>) -> Result<()> {
         macroquad::Window::from_config(conf, async move {
             std::panic::set_hook(usual_hook);
             *shared.borrow_mut() = Err(Failure::input("the client stopped on a bug"));
-            let played = play(&args, screen).await;
+            let played = play(&args, screen, &must_quit).await;
             *shared.borrow_mut() = played;
         });
     }));
     result.replace(Ok(()))
 }
 
-async fn play(args: &Args, mut screen: Box<dyn Screen>) -> Result<()> {
+async fn play(args: &Args, mut screen: Box<dyn Screen>, must_quit: &AtomicBool) -> Result<()> {
     prevent_quit();
     let mut ui = Ui::new(args.fullscreen).map_err(Failure::graphics)?;
     loop {
         ui.begin_frame();
-        let next = screen.frame(&mut ui)?.or(is_quit_requested().then_some(Next::Quit));
+        let quits = is_quit_requested() || must_quit.load(Ordering::Relaxed);
+        let next = screen.frame(&mut ui)?.or(quits.then_some(Next::Quit));
         // The frame's textures belong to the screen, so it is shown before the screen goes.
         next_frame().await;
         let Some(next) = next else { continue };
-        screen.close()?;
-        screen = match next {
-            Next::Quit => return Ok(()),
-            Next::Practice(conditions) => launch::practice(args, conditions)?,
-            Next::Watch(path) => launch::replay(&path, args.log)?,
+        let replay = screen.close()?;
+        screen = match (next, replay) {
+            (Next::Quit, _) => return Ok(()),
+            (Next::Practice(conditions), _) => launch::practice(args, conditions)?,
+            (Next::Watch, Some(path)) => launch::replay(&path, args.log)?,
+            (Next::Watch, None) => return Err(Failure::input("this match left no replay")),
         };
     }
 }

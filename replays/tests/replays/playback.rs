@@ -1,7 +1,9 @@
 //! Seeking, stored snapshots, saved games and comparing.
 
 use tercio_core::{Dice, Entry, Envelope, LeaveReason, SeatId, StateHash, Turn, encode};
-use tercio_replay::{Disagreement, Playback, SavedGame, SigningKey, Status, add_snapshots};
+use tercio_replay::{
+    Disagreement, Playback, SavedGame, SigningKey, Status, add_snapshots, supersedes,
+};
 
 use crate::game::{Move, Played, Rope, Tug, assemble, chunks, play, tug_match, verdict};
 
@@ -118,4 +120,20 @@ fn ticks_and_a_seek_in_parts_reach_the_same_states_as_turns() {
     assert_eq!((parts, playback.hash()), (Some(188), played.turns[199].1));
     while !playback.step_towards(51) {}
     assert_eq!(playback.hash(), played.turns[50].1);
+}
+
+#[test]
+fn a_recording_supersedes_only_a_cut_one_of_its_match_that_it_contains() {
+    let file = |id: &str, forces: &[u8]| {
+        let mut played = heaves(99, forces);
+        played.provenance = played.provenance.with_match(id, "m");
+        played.file()
+    };
+    let cut = |file: Vec<u8>| file[..file.len() - 1].to_vec();
+    let later = file("1", &[1, 2, 3]);
+    assert!(supersedes(&later[..], &cut(file("1", &[1, 2]))[..]));
+    let (finished, other_match) = (file("1", &[1, 2]), cut(file("2", &[1, 2])));
+    for kept in [finished, other_match, cut(file("1", &[1, 5])), cut(file("1", &[1, 2, 3, 4]))] {
+        assert!(!supersedes(&later[..], &kept[..]));
+    }
 }

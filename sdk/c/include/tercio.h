@@ -71,7 +71,7 @@ enum TercioStatus
   TERCIO_ERROR_CUT = -9,
   // A replay's bytes are not those that were written.
   TERCIO_ERROR_DAMAGED = -10,
-  // A state does not have its recorded hash, or a replay lacks the required signature.
+  // A state does not have its recorded hash, or a replay lacks hashes or the required signature.
   TERCIO_ERROR_MISMATCH = -11,
   // It needs another game, or a newer release of this library.
   TERCIO_ERROR_UNSUPPORTED = -12,
@@ -837,7 +837,8 @@ typedef struct TercioPeerOptions {
   const char *ticket;
   // The player's key, created if it is absent. The same file reclaims a seat after a restart.
   const char *identity_file;
-  // Where to record the match. An older replay there is replaced; any other file is refused.
+  // Where to record the match. If the name is taken, the replay gets a free one beside it, which
+  // `TercioPeerInfo` has.
   const char *replay_file;
   // Whether an authority that this system trusts certifies the host's name.
   TercioBool system_authorities;
@@ -845,6 +846,15 @@ typedef struct TercioPeerOptions {
   TercioBool spectate;
   // Whether the player is ready only after a `TERCIO_REQUEST_READY`.
   TercioBool not_ready;
+  // A folder in which to record the match and to keep the key to the seat, so that the same options
+  // get the seat back after a crash. "" is `TERCIO_HOME`, or else the platform's usual folder.
+  const char *home;
+  // Tells this player from others in `home` whose options are the same. It is sent to nobody.
+  const char *label;
+  // Whether to replace an older replay at `replay_file`. Any other file is then refused.
+  TercioBool overwrite;
+  // Whether to record nothing, even with a `home`.
+  TercioBool no_replay;
 } TercioPeerOptions;
 
 // News for the player. What it points to is valid until the next poll for an event.
@@ -945,6 +955,11 @@ typedef struct TercioPeerInfo {
   TercioBool is_paused;
   // Whether this peer is connected, and has no backlog of turns to run.
   TercioBool is_current;
+  // Where the match is recorded, or "". Read it again after `tercio_peer_close`, which may move or
+  // remove the file.
+  const char *replay_file;
+  // Why the options' `home` cannot be used, or "". Play goes on without it.
+  const char *home_trouble;
 } TercioPeerInfo;
 
 // How a match has gone on one peer so far.
@@ -1683,7 +1698,8 @@ void tercio_reader_free(struct TercioReader *reader);
 TercioStatus tercio_reader_match(const struct TercioReader *reader, struct TercioMatch **out);
 
 // Takes the next turn, or gives `TERCIO_NONE` after the last. A file that is cut or damaged fails
-// once, after its last sound turn.
+// once, after the last turn that can be read. The digest and signature come last, so only
+// `TERCIO_NONE` proves the turns. Neither covers chat.
 TercioStatus tercio_reader_next_turn(struct TercioReader *reader, struct TercioTurn *out);
 
 // Takes the next entry of that turn, or gives `TERCIO_NONE` after the last.
@@ -1696,10 +1712,19 @@ TercioStatus tercio_reader_check(const struct TercioReader *reader, const struct
 // Copies the outcome that the file claims. Gives `TERCIO_NONE` until the turns have run out.
 TercioStatus tercio_reader_outcome(const struct TercioReader *reader, struct TercioOutcome **out);
 
-// Starts a replay of `match` at `path`. An older replay there is replaced; any other file is refused.
+// Starts a replay of `match` at `path`. If that is taken, the replay gets a free name beside it,
+// which `tercio_writer_path` gives.
 TercioStatus tercio_writer_create(const char *path,
                                   const struct TercioMatch *match,
                                   struct TercioWriter **out);
+
+// As `tercio_writer_create`, but replaces an older replay at `path`. Any other file is refused.
+TercioStatus tercio_writer_create_overwriting(const char *path,
+                                              const struct TercioMatch *match,
+                                              struct TercioWriter **out);
+
+// Gives the path of the replay. The text is valid until the writer is freed.
+TercioStatus tercio_writer_path(const struct TercioWriter *writer, const char **out);
 
 // Frees the writer. A replay that was not finished reads as cut, and can be resumed.
 void tercio_writer_free(struct TercioWriter *writer);
@@ -1732,12 +1757,22 @@ TercioStatus tercio_rts_host(const struct TercioPeerOptions *options, struct Ter
 TercioStatus tercio_rts_join(const struct TercioPeerOptions *options, struct TercioRts **out);
 
 // Starts a match without a network. The standard bot plays the bots' seats, and you command the
-// others. It is recorded to `replay_file`, unless that is NULL.
+// others. It is recorded to `replay_file`, unless that is NULL. If that name is taken, the replay
+// gets a free one beside it, which `tercio_rts_replay_path` gives.
 TercioStatus tercio_rts_skirmish(const struct TercioMatch *match,
                                  const char *replay_file,
                                  struct TercioRts **out);
 
-// Opens a replay at its start. One that is cut or damaged plays as far as it is sound.
+// As `tercio_rts_skirmish`, but replaces an older replay at `replay_file`. Any other file is refused.
+TercioStatus tercio_rts_skirmish_overwriting(const struct TercioMatch *match,
+                                             const char *replay_file,
+                                             struct TercioRts **out);
+
+// Gives the path to which the match is recorded, or `TERCIO_NONE` if it is not.
+TercioStatus tercio_rts_replay_path(struct TercioRts *rts, const char **out);
+
+// Opens a replay at its start. One that is cut or damaged plays as far as it is sound. One
+// whose turns or header fail its digest or signature is refused.
 TercioStatus tercio_rts_playback(const struct TercioFile *file, struct TercioRts **out);
 
 // Frees the match. A skirmish that had not ended leaves a cut replay, which can be resumed.

@@ -54,11 +54,10 @@ pub mod sync {
 
 /// Recording, reading and verifying replays, for any game.
 pub mod replay {
-    pub use tercio_replay::create_free;
     pub use tercio_replay::{
         Check, Creator, Disagreement, Footer, ParseKeyError, Parting, Playback, Provenance,
         PublicKey, ReadError, Reader, RecordedTurn, Recorder, SavedGame, SeatHolder, SigningKey,
-        Status, Verification, Verifier, Writer, add_snapshots, remove_chat, verify,
+        Status, Verification, Verifier, Writer, add_snapshots, create_free, remove_chat, verify,
     };
 }
 

@@ -1,10 +1,10 @@
 //! `tercio batch`.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, BufWriter};
+use std::fs;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::thread;
@@ -19,7 +19,7 @@ use crate::failure::{Failure, Result, Status};
 use crate::game::{Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
-use crate::{report, text};
+use crate::{files, report, text};
 
 /// Nobody watches a batch, so a match that neither side can win must end by itself.
 const DEFAULT_SECONDS: f64 = 3600.0;
@@ -32,9 +32,13 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
     matches: u64,
 
-    /// Save each match in this folder, as SEED.tercio
+    /// Save each match in this folder, as SEED.tercio or under a free name beside that
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    /// Replace the files of an earlier batch
+    #[arg(long, requires = "out")]
+    overwrite: bool,
 
     /// Matches played at once; the results are the same [default: one for each core]
     #[arg(long, value_name = "N")]
@@ -52,6 +56,7 @@ struct Played {
     final_hash: String,
     commands_by_seat: Vec<u64>,
     outcome: Outcome,
+    replay: Option<String>,
 }
 
 pub fn run(mut args: Args, out: &Output) -> Result<Status> {
@@ -73,11 +78,13 @@ fn play_all<G: Playable>(args: &Args, out: &Output) -> Result<Status> {
         |index| play::<G>(args, &content, first_seed.wrapping_add(index)),
         |played| {
             out.emit(&played, || {
+                let replay = played.replay.as_deref().map(|it| format!(", in {}", text::line(it)));
                 format!(
-                    "seed {}: {} after {}",
+                    "seed {}: {} after {}{}",
                     played.seed,
                     report::result(&played.outcome),
-                    text::clock(played.game_seconds)
+                    text::clock(played.game_seconds),
+                    replay.unwrap_or_default()
                 )
             });
             totals.add(&played);
@@ -133,12 +140,12 @@ fn play<G: Playable>(args: &Args, content: &G::Content, seed: u64) -> Result<Pla
         game: Offline::new(&header).map_err(Failure::input)?,
         bots: seats().map(|seat| (seat, G::bot(seat, seed))).collect(),
     };
-    if let Some(folder) = &args.out {
+    let record = |folder: &PathBuf| {
         let path = folder.join(format!("{seed}.tercio"));
-        table
-            .record(&header, &path)
-            .map_err(|error| Failure::file(&path, format_args!("cannot write it: {error}")))?;
-    }
+        files::write(&path, args.overwrite, |sink| table.record(&header, sink))
+            .map_err(|error| Failure::file(&path, format_args!("cannot write it: {error}")))
+    };
+    let replay = args.out.as_ref().map(record).transpose()?;
     while table.step().is_some() {}
     let outcome = table.game.runner().outcome();
     Ok(Played {
@@ -148,6 +155,7 @@ fn play<G: Playable>(args: &Args, content: &G::Content, seed: u64) -> Result<Pla
         final_hash: table.game.hash().to_string(),
         commands_by_seat: seats().map(|seat| table.game.commands_given(seat)).collect(),
         outcome,
+        replay: replay.map(|path| path.to_string_lossy().into_owned()),
     })
 }
 
@@ -169,10 +177,8 @@ impl<G: Playable> Table<G> {
         self.game.step()
     }
 
-    /// An earlier batch's file is never overwritten: it may have been played under other rules.
-    fn record(&mut self, header: &Header, path: &Path) -> io::Result<()> {
-        let mut writer =
-            Writer::new(BufWriter::new(File::create_new(path)?), header, &Provenance::default())?;
+    fn record(&mut self, header: &Header, sink: impl Write) -> io::Result<()> {
+        let mut writer = Writer::new(sink, header, &Provenance::default())?;
         while let Some(turn) = self.step() {
             writer.turn(&turn)?;
             writer.check(turn.number(), self.game.hash())?;

@@ -14,7 +14,7 @@ use crate::game::{Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, Played, Player};
-use crate::signals::{Interrupt, SIGINT};
+use crate::signals::Interrupt;
 use crate::thin_flags::ThinFlags;
 use crate::{records, report, text};
 
@@ -25,9 +25,13 @@ const PEER_COST: Duration = Duration::from_micros(150);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Where the replay goes
+    /// Where the replay goes; if the name is taken, it gets a free one
     #[arg(long, value_name = "FILE", default_value = "demo.tercio")]
     out: PathBuf,
+
+    /// Replace an older replay at --out
+    #[arg(long)]
+    overwrite: bool,
 
     #[command(flatten)]
     options: MatchOptions,
@@ -43,8 +47,9 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
 fn play<G: Playable>(args: &Args, out: &Output) -> Result<Status> {
     let config = paced::<G>(&args.options)?;
     let header = config.header().clone();
-    let (began, interrupt) = (Instant::now(), Interrupt::on(&[SIGINT]));
+    let (began, interrupt) = (Instant::now(), Interrupt::on_termination());
     let clients = connect::<G>(config.clone(), args)?;
+    let file = clients[0].peer().replay_path().unwrap_or(&args.out).to_owned();
     announce(&config, clients.len(), out);
     let played = play_all(clients, &args.thin, &interrupt, out);
     let real_time = began.elapsed();
@@ -52,14 +57,14 @@ fn play<G: Playable>(args: &Args, out: &Output) -> Result<Status> {
         if let Ending::Failed(failure) = &peer.ending {
             return Err(Failure::remote(failure));
         }
-        peer.recording.as_ref().map_err(|error| Failure::file(&args.out, error))?;
+        peer.recording.as_ref().map_err(|error| Failure::file(&file, error))?;
     }
     let bar = out.progress(None, "").with_message("verifying the replay");
-    let verified = File::open(&args.out)
+    let verified = File::open(&file)
         .and_then(replay::verify::<G>)
-        .map_err(|error| Failure::file(&args.out, error))?;
+        .map_err(|error| Failure::file(&file, error))?;
     drop(bar);
-    Ok(summarize(&Demo { header, played, verified, real_time, file: &args.out }, out))
+    Ok(summarize(&Demo { header, played, verified, real_time, file: &file }, out))
 }
 
 /// Chooses a speed at which this machine keeps up with all the peers, by timing a few turns.
@@ -91,7 +96,9 @@ fn paced<G: Playable>(options: &MatchOptions) -> Result<MatchConfig> {
 }
 
 fn connect<G: Playable>(config: MatchConfig, args: &Args) -> Result<Vec<Client<G>>> {
-    let host = Client::host("127.0.0.1:0", config, Options::new("demo").with_replay(&args.out))?;
+    let options = Options::new("demo").with_replay(&args.out);
+    let options = if args.overwrite { options.overwriting() } else { options };
+    let host = Client::host("127.0.0.1:0", config, options)?;
     let (address, fingerprint) = (host.peer().address().to_string(), host.peer().fingerprint());
     let guests = (1..args.options.players - args.options.bot_seats)
         .map(|_| Client::join(&address, fingerprint, Options::new("demo")));

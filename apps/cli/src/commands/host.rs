@@ -9,7 +9,7 @@ use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, PlayerFlags};
 use crate::resume::{Beginning, ResumeFlags};
-use crate::signals::{Interrupt, SIGINT};
+use crate::signals::Interrupt;
 use crate::text;
 
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
 
 fn host<G: Playable>(args: &Args, beginning: Beginning, out: &Output) -> Result<Status> {
     let config = beginning.config::<G>(&args.options)?;
-    let (seed, interrupt) = (config.header().start().seed(), Interrupt::on(&[SIGINT]));
+    let (seed, interrupt) = (config.header().start().seed(), Interrupt::on_termination());
     let client =
         Client::<G>::host(&args.listen, config, args.player.options()?.resuming(beginning.turns))?;
     let (address, fingerprint) = (client.peer().address(), client.peer().fingerprint());
@@ -47,5 +47,5 @@ fn host<G: Playable>(args: &Args, beginning: Beginning, out: &Output) -> Result<
              tercio join {address} --fingerprint {fingerprint} --match {name} --bot"
         )
     });
-    play::summarize(play::narrated(client, &args.player, &interrupt, out), &args.player, out)
+    play::summarize(play::narrated(client, &args.player, &interrupt, out), out)
 }

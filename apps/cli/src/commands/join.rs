@@ -9,7 +9,7 @@ use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, Played, PlayerFlags};
 use crate::resume::{Beginning, ResumeFlags};
-use crate::signals::{Interrupt, SIGINT};
+use crate::signals::Interrupt;
 
 #[derive(clap::Args)]
 #[command(
@@ -38,14 +38,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let (beginning, interrupt) = (args.resume.read()?, Interrupt::on(&[SIGINT]));
+    let (beginning, interrupt) = (args.resume.read()?, Interrupt::on_termination());
     let join_as = |game| with_game!(game, G => join::<G>(&args, &beginning, &interrupt, out));
     let wanted = beginning.game(&args.match_options);
     let mut played = join_as(wanted.unwrap_or_default())?;
     if let Some(game) = wanted.is_none().then(|| other_game(&args, &played)).flatten() {
         played = join_as(game)?;
     }
-    play::summarize(played, &args.player, out)
+    play::summarize(played, out)
 }
 
 fn join<G: Playable>(

@@ -3,17 +3,18 @@
 use std::io::{self, Write};
 
 use color_quant::NeuQuant;
-use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, Extension, Frame, Repeat};
 
 use super::canvas::mix;
-use super::{INK, Image, PAPER, SEAT_COLOURS};
+use super::{INK, Image, PAPER, SEAT_COLOURS, Stamp};
 
 const UNCHANGED: u8 = 255;
 /// Colours learnt from the first frame. The rest are the players', who are few in it.
 const LEARNT: usize = 170;
 const LAST_FRAME_CENTISECONDS: u16 = 200;
 
-pub struct Film<W: Write> {
+pub struct Film<'a, W: Write> {
+    stamp: &'a Stamp,
     sink: Option<W>,
     encoder: Option<Encoder<W>>,
     palette: Vec<[u8; 3]>,
@@ -45,11 +46,12 @@ fn palette(first: &Image) -> Vec<[u8; 3]> {
     colours
 }
 
-impl<W: Write> Film<W> {
-    pub fn new(sink: W, frame_seconds: f64) -> Self {
+impl<'a, W: Write> Film<'a, W> {
+    pub fn new(sink: W, stamp: &'a Stamp, frame_seconds: f64) -> Self {
         let (centiseconds, nearest) =
             (((frame_seconds * 100.0).round() as u16).max(2), vec![UNCHANGED; 1 << 18]);
         Film {
+            stamp,
             sink: Some(sink),
             encoder: None,
             palette: Vec::new(),
@@ -70,6 +72,9 @@ impl<W: Write> Film<W> {
                 .encoder
                 .insert(Encoder::new(sink, width, height, &table).map_err(io::Error::other)?);
             encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
+            encoder
+                .write_raw_extension(Extension::Comment.into(), &[self.stamp.as_bytes()])
+                .map_err(io::Error::other)?;
         }
         let pixels =
             image.data().as_chunks().0.iter().enumerate().map(|(at, &[red, green, blue, _])| {

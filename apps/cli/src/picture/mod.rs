@@ -5,10 +5,12 @@ mod canvas;
 mod film;
 mod plot;
 mod scene;
+mod stamp;
 mod terrain;
 
 pub use film::Film;
 pub use plot::plot;
+pub use stamp::Stamp;
 pub use tiny_skia::Pixmap as Image;
 
 use canvas::Colour;

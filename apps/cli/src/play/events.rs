@@ -9,7 +9,7 @@ use tercio::net::{Client, DesyncReport, Event, Lobby, LobbySeat, Peer};
 use tercio::{LeaveReason, Occupant, SeatId, Simulation};
 
 use crate::output::Output;
-use crate::{records, text};
+use crate::{files, records, text};
 
 pub fn print(event: &Event, client: &Client<impl Simulation>, desync_dir: &Path, out: &Output) {
     let described = match event {
@@ -179,9 +179,9 @@ fn save(
         ("expected", tercio::check::dump(&expected)),
     ];
     fs::create_dir_all(folder)?;
-    let write = |(kind, text)| {
+    let write = |(kind, text): (_, String)| {
         let path = folder.join(format!("desync-seed{seed}-turn{}-{who}-{kind}.txt", report.turn()));
-        fs::write(&path, text).map(|()| path)
+        files::write(&path, false, |sink| sink.write_all(text.as_bytes()))
     };
     texts.into_iter().map(write).collect()
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tercio::SeatId;
-use tercio::net::{Identity, Options, Peer, Request};
+use tercio::net::{Home, Identity, Options, Peer, Request};
 
 use crate::assignment::Assignment;
 use crate::failure::Result;
@@ -19,11 +19,19 @@ pub struct PlayerFlags {
     #[arg(long)]
     pub bot: bool,
 
-    /// Record a replay
+    /// Where the replay goes; if the name is taken, it gets a free one [default: under TERCIO_HOME]
     #[arg(long, value_name = "FILE")]
-    pub out: Option<PathBuf>,
+    out: Option<PathBuf>,
 
-    /// This player's key, created if absent. With the same file, a restarted player gets its seat back
+    /// Replace an older replay at --out
+    #[arg(long, requires = "out")]
+    overwrite: bool,
+
+    /// Record no replay
+    #[arg(long, conflicts_with = "out")]
+    no_replay: bool,
+
+    /// This player's key, created if absent [default: one under TERCIO_HOME, kept until the match is over]
     #[arg(long, value_name = "FILE")]
     identity: Option<PathBuf>,
 
@@ -67,14 +75,27 @@ impl PlayerFlags {
     pub fn options(&self) -> Result<Options> {
         // Readiness follows the seat's choices, or the match could start without them.
         let has_choices = self.team.is_some() || !self.options.is_empty();
-        let mut options =
-            Options::new(&self.match_name).with_auto_ready(!self.not_ready && !has_choices);
+        let mut options = Options::new(&self.match_name)
+            .with_auto_ready(!self.not_ready && !has_choices)
+            .with_home(Home::from_env())
+            .with_label(self.label());
+        if self.overwrite {
+            options = options.overwriting();
+        } else if self.no_replay {
+            options = options.without_replay();
+        }
         if let Some(file) = &self.identity {
             options = options.with_identity(Identity::load_or_create(file)?);
         }
         let options = self.name.iter().fold(options, Options::with_player_name);
         let options = self.password.iter().fold(options, Options::with_password);
         Ok(self.out.iter().fold(options, Options::with_replay))
+    }
+
+    /// The flags that make this another player, apart from those that the options hold.
+    fn label(&self) -> String {
+        let options: Vec<_> = self.options.iter().map(|it| [&it.name, &it.value]).collect();
+        serde_json::json!([self.bot, self.team, options]).to_string()
     }
 
     /// Asks for this seat's choices, unless the match is past its lobby.

@@ -5,6 +5,7 @@ mod events;
 mod flags;
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::ProgressBar;
@@ -39,6 +40,7 @@ pub struct Played {
     pub ending: Ending,
     pub start: Option<Start>,
     pub seed: Option<u64>,
+    pub replay: Option<PathBuf>,
     pub recording: std::io::Result<()>,
 }
 
@@ -69,7 +71,8 @@ impl<G: Playable> Player<G> {
         let start = self.client.runner().map(|runner| runner.start().clone());
         let seed = known_seed(self.client.peer());
         let recording = self.client.peer_mut().close();
-        Played { report: self.client.peer().report(), ending, start, seed, recording }
+        let replay = self.client.peer().replay_path().map(Path::to_owned);
+        Played { report: self.client.peer().report(), ending, start, seed, replay, recording }
     }
 
     fn update(&mut self) {
@@ -145,6 +148,12 @@ pub fn narrated<G: Playable>(
     if let Some(turn) = flags.inject_desync {
         client.inject_desync(turn, G::tamper);
     }
+    if let Some(cause) = client.peer().home_trouble() {
+        out.note(format_args!(
+            "warning: {}; play goes on, but set TERCIO_HOME to a folder that can keep the replay and the seat",
+            text::line(cause)
+        ));
+    }
     let typed = flags.console.then(console::lines).inspect(|_| out.note(console::HELP));
     let (mut bar, mut trouble) = (ProgressBar::hidden(), None);
     let played = Player::new(client, flags.bot, &flags.thin).play(interrupt, |client, events| {
@@ -187,14 +196,14 @@ fn known_seed(peer: &Peer) -> Option<u64> {
     is_known.then_some(peer.header()?.start().seed())
 }
 
-pub fn summarize(played: Played, flags: &PlayerFlags, out: &Output) -> Result<Status> {
+pub fn summarize(played: Played, out: &Output) -> Result<Status> {
     let failure =
         if let Ending::Failed(failure) = &played.ending { Some(failure.to_string()) } else { None };
     if let (None, Some(failure)) = (&played.start, &failure) {
         return Err(Failure::remote(text::line(failure)));
     }
-    let is_recorded = played.start.is_some() && played.recording.is_ok();
-    let (verdict, replay) = (played.verdict(), flags.out.as_deref().filter(|_| is_recorded));
+    let verdict = played.verdict();
+    let replay = played.replay.as_deref().filter(|_| played.start.is_some());
     let mut record = records::report(&played.report);
     record["seed"] = json!(played.seed);
     record["winner"] = json!(verdict.and_then(|verdict| verdict.outcome().winner()));

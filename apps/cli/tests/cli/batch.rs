@@ -27,7 +27,9 @@ fn a_saved_match_verifies_and_is_never_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     let command = "batch --matches 1 --seed 5 --seconds 20 --out saved --json";
     let played = tercio(folder.path(), command).exits(0).records();
-    tercio(folder.path(), command).exits(2).complains("5.tercio: cannot write it");
-    let verified = tercio(folder.path(), "verify saved --strict --json").exits(0).records();
+    let longer = tercio(folder.path(), &command.replace("20", "21")).exits(0).records();
+    assert!(longer[0]["replay"].as_str().unwrap().ends_with("5-2.tercio"));
+    let verified =
+        tercio(folder.path(), "verify saved/5.tercio --strict --json").exits(0).records();
     assert_eq!(verified[0]["final_hash"], played[0]["final_hash"]);
 }

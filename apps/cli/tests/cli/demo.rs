@@ -13,7 +13,7 @@ fn bots_fight_to_one_hash_under_each_topology_and_turn_length() {
         [("--topology relay", 900), ("--topology mesh --turn-ms 200", 450), ("--late wait", 900)]
     {
         let args = format!(
-            "demo --players 3 --army 20 --seconds 90 --speed 60 --seed 4 --out m.tercio --json {mode}"
+            "demo --players 3 --army 20 --seconds 90 --speed 60 --seed 4 --out m.tercio --overwrite --json {mode}"
         );
         let summary = tercio(folder.path(), &args).exits(0).summary();
         assert_eq!(
@@ -74,7 +74,7 @@ fn a_wrong_flag_is_explained_before_anything_starts() {
     refused("--set pause=1", "no setting is named");
     refused("--set hash_interval=0", "it must be 1 to 100");
     refused("--map absent.map", "absent.map: cannot read it");
-    refused("--out my.map", "is not a replay");
+    refused("--out my.map --overwrite", "is not a replay");
     refused("--out absent/m.tercio", "cannot record");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     tercio(Path::new("."), "join localhost --match m --system-ca").exits(2);

@@ -6,10 +6,12 @@ mod demo;
 mod forwarder;
 #[cfg(unix)]
 mod frozen;
+mod home;
 mod lab;
 mod lobby;
 #[cfg(unix)]
 mod manual;
+mod overwriting;
 mod path;
 mod process;
 mod relay;

@@ -28,10 +28,12 @@ impl Process {
         Self::spawn(folder, command(args.split_whitespace().chain(["--json"])))
     }
 
+    /// Its `TERCIO_HOME` is `home` in the folder.
     pub fn spawn(folder: &Path, mut command: Command) -> Self {
         let stderr = tempfile::tempfile().unwrap();
         command
             .current_dir(folder)
+            .env("TERCIO_HOME", folder.join("home"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(stderr.try_clone().unwrap());

@@ -62,6 +62,48 @@ fn a_copy_with_snapshots_is_the_same_match() {
     );
 }
 
+/// A file's chunks, each with its frame, as `docs/replays.md` describes them.
+fn chunks(file: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut rest = &file[8..];
+    std::iter::from_fn(move || {
+        let length = u32::from_le_bytes(*rest.get(4..)?.first_chunk()?);
+        rest.split_off(..16 + length as usize)
+    })
+}
+
+#[test]
+fn another_matchs_snapshots_change_nothing_that_is_shown() {
+    let (folder, _) = recorded();
+    let run = |args: &str| tercio(folder.path(), args);
+    let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
+    run("batch --matches 1 --seed 1 --army 5 --seconds 40 --out other").exits(0);
+    run("replay index other/1.tercio --every-turns 100 --out other/1.tercio").exits(0);
+    let (own, other) = (read("1.tercio"), read("other/1.tercio"));
+    let mut parts: Vec<_> = chunks(&own).filter(|chunk| !chunk.starts_with(b"HASH")).collect();
+    let last = parts.pop();
+    parts.extend(chunks(&other).filter(|chunk| chunk.starts_with(b"snap")).chain(last));
+    let forged = [&own[..8], &parts.concat()].concat();
+    fs::write(folder.path().join("forged.tercio"), &forged).unwrap();
+    fs::write(folder.path().join("cut.tercio"), &forged[..forged.len() - 1]).unwrap();
+
+    let verdict = run("verify forged.tercio --json").exits(1).records();
+    assert_eq!((&verdict[0]["status"], &verdict[1]["unchecked"]), (&json!("unchecked"), &json!(1)));
+    run("verify cut.tercio").exits(1);
+    for view in ["info", "export --what statistics", "state --turn 399"] {
+        let shown = |file| run(&format!("replay {view} {file}")).stdout;
+        assert_eq!(shown("forged.tercio"), shown("1.tercio"), "{view}");
+    }
+}
+
+#[test]
+fn two_files_that_are_damaged_alike_do_not_pass_as_the_same() {
+    let (folder, _) = recorded();
+    let mut file = fs::read(folder.path().join("1.tercio")).unwrap();
+    *file.last_mut().unwrap() ^= 1;
+    fs::write(folder.path().join("bad.tercio"), file).unwrap();
+    tercio(folder.path(), "replay diff bad.tercio bad.tercio").exits(1).complains("checksum");
+}
+
 #[test]
 fn pictures_show_both_sides_and_fog_hides_one() {
     let (folder, _) = recorded();

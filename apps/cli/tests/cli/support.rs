@@ -34,7 +34,8 @@ pub fn command(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
 
 /// Runs the command in `folder` to its end. `args` is split at spaces.
 pub fn tercio(folder: &Path, args: &str) -> Ran {
-    let output = command(args.split_whitespace()).current_dir(folder).output().unwrap();
+    let (home, mut command) = (tempfile::tempdir().unwrap(), command(args.split_whitespace()));
+    let output = command.current_dir(folder).env("TERCIO_HOME", home.path()).output().unwrap();
     Ran {
         status: output.status.code(),
         stdout: String::from_utf8(output.stdout).unwrap(),

@@ -164,7 +164,7 @@ impl<G: Playable> Session<G> {
                 None
             }
             Choice::Again => self.origin.conditions.clone().map(Next::Practice),
-            Choice::Watch => self.origin.replay.clone().map(Next::Watch),
+            Choice::Watch => Some(Next::Watch),
             Choice::Quit => Some(Next::Quit),
         }
     }
@@ -183,7 +183,7 @@ impl<G: Playable> Session<G> {
     fn draw_result(&self, ui: &mut Ui) -> Option<Choice> {
         let choices = offered([
             (true, Choice::Close, "See the field"),
-            (self.origin.replay.is_some(), Choice::Watch, "Watch the replay"),
+            (self.source.replay_path().is_some(), Choice::Watch, "Watch the replay"),
             (self.origin.conditions.is_some(), Choice::Again, "Play again"),
             (true, Choice::Quit, "Quit"),
         ]);

@@ -2,7 +2,7 @@
 
 mod chrome;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use macroquad::prelude::*;
@@ -28,15 +28,16 @@ const GLIDE_HALF_LIFE: Duration = Duration::from_millis(40);
 pub enum Next {
     Quit,
     Practice(Conditions),
-    Watch(PathBuf),
+    /// The replay of the session that ends.
+    Watch,
 }
 
 /// A session of any game.
 pub trait Screen {
     fn frame(&mut self, ui: &mut Ui) -> Result<Option<Next>>;
 
-    /// Leaves the match, and completes its recording.
-    fn close(&mut self) -> Result<()>;
+    /// Leaves the match, and completes its recording. Returns where that is.
+    fn close(&mut self) -> Result<Option<PathBuf>>;
 }
 
 /// How a session came about.
@@ -45,8 +46,6 @@ pub struct Origin {
     pub notice: Notice,
     /// Those of a practice match.
     pub conditions: Option<Conditions>,
-    /// Where the match is recorded.
-    pub replay: Option<PathBuf>,
     /// The faction to ask for in the lobby.
     pub faction: Option<String>,
     /// What the player should know from the start.
@@ -117,14 +116,19 @@ impl<G: Playable> Screen for Session<G> {
         Ok(next)
     }
 
-    fn close(&mut self) -> Result<()> {
+    fn close(&mut self) -> Result<Option<PathBuf>> {
         let closed = self.source.close();
+        let replay = self.source.replay_path().filter(|path| path.exists()).map(Path::to_owned);
+        if let Some(path) = &replay {
+            let path = path.to_string_lossy().replace(char::is_control, "?");
+            crate::say(format_args!("Replay: {path}"));
+        }
         closed.map_err(|cause| {
             Failure::input(format!("the replay could not be written in full: {cause}"))
         })?;
         match &self.status.ending {
             Some(Ending::Failed(failure)) => Err(Failure::remote(failure)),
-            _ => Ok(()),
+            _ => Ok(replay),
         }
     }
 }

@@ -5,6 +5,7 @@ mod practice;
 mod replay;
 
 use std::io;
+use std::path::Path;
 use std::time::Duration;
 
 pub use network::Network;
@@ -61,6 +62,11 @@ pub trait Source<G: Playable> {
 
     /// Leaves, and completes the recording.
     fn close(&mut self) -> io::Result<()>;
+
+    /// Where the match is recorded. Closing may change it.
+    fn replay_path(&self) -> Option<&Path> {
+        None
+    }
 
     fn as_replay(&mut self) -> Option<&mut Replay<G>> {
         None

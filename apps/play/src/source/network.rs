@@ -1,6 +1,7 @@
 //! A match over QUIC.
 
 use std::io;
+use std::path::Path;
 use std::time::Duration;
 
 use tercio::Runner;
@@ -67,5 +68,9 @@ impl<G: Playable> Source<G> for Network<G> {
 
     fn close(&mut self) -> io::Result<()> {
         self.client.peer_mut().close()
+    }
+
+    fn replay_path(&self) -> Option<&Path> {
+        self.client.peer().replay_path()
     }
 }

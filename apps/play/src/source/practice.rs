@@ -2,6 +2,7 @@
 //! the protocol is the real one and the link can be as bad as one likes.
 
 use std::io;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tercio::lab::{Fault, GameLoop, Hosting, Lab, LinkSpec, NodeId, NodeSpec, RelayReferee};
@@ -79,6 +80,7 @@ pub struct Practice<G: Playable> {
     /// Whose log is recorded. A thin client has none, so then it is the referee's.
     witness: NodeId,
     recording: Option<Recording>,
+    replay_path: Option<PathBuf>,
     records_taken: usize,
     news_taken: usize,
     /// A pause stops the lab's clock, so there is no limit to pauses.
@@ -104,7 +106,18 @@ impl<G: Playable> Practice<G> {
         (1..players).for_each(|_| _ = lab.add(spec.clone()));
         let witness = lab.relay().filter(|_| is_thin).unwrap_or(person);
         let (records_taken, news_taken, is_paused, is_held) = Default::default();
-        Ok(Self { lab, person, witness, recording, records_taken, news_taken, is_paused, is_held })
+        let replay_path = recording.as_ref().and_then(Recording::path).map(Path::to_owned);
+        Ok(Self {
+            lab,
+            person,
+            witness,
+            recording,
+            replay_path,
+            records_taken,
+            news_taken,
+            is_paused,
+            is_held,
+        })
     }
 
     /// Loses all of the person's packets for a while.
@@ -178,6 +191,10 @@ impl<G: Playable> Source<G> for Practice<G> {
         self.lab.act(self.person, |peer, _, now| peer.quit(now));
         self.record();
         self.recording.take().map_or(Ok(()), Recording::close)
+    }
+
+    fn replay_path(&self) -> Option<&Path> {
+        self.replay_path.as_deref()
     }
 
     fn as_practice(&mut self) -> Option<&mut Self> {

@@ -74,6 +74,7 @@ impl Desk {
             .args(arguments.split(' '))
             .arg("--log")
             .env("DISPLAY", &display)
+            .env("TERCIO_HOME", folder.path().join("home"))
             .stderr(File::create(folder.path().join("errors")).unwrap())
             .current_dir(&folder);
         Self { client: Process::start(&mut command), _server: server, display, folder }
@@ -99,6 +100,16 @@ impl Desk {
         let status =
             Command::new("xdotool").args(script.split(' ')).env("DISPLAY", &self.display).status();
         assert!(status.expect("cannot run xdotool").success());
+    }
+
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.client.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// Kills the client outright, and returns its folder.
+    pub fn kill(self) -> TempDir {
+        self.folder
     }
 
     /// Waits for the client to end, and returns its exit status.

@@ -137,6 +137,28 @@ fn a_host_chats_in_the_lobby_gets_ready_and_gives_an_order_that_its_guest_sees()
 }
 
 #[test]
+fn a_skirmish_is_recorded_by_default_and_sigterm_closes_it() {
+    let mut desk = Desk::open("--seed 7");
+    desk.expect("started");
+    desk.act(BOX_THE_BASE);
+    desk.act("key h");
+    desk.expect("ran command");
+    desk.signal("TERM");
+    let replay = desk.expect("Replay:");
+    assert_eq!(desk.exit_status(), Some(0));
+    assert!(replay.starts_with(desk.file("home/replays").to_str().unwrap()), "{replay}");
+    assert!(verify::<Rts>(File::open(replay).unwrap()).unwrap().turns() > 0);
+}
+
+#[test]
+fn a_killed_window_comes_back_as_the_same_host() {
+    let arguments = "host --listen 127.0.0.1:0";
+    let desk = Desk::open(arguments);
+    let invitation = desk.expect("tercio-play join");
+    assert_eq!(Desk::open_in(desk.kill(), arguments).expect("tercio-play join"), invitation);
+}
+
+#[test]
 fn a_guest_that_is_turned_away_is_told_why() {
     let header = Header::of::<Arena>(&arena::Setup::default(), Start::new(7, 60).with_players(2));
     let config = MatchConfig::new(header, Settings::default());
@@ -201,8 +223,9 @@ fn shoot_and_run(sync: &str) {
 #[cfg(target_os = "linux")]
 #[test]
 fn with_no_display_it_says_so() {
+    let home = tempfile::tempdir().unwrap();
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tercio-play"));
-    let output = command.env_remove("DISPLAY").output().unwrap();
+    let output = command.env_remove("DISPLAY").env("TERCIO_HOME", home.path()).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).starts_with("error: cannot open a window"));
     assert_eq!(output.status.code(), Some(2));
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::c_char;
 use std::sync::{Mutex, PoisonError};
 
-use tercio::net::{self, Identity, Limits, MatchConfig, Options, Trust};
+use tercio::net::{self, Home, Identity, Limits, MatchConfig, Options, Trust};
 use tercio::{Game, Turn};
 
 use crate::boundary::handle::lock;
@@ -45,7 +45,8 @@ pub struct TercioPeerOptions {
     pub ticket: *const c_char,
     /// The player's key, created if it is absent. The same file reclaims a seat after a restart.
     pub identity_file: *const c_char,
-    /// Where to record the match. An older replay there is replaced; any other file is refused.
+    /// Where to record the match. If the name is taken, the replay gets a free one beside it, which
+    /// `TercioPeerInfo` has.
     pub replay_file: *const c_char,
     /// Whether an authority that this system trusts certifies the host's name.
     pub system_authorities: TercioBool,
@@ -53,6 +54,15 @@ pub struct TercioPeerOptions {
     pub spectate: TercioBool,
     /// Whether the player is ready only after a `TERCIO_REQUEST_READY`.
     pub not_ready: TercioBool,
+    /// A folder in which to record the match and to keep the key to the seat, so that the same options
+    /// get the seat back after a crash. "" is `TERCIO_HOME`, or else the platform's usual folder.
+    pub home: *const c_char,
+    /// Tells this player from others in `home` whose options are the same. It is sent to nobody.
+    pub label: *const c_char,
+    /// Whether to replace an older replay at `replay_file`. Any other file is then refused.
+    pub overwrite: TercioBool,
+    /// Whether to record nothing, even with a `home`.
+    pub no_replay: TercioBool,
 }
 
 inputs!(TercioPeerOptions.not_ready);
@@ -124,6 +134,19 @@ impl Entrance {
         }
         if let Some(path) = optional_text(given.identity_file, "identity_file")? {
             options = options.with_identity(Identity::load_or_create(path)?);
+        }
+        if let Some(home) = optional_text(given.home, "home")? {
+            options =
+                options.with_home(if home.is_empty() { Home::from_env() } else { Home::new(home) });
+        }
+        if let Some(label) = optional_text(given.label, "label")? {
+            options = options.with_label(label);
+        }
+        if given.overwrite != 0 {
+            options = options.overwriting();
+        }
+        if given.no_replay != 0 {
+            options = options.without_replay();
         }
         Ok(if given.spectate == 0 { options } else { options.spectating() })
     }

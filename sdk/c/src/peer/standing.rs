@@ -62,6 +62,11 @@ pub struct TercioPeerInfo {
     pub is_paused: TercioBool,
     /// Whether this peer is connected, and has no backlog of turns to run.
     pub is_current: TercioBool,
+    /// Where the match is recorded, or "". Read it again after `tercio_peer_close`, which may move or
+    /// remove the file.
+    pub replay_file: *const c_char,
+    /// Why the options' `home` cannot be used, or "". Play goes on without it.
+    pub home_trouble: *const c_char,
 }
 
 /// How a match has gone on one peer so far.
@@ -145,6 +150,8 @@ pub unsafe extern "C" fn tercio_peer_info(
             fingerprint: texts.lend(&net.fingerprint().to_string()),
             failure: texts.lend(&failure),
             recording_trouble: texts.lend(&net.recording_trouble().unwrap_or_default()),
+            replay_file: texts.lend(&net.replay_path().unwrap_or("".as_ref()).to_string_lossy()),
+            home_trouble: texts.lend(net.home_trouble().unwrap_or_default()),
             final_hash,
             tick_progress: net.tick_progress(),
             is_paused: net.is_paused().into(),

@@ -1,17 +1,17 @@
 //! Recording a match that has no peer.
 
-use std::ffi::c_char;
+use std::ffi::{CString, c_char};
 
 use tercio::replay::{Creator, Footer, Provenance, Recorder};
 use tercio::{EndReason, Entry, Envelope, Header, Outcome, StateHash, Turn};
 
 use crate::boundary::handle::{Birth, Handle, free, lock};
-use crate::boundary::{TercioSeatId, seat_from, slice, text};
+use crate::boundary::{Out, TercioSeatId, seat_from, slice, text};
 use crate::config::TercioMatch;
 use crate::file::trouble_with;
 use crate::hash::TercioHash;
 use crate::outcome::TercioOutcome;
-use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, bad_argument, guard};
+use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, bad_argument, c_text, guard};
 
 /// The longest command or input, which is also the most that a peer can be set to send.
 const MAX_BYTES: usize = 1 << 20;
@@ -20,12 +20,17 @@ const MAX_BYTES: usize = 1 << 20;
 pub(crate) struct Tape(Recorder);
 
 impl Tape {
-    pub fn create(path: &str, described: &TercioMatch) -> Result<Self> {
-        let recorder = Recorder::create(path).map_err(trouble_with(path))?;
+    pub fn create(path: &str, overwrites: bool, described: &TercioMatch) -> Result<Self> {
+        let recorder = if overwrites { Recorder::overwrite(path) } else { Recorder::create(path) };
+        let recorder = recorder.map_err(trouble_with(path))?;
         let creator = if described.turns.is_empty() { Creator::Player } else { Creator::Resume };
         recorder.start(described.header.clone(), Provenance::new(creator));
         described.turns.iter().for_each(|turn| recorder.turn(turn.clone()));
         Ok(Self(recorder))
+    }
+
+    pub fn path(&self) -> String {
+        self.0.path().map(|path| path.to_string_lossy().into_owned()).unwrap_or_default()
     }
 
     pub fn add(&self, turn: Turn, hash: Option<StateHash>) {
@@ -43,6 +48,7 @@ impl Tape {
 /// Records your own game when it is played without a network. A thread does the writing.
 pub struct TercioWriter {
     tape: Option<Tape>,
+    path: CString,
     header: Header,
     turn: u64,
     entries: Vec<Entry>,
@@ -56,6 +62,26 @@ impl Handle for TercioWriter {
 }
 
 impl TercioWriter {
+    fn new(path: &str, overwrites: bool, described: &TercioMatch) -> Result<Self> {
+        let mut sequences = vec![0; described.header.start().seats().len()];
+        for entry in described.turns.iter().flat_map(Turn::entries) {
+            if let Entry::Command(envelope) | Entry::Input { envelope, .. } = entry
+                && let Some(next) = sequences.get_mut(envelope.sender().index())
+            {
+                *next = envelope.sequence().wrapping_add(1);
+            }
+        }
+        let tape = Tape::create(path, overwrites, described)?;
+        Ok(Self {
+            path: c_text(&tape.path()),
+            tape: Some(tape),
+            header: described.header.clone(),
+            turn: described.turns.len() as u64,
+            entries: Vec::new(),
+            sequences,
+        })
+    }
+
     fn tape(&self) -> Result<&Tape> {
         self.tape.as_ref().ok_or_else(|| TERCIO_ERROR_STATE.because("the replay is finished"))
     }
@@ -86,31 +112,34 @@ impl TercioWriter {
     }
 }
 
-/// Starts a replay of `match` at `path`. An older replay there is replaced; any other file is refused.
+/// Starts a replay of `match` at `path`. If that is taken, the replay gets a free name beside it,
+/// which `tercio_writer_path` gives.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_writer_create(
     path: *const c_char,
     r#match: *const TercioMatch,
     out: *mut *mut TercioWriter,
 ) -> TercioStatus {
-    guard(|| {
-        let (out, described) = (Birth::new(out)?, lock(r#match)?);
-        let mut sequences = vec![0; described.header.start().seats().len()];
-        for entry in described.turns.iter().flat_map(Turn::entries) {
-            if let Entry::Command(envelope) | Entry::Input { envelope, .. } = entry
-                && let Some(next) = sequences.get_mut(envelope.sender().index())
-            {
-                *next = envelope.sequence().wrapping_add(1);
-            }
-        }
-        out.put(TercioWriter {
-            tape: Some(Tape::create(text(path, "path")?, &described)?),
-            header: described.header.clone(),
-            turn: described.turns.len() as u64,
-            entries: Vec::new(),
-            sequences,
-        })
-    })
+    guard(|| Birth::new(out)?.put(TercioWriter::new(text(path, "path")?, false, &*lock(r#match)?)?))
+}
+
+/// As `tercio_writer_create`, but replaces an older replay at `path`. Any other file is refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_writer_create_overwriting(
+    path: *const c_char,
+    r#match: *const TercioMatch,
+    out: *mut *mut TercioWriter,
+) -> TercioStatus {
+    guard(|| Birth::new(out)?.put(TercioWriter::new(text(path, "path")?, true, &*lock(r#match)?)?))
+}
+
+/// Gives the path of the replay. The text is valid until the writer is freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_writer_path(
+    writer: *const TercioWriter,
+    out: *mut *const c_char,
+) -> TercioStatus {
+    guard(|| Out::new(out, "out")?.put(lock(writer)?.path.as_ptr()))
 }
 
 /// Frees the writer. A replay that was not finished reads as cut, and can be resumed.

@@ -90,16 +90,45 @@ pub unsafe extern "C" fn tercio_rts_join(
 }
 
 /// Starts a match without a network. The standard bot plays the bots' seats, and you command the
-/// others. It is recorded to `replay_file`, unless that is NULL.
+/// others. It is recorded to `replay_file`, unless that is NULL. If that name is taken, the replay
+/// gets a free one beside it, which `tercio_rts_replay_path` gives.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_skirmish(
     r#match: *const TercioMatch,
     replay_file: *const c_char,
     out: *mut *mut TercioRts,
 ) -> TercioStatus {
+    guard(|| Birth::new(out)?.put(skirmish(r#match, replay_file, false)?))
+}
+
+/// As `tercio_rts_skirmish`, but replaces an older replay at `replay_file`. Any other file is refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_skirmish_overwriting(
+    r#match: *const TercioMatch,
+    replay_file: *const c_char,
+    out: *mut *mut TercioRts,
+) -> TercioStatus {
+    guard(|| Birth::new(out)?.put(skirmish(r#match, replay_file, true)?))
+}
+
+unsafe fn skirmish(
+    r#match: *const TercioMatch,
+    replay_file: *const c_char,
+    overwrites: bool,
+) -> Result<TercioRts> {
+    let path = optional_text(replay_file, "replay_file")?;
+    Ok(TercioRts::new(Source::Local(Box::new(Local::start(&*lock(r#match)?, path, overwrites)?))))
+}
+
+/// Gives the path to which the match is recorded, or `TERCIO_NONE` if it is not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_replay_path(
+    rts: *mut TercioRts,
+    out: *mut *const c_char,
+) -> TercioStatus {
     guard(|| {
-        let (out, path) = (Birth::new(out)?, optional_text(replay_file, "replay_file")?);
-        out.put(TercioRts::new(Source::Local(Box::new(Local::start(&*lock(r#match)?, path)?))))
+        let (out, rts) = (Out::new(out, "out")?, &mut *lock(rts)?);
+        out.put(rts.texts.lend(&present(rts.source.replay_path()?)?))
     })
 }
 

@@ -49,6 +49,17 @@ impl Source {
         }
     }
 
+    /// Where the match is recorded, if it is.
+    pub fn replay_path(&self) -> Result<Option<String>> {
+        match self {
+            Self::Online(online) => online.with(|client| {
+                Ok(client.peer().replay_path().map(|path| path.to_string_lossy().into_owned()))
+            }),
+            Self::Local(local) => Ok(local.replay_path.clone()),
+            Self::Replay(_) => Ok(None),
+        }
+    }
+
     pub fn outcome(&self) -> Result<Outcome> {
         match self {
             Self::Online(online) => {
@@ -166,19 +177,21 @@ pub(super) struct Local {
     skirmish: Skirmish,
     header: Header,
     tape: Option<Tape>,
+    replay_path: Option<String>,
     is_over: bool,
 }
 
 impl Local {
-    pub fn start(described: &TercioMatch, replay: Option<&str>) -> Result<Self> {
+    pub fn start(described: &TercioMatch, replay: Option<&str>, overwrites: bool) -> Result<Self> {
         let header = described.header.clone();
         let seated = |skirmish: Skirmish, seat| {
             skirmish.with_bot(seat, StandardBot::new(header.start().seed()))
         };
         let skirmish = Skirmish::new(&header)?.resuming(&described.turns);
         let skirmish = seats_of(&header, Occupant::Bot).fold(skirmish, seated);
-        let tape = replay.map(|path| Tape::create(path, described)).transpose()?;
-        Ok(Self { skirmish, header, tape, is_over: false })
+        let tape = replay.map(|path| Tape::create(path, overwrites, described)).transpose()?;
+        let replay_path = tape.as_ref().map(Tape::path);
+        Ok(Self { skirmish, header, tape, replay_path, is_over: false })
     }
 
     fn own_seat(&self) -> Option<SeatId> {

@@ -113,6 +113,12 @@ fn the_rts_is_played_and_replayed() {
     );
 }
 
+/// It uses what the first header lacks.
+#[test]
+fn a_replay_replaces_no_file_unless_told_to() {
+    says(Program::build(&in_crate("../../frozen/v0.1/c/keeping.c"), Linking::Shared), &[]);
+}
+
 #[test]
 fn the_header_serves_cpp() {
     holds("v0.1/c/owned.cpp", &[]);

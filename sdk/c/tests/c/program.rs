@@ -73,6 +73,7 @@ impl Program {
             command.arg(format!("--suppressions={}", in_crate("valgrind.supp").display()));
         }
         command.arg("./program").args(arguments).current_dir(self.folder.path());
+        command.env("TERCIO_HOME", self.file("home"));
         command.stdout(File::create(self.file("stdout")).unwrap());
         command.stderr(File::create(self.file("stderr")).unwrap());
         self.child = Some(command.spawn().unwrap());

@@ -13,6 +13,12 @@
 #[cfg(feature = "quic")]
 mod client;
 #[cfg(feature = "quic")]
+mod files;
+#[cfg(feature = "quic")]
+mod home;
+#[cfg(feature = "quic")]
+mod lease;
+#[cfg(feature = "quic")]
 mod options;
 #[cfg(feature = "quic")]
 mod peer;
@@ -30,6 +36,7 @@ pub use tercio_replay::Recording;
 #[cfg(feature = "quic")]
 pub use self::{
     client::Client,
+    home::Home,
     options::Options,
     peer::{Peer, list_matches},
 };

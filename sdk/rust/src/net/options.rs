@@ -2,36 +2,55 @@
 
 use std::path::PathBuf;
 
-use tercio_core::{Game, Turn};
+use tercio_core::{Game, StateHash, Turn, encode};
 use tercio_proto::{MatchConfig, PeerOptions};
-use tercio_quic::door::Knock;
-use tercio_quic::{Description, EncodedTurns, Error, ErrorKind, Identity, random_bytes};
+use tercio_quic::door::{Knock, name_key};
+use tercio_quic::{Description, EncodedTurns, Error, Identity, random_bytes};
 use tercio_replay::{Creator, Recorder, Recording};
+
+use super::Home;
+
+/// Where a peer records its match.
+#[derive(Clone)]
+pub(super) enum Replay {
+    /// In its home, if it has one.
+    InHome,
+    At(PathBuf),
+    Off,
+}
 
 /// How to enter a match, as its host or as a guest.
 #[derive(Clone)]
 pub struct Options {
     pub(super) knock: Knock,
     pub(super) identity: Identity,
+    pub(super) is_identity_given: bool,
+    pub(super) home: Option<Home>,
+    label: String,
     config: Option<MatchConfig>,
     pub(super) earlier_turns: Vec<Turn>,
     player_name: Option<String>,
-    replay: Option<PathBuf>,
+    pub(super) replay: Replay,
+    pub(super) overwrites: bool,
     spectating: bool,
     auto_ready: bool,
 }
 
 impl Options {
     /// Plays in the match of this name, under a new identity, and is ready at once. Letter case and
-    /// spaces around the name do not count.
+    /// spaces around the name do not count. No file is written unless another option asks for it.
     pub fn new(match_name: impl Into<String>) -> Self {
         Self {
             knock: Knock { name: match_name.into(), ..Knock::default() },
             identity: Identity::generate(),
+            is_identity_given: false,
+            home: None,
+            label: String::new(),
             config: None,
             earlier_turns: Vec::new(),
             player_name: None,
-            replay: None,
+            replay: Replay::InHome,
+            overwrites: false,
             spectating: false,
             auto_ready: true,
         }
@@ -47,7 +66,28 @@ impl Options {
     /// Sets the key that owns the seat, or by which guests know the host.
     #[must_use]
     pub fn with_identity(mut self, identity: Identity) -> Self {
-        self.identity = identity;
+        (self.identity, self.is_identity_given) = (identity, true);
+        self
+    }
+
+    /// Records the match in this home, and keeps the key to the seat there until the match is over.
+    /// If the process is killed or loses contact, one with the same options gets the seat back. A
+    /// host gets its fingerprint back too, and its port if that is free.
+    ///
+    /// Players who share a home are told apart by address, match, name, ticket, spectating, identity,
+    /// replay file and [label](Self::with_label). Even those who agree in all of these never share
+    /// a key. A home that cannot be used shows in [`Peer::home_trouble`](super::Peer::home_trouble).
+    #[must_use]
+    pub fn with_home(mut self, home: Home) -> Self {
+        self.home = Some(home);
+        self
+    }
+
+    /// Tells this player from others in the same [home](Self::with_home) whose options are the
+    /// same, such as by a profile's name. It is sent to nobody.
+    #[must_use]
+    pub fn with_label(mut self, label: impl Into<String>) -> Self {
+        self.label = label.into();
         self
     }
 
@@ -65,10 +105,25 @@ impl Options {
         self
     }
 
-    /// Records the match to a file while it is played.
+    /// Records the match to a file while it is played. If the path is taken, the replay gets a free
+    /// name beside it, which [`Peer::replay_path`](super::Peer::replay_path) gives.
     #[must_use]
     pub fn with_replay(mut self, path: impl Into<PathBuf>) -> Self {
-        self.replay = Some(path.into());
+        self.replay = Replay::At(path.into());
+        self
+    }
+
+    /// Lets [`with_replay`](Self::with_replay) replace an older replay. Any other file is refused.
+    #[must_use]
+    pub fn overwriting(mut self) -> Self {
+        self.overwrites = true;
+        self
+    }
+
+    /// Records nothing, even with a [home](Self::with_home).
+    #[must_use]
+    pub fn without_replay(mut self) -> Self {
+        self.replay = Replay::Off;
         self
     }
 
@@ -114,15 +169,21 @@ impl Options {
         self.config.take().map(|config| Box::new(Description { config, earlier_turns }))
     }
 
-    pub(super) fn recording(&self) -> Result<Option<Recording>, Error> {
-        let Some(path) = &self.replay else { return Ok(None) };
-        let recorder = Recorder::create(path).map_err(|error| {
-            Error::new(
-                ErrorKind::Input,
-                format_args!("cannot record to {}: {error}", path.display()),
-            )
-        })?;
+    pub(super) fn recording(&self, recorder: Recorder) -> Recording {
         let creator = if self.earlier_turns.is_empty() { Creator::Player } else { Creator::Resume };
-        Ok(Some(Recording::new(recorder, self.knock.name.trim()).with_creator(creator)))
+        Recording::new(recorder, self.knock.name.trim()).with_creator(creator)
+    }
+
+    /// The hash of all that tells this player from others in its home. It leaves out the password,
+    /// which could be guessed from it.
+    pub(super) fn claim(&self, role: &str, address: &str) -> StateHash {
+        let identity = self.is_identity_given.then(|| self.identity.fingerprint());
+        let replay = match &self.replay {
+            Replay::At(path) => path.to_string_lossy(),
+            Replay::InHome | Replay::Off => "".into(),
+        };
+        let place = (role, address.trim(), name_key(&self.knock.name));
+        let player = (&self.player_name, &self.knock.ticket, self.spectating, identity);
+        StateHash::of_bytes(&encode(&(place, player, replay, &self.label)))
     }
 }

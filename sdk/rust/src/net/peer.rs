@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::path::Path;
 use std::time::Duration;
 
 use tercio_core::{Game, Header, SeatId};
@@ -16,6 +17,7 @@ use tercio_quic::{
 };
 
 use super::Options;
+use super::files::PeerFiles;
 
 /// One process's place in a match, for an engine that keeps its own loop. Commands are bytes, and
 /// the engine does what each [`Step`] asks.
@@ -28,6 +30,7 @@ use super::Options;
 pub struct Peer {
     pub(super) session: Session,
     fingerprint: Fingerprint,
+    files: PeerFiles,
 }
 
 impl Peer {
@@ -39,9 +42,11 @@ impl Peer {
         game: Game,
         listen: &str,
         config: MatchConfig,
-        options: Options,
+        mut options: Options,
     ) -> Result<Self, Error> {
-        let (role, clock) = (Role::Host(listen_address(listen)?), Clock::default());
+        let address = listen_address(listen)?;
+        let files = PeerFiles::open(&mut options, "host", listen);
+        let (role, clock) = (Role::Host(files.listen_address(address)), Clock::default());
         let hosting = HostOptions::new(random_bytes());
         let peer = tercio_proto::Peer::resume(
             clock.now(),
@@ -51,11 +56,13 @@ impl Peer {
             hosting,
         )
         .map_err(|error| Error::new(ErrorKind::Input, error))?;
-        Self::start((peer, clock), role, options)
+        let mut host = Self::start((peer, clock), role, options, files)?;
+        host.files.note_port(host.address().port());
+        Ok(host)
     }
 
     /// Sets out to join a match at a relay or host, given as `HOST:PORT`. It waits only for a name
-    /// to be looked up. A refusal, or ten seconds without an answer, comes as [`Event::Ended`].
+    /// to be looked up, and for its files. A refusal, or ten seconds without an answer, comes as [`Event::Ended`].
     ///
     /// # Errors
     /// When the address or the replay file cannot be used.
@@ -67,19 +74,21 @@ impl Peer {
     ) -> Result<Self, Error> {
         let role =
             Role::Guest(Destination::resolve(address, trust.into())?, options.take_description());
-        let clock = Clock::default();
+        let (files, clock) = (PeerFiles::open(&mut options, "join", address), Clock::default());
         let peer = tercio_proto::Peer::join(clock.now(), options.peer_options(game)?);
-        Self::start((peer, clock), role, options)
+        Self::start((peer, clock), role, options, files)
     }
 
     fn start(
         peer: (tercio_proto::Peer, Clock),
         role: Role,
         options: Options,
+        mut files: PeerFiles,
     ) -> Result<Self, Error> {
-        let (recording, fingerprint) = (options.recording()?, options.identity.fingerprint());
+        let recording = files.recorder(&options)?.map(|recorder| options.recording(recorder));
+        let fingerprint = options.identity.fingerprint();
         let session = Session::start(peer, role, options.identity, options.knock, recording)?;
-        Ok(Self { session, fingerprint })
+        Ok(Self { session, fingerprint, files })
     }
 
     /// The address of this peer's socket. Guests of a host join it.
@@ -238,6 +247,18 @@ impl Peer {
         self.session.read(|peer| peer.delay_ticks())
     }
 
+    /// The file that this peer records to. Ask again after [`close`](Self::close): a match that
+    /// never started leaves no file, and a restarted player's replay takes the place of its cut one.
+    pub fn replay_path(&self) -> Option<&Path> {
+        self.files.replay.as_deref()
+    }
+
+    /// Why the [home](Options::with_home) cannot be used, if it cannot. Play goes on without what
+    /// would be kept there.
+    pub fn home_trouble(&self) -> Option<&str> {
+        self.files.home_trouble.as_deref()
+    }
+
     /// Why the replay is not being written at present, if it is not. Play goes on regardless.
     pub fn recording_trouble(&self) -> Option<String> {
         self.session.recording_trouble()
@@ -255,7 +276,15 @@ impl Peer {
     /// # Errors
     /// When the replay lacks part of the match.
     pub fn close(&mut self) -> io::Result<()> {
-        self.session.close()
+        let closed = self.session.close();
+        self.files.close(self.ending().as_ref(), self.lobby().is_some());
+        closed
+    }
+}
+
+impl Drop for Peer {
+    fn drop(&mut self) {
+        let _ = self.close();
     }
 }
 

@@ -60,9 +60,13 @@ pub struct Args {
     #[arg(long, value_name = "TURN")]
     inject_desync: Option<u64>,
 
-    /// Draw each player's latency and stalls over time, as SVG
+    /// Draw each player's latency and stalls over time, as SVG; if the name is taken, it gets a free one
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+
+    /// Replace the file at --plot
+    #[arg(long, requires = "plot")]
+    overwrite: bool,
 
     /// Instead, under --sync state, play the match once with each technique of a thin client, and
     /// compare their errors, jumps and bytes
@@ -243,12 +247,12 @@ fn play<G: GameLoop>(
     }
     run_to_end(&mut lab, args, header.turn_limit(), out);
     let peers: Vec<_> = players.into_iter().chain(spectators).collect();
-    let plotted = args
-        .plot
-        .as_deref()
-        .map(|path| std::fs::write(path, lab.plot()).map_err(|error| Failure::file(path, error)));
-    plotted.transpose()?;
-    Ok(summary::print(&lab, &header, &peers, out))
+    let draw = |path| {
+        files::write(path, args.overwrite, |sink| sink.write_all(lab.plot().as_bytes()))
+            .map_err(|error| Failure::file(path, error))
+    };
+    let plot = args.plot.as_deref().map(draw).transpose()?;
+    Ok(summary::print(&lab, &header, &peers, plot.as_deref(), out))
 }
 
 fn run_to_end<G: GameLoop>(lab: &mut Lab<G>, args: &Args, turn_limit: Option<u64>, out: &Output) {

@@ -1,6 +1,7 @@
 //! What a match in the lab came to.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use serde_json::json;
 use tercio::lab::{GameLoop, Lab, NodeId};
@@ -11,7 +12,13 @@ use crate::failure::Status;
 use crate::output::Output;
 use crate::{records, report, text};
 
-pub fn print<G: GameLoop>(lab: &Lab<G>, header: &Header, peers: &[NodeId], out: &Output) -> Status {
+pub fn print<G: GameLoop>(
+    lab: &Lab<G>,
+    header: &Header,
+    peers: &[NodeId],
+    plot: Option<&Path>,
+    out: &Output,
+) -> Status {
     print_desyncs(lab, peers, out);
     let reports: Vec<_> = peers.iter().filter_map(|node| Some(lab.peer(*node)?.report())).collect();
     let endings: Vec<_> =
@@ -38,15 +45,17 @@ pub fn print<G: GameLoop>(lab: &Lab<G>, header: &Header, peers: &[NodeId], out: 
         "confirmation": verdict.map(|verdict| verdict.confirmation()),
         "problems": problems,
         "peers": records::reports(&reports),
+        "plot": plot.map(Path::to_string_lossy),
     });
     out.emit(&record, || {
         let result = verdict.map_or("no result".into(), |it| {
             format!("{}, {}", report::result(it.outcome()), it.confirmation())
         });
         let problems: String = problems.iter().map(|problem| format!("\n{problem}")).collect();
+        let plot = plot.map(|it| format!("\n\nPlot: {}", text::path(it))).unwrap_or_default();
         let (clock, turns) = (text::clock(seconds), text::count(turns, "turn"));
         format!(
-            "{turns} ({clock}) with seed {seed}: {result}.\n\n{}{problems}",
+            "{turns} ({clock}) with seed {seed}: {result}.\n\n{}{problems}{plot}",
             table(&reports, seconds)
         )
     });

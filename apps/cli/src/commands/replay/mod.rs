@@ -7,9 +7,8 @@ mod render;
 mod rewrite;
 mod state;
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 
 use tercio::Simulation;
 use tercio::replay::{Playback, ReadError};
@@ -145,16 +144,13 @@ fn is_intact(playback: &Playback<impl Simulation>) -> bool {
     matches!(playback.fault(), None | Some(ReadError::Cut))
 }
 
-/// Fills a draft beside `path` and then moves it there, so that a failure leaves an old file as it was.
-fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let draft = path.with_added_extension(format!("{}.part", std::process::id()));
-    let written = File::create_new(&draft).and_then(|file| {
-        let mut sink = BufWriter::new(file);
-        let filled =
-            fill(&mut sink).and_then(|()| sink.flush()).and_then(|()| fs::rename(&draft, path));
-        filled.inspect_err(|_| drop(fs::remove_file(&draft)))
-    });
-    written.map_err(|error| match error.downcast::<ReadError>() {
+/// As [`files::write`], for what is made from a replay.
+fn write(
+    path: &Path,
+    may_replace: bool,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<PathBuf> {
+    files::write(path, may_replace, fill).map_err(|error| match error.downcast::<ReadError>() {
         Ok(error) => Failure::check(format_args!("the replay cannot be copied: {error}")),
         Err(error) => Failure::file(path, format_args!("cannot write it: {error}")),
     })

@@ -1,7 +1,7 @@
 //! `tercio replay render`.
 
-use std::io;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tercio::nav::Rect;
@@ -13,7 +13,7 @@ use super::Moment;
 use crate::failure::{Failure, Result, Status};
 use crate::game::{GameName, Playable};
 use crate::output::Output;
-use crate::picture::{self, Film, Framing, Image};
+use crate::picture::{self, Film, Framing, Image, Stamp};
 use crate::standing::Standing;
 use crate::text;
 
@@ -32,6 +32,10 @@ pub struct Args {
     /// A .png for one moment or a plot, or a .gif for the match up to that moment
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+
+    /// Replace the file at --out even if it is not a picture of this match
+    #[arg(long)]
+    overwrite: bool,
 
     #[command(flatten)]
     moment: Moment,
@@ -92,8 +96,8 @@ pub fn run(args: &Args, out: &Output) -> Result<Status> {
     };
     let mut playback = super::open(&args.file, source, out)?;
     let end = args.moment.position(&playback)?;
-    still(args, out, || plot(args, &mut playback, end))?;
-    done(args, 1, &mut playback, out)
+    let path = still(args, &Stamp::of(&playback), out, || plot(args, &mut playback, end))?;
+    done(&path, 1, &mut playback, out)
 }
 
 fn draw<G: Playable>(
@@ -103,35 +107,46 @@ fn draw<G: Playable>(
     out: &Output,
 ) -> Result<Status> {
     let end = args.moment.position(&playback)?;
-    let frames = if is_film {
+    let (path, frames) = if is_film {
         film(args, &mut playback, end, out)?
     } else {
         let mut paint = painter(args, &playback)?;
-        still(args, out, || {
+        let path = still(args, &Stamp::of(&playback), out, || {
             playback.seek(end);
             paint(playback.runner())
         })?;
-        1
+        (path, 1)
     };
-    done(args, frames, &mut playback, out)
+    done(&path, frames, &mut playback, out)
 }
 
-fn still(args: &Args, out: &Output, paint: impl FnOnce() -> Image) -> Result<()> {
+fn still(
+    args: &Args,
+    stamp: &Stamp,
+    out: &Output,
+    paint: impl FnOnce() -> Image,
+) -> Result<PathBuf> {
     let _spinner = out.progress(None, "turns");
     let image = paint();
-    super::write(&args.out, |sink| sink.write_all(&image.encode_png().map_err(io::Error::other)?))
+    write(args, stamp, |sink| stamp.write_png(image, sink))
+}
+
+fn write(
+    args: &Args,
+    stamp: &Stamp,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<PathBuf> {
+    super::write(&args.out, args.overwrite || stamp.is_on(&args.out), fill)
 }
 
 fn done(
-    args: &Args,
+    path: &Path,
     frames: u64,
     playback: &mut Playback<impl Playable>,
     out: &Output,
 ) -> Result<Status> {
-    let record = json!({ "file": args.out.to_string_lossy(), "frames": frames });
-    out.emit(&record, || {
-        format!("Wrote {}: {}", text::path(&args.out), text::count(frames, "frame"))
-    });
+    let record = json!({ "file": path.to_string_lossy(), "frames": frames });
+    out.emit(&record, || format!("Wrote {}: {}", text::path(path), text::count(frames, "frame")));
     Ok(super::soundness(playback, out))
 }
 
@@ -154,7 +169,7 @@ fn film(
     playback: &mut Playback<impl Playable>,
     end: u64,
     out: &Output,
-) -> Result<u64> {
+) -> Result<(PathBuf, u64)> {
     let first = super::position_at(playback, args.from);
     let turns =
         end.checked_sub(first).ok_or_else(|| Failure::input("--from lies after the film's end"))?;
@@ -171,15 +186,16 @@ fn film(
         )));
     }
     let (mut paint, bar) = (painter(args, playback)?, out.progress(Some(frames), "frames"));
-    super::write(&args.out, |sink| {
-        let mut film = Film::new(sink, stride as f64 * turn_seconds / speed);
+    let stamp = Stamp::of(playback);
+    let path = write(args, &stamp, |sink| {
+        let mut film = Film::new(sink, &stamp, stride as f64 * turn_seconds / speed);
         for frame in bar.wrap_iter(0..frames) {
             playback.seek((first + frame * stride).min(end));
             film.add(&paint(playback.runner()), frame + 1 == frames)?;
         }
         film.finish()
     })?;
-    Ok(frames)
+    Ok((path, frames))
 }
 
 fn plot(args: &Args, playback: &mut Playback<Rts>, end: u64) -> Image {

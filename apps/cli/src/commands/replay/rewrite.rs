@@ -1,5 +1,6 @@
 //! `tercio replay index` and `tercio replay strip-chat`.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde_json::json;
@@ -15,9 +16,13 @@ pub struct Args {
     /// The replay
     file: PathBuf,
 
-    /// Where the copy goes; it may be the replay itself
+    /// Where the copy goes; it may be the replay itself. Beside any other file it gets a free name
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+
+    /// Replace the file at --out
+    #[arg(long)]
+    overwrite: bool,
 }
 
 #[derive(clap::Args)]
@@ -31,24 +36,26 @@ pub struct IndexArgs {
 }
 
 pub fn index(args: &IndexArgs, out: &Output) -> Result<Status> {
-    let ((game, source), _spinner) =
-        (super::source(&args.files.file)?, out.progress(None, "turns"));
-    super::write(
-        &args.files.out,
-        |sink| with_game!(game, G => replay::add_snapshots::<G>(source, sink, args.every_turns)),
-    )?;
-    done(&args.files, out)
+    let (game, source) = super::source(&args.files.file)?;
+    copy(&args.files, out, |sink| {
+        let _spinner = out.progress(None, "turns");
+        with_game!(game, G => replay::add_snapshots::<G>(source, sink, args.every_turns))
+    })
 }
 
 pub fn strip_chat(args: &Args, out: &Output) -> Result<Status> {
     let source = files::open_replay(&args.file)?;
-    super::write(&args.out, |sink| replay::remove_chat(source, sink))?;
-    done(args, out)
+    copy(args, out, |sink| replay::remove_chat(source, sink))
 }
 
-fn done(args: &Args, out: &Output) -> Result<Status> {
-    out.emit(&json!({ "file": args.out.to_string_lossy() }), || {
-        format!("Wrote {}", text::path(&args.out))
-    });
+fn copy(
+    args: &Args,
+    out: &Output,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<Status> {
+    let [source, target] = [&args.file, &args.out].map(|path| path.canonicalize().ok());
+    let path =
+        super::write(&args.out, args.overwrite || source.is_some() && source == target, fill)?;
+    out.emit(&json!({ "file": path.to_string_lossy() }), || format!("Wrote {}", text::path(&path)));
     Ok(Status::Success)
 }
