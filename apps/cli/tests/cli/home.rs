@@ -42,7 +42,7 @@ fn a_home_that_cannot_be_written_stops_no_match() {
 #[test]
 fn killed_guests_get_their_own_seats_back_in_the_lobby_and_in_play() {
     let folder = tempfile::tempdir().unwrap();
-    let mut host = Server::host(folder.path(), "--players 4 --seconds 600 --speed 5 --console");
+    let mut host = Server::host(folder.path(), "--players 4 --seconds 180 --speed 10 --console");
     let enter = |flags: &str, event| {
         let mut guest = host.join(&format!("--match m {flags}"));
         (guest.until(event)["player"].clone(), guest)
@@ -59,7 +59,7 @@ fn killed_guests_get_their_own_seats_back_in_the_lobby_and_in_play() {
     let back = [enter(bo, "started"), enter(ana, "started")];
     assert_eq!([&back[0].0, &back[1].0], [2, 1]);
 
-    host.process.type_line("/speed 300");
+    host.process.type_line("/speed 60");
     let summaries = agree(back.map(|(_, guest)| guest).into_iter().chain([last, host.process]));
     assert_eq!(replay(&summaries[1]), "ana.tercio");
     verifies(folder.path(), "ana.tercio", &summaries[1]);
@@ -93,12 +93,15 @@ fn a_restart_that_is_refused_does_not_lose_the_seat() {
 #[test]
 fn a_host_that_is_killed_in_its_lobby_comes_back_with_its_port_and_fingerprint() {
     let folder = tempfile::tempdir().unwrap();
-    let start = || Server::host(folder.path(), "--seconds 1 --speed 20");
-    let Server { address, fingerprint, process, .. } = start();
+    let start = || Server::host(folder.path(), "--players 3 --seconds 1 --speed 20");
+    let killed = start();
+    let mut waiting = killed.join("--match m");
+    waiting.until("joined");
+    let Server { address, fingerprint, process, .. } = killed;
     drop(process);
     let host = start();
     assert_eq!((host.address, &host.fingerprint), (address, &fingerprint));
-    agree([host.join("--match m"), host.process]);
+    agree([waiting, host.join("--match m"), host.process]);
     assert_ne!(start().fingerprint, fingerprint, "the next match has a key of its own");
 }
 

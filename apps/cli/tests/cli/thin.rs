@@ -14,7 +14,7 @@ fn the_demo_plays_both_games_and_the_referees_replay_verifies() {
         assert_eq!(summary["verified"], true, "{summary}");
         for peer in summary["peers"].as_array().unwrap() {
             assert!(peer["commands_executed"].as_u64() > Some(0), "{peer}");
-            verifies(folder.path(), "demo.tercio", peer);
+            verifies(folder.path(), summary["replay"].as_str().unwrap(), peer);
         }
     }
 }

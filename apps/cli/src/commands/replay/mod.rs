@@ -36,7 +36,7 @@ enum Command {
     Diff(diff::Args),
     /// Draw a moment as a PNG, the match as a GIF, or a plot of armies and economies
     Render(render::Args),
-    /// Copy an unsigned replay with snapshots in it, so that it opens and seeks at once
+    /// Copy a replay with snapshots in it, so that it opens and seeks at once unless it is signed
     Index(rewrite::IndexArgs),
     /// Copy a replay without its chat; a signature still holds
     StripChat(rewrite::Args),
