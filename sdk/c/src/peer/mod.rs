@@ -32,7 +32,7 @@ pub struct TercioPeer {
 
 /// Who does the peer's steps.
 pub(crate) enum Driver {
-    Caller(Peer),
+    Caller(Box<Peer>),
     Rts(Box<Client<Rts>>),
 }
 
@@ -76,7 +76,7 @@ pub unsafe extern "C" fn tercio_peer_host(
         let game = entrance.game()?;
         let peer =
             entrance.host(|address, config, options| Peer::host(game, address, config, options))?;
-        out.put(TercioPeer::new(Driver::Caller(peer)))
+        out.put(TercioPeer::new(Driver::Caller(Box::new(peer))))
     })
 }
 
@@ -92,7 +92,7 @@ pub unsafe extern "C" fn tercio_peer_join(
         let game = entrance.game()?;
         let peer =
             entrance.join(|address, trust, options| Peer::join(game, address, trust, options))?;
-        out.put(TercioPeer::new(Driver::Caller(peer)))
+        out.put(TercioPeer::new(Driver::Caller(Box::new(peer))))
     })
 }
 
