@@ -220,6 +220,10 @@ impl MatchOptions {
         };
         settings.delay_ticks = self.delay_ticks;
         settings.window_ticks = self.window_ticks.unwrap_or(settings.window_ticks);
+        // Whoever names a broadcast delay means it for every spectator, even if it is 0.
+        if self.assignments.iter().any(|assignment| assignment.field() == "broadcast_delay_ms") {
+            settings.late_spectator_delay_ms = 0;
+        }
         self.assignments
             .iter()
             .try_fold(settings, |settings, assignment| assignment.apply(&settings))

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use tercio_proto::{DialTarget, Remote};
+use tercio_proto::{Credentials, DialTarget, Remote};
 
 use crate::caller::{self, Entrance, PATIENCE};
 use crate::channel::Channel;
@@ -73,7 +73,9 @@ impl Dialler {
         let destination =
             Destination::at(address, Fingerprint::from_bytes(remote.identity().0).into());
         let mut channel = self.endpoint.dial(&destination, PATIENCE).await?;
-        channel.send(&Request::Peer {}).await?;
+        // A ticket is for the relay alone.
+        let credentials = Credentials { ticket: None, ..self.knock.credentials.clone() };
+        channel.send(&Request::Peer(credentials)).await?;
         Ok(channel)
     }
 }

@@ -3,9 +3,9 @@
 //! It travels as CBOR with its names. Every variant has fields, so that each can gain one.
 
 use serde::{Deserialize, Serialize};
+use tercio_proto::Credentials;
 
 use crate::error::{Error, Result};
-use crate::secret::Secret;
 
 pub(crate) const MAX_REQUEST_BYTES: usize = 4096;
 /// The longest name of a match, and the longest password or ticket.
@@ -20,7 +20,7 @@ pub enum Request {
     /// The list of matches.
     List {},
     /// A link between two peers of a match. It gets no reply.
-    Peer {},
+    Peer(Credentials),
 }
 
 /// A wish to enter a match.
@@ -31,10 +31,9 @@ pub struct Knock {
     pub name: String,
     /// The id from an earlier welcome. A later match of the same name will not do.
     pub id: Option<String>,
-    /// The match's password; a caller that creates the match sets it.
-    pub password: Option<String>,
-    /// A matchmaker's ticket for one seat.
-    pub ticket: Option<String>,
+    /// Its password and ticket.
+    #[serde(flatten)]
+    pub credentials: Credentials,
     /// Whether the caller would describe the match if it is absent.
     pub can_create: bool,
 }
@@ -101,8 +100,8 @@ impl Knock {
     pub fn validate(&self) -> Result<()> {
         let texts = [
             ("a match's name", Some(&self.name)),
-            ("a password", self.password.as_ref()),
-            ("a ticket", self.ticket.as_ref()),
+            ("a password", self.credentials.password.as_ref()),
+            ("a ticket", self.credentials.ticket.as_ref()),
         ];
         let unfit = |text: &String| text.trim().is_empty() || text.len() > MAX_TEXT_BYTES;
         match texts.into_iter().find(|(_, text)| text.is_some_and(unfit)) {
@@ -110,18 +109,6 @@ impl Knock {
                 "{what} must have 1 to {MAX_TEXT_BYTES} bytes of text"
             ))),
             None => Ok(()),
-        }
-    }
-
-    /// Checks the caller's password against the match's [`Secret`], if it has one.
-    ///
-    /// # Errors
-    /// Says whether it is missing or wrong.
-    pub fn check_password(&self, secret: Option<&Secret>) -> std::result::Result<(), String> {
-        match (secret, &self.password) {
-            (Some(_), None) => Err("this match needs a password".into()),
-            (Some(secret), Some(given)) if !secret.is(given) => Err("the password is wrong".into()),
-            _ => Ok(()),
         }
     }
 }

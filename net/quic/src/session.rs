@@ -6,7 +6,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use tercio_proto::{Machine, Peer, PeerAccess, Report, Time};
+use tercio_proto::{Access, Bookmark, Machine, Peer, PeerAccess, Report, Time};
 use tercio_replay::Recording;
 use tokio::sync::Notify;
 
@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::gate::{Arrival, Gate, GateLimits};
 use crate::identity::Identity;
 use crate::links::{Clock, Links};
-use crate::secret::Secret;
+use crate::secret::secret;
 
 /// How long a closing peer may go on serving the others and fetching what its replay lacks.
 const CLOSING_TIME: Duration = Duration::from_secs(20);
@@ -31,6 +31,18 @@ pub enum Role {
     Host(SocketAddr),
     /// At the destination, which is asked to create it from the description if it is absent.
     Guest(Destination, Option<Box<Description>>),
+}
+
+/// Is told each change to the peer's [`Bookmark`], on the network's thread.
+pub type KeepBookmark = dyn FnMut(Option<&Bookmark>) + Send;
+
+/// Where a session puts what must outlast its process.
+#[derive(Default)]
+pub struct Storage {
+    /// Takes the peer's records.
+    pub recording: Option<Recording>,
+    /// Takes its bookmarks.
+    pub keep_bookmark: Option<Box<KeepBookmark>>,
 }
 
 /// The game's handle on a peer. The network goes on between the game's calls.
@@ -72,7 +84,7 @@ impl Session {
         role: Role,
         identity: Identity,
         knock: Knock,
-        recording: Option<Recording>,
+        mut storage: Storage,
     ) -> Result<Self> {
         let state = Mutex::new(State {
             peer,
@@ -99,9 +111,9 @@ impl Session {
                 made.as_ref().map(|(_, network)| network.endpoint.address()).map_err(Error::clone),
             );
             if let Ok((runtime, network)) = made {
-                runtime.block_on(network.run(recording.as_ref()));
+                runtime.block_on(network.run(&mut storage));
             }
-            recording.map_or(Ok(()), Recording::close)
+            storage.recording.map_or(Ok(()), Recording::close)
         };
         let thread = std::thread::Builder::new()
             .name("tercio-net".into())
@@ -198,7 +210,9 @@ struct Network {
     dialler: Arc<Dialler>,
     /// Any peer may come to host, so each keeps the door as the origin does.
     name: String,
-    password: Option<Secret>,
+    access: Access,
+    /// The bookmark that was last stored.
+    bookmark: Option<Bookmark>,
 }
 
 impl Network {
@@ -212,21 +226,24 @@ impl Network {
                 (Endpoint::toward(&origin, identity)?, Some(origin), description)
             }
         };
+        let password = knock.credentials.password.as_deref().map(secret);
+        let bookmark = shared.lock().peer.bookmark();
         Ok(Self {
             gate: Gate::new(&endpoint, limits),
             links: Links::new(shared.clock),
             name: knock.name.clone(),
-            password: knock.password.as_deref().map(Secret::of),
+            access: Access { password, ..Access::default() },
+            bookmark,
             dialler: Dialler::new(endpoint.clone(), origin, knock, description.map(|it| *it)),
             shared,
             endpoint,
         })
     }
 
-    async fn run(mut self, recording: Option<&Recording>) {
+    async fn run(mut self, storage: &mut Storage) {
         let shared = self.shared.clone();
         let mut closing_since = None;
-        while !self.flush(recording) {
+        while !self.flush(storage) {
             let (accepts, is_closing) = {
                 let state = shared.lock();
                 (state.peer.accepts_peers(), state.is_closing)
@@ -246,10 +263,16 @@ impl Network {
     }
 
     /// Does what the peer asks. Returns whether it is finished.
-    fn flush(&mut self, recording: Option<&Recording>) -> bool {
+    fn flush(&mut self, storage: &mut Storage) -> bool {
         let state = &mut *self.shared.lock();
+        if let Some(keep) = &mut storage.keep_bookmark {
+            let stored = std::mem::replace(&mut self.bookmark, state.peer.bookmark());
+            if stored != self.bookmark {
+                keep(self.bookmark.as_ref());
+            }
+        }
         self.links.flush(&mut state.peer, |target| self.dialler.clone().dial(target));
-        if let Some(recording) = recording {
+        if let Some(recording) = &storage.recording {
             std::iter::from_fn(|| state.peer.poll_record())
                 .for_each(|record| recording.add(record));
             state.recording_trouble = recording.trouble();
@@ -263,13 +286,18 @@ impl Network {
     fn answer(&mut self, arrival: Arrival) {
         let Arrival::Admitted(channel, request) = arrival else { return };
         let peer = &mut self.shared.lock().peer;
-        let is_known = peer.knows(channel.key().into());
-        let admission = match request {
-            Request::Peer {} if is_known => return self.links.accept(peer, *channel, None, None),
+        let admit = |given| match peer.knows(channel.key().into()) {
+            true => Ok(None),
+            false => self.access.admit(given),
+        };
+        let admission = match &request {
+            Request::Peer(given) if admit(given).is_ok() => {
+                return self.links.accept(peer, *channel, None, None);
+            }
             // This peer may not have heard of the caller yet. The caller will try again.
-            Request::Peer {} => return,
+            Request::Peer(_) => return,
             Request::List {} => {
-                let listing = listing(peer, &self.name, self.password.is_some());
+                let listing = listing(peer, &self.name, self.access.password.is_some());
                 let reply = Reply::Matches { matches: listing.into_iter().collect() };
                 return drop(tokio::spawn(channel.close_with(reply)));
             }
@@ -277,10 +305,10 @@ impl Network {
                 "this host has no match {:?}; its match is {:?}",
                 knock.name, self.name
             )),
-            Request::Join(knock) => knock.check_password(self.password.as_ref()),
+            Request::Join(knock) => admit(&knock.credentials),
         };
         match admission {
-            Ok(()) => {
+            Ok(_) => {
                 self.links.accept(peer, *channel, Some(Reply::Welcome { id: String::new() }), None)
             }
             Err(why) => drop(tokio::spawn(channel.close_with(Reply::Refused { message: why }))),

@@ -85,7 +85,7 @@ impl From<SubmitError> for Fault {
     fn from(error: SubmitError) -> Self {
         match error {
             SubmitError::Busy => TERCIO_ERROR_BUSY,
-            SubmitError::TooLong { .. } => TERCIO_ERROR_ARGUMENT,
+            SubmitError::TooLong { .. } | SubmitError::Undecodable(_) => TERCIO_ERROR_ARGUMENT,
             _ => TERCIO_ERROR_STATE,
         }
         .because(error)

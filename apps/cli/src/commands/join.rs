@@ -1,6 +1,6 @@
 //! `tercio join`.
 
-use tercio::net::{self, Client, Ending, Options};
+use tercio::net::{Client, Options};
 
 use crate::destination::Destination;
 use crate::failure::{Failure, Result, Status};
@@ -23,10 +23,10 @@ pub struct Args {
     player: PlayerFlags,
 
     /// Watch, and take no seat
-    #[arg(long, conflicts_with_all = ["bot", "team", "options", "not_ready", "ticket"])]
+    #[arg(long, conflicts_with_all = ["bot", "team", "options", "not_ready"])]
     spectate: bool,
 
-    /// A matchmaker's ticket for one seat
+    /// A matchmaker's ticket for one seat, or with --spectate for watching
     #[arg(long, value_name = "TEXT", env = "TERCIO_TICKET", hide_env_values = true)]
     ticket: Option<String>,
 
@@ -42,7 +42,8 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     let join_as = |game| with_game!(game, G => join::<G>(&args, &beginning, &interrupt, out));
     let wanted = beginning.game(&args.match_options);
     let mut played = join_as(wanted.unwrap_or_default())?;
-    if let Some(game) = wanted.is_none().then(|| other_game(&args, &played)).flatten() {
+    let other_game = played.other_game.as_deref().and_then(GameName::recorded_as);
+    if let Some(game) = other_game.filter(|_| wanted.is_none()) {
         played = join_as(game)?;
     }
     play::summarize(played, out)
@@ -65,15 +66,4 @@ fn join<G: Playable>(
     let options = if args.spectate { options.spectating() } else { options };
     let client = Client::<G>::join(&args.destination.address, args.destination.trust()?, options)?;
     Ok(play::narrated(client, &args.player, interrupt, out))
-}
-
-/// The match's game, if the default one was refused for being another.
-fn other_game(args: &Args, played: &Played) -> Option<GameName> {
-    let was_refused = matches!(played.ending, Ending::Failed(net::Failure::Refused(_)));
-    if !was_refused || played.start.is_some() {
-        return None;
-    }
-    let listings = net::list_matches(&args.destination.address, args.destination.trust().ok()?);
-    let listing = listings.ok()?.into_iter().find(|it| it.name == args.player.match_name)?;
-    GameName::recorded_as(&listing.game).filter(|game| *game != GameName::default())
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tercio::net::{Client, DesyncReport, Event, Lobby, LobbySeat, Peer};
+use tercio::net::{Client, DesyncReport, Event, Lobby, LobbySeat, Peer, Spectator};
 use tercio::{LeaveReason, Occupant, SeatId, Simulation};
 
 use crate::output::Output;
@@ -63,6 +63,15 @@ fn of_match(event: &Event, peer: &Peer) -> Option<(Value, String)> {
             let speed = f64::from(*permille) / 1000.0;
             (json!({ "event": "speed", "speed": speed }), format!("The speed is {speed}x."))
         }
+        Event::Spectators(spectators) => of_spectators(spectators),
+        Event::KeptBehind(ms) => (
+            json!({ "event": "kept_behind", "delay_ms": ms }),
+            format!("This spectator stays {} s behind until the match ends.", ms.div_ceil(1_000)),
+        ),
+        Event::Missed(count) => (
+            json!({ "event": "missed", "events": count }),
+            format!("{} came too fast to be shown.", text::count(*count, "event")),
+        ),
         Event::Repaired => {
             (json!({ "event": "repaired" }), "This peer's state has been repaired.".into())
         }
@@ -89,12 +98,14 @@ fn of_link(event: &Event, peer: &Peer) -> Option<(Value, String)> {
         }
         Event::Away(seat) => about("away", seat, "is out of reach; play goes on"),
         Event::Returned(seat) => about("returned", seat, "is back"),
+        Event::Retired(seat) => about("retired", seat, "is out of the game, and only watches"),
         Event::Left(seat, reason) => {
-            let (mut record, sentence) = about(
-                "left",
-                seat,
-                if *reason == LeaveReason::Quit { "left" } else { "was dropped" },
-            );
+            let words = match reason {
+                LeaveReason::Quit => "left",
+                LeaveReason::Desynced => "was dropped for desyncing too often",
+                _ => "was dropped",
+            };
+            let (mut record, sentence) = about("left", seat, words);
             record["reason"] = json!(reason);
             (record, sentence)
         }
@@ -117,6 +128,23 @@ fn of_link(event: &Event, peer: &Peer) -> Option<(Value, String)> {
         }
         _ => return None,
     })
+}
+
+fn of_spectators(spectators: &[Spectator]) -> (Value, String) {
+    let record = |it: &Spectator| json!({ "name": it.name(), "delay_ms": it.delay_ms() });
+    let words = |it: &Spectator| {
+        let name = it.name().map_or("somebody".into(), text::line);
+        match it.delay_ms() {
+            0 => format!("{name} (live)"),
+            ms => format!("{name} ({} s behind)", ms.div_ceil(1_000)),
+        }
+    };
+    let records: Vec<_> = spectators.iter().map(record).collect();
+    let sentence = match spectators {
+        [] => "Nobody watches.".into(),
+        _ => format!("Watching: {}.", spectators.iter().map(words).collect::<Vec<_>>().join(", ")),
+    };
+    (json!({ "event": "spectators", "spectators": records }), sentence)
 }
 
 fn of_lobby(lobby: &Lobby) -> (Value, String) {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tercio::SeatId;
-use tercio::net::{Home, Identity, Options, Peer, Request};
+use tercio::net::{Home, Identity, Lobby, Options, Peer, Request};
 
 use crate::assignment::Assignment;
 use crate::failure::Result;
@@ -73,10 +73,8 @@ pub struct PlayerFlags {
 
 impl PlayerFlags {
     pub fn options(&self) -> Result<Options> {
-        // Readiness follows the seat's choices, or the match could start without them.
-        let has_choices = self.team.is_some() || !self.options.is_empty();
         let mut options = Options::new(&self.match_name)
-            .with_auto_ready(!self.not_ready && !has_choices)
+            .with_auto_ready(!self.asks_in_lobby())
             .with_home(Home::from_env())
             .with_label(self.label());
         if self.overwrite {
@@ -98,17 +96,28 @@ impl PlayerFlags {
         serde_json::json!([self.bot, self.team, options]).to_string()
     }
 
-    /// Asks for this seat's choices, unless the match is past its lobby.
+    /// Readiness follows the seat's choices, or the match could start without them. Somebody at a
+    /// console is ready only for the lobby as it was.
+    fn asks_in_lobby(&self) -> bool {
+        self.console || self.team.is_some() || !self.options.is_empty()
+    }
+
+    /// Asks for this seat's choices.
     pub(super) fn take_seat(&self, peer: &mut Peer, seat: SeatId) {
         let team = self.team.map(|team| Request::SetTeam(seat, team));
         let options = self
             .options
             .iter()
             .map(|option| Request::SetOption(seat, option.name.clone(), option.value.clone()));
-        let choices: Vec<_> = team.into_iter().chain(options).collect();
-        if !choices.is_empty() && !peer.lobby().is_some_and(|lobby| lobby.is_closed()) {
-            let ready = Request::SetReady(!self.not_ready);
-            choices.into_iter().chain([ready]).for_each(|request| peer.request(request));
+        let ready = (self.asks_in_lobby() && !self.not_ready).then_some(Request::SetReady(true));
+        team.into_iter().chain(options).chain(ready).for_each(|request| peer.request(request));
+    }
+
+    /// With nobody at a console to look at a change, the seat is ready for whatever comes.
+    pub(super) fn stay_ready(&self, peer: &mut Peer, lobby: &Lobby) {
+        let own = peer.seat().and_then(|seat| lobby.seats().get(seat.index()));
+        if self.asks_in_lobby() && !self.console && own.is_some_and(|own| !own.is_ready()) {
+            peer.request(Request::SetReady(true));
         }
     }
 }

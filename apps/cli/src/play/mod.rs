@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 use serde_json::json;
-use tercio::net::{Client, Confirmation, Ending, Event, Peer, Report, SyncMode, Verdict};
-use tercio::{EndReason, SeatId, Start};
+use tercio::net::{self, Client, Confirmation, Ending, Event, Peer, Report, Verdict};
+use tercio::{EndReason, Outcome, Seat, SeatId, SeatOutcome, SeatResult, Start};
 
 use self::console::Typed;
 pub use self::flags::PlayerFlags;
@@ -40,6 +40,8 @@ pub struct Played {
     pub ending: Ending,
     pub start: Option<Start>,
     pub seed: Option<u64>,
+    /// The match's game, if this peer was refused for playing another.
+    pub other_game: Option<String>,
     pub replay: Option<PathBuf>,
     pub recording: std::io::Result<()>,
 }
@@ -72,7 +74,8 @@ impl<G: Playable> Player<G> {
         let seed = known_seed(self.client.peer());
         let recording = self.client.peer_mut().close();
         let replay = self.client.peer().replay_path().map(Path::to_owned);
-        Played { report: self.client.peer().report(), ending, start, seed, replay, recording }
+        let (report, other_game) = (self.client.peer().report(), self.client.peer().other_game());
+        Played { report, ending, start, seed, other_game, replay, recording }
     }
 
     fn update(&mut self) {
@@ -118,6 +121,16 @@ impl Played {
         if let Ending::Finished(verdict) = &self.ending { Some(verdict) } else { None }
     }
 
+    /// The result, or what stands for one in a match that this peer had to abandon.
+    fn outcome(&self) -> Option<Outcome> {
+        let (Ending::Failed(net::Failure::NoMajority), Some(start)) = (&self.ending, &self.start)
+        else {
+            return self.verdict().map(Verdict::outcome).cloned();
+        };
+        let undecided = |seat: &Seat| SeatOutcome::new(seat.team(), SeatResult::Undecided);
+        Some(Outcome::new(start.seats().iter().map(undecided)).ended(EndReason::Abandoned))
+    }
+
     pub fn status(&self) -> Status {
         match &self.ending {
             Ending::Finished(verdict) => {
@@ -155,11 +168,15 @@ pub fn narrated<G: Playable>(
         ));
     }
     let typed = flags.console.then(console::lines).inspect(|_| out.note(console::HELP));
-    let (mut bar, mut trouble) = (ProgressBar::hidden(), None);
+    let (mut bar, mut trouble, mut new_seat) = (ProgressBar::hidden(), None, None);
     let played = Player::new(client, flags.bot, &flags.thin).play(interrupt, |client, events| {
         for event in events {
-            match event {
-                Event::Joined { seat: Some(seat), .. } => flags.take_seat(client.peer_mut(), seat),
+            match &event {
+                Event::Joined { seat, .. } => new_seat = *seat,
+                Event::Lobby(lobby) if !lobby.is_closed() => match new_seat.take() {
+                    Some(seat) => flags.take_seat(client.peer_mut(), seat),
+                    None => flags.stay_ready(client.peer_mut(), lobby),
+                },
                 Event::Started => bar = turn_bar(client, out),
                 Event::Ended(_) => bar.set_message("until all players have heard the result"),
                 _ => {}
@@ -189,11 +206,9 @@ fn obey<G: Playable>(line: &str, client: &mut Client<G>, out: &Output) {
     }
 }
 
-/// A thin client learns the seed only with the result.
+/// A thin client learns the seed only with the log, after the result.
 fn known_seed(peer: &Peer) -> Option<u64> {
-    let is_known = peer.settings()?.sync != SyncMode::State
-        || matches!(peer.ending(), Some(Ending::Finished(_)));
-    is_known.then_some(peer.header()?.start().seed())
+    peer.header().filter(|_| peer.knows_seed()).map(|header| header.start().seed())
 }
 
 pub fn summarize(played: Played, out: &Output) -> Result<Status> {
@@ -207,13 +222,19 @@ pub fn summarize(played: Played, out: &Output) -> Result<Status> {
     let mut record = records::report(&played.report);
     record["seed"] = json!(played.seed);
     record["winner"] = json!(verdict.and_then(|verdict| verdict.outcome().winner()));
-    record["outcome"] = json!(verdict.map(Verdict::outcome));
+    record["outcome"] = json!(played.outcome());
     record["confirmation"] = json!(verdict.map(Verdict::confirmation));
     record["replay"] = json!(replay.map(|path| path.to_string_lossy()));
     record["message"] = json!(failure);
     out.emit(&record, || {
         let Some(start) = &played.start else { return "The match did not start.".into() };
-        let result = verdict.map_or("Left before the end.".into(), |verdict| {
+        let unfinished = match played.ending {
+            Ending::Failed(net::Failure::NoMajority) => {
+                "Abandoned. To play on, give the replay to `tercio host --resume`."
+            }
+            _ => "Left before the end.",
+        };
+        let result = verdict.map_or(unfinished.into(), |verdict| {
             let outcome = verdict.outcome();
             format!(
                 "Result, {}: {}.\n\n{}",

@@ -3,14 +3,16 @@
 use std::collections::VecDeque;
 
 use macroquad::prelude::*;
-use tercio::SeatId;
-use tercio::net::{Event, Request};
+use tercio::net::{Event, Request, Spectator};
+use tercio::{LeaveReason, SeatId};
 
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 
 /// The protocol's limit.
 const MAX_LINE_BYTES: usize = 512;
+/// More spectators than this are counted, not named.
+const MAX_NAMED: usize = 4;
 const MAX_LINES: usize = 12;
 const SHOWN_SECONDS: f64 = 12.0;
 const ROW: f32 = 20.0;
@@ -47,6 +49,15 @@ impl Chat {
                 (format!("{SPEED}{}", f64::from(*permille) / 1000.0), FAINT)
             }
             Event::Away(seat) => (format!("Play goes on without {}.", name(*seat)), ACCENT),
+            Event::Retired(seat) => (format!("{} is out, and only watches.", name(*seat)), FAINT),
+            Event::Spectators(spectators) => (who_watches(spectators), FAINT),
+            Event::KeptBehind(ms) => {
+                (format!("You watch {} s behind until the match ends.", ms.div_ceil(1_000)), ACCENT)
+            }
+            Event::Missed(count) => (format!("{count} messages came too fast to be shown."), FAINT),
+            Event::Left(seat, LeaveReason::Desynced) => {
+                (format!("{} was dropped for desyncing too often.", name(*seat)), ACCENT)
+            }
             Event::Left(seat, _) => (format!("{} left.", name(*seat)), ACCENT),
             Event::Returned(seat) => (format!("{} is back.", name(*seat)), GOOD),
             Event::HostChanged { host, .. } => (format!("{} hosts now.", name(*host)), ACCENT),
@@ -111,6 +122,22 @@ impl Chat {
                 ui.text(line, vec2(at.x, y + ROW / 2.0), Style::Body, *colour);
                 y -= ROW;
             }
+        }
+    }
+}
+
+fn who_watches(spectators: &[Spectator]) -> String {
+    let named = spectators.iter().take(MAX_NAMED).map(|it| {
+        let how = if it.delay_ms() == 0 { "live" } else { "delayed" };
+        format!("{} ({how})", it.name().unwrap_or("somebody"))
+    });
+    let names = named.collect::<Vec<_>>().join(", ");
+    match spectators.len() {
+        0 => "Nobody watches.".into(),
+        1..=MAX_NAMED => format!("Watching: {names}."),
+        all => {
+            let live = spectators.iter().filter(|it| it.delay_ms() == 0).count();
+            format!("{all} watch, {live} of them live.")
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use macroquad::prelude::*;
-use tercio::net::{Ending, Request};
+use tercio::net::{Ending, Failure, Request};
 use tercio::{Occupant, SeatId};
 
 use super::{Dialog, Next, Session};
@@ -191,6 +191,10 @@ impl<G: Playable> Session<G> {
         match (&self.status.ending, self.source.runner()) {
             (Some(Ending::Finished(verdict)), Some(runner)) => {
                 dialogs::result(ui, (verdict.outcome(), runner.start()), self.status.seat, &choices)
+            }
+            (Some(Ending::Failed(Failure::NoMajority)), _) => {
+                let cause = "too few players are within reach; the replay is a saved game";
+                dialogs::failure(ui, "Abandoned", cause)
             }
             (Some(Ending::Failed(failure)), _) => {
                 dialogs::failure(ui, heading, &failure.to_string())

@@ -240,7 +240,7 @@ impl<G: Playable> Session<G> {
             Event::Joined { seat, .. } => {
                 let is_open = !self.status.lobby.as_ref().is_some_and(|lobby| lobby.is_closed());
                 if let Some((seat, faction)) =
-                    seat.zip(self.origin.faction.take().filter(|_| is_open))
+                    seat.zip(self.origin.faction.clone().filter(|_| is_open))
                 {
                     self.source.request(Request::SetOption(seat, "faction".into(), faction));
                 }

@@ -54,7 +54,7 @@ fn check_commands(lab: &Lab<Player>, node: NodeId) -> Result<(), Violation> {
 }
 
 /// Every recorded hash, and a confirmed result, are those of a plain run of the recorded turns. So
-/// is any other result, if nobody desynced or lied. The host of a match for one has nobody to be
+/// is any other result, if nobody desynced or lied. The player of a match for one has nobody to be
 /// compared with, so its hashes are those of the state as it was changed.
 fn check_records(
     plan: &Plan,
@@ -68,8 +68,8 @@ fn check_records(
     let mut hashes = Vec::new();
     for turn in turns_in(records) {
         runner.run_turn(turn);
-        let changes = played.solo_changes.iter().filter(|(at, _)| *at == turn.number());
-        changes.for_each(|(_, noise)| runner.state_mut().mix ^= noise);
+        let changes = played.solo_changes.iter().filter(|(_, (at, _))| *at == turn.number());
+        changes.for_each(|(_, (_, noise))| runner.state_mut().mix ^= noise);
         hashes.push(runner.hash());
     }
     let is_honest = plan.liars().is_empty()
@@ -101,7 +101,7 @@ fn check_blame(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Viola
     let is_just = |report: &DesyncReport| match report.player() {
         _ if !report.is_decided() => lab.peers().any(is_at_fault),
         Some(seat) => is_at_fault(plan.node_in(seat)),
-        None => is_at_fault(node) || (plan.is_solo() && is_at_fault(NodeId(0))),
+        None => is_at_fault(node) || (plan.is_solo() && is_at_fault(NodeId(plan.first_node()))),
     };
     lab.events(node).iter().try_for_each(|(_, event)| match event {
         Event::Desync(report) => {

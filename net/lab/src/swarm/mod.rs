@@ -100,8 +100,9 @@ fn add_nodes(lab: &mut Lab<Player>, plan: &Plan) {
 struct Played {
     /// When the last fault ended.
     healed: Duration,
-    /// In a match for one, the turns after which the host's state was changed, and how.
-    solo_changes: Vec<(u64, u64)>,
+    /// In a match for one, by the player's processes from 1, the turns after which its state was
+    /// changed, and how.
+    solo_changes: Vec<(usize, (u64, u64))>,
 }
 
 /// Numbers the commands that its peer accepts.
@@ -210,8 +211,9 @@ fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<Played, Violation> {
                     client.inject_desync(turn, move |state| state.mix ^= noise);
                     (turn, noise)
                 });
-                let is_solo_host = plan.is_solo() && node.0 == 0 && lab.nodes[0].records.len() == 1;
-                played.solo_changes.extend(change.filter(|_| is_solo_host));
+                let is_solo = plan.is_solo() && node == players[0];
+                let process = lab.nodes[node.0].records.len();
+                played.solo_changes.extend(change.filter(|_| is_solo).map(|it| (process, it)));
             }
             Mishap::Lie(node, lie) => {
                 lab.act(node, |_, player, _| player.liar.as_mut().map(|liar| liar.begin(lie)));
@@ -226,11 +228,15 @@ fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<Played, Violation> {
     if plan.is_open_ended {
         lab.run_for((played.healed + Duration::from_secs(1)).saturating_sub(lab.now()));
         demand_progress(lab, plan, &players)?;
-        for node in players {
+        for &node in &players {
             lab.act(node, |_, player, _| player.wins = true);
         }
     }
-    lab.run_to_end(DEADLINE).map(|()| played)
+    lab.run_to_end(DEADLINE)?;
+    let records = &lab.nodes[players[0].0].records;
+    let last = records.iter().rposition(|it| !it.is_empty()).map_or(0, |index| index + 1);
+    played.solo_changes.retain(|(process, _)| *process == last);
+    Ok(played)
 }
 
 /// Once the faults have healed, each player who is still in the game must get a command through.

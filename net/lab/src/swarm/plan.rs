@@ -226,9 +226,9 @@ impl Plan {
         NodeId(self.first_node() + seat.index())
     }
 
-    /// Whether one player hosts a match for one, as if there were no network.
+    /// Whether one player runs the only simulation, as if there were no network.
     pub fn is_solo(&self) -> bool {
-        self.hosting == Hosting::Player && self.players() == 1
+        !self.hosting.has_referee() && self.players() == 1
     }
 
     pub fn is_refereed_by_player(&self) -> bool {

@@ -82,13 +82,13 @@ impl Host {
         self.announce_overdue_cases(false);
     }
 
-    /// Whether a guest's checks stand by themselves. A player who hosts a match for one holds the
-    /// only simulation that there will ever be, as in a match without a network.
+    /// Whether a guest's checks stand by themselves. The player of a match for one holds the only
+    /// simulation, as in a match without a network. On a relay, it may yet restart or be refereed.
     pub(super) fn is_authority(&self, guest: &Guest) -> bool {
         let Some(seat) = guest.seat else { return guest.is_referee };
         let is_only_player = || self.lobby.seats.iter().filter_map(|it| it.identity).count() == 1;
         self.judge.reference.is_some_and(|(_, reference)| reference == seat)
-            || (self.seat == Some(seat) && is_only_player())
+            || ((self.seat.is_some() || self.verdict.is_some()) && is_only_player())
     }
 
     fn rule_on(&self, turn: u64) -> Ruling {

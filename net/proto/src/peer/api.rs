@@ -121,6 +121,7 @@ impl Peer {
             context,
             uplink: Uplink::new(now),
             admission: None,
+            other_game: None,
             lobby: None,
             readied_at: None,
             setup_check: None,
@@ -326,6 +327,19 @@ impl Peer {
     /// has closed.
     pub fn header(&self) -> Option<&Header> {
         self.config().map(MatchConfig::header)
+    }
+
+    /// Whether the [header](Self::header) has the true seed. Under state sync it has 0 until the end.
+    pub fn knows_seed(&self) -> bool {
+        match &self.follower {
+            Some(follower) => !follower.is_in_the_dark(),
+            None => self.settings().is_some_and(|settings| !settings.is_thin()),
+        }
+    }
+
+    /// The match's game, if this peer was refused for playing another.
+    pub fn other_game(&self) -> Option<&str> {
+        self.other_game.as_deref()
     }
 
     /// The match's settings, once the host has sent them.

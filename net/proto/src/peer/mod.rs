@@ -83,6 +83,7 @@ pub struct Peer {
     context: Context,
     uplink: Uplink,
     admission: Option<Admission>,
+    other_game: Option<String>,
     lobby: Option<Lobby>,
     /// The revision of the lobby at which it last said by itself that it is ready.
     readied_at: Option<u64>,

@@ -236,6 +236,7 @@ impl Peer {
                 self.uplink.seat = None;
             }
             Message::Redirect(_) => {}
+            Message::Game(game) => self.other_game = Some(plain(&game)),
             Message::Welcome(welcome) => self.take_welcome(*welcome),
             Message::Lobby(lobby) => self.take_lobby(lobby),
             Message::Setup(setup) => self.take_setup(setup),

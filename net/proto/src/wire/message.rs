@@ -27,6 +27,8 @@ pub(crate) enum Message {
     /// This player does not host; that one does.
     Redirect(#[serde(with = "named")] Remote),
 
+    /// Names the match's game, just before a peer that plays another is refused.
+    Game(String),
     Lobby(#[serde(with = "named")] Lobby),
     Setup(#[serde(with = "serde_bytes")] Vec<u8>),
     /// By seat, where the players can be dialled.

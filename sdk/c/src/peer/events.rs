@@ -33,7 +33,7 @@ pub enum TercioEventKind {
     TERCIO_EVENT_LAGGING = 8,
     /// Play goes on without `seat` for now.
     TERCIO_EVENT_AWAY = 9,
-    /// `seat` has left. `text` is "quit", "timed_out", "voted_out" or "never_loaded".
+    /// `seat` has left. `text` is "quit", "timed_out", "voted_out", "never_loaded" or "desynced".
     TERCIO_EVENT_LEFT = 10,
     /// `seat` was away or had left, and plays again.
     TERCIO_EVENT_RETURNED = 11,
@@ -53,6 +53,15 @@ pub enum TercioEventKind {
     TERCIO_EVENT_DENIED = 18,
     /// The match is over for this peer, and no event follows. If it failed, `text` says why.
     TERCIO_EVENT_ENDED = 19,
+    /// `seat` is defeated and only watches, whether or not it had left in the meantime.
+    TERCIO_EVENT_RETIRED = 20,
+    /// `value` spectators, and no others, watch. `text` has a line for each: how many milliseconds
+    /// it stays behind, a space, and its name.
+    TERCIO_EVENT_SPECTATORS = 21,
+    /// This spectator is kept `value` milliseconds of game time behind, until the match ends.
+    TERCIO_EVENT_KEPT_BEHIND = 22,
+    /// `value` events were discarded here, because nobody took them and 1,024 more followed.
+    TERCIO_EVENT_MISSED = 23,
 }
 
 /// News for the player. What it points to is valid until the next poll for an event.
@@ -120,6 +129,10 @@ fn summary(event: &Event) -> Option<(TercioEventKind, Option<SeatId>, u64)> {
         Event::Repaired => (TERCIO_EVENT_REPAIRED, None, 0),
         Event::Denied(_) => (TERCIO_EVENT_DENIED, None, 0),
         Event::Ended(_) => (TERCIO_EVENT_ENDED, None, 0),
+        Event::Retired(seat) => (TERCIO_EVENT_RETIRED, Some(seat), 0),
+        Event::Spectators(ref all) => (TERCIO_EVENT_SPECTATORS, None, all.len() as u64),
+        Event::KeptBehind(ms) => (TERCIO_EVENT_KEPT_BEHIND, None, ms.into()),
+        Event::Missed(count) => (TERCIO_EVENT_MISSED, None, count),
         _ => return None,
     })
 }
@@ -131,13 +144,18 @@ fn words(event: &Event) -> String {
         Event::Left(_, LeaveReason::TimedOut) => "timed_out".into(),
         Event::Left(_, LeaveReason::VotedOut) => "voted_out".into(),
         Event::Left(_, LeaveReason::NeverLoaded) => "never_loaded".into(),
+        Event::Left(_, LeaveReason::Desynced) => "desynced".into(),
+        Event::Spectators(all) => all
+            .iter()
+            .map(|it| format!("{} {}\n", it.delay_ms(), it.name().unwrap_or("")))
+            .collect(),
         Event::Desync(report) => report.to_string(),
         Event::Ended(Ending::Failed(failure)) => failure.to_string(),
         _ => String::new(),
     }
 }
 
-/// Takes the next event, or gives `TERCIO_NONE`. Of those that nobody takes, 1,024 are kept.
+/// Takes the next event, or gives `TERCIO_NONE`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_peer_poll_event(
     peer: *mut TercioPeer,

@@ -33,7 +33,8 @@ impl<S: Simulation> Client<S> {
         Peer::join(S::GAME, address, trust, options).map(Self::on)
     }
 
-    fn on(peer: Peer) -> Self {
+    fn on(mut peer: Peer) -> Self {
+        peer.set_setup_check(tercio_proto::Client::<S>::check_setup);
         Self { peer, game: tercio_proto::Client::new() }
     }
 
@@ -90,10 +91,16 @@ impl<S: Simulation> Client<S> {
         self.game.drain_marked_events()
     }
 
+    /// How many of the game's events were discarded, because nobody took them and 65,536 more
+    /// followed.
+    pub fn missed_events(&self) -> u64 {
+        self.game.missed_events()
+    }
+
     /// Gives a command, which runs exactly once.
     ///
     /// # Errors
-    /// When this peer cannot give one now, or the command is too large.
+    /// When this peer cannot give one now, the command is too large, or it would not decode.
     pub fn send(&mut self, command: &S::Command) -> Result<CommandId, SubmitError> {
         self.game.send(&mut self.peer.session, command)
     }

@@ -1,12 +1,13 @@
-//! What a peer keeps on disk: the key to its seat, and its replay.
+//! What a peer keeps on disk: the key to its seat, the way back to its match, and its replay.
 
 use std::fs::{self, File};
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
 use std::path::{Path, PathBuf};
 
-use tercio_proto::{Ending, Failure};
-use tercio_quic::{Error, ErrorKind, Identity};
+use tercio_core::{decode_named, encode_named};
+use tercio_proto::{Bookmark, Ending, Failure};
+use tercio_quic::{Error, ErrorKind, Identity, KeepBookmark};
 use tercio_replay::{Recorder, supersedes};
 
 use super::home::{Home, about};
@@ -45,6 +46,24 @@ impl PeerFiles {
     /// Remembers the port on which this player hosts.
     pub fn note_port(&mut self, port: u16) {
         self.note(|note| note.port = port);
+    }
+
+    /// The way back into the match that an earlier process with this seat was in.
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        decode_named(&fs::read(self.lease.as_ref()?.file("bookmark")).ok()?).ok()
+    }
+
+    /// Stores each new bookmark. One that cannot be stored must not leave an older one standing.
+    pub fn bookmark_keeper(&self) -> Option<Box<KeepBookmark>> {
+        let lease = self.lease.as_ref()?;
+        let (draft, path) = (lease.file("bookmark.part"), lease.file("bookmark"));
+        Some(Box::new(move |bookmark| {
+            let store =
+                |it| fs::write(&draft, encode_named(it)).and_then(|()| fs::rename(&draft, &path));
+            if bookmark.is_none_or(|bookmark| store(bookmark).is_err()) {
+                let _ = fs::remove_file(&path);
+            }
+        }))
     }
 
     /// Creates the replay that the options ask for, if any.

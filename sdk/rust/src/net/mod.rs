@@ -26,8 +26,8 @@ pub mod transport;
 
 pub use tercio_proto::{
     Answer, Charter, CommandId, ConfigError, Confirmation, DesyncReport, DesyncStates, Ending,
-    Event, Failure, Late, Limits, Lobby, LobbySeat, MatchConfig, Report, Request, Settings, Step,
-    SubmitError, SyncMode, Topology, Verdict,
+    Event, Failure, Late, Limits, Lobby, LobbySeat, MatchConfig, Report, Request, Settings,
+    Spectator, Step, SubmitError, SyncMode, Topology, Verdict,
 };
 #[cfg(feature = "quic")]
 pub use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, Trust, door::Listing};

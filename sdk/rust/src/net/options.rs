@@ -94,14 +94,15 @@ impl Options {
     /// Gives the match's password, or sets it for a match that this peer hosts or creates.
     #[must_use]
     pub fn with_password(mut self, password: impl Into<String>) -> Self {
-        self.knock.password = Some(password.into());
+        self.knock.credentials.password = Some(password.into());
         self
     }
 
-    /// Claims the seat for which a matchmaker issued this ticket.
+    /// Claims the seat for which a matchmaker issued this ticket, from any machine; or, with
+    /// [`spectating`](Self::spectating), shows a spectator's ticket.
     #[must_use]
     pub fn with_ticket(mut self, ticket: impl Into<String>) -> Self {
-        self.knock.ticket = Some(ticket.into());
+        self.knock.credentials.ticket = Some(ticket.into());
         self
     }
 
@@ -127,7 +128,8 @@ impl Options {
         self
     }
 
-    /// Sets whether the player is ready without a [`Request::SetReady`](super::Request::SetReady).
+    /// Sets whether the player is ready without a [`Request::SetReady`](super::Request::SetReady),
+    /// whatever changes in the lobby.
     #[must_use]
     pub fn with_auto_ready(mut self, auto_ready: bool) -> Self {
         self.auto_ready = auto_ready;
@@ -183,7 +185,7 @@ impl Options {
             Replay::InHome | Replay::Off => "".into(),
         };
         let place = (role, address.trim(), name_key(&self.knock.name));
-        let player = (&self.player_name, &self.knock.ticket, self.spectating, identity);
+        let player = (&self.player_name, &self.knock.credentials.ticket, self.spectating, identity);
         StateHash::of_bytes(&encode(&(place, player, replay, &self.label)))
     }
 }

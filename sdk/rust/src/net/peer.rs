@@ -8,12 +8,12 @@ use std::time::Duration;
 use tercio_core::{Game, Header, SeatId};
 use tercio_proto::{
     Answer, CommandId, Ending, Event, Forecast, HostOptions, Lobby, MatchConfig, PeerAccess,
-    Report, Request, Settings, Step, SubmitError,
+    Report, Request, Settings, SetupCheck, Spectator, Step, SubmitError,
 };
 use tercio_quic::door::Listing;
 use tercio_quic::{
-    Clock, Destination, Error, ErrorKind, Fingerprint, Role, Session, Trust, listen_address,
-    random_bytes,
+    Clock, Destination, Error, ErrorKind, Fingerprint, Role, Session, Storage, Trust,
+    listen_address, random_bytes,
 };
 
 use super::Options;
@@ -50,7 +50,7 @@ impl Peer {
         let hosting = HostOptions::new(random_bytes());
         let peer = tercio_proto::Peer::resume(
             clock.now(),
-            options.peer_options(game)?,
+            options.peer_options(game)?.with_bookmark(files.bookmark()),
             config,
             options.earlier_turns.iter().cloned(),
             hosting,
@@ -75,7 +75,8 @@ impl Peer {
         let role =
             Role::Guest(Destination::resolve(address, trust.into())?, options.take_description());
         let (files, clock) = (PeerFiles::open(&mut options, "join", address), Clock::default());
-        let peer = tercio_proto::Peer::join(clock.now(), options.peer_options(game)?);
+        let joining = options.peer_options(game)?.with_bookmark(files.bookmark());
+        let peer = tercio_proto::Peer::join(clock.now(), joining);
         Self::start((peer, clock), role, options, files)
     }
 
@@ -87,7 +88,8 @@ impl Peer {
     ) -> Result<Self, Error> {
         let recording = files.recorder(&options)?.map(|recorder| options.recording(recorder));
         let fingerprint = options.identity.fingerprint();
-        let session = Session::start(peer, role, options.identity, options.knock, recording)?;
+        let storage = Storage { recording, keep_bookmark: files.bookmark_keeper() };
+        let session = Session::start(peer, role, options.identity, options.knock, storage)?;
         Ok(Self { session, fingerprint, files })
     }
 
@@ -177,6 +179,13 @@ impl Peer {
         self.session.with(|peer, now| peer.request(now, request));
     }
 
+    /// Has the game vet each change to the lobby that this player asks for, or that is asked of it
+    /// as the host. A change after which the match could not start is [denied](Event::Denied).
+    /// A [`Client`](super::Client) sets this by itself.
+    pub fn set_setup_check(&mut self, check: SetupCheck) {
+        self.session.with(|peer, _| peer.set_setup_check(check));
+    }
+
     /// Gives up the seat and leaves.
     pub fn quit(&mut self) {
         self.session.with(|peer, now| peer.quit(now));
@@ -190,6 +199,21 @@ impl Peer {
     /// The seats and who has taken them.
     pub fn lobby(&self) -> Option<Lobby> {
         self.session.read(|peer| peer.lobby().cloned())
+    }
+
+    /// Who watches, as far as this peer has been told. Only players are.
+    pub fn spectators(&self) -> Vec<Spectator> {
+        self.session.read(|peer| peer.spectators().to_vec())
+    }
+
+    /// Whether the [header](Self::header) has the true seed. Under state sync it has 0 until the end.
+    pub fn knows_seed(&self) -> bool {
+        self.session.read(|peer| peer.knows_seed())
+    }
+
+    /// The match's game, if this peer was refused for playing another.
+    pub fn other_game(&self) -> Option<String> {
+        self.session.read(|peer| peer.other_game().map(str::to_owned))
     }
 
     /// The match's settings, once they are known.
@@ -288,7 +312,7 @@ impl Drop for Peer {
     }
 }
 
-/// Asks a relay for its matches, and waits up to twenty seconds for the answer.
+/// Asks a relay for the matches that players made, and waits up to twenty seconds for the answer.
 ///
 /// # Errors
 /// When the relay cannot be reached, is not trusted, or refuses.

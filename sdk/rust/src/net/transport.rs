@@ -12,7 +12,7 @@
 //! ```
 
 pub use tercio_proto::{
-    Action, Client, ConnEvent, ConnId, DialTarget, HostOptions, MAX_DATAGRAM,
+    Action, Bookmark, Client, ConnEvent, ConnId, DialTarget, HostOptions, MAX_DATAGRAM,
     MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST, Machine, Peer, PeerAccess, PeerId, PeerOptions,
-    Record, Remote, Time,
+    Record, Remote, SetupCheck, Time,
 };

@@ -60,7 +60,7 @@ impl Follower {
     }
 
     /// Whether the log that it holds is not the true one.
-    pub(super) fn is_in_the_dark(&self) -> bool {
+    pub fn is_in_the_dark(&self) -> bool {
         self.is_thin() && !self.thin.is_revealed
     }
 
