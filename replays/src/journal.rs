@@ -63,6 +63,6 @@ impl Recovered {
     pub fn resume(&self) -> io::Result<Recorder> {
         let file = File::options().append(true).open(&self.path)?;
         file.set_len(self.sound_bytes)?;
-        Recorder::appending(file, self.path.clone(), self.position)
+        Recorder::appending(file, &self.path, self.position)
     }
 }

@@ -1,9 +1,9 @@
 //! Recording during play. A thread does all encoding and writing, so play never waits for a disk.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -12,21 +12,24 @@ use tercio_proto::Record;
 
 use crate::checks::Check;
 use crate::chunk::MAGIC;
-use crate::error::misuse;
 use crate::files::create_free;
 use crate::footer::Footer;
 use crate::keys::SigningKey;
+use crate::live_file::LiveFile;
 use crate::opening::Provenance;
+use crate::turns;
 use crate::writer::{Position, Writer};
-use crate::{rewrite, turns};
+use crate::writer_thread::{Job, Shared, Sink, State, WriterThread};
 
+const WRITE_INTERVAL: Duration = Duration::from_millis(100);
 /// How far the disk may fall behind before the recording is given up.
 const MAX_BACKLOG_BYTES: usize = 128 << 20;
 
 /// Appends a match to a file as it is played, and packs the file when it is closed.
 ///
 /// No method but [`close`](Self::close) waits. Turns reach the file within 100 ms, so a process
-/// that is killed leaves a cut replay. A write that fails is tried again, and shows in
+/// that is killed leaves a cut replay, and the disk within 5 s, so a power cut does too. A write
+/// that fails is tried again until the recorder is closed, and shows in
 /// [`trouble`](Self::trouble) meanwhile. Dropping a recorder closes it.
 ///
 /// ```
@@ -45,28 +48,6 @@ pub struct Recorder {
     shared: Arc<Shared>,
     thread: Option<JoinHandle<io::Result<()>>>,
     path: Option<PathBuf>,
-}
-
-struct Shared {
-    inbox: Mutex<Inbox>,
-    closing: Condvar,
-}
-
-struct Inbox {
-    orders: Vec<Order>,
-    backlog_bytes: usize,
-    interval: Duration,
-    is_closed: bool,
-    trouble: Option<String>,
-}
-
-/// What the thread is to write.
-enum Order {
-    Start(Box<(Header, Provenance)>),
-    Add(Record),
-    Check(u64, Check),
-    Finish(Box<(Footer, Option<SigningKey>)>),
-    Overflow,
 }
 
 impl Recorder {
@@ -100,11 +81,11 @@ impl Recorder {
     }
 
     fn to_file(file: File, path: &Path, existed: bool) -> io::Result<Self> {
-        let real_path = file.metadata()?.is_file().then(|| fs::canonicalize(path)).transpose()?;
-        let scribe = Scribe { sink: Box::new(file), path: real_path, existed, writer: None };
-        let mut recorder = Self::spawn(scribe)?;
-        recorder.path = Some(path.to_owned());
-        Ok(recorder)
+        let sink = match file.metadata()?.is_file() {
+            true => Sink::File(LiveFile::new(file, path, existed)?),
+            false => Sink::Stream(Box::new(file)),
+        };
+        Self::spawn(WriterThread::new(sink, None), Some(path))
     }
 
     /// The file that it records to, unless it records to a sink.
@@ -117,33 +98,30 @@ impl Recorder {
     /// # Errors
     /// When no thread can be started.
     pub fn streaming(sink: impl Write + Send + 'static) -> io::Result<Self> {
-        Self::spawn(Scribe { sink: Box::new(sink), path: None, existed: true, writer: None })
+        Self::spawn(WriterThread::new(Sink::Stream(Box::new(sink)), None), None)
     }
 
-    pub(crate) fn appending(file: File, path: PathBuf, position: Position) -> io::Result<Self> {
-        let writer = Some(Writer::appending(Vec::new(), position));
-        Self::spawn(Scribe { sink: Box::new(file), path: Some(path), existed: true, writer })
+    pub(crate) fn appending(file: File, path: &Path, position: Position) -> io::Result<Self> {
+        let (live, writer) =
+            (LiveFile::new(file, path, true)?, Writer::appending(Vec::new(), position));
+        Self::spawn(WriterThread::new(Sink::File(live), Some(writer)), Some(path))
     }
 
-    fn spawn(scribe: Scribe) -> io::Result<Self> {
-        let interval = Duration::from_millis(100);
-        let inbox = Inbox {
-            orders: Vec::new(),
-            backlog_bytes: 0,
-            interval,
-            is_closed: false,
-            trouble: None,
-        };
-        let shared = Arc::new(Shared { inbox: Mutex::new(inbox), closing: Condvar::new() });
-        let (theirs, path) = (shared.clone(), scribe.path.clone());
-        let thread = std::thread::Builder::new().name("recorder".into()).spawn(move || {
-            scribe.run(&theirs).inspect_err(|error| {
-                let mut inbox = theirs.lock();
-                (inbox.is_closed, inbox.orders, inbox.trouble) =
-                    (true, Vec::new(), Some(error.to_string()));
-            })
-        })?;
-        Ok(Self { shared, thread: Some(thread), path })
+    fn spawn(thread: WriterThread, path: Option<&Path>) -> io::Result<Self> {
+        let shared = Arc::<Shared>::default();
+        shared.lock().interval = WRITE_INTERVAL;
+        let (theirs, builder) = (shared.clone(), std::thread::Builder::new());
+        let thread = builder.name("recorder".into()).spawn(move || thread.run(&theirs))?;
+        Ok(Self { shared, thread: Some(thread), path: path.map(Path::to_owned) })
+    }
+
+    /// Keeps room for the finished replay in a file beside it, so that a disk which fills during
+    /// the match does not lose it. That file becomes the replay, and is left behind otherwise.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_reserve(self, path: PathBuf) -> Self {
+        self.push(0, Job::Reserve(path));
+        self
     }
 
     /// Sets how often the file is written.
@@ -155,7 +133,7 @@ impl Recorder {
 
     /// Begins the replay.
     pub fn start(&self, header: Header, provenance: Provenance) {
-        self.push(header.setup().len(), Order::Start(Box::new((header, provenance))));
+        self.push(header.setup().len(), Job::Start(Box::new((header, provenance))));
     }
 
     /// Adds the next turn.
@@ -166,18 +144,38 @@ impl Recorder {
     /// As [`Writer::add`].
     pub(crate) fn add(&self, record: Record) {
         let bytes = if let Record::Turn(turn) = &record { turns::weight(turn) } else { 0 };
-        self.push(bytes, Order::Add(record));
+        self.push(bytes, Job::Add(record));
     }
 
     /// Adds the hash of the state after a turn, as [`Writer::check`] does.
     pub fn check(&self, turn: u64, check: impl Into<Check>) {
-        self.push(0, Order::Check(turn, check.into()));
+        self.push(0, Job::Check(turn, check.into()));
     }
 
     /// Ends the replay, signed if there is a key. Without this call it reads as cut.
     pub fn finish(&self, footer: Footer, key: Option<SigningKey>) {
-        self.push(0, Order::Finish(Box::new((footer, key))));
-        self.shared.close();
+        self.push(0, Job::Finish(Box::new((footer, key))));
+        self.shared.hurry(State::Finishing);
+    }
+
+    /// Has everything so far written and synced at once, without waiting for that.
+    pub(crate) fn sync_soon(&self) {
+        self.shared.hurry(State::Open);
+    }
+
+    /// How many turns would survive a power cut. For a sink, how many it has taken.
+    pub(crate) fn synced_turns(&self) -> u64 {
+        self.shared.lock().synced_turns
+    }
+
+    /// How many bytes wait in memory for the disk.
+    pub(crate) fn backlog_bytes(&self) -> usize {
+        self.shared.lock().backlog_bytes
+    }
+
+    /// Whether the file is stored or given up, so that closing would not wait.
+    pub(crate) fn is_done(&self) -> bool {
+        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
     }
 
     /// Why the file is not being written at present, if it is not.
@@ -194,18 +192,21 @@ impl Recorder {
     }
 
     fn join(&mut self) -> io::Result<()> {
-        self.shared.close();
+        self.shared.hurry(State::Closing);
         let Some(thread) = self.thread.take() else { return Ok(()) };
         thread.join().unwrap_or_else(|_| Err(io::Error::other("the recorder's thread panicked")))
     }
 
-    fn push(&self, bytes: usize, order: Order) {
+    fn push(&self, bytes: usize, job: Job) {
         let mut inbox = self.shared.lock();
-        if !inbox.is_closed {
-            inbox.backlog_bytes += size_of::<Order>() + bytes;
-            inbox.is_closed = inbox.backlog_bytes > MAX_BACKLOG_BYTES;
-            let order = if inbox.is_closed { Order::Overflow } else { order };
-            inbox.orders.push(order);
+        if inbox.state == State::Open {
+            inbox.backlog_bytes += size_of::<Job>() + bytes;
+            if inbox.backlog_bytes > MAX_BACKLOG_BYTES {
+                inbox.state = State::Closing;
+                inbox.jobs.push(Job::Overflow);
+            } else {
+                inbox.jobs.push(job);
+            }
         }
     }
 }
@@ -213,99 +214,5 @@ impl Recorder {
 impl Drop for Recorder {
     fn drop(&mut self) {
         let _ = self.join();
-    }
-}
-
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Inbox> {
-        self.inbox.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn close(&self) {
-        self.lock().is_closed = true;
-        self.closing.notify_one();
-    }
-
-    /// Waits out the interval. Returns what has come, and whether it is the last.
-    fn collect(&self, unwritten_bytes: usize) -> (Vec<Order>, bool) {
-        let inbox = self.lock();
-        let interval = inbox.interval;
-        let waited = self.closing.wait_timeout_while(inbox, interval, |inbox| !inbox.is_closed);
-        let (mut inbox, _) = waited.unwrap_or_else(PoisonError::into_inner);
-        inbox.backlog_bytes = unwritten_bytes;
-        (std::mem::take(&mut inbox.orders), inbox.is_closed)
-    }
-}
-
-/// The thread's side. Its writer fills a buffer, which outlives a failed write.
-struct Scribe {
-    sink: Box<dyn Write + Send>,
-    /// Present if the sink is a regular file.
-    path: Option<PathBuf>,
-    existed: bool,
-    writer: Option<Writer<Vec<u8>>>,
-}
-
-impl Scribe {
-    fn run(mut self, shared: &Shared) -> io::Result<()> {
-        loop {
-            let unwritten_bytes = self.writer.as_mut().map_or(0, |writer| writer.sink().len());
-            let (orders, is_last) = shared.collect(unwritten_bytes);
-            let taken = orders.into_iter().try_for_each(|order| self.take(order));
-            let written = self.write_out();
-            if is_last || taken.is_err() {
-                return taken.and(written).and_then(|()| self.tidy_up());
-            }
-            shared.lock().trouble = written.err().map(|error| error.to_string());
-        }
-    }
-
-    fn take(&mut self, order: Order) -> io::Result<()> {
-        match (order, &mut self.writer) {
-            (Order::Start(start), None) => {
-                self.path.as_ref().map(File::create).transpose()?;
-                self.writer = Some(Writer::new(Vec::new(), &start.0, &start.1)?);
-                Ok(())
-            }
-            (Order::Start(_), Some(_)) | (_, None) => {
-                Err(misuse("a recording has one start, which comes first"))
-            }
-            (Order::Add(record), Some(writer)) => writer.add(&record),
-            (Order::Check(turn, check), Some(writer)) => writer.check(turn, check),
-            (Order::Finish(end), Some(writer)) => {
-                writer.write_footer(&writer.encode_footer(&end.0, end.1.as_ref()))
-            }
-            (Order::Overflow, Some(_)) => {
-                Err(io::Error::other("the disk fell more than 128 MiB behind"))
-            }
-        }
-    }
-
-    fn write_out(&mut self) -> io::Result<()> {
-        let Some(writer) = &mut self.writer else { return Ok(()) };
-        writer.flush()?;
-        let unwritten = writer.sink();
-        while !unwritten.is_empty() {
-            match self.sink.write(unwritten) {
-                Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
-                Ok(count) => drop(unwritten.drain(..count)),
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-            }
-        }
-        unwritten.shrink_to(4096);
-        self.sink.flush()
-    }
-
-    fn tidy_up(self) -> io::Result<()> {
-        drop(self.sink);
-        match (self.path, self.writer) {
-            (Some(path), None) if !self.existed => fs::remove_file(path),
-            // Where there is no room to pack it, the journal is a sound replay as it is.
-            (Some(path), Some(_)) if rewrite::repack(&path).is_err() => {
-                File::options().append(true).open(path)?.sync_all()
-            }
-            _ => Ok(()),
-        }
     }
 }

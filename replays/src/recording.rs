@@ -85,6 +85,28 @@ impl Recording {
         self.recorder.path()
     }
 
+    /// How many turns would survive a power cut. It follows play within five seconds.
+    pub fn synced_turns(&self) -> u64 {
+        self.recorder.synced_turns()
+    }
+
+    /// Has the records so far written and synced at once. It never waits.
+    pub fn sync_soon(&self) {
+        self.recorder.sync_soon();
+    }
+
+    /// How many bytes wait in memory for the disk.
+    #[doc(hidden)]
+    pub fn backlog_bytes(&self) -> usize {
+        self.recorder.backlog_bytes()
+    }
+
+    /// Whether the ended match is stored or given up, so that [`close`](Self::close) would not wait.
+    #[doc(hidden)]
+    pub fn is_done(&self) -> bool {
+        self.recorder.is_done()
+    }
+
     /// Why the replay is not being written at present, if it is not.
     pub fn trouble(&self) -> Option<String> {
         self.recorder.trouble()

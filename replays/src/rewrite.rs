@@ -1,8 +1,6 @@
 //! Writing a replay anew: packed, or without its chat.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::io::{self, Read, Write};
 
 use tercio_core::Turn;
 
@@ -38,15 +36,7 @@ fn copy(source: impl Read, sink: impl Write, edit: impl Fn(&mut Turn)) -> io::Re
     }
 }
 
-/// Replaces a journal by a compact file with the same content. It is whole at every moment.
-pub(crate) fn repack(path: &Path) -> io::Result<()> {
-    let draft = path.with_added_extension("packing");
-    let file = File::options().write(true).create_new(true).open(&draft)?;
-    let pack = || {
-        copy(File::open(path)?, BufWriter::new(&file), |_| {})?;
-        file.set_permissions(path.metadata()?.permissions())?;
-        file.sync_all()?;
-        fs::rename(&draft, path)
-    };
-    pack().inspect_err(|_| drop(fs::remove_file(&draft)))
+/// Copies a journal as a compact file with the same content.
+pub(crate) fn pack(source: impl Read, sink: impl Write) -> io::Result<()> {
+    copy(source, sink, |_| {})
 }

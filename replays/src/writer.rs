@@ -153,6 +153,10 @@ impl<W: Write> Writer<W> {
         self.sink.flush()
     }
 
+    pub(crate) fn turns(&self) -> u64 {
+        self.position.log.turns()
+    }
+
     pub(crate) fn sink(&mut self) -> &mut W {
         &mut self.sink
     }

@@ -29,22 +29,26 @@ impl Assignment {
         let mut tree = serde_json::to_value(settings).map_err(Failure::input)?;
         let name = self.name.to_lowercase().replace('-', "_");
         let known = names(&tree, "");
-        let field = tree
-            .pointer_mut(&format!("/{}", name.replace('.', "/")))
-            .filter(|_| known.contains(&name));
-        let Some(field) = field else {
+        if !known.contains(&name) {
             return Err(Failure::input(format_args!(
                 "no setting is named {name:?}; there are {}",
                 known.join(", ")
             )));
+        }
+        let pointer = format!("/{}", name.replace('.', "/"));
+        let is_text = tree.pointer(&pointer).is_some_and(Value::is_string);
+        let mut with = |value: Value| {
+            tree.pointer_mut(&pointer).into_iter().for_each(|field| *field = value.clone());
+            T::deserialize(&tree)
         };
-        let literal = serde_json::from_str(&self.value.replace('_', "").to_lowercase());
-        *field = literal
-            .ok()
-            .filter(|_| !field.is_string())
-            .unwrap_or_else(|| self.value.as_str().into());
-        serde_json::from_value(tree)
-            .map_err(|error| Failure::input(format_args!("{name}: {error}")))
+        let (text, literal) =
+            (Value::from(&*self.value), self.value.replace('_', "").to_lowercase());
+        // A setting that is absent does not show its type, and `7451` may be a name.
+        let changed = match serde_json::from_str(&literal).ok().filter(|_| !is_text) {
+            Some(literal) => with(literal).or_else(|error| with(text).map_err(|_| error)),
+            None => with(text),
+        };
+        changed.map_err(|error| Failure::input(format_args!("{name}: {error}")))
     }
 }
 
@@ -70,6 +74,8 @@ mod tests {
     fn a_field_is_set_by_its_path() {
         assert_eq!(set("Limits.lobby-seconds = 1_200").unwrap().limits.lobby_seconds, 1200);
         assert_eq!(set("listen=7450").unwrap().listen, "7450");
+        assert_eq!(set("http=7451").unwrap().http.unwrap(), "7451");
+        assert_eq!(set("http_token_file=1").unwrap().http_token_file, Some("1".into()));
         assert!(!set("players_create_matches=False").unwrap().players_create_matches);
     }
 

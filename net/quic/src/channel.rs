@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tercio_core::{decode_named, encode_named};
 
+use crate::budget::{Budget, Charge};
 use crate::census::Pass;
 use crate::door::Reply;
 use crate::error::{Error, Result};
@@ -15,6 +16,8 @@ use crate::identity::Fingerprint;
 
 /// How long a closing side waits for its last messages to be read.
 pub(crate) const LINGER: Duration = Duration::from_secs(5);
+/// A message of up to this size is read within what a connection is charged anyway.
+const SMALL_MESSAGE_BYTES: usize = 16 << 10;
 
 /// A connection before a match takes it over.
 pub struct Channel {
@@ -22,10 +25,17 @@ pub struct Channel {
     pub(crate) writer: Writer,
     pub(crate) reader: Reader,
     pub(crate) pass: Option<Pass>,
+    /// What it counts against a budget for as long as it lasts.
+    pub(crate) charge: Option<Charge>,
+    /// How much of that is for messages that wait to be sent.
+    pub(crate) prepaid_bytes: usize,
     key: Fingerprint,
 }
 
 impl Channel {
+    /// The most that QUIC buffers for one connection in both directions, with its own state.
+    pub const BUFFER_BYTES: usize = 576 << 10;
+
     pub(crate) async fn open(connection: Connection) -> Result<Self> {
         let streams = connection.open_bi().await.map_err(lost)?;
         Self::new(connection, streams)
@@ -40,7 +50,24 @@ impl Channel {
 
     fn new(connection: Connection, (send, receive): (SendStream, RecvStream)) -> Result<Self> {
         let key = crate::tls::proven_key(&connection).ok_or_else(|| lost("no key was shown"))?;
-        Ok(Self { connection, writer: Writer(send), reader: Reader(receive), pass: None, key })
+        let (writer, reader) = (Writer(send), Reader(receive, Budget::new(usize::MAX)));
+        Ok(Self { connection, writer, reader, pass: None, charge: None, prepaid_bytes: 0, key })
+    }
+
+    /// Charges the connection's buffers to a budget until it closes, with room for `queue_bytes`
+    /// of messages that wait to be sent. Returns whether they fit.
+    #[must_use]
+    pub fn prepay(&mut self, budget: &Budget, queue_bytes: usize) -> bool {
+        self.charge = None;
+        self.prepaid_bytes = SMALL_MESSAGE_BYTES + queue_bytes;
+        self.charge = budget.charge(Self::BUFFER_BYTES + queue_bytes);
+        self.charge.is_some()
+    }
+
+    /// Charges large messages, and a queue beyond the prepaid one, to a budget. A message that
+    /// does not fit ends the connection.
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.reader.1 = budget;
     }
 
     /// The key that the other side proved.
@@ -107,9 +134,13 @@ impl Writer {
 }
 
 /// Reads what a [`Writer`] wrote.
-pub(crate) struct Reader(RecvStream);
+pub(crate) struct Reader(RecvStream, Budget);
 
 impl Reader {
+    pub(crate) fn budget(&self) -> Budget {
+        self.1.clone()
+    }
+
     /// Memory follows the bytes that arrive, not the length that they claim.
     pub(crate) async fn read(&mut self, limit_bytes: usize) -> Result<Vec<u8>> {
         let mut length = [0; 4];
@@ -123,8 +154,14 @@ impl Reader {
                 "a message of {length} bytes is above the limit of {limit_bytes}"
             )));
         }
-        let mut message = Vec::with_capacity(length.min(16 << 10));
+        let mut message = Vec::with_capacity(length.min(SMALL_MESSAGE_BYTES));
+        let mut charge = self.1.empty_charge();
         while message.len() < length {
+            if !charge.try_set(message.len().saturating_sub(SMALL_MESSAGE_BYTES)) {
+                return Err(Error::refused(format_args!(
+                    "there is no memory for a message of {length} bytes at present"
+                )));
+            }
             let chunk =
                 self.0.read_chunk(length - message.len(), true).await.map_err(lost_reading)?;
             message.extend_from_slice(&chunk.ok_or_else(|| lost("the other side closed"))?.bytes);

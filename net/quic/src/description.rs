@@ -33,6 +33,11 @@ impl EncodedTurns {
         Self(bytes)
     }
 
+    /// Their size in bytes.
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

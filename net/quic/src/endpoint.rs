@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use quinn::{ConnectionError, TransportConfig};
+use rustls::server::ResolvesServerCert;
+use rustls::sign::SingleCertAndKey;
 use socket2::{Domain, Socket, Type};
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
@@ -14,6 +16,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use crate::channel::Channel;
 use crate::error::{Error, ErrorKind, Result};
 use crate::identity::Identity;
+use crate::keyring::Keyring;
 use crate::tls::{self, Trust};
 use crate::tuning::{endpoint_config, transport};
 
@@ -103,7 +106,8 @@ impl Endpoint {
     /// # Errors
     /// When the address is in use or is not this machine's.
     pub fn bind(address: SocketAddr, identity: Identity, max_waiting: usize) -> Result<Self> {
-        Self::bind_with(address, identity, max_waiting, transport(1))
+        let keys = Arc::new(SingleCertAndKey::from(identity.key.clone()));
+        Self::bind_with(address, (identity, keys), max_waiting, transport(1))
     }
 
     /// As [`bind`](Self::bind), for a dedicated relay. It asks its callers to acknowledge at once.
@@ -112,20 +116,20 @@ impl Endpoint {
     ///
     /// # Errors
     /// As [`bind`](Self::bind).
-    pub fn bind_relay(address: SocketAddr, identity: Identity, max_waiting: usize) -> Result<Self> {
+    pub fn bind_relay(address: SocketAddr, keys: Arc<Keyring>, max_waiting: usize) -> Result<Self> {
         let (mut transport, mut acks) = (transport(1), quinn::AckFrequencyConfig::default());
         acks.ack_eliciting_threshold(0_u8.into());
         transport.ack_frequency_config(Some(acks));
-        Self::bind_with(address, identity, max_waiting, transport)
+        Self::bind_with(address, (keys.identity(), keys), max_waiting, transport)
     }
 
     fn bind_with(
         address: SocketAddr,
-        identity: Identity,
+        (identity, keys): (Identity, Arc<dyn ResolvesServerCert>),
         max_waiting: usize,
         transport: TransportConfig,
     ) -> Result<Self> {
-        let mut server = quinn::ServerConfig::with_crypto(Arc::new(tls::server(&identity)));
+        let mut server = quinn::ServerConfig::with_crypto(Arc::new(tls::server(keys)));
         let mut tokens = quinn::ValidationTokenConfig::default();
         tokens.sent(0);
         server
@@ -155,6 +159,11 @@ impl Endpoint {
         self.address
     }
 
+    /// How many connections it has, with those that are being made or closed.
+    pub fn connections(&self) -> usize {
+        self.quinn.open_connections()
+    }
+
     /// Who this endpoint is.
     pub fn identity(&self) -> &Identity {
         &self.identity
@@ -171,14 +180,16 @@ impl Endpoint {
     /// # Errors
     /// When it stays silent, refuses, or is not who it should be.
     pub async fn dial(&self, destination: &Destination, patience: Duration) -> Result<Channel> {
-        let silent = || {
-            let seconds = patience.as_secs();
-            Error::unreachable(format_args!(
+        let (seconds, mut is_busy) = (patience.as_secs(), false);
+        let raced = timeout(patience, self.race(destination, &mut is_busy)).await;
+        let connection = raced.map_err(|_| match is_busy {
+            true => Error::unreachable(format_args!(
+                "{destination} is overloaded, and took no caller in {seconds} s; try again later"
+            )),
+            false => Error::unreachable(format_args!(
                 "no answer from {destination} in {seconds} s; check the address, and that UDP gets through"
-            ))
-        };
-        let connection =
-            timeout(patience, self.race(destination)).await.map_err(|_| silent())??;
+            )),
+        })??;
         Channel::open(connection).await
     }
 
@@ -188,7 +199,12 @@ impl Endpoint {
         let _ = timeout(Duration::from_millis(200), self.quinn.wait_idle()).await;
     }
 
-    async fn race(&self, destination: &Destination) -> Result<quinn::Connection> {
+    /// Sets `is_busy` if the destination turns an attempt away for now.
+    async fn race(
+        &self,
+        destination: &Destination,
+        is_busy: &mut bool,
+    ) -> Result<quinn::Connection> {
         let mut config =
             quinn::ClientConfig::new(Arc::new(tls::client(&self.identity, &destination.trust)));
         config.transport_config(Arc::new(transport(0)));
@@ -209,11 +225,11 @@ impl Endpoint {
                         next_attempt = Instant::now() + ANSWERED_GRACE;
                         answered.spawn(attempt);
                     }
-                    Err(error) => retry_after(destination, &error)?,
+                    Err(error) => *is_busy |= retry_after(destination, &error)?,
                 },
                 Some(Ok(done)) = answered.join_next() => match done {
                     Ok(connection) => return Ok(connection),
-                    Err(error) => retry_after(destination, &error)?,
+                    Err(error) => *is_busy |= retry_after(destination, &error)?,
                 },
             }
         }
@@ -224,8 +240,8 @@ impl Endpoint {
         destination: &Destination,
         config: &quinn::ClientConfig,
     ) -> Result<Vec<quinn::Connecting>> {
-        let attempt =
-            |&address| self.quinn.connect_with(config.clone(), address, &destination.name);
+        let name = destination.trust.server_name(&destination.name);
+        let attempt = |&address| self.quinn.connect_with(config.clone(), address, &name);
         let (started, failed): (Vec<_>, Vec<_>) =
             destination.addresses.iter().map(attempt).partition(std::result::Result::is_ok);
         match failed.first() {
@@ -237,8 +253,8 @@ impl Endpoint {
     }
 }
 
-/// Passes if another attempt might do better.
-fn retry_after(destination: &Destination, error: &ConnectionError) -> Result<()> {
+/// Passes if another attempt might do better. Returns whether the destination said that it is busy.
+fn retry_after(destination: &Destination, error: &ConnectionError) -> Result<bool> {
     let is_tls = |code: quinn::TransportErrorCode| u64::from(code) >> 8 == 1;
     match error {
         ConnectionError::TransportError(error) if is_tls(error.code) => {
@@ -253,7 +269,10 @@ fn retry_after(destination: &Destination, error: &ConnectionError) -> Result<()>
                 "{destination} is not a Tercio host that this version can talk to ({close})"
             )))
         }
-        _ => Ok(()),
+        ConnectionError::ConnectionClosed(close) => {
+            Ok(close.error_code == quinn::TransportErrorCode::CONNECTION_REFUSED)
+        }
+        _ => Ok(false),
     }
 }
 

@@ -8,9 +8,11 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 use ring::rand::SecureRandom;
+use rustls::RootCertStore;
+use rustls::client::verify_server_cert_signed_by_trust_anchor;
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, UnixTime};
 use rustls::sign::CertifiedKey;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -113,9 +115,17 @@ impl Identity {
     /// A certificate chain from an authority, and its key, from two PEM files.
     ///
     /// # Errors
-    /// When a file cannot be read, or the key is not the certificate's.
+    /// When a file cannot be read, the key is not the certificate's, or the certificate has
+    /// expired or is not valid yet.
     pub fn load_certificate(chain: impl AsRef<Path>, key: impl AsRef<Path>) -> Result<Self> {
-        let (certificates, key) = (read_certificates(chain.as_ref())?, key.as_ref());
+        let identity = Self::load_any_certificate(chain.as_ref(), key.as_ref())?;
+        check_dates(&identity.key.cert[0]).map_err(|cause| Error::file(chain.as_ref(), cause))?;
+        Ok(identity)
+    }
+
+    /// As [`load_certificate`](Self::load_certificate), whatever its dates.
+    pub(crate) fn load_any_certificate(chain: &Path, key: &Path) -> Result<Self> {
+        let certificates = read_certificates(chain)?;
         let secret = parse_key(&read_text(key)?).map_err(|cause| Error::file(key, cause))?;
         Self::new(certificates, secret).map_err(|cause| Error::file(key, cause))
     }
@@ -149,6 +159,38 @@ impl Identity {
 impl fmt::Debug for Identity {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_tuple("Identity").field(&self.fingerprint).finish()
+    }
+}
+
+/// A verifier checks the dates before it looks for an authority, so it needs none for this.
+fn check_dates(certificate: &CertificateDer<'_>) -> std::result::Result<(), String> {
+    use rustls::CertificateError::{ExpiredContext, NotValidYetContext};
+    let verified = rustls::server::ParsedCertificate::try_from(certificate).and_then(|parsed| {
+        let (roots, algorithms) =
+            (RootCertStore::empty(), provider().signature_verification_algorithms);
+        verify_server_cert_signed_by_trust_anchor(
+            &parsed,
+            &roots,
+            &[],
+            UnixTime::now(),
+            algorithms.all,
+        )
+    });
+    let between = |from: UnixTime, to: UnixTime| match to.as_secs().abs_diff(from.as_secs()) / 60 {
+        minutes @ ..2_880 => format!("{minutes} minutes"),
+        minutes => format!("{} days", minutes / 1_440),
+    };
+    match verified {
+        Err(rustls::Error::InvalidCertificate(ExpiredContext { time, not_after })) => {
+            Err(format!("the certificate expired {} ago; renew it", between(not_after, time)))
+        }
+        Err(rustls::Error::InvalidCertificate(NotValidYetContext { time, not_before })) => {
+            Err(format!(
+                "the certificate is not valid yet, for another {}; check this machine's clock",
+                between(time, not_before)
+            ))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -196,7 +238,7 @@ fn write_secret(path: &Path, bytes: &[u8]) -> io::Result<()> {
             .or_else(|_| if path.exists() { Ok(()) } else { fs::rename(&draft, path) })
     });
     let _ = fs::remove_file(&draft);
-    placed
+    placed.and_then(|()| tercio_replay::sync_entry(path))
 }
 
 pub(crate) fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
@@ -208,7 +250,7 @@ pub(crate) fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'stati
 }
 
 /// Keys are ASCII, so dropping other bytes undoes a byte order mark and UTF-16.
-fn read_text(path: &Path) -> Result<Vec<u8>> {
+pub(crate) fn read_text(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_PEM_BYTES).read_to_end(&mut bytes))

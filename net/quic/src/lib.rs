@@ -3,6 +3,7 @@
 //! This crate is internal: depend on `tercio`. It carries the state machines of `tercio-proto` over
 //! tokio and quinn, proves who is at each end, and decides nothing about a match.
 
+mod budget;
 mod caller;
 mod census;
 mod channel;
@@ -14,13 +15,16 @@ mod endpoint;
 mod error;
 mod gate;
 mod identity;
+mod keyring;
 mod link;
 mod links;
+mod pacer;
 mod secret;
 mod session;
 mod tls;
 mod tuning;
 
+pub use budget::{Budget, Charge};
 pub use caller::{Entrance, knock, list};
 pub use channel::Channel;
 pub use description::{Description, EncodedTurns};
@@ -29,7 +33,8 @@ pub use endpoint::{Destination, Endpoint, listen_address, runtime};
 pub use error::{Error, ErrorKind};
 pub use gate::{Arrival, Gate, GateLimits};
 pub use identity::{Fingerprint, Identity, hex, random_bytes, read_or_create_secret};
+pub use keyring::Keyring;
 pub use links::{Clock, Happening, Links};
-pub use secret::Secret;
+pub use secret::{Password, Secret};
 pub use session::{Role, Session};
 pub use tls::Trust;

@@ -1,5 +1,6 @@
 //! One connection in the service of a match.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -7,8 +8,10 @@ use quinn::Connection;
 use tercio_proto::{ConnId, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
-use crate::channel::{Channel, LINGER, Reader, Writer};
+use crate::budget::{Budget, Charge};
+use crate::channel::{Channel, LINGER, Reader, Writer, remote_address};
 use crate::error::Result;
+use crate::identity::Fingerprint;
 
 /// The protocol paces what it sends, so a longer queue means that the other side has stopped reading.
 const MAX_QUEUED_BYTES: usize = MAX_MESSAGE_FROM_HOST + MAX_MESSAGE_TO_HOST;
@@ -28,8 +31,11 @@ pub(crate) type Reports = mpsc::Sender<(ConnId, Event)>;
 /// The sending side. Dropping it delivers the queued messages, for a few seconds at most, and closes.
 pub(crate) struct Link {
     connection: Connection,
-    outbox: mpsc::UnboundedSender<Vec<u8>>,
+    key: Fingerprint,
+    outbox: mpsc::UnboundedSender<(Vec<u8>, Charge)>,
     queued_bytes: Arc<AtomicUsize>,
+    prepaid_bytes: usize,
+    budget: Budget,
     _alive: oneshot::Sender<()>,
 }
 
@@ -41,12 +47,16 @@ impl Link {
         max_message_bytes: usize,
         reports: Reports,
     ) -> (Self, impl Future<Output = ()>) {
-        let Channel { connection, writer, reader, pass, .. } = channel;
+        let key = channel.key();
+        let Channel { connection, writer, reader, pass, charge, prepaid_bytes, .. } = channel;
         let ((outbox, queue), (alive, dropped)) = (mpsc::unbounded_channel(), oneshot::channel());
         let link = Self {
             connection: connection.clone(),
+            key,
             outbox,
             queued_bytes: Arc::default(),
+            prepaid_bytes,
+            budget: reader.budget(),
             _alive: alive,
         };
         let queued_bytes = link.queued_bytes.clone();
@@ -61,7 +71,7 @@ impl Link {
                 () = overdue => {}
             }
             connection.close(0_u8.into(), b"");
-            drop(pass);
+            drop((pass, charge));
             let _ = reports.send((id, Event::Closed)).await;
         };
         (link, work)
@@ -74,11 +84,16 @@ impl Link {
 
     pub(crate) fn send_message(&self, bytes: Vec<u8>) {
         let cost = bytes.len() + MESSAGE_OVERHEAD;
-        if self.queued_bytes.fetch_add(cost, Ordering::Relaxed) + cost > MAX_QUEUED_BYTES {
-            self.connection.close(0_u8.into(), b"too far behind in reading");
-        } else {
-            let _ = self.outbox.send(bytes);
+        let queued = self.queued_bytes.fetch_add(cost, Ordering::Relaxed) + cost;
+        let unpaid = cost.min(queued.saturating_sub(self.prepaid_bytes));
+        match self.budget.charge(unpaid).filter(|_| queued <= MAX_QUEUED_BYTES) {
+            Some(charge) => drop(self.outbox.send((bytes, charge))),
+            None => self.connection.close(0_u8.into(), b"too far behind in reading"),
         }
+    }
+
+    pub(crate) fn remote(&self) -> (Fingerprint, SocketAddr) {
+        (self.key, remote_address(&self.connection))
     }
 
     /// UDP payload sent and received.
@@ -100,11 +115,11 @@ async fn read_messages(mut reader: Reader, id: ConnId, limit_bytes: usize, repor
 
 async fn write_messages(
     mut writer: Writer,
-    mut queue: mpsc::UnboundedReceiver<Vec<u8>>,
+    mut queue: mpsc::UnboundedReceiver<(Vec<u8>, Charge)>,
     queued_bytes: &AtomicUsize,
     connection: &Connection,
 ) {
-    while let Some(message) = queue.recv().await {
+    while let Some((message, _charge)) = queue.recv().await {
         if writer.write(&message).await.is_err() {
             // What has arrived must still be read, so it is the reader that ends the link.
             connection.close(0_u8.into(), b"");

@@ -1,6 +1,7 @@
 //! The connections and the timer of one state machine.
 
 use std::collections::HashMap;
+use std::net::SocketAddr;
 use std::pin::Pin;
 use std::task::Poll;
 use std::time::Duration;
@@ -18,6 +19,7 @@ use crate::channel::Channel;
 use crate::datagrams::Datagrams;
 use crate::door::Reply;
 use crate::error::{ErrorKind, Result};
+use crate::identity::Fingerprint;
 use crate::link::{Event, Link, Reports};
 
 /// The protocol's time, counted from when this value was made.
@@ -185,6 +187,14 @@ impl Links {
     pub fn timer_lateness(&self) -> Duration {
         let now = Duration::from(self.clock.now());
         self.timer_due.map_or(Duration::ZERO, |due| now.saturating_sub(due.into()))
+    }
+
+    /// The key and the present address of the other side of each open connection.
+    pub fn remotes(&self) -> impl Iterator<Item = (Fingerprint, SocketAddr)> {
+        self.slots.values().filter_map(|slot| match slot {
+            Slot::Open(link) => Some(link.remote()),
+            Slot::Dialling(_) => None,
+        })
     }
 
     /// UDP payload sent and received, on all connections so far.

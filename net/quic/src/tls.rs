@@ -6,6 +6,7 @@ use std::sync::Arc;
 use quinn::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::server::ResolvesServerCert;
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
 use rustls::sign::SingleCertAndKey;
 use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureScheme};
@@ -58,6 +59,14 @@ impl Trust {
         (!roots.is_empty()).then(|| Self(Check::Authorities(Arc::new(roots))))
     }
 
+    /// The name to ask a host for: its own, or that of the pinned key, since it may have several.
+    pub(crate) fn server_name(&self, host: &str) -> String {
+        match &self.0 {
+            Check::Pinned(wanted) => crate::keyring::server_name(*wanted),
+            Check::Authorities(_) => host.to_owned(),
+        }
+    }
+
     /// What to tell a player whose host failed the check.
     pub(crate) fn complaint(&self, detail: &str) -> String {
         match &self.0 {
@@ -90,12 +99,12 @@ pub(crate) fn client(identity: &Identity, trust: &Trust) -> QuicClientConfig {
     config.try_into().expect("ring has QUIC's initial cipher")
 }
 
-pub(crate) fn server(identity: &Identity) -> QuicServerConfig {
+pub(crate) fn server(keys: Arc<dyn ResolvesServerCert>) -> QuicServerConfig {
     let mut config = rustls::ServerConfig::builder_with_provider(provider())
         .with_protocol_versions(&[&rustls::version::TLS13])
         .expect("ring has TLS 1.3")
         .with_client_cert_verifier(Arc::new(AnyProvenKey))
-        .with_cert_resolver(Arc::new(SingleCertAndKey::from(identity.key.clone())));
+        .with_cert_resolver(keys);
     config.alpn_protocols = vec![ALPN.to_vec()];
     config.send_tls13_tickets = 0;
     config.try_into().expect("ring has QUIC's initial cipher")

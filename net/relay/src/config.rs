@@ -1,11 +1,11 @@
 //! What an operator sets.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use tercio_proto::Limits;
 
-use crate::{Result, bad_input};
+use crate::{Result, bad_input, memory};
 
 /// A relay's settings. Start from [`Config::default`], or deserialize one, and change fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,10 +13,12 @@ use crate::{Result, bad_input};
 #[non_exhaustive]
 pub struct Config {
     /// The UDP address for players. Default `127.0.0.1:7450`; `[::]:7450` takes IPv4 and IPv6.
+    #[serde(deserialize_with = "address")]
     pub listen: String,
     /// The folder for keys, journals and replays. Default `tercio-data`.
     pub data: PathBuf,
     /// The TCP address for the HTTP API, metrics and health. By default there is none.
+    #[serde(deserialize_with = "optional_address")]
     pub http: Option<String>,
     /// A file with the API's token. By default `http.token` in the data folder, created if absent.
     pub http_token_file: Option<PathBuf>,
@@ -32,6 +34,32 @@ pub struct Config {
     pub limits: RelayLimits,
     /// Limits on each match.
     pub match_limits: Limits,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a port up to 65535, or \"ADDRESS:PORT\"")]
+enum Address {
+    Port(u16),
+    Text(String),
+}
+
+impl From<Address> for String {
+    fn from(address: Address) -> Self {
+        match address {
+            Address::Port(port) => port.to_string(),
+            Address::Text(text) => text,
+        }
+    }
+}
+
+fn address<'de, D: Deserializer<'de>>(from: D) -> std::result::Result<String, D::Error> {
+    Address::deserialize(from).map(String::from)
+}
+
+fn optional_address<'de, D: Deserializer<'de>>(
+    from: D,
+) -> std::result::Result<Option<String>, D::Error> {
+    Ok(Option::<Address>::deserialize(from)?.map(String::from))
 }
 
 impl Default for Config {
@@ -70,6 +98,12 @@ pub struct RelayLimits {
     pub lobby_seconds: u32,
     /// The size of journals and replays above which no match is created. Default 50 GB.
     pub disk_bytes: u64,
+    /// The memory for logs, setups, uploads, snapshots and connections together. New matches and
+    /// callers are refused above half of it. Default 2 GiB.
+    pub memory_bytes: u64,
+    /// The share of its time that the network thread may be busy before new matches are refused.
+    /// With 100, none is. Default 75.
+    pub load_percent: u32,
 }
 
 impl Default for RelayLimits {
@@ -82,11 +116,18 @@ impl Default for RelayLimits {
             lobbies: 500,
             lobby_seconds: 1_800,
             disk_bytes: 50_000_000_000,
+            memory_bytes: 2 << 30,
+            load_percent: 75,
         }
     }
 }
 
 impl Config {
+    /// The certificate chain and its key, if there are any.
+    pub(crate) fn certificate_files(&self) -> Option<(&Path, &Path)> {
+        self.certificate.as_deref().zip(self.certificate_key.as_deref())
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         let (own, each) = (&self.limits, &self.match_limits);
         let needed = [
@@ -106,6 +147,18 @@ impl Config {
         if let Some((name, _)) = needed.iter().find(|(_, value)| *value == 0) {
             return Err(bad_input(format_args!(
                 "{name} is 0, so nobody could play; it must be at least 1"
+            )));
+        }
+        if own.memory_bytes < memory::MIN_BYTES {
+            let (bytes, least) = (own.memory_bytes, memory::MIN_BYTES);
+            return Err(bad_input(format_args!(
+                "limits.memory_bytes is {bytes}; it must be at least {least}"
+            )));
+        }
+        if !(1..=100).contains(&own.load_percent) {
+            let percent = own.load_percent;
+            return Err(bad_input(format_args!(
+                "limits.load_percent is {percent}; it must be 1 to 100"
             )));
         }
         if self.certificate.is_some() != self.certificate_key.is_some() {

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tercio_core::decode_named;
+use tercio_core::{SeatId, decode_named};
+use tercio_proto::Phase;
 use tercio_quic::door::{Knock, Reply, Request};
-use tercio_quic::{Channel, Description};
+use tercio_quic::{Budget, Channel, Description};
 use tercio_replay::Creator;
 use tracing::debug;
 
@@ -17,32 +18,86 @@ use crate::room::{Order, Room};
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
 /// What a description may hold beside its setup.
 pub(crate) const SEATS_AND_SETTINGS_BYTES: usize = 256 << 10;
+/// What may wait to be sent to a player beside the setup, which is a snapshot's chunks at most.
+const PLAYER_QUEUE_BYTES: usize = 288 << 10;
 
 pub(crate) async fn serve(hub: Arc<Hub>, mut channel: Box<Channel>, request: Request) {
+    let is_return = matches!(&request, Request::Join(knock) if knock.id.is_some());
     let refusal = match request {
-        Request::List {} => {
-            return channel.close_with(Reply::Matches { matches: hub.listings() }).await;
-        }
+        Request::List {} => match list(&hub, &mut channel) {
+            Ok(reply) => return channel.close_with(reply).await,
+            Err(refusal) => refusal,
+        },
         Request::Peer {} => Refusal::new("malformed", "this is a relay, not a player"),
-        Request::Join(knock) => {
-            let is_referee = channel.key() == hub.keys.referee.fingerprint();
-            let admitted = find(&hub, &mut channel, &knock).await.and_then(|room| {
-                let seat = if is_referee { Ok(None) } else { room.papers.admit(&knock) };
-                Ok((seat.map_err(|why| Refusal::new("credentials", why))?, room))
-            });
-            match admitted {
-                Ok((seat, room)) => return room.order(Order::Enter(channel, seat)),
-                Err(refusal) => refusal,
-            }
-        }
+        Request::Join(knock) => match join(&hub, &mut channel, knock).await {
+            Ok((room, seat)) => return room.order(Order::Enter(channel, seat)),
+            Err(refusal) => refusal,
+        },
     };
-    hub.metrics.count_refusal(refusal.reason);
-    debug!(address = %channel.address(), reason = refusal.reason, detail = ?refusal.message, "caller refused");
-    channel.close_with(Reply::Refused { message: refusal.message }).await;
+    let Refusal { reason, message } = refusal;
+    hub.metrics.count_refusal(reason);
+    debug!(address = %channel.address(), reason, detail = ?message, "caller refused");
+    let may_pass = is_return && ["overloaded", "memory_bytes"].contains(&reason);
+    channel
+        .close_with(if may_pass { Reply::Busy { message } } else { Reply::Refused { message } })
+        .await;
+}
+
+fn list(hub: &Hub, channel: &mut Channel) -> Result<Reply, Refusal> {
+    hub.check_load()?;
+    let matches = hub.listings();
+    let bytes =
+        matches.iter().map(|it| 2 * (size_of_val(it) + it.name.len() + it.game.len())).sum();
+    prepay(hub, channel, &hub.memory.newcomers, bytes).map(|()| Reply::Matches { matches })
+}
+
+fn prepay(
+    hub: &Hub,
+    channel: &mut Channel,
+    budget: &Budget,
+    queue_bytes: usize,
+) -> Result<(), Refusal> {
+    channel.prepay(budget, queue_bytes).then_some(()).ok_or_else(|| hub.lacks_memory())
+}
+
+/// The caller's match, and the seat that its ticket reserves.
+async fn join(
+    hub: &Arc<Hub>,
+    channel: &mut Channel,
+    knock: Knock,
+) -> Result<(Arc<Room>, Option<SeatId>), Refusal> {
+    let room = find(hub, channel, &knock).await?;
+    let (phase, setup_bytes) = {
+        let status = room.status();
+        (status.phase, status.setup_bytes)
+    };
+    channel.set_budget(hub.memory.messages.clone());
+    // The handshake has proved these keys, so they need no password.
+    let is_known = channel.key() == hub.keys.referee.fingerprint()
+        || room.players().contains_key(&channel.key());
+    let has_started = phase != Phase::Lobby;
+    if is_known || (has_started && knock.ticket.is_some()) {
+        let seat = if knock.ticket.is_some() { admit(hub, &room, knock).await? } else { None };
+        prepay(hub, channel, &hub.memory.players, setup_bytes + PLAYER_QUEUE_BYTES)?;
+        return Ok((room, seat));
+    }
+    if has_started {
+        hub.check_load()?;
+    }
+    // A matchmaker was promised this match, so its players come before other newcomers.
+    let budget = if knock.ticket.is_some() { &hub.memory.messages } else { &hub.memory.newcomers };
+    prepay(hub, channel, budget, setup_bytes)?;
+    admit(hub, &room, knock).await.map(|seat| (room, seat))
+}
+
+async fn admit(hub: &Hub, room: &Room, knock: Knock) -> Result<Option<SeatId>, Refusal> {
+    let (is_slow, papers) = (room.papers.is_slow_to_admit(&knock), room.papers.clone());
+    let check = move || papers.admit(&knock).map_err(|why| Refusal::new("credentials", why));
+    if is_slow { hub.player_workers.run(check).await } else { check() }
 }
 
 async fn find(hub: &Arc<Hub>, channel: &mut Channel, knock: &Knock) -> Result<Arc<Room>, Refusal> {
-    knock.validate().map_err(|error| Refusal::new(Refusal::INVALID, error))?;
+    knock.validate().map_err(Refusal::invalid)?;
     let absent = |why: &str| {
         Refusal::new("no_such_match", format_args!("the relay has no match {:?}{why}", knock.name))
     };
@@ -65,17 +120,21 @@ async fn find(hub: &Arc<Hub>, channel: &mut Channel, knock: &Knock) -> Result<Ar
 
 async fn create(hub: &Arc<Hub>, channel: &mut Channel, knock: Knock) -> Result<Arc<Room>, Refusal> {
     hub.check_capacity()?;
+    prepay(hub, channel, &hub.memory.newcomers, 0)?;
+    channel.set_budget(hub.memory.newcomers.clone());
     let limit_bytes = hub.config.match_limits.setup_bytes as usize + SEATS_AND_SETTINGS_BYTES;
     let upload = async {
         channel.send(&Reply::Describe {}).await?;
         channel.receive_bytes(limit_bytes).await
     };
     let refuse = |why: &dyn std::fmt::Display| {
-        Refusal::new(Refusal::INVALID, format_args!("the map and rules did not arrive: {why}"))
+        Refusal::invalid(format_args!("the map and rules did not arrive: {why}"))
     };
     let bytes = tokio::time::timeout(UPLOAD_TIME, upload).await.map_err(|error| refuse(&error))?;
     let bytes = bytes.map_err(|error| refuse(&error))?;
-    hub.create(move |_| {
+    let charge = hub.memory.newcomers.charge(bytes.len()).ok_or_else(|| hub.lacks_memory())?;
+    hub.create(&hub.player_workers, move |_| {
+        let _charge = charge;
         let description: Description = decode_named(&bytes).map_err(|error| {
             format!("the match is not understood: {error}; is this relay older than the game?")
         })?;

@@ -11,6 +11,7 @@ use tercio_quic::door::Knock;
 use tercio_quic::{Clock, Destination, Role, Session, random_bytes};
 use tracing::warn;
 
+use crate::http::from_value;
 use crate::papers::Papers;
 use crate::store::Keys;
 
@@ -30,8 +31,9 @@ impl Template {
         make: impl Fn(D, &Start) -> Result<S::Setup, String> + Send + Sync + 'static,
     ) -> Self {
         let make_setup = Box::new(move |json: &serde_json::Value, start: &Start| {
-            let setup = make(D::deserialize(json).map_err(|error| error.to_string())?, start)?;
-            S::new(&setup, start).map_err(|error| error.to_string())?;
+            let setup = make(from_value("setup", json.clone())?, start)
+                .map_err(|why| format!("setup: {why}"))?;
+            S::new(&setup, start).map_err(|error| format!("setup: {error}"))?;
             Ok(encode_named(&setup))
         });
         Self { game: S::GAME, tick_rate, make_setup }
@@ -62,7 +64,8 @@ impl SpectatingReferee {
         let (id, watch, identity) = (papers.id, self.watch, keys.referee.clone());
         let knock =
             Knock { name: papers.name.clone(), id: Some(id.to_string()), ..Knock::default() };
-        let role = Role::Guest(Destination::at(relay, keys.identity.fingerprint().into()), None);
+        let role =
+            Role::Guest(Destination::at(relay, keys.tls.identity().fingerprint().into()), None);
         let session = u64::from_le_bytes(random_bytes());
         let options = PeerOptions::new(self.game, identity.fingerprint().into(), session)
             .with_spectating(true);

@@ -2,18 +2,24 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::net::SocketAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tercio_proto::Phase;
-use tercio_quic::Clock;
+use tercio_proto::{Host, Phase};
 use tercio_quic::door::{Listing, name_key};
+use tercio_quic::{Channel, Clock};
+use tercio_replay::Footer;
+use tracing::{error, info};
 
 use crate::config::Config;
 use crate::games::Games;
+use crate::memory::{MATCH_BYTES, Memory};
 use crate::metrics::Metrics;
+use crate::overload::Overload;
 use crate::papers::{MatchId, Papers};
 use crate::room::{Order, Room, Status};
 use crate::store::{Keys, Store};
+use crate::workers::Workers;
 
 /// How many closed matches stay known without a look at their replay, which they may not have.
 const REMEMBERED_MATCHES: usize = 1024;
@@ -27,11 +33,19 @@ pub(crate) struct Hub {
     pub(crate) games: Games,
     pub(crate) metrics: Metrics,
     pub(crate) clock: Clock,
-    pub(crate) rooms: Mutex<Rooms>,
+    pub(crate) memory: Memory,
+    /// For the matches and passwords of players. The API has its own, which no crowd can delay.
+    pub(crate) player_workers: Workers,
+    pub(crate) api_workers: Workers,
+    overload: Mutex<Overload>,
+    /// Why the disk took no file when that was last tried.
+    disk_error: Mutex<Option<String>>,
+    is_stopping: AtomicBool,
+    rooms: Mutex<Rooms>,
 }
 
 #[derive(Default)]
-pub(crate) struct Rooms {
+struct Rooms {
     by_id: BTreeMap<MatchId, Arc<Room>>,
     /// A match gives up its name as soon as it has a result.
     by_name: HashMap<String, MatchId>,
@@ -52,17 +66,71 @@ impl Refusal {
     pub(crate) fn new(reason: &'static str, message: impl ToString) -> Self {
         Self { reason, message: message.to_string() }
     }
+
+    pub(crate) fn invalid(message: impl ToString) -> Self {
+        Self::new(Self::INVALID, message)
+    }
+
+    pub(crate) fn disk(cause: impl std::fmt::Display) -> Self {
+        Self::new("disk", format_args!("the relay cannot store a match at present: {cause}"))
+    }
 }
 
 impl Rooms {
     fn insert(&mut self, room: Arc<Room>) -> Arc<Room> {
-        self.by_name.insert(name_key(&room.papers.name), room.papers.id);
+        if room.status().result.is_none() {
+            self.by_name.insert(name_key(&room.papers.name), room.papers.id);
+        }
         self.by_id.insert(room.papers.id, room.clone());
         room
     }
 }
 
 impl Hub {
+    pub(crate) fn new(
+        config: Config,
+        address: SocketAddr,
+        store: Store,
+        keys: Keys,
+        games: Games,
+    ) -> Self {
+        Self {
+            metrics: Metrics::new(),
+            clock: Clock::default(),
+            memory: Memory::new(config.limits.memory_bytes),
+            player_workers: Workers::new(2),
+            api_workers: Workers::new(2),
+            overload: Mutex::new(Overload::new(config.limits.load_percent)),
+            disk_error: Mutex::default(),
+            is_stopping: AtomicBool::new(false),
+            rooms: Mutex::default(),
+            config,
+            address,
+            store,
+            keys,
+            games,
+        }
+    }
+
+    pub(crate) fn overload(&self) -> MutexGuard<'_, Overload> {
+        self.overload.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn disk_error(&self) -> MutexGuard<'_, Option<String>> {
+        self.disk_error.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Notes whether the disk has just taken a file.
+    pub(crate) fn set_disk_error(&self, cause: Option<String>) {
+        match (std::mem::replace(&mut *self.disk_error(), cause.clone()), cause) {
+            (None, Some(cause)) => {
+                error!(cause, "the disk takes no files; new matches are refused")
+            }
+            (Some(_), None) => info!("the disk takes files again"),
+            _ => {}
+        }
+    }
+
     fn lock(&self) -> MutexGuard<'_, Rooms> {
         self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -90,7 +158,7 @@ impl Hub {
         let rooms = self.open_rooms();
         rooms
             .iter()
-            .filter(|room| room.status().verdict.is_none())
+            .filter(|room| room.status().result.is_none())
             .map(|room| room.listing())
             .collect()
     }
@@ -103,6 +171,40 @@ impl Hub {
     pub(crate) fn drain(&self) {
         self.metrics.draining.set(1);
         self.open_rooms().iter().for_each(|room| room.order(Order::CloseLobby));
+    }
+
+    pub(crate) fn is_stopping(&self) -> bool {
+        self.is_stopping.load(Ordering::Relaxed)
+    }
+
+    /// Has every match close its files as far as it can, for the next start.
+    pub(crate) fn stop(&self) {
+        self.is_stopping.store(true, Ordering::Relaxed);
+        self.open_rooms().iter().for_each(|room| room.order(Order::Suspend));
+    }
+
+    /// Whether the thread has time for more than those who are in play.
+    pub(crate) fn check_load(&self) -> Result<(), Refusal> {
+        let message =
+            "the relay is overloaded, and serves only the matches in play; try again later";
+        if self.overload().is_overloaded() {
+            Err(Refusal::new("overloaded", message))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn lacks_memory(&self) -> Refusal {
+        let limit = self.config.limits.memory_bytes;
+        let message =
+            format_args!("the relay has no room within its limit of {limit} bytes of memory");
+        Refusal::new("memory_bytes", message)
+    }
+
+    /// Whether a ready lobby starts now. If not, and with no refusal, its turn comes soon.
+    pub(crate) fn admit_start(&self, peers: usize) -> Result<bool, Refusal> {
+        self.check_load()?;
+        Ok(self.overload().admit_start(peers))
     }
 
     /// Whether one more match may be created.
@@ -132,8 +234,14 @@ impl Hub {
                 "disk_bytes",
                 format_args!("the relay's replays fill its limit of {limit} bytes of disk"),
             )
+        } else if let Some(cause) = self.disk_error().clone().or_else(|| {
+            rooms.by_id.values().find_map(|room| room.status().disk_error().map(str::to_owned))
+        }) {
+            Refusal::disk(cause)
+        } else if !self.memory.newcomers.has_room_for(MATCH_BYTES + 2 * Channel::BUFFER_BYTES) {
+            self.lacks_memory()
         } else {
-            return Ok(());
+            return self.check_load();
         })
     }
 
@@ -158,7 +266,21 @@ impl Hub {
         self.lock().insert(start());
     }
 
-    pub(crate) fn release_name(&self, papers: &Papers) {
+    /// Makes a match's result known, the first time that its host has one.
+    pub(crate) fn announce_result(&self, host: &Host, room: &Room) {
+        let Some(verdict) = host.verdict().filter(|_| room.status().result.is_none()) else {
+            return;
+        };
+        room.status().result = Some(Arc::new(Footer::from(verdict)));
+        let (confirmation, winner) =
+            (verdict.confirmation().to_string(), verdict.outcome().winner());
+        let (id, turns, fault) = (room.papers.id, verdict.turns(), host.referee_fault());
+        info!(%id, turns, confirmation, winner, fault, "match ended");
+        self.metrics.finished.get_or_create(&[("confirmation", confirmation)]).inc();
+        self.release_name(&room.papers);
+    }
+
+    fn release_name(&self, papers: &Papers) {
         let (mut rooms, key) = (self.lock(), name_key(&papers.name));
         if rooms.by_name.get(&key) == Some(&papers.id) {
             rooms.by_name.remove(&key);
@@ -188,6 +310,10 @@ impl Hub {
         }
         self.metrics.players.set(sum(&|status| status.players));
         self.metrics.spectators.set(sum(&|status| status.spectators));
-        self.metrics.failing_journals.set(sum(&|status| status.journal_fails.into()));
+        let fails =
+            |status: &Status| status.disk_error().is_some() || status.journal_trouble.is_some();
+        self.metrics.failing_journals.set(sum(&|status| fails(status).into()));
+        self.metrics.memory_bytes.set(self.memory.players.used_bytes() as i64);
+        self.metrics.load_percent.set((self.overload().load() * 100.0) as i64);
     }
 }

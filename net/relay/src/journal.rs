@@ -5,23 +5,22 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tercio_core::Turn;
-use tercio_proto::{Host, Machine, Record};
+use tercio_proto::{Charter, Host, Machine, Phase, Record};
 use tercio_quic::EncodedTurns;
-use tercio_replay::{ReadError, RecordedTurn, Recorder, Recording};
+use tercio_replay::{Footer, ReadError, RecordedTurn, Recorder, Recording};
 use tokio::task::{JoinHandle, spawn_blocking};
-use tracing::{error, info};
+use tokio::time::{sleep, timeout};
+use tracing::{error, info, warn};
 
 use crate::hub::Hub;
-use crate::papers::{FORMAT, Filed, Papers, Stage};
-use crate::room::Room;
+use crate::papers::{Papers, Stage};
+use crate::publish::{publish, report_delay, report_loss};
+use crate::room::{Replay, Room, Trouble};
 
 /// After a crash, clients hand back the turns that had not been written, so this can be long.
 const WRITE_INTERVAL: Duration = Duration::from_millis(500);
-/// How long a match waits for its papers to be saved before it opens or starts without that.
+/// How long a match waits for the disk before it starts, or announces its result, without that.
 const SAVE_PATIENCE: Duration = Duration::from_secs(1);
-
-/// Saving a match that has started also opens its recording.
-type Save = JoinHandle<io::Result<Option<Recording>>>;
 
 pub(crate) struct Journal {
     hub: Arc<Hub>,
@@ -29,67 +28,81 @@ pub(crate) struct Journal {
     earlier_turns: Arc<EncodedTurns>,
     /// Those of them that a restored host takes to be in the journal, though they are not yet.
     owed_turns: Vec<Turn>,
-    /// What is not on the disk yet. Until it is, the host's records wait in its log.
-    unsaved: Option<Arc<Stage>>,
-    saving: Option<(Arc<Stage>, Save)>,
-    /// Whether the next save is the first of its stage.
+    /// A start that is not on the disk yet. Until it is, the host's records wait in its log.
+    unsaved: Option<Arc<Charter>>,
+    /// Saving the start also opens the recording.
+    saving: Option<JoinHandle<io::Result<Recording>>>,
+    /// Whether the match is to wait for the next save.
     is_urgent: bool,
-    recording: Option<Recording>,
-    publishing: Option<JoinHandle<()>>,
-    is_published: bool,
-    trouble: Option<String>,
+    progress: Progress,
+    trouble: Option<Trouble>,
+}
+
+enum Progress {
+    /// The match has not started, or its start is not saved.
+    Unopened,
+    Recording(Recording),
+    /// The match had ended before the relay last stopped.
+    Recovered {
+        turns: u64,
+        footer: Footer,
+    },
+    Publishing {
+        turns: u64,
+        task: JoinHandle<()>,
+    },
+    /// Publishing is over.
+    Closed {
+        turns: u64,
+    },
 }
 
 impl Journal {
-    pub(crate) fn new(
-        hub: Arc<Hub>,
-        papers: Papers,
-        stage: Stage,
-        earlier_turns: EncodedTurns,
-    ) -> Self {
-        let (owed_turns, saving, recording, publishing, trouble) = Default::default();
-        let unsaved = Some(Arc::new(stage));
+    /// The journal of a match whose papers are saved.
+    pub(crate) fn new(hub: Arc<Hub>, papers: Papers, earlier_turns: EncodedTurns) -> Self {
         Self {
             hub,
             papers: Arc::new(papers),
             earlier_turns: Arc::new(earlier_turns),
-            owed_turns,
-            unsaved,
-            saving,
-            is_urgent: true,
-            recording,
-            publishing,
-            is_published: false,
-            trouble,
+            owed_turns: Vec::new(),
+            unsaved: None,
+            saving: None,
+            is_urgent: false,
+            progress: Progress::Unopened,
+            trouble: None,
         }
     }
 
-    /// Goes on with the files of a match that was under way, and returns its turns so far.
-    pub(crate) fn recover(&mut self) -> io::Result<Vec<Turn>> {
-        let mut turns = self.reopen()?;
+    /// Goes on with the files of a match that had started, and returns its turns so far.
+    pub(crate) fn recover(&mut self, charter: &Charter) -> io::Result<Vec<Turn>> {
+        let mut turns = self.reopen(charter)?;
         self.owed_turns = self.earlier_turns.decode().flatten().skip(turns.len()).collect();
         turns.extend_from_slice(&self.owed_turns);
         Ok(turns)
     }
 
-    fn reopen(&mut self) -> io::Result<Vec<Turn>> {
+    fn reopen(&mut self, charter: &Charter) -> io::Result<Vec<Turn>> {
         let (store, id) = (&self.hub.store, self.papers.id);
-        let is_published = store.replay(id).exists();
+        let is_published = store.replay(id).is_file();
         let path = if is_published { store.replay(id) } else { store.journal(id) };
         let recovered = match tercio_replay::recover(&path) {
             Ok(recovered) => recovered,
-            // The relay died before the journal had its header. The clients have every turn.
-            Err(error) if !path.exists() || matches!(error, ReadError::Cut) => {
+            Err(error) if is_published => return Err(error.into()),
+            // A crash or a power cut left it without a header. The clients have every turn.
+            Err(cause)
+                if !path.exists() || matches!(cause, ReadError::Cut | ReadError::Damaged(_)) =>
+            {
+                warn!(%id, %cause, "journal is empty or torn; the players hand back its turns");
+                let _ = std::fs::remove_file(path);
+                (self.unsaved, self.is_urgent) = (Some(Arc::new(charter.clone())), true);
                 return Ok(Vec::new());
             }
             Err(error) => return Err(error.into()),
         };
-        self.recording = match recovered.footer {
-            None => Some(recording(&self.hub, &self.papers, recovered.resume()?)),
-            Some(_) if is_published => None,
-            Some(_) => store.publish(id).map(|()| None)?,
+        self.progress = match recovered.footer.clone() {
+            None => Progress::Recording(recording(&self.hub, &self.papers, recovered.resume()?)),
+            Some(footer) => Progress::Recovered { turns: recovered.turns.len() as u64, footer },
         };
-        (self.unsaved, self.is_published) = (None, recovered.footer.is_some());
         Ok(recovered.turns.into_iter().map(RecordedTurn::into_turn).collect())
     }
 
@@ -97,120 +110,173 @@ impl Journal {
         &self.papers
     }
 
-    /// Takes the host's new records. Only at the opening and at the start of a match does it wait,
-    /// so that no client learns of either before the disk does.
+    /// The result that the journal held when it was recovered. No later verdict replaces it.
+    pub(crate) fn recovered_result(&self) -> Option<Footer> {
+        if let Progress::Recovered { footer, .. } = &self.progress {
+            Some(footer.clone())
+        } else {
+            None
+        }
+    }
+
+    /// How many turns would survive a power cut. It catches up promptly after the last turn, unless
+    /// the disk fails. Once the match has its verdict, it stays as it was.
+    #[expect(dead_code, reason = "state sync is to wait for it before it reveals its seed")]
+    pub(crate) fn synced_turns(&self) -> u64 {
+        match &self.progress {
+            Progress::Unopened => 0,
+            Progress::Recording(recording) => recording.synced_turns(),
+            Progress::Recovered { turns, .. }
+            | Progress::Publishing { turns, .. }
+            | Progress::Closed { turns } => *turns,
+        }
+    }
+
+    /// What it keeps in memory: a saved game's turns, and all that waits for the disk.
+    pub(crate) fn memory_bytes(&self) -> usize {
+        let backlog =
+            if let Progress::Recording(it) = &self.progress { it.backlog_bytes() } else { 0 };
+        self.earlier_turns.size() + backlog
+    }
+
+    /// Takes the host's new records. Only at the start and at the verdict does it wait, so that no
+    /// client learns of either before the disk does.
     pub(crate) async fn keep(&mut self, host: &mut Host, room: &Arc<Room>) {
+        if let Progress::Recovered { turns, .. } = self.progress {
+            self.publish(turns, None, room).await;
+        }
         loop {
-            if self.is_urgent || self.saving.as_ref().is_some_and(|(_, task)| task.is_finished()) {
+            if self.is_urgent || self.saving.as_ref().is_some_and(JoinHandle::is_finished) {
                 self.await_save().await;
             }
-            if matches!(self.unsaved.as_deref(), Some(Stage::Started(_))) {
+            if self.unsaved.is_some() {
                 return;
             }
             match host.poll_record() {
                 None => return,
                 Some(Record::Started(charter)) => {
                     info!(id = %self.papers.id, "match started");
-                    self.unsaved = Some(Arc::new(Stage::Started(Arc::unwrap_or_clone(charter))));
+                    room.seat(&charter);
+                    self.unsaved = Some(charter);
                     self.is_urgent = true;
                 }
-                Some(record) => self.record(record, room),
+                Some(record) => self.record(record, host, room).await,
             }
         }
     }
 
-    /// Tries a failed save again, and logs any change of health. Returns whether writing fails.
-    pub(crate) fn review(&mut self) -> bool {
+    /// Tries a failed save again, and logs any change of health. Returns why writing fails.
+    pub(crate) fn review(&mut self) -> Option<Trouble> {
         self.start_save();
-        if let Some(recording) = &self.recording {
-            self.set_trouble(recording.trouble());
+        match &self.progress {
+            Progress::Unopened => {}
+            Progress::Recording(it) => self.set_trouble(it.trouble().map(Trouble::Failing)),
+            _ => self.trouble = None,
         }
-        self.trouble.is_some()
+        self.trouble.clone()
     }
 
-    /// Waits for the files. Those of a match that is not over stay, for the next start.
-    pub(crate) async fn close(mut self, is_over: bool, room: &Room) {
-        if let Some(publishing) = self.publishing {
-            let _ = publishing.await;
-        }
-        if let Some((_, saving)) = self.saving.take() {
-            self.recording = self.recording.or(saving.await.ok().and_then(|saved| saved.ok()?));
-        }
-        let (hub, id) = (self.hub, self.papers.id);
-        if is_over && matches!(self.unsaved.as_deref(), Some(Stage::Started(_))) {
-            error!(%id, "replay is lost: its journal could never be created");
-            hub.metrics.lost_replays.inc();
-        }
-        let tidy_up = move || {
-            drop(self.recording);
-            if is_over {
-                hub.store.forget(id);
+    /// Waits until a match that is over has its replay published, or the relay stops. The files of
+    /// one that is not over, or not published, stay for the next start.
+    pub(crate) async fn close(mut self, mut host: Host, room: &Arc<Room>) {
+        let is_over = host.is_finished();
+        while is_over && self.unsaved.is_some() {
+            let is_last_try = self.hub.is_stopping();
+            self.is_urgent = true;
+            self.keep(&mut host, room).await;
+            match self.trouble.as_ref().filter(|_| self.unsaved.is_some()) {
+                None => {}
+                Some(trouble) if is_last_try => return report_loss(&self.hub, room, trouble),
+                Some(Trouble::Silent) => {}
+                Some(Trouble::Failing(cause)) => {
+                    report_delay(room, cause.clone());
+                    sleep(WRITE_INTERVAL).await;
+                }
             }
+        }
+        drop(host);
+        match self.progress {
+            Progress::Publishing { task, .. } => drop(task.await),
+            Progress::Recording(recording) => drop(spawn_blocking(|| drop(recording)).await),
+            _ => {}
+        }
+        if let Some(saving) = self.saving {
+            let saved = saving.await;
+            let _ = spawn_blocking(|| drop(saved)).await;
+        }
+        if is_over && !matches!(room.status().replay, Replay::Delayed(_)) {
+            let (hub, id) = (self.hub, self.papers.id);
+            let _ = spawn_blocking(move || hub.store.forget(id)).await;
+            let replay = &mut room.status().replay;
+            if *replay == Replay::Pending {
+                *replay = Replay::Absent;
+            }
+        }
+    }
+
+    async fn record(&mut self, record: Record, host: &mut Host, room: &Arc<Room>) {
+        let Progress::Recording(recording) = &self.progress else { return };
+        let owed_turns = std::mem::take(&mut self.owed_turns);
+        owed_turns.into_iter().for_each(|turn| recording.add(Record::Turn(turn)));
+        let is_verdict = matches!(record, Record::Ended(_));
+        let is_last_turn = host.phase() == Phase::Ending
+            && matches!(&record, Record::Turn(turn) if turn.number() + 1 == host.turns());
+        recording.add(record);
+        if is_last_turn {
+            recording.sync_soon();
+        }
+        if is_verdict
+            && let Progress::Recording(it) =
+                std::mem::replace(&mut self.progress, Progress::Unopened)
+        {
+            // The API must never show a stored replay without its result.
+            self.hub.announce_result(host, room);
+            self.publish(it.synced_turns(), Some(it), room).await;
+        }
+    }
+
+    async fn publish(&mut self, turns: u64, recording: Option<Recording>, room: &Arc<Room>) {
+        let mut task = tokio::spawn(publish(self.hub.clone(), room.clone(), recording));
+        self.progress = match timeout(SAVE_PATIENCE, &mut task).await {
+            Ok(_) => Progress::Closed { turns },
+            Err(_) => Progress::Publishing { turns, task },
         };
-        let _ = spawn_blocking(tidy_up).await;
-        let mut status = room.status();
-        (status.is_settled, status.has_replay) = (true, status.has_replay || self.is_published);
-    }
-
-    fn record(&mut self, record: Record, room: &Arc<Room>) {
-        let is_last = matches!(record, Record::Ended(_));
-        if let Some(recording) = &self.recording {
-            std::mem::take(&mut self.owed_turns)
-                .into_iter()
-                .for_each(|turn| recording.add(Record::Turn(turn)));
-            recording.add(record);
-        }
-        let Some(recording) = self.recording.take_if(|_| is_last) else { return };
-        let (hub, room, id) = (self.hub.clone(), room.clone(), self.papers.id);
-        self.publishing = Some(spawn_blocking(move || {
-            let published = recording.close().and_then(|()| hub.store.publish(id));
-            if let Err(cause) = &published {
-                error!(%id, %cause, "replay cannot be stored; what was written stays in matches/");
-                hub.metrics.lost_replays.inc();
-            }
-            let mut status = room.status();
-            (status.is_settled, status.has_replay) = (true, published.is_ok());
-        }));
     }
 
     fn start_save(&mut self) {
-        let Some(stage) = self.unsaved.clone().filter(|_| self.saving.is_none()) else { return };
-        let (hub, papers, saved) = (self.hub.clone(), self.papers.clone(), stage.clone());
+        let Some(charter) = self.unsaved.clone().filter(|_| self.saving.is_none()) else { return };
+        let (hub, papers) = (self.hub.clone(), self.papers.clone());
         let earlier_turns = self.earlier_turns.clone();
-        let save = move || {
-            hub.store.save(Filed {
-                format: FORMAT,
-                papers: &papers,
-                stage: &saved,
-                earlier_turns: &earlier_turns,
-            })?;
-            let Stage::Started(charter) = &*saved else { return Ok(None) };
-            let recording =
-                recording(&hub, &papers, Recorder::overwrite(hub.store.journal(papers.id))?);
-            recording.start(charter);
-            Ok(Some(recording))
-        };
-        self.saving = Some((stage, spawn_blocking(save)));
+        self.saving = Some(spawn_blocking(move || {
+            hub.store.save(&papers, &Stage::Started((*charter).clone()), &earlier_turns)?;
+            let recorder = Recorder::overwrite(hub.store.journal(papers.id))?;
+            let recording = recording(&hub, &papers, recorder);
+            recording.start(&charter);
+            Ok(recording)
+        }));
     }
 
     async fn await_save(&mut self) {
         self.is_urgent = false;
         self.start_save();
-        let Some((stage, task)) = &mut self.saving else { return };
-        let Ok(saved) = tokio::time::timeout(SAVE_PATIENCE, task).await else {
-            return self.set_trouble(Some("the disk does not answer".into()));
+        let Some(task) = &mut self.saving else { return };
+        let Ok(saved) = timeout(SAVE_PATIENCE, task).await else {
+            return self.set_trouble(Some(Trouble::Silent));
         };
-        let saved = saved.map_err(io::Error::other).flatten();
-        self.unsaved.take_if(|unsaved| saved.is_ok() && Arc::ptr_eq(unsaved, stage));
         self.saving = None;
-        self.set_trouble(saved.as_ref().err().map(io::Error::to_string));
-        self.recording = saved.ok().flatten();
+        match saved.map_err(io::Error::other).flatten() {
+            Ok(recording) => {
+                (self.unsaved, self.progress) = (None, Progress::Recording(recording));
+                self.set_trouble(None);
+            }
+            Err(cause) => self.set_trouble(Some(Trouble::Failing(cause.to_string()))),
+        }
     }
 
-    fn set_trouble(&mut self, trouble: Option<String>) {
+    fn set_trouble(&mut self, trouble: Option<Trouble>) {
         match (&self.trouble, &trouble) {
             (None, Some(cause)) => {
-                error!(id = %self.papers.id, cause, "journal cannot be written; play goes on")
+                error!(id = %self.papers.id, %cause, "journal cannot be written; play goes on")
             }
             (Some(_), None) => info!(id = %self.papers.id, "journal is written again"),
             _ => {}
@@ -220,7 +286,8 @@ impl Journal {
 }
 
 fn recording(hub: &Hub, papers: &Papers, recorder: Recorder) -> Recording {
-    Recording::new(recorder.with_write_interval(WRITE_INTERVAL), &papers.name)
+    let reserve = hub.store.reserve_file(papers.id);
+    Recording::new(recorder.with_write_interval(WRITE_INTERVAL).with_reserve(reserve), &papers.name)
         .with_creator(papers.creator)
         .with_accounts(papers.accounts.clone())
         .signed_by(hub.keys.signing.clone())

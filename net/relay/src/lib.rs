@@ -3,6 +3,7 @@
 //! This crate is internal: depend on `tercio`. It knows no game unless it is given one to referee.
 
 mod config;
+mod disk;
 mod entrance;
 #[cfg(test)]
 mod frozen;
@@ -11,13 +12,17 @@ mod http;
 mod hub;
 mod journal;
 mod load;
+mod memory;
 mod metrics;
 mod opening;
+mod overload;
 mod papers;
+mod publish;
 mod relay;
 mod room;
 mod store;
 mod task;
+mod workers;
 
 pub use config::{Config, RelayLimits};
 pub use http::match_from_json;

@@ -1,43 +1,100 @@
 //! Giving a match its host and its task: a new one, or one that was under way.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tercio_proto::{Host, HostOptions, MatchConfig, SyncMode};
-use tercio_quic::{Description, EncodedTurns, random_bytes};
+use tercio_quic::{Charge, Description, EncodedTurns, random_bytes};
 use tracing::{error, info};
 
 use crate::hub::{Hub, Refusal};
 use crate::journal::Journal;
+use crate::memory::MATCH_BYTES;
 use crate::papers::{Filed, MatchId, Papers, Stage};
 use crate::room::Room;
 use crate::task;
+use crate::workers::Workers;
+
+/// How long a new match may take to be prepared and saved, with its wait for a worker.
+const OPENING_TIME: Duration = Duration::from_secs(30);
+/// What a log takes for each turn beside the turn's bytes, with room to spare.
+const TURN_BYTES: usize = 32;
+
+/// A match that is saved and not yet listed.
+struct Prepared {
+    host: Host,
+    journal: Journal,
+    files: Files,
+    /// Stands for the match until it has its own.
+    charge: Charge,
+}
+
+/// The files of a new match. They are removed unless it gets listed.
+struct Files {
+    hub: Arc<Hub>,
+    id: Option<MatchId>,
+}
+
+impl Drop for Files {
+    fn drop(&mut self) {
+        if let (Some(id), Ok(runtime)) = (self.id, tokio::runtime::Handle::try_current()) {
+            let hub = self.hub.clone();
+            runtime.spawn_blocking(move || hub.store.forget(id));
+        }
+    }
+}
 
 impl Hub {
-    /// Opens a lobby. `describe` runs on another thread, because a setup may be megabytes long.
+    /// Opens a lobby, once it is on the disk. `describe` runs on one of the `workers`, because a
+    /// setup may be megabytes long and a password is slow to hash.
     pub(crate) async fn create(
         self: &Arc<Self>,
+        workers: &Workers,
         describe: impl FnOnce(&Self) -> Result<(Papers, Description), String> + Send + 'static,
     ) -> Result<Arc<Room>, Refusal> {
         self.check_capacity()?;
         let hub = self.clone();
-        let prepared = tokio::task::spawn_blocking(move || {
-            let (papers, Description { mut config, earlier_turns }) = describe(&hub)?;
-            let is_players_own = !papers.is_matchmade() && earlier_turns.is_empty();
-            if is_players_own && config.settings().sync == SyncMode::State {
-                // The player who creates such a match must not know its dice.
-                config = config.with_seed(random_seed());
-            }
-            let host = hub.new_host(&papers, config.clone(), &earlier_turns)?;
-            Ok((Journal::new(hub, papers, Stage::Lobby(config), earlier_turns), host))
+        let preparing = workers.run(move || {
+            hub.check_capacity()?;
+            let (papers, description) = describe(&hub).map_err(Refusal::invalid)?;
+            hub.prepare(papers, description)
         });
-        let prepared = prepared.await.map_err(|error| error.to_string()).flatten();
-        let (journal, host) = prepared.map_err(|why| Refusal::new(Refusal::INVALID, why))?;
+        let prepared = tokio::time::timeout(OPENING_TIME, preparing).await;
+        let Prepared { host, journal, mut files, charge } =
+            prepared.map_err(|_| Refusal::disk("saving it takes too long"))??;
+        drop(charge);
         let papers = journal.papers().clone();
         self.add_new(&papers.name, || {
             let (id, game) = (papers.id, host.config().header().game());
             info!(%id, name = ?papers.name, ?game, creator = ?papers.creator, "match created");
+            files.id = None;
             self.start(host, journal)
         })
+    }
+
+    fn prepare(
+        self: Arc<Self>,
+        papers: Papers,
+        description: Description,
+    ) -> Result<Prepared, Refusal> {
+        let Description { mut config, earlier_turns } = description;
+        let is_players_own = !papers.is_matchmade() && earlier_turns.is_empty();
+        if is_players_own && config.settings().sync == SyncMode::State {
+            // The player who creates such a match must not know its dice.
+            config = config.with_seed(random_seed());
+        }
+        let copied_bytes = 3 * (config.header().setup().len() + earlier_turns.size());
+        let bytes = MATCH_BYTES + copied_bytes + TURN_BYTES * earlier_turns.decode().count();
+        let charge = self.memory.newcomers.charge(bytes).ok_or_else(|| self.lacks_memory())?;
+        let host =
+            self.new_host(&papers, config.clone(), &earlier_turns).map_err(Refusal::invalid)?;
+
+        let files = Files { hub: self.clone(), id: Some(papers.id) };
+        self.store.save(&papers, &Stage::Lobby(config), &earlier_turns).map_err(|cause| {
+            self.set_disk_error(Some(cause.to_string()));
+            Refusal::disk(cause)
+        })?;
+        Ok(Prepared { host, journal: Journal::new(self, papers, earlier_turns), files, charge })
     }
 
     fn new_host(
@@ -57,7 +114,17 @@ impl Hub {
 
     /// Takes up the matches that were under way when the relay last stopped.
     pub(crate) fn restore_all(self: &Arc<Self>) {
-        for id in self.store.unfinished() {
+        let (matches, stray_journals) = self.store.unfinished();
+        for id in stray_journals {
+            let recovered = tercio_replay::recover(&self.store.journal(id));
+            if recovered.is_ok_and(|it| it.footer.is_some()) {
+                match self.store.publish(id) {
+                    Ok(_) => info!(%id, "replay is published"),
+                    Err(cause) => error!(%id, %cause, "replay cannot be published"),
+                }
+            }
+        }
+        for id in matches {
             match self.restore(id) {
                 Ok(turns) => info!(%id, turns, "match restored"),
                 Err(cause) => {
@@ -69,18 +136,31 @@ impl Hub {
 
     fn restore(self: &Arc<Self>, id: MatchId) -> Result<u64, Box<dyn std::error::Error>> {
         let Filed { papers, stage, earlier_turns, .. } = self.store.load(id)?;
-        let mut journal = Journal::new(self.clone(), papers, stage.clone(), earlier_turns.clone());
-        let host = match stage {
-            Stage::Lobby(config) => self.new_host(journal.papers(), config, &earlier_turns)?,
+        let mut journal = Journal::new(self.clone(), papers, earlier_turns.clone());
+        let host = match &stage {
+            Stage::Lobby(config) => {
+                self.new_host(journal.papers(), config.clone(), &earlier_turns)?
+            }
             Stage::Started(charter) => {
                 let options = self.host_options(journal.papers(), charter.config());
-                let turns = journal.recover()?;
-                self.games.equip(Host::restore(self.clock.now(), charter, turns, options)?)?
+                let turns = journal.recover(charter)?;
+                self.games.equip(Host::restore(
+                    self.clock.now(),
+                    charter.clone(),
+                    turns,
+                    options,
+                )?)?
             }
         };
         let count = host.turns();
         self.metrics.restored.inc();
-        self.add_restored(|| self.start(host, journal));
+        self.add_restored(|| {
+            let room = self.start(host, journal);
+            if let Stage::Started(charter) = &stage {
+                room.seat(charter);
+            }
+            room
+        });
         Ok(count)
     }
 

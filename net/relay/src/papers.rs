@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tercio_core::SeatId;
 use tercio_proto::{Charter, MatchConfig};
 use tercio_quic::door::Knock;
-use tercio_quic::{EncodedTurns, Secret, hex, random_bytes};
+use tercio_quic::{EncodedTurns, Password, Secret, hex, random_bytes};
 use tercio_replay::{Creator, unix_seconds};
 
 /// Names a match in paths, logs and the API. It is ours, so no player's text reaches those.
@@ -44,15 +44,16 @@ pub(crate) struct Papers {
     pub(crate) id: MatchId,
     pub(crate) name: String,
     pub(crate) creator: Creator,
-    pub(crate) password: Option<Secret>,
+    pub(crate) password: Option<Password>,
     /// By seat; empty unless a matchmaker made the match.
     pub(crate) tickets: Vec<Option<Secret>>,
     pub(crate) accounts: Vec<Option<String>>,
 }
 
 impl Papers {
+    /// With a password this is slow, so it never runs on the network's thread.
     pub(crate) fn new(id: MatchId, name: &str, creator: Creator, password: Option<&str>) -> Self {
-        let (name, password) = (name.trim().to_owned(), password.map(Secret::of));
+        let (name, password) = (name.trim().to_owned(), password.map(Password::of));
         Self { id, name, creator, password, tickets: Vec::new(), accounts: Vec::new() }
     }
 
@@ -60,10 +61,22 @@ impl Papers {
         self.creator == Creator::Matchmaker
     }
 
+    /// Whether [`admit`](Self::admit) needs the slow hash, as it does after a restart until a
+    /// caller has given the right password.
+    pub(crate) fn is_slow_to_admit(&self, knock: &Knock) -> bool {
+        let passwords = self.password.as_ref().zip(knock.password.as_ref());
+        knock.ticket.is_none()
+            && passwords.is_some_and(|(own, given)| own.is_quickly(given).is_none())
+    }
+
     /// Lets a caller in, with the seat that its ticket reserves, or says why not.
     pub(crate) fn admit(&self, knock: &Knock) -> Result<Option<SeatId>, String> {
         let Some(given) = &knock.ticket else {
-            return knock.check_password(self.password.as_ref()).map(|()| None);
+            return match (&self.password, &knock.password) {
+                (Some(_), None) => Err("this match needs a password".into()),
+                (Some(own), Some(given)) if !own.is(given) => Err("the password is wrong".into()),
+                _ => Ok(None),
+            };
         };
         let fits =
             |ticket: &Option<Secret>| ticket.as_ref().is_some_and(|ticket| ticket.is(given.trim()));
@@ -75,8 +88,8 @@ impl Papers {
 }
 
 /// The format of a match's file. A field with a default may be added within it. One that an older
-/// relay must not pass over needs the next number.
-pub(crate) const FORMAT: u32 = 1;
+/// relay must not pass over needs the next number. Format 1 has a fast hash of the password.
+pub(crate) const FORMAT: u32 = 2;
 
 /// The contents of a match's file, in CBOR with their names. It is written from references.
 #[derive(Serialize, Deserialize)]

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use tercio_core::{Replicated, Simulation, Start};
+use tercio_proto::Phase;
 use tercio_quic::{
-    Arrival, Clock, Endpoint, Fingerprint, Gate, GateLimits, Secret, listen_address,
+    Arrival, Endpoint, Fingerprint, Gate, GateLimits, Keyring, Secret, listen_address,
 };
 use tercio_replay::PublicKey;
 use tercio_replica::StateSync;
@@ -19,10 +20,10 @@ use tracing::{debug, info, warn};
 use crate::config::Config;
 use crate::games::{Games, SpectatingReferee, Template};
 use crate::hub::Hub;
-use crate::metrics::Metrics;
+use crate::overload::{SAMPLE_INTERVAL, Sample};
 use crate::room::Order;
 use crate::store::Store;
-use crate::{Result, bad_input, entrance, http};
+use crate::{Result, bad_input, disk, entrance, http};
 
 /// How long a stopping relay waits for its journals to close.
 const STOP_PATIENCE: Duration = Duration::from_secs(10);
@@ -71,7 +72,7 @@ impl RelayBuilder {
         let serve = move || {
             let served = tercio_quic::runtime().and_then(|runtime| {
                 let server = runtime.block_on(Server::start(self))?;
-                let _ = started.send(Ok(server.particulars));
+                let _ = started.send(Ok(server.particulars.clone()));
                 runtime.block_on(server.run(wished));
                 runtime.shutdown_timeout(Duration::from_secs(1));
                 Ok(())
@@ -111,11 +112,12 @@ pub struct Relay {
     thread: Option<JoinHandle<()>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Particulars {
     address: SocketAddr,
     http_address: Option<SocketAddr>,
-    fingerprint: Fingerprint,
+    tls: Arc<Keyring>,
+    config: Config,
     signing_key: PublicKey,
 }
 
@@ -142,9 +144,20 @@ impl Relay {
         self.particulars.http_address
     }
 
-    /// What players pin.
+    /// What players pin. It changes with a certificate's key, and every earlier one keeps working.
     pub fn fingerprint(&self) -> Fingerprint {
-        self.particulars.fingerprint
+        self.particulars.tls.identity().fingerprint()
+    }
+
+    /// Reads [`Config::certificate`] and its key again, and shows them to callers from now on. No
+    /// connection is disturbed. Without a certificate it does nothing.
+    ///
+    /// # Errors
+    /// When a file cannot be read, the key does not fit, or the certificate has expired or is not
+    /// valid yet. The earlier certificate then stays in use.
+    pub fn reload_certificate(&self) -> Result<()> {
+        let Particulars { tls, config, .. } = &self.particulars;
+        config.certificate_files().map_or(Ok(()), |(chain, key)| tls.present(chain, key).map(drop))
     }
 
     /// The key that checks this relay's replays.
@@ -202,8 +215,7 @@ impl Server {
             handshakes: config.limits.handshakes as usize,
             own_key: Some(keys.referee.fingerprint()),
         };
-        let endpoint =
-            Endpoint::bind_relay(listen, keys.identity.clone(), limits.handshakes.max(64))?;
+        let endpoint = Endpoint::bind_relay(listen, keys.tls.clone(), limits.handshakes.max(64))?;
         let api = match http {
             Some(address) => {
                 Some((http::bind(address).await?, Secret::of(&store.http_token(&config)?)))
@@ -213,15 +225,16 @@ impl Server {
         let particulars = Particulars {
             address: endpoint.address(),
             http_address: api.as_ref().and_then(|(listener, _)| listener.local_addr().ok()),
-            fingerprint: keys.identity.fingerprint(),
+            tls: keys.tls.clone(),
+            config: config.clone(),
             signing_key: keys.signing.public_key(),
         };
-        let (address, metrics, clock, rooms) =
-            (endpoint.address(), Metrics::new(), Clock::default(), Default::default());
-        let hub = Arc::new(Hub { config, address, store, keys, games, metrics, clock, rooms });
+        let hub = Arc::new(Hub::new(config, endpoint.address(), store, keys, games));
         hub.metrics.disk_bytes.set(hub.store.used_bytes() as i64);
         hub.restore_all();
-        tokio::spawn(watch_disk(hub.clone()));
+        hub.set_disk_error(hub.store.probe().err().map(|cause| cause.to_string()));
+        tokio::spawn(disk::watch_size(hub.clone()));
+        tokio::spawn(disk::watch_health(hub.clone()));
         if let Some((listener, token)) = api {
             tokio::spawn(http::serve(hub.clone(), listener, token));
         }
@@ -229,23 +242,58 @@ impl Server {
     }
 
     async fn run(mut self, mut wishes: watch::Receiver<Wish>) {
-        let mut reviews = tokio::time::interval(Duration::from_secs(1));
-        reviews.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let [mut reviews, mut samples] = [Duration::from_secs(1), SAMPLE_INTERVAL].map(|period| {
+            let mut interval = tokio::time::interval(period);
+            interval.set_missed_tick_behavior(MissedTickBehavior::Delay);
+            interval
+        });
+        let mut sampled = (Instant::now(), busy_time());
         let mut draining = std::pin::pin!(drain(self.hub.clone(), wishes.clone()));
         loop {
             tokio::select! {
                 arrival = self.gate.next() => self.receive(arrival),
-                _ = reviews.tick() => self.hub.open_rooms().iter().for_each(|room| room.order(Order::Review)),
+                _ = reviews.tick() => self.review(),
+                _ = samples.tick() => self.sample_load(&mut sampled),
                 () = &mut draining => break,
                 () = async { drop(wishes.wait_for(|wish| *wish == Wish::Stop).await) } => break,
             }
             self.hub.metrics.connections.set(self.gate.connections() as i64);
         }
-        let rooms = self.hub.open_rooms();
-        info!(unfinished_matches = rooms.len(), "stopping");
-        rooms.iter().for_each(|room| room.order(Order::Suspend));
+        info!(unfinished_matches = self.hub.open_rooms().len(), "stopping");
+        self.hub.stop();
         let _ = tokio::time::timeout(STOP_PATIENCE, emptied(&self.hub)).await;
         self.endpoint.close().await;
+    }
+
+    fn review(&mut self) {
+        let rooms = self.hub.open_rooms();
+        rooms.iter().for_each(|room| room.order(Order::Review));
+        self.gate.set_players(rooms.iter().flat_map(|room| room.players().clone()));
+        if let Some(largest) = self.hub.memory.match_to_end(&rooms) {
+            warn!(id = %largest.papers.id, "limits.memory_bytes is reached; the largest match ends");
+            largest.order(Order::Abort("it is the largest when limits.memory_bytes is reached"));
+        }
+    }
+
+    /// `sampled` holds when the last sample was taken, and the [`busy_time`] then.
+    fn sample_load(&mut self, sampled: &mut (Instant, Duration)) {
+        let (then, busy_then) = std::mem::replace(sampled, (Instant::now(), busy_time()));
+        let elapsed = (sampled.0 - then).max(SAMPLE_INTERVAL);
+        let rooms = self.hub.open_rooms();
+        let sample = Sample {
+            load: (sampled.1 - busy_then).div_duration_f64(elapsed),
+            connections: self.endpoint.connections(),
+            has_running_matches: rooms.iter().any(|room| room.status().phase != Phase::Lobby),
+        };
+        let mut overload = self.hub.overload();
+        let was_overloaded = overload.is_overloaded();
+        overload.add(&sample);
+        match (was_overloaded, overload.is_overloaded()) {
+            (false, true) => warn!("limits.load_percent is reached; new matches are refused"),
+            (true, false) => info!("the load has fallen; new matches are taken again"),
+            _ => {}
+        }
+        self.gate.set_overloaded(overload.is_overloaded());
     }
 
     fn receive(&self, arrival: Arrival) {
@@ -259,6 +307,11 @@ impl Server {
             }
         }
     }
+}
+
+/// How long the network's thread has had work so far, whether or not the system let it run.
+fn busy_time() -> Duration {
+    tokio::runtime::Handle::current().metrics().worker_total_busy_duration(0)
 }
 
 /// Ends when draining has been asked for and is over.
@@ -279,25 +332,5 @@ async fn drain(hub: Arc<Hub>, mut wishes: watch::Receiver<Wish>) {
 async fn emptied(hub: &Hub) {
     while !hub.open_rooms().is_empty() {
         sleep(Duration::from_millis(20)).await;
-    }
-}
-
-/// Measures the folder again and again, since operators delete replays. A large one is measured
-/// seldom enough to take a hundredth of the time.
-async fn watch_disk(hub: Arc<Hub>) {
-    let mut pause = Duration::ZERO;
-    loop {
-        sleep(pause.max(Duration::from_secs(5))).await;
-        let (began, theirs) = (Instant::now(), hub.clone());
-        let Ok(used_bytes) = tokio::task::spawn_blocking(move || theirs.store.used_bytes()).await
-        else {
-            return;
-        };
-        let limit = hub.config.limits.disk_bytes;
-        if used_bytes > limit && hub.metrics.disk_bytes.get() as u64 <= limit {
-            warn!(used_bytes, limit, "limits.disk_bytes is reached; new matches are refused");
-        }
-        hub.metrics.disk_bytes.set(used_bytes as i64);
-        pause = began.elapsed() * 100;
     }
 }

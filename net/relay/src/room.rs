@@ -1,11 +1,15 @@
 //! What the rest of the relay sees of a match, and the orders that it gives the match's task.
 
+use std::collections::HashMap;
+use std::fmt;
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tercio_core::SeatId;
-use tercio_proto::{Host, Phase, Verdict};
-use tercio_quic::Channel;
+use tercio_proto::{Charter, Host, Phase};
 use tercio_quic::door::{Listing, Reply};
+use tercio_quic::{Channel, Fingerprint};
+use tercio_replay::Footer;
 use tokio::sync::mpsc;
 
 use crate::papers::Papers;
@@ -16,6 +20,8 @@ pub(crate) struct Room {
     /// Each caller in the queue holds a connection, so the limit on those bounds it.
     orders: mpsc::UnboundedSender<Order>,
     status: Mutex<Status>,
+    /// The players of a match that has started, and where each last called from.
+    players: Mutex<HashMap<Fingerprint, Option<SocketAddr>>>,
 }
 
 #[derive(Clone)]
@@ -24,11 +30,51 @@ pub(crate) struct Status {
     pub(crate) turns: u64,
     pub(crate) players: u32,
     pub(crate) spectators: u32,
-    pub(crate) journal_fails: bool,
-    pub(crate) verdict: Option<Arc<Verdict>>,
-    /// Whether the replay is stored, or never will be.
-    pub(crate) is_settled: bool,
-    pub(crate) has_replay: bool,
+    pub(crate) setup_bytes: usize,
+    pub(crate) memory_bytes: usize,
+    pub(crate) journal_trouble: Option<Trouble>,
+    pub(crate) result: Option<Arc<Footer>>,
+    pub(crate) replay: Replay,
+}
+
+/// Why a journal is not being written.
+#[derive(Clone)]
+pub(crate) enum Trouble {
+    Silent,
+    Failing(String),
+}
+
+impl fmt::Display for Trouble {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(if let Self::Failing(cause) = self {
+            cause
+        } else {
+            "the disk does not answer"
+        })
+    }
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Replay {
+    /// The match goes on, or has only just ended.
+    Pending,
+    /// The match has ended, and publishing fails for this reason so far.
+    Delayed(String),
+    Stored,
+    /// The match is over, and will never have one.
+    Absent,
+}
+
+impl Status {
+    /// The error with which the disk refuses this match's files at present.
+    pub(crate) fn disk_error(&self) -> Option<&str> {
+        match (&self.replay, &self.journal_trouble) {
+            (Replay::Delayed(cause), _) | (Replay::Pending, Some(Trouble::Failing(cause))) => {
+                Some(cause)
+            }
+            _ => None,
+        }
+    }
 }
 
 pub(crate) enum Order {
@@ -37,8 +83,8 @@ pub(crate) enum Order {
     Review,
     /// Ends the match if it has not started.
     CloseLobby,
-    /// Ends the match as abandoned.
-    Abort,
+    /// Ends the match as abandoned, for this reason.
+    Abort(&'static str),
     /// Stops serving it, and keeps the journal for the next start.
     Suspend,
 }
@@ -56,17 +102,28 @@ impl Room {
             turns: host.turns(),
             players: 0,
             spectators: 0,
-            journal_fails: false,
-            verdict: None,
-            is_settled: false,
-            has_replay: false,
+            setup_bytes: header.setup().len(),
+            memory_bytes: 0,
+            journal_trouble: None,
+            result: None,
+            replay: Replay::Pending,
         });
         let (orders, inbox) = mpsc::unbounded_channel();
-        (Self { papers, description, orders, status }, inbox)
+        (Self { papers, description, orders, status, players: Mutex::default() }, inbox)
     }
 
     pub(crate) fn status(&self) -> MutexGuard<'_, Status> {
         self.status.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn players(&self) -> MutexGuard<'_, HashMap<Fingerprint, Option<SocketAddr>>> {
+        self.players.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Notes who has the seats, now that they are final.
+    pub(crate) fn seat(&self, charter: &Charter) {
+        let keys = charter.identities().iter().flatten().map(|it| Fingerprint::from_bytes(it.0));
+        self.players().extend(keys.map(|key| (key, None)));
     }
 
     pub(crate) fn order(&self, order: Order) {

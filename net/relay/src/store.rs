@@ -2,18 +2,23 @@
 //! while matches are served.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tercio_core::{decode_named, encode_named};
-use tercio_quic::{EncodedTurns, Identity, hex, random_bytes, read_or_create_secret};
-use tercio_replay::SigningKey;
+use tercio_quic::{EncodedTurns, Identity, Keyring, hex, random_bytes, read_or_create_secret};
+use tercio_replay::{SigningKey, reserve, sync_entry};
 
 use crate::config::Config;
 use crate::papers::{FORMAT, Filed, MatchId, Papers, Stage};
 use crate::{Result, bad_input};
 
 const MIN_TOKEN_BYTES: usize = 16;
+/// A disk that cannot take a file of this size has no room for another match.
+const PROBE_BYTES: u64 = 512 << 10;
+/// What a match's file may grow by at the start, when it gains the players' names and keys.
+const START_BYTES: u64 = 16 << 10;
 
 pub(crate) struct Store {
     root: PathBuf,
@@ -23,7 +28,7 @@ pub(crate) struct Store {
 
 /// The relay's lasting secrets.
 pub(crate) struct Keys {
-    pub(crate) identity: Identity,
+    pub(crate) tls: Arc<Keyring>,
     pub(crate) signing: SigningKey,
     /// Marks sealed turns, so that clients can hand them back after a crash.
     pub(crate) marking: [u8; 32],
@@ -37,7 +42,11 @@ impl Store {
             |cause: &dyn std::fmt::Display| bad_input(format_args!("{}: {cause}", root.display()));
         let lock = fs::create_dir_all(root.join("replays"))
             .and_then(|()| private_folder(&root.join("matches")))
-            .and_then(|()| private_folder(&root.join("keys")))
+            .and_then(|()| private_folder(&root.join("keys/certificates")))
+            .and_then(|()| {
+                ["keys/certificates", "keys"].iter().try_for_each(|it| sync_entry(&root.join(it)))
+            })
+            .and_then(|()| sync_entry(&fs::canonicalize(root)?))
             .and_then(|()| File::create(root.join("lock")))
             .map_err(|error| fault(&format_args!("cannot use it as the data folder: {error}")))?;
         match lock.try_lock() {
@@ -51,12 +60,13 @@ impl Store {
 
     pub(crate) fn keys(&self, config: &Config) -> Result<Keys> {
         let folder = self.root.join("keys");
-        let identity = match config.certificate.as_ref().zip(config.certificate_key.as_ref()) {
-            Some((chain, key)) => Identity::load_certificate(chain, key)?,
-            None => Identity::load_or_create(folder.join("tls.key"))?,
-        };
+        let own = Identity::load_or_create(folder.join("tls.key"))?;
+        let tls = Arc::new(Keyring::open(own, folder.join("certificates"))?);
+        if let Some((chain, key)) = config.certificate_files() {
+            tls.present(chain, key)?;
+        }
         Ok(Keys {
-            identity,
+            tls,
             signing: SigningKey::from_seed(&seed(&folder.join("signing.key"))?),
             marking: seed(&folder.join("marking.key"))?,
             referee: Identity::load_or_create(folder.join("referee.key"))?,
@@ -86,47 +96,107 @@ impl Store {
         self.root.join(format!("matches/{id}.match"))
     }
 
-    /// Replaces a match's saved papers in one step.
-    pub(crate) fn save(&self, filed: Filed<&Papers, &Stage, &EncodedTurns>) -> io::Result<()> {
-        let path = self.papers(filed.papers.id);
-        let draft = path.with_extension("draft");
+    /// Holds room for the finished replay, which is written over it.
+    pub(crate) fn reserve_file(&self, id: MatchId) -> PathBuf {
+        self.papers(id).with_extension("reserve")
+    }
+
+    /// The next version of the papers. For a lobby it holds room for that.
+    fn draft(&self, id: MatchId) -> PathBuf {
+        self.papers(id).with_extension("draft")
+    }
+
+    fn open_draft(&self, id: MatchId) -> io::Result<File> {
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let mut file = options.write(true).create(true).truncate(true).open(&draft)?;
-        file.write_all(&encode_named(&filed))?;
+        options.write(true).create(true).truncate(false).open(self.draft(id))
+    }
+
+    /// Replaces a match's saved papers in one step. For a lobby it also sets aside the room that
+    /// its start and its replay will need, so a disk that fills later does not lose them.
+    pub(crate) fn save(
+        &self,
+        papers: &Papers,
+        stage: &Stage,
+        earlier_turns: &EncodedTurns,
+    ) -> io::Result<()> {
+        let (id, bytes) =
+            (papers.id, encode_named(&Filed { format: FORMAT, papers, stage, earlier_turns }));
+        let mut file = self.open_draft(id)?;
+        file.write_all(&bytes)?;
+        file.set_len(bytes.len() as u64)?;
         file.sync_all()?;
-        fs::rename(draft, path)
+        fs::rename(self.draft(id), self.papers(id))?;
+        sync_entry(&self.papers(id))?;
+        if let Stage::Lobby(_) = stage {
+            write_zeros(self.open_draft(id)?, bytes.len() as u64 + START_BYTES)?;
+            reserve(&self.reserve_file(id), bytes.len() as u64)?;
+        }
+        Ok(())
+    }
+
+    /// Checks that a new match could be written and published.
+    pub(crate) fn probe(&self) -> io::Result<()> {
+        ["matches", "replays"].into_iter().try_for_each(|folder| {
+            let file = tempfile::tempfile_in(self.root.join(folder));
+            // An error's own text may hold a path, which is no business of players.
+            let written = file.and_then(|file| write_zeros(file, PROBE_BYTES));
+            written.map_err(|error| io::Error::other(format!("{folder}/: {}", error.kind())))
+        })
     }
 
     pub(crate) fn load(&self, id: MatchId) -> io::Result<Filed> {
         let filed: Filed = decode_named(&fs::read(self.papers(id))?).map_err(io::Error::other)?;
         match filed.format {
-            FORMAT => Ok(filed),
+            1..=FORMAT => Ok(filed),
             other => Err(io::Error::other(format!("it has format {other}; use a newer relay"))),
         }
     }
 
     /// Makes sure that a match is not restored.
     pub(crate) fn forget(&self, id: MatchId) {
-        let _ = fs::remove_file(self.papers(id));
+        for path in [self.draft(id), self.reserve_file(id), self.papers(id)] {
+            let _ = fs::remove_file(path);
+        }
+        let _ = sync_entry(&self.papers(id));
     }
 
-    pub(crate) fn publish(&self, id: MatchId) -> io::Result<()> {
-        fs::rename(self.journal(id), self.replay(id))
-    }
-
-    /// The matches that were under way, after clearing away half-written copies.
-    pub(crate) fn unfinished(&self) -> Vec<MatchId> {
-        let id_of = |entry: fs::DirEntry| {
-            let path = entry.path();
-            match path.extension()?.to_str()? {
-                "match" => path.file_stem()?.to_str()?.parse().ok(),
-                "draft" | "packing" => fs::remove_file(path).ok().and(None),
-                _ => None,
+    /// Moves a finished journal to `replays/`. Returns `false` if the match has neither file.
+    pub(crate) fn publish(&self, id: MatchId) -> io::Result<bool> {
+        let (journal, replay) = (self.journal(id), self.replay(id));
+        if journal.try_exists()? {
+            match fs::rename(&journal, &replay) {
+                Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
+                    copy(&journal, &replay)?
+                }
+                renamed => renamed?,
             }
-        };
-        self.entries("matches").filter_map(id_of).collect()
+        } else if !replay.try_exists()? {
+            return Ok(false);
+        }
+        sync_entry(&replay)?;
+        let _ = fs::remove_file(journal);
+        Ok(true)
+    }
+
+    /// The matches that were under way, and the journals that belong to none. It clears away
+    /// whatever else a crash left behind.
+    pub(crate) fn unfinished(&self) -> (Vec<MatchId>, Vec<MatchId>) {
+        let (mut matches, mut strays) = (Vec::new(), Vec::new());
+        for path in self.entries("matches").map(|entry| entry.path()) {
+            let name = path.file_name().and_then(|name| name.to_str()?.split_once('.'));
+            let Some((Ok(id), kind)) = name.map(|(id, kind)| (id.parse(), kind)) else { continue };
+            match (kind, self.papers(id).exists()) {
+                ("match", _) => matches.push(id),
+                ("tercio", false) => strays.push(id),
+                ("draft" | "reserve", false) | ("tercio.packing", _) => {
+                    drop(fs::remove_file(&path))
+                }
+                _ => {}
+            }
+        }
+        (matches, strays)
     }
 
     pub(crate) fn used_bytes(&self) -> u64 {
@@ -137,6 +207,19 @@ impl Store {
     fn entries(&self, folder: &str) -> impl Iterator<Item = fs::DirEntry> + use<> {
         fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten()
     }
+}
+
+fn write_zeros(mut file: File, count: u64) -> io::Result<()> {
+    io::copy(&mut io::repeat(0).take(count), &mut file).map(drop)
+}
+
+/// Copies a file to another file system, where it appears whole or not at all.
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    let draft = to.with_extension("draft");
+    fs::copy(from, &draft)
+        .and_then(|_| File::options().write(true).open(&draft)?.sync_all())
+        .and_then(|()| fs::rename(&draft, to))
+        .inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 fn private_folder(path: &Path) -> io::Result<()> {

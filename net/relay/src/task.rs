@@ -5,31 +5,39 @@ use std::time::{Duration, Instant};
 
 use tercio_proto::{Host, Machine, Phase, SyncMode};
 use tercio_quic::door::Reply;
-use tercio_quic::{Happening, Links};
+use tercio_quic::{Charge, Happening, Links};
 use tokio::sync::mpsc;
 use tracing::{info, warn};
 
 use crate::hub::Hub;
 use crate::journal::Journal;
+use crate::memory::MATCH_BYTES;
 use crate::room::{Order, Room};
 
 /// How long a lobby that a player made outlives its last visitor, who may only be reconnecting.
 const EMPTY_LOBBY_TIME: Duration = Duration::from_secs(15);
+/// How long a ready lobby waits for a relay that cannot take it, before it is closed.
+const START_PATIENCE: Duration = Duration::from_secs(10);
 const LAST_WORDS_TIME: Duration = Duration::from_secs(2);
 
 /// Starts the match's task.
-pub(crate) fn start(hub: Arc<Hub>, host: Host, journal: Journal) -> Arc<Room> {
+pub(crate) fn start(hub: Arc<Hub>, mut host: Host, journal: Journal) -> Arc<Room> {
+    host.hold_start();
     let (room, inbox) = Room::new(journal.papers().clone(), &host);
-    let room = Arc::new(room);
+    let (room, charge) = (Arc::new(room), hub.memory.players.empty_charge());
+    room.status().result = journal.recovered_result().map(Arc::new);
     let (opened, links) = (Instant::now(), Links::new(hub.clock));
-    let task = Task {
+    let mut task = Task {
         place: Place { hub, room: room.clone() },
         host,
         links,
         journal,
+        charge,
         opened,
         last_visited: opened,
+        refused_since: None,
     };
+    task.measure();
     if task.host.config().settings().sync == SyncMode::State {
         // Its host simulates, which must not delay the turns of other matches.
         let (runtime, thread) = (tokio::runtime::Handle::current(), std::thread::Builder::new());
@@ -61,33 +69,67 @@ struct Task {
     host: Host,
     links: Links,
     journal: Journal,
+    charge: Charge,
     opened: Instant,
     last_visited: Instant,
+    /// Since when the lobby has been ready while the relay could not take it.
+    refused_since: Option<Instant>,
 }
 
 impl Task {
     async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<Order>) {
-        let is_over = loop {
+        loop {
+            self.consider_start();
             self.journal.keep(&mut self.host, &self.place.room).await;
             self.links.flush(&mut self.host, |_| std::future::pending());
             self.report();
             if self.host.is_finished() {
-                break true;
+                break;
             }
             tokio::select! {
                 biased;
                 order = inbox.recv() => match order {
-                    Some(Order::Suspend) | None => break false,
+                    Some(Order::Suspend) | None => break,
                     Some(order) => self.obey(order),
                 },
                 happening = self.links.next() => self.step(happening),
             }
-        };
+        }
         drop(inbox);
         tokio::join!(
             self.links.close(LAST_WORDS_TIME),
-            self.journal.close(is_over, &self.place.room)
+            self.journal.close(self.host, &self.place.room)
         );
+    }
+
+    fn consider_start(&mut self) {
+        let (hub, refused_since) = (&self.place.hub, self.refused_since.take());
+        if !self.host.wants_to_start() {
+            return;
+        }
+        match hub.admit_start(self.host.players() + self.host.spectators()) {
+            Ok(true) => self.host.allow_start(hub.clock.now()),
+            Ok(false) => {}
+            Err(refusal) if refused_since.is_some_and(|since| since.elapsed() > START_PATIENCE) => {
+                info!(id = %self.place.room.papers.id, why = refusal.message, "lobby closed");
+                hub.metrics.count_refusal(refusal.reason);
+                self.host.refuse_start(&refusal.message);
+            }
+            Err(_) => self.refused_since = refused_since.or_else(|| Some(Instant::now())),
+        }
+    }
+
+    /// Brings up to date what takes too long to work out after every packet.
+    fn measure(&mut self) {
+        let room = &self.place.room;
+        let memory_bytes = MATCH_BYTES + self.host.memory_bytes() + self.journal.memory_bytes();
+        self.charge.set(memory_bytes);
+        for (key, address) in self.links.remotes() {
+            room.players().entry(key).and_modify(|known| *known = Some(address));
+        }
+        let (journal_trouble, mut status) = (self.journal.review(), room.status());
+        status.setup_bytes = self.host.config().header().setup().len();
+        (status.memory_bytes, status.journal_trouble) = (memory_bytes, journal_trouble);
     }
 
     fn step(&mut self, happening: Happening) {
@@ -110,10 +152,10 @@ impl Task {
             }
             Order::Review if in_lobby => self.why_lobby_is_idle(),
             Order::CloseLobby if in_lobby => Some("the relay is draining"),
-            Order::Abort => Some("the API asked for it"),
+            Order::Abort(why) => Some(why),
             _ => None,
         };
-        self.place.room.status().journal_fails = self.journal.review();
+        self.measure();
         if let Some(why) = why {
             info!(%id, why, "match aborted");
             self.host.abort(now);
@@ -135,18 +177,9 @@ impl Task {
 
     fn report(&self) {
         let (Place { hub, room }, host) = (&self.place, &self.host);
+        hub.announce_result(host, room);
         let mut status = room.status();
         (status.phase, status.turns) = (host.phase(), host.turns());
         (status.players, status.spectators) = (host.players() as u32, host.spectators() as u32);
-        if let Some(verdict) = host.verdict().filter(|_| status.verdict.is_none()) {
-            status.verdict = Some(Arc::new(verdict.clone()));
-            drop(status);
-            let (confirmation, winner) =
-                (verdict.confirmation().to_string(), verdict.outcome().winner());
-            let (id, turns, fault) = (room.papers.id, verdict.turns(), host.referee_fault());
-            info!(%id, turns, confirmation, winner, fault, "match ended");
-            hub.metrics.finished.get_or_create(&[("confirmation", confirmation)]).inc();
-            hub.release_name(&room.papers);
-        }
     }
 }

@@ -6,7 +6,7 @@ use std::ops::RangeBounds;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use tercio_replay::{Recorder, Status, recover};
+use tercio_replay::{Recorder, Recording, Status, recover};
 
 use crate::game::{Played, tug_match, verdict};
 
@@ -166,4 +166,46 @@ fn a_device_is_written_as_it_is() {
     let recorder = Recorder::create("/dev/null").unwrap();
     assert_eq!(recorder.path(), Some("/dev/null".as_ref()));
     record_whole(Ok(recorder), &tug_match(5));
+}
+
+#[test]
+fn a_match_that_ends_on_a_full_disk_is_stored_once_there_is_room() {
+    let ((grant, grants), (stored, disk), played) =
+        (mpsc::channel(), mpsc::channel(), tug_match(300));
+    let recorder = started(Recorder::streaming(SmallDisk(500, grants, stored)), &played);
+    feed(&recorder, &played, ..);
+    recorder.finish(played.footer.clone(), None);
+    // A write that takes nothing is a failed try.
+    let (mut file, mut failures) = (Vec::new(), 0);
+    while failures < 20 {
+        let bytes = disk.recv().unwrap();
+        failures += usize::from(bytes.is_empty());
+        file.extend(bytes);
+    }
+    grant.send(1 << 20).unwrap();
+    file.extend(disk.iter().flatten());
+    assert_eq!((verdict(&file).status(), recorder.close().is_ok()), (Status::Ok, true));
+}
+
+#[test]
+fn a_recording_says_how_many_turns_the_disk_holds() {
+    let (folder, played) = (tempfile::tempdir().unwrap(), tug_match(30));
+    let recorder = started(Recorder::create(folder.path().join("a.tercio")), &played);
+    feed(&recorder, &played, ..20);
+    let recording = Recording::new(recorder, "a");
+    recording.sync_soon();
+    while recording.synced_turns() < 20 {
+        assert_eq!(recording.trouble(), None);
+        std::thread::yield_now();
+    }
+    assert_eq!(recover(recording.path().unwrap()).unwrap().turns.len(), 20);
+}
+
+#[test]
+fn a_reserve_becomes_the_finished_replay() {
+    let (folder, played) = (tempfile::tempdir().unwrap(), tug_match(300));
+    let [path, reserve] = ["a.tercio", "a.reserve"].map(|name| folder.path().join(name));
+    tercio_replay::reserve(&reserve, 0).unwrap();
+    record_whole(Recorder::create(&path).map(|it| it.with_reserve(reserve.clone())), &played);
+    assert_eq!((verdict(&fs::read(path).unwrap()).status(), reserve.exists()), (Status::Ok, false));
 }

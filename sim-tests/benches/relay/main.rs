@@ -72,6 +72,7 @@ fn serve_relay() {
     let mut config = Config::default();
     (config.listen, config.data) = ("127.0.0.1:0".into(), folder.path().into());
     config.limits.connections_per_address = config.limits.connections;
+    (config.limits.load_percent, config.limits.memory_bytes) = (100, u64::MAX);
     let relay = Relay::builder(config).start().unwrap();
     println!("{} {}", relay.address(), relay.fingerprint());
     std::io::stdin().lines().for_each(drop);

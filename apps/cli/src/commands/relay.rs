@@ -1,6 +1,8 @@
 //! `tercio relay`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde_json::json;
@@ -20,7 +22,7 @@ const MAX_CONFIG_BYTES: u64 = 1 << 20;
 #[derive(clap::Args)]
 #[command(
     after_help = "Flags override the environment, which overrides the file. SIGTERM or Ctrl-C stops new \
-                        matches and lets running ones finish; a second one stops at once."
+                        matches and lets running ones finish; a second one stops at once. SIGHUP reloads the certificate."
 )]
 pub struct Args {
     /// A TOML file of settings; paths in it start at its folder
@@ -84,6 +86,10 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     }
     let (_log, interrupt) =
         (logs::start(args.log, out.is_json()), Interrupt::on(&[SIGINT, SIGTERM]));
+    let hangup = Arc::<AtomicBool>::default();
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, hangup.clone())
+        .map_err(Failure::input)?;
     let builder = Relay::builder(config.clone())
         .with_game::<Rts, _>(rts::TICK_RATE, game::rts::setup_from_api)
         .with_game::<Arena, _>(arena::TICK_RATE, |setup: arena::Setup, _: &_| Ok(setup));
@@ -91,18 +97,40 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
         if args.referee { refereeing::<Arena>(refereeing::<Rts>(builder)) } else { builder };
     let relay = builder.start()?;
     announce(&relay, &config, out);
-    while relay.is_running() && !interrupt.is_asked() {
-        std::thread::sleep(Duration::from_millis(50));
-    }
+    let serve_while = |goes_on: &dyn Fn() -> bool| {
+        while relay.is_running() && goes_on() {
+            std::thread::sleep(Duration::from_millis(50));
+            if hangup.swap(false, Ordering::Relaxed) {
+                reload(&relay, out);
+            }
+        }
+    };
+    serve_while(&|| !interrupt.is_asked());
     if !relay.is_running() {
         return Err(Failure::check(
             "the relay stopped by itself; its matches go on when it is started again",
         ));
     }
     relay.drain();
+    serve_while(&|| true);
     relay.wait();
     out.emit(&json!({ "event": "stopped" }), || "Stopped.".into());
     Ok(Status::Success)
+}
+
+fn reload(relay: &Relay, out: &Output) {
+    match relay.reload_certificate() {
+        Ok(()) => {
+            let fingerprint = relay.fingerprint();
+            let record = json!({ "event": "reloaded", "fingerprint": fingerprint });
+            out.emit(&record, || format!("Reloaded. The fingerprint is {fingerprint}."));
+        }
+        Err(cause) => {
+            tracing::error!(%cause, "the certificate is not reloaded; the earlier one stays in use");
+            let record = json!({ "event": "reload_failed", "message": cause.to_string() });
+            out.emit(&record, || "The certificate is not reloaded.".into());
+        }
+    }
 }
 
 fn refereeing<G: Playable>(builder: RelayBuilder) -> RelayBuilder {

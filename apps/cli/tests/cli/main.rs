@@ -13,6 +13,11 @@ mod manual;
 mod path;
 mod process;
 mod relay;
+#[cfg(unix)]
+mod relay_disk;
+#[cfg(unix)]
+mod relay_keys;
+mod relay_strain;
 mod replay;
 mod rollback;
 mod scenarios;

@@ -151,8 +151,10 @@ fn each_limit_gives_a_refusal_that_names_it() {
 fn play_goes_on_when_the_journal_cannot_be_written() {
     let folder = tempfile::tempdir().unwrap();
     let (relay, journals) = (Server::relay(folder.path(), ""), folder.path().join("data/matches"));
-    fs::remove_dir(&journals).unwrap();
-    let mut peers = pair(&relay, "--match m --seconds 80 --speed 20");
+    let mut first = relay.join("--match m --seconds 80 --speed 20");
+    first.until("joined");
+    fs::remove_dir_all(&journals).unwrap();
+    let mut peers = [first, relay.join("--match m")];
     peers[0].until("progress");
     eventually(|| (relay.metric("tercio_failing_journals") == 1.0).then_some(()));
     fs::create_dir(&journals).unwrap();
@@ -239,6 +241,10 @@ fn flags_override_the_environment_which_overrides_the_file() {
         config["data"]
     ]);
     assert_eq!(found, json!(["3", "2", 3, 2, folder.path().join("here")]));
+
+    fs::write(&file, "listen = 7450\nhttp = 7451\n").unwrap();
+    let ran = tercio(folder.path(), "relay --config relay.toml --print-config --json").exits(0);
+    assert_eq!(json!([ran.summary()["listen"], ran.summary()["http"]]), json!(["7450", "7451"]));
 
     fs::write(&file, "[limits]\nmatchs = 1\n").unwrap();
     tercio(folder.path(), "relay --config relay.toml")

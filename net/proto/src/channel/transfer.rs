@@ -26,6 +26,10 @@ impl Upload {
         self.bytes[due].chunks(CHUNK_BYTES).map(|chunk| Message::Chunk(chunk.to_vec()))
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     pub fn is_done(&self) -> bool {
         self.sent == self.bytes.len()
     }
@@ -50,6 +54,10 @@ impl Download {
 
     pub fn is_done(&self) -> bool {
         self.bytes.len() as u64 == self.size
+    }
+
+    pub fn received_bytes(&self) -> usize {
+        self.bytes.len()
     }
 
     pub fn finish(self) -> Arc<[u8]> {

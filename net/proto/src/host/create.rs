@@ -215,6 +215,7 @@ impl Host {
             lagging: Vec::new(),
             is_isolated: false,
             strain: Default::default(),
+            start_gate: Default::default(),
             judge: Judge::default(),
             donors: Donors::default(),
             refereeing: Default::default(),

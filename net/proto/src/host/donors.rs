@@ -56,6 +56,15 @@ impl Donors {
         self.tried.clear();
     }
 
+    /// The size of the snapshots that it holds or awaits, and of older ones still in `uploads`.
+    pub fn memory_bytes<'a>(&'a self, uploads: impl Iterator<Item = &'a Upload>) -> usize {
+        let held = uploads.map(Upload::bytes).chain(self.agreed.iter().map(|it| &*it.bytes));
+        let distinct: BTreeSet<_> = held.map(|bytes| (bytes.as_ptr(), bytes.len())).collect();
+        let donation = self.order.as_ref().and_then(|order| order.donation.as_ref());
+        distinct.iter().map(|(_, length)| length).sum::<usize>()
+            + donation.map_or(0, |(.., download)| download.received_bytes())
+    }
+
     fn fail(&mut self) {
         self.tried.extend(self.order.take().map(|order| order.donor));
     }

@@ -128,6 +128,7 @@ impl Host {
     }
 
     fn lobby_changed(&mut self) {
+        self.start_gate.withdraw();
         let unready =
             self.lobby.find(|seat| seat.is_open() || (seat.identity.is_some() && !seat.ready));
         if self.config.settings.auto_start && unready.is_none() {
@@ -137,7 +138,10 @@ impl Host {
         }
     }
 
-    fn close_lobby(&mut self) {
+    pub(super) fn close_lobby(&mut self) {
+        if self.start_gate.ask() {
+            return self.broadcast(&Message::Lobby(self.lobby.clone()), |_| true);
+        }
         self.lobby.closed = true;
         let charter = Charter::new(self.options.id, self.config.clone(), &self.lobby);
         self.config = charter.config.clone();

@@ -9,11 +9,13 @@ mod gather;
 mod guest;
 mod judge;
 mod lobby;
+mod memory;
 mod presence;
 mod refereeing;
 mod requests;
 mod rollback;
 mod seal;
+mod start_gate;
 mod strain;
 mod traffic;
 mod vetting;
@@ -144,6 +146,7 @@ pub struct Host {
     chores_done: Time,
     wake: Time,
     strain: Strain,
+    start_gate: start_gate::StartGate,
 }
 
 impl Host {

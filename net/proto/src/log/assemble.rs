@@ -44,6 +44,10 @@ impl Inbox {
         self.items.len() + self.marks.len()
     }
 
+    pub fn bytes(&self) -> usize {
+        self.bytes + self.items.len() as usize * size_of::<Item>()
+    }
+
     pub fn item(&self, index: u64) -> Option<&Item> {
         self.items.get(index)
     }

@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
 
 use base64::Engine;
-use http_body_util::{BodyExt, Limited};
+use http_body_util::BodyExt;
 use hyper::StatusCode;
 use hyper::body::Incoming;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tercio_core::{Header, Occupant, Seat, Start, encode_named};
 use tercio_proto::{MatchConfig, Settings};
-use tercio_quic::door::{Knock, MAX_TEXT_BYTES};
-use tercio_quic::{Secret, hex, random_bytes};
+use tercio_quic::door::MAX_TEXT_BYTES;
+use tercio_quic::{Charge, Secret, hex, random_bytes};
 use tercio_replay::Creator;
 
-use super::{Response, answer, error};
+use super::json::{from_value, whole};
+use super::{Response, answer, error, refuse};
 use crate::entrance::SEATS_AND_SETTINGS_BYTES;
 use crate::games::{Games, Template};
 use crate::hub::{Hub, Refusal};
@@ -29,10 +30,15 @@ struct Wanted {
     name: Option<String>,
     password: Option<String>,
     game: Option<String>,
+    #[serde(default, deserialize_with = "whole")]
     revision: Option<u32>,
+    #[serde(default, deserialize_with = "whole")]
     tick_rate: Option<u16>,
+    #[serde(default, deserialize_with = "whole")]
     seed: Option<u64>,
+    #[serde(default, deserialize_with = "whole")]
     turn_ms: Option<u32>,
+    #[serde(default, deserialize_with = "whole")]
     seconds: Option<u64>,
     setup: Option<Value>,
     setup_base64: Option<String>,
@@ -45,6 +51,7 @@ struct Wanted {
 struct WantedSeat {
     account: Option<String>,
     name: Option<String>,
+    #[serde(default, deserialize_with = "whole")]
     team: Option<u16>,
     occupant: Option<Occupant>,
     #[serde(default)]
@@ -58,19 +65,34 @@ struct Described {
     tickets: Vec<Option<String>>,
 }
 
-pub(super) async fn create(hub: &Arc<Hub>, body: Incoming) -> Response {
+/// Reads the body, which counts against the memory budget for as long as the charge lasts.
+async fn read(hub: &Hub, mut body: Incoming) -> Result<(Vec<u8>, Charge), Response> {
     let limit_bytes =
         hub.config.match_limits.setup_bytes as usize / 3 * 4 + SEATS_AND_SETTINGS_BYTES;
-    let Ok(body) = Limited::new(body, limit_bytes).collect().await else {
-        return error(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "too_large",
-            &format!("the body is cut, or above {limit_bytes} bytes"),
-        );
+    let (mut bytes, mut charge) = (Vec::new(), hub.memory.newcomers.empty_charge());
+    while let Some(frame) = body.frame().await {
+        let frame = frame.map_err(|cause| {
+            refuse(hub, Refusal::invalid(format_args!("the body is cut: {cause}")))
+        })?;
+        bytes.extend_from_slice(&frame.into_data().unwrap_or_default());
+        if bytes.len() > limit_bytes {
+            let message = format!("the body is above {limit_bytes} bytes");
+            return Err(error(StatusCode::PAYLOAD_TOO_LARGE, "too_large", &message));
+        } else if !charge.try_set(2 * bytes.len()) {
+            return Err(refuse(hub, hub.lacks_memory()));
+        }
+    }
+    Ok((bytes, charge))
+}
+
+pub(super) async fn create(hub: &Arc<Hub>, body: Incoming) -> Response {
+    let (body, _charge) = match read(hub, body).await {
+        Ok(read) => read,
+        Err(response) => return response,
     };
     let (issue, issued) = mpsc::channel();
-    let created = hub.create(move |hub| {
-        let Described { papers, config, tickets } = describe(&body.to_bytes(), &hub.games)?;
+    let created = hub.create(&hub.api_workers, move |hub| {
+        let Described { papers, config, tickets } = describe(&body, &hub.games)?;
         let _ = issue.send((tickets, config.header().start().seed()));
         Ok((papers, config.into()))
     });
@@ -81,55 +103,34 @@ pub(super) async fn create(hub: &Arc<Hub>, body: Incoming) -> Response {
                 "id": room.papers.id.to_string(),
                 "name": room.papers.name,
                 "address": hub.address,
-                "fingerprint": hub.keys.identity.fingerprint(),
+                "fingerprint": hub.keys.tls.identity().fingerprint(),
                 "seed": seed,
                 "tickets": tickets,
             });
             answer(StatusCode::CREATED, &body)
         }
-        Err(Refusal { reason, message }) => {
-            hub.metrics.count_refusal(reason);
-            let status = match reason {
-                Refusal::INVALID => StatusCode::BAD_REQUEST,
-                Refusal::NAME_TAKEN => StatusCode::CONFLICT,
-                _ => StatusCode::SERVICE_UNAVAILABLE,
-            };
-            error(status, reason, &message)
-        }
+        Err(refusal) => refuse(hub, refusal),
     }
 }
 
 /// The match that a `POST /matches` body describes, if it is sound. This is the fuzzer's way in.
 pub fn match_from_json(body: &[u8]) -> Option<MatchConfig> {
-    describe(body, &Games::default()).ok().map(|described| described.config)
+    Wanted::parse(body).and_then(|wanted| wanted.config(&Games::default())).ok()
 }
 
 fn describe(body: &[u8], games: &Games) -> Result<Described, String> {
-    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-    let wanted: Wanted = serde_json::from_slice(body)
-        .map_err(|error| format!("the body is not a match: {error}"))?;
-    let id = MatchId::new();
+    let wanted = Wanted::parse(body)?;
+    let (id, config) = (MatchId::new(), wanted.config(games)?);
     let name = wanted.name.clone().unwrap_or_else(|| id.to_string());
-    let knock = Knock { name, password: wanted.password.clone(), ..Knock::default() };
-    knock.validate().map_err(|error| error.to_string())?;
-    if wanted
-        .seats
-        .iter()
-        .any(|seat| seat.account.as_ref().is_some_and(|account| account.len() > MAX_TEXT_BYTES))
-    {
-        return Err(format!("an account may have at most {MAX_TEXT_BYTES} bytes"));
-    }
-
-    let header = wanted.header(games.template(wanted.game.as_deref()))?;
     let ticket =
         |seat: &Seat| (seat.occupant() == Occupant::Player).then(|| hex(&random_bytes::<16>()));
-    let tickets: Vec<_> = header.start().seats().iter().map(ticket).collect();
+    let tickets: Vec<_> = config.header().start().seats().iter().map(ticket).collect();
     let papers = Papers {
         tickets: tickets.iter().map(|ticket| ticket.as_deref().map(Secret::of)).collect(),
         accounts: wanted.seats.iter().map(|seat| seat.account.clone()).collect(),
-        ..Papers::new(id, &knock.name, Creator::Matchmaker, knock.password.as_deref())
+        ..Papers::new(id, &name, Creator::Matchmaker, wanted.password.as_deref())
     };
-    Ok(Described { papers, config: MatchConfig::new(header, settings(wanted.settings)?), tickets })
+    Ok(Described { papers, config, tickets })
 }
 
 /// On the wire an unknown setting comes from a newer peer. Here it is a mistake.
@@ -138,10 +139,49 @@ fn settings(given: serde_json::Map<String, Value>) -> Result<Settings, String> {
     if let Some(unknown) = given.keys().find(|key| known.get(key).is_none()) {
         return Err(format!("settings has no field {unknown:?}"));
     }
-    serde_json::from_value(given.into()).map_err(|error| format!("settings: {error}"))
+    from_value("settings", given.into())
+}
+
+/// Checks a text that must not be blank.
+fn check_text(field: &str, text: Option<&str>) -> Result<(), String> {
+    match text.is_some_and(|text| text.trim().is_empty() || text.len() > MAX_TEXT_BYTES) {
+        true => Err(format!("{field}: it must have 1 to {MAX_TEXT_BYTES} bytes of text")),
+        false => Ok(()),
+    }
 }
 
 impl Wanted {
+    fn parse(body: &[u8]) -> Result<Self, String> {
+        let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+        let mut json = serde_json::Deserializer::from_slice(body);
+        let not_a_match = |error: &serde_json::Error| format!("the body is not a match: {error}");
+        let wanted: Self = serde_path_to_error::deserialize(&mut json).map_err(|error| {
+            let is_in_a_field = error.inner().is_data() && error.path().iter().len() > 0;
+            if is_in_a_field { error.to_string() } else { not_a_match(error.inner()) }
+        })?;
+        json.end().map_err(|error| not_a_match(&error))?;
+
+        check_text("name", wanted.name.as_deref())?;
+        check_text("password", wanted.password.as_deref())?;
+        let is_long =
+            |seat: &WantedSeat| seat.account.as_ref().is_some_and(|it| it.len() > MAX_TEXT_BYTES);
+        if let Some(seat) = wanted.seats.iter().position(is_long) {
+            return Err(format!(
+                "seats[{seat}].account: it may have at most {MAX_TEXT_BYTES} bytes"
+            ));
+        }
+        match (wanted.seconds, wanted.turn_ms) {
+            (Some(0), _) => Err("seconds: it must be at least 1; leave it out for no limit".into()),
+            (_, Some(0)) => Err("turn_ms: it must be at least 1".into()),
+            _ => Ok(wanted),
+        }
+    }
+
+    fn config(&self, games: &Games) -> Result<MatchConfig, String> {
+        let header = self.header(games.template(self.game.as_deref()))?;
+        Ok(MatchConfig::new(header, settings(self.settings.clone())?))
+    }
+
     fn header(&self, template: Option<&Template>) -> Result<Header, String> {
         let lacks = |field| format!("{field} is needed for a game that this relay does not know");
         let game = self
@@ -156,11 +196,18 @@ impl Wanted {
         let revision = self.revision.or(template.map(|known| known.game.revision())).unwrap_or(1);
         let seed = self.seed.unwrap_or_else(random_seed);
         let seats = self.seats.iter().zip(0..=u16::MAX).map(|(seat, number)| seat.to_seat(number));
-        let start = Start::new(seed, tick_rate).with_revision(revision).with_seats(seats);
+        let start = Start::new(seed, tick_rate).with_revision(revision);
 
-        let header = Header::new(game, start, Vec::new()).with_turn_ms(self.turn_ms.unwrap_or(100));
-        header.validate().map_err(|error| error.to_string())?;
-        let setup = self.setup(template, header.start()).map_err(|why| format!("setup: {why}"))?;
+        // Each step adds one field, so that an error is known to be about that one.
+        let checked = |field: &str, header: Header| match header.validate() {
+            Ok(()) => Ok(header),
+            Err(error) => Err(format!("{field}: {error}")),
+        };
+        let header = Header::new(game, start.clone().with_players(1), Vec::new());
+        let header = checked("tick_rate", header.with_ticks_per_turn(1))?;
+        let header = checked("turn_ms", header.with_turn_ms(self.turn_ms.unwrap_or(100)))?;
+        let header = checked("seats", header.with_start(start.with_seats(seats)))?;
+        let setup = self.setup(template, header.start())?;
         let header = header.with_setup(setup);
         Ok(self.seconds.into_iter().fold(header, Header::with_limit_seconds))
     }
@@ -172,7 +219,7 @@ impl Wanted {
                 let digits: String = text.split_ascii_whitespace().collect();
                 base64::engine::general_purpose::STANDARD
                     .decode(digits)
-                    .map_err(|error| error.to_string())
+                    .map_err(|error| format!("setup_base64: {error}"))
             }
             (setup, _, Some(template)) => {
                 (template.make_setup)(setup.as_ref().unwrap_or(&json!({})), start)
@@ -195,6 +242,7 @@ impl WantedSeat {
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
+    use tercio_quic::door::Knock;
 
     use super::*;
 
@@ -222,6 +270,35 @@ mod tests {
         assert!(complaint("pauses", "pause").contains(r#"no field "pause""#));
         assert!(complaint(r#""tick_rate":20,"#, "").contains("tick_rate is needed"));
         assert!(complaint(":20,", ":0,").contains("tick rate is 0"));
+    }
+
+    #[test]
+    fn an_error_begins_with_its_field() {
+        let cases = [
+            (r#""seconds":9"#, r#""seconds":0"#, "seconds: "),
+            (r#""seconds":9"#, r#""seconds":9.5"#, "seconds: "),
+            (r#""seconds":9"#, r#""seconds":"9""#, "seconds: "),
+            (r#""seconds":9"#, r#""seed":1e19"#, "seed: "),
+            (r#""seconds":9"#, r#""name":" ""#, "name: "),
+            (r#""setup":{"length":5}"#, r#""setup_base64":"*""#, "setup_base64: "),
+            (":200,", ":0,", "turn_ms: "),
+            (":200,", ":2000000,", "turn_ms: "),
+            (":20,", ":0,", "tick_rate: "),
+            (":7", ":-7", "seats[0].team: "),
+            ("bot", "cat", "seats[1].occupant: "),
+            (r#""pauses":0"#, r#""pauses":true"#, "settings.pauses: "),
+        ];
+        for (from, to, field) in cases {
+            assert!(complaint(from, to).starts_with(field), "{to}: {}", complaint(from, to));
+        }
+    }
+
+    #[test]
+    fn a_whole_number_may_be_written_as_a_float() {
+        let config = |body: &str| match_from_json(body.as_bytes()).unwrap().with_seed(0);
+        let floats = [(":20,", ":2e1,"), (":9,", ":9.0,"), (":7", ":7.0"), (":0}", ":0.0}")];
+        let body = floats.iter().fold(BODY.to_owned(), |body, (from, to)| body.replace(from, to));
+        assert_eq!(config(&body), config(BODY));
     }
 
     proptest! {

@@ -5,17 +5,18 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use hyper::StatusCode;
 use serde_json::{Value, json};
-use tercio_core::{Outcome, StateHash};
+use tercio_quic::Charge;
 use tercio_quic::door::Listing;
-use tercio_replay::Reader;
+use tercio_replay::{Footer, Reader};
 use tokio::task::spawn_blocking;
 
-use super::{Response, answer, error, respond};
+use super::{Response, answer, error, refuse, respond};
 use crate::hub::Hub;
 use crate::papers::MatchId;
-use crate::room::{Order, Room};
+use crate::room::{Order, Replay, Room};
 
 pub(super) fn list(hub: &Hub) -> Response {
     let matches: Vec<_> = hub.open_rooms().iter().map(|room| of_room(room)).collect();
@@ -33,26 +34,46 @@ pub(super) async fn show(hub: &Hub, id: &str) -> Response {
 
 pub(super) fn abort(hub: &Hub, id: &str) -> Response {
     let Some(room) = id.parse().ok().and_then(|id| hub.room(id)) else { return unknown() };
-    room.order(Order::Abort);
+    room.order(Order::Abort("the API asked for it"));
     answer(StatusCode::ACCEPTED, &of_room(&room))
 }
 
 pub(super) async fn replay(hub: &Arc<Hub>, id: &str) -> Response {
     let Ok(id) = id.parse() else { return unknown() };
-    match hub.room(id).map(|room| room.status().clone()) {
-        Some(status) if !status.is_settled => {
-            error(StatusCode::CONFLICT, "not_finished", "the match is not finished")
+    let unfinished = |message: &str| error(StatusCode::CONFLICT, "not_finished", message);
+    match hub.room(id).map(|room| room.status().replay.clone()) {
+        Some(Replay::Pending) => unfinished("the match is not finished"),
+        Some(Replay::Delayed(cause)) => {
+            unfinished(&format!("the replay is not stored yet: {cause}"))
         }
-        Some(status) if !status.has_replay => {
+        Some(Replay::Absent) => {
             error(StatusCode::NOT_FOUND, "no_replay", "the match left no replay")
         }
-        _ => {
-            let path = hub.store.replay(id);
-            from_disk(|| {
-                Ok(respond(StatusCode::OK, "application/octet-stream", std::fs::read(path)?))
+        Some(Replay::Stored) | None => {
+            let (hub, path) = (hub.clone(), hub.store.replay(id));
+            from_disk(move || {
+                let Some(charge) = hub.memory.messages.charge(path.metadata()?.len() as usize)
+                else {
+                    return Ok(refuse(&hub, hub.lacks_memory()));
+                };
+                let file =
+                    Bytes::from_owner(Download { file: std::fs::read(path)?, _charge: charge });
+                Ok(respond(StatusCode::OK, "application/octet-stream", file))
             })
             .await
         }
+    }
+}
+
+/// A replay that counts against the memory budget until it is sent.
+struct Download {
+    file: Vec<u8>,
+    _charge: Charge,
+}
+
+impl AsRef<[u8]> for Download {
+    fn as_ref(&self) -> &[u8] {
+        &self.file
     }
 }
 
@@ -74,38 +95,33 @@ fn unknown() -> Response {
 
 /// What a match's description says of its end. All of it is null until the match is finished.
 #[derive(Default)]
-struct Ended<'a> {
-    outcome: Option<&'a Outcome>,
-    confirmation: Option<String>,
-    final_hash: Option<StateHash>,
+struct Ended {
+    footer: Footer,
     has_replay: bool,
 }
 
 /// A match has the same fields in every phase, whether it is told from memory or from its replay.
-fn describe(id: MatchId, mut listing: Listing, ended: Option<Ended<'_>>) -> Value {
+fn describe(id: MatchId, mut listing: Listing, ended: Option<Ended>) -> Value {
     if ended.is_some() {
         listing.phase = "finished".into();
         (listing.players, listing.spectators, listing.locked) = (0, 0, false);
     }
     let (mut description, ended) = (json!(listing), ended.unwrap_or_default());
     description["id"] = id.to_string().into();
-    description["winner"] = json!(ended.outcome.and_then(Outcome::winner));
-    description["outcome"] = json!(ended.outcome);
-    description["confirmation"] = json!(ended.confirmation);
-    description["final_hash"] = json!(ended.final_hash);
+    description["winner"] = json!(ended.footer.outcome().and_then(|outcome| outcome.winner()));
+    description["outcome"] = json!(ended.footer.outcome());
+    description["confirmation"] = json!(ended.footer.confirmation());
+    description["final_hash"] = json!(ended.footer.final_hash());
     description["replay"] = json!(ended.has_replay.then(|| format!("/matches/{id}/replay")));
     description
 }
 
-/// A match reads as finished only once its replay can be fetched.
+/// A match reads as finished once its replay can be fetched, or storing that has failed.
 fn of_room(room: &Room) -> Value {
     let (listing, status) = (room.listing(), room.status().clone());
-    let verdict = status.verdict.as_deref();
-    let ended = status.is_settled.then(|| Ended {
-        outcome: verdict.map(|verdict| verdict.outcome()),
-        confirmation: verdict.map(|verdict| verdict.confirmation().to_string()),
-        final_hash: verdict.and_then(|verdict| verdict.final_hash()),
-        has_replay: status.has_replay,
+    let ended = (status.replay != Replay::Pending).then(|| Ended {
+        footer: status.result.as_deref().cloned().unwrap_or_default(),
+        has_replay: status.replay == Replay::Stored,
     });
     describe(room.papers.id, listing, ended)
 }
@@ -119,11 +135,6 @@ fn of_replay(id: MatchId, path: &Path) -> io::Result<Value> {
     listing.name = reader.provenance().name().unwrap_or_default().into();
     (listing.game, listing.revision) = (header.game().into(), header.start().revision());
     listing.seats = header.start().seats().len() as u32;
-    let ended = Ended {
-        outcome: footer.outcome(),
-        confirmation: footer.confirmation().map(str::to_owned),
-        final_hash: footer.final_hash(),
-        has_replay: true,
-    };
+    let ended = Ended { footer, has_replay: true };
     Ok(describe(id, listing, Some(ended)))
 }

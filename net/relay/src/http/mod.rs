@@ -1,7 +1,9 @@
 //! The HTTP server: health and metrics for anyone who can reach it, and matches for a token's holder.
 
 mod create;
+mod json;
 mod matches;
+mod places;
 
 use std::convert::Infallible;
 use std::net::SocketAddr;
@@ -11,22 +13,23 @@ use std::time::Duration;
 use bytes::Bytes;
 use http_body_util::Full;
 use hyper::body::Incoming;
-use hyper::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue, WWW_AUTHENTICATE};
+use hyper::header::{ALLOW, AUTHORIZATION, CONTENT_TYPE, HeaderValue, WWW_AUTHENTICATE};
 use hyper::{Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::json;
 use tercio_quic::Secret;
-use tokio::net::TcpListener;
-use tokio::sync::Semaphore;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::time::timeout;
 
 pub use self::create::match_from_json;
-use crate::hub::Hub;
+pub(crate) use self::json::from_value;
+use self::places::{Place, Places};
+use crate::hub::{Hub, Refusal};
 use crate::{Result, bad_input};
 
-const MAX_CONNECTIONS: usize = 128;
 /// How long a connection may take over a request's head, and so how long it may idle.
 const HEAD_TIME: Duration = Duration::from_secs(10);
-/// How long a connection may last at all.
+/// How long a connection takes new requests, and how long its last one may then take.
 const CONNECTION_TIME: Duration = Duration::from_secs(600);
 
 type Response = hyper::Response<Full<Bytes>>;
@@ -38,30 +41,48 @@ pub(crate) async fn bind(address: SocketAddr) -> Result<TcpListener> {
 }
 
 pub(crate) async fn serve(hub: Arc<Hub>, listener: TcpListener, token: Secret) {
-    let (places, token) = (Arc::new(Semaphore::new(MAX_CONNECTIONS)), Arc::new(token));
-    while let Ok(place) = places.clone().acquire_owned().await {
+    let (places, token) = (Places::default(), Arc::new(token));
+    loop {
         let Ok((stream, _)) = listener.accept().await else {
             // Out of file descriptors, most likely.
             tokio::time::sleep(Duration::from_millis(100)).await;
             continue;
         };
-        let (hub, token) = (hub.clone(), token.clone());
+        let (hub, token, (place, evicted)) = (hub.clone(), token.clone(), places.take());
         tokio::spawn(async move {
-            let service = hyper::service::service_fn(|request| async {
-                Ok::<_, Infallible>(route(&hub, &token, request).await)
-            });
-            let connection = hyper::server::conn::http1::Builder::new()
-                .timer(TokioTimer::new())
-                .header_read_timeout(HEAD_TIME)
-                .max_buf_size(64 << 10)
-                .serve_connection(TokioIo::new(stream), service);
-            let _ = tokio::time::timeout(CONNECTION_TIME, connection).await;
-            drop(place);
+            tokio::select! {
+                () = converse(&hub, &token, &place, stream) => {}
+                _ = evicted => {}
+            }
         });
+        // A request that has arrived is read before later connections can push it out.
+        tokio::task::yield_now().await;
     }
 }
 
-async fn route(hub: &Arc<Hub>, token: &Secret, request: Request<Incoming>) -> Response {
+async fn converse(hub: &Arc<Hub>, token: &Secret, place: &Place, stream: TcpStream) {
+    let service = hyper::service::service_fn(|request| async {
+        Ok::<_, Infallible>(route(hub, token, place, request).await)
+    });
+    let mut connection = std::pin::pin!(
+        hyper::server::conn::http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(HEAD_TIME)
+            .max_buf_size(64 << 10)
+            .serve_connection(TokioIo::new(stream), service)
+    );
+    if timeout(CONNECTION_TIME, connection.as_mut()).await.is_err() {
+        connection.as_mut().graceful_shutdown();
+        let _ = timeout(CONNECTION_TIME, connection).await;
+    }
+}
+
+async fn route(
+    hub: &Arc<Hub>,
+    token: &Secret,
+    place: &Place,
+    request: Request<Incoming>,
+) -> Response {
     let (head, body) = request.into_parts();
     let path: Vec<_> = head.uri.path().split('/').filter(|part| !part.is_empty()).collect();
     let bearer =
@@ -69,6 +90,9 @@ async fn route(hub: &Arc<Hub>, token: &Secret, request: Request<Incoming>) -> Re
     let has_token = bearer.is_some_and(|(scheme, given)| {
         scheme.eq_ignore_ascii_case("bearer") && token.is(given.trim())
     });
+    if has_token {
+        place.trust();
+    }
     match (head.method.as_str(), &path[..]) {
         ("GET" | "HEAD", ["healthz"]) => text(StatusCode::OK, "ok"),
         ("GET" | "HEAD", ["readyz"]) => match hub.check_capacity() {
@@ -93,26 +117,38 @@ async fn route(hub: &Arc<Hub>, token: &Secret, request: Request<Incoming>) -> Re
             response
         }
         ("POST", ["matches"]) => create::create(hub, body).await,
-        ("GET", ["matches"]) => matches::list(hub),
-        ("GET", ["matches", id]) => matches::show(hub, id).await,
+        ("GET" | "HEAD", ["matches"]) => matches::list(hub),
+        ("GET" | "HEAD", ["matches", id]) => matches::show(hub, id).await,
         ("DELETE", ["matches", id]) => matches::abort(hub, id),
-        ("GET", ["matches", id, "replay"]) => matches::replay(hub, id).await,
-        (
-            _,
-            ["healthz" | "readyz" | "metrics" | "matches"]
-            | ["matches", _]
-            | ["matches", _, "replay"],
-        ) => error(
-            StatusCode::METHOD_NOT_ALLOWED,
-            "wrong_method",
-            "this path does not take that method",
-        ),
+        ("GET" | "HEAD", ["matches", id, "replay"]) => matches::replay(hub, id).await,
+        (_, ["matches"]) => wrong_method("GET, HEAD, POST"),
+        (_, ["matches", _]) => wrong_method("GET, HEAD, DELETE"),
+        (_, ["healthz" | "readyz" | "metrics"] | ["matches", _, "replay"]) => {
+            wrong_method("GET, HEAD")
+        }
         _ => error(
             StatusCode::NOT_FOUND,
             "no_such_path",
             "the paths are /matches, /metrics, /healthz and /readyz",
         ),
     }
+}
+
+fn wrong_method(allowed: &'static str) -> Response {
+    let message = format!("this path takes only {allowed}");
+    let mut response = error(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", &message);
+    response.headers_mut().insert(ALLOW, HeaderValue::from_static(allowed));
+    response
+}
+
+fn refuse(hub: &Hub, Refusal { reason, message }: Refusal) -> Response {
+    hub.metrics.count_refusal(reason);
+    let status = match reason {
+        Refusal::INVALID => StatusCode::BAD_REQUEST,
+        Refusal::NAME_TAKEN => StatusCode::CONFLICT,
+        _ => StatusCode::SERVICE_UNAVAILABLE,
+    };
+    error(status, reason, &message)
 }
 
 fn respond(status: StatusCode, content_type: &'static str, body: impl Into<Bytes>) -> Response {
