@@ -1,7 +1,7 @@
 //! Taking a caller to its match, and creating the match if the caller may.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tercio_core::{SeatId, decode_named};
 use tercio_proto::Phase;
@@ -11,11 +11,14 @@ use tercio_replay::Creator;
 use tracing::debug;
 
 use crate::hub::{Hub, Refusal};
+use crate::overload::SAMPLE_INTERVAL;
 use crate::papers::{MatchId, Papers};
 use crate::room::{Order, Room};
 
 /// How long a creator has to send its map and rules.
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
+/// How long a newcomer to a match waits for an overload to pass.
+const OVERLOAD_PATIENCE: Duration = Duration::from_secs(3);
 /// What a description may hold beside its setup.
 pub(crate) const SEATS_AND_SETTINGS_BYTES: usize = 256 << 10;
 /// What may wait to be sent to a player beside the setup, which is a snapshot's chunks at most.
@@ -75,15 +78,17 @@ async fn join(
     // The handshake has proved these keys, so they need no password.
     let is_known = channel.key() == hub.keys.referee.fingerprint()
         || room.players().contains_key(&channel.key());
-    let has_started = phase != Phase::Lobby;
-    if is_known || (has_started && knock.ticket.is_some()) {
+    if is_known || (phase != Phase::Lobby && knock.ticket.is_some()) {
         let seat = if knock.ticket.is_some() { admit(hub, &room, knock).await? } else { None };
         prepay(hub, channel, &hub.memory.players, setup_bytes + PLAYER_QUEUE_BYTES)?;
         return Ok((room, seat));
     }
-    if has_started {
-        hub.check_load()?;
+    // Even a lobby's connections cost time. Many an overload is a rush of callers, and soon over.
+    let deadline = Instant::now() + OVERLOAD_PATIENCE;
+    while hub.check_load().is_err() && Instant::now() < deadline {
+        tokio::time::sleep(SAMPLE_INTERVAL).await;
     }
+    hub.check_load()?;
     // A matchmaker was promised this match, so its players come before other newcomers.
     let budget = if knock.ticket.is_some() { &hub.memory.messages } else { &hub.memory.newcomers };
     prepay(hub, channel, budget, setup_bytes)?;

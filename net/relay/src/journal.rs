@@ -41,11 +41,11 @@ pub(crate) struct Journal {
 enum Progress {
     /// The match has not started, or its start is not saved.
     Unopened,
-    Recording(Recording),
+    Recording(Box<Recording>),
     /// The match had ended before the relay last stopped.
     Recovered {
         turns: u64,
-        footer: Footer,
+        footer: Arc<Footer>,
     },
     Publishing {
         turns: u64,
@@ -100,8 +100,12 @@ impl Journal {
             Err(error) => return Err(error.into()),
         };
         self.progress = match recovered.footer.clone() {
-            None => Progress::Recording(recording(&self.hub, &self.papers, recovered.resume()?)),
-            Some(footer) => Progress::Recovered { turns: recovered.turns.len() as u64, footer },
+            None => {
+                Progress::Recording(recording(&self.hub, &self.papers, recovered.resume()?).into())
+            }
+            Some(footer) => {
+                Progress::Recovered { turns: recovered.turns.len() as u64, footer: footer.into() }
+            }
         };
         Ok(recovered.turns.into_iter().map(RecordedTurn::into_turn).collect())
     }
@@ -111,7 +115,7 @@ impl Journal {
     }
 
     /// The result that the journal held when it was recovered. No later verdict replaces it.
-    pub(crate) fn recovered_result(&self) -> Option<Footer> {
+    pub(crate) fn recovered_result(&self) -> Option<Arc<Footer>> {
         if let Progress::Recovered { footer, .. } = &self.progress {
             Some(footer.clone())
         } else {
@@ -231,7 +235,7 @@ impl Journal {
         {
             // The API must never show a stored replay without its result.
             self.hub.announce_result(host, room);
-            self.publish(it.synced_turns(), Some(it), room).await;
+            self.publish(it.synced_turns(), Some(*it), room).await;
         }
     }
 
@@ -266,7 +270,7 @@ impl Journal {
         self.saving = None;
         match saved.map_err(io::Error::other).flatten() {
             Ok(recording) => {
-                (self.unsaved, self.progress) = (None, Progress::Recording(recording));
+                (self.unsaved, self.progress) = (None, Progress::Recording(recording.into()));
                 self.set_trouble(None);
             }
             Err(cause) => self.set_trouble(Some(Trouble::Failing(cause.to_string()))),

@@ -25,7 +25,7 @@ pub(crate) fn start(hub: Arc<Hub>, mut host: Host, journal: Journal) -> Arc<Room
     host.hold_start();
     let (room, inbox) = Room::new(journal.papers().clone(), &host);
     let (room, charge) = (Arc::new(room), hub.memory.players.empty_charge());
-    room.status().result = journal.recovered_result().map(Arc::new);
+    room.status().result = journal.recovered_result();
     let (opened, links) = (Instant::now(), Links::new(hub.clock));
     let mut task = Task {
         place: Place { hub, room: room.clone() },

@@ -75,6 +75,24 @@ fn setups_that_fill_the_memory_budget_stop_new_matches_and_not_a_returning_playe
 }
 
 #[test]
+fn when_the_matches_outgrow_the_memory_budget_only_the_largest_ends() {
+    let folder = tempfile::tempdir().unwrap();
+    let relay = Server::relay(folder.path(), "");
+    for (name, digits) in [("small", 3_000_000), ("large", 7_000_000)] {
+        let setup = "A".repeat(digits);
+        let wanted = json!({ "name": name, "game": "x", "tick_rate": 1, "seats": [{}], "setup_base64": setup });
+        assert_eq!(relay.api("POST /matches", &wanted.to_string()).0, 201);
+    }
+    drop(relay);
+    let relay = Server::relay(folder.path(), "--set limits.memory_bytes=16_000_000");
+    eventually(|| (relay.http("GET /readyz", "", "").0 == 200).then_some(()));
+    let open = eventually(|| {
+        Some(relay.api("GET /matches", "").1).filter(|it| it["matches"][1].is_null())
+    });
+    assert_eq!(open["matches"][0]["name"], "small");
+}
+
+#[test]
 fn a_player_comes_back_when_every_connection_is_taken() {
     let folder = tempfile::tempdir().unwrap();
     let relay = Server::relay(folder.path(), "--set limits.connections=2");
@@ -85,17 +103,35 @@ fn a_player_comes_back_when_every_connection_is_taken() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_overloaded_relay_refuses_new_matches_and_not_a_returning_player() {
     let folder = tempfile::tempdir().unwrap();
-    let relay = Server::relay(folder.path(), "--set limits.load_percent=1");
+    let relay = Server::relay(folder.path(), "--set limits.load_percent=100");
     let (peers, flags) = in_play(&relay);
     let (address, fingerprint) = (relay.address, &relay.fingerprint);
     let load = format!(
-        "load {address} --fingerprint {fingerprint} --matches 1 --players 32 --seconds 600"
+        "load {address} --fingerprint {fingerprint} --matches 1 --players 40 --seconds 600"
     );
-    let _load = Process::start(folder.path(), &load);
+    let mut crowd = Process::start(folder.path(), &load);
+    crowd.until("started");
+
+    // The relay comes back with far less room, and takes one lobby before the crowd returns.
+    crowd.signal("STOP");
+    drop(relay);
+    let again =
+        format!("relay --listen {address} --data data --http 0 --set limits.load_percent=1");
+    let relay = Server::start(folder.path(), &again);
+    let mut waiting = relay.join("--match late --players 1 --console --set auto_start=false");
+    waiting.until("joined");
+    crowd.signal("CONT");
+    eventually(|| (relay.metric("tercio_players") == 43.0).then_some(()));
+
     let refused = eventually(|| Some(relay.http("GET /readyz", "", "")).filter(|it| it.0 == 503));
     assert!(String::from_utf8(refused.1).unwrap().contains("overloaded"));
     assert_eq!(relay.api("POST /matches", r#"{"seats": [{}]}"#).1["reason"], "overloaded");
+    waiting.type_line("/start");
+    let newcomer = relay.join("--match late --spectate");
     come_back_and_finish(&relay, peers, flags);
+    newcomer.finish().exits(3).complains("overloaded");
+    waiting.finish().exits(3).complains("overloaded");
 }

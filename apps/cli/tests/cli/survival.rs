@@ -79,7 +79,7 @@ fn a_killed_player_takes_its_seat_back_and_nobody_else_can() {
 
     let summaries = agree([relay.join(&own_flags), steady]);
     assert_eq!((&summaries[0]["player"], &summaries[0]["turns"]), (&seat, &900.into()));
-    verifies(folder.path(), "m.tercio", &summaries[0]);
+    verifies(folder.path(), summaries[0]["replay"].as_str().unwrap(), &summaries[0]);
 }
 
 #[test]
