@@ -1,14 +1,14 @@
 //! The connections and the timer of one state machine.
 
 use std::collections::HashMap;
+use std::net::SocketAddr;
 use std::pin::Pin;
 use std::task::Poll;
 use std::time::Duration;
 
-use tercio_core::SeatId;
 use tercio_proto::{
     Action, ConnEvent, ConnId, DialTarget, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST, Machine,
-    Remote, Time,
+    Remote, Ticket, Time,
 };
 use tokio::sync::mpsc;
 use tokio::task::{AbortHandle, JoinSet};
@@ -18,6 +18,7 @@ use crate::channel::Channel;
 use crate::datagrams::Datagrams;
 use crate::door::Reply;
 use crate::error::{ErrorKind, Result};
+use crate::identity::Fingerprint;
 use crate::link::{Event, Link, Reports};
 
 /// The protocol's time, counted from when this value was made.
@@ -141,10 +142,10 @@ impl Links {
         machine: &mut impl Machine,
         channel: Channel,
         reply: Option<Reply>,
-        seat: Option<SeatId>,
+        ticket: Option<Ticket>,
     ) {
         let remote =
-            Remote::new(channel.key().into(), channel.address().to_string()).with_seat(seat);
+            Remote::new(channel.key().into(), channel.address().to_string()).with_ticket(ticket);
         let id = self.new_id();
         self.open(id, channel, MAX_MESSAGE_TO_HOST);
         if let Some(reply) = reply {
@@ -185,6 +186,14 @@ impl Links {
     pub fn timer_lateness(&self) -> Duration {
         let now = Duration::from(self.clock.now());
         self.timer_due.map_or(Duration::ZERO, |due| now.saturating_sub(due.into()))
+    }
+
+    /// The key and the present address of the other side of each open connection.
+    pub fn remotes(&self) -> impl Iterator<Item = (Fingerprint, SocketAddr)> {
+        self.slots.values().filter_map(|slot| match slot {
+            Slot::Open(link) => Some(link.remote()),
+            Slot::Dialling(_) => None,
+        })
     }
 
     /// UDP payload sent and received, on all connections so far.

@@ -1,18 +1,10 @@
 //! The games that an embedder has told the relay about. It serves all others as bytes.
 
-use std::net::SocketAddr;
-use std::time::Duration;
-
 use tercio_core::{Game, Simulation, Start, encode_named};
-use tercio_proto::{
-    Client, Ending, Host, MatchConfig, Peer, PeerAccess, PeerOptions, Referee, SyncMode,
-};
-use tercio_quic::door::Knock;
-use tercio_quic::{Clock, Destination, Role, Session, random_bytes};
-use tracing::warn;
+use tercio_proto::{Host, MatchConfig, Referee, SyncMode};
 
-use crate::papers::Papers;
-use crate::store::Keys;
+use crate::referee::SpectatingReferee;
+use crate::http::from_value;
 
 type MakeReferee = dyn Fn() -> Box<dyn Referee> + Send + Sync;
 type MakeSetup = dyn Fn(&serde_json::Value, &Start) -> Result<Vec<u8>, String> + Send + Sync;
@@ -30,62 +22,12 @@ impl Template {
         make: impl Fn(D, &Start) -> Result<S::Setup, String> + Send + Sync + 'static,
     ) -> Self {
         let make_setup = Box::new(move |json: &serde_json::Value, start: &Start| {
-            let setup = make(D::deserialize(json).map_err(|error| error.to_string())?, start)?;
-            S::new(&setup, start).map_err(|error| error.to_string())?;
+            let setup = make(from_value("setup", json.clone())?, start)
+                .map_err(|why| format!("setup: {why}"))?;
+            S::new(&setup, start).map_err(|error| format!("setup: {error}"))?;
             Ok(encode_named(&setup))
         });
         Self { game: S::GAME, tick_rate, make_setup }
-    }
-}
-
-/// Simulates the matches of one game. It joins each as a spectator whose word the host takes, on
-/// threads of its own, so a slow simulation delays no turn.
-pub(crate) struct SpectatingReferee {
-    game: Game,
-    watch: fn(&mut Session),
-}
-
-impl SpectatingReferee {
-    pub(crate) fn new<S: Simulation>() -> Self {
-        let watch = |session: &mut Session| {
-            let mut client = Client::<S>::new();
-            while session.read(|peer| peer.ending().is_none()) {
-                session.wait(Duration::from_secs(1));
-                client.update(session);
-                session.with(|peer, _| while peer.poll_event().is_some() {});
-            }
-        };
-        Self { game: S::GAME, watch }
-    }
-
-    pub(crate) fn start(&self, relay: SocketAddr, keys: &Keys, papers: &Papers) {
-        let (id, watch, identity) = (papers.id, self.watch, keys.referee.clone());
-        let knock =
-            Knock { name: papers.name.clone(), id: Some(id.to_string()), ..Knock::default() };
-        let role = Role::Guest(Destination::at(relay, keys.identity.fingerprint().into()), None);
-        let session = u64::from_le_bytes(random_bytes());
-        let options = PeerOptions::new(self.game, identity.fingerprint().into(), session)
-            .with_spectating(true);
-        let referee = move || {
-            let clock = Clock::default();
-            let mut session = Session::start(
-                (Peer::join(clock.now(), options), clock),
-                role,
-                identity,
-                knock,
-                None,
-            )
-            .inspect_err(|cause| warn!(%id, %cause, "referee cannot start"))
-            .ok()?;
-            watch(&mut session);
-            if let Ending::Failed(cause) = session.read(|peer| peer.ending().cloned())? {
-                warn!(%id, cause = ?cause.to_string(), "referee gave up");
-            }
-            Some(())
-        };
-        if let Err(cause) = std::thread::Builder::new().name("referee".into()).spawn(referee) {
-            warn!(%id, %cause, "referee cannot start");
-        }
     }
 }
 
@@ -99,10 +41,10 @@ pub(crate) struct Games {
 
 impl Games {
     /// Under state sync the referee is a part of the host instead.
-    pub(crate) fn referee_for(&self, config: &MatchConfig) -> Option<&SpectatingReferee> {
-        let is_for_it =
-            |referee: &&SpectatingReferee| config.header().check_game(referee.game).is_ok();
-        self.referees.iter().find(is_for_it).filter(|_| config.settings().sync != SyncMode::State)
+    pub(crate) fn referee_for(&self, config: &MatchConfig) -> Option<SpectatingReferee> {
+        let known = self.referees.iter().filter(|it| config.header().check_game(it.game).is_ok());
+        let referee = known.min_by_key(|referee| referee.is_on_call).copied();
+        referee.filter(|_| config.settings().sync != SyncMode::State)
     }
 
     /// Gives a host the referee that it needs under state sync.

@@ -4,10 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use tercio_core::SeatId;
-use tercio_proto::{Charter, MatchConfig};
-use tercio_quic::door::Knock;
-use tercio_quic::{EncodedTurns, Secret, hex, random_bytes};
+use tercio_proto::{Access, Charter, Credentials, MatchConfig, Secret};
+use tercio_quic::{EncodedTurns, Password, hex, random_bytes};
 use tercio_replay::{Creator, unix_seconds};
 
 /// Names a match in paths, logs and the API. It is ours, so no player's text reaches those.
@@ -44,15 +42,16 @@ pub(crate) struct Papers {
     pub(crate) id: MatchId,
     pub(crate) name: String,
     pub(crate) creator: Creator,
-    pub(crate) password: Option<Secret>,
+    pub(crate) password: Option<Password>,
     /// By seat; empty unless a matchmaker made the match.
     pub(crate) tickets: Vec<Option<Secret>>,
     pub(crate) accounts: Vec<Option<String>>,
 }
 
 impl Papers {
+    /// With a password this is slow, so it never runs on the network's thread.
     pub(crate) fn new(id: MatchId, name: &str, creator: Creator, password: Option<&str>) -> Self {
-        let (name, password) = (name.trim().to_owned(), password.map(Secret::of));
+        let (name, password) = (name.trim().to_owned(), password.map(Password::of));
         Self { id, name, creator, password, tickets: Vec::new(), accounts: Vec::new() }
     }
 
@@ -60,23 +59,29 @@ impl Papers {
         self.creator == Creator::Matchmaker
     }
 
-    /// Lets a caller in, with the seat that its ticket reserves, or says why not.
-    pub(crate) fn admit(&self, knock: &Knock) -> Result<Option<SeatId>, String> {
-        let Some(given) = &knock.ticket else {
-            return knock.check_password(self.password.as_ref()).map(|()| None);
-        };
-        let fits =
-            |ticket: &Option<Secret>| ticket.as_ref().is_some_and(|ticket| ticket.is(given.trim()));
-        match self.tickets.iter().position(fits) {
-            Some(seat) => Ok(Some(SeatId(seat as u16))),
-            None => Err("the ticket is not for this match".into()),
+    /// Whether [`access`](Self::access) needs the slow hash, as it does after a restart until a
+    /// caller has given the right password.
+    pub(crate) fn is_slow_to_admit(&self, given: &Credentials) -> bool {
+        let is_unseen = self.password.as_ref().is_some_and(|password| !password.is_seen());
+        is_unseen && given.password.is_some()
+    }
+
+    /// What the match asks of a caller who shows `given`. `key` is a secret of the relay.
+    pub(crate) fn access(&self, key: &[u8; 32], given: &Credentials) -> Access {
+        let own_key = || blake3::derive_key(TICKET_CONTEXT, &[&key[..], &self.id.0].concat());
+        Access {
+            password: self.password.as_ref().map(|it| it.secret_for(given.password.as_deref())),
+            tickets: self.tickets.clone(),
+            spectator_key: self.is_matchmade().then(own_key),
         }
     }
 }
 
+const TICKET_CONTEXT: &str = "tercio relay: spectators' tickets";
+
 /// The format of a match's file. A field with a default may be added within it. One that an older
-/// relay must not pass over needs the next number.
-pub(crate) const FORMAT: u32 = 1;
+/// relay must not pass over needs the next number. Format 1 has a fast hash of the password.
+pub(crate) const FORMAT: u32 = 2;
 
 /// The contents of a match's file, in CBOR with their names. It is written from references.
 #[derive(Serialize, Deserialize)]

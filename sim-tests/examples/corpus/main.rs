@@ -44,6 +44,7 @@ const MATCHES: &[Recipe] = &[
     ("arena-state.tercio", networked::arena_state),
     ("arena-draw.tercio", corners::arena_draw),
     ("arena-outages.tercio", networked::arena_outages),
+    ("expelled.tercio", networked::expelled),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -130,6 +130,15 @@ pub fn arena_outages() -> Recorded {
     file_of(lab, players[0], Creator::Player)
 }
 
+/// One of three players desyncs, and is dropped for it.
+pub fn expelled() -> Recorded {
+    let config = config(small_battle(3, 14)?, |settings| settings.max_repairs = 0);
+    let (mut lab, players) = seat(Lab::new(config, Hosting::Relay, commander)?, 3)?;
+    lab.run_for(Duration::from_secs(1));
+    lab.act(players[2], |_, game, _| game.client_mut().inject_desync(50, |rts| rts.inject_desync()));
+    file_of(lab, players[0], Creator::Player)
+}
+
 fn small_battle(players: u16, seed: u64) -> Result<Header, Box<dyn Error>> {
     let map = Map::open(64, 64).prepared(players, seed)?;
     Ok(header(map, 8, Start::new(seed, TICK_RATE).with_players(players), 30))

@@ -19,7 +19,7 @@ pub(super) struct Journal {
     sync_time: Duration,
     is_syncing: bool,
     pub is_synced: bool,
-    /// Whether this process of the relay has started its referee on call.
+    /// Whether the referee on call has been started for the host's present summons.
     has_summoned: bool,
 }
 
@@ -92,11 +92,10 @@ impl<G: GameLoop> Lab<G> {
     /// Does for the relay's host what the rest of a relay would.
     pub(super) fn serve_relay(&mut self) {
         let Some(Process::Relay(host)) = &self.nodes[RELAY.0].process else { return };
-        let is_summoned = host.wants_referee() && self.hosting == Hosting::RelayWithRefereeOnCall;
-        if is_summoned
-            && !std::mem::replace(&mut self.journal.has_summoned, true)
-            && !self.nodes[REFEREE.0].is_running
-        {
+        let has_summoned = &mut self.journal.has_summoned;
+        *has_summoned &= host.wants_referee();
+        if host.wants_referee() && !*has_summoned && !self.nodes[REFEREE.0].is_running {
+            *has_summoned = true;
             self.put_off(self.now(), Planned::Start(REFEREE));
         }
         let last = turns_in(self.records(RELAY)).next_back();

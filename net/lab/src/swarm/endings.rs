@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tercio_core::{EndReason, Entry, LeaveReason, SeatId};
-use tercio_proto::{Ending, Event, Failure, Report, Verdict};
+use tercio_proto::{Ending, Event, Failure, Host, Report, Verdict};
 
 use super::plan::Plan;
 use super::{Played, Player};
@@ -119,6 +119,7 @@ fn may_fail(
         Failure::Desynced => is_expelled,
         Failure::Forked => has_split,
         Failure::Refused(why) if *why == Failure::Desynced.to_string() => is_expelled,
+        Failure::Refused(why) if why == Host::DISMISSAL => node.0 < plan.first_node(),
         // It was in the new lobby of a host who had restarted, and found no match to go back to.
         Failure::Refused(why) if why != "the host closed the lobby" => false,
         Failure::NoMajority if plan.hosting != Hosting::Player => false,

@@ -241,6 +241,7 @@ impl Host {
             heir: None,
             over_claimed_since: None,
             strain: Default::default(),
+            start_gate: Default::default(),
             judge: Judge::default(),
             summons: Default::default(),
             donors: Donors::default(),

@@ -156,6 +156,7 @@ impl Host {
     }
 
     fn lobby_changed(&mut self) {
+        self.start_gate.withdraw();
         let unready =
             self.lobby.find(|seat| seat.is_open() || (seat.identity.is_some() && !seat.ready));
         if self.config.settings.auto_start && unready.is_none() {
@@ -165,11 +166,14 @@ impl Host {
         }
     }
 
-    fn close_lobby(&mut self) {
+    pub(super) fn close_lobby(&mut self) {
+        if self.start_gate.ask() {
+            return self.broadcast(&Message::Lobby(self.lobby.clone()), |_| true);
+        }
         self.announce_audience();
         let audience = self.guests.values().filter(|guest| guest.is_audience());
-        (self.lobby.closed, self.lobby.spectators) =
-            (true, audience.map(|it| it.identity).collect());
+        self.lobby.spectators = audience.map(|guest| guest.identity).collect();
+        self.lobby.closed = true;
         let charter = Charter::new(self.options.id, self.config.clone(), &self.lobby);
         self.config = charter.config.clone();
         self.charter = Some(Arc::new(charter));

@@ -11,12 +11,14 @@ mod gather;
 mod guest;
 mod judge;
 mod lobby;
+mod memory;
 mod presence;
 mod quorum;
 mod refereeing;
 mod requests;
 mod rollback;
 mod seal;
+mod start_gate;
 mod strain;
 mod summons;
 mod traffic;
@@ -161,6 +163,7 @@ pub struct Host {
     chores_done: Time,
     wake: Time,
     strain: Strain,
+    start_gate: start_gate::StartGate,
 }
 
 impl Host {
@@ -335,6 +338,7 @@ impl Host {
         }
         self.settle();
         self.judge_checks();
+        self.dismiss_idle_referee();
         self.tend_donors();
         self.announce_laggers();
         self.give_verdict_when_due();
