@@ -37,6 +37,11 @@ pub enum Fault {
     },
     /// The whole process stands still for a time.
     Freeze(NodeId, Duration),
+    /// The whole process stands still for a time, and so does its clock, as in a paused virtual
+    /// machine. Afterwards the clock is behind by that time.
+    Suspend(NodeId, Duration),
+    /// The process's clock jumps ahead by this much.
+    ClockJump(NodeId, Duration),
     /// The game loop stands still for a time, while the network task runs on.
     Hang(NodeId, Duration),
     /// From now on the game loop runs only this often; zero means whenever something is due.

@@ -41,12 +41,25 @@ pub struct NodeSpec {
     pub(crate) auto_ready: bool,
     clock_start: Duration,
     drift_ppm: i32,
+    /// What faults have added to its clock, in the lab's microseconds.
+    skew: i64,
+    /// Its clock stands still until this time of the lab.
+    stopped_until: u64,
 }
 
 impl NodeSpec {
     pub(crate) fn new(role: Role, link: LinkSpec) -> Self {
         let (starts_after, clock_start) = Default::default();
-        Self { role, link, starts_after, auto_ready: true, clock_start, drift_ppm: 0 }
+        Self {
+            role,
+            link,
+            starts_after,
+            auto_ready: true,
+            clock_start,
+            drift_ppm: 0,
+            skew: 0,
+            stopped_until: 0,
+        }
     }
 
     /// A player. Those that are there before the lobby closes get seats in the order in which they
@@ -84,17 +97,28 @@ impl NodeSpec {
 
     /// What its clock shows at a time of the lab.
     pub(crate) fn clock(&self, lab: u64) -> Time {
-        let drift = lab as i64 * i64::from(self.drift_ppm) / 1_000_000;
-        Time::from(self.clock_start) + (lab as i64 + drift)
+        let run = lab.max(self.stopped_until) as i64 + self.skew;
+        let drift = i128::from(run) * i128::from(self.drift_ppm) / 1_000_000;
+        Time::from(self.clock_start) + (run + drift as i64)
+    }
+
+    pub(crate) fn stop_clock(&mut self, now: u64, until: u64) {
+        self.skew -= until.saturating_sub(now.max(self.stopped_until)) as i64;
+        self.stopped_until = self.stopped_until.max(until);
+    }
+
+    pub(crate) fn advance_clock(&mut self, micros: u64) {
+        self.skew = (self.skew + micros as i64).min(1 << 58);
     }
 
     /// A time of the lab, about the first, at which its clock shows at least `time`.
     pub(crate) fn when(&self, time: Time) -> u64 {
         let elapsed = (time - Time::from(self.clock_start)).max(0) as u64;
-        match self.drift_ppm {
+        let run = match self.drift_ppm {
             0 => elapsed,
             drift => (u128::from(elapsed) * 1_000_000 / (1_000_000 + drift) as u128) as u64 + 2,
-        }
+        };
+        run.saturating_add_signed(-self.skew).max(self.stopped_until)
     }
 }
 

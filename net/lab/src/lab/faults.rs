@@ -32,6 +32,14 @@ impl<G: GameLoop> Lab<G> {
                 *frozen_until = (*frozen_until).max(now + micros(time));
                 self.reschedule(node);
             }
+            Fault::Suspend(node, time) => {
+                self.nodes[node.0].spec.stop_clock(now, now + micros(time));
+                self.inject(Fault::Freeze(node, time));
+            }
+            Fault::ClockJump(node, time) => {
+                self.nodes[node.0].spec.advance_clock(micros(time));
+                self.reschedule(node);
+            }
             Fault::Hang(node, time) => {
                 let busy_until = &mut self.nodes[node.0].busy_until;
                 *busy_until = (*busy_until).max(now + micros(time));

@@ -1,8 +1,10 @@
 //! Latency, stalls and input delay.
 
+use std::time::Duration;
+
 use tercio_core::Start;
-use tercio_lab::{CommandTrace, Fault, Hosting, Lab, LinkSpec, NodeSpec, Trace, Traffic};
-use tercio_proto::{MatchConfig, Settings};
+use tercio_lab::{CommandTrace, Fault, Hosting, Lab, LinkSpec, NodeId, NodeSpec, Trace, Traffic};
+use tercio_proto::{MatchConfig, Settings, SyncMode};
 
 use crate::support::*;
 
@@ -81,6 +83,48 @@ fn drifting_clocks_neither_stall_play_nor_add_latency() {
     for report in nodes.map(|node| lab.report(node)) {
         // A clock that gains 120 ms in ten minutes has to give them back.
         assert!(report.latency_p99_ms.unwrap() < 200 && report.stall_ms <= 130, "{report:?}");
+    }
+}
+
+/// Four seconds after a fault of the relay or a player has passed, measures for three more: the
+/// longest that a command takes to show, and the milliseconds stalled.
+fn after_fault(scene: &Scene, is_relay: bool, fault: impl Fn(NodeId) -> Fault) -> (Duration, u64) {
+    let (mut lab, [player, _]) = scene.start(["delay=40"; 2]);
+    lab.run_for(secs(5));
+    let fault = fault(if is_relay { lab.relay().unwrap() } else { player });
+    lab.inject(fault.clone());
+    if let Fault::Freeze(_, time) | Fault::Suspend(_, time) = fault {
+        lab.run_for(time);
+    }
+    lab.run_for(secs(4));
+    let take = |lab: &mut ArmyLab| lab.act(player, |peer, _, _| peer.take_latency()).unwrap();
+    let stalled = lab.report(player).stall_ms;
+    take(&mut lab);
+    let latencies = (0..60).filter_map(|_| {
+        lab.run_for(ms(50));
+        take(&mut lab)
+    });
+    (latencies.max().unwrap_or(Duration::MAX), lab.report(player).stall_ms - stalled)
+}
+
+#[test]
+fn a_clock_that_stands_still_or_jumps_soon_costs_no_more_than_a_sound_one() {
+    for (mode, is_relay) in MODES.into_iter().flat_map(|mode| [(mode, false), (mode, true)]) {
+        for sync in [SyncMode::Lockstep, SyncMode::Rollback] {
+            let scene = Scene::new(mode, 2, 60).set(|settings| settings.sync = sync);
+            let calm = after_fault(&scene, is_relay, |node| Fault::Freeze(node, ms(0)));
+            for time in [ms(300), ms(1_500), secs(6)] {
+                let frozen = after_fault(&scene, is_relay, |node| Fault::Freeze(node, time));
+                let suspended = after_fault(&scene, is_relay, |node| Fault::Suspend(node, time));
+                let jumped = after_fault(&scene, is_relay, |node| Fault::ClockJump(node, time));
+                for ((latency, stall_ms), (usual, _)) in [(suspended, frozen), (jumped, calm)] {
+                    assert!(
+                        latency <= usual.min(ms(250)) + ms(25) && stall_ms <= 25,
+                        "{sync:?}, {mode:?}, relay {is_relay}, {time:?}: {suspended:?} and {jumped:?} against {frozen:?} and {calm:?}"
+                    );
+                }
+            }
+        }
     }
 }
 
@@ -199,7 +243,7 @@ fn a_player_who_commands_like_a_professional_costs_few_bytes() {
 fn an_overloaded_relay_and_its_players_send_nothing_extra() {
     let bytes = |is_overloaded: bool| {
         let (mut lab, nodes) = Scene::new(Mode::Merge, 2, 30).start(["delay=40,loss=5%"; 2]);
-        let (relay, hiccup) = (lab.relay().unwrap(), std::time::Duration::from_millis(15));
+        let (relay, hiccup) = (lab.relay().unwrap(), ms(15));
         for number in (0..1_500).filter(|_| is_overloaded) {
             lab.plan(lab.now() + hiccup * number * 7 / 5, Fault::Freeze(relay, hiccup));
         }

@@ -12,6 +12,9 @@ const QUICK_PINGS: u64 = 8;
 const PING_INTERVAL: Micros = 500 * MS;
 /// The estimate moves by at most one part in this many of the time that passes.
 const SLEW: Micros = 50;
+/// An estimate that a round trip proves wrong by more than this is dropped, and not slewed. One of
+/// the clocks has then stood still or jumped.
+const MAX_ERROR: Micros = 50 * MS;
 /// Clocks drift apart, so a round trip counts as longer by one part in this many of its age.
 const AGEING: Micros = 1_000;
 
@@ -25,6 +28,9 @@ struct Sample {
 #[derive(Default)]
 pub(crate) struct Clock {
     pings_sent: u64,
+    /// How many of those came before the estimate last started afresh.
+    stale_pings: u64,
+    has_stepped: bool,
     pings: VecDeque<(u8, Time)>,
     samples: VecDeque<Sample>,
     /// The other clock minus ours, and when that was last moved.
@@ -35,7 +41,7 @@ pub(crate) struct Clock {
 
 impl Clock {
     pub fn is_warming_up(&self) -> bool {
-        self.pings_sent < QUICK_PINGS
+        self.pings_sent - self.stale_pings < QUICK_PINGS
     }
 
     /// Whether there are enough samples to choose an input delay.
@@ -63,6 +69,12 @@ impl Clock {
         };
         let round_trip = (now - *sent - Micros::from(pong.held)).max(0);
         let offset = Time::from_micros(pong.clock) - now + round_trip / 2;
+        // However the round trip was split, the true offset is within half of it.
+        let is_refuted =
+            |(held, _): (Micros, Time)| (offset - held).abs() > round_trip / 2 + MAX_ERROR;
+        if self.offset.is_some_and(is_refuted) {
+            return self.step(now, offset);
+        }
         if self.samples.len() == SAMPLES {
             self.samples.pop_front();
         }
@@ -82,6 +94,20 @@ impl Clock {
             _ => goal,
         };
         self.offset = Some((offset, now));
+    }
+
+    /// Starts afresh. A round trip that spans the jump is mismeasured, so none so far is kept.
+    fn step(&mut self, now: Time, offset: Micros) {
+        self.samples.clear();
+        self.pings.clear();
+        (self.offset, self.stale_pings, self.has_stepped) =
+            (Some((offset, now)), self.pings_sent, true);
+    }
+
+    /// Whether the estimate has stepped since the last call. Whatever else compares the two clocks
+    /// is then out of date.
+    pub fn take_step(&mut self) -> bool {
+        std::mem::take(&mut self.has_stepped)
     }
 
     /// The shortest recent round trip.
@@ -133,6 +159,19 @@ mod tests {
         let mut clock = Clock::default();
         exchange(&mut clock, 0, 40, 40, 0);
         assert_eq!(exchange(&mut clock, 5, 41, 41, 15), 15);
+    }
+
+    #[test]
+    fn an_estimate_that_is_proved_wrong_steps() {
+        for jump in [-6_000, -100, 100, 6_000] {
+            let mut clock = Clock::default();
+            for second in 10..30 {
+                exchange(&mut clock, second, 40, 40, 0);
+            }
+            assert!(!clock.take_step());
+            assert_eq!(exchange(&mut clock, 30, 40, 40, jump), jump);
+            assert!(clock.take_step() && clock.is_warming_up());
+        }
     }
 
     #[test]

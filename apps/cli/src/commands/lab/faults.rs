@@ -19,6 +19,8 @@ enum Kind {
     Deaf,
     Crash,
     Freeze,
+    Suspend,
+    ClockJump,
     Hang,
     Move,
     Quit,
@@ -32,9 +34,13 @@ impl Kind {
     /// The keys that it needs, and those that it may have.
     fn keys(self) -> (&'static [&'static str], &'static [&'static str]) {
         match self {
-            Self::Outage | Self::Mute | Self::Deaf | Self::Freeze | Self::Hang => {
-                (&["player", "at", "for"], &[])
-            }
+            Self::Outage
+            | Self::Mute
+            | Self::Deaf
+            | Self::Freeze
+            | Self::Suspend
+            | Self::ClockJump
+            | Self::Hang => (&["player", "at", "for"], &[]),
             Self::Crash => (&["player", "at"], &["for"]),
             Self::Move | Self::Quit => (&["player", "at"], &[]),
             Self::RelayCrash => (&["at", "for"], &[]),
@@ -126,6 +132,8 @@ impl FaultFlag {
             }
             Kind::Crash => each(&|node| Fault::Crash(node, self.length)),
             Kind::Freeze => each(&|node| Fault::Freeze(node, length)),
+            Kind::Suspend => each(&|node| Fault::Suspend(node, length)),
+            Kind::ClockJump => each(&|node| Fault::ClockJump(node, length)),
             Kind::Hang => each(&|node| Fault::Hang(node, length)),
             Kind::Move => each(&Fault::Move),
             Kind::Quit => each(&Fault::Quit),

@@ -52,7 +52,8 @@ pub struct Args {
     spectators: u16,
 
     /// Something that goes wrong, such as outage,player=1,at=10,for=5. The kinds are outage, mute,
-    /// deaf, crash, freeze, hang, move, quit, relay-crash, slow (ms=), poll (ms=) and drift (ppm=)
+    /// deaf, crash, freeze, suspend, clock-jump, hang, move, quit, relay-crash, slow (ms=),
+    /// poll (ms=) and drift (ppm=)
     #[arg(long = "fault", value_name = "SPEC")]
     faults: Vec<FaultFlag>,
 

@@ -119,6 +119,12 @@ impl Follower {
         }
     }
 
+    /// Forgets what was measured against the host's clock before one of the two clocks jumped.
+    pub(super) fn follow_clock_step(&mut self) {
+        self.pacer.forget_lateness();
+        self.present.forget_schedule();
+    }
+
     /// Holds back the first tick of a match that waits, so that the second turn can be on time.
     pub(super) fn allow_for_delay(&mut self) {
         let delay = self.tick_period() * Micros::from(self.history.head.roster.delay);

@@ -37,6 +37,13 @@ pub(super) struct Present {
     paused_after: Option<u64>,
 }
 
+impl Present {
+    /// The next schedule then sets the present outright.
+    pub fn forget_schedule(&mut self) {
+        self.schedule = None;
+    }
+}
+
 impl Follower {
     /// Whether this peer keeps a present. A spectator plays confirmed turns, as in lockstep.
     pub fn has_present(&self) -> bool {

@@ -42,6 +42,9 @@ impl Follower {
         if is_newest && let Some(attachment) = &mut self.attachment {
             attachment.schedule = Some((down.turns, Time::from_micros(down.due)));
         }
+        if link.clock.take_step() {
+            self.follow_clock_step();
+        }
         if is_newest && self.is_thin() {
             self.follow_clock(link, context.now);
         }
