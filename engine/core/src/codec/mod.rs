@@ -133,6 +133,15 @@ pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, DecodeError>
         .map_err(|(Failure::Unsupported(cause) | Failure::Malformed(cause))| DecodeError(cause))
 }
 
+/// Decodes a command or an input, with the same result on every platform.
+///
+/// Postcard takes a length that is padded to over five bytes only where `usize` has 64 bits, which
+/// would let one crafted command part the peers. No encoder pads, so such bytes are refused.
+pub(crate) fn decode_portably<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    let is_padded = |run: &[u8]| run[5] == 0 && run[..5].iter().all(|byte| byte & 0x80 != 0);
+    decode(bytes).ok().filter(|value| !bytes.windows(6).any(is_padded) || encode(value) == bytes)
+}
+
 enum Failure {
     /// The type or the value is beyond this encoding. The cause says what to change.
     Unsupported(String),

@@ -77,6 +77,13 @@ fn a_few_bytes_cannot_claim_millions_of_items() {
 }
 
 #[test]
+fn a_length_that_only_some_platforms_read_is_refused_on_all() {
+    assert_eq!(decode_portably::<Vec<u8>>(&[0x81, 0x80, 0x80, 0x80, 0x80, 0, 7]), None);
+    let lookalike = vec![0x80_u8, 0x80, 0x80, 0x80, 0x80, 0];
+    assert_eq!(decode_portably(&encode(&lookalike)), Some(lookalike));
+}
+
+#[test]
 fn a_value_that_would_not_arrive_says_what_to_change() {
     #[derive(Serialize, Deserialize)]
     #[serde(tag = "kind")]

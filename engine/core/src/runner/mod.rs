@@ -153,7 +153,7 @@ impl<S: Simulation> Runner<S> {
         let seats = self.progress.inputs.len();
         match entry {
             Entry::Command(envelope) if envelope.seat().index() < seats => {
-                let Ok(command) = codec::decode(envelope.bytes()) else { return };
+                let Some(command) = codec::decode_portably(envelope.bytes()) else { return };
                 let now = self.next_turn_tick().saturating_mul(Envelope::AGE_PER_TICK.into());
                 self.commands.push(
                     Issued::new(envelope.seat(), command)
@@ -162,7 +162,7 @@ impl<S: Simulation> Runner<S> {
                 );
             }
             Entry::Input { tick, envelope } if envelope.seat().index() < seats => {
-                let Ok(input) = codec::decode(envelope.bytes()) else { return };
+                let Some(input) = codec::decode_portably(envelope.bytes()) else { return };
                 let tick = (*tick).min(self.ticks_per_turn - 1);
                 self.input_changes.push((tick, envelope.seat().index(), input));
             }
