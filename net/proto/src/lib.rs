@@ -38,6 +38,7 @@ mod verdict;
 mod version;
 mod wire;
 
+pub use channel::{BaseDelay, CongestionWindow};
 pub use client::{Client, PeerAccess};
 pub use config::{Charter, ConfigError, Late, Limits, MatchConfig, Settings, SyncMode, Topology};
 pub use desync::{DesyncReport, DesyncStates};

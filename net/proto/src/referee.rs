@@ -6,6 +6,7 @@ use tercio_core::{Outcome, SeatId, SetupError, StateHash, Turn, Viewer};
 
 use crate::config::MatchConfig;
 use crate::driver::ConnId;
+use crate::time::Time;
 
 /// No packet of a referee is longer than this.
 pub const MAX_PACKET: usize = 820;
@@ -50,11 +51,11 @@ pub trait Referee: Send {
     fn retain(&mut self, is_open: &dyn Fn(ConnId) -> bool);
 
     /// Takes in a thin client's wishes and acknowledgements.
-    fn take_feedback(&mut self, conn: ConnId, feedback: &[u8]);
+    fn take_feedback(&mut self, now: Time, conn: ConnId, feedback: &[u8]);
 
     /// Prepares the updates that are due. While no turns are sealed, `idle` is the time since the
     /// last call, and an update is due to everyone.
-    fn publish(&mut self, idle: Option<Duration>);
+    fn publish(&mut self, now: Time, idle: Option<Duration>);
 
     /// Whether a packet waits for a connection.
     fn has_packet(&self, conn: ConnId) -> bool;

@@ -6,6 +6,7 @@
 mod caller;
 mod census;
 mod channel;
+mod congestion;
 mod datagrams;
 mod description;
 mod dialler;

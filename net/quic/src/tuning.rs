@@ -1,8 +1,12 @@
 //! QUIC's settings for small and steady traffic.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use quinn::TransportConfig;
+use tercio_proto::CongestionWindow;
+
+use crate::congestion;
 
 /// What one connection may have unread, and unacknowledged.
 const WINDOW_BYTES: u32 = 256 << 10;
@@ -26,7 +30,7 @@ pub(crate) fn transport(incoming_streams: u8) -> TransportConfig {
         .keep_alive_interval(Some(Duration::from_secs(5)))
         .mtu_discovery_config(None)
         .datagram_receive_buffer_size(Some(32 << 10))
-        // A datagram repeats the ones before it, so a long queue would only hold stale copies.
-        .datagram_send_buffer_size(4 << 10);
+        .datagram_send_buffer_size(CongestionWindow::DATAGRAM_QUEUE)
+        .congestion_controller_factory(Arc::new(congestion::Factory));
     config
 }

@@ -150,6 +150,8 @@ pub(crate) struct Feedback {
     pub wishes: Option<Wishes>,
     /// The last packet that it took.
     pub newest: u64,
+    /// When that arrived, on the client's clock. It wraps round.
+    pub arrived_ms: u32,
     /// How far before that lies the horizon that it named.
     pub span: u64,
     /// A bit for each packet after that horizon that it did not take, up to a [`WINDOW`].

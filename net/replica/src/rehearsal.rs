@@ -43,23 +43,28 @@ impl<S: Replicated> Rehearsal<S> {
         });
         let turn = Turn::new(self.turns, entries.collect());
         self.server.run(&turn);
-        self.server.publish(None);
         self.turns += 1;
-
         let header = self.config.header();
+        let now = Time::from(header.game_time(self.turns));
+        self.server.publish(now, None);
+
         let moment = (self.turns * u64::from(header.ticks_per_turn())) as i64 * SUBTICKS;
         while let Some(mut bytes) = self.server.poll_packet(CONN) {
             tamper(true, &mut bytes);
-            self.stage.take(ThinNews::Packet { bytes, arrived: Some(moment), items_run: 0 });
+            self.stage.take(ThinNews::Packet {
+                bytes,
+                time: now,
+                arrived: Some(moment),
+                items_run: 0,
+            });
         }
         let tick_micros = 1_000_000 / i64::from(header.start().tick_rate());
         let horizon = moment + 3 * SUBTICKS;
         let clock = ThinClock { moment, horizon, tick_micros, is_still: false, is_over: false };
-        let now = Time::from(header.game_time(self.turns));
         let frame = self.stage.draw(now, Some(&clock), &mut self.puppet, &mut Vec::new());
         if let Some((_, mut feedback)) = frame.feedback {
             tamper(false, &mut feedback);
-            self.server.take_feedback(CONN, &feedback);
+            self.server.take_feedback(now, CONN, &feedback);
         }
     }
 

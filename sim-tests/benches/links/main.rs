@@ -1,11 +1,12 @@
-//! Real QUIC through a UDP forwarder, in real time: recovery from outages, and traffic.
+//! Real QUIC through a UDP forwarder, in real time: recovery from outages, traffic, and state sync.
 //!
-//! `cargo bench -p tercio-sim-tests --bench links -- [outages] [modem] [COMMANDS.csv...]`
+//! `cargo bench -p tercio-sim-tests --bench links -- [outages] [modem] [state] [COMMANDS.csv...]`
 
 #[path = "../../../apps/cli/tests/cli/forwarder.rs"]
 mod forwarder;
 mod modem;
 mod outages;
+mod state;
 mod traffic;
 
 use std::net::SocketAddr;
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 use tercio::net::{Answer, Fingerprint, MatchConfig, Options, Peer, Settings, Step};
 use tercio::relay::{Config, Relay};
+use tercio::sync::StateSync;
 use tercio::{Game, Header, Outcome, Start, StateHash};
 
 use crate::forwarder::Weather;
@@ -27,12 +29,16 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     let mut config = Config::default();
     (config.listen, config.data) = ("127.0.0.1:0".into(), folder.path().into());
-    let relay = Relay::builder(config).start().unwrap();
+    let counters = StateSync::<state::Counters>::new();
+    let relay = Relay::builder(config).with_state_sync(counters).start().unwrap();
     if wants("outages") {
         outages::measure(&relay);
     }
     if wants("modem") {
         modem::measure(&relay);
+    }
+    if wants("state") {
+        state::measure(&relay);
     }
     for file in args.iter().filter(|arg| arg.ends_with(".csv")) {
         at_once([40, 2], |delay_ms| traffic::measure(&relay, file, delay_ms));

@@ -1,13 +1,14 @@
 //! A network of connections like QUIC's: a handshake, datagrams, and one reliable stream each way.
 
-mod stream;
+mod flight;
+mod sender;
 mod wire;
 
 use std::collections::BTreeMap;
 
 use tercio_proto::ConnId;
 
-use self::stream::Stream;
+use self::sender::Sender;
 use self::wire::Wire;
 use crate::fault::Direction;
 use crate::link::LinkSpec;
@@ -38,7 +39,7 @@ enum Event {
     Deliver(End, Delivery),
     /// This leg of a handshake arrives; leg 0 starts one.
     Handshake(usize, u8),
-    Pump(End),
+    Wake(End),
 }
 
 struct Connection {
@@ -48,7 +49,7 @@ struct Connection {
     address: Option<u32>,
     is_open: [bool; 2],
     is_established: bool,
-    streams: [Stream; 2],
+    senders: [Sender; 2],
 }
 
 pub(crate) struct Port {
@@ -139,7 +140,7 @@ impl Network {
         match self.events.pop_first()?.1 {
             Event::Deliver(end, delivery) => return self.deliver(end, delivery),
             Event::Handshake(index, leg) => self.shake_hands(index, leg),
-            Event::Pump(end) => self.retry(end),
+            Event::Wake(end) => self.wake(end),
         }
         None
     }
@@ -164,7 +165,7 @@ impl Network {
         }
         if matches!(delivery, Delivery::Closed) {
             connection.is_open[side] = false;
-            connection.streams[side].abandon();
+            connection.senders[side].abandon();
             self.ports[node.0].ends.remove(&id);
         } else if matches!(delivery, Delivery::Datagram(_)) {
             self.end_backoff(index);
@@ -180,7 +181,7 @@ impl Network {
             address,
             is_open: [true, false],
             is_established: false,
-            streams: Default::default(),
+            senders: Default::default(),
         });
         self.ports[from.0].ends.insert(id, End(index, 0));
         self.shake_hands(index, 0);
@@ -215,14 +216,9 @@ impl Network {
     }
 
     pub fn send_datagram(&mut self, from: NodeId, id: ConnId, bytes: Vec<u8>) {
-        let Some(&End(index, side)) = self.ports[from.0].ends.get(&id) else { return };
-        let (to, far) = (self.connections[index].nodes[1 - side], End(index, 1 - side));
-        let Some(arrival) = self.transit(from, to, bytes.len()) else { return };
-        if [from, to].iter().any(|node| self.random.chance(self.ports[node.0].link.duplicate)) {
-            let later = arrival + self.random.within(0..=50_000);
-            self.schedule(later, Event::Deliver(far, Delivery::Datagram(bytes.clone())));
+        if let Some(&end) = self.ports[from.0].ends.get(&id) {
+            self.enqueue_datagram(end, bytes);
         }
-        self.schedule(arrival, Event::Deliver(far, Delivery::Datagram(bytes)));
     }
 
     pub fn send_message(&mut self, from: NodeId, id: ConnId, bytes: Vec<u8>) {
@@ -245,7 +241,7 @@ impl Network {
         (port.is_up, port.frozen_until) = (false, 0);
         for End(index, side) in std::mem::take(&mut port.ends).into_values() {
             self.connections[index].is_open[side] = false;
-            self.connections[index].streams[side].abandon();
+            self.connections[index].senders[side].abandon();
         }
     }
 

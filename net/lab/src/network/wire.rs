@@ -11,7 +11,7 @@ const MAX_HOLD_BACK_MICROS: u64 = 200_000;
 #[derive(Default)]
 pub(super) struct Wire {
     /// When the last packet that is queued will have left.
-    pub busy_until: u64,
+    busy_until: u64,
     is_in_burst: bool,
 }
 
@@ -45,6 +45,12 @@ impl Wire {
             out += random.within(0..=MAX_HOLD_BACK_MICROS);
         }
         link.trace.as_ref().map_or(Some(out), |trace| Some(out + trace.delay_at(time)?))
+    }
+
+    /// When a packet of no size that enters at `time` comes out, if chance plays no part.
+    pub fn usual_arrival(&self, link: &LinkSpec, time: u64) -> u64 {
+        let recorded = link.trace.as_ref().and_then(|trace| trace.delay_at(time));
+        self.busy_until.max(time) + link.delay.as_micros() as u64 + recorded.unwrap_or(0)
     }
 
     /// Bursts follow Gilbert's model: a chain of two states, one of which loses everything.

@@ -53,9 +53,9 @@ impl Refereeing {
         self.is_started && self.referee.as_ref().is_some_and(|referee| referee.is_over())
     }
 
-    pub fn take_feedback(&mut self, conn: ConnId, feedback: &[u8]) {
+    pub fn take_feedback(&mut self, now: Time, conn: ConnId, feedback: &[u8]) {
         if let Some(referee) = self.running().filter(|_| feedback.len() <= MAX_FEEDBACK) {
-            referee.take_feedback(conn, feedback);
+            referee.take_feedback(now, conn, feedback);
         }
     }
 
@@ -134,7 +134,7 @@ impl Host {
         let Some(referee) = state.running() else { return };
         referee.retain(&|conn| self.guests.get(&conn).is_some_and(|guest| guest.is_open));
         let idle = if has_run { 0 } else { idle.min(SECOND).unsigned_abs() };
-        referee.publish(is_still.then(|| Duration::from_micros(idle)));
+        referee.publish(self.now, is_still.then(|| Duration::from_micros(idle)));
         if let Some(fault) = referee.fault().map(str::to_owned) {
             self.abandon(fault);
         }

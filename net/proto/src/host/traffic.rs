@@ -80,7 +80,7 @@ impl Host {
         let Some(guest) = self.guests.get_mut(&conn) else { return false };
         match (part, guest.seat.map(|seat| &mut self.sealer.inboxes[seat.index()])) {
             (Part::State(feedback), _) => {
-                self.refereeing.take_feedback(conn, &feedback);
+                self.refereeing.take_feedback(self.now, conn, &feedback);
                 false
             }
             (Part::Checks(round, run), _) => guest.reporter.accept(round, run),

@@ -16,6 +16,8 @@ pub enum ThinNews {
     Packet {
         /// Its bytes.
         bytes: Vec<u8>,
+        /// When it arrived.
+        time: crate::Time,
         /// The shared clock when it arrived.
         arrived: Option<i64>,
         /// How many of this player's commands and inputs had run by then.

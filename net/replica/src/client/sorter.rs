@@ -14,6 +14,7 @@ const PATIENCE: i64 = 50_000;
 /// A packet, and what the peer knew when it came.
 pub(super) struct Arrival {
     pub bytes: Vec<u8>,
+    pub time: Time,
     pub moment: Option<i64>,
     pub items_run: u64,
 }

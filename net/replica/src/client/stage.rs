@@ -94,8 +94,8 @@ impl<S: Replicated> Stage<S> {
                 *stream = Some(Stream::new(number, self.terms, &self.choices));
                 prediction.iter_mut().for_each(Prediction::forget_entity);
             }
-            (ThinNews::Packet { bytes, arrived, items_run }, Some(stream), _) => {
-                stream.sorter.push(Arrival { bytes, moment: arrived, items_run });
+            (ThinNews::Packet { bytes, time, arrived, items_run }, Some(stream), _) => {
+                stream.sorter.push(Arrival { bytes, time, moment: arrived, items_run });
             }
             (ThinNews::Given { item, tick, is_input, bytes }, _, Some(prediction)) => {
                 prediction.note_given(item, tick, is_input, &bytes);
@@ -108,7 +108,7 @@ impl<S: Replicated> Stage<S> {
         let style = self.style();
         let Some(stream) = &mut self.stream else { return };
         while let Some(arrival) = stream.sorter.pop(stream.inflow.newest(), now) {
-            let Some(update) = stream.inflow.take(&arrival.bytes) else { continue };
+            let Some(update) = stream.inflow.take(&arrival.bytes, arrival.time) else { continue };
             if let Some(prediction) = &mut self.prediction {
                 for (slot, version) in &update.records {
                     prediction.note_record(*slot, version.as_ref(), arrival.items_run);

@@ -2,6 +2,7 @@
 
 mod outflow;
 mod register;
+mod throttle;
 mod trail;
 
 use std::collections::BTreeMap;
@@ -11,7 +12,7 @@ use tercio_core::{
     Envelope, Outcome, Replicated, Runner, SeatId, SetupError, StateHash, Turn, Viewer, decode,
     encode, encode_checked,
 };
-use tercio_proto::{BotMove, Claim, ConnId, MatchConfig, Referee, SUBTICKS};
+use tercio_proto::{BotMove, Claim, ConnId, MatchConfig, Referee, SUBTICKS, Time};
 
 use self::outflow::Outflow;
 use self::register::Register;
@@ -183,7 +184,7 @@ impl<S: Replicated> Referee for Server<S> {
         self.registers.retain(|it, _| !matches!(it, Watcher::Spectator(conn) if !is_open(*conn)));
     }
 
-    fn take_feedback(&mut self, conn: ConnId, feedback: &[u8]) {
+    fn take_feedback(&mut self, now: Time, conn: ConnId, feedback: &[u8]) {
         let Some(((config, _), connection)) =
             self.game.as_ref().zip(self.connections.get_mut(&conn))
         else {
@@ -191,7 +192,7 @@ impl<S: Replicated> Referee for Server<S> {
         };
         let Ok(feedback) = decode::<Feedback>(feedback) else { return };
         match (&mut connection.outflow, feedback.wishes) {
-            (Some(outflow), _) => outflow.take_feedback(&feedback),
+            (Some(outflow), _) => outflow.take_feedback(now, &feedback),
             (None, Some(wishes)) => {
                 let terms = Terms::grant(&wishes, config.header(), config.settings(), S::PRECISION);
                 connection.outflow = Some(Outflow::new(terms));
@@ -200,7 +201,7 @@ impl<S: Replicated> Referee for Server<S> {
         }
     }
 
-    fn publish(&mut self, idle: Option<Duration>) {
+    fn publish(&mut self, now: Time, idle: Option<Duration>) {
         let Some((_, runner)) = self.game.as_ref().filter(|_| self.fault.is_none()) else { return };
         let tick = runner.ticks();
         // A restored relay has forgotten its ids. Its new ones must not be taken for those that
@@ -209,7 +210,7 @@ impl<S: Replicated> Referee for Server<S> {
         let generation = (resumed_at % 4_093) as u16;
         for Connection { viewer, watcher, outflow, notices } in self.connections.values_mut() {
             let Some(outflow) = outflow else { continue };
-            if !outflow.earn(tick, idle) {
+            if !outflow.earn(now, tick, idle) {
                 continue;
             }
             let register =

@@ -1,12 +1,14 @@
-//! One connection's updates: what its client holds, what is due, and what fits its byte rate.
+//! One connection's updates: what its client holds, what is due, and what fits its byte rate
+//! and its link.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
-use tercio_proto::{MAX_PACKET, SUBTICKS};
+use tercio_proto::{MAX_PACKET, SUBTICKS, Time};
 
 use super::register::{Register, Slot};
+use super::throttle::Throttle;
 use crate::bits::{BitWriter, number_size};
 use crate::motion::is_within;
 use crate::packet::{
@@ -66,6 +68,7 @@ pub(super) struct Outflow {
     /// Bits that may be sent. It may be overdrawn by one record, so that a large one never starves.
     credit: i64,
     credited: Option<u64>,
+    throttle: Throttle,
     /// The first packet of this tick that had nothing left to say.
     quiet_from: Option<u64>,
     pub tick: Option<u64>,
@@ -86,23 +89,26 @@ impl Outflow {
             awaited: None,
             credit: 0,
             credited: None,
+            throttle: Throttle::new(terms.interval as i64 * 1_000_000 / terms.tick_rate),
             quiet_from: None,
             tick: None,
             packets: VecDeque::new(),
         }
     }
 
-    pub fn take_feedback(&mut self, feedback: &Feedback) {
+    pub fn take_feedback(&mut self, now: Time, feedback: &Feedback) {
         if feedback.newest <= self.reported || feedback.newest > self.number {
             return;
         }
         let told = self.reported + 1..=feedback.newest.min(self.horizon + WINDOW);
         self.taken.extend(told.filter(|number| feedback.took(*number)));
         self.reported = feedback.newest;
+        self.throttle.take_feedback(now, feedback);
     }
 
     pub fn charge(&mut self, bytes: usize) {
         self.credit -= 8 * bytes as i64;
+        self.throttle.charge(bytes);
     }
 
     /// Whether the client is known to hold all that the last update had to say, and to know it.
@@ -140,7 +146,7 @@ impl Outflow {
     }
 
     /// Credits the time up to `tick`, and any that has passed `idle`. Returns whether an update is due.
-    pub fn earn(&mut self, tick: u64, idle: Option<Duration>) -> bool {
+    pub fn earn(&mut self, now: Time, tick: u64, idle: Option<Duration>) -> bool {
         let terms = self.terms;
         let ticks = self.credited.replace(tick).map_or(terms.interval, |last| tick - last);
         let earned =
@@ -151,7 +157,7 @@ impl Outflow {
         self.credit =
             (self.credit + bits_in(earned.min(most))).clamp(-bits_in(4 * most), bits_in(most));
         let is_time = idle.is_some() || self.tick.is_none_or(|last| tick - last >= terms.interval);
-        is_time && self.credit > 0 && self.packets.is_empty()
+        self.throttle.earn(now) && is_time && self.credit > 0 && self.packets.is_empty()
     }
 
     /// Makes the packets of an update.
@@ -172,7 +178,8 @@ impl Outflow {
         let is_quiet = due.is_empty() && self.notices.is_empty() && self.is_all_acknowledged();
         let window = (self.horizon + WINDOW).saturating_sub(self.number) as i64;
         // Packets are seldom full to the bit, and a long notice or record may leave one half empty.
-        let mut budget = self.credit.min((window - 1) * ROOM as i64 / 2);
+        let room = (window - 1) * ROOM as i64 / 2;
+        let mut budget = self.credit.min(room).min(8 * self.throttle.allowance());
         // Notices have a quarter of the budget to themselves, and then what entities leave.
         let mut notices = self.take_notices(tick, budget / 4, &mut budget);
         let records = self.take_records(&mut due, &mut budget);
@@ -274,6 +281,7 @@ impl Outflow {
             Head { number, horizon, tick, is_whole, is_sequel: part > 0 }.write(&mut packet);
             counts.into_iter().for_each(|count| packet.number(count));
             packet.append(&body);
+            self.throttle.note_sent(number);
             self.charge(packet.len().div_ceil(8));
             self.packets.push_back(packet.into_bytes());
             if room == 0 || (notices.is_empty() && records.is_empty()) {

@@ -142,7 +142,7 @@ impl Follower {
         let items_run = self.seat.map_or(0, |seat| head.items_of(seat, Some(self.session)));
         let arrived = self.thin_clock(now).map(|clock| clock.moment);
         if self.thin.news.len() < MAX_WAITING {
-            self.thin.news.push_back(ThinNews::Packet { bytes, arrived, items_run });
+            self.thin.news.push_back(ThinNews::Packet { bytes, time: now, arrived, items_run });
         }
     }
 

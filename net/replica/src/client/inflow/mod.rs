@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use tercio_core::{EntityId, Fx, encode};
-use tercio_proto::MAX_PACKET;
+use tercio_proto::{MAX_PACKET, Time};
 
 use crate::bits::BitReader;
 use crate::motion::Grid;
@@ -21,6 +21,8 @@ pub(crate) struct Update {
 pub(super) struct Inflow {
     grid: Grid,
     last: Option<Head>,
+    /// When that packet arrived.
+    arrived: Time,
     /// The packets that it took within a window of the horizon.
     taken: VecDeque<u64>,
     /// By slot, the last version within the horizon and those after it, each with its packet.
@@ -31,7 +33,13 @@ impl Inflow {
     /// A stream of positions with this precision, and this order of dead reckoning.
     pub fn new(precision: Fx, order: u8) -> Self {
         let grid = Grid::new(precision, order);
-        Self { grid, last: None, taken: VecDeque::new(), versions: Vec::new() }
+        Self {
+            grid,
+            last: None,
+            arrived: Time::default(),
+            taken: VecDeque::new(),
+            versions: Vec::new(),
+        }
     }
 
     /// The number of the last packet that it took.
@@ -40,7 +48,7 @@ impl Inflow {
     }
 
     /// A packet that is late or malformed changes nothing, and counts as lost.
-    pub fn take(&mut self, packet: &[u8]) -> Option<Update> {
+    pub fn take(&mut self, packet: &[u8], arrived: Time) -> Option<Update> {
         let update = self.decode(packet)?;
         let Head { number, horizon, .. } = update.head;
         for (slot, version) in &update.records {
@@ -53,7 +61,7 @@ impl Inflow {
         }
         self.taken.retain(|taken| *taken > horizon);
         self.taken.extend((number <= horizon + WINDOW).then_some(number));
-        self.last = Some(update.head);
+        (self.last, self.arrived) = (Some(update.head), arrived);
         Some(update)
     }
 
@@ -93,6 +101,7 @@ impl Inflow {
             missed.resize(place as usize / 8 + 1, 0);
             missed[place as usize / 8] |= 1 << (place % 8);
         }
-        encode(&Feedback { wishes: None, newest: number, span, missed })
+        let arrived_ms = (self.arrived.as_micros() / 1_000) as u32;
+        encode(&Feedback { wishes: None, newest: number, arrived_ms, span, missed })
     }
 }
