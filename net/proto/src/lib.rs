@@ -40,6 +40,7 @@ mod version;
 mod wire;
 
 pub use admission::{Access, Credentials, Secret, Ticket};
+pub use channel::{BaseDelay, CongestionWindow};
 pub use client::{Client, PeerAccess};
 pub use config::{Charter, ConfigError, Late, Limits, MatchConfig, Settings, SyncMode, Topology};
 pub use desync::{DesyncReport, DesyncStates};

@@ -7,6 +7,7 @@ mod budget;
 mod caller;
 mod census;
 mod channel;
+mod congestion;
 mod datagrams;
 mod description;
 mod dialler;
