@@ -36,7 +36,6 @@ mod prediction;
 mod referee;
 mod time;
 mod verdict;
-mod version;
 mod wire;
 
 pub use admission::{Access, Credentials, Secret, Ticket};

@@ -100,8 +100,9 @@ async fn join(
 async fn admit(hub: &Hub, room: &Room, given: Credentials) -> Result<Option<Ticket>, Refusal> {
     let (papers, key) = (room.papers.clone(), hub.keys.marking);
     let is_slow = papers.is_slow_to_admit(&given);
-    let check =
-        move || papers.access(&key, &given).admit(&given).map_err(|why| Refusal::new("credentials", why));
+    let check = move || {
+        papers.access(&key, &given).admit(&given).map_err(|why| Refusal::new("credentials", why))
+    };
     if is_slow { hub.player_workers.run(check).await } else { check() }
 }
 
@@ -150,7 +151,12 @@ async fn create(hub: &Arc<Hub>, channel: &mut Channel, knock: Knock) -> Result<A
         let is_new = description.earlier_turns.is_empty();
         let creator = if is_new { Creator::Player } else { Creator::Resume };
         Ok((
-            Papers::new(MatchId::new(), &knock.name, creator, knock.credentials.password.as_deref()),
+            Papers::new(
+                MatchId::new(),
+                &knock.name,
+                creator,
+                knock.credentials.password.as_deref(),
+            ),
             description,
         ))
     })

@@ -3,8 +3,8 @@
 use tercio_core::{Game, Simulation, Start, encode_named};
 use tercio_proto::{Host, MatchConfig, Referee, SyncMode};
 
-use crate::referee::SpectatingReferee;
 use crate::http::from_value;
+use crate::referee::SpectatingReferee;
 
 type MakeReferee = dyn Fn() -> Box<dyn Referee> + Send + Sync;
 type MakeSetup = dyn Fn(&serde_json::Value, &Start) -> Result<Vec<u8>, String> + Send + Sync;

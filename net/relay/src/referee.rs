@@ -43,7 +43,8 @@ impl SpectatingReferee {
     /// Starts it once one of `limits.referees` places is free. A matchmaker's matches have places
     /// of their own, which no stranger's match can take.
     pub(crate) async fn summon(self, hub: Arc<Hub>, room: Arc<Room>) {
-        let places = if room.papers.is_matchmade() { &hub.api_referees } else { &hub.player_referees };
+        let places =
+            if room.papers.is_matchmade() { &hub.api_referees } else { &hub.player_referees };
         let place = places.clone().acquire_owned().await;
         if room.status().result.is_none() {
             info!(id = %room.papers.id, "the players' reports do not settle the match; simulating it");
@@ -53,7 +54,8 @@ impl SpectatingReferee {
 
     pub(crate) fn start(self, hub: &Hub, papers: &Papers, place: Option<OwnedSemaphorePermit>) {
         let (id, identity) = (papers.id, hub.keys.referee.clone());
-        let knock = Knock { name: papers.name.clone(), id: Some(id.to_string()), ..Knock::default() };
+        let knock =
+            Knock { name: papers.name.clone(), id: Some(id.to_string()), ..Knock::default() };
         let relay = Destination::at(hub.address, hub.keys.tls.identity().fingerprint().into());
         let session = u64::from_le_bytes(random_bytes());
         let options = PeerOptions::new(self.game, identity.fingerprint().into(), session);
@@ -67,7 +69,9 @@ impl SpectatingReferee {
             (self.watch)(&mut session, if self.is_on_call { TIME_ON_CALL } else { Duration::MAX });
             match session.read(|peer| peer.ending().cloned()) {
                 Some(Ending::Failed(Failure::Refused(why))) if why == Host::DISMISSAL => {}
-                Some(Ending::Failed(cause)) => warn!(%id, cause = ?cause.to_string(), "referee gave up"),
+                Some(Ending::Failed(cause)) => {
+                    warn!(%id, cause = ?cause.to_string(), "referee gave up")
+                }
                 None => warn!(%id, "referee gave up: the match takes too long to simulate"),
                 _ => {}
             }

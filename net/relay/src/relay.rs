@@ -19,9 +19,9 @@ use tracing::{debug, info, warn};
 
 use crate::config::Config;
 use crate::games::{Games, Template};
-use crate::referee::SpectatingReferee;
 use crate::hub::Hub;
 use crate::overload::{SAMPLE_INTERVAL, Sample};
+use crate::referee::SpectatingReferee;
 use crate::room::Order;
 use crate::store::Store;
 use crate::{Result, bad_input, disk, entrance, http};

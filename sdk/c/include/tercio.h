@@ -110,7 +110,7 @@ enum TercioEventKind
   TERCIO_EVENT_LAGGING = 8,
   // Play goes on without `seat` for now.
   TERCIO_EVENT_AWAY = 9,
-  // `seat` has left. `text` is "quit", "timed_out", "voted_out" or "never_loaded".
+  // `seat` has left. `text` is "quit", "timed_out", "voted_out", "never_loaded" or "desynced".
   TERCIO_EVENT_LEFT = 10,
   // `seat` was away or had left, and plays again.
   TERCIO_EVENT_RETURNED = 11,
@@ -130,6 +130,15 @@ enum TercioEventKind
   TERCIO_EVENT_DENIED = 18,
   // The match is over for this peer, and no event follows. If it failed, `text` says why.
   TERCIO_EVENT_ENDED = 19,
+  // `seat` is defeated and only watches, whether or not it had left in the meantime.
+  TERCIO_EVENT_RETIRED = 20,
+  // `value` spectators, and no others, watch. `text` has a line for each: how many milliseconds
+  // it stays behind, a space, and its name.
+  TERCIO_EVENT_SPECTATORS = 21,
+  // This spectator is kept `value` milliseconds of game time behind, until the match ends.
+  TERCIO_EVENT_KEPT_BEHIND = 22,
+  // `value` events were discarded here, because nobody took them and 1,024 more followed.
+  TERCIO_EVENT_MISSED = 23,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1596,7 +1605,7 @@ TercioStatus tercio_peer_report_over(struct TercioPeer *peer);
 // Says that this player is out of the game, so that nobody waits for it any more.
 TercioStatus tercio_peer_report_defeated(struct TercioPeer *peer);
 
-// Takes the next event, or gives `TERCIO_NONE`. Of those that nobody takes, 1,024 are kept.
+// Takes the next event, or gives `TERCIO_NONE`.
 TercioStatus tercio_peer_poll_event(struct TercioPeer *peer, struct TercioEvent *out);
 
 // Under rollback, forecasts the turns up to the present. Call it each frame after the last step,

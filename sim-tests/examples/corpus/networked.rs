@@ -135,7 +135,9 @@ pub fn expelled() -> Recorded {
     let config = config(small_battle(3, 14)?, |settings| settings.max_repairs = 0);
     let (mut lab, players) = seat(Lab::new(config, Hosting::Relay, commander)?, 3)?;
     lab.run_for(Duration::from_secs(1));
-    lab.act(players[2], |_, game, _| game.client_mut().inject_desync(50, |rts| rts.inject_desync()));
+    lab.act(players[2], |_, game, _| {
+        game.client_mut().inject_desync(50, |rts| rts.inject_desync())
+    });
     file_of(lab, players[0], Creator::Player)
 }
 

@@ -216,7 +216,7 @@ fn a_joiner_with_another_protocol_is_told_both_versions() {
     let mut host =
         Host::new(now, Scene::new(Mode::Merge, 2, 3).config(), HostOptions::new([0; 16])).unwrap();
     host.handle(now, conn, ConnEvent::Accepted(Remote::new(PeerId([1; 32]), "there")));
-    host.handle(now, conn, ConnEvent::Message(&[1, 7, 9, 3, 0xff, 0xff, 0xff]));
+    host.handle(now, conn, ConnEvent::Message(&[1, 1, 1, 3, 0xff, 0xff, 0xff]));
     let Some(Action::Message(_, reply)) = host.poll_action() else { panic!("no reply") };
     assert_eq!(host.poll_action(), Some(Action::Close(conn)));
 
@@ -224,7 +224,7 @@ fn a_joiner_with_another_protocol_is_told_both_versions() {
     let Some(Action::Dial(conn, _)) = peer.poll_action() else { panic!("no dial") };
     peer.handle(now, conn, ConnEvent::Connected);
     peer.handle(now, conn, ConnEvent::Message(&reply));
-    let reason = "the match uses protocol 1, and this game speaks 7 to 9; update the older one";
+    let reason = "the host speaks protocol 2, and this game speaks 1; update this game";
     assert_eq!(peer.ending(), Some(&Ending::Failed(Failure::Refused(reason.into()))));
 }
 

@@ -236,7 +236,7 @@ impl Link {
             }),
             body,
         };
-        let bytes = out.version.encode_datagram(&datagram);
+        let bytes = datagram.encode();
         let size = bytes.len();
         debug_assert!(size <= MAX_DATAGRAM, "the parts' budgets leave room for the headers");
         out.actions.push_back(Action::Datagram(self.conn, bytes));

@@ -13,7 +13,6 @@ pub use self::limits::Limits;
 pub use self::settings::{Late, Settings, SyncMode, Topology};
 use crate::lobby;
 use crate::time::{Micros, SECOND};
-use crate::version::Version;
 
 /// Why a match cannot be hosted as it was described.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,14 +25,12 @@ pub struct ConfigError(pub(crate) String);
 pub struct MatchConfig {
     pub(crate) header: Header,
     pub(crate) settings: Settings,
-    /// A bare number, so that a match of a later version still decodes and is refused by name.
-    protocol: u16,
 }
 
 impl MatchConfig {
     /// A match with these settings.
     pub fn new(header: Header, settings: Settings) -> Self {
-        Self { header, settings, protocol: Version::V1 as u16 }
+        Self { header, settings }
     }
 
     /// The same match with another seed.
@@ -76,13 +73,7 @@ impl MatchConfig {
         self.check_speed(self.settings.speed_permille, limits).map_err(ConfigError)
     }
 
-    /// The version of the protocol that everyone in the match speaks.
-    pub(crate) fn version(&self) -> Result<Version, ConfigError> {
-        Version::from_number(self.protocol).map_err(ConfigError)
-    }
-
     pub(crate) fn validate_ranges(&self) -> Result<(), ConfigError> {
-        self.version()?;
         self.header.validate().map_err(|error| ConfigError(error.to_string()))?;
         self.settings.validate()
     }

@@ -28,7 +28,7 @@ impl Host {
 
     pub(super) fn greet(&mut self, conn: ConnId, spoken: RangeInclusive<u16>, body: &[u8]) {
         let Some((remote, _)) = self.strangers.remove(&conn) else { return };
-        let hello = self.out.version.check_among(spoken).and_then(|()| Hello::decode(body));
+        let hello = Hello::decode(spoken, body);
         let game = self.config.header.game();
         if hello.as_ref().is_ok_and(|hello| hello.game != game) {
             self.out.send(conn, &Message::Game(game.into()));

@@ -216,7 +216,6 @@ impl Host {
     }
 
     fn assemble(now: Time, config: MatchConfig, history: History, options: HostOptions) -> Self {
-        let version = config.version().expect("a match is validated before it gets a host");
         let lobby = Lobby::new(config.header.start().seats());
         Self {
             options,
@@ -250,7 +249,7 @@ impl Host {
             records: RecordCursor::default(),
             journalled: 0,
             stays_until: now,
-            out: Outlet { version, ..Outlet::default() },
+            out: Outlet::default(),
             now,
             chores_done: now,
             wake: now,

@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 pub use create::HostOptions;
 pub(crate) use create::Takeover;
-use tercio_core::{EndReason, SeatId};
+use tercio_core::{EndReason, SeatId, decode};
 
 use self::donors::Donors;
 use self::gather::Gather;
@@ -47,7 +47,7 @@ use crate::lobby::{Lobby, SetupCheck};
 use crate::log::{History, RecordCursor};
 use crate::time::{MS, Micros, Time, from_ms};
 use crate::verdict::Verdict;
-use crate::wire::{Message, Outlet, Refusal};
+use crate::wire::{Datagram, Message, Outlet, Refusal};
 
 /// How often a host looks after everything that no packet sets off.
 const CHORE_INTERVAL: Micros = 250 * MS;
@@ -370,11 +370,11 @@ impl Machine for Host {
         match event {
             ConnEvent::Accepted(remote) => self.accept(conn, remote),
             ConnEvent::Datagram(bytes) => {
-                let datagram = self.out.version.decode_datagram(bytes);
+                let datagram = decode::<Datagram>(bytes);
                 let is_news = datagram.is_ok_and(|datagram| self.take_datagram(conn, datagram));
                 return if is_news { self.flush_all() } else { self.flush(conn) };
             }
-            ConnEvent::Message(bytes) => match self.out.version.decode_message(bytes) {
+            ConnEvent::Message(bytes) => match decode(bytes) {
                 Ok(message) if self.guests.contains_key(&conn) => {
                     self.handle_message(conn, message)
                 }

@@ -1,6 +1,6 @@
 //! Sorts a peer's connections: its uplink, the mesh, probes, and those of a host within it.
 
-use tercio_core::SeatId;
+use tercio_core::{SeatId, decode};
 
 use super::Peer;
 use super::context::LOCAL;
@@ -52,7 +52,7 @@ impl Peer {
         let now = self.context.now;
         let seat = self.seat_of(remote.identity());
         let follower = self.follower.as_mut().filter(|_| !self.uplink.is_released);
-        match (self.context.out.version.decode_message(bytes), follower, &mut self.host) {
+        match (decode(bytes), follower, &mut self.host) {
             (Ok(Message::Greeting { .. }), _, Some(host)) => {
                 self.hosted.insert(conn);
                 host.handle(now, conn, ConnEvent::Accepted(remote));

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use tercio_core::SeatId;
+use tercio_core::{SeatId, decode};
 
 use super::beacon::Beacon;
 use super::context::{Context, Dialer};
@@ -271,8 +271,7 @@ impl Peer {
                 ConnEvent::Closed | ConnEvent::Refused(_) if probe.dialer.take(conn) => {}
                 ConnEvent::Closed if is_open => probe.conn = None,
                 ConnEvent::Message(bytes) if is_open => {
-                    if let Ok(Message::Probed(outlook)) = context.out.version.decode_message(bytes)
-                    {
+                    if let Ok(Message::Probed(outlook)) = decode(bytes) {
                         probe.conn = Some((conn, context.now));
                         told = outlook.host.zip(outlook.host_address.clone());
                         probe.outlook = Some((outlook, context.now));

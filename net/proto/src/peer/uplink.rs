@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tercio_core::SeatId;
+use tercio_core::{SeatId, decode};
 
 use super::context::{Context, Dialer, LOCAL};
 use super::follower::Follower;
@@ -12,7 +12,6 @@ use crate::config::{Charter, MatchConfig};
 use crate::driver::{ConnEvent, ConnId, DialTarget, Remote};
 use crate::lobby::{Lobby, MAX_CHAT_BYTES, Request, Spectator, check_seat, check_text};
 use crate::time::{Micros, SECOND, Time};
-use crate::version::Version;
 use crate::wire::{Datagram, Flags, Hello, Message, Returning, Welcome};
 
 /// After this much silence a fresh connection is tried beside the old one.
@@ -169,13 +168,12 @@ impl Peer {
         if !is_dial && self.context.host != Some(conn) {
             return false;
         }
-        let version = self.context.out.version;
         match *event {
             ConnEvent::Connected if is_dial => self.greet_host(conn),
             ConnEvent::Datagram(bytes) => {
-                version.decode_datagram(bytes).into_iter().for_each(|sent| self.hear_datagram(sent))
+                decode::<Datagram>(bytes).into_iter().for_each(|sent| self.hear_datagram(sent))
             }
-            ConnEvent::Message(bytes) => match version.decode_message(bytes) {
+            ConnEvent::Message(bytes) => match decode(bytes) {
                 Ok(message) => self.hear_message(message),
                 Err(error) => self.context.break_off(format!("a malformed message: {error}")),
             },
@@ -279,9 +277,8 @@ impl Peer {
     fn take_welcome(&mut self, Welcome { id, config, seat, is_new, host }: Welcome) {
         let is_first = self.admission.is_none();
         if let Some(mut config) = config.filter(|_| self.follower.is_none()) {
-            match check_welcome(&mut config, [seat, host]) {
-                Ok(version) => self.context.out.version = version,
-                Err(cause) => return self.context.break_off(cause),
+            if let Err(cause) = check_welcome(&mut config, [seat, host]) {
+                return self.context.break_off(cause);
             }
             if is_first || is_new || seat != self.seat() {
                 (self.lobby, self.readied_at) = (None, None);
@@ -363,16 +360,16 @@ impl Peer {
     }
 }
 
-/// The version of a match that a host describes, if the description is sound.
-fn check_welcome(config: &mut MatchConfig, seats: [Option<SeatId>; 2]) -> Result<Version, String> {
-    let version = config.validate_ranges().and_then(|()| config.version()).map_err(|it| it.0)?;
+/// Checks a host's description of its match.
+fn check_welcome(config: &mut MatchConfig, seats: [Option<SeatId>; 2]) -> Result<(), String> {
+    config.validate_ranges().map_err(|it| it.0)?;
     let count = config.header.start().seats().len();
     if config.fit_turns_to_sync() {
         Err("it named rollback, and turns of several ticks".into())
     } else if seats.into_iter().flatten().any(|seat| seat.index() >= count) {
         Err(NO_SUCH_SEAT.into())
     } else {
-        Ok(version)
+        Ok(())
     }
 }
 

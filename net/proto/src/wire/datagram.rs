@@ -1,7 +1,7 @@
 //! The fast path. A datagram states where its sender stands, so any one of them may be lost.
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{Entry, SeatId};
+use tercio_core::{Entry, SeatId, encode_into};
 
 use super::{Check, Run, Tag, varint_size};
 
@@ -20,7 +20,7 @@ impl Flags {
     }
 }
 
-/// One without a body is the same in every version, since it may come before the welcome.
+/// One without a body only keeps its link alive and measured.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Datagram {
     pub serial: u64,
@@ -33,6 +33,8 @@ pub(crate) struct Datagram {
 }
 
 impl Datagram {
+    /// Most are smaller than this.
+    const USUAL_BYTES: usize = 120;
     /// The sender has lately missed datagrams.
     pub const LOSSY: u8 = 1;
     /// The sender lacks something that precedes what it was last sent.
@@ -46,6 +48,12 @@ impl Datagram {
     pub const ISOLATED: u8 = 16;
     /// The sender has lately missed three or more datagrams in a row.
     pub const BURSTY: u8 = 32;
+
+    pub fn encode(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(Self::USUAL_BYTES);
+        encode_into(self, &mut bytes);
+        bytes
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -1,17 +1,19 @@
 //! The reliable stream: the handshake, the lobby, changes of epoch, backlog and snapshots.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 use tercio_core::{Chain, Difference, Outcome, SeatId, StateHash, decode_named, encode_named};
 
-use super::{Check, Part, Tag, Turns, named};
+use super::{Check, PROTOCOL, Part, Tag, Turns, named};
 use crate::config::{MatchConfig, MatchId};
 use crate::driver::Remote;
 use crate::ledger::Ledger;
 use crate::lobby::{Lobby, Request, Spectator};
 use crate::verdict::Verdict;
-use crate::version::Version;
 
-/// The first four variants come before a peer knows its match's version, and are the same in each.
+/// The first two variants are the same in every version, so that two releases can tell each other
+/// which must be updated.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Message {
     Refused(Refusal),
@@ -131,8 +133,7 @@ pub(crate) enum Message {
 
 impl Message {
     pub fn greeting(hello: &Hello) -> Self {
-        let (oldest, newest) = Version::SPOKEN.into_inner();
-        Self::Greeting { oldest, newest, body: encode_named(hello) }
+        Self::Greeting { oldest: PROTOCOL, newest: PROTOCOL, body: encode_named(hello) }
     }
 }
 
@@ -168,7 +169,15 @@ pub(crate) struct Hello {
 }
 
 impl Hello {
-    pub fn decode(body: &[u8]) -> Result<Self, String> {
+    /// Reads the greeting of a peer that speaks these versions.
+    pub fn decode(spoken: RangeInclusive<u16>, body: &[u8]) -> Result<Self, String> {
+        if !spoken.contains(&PROTOCOL) {
+            let older = if *spoken.end() < PROTOCOL { "this game" } else { "the host" };
+            return Err(format!(
+                "the host speaks protocol {PROTOCOL}, and this game speaks {}; update {older}",
+                spoken.end()
+            ));
+        }
         decode_named(body).map_err(|error| format!("the greeting is not understood: {error}"))
     }
 }
@@ -187,7 +196,7 @@ pub(crate) struct Returning {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Welcome {
     pub id: MatchId,
-    /// It names the version. It is left out for a peer that returns.
+    /// It is left out for a peer that returns.
     pub config: Option<MatchConfig>,
     pub seat: Option<SeatId>,
     /// Whether the seat or place is new to the peer, so that none of its choices is made yet.

@@ -3,7 +3,6 @@
 //! It is encoded by position with postcard. Public types that may gain fields travel
 //! [with their names](named) instead.
 
-mod codec;
 mod datagram;
 mod marks;
 mod message;
@@ -20,6 +19,9 @@ use serde::{Deserialize, Serialize};
 use tercio_core::{Chain, StateHash, encode};
 
 use crate::config::MatchId;
+
+/// The version of all that is here. Peers of two versions refuse each other.
+pub(crate) const PROTOCOL: u16 = 2;
 
 /// The start of a state's hash: what peers compare each turn.
 pub(crate) type Check = [u8; 8];

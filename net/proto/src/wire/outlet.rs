@@ -2,21 +2,20 @@
 
 use std::collections::VecDeque;
 
+use tercio_core::encode;
+
 use super::{Message, Refusal};
 use crate::driver::{Action, ConnId};
-use crate::version::Version;
 
 /// The actions that a machine has yet to hand to its driver.
 #[derive(Default)]
 pub(crate) struct Outlet {
     pub actions: VecDeque<Action>,
-    /// The match's version. A peer learns it from its welcome; all before that is the same in each.
-    pub version: Version,
 }
 
 impl Outlet {
     pub fn send(&mut self, conn: ConnId, message: &Message) {
-        self.actions.push_back(Action::Message(conn, self.version.encode_message(message)));
+        self.actions.push_back(Action::Message(conn, encode(message)));
     }
 
     pub fn close(&mut self, conn: ConnId) {

@@ -1,9 +1,8 @@
-//! Greetings and welcomes. Those of a later release are understood, or refused with a reason.
+//! Greetings and welcomes that are not what this release sends.
 
 use serde_json::{Value, json};
 use tercio_core::{Entry, Game, Header, LeaveReason, SeatId, Start, encode, encode_named};
 
-use crate::version::Version;
 use crate::wire::Message;
 use crate::*;
 
@@ -24,7 +23,7 @@ fn first_reply(greeting: &Message) -> Message {
     host.handle(NOW, ConnId(1), ConnEvent::Accepted(Remote::new(PeerId([1; 32]), "there")));
     host.handle(NOW, ConnId(1), ConnEvent::Message(&encode(greeting)));
     let Some(Action::Message(_, reply)) = host.poll_action() else { panic!("no reply") };
-    Version::V1.decode_message(&reply).unwrap()
+    tercio_core::decode(&reply).unwrap()
 }
 
 /// A peer that has dialled, and then been given these events.
@@ -46,42 +45,11 @@ fn failure(peer: &Peer) -> String {
 }
 
 #[test]
-fn a_newer_game_with_more_to_say_is_welcomed_in_the_version_of_the_match() {
-    let hello = json!({
-        "game": "tally", "oldest_revision": 1, "revision": 1, "spectating": false, "ready": true,
-        "session": 5, "region": { "of": ["the", "future"] },
-    });
-    let reply =
-        first_reply(&Message::Greeting { oldest: 1, newest: 9, body: encode_named(&hello) });
-    let Message::Welcome(welcome) = reply else { panic!("{reply:?}") };
-    assert_eq!(welcome.config.unwrap().version(), Ok(Version::V1));
-}
-
-#[test]
 fn a_hello_that_is_not_understood_is_refused_with_the_cause() {
     let body = encode_named(&json!({ "game": "tally" }));
     let reply = first_reply(&Message::Greeting { oldest: 1, newest: 9, body });
     let Message::Refused(refusal) = reply else { panic!("{reply:?}") };
     assert!(refusal.is_final && refusal.reason.contains("missing field"), "{refusal:?}");
-}
-
-#[test]
-fn a_peer_passes_over_what_a_newer_host_adds_to_its_welcome() {
-    let mut config = json!(config());
-    config["settings"]["weather"] = json!("fair");
-    config["header"]["start"]["seats"][0]["colour"] = json!(3);
-    let peer = peer_after([ConnEvent::Connected, ConnEvent::Message(&welcome(&config))]);
-    assert_eq!((peer.seat(), peer.settings()), (Some(SeatId(1)), Some(&Settings::default())));
-}
-
-#[test]
-fn a_match_of_a_later_version_is_neither_hosted_nor_joined() {
-    let mut config = json!(config());
-    config["protocol"] = json!(900);
-    let error = Host::new(NOW, typed(&config), HostOptions::new([1; 16])).err().unwrap();
-    assert!(error.to_string().contains("uses protocol 900"), "{error}");
-    let peer = peer_after([ConnEvent::Connected, ConnEvent::Message(&welcome(&config))]);
-    assert!(failure(&peer).contains("uses protocol 900"));
 }
 
 #[test]

@@ -67,7 +67,8 @@ impl Visitor {
         let clock = Clock::default();
         let peer = Peer::join(clock.now(), options.with_spectating(is_spectator));
         let role = Role::Guest(Destination::at(relay.address(), relay.fingerprint().into()), None);
-        let session = Session::start((peer, clock), role, identity, knock, None).unwrap();
+        let session =
+            Session::start((peer, clock), role, identity, knock, Default::default()).unwrap();
         Self { session, client: Client::new() }
     }
 

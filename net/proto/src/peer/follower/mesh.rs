@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use tercio_core::SeatId;
+use tercio_core::{SeatId, decode};
 
 use super::Follower;
 use super::traffic::pack_batches;
@@ -14,7 +14,7 @@ use crate::driver::{ConnEvent, ConnId};
 use crate::log::{assemble, missing};
 use crate::peer::context::{Context, Dialer};
 use crate::time::{Micros, SECOND, Time};
-use crate::wire::{Flags, Message, Part, Stand};
+use crate::wire::{Datagram, Flags, Message, Part, Stand};
 
 /// After this much silence the host's turns are relied on, and a fresh connection is tried.
 const SILENCE: Micros = SECOND;
@@ -184,7 +184,7 @@ impl Follower {
     }
 
     fn hear_side(&mut self, seat: SeatId, event: &ConnEvent<'_>, context: &Context) -> Option<()> {
-        let (now, version) = (context.now, context.out.version);
+        let now = context.now;
         let side = self.mesh.sides.get_mut(&seat)?;
         let link = side.link.as_mut()?;
         let settings = self.charter.settings();
@@ -193,14 +193,14 @@ impl Follower {
             |epoch| term.filter(|term| term.epoch == epoch)?.inboxes.get_mut(seat.index());
         match *event {
             ConnEvent::Message(bytes) => {
-                let Message::Bulk(epoch, part) = version.decode_message(bytes).ok()? else {
+                let Message::Bulk(epoch, part) = decode(bytes).ok()? else {
                     return None;
                 };
                 link.receive_bulk();
                 inbox_for(epoch)?.accept(part, settings);
             }
             ConnEvent::Datagram(bytes) => {
-                let datagram = version.decode_datagram(bytes).ok()?;
+                let datagram = decode::<Datagram>(bytes).ok()?;
                 let is_newest = link.receive(now, &datagram);
                 let body = datagram.body?;
                 let (Stand::Side(receipt), inbox) = (body.stand, inbox_for(body.epoch)?) else {
