@@ -120,3 +120,18 @@ fn the_seed_hashes_and_others_commands_come_only_with_the_result() {
         }
     }
 }
+
+#[test]
+fn a_relay_keeps_the_seed_until_its_journal_holds_the_last_turn() {
+    const SEED: u64 = 0x0012_3456_789a_bcde;
+    let config = config(header(plain(), 4, SEED).with_limit_seconds(3), |_| {});
+    let mut game = Match::<Rts>::new(config, Hosting::Relay, StateSync::new(), &["delay=20"; 2]);
+    let player = game.players[1];
+    game.lab.keep_received(player);
+    game.lab.set_journal_sync_time(seconds(20));
+    game.lab.run_for(seconds(20));
+    assert!(game.lab.turns(game.host()).last().is_some_and(|turn| turn.is_last()));
+    assert!(!was_sent(&game, player, &encode(&SEED)));
+    game.finish();
+    assert!(was_sent(&game, player, &encode(&SEED)));
+}

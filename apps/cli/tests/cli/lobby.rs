@@ -25,7 +25,9 @@ fn names_teams_and_bot_seats_reach_the_replay_and_a_spectator_sees_the_same_matc
         Server::host(folder.path(), "--players 3 --bot-seats 1 --name Ana --seconds 40 --speed 20");
     let guest = host.join("--match m --name Bo --team 0 --seed 99");
     host.process.until("progress");
-    let summaries = agree([host.join("--match m --spectate --out m.tercio"), guest, host.process]);
+    let mut late = host.join("--match m --spectate --out m.tercio");
+    assert_eq!(late.until("kept_behind")["delay_ms"], 180_000);
+    let summaries = agree([late, guest, host.process]);
     assert!(
         summaries[0]["player"].is_null() && summaries[2]["commands_executed"].as_u64() > Some(0)
     );
@@ -57,4 +59,13 @@ fn the_owner_kicks_starts_with_a_seat_empty_chats_pauses_and_sets_the_speed() {
     host.process.type_line("/resume\n/speed 60");
     assert_eq!(guest.until("speed")["speed"], 60.0);
     assert_eq!(agree([guest, host.process])[0]["turns"], 600);
+}
+
+#[test]
+fn an_option_that_the_game_does_not_know_is_denied_to_its_guest_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let host = Server::host(folder.path(), "--seconds 1 --speed 10");
+    let mut guest = host.join("--match m --option faction=orcs");
+    assert!(guest.until("denied")["message"].as_str().unwrap().contains("orcs"));
+    assert_eq!(agree([guest, host.process])[0]["outcome"]["end"], "time_limit");
 }

@@ -11,6 +11,7 @@ mod lab;
 mod lobby;
 #[cfg(unix)]
 mod manual;
+mod matchmaking;
 mod overwriting;
 mod path;
 mod process;
@@ -21,6 +22,7 @@ mod relay_disk;
 mod relay_keys;
 mod relay_strain;
 mod replay;
+mod results;
 mod rollback;
 mod scenarios;
 mod support;

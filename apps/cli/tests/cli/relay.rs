@@ -108,14 +108,16 @@ fn a_matchmaker_gives_out_tickets_and_reads_a_signed_result() {
     drop(relay);
     let relay = Server::relay(folder.path(), "");
     assert_eq!(finished(&relay, id)["outcome"], result["outcome"]);
-    let listed = tercio(
-        folder.path(),
-        &format!("matches {} --fingerprint {}", relay.address, relay.fingerprint),
-    );
-    assert!(
-        listed.exits(0).stdout.contains(r"../final\n1"),
-        "the open lobby outlives the crash, and stays text"
-    );
+    let open = relay.api("GET /matches", "").1;
+    assert_eq!(open["matches"][0]["name"], "../final\n1", "the open lobby outlives the crash");
+
+    let named = ["--fingerprint", &relay.fingerprint, "--match", "../own\n1", "--json"];
+    let address = relay.address.to_string();
+    let mut waiting = Process::spawn(folder.path(), command(["join", &address].iter().chain(&named)));
+    waiting.until("joined");
+    let listed =
+        tercio(folder.path(), &format!("matches {address} --fingerprint {}", relay.fingerprint));
+    assert!(listed.exits(0).stdout.contains(r"../own\n1"), "a name stays text");
 }
 
 #[test]

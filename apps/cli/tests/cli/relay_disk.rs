@@ -94,31 +94,29 @@ fn a_match_whose_journal_is_all_zeros_after_a_power_cut_goes_on() {
     check_published(folder.path(), &relay, &id, &finish(peers));
 }
 
-/// Runs `test` in a process where `data` is a file system of its own, with room for 4 MiB. That
-/// takes a mount namespace, so it runs only where the system gives one to any user.
-fn on_small_disk(name: &str, data: &str, test: impl FnOnce(&Path)) {
+/// Runs the test of this name again, in a process where `data` is a file system of 4 MiB.
+fn on_small_disk(name: &str, test: impl FnOnce(&Path)) {
     if let Some(folder) = std::env::var_os("SMALL_DISK_FOLDER") {
         return test(&PathBuf::from(folder));
     }
     let folder = tempfile::tempdir().unwrap();
-    fs::create_dir_all(folder.path().join(data)).unwrap();
-    let mounted = |program: &Path| {
-        let mut command = std::process::Command::new("unshare");
-        let script = format!("mount -t tmpfs -o size=4m none {data} && exec \"$0\" \"$@\"");
-        command.args(["-rm", "sh", "-c", &script]).arg(program).current_dir(folder.path());
-        command.args(["--exact", name]).env("SMALL_DISK_FOLDER", folder.path()).output()
-    };
-    if mounted(Path::new("true")).is_ok_and(|it| it.status.success()) {
-        let output = mounted(&std::env::current_exe().unwrap()).unwrap();
-        let stdout = String::from_utf8_lossy(&output.stdout);
-        assert!(stdout.contains(" 1 passed"), "{stdout}");
-    }
+    let script = r#"mkdir data && mount -t tmpfs -o size=4m none data && exec "$0" "$@""#;
+    let output = std::process::Command::new("unshare")
+        .args(["-rm", "sh", "-c", script])
+        .arg(std::env::current_exe().unwrap())
+        .args(["--ignored", "--exact", name])
+        .current_dir(folder.path())
+        .env("SMALL_DISK_FOLDER", folder.path())
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains(" 1 passed"), "{output:?}");
 }
 
 #[test]
+#[ignore = "needs a mount namespace; .ci/run runs it where there is one"]
 fn a_match_that_ends_on_a_full_disk_keeps_its_replay_and_its_result() {
     let name = "relay_disk::a_match_that_ends_on_a_full_disk_keeps_its_replay_and_its_result";
-    on_small_disk(name, "data", |folder| {
+    on_small_disk(name, |folder| {
         let relay = Server::relay(folder, "");
         let flags = "--match m --bot --army 20 --seconds 120 --speed 60";
         let mut first = relay.join(flags);
@@ -138,16 +136,18 @@ fn a_match_that_ends_on_a_full_disk_keeps_its_replay_and_its_result() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn replays_are_published_to_another_file_system() {
-    on_small_disk(
-        "relay_disk::replays_are_published_to_another_file_system",
-        "data/replays",
-        |folder| {
-            let relay = Server::relay(folder, "");
-            let (peers, id) = started(&relay);
-            check_published(folder, &relay, &id, &finish(peers));
-            eventually(|| paths_in(&folder.join("data/matches")).is_empty().then_some(()));
-            assert_eq!(paths_in(&folder.join("data/replays")).len(), 1);
-        },
-    );
+    use std::os::unix::fs::{MetadataExt, symlink};
+
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let (folder, other) = (folder.path(), tempfile::tempdir_in("/dev/shm").unwrap());
+    assert_ne!(folder.metadata().unwrap().dev(), other.path().metadata().unwrap().dev());
+    fs::create_dir(folder.join("data")).unwrap();
+    symlink(other.path(), folder.join("data/replays")).unwrap();
+    let relay = Server::relay(folder, "");
+    let (peers, id) = started(&relay);
+    check_published(folder, &relay, &id, &finish(peers));
+    eventually(|| paths_in(&folder.join("data/matches")).is_empty().then_some(()));
+    assert_eq!(paths_in(other.path()).len(), 1);
 }
