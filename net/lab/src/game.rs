@@ -59,7 +59,8 @@ impl<S: Simulation> Hand<S> {
     /// Gives a command.
     ///
     /// # Panics
-    /// If it would not decode, with the message of [`encode_checked`]. The lab is a test, and fails.
+    /// If it would not decode, with the message of [`encode_checked`]. The lab is a test, and
+    /// fails.
     pub fn command(&mut self, command: S::Command) {
         encode_checked(&command).unwrap_or_else(|error| panic!("{error}"));
         self.moves.push(Move::Command(self.seat, command));

@@ -106,8 +106,7 @@ fn through_lab(link: usize) -> String {
 fn through_quic(relay: &Relay, link: usize) -> String {
     let (name, weather) = LINKS[link];
     let forwarder = Forwarder::to(relay.address(), weather);
-    let (address, options) =
-        (forwarder.address.to_string(), Options::new(&format!("state {link}")));
+    let (address, options) = (forwarder.address.to_string(), Options::new(format!("state {link}")));
     let mut client =
         Client::<Counters>::join(&address, relay.fingerprint(), options.creating(config(link)))
             .unwrap();

@@ -61,7 +61,10 @@ fn a_tagged_entity_or_command_of_a_bot_ends_the_match_with_the_cause() {
         let config = config(header(has_flag), |_| {});
         let mut game = Match::new(config, Hosting::Relay, sync, &["delay=30"]);
         game.lab.run_to_end(seconds(20)).unwrap();
-        let says_why = |event: &Event| matches!(event, Event::Denied(why) if why.contains("Flag cannot be sent"));
+        let says_why = |event: &Event| match event {
+            Event::Denied(why) => why.contains("Flag cannot be sent"),
+            _ => false,
+        };
         assert!(game.lab.events(game.players[0]).iter().any(|(_, event)| says_why(event)));
     }
 }

@@ -27,13 +27,15 @@ pub(super) struct Flight {
     window: CongestionWindow,
     packets: VecDeque<Packet>,
     bytes: u64,
-    /// When each acknowledgement that is on its way arrives, and its packet's number, soonest first.
+    /// When each acknowledgement that is on its way arrives, and its packet's number, soonest
+    /// first.
     acks: VecDeque<(u64, u64)>,
     next_number: u64,
     last_sent: u64,
     /// The smoothed round trip and its variation.
     round_trip: Option<(u64, u64)>,
-    /// Probe timeouts since the last acknowledgement, and the packets that the last one still allows.
+    /// Probe timeouts since the last acknowledgement, and the packets that the last one still
+    /// allows.
     timeouts: u32,
     probes: u8,
 }

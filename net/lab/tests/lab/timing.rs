@@ -120,7 +120,8 @@ fn a_clock_that_stands_still_or_jumps_soon_costs_no_more_than_a_sound_one() {
                 for ((latency, stall_ms), (usual, _)) in [(suspended, frozen), (jumped, calm)] {
                     assert!(
                         latency <= usual.min(ms(250)) + ms(25) && stall_ms <= 25,
-                        "{sync:?}, {mode:?}, relay {is_relay}, {time:?}: {suspended:?} and {jumped:?} against {frozen:?} and {calm:?}"
+                        "{sync:?}, {mode:?}, relay {is_relay}, {time:?}: \
+                         {suspended:?} and {jumped:?} against {frozen:?} and {calm:?}"
                     );
                 }
             }

@@ -1,8 +1,8 @@
 //! Congestion control for the transport. QUIC and the lab both run this code.
 //!
 //! Radio links lose packets at any rate of sending, and a controller that takes each loss for
-//! congestion starves on them. As in TCP Veno, a loss counts only while round trips show a queue. As
-//! in BBR, heavy loss counts in any case, because a policer drops packets without queueing them.
+//! congestion starves on them. As in TCP Veno, a loss counts only while round trips show a queue.
+//! As in BBR, heavy loss counts in any case, because a policer drops packets without queueing them.
 
 use crate::time::{MS, Micros, SECOND, Time};
 
@@ -119,7 +119,8 @@ impl CongestionWindow {
             self.bytes = (self.bytes.min(round.acked) * 7 / 10).max(MIN_WINDOW);
             self.is_in_slow_start = false;
         } else if !is_congested && round.has_empty_queue {
-            // The window stays within twice what is used, so that it means something when it is needed.
+            // The window stays within twice what is used, so that it means something when it is
+            // needed.
             let step =
                 if self.is_in_slow_start { self.bytes } else { PACKET_BYTES.max(self.bytes / 16) };
             self.bytes = (2 * round.acked).max(Self::INITIAL).clamp(self.bytes, self.bytes + step);
@@ -132,7 +133,8 @@ mod tests {
     use super::*;
 
     /// Fills the window for 60 round trips of 100 ms, on a path that holds 50 packets and can queue
-    /// `buffer` more. It also loses `percent` of them at random. Returns the mean window in packets.
+    /// `buffer` more. It also loses `percent` of them at random. Returns the mean window in
+    /// packets.
     fn mean_window(buffer: u64, percent: u64) -> u64 {
         let (mut window, mut now, mut total) = (CongestionWindow::default(), Time::default(), 0);
         for round in 0..60 {

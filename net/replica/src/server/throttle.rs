@@ -1,9 +1,10 @@
 //! How fast a connection's link takes packets.
 //!
 //! The client reports when its newest packet arrived. While packets take no longer than the path
-//! itself does, and few are lost, nothing is held back. Otherwise the rate falls below that at which
-//! they have been arriving, until the queue has drained, and then climbs again. WebRTC's congestion
-//! control works in the same way. Times are in microseconds, and rates in bytes a second.
+//! itself does, and few are lost, nothing is held back. Otherwise the rate falls below that at
+//! which they have been arriving, until the queue has drained, and then climbs again. WebRTC's
+//! congestion control works in the same way. Times are in microseconds, and rates in bytes a
+//! second.
 
 use std::collections::VecDeque;
 
@@ -14,13 +15,15 @@ use crate::packet::{Feedback, WINDOW};
 const SECOND: i64 = 1_000_000;
 /// The rate is reviewed once packets have been arriving for this long.
 const PERIOD: i64 = 200_000;
-/// An update should have arrived when the next leaves. A queue may be longer than that by this much.
+/// An update should have arrived when the next leaves. A queue may be longer than that by this
+/// much.
 const SLACK: i64 = 25_000;
 /// A report that is this much later than expected means an outage, which says nothing of the rate.
 const OUTAGE: i64 = 400_000;
 /// The way there cannot slow down this much more than the round trip, unless a clock has jumped.
 const CLOCK_JUMP: i64 = 200_000;
-/// A queue of ours keeps the link busy. A delay that outlasts this many idle periods is the path's own.
+/// A queue of ours keeps the link busy. A delay that outlasts this many idle periods is the path's
+/// own.
 const IDLE_PERIODS: u32 = 3;
 /// Loss is heavy when it takes over one part in [`HEAVY_LOSS`] of this many packets.
 const LOSS_SAMPLE: u32 = 200;
