@@ -5,7 +5,7 @@ use tercio::math::Pos;
 use tercio::net::transport::Record;
 use tercio::rts::{Command, Map, Order, Rts};
 use tercio::sync::StateSync;
-use tercio::{SeatId, StateHash, encode};
+use tercio::{Entry, SeatId, StateHash, encode};
 
 use crate::rts::{describe, header, order_army, plain};
 use crate::support::*;
@@ -130,7 +130,8 @@ fn a_relay_keeps_the_seed_until_its_journal_holds_the_last_turn() {
     game.lab.keep_received(player);
     game.lab.set_journal_sync_time(seconds(20));
     game.lab.run_for(seconds(20));
-    assert!(game.lab.turns(game.host()).last().is_some_and(|turn| turn.is_last()));
+    let turns = game.lab.turns(game.host());
+    assert!(matches!(turns.last().unwrap().entries(), [.., Entry::End(_)]));
     assert!(!was_sent(&game, player, &encode(&SEED)));
     game.finish();
     assert!(was_sent(&game, player, &encode(&SEED)));

@@ -11,7 +11,8 @@ fn create(relay: &Server, mut wanted: Value) -> (String, [String; 2]) {
     wanted["seats"] = json!([{ "account": "ana" }, { "account": "bo" }]);
     let (status, created) = relay.api("POST /matches", &wanted.to_string());
     assert_eq!(status, 201, "{created}");
-    let flags = |seat: usize| format!("--match m --ticket {}", created["tickets"][seat].as_str().unwrap());
+    let flags =
+        |seat: usize| format!("--match m --ticket {}", created["tickets"][seat].as_str().unwrap());
     (created["id"].as_str().unwrap().to_owned(), [0, 1].map(flags))
 }
 
@@ -19,7 +20,8 @@ fn create(relay: &Server, mut wanted: Value) -> (String, [String; 2]) {
 fn only_a_spectator_s_ticket_lets_anyone_watch_and_the_players_are_told() {
     let folder = tempfile::tempdir().unwrap();
     let relay = Server::relay(folder.path(), "");
-    let (id, seats) = create(&relay, json!({ "seconds": 60, "settings": { "speed_permille": 10_000 } }));
+    let (id, seats) =
+        create(&relay, json!({ "seconds": 60, "settings": { "speed_permille": 10_000 } }));
     let mut players = seats.each_ref().map(|flags| relay.join(flags));
     players[0].until("started");
 
@@ -33,7 +35,10 @@ fn only_a_spectator_s_ticket_lets_anyone_watch_and_the_players_are_told() {
     let ticket = issued["ticket"].as_str().unwrap();
     relay.join(&format!("--match m --ticket {ticket}")).finish().exits(3).complains("ticket");
     let caster = relay.join(&format!("--match m --spectate --name Cy --ticket {ticket}"));
-    assert_eq!(players[1].until("spectators")["spectators"], json!([{ "name": "Cy", "delay_ms": 0 }]));
+    assert_eq!(
+        players[1].until("spectators")["spectators"],
+        json!([{ "name": "Cy", "delay_ms": 0 }])
+    );
     agree(players.into_iter().chain([caster]));
 }
 
@@ -43,7 +48,8 @@ fn no_player_sets_the_speed_and_a_ticket_takes_its_seat_from_another_machine() {
     let relay = Server::relay(folder.path(), "");
     let wanted = json!({ "game": "arena", "seconds": 30, "settings": { "speed_permille": 5_000 } });
     let (_, seats) = create(&relay, wanted);
-    let [mut first, second] = seats.each_ref().map(|flags| relay.join(&format!("{flags} --console")));
+    let [mut first, second] =
+        seats.each_ref().map(|flags| relay.join(&format!("{flags} --console")));
     first.until("started");
     first.type_line("/speed 0.01");
     first.until("denied");
@@ -51,5 +57,8 @@ fn no_player_sets_the_speed_and_a_ticket_takes_its_seat_from_another_machine() {
 
     let again = format!("join {} --fingerprint {} {}", relay.address, relay.fingerprint, seats[0]);
     let summaries = agree([Process::start(elsewhere.path(), &again), second]);
-    assert_eq!((&summaries[0]["player"], &summaries[0]["outcome"]["end"]), (&0.into(), &"time_limit".into()));
+    assert_eq!(
+        (&summaries[0]["player"], &summaries[0]["outcome"]["end"]),
+        (&0.into(), &"time_limit".into())
+    );
 }

@@ -113,7 +113,8 @@ fn a_matchmaker_gives_out_tickets_and_reads_a_signed_result() {
 
     let named = ["--fingerprint", &relay.fingerprint, "--match", "../own\n1", "--json"];
     let address = relay.address.to_string();
-    let mut waiting = Process::spawn(folder.path(), command(["join", &address].iter().chain(&named)));
+    let mut waiting =
+        Process::spawn(folder.path(), command(["join", &address].iter().chain(&named)));
     waiting.until("joined");
     let listed =
         tercio(folder.path(), &format!("matches {address} --fingerprint {}", relay.fingerprint));

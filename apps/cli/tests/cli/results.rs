@@ -17,12 +17,18 @@ fn a_relay_simulates_a_match_whose_loser_was_killed() {
     loser.until("progress");
     drop(loser);
     let summary = winner.finish().exits(0).summary();
-    assert_eq!((&summary["winner"], &summary["confirmation"]), (&summary["player"], &"refereed".into()));
+    assert_eq!(
+        (&summary["winner"], &summary["confirmation"]),
+        (&summary["player"], &"refereed".into())
+    );
 
     eventually(|| paths_in(&folder.path().join("data/replays")).pop());
     let key = relay.listening["signing_key"].as_str().unwrap();
     let line = verifies(folder.path(), &format!("data/replays --signed-by {key}"), &summary);
-    assert_eq!((&line["confirmation"], &line["checked_turns"]), (&"refereed".into(), &line["turns"]));
+    assert_eq!(
+        (&line["confirmation"], &line["checked_turns"]),
+        (&"refereed".into(), &line["turns"])
+    );
 }
 
 #[test]
