@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, Read};
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{LazyLock, Mutex};
 
 use tercio::net::Request;
 use tercio::{Occupant, SeatId};
@@ -18,8 +19,15 @@ pub enum Typed {
     Quit,
 }
 
+/// The lines that have been typed since the last call. One thread reads them for the whole process,
+/// so that a `join` which tries again with another game loses none.
+pub fn lines() -> Vec<String> {
+    static LINES: LazyLock<Mutex<Receiver<String>>> = LazyLock::new(|| Mutex::new(read_lines()));
+    LINES.lock().map(|lines| lines.try_iter().collect()).unwrap_or_default()
+}
+
 /// Reads standard input on a thread. Its end changes nothing.
-pub fn lines() -> Receiver<String> {
+fn read_lines() -> Receiver<String> {
     let (sender, lines) = mpsc::sync_channel(16);
     std::thread::spawn(move || {
         let (mut stdin, mut line) = (std::io::stdin().lock(), Vec::new());

@@ -167,7 +167,9 @@ pub fn narrated<G: Playable>(
             text::line(cause)
         ));
     }
-    let typed = flags.console.then(console::lines).inspect(|_| out.note(console::HELP));
+    if flags.console {
+        out.note(console::HELP);
+    }
     let (mut bar, mut trouble, mut new_seat) = (ProgressBar::hidden(), None, None);
     let played = Player::new(client, flags.bot, &flags.thin).play(interrupt, |client, events| {
         for event in events {
@@ -188,7 +190,9 @@ pub fn narrated<G: Playable>(
             out.record(&json!({ "event": "progress", "turns": turns }));
         }
         bar.set_position(turns);
-        typed.iter().flat_map(|lines| lines.try_iter()).for_each(|line| obey(&line, client, out));
+        if flags.console && client.peer().lobby().is_some() {
+            console::lines().iter().for_each(|line| obey(line, client, out));
+        }
         let before = std::mem::replace(&mut trouble, client.peer().recording_trouble());
         if let (None, Some(cause)) = (before, &trouble) {
             out.note(format_args!("warning: the replay cannot be written ({cause}); play goes on"));

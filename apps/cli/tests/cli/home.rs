@@ -86,7 +86,7 @@ fn a_restart_that_is_refused_does_not_lose_the_seat() {
     let folder = tempfile::tempdir().unwrap();
     let host = Server::host(folder.path(), "--password sesame");
     host.join("--match m --password sesame").until("started");
-    host.join("--match m --password wrong").finish().exits(3);
+    host.join("--match m --password sesame --game arena").finish().exits(3);
     assert_eq!(host.join("--match m --password sesame").until("started")["player"], 1);
 }
 

@@ -179,7 +179,10 @@ fn a_hung_disk_write_and_a_frozen_reader_hold_up_no_match() {
     assert!(made.unwrap().success());
     let ticket = created["tickets"][0].as_str().unwrap();
     let mut player = relay.join(&format!("--match stuck --bot --ticket {ticket}"));
-    let mut frozen = relay.join("--match stuck --spectate");
+    let tickets = format!("POST /matches/{}/tickets", created["id"].as_str().unwrap());
+    let (_, issued) = relay.api(&tickets, "");
+    let ticket = issued["ticket"].as_str().unwrap();
+    let mut frozen = relay.join(&format!("--match stuck --spectate --ticket {ticket}"));
     frozen.until("joined");
     frozen.signal("STOP");
     player.until("progress");
