@@ -144,6 +144,14 @@ impl<S: Simulation> Offline<S> {
 
     /// Seals and runs a turn. Returns that turn, or `None` once the match has ended.
     pub fn step(&mut self) -> Option<Turn> {
+        let turn = self.begin_turn()?;
+        while self.run_tick() {}
+        Some(turn)
+    }
+
+    /// As [`step`](Self::step), but leaves the turn's ticks to [`run_tick`](Self::run_tick).
+    pub fn begin_turn(&mut self) -> Option<Turn> {
+        while self.run_tick() {}
         if self.has_ended {
             return None;
         }
@@ -156,8 +164,13 @@ impl<S: Simulation> Offline<S> {
         self.entries.extend(end.map(Entry::End));
         self.has_ended = end.is_some();
         let turn = Turn::new(number, std::mem::take(&mut self.entries));
-        self.runner.run_turn(&turn);
+        self.runner.begin_turn(&turn);
         Some(turn)
+    }
+
+    /// Runs the next tick of the turn that was begun. Returns `false` if it has none left.
+    pub fn run_tick(&mut self) -> bool {
+        self.runner.run_tick()
     }
 
     /// Whether commands and inputs can still change anything.

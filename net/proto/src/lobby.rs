@@ -211,7 +211,10 @@ impl Request {
     }
 
     /// Checks what can be checked without knowing the match.
-    pub(crate) fn check(&self) -> Result<(), String> {
+    ///
+    /// # Errors
+    /// When a text is too long or holds a control character, or a setup is too large.
+    pub fn check(&self) -> Result<(), String> {
         match self {
             Self::SetName(_, name) => check_text("the name", name, MAX_NAME_BYTES),
             Self::SetOption(_, key, value) => [key, value]

@@ -48,6 +48,16 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// The result of a match that had no host to announce it.
+    pub fn new(
+        confirmation: Confirmation,
+        turns: u64,
+        outcome: Outcome,
+        final_hash: Option<StateHash>,
+    ) -> Self {
+        Self { confirmation, turns, outcome, final_hash }
+    }
+
     /// Who stands behind it.
     pub fn confirmation(&self) -> Confirmation {
         self.confirmation

@@ -1,7 +1,8 @@
 //! A deterministic lockstep RTS engine.
 //!
 //! A match is its setup plus an ordered log of sealed turns, and the same log gives the same state on
-//! every machine. This crate is the one dependency that a game needs.
+//! every machine. This crate is the one dependency that a game needs, and a [`Session`] is the place
+//! to start: it runs a match online, locally or from a replay.
 //!
 //! # Features
 //!
@@ -16,8 +17,7 @@
 //! | `arena` | A small action game and its bot, as a sample |
 //! | `lab` | Matches in virtual time, over simulated links |
 
-// Every item is re-exported by name. What these docs show is the whole public surface; what they
-// hide serves our own programs, and is not promised.
+// Every item is re-exported by name, so that an internal crate cannot add to the API by accident.
 
 pub use tercio_core::{
     DecodeError, EncodeError, EndReason, Entry, Envelope, Game, Header, Issued, LeaveReason,
@@ -83,6 +83,8 @@ pub mod rts {
         Standard, Stat, Stats, TICK_RATE, Tally, Target, Tile, UnitId, UnitRules, UnitSet,
         UnitType, UnitView, View, WaveRules, World,
     };
+
+    pub use crate::session::columns::UnitColumns;
 }
 
 /// A small 60 Hz action game: the sample of held inputs, rollback and state sync.
@@ -94,14 +96,16 @@ pub mod arena {
 }
 
 pub mod net;
+pub mod session;
+
+pub use self::session::Session;
 
 /// The relay server as a library.
 #[cfg(feature = "relay")]
 pub mod relay {
-    pub use tercio_relay::{Config, Relay, RelayBuilder, RelayLimits};
-    // For the command's `load`.
-    #[doc(hidden)]
-    pub use tercio_relay::{Load, LoadProgress, LoadReport};
+    pub use tercio_relay::{
+        Config, Load, LoadProgress, LoadReport, Relay, RelayBuilder, RelayLimits,
+    };
 }
 
 /// Matches of any game in virtual time, over simulated links and with faults.
@@ -111,10 +115,8 @@ pub mod relay {
 #[cfg(feature = "lab")]
 pub mod lab {
     pub use tercio_lab::{
-        CommandTrace, Direction, Fault, GameLoop, Hand, Hosting, Lab, LinkSpec, NodeId, NodeSpec,
-        ParseError, RelayReferee, Trace, Traffic, Typed, Violation,
+        CommandTrace, Direction, Fault, Fidelity, GameLoop, Hand, Hosting, Lab, LinkSpec, Movers,
+        NodeId, NodeSpec, Observer, ParseError, RelayReferee, SwarmRun, Trace, Traffic, Typed,
+        Violation, swarm_match,
     };
-    // For the command's `lab --compare` and `lab --swarm`.
-    #[doc(hidden)]
-    pub use tercio_lab::{Fidelity, Movers, Observer, SwarmRun, swarm_match};
 }

@@ -30,6 +30,11 @@ pub struct MarkedEvent<E> {
 }
 
 impl<E> MarkedEvent<E> {
+    /// An event of a sealed turn, which nobody had predicted.
+    pub fn confirmed(tick: u64, event: E) -> Self {
+        Self { tick, mark: Mark::Confirmed, is_new: true, event }
+    }
+
     /// The number of the tick in which it happened.
     pub fn tick(&self) -> u64 {
         self.tick

@@ -1,7 +1,9 @@
 //! The typed client.
 
 use tercio_core::{Replicated, Runner, SeatId, Simulation};
-use tercio_proto::{CommandId, Correction, DesyncStates, MarkedEvent, MatchConfig, SubmitError};
+use tercio_proto::{
+    CommandId, Correction, DesyncStates, MarkedEvent, MatchConfig, PeerAccess, SubmitError,
+};
 use tercio_quic::{Error, Trust};
 use tercio_replica::StateSync;
 
@@ -141,6 +143,15 @@ impl<S: Simulation> Client<S> {
     /// The wrong state and the right one of a desync, if both decode.
     pub fn decode_states(&self, states: &DesyncStates) -> Option<(S, S)> {
         self.game.decode_states(states)
+    }
+
+    /// The state machines inside, for a session to drive.
+    pub(crate) fn parts(&mut self) -> (&mut tercio_proto::Client<S>, &mut impl PeerAccess) {
+        (&mut self.game, &mut self.peer.session)
+    }
+
+    pub(crate) fn read_peer<R>(&self, read: impl FnOnce(&tercio_proto::Peer) -> R) -> R {
+        self.peer.session.read(read)
     }
 
     /// The seat, lobby, report and ending.
