@@ -10,9 +10,10 @@ mod steps;
 
 use std::time::Duration;
 
-use tercio::net::{Client, Peer};
+use tercio::net::Peer;
 use tercio::rollback::Forecast;
 use tercio::rts::Rts;
+use tercio::{SeatId, Session};
 
 use self::options::{Entrance, TercioPeerOptions};
 use crate::boundary::handle::{Birth, Handle, free, lock};
@@ -33,7 +34,7 @@ pub struct TercioPeer {
 /// Who does the peer's steps.
 pub(crate) enum Driver {
     Caller(Box<Peer>),
-    Rts(Box<Client<Rts>>),
+    Rts(Session<Rts>),
 }
 
 impl Handle for TercioPeer {
@@ -50,7 +51,10 @@ impl TercioPeer {
     pub(crate) fn net(&mut self) -> &mut Peer {
         match &mut self.driver {
             Driver::Caller(peer) => peer,
-            Driver::Rts(client) => client.peer_mut(),
+            Driver::Rts(session) => session
+                .client_mut()
+                .expect("only an online session is handed out as a peer")
+                .peer_mut(),
         }
     }
 }
@@ -138,10 +142,14 @@ pub unsafe extern "C" fn tercio_peer_submit(
     })
 }
 
-/// The seat for which a command is given, unless it is the peer's own.
-pub(crate) fn bot_seat(peer: &Peer, seat: TercioSeatId) -> Result<Option<tercio::SeatId>> {
-    let named = (seat != TERCIO_NO_SEAT).then(|| seat_from(seat)).transpose()?;
-    Ok(named.filter(|&seat| Some(seat) != peer.seat()))
+/// The seat for which a command is given, unless the caller named none.
+pub(crate) fn named_seat(seat: TercioSeatId) -> Result<Option<SeatId>> {
+    (seat != TERCIO_NO_SEAT).then(|| seat_from(seat)).transpose()
+}
+
+/// The same, unless it is the peer's own.
+fn bot_seat(peer: &Peer, seat: TercioSeatId) -> Result<Option<SeatId>> {
+    Ok(named_seat(seat)?.filter(|&seat| Some(seat) != peer.seat()))
 }
 
 /// Sets what a seat holds, such as a stick. `seat` is as for a command. Setting it to what it is

@@ -1,9 +1,10 @@
 //! Recording a match that has no peer.
 
 use std::ffi::{CString, c_char};
+use std::path::Path;
 
 use tercio::replay::{Creator, Footer, Provenance, Recorder};
-use tercio::{EndReason, Entry, Envelope, Header, Outcome, StateHash, Turn};
+use tercio::{EndReason, Entry, Envelope, Header, StateHash, Turn};
 
 use crate::boundary::handle::{Birth, Handle, free, lock};
 use crate::boundary::{Out, TercioSeatId, seat_from, slice, text};
@@ -16,38 +17,18 @@ use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, bad_argument, c_te
 /// The longest command or input, which is also the most that a peer can be set to send.
 const MAX_BYTES: usize = 1 << 20;
 
-/// A file that a match is being recorded to.
-pub(crate) struct Tape(Recorder);
+pub(crate) fn recorder(path: &str, overwrites: bool) -> Result<Recorder> {
+    let recorder = if overwrites { Recorder::overwrite(path) } else { Recorder::create(path) };
+    recorder.map_err(trouble_with(path))
+}
 
-impl Tape {
-    pub fn create(path: &str, overwrites: bool, described: &TercioMatch) -> Result<Self> {
-        let recorder = if overwrites { Recorder::overwrite(path) } else { Recorder::create(path) };
-        let recorder = recorder.map_err(trouble_with(path))?;
-        let creator = if described.turns.is_empty() { Creator::Player } else { Creator::Resume };
-        recorder.start(described.header.clone(), Provenance::new(creator));
-        described.turns.iter().for_each(|turn| recorder.turn(turn.clone()));
-        Ok(Self(recorder))
-    }
-
-    pub fn path(&self) -> String {
-        self.0.path().map(|path| path.to_string_lossy().into_owned()).unwrap_or_default()
-    }
-
-    pub fn add(&self, turn: Turn, hash: Option<StateHash>) {
-        let number = turn.number();
-        self.0.turn(turn);
-        hash.into_iter().for_each(|hash| self.0.check(number, hash));
-    }
-
-    pub fn finish(self, hash: StateHash, outcome: Outcome) -> Result {
-        self.0.finish(Footer::new().with_final_hash(hash).with_outcome(outcome), None);
-        self.0.close().map_err(trouble_with("the replay"))
-    }
+pub(crate) fn provenance(described: &TercioMatch) -> Provenance {
+    Provenance::new(if described.turns.is_empty() { Creator::Player } else { Creator::Resume })
 }
 
 /// Records your own game when it is played without a network. A thread does the writing.
 pub struct TercioWriter {
-    tape: Option<Tape>,
+    recorder: Option<Recorder>,
     path: CString,
     header: Header,
     turn: u64,
@@ -71,10 +52,12 @@ impl TercioWriter {
                 *next = envelope.sequence().wrapping_add(1);
             }
         }
-        let tape = Tape::create(path, overwrites, described)?;
+        let recorder = recorder(path, overwrites)?;
+        recorder.start(described.header.clone(), provenance(described));
+        described.turns.iter().for_each(|turn| recorder.turn(turn.clone()));
         Ok(Self {
-            path: c_text(&tape.path()),
-            tape: Some(tape),
+            path: c_text(&recorder.path().map(Path::to_string_lossy).unwrap_or_default()),
+            recorder: Some(recorder),
             header: described.header.clone(),
             turn: described.turns.len() as u64,
             entries: Vec::new(),
@@ -82,8 +65,8 @@ impl TercioWriter {
         })
     }
 
-    fn tape(&self) -> Result<&Tape> {
-        self.tape.as_ref().ok_or_else(|| TERCIO_ERROR_STATE.because("the replay is finished"))
+    fn recorder(&self) -> Result<&Recorder> {
+        self.recorder.as_ref().ok_or_else(|| TERCIO_ERROR_STATE.because("the replay is finished"))
     }
 
     fn add(
@@ -92,7 +75,7 @@ impl TercioWriter {
         bytes: &[u8],
         entry: impl FnOnce(Envelope) -> Entry,
     ) -> Result {
-        self.tape()?;
+        self.recorder()?;
         if bytes.len() > MAX_BYTES {
             return Err(bad_argument(format_args!("`length` is over the limit of {MAX_BYTES}")));
         }
@@ -106,7 +89,9 @@ impl TercioWriter {
 
     fn end_turn(&mut self, hash: Option<StateHash>) -> Result {
         let turn = Turn::new(self.turn, std::mem::take(&mut self.entries));
-        self.tape()?.add(turn, hash);
+        let recorder = self.recorder()?;
+        recorder.turn(turn);
+        hash.into_iter().for_each(|hash| recorder.check(self.turn, hash));
         self.turn += 1;
         Ok(())
     }
@@ -199,6 +184,9 @@ pub unsafe extern "C" fn tercio_writer_finish(
         let (reason, mut writer) = (outcome.end().unwrap_or(EndReason::Abandoned), lock(writer)?);
         writer.entries.push(Entry::End(reason));
         writer.end_turn(Some(hash))?;
-        writer.tape.take().map_or(Ok(()), |tape| tape.finish(hash, outcome.ended(reason)))
+        let Some(recorder) = writer.recorder.take() else { return Ok(()) };
+        let footer = Footer::new().with_final_hash(hash).with_outcome(outcome.ended(reason));
+        recorder.finish(footer, None);
+        recorder.close().map_err(trouble_with("the replay"))
     })
 }

@@ -1,6 +1,8 @@
 //! What a player can ask of the RTS.
 
+use tercio::net::SubmitError;
 use tercio::rts::{AbilityType, Command, ItemType, ResearchType, UnitId, UnitType};
+use tercio::session::Move;
 
 use super::TercioRts;
 use super::ids::{TercioUnitId, numbered};
@@ -8,14 +10,35 @@ use super::orders::{TercioOrder, target_from};
 use crate::boundary::handle::lock;
 use crate::boundary::{TercioBool, TercioSeatId, narrow, read, slice};
 use crate::math::TercioVec;
-use crate::status::{Result, TercioStatus, guard};
+use crate::peer::named_seat;
+use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, bad_argument, guard};
 
 unsafe fn give(
     rts: *mut TercioRts,
     seat: TercioSeatId,
     command: impl FnOnce() -> Result<Command>,
 ) -> TercioStatus {
-    guard(|| lock(rts)?.source.give(seat, &command()?))
+    guard(|| {
+        lock(rts)?.with(|session, _| {
+            let next = Move::Command(command()?);
+            if session.playback().is_some() {
+                return Err(TERCIO_ERROR_STATE.because("a replay takes no commands"));
+            }
+            let named = named_seat(seat)?;
+            let is_local = session.client().is_none();
+            match session.submit(named, &next) {
+                // A skirmish controls every seat that there is, so the argument is at fault.
+                Err(error)
+                    if is_local
+                        && (error == SubmitError::NotOwnBot
+                            || named.or(session.seat()).is_none()) =>
+                {
+                    Err(bad_argument(format_args!("the match has no seat {seat}")))
+                }
+                submitted => Ok(submitted?),
+            }
+        })
+    })
 }
 
 const fn id(unit: TercioUnitId) -> UnitId {

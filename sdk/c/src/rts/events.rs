@@ -2,7 +2,7 @@
 
 use TercioRtsEventKind::*;
 use tercio::math::Pos;
-use tercio::rollback::{Mark, MarkedEvent};
+use tercio::rollback::Mark;
 use tercio::rts::{Event, Resource, UnitId};
 
 use super::TercioRts;
@@ -61,28 +61,13 @@ pub enum TercioMark {
     TERCIO_MARK_CANCELLED = 2,
 }
 
-/// An event of the latest update.
-#[derive(Clone, Copy)]
-pub(super) struct Heard {
-    event: Event,
-    mark: TercioMark,
-    is_new: bool,
-}
-
-impl From<Event> for Heard {
-    fn from(event: Event) -> Self {
-        Self { event, mark: TercioMark::TERCIO_MARK_CONFIRMED, is_new: true }
-    }
-}
-
-impl From<MarkedEvent<Event>> for Heard {
-    fn from(marked: MarkedEvent<Event>) -> Self {
-        let mark = match marked.mark() {
-            Mark::Predicted => TercioMark::TERCIO_MARK_PREDICTED,
-            Mark::Cancelled => TercioMark::TERCIO_MARK_CANCELLED,
-            _ => TercioMark::TERCIO_MARK_CONFIRMED,
-        };
-        Self { mark, is_new: marked.is_new(), event: marked.into_event() }
+impl From<Mark> for TercioMark {
+    fn from(mark: Mark) -> Self {
+        match mark {
+            Mark::Predicted => Self::TERCIO_MARK_PREDICTED,
+            Mark::Cancelled => Self::TERCIO_MARK_CANCELLED,
+            _ => Self::TERCIO_MARK_CONFIRMED,
+        }
     }
 }
 
@@ -176,11 +161,11 @@ pub unsafe extern "C" fn tercio_rts_events(
 ) -> TercioStatus {
     guard(|| {
         let (out, mut rts) = (List::new(out, capacity, count)?, lock(rts)?);
-        let events = rts.events.clone();
-        rts.look(|view, _| {
-            let noticed = events.into_iter().filter(|heard| view.notices(&heard.event));
-            out.put(noticed.filter_map(|Heard { event, mark, is_new }| {
-                Some(TercioRtsEvent { mark, is_new: is_new.into(), ..TercioRtsEvent::of(event)? })
+        rts.read(|session, view, _| {
+            let noticed = session.marked_events().iter().filter(|it| view.notices(it.event()));
+            out.put(noticed.filter_map(|marked| {
+                let (mark, is_new) = (marked.mark().into(), marked.is_new().into());
+                Some(TercioRtsEvent { mark, is_new, ..TercioRtsEvent::of(*marked.event())? })
             }))
         })
     })

@@ -8,37 +8,38 @@ mod picking;
 mod refusal;
 mod rules;
 mod setup;
-mod source;
 mod units;
 mod verify;
 mod view;
 
 use std::ffi::c_char;
+use std::sync::Arc;
+use std::time::Duration;
 
-use tercio::net::Client;
-use tercio::replay::Playback;
-use tercio::rts::{Rts, View};
-use tercio::{Occupant, SeatId, Simulation};
+use tercio::rts::{Rts, StandardBot, View};
+use tercio::session::Builder;
+use tercio::sync::StateSync;
+use tercio::{Runner, SeatId, Session, Simulation};
 
-use self::source::{Local, Online, Source};
-use crate::boundary::handle::{Birth, Handle, free, lock};
-use crate::boundary::{Out, TERCIO_NO_SEAT, TercioSeatId, Texts, optional_text, seat_from};
+use crate::boundary::handle::{Birth, Handle, Shell, free, lock};
+use crate::boundary::{Out, TercioSeatId, Texts, optional_text};
 use crate::config::TercioMatch;
-use crate::file::{self, TercioFile};
+use crate::file::{self, TercioFile, trouble_with};
 use crate::hash::TercioHash;
 use crate::outcome::TercioOutcome;
-use crate::peer::TercioPeer;
 use crate::peer::options::{Entrance, TercioPeerOptions};
+use crate::peer::{Driver, TercioPeer, named_seat};
+use crate::replay::writer::{provenance, recorder};
 use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, bad_argument, guard, present};
 
 /// A match of the RTS, which the library steps, hashes and repairs. Until a network match has
 /// loaded, whatever reads its state gives `TERCIO_NONE`. The text that it hands out is valid until
 /// it is freed.
 pub struct TercioRts {
-    source: Source,
-    /// Whose view was asked for, if one was; within that, `None` has no fog.
+    /// Holds the session, so that `tercio_rts_peer` can share it.
+    peer: Arc<Shell<TercioPeer>>,
+    /// The view that was asked for, if one was. An inner `None` is the view without fog.
     viewer: Option<Option<SeatId>>,
-    events: Vec<events::Heard>,
     texts: Texts,
 }
 
@@ -48,17 +49,40 @@ impl Handle for TercioRts {
 }
 
 impl TercioRts {
-    fn new(source: Source) -> Self {
-        Self { source, viewer: None, events: Vec::new(), texts: Texts::default() }
+    fn new(session: Session<Rts>) -> Self {
+        let peer = Shell::new(TercioPeer::new(Driver::Rts(session)));
+        Self { peer, viewer: None, texts: Texts::default() }
     }
 
-    /// Shows `look` the match through the chosen eyes.
-    fn look(&mut self, look: impl FnOnce(View<'_>, &mut Texts) -> Result) -> Result {
-        let viewer = self.viewer.map_or_else(|| self.source.own_seat(), Ok)?;
-        self.source.with_state(|rts| {
-            look(viewer.map_or_else(|| rts.view_all(), |seat| rts.view(seat)), &mut self.texts)
+    fn with<R>(
+        &mut self,
+        act: impl FnOnce(&mut Session<Rts>, &mut Texts) -> Result<R>,
+    ) -> Result<R> {
+        match &mut self.peer.lock()?.driver {
+            Driver::Rts(session) => act(session, &mut self.texts),
+            Driver::Caller(_) => unreachable!("the peer was made for the RTS"),
+        }
+    }
+
+    /// Calls `read` with the session and the chosen view of it.
+    fn read(&mut self, read: impl FnOnce(&Session<Rts>, View<'_>, &mut Texts) -> Result) -> Result {
+        let viewer = self.viewer;
+        self.with(|session, texts| {
+            let (rts, viewer) = (present(session.state())?, viewer.unwrap_or(session.seat()));
+            read(session, viewer.map_or_else(|| rts.view_all(), |seat| rts.view(seat)), texts)
         })
     }
+
+    /// Calls `look` with the chosen view.
+    fn look(&mut self, look: impl FnOnce(View<'_>, &mut Texts) -> Result) -> Result {
+        self.read(|_, view, texts| look(view, texts))
+    }
+}
+
+fn builder() -> Builder<Rts> {
+    Session::builder()
+        .with_bots(|_, start| StandardBot::new(start.seed()))
+        .with_state_sync(StateSync::new())
 }
 
 unsafe fn entrance(options: *const TercioPeerOptions) -> Result<Entrance> {
@@ -74,7 +98,8 @@ pub unsafe extern "C" fn tercio_rts_host(
     out: *mut *mut TercioRts,
 ) -> TercioStatus {
     guard(|| {
-        Birth::new(out)?.put(TercioRts::new(Online::on(entrance(options)?.host(Client::host)?)))
+        let host = |address: &str, config, options| builder().host(address, config, options);
+        Birth::new(out)?.put(TercioRts::new(entrance(options)?.host(host)?))
     })
 }
 
@@ -85,7 +110,8 @@ pub unsafe extern "C" fn tercio_rts_join(
     out: *mut *mut TercioRts,
 ) -> TercioStatus {
     guard(|| {
-        Birth::new(out)?.put(TercioRts::new(Online::on(entrance(options)?.join(Client::join)?)))
+        let join = |address: &str, trust, options| builder().join(address, trust, options);
+        Birth::new(out)?.put(TercioRts::new(entrance(options)?.join(join)?))
     })
 }
 
@@ -116,8 +142,12 @@ unsafe fn skirmish(
     replay_file: *const c_char,
     overwrites: bool,
 ) -> Result<TercioRts> {
-    let path = optional_text(replay_file, "replay_file")?;
-    Ok(TercioRts::new(Source::Local(Box::new(Local::start(&*lock(r#match)?, path, overwrites)?))))
+    let (path, described) = (optional_text(replay_file, "replay_file")?, lock(r#match)?);
+    let builder = match path {
+        Some(path) => builder().with_recorder(recorder(path, overwrites)?, provenance(&described)),
+        None => builder(),
+    };
+    Ok(TercioRts::new(builder.resume(&described.header, &described.turns)?))
 }
 
 /// Gives the path to which the match is recorded, or `TERCIO_NONE` if it is not.
@@ -127,8 +157,10 @@ pub unsafe extern "C" fn tercio_rts_replay_path(
     out: *mut *const c_char,
 ) -> TercioStatus {
     guard(|| {
-        let (out, rts) = (Out::new(out, "out")?, &mut *lock(rts)?);
-        out.put(rts.texts.lend(&present(rts.source.replay_path()?)?))
+        let out = Out::new(out, "out")?;
+        lock(rts)?.with(|session, texts| {
+            out.put(texts.lend(&present(session.status().replay_path)?.to_string_lossy()))
+        })
     })
 }
 
@@ -141,7 +173,7 @@ pub unsafe extern "C" fn tercio_rts_playback(
 ) -> TercioStatus {
     guard(|| {
         let (out, file) = (Birth::new(out)?, file::Source::new(file, "file")?.open()?);
-        out.put(TercioRts::new(Source::Replay(Box::new(Playback::open_lazily(file)?))))
+        out.put(TercioRts::new(Session::replay(file)?))
     })
 }
 
@@ -158,9 +190,10 @@ pub unsafe extern "C" fn tercio_rts_peer(
     rts: *const TercioRts,
     out: *mut *mut TercioPeer,
 ) -> TercioStatus {
-    guard(|| match (Birth::new(out)?, &lock(rts)?.source) {
-        (out, Source::Online(online)) => out.share(online.peer.clone()),
-        _ => present(None),
+    guard(|| {
+        let (out, mut rts) = (Birth::new(out)?, lock(rts)?);
+        rts.with(|session, _| present(session.client()).map(drop))?;
+        out.share(rts.peer.clone())
     })
 }
 
@@ -172,8 +205,16 @@ pub unsafe extern "C" fn tercio_rts_update(rts: *mut TercioRts, ticks: *mut u32)
     guard(|| {
         let (ticks, rts) = (Out::optional(ticks, "ticks")?, &mut *lock(rts)?);
         ticks.put(0)?;
-        rts.events.clear();
-        ticks.put(rts.source.update(&mut rts.events)?)
+        ticks.put(rts.with(|session, _| {
+            if session.client().is_some() {
+                return Ok(session.update(Duration::ZERO));
+            }
+            let ticks_run = |session: &Session<Rts>| session.runner().map_or(0, Runner::ticks);
+            let before = ticks_run(session);
+            present(session.step())?;
+            session.wait_for_replay().map_err(trouble_with("the replay"))?;
+            Ok((ticks_run(session) - before) as u32)
+        })?)
     })
 }
 
@@ -181,13 +222,10 @@ pub unsafe extern "C" fn tercio_rts_update(rts: *mut TercioRts, ticks: *mut u32)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_seek(rts: *mut TercioRts, turns: u64) -> TercioStatus {
     guard(|| {
-        let rts = &mut *lock(rts)?;
-        let Source::Replay(playback) = &mut rts.source else {
-            return Err(TERCIO_ERROR_STATE.because("only a replay can seek"));
-        };
-        playback.seek(turns);
-        rts.events.clear();
-        Ok(())
+        lock(rts)?.with(|session, _| {
+            let sought = session.playback_mut().map(|playback| playback.seek(turns));
+            sought.ok_or_else(|| TERCIO_ERROR_STATE.because("only a replay can seek"))
+        })
     })
 }
 
@@ -200,8 +238,8 @@ pub unsafe extern "C" fn tercio_rts_set_viewer(
 ) -> TercioStatus {
     guard(|| {
         let mut rts = lock(rts)?;
-        let viewer = (seat != TERCIO_NO_SEAT).then(|| seat_from(seat)).transpose()?;
-        let seats = rts.source.header()?.start().seats().len();
+        let viewer = named_seat(seat)?;
+        let seats = rts.with(|session, _| present(session.header()))?.start().seats().len();
         if viewer.is_some_and(|seat| seat.index() >= seats) {
             return Err(bad_argument(format_args!("there is no seat {seat} among {seats}")));
         }
@@ -216,7 +254,7 @@ pub unsafe extern "C" fn tercio_rts_match(
     rts: *const TercioRts,
     out: *mut *mut TercioMatch,
 ) -> TercioStatus {
-    guard(|| Birth::new(out)?.put(TercioMatch::new(lock(rts)?.source.header()?)))
+    guard(|| Birth::new(out)?.put(TercioMatch::new(lock(rts)?.with(|it, _| present(it.header()))?)))
 }
 
 /// Hashes the state as it stands, without what rollback has predicted. Under state sync, where only
@@ -226,7 +264,9 @@ pub unsafe extern "C" fn tercio_rts_hash(
     rts: *const TercioRts,
     out: *mut TercioHash,
 ) -> TercioStatus {
-    guard(|| Out::new(out, "out")?.put(TercioHash::of(lock(rts)?.source.hash()?)))
+    guard(|| {
+        Out::new(out, "out")?.put(TercioHash::of(lock(rts)?.with(|it, _| present(it.hash()))?))
+    })
 }
 
 /// Copies the outcome so far.
@@ -235,10 +275,9 @@ pub unsafe extern "C" fn tercio_rts_outcome(
     rts: *const TercioRts,
     out: *mut *mut TercioOutcome,
 ) -> TercioStatus {
-    guard(|| Birth::new(out)?.put(TercioOutcome::of(&lock(rts)?.source.outcome()?)))
-}
-
-fn seats_of(header: &tercio::Header, occupant: Occupant) -> impl Iterator<Item = SeatId> {
-    let seats = (0..).map(SeatId).zip(header.start().seats());
-    seats.filter(move |(_, seat)| seat.occupant() == occupant).map(|(id, _)| id)
+    guard(|| {
+        let out = Birth::new(out)?;
+        let outcome = lock(rts)?.with(|session, _| Ok(present(session.confirmed())?.outcome()))?;
+        out.put(TercioOutcome::of(&outcome))
+    })
 }

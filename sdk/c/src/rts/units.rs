@@ -1,8 +1,7 @@
 //! Units and buildings, as the viewer sees them.
 
-use TercioUnitFlag::*;
 use tercio::math::Fx;
-use tercio::rts::{Job, Resource, UnitId, UnitView, View};
+use tercio::rts::{Job, Resource, UnitColumns, UnitId, UnitView, View};
 
 use super::TercioRts;
 use super::ids::{TERCIO_NO_UNIT, TercioUnitId, owner_to};
@@ -33,6 +32,18 @@ pub enum TercioUnitFlag {
     /// It is of the viewer's team, and has no order and no foe.
     TERCIO_UNIT_IDLE = 128,
 }
+
+const _: () = {
+    use TercioUnitFlag::*;
+    assert!(TERCIO_UNIT_BUILDING as u32 == UnitColumns::BUILDING);
+    assert!(TERCIO_UNIT_HERO as u32 == UnitColumns::HERO);
+    assert!(TERCIO_UNIT_HOSTILE as u32 == UnitColumns::HOSTILE);
+    assert!(TERCIO_UNIT_WALKING as u32 == UnitColumns::WALKING);
+    assert!(TERCIO_UNIT_WORKING as u32 == UnitColumns::WORKING);
+    assert!(TERCIO_UNIT_WINDING_UP as u32 == UnitColumns::WINDING_UP);
+    assert!(TERCIO_UNIT_STUNNED as u32 == UnitColumns::STUNNED);
+    assert!(TERCIO_UNIT_IDLE as u32 == UnitColumns::IDLE);
+};
 
 /// What it takes to draw a unit or building.
 #[repr(C)]
@@ -149,23 +160,13 @@ records!(
 
 impl TercioUnit {
     pub(super) fn of(view: View<'_>, unit: UnitView<'_>) -> Self {
-        let flags = [
-            (TERCIO_UNIT_BUILDING, unit.is_building()),
-            (TERCIO_UNIT_HERO, unit.rules().hero.is_some()),
-            (TERCIO_UNIT_HOSTILE, view.is_hostile(unit.owner())),
-            (TERCIO_UNIT_WALKING, unit.is_walking()),
-            (TERCIO_UNIT_WORKING, unit.is_working()),
-            (TERCIO_UNIT_WINDING_UP, unit.is_winding_up()),
-            (TERCIO_UNIT_STUNNED, unit.is_stunned()),
-            (TERCIO_UNIT_IDLE, unit.is_idle()),
-        ];
         Self {
             size: 0,
             id: unit.id().to_bits(),
             slot: unit.id().slot() as u32,
             r#type: unit.kind().0.into(),
             owner: owner_to(unit.owner()),
-            flags: flags.into_iter().map(|(flag, is_set)| flag as u32 * u32::from(is_set)).sum(),
+            flags: UnitColumns::flags_of(&view, &unit),
             position: unit.position().into(),
             previous_position: unit.previous_position().into(),
             radius: unit.stats().radius.to_bits(),

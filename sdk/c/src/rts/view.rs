@@ -4,7 +4,9 @@ use std::ffi::c_char;
 
 use TercioFog::*;
 use TercioTile::*;
+use tercio::Runner;
 use tercio::nav::Cell;
+use tercio::replay::Playback;
 use tercio::rts::{Tile, View};
 
 use super::TercioRts;
@@ -148,13 +150,12 @@ pub unsafe extern "C" fn tercio_rts_info(
 ) -> TercioStatus {
     guard(|| {
         let (out, mut rts) = (Slot::new(out)?, lock(rts)?);
-        let (turns, replay_turns) = rts.source.turns()?;
-        rts.look(|view, texts| {
+        rts.read(|session, view, texts| {
             out.put(TercioRtsInfo {
                 size: 0,
                 ticks: view.tick(),
-                turns,
-                replay_turns,
+                turns: session.runner().map_or(0, Runner::turns),
+                replay_turns: session.playback().map_or(0, Playback::length),
                 map_name: texts.lend(view.map().name()),
                 width: view.map().width().unsigned_abs(),
                 height: view.map().height().unsigned_abs(),
