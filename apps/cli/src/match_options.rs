@@ -1,44 +1,27 @@
-//! The flags that describe a match.
-
-use std::hash::{BuildHasher, RandomState};
+//! The flags that describe a match, beyond those that the window has too.
 
 use clap::{ValueEnum, value_parser};
-use tercio::net::{Late, MatchConfig, Settings, SyncMode, Topology};
-use tercio::{Header, Occupant, Seat, Start};
+use tercio::net::{MatchConfig, Settings, SyncMode, Topology};
+use tercio::{Header, Occupant, Seat};
+use tercio_common::flags::MatchFlags;
 
 use crate::assignment::Assignment;
 use crate::failure::{Failure, Result};
-use crate::game::{ContentFlags, GameName, Playable};
+use crate::game::{GameName, Playable};
 
 const USUAL_TURN_MS: u32 = 100;
 const ACTION_TICK_RATE: u16 = 30;
 const MAX_SECONDS: f64 = 1e7;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Match options")]
+#[command(mut_arg("game", |it| it.help("The game [default: rts, or that of the match that is joined or resumed]")))]
 pub struct MatchOptions {
-    /// The game [default: rts, or that of the match that is joined or resumed]
-    #[arg(long, value_enum, ignore_case = true)]
-    pub game: Option<GameName>,
-
     #[command(flatten)]
-    content: ContentFlags,
-
-    /// Seats in the match
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u16).range(1..=16))]
-    pub players: u16,
-
-    /// Deal the seats into this many teams, in turn [default: each on its own]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=16))]
-    teams: Option<u16>,
+    pub basics: MatchFlags,
 
     /// Give the last N seats to bots that the first player runs
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub bot_seats: u16,
-
-    /// The seed of the dice and of a generated map [default: random]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
 
     /// A limit in game time; the match may be won sooner
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
@@ -56,18 +39,6 @@ pub struct MatchOptions {
     /// Who seals a turn
     #[arg(long, value_enum, ignore_case = true, default_value = "relay")]
     topology: TopologyName,
-
-    /// What a relay does about a late player
-    #[arg(long, value_enum, ignore_case = true, default_value = "merge")]
-    late: LateName,
-
-    /// What a client shows
-    #[arg(long, value_enum, ignore_case = true, default_value = "lockstep")]
-    sync: SyncName,
-
-    /// A fixed input delay [default: adaptive; 2 under rollback]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(Settings::MAX_DELAY_TICKS)))]
-    delay_ticks: Option<u32>,
 
     /// How far rollback may run ahead; 0 guesses nothing [default: 12]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(Settings::MAX_WINDOW_TICKS)))]
@@ -87,24 +58,6 @@ enum TopologyName {
     Mesh,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum LateName {
-    /// The late commands join the next turn
-    Merge,
-    /// Everyone waits, as in classic lockstep
-    Wait,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum SyncName {
-    /// Confirmed turns
-    Lockstep,
-    /// Predicted ticks, corrected when the confirmed turns differ
-    Rollback,
-    /// A referee's updates of what the player may see
-    State,
-}
-
 impl MatchOptions {
     /// The ids of the other flags, for a command that draws all of them from the seed.
     pub fn all_but_seed() -> Vec<clap::Id> {
@@ -113,19 +66,12 @@ impl MatchOptions {
     }
 
     pub fn game(&self) -> GameName {
-        self.game.unwrap_or_default()
-    }
-
-    /// The seed that was given, or a new random one.
-    pub fn seed(&self) -> u64 {
-        // Under state sync it must be too long to find by generating maps, and still exact in JSON.
-        let bits = if self.sync == SyncName::State { 53 } else { 32 };
-        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> (64 - bits))
+        self.basics.game.unwrap_or_default()
     }
 
     /// One match, with its files read and checked.
     pub fn config<G: Playable>(&self) -> Result<MatchConfig> {
-        let header = self.header::<G>(&self.content::<G>()?, self.seed())?;
+        let header = self.header::<G>(&self.content::<G>()?, self.basics.seed())?;
         tercio::Runner::<G>::new(&header).map_err(Failure::input)?;
         Ok(MatchConfig::new(header, self.settings()?))
     }
@@ -158,28 +104,27 @@ impl MatchOptions {
 
     /// Checks the flags against each other, and reads the map and rules.
     pub fn content<G: Playable>(&self) -> Result<G::Content> {
-        let refusal = if self.bot_seats >= self.players {
-            "--bot-seats must leave a seat for a player; raise --players"
-        } else if self.teams > Some(self.players) {
-            "there are more --teams than --players"
-        } else {
-            return G::content(&self.content);
-        };
-        Err(Failure::input(refusal))
+        if self.bot_seats >= self.basics.players {
+            return Err(Failure::input(
+                "--bot-seats must leave a seat for a player; raise --players",
+            ));
+        }
+        self.basics.content::<G>()
+    }
+
+    /// How many seats are players', and so how many peers play.
+    pub fn peers(&self) -> u16 {
+        self.basics.players - self.bot_seats
     }
 
     pub fn header<G: Playable>(&self, content: &G::Content, seed: u64) -> Result<Header> {
-        let seat = |number: u16| {
-            let team = number % self.teams.unwrap_or(self.players);
-            match number < self.players - self.bot_seats {
-                true => Seat::new(format!("Player {number}"), team),
-                false => Seat::new(format!("Bot {number}"), team).with_occupant(Occupant::Bot),
-            }
+        let seat = |number: u16, seat: Seat| match number < self.peers() {
+            true => seat,
+            false => seat.with_name(format!("Bot {number}")).with_occupant(Occupant::Bot),
         };
-        let start = Start::new(seed, G::TICK_RATE).with_seats((0..self.players).map(seat));
-        let setup = G::setup(content, &start)?;
-
-        Ok(Header::of::<G>(&setup, start)
+        Ok(self
+            .basics
+            .header::<G>(content, seed, seat)?
             .with_ticks_per_turn(self.ticks_per_turn(G::TICK_RATE)?)
             .with_tick_limit(self.tick_limit(G::TICK_RATE)))
     }
@@ -208,17 +153,10 @@ impl MatchOptions {
     }
 
     fn settings(&self) -> Result<Settings> {
-        let mut settings = Settings::default();
+        let mut settings = self.basics.settings();
         settings.topology =
             if self.topology == TopologyName::Mesh { Topology::Mesh } else { Topology::Relay };
-        settings.late = if self.late == LateName::Wait { Late::Wait } else { Late::Merge };
         settings.speed_permille = self.speed_permille.unwrap_or(settings.speed_permille);
-        settings.sync = match self.sync {
-            SyncName::Lockstep => SyncMode::Lockstep,
-            SyncName::Rollback => SyncMode::Rollback,
-            SyncName::State => SyncMode::State,
-        };
-        settings.delay_ticks = self.delay_ticks;
         settings.window_ticks = self.window_ticks.unwrap_or(settings.window_ticks);
         // Whoever names a broadcast delay means it for every spectator, even if it is 0.
         if self.assignments.iter().any(|assignment| assignment.field() == "broadcast_delay_ms") {

@@ -24,29 +24,29 @@ pub struct ResumeFlags {
 
 /// What a match starts from.
 #[derive(Default)]
-pub struct Beginning {
+pub struct Origin {
     saved: Option<Header>,
     pub turns: Vec<Turn>,
 }
 
 impl ResumeFlags {
-    pub fn read(&self) -> Result<Beginning> {
-        let Some(file) = &self.resume else { return Ok(Beginning::default()) };
+    pub fn read(&self) -> Result<Origin> {
+        let Some(file) = &self.resume else { return Ok(Origin::default()) };
         let source = files::open_replay(file)?;
         let saved = match self.turn {
             Some(turn) => SavedGame::read_until(source, turn),
             None => SavedGame::read(source),
         };
         let (header, turns) = saved.map_err(|error| Failure::file(file, error))?.into_parts();
-        Ok(Beginning { saved: Some(header), turns })
+        Ok(Origin { saved: Some(header), turns })
     }
 }
 
-impl Beginning {
+impl Origin {
     /// The saved game's game, or else the one that was asked for, if any.
     pub fn game(&self, options: &MatchOptions) -> Option<GameName> {
         let recorded = |saved: &Header| GameName::recorded_as(saved.game()).unwrap_or_default();
-        self.saved.as_ref().map(recorded).or(options.game)
+        self.saved.as_ref().map(recorded).or(options.basics.game)
     }
 
     pub fn config<G: Playable>(&self, options: &MatchOptions) -> Result<MatchConfig> {

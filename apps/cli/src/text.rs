@@ -1,21 +1,6 @@
-//! Text for terminals. Names, chat and paths come from strangers, and must stay text.
+//! Figures, times and tables as text for a terminal.
 
-use std::path::Path;
-
-/// Someone's text on one line, with control characters and direction overrides escaped.
-pub fn line(text: &str) -> String {
-    escape(text, |_| false)
-}
-
-/// Like [`line()`], but keeps line breaks and tabs.
-pub fn lines(text: &str) -> String {
-    escape(text, |c| matches!(c, '\n' | '\t'))
-}
-
-/// A path on one line.
-pub fn path(path: &Path) -> String {
-    line(&path.to_string_lossy())
-}
+pub use tercio_common::escape::{line, lines, path, shell_word};
 
 /// The word that stands for a variant in JSON.
 pub fn word(variant: impl serde::Serialize) -> String {
@@ -49,12 +34,6 @@ pub fn utc(unix_seconds: u64) -> String {
     humantime::format_rfc3339_seconds(time).to_string()
 }
 
-/// Someone's text as one word of a command that a user may copy into a shell.
-pub fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", line(text).replace('\'', r"'\''")) }
-}
-
 /// Lays out rows in columns under a header: the first column to the left, the others to the right.
 pub fn table(header: &[&str], rows: &[Vec<String>]) -> String {
     let mut cells = vec![header.iter().map(|title| title.to_string()).collect::<Vec<_>>()];
@@ -72,28 +51,9 @@ pub fn table(header: &[&str], rows: &[Vec<String>]) -> String {
     cells.iter().map(lay_out).collect::<Vec<_>>().join("\n")
 }
 
-fn escape(text: &str, keep: impl Fn(char) -> bool) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if (c.is_control() || reorders) && !keep(c) {
-            escaped.extend(c.escape_default());
-        } else {
-            escaped.push(c);
-        }
-    }
-    escaped
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_name_cannot_steer_the_terminal() {
-        assert_eq!(line("Ré\x1b[2J\nok\u{202e}"), r"Ré\u{1b}[2J\nok\u{202e}");
-        assert_eq!(lines("a\r\nb"), "a\\r\nb");
-    }
 
     #[test]
     fn columns_line_up() {

@@ -75,7 +75,7 @@ impl ThinFlags {
             ConvergenceName::Blend => Convergence::Blend,
             ConvergenceName::Steer => Convergence::Steer,
         };
-        G::state_sync()
+        StateSync::new()
             .with_update_rate(self.update_rate)
             .with_send_rate(self.send_rate)
             .with_byte_rate(self.byte_rate)

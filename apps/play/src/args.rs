@@ -3,15 +3,17 @@
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use clap::{Parser, Subcommand, ValueEnum, value_parser};
-use tercio::lab::{LinkSpec, Trace};
-use tercio::net::{Fingerprint, SyncMode};
+use clap::{Parser, Subcommand};
+use tercio::lab::LinkSpec;
+use tercio::net::SyncMode;
+use tercio_common::failure::Failure;
+use tercio_common::flags::{CredentialFlags, Destination, MatchFlags, PlayerFlags};
+use tercio_common::game::GameName;
+use tercio_common::links;
 
-use crate::files;
-
-const MAX_TRACE_BYTES: usize = 64 << 20;
+use crate::launch;
 
 /// Plays Tercio's games in a window. With no command, it starts a skirmish against a bot.
 #[derive(Parser)]
@@ -30,6 +32,20 @@ pub struct Args {
     /// Print what happens, and each second, what a frame costs
     #[arg(long, global = true, help_heading = "Window")]
     pub log: bool,
+}
+
+impl Args {
+    /// The game that the flags name, or that the replay is of.
+    pub fn game(&self) -> Result<GameName, Failure> {
+        Ok(match &self.command {
+            None => self.skirmish.options.basics.game.unwrap_or_default(),
+            Some(Command::Host(Host { options, .. }) | Command::Join(Guest { options, .. })) => {
+                options.basics.game.unwrap_or_default()
+            }
+            Some(Command::Watch(spectator)) => spectator.game,
+            Some(Command::Replay { file }) => GameName::of_replay(launch::open_replay(file)?).0,
+        })
+    }
 }
 
 #[derive(Subcommand)]
@@ -54,13 +70,13 @@ pub struct Skirmish {
     pub link: Option<Link>,
 
     #[command(flatten)]
-    pub player: Player,
+    pub player: PlayerFlags,
 
     #[command(flatten)]
-    pub side: Side,
+    pub faction: FactionFlag,
 
     #[command(flatten)]
-    pub terms: Terms,
+    pub options: MatchOptions,
 }
 
 #[derive(clap::Args)]
@@ -70,13 +86,13 @@ pub struct Host {
     pub listen: String,
 
     #[command(flatten)]
-    pub entry: Entry,
+    pub online: OnlineFlags,
 
     #[command(flatten)]
-    pub side: Side,
+    pub faction: FactionFlag,
 
     #[command(flatten)]
-    pub terms: Terms,
+    pub options: MatchOptions,
 }
 
 #[derive(clap::Args)]
@@ -92,13 +108,13 @@ pub struct Guest {
     pub ticket: Option<String>,
 
     #[command(flatten)]
-    pub entry: Entry,
+    pub online: OnlineFlags,
 
     #[command(flatten)]
-    pub side: Side,
+    pub faction: FactionFlag,
 
     #[command(flatten)]
-    pub terms: Terms,
+    pub options: MatchOptions,
 }
 
 #[derive(clap::Args)]
@@ -107,7 +123,7 @@ pub struct Spectator {
     pub destination: Destination,
 
     #[command(flatten)]
-    pub entry: Entry,
+    pub online: OnlineFlags,
 
     /// The match's game
     #[arg(long, value_enum, ignore_case = true, default_value = "rts")]
@@ -115,159 +131,36 @@ pub struct Spectator {
 }
 
 #[derive(clap::Args)]
-pub struct Destination {
-    /// The relay or host, as HOST:PORT
-    #[arg(value_name = "ADDR")]
-    pub address: String,
-
-    #[command(flatten)]
-    pub proof: Proof,
-}
-
-#[derive(clap::Args)]
-#[group(required = true, multiple = false)]
-pub struct Proof {
-    /// Trust only this key, which the host or relay shows
-    #[arg(long, value_name = "HEX")]
-    pub fingerprint: Option<Fingerprint>,
-
-    /// Trust the authorities in this PEM file
-    #[arg(long, value_name = "FILE")]
-    pub ca: Option<PathBuf>,
-
-    /// Trust this system's authorities
-    #[arg(long)]
-    system_ca: bool,
-}
-
-/// Which network match, and who enters it.
-#[derive(clap::Args)]
-pub struct Entry {
+pub struct OnlineFlags {
     /// The match's name
     #[arg(long = "match", value_name = "NAME", default_value = "tercio")]
     pub match_name: String,
 
-    /// The match's password
-    #[arg(long, value_name = "TEXT", env = "TERCIO_PASSWORD", hide_env_values = true)]
-    pub password: Option<String>,
-
-    /// Your key, created if absent [default: one under TERCIO_HOME, kept until the match is over]
-    #[arg(long, value_name = "FILE")]
-    pub identity: Option<PathBuf>,
+    #[command(flatten)]
+    pub credentials: CredentialFlags,
 
     #[command(flatten)]
-    pub player: Player,
+    pub player: PlayerFlags,
 }
 
 #[derive(clap::Args)]
-pub struct Player {
-    /// Your name
-    #[arg(long, value_name = "NAME")]
-    pub name: Option<String>,
-
-    /// Where the replay goes; if the name is taken, it gets a free one [default: under TERCIO_HOME]
-    #[arg(long, value_name = "FILE")]
-    pub out: Option<PathBuf>,
-
-    /// Replace an older replay at --out
-    #[arg(long, requires = "out")]
-    pub overwrite: bool,
-
-    /// Record no replay
-    #[arg(long, conflicts_with = "out")]
-    pub no_replay: bool,
-}
-
-#[derive(clap::Args)]
-pub struct Side {
+pub struct FactionFlag {
     /// Your faction, if the rules have several
-    #[arg(long, value_name = "NAME")]
-    pub faction: Option<String>,
+    #[arg(id = "faction", long = "faction", value_name = "NAME")]
+    pub name: Option<String>,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Match options")]
-pub struct Terms {
-    /// The game
-    #[arg(long, value_enum, ignore_case = true, default_value = "rts")]
-    pub game: GameName,
-
-    /// Seats in the match
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u16).range(1..=16))]
-    pub players: u16,
-
-    /// Deal the seats into this many teams [default: each on its own]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=16))]
-    pub teams: Option<u16>,
-
-    /// The seed of the dice and the map [default: random]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-
-    /// A Moving AI or Tiled map for the RTS [default: generated]
-    #[arg(long, value_name = "FILE")]
-    pub map: Option<PathBuf>,
-
-    /// A rules file for the RTS [default: built in]
-    #[arg(long, value_name = "FILE")]
-    pub rules: Option<PathBuf>,
-
-    /// Extra soldiers for each player of the RTS
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub army: u32,
-
-    /// How the players' games are kept in step
-    #[arg(long, value_enum, ignore_case = true, default_value = "lockstep")]
-    pub sync: SyncName,
-
-    /// A fixed input delay [default: adaptive; 2 under rollback]
-    #[arg(long, value_name = "N")]
-    pub delay_ticks: Option<u32>,
-
-    /// What a relay does about a late player
-    #[arg(long, value_enum, ignore_case = true, default_value = "merge")]
-    pub late: LateName,
+#[derive(Clone, clap::Args)]
+pub struct MatchOptions {
+    #[command(flatten)]
+    pub basics: MatchFlags,
 
     /// Under state sync, show spectators the whole field; a player could then look too
     #[arg(long)]
     pub spectators_see_all: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum GameName {
-    Rts,
-    Arena,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum LateName {
-    /// The late commands join the next turn
-    Merge,
-    /// Everyone waits, as in classic lockstep
-    Wait,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum SyncName {
-    /// Everyone runs the same confirmed turns
-    Lockstep,
-    /// Everyone runs ahead on a guess, and corrects it
-    Rollback,
-    /// The host alone simulates, and sends what each player sees
-    State,
-}
-
-impl From<SyncName> for SyncMode {
-    fn from(name: SyncName) -> Self {
-        match name {
-            SyncName::Lockstep => Self::Lockstep,
-            SyncName::Rollback => Self::Rollback,
-            SyncName::State => Self::State,
-        }
-    }
-}
-
-/// What can be changed between one practice match and the next.
+/// What can be changed between one skirmish and the next.
 #[derive(Clone)]
 pub struct Conditions {
     pub sync: SyncMode,
@@ -283,12 +176,7 @@ pub struct Link {
 
 impl Link {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let spec = LinkSpec::parse_with(text, |file| {
-            let named = |cause: String| format!("{file}: {cause}");
-            let bytes = files::read(Path::new(file), MAX_TRACE_BYTES)
-                .map_err(|it| named(it.to_string()))?;
-            Trace::parse(&String::from_utf8_lossy(&bytes)).map_err(|it| named(it.to_string()))
-        });
-        Ok(Self { text: text.to_owned(), spec: spec.map_err(|error| error.to_string())? })
+        let spec = links::parse(text).map_err(|failure| failure.message().to_owned())?;
+        Ok(Self { text: text.to_owned(), spec })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -12,8 +12,9 @@ use std::time::Instant;
 
 use serde::Serialize;
 use serde_json::json;
+use tercio::net::Ending;
 use tercio::replay::{Footer, Provenance, Writer};
-use tercio::{Header, Offline, Outcome, SeatId, Turn};
+use tercio::{Outcome, Session, StateHash};
 
 use crate::failure::{Failure, Result, Status};
 use crate::game::{Playable, with_game};
@@ -49,11 +50,11 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Played {
+struct MatchRecord {
     seed: u64,
     winner: Option<u16>,
     game_seconds: f64,
-    final_hash: String,
+    final_hash: Option<StateHash>,
     commands_by_seat: Vec<u64>,
     outcome: Outcome,
     replay: Option<String>,
@@ -66,7 +67,7 @@ pub fn run(mut args: Args, out: &Output) -> Result<Status> {
 
 fn play_all<G: Playable>(args: &Args, out: &Output) -> Result<Status> {
     let (content, first_seed, began) =
-        (args.options.content::<G>()?, args.options.seed(), Instant::now());
+        (args.options.content::<G>()?, args.options.basics.seed(), Instant::now());
     if let Some(folder) = &args.out {
         fs::create_dir_all(folder)
             .map_err(|error| Failure::file(folder, format_args!("cannot create it: {error}")))?;
@@ -100,8 +101,8 @@ fn play_all<G: Playable>(args: &Args, out: &Output) -> Result<Status> {
 /// Plays on all threads and reports in the order of the seeds, until a match fails or `report` says to stop.
 fn in_order(
     args: &Args,
-    play: impl Fn(u64) -> Result<Played> + Sync,
-    mut report: impl FnMut(Played) -> bool,
+    play: impl Fn(u64) -> Result<MatchRecord> + Sync,
+    mut report: impl FnMut(MatchRecord) -> bool,
 ) -> Result<()> {
     let threads =
         args.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
@@ -133,58 +134,42 @@ fn in_order(
     })
 }
 
-fn play<G: Playable>(args: &Args, content: &G::Content, seed: u64) -> Result<Played> {
+fn play<G: Playable>(args: &Args, content: &G::Content, seed: u64) -> Result<MatchRecord> {
     let header = args.options.header::<G>(content, seed)?;
-    let seats = || (0..args.options.players).map(SeatId);
-    let mut table = Table::<G> {
-        game: Offline::new(&header).map_err(Failure::input)?,
-        bots: seats().map(|seat| (seat, G::bot(seat, seed))).collect(),
+    let mut session = G::session().with_autopilot(true).local(&header).map_err(Failure::input)?;
+    let mut commands_by_seat = vec![0; header.start().seats().len()];
+    let mut step = |session: &mut Session<G>| {
+        let turn = session.step()?;
+        turn.commands().for_each(|command| commands_by_seat[command.seat().index()] += 1);
+        Some(turn)
     };
-    let record = |folder: &PathBuf| {
-        let path = folder.join(format!("{seed}.tercio"));
-        files::write(&path, args.overwrite, |sink| table.record(&header, sink))
-            .map_err(|error| Failure::file(&path, format_args!("cannot write it: {error}")))
-    };
-    let replay = args.out.as_ref().map(record).transpose()?;
-    while table.step().is_some() {}
-    let outcome = table.game.runner().outcome();
-    Ok(Played {
-        seed,
-        winner: outcome.winner(),
-        game_seconds: header.game_time(table.game.runner().turns()).as_secs_f64(),
-        final_hash: table.game.hash().to_string(),
-        commands_by_seat: seats().map(|seat| table.game.commands_given(seat)).collect(),
-        outcome,
-        replay: replay.map(|path| path.to_string_lossy().into_owned()),
-    })
-}
-
-/// A match with a bot in every seat.
-struct Table<G: Playable> {
-    game: Offline<G>,
-    bots: Vec<(SeatId, G::Bot)>,
-}
-
-impl<G: Playable> Table<G> {
-    fn step(&mut self) -> Option<Turn> {
-        if self.game.is_playing() {
-            for (seat, bot) in &mut self.bots {
-                let moves = G::think(bot, self.game.runner(), *seat);
-                moves.input.iter().for_each(|input| self.game.set_input(*seat, input));
-                moves.commands.iter().for_each(|command| self.game.command(*seat, command));
-            }
-        }
-        self.game.step()
-    }
-
-    fn record(&mut self, header: &Header, sink: impl Write) -> io::Result<()> {
-        let mut writer = Writer::new(sink, header, &Provenance::default())?;
-        while let Some(turn) = self.step() {
+    let mut record = |sink: &mut dyn Write| {
+        let mut writer = Writer::new(sink, &header, &Provenance::default())?;
+        while let Some(turn) = step(&mut session) {
             writer.turn(&turn)?;
-            writer.check(turn.number(), self.game.hash())?;
+            session.hash().map_or(Ok(()), |hash| writer.check(turn.number(), hash))?;
         }
         writer.finish(&Footer::new(), None).map(drop)
-    }
+    };
+    let replay = args.out.as_ref().map(|folder| {
+        let path = folder.join(format!("{seed}.tercio"));
+        files::write(&path, args.overwrite, &mut record)
+            .map_err(|error| Failure::file(&path, format_args!("cannot write it: {error}")))
+    });
+    let replay = replay.transpose()?;
+    while step(&mut session).is_some() {}
+    let Some(Ending::Finished(verdict)) = session.status().ending else {
+        unreachable!("a local match steps until it is finished");
+    };
+    Ok(MatchRecord {
+        seed,
+        winner: verdict.outcome().winner(),
+        game_seconds: header.game_time(verdict.turns()).as_secs_f64(),
+        final_hash: verdict.final_hash(),
+        commands_by_seat,
+        outcome: verdict.outcome().clone(),
+        replay: replay.map(|path| path.to_string_lossy().into_owned()),
+    })
 }
 
 #[derive(Default)]
@@ -195,7 +180,7 @@ struct Totals {
 }
 
 impl Totals {
-    fn add(&mut self, played: &Played) {
+    fn add(&mut self, played: &MatchRecord) {
         for seat in played.outcome.seats() {
             self.wins.entry(seat.team()).or_default();
         }

@@ -6,9 +6,10 @@ use serde_json::json;
 use tercio::arena::Arena;
 use tercio::rts::{MAX_DOCUMENT_BYTES, Rules, Scenario};
 use tercio::{Header, Runner, Start};
+use tercio_common::game::arena::read_rules;
 
 use crate::failure::{Failure, Result, Status};
-use crate::game::{Playable, arena};
+use crate::game::{Launchable, arena};
 use crate::output::Output;
 use crate::{files, maps, scenarios, text};
 
@@ -84,7 +85,7 @@ fn check(path: &Path) -> Result<Finding> {
 }
 
 fn check_arena(path: &Path) -> Result<Finding> {
-    let setup = arena::read_rules(path)?;
+    let setup = read_rules(path)?;
     let start = Start::new(0, Arena::TICK_RATE).with_players(2);
     Runner::<Arena>::new(&Header::of::<Arena>(&setup, start))
         .map_err(|error| Failure::file(path, error))?;

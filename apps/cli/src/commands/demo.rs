@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use serde_json::json;
-use tercio::net::{Client, Ending, Event, MatchConfig, Options, Topology, Verdict};
-use tercio::{Header, Runner, Turn, replay};
+use tercio::net::{Ending, Event, MatchConfig, Options, Topology, Verdict};
+use tercio::{Header, Runner, Session, Turn, replay};
 
 use crate::failure::{Failure, Result, Status};
 use crate::game::{Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
-use crate::play::{self, Played, Player};
+use crate::play::{self, PeerResult};
 use crate::signals::Interrupt;
 use crate::thin_flags::ThinFlags;
 use crate::{records, report, text};
@@ -48,13 +48,13 @@ fn play<G: Playable>(args: &Args, out: &Output) -> Result<Status> {
     let config = paced::<G>(&args.options)?;
     let header = config.header().clone();
     let (began, interrupt) = (Instant::now(), Interrupt::on_termination());
-    let clients = connect::<G>(config.clone(), args)?;
-    let file = clients[0].peer().replay_path().unwrap_or(&args.out).to_owned();
-    announce(&config, clients.len(), out);
-    let played = play_all(clients, &args.thin, &interrupt, out);
+    let sessions = connect::<G>(config.clone(), args)?;
+    let file = sessions[0].status().replay_path.unwrap_or_else(|| args.out.clone());
+    announce(&config, sessions.len(), out);
+    let played = play_all(sessions, &interrupt, out);
     let real_time = began.elapsed();
     for peer in &played {
-        if let Ending::Failed(failure) = &peer.ending {
+        if let Some(Ending::Failed(failure)) = &peer.ending {
             return Err(Failure::remote(failure));
         }
         peer.recording.as_ref().map_err(|error| Failure::file(&file, error))?;
@@ -81,7 +81,7 @@ fn paced<G: Playable>(options: &MatchOptions) -> Result<MatchConfig> {
         };
         // Units that fight cost several times as much as these, which stand.
         let simulating = 4 * (0..5).map(time_turn).min().unwrap_or_default();
-        let peers = u32::from(options.players - options.bot_seats);
+        let peers = u32::from(options.peers());
         let links = if settings.topology == Topology::Mesh { peers.div_ceil(2) } else { 1 };
         let speed = header.game_time(1).div_duration_f64((simulating + PEER_COST * links) * peers);
         // A hiccup of this machine costs a bot more game time at a higher speed, so a short match is not rushed.
@@ -95,13 +95,15 @@ fn paced<G: Playable>(options: &MatchOptions) -> Result<MatchConfig> {
     Ok(MatchConfig::new(header, settings))
 }
 
-fn connect<G: Playable>(config: MatchConfig, args: &Args) -> Result<Vec<Client<G>>> {
+fn connect<G: Playable>(config: MatchConfig, args: &Args) -> Result<Vec<Session<G>>> {
     let options = Options::new("demo").with_replay(&args.out);
     let options = if args.overwrite { options.overwriting() } else { options };
-    let host = Client::host("127.0.0.1:0", config, options)?;
-    let (address, fingerprint) = (host.peer().address().to_string(), host.peer().fingerprint());
-    let guests = (1..args.options.players - args.options.bot_seats)
-        .map(|_| Client::join(&address, fingerprint, Options::new("demo")));
+    let builder = || G::session().with_autopilot(true).with_state_sync(args.thin.sync());
+    let host = builder().host("127.0.0.1:0", config, options)?;
+    let peer = play::client(&host).peer();
+    let (address, fingerprint) = (peer.address().to_string(), peer.fingerprint());
+    let guests = (1..args.options.peers())
+        .map(|_| builder().join(&address, fingerprint, Options::new("demo")));
     Ok([Ok(host)].into_iter().chain(guests).collect::<std::result::Result<_, _>>()?)
 }
 
@@ -117,27 +119,26 @@ fn announce(config: &MatchConfig, peers: usize, out: &Output) {
 
 /// Runs each peer on a thread, and returns them in the order of their seats.
 fn play_all<G: Playable>(
-    clients: Vec<Client<G>>,
-    thin: &ThinFlags,
+    sessions: Vec<Session<G>>,
     interrupt: &Interrupt,
     out: &Output,
-) -> Vec<Played> {
-    let play = |(index, client)| {
+) -> Vec<PeerResult> {
+    let play = |(index, session)| {
         let mut bar = ProgressBar::hidden();
-        Player::new(client, true, thin).play(interrupt, |client, events| {
+        play::to_the_end(session, interrupt, |session, events| {
             for event in events.iter().filter(|_| index == 0) {
                 match event {
-                    Event::Started => bar = play::turn_bar(client, out),
+                    Event::Started => bar = play::turn_bar(session, out),
                     Event::Desync(desync) => out.note(desync),
                     _ => {}
                 }
             }
-            bar.set_position(client.runner().map_or(0, Runner::turns));
+            bar.set_position(session.runner().map_or(0, Runner::turns));
         })
     };
     let mut played: Vec<_> = std::thread::scope(|scope| {
         let threads: Vec<_> =
-            clients.into_iter().enumerate().map(|peer| scope.spawn(move || play(peer))).collect();
+            sessions.into_iter().enumerate().map(|peer| scope.spawn(move || play(peer))).collect();
         threads
             .into_iter()
             .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -149,7 +150,7 @@ fn play_all<G: Playable>(
 
 struct Demo<'a> {
     header: Header,
-    played: Vec<Played>,
+    played: Vec<PeerResult>,
     verified: replay::Verification,
     real_time: Duration,
     file: &'a Path,
@@ -195,5 +196,5 @@ fn summarize(demo: &Demo<'_>, out: &Output) -> Status {
             text::path(demo.file),
         )
     });
-    played.iter().map(Played::status).fold(Status::of_check(is_verified), Status::max)
+    played.iter().map(PeerResult::status).fold(Status::of_check(is_verified), Status::max)
 }

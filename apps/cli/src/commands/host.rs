@@ -1,14 +1,13 @@
 //! `tercio host`.
 
 use serde_json::json;
-use tercio::net::Client;
 
 use crate::failure::{Result, Status};
 use crate::game::{Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
-use crate::play::{self, PlayerFlags};
-use crate::resume::{Beginning, ResumeFlags};
+use crate::play::{self, PeerFlags};
+use crate::resume::{Origin, ResumeFlags};
 use crate::signals::Interrupt;
 use crate::text;
 
@@ -22,23 +21,24 @@ pub struct Args {
     resume: ResumeFlags,
 
     #[command(flatten)]
-    player: PlayerFlags,
+    player: PeerFlags,
 
     #[command(flatten)]
     options: MatchOptions,
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let beginning = args.resume.read()?;
-    with_game!(beginning.game(&args.options).unwrap_or_default(), G => host::<G>(&args, beginning, out))
+    let origin = args.resume.read()?;
+    with_game!(origin.game(&args.options).unwrap_or_default(), G => host::<G>(&args, origin, out))
 }
 
-fn host<G: Playable>(args: &Args, beginning: Beginning, out: &Output) -> Result<Status> {
-    let config = beginning.config::<G>(&args.options)?;
+fn host<G: Playable>(args: &Args, origin: Origin, out: &Output) -> Result<Status> {
+    let config = origin.config::<G>(&args.options)?;
     let (seed, interrupt) = (config.header().start().seed(), Interrupt::on_termination());
-    let client =
-        Client::<G>::host(&args.listen, config, args.player.options()?.resuming(beginning.turns))?;
-    let (address, fingerprint) = (client.peer().address(), client.peer().fingerprint());
+    let options = args.player.options()?.resuming(origin.turns);
+    let session = args.player.session::<G>().host(&args.listen, config, options)?;
+    let peer = play::client(&session).peer();
+    let (address, fingerprint) = (peer.address(), peer.fingerprint());
     let record = json!({ "event": "listening", "address": address, "fingerprint": fingerprint, "http": null, "seed": seed });
     out.emit(&record, || {
         let name = text::shell_word(&args.player.match_name);
@@ -47,5 +47,5 @@ fn host<G: Playable>(args: &Args, beginning: Beginning, out: &Output) -> Result<
              tercio join {address} --fingerprint {fingerprint} --match {name} --bot"
         )
     });
-    play::summarize(play::narrated(client, &args.player, &interrupt, out), out)
+    play::summarize(play::narrated(session, &args.player, &interrupt, out), out)
 }

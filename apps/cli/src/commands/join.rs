@@ -1,14 +1,14 @@
 //! `tercio join`.
 
-use tercio::net::{Client, Options};
+use tercio::net::Options;
+use tercio_common::flags::Destination;
 
-use crate::destination::Destination;
 use crate::failure::{Failure, Result, Status};
 use crate::game::{GameName, Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
-use crate::play::{self, Played, PlayerFlags};
-use crate::resume::{Beginning, ResumeFlags};
+use crate::play::{self, PeerFlags, PeerResult};
+use crate::resume::{Origin, ResumeFlags};
 use crate::signals::Interrupt;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
     destination: Destination,
 
     #[command(flatten)]
-    player: PlayerFlags,
+    player: PeerFlags,
 
     /// Watch, and take no seat
     #[arg(long, conflicts_with_all = ["bot", "team", "options", "not_ready"])]
@@ -38,9 +38,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let (beginning, interrupt) = (args.resume.read()?, Interrupt::on_termination());
-    let join_as = |game| with_game!(game, G => join::<G>(&args, &beginning, &interrupt, out));
-    let wanted = beginning.game(&args.match_options);
+    let (origin, interrupt) = (args.resume.read()?, Interrupt::on_termination());
+    let join_as = |game| with_game!(game, G => join::<G>(&args, &origin, &interrupt, out));
+    let wanted = origin.game(&args.match_options);
     let mut played = join_as(wanted.unwrap_or_default())?;
     let other_game = played.other_game.as_deref().and_then(GameName::recorded_as);
     if let Some(game) = other_game.filter(|_| wanted.is_none()) {
@@ -51,19 +51,23 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
 
 fn join<G: Playable>(
     args: &Args,
-    beginning: &Beginning,
+    origin: &Origin,
     interrupt: &Interrupt,
     out: &Output,
-) -> Result<Played> {
-    let config = beginning.config::<G>(&args.match_options)?;
+) -> Result<PeerResult> {
+    let config = origin.config::<G>(&args.match_options)?;
     config.validate(&Default::default()).map_err(Failure::input)?;
     let options = args
         .ticket
         .iter()
         .fold(args.player.options()?, Options::with_ticket)
         .creating(config)
-        .resuming(beginning.turns.clone());
+        .resuming(origin.turns.clone());
     let options = if args.spectate { options.spectating() } else { options };
-    let client = Client::<G>::join(&args.destination.address, args.destination.trust()?, options)?;
-    Ok(play::narrated(client, &args.player, interrupt, out))
+    let session = args.player.session::<G>().join(
+        &args.destination.address,
+        args.destination.trust()?,
+        options,
+    )?;
+    Ok(play::narrated(session, &args.player, interrupt, out))
 }

@@ -3,8 +3,8 @@
 use clap::value_parser;
 use serde_json::json;
 use tercio::relay::{Load, LoadProgress};
+use tercio_common::flags::Destination;
 
-use crate::destination::Destination;
 use crate::failure::{Result, Status};
 use crate::output::Output;
 use crate::text;

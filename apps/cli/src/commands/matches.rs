@@ -2,8 +2,8 @@
 
 use serde_json::json;
 use tercio::net::{Listing, list_matches};
+use tercio_common::flags::Destination;
 
-use crate::destination::Destination;
 use crate::failure::{Result, Status};
 use crate::output::Output;
 use crate::{records, text};

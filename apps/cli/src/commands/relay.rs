@@ -9,6 +9,8 @@ use serde_json::json;
 use tercio::arena::{self, Arena};
 use tercio::relay::{Config, Relay, RelayBuilder};
 use tercio::rts::{self, Rts};
+use tercio::session::Bots;
+use tercio::sync::StateSync;
 
 use crate::assignment::Assignment;
 use crate::failure::{Failure, Result, Status};
@@ -134,7 +136,7 @@ fn reload(relay: &Relay, out: &Output) {
 }
 
 fn refereeing<G: Playable>(builder: RelayBuilder) -> RelayBuilder {
-    builder.with_referee::<G>().with_state_sync(G::state_sync())
+    builder.with_referee::<G>().with_state_sync(Bots::new(G::bot).for_referee(StateSync::new()))
 }
 
 fn announce(relay: &Relay, config: &Config, out: &Output) {

@@ -1,22 +1,15 @@
-//! The arena, as the command plays it.
+//! The arena, as the command reports on it.
 
 use std::path::Path;
 
 use serde_json::{Value, json};
-use tercio::arena::{Arena, Bot, Command, Setup, TICK_RATE};
+use tercio::arena::{Arena, Command, Setup};
 use tercio::math::{Fx, Pos};
-use tercio::{Occupant, Runner, SeatId, Start};
+use tercio::{Occupant, Runner, SeatId};
+use tercio_common::game::arena::MAX_RULES_BYTES;
 
-use super::{ContentFlags, Moves, Playable};
-use crate::failure::{Failure, Result};
+use super::Playable;
 use crate::{files, text};
-
-const MAX_RULES_BYTES: u64 = 1 << 20;
-
-pub fn read_rules(path: &Path) -> Result<Setup> {
-    toml::from_str(&files::read_text(path, MAX_RULES_BYTES)?)
-        .map_err(|error| Failure::file(path, error))
-}
 
 /// Whether a file is TOML with one of the arena's settings at its top.
 pub fn are_rules(path: &Path) -> bool {
@@ -26,45 +19,20 @@ pub fn are_rules(path: &Path) -> bool {
 }
 
 impl Playable for Arena {
-    const TICK_RATE: u16 = TICK_RATE;
     const DEMO_SPEEDS: (f64, f64) = (4.0, 8.0);
     const THRESHOLD: Fx = Fx::ratio(1, 10);
-    type Content = Setup;
-    type Bot = Bot;
-
-    fn content(flags: &ContentFlags) -> Result<Setup> {
-        if flags.map.is_some() || flags.army > 0 {
-            return Err(Failure::input(
-                "--map and --army are for the RTS; the arena's floor is set in its --rules",
-            ));
-        }
-        flags.rules.as_deref().map_or_else(|| Ok(Setup::default()), read_rules)
-    }
-
-    fn setup(content: &Setup, _: &Start) -> Result<Setup> {
-        Ok(content.clone())
-    }
-
-    fn bot(seat: SeatId, seed: u64) -> Bot {
-        Bot::new(seat, seed)
-    }
-
-    fn think(bot: &mut Bot, runner: &Runner<Self>, _: SeatId) -> Moves<Self> {
-        let (stick, command) = bot.play(runner.ticks(), runner.state().fighters(), runner.setup());
-        Moves { input: Some(stick), commands: command.into_iter().collect() }
-    }
 
     fn movers(&self, seat: SeatId) -> Vec<(u64, Pos)> {
         let others = self.fighters().iter().filter(|it| it.seat != seat && it.is_alive());
         others.map(|it| (u64::from(it.deaths) << 16 | u64::from(it.seat.0), it.pos)).collect()
     }
 
-    fn tamper(&mut self) {
+    fn corrupt(&mut self) {
         let fighter = &mut self.fighters_mut()[0];
         fighter.health = if fighter.health == 50 { 51 } else { 50 };
     }
 
-    fn ground(setup: &Setup) -> (&str, i32, i32) {
+    fn map_info(setup: &Setup) -> (&str, i32, i32) {
         ("arena", setup.size.x.ceil(), setup.size.y.ceil())
     }
 

@@ -4,11 +4,11 @@ use tercio::{SeatId, Start};
 
 use super::canvas::{Canvas, LETTER_WIDTH, mix};
 use super::{FAINT_INK, INK, Image, PAPER, seat_colour};
-use crate::standing::Standing;
+use crate::player_stats::PlayerStats;
 use crate::text;
 
 /// Game seconds, and how each player stood then.
-type Sample = (f64, Vec<(SeatId, Standing)>);
+type Sample = (f64, Vec<(SeatId, PlayerStats)>);
 
 /// Income is averaged over this many seconds, since loads come in one by one.
 const INCOME_WINDOW: f64 = 60.0;

@@ -8,7 +8,7 @@ use tercio::{Runner, SeatId};
 use super::canvas::{Canvas, Colour, Point, mix};
 use super::{Framing, INK, Image, PAPER, Pictured, STRIP, seat_colour, terrain};
 use crate::failure::{Failure, Result};
-use crate::standing::Standing;
+use crate::player_stats::PlayerStats;
 use crate::text;
 
 const BLACK: Colour = [12, 14, 18];
@@ -273,7 +273,7 @@ impl Painter {
         canvas.block((0.0, 0.0), (canvas.width(), STRIP as f32), PAPER, 1.0);
         let seconds = runner.ticks() as f64 / f64::from(runner.start().tick_rate());
         let end = canvas.write((10.0, 6.0), &format!("{:>5}", text::clock(seconds)), INK);
-        let players = Standing::of_all(runner).into_iter().map(|(seat, standing)| {
+        let players = PlayerStats::of_all(runner).into_iter().map(|(seat, standing)| {
             let figure = self
                 .seat
                 .is_none_or(|viewer| viewer == seat)

@@ -14,7 +14,7 @@ pub const HELP: &str = "Type to chat, or /allies TEXT, /ready, /unready, /name N
                         /bot SEAT, /open SEAT, /close SEAT and /speed X.";
 
 #[derive(Debug, PartialEq)]
-pub enum Typed {
+pub enum Line {
     Request(Request),
     Quit,
 }
@@ -48,16 +48,16 @@ fn read_lines() -> Receiver<String> {
     lines
 }
 
-pub fn parse(line: &str, own_seat: Option<SeatId>) -> Result<Typed, String> {
+pub fn parse(line: &str, own_seat: Option<SeatId>) -> Result<Line, String> {
     let Some(command) = line.strip_prefix('/') else {
-        return Ok(Typed::Request(Request::Chat(line.into())));
+        return Ok(Line::Request(Request::Chat(line.into())));
     };
     let (word, rest) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
     let (word, rest) = (word.to_lowercase(), rest.trim());
     let own = || own_seat.ok_or("a spectator has no seat");
     let number = || rest.parse().map_err(|_| format!("/{word} takes a number, counted from 0"));
-    Ok(Typed::Request(match word.as_str() {
-        "quit" => return Ok(Typed::Quit),
+    Ok(Line::Request(match word.as_str() {
+        "quit" => return Ok(Line::Quit),
         "allies" => Request::TeamChat(rest.into()),
         "ready" | "unready" => Request::SetReady(word == "ready"),
         "name" => Request::SetName(own()?, rest.into()),
@@ -86,9 +86,9 @@ mod tests {
     #[test]
     fn a_line_is_chat_or_a_command() {
         let request = |line| parse(line, Some(SeatId(1)));
-        assert_eq!(request("gl hf"), Ok(Typed::Request(Request::Chat("gl hf".into()))));
-        assert_eq!(request("/Team  3"), Ok(Typed::Request(Request::SetTeam(SeatId(1), 3))));
-        assert_eq!(request("/speed 1.5"), Ok(Typed::Request(Request::SetSpeed(1500))));
+        assert_eq!(request("gl hf"), Ok(Line::Request(Request::Chat("gl hf".into()))));
+        assert_eq!(request("/Team  3"), Ok(Line::Request(Request::SetTeam(SeatId(1), 3))));
+        assert_eq!(request("/speed 1.5"), Ok(Line::Request(Request::SetSpeed(1500))));
         assert!(request("/kick me").unwrap_err().contains("takes a number"));
         assert!(parse("/name Bo", None).unwrap_err().contains("spectator"));
     }

@@ -44,12 +44,12 @@ impl Effects {
         }
     }
 
-    /// Acknowledges an attack, before it has gone anywhere.
+    /// Acknowledges an attack at once, before its command has run.
     pub fn flash(&mut self, at: Vec2) {
         self.add(Shape::Burst(Sprite::Spark, 1.2), at, ACCENT, 0.12);
     }
 
-    /// Shows `events`, but none that befalls a fighter without a known `place`.
+    /// Shows `events`, except those about a fighter whose `place` is unknown.
     pub fn take(
         &mut self,
         now: f64,

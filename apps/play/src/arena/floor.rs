@@ -74,7 +74,7 @@ impl Floor {
                 draw_triangle(first, pair[0], pair[1], BLACK.with_alpha(0.4));
             }
         }
-        // Covers what of them lies beyond the walls.
+        // Covers the parts of the shadows that lie beyond the walls.
         let beyond = self.rect(Vec2::splat(-2.0 * far), size + 4.0 * far);
         batch.frame(beyond, 2.0 * far * self.cell, BACKDROP);
     }

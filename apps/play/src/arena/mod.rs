@@ -4,25 +4,25 @@ mod effects;
 mod floor;
 
 use macroquad::prelude::*;
-use tercio::arena::{Arena, Bot, Command, Event, Fighter, Life, Stick, Weapon};
+use tercio::SeatId;
+use tercio::arena::{Arena, Command, Event, Fighter, Life, Stick, Weapon};
 use tercio::math::Angle;
 use tercio::rollback::Correction;
-use tercio::{Runner, SeatId, Start};
+use tercio::session::Move;
 
 use self::effects::Effects;
 use self::floor::Floor;
 use crate::art::Sprite;
-use crate::game::{Move, Playable, Scene, Shift, Stage, to_pos, to_vec};
+use crate::game::{Displacement, Frontend, Playable, Scene, to_pos, to_vec};
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 
 const PANEL_HEIGHT: f32 = 56.0;
-/// For this long, what befalls a fighter is shown where it was last seen.
+/// For this long, an event about a fighter out of sight is drawn where it was last seen.
 const SIGHTING_SECONDS: f64 = 0.3;
 
 impl Playable for Arena {
-    type Bot = Bot;
-    type Stage = Pit;
+    type Frontend = ArenaFrontend;
 
     const CONTROLS: &[(&str, &str)] = &[
         ("W A S D, arrows", "Run"),
@@ -32,22 +32,20 @@ impl Playable for Arena {
         ("Shift", "Hold up the shield, which stops strikes"),
     ];
 
-    fn bot(seat: SeatId, start: &Start) -> Bot {
-        Bot::new(seat, start.seed())
+    const HAS_FOG: bool = false;
+    const IS_ACTION_GAME: bool = true;
+
+    fn resignation() -> Option<Command> {
+        None
     }
 
-    fn think(bot: &mut Bot, _: SeatId, runner: &Runner<Self>) -> Vec<Move<Self>> {
-        let (stick, command) = bot.play(runner.ticks(), runner.state().fighters(), runner.setup());
-        [Move::Input(stick)].into_iter().chain(command.map(Move::Command)).collect()
-    }
-
-    fn shifts(correction: &Correction<'_, Self>) -> Vec<Shift> {
+    fn displacements(correction: &Correction<'_, Self>) -> Vec<Displacement> {
         let pairs = correction.before().fighters().iter().zip(correction.after().fighters());
         pairs.map(|(before, after)| (before.seat.0.into(), before.pos, after.pos)).collect()
     }
 }
 
-pub struct Pit {
+pub struct ArenaFrontend {
     floor: Floor,
     effects: Effects,
     /// Where each seat's fighter was last drawn, in cells.
@@ -57,14 +55,13 @@ pub struct Pit {
     stick: Stick,
 }
 
-impl Stage<Arena> for Pit {
+impl Frontend<Arena> for ArenaFrontend {
     const PANEL_HEIGHT: f32 = PANEL_HEIGHT;
-    const HAS_FOG: bool = false;
 
     fn new(scene: &Scene<'_, Arena>) -> Result<Self, macroquad::Error> {
         let (effects, places, sightings, stick) = Default::default();
         Ok(Self {
-            floor: Floor::within(scene.room, scene.runner.setup()),
+            floor: Floor::within(scene.viewport, scene.runner.setup()),
             effects,
             places,
             sightings,
@@ -74,7 +71,7 @@ impl Stage<Arena> for Pit {
 
     fn control(&mut self, ui: &mut Ui, scene: &Scene<'_, Arena>) -> Vec<Move<Arena>> {
         use KeyCode::*;
-        let Some(&own) = scene.hands.and_then(|seat| self.places.get(seat.index())) else {
+        let Some(&own) = scene.own_seat.and_then(|seat| self.places.get(seat.index())) else {
             return Vec::new();
         };
         let input = &mut ui.input;
@@ -101,7 +98,7 @@ impl Stage<Arena> for Pit {
     fn draw(&mut self, ui: &mut Ui, scene: &Scene<'_, Arena>, events: &[Event]) {
         let arena = scene.runner.state();
         let place = |it: &Fighter| scene.place(it.seat.0.into(), it.pos - it.velocity, it.pos);
-        self.floor = Floor::within(scene.room, scene.runner.setup());
+        self.floor = Floor::within(scene.viewport, scene.runner.setup());
         self.places = arena.fighters().iter().map(place).collect();
         self.sightings.resize(self.places.len(), None);
         for (sighting, fighter) in self.sightings.iter_mut().zip(arena.fighters()) {
@@ -114,7 +111,7 @@ impl Stage<Arena> for Pit {
         self.effects.take(ui.now, events, arena.fighters(), seen_at);
 
         // A referee sends no enemy behind a pillar, unless a friend sees it.
-        let own = scene.eyes.and_then(|seat| arena.fighters().get(seat.index()));
+        let own = scene.viewer.and_then(|seat| arena.fighters().get(seat.index()));
         let is_alone = |own: &&Fighter| {
             arena.fighters().iter().all(|it| it.seat == own.seat || it.team != own.team)
         };
@@ -127,7 +124,7 @@ impl Stage<Arena> for Pit {
         }
         for rocket in arena.rockets() {
             let [from, to] = [rocket.pos - rocket.velocity, rocket.pos].map(to_vec);
-            let (at, way) = (from.lerp(to, scene.share), (to - from).normalize_or_zero());
+            let (at, way) = (from.lerp(to, scene.tick_progress), (to - from).normalize_or_zero());
             self.floor.draw_rocket(&mut ui.batch, at, way, seat_colour(rocket.owner));
         }
         self.effects.draw(ui, &self.floor);
@@ -137,17 +134,13 @@ impl Stage<Arena> for Pit {
     fn units_drawn(&self) -> usize {
         self.places.len()
     }
-
-    fn resignation() -> Option<Command> {
-        None
-    }
 }
 
 fn heading(angle: Angle) -> Vec2 {
     vec2(angle.cos().to_f32(), angle.sin().to_f32())
 }
 
-impl Pit {
+impl ArenaFrontend {
     /// The way from a place to the pointer.
     fn aim(&self, ui: &Ui, from: Vec2) -> Vec2 {
         ui.input
@@ -158,7 +151,7 @@ impl Pit {
 
     fn draw_fighter(&self, ui: &mut Ui, scene: &Scene<'_, Arena>, fighter: &Fighter, at: Vec2) {
         let (centre, cell) = (self.floor.to_screen(at), self.floor.cell);
-        let is_own = scene.hands == Some(fighter.seat);
+        let is_own = scene.own_seat == Some(fighter.seat);
         let way =
             if is_own && fighter.wind_up == 0 { self.aim(ui, at) } else { heading(fighter.aim) };
         let batch = &mut ui.batch;
@@ -201,15 +194,15 @@ fn draw_score(ui: &mut Ui, scene: &Scene<'_, Arena>) {
     }
     let keys = "WASD run · click shoot · right click rocket · Space strike · Shift block";
     let hint = match runner.setup().kills_to_win {
-        kills if scene.hands.is_none() && kills > 0 => format!("First to {kills}"),
+        kills if scene.own_seat.is_none() && kills > 0 => format!("First to {kills}"),
         0 => keys.to_owned(),
         kills => format!("First to {kills} · {keys}"),
     };
     if ui.width(&hint, Style::Small) + pitch * fighters.len() as f32 + 32.0 < ui.size.x {
         ui.right_aligned(&hint, vec2(ui.size.x - 16.0, middle), Style::Small, FAINT);
     }
-    let own = scene.hands.and_then(|seat| fighters.get(seat.index()));
+    let own = scene.own_seat.and_then(|seat| fighters.get(seat.index()));
     if own.is_some_and(|own| matches!(own.life, Life::Dead(_))) {
-        ui.floating("You fell", scene.room.center(), Style::Title, BAD);
+        ui.floating("You fell", scene.viewport.center(), Style::Title, BAD);
     }
 }

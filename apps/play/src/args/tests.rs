@@ -1,10 +1,10 @@
-//! The command line against its listing, its frozen samples and the manual.
+//! The command line against its frozen samples and the manual.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use clap::Parser;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
 
 use super::Args;
 
@@ -22,11 +22,6 @@ fn parse_lines(files: impl Iterator<Item = PathBuf>) -> usize {
         _ => {}
     };
     calls.inspect(parse).count()
-}
-
-#[test]
-fn the_listing_is_current() {
-    crate::surface::check_listing(Args::command(), "tercio-play.txt");
 }
 
 #[test]

@@ -11,7 +11,8 @@ const CLOSEST_ZOOM: f32 = 64.0;
 /// Pixels a second.
 const SCROLL_SPEED: f32 = 1100.0;
 const EDGE_PIXELS: f32 = 6.0;
-/// Nothing tells us that the pointer has left a window, so there, scrolling at an edge runs out.
+/// No event says that the pointer has left the window, so edge scrolling stops after this long
+/// without a movement, except in full screen.
 const EDGE_SECONDS: f64 = 1.0;
 
 pub struct Camera {

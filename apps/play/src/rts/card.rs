@@ -34,7 +34,7 @@ pub enum Aiming {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Page {
     pub is_building: bool,
-    /// Of a list that is too long for one page.
+    /// One page of a list that is too long for the card.
     pub number: usize,
 }
 

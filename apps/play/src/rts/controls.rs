@@ -3,27 +3,28 @@
 use std::collections::BTreeSet;
 
 use macroquad::prelude::*;
-use tercio::rts::{Owner, UnitId, UnitView, View};
+use tercio::rts::{Owner, Rts, UnitId, UnitView, View};
 
-use super::Battlefield;
-use super::card::Button;
-use super::orders::Click;
-use super::world::Shown;
-use crate::game::to_vec;
+use super::card::{self, Aiming, Button};
+use super::field::{Field, home};
+use super::orders::{Click, Orders, site_at};
+use super::world::{self, Shown};
+use crate::art::Sprite;
+use crate::game::{Scene, to_vec};
 use crate::ui::Ui;
-use crate::ui::theme::{BAD, title};
+use crate::ui::theme::{ACCENT, BAD, GOOD, seat_colour, title};
 
 /// A shorter drag is a click.
-pub const DRAG_PIXELS: f32 = 5.0;
+const DRAG_PIXELS: f32 = 5.0;
 const DOUBLE_SECONDS: f64 = 0.35;
 const DIGITS: [KeyCode; 10] = {
     use KeyCode::*;
     [Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9, Key0]
 };
 
-/// Something that means more when it is done twice in a row.
+/// A click or key that does more when it is repeated quickly.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Tap {
+enum Tap {
     Unit(UnitId),
     Group(usize),
 }
@@ -37,36 +38,73 @@ pub fn between(a: Vec2, b: Vec2) -> Rect {
     Rect::new(corner.x, corner.y, size.x, size.y)
 }
 
-impl Battlefield {
-    pub(super) fn take_mouse(&mut self, ui: &mut Ui, view: &View<'_>) {
+/// Turns clicks and keys into the selection and its orders.
+#[derive(Default)]
+pub struct Controls {
+    pub orders: Orders,
+    /// Whether the player has a seat, and is still in the game.
+    pub commands_units: bool,
+    /// The place on the card that was last used, and when.
+    pub last_push: Option<(usize, f64)>,
+    commands_expired: u64,
+    /// The place on the map at which a selection box began.
+    drag: Option<Vec2>,
+    last_tap: Option<(Tap, f64)>,
+}
+
+impl Controls {
+    /// Takes in what has changed in the game since the last frame.
+    pub fn begin_frame(&mut self, scene: &Scene<'_, Rts>, view: &View<'_>) {
+        self.commands_units =
+            scene.own_seat.and_then(|seat| view.player(seat)).is_some_and(|it| it.is_playing());
+        self.orders.drop_unseen_units(view);
+        // The dropped command may have been the one that stored the selection.
+        if self.commands_expired != scene.commands_expired {
+            self.commands_expired = scene.commands_expired;
+            self.orders.stored.clear();
+        }
+    }
+
+    pub fn card(&self, view: &View<'_>) -> Vec<Button> {
+        let selected = if self.commands_units { &self.orders.selected[..] } else { &[] };
+        card::buttons(view, selected, self.orders.page)
+    }
+
+    pub fn take_mouse(&mut self, ui: &mut Ui, view: &View<'_>, field: &mut Field) {
         let Some(pointer) = ui.input.pointer else { return };
         if ui.input.release == Some(MouseButton::Left)
             && let Some(from) = self.drag.take()
         {
-            self.finish_drag(ui, view, self.camera.to_screen(from), pointer);
+            self.finish_drag(ui, view, field, field.camera.to_screen(from), pointer);
         }
         if !ui.is_covered {
-            let (at, on) = (self.camera.to_world(pointer), self.world.pick(pointer));
+            let (at, on) = (field.camera.to_world(pointer), field.world.pick(pointer));
             let click = Click { at, on: on.map(|it| (it.id, it.owner)), queue: ui.input.shift };
-            if self.take_order(ui, view, click) && ui.input.take_press(MouseButton::Left) {
+            if self.take_order(ui, view, field, click) && ui.input.take_press(MouseButton::Left) {
                 self.drag = Some(at);
             }
         }
     }
 
-    /// Takes a press that gives an order or calls one off. Returns whether the press is still free.
-    pub(super) fn take_order(&mut self, ui: &mut Ui, view: &View<'_>, click: Click) -> bool {
+    /// Handles a press that gives or cancels an order. Returns whether the press is still unused.
+    pub fn take_order(
+        &mut self,
+        ui: &mut Ui,
+        view: &View<'_>,
+        field: &mut Field,
+        click: Click,
+    ) -> bool {
         match (ui.input.press.filter(|_| self.commands_units), self.orders.aiming) {
             (Some(MouseButton::Left), Some(aiming)) => {
                 match self.orders.finish_aiming(view, aiming, click) {
-                    Ok(colour) => self.effects.acknowledge(click.at, colour),
-                    Err(refusal) => self.effects.notify(title(refusal), BAD),
+                    Ok(colour) => field.effects.acknowledge(click.at, colour),
+                    Err(refusal) => field.effects.notify(title(refusal), BAD),
                 }
             }
             (Some(MouseButton::Right), Some(_)) => self.orders.aiming = None,
             (Some(MouseButton::Right), None) => {
                 if let Some(colour) = self.orders.right_click(view, click) {
-                    self.effects.acknowledge(click.at, colour);
+                    field.effects.acknowledge(click.at, colour);
                 }
             }
             _ => return true,
@@ -80,60 +118,62 @@ impl Battlefield {
         last.is_some_and(|(last, when)| last == tap && now < when + DOUBLE_SECONDS)
     }
 
-    fn finish_drag(&mut self, ui: &Ui, view: &View<'_>, from: Vec2, to: Vec2) {
+    fn finish_drag(&mut self, ui: &Ui, view: &View<'_>, field: &Field, from: Vec2, to: Vec2) {
         let is_own = |it: &Shown| view.seat().is_none_or(|seat| it.owner == Owner::Seat(seat));
         let kind = |it: &Shown| view.unit(it.id).map(|unit| (unit.kind(), unit.owner()));
         let mut chosen: Vec<Shown> = Vec::new();
         if from.distance(to) >= DRAG_PIXELS {
             let inside = |it: &&Shown| is_own(it) && it.body.overlaps(&between(from, to));
-            chosen.extend(self.world.shown.iter().filter(inside));
+            chosen.extend(field.world.shown.iter().filter(inside));
             if chosen.iter().any(|it| !it.is_building) {
                 chosen.retain(|it| !it.is_building);
             }
-        } else if let Some(picked) = self.world.pick(to) {
+        } else if let Some(picked) = field.world.pick(to) {
             let wants_all = self.is_repeated(Tap::Unit(picked.id), ui.now) || ui.input.control;
             let alike = |it: &&Shown| wants_all && is_own(it) && kind(it) == kind(&picked);
-            chosen.extend(self.world.shown.iter().filter(alike).chain([&picked]));
+            chosen.extend(field.world.shown.iter().filter(alike).chain([&picked]));
         }
         let is_adding = ui.input.shift && chosen.iter().all(is_own);
         let ids = chosen.iter().map(|it| it.id).collect();
         if is_adding { self.orders.toggle(view, ids) } else { self.orders.select(view, ids) }
     }
 
-    pub(super) fn take_keys(&mut self, ui: &mut Ui, view: &View<'_>) {
+    pub fn take_keys(&mut self, ui: &mut Ui, view: &View<'_>, field: &mut Field) {
         let Some(key) = ui.input.key.take() else { return };
         if let Some(group) = DIGITS.iter().position(|digit| *digit == key) {
-            return self.use_group(ui, view, group);
+            return self.use_group(ui, view, field, group);
         }
         match key {
             KeyCode::Escape if self.orders.aiming.is_some() => self.orders.aiming = None,
-            KeyCode::Tab => self.orders.pass_lead(view),
-            KeyCode::Period => self.select_idle_worker(view),
+            KeyCode::Tab => self.orders.cycle_subgroup(view),
+            KeyCode::Period => self.select_idle_worker(view, field),
             KeyCode::F2 => {
                 let army =
                     view.own_units().filter(|it| !it.is_building() && it.rules().gather.is_none());
                 self.orders.select(view, army.map(|it| it.id()).collect());
             }
-            KeyCode::Space => self.look_at(self.effects.alarm.map(|(at, _)| at)),
-            KeyCode::Backspace => self.look_at(home(view)),
+            KeyCode::Space => field.look_at(field.effects.alarm.map(|(at, _)| at)),
+            KeyCode::Backspace => field.look_at(home(view)),
             _ => match self.card(view).into_iter().find(|button| button.key == key) {
-                Some(button) => self.push(button, ui.input.control, ui.input.shift),
+                Some(button) => self.push(ui, field, button, ui.input.control),
                 None => ui.input.key = Some(key),
             },
         }
     }
 
     /// Does what a button of the card does, or says at once why it cannot.
-    pub(super) fn push(&mut self, button: Button, wants_other: bool, queue: bool) {
+    pub fn push(&mut self, ui: &Ui, field: &mut Field, button: Button, wants_other: bool) {
         match (button.other_action.filter(|_| wants_other), button.refusal, button.action) {
-            (Some(action), ..) | (None, None, Some(action)) => self.orders.perform(action, queue),
-            (None, Some(refusal), _) => self.effects.notify(title(refusal), BAD),
+            (Some(action), ..) | (None, None, Some(action)) => {
+                self.orders.perform(action, ui.input.shift)
+            }
+            (None, Some(refusal), _) => field.effects.notify(title(refusal), BAD),
             (None, None, None) => {}
         }
-        self.last_push = (button.place, self.now);
+        self.last_push = Some((button.place, ui.now));
     }
 
-    pub(super) fn use_group(&mut self, ui: &Ui, view: &View<'_>, group: usize) {
+    pub fn use_group(&mut self, ui: &Ui, view: &View<'_>, field: &mut Field, group: usize) {
         let (orders, input) = (&mut self.orders, &ui.input);
         if input.control || input.shift {
             let members = &mut orders.groups[group];
@@ -144,32 +184,58 @@ impl Battlefield {
         } else if !orders.groups[group].is_empty() {
             orders.select(view, orders.groups[group].clone());
             if self.is_repeated(Tap::Group(group), ui.now) {
-                self.look_at_leader(view);
+                self.look_at_leader(view, field);
             }
         }
     }
 
-    pub(super) fn select_idle_worker(&mut self, view: &View<'_>) {
+    pub fn select_idle_worker(&mut self, view: &View<'_>, field: &mut Field) {
         let last = self.orders.selected.first().copied();
         let idle = view.own_units().filter(is_idle_worker).map(|unit| unit.id());
         if let Some(next) = idle.min_by_key(|&id| (Some(id) <= last, id)) {
             self.orders.select(view, vec![next]);
-            self.look_at_leader(view);
+            self.look_at_leader(view, field);
         }
     }
 
-    pub(super) fn look_at_leader(&mut self, view: &View<'_>) {
+    pub fn look_at_leader(&self, view: &View<'_>, field: &mut Field) {
         let leader = self.orders.selected.first().and_then(|&id| view.unit(id));
-        self.look_at(leader.map(|unit| to_vec(unit.position())));
+        field.look_at(leader.map(|unit| to_vec(unit.position())));
     }
 
-    pub(super) fn look_at(&mut self, place: Option<Vec2>) {
-        self.camera.centre = place.unwrap_or(self.camera.centre);
+    /// Draws the selection box, a building's placement preview, or an order's crosshair.
+    pub fn draw_pointer(&self, ui: &mut Ui, view: &View<'_>, field: &Field) {
+        let Some(pointer) = ui.input.pointer else { return };
+        let from = self.drag.map(|from| field.camera.to_screen(from));
+        if let Some(from) = from.filter(|from| from.distance(pointer) >= DRAG_PIXELS) {
+            ui.batch.rect(between(from, pointer), GOOD.with_alpha(0.12));
+            return ui.batch.frame(between(from, pointer), 1.0, GOOD);
+        }
+        match self.orders.aiming {
+            Some(Aiming::Build(kind)) => {
+                let cell = site_at(view, kind, field.camera.to_world(pointer));
+                let tint = view.seat().map_or(WHITE, seat_colour).with_alpha(0.7);
+                let look = field.world.looks[usize::from(kind.0)];
+                let rect = world::draw_site(&mut ui.batch, &field.camera, look, cell, tint);
+                let colour = if view.check_site(kind, cell).is_ok() { GOOD } else { BAD };
+                ui.batch.rect(rect, colour.with_alpha(0.3));
+                return ui.batch.frame(rect, 2.0, colour);
+            }
+            Some(aiming) => {
+                let colour = if aiming == Aiming::Attack { BAD } else { ACCENT };
+                ui.batch.sprite(Sprite::Ring, pointer, 26.0, colour);
+                for way in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
+                    ui.batch.line(pointer + 7.0 * way, pointer + 18.0 * way, 2.5, colour);
+                }
+            }
+            None => {}
+        }
+        let hovered = field.world.pick(pointer).filter(|_| field.camera.viewport.contains(pointer));
+        if let Some(unit) = hovered.and_then(|it| view.unit(it.id)) {
+            let look = field.world.looks[usize::from(unit.kind().0)];
+            let foot = field.camera.to_screen(to_vec(unit.position()));
+            let colour = world::stance_colour(view, unit.owner()).with_alpha(0.5);
+            world::mark(&mut ui.batch, look, foot, field.camera.zoom, colour);
+        }
     }
-}
-
-/// Where a seat's largest building stands, or else one of its units.
-pub fn home(view: &View<'_>) -> Option<Vec2> {
-    let largest = view.own_units().min_by_key(|unit| std::cmp::Reverse(unit.rules().footprint));
-    largest.map(|unit| to_vec(unit.position()))
 }

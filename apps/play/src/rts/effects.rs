@@ -14,7 +14,7 @@ use crate::game::to_vec;
 use crate::ui::theme::{ACCENT, BAD, GOOD, MANA, TEXT, seat_name, title};
 use crate::ui::{Style, Ui};
 
-/// A great battle has more to show than an eye can follow, so the rest is left out.
+/// A large battle has more effects than anyone can follow, so those beyond this many are dropped.
 const MAX_PUFFS: usize = 600;
 const MAX_LABELS: usize = 40;
 const MAX_NOTICES: usize = 4;
@@ -49,13 +49,13 @@ pub struct Effects {
     /// Where orders were given, in what colour, and when.
     clicks: Vec<(Vec2, Color, f64)>,
     notices: VecDeque<(String, Color, f64)>,
-    /// Where and when one's own were last attacked out of view.
+    /// Where and when the player's units were last attacked off screen.
     pub alarm: Option<(Vec2, f64)>,
     now: f64,
 }
 
 impl Effects {
-    /// Marks the place of an order, before the order has gone anywhere.
+    /// Marks the place of an order at once, before its command has run.
     pub fn acknowledge(&mut self, at: Vec2, colour: Color) {
         self.clicks.push((at, colour, self.now));
     }
@@ -169,8 +169,8 @@ impl Effects {
         }
     }
 
-    /// Draws what lies under the living.
-    pub fn draw_fallen(&self, ui: &mut Ui, camera: &Camera) {
+    /// Draws the corpses, which lie under the living units.
+    pub fn draw_corpses(&self, ui: &mut Ui, camera: &Camera) {
         for &(look, at, colour, born) in &self.fallen {
             let age = (self.now - born) as f32;
             let tilt = if look.is_building { 0.0 } else { (-7.0 * age).max(-1.5) };

@@ -22,7 +22,7 @@ pub struct Look {
     pub side: f32,
     /// How far the sprite's middle is above the unit's position, in cells.
     pub lift: f32,
-    /// Of its body, or half the side of its footprint.
+    /// The radius of a unit's body, or half the side of a building's footprint.
     pub radius: f32,
     pub is_building: bool,
     pub flies: bool,

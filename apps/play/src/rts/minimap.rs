@@ -3,8 +3,9 @@
 use macroquad::prelude::*;
 use tercio::rts::View;
 
-use super::Battlefield;
-use super::controls::between;
+use super::controls::{Controls, between};
+use super::field::Field;
+use super::ground::Ground;
 use super::looks::owner_colour;
 use super::orders::Click;
 use crate::art::Sprite;
@@ -12,24 +13,41 @@ use crate::game::to_vec;
 use crate::ui::Ui;
 use crate::ui::theme::{BAD, EDGE, WELL};
 
-impl Battlefield {
-    pub(super) fn minimap(&mut self, ui: &mut Ui, view: &View<'_>, well: Rect) {
+pub struct Minimap {
+    ground: Ground,
+    /// Whether the left button is held on it.
+    is_panning: bool,
+}
+
+impl Minimap {
+    pub fn new() -> Result<Self, macroquad::Error> {
+        Ok(Self { ground: Ground::new()?, is_panning: false })
+    }
+
+    pub fn draw(
+        &mut self,
+        ui: &mut Ui,
+        view: &View<'_>,
+        well: Rect,
+        controls: &mut Controls,
+        field: &mut Field,
+    ) {
         let size = vec2(view.map().width() as f32, view.map().height() as f32);
         let scale = (well.size() / size).min_element();
         let rect = between(well.center() - size * scale / 2.0, well.center() + size * scale / 2.0);
         ui.batch.rect(well, WELL);
-        self.small_ground.draw_terrain(ui, view, view.map().bounds(), rect);
-        self.small_ground.draw_fog(ui, rect);
-        self.draw_dots(ui, view, rect, scale);
+        self.ground.draw_terrain(ui, view, view.map().bounds(), rect);
+        self.ground.draw_fog(ui, rect);
+        Self::draw_dots(ui, view, field, rect, scale);
 
         let to_small = |at: Vec2| rect.point() + at.clamp(Vec2::ZERO, size) * scale;
-        let seen = self.camera.seen(0.0);
+        let seen = field.camera.seen(0.0);
         ui.batch.frame(
             between(to_small(seen.point()), to_small(seen.point() + seen.size())),
             1.0,
             WHITE,
         );
-        if let Some((at, since)) = self.effects.alarm.filter(|(_, since)| ui.now < since + 4.0) {
+        if let Some((at, since)) = field.effects.alarm.filter(|(_, since)| ui.now < since + 4.0) {
             let side = 40.0 - 34.0 * (ui.now - since).fract() as f32;
             ui.batch.sprite(Sprite::Ring, to_small(at), side, BAD);
         }
@@ -38,18 +56,18 @@ impl Battlefield {
         let Some(pointer) = ui.input.pointer else { return };
         let at = ((pointer - rect.point()) / scale).clamp(Vec2::ZERO, size);
         if ui.hovers(well)
-            && self.take_order(ui, view, Click { at, on: None, queue: ui.input.shift })
+            && controls.take_order(ui, view, field, Click { at, on: None, queue: ui.input.shift })
         {
             self.is_panning |= ui.input.take_press(MouseButton::Left);
         }
         if self.is_panning {
-            self.camera.centre = at;
+            field.camera.centre = at;
             self.is_panning = ui.input.release.is_none() && is_mouse_button_down(MouseButton::Left);
         }
     }
 
-    /// A great army would cover each pixel many times, so a pixel takes only its first unit.
-    fn draw_dots(&mut self, ui: &mut Ui, view: &View<'_>, rect: Rect, scale: f32) {
+    /// A large army would cover each pixel many times, so only the first unit on a pixel is drawn.
+    fn draw_dots(ui: &mut Ui, view: &View<'_>, field: &Field, rect: Rect, scale: f32) {
         let width = rect.w as usize + 1;
         let mut is_taken = vec![false; width * (rect.h as usize + 1)];
         let remembered = view.remembered().map(|it| (it.position, it.kind, it.owner));
@@ -58,7 +76,7 @@ impl Battlefield {
             let at = (to_vec(position) * scale / 2.0).floor() * 2.0;
             let taken = is_taken.get_mut(at.y as usize * width + at.x as usize);
             if taken.is_some_and(|taken| !std::mem::replace(taken, true)) {
-                let look = self.world.looks[usize::from(kind.0)];
+                let look = field.world.looks[usize::from(kind.0)];
                 let side = (2.0 * look.radius * scale)
                     .max(if look.is_building { 4.0 } else { 2.0 })
                     .round();

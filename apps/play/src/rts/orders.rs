@@ -64,14 +64,14 @@ impl Orders {
     }
 
     /// Lets the next type of unit lead.
-    pub fn pass_lead(&mut self, view: &View<'_>) {
+    pub fn cycle_subgroup(&mut self, view: &View<'_>) {
         let kind = |id: &UnitId| view.unit(*id).map(|unit| unit.kind());
         let leading = self.selected.first().and_then(kind);
         let alike = self.selected.iter().take_while(|id| kind(id) == leading).count();
         self.selected.rotate_left(alike);
     }
 
-    pub fn forget_the_lost(&mut self, view: &View<'_>) {
+    pub fn drop_unseen_units(&mut self, view: &View<'_>) {
         for ids in self.groups.iter_mut().chain([&mut self.selected]) {
             ids.retain(|&id| view.unit(id).is_some());
         }
@@ -85,7 +85,7 @@ impl Orders {
         units.filter(|unit| Some(unit.owner()) == view.seat().map(Owner::Seat))
     }
 
-    /// An inventory is the leader's alone; any other order is for all.
+    /// An order about an item goes to the leader alone. Any other goes to the whole selection.
     fn give(&mut self, order: Order, queue: bool) {
         let is_personal = matches!(order, Order::UseItem(..) | Order::Drop(..));
         let units =
@@ -165,12 +165,12 @@ impl Orders {
         if trains {
             self.rally(view, click);
         }
-        let order = self.obvious_order(view, click);
+        let order = self.smart_order(view, click);
         order.into_iter().for_each(|order| self.give(order, click.queue));
         order.map(colour_of).or(trains.then_some(ACCENT))
     }
 
-    fn obvious_order(&self, view: &View<'_>, click: Click) -> Option<Order> {
+    fn smart_order(&self, view: &View<'_>, click: Click) -> Option<Order> {
         let any = |test: fn(&UnitView<'_>) -> bool| self.own(view).any(|unit| test(&unit));
         let (at, gathers) = (to_pos(click.at), any(|it| it.rules().gather.is_some()));
         if let Some((id, _)) = click.on.filter(|&(_, owner)| view.is_hostile(owner))

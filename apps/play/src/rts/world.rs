@@ -17,7 +17,7 @@ use crate::ui::theme::{ACCENT, BAD, GOOD, MANA, health_colour};
 const DETAIL_ZOOM: f32 = 7.0;
 /// Of a large selection, this many units show where they are going.
 const MAX_ROUTES: usize = 40;
-/// Full bars would hide a larger selection.
+/// A larger selection shows no full health bars, because they would hide it.
 const MAX_BARRED: usize = 16;
 const LUNGE_SECONDS: f64 = 0.22;
 
@@ -94,7 +94,7 @@ impl World {
         camera: &Camera,
         selected: &[UnitId],
     ) {
-        let (view, share) = (&view_of(scene), scene.share);
+        let (view, share) = (&view_of(scene), scene.tick_progress);
         self.beat = ((view.tick() % 72_000) as f32 + share) / f32::from(tercio::rts::TICK_RATE);
         self.shown.clear();
         self.poses.iter_mut().for_each(|pose| pose.is_selected = false);
@@ -141,7 +141,7 @@ impl World {
         self.figures.clear();
     }
 
-    /// Those further down the map are drawn later.
+    /// Queues a figure. Those further down the map are drawn later, and so cover those behind.
     fn add(&mut self, figure: Figure, row: f32) {
         self.order.push(((row * 64.0) as u64) << 32 | self.figures.len() as u64);
         self.figures.push(figure);
@@ -326,7 +326,12 @@ fn draw_projectiles(
 }
 
 /// Draws where one's selected units are going, and where selected buildings send theirs.
-pub fn draw_plans(batch: &mut Batch, scene: &Scene<'_, Rts>, camera: &Camera, selected: &[UnitId]) {
+pub fn draw_waypoints(
+    batch: &mut Batch,
+    scene: &Scene<'_, Rts>,
+    camera: &Camera,
+    selected: &[UnitId],
+) {
     let view = view_of(scene);
     let place = |target| match target {
         Target::Point(at) => Some(at),

@@ -32,7 +32,7 @@ impl Chat {
         self.lines.truncate(MAX_LINES);
     }
 
-    pub fn hear(&mut self, event: &Event, name: impl Fn(SeatId) -> String, now: f64) {
+    pub fn handle_event(&mut self, event: &Event, name: impl Fn(SeatId) -> String, now: f64) {
         let (text, colour) = match event {
             Event::Chat { from, team_only, text, .. } => {
                 let speaker = from.map_or("A spectator".into(), &name);
@@ -93,7 +93,7 @@ impl Chat {
         None
     }
 
-    /// Draws upward from the bottom of `rect`. Unless it `stays`, an old line goes.
+    /// Draws upward from the bottom of `rect`. Old lines are hidden, unless `stays` is set.
     pub fn draw(&self, ui: &mut Ui, rect: Rect, stays: bool) {
         let field = Rect { y: rect.bottom() - 28.0, h: 28.0, ..rect };
         let at = vec2(field.x + 8.0, field.center().y);

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use macroquad::prelude::*;
+use tercio::net::{Ending, Failure};
+use tercio::session::Status;
 use tercio::{Occupant, Outcome, SeatId, SeatResult, Start};
 
 use crate::ui::theme::*;
@@ -15,6 +17,13 @@ const COMMON_CONTROLS: &[(&str, &str)] = &[
     ("Esc, F11", "Menu, full screen"),
 ];
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialog {
+    Menu,
+    Controls,
+    Result,
+}
+
 /// What a dialog's button stands for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Choice {
@@ -26,8 +35,45 @@ pub enum Choice {
     Quit,
 }
 
-/// A column of buttons.
-pub fn menu(ui: &mut Ui, choices: &[(Choice, &str)]) -> Option<Choice> {
+fn offered<const N: usize>(choices: [(bool, Choice, &str); N]) -> Vec<(Choice, &str)> {
+    let offered = choices.into_iter().filter(|(is_offered, ..)| *is_offered);
+    offered.map(|(_, choice, label)| (choice, label)).collect()
+}
+
+/// The result of a match, or why this player could not go on with it.
+pub fn ending(
+    ui: &mut Ui,
+    status: &Status,
+    start: Option<&Start>,
+    is_skirmish: bool,
+) -> Option<Choice> {
+    let choices = offered([
+        (true, Choice::Close, "See the field"),
+        (status.replay_path.is_some(), Choice::Watch, "Watch the replay"),
+        (is_skirmish, Choice::Again, "Play again"),
+        (true, Choice::Quit, "Quit"),
+    ]);
+    let heading = if status.lobby.is_some() { "Disconnected" } else { "Cannot join" };
+    match (&status.ending, start) {
+        (Some(Ending::Finished(verdict)), Some(start)) => {
+            result(ui, (verdict.outcome(), start), status.seat, &choices)
+        }
+        (Some(Ending::Failed(Failure::NoMajority)), _) => {
+            failure(ui, "Abandoned", "too few players are within reach; the replay is a saved game")
+        }
+        (Some(Ending::Failed(cause)), _) => failure(ui, heading, &cause.to_string()),
+        _ => failure(ui, heading, "the match is over"),
+    }
+}
+
+pub fn menu(ui: &mut Ui, can_resign: bool, is_skirmish: bool) -> Option<Choice> {
+    let choices = &offered([
+        (true, Choice::Close, "Back"),
+        (true, Choice::Controls, "Controls"),
+        (can_resign, Choice::Resign, "Resign"),
+        (is_skirmish, Choice::Again, "Start again"),
+        (true, Choice::Quit, "Quit"),
+    ]);
     let rect = ui.dialog(vec2(280.0, 96.0 + 46.0 * choices.len() as f32));
     ui.centred("Tercio", vec2(rect.center().x, rect.y + 42.0), Style::Title, ACCENT);
     buttons(ui, choices, Rect::new(rect.x + 24.0, rect.y + 80.0, 232.0, 36.0), vec2(0.0, 46.0))
@@ -59,7 +105,7 @@ pub fn controls(ui: &mut Ui, of_game: &[(&str, &str)]) -> Option<Choice> {
     foot(ui, rect, &[(Choice::Close, "Back")])
 }
 
-pub fn failure(ui: &mut Ui, heading: &str, cause: &str) -> Option<Choice> {
+fn failure(ui: &mut Ui, heading: &str, cause: &str) -> Option<Choice> {
     let cause = title(cause);
     let lines: Vec<_> = ui.wrapped(&cause, Style::Body, 560.0).into_iter().take(12).collect();
     let rect = ui.dialog(vec2(620.0, 160.0 + 22.0 * lines.len() as f32));
@@ -88,7 +134,7 @@ pub fn summary(outcome: &Outcome, start: &Start) -> String {
     }
 }
 
-pub fn result(
+fn result(
     ui: &mut Ui,
     (outcome, start): (&Outcome, &Start),
     own: Option<SeatId>,

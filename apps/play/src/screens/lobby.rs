@@ -2,12 +2,12 @@
 
 use macroquad::prelude::*;
 use tercio::net::{Lobby, LobbySeat, Request};
+use tercio::session::Status;
 use tercio::{Occupant, SeatId};
 
 use super::chat::Chat;
 use super::overlay::mode_name;
 use crate::art::Sprite;
-use crate::source::Status;
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 

@@ -1,13 +1,13 @@
-//! The figures of the link and the frame, and a practice match's choice of mode and link.
+//! The figures of the link and the frame, and a skirmish's choice of mode and link.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use macroquad::prelude::*;
 use tercio::net::{Report, SyncMode};
+use tercio::session::Status;
 
 use crate::args::{Conditions, Link};
-use crate::source::Status;
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 
@@ -99,13 +99,13 @@ impl Overlay {
         &self,
         ui: &mut Ui,
         status: &Status,
-        practice: Option<&Conditions>,
+        skirmish: Option<&Conditions>,
     ) -> Option<Choice> {
         let (rows, has_link) = (self.rows(status), status.settings.is_some());
         let height = 16.0
             + 19.0 * rows.len() as f32
             + 78.0 * f32::from(has_link)
-            + practice.map_or(0.0, |it| if it.link.is_some() { 136.0 } else { 106.0 });
+            + skirmish.map_or(0.0, |it| if it.link.is_some() { 136.0 } else { 106.0 });
         let rect = Rect::new(ui.size.x - WIDTH, 38.0, WIDTH - 4.0, height);
         ui.panel(rect);
         let mut at = rect.point() + vec2(10.0, 8.0);
@@ -118,7 +118,7 @@ impl Overlay {
             ui.right_aligned(&value, at + vec2(INNER, 9.0), Style::Small, TEXT);
             at.y += 19.0;
         }
-        draw_choices(ui, at + vec2(0.0, 8.0), practice?)
+        draw_choices(ui, at + vec2(0.0, 8.0), skirmish?)
     }
 
     fn rows(&self, status: &Status) -> Vec<(&'static str, String, Color)> {
@@ -204,7 +204,7 @@ fn draw_choices(ui: &mut Ui, at: Vec2, now: &Conditions) -> Option<Choice> {
         }
     }
     if now.link.is_none() {
-        ui.text("The match is hosted in this window.", at + vec2(0.0, 86.0), Style::Small, FAINT);
+        ui.text("The match runs in this window.", at + vec2(0.0, 86.0), Style::Small, FAINT);
         return choice;
     }
     ui.text(&ui.shortened(text, Style::Small, INNER), at + vec2(0.0, 86.0), Style::Small, FAINT);

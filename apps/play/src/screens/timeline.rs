@@ -1,106 +1,171 @@
 //! A replay's controls.
 
+use std::time::{Duration, Instant};
+
 use macroquad::prelude::*;
+use tercio::net::Request;
+use tercio::replay::Playback;
+use tercio::{Header, Session, Simulation};
 
 use super::dialogs::summary;
 use crate::art::Sprite;
-use crate::game::Playable;
-use crate::source::Replay;
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 
 pub const HEIGHT: f32 = 42.0;
 const SPEEDS: [f64; 2] = [0.25, 64.0];
 const JUMP_SECONDS: u64 = 10;
+/// The most of a frame that goes to simulating, so that the window stays alive during a long seek.
+const BUDGET: Duration = Duration::from_millis(25);
 
-#[derive(Default)]
 pub struct Timeline {
-    pub is_dragged: bool,
+    /// A tick's length at normal speed.
+    tick: Duration,
+    jump_turns: u64,
+    speed: f64,
+    is_paused: bool,
+    is_dragged: bool,
+    /// The turn that is being sought.
+    goal: Option<u64>,
+    /// The turn at which a seek has just ended.
+    arrival: Option<u64>,
 }
 
 impl Timeline {
-    pub fn take_keys<G: Playable>(ui: &mut Ui, replay: &mut Replay<G>) {
-        let header = replay.playback().header();
-        let jump = JUMP_SECONDS * u64::from(header.start().tick_rate())
-            / u64::from(header.ticks_per_turn());
+    pub fn new(header: &Header) -> Self {
+        let tick_rate = header.start().tick_rate();
+        Self {
+            tick: Duration::from_secs(1) / u32::from(tick_rate),
+            jump_turns: JUMP_SECONDS * u64::from(tick_rate) / u64::from(header.ticks_per_turn()),
+            speed: 1.0,
+            is_paused: false,
+            is_dragged: false,
+            goal: None,
+            arrival: None,
+        }
+    }
+
+    /// Plays or seeks for one frame, within the budget. Returns the game's events.
+    pub fn advance<G: Simulation>(
+        &mut self,
+        session: &mut Session<G>,
+        elapsed: Duration,
+    ) -> Vec<G::Event> {
+        let (began, mut events) = (Instant::now(), Vec::new());
+        let mut left = if self.is_paused || self.is_dragged { Duration::ZERO } else { elapsed };
+        while began.elapsed() < BUDGET {
+            if let Some(goal) = self.goal {
+                if session.playback_mut().is_none_or(|playback| playback.step_towards(goal)) {
+                    (self.arrival, left) = (self.goal.take(), Duration::ZERO);
+                }
+            } else if left.is_zero() {
+                break;
+            } else {
+                let one_tick = left.min(self.tick.div_f64(self.speed));
+                left -= one_tick;
+                session.update(one_tick);
+                events.extend(session.events().cloned());
+            }
+        }
+        events
+    }
+
+    pub fn take_arrival(&mut self) -> Option<u64> {
+        self.arrival.take()
+    }
+
+    pub fn take_keys<G: Simulation>(&mut self, ui: &mut Ui, session: &mut Session<G>) {
+        let Some(playback) = session.playback() else { return };
+        let at = self.destination(playback);
         match ui.input.key {
-            Some(KeyCode::Space | KeyCode::F9 | KeyCode::Pause) => toggle(replay),
-            Some(KeyCode::Equal | KeyCode::KpAdd) => scale_speed(replay, 2.0),
-            Some(KeyCode::Minus | KeyCode::KpSubtract) => scale_speed(replay, 0.5),
-            Some(KeyCode::PageUp) => replay.seek(replay.destination().saturating_sub(jump)),
-            Some(KeyCode::PageDown) => replay.seek(replay.destination() + jump),
+            Some(KeyCode::Space | KeyCode::F9 | KeyCode::Pause) => self.toggle(playback),
+            Some(KeyCode::Equal | KeyCode::KpAdd) => self.scale_speed(session, 2.0),
+            Some(KeyCode::Minus | KeyCode::KpSubtract) => self.scale_speed(session, 0.5),
+            Some(KeyCode::PageUp) => self.seek(playback, at.saturating_sub(self.jump_turns)),
+            Some(KeyCode::PageDown) => self.seek(playback, at + self.jump_turns),
             _ => return,
         }
         ui.input.key = None;
     }
 
-    pub fn draw<G: Playable>(&mut self, ui: &mut Ui, replay: &mut Replay<G>, top: f32) {
+    pub fn draw<G: Simulation>(&mut self, ui: &mut Ui, session: &mut Session<G>, top: f32) {
         ui.panel(Rect::new(0.0, top, ui.size.x, HEIGHT + 1.0));
         let button = |x| Rect::new(x, top + 7.0, 34.0, 28.0);
-        if ui.plate(button(10.0), false) {
-            toggle(replay);
-        }
-        let sprite =
-            if replay.is_paused || replay.is_at_end() { Sprite::Play } else { Sprite::Pause };
-        ui.batch.sprite(sprite, button(10.0).center(), 22.0, TEXT);
         for (x, label, factor) in [(56.0, "−", 0.5), (144.0, "+", 2.0)] {
             if ui.button(button(x), label) {
-                scale_speed(replay, factor);
+                self.scale_speed(session, factor);
             }
         }
+        let Some(playback) = session.playback() else { return };
+        if ui.plate(button(10.0), false) {
+            self.toggle(playback);
+        }
+        let stands = self.is_paused || self.destination(playback) == playback.length();
+        let sprite = if stands { Sprite::Play } else { Sprite::Pause };
+        ui.batch.sprite(sprite, button(10.0).center(), 22.0, TEXT);
         let middle = top + HEIGHT / 2.0;
-        ui.centred(&format!("×{}", replay.speed), vec2(117.0, middle), Style::Body, TEXT);
-        self.draw_track(ui, replay, Rect::new(200.0, middle - 3.0, ui.size.x - 340.0, 6.0));
-        let playback = replay.playback();
+        ui.centred(&format!("×{}", self.speed), vec2(117.0, middle), Style::Body, TEXT);
+        self.draw_track(ui, playback, Rect::new(200.0, middle - 3.0, ui.size.x - 340.0, 6.0));
         let time = |turns| clock(playback.header().game_time(turns).as_secs());
-        let times = format!("{} / {}", time(replay.destination()), time(playback.length()));
+        let times = format!("{} / {}", time(self.destination(playback)), time(playback.length()));
         ui.right_aligned(&times, vec2(ui.size.x - 14.0, middle), Style::Body, TEXT);
-        if let Some((text, colour)) = remark(replay) {
-            ui.notice(
-                &ui.shortened(&text, Style::Body, ui.size.x - 60.0),
-                vec2(ui.size.x / 2.0, 64.0),
-                colour,
-            );
+        if let Some((text, colour)) = remark(playback, session.status().diverged_at) {
+            let text = ui.shortened(&text, Style::Body, ui.size.x - 60.0);
+            ui.notice(&text, vec2(ui.size.x / 2.0, 64.0), colour);
         }
     }
 
-    fn draw_track<G: Playable>(&mut self, ui: &mut Ui, replay: &mut Replay<G>, track: Rect) {
-        let length = replay.playback().length().max(1) as f32;
+    fn draw_track(&mut self, ui: &mut Ui, playback: &Playback<impl Simulation>, track: Rect) {
+        let length = playback.length().max(1) as f32;
         self.is_dragged |=
             ui.clicked(Rect::new(track.x - 10.0, track.y - 16.0, track.w + 20.0, 38.0));
         if let Some(pointer) = ui.input.pointer.filter(|_| self.is_dragged) {
-            replay.seek((((pointer.x - track.x) / track.w).max(0.0) * length).round() as u64);
+            let share = ((pointer.x - track.x) / track.w).max(0.0);
+            self.seek(playback, (share * length).round() as u64);
             self.is_dragged = ui.input.release.is_none() && is_mouse_button_down(MouseButton::Left);
         }
+        let width = |turns: u64| track.w * turns as f32 / length;
         ui.batch.rect(track, EDGE);
-        ui.batch.rect(
-            Rect { w: track.w * replay.playback().position() as f32 / length, ..track },
-            ACCENT,
-        );
-        let knob = vec2(track.x + track.w * replay.destination() as f32 / length, track.center().y);
+        ui.batch.rect(Rect { w: width(playback.position()), ..track }, ACCENT);
+        let knob = vec2(track.x + width(self.destination(playback)), track.center().y);
         ui.batch.sprite(Sprite::Disc, knob, 18.0, TEXT);
     }
-}
 
-fn toggle<G: Playable>(replay: &mut Replay<G>) {
-    replay.is_paused = !replay.is_paused && !replay.is_at_end();
-    if replay.is_at_end() {
-        replay.seek(0);
+    /// The turn that is shown, or that soon will be.
+    fn destination(&self, playback: &Playback<impl Simulation>) -> u64 {
+        self.goal.unwrap_or(playback.position())
     }
-}
 
-fn scale_speed<G: Playable>(replay: &mut Replay<G>, factor: f64) {
-    replay.speed = (replay.speed * factor).clamp(SPEEDS[0], SPEEDS[1]);
+    fn seek(&mut self, playback: &Playback<impl Simulation>, turn: u64) {
+        let turn = turn.min(playback.length());
+        if turn != self.destination(playback) {
+            self.goal = Some(turn);
+        }
+    }
+
+    /// Pauses or resumes, or at the end, plays again from the start.
+    fn toggle(&mut self, playback: &Playback<impl Simulation>) {
+        let is_at_end = self.destination(playback) == playback.length();
+        self.is_paused = !self.is_paused && !is_at_end;
+        if is_at_end {
+            self.seek(playback, 0);
+        }
+    }
+
+    fn scale_speed(&mut self, session: &mut Session<impl Simulation>, factor: f64) {
+        self.speed = (self.speed * factor).clamp(SPEEDS[0], SPEEDS[1]);
+        session.request(Request::SetSpeed((self.speed * 1000.0) as u32));
+    }
 }
 
 /// What is wrong with the replay, or at its end, how it ended.
-fn remark<G: Playable>(replay: &Replay<G>) -> Option<(String, Color)> {
-    let playback = replay.playback();
-    if let Some(turn) = replay.diverged_at.filter(|&turn| turn < playback.position()) {
-        return Some((
-            format!("From turn {turn} on, this is not the match that was recorded"),
-            BAD,
-        ));
+fn remark(
+    playback: &Playback<impl Simulation>,
+    diverged_at: Option<u64>,
+) -> Option<(String, Color)> {
+    if let Some(turn) = diverged_at.filter(|&turn| turn < playback.position()) {
+        let text = format!("From turn {turn} on, this is not the match that was recorded");
+        return Some((text, BAD));
     }
     (playback.position() == playback.length()).then(|| match playback.fault() {
         Some(fault) => (format!("The replay ends early: {fault}"), ACCENT),

@@ -144,7 +144,7 @@ impl Ui {
         self.hovers(rect) && self.input.take_press(MouseButton::Left)
     }
 
-    /// A backing that keeps clicks from the world.
+    /// Draws a panel. A click on it does not reach the world behind it.
     pub fn panel(&mut self, rect: Rect) {
         self.panels.push(rect);
         self.batch.rect(rect, PANEL.with_alpha(0.96));

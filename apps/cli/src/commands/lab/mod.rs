@@ -5,17 +5,18 @@ mod faults;
 mod summary;
 mod swarm;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{ValueEnum, value_parser};
 use tercio::lab::{
-    CommandTrace, GameLoop, Hosting, Lab, LinkSpec, NodeId, NodeSpec, Trace, Traffic, Typed,
+    CommandTrace, GameLoop, Hosting, Lab, LinkSpec, NodeId, NodeSpec, Traffic, Typed,
 };
 use tercio::net::{MatchConfig, SyncMode};
 use tercio::rts::MAX_SEATS;
+use tercio::session::{Bots, Move};
 use tercio::{Occupant, Start};
+use tercio_common::links::{self, MAX_TRACE_BYTES};
 
 use self::faults::FaultFlag;
 use crate::failure::{Failure, Result, Status};
@@ -28,7 +29,6 @@ use crate::thin_flags::ThinFlags;
 const DEFAULT_SECONDS: f64 = 60.0;
 /// The lab keeps every peer's log in memory.
 const MAX_SECONDS: f64 = 86_400.0;
-const MAX_TRACE_BYTES: u64 = 256 << 20;
 /// A match in which no turn has run for this long after the last fault will never end.
 const PATIENCE: Duration = Duration::from_secs(600);
 
@@ -99,16 +99,18 @@ enum HostName {
 
 pub fn run(mut args: Args, out: &Output) -> Result<Status> {
     if let Some(runs) = args.swarm {
-        return Ok(swarm::run(args.options.seed(), runs, out));
+        return Ok(swarm::run(args.options.basics.seed(), runs, out));
     }
     args.check()?;
-    let links = args.links.iter().map(|text| parse_link(text)).collect::<Result<Vec<_>>>()?;
+    let links = args.links.iter().map(|text| links::parse(text)).collect::<Result<Vec<_>>>()?;
     let trace = args.commands.as_deref().map(read_commands).transpose()?;
     let whole_trace = trace.as_ref().map(|trace| trace.duration().as_secs_f64().ceil() + 10.0);
     args.options.seconds = args.options.seconds.or(whole_trace).or(Some(DEFAULT_SECONDS));
-    args.options.players =
-        args.options.players.max(args.options.bot_seats.saturating_add(links.len() as u16));
-    if args.options.seconds > Some(MAX_SECONDS) || usize::from(args.options.players) > MAX_SEATS {
+    args.options.basics.players =
+        args.options.basics.players.max(args.options.bot_seats.saturating_add(links.len() as u16));
+    if args.options.seconds > Some(MAX_SECONDS)
+        || usize::from(args.options.basics.players) > MAX_SEATS
+    {
         return Err(Failure::input(format!(
             "the lab plays at most {MAX_SECONDS} --seconds, with at most {MAX_SEATS} seats"
         )));
@@ -152,17 +154,6 @@ impl Args {
     }
 }
 
-fn parse_link(text: &str) -> Result<LinkSpec> {
-    let open = |name: &str| {
-        let path = Path::new(name);
-        let text = files::read_text(path, MAX_TRACE_BYTES);
-        let trace =
-            text.and_then(|text| Trace::parse(&text).map_err(|error| Failure::file(path, error)));
-        trace.map_err(|failure| failure.message().to_owned())
-    };
-    LinkSpec::parse_with(text, open).map_err(Failure::input)
-}
-
 fn read_commands(path: &Path) -> Result<CommandTrace> {
     CommandTrace::parse(&files::read_text(path, MAX_TRACE_BYTES)?)
         .map_err(|error| Failure::file(path, error))
@@ -176,19 +167,23 @@ fn play_game<G: Playable>(
 ) -> Result<Status> {
     let (seed, thin) = (config.header().start().seed(), args.thin.clone());
     let make = move |node| bot_player::<G>(seed, node, &thin);
-    let corrupt = |game: &mut Typed<G>, turn| game.client_mut().inject_desync(turn, G::tamper);
+    let corrupt = |game: &mut Typed<G>, turn| game.client_mut().inject_desync(turn, G::corrupt);
     play(args, config, links, make, corrupt, out)
 }
 
 fn bot_player<G: Playable>(seed: u64, node: NodeId, thin: &ThinFlags) -> Typed<G> {
-    let mut bots = BTreeMap::new();
+    // A thin client is not told the seed, and its bot should still vary with it.
+    let mut bots = Bots::new(move |seat, start| G::bot(seat, &start.clone().with_seed(seed)));
+    let sync = bots.for_referee(thin.sync());
     let player = Typed::new(seed.wrapping_add(node.index() as u64), move |runner, hand| {
-        let seat = hand.seat();
-        let moves = G::think(bots.entry(seat).or_insert_with(|| G::bot(seat, seed)), runner, seat);
-        moves.input.into_iter().for_each(|input| hand.input(input));
-        moves.commands.into_iter().for_each(|command| hand.command(command));
+        for next in bots.act(hand.seat(), runner) {
+            match next {
+                Move::Command(command) => hand.command(command),
+                Move::Input(input) => hand.input(input),
+            }
+        }
     });
-    player.with_state_sync(thin.sync())
+    player.with_state_sync(sync)
 }
 
 fn play_trace(
@@ -198,7 +193,7 @@ fn play_trace(
     trace: CommandTrace,
     out: &Output,
 ) -> Result<Status> {
-    let (model, players) = (like.header(), trace.players().max(args.options.players));
+    let (model, players) = (like.header(), trace.players().max(args.options.basics.players));
     let start = Start::new(model.start().seed(), model.start().tick_rate()).with_players(players);
     let header = Traffic::header(start)
         .with_ticks_per_turn(model.ticks_per_turn())

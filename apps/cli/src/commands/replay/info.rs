@@ -29,7 +29,7 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
     let (header, outcome, hash) =
         (playback.header().clone(), playback.runner().outcome(), playback.hash());
     let seconds = super::seconds_at(&playback, playback.length());
-    let (map, width, height) = G::ground(playback.runner().setup());
+    let (map, width, height) = G::map_info(playback.runner().setup());
     let mut commands = vec![0_u64; header.start().seats().len()];
     for command in playback.turns().iter().flat_map(|recorded| recorded.turn().commands()) {
         commands.get_mut(command.seat().index()).into_iter().for_each(|count| *count += 1);

@@ -14,7 +14,7 @@ use crate::failure::{Failure, Result, Status};
 use crate::game::{GameName, Playable};
 use crate::output::Output;
 use crate::picture::{self, Film, Framing, Image, Stamp};
-use crate::standing::Standing;
+use crate::player_stats::PlayerStats;
 use crate::text;
 
 /// The frames of a film unless `--speed` is given, and the most that it may have.
@@ -202,7 +202,7 @@ fn plot(args: &Args, playback: &mut Playback<Rts>, end: u64) -> Image {
     let points = PLOT_POINTS.min(end).max(1);
     let sample = |point: u64| {
         playback.seek(end * point / points);
-        (super::seconds_at(playback, playback.position()), Standing::of_all(playback.runner()))
+        (super::seconds_at(playback, playback.position()), PlayerStats::of_all(playback.runner()))
     };
     let history: Vec<_> = (0..=points).map(sample).collect();
     picture::plot(&history, playback.header().start(), args.size)

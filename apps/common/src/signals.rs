@@ -1,4 +1,4 @@
-//! Ctrl-C and its kin: the first asks for a clean end, and the second ends the process.
+//! Termination signals: the first asks for a clean end, and the second ends the process.
 
 use std::ffi::c_int;
 use std::sync::Arc;

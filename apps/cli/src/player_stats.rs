@@ -5,7 +5,7 @@ use tercio::rts::{Owner, Rts, Tally};
 use tercio::{Occupant, Runner, SeatId};
 
 #[derive(Clone, Copy, Default)]
-pub struct Standing {
+pub struct PlayerStats {
     pub gold: u64,
     pub lumber: u64,
     pub supply: u64,
@@ -17,7 +17,7 @@ pub struct Standing {
     pub tally: Tally,
 }
 
-impl Standing {
+impl PlayerStats {
     pub fn record(&self) -> Value {
         json!({
             "gold": self.gold,
@@ -39,12 +39,12 @@ impl Standing {
     }
 
     /// One for each seat that is not empty.
-    pub fn of_all(runner: &Runner<Rts>) -> Vec<(SeatId, Standing)> {
+    pub fn of_all(runner: &Runner<Rts>) -> Vec<(SeatId, PlayerStats)> {
         let view = runner.state().view_all();
         let stock = view.players().map(|player| {
             let (gold, lumber, supply, tally) =
                 (player.gold(), player.lumber(), player.supply_used(), player.tally());
-            (player.seat(), Standing { gold, lumber, supply, tally, ..Standing::default() })
+            (player.seat(), PlayerStats { gold, lumber, supply, tally, ..PlayerStats::default() })
         });
         let mut all: Vec<_> = stock.collect();
         for unit in view.units() {

@@ -24,7 +24,7 @@ impl Status {
     }
 }
 
-/// Why a command stopped before its summary.
+/// Why a program stopped early.
 #[derive(Debug)]
 pub struct Failure {
     status: Status,
@@ -42,7 +42,7 @@ impl Failure {
 
     /// Bad input, with the name of the file in front.
     pub fn file(path: &Path, message: impl Display) -> Self {
-        Self::input(format!("{}: {message}", crate::text::path(path)))
+        Self::input(format!("{}: {message}", crate::escape::path(path)))
     }
 
     pub fn remote(message: impl Display) -> Self {
@@ -60,7 +60,7 @@ impl Failure {
 
 impl From<tercio::net::Error> for Failure {
     fn from(error: tercio::net::Error) -> Self {
-        let message = crate::text::line(&error.to_string());
+        let message = crate::escape::line(&error.to_string());
         if error.kind() == tercio::net::ErrorKind::Input {
             Self::input(message)
         } else {

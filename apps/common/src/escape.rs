@@ -1,0 +1,43 @@
+//! Names, chat and paths come from other people, and must not steer a terminal or a shell.
+
+use std::path::Path;
+
+/// Someone's text on one line, with control characters and direction overrides escaped.
+pub fn line(text: &str) -> String {
+    escape(text, |_| false)
+}
+
+/// Like [`line()`], but keeps line breaks and tabs.
+pub fn lines(text: &str) -> String {
+    escape(text, |c| matches!(c, '\n' | '\t'))
+}
+
+/// A path on one line.
+pub fn path(path: &Path) -> String {
+    line(&path.to_string_lossy())
+}
+
+/// Someone's text as one word of a command that a user may copy into a shell.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", line(text).replace('\'', r"'\''")) }
+}
+
+fn escape(text: &str, keep: impl Fn(char) -> bool) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if (c.is_control() || reorders) && !keep(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+#[test]
+fn a_name_cannot_steer_the_terminal() {
+    assert_eq!(line("Ré\x1b[2J\nok\u{202e}"), r"Ré\u{1b}[2J\nok\u{202e}");
+    assert_eq!(lines("a\r\nb"), "a\\r\nb");
+}

@@ -1,0 +1,55 @@
+//! The flags that say who plays, and where the replay goes.
+
+use std::path::PathBuf;
+
+use tercio::net::{Home, Identity, Options};
+
+use crate::failure::Result;
+
+#[derive(clap::Args)]
+pub struct PlayerFlags {
+    /// The name that other players see
+    #[arg(long, value_name = "NAME")]
+    pub name: Option<String>,
+
+    /// Where the replay goes; if the name is taken, it gets a free one [default: under TERCIO_HOME]
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+
+    /// Replace an older replay at --out
+    #[arg(long, requires = "out")]
+    pub overwrite: bool,
+
+    /// Record no replay
+    #[arg(long, conflicts_with = "out")]
+    pub no_replay: bool,
+}
+
+#[derive(clap::Args)]
+pub struct CredentialFlags {
+    /// The match's password; whoever creates the match sets it
+    #[arg(long, value_name = "TEXT", env = "TERCIO_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+
+    /// This player's key, created if absent [default: one under TERCIO_HOME, kept until the match is over]
+    #[arg(long, value_name = "FILE")]
+    identity: Option<PathBuf>,
+}
+
+impl PlayerFlags {
+    /// How this player enters an online match.
+    pub fn options(&self, match_name: &str, credentials: &CredentialFlags) -> Result<Options> {
+        let mut options = Options::new(match_name).with_home(Home::from_env());
+        if self.overwrite {
+            options = options.overwriting();
+        } else if self.no_replay {
+            options = options.without_replay();
+        }
+        if let Some(file) = &credentials.identity {
+            options = options.with_identity(Identity::load_or_create(file)?);
+        }
+        let options = self.name.iter().fold(options, Options::with_player_name);
+        let options = credentials.password.iter().fold(options, Options::with_password);
+        Ok(self.out.iter().fold(options, Options::with_replay))
+    }
+}

@@ -1,0 +1,90 @@
+//! The battlefield as the camera sees it: terrain, units, fog and effects.
+
+use macroquad::prelude::*;
+use tercio::SeatId;
+use tercio::nav::Cell;
+use tercio::rts::{Event, Rts, UnitId, View};
+
+use super::camera::Camera;
+use super::effects::Effects;
+use super::ground::Ground;
+use super::view_of;
+use super::world::{self, World};
+use crate::game::{Scene, to_pos, to_vec};
+use crate::ui::Ui;
+
+pub struct Field {
+    pub camera: Camera,
+    pub world: World,
+    pub effects: Effects,
+    ground: Ground,
+    /// Whose view the last frame showed.
+    viewer: Option<SeatId>,
+    /// Whether the camera goes home as soon as there is one. A thin client has no units at first.
+    seeks_home: bool,
+}
+
+impl Field {
+    pub fn new(scene: &Scene<'_, Rts>) -> Result<Self, macroquad::Error> {
+        let view = view_of(scene);
+        let size = vec2(view.map().width() as f32, view.map().height() as f32);
+        let first_start = view.map().starts().first().map(|cell| to_vec(cell.centre()));
+        Ok(Self {
+            camera: Camera::new(size, first_start.unwrap_or(size / 2.0)),
+            world: World::new(&view),
+            effects: Effects::default(),
+            ground: Ground::new()?,
+            viewer: scene.viewer,
+            seeks_home: true,
+        })
+    }
+
+    pub fn draw(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene<'_, Rts>,
+        events: &[Event],
+        selected: &[UnitId],
+    ) {
+        let view = &view_of(scene);
+        self.place_camera(ui, scene, view);
+        let camera = &self.camera;
+        self.effects.begin_frame(ui.now);
+        for event in events.iter().filter(|event| view.notices(event)) {
+            self.effects.show(event, view, camera, &mut self.world);
+            self.effects.tell(event, view, camera, scene.runner.start(), scene.own_seat);
+        }
+        let cells = camera.cells(0.0).intersection(view.map().bounds());
+        self.ground.draw_terrain(ui, view, cells, camera.rect_of(cells));
+        self.effects.draw_corpses(ui, camera);
+        self.world.draw(ui, scene, camera, selected);
+        self.ground.draw_fog(ui, camera.rect_of(cells));
+        world::draw_waypoints(&mut ui.batch, scene, camera, selected);
+        self.world.draw_bars(&mut ui.batch);
+        self.effects.draw(ui, camera);
+    }
+
+    pub fn look_at(&mut self, place: Option<Vec2>) {
+        self.camera.centre = place.unwrap_or(self.camera.centre);
+    }
+
+    fn place_camera(&mut self, ui: &Ui, scene: &Scene<'_, Rts>, view: &View<'_>) {
+        // The camera stays on a place that the new viewer sees, so that views can be compared.
+        if std::mem::replace(&mut self.viewer, scene.viewer) != scene.viewer {
+            self.seeks_home = !view.is_visible(Cell::of(to_pos(self.camera.centre)));
+        }
+        if self.seeks_home
+            && let Some(home) = home(view)
+        {
+            (self.camera.centre, self.seeks_home) = (home, false);
+        }
+        self.camera.viewport = Rect::new(0.0, 0.0, ui.size.x, scene.viewport.bottom().max(1.0));
+        self.camera.keep_on_map();
+    }
+}
+
+/// Where a seat's largest building stands, or else one of its units.
+pub fn home(view: &View<'_>) -> Option<Vec2> {
+    let largest = view.own_units().min_by_key(|unit| std::cmp::Reverse(unit.rules().footprint));
+    largest.map(|unit| to_vec(unit.position()))
+}
