@@ -48,7 +48,7 @@ impl Assignment {
         };
         let (text, literal) =
             (Value::from(&*self.value), self.value.replace('_', "").to_lowercase());
-        // A setting that is absent does not show its type, and `7451` may be a name.
+        // An unset option does not show its type, so a value such as `7451` is also tried as text.
         let changed = match serde_json::from_str(&literal).ok().filter(|_| !is_text) {
             Some(literal) => with(literal).or_else(|error| with(text).map_err(|_| error)),
             None => with(text),

@@ -24,25 +24,25 @@ pub struct ResumeFlags {
 
 /// What a match starts from.
 #[derive(Default)]
-pub struct Origin {
+pub struct MatchSource {
     saved: Option<Header>,
     pub turns: Vec<Turn>,
 }
 
 impl ResumeFlags {
-    pub fn read(&self) -> Result<Origin> {
-        let Some(file) = &self.resume else { return Ok(Origin::default()) };
+    pub fn read(&self) -> Result<MatchSource> {
+        let Some(file) = &self.resume else { return Ok(MatchSource::default()) };
         let source = files::open_replay(file)?;
         let saved = match self.turn {
             Some(turn) => SavedGame::read_until(source, turn),
             None => SavedGame::read(source),
         };
         let (header, turns) = saved.map_err(|error| Failure::file(file, error))?.into_parts();
-        Ok(Origin { saved: Some(header), turns })
+        Ok(MatchSource { saved: Some(header), turns })
     }
 }
 
-impl Origin {
+impl MatchSource {
     /// The saved game's game, or else the one that was asked for, if any.
     pub fn game(&self, options: &MatchOptions) -> Option<GameName> {
         let recorded = |saved: &Header| GameName::recorded_as(saved.game()).unwrap_or_default();

@@ -7,7 +7,7 @@ use tercio::rts::{Scenario, ScenarioRun};
 use crate::failure::{Failure, Result};
 use crate::{maps, rules};
 
-/// Sets the scene of the scenario `bytes`, which were read from `path`.
+/// Builds the scenario in `bytes`, which were read from `path`.
 pub fn stage(path: &Path, bytes: &[u8]) -> Result<ScenarioRun> {
     let scenario = Scenario::parse(&path.to_string_lossy(), bytes).map_err(Failure::input)?;
     let map = maps::load(&beside(path, "map", scenario.map_file())?)?;

@@ -51,7 +51,7 @@ enum TercioStatus
   TERCIO_OK = 0,
   // There is no such thing, or none yet. It is not an error, and no struct was filled.
   TERCIO_NONE = 1,
-  // An argument is NULL, out of range or malformed, or names an address or file that is unfit.
+  // An argument is NULL, out of range or malformed, or names an address or file that cannot be used.
   TERCIO_ERROR_ARGUMENT = -1,
   // The call does not suit this handle, or not at present.
   TERCIO_ERROR_STATE = -2,
@@ -122,7 +122,7 @@ enum TercioEventKind
   TERCIO_EVENT_RECONNECTED = 14,
   // The command with the id `value` was dropped.
   TERCIO_EVENT_EXPIRED = 15,
-  // The state of `seat` parted from the others' in turn `value`. `text` is the report.
+  // The state of `seat` diverged from the others' in turn `value`. `text` is the report.
   TERCIO_EVENT_DESYNC = 16,
   // This peer's state was wrong, and has been put right.
   TERCIO_EVENT_REPAIRED = 17,
@@ -720,7 +720,7 @@ typedef struct TercioHash {
 // A direction, in 65,536ths of a circle from the x axis toward the y axis.
 typedef uint16_t TercioAngle;
 
-// A point, or the way from one to another. On a map the unit is a cell, and y runs down.
+// A point, or the vector from one to another. On a map the unit is a cell, and y runs down.
 typedef struct TercioVec {
   // The first coordinate.
   TercioFx x;
@@ -866,7 +866,7 @@ typedef struct TercioPeerOptions {
   TercioBool no_replay;
 } TercioPeerOptions;
 
-// News for the player. What it points to is valid until the next poll for an event.
+// An event of the lobby, the players or the link. What it points to is valid until the next poll for an event.
 typedef struct TercioEvent {
   // Its sizeof.
   uint32_t size;
@@ -938,7 +938,7 @@ typedef struct TercioRequest {
   size_t length;
 } TercioRequest;
 
-// How a peer stands. What it points to is valid until the next such reading.
+// A peer's status. What it points to is valid until the next such reading.
 typedef struct TercioPeerInfo {
   // Its sizeof.
   uint32_t size;
@@ -1027,7 +1027,7 @@ typedef struct TercioStep {
   const uint8_t *expected;
   // How many bytes `expected` has.
   size_t expected_length;
-  // Whether the turn is old news, run only to catch up or to repair: play no sounds for it.
+  // Whether the turn is in the past, and runs only to catch up or to repair: play no sounds for it.
   TercioBool is_past;
 } TercioStep;
 
@@ -1102,7 +1102,7 @@ typedef struct TercioRtsEvent {
   uint32_t which;
   // How certain it is.
   TercioMark mark;
-  // Whether this is the first word of it, and so the time to play its sound.
+  // Whether it is reported for the first time, which is when to play its sound.
   TercioBool is_new;
 } TercioRtsEvent;
 
@@ -1613,9 +1613,10 @@ TercioStatus tercio_peer_poll_event(struct TercioPeer *peer, struct TercioEvent 
 // along all the same.
 TercioStatus tercio_peer_forecast(struct TercioPeer *peer, struct TercioForecast *out);
 
-// Makes `tercio_peer_next_entry` hand out what has been heard of a turn. Gives `TERCIO_NONE` for
+// Makes `tercio_peer_next_entry` hand out the entries of a turn that have arrived. Gives `TERCIO_NONE` for
 // one that the latest forecast lacks.
-TercioStatus tercio_peer_open_forecast(struct TercioPeer *peer, uint64_t turn);
+TercioStatus tercio_peer_open_forecast(struct TercioPeer *peer,
+                                       uint64_t turn);
 
 // Says whether a forecast turn holds all that a seat does in it. If not, guess the seat's input.
 TercioStatus tercio_peer_is_known(const struct TercioPeer *peer,

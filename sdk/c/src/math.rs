@@ -21,7 +21,7 @@ const _: () = assert!(TERCIO_FX_ONE == Fx::ONE.to_bits());
 /// The most room that `tercio_fx_format` needs.
 pub const TERCIO_FX_TEXT_SIZE: usize = 13;
 
-/// A point, or the way from one to another. On a map the unit is a cell, and y runs down.
+/// A point, or the vector from one to another. On a map the unit is a cell, and y runs down.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct TercioVec {

@@ -17,7 +17,7 @@ pub enum TercioStatus {
     TERCIO_OK = 0,
     /// There is no such thing, or none yet. It is not an error, and no struct was filled.
     TERCIO_NONE = 1,
-    /// An argument is NULL, out of range or malformed, or names an address or file that is unfit.
+    /// An argument is NULL, out of range or malformed, or names an address or file that cannot be used.
     TERCIO_ERROR_ARGUMENT = -1,
     /// The call does not suit this handle, or not at present.
     TERCIO_ERROR_STATE = -2,

@@ -25,7 +25,7 @@ struct Finding {
     game: &'static str,
     kind: &'static str,
     about: String,
-    /// Likely slips, which do not make it invalid.
+    /// Likely mistakes, which do not make it invalid.
     warnings: Vec<String>,
 }
 
@@ -93,7 +93,7 @@ fn check_arena(path: &Path) -> Result<Finding> {
     Ok(Finding { game: "arena", kind: "rules", about, warnings: Vec::new() })
 }
 
-/// By its ending, or with an unusual one, by having `key = value` lines and being no XML or JSON.
+/// Goes by the extension. A file with an unknown one is TOML if it has an `=` and is not XML or JSON.
 fn is_toml(path: &Path) -> bool {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("toml") => true,

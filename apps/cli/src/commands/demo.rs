@@ -79,7 +79,7 @@ fn paced<G: Playable>(options: &MatchOptions) -> Result<MatchConfig> {
             runner.hash();
             began.elapsed()
         };
-        // Units that fight cost several times as much as these, which stand.
+        // These units are idle, and units that fight cost several times as much.
         let simulating = 4 * (0..5).map(time_turn).min().unwrap_or_default();
         let peers = u32::from(options.peers());
         let links = if settings.topology == Topology::Mesh { peers.div_ceil(2) } else { 1 };

@@ -7,7 +7,7 @@ use crate::game::{Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, PeerFlags};
-use crate::resume::{Origin, ResumeFlags};
+use crate::resume::{MatchSource, ResumeFlags};
 use crate::signals::Interrupt;
 use crate::text;
 
@@ -28,14 +28,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let origin = args.resume.read()?;
-    with_game!(origin.game(&args.options).unwrap_or_default(), G => host::<G>(&args, origin, out))
+    let source = args.resume.read()?;
+    with_game!(source.game(&args.options).unwrap_or_default(), G => host::<G>(&args, source, out))
 }
 
-fn host<G: Playable>(args: &Args, origin: Origin, out: &Output) -> Result<Status> {
-    let config = origin.config::<G>(&args.options)?;
+fn host<G: Playable>(args: &Args, source: MatchSource, out: &Output) -> Result<Status> {
+    let config = source.config::<G>(&args.options)?;
     let (seed, interrupt) = (config.header().start().seed(), Interrupt::on_termination());
-    let options = args.player.options()?.resuming(origin.turns);
+    let options = args.player.options()?.resuming(source.turns);
     let session = args.player.session::<G>().host(&args.listen, config, options)?;
     let peer = play::client(&session).peer();
     let (address, fingerprint) = (peer.address(), peer.fingerprint());

@@ -8,7 +8,7 @@ use crate::game::{GameName, Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, PeerFlags, PeerResult};
-use crate::resume::{Origin, ResumeFlags};
+use crate::resume::{MatchSource, ResumeFlags};
 use crate::signals::Interrupt;
 
 #[derive(clap::Args)]
@@ -38,9 +38,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let (origin, interrupt) = (args.resume.read()?, Interrupt::on_termination());
-    let join_as = |game| with_game!(game, G => join::<G>(&args, &origin, &interrupt, out));
-    let wanted = origin.game(&args.match_options);
+    let (source, interrupt) = (args.resume.read()?, Interrupt::on_termination());
+    let join_as = |game| with_game!(game, G => join::<G>(&args, &source, &interrupt, out));
+    let wanted = source.game(&args.match_options);
     let mut played = join_as(wanted.unwrap_or_default())?;
     let other_game = played.other_game.as_deref().and_then(GameName::recorded_as);
     if let Some(game) = other_game.filter(|_| wanted.is_none()) {
@@ -51,18 +51,18 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
 
 fn join<G: Playable>(
     args: &Args,
-    origin: &Origin,
+    source: &MatchSource,
     interrupt: &Interrupt,
     out: &Output,
 ) -> Result<PeerResult> {
-    let config = origin.config::<G>(&args.match_options)?;
+    let config = source.config::<G>(&args.match_options)?;
     config.validate(&Default::default()).map_err(Failure::input)?;
     let options = args
         .ticket
         .iter()
         .fold(args.player.options()?, Options::with_ticket)
         .creating(config)
-        .resuming(origin.turns.clone());
+        .resuming(source.turns.clone());
     let options = if args.spectate { options.spectating() } else { options };
     let session = args.player.session::<G>().join(
         &args.destination.address,

@@ -94,7 +94,7 @@ fn find(path: &Path) -> Vec<Found> {
 
 fn verify_file(verifier: &Verifier, path: PathBuf, bar: &ProgressBar) -> Checked {
     let verify = || {
-        let (game, source) = GameName::of_replay(Paced(File::open(&path)?, bar));
+        let (game, source) = GameName::of_replay(ProgressReader(File::open(&path)?, bar));
         with_game!(game, G => verifier.verify::<G>(source))
     };
     match catch_unwind(AssertUnwindSafe(verify)) {
@@ -107,9 +107,9 @@ fn verify_file(verifier: &Verifier, path: PathBuf, bar: &ProgressBar) -> Checked
 }
 
 /// Reads in small pieces, so that the bar follows the simulation through one long file.
-struct Paced<'a>(File, &'a ProgressBar);
+struct ProgressReader<'a>(File, &'a ProgressBar);
 
-impl Read for Paced<'_> {
+impl Read for ProgressReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let piece = buffer.len().min(4096);
         self.0.read(&mut buffer[..piece]).inspect(|&count| self.1.inc(count as u64))
@@ -120,7 +120,7 @@ impl Read for Paced<'_> {
 struct Totals {
     by_status: BTreeMap<replay::Status, u64>,
     unreadable: u64,
-    /// Whether some file, even a cut one, had no hash that held.
+    /// Whether any file, even a cut one, had no hash that could be checked.
     has_unproven: bool,
     game_seconds: f64,
 }

@@ -10,10 +10,10 @@ use tercio::{Runner, SeatId};
 pub use tercio_common::game::{GameName, Launchable};
 pub use tercio_common::with_game;
 
-use crate::picture::Pictured;
+use crate::picture::Drawable;
 
-pub trait Playable: Launchable + Pictured {
-    /// The least and the most speed that a demo aims for. Delay grows with the speed, in game time.
+pub trait Playable: Launchable + Drawable {
+    /// The lowest and highest speed of a demo. At a higher speed, the same latency is more game time.
     const DEMO_SPEEDS: (f64, f64);
     /// By how many cells dead reckoning may be off, unless a flag says otherwise.
     const THRESHOLD: Fx;
@@ -34,7 +34,7 @@ pub trait Playable: Launchable + Pictured {
     fn statistics(runner: &Runner<Self>) -> Vec<(SeatId, Value)>;
 }
 
-/// The same number, exactly.
+/// A fixed-point number as a float, which holds it exactly.
 pub fn decimal(number: Fx) -> f64 {
     f64::from(number.to_bits()) / f64::from(Fx::ONE.to_bits())
 }

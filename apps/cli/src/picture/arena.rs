@@ -5,7 +5,7 @@ use tercio::math::{Angle, Fx, Offset, Pos};
 use tercio::{Occupant, Runner, SeatId};
 
 use super::canvas::{Canvas, Colour, Point, mix};
-use super::{Framing, INK, Image, PAPER, Pictured, STRIP, seat_colour};
+use super::{Drawable, Framing, INK, Image, PAPER, STRIP, seat_colour};
 use crate::failure::{Failure, Result};
 use crate::text;
 
@@ -13,7 +13,7 @@ const FLOOR: Colour = [46, 54, 66];
 const STONE: Colour = [112, 122, 138];
 const FLAME: Colour = [255, 190, 80];
 
-impl Pictured for Arena {
+impl Drawable for Arena {
     fn painter(
         setup: &Setup,
         framing: Framing,

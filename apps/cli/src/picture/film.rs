@@ -9,16 +9,17 @@ use super::canvas::mix;
 use super::{INK, Image, PAPER, SEAT_COLOURS, Stamp};
 
 const UNCHANGED: u8 = 255;
-/// Colours learnt from the first frame. The rest are the players', who are few in it.
+/// How many colours are quantised from the first frame. The rest of the palette is kept for the
+/// players' colours, which cover too few pixels to be chosen.
 const LEARNT: usize = 170;
 const LAST_FRAME_CENTISECONDS: u16 = 200;
 
-pub struct Film<'a, W: Write> {
+pub struct Animation<'a, W: Write> {
     stamp: &'a Stamp,
     sink: Option<W>,
     encoder: Option<Encoder<W>>,
     palette: Vec<[u8; 3]>,
-    /// The palette's nearest to each colour of 6 bits a part, once it has been needed.
+    /// A cache of the nearest palette entry to each colour, at 6 bits a channel.
     nearest: Vec<u8>,
     shown: Vec<u8>,
     centiseconds: u16,
@@ -46,11 +47,11 @@ fn palette(first: &Image) -> Vec<[u8; 3]> {
     colours
 }
 
-impl<'a, W: Write> Film<'a, W> {
+impl<'a, W: Write> Animation<'a, W> {
     pub fn new(sink: W, stamp: &'a Stamp, frame_seconds: f64) -> Self {
         let (centiseconds, nearest) =
             (((frame_seconds * 100.0).round() as u16).max(2), vec![UNCHANGED; 1 << 18]);
-        Film {
+        Animation {
             stamp,
             sink: Some(sink),
             encoder: None,

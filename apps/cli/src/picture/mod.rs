@@ -8,7 +8,7 @@ mod scene;
 mod stamp;
 mod terrain;
 
-pub use film::Film;
+pub use film::Animation;
 pub use plot::plot;
 pub use stamp::Stamp;
 pub use tiny_skia::Pixmap as Image;
@@ -20,7 +20,7 @@ use tercio::{Runner, SeatId, Simulation};
 use crate::failure::Result;
 
 /// A game that can be drawn.
-pub trait Pictured: Simulation {
+pub trait Drawable: Simulation {
     /// Returns what paints moments of one match, in rising order.
     fn painter(
         setup: &Self::Setup,

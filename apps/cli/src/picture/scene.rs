@@ -6,7 +6,7 @@ use tercio::rts::{Map, Owner, Rts, Setup, Tile, UnitRules, UnitView, View};
 use tercio::{Runner, SeatId};
 
 use super::canvas::{Canvas, Colour, Point, mix};
-use super::{Framing, INK, Image, PAPER, Pictured, STRIP, seat_colour, terrain};
+use super::{Drawable, Framing, INK, Image, PAPER, STRIP, seat_colour, terrain};
 use crate::failure::{Failure, Result};
 use crate::player_stats::PlayerStats;
 use crate::text;
@@ -15,7 +15,7 @@ const BLACK: Colour = [12, 14, 18];
 const WHITE: Colour = [255, 255, 255];
 const GOLD: Colour = [255, 206, 70];
 
-impl Pictured for Rts {
+impl Drawable for Rts {
     fn painter(
         setup: &Setup,
         framing: Framing,

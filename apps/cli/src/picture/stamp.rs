@@ -9,7 +9,7 @@ use tercio::{Simulation, StateHash};
 
 use super::Image;
 
-/// A stamp comes before the pixels, and in a GIF after the palette.
+/// How much of a file is searched. A stamp comes before the pixels, and in a GIF after the palette.
 const SEARCHED_BYTES: u64 = 2048;
 
 pub struct Stamp(String);

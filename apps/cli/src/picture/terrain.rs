@@ -19,7 +19,7 @@ fn chance(Cell { x, y }: Cell, salt: u32) -> f32 {
     ((mixed ^ mixed >> 15).wrapping_mul(0x2c1b_3c6d) >> 16) as f32 / 65_536.0
 }
 
-/// A value given at the centres of cells, blended between them.
+/// Interpolates a value that is given at the centres of cells.
 pub fn blend((x, y): Point, value: impl Fn(Cell) -> f32) -> f32 {
     let (left, top) = ((x - 0.5).floor(), (y - 0.5).floor());
     let (across, down) = (x - 0.5 - left, y - 0.5 - top);

@@ -26,7 +26,7 @@ pub fn lines() -> Vec<String> {
     LINES.lock().map(|lines| lines.try_iter().collect()).unwrap_or_default()
 }
 
-/// Reads standard input on a thread. Its end changes nothing.
+/// Reads standard input on a thread. The match goes on when the input ends.
 fn read_lines() -> Receiver<String> {
     let (sender, lines) = mpsc::sync_channel(16);
     std::thread::spawn(move || {

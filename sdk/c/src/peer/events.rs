@@ -45,7 +45,7 @@ pub enum TercioEventKind {
     TERCIO_EVENT_RECONNECTED = 14,
     /// The command with the id `value` was dropped.
     TERCIO_EVENT_EXPIRED = 15,
-    /// The state of `seat` parted from the others' in turn `value`. `text` is the report.
+    /// The state of `seat` diverged from the others' in turn `value`. `text` is the report.
     TERCIO_EVENT_DESYNC = 16,
     /// This peer's state was wrong, and has been put right.
     TERCIO_EVENT_REPAIRED = 17,
@@ -64,7 +64,7 @@ pub enum TercioEventKind {
     TERCIO_EVENT_MISSED = 23,
 }
 
-/// News for the player. What it points to is valid until the next poll for an event.
+/// An event of the lobby, the players or the link. What it points to is valid until the next poll for an event.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct TercioEvent {
@@ -88,12 +88,12 @@ records!(TercioEvent.seat);
 
 /// What the latest event points to.
 #[derive(Default)]
-pub(super) struct Held {
+pub(super) struct Buffers {
     text: CString,
     seats: Vec<TercioSeatId>,
 }
 
-impl Held {
+impl Buffers {
     fn begin(&mut self, event: &Event) -> Option<TercioEvent> {
         let (kind, seat, value) = summary(event)?;
         self.text = c_text(&words(event));

@@ -35,7 +35,7 @@ pub unsafe extern "C" fn tercio_peer_forecast(
     })
 }
 
-/// Makes `tercio_peer_next_entry` hand out what has been heard of a turn. Gives `TERCIO_NONE` for
+/// Makes `tercio_peer_next_entry` hand out the entries of a turn that have arrived. Gives `TERCIO_NONE` for
 /// one that the latest forecast lacks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_peer_open_forecast(

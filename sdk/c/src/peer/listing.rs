@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use tercio::net::{self, Listing};
 
-use super::options::{Entrance, TercioPeerOptions};
+use super::options::{ConnectOptions, TercioPeerOptions};
 use crate::boundary::handle::{Birth, Handle, free, lock};
 use crate::boundary::{List, TercioBool, Texts, records};
 use crate::status::{TercioStatus, guard};
@@ -53,8 +53,8 @@ pub unsafe extern "C" fn tercio_directory_fetch(
     out: *mut *mut TercioDirectory,
 ) -> TercioStatus {
     guard(|| {
-        let (out, entrance) = (Birth::new(out)?, Entrance::read(options)?);
-        let listings = net::list_matches(entrance.address()?, entrance.trust()?)?;
+        let (out, connect) = (Birth::new(out)?, ConnectOptions::read(options)?);
+        let listings = net::list_matches(connect.address()?, connect.trust()?)?;
         out.put(TercioDirectory(listings, Texts::default()))
     })
 }

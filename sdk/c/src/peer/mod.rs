@@ -15,7 +15,7 @@ use tercio::rollback::Forecast;
 use tercio::rts::Rts;
 use tercio::{SeatId, Session};
 
-use self::options::{Entrance, TercioPeerOptions};
+use self::options::{ConnectOptions, TercioPeerOptions};
 use crate::boundary::handle::{Birth, Handle, free, lock};
 use crate::boundary::{Out, TERCIO_NO_SEAT, TercioSeatId, Texts, seat_from, slice};
 use crate::file::trouble_with;
@@ -24,9 +24,9 @@ use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, guard};
 /// One process's place in a match. A thread keeps its connection alive between your calls.
 pub struct TercioPeer {
     pub(crate) driver: Driver,
-    steps: steps::Held,
+    steps: steps::Buffers,
     forecast: Forecast,
-    event: events::Held,
+    event: events::Buffers,
     /// What the latest `TercioPeerInfo` points to.
     info_texts: Texts,
 }
@@ -76,10 +76,10 @@ pub unsafe extern "C" fn tercio_peer_host(
     out: *mut *mut TercioPeer,
 ) -> TercioStatus {
     guard(|| {
-        let (out, entrance) = (Birth::new(out)?, Entrance::read(options)?);
-        let game = entrance.game()?;
+        let (out, connect) = (Birth::new(out)?, ConnectOptions::read(options)?);
+        let game = connect.game()?;
         let peer =
-            entrance.host(|address, config, options| Peer::host(game, address, config, options))?;
+            connect.host(|address, config, options| Peer::host(game, address, config, options))?;
         out.put(TercioPeer::new(Driver::Caller(Box::new(peer))))
     })
 }
@@ -92,10 +92,10 @@ pub unsafe extern "C" fn tercio_peer_join(
     out: *mut *mut TercioPeer,
 ) -> TercioStatus {
     guard(|| {
-        let (out, entrance) = (Birth::new(out)?, Entrance::read(options)?);
-        let game = entrance.game()?;
+        let (out, connect) = (Birth::new(out)?, ConnectOptions::read(options)?);
+        let game = connect.game()?;
         let peer =
-            entrance.join(|address, trust, options| Peer::join(game, address, trust, options))?;
+            connect.join(|address, trust, options| Peer::join(game, address, trust, options))?;
         out.put(TercioPeer::new(Driver::Caller(Box::new(peer))))
     })
 }

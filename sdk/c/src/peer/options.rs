@@ -68,13 +68,13 @@ pub struct TercioPeerOptions {
 inputs!(TercioPeerOptions.not_ready);
 
 /// A caller's options. Its methods follow their pointers, so it must not outlive the call.
-pub(crate) struct Entrance {
+pub(crate) struct ConnectOptions {
     given: TercioPeerOptions,
     config: Option<MatchConfig>,
     turns: Vec<Turn>,
 }
 
-impl Entrance {
+impl ConnectOptions {
     pub unsafe fn read(options: *const TercioPeerOptions) -> Result<Self> {
         let given = read(options, "options")?;
         let described = (!given.r#match.is_null()).then(|| lock(given.r#match)).transpose()?;
@@ -94,7 +94,7 @@ impl Entrance {
             0 => header.map_or(1, |header| header.start().revision()),
             given => given,
         };
-        let game = Game::new(lasting(name)?, revision);
+        let game = Game::new(intern(name)?, revision);
         header.map_or(Ok(()), |header| header.check_game(game))?;
         Ok(game)
     }
@@ -175,8 +175,8 @@ impl Entrance {
     }
 }
 
-/// A [`Game`] borrows its name for good, so each name is kept once for the life of the process.
-fn lasting(name: &str) -> Result<&'static str> {
+/// A [`Game`] needs a `'static` name, so each name is kept once for the life of the process.
+fn intern(name: &str) -> Result<&'static str> {
     static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(kept) = names.get(name) {

@@ -34,7 +34,7 @@ pub enum TercioEnding {
     TERCIO_ENDING_FAILED = 6,
 }
 
-/// How a peer stands. What it points to is valid until the next such reading.
+/// A peer's status. What it points to is valid until the next such reading.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct TercioPeerInfo {

@@ -62,7 +62,7 @@ pub struct TercioStep {
     pub expected: *const u8,
     /// How many bytes `expected` has.
     pub expected_length: usize,
-    /// Whether the turn is old news, run only to catch up or to repair: play no sounds for it.
+    /// Whether the turn is in the past, and runs only to catch up or to repair: play no sounds for it.
     pub is_past: TercioBool,
 }
 
@@ -70,14 +70,14 @@ records!(TercioStep.is_past);
 
 /// The step that the caller is working on.
 #[derive(Default)]
-pub(super) struct Held {
+pub(super) struct Buffers {
     unanswered: Option<TercioStepKind>,
     pub entries: Option<Entries>,
     snapshots: [Arc<[u8]>; 2],
     differences: Vec<Difference>,
 }
 
-impl Held {
+impl Buffers {
     fn begin(&mut self, step: Step) -> Option<TercioStep> {
         let (mut number, mut is_old) = (0, false);
         self.snapshots = Default::default();

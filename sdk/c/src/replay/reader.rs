@@ -18,7 +18,7 @@ use crate::turn::{Entries, TercioEntry};
 pub struct TercioReader {
     reader: Reader<Box<dyn Read + Send>>,
     entries: Entries,
-    /// The latest turn's number, and what the state after it must pass.
+    /// The latest turn's number, and the recorded hash of the state after it.
     check: Option<(u64, Check)>,
 }
 

@@ -93,7 +93,7 @@ pub struct TercioRtsEvent {
     pub which: u32,
     /// How certain it is.
     pub mark: TercioMark,
-    /// Whether this is the first word of it, and so the time to play its sound.
+    /// Whether it is reported for the first time, which is when to play its sound.
     pub is_new: TercioBool,
 }
 

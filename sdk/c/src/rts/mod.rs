@@ -27,7 +27,7 @@ use crate::config::TercioMatch;
 use crate::file::{self, TercioFile, trouble_with};
 use crate::hash::TercioHash;
 use crate::outcome::TercioOutcome;
-use crate::peer::options::{Entrance, TercioPeerOptions};
+use crate::peer::options::{ConnectOptions, TercioPeerOptions};
 use crate::peer::{Driver, TercioPeer, named_seat};
 use crate::replay::writer::{provenance, recorder};
 use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, bad_argument, guard, present};
@@ -85,10 +85,10 @@ fn builder() -> Builder<Rts> {
         .with_state_sync(StateSync::new())
 }
 
-unsafe fn entrance(options: *const TercioPeerOptions) -> Result<Entrance> {
-    let entrance = Entrance::read(options)?;
-    entrance.config().map_or(Ok(()), |config| config.header().check_game(<Rts>::GAME))?;
-    Ok(entrance)
+unsafe fn connect_options(options: *const TercioPeerOptions) -> Result<ConnectOptions> {
+    let connect = ConnectOptions::read(options)?;
+    connect.config().map_or(Ok(()), |config| config.header().check_game(<Rts>::GAME))?;
+    Ok(connect)
 }
 
 /// Hosts a match from `tercio_rts_match_new`, as `tercio_peer_host` does.
@@ -99,7 +99,7 @@ pub unsafe extern "C" fn tercio_rts_host(
 ) -> TercioStatus {
     guard(|| {
         let host = |address: &str, config, options| builder().host(address, config, options);
-        Birth::new(out)?.put(TercioRts::new(entrance(options)?.host(host)?))
+        Birth::new(out)?.put(TercioRts::new(connect_options(options)?.host(host)?))
     })
 }
 
@@ -111,7 +111,7 @@ pub unsafe extern "C" fn tercio_rts_join(
 ) -> TercioStatus {
     guard(|| {
         let join = |address: &str, trust, options| builder().join(address, trust, options);
-        Birth::new(out)?.put(TercioRts::new(entrance(options)?.join(join)?))
+        Birth::new(out)?.put(TercioRts::new(connect_options(options)?.join(join)?))
     })
 }
 

@@ -92,7 +92,7 @@ pub unsafe extern "C" fn tercio_rts_match_new(
         let start = Start::new(given.seed, TICK_RATE).with_players(given.seats as u16);
         let header = Header::of::<Rts>(&load(&given, given.seats as u16)?, start);
         let header = paced(header, given.ticks_per_turn, given.tick_limit)?;
-        // What the game would refuse is told now, and not once the players have gathered.
+        // A setup that the game would refuse fails here, before any player has joined.
         Runner::<Rts>::new(&header)?;
         out.put(TercioMatch::new(header))
     })

@@ -12,7 +12,8 @@ use super::{Options, Peer};
 /// A game in a match. It owns the simulation, and steps, hashes, saves and repairs it by itself.
 ///
 /// Call [`update`](Self::update) each frame and draw [`state`](Self::state). The lobby, chat and
-/// events are on its [`peer`](Self::peer_mut). The [module](super) has an example.
+/// events are on its [`peer`](Self::peer_mut). The [module](super) has an example. A
+/// [`Session`](crate::Session) adds bots, and gives local matches and replays the same interface.
 pub struct Client<S: Simulation> {
     peer: Peer,
     game: tercio_proto::Client<S>,
@@ -41,7 +42,7 @@ impl<S: Simulation> Client<S> {
     }
 
     /// Lets it play under state sync too, and referee such a match if it hosts. Call it before the
-    /// first [`update`](Self::update). In such a match, [`state`](Self::state) is a puppet that holds
+    /// first [`update`](Self::update). In such a match, [`state`](Self::state) holds only
     /// what this player sees, as it should be drawn now.
     pub fn enable_state_sync(&mut self, sync: StateSync<S>)
     where

@@ -9,7 +9,7 @@ use tercio::lab::{Direction, Fault, GameLoop, Lab, NodeId};
 use crate::failure::{Failure, Result};
 
 const MAX_SECONDS: f64 = 86_400.0;
-/// What the journal of a relay that crashes has missed.
+/// How many turns the journal of a crashed relay has lost.
 const LOST_TURNS: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -30,7 +30,7 @@ const DEFAULT_SECONDS: f64 = 60.0;
 /// The lab keeps every peer's log in memory.
 const MAX_SECONDS: f64 = 86_400.0;
 /// A match in which no turn has run for this long after the last fault will never end.
-const PATIENCE: Duration = Duration::from_secs(600);
+const STALL_LIMIT: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -254,7 +254,7 @@ fn play<G: GameLoop>(
 fn run_to_end<G: GameLoop>(lab: &mut Lab<G>, args: &Args, turn_limit: Option<u64>, out: &Output) {
     let bar = out.progress(turn_limit, "turns");
     let mut moved = args.faults.iter().map(FaultFlag::end).max().unwrap_or_default();
-    while !lab.run_until(Duration::from_secs(1), Lab::is_over) && lab.now() < moved + PATIENCE {
+    while !lab.run_until(Duration::from_secs(1), Lab::is_over) && lab.now() < moved + STALL_LIMIT {
         let turns = lab
             .peers()
             .filter_map(|node| Some(lab.peer(node)?.turns_received()))

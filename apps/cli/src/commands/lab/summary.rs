@@ -1,4 +1,4 @@
-//! What a match in the lab came to.
+//! The summary of a match in the lab.
 
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -54,7 +54,7 @@ fn compare<G: Playable>(mut a: Playback<G>, args: &Args, out: &Output) -> Result
     Ok(Status::CheckFailed)
 }
 
-/// The cause in a word, and in a sentence.
+/// The cause, as a word for JSON and as a sentence.
 fn explain(parting: &Parting, args: &Args, is_a_shorter: bool) -> (&'static str, String) {
     let [name_a, name_b] = [&args.a, &args.b].map(|path| text::path(path));
     match parting.cause {

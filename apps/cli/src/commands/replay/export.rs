@@ -109,7 +109,7 @@ impl Rows<'_> {
     }
 }
 
-/// JSON whose every letter is safe on a terminal as it stands.
+/// JSON in which every character that could steer a terminal is escaped.
 fn ascii_json(value: &Value) -> String {
     let escape = |unit: u16| match char::from_u32(unit.into()) {
         Some(letter @ ' '..='~') => letter.to_string(),

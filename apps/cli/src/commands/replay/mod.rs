@@ -101,7 +101,7 @@ fn position_at(playback: &Playback<impl Simulation>, seconds: f64) -> u64 {
     (seconds / seconds_at(playback, 1)).round() as u64
 }
 
-fn blame(path: &Path, error: &ReadError) -> Failure {
+fn read_failure(path: &Path, error: &ReadError) -> Failure {
     match error {
         ReadError::Io(_) => Failure::file(path, format_args!("cannot read it: {error}")),
         _ => Failure::check(format_args!("{}: {error}", text::path(path))),
@@ -123,7 +123,7 @@ fn source(path: &Path) -> Result<(GameName, impl Read + use<>)> {
 
 /// A file that ends early is still shown, as far as it is sound.
 fn open<G: Playable>(path: &Path, source: impl Read, out: &Output) -> Result<Playback<G>> {
-    let playback = Playback::open_lazily(source).map_err(|error| blame(path, &error))?;
+    let playback = Playback::open_lazily(source).map_err(|error| read_failure(path, &error))?;
     if let Some(fault) = playback.fault() {
         let sound = text::count(playback.length(), "turn");
         out.note(format_args!("warning: {}: {fault}; using its first {sound}", text::path(path)));

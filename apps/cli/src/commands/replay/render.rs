@@ -13,7 +13,7 @@ use super::Moment;
 use crate::failure::{Failure, Result, Status};
 use crate::game::{GameName, Playable};
 use crate::output::Output;
-use crate::picture::{self, Film, Framing, Image, Stamp};
+use crate::picture::{self, Animation, Framing, Image, Stamp};
 use crate::player_stats::PlayerStats;
 use crate::text;
 
@@ -188,7 +188,7 @@ fn film(
     let (mut paint, bar) = (painter(args, playback)?, out.progress(Some(frames), "frames"));
     let stamp = Stamp::of(playback);
     let path = write(args, &stamp, |sink| {
-        let mut film = Film::new(sink, &stamp, stride as f64 * turn_seconds / speed);
+        let mut film = Animation::new(sink, &stamp, stride as f64 * turn_seconds / speed);
         for frame in bar.wrap_iter(0..frames) {
             playback.seek((first + frame * stride).min(end));
             film.add(&paint(playback.runner()), frame + 1 == frames)?;
