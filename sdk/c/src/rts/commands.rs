@@ -1,8 +1,8 @@
 //! What a player can ask of the RTS.
 
-use tercio::net::SubmitError;
-use tercio::rts::{AbilityType, Command, ItemType, ResearchType, UnitId, UnitType};
+use tercio::rts::{AbilityType, Command, ItemType, ResearchType, Rts, UnitId, UnitType};
 use tercio::session::Move;
+use tercio::{SeatId, Session};
 
 use super::TercioRts;
 use super::ids::{TercioUnitId, numbered};
@@ -25,20 +25,24 @@ unsafe fn give(
                 return Err(TERCIO_ERROR_STATE.because("a replay takes no commands"));
             }
             let named = named_seat(seat)?;
-            let is_local = session.client().is_none();
-            match session.submit(named, &next) {
-                // A skirmish controls every seat that there is, so the argument is at fault.
-                Err(error)
-                    if is_local
-                        && (error == SubmitError::NotOwnBot
-                            || named.or(session.seat()).is_none()) =>
-                {
-                    Err(bad_argument(format_args!("the match has no seat {seat}")))
-                }
-                submitted => Ok(submitted?),
+            if session.client().is_none() {
+                check_skirmish_seat(session, named)?;
             }
+            Ok(session.submit(named, &next)?)
         })
     })
+}
+
+fn check_skirmish_seat(session: &Session<Rts>, named: Option<SeatId>) -> Result {
+    let seats = session.runner().map_or(0, |runner| runner.start().seats().len());
+    match named.or(session.seat()) {
+        None => Err(bad_argument("the match has no player, so `seat` must name a seat")),
+        Some(seat) if seat.index() >= seats => {
+            Err(bad_argument(format_args!("the match has no seat {seat}")))
+        }
+        Some(_) if session.is_over() => Err(TERCIO_ERROR_STATE.because("the match is over")),
+        Some(_) => Ok(()),
+    }
 }
 
 const fn id(unit: TercioUnitId) -> UnitId {

@@ -147,7 +147,10 @@ unsafe fn skirmish(
         Some(path) => builder().with_recorder(recorder(path, overwrites)?, provenance(&described)),
         None => builder(),
     };
-    Ok(TercioRts::new(builder.resume(&described.header, &described.turns)?))
+    let mut session = builder.resume(&described.header, &described.turns)?;
+    // This runs no tick, and starts the replay.
+    session.update(Duration::ZERO);
+    Ok(TercioRts::new(session))
 }
 
 /// Gives the path to which the match is recorded, or `TERCIO_NONE` if it is not.

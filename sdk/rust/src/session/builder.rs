@@ -54,7 +54,8 @@ impl<S: Simulation> Builder<S> {
         self
     }
 
-    /// Records a local or simulated match. An online one is recorded as its `net::Options` say.
+    /// Records a local or simulated match, from its first update or step. An online one is recorded as
+    /// its `net::Options` say.
     pub fn with_recorder(mut self, recorder: Recorder, provenance: Provenance) -> Self {
         self.recorder = Some((recorder, provenance));
         self

@@ -9,7 +9,7 @@ use super::pace::Pace;
 use super::source::{Events, Source};
 use super::{Bots, Builder, Closed, Closing, Move, Status};
 use crate::net::{Confirmation, Ending, Event, Request, SubmitError, Verdict};
-use crate::replay::{Footer, Recorder};
+use crate::replay::{Footer, Provenance, Recorder};
 use crate::rollback::MarkedEvent;
 use crate::{
     Entry, Header, Occupant, Offline, Runner, SeatId, SetupError, Simulation, StateHash, Turn,
@@ -24,6 +24,9 @@ pub(super) struct Local<S: Simulation> {
     bots: Bots<S>,
     bot_seats: Vec<SeatId>,
     recorder: Option<Recorder>,
+    /// What the replay opens with, until the first update or step. A session that never runs must
+    /// neither leave a file nor replace one.
+    opening: Option<(Provenance, Vec<Turn>)>,
     /// The chat that the next turn will hold.
     chat: Vec<Entry>,
     net_events: VecDeque<Event>,
@@ -40,11 +43,7 @@ impl<S: Simulation> Local<S> {
         let mut bot_seats: Vec<_> = seats_of(Occupant::Bot).collect();
         bot_seats.extend(seats_of(Occupant::Player).filter(|_| builder.autopilot));
         bot_seats.sort();
-        let recorder = builder.recorder.map(|(recorder, provenance)| {
-            recorder.start(header.clone(), provenance);
-            turns.iter().for_each(|turn| recorder.turn(turn.clone()));
-            recorder
-        });
+        let (recorder, provenance) = builder.recorder.unzip();
         let replay_path = recorder.as_ref().and_then(Recorder::path).map(Path::to_owned);
         let seat = seats_of(Occupant::Player).next();
         let mut status = Status { seat, replay_path, ..Status::default() };
@@ -57,6 +56,7 @@ impl<S: Simulation> Local<S> {
             bots: builder.bots,
             bot_seats,
             recorder,
+            opening: provenance.map(|provenance| (provenance, turns.to_vec())),
             chat: Vec::new(),
             net_events: [Event::Started].into(),
             status,
@@ -65,6 +65,15 @@ impl<S: Simulation> Local<S> {
 
     pub fn wait_for_replay(&mut self) -> io::Result<()> {
         self.recorder.take_if(|_| self.status.ending.is_some()).map_or(Ok(()), Recorder::close)
+    }
+
+    fn start_recording(&mut self) {
+        if let Some((recorder, (provenance, turns))) =
+            self.recorder.as_ref().zip(self.opening.take())
+        {
+            recorder.start(self.header.clone(), provenance);
+            turns.into_iter().for_each(|turn| recorder.turn(turn));
+        }
     }
 
     /// Runs a tick of a match that goes on. Returns the turn, if the tick was its last.
@@ -160,6 +169,7 @@ fn give<S: Simulation>(
 
 impl<S: Simulation> Source<S> for Local<S> {
     fn update(&mut self, elapsed: Duration, events: &mut Events<S>) -> u32 {
+        self.start_recording();
         let (due, mut ticks) = (self.pace.advance(elapsed), 0);
         while ticks < due && !self.is_over() {
             ticks += 1;
@@ -169,6 +179,7 @@ impl<S: Simulation> Source<S> for Local<S> {
     }
 
     fn step(&mut self, events: &mut Events<S>) -> Option<Turn> {
+        self.start_recording();
         while !self.is_over() {
             if let Some(turn) = self.run_tick(events) {
                 return Some(turn);

@@ -121,6 +121,13 @@ fn a_match_that_is_left_early_can_be_resumed() {
 }
 
 #[test]
+fn a_session_that_never_runs_leaves_no_replay() {
+    let folder = tempfile::tempdir().unwrap();
+    drop(recorded_to(&folder.path().join("match.tercio")));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
 fn a_replay_names_the_first_turn_that_fails_its_hash() {
     let mut writer = Writer::new(Vec::new(), &header(), &Provenance::default()).unwrap();
     for number in 0..3 {
