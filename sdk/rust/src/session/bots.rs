@@ -70,6 +70,7 @@ impl<S: Simulation> Bots<S> {
     }
 
     /// Bots of the same kind for another process.
+    #[cfg(feature = "lab")]
     pub(super) fn fresh(&self) -> Self {
         Self { make: self.make.clone(), seated: BTreeMap::new() }
     }
