@@ -3,9 +3,11 @@
 use std::fmt;
 
 use ed25519_dalek::Signer;
+use serde::de::IntoDeserializer;
+use serde::de::value::{Error, StrDeserializer};
 use serde::{Deserialize, Serialize};
 use tercio_core::{Chain, Outcome, StateHash, decode_named, encode_named};
-use tercio_proto::Verdict;
+use tercio_core::{Confirmation, Verdict};
 
 use crate::chunk::{Cursor, malformed};
 use crate::error::{ReadError, Result};
@@ -73,6 +75,14 @@ impl Footer {
     /// text because a later release may write another word.
     pub fn confirmation(&self) -> Option<&str> {
         self.confirmation.as_deref()
+    }
+
+    /// The verdict that it holds, for a match of so many turns.
+    #[doc(hidden)]
+    pub fn verdict(&self, turns: u64) -> Option<Verdict> {
+        let word: StrDeserializer<'_, Error> = self.confirmation()?.into_deserializer();
+        let confirmation = Confirmation::deserialize(word).ok()?;
+        Some(Verdict::new(confirmation, turns, self.outcome.clone()?, self.final_hash))
     }
 
     /// When the match ended, in seconds since 1970 UTC.

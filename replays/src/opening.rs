@@ -153,3 +153,8 @@ pub(crate) fn decode(payload: &[u8]) -> Result<(Header, Provenance)> {
     header.validate().map_err(ReadError::damaged)?;
     Ok((header, provenance))
 }
+
+/// Seconds since 1970 UTC.
+pub fn unix_seconds() -> u64 {
+    std::time::SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs())
+}

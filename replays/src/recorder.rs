@@ -8,7 +8,6 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use tercio_core::{Header, Turn};
-use tercio_proto::Record;
 
 use crate::checks::Check;
 use crate::chunk::MAGIC;
@@ -138,13 +137,7 @@ impl Recorder {
 
     /// Adds the next turn.
     pub fn turn(&self, turn: Turn) {
-        self.add(Record::Turn(turn));
-    }
-
-    /// As [`Writer::add`].
-    pub(crate) fn add(&self, record: Record) {
-        let bytes = if let Record::Turn(turn) = &record { turns::weight(turn) } else { 0 };
-        self.push(bytes, Job::Add(record));
+        self.push(turns::weight(&turn), Job::Turn(turn));
     }
 
     /// Adds the hash of the state after a turn, as [`Writer::check`] does.
@@ -159,22 +152,22 @@ impl Recorder {
     }
 
     /// Has everything so far written and synced at once, without waiting for that.
-    pub(crate) fn sync_soon(&self) {
+    pub fn sync_soon(&self) {
         self.shared.hurry(State::Open);
     }
 
     /// How many turns would survive a power cut. For a sink, how many it has taken.
-    pub(crate) fn synced_turns(&self) -> u64 {
+    pub fn synced_turns(&self) -> u64 {
         self.shared.lock().synced_turns
     }
 
     /// How many bytes wait in memory for the disk.
-    pub(crate) fn backlog_bytes(&self) -> usize {
+    pub fn backlog_bytes(&self) -> usize {
         self.shared.lock().backlog_bytes
     }
 
     /// Whether the file is stored or given up, so that closing would not wait.
-    pub(crate) fn is_done(&self) -> bool {
+    pub fn is_done(&self) -> bool {
         self.thread.as_ref().is_none_or(JoinHandle::is_finished)
     }
 

@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use tercio_core::{Chain, Header, Turn};
-use tercio_proto::Record;
+use tercio_core::{Chain, Header, Record, Turn};
 
 use crate::checks::{Check, CheckRun};
 use crate::chunk::{self, DONE, HASH, HEAD, MAGIC, TURN};
@@ -115,13 +114,13 @@ impl<W: Write> Writer<W> {
     ///
     /// # Errors
     /// As [`turn`](Self::turn) and [`check`](Self::check).
-    pub fn add(&mut self, record: &Record) -> io::Result<()> {
+    pub fn add<Start>(&mut self, record: &Record<Start>) -> io::Result<()> {
         match record {
             Record::Turn(turn) => self.turn(turn),
-            Record::Hash { turn, short, full, .. } => {
+            Record::Hash { turn, short, full } => {
                 self.check(*turn, full.map_or(Check::short(*short), Check::from))
             }
-            _ => Ok(()),
+            Record::Started(_) | Record::Ended(_) => Ok(()),
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use tercio_core::Header;
-use tercio_proto::Record;
+use tercio_core::Turn;
 
 use crate::checks::Check;
 use crate::error::misuse;
@@ -53,7 +53,7 @@ pub(crate) enum State {
 pub(crate) enum Job {
     Reserve(PathBuf),
     Start(Box<(Header, Provenance)>),
-    Add(Record),
+    Turn(Turn),
     Check(u64, Check),
     Finish(Box<(Footer, Option<SigningKey>)>),
     Overflow,
@@ -149,7 +149,7 @@ impl WriterThread {
             (Job::Start(_), Some(_)) | (_, None) => {
                 Err(misuse("a recording has one start, which comes first"))
             }
-            (Job::Add(record), Some(writer)) => writer.add(&record),
+            (Job::Turn(turn), Some(writer)) => writer.turn(&turn),
             (Job::Check(turn, check), Some(writer)) => writer.check(turn, check),
             (Job::Finish(end), Some(writer)) => {
                 writer.write_footer(&writer.encode_footer(&end.0, end.1.as_ref()))

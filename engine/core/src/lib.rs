@@ -13,6 +13,7 @@ mod header;
 mod math;
 mod offline;
 mod outcome;
+mod record;
 mod replicated;
 mod runner;
 mod simulation;
@@ -20,6 +21,7 @@ mod sparse;
 mod start;
 mod tick;
 mod turn;
+mod verdict;
 
 pub use codec::{
     DecodeError, EncodeError, MAX_DEPTH, decode, decode_named, encode, encode_checked, encode_into,
@@ -33,6 +35,7 @@ pub use header::Header;
 pub use math::{Angle, Fx, Offset, ParseFxError, Pos};
 pub use offline::Offline;
 pub use outcome::{EndReason, Outcome, SeatOutcome, SeatResult};
+pub use record::Record;
 pub use replicated::{Drawn, EntityId, MAX_ENTITY_BYTES, Names, Replicated, Shown, Sight, Viewer};
 pub use runner::Runner;
 pub use simulation::{Game, SetupError, Simulation};
@@ -40,3 +43,4 @@ pub use sparse::{encode_sparse_into, is_zero};
 pub use start::{Occupant, Seat, SeatId, Start};
 pub use tick::{Issued, SeatChange, Tick};
 pub use turn::{Chain, Entry, Envelope, LeaveReason, Turn};
+pub use verdict::{Confirmation, Verdict};

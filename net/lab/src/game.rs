@@ -22,20 +22,20 @@ pub trait GameLoop {
         None
     }
 
-    /// What a relay runs under state sync. The lab makes one more game loop for the relay, only to
-    /// ask it this.
+    /// What a relay that simulates the match runs. The lab makes one more game loop for the relay,
+    /// only to ask it this.
     fn referee(&self) -> Option<RelayReferee> {
         None
     }
 }
 
-/// What a lab's relay runs under state sync.
+/// What a lab's relay runs in order to simulate the match.
 pub struct RelayReferee(pub(crate) Box<dyn Referee>);
 
 impl RelayReferee {
-    /// The referee of a client that has [enabled state sync](Client::enable_state_sync).
+    /// A client's [referee](Client::referee), as [`GameLoop::referee`] returns it.
     pub fn of<S: Simulation>(client: &Client<S>) -> Option<Self> {
-        client.referee().map(Self)
+        Some(Self(client.referee()))
     }
 }
 

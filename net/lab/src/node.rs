@@ -1,9 +1,9 @@
 //! One process in the lab.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use tercio_proto::{ConnId, Credentials, Event, Host, Machine, Peer, PeerId, Record, Time};
+use tercio_proto::handshake::Credentials;
+use tercio_proto::{Event, Host, Machine, Peer, PeerId, Record, Time};
 
 use crate::game::GameLoop;
 use crate::link::LinkSpec;
@@ -31,7 +31,6 @@ pub(crate) enum Role {
     Relay,
     Player,
     Spectator,
-    Referee,
 }
 
 /// A process to add to a [`Lab`](crate::Lab).
@@ -93,14 +92,14 @@ impl NodeSpec {
         self
     }
 
-    /// Shows this password at the door.
+    /// Shows this password to the host.
     #[must_use]
     pub fn with_password(mut self, password: impl Into<String>) -> Self {
         self.credentials.password = Some(password.into());
         self
     }
 
-    /// Shows this [ticket](crate::Lab::issue_ticket) at the door.
+    /// Shows this [ticket](crate::Lab::issue_ticket) to the host.
     #[must_use]
     pub fn with_ticket(mut self, ticket: impl Into<String>) -> Self {
         self.credentials.ticket = Some(ticket.into());
@@ -186,8 +185,6 @@ pub(crate) struct Node<G> {
     pub origin: Option<NodeId>,
     /// How often it has changed its machine.
     pub machine: usize,
-    /// Whom each of its dials is for.
-    pub dials: BTreeMap<ConnId, NodeId>,
     pub is_running: bool,
     /// Whether it will be started, or started again.
     pub is_expected: bool,
@@ -215,7 +212,6 @@ impl<G: GameLoop> Node<G> {
             process: None,
             origin: None,
             machine: 0,
-            dials: BTreeMap::new(),
             is_running: false,
             is_expected: true,
             records: Vec::new(),

@@ -10,13 +10,11 @@ use crate::desync::DesyncStates;
 use crate::mirror::Mirror;
 use crate::peer::{Answer, CommandId, Peer, Step, SubmitError};
 use crate::prediction::{Correction, Events, MarkedEvent, Predictor};
-use crate::referee::Referee;
+use crate::referee::{Referee, Simulator};
 use crate::time::Time;
 
 /// Lends a [`Client`] its peer and the time, for a moment. The client never simulates during the
 /// loan, so a peer behind a lock stays free for the network.
-///
-/// Any method that this trait gains will have a default.
 pub trait PeerAccess {
     /// Calls `action` with the peer and the present time.
     fn with<R>(&mut self, action: impl FnOnce(&mut Peer, Time) -> R) -> R;
@@ -113,10 +111,13 @@ impl<S: Simulation> Client<S> {
         Runner::<S>::new(header).map(drop)
     }
 
-    /// A referee for its game, if state sync is enabled.
-    #[doc(hidden)]
-    pub fn referee(&self) -> Option<Box<dyn Referee>> {
-        self.mirror.as_ref().map(|mirror| mirror.referee())
+    /// A referee for its game, to [give to a host](crate::Host::set_referee). It serves state sync
+    /// too if this client has [enabled that](Self::enable_state_sync).
+    pub fn referee(&self) -> Box<dyn Referee> {
+        match &self.mirror {
+            Some(mirror) => mirror.referee(),
+            None => Box::new(Simulator::<S>(None)),
+        }
     }
 
     /// Under state sync, brings the puppet up to date and returns how many ticks have passed.

@@ -4,13 +4,11 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{SeatId, StateHash, Turn};
+use tercio_core::SeatId;
 
-use crate::admission::Ticket;
 use crate::config::Charter;
 use crate::identity::PeerId;
 use crate::time::Time;
-use crate::verdict::Verdict;
 
 /// No datagram is longer than this.
 pub const MAX_DATAGRAM: usize = 1_100;
@@ -29,32 +27,21 @@ pub struct ConnId(pub u64);
 pub struct Remote {
     identity: PeerId,
     address: String,
-    ticket: Option<Ticket>,
+    seat: Option<SeatId>,
 }
 
 impl Remote {
     /// Whoever proved `identity`. Other peers will dial it at `address`, which only the transport
     /// interprets.
     pub fn new(identity: PeerId, address: impl Into<String>) -> Self {
-        Self { identity, address: address.into(), ticket: None }
+        Self { identity, address: address.into(), seat: None }
     }
 
-    /// Sets the seat that a ticket reserves for it. It takes that seat from any earlier holder.
+    /// Reserves a seat for it, as a ticket would. It takes that seat from any earlier holder.
     #[must_use]
-    pub fn with_seat(self, seat: Option<SeatId>) -> Self {
-        self.with_ticket(seat.map(Ticket::Seat))
-    }
-
-    /// Sets what its ticket is for.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_ticket(mut self, ticket: Option<Ticket>) -> Self {
-        self.ticket = ticket;
+    pub fn with_seat(mut self, seat: Option<SeatId>) -> Self {
+        self.seat = seat;
         self
-    }
-
-    pub(crate) fn ticket(&self) -> Option<Ticket> {
-        self.ticket
     }
 
     /// Who it is.
@@ -69,7 +56,7 @@ impl Remote {
 
     /// The seat that is reserved for it.
     pub fn seat(&self) -> Option<SeatId> {
-        if let Some(Ticket::Seat(seat)) = self.ticket { Some(seat) } else { None }
+        self.seat
     }
 }
 
@@ -115,40 +102,36 @@ pub enum ConnEvent<'a> {
     Moved(&'a str),
     /// The connection is gone, or a dial failed. It may be worth another try.
     Closed,
-    /// A dial was turned away for good, for this reason: a wrong fingerprint or password, say.
+    /// A dial was turned away for good, for this reason: a wrong fingerprint, say.
     Refused(&'a str),
 }
 
-/// The next piece of a replay. Nothing that was recorded is ever taken back.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Record {
-    /// The lobby has closed. This comes first, except from a restored host.
-    Started(Arc<Charter>),
-    /// The next turn, counted from 0 even for a peer that joined late.
-    Turn(Turn),
-    /// The hash after a turn that was recorded, as a referee computed it or at least two players
-    /// agreed on it. Turns rise, and some may have none.
-    #[non_exhaustive]
-    Hash {
-        /// The turn's number.
-        turn: u64,
-        /// The [short](StateHash::short) hash.
-        short: u32,
-        /// The whole hash, if this process computed it.
-        full: Option<StateHash>,
-    },
-    /// The match is over. This comes last; a peer that leaves early never has it.
-    Ended(Verdict),
+/// The next piece of a replay: `Started` with the [`Charter`], then each `Turn` and agreed `Hash`,
+/// and `Ended` with the verdict. Nothing that was recorded is ever taken back.
+pub type Record = tercio_core::Record<Arc<Charter>>;
+
+/// Carries a [`Machine`]'s connections. QUIC and the lab implement it, and so can a game.
+pub trait Transport {
+    /// Reports all that has happened since the last call, accepted connections included.
+    fn receive(&mut self, deliver: &mut dyn FnMut(ConnId, ConnEvent<'_>));
+
+    /// Carries out [`Action::Dial`].
+    fn dial(&mut self, conn: ConnId, target: DialTarget);
+
+    /// Carries out [`Action::Datagram`].
+    fn send_datagram(&mut self, conn: ConnId, bytes: Vec<u8>);
+
+    /// Carries out [`Action::Message`].
+    fn send_message(&mut self, conn: ConnId, bytes: Vec<u8>);
+
+    /// Carries out [`Action::Close`].
+    fn close(&mut self, conn: ConnId);
 }
 
 /// A [`Host`](crate::Host) or a [`Peer`](crate::Peer), as a driver sees it.
 ///
 /// After any call that takes a [`Time`], drain the actions and records and ask for the timeout
 /// again. Doing so late delays things and breaks nothing.
-///
-/// Any method that this trait gains will have a default, and a new kind of [`Action`] comes only to
-/// a driver that has asked for it.
 pub trait Machine: Send {
     /// Takes in what happened to a connection.
     fn handle(&mut self, now: Time, conn: ConnId, event: ConnEvent<'_>);
@@ -168,4 +151,32 @@ pub trait Machine: Send {
 
     /// Whether nothing more will happen, once the actions and records are drained.
     fn is_finished(&self) -> bool;
+
+    /// Calls [`receive`](Self::receive) and then [`flush`](Self::flush). A game loop calls it each
+    /// frame.
+    fn drive(&mut self, now: Time, transport: &mut dyn Transport) {
+        self.receive(now, transport);
+        self.flush(transport);
+    }
+
+    /// Takes in what has happened on a transport, and then does whatever is due. In that order, a
+    /// command that has arrived is in the turn that is sealed.
+    fn receive(&mut self, now: Time, transport: &mut dyn Transport) {
+        transport.receive(&mut |conn, event| self.handle(now, conn, event));
+        if self.poll_timeout().is_some_and(|due| due <= now) {
+            self.handle_timeout(now);
+        }
+    }
+
+    /// Has a transport carry out each action that waits.
+    fn flush(&mut self, transport: &mut dyn Transport) {
+        while let Some(action) = self.poll_action() {
+            match action {
+                Action::Datagram(conn, bytes) => transport.send_datagram(conn, bytes),
+                Action::Message(conn, bytes) => transport.send_message(conn, bytes),
+                Action::Dial(conn, target) => transport.dial(conn, target),
+                Action::Close(conn) => transport.close(conn),
+            }
+        }
+    }
 }

@@ -54,6 +54,10 @@ impl Lobby {
         self.resumed
     }
 
+    pub(crate) fn seat_of(&self, identity: PeerId) -> Option<SeatId> {
+        self.find(|seat| seat.identity == Some(identity))
+    }
+
     pub(crate) fn find(&self, matches: impl Fn(&LobbySeat) -> bool) -> Option<SeatId> {
         self.seats.iter().position(matches).map(|index| SeatId(index as u16))
     }

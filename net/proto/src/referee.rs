@@ -1,8 +1,8 @@
-//! What state sync asks of a game on the host's side.
+//! The simulation within a host, whose word outweighs the players'.
 
 use std::time::Duration;
 
-use tercio_core::{Outcome, SeatId, SetupError, StateHash, Turn, Viewer};
+use tercio_core::{Outcome, Runner, SeatId, SetupError, Simulation, StateHash, Turn, Viewer};
 
 use crate::config::MatchConfig;
 use crate::driver::ConnId;
@@ -13,8 +13,8 @@ pub const MAX_PACKET: usize = 820;
 /// No feedback of a thin client is longer than this.
 pub(crate) const MAX_FEEDBACK: usize = 100;
 
-/// Simulates a match within its [`Host`](crate::Host) under state sync, and tells each connection
-/// what it may see.
+/// Simulates a match within its [`Host`](crate::Host). Its hashes and its outcome decide.
+/// [`Client::referee`](crate::Client::referee) gives one for any [`Simulation`].
 pub trait Referee: Send {
     /// Builds the state before turn 0. This comes before any other call.
     ///
@@ -28,12 +28,58 @@ pub trait Referee: Send {
     /// The state's hash.
     fn hash(&mut self) -> StateHash;
 
+    /// The encoded state, for a peer that joins late or needs repair.
+    fn snapshot(&mut self) -> Option<Vec<u8>>;
+
     /// How the match stands.
     fn outcome(&self) -> Outcome;
 
     /// Whether the game has ended the match.
     fn is_over(&self) -> bool;
 
+    /// What it needs for state sync, if it has that.
+    #[doc(hidden)]
+    fn replication(&mut self) -> Option<&mut dyn Replication> {
+        None
+    }
+}
+
+/// A referee that only simulates, as lockstep and rollback need.
+pub(crate) struct Simulator<S: Simulation>(pub Option<Runner<S>>);
+
+impl<S: Simulation> Referee for Simulator<S> {
+    fn start(&mut self, config: &MatchConfig) -> Result<(), SetupError> {
+        self.0 = Some(Runner::new(config.header())?);
+        Ok(())
+    }
+
+    fn run(&mut self, turn: &Turn) {
+        if let Some(runner) = &mut self.0 {
+            runner.run_turn(turn);
+            runner.drain_events().for_each(drop);
+        }
+    }
+
+    fn hash(&mut self) -> StateHash {
+        self.0.as_mut().map(Runner::hash).unwrap_or_default()
+    }
+
+    fn snapshot(&mut self) -> Option<Vec<u8>> {
+        self.0.as_mut().map(|runner| runner.snapshot())
+    }
+
+    fn outcome(&self) -> Outcome {
+        self.0.as_ref().map(Runner::outcome).unwrap_or_default()
+    }
+
+    fn is_over(&self) -> bool {
+        self.0.as_ref().is_some_and(Runner::is_over)
+    }
+}
+
+/// What a [`Referee`] does beyond simulating under state sync: it vets the thin clients' commands,
+/// runs the bots, and tells each connection what it may see.
+pub trait Replication {
     /// Why it cannot go on, if it cannot. The host then abandons the match.
     fn fault(&self) -> Option<&str>;
 

@@ -7,12 +7,12 @@ use quinn::{Connection, RecvStream, SendStream};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tercio_core::{decode_named, encode_named};
+use tercio_proto::handshake::Reply;
 
 use crate::budget::{Budget, Charge};
-use crate::census::Pass;
-use crate::door::Reply;
 use crate::error::{Error, Result};
 use crate::identity::Fingerprint;
+use crate::limiter::Permit;
 
 /// How long a closing side waits for its last messages to be read.
 pub(crate) const LINGER: Duration = Duration::from_secs(5);
@@ -24,7 +24,7 @@ pub struct Channel {
     pub(crate) connection: Connection,
     pub(crate) writer: Writer,
     pub(crate) reader: Reader,
-    pub(crate) pass: Option<Pass>,
+    pub(crate) permit: Option<Permit>,
     /// What it counts against a budget for as long as it lasts.
     pub(crate) charge: Option<Charge>,
     /// How much of that is for messages that wait to be sent.
@@ -51,7 +51,7 @@ impl Channel {
     fn new(connection: Connection, (send, receive): (SendStream, RecvStream)) -> Result<Self> {
         let key = crate::tls::proven_key(&connection).ok_or_else(|| lost("no key was shown"))?;
         let (writer, reader) = (Writer(send), Reader(receive, Budget::new(usize::MAX)));
-        Ok(Self { connection, writer, reader, pass: None, charge: None, prepaid_bytes: 0, key })
+        Ok(Self { connection, writer, reader, permit: None, charge: None, prepaid_bytes: 0, key })
     }
 
     /// Charges the connection's buffers to a budget until it closes, with room for `queue_bytes`

@@ -225,7 +225,7 @@ pub fn read_or_create_secret(path: &Path, create: impl FnOnce() -> String) -> Re
     read_text(path)
 }
 
-/// Links a finished file into place, so that neither a crash nor a rival process leaves half a key.
+/// QuicTransport a finished file into place, so that neither a crash nor a rival process leaves half a key.
 fn write_secret(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let draft = path.with_added_extension(format!("{:08x}", u32::from_le_bytes(random_bytes())));
     let mut options = File::options();

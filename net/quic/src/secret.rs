@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use ring::pbkdf2;
 use serde::{Deserialize, Serialize};
-use tercio_proto::Secret;
+use tercio_proto::handshake::Secret;
 
 use crate::identity::{hex, random_bytes};
 

@@ -4,7 +4,6 @@ use tercio_core::{Game, Simulation, Start, encode_named};
 use tercio_proto::{Host, MatchConfig, Referee, SyncMode};
 
 use crate::http::from_value;
-use crate::referee::SpectatingReferee;
 
 type MakeReferee = dyn Fn() -> Box<dyn Referee> + Send + Sync;
 type MakeSetup = dyn Fn(&serde_json::Value, &Start) -> Result<Vec<u8>, String> + Send + Sync;
@@ -31,35 +30,53 @@ impl Template {
     }
 }
 
+/// Which matches of its game a referee simulates.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Duty {
+    /// Every one in lockstep or under rollback.
+    Always,
+    /// Those of them that the players' reports do not settle.
+    OnCall,
+    StateSync,
+}
+
 #[derive(Default)]
 pub(crate) struct Games {
     pub(crate) templates: Vec<Template>,
-    pub(crate) referees: Vec<SpectatingReferee>,
-    /// The games that it plays under state sync.
-    pub(crate) state_sync: Vec<(Game, Box<MakeReferee>)>,
+    referees: Vec<(Game, Duty, Box<MakeReferee>)>,
 }
 
 impl Games {
-    /// Under state sync the referee is a part of the host instead.
-    pub(crate) fn referee_for(&self, config: &MatchConfig) -> Option<SpectatingReferee> {
-        let known = self.referees.iter().filter(|it| config.header().check_game(it.game).is_ok());
-        let referee = known.min_by_key(|referee| referee.is_on_call).copied();
-        referee.filter(|_| config.settings().sync != SyncMode::State)
+    pub(crate) fn add_referee(
+        &mut self,
+        game: Game,
+        duty: Duty,
+        make: impl Fn() -> Box<dyn Referee> + Send + Sync + 'static,
+    ) {
+        self.referees.push((game, duty, Box::new(make)));
     }
 
-    /// Gives a host the referee that it needs under state sync.
+    /// What makes a referee with this duty for a match, if the relay has one.
+    pub(crate) fn referee(&self, config: &MatchConfig, duty: Duty) -> Option<&MakeReferee> {
+        let plays = |game: &Game| config.header().check_game(*game).is_ok();
+        let known =
+            self.referees.iter().find(|(game, its_duty, _)| *its_duty == duty && plays(game));
+        known.map(|(.., make)| &**make)
+    }
+
+    /// Gives a host the referee that it has from the start, if any.
     pub(crate) fn equip(&self, mut host: Host) -> Result<Host, String> {
-        if host.config().settings().sync == SyncMode::State {
-            let header = host.config().header();
-            let known = self.state_sync.iter().find(|(game, _)| header.check_game(*game).is_ok());
-            let (_, make) = known.ok_or_else(|| {
-                format!(
+        let is_needed = host.config().settings().sync == SyncMode::State;
+        match self.referee(host.config(), if is_needed { Duty::StateSync } else { Duty::Always }) {
+            Some(make) => host.set_referee(make()),
+            None if is_needed => {
+                return Err(format!(
                     "state sync needs a referee, and this relay has none for {:?}; \
                      its operator can start it with --referee",
-                    header.game()
-                )
-            })?;
-            host.set_referee(make());
+                    host.config().header().game()
+                ));
+            }
+            None => {}
         }
         Ok(host)
     }

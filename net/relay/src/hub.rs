@@ -5,8 +5,8 @@ use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use tercio_proto::handshake::{Listing, name_key};
 use tercio_proto::{Host, Phase};
-use tercio_quic::door::{Listing, name_key};
 use tercio_quic::{Channel, Clock};
 use tercio_replay::Footer;
 use tokio::sync::Semaphore;
@@ -15,10 +15,10 @@ use tracing::{error, info};
 use crate::config::Config;
 use crate::games::Games;
 use crate::memory::{MATCH_BYTES, Memory};
+use crate::meta::{MatchId, MatchMeta};
 use crate::metrics::Metrics;
 use crate::overload::Overload;
-use crate::papers::{MatchId, Papers};
-use crate::room::{Order, Room, Status};
+use crate::room::{Room, RoomCommand, Status};
 use crate::store::{Keys, Store};
 use crate::workers::Workers;
 
@@ -83,9 +83,9 @@ impl Refusal {
 impl Rooms {
     fn insert(&mut self, room: Arc<Room>) -> Arc<Room> {
         if room.status().result.is_none() {
-            self.by_name.insert(name_key(&room.papers.name), room.papers.id);
+            self.by_name.insert(name_key(&room.meta.name), room.meta.id);
         }
-        self.by_id.insert(room.papers.id, room.clone());
+        self.by_id.insert(room.meta.id, room.clone());
         room
     }
 }
@@ -151,7 +151,7 @@ impl Hub {
         rooms
             .by_id
             .get(&id)
-            .or_else(|| rooms.closed.iter().find(|room| room.papers.id == id))
+            .or_else(|| rooms.closed.iter().find(|room| room.meta.id == id))
             .cloned()
     }
 
@@ -165,7 +165,7 @@ impl Hub {
         let rooms = self.open_rooms();
         rooms
             .iter()
-            .filter(|room| !room.papers.is_matchmade() && room.status().result.is_none())
+            .filter(|room| !room.meta.is_matchmade() && room.status().result.is_none())
             .map(|room| room.listing())
             .collect()
     }
@@ -177,7 +177,7 @@ impl Hub {
     /// Stops new matches, which those still in their lobby are too.
     pub(crate) fn drain(&self) {
         self.metrics.draining.set(1);
-        self.open_rooms().iter().for_each(|room| room.order(Order::CloseLobby));
+        self.open_rooms().iter().for_each(|room| room.send(RoomCommand::CloseLobby));
     }
 
     pub(crate) fn is_stopping(&self) -> bool {
@@ -187,7 +187,7 @@ impl Hub {
     /// Has every match close its files as far as it can, for the next start.
     pub(crate) fn stop(&self) {
         self.is_stopping.store(true, Ordering::Relaxed);
-        self.open_rooms().iter().for_each(|room| room.order(Order::Suspend));
+        self.open_rooms().iter().for_each(|room| room.send(RoomCommand::Suspend));
     }
 
     /// Whether the thread has time for more than those who are in play.
@@ -281,23 +281,23 @@ impl Hub {
         room.status().result = Some(Arc::new(Footer::from(verdict)));
         let (confirmation, winner) =
             (verdict.confirmation().to_string(), verdict.outcome().winner());
-        let (id, turns, fault) = (room.papers.id, verdict.turns(), host.referee_fault());
+        let (id, turns, fault) = (room.meta.id, verdict.turns(), host.referee_fault());
         info!(%id, turns, confirmation, winner, fault, "match ended");
         self.metrics.finished.get_or_create(&[("confirmation", confirmation)]).inc();
-        self.release_name(&room.papers);
+        self.release_name(&room.meta);
     }
 
-    fn release_name(&self, papers: &Papers) {
-        let (mut rooms, key) = (self.lock(), name_key(&papers.name));
-        if rooms.by_name.get(&key) == Some(&papers.id) {
+    fn release_name(&self, meta: &MatchMeta) {
+        let (mut rooms, key) = (self.lock(), name_key(&meta.name));
+        if rooms.by_name.get(&key) == Some(&meta.id) {
             rooms.by_name.remove(&key);
         }
     }
 
-    pub(crate) fn remove(&self, papers: &Papers) {
-        self.release_name(papers);
+    pub(crate) fn remove(&self, meta: &MatchMeta) {
+        self.release_name(meta);
         let mut rooms = self.lock();
-        let room = rooms.by_id.remove(&papers.id);
+        let room = rooms.by_id.remove(&meta.id);
         rooms.closed.extend(room);
         if rooms.closed.len() > REMEMBERED_MATCHES {
             rooms.closed.pop_front();

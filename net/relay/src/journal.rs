@@ -5,15 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tercio_core::Turn;
+use tercio_proto::handshake::EncodedTurns;
 use tercio_proto::{Charter, Host, Machine, Phase, Record};
-use tercio_quic::EncodedTurns;
-use tercio_replay::{Footer, ReadError, RecordedTurn, Recorder, Recording};
+use tercio_record::Recording;
+use tercio_replay::{Footer, ReadError, RecordedTurn, Recorder};
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{sleep, timeout};
 use tracing::{error, info, warn};
 
 use crate::hub::Hub;
-use crate::papers::{Papers, Stage};
+use crate::meta::{MatchMeta, StoredMatch};
 use crate::publish::{publish, report_delay, report_loss};
 use crate::room::{Replay, Room, Trouble};
 
@@ -24,7 +25,7 @@ const SAVE_PATIENCE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Journal {
     hub: Arc<Hub>,
-    papers: Arc<Papers>,
+    meta: Arc<MatchMeta>,
     earlier_turns: Arc<EncodedTurns>,
     /// Those of them that a restored host takes to be in the journal, though they are not yet.
     owed_turns: Vec<Turn>,
@@ -58,11 +59,11 @@ enum Progress {
 }
 
 impl Journal {
-    /// The journal of a match whose papers are saved.
-    pub(crate) fn new(hub: Arc<Hub>, papers: Papers, earlier_turns: EncodedTurns) -> Self {
+    /// The journal of a match whose meta are saved.
+    pub(crate) fn new(hub: Arc<Hub>, meta: MatchMeta, earlier_turns: EncodedTurns) -> Self {
         Self {
             hub,
-            papers: Arc::new(papers),
+            meta: Arc::new(meta),
             earlier_turns: Arc::new(earlier_turns),
             owed_turns: Vec::new(),
             unsaved: None,
@@ -82,7 +83,7 @@ impl Journal {
     }
 
     fn reopen(&mut self, charter: &Charter) -> io::Result<Vec<Turn>> {
-        let (store, id) = (&self.hub.store, self.papers.id);
+        let (store, id) = (&self.hub.store, self.meta.id);
         let is_published = store.replay(id).is_file();
         let path = if is_published { store.replay(id) } else { store.journal(id) };
         let recovered = match tercio_replay::recover(&path) {
@@ -101,7 +102,7 @@ impl Journal {
         };
         self.progress = match recovered.footer.clone() {
             None => {
-                Progress::Recording(recording(&self.hub, &self.papers, recovered.resume()?).into())
+                Progress::Recording(recording(&self.hub, &self.meta, recovered.resume()?).into())
             }
             Some(footer) => {
                 Progress::Recovered { turns: recovered.turns.len() as u64, footer: footer.into() }
@@ -110,8 +111,8 @@ impl Journal {
         Ok(recovered.turns.into_iter().map(RecordedTurn::into_turn).collect())
     }
 
-    pub(crate) fn papers(&self) -> &Arc<Papers> {
-        &self.papers
+    pub(crate) fn meta(&self) -> &Arc<MatchMeta> {
+        &self.meta
     }
 
     /// The result that the journal held when it was recovered. No later verdict replaces it.
@@ -158,7 +159,7 @@ impl Journal {
             match host.poll_record() {
                 None => return,
                 Some(Record::Started(charter)) => {
-                    info!(id = %self.papers.id, "match started");
+                    info!(id = %self.meta.id, "match started");
                     room.seat(&charter);
                     self.unsaved = Some(charter);
                     self.is_urgent = true;
@@ -208,7 +209,7 @@ impl Journal {
             let _ = spawn_blocking(|| drop(saved)).await;
         }
         if is_over && !matches!(room.status().replay, Replay::Delayed(_)) {
-            let (hub, id) = (self.hub, self.papers.id);
+            let (hub, id) = (self.hub, self.meta.id);
             let _ = spawn_blocking(move || hub.store.forget(id)).await;
             let replay = &mut room.status().replay;
             if *replay == Replay::Pending {
@@ -248,12 +249,12 @@ impl Journal {
 
     fn start_save(&mut self) {
         let Some(charter) = self.unsaved.clone().filter(|_| self.saving.is_none()) else { return };
-        let (hub, papers) = (self.hub.clone(), self.papers.clone());
+        let (hub, meta) = (self.hub.clone(), self.meta.clone());
         let earlier_turns = self.earlier_turns.clone();
         self.saving = Some(spawn_blocking(move || {
-            hub.store.save(&papers, &Stage::Started((*charter).clone()), &earlier_turns)?;
-            let recorder = Recorder::overwrite(hub.store.journal(papers.id))?;
-            let recording = recording(&hub, &papers, recorder);
+            hub.store.save(&meta, &StoredMatch::Started((*charter).clone()), &earlier_turns)?;
+            let recorder = Recorder::overwrite(hub.store.journal(meta.id))?;
+            let recording = recording(&hub, &meta, recorder);
             recording.start(&charter);
             Ok(recording)
         }));
@@ -279,19 +280,19 @@ impl Journal {
     fn set_trouble(&mut self, trouble: Option<Trouble>) {
         match (&self.trouble, &trouble) {
             (None, Some(cause)) => {
-                error!(id = %self.papers.id, %cause, "journal cannot be written; play goes on")
+                error!(id = %self.meta.id, %cause, "journal cannot be written; play goes on")
             }
-            (Some(_), None) => info!(id = %self.papers.id, "journal is written again"),
+            (Some(_), None) => info!(id = %self.meta.id, "journal is written again"),
             _ => {}
         }
         self.trouble = trouble;
     }
 }
 
-fn recording(hub: &Hub, papers: &Papers, recorder: Recorder) -> Recording {
-    let reserve = hub.store.reserve_file(papers.id);
-    Recording::new(recorder.with_write_interval(WRITE_INTERVAL).with_reserve(reserve), &papers.name)
-        .with_creator(papers.creator)
-        .with_accounts(papers.accounts.clone())
+fn recording(hub: &Hub, meta: &MatchMeta, recorder: Recorder) -> Recording {
+    let reserve = hub.store.reserve_file(meta.id);
+    Recording::new(recorder.with_write_interval(WRITE_INTERVAL).with_reserve(reserve), &meta.name)
+        .with_creator(meta.creator)
+        .with_accounts(meta.accounts.clone())
         .signed_by(hub.keys.signing.clone())
 }

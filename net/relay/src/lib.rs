@@ -2,9 +2,9 @@
 //!
 //! This crate is internal: depend on `tercio`. It knows no game unless it is given one to referee.
 
+mod callers;
 mod config;
 mod disk;
-mod entrance;
 #[cfg(test)]
 mod frozen;
 mod games;
@@ -13,12 +13,11 @@ mod hub;
 mod journal;
 mod load;
 mod memory;
+mod meta;
 mod metrics;
 mod opening;
 mod overload;
-mod papers;
 mod publish;
-mod referee;
 mod relay;
 mod room;
 mod store;

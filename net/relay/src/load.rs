@@ -8,9 +8,8 @@ use tercio_core::{EndReason, Game, Header, Outcome, Start, StateHash};
 use tercio_proto::{
     Answer, Ending, Event, Machine, MatchConfig, Peer, PeerOptions, Request, Settings, Step,
 };
-use tercio_quic::door::Knock;
 use tercio_quic::{
-    Clock, Destination, Dialler, Endpoint, Error, ErrorKind, Identity, Links, Trust, hex,
+    Clock, Destination, Dialler, Endpoint, Error, ErrorKind, Identity, QuicTransport, Trust, hex,
     random_bytes,
 };
 use tokio::sync::{Semaphore, mpsc, watch};
@@ -139,9 +138,9 @@ impl Load {
                     None => Endpoint::toward(relay, identity)?,
                 };
             socket = Some(endpoint.clone());
-            let knock = Knock { name: format!("load-{run}-{number}"), ..Knock::default() };
-            let dialler =
-                Dialler::new(endpoint, Some(relay.clone()), knock, Some(config.clone().into()));
+            let options = options.with_match_name(format!("load-{run}-{number}"));
+            let options = options.with_description(Some(config.clone().into()));
+            let dialler = Dialler::new(endpoint, Some(relay.clone()));
             let playing = play(shared.clone(), dialler, options, STAGGER * number);
             let wait = JOIN_GAP * players.len() as u32;
             players.spawn(async move {
@@ -243,16 +242,17 @@ async fn play(
 ) {
     let mut place = door.acquire().await.ok();
     let clock = Clock::default();
-    let (mut peer, mut links) = (Peer::join(clock.now(), options), Links::new(clock));
+    let (mut peer, mut transport) =
+        (Peer::join(clock.now(), options), QuicTransport::new(clock, Some(dialler)));
     let (mut tally, mut received, mut is_ready) = (Tally::default(), 0, false);
     let mut start = std::pin::pin!(async {
         let all_joined = going.wait_for(Option::is_some).await.ok().and_then(|moment| *moment);
         sleep_until(all_joined.unwrap_or_else(Instant::now) + delay).await;
     });
     while !peer.is_finished() {
-        links.flush(&mut peer, |target| dialler.clone().dial(target));
+        peer.flush(&mut transport);
         tokio::select! {
-            happening = links.next() => links.feed(&mut peer, happening),
+            () = transport.ready(peer.poll_timeout()) => peer.receive(clock.now(), &mut transport),
             () = &mut start, if !is_ready => {
                 is_ready = true;
                 peer.request(clock.now(), Request::SetReady(true));
@@ -273,8 +273,8 @@ async fn play(
         }
     }
     let _ = news.send(News::Done(tally));
-    links.flush(&mut peer, |target| dialler.clone().dial(target));
-    links.close(Duration::from_secs(1)).await;
+    peer.flush(&mut transport);
+    transport.shut_down(Duration::from_secs(1)).await;
 }
 
 fn take_steps(peer: &mut Peer, clock: Clock) {

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tercio_proto::handshake::{Credentials, Description, EncodedTurns};
 use tercio_proto::{Host, HostOptions, MatchConfig, SyncMode};
-use tercio_quic::{Charge, Description, EncodedTurns, random_bytes};
+use tercio_quic::{Charge, random_bytes};
 use tracing::{error, info};
 
+use crate::games::Duty;
 use crate::hub::{Hub, Refusal};
 use crate::journal::Journal;
 use crate::memory::MATCH_BYTES;
-use crate::papers::{Filed, MatchId, Papers, Stage};
+use crate::meta::{MatchFile, MatchId, MatchMeta, StoredMatch};
 use crate::room::Room;
 use crate::task;
 use crate::workers::Workers;
@@ -50,35 +52,35 @@ impl Hub {
     pub(crate) async fn create(
         self: &Arc<Self>,
         workers: &Workers,
-        describe: impl FnOnce(&Self) -> Result<(Papers, Description), String> + Send + 'static,
+        describe: impl FnOnce(&Self) -> Result<(MatchMeta, Description), String> + Send + 'static,
     ) -> Result<Arc<Room>, Refusal> {
         self.check_capacity()?;
         let hub = self.clone();
         let preparing = workers.run(move || {
             hub.check_capacity()?;
-            let (papers, description) = describe(&hub).map_err(Refusal::invalid)?;
-            hub.prepare(papers, description)
+            let (meta, description) = describe(&hub).map_err(Refusal::invalid)?;
+            hub.prepare(meta, description)
         });
         let prepared = tokio::time::timeout(OPENING_TIME, preparing).await;
         let Prepared { host, journal, mut files, charge } =
             prepared.map_err(|_| Refusal::disk("saving it takes too long"))??;
         drop(charge);
-        let papers = journal.papers().clone();
-        self.add_new(&papers.name, || {
-            let (id, game) = (papers.id, host.config().header().game());
-            info!(%id, name = ?papers.name, ?game, creator = ?papers.creator, "match created");
+        let meta = journal.meta().clone();
+        self.add_new(&meta.name, || {
+            let (id, game) = (meta.id, host.config().header().game());
+            info!(%id, name = ?meta.name, ?game, creator = ?meta.creator, "match created");
             files.id = None;
-            self.start(host, journal)
+            task::start(self.clone(), host, journal)
         })
     }
 
     fn prepare(
         self: Arc<Self>,
-        papers: Papers,
+        meta: MatchMeta,
         description: Description,
     ) -> Result<Prepared, Refusal> {
         let Description { mut config, earlier_turns } = description;
-        let is_players_own = !papers.is_matchmade() && earlier_turns.is_empty();
+        let is_players_own = !meta.is_matchmade() && earlier_turns.is_empty();
         if is_players_own && config.settings().sync == SyncMode::State {
             // The player who creates such a match must not know its dice.
             config = config.with_seed(random_seed());
@@ -87,26 +89,26 @@ impl Hub {
         let bytes = MATCH_BYTES + copied_bytes + TURN_BYTES * earlier_turns.decode().count();
         let charge = self.memory.newcomers.charge(bytes).ok_or_else(|| self.lacks_memory())?;
         let host =
-            self.new_host(&papers, config.clone(), &earlier_turns).map_err(Refusal::invalid)?;
+            self.new_host(&meta, config.clone(), &earlier_turns).map_err(Refusal::invalid)?;
 
-        let files = Files { hub: self.clone(), id: Some(papers.id) };
-        self.store.save(&papers, &Stage::Lobby(config), &earlier_turns).map_err(|cause| {
+        let files = Files { hub: self.clone(), id: Some(meta.id) };
+        self.store.save(&meta, &StoredMatch::Lobby(config), &earlier_turns).map_err(|cause| {
             self.set_disk_error(Some(cause.to_string()));
             Refusal::disk(cause)
         })?;
-        Ok(Prepared { host, journal: Journal::new(self, papers, earlier_turns), files, charge })
+        Ok(Prepared { host, journal: Journal::new(self, meta, earlier_turns), files, charge })
     }
 
     fn new_host(
         &self,
-        papers: &Papers,
+        meta: &MatchMeta,
         config: MatchConfig,
         earlier_turns: &EncodedTurns,
     ) -> Result<Host, String> {
         if let Some(error) = earlier_turns.decode().find_map(Result::err) {
             return Err(format!("the saved game is malformed: {error}"));
         }
-        let options = self.host_options(papers, &config);
+        let options = self.host_options(meta, &config);
         let host =
             Host::resume(self.clock.now(), config, earlier_turns.decode().flatten(), options);
         self.games.equip(host.map_err(|error| error.to_string())?)
@@ -135,14 +137,14 @@ impl Hub {
     }
 
     fn restore(self: &Arc<Self>, id: MatchId) -> Result<u64, Box<dyn std::error::Error>> {
-        let Filed { papers, stage, earlier_turns, .. } = self.store.load(id)?;
-        let mut journal = Journal::new(self.clone(), papers, earlier_turns.clone());
+        let MatchFile { meta, stage, earlier_turns, .. } = self.store.load(id)?;
+        let mut journal = Journal::new(self.clone(), meta, earlier_turns.clone());
         let host = match &stage {
-            Stage::Lobby(config) => {
-                self.new_host(journal.papers(), config.clone(), &earlier_turns)?
+            StoredMatch::Lobby(config) => {
+                self.new_host(journal.meta(), config.clone(), &earlier_turns)?
             }
-            Stage::Started(charter) => {
-                let options = self.host_options(journal.papers(), charter.config());
+            StoredMatch::Started(charter) => {
+                let options = self.host_options(journal.meta(), charter.config());
                 let turns = journal.recover(charter)?;
                 self.games.equip(Host::restore(
                     self.clock.now(),
@@ -155,8 +157,8 @@ impl Hub {
         let count = host.turns();
         self.metrics.restored.inc();
         self.add_restored(|| {
-            let room = self.start(host, journal);
-            if let Stage::Started(charter) = &stage {
+            let room = task::start(self.clone(), host, journal);
+            if let StoredMatch::Started(charter) = &stage {
                 room.seat(charter);
             }
             room
@@ -164,26 +166,17 @@ impl Hub {
         Ok(count)
     }
 
-    fn host_options(&self, papers: &Papers, config: &MatchConfig) -> HostOptions {
-        let options = HostOptions::new(papers.id.0)
+    fn host_options(&self, meta: &MatchMeta, config: &MatchConfig) -> HostOptions {
+        let options = HostOptions::new(meta.id.0)
             .with_limits(self.config.match_limits.clone())
-            .with_mac_key(blake3::keyed_hash(&self.keys.marking, &papers.id.0).into())
-            .with_fixed_lobby(papers.is_matchmade());
-        let identity = self.keys.referee.fingerprint().into();
-        match self.games.referee_for(config) {
-            Some(referee) if referee.is_on_call => options.with_referee_on_call(identity),
-            Some(_) => options.with_referee(identity),
-            None => options,
+            .with_mac_key(blake3::keyed_hash(&self.keys.mac_key, &meta.id.0).into())
+            .with_access(meta.access(&self.keys.mac_key, &Credentials::default()));
+        let has = |duty| self.games.referee(config, duty).is_some();
+        if has(Duty::OnCall) && !has(Duty::Always) {
+            options.with_referee_on_call()
+        } else {
+            options
         }
-    }
-
-    fn start(self: &Arc<Self>, host: Host, journal: Journal) -> Arc<Room> {
-        let referee = self.games.referee_for(host.config());
-        let room = task::start(self.clone(), host, journal);
-        if let Some(referee) = referee.filter(|referee| !referee.is_on_call) {
-            referee.start(self, &room.papers, None);
-        }
-        room
     }
 }
 

@@ -18,7 +18,7 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 /// Ends once the replay is published or lost, or after a last try when the relay stops. Without a
 /// recording, the journal is finished already.
 pub(crate) async fn publish(hub: Arc<Hub>, room: Arc<Room>, recording: Option<Recording>) {
-    let id = room.papers.id;
+    let id = room.meta.id;
     if let Some(recording) = recording {
         while !recording.is_done() && !hub.is_stopping() {
             let trouble = recording.trouble();
@@ -56,13 +56,13 @@ async fn on_disk<T: Send + 'static>(
 pub(crate) fn report_delay(room: &Room, cause: String) {
     let replay = &mut room.status().replay;
     if *replay == Replay::Pending {
-        error!(id = %room.papers.id, cause, "replay cannot be published yet; the relay keeps trying");
+        error!(id = %room.meta.id, cause, "replay cannot be published yet; the relay keeps trying");
     }
     *replay = Replay::Delayed(cause);
 }
 
 pub(crate) fn report_loss(hub: &Hub, room: &Room, cause: &dyn std::fmt::Display) {
-    error!(id = %room.papers.id, %cause, "replay cannot be stored; what was written stays in matches/");
+    error!(id = %room.meta.id, %cause, "replay cannot be stored; what was written stays in matches/");
     hub.metrics.lost_replays.inc();
     room.status().replay = Replay::Absent;
 }

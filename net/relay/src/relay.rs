@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use tercio_core::{Replicated, Simulation, Start};
-use tercio_proto::Phase;
+use tercio_proto::{Client, Phase};
 use tercio_quic::{
-    Arrival, Endpoint, Fingerprint, Gate, GateLimits, Keyring, listen_address, secret,
+    AcceptLimits, Acceptor, Arrival, Endpoint, Fingerprint, Keyring, listen_address, secret,
 };
 use tercio_replay::PublicKey;
 use tercio_replica::StateSync;
@@ -18,13 +18,12 @@ use tokio::time::{Instant, MissedTickBehavior, sleep};
 use tracing::{debug, info, warn};
 
 use crate::config::Config;
-use crate::games::{Games, Template};
+use crate::games::{Duty, Games, Template};
 use crate::hub::Hub;
 use crate::overload::{SAMPLE_INTERVAL, Sample};
-use crate::referee::SpectatingReferee;
-use crate::room::Order;
+use crate::room::RoomCommand;
 use crate::store::Store;
-use crate::{Result, bad_input, disk, entrance, http};
+use crate::{Result, bad_input, callers, disk, http};
 
 /// How long a stopping relay waits for its journals to close.
 const STOP_PATIENCE: Duration = Duration::from_secs(10);
@@ -36,10 +35,11 @@ pub struct RelayBuilder {
 }
 
 impl RelayBuilder {
-    /// Simulates every match of `S`, so that the relay's own hashes and outcome decide.
+    /// Simulates every match of `S`, so that the relay's own hashes and outcome decide. Each
+    /// such match has a thread of its own.
     #[must_use]
     pub fn with_referee<S: Simulation>(mut self) -> Self {
-        self.games.referees.push(SpectatingReferee::new::<S>(false));
+        self.games.add_referee(S::GAME, Duty::Always, || Client::<S>::new().referee());
         self
     }
 
@@ -47,7 +47,7 @@ impl RelayBuilder {
     /// matter here. Each such match has a thread of its own.
     #[must_use]
     pub fn with_state_sync<S: Replicated>(mut self, sync: StateSync<S>) -> Self {
-        self.games.state_sync.push((S::GAME, Box::new(move || sync.referee())));
+        self.games.add_referee(S::GAME, Duty::StateSync, move || sync.referee());
         self
     }
 
@@ -60,7 +60,7 @@ impl RelayBuilder {
         tick_rate: u16,
         make_setup: impl Fn(D, &Start) -> std::result::Result<S::Setup, String> + Send + Sync + 'static,
     ) -> Self {
-        self.games.referees.push(SpectatingReferee::new::<S>(true));
+        self.games.add_referee(S::GAME, Duty::OnCall, || Client::<S>::new().referee());
         self.games.templates.push(Template::new::<S, D>(tick_rate, make_setup));
         self
     }
@@ -70,8 +70,8 @@ impl RelayBuilder {
     /// # Errors
     /// When a setting, the folder, a key or an address cannot be used.
     pub fn start(self) -> Result<Relay> {
-        let ((wishes, wished), (started, starting)) =
-            (watch::channel(Wish::Serve), mpsc::channel());
+        let ((shutdown, wished), (started, starting)) =
+            (watch::channel(Shutdown::Serve), mpsc::channel());
         let serve = move || {
             let served = tercio_quic::runtime().and_then(|runtime| {
                 let server = runtime.block_on(Server::start(self))?;
@@ -87,7 +87,7 @@ impl RelayBuilder {
         let thread =
             std::thread::Builder::new().name("relay".into()).spawn(serve).map_err(bad_input)?;
         let particulars = starting.recv().map_err(bad_input).flatten()?;
-        Ok(Relay { particulars, wishes, thread: Some(thread) })
+        Ok(Relay { particulars, shutdown, thread: Some(thread) })
     }
 }
 
@@ -111,7 +111,7 @@ impl RelayBuilder {
 /// ```
 pub struct Relay {
     particulars: Particulars,
-    wishes: watch::Sender<Wish>,
+    shutdown: watch::Sender<Shutdown>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -125,7 +125,7 @@ struct Particulars {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Wish {
+enum Shutdown {
     Serve,
     Drain,
     Stop,
@@ -170,7 +170,7 @@ impl Relay {
 
     /// Takes no new matches, and stops when the running ones end or [`Config::drain_seconds`] pass.
     pub fn drain(&self) {
-        self.wishes.send_modify(|wish| *wish = Wish::Drain.max(*wish));
+        self.shutdown.send_modify(|level| *level = Shutdown::Drain.max(*level));
     }
 
     /// Whether it still serves.
@@ -190,7 +190,7 @@ impl Relay {
 
 impl Drop for Relay {
     fn drop(&mut self) {
-        self.wishes.send_replace(Wish::Stop);
+        self.shutdown.send_replace(Shutdown::Stop);
         self.join();
     }
 }
@@ -199,7 +199,7 @@ impl Drop for Relay {
 struct Server {
     hub: Arc<Hub>,
     endpoint: Endpoint,
-    gate: Gate,
+    acceptor: Acceptor,
     particulars: Particulars,
 }
 
@@ -212,11 +212,10 @@ impl Server {
         );
         let store = Store::open(&config.data)?;
         let keys = store.keys(&config)?;
-        let limits = GateLimits {
+        let limits = AcceptLimits {
             connections: config.limits.connections as usize,
             connections_per_address: config.limits.connections_per_address as usize,
             handshakes: config.limits.handshakes as usize,
-            own_key: Some(keys.referee.fingerprint()),
         };
         let endpoint = Endpoint::bind_relay(listen, keys.tls.clone(), limits.handshakes.max(64))?;
         let api = match http {
@@ -241,26 +240,26 @@ impl Server {
         if let Some((listener, token)) = api {
             tokio::spawn(http::serve(hub.clone(), listener, token));
         }
-        Ok(Self { gate: Gate::new(&endpoint, limits), hub, endpoint, particulars })
+        Ok(Self { acceptor: Acceptor::new(&endpoint, limits), hub, endpoint, particulars })
     }
 
-    async fn run(mut self, mut wishes: watch::Receiver<Wish>) {
+    async fn run(mut self, mut shutdown: watch::Receiver<Shutdown>) {
         let [mut reviews, mut samples] = [Duration::from_secs(1), SAMPLE_INTERVAL].map(|period| {
             let mut interval = tokio::time::interval(period);
             interval.set_missed_tick_behavior(MissedTickBehavior::Delay);
             interval
         });
         let mut sampled = (Instant::now(), busy_time());
-        let mut draining = std::pin::pin!(drain(self.hub.clone(), wishes.clone()));
+        let mut draining = std::pin::pin!(drain(self.hub.clone(), shutdown.clone()));
         loop {
             tokio::select! {
-                arrival = self.gate.next() => self.receive(arrival),
+                arrival = self.acceptor.next() => self.receive(arrival),
                 _ = reviews.tick() => self.review(),
                 _ = samples.tick() => self.sample_load(&mut sampled),
                 () = &mut draining => break,
-                () = async { drop(wishes.wait_for(|wish| *wish == Wish::Stop).await) } => break,
+                () = async { drop(shutdown.wait_for(|level| *level == Shutdown::Stop).await) } => break,
             }
-            self.hub.metrics.connections.set(self.gate.connections() as i64);
+            self.hub.metrics.connections.set(self.acceptor.connections() as i64);
         }
         info!(unfinished_matches = self.hub.open_rooms().len(), "stopping");
         self.hub.stop();
@@ -270,11 +269,12 @@ impl Server {
 
     fn review(&mut self) {
         let rooms = self.hub.open_rooms();
-        rooms.iter().for_each(|room| room.order(Order::Review));
-        self.gate.set_players(rooms.iter().flat_map(|room| room.players().clone()));
+        rooms.iter().for_each(|room| room.send(RoomCommand::Review));
+        self.acceptor.set_players(rooms.iter().flat_map(|room| room.players().clone()));
         if let Some(largest) = self.hub.memory.match_to_end(&rooms) {
-            warn!(id = %largest.papers.id, "limits.memory_bytes is reached; the largest match ends");
-            largest.order(Order::Abort("it is the largest when limits.memory_bytes is reached"));
+            warn!(id = %largest.meta.id, "limits.memory_bytes is reached; the largest match ends");
+            largest
+                .send(RoomCommand::Abort("it is the largest when limits.memory_bytes is reached"));
         }
     }
 
@@ -296,13 +296,13 @@ impl Server {
             (true, false) => info!("the load has fallen; new matches are taken again"),
             _ => {}
         }
-        self.gate.set_overloaded(overload.is_overloaded());
+        self.acceptor.set_overloaded(overload.is_overloaded());
     }
 
     fn receive(&self, arrival: Arrival) {
         match arrival {
-            Arrival::Admitted(channel, request) => {
-                drop(tokio::spawn(entrance::serve(self.hub.clone(), channel, request)))
+            Arrival::Admitted(caller) => {
+                drop(tokio::spawn(callers::serve(self.hub.clone(), caller)))
             }
             Arrival::Refused(reason) => {
                 debug!(reason, "caller refused");
@@ -318,8 +318,12 @@ fn busy_time() -> Duration {
 }
 
 /// Ends when draining has been asked for and is over.
-async fn drain(hub: Arc<Hub>, mut wishes: watch::Receiver<Wish>) {
-    if !wishes.wait_for(|wish| *wish >= Wish::Drain).await.is_ok_and(|wish| *wish == Wish::Drain) {
+async fn drain(hub: Arc<Hub>, mut shutdown: watch::Receiver<Shutdown>) {
+    if !shutdown
+        .wait_for(|level| *level >= Shutdown::Drain)
+        .await
+        .is_ok_and(|level| *level == Shutdown::Drain)
+    {
         return;
     }
     info!(matches = hub.open_rooms().len(), seconds = hub.config.drain_seconds, "draining");

@@ -1,23 +1,23 @@
-//! What the rest of the relay sees of a match, and the orders that it gives the match's task.
+//! What the rest of the relay sees of a match, and the commands that it gives the match's task.
 
 use std::collections::HashMap;
 use std::fmt;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tercio_proto::{Charter, Host, Phase, Ticket};
-use tercio_quic::door::{Listing, Reply};
-use tercio_quic::{Channel, Fingerprint};
+use tercio_proto::handshake::{Access, Listing, Reply};
+use tercio_proto::{Charter, Host, Phase};
+use tercio_quic::{Caller, Fingerprint};
 use tercio_replay::Footer;
-use tokio::sync::mpsc;
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
 
-use crate::papers::Papers;
+use crate::meta::MatchMeta;
 
 pub(crate) struct Room {
-    pub(crate) papers: Arc<Papers>,
+    pub(crate) meta: Arc<MatchMeta>,
     description: Listing,
     /// Each caller in the queue holds a connection, so the limit on those bounds it.
-    orders: mpsc::UnboundedSender<Order>,
+    commands: mpsc::UnboundedSender<RoomCommand>,
     status: Mutex<Status>,
     /// The players of a match that has started, and where each last called from.
     players: Mutex<HashMap<Fingerprint, Option<SocketAddr>>>,
@@ -76,8 +76,11 @@ impl Status {
     }
 }
 
-pub(crate) enum Order {
-    Enter(Box<Channel>, Option<Ticket>),
+pub(crate) enum RoomCommand {
+    /// Takes in a caller. The match asks this of it, as far as the relay knows by now.
+    Enter(Box<Caller>, Access),
+    /// Gives the match the referee that it has asked for, while it holds this place.
+    Referee(OwnedSemaphorePermit),
     /// Comes every second.
     Review,
     /// Ends the match if it has not started.
@@ -89,13 +92,13 @@ pub(crate) enum Order {
 }
 
 impl Room {
-    /// A room for this host, and the orders that will be given to it.
-    pub(crate) fn new(papers: Arc<Papers>, host: &Host) -> (Self, mpsc::UnboundedReceiver<Order>) {
-        let (header, mut description) = (host.config().header(), Listing::default());
-        (description.name, description.game) = (papers.name.clone(), header.game().to_owned());
-        (description.revision, description.seats) =
-            (header.start().revision(), header.start().seats().len() as u32);
-        description.locked = papers.password.is_some() || papers.is_matchmade();
+    /// A room for this host, and the commands that will be given to it.
+    pub(crate) fn new(
+        meta: Arc<MatchMeta>,
+        host: &Host,
+    ) -> (Self, mpsc::UnboundedReceiver<RoomCommand>) {
+        let (header, mut description) = (host.config().header(), host.listing());
+        description.name.clone_from(&meta.name);
         let status = Mutex::new(Status {
             phase: host.phase(),
             turns: host.turns(),
@@ -107,8 +110,8 @@ impl Room {
             result: None,
             replay: Replay::Pending,
         });
-        let (orders, inbox) = mpsc::unbounded_channel();
-        (Self { papers, description, orders, status, players: Mutex::default() }, inbox)
+        let (commands, inbox) = mpsc::unbounded_channel();
+        (Self { meta, description, commands, status, players: Mutex::default() }, inbox)
     }
 
     pub(crate) fn status(&self) -> MutexGuard<'_, Status> {
@@ -125,11 +128,11 @@ impl Room {
         self.players().extend(keys.map(|key| (key, None)));
     }
 
-    pub(crate) fn order(&self, order: Order) {
-        if let Err(mpsc::error::SendError(Order::Enter(channel, _))) = self.orders.send(order) {
-            tokio::spawn(
-                channel.close_with(Reply::Refused { message: "the match is over".into() }),
-            );
+    pub(crate) fn send(&self, command: RoomCommand) {
+        if let Err(mpsc::error::SendError(RoomCommand::Enter(caller, _))) =
+            self.commands.send(command)
+        {
+            tokio::spawn(caller.channel.close_with(Reply::refused("the match is over")));
         }
     }
 

@@ -11,7 +11,7 @@ use tercio_quic::{EncodedTurns, Identity, Keyring, hex, random_bytes, read_or_cr
 use tercio_replay::{SigningKey, reserve, sync_entry};
 
 use crate::config::Config;
-use crate::papers::{FORMAT, Filed, MatchId, Papers, Stage};
+use crate::meta::{FORMAT, MatchFile, MatchId, MatchMeta, StoredMatch};
 use crate::{Result, bad_input};
 
 const MIN_TOKEN_BYTES: usize = 16;
@@ -31,9 +31,7 @@ pub(crate) struct Keys {
     pub(crate) tls: Arc<Keyring>,
     pub(crate) signing: SigningKey,
     /// Marks sealed turns, so that clients can hand them back after a crash.
-    pub(crate) marking: [u8; 32],
-    /// Lasts, so that a restored match knows its referee.
-    pub(crate) referee: Identity,
+    pub(crate) mac_key: [u8; 32],
 }
 
 impl Store {
@@ -68,8 +66,7 @@ impl Store {
         Ok(Keys {
             tls,
             signing: SigningKey::from_seed(&seed(&folder.join("signing.key"))?),
-            marking: seed(&folder.join("marking.key"))?,
-            referee: Identity::load_or_create(folder.join("referee.key"))?,
+            mac_key: seed(&folder.join("marking.key"))?,
         })
     }
 
@@ -92,18 +89,18 @@ impl Store {
         self.root.join(format!("replays/{id}.tercio"))
     }
 
-    fn papers(&self, id: MatchId) -> PathBuf {
+    fn meta(&self, id: MatchId) -> PathBuf {
         self.root.join(format!("matches/{id}.match"))
     }
 
     /// Holds room for the finished replay, which is written over it.
     pub(crate) fn reserve_file(&self, id: MatchId) -> PathBuf {
-        self.papers(id).with_extension("reserve")
+        self.meta(id).with_extension("reserve")
     }
 
-    /// The next version of the papers. For a lobby it holds room for that.
+    /// The next version of the meta. For a lobby it holds room for that.
     fn draft(&self, id: MatchId) -> PathBuf {
-        self.papers(id).with_extension("draft")
+        self.meta(id).with_extension("draft")
     }
 
     fn open_draft(&self, id: MatchId) -> io::Result<File> {
@@ -113,23 +110,23 @@ impl Store {
         options.write(true).create(true).truncate(false).open(self.draft(id))
     }
 
-    /// Replaces a match's saved papers in one step. For a lobby it also sets aside the room that
+    /// Replaces a match's saved meta in one step. For a lobby it also sets aside the room that
     /// its start and its replay will need, so a disk that fills later does not lose them.
     pub(crate) fn save(
         &self,
-        papers: &Papers,
-        stage: &Stage,
+        meta: &MatchMeta,
+        stage: &StoredMatch,
         earlier_turns: &EncodedTurns,
     ) -> io::Result<()> {
         let (id, bytes) =
-            (papers.id, encode_named(&Filed { format: FORMAT, papers, stage, earlier_turns }));
+            (meta.id, encode_named(&MatchFile { format: FORMAT, meta, stage, earlier_turns }));
         let mut file = self.open_draft(id)?;
         file.write_all(&bytes)?;
         file.set_len(bytes.len() as u64)?;
         file.sync_all()?;
-        fs::rename(self.draft(id), self.papers(id))?;
-        sync_entry(&self.papers(id))?;
-        if let Stage::Lobby(_) = stage {
+        fs::rename(self.draft(id), self.meta(id))?;
+        sync_entry(&self.meta(id))?;
+        if let StoredMatch::Lobby(_) = stage {
             write_zeros(self.open_draft(id)?, bytes.len() as u64 + START_BYTES)?;
             reserve(&self.reserve_file(id), bytes.len() as u64)?;
         }
@@ -146,8 +143,8 @@ impl Store {
         })
     }
 
-    pub(crate) fn load(&self, id: MatchId) -> io::Result<Filed> {
-        let filed: Filed = decode_named(&fs::read(self.papers(id))?).map_err(io::Error::other)?;
+    pub(crate) fn load(&self, id: MatchId) -> io::Result<MatchFile> {
+        let filed: MatchFile = decode_named(&fs::read(self.meta(id))?).map_err(io::Error::other)?;
         match filed.format {
             1..=FORMAT => Ok(filed),
             other => Err(io::Error::other(format!("it has format {other}; use a newer relay"))),
@@ -156,10 +153,10 @@ impl Store {
 
     /// Makes sure that a match is not restored.
     pub(crate) fn forget(&self, id: MatchId) {
-        for path in [self.draft(id), self.reserve_file(id), self.papers(id)] {
+        for path in [self.draft(id), self.reserve_file(id), self.meta(id)] {
             let _ = fs::remove_file(path);
         }
-        let _ = sync_entry(&self.papers(id));
+        let _ = sync_entry(&self.meta(id));
     }
 
     /// Moves a finished journal to `replays/`. Returns `false` if the match has neither file.
@@ -187,7 +184,7 @@ impl Store {
         for path in self.entries("matches").map(|entry| entry.path()) {
             let name = path.file_name().and_then(|name| name.to_str()?.split_once('.'));
             let Some((Ok(id), kind)) = name.map(|(id, kind)| (id.parse(), kind)) else { continue };
-            match (kind, self.papers(id).exists()) {
+            match (kind, self.meta(id).exists()) {
                 ("match", _) => matches.push(id),
                 ("tercio", false) => strays.push(id),
                 ("draft" | "reserve", false) | ("tercio.packing", _) => {

@@ -3,54 +3,61 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tercio_proto::{Host, Machine, Phase, SyncMode};
-use tercio_quic::door::Reply;
-use tercio_quic::{Charge, Happening, Links};
-use tokio::sync::mpsc;
+use tercio_proto::{Host, Machine, Phase};
+use tercio_quic::{Charge, QuicTransport};
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tracing::{info, warn};
 
+use crate::games::Duty;
 use crate::hub::Hub;
 use crate::journal::Journal;
 use crate::memory::MATCH_BYTES;
-use crate::room::{Order, Room};
+use crate::room::{Room, RoomCommand};
 
 /// How long a lobby that a player made outlives its last visitor, who may only be reconnecting.
 const EMPTY_LOBBY_TIME: Duration = Duration::from_secs(15);
 /// How long a ready lobby waits for a relay that cannot take it, before it is closed.
 const START_PATIENCE: Duration = Duration::from_secs(10);
-const LAST_WORDS_TIME: Duration = Duration::from_secs(2);
+const LINGER_TIME: Duration = Duration::from_secs(2);
 
 /// Starts the match's task.
 pub(crate) fn start(hub: Arc<Hub>, mut host: Host, journal: Journal) -> Arc<Room> {
     host.hold_start();
-    let (room, inbox) = Room::new(journal.papers().clone(), &host);
+    let result = journal.recovered_result();
+    if let Some(verdict) = result.as_ref().and_then(|footer| footer.verdict(host.turns())) {
+        host.set_verdict(verdict);
+    }
+    let (room, inbox) = Room::new(journal.meta().clone(), &host);
     let (room, charge) = (Arc::new(room), hub.memory.players.empty_charge());
-    room.status().result = journal.recovered_result();
-    let (opened, links) = (Instant::now(), Links::new(hub.clock));
+    room.status().result = result;
+    let (opened, transport) = (Instant::now(), QuicTransport::new(hub.clock, None));
     let mut task = Task {
         place: Place { hub, room: room.clone() },
+        inbox,
         host,
-        links,
+        transport,
         journal,
         charge,
         opened,
         last_visited: opened,
         refused_since: None,
-        has_summoned: false,
+        referee: OnCall::Unneeded,
     };
     task.measure();
-    if task.host.config().settings().sync == SyncMode::State {
-        // Its host simulates, which must not delay the turns of other matches.
-        let (runtime, thread) = (tokio::runtime::Handle::current(), std::thread::Builder::new());
-        if let Err(cause) =
-            thread.name("referee".into()).spawn(move || runtime.block_on(task.run(inbox)))
-        {
-            warn!(id = %room.papers.id, %cause, "referee cannot start");
-        }
-    } else {
-        tokio::spawn(task.run(inbox));
-    }
+    spawn(task);
     room
+}
+
+/// While its host simulates, a match has a thread of its own, so that it delays no other's turns.
+fn spawn(task: Task) {
+    if !task.host.has_referee() {
+        return drop(tokio::spawn(task.run()));
+    }
+    let (id, runtime) = (task.place.room.meta.id, tokio::runtime::Handle::current());
+    let thread = std::thread::Builder::new().name("referee".into());
+    if let Err(cause) = thread.spawn(move || runtime.block_on(task.run())) {
+        warn!(%id, %cause, "referee cannot start");
+    }
 }
 
 /// A match's place in the hub, given up however its task ends.
@@ -61,48 +68,58 @@ struct Place {
 
 impl Drop for Place {
     fn drop(&mut self) {
-        self.hub.remove(&self.room.papers);
+        self.hub.remove(&self.room.meta);
     }
 }
 
 struct Task {
     place: Place,
+    inbox: mpsc::UnboundedReceiver<RoomCommand>,
     host: Host,
-    links: Links,
+    transport: QuicTransport,
     journal: Journal,
     charge: Charge,
     opened: Instant,
     last_visited: Instant,
     /// Since when the lobby has been ready while the relay could not take it.
     refused_since: Option<Instant>,
-    /// Whether a referee has been called for the host's present wish for one.
-    has_summoned: bool,
+    referee: OnCall,
+}
+
+/// Where a match stands with the relay's few places for referees on call.
+enum OnCall {
+    Unneeded,
+    Queued,
+    AtWork { _place: OwnedSemaphorePermit },
 }
 
 impl Task {
-    async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<Order>) {
+    async fn run(mut self) {
+        let has_own_thread = self.host.has_referee();
         loop {
             self.consider_start();
             self.journal.keep(&mut self.host, &self.place.room).await;
             self.host.set_journalled(self.journal.synced_turns());
-            self.summon_referee();
-            self.links.flush(&mut self.host, |_| std::future::pending());
+            self.host.flush(&mut self.transport);
+            self.tend_referee();
             self.report();
             if self.host.is_finished() {
                 break;
+            } else if self.host.has_referee() != has_own_thread {
+                return spawn(self);
             }
             tokio::select! {
                 biased;
-                order = inbox.recv() => match order {
-                    Some(Order::Suspend) | None => break,
-                    Some(order) => self.obey(order),
+                command = self.inbox.recv() => match command {
+                    Some(RoomCommand::Suspend) | None => break,
+                    Some(command) => self.obey(command),
                 },
-                happening = self.links.next() => self.step(happening),
+                () = self.transport.ready(self.host.poll_timeout()) => self.step(),
             }
         }
-        drop(inbox);
+        drop((self.inbox, self.referee));
         tokio::join!(
-            self.links.close(LAST_WORDS_TIME),
+            self.transport.shut_down(LINGER_TIME),
             self.journal.close(self.host, &self.place.room)
         );
     }
@@ -116,7 +133,7 @@ impl Task {
             Ok(true) => self.host.allow_start(hub.clock.now()),
             Ok(false) => {}
             Err(refusal) if refused_since.is_some_and(|since| since.elapsed() > START_PATIENCE) => {
-                info!(id = %self.place.room.papers.id, why = refusal.message, "lobby closed");
+                info!(id = %self.place.room.meta.id, why = refusal.message, "lobby closed");
                 hub.metrics.count_refusal(refusal.reason);
                 self.host.refuse_start(&refusal.message);
             }
@@ -124,14 +141,33 @@ impl Task {
         }
     }
 
-    fn summon_referee(&mut self) {
-        let (Place { hub, room }, is_wanted) = (&self.place, self.host.wants_referee());
-        if !std::mem::replace(&mut self.has_summoned, is_wanted)
-            && is_wanted
-            && let Some(referee) = hub.games.referee_for(self.host.config())
-        {
-            tokio::spawn(referee.summon(hub.clone(), room.clone()));
+    /// Queues for a referee's place, or gives it back. A matchmaker's matches have places of their
+    /// own, which no stranger's match can take.
+    fn tend_referee(&mut self) {
+        let Place { hub, room } = &self.place;
+        match self.referee {
+            OnCall::Unneeded if self.host.wants_referee() => {
+                let is_matchmade = room.meta.is_matchmade();
+                let places = if is_matchmade { &hub.api_referees } else { &hub.player_referees };
+                let (place, room) = (places.clone().acquire_owned(), room.clone());
+                tokio::spawn(
+                    async move { place.await.map(|it| room.send(RoomCommand::Referee(it))) },
+                );
+                self.referee = OnCall::Queued;
+            }
+            OnCall::AtWork { .. } if !self.host.has_referee() => self.referee = OnCall::Unneeded,
+            _ => {}
         }
+    }
+
+    fn start_referee(&mut self, place: OwnedSemaphorePermit) {
+        let make = self.place.hub.games.referee(self.host.config(), Duty::OnCall);
+        if let Some(make) = make.filter(|_| self.host.wants_referee()) {
+            let id = self.place.room.meta.id;
+            info!(%id, "the players' reports do not settle the match; simulating it");
+            self.host.set_referee(make());
+        }
+        self.referee = OnCall::AtWork { _place: place };
     }
 
     /// Brings up to date what takes too long to work out after every packet.
@@ -139,7 +175,7 @@ impl Task {
         let room = &self.place.room;
         let memory_bytes = MATCH_BYTES + self.host.memory_bytes() + self.journal.memory_bytes();
         self.charge.set(memory_bytes);
-        for (key, address) in self.links.remotes() {
+        for (key, address) in self.transport.remotes() {
             room.players().entry(key).and_modify(|known| *known = Some(address));
         }
         let (journal_trouble, mut status) = (self.journal.review(), room.status());
@@ -147,27 +183,31 @@ impl Task {
         (status.memory_bytes, status.journal_trouble) = (memory_bytes, journal_trouble);
     }
 
-    fn step(&mut self, happening: Happening) {
+    fn step(&mut self) {
         let (hub, turns) = (&self.place.hub, self.host.turns());
-        let lateness = self.links.timer_lateness();
-        self.links.feed(&mut self.host, happening);
+        let now = hub.clock.now();
+        let due = self.host.poll_timeout().unwrap_or(now);
+        let lateness = Duration::from(now).saturating_sub(due.into());
+        self.host.receive(now, &mut self.transport);
         if self.host.turns() > turns {
             hub.metrics.turns.inc_by(self.host.turns() - turns);
             hub.metrics.seal_lateness.observe(lateness.as_secs_f64());
         }
     }
 
-    fn obey(&mut self, order: Order) {
-        let (id, now) = (self.place.room.papers.id, self.place.hub.clock.now());
+    fn obey(&mut self, command: RoomCommand) {
+        let (id, now) = (self.place.room.meta.id, self.place.hub.clock.now());
         let in_lobby = self.host.phase() == Phase::Lobby;
-        let why = match order {
-            Order::Enter(channel, ticket) => {
-                let welcome = Reply::Welcome { id: id.to_string() };
-                return self.links.accept(&mut self.host, *channel, Some(welcome), ticket);
+        let why = match command {
+            RoomCommand::Enter(caller, access) => {
+                self.host.set_access(access);
+                self.transport.accept(*caller);
+                return self.step();
             }
-            Order::Review if in_lobby => self.why_lobby_is_idle(),
-            Order::CloseLobby if in_lobby => Some("the relay is draining"),
-            Order::Abort(why) => Some(why),
+            RoomCommand::Referee(place) => return self.start_referee(place),
+            RoomCommand::Review if in_lobby => self.why_lobby_is_idle(),
+            RoomCommand::CloseLobby if in_lobby => Some("the relay is draining"),
+            RoomCommand::Abort(why) => Some(why),
             _ => None,
         };
         self.measure();
@@ -179,7 +219,7 @@ impl Task {
 
     fn why_lobby_is_idle(&mut self) -> Option<&'static str> {
         let visitors = self.host.players() + self.host.spectators();
-        if visitors > 0 || self.place.room.papers.is_matchmade() {
+        if visitors > 0 || self.place.room.meta.is_matchmade() {
             self.last_visited = Instant::now();
         }
         if self.opened.elapsed().as_secs() >= u64::from(self.place.hub.config.limits.lobby_seconds)

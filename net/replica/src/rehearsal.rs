@@ -1,7 +1,9 @@
 //! A referee and one thin client with nothing between them, for testing what each reads of the other.
 
 use tercio_core::{Entry, Envelope, Replicated, Runner, SeatId, SetupError, Turn, Viewer};
-use tercio_proto::{Claim, ConnId, MatchConfig, Referee, SUBTICKS, ThinClock, ThinNews, Time};
+use tercio_proto::{
+    Claim, ConnId, MatchConfig, Referee, Replication, SUBTICKS, ThinClock, ThinNews, Time,
+};
 
 use crate::client::Stage;
 use crate::options::StateSync;

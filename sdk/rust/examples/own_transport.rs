@@ -1,4 +1,5 @@
-//! A match over plain TCP, as a pattern for Steam's sockets, WebRTC or a console's network.
+//! A match over plain TCP, as a pattern for Steam's sockets, WebRTC or a console's network. A
+//! dedicated host asks for a password, and referees.
 //!
 //! It believes whatever identity a caller claims. A real transport proves it.
 
@@ -10,8 +11,8 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use tercio::net::transport::{
-    Action, Client, ConnEvent, ConnId, DialTarget, HostOptions, MAX_MESSAGE_FROM_HOST, Machine,
-    Peer, PeerId, PeerOptions, Remote, Time,
+    Client, ConnEvent, ConnId, DialTarget, Host, HostOptions, MAX_MESSAGE_FROM_HOST, Machine, Peer,
+    PeerId, PeerOptions, Remote, Time, Transport,
 };
 use tercio::net::{Confirmation, Ending, MatchConfig, Recording, Settings};
 use tercio::replay::{self, Recorder, Status};
@@ -41,6 +42,7 @@ impl Link {
         // A datagram is dropped rather than queued: the next one repeats what matters.
         if kind != DATAGRAM || self.outbox.len() < 4096 {
             self.outbox.extend([&[kind][..], &(bytes.len() as u32).to_le_bytes(), bytes].concat());
+            self.flush();
         }
     }
 
@@ -68,18 +70,48 @@ impl Link {
     }
 }
 
-/// One process's connections. Every player listens, since any may come to host.
+/// One process's connections. Every player listens too, for a mesh or to replace a hosting player.
 struct Tcp {
     identity: PeerId,
     listener: TcpListener,
     origin: SocketAddr,
     links: BTreeMap<ConnId, Link>,
     accepted: u64,
+    /// How each dial went, until that is reported.
+    dialled: Vec<(ConnId, ConnEvent<'static>)>,
 }
 
 impl Tcp {
-    /// Tells the peer what has happened, and does what it asks.
-    fn pump(&mut self, peer: &mut Peer, now: Time) {
+    fn new(identity: PeerId, origin: Option<SocketAddr>) -> io::Result<Self> {
+        let listener = TcpListener::bind("127.0.0.1:0")?;
+        listener.set_nonblocking(true)?;
+        let origin = origin.unwrap_or(listener.local_addr()?);
+        Ok(Self {
+            identity,
+            listener,
+            origin,
+            links: BTreeMap::new(),
+            accepted: 0,
+            dialled: vec![],
+        })
+    }
+
+    /// A game would connect on another thread, so as not to hold up the frame.
+    fn connect(&self, target: &DialTarget) -> Result<Link, Box<dyn Error>> {
+        let address = match target {
+            DialTarget::Peer(remote) => remote.address().parse()?,
+            _ => self.origin,
+        };
+        let mut link = Link::new(TcpStream::connect_timeout(&address, Duration::from_secs(1))?)?;
+        let own_address = self.listener.local_addr()?.to_string();
+        link.send(HELLO, &[&self.identity.0, own_address.as_bytes()].concat());
+        Ok(link)
+    }
+}
+
+impl Transport for Tcp {
+    fn receive(&mut self, deliver: &mut dyn FnMut(ConnId, ConnEvent<'_>)) {
+        self.dialled.drain(..).for_each(|(conn, event)| deliver(conn, event));
         while let Ok(link) = self.listener.accept().and_then(|(stream, _)| Link::new(stream)) {
             self.accepted += 1;
             self.links.insert(ConnId(self.accepted), link);
@@ -88,48 +120,35 @@ impl Tcp {
             let is_open = link.receive(|kind, bytes| match (kind, bytes.split_first_chunk()) {
                 (HELLO, Some((key, address))) => {
                     let caller = Remote::new(PeerId(*key), String::from_utf8_lossy(address));
-                    peer.handle(now, conn, ConnEvent::Accepted(caller));
+                    deliver(conn, ConnEvent::Accepted(caller));
                 }
-                (DATAGRAM, _) => peer.handle(now, conn, ConnEvent::Datagram(bytes)),
-                _ => peer.handle(now, conn, ConnEvent::Message(bytes)),
+                (DATAGRAM, _) => deliver(conn, ConnEvent::Datagram(bytes)),
+                _ => deliver(conn, ConnEvent::Message(bytes)),
             });
             if !is_open {
-                peer.handle(now, conn, ConnEvent::Closed);
+                deliver(conn, ConnEvent::Closed);
             }
-            is_open
+            is_open && link.flush()
         });
-        peer.handle_timeout(now);
-
-        while let Some(action) = peer.poll_action() {
-            match action {
-                Action::Datagram(conn, bytes) => self.with(conn, |it| it.send(DATAGRAM, &bytes)),
-                Action::Message(conn, bytes) => self.with(conn, |it| it.send(MESSAGE, &bytes)),
-                Action::Close(conn) => self.with(conn, |it| it.is_closing = true),
-                Action::Dial(conn, target) => match self.dial(conn, &target) {
-                    Ok(()) => peer.handle(now, conn, ConnEvent::Connected),
-                    Err(_) => peer.handle(now, conn, ConnEvent::Closed),
-                },
-                _ => {}
-            }
-        }
-        self.links.retain(|_, link| link.flush());
     }
 
-    fn with(&mut self, conn: ConnId, act: impl FnOnce(&mut Link)) {
-        self.links.get_mut(&conn).map(act);
+    fn dial(&mut self, conn: ConnId, target: DialTarget) {
+        let link = self.connect(&target).ok();
+        self.dialled
+            .push((conn, link.as_ref().map_or(ConnEvent::Closed, |_| ConnEvent::Connected)));
+        self.links.extend(link.map(|link| (conn, link)));
     }
 
-    /// A game would connect on another thread, and report the result in a later frame.
-    fn dial(&mut self, conn: ConnId, target: &DialTarget) -> Result<(), Box<dyn Error>> {
-        let address = match target {
-            DialTarget::Peer(remote) => remote.address().parse()?,
-            _ => self.origin,
-        };
-        let mut link = Link::new(TcpStream::connect_timeout(&address, Duration::from_secs(1))?)?;
-        let own_address = self.listener.local_addr()?.to_string();
-        link.send(HELLO, &[&self.identity.0, own_address.as_bytes()].concat());
-        self.links.insert(conn, link);
-        Ok(())
+    fn send_datagram(&mut self, conn: ConnId, bytes: Vec<u8>) {
+        self.links.entry(conn).and_modify(|link| link.send(DATAGRAM, &bytes));
+    }
+
+    fn send_message(&mut self, conn: ConnId, bytes: Vec<u8>) {
+        self.links.entry(conn).and_modify(|link| link.send(MESSAGE, &bytes));
+    }
+
+    fn close(&mut self, conn: ConnId) {
+        self.links.entry(conn).and_modify(|link| link.is_closing = true);
     }
 }
 
@@ -155,35 +174,34 @@ impl Simulation for Knocks {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let header = Header::of::<Knocks>(&(), Start::new(7, 20).with_players(2)).with_limit_seconds(2);
-    let listeners = [TcpListener::bind("127.0.0.1:0")?, TcpListener::bind("127.0.0.1:0")?];
-    let (origin, clock) = (listeners[0].local_addr()?, Instant::now());
+    let (config, clock) = (MatchConfig::new(header, Settings::default()), Instant::now());
+
+    // A game draws the match's id and each session number at random. To host and play in one
+    // process, use `Peer::host` in place of a `Host`.
+    let options = HostOptions::new([1; 16]).with_password("sesame");
+    let mut host = Host::new(Time::default(), config, options)?;
+    host.set_referee(Client::<Knocks>::new().referee());
+    let mut server = Tcp::new(PeerId([0; 32]), None)?;
 
     let mut players = Vec::new();
-    for (number, listener) in (0..).zip(listeners) {
-        listener.set_nonblocking(true)?;
-        // A game draws the session number and the match's id at random.
-        let (identity, session, match_id) = (PeerId([number; 32]), 1, [1; 16]);
-        let (options, now) = (PeerOptions::new(Knocks::GAME, identity, session), Time::default());
-        let config = MatchConfig::new(header.clone(), Settings::default());
-        let peer = match number {
-            0 => Peer::host(now, options, config, HostOptions::new(match_id))?,
-            _ => Peer::join(now, options),
-        };
-        let tcp = Tcp { identity, listener, origin, links: BTreeMap::new(), accepted: 0 };
-        players.push((tcp, peer, Client::<Knocks>::new()));
+    for identity in [PeerId([1; 32]), PeerId([2; 32])] {
+        let options = PeerOptions::new(Knocks::GAME, identity, 1).with_password("sesame");
+        let peer = Peer::join(Time::default(), options);
+        players.push((Tcp::new(identity, Some(server.origin))?, peer, Client::<Knocks>::new()));
     }
 
     let file = std::env::temp_dir().join(format!("knocks-{}.tercio", std::process::id()));
     let recording = Recording::new(Recorder::create(&file)?, "knocks");
-    while players.iter().any(|(_, peer, _)| !peer.is_finished()) {
+    while !host.is_finished() || players.iter().any(|(_, peer, _)| !peer.is_finished()) {
+        let now = Time::from(clock.elapsed());
         for (tcp, peer, client) in &mut players {
-            let now = Time::from(clock.elapsed());
             if client.update(&mut (&mut *peer, now)) > 0 {
                 let _ = client.send(&mut (&mut *peer, now), &()); // It is turned down at the end.
             }
-            tcp.pump(peer, now);
+            peer.drive(now, tcp);
         }
-        std::iter::from_fn(|| players[1].1.poll_record()).for_each(|record| recording.add(record));
+        host.drive(now, &mut server);
+        std::iter::from_fn(|| host.poll_record()).for_each(|record| recording.add(record));
         std::thread::sleep(Duration::from_millis(4)); // Draw client.state() here.
     }
     recording.close()?;
@@ -193,7 +211,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     assert_eq!(replayed.status(), Status::Ok);
     for (_, peer, client) in &players {
         let Some(Ending::Finished(verdict)) = peer.ending() else { panic!("{:?}", peer.ending()) };
-        assert_eq!(verdict.confirmation(), Confirmation::Agreed);
+        assert_eq!(verdict.confirmation(), Confirmation::Refereed);
         assert_eq!(peer.report().final_hash, replayed.final_hash());
         assert!(client.state().is_some_and(|knocks| !knocks.0.contains(&0)));
     }

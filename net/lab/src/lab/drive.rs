@@ -1,12 +1,12 @@
 //! The lab as a driver: it carries the processes' packets and wakes them.
 
-use tercio_proto::{Action, ConnEvent, ConnId, DialTarget, MAX_DATAGRAM};
+use tercio_proto::{ConnEvent, ConnId};
 
-use super::faults::garble;
+use super::transport::NodeTransport;
 use super::{Lab, Planned};
 use crate::game::GameLoop;
 use crate::network::Delivery;
-use crate::node::NodeId;
+use crate::node::{NodeId, Process};
 
 impl<G: GameLoop> Lab<G> {
     /// Does the next thing that is due by `deadline`. Returns whether there was one.
@@ -58,21 +58,14 @@ impl<G: GameLoop> Lab<G> {
     }
 
     fn deliver(&mut self, to: NodeId, conn: ConnId, delivery: &Delivery) {
-        let (address, refusal);
+        let address;
         let event = match delivery {
-            Delivery::Accepted(from) => match self.admit(*from, to) {
-                Ok(remote) => ConnEvent::Accepted(remote),
-                Err(_) => return self.network.close(to, conn),
-            },
+            Delivery::Accepted(from) => ConnEvent::Accepted(self.remote_of(*from)),
             Delivery::Moved(from) => {
                 address = self.address_of(*from);
                 ConnEvent::Moved(&address)
             }
-            Delivery::Connected => {
-                let callee = self.nodes[to.0].dials.remove(&conn);
-                refusal = callee.and_then(|callee| self.admit(to, callee).err());
-                refusal.as_deref().map_or(ConnEvent::Connected, ConnEvent::Refused)
-            }
+            Delivery::Connected => ConnEvent::Connected,
             Delivery::Datagram(bytes) => ConnEvent::Datagram(bytes),
             Delivery::Message(bytes) => ConnEvent::Message(bytes),
             Delivery::Closed => ConnEvent::Closed,
@@ -83,9 +76,8 @@ impl<G: GameLoop> Lab<G> {
         {
             kept.push(bytes.to_vec());
         }
-        if let Some(process) = node.process.as_mut().filter(|_| node.is_running) {
-            process.machine().handle(node.spec.clock(self.network.now), conn, event);
-            self.drain(to);
+        if node.is_running {
+            self.drive(to, Some((conn, event)));
         }
     }
 
@@ -93,40 +85,22 @@ impl<G: GameLoop> Lab<G> {
         format!("{}:{}", node.0, self.network.ports[node.0].address)
     }
 
-    fn dial(&mut self, from: NodeId, conn: ConnId, to: NodeId, address: Option<u32>) {
-        self.nodes[from.0].dials.insert(conn, to);
-        self.network.dial(from, conn, to, address);
-    }
-
     /// Carries out what a process asks for.
     pub(super) fn drain(&mut self, id: NodeId) {
-        while let Some(mut action) =
-            self.nodes[id.0].process.as_mut().and_then(|it| it.machine().poll_action())
-        {
-            if let Action::Datagram(_, bytes) | Action::Message(_, bytes) = &mut action
-                && self.random.chance(self.nodes[id.0].garbles)
-            {
-                garble(bytes, &mut self.random);
-            }
-            match action {
-                Action::Datagram(conn, bytes) if bytes.len() <= MAX_DATAGRAM => {
-                    self.network.send_datagram(id, conn, bytes);
-                }
-                Action::Message(conn, bytes) => self.network.send_message(id, conn, bytes),
-                Action::Dial(conn, DialTarget::Peer(remote)) => {
-                    let parts = remote.address().split_once(':');
-                    let parsed =
-                        parts.and_then(|(node, moves)| node.parse().ok().zip(moves.parse().ok()));
-                    if let Some((to, moves)) = parsed.filter(|(to, _)| *to < self.nodes.len()) {
-                        self.dial(id, conn, NodeId(to), Some(moves));
-                    }
-                }
-                Action::Dial(conn, _) => self.dial(id, conn, self.origin_for(id), None),
-                Action::Close(conn) => self.network.close(id, conn),
-                _ => {}
-            }
+        self.drive(id, None);
+    }
+
+    fn drive(&mut self, id: NodeId, arrival: Option<(ConnId, ConnEvent<'_>)>) {
+        let origin = self.origin_for(id);
+        let Self { nodes, network, random, .. } = self;
+        let (node, now) = (&mut nodes[id.0], network.now);
+        let (garbles, has_arrival) = (node.garbles, arrival.is_some());
+        let mut transport = NodeTransport { id, origin, arrival, garbles, network, random };
+        match node.process.as_mut().map(Process::machine) {
+            Some(machine) if has_arrival => machine.drive(node.spec.clock(now), &mut transport),
+            Some(machine) => machine.flush(&mut transport),
+            None => {}
         }
-        let node = &mut self.nodes[id.0];
         node.observe(self.network.now, self.network.ports[id.0].frozen_until);
         if node.process.as_mut().is_some_and(|process| process.machine().is_finished()) {
             node.stop();

@@ -1,15 +1,17 @@
 //! A match in virtual time: its processes, and the clock that runs them.
 
-mod door;
+mod access;
 mod drive;
 mod faults;
 mod processes;
+mod transport;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tercio_core::Turn;
-use tercio_proto::{Access, ConfigError, Event, Host, MatchConfig, Peer, Record, SyncMode, Time};
+use tercio_proto::handshake::Ticket;
+use tercio_proto::{ConfigError, Event, Host, MatchConfig, Peer, Record, Time};
 
 use self::processes::Journal;
 use crate::fault::Fault;
@@ -26,7 +28,7 @@ pub enum Hosting {
     /// A dedicated relay, in the middle of the network.
     #[default]
     Relay,
-    /// The same, with a referee beside it.
+    /// The same, with a [referee](GameLoop::referee).
     RefereedRelay,
     /// The first player that is added.
     Player,
@@ -93,7 +95,8 @@ pub struct Lab<G> {
     planned: BTreeMap<(u64, u64), Planned>,
     plans: u64,
     is_sampled: bool,
-    access: Access,
+    password: Option<String>,
+    tickets: Vec<(Ticket, String)>,
     journal: Journal,
     random: Random,
 }
@@ -133,7 +136,8 @@ impl<G: GameLoop> Lab<G> {
             planned: BTreeMap::new(),
             plans: 0,
             is_sampled: false,
-            access: Access::default(),
+            password: None,
+            tickets: Vec::new(),
             journal: Journal::default(),
             random: Random::new(seed, 0),
         };
@@ -146,10 +150,6 @@ impl<G: GameLoop> Lab<G> {
         if hosting != Hosting::Player {
             lab.add(NodeSpec::new(Role::Relay, LinkSpec::default()));
         }
-        // Under state sync the referee is a part of the relay.
-        if hosting.has_referee() && lab.config.settings().sync != SyncMode::State {
-            lab.add(NodeSpec::new(Role::Referee, LinkSpec::default()));
-        }
         Ok(lab)
     }
 
@@ -157,11 +157,8 @@ impl<G: GameLoop> Lab<G> {
     pub fn add(&mut self, spec: NodeSpec) -> NodeId {
         let node = NodeId(self.nodes.len());
         self.network.add_port(spec.link.clone());
-        let is_expected = spec.role != Role::Referee || self.hosting == Hosting::RefereedRelay;
-        if is_expected {
-            self.put_off(self.now() + spec.starts_after, Planned::Start(node));
-        }
-        self.nodes.push(Node { is_expected, ..Node::new(spec) });
+        self.put_off(self.now() + spec.starts_after, Planned::Start(node));
+        self.nodes.push(Node::new(spec));
         node
     }
 
@@ -233,6 +230,15 @@ impl<G: GameLoop> Lab<G> {
     /// A process's latest peer, once it has started.
     pub fn peer(&self, node: NodeId) -> Option<&Peer> {
         self.nodes.get(node.0)?.peer()
+    }
+
+    /// The relay's latest host, once it has started.
+    pub fn relay_host(&self) -> Option<&Host> {
+        if let Some(Process::Relay(host)) = &self.nodes.first()?.process {
+            Some(host)
+        } else {
+            None
+        }
     }
 
     /// A process's latest game loop, once it has started.

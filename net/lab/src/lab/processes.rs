@@ -6,11 +6,10 @@ use tercio_core::Entry;
 use tercio_proto::{ConfigError, Host, HostOptions, Peer, PeerOptions, Record, SyncMode, Time};
 
 use super::{Hosting, Lab, Planned, turns_in};
-use crate::game::GameLoop;
+use crate::game::{GameLoop, RelayReferee};
 use crate::node::{NodeId, Process, Role};
 
 const RELAY: NodeId = NodeId(0);
-const REFEREE: NodeId = NodeId(1);
 /// How long a hosting player who has restarted sits in its new lobby.
 const PATIENCE: Duration = Duration::from_secs(75);
 
@@ -19,14 +18,12 @@ pub(super) struct Journal {
     sync_time: Duration,
     is_syncing: bool,
     pub is_synced: bool,
-    /// Whether the referee on call has been started for the host's present summons.
-    has_summoned: bool,
 }
 
 impl Default for Journal {
     fn default() -> Self {
         let sync_time = Duration::from_millis(500);
-        Self { sync_time, is_syncing: false, is_synced: false, has_summoned: false }
+        Self { sync_time, is_syncing: false, is_synced: false }
     }
 }
 
@@ -45,20 +42,23 @@ impl<G: GameLoop> Lab<G> {
 
     pub(super) fn host_options(&self, earlier_processes: usize) -> HostOptions {
         let options = HostOptions::new((7 + earlier_processes as u128).to_le_bytes());
-        let relay = options.clone().with_mac_key([9; 32]);
-        let relay = relay.with_fixed_lobby(!self.access.tickets.is_empty());
-        match self.hosting {
-            Hosting::Player => options,
-            Hosting::Relay => relay,
-            Hosting::RefereedRelay => relay.with_referee(REFEREE.identity(0)),
-            Hosting::RelayWithRefereeOnCall => relay.with_referee_on_call(REFEREE.identity(0)),
+        if self.hosting == Hosting::Player {
+            return options;
         }
+        let options = self.password.iter().fold(options, |options, it| options.with_password(it));
+        let tickets = self.tickets.iter();
+        let options = tickets.fold(options, |it, (ticket, text)| it.with_ticket(*ticket, text));
+        match self.hosting {
+            Hosting::RelayWithRefereeOnCall => options.with_referee_on_call(),
+            _ => options,
+        }
+        .with_mac_key([9; 32])
     }
 
     pub(super) fn start(&mut self, id: NodeId) {
         let now = self.nodes[id.0].spec.clock(self.network.now);
         let process = match self.nodes[id.0].spec.role {
-            Role::Relay => self.start_relay(now).map(|host| self.with_referee(id, host)),
+            Role::Relay => self.start_relay(now).map(|host| Process::Relay(Box::new(host))),
             _ => self.start_peer(id, now),
         };
         let node = &mut self.nodes[id.0];
@@ -66,24 +66,35 @@ impl<G: GameLoop> Lab<G> {
         (node.is_running, node.is_expected, node.busy_until) = (true, false, 0);
         node.run_frame(self.network.now, false);
         self.network.ports[id.0].is_up = true;
+        let is_refereed = self.hosting == Hosting::RefereedRelay
+            || self.config.settings().sync == SyncMode::State;
+        if is_refereed && self.relay() == Some(id) {
+            self.give_referee();
+        }
         self.drain(id);
     }
 
-    fn with_referee(&mut self, id: NodeId, mut host: Host) -> Process<G> {
-        if self.config.settings().sync == SyncMode::State
-            && let Some(referee) = (self.make_game)(id).referee()
+    fn give_referee(&mut self) {
+        let (referee, node) = ((self.make_game)(RELAY).referee(), &mut self.nodes[RELAY.0]);
+        if let (Some(RelayReferee(referee)), Some(Process::Relay(host))) =
+            (referee, &mut node.process)
         {
-            host.set_referee(referee.0);
+            host.set_referee(referee);
+            node.timeout_at = self.network.now;
         }
-        Process::Relay(Box::new(host))
     }
 
     fn start_relay(&mut self, now: Time) -> Result<Host, ConfigError> {
-        (self.journal.is_syncing, self.journal.has_summoned) = (false, false);
+        self.journal.is_syncing = false;
         self.planned.retain(|_, planned| !matches!(planned, Planned::Sync));
         let (options, records) = (self.host_options(0), &mut self.nodes[RELAY.0].records);
         if let Some(journal @ [Record::Started(charter), ..]) = records.last().map(Vec::as_slice) {
-            return Host::restore(now, (**charter).clone(), turns_in(journal).cloned(), options);
+            let turns = turns_in(journal).cloned();
+            let mut host = Host::restore(now, (**charter).clone(), turns, options)?;
+            if let Some(Record::Ended(verdict)) = journal.last() {
+                host.set_verdict(verdict.clone());
+            }
+            return Ok(host);
         }
         records.push(Vec::new());
         Host::resume(now, self.config.clone(), self.earlier_turns.clone(), options)
@@ -91,12 +102,8 @@ impl<G: GameLoop> Lab<G> {
 
     /// Does for the relay's host what the rest of a relay would.
     pub(super) fn serve_relay(&mut self) {
-        let Some(Process::Relay(host)) = &self.nodes[RELAY.0].process else { return };
-        let has_summoned = &mut self.journal.has_summoned;
-        *has_summoned &= host.wants_referee();
-        if host.wants_referee() && !*has_summoned && !self.nodes[REFEREE.0].is_running {
-            *has_summoned = true;
-            self.put_off(self.now(), Planned::Start(REFEREE));
+        if self.relay_host().is_some_and(Host::wants_referee) {
+            self.give_referee();
         }
         let last = turns_in(self.records(RELAY)).next_back();
         let has_end =
@@ -135,7 +142,12 @@ impl<G: GameLoop> Lab<G> {
         let node = &mut self.nodes[id.0];
         node.records.push(Vec::new());
         node.machine = if node.spec.changes_machine { earlier } else { 0 };
+        let mut credentials = node.spec.credentials.clone();
+        if is_host {
+            credentials.password.clone_from(&self.password);
+        }
         let options = PeerOptions::new(game.game(), id.identity(node.machine), self.random.next())
+            .with_credentials(credentials)
             .with_spectating(node.spec.role != Role::Player)
             .with_auto_ready(node.spec.auto_ready && !is_spare)
             .with_bookmark(node.peer().and_then(Peer::bookmark));

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use tercio_core::{EndReason, Entry, LeaveReason, SeatId};
-use tercio_proto::{Ending, Event, Failure, Host, Report, Verdict};
+use tercio_core::{EndReason, Entry, LeaveReason, SeatId, decode_named};
+use tercio_proto::handshake::Reply;
+use tercio_proto::{Ending, Event, Failure, Report, Verdict};
 
 use super::plan::Plan;
 use super::{Played, Player};
@@ -27,7 +28,14 @@ pub(super) fn check_ending(
     };
     let index = node.0;
     if index == plan.first_node() + plan.nodes.len() {
-        let is_shut_out = matches!(ending, Ending::Failed(_)) && lab.received(node).is_empty();
+        let tells_nothing = |bytes: &Vec<u8>| {
+            matches!(
+                decode_named(bytes),
+                Ok(Reply::Refused { .. } | Reply::Redirect { host: None })
+            )
+        };
+        let is_shut_out =
+            matches!(ending, Ending::Failed(_)) && lab.received(node).iter().all(tells_nothing);
         return ensure(is_shut_out, || format!("process {index} got in without the right to"));
     }
     let mut entries = lab.turns(node).flat_map(|turn| turn.entries());
@@ -37,6 +45,12 @@ pub(super) fn check_ending(
         }),
         _ => Ok(()),
     })?;
+    if let Ending::Finished(verdict) = ending {
+        let confirmation = verdict.confirmation();
+        ensure(confirmation.is_confirmed() || !plan.has_referee(), || {
+            format!("the result is {confirmation}, though the host has a referee")
+        })?;
+    }
     match ending {
         Ending::Finished(verdict) if plan.is_mild => {
             check_mild_finish(lab, plan, node, (verdict, &peer.report()))
@@ -68,18 +82,22 @@ fn check_mild_finish(
     (verdict, report): (&Verdict, &Report),
 ) -> Result<(), Violation> {
     let (index, entries) = (node.0, || lab.turns(node).flat_map(|turn| turn.entries()));
-    let is_dropped = |entry: &Entry| matches!(entry, Entry::Leave(_, why) if !matches!(why, LeaveReason::VotedOut | LeaveReason::Desynced));
+    let is_dropped = |entry: &Entry| match entry {
+        // It takes two votes to drop a player at once.
+        Entry::Leave(_, LeaveReason::VotedOut) => plan.players() < 3,
+        Entry::Leave(_, why) => *why != LeaveReason::Desynced,
+        _ => false,
+    };
     ensure(!entries().any(is_dropped), || "a player was dropped over a short fault".into())?;
     ensure(lab.turns(node).count() as u64 == verdict.turns(), || {
         format!("process {index} did not record every turn")
     })?;
     let seats = (0..plan.players() as u16).map(SeatId);
     let sound = seats.filter(|seat| !may_be_expelled(plan, *seat)).count();
-    let has_referee = plan.hosting.has_referee() || plan.is_thin();
     let has_played_out =
         matches!(verdict.outcome().end(), Some(EndReason::Victory | EndReason::TimeLimit));
     let is_settled = verdict.confirmation().is_confirmed() && (has_played_out || sound == 0);
-    let can_be_settled = has_referee || (sound >= 2 && 2 * sound > plan.players());
+    let can_be_settled = plan.has_referee() || (sound >= 2 && 2 * sound > plan.players());
     ensure(is_settled || !can_be_settled, || {
         format!("the result is {} after short faults", verdict.confirmation())
     })?;
@@ -107,19 +125,29 @@ fn may_fail(
     let seat = node.0.checked_sub(plan.first_node()).filter(|seat| *seat < plan.players());
     let is_expelled = seat.is_some_and(|seat| may_be_expelled(plan, SeatId(seat as u16)));
     let gave_up = lab.events(node).last().map_or(Duration::ZERO, |(at, _)| *at);
-    let finishes_later = |other| {
-        let is_finish = |event: &Event| matches!(event, Event::Ended(Ending::Finished(_)));
-        lab.events(other).iter().any(|(at, event)| *at > gave_up && is_finish(event))
+    let recovered = played.healed + RECOVERY;
+    let ending_of = |player| match lab.events(player).last() {
+        Some((at, Event::Ended(ending))) => Some((*at, matches!(ending, Ending::Finished(_)))),
+        _ => None,
     };
-    let mut players = (0..plan.players() as u16).map(|seat| plan.node_in(SeatId(seat)));
-    let could_have_played =
-        gave_up > played.healed + RECOVERY && !has_split && players.any(finishes_later);
+    let players = || (0..plan.players() as u16).map(|seat| plan.node_in(SeatId(seat)));
+    let finishes_later =
+        |player| ending_of(player).is_some_and(|(at, is_done)| is_done && at > gave_up);
+    let gives_up_late =
+        |player| ending_of(player).is_some_and(|(at, is_done)| !is_done && at > recovered);
+    // A process that restarts has lost its copy of the log, and under state sync the host has the
+    // only one.
+    let restarts = players().filter(|player| lab.nodes[player.0].records.len() > 1).count();
+    let is_log_kept = plan.hosting != Hosting::Player
+        || if plan.is_thin() { restarts == 0 } else { 2 * restarts < plan.players() };
+    let could_have_played = gave_up > recovered
+        && !has_split
+        && (players().any(finishes_later) || (is_log_kept && players().all(gives_up_late)));
     let is_too_late = plan.is_latecomer(node) && lab.records(node).is_empty();
     match failure {
         Failure::Desynced => is_expelled,
         Failure::Forked => has_split,
         Failure::Refused(why) if *why == Failure::Desynced.to_string() => is_expelled,
-        Failure::Refused(why) if why == Host::DISMISSAL => node.0 < plan.first_node(),
         // It was in the new lobby of a host who had restarted, and found no match to go back to.
         Failure::Refused(why) if why != "the host closed the lobby" => false,
         Failure::NoMajority if plan.hosting != Hosting::Player => false,

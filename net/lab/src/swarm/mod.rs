@@ -20,7 +20,7 @@ use tercio_proto::{Event, Mark, Peer, Time};
 use self::checks::check;
 use self::game::{Churn, Numbered};
 use self::liar::Liar;
-use self::plan::{Door, Mishap, Plan, draw_choices};
+use self::plan::{Lock, Mishap, Plan, draw_choices};
 use crate::audit::{Violation, ensure};
 use crate::game::{GameLoop, RelayReferee, Typed};
 use crate::lab::Lab;
@@ -80,13 +80,13 @@ pub fn swarm_match(seed: u64) -> SwarmRun {
 fn add_nodes(lab: &mut Lab<Player>, plan: &Plan) {
     for (index, node) in plan.nodes.iter().cloned().enumerate() {
         let seat = (index < plan.players()).then_some(SeatId(index as u16));
-        let node = match plan.door {
-            Door::Open => node,
-            Door::Password => {
+        let node = match plan.lock {
+            Lock::Open => node,
+            Lock::Password => {
                 lab.set_password("sesame");
                 node.with_password("sesame")
             }
-            Door::Tickets => node.with_ticket(lab.issue_ticket(seat)),
+            Lock::Tickets => node.with_ticket(lab.issue_ticket(seat)),
         };
         lab.add(node);
     }
@@ -276,7 +276,7 @@ fn tell_story(lab: &Lab<Player>, plan: &Plan) -> String {
     let mut story = format!(
         "{:?}, {:?}, {} ticks a turn at {} Hz, {settings:?}\n",
         plan.hosting,
-        plan.door,
+        plan.lock,
         header.ticks_per_turn(),
         header.start().tick_rate()
     );

@@ -36,7 +36,7 @@ pub(super) enum Mishap {
 
 /// What the match asks of those who enter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Door {
+pub(super) enum Lock {
     Open,
     Password,
     Tickets,
@@ -48,7 +48,7 @@ pub(super) struct Plan {
     pub hosting: Hosting,
     /// The players, and then the spectators.
     pub nodes: Vec<NodeSpec>,
-    pub door: Door,
+    pub lock: Lock,
     /// A process beside those, which lacks the password or a ticket.
     pub intruder: Option<NodeSpec>,
     pub mishaps: Vec<(Duration, Mishap)>,
@@ -107,7 +107,7 @@ impl Plan {
             config,
             hosting,
             nodes,
-            door: Door::Open,
+            lock: Lock::Open,
             intruder: None,
             mishaps: Vec::new(),
             is_mild: random.chance(0.4),
@@ -121,17 +121,17 @@ impl Plan {
         if hosting != Hosting::Player && random.chance(0.25) {
             plan.add_relay_crash(random);
         }
-        plan.add_door(trust);
+        plan.add_lock(trust);
         plan.add_liars(trust);
         plan.mishaps.sort_by_key(|(at, _)| *at);
         plan
     }
 
-    fn add_door(&mut self, random: &mut Random) {
+    fn add_lock(&mut self, random: &mut Random) {
         let strictest =
-            if self.hosting == Hosting::Player { Door::Password } else { Door::Tickets };
-        self.door = random.pick(&[Door::Open, Door::Password, strictest]);
-        if self.door == Door::Tickets && random.chance(0.5) {
+            if self.hosting == Hosting::Player { Lock::Password } else { Lock::Tickets };
+        self.lock = random.pick(&[Lock::Open, Lock::Password, strictest]);
+        if self.lock == Lock::Tickets && random.chance(0.5) {
             self.nodes = self.nodes.drain(..).map(NodeSpec::changing_machine).collect();
         }
         let role = random.pick(&[NodeSpec::player, NodeSpec::spectator]);
@@ -142,7 +142,7 @@ impl Plan {
             intruder.with_ticket("guess"),
         ];
         let intruder = guesses.into_iter().nth(random.within(0..=2) as usize);
-        self.intruder = intruder.filter(|_| self.door != Door::Open);
+        self.intruder = intruder.filter(|_| self.lock != Lock::Open);
     }
 
     /// Up to half of the players lie, each on its own. A referee is trusted, so where a player may
@@ -172,11 +172,7 @@ impl Plan {
 
     /// The process of the first player.
     pub fn first_node(&self) -> usize {
-        match self.hosting {
-            Hosting::Relay => 1,
-            Hosting::Player => 0,
-            _ => 2 - usize::from(self.is_thin()),
-        }
+        usize::from(self.hosting != Hosting::Player)
     }
 
     pub fn is_thin(&self) -> bool {
@@ -229,6 +225,11 @@ impl Plan {
     /// Whether one player runs the only simulation, as if there were no network.
     pub fn is_solo(&self) -> bool {
         !self.hosting.has_referee() && self.players() == 1
+    }
+
+    /// Whether the host can simulate the match.
+    pub fn has_referee(&self) -> bool {
+        self.hosting.has_referee() || self.is_thin()
     }
 
     pub fn is_refereed_by_player(&self) -> bool {

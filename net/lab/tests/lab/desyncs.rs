@@ -213,12 +213,11 @@ fn a_relay_that_knows_the_game_shows_who_is_right_when_second_runs_do_not() {
 fn a_referee_on_call_goes_when_the_players_agree_again_and_comes_back_when_it_is_needed() {
     let scene = Scene::new(Mode::Merge, 2, 60).hosted_by(Hosting::RelayWithRefereeOnCall);
     let (mut lab, [wounded, other]) = scene.start(["delay=20"; 2]);
-    let referee = lab.peers().next().unwrap();
     lab.wound(wounded, 50);
     assert!(lab.run_until(secs(10), |lab| lab.report(wounded).turns > 50));
     lab.wound(wounded, 50);
-    lab.run_for(secs(40));
-    assert!(lab.failure(referee).to_string().contains("the players agree again"));
+    assert!(lab.run_until(secs(10), |lab| lab.relay_host().unwrap().has_referee()));
+    assert!(lab.run_until(secs(40), |lab| !lab.relay_host().unwrap().has_referee()));
     lab.inject(Fault::Quit(other));
     lab.finish(&[wounded]);
     lab.assert_verifies(lab.relay().unwrap(), 600..=600);

@@ -268,9 +268,9 @@ fn a_loser_who_kills_its_process_leaves_the_result_to_the_relay_s_referee() {
 fn a_referee_on_call_is_not_troubled_when_the_players_agree() {
     let scene = Scene::new(Mode::Merge, 2, 5).hosted_by(Hosting::RelayWithRefereeOnCall);
     let (mut lab, nodes) = scene.start(["delay=20"; 2]);
+    assert!(!lab.run_until(secs(20), |lab| lab.relay_host().unwrap().has_referee()));
     lab.finish(&nodes);
     assert_eq!(lab.verdict(nodes[0]).confirmation(), Confirmation::Agreed);
-    assert!(lab.peer(lab.peers().next().unwrap()).is_none());
 }
 
 #[test]

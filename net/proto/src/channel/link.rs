@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use super::clock::Clock;
-use super::parcel::Parcel;
+use super::packet::PacketBuilder;
 use crate::driver::{Action, ConnId, MAX_DATAGRAM};
 use crate::time::{MS, Micros, SECOND, Time};
-use crate::wire::{Body, Datagram, Flags, Message, Outlet, Pong, Stand};
+use crate::wire::{ActionQueue, Body, Datagram, Flags, Message, PacketHeader, Pong};
 
 /// The longest that a connection goes without a datagram.
 pub(crate) const KEEP_ALIVE: Micros = 250 * MS;
@@ -196,28 +196,41 @@ impl Link {
     }
 
     /// Sends a datagram with a body, and before it whatever did not fit.
-    pub fn send(&mut self, now: Time, epoch: u64, stand: Stand, parcel: Parcel, out: &mut Outlet) {
-        for part in parcel.bulk {
+    pub fn send(
+        &mut self,
+        now: Time,
+        epoch: u64,
+        header: PacketHeader,
+        packet: PacketBuilder,
+        out: &mut ActionQueue,
+    ) {
+        for part in packet.bulk {
             out.send(self.conn, &Message::Bulk(epoch, part));
         }
-        let echoed = parcel.has_news
-            && parcel.cadence.is_none()
+        let echoed = packet.has_news
+            && packet.cadence.is_none()
             && self.is_lossy(now)
             && !self.is_congested()
-            && !parcel.flags.has(Datagram::CONGESTED);
-        let body = Body { epoch, stand, parts: parcel.parts };
-        let size = self.transmit(now, parcel.flags, Some(body), out);
+            && !packet.flags.has(Datagram::CONGESTED);
+        let body = Body { epoch, header, parts: packet.parts };
+        let size = self.transmit(now, packet.flags, Some(body), out);
         if echoed && size <= MAX_ECHO_BYTES {
             self.echoes = ECHOES;
         }
     }
 
     /// Sends a datagram that only keeps the link alive and measured.
-    pub fn send_empty(&mut self, now: Time, flags: Flags, out: &mut Outlet) {
+    pub fn send_empty(&mut self, now: Time, flags: Flags, out: &mut ActionQueue) {
         self.transmit(now, flags, None, out);
     }
 
-    fn transmit(&mut self, now: Time, flags: Flags, body: Option<Body>, out: &mut Outlet) -> usize {
+    fn transmit(
+        &mut self,
+        now: Time,
+        flags: Flags,
+        body: Option<Body>,
+        out: &mut ActionQueue,
+    ) -> usize {
         self.serial += 1;
         let datagram = Datagram {
             serial: self.serial,

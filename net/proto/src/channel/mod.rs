@@ -2,15 +2,15 @@
 
 mod clock;
 mod congestion;
-mod feed;
+mod cursor;
 mod link;
-mod parcel;
+mod packet;
 mod transfer;
 mod window;
 
 pub use congestion::{BaseDelay, CongestionWindow};
-pub(crate) use feed::Feed;
+pub(crate) use cursor::SendCursor;
 pub(crate) use link::{ECHO_SPAN, KEEP_ALIVE, Link, brisk_keep_alive};
-pub(crate) use parcel::Parcel;
+pub(crate) use packet::PacketBuilder;
 pub(crate) use transfer::{Download, Upload};
 pub(crate) use window::Window;

@@ -49,7 +49,7 @@ impl Download {
     pub fn add(&mut self, chunk: &[u8]) -> Message {
         let room = self.size - self.bytes.len() as u64;
         self.bytes.extend_from_slice(&chunk[..room.min(chunk.len() as u64) as usize]);
-        Message::Received(self.bytes.len() as u64)
+        Message::ChunkAck(self.bytes.len() as u64)
     }
 
     pub fn is_done(&self) -> bool {

@@ -21,7 +21,7 @@ pub struct Charter {
 }
 
 /// Tells one match from all others.
-pub(crate) type MatchId = [u8; 16];
+pub type MatchId = [u8; 16];
 
 impl Charter {
     /// The charter of a lobby that has just closed. A resumed match keeps the seats that it had.

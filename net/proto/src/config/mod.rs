@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use tercio_core::{Envelope, Header, Occupant};
 
 pub use self::charter::Charter;
-pub(crate) use self::charter::MatchId;
+pub use self::charter::MatchId;
 pub use self::limits::Limits;
+pub(crate) use self::settings::SealingRule;
 pub use self::settings::{Late, Settings, SyncMode, Topology};
 use crate::lobby;
 use crate::time::{Micros, SECOND};

@@ -45,6 +45,19 @@ pub enum SyncMode {
     State,
 }
 
+/// When a turn is sealed, which follows from the topology, the sync mode and [`Late`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SealingRule {
+    /// The host seals on time, with whatever has arrived.
+    OnTime,
+    /// The host waits for every player's batch.
+    AllBatches,
+    /// The host waits for a batch only until the other players' rollback windows run out.
+    Deadline,
+    /// Each player, and the host, seals once it has every batch.
+    Mesh,
+}
+
 // A relay stores these with each match, so a new field needs a default that suits old matches.
 /// The rules of the protocol for one match. They are the same on every peer. Start from
 /// [`Settings::default`] and change fields.
@@ -209,9 +222,18 @@ impl Settings {
         }
     }
 
+    pub(crate) fn sealing_rule(&self) -> SealingRule {
+        match (self.topology, self.late, self.sync) {
+            (Topology::Mesh, ..) => SealingRule::Mesh,
+            (_, Late::Merge, SyncMode::Rollback) if self.predicts() => SealingRule::Deadline,
+            (_, Late::Wait, _) | (.., SyncMode::Rollback) => SealingRule::AllBatches,
+            _ => SealingRule::OnTime,
+        }
+    }
+
     /// Whether the players close a batch for each turn, which the turn waits for.
     pub(crate) fn waits(&self) -> bool {
-        self.is_mesh() || self.late == Late::Wait || self.rolls_back()
+        self.sealing_rule() != SealingRule::OnTime
     }
 
     pub(crate) fn rolls_back(&self) -> bool {
@@ -225,7 +247,7 @@ impl Settings {
 
     /// Whether a turn waits for a batch only until the window runs out.
     pub(crate) fn has_deadlines(&self) -> bool {
-        self.predicts() && !self.is_mesh() && self.late == Late::Merge
+        self.sealing_rule() == SealingRule::Deadline
     }
 
     /// How much game time a spectator stays behind. A referee's updates hide what must be hidden.

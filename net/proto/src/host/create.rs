@@ -1,57 +1,88 @@
 //! The ways in which a host comes to be: new, resumed, restored, or taking over.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tercio_core::{SeatId, Turn};
 
-use super::{Donors, Host, Judge, Player, Sealer, Stage};
+use super::admission::Admission;
+use super::attendance::Attendance;
+use super::authority::Authority;
+use super::directory::Directory;
+use super::facts::{Epoch, Facts, Journal, Role, State};
+use super::input_delay::InputDelay;
+use super::lobby::LobbyRoom;
+use super::recovery::{RESTORE_GRACE, TAKEOVER_GRACE};
+use super::referee::RefereeSlot;
+use super::schedule::Schedule;
+use super::sealer::Sealer;
+use super::{Host, Timers};
 use crate::config::{Charter, ConfigError, Limits, MatchConfig, MatchId};
 use crate::driver::Remote;
-use crate::identity::PeerId;
-use crate::ledger::Ledger;
-use crate::lobby::{Lobby, SetupCheck};
-use crate::log::{History, RecordCursor};
+use crate::handshake::{Access, Secret, Ticket};
+use crate::lobby::Lobby;
+use crate::log::{LogState, RecordCursor, TurnLog};
 use crate::time::{Micros, SECOND, Time};
-use crate::wire::Outlet;
 
-/// A restored host has the checks of this many turns reported to it again.
-const REJUDGED_TURNS: u64 = 1_024;
+/// A restored host has the checksums of this many turns reported to it again.
+const RECHECKED_TURNS: u64 = 1_024;
 /// How long spectators have to find a new host, even if the match ends meanwhile.
 const SPECTATORS_TIME: Micros = 10 * SECOND;
 
 /// What belongs to a host and not to its match.
 #[derive(Clone)]
 pub struct HostOptions {
-    pub(super) id: MatchId,
-    pub(super) limits: Limits,
-    pub(super) mac_key: Option<[u8; 32]>,
-    pub(super) referee: Option<PeerId>,
-    /// Whether that referee joins only when it is summoned.
-    pub(super) is_referee_on_call: bool,
-    pub(super) is_fixed: bool,
-    pub(super) setup_check: Option<SetupCheck>,
+    id: MatchId,
+    limits: Limits,
+    pub(crate) access: Access,
+    mac_key: Option<[u8; 32]>,
+    is_referee_on_call: bool,
 }
 
 impl HostOptions {
     /// `match_id` must differ from that of every other match: draw it at random. A restored match
     /// keeps its own.
     pub fn new(match_id: [u8; 16]) -> Self {
-        Self {
-            id: match_id,
-            limits: Limits::default(),
-            mac_key: None,
-            referee: None,
-            is_referee_on_call: false,
-            is_fixed: false,
-            setup_check: None,
-        }
+        let (limits, access) = Default::default();
+        Self { id: match_id, limits, access, mac_key: None, is_referee_on_call: false }
     }
 
     /// Sets the limits.
     #[must_use]
     pub fn with_limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
+        self
+    }
+
+    /// Lets in only those who [give this password](crate::PeerOptions::with_password), or a ticket.
+    #[must_use]
+    pub fn with_password(mut self, password: &str) -> Self {
+        self.access.password = Some(self.secret(password));
+        self
+    }
+
+    /// Lets in whoever [shows this text](crate::PeerOptions::with_ticket), on a dedicated host.
+    ///
+    /// Tickets for seats make the match a matchmaker's: a seat goes only to its ticket, a player
+    /// may change nothing but its name and whether it is ready, and nobody is the owner.
+    #[must_use]
+    pub fn with_ticket(mut self, ticket: Ticket, text: &str) -> Self {
+        self.access.tickets.push((ticket, self.secret(text.trim())));
+        self
+    }
+
+    /// Has the host [ask for a referee](Host::wants_referee) when its players' reports do not
+    /// settle something, and let it go afterwards.
+    #[must_use]
+    pub fn with_referee_on_call(mut self) -> Self {
+        self.is_referee_on_call = true;
+        self
+    }
+
+    /// Sets all that it asks of callers.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_access(mut self, access: Access) -> Self {
+        self.access = access;
         self
     }
 
@@ -63,50 +94,28 @@ impl HostOptions {
         self
     }
 
-    /// Fixes the lobby as a matchmaker made it. A seat goes only to the [`Remote`] that it is
-    /// reserved for, a player may change nothing but its name and whether it is ready, and nobody
-    /// is the owner.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_fixed_lobby(mut self, is_fixed: bool) -> Self {
-        self.is_fixed = is_fixed;
-        self
-    }
-
-    /// Makes a spectator the referee: its hashes and its outcome decide. Play waits for it to load.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_referee(mut self, referee: PeerId) -> Self {
-        self.referee = Some(referee);
-        self
-    }
-
-    /// As [`with_referee`](Self::with_referee), for one that joins only once the host
-    /// [wants it](Host::wants_referee), and then runs the log from its start.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_referee_on_call(mut self, referee: PeerId) -> Self {
-        self.is_referee_on_call = true;
-        self.with_referee(referee)
+    fn secret(&self, text: &str) -> Secret {
+        Secret::new(blake3::hash(&self.id).into(), text)
     }
 }
 
 /// What a player brings to hosting a match that is under way.
 pub(crate) struct Takeover {
     pub charter: Arc<Charter>,
-    pub history: History,
-    /// The turns whose checks are agreed.
+    pub log: TurnLog,
+    /// The turns whose checksums are agreed.
     pub verified: u64,
     pub seat: SeatId,
+    pub access: Access,
     pub directory: Vec<Option<Remote>>,
     /// The highest epoch that it has heard of.
     pub promised: u64,
-    pub minority: bool,
+    pub may_go_alone: bool,
     pub has_spectators: bool,
 }
 
 impl Host {
-    /// A dedicated relay's new match, with an open lobby.
+    /// A dedicated host's new match, with an open lobby.
     ///
     /// # Errors
     /// When [`MatchConfig::validate`] refuses it.
@@ -128,30 +137,29 @@ impl Host {
         let is_shortened = config.fit_turns_to_sync();
         config.validate(&options.limits)?;
         config.cap_rates(&options.limits);
-        let history = history_of(&config, turns, &options.limits)?;
-        if is_shortened && history.turns() > 0 {
+        let log = log_of(&config, turns, &options.limits)?;
+        if is_shortened && log.turns() > 0 {
             return Err(ConfigError(
                 "rollback needs turns of one tick, and the saved match has longer ones".into(),
             ));
         }
-        if history.has_ended()
-            || config.header.turn_limit().is_some_and(|end| history.turns() >= end)
-        {
+        if log.has_ended() || config.header.turn_limit().is_some_and(|end| log.turns() >= end) {
             return Err(ConfigError(
                 "the match is over by then; resume from an earlier turn".into(),
             ));
         }
-        let mut host = Self::assemble(now, config, history, options);
-        host.lobby.resumed = host.history.turns() > 0;
+        let mut host = Self::build(now, config, log, options);
+        host.room.lobby.resumed = host.turns() > 0;
         Ok(host)
     }
 
-    /// A dedicated relay's match after a crash, from its journal. Before it seals another turn, it
-    /// waits up to ten seconds for the players to hand back the turns that the journal missed.
-    /// Its records go on after `turns`.
+    /// A relay's match after a crash, from its journal. Before it seals another turn, it waits up
+    /// to ten seconds for the players to hand back the turns that the journal missed. Its records
+    /// go on after `turns`.
     ///
     /// # Errors
     /// When the charter is invalid or the turns do not count from 0.
+    #[doc(hidden)]
     pub fn restore(
         now: Time,
         charter: Charter,
@@ -162,120 +170,110 @@ impl Host {
         if charter.identities.len() != charter.header().start().seats().len() {
             return Err(ConfigError("the charter's players do not match its seats".into()));
         }
-        let history = history_of(&charter.config, turns, &options.limits)?;
-        let mut host = Self::continuing(now, Arc::new(charter), history, options);
-        host.records = RecordCursor::after(host.history.turns());
-        host.journalled = host.history.turns();
-        host.judge.decided = host.history.turns().saturating_sub(REJUDGED_TURNS);
-        host.gather(host.history.head.epoch, 10 * SECOND);
+        let log = log_of(&charter.config, turns, &options.limits)?;
+        let (turns, mut host) =
+            (log.turns(), Self::continuing(now, Arc::new(charter), log, options));
+        host.records = RecordCursor::after(turns);
+        host.set_journalled(turns);
+        host.facts.checked = turns.saturating_sub(RECHECKED_TURNS);
+        host.start_epoch(0, RESTORE_GRACE);
         Ok(host)
     }
 
-    /// Makes this new host a part of the player `identity`, who must be the first to join.
-    pub(crate) fn within(mut self, identity: PeerId) -> Self {
-        self.local = Some(identity);
-        self.seat = self.lobby.find(|seat| seat.is_open());
+    /// Makes this new host a part of a player's peer, which must be the first to join.
+    pub(crate) fn within_a_player(mut self) -> Self {
+        let seat = self.room.lobby.find(|seat| seat.is_open());
+        self.facts.role = seat.map_or(self.facts.role, Role::Player);
         self
     }
 
     pub(crate) fn take_over(now: Time, takeover: Takeover) -> Self {
-        let Takeover { charter, history, verified, seat, directory, promised, .. } = takeover;
-        let options = HostOptions::new(charter.id);
-        let mut host = Self::continuing(now, charter, history, options);
-        host.local = host.lobby.seats[seat.index()].identity;
-        host.seat = Some(seat);
-        host.judge.decided = verified.min(host.history.settled.turns());
-        for (player, remote) in host.players.iter_mut().zip(directory) {
-            player.remote = remote;
-        }
-        host.gather(promised.max(host.history.head.epoch), 2 * SECOND);
+        let Takeover { charter, log, access, .. } = takeover;
+        let options = HostOptions::new(charter.id).with_access(access);
+        let mut host = Self::continuing(now, charter, log, options);
+        host.facts.role = Role::Player(takeover.seat);
+        host.facts.checked = takeover.verified.min(host.facts.log.settled.turns());
+        host.directory
+            .players
+            .iter_mut()
+            .zip(takeover.directory)
+            .for_each(|(it, known)| *it = known);
+        host.recovery.may_go_alone = takeover.may_go_alone;
         if takeover.has_spectators {
-            host.stays_until = now + SPECTATORS_TIME;
+            host.attendance.stays_until = now + SPECTATORS_TIME;
         }
-        if takeover.minority {
-            host.go_alone();
-        }
+        host.start_epoch(takeover.promised, TAKEOVER_GRACE);
         host
     }
 
-    fn continuing(
-        now: Time,
-        charter: Arc<Charter>,
-        history: History,
-        options: HostOptions,
-    ) -> Self {
+    fn continuing(now: Time, charter: Arc<Charter>, log: TurnLog, options: HostOptions) -> Self {
         let options = HostOptions { id: charter.id, ..options };
-        let mut host = Self::assemble(now, charter.config.clone(), history, options);
-        for (seat, identity) in host.lobby.seats.iter_mut().zip(&charter.identities) {
+        let mut host = Self::build(now, charter.config.clone(), log, options);
+        let lobby = &mut host.room.lobby;
+        for (seat, identity) in lobby.seats.iter_mut().zip(&charter.identities) {
             (seat.identity, seat.ready) = (*identity, identity.is_some());
         }
-        (host.lobby.owner, host.lobby.closed) = (charter.owner, true);
-        host.lobby.spectators.clone_from(&charter.spectators);
-        host.charter = Some(charter);
+        (lobby.owner, lobby.closed) = (charter.owner, true);
+        lobby.spectators.clone_from(&charter.spectators);
+        host.facts.charter = Some(charter);
         host
     }
 
-    fn assemble(now: Time, config: MatchConfig, history: History, options: HostOptions) -> Self {
-        let lobby = Lobby::new(config.header.start().seats());
+    fn build(now: Time, config: MatchConfig, log: TurnLog, options: HostOptions) -> Self {
+        let HostOptions { id, limits, access, mac_key, is_referee_on_call } = options;
+        let seats = config.header.start().seats();
+        let journal = mac_key.map(|mac_key| Journal { mac_key, synced_turns: 0 });
         Self {
-            options,
-            local: None,
-            seat: None,
-            kicked: BTreeSet::new(),
-            charter: None,
-            stage: Stage::Lobby,
-            stage_since: now,
-            epoch: history.head.epoch,
-            opening: history.turns(),
-            fork: history.head.fork,
-            sealer: Sealer::new(now, &history.head),
-            stop: None,
-            strangers: BTreeMap::new(),
-            guests: BTreeMap::new(),
-            players: lobby.seats.iter().map(|_| Player::new(now)).collect(),
-            heard_anyone: now,
-            lagging: Vec::new(),
-            has_new_audience: false,
-            is_isolated: false,
-            heir: None,
-            over_claimed_since: None,
-            strain: Default::default(),
-            start_gate: Default::default(),
-            judge: Judge::default(),
-            summons: Default::default(),
-            donors: Donors::default(),
-            refereeing: Default::default(),
-            verdict: None,
-            records: RecordCursor::default(),
-            journalled: 0,
-            stays_until: now,
-            out: Outlet::default(),
-            now,
-            chores_done: now,
-            wake: now,
-            config,
-            lobby,
-            history,
+            room: LobbyRoom::new(Lobby::new(seats), access.reserves_seats()),
+            admission: Admission::new(access),
+            directory: Directory::new(seats.len()),
+            attendance: Attendance::new(now, seats.len()),
+            sealer: Sealer::new(now, &log.head),
+            schedule: Schedule::new(now),
+            input_delay: InputDelay::new(now),
+            authority: Authority::of(&config.settings),
+            referee: RefereeSlot::new(is_referee_on_call && !config.settings.is_thin()),
+            timers: Timers { reviewed: now, review_at: now, wake: now, ..Timers::default() },
+            clients: Default::default(),
+            recovery: Default::default(),
+            quorum: Default::default(),
+            records: Default::default(),
+            out: Default::default(),
+            facts: Facts {
+                now,
+                state: State::Lobby,
+                since: now,
+                id,
+                role: Role::Dedicated(journal),
+                limits,
+                charter: None,
+                checked: 0,
+                epoch: Epoch { number: log.head.epoch, opening: log.turns(), fork: log.head.fork },
+                stop: None,
+                verdict: None,
+                config,
+                log,
+            },
         }
     }
 }
 
-fn history_of(
+fn log_of(
     config: &MatchConfig,
     turns: impl IntoIterator<Item = Turn>,
     limits: &Limits,
-) -> Result<History, ConfigError> {
-    let mut history = History::new(Ledger::new(config));
+) -> Result<TurnLog, ConfigError> {
+    let mut log = TurnLog::new(LogState::new(config));
     for turn in turns {
-        let (found, wanted) = (turn.number(), history.turns());
-        if found != wanted || history.has_ended() || turn.epoch() < history.head.epoch {
+        let (found, wanted) = (turn.number(), log.turns());
+        if found != wanted || log.has_ended() || turn.epoch() < log.head.epoch {
             return Err(ConfigError(format!("turn {found} does not follow the first {wanted}")));
         }
-        if history.size() > 2 * limits.log_bytes as usize || history.is_full() {
+        if log.size() > 2 * limits.log_bytes as usize || log.is_full() {
             return Err(ConfigError(format!("the log is over {} bytes", limits.log_bytes)));
         }
-        history.push(&turn);
+        log.push(&turn);
     }
-    history.settle(history.turns());
-    Ok(history)
+    log.settle(log.turns());
+    Ok(log)
 }

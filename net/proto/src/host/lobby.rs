@@ -1,149 +1,167 @@
-//! Seats before the start, and the wait while the players load.
-
-use std::sync::Arc;
+//! The seats before the start: who has them, what they chose, and when the lobby closes.
 
 use tercio_core::{Occupant, Seat, SeatId};
 
-use super::{Host, Player, Sealer, Stage};
-use crate::config::Charter;
+use super::clients::Clients;
+use super::decision::Decision;
+use super::facts::Facts;
+use crate::handshake::JoinRequest;
 use crate::identity::PeerId;
-use crate::ledger::{Ledger, Presence};
-use crate::lobby::{Request, check_seat};
-use crate::log::History;
-use crate::time::from_ms;
-use crate::wire::{Hello, Message, Refusal, Up};
+use crate::lobby::{Lobby, Request, SetupCheck, check_seat};
+use crate::wire::Message;
 
-const MAX_KICKED: usize = 1_024;
+pub(super) struct LobbyRoom {
+    pub lobby: Lobby,
+    /// Whether a matchmaker made it. Then a player may change nothing but its name and whether it
+    /// is ready, and nobody is the owner.
+    pub is_fixed: bool,
+    pub setup_check: Option<SetupCheck>,
+    /// Whether a lobby that is ready waits for leave to start, because only a relay knows whether
+    /// it has room.
+    pub is_held: bool,
+    /// By seat, the revision in which another player last changed something.
+    must_have_seen: Vec<u64>,
+    /// Whether the owner has asked to start, and nothing has changed since.
+    is_start_asked: bool,
+    has_news: bool,
+}
 
-impl Host {
-    pub(super) fn take_seat(&mut self, seat: SeatId, identity: PeerId, hello: &Hello) {
+impl LobbyRoom {
+    pub fn new(lobby: Lobby, is_fixed: bool) -> Self {
+        Self {
+            must_have_seen: vec![0; lobby.seats.len()],
+            lobby,
+            is_fixed,
+            setup_check: None,
+            is_held: false,
+            is_start_asked: false,
+            has_news: false,
+        }
+    }
+
+    pub fn take_seat(&mut self, seat: SeatId, identity: PeerId, request: &JoinRequest) {
         let place = &mut self.lobby.seats[seat.index()];
         if place.identity.replace(identity).is_none() {
-            place.ready = hello.ready;
-            if let Some(name) = &hello.name {
+            place.ready = request.ready;
+            if let Some(name) = &request.player_name {
                 place.seat = place.seat.clone().with_name(name);
             }
         }
-        self.lobby.owner = self.lobby.owner.or(Some(seat)).filter(|_| !self.options.is_fixed);
-        self.lobby_changed();
+        self.lobby.owner = self.lobby.owner.or(Some(seat)).filter(|_| !self.is_fixed);
+        self.note_change();
     }
 
-    pub(super) fn free_seat(&mut self, seat: SeatId) {
-        let template = self.config.header.start().seats()[seat.index()].clone();
-        let open = template.with_occupant(Occupant::Player);
-        self.put_seat(seat, open, None);
+    pub fn free_seat(&mut self, seat: SeatId, facts: &Facts) {
+        let template = facts.config.header.start().seats()[seat.index()].clone();
+        self.put_seat(seat, template.with_occupant(Occupant::Player), None);
         let place = &mut self.lobby.seats[seat.index()];
-        (place.identity, place.ready) = (None, false);
-        self.players[seat.index()] = Player::new(self.now);
+        (place.identity, place.ready, self.must_have_seen[seat.index()]) = (None, false, 0);
         if self.lobby.owner == Some(seat) {
             self.lobby.owner = self.lobby.find(|seat| seat.identity.is_some());
         }
-        self.lobby_changed();
+        self.note_change();
     }
 
-    /// `seen` is the revision of the lobby that the player was looking at.
-    pub(super) fn change_lobby(
+    /// Grants a player's request, or says why not. `seen` is the revision that it was looking at.
+    pub fn change(
         &mut self,
-        by: SeatId,
+        (by, seen): (SeatId, u64),
         request: Request,
-        seen: u64,
-    ) -> Result<(), String> {
+        facts: &Facts,
+        clients: &Clients,
+    ) -> Result<Option<Decision>, String> {
         let is_owner = self.lobby.owner == Some(by);
         let may_edit = |seat: SeatId| is_owner || seat == by;
-        let is_up_to_date = seen >= self.players[by.index()].must_have_seen;
+        let is_up_to_date = seen >= self.must_have_seen[by.index()];
         match request {
-            Request::SetReady(true) if self.lobby.closed => return Ok(()),
+            Request::SetReady(true) if self.lobby.closed => {}
             _ if self.lobby.closed => return Err("the match has started".into()),
-            Request::SetReady(ready) => self.lobby.seats[by.index()].ready = ready && is_up_to_date,
-            Request::SetName(seat, _) if may_edit(seat) => self.edit(by, seat, &request)?,
-            _ if self.options.is_fixed => return Err("a matchmaker has fixed this lobby".into()),
+            Request::SetReady(ready) => {
+                self.lobby.seats[by.index()].ready = ready && is_up_to_date;
+                self.note_change();
+            }
+            Request::SetName(seat, _) if may_edit(seat) => self.edit(by, seat, &request, facts)?,
+            _ if self.is_fixed => return Err("a matchmaker has fixed this lobby".into()),
             Request::SetTeam(seat, _) | Request::SetOption(seat, ..) if may_edit(seat) => {
-                self.edit(by, seat, &request)?;
+                self.edit(by, seat, &request, facts)?;
             }
-            Request::SetOccupant(seat, _) if is_owner => {
-                if self.lobby.seats.get(seat.index()).is_some_and(|seat| seat.identity.is_some()) {
-                    return Err(format!("a player has seat {seat}"));
-                }
-                self.edit(by, seat, &request)?;
+            _ if !is_owner => return Err("only the lobby's owner may do that".into()),
+            Request::SetOccupant(seat, _) if clients.in_seat(seat).is_some() => {
+                return Err(format!("a player has seat {seat}"));
             }
-            Request::SetSetup(setup) if is_owner => self.replace_setup(setup)?,
-            Request::Kick(seat) if is_owner => return self.kick(by, seat),
-            Request::Start if is_owner && !is_up_to_date => {
-                return Err("the lobby has just changed; look again before you start".into());
+            Request::SetOccupant(seat, _) => self.edit(by, seat, &request, facts)?,
+            Request::SetSetup(setup) => return self.replace_setup(setup, facts).map(Some),
+            Request::Kick(seat) => {
+                let client = clients.in_seat(seat).filter(|_| seat != by);
+                let client = client.ok_or(format!("no other player has seat {seat}"))?;
+                return Ok(Some(Decision::Kick(client.conn())));
             }
-            Request::Start if is_owner => return self.start_early(by),
-            _ => return Err("only the lobby's owner may do that".into()),
+            Request::Start if is_up_to_date => self.start_early(by)?,
+            _ => return Err("the lobby has just changed; look again before you start".into()),
         }
-        self.lobby_changed();
-        Ok(())
+        Ok(None)
     }
 
-    fn edit(&mut self, by: SeatId, seat: SeatId, request: &Request) -> Result<(), String> {
+    fn edit(
+        &mut self,
+        by: SeatId,
+        seat: SeatId,
+        request: &Request,
+        facts: &Facts,
+    ) -> Result<(), String> {
         self.check_editable()?;
         let seats: Vec<_> = self.lobby.seats.iter().map(|place| place.seat.clone()).collect();
         let (_, changed) = request.edit_of(&seats).ok_or(format!("there is no seat {seat}"))?;
         check_seat(&changed)?;
-        if let Some(check) = self.options.setup_check.filter(|_| Some(by) != self.seat) {
-            request.check_with(check, &self.config.header, Some(&self.lobby))?;
+        // The hosting player's own peer has made this check already.
+        if let Some(check) = self.setup_check.filter(|_| Some(by) != facts.own_seat()) {
+            request.check_with(check, &facts.config.header, Some(&self.lobby))?;
         }
         self.put_seat(seat, changed, Some(by));
+        self.note_change();
         Ok(())
     }
 
     fn put_seat(&mut self, id: SeatId, seat: Seat, by: Option<SeatId>) {
         let old = std::mem::replace(&mut self.lobby.seats[id.index()].seat, seat.clone());
         if old.with_name(seat.name()) != seat {
-            self.withdraw_consent(by);
+            self.clear_ready_flags(by);
         }
     }
 
     /// The match is not the one that the players were ready for, unless they changed it themselves.
-    fn withdraw_consent(&mut self, changed_by: Option<SeatId>) {
+    fn clear_ready_flags(&mut self, changed_by: Option<SeatId>) {
         self.lobby.revision += 1;
-        let seats = (0..).map(SeatId).zip(self.lobby.seats.iter_mut().zip(&mut self.players));
-        for (_, (place, player)) in seats.filter(|(seat, _)| Some(*seat) != changed_by) {
-            if place.identity.is_some() {
-                (place.ready, player.must_have_seen) = (false, self.lobby.revision);
+        let seats = self.lobby.seats.iter_mut().zip(&mut self.must_have_seen);
+        for (seat, (place, must_have_seen)) in (0..).map(SeatId).zip(seats) {
+            if place.identity.is_some() && Some(seat) != changed_by {
+                (place.ready, *must_have_seen) = (false, self.lobby.revision);
             }
         }
     }
 
     fn check_editable(&self) -> Result<(), String> {
         if self.lobby.resumed {
-            Err("a resumed match keeps its seats and setup".into())
-        } else {
-            Ok(())
+            return Err("a resumed match keeps its seats and setup".into());
         }
+        Ok(())
     }
 
-    fn replace_setup(&mut self, setup: Vec<u8>) -> Result<(), String> {
+    fn replace_setup(&mut self, setup: Vec<u8>, facts: &Facts) -> Result<Decision, String> {
         self.check_editable()?;
-        let limit = self.options.limits.setup_limit();
+        let limit = facts.limits.setup_limit();
         if setup.len() > limit {
             return Err(format!("the setup has {} bytes; the limit is {limit}", setup.len()));
         }
-        self.broadcast(&Message::Setup(setup.clone()), |_| true);
-        self.config.header = self.config.header.clone().with_setup(setup);
-        self.withdraw_consent(None);
-        Ok(())
-    }
-
-    fn kick(&mut self, by: SeatId, seat: SeatId) -> Result<(), String> {
-        let guest = self.guest_in(seat).filter(|_| seat != by);
-        let guest = guest.ok_or(format!("no other player has seat {seat}"))?;
-        let (conn, identity) = (guest.link.conn, guest.identity);
-        if self.kicked.len() >= MAX_KICKED {
-            self.kicked.pop_first();
-        }
-        self.kicked.insert(identity);
-        self.expel(conn, Refusal::for_good("the lobby's owner removed this player"));
-        Ok(())
+        self.clear_ready_flags(None);
+        self.note_change();
+        Ok(Decision::ReplaceSetup(setup))
     }
 
     fn start_early(&mut self, owner: SeatId) -> Result<(), String> {
         self.lobby.seats[owner.index()].ready = true;
-        if let Some(seat) = self.lobby.find(|seat| seat.identity.is_some() && !seat.ready) {
-            self.lobby_changed();
+        self.note_change();
+        if let Some(seat) = self.unready_player() {
             return Err(format!("player {seat} is not ready"));
         }
         if !self.lobby.resumed {
@@ -151,73 +169,74 @@ impl Host {
                 place.seat = place.seat.clone().with_occupant(Occupant::Empty);
             }
         }
-        self.close_lobby();
+        self.is_start_asked = true;
         Ok(())
     }
 
-    fn lobby_changed(&mut self) {
-        self.start_gate.withdraw();
-        let unready =
-            self.lobby.find(|seat| seat.is_open() || (seat.identity.is_some() && !seat.ready));
-        if self.config.settings.auto_start && unready.is_none() {
-            self.close_lobby();
-        } else {
-            self.broadcast(&Message::Lobby(self.lobby.clone()), |_| true);
-        }
+    fn unready_player(&self) -> Option<SeatId> {
+        self.lobby.find(|seat| seat.identity.is_some() && !seat.ready)
     }
 
-    pub(super) fn close_lobby(&mut self) {
-        if self.start_gate.ask() {
-            return self.broadcast(&Message::Lobby(self.lobby.clone()), |_| true);
-        }
-        self.announce_audience();
-        let audience = self.guests.values().filter(|guest| guest.is_audience());
-        self.lobby.spectators = audience.map(|guest| guest.identity).collect();
-        self.lobby.closed = true;
-        let charter = Charter::new(self.options.id, self.config.clone(), &self.lobby);
-        self.config = charter.config.clone();
-        self.charter = Some(Arc::new(charter));
-        if !self.lobby.resumed {
-            self.history = History::new(Ledger::new(&self.config));
-        }
-        self.sealer = Sealer::new(self.now, &self.history.head);
-        self.heir = self.seat.and_then(|own| self.history.head.roster.sole_partner_of(own));
-        self.epoch = self.epoch_after(self.epoch);
-        self.enter(Stage::Loading);
-        self.broadcast(&Message::Lobby(self.lobby.clone()), |_| true);
-        self.send_directory(|_| true);
-        self.broadcast(&Message::Gather(self.epoch), |_| true);
+    fn note_change(&mut self) {
+        (self.has_news, self.is_start_asked) = (true, false);
     }
 
-    /// Whether a seat's player has its state ready for the first turn to be sealed.
-    pub(super) fn has_loaded(&self, seat: SeatId) -> bool {
-        self.guest_in(seat)
-            .is_some_and(|guest| guest.says(Up::LOADED) && guest.up.played() >= self.opening)
+    /// Whether the match could start. A fixed lobby has no owner to start it, so it always starts
+    /// by itself.
+    pub fn is_ready(&self, facts: &Facts) -> bool {
+        let is_full = || self.lobby.find(|seat| seat.is_open()).is_none();
+        let starts_itself = facts.settings().auto_start || self.is_fixed;
+        !self.lobby.closed
+            && (self.is_start_asked
+                || (starts_itself && is_full() && self.unready_player().is_none()))
     }
 
-    /// The players for whom the start waits.
-    pub(super) fn still_loading(&self) -> impl Iterator<Item = SeatId> {
-        let roster = &self.history.head.roster;
-        let players = roster.seats().map(|(seat, _)| seat).filter(|seat| {
-            self.lobby.seats[seat.index()].identity.is_some()
-                && roster.presence(*seat) != Presence::Bot
-        });
-        players.filter(|seat| !self.has_loaded(*seat) && !self.players[seat.index()].has_quit)
+    pub fn close(&mut self, clients: &Clients) {
+        self.lobby.spectators = clients.spectators().map(|it| it.remote.identity()).collect();
+        (self.lobby.closed, self.has_news) = (true, true);
     }
 
-    pub(super) fn open_when_loaded(&mut self) {
-        let referee_is_ready = self.options.referee.is_none()
-            || self.options.is_referee_on_call
-            || self.is_thin()
-            || self.guests.values().any(|guest| guest.is_referee && guest.says(Up::LOADED));
-        let is_late = self.now - self.stage_since > from_ms(self.config.settings.load_timeout_ms);
-        if is_late
-            || self.stop.is_some()
-            || (referee_is_ready
-                && self.is_referee_ready()
-                && self.still_loading().next().is_none())
-        {
-            self.open_epoch();
+    /// Shows everyone the lobby, if it has changed.
+    pub fn announce(&mut self, clients: &Clients) -> Option<Decision> {
+        std::mem::take(&mut self.has_news)
+            .then(|| clients.broadcast(Message::Lobby(self.lobby.clone()), |_| true))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::{clients, facts, remote};
+    use super::*;
+
+    const OWNER: SeatId = SeatId(0);
+    const GUEST: SeatId = SeatId(1);
+
+    fn room_for_two(facts: &Facts, is_fixed: bool) -> LobbyRoom {
+        let mut room = LobbyRoom::new(Lobby::new(facts.config.header.start().seats()), is_fixed);
+        let request = JoinRequest { ready: true, ..JoinRequest::default() };
+        for seat in [OWNER, GUEST] {
+            room.take_seat(seat, remote(seat.0 as u8).identity(), &request);
         }
+        room
+    }
+
+    #[test]
+    fn a_guest_must_have_seen_the_owner_s_change_to_be_ready_for_it() {
+        let (facts, clients) = (facts(2, |_| {}), clients(2));
+        let mut room = room_for_two(&facts, false);
+        let mut is_ready_after = |by, request| {
+            room.change(by, request, &facts, &clients).unwrap();
+            room.is_ready(&facts)
+        };
+        assert!(!is_ready_after((OWNER, 0), Request::SetTeam(GUEST, 5)));
+        assert!(!is_ready_after((GUEST, 0), Request::SetReady(true)));
+        assert!(is_ready_after((GUEST, 1), Request::SetReady(true)));
+    }
+
+    #[test]
+    fn a_lobby_without_an_owner_starts_by_itself() {
+        let facts = facts(2, |settings| settings.auto_start = false);
+        assert!(!room_for_two(&facts, false).is_ready(&facts));
+        assert!(room_for_two(&facts, true).is_ready(&facts));
     }
 }

@@ -1,62 +1,75 @@
-//! The host of one match: a dedicated relay, or a part of a hosting player's [`Peer`](crate::Peer).
-//! It runs no game code but a [`Referee`](crate::Referee), under state sync.
+//! The host of one match: a dedicated one such as a relay's, or a part of a hosting player's
+//! [`Peer`](crate::Peer).
+//!
+//! A host is made of parts. Each owns its data, reads the shared [`Facts`] and [`Clients`], and
+//! returns [`Decision`]s. Only these files join them up:
+//!
+//! | File | Job |
+//! |---|---|
+//! | `create` | Builds a host: new, resumed, restored, or taking over |
+//! | `receive` | Hands what arrives to the part that it is for |
+//! | `advance` | Asks the parts in turn, moves between the states, and applies each decision |
 
-mod admit;
-mod audience;
-mod cases;
+mod admission;
+mod advance;
+mod attendance;
+mod authority;
+mod clients;
 mod create;
-mod donors;
-mod finish;
-mod gather;
-mod guest;
-mod judge;
+mod decision;
+mod directory;
+mod downlink;
+mod facts;
+#[cfg(test)]
+mod fixture;
+mod input_delay;
 mod lobby;
-mod memory;
-mod presence;
+mod overload;
 mod quorum;
-mod refereeing;
+mod receive;
+mod recovery;
+mod referee;
 mod requests;
-mod rollback;
-mod seal;
-mod start_gate;
-mod strain;
-mod summons;
-mod traffic;
-mod vetting;
+mod schedule;
+mod sealer;
+mod state_sync;
 mod vote;
-
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 pub use create::HostOptions;
 pub(crate) use create::Takeover;
-use tercio_core::{EndReason, SeatId, decode};
+use tercio_core::{EndReason, SeatId};
 
-use self::donors::Donors;
-use self::gather::Gather;
-use self::guest::{Guest, Player};
-use self::judge::Judge;
-use self::refereeing::Refereeing;
-use self::seal::Sealer;
-use self::strain::Strain;
-use self::summons::Summons;
-use crate::config::{Charter, MatchConfig};
-use crate::driver::{Action, ConnEvent, ConnId, Machine, Record, Remote};
+use self::admission::Admission;
+use self::attendance::Attendance;
+use self::authority::Authority;
+use self::clients::Clients;
+use self::decision::Decision;
+use self::directory::Directory;
+use self::facts::{Facts, Role, State};
+use self::input_delay::InputDelay;
+use self::lobby::LobbyRoom;
+use self::overload::Overload;
+use self::quorum::Quorum;
+use self::recovery::Recovery;
+use self::referee::RefereeSlot;
+use self::schedule::Schedule;
+use self::sealer::Sealer;
+use crate::Verdict;
+use crate::config::MatchConfig;
+use crate::driver::{Action, ConnEvent, ConnId, Machine, Record};
+use crate::handshake::{Access, Listing};
 use crate::identity::PeerId;
-use crate::lobby::{Lobby, SetupCheck};
-use crate::log::{History, RecordCursor};
-use crate::time::{MS, Micros, Time, from_ms};
-use crate::verdict::Verdict;
-use crate::wire::{Datagram, Message, Outlet, Refusal};
+use crate::lobby::SetupCheck;
+use crate::log::{Inbox, RecordCursor};
+use crate::referee::Referee;
+use crate::time::{MS, Micros, Time};
+use crate::wire::{ActionQueue, Message};
 
-/// How often a host looks after everything that no packet sets off.
-const CHORE_INTERVAL: Micros = 250 * MS;
 /// A longer gap between calls means that this process was frozen, and not the others.
 pub(crate) const FROZEN: Micros = 1_500 * MS;
 
 /// What a [`Host`] is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Phase {
     /// Players are taking their seats.
     Lobby,
@@ -87,18 +100,8 @@ impl Phase {
     }
 }
 
-enum Stage {
-    Lobby,
-    Loading,
-    Gathering(Box<Gather>),
-    /// It lasts beyond the last turn, until the verdict.
-    Playing,
-    /// The verdict is out, and slow peers may still need turns.
-    Lingering,
-    Closed,
-}
-
-/// Admits players, seals turns, compares hashes and announces the result of one match.
+/// Admits players, seals turns, compares hashes and announces the result of one match. Drive it
+/// through [`Machine`] to host without playing.
 ///
 /// ```
 /// use tercio_core::{Header, Start};
@@ -106,303 +109,252 @@ enum Stage {
 ///
 /// let header = Header::new("chess", Start::new(7, 20).with_players(2), Vec::new());
 /// let config = MatchConfig::new(header, Settings::default());
-/// let host = Host::new(Time::default(), config, HostOptions::new([1; 16]))?;
+/// let options = HostOptions::new([1; 16]).with_password("sesame");
+/// let host = Host::new(Time::default(), config, options)?;
 /// assert_eq!((host.phase(), host.players()), (Phase::Lobby, 0));
 /// # Ok::<(), tercio_proto::ConfigError>(())
 /// ```
 pub struct Host {
-    options: HostOptions,
-    config: MatchConfig,
-    /// The hosting player and its seat; a dedicated relay has neither.
-    local: Option<PeerId>,
-    seat: Option<SeatId>,
-    lobby: Lobby,
-    kicked: BTreeSet<PeerId>,
-    charter: Option<Arc<Charter>>,
+    facts: Facts,
+    clients: Clients,
 
-    stage: Stage,
-    stage_since: Time,
-    epoch: u64,
-    /// The epoch's first turn.
-    opening: u64,
-    /// Set while and after it takes the log over without a majority.
-    fork: Option<u64>,
-    history: History,
+    admission: Admission,
+    room: LobbyRoom,
+    directory: Directory,
+    attendance: Attendance,
+    recovery: Recovery,
+    quorum: Quorum,
     sealer: Sealer,
-    /// Why to end the match at the next turn.
-    stop: Option<EndReason>,
+    schedule: Schedule,
+    input_delay: InputDelay,
+    authority: Authority,
+    referee: RefereeSlot,
 
-    /// Connections that have not said who they are, and since when.
-    strangers: BTreeMap<ConnId, (Remote, Time)>,
-    guests: BTreeMap<ConnId, Guest>,
-    /// By seat.
-    players: Vec<Player>,
-    heard_anyone: Time,
-    lagging: Vec<SeatId>,
-    /// Whether the players have yet to hear of a change among the spectators.
-    has_new_audience: bool,
-    is_isolated: bool,
-    /// In a hosted match of two, the other player, while it holds every settled turn.
-    heir: Option<SeatId>,
-    /// Since when some players, but no majority, have said that the game is over.
-    over_claimed_since: Option<Time>,
-
-    judge: Judge,
-    summons: Summons,
-    donors: Donors,
-    refereeing: Refereeing,
-    verdict: Option<Verdict>,
+    timers: Timers,
     records: RecordCursor,
-    /// How many turns a dedicated relay's journal is sure to keep.
-    journalled: u64,
-    /// It does not close before this, even with everyone served.
-    stays_until: Time,
+    out: ActionQueue,
+}
 
-    out: Outlet,
-    now: Time,
-    chores_done: Time,
+#[derive(Default)]
+struct Timers {
+    /// When the parts were last reviewed, and when they next must be.
+    reviewed: Time,
+    review_at: Time,
     wake: Time,
-    strain: Strain,
-    start_gate: start_gate::StartGate,
+    overload: Overload,
 }
 
 impl Host {
     /// What it is doing.
     pub fn phase(&self) -> Phase {
-        match self.stage {
-            Stage::Lobby => Phase::Lobby,
-            Stage::Loading => Phase::Loading,
-            Stage::Gathering(_) => Phase::Recovering,
-            Stage::Playing if !self.history.has_ended() => Phase::Playing,
+        match self.facts.state {
+            State::Lobby => Phase::Lobby,
+            State::Loading => Phase::Loading,
+            State::Recovering => Phase::Recovering,
+            _ if self.facts.is_playing() => Phase::Playing,
             _ => Phase::Ending,
         }
     }
 
     /// The game, setup and settings.
     pub fn config(&self) -> &MatchConfig {
-        &self.config
+        &self.facts.config
     }
 
     /// How many turns it has sealed.
     pub fn turns(&self) -> u64 {
-        self.history.turns()
+        self.facts.log.turns()
     }
 
     /// How many players are connected.
     pub fn players(&self) -> usize {
-        self.players.iter().filter(|player| player.conn.is_some()).count()
+        self.clients.players().count()
     }
 
-    /// How many spectators are connected, apart from a referee.
+    /// How many spectators are connected.
     pub fn spectators(&self) -> usize {
-        self.guests.values().filter(|guest| guest.is_audience()).count()
+        self.clients.spectators().count()
+    }
+
+    /// What it tells anyone who asks for its matches.
+    pub fn listing(&self) -> Listing {
+        let (header, access) = (&self.facts.config.header, &self.admission.access);
+        Listing {
+            name: access.name.clone().unwrap_or_default(),
+            game: header.game().into(),
+            revision: header.start().revision(),
+            phase: self.phase().name().into(),
+            seats: header.start().seats().len() as u32,
+            players: self.players() as u32,
+            spectators: self.spectators() as u32,
+            turns: self.turns(),
+            locked: access.is_locked(),
+        }
     }
 
     /// The result, once there is one.
     pub fn verdict(&self) -> Option<&Verdict> {
-        self.verdict.as_ref()
+        self.facts.verdict.as_ref()
     }
 
-    /// How many values wait in its queues, apart from the log. It stays bounded whatever the
-    /// peers do.
-    pub fn backlog(&self) -> u64 {
-        let checks: u64 = self.guests.values().map(|guest| guest.reporter.checks.len()).sum();
-        checks + self.sealer.backlog() + (self.strangers.len() + self.out.actions.len()) as u64
+    /// Has it simulate the match, so that the referee's hashes and outcome decide. State sync needs
+    /// that. It keeps the first referee that it is given.
+    pub fn set_referee(&mut self, referee: Box<dyn Referee>) {
+        self.referee.fill(referee);
+        self.timers.wake = self.facts.now;
     }
 
-    /// Says how many turns a dedicated relay's journal would hold after a power cut. Under state
-    /// sync the seed and the log are revealed only once that is all of them.
-    pub fn set_journalled(&mut self, turns: u64) {
-        self.journalled = self.journalled.max(turns);
+    /// Whether it is asking for its [referee on call](HostOptions::with_referee_on_call).
+    pub fn wants_referee(&self) -> bool {
+        self.referee.is_summoned()
+    }
+
+    /// Whether it has a referee at present. If so, a call may take as long as some turns of the game.
+    pub fn has_referee(&self) -> bool {
+        self.referee.is_filled()
+    }
+
+    /// Why its referee could not do its job, if it could not.
+    pub fn referee_fault(&self) -> Option<&str> {
+        match &self.authority {
+            Authority::StateSync(sync) => sync.fault.as_deref(),
+            Authority::Vote(_) => self.referee.failure(),
+        }
+    }
+
+    /// Has the game vet each change to the lobby. A change after which the match could not start is
+    /// denied.
+    pub fn set_setup_check(&mut self, check: SetupCheck) {
+        self.room.setup_check = Some(check);
     }
 
     /// Ends the match as abandoned, or closes its lobby.
     pub fn abort(&mut self, now: Time) {
         self.set_time(now);
-        if self.charter.is_some() {
-            self.stop = self.stop.or(Some(EndReason::Abandoned));
-            self.do_chores();
-        } else {
-            self.close(&Message::Refused(Refusal::for_good("the host closed the lobby")));
+        match self.facts.state {
+            State::Lobby => self.refuse_start("the host closed the lobby"),
+            _ => self.apply([Decision::Stop(EndReason::Abandoned)]),
         }
-        self.flush_all();
+        self.advance();
+    }
+}
+
+/// What a relay and the lab need beyond that.
+#[doc(hidden)]
+impl Host {
+    /// Replaces what it asks of callers. A relay learns a stored password only from a caller.
+    pub fn set_access(&mut self, access: Access) {
+        self.admission.access = access;
     }
 
+    /// Says how many turns the journal would hold after a power cut. Under state sync the seed and
+    /// the log are revealed only once that is all of them.
+    pub fn set_journalled(&mut self, turns: u64) {
+        if let Role::Dedicated(Some(journal)) = &mut self.facts.role {
+            journal.synced_turns = journal.synced_turns.max(turns);
+        }
+    }
+
+    /// Gives a restored host the verdict that it had announced before, so that it gives no other.
+    pub fn set_verdict(&mut self, verdict: Verdict) {
+        self.facts.verdict = Some(verdict).filter(|_| self.facts.log.has_ended());
+    }
+
+    /// Makes a ready lobby wait for [`allow_start`](Self::allow_start).
+    pub fn hold_start(&mut self) {
+        self.room.is_held = true;
+    }
+
+    /// Whether the lobby is ready, and is being held.
+    pub fn wants_to_start(&self) -> bool {
+        self.facts.state == State::Lobby && self.room.is_ready(&self.facts)
+    }
+
+    /// Starts a lobby that [wants to](Self::wants_to_start).
+    pub fn allow_start(&mut self, now: Time) {
+        self.room.is_held &= !self.wants_to_start();
+        self.handle_timeout(now);
+    }
+
+    /// Closes the lobby, and tells everyone in it why.
+    pub fn refuse_start(&mut self, why: &str) {
+        if self.facts.state == State::Lobby {
+            self.close(Some(Message::Expelled(why.into())));
+        }
+    }
+
+    /// The size of all that can grow large: the log, the setup, snapshots and waiting commands.
+    /// A referee's simulation is not counted.
+    pub fn memory_bytes(&self) -> usize {
+        // The charter holds a second copy of the setup.
+        let setups = 2 * self.facts.config.header.setup().len();
+        let commands: usize = self.sealer.inboxes.iter().map(Inbox::bytes).sum();
+        let snapshots = self.authority.vote().map_or(0, |vote| vote.snapshots.memory_bytes());
+        self.facts.log.size() + setups + commands + snapshots
+    }
+
+    /// How many values wait in its queues, apart from the log. It stays bounded whatever the
+    /// peers do.
+    pub fn backlog(&self) -> u64 {
+        let checksums = self.authority.vote().map_or(0, |vote| vote.detector.backlog());
+        let pending = self.admission.pending_before(Time::NEVER).count();
+        checksums + self.sealer.backlog() + (pending + self.out.actions.len()) as u64
+    }
+}
+
+/// What the peer of a hosting player needs.
+impl Host {
     /// Stops at once because the hosting player leaves, so that the others need no timeout.
     pub(crate) fn resign(&mut self, now: Time) {
-        match self.charter {
-            // Under state sync nobody else holds the state.
-            Some(_) if !self.is_thin() => {
-                self.close(&Message::Closing(self.history.settled.turns()));
-            }
-            _ => self.abort(now),
+        if self.facts.charter.is_some() && self.facts.may_migrate() {
+            self.close(Some(Message::HostLeaving(self.facts.log.settled.turns())));
+        } else {
+            self.abort(now);
         }
     }
 
     /// Whether the last turn is sealed and final.
     pub(crate) fn is_settled(&self) -> bool {
-        self.history.settled.roster.end.is_some()
+        self.facts.log.settled.roster.end.is_some()
     }
 
     pub(crate) fn epoch(&self) -> u64 {
-        self.epoch
+        self.facts.epoch.number
     }
 
     pub(crate) fn fork(&self) -> Option<u64> {
-        self.fork
+        self.facts.epoch.fork
     }
 
     pub(crate) fn heir(&self) -> Option<SeatId> {
-        self.heir
-    }
-
-    pub(crate) fn set_setup_check(&mut self, check: SetupCheck) {
-        self.options.setup_check = Some(check);
+        self.quorum.heir
     }
 
     /// Whether whoever has this identity is within reach.
     pub(crate) fn hears(&self, identity: PeerId) -> bool {
-        self.guests.values().any(|it| it.identity == identity && self.now - it.link.heard < FROZEN)
+        let mut heard = self.clients.iter().filter(|it| self.facts.now - it.link.heard < FROZEN);
+        heard.any(|client| client.remote.identity() == identity)
     }
 
     /// Whether a player may still be looking for this host.
     pub(crate) fn expects(&self, seat: SeatId) -> bool {
-        let (player, patience) = (&self.players[seat.index()], self.config.settings.give_up_ms);
-        !player.has_quit && player.silence(self.now) < from_ms(patience)
-    }
-
-    /// Whether a player hosts, and another could take over.
-    fn may_migrate(&self) -> bool {
-        self.seat.is_some() && !self.is_thin()
-    }
-
-    fn close(&mut self, farewell: &Message) {
-        self.broadcast(farewell, |_| true);
-        self.close_quietly();
-    }
-
-    pub(crate) fn close_quietly(&mut self) {
-        let (guests, strangers) = (self.guests.keys(), self.strangers.keys());
-        guests.chain(strangers).for_each(|conn| self.out.close(*conn));
-        self.guests.clear();
-        self.strangers.clear();
-        self.players.iter_mut().for_each(|player| player.conn = None);
-        self.enter(Stage::Closed);
-    }
-
-    fn enter(&mut self, stage: Stage) {
-        (self.stage, self.stage_since) = (stage, self.now);
-    }
-
-    fn broadcast(&mut self, message: &Message, to: impl Fn(&Guest) -> bool) {
-        for (conn, _) in self.guests.iter().filter(|(_, guest)| to(guest)) {
-            self.out.send(*conn, message);
-        }
-    }
-
-    fn guest_in(&self, seat: SeatId) -> Option<&Guest> {
-        self.guests.get(&self.players.get(seat.index())?.conn?)
-    }
-
-    fn period(&self) -> Micros {
-        self.config.turn_period(self.history.head.roster.speed)
-    }
-
-    fn set_time(&mut self, now: Time) {
-        let gap = now - self.now;
-        if gap > FROZEN {
-            self.players.iter_mut().for_each(|player| player.forgive(gap));
-            self.guests.values_mut().for_each(|guest| guest.link.heard += gap);
-            self.stage_since += gap;
-        }
-        // A hosting player's timers are as late as its game lets them be, which says nothing.
-        if self.local.is_none() {
-            self.strain.note(self.wake, now);
-        }
-        self.now = self.now.max(now);
-    }
-
-    fn do_chores(&mut self) {
-        let elapsed = self.now - std::mem::replace(&mut self.chores_done, self.now);
-        self.hold_timers_in_pause(elapsed);
-        self.drop_silent_connections();
-        self.announce_audience();
-        self.tend_referee();
-        self.is_isolated = self.lacks_majority();
-        match self.stage {
-            Stage::Lobby | Stage::Closed => return,
-            Stage::Loading => self.open_when_loaded(),
-            Stage::Gathering(_) => return self.continue_gathering(),
-            Stage::Playing => self.review_presence(),
-            Stage::Lingering => self.close_when_served(),
-        }
-        self.settle();
-        self.judge_checks();
-        self.dismiss_idle_referee();
-        self.tend_donors();
-        self.announce_laggers();
-        self.give_verdict_when_due();
-        self.announce_verdict();
-    }
-
-    fn handle_message(&mut self, conn: ConnId, message: Message) {
-        match message {
-            Message::Request(request, seen) => self.take_request(conn, request, seen),
-            Message::Position(position) => self.take_position(conn, position),
-            Message::Pulled(turns) => self.take_pulled(conn, &turns),
-            Message::Bulk(epoch, part) => self.take_bulk(conn, epoch, part),
-            Message::Backfill(from, to) => self.serve_backfill(conn, from..to),
-            Message::Saved { turns, check, size } => self.begin_donation(conn, turns, check, size),
-            Message::NoSnapshot => self.decline_donation(conn),
-            Message::Chunk(chunk) => self.take_chunk(conn, &chunk),
-            Message::Received(bytes) => self.continue_upload(conn, bytes),
-            Message::Finding { turn, fields } => self.take_finding(conn, turn, &fields),
-            Message::Final(round, hash, outcome) => self.take_final(conn, round, (hash, outcome)),
-            Message::Bye => self.take_bye(conn),
-            _ => self.expel(conn, Refusal::for_good("a host takes no such message")),
-        }
+        self.attendance.expects(&self.facts, seat)
     }
 }
 
 impl Machine for Host {
     fn handle(&mut self, now: Time, conn: ConnId, event: ConnEvent<'_>) {
         self.set_time(now);
-        match event {
-            ConnEvent::Accepted(remote) => self.accept(conn, remote),
-            ConnEvent::Datagram(bytes) => {
-                let datagram = decode::<Datagram>(bytes);
-                let is_news = datagram.is_ok_and(|datagram| self.take_datagram(conn, datagram));
-                return if is_news { self.flush_all() } else { self.flush(conn) };
-            }
-            ConnEvent::Message(bytes) => match decode(bytes) {
-                Ok(message) if self.guests.contains_key(&conn) => {
-                    self.handle_message(conn, message)
-                }
-                Ok(Message::Greeting { oldest, newest, body }) => {
-                    self.greet(conn, oldest..=newest, &body);
-                }
-                _ => self.expel(conn, Refusal::for_good("that is not a message of this protocol")),
-            },
-            ConnEvent::Moved(address) => self.note_address(conn, address),
-            ConnEvent::Closed | ConnEvent::Refused(_) => self.forget(conn),
-            ConnEvent::Connected => {}
-        }
-        self.handle_timeout(now);
+        self.take_event(conn, event);
     }
 
     fn handle_timeout(&mut self, now: Time) {
         self.set_time(now);
-        self.tend_referee();
-        self.seal_due_turns();
-        if self.now - self.chores_done >= CHORE_INTERVAL {
-            self.do_chores();
-            self.seal_due_turns();
-        }
-        self.flush_all();
+        self.advance();
     }
 
     fn poll_timeout(&self) -> Option<Time> {
-        (!self.is_finished()).then_some(self.wake)
+        (!self.is_finished()).then_some(self.timers.wake)
     }
 
     fn poll_action(&mut self) -> Option<Action> {
@@ -410,11 +362,12 @@ impl Machine for Host {
     }
 
     fn poll_record(&mut self) -> Option<Record> {
-        let charter = self.charter.as_ref()?;
-        self.records.next(charter, &self.history, self.judge.trusted(), self.verdict.as_ref())
+        let Facts { charter, log, verdict, .. } = &self.facts;
+        let trusted = self.authority.trusted(&self.facts);
+        self.records.next(charter.as_ref()?, log, trusted, verdict.as_ref())
     }
 
     fn is_finished(&self) -> bool {
-        matches!(self.stage, Stage::Closed)
+        self.facts.state == State::Closed
     }
 }

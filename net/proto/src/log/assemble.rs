@@ -1,4 +1,4 @@
-//! Builds a turn from the host's notes and the players' items. A relay and each peer of a mesh run
+//! Builds a turn from the host's entries and the players' items. A relay and each peer of a mesh run
 //! this same function.
 
 use std::ops::Range;
@@ -7,13 +7,13 @@ use tercio_core::{Entry, Envelope, SeatId, Turn};
 
 use crate::channel::Window;
 use crate::config::{MatchConfig, Settings};
-use crate::ledger::{Ledger, Presence, Roster, Stream};
-use crate::wire::{Item, Part, Preview, Receipt};
+use crate::log::{ItemCount, LogState, Presence, Roster};
+use crate::wire::{BatchAck, Item, Part, Preview};
 
 /// The most items that one player may have on their way.
 pub(crate) const MAX_ITEMS: u64 = 4_096;
-/// How many turns ahead a player's marks may be.
-const MAX_MARKS: u64 = 2_048;
+/// How many turns ahead a player's batch ends may be.
+const MAX_BATCHES: u64 = 2_048;
 
 /// The most bytes that one player may have on their way.
 pub(crate) fn backlog_limit(settings: &Settings) -> usize {
@@ -26,14 +26,14 @@ pub(crate) struct Inbox {
     session: Option<u64>,
     items: Window<Item>,
     bytes: usize,
-    marks: Window<u64>,
+    batch_ends: Window<u64>,
 }
 
 impl Inbox {
-    /// An inbox for a session, which expects its first mark at turn `marks_from`.
-    pub fn new(ledger: &Ledger, seat: SeatId, session: Option<u64>, marks_from: u64) -> Self {
-        let items = Window::starting_at(ledger.items_of(seat, session));
-        Self { session, items, bytes: 0, marks: Window::starting_at(marks_from) }
+    /// An inbox for a session, which expects its first batch end at turn `first_turn`.
+    pub fn new(state: &LogState, seat: SeatId, session: Option<u64>, first_turn: u64) -> Self {
+        let items = Window::starting_at(state.items_of(seat, session));
+        Self { session, items, bytes: 0, batch_ends: Window::starting_at(first_turn) }
     }
 
     pub fn session(&self) -> Option<u64> {
@@ -41,7 +41,7 @@ impl Inbox {
     }
 
     pub fn len(&self) -> u64 {
-        self.items.len() + self.marks.len()
+        self.items.len() + self.batch_ends.len()
     }
 
     pub fn bytes(&self) -> usize {
@@ -52,11 +52,11 @@ impl Inbox {
         self.items.get(index)
     }
 
-    pub fn receipt(&self) -> Receipt {
-        Receipt { items: self.items.end(), marks: self.marks.end() }
+    pub fn ack(&self) -> BatchAck {
+        BatchAck { items: self.items.end(), batch_ends: self.batch_ends.end() }
     }
 
-    /// Takes in items or marks. Returns whether any had to be left.
+    /// Takes in items or batch ends. Returns whether any had to be left.
     pub fn accept(&mut self, part: Part, settings: &Settings) -> bool {
         match part {
             Part::Items(run) => self.items.accept(run, |items, item| {
@@ -67,46 +67,50 @@ impl Inbox {
                 self.bytes += if fits { size } else { 0 };
                 fits
             }),
-            Part::Marks(run) => self.marks.accept(run, |marks, _| marks.len() < MAX_MARKS),
+            Part::BatchEnds(run) => {
+                self.batch_ends.accept(run, |batch_ends, _| batch_ends.len() < MAX_BATCHES)
+            }
             _ => false,
         }
     }
 
     /// Forgets what the log has taken.
-    pub fn catch_up(&mut self, ledger: &Ledger, seat: SeatId) {
-        let sealed = ledger.items_of(seat, self.session);
+    pub fn catch_up(&mut self, state: &LogState, seat: SeatId) {
+        let sealed = state.items_of(seat, self.session);
         while let Some((_, item)) = self.items.pop_before(sealed) {
             self.bytes -= item.bytes.len();
         }
         self.items.advance(sealed);
-        self.marks.advance(ledger.turns());
+        self.batch_ends.advance(state.turns());
     }
 
-    /// The items and a turn's mark, if that turn's batch is all here.
+    /// The items and a turn's batch end, if that turn's batch is all here.
     pub fn batch(&self, turn: u64) -> Option<(&Window<Item>, u64)> {
-        let mark = self.marks.get(turn).filter(|mark| **mark <= self.items.end())?;
-        Some((&self.items, *mark))
+        let batch_end =
+            self.batch_ends.get(turn).filter(|batch_end| **batch_end <= self.items.end())?;
+        Some((&self.items, *batch_end))
     }
 
     /// The first turn whose batch is not all here.
     pub fn closed(&self) -> u64 {
-        let lacking = self.marks.values().rev().take_while(|mark| **mark > self.items.end());
-        self.marks.end() - lacking.count() as u64
+        let lacking =
+            self.batch_ends.values().rev().take_while(|batch_end| **batch_end > self.items.end());
+        self.batch_ends.end() - lacking.count() as u64
     }
 
     /// As many of its batches as fit in `budget` bytes, which it reduces.
     pub fn preview(&self, seat: SeatId, budget: &mut usize) -> Option<Preview> {
         const FRAMING: usize = 7;
         let (mut counts, mut end, mut size) = (Vec::new(), self.items.base(), FRAMING);
-        for (_, mark) in self.marks.range().map_while(|turn| self.batch(turn)) {
-            let Ok(count) = u8::try_from(mark.saturating_sub(end)) else { break };
-            let items = (end..mark).filter_map(|number| self.items.get(number));
+        for (_, batch_end) in self.batch_ends.range().map_while(|turn| self.batch(turn)) {
+            let Ok(count) = u8::try_from(batch_end.saturating_sub(end)) else { break };
+            let items = (end..batch_end).filter_map(|number| self.items.get(number));
             let with_batch = size + 1 + items.map(Item::size).sum::<usize>();
             if with_batch > *budget {
                 break;
             }
             counts.push(count);
-            (end, size) = (end.max(mark), with_batch);
+            (end, size) = (end.max(batch_end), with_batch);
         }
         if counts.is_empty() {
             return None;
@@ -116,39 +120,39 @@ impl Inbox {
         Some(Preview { seat, counts, items })
     }
 
-    /// Holds a preview of what follows the ledger's turns, in place of an earlier one.
-    pub fn replace(&mut self, ledger: &Ledger, preview: Preview) {
-        let mut mark = ledger.streams[preview.seat.index()].next_item();
-        self.items.replace(mark, preview.items);
-        let marks = preview.counts.into_iter().map(|count| {
-            mark = mark.saturating_add(count.into());
-            mark
+    /// Holds a preview of what follows the state's turns, in place of an earlier one.
+    pub fn replace(&mut self, state: &LogState, preview: Preview) {
+        let mut batch_end = state.item_counts[preview.seat.index()].next_item();
+        self.items.replace(batch_end, preview.items);
+        let batch_ends = preview.counts.into_iter().map(|count| {
+            batch_end = batch_end.saturating_add(count.into());
+            batch_end
         });
-        self.marks.replace(ledger.turns(), marks);
+        self.batch_ends.replace(state.turns(), batch_ends);
     }
 }
 
-/// Whether the next turn, with these notes, takes a seat's items.
-fn contributes(ledger: &Ledger, notes: &[Entry], seat: SeatId) -> bool {
+/// Whether the next turn, with these entries of the host, takes a seat's items.
+fn contributes(state: &LogState, host_entries: &[Entry], seat: SeatId) -> bool {
     let stops = |entry: &Entry| match entry {
         Entry::Away(other) | Entry::Retire(other) => *other == seat,
         Entry::Leave(other, _) | Entry::Session(other, _) => *other == seat,
         Entry::Handover { .. } => true,
         _ => false,
     };
-    ledger.roster.plays(seat) && !notes.iter().any(stops)
+    state.roster.plays(seat) && !host_entries.iter().any(stops)
 }
 
 /// The seats whose batches the next turn still needs, in a match that waits.
 pub(crate) fn missing(
-    ledger: &Ledger,
-    notes: &[Entry],
+    state: &LogState,
+    host_entries: &[Entry],
     inboxes: &[Inbox],
 ) -> impl Iterator<Item = SeatId> {
     let seats = (0..).map(SeatId).zip(inboxes);
     seats
         .filter(|(seat, inbox)| {
-            contributes(ledger, notes, *seat) && inbox.batch(ledger.turns()).is_none()
+            contributes(state, host_entries, *seat) && inbox.batch(state.turns()).is_none()
         })
         .map(|(seat, _)| seat)
 }
@@ -161,70 +165,70 @@ pub(crate) fn seats_in_order(turn: u64, seats: usize) -> impl Iterator<Item = Se
 
 /// The seats whose items the next turn takes, in order.
 pub(crate) fn senders(
-    ledger: &Ledger,
-    notes: &[Entry],
+    state: &LogState,
+    host_entries: &[Entry],
     inboxes: &[Inbox],
 ) -> impl Iterator<Item = SeatId> {
-    seats_in_order(ledger.turns(), inboxes.len()).filter(|seat| {
+    seats_in_order(state.turns(), inboxes.len()).filter(|seat| {
         let inbox = &inboxes[seat.index()];
         inbox.items.len() > 0
-            && inbox.session == ledger.roster.session(*seat)
-            && contributes(ledger, notes, *seat)
+            && inbox.session == state.roster.session(*seat)
+            && contributes(state, host_entries, *seat)
     })
 }
 
-/// The next turn: its notes, and then the items.
+/// The next turn: the host's entries, and then the items.
 pub(crate) fn assemble(
     config: &MatchConfig,
-    ledger: &Ledger,
+    state: &LogState,
     epoch: u64,
-    notes: Vec<Entry>,
+    host_entries: Vec<Entry>,
     inboxes: &[Inbox],
 ) -> Turn {
-    let (number, mut entries) = (ledger.turns(), notes.clone());
-    for seat in senders(ledger, &notes, inboxes) {
+    let (number, mut entries) = (state.turns(), host_entries.clone());
+    for seat in senders(state, &host_entries, inboxes) {
         let inbox = &inboxes[seat.index()];
-        // A turn is sealed without a mark only where late items are merged.
-        let mark = inbox.marks.get(number).filter(|_| config.settings.waits());
-        let batch = (&inbox.items, mark.copied().unwrap_or(u64::MAX));
-        let mut stream = ledger.streams[seat.index()];
-        take_items(config, &ledger.roster, number, (seat, &mut stream), batch, &mut entries);
+        // A turn is sealed without a batch end only where late items are merged.
+        let batch_end = inbox.batch_ends.get(number).filter(|_| config.settings.waits());
+        let batch = (&inbox.items, batch_end.copied().unwrap_or(u64::MAX));
+        let mut count = state.item_counts[seat.index()];
+        take_items(config, &state.roster, number, (seat, &mut count), batch, &mut entries);
     }
     Turn::new(number, entries).with_epoch(epoch)
 }
 
 /// The items of a seat that its rates allow in a turn, and the bytes after which to stop.
-pub(crate) fn allowance(config: &MatchConfig, turn: u64, stream: &Stream) -> (Range<u64>, u64) {
+pub(crate) fn allowance(config: &MatchConfig, turn: u64, count: &ItemCount) -> (Range<u64>, u64) {
     let settings = &config.settings;
     let byte_budget = config.per_turn(settings.command_bytes_per_second);
-    let (last_turn, last_bytes) = stream.last_load;
+    let (last_turn, last_bytes) = count.last_load;
     let is_in_debt = turn < last_turn.saturating_add(last_bytes / byte_budget);
-    let count = match config.per_turn(settings.commands_per_second) {
+    let allowed = match config.per_turn(settings.commands_per_second) {
         _ if is_in_debt => 0,
         share if settings.rolls_back() => {
-            (share * Stream::SPAN).saturating_sub(stream.items_in_span(turn))
+            (share * ItemCount::SPAN).saturating_sub(count.items_in_span(turn))
         }
         share => share,
     };
-    (stream.next_item()..stream.next_item().saturating_add(count), byte_budget)
+    (count.next_item()..count.next_item().saturating_add(allowed), byte_budget)
 }
 
-/// Takes as many of a seat's items for a turn as its mark and its rate allow.
+/// Takes as many of a seat's items for a turn as its batch end and its rate allow.
 pub(crate) fn take_items(
     config: &MatchConfig,
     roster: &Roster,
     turn: u64,
-    (seat, stream): (SeatId, &mut Stream),
-    (items, mark): (&Window<Item>, u64),
+    (seat, count): (SeatId, &mut ItemCount),
+    (items, batch_end): (&Window<Item>, u64),
     entries: &mut Vec<Entry>,
 ) {
-    let (settings, first) = (&config.settings, stream.next_item());
-    if first >= mark {
+    let (settings, first) = (&config.settings, count.next_item());
+    if first >= batch_end {
         return;
     }
-    let (allowed, byte_budget) = allowance(config, turn, stream);
+    let (allowed, byte_budget) = allowance(config, turn, count);
     let held_for = settings.delay_ticks.filter(|_| !settings.waits());
-    let end = mark.min(allowed.end);
+    let end = batch_end.min(allowed.end);
     let per_tick = u64::from(Envelope::AGE_PER_TICK);
     let moment = turn * config.ticks_per_turn() * per_tick;
     let mut bytes = 0;
@@ -235,8 +239,8 @@ pub(crate) fn take_items(
             break;
         }
         bytes += item.bytes.len() as u64;
-        let sequence = stream.session_start.saturating_add(index);
-        stream.count(turn, sequence, item.bytes.len() as u64);
+        let sequence = count.session_start.saturating_add(index);
+        count.add(turn, sequence, item.bytes.len() as u64);
         entries.push(entry_for(config, roster, (seat, sequence), item, age));
     }
 }
@@ -250,7 +254,7 @@ fn entry_for(
 ) -> Entry {
     let is_stale = !item.kind.is_input() && age > config.max_age();
     let may_speak_for =
-        |bot| roster.presence(bot) == Presence::Bot && roster.bot_keeper() == Some(sender);
+        |bot| roster.presence(bot) == Presence::Bot && roster.bot_runner() == Some(sender);
     if is_stale || !item.kind.bot().is_none_or(may_speak_for) {
         return Entry::Expired { sender, sequence };
     }
@@ -282,7 +286,7 @@ mod tests {
                 &config.settings,
             );
         }
-        let turn = assemble(&config, &Ledger::new(&config), 1, Vec::new(), &inboxes);
+        let turn = assemble(&config, &LogState::new(&config), 1, Vec::new(), &inboxes);
         let spoken: Vec<_> = turn.commands().map(|sent| (sent.sender().0, sent.seat().0)).collect();
         assert_eq!((spoken, turn.entries().len()), (vec![(0, 2)], 8));
     }

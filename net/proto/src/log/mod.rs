@@ -2,16 +2,18 @@
 //! reach the same conclusions from the same turns.
 
 mod assemble;
-mod history;
 mod records;
-mod shadow;
+mod redact;
+mod state;
 mod store;
+mod turn_log;
 
 pub(crate) use assemble::{
     Inbox, MAX_ITEMS, allowance, assemble, backlog_limit, missing, seats_in_order, senders,
     take_items,
 };
-pub(crate) use history::History;
 pub(crate) use records::RecordCursor;
-pub(crate) use shadow::shadow_of;
+pub(crate) use redact::redact;
+pub(crate) use state::{ItemCount, LogState, Presence, Roster};
 pub(crate) use store::decode_turns;
+pub(crate) use turn_log::TurnLog;

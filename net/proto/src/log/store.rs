@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tercio_core::Turn;
 
-use crate::wire::{Check, Turns};
+use crate::wire::{Checksum, Turns};
 
 #[derive(Clone, Default)]
 pub(super) struct Store {
@@ -12,8 +12,8 @@ pub(super) struct Store {
     bytes: Vec<u8>,
     /// Where each turn ends in `bytes`.
     ends: Vec<u32>,
-    /// The agreed check after each turn.
-    checks: Vec<Option<Check>>,
+    /// The agreed checksum after each turn.
+    checksums: Vec<Option<Checksum>>,
     /// The first turn and the number of each epoch.
     pub epochs: Vec<(u64, u64)>,
 }
@@ -28,7 +28,7 @@ impl Store {
     }
 
     pub fn size(&self) -> usize {
-        self.bytes.len() + self.ends.len() * (size_of::<u32>() + size_of::<Option<Check>>())
+        self.bytes.len() + self.ends.len() * (size_of::<u32>() + size_of::<Option<Checksum>>())
     }
 
     pub fn push(&mut self, turn: &Turn) {
@@ -37,14 +37,14 @@ impl Store {
         }
         turn.encode_into(&mut self.bytes);
         self.ends.push(self.bytes.len() as u32);
-        self.checks.push(None);
+        self.checksums.push(None);
     }
 
     pub fn truncate(&mut self, end: u64) {
         let count = self.index(end);
         self.bytes.truncate(self.offset(count));
         self.ends.truncate(count);
-        self.checks.truncate(count);
+        self.checksums.truncate(count);
         self.epochs.retain(|(first, _)| *first < end);
     }
 
@@ -53,7 +53,7 @@ impl Store {
         let shift = self.bytes.len() as u32;
         self.bytes.extend(&later.bytes);
         self.ends.extend(later.ends.iter().map(|end| end + shift));
-        self.checks.extend(&later.checks);
+        self.checksums.extend(&later.checksums);
         self.epochs.extend(&later.epochs);
     }
 
@@ -68,14 +68,14 @@ impl Store {
         Turn::decode_from(number, bytes).ok().map(|(turn, _)| turn)
     }
 
-    pub fn check(&self, number: u64) -> Option<Check> {
-        self.range().contains(&number).then(|| self.checks[self.index(number)])?
+    pub fn checksum(&self, number: u64) -> Option<Checksum> {
+        self.range().contains(&number).then(|| self.checksums[self.index(number)])?
     }
 
-    pub fn set_check(&mut self, number: u64, check: Option<Check>) {
+    pub fn set_checksum(&mut self, number: u64, checksum: Option<Checksum>) {
         if self.range().contains(&number) {
             let index = self.index(number);
-            self.checks[index] = check;
+            self.checksums[index] = checksum;
         }
     }
 

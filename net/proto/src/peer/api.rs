@@ -12,6 +12,7 @@ use super::{
     Answer, Bookmark, CommandId, Ending, Event, Forecast, Peer, Report, Step, SubmitError,
 };
 use crate::config::{ConfigError, MatchConfig, Settings};
+use crate::handshake::{Access, Credentials, Description, Secret};
 use crate::host::{Host, HostOptions};
 use crate::identity::PeerId;
 use crate::lobby::{Lobby, Request, SetupCheck, Spectator};
@@ -28,14 +29,72 @@ pub struct PeerOptions {
     pub(super) spectating: bool,
     pub(super) auto_ready: bool,
     pub(super) bookmark: Option<Bookmark>,
+    pub(super) credentials: Credentials,
+    pub(super) description: Option<Description>,
 }
 
 impl PeerOptions {
     /// A player who is ready as soon as it has a seat. `identity` is what the transport proves to
     /// others. `session` tells this peer from any other with that identity: draw it at random.
     pub fn new(game: Game, identity: PeerId, session: u64) -> Self {
-        let (name, bookmark) = (None, None);
-        Self { game, identity, session, name, spectating: false, auto_ready: true, bookmark }
+        Self {
+            game,
+            identity,
+            session,
+            name: None,
+            spectating: false,
+            auto_ready: true,
+            bookmark: None,
+            credentials: Credentials::default(),
+            description: None,
+        }
+    }
+
+    /// Sets the name of the match that it joins or hosts. Letter case does not count.
+    #[must_use]
+    pub fn with_match_name(mut self, name: impl Into<String>) -> Self {
+        self.credentials.name = name.into();
+        self
+    }
+
+    /// Sets the password that it shows to a host, or asks of its guests.
+    #[must_use]
+    pub fn with_password(mut self, password: impl Into<String>) -> Self {
+        self.credentials.password = Some(password.into());
+        self
+    }
+
+    /// Sets the [ticket](HostOptions::with_ticket) that it shows to a dedicated host.
+    #[must_use]
+    pub fn with_ticket(mut self, ticket: impl Into<String>) -> Self {
+        self.credentials.ticket = Some(ticket.into());
+        self
+    }
+
+    /// Sets the name, password and ticket together.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_credentials(mut self, credentials: Credentials) -> Self {
+        self.credentials = credentials;
+        self
+    }
+
+    /// Has a relay create this match, if it has none of the name.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_description(mut self, description: Option<Description>) -> Self {
+        self.description = description;
+        self
+    }
+
+    /// What this player asks of callers while it hosts.
+    pub(super) fn access(&self, has_password: bool) -> Access {
+        let password = self.credentials.password.as_ref().filter(|_| has_password);
+        Access {
+            name: Some(self.credentials.name.clone()),
+            password: password.map(|text| Secret::new(self.identity.0, text)),
+            ..Access::default()
+        }
     }
 
     /// Sets the player's name, in place of the seat's.
@@ -79,7 +138,8 @@ impl Peer {
     /// A player who hosts a new match.
     ///
     /// # Errors
-    /// When [`MatchConfig::validate`] refuses the match, or the options are a spectator's.
+    /// When [`MatchConfig::validate`] refuses the match, or the options are a spectator's or have
+    /// tickets.
     pub fn host(
         now: Time,
         options: PeerOptions,
@@ -105,7 +165,15 @@ impl Peer {
                 "only a player can host; run a relay to host without one".into(),
             ));
         }
-        let host = Host::resume(now, config, turns, host)?.within(options.identity);
+        if host.access.is_locked() {
+            return Err(ConfigError(
+                "a hosting player's password goes in its peer's options, and only a dedicated \
+                 host takes tickets"
+                    .into(),
+            ));
+        }
+        let host = host.with_access(options.access(true));
+        let host = Host::resume(now, config, turns, host)?.within_a_player();
         let mut peer = Self::new(now, options);
         peer.start_hosting(host);
         peer.advance();
@@ -128,7 +196,7 @@ impl Peer {
             spectators: Vec::new(),
             lagging: Vec::new(),
             follower: None,
-            seeker: None,
+            election: None,
             recall_until: now + RECALL_TIME,
             host: None,
             beacon: None,
@@ -383,12 +451,6 @@ impl Peer {
             })
     }
 
-    /// Whether this identity has a seat in the match, or has watched it.
-    #[doc(hidden)]
-    pub fn knows(&self, identity: PeerId) -> bool {
-        self.seat_of(identity).is_some() || self.context.audience.contains_key(&identity)
-    }
-
     /// Whether it hears its host and has played nearly all that the host has sealed.
     pub fn is_current(&self) -> bool {
         self.uplink.trouble(self.context.now) < 500 * MS
@@ -398,17 +460,17 @@ impl Peer {
     /// How many sealed turns have arrived, whether or not they have run.
     #[doc(hidden)]
     pub fn turns_received(&self) -> u64 {
-        self.follower.as_ref().map_or(0, |follower| follower.history.turns())
+        self.follower.as_ref().map_or(0, |follower| follower.log.turns())
     }
 
     /// Whether the latest turn that it holds leaves the match paused.
     pub fn is_paused(&self) -> bool {
-        self.follower.as_ref().is_some_and(|follower| follower.history.head.roster.paused)
+        self.follower.as_ref().is_some_and(|follower| follower.log.head.roster.paused)
     }
 
     /// The agreed input delay in ticks, in a match that has one.
     pub fn delay_ticks(&self) -> u32 {
-        self.follower.as_ref().map_or(0, |follower| follower.history.head.roster.delay)
+        self.follower.as_ref().map_or(0, |follower| follower.log.head.roster.delay)
     }
 
     /// How far the present moment lies between the last tick and the next, in thousandths, for

@@ -8,9 +8,9 @@ use tercio_core::SeatId;
 use super::Peer;
 use super::context::{Context, Dialer};
 use crate::driver::{ConnEvent, ConnId, DialTarget};
+use crate::handshake::Hello;
 use crate::identity::PeerId;
 use crate::time::{Micros, SECOND, Time, from_ms};
-use crate::wire::Message;
 
 /// Whoever has been reached is left this long to come.
 const INTERVAL: Micros = 2 * SECOND;
@@ -65,7 +65,7 @@ impl Peer {
             return false;
         };
         if *event == ConnEvent::Connected {
-            self.context.out.send(conn, &Message::Beacon(follower.charter.id));
+            self.context.out.send_named(conn, &Hello::Beacon { id: follower.charter.id });
             self.context.out.close(conn);
         }
         *due = self.context.now + INTERVAL;

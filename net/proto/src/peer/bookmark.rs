@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use tercio_core::SeatId;
 
-use super::seek::Seeker;
+use super::seek::Election;
 use super::{Ending, Peer};
 use crate::config::MatchId;
 use crate::driver::Remote;
@@ -48,16 +48,16 @@ impl Peer {
             return Time::NEVER;
         };
         let own = self.context.seat_of(self.options.identity);
-        let seeker = self.seeker.get_or_insert_with(|| {
+        let election = self.election.get_or_insert_with(|| {
             let seats = (0..).map(SeatId).zip(&bookmark.contacts);
             let others = seats.filter(|(seat, contact)| contact.is_some() && Some(*seat) != own);
-            Seeker::new(bookmark.id, bookmark.heir, others.map(|(seat, _)| seat))
+            Election::new(bookmark.id, bookmark.heir, others.map(|(seat, _)| seat))
         });
-        let (has_asked, next) = seeker.ask_when_due(&mut self.context);
-        if !has_asked || seeker.outlooks(now).next().is_none() {
+        let (has_asked, next) = election.ask_when_due(&mut self.context);
+        if !has_asked || election.outlooks(now).next().is_none() {
             return next;
         }
-        let hosts = seeker.outlooks(now).filter_map(|(_, outlook)| outlook.host);
+        let hosts = election.outlooks(now).filter_map(|(_, outlook)| outlook.host);
         let host = hosts.max_by_key(|(_, epoch)| *epoch).map(|(seat, _)| seat);
         let is_elsewhere = self.admission.as_ref().is_some_and(|it| it.id != bookmark.id);
         if is_elsewhere {

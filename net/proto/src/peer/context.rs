@@ -9,7 +9,7 @@ use super::{Event, Failure, Report};
 use crate::driver::{Action, ConnId, DialTarget, Remote};
 use crate::identity::PeerId;
 use crate::time::{MS, Micros, SECOND, Time};
-use crate::wire::{Message, Outlet};
+use crate::wire::{ActionQueue, Message};
 
 const MAX_EVENTS: usize = 1_024;
 /// The connection between a hosting player's peer and its host.
@@ -18,7 +18,7 @@ pub(super) const LOCAL: ConnId = ConnId(1 << 62);
 #[derive(Default)]
 pub(super) struct Context {
     pub now: Time,
-    pub out: Outlet,
+    pub out: ActionQueue,
     pub events: VecDeque<Event>,
     /// How many events have been discarded since the game last took one.
     pub missed: u64,

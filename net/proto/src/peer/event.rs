@@ -3,9 +3,9 @@
 use tercio_core::{Entry, LeaveReason, SeatId};
 
 use super::CommandId;
+use crate::Verdict;
 use crate::desync::DesyncReport;
 use crate::lobby::{Lobby, Spectator};
-use crate::verdict::Verdict;
 
 /// News for the player. A peer that joins late or returns is also told what it missed of how the
 /// match stands: who is away or has left, who hosts, the speed, and any pause.

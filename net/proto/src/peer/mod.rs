@@ -10,6 +10,8 @@ mod report;
 mod routing;
 mod seek;
 mod step;
+#[cfg(test)]
+mod tests;
 mod thin;
 mod uplink;
 
@@ -27,7 +29,7 @@ pub use thin::{SUBTICKS, ThinClock, ThinFrame, ThinNews};
 use self::beacon::Beacon;
 use self::context::Context;
 use self::follower::Follower;
-use self::seek::Seeker;
+use self::seek::Election;
 use self::uplink::Uplink;
 use crate::config::{MatchConfig, MatchId};
 use crate::driver::{Action, ConnEvent, ConnId, Machine, Record, Remote};
@@ -93,7 +95,7 @@ pub struct Peer {
     lagging: Vec<SeatId>,
     /// Set once the lobby has closed.
     follower: Option<Box<Follower>>,
-    seeker: Option<Seeker>,
+    election: Option<Election>,
     /// Until when it looks for the match of its bookmark.
     recall_until: Time,
 
@@ -121,6 +123,7 @@ struct Admission {
     seat: Option<SeatId>,
     /// Whether a player hosts, so that another can take over.
     may_migrate: bool,
+    has_password: bool,
 }
 
 impl Peer {

@@ -1,14 +1,14 @@
 //! Sorts a peer's connections: its uplink, the mesh, probes, and those of a host within it.
 
-use tercio_core::{SeatId, decode};
+use tercio_core::SeatId;
 
 use super::Peer;
 use super::context::LOCAL;
 use crate::driver::{Action, ConnEvent, ConnId, DialTarget, Machine, Remote};
+use crate::handshake::{Access, Hello, JoinRequest, Reply};
 use crate::host::Host;
 use crate::identity::PeerId;
 use crate::time::{Micros, SECOND};
-use crate::wire::{Message, Refusal};
 
 const MAX_CALLERS: usize = 512;
 const CALLER_TIMEOUT: Micros = 10 * SECOND;
@@ -52,31 +52,38 @@ impl Peer {
         let now = self.context.now;
         let seat = self.seat_of(remote.identity());
         let follower = self.follower.as_mut().filter(|_| !self.uplink.is_released);
-        match (decode(bytes), follower, &mut self.host) {
-            (Ok(Message::Greeting { .. }), _, Some(host)) => {
+        match (Hello::decode(bytes), follower, &mut self.host) {
+            (Ok(Hello::Join(_) | Hello::List {}), _, Some(host)) => {
                 self.hosted.insert(conn);
                 host.handle(now, conn, ConnEvent::Accepted(remote));
                 host.handle(now, conn, ConnEvent::Message(bytes));
             }
-            (Ok(Message::Greeting { .. }), ..) => self.send_on(conn),
-            (Ok(Message::Link(id)), Some(follower), _) if id == follower.charter.id => {
+            (Ok(Hello::Join(request)), ..) => {
+                let reply = self.redirect(seat, &request);
+                self.context.out.close_with(conn, &reply);
+            }
+            (Ok(Hello::List {}), ..) => {
+                self.context.out.close_with(conn, &Reply::Matches { matches: Vec::new() });
+            }
+            (Err(message), ..) => self.context.out.close_with(conn, &Reply::Refused { message }),
+            (Ok(Hello::Mesh { id }), Some(follower), _) if id == follower.charter.id => {
                 follower.accept_mesh_link(conn, seat, &mut self.context);
             }
-            (Ok(Message::Beacon(id)), ..) => {
+            (Ok(Hello::Beacon { id }), ..) => {
                 let is_own = self.bookmark().is_some_and(|bookmark| bookmark.id == id);
                 self.note_caller(seat.filter(|_| is_own), &remote);
                 self.context.out.close(conn);
             }
-            (Ok(Message::Probe { id, heir }), ..) => match self.outlook(id) {
+            (Ok(Hello::Probe { id, heir }), ..) => match self.outlook(id) {
                 Some(outlook) => {
                     self.note_caller(seat, &remote);
                     let names_this_heir = heir.is_some() && heir == self.seat();
-                    if let (Some(seeker), Some(seat), true) =
-                        (&mut self.seeker, seat, names_this_heir)
+                    if let (Some(election), Some(seat), true) =
+                        (&mut self.election, seat, names_this_heir)
                     {
-                        seeker.note_named_heir(seat, now);
+                        election.note_named_heir(seat, now);
                     }
-                    self.context.out.send(conn, &Message::Probed(outlook));
+                    self.context.out.send_named(conn, &Reply::Status(outlook));
                     self.callers.insert(conn, (remote, now));
                 }
                 None => self.context.out.close(conn),
@@ -87,7 +94,7 @@ impl Peer {
 
     /// The seat that an identity has in the match.
     pub(super) fn seat_of(&self, identity: PeerId) -> Option<SeatId> {
-        let taken = self.lobby.as_ref().and_then(|it| it.find(|it| it.identity == Some(identity)));
+        let taken = self.lobby.as_ref().and_then(|it| it.seat_of(identity));
         self.context.seat_of(identity).or(taken)
     }
 
@@ -99,12 +106,23 @@ impl Peer {
     }
 
     /// Points a caller who took this player for the host to the one that is.
-    fn send_on(&mut self, conn: ConnId) {
-        let host = self.uplink.seat.filter(|_| self.uplink.trouble(self.context.now) < SECOND);
-        if let Some(DialTarget::Peer(remote)) = host.and_then(|seat| self.context.target(seat)) {
-            self.context.out.send(conn, &Message::Redirect(remote));
+    fn redirect(&self, seat: Option<SeatId>, request: &JoinRequest) -> Reply {
+        if seat.is_none()
+            && request.returning.is_none()
+            && let Err(message) = self.access().admit(&request.credentials)
+        {
+            return Reply::Refused { message };
         }
-        self.context.out.refuse(conn, Refusal::for_now("this player does not host the match"));
+        let is_in_touch = self.uplink.trouble(self.context.now) < SECOND;
+        let host = self.uplink.seat.filter(|_| is_in_touch && request.returning.is_none());
+        match host.and_then(|seat| self.context.target(seat)) {
+            Some(DialTarget::Peer(host)) => Reply::Redirect { host: Some(host) },
+            _ => Reply::Redirect { host: None },
+        }
+    }
+
+    pub(super) fn access(&self) -> Access {
+        self.options.access(self.admission.as_ref().is_some_and(|it| it.has_password))
     }
 
     pub(super) fn drop_idle_callers(&mut self) {

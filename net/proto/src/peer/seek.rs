@@ -6,16 +6,16 @@
 
 use std::collections::BTreeMap;
 
-use tercio_core::{SeatId, decode};
+use tercio_core::{SeatId, decode_named};
 
 use super::beacon::Beacon;
 use super::context::{Context, Dialer};
 use super::{Failure, Peer};
 use crate::config::MatchId;
 use crate::driver::{ConnEvent, ConnId};
+use crate::handshake::{Hello, PeerStatus, Reply};
 use crate::host::{Host, Takeover};
 use crate::time::{MS, Micros, SECOND, Time, from_ms};
-use crate::wire::{Message, Outlook};
 
 const PROBE_INTERVAL: Micros = 200 * MS;
 /// An answer says something about the present for this long.
@@ -27,7 +27,7 @@ const STAGGER: Micros = 1_500 * MS;
 /// Nobody gives up or plays on alone within this time of hearing that the match goes on elsewhere.
 const HEARSAY: Micros = 10 * SECOND;
 
-pub(super) struct Seeker {
+pub(super) struct Election {
     id: MatchId,
     /// What its probes say of this player's [heir](super::Bookmark).
     heir: Option<SeatId>,
@@ -44,10 +44,10 @@ struct Probe {
     dialer: Dialer,
     /// The connection, and when it last showed life.
     conn: Option<(ConnId, Time)>,
-    outlook: Option<(Outlook, Time)>,
+    outlook: Option<(PeerStatus, Time)>,
 }
 
-impl Seeker {
+impl Election {
     pub fn new(id: MatchId, heir: Option<SeatId>, seats: impl Iterator<Item = SeatId>) -> Self {
         let probe = || Probe { dialer: Dialer::new(), conn: None, outlook: None };
         Self {
@@ -61,7 +61,7 @@ impl Seeker {
         }
     }
 
-    pub fn outlooks(&self, now: Time) -> impl Iterator<Item = (SeatId, &Outlook)> + Clone {
+    pub fn outlooks(&self, now: Time) -> impl Iterator<Item = (SeatId, &PeerStatus)> + Clone {
         self.probes.iter().filter_map(move |(seat, probe)| {
             let (outlook, heard) = probe.outlook.as_ref()?;
             (now - *heard < FRESH).then_some((*seat, outlook))
@@ -72,8 +72,8 @@ impl Seeker {
         self.named_by = Some((by, now));
     }
 
-    fn probe(&self) -> Message {
-        Message::Probe { id: self.id, heir: self.heir }
+    fn probe(&self) -> Hello {
+        Hello::Probe { id: self.id, heir: self.heir }
     }
 
     /// Returns whether it asked the others again, and when it next will.
@@ -94,7 +94,7 @@ impl Seeker {
             {
                 context.out.close(conn);
             }
-            probe.conn.into_iter().for_each(|(conn, _)| context.out.send(conn, &question));
+            probe.conn.into_iter().for_each(|(conn, _)| context.out.send_named(conn, &question));
             probe.dialer.pursue(context.target(*seat).filter(|_| probe.conn.is_none()), context);
         }
     }
@@ -116,8 +116,7 @@ impl Peer {
     /// Whether it would go on without a majority. Once the last turn is settled, that risks nothing.
     fn may_go_alone(&self) -> bool {
         self.follower.as_ref().is_some_and(|follower| {
-            follower.charter.settings().play_on_alone
-                || follower.history.settled.roster.end.is_some()
+            follower.charter.settings().play_on_alone || follower.log.settled.roster.end.is_some()
         })
     }
 
@@ -129,24 +128,24 @@ impl Peer {
     fn is_alone(&self) -> bool {
         let now = self.context.now;
         self.uplink.trouble(now) > self.alone_timeout()
-            && self.seeker.as_ref().is_some_and(|seeker| now - seeker.heard_of_host > HEARSAY)
+            && self.election.as_ref().is_some_and(|election| now - election.heard_of_host > HEARSAY)
     }
 
     /// What this player tells a peer that probes it.
-    pub(super) fn outlook(&self, id: MatchId) -> Option<Outlook> {
+    pub(super) fn outlook(&self, id: MatchId) -> Option<PeerStatus> {
         let follower = self.follower.as_ref().filter(|follower| follower.charter.id == id)?;
         let is_in_touch = self.uplink.trouble(self.context.now) < FRESH && !self.uplink.is_orphaned;
         let (host, fork) = match &self.host {
             Some(host) => (self.seat().map(|seat| (seat, host.epoch())), host.fork()),
             None => {
                 let host = self.uplink.seat.filter(|_| is_in_touch && !self.uplink.is_released);
-                (host.map(|seat| (seat, follower.promised)), follower.history.head.fork)
+                (host.map(|seat| (seat, follower.promised)), follower.log.head.fork)
             }
         };
         let lost = self.is_lost() && follower.votes;
-        let eligible = lost && self.seat().is_some() && follower.history.missing().is_none();
+        let eligible = lost && self.seat().is_some() && follower.log.missing().is_none();
         let listed = host.and_then(|(seat, _)| self.context.directory.get(seat.index())?.clone());
-        Some(Outlook {
+        Some(PeerStatus {
             promised: follower.promised,
             fork,
             host,
@@ -165,12 +164,12 @@ impl Peer {
             return Time::NEVER;
         }
         let (id, own_seat) = (follower.charter.id, self.seat());
-        let seeker = self.seeker.get_or_insert_with(|| {
+        let election = self.election.get_or_insert_with(|| {
             let seats = (0..).map(SeatId).zip(&follower.charter.identities);
             let others = seats.filter(|(seat, owner)| owner.is_some() && Some(*seat) != own_seat);
-            Seeker::new(id, follower.heir, others.map(|(seat, _)| seat))
+            Election::new(id, follower.heir, others.map(|(seat, _)| seat))
         });
-        let (has_asked, next) = seeker.ask_when_due(&mut self.context);
+        let (has_asked, next) = election.ask_when_due(&mut self.context);
         if has_asked && !self.follow_the_others(id) {
             self.stand_if_due(id);
         }
@@ -182,7 +181,7 @@ impl Peer {
 
     pub(super) fn stop_seeking(&mut self) {
         for mut probe in
-            self.seeker.take().into_iter().flat_map(|seeker| seeker.probes.into_values())
+            self.election.take().into_iter().flat_map(|election| election.probes.into_values())
         {
             probe.dialer.cancel(&mut self.context);
             probe.conn.into_iter().for_each(|(conn, _)| self.context.out.close(conn));
@@ -192,19 +191,21 @@ impl Peer {
     /// Turns to the newest host that another player names. Returns whether there is one.
     fn follow_the_others(&mut self, id: MatchId) -> bool {
         let (now, own_seat, is_desperate) = (self.context.now, self.seat(), self.is_desperate());
-        let (Some(own), Some(seeker)) = (self.outlook(id), &mut self.seeker) else { return false };
+        let (Some(own), Some(election)) = (self.outlook(id), &mut self.election) else {
+            return false;
+        };
         let is_kin =
-            |other: &Outlook| other.fork == own.fork || (is_desperate && other.fork > own.fork);
+            |other: &PeerStatus| other.fork == own.fork || (is_desperate && other.fork > own.fork);
         let hosts =
-            seeker.outlooks(now).filter_map(|(_, other)| other.host.filter(|_| is_kin(other)));
+            election.outlooks(now).filter_map(|(_, other)| other.host.filter(|_| is_kin(other)));
         let own_epoch = own.host.filter(|_| self.host.is_some()).map(|(_, epoch)| epoch);
         let better =
             hosts.filter(|(seat, epoch)| Some(*seat) != own_seat && Some(*epoch) > own_epoch);
         let Some((seat, _)) = better.max_by_key(|(_, epoch)| *epoch) else { return false };
-        if seeker.outlooks(now).any(|(_, other)| other.is_playing && is_kin(other)) {
-            seeker.heard_of_host = now;
+        if election.outlooks(now).any(|(_, other)| other.is_playing && is_kin(other)) {
+            election.heard_of_host = now;
         }
-        seeker.could_stand = None;
+        election.could_stand = None;
         if self.uplink.seat != Some(seat) {
             self.stop_hosting();
             self.uplink.turn_to(Some(seat), &mut self.context);
@@ -215,40 +216,41 @@ impl Peer {
 
     fn stand_if_due(&mut self, id: MatchId) {
         let (now, is_gathering) = (self.context.now, self.is_gathering());
-        let is_alone = self.is_alone() && self.may_go_alone();
+        let (is_alone, access) = (self.is_alone() && self.may_go_alone(), self.access());
         let (Some(own), Some(seat)) = (self.outlook(id), self.seat()) else { return };
-        let (Some(follower), Some(seeker)) = (&self.follower, &mut self.seeker) else { return };
+        let (Some(follower), Some(election)) = (&self.follower, &mut self.election) else { return };
         let kin: Vec<_> =
-            seeker.outlooks(now).filter(|(_, other)| other.fork == own.fork).collect();
+            election.outlooks(now).filter(|(_, other)| other.fork == own.fork).collect();
         let is_lost =
             |voter| voter == seat || kin.iter().any(|(other, it)| *other == voter && it.lost);
         // A host's players come back to it by themselves when they can.
-        let named_by = seeker.named_by.filter(|(_, at)| now - *at < FRESH).map(|(by, _)| by);
+        let named_by = election.named_by.filter(|(_, at)| now - *at < FRESH).map(|(by, _)| by);
         let has_majority = self.host.is_none()
-            && follower.history.holds_throughout(|roster| {
+            && follower.log.holds_throughout(|roster| {
                 roster.is_majority(is_lost)
                     || (named_by.is_some() && roster.sole_partner_of(seat) == named_by)
             });
         if !own.eligible || is_gathering || !(has_majority || is_alone) {
-            seeker.could_stand = None;
+            election.could_stand = None;
             return;
         }
         let promised = kin.iter().map(|(_, other)| other.promised).fold(own.promised, u64::max);
         let ahead = kin.iter().filter(|(other, it)| *other < seat && it.eligible).count();
         let rank = if self.host.is_some() { 0 } else { ahead as Micros };
         // One round of probes tells a candidate who else is there.
-        if now - *seeker.could_stand.get_or_insert(now) < rank * STAGGER + PROBE_INTERVAL {
+        if now - *election.could_stand.get_or_insert(now) < rank * STAGGER + PROBE_INTERVAL {
             return;
         }
-        seeker.could_stand = None;
+        election.could_stand = None;
         let takeover = Takeover {
             charter: follower.charter.clone(),
-            history: follower.history.clone(),
+            log: follower.log.clone(),
             verified: follower.verified(),
             seat,
             directory: self.context.directory.clone(),
             promised,
-            minority: is_alone,
+            may_go_alone: is_alone,
+            access,
             has_spectators: !self.context.audience.is_empty(),
         };
         self.start_hosting(Host::take_over(now, takeover));
@@ -257,21 +259,21 @@ impl Peer {
 
     /// Returns whether the connection was a probe's.
     pub(super) fn offer_to_seeker(&mut self, conn: ConnId, event: &ConnEvent<'_>) -> bool {
-        let Some(seeker) = &mut self.seeker else { return false };
-        let (context, question) = (&mut self.context, seeker.probe());
+        let Some(election) = &mut self.election else { return false };
+        let (context, question) = (&mut self.context, election.probe());
         let mut told = None;
-        for probe in seeker.probes.values_mut() {
+        for probe in election.probes.values_mut() {
             let is_open = probe.conn.is_some_and(|(open, _)| open == conn);
             match event {
                 ConnEvent::Connected if probe.dialer.take(conn) => {
                     probe.dialer.cancel(context);
                     probe.conn = Some((conn, context.now));
-                    context.out.send(conn, &question);
+                    context.out.send_named(conn, &question);
                 }
                 ConnEvent::Closed | ConnEvent::Refused(_) if probe.dialer.take(conn) => {}
                 ConnEvent::Closed if is_open => probe.conn = None,
                 ConnEvent::Message(bytes) if is_open => {
-                    if let Ok(Message::Probed(outlook)) = decode(bytes) {
+                    if let Ok(Reply::Status(outlook)) = decode_named(bytes) {
                         probe.conn = Some((conn, context.now));
                         told = outlook.host.zip(outlook.host_address.clone());
                         probe.outlook = Some((outlook, context.now));

@@ -2,22 +2,28 @@
 
 use std::sync::Arc;
 
-use tercio_core::{SeatId, decode};
+use tercio_core::{SeatId, decode, decode_named, encode_named};
 
 use super::context::{Context, Dialer, LOCAL};
 use super::follower::Follower;
 use super::{Admission, Event, Failure, Peer};
 use crate::channel::{KEEP_ALIVE, Link};
 use crate::config::{Charter, MatchConfig};
-use crate::driver::{ConnEvent, ConnId, DialTarget, Remote};
+use crate::driver::{Action, ConnEvent, ConnId, DialTarget, Remote};
+use crate::handshake::{Credentials, Hello, JoinRequest, Reply, Returning, Welcome};
 use crate::lobby::{Lobby, MAX_CHAT_BYTES, Request, Spectator, check_seat, check_text};
 use crate::time::{Micros, SECOND, Time};
-use crate::wire::{Datagram, Flags, Hello, Message, Returning, Welcome};
+use crate::wire::{Datagram, Flags, Message, PROTOCOL};
 
 /// After this much silence a fresh connection is tried beside the old one.
 const REDIAL_AFTER: Micros = SECOND;
 const REPORT_LOSS_AFTER: Micros = 2 * SECOND;
 const FIRST_CONTACT_TIMEOUT: Micros = 15 * SECOND;
+/// How long a newcomer waits for the reply to its hello before it tries a fresh connection. A relay
+/// may have to hash a password, or sit out a rush of callers.
+const REPLY_TIME: Micros = 6 * SECOND;
+/// How long it waits once it has been asked to send the map and rules.
+const UPLOAD_TIME: Micros = 150 * SECOND;
 /// The most spectators whose addresses a player keeps.
 const MAX_AUDIENCE: usize = 512;
 const NO_SUCH_SEAT: &str = "it named a seat that the match lacks";
@@ -31,6 +37,8 @@ pub(super) struct Uplink {
     dialer: Dialer,
     /// When it last heard a host that hears it and a majority.
     healthy: Time,
+    /// Until when the reply to its hello is awaited on this connection alone.
+    patient_until: Time,
     /// Set when the host has said that it leaves, until another is found.
     pub is_orphaned: bool,
     is_reported_lost: bool,
@@ -46,6 +54,7 @@ impl Uplink {
             first_target: Some(DialTarget::Origin),
             dialer: Dialer::new(),
             healthy: now,
+            patient_until: now,
             is_orphaned: false,
             is_reported_lost: false,
             is_released: false,
@@ -94,7 +103,9 @@ impl Peer {
         self.watch_for_loss();
         let (now, own_seat) = (self.context.now, self.seat());
         let (uplink, context) = (&mut self.uplink, &mut self.context);
-        let is_sound = |link: &Link| link.conn == LOCAL || link.is_sound(now, REDIAL_AFTER);
+        let is_patient = now < uplink.patient_until;
+        let is_sound =
+            |link: &Link| link.conn == LOCAL || is_patient || link.is_sound(now, REDIAL_AFTER);
         let target = match uplink.seat {
             _ if uplink.link.as_ref().is_some_and(is_sound) => None,
             Some(seat) => context.target(seat).filter(|_| Some(seat) != own_seat),
@@ -103,7 +114,8 @@ impl Peer {
         let mut wake = uplink.dialer.pursue(target, context);
         if let Some(link) = &mut uplink.link {
             // Once admitted to an epoch, the follower sends the datagrams.
-            if !self.follower.as_ref().is_some_and(|follower| follower.is_attached()) {
+            let is_attached = self.follower.as_ref().is_some_and(|it| it.is_attached());
+            if context.host.is_some() && !is_attached {
                 if link.due(KEEP_ALIVE) <= now {
                     link.send_empty(now, Flags::default(), &mut context.out);
                 }
@@ -119,7 +131,9 @@ impl Peer {
     fn watch_for_loss(&mut self) {
         let trouble = self.uplink.trouble(self.context.now);
         let Some(admission) = &self.admission else {
-            if trouble > FIRST_CONTACT_TIMEOUT {
+            let is_uploading = self.uplink.link.is_some()
+                && self.uplink.patient_until - self.context.now > REPLY_TIME;
+            if trouble > FIRST_CONTACT_TIMEOUT && !is_uploading {
                 self.context.fail(Failure::Unreachable);
             }
             return;
@@ -140,24 +154,80 @@ impl Peer {
         self.uplink.disconnect(&mut self.context);
         self.uplink.dialer.cancel(&mut self.context);
         self.uplink.link = Some(Link::new(self.context.now, conn, true));
-        self.context.host = Some(conn);
-        let desperate = self.is_desperate();
+        let patience = if self.admission.is_none() { REPLY_TIME } else { 0 };
+        self.uplink.patient_until = self.context.now + patience;
+        let follows_minority = self.is_desperate();
         let returning = self.follower.as_mut().map(|follower| {
             follower.detach();
-            let (promised, fork) = (follower.promised, follower.history.head.fork);
-            Returning { id: follower.charter.id, promised, fork, desperate }
+            let (promised, fork) = (follower.promised, follower.log.head.fork);
+            Returning { promised, fork, follows_minority }
         });
         let options = &self.options;
-        self.context.tell(&Message::greeting(&Hello {
+        // A ticket is for a dedicated host alone, and no other player may see it.
+        let ticket = options.credentials.ticket.clone().filter(|_| self.uplink.seat.is_none());
+        let request = JoinRequest {
+            protocol: PROTOCOL,
+            credentials: Credentials { ticket, ..options.credentials.clone() },
+            match_id: self.admission.as_ref().map(|admission| admission.id),
+            can_create: options.description.is_some(),
+            spectating: options.spectating,
             game: options.game.name().into(),
             oldest_revision: options.game.oldest_revision(),
             revision: options.game.revision(),
-            name: options.name.clone(),
-            spectating: options.spectating,
+            player_name: options.name.clone(),
             ready: options.auto_ready,
             session: options.session,
             returning,
-        }));
+        };
+        self.context.out.send_named(conn, &Hello::Join(Box::new(request)));
+    }
+
+    fn hear_reply(&mut self, conn: ConnId, bytes: &[u8]) {
+        let reason = match decode_named(bytes) {
+            Ok(Reply::Welcome(welcome)) => {
+                (self.context.host, self.options.description) = (Some(conn), None);
+                self.uplink.patient_until = self.context.now;
+                return self.take_welcome(*welcome);
+            }
+            Ok(Reply::Describe { max_bytes }) if self.options.description.is_some() => {
+                let bytes = encode_named(&self.options.description);
+                if bytes.len() as u64 <= max_bytes {
+                    self.uplink.patient_until = self.context.now + UPLOAD_TIME;
+                    return self.context.out.actions.push_back(Action::Message(conn, bytes));
+                }
+                let size = bytes.len();
+                format!(
+                    "the map and rules have {size} bytes, above the relay's limit of {max_bytes}"
+                )
+            }
+            Ok(Reply::Busy { .. } | Reply::Redirect { .. }) if self.admission.is_some() => {
+                return self.give_up_link();
+            }
+            Ok(Reply::Redirect { host }) => {
+                if let Some(host) = host {
+                    self.uplink.first_target = Some(DialTarget::Peer(host));
+                    self.uplink.seat = None;
+                }
+                return self.give_up_link();
+            }
+            Ok(Reply::Refused { message } | Reply::Busy { message }) => message,
+            Ok(Reply::OtherGame { game }) => {
+                let (theirs, own) = (plain(&game), self.options.game.name());
+                let reason = format!("the match is of the game {theirs:?}, not {own:?}");
+                self.other_game = Some(theirs);
+                reason
+            }
+            _ => {
+                "the host's reply is not understood; update the host, which is older than this game"
+                    .into()
+            }
+        };
+        self.context.fail(Failure::Refused(plain(&reason)));
+    }
+
+    fn give_up_link(&mut self) {
+        self.uplink.disconnect(&mut self.context);
+        self.lose_link();
     }
 
     /// Returns whether the connection was the uplink's.
@@ -165,13 +235,16 @@ impl Peer {
         let is_dial =
             matches!(event, ConnEvent::Connected | ConnEvent::Closed | ConnEvent::Refused(_))
                 && self.uplink.dialer.take(conn);
-        if !is_dial && self.context.host != Some(conn) {
+        if !is_dial && self.uplink.link.as_ref().is_none_or(|link| link.conn != conn) {
             return false;
         }
         match *event {
             ConnEvent::Connected if is_dial => self.greet_host(conn),
             ConnEvent::Datagram(bytes) => {
                 decode::<Datagram>(bytes).into_iter().for_each(|sent| self.hear_datagram(sent))
+            }
+            ConnEvent::Message(bytes) if self.context.host.is_none() => {
+                self.hear_reply(conn, bytes)
             }
             ConnEvent::Message(bytes) => match decode(bytes) {
                 Ok(message) => self.hear_message(message),
@@ -196,7 +269,7 @@ impl Peer {
 
     /// Whether a player whom its bookmark names has answered.
     fn has_found_match(&self) -> bool {
-        self.seeker.as_ref().is_some_and(|it| it.outlooks(self.context.now).next().is_some())
+        self.election.as_ref().is_some_and(|it| it.outlooks(self.context.now).next().is_some())
     }
 
     pub(super) fn could_migrate(&self) -> bool {
@@ -222,20 +295,7 @@ impl Peer {
 
     fn hear_message(&mut self, message: Message) {
         match message {
-            Message::Refused(refusal) if refusal.is_final => {
-                self.context.fail(Failure::Refused(plain(&refusal.reason)));
-            }
-            Message::Refused(_) => {
-                self.uplink.disconnect(&mut self.context);
-                self.lose_link();
-            }
-            Message::Redirect(remote) if self.admission.is_none() => {
-                self.uplink.first_target = Some(DialTarget::Peer(remote));
-                self.uplink.seat = None;
-            }
-            Message::Redirect(_) => {}
-            Message::Game(game) => self.other_game = Some(plain(&game)),
-            Message::Welcome(welcome) => self.take_welcome(*welcome),
+            Message::Expelled(reason) => self.context.fail(Failure::Refused(plain(&reason))),
             Message::Lobby(lobby) => self.take_lobby(lobby),
             Message::Setup(setup) => self.take_setup(setup),
             Message::Directory(directory) => self.take_directory(directory),
@@ -259,10 +319,9 @@ impl Peer {
                 self.context.emit(Event::Lagging(seats));
             }
             Message::Spectators(spectators, addresses) => self.take_audience(spectators, addresses),
-            Message::Closing(settled) => {
+            Message::HostLeaving(settled) => {
                 self.follower.iter_mut().for_each(|follower| follower.settle(settled));
-                self.uplink.disconnect(&mut self.context);
-                self.lose_link();
+                self.give_up_link();
                 self.uplink.is_orphaned = true;
             }
             message => match (&mut self.follower, &mut self.uplink.link) {
@@ -274,7 +333,8 @@ impl Peer {
         }
     }
 
-    fn take_welcome(&mut self, Welcome { id, config, seat, is_new, host }: Welcome) {
+    fn take_welcome(&mut self, welcome: Welcome) {
+        let Welcome { id, config, seat, is_new, host, has_password } = welcome;
         let is_first = self.admission.is_none();
         if let Some(mut config) = config.filter(|_| self.follower.is_none()) {
             if let Err(cause) = check_welcome(&mut config, [seat, host]) {
@@ -285,7 +345,7 @@ impl Peer {
                 self.context.emit(Event::Joined { seat });
             }
             let may_migrate = host.is_some() && !config.settings.is_thin();
-            self.admission = Some(Admission { id, config, seat, may_migrate });
+            self.admission = Some(Admission { id, config, seat, may_migrate, has_password });
             let is_origin = self.uplink.first_target == Some(DialTarget::Origin)
                 && self.context.host != Some(LOCAL);
             self.context.origin = host.filter(|_| is_origin);

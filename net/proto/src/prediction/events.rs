@@ -123,7 +123,7 @@ impl<E: Clone + PartialEq> Events<E> {
     }
 
     /// Closes a tick's predictions, and cancels those that are not among `events`. Returns the
-    /// places of the events that had not been predicted.
+    /// statuses of the events that had not been predicted.
     fn cancel_all_but(&mut self, tick: u64, events: &[E]) -> Vec<usize> {
         let mut earlier = VecDeque::from(self.open.remove(&tick).unwrap_or_default());
         let (mut passed, mut new) = (Vec::new(), Vec::new());

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tercio_core::{Entry, SeatId, encode_into};
 
-use super::{Check, Run, Tag, varint_size};
+use super::{Checksum, Mac, Run, varint_size};
 
 /// A few yes-or-no facts in one byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,44 +68,44 @@ pub(crate) struct Pong {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Body {
     pub epoch: u64,
-    pub stand: Stand,
+    pub header: PacketHeader,
     pub parts: Vec<Part>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) enum Stand {
-    Up(Up),
-    Down(Down),
+pub(crate) enum PacketHeader {
+    Client(ClientHeader),
+    Host(HostHeader),
     /// Between two players of a mesh.
-    Side(Receipt),
+    Mesh(BatchAck),
 }
 
-/// How much of a player's items and marks has arrived.
+/// How much of a player's items and batch ends has arrived.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Receipt {
+pub(crate) struct BatchAck {
     pub items: u64,
-    pub marks: u64,
+    pub batch_ends: u64,
 }
 
 /// Where a peer stands, told to its host.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Up {
+pub(crate) struct ClientHeader {
     pub flags: Flags,
     /// The turns that it holds.
     pub turns: u64,
     /// How many of those it has yet to play.
     pub unplayed: u64,
-    /// How many of the host's notes it holds beyond those turns.
-    pub notes: u64,
-    /// Rises whenever it goes back to another state, which makes its earlier checks void.
+    /// How many of the turns after those it has the host's entries for.
+    pub host_entries: u64,
+    /// Rises whenever it goes back to another state, which makes its earlier checksums void.
     pub round: u32,
-    /// The first turn whose check it has not heard confirmed.
+    /// The first turn whose checksum it has not heard confirmed.
     pub unverified: u64,
     /// The input delay that its links need. Under rollback, how long it takes to hear the host.
     pub need_ms: u16,
 }
 
-impl Up {
+impl ClientHeader {
     /// It has a state to play from.
     pub const LOADED: u8 = 1;
     /// Its game is running and has caught up.
@@ -126,21 +126,21 @@ impl Up {
 }
 
 /// Where a host stands, told to one peer.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Down {
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct HostHeader {
     /// The turns that it has sealed.
     pub turns: u64,
     /// How many of those a majority may not hold yet.
     pub unsettled: u64,
     /// When the last of them was due, on its clock.
     pub due: u64,
-    pub receipt: Receipt,
+    pub ack: BatchAck,
     /// The peer's round that the next two fields speak of.
     pub round: u32,
-    /// No check before this turn was found wrong.
+    /// No checksum before this turn was found wrong.
     pub verified: u64,
-    /// How many later checks have arrived.
-    pub unjudged: u64,
+    /// How many later checksums have arrived.
+    pub unchecked: u64,
 }
 
 /// A stretch of one of the numbered sequences that flow over a connection.
@@ -149,15 +149,15 @@ pub(crate) enum Part {
     Turns(Turns),
     /// A player's commands and inputs, numbered within its session.
     Items(Run<Item>),
-    /// By turn, how many of a player's items that turn may take. A mark closes a batch.
-    Marks(#[serde(with = "super::marks")] Run<u64>),
-    /// By turn, the peer's checks in this round.
-    Checks(u32, Run<Option<Check>>),
+    /// By turn, how many of a player's items that turn may take. Sending it closes the turn's batch.
+    BatchEnds(#[serde(with = "super::batch_ends")] Run<u64>),
+    /// By turn, the peer's checksums in this round.
+    Checksums(u32, Run<Option<Checksum>>),
     /// By turn, the entries that the host of a mesh puts in it.
-    Notes(Run<Vec<Entry>>),
+    HostEntries(Run<Vec<Entry>>),
     Preview(Preview),
-    /// Some of the verified checks before this turn had no agreed one to be compared with.
-    Doubted(u64),
+    /// Some of the verified checksums before this turn had no agreed one to be compared with.
+    Unconfirmed(u64),
     /// Under state sync, a referee's packet or a thin client's feedback. It is never repeated.
     State(#[serde(with = "serde_bytes")] Vec<u8>),
 }
@@ -180,7 +180,7 @@ pub(crate) struct Turns {
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     /// Covers the log up to the last of them.
-    pub tag: Option<Tag>,
+    pub mac: Option<Mac>,
 }
 
 /// A command or input that is not sealed yet.

@@ -1,5 +1,4 @@
-//! A value within a message that travels as CBOR, with its field names. A reader passes over the
-//! fields that it does not know, so the type can gain one that has a default.
+//! A value within a message that travels as CBOR, because its serde form needs field names.
 
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

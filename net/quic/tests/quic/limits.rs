@@ -1,15 +1,15 @@
-//! What the gate turns away, and how it says so.
+//! What the acceptor turns away, and how it says so.
 
-use tercio_quic::door::Reply;
-use tercio_quic::{Endpoint, GateLimits, Identity};
+use tercio_proto::handshake::Reply;
+use tercio_quic::{AcceptLimits, Endpoint, Identity};
 
 use crate::{PATIENCE, call, host, pinned};
 
 #[tokio::test]
 async fn a_caller_over_a_limit_is_told_which_and_gets_in_once_there_is_room() {
     let limited = [
-        (GateLimits { connections: 1, ..GateLimits::default() }, "the host is full"),
-        (GateLimits { connections_per_address: 1, ..GateLimits::default() }, "your address"),
+        (AcceptLimits { connections: 1, ..AcceptLimits::default() }, "the host is full"),
+        (AcceptLimits { connections_per_address: 1, ..AcceptLimits::default() }, "your address"),
     ];
     for (limits, words) in limited {
         let (endpoint, mut admitted) = host("127.0.0.1:0", Identity::generate(), limits);
@@ -26,7 +26,7 @@ async fn a_rush_above_the_handshake_limit_is_let_in_by_turns() {
     let (endpoint, _admitted) = host(
         "127.0.0.1:0",
         Identity::generate(),
-        GateLimits { handshakes: 8, ..GateLimits::default() },
+        AcceptLimits { handshakes: 8, ..AcceptLimits::default() },
     );
     let mut callers = tokio::task::JoinSet::new();
     for target in std::iter::repeat_n(pinned(&endpoint), 8) {
@@ -37,7 +37,7 @@ async fn a_rush_above_the_handshake_limit_is_let_in_by_turns() {
 
 #[tokio::test]
 async fn an_oversized_or_unknown_request_is_refused_with_its_cause() {
-    let (endpoint, admitted) = host("127.0.0.1:0", Identity::generate(), GateLimits::default());
+    let (endpoint, admitted) = host("127.0.0.1:0", Identity::generate(), AcceptLimits::default());
     let target = pinned(&endpoint);
     for (request, words) in
         [("x".repeat(5000), "above the limit of 4096"), ("dance".into(), "not understood")]

@@ -8,28 +8,28 @@ mod trust;
 
 use std::time::Duration;
 
-use tercio_quic::door::{Knock, Reply};
+use tercio_proto::handshake::{Hello, Reply};
 use tercio_quic::{
-    Arrival, Channel, Destination, Endpoint, Entrance, Error, Fingerprint, Gate, GateLimits,
-    Identity, knock,
+    AcceptLimits, Acceptor, Arrival, Channel, Destination, Endpoint, Error, Fingerprint, Identity,
 };
 use tokio::sync::mpsc;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
-/// A host that welcomes whoever passes its gate. It passes on each such channel.
+/// A host that answers whoever is within its limits. It passes on each such channel.
 fn host(
     address: &str,
     identity: Identity,
-    limits: GateLimits,
+    limits: AcceptLimits,
 ) -> (Endpoint, mpsc::UnboundedReceiver<Channel>) {
     let endpoint = Endpoint::bind(address.parse().unwrap(), identity, 64).unwrap();
-    let (mut gate, (admit, admitted)) = (Gate::new(&endpoint, limits), mpsc::unbounded_channel());
+    let (mut acceptor, (admit, admitted)) =
+        (Acceptor::new(&endpoint, limits), mpsc::unbounded_channel());
     tokio::spawn(async move {
         loop {
-            if let Arrival::Admitted(mut channel, _) = gate.next().await {
-                channel.send(&Reply::Welcome { id: "1".into() }).await.unwrap();
-                let _ = admit.send(*channel);
+            if let Arrival::Admitted(mut caller) = acceptor.next().await {
+                caller.channel.send(&Reply::Matches { matches: Vec::new() }).await.unwrap();
+                let _ = admit.send(caller.channel);
             }
         }
     });
@@ -40,13 +40,12 @@ fn pinned(host: &Endpoint) -> Destination {
     Destination::at(host.address(), host.identity().fingerprint().into())
 }
 
-/// Knocks under a new identity. Returns the channel, that identity, and a busy host's excuse.
+/// Calls under a new identity. Returns the channel, that identity, and a busy host's excuse.
 async fn call(target: &Destination) -> Result<(Channel, Fingerprint, Option<String>), Error> {
     let endpoint = Endpoint::toward(target, Identity::generate())?;
     let mut channel = endpoint.dial(target, PATIENCE).await?;
-    let excuse = match knock(&mut channel, Knock::default(), None).await? {
-        Entrance::Admitted(_) => None,
-        Entrance::Busy(why) => Some(why),
-    };
+    channel.send(&Hello::List {}).await?;
+    let reply = channel.receive(4_096).await?;
+    let excuse = if let Reply::Busy { message } = reply { Some(message) } else { None };
     Ok((channel, endpoint.identity().fingerprint(), excuse))
 }

@@ -5,13 +5,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
-use tercio_quic::{Destination, Endpoint, ErrorKind, GateLimits, Identity, Trust};
+use tercio_quic::{AcceptLimits, Destination, Endpoint, ErrorKind, Identity, Trust};
 
 use crate::{call, host, pinned};
 
 #[tokio::test]
 async fn each_side_learns_the_key_that_the_other_proved() {
-    let (endpoint, mut admitted) = host("127.0.0.1:0", Identity::generate(), GateLimits::default());
+    let (endpoint, mut admitted) =
+        host("127.0.0.1:0", Identity::generate(), AcceptLimits::default());
     let (channel, own_key, _) = call(&pinned(&endpoint)).await.unwrap();
     assert_eq!(channel.key(), endpoint.identity().fingerprint());
     assert_eq!(admitted.recv().await.unwrap().key(), own_key);
@@ -19,7 +20,7 @@ async fn each_side_learns_the_key_that_the_other_proved() {
 
 #[tokio::test]
 async fn a_host_with_another_key_is_not_believed() {
-    let (endpoint, admitted) = host("127.0.0.1:0", Identity::generate(), GateLimits::default());
+    let (endpoint, admitted) = host("127.0.0.1:0", Identity::generate(), AcceptLimits::default());
     let wanted = Identity::generate().fingerprint();
     let error = call(&Destination::at(endpoint.address(), wanted.into())).await.err().unwrap();
     assert_eq!(error.kind(), ErrorKind::Untrusted);
@@ -49,7 +50,7 @@ pub fn issue(folder: &Path, name: &str) -> Identity {
 async fn a_certificate_holds_only_for_its_authority_and_its_name() {
     let folder = tempfile::tempdir().unwrap();
     let (endpoint, _admitted) =
-        host("127.0.0.1:0", issue(folder.path(), "ours"), GateLimits::default());
+        host("127.0.0.1:0", issue(folder.path(), "ours"), AcceptLimits::default());
     issue(folder.path(), "theirs");
     let outcome = async |name: &str, authority: &str| {
         let trust = Trust::authority(folder.path().join(authority)).unwrap();
@@ -72,7 +73,8 @@ async fn a_certificate_holds_only_for_its_authority_and_its_name() {
 #[tokio::test]
 async fn ipv6_works_where_the_system_has_it() {
     if std::net::UdpSocket::bind("[::1]:0").is_ok() {
-        let (endpoint, mut admitted) = host("[::1]:0", Identity::generate(), GateLimits::default());
+        let (endpoint, mut admitted) =
+            host("[::1]:0", Identity::generate(), AcceptLimits::default());
         let target = Destination::resolve(
             &endpoint.address().to_string(),
             endpoint.identity().fingerprint().into(),

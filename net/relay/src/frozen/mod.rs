@@ -19,7 +19,7 @@ use tercio_replay::{Status, Verifier};
 
 use self::samples::{assert_covers, typed};
 use self::tally::{STOP, Tally, Visitor, play_until};
-use crate::papers::Filed;
+use crate::meta::MatchFile;
 use crate::{Config, Relay};
 
 /// A relay on a copy of a frozen data folder.
@@ -149,8 +149,8 @@ fn a_match_of_a_later_format_is_left_as_it_is() {
     let reopened = Reopened::start(&samples::paths("relay")[0], |data| {
         let files = fs::read_dir(data.join("matches")).unwrap().map(|it| it.unwrap().path());
         for path in files.filter(|path| path.extension().unwrap() == "match") {
-            let filed: Filed = decode_named(&fs::read(&path).unwrap()).unwrap();
-            fs::write(path, encode_named(&Filed { format: 900, ..filed })).unwrap();
+            let filed: MatchFile = decode_named(&fs::read(&path).unwrap()).unwrap();
+            fs::write(path, encode_named(&MatchFile { format: 900, ..filed })).unwrap();
         }
     });
     assert_eq!(reopened.ask("GET /matches", "", true), (200, b"{\"matches\":[]}\n".to_vec()));

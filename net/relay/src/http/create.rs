@@ -17,11 +17,11 @@ use tercio_replay::Creator;
 
 use super::json::{from_value, whole};
 use super::{Response, answer, error, refuse};
-use crate::entrance::SEATS_AND_SETTINGS_BYTES;
+use crate::callers::SEATS_AND_SETTINGS_BYTES;
 use crate::games::{Games, Template};
 use crate::hub::{Hub, Refusal};
+use crate::meta::{MatchId, MatchMeta};
 use crate::opening::random_seed;
-use crate::papers::{MatchId, Papers};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -58,9 +58,9 @@ struct WantedSeat {
     options: BTreeMap<String, String>,
 }
 
-/// A match, and the tickets that its papers know only by their hashes.
+/// A match, and the tickets that its meta know only by their hashes.
 struct Described {
-    papers: Papers,
+    meta: MatchMeta,
     config: MatchConfig,
     tickets: Vec<Option<String>>,
 }
@@ -92,16 +92,16 @@ pub(super) async fn create(hub: &Arc<Hub>, body: Incoming) -> Response {
     };
     let (issue, issued) = mpsc::channel();
     let created = hub.create(&hub.api_workers, move |hub| {
-        let Described { papers, config, tickets } = describe(&body, &hub.games)?;
+        let Described { meta, config, tickets } = describe(&body, &hub.games)?;
         let _ = issue.send((tickets, config.header().start().seed()));
-        Ok((papers, config.into()))
+        Ok((meta, config.into()))
     });
     match created.await {
         Ok(room) => {
             let (tickets, seed) = issued.try_recv().unwrap_or_default();
             let body = json!({
-                "id": room.papers.id.to_string(),
-                "name": room.papers.name,
+                "id": room.meta.id.to_string(),
+                "name": room.meta.name,
                 "address": hub.address,
                 "fingerprint": hub.keys.tls.identity().fingerprint(),
                 "seed": seed,
@@ -125,12 +125,12 @@ fn describe(body: &[u8], games: &Games) -> Result<Described, String> {
     let ticket =
         |seat: &Seat| (seat.occupant() == Occupant::Player).then(|| hex(&random_bytes::<16>()));
     let tickets: Vec<_> = config.header().start().seats().iter().map(ticket).collect();
-    let papers = Papers {
+    let meta = MatchMeta {
         tickets: tickets.iter().map(|ticket| ticket.as_deref().map(secret)).collect(),
         accounts: wanted.seats.iter().map(|seat| seat.account.clone()).collect(),
-        ..Papers::new(id, &name, Creator::Matchmaker, wanted.password.as_deref())
+        ..MatchMeta::new(id, &name, Creator::Matchmaker, wanted.password.as_deref())
     };
-    Ok(Described { papers, config, tickets })
+    Ok(Described { meta, config, tickets })
 }
 
 /// On the wire an unknown setting comes from a newer peer. Here it is a mistake.
@@ -246,7 +246,7 @@ impl WantedSeat {
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
-    use tercio_proto::{Credentials, Ticket};
+    use tercio_proto::handshake::{Credentials, Ticket};
 
     use super::*;
 
@@ -259,14 +259,14 @@ mod tests {
 
     #[test]
     fn a_players_seat_gets_a_ticket_that_only_it_fits() {
-        let Described { papers, config, tickets } =
+        let Described { meta, config, tickets } =
             describe(BODY.as_bytes(), &Games::default()).unwrap();
         assert_eq!((config.header().turn_limit(), config.settings().pauses), (Some(45), 0));
         assert!(tickets[1].is_none());
-        let access = papers.access(&[0; 32], &Credentials::default());
-        let knock = |ticket| access.admit(&Credentials { ticket, password: None });
-        assert_eq!(knock(tickets[0].clone()), Ok(Some(Ticket::Seat(tercio_core::SeatId(0)))));
-        assert!(knock(Some("0".repeat(32))).is_err());
+        let access = meta.access(&[0; 32], &Credentials::default());
+        let admit = |ticket| access.admit(&Credentials { ticket, ..Credentials::default() });
+        assert_eq!(admit(tickets[0].clone()), Ok(Some(Ticket::Seat(tercio_core::SeatId(0)))));
+        assert!(admit(Some("0".repeat(32))).is_err());
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use hyper::StatusCode;
 use serde_json::{Value, json};
-use tercio_proto::Credentials;
+use tercio_proto::handshake::Credentials;
 use tercio_quic::door::Listing;
 use tercio_quic::{Charge, random_bytes};
 use tercio_replay::{Footer, Reader};
@@ -16,8 +16,8 @@ use tokio::task::spawn_blocking;
 
 use super::{Response, answer, error, refuse, respond};
 use crate::hub::{Hub, Refusal};
-use crate::papers::MatchId;
-use crate::room::{Order, Replay, Room};
+use crate::meta::MatchId;
+use crate::room::{Replay, Room, RoomCommand};
 
 pub(super) fn list(hub: &Hub) -> Response {
     let matches: Vec<_> = hub.open_rooms().iter().map(|room| of_room(room)).collect();
@@ -35,14 +35,14 @@ pub(super) async fn show(hub: &Hub, id: &str) -> Response {
 
 pub(super) fn abort(hub: &Hub, id: &str) -> Response {
     let Some(room) = id.parse().ok().and_then(|id| hub.room(id)) else { return unknown() };
-    room.order(Order::Abort("the API asked for it"));
+    room.send(RoomCommand::Abort("the API asked for it"));
     answer(StatusCode::ACCEPTED, &of_room(&room))
 }
 
 /// A ticket for a spectator.
 pub(super) fn issue_ticket(hub: &Hub, id: &str) -> Response {
     let Some(room) = id.parse().ok().and_then(|id| hub.room(id)) else { return unknown() };
-    let access = room.papers.access(&hub.keys.marking, &Credentials::default());
+    let access = room.meta.access(&hub.keys.mac_key, &Credentials::default());
     match access.spectator_ticket(u128::from_le_bytes(random_bytes())) {
         Some(ticket) => answer(StatusCode::CREATED, &json!({ "ticket": ticket })),
         None => refuse(hub, Refusal::invalid("a player made this match, so it takes no tickets")),
@@ -134,7 +134,7 @@ fn of_room(room: &Room) -> Value {
         footer: status.result.as_deref().cloned().unwrap_or_default(),
         has_replay: status.replay == Replay::Stored,
     });
-    describe(room.papers.id, listing, ended)
+    describe(room.meta.id, listing, ended)
 }
 
 fn of_replay(id: MatchId, path: &Path) -> io::Result<Value> {

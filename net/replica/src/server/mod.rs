@@ -12,7 +12,7 @@ use tercio_core::{
     Envelope, Outcome, Replicated, Runner, SeatId, SetupError, StateHash, Turn, Viewer, decode,
     encode, encode_checked,
 };
-use tercio_proto::{BotMove, Claim, ConnId, MatchConfig, Referee, SUBTICKS, Time};
+use tercio_proto::{BotMove, Claim, ConnId, MatchConfig, Referee, Replication, SUBTICKS, Time};
 
 use self::outflow::Outflow;
 use self::register::Register;
@@ -118,6 +118,10 @@ impl<S: Replicated> Referee for Server<S> {
         self.game.as_mut().map(|(_, runner)| runner.hash()).unwrap_or_default()
     }
 
+    fn snapshot(&mut self) -> Option<Vec<u8>> {
+        self.game.as_mut().map(|(_, runner)| runner.snapshot())
+    }
+
     fn outcome(&self) -> Outcome {
         self.game.as_ref().map(|(_, runner)| runner.outcome()).unwrap_or_default()
     }
@@ -126,6 +130,12 @@ impl<S: Replicated> Referee for Server<S> {
         self.game.as_ref().is_some_and(|(_, runner)| runner.is_over())
     }
 
+    fn replication(&mut self) -> Option<&mut dyn Replication> {
+        Some(self)
+    }
+}
+
+impl<S: Replicated> Replication for Server<S> {
     fn fault(&self) -> Option<&str> {
         self.fault.as_deref()
     }

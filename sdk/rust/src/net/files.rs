@@ -70,7 +70,7 @@ impl PeerFiles {
     pub fn recorder(&mut self, options: &Options) -> Result<Option<Recorder>, Error> {
         let recorder = match (&options.replay, &options.home) {
             (Replay::At(path), _) => Some(record_to(path, options.overwrites)?),
-            (Replay::InHome, Some(home)) => self.tolerate(home.recorder(&options.knock.name)),
+            (Replay::InHome, Some(home)) => self.tolerate(home.recorder(&options.credentials.name)),
             (Replay::InHome, None) | (Replay::Off, _) => None,
         };
         self.replay = recorder.as_ref().and_then(Recorder::path).map(Path::to_owned);

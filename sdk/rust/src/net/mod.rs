@@ -24,14 +24,15 @@ mod options;
 mod peer;
 pub mod transport;
 
+pub use tercio_proto::handshake::Listing;
 pub use tercio_proto::{
     Answer, Charter, CommandId, ConfigError, Confirmation, DesyncReport, DesyncStates, Ending,
     Event, Failure, Late, Limits, Lobby, LobbySeat, MatchConfig, Report, Request, Settings,
     Spectator, Step, SubmitError, SyncMode, Topology, Verdict,
 };
 #[cfg(feature = "quic")]
-pub use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, Trust, door::Listing};
-pub use tercio_replay::Recording;
+pub use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, Trust};
+pub use tercio_record::Recording;
 
 #[cfg(feature = "quic")]
 pub use self::{

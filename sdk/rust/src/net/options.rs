@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use tercio_core::{Game, StateHash, Turn, encode};
+use tercio_proto::handshake::{Credentials, Description, EncodedTurns, name_key};
 use tercio_proto::{MatchConfig, PeerOptions};
-use tercio_quic::door::{Knock, name_key};
-use tercio_quic::{Description, EncodedTurns, Error, Identity, random_bytes};
-use tercio_replay::{Creator, Recorder, Recording};
+use tercio_quic::{Error, ErrorKind, Identity, random_bytes};
+use tercio_record::Recording;
+use tercio_replay::{Creator, Recorder};
 
 use super::Home;
 
@@ -22,7 +23,7 @@ pub(super) enum Replay {
 /// How to enter a match, as its host or as a guest.
 #[derive(Clone)]
 pub struct Options {
-    pub(super) knock: Knock,
+    pub(super) credentials: Credentials,
     pub(super) identity: Identity,
     pub(super) is_identity_given: bool,
     pub(super) home: Option<Home>,
@@ -41,7 +42,7 @@ impl Options {
     /// spaces around the name do not count. No file is written unless another option asks for it.
     pub fn new(match_name: impl Into<String>) -> Self {
         Self {
-            knock: Knock { name: match_name.into(), ..Knock::default() },
+            credentials: Credentials { name: match_name.into(), ..Credentials::default() },
             identity: Identity::generate(),
             is_identity_given: false,
             home: None,
@@ -94,7 +95,7 @@ impl Options {
     /// Gives the match's password, or sets it for a match that this peer hosts or creates.
     #[must_use]
     pub fn with_password(mut self, password: impl Into<String>) -> Self {
-        self.knock.credentials.password = Some(password.into());
+        self.credentials.password = Some(password.into());
         self
     }
 
@@ -102,7 +103,7 @@ impl Options {
     /// [`spectating`](Self::spectating), shows a spectator's ticket.
     #[must_use]
     pub fn with_ticket(mut self, ticket: impl Into<String>) -> Self {
-        self.knock.credentials.ticket = Some(ticket.into());
+        self.credentials.ticket = Some(ticket.into());
         self
     }
 
@@ -159,21 +160,22 @@ impl Options {
     }
 
     pub(super) fn peer_options(&self, game: Game) -> Result<PeerOptions, Error> {
-        self.knock.validate()?;
+        self.credentials.validate().map_err(|why| Error::new(ErrorKind::Input, why))?;
         let session = u64::from_le_bytes(random_bytes());
         let options = PeerOptions::new(game, self.identity.fingerprint().into(), session);
+        let options = options.with_credentials(self.credentials.clone());
         let options = options.with_spectating(self.spectating).with_auto_ready(self.auto_ready);
         Ok(self.player_name.iter().fold(options, |options, name| options.with_player_name(name)))
     }
 
-    pub(super) fn take_description(&mut self) -> Option<Box<Description>> {
+    pub(super) fn take_description(&mut self) -> Option<Description> {
         let earlier_turns = EncodedTurns::new(&self.earlier_turns);
-        self.config.take().map(|config| Box::new(Description { config, earlier_turns }))
+        self.config.take().map(|config| Description { config, earlier_turns })
     }
 
     pub(super) fn recording(&self, recorder: Recorder) -> Recording {
         let creator = if self.earlier_turns.is_empty() { Creator::Player } else { Creator::Resume };
-        Recording::new(recorder, self.knock.name.trim()).with_creator(creator)
+        Recording::new(recorder, self.credentials.name.trim()).with_creator(creator)
     }
 
     /// The hash of all that tells this player from others in its home. It leaves out the password,
@@ -184,8 +186,8 @@ impl Options {
             Replay::At(path) => path.to_string_lossy(),
             Replay::InHome | Replay::Off => "".into(),
         };
-        let place = (role, address.trim(), name_key(&self.knock.name));
-        let player = (&self.player_name, &self.knock.credentials.ticket, self.spectating, identity);
+        let place = (role, address.trim(), name_key(&self.credentials.name));
+        let player = (&self.player_name, &self.credentials.ticket, self.spectating, identity);
         StateHash::of_bytes(&encode(&(place, player, replay, &self.label)))
     }
 }

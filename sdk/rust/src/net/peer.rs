@@ -6,13 +6,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use tercio_core::{Game, Header, SeatId};
+use tercio_proto::handshake::Listing;
 use tercio_proto::{
     Answer, CommandId, Ending, Event, Forecast, HostOptions, Lobby, MatchConfig, PeerAccess,
     Report, Request, Settings, SetupCheck, Spectator, Step, SubmitError,
 };
-use tercio_quic::door::Listing;
 use tercio_quic::{
-    Clock, Destination, Error, ErrorKind, Fingerprint, Role, Session, Storage, Trust,
+    Clock, Destination, Error, ErrorKind, Fingerprint, Origin, PeerThread, Storage, Trust,
     listen_address, random_bytes,
 };
 
@@ -28,7 +28,7 @@ use super::files::PeerFiles;
 #[doc = include_str!("../../examples/own_loop.rs")]
 /// ```
 pub struct Peer {
-    pub(super) session: Session,
+    pub(super) session: PeerThread,
     fingerprint: Fingerprint,
     files: PeerFiles,
 }
@@ -46,7 +46,7 @@ impl Peer {
     ) -> Result<Self, Error> {
         let address = listen_address(listen)?;
         let files = PeerFiles::open(&mut options, "host", listen);
-        let (role, clock) = (Role::Host(files.listen_address(address)), Clock::default());
+        let (origin, clock) = (Origin::Here(files.listen_address(address)), Clock::default());
         let hosting = HostOptions::new(random_bytes());
         let peer = tercio_proto::Peer::resume(
             clock.now(),
@@ -56,7 +56,7 @@ impl Peer {
             hosting,
         )
         .map_err(|error| Error::new(ErrorKind::Input, error))?;
-        let mut host = Self::start((peer, clock), role, options, files)?;
+        let mut host = Self::start((peer, clock), origin, options, files)?;
         host.files.note_port(host.address().port());
         Ok(host)
     }
@@ -72,24 +72,24 @@ impl Peer {
         trust: impl Into<Trust>,
         mut options: Options,
     ) -> Result<Self, Error> {
-        let role =
-            Role::Guest(Destination::resolve(address, trust.into())?, options.take_description());
+        let origin = Origin::At(Destination::resolve(address, trust.into())?);
         let (files, clock) = (PeerFiles::open(&mut options, "join", address), Clock::default());
         let joining = options.peer_options(game)?.with_bookmark(files.bookmark());
+        let joining = joining.with_description(options.take_description());
         let peer = tercio_proto::Peer::join(clock.now(), joining);
-        Self::start((peer, clock), role, options, files)
+        Self::start((peer, clock), origin, options, files)
     }
 
     fn start(
         peer: (tercio_proto::Peer, Clock),
-        role: Role,
+        origin: Origin,
         options: Options,
         mut files: PeerFiles,
     ) -> Result<Self, Error> {
         let recording = files.recorder(&options)?.map(|recorder| options.recording(recorder));
         let fingerprint = options.identity.fingerprint();
         let storage = Storage { recording, keep_bookmark: files.bookmark_keeper() };
-        let session = Session::start(peer, role, options.identity, options.knock, storage)?;
+        let session = PeerThread::start(peer, origin, options.identity, storage)?;
         Ok(Self { session, fingerprint, files })
     }
 

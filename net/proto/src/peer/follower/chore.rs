@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use crate::desync::DesyncStates;
-use crate::wire::Check;
+use crate::wire::Checksum;
 
 /// An encoded state after some turns, and the check that it must have.
 #[derive(Clone)]
 pub(super) struct Snapshot {
     pub turns: u64,
-    pub check: Check,
+    pub check: Checksum,
     pub bytes: Arc<[u8]>,
 }
 

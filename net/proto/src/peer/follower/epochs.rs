@@ -3,12 +3,12 @@
 use tercio_core::{Entry, Turn};
 
 use super::Follower;
-use crate::channel::{Feed, Link, Window};
+use crate::channel::{Link, SendCursor, Window};
 use crate::log::Inbox;
 use crate::peer::Failure;
 use crate::peer::context::Context;
 use crate::time::Time;
-use crate::wire::{Flags, Message, Open, Position};
+use crate::wire::{EpochStarted, Flags, LogStatus, Message};
 
 /// What holds for one epoch, over any number of connections.
 pub(super) struct Term {
@@ -33,9 +33,9 @@ impl Term {
 /// What holds for one connection to the host within one epoch.
 #[derive(Default)]
 pub(super) struct Attachment {
-    pub items: Feed,
-    pub marks: Feed,
-    pub checks: Feed,
+    pub items: SendCursor,
+    pub marks: SendCursor,
+    pub checks: SendCursor,
     /// Checks are reported from this turn on, even if an earlier host has verified them.
     pub checks_from: u64,
     /// So many turns were sealed, the last of them due at this time on the host's clock.
@@ -67,34 +67,39 @@ impl Follower {
         self.detach();
         self.term.take_if(|term| term.epoch != epoch);
         self.promised = self.promised.max(epoch);
-        context.tell(&Message::Position(Position {
+        context.tell(&Message::LogStatus(LogStatus {
             epoch,
-            chain: self.history.head.chain,
-            log_epoch: self.history.head.epoch.max(self.vouched),
-            settled: self.history.settled.turns(),
-            tag: self.tag,
+            chain: self.log.head.chain,
+            log_epoch: self.log.head.epoch.max(self.vouched),
+            settled: self.log.settled.turns(),
+            mac: self.mac,
             votes: self.votes,
             heir: self.heir,
             stateless: self.playback.is_waiting,
         }));
     }
 
-    pub(super) fn enter_epoch(&mut self, open: &Open, link: &mut Link, context: &mut Context) {
+    pub(super) fn enter_epoch(
+        &mut self,
+        open: &EpochStarted,
+        link: &mut Link,
+        context: &mut Context,
+    ) {
         if open.opening.max(open.turns) >= 1 << 40 {
             return context.break_off("it named an impossible turn");
         }
         let common = if self.is_thin() {
-            self.open_stream(open.shadow.as_deref(), context);
-            Some(self.history.turns())
+            self.open_stream(open.redacted.as_deref(), context);
+            Some(self.log.turns())
         } else {
-            self.history.common_turns(&open.epochs)
+            self.log.common_turns(&open.epochs)
         };
         let Some(common) = common else {
             return context.fail(Failure::Forked);
         };
-        if common < self.history.turns() {
-            self.history.truncate(common);
-            (self.tag, self.vouched, self.term) = (None, 0, None);
+        if common < self.log.turns() {
+            self.log.truncate(common);
+            (self.mac, self.vouched, self.term) = (None, 0, None);
             self.discard_ticks_from(common, context);
         }
         self.promised = self.promised.max(open.epoch);
@@ -106,13 +111,13 @@ impl Follower {
                 epoch: open.epoch,
                 opening: open.opening,
                 marks: Window::starting_at(open.opening + 1),
-                notes: Window::starting_at(self.history.turns()),
+                notes: Window::starting_at(self.log.turns()),
                 inboxes: Vec::new(),
                 previews: Vec::new(),
             });
             self.restart_present(open.opening);
         }
-        self.attachment = Some(Attachment { checks_from: open.judged, ..Attachment::default() });
+        self.attachment = Some(Attachment { checks_from: open.checked, ..Attachment::default() });
         self.host_turns = open.turns;
         self.pacer.forget_lateness();
         self.join_play(open);
@@ -125,17 +130,17 @@ impl Follower {
     /// Adds the next turn to the log.
     pub(super) fn append(&mut self, turn: &Turn, context: &mut Context) {
         if self.has_present() {
-            self.history.push(turn);
+            self.log.push(turn);
             self.note_sealed(context.now);
         } else {
             self.note_arrival(context);
-            self.history.push(turn);
+            self.log.push(turn);
         }
         self.note_new_head();
     }
 
     pub(super) fn note_new_head(&mut self) {
-        let (Some(term), head) = (&mut self.term, &self.history.head) else { return };
+        let (Some(term), head) = (&mut self.term, &self.log.head) else { return };
         if head.roster.end.is_some() {
             self.vouched = term.epoch;
         }

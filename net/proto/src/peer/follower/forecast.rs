@@ -3,8 +3,8 @@
 use tercio_core::{SeatId, Turn};
 
 use super::Follower;
-use crate::ledger::{Presence, Stream};
 use crate::log::{Inbox, seats_in_order, take_items};
+use crate::log::{ItemCount, Presence};
 use crate::peer::context::Context;
 use crate::wire::Preview;
 
@@ -15,7 +15,7 @@ pub struct Forecast {
     present: u64,
     turns: Vec<Turn>,
     known: Vec<u64>,
-    streams: Vec<Stream>,
+    item_counts: Vec<ItemCount>,
 }
 
 impl Forecast {
@@ -45,15 +45,15 @@ impl Follower {
 
     /// Of how many turns it is known what another player does in them.
     pub(super) fn known_turns(&self, seat: SeatId) -> u64 {
-        self.inbox_of(seat).map_or(0, Inbox::closed).max(self.history.turns())
+        self.inbox_of(seat).map_or(0, Inbox::closed).max(self.log.turns())
     }
 
     /// Takes a relay's word of the batches that follow its first `turns` turns. When a delay
     /// ends, the newest datagram follows a gap, and those that it overtook are the ones to go by.
     pub(super) fn take_previews(&mut self, turns: u64, previews: Vec<Preview>, is_newest: bool) {
-        let head = &self.history.head;
+        let head = &self.log.head;
         let Some(term) = self.term.as_mut().filter(|_| head.turns() == turns) else { return };
-        term.previews.resize_with(head.streams.len(), Inbox::default);
+        term.previews.resize_with(head.item_counts.len(), Inbox::default);
         for preview in previews {
             if let Some(inbox) = term.previews.get_mut(preview.seat.index())
                 && (is_newest || turns + preview.counts.len() as u64 > inbox.closed())
@@ -64,15 +64,15 @@ impl Follower {
     }
 
     pub fn forecast(&mut self, forecast: &mut Forecast, context: &mut Context) {
-        let (first, head) = (self.playback.turn, self.history.turns());
-        let end = if self.history.has_ended() { head } else { u64::MAX };
+        let (first, head) = (self.playback.turn, self.log.turns());
+        let end = if self.log.has_ended() { head } else { u64::MAX };
         forecast.present = self.present.tick.min(end).max(first);
         forecast.turns.clear();
         // Turns that run again for a repair have been shown, and their events reported.
         let is_near =
             first >= self.pacer.tick() && forecast.present - first <= self.most_predicted();
         if is_near && self.playback.is_loaded() && self.config().settings.predicts() {
-            let sealed = (first..forecast.present.min(head)).map_while(|n| self.history.turn(n));
+            let sealed = (first..forecast.present.min(head)).map_while(|n| self.log.turn(n));
             forecast.turns.extend(sealed);
             if first + forecast.turns.len() as u64 == head {
                 self.guess_turns(forecast, context);
@@ -83,11 +83,11 @@ impl Follower {
     }
 
     fn find_known(&self, known: &mut Vec<u64>) {
-        let roster = &self.history.head.roster;
+        let roster = &self.log.head.roster;
         known.clear();
         known.extend(roster.seat_ids().map(|seat| {
             let is_bot = roster.presence(seat) == Presence::Bot;
-            let sender = if is_bot { roster.bot_keeper() } else { Some(seat) };
+            let sender = if is_bot { roster.bot_runner() } else { Some(seat) };
             let sender = sender.filter(|seat| roster.plays(*seat) && Some(*seat) != self.seat);
             sender.map_or(u64::MAX, |seat| self.known_turns(seat))
         }));
@@ -95,12 +95,12 @@ impl Follower {
 
     /// Adds the unsealed turns, built as they will be sealed if no batch is late.
     fn guess_turns(&mut self, forecast: &mut Forecast, context: &mut Context) {
-        let (config, head) = (self.config(), &self.history.head);
+        let (config, head) = (self.config(), &self.log.head);
         let own = self.own_seat_in(head);
-        forecast.streams.clone_from(&head.streams);
+        forecast.item_counts.clone_from(&head.item_counts);
         for number in head.turns()..forecast.present {
             let mut entries = Vec::new();
-            for seat in seats_in_order(number, head.streams.len()) {
+            for seat in seats_in_order(number, head.item_counts.len()) {
                 let batch = if !head.roster.plays(seat) {
                     None
                 } else if Some(seat) == own {
@@ -109,14 +109,14 @@ impl Follower {
                     self.inbox_of(seat).and_then(|inbox| inbox.batch(number))
                 };
                 if let Some(batch) = batch {
-                    let sender = (seat, &mut forecast.streams[seat.index()]);
+                    let sender = (seat, &mut forecast.item_counts[seat.index()]);
                     take_items(config, &head.roster, number, sender, batch, &mut entries);
                 }
             }
             forecast.turns.push(Turn::new(number, entries).with_epoch(head.epoch));
         }
         if let Some(seat) = own {
-            self.outbox.time_before(forecast.streams[seat.index()].next_item(), context);
+            self.outbox.time_before(forecast.item_counts[seat.index()].next_item(), context);
         }
     }
 

@@ -9,12 +9,13 @@ use tercio_core::{SeatId, decode};
 
 use super::Follower;
 use super::traffic::pack_batches;
-use crate::channel::{ECHO_SPAN, Feed, KEEP_ALIVE, Link, Parcel, brisk_keep_alive};
+use crate::channel::{ECHO_SPAN, KEEP_ALIVE, Link, PacketBuilder, SendCursor, brisk_keep_alive};
 use crate::driver::{ConnEvent, ConnId};
+use crate::handshake::Hello;
 use crate::log::{assemble, missing};
 use crate::peer::context::{Context, Dialer};
 use crate::time::{Micros, SECOND, Time};
-use crate::wire::{Datagram, Flags, Message, Part, Stand};
+use crate::wire::{Datagram, Flags, Message, PacketHeader, Part};
 
 /// After this much silence the host's turns are relied on, and a fresh connection is tried.
 const SILENCE: Micros = SECOND;
@@ -30,13 +31,18 @@ pub(super) struct Mesh {
 struct Side {
     link: Option<Link>,
     dialer: Dialer,
-    items: Feed,
-    marks: Feed,
+    items: SendCursor,
+    marks: SendCursor,
 }
 
 impl Side {
     fn new() -> Self {
-        Self { link: None, dialer: Dialer::new(), items: Feed::default(), marks: Feed::default() }
+        Self {
+            link: None,
+            dialer: Dialer::new(),
+            items: SendCursor::default(),
+            marks: SendCursor::default(),
+        }
     }
 
     fn connect(&mut self, conn: Option<ConnId>, context: &mut Context) {
@@ -67,15 +73,15 @@ impl Mesh {
 
 impl Follower {
     fn is_in_mesh(&self) -> bool {
-        let roster = &self.history.head.roster;
+        let roster = &self.log.head.roster;
         self.config().settings.is_mesh()
             && !self.mesh.is_closed
-            && self.seat.is_some_and(|seat| !roster.places[seat.index()].retired)
+            && self.seat.is_some_and(|seat| !roster.statuses[seat.index()].retired)
     }
 
     /// The links to the other players whose batches a turn needs, where they work.
     fn needed_links(&self, now: Time) -> impl Iterator<Item = Option<&Link>> {
-        let roster = &self.history.head.roster;
+        let roster = &self.log.head.roster;
         let others =
             roster.seat_ids().filter(|seat| roster.plays(*seat) && Some(*seat) != self.seat);
         others.map(move |seat| self.mesh.sides.get(&seat)?.sound_link(now))
@@ -127,12 +133,12 @@ impl Follower {
             return Time::NEVER;
         }
         let (now, mut wake) = (context.now, Time::NEVER);
-        let roster = &self.history.head.roster;
+        let roster = &self.log.head.roster;
         for seat in roster.seat_ids().filter(|seat| Some(*seat) < self.seat && roster.plays(*seat))
         {
             self.mesh.sides.entry(seat).or_insert_with(Side::new);
         }
-        let is_sender = self.own_seat_in(&self.history.head).is_some();
+        let is_sender = self.own_seat_in(&self.log.head).is_some();
         let term = self.term.as_ref().filter(|term| is_sender && !term.inboxes.is_empty());
         let cadence = self.cadence();
         let keep_alive = cadence.map_or(KEEP_ALIVE, brisk_keep_alive);
@@ -148,13 +154,13 @@ impl Follower {
             match term {
                 _ if link.due(keep_alive) > now => {}
                 Some(term) => {
-                    let (mut parcel, feeds) = (
-                        Parcel { cadence, ..Parcel::default() },
+                    let (mut packet, feeds) = (
+                        PacketBuilder { cadence, ..PacketBuilder::default() },
                         (&mut side.items, &mut side.marks),
                     );
-                    pack_batches(now, (link, &mut parcel), feeds, &self.outbox, Some(&term.marks));
-                    let stand = Stand::Side(term.inboxes[seat.index()].receipt());
-                    link.send(now, term.epoch, stand, parcel, &mut context.out);
+                    pack_batches(now, (link, &mut packet), feeds, &self.outbox, Some(&term.marks));
+                    let stand = PacketHeader::Mesh(term.inboxes[seat.index()].ack());
+                    link.send(now, term.epoch, stand, packet, &mut context.out);
                 }
                 None => link.send_empty(now, Flags::default(), &mut context.out),
             }
@@ -169,7 +175,7 @@ impl Follower {
             match *event {
                 ConnEvent::Connected if side.dialer.take(conn) => {
                     side.connect(Some(conn), context);
-                    context.out.send(conn, &Message::Link(self.charter.id));
+                    context.out.send_named(conn, &Hello::Mesh { id: self.charter.id });
                 }
                 ConnEvent::Closed | ConnEvent::Refused(_) if side.dialer.take(conn) => {}
                 ConnEvent::Closed if is_open => side.link = None,
@@ -203,11 +209,11 @@ impl Follower {
                 let datagram = decode::<Datagram>(bytes).ok()?;
                 let is_newest = link.receive(now, &datagram);
                 let body = datagram.body?;
-                let (Stand::Side(receipt), inbox) = (body.stand, inbox_for(body.epoch)?) else {
+                let (PacketHeader::Mesh(ack), inbox) = (body.header, inbox_for(body.epoch)?) else {
                     return None;
                 };
-                side.items.ack(receipt.items);
-                side.marks.ack(receipt.marks);
+                side.items.ack(ack.items);
+                side.marks.ack(ack.batch_ends);
                 let gaps = body.parts.into_iter().map(|part| inbox.accept(part, settings));
                 let has_gap = gaps.filter(|gap| *gap).count() > 0;
                 if is_newest {
@@ -222,8 +228,8 @@ impl Follower {
     /// Seals each turn whose batches are all here. Returns whether there was one.
     pub(super) fn assemble_turns(&mut self, context: &mut Context) -> bool {
         self.post_own_batches();
-        let before = self.history.turns();
-        while let (Some(term), head) = (&self.term, &self.history.head)
+        let before = self.log.turns();
+        while let (Some(term), head) = (&self.term, &self.log.head)
             && let Some(notes) = term.notes.get(head.turns())
             && !term.inboxes.is_empty()
             && head.roster.end.is_none()
@@ -232,24 +238,22 @@ impl Follower {
             let turn = assemble(self.config(), head, term.epoch, notes.clone(), &term.inboxes);
             self.append(&turn, context);
         }
-        self.history.turns() > before
+        self.log.turns() > before
     }
 
     fn post_own_batches(&mut self) {
-        let (Some(seat), Some(term)) = (self.own_seat_in(&self.history.head), &mut self.term)
-        else {
+        let (Some(seat), Some(term)) = (self.own_seat_in(&self.log.head), &mut self.term) else {
             return;
         };
         let Some(inbox) = term.inboxes.get_mut(seat.index()) else { return };
-        let (have, items, settings) =
-            (inbox.receipt(), &self.outbox.items, self.charter.settings());
+        let (have, items, settings) = (inbox.ack(), &self.outbox.items, self.charter.settings());
         if have.items < self.outbox.released {
             let new = have.items.max(items.base())..self.outbox.released;
             inbox.accept(Part::Items(items.run(new, Clone::clone)), settings);
         }
-        if have.marks < term.marks.end() {
-            let new = have.marks.max(term.marks.base())..term.marks.end();
-            inbox.accept(Part::Marks(term.marks.run(new, Clone::clone)), settings);
+        if have.batch_ends < term.marks.end() {
+            let new = have.batch_ends.max(term.marks.base())..term.marks.end();
+            inbox.accept(Part::BatchEnds(term.marks.run(new, Clone::clone)), settings);
         }
     }
 }

@@ -33,23 +33,23 @@ use self::snapshots::Transfers;
 use self::thin::Thin;
 use super::context::Context;
 use super::{Event, Failure};
+use crate::Verdict;
 use crate::channel::Link;
 use crate::config::{Charter, MatchConfig};
 use crate::driver::Record;
-use crate::ledger::{Ledger, Presence};
-use crate::log::{History, RecordCursor};
+use crate::log::{LogState, Presence};
+use crate::log::{RecordCursor, TurnLog};
 use crate::time::{MS, Micros, SECOND, Time};
-use crate::verdict::Verdict;
-use crate::wire::{Message, Tag};
+use crate::wire::{Mac, Message};
 
 pub(super) struct Follower {
     pub charter: Arc<Charter>,
     seat: Option<SeatId>,
     session: u64,
     created: Time,
-    pub history: History,
-    /// The latest tag of a dedicated relay, and the turns that it covers.
-    tag: Option<(u64, Tag)>,
+    pub log: TurnLog,
+    /// The latest mac of a dedicated relay, and the turns that it covers.
+    mac: Option<(u64, Mac)>,
 
     /// It takes no turn from an earlier epoch than this.
     pub promised: u64,
@@ -85,15 +85,15 @@ pub(super) struct Follower {
 
 impl Follower {
     pub fn new(charter: Arc<Charter>, seat: Option<SeatId>, session: u64, now: Time) -> Self {
-        let ledger = Ledger::new(&charter.config);
+        let state = LogState::new(&charter.config);
         Self {
-            news: News::new(ledger.roster.clone()),
-            history: History::new(ledger),
+            news: News::new(state.roster.clone()),
+            log: TurnLog::new(state),
             charter,
             seat,
             session,
             created: now,
-            tag: None,
+            mac: None,
             promised: 0,
             votes: false,
             heir: None,
@@ -123,48 +123,45 @@ impl Follower {
     }
 
     fn tick_period(&self) -> Micros {
-        self.config().tick_period(self.history.head.roster.speed)
+        self.config().tick_period(self.log.head.roster.speed)
     }
 
     fn turn_period(&self) -> Micros {
-        self.config().turn_period(self.history.head.roster.speed)
+        self.config().turn_period(self.log.head.roster.speed)
     }
 
     /// Its seat, once the log takes that seat's commands from this process.
-    fn own_seat_in(&self, ledger: &Ledger) -> Option<SeatId> {
-        self.seat.filter(|seat| ledger.roster.session(*seat) == Some(self.session))
+    fn own_seat_in(&self, state: &LogState) -> Option<SeatId> {
+        self.seat.filter(|seat| state.roster.session(*seat) == Some(self.session))
     }
 
     /// Whether the log takes commands from this process, or will when it is back.
     fn is_player(&self) -> bool {
-        let head = &self.history.head;
-        self.own_seat_in(head).is_some_and(|seat| !head.roster.places[seat.index()].retired)
+        let head = &self.log.head;
+        self.own_seat_in(head).is_some_and(|seat| !head.roster.statuses[seat.index()].retired)
     }
 
     /// Whether each turn needs its batch.
     fn is_awaited(&self) -> bool {
-        let head = &self.history.head;
+        let head = &self.log.head;
         self.config().settings.waits()
             && self.own_seat_in(head).is_some_and(|s| head.roster.plays(s))
     }
 
     /// Does what is due. Returns when to call again.
     pub fn advance(&mut self, uplink: Option<&mut Link>, context: &mut Context) -> Time {
-        let is_under_way =
-            self.term.as_ref().is_some_and(|term| self.history.turns() > term.opening);
-        if !self.has_started
-            && self.playback.is_loaded()
-            && (is_under_way || self.history.has_ended())
+        let is_under_way = self.term.as_ref().is_some_and(|term| self.log.turns() > term.opening);
+        if !self.has_started && self.playback.is_loaded() && (is_under_way || self.log.has_ended())
         {
             self.has_started = true;
             context.emit(Event::Started);
         }
         self.announce_standing(context);
-        let settled = &self.history.settled;
+        let settled = &self.log.settled;
         if self.own_seat_in(settled).is_some_and(|seat| settled.roster.is_expelled(seat)) {
             context.fail(Failure::Desynced);
         }
-        if self.history.is_full() {
+        if self.log.is_full() {
             context.break_off("its log is over 1 GiB");
         }
         let mut uplink = uplink.filter(|_| self.is_attached());
@@ -182,12 +179,12 @@ impl Follower {
 
     pub fn take_message(&mut self, message: Message, link: &mut Link, context: &mut Context) {
         match message {
-            Message::Gather(epoch) => self.answer_gathering(epoch, context),
-            Message::Pull(from) => {
-                let turns = self.history.run(self.history.batch(from..u64::MAX));
-                context.tell(&Message::Pulled(turns));
+            Message::StartEpoch(epoch) => self.answer_gathering(epoch, context),
+            Message::FetchTurns(from) => {
+                let turns = self.log.run(self.log.batch(from..u64::MAX));
+                context.tell(&Message::Turns(turns));
             }
-            Message::Open(open) => self.enter_epoch(&open, link, context),
+            Message::EpochStarted(open) => self.enter_epoch(&open, link, context),
             Message::Bulk(epoch, part) => {
                 link.receive_bulk();
                 if self.is_attached_to(epoch) {
@@ -195,28 +192,30 @@ impl Follower {
                 }
             }
             Message::Backfilled(turns, checks) => self.take_backfill(&turns, &checks, context),
-            Message::Save(None) => self.donate(self.repairs.anchor.clone(), context),
-            Message::Save(turns) => self.transfers.wanted_after = turns,
-            Message::Snapshot { ledger, check, size } => {
-                self.begin_download(*ledger, check, size, context)
+            Message::SnapshotRequest(None) => self.donate(self.repairs.anchor.clone(), context),
+            Message::SnapshotRequest(turns) => self.transfers.wanted_after = turns,
+            Message::Snapshot { state, checksum: check, size } => {
+                self.begin_download(*state, check, size, context)
             }
             Message::NoSnapshot => self.do_without_snapshot(),
             Message::Chunk(chunk) => self.take_chunk(&chunk, context),
-            Message::Received(bytes) => self.continue_upload(bytes, context),
-            Message::Wrong { round, turn, is_proven } => self.await_repair(round, turn, is_proven),
+            Message::ChunkAck(bytes) => self.continue_upload(bytes, context),
+            Message::WrongChecksum { round, turn, is_proven } => {
+                self.await_repair(round, turn, is_proven)
+            }
             Message::Rerun(round) => self.order_rerun(round),
             Message::Desync { turn, seat, decided, fields } => {
                 self.take_notice(turn, Some(seat), decided, &fields, context);
             }
-            Message::Reveal { seed, ledger } => self.take_revelation(seed, *ledger, context),
+            Message::Reveal { seed, state } => self.take_revelation(seed, *state, context),
             Message::Verdict(chain, verdict) => self.verdict = Some((verdict, chain)),
             _ => context.break_off("a peer takes no such message"),
         }
     }
 
     pub fn settle(&mut self, turns: u64) {
-        self.history.settle(turns);
-        let settled = &self.history.settled;
+        self.log.settle(turns);
+        let settled = &self.log.settled;
         // Until then it may have forgotten a promise, or turns that it had acknowledged.
         if self.own_seat_in(settled).is_some() || settled.roster.end.is_some() {
             (self.votes, self.heir) = (true, None);
@@ -233,24 +232,23 @@ impl Follower {
         if self.has_present() && !self.is_quitting {
             self.close_parting_batches();
         }
-        let sealed =
-            self.seat.map_or(0, |seat| self.history.head.items_of(seat, Some(self.session)));
+        let sealed = self.seat.map_or(0, |seat| self.log.head.items_of(seat, Some(self.session)));
         self.is_quitting |= sealed >= self.outbox.items.end() || waited > SECOND;
     }
 
     /// Whether the others need nothing more from a player who quits.
     pub fn may_go(&self) -> bool {
-        let settled = &self.history.settled.roster;
+        let settled = &self.log.settled.roster;
         !self.has_started
             || settled.end.is_some()
-            || self.seat.is_none_or(|seat| !settled.places[seat.index()].votes())
+            || self.seat.is_none_or(|seat| !settled.statuses[seat.index()].votes())
     }
 
     /// Whether it holds the verdict and all that it needs to get there.
     pub fn needs_no_host(&self, trouble: Micros) -> bool {
         let has_all =
-            self.history.missing().is_none() || self.is_in_the_dark() || trouble > 10 * SECOND;
-        self.verdict.as_ref().is_some_and(|(verdict, _)| self.history.turns() >= verdict.turns)
+            self.log.missing().is_none() || self.is_in_the_dark() || trouble > 10 * SECOND;
+        self.verdict.as_ref().is_some_and(|(verdict, _)| self.log.turns() >= verdict.turns())
             && self.playback.is_loaded()
             && has_all
     }
@@ -258,11 +256,11 @@ impl Follower {
     /// The verdict, once the game has played up to it.
     pub fn conclude(&mut self, context: &mut Context) -> Option<Verdict> {
         let (verdict, chain) = self.verdict.clone()?;
-        if chain.is_some_and(|chain| chain != self.history.head.chain) {
+        if chain.is_some_and(|chain| chain != self.log.head.chain) {
             context.fail(Failure::Forked);
             return None;
         }
-        self.history.settle(verdict.turns);
+        self.log.settle(verdict.turns());
         if self.is_thin() {
             if self.thin.is_revealed && !self.thin.has_drawn_end {
                 return None;
@@ -271,15 +269,15 @@ impl Follower {
             return Some(verdict);
         }
         let is_stuck =
-            self.playback.turn < verdict.turns && !self.history.has_turn(self.playback.turn);
+            self.playback.turn < verdict.turns() && !self.log.has_turn(self.playback.turn);
         if is_stuck {
             context.fail(Failure::LostContact);
         }
         let (hash, _) =
             self.playback.last_word.as_ref().filter(|_| !self.repairs.is_under_way())?;
-        let agreed = verdict.final_hash.filter(|_| verdict.confirmation.is_confirmed());
+        let agreed = verdict.final_hash().filter(|_| verdict.confirmation().is_confirmed());
         match agreed.map(|agreed| agreed == *hash) {
-            Some(true) => self.take_verified(verdict.turns, 0),
+            Some(true) => self.take_verified(verdict.turns(), 0),
             Some(false) => self.report_unrepaired(context),
             None => {}
         }
@@ -294,7 +292,7 @@ impl Follower {
         let verdict =
             self.verdict.as_ref().filter(|_| self.has_concluded).map(|(verdict, _)| verdict);
         let judged = if self.has_concluded { u64::MAX } else { self.playback.verified };
-        let mut record = self.records.next(&self.charter, &self.history, judged, verdict)?;
+        let mut record = self.records.next(&self.charter, &self.log, judged, verdict)?;
         if let Record::Hash { turn, full, .. } = &mut record {
             *full = self.playback.verified_hashes.get(*turn).copied().flatten();
         }
@@ -307,17 +305,17 @@ impl Follower {
 
     /// Whether its game is running and has played nearly all that there is.
     pub fn is_current(&self, now: Time) -> bool {
-        let delay = self.tick_period() * Micros::from(self.history.head.roster.delay);
+        let delay = self.tick_period() * Micros::from(self.log.head.roster.delay);
         let slack = ((500 * MS + delay) / self.turn_period()) as u64 + 2;
         self.playback.is_loaded()
             && (now - self.playback.polled < SECOND
                 || self.next_step_at().is_none_or(|due| due >= now))
-            && self.playback.turn.saturating_add(slack) >= self.host_turns.max(self.history.turns())
+            && self.playback.turn.saturating_add(slack) >= self.host_turns.max(self.log.turns())
     }
 
     pub fn bots(&self) -> Vec<SeatId> {
-        let roster = &self.history.head.roster;
-        let is_keeper = self.seat.is_some() && roster.bot_keeper() == self.seat && !self.is_thin();
+        let roster = &self.log.head.roster;
+        let is_keeper = self.seat.is_some() && roster.bot_runner() == self.seat && !self.is_thin();
         roster
             .seat_ids()
             .filter(|seat| is_keeper && roster.presence(*seat) == Presence::Bot)

@@ -6,8 +6,8 @@
 use tercio_core::{Entry, Turn};
 
 use super::Follower;
-use crate::ledger::{Presence, Roster};
 use crate::lobby::{MAX_CHAT_BYTES, check_text};
+use crate::log::{Presence, Roster};
 use crate::peer::Event;
 use crate::peer::context::Context;
 
@@ -33,7 +33,7 @@ impl News {
     }
 
     fn tell(&mut self, entry: &Entry, is_first_turn: bool, context: &mut Context) {
-        let event = Event::of_entry(entry, self.told.places.len()).filter(|event| match event {
+        let event = Event::of_entry(entry, self.told.statuses.len()).filter(|event| match event {
             &Event::HostChanged { host, majority } => {
                 !majority || !(is_first_turn || self.told.host == Some(host))
             }
@@ -59,7 +59,7 @@ impl Follower {
 
     /// Once the game has caught up, tells it what it missed.
     pub(super) fn announce_standing(&mut self, context: &mut Context) {
-        let (position, head) = (self.playback.turn + self.playback.tick.min(1), &self.history.head);
+        let (position, head) = (self.playback.turn + self.playback.tick.min(1), &self.log.head);
         let has_caught_up = self.playback.is_loaded() && self.ticks_played() >= self.pacer.tick();
         let news = &mut self.news;
         if !self.has_started || !has_caught_up || (!news.has_gap && news.next_turn == position) {
@@ -67,7 +67,7 @@ impl Follower {
         }
         // What the turns that have yet to run will say is left to them.
         let mut expected = news.told.clone();
-        for turn in (position..head.turns()).filter_map(|number| self.history.turn(number)) {
+        for turn in (position..head.turns()).filter_map(|number| self.log.turn(number)) {
             turn.entries().iter().for_each(|entry| expected.apply(entry));
         }
         let missed = entries_between(&expected, &head.roster, head.fork.is_none());
@@ -82,7 +82,7 @@ fn entries_between(known: &Roster, actual: &Roster, majority: bool) -> Vec<Entry
     if known.host != actual.host {
         entries.push(Entry::Handover { host: actual.host, majority });
     }
-    for ((seat, place), known) in actual.seats().zip(&known.places) {
+    for ((seat, place), known) in actual.seats().zip(&known.statuses) {
         entries.extend(match place.presence {
             presence if presence == known.presence => None,
             Presence::Left(reason) => Some(Entry::Leave(seat, reason)),

@@ -7,7 +7,7 @@ use tercio_core::{Entry, Envelope, SeatId, Turn};
 
 use super::Follower;
 use crate::channel::{Link, Window};
-use crate::ledger::Presence;
+use crate::log::Presence;
 use crate::log::{MAX_ITEMS, backlog_limit};
 use crate::peer::Event;
 use crate::peer::context::Context;
@@ -38,7 +38,7 @@ pub enum SubmitError {
     #[error("too many commands are on their way; try again later")]
     Busy,
     /// The others could not decode it, for this reason. Its type uses a serde attribute that needs
-    /// names, such as `tag`, `untagged` or `flatten`, or it is nested too deeply.
+    /// names, such as `mac`, `untagged` or `flatten`, or it is nested too deeply.
     #[error("{0}")]
     Undecodable(String),
     /// The seat is not that of a bot that this peer runs.
@@ -181,14 +181,14 @@ impl Follower {
     }
 
     fn check_item(&self, kind: ItemKind, bytes: usize) -> Result<(), SubmitError> {
-        let (settings, roster) = (&self.config().settings, &self.history.head.roster);
-        let place = self.seat.and_then(|seat| roster.places.get(seat.index()));
+        let (settings, roster) = (&self.config().settings, &self.log.head.roster);
+        let place = self.seat.and_then(|seat| roster.statuses.get(seat.index()));
         let limit = settings.max_command_bytes as usize;
         if !self.has_started || roster.end.is_some() || place.is_none_or(|place| place.retired) {
             Err(SubmitError::NotPlaying)
         } else if kind.bot().is_some_and(|bot| {
             roster.presence(bot) != Presence::Bot
-                || roster.bot_keeper() != self.seat
+                || roster.bot_runner() != self.seat
                 || self.is_thin()
         }) {
             Err(SubmitError::NotOwnBot)
@@ -205,8 +205,8 @@ impl Follower {
 
     /// Counts this peer's own items in a turn that is about to run.
     pub(super) fn note_own_items(&mut self, turn: &Turn, context: &mut Context) {
-        let Some(seat) = self.own_seat_in(&self.history.head) else { return };
-        let start = self.history.head.streams[seat.index()].session_start;
+        let Some(seat) = self.own_seat_in(&self.log.head) else { return };
+        let start = self.log.head.item_counts[seat.index()].session_start;
         for entry in turn.entries() {
             let (sender, sequence, has_run) = match entry {
                 // Another player has run this bot, so what this one gave last no longer holds.

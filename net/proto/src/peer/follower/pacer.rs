@@ -98,8 +98,8 @@ impl Follower {
 
     /// Notes that the turn at the head is about to be added.
     pub(super) fn note_arrival(&mut self, context: &mut Context) {
-        let first_tick = self.history.turns() * self.config().ticks_per_turn();
-        let (roster, now) = (&self.history.head.roster, context.now);
+        let first_tick = self.log.turns() * self.config().ticks_per_turn();
+        let (roster, now) = (&self.log.head.roster, context.now);
         let reserve = self.reserve();
         let (pacer, start) = (&mut self.pacer, now + MARGIN + reserve);
         match pacer.due {
@@ -127,7 +127,7 @@ impl Follower {
 
     /// Holds back the first tick of a match that waits, so that the second turn can be on time.
     pub(super) fn allow_for_delay(&mut self) {
-        let delay = self.tick_period() * Micros::from(self.history.head.roster.delay);
+        let delay = self.tick_period() * Micros::from(self.log.head.roster.delay);
         self.pacer.due = self.pacer.due.map(|due| due + delay);
     }
 
@@ -142,7 +142,7 @@ impl Follower {
         let (period, per_turn) = (self.tick_period(), self.config().ticks_per_turn());
         let (turn, offset) = (self.pacer.tick / per_turn, self.pacer.tick % per_turn);
         let due = self.pacer.due.unwrap_or(context.now);
-        let in_hand = span(turn + 1, self.history.turns(), self.turn_period());
+        let in_hand = span(turn + 1, self.log.turns(), self.turn_period());
         let sealed = self.sealing_time(turn);
         let goal = sealed
             .zip(self.pacer.buffer)

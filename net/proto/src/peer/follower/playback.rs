@@ -6,11 +6,11 @@ use tercio_core::{Outcome, StateHash};
 
 use super::Follower;
 use super::chore::Chore;
-use crate::channel::{Feed, Window};
+use crate::channel::{SendCursor, Window};
 use crate::peer::context::Context;
 use crate::peer::{Answer, Failure, Step};
 use crate::time::{MS, Micros, Time};
-use crate::wire::{Message, Open, check_of};
+use crate::wire::{EpochStarted, Message, checksum_of};
 
 /// A frame that catches up runs this many ticks, or as many as this much real time has.
 const FRAME_TICKS: Micros = 32;
@@ -87,7 +87,7 @@ impl Follower {
     }
 
     /// On first entering an epoch: what has been sealed by now is the past.
-    pub(super) fn join_play(&mut self, open: &Open) {
+    pub(super) fn join_play(&mut self, open: &EpochStarted) {
         if self.playback.is_waiting {
             self.playback.is_waiting = open.snapshot_follows;
             self.pacer.move_to(open.turns * self.config().ticks_per_turn());
@@ -115,7 +115,7 @@ impl Follower {
         {
             Some(Time::LONG_AGO)
         } else if !playback.is_loaded()
-            || !self.history.has_turn(playback.turn)
+            || !self.log.has_turn(playback.turn)
             || self.is_outrunning_judge()
         {
             None
@@ -141,8 +141,8 @@ impl Follower {
     }
 
     fn is_finish_due(&self) -> bool {
-        self.history.has_ended()
-            && self.playback.turn == self.history.turns()
+        self.log.has_ended()
+            && self.playback.turn == self.log.turns()
             && self.playback.last_word.is_none()
     }
 
@@ -221,7 +221,7 @@ impl Follower {
         playback.round = playback.round.saturating_add(1);
         playback.hashes = Window::starting_at(turns);
         if let Some(attachment) = &mut self.attachment {
-            (attachment.checks, attachment.checks_from) = (Feed::default(), turns);
+            (attachment.checks, attachment.checks_from) = (SendCursor::default(), turns);
         }
         self.pacer.move_to(self.pacer.tick().max(self.ticks_played()));
         self.repairs.drop_candidate();
@@ -230,7 +230,7 @@ impl Follower {
     fn run_tick(&mut self, context: &mut Context) -> Option<Step> {
         let is_past = self.ticks_played() < self.pacer.tick();
         let step = if self.playback.tick == 0 {
-            let turn = self.history.turn(self.playback.turn)?;
+            let turn = self.log.turn(self.playback.turn)?;
             self.note_own_items(&turn, context);
             self.announce(&turn, is_past, context);
             Step::Turn { turn, is_past }
@@ -255,7 +255,7 @@ impl Follower {
         let playback = &mut self.playback;
         (playback.turn, playback.tick) = (playback.turn + 1, 0);
         context.report.turns = playback.turn;
-        let is_last = self.history.has_ended() && playback.turn == self.history.turns();
+        let is_last = self.log.has_ended() && playback.turn == self.log.turns();
         if is_last || playback.turn.is_multiple_of(self.charter.settings().hash_interval.into()) {
             playback.chores.push_back(Chore::Hash);
         } else {
@@ -265,7 +265,7 @@ impl Follower {
 
     pub fn take_answer(&mut self, answer: Answer, context: &mut Context) {
         let Some(chore) = self.playback.asked.take() else { return };
-        self.has_changed |= !matches!(chore, Chore::Hash) || self.history.has_ended();
+        self.has_changed |= !matches!(chore, Chore::Hash) || self.log.has_ended();
         let playback = &mut self.playback;
         match (chore, answer) {
             (Chore::Void, _) => {}
@@ -274,7 +274,9 @@ impl Follower {
             (Chore::Load(snapshot), Answer::Done) => {
                 playback.chores.push_front(Chore::Verify(snapshot))
             }
-            (Chore::Verify(snapshot), Answer::Hash(hash)) if check_of(hash) == snapshot.check => {
+            (Chore::Verify(snapshot), Answer::Hash(hash))
+                if checksum_of(hash) == snapshot.check =>
+            {
                 (playback.hash, playback.is_sound) = (Some(hash), true);
                 (context.report.turns, context.report.final_hash) = (snapshot.turns, Some(hash));
                 self.repairs.anchor = Some(snapshot);
@@ -313,7 +315,7 @@ impl Follower {
         let playback = &self.playback;
         if let Some((hash, outcome)) = playback.last_word.clone().filter(|_| !playback.is_borrowed)
         {
-            context.tell(&Message::Final(playback.round, hash, outcome));
+            context.tell(&Message::FinalReport(playback.round, hash, outcome));
         }
     }
 
@@ -322,11 +324,11 @@ impl Follower {
     pub(super) fn take_verified(&mut self, turns: u64, doubted: u64) {
         let playback = &mut self.playback;
         while let Some((turn, hash)) =
-            playback.hashes.pop_before(turns.min(self.history.settled.turns()))
+            playback.hashes.pop_before(turns.min(self.log.settled.turns()))
         {
             if turn >= playback.verified {
                 playback.verified = turn + 1;
-                self.history.set_check(turn, hash.filter(|_| turn >= doubted).map(check_of));
+                self.log.set_checksum(turn, hash.filter(|_| turn >= doubted).map(checksum_of));
                 playback.verified_hashes.advance(if turn == playback.verified_hashes.end() {
                     turn.saturating_sub(KEPT_HASHES)
                 } else {

@@ -8,7 +8,7 @@ use super::Follower;
 use crate::channel::Link;
 use crate::peer::context::Context;
 use crate::time::{MS, Micros, SECOND, Time, span};
-use crate::wire::Down;
+use crate::wire::HostHeader;
 
 /// The present stays within this many ticks, beyond its reach, of what the game has confirmed.
 const CATCH_UP_TICKS: u64 = 32;
@@ -67,12 +67,12 @@ impl Follower {
 
     /// The first turn whose batch still takes items.
     pub(super) fn open_batch(&self) -> u64 {
-        self.present.closed.max(self.present.tick + self.delay()).max(self.history.turns())
+        self.present.closed.max(self.present.tick + self.delay()).max(self.log.turns())
     }
 
     /// The first tick that must wait for the network.
     fn horizon(&self) -> u64 {
-        let (head, roster) = (self.history.turns(), &self.history.head.roster);
+        let (head, roster) = (self.log.turns(), &self.log.head.roster);
         let window = u64::from(self.config().settings.window_ticks);
         if window == 0 || roster.paused || roster.end.is_some() {
             return head;
@@ -160,10 +160,15 @@ impl Follower {
     }
 
     /// Takes the host's schedule. After a start or a pause, the present is set by it outright.
-    pub(super) fn follow_schedule(&mut self, down: &Down, link: &Link, context: &mut Context) {
+    pub(super) fn follow_schedule(
+        &mut self,
+        down: &HostHeader,
+        link: &Link,
+        context: &mut Context,
+    ) {
         let opening = self.term.as_ref().map_or(u64::MAX, |term| term.opening);
         let is_valid = down.turns > opening.max(self.present.paused_after.unwrap_or(0))
-            && !self.history.head.roster.paused
+            && !self.log.head.roster.paused
             && link.clock.is_ready();
         let Some(time) = link.clock.to_local(Time::from_micros(down.due)).filter(|_| is_valid)
         else {
@@ -180,8 +185,8 @@ impl Follower {
     /// Notes that a turn has joined the log.
     pub(super) fn note_sealed(&mut self, now: Time) {
         self.present.due.get_or_insert(now);
-        if self.history.head.roster.paused {
-            (self.present.schedule, self.present.paused_after) = (None, Some(self.history.turns()));
+        if self.log.head.roster.paused {
+            (self.present.schedule, self.present.paused_after) = (None, Some(self.log.turns()));
         }
     }
 
@@ -199,7 +204,7 @@ impl Follower {
 
     /// Lets the others go on without this player's game loop, which may have stopped.
     pub(super) fn close_parting_batches(&mut self) {
-        let last = self.history.turns() + self.delay() + PARTING_TURNS;
+        let last = self.log.turns() + self.delay() + PARTING_TURNS;
         self.present.closed = self.open_batch().max(last).max(self.outbox.last_turn() + 1);
     }
 
@@ -207,7 +212,7 @@ impl Follower {
     pub(super) fn mark_closed_batches(&mut self, uplink: Option<&mut Link>, now: Time) {
         let closed = self.open_batch();
         let has_items = self.outbox.release_before(closed);
-        let (ready, head) = (self.items_ready(), &self.history.head);
+        let (ready, head) = (self.items_ready(), &self.log.head);
         let Some(term) = self.term.as_mut().filter(|term| head.epoch == term.epoch) else { return };
         let turns = term.marks.end()..closed;
         for turn in turns.clone() {

@@ -197,7 +197,7 @@ impl Follower {
     pub(super) fn report_unrepaired(&mut self, context: &mut Context) {
         let turn = self.repairs.wrong_turn.unwrap_or(self.playback.hashes.base());
         self.take_notice(
-            turn.min(self.history.turns().saturating_sub(1)),
+            turn.min(self.log.turns().saturating_sub(1)),
             self.seat,
             true,
             &[],

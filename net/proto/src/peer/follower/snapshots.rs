@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::Follower;
 use super::chore::{Chore, Snapshot};
 use crate::channel::{Download, Upload};
-use crate::ledger::Ledger;
-use crate::log::History;
+use crate::log::LogState;
+use crate::log::TurnLog;
 use crate::peer::context::Context;
-use crate::wire::{Check, Message, Turns, check_of};
+use crate::wire::{Checksum, Message, Turns, checksum_of};
 
 /// A peer saves its state once in this many turns, and at most once in this much game time.
 const ANCHOR_TURNS: u64 = 100;
@@ -21,7 +21,7 @@ pub(super) struct Transfers {
     /// The host wants a snapshot after at least this many turns.
     pub wanted_after: Option<u64>,
     upload: Option<Upload>,
-    download: Option<(u64, Check, Download)>,
+    download: Option<(u64, Checksum, Download)>,
 }
 
 impl Follower {
@@ -49,7 +49,7 @@ impl Follower {
         let turns = self.playback.turn;
         let snapshot = bytes.clone().zip(self.playback.hash);
         let snapshot =
-            snapshot.map(|(bytes, hash)| Snapshot { turns, check: check_of(hash), bytes });
+            snapshot.map(|(bytes, hash)| Snapshot { turns, check: checksum_of(hash), bytes });
         match chore {
             Chore::SaveActual => self.take_actual(bytes),
             Chore::SaveExpected => self.take_expected(bytes, context),
@@ -67,7 +67,7 @@ impl Follower {
         let Some(Snapshot { turns, check, bytes }) = snapshot else {
             return context.tell(&Message::NoSnapshot);
         };
-        context.tell(&Message::Saved { turns, check, size: bytes.len() as u64 });
+        context.tell(&Message::SnapshotOffer { turns, checksum: check, size: bytes.len() as u64 });
         self.transfers.upload = Some(Upload::new(bytes));
         self.continue_upload(0, context);
     }
@@ -81,17 +81,17 @@ impl Follower {
 
     pub(super) fn begin_download(
         &mut self,
-        ledger: Ledger,
-        check: Check,
+        state: LogState,
+        check: Checksum,
         size: u64,
         context: &mut Context,
     ) {
-        if !ledger.fits(self.config()) || size > MAX_BYTES {
+        if !state.fits(self.config()) || size > MAX_BYTES {
             return context.break_off("its snapshot does not fit the match");
         }
-        self.transfers.download = Some((ledger.turns(), check, Download::new(size)));
-        if self.playback.is_waiting && ledger.turns() > self.history.turns() {
-            self.history = History::new(ledger);
+        self.transfers.download = Some((state.turns(), check, Download::new(size)));
+        if self.playback.is_waiting && state.turns() > self.log.turns() {
+            self.log = TurnLog::new(state);
             self.note_new_head();
         }
         self.take_chunk(&[], context);
@@ -124,7 +124,7 @@ impl Follower {
 
     pub(super) fn ask_for_backfill(&self, context: &mut Context) {
         let may_ask = self.transfers.download.is_none() && !self.is_in_the_dark();
-        if let Some(missing) = self.history.missing().filter(|_| may_ask) {
+        if let Some(missing) = self.log.missing().filter(|_| may_ask) {
             context.tell(&Message::Backfill(missing.start, missing.end));
         }
     }
@@ -132,13 +132,13 @@ impl Follower {
     pub(super) fn take_backfill(
         &mut self,
         turns: &Turns,
-        checks: &[Option<Check>],
+        checks: &[Option<Checksum>],
         context: &mut Context,
     ) {
-        let before = self.history.missing();
-        if !self.history.backfill(turns, checks) {
+        let before = self.log.missing();
+        if !self.log.backfill(turns, checks) {
             context.break_off("its earlier turns do not lead to its snapshot");
-        } else if self.history.missing() != before {
+        } else if self.log.missing() != before {
             self.ask_for_backfill(context);
         }
     }

@@ -9,8 +9,8 @@ use tercio_core::Envelope;
 use super::Follower;
 use crate::channel::Link;
 use crate::config::Charter;
-use crate::ledger::Ledger;
-use crate::log::History;
+use crate::log::LogState;
+use crate::log::TurnLog;
 use crate::peer::context::Context;
 use crate::peer::{Failure, Peer, SUBTICKS, ThinClock, ThinFrame, ThinNews};
 use crate::referee::MAX_FEEDBACK;
@@ -25,8 +25,9 @@ const INPUT_MARGIN: Micros = 12 * MS;
 const ECHO_MARGIN: Micros = 25 * MS;
 /// The shared clock runs on for this long beyond the host's last word.
 const COASTING: Micros = SECOND;
-/// Items are kept for this long after they are sealed.
-const KEEP_SEALED: Micros = 3 * SECOND;
+/// Items are kept for this long after they are sealed, which is longer than a relay takes to sync its
+/// journal.
+const KEEP_SEALED: Micros = 8 * SECOND;
 /// A game loop is asked for a frame each tick, but no more often than this.
 const MIN_FRAME: Micros = 4 * MS;
 
@@ -65,9 +66,9 @@ impl Follower {
     }
 
     /// Begins a stream of updates, perhaps from another point of the log.
-    pub(super) fn open_stream(&mut self, shadow: Option<&Ledger>, context: &mut Context) {
-        if let Some(ledger) = shadow.filter(|_| !self.thin.is_revealed) {
-            self.jump_to(ledger.clone(), context);
+    pub(super) fn open_stream(&mut self, shadow: Option<&LogState>, context: &mut Context) {
+        if let Some(state) = shadow.filter(|_| !self.thin.is_revealed) {
+            self.jump_to(state.clone(), context);
         }
         let thin = &mut self.thin;
         thin.news.retain(|news| matches!(news, ThinNews::Given { .. }));
@@ -76,25 +77,25 @@ impl Follower {
         thin.news.push_back(ThinNews::Stream(thin.stream));
     }
 
-    fn jump_to(&mut self, ledger: Ledger, context: &mut Context) {
-        if !ledger.fits(self.config()) {
+    fn jump_to(&mut self, state: LogState, context: &mut Context) {
+        if !state.fits(self.config()) {
             return context.break_off("its log does not fit the match");
         }
         self.play_shadow(u64::MAX, context);
-        (self.playback.turn, context.report.turns) = (ledger.turns(), ledger.turns());
-        (self.history, self.thin.schedule) = (History::new(ledger), None);
+        (self.playback.turn, context.report.turns) = (state.turns(), state.turns());
+        (self.log, self.thin.schedule) = (TurnLog::new(state), None);
         self.thin.receipts.clear();
         if let Some(seat) = self.seat {
-            self.outbox.resume_at(self.history.head.items_of(seat, Some(self.session)), context);
+            self.outbox.resume_at(self.log.head.items_of(seat, Some(self.session)), context);
         }
     }
 
     /// Takes the true log's end, whose turns it then fetches as a late joiner does.
-    pub(super) fn take_revelation(&mut self, seed: u64, ledger: Ledger, context: &mut Context) {
+    pub(super) fn take_revelation(&mut self, seed: u64, state: LogState, context: &mut Context) {
         if !self.is_in_the_dark() {
             return;
         }
-        self.jump_to(ledger, context);
+        self.jump_to(state, context);
         let config = self.config().clone().with_seed(seed);
         self.charter = Arc::new(Charter { config, ..(*self.charter).clone() });
         self.thin.is_revealed = true;
@@ -104,7 +105,7 @@ impl Follower {
     /// Of the items that are sealed by now, how many no crash of the relay can lose any more. A thin
     /// client has no turns to hand back, so it sends the others again.
     pub(super) fn surely_journalled(&mut self, sealed: u64) -> u64 {
-        let (turns, margin) = (self.history.turns(), (KEEP_SEALED / self.turn_period()) as u64);
+        let (turns, margin) = (self.log.turns(), (KEEP_SEALED / self.turn_period()) as u64);
         let receipts = &mut self.thin.receipts;
         if receipts.back().is_none_or(|(_, items)| sealed > *items) {
             receipts.push_back((turns, sealed));
@@ -116,7 +117,7 @@ impl Follower {
     /// Announces what happened in the turns that have begun by this tick.
     fn play_shadow(&mut self, tick: u64, context: &mut Context) {
         while self.playback.turn * self.config().ticks_per_turn() <= tick
-            && let Some(turn) = self.history.turn(self.playback.turn)
+            && let Some(turn) = self.log.turn(self.playback.turn)
         {
             self.note_own_items(&turn, context);
             self.announce(&turn, false, context);
@@ -138,7 +139,7 @@ impl Follower {
     }
 
     pub(super) fn take_packet(&mut self, bytes: Vec<u8>, now: Time) {
-        let head = &self.history.head;
+        let head = &self.log.head;
         let items_run = self.seat.map_or(0, |seat| head.items_of(seat, Some(self.session)));
         let arrived = self.thin_clock(now).map(|clock| clock.moment);
         if self.thin.news.len() < MAX_WAITING {
@@ -152,7 +153,7 @@ impl Follower {
 
     fn thin_clock(&self, now: Time) -> Option<ThinClock> {
         let (turns, due) = self.thin.schedule.filter(|_| !self.thin.is_revealed)?;
-        let (roster, tick_micros) = (&self.history.head.roster, self.tick_period());
+        let (roster, tick_micros) = (&self.log.head.roster, self.tick_period());
         let is_still = roster.paused || roster.end.is_some();
         let subticks = |micros: Micros| micros * SUBTICKS / tick_micros;
         let since = if is_still { 0 } else { (now - due).clamp(-COASTING, COASTING) };
@@ -172,7 +173,7 @@ impl Follower {
         now: Time,
     ) -> (ItemKind, u64, u64) {
         let per_tick = u64::from(Envelope::AGE_PER_TICK);
-        let sealed = self.history.turns() * self.config().ticks_per_turn();
+        let sealed = self.log.turns() * self.config().ticks_per_turn();
         let drawn = self.thin.drawn.map(|drawn| drawn.max(0) as u64 * per_tick / SUBTICKS as u64);
         let seen = drawn.unwrap_or(sealed * per_tick);
         let clock = self.thin_clock(now).filter(|_| self.thin.is_predicting);
@@ -275,7 +276,7 @@ impl Peer {
             let shown = follower.outbox.mark_of(predicted / follower.config().ticks_per_turn());
             follower.outbox.time_before(shown, context);
         }
-        if is_first || is_last || (is_news && follower.history.has_ended()) {
+        if is_first || is_last || (is_news && follower.log.has_ended()) {
             self.uplink.link.iter_mut().for_each(Link::hurry);
             self.advance();
         }

@@ -4,12 +4,15 @@ use std::ops::Range;
 
 use super::Follower;
 use super::outbox::Outbox;
-use crate::channel::{ECHO_SPAN, Feed, KEEP_ALIVE, Link, Parcel, Window, brisk_keep_alive};
+use crate::channel::{
+    ECHO_SPAN, KEEP_ALIVE, Link, PacketBuilder, SendCursor, Window, brisk_keep_alive,
+};
 use crate::log::decode_turns;
 use crate::peer::context::Context;
 use crate::time::{MS, Micros, SECOND, Time};
 use crate::wire::{
-    Body, Datagram, Down, Flags, Item, Part, Run, Stand, Turns, Up, check_of, mark_size,
+    Body, ClientHeader, Datagram, Flags, HostHeader, Item, PacketHeader, Part, Run, Turns,
+    batch_end_size, checksum_of,
 };
 
 const ITEM_BUDGET: usize = 680;
@@ -35,7 +38,7 @@ impl Follower {
         link: &mut Link,
         context: &mut Context,
     ) {
-        let Stand::Down(down) = body.stand else { return };
+        let PacketHeader::Host(down) = body.header else { return };
         if !self.is_attached_to(body.epoch) || down.turns >= 1 << 40 {
             return;
         }
@@ -53,7 +56,7 @@ impl Follower {
         for part in body.parts.into_iter().rev() {
             match part {
                 Part::Preview(preview) => previews.push(preview),
-                Part::Doubted(turns) => doubted = turns,
+                Part::Unconfirmed(turns) => doubted = turns,
                 part => has_gap |= self.take_part(part, context),
             }
         }
@@ -69,14 +72,14 @@ impl Follower {
         }
     }
 
-    fn take_stand(&mut self, down: &Down, doubted: u64) {
+    fn take_stand(&mut self, down: &HostHeader, doubted: u64) {
         self.host_turns = down.turns;
         self.settle(down.turns.saturating_sub(down.unsettled));
         let Some(attachment) = &mut self.attachment else { return };
-        attachment.items.ack(down.receipt.items);
-        attachment.marks.ack(down.receipt.marks);
+        attachment.items.ack(down.ack.items);
+        attachment.marks.ack(down.ack.batch_ends);
         if down.round == self.playback.round {
-            attachment.checks.ack(down.verified.saturating_add(down.unjudged));
+            attachment.checks.ack(down.verified.saturating_add(down.unchecked));
             attachment.checks_from = attachment.checks_from.max(down.verified);
             self.take_verified(down.verified, doubted);
         }
@@ -90,7 +93,7 @@ impl Follower {
                 self.take_packet(packet, context.now);
                 false
             }
-            (Part::Notes(run), Some(term)) => {
+            (Part::HostEntries(run), Some(term)) => {
                 term.notes.accept(run, |notes, _| notes.len() < MAX_NOTES)
             }
             _ => false,
@@ -98,23 +101,23 @@ impl Follower {
     }
 
     fn take_turns(&mut self, mut turns: Turns, context: &mut Context) -> bool {
-        let (before, was_paused) = (self.history.turns(), self.history.head.roster.paused);
+        let (before, was_paused) = (self.log.turns(), self.log.head.roster.paused);
         if turns.first > before {
             return true;
         }
         let is_first = self.pacer.due().is_none();
-        self.history.skip_known(&mut turns);
+        self.log.skip_known(&mut turns);
         let mut end = turns.first;
         for turn in decode_turns(&turns) {
             end += 1;
-            if turn.number() == self.history.turns() && !self.history.has_ended() {
+            if turn.number() == self.log.turns() && !self.log.has_ended() {
                 self.append(&turn, context);
             }
         }
-        if let Some(tag) = turns.tag.filter(|_| end == self.history.turns()) {
-            self.tag = Some((end, tag));
+        if let Some(mac) = turns.mac.filter(|_| end == self.log.turns()) {
+            self.mac = Some((end, mac));
         }
-        if self.history.turns() > before && !self.has_present() {
+        if self.log.turns() > before && !self.has_present() {
             if is_first && self.is_awaited() {
                 self.allow_for_delay();
             }
@@ -131,7 +134,7 @@ impl Follower {
     /// Under a relay that merges, one datagram a turn carries all that a player has to say: the
     /// beat. Returns the first turn whose beat is after `after`, and that beat's time.
     fn beat_after(&self, after: Time, link: &Link) -> Option<(u64, Time)> {
-        let roster = &self.history.head.roster;
+        let roster = &self.log.head.roster;
         if self.config().settings.waits()
             || self.seat.is_none()
             || roster.paused
@@ -141,7 +144,7 @@ impl Follower {
         }
         let lead =
             link.clock.round_trip() / 2 + BEAT_MARGIN + link.clock.jitter().min(STEADY_JITTER);
-        let (turn, period) = (self.history.turns(), self.turn_period());
+        let (turn, period) = (self.log.turns(), self.turn_period());
         let beat = link.clock.to_local(self.sealing_time(turn)?)? + -lead;
         let later = (after - beat).div_euclid(period) + 1;
         Some((turn.saturating_add_signed(later), beat + later * period))
@@ -155,7 +158,7 @@ impl Follower {
         link: Option<&mut Link>,
         now: Time,
     ) -> u64 {
-        let (config, next_turn) = (self.config(), self.history.turns());
+        let (config, next_turn) = (self.config(), self.log.turns());
         if self.has_present() {
             return self.open_batch();
         } else if config.settings.waits() {
@@ -178,7 +181,7 @@ impl Follower {
     /// In a match that waits, closes the batch of each turn the input delay before that turn is
     /// due. Returns when the next one closes.
     pub(super) fn close_batches(&mut self, mut uplink: Option<&mut Link>, now: Time) -> Time {
-        let head = &self.history.head;
+        let head = &self.log.head;
         if !self.config().settings.waits() || !self.is_player() || head.roster.end.is_some() {
             return Time::NEVER;
         }
@@ -230,13 +233,13 @@ impl Follower {
         let is_defeated =
             playback.defeated_after.is_some_and(|turns| turns <= playback.hashes.base());
         Flags::default()
-            .with(Up::LOADED, playback.is_loaded() && is_measured)
-            .with(Up::CURRENT, self.is_current(now))
-            .with(Up::OVER, playback.is_over && playback.is_sound)
-            .with(Up::DEFEATED, is_defeated && playback.is_sound)
-            .with(Up::SEEMS_DEFEATED, playback.defeated_after.is_some())
-            .with(Up::QUIT, self.is_quitting)
-            .with(Up::DIRECT, self.is_direct(now) && self.history.turns() >= self.host_turns)
+            .with(ClientHeader::LOADED, playback.is_loaded() && is_measured)
+            .with(ClientHeader::CURRENT, self.is_current(now))
+            .with(ClientHeader::OVER, playback.is_over && playback.is_sound)
+            .with(ClientHeader::DEFEATED, is_defeated && playback.is_sound)
+            .with(ClientHeader::SEEMS_DEFEATED, playback.defeated_after.is_some())
+            .with(ClientHeader::QUIT, self.is_quitting)
+            .with(ClientHeader::DIRECT, self.is_direct(now) && self.log.turns() >= self.host_turns)
     }
 
     /// Returns when the next datagram is due.
@@ -245,8 +248,8 @@ impl Follower {
         let Some(attachment) = &self.attachment else { return Time::NEVER };
         let is_news = |flag| flags.has(flag) != attachment.flags.has(flag);
         let is_ending =
-            self.history.has_ended() && attachment.checks.is_behind(self.playback.hashes.end());
-        if is_news(Up::LOADED) || is_news(Up::QUIT) || is_ending {
+            self.log.has_ended() && attachment.checks.is_behind(self.playback.hashes.end());
+        if is_news(ClientHeader::LOADED) || is_news(ClientHeader::QUIT) || is_ending {
             link.hurry();
         }
         let rest = (self.thin.send_interval - period / 2).max(period / 2).max(10 * MS);
@@ -275,7 +278,7 @@ impl Follower {
 
     /// How often this player closes a batch, while ticks run under rollback.
     pub(super) fn cadence(&self) -> Option<Micros> {
-        let roster = &self.history.head.roster;
+        let roster = &self.log.head.roster;
         (self.has_present() && self.is_player() && !roster.paused && roster.end.is_none())
             .then(|| self.tick_period())
     }
@@ -291,41 +294,41 @@ impl Follower {
         let feedback = self.feedback();
         let (Some(attachment), Some(term)) = (&mut self.attachment, &self.term) else { return };
         let (hashes, round) = (&self.playback.hashes, self.playback.round);
-        let mut parcel = Parcel { is_unhurried: true, cadence, ..Parcel::default() };
+        let mut packet = PacketBuilder { is_unhurried: true, cadence, ..PacketBuilder::default() };
         let unverified = hashes.base().min(attachment.checks_from);
         let check = |turn| {
-            hashes.get(turn).map_or_else(|| self.history.check(turn), |own| own.map(check_of))
+            hashes.get(turn).map_or_else(|| self.log.checksum(turn), |own| own.map(checksum_of))
         };
         let checks = |turns: Range<u64>| {
-            Part::Checks(round, Run { first: turns.start, values: turns.map(check).collect() })
+            Part::Checksums(round, Run { first: turns.start, values: turns.map(check).collect() })
         };
         if cadence.is_none()
             || link.remote.has(Datagram::GAP)
             || attachment.last_checks.is_none_or(|sent| now - sent >= CHECK_INTERVAL)
         {
-            let (into, turns) = ((&mut *link, &mut parcel), unverified..hashes.end());
+            let (into, turns) = ((&mut *link, &mut packet), unverified..hashes.end());
             attachment.checks.pack(now, into, turns, CHECK_BUDGET, |_| 9, checks);
             attachment.last_checks = Some(now);
         }
-        parcel.is_unhurried = false;
-        parcel.parts.extend(feedback);
+        packet.is_unhurried = false;
+        packet.parts.extend(feedback);
         if self.seat.is_some() {
             let marks = self.charter.settings().waits().then_some(&term.marks);
             let feeds = (&mut attachment.items, &mut attachment.marks);
-            pack_batches(now, (link, &mut parcel), feeds, &self.outbox, marks);
+            pack_batches(now, (link, &mut packet), feeds, &self.outbox, marks);
         }
-        let turns = self.history.turns();
-        let up = Up {
+        let turns = self.log.turns();
+        let up = ClientHeader {
             flags,
             turns,
             unplayed: turns.saturating_sub(self.playback.turn),
-            notes: term.notes.len(),
+            host_entries: term.notes.len(),
             round,
             unverified,
             need_ms: u16::try_from(need / MS).unwrap_or(u16::MAX),
         };
         attachment.flags = flags;
-        link.send(now, term.epoch, Stand::Up(up), parcel, &mut context.out);
+        link.send(now, term.epoch, PacketHeader::Client(up), packet, &mut context.out);
     }
 
     /// The input delay that this player's links need.
@@ -345,8 +348,8 @@ impl Follower {
 /// Packs a player's items and marks for its host, or for another player of a mesh.
 pub(super) fn pack_batches(
     now: Time,
-    (link, parcel): (&mut Link, &mut Parcel),
-    (item_feed, mark_feed): (&mut Feed, &mut Feed),
+    (link, packet): (&mut Link, &mut PacketBuilder),
+    (item_feed, mark_feed): (&mut SendCursor, &mut SendCursor),
     outbox: &Outbox,
     marks: Option<&Window<u64>>,
 ) {
@@ -354,11 +357,11 @@ pub(super) fn pack_batches(
     let size = |number| items.get(number).map_or(0, Item::size);
     let released = items.base()..outbox.released.max(items.base());
     let part = |run| Part::Items(items.run(run, Item::clone));
-    item_feed.pack(now, (link, parcel), released, ITEM_BUDGET, size, part);
+    item_feed.pack(now, (link, packet), released, ITEM_BUDGET, size, part);
     if let Some(marks) = marks {
         let mark = |turn| marks.get(turn).copied().unwrap_or(0);
-        let size = |turn: u64| mark_size(turn, mark(turn), mark(turn.saturating_sub(1)));
-        let part = |run| Part::Marks(marks.run(run, u64::clone));
-        mark_feed.pack(now, (link, parcel), marks.range(), MARK_BUDGET, size, part);
+        let size = |turn: u64| batch_end_size(turn, mark(turn), mark(turn.saturating_sub(1)));
+        let part = |run| Part::BatchEnds(marks.run(run, u64::clone));
+        mark_feed.pack(now, (link, packet), marks.range(), MARK_BUDGET, size, part);
     }
 }

@@ -1,0 +1,239 @@
+//! Letting callers in, within limits on handshakes and connections.
+
+use std::collections::HashSet;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tercio_proto::handshake::{Hello, Reply};
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+
+use crate::channel::Channel;
+use crate::endpoint::Endpoint;
+use crate::error::ErrorKind;
+use crate::identity::Fingerprint;
+use crate::limiter::{ConnectionLimiter, Full, source_of};
+use crate::pacer::Pacer;
+
+/// How long a caller has to finish the handshake and say what it wants.
+const HELLO_TIME: Duration = Duration::from_secs(10);
+
+/// How many callers an endpoint serves.
+#[derive(Clone, Copy, Debug)]
+pub struct AcceptLimits {
+    /// Open connections.
+    pub connections: usize,
+    /// Open connections from one IPv4 address or IPv6 /64.
+    pub connections_per_address: usize,
+    /// Callers who have not yet said what they want. One address gets at most half.
+    pub handshakes: usize,
+}
+
+impl Default for AcceptLimits {
+    /// Ample for a single match.
+    fn default() -> Self {
+        Self { connections: 1024, connections_per_address: 512, handshakes: 256 }
+    }
+}
+
+/// A connection whose key is proved, and whose hello has arrived.
+pub struct Caller {
+    /// The connection.
+    pub channel: Channel,
+    /// What it wants.
+    pub hello: Hello,
+    pub(crate) hello_bytes: Vec<u8>,
+}
+
+/// What became of a connection that came in.
+pub enum Arrival {
+    /// It is within the limits.
+    Admitted(Box<Caller>),
+    /// A caller was turned away, for the named limit or as `malformed`.
+    Refused(&'static str),
+}
+
+/// The players of running matches, whom no crowd of other callers may keep out.
+#[derive(Default)]
+struct Players {
+    keys: HashSet<Fingerprint>,
+    sockets: HashSet<SocketAddr>,
+    sources: HashSet<IpAddr>,
+}
+
+/// What a caller's address suggests before its key is known. Each lane has its own places.
+#[derive(Clone, Copy)]
+enum Lane {
+    /// A player who dials again.
+    PlayersSocket,
+    /// A player whose process or port is new, or a neighbour.
+    PlayersSource,
+    Other,
+}
+
+/// Accepts an endpoint's callers. Each handshake runs apart, so a slow one delays nobody.
+pub struct Acceptor {
+    endpoint: quinn::Endpoint,
+    limits: AcceptLimits,
+    players: Arc<Players>,
+    is_overloaded: bool,
+    has_accepted: bool,
+    /// By [`Lane`].
+    lanes: [(ConnectionLimiter, Pacer); 3],
+    connections: ConnectionLimiter,
+    /// Those of players who came back while the others had every place.
+    spare_connections: ConnectionLimiter,
+    handshakes: JoinSet<Option<Arrival>>,
+}
+
+impl Acceptor {
+    /// An acceptor with no callers yet.
+    pub fn new(endpoint: &Endpoint, limits: AcceptLimits) -> Self {
+        let (players, lanes, connections, spare_connections) = Default::default();
+        Self {
+            endpoint: endpoint.quinn.clone(),
+            limits,
+            players,
+            is_overloaded: false,
+            has_accepted: false,
+            lanes,
+            connections,
+            spare_connections,
+            handshakes: JoinSet::new(),
+        }
+    }
+
+    /// How many admitted connections are open.
+    pub fn connections(&self) -> usize {
+        self.connections.total() + self.spare_connections.total()
+    }
+
+    /// Names the players of running matches, with the address that each last called from, if any.
+    /// They get in even when other callers have reached a limit.
+    pub fn set_players(
+        &mut self,
+        all: impl IntoIterator<Item = (Fingerprint, Option<SocketAddr>)>,
+    ) {
+        let mut players = Players::default();
+        for (key, address) in all {
+            players.keys.insert(key);
+            players.sockets.extend(address);
+            players.sources.extend(address.map(|address| source_of(address.ip())));
+        }
+        self.players = Arc::new(players);
+    }
+
+    /// While this is set, handshakes get only a small share of the thread's time.
+    pub fn set_overloaded(&mut self, is_overloaded: bool) {
+        self.is_overloaded = is_overloaded;
+    }
+
+    /// Waits for the next arrival. Dropping the future loses nothing.
+    pub async fn next(&mut self) -> Arrival {
+        loop {
+            if std::mem::take(&mut self.has_accepted) {
+                // A rush of handshakes takes turns with the thread's other work.
+                tokio::task::yield_now().await;
+            }
+            let arrival = tokio::select! {
+                Some(incoming) = self.endpoint.accept() => self.greet(incoming),
+                Some(greeted) = self.handshakes.join_next() => greeted.ok().flatten(),
+                else => std::future::pending().await,
+            };
+            if let Some(arrival) = arrival {
+                return arrival;
+            }
+        }
+    }
+
+    fn lane_of(&self, mut address: SocketAddr) -> Lane {
+        address.set_ip(address.ip().to_canonical());
+        if self.players.sockets.contains(&address) {
+            Lane::PlayersSocket
+        } else if self.players.sources.contains(&source_of(address.ip())) {
+            Lane::PlayersSource
+        } else {
+            Lane::Other
+        }
+    }
+
+    fn greet(&mut self, incoming: quinn::Incoming) -> Option<Arrival> {
+        let (limits, address, now) = (self.limits, incoming.remote_address(), Instant::now());
+        let (handshakes, pacer) = &mut self.lanes[self.lane_of(address) as usize];
+        // A caller dials again each second, so it gets in when the rush is over.
+        if self.is_overloaded && !pacer.is_ready(now) {
+            incoming.refuse();
+            return Some(Arrival::Refused("overloaded"));
+        }
+        // Under load a caller first proves its address, so forged ones cannot use up the places.
+        let busy = self.is_overloaded || handshakes.total() > limits.handshakes / 4;
+        if busy && !incoming.remote_address_validated() {
+            let _ = incoming.retry();
+            return None;
+        }
+        let source = source_of(address.ip());
+        let Ok(place) = handshakes.enter(source, limits.handshakes, limits.handshakes.div_ceil(2))
+        else {
+            incoming.refuse();
+            return Some(Arrival::Refused("handshakes"));
+        };
+        let connecting = incoming.accept();
+        self.has_accepted = true;
+        if self.is_overloaded {
+            pacer.spend(now, now.elapsed());
+        }
+        let places = [self.connections.clone(), self.spare_connections.clone()];
+        let admitting = admit(connecting.ok()?, places, self.players.clone(), limits);
+        self.handshakes.spawn(async move {
+            let arrival = timeout(HELLO_TIME, admitting).await;
+            drop(place);
+            arrival.ok().flatten()
+        });
+        None
+    }
+}
+
+async fn admit(
+    connecting: quinn::Connecting,
+    [connections, spare_connections]: [ConnectionLimiter; 2],
+    players: Arc<Players>,
+    limits: AcceptLimits,
+) -> Option<Arrival> {
+    let mut channel = Channel::accept(connecting.await.ok()?).await.ok()?;
+    let source = source_of(channel.address().ip());
+    let hello = match channel.receive_bytes(Hello::MAX_BYTES).await {
+        Ok(bytes) => Hello::decode(&bytes).map(|hello| (hello, bytes)),
+        Err(error) if error.kind() == ErrorKind::Unreachable => return None,
+        Err(error) => Err(error.to_string()),
+    };
+    let (hello, hello_bytes) = match hello {
+        Ok(hello) => hello,
+        Err(message) => {
+            channel.close_with(Reply::Refused { message }).await;
+            return Some(Arrival::Refused("malformed"));
+        }
+    };
+    let enter = |limiter: &ConnectionLimiter| {
+        limiter.enter(source, limits.connections, limits.connections_per_address)
+    };
+    let entered = enter(&connections).or_else(|full| match players.keys.contains(&channel.key()) {
+        true => enter(&spare_connections),
+        false => Err(full),
+    });
+    let (limit, message) = match entered {
+        Ok(permit) => {
+            channel.permit = Some(permit);
+            return Some(Arrival::Admitted(Box::new(Caller { channel, hello, hello_bytes })));
+        }
+        Err(Full::InTotal(limit)) => {
+            ("connections", format!("the host is full, with {limit} connections"))
+        }
+        Err(Full::ForAddress(limit)) => (
+            "connections_per_address",
+            format!("your address already has {limit} connections, the most allowed"),
+        ),
+    };
+    channel.close_with(Reply::Busy { message }).await;
+    Some(Arrival::Refused(limit))
+}

@@ -1,0 +1,72 @@
+//! Counting callers, in total and by where they call from.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// One household has one IPv4 address, but a whole /64 of IPv6.
+pub(crate) fn source_of(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+        ip => ip,
+    }
+}
+
+/// Counts the holders of a [`Permit`], in total and by source.
+#[derive(Clone, Default)]
+pub(crate) struct ConnectionLimiter(Arc<Mutex<Counts>>);
+
+#[derive(Default)]
+struct Counts {
+    total: usize,
+    by_source: HashMap<IpAddr, usize>,
+}
+
+pub(crate) enum Full {
+    InTotal(usize),
+    ForAddress(usize),
+}
+
+impl ConnectionLimiter {
+    fn lock(&self) -> MutexGuard<'_, Counts> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn total(&self) -> usize {
+        self.lock().total
+    }
+
+    pub(crate) fn enter(
+        &self,
+        source: IpAddr,
+        in_total: usize,
+        per_source: usize,
+    ) -> Result<Permit, Full> {
+        let mut counts = self.lock();
+        if counts.total >= in_total {
+            return Err(Full::InTotal(in_total));
+        }
+        if counts.by_source.get(&source).copied().unwrap_or(0) >= per_source {
+            return Err(Full::ForAddress(per_source));
+        }
+        counts.total += 1;
+        *counts.by_source.entry(source).or_default() += 1;
+        Ok(Permit { limiter: self.clone(), source })
+    }
+}
+
+/// A place within the limits, given back when dropped.
+pub(crate) struct Permit {
+    limiter: ConnectionLimiter,
+    source: IpAddr,
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        let mut counts = self.limiter.lock();
+        counts.total -= 1;
+        if let Some(others @ 1..) = counts.by_source.remove(&self.source).map(|count| count - 1) {
+            counts.by_source.insert(self.source, others);
+        }
+    }
+}
