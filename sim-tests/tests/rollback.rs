@@ -194,7 +194,6 @@ fn thrash(seat: SeatId, runner: &Runner<Arena>) -> (Stick, Vec<arena::Command>) 
     (Stick::towards(aim), Vec::from_iter(tick.is_multiple_of(7).then(|| weapon.aimed(aim))))
 }
 
-/// Case D7.
 #[test]
 fn at_200_ms_with_ever_changing_input_every_recorded_hash_is_that_of_a_plain_run() {
     for mode in MODES {

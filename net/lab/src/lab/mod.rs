@@ -9,8 +9,7 @@ mod transport;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use tercio_core::Turn;
-use tercio_proto::handshake::Ticket;
+use tercio_core::{SeatId, Turn};
 use tercio_proto::{ConfigError, Event, Host, MatchConfig, Peer, Record, Time};
 
 use self::processes::Journal;
@@ -96,7 +95,7 @@ pub struct Lab<G> {
     plans: u64,
     is_sampled: bool,
     password: Option<String>,
-    tickets: Vec<(Ticket, String)>,
+    ticketed_seats: Vec<SeatId>,
     journal: Journal,
     random: Random,
 }
@@ -137,7 +136,7 @@ impl<G: GameLoop> Lab<G> {
             plans: 0,
             is_sampled: false,
             password: None,
-            tickets: Vec::new(),
+            ticketed_seats: Vec::new(),
             journal: Journal::default(),
             random: Random::new(seed, 0),
         };

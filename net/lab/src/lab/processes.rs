@@ -42,17 +42,12 @@ impl<G: GameLoop> Lab<G> {
 
     pub(super) fn host_options(&self, earlier_processes: usize) -> HostOptions {
         let options = HostOptions::new((7 + earlier_processes as u128).to_le_bytes());
-        if self.hosting == Hosting::Player {
-            return options;
-        }
-        let options = self.password.iter().fold(options, |options, it| options.with_password(it));
-        let tickets = self.tickets.iter();
-        let options = tickets.fold(options, |it, (ticket, text)| it.with_ticket(*ticket, text));
+        let relay = options.clone().with_access(self.access()).with_mac_key([9; 32]);
         match self.hosting {
-            Hosting::RelayWithRefereeOnCall => options.with_referee_on_call(),
-            _ => options,
+            Hosting::Player => options,
+            Hosting::Relay | Hosting::RefereedRelay => relay,
+            Hosting::RelayWithRefereeOnCall => relay.with_referee_on_call(),
         }
-        .with_mac_key([9; 32])
     }
 
     pub(super) fn start(&mut self, id: NodeId) {

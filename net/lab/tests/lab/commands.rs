@@ -55,7 +55,6 @@ fn a_held_input_stays_until_it_changes() {
     assert_eq!(lab.turns_with(walker, |entry| matches!(entry, Entry::Input { .. })).len(), 2);
 }
 
-/// Case N4.
 #[test]
 fn a_huge_command_runs_once_or_is_refused_and_the_connection_stays() {
     for mode in MODES {
@@ -86,7 +85,6 @@ fn a_full_queue_refuses_commands_until_it_drains() {
     assert!(counts(&lab, sender, 0).iter().map(|(_, count)| *count).eq(0..=4_096));
 }
 
-/// Case N5.
 #[test]
 fn a_burst_after_a_stall_is_paced_and_drops_nobody() {
     let (mut lab, nodes @ [stalled, ..]) =
@@ -122,7 +120,6 @@ fn a_stale_command_is_dropped_and_its_sender_told() {
     );
 }
 
-/// Case N7.
 #[test]
 fn counters_and_clocks_that_start_just_under_a_power_of_two_change_nothing() {
     let play = |mode, border: u64| {

@@ -25,7 +25,6 @@ fn assert_repaired(lab: &ArmyLab, nodes: &[NodeId], wounded: NodeId, turn: u64) 
     assert_eq!((actual.units[17].health, expected.units[17].health), (40, 41));
 }
 
-/// Case D6.
 #[test]
 fn the_report_names_turn_player_and_field_when_hashes_arrive_twenty_turns_late() {
     for players in [2, 3] {

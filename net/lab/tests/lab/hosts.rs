@@ -10,7 +10,6 @@ fn hosted(mode: Mode, players: u16, seconds: u64) -> Scene {
     Scene::new(mode, players, seconds).hosted_by(Hosting::Player)
 }
 
-/// Case N10.
 #[test]
 fn the_host_dies_halfway_through_a_broadcast_and_no_turn_that_ran_is_lost() {
     for mode in MODES {
@@ -37,7 +36,6 @@ fn the_host_dies_halfway_through_a_broadcast_and_no_turn_that_ran_is_lost() {
     }
 }
 
-/// Case N1.
 #[test]
 fn a_leaver_s_last_packet_reaches_one_peer_and_all_agree_on_the_drop_turn() {
     for hosting in [Hosting::Player, Hosting::Relay] {

@@ -150,7 +150,6 @@ fn a_stranger_cannot_take_a_seat_in_a_running_match() {
     assert!(refusal(&lab, stranger).contains("no seat in it belongs to this identity"));
 }
 
-/// Case N9.
 #[test]
 fn a_player_who_never_loads_is_named_and_dropped_at_the_deadline() {
     for mode in MODES {
@@ -185,7 +184,6 @@ impl GameLoop for Posing {
     }
 }
 
-/// Case D8.
 #[test]
 fn a_joiner_takes_the_match_s_rules_or_is_refused_with_the_difference_named() {
     let games = [
@@ -209,14 +207,15 @@ fn a_joiner_takes_the_match_s_rules_or_is_refused_with_the_difference_named() {
     assert_eq!(refusal(&lab, other), "the match is of the game \"army\", not \"navy\"");
 }
 
-/// Case D8. A greeting and a refusal start alike in every version of the protocol.
+/// A hello and a refusal start alike in every version of the protocol.
 #[test]
 fn a_joiner_with_another_protocol_is_told_both_versions() {
     let (now, conn) = (Time::default(), ConnId(0));
     let mut host =
         Host::new(now, Scene::new(Mode::Merge, 2, 3).config(), HostOptions::new([0; 16])).unwrap();
     host.handle(now, conn, ConnEvent::Accepted(Remote::new(PeerId([1; 32]), "there")));
-    host.handle(now, conn, ConnEvent::Message(&[1, 1, 1, 3, 0xff, 0xff, 0xff]));
+    // In CBOR, as release 0.1 sends it: {"join": {"name": "m"}}.
+    host.handle(now, conn, ConnEvent::Message(b"\xa1\x64join\xa1\x64name\x61m"));
     let Some(Action::Message(_, reply)) = host.poll_action() else { panic!("no reply") };
     assert_eq!(host.poll_action(), Some(Action::Close(conn)));
 

@@ -141,7 +141,6 @@ fn a_player_who_cannot_read_the_others_snapshots_runs_the_log_instead() {
     }
 }
 
-/// Case N11.
 #[test]
 fn rejoining_at_minute_120_takes_no_longer_than_at_minute_2() {
     let rejoin_at = |minute: u64| {

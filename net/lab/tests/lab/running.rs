@@ -67,7 +67,6 @@ fn a_pause_stops_everyone_at_one_turn_and_is_no_stall() {
     }
 }
 
-/// Case N8.
 #[test]
 fn pauses_have_a_budget_run_out_and_are_not_for_the_defeated() {
     for mode in MODES {
@@ -176,7 +175,6 @@ fn a_player_who_quits_holds_nobody_up_and_the_last_one_ends_the_match() {
     }
 }
 
-/// Case N2.
 #[test]
 fn a_spectator_vanishes_and_nobody_notices() {
     for mode in MODES {
@@ -189,7 +187,6 @@ fn a_spectator_vanishes_and_nobody_notices() {
     }
 }
 
-/// Case N3.
 #[test]
 fn a_frozen_spectator_or_defeated_player_stalls_nobody_and_catches_up() {
     for (mode, freeze) in
@@ -262,6 +259,16 @@ fn a_loser_who_kills_its_process_leaves_the_result_to_the_relay_s_referee() {
             lab.assert_verifies(lab.relay().unwrap(), hashes);
         }
     }
+}
+
+#[test]
+fn a_relay_that_restarts_after_its_verdict_gives_a_late_player_the_same_one() {
+    let (mut lab, [first, second, late]) = Scene::new(Mode::Merge, 3, 5).start(["delay=20"; 3]);
+    lab.plan(secs(4), Fault::outage(late, secs(12)));
+    assert!(lab.run_until(secs(15), |lab| lab.peer(first).unwrap().ending().is_some()));
+    lab.inject(Fault::RelayCrash { downtime: secs(1), lost_turns: 0 });
+    lab.finish(&[first, second, late]);
+    assert_eq!(lab.verdict(late).confirmation(), Confirmation::Agreed);
 }
 
 #[test]

@@ -192,7 +192,6 @@ fn a_mesh_is_quicker_than_a_distant_host() {
     assert!(direct + 80 < relayed, "{direct} {relayed}");
 }
 
-/// Case N6.
 #[test]
 fn a_game_that_polls_ten_times_a_second_keeps_up() {
     for mode in MODES {

@@ -257,7 +257,10 @@ impl Host {
 
     /// Gives a restored host the verdict that it had announced before, so that it gives no other.
     pub fn set_verdict(&mut self, verdict: Verdict) {
-        self.facts.verdict = Some(verdict).filter(|_| self.facts.log.has_ended());
+        if self.facts.log.has_ended() {
+            self.facts.verdict = Some(verdict);
+            self.records.skip_to_end();
+        }
     }
 
     /// Makes a ready lobby wait for [`allow_start`](Self::allow_start).

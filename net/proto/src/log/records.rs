@@ -22,6 +22,11 @@ impl RecordCursor {
         Self { started: true, turns, checksums: turns, ended: false }
     }
 
+    /// Gives no more records, because the journal has its end.
+    pub fn skip_to_end(&mut self) {
+        (self.ended, self.checksums) = (true, u64::MAX);
+    }
+
     /// The next record, given that the checksums of the first `checked` turns are final.
     pub fn next(
         &mut self,
@@ -50,7 +55,7 @@ impl RecordCursor {
             return Some(Record::Turn(turn));
         }
         let verdict = verdict.filter(|verdict| !self.ended && verdict.turns() == self.turns)?;
-        (self.ended, self.checksums) = (true, u64::MAX);
+        self.skip_to_end();
         Some(Record::Ended(verdict.clone()))
     }
 }

@@ -17,7 +17,7 @@ const SAMPLES: usize = 128;
 /// A turn that is later than the promptest by more than this is an outage, which no buffer hides.
 const MAX_BUFFER: Micros = 400 * MS;
 /// The most that a spectator of a rollback match holds in reserve.
-const MAX_RESERVE: Micros = 300 * MS;
+const MAX_RESERVE: Micros = 600 * MS;
 /// A batch may close this far ahead of the tick that the game loop has got to.
 const LOOP_SLACK: Micros = 250 * MS;
 
