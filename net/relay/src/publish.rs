@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tercio_replay::Recording;
+use tercio_record::Recording;
 use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 use tracing::{error, info};

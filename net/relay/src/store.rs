@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tercio_core::{decode_named, encode_named};
-use tercio_quic::{EncodedTurns, Identity, Keyring, hex, random_bytes, read_or_create_secret};
+use tercio_proto::handshake::EncodedTurns;
+use tercio_quic::{Identity, Keyring, hex, random_bytes, read_or_create_secret};
 use tercio_replay::{SigningKey, reserve, sync_entry};
 
 use crate::config::Config;

@@ -6,7 +6,7 @@ use std::ops::RangeBounds;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use tercio_replay::{Recorder, Recording, Status, recover};
+use tercio_replay::{Recorder, Status, recover};
 
 use crate::game::{Played, tug_match, verdict};
 
@@ -188,17 +188,16 @@ fn a_match_that_ends_on_a_full_disk_is_stored_once_there_is_room() {
 }
 
 #[test]
-fn a_recording_says_how_many_turns_the_disk_holds() {
+fn a_recorder_says_how_many_turns_the_disk_holds() {
     let (folder, played) = (tempfile::tempdir().unwrap(), tug_match(30));
     let recorder = started(Recorder::create(folder.path().join("a.tercio")), &played);
     feed(&recorder, &played, ..20);
-    let recording = Recording::new(recorder, "a");
-    recording.sync_soon();
-    while recording.synced_turns() < 20 {
-        assert_eq!(recording.trouble(), None);
+    recorder.sync_soon();
+    while recorder.synced_turns() < 20 {
+        assert_eq!(recorder.trouble(), None);
         std::thread::yield_now();
     }
-    assert_eq!(recover(recording.path().unwrap()).unwrap().turns.len(), 20);
+    assert_eq!(recover(recorder.path().unwrap()).unwrap().turns.len(), 20);
 }
 
 #[test]

@@ -83,10 +83,12 @@ impl<G: GameLoop> Lab<G> {
         self.crash(relay, Some(downtime));
         let lost_turns = if self.journal.is_synced { 0 } else { lost_turns };
         // A relay publishes the replay before it announces the verdict.
-        let is_open = |journal: &&mut Vec<Record>| !matches!(journal.last(), Some(Record::Ended(_)));
+        let is_open =
+            |journal: &&mut Vec<Record>| !matches!(journal.last(), Some(Record::Ended(_)));
         if let Some(journal) = self.nodes[relay.0].records.last_mut().filter(is_open) {
             let kept = turns_in(journal).count().saturating_sub(lost_turns) as u64;
-            let is_lost = |record: &Record| matches!(record, Record::Turn(it) if it.number() >= kept);
+            let is_lost =
+                |record: &Record| matches!(record, Record::Turn(it) if it.number() >= kept);
             journal.truncate(journal.iter().position(is_lost).unwrap_or(journal.len()));
         }
     }

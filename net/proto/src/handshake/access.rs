@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tercio_core::SeatId;
 
 /// The longest name of a match, and the longest password or ticket.
-const MAX_TEXT_BYTES: usize = 256;
+pub const MAX_TEXT_BYTES: usize = 256;
 
 /// What a caller shows in order to enter.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ mod listing;
 use serde::{Deserialize, Serialize};
 use tercio_core::{SeatId, decode_named};
 
-pub use self::access::{Access, Credentials, Secret, Ticket, name_key};
+pub use self::access::{Access, Credentials, MAX_TEXT_BYTES, Secret, Ticket, name_key};
 pub use self::description::{Description, EncodedTurns};
 pub use self::listing::Listing;
 use crate::config::{MatchConfig, MatchId};

@@ -10,8 +10,8 @@ use hyper::body::Incoming;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tercio_core::{Header, Occupant, Seat, Start, encode_named};
+use tercio_proto::handshake::MAX_TEXT_BYTES;
 use tercio_proto::{MatchConfig, Settings};
-use tercio_quic::door::MAX_TEXT_BYTES;
 use tercio_quic::{Charge, hex, random_bytes, secret};
 use tercio_replay::Creator;
 

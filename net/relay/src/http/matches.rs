@@ -9,7 +9,7 @@ use bytes::Bytes;
 use hyper::StatusCode;
 use serde_json::{Value, json};
 use tercio_proto::handshake::Credentials;
-use tercio_quic::door::Listing;
+use tercio_proto::handshake::Listing;
 use tercio_quic::{Charge, random_bytes};
 use tercio_replay::{Footer, Reader};
 use tokio::task::spawn_blocking;

@@ -17,7 +17,7 @@ use hyper::header::{ALLOW, AUTHORIZATION, CONTENT_TYPE, HeaderValue, WWW_AUTHENT
 use hyper::{Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::json;
-use tercio_proto::Secret;
+use tercio_proto::handshake::Secret;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 
