@@ -18,6 +18,7 @@ mod runner;
 mod simulation;
 mod sparse;
 mod start;
+mod text;
 mod tick;
 mod turn;
 
@@ -38,5 +39,6 @@ pub use runner::Runner;
 pub use simulation::{Game, SetupError, Simulation};
 pub use sparse::{encode_sparse_into, is_zero};
 pub use start::{Occupant, Seat, SeatId, Start};
+pub use text::{TextError, decode_text};
 pub use tick::{Issued, SeatChange, Tick};
 pub use turn::{Chain, Entry, Envelope, LeaveReason, Turn};

@@ -112,40 +112,12 @@ fn write_plain(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
     f.write_str(if letters.next().is_some() { "..." } else { "" })
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Every line then ends in `\n` alone.
+/// The text of a file, in which every line ends in `\n` alone.
 pub(crate) fn decode_text<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, InputError> {
-    let text = match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => decode_utf8(file, rest)?,
-        [0xff, 0xfe, rest @ ..] => decode_utf16(file, rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => decode_utf16(file, rest, u16::from_be_bytes)?,
-        [1..=127, 0, ..] => decode_utf16(file, bytes, u16::from_le_bytes)?,
-        [0, 1..=127, ..] => decode_utf16(file, bytes, u16::from_be_bytes)?,
-        _ => decode_utf8(file, bytes)?,
-    };
-    if text.contains('\r') {
-        return Ok(text.replace("\r\n", "\n").replace('\r', "\n").into());
-    }
-    Ok(text)
-}
-
-fn not_text(file: &str) -> InputError {
-    InputError::new(file, "this is not UTF-8 or UTF-16 text").suggest("save the file as UTF-8")
-}
-
-fn decode_utf8<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, InputError> {
-    str::from_utf8(bytes)
-        .map(Cow::Borrowed)
-        .map_err(|error| not_text(file).at_line(line_at(bytes, error.valid_up_to())))
-}
-
-fn decode_utf16(
-    file: &str,
-    bytes: &[u8],
-    unit: fn([u8; 2]) -> u16,
-) -> Result<Cow<'static, str>, InputError> {
-    let (pairs, []) = bytes.as_chunks() else { return Err(not_text(file)) };
-    let letters = char::decode_utf16(pairs.iter().copied().map(unit));
-    letters.collect::<Result<_, _>>().map_err(|_| not_text(file))
+    tercio_core::decode_text(bytes).map_err(|error| {
+        let refusal = InputError::new(file, "this is not UTF-8 text").at_line(error.line());
+        refusal.suggest("save the file as UTF-8")
+    })
 }
 
 /// The line, counted from 1, that holds byte `offset`.
@@ -175,20 +147,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_usual_encoding_reads_alike() {
-        for text in ["a = \"é\"\nb\n", "\u{feff}a = \"é\"\r\nb\r"] {
-            let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [text.as_bytes().to_vec(), little, big] {
-                assert_eq!(decode_text("f", &bytes).unwrap(), "a = \"é\"\nb\n");
-            }
-        }
-    }
-
-    #[test]
     fn other_bytes_are_refused_with_their_line() {
         assert_eq!(decode_text("f", b"a\nb\n\xe9\n").unwrap_err().line(), Some(3));
-        assert!(decode_text("f", b"\xff\xfea\0b").is_err());
     }
 
     #[test]

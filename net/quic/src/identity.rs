@@ -109,7 +109,7 @@ impl Identity {
     pub fn load_or_create(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let pem = read_or_create_secret(path, new_key_pem)?;
-        Self::self_signed(&pem).map_err(|cause| Error::file(path, cause))
+        Self::self_signed(pem.as_bytes()).map_err(|cause| Error::file(path, cause))
     }
 
     /// A certificate chain from an authority, and its key, from two PEM files.
@@ -126,7 +126,8 @@ impl Identity {
     /// As [`load_certificate`](Self::load_certificate), whatever its dates.
     pub(crate) fn load_any_certificate(chain: &Path, key: &Path) -> Result<Self> {
         let certificates = read_certificates(chain)?;
-        let secret = parse_key(&read_text(key)?).map_err(|cause| Error::file(key, cause))?;
+        let secret =
+            parse_key(read_text(key)?.as_bytes()).map_err(|cause| Error::file(key, cause))?;
         Self::new(certificates, secret).map_err(|cause| Error::file(key, cause))
     }
 
@@ -217,7 +218,7 @@ pub fn hex(bytes: &[u8]) -> String {
 ///
 /// # Errors
 /// When the file cannot be read or written.
-pub fn read_or_create_secret(path: &Path, create: impl FnOnce() -> String) -> Result<Vec<u8>> {
+pub fn read_or_create_secret(path: &Path, create: impl FnOnce() -> String) -> Result<String> {
     if !path.exists() {
         write_secret(path, create().as_bytes())
             .map_err(|error| Error::file(path, format_args!("cannot create it: {error}")))?;
@@ -243,26 +244,23 @@ fn write_secret(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 pub(crate) fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
     let pem = read_text(path)?;
-    match CertificateDer::pem_slice_iter(&pem).collect::<std::result::Result<Vec<_>, _>>() {
+    match CertificateDer::pem_slice_iter(pem.as_bytes()).collect::<std::result::Result<Vec<_>, _>>()
+    {
         Ok(certificates) if !certificates.is_empty() => Ok(certificates),
         _ => Err(Error::file(path, "it holds no certificate in PEM form (BEGIN CERTIFICATE)")),
     }
 }
 
-/// Keys are ASCII, so dropping other bytes undoes a byte order mark and UTF-16.
-pub(crate) fn read_text(path: &Path) -> Result<Vec<u8>> {
+/// The text of a key, a certificate or a token, without blank lines or the spaces that pasting
+/// leaves around a line.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_PEM_BYTES).read_to_end(&mut bytes))
         .map_err(|error| Error::file(path, format_args!("cannot read it: {error}")))?;
-    bytes.retain(|&byte| byte.is_ascii() && byte != 0);
-    let lines = bytes.split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
-    Ok(lines
-        .filter(|line| !line.is_empty())
-        .flat_map(|line| [line, b"\n"])
-        .flatten()
-        .copied()
-        .collect())
+    let text = tercio_core::decode_text(&bytes).map_err(|error| Error::file(path, error))?;
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    Ok(lines.flat_map(|line| [line, "\n"]).collect())
 }
 
 fn parse_key(pem: &[u8]) -> std::result::Result<PrivateKeyDer<'static>, String> {

@@ -59,7 +59,7 @@ impl Keyring {
         let identity = Identity::load_certificate(chain, key)?;
         let (fingerprint, pem) = (identity.fingerprint(), [read_text(chain)?, read_text(key)?]);
         let copy = self.archive.join(format!("{fingerprint}.pem"));
-        read_or_create_secret(&copy, || String::from_utf8_lossy(&pem.concat()).into())?;
+        read_or_create_secret(&copy, || pem.concat())?;
         if !Identity::load_any_certificate(&copy, &copy)
             .is_ok_and(|it| it.fingerprint() == fingerprint)
         {

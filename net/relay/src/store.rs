@@ -75,8 +75,7 @@ impl Store {
 
     pub(crate) fn http_token(&self, config: &Config) -> Result<String> {
         let path = config.http_token_file.clone().unwrap_or_else(|| self.root.join("http.token"));
-        let token = read_or_create_secret(&path, new_secret)?;
-        let token = String::from_utf8_lossy(token.trim_ascii()).into_owned();
+        let token = read_or_create_secret(&path, new_secret)?.trim().to_owned();
         if token.len() < MIN_TOKEN_BYTES || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
             let rule = format_args!("a token is one word of at least {MIN_TOKEN_BYTES} characters");
             return Err(bad_input(format_args!("{}: {rule}", path.display())));
@@ -234,7 +233,7 @@ fn new_secret() -> String {
 }
 
 fn seed(path: &Path) -> Result<[u8; 32]> {
-    let digits = blake3::Hash::from_hex(read_or_create_secret(path, new_secret)?.trim_ascii());
+    let digits = blake3::Hash::from_hex(read_or_create_secret(path, new_secret)?.trim());
     digits.map(Into::into).map_err(|_| {
         bad_input(format_args!(
             "{}: it must hold 64 hexadecimal digits; restore it from a backup",

@@ -22,8 +22,8 @@
 pub use tercio_core::{
     DecodeError, EncodeError, EndReason, Entry, Envelope, Game, Header, Issued, LeaveReason,
     MAX_DEPTH, Occupant, Offline, Outcome, ParseHashError, Runner, Seat, SeatChange, SeatId,
-    SeatOutcome, SeatResult, SetupError, Simulation, Start, StateHash, StateHasher, Tick, Turn,
-    decode, decode_named, encode, encode_checked, encode_named,
+    SeatOutcome, SeatResult, SetupError, Simulation, Start, StateHash, StateHasher, TextError,
+    Tick, Turn, decode, decode_named, decode_text, encode, encode_checked, encode_named,
 };
 
 /// Fixed-point numbers, geometry and dice that give the same results on every machine.

@@ -1,12 +1,13 @@
 //! UDP payload under a recorded stream of commands, as the forwarder counts it.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use tercio::lab::CommandTrace;
 use tercio::math::Dice;
 use tercio::net::Event;
 use tercio::relay::Relay;
+use tercio::{SeatId, decode_text};
 
 use crate::forwarder::{Forwarder, Weather};
 use crate::{CLEAN, at_once, join, serve};
@@ -19,14 +20,12 @@ type Commands = Vec<(u64, usize)>;
 
 /// `file` has the columns `time_ms,player,bytes`.
 pub fn measure(relay: &Relay, file: &str, delay_ms: u32) {
-    let mut players = BTreeMap::<u64, Commands>::new();
-    for row in std::fs::read_to_string(file).unwrap().lines().skip(1) {
-        let cells: Vec<u64> = row.split(',').take(3).map(|cell| cell.parse().unwrap()).collect();
-        players.entry(cells[1]).or_default().push((cells[0], cells[2] as usize));
-    }
-    let slice_ms = players.values().flatten().map(|(ms, _)| ms + 1).max().unwrap().div_ceil(SLICES);
-    let seats =
-        players.values().flat_map(|commands| (0..SLICES).map(move |slice| (commands, slice)));
+    let trace = CommandTrace::parse(&decode_text(&std::fs::read(file).unwrap()).unwrap()).unwrap();
+    let in_ms = |(time, size): &(Duration, usize)| (time.as_millis() as u64, *size);
+    let of_seat = |seat| trace.commands(SeatId(seat)).iter().map(in_ms).collect();
+    let players: Vec<Commands> = (0..trace.players()).map(of_seat).collect();
+    let slice_ms = players.iter().flatten().map(|(ms, _)| ms + 1).max().unwrap().div_ceil(SLICES);
+    let seats = players.iter().flat_map(|commands| (0..SLICES).map(move |slice| (commands, slice)));
     let rates = at_once(seats, |(commands, slice)| {
         let own = commands
             .iter()

@@ -33,7 +33,8 @@ pub fn tabulate() {
          Rollbacks a minute | Mean ticks | Inputs moved a minute |\n|---|---|---|---|---|---|---|---|"
     );
     for path in files {
-        let text = std::fs::read_to_string(&path).expect("the trace is readable");
+        let text = std::fs::read(&path).expect("the trace is readable");
+        let text = tercio::decode_text(&text).expect("the trace is text");
         let link = LinkSpec::default().with_trace(Trace::parse(&text).expect("the trace is sound"));
         for (mode, sync, delay) in MODES {
             let [own, other] = play(link.clone(), sync, delay);

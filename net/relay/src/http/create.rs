@@ -156,8 +156,9 @@ fn check_text(field: &str, text: Option<&str>) -> Result<(), String> {
 
 impl Wanted {
     fn parse(body: &[u8]) -> Result<Self, String> {
-        let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-        let mut json = serde_json::Deserializer::from_slice(body);
+        let body = tercio_core::decode_text(body)
+            .map_err(|error| format!("the body is not a match: {error}"))?;
+        let mut json = serde_json::Deserializer::from_str(&body);
         let not_a_match = |error: &serde_json::Error| format!("the body is not a match: {error}");
         let wanted: Self = serde_path_to_error::deserialize(&mut json).map_err(|error| {
             let is_in_a_field = error.inner().is_data() && error.path().iter().len() > 0;
