@@ -32,7 +32,7 @@ fn no_rust_in_the_manual_goes_untested() {
             continue;
         }
         let (name, text) = (path.file_name().unwrap(), std::fs::read_to_string(&path).unwrap());
-        // The tutorial's blocks make one program, which tests/tutorial.rs runs.
+        // The tutorial's blocks make one program, which tests/sim/tutorial.rs runs.
         let is_listed = name == "tutorial.md" || PAGES.iter().any(|page| name == *page);
         assert!(is_listed || !text.contains("```rust"), "add {name:?} to `pages!` in {}", file!());
         assert!(!text.contains("```rust,ignore"), "{name:?} has code that is not compiled");

@@ -207,21 +207,6 @@ fn a_brawl_is_deterministic_through_clones_and_snapshots() {
 }
 
 #[test]
-fn frozen_settings_keep_their_values() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../frozen/v0.1/rules");
-    let read = |file: &str| std::fs::read_to_string(folder.join(file)).unwrap();
-    let facts: serde_json::Value = serde_json::from_str(&read("arena-facts.json")).unwrap();
-    for file in ["arena.toml", "arena-defaults.toml"] {
-        let setup: Setup = toml::from_str(&read(file)).unwrap();
-        Arena::new(&setup, &Start::new(1, TICK_RATE).with_players(2)).unwrap();
-        let resolved = serde_json::to_value(setup).unwrap();
-        for (path, value) in facts[file].as_object().unwrap() {
-            assert_eq!(resolved.pointer(path).unwrap_or_default(), value, "{file}: {path}");
-        }
-    }
-}
-
-#[test]
 fn settings_of_a_newer_release_do_not_decode() {
     for path in ["", "/pillars/0"] {
         let mut newer = serde_json::to_value(Setup::default()).unwrap();

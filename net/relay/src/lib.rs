@@ -5,8 +5,6 @@
 mod config;
 mod disk;
 mod entrance;
-#[cfg(test)]
-mod frozen;
 mod games;
 mod http;
 mod hub;

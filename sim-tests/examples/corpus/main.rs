@@ -7,7 +7,7 @@ mod fidget;
 mod marches;
 mod networked;
 mod skirmishes;
-#[path = "../../tests/corpus/steward.rs"]
+#[path = "../../tests/sim/corpus/steward.rs"]
 mod steward;
 
 use std::error::Error;

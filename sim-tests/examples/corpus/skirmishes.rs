@@ -21,7 +21,7 @@ pub fn header(map: Map, army: u32, start: Start, seconds: u64) -> Header {
 
 /// Rules that use every key.
 pub fn own_rules() -> Result<Rules, Box<dyn Error>> {
-    let text = include_bytes!("../../../frozen/v0.1/rules/every-key.toml");
+    let text = include_bytes!("../../fixtures/v0.1/rules/every-key.toml");
     Ok(Rules::parse("every-key.toml", text)?)
 }
 

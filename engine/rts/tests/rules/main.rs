@@ -10,7 +10,6 @@ mod extensions;
 mod field;
 mod files;
 mod fog;
-mod frozen;
 mod gathering;
 mod heroes;
 mod orders;

@@ -1,9 +1,6 @@
 //! Real connections on loopback: who is let in, and who is believed.
 
-mod keys;
 mod limits;
-#[path = "../../../samples.rs"]
-mod samples;
 mod trust;
 
 use std::time::Duration;

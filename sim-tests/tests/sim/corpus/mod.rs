@@ -1,0 +1,91 @@
+//! The golden matches in `replays/corpus/` still give their recorded hashes, and between them they
+//! reach all that a match can hold.
+
+mod checklist;
+mod reach;
+mod steward;
+
+use std::fs;
+use std::path::Path;
+
+use tercio::Simulation;
+use tercio::arena::Arena;
+use tercio::replay::{self, Playback, Reader, SavedGame, Status};
+use tercio::rts::{Rts, Skirmish};
+
+use self::steward::Steward;
+
+struct Golden {
+    name: String,
+    bytes: Vec<u8>,
+}
+
+impl Golden {
+    fn named(name: &str) -> Self {
+        corpus().into_iter().find(|golden| golden.name == name).unwrap()
+    }
+
+    fn is_of<S: Simulation>(&self) -> bool {
+        Reader::new(&self.bytes[..]).unwrap().header().game() == S::GAME.name()
+    }
+
+    fn open<S: Simulation>(&self) -> Playback<S> {
+        Playback::open_lazily(&self.bytes[..]).unwrap()
+    }
+}
+
+/// Every file, by name.
+fn corpus() -> Vec<Golden> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../replays/corpus");
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|it| it == "tercio" || it == "custom"));
+    paths.sort();
+    let read = |path: &Path| Golden {
+        name: path.file_stem().unwrap().to_string_lossy().into_owned(),
+        bytes: fs::read(path).unwrap(),
+    };
+    paths.iter().map(|path| read(path)).collect()
+}
+
+#[test]
+fn every_golden_match_verifies() {
+    let (corpus, mut faults) = (corpus(), Vec::new());
+    assert!(corpus.len() >= 24, "the corpus only ever grows");
+    for golden in corpus {
+        let verdict = match &golden.bytes[..] {
+            file if golden.is_of::<Arena>() => replay::verify::<Arena>(file),
+            file if golden.is_of::<Rts<Steward>>() => replay::verify::<Rts<Steward>>(file),
+            file => replay::verify::<Rts>(file),
+        };
+        let (verdict, name) = (verdict.unwrap(), golden.name);
+        let expected = if name.ends_with("-cut") { Status::Cut } else { Status::Ok };
+        if verdict.status() != expected || verdict.checked_turns() < 100 {
+            let (status, turns) = (verdict.status(), verdict.checked_turns());
+            faults.push(format!("{name}: {status} after {turns} checks: {:?}", verdict.message()));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// A later build may be unable to read these snapshots. It must then simulate, and get there alike.
+#[test]
+fn seeking_in_a_file_with_old_snapshots_gives_the_recorded_hashes() {
+    let mut playback = Golden::named("snapshots").open::<Rts>();
+    for position in [399, 150, 301, 20] {
+        playback.seek(position);
+        let check = playback.turns()[position as usize - 1].check().unwrap();
+        assert!(playback.position() == position && check.passes(playback.hash()), "{position}");
+    }
+}
+
+#[test]
+fn the_saved_game_plays_on() {
+    let (header, turns) = SavedGame::read(&Golden::named("saved").bytes[..]).unwrap().into_parts();
+    let skirmish: Skirmish = Skirmish::new(&header).unwrap();
+    let mut skirmish = skirmish.resuming(&turns).with_standard_bots();
+    let mut resumed = Golden::named("resumed").open::<Rts>();
+    resumed.seek(turns.len() as u64);
+    assert_eq!(skirmish.hash(), resumed.hash());
+    skirmish.play();
+    assert!(turns.len() >= 100 && skirmish.turns() > turns.len() as u64 + 100);
+}
