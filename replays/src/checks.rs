@@ -1,4 +1,5 @@
-//! State hashes as a chunk: four bytes a turn, and the whole hash of the last.
+//! The `HASH` chunk: the first four bytes of each turn's state hash, and the last turn's whole
+//! hash.
 
 use std::fmt;
 
@@ -27,7 +28,7 @@ impl Check {
         self.short == hash.short() && self.whole.is_none_or(|whole| whole == hash)
     }
 
-    /// Whether both could be of one state.
+    /// Whether both checks could come from the same state.
     pub(crate) fn agrees_with(&self, other: Check) -> bool {
         other.whole.map_or(self.short == other.short, |whole| self.passes(whole))
     }
@@ -63,7 +64,8 @@ impl CheckRun {
         Self { first: turn, last: turn, stride: 1, shorts: Vec::new(), last_whole: None }
     }
 
-    /// `turn` is later than the last.
+    /// Whether `turn`, which must come after the last one pushed, keeps the run evenly spaced and
+    /// within its size.
     pub(crate) fn has_room_for(&self, turn: u64) -> bool {
         self.shorts.len() < 2 || (turn - self.last == self.stride && self.shorts.len() < MAX_CHECKS)
     }

@@ -1,4 +1,4 @@
-//! The frame of a file: a magic number, then tagged and checksummed chunks.
+//! The framing of a file: a magic number, then tagged and checksummed chunks.
 
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
@@ -7,7 +7,8 @@ use serde::Deserialize;
 
 use crate::error::{ReadError, Result, misuse};
 
-/// The high bit and the line ends show a transfer that treated the file as text.
+/// As in PNG, the high bit and the line endings are changed by a transfer in text mode, which
+/// reveals it.
 pub(crate) const MAGIC: [u8; 8] = *b"\x89TRC\r\n\x1a\n";
 /// The most that a chunk, or all of its blobs once inflated, may hold.
 pub(crate) const MAX_BYTES: usize = 64 << 20;
@@ -38,21 +39,26 @@ fn crc(bytes: &[u8]) -> [u8; 4] {
 }
 
 /// Reads the chunks that this release knows, and checks the others as it passes them.
-pub(crate) struct Chunks<R> {
+pub(crate) struct ChunkReader<R> {
     source: R,
     /// Where the next chunk starts.
     offset: u64,
-    /// The payloads of snapshots, kept until they fill `snapshot_room` bytes.
+    /// The payloads of snapshots, kept until they fill `snapshot_budget` bytes.
     pub(crate) snapshots: Vec<Vec<u8>>,
-    pub(crate) snapshot_room: usize,
+    pub(crate) snapshot_budget: usize,
 }
 
-impl<R: Read> Chunks<R> {
+impl<R: Read> ChunkReader<R> {
     pub(crate) fn open(mut source: R) -> Result<Self> {
         let mut magic = Vec::new();
         source.by_ref().take(MAGIC.len() as u64).read_to_end(&mut magic)?;
         if magic == MAGIC {
-            Ok(Self { source, offset: MAGIC.len() as u64, snapshots: Vec::new(), snapshot_room: 0 })
+            Ok(Self {
+                source,
+                offset: MAGIC.len() as u64,
+                snapshots: Vec::new(),
+                snapshot_budget: 0,
+            })
         } else if MAGIC.starts_with(&magic) {
             Err(ReadError::Cut)
         } else if magic.windows(3).any(|letters| letters == b"TRC") {
@@ -71,8 +77,8 @@ impl<R: Read> Chunks<R> {
             let (tag, payload) = self.any()?;
             if [HEAD, TURN, HASH, DONE].contains(&tag) {
                 return Ok((tag, payload));
-            } else if tag == SNAP && payload.len() + size_of::<Vec<u8>>() <= self.snapshot_room {
-                self.snapshot_room -= payload.len() + size_of::<Vec<u8>>();
+            } else if tag == SNAP && payload.len() + size_of::<Vec<u8>>() <= self.snapshot_budget {
+                self.snapshot_budget -= payload.len() + size_of::<Vec<u8>>();
                 self.snapshots.push(payload);
             } else if tag[0].is_ascii_uppercase() {
                 return Err(ReadError::newer(format_args!(
@@ -93,7 +99,8 @@ impl<R: Read> Chunks<R> {
         }
     }
 
-    /// The length has a checksum of its own, or a changed one could pass for a cut file.
+    /// Reads a chunk with any tag. The length has its own checksum, because a corrupted length
+    /// would otherwise look like a cut file.
     fn any(&mut self) -> Result<(Tag, Vec<u8>)> {
         let mut words = [[0; 4]; 3];
         self.source.read_exact(words.as_flattened_mut())?;

@@ -17,7 +17,7 @@ pub enum ReadError {
     /// The bytes are not those that were written.
     #[error("{0}")]
     Damaged(String),
-    /// The file may be sound, but needs a newer release.
+    /// The file may be valid, but needs a newer release.
     #[error("{0}")]
     Unsupported(String),
     /// The source failed.
@@ -30,7 +30,7 @@ impl ReadError {
         Self::Damaged(what.to_string())
     }
 
-    /// For a setup that the game refuses.
+    /// The error for a setup that the game refuses.
     pub(crate) fn of_setup(error: SetupError) -> Self {
         if error.is_unsupported() {
             Self::Unsupported(error.to_string())
@@ -39,7 +39,7 @@ impl ReadError {
         }
     }
 
-    /// For content whose checksum holds, but which this release cannot decode.
+    /// The error for content that passes its checksum, but which this release cannot decode.
     pub(crate) fn newer(what: impl Display) -> Self {
         Self::Unsupported(format!("{what}; the file may come from a newer release"))
     }

@@ -1,4 +1,4 @@
-//! The last chunk: how the match ended, and who vouches for it.
+//! The `DONE` chunk, which ends a file: the result, the log's digest and the signature.
 
 use std::fmt;
 
@@ -11,7 +11,7 @@ use crate::chunk::{Cursor, malformed};
 use crate::error::{ReadError, Result};
 use crate::keys::{PublicKey, SigningKey};
 
-/// Keeps a signature from meaning anything elsewhere.
+/// Domain separation: a replay's signature is valid for no other kind of message.
 const CONTEXT: &[u8] = b"tercio replay signature 1";
 const MAX_FOOTER_BYTES: usize = 4 << 20;
 
@@ -26,7 +26,7 @@ pub struct Footer {
 }
 
 impl Footer {
-    /// A footer about which nothing is known.
+    /// A footer with no field set.
     pub fn new() -> Self {
         Self::default()
     }
@@ -91,14 +91,14 @@ impl From<&Verdict> for Footer {
     }
 }
 
-/// What a signature covers: the first chunk, and the last up to the signature. That has the log's
-/// digest, which leaves out chat.
-fn signed_message(opening: &blake3::Hash, footer: &[u8]) -> Vec<u8> {
-    [CONTEXT, opening.as_bytes(), blake3::hash(footer).as_bytes()].concat()
+/// A signature covers the first chunk, and the last chunk up to the signature itself. The last
+/// chunk holds the log's digest, so the turns are covered too, apart from chat.
+fn signed_message(head: &blake3::Hash, footer: &[u8]) -> Vec<u8> {
+    [CONTEXT, head.as_bytes(), blake3::hash(footer).as_bytes()].concat()
 }
 
 pub(crate) fn encode(
-    opening: &blake3::Hash,
+    head: &blake3::Hash,
     log: Chain,
     footer: &Footer,
     key: Option<&SigningKey>,
@@ -106,7 +106,7 @@ pub(crate) fn encode(
     let mut payload = tercio_core::encode(&(log.turns(), log.digest()));
     crate::chunk::put_blob(&mut payload, &encode_named(footer));
     if let Some(key) = key {
-        let signature = key.0.sign(&signed_message(opening, &payload));
+        let signature = key.0.sign(&signed_message(head, &payload));
         payload.extend(key.public_key().0.into_iter().chain(signature.to_bytes()));
     }
     payload
@@ -114,7 +114,7 @@ pub(crate) fn encode(
 
 /// Checks the chunk against the rest of the file, and returns the signer if there is one.
 pub(crate) fn decode(
-    opening: &blake3::Hash,
+    head: &blake3::Hash,
     log: Chain,
     payload: &[u8],
 ) -> Result<(Footer, Option<PublicKey>)> {
@@ -129,7 +129,7 @@ pub(crate) fn decode(
     if cursor.0.is_empty() {
         return Ok((footer, None));
     }
-    let message = signed_message(opening, &payload[..payload.len() - cursor.0.len()]);
+    let message = signed_message(head, &payload[..payload.len() - cursor.0.len()]);
     let (key, signature) = cursor.0.split_first_chunk().ok_or_else(malformed)?;
     let signature = ed25519_dalek::Signature::from_slice(signature).map_err(|_| malformed())?;
     ed25519_dalek::VerifyingKey::from_bytes(key)

@@ -1,4 +1,4 @@
-//! Going on with a journal after a crash.
+//! Recovering a journal after a crash, so that recording can continue.
 
 use std::fs::File;
 use std::io;
@@ -8,13 +8,12 @@ use tercio_core::Header;
 
 use crate::error::ReadError;
 use crate::footer::Footer;
-use crate::opening::Provenance;
+use crate::head::Provenance;
 use crate::reader::{Reader, RecordedTurn};
 use crate::recorder::Recorder;
-use crate::writer::Position;
+use crate::writer::AppendState;
 
-/// The sound part of a journal.
-#[non_exhaustive]
+/// The part of a journal that is intact.
 pub struct Recovered {
     /// The game, seats and setup.
     pub header: Header,
@@ -22,17 +21,18 @@ pub struct Recovered {
     pub provenance: Provenance,
     /// Every whole turn.
     pub turns: Vec<RecordedTurn>,
-    /// Present if the match had ended, so that there is nothing to go on with.
+    /// Present if the match had ended, in which case there is nothing to resume.
     pub footer: Option<Footer>,
     path: PathBuf,
-    position: Position,
-    sound_bytes: u64,
+    position: AppendState,
+    valid_bytes: u64,
 }
 
-/// Reads a journal after a crash. Whatever follows the first bad chunk is taken as torn.
+/// Reads a journal after a crash. The first bad chunk and all that follows it count as a torn
+/// write.
 ///
 /// # Errors
-/// When the file cannot be read, has no sound header, or needs a newer release.
+/// When the file cannot be read, has no valid header, or needs a newer release.
 pub fn recover(path: &Path) -> Result<Recovered, ReadError> {
     let mut reader = Reader::new(File::open(path)?)?;
     let mut turns = Vec::new();
@@ -43,7 +43,7 @@ pub fn recover(path: &Path) -> Result<Recovered, ReadError> {
             Err(error) => return Err(error),
         }
     }
-    let (position, sound_bytes) = reader.position();
+    let (position, valid_bytes) = reader.position();
     Ok(Recovered {
         header: reader.header().clone(),
         provenance: reader.provenance().clone(),
@@ -51,18 +51,18 @@ pub fn recover(path: &Path) -> Result<Recovered, ReadError> {
         path: path.to_owned(),
         turns,
         position,
-        sound_bytes,
+        valid_bytes,
     })
 }
 
 impl Recovered {
-    /// Cuts off what is torn, and goes on recording after the last whole turn.
+    /// Truncates the torn write, and continues recording after the last whole turn.
     ///
     /// # Errors
     /// When the file cannot be written.
     pub fn resume(&self) -> io::Result<Recorder> {
         let file = File::options().append(true).open(&self.path)?;
-        file.set_len(self.sound_bytes)?;
+        file.set_len(self.valid_bytes)?;
         Recorder::appending(file, &self.path, self.position)
     }
 }

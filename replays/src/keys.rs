@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 pub struct SigningKey(pub(crate) ed25519_dalek::SigningKey);
 
 impl SigningKey {
-    /// The key that 32 secret, random bytes stand for.
+    /// Derives the key from 32 secret, random bytes.
     pub fn from_seed(seed: &[u8; 32]) -> Self {
         Self(ed25519_dalek::SigningKey::from_bytes(seed))
     }

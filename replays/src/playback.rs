@@ -8,22 +8,22 @@ use tercio_core::{Header, Runner, SeatId, Simulation, StateHash, decode};
 use crate::checks::Check;
 use crate::error::{ReadError, Result};
 use crate::footer::Footer;
+use crate::head::Provenance;
 use crate::keys::PublicKey;
-use crate::opening::Provenance;
 use crate::reader::{Reader, RecordedTurn};
 use crate::snapshots;
 
-/// How many snapshots a match is divided by, if they fit in [`MAX_SNAPSHOT_BYTES`].
+/// How many evenly spaced snapshots are kept of a match, if they fit in [`MAX_SNAPSHOT_BYTES`].
 const KEYFRAMES: u64 = 128;
 const MAX_SNAPSHOT_BYTES: usize = 512 << 20;
 
 /// A replay in memory, with a simulation that can be put at any of its turns.
 ///
-/// A position is a count of turns that have run: 0 is the start, and [`length`](Self::length) the end.
-/// A file that is cut or damaged plays as far as it is sound.
+/// A position is a count of turns that have run: 0 is the start, and [`length`](Self::length) the
+/// end. A file that is cut or damaged plays up to the damage.
 ///
-/// Every state of a signed file is simulated from its signed turns. An unsigned file's stored
-/// snapshots save that time, wherever one passes the file's hash of its turn.
+/// Every state of a signed file is simulated from its signed turns. In an unsigned file, a stored
+/// snapshot is used instead if it matches the recorded hash of its turn.
 ///
 /// ```no_run
 /// # fn watch<MyGame: tercio_core::Simulation>() -> Result<(), Box<dyn std::error::Error>> {
@@ -46,7 +46,7 @@ pub struct Playback<S: Simulation> {
     turns: Vec<RecordedTurn>,
     first: Runner<S>,
     runner: Runner<S>,
-    /// Encoded states by position, from the file or taken in passing.
+    /// Encoded states by position, read from the file or saved while playing.
     keyframes: BTreeMap<u64, Vec<u8>>,
     keyframe_bytes: usize,
     spacing: u64,
@@ -57,7 +57,7 @@ impl<S: Simulation> Playback<S> {
     /// that takes one pass through the match.
     ///
     /// # Errors
-    /// When the file has no sound header, is of another game, holds over 1 GiB of turns, or fails
+    /// When the file has no valid header, is of another game, holds over 1 GiB of turns, or fails
     /// its log's digest or its signature.
     pub fn open(source: impl Read) -> Result<Self> {
         let mut playback = Self::open_lazily(source)?;
@@ -158,7 +158,7 @@ impl<S: Simulation> Playback<S> {
         self.runner.turns()
     }
 
-    /// How many sound turns the file holds.
+    /// How many intact turns the file holds.
     pub fn length(&self) -> u64 {
         self.turns.len() as u64
     }
@@ -192,7 +192,7 @@ impl<S: Simulation> Playback<S> {
         self.is_within_turn() || checks.all(|check| check.passes(self.runner.hash()))
     }
 
-    /// Every sound turn.
+    /// Every intact turn.
     pub fn turns(&self) -> &[RecordedTurn] {
         &self.turns
     }
@@ -220,7 +220,7 @@ impl<S: Simulation> Playback<S> {
         self.footer.as_ref()
     }
 
-    /// The key whose signature the file bears, and which holds. It covers neither the chat nor the
+    /// The key that signed the file, if the signature is valid. It covers neither the chat nor the
     /// checks in [`turns`](Self::turns).
     pub fn signed_by(&self) -> Option<PublicKey> {
         self.signed_by

@@ -6,19 +6,19 @@ use std::io::{BufReader, Read};
 use tercio_core::{Chain, Header, StateHash, Turn};
 
 use crate::checks::{self, Check};
-use crate::chunk::{Chunks, DONE, HASH, HEAD, TURN};
+use crate::chunk::{ChunkReader, DONE, HASH, HEAD, TURN};
 use crate::error::{ReadError, Result};
 use crate::footer::{self, Footer};
+use crate::head::{self, Provenance};
 use crate::keys::PublicKey;
-use crate::opening::{self, Provenance};
 use crate::turns;
-use crate::writer::Position;
+use crate::writer::AppendState;
 
 /// How much memory may hold turns that wait for their checks. A check that lags further is not used.
 const LOOK_AHEAD_BYTES: usize = 4 << 20;
 
 /// How much memory may hold the turns of a file that is read whole: months of play.
-const WHOLE_BYTES: usize = 1 << 30;
+const MAX_LOADED_BYTES: usize = 1 << 30;
 
 /// A turn, with what the file says of the state after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl RecordedTurn {
         self.check
     }
 
-    /// Whether the file has no objection to a state with this hash.
+    /// Whether this hash matches the recorded one. It does if none was recorded.
     pub fn passes(&self, hash: StateHash) -> bool {
         self.check.is_none_or(|check| check.passes(hash))
     }
@@ -52,23 +52,23 @@ impl RecordedTurn {
 /// Hands out a replay's turns in order, each with its check. It needs no game, so an engine that
 /// keeps its own loop plays replays with it. See [`Writer`](crate::Writer) for an example.
 pub struct Reader<R> {
-    chunks: Chunks<BufReader<R>>,
-    opening: Vec<u8>,
+    chunks: ChunkReader<BufReader<R>>,
+    head: Vec<u8>,
     header: Header,
     provenance: Provenance,
-    position: Position,
-    /// Where the last sound chunk of turns or checks ends.
-    sound_bytes: u64,
+    position: AppendState,
+    /// Where the last intact chunk of turns or checks ends.
+    valid_bytes: u64,
     waiting: VecDeque<RecordedTurn>,
     waiting_bytes: usize,
     /// Set when no more chunks will be read. The waiting turns come before its error.
     stop: Option<Result<()>>,
-    end: Option<End>,
-    /// Whether the last chunk disowns the header or the turns, so that none of them is sound.
-    is_disowned: bool,
+    end: Option<LastChunk>,
+    /// Whether the last chunk's digest or signature does not match, so that no turn can be trusted.
+    is_rejected_by_footer: bool,
 }
 
-struct End {
+struct LastChunk {
     payload: Vec<u8>,
     footer: Footer,
     signer: Option<PublicKey>,
@@ -80,27 +80,27 @@ impl<R: Read> Reader<R> {
     /// # Errors
     /// When the header is cut, damaged or from a newer release.
     pub fn new(source: R) -> Result<Self> {
-        let mut chunks = Chunks::open(BufReader::new(source))?;
-        let (HEAD, opening) = chunks.next()? else {
+        let mut chunks = ChunkReader::open(BufReader::new(source))?;
+        let (HEAD, head) = chunks.next()? else {
             return Err(ReadError::damaged("it has no header"));
         };
-        let (header, provenance) = opening::decode(&opening)?;
+        let (header, provenance) = head::decode(&head)?;
         Ok(Self {
-            position: Position {
-                opening: blake3::hash(&opening),
+            position: AppendState {
+                head: blake3::hash(&head),
                 log: Chain::default(),
                 next_check: 0,
             },
-            sound_bytes: chunks.offset(),
+            valid_bytes: chunks.offset(),
             chunks,
-            opening,
+            head,
             header,
             provenance,
             waiting: VecDeque::new(),
             waiting_bytes: 0,
             stop: None,
             end: None,
-            is_disowned: false,
+            is_rejected_by_footer: false,
         })
     }
 
@@ -120,7 +120,7 @@ impl<R: Read> Reader<R> {
     /// Once, after the last turn that can be read of a file that does not end as it should. The
     /// log's digest and the signature come last, so only `None` proves the turns before it.
     pub fn next_turn(&mut self) -> Result<Option<RecordedTurn>> {
-        while self.stop.is_none() && !self.first_is_settled() {
+        while self.stop.is_none() && !self.is_next_turn_ready() {
             if let Err(error) = self.read_chunk() {
                 self.stop = Some(Err(error));
             }
@@ -128,7 +128,7 @@ impl<R: Read> Reader<R> {
         let Some(recorded) = self.waiting.pop_front() else {
             return self.stop.replace(Ok(())).unwrap_or(Ok(())).map(|()| None);
         };
-        self.waiting_bytes -= weight(&recorded.turn);
+        self.waiting_bytes -= memory_bytes(&recorded.turn);
         Ok(Some(recorded))
     }
 
@@ -137,22 +137,22 @@ impl<R: Read> Reader<R> {
         self.end.as_ref().map(|end| &end.footer)
     }
 
-    /// The key whose signature the file bears, and which holds. It is known with the footer.
+    /// The key that signed the file, if the signature is valid. It is known with the footer.
     pub fn signed_by(&self) -> Option<PublicKey> {
         self.end.as_ref()?.signer
     }
 
-    /// All the sound turns, and why they end early if they do.
+    /// All the intact turns, and why they end early if they do.
     pub(crate) fn read_all(&mut self) -> Result<(Vec<RecordedTurn>, Option<ReadError>)> {
         let (mut turns, mut bytes) = (Vec::new(), 0);
-        while bytes <= WHOLE_BYTES {
+        while bytes <= MAX_LOADED_BYTES {
             match self.next_turn() {
                 Ok(Some(recorded)) => {
-                    bytes += weight(&recorded.turn);
+                    bytes += memory_bytes(&recorded.turn);
                     turns.push(recorded);
                 }
                 Err(error @ ReadError::Io(_)) => return Err(error),
-                Err(error) if self.is_disowned => return Err(error),
+                Err(error) if self.is_rejected_by_footer => return Err(error),
                 end => return Ok((turns, end.err())),
             }
         }
@@ -160,27 +160,27 @@ impl<R: Read> Reader<R> {
     }
 
     pub(crate) fn keep_snapshots(&mut self, limit_bytes: usize) {
-        self.chunks.snapshot_room = limit_bytes;
+        self.chunks.snapshot_budget = limit_bytes;
     }
 
     pub(crate) fn take_snapshots(&mut self) -> Vec<Vec<u8>> {
         std::mem::take(&mut self.chunks.snapshots)
     }
 
-    pub(crate) fn raw_opening(&self) -> &[u8] {
-        &self.opening
+    pub(crate) fn raw_head(&self) -> &[u8] {
+        &self.head
     }
 
     pub(crate) fn raw_footer(&self) -> Option<&[u8]> {
         self.end.as_ref().map(|end| &end.payload[..])
     }
 
-    /// Where appending would go on, and at which byte.
-    pub(crate) fn position(&self) -> (Position, u64) {
-        (self.position, self.sound_bytes)
+    /// What a writer needs to append to this file, and the byte offset at which it would start.
+    pub(crate) fn position(&self) -> (AppendState, u64) {
+        (self.position, self.valid_bytes)
     }
 
-    fn first_is_settled(&self) -> bool {
+    fn is_next_turn_ready(&self) -> bool {
         let has_its_check = |first: &RecordedTurn| first.turn.number() < self.position.next_check;
         self.waiting.front().is_some_and(has_its_check) || self.waiting_bytes > LOOK_AHEAD_BYTES
     }
@@ -190,16 +190,16 @@ impl<R: Read> Reader<R> {
             (TURN, payload) => self.add_turns(turns::decode(&payload)?)?,
             (HASH, payload) => self.add_checks(&checks::decode(&payload)?)?,
             (DONE, payload) => {
-                let decoded = footer::decode(&self.position.opening, self.position.log, &payload);
-                self.is_disowned = matches!(decoded, Err(ReadError::Damaged(_)));
+                let decoded = footer::decode(&self.position.head, self.position.log, &payload);
+                self.is_rejected_by_footer = matches!(decoded, Err(ReadError::Damaged(_)));
                 let (footer, signer) = decoded?;
                 self.chunks.expect_end()?;
-                (self.end, self.stop) = (Some(End { payload, footer, signer }), Some(Ok(())));
+                (self.end, self.stop) = (Some(LastChunk { payload, footer, signer }), Some(Ok(())));
                 return Ok(());
             }
             _ => return Err(ReadError::damaged("it has a second header")),
         }
-        self.sound_bytes = self.chunks.offset();
+        self.valid_bytes = self.chunks.offset();
         Ok(())
     }
 
@@ -213,7 +213,7 @@ impl<R: Read> Reader<R> {
         }
         for turn in turns {
             self.position.log.extend(&turn);
-            self.waiting_bytes += weight(&turn);
+            self.waiting_bytes += memory_bytes(&turn);
             self.waiting.push_back(RecordedTurn { turn, check: None });
         }
         Ok(())
@@ -235,6 +235,6 @@ impl<R: Read> Reader<R> {
     }
 }
 
-fn weight(turn: &Turn) -> usize {
-    size_of::<Option<Check>>() + turns::weight(turn)
+fn memory_bytes(turn: &Turn) -> usize {
+    size_of::<Option<Check>>() + turns::memory_bytes(turn)
 }

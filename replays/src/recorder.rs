@@ -14,11 +14,11 @@ use crate::checks::Check;
 use crate::chunk::MAGIC;
 use crate::files::create_free;
 use crate::footer::Footer;
+use crate::head::Provenance;
 use crate::keys::SigningKey;
-use crate::live_file::LiveFile;
-use crate::opening::Provenance;
+use crate::recording_file::RecordingFile;
 use crate::turns;
-use crate::writer::{Position, Writer};
+use crate::writer::{AppendState, Writer};
 use crate::writer_thread::{Job, Shared, Sink, State, WriterThread};
 
 const WRITE_INTERVAL: Duration = Duration::from_millis(100);
@@ -82,7 +82,7 @@ impl Recorder {
 
     fn to_file(file: File, path: &Path, existed: bool) -> io::Result<Self> {
         let sink = match file.metadata()?.is_file() {
-            true => Sink::File(LiveFile::new(file, path, existed)?),
+            true => Sink::File(RecordingFile::new(file, path, existed)?),
             false => Sink::Stream(Box::new(file)),
         };
         Self::spawn(WriterThread::new(sink, None), Some(path))
@@ -101,9 +101,9 @@ impl Recorder {
         Self::spawn(WriterThread::new(Sink::Stream(Box::new(sink)), None), None)
     }
 
-    pub(crate) fn appending(file: File, path: &Path, position: Position) -> io::Result<Self> {
+    pub(crate) fn appending(file: File, path: &Path, position: AppendState) -> io::Result<Self> {
         let (live, writer) =
-            (LiveFile::new(file, path, true)?, Writer::appending(Vec::new(), position));
+            (RecordingFile::new(file, path, true)?, Writer::appending(Vec::new(), position));
         Self::spawn(WriterThread::new(Sink::File(live), Some(writer)), Some(path))
     }
 
@@ -115,9 +115,9 @@ impl Recorder {
         Ok(Self { shared, thread: Some(thread), path: path.map(Path::to_owned) })
     }
 
-    /// Keeps room for the finished replay in a file beside it, so that a disk which fills during
-    /// the match does not lose it. That file becomes the replay, and is left behind otherwise.
-    #[doc(hidden)]
+    /// Reserves disk space for the finished replay in the file at `path`, so that a disk which
+    /// fills up during the match does not lose it. Packing renames that file to the replay. If
+    /// packing never happens, the caller must remove it.
     #[must_use]
     pub fn with_reserve(self, path: PathBuf) -> Self {
         self.push(0, Job::Reserve(path));
@@ -143,7 +143,7 @@ impl Recorder {
 
     /// As [`Writer::add`].
     pub(crate) fn add(&self, record: Record) {
-        let bytes = if let Record::Turn(turn) = &record { turns::weight(turn) } else { 0 };
+        let bytes = if let Record::Turn(turn) = &record { turns::memory_bytes(turn) } else { 0 };
         self.push(bytes, Job::Add(record));
     }
 
@@ -155,12 +155,12 @@ impl Recorder {
     /// Ends the replay, signed if there is a key. Without this call it reads as cut.
     pub fn finish(&self, footer: Footer, key: Option<SigningKey>) {
         self.push(0, Job::Finish(Box::new((footer, key))));
-        self.shared.hurry(State::Finishing);
+        self.shared.wake_in(State::Finishing);
     }
 
-    /// Has everything so far written and synced at once, without waiting for that.
+    /// Asks the thread to write and sync everything now, and returns without waiting.
     pub(crate) fn sync_soon(&self) {
-        self.shared.hurry(State::Open);
+        self.shared.wake_in(State::Open);
     }
 
     /// How many turns would survive a power cut. For a sink, how many it has taken.
@@ -192,20 +192,20 @@ impl Recorder {
     }
 
     fn join(&mut self) -> io::Result<()> {
-        self.shared.hurry(State::Closing);
+        self.shared.wake_in(State::Closing);
         let Some(thread) = self.thread.take() else { return Ok(()) };
         thread.join().unwrap_or_else(|_| Err(io::Error::other("the recorder's thread panicked")))
     }
 
     fn push(&self, bytes: usize, job: Job) {
-        let mut inbox = self.shared.lock();
-        if inbox.state == State::Open {
-            inbox.backlog_bytes += size_of::<Job>() + bytes;
-            if inbox.backlog_bytes > MAX_BACKLOG_BYTES {
-                inbox.state = State::Closing;
-                inbox.jobs.push(Job::Overflow);
+        let mut queue = self.shared.lock();
+        if queue.state == State::Open {
+            queue.backlog_bytes += size_of::<Job>() + bytes;
+            if queue.backlog_bytes > MAX_BACKLOG_BYTES {
+                queue.state = State::Closing;
+                queue.jobs.push(Job::Overflow);
             } else {
-                inbox.jobs.push(job);
+                queue.jobs.push(job);
             }
         }
     }

@@ -7,8 +7,8 @@ use std::time::SystemTime;
 use tercio_proto::{Charter, Record};
 
 use crate::footer::Footer;
+use crate::head::{Creator, Provenance, SeatHolder};
 use crate::keys::SigningKey;
-use crate::opening::{Creator, Provenance, SeatHolder};
 use crate::recorder::Recorder;
 
 /// Writes a peer's [`Record`]s as a replay, with what the protocol does not know about the match.
@@ -41,7 +41,6 @@ impl Recording {
 
     /// Sets the matchmaker's account for each seat.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_accounts(mut self, accounts: Vec<Option<String>>) -> Self {
         self.accounts = accounts;
         self
@@ -96,13 +95,11 @@ impl Recording {
     }
 
     /// How many bytes wait in memory for the disk.
-    #[doc(hidden)]
     pub fn backlog_bytes(&self) -> usize {
         self.recorder.backlog_bytes()
     }
 
     /// Whether the ended match is stored or given up, so that [`close`](Self::close) would not wait.
-    #[doc(hidden)]
     pub fn is_done(&self) -> bool {
         self.recorder.is_done()
     }

@@ -1,4 +1,4 @@
-//! Writing a replay anew: packed, or without its chat.
+//! Rewriting a replay: packed, or without its chat.
 
 use std::io::{self, Read, Write};
 
@@ -11,15 +11,15 @@ use crate::writer::Writer;
 /// Copies a replay without what the players said. A signature still holds afterwards.
 ///
 /// # Errors
-/// When the sink fails, or the source is anything but sound or cut.
+/// When the sink fails, or the source is neither whole nor cut.
 pub fn remove_chat(source: impl Read, sink: impl Write) -> io::Result<()> {
     copy(source, sink, Turn::remove_chat)
 }
 
-/// Writes the turns anew in long runs, as `edit` leaves them.
+/// Applies `edit` to each turn, and writes the turns in long runs.
 fn copy(source: impl Read, sink: impl Write, edit: impl Fn(&mut Turn)) -> io::Result<()> {
     let mut reader = Reader::new(source)?;
-    let mut writer = Writer::with_opening(sink, reader.raw_opening())?;
+    let mut writer = Writer::with_head(sink, reader.raw_head())?;
     loop {
         let (check, mut turn) = match reader.next_turn() {
             Ok(Some(recorded)) => (recorded.check(), recorded.into_turn()),

@@ -1,4 +1,4 @@
-//! The beginning of a match, to go on from.
+//! Saved games: the first turns of a match, from which play can resume.
 
 use std::io::Read;
 
@@ -7,8 +7,9 @@ use tercio_core::{Entry, Header, Turn};
 use crate::error::{ReadError, Result};
 use crate::reader::{Reader, RecordedTurn};
 
-/// Players who leave within this many turns of a file's end left because the match was put aside.
-const FAREWELL_TURNS: usize = 100;
+/// A player who leaves within this many turns of a file's end is taken to have left because the
+/// match was being saved, so a resumed match omits those turns.
+const FINAL_LEAVE_TURNS: usize = 100;
 
 /// A match up to some turn. Any replay is a saved game, whether it is finished or cut.
 #[derive(Clone, Debug)]
@@ -18,7 +19,7 @@ pub struct SavedGame {
 }
 
 impl SavedGame {
-    /// Reads a replay up to where it ends, less the last moments in which its players left.
+    /// Reads a replay up to where it ends, without the last turns, in which its players left.
     ///
     /// # Errors
     /// When the file is neither whole nor cut, or holds over 1 GiB of turns.
@@ -27,7 +28,7 @@ impl SavedGame {
         let is_farewell = |turn: &Turn| {
             turn.entries().iter().any(|it| matches!(it, Entry::Leave(..) | Entry::End(_)))
         };
-        let tail = saved.turns.len().saturating_sub(FAREWELL_TURNS);
+        let tail = saved.turns.len().saturating_sub(FINAL_LEAVE_TURNS);
         let kept = saved.turns[tail..].iter().position(is_farewell);
         saved.turns.truncate(kept.map_or(usize::MAX, |kept| tail + kept));
         Ok(saved)

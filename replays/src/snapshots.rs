@@ -25,7 +25,7 @@ pub fn add_snapshots<S: Simulation>(
 ) -> io::Result<()> {
     let mut reader = Reader::new(source)?;
     let mut runner = Runner::<S>::new(reader.header()).map_err(ReadError::of_setup)?;
-    let mut writer = Writer::with_opening(sink, reader.raw_opening())?;
+    let mut writer = Writer::with_head(sink, reader.raw_head())?;
     let mut is_due = false;
     loop {
         let recorded = match reader.next_turn() {
@@ -61,7 +61,7 @@ pub fn add_snapshots<S: Simulation>(
     }
 }
 
-/// The snapshots by position, as far as they are sound and fit in `budget_bytes`.
+/// The snapshots by position, as far as they are intact and fit in `budget_bytes`.
 pub(crate) fn decode_all(
     payloads: Vec<Vec<u8>>,
     mut budget_bytes: usize,

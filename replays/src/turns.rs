@@ -1,4 +1,4 @@
-//! A run of turns as a chunk. Like values lie together in columns, where they deflate well.
+//! The `TURN` chunk: a run of turns, split into columns of similar values so that it deflates well.
 
 use std::collections::BTreeMap;
 
@@ -19,12 +19,12 @@ const FIRST_SHORT: u32 = 2;
 
 /// The sender and sequence number that a seat's next envelope will most likely have.
 #[derive(Default)]
-struct Expected {
+struct SequencePredictor {
     senders: BTreeMap<SeatId, SeatId>,
     sequences: BTreeMap<SeatId, u64>,
 }
 
-impl Expected {
+impl SequencePredictor {
     fn of(&self, seat: SeatId) -> Option<(SeatId, u64)> {
         let sender = *self.senders.get(&seat)?;
         Some((sender, *self.sequences.get(&sender)?))
@@ -56,7 +56,7 @@ pub(crate) struct TurnRun {
     timings: Vec<u8>,
     lengths: Vec<u8>,
     data: Vec<u8>,
-    expected: Expected,
+    expected: SequencePredictor,
 }
 
 impl TurnRun {
@@ -133,7 +133,8 @@ pub(crate) fn decode(payload: &[u8]) -> Result<Vec<Turn>> {
     let [mut kinds, mut timings, mut lengths, mut data] =
         [0, 1, 2, 3].map(|index| Cursor(&blobs[index]));
 
-    let (mut turns, mut entries, mut expected) = (Vec::new(), Vec::new(), Expected::default());
+    let (mut turns, mut entries, mut expected) =
+        (Vec::new(), Vec::new(), SequencePredictor::default());
     while !kinds.0.is_empty() {
         let entry = match kinds.value()? {
             END_OF_TURN => {
@@ -163,7 +164,7 @@ pub(crate) fn decode(payload: &[u8]) -> Result<Vec<Turn>> {
 }
 
 /// About how many bytes of memory a turn takes.
-pub(crate) fn weight(turn: &Turn) -> usize {
+pub(crate) fn memory_bytes(turn: &Turn) -> usize {
     let heap = |entry: &Entry| match entry {
         Entry::Chat(_, text) => text.len(),
         _ => envelope_of(entry).map_or(0, |(envelope, _)| envelope.bytes().len()),

@@ -10,8 +10,8 @@ use tercio_core::{Header, Outcome, Runner, SeatOutcome, Simulation, StateHash, d
 
 use crate::error::ReadError;
 use crate::footer::Footer;
+use crate::head::Provenance;
 use crate::keys::PublicKey;
-use crate::opening::Provenance;
 use crate::reader::{Reader, RecordedTurn};
 
 /// Above this size a setup is not searched for unknown fields, which takes many times its memory.
@@ -22,9 +22,9 @@ const MAX_SEARCHED_SETUP_BYTES: usize = 4 << 20;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
-    /// The file is whole, it has hashes, and every one holds.
+    /// The file is whole, it has hashes, and every one matches.
     Ok,
-    /// The file is sound up to an early end.
+    /// The file is intact up to an early end.
     Cut,
     /// The file is whole, but no turn of it has a hash to check.
     Unchecked,
@@ -57,7 +57,7 @@ pub struct Verification {
     checked_turns: u64,
     first_bad_turn: Option<u64>,
     reached: Option<(StateHash, Outcome)>,
-    opening: Option<(Header, Provenance)>,
+    head: Option<(Header, Provenance)>,
     footer: Option<Footer>,
     signed_by: Option<PublicKey>,
     log_digest: Option<StateHash>,
@@ -80,7 +80,7 @@ impl Verification {
         self.turns
     }
 
-    /// How many of them had a hash that held.
+    /// How many of them had a recorded hash that matched.
     pub fn checked_turns(&self) -> u64 {
         self.checked_turns
     }
@@ -107,12 +107,12 @@ impl Verification {
 
     /// The game and seats, without the setup.
     pub fn header(&self) -> Option<&Header> {
-        self.opening.as_ref().map(|(header, _)| header)
+        self.head.as_ref().map(|(header, _)| header)
     }
 
     /// Where the file says that the match came from.
     pub fn provenance(&self) -> Option<&Provenance> {
-        self.opening.as_ref().map(|(_, provenance)| provenance)
+        self.head.as_ref().map(|(_, provenance)| provenance)
     }
 
     /// How the file says that the match ended.
@@ -120,7 +120,7 @@ impl Verification {
         self.footer.as_ref()
     }
 
-    /// The key whose signature the file bears, and which holds.
+    /// The key that signed the file, if the signature is valid.
     pub fn signed_by(&self) -> Option<PublicKey> {
         self.signed_by
     }
@@ -135,13 +135,13 @@ impl Verification {
         self.setup_hash
     }
 
-    fn blame(&mut self, status: Status, message: impl fmt::Display) {
+    fn fail(&mut self, status: Status, message: impl fmt::Display) {
         if status > self.status() {
             self.fault = Some((status, message.to_string()));
         }
     }
 
-    fn blame_file(&mut self, error: ReadError) -> io::Result<()> {
+    fn fail_on_read(&mut self, error: ReadError) -> io::Result<()> {
         let status = match error {
             ReadError::Cut => Status::Cut,
             ReadError::Damaged(_) => Status::Damaged,
@@ -151,7 +151,7 @@ impl Verification {
         if status == Status::Damaged {
             self.first_bad_turn.get_or_insert(self.turns);
         }
-        self.blame(status, error);
+        self.fail(status, error);
         Ok(())
     }
 
@@ -165,7 +165,7 @@ impl Verification {
             let (turn, recorded) = (recorded.turn().number(), check.to_string());
             let digits = recorded.len();
             self.first_bad_turn = Some(turn);
-            self.blame(
+            self.fail(
                 Status::Mismatch,
                 format_args!(
                     "after turn {turn} the hash is {hash:.digits$}, but the file has {recorded}"
@@ -178,18 +178,18 @@ impl Verification {
         let results = |outcome: &Outcome| {
             (outcome.winner(), outcome.seats().iter().map(SeatOutcome::result).collect::<Vec<_>>())
         };
-        // Without a final hash nobody vouched for the result. An engine that keeps its own loop
-        // may leave the seats out.
+        // A footer without a final hash claims no result. An engine that keeps its own loop may
+        // leave the seats out.
         let claimed =
             footer.final_hash().and(footer.outcome()).filter(|claimed| !claimed.seats().is_empty());
         if let Some(recorded) = footer.final_hash().filter(|&recorded| recorded != hash) {
             self.first_bad_turn = Some(self.turns.saturating_sub(1));
-            self.blame(
+            self.fail(
                 Status::Mismatch,
                 format_args!("the final hash is {hash}, but the file has {recorded}"),
             );
         } else if claimed.is_some_and(|claimed| results(claimed) != results(outcome)) {
-            self.blame(Status::Mismatch, "the file claims a result that its turns do not give");
+            self.fail(Status::Mismatch, "the file claims a result that its turns do not give");
         }
     }
 }
@@ -202,7 +202,7 @@ pub fn verify<S: Simulation>(source: impl Read) -> io::Result<Verification> {
     Verifier::new().verify::<S>(source)
 }
 
-/// [`verify`] with further demands.
+/// [`verify`] with options: a required signer, and a time budget.
 ///
 /// ```
 /// # use serde::{Deserialize, Serialize};
@@ -234,14 +234,14 @@ impl Verifier {
         Self::default()
     }
 
-    /// Makes a file that this key has not signed a mismatch.
+    /// Reports a mismatch for a file that this key has not signed.
     #[must_use]
     pub fn with_signer(mut self, key: impl Into<Option<PublicKey>>) -> Self {
         self.signer = key.into();
         self
     }
 
-    /// Gives a file up as unsupported at the first turn that ends after this much time.
+    /// Stops simulating once this much time has passed, and reports the file as unsupported.
     #[must_use]
     pub fn with_time_budget(mut self, budget: impl Into<Option<Duration>>) -> Self {
         self.budget = budget.into();
@@ -256,13 +256,13 @@ impl Verifier {
         let mut verification = Verification::default();
         match Reader::new(source) {
             Ok(mut reader) => self.play::<S>(&mut reader, &mut verification)?,
-            Err(error) => verification.blame_file(error)?,
+            Err(error) => verification.fail_on_read(error)?,
         }
         match (self.signer, verification.signed_by) {
-            (Some(_), None) => verification.blame(Status::Mismatch, "it bears no signature"),
+            (Some(_), None) => verification.fail(Status::Mismatch, "it bears no signature"),
             (Some(wanted), Some(found)) if wanted != found => {
                 verification
-                    .blame(Status::Mismatch, format_args!("it is signed by another key, {found}"));
+                    .fail(Status::Mismatch, format_args!("it is signed by another key, {found}"));
             }
             _ => {}
         }
@@ -279,18 +279,18 @@ impl Verifier {
         verification: &mut Verification,
     ) -> io::Result<()> {
         let deadline = self.budget.and_then(|budget| Instant::now().checked_add(budget));
-        verification.opening =
+        verification.head =
             Some((reader.header().clone().with_setup(Vec::new()), reader.provenance().clone()));
         verification.setup_hash = Some(StateHash::of_bytes(reader.header().setup()));
         let blame_setup = |error: tercio_core::SetupError| {
-            verification.blame(
+            verification.fail(
                 if error.is_unsupported() { Status::Unsupported } else { Status::Damaged },
                 error,
             );
         };
         let mut runner = Runner::<S>::new(reader.header()).map_err(blame_setup).ok();
         while let Some(recorded) =
-            reader.next_turn().or_else(|error| verification.blame_file(error).map(|()| None))?
+            reader.next_turn().or_else(|error| verification.fail_on_read(error).map(|()| None))?
         {
             if let Some(runner) = runner.as_mut().filter(|_| verification.status() == Status::Ok) {
                 verification.check(runner, &recorded);
@@ -298,7 +298,7 @@ impl Verifier {
             verification.turns += 1;
             if deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 verification
-                    .blame(Status::Unsupported, "verifying it takes longer than the budget allows");
+                    .fail(Status::Unsupported, "verifying it takes longer than the budget allows");
                 return Ok(());
             }
         }
@@ -312,13 +312,13 @@ impl Verifier {
             verification.check_footer(hash, &outcome, footer);
         }
         if verification.status() == Status::Ok && verification.checked_turns == 0 {
-            verification.blame(Status::Unchecked, "none of its turns has a hash to check");
+            verification.fail(Status::Unchecked, "none of its turns has a hash to check");
         }
         if verification.status() == Status::Mismatch
             && let Some(field) = unknown_field(reader.header().setup(), &**runner.setup())
         {
             verification.first_bad_turn = None;
-            verification.blame(
+            verification.fail(
                 Status::Unsupported,
                 format_args!("its setup has {field:?}, which this build does not know"),
             );

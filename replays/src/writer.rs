@@ -9,8 +9,8 @@ use crate::checks::{Check, CheckRun};
 use crate::chunk::{self, DONE, HASH, HEAD, MAGIC, TURN};
 use crate::error::misuse;
 use crate::footer::{self, Footer};
+use crate::head::{self, Provenance};
 use crate::keys::SigningKey;
-use crate::opening::{self, Provenance};
 use crate::turns::TurnRun;
 
 /// Writes a replay to any sink, on the caller's thread. During play, use a
@@ -34,15 +34,15 @@ use crate::turns::TurnRun;
 /// ```
 pub struct Writer<W> {
     sink: W,
-    position: Position,
+    position: AppendState,
     turns: Option<TurnRun>,
     checks: Option<CheckRun>,
 }
 
-/// All that must be known of a file to append to it.
+/// What a writer must know about a file to append to it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Position {
-    pub(crate) opening: blake3::Hash,
+pub(crate) struct AppendState {
+    pub(crate) head: blake3::Hash,
     pub(crate) log: Chain,
     /// No turn before this one can still get a check.
     pub(crate) next_check: u64,
@@ -54,18 +54,18 @@ impl<W: Write> Writer<W> {
     /// # Errors
     /// When the sink fails, or the header is invalid or too large.
     pub fn new(sink: W, header: &Header, provenance: &Provenance) -> io::Result<Self> {
-        Self::with_opening(sink, &opening::encode(header, provenance)?)
+        Self::with_head(sink, &head::encode(header, provenance)?)
     }
 
-    pub(crate) fn with_opening(mut sink: W, opening: &[u8]) -> io::Result<Self> {
+    pub(crate) fn with_head(mut sink: W, head: &[u8]) -> io::Result<Self> {
         sink.write_all(&MAGIC)?;
-        chunk::write(&mut sink, HEAD, opening)?;
+        chunk::write(&mut sink, HEAD, head)?;
         let position =
-            Position { opening: blake3::hash(opening), log: Chain::default(), next_check: 0 };
+            AppendState { head: blake3::hash(head), log: Chain::default(), next_check: 0 };
         Ok(Self::appending(sink, position))
     }
 
-    pub(crate) fn appending(sink: W, position: Position) -> Self {
+    pub(crate) fn appending(sink: W, position: AppendState) -> Self {
         Self { sink, position, turns: None, checks: None }
     }
 
@@ -144,7 +144,7 @@ impl<W: Write> Writer<W> {
     }
 
     pub(crate) fn encode_footer(&self, footer: &Footer, key: Option<&SigningKey>) -> Vec<u8> {
-        footer::encode(&self.position.opening, self.position.log, footer, key)
+        footer::encode(&self.position.head, self.position.log, footer, key)
     }
 
     pub(crate) fn write_footer(&mut self, payload: &[u8]) -> io::Result<()> {

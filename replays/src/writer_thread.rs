@@ -11,9 +11,9 @@ use tercio_proto::Record;
 use crate::checks::Check;
 use crate::error::misuse;
 use crate::footer::Footer;
+use crate::head::Provenance;
 use crate::keys::SigningKey;
-use crate::live_file::LiveFile;
-use crate::opening::Provenance;
+use crate::recording_file::RecordingFile;
 use crate::writer::Writer;
 
 /// How long written turns may wait in the system's cache, where a power cut would lose them.
@@ -21,12 +21,12 @@ const SYNC_INTERVAL: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub(crate) struct Shared {
-    inbox: Mutex<Inbox>,
+    queue: Mutex<Queue>,
     wake: Condvar,
 }
 
 #[derive(Default)]
-pub(crate) struct Inbox {
+pub(crate) struct Queue {
     pub(crate) jobs: Vec<Job>,
     pub(crate) backlog_bytes: usize,
     pub(crate) interval: Duration,
@@ -43,7 +43,7 @@ pub(crate) enum State {
     Open,
     /// Nothing more is added. The thread tries to store the file until that works.
     Finishing,
-    /// The thread tries once more.
+    /// The recorder is being closed. The thread makes one last attempt to store the file.
     Closing,
     /// The thread has ended.
     Done,
@@ -60,33 +60,35 @@ pub(crate) enum Job {
 }
 
 impl Shared {
-    pub(crate) fn lock(&self) -> MutexGuard<'_, Inbox> {
-        self.inbox.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Wakes the thread, with the recording in at least this state.
-    pub(crate) fn hurry(&self, state: State) {
-        let mut inbox = self.lock();
-        (inbox.state, inbox.is_urgent) = (inbox.state.max(state), true);
+    /// Advances the recording to `state`, unless it is already past it, and wakes the thread.
+    pub(crate) fn wake_in(&self, state: State) {
+        let mut queue = self.lock();
+        (queue.state, queue.is_urgent) = (queue.state.max(state), true);
         self.wake.notify_one();
     }
 
-    /// Waits out the interval. Returns what has come, the state, and whether it is urgent.
+    /// Waits for the write interval or a wake-up. Returns the queued jobs, the state, and whether
+    /// to sync now.
     fn collect(&self) -> (Vec<Job>, State, bool) {
-        let inbox = self.lock();
-        let interval = inbox.interval;
-        let waited = self.wake.wait_timeout_while(inbox, interval, |inbox| !inbox.is_urgent);
-        let (mut inbox, _) = waited.unwrap_or_else(PoisonError::into_inner);
-        (std::mem::take(&mut inbox.jobs), inbox.state, std::mem::take(&mut inbox.is_urgent))
+        let queue = self.lock();
+        let interval = queue.interval;
+        let waited = self.wake.wait_timeout_while(queue, interval, |queue| !queue.is_urgent);
+        let (mut queue, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        (std::mem::take(&mut queue.jobs), queue.state, std::mem::take(&mut queue.is_urgent))
     }
 }
 
 pub(crate) enum Sink {
-    File(LiveFile),
+    File(RecordingFile),
     Stream(Box<dyn Write + Send>),
 }
 
-/// The thread's side. Its writer fills a buffer, which outlives a failed write.
+/// What the thread owns. Its writer fills a buffer in memory, so a failed write loses nothing and
+/// can be retried.
 pub(crate) struct WriterThread {
     sink: Sink,
     writer: Option<Writer<Vec<u8>>>,
@@ -103,9 +105,9 @@ impl WriterThread {
     pub(crate) fn run(mut self, shared: &Shared) -> io::Result<()> {
         let stored = self.serve(shared);
         drop(self);
-        let mut inbox = shared.lock();
-        (inbox.state, inbox.jobs, inbox.backlog_bytes) = (State::Done, Vec::new(), 0);
-        inbox.trouble = stored.as_ref().err().map(io::Error::to_string);
+        let mut queue = shared.lock();
+        (queue.state, queue.jobs, queue.backlog_bytes) = (State::Done, Vec::new(), 0);
+        queue.trouble = stored.as_ref().err().map(io::Error::to_string);
         stored
     }
 
@@ -117,17 +119,17 @@ impl WriterThread {
             let is_ending = state > State::Open || taken.is_err();
             let written = if is_ending { self.store() } else { self.write_and_sync() };
 
-            let mut inbox = shared.lock();
+            let mut queue = shared.lock();
             if let Some(writer) = &mut self.writer {
-                inbox.backlog_bytes = writer.sink().len();
+                queue.backlog_bytes = writer.sink().len();
                 if written.is_ok() && (is_ending || !self.has_unsynced) {
-                    inbox.synced_turns = writer.turns();
+                    queue.synced_turns = writer.turns();
                 }
             }
             if is_ending && (written.is_ok() || taken.is_err() || state == State::Closing) {
                 return taken.and(written);
             }
-            inbox.trouble = written.err().map(|error| error.to_string());
+            queue.trouble = written.err().map(|error| error.to_string());
         }
     }
 
@@ -191,13 +193,13 @@ impl WriterThread {
         Ok(())
     }
 
-    /// Puts the whole recording on the disk for good.
+    /// Writes the whole recording to the disk and syncs it.
     fn store(&mut self) -> io::Result<()> {
         let written = self.write_out();
         match (&mut self.sink, &mut self.writer) {
             (Sink::Stream(_), _) => written,
             (Sink::File(live), None) => live.discard(),
-            // Where there is no room to pack it, a whole journal is a sound replay as it is.
+            // If there is no room to pack it, the complete journal is already a valid replay.
             (Sink::File(live), Some(writer)) => {
                 live.pack(writer.sink()).or_else(|_| written.and_then(|()| live.sync()))
             }

@@ -167,7 +167,6 @@ impl Arena {
             let (seat, life) = match *change {
                 SeatChange::Joined(seat) => (seat, Life::Dead(now)),
                 SeatChange::Left(seat) => (seat, Life::Absent),
-                _ => continue,
             };
             if let Some(fighter) = self.fighters.get_mut(seat.index()) {
                 fighter.reset(life);

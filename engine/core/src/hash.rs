@@ -94,8 +94,8 @@ impl<'de> Deserialize<'de> for StateHash {
 
 /// Builds a [`StateHash`] from named sections.
 ///
-/// What holds nothing adds nothing. So a game can gain state and keep the hashes of its old replays,
-/// as long as the new state stays zero or empty in them.
+/// A section that is zero or empty does not change the hash. So a game can gain state and keep the
+/// hashes of its old replays, as long as the new state stays zero or empty in them.
 ///
 /// ```
 /// use tercio_core::StateHasher;

@@ -146,7 +146,6 @@ impl Header {
     ///
     /// # Errors
     /// An [unsupported](SetupError::is_unsupported) error that names the difference.
-    #[doc(hidden)]
     pub fn check_game(&self, game: Game) -> Result<(), SetupError> {
         let revision = self.start.revision();
         if game.plays(&self.game, revision) {

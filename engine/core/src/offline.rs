@@ -43,22 +43,22 @@ use crate::turn::{Entry, Envelope, Turn};
 pub struct Offline<S: Simulation> {
     runner: Runner<S>,
     turn_limit: Option<u64>,
-    seats: Vec<Place<S::Input>>,
+    seats: Vec<SeatState<S::Input>>,
     /// What the next turn will hold.
     entries: Vec<Entry>,
     has_ended: bool,
 }
 
 #[derive(Default)]
-struct Place<I> {
+struct SeatState<I> {
     sequence: u64,
     commands: u64,
     /// The last input given here.
     input: Option<I>,
 }
 
-impl<I> Place<I> {
-    fn wrap(&mut self, seat: SeatId, bytes: Vec<u8>) -> Envelope {
+impl<I> SeatState<I> {
+    fn next_envelope(&mut self, seat: SeatId, bytes: Vec<u8>) -> Envelope {
         let sequence = self.sequence;
         self.sequence = sequence.saturating_add(1);
         Envelope::new(seat, sequence, bytes)
@@ -74,13 +74,14 @@ impl<S: Simulation> Offline<S> {
         Ok(Self {
             runner: Runner::new(header)?,
             turn_limit: header.turn_limit(),
-            seats: header.start().seats().iter().map(|_| Place::default()).collect(),
+            seats: header.start().seats().iter().map(|_| SeatState::default()).collect(),
             entries: Vec::new(),
             has_ended: false,
         })
     }
 
-    /// Runs the turns of a saved game, to go on after them. Call it before the first [`step`](Self::step).
+    /// Runs the turns of a saved game, so that play resumes after them. Call it before the first
+    /// [`step`](Self::step).
     #[must_use]
     pub fn resuming(mut self, turns: &[Turn]) -> Self {
         turns.iter().for_each(|turn| self.runner.run_turn(turn));
@@ -88,13 +89,13 @@ impl<S: Simulation> Offline<S> {
             let (Entry::Command(envelope) | Entry::Input { envelope, .. }) = entry else {
                 continue;
             };
-            if let Some(place) = self.seats.get_mut(envelope.sender().index()) {
-                place.sequence = envelope.sequence().saturating_add(1);
+            if let Some(state) = self.seats.get_mut(envelope.sender().index()) {
+                state.sequence = envelope.sequence().saturating_add(1);
             }
-            if let (Entry::Command(_), Some(place)) =
+            if let (Entry::Command(_), Some(state)) =
                 (entry, self.seats.get_mut(envelope.seat().index()))
             {
-                place.commands += 1;
+                state.commands += 1;
             }
         }
         self
@@ -108,14 +109,14 @@ impl<S: Simulation> Offline<S> {
         self.try_command(seat, command).unwrap_or_else(|error| panic!("{error}"));
     }
 
-    /// Gives a command that may be beyond the encoding, such as one that a player's script built.
+    /// Gives a command that might not be encodable, such as one that a player's script built.
     ///
     /// # Errors
     /// When the command would not decode: see [`encode_checked`].
     pub fn try_command(&mut self, seat: SeatId, command: &S::Command) -> Result<(), EncodeError> {
-        if let Some(place) = self.seats.get_mut(seat.index()) {
-            self.entries.push(Entry::Command(place.wrap(seat, encode_checked(command)?)));
-            place.commands += 1;
+        if let Some(state) = self.seats.get_mut(seat.index()) {
+            self.entries.push(Entry::Command(state.next_envelope(seat, encode_checked(command)?)));
+            state.commands += 1;
         }
         Ok(())
     }
@@ -128,16 +129,16 @@ impl<S: Simulation> Offline<S> {
         self.try_set_input(seat, input).unwrap_or_else(|error| panic!("{error}"));
     }
 
-    /// Sets an input that may be beyond the encoding.
+    /// Sets an input that might not be encodable.
     ///
     /// # Errors
     /// When the input would not decode: see [`encode_checked`].
     pub fn try_set_input(&mut self, seat: SeatId, input: &S::Input) -> Result<(), EncodeError> {
-        let place = self.seats.get_mut(seat.index());
-        if let Some(place) = place.filter(|place| place.input.as_ref() != Some(input)) {
-            let envelope = place.wrap(seat, encode_checked(input)?);
+        let state = self.seats.get_mut(seat.index());
+        if let Some(state) = state.filter(|state| state.input.as_ref() != Some(input)) {
+            let envelope = state.next_envelope(seat, encode_checked(input)?);
             self.entries.push(Entry::Input { tick: 0, envelope });
-            place.input = Some(input.clone());
+            state.input = Some(input.clone());
         }
         Ok(())
     }
@@ -182,7 +183,7 @@ impl<S: Simulation> Offline<S> {
 
     /// How many commands a seat has given.
     pub fn commands_given(&self, seat: SeatId) -> u64 {
-        self.seats.get(seat.index()).map_or(0, |place| place.commands)
+        self.seats.get(seat.index()).map_or(0, |state| state.commands)
     }
 }
 

@@ -37,7 +37,6 @@ impl fmt::Display for EndReason {
 /// How one seat fared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum SeatResult {
     /// Still playing, never occupied, or stopped before a decision.
     #[default]

@@ -27,7 +27,8 @@ pub trait Replicated: Simulation {
     /// Positions are rounded to the greatest power of two that is no more than this.
     const PRECISION: Fx = Fx::ratio(1, 64);
 
-    /// An entity that goes further than this in a tick has jumped, and is not drawn on the way.
+    /// An entity that goes further than this in a tick has jumped, and its position is not
+    /// interpolated.
     const TOP_SPEED: Fx = Fx::ONE;
 
     /// Lists all that `viewer` may know now, in any order. What is not listed is never sent.
@@ -73,8 +74,8 @@ pub trait Replicated: Simulation {
     /// nothing interfered. `tick` holds only that player's input and commands.
     fn predict(&self, own: &mut Self::Entity, position: &mut Pos, tick: &mut Tick<'_, Self>) {}
 
-    /// The local lag of an action: whether `seat` shows this event as soon as
-    /// [`predict`](Self::predict) emits it, rather than when the referee confirms it.
+    /// Whether `seat` shows this event as soon as [`predict`](Self::predict) emits it, rather than
+    /// when the referee confirms it.
     fn shows_at_once(event: &Self::Event, seat: SeatId) -> bool {
         false
     }
@@ -83,9 +84,8 @@ pub trait Replicated: Simulation {
 /// The most that one entity or notice may take when encoded. A larger one ends the match.
 pub const MAX_ENTITY_BYTES: usize = 700;
 
-/// Who looks at a match.
+/// Whose view of a match is sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Viewer {
     /// A player.
     Seat(SeatId),
@@ -99,20 +99,20 @@ pub enum Viewer {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Shown<E> {
-    /// The game's own name for it, which is never sent.
+    /// The game's own identifier for the entity. It is never sent.
     pub key: u64,
-    /// All but its position.
+    /// The entity's data, apart from its position.
     pub entity: E,
     /// Where it is.
     pub position: Pos,
-    /// How quickly it rises in the queue while the viewer's byte rate holds it back.
+    /// How quickly its priority grows while the viewer's byte rate delays its updates.
     pub importance: u8,
     /// Whether it is the viewer's own, predicted entity.
     pub is_steered: bool,
 }
 
 impl<E> Shown<E> {
-    /// An entity of importance 1 that has no place. No other that is shown may have its key.
+    /// An entity with importance 1 and no position. Its key must be unique among those shown.
     pub fn new(key: u64, entity: E) -> Self {
         Self { key, entity, position: Pos::ZERO, importance: 1, is_steered: false }
     }
@@ -147,14 +147,11 @@ pub struct EntityId(u32);
 
 impl EntityId {
     /// The most entities that a viewer knows at once. Others wait for a free slot.
-    #[doc(hidden)]
     pub const SLOTS: usize = 1 << 18;
     /// How often a slot is used before its ids repeat.
-    #[doc(hidden)]
     pub const GENERATIONS: u16 = 1 << 12;
 
     /// The id of a slot below `SLOTS` in one of its generations.
-    #[doc(hidden)]
     pub const fn new(slot: usize, generation: u16) -> Self {
         Self(slot as u32 | ((generation % Self::GENERATIONS) as u32) << 20)
     }
@@ -196,19 +193,18 @@ pub trait Names {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Drawn<'a, E> {
-    /// What names it in commands.
+    /// The id by which commands refer to it.
     pub id: EntityId,
-    /// All but its position.
+    /// The entity's data, apart from its position.
     pub entity: &'a E,
     /// Where to draw it.
     pub position: Pos,
-    /// Cells a tick.
+    /// Its velocity, in cells per tick.
     pub velocity: Offset,
 }
 
 impl<'a, E> Drawn<'a, E> {
     /// An entity at a place, with a velocity.
-    #[doc(hidden)]
     pub fn new(id: EntityId, entity: &'a E, position: Pos, velocity: Offset) -> Self {
         Self { id, entity, position, velocity }
     }
@@ -220,7 +216,7 @@ impl<'a, E> Drawn<'a, E> {
 pub struct Sight<'a, E> {
     /// The whole ticks that had run at the moment that is drawn.
     pub ticks: u64,
-    /// Who looks.
+    /// Whose view this is.
     pub viewer: Viewer,
     /// Whether anything but positions and velocities differs from the last frame.
     pub has_changed: bool,
@@ -230,7 +226,6 @@ pub struct Sight<'a, E> {
 
 impl<'a, E> Sight<'a, E> {
     /// A frame in which anything may have changed.
-    #[doc(hidden)]
     pub fn new(ticks: u64, viewer: Viewer, entities: Vec<Drawn<'a, E>>) -> Self {
         Self { ticks, viewer, has_changed: true, entities }
     }

@@ -58,8 +58,8 @@ pub trait Simulation: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// A held control, such as a stick. It stays as it is until its player changes it.
     type Input: Clone + Default + PartialEq + Serialize + DeserializeOwned + Send + 'static;
 
-    /// Something to play or draw. The simulation never reads it back. Its tick and its value are
-    /// its identity, so a tick that runs twice is known to give the same event.
+    /// Something to play or draw. The simulation never reads it back. An event is identified by its
+    /// tick and its value, so a tick that runs again under rollback does not repeat it.
     type Event: Clone + PartialEq + Send + 'static;
 
     /// Builds the state before the first tick.

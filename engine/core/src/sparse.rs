@@ -1,9 +1,9 @@
 //! The encoding that is hashed where state must be able to grow. It is never decoded.
 //!
-//! It is postcard's, but for structs and tuples: each field is written after its place, counted
-//! from 1, and a zero ends them. A field whose encoding is all zeros is left out. So a field that is
-//! added at the end, at any depth, changes nothing while it is 0, `false`, `None`, empty, an enum's
-//! first variant, or made of those.
+//! It is the same as postcard's, except in structs and tuples. There each field is written after
+//! its index, counted from 1, and a zero follows the last. A field whose encoding is all zeros is
+//! left out. So a field that is added at the end, at any depth, changes nothing while it is 0,
+//! `false`, `None`, empty, an enum's first variant, or made of those.
 
 use serde::ser::{self, Serialize, Serializer};
 
@@ -95,7 +95,7 @@ impl<'a> Serializer for Sparse<'a> {
         Ok(())
     }
 
-    /// As a struct with no fields, so that it can gain some.
+    /// It is written as a struct with no fields, so that it can gain some later.
     fn serialize_unit_struct(self, _: &str) -> Written {
         self.serialize_u8(0)
     }
@@ -184,7 +184,7 @@ lists! {
 /// A struct or tuple that is being written.
 struct Fields<'a> {
     bytes: &'a mut Vec<u8>,
-    /// That of the last field.
+    /// The index of the last field.
     place: u32,
 }
 

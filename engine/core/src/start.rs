@@ -28,11 +28,10 @@ impl fmt::Display for SeatId {
 /// Who sits in a seat when the match starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Occupant {
     /// Nobody.
     Empty,
-    /// A peer of its own.
+    /// A player with a peer of its own.
     Player,
     /// A computer player that another peer runs.
     Bot,

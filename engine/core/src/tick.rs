@@ -142,7 +142,6 @@ impl<C> Issued<C> {
 
 /// A player takes or gives up a seat during a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum SeatChange {
     /// A player took the seat.
     Joined(SeatId),

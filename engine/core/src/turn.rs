@@ -50,14 +50,12 @@ impl Turn {
         })
     }
 
-    /// Removes what was said. The log's digest stays the same.
-    #[doc(hidden)]
+    /// Removes the chat entries. The log's digest stays the same.
     pub fn remove_chat(&mut self) {
         self.entries.retain(|entry| !entry.is_chat());
     }
 
     /// Appends the turn's encoding, which leaves its number implied. An idle turn takes two bytes.
-    #[doc(hidden)]
     pub fn encode_into(&self, bytes: &mut Vec<u8>) {
         codec::encode_into(&(self.epoch, &self.entries), bytes);
     }
@@ -66,7 +64,6 @@ impl Turn {
     ///
     /// # Errors
     /// When the bytes do not start with a turn that this build knows.
-    #[doc(hidden)]
     pub fn decode_from(number: u64, bytes: &[u8]) -> Result<(Self, &[u8]), DecodeError> {
         let ((epoch, entries), rest) = postcard::take_from_bytes(bytes)
             .map_err(|error| DecodeError::new(format!("turn {number} does not decode: {error}")))?;
@@ -78,7 +75,6 @@ impl Turn {
 // Entries are stored by position: add variants at the end, and never change one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Entry {
     /// A command runs in the turn's first tick.
     Command(Envelope),
@@ -106,11 +102,11 @@ pub enum Entry {
     Back(SeatId),
     /// A defeated player only watches from now on.
     Retire(SeatId),
-    /// The seat's later commands come from the process that has this number.
+    /// The seat's later commands come from the process with this session number.
     Session(SeatId, u64),
     /// Play stands still after this turn.
     Pause(SeatId),
-    /// Play goes on, at a player's wish or because the pause ran out.
+    /// Play resumes, because a player asked or because the pause ran out.
     Resume(Option<SeatId>),
     /// The speed changes, in thousandths of a game second per real second.
     Speed(u32),
@@ -140,7 +136,7 @@ impl Entry {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum LeaveReason {
-    /// The player chose to.
+    /// The player chose to leave.
     Quit,
     /// The player was out of reach for too long.
     TimedOut,
@@ -200,7 +196,7 @@ impl Envelope {
         self.sequence
     }
 
-    /// How long before the turn's first tick lies the moment that the sender was looking at, in
+    /// The time from the moment that the sender was looking at to the turn's first tick, in
     /// sixteenths of a tick.
     pub fn age(&self) -> u32 {
         self.age

@@ -55,8 +55,8 @@ pub mod sync {
 /// Recording, reading and verifying replays, for any game.
 pub mod replay {
     pub use tercio_replay::{
-        Check, Creator, Disagreement, Footer, ParseKeyError, Parting, Playback, Provenance,
-        PublicKey, ReadError, Reader, RecordedTurn, Recorder, SavedGame, SeatHolder, SigningKey,
+        Check, Creator, Disagreement, Footer, ParseKeyError, Playback, Provenance, PublicKey,
+        ReadError, Reader, RecordedTurn, Recorder, ReplayDiff, SavedGame, SeatHolder, SigningKey,
         Status, Verification, Verifier, Writer, add_snapshots, create_free, remove_chat, verify,
     };
 }

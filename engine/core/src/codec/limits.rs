@@ -24,7 +24,7 @@ const ITEMS_PER_BYTE: usize = 2;
 
 /// The limit that a value broke.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(super) enum Excess {
+pub(super) enum Exceeded {
     #[error("it nests more than {MAX_DEPTH} levels deep; keep its parts in a flat list")]
     Depth,
     #[error("its lists hold more than {FREE_ITEMS} items that take no bytes; store a count")]
@@ -34,15 +34,15 @@ pub(super) enum Excess {
 /// What one value may still use.
 pub(super) struct Budget {
     items: Cell<usize>,
-    /// Kept here because postcard's errors have no room for a cause.
-    excess: Cell<Option<Excess>>,
+    /// The limit that was exceeded. It is kept here because postcard's errors cannot carry a cause.
+    exceeded: Cell<Option<Exceeded>>,
 }
 
 impl Budget {
     /// The budget of a value that takes this many bytes.
     pub fn new(bytes: usize) -> Self {
         let items = bytes.saturating_mul(ITEMS_PER_BYTE).saturating_add(FREE_ITEMS);
-        Self { items: Cell::new(items), excess: Cell::new(None) }
+        Self { items: Cell::new(items), exceeded: Cell::new(None) }
     }
 
     pub fn decode<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
@@ -52,23 +52,24 @@ impl Budget {
         T::deserialize(Level { budget: self, depth: 0, is_list: false }.wrap(from))
     }
 
-    pub fn excess(&self) -> Option<Excess> {
-        self.excess.get()
+    pub fn exceeded(&self) -> Option<Exceeded> {
+        self.exceeded.get()
     }
 
     #[cold]
-    fn refuse<E: Error>(&self, excess: Excess) -> E {
-        self.excess.set(Some(excess));
-        E::custom(excess)
+    fn refuse<E: Error>(&self, exceeded: Exceeded) -> E {
+        self.exceeded.set(Some(exceeded));
+        E::custom(exceeded)
     }
 }
 
-/// A place within a value.
+/// One level of nesting within a value.
 #[derive(Clone, Copy)]
 struct Level<'a> {
     budget: &'a Budget,
     depth: u32,
-    /// Whether the bytes say how many items there are here. A struct's type says that.
+    /// Whether the number of items comes from the bytes, as in a list, and not from the type, as in
+    /// a struct.
     is_list: bool,
 }
 
@@ -81,7 +82,7 @@ impl<'a> Level<'a> {
     #[inline]
     fn descend<T, E: Error>(self, inner: T) -> Result<Limited<'a, T>, E> {
         if self.depth == MAX_DEPTH {
-            return Err(self.budget.refuse(Excess::Depth));
+            return Err(self.budget.refuse(Exceeded::Depth));
         }
         Ok(Self { depth: self.depth + 1, ..self }.wrap(inner))
     }
@@ -90,7 +91,7 @@ impl<'a> Level<'a> {
     fn count_item<E: Error>(self) -> Result<(), E> {
         if self.is_list {
             let left = self.budget.items.get().checked_sub(1);
-            self.budget.items.set(left.ok_or_else(|| self.budget.refuse(Excess::Items))?);
+            self.budget.items.set(left.ok_or_else(|| self.budget.refuse(Exceeded::Items))?);
         }
         Ok(())
     }
@@ -137,7 +138,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Limited<'_, D> {
     scalars!(deserialize_str deserialize_string deserialize_identifier);
 
     containers!(true: deserialize_seq() deserialize_map());
-    // CBOR takes a list for bytes.
+    // CBOR accepts a list where bytes are expected, so these may nest too.
     containers! { false:
         deserialize_bytes()
         deserialize_byte_buf()

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use self::limits::Budget;
 pub use self::limits::MAX_DEPTH;
 
-/// What to change in a type that asks the bytes to describe themselves.
+/// The advice for a type that needs a self-describing format, which postcard is not.
 const NEEDS_NAMES: &str = "it is encoded by position, so remove `#[serde(tag)]`, `untagged` and \
     `flatten` from it and from the types within it";
 
@@ -136,14 +136,14 @@ pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, DecodeError>
 /// Decodes a command or an input, with the same result on every platform.
 ///
 /// Postcard takes a length that is padded to over five bytes only where `usize` has 64 bits, which
-/// would let one crafted command part the peers. No encoder pads, so such bytes are refused.
+/// would let one crafted command desync the peers. No encoder pads, so such bytes are refused.
 pub(crate) fn decode_portably<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let is_padded = |run: &[u8]| run[5] == 0 && run[..5].iter().all(|byte| byte & 0x80 != 0);
     decode(bytes).ok().filter(|value| !bytes.windows(6).any(is_padded) || encode(value) == bytes)
 }
 
 enum Failure {
-    /// The type or the value is beyond this encoding. The cause says what to change.
+    /// This encoding cannot represent the type or the value. The cause says what to change.
     Unsupported(String),
     /// The bytes do not fit the type.
     Malformed(String),
@@ -152,8 +152,8 @@ enum Failure {
 fn decode_positional<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Failure> {
     let (budget, mut from) = (Budget::new(bytes.len()), postcard::Deserializer::from_bytes(bytes));
     let decoded = budget.decode(&mut from).and_then(|value| Ok((value, from.finalize()?)));
-    match (decoded, budget.excess()) {
-        (_, Some(excess)) => Err(Failure::Unsupported(excess.to_string())),
+    match (decoded, budget.exceeded()) {
+        (_, Some(exceeded)) => Err(Failure::Unsupported(exceeded.to_string())),
         (Ok((value, rest)), _) => nothing_left(rest).map(|()| value).map_err(Failure::Malformed),
         (Err(postcard::Error::WontImplement), _) => Err(Failure::Unsupported(NEEDS_NAMES.into())),
         (Err(error), _) => Err(Failure::Malformed(error.to_string())),
@@ -189,7 +189,8 @@ pub fn decode_named<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<T, DecodeEr
 }
 
 /// A value that is read from CBOR within the depth limit. Ciborium's own limit misses `Option`s and
-/// newtypes, which recurse without taking a byte. Every item takes one, so none need be counted.
+/// newtypes, which recurse without taking a byte. Every item of a list takes at least a byte, so
+/// items need no limit.
 struct Named<T>(T);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {

@@ -11,7 +11,7 @@ use crate::simulation::Simulation;
 use crate::start::{SeatId, Start};
 use crate::tick::{Issued, SeatChange, Tick};
 
-/// Steps a game four ways at once, and names the first field in which they part.
+/// Steps a game four ways at once, and names the first field in which they differ.
 ///
 /// Beside the live state run a clone, as under rollback; a decoded copy, as after a rejoin; and a
 /// second run from the start, as on another peer or in a replay. The last two see the setup,
@@ -100,8 +100,8 @@ impl<S: Simulation> DeterminismCheck<S> {
         Ok(check)
     }
 
-    /// Takes the clone and the decoded copy afresh every so many ticks, in place of every tick.
-    /// That is quicker for a large state.
+    /// Makes a new clone and a new decoded copy only at this interval in ticks, instead of on every
+    /// tick. That is quicker for a large state.
     #[must_use]
     pub fn with_copy_interval(mut self, ticks: u64) -> Self {
         self.copy_interval = ticks.max(1);
@@ -135,7 +135,7 @@ impl<S: Simulation> DeterminismCheck<S> {
         self
     }
 
-    /// Runs so many ticks, checking each.
+    /// Runs this many ticks, and checks each.
     ///
     /// # Errors
     /// At the first tick after which the states differ.
@@ -257,7 +257,7 @@ impl<S: Simulation> DeterminismCheck<S> {
     }
 }
 
-/// One of the states that run beside the live one, and what usually makes it stray.
+/// One of the states that run beside the live one, and the usual causes when it diverges.
 struct Shadow {
     name: &'static str,
     suspects: &'static str,

@@ -29,7 +29,7 @@ impl Difference {
         Self { path: path.into(), actual: actual.into(), expected: expected.into() }
     }
 
-    /// The way to the field, such as `units[17].health`.
+    /// The path of the field, such as `units[17].health`.
     pub fn path(&self) -> &str {
         &self.path
     }
@@ -130,7 +130,8 @@ impl Diff {
         for (key, actual, expected) in pair_up(&by_text(actual), &by_text(expected)) {
             self.compare_present(&Path::Index(path, key), actual, expected);
         }
-        // The same entries in another order encode and hash differently: the mark of a hash map.
+        // The same entries in another order encode and hash differently, which usually means a hash
+        // map.
         if self.total == before {
             let keys = |entries: &[(Value, Value)]| {
                 Value::List(entries.iter().map(|(key, _)| key.clone()).collect())
@@ -214,7 +215,7 @@ fn dump_into(text: &mut String, path: &Path<'_>, value: &Value) {
 }
 
 /// Matches entries by key: those of `expected` in their order, then those that only `actual` has.
-/// The nth use of a key on one side meets its nth use on the other.
+/// The nth use of a key on one side is paired with its nth use on the other.
 fn pair_up<'a, K: Ord, V>(
     actual: &'a [(K, V)],
     expected: &'a [(K, V)],
@@ -238,7 +239,7 @@ fn abridged(value: &dyn Display) -> String {
     }
 }
 
-/// The way to a part of a value, linked backwards so that walking allocates nothing.
+/// The path of a part of a value, linked backwards so that walking allocates nothing.
 enum Path<'a> {
     Root,
     Field(&'a Path<'a>, &'a str),

@@ -24,7 +24,7 @@ pub struct Pos {
     pub y: Fx,
 }
 
-/// The way from one point to another: a direction and a length.
+/// The vector from one point to another: a direction and a length.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Offset {
     /// The change of the first coordinate.

@@ -92,12 +92,17 @@ impl<S: Simulation> Runner<S> {
             SetupError::unsupported(format!("the setup does not decode: {error}"))
         })?;
         let state = S::new(&setup, header.start())?;
-        Ok(Self::around(state, Arc::new(setup), header.start().clone(), header.ticks_per_turn()))
+        Ok(Self::from_state(
+            state,
+            Arc::new(setup),
+            header.start().clone(),
+            header.ticks_per_turn(),
+        ))
     }
 
-    /// Holds a thin client's puppet, which never steps.
-    #[doc(hidden)]
-    pub fn around(state: S, setup: Arc<S::Setup>, start: Start, ticks_per_turn: u16) -> Self {
+    /// A runner at turn 0 with this state. Under state sync, a client wraps its puppet in one, and
+    /// never steps it.
+    pub fn from_state(state: S, setup: Arc<S::Setup>, start: Start, ticks_per_turn: u16) -> Self {
         let seats = start.seats().len();
         Self {
             setup,
@@ -119,8 +124,7 @@ impl<S: Simulation> Runner<S> {
         }
     }
 
-    /// Says that a puppet now shows the state after this many ticks.
-    #[doc(hidden)]
+    /// Sets the tick count of a puppet's runner, without running anything.
     pub fn show_ticks(&mut self, ticks: u64) {
         let per_turn = u64::from(self.ticks_per_turn);
         self.progress.turns = ticks / per_turn;
@@ -134,8 +138,8 @@ impl<S: Simulation> Runner<S> {
         while self.run_tick() {}
     }
 
-    /// Takes in the next turn without running a tick of it, after finishing the one before. The
-    /// events of earlier turns are forgotten.
+    /// Finishes the current turn, then loads the next without running any of its ticks. The events
+    /// of earlier turns are forgotten.
     pub fn begin_turn(&mut self, turn: &Turn) {
         while self.run_tick() {}
         self.events.clear();
@@ -144,12 +148,12 @@ impl<S: Simulation> Runner<S> {
             if let Entry::End(reason) = entry {
                 self.progress.end = Some(*reason);
             } else if !self.is_over {
-                self.take_in(entry);
+                self.apply_entry(entry);
             }
         }
     }
 
-    fn take_in(&mut self, entry: &Entry) {
+    fn apply_entry(&mut self, entry: &Entry) {
         let seats = self.progress.inputs.len();
         match entry {
             Entry::Command(envelope) if envelope.seat().index() < seats => {
@@ -215,14 +219,13 @@ impl<S: Simulation> Runner<S> {
         self.events.drain(..)
     }
 
-    /// By seat, what was held in the last tick.
+    /// Each seat's input in the last tick.
     pub fn inputs(&self) -> &[S::Input] {
         &self.progress.inputs
     }
 
     /// Has the game [guess](Simulation::guess_input) the next inputs of the seats for which
     /// `is_unknown` holds. This is for predicting: the state no longer follows from the log.
-    #[doc(hidden)]
     pub fn guess_inputs(&mut self, is_unknown: impl Fn(SeatId) -> bool) {
         let inputs = (0..).map(SeatId).zip(&mut self.progress.inputs);
         for (seat, input) in inputs.filter(|(seat, _)| !self.is_over && is_unknown(*seat)) {
@@ -236,7 +239,6 @@ impl<S: Simulation> Runner<S> {
     }
 
     /// The state, to change from outside the log. In a shared match, that is a desync.
-    #[doc(hidden)]
     pub fn state_mut(&mut self) -> &mut S {
         &mut self.state
     }

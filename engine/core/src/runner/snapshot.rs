@@ -1,16 +1,16 @@
-//! Saving a runner between turns, and going on from there.
+//! Saving a runner between turns, and restoring it.
 
 use super::{Progress, Runner};
 use crate::codec;
 use crate::simulation::{SetupError, Simulation};
 
 impl<S: Simulation> Runner<S> {
-    /// Encodes all that is needed to go on from here. Take it between turns.
+    /// Encodes all that is needed to continue from this turn. Take it between turns.
     pub fn snapshot(&self) -> Vec<u8> {
         codec::encode(&(&self.progress, &self.state))
     }
 
-    /// Goes on from a [`snapshot`](Self::snapshot) of the same match.
+    /// Continues from a [`snapshot`](Self::snapshot) of the same match.
     ///
     /// # Errors
     /// When it does not decode or the game refuses it. The runner is then unchanged.
@@ -29,7 +29,6 @@ impl<S: Simulation> Runner<S> {
     ///
     /// # Errors
     /// As [`restore`](Self::restore).
-    #[doc(hidden)]
     pub fn state_in(&self, snapshot: &[u8]) -> Result<S, SetupError> {
         self.decode(snapshot).map(|(_, state)| state)
     }

@@ -64,7 +64,12 @@ impl<S: Replicated> Stage<S> {
             choices,
             terms,
             viewer: seat.map_or(spectator, Viewer::Seat),
-            blank: Some(Runner::around(puppet, Arc::new(setup), start, header.ticks_per_turn())),
+            blank: Some(Runner::from_state(
+                puppet,
+                Arc::new(setup),
+                start,
+                header.ticks_per_turn(),
+            )),
             stream: None,
             prediction: seat
                 .filter(|_| choices.predicts)

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tercio::replay::{Disagreement, Parting, Playback};
+use tercio::replay::{Disagreement, Playback, ReplayDiff};
 
 use crate::failure::{Result, Status};
 use crate::game::Playable;
@@ -24,44 +24,44 @@ pub fn run(args: &Args, out: &Output) -> Result<Status> {
 
 fn compare<G: Playable>(mut a: Playback<G>, args: &Args, out: &Output) -> Result<Status> {
     let mut b = super::open(&args.b, files::open_replay(&args.b)?, out)?;
-    let Some(parting) = a.compare(&mut b) else {
+    let Some(found) = a.compare(&mut b) else {
         let record = json!({ "same": true, "turns": a.length() });
         out.emit(&record, || {
             format!("The recordings agree on all {}.", text::count(a.length(), "turn"))
         });
         return Ok(Status::of_check(super::is_intact(&a) && super::is_intact(&b)));
     };
-    let (cause, story) = explain(&parting, args, a.length() < b.length());
-    let hash_holds = match parting.cause {
+    let (cause, story) = explain(&found, args, a.length() < b.length());
+    let hash_holds = match found.cause {
         Disagreement::Hash { first_holds, second_holds, .. } => Some([first_holds, second_holds]),
         _ => None,
     };
     let record = json!({
         "same": false,
-        "turn": parting.turn,
+        "turn": found.turn,
         "cause": cause,
         "hash_holds": hash_holds,
-        "state_turn": parting.state_turn,
-        "total_differences": parting.fields.total(),
+        "state_turn": found.state_turn,
+        "total_differences": found.fields.total(),
     });
-    let record = records::with_differences(record, parting.fields.differences());
+    let record = records::with_differences(record, found.fields.differences());
     out.emit(&record, || {
-        let time = text::clock(super::seconds_at(&a, parting.turn));
+        let time = text::clock(super::seconds_at(&a, found.turn));
         let fields =
-            if parting.fields.is_empty() { String::new() } else { format!("\n{}", parting.fields) };
-        format!("The recordings part at turn {} ({time}): {story}.{fields}", parting.turn)
+            if found.fields.is_empty() { String::new() } else { format!("\n{}", found.fields) };
+        format!("The recordings part at turn {} ({time}): {story}.{fields}", found.turn)
     });
     Ok(Status::CheckFailed)
 }
 
 /// The cause in a word, and in a sentence.
-fn explain(parting: &Parting, args: &Args, is_a_shorter: bool) -> (&'static str, String) {
+fn explain(found: &ReplayDiff, args: &Args, is_a_shorter: bool) -> (&'static str, String) {
     let [name_a, name_b] = [&args.a, &args.b].map(|path| text::path(path));
-    match parting.cause {
+    match found.cause {
         Disagreement::Setup => ("setup", "they begin differently".into()),
         Disagreement::Log => (
             "log",
-            match parting.state_turn {
+            match found.state_turn {
                 Some(turn) => {
                     format!("their commands differ, and after turn {turn} so do their states")
                 }

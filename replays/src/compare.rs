@@ -1,4 +1,4 @@
-//! Where two recordings stop agreeing.
+//! Finding the first difference between two replays.
 
 use std::collections::BTreeMap;
 
@@ -8,40 +8,38 @@ use crate::playback::Playback;
 
 /// What two recordings first disagree on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Disagreement {
     /// The setup, seed, teams, seats' options or turn length.
     Setup,
     /// A turn's commands, inputs, joins or leaves.
     Log,
-    /// The hash after the same turns, so that a recorder had desynced.
-    #[non_exhaustive]
+    /// The turns are the same and the hashes are not, so one of the recorders had desynced.
     Hash {
-        /// Whether simulating here gives the hash of the recording that was asked.
+        /// Whether simulating on this machine gives the first replay's hash.
         first_holds: bool,
-        /// Whether it gives that of the other.
+        /// Whether it gives the second replay's hash.
         second_holds: bool,
     },
     /// One ends, and the other goes on.
     Length,
 }
 
-/// The first turn at which two recordings part.
+/// The first difference between two replays.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Parting {
+pub struct ReplayDiff {
     /// The number of that turn.
     pub turn: u64,
     /// What differs there.
     pub cause: Disagreement,
     /// The first turn after which the simulated states differ, if there is one.
     pub state_turn: Option<u64>,
-    /// The fields that differ then, or those of the setup. The first recording's are the actual ones.
+    /// The fields of the state that differ after that turn, or the fields of the setup that differ.
+    /// The first replay's values are `actual`, and the second's `expected`.
     pub fields: Diff,
 }
 
-/// What of a turn reaches the game.
-fn moves(turn: &Turn) -> impl Iterator<Item = (u8, usize, u16, &[u8])> {
+/// The entries of a turn that the game sees: commands, inputs, joins and leaves.
+fn game_entries(turn: &Turn) -> impl Iterator<Item = (u8, usize, u16, &[u8])> {
     turn.entries().iter().filter_map(|entry| match entry {
         Entry::Command(it) => Some((0, it.seat().index(), 0, it.bytes())),
         Entry::Input { tick, envelope: it } => Some((1, it.seat().index(), *tick, it.bytes())),
@@ -52,23 +50,29 @@ fn moves(turn: &Turn) -> impl Iterator<Item = (u8, usize, u16, &[u8])> {
 }
 
 impl<S: Simulation> Playback<S> {
-    /// Finds where this recording and another part, or `None` if they tell of the same match.
+    /// The first difference between this replay and another, or `None` if they record the same
+    /// match.
     ///
     /// Names, chat and pauses are not compared. Both playbacks are left at some other position.
-    pub fn compare(&mut self, other: &mut Self) -> Option<Parting> {
+    pub fn compare(&mut self, other: &mut Self) -> Option<ReplayDiff> {
         let fields = self.compare_setups(other);
         if !fields.is_empty() {
-            return Some(Parting { turn: 0, cause: Disagreement::Setup, state_turn: None, fields });
+            return Some(ReplayDiff {
+                turn: 0,
+                cause: Disagreement::Setup,
+                state_turn: None,
+                fields,
+            });
         }
-        let parting = self.turns().iter().zip(other.turns()).find_map(|(ours, theirs)| {
-            let is_same_log = moves(ours.turn()).eq(moves(theirs.turn()));
+        let first = self.turns().iter().zip(other.turns()).find_map(|(ours, theirs)| {
+            let is_same_log = game_entries(ours.turn()).eq(game_entries(theirs.turn()));
             let is_same_hash =
                 ours.check().zip(theirs.check()).is_none_or(|(a, b)| a.agrees_with(b));
             (!is_same_log || !is_same_hash).then_some((ours.turn().number(), is_same_log))
         });
-        let Some((turn, is_same_log)) = parting else {
+        let Some((turn, is_same_log)) = first else {
             let (turn, cause) = (self.length().min(other.length()), Disagreement::Length);
-            return (self.length() != other.length()).then_some(Parting {
+            return (self.length() != other.length()).then_some(ReplayDiff {
                 turn,
                 cause,
                 state_turn: None,
@@ -82,28 +86,33 @@ impl<S: Simulation> Playback<S> {
                 first_holds: self.is_faithful(),
                 second_holds: other.is_faithful(),
             };
-            return Some(Parting { turn, cause, state_turn: None, fields });
+            return Some(ReplayDiff { turn, cause, state_turn: None, fields });
         }
         // A command may take a while to change anything, or never do.
         while self.hash() == other.hash() {
             if !(self.step() && other.step()) {
-                return Some(Parting { turn, cause: Disagreement::Log, state_turn: None, fields });
+                return Some(ReplayDiff {
+                    turn,
+                    cause: Disagreement::Log,
+                    state_turn: None,
+                    fields,
+                });
             }
         }
         let (state_turn, fields) = (Some(self.position() - 1), diff(self.state(), other.state()));
-        Some(Parting { turn, cause: Disagreement::Log, state_turn, fields })
+        Some(ReplayDiff { turn, cause: Disagreement::Log, state_turn, fields })
     }
 
     fn compare_setups(&self, other: &Self) -> Diff {
         #[derive(serde::Serialize)]
-        struct Premise<'a, Setup> {
+        struct MatchSetup<'a, Setup> {
             seed: u64,
             ticks_per_turn: u16,
             teams: Vec<u16>,
             options: Vec<BTreeMap<&'a str, &'a str>>,
             setup: &'a Setup,
         }
-        let [ours, theirs] = [self, other].map(|playback| Premise {
+        let [ours, theirs] = [self, other].map(|playback| MatchSetup {
             seed: playback.header().start().seed(),
             ticks_per_turn: playback.header().ticks_per_turn(),
             teams: playback.header().start().seats().iter().map(|seat| seat.team()).collect(),

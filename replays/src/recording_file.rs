@@ -21,7 +21,7 @@ pub fn reserve(path: &Path, replay_bytes: u64) -> io::Result<()> {
     io::copy(&mut io::repeat(0).take(missing), &mut file).map(drop)
 }
 
-pub(crate) struct LiveFile {
+pub(crate) struct RecordingFile {
     pub(crate) file: File,
     pub(crate) reserve: Option<PathBuf>,
     path: PathBuf,
@@ -30,7 +30,7 @@ pub(crate) struct LiveFile {
     is_entry_synced: bool,
 }
 
-impl LiveFile {
+impl RecordingFile {
     pub(crate) fn new(file: File, path: &Path, existed: bool) -> io::Result<Self> {
         let path = fs::canonicalize(path)?;
         Ok(Self { file, reserve: None, path, existed, is_entry_synced: false })
@@ -45,7 +45,8 @@ impl LiveFile {
     pub(crate) fn sync(&mut self) -> io::Result<()> {
         self.file.sync_data()?;
         if !self.is_entry_synced {
-            // Its content keeps other writers away now, and on Windows a lock would stop readers.
+            // Other writers skip a file that has content, so the lock is no longer needed. On
+            // Windows it would block readers.
             let _ = self.file.unlock();
             sync_entry(&self.path)?;
             self.is_entry_synced = true;
@@ -57,11 +58,11 @@ impl LiveFile {
         Ok(())
     }
 
-    /// Replaces the file by a compact one that also holds `unwritten`. It is whole at every moment.
+    /// Atomically replaces the file with a compact one that also holds `unwritten`.
     pub(crate) fn pack(&self, unwritten: &[u8]) -> io::Result<()> {
         let _ = self.file.unlock();
         if let Some(reserve) = &self.reserve {
-            // Writing over its zeros takes no new room.
+            // Overwriting the reserve's zeros needs no new disk space.
             let file = File::options().write(true).create(true).truncate(false).open(reserve)?;
             return self.pack_into(&file, reserve, unwritten);
         }

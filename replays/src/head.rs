@@ -1,4 +1,4 @@
-//! The first chunk: what the match is, and who played it.
+//! The `HEAD` chunk, which starts a file: what the match is, and who played it.
 
 use std::io;
 
@@ -9,9 +9,9 @@ use crate::chunk::{Cursor, MAX_BYTES, put_blob};
 use crate::error::{ReadError, Result, misuse};
 
 const FORMAT: u32 = 1;
-const MAX_DESCRIPTION_BYTES: usize = 4 << 20;
+const MAX_FIELDS_BYTES: usize = 4 << 20;
 
-/// Who brought a match about.
+/// Who created a match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -21,7 +21,7 @@ pub enum Creator {
     Player,
     /// A matchmaker, through the relay's HTTP API.
     Matchmaker,
-    /// Someone who went on from a replay.
+    /// Someone who resumed a saved game.
     Resume,
 }
 
@@ -103,7 +103,7 @@ impl Provenance {
         self.started_at
     }
 
-    /// Who brought the match about.
+    /// Who created the match.
     pub fn created_by(&self) -> Creator {
         self.created_by
     }
@@ -115,25 +115,25 @@ impl Provenance {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Description {
+struct HeadFields {
     header: Header,
     #[serde(default)]
     provenance: Provenance,
 }
 
-/// The setup lies apart, so that a reader that knows no game never parses it.
+/// The setup is a separate blob, so that a reader that knows no game never has to parse it.
 pub(crate) fn encode(header: &Header, provenance: &Provenance) -> io::Result<Vec<u8>> {
     header.validate().map_err(misuse)?;
-    let description = Description {
+    let fields = HeadFields {
         header: header.clone().with_setup(Vec::new()),
         provenance: provenance.clone(),
     };
-    let description = encode_named(&description);
-    if description.len() > MAX_DESCRIPTION_BYTES || header.setup().len() > MAX_BYTES {
+    let fields = encode_named(&fields);
+    if fields.len() > MAX_FIELDS_BYTES || header.setup().len() > MAX_BYTES {
         return Err(misuse("a replay holds at most 4 MiB about the seats, and a setup of 64 MiB"));
     }
     let mut payload = tercio_core::encode(&FORMAT);
-    put_blob(&mut payload, &description);
+    put_blob(&mut payload, &fields);
     put_blob(&mut payload, header.setup());
     Ok(payload)
 }
@@ -144,8 +144,8 @@ pub(crate) fn decode(payload: &[u8]) -> Result<(Header, Provenance)> {
     if format != FORMAT {
         return Err(ReadError::newer(format_args!("it has format {format}, not {FORMAT}")));
     }
-    let Description { header, provenance } = decode_named(&cursor.blob(MAX_DESCRIPTION_BYTES)?)
-        .map_err(|error| {
+    let HeadFields { header, provenance } =
+        decode_named(&cursor.blob(MAX_FIELDS_BYTES)?).map_err(|error| {
             ReadError::newer(format_args!("its header is not understood ({error})"))
         })?;
     let header = header.with_setup(cursor.blob(MAX_BYTES)?.into_owned());
