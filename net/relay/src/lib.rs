@@ -5,8 +5,6 @@
 mod callers;
 mod config;
 mod disk;
-#[cfg(test)]
-mod frozen;
 mod games;
 mod http;
 mod hub;

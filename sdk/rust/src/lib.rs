@@ -22,8 +22,8 @@
 pub use tercio_core::{
     DecodeError, EncodeError, EndReason, Entry, Envelope, Game, Header, Issued, LeaveReason,
     MAX_DEPTH, Occupant, Offline, Outcome, ParseHashError, Runner, Seat, SeatChange, SeatId,
-    SeatOutcome, SeatResult, SetupError, Simulation, Start, StateHash, StateHasher, Tick, Turn,
-    decode, decode_named, encode, encode_checked, encode_named,
+    SeatOutcome, SeatResult, SetupError, Simulation, Start, StateHash, StateHasher, TextError,
+    Tick, Turn, decode, decode_named, decode_text, encode, encode_checked, encode_named,
 };
 
 /// Fixed-point numbers, geometry and dice that give the same results on every machine.
@@ -55,8 +55,8 @@ pub mod sync {
 /// Recording, reading and verifying replays, for any game.
 pub mod replay {
     pub use tercio_replay::{
-        Check, Creator, Disagreement, Footer, ParseKeyError, Parting, Playback, Provenance,
-        PublicKey, ReadError, Reader, RecordedTurn, Recorder, SavedGame, SeatHolder, SigningKey,
+        Check, Creator, Disagreement, Footer, ParseKeyError, Playback, Provenance, PublicKey,
+        ReadError, Reader, RecordedTurn, Recorder, ReplayDiff, SavedGame, SeatHolder, SigningKey,
         Status, Verification, Verifier, Writer, add_snapshots, create_free, remove_chat, verify,
     };
 }
