@@ -1,17 +1,19 @@
-//! The last chunk: how the match ended, and who vouches for it.
+//! The `DONE` chunk, which ends a file: the result, the log's digest and the signature.
 
 use std::fmt;
 
 use ed25519_dalek::Signer;
+use serde::de::IntoDeserializer;
+use serde::de::value::{Error, StrDeserializer};
 use serde::{Deserialize, Serialize};
 use tercio_core::{Chain, Outcome, StateHash, decode_named, encode_named};
-use tercio_proto::Verdict;
+use tercio_core::{Confirmation, Verdict};
 
 use crate::chunk::{Cursor, malformed};
 use crate::error::{ReadError, Result};
 use crate::keys::{PublicKey, SigningKey};
 
-/// Keeps a signature from meaning anything elsewhere.
+/// Domain separation: a replay's signature is valid for no other kind of message.
 const CONTEXT: &[u8] = b"tercio replay signature 1";
 const MAX_FOOTER_BYTES: usize = 4 << 20;
 
@@ -26,7 +28,7 @@ pub struct Footer {
 }
 
 impl Footer {
-    /// A footer about which nothing is known.
+    /// A footer with no field set.
     pub fn new() -> Self {
         Self::default()
     }
@@ -75,6 +77,14 @@ impl Footer {
         self.confirmation.as_deref()
     }
 
+    /// The verdict that it holds, for a match of so many turns.
+    #[doc(hidden)]
+    pub fn verdict(&self, turns: u64) -> Option<Verdict> {
+        let word: StrDeserializer<'_, Error> = self.confirmation()?.into_deserializer();
+        let confirmation = Confirmation::deserialize(word).ok()?;
+        Some(Verdict::new(confirmation, turns, self.outcome.clone()?, self.final_hash))
+    }
+
     /// When the match ended, in seconds since 1970 UTC.
     pub fn ended_at(&self) -> Option<u64> {
         self.ended_at
@@ -91,14 +101,14 @@ impl From<&Verdict> for Footer {
     }
 }
 
-/// What a signature covers: the first chunk, and the last up to the signature. That has the log's
-/// digest, which leaves out chat.
-fn signed_message(opening: &blake3::Hash, footer: &[u8]) -> Vec<u8> {
-    [CONTEXT, opening.as_bytes(), blake3::hash(footer).as_bytes()].concat()
+/// A signature covers the first chunk, and the last chunk up to the signature itself. The last
+/// chunk holds the log's digest, so the turns are covered too, apart from chat.
+fn signed_message(head: &blake3::Hash, footer: &[u8]) -> Vec<u8> {
+    [CONTEXT, head.as_bytes(), blake3::hash(footer).as_bytes()].concat()
 }
 
 pub(crate) fn encode(
-    opening: &blake3::Hash,
+    head: &blake3::Hash,
     log: Chain,
     footer: &Footer,
     key: Option<&SigningKey>,
@@ -106,7 +116,7 @@ pub(crate) fn encode(
     let mut payload = tercio_core::encode(&(log.turns(), log.digest()));
     crate::chunk::put_blob(&mut payload, &encode_named(footer));
     if let Some(key) = key {
-        let signature = key.0.sign(&signed_message(opening, &payload));
+        let signature = key.0.sign(&signed_message(head, &payload));
         payload.extend(key.public_key().0.into_iter().chain(signature.to_bytes()));
     }
     payload
@@ -114,7 +124,7 @@ pub(crate) fn encode(
 
 /// Checks the chunk against the rest of the file, and returns the signer if there is one.
 pub(crate) fn decode(
-    opening: &blake3::Hash,
+    head: &blake3::Hash,
     log: Chain,
     payload: &[u8],
 ) -> Result<(Footer, Option<PublicKey>)> {
@@ -129,7 +139,7 @@ pub(crate) fn decode(
     if cursor.0.is_empty() {
         return Ok((footer, None));
     }
-    let message = signed_message(opening, &payload[..payload.len() - cursor.0.len()]);
+    let message = signed_message(head, &payload[..payload.len() - cursor.0.len()]);
     let (key, signature) = cursor.0.split_first_chunk().ok_or_else(malformed)?;
     let signature = ed25519_dalek::Signature::from_slice(signature).map_err(|_| malformed())?;
     ed25519_dalek::VerifyingKey::from_bytes(key)
