@@ -25,33 +25,10 @@ pub fn read(path: &Path, limit_bytes: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A text file in UTF-8, or in UTF-16 with a byte order mark as Windows tools save it. The mark is
-/// removed, and every line ends in `\n`.
+/// The text of a file or pipe, in which every line ends in `\n` alone.
 pub fn read_text(path: &Path, limit_bytes: u64) -> Result<String> {
-    let text = decode(&read(path, limit_bytes)?).map_err(|why| Failure::file(path, why))?;
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
-}
-
-fn decode(bytes: &[u8]) -> std::result::Result<String, String> {
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            str::from_utf8(rest).map(str::to_owned).map_err(|error| {
-                let line = 1 + rest[..error.valid_up_to()].iter().filter(|&&b| b == b'\n').count();
-                format!("line {line} is not UTF-8 text; save the file as UTF-8")
-            })
-        }
-    }
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> std::result::Result<String, String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    match text {
-        Ok(text) if odd.is_empty() => Ok(text),
-        _ => Err("damaged UTF-16 text; save the file as UTF-8".to_owned()),
-    }
+    let bytes = read(path, limit_bytes)?;
+    tercio::decode_text(&bytes).map(String::from).map_err(|error| Failure::file(path, error))
 }
 
 pub fn open_replay(path: &Path) -> Result<File> {

@@ -21,13 +21,13 @@ pub enum Line {
 
 /// The lines that have been typed since the last call. One thread reads them for the whole process,
 /// so that a `join` which tries again with another game loses none.
-pub fn lines() -> Vec<String> {
-    static LINES: LazyLock<Mutex<Receiver<String>>> = LazyLock::new(|| Mutex::new(read_lines()));
+pub fn lines() -> Vec<Vec<u8>> {
+    static LINES: LazyLock<Mutex<Receiver<Vec<u8>>>> = LazyLock::new(|| Mutex::new(read_lines()));
     LINES.lock().map(|lines| lines.try_iter().collect()).unwrap_or_default()
 }
 
 /// Reads standard input on a thread. The match goes on when the input ends.
-fn read_lines() -> Receiver<String> {
+fn read_lines() -> Receiver<Vec<u8>> {
     let (sender, lines) = mpsc::sync_channel(16);
     std::thread::spawn(move || {
         let (mut stdin, mut line) = (std::io::stdin().lock(), Vec::new());
@@ -37,10 +37,7 @@ fn read_lines() -> Receiver<String> {
             .read_until(b'\n', &mut line)
             .is_ok_and(|count| count > 0)
         {
-            let text =
-                String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
-            line.clear();
-            if !text.is_empty() && sender.send(text).is_err() {
+            if sender.send(std::mem::take(&mut line)).is_err() {
                 break;
             }
         }
@@ -48,7 +45,15 @@ fn read_lines() -> Receiver<String> {
     lines
 }
 
-pub fn parse(line: &str, own_seat: Option<SeatId>) -> Result<Line, String> {
+/// What a typed line asks for, or `None` if it is blank.
+pub fn read(line: &[u8], own_seat: Option<SeatId>) -> Result<Option<Line>, String> {
+    let text = tercio::decode_text(line)
+        .map_err(|_| "that line is not UTF-8 text; set the terminal to UTF-8")?;
+    let text = text.trim();
+    (!text.is_empty()).then(|| parse(text, own_seat)).transpose()
+}
+
+fn parse(line: &str, own_seat: Option<SeatId>) -> Result<Line, String> {
     let Some(command) = line.strip_prefix('/') else {
         return Ok(Line::Request(Request::Chat(line.into())));
     };
@@ -82,6 +87,14 @@ pub fn parse(line: &str, own_seat: Option<SeatId>) -> Result<Line, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_line_is_sent_as_typed_or_not_at_all() {
+        let chat = Line::Request(Request::Chat("café".into()));
+        assert_eq!(read("\u{feff}café\r\n".as_bytes(), None), Ok(Some(chat)));
+        assert_eq!(read(b" \r\n", None), Ok(None));
+        assert!(read(b"caf\xe9\n", None).unwrap_err().contains("not UTF-8"));
+    }
 
     #[test]
     fn a_line_is_chat_or_a_command() {

@@ -118,10 +118,11 @@ pub fn narrated<G: Playable>(
     })
 }
 
-fn obey<G: Playable>(line: &str, session: &mut Session<G>, out: &Output) {
-    match console::parse(line, session.seat()) {
-        Ok(Line::Request(request)) => session.request(request),
-        Ok(Line::Quit) => client_mut(session).peer_mut().quit(),
+fn obey<G: Playable>(line: &[u8], session: &mut Session<G>, out: &Output) {
+    match console::read(line, session.seat()) {
+        Ok(Some(Line::Request(request))) => session.request(request),
+        Ok(Some(Line::Quit)) => client_mut(session).peer_mut().quit(),
+        Ok(None) => {}
         Err(why) => out.note(why),
     }
 }

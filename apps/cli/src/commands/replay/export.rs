@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use csv::{QuoteStyle, WriterBuilder};
 use serde_json::{Map, Value, json};
 use tercio::SeatId;
 use tercio::replay::Playback;
@@ -98,12 +99,7 @@ impl Rows<'_> {
             [lead, details].iter().filter_map(Value::as_object).flat_map(Map::clone).collect();
         self.out.emit(&row, || match self.format {
             Format::Jsonl => ascii_json(&json!(row)),
-            Format::Csv => {
-                let titles = (self.count == 0)
-                    .then(|| row.keys().cloned().collect::<Vec<_>>().join(",") + "\n");
-                titles.unwrap_or_default()
-                    + &row.values().map(csv_field).collect::<Vec<_>>().join(",")
-            }
+            Format::Csv => csv_row(&row, self.count == 0),
         });
         self.count += 1;
     }
@@ -118,6 +114,19 @@ fn ascii_json(value: &Value) -> String {
     value.to_string().encode_utf16().map(escape).collect()
 }
 
+/// A line of CSV without its line break, under a line of titles if it `is_first`.
+fn csv_row(row: &Map<String, Value>, is_first: bool) -> String {
+    let line = |quotes, fields: Vec<String>| {
+        let mut writer = WriterBuilder::new().quote_style(quotes).from_writer(Vec::new());
+        writer.write_record(fields).expect("memory takes any record");
+        let bytes = writer.into_inner().expect("memory takes any record");
+        String::from_utf8(bytes).expect("the fields are text")
+    };
+    let titles = is_first.then(|| line(QuoteStyle::Necessary, row.keys().cloned().collect()));
+    let values = line(QuoteStyle::NonNumeric, row.values().map(csv_field).collect());
+    titles.unwrap_or_default() + values.trim_end_matches('\n')
+}
+
 /// Text that a spreadsheet would run as a formula gets a leading apostrophe.
 fn csv_field(value: &Value) -> String {
     let text = match value {
@@ -126,8 +135,7 @@ fn csv_field(value: &Value) -> String {
         Value::String(text) => text::line(text),
         other => ascii_json(other),
     };
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
 #[cfg(test)]
@@ -136,7 +144,10 @@ mod tests {
 
     #[test]
     fn a_name_stays_text() {
-        assert_eq!(csv_field(&json!("=1+\"A\",\n")), r#""'=1+""A"",\n""#);
+        let row = json!({ "gold": -5, "name": "=1+\"A\",\n", "kind": "-5" });
+        let (row, line) = (row.as_object().unwrap(), r#"-5,"'=1+""A"",\n","'-5""#);
+        assert_eq!(csv_row(row, false), line);
+        assert_eq!(csv_row(row, true), format!("gold,name,kind\n{line}"));
         assert_eq!(ascii_json(&json!("é\u{202e}😀")), r#""\u00e9\u202e\ud83d\ude00""#);
     }
 }
