@@ -32,7 +32,7 @@ const EXIT_STATUSES: &str = "Exit status: 0 success; 1 a check failed; 2 bad usa
 /// A deterministic lockstep RTS engine: play, host, relay and verify matches.
 #[derive(Parser)]
 #[command(name = "tercio", version, after_help = EXIT_STATUSES, max_term_width = 110)]
-struct Cli {
+pub struct Cli {
     /// Print one JSON object a line; the last line is the summary
     #[arg(long, global = true)]
     json: bool,

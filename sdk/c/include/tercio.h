@@ -2,8 +2,8 @@
 //
 // - A call that can fail returns a TercioStatus. Errors are negative, and tercio_last_error() says why.
 // - Set a struct's `size` to its sizeof before any call, whether the call reads it or fills it. In a
-//   struct that is read, zero stands for the default.
-// - A call that fills an array takes the size of all elements from the first one's. It sets `*count`
+//   struct that is read, zero stands for the default. Rebuild with each release's own header.
+// - A call that fills an array checks the `size` of the first element only. It sets `*count`
 //   to how many there are; if they exceed `capacity`, it fills what fits and fails with
 //   TERCIO_ERROR_CAPACITY. To only count, pass NULL and 0.
 // - Text is UTF-8 and ends in a NUL. The library copies what it is given.

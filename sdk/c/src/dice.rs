@@ -2,7 +2,7 @@
 
 use tercio::math::{Dice, Fx};
 
-use crate::boundary::handle::{Birth, Handle, free, lock};
+use crate::boundary::handle::{Handle, OutHandle, free, lock};
 use crate::boundary::{Out, TercioBool};
 use crate::math::TercioFx;
 use crate::status::{TercioStatus, bad_argument, guard};
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn tercio_dice_new(
     guard(|| {
         // Dice are stored as these three numbers.
         let dice = tercio::decode(&tercio::encode(&(seed, stream, position)));
-        Birth::new(out)?.put(TercioDice(dice.map_err(bad_argument)?))
+        OutHandle::new(out)?.put(TercioDice(dice.map_err(bad_argument)?))
     })
 }
 

@@ -23,7 +23,7 @@ pub struct TercioFile {
     pub length: usize,
 }
 
-inputs!(TercioFile.length);
+inputs!(TercioFile);
 
 pub(crate) struct Source<'a> {
     pub name: &'a str,

@@ -6,9 +6,10 @@ use TercioEndReason::*;
 use TercioSeatResult::*;
 use tercio::{EndReason, Outcome, SeatOutcome, SeatResult};
 
-use crate::boundary::handle::{Birth, Handle, free, lock};
+use crate::boundary::handle::{Handle, OutHandle, free, lock};
 use crate::boundary::{
-    List, Slot, TercioSeatId, Texts, code, inputs, meaning, narrow, read, records, seat_from, text,
+    OutArray, OutRecord, StringPool, TercioSeatId, code, inputs, meaning, narrow, read, records,
+    seat_from, text,
 };
 use crate::status::{Result, TercioStatus, bad_argument, guard};
 
@@ -64,7 +65,7 @@ const RESULTS: &[(u32, SeatResult)] = &[
 pub struct TercioOutcome {
     end: Option<EndReason>,
     seats: Vec<SeatOutcome>,
-    texts: Texts,
+    texts: StringPool,
 }
 
 impl Handle for TercioOutcome {
@@ -74,7 +75,7 @@ impl Handle for TercioOutcome {
 
 impl TercioOutcome {
     pub(crate) fn of(outcome: &Outcome) -> Self {
-        Self { end: outcome.end(), seats: outcome.seats().to_vec(), texts: Texts::default() }
+        Self { end: outcome.end(), seats: outcome.seats().to_vec(), texts: StringPool::default() }
     }
 
     pub(crate) fn whole(&self) -> Outcome {
@@ -127,8 +128,8 @@ pub struct TercioStatistic {
     pub value: i64,
 }
 
-records!(TercioOutcomeInfo.winning_team, TercioStatistic.value);
-inputs!(TercioSeatOutcome.left_after);
+records!(TercioOutcomeInfo, TercioStatistic);
+inputs!(TercioSeatOutcome);
 
 /// Makes an outcome with no seats yet. `end` is a `TercioEndReason`.
 #[unsafe(no_mangle)]
@@ -137,8 +138,8 @@ pub unsafe extern "C" fn tercio_outcome_new(
     out: *mut *mut TercioOutcome,
 ) -> TercioStatus {
     guard(|| {
-        let (out, end) = (Birth::new(out)?, meaning(END_REASONS, end, "end")?);
-        out.put(TercioOutcome { end, seats: Vec::new(), texts: Texts::default() })
+        let (out, end) = (OutHandle::new(out)?, meaning(END_REASONS, end, "end")?);
+        out.put(TercioOutcome { end, seats: Vec::new(), texts: StringPool::default() })
     })
 }
 
@@ -194,7 +195,7 @@ pub unsafe extern "C" fn tercio_outcome_info(
 ) -> TercioStatus {
     guard(|| {
         let outcome = lock(outcome)?.whole();
-        Slot::new(out)?.put(TercioOutcomeInfo {
+        OutRecord::new(out)?.put(TercioOutcomeInfo {
             size: 0,
             end: code(END_REASONS, outcome.end()),
             winning_team: outcome.winner().map_or(-1, i32::from),
@@ -211,7 +212,7 @@ pub unsafe extern "C" fn tercio_outcome_seats(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        List::new(out, capacity, count)?.put(lock(outcome)?.seats.iter().map(|seat| {
+        OutArray::new(out, capacity, count)?.put(lock(outcome)?.seats.iter().map(|seat| {
             TercioSeatOutcome {
                 size: 0,
                 team: seat.team().into(),
@@ -233,7 +234,7 @@ pub unsafe extern "C" fn tercio_outcome_statistics(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let (out, outcome) = (List::new(out, capacity, count)?, &mut *lock(outcome)?);
+        let (out, outcome) = (OutArray::new(out, capacity, count)?, &mut *lock(outcome)?);
         let figures = outcome.seats[outcome.place(seat)?].statistics().iter();
         out.put(figures.map(|(name, &value)| TercioStatistic {
             size: 0,

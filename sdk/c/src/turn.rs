@@ -3,7 +3,7 @@
 use TercioEntryKind::*;
 use tercio::{Entry, Envelope, Turn};
 
-use crate::boundary::{Slot, TERCIO_NO_SEAT, TercioSeatId, code, records, seat_to};
+use crate::boundary::{OutRecord, TERCIO_NO_SEAT, TercioSeatId, code, records, seat_to};
 use crate::outcome::END_REASONS;
 use crate::status::{Result, present};
 
@@ -50,7 +50,7 @@ pub struct TercioEntry {
     pub end: u32,
 }
 
-records!(TercioEntry.end);
+records!(TercioEntry);
 
 impl TercioEntry {
     fn new(kind: TercioEntryKind, seat: TercioSeatId, data: &[u8]) -> Self {
@@ -102,7 +102,7 @@ impl Entries {
         (self.turn, self.next) = (turn, 0);
     }
 
-    pub fn put_next(&mut self, out: Slot<TercioEntry>) -> Result {
+    pub fn put_next(&mut self, out: OutRecord<TercioEntry>) -> Result {
         loop {
             let entry = present(present(self.turn.as_ref())?.entries().get(self.next))?;
             self.next += 1;

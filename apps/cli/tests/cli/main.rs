@@ -4,8 +4,6 @@ mod arena;
 mod batch;
 mod demo;
 mod forwarder;
-#[cfg(unix)]
-mod frozen;
 mod home;
 mod lab;
 mod lobby;
@@ -25,6 +23,8 @@ mod replay;
 mod results;
 mod rollback;
 mod scenarios;
+#[cfg(unix)]
+mod stories;
 mod support;
 mod survival;
 mod thin;

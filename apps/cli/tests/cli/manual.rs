@@ -52,9 +52,9 @@ const ADDED: &[(&str, &str, Option<&str>)] = &[
 const FILES: &[(&str, &str)] = &[
     ("match.tercio", "replays/corpus/duel.tercio"),
     ("ladder/first.tercio", "replays/corpus/mesh.tercio"),
-    ("my-rules.toml", "frozen/v0.1/commands/data/tweak.toml"),
-    ("losttemple.map", "frozen/v0.1/commands/data/yard.map"),
-    ("losttemple.map.scen", "frozen/v0.1/commands/data/yard.scen"),
+    ("my-rules.toml", "apps/cli/tests/stories/data/tweak.toml"),
+    ("losttemple.map", "apps/cli/tests/stories/data/yard.map"),
+    ("losttemple.map.scen", "apps/cli/tests/stories/data/yard.scen"),
 ];
 
 /// A page's calls of the command, with their replacements made.

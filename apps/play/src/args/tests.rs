@@ -1,37 +1,56 @@
-//! The command line against its frozen samples and the manual.
+//! The command line against its sample lines and the manual.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clap::Parser;
 use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 
 use super::Args;
 
-fn paths_in(folder: &str) -> impl Iterator<Item = PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder);
-    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
-}
-
-/// Parses each line of these files that calls this program, and returns how many there are.
-fn parse_lines(files: impl Iterator<Item = PathBuf>) -> usize {
-    let text: String = files.map(|path| fs::read_to_string(path).unwrap()).collect();
-    let calls = text.lines().filter(|line| line.split(' ').next() == Some("tercio-play"));
-    let parse = |line: &&str| match Args::try_parse_from(shlex::split(line).unwrap()) {
-        Err(error) if error.kind() != ErrorKind::DisplayVersion => panic!("{line}\n{error}"),
+/// The words of each line that calls this program, all of which must parse.
+fn calls_in(text: &str) -> Vec<Vec<String>> {
+    let lines = text.lines().filter(|line| line.split(' ').next() == Some("tercio-play"));
+    let parse = |words: &Vec<String>| match Args::try_parse_from(words) {
+        Err(error) if error.kind() != ErrorKind::DisplayVersion => panic!("{words:?}\n{error}"),
         _ => {}
     };
-    calls.inspect(parse).count()
+    lines.map(|line| shlex::split(line).unwrap()).inspect(parse).collect()
 }
 
 #[test]
-fn every_releases_command_lines_are_taken() {
-    let files = paths_in("frozen").map(|release| release.join("commands/play.txt"));
-    assert!(parse_lines(files.filter(|path| path.is_file())) > 0);
+fn every_subcommand_flag_and_value_is_in_a_sample_line_and_every_flag_in_the_manual() {
+    let calls = calls_in(include_str!("../../tests/command-lines.txt"));
+    let page = include_str!("../../../../docs/play.md");
+    let page: Vec<_> = page.split(|it: char| !it.is_alphanumeric() && it != '-').collect();
+    let mut program = Args::command();
+    program.build();
+    for command in program.get_subcommands().filter(|it| it.get_name() != "help").chain([&program])
+    {
+        let name = command.get_name();
+        let own = calls.iter().filter(|call| call.iter().take(2).any(|word| word == name));
+        let own: Vec<_> = own.flatten().collect();
+        assert!(!own.is_empty(), "no line calls {name}");
+        for arg in command.get_arguments().filter(|arg| arg.get_id() != "help") {
+            let Some(flag) = arg.get_long().map(|long| format!("--{long}")) else { continue };
+            assert!(page.contains(&flag.as_str()), "docs/play.md does not mention {flag}");
+            let is_inherited = arg.is_global_set() && name != program.get_name();
+            assert!(is_inherited || own.contains(&&flag), "no line calls {name} with {flag}");
+            for value in arg.get_possible_values() {
+                let pair = [flag.as_str(), value.get_name()];
+                let mut pairs = calls.iter().flat_map(|call| call.windows(2));
+                assert!(pairs.any(|it| it == pair), "no line has {pair:?}");
+            }
+        }
+    }
 }
 
 #[test]
 fn the_manuals_command_lines_are_taken() {
-    let pages = paths_in("docs").chain(paths_in("."));
-    assert!(parse_lines(pages.filter(|path| path.extension().is_some_and(|it| it == "md"))) > 0);
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let files = [root.join("docs"), root].into_iter().flat_map(|it| fs::read_dir(it).unwrap());
+    let pages =
+        files.map(|it| it.unwrap().path()).filter(|it| it.extension() == Some("md".as_ref()));
+    let text: String = pages.map(|page| fs::read_to_string(page).unwrap()).collect();
+    assert!(!calls_in(&text).is_empty());
 }

@@ -1,4 +1,4 @@
-//! Opaque handles. A caller's `T *` is a counted reference to a [`Shell`] round the `T`.
+//! Opaque handles. A caller's `T *` is a counted reference to a [`HandleCell`] round the `T`.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -13,12 +13,12 @@ pub(crate) trait Handle: Send + Sized + 'static {
 }
 
 #[repr(C)]
-pub(crate) struct Shell<T> {
+pub(crate) struct HandleCell<T> {
     tag: [u8; 8],
     value: Mutex<T>,
 }
 
-impl<T: Handle> Shell<T> {
+impl<T: Handle> HandleCell<T> {
     pub fn new(value: T) -> Arc<Self> {
         Arc::new(Self { tag: T::TAG, value: Mutex::new(value) })
     }
@@ -29,8 +29,8 @@ impl<T: Handle> Shell<T> {
     }
 }
 
-unsafe fn shell<T: Handle>(handle: *const T) -> Result<*const Shell<T>> {
-    let shell = handle.cast::<Shell<T>>();
+unsafe fn shell<T: Handle>(handle: *const T) -> Result<*const HandleCell<T>> {
+    let shell = handle.cast::<HandleCell<T>>();
     check(shell, T::NAME)?;
     // SAFETY: it is a live handle of some type, and all start with a tag.
     if unsafe { shell.cast::<[u8; 8]>().read() } == T::TAG {
@@ -53,19 +53,19 @@ pub(crate) unsafe fn free<T: Handle>(handle: *mut T) {
 }
 
 /// A place for a new handle. It is null unless the call succeeds.
-pub(crate) struct Birth<T>(Out<*mut T>);
+pub(crate) struct OutHandle<T>(Out<*mut T>);
 
-impl<T: Handle> Birth<T> {
+impl<T: Handle> OutHandle<T> {
     pub unsafe fn new(out: *mut *mut T) -> Result<Self> {
         let out = Out::new(out, "out")?;
         out.put(std::ptr::null_mut()).map(|()| Self(out))
     }
 
     pub fn put(self, value: T) -> Result {
-        self.share(Shell::new(value))
+        self.share(HandleCell::new(value))
     }
 
-    pub fn share(self, shell: Arc<Shell<T>>) -> Result {
+    pub fn share(self, shell: Arc<HandleCell<T>>) -> Result {
         self.0.put(Arc::into_raw(shell).cast_mut().cast())
     }
 }

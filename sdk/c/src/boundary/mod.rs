@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::ffi::{CStr, CString, c_char};
 use std::fmt::Display;
 
-pub(crate) use record::{Input, List, Record, Slot, inputs, read, records, size_of_field};
+pub(crate) use record::{Input, OutArray, OutRecord, Record, inputs, read, records};
 use tercio::SeatId;
 
 use crate::status::{Result, TERCIO_ERROR_CAPACITY, bad_argument, c_text};
@@ -76,14 +76,14 @@ pub(crate) unsafe fn slice<'a, T>(pointer: *const T, length: usize, name: &str) 
     if length == 0 {
         return Ok(&[]);
     }
-    check_array(pointer, length, size_of::<T>(), name)?;
+    check_array(pointer, length, name)?;
     // SAFETY: it is aligned and not null, so it is the caller's array of this length.
     Ok(unsafe { std::slice::from_raw_parts(pointer, length) })
 }
 
-fn check_array<T>(pointer: *const T, length: usize, stride: usize, name: &str) -> Result {
+fn check_array<T>(pointer: *const T, length: usize, name: &str) -> Result {
     check(pointer, name)?;
-    match length.checked_mul(stride) {
+    match length.checked_mul(size_of::<T>()) {
         Some(bytes) if isize::try_from(bytes).is_ok() => Ok(()),
         _ => Err(bad_argument(format_args!("`{name}` cannot have a length of {length}"))),
     }
@@ -111,14 +111,14 @@ impl<T> Out<T> {
     }
 }
 
-/// Fills an array of plain values, as [`List`] does one of structs.
+/// Fills an array of plain values, as [`OutArray`] does one of structs.
 pub(crate) unsafe fn fill<T>(
     (array, capacity, count): (*mut T, usize, *mut usize),
     values: impl IntoIterator<Item = T>,
 ) -> Result {
     let count = Out::new(count, "count")?;
     if capacity > 0 {
-        check_array(array, capacity, size_of::<T>(), "out")?;
+        check_array(array, capacity, "out")?;
     }
     let mut total = 0;
     for value in values {
@@ -141,9 +141,9 @@ fn check_room(count: usize, capacity: usize, is_counting: bool) -> Result {
 
 /// Keeps alive the texts that a handle has handed out, one copy of each.
 #[derive(Default)]
-pub(crate) struct Texts(BTreeSet<CString>);
+pub(crate) struct StringPool(BTreeSet<CString>);
 
-impl Texts {
+impl StringPool {
     pub fn lend(&mut self, text: &str) -> *const c_char {
         let text = c_text(text);
         if !self.0.contains(&text) {

@@ -1,22 +1,13 @@
-//! Structs that start with their size, so that a caller and a library of different releases agree.
-
-use std::mem::MaybeUninit;
+//! Structs that start with their size, which shows a caller that was built with another header.
 
 use super::{Out, check, check_array, check_room};
-use crate::status::{Result, TERCIO_ERROR_UNSUPPORTED, bad_argument};
+use crate::status::{Result, bad_argument};
 
-/// A larger size is taken for one that was never set.
-const MAX_SIZE: usize = 4096;
-
-/// A struct that can grow. New fields start at or beyond its old size, never in its padding. They
-/// may raise its alignment, so a caller's struct is copied as bytes, and only its `size` is aligned.
+/// A struct that crosses the boundary.
 ///
 /// # Safety
 /// It is `repr(C)`, and its first field is `size: u32`.
-pub(crate) unsafe trait Record: Copy {
-    /// Where its fields ended in the first release that had it.
-    const LEAST_SIZE: usize;
-}
+pub(crate) unsafe trait Record: Copy {}
 
 /// A struct that callers fill.
 ///
@@ -24,27 +15,19 @@ pub(crate) unsafe trait Record: Copy {
 /// It is valid whatever its bits, so it holds no enum.
 pub(crate) unsafe trait Input: Record {}
 
-pub(crate) const fn size_of_field<T, F>(_: fn(&T) -> &F) -> usize {
-    size_of::<F>()
-}
-
-/// Each struct is named with the field that was its last when it was first released. That stays as
-/// it is when fields are added.
+/// Implements [`Record`].
 macro_rules! records {
-    ($($name:ident.$last:ident),*) => {$(
+    ($($name:ident),*) => {$(
         const _: () = assert!(std::mem::offset_of!($name, size) == 0);
         // SAFETY: the size is first, as asserted, and an export's struct must be `repr(C)`.
-        unsafe impl $crate::boundary::Record for $name {
-            const LEAST_SIZE: usize = std::mem::offset_of!($name, $last)
-                + $crate::boundary::size_of_field(|it: &$name| &it.$last);
-        }
+        unsafe impl $crate::boundary::Record for $name {}
     )*};
 }
 
-/// The same, for structs that callers fill.
+/// Implements [`Record`] and [`Input`].
 macro_rules! inputs {
-    ($($name:ident.$last:ident),*) => {$(
-        $crate::boundary::records!($name.$last);
+    ($($name:ident),*) => {$(
+        $crate::boundary::records!($name);
         // SAFETY: only structs of integers and pointers are named here.
         unsafe impl $crate::boundary::Input for $name {}
     )*};
@@ -52,86 +35,71 @@ macro_rules! inputs {
 
 pub(crate) use {inputs, records};
 
-unsafe fn size_at<T: Record>(pointer: *const T, name: &str) -> Result<usize> {
+/// The size is checked before the alignment, which may also differ under another header.
+unsafe fn check_record<T: Record>(pointer: *const T, name: &str) -> Result {
     check(pointer.cast::<u32>(), name)?;
     // SAFETY: the caller's struct starts with its size.
     let size = unsafe { pointer.cast::<u32>().read() } as usize;
-    if (T::LEAST_SIZE..=MAX_SIZE).contains(&size) && size.is_multiple_of(size_of::<u32>()) {
-        return Ok(size);
+    if size != size_of::<T>() {
+        return Err(bad_argument(format_args!(
+            "the `size` of `{name}` is {size}, not {}; set it to the struct's sizeof, and rebuild \
+             the program with the tercio.h of release {}",
+            size_of::<T>(),
+            env!("CARGO_PKG_VERSION")
+        )));
     }
-    Err(bad_argument(format_args!(
-        "the `size` of `{name}` is {size}; set it to the struct's sizeof, which is {}",
-        size_of::<T>()
-    )))
+    check(pointer, name)
 }
 
-/// Copies a caller's struct. Fields that an older caller lacks are zero, and those that only a
-/// newer one has must be.
+/// Copies a caller's struct.
 pub(crate) unsafe fn read<T: Input>(pointer: *const T, name: &str) -> Result<T> {
-    let (size, bytes) = (size_at(pointer, name)?, pointer.cast::<u8>());
-    let known = size.min(size_of::<T>());
-    // SAFETY: the caller's struct has `size` bytes.
-    let unknown = unsafe { std::slice::from_raw_parts(bytes.add(known), size - known) };
-    if unknown.iter().any(|&byte| byte != 0) {
-        let message = format_args!("`{name}` sets a field of a newer release");
-        return Err(TERCIO_ERROR_UNSUPPORTED.because(message));
-    }
-    let mut value = MaybeUninit::<T>::zeroed();
-    // SAFETY: both have `known` bytes, and an input is valid whatever its bits.
-    unsafe {
-        bytes.copy_to_nonoverlapping(value.as_mut_ptr().cast(), known);
-        Ok(value.assume_init())
-    }
+    check_record(pointer, name)?;
+    // SAFETY: it has the size and alignment of a `T`, and an input is valid whatever its bits.
+    Ok(unsafe { pointer.read() })
 }
 
-/// A caller's struct to fill. It keeps its size, and fields of a newer release become zero.
-pub(crate) struct Slot<T> {
-    pointer: *mut T,
-    size: usize,
-}
+/// A caller's struct to fill.
+pub(crate) struct OutRecord<T>(*mut T);
 
-impl<T: Record> Slot<T> {
+impl<T: Record> OutRecord<T> {
     pub unsafe fn new(pointer: *mut T) -> Result<Self> {
-        size_at(pointer, "out").map(|size| Self { pointer, size })
+        check_record(pointer, "out").map(|()| Self(pointer))
     }
 
+    /// Writes `value`, with its `size` set.
     pub fn put(self, value: T) -> Result {
-        let (bytes, known) = (self.pointer.cast::<u8>(), self.size.min(size_of::<T>()));
-        // SAFETY: the caller's struct has `size` bytes, and starts with that number.
+        // SAFETY: it has the size and alignment of a `T`, which starts with its size.
         unsafe {
-            bytes.copy_from_nonoverlapping((&raw const value).cast(), known);
-            bytes.add(known).write_bytes(0, self.size - known);
-            bytes.cast::<u32>().write(self.size as u32);
+            self.0.write(value);
+            self.0.cast::<u32>().write(size_of::<T>() as u32);
         }
         Ok(())
     }
 }
 
-/// A caller's array of structs to fill.
-pub(crate) struct List<T> {
+/// A caller's array of structs to fill. Only the first one's `size` is checked.
+pub(crate) struct OutArray<T> {
     array: *mut T,
-    stride: usize,
     capacity: usize,
     count: Out<usize>,
 }
 
-impl<T: Record> List<T> {
+impl<T: Record> OutArray<T> {
     pub unsafe fn new(array: *mut T, capacity: usize, count: *mut usize) -> Result<Self> {
         let count = Out::new(count, "count")?;
         count.put(0)?;
-        let mut stride = 0;
         if capacity > 0 {
-            stride = size_at(array, "out")?;
-            check_array(array.cast::<u32>(), capacity, stride, "out")?;
+            check_record(array, "out")?;
+            check_array(array, capacity, "out")?;
         }
-        Ok(Self { array, stride, capacity, count })
+        Ok(Self { array, capacity, count })
     }
 
+    /// Writes the values that fit, and counts them all.
     pub fn put(self, values: impl IntoIterator<Item = T>) -> Result {
         let (mut values, mut total) = (values.into_iter(), 0);
         for value in values.by_ref().take(self.capacity) {
-            let pointer = self.array.wrapping_byte_add(total * self.stride);
-            Slot { pointer, size: self.stride }.put(value)?;
+            OutRecord(self.array.wrapping_add(total)).put(value)?;
             total += 1;
         }
         if total == self.capacity {

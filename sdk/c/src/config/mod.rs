@@ -9,8 +9,8 @@ use tercio::net::{Lobby, MatchConfig, Settings};
 use tercio::replay::SavedGame;
 use tercio::{Header, Start, Turn};
 
-use crate::boundary::handle::{Birth, Handle, free, lock};
-use crate::boundary::{Slot, Texts, inputs, narrow, read, slice, text};
+use crate::boundary::handle::{Handle, OutHandle, free, lock};
+use crate::boundary::{OutRecord, StringPool, inputs, narrow, read, slice, text};
 use crate::file::{Source, TercioFile};
 use crate::status::{Result, TercioStatus, bad_argument, guard};
 
@@ -22,7 +22,7 @@ pub struct TercioMatch {
     /// The turns of a saved game.
     pub(crate) turns: Vec<Turn>,
     pub(crate) lobby: Option<Lobby>,
-    texts: Texts,
+    texts: StringPool,
 }
 
 impl Handle for TercioMatch {
@@ -67,7 +67,7 @@ pub struct TercioHeader {
     pub ticks_per_turn: u32,
 }
 
-inputs!(TercioHeader.ticks_per_turn);
+inputs!(TercioHeader);
 
 /// Applies the pace and limit that a caller gave, where 0 is the default, and checks the whole.
 pub(crate) fn paced(header: Header, ticks_per_turn: u32, tick_limit: u64) -> Result<Header> {
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn tercio_match_new(
     out: *mut *mut TercioMatch,
 ) -> TercioStatus {
     guard(|| {
-        let (out, given) = (Birth::new(out)?, read(header, "header")?);
+        let (out, given) = (OutHandle::new(out)?, read(header, "header")?);
         let tick_rate =
             if given.tick_rate == 0 { 20 } else { narrow(given.tick_rate, "tick_rate")? };
         let start = Start::new(given.seed, tick_rate)
@@ -108,7 +108,7 @@ pub unsafe extern "C" fn tercio_match_resume(
     out: *mut *mut TercioMatch,
 ) -> TercioStatus {
     guard(|| {
-        let (out, source) = (Birth::new(out)?, Source::new(file, "file")?.open()?);
+        let (out, source) = (OutHandle::new(out)?, Source::new(file, "file")?.open()?);
         let saved =
             if turns == 0 { SavedGame::read(source) } else { SavedGame::read_until(source, turns) };
         let (header, turns) = saved?.into_parts();
@@ -130,7 +130,7 @@ pub unsafe extern "C" fn tercio_match_header(
 ) -> TercioStatus {
     guard(|| {
         let TercioMatch { header, texts, .. } = &mut *lock(r#match)?;
-        Slot::new(out)?.put(TercioHeader {
+        OutRecord::new(out)?.put(TercioHeader {
             size: 0,
             revision: header.start().revision(),
             game: texts.lend(header.game()),

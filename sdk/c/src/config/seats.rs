@@ -8,7 +8,7 @@ use tercio::{Header, Occupant, Seat, Start};
 use super::TercioMatch;
 use crate::boundary::handle::lock;
 use crate::boundary::{
-    List, Out, TercioBool, TercioSeatId, code, inputs, meaning, narrow, optional_text, read,
+    Out, OutArray, TercioBool, TercioSeatId, code, inputs, meaning, narrow, optional_text, read,
     seat_from, text,
 };
 use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, bad_argument, guard, present};
@@ -51,7 +51,7 @@ pub struct TercioSeat {
     pub is_owner: TercioBool,
 }
 
-inputs!(TercioSeat.is_owner);
+inputs!(TercioSeat);
 
 impl TercioMatch {
     fn seat(&self, seat: TercioSeatId) -> Result<&Seat> {
@@ -85,7 +85,7 @@ pub unsafe extern "C" fn tercio_match_seats(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let out = List::new(out, capacity, count)?;
+        let out = OutArray::new(out, capacity, count)?;
         let TercioMatch { header, lobby, texts, .. } = &mut *lock(r#match)?;
         let owner = lobby.as_ref().and_then(|lobby| lobby.owner());
         out.put(header.start().seats().iter().enumerate().map(|(index, seat)| {

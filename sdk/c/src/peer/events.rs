@@ -8,7 +8,7 @@ use tercio::{LeaveReason, SeatId};
 
 use super::TercioPeer;
 use crate::boundary::handle::lock;
-use crate::boundary::{Slot, TercioSeatId, records, seat_to};
+use crate::boundary::{OutRecord, TercioSeatId, records, seat_to};
 use crate::status::{TercioStatus, c_text, guard, present};
 
 /// What an event tells.
@@ -84,7 +84,7 @@ pub struct TercioEvent {
     pub seat: TercioSeatId,
 }
 
-records!(TercioEvent.seat);
+records!(TercioEvent);
 
 /// What the latest event points to.
 #[derive(Default)]
@@ -162,7 +162,7 @@ pub unsafe extern "C" fn tercio_peer_poll_event(
     out: *mut TercioEvent,
 ) -> TercioStatus {
     guard(|| {
-        let (out, mut peer) = (Slot::new(out)?, lock(peer)?);
+        let (out, mut peer) = (OutRecord::new(out)?, lock(peer)?);
         loop {
             let event = present(peer.net().poll_event())?;
             if let Some(event) = peer.event.begin(&event) {

@@ -2,7 +2,7 @@
 
 use super::TercioPeer;
 use crate::boundary::handle::lock;
-use crate::boundary::{Out, Slot, TercioBool, TercioSeatId, records, seat_from};
+use crate::boundary::{Out, OutRecord, TercioBool, TercioSeatId, records, seat_from};
 use crate::status::{TercioStatus, guard, present};
 
 /// The turns to predict on top of those that the steps have handed out. Each has one tick.
@@ -17,7 +17,7 @@ pub struct TercioForecast {
     pub first_turn: u64,
 }
 
-records!(TercioForecast.first_turn);
+records!(TercioForecast);
 
 /// Under rollback, forecasts the turns up to the present. Call it each frame after the last step,
 /// and run them on a copy of the state. A game that never does shows confirmed turns, and plays
@@ -28,7 +28,7 @@ pub unsafe extern "C" fn tercio_peer_forecast(
     out: *mut TercioForecast,
 ) -> TercioStatus {
     guard(|| {
-        let (out, TercioPeer { driver, forecast, .. }) = (Slot::new(out)?, &mut *lock(peer)?);
+        let (out, TercioPeer { driver, forecast, .. }) = (OutRecord::new(out)?, &mut *lock(peer)?);
         driver.caller()?.forecast(forecast);
         let first_turn = forecast.turns().first().map_or(forecast.present(), |turn| turn.number());
         out.put(TercioForecast { size: 0, turns: forecast.turns().len() as u32, first_turn })

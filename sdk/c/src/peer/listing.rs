@@ -5,12 +5,12 @@ use std::ffi::c_char;
 use tercio::net::{self, Listing};
 
 use super::options::{ConnectOptions, TercioPeerOptions};
-use crate::boundary::handle::{Birth, Handle, free, lock};
-use crate::boundary::{List, TercioBool, Texts, records};
+use crate::boundary::handle::{Handle, OutHandle, free, lock};
+use crate::boundary::{OutArray, StringPool, TercioBool, records};
 use crate::status::{TercioStatus, guard};
 
 /// The matches that a relay had. The text that it hands out is valid until it is freed.
-pub struct TercioDirectory(Vec<Listing>, Texts);
+pub struct TercioDirectory(Vec<Listing>, StringPool);
 
 impl Handle for TercioDirectory {
     const TAG: [u8; 8] = *b"trc.dirc";
@@ -43,7 +43,7 @@ pub struct TercioListing {
     pub is_locked: TercioBool,
 }
 
-records!(TercioListing.is_locked);
+records!(TercioListing);
 
 /// Asks a relay for its matches, and waits up to twenty seconds. Of the options it needs the address
 /// and whom to trust.
@@ -53,9 +53,9 @@ pub unsafe extern "C" fn tercio_directory_fetch(
     out: *mut *mut TercioDirectory,
 ) -> TercioStatus {
     guard(|| {
-        let (out, connect) = (Birth::new(out)?, ConnectOptions::read(options)?);
+        let (out, connect) = (OutHandle::new(out)?, ConnectOptions::read(options)?);
         let listings = net::list_matches(connect.address()?, connect.trust()?)?;
-        out.put(TercioDirectory(listings, Texts::default()))
+        out.put(TercioDirectory(listings, StringPool::default()))
     })
 }
 
@@ -74,7 +74,7 @@ pub unsafe extern "C" fn tercio_directory_matches(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let out = List::new(out, capacity, count)?;
+        let out = OutArray::new(out, capacity, count)?;
         let TercioDirectory(listings, texts) = &mut *lock(directory)?;
         out.put(listings.iter().map(|listing| TercioListing {
             size: 0,

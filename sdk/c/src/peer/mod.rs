@@ -16,8 +16,8 @@ use tercio::rts::Rts;
 use tercio::{SeatId, Session};
 
 use self::options::{ConnectOptions, TercioPeerOptions};
-use crate::boundary::handle::{Birth, Handle, free, lock};
-use crate::boundary::{Out, TERCIO_NO_SEAT, TercioSeatId, Texts, seat_from, slice};
+use crate::boundary::handle::{Handle, OutHandle, free, lock};
+use crate::boundary::{Out, StringPool, TERCIO_NO_SEAT, TercioSeatId, seat_from, slice};
 use crate::file::trouble_with;
 use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, guard};
 
@@ -28,7 +28,7 @@ pub struct TercioPeer {
     forecast: Forecast,
     event: events::Buffers,
     /// What the latest `TercioPeerInfo` points to.
-    info_texts: Texts,
+    info_texts: StringPool,
 }
 
 /// Who does the peer's steps.
@@ -76,7 +76,7 @@ pub unsafe extern "C" fn tercio_peer_host(
     out: *mut *mut TercioPeer,
 ) -> TercioStatus {
     guard(|| {
-        let (out, connect) = (Birth::new(out)?, ConnectOptions::read(options)?);
+        let (out, connect) = (OutHandle::new(out)?, ConnectOptions::read(options)?);
         let game = connect.game()?;
         let peer =
             connect.host(|address, config, options| Peer::host(game, address, config, options))?;
@@ -92,7 +92,7 @@ pub unsafe extern "C" fn tercio_peer_join(
     out: *mut *mut TercioPeer,
 ) -> TercioStatus {
     guard(|| {
-        let (out, connect) = (Birth::new(out)?, ConnectOptions::read(options)?);
+        let (out, connect) = (OutHandle::new(out)?, ConnectOptions::read(options)?);
         let game = connect.game()?;
         let peer =
             connect.join(|address, trust, options| Peer::join(game, address, trust, options))?;

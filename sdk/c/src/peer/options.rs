@@ -65,7 +65,7 @@ pub struct TercioPeerOptions {
     pub no_replay: TercioBool,
 }
 
-inputs!(TercioPeerOptions.not_ready);
+inputs!(TercioPeerOptions);
 
 /// A caller's options. Its methods follow their pointers, so it must not outlive the call.
 pub(crate) struct ConnectOptions {

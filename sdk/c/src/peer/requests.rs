@@ -67,7 +67,7 @@ pub struct TercioRequest {
     pub length: usize,
 }
 
-inputs!(TercioRequest.length);
+inputs!(TercioRequest);
 
 /// cbindgen:ignore
 const KINDS: [TercioRequestKind; 14] = [

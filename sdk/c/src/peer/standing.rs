@@ -6,8 +6,8 @@ use TercioEnding::*;
 use tercio::net::{Confirmation, Ending};
 
 use super::TercioPeer;
-use crate::boundary::handle::{Birth, lock};
-use crate::boundary::{Slot, TercioBool, TercioSeatId, Texts, fill, records, seat_to};
+use crate::boundary::handle::{OutHandle, lock};
+use crate::boundary::{OutRecord, StringPool, TercioBool, TercioSeatId, fill, records, seat_to};
 use crate::config::TercioMatch;
 use crate::hash::TercioHash;
 use crate::outcome::TercioOutcome;
@@ -111,7 +111,7 @@ pub struct TercioReport {
     pub predicted_ticks: u64,
 }
 
-records!(TercioPeerInfo.is_current, TercioReport.predicted_ticks);
+records!(TercioPeerInfo, TercioReport);
 
 fn summary(ending: Option<Ending>) -> (TercioEnding, TercioHash, String) {
     let plain = |ending| (ending, TercioHash::default(), String::new());
@@ -138,7 +138,7 @@ pub unsafe extern "C" fn tercio_peer_info(
     out: *mut TercioPeerInfo,
 ) -> TercioStatus {
     guard(|| {
-        let (out, mut peer, mut texts) = (Slot::new(out)?, lock(peer)?, Texts::default());
+        let (out, mut peer, mut texts) = (OutRecord::new(out)?, lock(peer)?, StringPool::default());
         let net = peer.net();
         let (ending, final_hash, failure) = summary(net.ending());
         let info = TercioPeerInfo {
@@ -170,7 +170,7 @@ pub unsafe extern "C" fn tercio_peer_report(
 ) -> TercioStatus {
     guard(|| {
         let report = lock(peer)?.net().report();
-        Slot::new(out)?.put(TercioReport {
+        OutRecord::new(out)?.put(TercioReport {
             size: 0,
             hash: TercioHash::of(report.final_hash),
             turns: report.turns,
@@ -201,7 +201,7 @@ pub unsafe extern "C" fn tercio_peer_match(
     out: *mut *mut TercioMatch,
 ) -> TercioStatus {
     guard(|| {
-        let (out, mut peer) = (Birth::new(out)?, lock(peer)?);
+        let (out, mut peer) = (OutHandle::new(out)?, lock(peer)?);
         // The lobby is read first: once it is closed, the header has the final seats.
         let (lobby, mut header) = (peer.net().lobby(), present(peer.net().header())?);
         if let Some(lobby) = lobby.as_ref().filter(|lobby| !lobby.is_closed()) {
@@ -221,7 +221,7 @@ pub unsafe extern "C" fn tercio_peer_outcome(
     peer: *const TercioPeer,
     out: *mut *mut TercioOutcome,
 ) -> TercioStatus {
-    guard(|| match (Birth::new(out)?, lock(peer)?.net().ending()) {
+    guard(|| match (OutHandle::new(out)?, lock(peer)?.net().ending()) {
         (out, Some(Ending::Finished(verdict))) => out.put(TercioOutcome::of(verdict.outcome())),
         _ => present(None),
     })

@@ -9,7 +9,7 @@ use tercio::net::{Answer, Step};
 
 use super::TercioPeer;
 use crate::boundary::handle::lock;
-use crate::boundary::{Slot, TercioBool, records, slice, text};
+use crate::boundary::{OutRecord, TercioBool, records, slice, text};
 use crate::hash::TercioHash;
 use crate::outcome::TercioOutcome;
 use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, guard, present};
@@ -66,7 +66,7 @@ pub struct TercioStep {
     pub is_past: TercioBool,
 }
 
-records!(TercioStep.is_past);
+records!(TercioStep);
 
 /// The step that the caller is working on.
 #[derive(Default)]
@@ -153,7 +153,7 @@ pub unsafe extern "C" fn tercio_peer_poll_step(
     out: *mut TercioStep,
 ) -> TercioStatus {
     guard(|| {
-        let (out, TercioPeer { driver, steps, .. }) = (Slot::new(out)?, &mut *lock(peer)?);
+        let (out, TercioPeer { driver, steps, .. }) = (OutRecord::new(out)?, &mut *lock(peer)?);
         if steps.unanswered.is_some() {
             return steps.expect(|_| false);
         }
@@ -169,7 +169,7 @@ pub unsafe extern "C" fn tercio_peer_next_entry(
     out: *mut TercioEntry,
 ) -> TercioStatus {
     guard(|| {
-        let out = Slot::new(out)?;
+        let out = OutRecord::new(out)?;
         present(lock(peer)?.steps.entries.as_mut())?.put_next(out)
     })
 }

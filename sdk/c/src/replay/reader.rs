@@ -5,8 +5,8 @@ use std::io::Read;
 use tercio::StateHash;
 use tercio::replay::{Check, Reader};
 
-use crate::boundary::handle::{Birth, Handle, free, lock};
-use crate::boundary::{Slot, TercioBool, records};
+use crate::boundary::handle::{Handle, OutHandle, free, lock};
+use crate::boundary::{OutRecord, TercioBool, records};
 use crate::config::TercioMatch;
 use crate::file::{Source, TercioFile};
 use crate::hash::TercioHash;
@@ -39,7 +39,7 @@ pub struct TercioTurn {
     pub number: u64,
 }
 
-records!(TercioTurn.number);
+records!(TercioTurn);
 
 /// Opens a replay of any game.
 #[unsafe(no_mangle)]
@@ -48,7 +48,8 @@ pub unsafe extern "C" fn tercio_reader_open(
     out: *mut *mut TercioReader,
 ) -> TercioStatus {
     guard(|| {
-        let (out, reader) = (Birth::new(out)?, Reader::new(Source::new(file, "file")?.open()?)?);
+        let (out, reader) =
+            (OutHandle::new(out)?, Reader::new(Source::new(file, "file")?.open()?)?);
         out.put(TercioReader { entries: Entries::new(reader.header()), reader, check: None })
     })
 }
@@ -65,7 +66,7 @@ pub unsafe extern "C" fn tercio_reader_match(
     reader: *const TercioReader,
     out: *mut *mut TercioMatch,
 ) -> TercioStatus {
-    guard(|| Birth::new(out)?.put(TercioMatch::new(lock(reader)?.reader.header().clone())))
+    guard(|| OutHandle::new(out)?.put(TercioMatch::new(lock(reader)?.reader.header().clone())))
 }
 
 /// Takes the next turn, or gives `TERCIO_NONE` after the last. A file that is cut or damaged fails
@@ -77,7 +78,7 @@ pub unsafe extern "C" fn tercio_reader_next_turn(
     out: *mut TercioTurn,
 ) -> TercioStatus {
     guard(|| {
-        let (out, mut reader) = (Slot::new(out)?, lock(reader)?);
+        let (out, mut reader) = (OutRecord::new(out)?, lock(reader)?);
         reader.entries.begin(None);
         reader.check = None;
         let recorded = present(reader.reader.next_turn()?)?;
@@ -94,7 +95,7 @@ pub unsafe extern "C" fn tercio_reader_next_entry(
     reader: *mut TercioReader,
     out: *mut TercioEntry,
 ) -> TercioStatus {
-    guard(|| lock(reader)?.entries.put_next(Slot::new(out)?))
+    guard(|| lock(reader)?.entries.put_next(OutRecord::new(out)?))
 }
 
 impl TercioReader {
@@ -128,7 +129,7 @@ pub unsafe extern "C" fn tercio_reader_outcome(
     out: *mut *mut TercioOutcome,
 ) -> TercioStatus {
     guard(|| {
-        let (out, reader) = (Birth::new(out)?, lock(reader)?);
+        let (out, reader) = (OutHandle::new(out)?, lock(reader)?);
         out.put(TercioOutcome::of(present(present(reader.reader.footer())?.outcome())?))
     })
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use tercio::replay::{Creator, Footer, Provenance, Recorder};
 use tercio::{EndReason, Entry, Envelope, Header, StateHash, Turn};
 
-use crate::boundary::handle::{Birth, Handle, free, lock};
+use crate::boundary::handle::{Handle, OutHandle, free, lock};
 use crate::boundary::{Out, TercioSeatId, seat_from, slice, text};
 use crate::config::TercioMatch;
 use crate::file::trouble_with;
@@ -105,7 +105,9 @@ pub unsafe extern "C" fn tercio_writer_create(
     r#match: *const TercioMatch,
     out: *mut *mut TercioWriter,
 ) -> TercioStatus {
-    guard(|| Birth::new(out)?.put(TercioWriter::new(text(path, "path")?, false, &*lock(r#match)?)?))
+    guard(|| {
+        OutHandle::new(out)?.put(TercioWriter::new(text(path, "path")?, false, &*lock(r#match)?)?)
+    })
 }
 
 /// As `tercio_writer_create`, but replaces an older replay at `path`. Any other file is refused.
@@ -115,7 +117,9 @@ pub unsafe extern "C" fn tercio_writer_create_overwriting(
     r#match: *const TercioMatch,
     out: *mut *mut TercioWriter,
 ) -> TercioStatus {
-    guard(|| Birth::new(out)?.put(TercioWriter::new(text(path, "path")?, true, &*lock(r#match)?)?))
+    guard(|| {
+        OutHandle::new(out)?.put(TercioWriter::new(text(path, "path")?, true, &*lock(r#match)?)?)
+    })
 }
 
 /// Gives the path of the replay. The text is valid until the writer is freed.

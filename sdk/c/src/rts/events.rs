@@ -9,7 +9,7 @@ use super::TercioRts;
 use super::ids::{TERCIO_NO_UNIT, TercioUnitId, owner_to};
 use super::refusal::TercioRefusal;
 use crate::boundary::handle::lock;
-use crate::boundary::{List, TERCIO_NO_SEAT, TercioBool, TercioSeatId, records, seat_to};
+use crate::boundary::{OutArray, TERCIO_NO_SEAT, TercioBool, TercioSeatId, records, seat_to};
 use crate::math::TercioVec;
 use crate::status::{TercioStatus, guard};
 
@@ -97,7 +97,7 @@ pub struct TercioRtsEvent {
     pub is_new: TercioBool,
 }
 
-records!(TercioRtsEvent.is_new);
+records!(TercioRtsEvent);
 
 impl TercioRtsEvent {
     fn new(kind: TercioRtsEventKind, unit: UnitId, at: Pos) -> Self {
@@ -160,7 +160,7 @@ pub unsafe extern "C" fn tercio_rts_events(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let (out, mut rts) = (List::new(out, capacity, count)?, lock(rts)?);
+        let (out, mut rts) = (OutArray::new(out, capacity, count)?, lock(rts)?);
         rts.read(|session, view, _| {
             let noticed = session.marked_events().iter().filter(|it| view.notices(it.event()));
             out.put(noticed.filter_map(|marked| {

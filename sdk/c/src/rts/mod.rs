@@ -21,8 +21,8 @@ use tercio::session::Builder;
 use tercio::sync::StateSync;
 use tercio::{Runner, SeatId, Session, Simulation};
 
-use crate::boundary::handle::{Birth, Handle, Shell, free, lock};
-use crate::boundary::{Out, TercioSeatId, Texts, optional_text};
+use crate::boundary::handle::{Handle, HandleCell, OutHandle, free, lock};
+use crate::boundary::{Out, StringPool, TercioSeatId, optional_text};
 use crate::config::TercioMatch;
 use crate::file::{self, TercioFile, trouble_with};
 use crate::hash::TercioHash;
@@ -37,10 +37,10 @@ use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, bad_argument, guar
 /// it is freed.
 pub struct TercioRts {
     /// Holds the session, so that `tercio_rts_peer` can share it.
-    peer: Arc<Shell<TercioPeer>>,
+    peer: Arc<HandleCell<TercioPeer>>,
     /// The view that was asked for, if one was. An inner `None` is the view without fog.
     viewer: Option<Option<SeatId>>,
-    texts: Texts,
+    texts: StringPool,
 }
 
 impl Handle for TercioRts {
@@ -50,13 +50,13 @@ impl Handle for TercioRts {
 
 impl TercioRts {
     fn new(session: Session<Rts>) -> Self {
-        let peer = Shell::new(TercioPeer::new(Driver::Rts(session)));
-        Self { peer, viewer: None, texts: Texts::default() }
+        let peer = HandleCell::new(TercioPeer::new(Driver::Rts(session)));
+        Self { peer, viewer: None, texts: StringPool::default() }
     }
 
     fn with<R>(
         &mut self,
-        act: impl FnOnce(&mut Session<Rts>, &mut Texts) -> Result<R>,
+        act: impl FnOnce(&mut Session<Rts>, &mut StringPool) -> Result<R>,
     ) -> Result<R> {
         match &mut self.peer.lock()?.driver {
             Driver::Rts(session) => act(session, &mut self.texts),
@@ -65,7 +65,10 @@ impl TercioRts {
     }
 
     /// Calls `read` with the session and the chosen view of it.
-    fn read(&mut self, read: impl FnOnce(&Session<Rts>, View<'_>, &mut Texts) -> Result) -> Result {
+    fn read(
+        &mut self,
+        read: impl FnOnce(&Session<Rts>, View<'_>, &mut StringPool) -> Result,
+    ) -> Result {
         let viewer = self.viewer;
         self.with(|session, texts| {
             let (rts, viewer) = (present(session.state())?, viewer.unwrap_or(session.seat()));
@@ -74,7 +77,7 @@ impl TercioRts {
     }
 
     /// Calls `look` with the chosen view.
-    fn look(&mut self, look: impl FnOnce(View<'_>, &mut Texts) -> Result) -> Result {
+    fn look(&mut self, look: impl FnOnce(View<'_>, &mut StringPool) -> Result) -> Result {
         self.read(|_, view, texts| look(view, texts))
     }
 }
@@ -99,7 +102,7 @@ pub unsafe extern "C" fn tercio_rts_host(
 ) -> TercioStatus {
     guard(|| {
         let host = |address: &str, config, options| builder().host(address, config, options);
-        Birth::new(out)?.put(TercioRts::new(connect_options(options)?.host(host)?))
+        OutHandle::new(out)?.put(TercioRts::new(connect_options(options)?.host(host)?))
     })
 }
 
@@ -111,7 +114,7 @@ pub unsafe extern "C" fn tercio_rts_join(
 ) -> TercioStatus {
     guard(|| {
         let join = |address: &str, trust, options| builder().join(address, trust, options);
-        Birth::new(out)?.put(TercioRts::new(connect_options(options)?.join(join)?))
+        OutHandle::new(out)?.put(TercioRts::new(connect_options(options)?.join(join)?))
     })
 }
 
@@ -124,7 +127,7 @@ pub unsafe extern "C" fn tercio_rts_skirmish(
     replay_file: *const c_char,
     out: *mut *mut TercioRts,
 ) -> TercioStatus {
-    guard(|| Birth::new(out)?.put(skirmish(r#match, replay_file, false)?))
+    guard(|| OutHandle::new(out)?.put(skirmish(r#match, replay_file, false)?))
 }
 
 /// As `tercio_rts_skirmish`, but replaces an older replay at `replay_file`. Any other file is refused.
@@ -134,7 +137,7 @@ pub unsafe extern "C" fn tercio_rts_skirmish_overwriting(
     replay_file: *const c_char,
     out: *mut *mut TercioRts,
 ) -> TercioStatus {
-    guard(|| Birth::new(out)?.put(skirmish(r#match, replay_file, true)?))
+    guard(|| OutHandle::new(out)?.put(skirmish(r#match, replay_file, true)?))
 }
 
 unsafe fn skirmish(
@@ -175,7 +178,7 @@ pub unsafe extern "C" fn tercio_rts_playback(
     out: *mut *mut TercioRts,
 ) -> TercioStatus {
     guard(|| {
-        let (out, file) = (Birth::new(out)?, file::Source::new(file, "file")?.open()?);
+        let (out, file) = (OutHandle::new(out)?, file::Source::new(file, "file")?.open()?);
         out.put(TercioRts::new(Session::replay(file)?))
     })
 }
@@ -194,7 +197,7 @@ pub unsafe extern "C" fn tercio_rts_peer(
     out: *mut *mut TercioPeer,
 ) -> TercioStatus {
     guard(|| {
-        let (out, mut rts) = (Birth::new(out)?, lock(rts)?);
+        let (out, mut rts) = (OutHandle::new(out)?, lock(rts)?);
         rts.with(|session, _| present(session.client()).map(drop))?;
         out.share(rts.peer.clone())
     })
@@ -257,7 +260,9 @@ pub unsafe extern "C" fn tercio_rts_match(
     rts: *const TercioRts,
     out: *mut *mut TercioMatch,
 ) -> TercioStatus {
-    guard(|| Birth::new(out)?.put(TercioMatch::new(lock(rts)?.with(|it, _| present(it.header()))?)))
+    guard(|| {
+        OutHandle::new(out)?.put(TercioMatch::new(lock(rts)?.with(|it, _| present(it.header()))?))
+    })
 }
 
 /// Hashes the state as it stands, without what rollback has predicted. Under state sync, where only
@@ -279,7 +284,7 @@ pub unsafe extern "C" fn tercio_rts_outcome(
     out: *mut *mut TercioOutcome,
 ) -> TercioStatus {
     guard(|| {
-        let out = Birth::new(out)?;
+        let out = OutHandle::new(out)?;
         let outcome = lock(rts)?.with(|session, _| Ok(present(session.confirmed())?.outcome()))?;
         out.put(TercioOutcome::of(&outcome))
     })

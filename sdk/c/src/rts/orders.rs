@@ -98,7 +98,7 @@ pub struct TercioOrder {
     pub target: u32,
 }
 
-inputs!(TercioOrder.target);
+inputs!(TercioOrder);
 
 pub(super) fn target_from(kind: u32, point: TercioVec, unit: TercioUnitId) -> Result<Target> {
     let targets = [

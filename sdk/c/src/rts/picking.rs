@@ -7,7 +7,7 @@ use super::TercioRts;
 use super::ids::{TercioUnitId, numbered};
 use super::units::TercioUnit;
 use crate::boundary::handle::lock;
-use crate::boundary::{Slot, fill};
+use crate::boundary::{OutRecord, fill};
 use crate::math::{TercioFx, TercioVec};
 use crate::status::{TercioStatus, guard, present};
 
@@ -21,7 +21,7 @@ pub unsafe extern "C" fn tercio_rts_pick(
     out: *mut TercioUnit,
 ) -> TercioStatus {
     guard(|| {
-        let out = Slot::new(out)?;
+        let out = OutRecord::new(out)?;
         lock(rts)?.look(|view, _| {
             out.put(TercioUnit::of(view, present(view.pick(point.pos(), Fx::from_bits(slack)))?))
         })

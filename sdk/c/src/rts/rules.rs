@@ -9,7 +9,7 @@ use tercio::rts::{AbilityType, Aim, ItemType, ResearchType, Rules, UnitType, Vie
 use super::TercioRts;
 use super::refusal::TercioRefusal;
 use crate::boundary::handle::lock;
-use crate::boundary::{List, Out, Slot, TercioBool, Texts, meaning, records, text};
+use crate::boundary::{Out, OutArray, OutRecord, StringPool, TercioBool, meaning, records, text};
 use crate::math::TercioFx;
 use crate::status::{Result, TercioStatus, bad_argument, guard, present};
 
@@ -81,7 +81,7 @@ pub struct TercioType {
     pub flies: TercioBool,
 }
 
-records!(TercioType.flies);
+records!(TercioType);
 
 pub(super) fn unit_type(rules: &Rules, number: u32) -> Result<UnitType> {
     let known =
@@ -100,7 +100,7 @@ fn aim_of(rules: &Rules, ability: AbilityType) -> TercioAim {
 }
 
 impl TercioType {
-    fn of(view: View<'_>, texts: &mut Texts, sort: TercioSort, number: u16) -> Option<Self> {
+    fn of(view: View<'_>, texts: &mut StringPool, sort: TercioSort, number: u16) -> Option<Self> {
         let rules = view.rules();
         let (name, details) = match sort {
             TERCIO_SORT_UNIT => {
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn tercio_rts_types(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let (out, sort) = (List::new(out, capacity, count)?, sort_from(sort)?);
+        let (out, sort) = (OutArray::new(out, capacity, count)?, sort_from(sort)?);
         lock(rts)?.look(|view, texts| {
             out.put((0..=u16::MAX).map_while(|number| TercioType::of(view, texts, sort, number)))
         })
@@ -179,7 +179,7 @@ pub unsafe extern "C" fn tercio_rts_find_type(
     out: *mut TercioType,
 ) -> TercioStatus {
     guard(|| {
-        let (out, sort, name) = (Slot::new(out)?, sort_from(sort)?, text(name, "name")?);
+        let (out, sort, name) = (OutRecord::new(out)?, sort_from(sort)?, text(name, "name")?);
         lock(rts)?.look(|view, texts| {
             let number = match sort {
                 TERCIO_SORT_UNIT => view.rules().unit_type(name).map(|it| it.0),
@@ -202,7 +202,7 @@ pub unsafe extern "C" fn tercio_rts_offers(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let out = List::new(out, capacity, count)?;
+        let out = OutArray::new(out, capacity, count)?;
         lock(rts)?.look(|view, texts| {
             let unit = view.rules().unit(unit_type(view.rules(), r#type)?);
             let offers = (unit.builds.iter().chain(&unit.trains))

@@ -6,7 +6,7 @@ use std::path::Path;
 use tercio::rts::{MAX_DOCUMENT_BYTES, MAX_SEATS, Map, Rts, Rules, Setup, TICK_RATE};
 use tercio::{Header, Runner, Start};
 
-use crate::boundary::handle::Birth;
+use crate::boundary::handle::OutHandle;
 use crate::boundary::{TercioBool, inputs, read};
 use crate::config::{TercioMatch, paced};
 use crate::file::{self, Source, TercioFile};
@@ -45,7 +45,7 @@ pub struct TercioRtsSetup {
     pub sandbox: TercioBool,
 }
 
-inputs!(TercioRtsSetup.sandbox);
+inputs!(TercioRtsSetup);
 
 fn load_map(source: &Source<'_>) -> Result<Map> {
     let beside = |name: &str| match source.data {
@@ -85,7 +85,7 @@ pub unsafe extern "C" fn tercio_rts_match_new(
     out: *mut *mut TercioMatch,
 ) -> TercioStatus {
     guard(|| {
-        let (out, given) = (Birth::new(out)?, read(setup, "setup")?);
+        let (out, given) = (OutHandle::new(out)?, read(setup, "setup")?);
         if !(1..=MAX_SEATS).contains(&(given.seats as usize)) {
             return Err(bad_argument(format_args!("`seats` must be 1 to {MAX_SEATS}")));
         }

@@ -8,7 +8,7 @@ use super::ids::{TERCIO_NO_UNIT, TercioUnitId, owner_to};
 use super::orders::{TercioOrder, target_to};
 use super::rules::TercioSort::{TERCIO_SORT_RESEARCH, TERCIO_SORT_UNIT};
 use crate::boundary::handle::lock;
-use crate::boundary::{List, Slot, TercioBool, TercioSeatId, fill, records};
+use crate::boundary::{OutArray, OutRecord, TercioBool, TercioSeatId, fill, records};
 use crate::math::{TercioAngle, TercioFx, TercioVec};
 use crate::status::{Result, TercioStatus, guard, present};
 
@@ -151,12 +151,7 @@ pub struct TercioJob {
     pub r#type: u32,
 }
 
-records!(
-    TercioUnit.facing,
-    TercioUnitDetail.skill_points,
-    TercioAbility.can_learn,
-    TercioJob.r#type
-);
+records!(TercioUnit, TercioUnitDetail, TercioAbility, TercioJob);
 
 impl TercioUnit {
     pub(super) fn of(view: View<'_>, unit: UnitView<'_>) -> Self {
@@ -224,7 +219,7 @@ pub unsafe extern "C" fn tercio_rts_units(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let out = List::new(out, capacity, count)?;
+        let out = OutArray::new(out, capacity, count)?;
         lock(rts)?.look(|view, _| out.put(view.units().map(|unit| TercioUnit::of(view, unit))))
     })
 }
@@ -238,7 +233,7 @@ pub unsafe extern "C" fn tercio_rts_unit(
     out: *mut TercioUnit,
 ) -> TercioStatus {
     guard(|| {
-        let out = Slot::new(out)?;
+        let out = OutRecord::new(out)?;
         look_at(rts, unit, |view, unit| out.put(TercioUnit::of(view, unit)))
     })
 }
@@ -251,7 +246,7 @@ pub unsafe extern "C" fn tercio_rts_unit_detail(
     out: *mut TercioUnitDetail,
 ) -> TercioStatus {
     guard(|| {
-        let out = Slot::new(out)?;
+        let out = OutRecord::new(out)?;
         look_at(rts, unit, |_, unit| out.put(TercioUnitDetail::of(unit)))
     })
 }
@@ -266,7 +261,7 @@ pub unsafe extern "C" fn tercio_rts_unit_orders(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let out = List::new(out, capacity, count)?;
+        let out = OutArray::new(out, capacity, count)?;
         look_at(rts, unit, |_, unit| out.put(unit.orders().filter_map(TercioOrder::of)))
     })
 }
@@ -281,7 +276,7 @@ pub unsafe extern "C" fn tercio_rts_unit_abilities(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let out = List::new(out, capacity, count)?;
+        let out = OutArray::new(out, capacity, count)?;
         look_at(rts, unit, |_, unit| {
             out.put(unit.abilities().map(|ability| TercioAbility {
                 size: 0,
@@ -312,7 +307,7 @@ pub unsafe extern "C" fn tercio_rts_unit_jobs(
         Some(TercioJob { size: 0, sort: sort as u32, r#type: number.into() })
     };
     guard(|| {
-        let out = List::new(out, capacity, count)?;
+        let out = OutArray::new(out, capacity, count)?;
         look_at(rts, unit, |_, unit| out.put(unit.jobs().iter().filter_map(describe)))
     })
 }

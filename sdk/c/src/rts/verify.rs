@@ -6,8 +6,8 @@ use std::time::Duration;
 use tercio::replay::{PublicKey, Status, Verifier};
 use tercio::rts::Rts;
 
-use crate::boundary::handle::Birth;
-use crate::boundary::{Slot, optional_text, records};
+use crate::boundary::handle::OutHandle;
+use crate::boundary::{OutRecord, optional_text, records};
 use crate::file::{Source, TercioFile, trouble_with};
 use crate::hash::TercioHash;
 use crate::outcome::TercioOutcome;
@@ -33,7 +33,7 @@ pub struct TercioVerification {
     pub first_bad_turn: i64,
 }
 
-records!(TercioVerification.first_bad_turn);
+records!(TercioVerification);
 
 /// Simulates a replay again, and checks every hash. `*out` is also filled when the file is cut,
 /// damaged, a mismatch or unsupported.
@@ -50,8 +50,8 @@ pub unsafe extern "C" fn tercio_rts_verify(
     outcome: *mut *mut TercioOutcome,
 ) -> TercioStatus {
     guard(|| {
-        let outcome = (!outcome.is_null()).then(|| Birth::new(outcome)).transpose()?;
-        let (out, source) = (Slot::new(out)?, Source::new(file, "file")?);
+        let outcome = (!outcome.is_null()).then(|| OutHandle::new(outcome)).transpose()?;
+        let (out, source) = (OutRecord::new(out)?, Source::new(file, "file")?);
         let signer = optional_text(signer, "signer")?.map(str::parse::<PublicKey>).transpose();
         let verifier = Verifier::new()
             .with_signer(signer.map_err(bad_argument)?)

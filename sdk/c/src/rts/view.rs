@@ -14,7 +14,7 @@ use super::ids::{TercioUnitId, owner_to};
 use super::refusal::TercioRefusal;
 use super::rules::unit_type;
 use crate::boundary::handle::lock;
-use crate::boundary::{List, Out, Slot, TercioBool, TercioSeatId, fill, records, seat_to};
+use crate::boundary::{Out, OutArray, OutRecord, TercioBool, TercioSeatId, fill, records, seat_to};
 use crate::math::{TercioFx, TercioVec};
 use crate::status::{TercioStatus, guard};
 
@@ -134,13 +134,7 @@ pub struct TercioItem {
     pub position: TercioVec,
 }
 
-records!(
-    TercioRtsInfo.viewer,
-    TercioPlayer.is_playing,
-    TercioRemembered.position,
-    TercioProjectile.progress,
-    TercioItem.position
-);
+records!(TercioRtsInfo, TercioPlayer, TercioRemembered, TercioProjectile, TercioItem);
 
 /// Reads where the match has got to.
 #[unsafe(no_mangle)]
@@ -149,7 +143,7 @@ pub unsafe extern "C" fn tercio_rts_info(
     out: *mut TercioRtsInfo,
 ) -> TercioStatus {
     guard(|| {
-        let (out, mut rts) = (Slot::new(out)?, lock(rts)?);
+        let (out, mut rts) = (OutRecord::new(out)?, lock(rts)?);
         rts.read(|session, view, texts| {
             out.put(TercioRtsInfo {
                 size: 0,
@@ -224,7 +218,7 @@ pub unsafe extern "C" fn tercio_rts_players(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let out = List::new(out, capacity, count)?;
+        let out = OutArray::new(out, capacity, count)?;
         lock(rts)?.look(|view, _| {
             out.put(view.players().map(|player| TercioPlayer {
                 size: 0,
@@ -248,7 +242,7 @@ pub unsafe extern "C" fn tercio_rts_remembered(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let out = List::new(out, capacity, count)?;
+        let out = OutArray::new(out, capacity, count)?;
         lock(rts)?.look(|view, _| {
             out.put(view.remembered().map(|building| TercioRemembered {
                 size: 0,
@@ -270,7 +264,7 @@ pub unsafe extern "C" fn tercio_rts_projectiles(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let out = List::new(out, capacity, count)?;
+        let out = OutArray::new(out, capacity, count)?;
         lock(rts)?.look(|view, _| {
             out.put(view.projectiles().map(|shot| TercioProjectile {
                 size: 0,
@@ -293,7 +287,7 @@ pub unsafe extern "C" fn tercio_rts_items(
     count: *mut usize,
 ) -> TercioStatus {
     guard(|| {
-        let out = List::new(out, capacity, count)?;
+        let out = OutArray::new(out, capacity, count)?;
         lock(rts)?.look(|view, _| {
             out.put(view.items().map(|item| TercioItem {
                 size: 0,

@@ -3,7 +3,7 @@
 
 #![cfg(target_os = "linux")]
 
-mod frozen;
+mod functions;
 mod header;
 mod program;
 mod relay;
@@ -11,22 +11,10 @@ mod relay;
 use std::fmt::Write;
 
 use header::Header;
-use program::{Linking, Program, in_crate};
-
-/// Runs a program, which must succeed and print each of these phrases.
-fn says(program: Program, phrases: &[&str]) {
-    let printed = program.start(&[]).finish();
-    phrases.iter().for_each(|it| assert!(printed.contains(it), "no {it:?} in:\n{printed}"));
-}
+use program::{Program, in_crate};
 
 fn run_text(code: &str) -> String {
-    Program::from_text(code, &in_crate("include")).start(&[]).finish()
-}
-
-#[test]
-fn a_struct_may_be_of_a_newer_release() {
-    let program = Program::build(&in_crate("tests/c/programs/newer.c"), Linking::Shared);
-    says(program, &["set it to the struct's sizeof", "newer release", "room for 1", "length"]);
+    Program::from_text(code).start(&[]).finish()
 }
 
 #[test]
@@ -41,7 +29,7 @@ fn the_program_in_the_manual_runs() {
 #[test]
 fn every_function_refuses_nulls() {
     let mut calls = String::new();
-    for (result, name, parameters) in Header::in_folder(&in_crate("include")).functions() {
+    for (result, name, parameters) in Header::read().functions() {
         let zeros = parameters.split(',').filter(|it| *it != "void").map(|parameter| {
             let is_by_value = parameter.contains("TercioVec") && !parameter.contains('*');
             if is_by_value { "(TercioVec){0, 0}" } else { "0" }

@@ -26,19 +26,14 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn build(source: &Path, linking: Linking) -> Self {
-        Self::build_against(&in_crate("include"), source, linking)
-    }
-
-    pub fn from_text(code: &str, include: &Path) -> Self {
+    pub fn from_text(code: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let source = folder.path().join("program.c");
         fs::write(&source, code).unwrap();
-        Self::build_against(include, &source, Linking::Shared)
+        Self::build(&source, Linking::Shared)
     }
 
-    /// `include` is the folder with `tercio.h`.
-    pub fn build_against(include: &Path, source: &Path, linking: Linking) -> Self {
+    pub fn build(source: &Path, linking: Linking) -> Self {
         let folder = tempfile::tempdir().unwrap();
         // Cargo puts the libraries beside this test's own executable.
         let libraries = env::current_exe().unwrap().parent().unwrap().to_owned();
@@ -46,7 +41,7 @@ impl Program {
         let mut compiler = Command::new(if is_c { "cc" } else { "c++" });
         compiler.arg(if is_c { "-std=c99" } else { "-std=c++11" });
         compiler.args(["-Wall", "-Wextra", "-Wpedantic", "-Werror"]);
-        compiler.arg("-I").arg(include).arg("-I").arg(in_crate("../../frozen/v0.1/c"));
+        compiler.arg("-I").arg(in_crate("include")).arg("-I").arg(in_crate("tests/c/programs"));
         compiler.arg(source).arg("-o").arg(folder.path().join("program"));
         match linking {
             Linking::Shared => compiler.arg(libraries.join("libtercio_c.so")),

@@ -1,4 +1,4 @@
-//! What a frozen step expects of a line of JSON. `frozen/v0.1/commands/README.md` has the notation.
+//! What a step expects of a line of JSON. `tests/stories/README.md` has the notation.
 
 use serde_json::Value;
 

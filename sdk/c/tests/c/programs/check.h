@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tercio.h"
+#include "../../../examples/must.h"
 
 #define CHECK(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, #condition))
 #define OK(call) CHECK((call) == TERCIO_OK)
 #define NONE(call) CHECK((call) == TERCIO_NONE)
-// The status is promised and the wording is not, so the message is only printed.
+// The message is printed, for the test that runs the program to check.
 #define FAILS(call, error) CHECK((call) == TERCIO_ERROR_##error && *tercio_last_error() && puts(tercio_last_error()) >= 0)
 #define SAME_HASH(a, b) CHECK(memcmp((a).bytes, (b).bytes, 32) == 0)
 #define SIZED(type, name) type name = {.size = sizeof(type)}
@@ -19,19 +19,6 @@
 static inline void fail(const char *file, int line, const char *condition) {
     fprintf(stderr, "%s:%d: %s\nthe last error: %s\n", file, line, condition, tercio_last_error());
     exit(1);
-}
-
-// Returns whether there was a result, that is, not TERCIO_NONE.
-static inline int must(TercioStatus status) {
-    CHECK(status >= 0);
-    return status == TERCIO_OK;
-}
-
-static inline int has_ended(TercioPeer *peer) {
-    SIZED(TercioPeerInfo, info);
-    OK(tercio_peer_info(peer, &info));
-    if (info.ending == TERCIO_ENDING_FAILED) fail(__FILE__, __LINE__, info.failure);
-    return info.ending != TERCIO_ENDING_NONE;
 }
 
 static inline TercioFile on_disk(const char *path) {

@@ -1,6 +1,6 @@
 // Two byte-level peers in one process: the lobby, a desync and its repair, and a resumed match.
 #include "check.h"
-#include "tug.h"
+#include "../../../examples/tug.h"
 
 typedef struct {
     TercioPeer *peer;

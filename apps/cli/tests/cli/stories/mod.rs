@@ -1,4 +1,4 @@
-//! Each release's command lines, in `frozen/`, against today's command.
+//! Runs the stories in `tests/stories/`: command lines, and what each must print.
 
 mod coverage;
 mod pattern;
@@ -41,17 +41,19 @@ fn read<T: DeserializeOwned>(path: &Path) -> T {
     toml::from_str(&fs::read_to_string(path).unwrap()).unwrap()
 }
 
-fn releases() -> impl Iterator<Item = PathBuf> {
-    let folders = paths_in(&in_repository("frozen")).into_iter().map(|it| it.join("commands"));
-    folders.filter(|it| it.is_dir())
+fn in_stories(name: &str) -> PathBuf {
+    in_repository("apps/cli/tests/stories").join(name)
 }
 
 fn stories() -> impl Iterator<Item = PathBuf> {
-    releases().flat_map(|it| paths_in(&it.join("stories")))
+    let is_story = |path: &PathBuf| {
+        path.extension().is_some_and(|it| it == "toml") && !path.ends_with("shapes.toml")
+    };
+    paths_in(&in_stories("")).into_iter().filter(is_story)
 }
 
 /// One story under way.
-struct Telling {
+struct StoryRun {
     running: BTreeMap<String, Process>,
     /// The fields of each named step's first line, as `{NAME.FIELD}`.
     known: BTreeMap<String, String>,
@@ -59,19 +61,18 @@ struct Telling {
     folder: TempDir,
 }
 
-impl Telling {
-    fn tell(path: &Path) {
-        let (release, folder) = (path.ancestors().nth(2).unwrap(), TempDir::new().unwrap());
-        copy_files(&release.join("data"), folder.path());
+impl StoryRun {
+    fn run(path: &Path) {
+        let folder = TempDir::new().unwrap();
+        copy_files(&in_stories("data"), folder.path());
         copy_files(&in_repository("replays/corpus"), &folder.path().join("corpus"));
         let (running, known) = Default::default();
-        let mut telling =
-            Self { running, known, shapes: read(&release.join("shapes.toml")), folder };
+        let mut run = Self { running, known, shapes: read(&in_stories("shapes.toml")), folder };
         for step in read::<Story>(path).step {
             println!("{} {} {}", path.file_name().unwrap().display(), step.name, step.run);
-            telling.take(&step);
+            run.take(&step);
         }
-        assert!(telling.running.is_empty(), "a process was never waited for");
+        assert!(run.running.is_empty(), "a process was never waited for");
     }
 
     fn fill(&self, text: &str) -> String {
@@ -139,14 +140,14 @@ impl Telling {
 }
 
 #[test]
-fn every_releases_command_lines_do_what_they_did() {
+fn every_story_goes_as_written() {
     let stories: Vec<_> = stories().collect();
     assert!(!stories.is_empty());
     std::thread::scope(|scope| {
         for path in &stories {
             let name = path.file_name().unwrap().display().to_string();
             let thread = std::thread::Builder::new().name(name);
-            thread.spawn_scoped(scope, || Telling::tell(path)).unwrap();
+            thread.spawn_scoped(scope, || StoryRun::run(path)).unwrap();
         }
     });
 }

@@ -1,6 +1,6 @@
 // Recording, reading and resuming a game of one's own.
 #include "check.h"
-#include "tug.h"
+#include "../../../examples/tug.h"
 
 static void play_turn(Tug *tug, TercioWriter *writer, uint8_t effort) {
     OK(tercio_writer_command(writer, 0, &effort, 1));
