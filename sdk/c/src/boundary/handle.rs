@@ -1,4 +1,4 @@
-//! Opaque handles. A caller's `T *` is a counted reference to a [`HandleCell`] round the `T`.
+//! Opaque handles. A caller's `T *` is really an `Arc` of the [`HandleCell`] that holds the `T`.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -6,7 +6,8 @@ use super::{Out, check};
 use crate::status::{Result, TERCIO_ERROR_PANIC, bad_argument, guard};
 
 pub(crate) trait Handle: Send + Sized + 'static {
-    /// Tells it from other handles, since some languages pass them all as one type.
+    /// Identifies the handle's type at run time, because some languages pass all handles as one
+    /// type.
     const TAG: [u8; 8];
     /// What the header calls an argument of this type.
     const NAME: &str;
@@ -52,7 +53,7 @@ pub(crate) unsafe fn free<T: Handle>(handle: *mut T) {
     }
 }
 
-/// A place for a new handle. It is null unless the call succeeds.
+/// An out-parameter for a new handle. It is left null unless the call succeeds.
 pub(crate) struct OutHandle<T>(Out<*mut T>);
 
 impl<T: Handle> OutHandle<T> {

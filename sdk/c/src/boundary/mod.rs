@@ -1,5 +1,5 @@
-//! Everything that follows a caller's pointer. Each function here requires that its pointers are
-//! null, or valid for what their type and length say until the exported function returns.
+//! All code that dereferences a caller's pointers. Each function here requires that its pointers
+//! are null, or valid for what their type and length say until the exported function returns.
 
 pub(crate) mod handle;
 mod record;
@@ -36,13 +36,13 @@ pub(crate) fn narrow<T: TryInto<U> + Display + Copy, U>(value: T, name: &str) ->
     value.try_into().map_err(|_| bad_argument(format_args!("`{name}` cannot be {value}")))
 }
 
-/// The meaning of a caller's number, from a table of an enum's values.
+/// Converts a caller's number to an enum's value, through a table of the pairs.
 pub(crate) fn meaning<T: Copy>(table: &[(u32, T)], value: u32, name: &str) -> Result<T> {
     let found = table.iter().find(|(code, _)| *code == value).map(|(_, meaning)| *meaning);
     found.ok_or_else(|| bad_argument(format_args!("`{name}` cannot be {value}")))
 }
 
-/// The reverse of [`meaning`]. What the table lacks is 0.
+/// The reverse of [`meaning`]. A value that is not in the table gives 0.
 pub(crate) fn code<T: PartialEq>(table: &[(u32, T)], meaning: T) -> u32 {
     table.iter().find(|(_, known)| *known == meaning).map_or(0, |(code, _)| *code)
 }
@@ -89,7 +89,7 @@ fn check_array<T>(pointer: *const T, length: usize, name: &str) -> Result {
     }
 }
 
-/// A place for one result. It is checked before the call has any effect.
+/// An out-parameter for one result. The pointer is checked before the call has any effect.
 pub(crate) struct Out<T>(*mut T);
 
 impl<T> Out<T> {
@@ -97,7 +97,7 @@ impl<T> Out<T> {
         check(pointer, name).map(|()| Self(pointer))
     }
 
-    /// A result that the caller may decline with a null.
+    /// An out-parameter that may be null, in which case nothing is written.
     pub unsafe fn optional(pointer: *mut T, name: &str) -> Result<Self> {
         if pointer.is_null() { Ok(Self(pointer)) } else { Self::new(pointer, name) }
     }
@@ -139,7 +139,7 @@ fn check_room(count: usize, capacity: usize, is_counting: bool) -> Result {
     Err(TERCIO_ERROR_CAPACITY.because(format_args!("there are {count}, and room for {capacity}")))
 }
 
-/// Keeps alive the texts that a handle has handed out, one copy of each.
+/// Keeps one copy of each string that a handle has returned, so that the pointers stay valid.
 #[derive(Default)]
 pub(crate) struct StringPool(BTreeSet<CString>);
 
