@@ -135,19 +135,26 @@ fn under_nohup_a_hangup_ends_nothing() {
     assert_eq!(host.finish().exits(0).summary()["turns"], 10);
 }
 
+fn kill_and_restart_the_host(players: usize) {
+    let folder = tempfile::tempdir().unwrap();
+    let flags = format!("--bot --players {players} --seconds 120 --speed 15");
+    let mut killed = Server::host(folder.path(), &flags);
+    let guests: Vec<_> = (1..players).map(|_| killed.join("--match m --bot")).collect();
+    killed.process.until("progress");
+    drop(killed);
+    let back = Server::host(folder.path(), &flags).process;
+    let summary = agree([back].into_iter().chain(guests)).remove(0);
+    assert_eq!((&summary["player"], &summary["turns"]), (&0.into(), &1_200.into()));
+    assert_eq!(summary["confirmation"], "agreed");
+    verifies(folder.path(), replay(&summary), &summary);
+}
+
 #[test]
-fn a_host_that_is_killed_in_play_gets_its_seat_back_with_the_same_command() {
-    for players in [2, 3] {
-        let folder = tempfile::tempdir().unwrap();
-        let flags = format!("--bot --players {players} --seconds 120 --speed 15");
-        let mut killed = Server::host(folder.path(), &flags);
-        let guests: Vec<_> = (1..players).map(|_| killed.join("--match m --bot")).collect();
-        killed.process.until("progress");
-        drop(killed);
-        let back = Server::host(folder.path(), &flags).process;
-        let summary = agree([back].into_iter().chain(guests)).remove(0);
-        assert_eq!((&summary["player"], &summary["turns"]), (&0.into(), &1_200.into()));
-        assert_eq!(summary["confirmation"], "agreed");
-        verifies(folder.path(), replay(&summary), &summary);
-    }
+fn a_host_that_is_killed_in_a_duel_gets_its_seat_back_with_the_same_command() {
+    kill_and_restart_the_host(2);
+}
+
+#[test]
+fn a_host_that_is_killed_among_three_gets_its_seat_back_with_the_same_command() {
+    kill_and_restart_the_host(3);
 }

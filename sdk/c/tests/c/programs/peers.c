@@ -38,7 +38,7 @@ static void leave(Player *player) {
 }
 
 // Hosts the match, frees it, and returns how a guest finds the host.
-static TercioPeerOptions open_door(TercioMatch *match, const char *replay) {
+static TercioPeerOptions host_match(TercioMatch *match, const char *replay) {
     OK(tercio_match_set(match, "host_referees", "true"));
     OK(tercio_match_set(match, "speed_permille", "5000"));
     OK(tercio_match_set(match, "away_timeout_ms", "120000")); // Valgrind makes players slow.
@@ -151,7 +151,7 @@ static void under_rollback_a_pull_shows_before_it_is_sealed(TercioHeader header)
     OK(tercio_match_new(&header, &match));
     OK(tercio_match_set(match, "sync", "rollback"));
     OK(tercio_match_set(match, "late", "wait"));
-    TercioPeerOptions options = open_door(match, NULL);
+    TercioPeerOptions options = host_match(match, NULL);
     OK(tercio_peer_join(&options, &guest.peer));
     UNTIL(host.seen[TERCIO_EVENT_STARTED]);
     OK(tercio_peer_set_input(host.peer, TERCIO_NO_SEAT, &pull, 1));
@@ -160,6 +160,10 @@ static void under_rollback_a_pull_shows_before_it_is_sealed(TercioHeader header)
     OK(tercio_peer_report_rollback(host.peer, 3));
     OK(tercio_peer_report(host.peer, &report));
     CHECK(!is_known && report.predicted_ticks > 0 && report.rollback_ticks == 3);
+    // The match waits for both loops, so they must run until each player has left.
+    OK(tercio_peer_quit(guest.peer));
+    OK(tercio_peer_quit(host.peer));
+    UNTIL(host.seen[TERCIO_EVENT_ENDED] && guest.seen[TERCIO_EVENT_ENDED]);
     leave(&guest);
     leave(&host);
 }
@@ -172,7 +176,7 @@ static void a_host_runs_the_bots_is_defeated_and_quits(TercioHeader header) {
     SIZED(TercioPeerInfo, info);
     OK(tercio_match_new(&header, &match));
     OK(tercio_match_set_seat(match, 1, &bot));
-    open_door(match, NULL);
+    host_match(match, NULL);
     while (!host.seen[TERCIO_EVENT_STARTED]) run(&host);
     OK(tercio_peer_bots(host.peer, bots, 2, &count));
     CHECK(count == 1 && bots[0] == 1);
@@ -188,7 +192,7 @@ static void a_game_that_cannot_start_says_why(TercioHeader header) {
     TercioMatch *match;
     header.seats = 1;
     OK(tercio_match_new(&header, &match));
-    open_door(match, NULL);
+    host_match(match, NULL);
     while (!host.seen[TERCIO_EVENT_ENDED]) run(&host);
     CHECK(strstr(host.texts[TERCIO_EVENT_ENDED], "a tug of war has two seats"));
     leave(&host);
@@ -198,7 +202,7 @@ int main(void) {
     TercioHeader header = {.size = sizeof header, .game = "tug", .seats = 2, .tick_rate = 10};
     TercioMatch *match;
     OK(tercio_match_new(&header, &match));
-    TercioPeerOptions options = open_door(match, "first.tercio");
+    TercioPeerOptions options = host_match(match, "first.tercio");
     strangers_are_told_why_not(options);
     the_lobby_waits_for_a_guest_who_is_not_ready(options);
     a_step_takes_only_its_own_answer();
@@ -208,7 +212,7 @@ int main(void) {
     TercioFile saved = on_disk("first.tercio");
     OK(tercio_match_resume(&saved, 8, &match));
     FAILS(tercio_match_set_option(match, 0, "a", "b"), STATE);
-    options = open_door(match, NULL);
+    options = host_match(match, NULL);
     OK(tercio_peer_join(&options, &guest.peer));
     the_guest_wins_on_both_screens();
 
