@@ -2,7 +2,7 @@
 
 use tercio_core::{Entry, LeaveReason, SeatId};
 use tercio_lab::{Direction, Fault, Hosting, NodeSpec};
-use tercio_proto::{Confirmation, Event, Failure, Request};
+use tercio_proto::{Confirmation, Event, Failure, Machine, Request};
 
 use crate::support::*;
 
@@ -228,4 +228,19 @@ fn two_players_of_a_mesh_who_cannot_reach_each_other_go_through_the_host() {
     lab.finish(&nodes);
     assert!(lab.report(second).stall_ms - stalled < 100, "{stalled} then {:?}", lab.report(second));
     assert_eq!(lab.turns_with(second, |entry| matches!(entry, Entry::Away(_))), NEVER);
+}
+
+#[test]
+fn a_host_that_quits_after_its_guest_is_soon_done_though_its_game_stands_still() {
+    for mode in [Mode::Merge, Mode::Wait] {
+        let scene = Scene::new(mode, 2, 60).hosted_by(Hosting::Player);
+        let (mut lab, nodes) = scene.start(["delay=5"; 2]);
+        lab.run_for(secs(2));
+        nodes.into_iter().for_each(|node| lab.inject(Fault::Hang(node, secs(60))));
+        for node in nodes.into_iter().rev() {
+            lab.inject(Fault::Quit(node));
+            let is_done = lab.run_until(secs(5), |lab| lab.peer(node).unwrap().is_finished());
+            assert!(is_done, "{mode:?}, {node:?}");
+        }
+    }
 }

@@ -240,3 +240,14 @@ fn a_match_is_resumed_from_the_middle_of_its_log() {
     assert!(lab.turns(nodes[1]).take(150).eq(&earlier) && lab.now() < secs(7));
     assert!(lab.report(nodes[1]).commands_executed > 20, "{:?}", lab.report(nodes[1]));
 }
+
+#[test]
+fn a_player_who_returns_as_another_dies_waits_for_no_new_agreement() {
+    let scene = Scene::new(Mode::Merge, 4, 60).hosted_by(Hosting::Player);
+    let (mut lab, [.., dead, restarted]) = scene.start(["delay=5"; 4]);
+    lab.run_for(secs(20));
+    lab.inject(Fault::Crash(dead, None));
+    lab.inject(Fault::Crash(restarted, Some(Duration::from_millis(100))));
+    lab.run_for(secs(1));
+    assert!(lab.run_until(secs(3), |lab| lab.peer(restarted).unwrap().is_current()));
+}

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tercio_core::{Header, SeatId};
 
-use super::{MatchConfig, Settings};
+use super::{ConfigError, MatchConfig, Settings};
 use crate::identity::PeerId;
 use crate::lobby::Lobby;
 
@@ -35,6 +35,20 @@ impl Charter {
         Self { id, config, identities, owner: lobby.owner, spectators: lobby.spectators.clone() }
     }
 
+    /// Checks one that was stored.
+    pub(crate) fn validate(&self) -> Result<(), ConfigError> {
+        if self.identities.len() != self.header().start().seats().len() {
+            return Err(ConfigError("the charter's players do not match its seats".into()));
+        }
+        self.config.validate_ranges()
+    }
+
+    /// The seat of the only person in the match, if there is just one.
+    pub(crate) fn only_player(&self) -> Option<SeatId> {
+        let mut players = (0..).map(SeatId).zip(&self.identities).filter(|(_, it)| it.is_some());
+        players.next().filter(|_| players.next().is_none()).map(|(seat, _)| seat)
+    }
+
     /// A number that no other match has.
     pub fn id(&self) -> [u8; 16] {
         self.id
@@ -46,7 +60,6 @@ impl Charter {
     }
 
     /// The header and the settings together.
-    #[doc(hidden)]
     pub fn config(&self) -> &MatchConfig {
         &self.config
     }

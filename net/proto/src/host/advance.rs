@@ -286,14 +286,22 @@ impl Host {
     }
 
     fn review_loading(&mut self) {
-        let (facts, referee) = (&self.facts, &self.referee);
-        let is_referee_ready = !referee.is_behind()
-            && (referee.running().is_some() || self.authority.vote().is_some());
-        let is_loaded = self.attendance.still_loading(facts, &self.clients).next().is_none();
-        let is_late = facts.waited() > from_ms(facts.settings().load_timeout_ms);
-        if (is_loaded && is_referee_ready) || is_late || facts.stop.is_some() {
+        let is_loaded = self.attendance.still_loading(&self.facts, &self.clients).next().is_none();
+        if (is_loaded && !self.awaits_referee()) || self.is_late() {
             self.open_epoch(Prelude::Loading);
         }
+    }
+
+    /// Under state sync, each turn is built with the say of a referee that has run all before it.
+    fn awaits_referee(&self) -> bool {
+        let is_ready = self.referee.running().is_some() && !self.referee.is_behind();
+        self.authority.vote().is_none() && !is_ready
+    }
+
+    /// Whether an epoch must open without those who are still loading.
+    fn is_late(&self) -> bool {
+        self.facts.stop.is_some()
+            || self.facts.waited() > from_ms(self.facts.settings().load_timeout_ms)
     }
 
     pub(super) fn start_epoch(&mut self, after: u64, grace: Micros) {
@@ -313,6 +321,7 @@ impl Host {
     fn review_recovery(&mut self) {
         match self.recovery.review(&self.facts, &self.clients, &self.attendance) {
             Progress::Pending(decision) => self.apply(decision),
+            Progress::Done { .. } if self.awaits_referee() && !self.is_late() => {}
             Progress::Done { has_majority } => self.open_epoch(Prelude::Recovery { has_majority }),
             Progress::Failed => self.close(None),
         }
@@ -406,8 +415,7 @@ impl Host {
 impl Host {
     /// When the next turn will be sealed, unless it waits for something else than the clock.
     fn next_seal(&self) -> Option<Time> {
-        // Under state sync, each turn is built with the referee's say.
-        let needs_referee = self.authority.vote().is_none() && self.referee.is_behind();
+        let needs_referee = self.awaits_referee() && self.referee.is_filled();
         if self.facts.state != State::Running || !self.sealer.has_turn() || needs_referee {
             return None;
         }

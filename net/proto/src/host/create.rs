@@ -166,16 +166,30 @@ impl Host {
         turns: impl IntoIterator<Item = Turn>,
         options: HostOptions,
     ) -> Result<Self, ConfigError> {
-        charter.config.validate_ranges()?;
-        if charter.identities.len() != charter.header().start().seats().len() {
-            return Err(ConfigError("the charter's players do not match its seats".into()));
-        }
+        charter.validate()?;
         let log = log_of(&charter.config, turns, &options.limits)?;
         let (turns, mut host) =
             (log.turns(), Self::continuing(now, Arc::new(charter), log, options));
         host.records = RecordCursor::after(turns);
         host.set_journalled(turns);
         host.facts.checked = turns.saturating_sub(RECHECKED_TURNS);
+        host.start_epoch(0, RESTORE_GRACE);
+        Ok(host)
+    }
+
+    /// As [`restore`](Self::restore), within the peer of a player whose replay was the only copy of
+    /// the log. Its records start from the beginning, and all checksums are decided anew.
+    pub(crate) fn restore_within_a_player(
+        now: Time,
+        (charter, seat): (Arc<Charter>, SeatId),
+        turns: impl IntoIterator<Item = Turn>,
+        access: Access,
+    ) -> Result<Self, ConfigError> {
+        charter.validate()?;
+        let options = HostOptions::new(charter.id).with_access(access);
+        let log = log_of(&charter.config, turns, &options.limits)?;
+        let mut host = Self::continuing(now, charter, log, options);
+        host.facts.role = Role::Player(seat);
         host.start_epoch(0, RESTORE_GRACE);
         Ok(host)
     }

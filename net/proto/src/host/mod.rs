@@ -35,6 +35,8 @@ mod sealer;
 mod state_sync;
 mod vote;
 
+use std::sync::Arc;
+
 pub use create::HostOptions;
 pub(crate) use create::Takeover;
 use tercio_core::{EndReason, SeatId};
@@ -55,7 +57,7 @@ use self::referee::RefereeSlot;
 use self::schedule::Schedule;
 use self::sealer::Sealer;
 use crate::Verdict;
-use crate::config::MatchConfig;
+use crate::config::{Charter, MatchConfig};
 use crate::driver::{Action, ConnEvent, ConnId, Machine, Record};
 use crate::handshake::{Access, Listing};
 use crate::identity::PeerId;
@@ -327,6 +329,12 @@ impl Host {
 
     pub(crate) fn fork(&self) -> Option<u64> {
         self.facts.epoch.fork
+    }
+
+    /// The charter of a match that no other player could carry on.
+    pub(crate) fn irreplaceable_charter(&self) -> Option<&Arc<Charter>> {
+        let charter = self.facts.charter.as_ref();
+        charter.filter(|charter| !self.facts.may_migrate() || charter.only_player().is_some())
     }
 
     pub(crate) fn heir(&self) -> Option<SeatId> {

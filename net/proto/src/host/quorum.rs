@@ -62,7 +62,10 @@ impl Quorum {
 
 /// Whether those who have answered a new epoch hold every settled turn between them.
 pub(super) fn has_answered(facts: &Facts, clients: &Clients) -> bool {
-    let Some(own) = facts.own_seat().filter(|_| facts.may_migrate()) else { return true };
+    let has_rivals = facts.charter.as_ref().is_some_and(|it| it.only_player().is_none());
+    let Some(own) = facts.own_seat().filter(|_| facts.may_migrate() && has_rivals) else {
+        return true;
+    };
     let status = |seat| clients.in_seat(seat).and_then(ClientConn::log_status);
     let votes = |seat| status(seat).is_some_and(|status| status.votes);
     let names_this_heir = |seat| status(seat).is_some_and(|status| status.heir == Some(own));

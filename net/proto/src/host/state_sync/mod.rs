@@ -89,8 +89,8 @@ impl StateSync {
         let fault = match slot.replication().map(|it| it.fault().map(str::to_owned)) {
             Some(fault) => fault,
             None if slot.failure().is_some() => slot.failure().map(str::to_owned),
-            // A hosting player's game gives it one while the match loads.
-            None if facts.state == State::Loading => None,
+            // A hosting player's game gives it one before an epoch opens.
+            None if matches!(facts.state, State::Loading | State::Recovering) => None,
             None => Some("state sync needs a referee, and this host has none".into()),
         };
         let Some(fault) = fault.filter(|_| self.fault.is_none()) else { return Vec::new() };

@@ -96,11 +96,9 @@ impl DesyncDetector {
     /// The player whose checksums stand by themselves, if there is one. The player of a match for
     /// one holds the only simulation. On a relay, it may yet restart or be refereed.
     pub fn sole_witness(&self, facts: &Facts) -> Option<SeatId> {
-        let owners = facts.charter.iter().flat_map(|charter| &charter.identities);
-        let mut players = (0..).map(SeatId).zip(owners).filter(|(_, owner)| owner.is_some());
-        let only_player = players.next().filter(|_| players.next().is_none());
+        let only_player = facts.charter.as_ref().and_then(|charter| charter.only_player());
         let is_final = facts.own_seat().is_some() || facts.verdict.is_some();
-        self.reference.map(|(_, seat)| seat).or(only_player.filter(|_| is_final).map(|it| it.0))
+        self.reference.map(|(_, seat)| seat).or(only_player.filter(|_| is_final))
     }
 
     /// Decides the checksums of as many settled turns as it can. While a referee is there, that is

@@ -169,6 +169,7 @@ impl SnapshotTransfer {
             self.tried.clear();
             self.agreed.take_if(|old| old.state.turns() + SHORT_LOG < facts.log.turns());
         }
+        self.settle_for_less(sources);
         for (conn, need) in self.needs.clone() {
             let fits = |agreed: &Agreed| Some(agreed.state.turns()) >= need.turns;
             if !self.agreed.as_ref().is_some_and(fits) {
@@ -188,6 +189,16 @@ impl SnapshotTransfer {
             }
         }
         decisions
+    }
+
+    /// Once too few players report for a new snapshot to be agreed, joiners take an older one.
+    fn settle_for_less(&mut self, sources: &Sources<'_>) {
+        for need in self.needs.values_mut() {
+            if need.is_for_joining && need.turns.is_some() && !sources.can_agree() {
+                (need.turns, need.since, self.fetch) = (None, sources.facts.now, None);
+                self.tried.clear();
+            }
+        }
     }
 
     fn ask_a_player(&mut self, need: Need, sources: &Sources<'_>) -> Option<Decision> {
