@@ -7,10 +7,10 @@ use tercio_core::{
 };
 
 use crate::desync::DesyncStates;
-use crate::mirror::Mirror;
 use crate::peer::{Answer, CommandId, Peer, Step, SubmitError};
-use crate::prediction::{Correction, Events, MarkedEvent, Predictor};
+use crate::prediction::{Correction, GameEvents, MarkedEvent, Predictor};
 use crate::referee::{Referee, Simulator};
+use crate::replica::ReplicaClient;
 use crate::time::Time;
 
 /// Lends a [`Client`] its peer and the time, for a moment. The client never simulates during the
@@ -26,7 +26,7 @@ impl PeerAccess for (&mut Peer, Time) {
     }
 }
 
-type Tampering<S> = Box<dyn FnOnce(&mut S) + Send>;
+type Injection<S> = Box<dyn FnOnce(&mut S) + Send>;
 
 /// Runs a [`Simulation`] for a [`Peer`]: it steps, hashes, saves, loads and compares, and under
 /// rollback predicts and corrects.
@@ -73,9 +73,9 @@ pub struct Client<S: Simulation> {
     is_past: bool,
     /// Whether a player leaves in it, which the game may count as a defeat.
     has_leaver: bool,
-    events: Events<S::Event>,
-    tamperings: Vec<(u64, Tampering<S>)>,
-    mirror: Option<Box<dyn Mirror<S>>>,
+    events: GameEvents<S::Event>,
+    injections: Vec<(u64, Injection<S>)>,
+    replica: Option<Box<dyn ReplicaClient<S>>>,
 }
 
 impl<S: Simulation> Default for Client<S> {
@@ -93,20 +93,19 @@ impl<S: Simulation> Client<S> {
             seat: None,
             is_past: false,
             has_leaver: false,
-            events: Events::new(),
-            tamperings: Vec::new(),
-            mirror: None,
+            events: GameEvents::new(),
+            injections: Vec::new(),
+            replica: None,
         }
     }
 
     /// Lets it play matches under state sync too. Pass a `StateSync`, before the first
     /// [`update`](Self::update).
-    pub fn enable_state_sync(&mut self, sync: impl Into<Box<dyn Mirror<S>>>) {
-        self.mirror = Some(sync.into());
+    pub fn enable_state_sync(&mut self, sync: impl Into<Box<dyn ReplicaClient<S>>>) {
+        self.replica = Some(sync.into());
     }
 
     /// Whether the game can start the match that a header describes.
-    #[doc(hidden)]
     pub fn check_setup(header: &Header) -> Result<(), SetupError> {
         Runner::<S>::new(header).map(drop)
     }
@@ -114,23 +113,23 @@ impl<S: Simulation> Client<S> {
     /// A referee for its game, to [give to a host](crate::Host::set_referee). It serves state sync
     /// too if this client has [enabled that](Self::enable_state_sync).
     pub fn referee(&self) -> Box<dyn Referee> {
-        match &self.mirror {
-            Some(mirror) => mirror.referee(),
+        match &self.replica {
+            Some(replica) => replica.referee(),
             None => Box::new(Simulator::<S>(None)),
         }
     }
 
-    /// Under state sync, brings the puppet up to date and returns how many ticks have passed.
+    /// Under state sync, brings the replica up to date and returns how many ticks have passed.
     fn follow_referee(&mut self, peer: &mut impl PeerAccess) -> Option<u32> {
-        let mirror = self.mirror.as_mut()?;
+        let replica = self.replica.as_mut()?;
         self.seat = peer.with(|peer, now| {
             peer.settings().filter(|settings| settings.is_thin())?;
-            mirror.exchange(peer, now);
+            replica.exchange(peer, now);
             Some(peer.seat())
         })?;
         let mut events = Vec::new();
-        let ticks = mirror.draw(&mut self.runner, &mut events);
-        peer.with(|peer, now| mirror.conclude(peer, now));
+        let ticks = replica.draw(&mut self.runner, &mut events);
+        peer.with(|peer, now| replica.end_frame(peer, now));
         self.events.confirm(
             self.runner.as_ref().map_or(0, Runner::ticks),
             events.into_iter(),
@@ -145,8 +144,8 @@ impl<S: Simulation> Client<S> {
         self.update_with(peer, |_| {})
     }
 
-    /// As [`update`](Self::update), and calls `after_turn` after each turn that is not old news.
-    /// Under rollback that is when the turn is first shown, and not when it runs again.
+    /// As [`update`](Self::update), and calls `after_turn` after each turn that is new to the
+    /// player. Under rollback that is when the turn is first shown, and not when it runs again.
     pub fn update_with(
         &mut self,
         peer: &mut impl PeerAccess,
@@ -173,8 +172,8 @@ impl<S: Simulation> Client<S> {
                     Some(turn)
                 }
                 Step::Tick if self.runner.is_some() => None,
-                chore => {
-                    self.do_chore(chore, peer);
+                request => {
+                    self.answer_request(request, peer);
                     continue;
                 }
             };
@@ -183,7 +182,7 @@ impl<S: Simulation> Client<S> {
             let is_new = self.predictor.as_mut().is_none_or(|predictor| predictor.show(turns));
             ticks += u32::from(is_new || self.is_past);
             if has_ended_turn {
-                self.report_standing(peer, self.has_leaver);
+                self.report_result(peer, self.has_leaver);
                 if is_new && !self.is_past {
                     after_turn(self);
                 }
@@ -214,7 +213,7 @@ impl<S: Simulation> Client<S> {
         ticks
     }
 
-    fn do_chore(&mut self, step: Step, peer: &mut impl PeerAccess) {
+    fn answer_request(&mut self, step: Step, peer: &mut impl PeerAccess) {
         let (is_start, is_load) = (matches!(step, Step::Start(_)), matches!(step, Step::Load(_)));
         let answer = self.perform(step);
         let (seat, predicts) = peer.with(|peer, now| {
@@ -229,11 +228,11 @@ impl<S: Simulation> Client<S> {
             self.predictor.iter_mut().for_each(|predictor| predictor.forget());
         }
         if is_load {
-            self.report_standing(peer, true);
+            self.report_result(peer, true);
         }
     }
 
-    /// Does a step that is no tick.
+    /// Does a step other than a tick.
     fn perform(&mut self, step: Step) -> Answer {
         let failed = |error: SetupError| Answer::Failed(error.to_string());
         match (step, &mut self.runner) {
@@ -273,15 +272,15 @@ impl<S: Simulation> Client<S> {
             self.events.confirm(tick, runner.drain_events(), self.is_past);
         }
         let has_ended = runner.turns() > turn;
-        for (_, tamper) in self.tamperings.extract_if(.., |(at, _)| has_ended && *at == turn) {
-            tamper(runner.state_mut());
+        for (_, change) in self.injections.extract_if(.., |(at, _)| has_ended && *at == turn) {
+            change(runner.state_mut());
             self.predictor.iter_mut().for_each(|predictor| predictor.forget());
         }
         has_ended
     }
 
     /// Tells the peer if the game is over, and once a second whether this player is out of it.
-    fn report_standing(&self, peer: &mut impl PeerAccess, is_forced: bool) {
+    fn report_result(&self, peer: &mut impl PeerAccess, is_forced: bool) {
         let Some(runner) = &self.runner else { return };
         let ticks_per_turn = runner.ticks() / runner.turns().max(1);
         if runner.is_over() {
@@ -403,7 +402,7 @@ impl<S: Simulation> Client<S> {
 
     /// Changes the confirmed state once, at the end of this turn, to try out what a desync does.
     pub fn inject_desync(&mut self, turn: u64, change: impl FnOnce(&mut S) + Send + 'static) {
-        self.tamperings.push((turn, Box::new(change)));
+        self.injections.push((turn, Box::new(change)));
     }
 }
 

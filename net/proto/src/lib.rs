@@ -8,16 +8,17 @@
 //! - A [`Client`] steps a [`Simulation`](tercio_core::Simulation) as its peer directs.
 //! - A driver connects a host or a peer to a network through [`Machine`].
 //!
-//! Lockstep, rollback and state sync share one spine, and each adds to it at the statuses below.
+//! A command takes the same path in every sync mode. Rollback and state sync add to it at the steps
+//! below. `follower` is `peer/follower`.
 //!
-//! | Stage | All modes | Rollback adds | State sync adds |
+//! | Step | All modes | Rollback adds | State sync adds |
 //! |---|---|---|---|
-//! | A player gives items | `follower/outbox` | `follower/present` | `follower/thin` |
-//! | They travel | `channel`, `wire` | `host/rollback` | `host/refereeing` |
-//! | A turn is sealed | `host/seal`, `log/assemble` | `host/rollback` | `host/vetting` |
-//! | It joins the log | `log/log`, `state` | | `log/shadow` |
-//! | The game shows it | `follower/playback`, `client` | `follower/forecast`, `prediction` | `mirror` |
-//! | The match is judged | `host/vote`, `host/judge`, `host/finish` | | `host/refereeing` |
+//! | A player gives items | `follower/outbox` | `follower/view/prediction_clock` | `follower/view/state` |
+//! | They travel | `follower/host_channel`, `channel`, `wire` | `host/downlink` | `host/state_sync` |
+//! | A turn is sealed | `host/sealer`, `log/assemble` | `host/schedule` | `host/state_sync/assemble` |
+//! | It joins the log | `log/turn_log`, `log/state` | | `log/redact` |
+//! | The game shows it | `follower/sim`, `follower/view`, `client` | `follower/view/forecast`, `prediction` | `replica` |
+//! | The match is judged | `follower/sim/checksums`, `host/vote` | | `host/referee` |
 
 mod channel;
 mod client;
@@ -29,10 +30,10 @@ mod host;
 mod identity;
 mod lobby;
 mod log;
-mod mirror;
 mod peer;
 mod prediction;
 mod referee;
+mod replica;
 mod time;
 mod wire;
 
@@ -49,12 +50,12 @@ pub use driver::{
 pub use host::{Host, HostOptions, Phase};
 pub use identity::PeerId;
 pub use lobby::{Lobby, LobbySeat, Request, SetupCheck, Spectator};
-pub use mirror::Mirror;
 pub use peer::{
     Answer, Bookmark, CommandId, Ending, Event, Failure, Forecast, Peer, PeerOptions, Report,
-    SUBTICKS, Step, SubmitError, ThinClock, ThinFrame, ThinNews,
+    SUBTICKS, Step, SubmitError, ThinClock, ThinFrame, ThinInput,
 };
 pub use prediction::{Correction, Mark, MarkedEvent, Smoother};
 pub use referee::{BotMove, Claim, MAX_PACKET, Referee, Replication};
+pub use replica::ReplicaClient;
 pub use tercio_core::{Confirmation, Verdict};
 pub use time::Time;

@@ -73,7 +73,8 @@ pub(crate) struct BitReader<'a> {
 }
 
 impl<'a> BitReader<'a> {
-    /// No number that is read has more bits than this, so sums and products of a few cannot overflow.
+    /// No number that is read has more bits than this, so sums and products of a few cannot
+    /// overflow.
     const MAX_WIDTH: usize = 44;
 
     pub fn new(bytes: &'a [u8]) -> Self {

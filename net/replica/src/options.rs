@@ -1,10 +1,10 @@
-//! A client's choices under state sync.
+//! A client's options under state sync.
 
 use std::sync::Arc;
 
 use tercio_core::{Fx, Replicated, Runner, SeatId};
 
-use crate::terms::Wishes;
+use crate::rates::RequestedRates;
 
 /// How a thin client draws what moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,13 +58,13 @@ pub(crate) type MakeBot<S> = Arc<dyn Fn(SeatId, &Runner<S>) -> Bot<S> + Send + S
 /// By default it asks for 20 updates and 64,000 bytes a second, sends inputs 60 times a second,
 /// interpolates two updates behind, predicts the player's own entity, and smooths over 100 ms.
 pub struct StateSync<S: Replicated> {
-    pub(crate) choices: Choices,
+    pub(crate) options: SyncOptions,
     pub(crate) make_bot: Option<MakeBot<S>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Choices {
-    pub wishes: Wishes,
+pub(crate) struct SyncOptions {
+    pub requested: RequestedRates,
     pub convergence: Convergence,
     pub convergence_ms: u32,
     pub compensation: Fx,
@@ -76,9 +76,9 @@ pub(crate) struct Choices {
 const MAX_SMOOTHING_MS: u32 = 10_000;
 
 impl<S: Replicated> StateSync<S> {
-    /// The default choices.
+    /// The default options.
     pub fn new() -> Self {
-        let wishes = Wishes {
+        let requested = RequestedRates {
             update_rate: 20,
             send_rate: 60,
             byte_rate: 64_000,
@@ -86,43 +86,44 @@ impl<S: Replicated> StateSync<S> {
             threshold: Fx::ZERO,
             ratio: Fx::from_int(2),
         };
-        let choices = Choices {
-            wishes,
+        let options = SyncOptions {
+            requested,
             convergence: Convergence::Blend,
             convergence_ms: 100,
             compensation: Fx::ZERO,
             predicts: true,
             smoothing_ms: 100,
         };
-        Self { choices, make_bot: None }
+        Self { options, make_bot: None }
     }
 
     /// Asks for this many updates a second.
     #[must_use]
     pub fn with_update_rate(mut self, per_second: u32) -> Self {
-        self.choices.wishes.update_rate = per_second;
+        self.options.requested.update_rate = per_second;
         self
     }
 
-    /// Sends inputs, commands and acknowledgements this many times a second, and at most once a turn.
+    /// Sends inputs, commands and acknowledgements this many times a second, and at most once a
+    /// turn.
     #[must_use]
     pub fn with_send_rate(mut self, per_second: u32) -> Self {
-        self.choices.wishes.send_rate = per_second;
+        self.options.requested.send_rate = per_second;
         self
     }
 
     /// Asks for no more than this many bytes a second, not counting the transport's headers.
     #[must_use]
     pub fn with_byte_rate(mut self, per_second: u32) -> Self {
-        self.choices.wishes.byte_rate = per_second;
+        self.options.requested.byte_rate = per_second;
         self
     }
 
     /// Sets how moving entities are sent and drawn.
     #[must_use]
     pub fn with_technique(mut self, technique: Technique) -> Self {
-        let wishes = &mut self.choices.wishes;
-        (wishes.order, wishes.threshold, wishes.ratio) = match technique {
+        let requested = &mut self.options.requested;
+        (requested.order, requested.threshold, requested.ratio) = match technique {
             Technique::Interpolation(ratio) => (0, Fx::ZERO, ratio),
             Technique::FirstOrder(threshold) => (1, threshold, Fx::ZERO),
             Technique::SecondOrder(threshold) => (2, threshold, Fx::ZERO),
@@ -133,35 +134,35 @@ impl<S: Replicated> StateSync<S> {
     /// Sets how an entity joins a new course, and in how long, up to 10 s. With 0 it jumps.
     #[must_use]
     pub fn with_convergence(mut self, convergence: Convergence, ms: u32) -> Self {
-        self.choices.convergence = convergence;
-        self.choices.convergence_ms = ms.min(MAX_SMOOTHING_MS);
+        self.options.convergence = convergence;
+        self.options.convergence_ms = ms.min(MAX_SMOOTHING_MS);
         self
     }
 
     /// Advances updates by this share of their age on the shared clock, from 0 to 1.
     #[must_use]
     pub fn with_time_compensation(mut self, factor: Fx) -> Self {
-        self.choices.compensation = factor.clamp(Fx::ZERO, Fx::ONE);
+        self.options.compensation = factor.clamp(Fx::ZERO, Fx::ONE);
         self
     }
 
     /// Sets whether the player's own entity is predicted.
     #[must_use]
     pub fn with_prediction(mut self, predicts: bool) -> Self {
-        self.choices.predicts = predicts;
+        self.options.predicts = predicts;
         self
     }
 
     /// Spreads a correction of the player's own entity over this long, up to 10 s.
     #[must_use]
     pub fn with_smoothing_ms(mut self, ms: u32) -> Self {
-        self.choices.smoothing_ms = ms.min(MAX_SMOOTHING_MS);
+        self.options.smoothing_ms = ms.min(MAX_SMOOTHING_MS);
         self
     }
 
-    /// Gives the referee a player for bots' seats, in case this process hosts. `make` is called once
-    /// for each such seat, and what it returns before each turn. No thin client runs a bot, because
-    /// it would have to be shown what the bot sees.
+    /// Gives the referee a player for bots' seats, in case this process hosts. `make` is called
+    /// once for each such seat, and what it returns before each turn. No thin client runs a bot,
+    /// because it would have to be shown what the bot sees.
     #[must_use]
     pub fn with_bots<B>(
         mut self,
@@ -183,6 +184,6 @@ impl<S: Replicated> Default for StateSync<S> {
 
 impl<S: Replicated> Clone for StateSync<S> {
     fn clone(&self) -> Self {
-        Self { choices: self.choices, make_bot: self.make_bot.clone() }
+        Self { options: self.options, make_bot: self.make_bot.clone() }
     }
 }

@@ -12,16 +12,16 @@ use tercio_core::EntityId;
 use crate::bits::{BitReader, BitWriter};
 use crate::motion::{Grid, Motion};
 use crate::patch;
-use crate::terms::Wishes;
+use crate::rates::RequestedRates;
 
 /// Packets further than this beyond the horizon are empty.
 pub(crate) const WINDOW: u64 = 256;
-/// The most that a [`Head`] and the two counts after it take.
+/// The most that an [`UpdateHeader`] and the two counts after it take.
 pub(crate) const MAX_HEAD_BYTES: usize = 36;
 
 /// How a packet starts. The notices and the records follow, each after their count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Head {
+pub(crate) struct UpdateHeader {
     /// Counts from 1.
     pub number: u64,
     pub horizon: u64,
@@ -33,7 +33,7 @@ pub(crate) struct Head {
     pub is_sequel: bool,
 }
 
-impl Head {
+impl UpdateHeader {
     pub fn write(&self, out: &mut BitWriter) {
         out.wide(self.number, 12);
         out.number(self.number - self.horizon - 1);
@@ -147,7 +147,7 @@ impl Notice {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Feedback {
     /// Sent until the first packet arrives.
-    pub wishes: Option<Wishes>,
+    pub requested: Option<RequestedRates>,
     /// The last packet that it took.
     pub newest: u64,
     /// When that arrived, on the client's clock. It wraps round.

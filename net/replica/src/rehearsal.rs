@@ -1,11 +1,12 @@
-//! A referee and one thin client with nothing between them, for testing what each reads of the other.
+//! A referee and one thin client with nothing between them, for testing what each reads of the
+//! other.
 
 use tercio_core::{Entry, Envelope, Replicated, Runner, SeatId, SetupError, Turn, Viewer};
 use tercio_proto::{
-    Claim, ConnId, MatchConfig, Referee, Replication, SUBTICKS, ThinClock, ThinNews, Time,
+    Claim, ConnId, MatchConfig, Referee, Replication, SUBTICKS, ThinClock, ThinInput, Time,
 };
 
-use crate::client::Stage;
+use crate::client::Scene;
 use crate::options::StateSync;
 use crate::server::Server;
 
@@ -16,8 +17,8 @@ const SEAT: SeatId = SeatId(0);
 pub struct Rehearsal<S: Replicated> {
     config: MatchConfig,
     server: Server<S>,
-    stage: Stage<S>,
-    puppet: Option<Runner<S>>,
+    scene: Scene<S>,
+    replica: Option<Runner<S>>,
     turns: u64,
 }
 
@@ -27,12 +28,12 @@ impl<S: Replicated> Rehearsal<S> {
     /// # Errors
     /// When the game refuses the setup.
     pub fn new(config: MatchConfig, sync: &StateSync<S>) -> Result<Self, SetupError> {
-        let (mut server, mut stage) =
-            (Server::new(None), Stage::new(&config, Some(SEAT), sync.choices)?);
+        let (mut server, mut scene) =
+            (Server::new(None), Scene::new(&config, Some(SEAT), sync.options)?);
         server.start(&config)?;
         server.open(CONN, Viewer::Seat(SEAT));
-        stage.take(ThinNews::Stream(1));
-        Ok(Self { config, server, stage, puppet: None, turns: 0 })
+        scene.take(ThinInput::Stream(1));
+        Ok(Self { config, server, scene, replica: None, turns: 0 })
     }
 
     /// Runs a turn with the client's encoded commands, and draws a frame. `tamper` may change each
@@ -53,7 +54,7 @@ impl<S: Replicated> Rehearsal<S> {
         let moment = (self.turns * u64::from(header.ticks_per_turn())) as i64 * SUBTICKS;
         while let Some(mut bytes) = self.server.poll_packet(CONN) {
             tamper(true, &mut bytes);
-            self.stage.take(ThinNews::Packet {
+            self.scene.take(ThinInput::Packet {
                 bytes,
                 time: now,
                 arrived: Some(moment),
@@ -63,7 +64,7 @@ impl<S: Replicated> Rehearsal<S> {
         let tick_micros = 1_000_000 / i64::from(header.start().tick_rate());
         let horizon = moment + 3 * SUBTICKS;
         let clock = ThinClock { moment, horizon, tick_micros, is_still: false, is_over: false };
-        let frame = self.stage.draw(now, Some(&clock), &mut self.puppet, &mut Vec::new());
+        let frame = self.scene.draw(now, Some(&clock), &mut self.replica, &mut Vec::new());
         if let Some((_, mut feedback)) = frame.feedback {
             tamper(false, &mut feedback);
             self.server.take_feedback(now, CONN, &feedback);
@@ -72,6 +73,6 @@ impl<S: Replicated> Rehearsal<S> {
 
     /// What the client draws, once it has had a whole state.
     pub fn puppet(&self) -> Option<&S> {
-        self.puppet.as_ref().map(Runner::state)
+        self.replica.as_ref().map(Runner::state)
     }
 }

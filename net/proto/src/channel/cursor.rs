@@ -8,7 +8,7 @@ use super::window::Window;
 use crate::time::Time;
 use crate::wire::{Datagram, Part, Run};
 
-/// Even on a clean link, this much that is not yet acknowledged rides along again.
+/// Even on a clean link, unacknowledged values are repeated while they take no more than this.
 const FREE_REPEAT_BYTES: usize = 24;
 /// A bulk message holds this much, or one value if that is larger.
 const BULK_BYTES: usize = 32 << 10;
@@ -44,8 +44,9 @@ impl SendCursor {
         self.sent.max(self.acked) < end
     }
 
-    /// Packs what is due of `available`. The datagram's share takes at most `budget` bytes, and until
-    /// all is acknowledged it is there even when empty, so that the receiver can notice a gap.
+    /// Packs the values of `available` that are due. Up to `budget` bytes go in the datagram, and
+    /// more than that goes on the stream. Until all is acknowledged the datagram has a part for the
+    /// sequence, even an empty one, so that the receiver can notice a gap.
     pub fn pack(
         &mut self,
         now: Time,

@@ -10,10 +10,11 @@ use crate::wire::{ActionQueue, Body, Datagram, Flags, Message, PacketHeader, Pon
 
 /// The longest that a connection goes without a datagram.
 pub(crate) const KEEP_ALIVE: Micros = 250 * MS;
-/// On a link that loses datagrams, news is sent again this often and this far apart.
+/// On a lossy link, a datagram with new values is followed by so many repeats, called echoes, this
+/// far apart.
 const ECHOES: u8 = 2;
 const ECHO_GAP: Micros = 12 * MS;
-/// How long after the news its last echo leaves.
+/// How long after a datagram its last echo leaves.
 pub(crate) const ECHO_SPAN: Micros = ECHO_GAP * ECHOES as Micros;
 /// Larger datagrams are not worth echoing: they may be what fills the link.
 const MAX_ECHO_BYTES: usize = 500;
@@ -34,7 +35,7 @@ const DEAF_AFTER: Micros = 2 * SECOND;
 /// Replies and new commands are gathered for this long, which bounds the rate of datagrams.
 const MIN_GAP: Micros = 5 * MS;
 
-/// Where a datagram is expected every `cadence`, how long until one goes even without news.
+/// Where a datagram is expected every `cadence`, how long until one goes with nothing new.
 pub(crate) fn brisk_keep_alive(cadence: Micros) -> Micros {
     (cadence * 3 / 2).clamp(2 * MIN_GAP, KEEP_ALIVE)
 }
@@ -88,7 +89,7 @@ impl Link {
     }
 
     /// Takes in a datagram's header. Returns whether it is the newest so far: the parts of an
-    /// older one still count, but where it says its sender stands does not.
+    /// older one still count, but its header is out of date.
     pub fn receive(&mut self, now: Time, datagram: &Datagram) -> bool {
         self.heard = now;
         if datagram.serial <= self.newest_serial {
@@ -160,8 +161,8 @@ impl Link {
         self.remote.has(Datagram::LOSSY) || self.misses_datagrams(now)
     }
 
-    /// On a link that has a datagram every `cadence`: the next one repeats all the `values` of a
-    /// sequence that are not acknowledged, if they are no more than this many bytes.
+    /// For a link that has a datagram every `cadence`, and so many unacknowledged `values` of a
+    /// sequence: the next datagram repeats them all if they take no more bytes than this.
     pub(super) fn repeat_budget(&self, now: Time, cadence: Micros, values: u64) -> usize {
         let is_out = now - self.heard > cadence * BURST as Micros;
         let is_bursty = self.remote.has(Datagram::BURSTY) || now - self.last_burst < BURST_MEMORY;
@@ -181,7 +182,7 @@ impl Link {
         now - self.heard < silence && !self.remote.has(Datagram::DEAF)
     }
 
-    /// When the next datagram is due, even without news.
+    /// When the next datagram is due, even with nothing new to send.
     pub fn due(&self, keep_alive: Micros) -> Time {
         self.sent
             + if self.urgent {

@@ -1,4 +1,4 @@
-//! What feeds pack, and a link sends.
+//! What send cursors pack, and a link sends.
 
 use crate::time::Micros;
 use crate::wire::{Flags, Part};
@@ -11,9 +11,9 @@ pub(crate) struct PacketBuilder {
     pub bulk: Vec<Part>,
     /// Whether something that play waits for is sent for the first time.
     pub has_news: bool,
-    /// Set while packing what no tick waits for, which is worth no echo and no early repeat.
+    /// Set while packing values that no tick waits for. They are neither echoed nor repeated early.
     pub is_unhurried: bool,
-    /// Set where datagrams follow each other this closely anyway. Then none is echoed, and a value
-    /// rides in at least three of them.
+    /// Set where datagrams follow each other this closely anyway. Then none is echoed, and each
+    /// value is sent in at least three of them.
     pub cadence: Option<Micros>,
 }

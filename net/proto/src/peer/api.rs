@@ -1,134 +1,22 @@
 //! The game's side of a peer.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
-use tercio_core::{Game, Header, SeatId, Turn};
+use tercio_core::{Header, SeatId, Turn};
 
-use super::bookmark::RECALL_TIME;
-use super::context::Context;
-use super::uplink::Uplink;
 use super::{
-    Answer, Bookmark, CommandId, Ending, Event, Forecast, Peer, Report, Step, SubmitError,
+    Answer, Bookmark, CommandId, Ending, Event, Forecast, Life, Peer, PeerOptions, Report, Step,
+    SubmitError,
 };
 use crate::config::{ConfigError, MatchConfig, Settings};
-use crate::handshake::{Access, Credentials, Description, Secret};
 use crate::host::{Host, HostOptions};
-use crate::identity::PeerId;
 use crate::lobby::{Lobby, Request, SetupCheck, Spectator};
 use crate::time::{MS, Time};
 use crate::wire::{ItemKind, Message};
 
-/// Who a peer is and how it joins.
-#[derive(Clone, Debug)]
-pub struct PeerOptions {
-    pub(super) game: Game,
-    pub(super) identity: PeerId,
-    pub(super) session: u64,
-    pub(super) name: Option<String>,
-    pub(super) spectating: bool,
-    pub(super) auto_ready: bool,
-    pub(super) bookmark: Option<Bookmark>,
-    pub(super) credentials: Credentials,
-    pub(super) description: Option<Description>,
-}
-
-impl PeerOptions {
-    /// A player who is ready as soon as it has a seat. `identity` is what the transport proves to
-    /// others. `session` tells this peer from any other with that identity: draw it at random.
-    pub fn new(game: Game, identity: PeerId, session: u64) -> Self {
-        Self {
-            game,
-            identity,
-            session,
-            name: None,
-            spectating: false,
-            auto_ready: true,
-            bookmark: None,
-            credentials: Credentials::default(),
-            description: None,
-        }
-    }
-
-    /// Sets the name of the match that it joins or hosts. Letter case does not count.
-    #[must_use]
-    pub fn with_match_name(mut self, name: impl Into<String>) -> Self {
-        self.credentials.name = name.into();
-        self
-    }
-
-    /// Sets the password that it shows to a host, or asks of its guests.
-    #[must_use]
-    pub fn with_password(mut self, password: impl Into<String>) -> Self {
-        self.credentials.password = Some(password.into());
-        self
-    }
-
-    /// Sets the [ticket](HostOptions::with_ticket) that it shows to a dedicated host.
-    #[must_use]
-    pub fn with_ticket(mut self, ticket: impl Into<String>) -> Self {
-        self.credentials.ticket = Some(ticket.into());
-        self
-    }
-
-    /// Sets the name, password and ticket together.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_credentials(mut self, credentials: Credentials) -> Self {
-        self.credentials = credentials;
-        self
-    }
-
-    /// Has a relay create this match, if it has none of the name.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_description(mut self, description: Option<Description>) -> Self {
-        self.description = description;
-        self
-    }
-
-    /// What this player asks of callers while it hosts.
-    pub(super) fn access(&self, has_password: bool) -> Access {
-        let password = self.credentials.password.as_ref().filter(|_| has_password);
-        Access {
-            name: Some(self.credentials.name.clone()),
-            password: password.map(|text| Secret::new(self.identity.0, text)),
-            ..Access::default()
-        }
-    }
-
-    /// Sets the player's name, in place of the seat's.
-    #[must_use]
-    pub fn with_player_name(mut self, name: impl Into<String>) -> Self {
-        self.name = Some(name.into());
-        self
-    }
-
-    /// Sets whether it watches instead of taking a seat.
-    #[must_use]
-    pub fn with_spectating(mut self, spectating: bool) -> Self {
-        self.spectating = spectating;
-        self
-    }
-
-    /// Sets whether it is ready without a [`Request::SetReady`], whatever changes in the lobby.
-    #[must_use]
-    pub fn with_auto_ready(mut self, auto_ready: bool) -> Self {
-        self.auto_ready = auto_ready;
-        self
-    }
-
-    /// Goes back to the match that an earlier process with this identity was in, if that still goes
-    /// on, in place of the one that this peer would host or join.
-    #[must_use]
-    pub fn with_bookmark(mut self, bookmark: Option<Bookmark>) -> Self {
-        self.bookmark = bookmark;
-        self
-    }
-}
-
 impl Peer {
-    /// A peer that dials [`DialTarget::Origin`](crate::DialTarget::Origin) and joins the match there.
+    /// A peer that dials [`DialTarget::Origin`](crate::DialTarget::Origin) and joins the match
+    /// there.
     pub fn join(now: Time, options: PeerOptions) -> Self {
         let mut peer = Self::new(now, options);
         peer.advance();
@@ -175,64 +63,41 @@ impl Peer {
         let host = host.with_access(options.access(true));
         let host = Host::resume(now, config, turns, host)?.within_a_player();
         let mut peer = Self::new(now, options);
-        peer.start_hosting(host);
+        peer.start_hosting(host, None);
         peer.advance();
         Ok(peer)
-    }
-
-    fn new(now: Time, options: PeerOptions) -> Self {
-        let mut context = Context::default();
-        context.now = now;
-        context.directory.extend(options.bookmark.iter().flat_map(|it| it.contacts.clone()));
-        Self {
-            options,
-            context,
-            uplink: Uplink::new(now),
-            admission: None,
-            other_game: None,
-            lobby: None,
-            readied_at: None,
-            setup_check: None,
-            spectators: Vec::new(),
-            lagging: Vec::new(),
-            follower: None,
-            election: None,
-            recall_until: now + RECALL_TIME,
-            host: None,
-            beacon: None,
-            hosted: BTreeSet::new(),
-            hosted_records: None,
-            callers: BTreeMap::new(),
-            quit_at: None,
-            ending: None,
-            actions: VecDeque::new(),
-            wake: now,
-        }
     }
 
     /// The next step that is due. Call it until it gives `None`, once a frame. While it catches up,
     /// it gives `None` after 32 ticks, or 0.4 s worth of them, so that the frame can end.
     pub fn poll_step(&mut self, now: Time) -> Option<Step> {
         self.set_time(now);
-        let follower = self.follower.as_mut().filter(|_| self.ending.is_none())?;
-        let step = follower.next_step(&mut self.context);
-        if step.is_none() && follower.take_change() {
+        let Self { follower, life, uplink, out, events, stats, .. } = self;
+        let follower = follower.as_mut().filter(|_| !matches!(life, Life::Ended(_)))?;
+        let result = follower.next_step(self.now, &mut uplink.stream(out), events, stats);
+        if let Ok(step @ Some(_)) = result {
+            return step;
+        }
+        if follower.take_change() {
+            self.note(result.map(drop));
             self.advance();
         }
-        step
+        None
     }
 
     /// Replies to the last step.
     pub fn answer(&mut self, now: Time, answer: Answer) {
         self.set_time(now);
-        if let Some(follower) = self.follower.as_mut().filter(|_| self.ending.is_none()) {
-            follower.take_answer(answer, &mut self.context);
+        let Self { follower, life, uplink, out, events, stats, .. } = self;
+        if let Some(follower) = follower.as_mut().filter(|_| !matches!(life, Life::Ended(_))) {
+            let result = follower.take_answer(answer, &mut uplink.stream(out), events, stats);
+            self.note(result);
         }
     }
 
     /// When a step is next due, unless something must first arrive from the network.
     pub fn next_step_at(&self, now: Time) -> Option<Time> {
-        let due = self.follower.as_ref().filter(|_| self.ending.is_none())?.next_step_at()?;
+        let due = self.follower.as_ref().filter(|_| self.ending().is_none())?.next_step_at()?;
         Some(due.max(now))
     }
 
@@ -241,12 +106,12 @@ impl Peer {
     /// turns, and plays along all the same.
     pub fn forecast(&mut self, now: Time, forecast: &mut Forecast) {
         self.set_time(now);
-        self.follower.iter_mut().for_each(|it| it.forecast(forecast, &mut self.context));
+        self.follower.iter_mut().for_each(|it| it.forecast(self.now, forecast, &mut self.stats));
     }
 
     /// Counts, for the [`Report`], that the game took back this many predicted ticks.
     pub fn report_rollback(&mut self, ticks: u64) {
-        let report = &mut self.context.report;
+        let report = &mut self.stats.counts;
         report.rollbacks += 1;
         report.rollback_ticks = report.rollback_ticks.saturating_add(ticks);
     }
@@ -320,12 +185,11 @@ impl Peer {
         bytes: Vec<u8>,
     ) -> Result<CommandId, SubmitError> {
         self.set_time(now);
-        let is_leaving = self.ending.is_some() || self.quit_at.is_some();
-        let follower =
-            self.follower.as_mut().filter(|_| !is_leaving).ok_or(SubmitError::NotPlaying)?;
-        let id = follower.give(kind, bytes, self.uplink.link.as_mut(), &mut self.context)?;
-        // Under rollback an item leaves with the next tick.
-        if !follower.has_present() {
+        let follower = self.follower.as_mut().filter(|_| matches!(self.life, Life::Active));
+        let follower = follower.ok_or(SubmitError::NotPlaying)?;
+        let id = follower.submit(self.now, kind, bytes, self.uplink.link_mut())?;
+        self.stats.counts.commands_sent += u64::from(!kind.is_input());
+        if !follower.view().sends_with_ticks() {
             self.advance();
         }
         Ok(id)
@@ -336,15 +200,15 @@ impl Peer {
         self.set_time(now);
         self.options.auto_ready &= request != Request::SetReady(false);
         match request.check().and_then(|()| self.check_with_game(&request)) {
-            _ if self.ending.is_some() => {}
-            Err(reason) => self.context.emit(Event::Denied(reason)),
-            Ok(()) if self.context.host.is_none() => {
-                self.context
-                    .emit(Event::Denied("there is no connection to the host just now".into()));
+            _ if self.ending().is_some() => {}
+            Err(reason) => self.events.push(Event::Denied(reason)),
+            Ok(()) if !self.uplink.is_connected() => {
+                self.events
+                    .push(Event::Denied("there is no connection to the host just now".into()));
             }
             Ok(()) => {
-                let seen = self.lobby.as_ref().map_or(0, |lobby| lobby.revision);
-                self.context.tell(&Message::Request(request, seen));
+                let seen = self.lobby().map_or(0, |lobby| lobby.revision);
+                self.tell_host(&Message::Request(request, seen));
             }
         }
         self.advance();
@@ -355,12 +219,12 @@ impl Peer {
     /// A [`Client`](crate::Client) sets this by itself.
     pub fn set_setup_check(&mut self, check: SetupCheck) {
         self.setup_check = Some(check);
-        self.host.iter_mut().for_each(|host| host.set_setup_check(check));
+        self.hosting.iter_mut().for_each(|hosting| hosting.host.set_setup_check(check));
     }
 
     fn check_with_game(&self, request: &Request) -> Result<(), String> {
         match self.setup_check.zip(self.header()).filter(|_| self.follower.is_none()) {
-            Some((check, header)) => request.check_with(check, header, self.lobby.as_ref()),
+            Some((check, header)) => request.check_with(check, header, self.lobby()),
             None => Ok(()),
         }
     }
@@ -368,27 +232,25 @@ impl Peer {
     /// Leaves the match. The peer ends within three seconds, once the others know.
     pub fn quit(&mut self, now: Time) {
         self.set_time(now);
-        self.quit_at.get_or_insert(now);
+        if let Life::Active = self.life {
+            self.life = Life::Quitting { since: now };
+        }
         self.advance();
     }
 
-    /// The next piece of news.
+    /// The next event.
     pub fn poll_event(&mut self) -> Option<Event> {
-        match std::mem::take(&mut self.context.missed) {
-            0 => self.context.events.pop_front(),
-            missed => Some(Event::Missed(missed)),
-        }
+        self.events.pop()
     }
 
     /// Whether [`poll_action`](crate::Machine::poll_action) has something.
-    #[doc(hidden)]
     pub fn has_actions(&self) -> bool {
         !self.actions.is_empty()
     }
 
     /// Its seat, once it has one.
     pub fn seat(&self) -> Option<SeatId> {
-        self.admission.as_ref()?.seat
+        self.joined.as_ref()?.seat
     }
 
     /// The game, setup and seats, once the host has sent them. The seats are final when the lobby
@@ -397,10 +259,11 @@ impl Peer {
         self.config().map(MatchConfig::header)
     }
 
-    /// Whether the [header](Self::header) has the true seed. Under state sync it has 0 until the end.
+    /// Whether the [header](Self::header) has the true seed. Under state sync it has 0 until the
+    /// end.
     pub fn knows_seed(&self) -> bool {
         match &self.follower {
-            Some(follower) => !follower.is_in_the_dark(),
+            Some(follower) => !follower.view().is_redacted(),
             None => self.settings().is_some_and(|settings| !settings.is_thin()),
         }
     }
@@ -416,24 +279,25 @@ impl Peer {
     }
 
     fn config(&self) -> Option<&MatchConfig> {
-        let closed = self.follower.as_ref().map(|follower| &follower.charter.config);
-        closed.or(self.admission.as_ref().map(|admission| &admission.config))
+        let closed = self.follower.as_ref().map(|follower| follower.copy().config());
+        closed.or(self.joined.as_ref().map(|joined| &joined.config))
     }
 
     /// The seats and who has them.
     pub fn lobby(&self) -> Option<&Lobby> {
-        self.lobby.as_ref()
+        self.joined.as_ref()?.lobby.as_ref()
     }
 
     /// Who watches, as far as this peer has been told. Only players are.
     pub fn spectators(&self) -> &[Spectator] {
-        &self.spectators
+        self.events.spectators()
     }
 
     /// The bots' seats, if this peer is the one to give their commands: that is the first player
     /// who is still playing.
     pub fn bots(&self) -> Vec<SeatId> {
-        self.follower.as_ref().map_or_else(Vec::new, |follower| follower.bots())
+        let Some(copy) = self.follower.as_ref().map(|it| it.copy()) else { return Vec::new() };
+        copy.roster().seat_ids().filter(|seat| copy.runs_bot(*seat)).collect()
     }
 
     /// The hosting player, or `None` under a dedicated relay.
@@ -442,74 +306,72 @@ impl Peer {
     }
 
     /// Whether other peers may have a reason to dial this one.
-    #[doc(hidden)]
     pub fn accepts_peers(&self) -> bool {
-        self.host.is_some()
-            || self.admission.as_ref().is_none_or(|admission| {
-                admission.may_migrate
-                    || (admission.seat.is_some() && admission.config.settings.is_mesh())
+        self.hosting.is_some()
+            || self.joined.as_ref().is_none_or(|joined| {
+                joined.may_migrate || (joined.seat.is_some() && joined.config.settings.is_mesh())
             })
     }
 
     /// Whether it hears its host and has played nearly all that the host has sealed.
     pub fn is_current(&self) -> bool {
-        self.uplink.trouble(self.context.now) < 500 * MS
-            && self.follower.as_ref().is_some_and(|follower| follower.is_current(self.context.now))
+        self.uplink.outage(self.now) < 500 * MS
+            && self.follower.as_ref().is_some_and(|follower| follower.is_current(self.now))
     }
 
     /// How many sealed turns have arrived, whether or not they have run.
-    #[doc(hidden)]
     pub fn turns_received(&self) -> u64 {
-        self.follower.as_ref().map_or(0, |follower| follower.log.turns())
+        self.follower.as_ref().map_or(0, |follower| follower.copy().log.turns())
     }
 
     /// Whether the latest turn that it holds leaves the match paused.
     pub fn is_paused(&self) -> bool {
-        self.follower.as_ref().is_some_and(|follower| follower.log.head.roster.paused)
+        self.follower.as_ref().is_some_and(|follower| follower.copy().roster().paused)
     }
 
     /// The agreed input delay in ticks, in a match that has one.
     pub fn delay_ticks(&self) -> u32 {
-        self.follower.as_ref().map_or(0, |follower| follower.log.head.roster.delay)
+        self.follower.as_ref().map_or(0, |follower| follower.copy().roster().delay)
     }
 
     /// How far the present moment lies between the last tick and the next, in thousandths, for
     /// drawing between ticks.
     pub fn tick_progress_permille(&self, now: Time) -> u32 {
-        self.follower.as_ref().map_or(0, |follower| follower.tick_progress(now))
+        self.follower.as_ref().map_or(0, |it| it.view().tick_progress(now, it.copy()))
     }
 
     /// How many values wait in its queues, apart from the log. It stays bounded whatever the game
     /// and the other peers do.
     #[doc(hidden)]
     pub fn backlog(&self) -> u64 {
-        (self.context.events.len() + self.callers.len()) as u64
+        (self.events.len() + self.pending.len()) as u64
             + self.follower.as_ref().map_or(0, |follower| follower.backlog())
-            + self.host.as_ref().map_or(0, |host| host.backlog())
+            + self.own_host().map_or(0, Host::backlog)
     }
 
     /// How the match ended for this peer, once it has.
     pub fn ending(&self) -> Option<&Ending> {
-        self.ending.as_ref()
+        if let Life::Ended(ending) = &self.life { Some(ending) } else { None }
+    }
+
+    /// The way back into this match, if a player hosts it and it goes on. It seldom changes.
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        if matches!(self.life, Life::Ended(Ending::Finished(_) | Ending::Quit)) {
+            return None;
+        }
+        let Some(follower) = &self.follower else { return self.options.bookmark.clone() };
+        let heir = self.own_host().map_or(follower.voter().heir, Host::heir);
+        let (id, contacts) = (follower.copy().charter.id, self.addresses.players());
+        self.may_migrate().then(|| Bookmark { id, contacts: contacts.to_vec(), heir })
     }
 
     /// The longest latency of the commands and inputs that have shown since the last call.
     pub fn take_latency(&mut self) -> Option<Duration> {
-        self.context.last_latency.take().map(|micros| Duration::from_micros(micros.unsigned_abs()))
+        self.stats.last_latency.take().map(|micros| Duration::from_micros(micros.unsigned_abs()))
     }
 
     /// Its figures so far.
     pub fn report(&self) -> Report {
-        let (context, counts) = (&self.context, &self.context.report);
-        Report {
-            player: self.seat(),
-            commands_pending: counts.commands_sent
-                - counts.commands_executed
-                - counts.commands_expired,
-            latency_p50_ms: context.latencies.percentile(50),
-            latency_p99_ms: context.latencies.percentile(99),
-            stall_ms: (context.stall / MS) as u64,
-            ..counts.clone()
-        }
+        self.stats.report(self.seat())
     }
 }

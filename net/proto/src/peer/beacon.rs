@@ -1,74 +1,103 @@
-//! A player who has come to host calls those who have not found it: spectators, who are never told
+//! A player who has come to host dials those who have not found it: spectators, who are never told
 //! where the players are, and players who know only an address that it has left.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use tercio_core::SeatId;
 
-use super::Peer;
-use super::context::{Context, Dialer};
+use super::address_book::AddressBook;
+use super::dialer::Dialer;
+use crate::config::Charter;
 use crate::driver::{ConnEvent, ConnId, DialTarget};
 use crate::handshake::Hello;
 use crate::identity::PeerId;
 use crate::time::{Micros, SECOND, Time, from_ms};
+use crate::wire::ActionQueue;
 
 /// Whoever has been reached is left this long to come.
 const INTERVAL: Micros = 2 * SECOND;
 
 pub(super) struct Beacon {
+    charter: Arc<Charter>,
     since: Time,
-    /// For each identity, its dial and when it may next be called.
-    calls: BTreeMap<PeerId, (Dialer, Time)>,
+    /// For each identity, its dial and when it may next be dialled.
+    dials: BTreeMap<PeerId, (Dialer, Time)>,
 }
 
 impl Beacon {
-    pub fn new(now: Time) -> Self {
-        Self { since: now, calls: BTreeMap::new() }
+    pub fn new(now: Time, charter: Arc<Charter>) -> Self {
+        Self { charter, since: now, dials: BTreeMap::new() }
     }
 
-    pub fn stop(self, context: &mut Context) {
-        self.calls.into_values().for_each(|(mut dialer, _)| dialer.cancel(context));
-    }
-}
-
-impl Peer {
-    pub(super) fn tend_beacon(&mut self) {
-        let (Some(beacon), Some(host), Some(follower)) =
-            (&mut self.beacon, &self.host, &self.follower)
-        else {
-            return;
-        };
-        let (context, charter) = (&mut self.context, &follower.charter);
-        let owners = (0..).map(SeatId).zip(&charter.identities);
+    /// Dials the spectators, and the players whom the host `expects`, unless they are here already.
+    pub fn advance(
+        &mut self,
+        now: Time,
+        addresses: &AddressBook,
+        expects: impl Fn(SeatId) -> bool,
+        is_here: impl Fn(PeerId) -> bool,
+        out: &mut ActionQueue,
+    ) {
+        let owners = (0..).map(SeatId).zip(&self.charter.identities);
         let players = owners.filter_map(|(seat, owner)| {
-            Some(((*owner)?, context.target(seat).filter(|_| host.expects(seat))))
+            Some(((*owner)?, addresses.target(seat).filter(|_| expects(seat))))
         });
-        let is_early = context.now - beacon.since < from_ms(charter.settings().give_up_ms);
-        let spectators = context.audience.iter().map(|(identity, remote)| {
-            (*identity, is_early.then(|| DialTarget::Peer(remote.clone())))
-        });
+        let is_early = now - self.since < from_ms(self.charter.settings().give_up_ms);
+        let spectators = addresses
+            .spectators()
+            .map(|remote| (remote.identity(), is_early.then(|| DialTarget::Peer(remote.clone()))));
         for (identity, target) in spectators.chain(players).collect::<BTreeMap<_, _>>() {
-            let (dialer, due) =
-                beacon.calls.entry(identity).or_insert((Dialer::new(), context.now));
-            let is_due = *due <= context.now && identity != self.options.identity;
-            dialer.pursue(target.filter(|_| is_due && !host.hears(identity)), context);
+            let (dialer, due) = self.dials.entry(identity).or_insert((Dialer::default(), now));
+            dialer.advance(now, target.filter(|_| *due <= now && !is_here(identity)), out);
         }
     }
 
     /// Returns whether the connection was the beacon's.
-    pub(super) fn offer_to_beacon(&mut self, conn: ConnId, event: &ConnEvent<'_>) -> bool {
-        let (Some(beacon), Some(follower)) = (&mut self.beacon, &self.follower) else {
-            return false;
-        };
-        let mut calls = beacon.calls.values_mut();
-        let Some(due) = calls.find_map(|(dialer, due)| dialer.take(conn).then_some(due)) else {
+    pub fn handle(
+        &mut self,
+        now: Time,
+        conn: ConnId,
+        event: &ConnEvent<'_>,
+        out: &mut ActionQueue,
+    ) -> bool {
+        let mut dials = self.dials.values_mut();
+        let Some(due) = dials.find_map(|(dialer, due)| dialer.take(conn).then_some(due)) else {
             return false;
         };
         if *event == ConnEvent::Connected {
-            self.context.out.send_named(conn, &Hello::Beacon { id: follower.charter.id });
-            self.context.out.close(conn);
+            out.send_named(conn, &Hello::Beacon { id: self.charter.id });
+            out.close(conn);
         }
-        *due = self.context.now + INTERVAL;
+        *due = now + INTERVAL;
         true
+    }
+
+    pub fn stop(self, out: &mut ActionQueue) {
+        self.dials.into_values().for_each(|(mut dialer, _)| dialer.cancel(out));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::follower::fixture::{at, copy, remote};
+    use super::*;
+    use crate::driver::Action;
+
+    #[test]
+    fn only_a_missing_player_is_dialled_and_it_is_then_left_time_to_come() {
+        let mut beacon = Beacon::new(at(0), copy(3, |_| {}).charter);
+        let addresses = AddressBook::new((0..3).map(|seat| Some(remote(seat))).collect());
+        let dials = |beacon: &mut Beacon, ms| {
+            let (mut out, here) = (ActionQueue::default(), remote(1).identity());
+            beacon.advance(at(ms), &addresses, |seat| seat.0 > 0, |it| it == here, &mut out);
+            Vec::from(out.actions)
+        };
+        let [Action::Dial(conn, target)] = &dials(&mut beacon, 0)[..] else {
+            panic!("not one dial")
+        };
+        assert_eq!(*target, DialTarget::Peer(remote(2)));
+        assert!(beacon.handle(at(0), *conn, &ConnEvent::Connected, &mut ActionQueue::default()));
+        assert_eq!((dials(&mut beacon, 1_999).len(), dials(&mut beacon, 2_000).len()), (0, 1));
     }
 }

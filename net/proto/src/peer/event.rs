@@ -1,5 +1,7 @@
 //! What a peer tells its game about the match.
 
+use std::collections::VecDeque;
+
 use tercio_core::{Entry, LeaveReason, SeatId};
 
 use super::CommandId;
@@ -7,12 +9,15 @@ use crate::Verdict;
 use crate::desync::DesyncReport;
 use crate::lobby::{Lobby, Spectator};
 
-/// News for the player. A peer that joins late or returns is also told what it missed of how the
-/// match stands: who is away or has left, who hosts, the speed, and any pause.
+const MAX_EVENTS: usize = 1_024;
+
+/// Something to tell the player. A peer that joins late or returns is also told what it
+/// missed: who is away or has left, who hosts, the speed, and any pause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// The host has let this peer in. It comes again if a lobby has forgotten this player's choices.
+    /// The host has let this peer in. It comes again if a lobby has forgotten this player's
+    /// choices.
     #[non_exhaustive]
     Joined {
         /// Its seat, or `None` for a spectator.
@@ -23,7 +28,6 @@ pub enum Event {
     /// Play has begun on this peer, and it takes commands.
     Started,
     /// Somebody said something.
-    #[non_exhaustive]
     Chat {
         /// The player, or `None` for a spectator.
         from: Option<SeatId>,
@@ -67,7 +71,7 @@ pub enum Event {
     /// This command was dropped: it was older than the match allows, or for a bot that another
     /// player runs.
     Expired(CommandId),
-    /// A peer's state parted from the others'.
+    /// A peer's state has diverged from the others'.
     Desync(DesyncReport),
     /// This peer's state was wrong, and has been put right.
     Repaired,
@@ -81,7 +85,6 @@ pub enum Event {
 
 impl Event {
     /// What a player said to all, for a program that shows a replay as it does a match.
-    #[doc(hidden)]
     pub fn chat(from: SeatId, text: impl Into<String>) -> Self {
         Self::Chat { from: Some(from), team_only: false, text: text.into() }
     }
@@ -104,6 +107,54 @@ impl Event {
             Entry::Chat(seat, ref text) => Self::chat(known(seat)?, text),
             _ => return None,
         })
+    }
+}
+
+/// The events that the game has yet to take.
+#[derive(Default)]
+pub(super) struct EventQueue {
+    queue: VecDeque<Event>,
+    /// How many have been discarded since the game last took one.
+    missed: u64,
+    /// What the game was last told of these, which a new connection repeats.
+    spectators: Vec<Spectator>,
+    lagging: Vec<SeatId>,
+}
+
+impl EventQueue {
+    pub fn len(&self) -> usize {
+        self.queue.len()
+    }
+
+    pub fn push(&mut self, event: Event) {
+        if self.queue.len() >= MAX_EVENTS {
+            self.queue.pop_front();
+            self.missed += 1;
+        }
+        self.queue.push_back(event);
+    }
+
+    pub fn pop(&mut self) -> Option<Event> {
+        match std::mem::take(&mut self.missed) {
+            0 => self.queue.pop_front(),
+            missed => Some(Event::Missed(missed)),
+        }
+    }
+
+    pub fn spectators(&self) -> &[Spectator] {
+        &self.spectators
+    }
+
+    pub fn set_spectators(&mut self, spectators: Vec<Spectator>) {
+        if std::mem::replace(&mut self.spectators, spectators.clone()) != spectators {
+            self.push(Event::Spectators(spectators));
+        }
+    }
+
+    pub fn set_lagging(&mut self, seats: Vec<SeatId>) {
+        if std::mem::replace(&mut self.lagging, seats.clone()) != seats {
+            self.push(Event::Lagging(seats));
+        }
     }
 }
 
@@ -148,4 +199,22 @@ pub enum Failure {
     /// The game could not build its state, for this reason.
     #[error("the game cannot play this match: {0}")]
     Game(String),
+}
+
+impl Failure {
+    pub(super) fn protocol(cause: impl Into<String>) -> Self {
+        Self::Protocol(cause.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_that_takes_no_events_is_told_how_many_it_missed() {
+        let mut events = EventQueue::default();
+        (0..MAX_EVENTS as u32 + 2).for_each(|speed| events.push(Event::Speed(speed)));
+        assert_eq!([events.pop(), events.pop()], [Some(Event::Missed(2)), Some(Event::Speed(2))]);
+    }
 }

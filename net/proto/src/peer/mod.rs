@@ -1,47 +1,59 @@
 //! The byte-level peer: one player's or spectator's end of a match.
+//!
+//! A peer is made of parts. Each owns its data, takes what it reads as arguments, and returns what
+//! it decides. The largest is the [`Follower`], which plays the match. Only these files join them
+//! up:
+//!
+//! | File | Job |
+//! |---|---|
+//! | `api`, `thin` | Serve the game |
+//! | `receive` | Hands what arrives to the part that it is for |
+//! | `advance` | Asks the parts in turn, changes the host, and ends the match |
 
+mod address_book;
+mod advance;
 mod api;
 mod beacon;
 mod bookmark;
-mod context;
+mod dialer;
+mod election;
 mod event;
 mod follower;
+mod lobby_copy;
+mod local_host;
+mod options;
+mod receive;
 mod report;
-mod routing;
-mod seek;
 mod step;
 #[cfg(test)]
 mod tests;
 mod thin;
 mod uplink;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
-pub use api::PeerOptions;
 pub use bookmark::Bookmark;
 pub use event::{Ending, Event, Failure};
 pub use follower::{CommandId, Forecast, SubmitError};
+pub use options::PeerOptions;
 pub use report::Report;
 pub use step::{Answer, Step};
-use tercio_core::SeatId;
-pub use thin::{SUBTICKS, ThinClock, ThinFrame, ThinNews};
+pub use thin::{SUBTICKS, ThinClock, ThinFrame, ThinInput};
 
-use self::beacon::Beacon;
-use self::context::Context;
+use self::address_book::AddressBook;
+use self::bookmark::BOOKMARK_TIME;
+use self::election::Election;
+use self::event::EventQueue;
 use self::follower::Follower;
-use self::seek::Election;
+use self::lobby_copy::LobbyCopy;
+use self::local_host::LocalHost;
+use self::report::Stats;
 use self::uplink::Uplink;
-use crate::config::{MatchConfig, MatchId};
 use crate::driver::{Action, ConnEvent, ConnId, Machine, Record, Remote};
-use crate::host::{FROZEN, Host, Phase};
-use crate::lobby::{Lobby, SetupCheck, Spectator};
-use crate::time::{MS, Micros, SECOND, Time, from_ms};
-use crate::wire::Message;
-
-/// The longest that a peer goes without looking at its timeouts.
-const CHORE_INTERVAL: Micros = 250 * MS;
-/// How long a player who quits waits to see that the others know.
-const QUIT_TIMEOUT: Micros = 3 * SECOND;
+use crate::host::Host;
+use crate::lobby::SetupCheck;
+use crate::time::Time;
+use crate::wire::ActionQueue;
 
 /// One player's or spectator's end of a match, for any game loop. It hands out sealed turns at the
 /// right pace, and takes commands and hashes as bytes. [`Client`](crate::Client) runs that loop for
@@ -82,137 +94,77 @@ const QUIT_TIMEOUT: Micros = 3 * SECOND;
 /// ```
 pub struct Peer {
     options: PeerOptions,
-    context: Context,
-    uplink: Uplink,
-    admission: Option<Admission>,
-    other_game: Option<String>,
-    lobby: Option<Lobby>,
-    /// The revision of the lobby at which it last said by itself that it is ready.
-    readied_at: Option<u64>,
     setup_check: Option<SetupCheck>,
-    /// What its game was last told of these.
-    spectators: Vec<Spectator>,
-    lagging: Vec<SeatId>,
+    now: Time,
+    wake: Time,
+    life: Life,
+    /// Why it must end when it next advances.
+    failure: Option<Failure>,
+    /// The match's game, if it was refused for playing another.
+    other_game: Option<String>,
+
+    uplink: Uplink,
+    addresses: AddressBook,
+    /// Set once a host has let it in.
+    joined: Option<LobbyCopy>,
     /// Set once the lobby has closed.
     follower: Option<Box<Follower>>,
     election: Option<Election>,
     /// Until when it looks for the match of its bookmark.
-    recall_until: Time,
-
-    host: Option<Box<Host>>,
-    /// Set if that host took the match over.
-    beacon: Option<Beacon>,
-    /// The connections that belong to `host`.
-    hosted: BTreeSet<ConnId>,
+    bookmark_expiry: Time,
+    hosting: Option<Box<LocalHost>>,
     /// Under state sync the true log is the host's, so that is what a hosting player records. These
     /// are the records that were left when it closed.
     hosted_records: Option<VecDeque<Record>>,
-    /// Accepted connections that are neither the host's nor the mesh's, and when each last spoke.
-    callers: BTreeMap<ConnId, (Remote, Time)>,
+    /// Accepted connections that are neither the host's nor the mesh's, and when each was last
+    /// heard.
+    pending: BTreeMap<ConnId, (Remote, Time)>,
 
-    quit_at: Option<Time>,
-    ending: Option<Ending>,
+    events: EventQueue,
+    stats: Stats,
+    /// What its parts send, some of which is for its own host, and what is left for the driver.
+    out: ActionQueue,
     actions: VecDeque<Action>,
-    wake: Time,
 }
 
-/// What a host's welcome said.
-struct Admission {
-    id: MatchId,
-    config: MatchConfig,
-    seat: Option<SeatId>,
-    /// Whether a player hosts, so that another can take over.
-    may_migrate: bool,
-    has_password: bool,
+enum Life {
+    Active,
+    /// It waits to see that the others know.
+    Quitting {
+        since: Time,
+    },
+    Ended(Ending),
 }
 
 impl Peer {
-    fn set_time(&mut self, now: Time) {
-        let gap = now - self.context.now;
-        if gap > FROZEN {
-            self.uplink.forgive(gap);
-            self.stop_seeking();
-        }
-        self.context.now = self.context.now.max(now);
-    }
-
-    /// A timeout, stretched by as long as a pause may last if the match is paused.
-    fn patience(&self, timeout_ms: u32) -> Micros {
-        let pause = self.settings().filter(|_| self.is_paused()).map_or(0, |it| it.max_pause_ms);
-        from_ms(timeout_ms) + from_ms(pause)
-    }
-
-    /// Does all that is due, and passes packets to and from the host within until none is left.
-    fn advance(&mut self) {
-        loop {
-            self.wake = self.context.now + CHORE_INTERVAL;
-            if self.ending.is_none() {
-                let due = [self.tend_follower(), self.tend_seeker(), self.tend_uplink()];
-                self.wake = due.into_iter().fold(self.wake, Time::min);
-                self.check_for_end();
-            }
-            if !self.route_actions() {
-                break;
-            }
+    fn new(now: Time, options: PeerOptions) -> Self {
+        let contacts = options.bookmark.iter().flat_map(|bookmark| bookmark.contacts.clone());
+        Self {
+            addresses: AddressBook::new(contacts.collect()),
+            options,
+            setup_check: None,
+            now,
+            wake: now,
+            life: Life::Active,
+            failure: None,
+            other_game: None,
+            uplink: Uplink::new(now),
+            joined: None,
+            follower: None,
+            election: None,
+            bookmark_expiry: now + BOOKMARK_TIME,
+            hosting: None,
+            hosted_records: None,
+            pending: BTreeMap::new(),
+            events: EventQueue::default(),
+            stats: Stats::default(),
+            out: ActionQueue::default(),
+            actions: VecDeque::new(),
         }
     }
 
-    fn tend_follower(&mut self) -> Time {
-        let Some(follower) = &mut self.follower else { return Time::NEVER };
-        if let Some(since) = self.quit_at {
-            follower.prepare_to_quit(self.context.now - since);
-        }
-        follower.advance(self.uplink.link.as_mut(), &mut self.context)
-    }
-
-    fn check_for_end(&mut self) {
-        if let Some(failure) = self.context.failure.take() {
-            if matches!(failure, Failure::Game(_) | Failure::Desynced) {
-                self.context.tell(&Message::Bye);
-            }
-            return self.end(Ending::Failed(failure));
-        }
-        if let Some(follower) = &mut self.follower {
-            if follower.needs_no_host(self.uplink.trouble(self.context.now))
-                && !self.uplink.is_released
-            {
-                self.context.tell(&Message::Bye);
-                self.hang_up();
-            } else if self.uplink.is_released
-                && let Some(verdict) = follower.conclude(&mut self.context)
-            {
-                return self.end(Ending::Finished(verdict));
-            }
-        }
-        let has_left = self.follower.as_ref().is_none_or(|follower| follower.may_go());
-        if self.quit_at.is_some_and(|since| has_left || self.context.now - since > QUIT_TIMEOUT) {
-            self.context.tell(&Message::Bye);
-            self.end(Ending::Quit);
-        }
-    }
-
-    /// Closes every connection but those of the host within.
-    fn hang_up(&mut self) {
-        self.uplink.release(&mut self.context);
-        self.stop_seeking();
-        if let Some(follower) = &mut self.follower {
-            follower.leave_mesh(&mut self.context);
-        }
-    }
-
-    fn end(&mut self, ending: Ending) {
-        if let Some(host) = self.host.as_mut().filter(|host| !host.is_settled()) {
-            host.resign(self.context.now);
-        }
-        self.hang_up();
-        std::mem::take(&mut self.callers).into_keys().for_each(|conn| self.context.out.close(conn));
-        self.context.emit(Event::Ended(ending.clone()));
-        self.ending = Some(ending);
-    }
-
-    /// Whether the host within is collecting the players' turns.
-    fn is_gathering(&self) -> bool {
-        self.host.as_ref().is_some_and(|host| host.phase() == Phase::Recovering)
+    fn own_host(&self) -> Option<&Host> {
+        self.hosting.as_ref().map(|hosting| &hosting.host)
     }
 }
 
@@ -220,26 +172,25 @@ impl Machine for Peer {
     fn handle(&mut self, now: Time, conn: ConnId, event: ConnEvent<'_>) {
         self.set_time(now);
         if let ConnEvent::Datagram(bytes) | ConnEvent::Message(bytes) = event {
-            self.context.report.bytes_down += bytes.len() as u64;
+            self.stats.counts.bytes_down += bytes.len() as u64;
         }
-        self.route_event(conn, event);
+        self.take_event(conn, event);
         self.advance();
     }
 
     fn handle_timeout(&mut self, now: Time) {
         self.set_time(now);
-        if let Some(host) = &mut self.host
+        if let Some(LocalHost { host, .. }) = self.hosting.as_deref_mut()
             && host.poll_timeout().is_some_and(|due| due <= now)
         {
             host.handle_timeout(now);
         }
-        self.drop_idle_callers();
-        self.tend_beacon();
+        self.review();
         self.advance();
     }
 
     fn poll_timeout(&self) -> Option<Time> {
-        let host = self.host.as_ref().and_then(|host| host.poll_timeout());
+        let host = self.own_host().and_then(Host::poll_timeout);
         (!self.is_finished()).then(|| host.map_or(self.wake, |due| due.min(self.wake)))
     }
 
@@ -249,7 +200,7 @@ impl Machine for Peer {
 
     fn poll_record(&mut self) -> Option<Record> {
         match &mut self.hosted_records {
-            Some(left) => left.pop_front().or_else(|| self.host.as_mut()?.poll_record()),
+            Some(left) => left.pop_front().or_else(|| self.hosting.as_mut()?.host.poll_record()),
             None => self.follower.as_mut()?.next_record(),
         }
     }
@@ -257,6 +208,6 @@ impl Machine for Peer {
     /// A hosting player's peer may outlast its [`Ending`] by up to the drop timeout, to serve those
     /// whose links are down.
     fn is_finished(&self) -> bool {
-        self.ending.is_some() && self.host.is_none()
+        self.ending().is_some() && self.hosting.is_none()
     }
 }

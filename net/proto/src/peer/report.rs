@@ -53,18 +53,48 @@ pub struct Report {
     pub predicted_ticks: u64,
 }
 
+/// The figures as they are counted.
+#[derive(Default)]
+pub(super) struct Stats {
+    /// Those that need no working out.
+    pub counts: Report,
+    pub stall: Micros,
+    /// The longest latency since the game last took it.
+    pub last_latency: Option<Micros>,
+    latencies: Latencies,
+}
+
+impl Stats {
+    pub fn add_latency(&mut self, latency: Micros) {
+        self.latencies.add(latency);
+        self.last_latency = self.last_latency.max(Some(latency));
+    }
+
+    pub fn report(&self, player: Option<SeatId>) -> Report {
+        let Report { commands_sent, commands_executed, commands_expired, .. } = self.counts;
+        Report {
+            player,
+            commands_pending: commands_sent - commands_executed - commands_expired,
+            latency_p50_ms: self.latencies.percentile(50),
+            latency_p99_ms: self.latencies.percentile(99),
+            stall_ms: (self.stall / MS) as u64,
+            ..self.counts.clone()
+        }
+    }
+}
+
 /// Counts of latencies in milliseconds, rounded up to three digits so that there are few.
 #[derive(Default)]
-pub(super) struct Latencies(BTreeMap<u64, u64>);
+struct Latencies(BTreeMap<u64, u64>);
 
 impl Latencies {
-    pub fn add(&mut self, latency: Micros) {
+    fn add(&mut self, latency: Micros) {
         let ms = ((latency.max(0) + MS / 2) / MS) as u64;
         let unit = 10_u64.pow(ms.max(1).ilog10().saturating_sub(2));
         *self.0.entry(ms.next_multiple_of(unit)).or_default() += 1;
     }
 
-    pub fn percentile(&self, percent: u64) -> Option<u64> {
+    fn percentile(&self, percent: u64) -> Option<u64> {
         let mut wanted = (self.0.values().sum::<u64>() * percent).div_ceil(100);
         self.0.iter().find_map(|(ms, count)| {
             wanted = wanted.saturating_sub(*count);

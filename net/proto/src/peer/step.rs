@@ -19,7 +19,7 @@ pub enum Step {
     Turn {
         /// The turn.
         turn: Turn,
-        /// Whether it is old news, run only to catch up or to repair: play no sounds for it.
+        /// Whether it runs only to catch up or to repair. If so, play no sounds for it.
         is_past: bool,
     },
     /// Run the next tick of the same turn. A loop that runs whole turns at once ignores this.

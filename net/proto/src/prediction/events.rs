@@ -45,7 +45,7 @@ impl<E> MarkedEvent<E> {
         self.mark
     }
 
-    /// Whether this is the first word of it, and so the time to play its sound: it is predicted,
+    /// Whether this is the first report of it, and so the time to play its sound: it is predicted,
     /// or confirmed without having been predicted.
     pub fn is_new(&self) -> bool {
         self.is_new
@@ -62,7 +62,7 @@ impl<E> MarkedEvent<E> {
     }
 }
 
-pub(crate) struct Events<E> {
+pub(crate) struct GameEvents<E> {
     queue: VecDeque<MarkedEvent<E>>,
     /// How many were discarded, because nobody took them.
     pub missed: u64,
@@ -70,7 +70,7 @@ pub(crate) struct Events<E> {
     open: BTreeMap<u64, Vec<E>>,
 }
 
-impl<E: Clone + PartialEq> Events<E> {
+impl<E: Clone + PartialEq> GameEvents<E> {
     pub fn new() -> Self {
         Self { queue: VecDeque::new(), missed: 0, open: BTreeMap::new() }
     }
@@ -128,7 +128,7 @@ impl<E: Clone + PartialEq> Events<E> {
     }
 
     /// Closes a tick's predictions, and cancels those that are not among `events`. Returns the
-    /// statuses of the events that had not been predicted.
+    /// indices of the events that had not been predicted.
     fn cancel_all_but(&mut self, tick: u64, events: &[E]) -> Vec<usize> {
         let mut earlier = VecDeque::from(self.open.remove(&tick).unwrap_or_default());
         let (mut passed, mut new) = (Vec::new(), Vec::new());
@@ -158,13 +158,13 @@ mod tests {
     use super::Mark::{Cancelled, Confirmed, Predicted};
     use super::*;
 
-    fn take(events: &mut Events<char>) -> Vec<(char, Mark, bool)> {
+    fn take(events: &mut GameEvents<char>) -> Vec<(char, Mark, bool)> {
         events.drain().map(|it| (it.event, it.mark, it.is_new)).collect()
     }
 
     #[test]
     fn a_tick_that_runs_again_reports_only_what_changed() {
-        let mut events = Events::new();
+        let mut events = GameEvents::new();
         events.predict(5, "aab".chars());
         assert_eq!(take(&mut events).len(), 3);
         events.predict(5, "cba".chars());
@@ -176,8 +176,8 @@ mod tests {
     }
 
     #[test]
-    fn the_same_events_in_any_order_are_no_news() {
-        let mut events = Events::new();
+    fn the_same_events_in_any_order_are_not_reported_again() {
+        let mut events = GameEvents::new();
         events.predict(0, 'a'..='z');
         events.predict(1, "x".chars());
         take(&mut events);

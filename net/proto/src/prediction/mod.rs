@@ -8,33 +8,35 @@ mod smoothing;
 
 use std::collections::VecDeque;
 
-pub(crate) use events::Events;
+pub(crate) use events::GameEvents;
 pub use events::{Mark, MarkedEvent};
 pub use smoothing::{Correction, Smoother};
 use tercio_core::{Entry, Runner, SeatId, Simulation, Turn, decode};
 
 use crate::peer::Forecast;
 
-/// A predicted tick: what it was given, and the state after it.
-struct Frame<S: Simulation> {
-    acts: Vec<Entry>,
+/// What a tick was given when it ran on a guess, and the state after it.
+struct PredictedTick<S: Simulation> {
+    /// Its entries that act on the game, apart from inputs.
+    actions: Vec<Entry>,
     after: Box<Runner<S>>,
 }
 
 pub(crate) struct Predictor<S: Simulation> {
-    /// Every tick but a past one runs in this one state, which keeps the game's working memory warm.
+    /// Every tick but a past one runs in this one state, which keeps the game's working memory
+    /// warm.
     live: Runner<S>,
-    /// Whether `live` is the state after the last frame, or without frames the confirmed one.
+    /// Whether `live` is the state after the last predicted tick, or else the confirmed one.
     is_live_current: bool,
-    frames: VecDeque<Frame<S>>,
-    spares: Vec<Frame<S>>,
+    predicted: VecDeque<PredictedTick<S>>,
+    spares: Vec<PredictedTick<S>>,
     pub forecast: Forecast,
     /// How many ticks have been shown.
     shown: u64,
     /// In an update that rolled back: what was shown before it, and how many ticks it took back.
-    undone: Option<(Frame<S>, u64)>,
+    undone: Option<(PredictedTick<S>, u64)>,
     /// The corrected state at that same tick, if the confirmed turns have passed it since.
-    redone: Option<Frame<S>>,
+    redone: Option<PredictedTick<S>>,
 }
 
 impl<S: Simulation> Predictor<S> {
@@ -42,7 +44,7 @@ impl<S: Simulation> Predictor<S> {
         Self {
             live: confirmed.clone(),
             is_live_current: true,
-            frames: VecDeque::new(),
+            predicted: VecDeque::new(),
             spares: Vec::new(),
             forecast: Forecast::default(),
             shown: 0,
@@ -53,13 +55,13 @@ impl<S: Simulation> Predictor<S> {
 
     /// The predicted state, if any tick is predicted.
     pub fn runner(&self) -> Option<&Runner<S>> {
-        let last = self.frames.back()?;
+        let last = self.predicted.back()?;
         Some(if self.is_live_current { &self.live } else { &last.after })
     }
 
     /// Forgets the last update's correction.
     pub fn begin_update(&mut self) {
-        self.spares.extend(self.undone.take().map(|(frame, _)| frame));
+        self.spares.extend(self.undone.take().map(|(tick, _)| tick));
         self.spares.extend(self.redone.take());
     }
 
@@ -68,16 +70,16 @@ impl<S: Simulation> Predictor<S> {
         self.truncate(0);
     }
 
-    fn truncate(&mut self, frames: usize) {
-        self.spares.extend(self.frames.drain(frames..));
+    fn truncate(&mut self, kept: usize) {
+        self.spares.extend(self.predicted.drain(kept..));
         self.is_live_current = false;
     }
 
-    /// Takes back the frames from this one on, because their guess was wrong.
-    fn roll_back(&mut self, frames: usize) {
-        let ticks = (self.frames.len() - frames) as u64;
-        self.undone = self.frames.pop_back().map(|shown| (shown, ticks));
-        self.truncate(frames);
+    /// Takes back all but so many predicted ticks, because their guess was wrong.
+    fn roll_back(&mut self, kept: usize) {
+        let ticks = (self.predicted.len() - kept) as u64;
+        self.undone = self.predicted.pop_back().map(|shown| (shown, ticks));
+        self.truncate(kept);
     }
 
     /// How many ticks this update took back, if any.
@@ -97,24 +99,24 @@ impl<S: Simulation> Predictor<S> {
         &mut self,
         confirmed: &mut Runner<S>,
         (turn, is_past): (&Turn, bool),
-        events: &mut Events<S::Event>,
+        events: &mut GameEvents<S::Event>,
     ) {
         let is_right =
-            self.frames.front().is_some_and(|frame| frame.fits(confirmed, turn, |_| true));
+            self.predicted.front().is_some_and(|tick| tick.fits(confirmed, turn, |_| true));
         // Nobody guesses the last turn, and that alone changes nothing that was shown.
         let is_last = turn.entries().iter().any(|entry| matches!(entry, Entry::End(_)));
-        if let Some(mut frame) = self.frames.pop_front_if(|_| is_right && !is_last) {
-            std::mem::swap(confirmed, &mut frame.after);
-            self.spares.push(frame);
+        if let Some(mut tick) = self.predicted.pop_front_if(|_| is_right && !is_last) {
+            std::mem::swap(confirmed, &mut tick.after);
+            self.spares.push(tick);
             return events.confirm_as_predicted(turn.number());
         }
-        match self.frames.len() {
+        match self.predicted.len() {
             0 => {}
             _ if is_right => self.forget(),
             _ => self.roll_back(0),
         }
         if self.undone.as_ref().is_some_and(|(shown, _)| shown.after.turns() == confirmed.turns()) {
-            self.redone = Some(Frame::of(confirmed, &mut self.spares));
+            self.redone = Some(PredictedTick::of(confirmed, &mut self.spares));
         }
         if is_past {
             self.forget();
@@ -129,66 +131,67 @@ impl<S: Simulation> Predictor<S> {
         confirmed.clone_from(&self.live);
     }
 
-    /// Compares the frames with a fresh forecast, and takes back those that it has overtaken.
-    pub fn review(&mut self, confirmed: &Runner<S>, events: &mut Events<S::Event>) {
+    /// Compares the predicted ticks with a fresh forecast, and takes back those that it has
+    /// overtaken.
+    pub fn review(&mut self, confirmed: &Runner<S>, events: &mut GameEvents<S::Event>) {
         let (turns, present) = (self.forecast.turns().len(), self.forecast.present());
-        if turns < self.frames.len() {
+        if turns < self.predicted.len() {
             self.truncate(turns);
         }
         self.shown = self.shown.min(present);
         events.cancel_outside(confirmed.turns()..present);
-        let befores = std::iter::once(confirmed).chain(self.frames.iter().map(|it| &*it.after));
-        let mut guesses = self.frames.iter().zip(befores).zip(self.forecast.turns());
-        let wrong = guesses.position(|((frame, before), turn)| {
-            !frame.fits(before, turn, |seat| self.forecast.is_known(seat, turn.number()))
+        let befores = std::iter::once(confirmed).chain(self.predicted.iter().map(|it| &*it.after));
+        let mut guesses = self.predicted.iter().zip(befores).zip(self.forecast.turns());
+        let wrong = guesses.position(|((tick, before), turn)| {
+            !tick.fits(before, turn, |seat| self.forecast.is_known(seat, turn.number()))
         });
-        wrong.into_iter().for_each(|frames| self.roll_back(frames));
+        wrong.into_iter().for_each(|kept| self.roll_back(kept));
     }
 
     /// Runs the next tick of the forecast, if there is one. Returns whether it is new to the game.
     pub fn predict(
         &mut self,
         confirmed: &Runner<S>,
-        events: &mut Events<S::Event>,
+        events: &mut GameEvents<S::Event>,
     ) -> Option<bool> {
-        let turn = self.forecast.turns().get(self.frames.len())?;
+        let turn = self.forecast.turns().get(self.predicted.len())?;
         if !std::mem::replace(&mut self.is_live_current, true) {
-            self.live.clone_from(self.frames.back().map_or(confirmed, |last| &last.after));
+            self.live.clone_from(self.predicted.back().map_or(confirmed, |last| &last.after));
         }
         self.live.guess_inputs(|seat| !self.forecast.is_known(seat, turn.number()));
         self.live.run_turn(turn);
         events.predict(turn.number(), self.live.drain_events());
-        let mut frame = Frame::of(&self.live, &mut self.spares);
-        frame.acts.extend(acts(turn).cloned());
-        self.frames.push_back(frame);
+        let mut tick = PredictedTick::of(&self.live, &mut self.spares);
+        tick.actions.extend(actions(turn).cloned());
+        self.predicted.push_back(tick);
         Some(self.show(self.live.turns()))
     }
 
     pub fn correction<'a>(&'a self, confirmed: &'a Runner<S>) -> Option<Correction<'a, S>> {
         let (shown, ticks) = self.undone.as_ref()?;
-        let kept = self.redone.iter().chain(&self.frames).map(|frame| &*frame.after);
+        let kept = self.redone.iter().chain(&self.predicted).map(|tick| &*tick.after);
         let after = kept.chain([confirmed]).find(|it| it.turns() == shown.after.turns())?;
         Some(Correction { before: shown.after.state(), after: after.state(), ticks: *ticks })
     }
 }
 
-impl<S: Simulation> Frame<S> {
-    /// A copy of a state, in the memory of a spare frame if there is one.
+impl<S: Simulation> PredictedTick<S> {
+    /// A copy of a state, in the memory of a spare tick if there is one.
     fn of(runner: &Runner<S>, spares: &mut Vec<Self>) -> Self {
-        let Some(mut frame) = spares.pop() else {
-            return Self { acts: Vec::new(), after: Box::new(runner.clone()) };
+        let Some(mut tick) = spares.pop() else {
+            return Self { actions: Vec::new(), after: Box::new(runner.clone()) };
         };
-        frame.acts.clear();
-        Runner::clone_from(&mut frame.after, runner);
-        frame
+        tick.actions.clear();
+        Runner::clone_from(&mut tick.after, runner);
+        tick
     }
 
-    /// Whether running `turn` on `before` would give this frame, as far as the turn is known.
+    /// Whether running `turn` on `before` would give this tick, as far as the turn is known.
     /// Inputs count by their values, so one that was guessed is as good as one that was told.
     fn fits(&self, before: &Runner<S>, turn: &Turn, is_known: impl Fn(SeatId) -> bool) -> bool {
         let mut inputs = (0..).map(SeatId).zip(before.inputs().iter().zip(self.after.inputs()));
         before.is_over()
-            || acts(turn).eq(&self.acts)
+            || actions(turn).eq(&self.actions)
                 && inputs.all(|(seat, (held, used))| {
                     !is_known(seat)
                         || changed_input::<S>(turn, seat).as_ref().unwrap_or(held) == used
@@ -197,7 +200,7 @@ impl<S: Simulation> Frame<S> {
 }
 
 /// What a turn does to the game, apart from changing inputs.
-fn acts(turn: &Turn) -> impl Iterator<Item = &Entry> {
+fn actions(turn: &Turn) -> impl Iterator<Item = &Entry> {
     let entries = turn.entries().iter();
     entries.filter(|entry| matches!(entry, Entry::Command(_) | Entry::Join(_) | Entry::Leave(..)))
 }

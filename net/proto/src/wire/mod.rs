@@ -9,7 +9,7 @@ mod datagram;
 mod message;
 mod named;
 
-pub(crate) use actions::ActionQueue;
+pub(crate) use actions::{ActionQueue, LOCAL};
 pub(crate) use batch_ends::batch_end_size;
 pub(crate) use datagram::*;
 pub(crate) use message::*;

@@ -40,7 +40,8 @@ impl Gap {
         }
         let share = (moment - self.since) * WHOLE / self.lasts;
         let (left, times) = (WHOLE - share, |one: i64, two: i64| one * two / WHOLE);
-        // A straight line, or a cubic Hermite curve: the weights of offset and drift, and their slopes.
+        // A straight line, or a cubic Hermite curve: the weights of offset and drift, and their
+        // slopes.
         let (weights, slopes) = match self.drift {
             None => ([left, 0], [-WHOLE, 0]),
             Some(_) => (

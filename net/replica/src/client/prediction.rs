@@ -6,12 +6,12 @@ use tercio_core::{Drawn, EntityId, Issued, Pos, Replicated, Runner, SeatId, Tick
 use tercio_proto::SUBTICKS;
 
 use super::gap::Gap;
-use super::track::Style;
+use super::track::DrawParams;
 use crate::motion::{Motion, each, offset_of, pair_of, pos_of, scaled};
 use crate::options::Convergence;
 use crate::packet::Version;
 
-/// It runs at most this many seconds beyond the referee's last word.
+/// It runs at most this many seconds beyond the referee's last update.
 const MAX_SECONDS: u64 = 2;
 /// Inputs and commands beyond this many are forgotten, the oldest first.
 const MAX_PENDING: usize = 4_096;
@@ -23,8 +23,8 @@ pub(super) struct Prediction<S: Replicated> {
     inputs: VecDeque<(u64, S::Input)>,
     /// Each with its place among the player's items, and its tick.
     commands: VecDeque<(u64, u64, S::Command)>,
-    /// The referee's latest word if it is yet to be acted on, and the items that had run by then.
-    news: Option<(usize, Version, u64)>,
+    /// The referee's latest update if it is yet to be acted on, and the items that had run by then.
+    input: Option<(usize, Version, u64)>,
     confirmed: u64,
     own: Option<Own<S::Entity>>,
     gap: Gap,
@@ -59,7 +59,7 @@ impl<S: Replicated> Prediction<S> {
             smoothing,
             inputs,
             commands,
-            news: None,
+            input: None,
             confirmed: 0,
             own: None,
             gap,
@@ -83,36 +83,36 @@ impl<S: Replicated> Prediction<S> {
 
     pub fn note_record(&mut self, slot: usize, version: Option<&Version>, items_run: u64) {
         match version.filter(|version| version.is_steered) {
-            Some(version) => self.news = Some((slot, version.clone(), items_run)),
+            Some(version) => self.input = Some((slot, version.clone(), items_run)),
             None => {
-                self.news.take_if(|news| news.0 == slot);
+                self.input.take_if(|input| input.0 == slot);
                 self.own.take_if(|own| own.id.slot() == slot);
             }
         }
     }
 
     pub fn forget_entity(&mut self) {
-        (self.news, self.own) = (None, None);
+        (self.input, self.own) = (None, None);
     }
 
-    /// Acts on the referee's latest word, and runs on to `horizon`; with none, it runs no tick ahead.
-    /// Adds the events that show at once.
+    /// Acts on the referee's latest update, and runs on to `horizon`; with none, it runs no tick
+    /// ahead. Adds the events that show at once.
     pub fn run(
         &mut self,
-        puppet: &Runner<S>,
+        replica: &Runner<S>,
         horizon: Option<i64>,
-        style: &Style,
+        style: &DrawParams,
         events: &mut Vec<S::Event>,
     ) {
-        let rate = u64::from(puppet.start().tick_rate());
-        if let Some((slot, version, items_run)) = self.news.take() {
+        let rate = u64::from(replica.start().tick_rate());
+        if let Some((slot, version, items_run)) = self.input.take() {
             self.acknowledge(version.tick, items_run, rate);
-            self.reconcile(puppet, slot, &version, horizon, style);
+            self.reconcile(replica, slot, &version, horizon, style);
         }
         let Some(mut own) = self.own.take() else { return };
         let goal = (horizon.unwrap_or(0).max(0) as u64).div_ceil(SUBTICKS as u64);
         let mut emitted = Vec::new();
-        self.run_to(puppet, &mut own, goal.min(self.confirmed + MAX_SECONDS * rate), &mut emitted);
+        self.run_to(replica, &mut own, goal.min(self.confirmed + MAX_SECONDS * rate), &mut emitted);
         events.extend(emitted.into_iter().filter(|event| S::shows_at_once(event, self.seat)));
         self.own = Some(own);
     }
@@ -130,11 +130,11 @@ impl<S: Replicated> Prediction<S> {
     /// Starts again from the referee's version, and runs as far as it had.
     fn reconcile(
         &mut self,
-        puppet: &Runner<S>,
+        replica: &Runner<S>,
         slot: usize,
         version: &Version,
         horizon: Option<i64>,
-        style: &Style,
+        style: &DrawParams,
     ) {
         let (id, position) =
             (EntityId::new(slot, version.generation), pos_of(version.motion.position));
@@ -142,7 +142,7 @@ impl<S: Replicated> Prediction<S> {
         let Ok(entity) = decode(&version.facts) else { return };
         let mut own = Own { id, ticks: version.tick, entity, position, previous: position };
         if let Some((old, moment)) = old.zip(horizon) {
-            self.run_to(puppet, &mut own, old.ticks, &mut Vec::new());
+            self.run_to(replica, &mut own, old.ticks, &mut Vec::new());
             if own.ticks == old.ticks && own.position != old.position {
                 let (drawn, course) =
                     (self.gap.apply(old.motion(moment), moment), own.motion(moment));
@@ -157,7 +157,7 @@ impl<S: Replicated> Prediction<S> {
 
     fn run_to(
         &self,
-        puppet: &Runner<S>,
+        replica: &Runner<S>,
         own: &mut Own<S::Entity>,
         goal: u64,
         events: &mut Vec<S::Event>,
@@ -170,11 +170,11 @@ impl<S: Replicated> Prediction<S> {
             let due =
                 self.commands.iter().filter(|(_, tick, _)| *tick.max(&self.confirmed) == number);
             let commands: Vec<_> = due.map(|(.., it)| Issued::new(self.seat, it.clone())).collect();
-            let mut tick = Tick::new(number, &**puppet.setup(), events)
+            let mut tick = Tick::new(number, &**replica.setup(), events)
                 .with_commands(&commands)
                 .with_inputs(&inputs);
             (own.previous, own.ticks) = (own.position, number + 1);
-            puppet.state().predict(&mut own.entity, &mut own.position, &mut tick);
+            replica.state().predict(&mut own.entity, &mut own.position, &mut tick);
         }
     }
 

@@ -4,7 +4,7 @@
 use tercio_core::Fx;
 use tercio_proto::{SUBTICKS, ThinClock, Time};
 
-use crate::terms::Terms;
+use crate::rates::GrantedRates;
 
 /// When updates run out, entities go on for this long.
 const MAX_EXTRAPOLATION_MS: u32 = 250;
@@ -18,7 +18,7 @@ const SLEW: i64 = 10;
 const AGE_WEIGHT: i64 = 16;
 
 pub(super) struct Timeline {
-    terms: Terms,
+    granted: GrantedRates,
     compensation: i64,
     /// The moment of the newest update.
     newest: Option<i64>,
@@ -31,10 +31,10 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(terms: Terms, compensation: Fx) -> Self {
+    pub fn new(granted: GrantedRates, compensation: Fx) -> Self {
         let compensation = compensation.to_bits().into();
         Self {
-            terms,
+            granted,
             compensation,
             newest: None,
             age: None,
@@ -50,7 +50,7 @@ impl Timeline {
             return;
         }
         let Some(age) = arrived.map(|arrived| arrived - moment) else { return };
-        let (most, mean) = (self.terms.subticks(MAX_ARREARS_MS), self.age.unwrap_or(age));
+        let (most, mean) = (self.granted.subticks(MAX_ARREARS_MS), self.age.unwrap_or(age));
         self.age =
             Some((mean + (age - mean).clamp(-most, most) / AGE_WEIGHT).clamp(-4 * most, 4 * most));
     }
@@ -62,7 +62,7 @@ impl Timeline {
 
     /// How far beyond an update its entities may be drawn.
     pub fn reach(&self) -> i64 {
-        self.terms.subticks(MAX_EXTRAPOLATION_MS) + self.advance().max(0)
+        self.granted.subticks(MAX_EXTRAPOLATION_MS) + self.advance().max(0)
     }
 
     /// Moves on to a frame. Returns how long the picture has stood still for want of updates, in
@@ -81,15 +81,15 @@ impl Timeline {
             return 0;
         }
         self.is_still = false;
-        let goal = clock.moment - self.age.unwrap_or(0) + self.advance() - self.terms.delay;
+        let goal = clock.moment - self.age.unwrap_or(0) + self.advance() - self.granted.delay;
         let steady = self.drawn.map_or(goal, |drawn| drawn + passed);
         let wanted = match goal - steady {
-            behind if behind > self.terms.subticks(MAX_ARREARS_MS) => goal,
+            behind if behind > self.granted.subticks(MAX_ARREARS_MS) => goal,
             behind => steady + behind.clamp(-passed / SLEW, passed / SLEW),
         };
         // Dead reckoning with rare updates must at least last until the next one is overdue.
-        let due = if self.terms.order == 0 { 0 } else { self.terms.interval as i64 * SUBTICKS };
-        let reach = self.reach().max(due + self.advance() + self.terms.subticks(OVERDUE_MS));
+        let due = if self.granted.order == 0 { 0 } else { self.granted.interval as i64 * SUBTICKS };
+        let reach = self.reach().max(due + self.advance() + self.granted.subticks(OVERDUE_MS));
         let limit = (newest + reach).max(self.drawn.unwrap_or(0));
         let was_running = self.drawn.replace(wanted.clamp(0, limit)).is_some();
         if was_running {

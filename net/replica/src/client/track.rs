@@ -16,7 +16,7 @@ const MAX_QUEUED: usize = 64;
 
 /// How all tracks are drawn. Times are in [`SUBTICKS`].
 #[derive(Clone, Copy)]
-pub(super) struct Style {
+pub(super) struct DrawParams {
     pub interpolates: bool,
     pub interval: i64,
     /// How far beyond a version an interpolated entity goes on.
@@ -29,7 +29,7 @@ pub(super) struct Style {
     pub convergence_time: i64,
 }
 
-impl Style {
+impl DrawParams {
     pub fn is_walk(&self, from: &Motion, to: &Motion, time: i64) -> bool {
         is_within(scaled(self.top_speed, time, SUBTICKS), from.position, to.position)
     }
@@ -57,7 +57,13 @@ fn moment_of(version: &Version) -> i64 {
 impl<E: DeserializeOwned> Track<E> {
     /// Takes in what the slot held after `tick` ticks, while `moment` is on screen. Returns whether
     /// anything but motion has changed.
-    pub fn add(&mut self, tick: u64, version: Option<Version>, moment: i64, style: &Style) -> bool {
+    pub fn add(
+        &mut self,
+        tick: u64,
+        version: Option<Version>,
+        moment: i64,
+        style: &DrawParams,
+    ) -> bool {
         self.smoothly(moment, style, |track| {
             track.queue.push_back((tick as i64 * SUBTICKS, version));
             track.promote(moment)
@@ -65,7 +71,7 @@ impl<E: DeserializeOwned> Track<E> {
     }
 
     /// Moves on to a moment. Returns whether anything but motion has changed.
-    pub fn advance(&mut self, moment: i64, style: &Style) -> bool {
+    pub fn advance(&mut self, moment: i64, style: &DrawParams) -> bool {
         match self.queue.front() {
             Some((due, _)) if *due > moment => false,
             Some(_) if style.interpolates => self.promote(moment),
@@ -78,7 +84,7 @@ impl<E: DeserializeOwned> Track<E> {
     fn smoothly(
         &mut self,
         moment: i64,
-        style: &Style,
+        style: &DrawParams,
         change: impl FnOnce(&mut Self) -> bool,
     ) -> bool {
         let generation = |track: &Self| track.current.as_ref().map(|it| it.generation);
@@ -114,7 +120,7 @@ impl<E: DeserializeOwned> Track<E> {
         }
     }
 
-    fn course(&self, moment: i64, style: &Style) -> Option<Motion> {
+    fn course(&self, moment: i64, style: &DrawParams) -> Option<Motion> {
         let from = self.current.as_ref()?;
         let since = moment - moment_of(from);
         if !style.interpolates {
@@ -132,7 +138,7 @@ impl<E: DeserializeOwned> Track<E> {
         })
     }
 
-    pub fn drawn(&self, slot: usize, moment: i64, style: &Style) -> Option<Drawn<'_, E>> {
+    pub fn drawn(&self, slot: usize, moment: i64, style: &DrawParams) -> Option<Drawn<'_, E>> {
         let course = self.course(moment, style)?;
         let motion = if style.is_still { course } else { self.gap.apply(course, moment) };
         let id = EntityId::new(slot, self.current.as_ref()?.generation);
@@ -145,8 +151,9 @@ impl<E: DeserializeOwned> Track<E> {
     }
 }
 
-/// An entity at rest is not sent, so it set out no earlier than one update before it was sent again.
-fn between(from: &Version, to: &Version, moment: i64, style: &Style) -> Motion {
+/// An entity at rest is not sent, so it set out no earlier than one update before it was sent
+/// again.
+fn between(from: &Version, to: &Version, moment: i64, style: &DrawParams) -> Motion {
     let end = moment_of(to);
     let rested =
         if from.motion.is_resting() && !from.is_steered { end - style.interval } else { 0 };

@@ -1,9 +1,9 @@
 //! The referee: it simulates, and keeps each connection's client up to date.
 
-mod outflow;
-mod register;
+mod encoder;
+mod history;
+mod table;
 mod throttle;
-mod trail;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -14,13 +14,13 @@ use tercio_core::{
 };
 use tercio_proto::{BotMove, Claim, ConnId, MatchConfig, Referee, Replication, SUBTICKS, Time};
 
-use self::outflow::Outflow;
-use self::register::Register;
+use self::encoder::Encoder;
+use self::table::EntityTable;
 use crate::options::{Bot, BotHand, MakeBot, StateSync};
 use crate::packet::Feedback;
-use crate::terms::Terms;
+use crate::rates::GrantedRates;
 
-/// A rewind may exceed what the link and the client's choices explain by this much, for frames,
+/// A rewind may exceed what the link and the client's options explain by this much, for frames,
 /// safety margins and errors of the clock.
 const REWIND_SLACK_MS: u32 = 80;
 /// Notices beyond this many between two updates are dropped.
@@ -32,23 +32,23 @@ pub(crate) struct Server<S: Replicated> {
     game: Option<(MatchConfig, Runner<S>)>,
     /// The turns that an earlier referee had run.
     resumed_at: Option<u64>,
-    registers: BTreeMap<Watcher, Register>,
+    registers: BTreeMap<IdScope, EntityTable>,
     connections: BTreeMap<ConnId, Connection<S>>,
     fault: Option<String>,
 }
 
-/// Who has ids of its own.
+/// Each of these has its own numbering of entities.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Watcher {
+enum IdScope {
     Player(SeatId),
     Spectator(ConnId),
 }
 
 struct Connection<S: Replicated> {
     viewer: Viewer,
-    watcher: Watcher,
-    /// Set once the client's wishes have arrived.
-    outflow: Option<Outflow>,
+    scope: IdScope,
+    /// Set once the client's requested rates have arrived.
+    encoder: Option<Encoder>,
     notices: Vec<(u64, S::Notice)>,
 }
 
@@ -65,23 +65,23 @@ impl<S: Replicated> Server<S> {
         }
     }
 
-    fn outflow(&self, conn: ConnId) -> Option<&Outflow> {
-        self.connections.get(&conn)?.outflow.as_ref()
+    fn encoder(&self, conn: ConnId) -> Option<&Encoder> {
+        self.connections.get(&conn)?.encoder.as_ref()
     }
 
-    fn outflow_mut(&mut self, conn: ConnId) -> Option<&mut Outflow> {
-        self.connections.get_mut(&conn)?.outflow.as_mut()
+    fn outflow_mut(&mut self, conn: ConnId) -> Option<&mut Encoder> {
+        self.connections.get_mut(&conn)?.encoder.as_mut()
     }
 
-    /// The longest rewind that a player's link and choices explain, in sixteenths of a tick.
+    /// The longest rewind that a player's link and options explain, in sixteenths of a tick.
     fn explained_rewind(&self, claim: &Claim<'_>, ticks_per_turn: u16) -> u32 {
         let connection = self.connections.values().find(|it| it.viewer == Viewer::Seat(claim.seat));
-        let Some(Outflow { terms, .. }) = connection.and_then(|it| it.outflow.as_ref()) else {
+        let Some(Encoder { granted, .. }) = connection.and_then(|it| it.encoder.as_ref()) else {
             return 0;
         };
-        let waits = terms.subticks(1_000 / terms.send_rate + REWIND_SLACK_MS)
-            + (terms.interval + u64::from(ticks_per_turn)) as i64 * SUBTICKS;
-        let sixteenths = (terms.delay + waits) * i64::from(Envelope::AGE_PER_TICK) / SUBTICKS;
+        let waits = granted.subticks(1_000 / granted.send_rate + REWIND_SLACK_MS)
+            + (granted.interval + u64::from(ticks_per_turn)) as i64 * SUBTICKS;
+        let sixteenths = (granted.delay + waits) * i64::from(Envelope::AGE_PER_TICK) / SUBTICKS;
         claim.round_trip.saturating_add(sixteenths as u32)
     }
 }
@@ -104,7 +104,7 @@ impl<S: Replicated> Referee for Server<S> {
         while runner.run_tick() {
             let events: Vec<_> = runner.drain_events().collect();
             let (state, setup, tick) = (runner.state(), runner.setup(), runner.ticks());
-            let has_updates = |it: &&mut Connection<S>| it.outflow.is_some();
+            let has_updates = |it: &&mut Connection<S>| it.encoder.is_some();
             for connection in self.connections.values_mut().filter(has_updates) {
                 let room = MAX_UNNAMED - connection.notices.len();
                 let notices =
@@ -149,10 +149,10 @@ impl<S: Replicated> Replication for Server<S> {
             return None;
         }
         let explained = self.explained_rewind(claim, config.header().ticks_per_turn());
-        let nobody = Register::new(0);
+        let nobody = EntityTable::new(0);
         S::resolve(
             &mut command,
-            self.registers.get(&Watcher::Player(claim.seat)).unwrap_or(&nobody),
+            self.registers.get(&IdScope::Player(claim.seat)).unwrap_or(&nobody),
         );
         Some((encode(&command), claim.age.min(cap).min(explained)))
     }
@@ -180,18 +180,18 @@ impl<S: Replicated> Replication for Server<S> {
     }
 
     fn open(&mut self, conn: ConnId, viewer: Viewer) {
-        let watcher = match viewer {
-            Viewer::Seat(seat) => Watcher::Player(seat),
-            _ => Watcher::Spectator(conn),
+        let scope = match viewer {
+            Viewer::Seat(seat) => IdScope::Player(seat),
+            _ => IdScope::Spectator(conn),
         };
-        self.connections.retain(|_, other| other.watcher != watcher);
+        self.connections.retain(|_, other| other.scope != scope);
         self.connections
-            .insert(conn, Connection { viewer, watcher, outflow: None, notices: Vec::new() });
+            .insert(conn, Connection { viewer, scope, encoder: None, notices: Vec::new() });
     }
 
     fn retain(&mut self, is_open: &dyn Fn(ConnId) -> bool) {
         self.connections.retain(|conn, _| is_open(*conn));
-        self.registers.retain(|it, _| !matches!(it, Watcher::Spectator(conn) if !is_open(*conn)));
+        self.registers.retain(|it, _| !matches!(it, IdScope::Spectator(conn) if !is_open(*conn)));
     }
 
     fn take_feedback(&mut self, now: Time, conn: ConnId, feedback: &[u8]) {
@@ -201,11 +201,16 @@ impl<S: Replicated> Replication for Server<S> {
             return;
         };
         let Ok(feedback) = decode::<Feedback>(feedback) else { return };
-        match (&mut connection.outflow, feedback.wishes) {
-            (Some(outflow), _) => outflow.take_feedback(now, &feedback),
-            (None, Some(wishes)) => {
-                let terms = Terms::grant(&wishes, config.header(), config.settings(), S::PRECISION);
-                connection.outflow = Some(Outflow::new(terms));
+        match (&mut connection.encoder, feedback.requested) {
+            (Some(encoder), _) => encoder.take_feedback(now, &feedback),
+            (None, Some(requested)) => {
+                let granted = GrantedRates::grant(
+                    &requested,
+                    config.header(),
+                    config.settings(),
+                    S::PRECISION,
+                );
+                connection.encoder = Some(Encoder::new(granted));
             }
             (None, None) => {}
         }
@@ -218,26 +223,26 @@ impl<S: Replicated> Replication for Server<S> {
         // commands on their way still use.
         let resumed_at = *self.resumed_at.get_or_insert(runner.turns().saturating_sub(1));
         let generation = (resumed_at % 4_093) as u16;
-        for Connection { viewer, watcher, outflow, notices } in self.connections.values_mut() {
-            let Some(outflow) = outflow else { continue };
-            if !outflow.earn(now, tick, idle) {
+        for Connection { viewer, scope, encoder, notices } in self.connections.values_mut() {
+            let Some(encoder) = encoder else { continue };
+            if !encoder.earn(now, tick, idle) {
                 continue;
             }
-            let register =
-                self.registers.entry(*watcher).or_insert_with(|| Register::new(generation));
+            let table =
+                self.registers.entry(*scope).or_insert_with(|| EntityTable::new(generation));
             let mut shown = Vec::new();
             runner.state().show(runner.setup(), *viewer, &mut shown);
-            outflow.settle(register);
-            register.keeps_trails = outflow.terms.order > 0;
-            match register.refresh::<S>(tick, shown, notices.drain(..)) {
-                Ok(notices) => outflow.update(register, tick, notices),
+            encoder.settle(table);
+            table.keeps_history = encoder.granted.order > 0;
+            match table.refresh::<S>(tick, shown, notices.drain(..)) {
+                Ok(notices) => encoder.update(table, tick, notices),
                 Err(fault) => return self.fault = Some(fault),
             }
         }
     }
 
     fn has_packet(&self, conn: ConnId) -> bool {
-        self.outflow(conn).is_some_and(|outflow| !outflow.packets.is_empty())
+        self.encoder(conn).is_some_and(|encoder| !encoder.packets.is_empty())
     }
 
     fn poll_packet(&mut self, conn: ConnId) -> Option<Vec<u8>> {
@@ -245,12 +250,12 @@ impl<S: Replicated> Replication for Server<S> {
     }
 
     fn charge(&mut self, conn: ConnId, bytes: usize) {
-        self.outflow_mut(conn).into_iter().for_each(|outflow| outflow.charge(bytes));
+        self.outflow_mut(conn).into_iter().for_each(|encoder| encoder.charge(bytes));
     }
 
     fn is_delivered(&self, conn: ConnId) -> bool {
         let tick = self.game.as_ref().map(|(_, runner)| runner.ticks());
-        self.outflow(conn).is_some_and(|outflow| outflow.tick == tick && outflow.is_delivered())
+        self.encoder(conn).is_some_and(|encoder| encoder.tick == tick && encoder.is_delivered())
     }
 }
 

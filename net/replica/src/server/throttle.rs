@@ -52,7 +52,7 @@ struct Period {
 }
 
 #[derive(Clone, Copy)]
-enum Phase {
+enum RateState {
     /// The rate rises, slowly while it is near the link's last known capacity. Each rise waits for
     /// news of a packet that was sent after the last one.
     Probing { raised: Time },
@@ -66,7 +66,7 @@ pub(super) struct Throttle {
     interval: i64,
     rate: i64,
     capacity: i64,
-    phase: Phase,
+    phase: RateState,
     /// Bytes that may be sent, as of `credited`.
     credit: i64,
     credited: Time,
@@ -87,7 +87,7 @@ impl Throttle {
             interval,
             rate: MAX_RATE,
             capacity: 0,
-            phase: Phase::Probing { raised: Time::default() },
+            phase: RateState::Probing { raised: Time::default() },
             credit: MAX_RATE,
             credited: Time::default(),
             last_sent: Time::default(),
@@ -179,31 +179,31 @@ impl Throttle {
         // A queue that has stopped growing may be another's, or a longer route. To measure the
         // capacity by it again would only measure the lower rate.
         let is_worse = match self.phase {
-            Phase::Probing { .. } => is_queueing,
-            Phase::Draining { longest, .. } => is_queueing && queue > longest + SLACK,
+            RateState::Probing { .. } => is_queueing,
+            RateState::Draining { longest, .. } => is_queueing && queue > longest + SLACK,
         };
         if is_worse || is_heavy {
             self.capacity = if is_queueing { delivered } else { delivered.max(MIN_LOSSY_CAPACITY) };
-            self.phase = Phase::Draining { longest: queue, idle: 0 };
-        } else if let Phase::Draining { idle, .. } = &mut self.phase {
+            self.phase = RateState::Draining { longest: queue, idle: 0 };
+        } else if let RateState::Draining { idle, .. } = &mut self.phase {
             *idle = if delivered < self.capacity * 7 / 8 { *idle + 1 } else { 0 };
             if *idle == IDLE_PERIODS {
                 (self.round_trip, self.one_way) = Default::default();
             }
         }
         let rate = match self.phase {
-            Phase::Draining { .. } if is_queueing => {
+            RateState::Draining { .. } if is_queueing => {
                 self.capacity * (SECOND - queue.clamp(SECOND / 5, SECOND / 2)) / SECOND
             }
-            Phase::Draining { .. } => self.capacity * 7 / 8,
-            Phase::Probing { raised } if sent < raised => return,
-            Phase::Probing { .. } if self.rate < self.capacity * 5 / 4 => {
+            RateState::Draining { .. } => self.capacity * 7 / 8,
+            RateState::Probing { raised } if sent < raised => return,
+            RateState::Probing { .. } if self.rate < self.capacity * 5 / 4 => {
                 self.rate + self.rate / 16
             }
-            Phase::Probing { .. } => self.rate + self.rate / 4,
+            RateState::Probing { .. } => self.rate + self.rate / 4,
         };
         if !is_queueing {
-            self.phase = Phase::Probing { raised: self.credited };
+            self.phase = RateState::Probing { raised: self.credited };
         }
         self.rate = rate.clamp(MIN_RATE, MAX_RATE);
     }
@@ -230,7 +230,7 @@ mod tests {
             let missed = ((1_u64 << packets.saturating_sub(10)) - 1).to_le_bytes().to_vec();
             let arrived_ms = update as u32 * 50;
             let feedback =
-                Feedback { wishes: None, newest: number, arrived_ms, span: packets, missed };
+                Feedback { requested: None, newest: number, arrived_ms, span: packets, missed };
             throttle.take_feedback(now, &feedback);
             offered += packets;
         }

@@ -1,4 +1,4 @@
-//! The links between the players of a mesh, and sealing a turn from the batches that they carry.
+//! The links between the players of a mesh, which carry their batches.
 //!
 //! The host gets every batch too and seals the same turns. It passes them to a player who lacks a
 //! link, which costs that player a second hop.
@@ -7,15 +7,17 @@ use std::collections::BTreeMap;
 
 use tercio_core::{SeatId, decode};
 
-use super::Follower;
-use super::traffic::pack_batches;
-use crate::channel::{ECHO_SPAN, KEEP_ALIVE, Link, PacketBuilder, SendCursor, brisk_keep_alive};
+use super::epoch::CurrentEpoch;
+use super::log_copy::LogCopy;
+use super::outbox::{BatchSender, Outbox};
+use crate::channel::{ECHO_SPAN, KEEP_ALIVE, Link, PacketBuilder, brisk_keep_alive};
+use crate::config::Settings;
 use crate::driver::{ConnEvent, ConnId};
 use crate::handshake::Hello;
-use crate::log::{assemble, missing};
-use crate::peer::context::{Context, Dialer};
+use crate::peer::address_book::AddressBook;
+use crate::peer::dialer::Dialer;
 use crate::time::{Micros, SECOND, Time};
-use crate::wire::{Datagram, Flags, Message, PacketHeader, Part};
+use crate::wire::{ActionQueue, Datagram, Flags, Message, PacketHeader};
 
 /// After this much silence the host's turns are relied on, and a fresh connection is tried.
 const SILENCE: Micros = SECOND;
@@ -23,187 +25,176 @@ const CLOSE_AFTER: Micros = 10 * SECOND;
 
 #[derive(Default)]
 pub(super) struct Mesh {
-    sides: BTreeMap<SeatId, Side>,
-    is_closed: bool,
+    neighbors: BTreeMap<SeatId, Neighbor>,
+    has_left: bool,
 }
 
-/// The way to one other player. Of two players, the one in the higher seat dials.
-struct Side {
+/// One other player. Of two players, the one in the higher seat dials.
+#[derive(Default)]
+struct Neighbor {
     link: Option<Link>,
     dialer: Dialer,
-    items: SendCursor,
-    marks: SendCursor,
-}
-
-impl Side {
-    fn new() -> Self {
-        Self {
-            link: None,
-            dialer: Dialer::new(),
-            items: SendCursor::default(),
-            marks: SendCursor::default(),
-        }
-    }
-
-    fn connect(&mut self, conn: Option<ConnId>, context: &mut Context) {
-        self.link.take().into_iter().for_each(|old| context.out.close(old.conn));
-        self.dialer.cancel(context);
-        self.link = conn.map(|conn| Link::new(context.now, conn, true));
-        (self.items, self.marks) = Default::default();
-    }
-
-    fn sound_link(&self, now: Time) -> Option<&Link> {
-        self.link.as_ref().filter(|link| link.is_sound(now, SILENCE))
-    }
+    batches: BatchSender,
 }
 
 impl Mesh {
-    pub fn restart_feeds(&mut self) {
-        self.sides.values_mut().for_each(|side| (side.items, side.marks) = Default::default());
+    fn is_member(&self, copy: &LogCopy) -> bool {
+        copy.settings().is_mesh() && !self.has_left && copy.is_undefeated()
     }
 
-    pub fn hurry(&mut self) {
-        self.sides.values_mut().filter_map(|side| side.link.as_mut()).for_each(Link::hurry);
+    pub fn links_mut(&mut self) -> impl Iterator<Item = &mut Link> {
+        self.neighbors.values_mut().filter_map(|neighbor| neighbor.link.as_mut())
     }
 
-    pub fn force(&mut self) {
-        self.sides.values_mut().filter_map(|side| side.link.as_mut()).for_each(Link::force);
-    }
-}
-
-impl Follower {
-    fn is_in_mesh(&self) -> bool {
-        let roster = &self.log.head.roster;
-        self.config().settings.is_mesh()
-            && !self.mesh.is_closed
-            && self.seat.is_some_and(|seat| !roster.statuses[seat.index()].retired)
+    /// For each other player whose batches a turn needs, the link to it if that works.
+    fn needed_links(&self, now: Time, copy: &LogCopy) -> impl Iterator<Item = Option<&Link>> {
+        copy.other_players().map(move |seat| self.neighbors.get(&seat)?.working_link(now))
     }
 
-    /// The links to the other players whose batches a turn needs, where they work.
-    fn needed_links(&self, now: Time) -> impl Iterator<Item = Option<&Link>> {
-        let roster = &self.log.head.roster;
-        let others =
-            roster.seat_ids().filter(|seat| roster.plays(*seat) && Some(*seat) != self.seat);
-        others.map(move |seat| self.mesh.sides.get(&seat)?.sound_link(now))
+    /// Whether this player can seal each turn by itself.
+    pub fn is_direct(&self, now: Time, copy: &LogCopy, epoch: &CurrentEpoch) -> bool {
+        self.is_member(copy)
+            && !epoch.inboxes().is_empty()
+            && self.needed_links(now, copy).all(|link| link.is_some())
     }
 
-    /// Whether it can seal each turn by itself.
-    pub(super) fn is_direct(&self, now: Time) -> bool {
-        self.is_in_mesh()
-            && self.term.as_ref().is_some_and(|term| !term.inboxes.is_empty())
-            && self.needed_links(now).all(|link| link.is_some())
-    }
-
-    pub(super) fn is_mesh_measured(&self) -> bool {
-        !self.is_in_mesh()
-            || self.needed_links(self.created).all(|link| link.is_some_and(|l| l.clock.is_ready()))
+    /// Whether every link that it needs has been heard since this time, and has been measured.
+    pub fn is_measured(&self, since: Time, copy: &LogCopy) -> bool {
+        let is_ready = |link: Option<&Link>| link.is_some_and(|link| link.clock.is_ready());
+        !self.is_member(copy) || self.needed_links(since, copy).all(is_ready)
     }
 
     /// The longest that a batch takes to get here, if all come directly.
-    pub(super) fn mesh_delay_needed(&self, now: Time) -> Option<Micros> {
+    pub fn delay_needed(&self, now: Time, copy: &LogCopy) -> Option<Micros> {
         let one_way = |link: &Link| {
-            link.clock.round_trip() / 2
-                + link.clock.jitter()
-                + if link.is_lossy(now) { ECHO_SPAN } else { 0 }
+            let echoes = if link.is_lossy(now) { ECHO_SPAN } else { 0 };
+            link.clock.round_trip() / 2 + link.clock.jitter() + echoes
         };
-        let mut links = self.needed_links(now);
-        links.try_fold(0, |most, link| Some(most.max(one_way(link?)))).filter(|_| self.is_in_mesh())
+        let mut links = self.is_member(copy).then(|| self.needed_links(now, copy))?;
+        links.try_fold(0, |most, link| Some(most.max(one_way(link?))))
     }
 
-    pub fn leave_mesh(&mut self, context: &mut Context) {
-        self.mesh.is_closed = true;
-        std::mem::take(&mut self.mesh.sides)
-            .values_mut()
-            .for_each(|side| side.connect(None, context));
+    /// Sends the batches afresh, as a new epoch needs.
+    pub fn restart_batches(&mut self) {
+        self.neighbors.values_mut().for_each(|it| it.batches = BatchSender::default());
     }
 
-    pub fn accept_mesh_link(&mut self, conn: ConnId, seat: Option<SeatId>, context: &mut Context) {
-        match seat.filter(|seat| self.is_in_mesh() && Some(*seat) > self.seat) {
-            Some(seat) => {
-                self.mesh.sides.entry(seat).or_insert_with(Side::new).connect(Some(conn), context)
-            }
-            None => context.out.close(conn),
+    pub fn leave(&mut self, out: &mut ActionQueue) {
+        self.has_left = true;
+        std::mem::take(&mut self.neighbors).values_mut().for_each(|it| it.replace_link(None, out));
+    }
+
+    /// Takes a link that the player in `seat` has dialled, or closes it.
+    pub fn accept(
+        &mut self,
+        link: Link,
+        seat: Option<SeatId>,
+        copy: &LogCopy,
+        out: &mut ActionQueue,
+    ) {
+        match seat.filter(|seat| self.is_member(copy) && Some(*seat) > copy.seat) {
+            Some(seat) => self.neighbors.entry(seat).or_default().replace_link(Some(link), out),
+            None => out.close(link.conn),
         }
     }
 
     /// Dials, closes and sends as is due. Returns when to call again.
-    pub(super) fn tend_mesh(&mut self, context: &mut Context) -> Time {
-        if !self.is_in_mesh() {
-            self.leave_mesh(context);
+    pub fn advance(
+        &mut self,
+        now: Time,
+        (copy, epoch, outbox): (&LogCopy, Option<&CurrentEpoch>, &Outbox),
+        cadence: Option<Micros>,
+        addresses: &AddressBook,
+        out: &mut ActionQueue,
+    ) -> Time {
+        if !self.is_member(copy) {
+            self.leave(out);
             return Time::NEVER;
         }
-        let (now, mut wake) = (context.now, Time::NEVER);
-        let roster = &self.log.head.roster;
-        for seat in roster.seat_ids().filter(|seat| Some(*seat) < self.seat && roster.plays(*seat))
-        {
-            self.mesh.sides.entry(seat).or_insert_with(Side::new);
+        let is_dialled = |seat| Some(seat) < copy.seat && copy.roster().plays(seat);
+        for seat in copy.other_players().filter(|seat| is_dialled(*seat)) {
+            self.neighbors.entry(seat).or_default();
         }
-        let is_sender = self.own_seat_in(&self.log.head).is_some();
-        let term = self.term.as_ref().filter(|term| is_sender && !term.inboxes.is_empty());
-        let cadence = self.cadence();
-        let keep_alive = cadence.map_or(KEEP_ALIVE, brisk_keep_alive);
-        for (seat, side) in &mut self.mesh.sides {
-            if side.link.as_ref().is_some_and(|link| now - link.heard > CLOSE_AFTER) {
-                side.connect(None, context);
+        let is_sender = copy.seat_in(&copy.log.head).is_some();
+        let epoch = epoch.filter(|epoch| is_sender && !epoch.inboxes().is_empty());
+        let (keep_alive, mut wake) = (cadence.map_or(KEEP_ALIVE, brisk_keep_alive), Time::NEVER);
+        for (seat, neighbor) in &mut self.neighbors {
+            if neighbor.link.as_ref().is_some_and(|link| now - link.heard > CLOSE_AFTER) {
+                neighbor.replace_link(None, out);
             }
-            let dials =
-                Some(*seat) < self.seat && roster.plays(*seat) && side.sound_link(now).is_none();
-            wake = wake
-                .min(side.dialer.pursue(dials.then(|| context.target(*seat)).flatten(), context));
-            let Some(link) = &mut side.link else { continue };
-            match term {
+            let dials = is_dialled(*seat) && neighbor.working_link(now).is_none();
+            let target = dials.then(|| addresses.target(*seat)).flatten();
+            wake = wake.min(neighbor.dialer.advance(now, target, out));
+            let Some(link) = &mut neighbor.link else { continue };
+            match epoch {
                 _ if link.due(keep_alive) > now => {}
-                Some(term) => {
-                    let (mut packet, feeds) = (
-                        PacketBuilder { cadence, ..PacketBuilder::default() },
-                        (&mut side.items, &mut side.marks),
-                    );
-                    pack_batches(now, (link, &mut packet), feeds, &self.outbox, Some(&term.marks));
-                    let stand = PacketHeader::Mesh(term.inboxes[seat.index()].ack());
-                    link.send(now, term.epoch, stand, packet, &mut context.out);
+                Some(epoch) => {
+                    let mut packet = PacketBuilder { cadence, ..PacketBuilder::default() };
+                    let batch_ends = Some(epoch.batch_ends());
+                    neighbor.batches.pack(now, (link, &mut packet), outbox, batch_ends);
+                    let header = PacketHeader::Mesh(epoch.inboxes()[seat.index()].ack());
+                    link.send(now, epoch.number, header, packet, out);
                 }
-                None => link.send_empty(now, Flags::default(), &mut context.out),
+                None => link.send_empty(now, Flags::default(), out),
             }
             wake = wake.min(link.due(keep_alive));
         }
         wake
     }
 
-    pub fn take_mesh_event(&mut self, conn: ConnId, event: &ConnEvent<'_>, context: &mut Context) {
-        for (seat, side) in &mut self.mesh.sides {
-            let is_open = side.link.as_ref().is_some_and(|link| link.conn == conn);
-            match *event {
-                ConnEvent::Connected if side.dialer.take(conn) => {
-                    side.connect(Some(conn), context);
-                    context.out.send_named(conn, &Hello::Mesh { id: self.charter.id });
+    /// Takes in what happened to a connection, if it is the mesh's. Batches go to the epoch.
+    pub fn handle(
+        &mut self,
+        now: Time,
+        (conn, event): (ConnId, &ConnEvent<'_>),
+        copy: &LogCopy,
+        epoch: Option<&mut CurrentEpoch>,
+        out: &mut ActionQueue,
+    ) {
+        for (seat, neighbor) in &mut self.neighbors {
+            let is_open = neighbor.link.as_ref().is_some_and(|link| link.conn == conn);
+            match event {
+                ConnEvent::Connected if neighbor.dialer.take(conn) => {
+                    neighbor.replace_link(Some(Link::new(now, conn, true)), out);
+                    out.send_named(conn, &Hello::Mesh { id: copy.charter.id });
                 }
-                ConnEvent::Closed | ConnEvent::Refused(_) if side.dialer.take(conn) => {}
-                ConnEvent::Closed if is_open => side.link = None,
-                ConnEvent::Datagram(_) | ConnEvent::Message(_) if is_open => {
-                    let seat = *seat;
-                    self.hear_side(seat, event, context);
-                }
+                ConnEvent::Closed | ConnEvent::Refused(_) if neighbor.dialer.take(conn) => {}
+                ConnEvent::Closed if is_open => neighbor.link = None,
+                _ if is_open => drop(neighbor.receive(now, event, *seat, epoch, copy.settings())),
                 _ => continue,
             }
             return;
         }
     }
+}
 
-    fn hear_side(&mut self, seat: SeatId, event: &ConnEvent<'_>, context: &Context) -> Option<()> {
-        let now = context.now;
-        let side = self.mesh.sides.get_mut(&seat)?;
-        let link = side.link.as_mut()?;
-        let settings = self.charter.settings();
-        let term = self.term.as_mut();
-        let inbox_for =
-            |epoch| term.filter(|term| term.epoch == epoch)?.inboxes.get_mut(seat.index());
+impl Neighbor {
+    fn replace_link(&mut self, link: Option<Link>, out: &mut ActionQueue) {
+        std::mem::replace(&mut self.link, link).into_iter().for_each(|old| out.close(old.conn));
+        self.dialer.cancel(out);
+        self.batches = BatchSender::default();
+    }
+
+    fn working_link(&self, now: Time) -> Option<&Link> {
+        self.link.as_ref().filter(|link| link.is_sound(now, SILENCE))
+    }
+
+    /// Returns `None` for a packet that is malformed, or of another epoch.
+    fn receive(
+        &mut self,
+        now: Time,
+        event: &ConnEvent<'_>,
+        seat: SeatId,
+        epoch: Option<&mut CurrentEpoch>,
+        settings: &Settings,
+    ) -> Option<()> {
+        let link = self.link.as_mut()?;
+        let inbox_for = |number| epoch.filter(|epoch| epoch.number == number)?.inbox_mut(seat);
         match *event {
             ConnEvent::Message(bytes) => {
-                let Message::Bulk(epoch, part) = decode(bytes).ok()? else {
-                    return None;
-                };
+                let Message::Bulk(number, part) = decode(bytes).ok()? else { return None };
                 link.receive_bulk();
-                inbox_for(epoch)?.accept(part, settings);
+                inbox_for(number)?.accept(part, settings);
             }
             ConnEvent::Datagram(bytes) => {
                 let datagram = decode::<Datagram>(bytes).ok()?;
@@ -212,10 +203,9 @@ impl Follower {
                 let (PacketHeader::Mesh(ack), inbox) = (body.header, inbox_for(body.epoch)?) else {
                     return None;
                 };
-                side.items.ack(ack.items);
-                side.marks.ack(ack.batch_ends);
-                let gaps = body.parts.into_iter().map(|part| inbox.accept(part, settings));
-                let has_gap = gaps.filter(|gap| *gap).count() > 0;
+                self.batches.ack(ack);
+                let mut has_gap = false;
+                body.parts.into_iter().for_each(|part| has_gap |= inbox.accept(part, settings));
                 if is_newest {
                     link.set_gap(has_gap);
                 }
@@ -224,36 +214,31 @@ impl Follower {
         }
         Some(())
     }
+}
 
-    /// Seals each turn whose batches are all here. Returns whether there was one.
-    pub(super) fn assemble_turns(&mut self, context: &mut Context) -> bool {
-        self.post_own_batches();
-        let before = self.log.turns();
-        while let (Some(term), head) = (&self.term, &self.log.head)
-            && let Some(notes) = term.notes.get(head.turns())
-            && !term.inboxes.is_empty()
-            && head.roster.end.is_none()
-            && missing(head, notes, &term.inboxes).next().is_none()
-        {
-            let turn = assemble(self.config(), head, term.epoch, notes.clone(), &term.inboxes);
-            self.append(&turn, context);
-        }
-        self.log.turns() > before
-    }
+#[cfg(test)]
+mod tests {
+    use super::super::fixture::{at, copy, remote};
+    use super::*;
+    use crate::config::Topology;
+    use crate::driver::{Action, DialTarget};
 
-    fn post_own_batches(&mut self) {
-        let (Some(seat), Some(term)) = (self.own_seat_in(&self.log.head), &mut self.term) else {
-            return;
-        };
-        let Some(inbox) = term.inboxes.get_mut(seat.index()) else { return };
-        let (have, items, settings) = (inbox.ack(), &self.outbox.items, self.charter.settings());
-        if have.items < self.outbox.released {
-            let new = have.items.max(items.base())..self.outbox.released;
-            inbox.accept(Part::Items(items.run(new, Clone::clone)), settings);
-        }
-        if have.batch_ends < term.marks.end() {
-            let new = have.batch_ends.max(term.marks.base())..term.marks.end();
-            inbox.accept(Part::BatchEnds(term.marks.run(new, Clone::clone)), settings);
-        }
+    #[test]
+    fn a_player_dials_lower_seats_accepts_higher_ones_and_is_direct_while_it_hears_all() {
+        let copy = copy(3, |it| it.topology = Topology::Mesh);
+        let (mut mesh, mut out) = (Mesh::default(), ActionQueue::default());
+        let addresses = AddressBook::new((0..3).map(|seat| Some(remote(seat))).collect());
+        let mut epoch = CurrentEpoch::new(0, 0, 1);
+        epoch.catch_up(&copy);
+        mesh.advance(at(0), (&copy, None, &Outbox::default()), None, &addresses, &mut out);
+        let Some(Action::Dial(conn, target)) = out.actions.pop_front() else { panic!("no dial") };
+        assert_eq!((target, out.actions.len()), (DialTarget::Peer(remote(0)), 0));
+
+        mesh.accept(Link::new(at(0), ConnId(7), true), Some(SeatId(0)), &copy, &mut out);
+        assert_eq!(out.actions.pop_front(), Some(Action::Close(ConnId(7))));
+        mesh.accept(Link::new(at(0), ConnId(8), true), Some(SeatId(2)), &copy, &mut out);
+        assert!(!mesh.is_direct(at(0), &copy, &epoch));
+        mesh.handle(at(0), (conn, &ConnEvent::Connected), &copy, None, &mut out);
+        assert!(mesh.is_direct(at(0), &copy, &epoch) && !mesh.is_direct(at(1_000), &copy, &epoch));
     }
 }

@@ -1,12 +1,12 @@
-//! Puts the packets of one update back in order. They leave together, so a little jitter swaps them,
-//! and one that came after its successor would count as lost.
+//! Puts the packets of one update back in order. They leave together, so a little jitter swaps
+//! them, and one that came after its successor would count as lost.
 
 use std::collections::BTreeMap;
 
 use tercio_proto::Time;
 
 use crate::bits::BitReader;
-use crate::packet::{Head, WINDOW};
+use crate::packet::{UpdateHeader, WINDOW};
 
 /// How long a packet waits for an earlier one of its update, in microseconds.
 const PATIENCE: i64 = 50_000;
@@ -20,14 +20,14 @@ pub(super) struct Arrival {
 }
 
 #[derive(Default)]
-pub(super) struct Sorter {
-    waiting: BTreeMap<u64, (Head, Arrival)>,
+pub(super) struct ReorderBuffer {
+    waiting: BTreeMap<u64, (UpdateHeader, Arrival)>,
     since: Option<Time>,
 }
 
-impl Sorter {
+impl ReorderBuffer {
     pub fn push(&mut self, arrival: Arrival) {
-        if let Some(head) = Head::read(&mut BitReader::new(&arrival.bytes)) {
+        if let Some(head) = UpdateHeader::read(&mut BitReader::new(&arrival.bytes)) {
             self.waiting.insert(head.number, (head, arrival));
         }
     }

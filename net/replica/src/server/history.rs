@@ -13,11 +13,11 @@ const STILL: usize = 3;
 
 /// Its place at each update since it last jumped, the newest first.
 #[derive(Default)]
-pub(super) struct Trail(VecDeque<(u64, Pos)>);
+pub(super) struct PositionHistory(VecDeque<(u64, Pos)>);
 
-impl Trail {
+impl PositionHistory {
     pub fn extend(&mut self, tick: u64, position: Pair) {
-        // What stands needs no past, and will set out on a new course.
+        // An entity at rest needs no history, because it will set out on a new course.
         self.0.truncate(if self.has_stopped() { STILL } else { LONGEST });
         self.0.push_front((tick, pos_of(position)));
     }
@@ -57,12 +57,12 @@ mod tests {
     use crate::motion::fine;
 
     fn velocity_after(steps: impl IntoIterator<Item = (i32, i32)>) -> Option<Pair> {
-        let (mut trail, mut x, mut y) = (Trail::default(), 0, 0);
+        let (mut history, mut x, mut y) = (PositionHistory::default(), 0, 0);
         for (tick, (right, down)) in (0..).zip(steps) {
             (x, y) = (x + right, y + down);
-            trail.extend(tick, pair_of(Pos::from_ints(x, y)));
+            history.extend(tick, pair_of(Pos::from_ints(x, y)));
         }
-        trail.velocity(fine(Fx::from_int(1)))
+        history.velocity(fine(Fx::from_int(1)))
     }
 
     #[test]

@@ -3,26 +3,26 @@
 use std::sync::Arc;
 
 use tercio_core::{Replicated, Runner, SeatId, SetupError, Sight, Viewer, decode, decode_named};
-use tercio_proto::{MatchConfig, SUBTICKS, ThinClock, ThinFrame, ThinNews, Time};
+use tercio_proto::{MatchConfig, SUBTICKS, ThinClock, ThinFrame, ThinInput, Time};
 
-use super::inflow::{Inflow, Update};
+use super::decoder::{Decoder, Update};
 use super::prediction::Prediction;
-use super::sorter::{Arrival, Sorter};
+use super::reorder::{Arrival, ReorderBuffer};
 use super::timeline::Timeline;
-use super::track::{Style, Track};
+use super::track::{DrawParams, Track};
 use crate::motion::fine;
-use crate::options::Choices;
+use crate::options::SyncOptions;
 use crate::packet::Notice;
-use crate::terms::Terms;
+use crate::rates::GrantedRates;
 
 /// Notices beyond this many that wait for their moment are dropped.
 const MAX_NOTICES: usize = 1 << 16;
 
-pub(crate) struct Stage<S: Replicated> {
-    choices: Choices,
-    terms: Terms,
+pub(crate) struct Scene<S: Replicated> {
+    options: SyncOptions,
+    granted: GrantedRates,
     viewer: Viewer,
-    /// The puppet, until there is something to show in it.
+    /// The replica, until there is something to show in it.
     blank: Option<Runner<S>>,
     stream: Option<Stream<S>>,
     prediction: Option<Prediction<S>>,
@@ -31,78 +31,78 @@ pub(crate) struct Stage<S: Replicated> {
 /// What holds for one connection to the referee.
 struct Stream<S: Replicated> {
     number: u64,
-    sorter: Sorter,
-    inflow: Inflow,
+    reorder: ReorderBuffer,
+    decoder: Decoder,
     timeline: Timeline,
     tracks: Vec<Track<S::Entity>>,
     notices: Vec<Notice>,
     /// The tick of the first update that followed a whole state, and whether it has been reached.
     whole_at: Option<u64>,
     is_whole: bool,
-    /// Whether the puppet lacks more than motion.
+    /// Whether the replica lacks more than motion.
     has_changed: bool,
     is_acknowledged: bool,
 }
 
-impl<S: Replicated> Stage<S> {
+impl<S: Replicated> Scene<S> {
     pub fn new(
         config: &MatchConfig,
         seat: Option<SeatId>,
-        choices: Choices,
+        options: SyncOptions,
     ) -> Result<Self, SetupError> {
         let (header, settings) = (config.header(), config.settings());
         header.check_game(S::GAME)?;
         let setup: S::Setup = decode_named(header.setup()).map_err(|error| {
             SetupError::unsupported(format!("the setup does not decode: {error}"))
         })?;
-        let (puppet, start) = (S::puppet(&setup, header.start())?, header.start().clone());
-        let terms = Terms::grant(&choices.wishes, header, settings, S::PRECISION);
+        let (replica, start) = (S::puppet(&setup, header.start())?, header.start().clone());
+        let granted = GrantedRates::grant(&options.requested, header, settings, S::PRECISION);
         let spectator =
             if settings.spectators_see_all { Viewer::Omniscient } else { Viewer::Public };
-        let smoothing = terms.subticks(choices.smoothing_ms);
+        let smoothing = granted.subticks(options.smoothing_ms);
         Ok(Self {
-            choices,
-            terms,
+            options,
+            granted,
             viewer: seat.map_or(spectator, Viewer::Seat),
             blank: Some(Runner::from_state(
-                puppet,
+                replica,
                 Arc::new(setup),
                 start,
                 header.ticks_per_turn(),
             )),
             stream: None,
             prediction: seat
-                .filter(|_| choices.predicts)
+                .filter(|_| options.predicts)
                 .map(|seat| Prediction::new(seat, smoothing)),
         })
     }
 
     pub fn send_rate(&self) -> u32 {
-        self.terms.send_rate
+        self.granted.send_rate
     }
 
-    fn style(&self) -> Style {
-        Style {
-            interpolates: self.terms.order == 0,
-            interval: self.terms.interval as i64 * SUBTICKS,
+    fn style(&self) -> DrawParams {
+        DrawParams {
+            interpolates: self.granted.order == 0,
+            interval: self.granted.interval as i64 * SUBTICKS,
             reach: self.stream.as_ref().map_or(0, |stream| stream.timeline.reach()),
             is_still: self.stream.as_ref().is_some_and(|stream| stream.timeline.is_still),
             top_speed: fine(S::TOP_SPEED),
-            convergence: self.choices.convergence,
-            convergence_time: self.terms.subticks(self.choices.convergence_ms),
+            convergence: self.options.convergence,
+            convergence_time: self.granted.subticks(self.options.convergence_ms),
         }
     }
 
-    pub fn take(&mut self, news: ThinNews) {
-        match (news, &mut self.stream, &mut self.prediction) {
-            (ThinNews::Stream(number), stream, prediction) => {
-                *stream = Some(Stream::new(number, self.terms, &self.choices));
+    pub fn take(&mut self, input: ThinInput) {
+        match (input, &mut self.stream, &mut self.prediction) {
+            (ThinInput::Stream(number), stream, prediction) => {
+                *stream = Some(Stream::new(number, self.granted, &self.options));
                 prediction.iter_mut().for_each(Prediction::forget_entity);
             }
-            (ThinNews::Packet { bytes, time, arrived, items_run }, Some(stream), _) => {
-                stream.sorter.push(Arrival { bytes, time, moment: arrived, items_run });
+            (ThinInput::Packet { bytes, time, arrived, items_run }, Some(stream), _) => {
+                stream.reorder.push(Arrival { bytes, time, moment: arrived, items_run });
             }
-            (ThinNews::Given { item, tick, is_input, bytes }, _, Some(prediction)) => {
+            (ThinInput::Given { item, tick, is_input, bytes }, _, Some(prediction)) => {
                 prediction.note_given(item, tick, is_input, &bytes);
             }
             _ => {}
@@ -112,8 +112,8 @@ impl<S: Replicated> Stage<S> {
     fn take_packets(&mut self, now: Time) {
         let style = self.style();
         let Some(stream) = &mut self.stream else { return };
-        while let Some(arrival) = stream.sorter.pop(stream.inflow.newest(), now) {
-            let Some(update) = stream.inflow.take(&arrival.bytes, arrival.time) else { continue };
+        while let Some(arrival) = stream.reorder.pop(stream.decoder.newest(), now) {
+            let Some(update) = stream.decoder.take(&arrival.bytes, arrival.time) else { continue };
             if let Some(prediction) = &mut self.prediction {
                 for (slot, version) in &update.records {
                     prediction.note_record(*slot, version.as_ref(), arrival.items_run);
@@ -124,19 +124,19 @@ impl<S: Replicated> Stage<S> {
         }
     }
 
-    /// Until a stream has brought a whole state, the puppet stays as it was.
+    /// Until a stream has brought a whole state, the replica stays as it was.
     pub fn draw(
         &mut self,
         now: Time,
         clock: Option<&ThinClock>,
-        puppet: &mut Option<Runner<S>>,
+        replica: &mut Option<Runner<S>>,
         events: &mut Vec<S::Event>,
     ) -> ThinFrame {
         self.take_packets(now);
         let (style, mut frame) = (self.style(), ThinFrame::default());
         let Some(stream) = &mut self.stream else { return frame };
         if !std::mem::replace(&mut stream.is_acknowledged, true) {
-            frame.feedback = Some((stream.number, stream.inflow.feedback(self.choices.wishes)));
+            frame.feedback = Some((stream.number, stream.decoder.feedback(self.options.requested)));
         }
         let stall = stream.timeline.run(now, clock);
         let Some(moment) = stream.timeline.drawn else { return frame };
@@ -144,21 +144,21 @@ impl<S: Replicated> Stage<S> {
         if !stream.is_whole {
             return frame;
         }
-        *puppet = puppet.take().or(self.blank.take());
-        let Some(puppet) = puppet else { return frame };
+        *replica = replica.take().or(self.blank.take());
+        let Some(replica) = replica else { return frame };
         let horizon = clock.filter(|clock| !clock.is_over).map(|clock| clock.horizon);
         if let Some(prediction) = &mut self.prediction {
-            prediction.run(puppet, horizon, &style, events);
+            prediction.run(replica, horizon, &style, events);
             frame.corrections = std::mem::take(&mut prediction.corrections);
             frame.is_predicting = prediction.is_active();
         }
-        self.show(puppet, moment, horizon, events);
+        self.show(replica, moment, horizon, events);
         ThinFrame { drawn: Some(moment), stall_micros: stall, ..frame }
     }
 
     fn show(
         &mut self,
-        puppet: &mut Runner<S>,
+        replica: &mut Runner<S>,
         moment: i64,
         horizon: Option<i64>,
         events: &mut Vec<S::Event>,
@@ -186,19 +186,19 @@ impl<S: Replicated> Stage<S> {
         }
         let mut sight = Sight::new(ticks, self.viewer, entities);
         sight.has_changed = std::mem::take(&mut stream.has_changed) || predictor.is_some();
-        let setup = puppet.setup().clone();
-        puppet.state_mut().mirror(&setup, &sight);
-        puppet.show_ticks(ticks);
+        let setup = replica.setup().clone();
+        replica.state_mut().mirror(&setup, &sight);
+        replica.show_ticks(ticks);
     }
 }
 
 impl<S: Replicated> Stream<S> {
-    fn new(number: u64, terms: Terms, choices: &Choices) -> Self {
+    fn new(number: u64, granted: GrantedRates, options: &SyncOptions) -> Self {
         Self {
             number,
-            sorter: Sorter::default(),
-            inflow: Inflow::new(S::PRECISION, terms.order),
-            timeline: Timeline::new(terms, choices.compensation),
+            reorder: ReorderBuffer::default(),
+            decoder: Decoder::new(S::PRECISION, granted.order),
+            timeline: Timeline::new(granted, options.compensation),
             tracks: Vec::new(),
             notices: Vec::new(),
             is_whole: false,
@@ -208,7 +208,7 @@ impl<S: Replicated> Stream<S> {
         }
     }
 
-    fn add(&mut self, update: Update, style: &Style) {
+    fn add(&mut self, update: Update, style: &DrawParams) {
         let (tick, moment) = (update.head.tick, self.timeline.drawn.unwrap_or(0));
         for (slot, version) in update.records {
             if slot >= self.tracks.len() {
@@ -222,7 +222,7 @@ impl<S: Replicated> Stream<S> {
         self.is_acknowledged = false;
     }
 
-    fn advance(&mut self, moment: i64, style: &Style) {
+    fn advance(&mut self, moment: i64, style: &DrawParams) {
         for track in &mut self.tracks {
             self.has_changed |= track.advance(moment, style);
         }

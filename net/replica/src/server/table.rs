@@ -9,12 +9,12 @@ use tercio_core::{
     EntityId, MAX_ENTITY_BYTES, Names, Replicated, Shown, encode_checked, encode_into,
 };
 
-use super::trail::Trail;
+use super::history::PositionHistory;
 use crate::motion::{Motion, Pair, each, fine, is_within, pair_of};
 use crate::packet::Notice;
 
 /// An entity in sight, as of the last update.
-pub(super) struct Tenant {
+pub(super) struct VisibleEntity {
     key: u64,
     pub facts: Arc<[u8]>,
     pub importance: u8,
@@ -28,11 +28,11 @@ pub(super) struct Tenant {
     acceleration: Pair,
     /// The ticks over which that was measured.
     ticks: i64,
-    pub trail: Trail,
+    pub history: PositionHistory,
     is_listed: bool,
 }
 
-impl Tenant {
+impl VisibleEntity {
     /// How it moves, judged only by the positions that the viewer was shown.
     pub fn motion(&self, order: u8) -> Motion {
         let mut motion = Motion::resting(self.position);
@@ -56,7 +56,7 @@ impl Tenant {
         self.acceleration =
             each(|axis| change[axis].clamp(before[axis].min(0), before[axis].max(0)));
         if !has_walked {
-            self.trail.clear();
+            self.history.clear();
         }
         (self.position, self.velocity, self.ticks) = (position, velocity, ticks);
     }
@@ -64,14 +64,14 @@ impl Tenant {
 
 pub(super) struct Slot {
     pub generation: u16,
-    pub tenant: Option<Tenant>,
+    pub occupant: Option<VisibleEntity>,
 }
 
 /// It outlasts a player's connections, so that commands on their way keep their meaning.
-pub(super) struct Register {
+pub(super) struct EntityTable {
     pub slots: Vec<Slot>,
     /// Only dead reckoning needs them.
-    pub keeps_trails: bool,
+    pub keeps_history: bool,
     by_key: BTreeMap<u64, usize>,
     /// Empty slots that the client knows to be empty.
     free: BTreeSet<usize>,
@@ -80,12 +80,12 @@ pub(super) struct Register {
 }
 
 /// Knows no entity, so that what is named through it says nothing of the game's keys.
-struct Nameless;
+struct NoNames;
 
-impl Register {
+impl EntityTable {
     pub fn new(first_generation: u16) -> Self {
         let (slots, by_key, free) = Default::default();
-        Self { slots, keeps_trails: false, by_key, free, first_generation, tick: 0 }
+        Self { slots, keeps_history: false, by_key, free, first_generation, tick: 0 }
     }
 
     /// Takes in what is shown after `tick` ticks, and names the notices since the last time.
@@ -100,41 +100,41 @@ impl Register {
     ) -> Result<Vec<Notice>, String> {
         let ticks = (tick - std::mem::replace(&mut self.tick, tick)).min(1 << 20) as i64;
         let is_known = |it: &Shown<_>| {
-            let tenant =
-                self.by_key.get(&it.key).and_then(|slot| self.slots[*slot].tenant.as_ref());
-            tenant.is_some_and(|tenant| tenant.is_steered == it.is_steered)
+            let occupant =
+                self.by_key.get(&it.key).and_then(|slot| self.slots[*slot].occupant.as_ref());
+            occupant.is_some_and(|occupant| occupant.is_steered == it.is_steered)
         };
         let mut newcomers: Vec<_> = shown.extract_if(.., |it| !is_known(it)).collect();
         newcomers.sort_by_cached_key(|it| {
             let mut entity = it.entity.clone();
-            S::name_entity(&mut entity, &Nameless);
+            S::name_entity(&mut entity, &NoNames);
             (!it.is_steered, it.position.y, it.position.x, encode_checked(&entity).ok())
         });
         let known = shown.len();
         shown.extend(newcomers.into_iter().filter(|it| self.admit(it)));
         let notices = self.name_notices::<S>(notices)?;
         self.evict_all_but(&shown);
-        let (mut bytes, keeps_trails) = (Vec::new(), self.keeps_trails);
+        let (mut bytes, keeps_history) = (Vec::new(), self.keeps_history);
         for (index, mut it) in shown.into_iter().enumerate() {
             S::name_entity(&mut it.entity, self);
-            let Some(tenant) = self.tenant_mut(it.key) else { continue };
+            let Some(occupant) = self.tenant_mut(it.key) else { continue };
             // Most entities are as they were, and need no second check.
             let is_unchanged = index < known && {
                 bytes.clear();
                 encode_into(&it.entity, &mut bytes);
-                *tenant.facts == *bytes
+                *occupant.facts == *bytes
             };
             if !is_unchanged {
-                tenant.facts = encode_shown("an entity", &it.entity)?.into();
+                occupant.facts = encode_shown("an entity", &it.entity)?.into();
             }
-            tenant.importance = it.importance;
+            occupant.importance = it.importance;
             if index < known && ticks > 0 {
-                tenant.move_to(pair_of(it.position), ticks, fine(S::TOP_SPEED));
+                occupant.move_to(pair_of(it.position), ticks, fine(S::TOP_SPEED));
             }
-            if !keeps_trails {
-                tenant.trail.clear();
+            if !keeps_history {
+                occupant.history.clear();
             } else if index >= known || ticks > 0 {
-                tenant.trail.extend(tick, tenant.position);
+                occupant.history.extend(tick, occupant.position);
             }
         }
         Ok(notices)
@@ -154,8 +154,8 @@ impl Register {
         Ok(named)
     }
 
-    fn tenant_mut(&mut self, key: u64) -> Option<&mut Tenant> {
-        self.slots[*self.by_key.get(&key)?].tenant.as_mut()
+    fn tenant_mut(&mut self, key: u64) -> Option<&mut VisibleEntity> {
+        self.slots[*self.by_key.get(&key)?].occupant.as_mut()
     }
 
     /// Gives a newcomer the lowest free slot. Returns whether there was one.
@@ -166,9 +166,9 @@ impl Register {
         }
         match self.slots.get_mut(slot) {
             Some(used) => used.generation = (used.generation + 1) % EntityId::GENERATIONS,
-            None => self.slots.push(Slot { generation: self.first_generation, tenant: None }),
+            None => self.slots.push(Slot { generation: self.first_generation, occupant: None }),
         }
-        self.slots[slot].tenant = Some(Tenant {
+        self.slots[slot].occupant = Some(VisibleEntity {
             key: shown.key,
             facts: Arc::default(),
             importance: shown.importance,
@@ -178,21 +178,22 @@ impl Register {
             change: [0; 2],
             acceleration: [0; 2],
             ticks: 0,
-            trail: Trail::default(),
+            history: PositionHistory::default(),
             is_listed: false,
         });
         if let Some(earlier) = self.by_key.insert(shown.key, slot) {
-            self.slots[earlier].tenant = None;
+            self.slots[earlier].occupant = None;
         }
         true
     }
 
     fn evict_all_but<E>(&mut self, shown: &[Shown<E>]) {
         for it in shown {
-            self.tenant_mut(it.key).into_iter().for_each(|tenant| tenant.is_listed = true);
+            self.tenant_mut(it.key).into_iter().for_each(|occupant| occupant.is_listed = true);
         }
         for slot in &mut self.slots {
-            if let Some(gone) = slot.tenant.take_if(|tenant| !std::mem::take(&mut tenant.is_listed))
+            if let Some(gone) =
+                slot.occupant.take_if(|occupant| !std::mem::take(&mut occupant.is_listed))
             {
                 self.by_key.remove(&gone.key);
             }
@@ -217,14 +218,14 @@ fn encode_shown<T: Serialize + DeserializeOwned>(what: &str, value: &T) -> Resul
     }
 }
 
-impl Names for Register {
+impl Names for EntityTable {
     fn id(&self, key: u64) -> Option<EntityId> {
         self.by_key.get(&key).map(|slot| EntityId::new(*slot, self.slots[*slot].generation))
     }
 
     fn key(&self, id: EntityId) -> Option<u64> {
         let slot = self.slots.get(id.slot()).filter(|slot| slot.generation == id.generation())?;
-        slot.tenant.as_ref().map(|tenant| tenant.key)
+        slot.occupant.as_ref().map(|occupant| occupant.key)
     }
 
     fn all(&self) -> Vec<(u64, EntityId)> {
@@ -233,7 +234,7 @@ impl Names for Register {
     }
 }
 
-impl Names for Nameless {
+impl Names for NoNames {
     fn id(&self, _: u64) -> Option<EntityId> {
         None
     }

@@ -7,20 +7,20 @@ use tercio_proto::{MAX_PACKET, Time};
 
 use crate::bits::BitReader;
 use crate::motion::Grid;
-use crate::packet::{Feedback, Head, Notice, Version, WINDOW, read_record};
-use crate::terms::Wishes;
+use crate::packet::{Feedback, Notice, UpdateHeader, Version, WINDOW, read_record};
+use crate::rates::RequestedRates;
 
 /// What one packet said.
 pub(crate) struct Update {
-    pub head: Head,
+    pub head: UpdateHeader,
     pub notices: Vec<Notice>,
     pub records: Vec<(usize, Option<Version>)>,
 }
 
 /// The receiving end of a referee's packets.
-pub(super) struct Inflow {
+pub(super) struct Decoder {
     grid: Grid,
-    last: Option<Head>,
+    last: Option<UpdateHeader>,
     /// When that packet arrived.
     arrived: Time,
     /// The packets that it took within a window of the horizon.
@@ -29,7 +29,7 @@ pub(super) struct Inflow {
     versions: Vec<VecDeque<(u64, Option<Version>)>>,
 }
 
-impl Inflow {
+impl Decoder {
     /// A stream of positions with this precision, and this order of dead reckoning.
     pub fn new(precision: Fx, order: u8) -> Self {
         let grid = Grid::new(precision, order);
@@ -50,7 +50,7 @@ impl Inflow {
     /// A packet that is late or malformed changes nothing, and counts as lost.
     pub fn take(&mut self, packet: &[u8], arrived: Time) -> Option<Update> {
         let update = self.decode(packet)?;
-        let Head { number, horizon, .. } = update.head;
+        let UpdateHeader { number, horizon, .. } = update.head;
         for (slot, version) in &update.records {
             if *slot >= self.versions.len() {
                 self.versions.resize_with(slot + 1, VecDeque::new);
@@ -67,7 +67,7 @@ impl Inflow {
 
     fn decode(&self, packet: &[u8]) -> Option<Update> {
         let input = &mut BitReader::new(packet.get(..packet.len().min(MAX_PACKET))?);
-        let head = Head::read(input)?;
+        let head = UpdateHeader::read(input)?;
         let follows = self.last.map_or(head.horizon == 0, |last| {
             head.number > last.number
                 && head.tick >= last.tick
@@ -91,9 +91,9 @@ impl Inflow {
         versions.iter().take_while(|it| it.0 <= horizon).last()?.1.as_ref()
     }
 
-    pub fn feedback(&self, wishes: Wishes) -> Vec<u8> {
-        let Some(Head { number, horizon, .. }) = self.last else {
-            return encode(&Feedback { wishes: Some(wishes), ..Feedback::default() });
+    pub fn feedback(&self, requested: RequestedRates) -> Vec<u8> {
+        let Some(UpdateHeader { number, horizon, .. }) = self.last else {
+            return encode(&Feedback { requested: Some(requested), ..Feedback::default() });
         };
         let (span, mut missed) = (number - horizon, Vec::new());
         let is_missed = |place: &u64| self.taken.binary_search(&(horizon + 1 + place)).is_err();
@@ -102,6 +102,6 @@ impl Inflow {
             missed[place as usize / 8] |= 1 << (place % 8);
         }
         let arrived_ms = (self.arrived.as_micros() / 1_000) as u32;
-        encode(&Feedback { wishes: None, newest: number, arrived_ms, span, missed })
+        encode(&Feedback { requested: None, newest: number, arrived_ms, span, missed })
     }
 }

@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use tercio_proto::{MAX_PACKET, SUBTICKS, Time};
 
-use super::register::{Register, Slot};
+use super::table::{EntityTable, Slot};
 use super::throttle::Throttle;
 use crate::bits::{BitWriter, number_size};
 use crate::motion::is_within;
 use crate::packet::{
-    Feedback, Head, MAX_HEAD_BYTES, Notice, Version, WINDOW, grid_for, write_record,
+    Feedback, MAX_HEAD_BYTES, Notice, UpdateHeader, Version, WINDOW, grid_for, write_record,
 };
-use crate::terms::Terms;
+use crate::rates::GrantedRates;
 
 /// What a packet has for notices and records, in bits.
 const ROOM: usize = (MAX_PACKET - MAX_HEAD_BYTES) * 8;
@@ -26,7 +26,7 @@ const SAVINGS_MS: u32 = 250;
 
 /// What the client holds of one slot.
 #[derive(Default)]
-struct Holding {
+struct ClientCopy {
     /// Its last version within the horizon.
     base: Option<Version>,
     /// Later ones, each with its packet.
@@ -35,7 +35,7 @@ struct Holding {
     urgency: u64,
 }
 
-impl Holding {
+impl ClientCopy {
     /// What the client will hold unless a packet is lost.
     fn expected(&self) -> Option<&Version> {
         self.in_flight.back().map_or(self.base.as_ref(), |(_, version)| version.as_ref())
@@ -46,15 +46,15 @@ impl Holding {
     }
 }
 
-struct Record {
+struct EntityRecord {
     slot: usize,
     version: Option<Version>,
     bits: BitWriter,
 }
 
-pub(super) struct Outflow {
-    pub terms: Terms,
-    copies: Vec<Holding>,
+pub(super) struct Encoder {
+    pub granted: GrantedRates,
+    copies: Vec<ClientCopy>,
     /// The last packet that was made, and the horizon as of the last update.
     number: u64,
     horizon: u64,
@@ -75,10 +75,10 @@ pub(super) struct Outflow {
     pub packets: VecDeque<Vec<u8>>,
 }
 
-impl Outflow {
-    pub fn new(terms: Terms) -> Self {
+impl Encoder {
+    pub fn new(granted: GrantedRates) -> Self {
         Self {
-            terms,
+            granted,
             copies: Vec::new(),
             number: 0,
             horizon: 0,
@@ -89,7 +89,7 @@ impl Outflow {
             awaited: None,
             credit: 0,
             credited: None,
-            throttle: Throttle::new(terms.interval as i64 * 1_000_000 / terms.tick_rate),
+            throttle: Throttle::new(granted.interval as i64 * 1_000_000 / granted.tick_rate),
             quiet_from: None,
             tick: None,
             packets: VecDeque::new(),
@@ -116,10 +116,11 @@ impl Outflow {
         self.quiet_from.is_some_and(|first| self.reported >= first)
     }
 
-    /// Moves the horizon up to what the client has reported. Call it before the register changes.
-    pub fn settle(&mut self, register: &mut Register) {
+    /// Moves the horizon up to what the client has reported. Call it before the entity table
+    /// changes.
+    pub fn settle(&mut self, table: &mut EntityTable) {
         self.horizon = self.reported;
-        self.copies.resize_with(register.slots.len(), Holding::default);
+        self.copies.resize_with(table.slots.len(), ClientCopy::default);
         for (slot, copy) in self.copies.iter_mut().enumerate() {
             while let Some((packet, version)) =
                 copy.in_flight.pop_front_if(|it| it.0 <= self.horizon)
@@ -128,8 +129,8 @@ impl Outflow {
                     copy.base = version;
                 }
             }
-            if copy.is_empty() && register.slots[slot].tenant.is_none() {
-                register.release(slot);
+            if copy.is_empty() && table.slots[slot].occupant.is_none() {
+                table.release(slot);
             }
         }
         let settled = self.notices_in_flight.partition_point(|it| it.0 <= self.horizon);
@@ -140,41 +141,43 @@ impl Outflow {
         }
         self.taken.clear();
         let is_awaited = |slot: &usize| {
-            self.copies[*slot].base.is_none() && register.slots[*slot].tenant.is_some()
+            self.copies[*slot].base.is_none() && table.slots[*slot].occupant.is_some()
         };
         self.awaited.iter_mut().for_each(|awaited| awaited.retain(is_awaited));
     }
 
-    /// Credits the time up to `tick`, and any that has passed `idle`. Returns whether an update is due.
+    /// Credits the time up to `tick`, and any that has passed `idle`. Returns whether an update is
+    /// due.
     pub fn earn(&mut self, now: Time, tick: u64, idle: Option<Duration>) -> bool {
-        let terms = self.terms;
-        let ticks = self.credited.replace(tick).map_or(terms.interval, |last| tick - last);
+        let granted = self.granted;
+        let ticks = self.credited.replace(tick).map_or(granted.interval, |last| tick - last);
         let earned =
-            ticks as i64 * SUBTICKS + terms.subticks(idle.map_or(0, |it| it.as_millis() as u32));
+            ticks as i64 * SUBTICKS + granted.subticks(idle.map_or(0, |it| it.as_millis() as u32));
         let bits_in =
-            |time: i64| 8 * i64::from(terms.byte_rate) * time / (terms.tick_rate * SUBTICKS);
-        let most = terms.subticks(SAVINGS_MS).max(terms.interval as i64 * SUBTICKS);
+            |time: i64| 8 * i64::from(granted.byte_rate) * time / (granted.tick_rate * SUBTICKS);
+        let most = granted.subticks(SAVINGS_MS).max(granted.interval as i64 * SUBTICKS);
         self.credit =
             (self.credit + bits_in(earned.min(most))).clamp(-bits_in(4 * most), bits_in(most));
-        let is_time = idle.is_some() || self.tick.is_none_or(|last| tick - last >= terms.interval);
+        let is_time =
+            idle.is_some() || self.tick.is_none_or(|last| tick - last >= granted.interval);
         self.throttle.earn(now) && is_time && self.credit > 0 && self.packets.is_empty()
     }
 
     /// Makes the packets of an update.
-    pub fn update(&mut self, register: &Register, tick: u64, notices: Vec<Notice>) {
-        let terms = self.terms;
-        self.copies.resize_with(register.slots.len(), Holding::default);
-        self.awaited.get_or_insert_with(|| (0..register.slots.len()).collect());
+    pub fn update(&mut self, table: &EntityTable, tick: u64, notices: Vec<Notice>) {
+        let granted = self.granted;
+        self.copies.resize_with(table.slots.len(), ClientCopy::default);
+        self.awaited.get_or_insert_with(|| (0..table.slots.len()).collect());
         if self.tick.replace(tick) != Some(tick) {
             self.quiet_from = None;
         }
 
-        let oldest = tick.saturating_sub((terms.subticks(NOTICE_MS) / SUBTICKS) as u64);
+        let oldest = tick.saturating_sub((granted.subticks(NOTICE_MS) / SUBTICKS) as u64);
         self.notices.extend(notices);
         self.notices.retain(|notice| notice.tick >= oldest);
         self.notices.truncate(MAX_NOTICES);
 
-        let mut due = self.rank(register, tick);
+        let mut due = self.rank(table, tick);
         let is_quiet = due.is_empty() && self.notices.is_empty() && self.is_all_acknowledged();
         let window = (self.horizon + WINDOW).saturating_sub(self.number) as i64;
         // Packets are seldom full to the bit, and a long notice or record may leave one half empty.
@@ -189,23 +192,23 @@ impl Outflow {
     }
 
     fn is_all_acknowledged(&self) -> bool {
-        let is_settled = |copy: &Holding| copy.base.as_ref() == copy.expected();
+        let is_settled = |copy: &ClientCopy| copy.base.as_ref() == copy.expected();
         self.awaited.as_ref().is_some_and(Vec::is_empty)
             && self.notices_in_flight.is_empty()
             && self.copies.iter().all(is_settled)
     }
 
     /// The slots that need a record, with what each holds, the most urgent last.
-    fn rank(&mut self, register: &Register, tick: u64) -> Vec<(usize, Option<Version>)> {
+    fn rank(&mut self, table: &EntityTable, tick: u64) -> Vec<(usize, Option<Version>)> {
         let mut due = Vec::new();
-        for (index, (slot, copy)) in register.slots.iter().zip(&mut self.copies).enumerate() {
-            let Some(version) = revision(&self.terms, slot, copy.expected(), tick) else {
+        for (index, (slot, copy)) in table.slots.iter().zip(&mut self.copies).enumerate() {
+            let Some(version) = revision(&self.granted, slot, copy.expected(), tick) else {
                 copy.urgency = 0;
                 continue;
             };
-            copy.urgency = match &slot.tenant {
-                Some(tenant) if tenant.is_steered => u64::MAX,
-                Some(tenant) => copy.urgency.saturating_add(tenant.importance.max(1).into()),
+            copy.urgency = match &slot.occupant {
+                Some(occupant) if occupant.is_steered => u64::MAX,
+                Some(occupant) => copy.urgency.saturating_add(occupant.importance.max(1).into()),
                 None => copy.urgency.saturating_add(u8::MAX.into()),
             };
             due.push((index, version));
@@ -237,24 +240,24 @@ impl Outflow {
         &mut self,
         due: &mut Vec<(usize, Option<Version>)>,
         budget: &mut i64,
-    ) -> Vec<Record> {
+    ) -> Vec<EntityRecord> {
         let (mut records, mut is_owed) = (Vec::new(), self.number + 2 <= self.horizon + WINDOW);
         let gap = number_size((self.copies.len() / due.len().max(1)).saturating_sub(1) as u64);
         let is_steered = |it: &Option<Version>| it.as_ref().is_some_and(|it| it.is_steered);
         while let Some((slot, version)) = due.pop_if(|_| *budget > 0 || is_owed) {
             is_owed &= is_steered(&version);
             let (copy, mut bits) = (&mut self.copies[slot], BitWriter::default());
-            write_record(&mut bits, self.terms.grid, copy.base.as_ref(), version.as_ref());
+            write_record(&mut bits, self.granted.grid, copy.base.as_ref(), version.as_ref());
             *budget -= (bits.len() + gap) as i64;
             copy.urgency = 0;
-            records.push(Record { slot, version, bits });
+            records.push(EntityRecord { slot, version, bits });
         }
         records.sort_unstable_by_key(|record| record.slot);
         records
     }
 
     /// Fills as many packets as it takes, and at least one, which tells the client the time.
-    fn pack(&mut self, tick: u64, notices: Vec<(Notice, BitWriter)>, records: Vec<Record>) {
+    fn pack(&mut self, tick: u64, notices: Vec<(Notice, BitWriter)>, records: Vec<EntityRecord>) {
         let (mut notices, mut records) = (VecDeque::from(notices), VecDeque::from(records));
         let is_whole = self.awaited.as_ref().is_some_and(Vec::is_empty);
         for part in 0.. {
@@ -278,7 +281,8 @@ impl Outflow {
             }
             let mut packet = BitWriter::default();
             let (number, horizon) = (self.number, self.horizon);
-            Head { number, horizon, tick, is_whole, is_sequel: part > 0 }.write(&mut packet);
+            UpdateHeader { number, horizon, tick, is_whole, is_sequel: part > 0 }
+                .write(&mut packet);
             counts.into_iter().for_each(|count| packet.number(count));
             packet.append(&body);
             self.throttle.note_sent(number);
@@ -293,31 +297,32 @@ impl Outflow {
 
 /// What to send for a slot, if the client's copy will not do.
 fn revision(
-    terms: &Terms,
+    granted: &GrantedRates,
     slot: &Slot,
     held: Option<&Version>,
     tick: u64,
 ) -> Option<Option<Version>> {
-    let Some(tenant) = &slot.tenant else { return held.map(|_| None) };
-    let (mut exact, is_steered) = (tenant.motion(terms.order), tenant.is_steered);
-    let grid = grid_for(is_steered, terms.grid);
-    let is_on_course = |held: &Version| match terms.order {
+    let Some(occupant) = &slot.occupant else { return held.map(|_| None) };
+    let (mut exact, is_steered) = (occupant.motion(granted.order), occupant.is_steered);
+    let grid = grid_for(is_steered, granted.grid);
+    let is_on_course = |held: &Version| match granted.order {
         _ if is_steered => held.tick == tick,
-        // What has stopped is put in its place, so that every client ends on the same picture.
-        order if order == 0 || tenant.trail.has_stopped() => {
+        // An entity that has stopped is sent its final position, so that every client ends on the
+        // same picture.
+        order if order == 0 || occupant.history.has_stopped() => {
             held.motion == grid.round(&exact) && held.motion.is_resting()
         }
-        _ => is_within(terms.threshold, held.estimate(tick).position, exact.position),
+        _ => is_within(granted.threshold, held.estimate(tick).position, exact.position),
     };
-    let held = held.filter(|held| held.facts == tenant.facts);
+    let held = held.filter(|held| held.facts == occupant.facts);
     if held.is_some_and(is_on_course) {
         return None;
     }
-    if terms.order == 1 && !exact.is_resting() {
-        exact.velocity = tenant.trail.velocity(terms.threshold).unwrap_or(exact.velocity);
+    if granted.order == 1 && !exact.is_resting() {
+        exact.velocity = occupant.history.velocity(granted.threshold).unwrap_or(exact.velocity);
     }
     let motion = grid.round(&exact);
-    let (generation, facts) = (slot.generation, &tenant.facts);
+    let (generation, facts) = (slot.generation, &occupant.facts);
     held.is_none_or(|held| (held.tick, held.motion) != (tick, motion))
         .then(|| Some(Version { tick, generation, is_steered, motion, facts: facts.clone() }))
 }

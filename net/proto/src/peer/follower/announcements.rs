@@ -1,0 +1,109 @@
+//! Tells the game what the host's entries say, as their turns run.
+//!
+//! Turns that run only to catch up, or that a snapshot skips, are not announced one by one.
+//! Afterwards the game is told how the roster differs from the one that it knows.
+
+use tercio_core::{Entry, Turn};
+
+use crate::lobby::{MAX_CHAT_BYTES, check_text};
+use crate::log::{Presence, Roster, TurnLog};
+use crate::peer::Event;
+use crate::peer::event::EventQueue;
+
+pub(super) struct Announcements {
+    /// The roster as the game has been told it.
+    told: Roster,
+    /// The turn after the last one that was announced.
+    next_turn: u64,
+    has_gap: bool,
+    /// How much game time this spectator is kept behind. It then reads chat in the log.
+    delay_ms: u32,
+}
+
+impl Announcements {
+    pub fn new(roster: Roster) -> Self {
+        Self { told: roster, next_turn: 0, has_gap: false, delay_ms: 0 }
+    }
+
+    pub fn set_delay(&mut self, delay_ms: u32, events: &mut EventQueue) {
+        if std::mem::replace(&mut self.delay_ms, delay_ms) != delay_ms {
+            events.push(Event::KeptBehind(delay_ms));
+        }
+    }
+
+    pub fn announce(&mut self, turn: &Turn, events: &mut EventQueue) {
+        self.has_gap |= std::mem::replace(&mut self.next_turn, turn.number() + 1) != turn.number();
+        turn.entries().iter().for_each(|entry| self.tell(entry, turn.number() == 0, events));
+    }
+
+    /// Tells a game that has caught up, and will begin `next_turn` next, what it missed.
+    pub fn catch_up(&mut self, next_turn: u64, log: &TurnLog, events: &mut EventQueue) {
+        if !self.has_gap && self.next_turn == next_turn {
+            return;
+        }
+        // The turns that have yet to run will announce their own entries.
+        let mut expected = self.told.clone();
+        for turn in (next_turn..log.turns()).filter_map(|number| log.turn(number)) {
+            turn.entries().iter().for_each(|entry| expected.apply(entry));
+        }
+        let missed = entries_between(&expected, &log.head.roster, log.head.fork.is_none());
+        missed.iter().for_each(|entry| self.tell(entry, false, events));
+        (self.next_turn, self.has_gap) = (next_turn, false);
+    }
+
+    fn tell(&mut self, entry: &Entry, is_first_turn: bool, events: &mut EventQueue) {
+        let event = Event::of_entry(entry, self.told.statuses.len()).filter(|event| match event {
+            &Event::HostChanged { host, majority } => {
+                !majority || !(is_first_turn || self.told.host == Some(host))
+            }
+            Event::Chat { text, .. } => {
+                self.delay_ms > 0 && check_text("", text, MAX_CHAT_BYTES).is_ok()
+            }
+            _ => true,
+        });
+        event.into_iter().for_each(|event| events.push(event));
+        self.told.apply(entry);
+    }
+}
+
+/// The entries that would turn the roster `known` into `actual`.
+fn entries_between(known: &Roster, actual: &Roster, majority: bool) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    if known.host != actual.host {
+        entries.push(Entry::Handover { host: actual.host, majority });
+    }
+    for ((seat, status), known) in actual.seats().zip(&known.statuses) {
+        entries.extend(match status.presence {
+            presence if presence == known.presence => None,
+            Presence::Left(reason) => Some(Entry::Leave(seat, reason)),
+            Presence::Away => Some(Entry::Away(seat)),
+            _ => Some(Entry::Back(seat)),
+        });
+        entries.extend((status.retired && !known.retired).then_some(Entry::Retire(seat)));
+    }
+    entries.extend((known.speed != actual.speed).then_some(Entry::Speed(actual.speed)));
+    let pause = if actual.paused { Entry::Pause(actual.paused_by) } else { Entry::Resume(None) };
+    entries.extend((known.paused != actual.paused).then_some(pause));
+    entries
+}
+
+#[cfg(test)]
+mod tests {
+    use tercio_core::SeatId;
+
+    use super::super::fixture::{copy, seal};
+    use super::*;
+
+    #[test]
+    fn a_game_that_skipped_turns_hears_only_what_still_holds() {
+        let (mut copy, mut events) = (copy(3, |_| {}), EventQueue::default());
+        let mut announcements = Announcements::new(copy.roster().clone());
+        seal(&mut copy, vec![Entry::Away(SeatId(0)), Entry::Away(SeatId(2))]);
+        seal(&mut copy, vec![Entry::Back(SeatId(0))]);
+        let next = seal(&mut copy, vec![Entry::Pause(SeatId(0))]);
+        announcements.catch_up(next.number(), &copy.log, &mut events);
+        assert_eq!([events.pop(), events.pop()], [Some(Event::Away(SeatId(2))), None]);
+        announcements.announce(&next, &mut events);
+        assert_eq!(events.pop(), Some(Event::Paused(SeatId(0))));
+    }
+}
