@@ -82,6 +82,23 @@ fn identical_commands_that_start_together_are_different_players_and_each_comes_b
 }
 
 #[test]
+fn a_killed_host_gets_back_a_match_that_nobody_else_could_carry_on() {
+    for (flags, guests) in [("--bot-seats 1", 0), ("--game arena --sync state", 1)] {
+        let folder = tempfile::tempdir().unwrap();
+        let flags = format!("{flags} --bot --seconds 40 --speed 10 --out whole.tercio");
+        let mut killed = Server::host(folder.path(), &flags);
+        let guests: Vec<_> = (0..guests).map(|_| killed.join("--match m")).collect();
+        (0..2).for_each(|_| drop(killed.process.until("progress")));
+        let seed = killed.listening["seed"].clone();
+        drop(killed);
+        let host = Server::host(folder.path(), &flags);
+        let summaries = agree(guests.into_iter().chain([host.process]));
+        assert_eq!(summaries[0]["seed"], seed, "{flags}");
+        verifies(folder.path(), "whole.tercio", &summaries[0]);
+    }
+}
+
+#[test]
 fn a_restart_that_is_refused_does_not_lose_the_seat() {
     let folder = tempfile::tempdir().unwrap();
     let host = Server::host(folder.path(), "--password sesame");

@@ -126,10 +126,14 @@ impl<G: GameLoop> Lab<G> {
             };
             self.nodes[id.0].origin = self.peers().find(is_there);
         }
+        let bookmark = self.peer(id).and_then(Peer::bookmark);
+        let replays = self.nodes[id.0].records.iter().map(|records| turns_in(records).cloned());
+        let own_turns = replays.map(Vec::from_iter).max_by_key(Vec::len);
+        let own_turns = own_turns.filter(|_| bookmark.as_ref().is_some_and(|it| it.own_match().is_some()));
         let is_host = self.origin_for(id) == id;
         // The lab plays one match, so a lobby that opens after that has begun must stay one.
         let is_spare =
-            is_host && self.nodes.iter().flat_map(|it| &it.records).any(|it| !it.is_empty());
+            is_host && own_turns.is_none() && self.nodes.iter().flat_map(|it| &it.records).any(|it| !it.is_empty());
         if is_spare {
             self.put_off(self.now() + PATIENCE, Planned::GiveUp(id));
         }
@@ -145,8 +149,10 @@ impl<G: GameLoop> Lab<G> {
             .with_credentials(credentials)
             .with_spectating(node.spec.role != Role::Player)
             .with_auto_ready(node.spec.auto_ready && !is_spare)
-            .with_bookmark(node.peer().and_then(Peer::bookmark));
-        let peer = if is_host {
+            .with_bookmark(bookmark);
+        let peer = if let Some(turns) = own_turns {
+            Peer::restore(now, options, turns)?
+        } else if is_host {
             Peer::resume(
                 now,
                 options,

@@ -2,7 +2,7 @@
 
 use tercio_core::{Entry, LeaveReason, SeatId};
 use tercio_lab::{Direction, Fault, Hosting, NodeSpec};
-use tercio_proto::{Confirmation, Event, Failure, Machine, Request};
+use tercio_proto::{SyncMode, Confirmation, Event, Failure, Machine, Request};
 
 use crate::support::*;
 
@@ -232,15 +232,14 @@ fn two_players_of_a_mesh_who_cannot_reach_each_other_go_through_the_host() {
 
 #[test]
 fn a_host_that_quits_after_its_guest_is_soon_done_though_its_game_stands_still() {
-    for mode in [Mode::Merge, Mode::Wait] {
-        let scene = Scene::new(mode, 2, 60).hosted_by(Hosting::Player);
-        let (mut lab, nodes) = scene.start(["delay=5"; 2]);
-        lab.run_for(secs(2));
+    for sync in [SyncMode::Lockstep, SyncMode::Rollback] {
+        let scene = Scene::new(Mode::Wait, 2, 60).hosted_by(Hosting::Player);
+        let (mut lab, nodes) = scene.set(|it| it.sync = sync).start(["delay=5"; 2]);
         nodes.into_iter().for_each(|node| lab.inject(Fault::Hang(node, secs(60))));
         for node in nodes.into_iter().rev() {
             lab.inject(Fault::Quit(node));
             let is_done = lab.run_until(secs(5), |lab| lab.peer(node).unwrap().is_finished());
-            assert!(is_done, "{mode:?}, {node:?}");
+            assert!(is_done, "{sync:?}, {node:?}: {:?} {:?}", lab.events(node), lab.turns(node).collect::<Vec<_>>());
         }
     }
 }

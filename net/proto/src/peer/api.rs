@@ -68,6 +68,29 @@ impl Peer {
         Ok(peer)
     }
 
+    /// A player who hosts its bookmark's [own match](Bookmark::own_match) again, after the turns
+    /// that its earlier process recorded. Its guests come back as they would to a relay.
+    ///
+    /// # Errors
+    /// When the options have no such bookmark, or the turns do not count from 0.
+    pub fn restore(
+        now: Time,
+        options: PeerOptions,
+        turns: impl IntoIterator<Item = Turn>,
+    ) -> Result<Self, ConfigError> {
+        let charter = options.bookmark.as_ref().and_then(|bookmark| bookmark.own_match.clone());
+        let seat = charter.as_ref().and_then(|charter| {
+            let seat = charter.identities.iter().position(|it| *it == Some(options.identity))?;
+            Some(SeatId(seat as u16))
+        });
+        let own = charter.zip(seat).ok_or(ConfigError("it has no match to restore".into()))?;
+        let host = Host::restore_within_a_player(now, own, turns, options.access(true))?;
+        let mut peer = Self::new(now, options);
+        peer.start_hosting(host, None);
+        peer.advance();
+        Ok(peer)
+    }
+
     /// The next step that is due. Call it until it gives `None`, once a frame. While it catches up,
     /// it gives `None` after 32 ticks, or 0.4 s worth of them, so that the frame can end.
     pub fn poll_step(&mut self, now: Time) -> Option<Step> {
@@ -362,7 +385,10 @@ impl Peer {
         let Some(follower) = &self.follower else { return self.options.bookmark.clone() };
         let heir = self.own_host().map_or(follower.voter().heir, Host::heir);
         let (id, contacts) = (follower.copy().charter.id, self.addresses.players());
-        self.may_migrate().then(|| Bookmark { id, contacts: contacts.to_vec(), heir })
+        let host = self.own_host().filter(|_| self.ending().is_none());
+        let own_match = host.and_then(Host::irreplaceable_charter).cloned();
+        (self.may_migrate() || own_match.is_some())
+            .then(|| Bookmark { id, contacts: contacts.to_vec(), heir, own_match })
     }
 
     /// The longest latency of the commands and inputs that have shown since the last call.

@@ -1,10 +1,12 @@
 //! How a process that was killed finds its hosted match again.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use tercio_core::SeatId;
 
 use super::election::Election;
-use crate::config::MatchId;
+use crate::config::{Charter, MatchId};
 use crate::driver::Remote;
 use crate::time::{Micros, SECOND};
 
@@ -21,9 +23,17 @@ pub struct Bookmark {
     /// The guest of a match of two, if it held every turn that this player had settled as the host.
     /// It has no majority alone, but may take over once this player names it.
     pub(super) heir: Option<SeatId>,
+    /// Set if this player hosted a match that no other could carry on.
+    pub(super) own_match: Option<Arc<Charter>>,
 }
 
 impl Bookmark {
+    /// The match, if only this player could carry it on: it hosted under state sync, or with no
+    /// other person in it. The way back is then to [restore](super::Peer::restore) it.
+    pub fn own_match(&self) -> Option<&Charter> {
+        self.own_match.as_deref()
+    }
+
     /// An election that probes the players whom it names, apart from the one in this seat.
     pub(super) fn election(&self, own: Option<SeatId>) -> Election {
         let seats = (0..).map(SeatId).zip(&self.contacts);

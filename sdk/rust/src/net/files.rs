@@ -5,10 +5,10 @@ use std::io;
 use std::net::{SocketAddr, UdpSocket};
 use std::path::{Path, PathBuf};
 
-use tercio_core::{decode_named, encode_named};
-use tercio_proto::{Bookmark, Ending, Failure};
+use tercio_core::{Turn, decode_named, encode_named};
+use tercio_proto::{Bookmark, Ending, Failure, MatchConfig};
 use tercio_quic::{Error, ErrorKind, Identity, KeepBookmark};
-use tercio_replay::{Recorder, supersedes};
+use tercio_replay::{RecordedTurn, Recorder, recover, supersedes};
 
 use super::home::{Home, about};
 use super::lease::{Lease, Note};
@@ -51,6 +51,22 @@ impl PeerFiles {
     /// The way back into the match that an earlier process with this seat was in.
     pub fn bookmark(&self) -> Option<Bookmark> {
         decode_named(&fs::read(self.lease.as_ref()?.file("bookmark")).ok()?).ok()
+    }
+
+    /// The turns so far of a match like `wanted`, if an earlier process with this seat was killed
+    /// while it hosted one that no other player could carry on.
+    pub fn interrupted_turns(&self, wanted: &MatchConfig) -> Option<Vec<Turn>> {
+        let bookmark = self.bookmark()?;
+        let charter = bookmark.own_match()?;
+        let kind = |it: &MatchConfig| (it.header().game().to_owned(), it.settings().sync);
+        let id = format!("{:032x}", u128::from_be_bytes(charter.id()));
+        let replays = self.lease.as_ref()?.note.replays.iter();
+        let longest = replays
+            .filter_map(|path| recover(path.as_ref()).ok())
+            .filter(|replay| replay.provenance.match_id() == Some(&id))
+            .max_by_key(|replay| replay.turns.len())?;
+        (kind(charter.config()) == kind(wanted) && longest.footer.is_none())
+            .then(|| longest.turns.into_iter().map(RecordedTurn::into_turn).collect())
     }
 
     /// Stores each new bookmark. One that cannot be stored must not leave an older one standing.

@@ -47,15 +47,15 @@ impl Peer {
         let address = listen_address(listen)?;
         let files = PeerFiles::open(&mut options, "host", listen);
         let (origin, clock) = (Origin::Here(files.listen_address(address)), Clock::default());
-        let hosting = HostOptions::new(random_bytes());
-        let peer = tercio_proto::Peer::resume(
-            clock.now(),
-            options.peer_options(game)?.with_bookmark(files.bookmark()),
-            config,
-            options.earlier_turns.iter().cloned(),
-            hosting,
-        )
-        .map_err(|error| Error::new(ErrorKind::Input, error))?;
+        let player = options.peer_options(game)?.with_bookmark(files.bookmark());
+        let peer = match files.interrupted_turns(&config) {
+            Some(turns) => tercio_proto::Peer::restore(clock.now(), player, turns),
+            None => {
+                let (turns, hosting) = (options.earlier_turns.clone(), HostOptions::new(random_bytes()));
+                tercio_proto::Peer::resume(clock.now(), player, config, turns, hosting)
+            }
+        };
+        let peer = peer.map_err(|error| Error::new(ErrorKind::Input, error))?;
         let mut host = Self::start((peer, clock), origin, options, files)?;
         host.files.note_port(host.address().port());
         Ok(host)
