@@ -91,7 +91,6 @@ impl Grid {
 
     /// The open cells of the 3 x 3 block centred on (`x`, `y`), as bit `(dy + 1) * 3 + (dx + 1)`.
     #[inline]
-    #[doc(hidden)]
     pub fn around(&self, x: i32, y: i32) -> u32 {
         let near = |at: i32, side: i32| (at as u32).wrapping_add(1) <= side as u32 + 1;
         if !(near(x, self.width) & near(y, self.height)) {
@@ -176,7 +175,8 @@ impl Grid {
         }
     }
 
-    /// The 8 x 8 cells of a [`tile`](crate::tile) in which a square of side `size` has its top left corner free.
+    /// The 8 x 8 cells of a [`tile`](crate::tile) in which a square of side `size` has its top left
+    /// corner free.
     pub(crate) fn eroded_tile(&self, tile: Cell, size: i32) -> u64 {
         let row = |y: i32| match y < self.height {
             true => self.word(self.bit(tile.x * 8, y) / 8),

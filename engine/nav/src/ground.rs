@@ -5,20 +5,21 @@ use std::sync::Arc;
 
 use tercio_core::{Offset, Pos};
 
-use crate::clearings::Clearings;
 use crate::layer::Layer;
-use crate::nearest::{Wanted, nearest};
+use crate::nearest::{NearestQuery, nearest};
+use crate::open_areas::OpenAreas;
 use crate::path::{self, Search};
 use crate::{Cell, Grid, Rect, tile};
 
 /// Where units of each size can stand and walk.
 ///
-/// A unit of size `k` needs `k` x `k` free cells. Queries take the unit's size and real positions; a
-/// size out of range counts as the nearest one in range. Every answer depends on the present cells
-/// alone, so a `Ground` built afresh from [`layer(1)`](Ground::layer) agrees with the original.
+/// A unit of size `k` needs `k` x `k` free cells. Queries take the unit's size and real positions;
+/// a size out of range counts as the nearest one in range. Every answer depends on the present
+/// cells alone, so a `Ground` built afresh from [`layer(1)`](Ground::layer) agrees with the
+/// original.
 ///
-/// Where cells are equally near a point, the winner is the one nearer the walker if there is one, then
-/// nearer the middle of the map, then nearer its middle row, then the upper, then the left. So
+/// Where cells are equally near a point, the winner is the one nearer the walker if there is one,
+/// then nearer the middle of the map, then nearer its middle row, then the upper, then the left. So
 /// mirrored questions get mirrored answers unless they lie on the mirror's axis.
 ///
 /// ```
@@ -35,9 +36,9 @@ use crate::{Cell, Grid, Rect, tile};
 /// ```
 pub struct Ground {
     layers: Vec<Layer>,
-    pub(crate) clearings: Clearings,
+    pub(crate) open_areas: OpenAreas,
     /// Shared by clones until one of them changes, so that copying between them can be skipped.
-    edition: Arc<()>,
+    version: Arc<()>,
 }
 
 impl Ground {
@@ -48,7 +49,7 @@ impl Ground {
     pub fn new(grid: &Grid, largest_size: u8) -> Ground {
         let sizes = 1..=largest_size.clamp(1, Ground::MAX_SIZE);
         let layers = sizes.map(|size| Layer::new(grid, size.into())).collect();
-        Ground { layers, clearings: Clearings::new(grid), edition: Arc::new(()) }
+        Ground { layers, open_areas: OpenAreas::new(grid), version: Arc::new(()) }
     }
 
     /// Closes the cells of `rect` that lie on the map.
@@ -59,7 +60,8 @@ impl Ground {
         self.change(rect, false);
     }
 
-    /// Frees the cells of `rect` that lie on the map, whatever closed them. The cost follows the rectangle.
+    /// Frees the cells of `rect` that lie on the map, whatever closed them. The cost follows the
+    /// rectangle.
     pub fn unblock(&mut self, rect: Rect) {
         self.change(rect, true);
     }
@@ -70,11 +72,11 @@ impl Ground {
         if rect.is_empty() {
             return;
         }
-        if Arc::get_mut(&mut self.edition).is_none() {
-            self.edition = Arc::new(());
+        if Arc::get_mut(&mut self.version).is_none() {
+            self.version = Arc::new(());
         }
         self.layers[0].rows.fill(rect, open);
-        self.clearings.update(&self.layers[0].rows, rect);
+        self.open_areas.update(&self.layers[0].rows, rect);
         for (index, reach) in (0..self.layers.len()).zip(0..) {
             let Rect { x, y, width, height } = rect;
             let corners = Rect::new(x - reach, y - reach, width + reach, height + reach);
@@ -128,15 +130,17 @@ impl Ground {
         region(from).is_some_and(|start| region(to) == Some(start))
     }
 
-    /// `pos` if a unit fits there, or else the nearest place where it stands squarely on free cells.
+    /// `pos` if a unit fits there, or else the nearest place where it stands squarely on free
+    /// cells.
     pub fn nearest_fit(&self, size: u8, pos: Pos) -> Option<Pos> {
         self.fit(size, pos, &mut 0)
     }
 
-    /// `goal` if a unit at `from` can walk there, or else the nearest place to it that the unit can reach.
+    /// `goal` if a unit at `from` can walk there, or else the nearest place to it that the unit can
+    /// reach.
     ///
-    /// A unit that does not fit at `from` starts from [`nearest_fit`](Ground::nearest_fit). If it fits
-    /// nowhere, the answer is `from`.
+    /// A unit that does not fit at `from` starts from [`nearest_fit`](Ground::nearest_fit). If it
+    /// fits nowhere, the answer is `from`.
     pub fn nearest_reachable(&self, size: u8, from: Pos, goal: Pos) -> Pos {
         self.nearest_fit(size, from).map_or(from, |start| self.reach(size, start, goal, &mut 0))
     }
@@ -166,7 +170,8 @@ impl Ground {
         if start != from && start != end {
             out.push(start - shift);
         }
-        work = work.saturating_add(path::taut(layer, search, start - shift, end - shift, out));
+        work =
+            work.saturating_add(path::smooth_route(layer, search, start - shift, end - shift, out));
         out.iter_mut().for_each(|corner| *corner += shift);
         work
     }
@@ -184,12 +189,12 @@ impl Ground {
 
     fn nearest(&self, size: u8, near: Pos, from: Option<Pos>, work: &mut u32) -> Option<Pos> {
         let (layer, shift) = self.sized(size);
-        let wanted = Wanted {
+        let query = NearestQuery {
             near: near - shift,
             from: from.map(|from| Cell::of(from - shift)),
             middle: layer.rows.bounds().centre() - shift,
         };
-        nearest(&layer.regions, &wanted, work).map(|cell| cell.centre() + shift)
+        nearest(&layer.regions, &query, work).map(|cell| cell.centre() + shift)
     }
 
     /// The layer of a size, and the offset from its coordinates to real ones.
@@ -201,21 +206,22 @@ impl Ground {
     }
 }
 
-/// `clone_from` reuses memory, and copies nothing if neither side has changed since they were equal.
+/// `clone_from` reuses memory, and copies nothing if neither side has changed since they were
+/// equal.
 impl Clone for Ground {
     fn clone(&self) -> Ground {
         Ground {
             layers: self.layers.clone(),
-            clearings: self.clearings.clone(),
-            edition: self.edition.clone(),
+            open_areas: self.open_areas.clone(),
+            version: self.version.clone(),
         }
     }
 
     fn clone_from(&mut self, source: &Ground) {
-        if !Arc::ptr_eq(&self.edition, &source.edition) {
+        if !Arc::ptr_eq(&self.version, &source.version) {
             self.layers.clone_from(&source.layers);
-            self.clearings.clone_from(&source.clearings);
-            self.edition.clone_from(&source.edition);
+            self.open_areas.clone_from(&source.open_areas);
+            self.version.clone_from(&source.version);
         }
     }
 }

@@ -10,7 +10,7 @@ pub(crate) struct Layer {
     /// The same cells with x and y swapped, so that a column too is read a word at a time.
     pub(crate) columns: Grid,
     /// A cell for each tile, open if the whole tile is.
-    plains: Grid,
+    open_tiles: Grid,
     pub(crate) regions: Regions,
 }
 
@@ -21,7 +21,7 @@ impl Layer {
         let mut layer = Layer {
             rows: Grid::closed(free.width(), free.height()),
             columns: Grid::closed(free.height(), free.width()),
-            plains: Grid::closed(tiles.width, tiles.height),
+            open_tiles: Grid::closed(tiles.width, tiles.height),
             regions: Regions::new(tiles),
         };
         tiles.cells().for_each(|tile| layer.set_tile(tile, free.eroded_tile(tile, size)));
@@ -32,18 +32,18 @@ impl Layer {
     pub(crate) fn set_tile(&mut self, tile: Cell, open: u64) {
         self.rows.set_tile(tile, open);
         self.columns.set_tile(Cell::new(tile.y, tile.x), tile::transposed(open));
-        self.plains.set(tile.x, tile.y, open == !0);
+        self.open_tiles.set(tile.x, tile.y, open == !0);
         self.regions.set_tile(tile, open);
     }
 
-    /// Whether every cell is open that lies in the box of the two end cells and touches the segment,
-    /// if only at a corner.
+    /// Whether every cell is open that lies in the box of the two end cells and touches the
+    /// segment, if only at a corner.
     #[inline]
     pub(crate) fn clear_line(&self, a: Pos, b: Pos) -> bool {
         let (from, to) = (Cell::of(a), Cell::of(b));
         let (across, down) = ((from.x - to.x).abs(), (from.y - to.y).abs());
         let cells = Rect::new(from.x.min(to.x), from.y.min(to.y), across + 1, down + 1);
-        if self.plains.is_all_open(tile::covering(cells)) {
+        if self.open_tiles.is_all_open(tile::covering(cells)) {
             return true;
         }
         if !(self.rows.is_open(from.x, from.y) && self.rows.is_open(to.x, to.y)) {
@@ -95,7 +95,7 @@ impl Clone for Layer {
         Layer {
             rows: self.rows.clone(),
             columns: self.columns.clone(),
-            plains: self.plains.clone(),
+            open_tiles: self.open_tiles.clone(),
             regions,
         }
     }
@@ -103,7 +103,7 @@ impl Clone for Layer {
     fn clone_from(&mut self, source: &Layer) {
         self.rows.clone_from(&source.rows);
         self.columns.clone_from(&source.columns);
-        self.plains.clone_from(&source.plains);
+        self.open_tiles.clone_from(&source.open_tiles);
         self.regions.copy_from(&source.regions);
     }
 }

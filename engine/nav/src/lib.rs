@@ -5,13 +5,13 @@
 #![deny(clippy::float_arithmetic)]
 
 mod cell;
-mod clearings;
 mod crowd;
 mod distances;
 mod grid;
 mod ground;
 mod layer;
 mod nearest;
+mod open_areas;
 mod path;
 mod regions;
 mod tile;

@@ -6,10 +6,10 @@ use crate::regions::{Region, Regions};
 use crate::{Cell, Rect, tile};
 
 /// A region that fits within this many tiles of its walker is searched alone, however far the goal.
-const PEN_TILES: i32 = 12;
+const ENCLOSURE_TILES: i32 = 12;
 
 /// What to look for. All points are in the layer's own coordinates.
-pub(crate) struct Wanted {
+pub(crate) struct NearestQuery {
     pub(crate) near: Pos,
     /// Keeps to the region of this cell, and breaks ties toward it.
     pub(crate) from: Option<Cell>,
@@ -17,7 +17,7 @@ pub(crate) struct Wanted {
     pub(crate) middle: Pos,
 }
 
-impl Wanted {
+impl NearestQuery {
     /// Orders candidates, best first. Only the last two parts change when the map is mirrored.
     fn rank(&self, cell: Cell) -> (u64, u64, u64, u32, i32, i32) {
         let centre = cell.centre();
@@ -41,38 +41,38 @@ fn squared_to_tiles(pos: Pos, tiles: Rect) -> u64 {
 }
 
 /// The best cell, if there is any. Adds the number of tiles looked at to `work`.
-pub(crate) fn nearest(regions: &Regions, wanted: &Wanted, work: &mut u32) -> Option<Cell> {
-    let region = wanted.from.and_then(|from| regions.of(from));
-    let area = match wanted.from {
-        Some(from) if from.distance_squared(Cell::of(wanted.near)) > 32 * 32 => {
+pub(crate) fn nearest(regions: &Regions, query: &NearestQuery, work: &mut u32) -> Option<Cell> {
+    let region = query.from.and_then(|from| regions.of(from));
+    let area = match query.from {
+        Some(from) if from.distance_squared(Cell::of(query.near)) > 32 * 32 => {
             enclosure(regions, tile::of(from), region, work)
         }
         _ => regions.tiles(),
     };
-    let near = tile::of(Cell::of(wanted.near));
+    let near = tile::of(Cell::of(query.near));
     let origin =
         Cell::new(near.x.clamp(area.x, area.right() - 1), near.y.clamp(area.y, area.bottom() - 1));
-    let mut best = wanted.from.map(|from| wanted.rank(from));
+    let mut best = query.from.map(|from| query.rank(from));
     for radius in 0.. {
-        let mut is_hopeful = false;
+        let mut may_improve = false;
         for side in ring(origin, radius, area) {
-            if best.is_some_and(|best| squared_to_tiles(wanted.near, side) > best.0) {
+            if best.is_some_and(|best| squared_to_tiles(query.near, side) > best.0) {
                 continue;
             }
-            is_hopeful = true;
+            may_improve = true;
             for tile in side.cells() {
                 *work += 1;
                 let cells = regions.cells_in(tile, region);
                 let limit = best.map_or(u64::MAX, |best| best.0);
-                if cells != 0 && squared_to_tiles(wanted.near, Rect::around(tile, 1)) <= limit {
+                if cells != 0 && squared_to_tiles(query.near, Rect::around(tile, 1)) <= limit {
                     *work += 8;
                     let close = tile::cells(tile, cells)
-                        .filter(|cell| squared(cell.centre(), wanted.near) <= limit);
-                    best = close.map(|cell| wanted.rank(cell)).chain(best).min();
+                        .filter(|cell| squared(cell.centre(), query.near) <= limit);
+                    best = close.map(|cell| query.rank(cell)).chain(best).min();
                 }
             }
         }
-        if !is_hopeful {
+        if !may_improve {
             break;
         }
     }
@@ -98,6 +98,6 @@ fn enclosure(regions: &Regions, home: Cell, region: Option<Region>, work: &mut u
         let tiles = ring(home, radius, all).flat_map(Rect::cells);
         tiles.inspect(|_| *work += 1).all(|tile| regions.cells_in(tile, region) == 0)
     };
-    let radius = (1..=PEN_TILES).find(misses);
+    let radius = (1..=ENCLOSURE_TILES).find(misses);
     radius.map_or(all, |radius| Rect::around(home, 2 * radius - 1).intersection(all))
 }

@@ -1,15 +1,15 @@
 //! Which cells can be walked to from which, kept current as cells open and close.
 //!
-//! No corner may be cut, so two cells are connected if they are so through edges alone. Each tile is
-//! split into its connected pieces, and each piece has a label. Opening cells unites labels. Closing
-//! cells searches outward from both sides of the gap at once, and stops when the searches meet or
-//! the smaller side is exhausted. Label values depend on history, and so never leave this module
-//! except to be compared.
+//! No corner may be cut, so two cells are connected if they are so through edges alone. Each tile
+//! is split into its connected pieces, and each piece has a label. Opening cells unites labels.
+//! Closing cells searches outward from both sides of the gap at once, and stops when the searches
+//! meet or the smaller side is exhausted. Label values depend on history, and so never leave this
+//! module except to be compared.
 
 use crate::{Cell, Rect, tile};
 
 const NONE: u32 = u32::MAX;
-/// The labels that the two sides of a search wear while it lasts.
+/// The labels that the two sides of a search have while it lasts.
 const MARKS: [u32; 2] = [NONE - 1, NONE - 2];
 
 /// Cells that are connected within one tile.
@@ -47,9 +47,9 @@ pub(crate) struct Regions {
     pieces: Vec<Piece>,
     spare: u32,
     labels: Vec<Label>,
-    /// Scratch, empty of meaning between calls.
+    /// Working memory, whose contents mean nothing between calls.
     sides: [Vec<Place>; 2],
-    shores: Vec<Place>,
+    borders: Vec<Place>,
 }
 
 impl Regions {
@@ -83,7 +83,8 @@ impl Regions {
             .fold(0, |cells, place| cells | self.pieces[place.piece as usize].cells)
     }
 
-    /// Replaces a tile's open cells by more or by fewer. After fewer, call [`Regions::split_around`].
+    /// Replaces a tile's open cells by more or by fewer. After fewer, call
+    /// [`Regions::split_around`].
     pub(crate) fn set_tile(&mut self, tile: Cell, mut open: u64) {
         let before = self.cells_in(tile, None);
         if open == before {
@@ -108,19 +109,19 @@ impl Regions {
 
     /// Gives new labels to whatever the closing of `closed` has cut off.
     pub(crate) fn split_around(&mut self, closed: Rect) {
-        // Every part of a region that was cut touches the cut. Shores of one label that come earlier
-        // in the list are known to be connected, so one of them is enough to test against.
-        self.shores.clear();
+        // Every part of a region that was cut touches the cut. Borders of one label that come
+        // earlier in the list are known to be connected, so one of them is enough to test against.
+        self.borders.clear();
         for cell in closed.grown(1).border() {
-            let Some(shore) = self.place_of(cell) else { continue };
-            if self.shores.iter().rev().take(4).any(|&known| known == shore) {
+            let Some(border) = self.place_of(cell) else { continue };
+            if self.borders.iter().rev().take(4).any(|&known| known == border) {
                 continue;
             }
-            let root = self.root_of(shore);
-            if let Some(&other) = self.shores.iter().rfind(|&&other| self.root_of(other) == root) {
-                self.split_if_apart([other, shore], root);
+            let root = self.root_of(border);
+            if let Some(&other) = self.borders.iter().rfind(|&&other| self.root_of(other) == root) {
+                self.split_if_apart([other, border], root);
             }
-            self.shores.push(shore);
+            self.borders.push(border);
         }
     }
 

@@ -9,21 +9,21 @@ use fearless_simd::Level;
 /// Every RTS hash rests on it, so it can never change.
 pub const BLOCK: usize = 4096;
 /// How often the calling thread yields to wait for the others, before it sleeps.
-const PATIENT_YIELDS: u32 = 2000;
+const SPIN_YIELDS: u32 = 2000;
 
 /// The threads and vector instructions that a simulation may use. Neither changes a result.
 ///
 /// The default is the calling thread alone, with the widest vectors that this processor has.
 #[derive(Clone, Debug)]
 pub struct Workers {
-    /// The threads beside the calling one.
-    helpers: Option<Arc<rayon::ThreadPool>>,
+    /// The threads other than the calling one.
+    pool: Option<Arc<rayon::ThreadPool>>,
     level: Level,
 }
 
 impl Default for Workers {
     fn default() -> Self {
-        Self { helpers: None, level: Level::new() }
+        Self { pool: None, level: Level::new() }
     }
 }
 
@@ -35,14 +35,13 @@ impl Workers {
     /// the web, the calling thread does all the work.
     #[must_use]
     pub fn with_threads(mut self, count: usize) -> Self {
-        let helpers = count.clamp(1, Self::MAX_THREADS) - 1;
-        let build = || rayon::ThreadPoolBuilder::new().num_threads(helpers).build().ok();
-        self.helpers = (helpers > 0).then(build).flatten().map(Arc::new);
+        let others = count.clamp(1, Self::MAX_THREADS) - 1;
+        let build = || rayon::ThreadPoolBuilder::new().num_threads(others).build().ok();
+        self.pool = (others > 0).then(build).flatten().map(Arc::new);
         self
     }
 
     /// One `Workers` for each instruction set that this processor can run, plain code first.
-    #[doc(hidden)]
     pub fn every_vector_path() -> Vec<Workers> {
         let best = Level::new();
         let mut levels = vec![Level::fallback()];
@@ -57,21 +56,21 @@ impl Workers {
             .flatten(),
         );
         levels.push(best);
-        levels.into_iter().map(|level| Workers { helpers: None, level }).collect()
+        levels.into_iter().map(|level| Workers { pool: None, level }).collect()
     }
 
     /// How many threads work, the calling one included.
     pub fn threads(&self) -> usize {
-        1 + self.helpers.as_ref().map_or(0, |pool| pool.current_num_threads())
+        1 + self.pool.as_ref().map_or(0, |pool| pool.current_num_threads())
     }
 
+    // This is hidden because its type belongs to another crate, which is no part of our interface.
     #[doc(hidden)]
     pub fn level(&self) -> Level {
         self.level
     }
 
     /// Runs every job once, in no set order. Each thread gets an element of `scratch` to itself.
-    #[doc(hidden)]
     pub fn share<T: Default + Send, J: DoubleEndedIterator + Send>(
         &self,
         scratch: &mut Vec<T>,
@@ -81,7 +80,7 @@ impl Workers {
         scratch.resize_with(self.threads(), T::default);
         let (mine, theirs) = scratch.split_at_mut(1);
         let several = jobs.size_hint().1.is_none_or(|most| most > 1);
-        let Some(pool) = self.helpers.as_ref().filter(|_| several) else {
+        let Some(pool) = self.pool.as_ref().filter(|_| several) else {
             return jobs.for_each(|job| work(&mut mine[0], job));
         };
         let jobs = Mutex::new(jobs);
@@ -106,14 +105,13 @@ impl Workers {
             }
             drain(&mut mine[0], false);
             // The last job is short, and falling asleep for it would take longer.
-            (0..PATIENT_YIELDS)
+            (0..SPIN_YIELDS)
                 .take_while(|_| busy.load(Relaxed) > 0)
                 .for_each(|_| std::thread::yield_now());
         });
     }
 
     /// Runs every job once, in no set order.
-    #[doc(hidden)]
     pub fn for_each<J: DoubleEndedIterator + Send>(&self, jobs: J, work: impl Fn(J::Item) + Sync) {
         self.share(&mut Vec::new(), jobs, |(), job| work(job));
     }

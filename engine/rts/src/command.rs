@@ -16,7 +16,7 @@ use crate::rules::{AbilityType, ItemType, ResearchType, UnitType};
 pub const MAX_SELECTIONS: u8 = 64;
 /// The most orders that wait behind a unit's present one.
 pub const MAX_QUEUED_ORDERS: usize = 64;
-/// The most units and research that wait in one building, the one in hand included.
+/// The most units and research that wait in one building, including the one in progress.
 pub const MAX_QUEUED_JOBS: usize = 16;
 
 /// One of a player's stored selections, below [`MAX_SELECTIONS`].
@@ -33,7 +33,8 @@ pub struct Selection(pub u8);
 pub enum Command {
     /// Stores those of `units` that are the player's own as `selection`.
     Select { selection: Selection, units: UnitSet },
-    /// Stores the player's units between two corners as `selection`; buildings only if there is nothing else.
+    /// Stores the player's units between two corners as `selection`; buildings only if there is
+    /// nothing else.
     SelectBox {
         selection: Selection,
         #[serde(with = "coarse")]
@@ -41,9 +42,11 @@ pub enum Command {
         #[serde(with = "coarse")]
         to: Pos,
     },
-    /// Copies one selection to another, or with `add`, adds it. This sets and recalls control groups.
+    /// Copies one selection to another, or with `add`, adds it. This sets and recalls control
+    /// groups.
     CopySelection { from: Selection, to: Selection, add: bool },
-    /// Gives `order` to those in `selection` who can follow it; with `queue`, after their other orders.
+    /// Gives `order` to those in `selection` who can follow it; with `queue`, after their other
+    /// orders.
     Order { selection: Selection, order: Order, queue: bool },
     /// Pays for a unit and adds it to a building's queue.
     Train { building: UnitId, unit: UnitType },
@@ -87,7 +90,8 @@ impl Command {
     }
 }
 
-/// Something for units to do. Of a group, only the nearest able unit builds, casts or handles an item.
+/// Something for units to do. Of a group, only the nearest able unit builds, casts or handles an
+/// item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -116,7 +120,8 @@ pub enum Order {
     Build(UnitType, Cell),
     /// Go on constructing an unfinished building.
     Construct(UnitId),
-    /// Go within range and cast an ability. One aimed at the caster acts at once, and ends no other order.
+    /// Go within range and cast an ability. One aimed at the caster acts at once, and ends no other
+    /// order.
     Cast(AbilityType, Target),
     /// Use the item in an inventory slot, as an ability is cast.
     UseItem(u8, Target),
@@ -165,7 +170,8 @@ impl Target {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct UnitSet {
-    /// For each run, twice the ids skipped before it. If 1 is added, the count of further ids follows.
+    /// For each run, twice the ids skipped before it. If 1 is added, the count of further ids
+    /// follows.
     runs: Vec<u32>,
 }
 

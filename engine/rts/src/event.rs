@@ -58,7 +58,8 @@ pub enum Event {
     /// A player was defeated or resigned.
     #[non_exhaustive]
     Defeated { seat: SeatId },
-    /// An event of the game's [`Extension`](crate::Extension), which gives the fields their meaning.
+    /// An event of the game's [`Extension`](crate::Extension), which gives the fields their
+    /// meaning.
     #[non_exhaustive]
     Custom { code: u32, value: i64, at: Option<Pos> },
 }

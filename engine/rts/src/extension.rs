@@ -5,8 +5,9 @@ use serde::de::DeserializeOwned;
 use tercio_core::{Game, SeatId, SetupError, Start};
 
 use crate::command::Command;
+use crate::death::Death;
 use crate::event::Refusal;
-use crate::state::{Death, World};
+use crate::world::World;
 
 /// A game's own state and code, run inside the RTS's tick. Play it as `Rts<YourGame>`.
 ///
@@ -15,7 +16,7 @@ use crate::state::{Death, World};
 ///
 /// 1. [`allows`](Self::allows) for each command, and [`command`](Self::command) for each custom one;
 /// 2. [`before_units`](Self::before_units), after training and waves;
-/// 3. [`on_death`](Self::on_death) for each death, after units have moved and blows have landed;
+/// 3. [`on_death`](Self::on_death) for each death, after units have moved and shots have landed;
 /// 4. [`after_units`](Self::after_units);
 /// 5. [`judge`](Self::judge).
 ///

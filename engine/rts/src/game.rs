@@ -6,10 +6,12 @@ use tercio_core::{Game, Outcome, SeatId, SetupError, Simulation, Start, StateHas
 use crate::command::Command;
 use crate::event::Event;
 use crate::extension::{Extension, Standard};
-use crate::setup::Setup;
-use crate::state::{Stored, World};
-use crate::tick::Phase;
+use crate::mechanics::victory;
+use crate::setup::{MatchSetup, Setup};
+use crate::state::Snapshot;
+use crate::tick::{self, Phase};
 use crate::view::View;
+use crate::world::World;
 
 /// A real-time strategy match: the [`World`], and a game's own [`Extension`] if it has one.
 ///
@@ -56,26 +58,24 @@ impl<E: Extension> Rts<E> {
     /// match this is a desync; there, change the world from an [`Extension`].
     pub fn arrange<R>(&mut self, change: impl FnOnce(&mut World) -> R) -> R {
         let result = change(&mut self.world);
-        self.world.reap(&mut self.extension);
-        self.world.refresh_fog();
-        self.world.scratch.events.clear();
+        tick::settle(&mut self.world, &mut self.extension);
         result
     }
 
     /// Changes one unit's health on this peer alone, to try out desync handling.
-    #[doc(hidden)]
     pub fn inject_desync(&mut self) {
-        let first = self.world.units.slots().next();
+        let units = &mut self.world.state.units;
+        let first = units.slots().next();
         if let Some(slot) = first {
-            let health = self.world.units.health.edit(slot);
-            *health += if *health > 1 { -1 } else { 1 };
+            let health = units.health(slot);
+            units.set_health(slot, if health > 1 { health - 1 } else { health + 1 });
         }
     }
 
     /// Steps as [`Simulation::step`] does, and calls `after` as each phase ends, for a profiler.
-    #[doc(hidden)]
     pub fn step_in_phases(&mut self, tick: &mut Tick<'_, Self>, after: impl FnMut(Phase)) {
-        self.world.step(&mut self.extension, tick.commands(), tick.seat_changes(), after);
+        let (commands, seat_changes) = (tick.commands(), tick.seat_changes());
+        tick::step(&mut self.world, &mut self.extension, commands, seat_changes, after);
         tick.emit_all(self.world.scratch.events.drain(..));
     }
 }
@@ -99,19 +99,21 @@ impl<E: Extension> Simulation for Rts<E> {
     }
 
     fn outcome(&self) -> Outcome {
-        self.world.outcome()
+        victory::outcome(&self.world.state.players, self.world.state.end)
     }
 
     fn is_over(&self) -> bool {
-        self.world.end.is_some()
+        self.world.state.end.is_some()
     }
 
     fn state_hash(&mut self) -> StateHash {
-        self.world.hash(&self.extension)
+        let World { setup, state, scratch, .. } = &mut self.world;
+        scratch.hashing.hash(&setup.workers, state, &self.extension)
     }
 
     fn restore(&mut self, setup: &Setup) -> Result<(), SetupError> {
-        self.world.restore(setup)?;
+        self.world.derived.reset();
+        self.world.setup = self.world.state.restore(setup)?;
         self.extension.restore(&self.world)
     }
 }
@@ -129,14 +131,13 @@ impl<E: Extension> Clone for Rts<E> {
 
 impl<E: Extension> Serialize for Rts<E> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.world.serialize_with(&self.extension, serializer)
+        Snapshot::write(&self.world.state, &self.extension, serializer)
     }
 }
 
 impl<'de, E: Extension> Deserialize<'de> for Rts<E> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::deserialize(deserializer)
-            .map(Stored::into_parts)
-            .map(|(world, extension)| Self { world, extension })
+        let (state, extension) = Snapshot::deserialize(deserializer)?.into_parts();
+        Ok(Self { world: World::from_parts(MatchSetup::placeholder(), state), extension })
     }
 }

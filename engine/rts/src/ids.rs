@@ -17,7 +17,7 @@ pub const MAX_SEATS: usize = 30;
 
 /// The team of creeps, who are hostile to all.
 pub(crate) const CREEP_TEAM: u8 = 30;
-/// The team of mines and shops, whom nobody attacks unbidden.
+/// The team of mines and shops, which nobody attacks without an order.
 pub(crate) const PASSIVE_TEAM: u8 = 31;
 
 /// Names one unit or building. Once it dies, the id names nothing, even if its slot is used again.
@@ -51,6 +51,10 @@ impl UnitId {
     #[inline]
     pub(crate) fn generation(self) -> u16 {
         (self.0 >> SLOT_BITS) as u16
+    }
+
+    pub(crate) fn is_generation(generation: u16) -> bool {
+        generation < GENERATIONS
     }
 
     pub(crate) fn generation_after(generation: u16) -> u16 {

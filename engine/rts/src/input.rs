@@ -19,14 +19,12 @@ pub struct InputError {
 
 impl InputError {
     /// An error about `file` as a whole. `cause` is a phrase with no full stop.
-    #[doc(hidden)]
     pub fn new(file: impl Into<String>, cause: impl Into<String>) -> InputError {
         InputError { file: file.into(), line: None, cause: cause.into(), suggestion: None }
     }
 
     /// Names the line, counted from 1.
     #[must_use]
-    #[doc(hidden)]
     pub fn at_line(mut self, line: u32) -> InputError {
         self.line = Some(line);
         self

@@ -1,10 +1,22 @@
 //! The real-time strategy game of Tercio.
 //!
 //! This crate is internal: depend on `tercio`. It does no I/O and reads no clock.
+//!
+//! To learn how the game runs, read these modules in this order:
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `tick` | The phases of one tick, in order |
+//! | `world` | The [`World`]: its `setup`, `state`, `derived` data and `scratch` memory |
+//! | `state` | The parts of the state, each with its own invariants |
+//! | `mechanics` | The rules of play that phases and extensions share |
+//! | `view`, `sync` | What a seat may know, and how a thin client is sent it |
 
 #![deny(clippy::float_arithmetic)]
 
 mod command;
+mod death;
+mod derived;
 mod document;
 mod event;
 mod extension;
@@ -12,22 +24,28 @@ mod game;
 mod ids;
 mod input;
 mod map;
+mod mechanics;
+mod opening;
 mod rules;
 mod scene;
-mod scripting;
+mod scratch;
 mod setup;
 mod space;
 mod state;
 mod store;
 mod switch;
 mod sync;
+#[cfg(test)]
+mod testing;
 mod tick;
 mod time;
 mod view;
+mod world;
 
 pub use command::{
     Command, MAX_QUEUED_JOBS, MAX_QUEUED_ORDERS, MAX_SELECTIONS, Order, Selection, Target, UnitSet,
 };
+pub use death::Death;
 pub use document::MAX_DOCUMENT_BYTES;
 pub use event::{Event, Refusal};
 pub use extension::{Extension, Standard};
@@ -43,8 +61,9 @@ pub use rules::{
 };
 pub use scene::{GroupReport, Scenario, ScenarioRun, Scene};
 pub use setup::Setup;
-pub use state::{Death, GroundItem, Job, Tally, World};
+pub use state::{GroundItem, Job, Tally};
 pub use sync::{Entity, Notice};
 pub use tick::Phase;
 pub use time::TICK_RATE;
 pub use view::{AbilityView, HeroView, PlayerView, Projectile, Remembered, UnitView, View};
+pub use world::World;

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tercio_core::SetupError;
-use tercio_nav::Workers;
+use tercio_core::{Fx, Pos, SeatId, SetupError};
+use tercio_nav::{Cell, Workers};
 
+use crate::ids::Owner;
 use crate::map::Map;
 use crate::rules::Rules;
 use crate::switch::{self, Switch};
@@ -78,16 +79,97 @@ impl Setup {
     pub fn is_sandbox(&self) -> bool {
         self.sandbox
     }
+}
 
-    pub(crate) fn shared_map(&self) -> Arc<Map> {
-        Arc::clone(&self.map)
+/// The part of a world that no tick changes. It is not stored or hashed with the state, because
+/// the log's digest covers it.
+#[derive(Clone)]
+pub(crate) struct MatchSetup {
+    pub rules: Rules,
+    pub map: Arc<Map>,
+    pub workers: Workers,
+    /// Owners are numbered: first these seats, then the creeps, then nobody.
+    pub seats: u8,
+    pub role: Role,
+    switches: Vec<Switch>,
+}
+
+/// Where a world's state comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The world runs the ticks itself.
+    Simulation,
+    /// The world is a thin client's copy of what a referee shows it, and never steps.
+    Puppet,
+}
+
+impl MatchSetup {
+    /// Fails if the setup needs a behaviour switch that this build lacks.
+    pub fn new(setup: &Setup, seats: u8) -> Result<Self, SetupError> {
+        Ok(Self {
+            rules: setup.rules.clone(),
+            map: Arc::clone(&setup.map),
+            workers: setup.workers.clone(),
+            seats,
+            role: Role::Simulation,
+            switches: switch::named(&setup.switches)?,
+        })
     }
 
-    pub(crate) fn workers(&self) -> &Workers {
-        &self.workers
+    /// What a decoded world has until it is restored.
+    pub fn placeholder() -> Self {
+        Self {
+            rules: Rules::default(),
+            map: Arc::new(Map::open(1, 1)),
+            workers: Workers::default(),
+            seats: 0,
+            role: Role::Simulation,
+            switches: Vec::new(),
+        }
     }
 
-    pub(crate) fn switches(&self) -> Result<Vec<Switch>, SetupError> {
-        switch::named(&self.switches)
+    /// Whether the match has a later release's behaviour.
+    #[inline]
+    pub fn has(&self, switch: Switch) -> bool {
+        self.switches.contains(&switch)
+    }
+
+    /// How many owners there are, the two neutral ones included.
+    pub fn owners(&self) -> u8 {
+        self.seats + 2
+    }
+
+    /// The owner with this number.
+    pub fn owner(&self, number: u8) -> Owner {
+        match number.checked_sub(self.seats) {
+            None => Owner::Seat(SeatId(number.into())),
+            Some(0) => Owner::Creeps,
+            Some(_) => Owner::Nobody,
+        }
+    }
+
+    /// The seat of the owner with this number, unless that owner is neutral.
+    pub fn seat(&self, number: u8) -> Option<SeatId> {
+        (number < self.seats).then_some(SeatId(number.into()))
+    }
+
+    /// The number of an owner, unless it is a seat that the match lacks.
+    pub fn owner_number(&self, owner: impl Into<Owner>) -> Option<u8> {
+        match owner.into() {
+            Owner::Seat(seat) => (seat.0 < u16::from(self.seats)).then_some(seat.0 as u8),
+            Owner::Creeps => Some(self.seats),
+            Owner::Nobody => Some(self.seats + 1),
+        }
+    }
+
+    pub fn is_on_map(&self, position: Pos) -> bool {
+        self.map.bounds().contains(Cell::of(position))
+    }
+
+    /// The nearest point that is on the map and clear of its edge.
+    pub fn clamp_to_map(&self, position: Pos) -> Pos {
+        const EDGE: Fx = Fx::ratio(1, 8);
+        let clamp = |along: Fx, side: i32| along.clamp(EDGE, Fx::from_int(side) - EDGE);
+        Pos::new(clamp(position.x, self.map.width()), clamp(position.y, self.map.height()))
     }
 }

@@ -1,6 +1,6 @@
 //! Behaviour switches: how a later release changes the game and still plays old matches.
 //!
-//! A new setup names every switch that its build knows. The tick asks `world.has(switch)` at one
+//! A new setup names every switch that its build knows. The tick asks `setup.has(switch)` at one
 //! place, and without the switch does what it always did.
 
 use std::collections::BTreeSet;
@@ -43,10 +43,12 @@ pub(crate) fn named(names: &BTreeSet<String>) -> Result<Vec<Switch>, SetupError>
 }
 
 impl Command {
-    /// Whether a match with the switches that `has` knows this command. If not, the build that began
-    /// the match could not decode it, so it must leave no trace: no refusal, and no roll of the dice.
+    /// Whether a match with the switches that `has` knows this command. If not, the build that
+    /// began the match could not decode it, so it must leave no trace: no refusal, and no roll of
+    /// the dice.
     ///
-    /// No arm here or below is a wildcard, so a new variant does not compile until it names its switch.
+    /// No arm here or below is a wildcard, so a new variant does not compile until it names its
+    /// switch.
     pub(crate) fn exists(&self, has: &impl Fn(Switch) -> bool) -> bool {
         match self {
             Self::Order { order, .. } => order.exists(has),

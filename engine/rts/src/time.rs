@@ -7,6 +7,8 @@ pub const TICK_RATE: u16 = 20;
 
 /// A second, in ticks.
 pub(crate) const SECOND: u32 = TICK_RATE as u32;
+/// The most ticks between two decisions of a unit that is walking.
+pub(crate) const THINK_INTERVAL: u32 = 8;
 /// A time that never comes.
 pub(crate) const NEVER: u32 = u32::MAX;
 /// A match is a draw at this tick, after more than three years, so that no later time overflows.

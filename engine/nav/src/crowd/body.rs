@@ -25,7 +25,8 @@ pub enum Stance {
     Firm,
     /// It walks along its heading.
     Moving,
-    /// It walks, and squeezes past friends who rest or come the other way, however tightly they stand.
+    /// It walks, and squeezes past friends who rest or come the other way, however tightly they
+    /// stand.
     Passing,
 }
 
@@ -165,7 +166,6 @@ impl Body {
     }
 
     /// Whether [`new`](Self::new) made this body from these arguments.
-    #[doc(hidden)]
     pub fn is_like(&self, radius: Fx, team: u8, flies: bool) -> bool {
         (self.radius, self.team, self.flies) == (Self::new(radius, team, flies).radius, team, flies)
     }
@@ -181,7 +181,6 @@ impl Body {
 
     /// Every field, little-endian, for hashing.
     #[inline]
-    #[doc(hidden)]
     pub fn to_bytes(&self) -> [u8; 12] {
         let Self { heading: [x, y], radius, pace, stance, team, flies, contacts } = *self;
         let ([a, b], [c, d]) = (x.to_le_bytes(), y.to_le_bytes());

@@ -39,13 +39,13 @@ use crate::{Cell, Ground};
 /// ```
 #[derive(Default)]
 pub struct Crowd {
-    /// For each thread, the entries that it filed under each band.
-    filed: Vec<Vec<Band>>,
+    /// For each thread, the entries that it put in each band.
+    binned: Vec<Vec<Band>>,
     sorting: Vec<(Sorter, Lanes)>,
-    /// For each slot, the step that it wants and then the step that it took. Bands write to slots
-    /// all over, each slot from one band; these are plain stores.
+    /// For each slot, first the step that it wants and later the step that it took. They are atomic
+    /// only because the slots of one band are scattered. No two bands write to the same slot.
     steps: Vec<AtomicU32>,
-    stirred: Vec<bool>,
+    active_blocks: Vec<bool>,
 }
 
 impl Crowd {
@@ -63,23 +63,23 @@ impl Crowd {
     ) {
         assert_eq!(positions.len(), bodies.len(), "a crowd has one position for each body");
         self.steps.resize_with(bodies.len(), AtomicU32::default);
-        self.stirred.resize(bodies.len().div_ceil(BLOCK), false);
+        self.active_blocks.resize(bodies.len().div_ceil(BLOCK), false);
         let grid = ground.layer(1);
         let layout = Layout::new(grid.width(), grid.height(), reach(workers, bodies));
-        self.file(workers, layout, positions, bodies);
+        self.bin(workers, layout, positions, bodies);
         self.steer(workers, layout, positions, bodies);
         let columns = positions.chunks_mut(BLOCK).zip(bodies.chunks_mut(BLOCK));
-        let blocks = columns.zip(self.steps.chunks_mut(BLOCK)).zip(&mut self.stirred).enumerate();
-        workers.for_each(blocks, |(block, (((positions, bodies), steps), stirred))| {
-            *stirred = take_steps(ground, block * BLOCK, positions, bodies, steps);
+        let blocks =
+            columns.zip(self.steps.chunks_mut(BLOCK)).zip(&mut self.active_blocks).enumerate();
+        workers.for_each(blocks, |(block, (((positions, bodies), steps), is_active))| {
+            *is_active = take_steps(ground, block * BLOCK, positions, bodies, steps);
         });
     }
 
     /// For each [`BLOCK`] of slots, whether a body in it moved or tried to in the last step.
     /// While none did and nothing is changed, further steps do nothing.
-    #[doc(hidden)]
-    pub fn stirred(&self) -> &[bool] {
-        &self.stirred
+    pub fn active_blocks(&self) -> &[bool] {
+        &self.active_blocks
     }
 
     /// How far the body in `slot` moved in the last step.
@@ -88,24 +88,24 @@ impl Crowd {
         Offset::from_bits(step.x() << FINE_SHIFT, step.y() << FINE_SHIFT)
     }
 
-    fn file(&mut self, workers: &Workers, layout: Layout, positions: &[Pos], bodies: &[Body]) {
-        self.filed.resize_with(workers.threads(), Vec::new);
-        for bands in &mut self.filed {
+    fn bin(&mut self, workers: &Workers, layout: Layout, positions: &[Pos], bodies: &[Body]) {
+        self.binned.resize_with(workers.threads(), Vec::new);
+        for bands in &mut self.binned {
             bands.resize_with(bands.len().max(layout.bands()), Band::default);
             bands.iter_mut().for_each(|band| band.0.clear());
         }
         let blocks = positions.chunks(BLOCK).zip(bodies.chunks(BLOCK)).enumerate();
-        workers.share(&mut self.filed, blocks, |bands, (block, (positions, bodies))| {
-            layout.file(block * BLOCK, positions, bodies, bands);
+        workers.share(&mut self.binned, blocks, |bands, (block, (positions, bodies))| {
+            layout.bin(block * BLOCK, positions, bodies, bands);
         });
     }
 
     fn steer(&mut self, workers: &Workers, layout: Layout, positions: &[Pos], bodies: &[Body]) {
-        let (filed, steps) = (&self.filed, &self.steps[..]);
-        let bands =
-            (0..layout.bands()).filter(|&band| filed.iter().any(|bands| !bands[band].0.is_empty()));
+        let (binned, steps) = (&self.binned, &self.steps[..]);
+        let bands = (0..layout.bands())
+            .filter(|&band| binned.iter().any(|bands| !bands[band].0.is_empty()));
         workers.share(&mut self.sorting, bands, |(sorter, lanes), band| {
-            let entries = sorter.sort(filed.iter().map(|bands| &bands[band].0[..]));
+            let entries = sorter.sort(binned.iter().map(|bands| &bands[band].0[..]));
             lanes.load(entries, positions, bodies);
 
             dispatch!(workers.level(), simd => lanes.steer(simd, entries, layout.window, steps));
@@ -113,7 +113,7 @@ impl Crowd {
     }
 }
 
-/// The greatest distance at which one of these bodies minds another.
+/// The greatest distance at which one of these bodies affects another.
 fn reach(workers: &Workers, bodies: &[Body]) -> i32 {
     let (widest, fastest) = (AtomicU32::new(0), AtomicU32::new(0));
     workers.for_each(bodies.chunks(BLOCK), |bodies| {
@@ -135,7 +135,7 @@ fn take_steps(
     bodies: &mut [Body],
     steps: &mut [AtomicU32],
 ) -> bool {
-    let mut stirred = false;
+    let mut is_active = false;
     for (index, ((position, body), taken)) in
         positions.iter_mut().zip(bodies).zip(steps).enumerate()
     {
@@ -144,7 +144,7 @@ fn take_steps(
         let stacked = i32::from(wanted.contacts()) & STACKED != 0;
         body.contacts.0 |= wanted.contacts() & !(STACKED as u8);
         let mut step = [wanted.x(), wanted.y()];
-        if stacked || !ground.clearings.hold(Cell::of(*position)) && step != [0, 0] {
+        if stacked || !ground.open_areas.contains(Cell::of(*position)) && step != [0, 0] {
             step = allowed(
                 ground,
                 *position,
@@ -157,9 +157,9 @@ fn take_steps(
             position.y.to_bits() + (step[1] << FINE_SHIFT),
         );
         *taken.get_mut() = Step::new(step[0], step[1]).0;
-        stirred |= (body.pace != 0) | (step[0] | step[1] != 0);
+        is_active |= (body.pace != 0) | (step[0] | step[1] != 0);
     }
-    stirred
+    is_active
 }
 
 /// As much of a step as walls, or for a flyer the map's edges, allow.

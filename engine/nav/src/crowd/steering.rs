@@ -1,4 +1,5 @@
-//! Turns each body's wish into a step that respects its neighbours, many bodies at a time.
+//! Turns each body's desired velocity into a step that respects its neighbours, many bodies at a
+//! time.
 //!
 //! A walker never advances further than the gap to whoever is in its way, so a queue builds no
 //! pressure. What it cannot spend going forward it spends sidestepping. Bodies that overlap push
@@ -23,8 +24,8 @@ const SOFT_PUSH_LIMIT: i32 = CELL / 10;
 const HARD_PUSH_LIMIT: i32 = CELL / 3;
 /// A push no stronger than this does not move a body that stands, so that a crowd does not creep.
 pub(super) const FRICTION: i32 = 4;
-/// Likewise, for a push from obstacles alone.
-const FOOTING: i32 = CELL / 4;
+/// The same, for a push that comes from obstacles alone.
+const OBSTACLE_FRICTION: i32 = CELL / 4;
 
 /// A step along each axis in 12 bits, and the contacts above them.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -58,7 +59,7 @@ pub(super) struct Lanes {
     /// The radius, and above it `2^19 / radius`.
     size: Vec<i32>,
     /// The team, the stance from bit 8, and the pace from bit 16.
-    manner: Vec<i32>,
+    flags: Vec<i32>,
 }
 
 const fn pair(low: i32, high: i32) -> i32 {
@@ -80,12 +81,11 @@ impl Lanes {
     /// Copies the bodies into the order of `entries`.
     pub fn load(&mut self, entries: &[Entry], positions: &[Pos], bodies: &[Body]) {
         let end = PADDING + entries.len();
-        let [key, place, heading, size, manner] =
-            [&mut self.key, &mut self.place, &mut self.heading, &mut self.size, &mut self.manner]
-                .map(|column| {
-                    column.resize(column.len().max(end + PADDING), 0);
-                    &mut column[PADDING..end]
-                });
+        // The compiler sees that these slices are as long as `entries`, and checks no index below.
+        let Self { key, place, heading, size, flags } = self;
+        let (key, place) = (padded(key, entries.len()), padded(place, entries.len()));
+        let (heading, size) = (padded(heading, entries.len()), padded(size, entries.len()));
+        let flags = padded(flags, entries.len());
         for (index, &entry) in entries.iter().enumerate() {
             let slot = (entry as u32 & !GHOST) as usize;
             let (position, body) = (positions[slot], &bodies[slot]);
@@ -94,7 +94,7 @@ impl Lanes {
                 pair(position.x.to_bits() >> FINE_SHIFT, position.y.to_bits() >> FINE_SHIFT);
             heading[index] = pair(body.heading[0].into(), body.heading[1].into());
             size[index] = SIZES[usize::from(body.radius).min(SIZES.len() - 1)];
-            manner[index] =
+            flags[index] =
                 i32::from(body.team) | (body.stance as i32) << 8 | i32::from(body.pace) << 16;
         }
         self.key[..PADDING].fill(-(1 << 28));
@@ -110,7 +110,7 @@ impl Lanes {
             let at = PADDING + chunk * width;
             let me = Movers::load(simd, self, at);
             let live = S::mask32s::from_bitmask(simd, (1 << entries.len()) - 1);
-            let mut felt = Felt::nothing(simd, &me);
+            let mut influence = Influence::nothing(simd, &me);
             for direction in [1, -1] {
                 let mut other = at;
                 loop {
@@ -120,16 +120,23 @@ impl Lanes {
                     if close.all_false() {
                         break;
                     }
-                    felt.add(simd, &me, self, other, close);
+                    influence.add(simd, &me, self, other, close);
                 }
             }
-            felt.steps(simd, &me).store_slice(&mut steps[..width]);
+            influence.steps(simd, &me).store_slice(&mut steps[..width]);
             // Ghosts are too random to branch on, so theirs go to a spare slot.
             for (&entry, &step) in entries.iter().zip(&steps) {
                 out.get(entry as u32 as usize).unwrap_or(&spare).store(step as u32, Relaxed);
             }
         }
     }
+}
+
+/// Makes room in a column for this many entries between its paddings, and returns that room.
+#[inline(always)]
+fn padded(column: &mut Vec<i32>, length: usize) -> &mut [i32] {
+    column.resize(column.len().max(length + 2 * PADDING), 0);
+    &mut column[PADDING..][..length]
 }
 
 #[inline(always)]
@@ -159,7 +166,7 @@ struct Movers<S: Simd> {
     radius: S::i32s,
     inverse: S::i32s,
     pace: S::i32s,
-    manner: S::i32s,
+    flags: S::i32s,
     moving: S::mask32s,
     passing: S::mask32s,
     firm: S::mask32s,
@@ -169,7 +176,7 @@ impl<S: Simd> Movers<S> {
     #[inline(always)]
     fn load(simd: S, all: &Lanes, at: usize) -> Self {
         let (heading, size) = (lanes(simd, &all.heading, at), lanes(simd, &all.size, at));
-        let manner = lanes(simd, &all.manner, at);
+        let flags = lanes(simd, &all.flags, at);
         Self {
             key: lanes(simd, &all.key, at),
             place: lanes(simd, &all.place, at),
@@ -177,17 +184,17 @@ impl<S: Simd> Movers<S> {
             right: (-(heading >> 16) & 0xffff) | (heading << 16),
             radius: size & 0xffff,
             inverse: size >> 16,
-            pace: manner >> 16,
-            manner,
-            moving: manner.simd_gt(0xffff),
-            passing: (manner & 0x700).simd_eq((Stance::Passing as i32) << 8),
-            firm: (manner & 0x700).simd_eq((Stance::Firm as i32) << 8),
+            pace: flags >> 16,
+            flags,
+            moving: flags.simd_gt(0xffff),
+            passing: (flags & 0x700).simd_eq((Stance::Passing as i32) << 8),
+            firm: (flags & 0x700).simd_eq((Stance::Firm as i32) << 8),
         }
     }
 }
 
-/// What the bodies being steered have felt of their neighbours so far.
-struct Felt<S: Simd> {
+/// What the neighbours seen so far do to the bodies being steered.
+struct Influence<S: Simd> {
     /// Pushes from friends who could make way, along x and y, in 1/4096.
     soft: [S::i32s; 2],
     /// Pushes from enemies and firm friends, likewise.
@@ -197,12 +204,12 @@ struct Felt<S: Simd> {
     /// How much of its pace those on its left, and on its right, take away.
     hindered: [S::i32s; 2],
     /// How far it may step to its left, and to its right.
-    elbow_room: [S::i32s; 2],
+    side_room: [S::i32s; 2],
     contacts: S::i32s,
 }
 
 /// Where the neighbours stand, and what they are to the bodies being steered.
-struct Meeting<S: Simd> {
+struct Neighbours<S: Simd> {
     near: S::mask32s,
     offset: S::i32s,
     /// The distance between centres at which the two touch.
@@ -218,7 +225,7 @@ struct Meeting<S: Simd> {
     opposed: S::mask32s,
 }
 
-impl<S: Simd> Felt<S> {
+impl<S: Simd> Influence<S> {
     #[inline(always)]
     fn nothing(simd: S, me: &Movers<S>) -> Self {
         let zero = S::i32s::splat(simd, 0);
@@ -227,7 +234,7 @@ impl<S: Simd> Felt<S> {
             hard: [zero; 2],
             advance: me.pace,
             hindered: [zero; 2],
-            elbow_room: [me.pace; 2],
+            side_room: [me.pace; 2],
             contacts: zero,
         }
     }
@@ -243,11 +250,11 @@ impl<S: Simd> Felt<S> {
         if near.all_false() {
             return;
         }
-        let (heading, manner) = (lanes(simd, &all.heading, other), lanes(simd, &all.manner, other));
+        let (heading, flags) = (lanes(simd, &all.heading, other), lanes(simd, &all.flags, other));
         let inverse = me.inverse.min(size >> 16);
-        let moving = manner.simd_gt(0xffff);
-        let firm = (manner & 0x700).simd_eq((Stance::Firm as i32) << 8);
-        let meeting = Meeting {
+        let moving = flags.simd_gt(0xffff);
+        let firm = (flags & 0x700).simd_eq((Stance::Firm as i32) << 8);
+        let neighbours = Neighbours {
             near,
             offset,
             touch,
@@ -256,21 +263,21 @@ impl<S: Simd> Felt<S> {
             heading,
             moving,
             firm,
-            hard: firm | ((manner ^ me.manner) & 0xff).simd_ne(0),
+            hard: firm | ((flags ^ me.flags) & 0xff).simd_ne(0),
             opposed: moving
                 & me.moving
                 & dot::<S>(heading, me.heading).simd_lt(-(1 << (2 * HEADING_SHIFT - 2))),
         };
-        self.add_push(simd, me, &meeting);
+        self.add_push(simd, me, &neighbours);
         if me.moving.any_true() {
-            self.add_hindrance(simd, me, &meeting);
+            self.add_hindrance(simd, me, &neighbours);
         }
         self.contacts |= (near & square.simd_lt(16 * 16)).to_vector() & STACKED;
     }
 
-    /// Overlap pushes a body away. A slight one is let be, so that a crowd comes to rest.
+    /// Overlap pushes a body away. A slight overlap is ignored, so that a crowd comes to rest.
     #[inline(always)]
-    fn add_push(&mut self, simd: S, me: &Movers<S>, it: &Meeting<S>) {
+    fn add_push(&mut self, simd: S, me: &Movers<S>, it: &Neighbours<S>) {
         let zero = S::i32s::splat(simd, 0);
         // The overlap as a share of the touching distance, in 1/1024.
         let depth = (dot::<S>((-it.gap).max(zero), it.inverse) >> 10) - 24;
@@ -294,7 +301,7 @@ impl<S: Simd> Felt<S> {
 
     /// A neighbour in the way slows a walker and turns it aside.
     #[inline(always)]
-    fn add_hindrance(&mut self, simd: S, me: &Movers<S>, it: &Meeting<S>) {
+    fn add_hindrance(&mut self, simd: S, me: &Movers<S>, it: &Neighbours<S>) {
         let zero = S::i32s::splat(simd, 0);
         let (ahead, aside) = (dot::<S>(it.offset, me.heading), dot::<S>(it.offset, me.right));
         let clearance = aside.abs() >> HEADING_SHIFT;
@@ -307,10 +314,11 @@ impl<S: Simd> Felt<S> {
         self.hindered[0] = self.hindered[0].max(on_right.select(zero, lost));
         self.hindered[1] = self.hindered[1].max(on_right.select(lost, zero));
         let beside = (it.near & aside.abs().simd_gt(ahead.abs())).select(slack.max(zero), me.pace);
-        self.elbow_room[0] = self.elbow_room[0].min(on_right.select(me.pace, beside));
-        self.elbow_room[1] = self.elbow_room[1].min(on_right.select(beside, me.pace));
+        self.side_room[0] = self.side_room[0].min(on_right.select(me.pace, beside));
+        self.side_room[1] = self.side_room[1].min(on_right.select(beside, me.pace));
         // Of two friends walking the same way, only the one behind stops, so they cannot block each
-        // other. Nor does a walker stop for a friend at rest, or one that it may pass: it squeezes by.
+        // other. Nor does a walker stop for a friend at rest, or one that it may pass: it squeezes
+        // by.
         let behind = (ahead + dot::<S>(it.offset, it.heading)).simd_gt(0);
         let stops = it.hard | (it.opposed & !me.passing) | (it.moving & !it.opposed & behind);
         let least = (me.passing | it.moving).select((me.pace + 1) >> 1, zero);
@@ -327,19 +335,21 @@ impl<S: Simd> Felt<S> {
         let advance = self.advance.max(zero);
         let spare = me.pace - advance;
         let sidestep = (self.hindered[0].min(me.pace) - self.hindered[1].min(me.pace))
-            .clamp(-spare.min(self.elbow_room[0]), spare.min(self.elbow_room[1]));
+            .clamp(-spare.min(self.side_room[0]), spare.min(self.side_room[1]));
         let (forward_x, forward_y) = ((me.heading << 16) >> 16, me.heading >> 16);
         let walk = [
             forward_x * advance - forward_y * sidestep,
             forward_y * advance + forward_x * sidestep,
         ];
-        let [left, right] = self.elbow_room;
+        let [left, right] = self.side_room;
         let flanks = (left.simd_lt(me.pace >> 1).to_vector() & Contacts::LEFT)
             | (right.simd_lt(me.pace >> 1).to_vector() & Contacts::RIGHT);
         let (mut packed, mut stride) = (zero, zero);
-        // One who stands gives way to an obstacle only if friends pushed it in, or it is deep inside.
-        let friction =
-            (self.soft[0] | self.soft[1]).simd_eq(0).select(zero + FOOTING, zero + FRICTION);
+        // One who stands gives way to an obstacle only if friends pushed it in, or it is deep
+        // inside.
+        let friction = (self.soft[0] | self.soft[1])
+            .simd_eq(0)
+            .select(zero + OBSTACLE_FRICTION, zero + FRICTION);
         for (axis, walk) in walk.into_iter().enumerate() {
             let soft =
                 scale_down::<S>(self.soft[axis], 12).clamp(-SOFT_PUSH_LIMIT, SOFT_PUSH_LIMIT);

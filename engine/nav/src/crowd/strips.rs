@@ -19,7 +19,7 @@ pub(super) const GHOST: u32 = 1 << 31;
 /// A sort key in the high half, and a slot in the low half.
 pub(super) type Entry = u64;
 
-/// The entries that one thread filed under one band, on a cache line of their own.
+/// The entries that one thread put in one band, on a cache line of their own.
 #[derive(Default)]
 #[repr(align(64))]
 pub(super) struct Band(pub Vec<Entry>);
@@ -27,7 +27,7 @@ pub(super) struct Band(pub Vec<Entry>);
 /// How the map is cut up for one tick.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
-    /// No body minds another that is further off than this.
+    /// No body affects another that is further off than this.
     reach: i32,
     strip_shift: u32,
     last_strip: i32,
@@ -60,7 +60,7 @@ impl Layout {
     }
 
     /// Adds an entry for each body, and its ghost, to the list of its band.
-    pub fn file(&self, first_slot: usize, positions: &[Pos], bodies: &[Body], bands: &mut [Band]) {
+    pub fn bin(&self, first_slot: usize, positions: &[Pos], bodies: &[Body], bands: &mut [Band]) {
         let (air, stride) = (self.bands() / 2, self.stride());
         for (index, (position, body)) in positions.iter().zip(bodies).enumerate() {
             if body.stance == Stance::Absent {

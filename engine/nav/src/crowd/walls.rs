@@ -12,7 +12,8 @@ use crate::{Grid, Ground};
 const ALL_OPEN: u32 = 0x1ff;
 const CELL_SHIFT: u32 = CELL.ilog2();
 
-/// Where a body of this radius ends up when it tries `step` from `from`; all in the crowd's measure.
+/// Where a body of this radius ends up when it tries `step` from `from`; all in the crowd's
+/// measure.
 #[inline]
 pub(super) fn slide(ground: &Ground, radius: i32, from: [i32; 2], step: [i32; 2]) -> [i32; 2] {
     let size = size_of_fine(radius);

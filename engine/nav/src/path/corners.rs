@@ -26,7 +26,8 @@ pub(super) struct Corners {
     links: Vec<Link>,
 }
 
-/// Whether the middle of a 3 x 3 block is open, with a closed diagonal neighbour between two open sides.
+/// Whether the middle of a 3 x 3 block is open, with a closed diagonal neighbour between two open
+/// sides.
 fn is_corner(around: u32) -> bool {
     let turns = [(0, 1, 3), (2, 1, 5), (6, 3, 7), (8, 5, 7)];
     turns.iter().any(|&(wall, a, b)| {

@@ -10,16 +10,17 @@ use crate::{Cell, Grid};
 
 const LANDMARKS: usize = 16;
 
-/// A place's cost from each landmark, saturated. No two places are closer than any two of these differ.
+/// A place's cost from each landmark, saturated. By the triangle inequality, the difference between
+/// two places' costs from a landmark is a lower bound on the cost between them.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Bearings([i32; LANDMARKS]);
+struct LandmarkCosts([i32; LANDMARKS]);
 
-impl Bearings {
-    const UNKNOWN: Bearings = Bearings([i32::MAX; LANDMARKS]);
+impl LandmarkCosts {
+    const UNKNOWN: LandmarkCosts = LandmarkCosts([i32::MAX; LANDMARKS]);
 
     #[inline]
-    fn least_cost_to(&self, other: &Bearings) -> u64 {
+    fn least_cost_to(&self, other: &LandmarkCosts) -> u64 {
         let gaps = self.0.iter().zip(&other.0).map(|(a, b)| a.wrapping_sub(*b).wrapping_abs());
         gaps.fold(0, i32::max) as u64
     }
@@ -42,15 +43,15 @@ impl Bearings {
 pub struct Pathfinder {
     layer: Layer,
     corners: Corners,
-    bearings: Vec<Bearings>,
+    landmark_costs: Vec<LandmarkCosts>,
 }
 
 impl Pathfinder {
     /// Prepares for queries on `grid`. Time and memory follow the number of corners on it.
     pub fn new(grid: &Grid) -> Pathfinder {
         let corners = Corners::new(grid);
-        let bearings = vec![Bearings::UNKNOWN; corners.cells.len()];
-        let mut finder = Pathfinder { layer: Layer::new(grid, 1), corners, bearings };
+        let landmark_costs = vec![LandmarkCosts::UNKNOWN; corners.cells.len()];
+        let mut finder = Pathfinder { layer: Layer::new(grid, 1), corners, landmark_costs };
         finder.place_landmarks();
         finder
     }
@@ -88,7 +89,7 @@ impl Pathfinder {
     fn last_corner(&self, search: &mut Search, start: Cell, goal: Cell) -> u32 {
         let target = self.attach_goal(&mut search.labels, goal);
         let estimate = |corner: u32| {
-            let by_landmarks = self.bearings[corner as usize].least_cost_to(&target);
+            let by_landmarks = self.landmark_costs[corner as usize].least_cost_to(&target);
             by_landmarks.max(octile(self.corners.cells[corner as usize], goal))
         };
         search.queue.reset(octile(start, goal));
@@ -110,13 +111,13 @@ impl Pathfinder {
         best.1
     }
 
-    fn attach_goal(&self, labels: &mut Labels, goal: Cell) -> Bearings {
-        labels.fit(self.bearings.len());
-        let mut target = Bearings::UNKNOWN;
+    fn attach_goal(&self, labels: &mut Labels, goal: Cell) -> LandmarkCosts {
+        labels.fit(self.landmark_costs.len());
+        let mut target = LandmarkCosts::UNKNOWN;
         self.corners.attach(goal, |link| {
             labels.exits.push(link);
             labels.all[link.to as usize].to_goal = link.cost;
-            for (least, via) in target.0.iter_mut().zip(self.bearings[link.to as usize].0) {
+            for (least, via) in target.0.iter_mut().zip(self.landmark_costs[link.to as usize].0) {
                 *least = (*least as u32).min(via as u32 + link.cost) as i32;
             }
         });
@@ -139,10 +140,12 @@ impl Pathfinder {
             search.relax(NONE, 0, Link { to: landmark as u32, cost: 0 }, |_| 0);
             let mut farthest = (0, landmark);
             while let Some((corner, cost)) = search.settle() {
-                let bearings = &mut self.bearings[corner as usize].0;
-                bearings[slot] = i32::try_from(cost).unwrap_or(i32::MAX);
-                farthest = farthest
-                    .max((bearings.iter().copied().fold(i32::MAX, i32::min), corner as usize));
+                let landmark_costs = &mut self.landmark_costs[corner as usize].0;
+                landmark_costs[slot] = i32::try_from(cost).unwrap_or(i32::MAX);
+                farthest = farthest.max((
+                    landmark_costs.iter().copied().fold(i32::MAX, i32::min),
+                    corner as usize,
+                ));
                 self.corners
                     .links(corner)
                     .iter()
@@ -179,6 +182,6 @@ impl Search {
 
 impl fmt::Debug for Pathfinder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Pathfinder({:?}, {} corners)", self.layer.rows, self.bearings.len())
+        write!(f, "Pathfinder({:?}, {} corners)", self.layer.rows, self.landmark_costs.len())
     }
 }

@@ -60,7 +60,8 @@ impl fmt::Debug for Search {
 
 /// Hands out visits by least estimate, and the latest first among equals.
 ///
-/// Most visits are never taken, so they wait unsorted in buckets and only the nearest bucket is a heap.
+/// Most visits are never taken, so they wait unsorted in buckets and only the nearest bucket is a
+/// heap.
 #[derive(Default)]
 pub(super) struct Queue {
     floor: u64,
@@ -126,7 +127,8 @@ struct Slot {
     cost: u64,
 }
 
-/// The least known cost of each jump point: a hash table that is emptied by counting searches.
+/// The least known cost of each jump point: a hash table. Each entry has the number of its search,
+/// so starting the next search empties it.
 #[derive(Default)]
 pub(super) struct Costs {
     slots: Vec<Slot>,
@@ -190,7 +192,8 @@ pub(super) struct Label {
 
 const BLANK: Label = Label { cost: u64::MAX, parent: NONE, to_goal: NONE };
 
-/// The part of a [`Search`] that a [`Pathfinder`](crate::Pathfinder) uses. Between searches every label is blank.
+/// The part of a [`Search`] that a [`Pathfinder`](crate::Pathfinder) uses. Between searches every
+/// label is blank.
 #[derive(Default)]
 pub(super) struct Labels {
     pub(super) all: Vec<Label>,

@@ -1,8 +1,8 @@
 //! Jump point search (Harabor and Grastien, 2011 and 2014) on bit rows, with no preparation.
 //!
 //! Two things are added to it. A diagonal that leads away from the goal is put back in the queue
-//! instead of being followed to its end, so a short search stays small in open country. And a diagonal
-//! is abandoned when a jump point in sight proves that there is a cheaper way onto it.
+//! instead of being followed to its end, so a short search stays small in open country. And a
+//! diagonal is abandoned when a jump point in sight proves that there is a cheaper way onto it.
 
 use super::frontier::{NONE, Search, Visit};
 use super::scan::scan;

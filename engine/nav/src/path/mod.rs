@@ -4,12 +4,12 @@ mod corners;
 mod finder;
 mod frontier;
 mod jump;
-mod pull;
 mod scan;
+mod string_pull;
 
 pub use finder::Pathfinder;
 pub use frontier::Search;
-pub(crate) use pull::taut;
+pub(crate) use string_pull::smooth_route;
 
 use crate::Cell;
 

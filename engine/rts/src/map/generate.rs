@@ -19,7 +19,8 @@ struct Sites {
     grove: Offset,
     /// More mines, in the bays on either side of the start.
     expansions: [Offset; 2],
-    /// The tip of the wooded spur that parts two neighbours, and so keeps their route out of the bays.
+    /// The tip of the wooded spur that parts two neighbours, and so keeps their route out of the
+    /// bays.
     spur: Offset,
     /// Creeps that belong to neither neighbour.
     camp: Offset,
@@ -30,7 +31,7 @@ struct Canvas {
     players: i32,
     /// Cells from the middle to a start.
     radius: i32,
-    /// Closed where sites and main roads are, which the wilds leave alone.
+    /// Closed where sites and main roads are, which the obstacles leave alone.
     wild: Grid,
     dice: Dice,
 }
@@ -44,7 +45,7 @@ pub(super) fn generate(players: i32, seed: u64) -> Map {
     let sites = canvas.choose_sites();
     canvas.paint_rim(&sites);
     canvas.clear_sites(&sites);
-    canvas.paint_wilds();
+    canvas.paint_obstacles();
     canvas.place_objects(&sites);
     canvas.fill_pockets();
     canvas.map
@@ -78,7 +79,7 @@ impl Canvas {
     }
 
     /// Winding woods, ridges and lakes, which end where they meet a site or a road.
-    fn paint_wilds(&mut self) {
+    fn paint_obstacles(&mut self) {
         const STROKES: [(Tile, i32); 4] =
             [(Tile::Water, 7), (Tile::Tree, 5), (Tile::Cliff, 3), (Tile::Tree, 6)];
         let reach = self.radius + RIM / 2;
@@ -133,7 +134,7 @@ impl Canvas {
         }
     }
 
-    /// Opens the sites, and keeps the wilds off them and off the roads between them.
+    /// Opens the sites, and keeps the obstacles off them and off the roads between them.
     fn clear_sites(&mut self, sites: &Sites) {
         let gate = sites.start.with_length(Fx::from_int(self.radius - 12));
         let pass = sites.spur.with_length(Fx::from_int(self.radius - 24));
@@ -172,7 +173,8 @@ impl Canvas {
             (MapObject::CAMP, sites.camp),
         ];
         let half = self.map.width / 2;
-        // A hall is centred on a corner of cells and a mine on a cell, and each rounds alike on both sides.
+        // A hall is centred on a corner of cells and a mine on a cell, and each rounds alike on
+        // both sides.
         let corner = |part: Fx| half + part.round();
         let cell =
             |part: Fx| half + if part < Fx::ZERO { -1 - (-part).floor() } else { part.floor() };

@@ -11,7 +11,8 @@ pub(super) const MINE_SIZE: i32 = 3;
 
 /// How far a mine is from lying four cells clear of a hall; 0 if it does.
 ///
-/// Workers walk from edge to edge, so it is this gap, and not that of the centres, that makes incomes equal.
+/// Workers walk from edge to edge, so it is this gap, and not that of the centres, that makes
+/// incomes equal.
 pub(super) fn mine_misfit(hall: Cell, mine: Cell) -> i32 {
     let (hall, mine) = (Rect::around(hall, HALL_SIZE), Rect::around(mine, MINE_SIZE));
     let across = (mine.x - hall.right()).max(hall.x - mine.right()).max(0);

@@ -1,7 +1,7 @@
 //! How a map is stored in a setup.
 //!
-//! The tiles are one string of runs, row after row with no break. A run is a count, left out if it is
-//! 1, and then either a Moving AI letter or `^` for "as in the row above".
+//! The tiles are one string of runs, row after row with no break. A run is a count, left out if it
+//! is 1, and then either a Moving AI letter or `^` for "as in the row above".
 
 use std::borrow::Cow;
 use std::fmt::Write;

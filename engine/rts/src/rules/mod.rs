@@ -3,11 +3,11 @@
 //! Old files and stored setups lack later keys, so a new key's default must mean the old behaviour.
 //! Every table refuses keys that it does not know, so that a newer setup is unsupported.
 
+mod abilities;
 mod changes;
 pub(crate) mod limits;
 mod link;
 mod names;
-mod powers;
 mod stats;
 mod tables;
 mod units;
@@ -17,11 +17,11 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tercio_core::{Fx, SetupError};
 
-pub use changes::{Changes, Stat};
-pub use names::{AbilityType, Custom, ItemType, Mention, ResearchType, Roll, Roster, UnitType};
-pub use powers::{
+pub use abilities::{
     AbilityRules, Affects, Aim, Effect, EffectKind, ItemRules, RankRules, ResearchRules,
 };
+pub use changes::{Changes, Stat};
+pub use names::{AbilityType, Custom, ItemType, Mention, ResearchType, Roll, Roster, UnitType};
 pub(crate) use stats::Bonus;
 pub use stats::Stats;
 use tables::Tables;
@@ -137,7 +137,28 @@ impl Rules {
         item: ItemType, ItemRules, item_type, item_types, item_name, require_item;
     }
 
-    /// What holds for everyone.
+    pub(crate) fn has_unit(&self, kind: UnitType) -> bool {
+        self.unit_name(kind).is_some()
+    }
+
+    pub(crate) fn has_building(&self, kind: UnitType) -> bool {
+        self.has_unit(kind) && self.unit(kind).is_building()
+    }
+
+    pub(crate) fn has_item(&self, item: ItemType) -> bool {
+        self.item_name(item).is_some()
+    }
+
+    pub(crate) fn has_research(&self, research: ResearchType) -> bool {
+        self.research_name(research).is_some()
+    }
+
+    /// Whether the ability exists and has this rank, counted from 0.
+    pub(crate) fn has_rank(&self, ability: AbilityType, rank: usize) -> bool {
+        self.ability_name(ability).is_some() && rank < self.ability(ability).ranks.len()
+    }
+
+    /// The rules that are not about one type, from the `[game]` table.
     #[inline]
     pub fn game(&self) -> &GameRules {
         &self.0.tables.game

@@ -84,13 +84,14 @@ pub struct Stats {
     pub(crate) size: u8,
     pub(crate) flies: bool,
     /// The bits of the layers that it can hit.
-    pub(crate) hits: u8,
+    pub(crate) target_layers: u8,
     /// The bit of its own layer, or 0 if it is invulnerable.
-    pub(crate) hit_as: u8,
+    pub(crate) layer: u8,
     pub(crate) automatic: bool,
     pub(crate) melee: bool,
-    /// What automatic targeting prefers: 0 for fighters, 1 for other units, 2 for other buildings.
-    pub(crate) harmlessness: u8,
+    /// Automatic targeting prefers a lower rank: 0 for whatever fights, 1 for other units and 2 for
+    /// other buildings.
+    pub(crate) target_rank: u8,
 }
 
 impl Stats {
@@ -119,8 +120,8 @@ impl Stats {
             },
             size: Body::size_for(unit.radius),
             flies: unit.flies,
-            hit_as: if unit.invulnerable { 0 } else { 1 << layer as u8 },
-            harmlessness: 1 + u8::from(unit.is_building()),
+            layer: if unit.invulnerable { 0 } else { 1 << layer as u8 },
+            target_rank: 1 + u8::from(unit.is_building()),
             ..Self::default()
         };
         if let Some(attack) = &unit.attack {
@@ -133,11 +134,12 @@ impl Stats {
             stats.acquire = attack.acquire.max(stats.range);
             stats.crit_chance =
                 bonus.decimal(Stat::CritChance, attack.crit_chance, Fx::ZERO, Fx::ONE);
-            stats.hits = attack.targets.iter().fold(0, |bits, &layer| bits | 1 << layer as u8);
+            stats.target_layers =
+                attack.targets.iter().fold(0, |bits, &layer| bits | 1 << layer as u8);
             stats.automatic = attack.automatic;
             stats.melee = stats.range < Fx::from_int(2);
             if attack.automatic {
-                stats.harmlessness = 0;
+                stats.target_rank = 0;
             }
         }
         stats
@@ -145,6 +147,6 @@ impl Stats {
 
     /// Whether this unit's weapon can harm a unit with those stats.
     pub fn can_hit(&self, target: &Stats) -> bool {
-        self.hits & target.hit_as != 0
+        self.target_layers & target.layer != 0
     }
 }

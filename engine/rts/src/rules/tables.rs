@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tercio_core::Fx;
 
+use super::abilities::{AbilityRules, ItemRules, ResearchRules};
 use super::names::{Custom, Mention, Named, Roster, UnitType};
-use super::powers::{AbilityRules, ItemRules, ResearchRules};
 use super::units::UnitRules;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

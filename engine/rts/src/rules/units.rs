@@ -1,7 +1,8 @@
 //! The rules of one type of unit or building.
 
 use serde::{Deserialize, Serialize};
-use tercio_core::Fx;
+use tercio_core::{Fx, Pos};
+use tercio_nav::Rect;
 
 use super::changes::Changes;
 use super::names::{AbilityType, Custom, ItemType, Mention, ResearchType, Roll, UnitType};
@@ -129,6 +130,28 @@ impl UnitRules {
     /// Whether it blocks cells instead of having a body.
     pub fn is_building(&self) -> bool {
         self.footprint > 0
+    }
+
+    /// The cells that a building of this type blocks when it is centred on `centre`.
+    pub(crate) fn footprint_at(&self, centre: Pos) -> Rect {
+        let side = i32::from(self.footprint);
+        let corner = |along: Fx| (along - Fx::ratio(side, 2)).round();
+        Rect::new(corner(centre.x), corner(centre.y), side, side)
+    }
+
+    /// Whether units of this type have a status even while nothing acts on them.
+    pub(crate) fn always_has_status(&self) -> bool {
+        self.hero.is_some() || self.mana > 0 || !self.abilities.is_empty()
+    }
+
+    /// The position of an ability in this type's list.
+    pub(crate) fn ability_index(&self, ability: AbilityType) -> Option<usize> {
+        self.abilities.iter().position(|it| it.id() == ability)
+    }
+
+    /// The ticks of work that a building of this type takes.
+    pub(crate) fn construction_ticks(&self) -> u32 {
+        crate::time::ticks(self.time).max(1)
     }
 }
 

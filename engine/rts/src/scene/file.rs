@@ -17,7 +17,7 @@ pub(super) struct File {
     #[serde(default)]
     pub spawn: Vec<Spawn>,
     #[serde(default)]
-    pub order: Vec<Instruction>,
+    pub order: Vec<OrderTable>,
 }
 
 #[derive(Deserialize)]
@@ -32,12 +32,12 @@ pub(super) struct Spawn {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Instruction {
+pub(super) struct OrderTable {
     #[serde(default)]
     pub second: Fx,
     pub group: String,
     #[serde(rename = "do")]
-    pub action: Action,
+    pub name: OrderName,
     pub to: Option<[i32; 2]>,
     pub target: Option<String>,
     pub unit: Option<String>,
@@ -48,7 +48,7 @@ pub(super) struct Instruction {
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Action {
+pub(super) enum OrderName {
     Move,
     AttackMove,
     Patrol,

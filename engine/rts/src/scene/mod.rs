@@ -1,10 +1,10 @@
 //! Plays the RTS with no network and no clock: scripted scenarios, and the standard battle.
 
 mod battle;
-mod cues;
 mod file;
 mod scenario;
 mod script;
+mod steps;
 
 use tercio_core::{Issued, SeatId, SetupError, Simulation, Start, Tick};
 
@@ -91,7 +91,6 @@ impl<E: Extension> Scene<E> {
     }
 
     /// Steps, and calls `after` as each phase ends, for a profiler.
-    #[doc(hidden)]
     pub fn step_in_phases(&mut self, after: impl FnMut(Phase)) -> &[Event] {
         self.events.clear();
         let mut tick =

@@ -3,8 +3,8 @@
 use tercio_core::{Fx, Pos, SeatId, Simulation, Start, StateHash};
 
 use super::Scene;
-use super::cues::{Cue, Mark, Script, time};
 use super::file::File;
+use super::steps::{Script, Step, TargetRef, time};
 use crate::command::{Command, Order, Selection, Target};
 use crate::document::Fault;
 use crate::event::{Event, Refusal};
@@ -19,8 +19,8 @@ pub struct ScenarioRun {
     scene: Scene,
     length: u32,
     groups: Vec<Group>,
-    /// What is still to happen, the last first.
-    cues: Vec<(u32, Cue)>,
+    /// What is still to happen, in reverse order.
+    steps: Vec<(u32, Step)>,
     refusals: Vec<(Fx, SeatId, Refusal)>,
     warnings: Vec<String>,
 }
@@ -51,7 +51,7 @@ struct Group {
 impl ScenarioRun {
     pub(super) fn new(file: &File, map: Map, rules: Rules) -> Result<Self, Fault> {
         let length = time("seconds".to_owned(), file.seconds)?;
-        let Script { groups, cues } = Script::new(file, &map, &rules)?;
+        let Script { groups, steps } = Script::new(file, &map, &rules)?;
         let players = file.spawn.iter().map(|spawn| spawn.player + 1).max().unwrap_or(1);
         let start = Start::new(file.seed, TICK_RATE).with_players(players);
         let mut scene: Scene = Scene::new(Setup::new(map, rules).sandbox(), &start)
@@ -61,22 +61,22 @@ impl ScenarioRun {
         });
         let group = |name| Group { name, members: Vec::new(), last_moved_tick: 0 };
         let groups = groups.into_iter().map(group).collect();
-        let warnings = overdue(file, &cues, length);
+        let warnings = overdue(file, &steps, length);
         let mut run =
-            Self { scene, length, groups, cues: Vec::new(), refusals: Vec::new(), warnings };
-        for (index, (tick, cue)) in cues.into_iter().enumerate() {
-            let (0, Cue::Spawn { count, .. }) = (tick, cue) else {
-                run.cues.push((tick, cue));
+            Self { scene, length, groups, steps: Vec::new(), refusals: Vec::new(), warnings };
+        for (index, (tick, step)) in steps.into_iter().enumerate() {
+            let (0, Step::Spawn { count, .. }) = (tick, step) else {
+                run.steps.push((tick, step));
                 continue;
             };
-            let placed = run.play(cue);
+            let placed = run.play(step);
             if placed < count {
                 let cause = format!("there is room for only {placed} of {count} there");
                 return Err(Fault::new(format!("spawn[{index}].count"), cause));
             }
         }
-        run.cues.sort_by_key(|&(tick, _)| tick);
-        run.cues.reverse();
+        run.steps.sort_by_key(|&(tick, _)| tick);
+        run.steps.reverse();
         Ok(run)
     }
 
@@ -101,8 +101,8 @@ impl ScenarioRun {
         if tick >= self.length {
             return false;
         }
-        while let Some((_, cue)) = self.cues.pop_if(|(due, _)| *due <= tick) {
-            self.play(cue);
+        while let Some((_, step)) = self.steps.pop_if(|(due, _)| *due <= tick) {
+            self.play(step);
         }
         for event in self.scene.step() {
             if let Event::Refused { seat, reason } = *event {
@@ -123,9 +123,9 @@ impl ScenarioRun {
     }
 
     /// Returns how many units appeared.
-    fn play(&mut self, cue: Cue) -> u32 {
-        match cue {
-            Cue::Spawn { group, seat, kind, at, count } => {
+    fn play(&mut self, step: Step) -> u32 {
+        match step {
+            Step::Spawn { group, seat, kind, at, count } => {
                 let ids =
                     self.scene.rts_mut().arrange(|world| world.spawn_group(seat, kind, at, count));
                 let view = self.scene.rts().view_all();
@@ -133,13 +133,13 @@ impl ScenarioRun {
                 self.groups[group].members.extend(placed);
                 return ids.len() as u32;
             }
-            Cue::Order { group, order, mark, queue } => {
-                self.send(group, self.aimed(order, mark), queue)
+            Step::Order { group, order, target_ref, queue } => {
+                self.send(group, self.with_target(order, target_ref), queue)
             }
-            Cue::Learn { group, ability } => {
+            Step::Learn { group, ability } => {
                 self.tell_each(group, |hero| Command::Learn { hero, ability })
             }
-            Cue::Train { group, kind } => {
+            Step::Train { group, kind } => {
                 self.tell_each(group, |building| Command::Train { building, unit: kind })
             }
         }
@@ -156,11 +156,11 @@ impl ScenarioRun {
         self.groups[group].members.iter().filter_map(owned).collect()
     }
 
-    fn aimed(&self, order: Order, mark: Option<Mark>) -> Order {
-        let id = match mark {
+    fn with_target(&self, order: Order, target_ref: Option<TargetRef>) -> Order {
+        let id = match target_ref {
             None => return order,
-            Some(Mark::Group(group)) => self.living(group).first().map(|&(_, id)| id),
-            Some(Mark::Cell(cell)) => {
+            Some(TargetRef::Group(group)) => self.living(group).first().map(|&(_, id)| id),
+            Some(TargetRef::Cell(cell)) => {
                 let view = self.scene.rts().view_all();
                 view.units()
                     .find(|it| it.footprint().is_some_and(|cells| cells.contains(cell)))
@@ -220,10 +220,10 @@ impl ScenarioRun {
     }
 }
 
-/// A remark on each cue that comes too late to be played.
-fn overdue(file: &File, cues: &[(u32, Cue)], length: u32) -> Vec<String> {
+/// A remark on each step that comes too late to be played.
+fn overdue(file: &File, steps: &[(u32, Step)], length: u32) -> Vec<String> {
     let spawns = (0..file.spawn.len()).map(|index| ("spawn", index));
     let tables = spawns.chain((0..file.order.len()).map(|index| ("order", index)));
-    let late = tables.zip(cues).filter(|(_, (tick, _))| *tick >= length.max(1));
+    let late = tables.zip(steps).filter(|(_, (tick, _))| *tick >= length.max(1));
     late.map(|((table, index), _)| format!("{table}[{index}] is due after the end")).collect()
 }

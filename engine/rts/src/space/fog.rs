@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tercio_nav::{Cell, Rect};
 
 use crate::map::Map;
-use crate::store::{Column, Stale, reusing_clone};
+use crate::store::{Column, Hashed, Stale, reusing_clone};
 
 /// The word and bit of a cell on the map. Words run down a strip 64 cells wide, then down the next,
 /// so that what one unit sees lies close together.
@@ -18,7 +18,7 @@ pub(super) fn words(map: &Map) -> usize {
 }
 
 reusing_clone! {
-    /// A bit for each cell, twice.
+    /// One team's fog of war: for each cell, a bit for visible and a bit for explored.
     #[derive(Serialize, Deserialize)]
     pub(crate) struct Fog {
         visible: Column<u64>,
@@ -49,7 +49,7 @@ impl Fog {
         (&self.visible, &self.explored)
     }
 
-    /// Sets one of each, if there are that many.
+    /// Overwrites one word of each bitmap. A word beyond the map is ignored.
     pub fn set_word(&mut self, word: usize, visible: u64, explored: u64) {
         if word < self.visible.len() {
             (*self.visible.edit(word), *self.explored.edit(word)) = (visible, explored);
@@ -60,7 +60,8 @@ impl Fog {
         cells.cells().any(|cell| self.is_visible(map, cell))
     }
 
-    /// Replaces what is visible with what `draw` sets in an empty `canvas`, and adds it to what is explored.
+    /// Replaces what is visible with what `draw` sets in an empty `canvas`, and adds it to what is
+    /// explored.
     pub fn repaint(&mut self, canvas: &mut Vec<u64>, draw: impl FnOnce(&mut [u64])) {
         canvas.clear();
         canvas.resize(self.visible.len(), 0);
@@ -82,8 +83,10 @@ impl Fog {
     pub fn stale(&mut self) -> impl DoubleEndedIterator<Item = Stale<'_>> + Send {
         self.visible.stale().chain(self.explored.stale())
     }
+}
 
-    pub fn write_digests(&self, out: &mut Vec<u8>) {
+impl Hashed for Fog {
+    fn write_digests(&mut self, out: &mut Vec<u8>) {
         self.visible.write_digests(out);
         self.explored.write_digests(out);
     }

@@ -1,6 +1,6 @@
-//! Which cells an eye sees past trees and cliffs.
+//! Which cells a sight source sees past trees and cliffs.
 //!
-//! Shadow casting, a row of cells at a time: going up and then down from the eye, it keeps the
+//! Shadow casting, a row of cells at a time: going up and then down from the source, it keeps the
 //! ranges of slopes that are still lit. An open cell is seen if the line to its centre touches no
 //! blocker, and a blocker is seen if any lit line touches it.
 
@@ -15,7 +15,8 @@ const PATCH_SHIFT: u32 = 4;
 /// Slopes are x over y, in `1 / (1 << SLOPE_SHIFT)`.
 const SLOPE_SHIFT: u32 = 14;
 const FLATTEST: i32 = 128 << SLOPE_SHIFT;
-/// More lit ranges than this in one row are not followed; a forest that fine hides what is behind it.
+/// More lit ranges than this in one row are not followed; a forest that fine hides what is behind
+/// it.
 const MAX_RANGES: usize = 32;
 
 /// For each radius and row, how far the disc reaches to either side.
@@ -58,16 +59,16 @@ struct Light {
     count: usize,
 }
 
-/// One row of the map, as far as an eye sees: bit 0 is the cell at `left`.
+/// One row of the map, as far as a sight source sees: bit 0 is the cell at `left`.
 #[derive(Clone, Copy)]
 struct Window {
     left: i32,
-    /// The bit of the eye's column.
+    /// The bit of the source's column.
     middle: i32,
 }
 
 impl Window {
-    /// The bits of the cells from `from` to `to`, counted from the eye's column.
+    /// The bits of the cells from `from` to `to`, counted from the source's column.
     #[inline]
     fn span(self, from: i32, to: i32) -> u128 {
         if from > to {
@@ -109,7 +110,8 @@ impl Opacity {
         self.bits[word] >> bit & 1 != 0
     }
 
-    /// Whether nothing blocks sight in the square of `side` cells, a power of two, that holds `cell`.
+    /// Whether nothing blocks sight in the square of `side` cells, a power of two, that holds
+    /// `cell`.
     #[inline]
     pub fn is_clear_square(&self, cell: Cell, side: i32) -> bool {
         let corner = Cell::new(cell.x & -side, cell.y & -side);
@@ -128,10 +130,10 @@ impl Opacity {
             .all(|step| !self.blocks(Cell::new(from.x + along(dx, step), from.y + along(dy, step))))
     }
 
-    fn is_open_country(&self, eye: Cell, radius: i32) -> bool {
-        let (left, right) = ((eye.x - radius).max(0), (eye.x + radius).min(self.width - 1));
-        let rows = (eye.y - radius).max(0) >> PATCH_SHIFT
-            ..=(eye.y + radius).min(self.height - 1) >> PATCH_SHIFT;
+    fn has_no_blockers_near(&self, source: Cell, radius: i32) -> bool {
+        let (left, right) = ((source.x - radius).max(0), (source.x + radius).min(self.width - 1));
+        let rows = (source.y - radius).max(0) >> PATCH_SHIFT
+            ..=(source.y + radius).min(self.height - 1) >> PATCH_SHIFT;
         let mut patches = rows.flat_map(|row| {
             &self.patches
                 [self.patch(left, row << PATCH_SHIFT)..=self.patch(right, row << PATCH_SHIFT)]
@@ -139,25 +141,25 @@ impl Opacity {
         patches.all(|&blockers| blockers == 0)
     }
 
-    /// Sets in `canvas` the cells that an eye sees. One that `flies` sees over everything.
-    pub fn reveal(&self, canvas: &mut [u64], eye: Cell, radius: u8, flies: bool) {
+    /// Sets in `canvas` the cells that a sight source sees. One that `flies` sees over everything.
+    pub fn reveal(&self, canvas: &mut [u64], source: Cell, radius: u8, flies: bool) {
         let half_widths = &HALF_WIDTHS[usize::from(radius)][..=usize::from(radius)];
-        if flies || self.is_open_country(eye, radius.into()) {
-            return self.reveal_disc(canvas, eye, half_widths);
+        if flies || self.has_no_blockers_near(source, radius.into()) {
+            return self.reveal_disc(canvas, source, half_widths);
         }
-        let left = (eye.x - i32::from(radius)).max(0);
-        let window = Window { left, middle: eye.x - left };
+        let left = (source.x - i32::from(radius)).max(0);
+        let window = Window { left, middle: source.x - left };
         let ends = |row: usize| {
             let half = i32::from(half_widths[row]);
-            [(-half).max(-eye.x), half.min(self.width - 1 - eye.x)]
+            [(-half).max(-source.x), half.min(self.width - 1 - source.x)]
         };
-        let (seen, first) = self.look_along_row(window, eye.y, ends(0));
-        self.paint(canvas, window, eye.y, seen);
-        for (direction, rows) in [(1, self.height - 1 - eye.y), (-1, eye.y)] {
+        let (seen, first) = self.look_along_row(window, source.y, ends(0));
+        self.paint(canvas, window, source.y, seen);
+        for (direction, rows) in [(1, self.height - 1 - source.y), (-1, source.y)] {
             let mut lights = [(); 2].map(|()| Light { ranges: [first; MAX_RANGES], count: 1 });
             let [mut light, mut spare] = lights.each_mut();
             for row in 1..=rows.min(radius.into()) {
-                let y = eye.y + direction * row;
+                let y = source.y + direction * row;
                 std::mem::swap(&mut light, &mut spare);
                 let seen =
                     light.cross(spare, window, self.read(window, y), row, ends(row as usize));
@@ -169,14 +171,15 @@ impl Opacity {
         }
     }
 
-    fn reveal_disc(&self, canvas: &mut [u64], eye: Cell, half_widths: &[u8]) {
+    fn reveal_disc(&self, canvas: &mut [u64], source: Cell, half_widths: &[u8]) {
         let radius = half_widths.len() as i32 - 1;
-        let (top, bottom) = ((eye.y - radius).max(0), (eye.y + radius).min(self.height - 1));
-        for strip in (eye.x - radius).max(0) >> 6..=(eye.x + radius).min(self.width - 1) >> 6 {
-            let (middle, last) = (eye.x - strip * 64, (self.width - 1 - strip * 64).min(63));
+        let (top, bottom) = ((source.y - radius).max(0), (source.y + radius).min(self.height - 1));
+        for strip in (source.x - radius).max(0) >> 6..=(source.x + radius).min(self.width - 1) >> 6
+        {
+            let (middle, last) = (source.x - strip * 64, (self.width - 1 - strip * 64).min(63));
             let words = &mut canvas
                 [(strip * self.height + top) as usize..=(strip * self.height + bottom) as usize];
-            let (above, below) = words.split_at_mut((eye.y - top) as usize);
+            let (above, below) = words.split_at_mut((source.y - top) as usize);
             let fill = |(word, &half): (&mut u64, &u8)| {
                 let [from, to] = [middle - i32::from(half), middle + i32::from(half) + 1]
                     .map(|end| end.clamp(0, last + 1));
@@ -187,7 +190,7 @@ impl Opacity {
         }
     }
 
-    /// What is seen of the eye's own row, and the slopes that its nearest blockers leave lit.
+    /// What is seen of the source's own row, and the slopes that its nearest blockers leave lit.
     fn look_along_row(&self, window: Window, y: i32, [from, to]: [i32; 2]) -> (u128, [i32; 2]) {
         let blockers = self.read(window, y);
         let (before, after) = (blockers & window.span(from, -1), blockers & window.span(1, to));
@@ -225,7 +228,8 @@ impl Opacity {
 }
 
 impl Light {
-    /// Becomes what is left of `before` after the row `row` cells from the eye. Returns what is seen of it.
+    /// Becomes what is left of `before` after the row `row` cells from the source. Returns what is
+    /// seen of it.
     #[inline]
     fn cross(
         &mut self,

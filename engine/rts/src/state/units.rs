@@ -1,120 +1,92 @@
-//! Every unit and building, a column for each part and a slot for each unit.
+//! The life of a unit: how it is found, added, hurt and removed.
+//!
+//! [`Units`] is declared with its columns in [`super::columns`]. Everything that changes who is
+//! alive, or what a building has queued, goes through it, and so its counts are always right.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use tercio_core::Pos;
-use tercio_nav::Body;
+use tercio_core::{Fx, Pos, SetupError};
+use tercio_nav::Rect;
 
-use super::task::{Mind, Task};
-use crate::ids::UnitId;
-use crate::rules::UnitType;
-use crate::store::{Column, record, reusing_clone};
-use crate::time::NEVER;
-
-record! {
-    /// What is in a slot.
-    pub(crate) enum Life {
-        #[default]
-        Free,
-        Unit,
-        Building,
-        /// A building under construction.
-        Unfinished,
-    }
-}
-
-record! {
-    /// What a unit is, which hardly ever changes.
-    pub(crate) struct Identity {
-        pub kind: u16,
-        pub generation: u16,
-        /// The owner's place among the players.
-        pub owner: u8,
-        pub team: u8,
-        pub life: Life,
-        /// Whether it has a [`Status`](super::Status), and so stats of its own.
-        pub special: bool,
-    }
-}
-
-impl Identity {
-    #[inline]
-    pub fn kind(&self) -> UnitType {
-        UnitType(self.kind)
-    }
-
-    #[inline]
-    pub fn is_building(&self) -> bool {
-        matches!(self.life, Life::Building | Life::Unfinished)
-    }
-}
-
-record! {
-    /// What a worker carries.
-    pub(crate) struct Cargo {
-        pub gold: u16,
-        pub lumber: u16,
-    }
-}
+use super::columns::DecodedUnit;
+use super::counts::Counts;
+use super::stats::{self, StatTable};
+use super::{
+    Building, Control, Hero, Identity, Job, Players, Row, SlotState, Status, Units, check,
+};
+use crate::event::Refusal;
+use crate::ids::{MAX_UNITS, UnitId};
+use crate::rules::{Rules, Stats, UnitType};
+use crate::setup::MatchSetup;
+use crate::space::Shape;
+use crate::store::{Revision, Table, reusing_clone};
 
 reusing_clone! {
-    /// The columns in which a unit changes only its own row, so that threads can share them by block.
+    /// The sparse tables, by slot, of what only some units have.
     #[derive(Default)]
-    pub(crate) struct Wills {
-        pub bodies: Column<Body>,
-        pub tasks: Column<Task>,
-        pub minds: Column<Mind>,
-        /// The tick at which each next thinks.
-        pub wakes: Column<u32>,
+    pub(super) struct Tables {
+        pub buildings: Table<Building>,
+        pub heroes: Table<Hero>,
+        pub statuses: Table<Status>,
     }
 }
 
-reusing_clone! {
-    #[derive(Default)]
-    pub(crate) struct Units {
-        pub identities: Column<Identity>,
-        pub positions: Column<Pos>,
-        pub health: Column<i32>,
-        pub cargo: Column<Cargo>,
-        pub wills: Wills,
-    }
+/// One unit's entries in the sparse tables.
+#[derive(Default)]
+pub(crate) struct Components {
+    pub building: Option<Building>,
+    pub hero: Option<Hero>,
+    pub status: Option<Status>,
 }
 
-/// One slot across all columns. This is how units are encoded, so that a diff says `units[17].health`.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Row {
-    pub identity: Identity,
+/// A unit that has lost its last health.
+#[derive(Clone, Copy)]
+pub(crate) struct Dying {
+    pub slot: usize,
+    /// Where it stood then.
     pub position: Pos,
-    pub health: i32,
-    pub cargo: Cargo,
-    pub body: Body,
-    pub task: Task,
-    pub mind: Mind,
-    pub wake: u32,
-}
-
-impl Row {
-    /// An empty slot whose next unit gets this generation.
-    pub fn free(generation: u16) -> Self {
-        Self {
-            identity: Identity { generation, ..Identity::default() },
-            wake: NEVER,
-            ..Self::default()
-        }
-    }
+    pub killer: Option<UnitId>,
+    /// The number of the owner who gets the credit.
+    pub credit: Option<u8>,
 }
 
 impl Units {
+    pub fn new(rules: &Rules, players: &Players) -> Self {
+        let counts = Counts::new(rules, players.list.len());
+        Self { counts, stat_table: StatTable::new(rules, players), ..Self::default() }
+    }
+
     /// The number of slots, free ones included.
     #[inline]
     pub fn len(&self) -> usize {
         self.identities.len()
     }
 
+    /// The number of slots in use.
+    pub fn living(&self) -> usize {
+        self.counts.living
+    }
+
+    /// The slots in use, in order.
+    pub fn slots(&self) -> impl Iterator<Item = usize> + Clone {
+        let all = self.identities.iter().enumerate();
+        all.filter(|(_, identity)| identity.state != SlotState::Free).map(|(slot, _)| slot)
+    }
+
+    pub fn is_in_use(&self, slot: usize) -> bool {
+        self.identities.get(slot).is_some_and(|identity| identity.state != SlotState::Free)
+    }
+
     /// The slot of a unit that is still there.
     #[inline]
     pub fn find(&self, id: UnitId) -> Option<usize> {
         let identity = self.identities.get(id.slot())?;
-        (identity.generation == id.generation() && identity.life != Life::Free).then(|| id.slot())
+        (identity.generation == id.generation() && identity.state != SlotState::Free)
+            .then(|| id.slot())
+    }
+
+    /// The slot of one of this owner's units. Dead units and other owners' units get the same
+    /// refusal, so that it gives nothing away.
+    pub fn find_own(&self, owner: u8, id: UnitId) -> Result<usize, Refusal> {
+        self.find(id).filter(|&slot| self.identities[slot].owner == owner).ok_or(Refusal::NotYours)
     }
 
     #[inline]
@@ -122,55 +94,361 @@ impl Units {
         UnitId::new(slot, self.identities[slot].generation)
     }
 
-    /// The slots in use, in order.
-    pub fn slots(&self) -> impl Iterator<Item = usize> + Clone {
-        self.identities
-            .iter()
-            .enumerate()
-            .filter(|(_, identity)| identity.life != Life::Free)
-            .map(|(slot, _)| slot)
+    #[inline]
+    pub fn identities(&self) -> &[Identity] {
+        &self.identities
     }
 
-    pub fn row(&self, slot: usize) -> Row {
-        Row {
-            identity: self.identities[slot],
-            position: self.positions[slot],
-            health: self.health[slot],
-            cargo: self.cargo[slot],
-            body: self.wills.bodies[slot],
-            task: self.wills.tasks[slot],
-            mind: self.wills.minds[slot],
-            wake: self.wills.wakes[slot],
+    #[inline]
+    pub fn identity(&self, slot: usize) -> Identity {
+        self.identities[slot]
+    }
+
+    #[inline]
+    pub fn kind(&self, slot: usize) -> UnitType {
+        self.identities[slot].kind()
+    }
+
+    #[inline]
+    pub fn health(&self, slot: usize) -> i32 {
+        self.health[slot]
+    }
+
+    pub fn counts(&self) -> &Counts {
+        &self.counts
+    }
+
+    /// The stats of a unit of this owner and type that has no status.
+    #[inline]
+    pub fn base_stats(&self, owner: u8, kind: UnitType) -> &Stats {
+        self.stat_table.base(owner, kind)
+    }
+
+    #[inline]
+    pub fn stats(&self, slot: usize) -> &Stats {
+        let identity = &self.identities[slot];
+        match self.status(slot) {
+            Some(status) => &status.stats,
+            None => self.base_stats(identity.owner, identity.kind()),
         }
     }
 
-    /// Overwrites a slot, or adds the next one.
-    pub fn put(&mut self, slot: usize, row: Row) {
-        let Row { identity, position, health, cargo, body, task, mind, wake } = row;
-        self.identities.put(slot, identity);
-        self.positions.put(slot, position);
-        self.health.put(slot, health);
-        self.cargo.put(slot, cargo);
-        self.wills.bodies.put(slot, body);
-        self.wills.tasks.put(slot, task);
-        self.wills.minds.put(slot, mind);
-        self.wills.wakes.put(slot, wake);
+    /// No unit picks a target further off than this.
+    pub fn longest_acquire(&self) -> Fx {
+        self.stat_table.longest_acquire
+    }
+
+    /// Changes whenever the sight of a unit does.
+    pub fn sight_revision(&self) -> Revision {
+        self.stat_table.sight_revision
+    }
+
+    /// The room that a unit or building takes.
+    #[inline]
+    pub fn shape(&self, slot: usize) -> Shape {
+        let (identity, centre) = (&self.identities[slot], self.positions[slot]);
+        let radius = self.base_stats(identity.owner, identity.kind()).radius;
+        if identity.is_building() {
+            Shape::square(centre, radius)
+        } else {
+            Shape::disc(centre, radius)
+        }
+    }
+
+    /// The cells that a building blocks.
+    pub fn footprint(&self, rules: &Rules, slot: usize) -> Rect {
+        rules.unit(self.kind(slot)).footprint_at(self.positions[slot])
+    }
+
+    /// An owner's units between two corners, or if there are none, its buildings there.
+    pub fn in_box(&self, owner: u8, from: Pos, to: Pos) -> Vec<UnitId> {
+        let is_inside = |&slot: &usize| {
+            let (at, margin) = (self.positions[slot], self.stats(slot).radius);
+            self.identities[slot].owner == owner
+                && (from.x.min(to.x) - margin..=from.x.max(to.x) + margin).contains(&at.x)
+                && (from.y.min(to.y) - margin..=from.y.max(to.y) + margin).contains(&at.y)
+        };
+        let (buildings, units): (Vec<_>, Vec<_>) =
+            self.slots().filter(is_inside).partition(|&slot| self.identities[slot].is_building());
+        let chosen = if units.is_empty() { buildings } else { units };
+        chosen.into_iter().map(|slot| self.id(slot)).collect()
+    }
+
+    #[inline]
+    pub fn status(&self, slot: usize) -> Option<&Status> {
+        if self.identities[slot].has_status { self.tables.statuses.get(slot as u32) } else { None }
+    }
+
+    /// A unit's status, which it is first given if it has none.
+    pub fn status_mut(&mut self, slot: usize) -> &mut Status {
+        if !self.identities[slot].has_status {
+            self.tables.statuses.entry(slot as u32).stats = *self.stats(slot);
+            self.identities.edit(slot).has_status = true;
+        }
+        self.tables.statuses.entry(slot as u32)
+    }
+
+    pub fn statuses(&self) -> impl Iterator<Item = (usize, &Status)> {
+        self.tables.statuses.iter().map(|(slot, status)| (slot as usize, status))
+    }
+
+    pub fn hero(&self, slot: usize) -> Option<&Hero> {
+        self.tables.heroes.get(slot as u32)
+    }
+
+    pub fn heroes(&self) -> impl Iterator<Item = usize> {
+        self.tables.heroes.iter().map(|(slot, _)| slot as usize)
+    }
+
+    #[inline]
+    pub fn building(&self, slot: usize) -> Option<&Building> {
+        self.tables.buildings.get(slot as u32)
+    }
+
+    pub fn building_mut(&mut self, slot: usize) -> Option<&mut Building> {
+        self.tables.buildings.get_mut(slot as u32)
+    }
+
+    pub fn buildings(&self) -> impl Iterator<Item = (usize, &Building)> {
+        self.tables.buildings.iter().map(|(slot, building)| (slot as usize, building))
+    }
+
+    /// The id for a new unit, which has the lowest free slot. It is `None` in a full world.
+    pub fn free_id(&mut self) -> Option<UnitId> {
+        let first = if self.living() == self.len() { self.len() } else { self.counts.first_free };
+        let slot = (first..MAX_UNITS).find(|&slot| !self.is_in_use(slot))?;
+        self.counts.first_free = slot;
+        Some(UnitId::new(slot, self.identities.get(slot).map_or(0, |it| it.generation)))
+    }
+
+    /// Puts a unit in a free slot.
+    pub fn insert(
+        &mut self,
+        rules: &Rules,
+        players: &Players,
+        control: &mut Control,
+        slot: usize,
+        mut row: Row,
+        Components { building, hero, status }: Components,
+    ) {
+        debug_assert!(!self.is_in_use(slot));
+        (self.len()..slot).for_each(|gap| Row::free(0).write(self, control, gap));
+        row.identity.has_status = status.is_some();
+        row.write(self, control, slot);
+        let (tables, key) = (&mut self.tables, slot as u32);
+        building.into_iter().for_each(|building| *tables.buildings.entry(key) = building);
+        hero.into_iter().for_each(|hero| *tables.heroes.entry(key) = hero);
+        status.into_iter().for_each(|status| *tables.statuses.entry(key) = status);
+        self.register(rules, players, slot);
+    }
+
+    /// Adds a stored unit to the derived data.
+    fn register(&mut self, rules: &Rules, players: &Players, slot: usize) {
+        let jobs = self.tables.buildings.get(slot as u32).map_or(&[][..], Building::queue);
+        self.counts.add(rules, self.identities[slot], jobs);
+        stats::recompute(rules, players, self, slot);
+    }
+
+    /// Frees a slot, so that the unit's id names nothing. Returns what the tables had for it.
+    pub fn remove(&mut self, rules: &Rules, control: &mut Control, slot: usize) -> Components {
+        let (identity, key) = (self.identities[slot], slot as u32);
+        let components = Components {
+            building: self.tables.buildings.remove(key),
+            hero: self.tables.heroes.remove(key),
+            status: self.tables.statuses.remove(key),
+        };
+        let jobs = components.building.as_ref().map_or(&[][..], Building::queue);
+        self.counts.subtract(rules, identity, jobs);
+        self.counts.first_free = self.counts.first_free.min(slot);
+        control.queues.remove(key);
+        Row::free(UnitId::generation_after(identity.generation)).write(self, control, slot);
+        components
+    }
+
+    /// Removes every unit and every slot.
+    pub fn clear(&mut self, rules: &Rules, control: &mut Control) {
+        let (counts, stat_table) =
+            (Counts::new(rules, self.counts.owners()), self.stat_table.clone());
+        (*self, *control) = (Self { counts, stat_table, ..Self::default() }, Control::default());
+    }
+
+    /// Turns a building under construction into a finished one.
+    pub fn finish_construction(&mut self, rules: &Rules, slot: usize) {
+        self.counts.subtract(rules, self.identities[slot], &[]);
+        self.identities.edit(slot).state = SlotState::Building;
+        self.counts.add(rules, self.identities[slot], &[]);
+    }
+
+    /// Adds a job to a building's queue, and starts it if it is the only one.
+    pub fn enqueue_job(&mut self, rules: &Rules, tick: u32, slot: usize, job: Job) {
+        let Some(building) = self.tables.buildings.get_mut(slot as u32) else { return };
+        building.enqueue(rules, tick, job);
+        self.counts.count_job(rules, self.identities[slot].owner, job, 1);
+    }
+
+    /// Takes a job out of a building's queue, and starts the next if it was the first.
+    pub fn dequeue_job(
+        &mut self,
+        rules: &Rules,
+        tick: u32,
+        slot: usize,
+        index: usize,
+    ) -> Option<Job> {
+        let job = self.building_mut(slot)?.dequeue(rules, tick, index)?;
+        self.counts.count_job(rules, self.identities[slot].owner, job, -1);
+        Some(job)
+    }
+
+    /// Takes health. Returns whether that killed the unit, which is then listed as dying.
+    #[inline]
+    pub fn hurt(
+        &mut self,
+        slot: usize,
+        amount: i32,
+        killer: Option<UnitId>,
+        credit: Option<u8>,
+    ) -> bool {
+        let health = self.health.edit(slot);
+        let is_fatal = *health > 0 && *health <= amount;
+        *health = health.saturating_sub(amount).max(0);
+        if is_fatal {
+            self.dying.push(Dying { slot, position: self.positions[slot], killer, credit });
+        }
+        is_fatal
+    }
+
+    /// Lists a unit as dying, with nobody to credit.
+    pub fn kill(&mut self, slot: usize) {
+        self.hurt(slot, i32::MAX, None, None);
+    }
+
+    /// Gives health, up to the unit's full health. The dying get none.
+    pub fn heal(&mut self, slot: usize, amount: i32) {
+        let (health, full) = (self.health[slot], self.stats(slot).health);
+        if health < full && amount > 0 {
+            self.set_health(slot, health.saturating_add(amount).min(full));
+        }
+    }
+
+    /// Sets the health of a unit that is not dying, to at least 1.
+    pub fn set_health(&mut self, slot: usize, health: i32) {
+        if self.health[slot] > 0 {
+            *self.health.edit(slot) = health.max(1);
+        }
+    }
+
+    /// Who has died and is not yet removed, in the order of their deaths.
+    pub fn dying(&self) -> &[Dying] {
+        &self.dying
+    }
+
+    /// Takes the latest to die off that list. The caller must [`remove`](Self::remove) it.
+    pub fn pop_dying(&mut self) -> Option<usize> {
+        self.dying.pop().map(|dying| dying.slot)
+    }
+
+    /// Checks decoded units, and then works out their counts and stats.
+    pub(super) fn restore(
+        &mut self,
+        setup: &MatchSetup,
+        players: &Players,
+        control: &Control,
+    ) -> Result<(), SetupError> {
+        let rules = &setup.rules;
+        let is_valid =
+            |slot| self.is_valid_row(setup, players, slot, Row::read(self, control, slot));
+        check("units", self.len() <= MAX_UNITS && (0..self.len()).all(is_valid))?;
+        let Tables { buildings, heroes, statuses } = &self.tables;
+        let exists = |key: u32| self.is_in_use(key as usize);
+        check("buildings", buildings.iter().all(|(key, it)| exists(key) && it.is_valid(rules)))?;
+        let kind = |key: u32| self.kind(key as usize);
+        check(
+            "heroes",
+            heroes.iter().all(|(key, it)| exists(key) && it.is_valid(rules, kind(key))),
+        )?;
+        check("statuses", statuses.iter().all(|(key, it)| exists(key) && it.is_valid(rules)))?;
+
+        Self { counts: self.counts, stat_table: self.stat_table, .. } = Self::new(rules, players);
+        for slot in 0..self.len() {
+            if self.is_in_use(slot) {
+                self.register(rules, players, slot);
+            }
+        }
+        Ok(())
+    }
+
+    fn is_valid_row(&self, setup: &MatchSetup, players: &Players, slot: usize, row: Row) -> bool {
+        let Identity { generation, owner, team, state, has_status, .. } = row.identity;
+        if !UnitId::is_generation(generation) {
+            return false;
+        }
+        if state == SlotState::Free {
+            return row == Row::free(generation);
+        }
+        let is_owned = owner < setup.owners() && players[owner].team == team;
+        if !is_owned || !setup.rules.has_unit(row.identity.kind()) {
+            return false;
+        }
+        let rules = setup.rules.unit(row.identity.kind());
+        row.is_valid(&DecodedUnit { setup, rules, team })
+            && rules.is_building() == self.building(slot).is_some()
+            && rules.hero.is_some() == self.hero(slot).is_some()
+            && has_status == self.tables.statuses.get(slot as u32).is_some()
     }
 }
 
-impl Serialize for Units {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.len()).map(|slot| self.row(slot)))
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{at, kind, restored, spawn, world};
 
-impl<'de> Deserialize<'de> for Units {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut units = Self::default();
-        Vec::<Row>::deserialize(deserializer)?
-            .into_iter()
-            .enumerate()
-            .for_each(|(slot, row)| units.put(slot, row));
-        Ok(units)
+    #[test]
+    fn a_new_unit_takes_the_lowest_free_slot_under_a_new_id() {
+        let mut world = world();
+        let slots = [3, 5, 7].map(|x| spawn(&mut world, 0, "soldier", at(x, 3)));
+        let (rules, state) = (&world.setup.rules, &mut world.state);
+        let old = state.units.id(slots[1]);
+        state.units.remove(rules, &mut state.control, slots[2]);
+        state.units.remove(rules, &mut state.control, slots[1]);
+        assert_eq!([0, 1, 2].map(|_| spawn(&mut world, 0, "soldier", at(9, 3))), [1, 2, 3]);
+        assert_eq!((world.state.units.find(old), world.state.units.living()), (None, 4));
+    }
+
+    #[test]
+    fn a_unit_dies_once_and_cannot_be_healed_after() {
+        let mut world = world();
+        let slot = spawn(&mut world, 0, "soldier", at(3, 3));
+        let units = &mut world.state.units;
+        assert_eq!(
+            [99, 1, 1].map(|amount| units.hurt(slot, amount, None, Some(1))),
+            [false, true, false]
+        );
+        units.kill(slot);
+        units.heal(slot, 50);
+        assert_eq!((units.health(slot), units.dying().len()), (0, 1));
+        assert_eq!(units.dying()[0].credit, Some(1));
+    }
+
+    #[test]
+    fn supply_follows_units_and_queues_and_is_counted_alike_after_a_restore() {
+        let mut world = world();
+        let hall = spawn(&mut world, 0, "hall", at(8, 8));
+        spawn(&mut world, 0, "soldier", at(3, 3));
+        let (rules, job) = (world.setup.rules.clone(), Job::Train(kind(&world, "soldier")));
+        let supply = |world: &crate::World| world.state.units.counts().supply(&rules, 0);
+
+        (0..3).for_each(|_| world.state.units.enqueue_job(&rules, 0, hall, job));
+        assert_eq!(world.state.units.dequeue_job(&rules, 0, hall, 1), Some(job));
+        assert_eq!([supply(&world), supply(&restored(&world).unwrap())], [(6, 10); 2]);
+        world.state.units.remove(&rules, &mut world.state.control, hall);
+        assert_eq!(supply(&world), (2, 0));
+    }
+
+    #[test]
+    fn a_row_that_fails_its_columns_check_is_refused() {
+        let mut world = world();
+        let slot = spawn(&mut world, 0, "soldier", at(3, 3));
+        world.state.control.ai.edit(slot).veer = 13;
+        assert!(restored(&world).is_err_and(|error| error.to_string().contains("`units`")));
     }
 }

@@ -1,4 +1,5 @@
-//! The fixed-width, little-endian form in which columns are hashed, whatever their layout in memory.
+//! The fixed-width, little-endian form in which columns are hashed, whatever their layout in
+//! memory.
 
 use tercio_core::{Fx, Pos};
 use tercio_nav::Body;
@@ -62,7 +63,8 @@ impl Record for Body {
     }
 }
 
-/// Defines a struct or a plain enum together with its [`Record`], so that no field escapes the hash.
+/// Defines a struct or a plain enum together with its [`Record`], so that no field escapes the
+/// hash.
 ///
 /// A struct's fields are fixed for good: more state for each unit goes in a new column or table.
 /// An enum may gain variants at the end.

@@ -1,4 +1,5 @@
-//! Values and sparse tables that are hashed by their sparse encoding, and so can gain fields at the end.
+//! Values and sparse tables that are hashed by their sparse encoding, and so can gain fields at the
+//! end.
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
@@ -7,7 +8,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tercio_core::{StateHash, encode_sparse_into};
 
-use super::digest_of;
+use super::{Hashed, digest_of};
 
 /// A value that remembers its hash until it is edited.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -24,9 +25,16 @@ impl<T: Serialize> Tracked<T> {
         self.digest = None;
         &mut self.value
     }
+}
 
-    /// Appends the value's hash.
-    pub fn write_digest(&mut self, out: &mut Vec<u8>) {
+impl<T> From<T> for Tracked<T> {
+    fn from(value: T) -> Self {
+        Self { value, digest: None }
+    }
+}
+
+impl<T: Serialize> Hashed for Tracked<T> {
+    fn write_digests(&mut self, out: &mut Vec<u8>) {
         let digest = *self.digest.get_or_insert_with(|| {
             let start = out.len();
             encode_sparse_into(&self.value, out);
@@ -67,7 +75,7 @@ pub(crate) struct Table<T, const SHIFT: u32 = 8> {
 }
 
 impl<T: Serialize, const SHIFT: u32> Table<T, SHIFT> {
-    /// The page of `key`, and its place in it or where it would go.
+    /// The page of `key`, and the index in that page at which the key is or would be inserted.
     #[inline]
     fn find(&self, key: u32) -> (usize, Result<usize, usize>) {
         let page = (key >> SHIFT) as usize;
@@ -112,6 +120,13 @@ impl<T: Serialize, const SHIFT: u32> Table<T, SHIFT> {
         place.ok().map(|place| self.pages[page].edit().remove(place).1)
     }
 
+    /// Removes the entries whose keys `keep` rejects.
+    pub fn retain(&mut self, keep: impl Fn(u32) -> bool) {
+        for page in self.pages.iter_mut().filter(|page| page.iter().any(|entry| !keep(entry.0))) {
+            page.edit().retain(|entry| keep(entry.0));
+        }
+    }
+
     /// The entries, in the order of their keys.
     pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> + Clone {
         self.pages.iter().flat_map(|page| page.iter().map(|(key, value)| (*key, value)))
@@ -120,13 +135,15 @@ impl<T: Serialize, const SHIFT: u32> Table<T, SHIFT> {
     pub fn is_empty(&self) -> bool {
         self.pages.iter().all(|page| page.is_empty())
     }
+}
 
-    /// Appends the hash of each page that has entries.
-    pub fn write_digests(&mut self, out: &mut Vec<u8>) {
+/// Empty pages are left out, so that the hash does not depend on which keys were once used.
+impl<T: Serialize, const SHIFT: u32> Hashed for Table<T, SHIFT> {
+    fn write_digests(&mut self, out: &mut Vec<u8>) {
         self.pages
             .iter_mut()
             .filter(|page| !page.is_empty())
-            .for_each(|page| page.write_digest(out));
+            .for_each(|page| page.write_digests(out));
     }
 }
 

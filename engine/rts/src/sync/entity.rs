@@ -17,11 +17,10 @@ pub(super) const FLIGHT_STEPS: i32 = 16;
 
 /// One thing that a viewer of the RTS is shown under state sync.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[doc(hidden)]
-pub struct Entity(pub(super) Thing);
+pub struct Entity(pub(super) Payload);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Thing {
+pub(super) enum Payload {
     Unit(Box<Unit>),
     Remembered {
         kind: UnitType,
@@ -38,21 +37,22 @@ pub(super) enum Thing {
         cell: u32,
         taken: u32,
     },
-    Fog(Box<FogPiece>),
+    Fog(Box<FogChunk>),
     Player {
         owner: u8,
         standing: Standing,
-        means: Option<Box<Means>>,
+        economy: Option<Box<Economy>>,
     },
     End(EndReason),
 }
 
-/// Some words as bytes, so that a changed one keeps its length: first the lowest byte of each. A
-/// word is a row of cells, so the bytes that an upright edge of sight changes lie together.
+/// Words of fog as bytes, so that their encoding keeps its length when one changes. The lowest byte
+/// of every word comes first, and so on. A word is a row of cells, so the bytes that a vertical
+/// edge of sight changes lie together, which keeps a delta small.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Patch([[u8; FOG_WORDS]; 8]);
+pub(super) struct FogWords([[u8; FOG_WORDS]; 8]);
 
-impl Patch {
+impl FogWords {
     pub fn set(&mut self, row: usize, word: u64) {
         self.0.iter_mut().zip(word.to_le_bytes()).for_each(|(column, byte)| column[row] = byte);
     }
@@ -63,16 +63,16 @@ impl Patch {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct FogPiece {
+pub(super) struct FogChunk {
     pub team: u8,
-    pub piece: u32,
-    pub visible: Patch,
+    pub chunk: u32,
+    pub visible: FogWords,
     /// What was explored and is not visible now. An edge of sight moves in only one of the two.
-    pub dim: Patch,
+    pub explored_only: FogWords,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Means {
+pub(super) struct Economy {
     pub gold: u64,
     pub lumber: u64,
     pub researched: Vec<ResearchType>,
@@ -84,20 +84,20 @@ pub(super) struct Unit {
     pub kind: UnitType,
     pub owner: u8,
     pub health: u32,
-    pub action: Action,
-    /// 0 while it walks, when it faces the way that it goes.
+    pub activity: Activity,
+    /// It is 0 while the unit walks, because it then faces the way that it moves.
     pub facing: u8,
     pub cargo: [u16; 2],
-    pub status: Option<Condition>,
-    /// Another team's has learnt no rank.
+    pub status: Option<UnitStatus>,
+    /// The ranks of another team's hero are sent as zeros.
     pub hero: Option<Hero>,
-    pub building: Option<Works>,
+    pub building: Option<BuildingState>,
     /// Only for its own team.
-    pub will: Option<Will>,
+    pub control: Option<UnitControl>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Action {
+pub(super) enum Activity {
     Standing,
     Walking,
     Working,
@@ -105,7 +105,7 @@ pub(super) enum Action {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Condition {
+pub(super) struct UnitStatus {
     pub mana: u32,
     pub is_stunned: bool,
     /// Each ability, rank and effect.
@@ -115,7 +115,7 @@ pub(super) struct Condition {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Works {
+pub(super) struct BuildingState {
     /// The ticks of construction done, while it is unfinished.
     pub progress: Option<u32>,
     pub gold: u32,
@@ -126,22 +126,22 @@ pub(super) struct Works {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Will {
-    pub has_strayed: bool,
+pub(super) struct UnitControl {
+    pub left_post: bool,
     pub foe: Option<UnitId>,
     /// The bits of the viewer's selections that hold it.
     pub selections: u64,
     pub orders: Vec<Order>,
 }
 
-impl Will {
-    /// No more of a unit's orders are sent, so that the longest of them fit an entity.
+impl UnitControl {
+    /// The most orders that are sent of a unit, so that it always fits in one entity.
     pub const MAX_ORDERS: usize = 32;
 }
 
-/// The keys of what is not a unit. A unit's is its id.
+/// The ranges of keys for entities that are not units. A unit's key is its id.
 #[derive(Clone, Copy)]
-pub(super) enum Sort {
+pub(super) enum KeySpace {
     Projectile = 1,
     Item,
     Tree,
@@ -150,7 +150,7 @@ pub(super) enum Sort {
     End,
 }
 
-impl Sort {
+impl KeySpace {
     /// `number` has up to 60 bits.
     pub fn key(self, number: impl Into<u64>) -> u64 {
         (self as u64) << 60 | number.into()

@@ -11,21 +11,20 @@ use tercio_core::{Fx, Names, Replicated, SeatId, SetupError, Shown, Sight, Start
 
 pub use self::entity::Entity;
 pub use self::notice::Notice;
+use self::puppet::Puppet;
 use crate::command::Command;
 use crate::event::Event;
 use crate::extension::Standard;
 use crate::game::Rts;
-use crate::setup::Setup;
-use crate::state::World;
+use crate::setup::{Role, Setup};
 use crate::view::View;
+use crate::world::World;
 
-impl World {
-    fn view_for(&self, viewer: Viewer) -> View<'_> {
-        match viewer {
-            Viewer::Seat(seat) => self.view_of(seat),
-            Viewer::Omniscient => self.view(),
-            _ => self.view_of(SeatId(u16::MAX)),
-        }
+fn view_for(world: &World, viewer: Viewer) -> View<'_> {
+    match viewer {
+        Viewer::Seat(seat) => world.view_of(seat),
+        Viewer::Omniscient => world.view(),
+        _ => world.view_of(SeatId(u16::MAX)),
     }
 }
 
@@ -38,21 +37,22 @@ impl Replicated for Rts {
     const TOP_SPEED: Fx = Fx::from_int(3);
 
     fn show(&self, _: &Setup, viewer: Viewer, shown: &mut Vec<Shown<Entity>>) {
-        show::all(&self.world, &self.world.view_for(viewer), shown);
+        show::all(&self.world, &view_for(&self.world, viewer), shown);
     }
 
     fn notice(&self, _: &Setup, viewer: Viewer, event: &Event) -> Option<Notice> {
-        self.world.view_for(viewer).notices(event).then_some(Notice(*event))
+        view_for(&self.world, viewer).notices(event).then_some(Notice(*event))
     }
 
     fn puppet(setup: &Setup, start: &Start) -> Result<Self, SetupError> {
-        let mut world = World::bare(setup, start)?;
-        world.cache.puppet = Some(Vec::new());
+        let mut world = World::empty(setup, start)?;
+        world.setup.role = Role::Puppet;
         Ok(Self { world, extension: Standard })
     }
 
     fn mirror(&mut self, _: &Setup, sight: &Sight<'_, Entity>) {
-        self.world.mirror(sight);
+        self.world.derived.reset();
+        Puppet { setup: &self.world.setup, state: &mut self.world.state }.mirror(sight);
     }
 
     fn name_entity(entity: &mut Entity, names: &dyn Names) {

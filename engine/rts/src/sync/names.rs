@@ -3,7 +3,7 @@
 
 use tercio_core::{EntityId, Names};
 
-use super::entity::{Entity, Sort, Thing};
+use super::entity::{Entity, KeySpace, Payload};
 use crate::command::{Command, Order, Target, UnitSet};
 use crate::event::Event;
 use crate::ids::{ItemId, UnitId};
@@ -13,12 +13,12 @@ const NO_ITEM: u32 = u32::MAX;
 
 /// One direction of the translation. What has no name on the other side becomes an id of nothing.
 #[derive(Clone, Copy)]
-enum Way<'a> {
+enum Direction<'a> {
     Out(&'a dyn Names),
     In(&'a dyn Names),
 }
 
-impl Way<'_> {
+impl Direction<'_> {
     /// Translates the number of a thing whose key is `base` plus that number.
     fn number(self, base: u64, number: u32) -> Option<u32> {
         match self {
@@ -51,7 +51,7 @@ impl Way<'_> {
             }
             Order::Cast(_, target) | Order::UseItem(_, target) => self.target(target),
             Order::PickUp(ItemId(id)) => {
-                *id = self.number(Sort::Item.key(0_u8), *id).unwrap_or(NO_ITEM)
+                *id = self.number(KeySpace::Item.key(0_u8), *id).unwrap_or(NO_ITEM)
             }
             Order::Stop
             | Order::Hold
@@ -67,24 +67,24 @@ impl Way<'_> {
 }
 
 pub(super) fn in_entity(entity: &mut Entity, names: &dyn Names) {
-    let (Thing::Unit(unit), way) = (&mut entity.0, Way::Out(names)) else { return };
-    if let Some(will) = &mut unit.will {
-        way.optional(&mut will.foe);
-        will.orders.iter_mut().for_each(|order| way.order(order));
+    let (Payload::Unit(unit), direction) = (&mut entity.0, Direction::Out(names)) else { return };
+    if let Some(control) = &mut unit.control {
+        direction.optional(&mut control.foe);
+        control.orders.iter_mut().for_each(|order| direction.order(order));
     }
-    unit.building.iter_mut().for_each(|works| way.target(&mut works.rally));
+    unit.building.iter_mut().for_each(|building| direction.target(&mut building.rally));
 }
 
 pub(super) fn in_event(event: &mut Event, names: &dyn Names) {
-    let way = Way::Out(names);
+    let direction = Direction::Out(names);
     match event {
         Event::Attacked { attacker, target, .. } | Event::Missed { attacker, target, .. } => {
-            way.unit(attacker);
-            way.unit(target);
+            direction.unit(attacker);
+            direction.unit(target);
         }
         Event::Hit { attacker, target, .. } => {
-            way.optional(attacker);
-            way.unit(target);
+            direction.optional(attacker);
+            direction.unit(target);
         }
         Event::Died { unit: id, .. }
         | Event::Placed { building: id, .. }
@@ -93,7 +93,7 @@ pub(super) fn in_event(event: &mut Event, names: &dyn Names) {
         | Event::Delivered { worker: id, .. }
         | Event::Cast { caster: id, .. }
         | Event::Levelled { hero: id, .. }
-        | Event::TookItem { hero: id, .. } => way.unit(id),
+        | Event::TookItem { hero: id, .. } => direction.unit(id),
         Event::Researched { .. }
         | Event::Felled { .. }
         | Event::Refused { .. }
@@ -103,22 +103,22 @@ pub(super) fn in_event(event: &mut Event, names: &dyn Names) {
 }
 
 pub(super) fn in_command(command: &mut Command, names: &dyn Names) {
-    let way = Way::In(names);
+    let direction = Direction::In(names);
     match command {
         Command::Select { units, .. } => *units = resolve_set(units, names),
-        Command::Order { order, .. } => way.order(order),
+        Command::Order { order, .. } => direction.order(order),
         Command::Train { building: id, .. }
         | Command::Research { building: id, .. }
         | Command::Cancel { building: id, .. }
         | Command::CancelConstruction { building: id }
-        | Command::Learn { hero: id, .. } => way.unit(id),
+        | Command::Learn { hero: id, .. } => direction.unit(id),
         Command::Rally { building, target } => {
-            way.unit(building);
-            way.target(target);
+            direction.unit(building);
+            direction.target(target);
         }
         Command::Buy { hero, shop, .. } => {
-            way.unit(hero);
-            way.unit(shop);
+            direction.unit(hero);
+            direction.unit(shop);
         }
         Command::SelectBox { .. }
         | Command::CopySelection { .. }

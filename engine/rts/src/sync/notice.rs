@@ -10,7 +10,6 @@ use crate::rules::{AbilityType, ItemType, ResearchType, Resource, UnitType};
 
 /// An [`Event`] as it is sent under state sync. Its place is rounded to an eighth of a cell.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[doc(hidden)]
 pub struct Notice(#[serde(with = "Compact")] pub(super) Event);
 
 impl From<Notice> for Event {

@@ -6,42 +6,45 @@ use tercio_core::Shown;
 use tercio_nav::Cell;
 
 use super::entity::{
-    Action, Condition, Entity, FACINGS, FLIGHT_STEPS, FOG_WORDS, FogPiece, Means, Sort, Thing,
-    Unit, Will, Works,
+    Activity, BuildingState, Economy, Entity, FACINGS, FLIGHT_STEPS, FOG_WORDS, FogChunk, KeySpace,
+    Payload, Unit, UnitControl, UnitStatus,
 };
 use crate::command::{MAX_SELECTIONS, Selection};
 use crate::ids::Owner;
-use crate::state::{Hero, World};
+use crate::state::Hero;
 use crate::view::{Projectile, UnitView, View};
+use crate::world::World;
 
-/// Under a tight byte rate, the player's means come first, then enemies in sight, then the rest.
-const MEANS: u8 = 16;
+/// Under a tight byte rate, the player's economy comes first, then enemies in sight, then the rest.
+const ESSENTIAL: u8 = 16;
 const ENEMY: u8 = 4;
 const USUAL: u8 = 2;
 
 type List = Vec<Shown<Entity>>;
 
-fn thing(key: u64, thing: Thing) -> Shown<Entity> {
-    Shown::new(key, Entity(thing))
+fn shown_as(key: u64, payload: Payload) -> Shown<Entity> {
+    Shown::new(key, Entity(payload))
 }
 
 pub(super) fn all(world: &World, view: &View<'_>, shown: &mut List) {
     units(world, view, shown);
     for it in view.remembered() {
-        let memory =
-            Thing::Remembered { kind: it.kind, owner: world.index_of(it.owner).unwrap_or(0) };
-        shown.push(thing(it.id.to_bits().into(), memory).at(it.position));
+        let memory = Payload::Remembered {
+            kind: it.kind,
+            owner: world.setup.owner_number(it.owner).unwrap_or(0),
+        };
+        shown.push(shown_as(it.id.to_bits().into(), memory).at(it.position));
     }
     for it in view.items() {
-        shown.push(thing(Sort::Item.key(it.id.0), Thing::Item(it.kind)).at(it.position));
+        shown.push(shown_as(KeySpace::Item.key(it.id.0), Payload::Item(it.kind)).at(it.position));
     }
     projectiles(world, view, shown);
     trees(world, view, shown);
     fog(world, view, shown);
     players(world, view, shown);
-    shown.extend(
-        world.end.map(|end| thing(Sort::End.key(0_u8), Thing::End(end)).with_importance(MEANS)),
-    );
+    shown.extend(world.state.end.map(|end| {
+        shown_as(KeySpace::End.key(0_u8), Payload::End(end)).with_importance(ESSENTIAL)
+    }));
 }
 
 fn units(world: &World, view: &View<'_>, shown: &mut List) {
@@ -54,7 +57,7 @@ fn units(world: &World, view: &View<'_>, shown: &mut List) {
     for unit in view.units() {
         let is_enemy = matches!(unit.owner(), Owner::Seat(_)) && view.is_hostile(unit.owner());
         let facts = describe(world, view, &unit, selections.get(&unit.id()).copied().unwrap_or(0));
-        let entity = thing(unit.id().to_bits().into(), Thing::Unit(Box::new(facts)));
+        let entity = shown_as(unit.id().to_bits().into(), Payload::Unit(Box::new(facts)));
         shown.push(entity.at(unit.position()).with_importance(if is_enemy {
             ENEMY
         } else {
@@ -65,101 +68,107 @@ fn units(world: &World, view: &View<'_>, shown: &mut List) {
 
 fn describe(world: &World, view: &View<'_>, unit: &UnitView<'_>, selections: u64) -> Unit {
     let slot = unit.id().slot();
-    let (identity, cargo) = (world.units.identities[slot], world.units.cargo[slot]);
-    let is_privy = view.is_privy_to(identity.team);
-    let action = action_of(unit);
+    let (identity, cargo) = (world.state.units.identity(slot), world.state.units.cargo[slot]);
+    let knows_secrets = view.knows_secrets_of(identity.team);
+    let activity = activity_of(unit);
     let facing = (u32::from(unit.facing().to_bits()) * FACINGS + (1 << 15)) >> 16;
-    let status = world.status(slot).map(|status| Condition {
+    let status = world.state.units.status(slot).map(|status| UnitStatus {
         mana: status.mana.unsigned_abs(),
         is_stunned: unit.is_stunned(),
-        buffs: status.buffs.iter().map(|buff| (buff.ability, buff.rank, buff.effect)).collect(),
-        cooldowns: status.cooldowns.iter().copied().filter(|_| is_privy).collect(),
+        buffs: status.buffs().iter().map(|buff| (buff.ability, buff.rank, buff.effect)).collect(),
+        cooldowns: status.cooldowns.iter().copied().filter(|_| knows_secrets).collect(),
     });
-    let in_public =
-        |hero: &Hero| if is_privy { *hero } else { Hero { ranks: Default::default(), ..*hero } };
+    let in_public = |hero: &Hero| {
+        if knows_secrets { *hero } else { Hero { ranks: Default::default(), ..*hero } }
+    };
     Unit {
         kind: unit.kind(),
         owner: identity.owner,
         health: unit.health().unsigned_abs(),
-        action,
-        facing: if action == Action::Walking { 0 } else { (facing % FACINGS) as u8 },
+        activity,
+        facing: if activity == Activity::Walking { 0 } else { (facing % FACINGS) as u8 },
         cargo: [cargo.gold, cargo.lumber],
         status,
-        hero: world.heroes.get(slot as u32).map(in_public),
-        building: world.buildings.get(slot as u32).map(|building| Works {
+        hero: world.state.units.hero(slot).map(in_public),
+        building: world.state.units.building(slot).map(|building| BuildingState {
             progress: unit.construction().map(|_| building.progress),
             gold: unit.gold_left().unwrap_or(0),
             queue: unit.jobs().to_vec(),
-            done_at: if is_privy { building.done_at } else { 0 },
+            done_at: if knows_secrets { building.done_at } else { 0 },
             rally: unit.rally(),
         }),
-        will: is_privy.then(|| Will {
-            has_strayed: world.units.wills.minds[slot].strayed,
+        control: knows_secrets.then(|| UnitControl {
+            left_post: world.state.control.ai[slot].left_post,
             foe: unit.foe(),
             selections,
-            orders: unit.orders().take(Will::MAX_ORDERS).collect(),
+            orders: unit.orders().take(UnitControl::MAX_ORDERS).collect(),
         }),
     }
 }
 
-fn action_of(unit: &UnitView<'_>) -> Action {
+fn activity_of(unit: &UnitView<'_>) -> Activity {
     match (unit.is_winding_up(), unit.is_working(), unit.is_walking()) {
-        (true, ..) => Action::WindingUp,
-        (_, true, _) => Action::Working,
-        (.., true) => Action::Walking,
-        _ => Action::Standing,
+        (true, ..) => Activity::WindingUp,
+        (_, true, _) => Activity::Working,
+        (.., true) => Activity::Walking,
+        _ => Activity::Standing,
     }
 }
 
 fn projectiles(world: &World, view: &View<'_>, shown: &mut List) {
-    for shot in world.shots.iter() {
+    for shot in world.state.shots.iter() {
         let Projectile { kind, position, progress, .. } = Projectile::new(*view, shot);
         if view.is_visible(Cell::of(position)) {
             let number =
                 u64::from(shot.fired_at & 0xff_ffff) << 32 | u64::from(shot.attacker.to_bits());
             let step = (progress * FLIGHT_STEPS).round() as u8;
-            let projectile = Thing::Projectile { kind, owner: shot.owner, step };
-            shown.push(thing(Sort::Projectile.key(number), projectile).at(position));
+            let projectile = Payload::Projectile { kind, owner: shot.owner, step };
+            shown.push(shown_as(KeySpace::Projectile.key(number), projectile).at(position));
         }
     }
 }
 
 /// Unlike a view, this keeps felling under the fog a secret. The puppet remembers what it has seen.
 fn trees(world: &World, view: &View<'_>, shown: &mut List) {
-    let width = view.map().width() as u32;
-    for (&cell, &taken) in world.chopped.iter() {
-        if view.is_visible(Cell::new((cell % width) as i32, (cell / width) as i32)) {
-            shown.push(thing(Sort::Tree.key(cell), Thing::Tree { cell, taken }));
+    for (tree, cell, taken) in world.state.terrain.chopped(view.map()) {
+        if view.is_visible(tree) {
+            shown.push(shown_as(KeySpace::Tree.key(cell), Payload::Tree { cell, taken }));
         }
     }
 }
 
 fn fog(world: &World, view: &View<'_>, shown: &mut List) {
-    for (team, fog) in (0..).zip(&world.fog).filter(|(team, _)| view.is_privy_to(*team)) {
+    for (team, fog) in
+        (0..).zip(&world.state.vision.fog).filter(|(team, _)| view.knows_secrets_of(*team))
+    {
         let (visible, explored) = fog.words();
-        let pieces = (0..).zip(visible.chunks(FOG_WORDS).zip(explored.chunks(FOG_WORDS)));
-        for (piece, (visible, explored)) in
-            pieces.filter(|(_, (_, it))| it.iter().any(|word| *word != 0))
+        let chunks = (0..).zip(visible.chunks(FOG_WORDS).zip(explored.chunks(FOG_WORDS)));
+        for (chunk, (visible, explored)) in
+            chunks.filter(|(_, (_, it))| it.iter().any(|word| *word != 0))
         {
-            let mut bits =
-                FogPiece { team, piece, visible: Default::default(), dim: Default::default() };
+            let mut bits = FogChunk {
+                team,
+                chunk,
+                visible: Default::default(),
+                explored_only: Default::default(),
+            };
             for (place, (now, ever)) in visible.iter().zip(explored).enumerate() {
                 bits.visible.set(place, *now);
-                bits.dim.set(place, ever & !now);
+                bits.explored_only.set(place, ever & !now);
             }
-            let key = Sort::Fog.key(u64::from(team) << 32 | u64::from(piece));
-            shown.push(thing(key, Thing::Fog(Box::new(bits))).with_importance(USUAL));
+            let key = KeySpace::Fog.key(u64::from(team) << 32 | u64::from(chunk));
+            shown.push(shown_as(key, Payload::Fog(Box::new(bits))).with_importance(USUAL));
         }
     }
 }
 
 fn players(world: &World, view: &View<'_>, shown: &mut List) {
-    for (owner, player) in (0..).zip(&world.players[..world.seats()]) {
-        let means = view.is_privy_to(player.team).then(|| {
+    for (owner, player) in (0..).zip(world.state.players.seated()) {
+        let economy = view.knows_secrets_of(player.team).then(|| {
             let (gold, lumber, tally) = (player.gold, player.lumber, player.tally);
-            Box::new(Means { gold, lumber, researched: player.researched.clone(), tally })
+            Box::new(Economy { gold, lumber, researched: player.researched().to_vec(), tally })
         });
-        let entity = Thing::Player { owner, standing: player.standing, means };
-        shown.push(thing(Sort::Player.key(owner), entity).with_importance(MEANS));
+        let entity = Payload::Player { owner, standing: player.standing, economy };
+        shown.push(shown_as(KeySpace::Player.key(owner), entity).with_importance(ESSENTIAL));
     }
 }

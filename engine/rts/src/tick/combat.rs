@@ -1,188 +1,150 @@
-//! Blows are rolled when they are struck, and do their damage when they land.
+//! Attacks are rolled when they are made, and do their damage when they land.
 //!
-//! Nobody is removed until every blow of the tick has landed, so two units can kill each other.
+//! Nobody is removed until every shot of the tick has landed, so two units can kill each other.
 
-use tercio_core::Fx;
+use tercio_core::{Dice, Fx};
 
 use crate::event::Event;
-
 use crate::ids::{PASSIVE_TEAM, UnitId};
-use crate::rules::UnitType;
-use crate::state::{Death, Luck, Shot, World};
+use crate::mechanics::{Damage, Hit};
+use crate::rules::{Rules, UnitType};
+use crate::state::{HitRoll, Players, Shot, Shots, Units};
 use crate::time::TICK_RATE;
 
 /// A projectile that does not follow its target still hits it within this of where it falls.
 const NEAR_MISS: Fx = Fx::HALF;
 
-/// Damage about to be done.
-#[derive(Clone, Copy)]
-pub(crate) struct Blow {
-    pub attacker: UnitId,
-    pub owner: Option<u8>,
-    pub damage: i32,
-    pub critical: bool,
+/// Rolls a unit's attack on a target, unless the target is gone.
+pub(super) fn roll_attack(
+    rules: &Rules,
+    tick: u32,
+    units: &Units,
+    dice: &mut Dice,
+    slot: usize,
+    target: UnitId,
+) -> Option<Shot> {
+    let (identity, victim) = (units.identity(slot), units.find(target)?);
+    let (attack, stats) = (rules.unit(identity.kind()).attack.as_ref()?, units.stats(slot));
+    let (from, to) = (units.positions[slot], units.positions[victim]);
+    let flight = match attack.projectile_speed.to_bits() as u64 {
+        0 => 0,
+        speed => (from.distance(to).to_bits() as u64 * u64::from(TICK_RATE) / speed).max(1) as u32,
+    };
+    let miss_chance =
+        Fx::ONE - (Fx::ONE - attack.miss_chance) * (Fx::ONE - units.stats(victim).evasion);
+    let damage = dice.between(stats.damage[0], stats.damage[1]);
+    let (roll, damage) = if miss_chance > Fx::ZERO && dice.chance(miss_chance) {
+        (HitRoll::Miss, 0)
+    } else if stats.crit_chance > Fx::ZERO && dice.chance(stats.crit_chance) {
+        (HitRoll::Critical, scale(damage, attack.crit_multiplier))
+    } else {
+        (HitRoll::Plain, damage)
+    };
+    let (attacker, kind, owner) = (units.id(slot), identity.kind, identity.owner);
+    let (fired_at, lands_at) = (tick, tick + flight);
+    Some(Shot { from, to, attacker, target, fired_at, lands_at, damage, kind, owner, roll })
 }
 
-impl World {
-    /// Rolls a blow at the unit's foe and sends it on its way.
-    pub(super) fn strike(&mut self, slot: usize) {
-        let target = self.units.wills.minds[slot].foe;
-        let (Some(victim), Some(attack)) = (self.units.find(target), &self.rules_of(slot).attack)
-        else {
-            return;
-        };
-        let (identity, from, to) =
-            (self.units.identities[slot], self.units.positions[slot], self.units.positions[victim]);
-        let stats = self.stats(slot);
-        let ([low, high], crit_chance, multiplier) =
-            (stats.damage, stats.crit_chance, attack.crit_multiplier);
-        let miss_chance =
-            Fx::ONE - (Fx::ONE - attack.miss_chance) * (Fx::ONE - self.stats(victim).evasion);
-        let speed = attack.projectile_speed.to_bits();
-        let flight = if speed == 0 {
-            0
-        } else {
-            (from.distance(to).to_bits() as u64 * u64::from(TICK_RATE) / speed as u64).max(1) as u32
-        };
-
-        let dice = &mut self.dice.combat;
-        let roll = dice.between(low, high);
-        let (luck, damage) = if miss_chance > Fx::ZERO && dice.chance(miss_chance) {
-            (Luck::Miss, 0)
-        } else if crit_chance > Fx::ZERO && dice.chance(crit_chance) {
-            (Luck::Critical, scale(roll, multiplier))
-        } else {
-            (Luck::Plain, roll)
-        };
-        let (attacker, kind, owner) = (self.units.id(slot), identity.kind, identity.owner);
-        self.shots.push(Shot {
-            from,
-            to,
-            attacker,
-            target,
-            fired_at: self.tick,
-            lands_at: self.tick + flight,
-            damage,
-            kind,
-            owner,
-            luck,
-        });
-        self.report(Event::Attacked { attacker, target, at: from });
-    }
-
-    pub(super) fn land_shots(&mut self) {
-        let (mut shots, tick) = (std::mem::take(&mut self.shots), self.tick);
-        shots.retain(|shot| {
-            if shot.lands_at <= tick {
-                self.land(shot);
-            }
-            shot.lands_at > tick
-        });
-        self.shots = shots;
-    }
-
-    fn land(&mut self, shot: &Shot) {
-        let Some(attack) = &self.cache.rules.unit(UnitType(shot.kind)).attack else { return };
-        let (splash, share, friendly_fire, homing) =
-            (attack.splash, attack.splash_share, attack.friendly_fire, attack.homing);
-        let victim = self
-            .units
-            .find(shot.target)
-            .filter(|&victim| homing || self.site(victim).is_within(NEAR_MISS, shot.to));
-        let at = victim.filter(|_| homing).map_or(shot.to, |victim| self.units.positions[victim]);
-        if shot.luck == Luck::Miss {
-            return self.report(Event::Missed { attacker: shot.attacker, target: shot.target, at });
+/// Lands the shots that are due, in the order in which they were fired.
+pub(super) fn land_shots(
+    rules: &Rules,
+    players: &Players,
+    shots: &mut Shots,
+    damage: &mut Damage<'_>,
+    list: &mut Vec<usize>,
+) {
+    shots.retain(|shot| {
+        let is_due = shot.lands_at <= damage.tick;
+        if is_due {
+            land(rules, players, damage, shot, list);
         }
-        if let Some(victim) = victim {
-            self.hit(shot, victim, shot.damage);
-        }
-        if splash > Fx::ZERO {
-            self.refresh_index();
-            let (team, weapon) =
-                (self.player(shot.owner).team, *self.plain_stats(shot.owner, UnitType(shot.kind)));
-            self.for_each(
-                |world, near| world.list_within(at, splash, near),
-                |world, other| {
-                    let side = world.units.identities[other].team;
-                    let spared = Some(other) == victim
-                        || world.units.id(other) == shot.attacker
-                        || side == PASSIVE_TEAM;
-                    if !spared
-                        && (friendly_fire || side != team)
-                        && weapon.can_hit(world.stats(other))
-                    {
-                        world.hit(shot, other, scale(shot.damage, share));
-                    }
-                },
-            );
-        }
-    }
+        !is_due
+    });
+}
 
-    /// Applies attack and armour types, then armour. A blow that can harm at all takes at least 1.
-    fn hit(&mut self, shot: &Shot, victim: usize, damage: i32) {
-        let multiplier = self
-            .cache
-            .rules
-            .damage_multiplier(UnitType(shot.kind), self.units.identities[victim].kind());
-        let (typed, armour) = (
-            i64::from(damage) * i64::from(multiplier.to_bits()),
-            i64::from(self.stats(victim).armour.to_bits()),
-        );
-        // 6% more effective health for each point; below zero, 6% more damage, up to double.
-        let armoured = match armour {
-            0 => typed,
-            1.. => (i128::from(typed) * (100 << 16) / i128::from((100 << 16) + 6 * armour)) as i64,
-            _ => {
-                (i128::from(typed) * i128::from(((100 << 16) - 6 * armour).min(200 << 16))
-                    / (100 << 16)) as i64
-            }
-        };
-        let damage = ((armoured + (1 << 15)) >> 16).clamp(typed.min(1), i32::MAX.into()) as i32;
-        self.harm(
-            victim,
-            Blow {
-                attacker: shot.attacker,
-                owner: Some(shot.owner),
-                damage,
-                critical: shot.luck == Luck::Critical,
-            },
-        );
-    }
-
-    /// Takes health. The blow that takes the last of it gets the credit.
-    pub(crate) fn harm(&mut self, victim: usize, blow: Blow) {
-        if self.stats(victim).hit_as == 0 {
-            return;
-        }
-        let health = self.units.health.edit(victim);
-        let before = *health;
-        *health = before.saturating_sub(blow.damage).max(0);
-        let (target, at) = (self.units.id(victim), self.units.positions[victim]);
-        self.report(Event::Hit {
-            attacker: blow.attacker.some(),
-            target,
+fn land(
+    rules: &Rules,
+    players: &Players,
+    damage: &mut Damage<'_>,
+    shot: &Shot,
+    splashed: &mut Vec<usize>,
+) {
+    let (units, kind) = (&*damage.units, UnitType(shot.kind));
+    let Some(attack) = &rules.unit(kind).attack else { return };
+    let is_struck =
+        |&victim: &usize| attack.homing || units.shape(victim).is_within(NEAR_MISS, shot.to);
+    let victim = units.find(shot.target).filter(is_struck);
+    let at = victim.filter(|_| attack.homing).map_or(shot.to, |victim| units.positions[victim]);
+    if shot.roll == HitRoll::Miss {
+        return damage.events.push(Event::Missed {
+            attacker: shot.attacker,
+            target: shot.target,
             at,
-            damage: blow.damage,
-            critical: blow.critical,
         });
-        if before > 0 && before <= blow.damage {
-            let death = Death::new(self, victim, blow.attacker.some(), blow.owner);
-            self.scratch.dying.push(death);
-        } else if let Some(attacker) = self.units.find(blow.attacker) {
-            self.provoke(victim, attacker);
+    }
+    if let Some(victim) = victim {
+        hit(rules, damage, shot, victim, shot.damage);
+    }
+    if attack.splash > Fx::ZERO {
+        let units = &*damage.units;
+        let is_splashed = |&other: &usize| {
+            let team = units.identity(other).team;
+            Some(other) != victim
+                && units.id(other) != shot.attacker
+                && team != PASSIVE_TEAM
+                && (attack.friendly_fire || team != players[shot.owner].team)
+                && units.base_stats(shot.owner, kind).can_hit(units.stats(other))
+        };
+        splashed.clear();
+        splashed.extend(
+            damage.index.of(damage.map, units).within(at, attack.splash).filter(is_splashed),
+        );
+        splashed.sort_unstable();
+        for &other in splashed.iter() {
+            hit(rules, damage, shot, other, scale(shot.damage, attack.splash_share));
         }
     }
+}
 
-    /// Gives health, but not to the dying.
-    pub(crate) fn heal(&mut self, slot: usize, amount: i32) {
-        let (health, full) = (self.units.health[slot], self.stats(slot).health);
-        if health > 0 && health < full && amount > 0 {
-            *self.units.health.edit(slot) = health.saturating_add(amount).min(full);
-        }
-    }
+fn hit(rules: &Rules, damage: &mut Damage<'_>, shot: &Shot, victim: usize, amount: i32) {
+    let multiplier = rules.damage_multiplier(UnitType(shot.kind), damage.units.kind(victim));
+    let hit = Hit {
+        attacker: shot.attacker,
+        credit: Some(shot.owner),
+        damage: after_armour(amount, multiplier, damage.units.stats(victim).armour),
+        critical: shot.roll == HitRoll::Critical,
+    };
+    damage.apply(victim, hit);
+}
+
+/// Applies the multiplier of the attack and armour types, and then armour. Each point of armour
+/// gives 6% more effective health. Each point below zero adds 6% to the damage, up to double. A hit
+/// that can harm at all takes at least 1.
+fn after_armour(damage: i32, multiplier: Fx, armour: Fx) -> i32 {
+    const WHOLE: i128 = 100 << 16;
+    let typed = i64::from(damage) * i64::from(multiplier.to_bits());
+    let armoured = match 6 * i128::from(armour.to_bits()) {
+        0 => typed,
+        percent @ 1.. => (i128::from(typed) * WHOLE / (WHOLE + percent)) as i64,
+        percent => (i128::from(typed) * (WHOLE - percent).min(2 * WHOLE) / WHOLE) as i64,
+    };
+    ((armoured + (1 << 15)) >> 16).clamp(typed.min(1), i32::MAX.into()) as i32
 }
 
 fn scale(damage: i32, factor: Fx) -> i32 {
     ((i64::from(damage) * i64::from(factor.to_bits()) + (1 << 15)) >> 16).min(i32::MAX.into())
         as i32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn armour_divides_damage_and_negative_armour_at_most_doubles_it() {
+        let taken =
+            [0, 10, 30_000, -5, -100].map(|it| after_armour(160, Fx::ONE, Fx::from_int(it)));
+        assert_eq!(taken, [160, 100, 1, 208, 320]);
+        assert_eq!(after_armour(160, Fx::ZERO, Fx::ZERO), 0);
+    }
 }

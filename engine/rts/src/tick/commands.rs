@@ -1,187 +1,206 @@
-//! Runs players' commands, and keeps their selections.
+//! Runs players' commands.
 
-use tercio_core::{Issued, Pos, SeatId, decode};
+use tercio_core::{Dice, Issued, SeatId};
 
-use crate::command::{Command, MAX_SELECTIONS, Selection, UnitSet, coarse};
-use crate::event::Refusal;
-use crate::extension::Extension;
-use crate::ids::UnitId;
-use crate::state::{Standing, World};
+use crate::command::{Command, Order, Selection, Target, UnitSet, coarse};
+use crate::event::{Event, Refusal};
+use crate::ids::{MAX_SEATS, UnitId};
+use crate::mechanics::{
+    Battlefield, Heroes, InstantCast, Orders, Tasks, construction, heroes, jobs,
+};
+use crate::setup::MatchSetup;
+use crate::state::{Control, Job, Loot, Players, Selections, StatEditor, Terrain, Units, Vision};
 
-impl World {
-    /// When several seats act in one tick, the dice choose who goes first.
-    pub(super) fn run_commands<E: Extension>(
-        &mut self,
-        extension: &mut E,
-        commands: &[Issued<Command>],
-    ) {
-        let seats = self.seats() as u16;
-        let mut acting = commands
-            .iter()
-            .filter(|issued| issued.seat().0 < seats && self.knows(issued.command()))
-            .fold(0_u32, |bits, issued| bits | 1 << issued.seat().0);
-        while acting != 0 {
-            let choice = if acting.is_power_of_two() {
-                0
-            } else {
-                self.dice.ties.below(acting.count_ones())
-            };
-            let seat =
-                (0..choice).fold(acting, |bits, _| bits & (bits - 1)).trailing_zeros() as u16;
-            acting &= !(1 << seat);
-            for issued in commands.iter().filter(|issued| issued.seat().0 == seat) {
-                if self.knows(issued.command())
-                    && let Err(reason) = self.run_command(extension, SeatId(seat), issued.command())
-                {
-                    self.refuse(seat as u8, reason);
-                }
-            }
-        }
+/// The commands that this match knows, seat by seat. When several seats act in one tick, the dice
+/// choose the order of the seats.
+pub(super) fn in_turn<'a>(
+    setup: &MatchSetup,
+    dice: &mut Dice,
+    commands: &'a [Issued<Command>],
+) -> impl Iterator<Item = &'a Issued<Command>> + use<'a> {
+    let is_known = |issued: &&Issued<Command>| {
+        issued.seat().0 < u16::from(setup.seats) && issued.command().exists(&|it| setup.has(it))
+    };
+    let mut known: Vec<_> = commands.iter().filter(is_known).collect();
+    let mut waiting = known.iter().fold(0_u32, |seats, issued| seats | 1 << issued.seat().0);
+    let mut turn_of = [0; MAX_SEATS];
+    for turn in 0..waiting.count_ones() {
+        let choice = if waiting.is_power_of_two() { 0 } else { dice.below(waiting.count_ones()) };
+        let seat = (0..choice).fold(waiting, |seats, _| seats & (seats - 1)).trailing_zeros();
+        waiting &= !(1 << seat);
+        turn_of[seat as usize] = turn;
     }
+    known.sort_by_key(|issued| turn_of[issued.seat().index()]);
+    known.into_iter()
+}
 
-    fn knows(&self, command: &Command) -> bool {
-        command.exists(&|switch| self.has(switch))
-    }
+/// What a command leaves for its caller to do, because it needs more than [`Commands`] may write.
+pub(super) enum FollowUp<'a> {
+    Cast(InstantCast),
+    Resign,
+    /// The encoding of one of the extension's own commands.
+    Custom(&'a [u8]),
+}
 
-    fn run_command<E: Extension>(
-        &mut self,
-        extension: &mut E,
-        seat: SeatId,
-        command: &Command,
-    ) -> Result<(), Refusal> {
-        let owner = seat.0 as u8;
-        if self.player(owner).standing != Standing::Playing {
-            return Err(Refusal::NotPlaying);
-        }
-        if !extension.allows(self, seat, command) {
-            return Err(Refusal::Vetoed);
-        }
+/// What running a command reads and writes.
+pub(super) struct Commands<'a> {
+    pub setup: &'a MatchSetup,
+    pub tick: u32,
+    pub terrain: &'a Terrain,
+    pub vision: &'a Vision,
+    pub loot: &'a Loot,
+    pub players: &'a mut Players,
+    pub units: &'a mut Units,
+    pub control: &'a mut Control,
+    pub selections: &'a mut Selections,
+    pub events: &'a mut Vec<Event>,
+}
+
+impl Commands<'_> {
+    pub fn run(mut self, seat: SeatId, command: &Command) -> Result<Option<FollowUp<'_>>, Refusal> {
+        let (owner, tick, rules) = (seat.0 as u8, self.tick, &self.setup.rules);
+        let Self { players, units, selections, .. } = &mut self;
+        let own = |id| units.find_own(owner, id);
         match *command {
-            Command::Select { selection, ref units } => {
-                self.store_selection(owner, selection, self.own_among(owner, units))
+            Command::Select { selection, units: ref set } => {
+                selections.store(owner, selection, own_among(units, owner, set))?
             }
-            Command::SelectBox { selection, from, to } => self.store_selection(
-                owner,
-                selection,
-                self.in_box(owner, coarse::round(from), coarse::round(to)),
-            ),
+            Command::SelectBox { selection, from, to } => {
+                let ids = units.in_box(owner, coarse::round(from), coarse::round(to));
+                selections.store(owner, selection, ids)?
+            }
             Command::CopySelection { from, to, add } => {
-                let sources = [Some(from), add.then_some(to)].into_iter().flatten();
                 let mut ids = Vec::new();
-                for source in sources {
-                    ids.extend(self.selected(owner, source)?.map(|slot| self.units.id(slot)));
+                for source in [Some(from), add.then_some(to)].into_iter().flatten() {
+                    ids.extend(selections.slots(units, owner, source)?.map(|slot| units.id(slot)));
                 }
-                self.store_selection(owner, to, ids)
+                selections.store(owner, to, ids)?
             }
             Command::Order { selection, order, queue } => {
-                selection_key(owner, selection)?;
-                self.with_list(
-                    |world, slots| {
-                        slots.extend(
-                            world
-                                .selected(owner, selection)
-                                .into_iter()
-                                .flatten()
-                                .map(|slot| slot as u32),
-                        )
-                    },
-                    |world, slots| world.give_order(slots, order.rounded(), queue, Some(owner)),
-                )
+                return Ok(self
+                    .order(owner, selection, order.rounded(), queue)?
+                    .map(FollowUp::Cast));
             }
-            Command::Train { building, unit } => self.train(self.own(owner, building)?, unit),
+            Command::Train { building, unit } => {
+                let slot = own(building)?;
+                jobs::enqueue(rules, tick, players, units, slot, Job::Train(unit))?
+            }
             Command::Research { building, research } => {
-                self.research(self.own(owner, building)?, research)
+                let slot = own(building)?;
+                jobs::enqueue(rules, tick, players, units, slot, Job::Research(research))?
             }
             Command::Cancel { building, index } => {
-                self.cancel_job(self.own(owner, building)?, index.into())
+                let slot = own(building)?;
+                jobs::cancel(rules, tick, players, units, slot, index.into())?
             }
             Command::CancelConstruction { building } => {
-                self.cancel_construction(self.own(owner, building)?)
+                let slot = own(building)?;
+                construction::cancel(rules, players, units, slot)?
             }
             Command::Rally { building, target } => {
-                self.set_rally(self.own(owner, building)?, target.rounded())
+                let slot = own(building)?;
+                self.set_rally(slot, target.rounded())?
             }
-            Command::Learn { hero, ability } => self.learn(self.own(owner, hero)?, ability),
-            Command::Buy { hero, shop, item } => self.buy(self.own(owner, hero)?, shop, item),
-            Command::Resign => {
-                self.defeat(seat);
-                Ok(())
+            Command::Learn { hero, ability } => {
+                let slot = own(hero)?;
+                self.heroes().learn(slot, ability)?
             }
-            Command::Custom(ref bytes) => {
-                extension.command(self, seat, decode(bytes).map_err(|_| Refusal::Malformed)?)
+            Command::Buy { hero, shop, item } => {
+                let slot = own(hero)?;
+                heroes::check_purchase(self.field(), self.players, slot, shop, item)?;
+                self.players.edit(owner).pay(rules.item(item).gold, 0)?;
+                self.heroes().give_item(slot, item)?
             }
+            Command::Resign => return Ok(Some(FollowUp::Resign)),
+            Command::Custom(ref bytes) => return Ok(Some(FollowUp::Custom(bytes))),
         }
+        Ok(None)
     }
 
-    /// The slot of one of this owner's units. The dead and the foreign get one answer, which tells nothing.
-    pub(crate) fn own(&self, owner: u8, id: UnitId) -> Result<usize, Refusal> {
-        self.units
-            .find(id)
-            .filter(|&slot| self.units.identities[slot].owner == owner)
-            .ok_or(Refusal::NotYours)
-    }
-
-    /// An owner's units in a set. A few bytes can claim every id, so it goes through the set or the
-    /// world, whichever is smaller.
-    fn own_among(&self, owner: u8, set: &UnitSet) -> Vec<UnitId> {
-        let is_own = |&id: &UnitId| self.own(owner, id).is_ok();
-        if set.iter().nth(self.units.len()).is_none() {
-            return set.iter().filter(is_own).collect();
-        }
-        let holds = set.membership();
-        let is_named = |id: &UnitId| holds(id.to_bits());
-        self.units.slots().map(|slot| self.units.id(slot)).filter(is_own).filter(is_named).collect()
-    }
-
-    /// The slots of the living in a selection.
-    pub(crate) fn selected(
-        &self,
+    fn order(
+        self,
         owner: u8,
         selection: Selection,
-    ) -> Result<impl Iterator<Item = usize>, Refusal> {
-        let ids =
-            self.selections.get(selection_key(owner, selection)?).map_or(&[][..], Vec::as_slice);
-        Ok(ids.iter().filter_map(move |&id| self.own(owner, id).ok()))
+        order: Order,
+        queue: bool,
+    ) -> Result<Option<InstantCast>, Refusal> {
+        let Self {
+            setup,
+            tick,
+            terrain,
+            vision,
+            loot,
+            players,
+            units,
+            control,
+            selections,
+            events,
+        } = self;
+        let slots: Vec<usize> = selections.slots(units, owner, selection)?.collect();
+        let field = Battlefield { setup, tick, units, terrain, vision };
+        let mut orders = Orders { tasks: Tasks { field, control, events }, players, loot };
+        orders.give(&slots, orders.apply_fog(owner, order)?, queue)
     }
 
-    /// An owner's units between two corners; or if there are none, its buildings there.
-    pub(crate) fn in_box(&self, owner: u8, from: Pos, to: Pos) -> Vec<UnitId> {
-        let inside = |&slot: &usize| {
-            let (at, margin) = (self.units.positions[slot], self.stats(slot).radius);
-            self.units.identities[slot].owner == owner
-                && (from.x.min(to.x) - margin..=from.x.max(to.x) + margin).contains(&at.x)
-                && (from.y.min(to.y) - margin..=from.y.max(to.y) + margin).contains(&at.y)
-        };
-        let (buildings, units): (Vec<_>, Vec<_>) = self
-            .units
-            .slots()
-            .filter(inside)
-            .partition(|&slot| self.units.identities[slot].is_building());
-        if units.is_empty() { buildings } else { units }
-            .into_iter()
-            .map(|slot| self.units.id(slot))
-            .collect()
-    }
-
-    fn store_selection(
-        &mut self,
-        owner: u8,
-        selection: Selection,
-        mut ids: Vec<UnitId>,
-    ) -> Result<(), Refusal> {
-        let key = selection_key(owner, selection)?;
-        ids.sort_unstable();
-        ids.dedup();
-        if ids.is_empty() {
-            self.selections.remove(key);
-        } else {
-            *self.selections.entry(key) = ids;
+    fn set_rally(&mut self, slot: usize, target: Target) -> Result<(), Refusal> {
+        if self.field().rules_of(slot).trains.is_empty() {
+            return Err(Refusal::Unable);
         }
+        if let Target::Unit(id) = target {
+            jobs::rally_target(self.field(), slot, id).ok_or(Refusal::NotVisible)?;
+        }
+        self.units.building_mut(slot).ok_or(Refusal::Unable)?.rally = target;
         Ok(())
+    }
+
+    fn field(&self) -> Battlefield<'_> {
+        let Self { setup, tick, units, terrain, vision, .. } = self;
+        Battlefield { setup, tick: *tick, units, terrain, vision }
+    }
+
+    fn heroes(&mut self) -> Heroes<'_> {
+        let Self { setup, tick, players, units, control, events, .. } = self;
+        Heroes {
+            stats: StatEditor { rules: &setup.rules, tick: *tick, players, units, control },
+            events,
+        }
     }
 }
 
-fn selection_key(owner: u8, selection: Selection) -> Result<u32, Refusal> {
-    let key = u32::from(owner) * u32::from(MAX_SELECTIONS) + u32::from(selection.0);
-    if selection.0 < MAX_SELECTIONS { Ok(key) } else { Err(Refusal::Malformed) }
+/// An owner's units in a set. A few bytes can claim every id, so this goes through the set or the
+/// slots, whichever is smaller.
+fn own_among(units: &Units, owner: u8, set: &UnitSet) -> Vec<UnitId> {
+    let is_own = |&id: &UnitId| units.find_own(owner, id).is_ok();
+    if set.iter().nth(units.len()).is_none() {
+        return set.iter().filter(is_own).collect();
+    }
+    let holds = set.membership();
+    units
+        .slots()
+        .map(|slot| units.id(slot))
+        .filter(is_own)
+        .filter(|id| holds(id.to_bits()))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::testing::world;
+
+    #[test]
+    fn either_seat_may_go_first_and_each_keeps_the_order_of_its_own_commands() {
+        let (setup, mut dice) = (world().setup, Dice::new(1, 0));
+        let sent = [(0, 1), (1, 2), (9, 3), (0, 4)];
+        let commands =
+            sent.map(|(seat, tag)| Issued::new(SeatId(seat), Command::Custom(vec![tag])));
+        let place = |issued: &Issued<Command>| {
+            commands.iter().position(|it| std::ptr::eq(it, issued)).unwrap()
+        };
+        let orders: BTreeSet<Vec<usize>> =
+            (0..20).map(|_| in_turn(&setup, &mut dice, &commands).map(place).collect()).collect();
+        assert_eq!(orders, BTreeSet::from([vec![0, 3, 1], vec![1, 0, 3]]));
+    }
 }

@@ -1,97 +1,92 @@
-//! Removes the dead, and pays those who killed them.
+//! Pays for kills, and removes the dead.
 
+use tercio_core::Dice;
+
+use crate::death::Death;
 use crate::event::Event;
-use crate::extension::Extension;
-use crate::ids::UnitId;
-use crate::state::{Counted, Death, Life, Row, Ruin, World, raise};
+use crate::mechanics::Heroes;
+use crate::setup::MatchSetup;
+use crate::state::{
+    Building, Cargo, Control, GhostBuilding, Loot, Players, Routes, StatEditor, Terrain, Units,
+    Vision, raise,
+};
 
-impl World {
-    /// Marks a unit to die this tick, with nobody to credit.
-    pub(crate) fn doom(&mut self, slot: usize) {
-        if std::mem::take(self.units.health.edit(slot)) > 0 {
-            let death = Death::new(self, slot, None, None);
-            self.scratch.dying.push(death);
-        }
-    }
+/// What paying for a kill reads and writes.
+pub(super) struct Rewards<'a> {
+    pub setup: &'a MatchSetup,
+    pub tick: u32,
+    pub terrain: &'a Terrain,
+    pub dice: &'a mut Dice,
+    pub players: &'a mut Players,
+    pub units: &'a mut Units,
+    pub control: &'a mut Control,
+    pub loot: &'a mut Loot,
+    pub events: &'a mut Vec<Event>,
+}
 
-    /// All who died are settled before any is removed, so that the game's own code can look at them.
-    pub(crate) fn reap(&mut self, extension: &mut impl Extension) {
-        let mut next = 0;
-        while let Some(mut death) = self.scratch.dying.get(next).copied() {
-            extension.on_death(self, &mut death);
-            self.settle(self.scratch.dying[next].unit().slot(), &death);
-            next += 1;
-        }
-        while let Some(death) = self.scratch.dying.pop() {
-            self.remove(death.unit().slot());
-        }
-    }
-
-    fn settle(&mut self, slot: usize, death: &Death) {
-        let (identity, at) = (self.units.identities[slot], self.units.positions[slot]);
-        let killer = death.credit().and_then(|owner| self.index_of(owner));
+impl Rewards<'_> {
+    /// Reports a death. If an enemy has the credit, it gives bounty and experience and drops loot.
+    pub fn settle(self, slot: usize, death: &Death, list: &mut Vec<usize>) {
+        let Self { setup, tick, terrain, dice, players, units, control, loot, events } = self;
+        let (rules, identity, at) = (&setup.rules, units.identity(slot), units.positions[slot]);
+        let (kind, killer) =
+            (identity.kind(), death.credit().and_then(|it| setup.owner_number(it)));
         if killer.is_some() {
-            raise(&mut self.player_mut(identity.owner).tally.losses, 1_u8);
+            raise(&mut players.edit(identity.owner).tally.losses, 1_u8);
         }
-        if let Some(killer) = killer.filter(|&killer| self.player(killer).team != identity.team) {
-            let (bounty, experience) = (self.rules_of(slot).bounty, self.rules_of(slot).experience);
-            let player = self.player_mut(killer);
+        if let Some(killer) = killer.filter(|&killer| players[killer].team != identity.team) {
+            let (victim, player) = (rules.unit(kind), players.edit(killer));
             raise(&mut player.tally.kills, 1_u8);
-            player.grant(bounty, 0);
-            self.share_experience(self.player(killer).team, at, experience);
-            self.drop_loot(slot);
+            player.grant(victim.bounty, 0);
+            let (team, stats) = (player.team, StatEditor { rules, tick, players, units, control });
+            Heroes { stats, events }.share_experience(team, at, victim.experience, list);
+            for drop in victim.drops.iter().filter(|drop| dice.chance(drop.chance)) {
+                loot.place(terrain, drop.item.id(), at);
+            }
         }
-        self.report(Event::Died {
-            unit: death.unit(),
-            kind: identity.kind(),
-            owner: death.owner(),
-            at,
-            killer: death.credit(),
-        });
+        let (unit, owner, killer) = (death.unit(), death.owner(), death.credit());
+        events.push(Event::Died { unit, kind, owner, at, killer });
     }
+}
 
-    fn remove(&mut self, slot: usize) {
-        let (identity, cargo, key) =
-            (self.units.identities[slot], self.units.cargo[slot], slot as u32);
-        if identity.is_building() {
-            self.raze(slot);
+/// Removes every unit that is listed as dying.
+pub(super) fn remove_all(
+    setup: &MatchSetup,
+    players: &mut Players,
+    units: &mut Units,
+    control: &mut Control,
+    terrain: &mut Terrain,
+    routes: &mut Routes,
+    vision: &mut Vision,
+) {
+    let rules = &setup.rules;
+    while let Some(slot) = units.pop_dying() {
+        let (id, identity) = (units.id(slot), units.identity(slot));
+        let (position, cargo) = (units.positions[slot], units.cargo[slot]);
+        let (owner, kind, removed) =
+            (identity.owner, identity.kind(), units.remove(rules, control, slot));
+        if let Some(building) = removed.building {
+            refund_jobs(setup, players, owner, &building);
+            let footprint = rules.unit(kind).footprint_at(position);
+            terrain.unblock(routes, footprint);
+            // Other teams that know of the building and cannot see it fall go on remembering it.
+            let witnesses = vision.teams_seeing(&setup.map, footprint) | 1 << identity.team;
+            let known_by = building.known_by & !witnesses;
+            vision.add_ghost(GhostBuilding { id, kind, owner, position, known_by });
         }
-        if let Some(hero) = self.heroes.remove(key) {
-            self.player_mut(identity.owner).fallen.push((identity.kind(), hero));
+        if let Some(hero) = removed.hero {
+            players.edit(owner).fallen.push((kind, hero));
         }
-        if cargo != Default::default() {
-            let tally = &mut self.player_mut(identity.owner).tally;
+        if cargo != Cargo::default() {
+            let tally = &mut players.edit(owner).tally;
             raise(&mut tally.gold_dropped, cargo.gold);
             raise(&mut tally.lumber_dropped, cargo.lumber);
         }
-        self.statuses.remove(key);
-        self.queues.remove(key);
-        let stage =
-            if identity.life == Life::Unfinished { Counted::Unfinished } else { Counted::Finished };
-        self.count(identity.owner, identity.kind(), stage, -1);
-        self.units.put(slot, Row::free(UnitId::generation_after(identity.generation)));
-        self.cache.living -= 1;
-        self.cache.first_free = self.cache.first_free.min(slot);
-        self.disturb();
     }
+}
 
-    /// Refunds a building's queue and frees its cells. Teams that cannot see it go on remembering it.
-    fn raze(&mut self, slot: usize) {
-        while self.cancel_job(slot, 0).is_ok() {}
-        let (identity, footprint) = (self.units.identities[slot], self.footprint(slot));
-        let known_by = self.buildings.remove(slot as u32).map_or(0, |building| building.known_by);
-        let known_by = known_by & self.teams_blind_to(footprint) & !(1 << identity.team);
-        if known_by != 0 {
-            let (id, position) = (self.units.id(slot), self.units.positions[slot]);
-            self.ruins.edit().push(Ruin {
-                id,
-                kind: identity.kind(),
-                owner: identity.owner,
-                position,
-                known_by,
-            });
-        }
-        self.cache.ground.unblock(footprint);
-        self.reroute_through(footprint);
+fn refund_jobs(setup: &MatchSetup, players: &mut Players, owner: u8, building: &Building) {
+    for (gold, lumber) in building.queue().iter().map(|job| job.price(&setup.rules)) {
+        players.edit(owner).refund(gold, lumber);
     }
 }

@@ -1,115 +1,164 @@
-//! One tick of the RTS, as a list of its phases.
+//! One tick of the RTS. [`step`] lists its phases in order, and each has a module here.
+//!
+//! A phase never gets the [`World`]. It gets the parts that it reads as `&` and those that it
+//! writes as `&mut`: either as parameters, or as the fields of a struct such as [`Production`]. The
+//! world is taken apart again after each call to the extension, which gets all of it.
 
-mod abilities;
-mod actor;
-mod berths;
-mod blockades;
+mod actions;
 mod combat;
 mod commands;
-mod construction;
-mod creeps;
 mod deaths;
-mod errands;
-mod fighting;
-mod formation;
-mod gathering;
-mod heroes;
+mod hooks;
 mod motion;
-mod opening;
-mod orders;
 mod planning;
 mod production;
-mod rerouting;
-mod spawning;
 mod statuses;
 mod targeting;
 mod thinking;
-mod victory;
 mod vision;
-mod walking;
-mod ways;
+mod waves;
 
-use tercio_core::{EndReason, Issued, SeatChange};
+use tercio_core::{Issued, SeatChange};
 
-pub(crate) use combat::Blow;
-
+pub(crate) use self::actions::ActionQueue;
+use self::actions::Actions;
+pub(crate) use self::planning::PathRequest;
+use self::production::Production;
+pub(crate) use self::vision::SightBuffer;
 use crate::command::Command;
+use crate::derived::Derived;
 use crate::extension::Extension;
-use crate::state::World;
+use crate::mechanics::{Battlefield, Damage, Spawner, Tasks};
+use crate::scratch::Scratch;
+use crate::state::{StatEditor, State};
 use crate::time::LAST_TICK;
+use crate::world::World;
 
-/// A part of the tick, for a profiler.
+/// A phase of the tick, for a profiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-#[doc(hidden)]
 pub enum Phase {
-    /// Players' commands.
+    /// Players' commands are run.
     Commands,
-    /// Production, statuses, regeneration and waves.
+    /// Buildings finish jobs, statuses are renewed or end, units regenerate and waves are sent.
     Upkeep,
     /// Units pick targets.
     Targeting,
     /// Units decide where to walk and when to strike.
     Thinking,
-    /// Their blows are rolled and their work is done.
-    Deeds,
+    /// Their attacks are rolled and their work is done.
+    Actions,
     /// Routes are found.
     Planning,
     /// Bodies steer, collide and move.
     Motion,
-    /// Blows land and the dead are removed.
+    /// Shots land, the dead are removed and the match is judged.
     Combat,
-    /// Fog of war.
+    /// The fog of war is updated.
     Vision,
 }
 
-impl World {
-    /// Runs one tick. `after` is told as each phase ends.
-    pub(crate) fn step<E: Extension>(
-        &mut self,
-        extension: &mut E,
-        commands: &[Issued<Command>],
-        seat_changes: &[SeatChange],
-        mut after: impl FnMut(Phase),
-    ) {
-        if self.end.is_some() {
-            return;
-        }
-        self.note_leavers(seat_changes);
-        self.run_commands(extension, commands);
-        after(Phase::Commands);
+/// Runs one tick, unless the match is over. `after` is told as each phase ends.
+#[rustfmt::skip] // With a line for each field, the steps would not fit on one screen.
+pub(crate) fn step(
+    world: &mut World,
+    extension: &mut impl Extension,
+    commands: &[Issued<Command>],
+    seat_changes: &[SeatChange],
+    mut after: impl FnMut(Phase),
+) {
+    if world.state.end.is_some() {
+        return;
+    }
+    let (tick, salt) = (world.state.tick, world.state.salt);
 
-        self.produce();
-        self.tend_statuses();
-        self.regenerate();
-        self.send_waves();
-        extension.before_units(self);
-        after(Phase::Upkeep);
-
-        self.pick_targets();
-        after(Phase::Targeting);
-        self.think();
-        after(Phase::Thinking);
-        self.do_deeds();
-        after(Phase::Deeds);
-        self.plan_routes();
-        after(Phase::Planning);
-        self.move_bodies();
-        after(Phase::Motion);
-
-        self.land_shots();
-        self.reap(extension);
-        extension.after_units(self);
-        self.reap(extension);
-        extension.judge(self);
-        self.reap(extension);
-        after(Phase::Combat);
-
-        self.look_around();
-        after(Phase::Vision);
-        self.tick += 1;
-        if self.tick >= LAST_TICK {
-            self.end.get_or_insert(EndReason::Draw);
+    // Players who have left are defeated, and the others' commands are run.
+    for change in seat_changes {
+        if let SeatChange::Left(seat) = *change {
+            world.defeat(seat);
         }
     }
+    hooks::run_commands(world, extension, commands);
+    after(Phase::Commands);
+
+    // Whatever runs on a timer takes its turn.
+    let World { setup, state, derived: Derived { index, .. }, scratch } = world;
+    let State { dice, players, units, control, routes, terrain, loot, vision, .. } = state;
+    let (rules, map, Scratch { events, list, .. }) = (&setup.rules, &setup.map, scratch);
+
+    Production { setup, tick, terrain, vision, loot, players, units, control, index, events }
+        .run(list);
+    let stats = &mut StatEditor { rules, tick, players, units, control };
+    statuses::renew_auras(map, stats, index, list);
+    statuses::expire(stats, list);
+    statuses::regenerate(tick, units);
+    let spawner =
+        &mut Spawner { setup, tick, vision, players, units, control, terrain, routes, index };
+    waves::run(spawner, loot, &mut dice.creeps, events);
+    extension.before_units(world);
+    after(Phase::Upkeep);
+
+    let World { setup, state, derived: Derived { index, last_motion, .. }, scratch } = world;
+    let State {
+        dice, players, units, control, shots, routes, arrivals, terrain, loot, vision, ..
+    } = state;
+    let Scratch { events, actions, path_requests, list, crowd, search, .. } = scratch;
+
+    // Units decide. Each writes only its own row, so threads share these two phases.
+    let field = Battlefield { setup, tick, units, terrain, vision };
+    targeting::run(&field, index, control);
+    after(Phase::Targeting);
+    thinking::run(&field, routes, salt, control, actions);
+    after(Phase::Thinking);
+
+    // What they asked for is done, one action at a time.
+    Actions {
+        setup, tick, vision, dice, players, units, control, shots, routes, arrivals, terrain, loot,
+        index, events,
+    }
+    .run(actions, path_requests);
+    after(Phase::Actions);
+
+    // Those who asked for a route get one.
+    routes.tidy(tick, &control.ai, list);
+    arrivals.forget_expired(tick);
+    let field = Battlefield { setup, tick, units, terrain, vision };
+    planning::run(&mut Tasks { field, control, events }, routes, path_requests, search);
+    after(Phase::Planning);
+
+    // Every body moves.
+    let (positions, bodies) = (&mut units.positions, &mut control.bodies);
+    motion::run(&setup.workers, terrain, positions, bodies, last_motion, crowd);
+    after(Phase::Motion);
+
+    // Shots land. The extension may kill too, so the dead are removed after each of its turns.
+    let damage = &mut Damage { map: &setup.map, tick, units, control, index, events };
+    combat::land_shots(&setup.rules, players, shots, damage, list);
+    hooks::remove_dead(world, extension);
+    extension.after_units(world);
+    hooks::remove_dead(world, extension);
+    extension.judge(world);
+    hooks::remove_dead(world, extension);
+    after(Phase::Combat);
+
+    // Every few ticks, each team's fog is drawn again.
+    if vision::is_due(tick) {
+        let World { setup, state: State { terrain, units, vision, .. }, derived, scratch } = world;
+        let Scratch { sight, list, .. } = scratch;
+        vision::update(setup, terrain, units, vision, derived, sight, list);
+    }
+    after(Phase::Vision);
+
+    world.state.tick += 1;
+    if world.state.tick >= LAST_TICK {
+        world.declare_draw();
+    }
+}
+
+/// Finishes a change that was made between ticks: the dead are removed, the fog is brought up to
+/// date, and the events are dropped.
+pub(crate) fn settle(world: &mut World, extension: &mut impl Extension) {
+    hooks::remove_dead(world, extension);
+    let World { setup, state: State { terrain, units, vision, .. }, derived, scratch } = world;
+    vision::update(setup, terrain, units, vision, derived, &mut scratch.sight, &mut scratch.list);
+    scratch.events.clear();
 }

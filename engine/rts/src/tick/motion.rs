@@ -1,26 +1,25 @@
 //! Moves every body by one tick.
 
-use crate::state::World;
+use tercio_core::Pos;
+use tercio_nav::{Body, Crowd, Workers};
 
-impl World {
-    pub(super) fn move_bodies(&mut self) {
-        if self.scratch.fresh.crowd {
-            return;
-        }
-        let (crowd, positions, bodies) =
-            (&mut self.scratch.crowd, &mut self.units.positions, &mut self.units.wills.bodies);
-        crowd.step(
-            &self.cache.workers,
-            &self.cache.ground,
-            positions.unmarked_mut(),
-            bodies.unmarked_mut(),
-        );
-        positions.mark(crowd.stirred());
-        bodies.mark(crowd.stirred());
-        if crowd.stirred().contains(&true) {
-            self.disturb();
-        } else {
-            self.scratch.fresh.crowd = true;
-        }
+use crate::derived::Memo;
+use crate::state::Terrain;
+use crate::store::{Column, Revision};
+
+/// A step that moves nobody leaves the revisions as they are, so a world at rest skips the next.
+pub(super) fn run(
+    workers: &Workers,
+    terrain: &Terrain,
+    positions: &mut Column<Pos>,
+    bodies: &mut Column<Body>,
+    last_motion: &mut Memo<[Revision; 3]>,
+    crowd: &mut Crowd,
+) {
+    if last_motion.update([terrain.revision(), positions.revision(), bodies.revision()]) {
+        positions.edit_with(bodies, |positions, bodies| {
+            crowd.step(workers, terrain.ground(), positions, bodies);
+            crowd.active_blocks()
+        });
     }
 }

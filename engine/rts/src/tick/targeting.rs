@@ -1,150 +1,98 @@
 //! Units without an ordered target pick their own.
 //!
-//! All units look on the same ticks, so that no seat looks first, and so that the index is built
-//! only then.
+//! All units look on the same ticks, so that no seat looks first, and so that the spatial index is
+//! needed only then.
 
 use tercio_core::Fx;
 use tercio_nav::BLOCK;
 
+use crate::derived::{Nearby, TargetQuery, UnitIndex};
 use crate::ids::PASSIVE_TEAM;
-use crate::state::{Life, Mind, Quarry, Stage, Task, Verb, World};
+use crate::mechanics::Battlefield;
+use crate::state::{AiMode, AiState, Control, Task, TaskKind, Units};
 use crate::store::BlockMut;
 
-/// Ticks between looks.
+/// Ticks between searches.
 const PERIOD: u32 = 4;
 
-impl World {
-    pub(super) fn pick_targets(&mut self) {
-        if !self.tick.is_multiple_of(PERIOD) {
-            return;
-        }
-        self.refresh_index();
-        let mut wills = std::mem::take(&mut self.units.wills);
-        let blocks = wills
-            .tasks
-            .blocks_mut()
-            .zip(wills.minds.blocks_mut())
-            .zip(wills.wakes.blocks_mut())
-            .enumerate();
-        self.cache.workers.for_each(blocks, |(block, ((tasks, minds), wakes))| {
-            self.pick_in_block(block * BLOCK, tasks, minds, wakes);
-        });
-        self.units.wills = wills;
+pub(super) fn run(field: &Battlefield<'_>, index: &mut UnitIndex, control: &mut Control) {
+    if !field.tick.is_multiple_of(PERIOD) {
+        return;
     }
+    let nearby = index.of(&field.setup.map, field.units);
+    let Control { tasks, ai, wakes, .. } = control;
+    let blocks = tasks.blocks_mut().zip(ai.blocks_mut()).zip(wakes.blocks_mut()).enumerate();
+    field.setup.workers.for_each(blocks, |(block, ((tasks, ai), wakes))| {
+        pick_in_block(field, nearby, block * BLOCK, tasks, ai, wakes);
+    });
+}
 
-    fn pick_in_block(
-        &self,
-        first: usize,
-        mut tasks: BlockMut<'_, Task>,
-        mut minds: BlockMut<'_, Mind>,
-        mut wakes: BlockMut<'_, u32>,
-    ) {
-        let units = self.units.identities[first..]
-            .iter()
-            .zip(&self.units.positions[first..])
-            .take(tasks.len());
-        for (index, (identity, &position)) in units.enumerate() {
-            let enemies =
-                !(1 << identity.team | 1 << PASSIVE_TEAM) & self.scratch.index.teams_near(position);
-            let active = matches!(identity.life, Life::Unit | Life::Building)
-                && identity.team != PASSIVE_TEAM;
-            if enemies == 0
-                || !active
-                || !self.wants_target(&minds[index])
-                || !tasks[index].verb.is_watchful()
-            {
-                continue;
-            }
-            let (slot, mind) = (first + index, &minds[index]);
-            let Some(target) = self.choose_target(slot, enemies, tasks[index].verb, mind) else {
-                continue;
-            };
-            if self.units.id(target) != mind.foe {
-                if tasks[index].verb == Verb::Idle && !mind.strayed {
-                    tasks.edit()[index].post_at(position);
-                }
-                minds.edit()[index].engage(self.units.id(target), tasks[index].verb);
-                wakes.edit()[index] = self.tick;
-            }
-        }
-    }
-
-    /// A unit keeps a living target that it is striking, unless that is harmless. While it still
-    /// walks toward one, it looks for a better every other time.
-    #[inline]
-    fn wants_target(&self, mind: &Mind) -> bool {
-        if matches!(mind.stage, Stage::Leashed | Stage::WindingUp) {
-            return false;
-        }
-        let about_to_strike = mind.ready_at < self.tick + PERIOD;
-        match self.units.find(mind.foe) {
-            None => about_to_strike || mind.foe.some().is_none(),
-            Some(_) if mind.ready_at < self.tick => self.tick.is_multiple_of(2 * PERIOD),
-            Some(foe) => about_to_strike && self.stats(foe).harmlessness > 0,
-        }
-    }
-
-    fn choose_target(&self, slot: usize, teams: u32, verb: Verb, mind: &Mind) -> Option<usize> {
-        let stats = self.stats(slot);
-        let baffled = mind.stage == Stage::Baffled && self.tick < mind.until;
-        let stays = verb == Verb::Hold || stats.pace == Fx::ZERO || baffled;
-        let reach = stats.radius + if stays { stats.range } else { stats.acquire };
-        let quarry = Quarry { from: self.units.positions[slot], reach, teams, layers: stats.hits };
-        let search = || {
-            self.scratch.index.best_target(self.cache.workers.level(), &quarry, |target| {
-                self.unit_sees(slot, target)
-            })
-        };
-        (stats.automatic || verb == Verb::AttackMove && stats.hits != 0).then(search).flatten()
-    }
-
-    /// An unoccupied unit that is struck strikes back, and its idle neighbours come to help.
-    pub(super) fn provoke(&mut self, victim: usize, attacker: usize) {
-        const EARSHOT: Fx = Fx::from_int(6);
-        let (identities, wills) = (&self.units.identities, &self.units.wills);
-        let (team, verb) = (identities[victim].team, wills.tasks[victim].verb);
-        if wills.minds[victim].foe.some().is_some()
-            || [identities[attacker].team, PASSIVE_TEAM].contains(&team)
+fn pick_in_block(
+    field: &Battlefield<'_>,
+    nearby: Nearby<'_>,
+    first: usize,
+    mut tasks: BlockMut<'_, Task>,
+    mut ai: BlockMut<'_, AiState>,
+    mut wakes: BlockMut<'_, u32>,
+) {
+    let units = field.units;
+    let rows = units.identities()[first..].iter().zip(&units.positions[first..]).take(tasks.len());
+    for (index, (identity, &position)) in rows.enumerate() {
+        let enemies = !(1 << identity.team | 1 << PASSIVE_TEAM) & nearby.teams_near(position);
+        if enemies == 0
+            || !identity.is_active()
+            || identity.team == PASSIVE_TEAM
+            || !wants_target(units, field.tick, &ai[index])
+            || !tasks[index].kind.auto_targets()
         {
-            return;
+            continue;
         }
-        self.strike_back(victim, attacker);
-        if verb == Verb::Idle && self.units.wills.minds[victim].foe.some().is_some() {
-            self.refresh_index();
-            let is_friend = |world: &Self, slot: usize| {
-                world.units.identities[slot].team == team
-                    && world.units.wills.tasks[slot].verb == Verb::Idle
-            };
-            self.for_each(
-                |world, near| {
-                    near.extend(
-                        world
-                            .within(world.units.positions[victim], EARSHOT)
-                            .filter(|&slot| is_friend(world, slot as usize)),
-                    )
-                },
-                |world, friend| world.strike_back(friend, attacker),
-            );
+        let kind = tasks[index].kind;
+        let target = choose_target(field, nearby, first + index, enemies, kind, &ai[index]);
+        if let Some(foe) = target.map(|slot| units.id(slot)).filter(|&foe| foe != ai[index].foe) {
+            if ai[index].is_at_post(&tasks[index]) {
+                tasks.edit()[index].move_goal(position);
+            }
+            ai.edit()[index].engage(foe, kind);
+            wakes.edit()[index] = field.tick;
         }
     }
+}
 
-    fn strike_back(&mut self, slot: usize, attacker: usize) {
-        let (stats, mind, verb) =
-            (self.stats(slot), self.units.wills.minds[slot], self.units.wills.tasks[slot].verb);
-        let free = mind.foe.some().is_none()
-            && (mind.stage == Stage::Ready
-                || mind.stage == Stage::Baffled && self.tick >= mind.until);
-        let chases = verb.is_watchful() && verb != Verb::Hold && stats.pace > Fx::ZERO;
-        if !(free && chases && stats.automatic && stats.can_hit(self.stats(attacker))) {
-            return;
-        }
-        let (foe, here) = (self.units.id(attacker), self.units.positions[slot]);
-        if verb == Verb::Idle && !mind.strayed {
-            self.units.wills.tasks.edit(slot).post_at(here);
-        }
-        let mind = self.units.wills.minds.edit(slot);
-        mind.engage(foe, verb);
-        mind.vengeful = true;
-        self.rouse(slot);
+/// A unit keeps a living foe that it is striking, unless that foe cannot fight. While it is still
+/// walking toward its foe, it looks for a better one at every other search.
+#[inline]
+fn wants_target(units: &Units, tick: u32, ai: &AiState) -> bool {
+    if matches!(ai.mode, AiMode::Leashed | AiMode::WindingUp) {
+        return false;
     }
+    let is_about_to_strike = ai.ready_at < tick + PERIOD;
+    match units.find(ai.foe) {
+        None => is_about_to_strike || !ai.has_foe(),
+        Some(_) if ai.ready_at < tick => tick.is_multiple_of(2 * PERIOD),
+        Some(foe) => is_about_to_strike && units.stats(foe).target_rank > 0,
+    }
+}
+
+fn choose_target(
+    field: &Battlefield<'_>,
+    nearby: Nearby<'_>,
+    slot: usize,
+    teams: u32,
+    task: TaskKind,
+    ai: &AiState,
+) -> Option<usize> {
+    let stats = field.units.stats(slot);
+    if !(stats.automatic || task == TaskKind::AttackMove && stats.target_layers != 0) {
+        return None;
+    }
+    let stays = task == TaskKind::Hold || stats.pace == Fx::ZERO || ai.avoids_chasing(field.tick);
+    let reach = stats.radius + if stays { stats.range } else { stats.acquire };
+    let query = TargetQuery {
+        from: field.units.positions[slot],
+        reach,
+        teams,
+        layers: stats.target_layers,
+    };
+    nearby.best_target(field.setup.workers.level(), &query, |target| field.unit_sees(slot, target))
 }

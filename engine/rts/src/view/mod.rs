@@ -13,18 +13,21 @@ use crate::command::Selection;
 use crate::event::{Event, Refusal};
 use crate::ids::{Owner, UnitId};
 use crate::map::Map;
+use crate::mechanics::{construction, jobs};
 use crate::rules::{ResearchType, Rules, UnitType};
-use crate::state::{GroundItem, World};
+use crate::setup::Role;
+use crate::state::{GroundItem, State};
+use crate::world::World;
 
 /// The match as one seat knows it, or with no fog.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     world: &'a World,
-    eyes: Eyes,
+    perspective: Perspective,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Eyes {
+enum Perspective {
     All,
     Seat {
         owner: u8,
@@ -36,21 +39,22 @@ enum Eyes {
 
 impl<'a> View<'a> {
     pub(crate) fn new(world: &'a World, seat: Option<SeatId>) -> Self {
-        let eyes = match seat.map(|seat| world.index_of(seat.into())) {
-            None => Eyes::All,
-            Some(Some(owner)) => Eyes::Seat { owner, team: world.player(owner).team },
-            Some(None) => Eyes::Blind,
+        let perspective = match seat.map(|seat| world.setup.owner_number(seat)) {
+            None => Perspective::All,
+            Some(Some(owner)) => Perspective::Seat { owner, team: world.state.players[owner].team },
+            Some(None) => Perspective::Blind,
         };
-        Self { world, eyes }
+        Self { world, perspective }
     }
 
     fn owner(&self) -> Option<u8> {
-        if let Eyes::Seat { owner, .. } = self.eyes { Some(owner) } else { None }
+        if let Perspective::Seat { owner, .. } = self.perspective { Some(owner) } else { None }
     }
 
     /// Whether this view may know what only that team knows.
-    pub(crate) fn is_privy_to(&self, team: u8) -> bool {
-        self.eyes == Eyes::All || matches!(self.eyes, Eyes::Seat { team: own, .. } if own == team)
+    pub(crate) fn knows_secrets_of(&self, team: u8) -> bool {
+        self.perspective == Perspective::All
+            || matches!(self.perspective, Perspective::Seat { team: own, .. } if own == team)
     }
 
     /// Whose view this is; `None` for the view with no fog.
@@ -60,23 +64,23 @@ impl<'a> View<'a> {
 
     /// The ticks that have run. A match is a draw at 2³¹ of them.
     pub fn tick(&self) -> u32 {
-        self.world.tick
+        self.world.state.tick
     }
 
     /// The match's rules.
     pub fn rules(&self) -> &'a Rules {
-        &self.world.cache.rules
+        &self.world.setup.rules
     }
 
     /// The map as it was at the start.
     pub fn map(&self) -> &'a Map {
-        &self.world.cache.map
+        &self.world.setup.map
     }
 
     /// Every seat's player, in order.
     pub fn players(&self) -> impl Iterator<Item = PlayerView<'a>> + use<'a> {
         let view = *self;
-        (0..self.world.seats() as u8).map(move |owner| PlayerView { view, owner })
+        (0..self.world.setup.seats).map(move |owner| PlayerView { view, owner })
     }
 
     /// One seat's player.
@@ -86,44 +90,46 @@ impl<'a> View<'a> {
 
     /// Whether a cell is in sight now. The fog is worked out every 8 ticks.
     pub fn is_visible(&self, cell: Cell) -> bool {
-        match self.eyes {
-            Eyes::Seat { team, .. } => {
-                self.world.fog[usize::from(team)].is_visible(self.map(), cell)
+        match self.perspective {
+            Perspective::Seat { team, .. } => {
+                self.world.state.vision.fog[usize::from(team)].is_visible(self.map(), cell)
             }
-            eyes => eyes == Eyes::All,
+            perspective => perspective == Perspective::All,
         }
     }
 
     /// Whether a cell has ever been in sight.
     pub fn is_explored(&self, cell: Cell) -> bool {
-        match self.eyes {
-            Eyes::Seat { team, .. } => {
-                self.world.fog[usize::from(team)].is_explored(self.map(), cell)
+        match self.perspective {
+            Perspective::Seat { team, .. } => {
+                self.world.state.vision.fog[usize::from(team)].is_explored(self.map(), cell)
             }
-            eyes => eyes == Eyes::All,
+            perspective => perspective == Perspective::All,
         }
     }
 
     /// Whether a tree stands at a cell. Felling shows through the fog, because it changes paths.
     pub fn is_tree(&self, cell: Cell) -> bool {
-        self.world.lumber_at(cell) > 0
+        self.world.state.terrain.lumber_at(&self.world.setup, cell) > 0
     }
 
     /// The lumber in the tree at a cell that is in sight; 0 where none stands.
     pub fn lumber_left(&self, cell: Cell) -> Option<u32> {
-        self.is_visible(cell).then(|| self.world.lumber_at(cell))
+        self.is_visible(cell).then(|| self.world.state.terrain.lumber_at(&self.world.setup, cell))
     }
 
     fn shows(&self, slot: usize) -> bool {
-        let identity = &self.world.units.identities[slot];
-        match self.eyes {
-            // A thin client holds only what it is shown, and draws it a little out of step with the fog.
-            Eyes::Seat { .. } if self.world.cache.puppet.is_some() => true,
-            Eyes::Seat { team, .. } if identity.team != team && identity.is_building() => {
-                self.world.fog[usize::from(team)].sees_any(self.map(), self.world.footprint(slot))
+        let identity = self.world.state.units.identity(slot);
+        match self.perspective {
+            // A thin client holds only what it is shown, and draws it a little out of step with the
+            // fog.
+            Perspective::Seat { .. } if self.world.setup.role == Role::Puppet => true,
+            Perspective::Seat { team, .. } if identity.team != team && identity.is_building() => {
+                self.world.state.vision.fog[usize::from(team)]
+                    .sees_any(self.map(), self.world.state.units.footprint(self.rules(), slot))
             }
-            Eyes::Seat { team, .. } => self.world.team_knows(team, slot),
-            eyes => eyes == Eyes::All,
+            Perspective::Seat { team, .. } => self.world.field().team_knows(team, slot),
+            perspective => perspective == Perspective::All,
         }
     }
 
@@ -131,6 +137,7 @@ impl<'a> View<'a> {
     pub fn units(&self) -> impl Iterator<Item = UnitView<'a>> + use<'a> {
         let view = *self;
         self.world
+            .state
             .units
             .slots()
             .filter(move |&slot| view.shows(slot))
@@ -139,59 +146,60 @@ impl<'a> View<'a> {
 
     /// How many units and buildings are in sight.
     pub fn unit_count(&self) -> usize {
-        if self.eyes == Eyes::All { self.world.cache.living } else { self.units().count() }
+        if self.perspective == Perspective::All {
+            self.world.state.units.living()
+        } else {
+            self.units().count()
+        }
     }
 
     /// This seat's own units and buildings, by slot.
     pub fn own_units(&self) -> impl Iterator<Item = UnitView<'a>> + use<'a> {
         let view = *self;
         let own =
-            move |&slot: &usize| Some(view.world.units.identities[slot].owner) == view.owner();
-        self.world.units.slots().filter(own).map(move |slot| UnitView { view, slot })
+            move |&slot: &usize| Some(view.world.state.units.identity(slot).owner) == view.owner();
+        self.world.state.units.slots().filter(own).map(move |slot| UnitView { view, slot })
     }
 
     /// A unit or building, if it is alive and in sight.
     pub fn unit(&self, id: UnitId) -> Option<UnitView<'a>> {
         self.world
+            .state
             .units
             .find(id)
             .filter(|&slot| self.shows(slot))
             .map(|slot| UnitView { view: *self, slot })
     }
 
-    /// Others' buildings that were seen and are now out of sight. Some may be gone. Mines are known from the start.
+    /// Others' buildings that were seen and are now out of sight. Some may be gone. Mines are known
+    /// from the start.
     pub fn remembered(&self) -> impl Iterator<Item = Remembered> + use<'a> {
-        let (view, world) = (*self, self.world);
-        let knows = move |known_by: u32| matches!(view.eyes, Eyes::Seat { team, .. } if known_by >> team & 1 != 0);
-        let standing = world
-            .buildings
-            .iter()
-            .filter(move |&(slot, it)| knows(it.known_by) && !view.shows(slot as usize))
-            .map(|(slot, _)| {
-                let (slot, identity) = (slot as usize, world.units.identities[slot as usize]);
-                (world.units.id(slot), identity.kind(), identity.owner, world.units.positions[slot])
-            });
-        let gone = world
-            .ruins
-            .iter()
-            .filter(move |ruin| knows(ruin.known_by))
-            .map(|ruin| (ruin.id, ruin.kind, ruin.owner, ruin.position));
-        // Sorted, so that the order does not tell the standing from the gone.
-        let mut all: Vec<_> = standing.chain(gone).collect();
-        all.sort_unstable_by_key(|building| building.0);
-        all.into_iter().map(|(id, kind, owner, position)| Remembered {
-            id,
-            kind,
-            owner: world.owner_at(owner),
-            position,
-            footprint: world.footprint_at(kind, position),
-        })
+        let (view, setup, State { units, vision, .. }) =
+            (*self, &self.world.setup, &self.world.state);
+        let remember = |id, kind, owner, position| {
+            let footprint = setup.rules.unit(kind).footprint_at(position);
+            Remembered { id, kind, owner: setup.owner(owner), position, footprint }
+        };
+        let mut all = Vec::new();
+        if let Perspective::Seat { team, .. } = self.perspective {
+            let known = units.buildings().filter(|(_, it)| it.known_by >> team & 1 != 0);
+            all.extend(known.filter(|&(slot, _)| !view.shows(slot)).map(|(slot, _)| {
+                let owner = units.identity(slot).owner;
+                remember(units.id(slot), units.kind(slot), owner, units.positions[slot])
+            }));
+            let ghosts = vision.ghosts_known_to(team);
+            all.extend(ghosts.map(|it| remember(it.id, it.kind, it.owner, it.position)));
+        }
+        // They are sorted, so that their order does not tell which are gone.
+        all.sort_unstable_by_key(|building| building.id);
+        all.into_iter()
     }
 
     /// The projectiles in sight.
     pub fn projectiles(&self) -> impl Iterator<Item = Projectile> + use<'a> {
         let view = *self;
         self.world
+            .state
             .shots
             .iter()
             .map(move |shot| Projectile::new(view, shot))
@@ -202,8 +210,9 @@ impl<'a> View<'a> {
     pub fn items(&self) -> impl Iterator<Item = GroundItem> + use<'a> {
         let view = *self;
         self.world
+            .state
             .loot
-            .items
+            .items()
             .iter()
             .copied()
             .filter(move |item| view.is_visible(Cell::of(item.position)))
@@ -211,26 +220,30 @@ impl<'a> View<'a> {
 
     /// The living units in one of this seat's selections.
     pub fn selection(&self, selection: Selection) -> impl Iterator<Item = UnitView<'a>> + use<'a> {
-        let view = *self;
-        let slots = self.owner().and_then(|owner| view.world.selected(owner, selection).ok());
+        let (view, State { selections, units, .. }) = (*self, &self.world.state);
+        let slots = self.owner().and_then(|owner| selections.slots(units, owner, selection).ok());
         slots.into_iter().flatten().map(move |slot| UnitView { view, slot })
     }
 
     /// Whether units of this owner are of another team than this seat, and not just nobody's.
     pub fn is_hostile(&self, owner: Owner) -> bool {
-        let team = self.world.index_of(owner).map(|owner| self.world.player(owner).team);
-        owner != Owner::Nobody && team.is_some_and(|team| !self.is_privy_to(team))
+        let team =
+            self.world.setup.owner_number(owner).map(|owner| self.world.state.players[owner].team);
+        owner != Owner::Nobody && team.is_some_and(|team| !self.knows_secrets_of(team))
     }
 
-    /// What a click at `point` picks: of those within `slack` of it, a unit before a building, then the nearest.
+    /// What a click at `point` picks: of those within `slack` of it, a unit before a building, then
+    /// the nearest.
     pub fn pick(&self, point: Pos, slack: Fx) -> Option<UnitView<'a>> {
-        let under = self.units().filter(|unit| self.world.site(unit.slot).is_within(slack, point));
+        let under = self
+            .units()
+            .filter(|unit| self.world.state.units.shape(unit.slot).is_within(slack, point));
         under.min_by_key(|unit| (unit.is_building(), unit.position().distance(point)))
     }
 
     /// What a [`Command::SelectBox`](crate::Command::SelectBox) would select now.
     pub fn pick_box(&self, from: Pos, to: Pos) -> Vec<UnitId> {
-        self.owner().map(|owner| self.world.in_box(owner, from, to)).unwrap_or_default()
+        self.owner().map(|owner| self.world.state.units.in_box(owner, from, to)).unwrap_or_default()
     }
 
     /// The cells that a building centred on `cell` would block, if nothing known is in the way.
@@ -238,12 +251,13 @@ impl<'a> View<'a> {
     /// # Errors
     /// Why it cannot stand there.
     pub fn check_site(&self, kind: UnitType, cell: Cell) -> Result<Rect, Refusal> {
-        if self.rules().unit_name(kind).is_none() || !self.rules().unit(kind).is_building() {
+        if !self.rules().has_building(kind) {
             return Err(Refusal::Malformed);
         }
-        let team =
-            self.owner().map_or(crate::ids::CREEP_TEAM, |owner| self.world.player(owner).team);
-        self.world.check_site(team, kind, cell)
+        let team = self
+            .owner()
+            .map_or(crate::ids::CREEP_TEAM, |owner| self.world.state.players[owner].team);
+        construction::check_site(self.world.field(), team, kind, cell)
     }
 
     /// Whether this seat has the prerequisites, means and supply to train or build one of a type.
@@ -252,7 +266,8 @@ impl<'a> View<'a> {
     /// What it lacks.
     pub fn check_unit(&self, kind: UnitType) -> Result<(), Refusal> {
         self.rules().unit_name(kind).ok_or(Refusal::Malformed)?;
-        self.world.check_unit_order(self.owner().ok_or(Refusal::NotPlaying)?, kind)
+        let (owner, state) = (self.owner().ok_or(Refusal::NotPlaying)?, &self.world.state);
+        jobs::check_unit(self.rules(), &state.players, &state.units, owner, kind)
     }
 
     /// Whether this seat may start this research.
@@ -261,37 +276,30 @@ impl<'a> View<'a> {
     /// What it lacks, or [`Refusal::LimitReached`] if the research is done or queued.
     pub fn check_research(&self, research: ResearchType) -> Result<(), Refusal> {
         self.rules().research_name(research).ok_or(Refusal::Malformed)?;
-        self.world.check_research(self.owner().ok_or(Refusal::NotPlaying)?, research)
+        let (owner, state) = (self.owner().ok_or(Refusal::NotPlaying)?, &self.world.state);
+        jobs::check_research(self.rules(), &state.players, &state.units, owner, research)
     }
 
     /// The turns of the route that a unit of this type would take, ending at the nearest point to
     /// `to` that it can reach. Like the unit, it goes round buildings that the seat has not seen.
     pub fn path_preview(&self, kind: UnitType, from: Pos, to: Pos) -> Vec<Pos> {
-        let (from, to, mut points) = (self.world.on_map(from), self.world.on_map(to), Vec::new());
-        match self
-            .rules()
-            .unit_name(kind)
-            .map(|_| self.rules().unit(kind))
-            .filter(|unit| !unit.is_building())
-        {
-            Some(unit) if unit.flies => points.push(to),
-            Some(_) => {
-                _ = self.world.cache.ground.route(
-                    &mut Search::default(),
-                    self.world.plain_stats(0, kind).size,
-                    from,
-                    to,
-                    &mut points,
-                )
+        let World { setup, state, .. } = self.world;
+        let (from, to, mut points) = (setup.clamp_to_map(from), setup.clamp_to_map(to), Vec::new());
+        if setup.rules.has_unit(kind) && !setup.rules.unit(kind).is_building() {
+            let stats = state.units.base_stats(0, kind);
+            if stats.flies {
+                points.push(to);
+            } else {
+                let ground = state.terrain.ground();
+                ground.route(&mut Search::default(), stats.size, from, to, &mut points);
             }
-            None => {}
         }
         points
     }
 
     /// Whether this seat may know of an event of the last tick.
     pub fn notices(&self, event: &Event) -> bool {
-        let own = |seat: SeatId| self.eyes == Eyes::All || self.seat() == Some(seat);
+        let own = |seat: SeatId| self.perspective == Perspective::All || self.seat() == Some(seat);
         match *event {
             Event::Refused { seat, .. }
             | Event::Researched { seat, .. }

@@ -17,7 +17,12 @@ pub struct PlayerView<'a> {
 
 impl<'a> PlayerView<'a> {
     fn private(&self) -> Option<&'a Player> {
-        Some(self.view.world.player(self.owner)).filter(|player| self.view.is_privy_to(player.team))
+        Some(&self.view.world.state.players[self.owner])
+            .filter(|player| self.view.knows_secrets_of(player.team))
+    }
+
+    fn supply(&self) -> (u64, u64) {
+        self.view.world.state.units.counts().supply(self.view.rules(), self.owner)
     }
 
     /// The seat.
@@ -27,7 +32,7 @@ impl<'a> PlayerView<'a> {
 
     /// The team.
     pub fn team(&self) -> u16 {
-        self.view.world.player(self.owner).team_name
+        self.view.world.state.players[self.owner].team_name
     }
 
     /// Whether the seat is occupied, and its match is not decided.
@@ -47,17 +52,17 @@ impl<'a> PlayerView<'a> {
 
     /// The supply that units use, those in queues included.
     pub fn supply_used(&self) -> u64 {
-        self.private().map_or(0, |_| self.view.world.supply(self.owner).0)
+        self.private().map_or(0, |_| self.supply().0)
     }
 
     /// The supply that they may use.
     pub fn supply_limit(&self) -> u64 {
-        self.private().map_or(0, |_| self.view.world.supply(self.owner).1)
+        self.private().map_or(0, |_| self.supply().1)
     }
 
     /// The research that is done.
     pub fn researched(&self) -> &'a [ResearchType] {
-        self.private().map_or(&[], |player| &player.researched)
+        self.private().map_or(&[], |player| player.researched())
     }
 
     /// Running totals.
@@ -103,17 +108,18 @@ impl Projectile {
         let (world, kind) = (view.world, UnitType(shot.kind));
         let homing = view.rules().unit(kind).attack.as_ref().is_some_and(|attack| attack.homing);
         let to = world
+            .state
             .units
             .find(shot.target)
             .filter(|_| homing)
-            .map_or(shot.to, |target| world.units.positions[target]);
+            .map_or(shot.to, |target| world.state.units.positions[target]);
         let flight = shot.lands_at.saturating_sub(shot.fired_at).clamp(1, 1 << 14) as i32;
-        let flown = world.tick.saturating_sub(shot.fired_at).min(flight as u32) as i32;
+        let flown = world.state.tick.saturating_sub(shot.fired_at).min(flight as u32) as i32;
         let [previous_position, position] = [(flown - 1).max(0), flown]
             .map(|ticks| shot.from + (to - shot.from) * Fx::ratio(ticks, flight));
         Self {
             kind,
-            owner: world.owner_at(shot.owner),
+            owner: world.setup.owner(shot.owner),
             position,
             previous_position,
             progress: Fx::ratio(flown, flight),

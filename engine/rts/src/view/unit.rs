@@ -5,10 +5,10 @@ use tercio_nav::{Cell, Rect};
 
 use super::View;
 use crate::command::{Order, Target};
-use crate::ids::{ItemId, Owner, UnitId};
+use crate::ids::{Owner, UnitId};
 use crate::rules::limits::ITEM_SLOTS;
 use crate::rules::{AbilityType, ItemType, Resource, Stats, UnitRules, UnitType};
-use crate::state::{Building, Job, Life, Stage, Task, Verb};
+use crate::state::{AiMode, Building, Hero, Job, SlotState, Task, TaskKind, Units, stats};
 
 /// A unit or building in sight. Orders, queues and rally points read as empty to other teams.
 #[derive(Clone, Copy)]
@@ -52,111 +52,112 @@ pub struct AbilityView {
 }
 
 impl<'a> UnitView<'a> {
-    fn is_privy(&self) -> bool {
-        self.view.is_privy_to(self.view.world.units.identities[self.slot].team)
+    fn units(&self) -> &'a Units {
+        &self.view.world.state.units
+    }
+
+    fn knows_secrets(&self) -> bool {
+        self.view.knows_secrets_of(self.units().identity(self.slot).team)
     }
 
     fn building(&self) -> Option<&'a Building> {
-        self.view.world.buildings.get(self.slot as u32)
+        self.units().building(self.slot)
     }
 
     /// What names it in a command.
     pub fn id(&self) -> UnitId {
-        self.view.world.units.id(self.slot)
+        self.units().id(self.slot)
     }
 
     /// Its type.
     pub fn kind(&self) -> UnitType {
-        self.view.world.units.identities[self.slot].kind()
+        self.units().identity(self.slot).kind()
     }
 
     /// The rules of its type.
     pub fn rules(&self) -> &'a UnitRules {
-        self.view.world.rules_of(self.slot)
+        self.view.world.field().rules_of(self.slot)
     }
 
     /// Its numbers as they are now.
     pub fn stats(&self) -> &'a Stats {
-        self.view.world.stats(self.slot)
+        self.units().stats(self.slot)
     }
 
     /// Whose it is.
     pub fn owner(&self) -> Owner {
-        self.view.world.owner_at(self.view.world.units.identities[self.slot].owner)
+        self.view.world.setup.owner(self.units().identity(self.slot).owner)
     }
 
     /// Its centre.
     pub fn position(&self) -> Pos {
-        self.view.world.units.positions[self.slot]
+        self.units().positions[self.slot]
     }
 
-    /// Its centre a tick ago, to draw it between ticks. Just after a clone or restore, its centre now.
+    /// Its centre a tick ago, to draw it between ticks. Just after a clone or restore, its centre
+    /// now.
     pub fn previous_position(&self) -> Pos {
         self.position() - self.view.world.scratch.crowd.last_step(self.slot)
     }
 
     /// The way it faces.
     pub fn facing(&self) -> Angle {
-        self.view.world.units.wills.bodies[self.slot].heading().angle()
+        self.view.world.state.control.bodies[self.slot].heading().angle()
     }
 
     /// Health now.
     pub fn health(&self) -> i32 {
-        self.view.world.units.health[self.slot]
+        self.units().health(self.slot)
     }
 
     /// Mana now.
     pub fn mana(&self) -> i32 {
-        self.view.world.status(self.slot).map_or(0, |status| status.mana)
+        self.units().status(self.slot).map_or(0, |status| status.mana)
     }
 
     /// Whether it is trying to walk.
     pub fn is_walking(&self) -> bool {
-        self.view.world.units.wills.bodies[self.slot].stance().is_moving()
+        self.view.world.state.control.bodies[self.slot].stance().is_moving()
     }
 
     /// Whether it is digging, chopping or constructing.
     pub fn is_working(&self) -> bool {
-        self.view.world.units.wills.minds[self.slot].stage == Stage::Working
+        self.view.world.state.control.ai[self.slot].mode == AiMode::Working
     }
 
-    /// Whether it has started a blow that has not yet landed or been loosed.
+    /// Whether it has started an attack and has not yet struck or shot.
     pub fn is_winding_up(&self) -> bool {
-        self.view.world.units.wills.minds[self.slot].stage == Stage::WindingUp
+        self.view.world.state.control.ai[self.slot].mode == AiMode::WindingUp
     }
 
     /// Whether it is stunned.
     pub fn is_stunned(&self) -> bool {
-        self.view
-            .world
-            .status(self.slot)
-            .is_some_and(|status| status.stunned_until > self.view.tick())
+        self.units().status(self.slot).is_some_and(|status| status.is_stunned(self.view.tick()))
     }
 
     /// The abilities whose modifiers and auras act on it.
     pub fn buffs(&self) -> impl Iterator<Item = AbilityType> + use<'a> {
-        self.view
-            .world
+        self.units()
             .status(self.slot)
             .into_iter()
-            .flat_map(|status| &status.buffs)
+            .flat_map(|status| status.buffs())
             .map(|buff| buff.ability)
     }
 
     /// Whether it has no order and no foe. False for other teams' units.
     pub fn is_idle(&self) -> bool {
-        let wills = &self.view.world.units.wills;
-        self.is_privy()
-            && wills.tasks[self.slot].verb == Verb::Idle
+        let control = &self.view.world.state.control;
+        self.knows_secrets()
+            && control.tasks[self.slot].kind == TaskKind::Idle
             && self.foe().is_none()
-            && !wills.minds[self.slot].strayed
+            && !control.ai[self.slot].left_post
     }
 
     /// Whom it is fighting.
     pub fn foe(&self) -> Option<UnitId> {
-        let units = &self.view.world.units;
-        Some(units.wills.minds[self.slot].foe)
-            .filter(|&foe| self.is_privy() && units.find(foe).is_some())
+        let units = self.units();
+        Some(self.view.world.state.control.ai[self.slot].foe)
+            .filter(|&foe| self.knows_secrets() && units.find(foe).is_some())
     }
 
     /// Its present order.
@@ -167,75 +168,79 @@ impl<'a> UnitView<'a> {
     /// Its present order, then those that wait.
     pub fn orders(&self) -> impl Iterator<Item = Order> + use<'a> {
         let world = self.view.world;
-        let waiting = world.queues.get(self.slot as u32).into_iter().flatten();
-        let tasks = std::iter::once(&world.units.wills.tasks[self.slot]).chain(waiting);
-        tasks.take(if self.is_privy() { usize::MAX } else { 0 }).filter_map(order_of)
+        let waiting = world.state.control.queue(self.slot);
+        let tasks = std::iter::once(&world.state.control.tasks[self.slot]).chain(waiting);
+        tasks.take(if self.knows_secrets() { usize::MAX } else { 0 }).filter_map(order_of)
     }
 
     /// How much of a resource it carries.
     pub fn carried(&self, resource: Resource) -> u32 {
-        let cargo = self.view.world.units.cargo[self.slot];
+        let cargo = self.units().cargo[self.slot];
         u32::from(if resource == Resource::Gold { cargo.gold } else { cargo.lumber })
     }
 
     /// Its growth and inventory, if it is a hero.
     pub fn hero(&self) -> Option<HeroView> {
-        let world = self.view.world;
-        let hero = world.heroes.get(self.slot as u32)?;
+        let (rules, hero) = (self.view.rules(), self.units().hero(self.slot)?);
         Some(HeroView {
-            level: world.level_of(self.slot),
+            level: hero.level(rules),
             experience: hero.experience,
-            skill_points: if self.is_privy() { world.skill_points(self.slot) } else { 0 },
+            skill_points: if self.knows_secrets() { hero.skill_points(rules) } else { 0 },
             items: hero.items,
         })
     }
 
     /// Its abilities, in the order of its rules.
     pub fn abilities(&self) -> impl Iterator<Item = AbilityView> + use<'a> {
-        let (world, slot, privy) = (self.view.world, self.slot, self.is_privy());
-        self.rules().abilities.iter().filter(move |_| privy).map(|it| it.id()).map(move |ability| {
+        let (rules, tick, units, slot) =
+            (self.view.rules(), self.view.tick(), self.units(), self.slot);
+        let abilities = if self.knows_secrets() { &self.rules().abilities[..] } else { &[] };
+        abilities.iter().map(|it| it.id()).map(move |ability| {
+            let ready_at = units.status(slot).map_or(0, |status| status.ready_at(ability));
+            let can_learn =
+                |hero: &Hero| hero.check_learn(rules, units.kind(slot), ability).is_ok();
             AbilityView {
                 ability,
-                rank: world.rank_of(slot, ability).map_or(0, |rank| rank as u8 + 1),
-                cooldown: world.ready_at(slot, ability).saturating_sub(world.tick),
-                can_learn: world.check_learn(slot, ability).is_ok(),
+                rank: stats::rank_of(rules, units, slot, ability).map_or(0, |rank| rank as u8 + 1),
+                cooldown: ready_at.saturating_sub(tick),
+                can_learn: units.hero(slot).is_some_and(can_learn),
             }
         })
     }
 
     /// Whether it is a building, finished or not.
     pub fn is_building(&self) -> bool {
-        self.view.world.units.identities[self.slot].is_building()
+        self.units().identity(self.slot).is_building()
     }
 
     /// The cells that a building blocks.
     pub fn footprint(&self) -> Option<Rect> {
-        self.is_building().then(|| self.view.world.footprint(self.slot))
+        self.is_building().then(|| self.units().footprint(self.view.rules(), self.slot))
     }
 
     /// How far along an unfinished building is, from 0 to 1.
     pub fn construction(&self) -> Option<Fx> {
-        let world = self.view.world;
-        let building = self
-            .building()
-            .filter(|_| world.units.identities[self.slot].life == Life::Unfinished)?;
-        Some(share(building.progress, world.construction_ticks(self.slot)))
+        let is_unfinished = self.units().identity(self.slot).state == SlotState::Unfinished;
+        let building = self.building().filter(|_| is_unfinished)?;
+        Some(share(building.progress, self.rules().construction_ticks()))
     }
 
-    /// What waits in a building's queue, the job in hand first.
+    /// What waits in a building's queue, with the job in progress first.
     pub fn jobs(&self) -> &'a [Job] {
-        self.building().filter(|_| self.is_privy()).map_or(&[], |building| &building.queue)
+        self.building().filter(|_| self.knows_secrets()).map_or(&[], |building| building.queue())
     }
 
-    /// How far along the job in hand is, from 0 to 1.
+    /// How far along the job in progress is, from 0 to 1.
     pub fn job_progress(&self) -> Option<Fx> {
-        let (_, _, time) = self.view.world.price_of(*self.jobs().first()?);
+        let time = self.jobs().first()?.ticks(self.view.rules());
         Some(Fx::ONE - share(self.building()?.done_at.saturating_sub(self.view.tick()), time))
     }
 
     /// Where a building's new units go.
     pub fn rally(&self) -> Target {
-        self.building().filter(|_| self.is_privy()).map_or(Target::None, |building| building.rally)
+        self.building()
+            .filter(|_| self.knows_secrets())
+            .map_or(Target::None, |building| building.rally)
     }
 
     /// The gold left, if it is a mine.
@@ -249,23 +254,23 @@ fn share(part: u32, whole: u32) -> Fx {
 }
 
 fn order_of(task: &Task) -> Option<Order> {
-    let target = task.target.some().map_or(Target::Point(task.to), Target::Unit);
-    Some(match task.verb {
-        Verb::Idle => return None,
-        Verb::Hold => Order::Hold,
-        Verb::Move => Order::Move(task.to),
-        Verb::AttackMove => Order::AttackMove(task.to),
-        Verb::Patrol => Order::Patrol(task.to),
-        Verb::Attack => Order::Attack(task.target),
-        Verb::Follow => Order::Follow(task.target),
-        Verb::Mine => Order::Mine(task.target),
-        Verb::Chop => Order::Chop(Cell::of(task.to)),
-        Verb::Deliver => Order::Deliver,
-        Verb::Build => Order::Build(UnitType(task.detail), Cell::of(task.to)),
-        Verb::Construct => Order::Construct(task.target),
-        Verb::Cast => Order::Cast(AbilityType(task.detail), target),
-        Verb::UseItem => Order::UseItem(task.detail as u8, target),
-        Verb::PickUp => Order::PickUp(ItemId(task.target.to_bits())),
-        Verb::Drop => Order::Drop(task.detail as u8, task.to),
+    let target = task.aim();
+    Some(match task.kind {
+        TaskKind::Idle => return None,
+        TaskKind::Hold => Order::Hold,
+        TaskKind::Move => Order::Move(task.to),
+        TaskKind::AttackMove => Order::AttackMove(task.to),
+        TaskKind::Patrol => Order::Patrol(task.to),
+        TaskKind::Attack => Order::Attack(task.target),
+        TaskKind::Follow => Order::Follow(task.target),
+        TaskKind::Mine => Order::Mine(task.target),
+        TaskKind::Chop => Order::Chop(Cell::of(task.to)),
+        TaskKind::Deliver => Order::Deliver,
+        TaskKind::Build => Order::Build(UnitType(task.detail), Cell::of(task.to)),
+        TaskKind::Construct => Order::Construct(task.target),
+        TaskKind::Cast => Order::Cast(AbilityType(task.detail), target),
+        TaskKind::UseItem => Order::UseItem(task.detail as u8, target),
+        TaskKind::PickUp => Order::PickUp(task.item()),
+        TaskKind::Drop => Order::Drop(task.detail as u8, task.to),
     })
 }

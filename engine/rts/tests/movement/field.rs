@@ -90,7 +90,8 @@ impl Field {
         (0..seconds * 20).for_each(|_| self.step());
     }
 
-    /// Runs until these units are idle and nobody has moved for 3 seconds. Returns when the last moved.
+    /// Runs until these units are idle and nobody has moved for 3 seconds. Returns when the last
+    /// moved.
     #[track_caller]
     pub fn settle(&mut self, units: &[UnitId], most_seconds: u64) -> f64 {
         let deadline = self.scene.ticks() + (most_seconds + 3) * 20;
@@ -131,7 +132,8 @@ impl Field {
         )
     }
 
-    /// The least distance between two of these units, as a share of the distance at which they touch.
+    /// The least distance between two of these units, as a share of the distance at which they
+    /// touch.
     pub fn tightest(&self, units: &[UnitId]) -> f64 {
         let view = self.scene.rts().view_all();
         let discs: Vec<_> = units

@@ -131,7 +131,7 @@ fn a_modifier_renews_instead_of_stacking_and_then_ends() {
 }
 
 #[test]
-fn a_unit_that_is_rooted_for_a_while_keeps_its_errand() {
+fn a_unit_that_is_rooted_for_a_while_keeps_its_order() {
     let (mut field, mage) =
         mage("ally", "do = 'modifier', seconds = 2, percent = { speed = -100 }");
     let (follower, leader) = (field.spawn(RED, "dummy", 12, 12), field.spawn(RED, "dummy", 40, 12));

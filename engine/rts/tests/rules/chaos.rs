@@ -55,12 +55,12 @@ pub fn random_match(seed: u64) -> (Setup, Start) {
 }
 
 /// Picks what a player might, and now and then what no player could.
-struct Whim<'a, 'b> {
+struct RandomChoices<'a, 'b> {
     dice: &'a mut Dice,
     view: View<'b>,
 }
 
-impl Whim<'_, '_> {
+impl RandomChoices<'_, '_> {
     fn is_wild(&mut self) -> bool {
         self.dice.below(16) == 0
     }
@@ -156,7 +156,7 @@ impl Whim<'_, '_> {
 
 /// A command, now and then with a byte changed on the way.
 pub fn random_command(dice: &mut Dice, view: View<'_>) -> Command {
-    let command = Whim { dice, view }.command();
+    let command = RandomChoices { dice, view }.command();
     let mut bytes = encode(&command);
     let place = dice.below(bytes.len() as u32 * 8) as usize;
     if let Some(byte) = bytes.get_mut(place) {
@@ -172,11 +172,13 @@ pub struct Meddler;
 impl Meddler {
     fn meddle(world: &mut World) {
         let mut dice = Dice::new(world.dice().next_u32().into(), 0);
-        let mut whim = Whim { dice: &mut dice, view: world.view() };
+        let mut choices = RandomChoices { dice: &mut dice, view: world.view() };
         let (unit, kind, at, order) =
-            (whim.unit(|_| true), whim.kind(), whim.place(), whim.order());
-        let (ability, target, item) = (whim.ability(), whim.target(), whim.number::<ItemType>(2));
-        let (seat, amount) = (SeatId(whim.number(3)), whim.dice.next_u32() >> whim.dice.below(32));
+            (choices.unit(|_| true), choices.kind(), choices.place(), choices.order());
+        let (ability, target, item) =
+            (choices.ability(), choices.target(), choices.number::<ItemType>(2));
+        let (seat, amount) =
+            (SeatId(choices.number(3)), choices.dice.next_u32() >> choices.dice.below(32));
         let owner = pick(&mut dice, &[seat.into(), Owner::Creeps, Owner::Nobody]);
         match dice.below(14) {
             0 => drop(world.spawn(owner, kind, at)),

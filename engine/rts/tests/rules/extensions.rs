@@ -8,9 +8,9 @@ use crate::field::{BLUE, RED, at, open, players, rules};
 
 /// Notes each call, and kills a unit both before and after the units' turn.
 #[derive(Clone, Serialize, Deserialize)]
-struct Diary(String);
+struct CallLog(String);
 
-impl Diary {
+impl CallLog {
     fn note_and_kill(&mut self, world: &mut World, call: &str) {
         self.0 += call;
         let first = world.view().units().find(|unit| unit.health() > 0).map(|unit| unit.id());
@@ -18,7 +18,7 @@ impl Diary {
     }
 }
 
-impl Extension for Diary {
+impl Extension for CallLog {
     const GAME: Game = Game::new("diary", 1);
     type Command = i64;
 
@@ -60,7 +60,7 @@ impl Extension for Diary {
     }
 }
 
-fn scene() -> Scene<Diary> {
+fn scene() -> Scene<CallLog> {
     Scene::new(Setup::new(open(), rules("")).sandbox(), &players(2)).unwrap()
 }
 
@@ -89,11 +89,11 @@ fn a_games_own_state_is_hashed_and_it_may_refuse_a_snapshot() {
     let mut scene = scene();
     let mut bytes = encode(scene.rts());
     *bytes.last_mut().unwrap() = b't';
-    let mut changed: Rts<Diary> = decode(&bytes).unwrap();
+    let mut changed: Rts<CallLog> = decode(&bytes).unwrap();
     changed.restore(scene.setup()).unwrap();
     assert_eq!(changed.extension().0, "net");
     assert_ne!(changed.state_hash(), scene.rts_mut().state_hash());
     scene.step();
-    let mut later: Rts<Diary> = decode(&encode(scene.rts())).unwrap();
+    let mut later: Rts<CallLog> = decode(&encode(scene.rts())).unwrap();
     assert_eq!(later.restore(scene.setup()), Err(SetupError::new("too late")));
 }

@@ -45,15 +45,15 @@ fn sight_is_the_same_in_a_mirror() {
     ];
     for seed in 0..20 {
         let mut dice = Dice::new(seed, 0);
-        let eye = Cell::new(dice.between(5, 58), dice.between(5, 42));
+        let source = Cell::new(dice.between(5, 58), dice.between(5, 42));
         let rocks: Vec<_> =
-            open().bounds().cells().filter(|&cell| dice.below(12) == 0 && cell != eye).collect();
+            open().bounds().cells().filter(|&cell| dice.below(12) == 0 && cell != source).collect();
         let seen = mirrors.map(|mirror| {
             let rock = |map: tercio_rts::Map, &cell: &Cell| {
                 map.with_tiles(Rect::around(mirror(cell), 1), Tile::Cliff)
             };
             let mut field = Field::on(rocks.iter().fold(open(), rock), "");
-            field.spawn(RED, "dummy", mirror(eye).x, mirror(eye).y);
+            field.spawn(RED, "dummy", mirror(source).x, mirror(source).y);
             open()
                 .bounds()
                 .cells()

@@ -55,7 +55,8 @@ fn add(total: &mut Goods, gold: impl Into<i128>, lumber: impl Into<i128>) {
     *total = [total[0] + gold.into(), total[1] + lumber.into()];
 }
 
-/// All that is in the ground, on workers' backs, in purses and in queues, and what died with workers.
+/// All that is in the ground, on workers' backs, in purses and in queues, and what died with
+/// workers.
 fn wealth(view: View) -> Goods {
     let (rules, mut total) = (view.rules(), [0, 0]);
     for unit in view.units() {

@@ -69,7 +69,8 @@ fn changing_any_stored_field_changes_the_hash() {
     let (bytes, text) = (encode(rts), dump(rts));
     assert_eq!(decode::<Rts>(&bytes).unwrap().state_hash(), hash);
 
-    // Bytes cannot change what holds nothing, so every list and table must hold something somewhere.
+    // Bytes cannot change what holds nothing, so every list and table must hold something
+    // somewhere.
     let fields = |empty: bool| -> BTreeSet<String> {
         let is_empty = |line: &str| {
             [": []", ": {}", ": None", ": ()", ": Standard"].iter().any(|it| line.ends_with(it))

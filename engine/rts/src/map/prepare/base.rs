@@ -13,7 +13,8 @@ const TREES_WANTED: usize = 140;
 /// Trees that stand within this walk of a start make up for planted ones.
 const OWN_TREE_WALK: i32 = 12;
 
-/// Puts a mine about 8 cells from the hall, on the side away from the middle of the map where it can.
+/// Puts a mine about 8 cells from the hall, on the side away from the middle of the map where it
+/// can.
 pub(super) fn add_mine(land: &mut Land, start: Cell) -> Option<()> {
     let walks = land.distances(start, OWN_MINE_WALK);
     if land.map.of_kind(MapObject::MINE).any(|mine| walks.to(mine.at).is_some()) {

@@ -47,7 +47,8 @@ impl Land {
         Distances::new(self.ground.layer(self.size), &[from], limit)
     }
 
-    /// Whether a footprint has `margin` free cells all round. If so, it cuts no route for units up to that size.
+    /// Whether a footprint has `margin` free cells all round. If so, it cuts no route for units up
+    /// to that size.
     pub(super) fn has_room(&self, cells: Rect, margin: i32) -> bool {
         self.free.is_all_open(cells.grown(margin))
     }

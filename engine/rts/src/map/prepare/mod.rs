@@ -2,8 +2,8 @@
 
 mod base;
 mod land;
+mod neutrals;
 mod starts;
-mod wilds;
 
 use tercio_core::Dice;
 use tercio_nav::Cell;
@@ -48,7 +48,7 @@ pub(super) fn prepare(map: Map, players: usize, seed: u64) -> Result<Map, InputE
         }
     }
     if lacks_mines {
-        wilds::add(&mut land, &starts, spacing, lacks_camps);
+        neutrals::add(&mut land, &starts, spacing, lacks_camps);
     }
     Ok(land.map)
 }

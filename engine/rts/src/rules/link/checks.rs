@@ -10,13 +10,13 @@ use crate::rules::{Mention, Roll};
 
 pub type Checked = Result<(), Fault>;
 
-/// The names of one sort of thing.
-pub struct Sort {
+/// The names of one kind of thing, such as the units or the items.
+pub struct Namespace {
     word: &'static str,
     pub names: Vec<String>,
 }
 
-impl Sort {
+impl Namespace {
     pub fn new(word: &'static str, path: &str, names: Vec<String>) -> Result<Self, Fault> {
         demand(names.len() <= MAX_NAMES, path, || format!("there are more than {MAX_NAMES}"))?;
         for name in &names {

@@ -2,13 +2,13 @@
 //!
 //! Rules arrive from files, peers and replays, and all of them pass through here.
 
+mod abilities;
 mod checks;
-mod powers;
 
 use tercio_core::Fx;
 use tercio_nav::Body;
 
-use self::checks::{At, Checked, Sort, demand};
+use self::checks::{At, Checked, Namespace, demand};
 use super::limits::*;
 use super::names::{Mention, Roster, UnitType};
 use super::tables::{GameRules, Tables, WaveRules};
@@ -18,13 +18,13 @@ use crate::ids::MAX_SEATS;
 use crate::time::TICK_RATE;
 
 struct Linker {
-    units: Sort,
-    research: Sort,
-    abilities: Sort,
-    items: Sort,
-    damage: Sort,
-    armour: Sort,
-    factions: Sort,
+    units: Namespace,
+    research: Namespace,
+    abilities: Namespace,
+    items: Namespace,
+    damage: Namespace,
+    armour: Namespace,
+    factions: Namespace,
     is_building: Vec<bool>,
 }
 
@@ -39,11 +39,11 @@ pub(super) fn link(tables: &mut Tables) -> Result<Vec<Vec<Fx>>, Fault> {
         linker.unit(At(&format!("unit.{name}")), unit)?;
     }
     for (name, research) in tables.research.names.iter().zip(&mut tables.research.items) {
-        linker.research(At(&format!("research.{name}")), research)?;
+        abilities::link_research(&linker, At(&format!("research.{name}")), research)?;
     }
-    powers::check_research_order(&tables.research)?;
+    abilities::check_research_order(&tables.research)?;
     for (name, ability) in tables.ability.names.iter().zip(&mut tables.ability.items) {
-        linker.ability(At(&format!("ability.{name}")), ability)?;
+        abilities::link_ability(&linker, At(&format!("ability.{name}")), ability)?;
     }
     for (name, item) in tables.item.names.iter().zip(&mut tables.item.items) {
         let path = format!("item.{name}");
@@ -70,15 +70,15 @@ pub(super) fn link(tables: &mut Tables) -> Result<Vec<Vec<Fx>>, Fault> {
 impl Linker {
     fn new(tables: &Tables) -> Result<Self, Fault> {
         let armour = tables.armour_types.iter().map(|mention| mention.name.clone()).collect();
-        Sort::new("camp", "camp", tables.camp.names.clone())?;
+        Namespace::new("camp", "camp", tables.camp.names.clone())?;
         Ok(Self {
-            units: Sort::new("unit", "unit", tables.unit.names.clone())?,
-            research: Sort::new("research", "research", tables.research.names.clone())?,
-            abilities: Sort::new("ability", "ability", tables.ability.names.clone())?,
-            items: Sort::new("item", "item", tables.item.names.clone())?,
-            damage: Sort::new("damage type", "damage", tables.damage.names.clone())?,
-            armour: Sort::new("armour type", "armour_types", armour)?,
-            factions: Sort::new("faction", "faction", tables.faction.names.clone())?,
+            units: Namespace::new("unit", "unit", tables.unit.names.clone())?,
+            research: Namespace::new("research", "research", tables.research.names.clone())?,
+            abilities: Namespace::new("ability", "ability", tables.ability.names.clone())?,
+            items: Namespace::new("item", "item", tables.item.names.clone())?,
+            damage: Namespace::new("damage type", "damage", tables.damage.names.clone())?,
+            armour: Namespace::new("armour type", "armour_types", armour)?,
+            factions: Namespace::new("faction", "faction", tables.faction.names.clone())?,
             is_building: tables.unit.items.iter().map(UnitRules::is_building).collect(),
         })
     }

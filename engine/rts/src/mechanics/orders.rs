@@ -1,0 +1,205 @@
+//! Turns an order for a group into a task for each unit that can follow it.
+
+use tercio_core::{Fx, Pos};
+
+use super::{Tasks, abilities, construction, formation, jobs};
+use crate::command::{MAX_QUEUED_ORDERS, Order, Target};
+use crate::event::Refusal;
+use crate::ids::{ItemId, UnitId};
+use crate::map::Tile;
+use crate::rules::Aim;
+use crate::state::{Cargo, Loot, Players, SlotState, Task, TaskKind};
+
+/// Checks orders and hands them out.
+pub(crate) struct Orders<'a> {
+    pub tasks: Tasks<'a>,
+    pub players: &'a Players,
+    pub loot: &'a Loot,
+}
+
+/// An ability or item that a unit aims at itself. It acts at once and ends no other task, so
+/// whoever gave the order must pass it to [`Effects::cast`](super::Effects::cast).
+pub(crate) struct InstantCast {
+    pub caster: usize,
+    pub task: Task,
+}
+
+impl Orders<'_> {
+    /// Gives an order to those in `slots` who can follow it. It is refused only if none can.
+    pub fn give(
+        &mut self,
+        slots: &[usize],
+        order: Order,
+        queue: bool,
+    ) -> Result<Option<InstantCast>, Refusal> {
+        let (mut able, mut refusal) = (Vec::new(), None);
+        for &slot in slots {
+            match self.task_for(slot, order, queue) {
+                Ok(_) => able.push(slot),
+                // A reason from a unit that could have done it says more than `Unable`.
+                Err(reason) if refusal.is_none_or(|first| first == Refusal::Unable) => {
+                    refusal = Some(reason)
+                }
+                Err(_) => {}
+            }
+        }
+        self.hand_out(&able, order, queue).map_err(|_| refusal.unwrap_or(Refusal::NothingSelected))
+    }
+
+    fn hand_out(
+        &mut self,
+        able: &[usize],
+        order: Order,
+        queue: bool,
+    ) -> Result<Option<InstantCast>, Refusal> {
+        use TaskKind::{Attack, Build, Cast, Drop, PickUp, UseItem};
+        let units = self.tasks.field.units;
+        let first = *able.first().ok_or(Refusal::NothingSelected)?;
+        let task = self.task_for(first, order, queue)?;
+        if matches!(task.kind, Build | Cast | UseItem | PickUp | Drop) {
+            let distance = |&slot: &usize| units.positions[slot].distance(task.to);
+            let nearest = able.iter().copied().min_by_key(distance).unwrap_or(first);
+            let task = self.task_for(nearest, order, queue)?;
+            if !queue && self.is_instant(nearest, &task) {
+                return Ok(Some(InstantCast { caster: nearest, task }));
+            }
+            self.tasks.assign(nearest, task, queue);
+        } else if task.kind.is_march() {
+            formation::march(&mut self.tasks, able, task, queue);
+        } else {
+            let spread =
+                if task.kind == Attack { formation::spread_of(units, able) } else { Fx::ZERO };
+            for &slot in able {
+                let task = self.task_for(slot, order, queue)?;
+                self.tasks.assign(slot, Task { spread, ..task }, queue);
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_instant(&self, slot: usize, task: &Task) -> bool {
+        let field = self.tasks.field;
+        let (rules, units) = (&field.setup.rules, field.units);
+        abilities::of_task(rules, units, slot, task)
+            .is_ok_and(|(ability, _)| rules.ability(ability).target == Aim::Caster)
+            && units.status(slot).is_none_or(|status| !status.is_stunned(field.tick))
+    }
+
+    /// Applies a player's fog to an order, and refuses one that names a unit out of sight. An order
+    /// on a building that is remembered but gone is aimed at its place, so that no refusal gives
+    /// that away.
+    pub fn apply_fog(&self, owner: u8, order: Order) -> Result<Order, Refusal> {
+        let (field, team) = (self.tasks.field, self.players[owner].team);
+        let Some(id) = named_unit(order) else { return Ok(order) };
+        if field.units.find(id).is_some_and(|slot| field.team_knows(team, slot)) {
+            return Ok(order);
+        }
+        let place = field.vision.ghost(team, id).ok_or(Refusal::NotVisible)?.position;
+        Ok(match order {
+            Order::Attack(_) => Order::AttackMove(place),
+            Order::Mine(_) | Order::Follow(_) => Order::Move(place),
+            Order::Cast(ability, _) => Order::Cast(ability, Target::Point(place)),
+            Order::UseItem(index, _) => Order::UseItem(index, Target::Point(place)),
+            other => other,
+        })
+    }
+
+    /// The task that this unit would get, if it can follow the order.
+    fn task_for(&self, slot: usize, order: Order, queue: bool) -> Result<Task, Refusal> {
+        let field = self.tasks.field;
+        let (setup, units) = (field.setup, field.units);
+        let (identity, unit, here) =
+            (units.identity(slot), field.rules_of(slot), units.positions[slot]);
+        if identity.state == SlotState::Unfinished {
+            return Err(Refusal::Unfinished);
+        }
+        if queue && self.tasks.control.queue(slot).len() >= MAX_QUEUED_ORDERS {
+            return Err(Refusal::QueueFull);
+        }
+        let require = |is_able: bool| is_able.then_some(()).ok_or(Refusal::Unable);
+        let at = |kind, point| Task::at(kind, setup.clamp_to_map(point));
+        let on = |kind, id: UnitId, suits: &dyn Fn(usize) -> bool| {
+            let target = units.find(id).filter(|&target| target != slot && suits(target));
+            Ok(Task {
+                target: id,
+                ..at(kind, units.positions[target.ok_or(Refusal::WrongTarget)?])
+            })
+        };
+        let cast = |kind, detail, aim| {
+            let task = Task { kind, detail, ..Task::default() };
+            let (ability, rank) = abilities::of_task(&setup.rules, units, slot, &task)?;
+            let (target, point) = abilities::check_aim(setup, units, slot, ability, aim)?;
+            if !queue {
+                abilities::check_ready(&setup.rules, field.tick, units, slot, ability, rank)?;
+            }
+            Ok(Task { target, detail, ..at(kind, point) })
+        };
+        let walks = require(unit.speed > Fx::ZERO);
+        let (gold, lumber) = unit.gather.as_ref().map_or((0, 0), |it| (it.gold, it.lumber));
+        match order {
+            Order::Stop => Ok(at(TaskKind::Idle, here)),
+            Order::Hold => Ok(at(TaskKind::Hold, here)),
+            Order::Move(point) => walks.map(|()| at(TaskKind::Move, point)),
+            Order::AttackMove(point) => walks.map(|()| at(TaskKind::AttackMove, point)),
+            Order::Patrol(point) => walks.map(|()| at(TaskKind::Patrol, point)),
+            Order::Attack(id) => {
+                require(unit.attack.is_some())?;
+                on(TaskKind::Attack, id, &|it| units.stats(slot).can_hit(units.stats(it)))
+            }
+            Order::Follow(id) => walks.and(on(TaskKind::Follow, id, &|_| true)),
+            Order::Mine(id) => {
+                require(gold > 0)?;
+                let is_open = |it| units.identity(it).state == SlotState::Building;
+                on(TaskKind::Mine, id, &|it| is_open(it) && field.rules_of(it).mine.is_some())
+            }
+            Order::Chop(cell) => {
+                require(lumber > 0)?;
+                // The map is asked and not the terrain, since the tree may have fallen unseen.
+                let is_tree = setup.map.tile(cell.x, cell.y) == Tile::Tree;
+                is_tree.then(|| at(TaskKind::Chop, cell.centre())).ok_or(Refusal::WrongTarget)
+            }
+            Order::Deliver => {
+                require(units.cargo[slot] != Cargo::default() || queue && unit.gather.is_some())?;
+                Ok(at(TaskKind::Deliver, here))
+            }
+            Order::Build(kind, cell) => {
+                require(unit.builds.iter().any(|it| it.id() == kind))?;
+                jobs::check_unit(&setup.rules, self.players, units, identity.owner, kind)?;
+                let site = construction::check_site(field, identity.team, kind, cell)?;
+                Ok(Task { detail: kind.0, ..at(TaskKind::Build, site.centre()) })
+            }
+            Order::Construct(id) => {
+                require(!unit.builds.is_empty())?;
+                let suits = |it| construction::can_construct(&setup.rules, units, slot, it);
+                on(TaskKind::Construct, id, &suits)
+            }
+            Order::Cast(ability, aim) => cast(TaskKind::Cast, ability.0, aim),
+            Order::UseItem(index, aim) => cast(TaskKind::UseItem, index.into(), aim),
+            Order::PickUp(id) => {
+                let point = self.check_pick_up(slot, id)?;
+                Ok(Task { target: UnitId::from_bits(id.0), ..at(TaskKind::PickUp, point) })
+            }
+            Order::Drop(index, point) => {
+                units.hero(slot).ok_or(Refusal::Unable)?.item(index.into())?;
+                Ok(Task { detail: index.into(), ..at(TaskKind::Drop, point) })
+            }
+        }
+    }
+
+    /// Where an item lies, if the hero sees it and has room for it.
+    fn check_pick_up(&self, slot: usize, id: ItemId) -> Result<Pos, Refusal> {
+        let field = self.tasks.field;
+        field.units.hero(slot).ok_or(Refusal::Unable)?.free_item_index()?;
+        let team = field.units.identity(slot).team;
+        let is_seen = |&point: &Pos| field.vision.team_sees(&field.setup.map, team, point);
+        self.loot.find(id).map(|item| item.position).filter(is_seen).ok_or(Refusal::NotVisible)
+    }
+}
+
+fn named_unit(order: Order) -> Option<UnitId> {
+    match order {
+        Order::Attack(id) | Order::Follow(id) | Order::Mine(id) | Order::Construct(id) => Some(id),
+        Order::Cast(_, Target::Unit(id)) | Order::UseItem(_, Target::Unit(id)) => Some(id),
+        _ => None,
+    }
+}

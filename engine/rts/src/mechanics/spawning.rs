@@ -1,0 +1,286 @@
+//! Finds room for new units and buildings, and adds them.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use tercio_core::{Dice, Fx, Offset, Pos};
+use tercio_nav::{Body, Cell, Ground, Rect, standing_room};
+
+use crate::derived::{Nearby, UnitIndex};
+use crate::ids::{MAX_UNITS, PASSIVE_TEAM};
+use crate::map::Map;
+use crate::rules::limits::MAX_COUNT;
+use crate::rules::{Roster, Stats, UnitType};
+use crate::setup::MatchSetup;
+use crate::state::{
+    Building, Components, Control, Identity, Players, Routes, Row, SlotState, StatEditor, Task,
+    TaskKind, Terrain, Units, Vision,
+};
+
+/// How far from the wanted cell a building may be put instead.
+const SITE_SEARCH: i32 = 24;
+
+/// Adds units that are not buildings. It writes the players only to revive a fallen hero.
+pub(crate) struct UnitSpawner<'a> {
+    pub setup: &'a MatchSetup,
+    pub tick: u32,
+    pub terrain: &'a Terrain,
+    pub players: &'a mut Players,
+    pub units: &'a mut Units,
+    pub control: &'a mut Control,
+    pub index: &'a mut UnitIndex,
+}
+
+impl UnitSpawner<'_> {
+    /// Adds up to `count` units, packed around `at` and clear of other units. Returns their slots.
+    pub fn add_group(&mut self, owner: u8, kind: UnitType, at: Pos, count: u32) -> Vec<usize> {
+        let (setup, units) = (self.setup, &*self.units);
+        let (nearby, stats) = (self.index.of(&setup.map, units), units.base_stats(owner, kind));
+        let spots: Vec<Pos> =
+            free_spots(setup, self.terrain, units, nearby, stats, setup.clamp_to_map(at), |_| true)
+                .take((count as usize).min(MAX_UNITS - units.living()))
+                .collect();
+        spots.into_iter().filter_map(|spot| self.add_one(owner, kind, spot)).collect()
+    }
+
+    /// Adds a unit at the nearest place to `at` where it fits, whoever else stands there.
+    pub fn add_one(&mut self, owner: u8, kind: UnitType, at: Pos) -> Option<usize> {
+        let (stats, at) = (self.units.base_stats(owner, kind), self.setup.clamp_to_map(at));
+        let position =
+            if stats.flies { at } else { nearest_room(self.terrain.ground(), stats, at)? };
+        self.insert(owner, kind, SlotState::Unit, position, None)
+    }
+
+    fn insert(
+        &mut self,
+        owner: u8,
+        kind: UnitType,
+        state: SlotState,
+        position: Pos,
+        building: Option<Building>,
+    ) -> Option<usize> {
+        let Self { setup, tick, players, units, control, .. } = self;
+        let (rules, id) = (&setup.rules, units.free_id()?);
+        let (stats, team, generation) =
+            (units.base_stats(owner, kind), players[owner].team, id.generation());
+        let row = Row {
+            identity: Identity { kind: kind.0, generation, owner, team, state, has_status: false },
+            position,
+            health: stats.health,
+            body: match building {
+                Some(_) => Body::default(),
+                None => Body::new(stats.radius, team, stats.flies),
+            },
+            task: Task::at(TaskKind::Idle, position),
+            ..Row::free(generation)
+        };
+        let is_hero = rules.unit(kind).hero.is_some();
+        let hero = is_hero.then(|| players.edit(owner).revive(kind).unwrap_or_default());
+        units.insert(
+            rules,
+            players,
+            control,
+            id.slot(),
+            row,
+            Components { building, hero, status: None },
+        );
+        if rules.unit(kind).always_has_status() {
+            StatEditor { rules, tick: *tick, players, units, control }.init_status(id.slot());
+        }
+        Some(id.slot())
+    }
+}
+
+/// Adds units of any type. A building blocks the terrain, and ends the routes that cross it.
+pub(crate) struct Spawner<'a> {
+    pub setup: &'a MatchSetup,
+    pub tick: u32,
+    pub vision: &'a Vision,
+    pub players: &'a mut Players,
+    pub units: &'a mut Units,
+    pub control: &'a mut Control,
+    pub terrain: &'a mut Terrain,
+    pub routes: &'a mut Routes,
+    pub index: &'a mut UnitIndex,
+}
+
+impl Spawner<'_> {
+    /// Adds up to `count` of a type around `at`. Buildings are finished. Returns their slots.
+    pub fn add(&mut self, owner: u8, kind: UnitType, at: Pos, count: u32) -> Vec<usize> {
+        if !self.setup.rules.unit(kind).is_building() {
+            return self.mobile().add_group(owner, kind, at, count);
+        }
+        let cell = Cell::of(self.setup.clamp_to_map(at));
+        let add = |number: u32| {
+            // Each building after the first leaves a cell free around it.
+            let site = self.free_site(kind, cell, i32::from(number > 0))?;
+            self.add_building(owner, kind, site, SlotState::Building)
+        };
+        (0..count).map_while(add).collect()
+    }
+
+    /// Adds a roster's units around `at`, each count multiplied by `scale`. Returns their slots.
+    pub fn add_roster(
+        &mut self,
+        dice: &mut Dice,
+        owner: u8,
+        roster: &Roster,
+        at: Pos,
+        scale: Fx,
+    ) -> Vec<usize> {
+        let mut slots = Vec::new();
+        for (kind, count) in roster.iter() {
+            let count = (Fx::from_int(dice.between(count.low, count.high)) * scale).round();
+            slots.extend(self.add(owner, kind, at, count.min(MAX_COUNT) as u32));
+        }
+        slots
+    }
+
+    /// Adds a building if its cells are free. Those who stand there are moved out, and if one of
+    /// them fits nowhere, nothing is built.
+    pub fn add_building(
+        &mut self,
+        owner: u8,
+        kind: UnitType,
+        footprint: Rect,
+        state: SlotState,
+    ) -> Option<usize> {
+        if self.units.living() == MAX_UNITS {
+            return None;
+        }
+        let (setup, units, centre) = (self.setup, &*self.units, footprint.centre());
+        let moves: Vec<(usize, Pos)> =
+            self.terrain.try_block(self.routes, self.tick, footprint, |ground| {
+                let is_displaced = |&slot: &usize| {
+                    let stats = units.stats(slot);
+                    !units.identity(slot).is_building()
+                        && !stats.flies
+                        && !ground.fits(stats.size, units.positions[slot])
+                };
+                let new_place = |slot| {
+                    Some((slot, nearest_room(ground, units.stats(slot), units.positions[slot])?))
+                };
+                let near = self
+                    .index
+                    .of(&setup.map, units)
+                    .within(centre, Fx::from_int(footprint.width + 3));
+                near.filter(is_displaced).map(new_place).collect()
+            })?;
+        for (slot, place) in moves {
+            *self.units.positions.edit(slot) = place;
+            self.control.wake(slot, self.tick);
+        }
+        // Mines and shops are marked on everyone's map.
+        let known_by = match self.players[owner].team {
+            PASSIVE_TEAM => u32::MAX,
+            _ => self.vision.teams_seeing(&setup.map, footprint),
+        };
+        let gold = setup.rules.unit(kind).mine.as_ref().map_or(0, |mine| mine.gold);
+        let building = Building::new(gold, known_by, Vec::new());
+        self.mobile().insert(owner, kind, state, centre, Some(building))
+    }
+
+    /// The free footprint nearest to `cell`, with `gap` free cells around it.
+    fn free_site(&self, kind: UnitType, cell: Cell, gap: i32) -> Option<Rect> {
+        let side = i32::from(self.setup.rules.unit(kind).footprint);
+        let wanted = Rect::around(cell, side).centre();
+        (0..=SITE_SEARCH).find_map(|radius| {
+            let ring = Rect::around(cell, 1).grown(radius).border();
+            ring.map(|centre| Rect::around(centre, side))
+                .filter(|site| self.terrain.ground().is_free(site.grown(gap)))
+                .min_by_key(|site| precedence(&self.setup.map, wanted, site.centre()))
+        })
+    }
+
+    pub fn mobile(&mut self) -> UnitSpawner<'_> {
+        let Self { setup, tick, terrain, players, units, control, index, .. } = self;
+        UnitSpawner { setup, tick: *tick, terrain, players, units, control, index }
+    }
+}
+
+/// The nearest place to `at` where a unit that walks can stand still.
+fn nearest_room(ground: &Ground, stats: &Stats, at: Pos) -> Option<Pos> {
+    Some(standing_room(ground, stats.radius, ground.nearest_fit(stats.size, at)?))
+}
+
+/// Orders places by their distance from a spawn, whose square comes first. Of places that are as
+/// near, the one nearest the map's middle wins, so that mirrored spawns are mirrored; then the
+/// upper, then the left.
+fn precedence(map: &Map, spawn: Pos, place: Pos) -> (i64, i64, Fx, Fx) {
+    let square =
+        |way: Offset| i64::from(way.x.to_bits()).pow(2) + i64::from(way.y.to_bits()).pow(2);
+    (square(place - spawn), square(place - map.bounds().centre()), place.y, place.x)
+}
+
+/// The places for units with these stats that are clear of each unit that `stays`. They spread from
+/// `at` over connected ground, and the nearest comes first.
+pub(crate) fn free_spots(
+    setup: &MatchSetup,
+    terrain: &Terrain,
+    units: &Units,
+    nearby: Nearby<'_>,
+    stats: &Stats,
+    at: Pos,
+    stays: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = Pos> {
+    let (ground, size) = (terrain.ground(), i32::from(stats.size));
+    let fits = move |place: Pos| {
+        if stats.flies {
+            setup.clamp_to_map(place) == place
+        } else {
+            ground.fits(stats.size, place)
+        }
+    };
+    let is_in_way = move |slot: usize| {
+        !units.identity(slot).is_building() && units.stats(slot).flies == stats.flies && stays(slot)
+    };
+    let first = if stats.flies { Some(at) } else { ground.nearest_fit(stats.size, at) };
+    // A flood fill over whole cells from the first place. An entry is its cost, its precedence, its
+    // offset from the first place and its steps from there.
+    let mut frontier = BinaryHeap::new();
+    frontier
+        .extend(first.map(|first| Reverse((0, precedence(&setup.map, at, first), 0, 0, 0_i32))));
+    let mut seen = BTreeSet::from([(0, 0)]);
+    std::iter::from_fn(move || {
+        loop {
+            let (first, Reverse((_, _, x, y, steps))) = (first?, frontier.pop()?);
+            for (x, y) in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
+                let place = first + Offset::from_ints(x, y);
+                if fits(place) && seen.insert((x, y)) {
+                    // In the open, the cost is the straight line. Behind a wall, it is the way
+                    // round.
+                    let precedence = precedence(&setup.map, at, place);
+                    let way_round = i64::from((steps - 1).clamp(0, 1 << 15)).pow(2) << 31;
+                    frontier.push(Reverse((
+                        precedence.0.max(way_round),
+                        precedence,
+                        x,
+                        y,
+                        steps + 1,
+                    )));
+                }
+            }
+            let place = first + Offset::from_ints(x, y);
+            let is_taken = || nearby.within(place, stats.radius - Fx::ratio(1, 16)).any(&is_in_way);
+            if x % size == 0 && y % size == 0 && !is_taken() {
+                return Some(place);
+            }
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{at, spawn, world};
+
+    #[test]
+    fn a_new_building_moves_out_those_who_stand_on_its_site() {
+        let mut world = world();
+        let soldier = spawn(&mut world, 0, "soldier", at(8, 8));
+        let hall = spawn(&mut world, 1, "hall", at(8, 8));
+        let state = &world.state;
+        assert_eq!(state.units.positions[hall], at(8, 8));
+        assert!(!state.terrain.ground().fits(1, at(8, 8)));
+        assert!(state.terrain.ground().fits(1, state.units.positions[soldier]));
+    }
+}

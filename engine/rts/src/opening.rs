@@ -1,0 +1,189 @@
+//! Sets a match up: checks the seats, and places the map's mines and camps and each seat's base.
+
+use std::cmp::Reverse;
+
+use tercio_core::{Dice, Fx, Occupant, Seat, SetupError, Start};
+use tercio_nav::Cell;
+
+use crate::document::canonical;
+use crate::ids::{MAX_SEATS, MAX_UNITS};
+use crate::map::MapObject;
+use crate::mechanics::Spawner;
+use crate::rules::{FactionRules, UnitType};
+use crate::setup::Setup;
+use crate::time::TICK_RATE;
+
+/// How far from its start, toward the nearest mine, a seat's first units appear.
+const WORKER_OFFSET: Fx = Fx::from_int(4);
+/// How far from its start, toward the map's middle, a seat's extra soldiers appear.
+const ARMY_OFFSET: Fx = Fx::from_int(10);
+
+/// Refuses a start that the RTS cannot play.
+pub(crate) fn check_start(setup: &Setup, start: &Start) -> Result<(), SetupError> {
+    let (rate, seats, army) = (start.tick_rate(), start.seats().len(), setup.army());
+    let cause = if rate != TICK_RATE {
+        format!("the RTS runs at {TICK_RATE} ticks a second, not {rate}")
+    } else if !(1..=MAX_SEATS).contains(&seats) {
+        format!("the RTS has 1 to {MAX_SEATS} seats, not {seats}")
+    } else if u64::from(army) * seats as u64 > MAX_UNITS as u64 {
+        format!("{seats} armies of {army} are more than {MAX_UNITS} units")
+    } else {
+        return Ok(());
+    };
+    Err(SetupError::new(cause))
+}
+
+/// Places what stands on the map before the first tick.
+pub(crate) struct Opening<'a> {
+    pub spawner: Spawner<'a>,
+    pub dice: &'a mut Dice,
+}
+
+impl Opening<'_> {
+    pub fn place_all(mut self, setup: &Setup, seats: &[Seat]) -> Result<(), SetupError> {
+        for object in setup.map().objects() {
+            if object.kind == MapObject::MINE {
+                self.place_mine(object)?;
+            } else if object.kind == MapObject::CAMP {
+                self.place_camp(object)?;
+            }
+        }
+        if setup.is_sandbox() { Ok(()) } else { self.place_bases(setup, seats) }
+    }
+
+    /// If the rules have no mine, the map's mines are left out.
+    fn place_mine(&mut self, object: &MapObject) -> Result<(), SetupError> {
+        let (rules, nobody) = (&self.spawner.setup.rules, self.spawner.setup.seats + 1);
+        let first = || rules.unit_types().find(|&kind| rules.unit(kind).mine.is_some());
+        let Some(kind) = rules.game().mine.as_ref().map(|mine| mine.id()).or_else(first) else {
+            return Ok(());
+        };
+        let slot = self.add_all(nobody, kind, object.at, 1)?[0];
+        if let Some((mine, gold)) = self.spawner.units.building_mut(slot).zip(object.number("gold"))
+        {
+            mine.gold = u32::max(gold, 1);
+        }
+        Ok(())
+    }
+
+    /// If the rules have no camp, the map's camps are left out.
+    fn place_camp(&mut self, object: &MapObject) -> Result<(), SetupError> {
+        let (mut camps, creeps) = (self.spawner.setup.rules.camps(), self.spawner.setup.seats);
+        let (count, at, name) = (camps.len() as u32, object.at, object.property("camp"));
+        if count == 0 {
+            return Ok(());
+        }
+        let camp = match name {
+            None => camps.nth(self.dice.below(count) as usize),
+            Some(name) => camps.find(|(known, _)| *known == canonical(name)),
+        };
+        let (_, camp) = camp.ok_or_else(|| {
+            let name = name.unwrap_or_default();
+            SetupError::new(format!("the camp at {at} is {name:?}, which the rules do not define"))
+        })?;
+        self.spawner.add_roster(self.dice, creeps, &camp.units, at.centre(), Fx::ONE);
+        Ok(())
+    }
+
+    fn place_bases(&mut self, setup: &Setup, seats: &[Seat]) -> Result<(), SetupError> {
+        let starts = setup.map().starts();
+        if starts.len() < seats.len() {
+            let cause = format!("the map has {} starts for {} seats", starts.len(), seats.len());
+            return Err(SetupError::new(cause));
+        }
+        let mut bases = Vec::new();
+        for ((owner, seat), start) in (0..).zip(seats).zip(starts) {
+            if seat.occupant() != Occupant::Empty {
+                let faction = faction_of(setup, owner, seat)?;
+                self.place_base(owner, faction, start)?;
+                bases.push((owner, faction, start));
+            }
+        }
+        // Every base is placed before any army, which might otherwise cover its site.
+        for (owner, faction, start) in bases {
+            self.place_army(owner, faction, start, setup.army())?;
+        }
+        Ok(())
+    }
+
+    fn place_base(
+        &mut self,
+        owner: u8,
+        faction: &FactionRules,
+        start: Cell,
+    ) -> Result<(), SetupError> {
+        let (rules, map) = (&self.spawner.setup.rules, &self.spawner.setup.map);
+        self.spawner.players.edit(owner).grant(faction.gold, faction.lumber);
+        let mines = map.objects().iter().filter(|it| it.kind == MapObject::MINE).map(|it| it.at);
+        let mine = mines.min_by_key(|mine| mine.distance_squared(start)).unwrap_or(start);
+        let beside = Cell::of(start.centre().towards(mine.centre(), WORKER_OFFSET));
+        let mut roster: Vec<_> = faction.units.iter().collect();
+        roster.sort_by_key(|&(kind, _)| Reverse(rules.unit(kind).footprint));
+        for (kind, count) in roster {
+            let at = if rules.unit(kind).is_building() { start } else { beside };
+            let count = self.dice.between(count.low, count.high) as u32;
+            self.add_all(owner, kind, at, count)?;
+        }
+        let has_base = self.spawner.units.counts().of_owner(owner).buildings > 0;
+        self.spawner.players.edit(owner).has_base = has_base;
+        Ok(())
+    }
+
+    fn place_army(
+        &mut self,
+        owner: u8,
+        faction: &FactionRules,
+        start: Cell,
+        army: u32,
+    ) -> Result<(), SetupError> {
+        if army > 0 && faction.army.is_empty() {
+            return Err(SetupError::new(
+                "extra soldiers need an `army` list in the faction's rules",
+            ));
+        }
+        let (ground, start) = (self.spawner.terrain.ground(), start.centre());
+        let wanted = start.towards(self.spawner.setup.map.bounds().centre(), ARMY_OFFSET);
+        let from = ground.nearest_fit(1, start).unwrap_or(start);
+        let (at, kinds) =
+            (Cell::of(ground.nearest_reachable(1, from, wanted)), faction.army.len() as u32);
+        for (index, kind) in (0..).zip(&faction.army) {
+            self.add_all(owner, kind.id(), at, army / kinds + u32::from(index < army % kinds))?;
+        }
+        Ok(())
+    }
+
+    /// Adds all `count`, or says that there is no room.
+    fn add_all(
+        &mut self,
+        owner: u8,
+        kind: UnitType,
+        at: Cell,
+        count: u32,
+    ) -> Result<Vec<usize>, SetupError> {
+        let slots = self.spawner.add(owner, kind, at.centre(), count);
+        if slots.len() == count as usize {
+            return Ok(slots);
+        }
+        let (placed, name) =
+            (slots.len(), self.spawner.setup.rules.unit_name(kind).unwrap_or_default());
+        Err(SetupError::new(format!(
+            "there is room for only {placed} of {count} `{name}` around {at}"
+        )))
+    }
+}
+
+fn faction_of<'a>(
+    setup: &'a Setup,
+    owner: u8,
+    seat: &Seat,
+) -> Result<&'a FactionRules, SetupError> {
+    let name = seat.option("faction");
+    setup.rules().faction(name).ok_or_else(|| match name {
+        Some(name) => SetupError::new(format!(
+            "seat {owner} chose the faction {name:?}, which the rules do not define"
+        )),
+        None => SetupError::new(
+            "the rules define no faction to start with; add a `[faction.NAME]` table",
+        ),
+    })
+}

@@ -1,0 +1,33 @@
+//! Working memory, and what one phase of a tick leaves for the next.
+
+use tercio_nav::{Crowd, Search};
+
+use crate::event::Event;
+use crate::state::HashBuffers;
+use crate::tick::{ActionQueue, PathRequest, SightBuffer};
+
+/// Buffers that are kept so that walking and fighting allocate nothing. A clone does not copy them.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// What happened in this tick. It is handed to the caller when the tick ends.
+    pub events: Vec<Event>,
+    /// Thinking fills this, and the actions phase empties it.
+    pub actions: ActionQueue,
+    /// The actions phase fills this, and planning empties it.
+    pub path_requests: Vec<PathRequest>,
+    /// Room for a list of slots or other indexes. Whoever uses it clears it first.
+    pub list: Vec<usize>,
+    pub crowd: Crowd,
+    pub search: Search,
+    /// One for each thread.
+    pub sight: Vec<SightBuffer>,
+    pub hashing: HashBuffers,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+
+    fn clone_from(&mut self, _: &Self) {}
+}

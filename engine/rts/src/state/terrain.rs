@@ -1,0 +1,250 @@
+//! The map as it is now, with its trees felled and its buildings standing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use tercio_core::{Fx, Pos, SetupError};
+use tercio_nav::{Body, Cell, Ground, Rect};
+
+use super::{Routes, Units, check};
+use crate::map::{Map, Tile};
+use crate::setup::MatchSetup;
+use crate::space::{Opacity, Shape};
+use crate::store::{Revision, Tracked, reusing_clone};
+
+/// The width, in cells, of the way that a large group looks for.
+pub(crate) const GROUP_WIDTH: u8 = 3;
+
+reusing_clone! {
+    /// Only the chopped trees are stored. Whatever changes the ground takes the [`Routes`] too, and
+    /// ends those that the change affects.
+    pub(crate) struct Terrain {
+        /// By cell number, the lumber taken from each tree that has been chopped.
+        pub(super) chopped: Tracked<BTreeMap<u32, u32>>,
+        /// Where units can walk. Derived from the map, the felled trees and the buildings.
+        ground: Ground,
+        /// What blocks sight. Derived from the map and the felled trees.
+        opacity: Arc<Opacity>,
+        /// In a puppet, the footprints that [`Self::mirror_footprints`] has blocked.
+        mirrored: Vec<Rect>,
+        revision: Revision,
+    }
+}
+
+impl Terrain {
+    pub fn new(setup: &MatchSetup) -> Self {
+        let types = setup.rules.unit_types().map(|kind| setup.rules.unit(kind));
+        let walkers = types.filter(|unit| !unit.is_building() && !unit.flies);
+        let largest = walkers.map(|unit| Body::size_for(unit.radius)).fold(GROUP_WIDTH, u8::max);
+        Self {
+            chopped: Tracked::default(),
+            ground: Ground::new(&setup.map.grid(), largest),
+            opacity: Arc::new(Opacity::new(&setup.map)),
+            mirrored: Vec::new(),
+            revision: Revision::default(),
+        }
+    }
+
+    /// A decoded terrain, which is of no use until it is restored.
+    pub(super) fn decoded(chopped: Tracked<BTreeMap<u32, u32>>) -> Self {
+        Self { chopped, ..Self::new(&MatchSetup::placeholder()) }
+    }
+
+    #[inline]
+    pub fn ground(&self) -> &Ground {
+        &self.ground
+    }
+
+    #[inline]
+    pub fn opacity(&self) -> &Opacity {
+        &self.opacity
+    }
+
+    /// Changes whenever the ground or the opacity does.
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// The lumber in the tree at a cell, or 0 where none stands.
+    pub fn lumber_at(&self, setup: &MatchSetup, cell: Cell) -> u32 {
+        if !is_tree(&setup.map, cell) {
+            return 0;
+        }
+        let taken = self.chopped.get(&number_of(&setup.map, cell)).copied().unwrap_or(0);
+        setup.rules.game().tree_lumber.saturating_sub(taken)
+    }
+
+    /// Whether a unit could stand in a cell if no building did.
+    pub fn is_bare(&self, setup: &MatchSetup, cell: Cell) -> bool {
+        setup.map.tile(cell.x, cell.y).is_walkable()
+            || is_tree(&setup.map, cell) && self.lumber_at(setup, cell) == 0
+    }
+
+    /// Each tree that has been chopped: its cell, the cell's number and the lumber taken.
+    pub fn chopped(&self, map: &Map) -> impl Iterator<Item = (Cell, u32, u32)> {
+        self.chopped.iter().map(|(&number, &taken)| (cell_of(map, number), number, taken))
+    }
+
+    /// Takes up to `most` lumber from a tree, which falls if that is its last. Returns what was
+    /// taken.
+    pub fn chop(&mut self, setup: &MatchSetup, routes: &mut Routes, tree: Cell, most: u32) -> u32 {
+        let left = self.lumber_at(setup, tree);
+        let taken = left.min(most);
+        if taken > 0 {
+            *self.chopped.edit().entry(number_of(&setup.map, tree)).or_default() += taken;
+            if taken == left {
+                self.fell(tree);
+                routes.on_opened(Rect::around(tree, 1));
+            }
+        }
+        taken
+    }
+
+    fn fell(&mut self, tree: Cell) {
+        self.revision.bump();
+        self.ground.unblock(Rect::around(tree, 1));
+        Arc::make_mut(&mut self.opacity).clear(tree);
+    }
+
+    /// Blocks a free footprint, and asks `accept` about the ground as it then is. If that gives
+    /// `None`, the footprint is freed again and nothing has changed.
+    pub fn try_block<T>(
+        &mut self,
+        routes: &mut Routes,
+        tick: u32,
+        footprint: Rect,
+        accept: impl FnOnce(&Ground) -> Option<T>,
+    ) -> Option<T> {
+        if !self.ground.is_free(footprint) {
+            return None;
+        }
+        self.revision.bump();
+        self.ground.block(footprint);
+        let answer = accept(&self.ground);
+        match answer {
+            Some(_) => routes.on_blocked(&self.ground, tick, footprint),
+            None => self.ground.unblock(footprint),
+        }
+        answer
+    }
+
+    /// Frees the footprint of a building that is gone.
+    pub fn unblock(&mut self, routes: &mut Routes, footprint: Rect) {
+        self.revision.bump();
+        self.ground.unblock(footprint);
+        routes.on_opened(footprint);
+    }
+
+    /// The nearest place beside a square that a unit at `from` can walk to. If there is none, or
+    /// the shape is not a square, it is the shape's centre.
+    pub fn approach_point(&self, from: Pos, size: u8, shape: Shape) -> Pos {
+        if !shape.is_square() {
+            return shape.centre;
+        }
+        let standoff = Fx::HALF * i32::from(size);
+        let outward = |along: Fx, centre: Fx| match along - centre {
+            offset if offset > shape.half => centre + shape.half + standoff,
+            offset if offset < -shape.half => centre - shape.half - standoff,
+            _ => along,
+        };
+        let beside = shape.cells().grown(1).border().map(|cell| cell.centre());
+        beside
+            .map(|at| Pos::new(outward(at.x, shape.centre.x), outward(at.y, shape.centre.y)))
+            .filter(|&at| self.ground.fits(size, at) && self.ground.connected(size, from, at))
+            .min_by_key(|at| at.distance(from))
+            .unwrap_or(shape.centre)
+    }
+
+    /// Notes how much a referee has shown to be taken from the tree with this cell number.
+    pub fn mirror_tree(&mut self, setup: &MatchSetup, number: u32, taken: u32) {
+        let cell = cell_of(&setup.map, number);
+        if self.lumber_at(setup, cell) > 0 {
+            self.chopped.edit().insert(number, taken);
+            if self.lumber_at(setup, cell) == 0 {
+                self.fell(cell);
+            }
+        }
+    }
+
+    /// Blocks the footprints that a referee has shown, and frees those that it no longer shows.
+    pub fn mirror_footprints(&mut self, footprints: &[Rect]) {
+        self.revision.bump();
+        let key = |rect: &Rect| (rect.x, rect.y, rect.width);
+        let kept: BTreeSet<_> = footprints.iter().map(key).collect();
+        for gone in self.mirrored.extract_if(.., |rect| !kept.contains(&key(rect))) {
+            self.ground.unblock(gone);
+        }
+        for &footprint in footprints {
+            if self.ground.is_free(footprint) {
+                self.ground.block(footprint);
+                self.mirrored.push(footprint);
+            }
+        }
+    }
+
+    /// Builds the ground and the opacity again, and checks that every unit fits where it stands.
+    pub(super) fn restore(&mut self, setup: &MatchSetup, units: &Units) -> Result<(), SetupError> {
+        let mut terrain = Self { chopped: self.chopped.clone(), ..Self::new(setup) };
+        for (tree, _, taken) in self.chopped(&setup.map) {
+            check("chopped", is_tree(&setup.map, tree))?;
+            if taken >= setup.rules.game().tree_lumber {
+                terrain.fell(tree);
+            }
+        }
+        for footprint in units.buildings().map(|(slot, _)| units.footprint(&setup.rules, slot)) {
+            check("buildings", terrain.ground.is_free(footprint))?;
+            terrain.ground.block(footprint);
+        }
+        *self = terrain;
+        let walks = |&slot: &usize| !units.identity(slot).is_building() && !units.stats(slot).flies;
+        let fits = |slot| self.ground.fits(units.stats(slot).size, units.positions[slot]);
+        check("units", units.slots().filter(walks).all(fits))
+    }
+}
+
+/// Whether the map had a tree in this cell at the start.
+fn is_tree(map: &Map, cell: Cell) -> bool {
+    map.tile(cell.x, cell.y) == Tile::Tree
+}
+
+fn number_of(map: &Map, cell: Cell) -> u32 {
+    (cell.y * map.width() + cell.x) as u32
+}
+
+/// A number that is too large gives a cell off the map.
+fn cell_of(map: &Map, number: u32) -> Cell {
+    let width = map.width() as u32;
+    Cell::new((number % width) as i32, (number / width).min(1 << 16) as i32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TREE, restored, world};
+
+    #[test]
+    fn a_tree_blocks_walking_and_sight_until_its_last_lumber_is_taken() {
+        let mut world = world();
+        let is_open = |terrain: &Terrain| {
+            [terrain.ground().fits(1, TREE.centre()), terrain.opacity().is_clear_square(TREE, 1)]
+        };
+        let (setup, state) = (&world.setup, &mut world.state);
+        assert_eq!(state.terrain.chop(setup, &mut state.routes, TREE, 15), 15);
+        let before = state.terrain.revision();
+        assert_eq!(is_open(&state.terrain), [false; 2]);
+        assert_eq!(state.terrain.chop(setup, &mut state.routes, TREE, 15), 5);
+        assert_ne!(state.terrain.revision(), before);
+        assert_eq!(is_open(&state.terrain), [true; 2]);
+        assert_eq!(is_open(&restored(&world).unwrap().state.terrain), [true; 2]);
+    }
+
+    #[test]
+    fn a_footprint_that_is_not_accepted_stays_free() {
+        let (mut terrain, mut routes) = (world().state.terrain, Routes::default());
+        let footprint = Rect::new(4, 4, 2, 2);
+        let if_free = |ground: &Ground| ground.is_free(footprint).then_some(());
+        assert_eq!(terrain.try_block(&mut routes, 0, footprint, if_free), None);
+        assert!(terrain.ground().is_free(footprint));
+        assert!(!routes.was_lately_blocked(footprint.centre(), footprint.centre()));
+    }
+}

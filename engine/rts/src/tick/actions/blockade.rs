@@ -1,0 +1,26 @@
+//! Lets a whole group give up at a way that units have closed.
+//!
+//! Units in a queue wait for a long time, because they cannot tell a slow gap from a closed one.
+//! Left alone, each would step up to the blockade in turn and try it, which would take minutes.
+
+use crate::state::{AiMode, Arrivals, Control, Units};
+
+/// Each review reads every unit, so only this many are made in a tick. A group that is passed over
+/// is reviewed when its next unit gives up.
+pub(super) const REVIEWS_PER_TICK: usize = 4;
+
+/// The unit in `slot` has given up its march. The rest of its group give up with it, unless some of
+/// them are arriving, getting through or fighting.
+pub(super) fn review(units: &Units, arrivals: &Arrivals, control: &mut Control, slot: usize) {
+    let Control { tasks, ai, .. } = control;
+    let (task, own) = (tasks[slot], units.identity(slot));
+    let group = units.slots().filter(|&other| {
+        tasks[other].to == task.to
+            && tasks[other].kind.is_march()
+            && units.identity(other).owner == own.owner
+    });
+    let is_hopeful = |other: usize| ai[other].has_foe() || ai[other].is_unhindered();
+    if !arrivals.has_begun(task.place, own.team) && !group.clone().any(is_hopeful) {
+        group.for_each(|other| ai.edit(other).mode = AiMode::Blocked);
+    }
+}

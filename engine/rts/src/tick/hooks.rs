@@ -1,0 +1,84 @@
+//! The two steps that call the extension between one item and the next.
+//!
+//! An extension is handed the whole [`World`], so these take it too. They hold no rules of play.
+
+use tercio_core::{Issued, SeatId, decode};
+
+use super::commands::{self, Commands, FollowUp};
+use super::deaths::{self, Rewards};
+use crate::command::Command;
+use crate::death::Death;
+use crate::event::{Event, Refusal};
+use crate::extension::Extension;
+use crate::scratch::Scratch;
+use crate::state::State;
+use crate::world::World;
+
+/// Runs the commands that the extension allows, and reports each that is refused.
+pub(super) fn run_commands(
+    world: &mut World,
+    extension: &mut impl Extension,
+    commands: &[Issued<Command>],
+) {
+    for issued in commands::in_turn(&world.setup, &mut world.state.dice.ties, commands) {
+        let seat = issued.seat();
+        if let Err(reason) = run_command(world, extension, seat, issued.command()) {
+            world.scratch.events.push(Event::Refused { seat, reason });
+        }
+    }
+}
+
+fn run_command(
+    world: &mut World,
+    extension: &mut impl Extension,
+    seat: SeatId,
+    command: &Command,
+) -> Result<(), Refusal> {
+    if !world.is_playing(seat) {
+        return Err(Refusal::NotPlaying);
+    }
+    if !extension.allows(world, seat, command) {
+        return Err(Refusal::Vetoed);
+    }
+    let (setup, tick, events) = (&world.setup, world.state.tick, &mut world.scratch.events);
+    let State { terrain, vision, loot, players, units, control, selections, .. } = &mut world.state;
+    let commands = Commands {
+        setup,
+        tick,
+        terrain,
+        vision,
+        loot,
+        players,
+        units,
+        control,
+        selections,
+        events,
+    };
+    match commands.run(seat, command)? {
+        None => {}
+        Some(FollowUp::Cast(cast)) => world.effects().cast(cast.caster, &cast.task)?,
+        Some(FollowUp::Resign) => world.defeat(seat),
+        Some(FollowUp::Custom(bytes)) => {
+            extension.command(world, seat, decode(bytes).map_err(|_| Refusal::Malformed)?)?
+        }
+    }
+    Ok(())
+}
+
+/// Shows each death to the extension and pays for it, and then removes the dead. Nobody is removed
+/// before all are paid for, so that the extension can look at them. It may kill more meanwhile.
+pub(super) fn remove_dead(world: &mut World, extension: &mut impl Extension) {
+    let mut next = 0;
+    while let Some(&dying) = world.state.units.dying().get(next) {
+        let mut death = Death::new(&world.setup, &world.state.units, dying);
+        extension.on_death(world, &mut death);
+        let World { setup, state, scratch: Scratch { events, list, .. }, .. } = world;
+        let State { tick, terrain, dice, players, units, control, loot, .. } = state;
+        let (tick, dice) = (*tick, &mut dice.loot);
+        Rewards { setup, tick, terrain, dice, players, units, control, loot, events }
+            .settle(dying.slot, &death, list);
+        next += 1;
+    }
+    let State { players, units, control, terrain, routes, vision, .. } = &mut world.state;
+    deaths::remove_all(&world.setup, players, units, control, terrain, routes, vision);
+}

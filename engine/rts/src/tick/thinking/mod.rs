@@ -1,0 +1,125 @@
+//! Each unit whose timer is up picks where to walk, or asks for an action such as an attack.
+//!
+//! A unit reads the world as the last phase left it and changes only its own row, so threads can
+//! share the work. Whatever touches others is an [`Action`], which the next phase carries out in a
+//! fixed order. Between decisions a unit sleeps: its body goes on walking or standing, and it costs
+//! nothing here.
+
+mod actor;
+mod fighting;
+mod interacting;
+mod walking;
+
+use tercio_nav::{BLOCK, Body};
+
+use self::actor::Actor;
+use self::walking::Progress;
+use super::actions::{Action, ActionKind, ActionQueue};
+use crate::mechanics::Battlefield;
+use crate::state::{AiMode, AiState, Control, Routes, SlotState, Task, TaskKind};
+use crate::store::BlockMut;
+use crate::time::NEVER;
+
+pub(super) fn run(
+    field: &Battlefield<'_>,
+    routes: &Routes,
+    salt: u32,
+    control: &mut Control,
+    actions: &mut ActionQueue,
+) {
+    // A fold with no early exit is vectorised.
+    let any_due =
+        |wakes: &[u32]| wakes.iter().fold(NEVER, |soonest, &it| soonest.min(it)) <= field.tick;
+    if !control.wakes.chunks(64).any(any_due) {
+        return;
+    }
+    let Control { bodies, tasks, ai, wakes, .. } = control;
+    let columns = bodies.blocks_mut().zip(ai.blocks_mut()).zip(wakes.blocks_mut());
+    let blocks = columns.zip(tasks.chunks(BLOCK)).zip(actions.blocks(tasks.len())).enumerate();
+    field.setup.workers.for_each(blocks, |(number, ((((bodies, ai), wakes), tasks), actions))| {
+        Block { first: number * BLOCK, tasks, bodies, ai, wakes, actions }
+            .think(field, routes, salt);
+    });
+}
+
+/// One thread's share of the units.
+struct Block<'a> {
+    /// The slot of its first unit.
+    first: usize,
+    tasks: &'a [Task],
+    bodies: BlockMut<'a, Body>,
+    ai: BlockMut<'a, AiState>,
+    wakes: BlockMut<'a, u32>,
+    actions: &'a mut Vec<Action>,
+}
+
+impl Block<'_> {
+    fn think(self, field: &Battlefield<'_>, routes: &Routes, salt: u32) {
+        let Self { first, tasks, mut bodies, mut ai, mut wakes, actions } = self;
+        // Few units are due, so 32 at a time are tested without a branch, into a bit each.
+        for start in (0..tasks.len()).step_by(32) {
+            let chunk = wakes[start..tasks.len().min(start + 32)].iter().rev();
+            let mut due = chunk.fold(0_u32, |due, &wake| due << 1 | u32::from(wake <= field.tick));
+            while due != 0 {
+                let index = start + due.trailing_zeros() as usize;
+                due &= due - 1;
+                let (slot, body) = (first + index, &mut bodies.edit()[index]);
+                let mut actor = Actor {
+                    field,
+                    routes,
+                    salt,
+                    slot,
+                    position: field.units.positions[slot],
+                    stats: field.units.stats(slot),
+                    task: &tasks[index],
+                    contacts: body.take_contacts(),
+                    body,
+                    ai: &mut ai.edit()[index],
+                    wake: NEVER,
+                    action: None,
+                };
+                decide(&mut actor);
+                wakes.edit()[index] = actor.wake;
+                actions.extend(actor.action.map(|kind| Action { slot: slot as u32, kind }));
+            }
+        }
+    }
+}
+
+/// Makes one decision. A fight comes before the unit's task.
+#[inline]
+fn decide(actor: &mut Actor<'_>) {
+    let units = actor.field.units;
+    if units.identity(actor.slot).state == SlotState::Unfinished {
+        return;
+    }
+    if let Some(status) = units.status(actor.slot).filter(|it| it.is_stunned(actor.field.tick)) {
+        return actor.stand_until(status.stunned_until, true);
+    }
+    if actor.ai.has_foe() && fighting::fight(actor) {
+        return;
+    }
+    match actor.task.kind {
+        TaskKind::Idle if actor.ai.left_post => return_to_post(actor),
+        TaskKind::Idle => actor.stand_until(NEVER, false),
+        TaskKind::Hold => actor.stand_until(NEVER, true),
+        _ if actor.ai.mode == AiMode::Blocked => actor.request(ActionKind::FinishTask),
+        TaskKind::Move | TaskKind::AttackMove | TaskKind::Patrol => match walking::march(actor) {
+            Progress::Going => {}
+            Progress::Stuck if actor.contacts.obstacle() || actor.ai.veer > 0 => {
+                actor.request(ActionKind::GiveUpMarch)
+            }
+            Progress::Stuck | Progress::Arrived => actor.request(ActionKind::FinishTask),
+        },
+        TaskKind::Attack => actor.request(ActionKind::LoseTarget),
+        _ => interacting::interact(actor),
+    }
+}
+
+fn return_to_post(actor: &mut Actor<'_>) {
+    if walking::march(actor) != Progress::Going {
+        (actor.ai.left_post, actor.ai.mode) = (false, AiMode::Ready);
+        actor.ai.clear_path();
+        actor.stand_until(NEVER, false);
+    }
+}

@@ -1,0 +1,67 @@
+//! Sends the waves of the rules when they are due. The dice choose how many units come.
+
+use tercio_core::{Dice, Fx, Pos, SeatId};
+
+use crate::command::Order;
+use crate::document::canonical;
+use crate::event::Event;
+use crate::ids::Owner;
+use crate::map::{Map, MapObject};
+use crate::mechanics::{Battlefield, Orders, Spawner, Tasks};
+use crate::rules::WaveRules;
+use crate::state::{Loot, Players, Standing};
+use crate::time::ticks;
+
+pub(super) fn run(
+    spawner: &mut Spawner<'_>,
+    loot: &Loot,
+    dice: &mut Dice,
+    events: &mut Vec<Event>,
+) {
+    let (setup, tick) = (spawner.setup, spawner.tick);
+    for wave in setup.rules.waves() {
+        let owner = setup.owner_number(wave.seat.map_or(Owner::Creeps, |seat| SeatId(seat).into()));
+        let Some((owner, number)) = owner.zip(number_due(wave, tick)) else { continue };
+        let scale = Fx::ONE + wave.growth * number.min(i16::MAX as u32) as i32;
+        for (source, goal) in trips(&setup.map, spawner.players, wave) {
+            let slots = spawner.add_roster(dice, owner, &wave.units, source, scale);
+            let Spawner { players, units, control, terrain, vision, .. } = spawner;
+            let tasks = Tasks {
+                field: Battlefield { setup, tick, units, terrain, vision },
+                control,
+                events,
+            };
+            // The order is refused if nothing in the wave can walk. Such a wave just appears.
+            _ = Orders { tasks, players, loot }.give(&slots, Order::AttackMove(goal), false);
+        }
+    }
+}
+
+/// How many of this wave have come before, if one is due now.
+fn number_due(wave: &WaveRules, tick: u32) -> Option<u32> {
+    let (since, every) = (tick.checked_sub(ticks(wave.first))?, ticks(wave.every));
+    let number = since.checked_div(every).unwrap_or(0);
+    (since == number * every && (wave.count == 0 || number < wave.count)).then_some(number)
+}
+
+/// Where each group of a wave appears, and where it goes.
+fn trips(map: &Map, players: &Players, wave: &WaveRules) -> Vec<(Pos, Pos)> {
+    let [sources, goals] = [&wave.from, &wave.to].map(|kind| landmarks(map, players, kind));
+    let nearest = |to: Pos, among: &[Pos]| among.iter().copied().min_by_key(|it| it.distance(to));
+    if wave.each_destination {
+        goals.iter().filter_map(|&goal| Some((nearest(goal, &sources)?, goal))).collect()
+    } else {
+        sources.iter().filter_map(|&source| Some((source, nearest(source, &goals)?))).collect()
+    }
+}
+
+/// The places of the map's objects of a kind. A start counts only while its seat is playing.
+fn landmarks(map: &Map, players: &Players, kind: &str) -> Vec<Pos> {
+    if kind == MapObject::START {
+        let starts = map.starts().into_iter().zip(players.seated());
+        let in_play = starts.filter(|(_, player)| player.standing == Standing::Playing);
+        return in_play.map(|(start, _)| start.centre()).collect();
+    }
+    let objects = map.objects().iter().filter(|object| canonical(&object.kind) == kind);
+    objects.map(|object| object.at.centre()).collect()
+}
