@@ -13,7 +13,7 @@ use crate::history::{History, moment};
 use crate::rocket::Rocket;
 use crate::score::{self, Verdict};
 use crate::setup::Setup;
-use crate::weapons::{self, Blow};
+use crate::weapons::{self, Hit};
 
 /// Ticks in a second.
 pub const TICK_RATE: u16 = 60;
@@ -98,21 +98,21 @@ impl Simulation for Arena {
         })
     }
 
-    /// Blows are gathered first and landed last, so two fighters can fell each other.
+    /// Hits are gathered first and applied last, so two fighters can kill each other.
     fn step(&mut self, tick: &mut Tick<'_, Self>) {
         if self.verdict.is_some() {
             return;
         }
-        let mut blows = Vec::new();
-        self.come_and_go(tick);
+        let mut hits = Vec::new();
+        self.update_seats(tick);
         self.history.record(tick.number(), &self.fighters);
-        self.finish_strikes(tick, &mut blows);
-        self.begin_attacks(tick, &mut blows);
+        self.finish_strikes(tick, &mut hits);
+        self.begin_attacks(tick, &mut hits);
         for fighter in &mut self.fighters {
             fighter.run(tick.input(fighter.seat), tick.setup());
         }
-        self.fly_rockets(tick, &mut blows);
-        self.land(blows, tick);
+        self.fly_rockets(tick, &mut hits);
+        self.land(hits, tick);
     }
 
     fn outcome(&self) -> Outcome {
@@ -136,11 +136,11 @@ impl Simulation for Arena {
     /// A snapshot may come from a stranger. These are the things that `step` indexes by.
     fn restore(&mut self, _: &Setup) -> Result<(), SetupError> {
         let seats = self.fighters.len();
-        let is_sound = seats <= MAX_SEATS
+        let is_valid = seats <= MAX_SEATS
             && self.history.suits(seats)
             && self.fighters.iter().enumerate().all(|(index, it)| it.seat.index() == index)
             && self.rockets.iter().all(|rocket| rocket.owner.index() < seats);
-        is_sound.then_some(()).ok_or_else(|| SetupError::new("the arena's seats do not add up"))
+        is_valid.then_some(()).ok_or_else(|| SetupError::new("the arena's seats do not add up"))
     }
 }
 
@@ -151,7 +151,6 @@ impl Arena {
     }
 
     /// The fighters, to set a scene or to try out a desync.
-    #[doc(hidden)]
     pub fn fighters_mut(&mut self) -> &mut [Fighter] {
         &mut self.fighters
     }
@@ -161,7 +160,7 @@ impl Arena {
         &self.rockets
     }
 
-    fn come_and_go(&mut self, tick: &mut Tick<'_, Self>) {
+    fn update_seats(&mut self, tick: &mut Tick<'_, Self>) {
         let now = tick.number();
         for change in tick.seat_changes() {
             let (seat, life) = match *change {
@@ -183,15 +182,15 @@ impl Arena {
         }
     }
 
-    fn finish_strikes(&mut self, tick: &mut Tick<'_, Self>, blows: &mut Vec<Blow>) {
+    fn finish_strikes(&mut self, tick: &mut Tick<'_, Self>, hits: &mut Vec<Hit>) {
         for striker in self.fighters.iter().filter(|fighter| fighter.wind_up == 1) {
             tick.emit(Event::Struck(striker.seat));
-            blows.extend(weapons::strike(striker, &self.fighters));
+            hits.extend(weapons::strike(striker, &self.fighters));
         }
         self.fighters.iter_mut().for_each(Fighter::cool_down);
     }
 
-    fn begin_attacks(&mut self, tick: &mut Tick<'_, Self>, blows: &mut Vec<Blow>) {
+    fn begin_attacks(&mut self, tick: &mut Tick<'_, Self>, hits: &mut Vec<Hit>) {
         let (now, setup) = (tick.number(), tick.setup());
         for issued in tick.commands() {
             let (seat, command) = (issued.seat(), *issued.command());
@@ -209,48 +208,48 @@ impl Arena {
                     let earliest = now.saturating_sub(setup.max_rewind_ticks.into());
                     let seen = issued.seen_moment().clamp(moment(earliest), moment(now));
                     let (shooter, place) = (*fighter, |it: &Fighter| self.history.place(it, seen));
-                    let (to, hits) = weapons::shot(&shooter, &self.fighters, place, setup);
-                    blows.extend(hits);
+                    let (to, shot_hits) = weapons::shot(&shooter, &self.fighters, place, setup);
+                    hits.extend(shot_hits);
                     tick.emit(Event::Shot { by: seat, from: shooter.pos, to });
                 }
             }
         }
     }
 
-    fn fly_rockets(&mut self, tick: &mut Tick<'_, Self>, blows: &mut Vec<Blow>) {
+    fn fly_rockets(&mut self, tick: &mut Tick<'_, Self>, hits: &mut Vec<Hit>) {
         self.rockets.retain_mut(|rocket| {
             rocket.pos += rocket.velocity;
             let has_struck = rocket.has_struck(&self.fighters, tick.setup());
             if has_struck {
                 tick.emit(Event::Burst(rocket.pos));
-                blows.extend(weapons::blast(rocket, &self.fighters));
+                hits.extend(weapons::blast(rocket, &self.fighters));
             }
             !has_struck
         });
     }
 
-    fn land(&mut self, mut blows: Vec<Blow>, tick: &mut Tick<'_, Self>) {
-        blows.retain(|blow| {
-            let Blow { by, target, weapon, push } = *blow;
+    fn land(&mut self, mut hits: Vec<Hit>, tick: &mut Tick<'_, Self>) {
+        hits.retain(|hit| {
+            let Hit { by, target, weapon, push } = *hit;
             let victim = &mut self.fighters[target.index()];
             if weapon == Weapon::Strike && victim.is_blocking && victim.wind_up == 0 {
                 tick.emit(Event::Blocked(target));
                 return false;
             }
-            let (least, most) = blow.damage_range();
+            let (least, most) = hit.damage_range();
             let damage = self.dice.between(least, most) as u8;
             victim.health = victim.health.saturating_sub(damage);
             victim.velocity += push;
             tick.emit(Event::Hit { by, target, weapon, damage });
             true
         });
-        for blow in &blows {
-            self.bury_if_felled(blow.target, &blows, tick);
+        for hit in &hits {
+            self.kill_if_out_of_health(hit.target, &hits, tick);
         }
     }
 
     /// Everyone who hit the victim in its last tick gets the kill.
-    fn bury_if_felled(&mut self, seat: SeatId, blows: &[Blow], tick: &mut Tick<'_, Self>) {
+    fn kill_if_out_of_health(&mut self, seat: SeatId, hits: &[Hit], tick: &mut Tick<'_, Self>) {
         let victim = &mut self.fighters[seat.index()];
         if victim.health > 0 || !victim.is_alive() {
             return;
@@ -259,7 +258,7 @@ impl Arena {
         victim.deaths = victim.deaths.saturating_add(1);
         tick.emit(Event::Died(seat));
         for fighter in &mut self.fighters {
-            if blows.iter().any(|blow| (blow.by, blow.target) == (fighter.seat, seat)) {
+            if hits.iter().any(|hit| (hit.by, hit.target) == (fighter.seat, seat)) {
                 fighter.kills = fighter.kills.saturating_add(1);
             }
         }

@@ -38,7 +38,8 @@ impl History {
         self.places.len() == seats * ROWS
     }
 
-    /// Every place, little-endian, for hashing. This is most of the state, and it never gains a field.
+    /// Every place, little-endian, for hashing. This is most of the state, and it never gains a
+    /// field.
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let bytes = |place: &Pos| [place.x, place.y].map(|along| along.to_bits().to_le_bytes());
         self.places.iter().map(bytes).collect::<Vec<_>>().into_flattened().into_flattened()
@@ -52,8 +53,8 @@ impl History {
         }
     }
 
-    /// Where a fighter was drawn at a [`moment`] within the last second. Whoever has fallen and come
-    /// back since then is not the body that was there.
+    /// Where a fighter was drawn at a [`moment`] within the last second. Whoever has fallen and
+    /// come back since then is not the body that was there.
     pub(crate) fn place(&self, fighter: &Fighter, moment: u64) -> Option<Pos> {
         let (before, after) = (moment / PER_TICK, moment.div_ceil(PER_TICK));
         let [from, to] =

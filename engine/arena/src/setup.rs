@@ -26,7 +26,6 @@ pub struct Setup {
 /// A round obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Pillar {
     /// Its middle.
     pub centre: Pos,
@@ -96,14 +95,14 @@ impl Setup {
     /// A setup comes from a peer or a file, so nothing in it is taken on trust.
     pub(crate) fn validate(&self) -> Result<(), SetupError> {
         let sides = Fx::from_int(8)..=Fx::from_int(100);
-        let is_sound = |pillar: &Pillar| {
+        let is_valid = |pillar: &Pillar| {
             self.contains(pillar.centre) && (Fx::EPSILON..=Fx::from_int(8)).contains(&pillar.radius)
         };
         Err(SetupError::new(if !sides.contains(&self.size.x) || !sides.contains(&self.size.y) {
             "each side of the arena must be 8 to 100 cells"
         } else if self.pillars.len() > 64 {
             "an arena has at most 64 pillars"
-        } else if !self.pillars.iter().all(is_sound) {
+        } else if !self.pillars.iter().all(is_valid) {
             "a pillar must stand on the floor, with a radius above 0 and up to 8 cells"
         } else if self.max_rewind_ticks > MAX_REWIND_TICKS {
             "max_rewind_ticks must be at most 60"

@@ -20,12 +20,11 @@ const LOOK_AHEAD: i32 = 15;
 
 /// One thing that a viewer of the arena is shown.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[doc(hidden)]
-pub struct Entity(Part);
+pub struct Entity(Payload);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-enum Part {
-    /// The player's own, whole but for its position.
+enum Payload {
+    /// The viewer's own fighter, with every field but its position.
     Own(Fighter),
     /// What anyone may know of a fighter.
     Score {
@@ -51,9 +50,9 @@ enum Part {
     Verdict(Verdict),
 }
 
-/// An entity's key: its sort, a seat, and a tick.
-fn key(sort: u64, seat: SeatId, tick: u64) -> u64 {
-    sort << 60 | u64::from(seat.0) << 44 | tick & ((1 << 44) - 1)
+/// An entity's key is made of the kind of its payload, a seat and a tick.
+fn key(kind: u64, seat: SeatId, tick: u64) -> u64 {
+    kind << 60 | u64::from(seat.0) << 44 | tick & ((1 << 44) - 1)
 }
 
 impl Replicated for Arena {
@@ -69,28 +68,28 @@ impl Replicated for Arena {
                 seat, life, pos, aim, health, is_blocking, wind_up, kills, deaths, ..
             } = *fighter;
             if viewer == Viewer::Seat(seat) {
-                let own = Part::Own(Fighter { pos: Pos::ZERO, ..*fighter });
+                let own = Payload::Own(Fighter { pos: Pos::ZERO, ..*fighter });
                 shown.push(Shown::new(key(0, seat, 0), Entity(own)).at(pos).steered(true));
                 continue;
             }
             let public = if fighter.is_alive() { Life::Unseen } else { life };
-            let score = Part::Score { seat, life: public, kills, deaths };
+            let score = Payload::Score { seat, life: public, kills, deaths };
             shown.push(Shown::new(key(1, seat, 0), Entity(score)));
             if let Life::Alive(since) = life
                 && self.sees_fighter(setup, viewer, seat)
             {
-                let body = Part::Body { seat, since, aim, health, is_blocking, wind_up };
+                let body = Payload::Body { seat, since, aim, health, is_blocking, wind_up };
                 shown
                     .push(Shown::new(key(2, seat, since), Entity(body)).at(pos).with_importance(4));
             }
         }
         for rocket in self.rockets.iter().filter(|it| self.sees(setup, viewer, it.pos)) {
             let Rocket { owner, launched, pos, velocity } = *rocket;
-            let part = Part::Rocket { owner, launched, velocity };
+            let part = Payload::Rocket { owner, launched, velocity };
             shown
                 .push(Shown::new(key(3, owner, launched), Entity(part)).at(pos).with_importance(2));
         }
-        let verdict = self.verdict.map(|verdict| Entity(Part::Verdict(verdict)));
+        let verdict = self.verdict.map(|verdict| Entity(Payload::Verdict(verdict)));
         shown.extend(verdict.map(|verdict| Shown::new(key(4, SeatId(0), 0), verdict)));
     }
 
@@ -128,9 +127,9 @@ impl Replicated for Arena {
         command.weapon == Weapon::Shot
     }
 
-    /// The tick of [`step`](Simulation::step), for one fighter and without its blows.
+    /// The tick of [`step`](Simulation::step), for one fighter and without its hits.
     fn predict(&self, own: &mut Entity, position: &mut Pos, tick: &mut Tick<'_, Self>) {
-        let Part::Own(fighter) = &mut own.0 else { return };
+        let Payload::Own(fighter) = &mut own.0 else { return };
         if self.verdict.is_some() {
             return;
         }
@@ -165,15 +164,15 @@ impl Arena {
     fn sees(&self, setup: &Setup, viewer: Viewer, place: Pos) -> bool {
         let Viewer::Seat(seat) = viewer else { return viewer == Viewer::Omniscient };
         let team = self.fighters.get(seat.index()).map(|fighter| fighter.team);
-        let is_lookout =
+        let is_sight_source =
             |it: &&Fighter| it.seat == seat || (Some(it.team) == team && it.is_alive());
-        let lookouts = self.fighters.iter().filter(is_lookout);
+        let sight_sources = self.fighters.iter().filter(is_sight_source);
         let ahead =
             |it: &Fighter| setup.make_room(it.pos + it.velocity * LOOK_AHEAD, Fighter::RADIUS);
-        lookouts.flat_map(|it| [it.pos, ahead(it)]).any(|eye| {
-            let way = place - eye;
+        sight_sources.flat_map(|it| [it.pos, ahead(it)]).any(|source| {
+            let way = place - source;
             let side = Offset::new(-way.y, way.x).with_length(Fighter::RADIUS);
-            [place, place + side, place - side].into_iter().any(|part| setup.is_clear(eye, part))
+            [place, place + side, place - side].into_iter().any(|part| setup.is_clear(source, part))
         })
     }
 
@@ -186,26 +185,28 @@ impl Arena {
         Event::Shot { by: shooter.seat, from: shooter.pos, to }
     }
 
-    fn put(&mut self, part: &Part, pos: Pos, velocity: Offset) {
+    fn put(&mut self, part: &Payload, pos: Pos, velocity: Offset) {
         match *part {
-            Part::Own(own) => {
+            Payload::Own(own) => {
                 self.change(own.seat, |it| *it = Fighter { pos, ..own });
             }
-            Part::Score { seat, life, kills, deaths } => self.change(seat, |it| {
+            Payload::Score { seat, life, kills, deaths } => self.change(seat, |it| {
                 (it.kills, it.deaths) = (kills, deaths);
                 it.life = if it.is_alive() { it.life } else { life };
             }),
-            Part::Body { seat, since, aim, health, is_blocking, wind_up } => {
+            Payload::Body { seat, since, aim, health, is_blocking, wind_up } => {
                 self.change(seat, |it| {
                     let life = Life::Alive(since);
                     *it = Fighter { life, pos, velocity, aim, health, is_blocking, wind_up, ..*it };
                 })
             }
-            Part::Rocket { owner, launched, velocity } if owner.index() < self.fighters.len() => {
+            Payload::Rocket { owner, launched, velocity }
+                if owner.index() < self.fighters.len() =>
+            {
                 self.rockets.push(Rocket { owner, launched, pos, velocity });
             }
-            Part::Rocket { .. } => {}
-            Part::Verdict(verdict) => self.verdict = Some(verdict),
+            Payload::Rocket { .. } => {}
+            Payload::Verdict(verdict) => self.verdict = Some(verdict),
         }
     }
 

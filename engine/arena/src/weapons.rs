@@ -11,8 +11,8 @@ use crate::setup::{Setup, ray_meets};
 const STRIKE_ARC: Fx = Fx::from_int(60);
 const SHOT_RANGE: Fx = Fx::from_int(40);
 
-/// A blow that will land at the end of the tick.
-pub(crate) struct Blow {
+/// A hit that will land at the end of the tick.
+pub(crate) struct Hit {
     pub(crate) by: SeatId,
     pub(crate) target: SeatId,
     pub(crate) weapon: Weapon,
@@ -20,7 +20,7 @@ pub(crate) struct Blow {
     pub(crate) push: Offset,
 }
 
-impl Blow {
+impl Hit {
     fn new(by: &Fighter, target: &Fighter, weapon: Weapon, push: Offset) -> Self {
         Self { by: by.seat, target: target.seat, weapon, push }
     }
@@ -39,7 +39,7 @@ impl Blow {
 pub(crate) fn strike<'a>(
     striker: &'a Fighter,
     fighters: &'a [Fighter],
-) -> impl Iterator<Item = Blow> + 'a {
+) -> impl Iterator<Item = Hit> + 'a {
     let is_in_front = |target: &Fighter| {
         striker.pos.is_within(Fighter::RADIUS, target.pos)
             || (target.pos - striker.pos).angle().between(striker.aim).to_degrees() <= STRIKE_ARC
@@ -47,17 +47,17 @@ pub(crate) fn strike<'a>(
     let push = Offset::polar(striker.aim, Fx::ratio(1, 5));
     enemies_near(striker, striker.pos, Fighter::REACH, fighters)
         .filter(move |target| is_in_front(target))
-        .map(move |target| Blow::new(striker, target, Weapon::Strike, push))
+        .map(move |target| Hit::new(striker, target, Weapon::Strike, push))
 }
 
 /// A shot hits the first enemy in its line, with everyone in the `place` where the shooter saw
-/// them. Returns where it ends, and its blows: two enemies in the very same place share it.
+/// them. Returns where it ends, and its hits. Two enemies in the very same place are both hit.
 pub(crate) fn shot(
     shooter: &Fighter,
     fighters: &[Fighter],
     place: impl Fn(&Fighter) -> Option<Pos>,
     setup: &Setup,
-) -> (Pos, Vec<Blow>) {
+) -> (Pos, Vec<Hit>) {
     let direction = Offset::polar(shooter.aim, Fx::ONE);
     let distance_to = |target: &Fighter| {
         let place = place(target).filter(|_| shooter.is_enemy_of(target))?;
@@ -66,20 +66,20 @@ pub(crate) fn shot(
     let length = (fighters.iter().filter_map(distance_to))
         .chain(setup.first_pillar(shooter.pos, direction))
         .fold(SHOT_RANGE, Fx::min);
-    let blows = (fighters.iter().filter(|target| distance_to(target) == Some(length)))
-        .map(|target| Blow::new(shooter, target, Weapon::Shot, Offset::ZERO));
-    (shooter.pos + direction * length, blows.collect())
+    let hits = (fighters.iter().filter(|target| distance_to(target) == Some(length)))
+        .map(|target| Hit::new(shooter, target, Weapon::Shot, Offset::ZERO));
+    (shooter.pos + direction * length, hits.collect())
 }
 
 /// A blast hits every enemy near it, and throws them outward.
 pub(crate) fn blast<'a>(
     rocket: &'a Rocket,
     fighters: &'a [Fighter],
-) -> impl Iterator<Item = Blow> + 'a {
+) -> impl Iterator<Item = Hit> + 'a {
     let owner = &fighters[rocket.owner.index()];
     enemies_near(owner, rocket.pos, Rocket::BLAST, fighters).map(move |target| {
         let push = (target.pos - rocket.pos).with_length(Fx::ratio(1, 4));
-        Blow::new(owner, target, Weapon::Rocket, push)
+        Hit::new(owner, target, Weapon::Rocket, push)
     })
 }
 

@@ -4,8 +4,9 @@ use tercio_rts::{Command, View};
 
 /// A computer player. It sees one seat's fogged view and acts only by commands, as a person does.
 ///
-/// A bot runs on one peer, and only its commands enter the log. So it need not be deterministic, and
-/// changing it breaks no replay. A closure of the same shape as [`think`](Bot::think) is a bot too.
+/// A bot runs on one peer, and only its commands enter the log. So it need not be deterministic,
+/// and changing it breaks no replay. A closure of the same shape as [`think`](Bot::think) is a bot
+/// too.
 ///
 /// ```
 /// use tercio_bot::Bot;
@@ -25,8 +26,8 @@ use tercio_rts::{Command, View};
 pub trait Bot: Send {
     /// Looks at the game and adds any commands to `commands`.
     ///
-    /// It is called about once a turn. Over a network, turns may pass between two calls, and a command
-    /// takes a few turns to show in the view.
+    /// It is called about once a turn. Over a network, turns may pass between two calls, and a
+    /// command takes a few turns to show in the view.
     fn think(&mut self, view: &View<'_>, commands: &mut Vec<Command>);
 }
 

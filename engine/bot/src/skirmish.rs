@@ -41,7 +41,8 @@ impl<E: Extension> Skirmish<E> {
         })
     }
 
-    /// Runs the turns of a saved game, to go on after them. Call it before the first [`step`](Self::step).
+    /// Runs the turns of a saved game, to go on after them. Call it before the first
+    /// [`step`](Self::step).
     #[must_use]
     pub fn resuming(mut self, turns: &[Turn]) -> Self {
         self.game = self.game.resuming(turns);

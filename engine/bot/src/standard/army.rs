@@ -6,35 +6,37 @@ use tercio_core::Pos;
 use tercio_nav::Search;
 use tercio_rts::{Order, UnitId};
 
-use super::atlas::Sort;
-use super::hands::{Group, Hands};
-use super::picture::{Picture, Piece, is_near};
+use super::intel::PlaceKind;
+use super::issuer::{CommandIssuer, Group};
+use super::observation::{KnownUnit, Observation, is_near};
 use super::roles::{is_hall, is_worker};
 use super::{Context, SECOND};
 
 /// Units within this of a squad's middle count toward the fight that it is in.
-const FIELD: i32 = 26;
-/// How often those who have stopped short are told again.
-const REMINDER: u32 = 3 * SECOND;
+const BATTLE_RADIUS: i32 = 26;
+/// How often those who have stopped short are ordered again.
+const REPEAT_INTERVAL: u32 = 3 * SECOND;
 /// How far ahead of its middle a squad is sent.
 const LEG: i32 = 22;
 /// From this tick on, a rival is likely to have a hall at another mine.
-const RAIDS: u32 = 600 * SECOND;
+const RAIDS_FROM: u32 = 600 * SECOND;
 /// The walk from home within which the reserve clears camps.
-const NEIGHBOURHOOD: i32 = 66;
-/// A larger squad is longer than a leg, and would only get in its own way.
-const HORDE: usize = 60;
+const CREEPING_RANGE: i32 = 66;
+/// A larger squad is sent straight to its goal. It is longer than a leg, so stages would only
+/// make it get in its own way.
+const LARGE_SQUAD: usize = 60;
 /// Until this tick, a rival that began with an army may be marching too.
 const OPENING: u32 = 90 * SECOND;
-/// A group this large is only ever ordered whole.
-const LEGION: usize = 1000;
+/// A group this large is always ordered as a whole, through a stored selection.
+const HUGE_GROUP: usize = 1000;
 const SEARCH_PARTIES: usize = 6;
 
 #[derive(Default)]
 pub(super) struct Army {
     /// Those who are out on an attack. The other soldiers are the reserve.
     squad: BTreeSet<UnitId>,
-    /// The reserve runs home without fighting until this tick, and does not set out for a while after.
+    /// The reserve runs home without fighting until this tick, and does not set out for a while
+    /// after.
     flees_until: u32,
     /// The tick since which it has been waiting to attack.
     waiting_since: u32,
@@ -46,24 +48,29 @@ pub(super) struct Army {
 }
 
 /// The one nearest the mean of some units, which unlike the mean is where a unit can stand.
-fn middle(pieces: &[&Piece]) -> Option<Pos> {
-    let mean = |part: fn(&Piece) -> i32| {
-        pieces.iter().map(|it| i64::from(part(it))).sum::<i64>().checked_div(pieces.len() as i64)
+fn middle(members: &[&KnownUnit]) -> Option<Pos> {
+    let mean = |part: fn(&KnownUnit) -> i32| {
+        members.iter().map(|it| i64::from(part(it))).sum::<i64>().checked_div(members.len() as i64)
     };
     let mean =
         Pos::from_bits(mean(|it| it.at.x.to_bits())? as i32, mean(|it| it.at.y.to_bits())? as i32);
-    pieces.iter().map(|it| it.at).min_by_key(|at| (at.x - mean.x).abs() + (at.y - mean.y).abs())
+    members.iter().map(|it| it.at).min_by_key(|at| (at.x - mean.x).abs() + (at.y - mean.y).abs())
 }
 
 impl Army {
-    pub(super) fn lead(&mut self, context: &Context<'_>, scout: Option<UnitId>, hands: &mut Hands) {
-        let soldiers = context.picture.soldiers().filter(|it| Some(it.id) != scout);
+    pub(super) fn lead(
+        &mut self,
+        context: &Context<'_>,
+        scout: Option<UnitId>,
+        issuer: &mut CommandIssuer,
+    ) {
+        let soldiers = context.observation.soldiers().filter(|it| Some(it.id) != scout);
         let (mut squad, mut reserve): (Vec<_>, Vec<_>) =
             soldiers.partition(|it| self.squad.contains(&it.id));
         let threat = threat(context);
         if !squad.is_empty() && self.should_return(context, &squad, &reserve, threat) {
             reserve.append(&mut squad);
-            self.waiting_since = context.picture.now;
+            self.waiting_since = context.observation.now;
         } else if threat.is_none() && self.should_set_out(context, &squad, &reserve) {
             squad.append(&mut reserve);
         }
@@ -71,85 +78,98 @@ impl Army {
             self.squad = squad.iter().map(|it| it.id).collect();
         }
         if let Some(at) = middle(&squad) {
-            self.attack(context, &squad, at, hands);
+            self.attack(context, &squad, at, issuer);
         }
         let order = self.home_order(context, &reserve, threat);
-        self.direct(context.picture, Group::Reserve, &reserve, order, hands);
+        self.direct(context.observation, Group::Reserve, &reserve, order, issuer);
     }
 
-    fn should_set_out(&self, context: &Context<'_>, squad: &[&Piece], reserve: &[&Piece]) -> bool {
-        let Context { picture, catalogue, temper, atlas } = *context;
+    fn should_set_out(
+        &self,
+        context: &Context<'_>,
+        squad: &[&KnownUnit],
+        reserve: &[&KnownUnit],
+    ) -> bool {
+        let Context { observation, catalogue, personality, intel } = *context;
         if !squad.is_empty() {
             return reserve.len() >= (squad.len() / 3).clamp(3, 8);
         }
-        let is_full = picture.supply_used + 6 >= i64::from(picture.rules.game().supply_limit);
-        let waited = (picture.now - self.waiting_since) / SECOND;
-        let theirs: u64 = atlas.enemy_soldiers().map(|kind| catalogue.strength_of(kind)).sum();
-        let is_ready = reserve.len() >= temper.first_wave
+        let is_full =
+            observation.supply_used + 6 >= i64::from(observation.rules.game().supply_limit);
+        let waited = (observation.now - self.waiting_since) / SECOND;
+        let theirs: u64 = intel.enemy_soldiers().map(|kind| catalogue.strength_of(kind)).sum();
+        let is_ready = reserve.len() >= personality.first_wave
             && catalogue.strength(reserve.iter().copied()) >= theirs * 5 / 4;
         let is_fighting =
-            middle(reserve).is_none_or(|at| picture.foes_near(at, 12).next().is_some());
-        picture.now >= self.flees_until && (is_full || (!is_fighting && (is_ready || waited > 600)))
+            middle(reserve).is_none_or(|at| observation.foes_near(at, 12).next().is_some());
+        observation.now >= self.flees_until
+            && (is_full || (!is_fighting && (is_ready || waited > 600)))
     }
 
     /// Whether the squad is losing its fight, or is needed at home and can get there in time.
     fn should_return(
         &mut self,
         context: &Context<'_>,
-        squad: &[&Piece],
-        reserve: &[&Piece],
+        squad: &[&KnownUnit],
+        reserve: &[&KnownUnit],
         threat: Option<(Pos, u64)>,
     ) -> bool {
-        let Context { picture, catalogue, .. } = *context;
+        let Context { observation, catalogue, .. } = *context;
         let Some(at) = middle(squad) else { return false };
-        let armed = picture
+        let armed = observation
             .foes
             .iter()
-            .chain(&picture.foe_buildings)
-            .filter(|it| !is_worker(picture.unit(it)));
-        let theirs = catalogue.strength(armed.filter(|it| is_near(it.at, FIELD, at)));
+            .chain(&observation.foe_buildings)
+            .filter(|it| !is_worker(observation.unit(it)));
+        let theirs = catalogue.strength(armed.filter(|it| is_near(it.at, BATTLE_RADIUS, at)));
         let ours = catalogue.strength(
             squad
                 .iter()
                 .copied()
-                .chain(&picture.allied_soldiers)
-                .filter(|it| is_near(it.at, 2 * FIELD, at)),
+                .chain(&observation.allied_soldiers)
+                .filter(|it| is_near(it.at, 2 * BATTLE_RADIUS, at)),
         );
         if theirs > ours * 3 / 2 && threat.is_none() {
-            self.flees_until = picture.now + 15 * SECOND;
+            self.flees_until = observation.now + 15 * SECOND;
             return true;
         }
         threat.is_some_and(|(place, strength)| {
-            let target = picture.foe_buildings.iter().map(|it| it.at.distance(at)).min();
+            let target = observation.foe_buildings.iter().map(|it| it.at.distance(at)).min();
             strength > catalogue.strength(reserve.iter().copied())
                 && target.is_none_or(|way| at.distance(place) < way * 2)
         })
     }
 
-    fn attack(&mut self, context: &Context<'_>, squad: &[&Piece], at: Pos, hands: &mut Hands) {
-        let Context { picture, atlas, .. } = *context;
+    fn attack(
+        &mut self,
+        context: &Context<'_>,
+        squad: &[&KnownUnit],
+        at: Pos,
+        issuer: &mut CommandIssuer,
+    ) {
+        let Context { observation, intel, .. } = *context;
         self.has_passed_midway |=
-            picture.now > OPENING || atlas.midway.is_some_and(|it| is_near(it, 12, at));
-        let midway = atlas.midway.filter(|_| !self.has_passed_midway);
+            observation.now > OPENING || intel.midway.is_some_and(|it| is_near(it, 12, at));
+        let midway = intel.midway.filter(|_| !self.has_passed_midway);
         let target =
             army_in_sight(context, squad, at).or(midway).or_else(|| base(context, squad, at));
-        let Some(mut goal) = target else { return self.search(context, squad, hands) };
-        if squad.len() <= HORDE {
+        let Some(mut goal) = target else { return self.search(context, squad, issuer) };
+        if squad.len() <= LARGE_SQUAD {
             // Short legs let the slow catch up, so that the squad arrives as one.
-            goal = atlas.toward(&mut self.search, at, goal, LEG);
+            goal = intel.toward(&mut self.search, at, goal, LEG);
         }
-        self.direct(picture, Group::Squad, squad, Order::AttackMove(goal), hands);
+        self.direct(observation, Group::Squad, squad, Order::AttackMove(goal), issuer);
     }
 
     /// Splits the squad to comb the map for what is left of the enemy.
-    fn search(&mut self, context: &Context<'_>, squad: &[&Piece], hands: &mut Hands) {
-        let Context { picture, atlas, .. } = *context;
-        if picture.now < self.next_search {
+    fn search(&mut self, context: &Context<'_>, squad: &[&KnownUnit], issuer: &mut CommandIssuer) {
+        let Context { observation, intel, .. } = *context;
+        if observation.now < self.next_search {
             return;
         }
-        (self.next_search, self.last[0]) = (picture.now + 2 * SECOND, None);
-        let goal_of = |party: &[&Piece]| match party[0].order {
-            Some(Order::AttackMove(goal)) if !picture.sees(goal) => Some(goal),
+        (self.next_search, self.last[0]) = (observation.now + 2 * SECOND, None);
+        let goal_of = |party: &[&KnownUnit]| match party[0].order {
+            Some(Order::AttackMove(goal)) if !observation.sees(goal) => Some(goal),
             _ => None,
         };
         let parties = squad.chunks(squad.len().div_ceil(SEARCH_PARTIES).max(4));
@@ -157,13 +177,13 @@ impl Army {
         for party in parties {
             let kept = goal_of(party).filter(|goal| !claimed.contains(goal));
             let Some(goal) =
-                kept.or_else(|| atlas.next_to_search(party[0].at, picture.now, &claimed))
+                kept.or_else(|| intel.next_to_search(party[0].at, observation.now, &claimed))
             else {
                 return;
             };
             claimed.push(goal);
             if kept.is_none() {
-                hands.order(
+                issuer.order(
                     &party.iter().map(|it| it.id).collect::<Vec<_>>(),
                     &[Order::AttackMove(goal)],
                 );
@@ -175,40 +195,40 @@ impl Army {
     fn home_order(
         &self,
         context: &Context<'_>,
-        reserve: &[&Piece],
+        reserve: &[&KnownUnit],
         threat: Option<(Pos, u64)>,
     ) -> Order {
-        let Context { picture, catalogue, atlas, .. } = *context;
+        let Context { observation, catalogue, intel, .. } = *context;
         if let Some((place, _)) = threat {
             return Order::AttackMove(place);
         }
-        if picture.now < self.flees_until {
-            return Order::Move(atlas.muster);
+        if observation.now < self.flees_until {
+            return Order::Move(intel.rally_point);
         }
         let strength = catalogue.strength(reserve.iter().copied());
-        let reach = atlas
-            .of(Sort::Start)
+        let reach = intel
+            .of(PlaceKind::Start)
             .map(|start| start.walk * 2 / 5)
             .min()
             .unwrap_or(0)
-            .max(NEIGHBOURHOOD);
-        let camps = atlas.of(Sort::Camp).filter(|camp| camp.walk <= NEIGHBOURHOOD);
-        let guarded = atlas
-            .expansion(picture)
+            .max(CREEPING_RANGE);
+        let camps = intel.of(PlaceKind::Camp).filter(|camp| camp.walk <= CREEPING_RANGE);
+        let guarded = intel
+            .expansion(observation)
             .into_iter()
-            .filter(|mine| mine.walk <= reach || picture.now > 600 * SECOND);
+            .filter(|mine| mine.walk <= reach || observation.now > 600 * SECOND);
         let prey = guarded.chain(camps).find(|it| it.guards > 0 && it.guards * 3 / 2 <= strength);
-        Order::AttackMove(prey.map_or(atlas.muster, |it| it.at))
+        Order::AttackMove(prey.map_or(intel.rally_point, |it| it.at))
     }
 
     /// Gives a group its order when that has changed, and now and then to those who do not have it.
     fn direct(
         &mut self,
-        picture: &Picture<'_>,
+        observation: &Observation<'_>,
         group: Group,
-        pieces: &[&Piece],
+        members: &[&KnownUnit],
         order: Order,
-        hands: &mut Hands,
+        issuer: &mut CommandIssuer,
     ) {
         let (Order::AttackMove(goal) | Order::Move(goal)) = order else { return };
         let is_like = |other: Order| match (order, other) {
@@ -219,71 +239,73 @@ impl Army {
         };
         let last = &mut self.last[usize::from(matches!(group, Group::Reserve))];
         let is_new = last.is_none_or(|(other, _)| !is_like(other));
-        if last.is_some_and(|(_, when)| picture.now < when + if is_new { SECOND } else { REMINDER })
-        {
+        if last.is_some_and(|(_, when)| {
+            observation.now < when + if is_new { SECOND } else { REPEAT_INTERVAL }
+        }) {
             return;
         }
-        let is_needed = |it: &&&Piece| match it.order {
-            _ if hands.is_told(it.id) => false,
+        let is_needed = |it: &&&KnownUnit| match it.order {
+            _ if issuer.has_new_order(it.id) => false,
             Some(Order::Cast(..) | Order::UseItem(..) | Order::PickUp(_)) => false,
-            // A new order would make it drop its blow.
+            // A new order would cancel the attack that it has started.
             _ if it.is_fighting && matches!(order, Order::AttackMove(_)) => false,
             Some(other) => !is_like(other),
             None => {
                 is_new
-                    || !is_near(it.at, 4 + pieces.len().isqrt() as i32, goal)
-                    || picture.foe_buildings.iter().any(|foe| foe.at == goal)
+                    || !is_near(it.at, 4 + members.len().isqrt() as i32, goal)
+                    || observation.foe_buildings.iter().any(|foe| foe.at == goal)
             }
         };
-        let units: Vec<_> = pieces.iter().filter(is_needed).map(|it| it.id).collect();
-        let is_given = if pieces.len() < LEGION {
-            hands.order_group(group, &units, &[order])
+        let units: Vec<_> = members.iter().filter(is_needed).map(|it| it.id).collect();
+        let is_given = if members.len() < HUGE_GROUP {
+            issuer.order_group(group, &units, &[order])
         } else {
-            let all: Vec<_> = pieces.iter().map(|it| it.id).collect();
-            units.len() > all.len() / 8 && hands.order_legion(group, &all, order)
+            let all: Vec<_> = members.iter().map(|it| it.id).collect();
+            units.len() > all.len() / 8 && issuer.order_huge_group(group, &all, order)
         };
         if is_given {
-            *last = Some((order, picture.now));
+            *last = Some((order, observation.now));
         }
     }
 }
 
 /// Where enemies are among its buildings, and how strong they are.
 fn threat(context: &Context<'_>) -> Option<(Pos, u64)> {
-    let Context { picture, catalogue, atlas, .. } = *context;
-    let nearest = picture.intruders().min_by_key(|it| it.at.distance(atlas.home))?;
-    Some((nearest.at, catalogue.strength(picture.foes_near(nearest.at, FIELD))))
+    let Context { observation, catalogue, intel, .. } = *context;
+    let nearest = observation.intruders().min_by_key(|it| it.at.distance(intel.home))?;
+    Some((nearest.at, catalogue.strength(observation.foes_near(nearest.at, BATTLE_RADIUS))))
 }
 
-fn can_harm(picture: &Picture<'_>, squad: &[&Piece], foe: &Piece) -> bool {
-    squad.iter().take(32).any(|own| picture.can_hit(own.kind, foe.kind))
+fn can_harm(observation: &Observation<'_>, squad: &[&KnownUnit], foe: &KnownUnit) -> bool {
+    squad.iter().take(32).any(|own| observation.can_hit(own.kind, foe.kind))
 }
 
 /// An army that passes by is met, and not left to walk into the base.
-fn army_in_sight(context: &Context<'_>, squad: &[&Piece], at: Pos) -> Option<Pos> {
-    let Context { picture, atlas, .. } = *context;
-    let near = picture
+fn army_in_sight(context: &Context<'_>, squad: &[&KnownUnit], at: Pos) -> Option<Pos> {
+    let Context { observation, intel, .. } = *context;
+    let near = observation
         .foes
         .iter()
-        .filter(|it| is_near(it.at, 2 * FIELD, at) && can_harm(picture, squad, it));
+        .filter(|it| is_near(it.at, 2 * BATTLE_RADIUS, at) && can_harm(observation, squad, it));
     let nearest = near.clone().map(|it| it.at).min_by_key(|it| it.distance(at))?;
-    let is_army = near.count() >= (squad.len() / 4).min(HORDE / 4);
-    (is_army && (squad.len() > HORDE || atlas.ground.clear_line(1, at, nearest))).then_some(nearest)
+    let is_army = near.count() >= (squad.len() / 4).min(LARGE_SQUAD / 4);
+    (is_army && (squad.len() > LARGE_SQUAD || intel.ground.clear_line(1, at, nearest)))
+        .then_some(nearest)
 }
 
 /// The nearest place where a rival has, or may have, a base. Halls come before other buildings,
 /// since a rival who keeps an income makes good any loss.
-fn base(context: &Context<'_>, squad: &[&Piece], at: Pos) -> Option<Pos> {
-    let Context { picture, catalogue, atlas, .. } = *context;
+fn base(context: &Context<'_>, squad: &[&KnownUnit], at: Pos) -> Option<Pos> {
+    let Context { observation, catalogue, intel, .. } = *context;
     let strength = catalogue.strength(squad.iter().copied());
-    let buildings = picture.foe_buildings.iter().filter(|it| can_harm(picture, squad, it));
-    let halls = buildings.clone().filter(|it| is_hall(picture.unit(it))).map(|it| it.at);
-    let mines = atlas
-        .rival_mines()
-        .filter(|it| picture.now > RAIDS && it.is_stale(picture.now) && it.guards < strength / 2);
+    let buildings = observation.foe_buildings.iter().filter(|it| can_harm(observation, squad, it));
+    let halls = buildings.clone().filter(|it| is_hall(observation.unit(it))).map(|it| it.at);
+    let mines = intel.rival_mines().filter(|it| {
+        observation.now > RAIDS_FROM && it.is_stale(observation.now) && it.guards < strength / 2
+    });
     let distance = |place: &Pos| place.distance(at);
     let income = halls.chain(mines.map(|it| it.at)).min_by_key(distance);
     let known = income.or_else(|| buildings.map(|it| it.at).min_by_key(distance));
-    let unseen = atlas.of(Sort::Start).filter(|it| it.seen_at.is_none()).map(|it| it.at);
+    let unseen = intel.of(PlaceKind::Start).filter(|it| it.seen_at.is_none()).map(|it| it.at);
     known.into_iter().chain(unseen).min_by_key(distance)
 }

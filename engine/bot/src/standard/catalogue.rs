@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tercio_rts::{Mention, ResearchType, Rules, UnitRules, UnitType};
 
-use super::picture::{Picture, Piece};
+use super::observation::{KnownUnit, Observation};
 use super::roles::{is_hall, is_soldier, price};
 
 /// The types that this player can come to have, by their use.
@@ -25,7 +25,8 @@ pub(super) struct Catalogue {
     strengths: Vec<u64>,
 }
 
-/// The root of damage rate times staying power, which adds up over an army by Lanchester's square law.
+/// The root of damage rate times staying power, which adds up over an army by Lanchester's square
+/// law.
 fn strength(unit: &UnitRules) -> u64 {
     let tenths_a_second = match &unit.attack {
         Some(attack) => {
@@ -43,10 +44,10 @@ fn strength(unit: &UnitRules) -> u64 {
 }
 
 /// The types that can be trained or built, in the end, by what the player has.
-fn obtainable(rules: &Rules, own: &[Piece]) -> BTreeSet<UnitType> {
+fn obtainable(rules: &Rules, own: &[KnownUnit]) -> BTreeSet<UnitType> {
     let mut found = BTreeSet::new();
     let mut makers: Vec<_> =
-        own.iter().map(|piece| piece.kind).collect::<BTreeSet<_>>().into_iter().collect();
+        own.iter().map(|known| known.kind).collect::<BTreeSet<_>>().into_iter().collect();
     while let Some(maker) = makers.pop() {
         let products = rules.unit(maker).trains.iter().chain(&rules.unit(maker).builds);
         makers.extend(products.map(Mention::id).filter(|&kind| found.insert(kind)));
@@ -55,9 +56,9 @@ fn obtainable(rules: &Rules, own: &[Piece]) -> BTreeSet<UnitType> {
 }
 
 impl Catalogue {
-    pub(super) fn new(picture: &Picture<'_>) -> Catalogue {
-        let rules = picture.rules;
-        let mut all: Vec<_> = obtainable(rules, &picture.own).into_iter().collect();
+    pub(super) fn new(observation: &Observation<'_>) -> Catalogue {
+        let rules = observation.rules;
+        let mut all: Vec<_> = obtainable(rules, &observation.own).into_iter().collect();
         all.sort_by_key(|&kind| price(rules.unit(kind)));
         let such = |test: fn(&UnitRules) -> bool| {
             all.iter().copied().filter(move |&kind| test(rules.unit(kind)))
@@ -69,7 +70,7 @@ impl Catalogue {
                 .map(|(kind, count)| strengths[usize::from(kind.0)] * count.high.max(0) as u64)
                 .sum()
         });
-        let labs = all.iter().copied().chain(picture.own.iter().map(|piece| piece.kind));
+        let labs = all.iter().copied().chain(observation.own.iter().map(|known| known.kind));
         let research: BTreeSet<_> =
             labs.flat_map(|kind| &rules.unit(kind).researches).map(Mention::id).collect();
         Catalogue {
@@ -94,10 +95,10 @@ impl Catalogue {
     }
 
     /// The strength of some units, as hurt as they are.
-    pub(super) fn strength<'a>(&self, pieces: impl IntoIterator<Item = &'a Piece>) -> u64 {
-        let fit = pieces.into_iter().filter(|piece| piece.is_finished);
-        fit.map(|piece| {
-            self.strength_of(piece.kind) * (40 + piece.health_percent as u64 * 6 / 10) / 100
+    pub(super) fn strength<'a>(&self, members: impl IntoIterator<Item = &'a KnownUnit>) -> u64 {
+        let fit = members.into_iter().filter(|known| known.is_finished);
+        fit.map(|known| {
+            self.strength_of(known.kind) * (40 + known.health_percent as u64 * 6 / 10) / 100
         })
         .sum()
     }

@@ -1,17 +1,17 @@
-//! The built-in bot. Each file is one of a player's concerns; none knows a unit by its name.
+//! The built-in bot. Each module does one of a player's jobs, and none knows a unit by its name.
 
+mod abilities;
 mod army;
-mod atlas;
 mod catalogue;
-mod hands;
-mod picture;
+mod intel;
+mod issuer;
+mod observation;
+mod personality;
 mod planner;
-mod powers;
 mod production;
 mod roles;
 mod scout;
 mod sites;
-mod temper;
 mod workers;
 
 use std::fmt;
@@ -21,99 +21,105 @@ use tercio_rts::{Command, TICK_RATE, View};
 
 use crate::Bot;
 use army::Army;
-use atlas::Atlas;
 use catalogue::Catalogue;
-use hands::Hands;
-use picture::Picture;
+use intel::MapIntel;
+use issuer::CommandIssuer;
+use observation::Observation;
+use personality::Personality;
 use scout::Scout;
-use temper::Temper;
 
 const SECOND: u32 = TICK_RATE as u32;
-/// How often it looks at the game. A second leaves time for its last commands to show.
-const GLANCE: u32 = SECOND / 2;
-const CHORES: u32 = SECOND;
+/// Ticks between decisions about the army and abilities.
+const MICRO_INTERVAL: u32 = SECOND / 2;
+/// Ticks between decisions about the economy. A second leaves time for the last commands to show.
+const MACRO_INTERVAL: u32 = SECOND;
 
-/// A player for any rules and map: it gathers, builds, trains, researches, scouts, clears camps with
-/// its hero, expands and attacks, at 100 to 400 commands a minute.
+/// A player for any rules and map: it gathers, builds, trains, researches, scouts, clears camps
+/// with its hero, expands and attacks, at 100 to 400 commands a minute.
 ///
 /// It can take over a seat at any point of a match. The same seed and views give the same commands.
 pub struct StandardBot {
     seed: u64,
-    mind: Option<Box<Mind>>,
+    state: Option<Box<BotState>>,
 }
 
-/// What the bot keeps between glances, made at the first.
-struct Mind {
+/// What the bot keeps between decisions. It is made at the first.
+struct BotState {
     dice: Dice,
-    temper: Temper,
+    personality: Personality,
     catalogue: Catalogue,
-    atlas: Atlas,
+    intel: MapIntel,
     army: Army,
     scout: Scout,
-    hands: Hands,
-    next_glance: u32,
-    next_chores: u32,
+    issuer: CommandIssuer,
+    next_micro: u32,
+    next_macro: u32,
 }
 
-/// What it sees and knows during one glance.
+/// What it sees and knows during one decision.
 struct Context<'a> {
-    picture: &'a Picture<'a>,
+    observation: &'a Observation<'a>,
     catalogue: &'a Catalogue,
-    temper: &'a Temper,
-    atlas: &'a Atlas,
+    personality: &'a Personality,
+    intel: &'a MapIntel,
 }
 
 impl StandardBot {
     /// A bot whose plans are drawn from `seed` and its seat.
     pub fn new(seed: u64) -> StandardBot {
-        StandardBot { seed, mind: None }
+        StandardBot { seed, state: None }
     }
 }
 
 impl Bot for StandardBot {
     fn think(&mut self, view: &View<'_>, commands: &mut Vec<Command>) {
-        if self.mind.as_ref().is_some_and(|mind| view.tick() < mind.next_glance) {
+        if self.state.as_ref().is_some_and(|state| view.tick() < state.next_micro) {
             return;
         }
-        let Some(picture) = Picture::of(view) else { return };
-        let mind = self.mind.get_or_insert_with(|| Box::new(Mind::new(&picture, self.seed)));
-        mind.glance(&picture);
-        mind.hands.release(commands);
+        let Some(observation) = Observation::of(view) else { return };
+        let state =
+            self.state.get_or_insert_with(|| Box::new(BotState::new(&observation, self.seed)));
+        state.decide(&observation);
+        state.issuer.release(commands);
     }
 }
 
-impl Mind {
-    fn new(picture: &Picture<'_>, seed: u64) -> Mind {
-        let mut dice = Dice::new(seed, picture.seat.0.into());
-        let catalogue = Catalogue::new(picture);
-        Mind {
-            temper: Temper::new(&mut dice, picture.rules),
-            atlas: Atlas::new(picture),
+impl BotState {
+    fn new(observation: &Observation<'_>, seed: u64) -> BotState {
+        let mut dice = Dice::new(seed, observation.seat.0.into());
+        let catalogue = Catalogue::new(observation);
+        BotState {
+            personality: Personality::new(&mut dice, observation.rules),
+            intel: MapIntel::new(observation),
             army: Army::default(),
             scout: Scout::default(),
-            hands: Hands::new(picture.now),
-            next_glance: 0,
-            next_chores: 0,
+            issuer: CommandIssuer::new(observation.now),
+            next_micro: 0,
+            next_macro: 0,
             catalogue,
             dice,
         }
     }
 
-    /// The urgent comes first, since the hands may run out.
-    fn glance(&mut self, picture: &Picture<'_>) {
-        let Mind { dice, temper, catalogue, atlas, army, scout, hands, .. } = self;
-        self.next_glance = picture.now + GLANCE;
-        hands.rest(picture.now);
-        if picture.now >= self.next_chores {
-            self.next_chores = picture.now + CHORES;
-            atlas.update(picture, catalogue);
-            production::spend(&Context { picture, catalogue, temper, atlas }, hands, dice);
-            scout.lead(picture, temper, atlas, hands);
-            workers::assign(picture, catalogue, atlas, scout.unit(), hands);
+    /// What is most urgent comes first, since the rate of commands is limited.
+    fn decide(&mut self, observation: &Observation<'_>) {
+        let BotState { dice, personality, catalogue, intel, army, scout, issuer, .. } = self;
+        self.next_micro = observation.now + MICRO_INTERVAL;
+        issuer.refill(observation.now);
+        if observation.now >= self.next_macro {
+            self.next_macro = observation.now + MACRO_INTERVAL;
+            intel.update(observation, catalogue);
+            production::spend(
+                &Context { observation, catalogue, personality, intel },
+                issuer,
+                dice,
+            );
+            scout.lead(observation, personality, intel, issuer);
+            workers::assign(observation, catalogue, intel, scout.unit(), issuer);
         }
-        powers::use_all(picture, hands);
-        army.lead(&Context { picture, catalogue, temper, atlas }, scout.unit(), hands);
-        hands.keep_warm(picture);
+        abilities::use_all(observation, issuer);
+        army.lead(&Context { observation, catalogue, personality, intel }, scout.unit(), issuer);
+        issuer.refresh_control_groups(observation);
     }
 }
 

@@ -1,25 +1,25 @@
-//! Turns a wish for a unit or research into commands, prerequisites first, within a budget.
+//! Turns a goal, such as a unit or research, into commands, prerequisites first, within a budget.
 
 use tercio_core::{Dice, Pos};
 use tercio_rts::{Command, Job, Order, ResearchType, UnitRules, UnitType};
 
-use super::atlas::Atlas;
 use super::catalogue::Catalogue;
-use super::hands::Hands;
-use super::picture::{Picture, Piece};
+use super::intel::MapIntel;
+use super::issuer::CommandIssuer;
+use super::observation::{KnownUnit, Observation};
 use super::roles::mentions;
 use super::{sites, workers};
 
 /// How many prerequisites deep it looks. Rules may ask for things in a circle.
-pub(super) const DEEPEST: u32 = 8;
+pub(super) const MAX_DEPTH: u32 = 8;
 
 pub(super) struct Planner<'a> {
-    pub(super) picture: &'a Picture<'a>,
+    pub(super) observation: &'a Observation<'a>,
     pub(super) catalogue: &'a Catalogue,
-    pub(super) atlas: &'a Atlas,
-    hands: &'a mut Hands,
+    pub(super) intel: &'a MapIntel,
+    issuer: &'a mut CommandIssuer,
     dice: &'a mut Dice,
-    /// What is left for the next wish, which may be less than nothing.
+    /// What is left for the next goal. It is negative when more is reserved than the player has.
     pub(super) gold: i64,
     lumber: i64,
     pub(super) supply: i64,
@@ -32,49 +32,49 @@ pub(super) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub(super) fn new(
-        picture: &'a Picture<'a>,
+        observation: &'a Observation<'a>,
         catalogue: &'a Catalogue,
-        atlas: &'a Atlas,
-        hands: &'a mut Hands,
+        intel: &'a MapIntel,
+        issuer: &'a mut CommandIssuer,
         dice: &'a mut Dice,
     ) -> Planner<'a> {
-        let counts = vec![0; picture.rules.unit_types().len()];
+        let counts = vec![0; observation.rules.unit_types().len()];
         let mut planner = Planner {
-            picture,
+            observation,
             catalogue,
-            atlas,
-            hands,
+            intel,
+            issuer,
             dice,
-            gold: picture.gold,
-            lumber: picture.lumber,
-            supply: picture.supply_cap - picture.supply_used,
+            gold: observation.gold,
+            lumber: observation.lumber,
+            supply: observation.supply_cap - observation.supply_used,
             finished: counts.clone(),
             ordered: counts,
             researching: Vec::new(),
             has_built: false,
         };
-        picture.own.iter().for_each(|piece| planner.count(piece));
+        observation.own.iter().for_each(|known| planner.count(known));
         planner
     }
 
-    fn count(&mut self, piece: &Piece) {
-        self.finished[usize::from(piece.kind.0)] += usize::from(piece.is_finished);
-        self.ordered[usize::from(piece.kind.0)] += 1;
-        for job in &piece.jobs {
+    fn count(&mut self, known: &KnownUnit) {
+        self.finished[usize::from(known.kind.0)] += usize::from(known.is_finished);
+        self.ordered[usize::from(known.kind.0)] += 1;
+        for job in &known.jobs {
             match *job {
                 Job::Train(kind) => self.ordered[usize::from(kind.0)] += 1,
                 Job::Research(research) => self.researching.push(research),
                 _ => {}
             }
         }
-        if let Some(Order::Build(kind, _)) = piece.order {
+        if let Some(Order::Build(kind, _)) = known.order {
             self.ordered[usize::from(kind.0)] += 1;
             self.reserve(self.rules(kind).gold, self.rules(kind).lumber);
         }
     }
 
     pub(super) fn rules(&self, kind: UnitType) -> &'a UnitRules {
-        self.picture.rules.unit(kind)
+        self.observation.rules.unit(kind)
     }
 
     pub(super) fn ordered(&self, kind: UnitType) -> usize {
@@ -87,7 +87,7 @@ impl<'a> Planner<'a> {
 
     /// The type to rely on for something: one that it has if possible, and else the cheapest.
     pub(super) fn maker(&self, makes: impl Fn(&UnitRules) -> bool) -> Option<UnitType> {
-        let had = self.picture.rules.unit_types().filter(|&kind| self.ordered(kind) > 0);
+        let had = self.observation.rules.unit_types().filter(|&kind| self.ordered(kind) > 0);
         had.chain(self.catalogue.all.iter().copied()).find(|&kind| makes(self.rules(kind)))
     }
 
@@ -102,7 +102,7 @@ impl<'a> Planner<'a> {
             .rules(kind)
             .requires_research
             .iter()
-            .filter(|it| !self.picture.has_researched(it.id()));
+            .filter(|it| !self.observation.has_researched(it.id()));
         self.prerequisites(kind).filter(|it| self.finished[usize::from(it.0)] == 0).count()
             + research.count()
     }
@@ -127,7 +127,7 @@ impl<'a> Planner<'a> {
             return false;
         }
         research
-            .find(|&it| !self.picture.has_researched(it))
+            .find(|&it| !self.observation.has_researched(it))
             .map(|it| self.research(it, depth))
             .is_none()
     }
@@ -135,7 +135,7 @@ impl<'a> Planner<'a> {
     pub(super) fn have(&mut self, kind: UnitType, count: usize) {
         let limit = self.rules(kind).limit as usize;
         if self.ordered(kind) < count && (limit == 0 || self.ordered(kind) < limit) {
-            self.obtain(kind, DEEPEST);
+            self.obtain(kind, MAX_DEPTH);
         }
     }
 
@@ -148,7 +148,9 @@ impl<'a> Planner<'a> {
             self.build(kind, None);
         } else if let Some(building) = self.idle(|maker| mentions(&maker.trains, kind))
             && self.reserve(unit.gold, unit.lumber)
-            && self.hands.command(building.id, Command::Train { building: building.id, unit: kind })
+            && self
+                .issuer
+                .command(building.id, Command::Train { building: building.id, unit: kind })
         {
             self.supply -= i64::from(unit.supply);
             self.ordered[usize::from(kind.0)] += 1;
@@ -156,24 +158,26 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn build(&mut self, kind: UnitType, mine: Option<Pos>) {
-        let (picture, unit) = (self.picture, self.rules(kind));
-        // One a glance, since the next could not see where this one is to stand.
+        let (observation, unit) = (self.observation, self.rules(kind));
+        // It starts one building in a decision, since a second could not see where the first will
+        // stand.
         if !self.reserve(unit.gold, unit.lumber) || std::mem::replace(&mut self.has_built, true) {
             return;
         }
         let site = match mine {
-            Some(mine) => sites::at_mine(picture, self.atlas, mine, kind),
+            Some(mine) => sites::at_mine(observation, self.intel, mine, kind),
             None => {
-                let mut bases = picture.halls().map(|hall| hall.at).chain([self.atlas.home]);
-                bases.find_map(|base| sites::in_base(picture, self.atlas, base, kind, self.dice))
+                let mut bases = observation.halls().map(|hall| hall.at).chain([self.intel.home]);
+                bases
+                    .find_map(|base| sites::in_base(observation, self.intel, base, kind, self.dice))
             }
         };
         let builds = |worker: &UnitRules| mentions(&worker.builds, kind);
         match site.and_then(|site| {
-            Some((site, workers::free_worker(picture, self.hands, site.centre(), builds)?))
+            Some((site, workers::free_worker(observation, self.issuer, site.centre(), builds)?))
         }) {
             Some((site, worker)) => {
-                self.hands.order(&[worker.id], &[Order::Build(kind, site)]);
+                self.issuer.order(&[worker.id], &[Order::Build(kind, site)]);
                 self.ordered[usize::from(kind.0)] += 1;
             }
             None => {
@@ -184,7 +188,7 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn research(&mut self, research: ResearchType, depth: u32) {
-        let rules = self.picture.rules.research(research);
+        let rules = self.observation.rules.research(research);
         let does_it = |unit: &UnitRules| mentions(&unit.researches, research);
         let units = rules.requires.iter().map(|it| it.id()).chain(self.maker(does_it));
         if !self.researching.contains(&research)
@@ -192,18 +196,20 @@ impl<'a> Planner<'a> {
             && let Some(building) = self.idle(does_it)
             && self.reserve(rules.gold, rules.lumber)
         {
-            self.hands.command(building.id, Command::Research { building: building.id, research });
+            self.issuer.command(building.id, Command::Research { building: building.id, research });
             self.researching.push(research);
         }
     }
 
-    fn idle(&self, suits: impl Fn(&UnitRules) -> bool) -> Option<&'a Piece> {
-        let is_free =
-            |it: &&Piece| it.is_finished && it.jobs.is_empty() && !self.hands.is_told(it.id);
-        self.picture.buildings().filter(is_free).find(|it| suits(self.picture.unit(it)))
+    fn idle(&self, suits: impl Fn(&UnitRules) -> bool) -> Option<&'a KnownUnit> {
+        let is_free = |it: &&KnownUnit| {
+            it.is_finished && it.jobs.is_empty() && !self.issuer.has_new_order(it.id)
+        };
+        self.observation.buildings().filter(is_free).find(|it| suits(self.observation.unit(it)))
     }
 
-    /// Sets a price aside, and tells whether it can be paid now. Gold is not kept for what lacks lumber.
+    /// Sets a price aside, and tells whether it can be paid now. If lumber is short, no gold is set
+    /// aside.
     fn reserve(&mut self, gold: u32, lumber: u32) -> bool {
         let has_lumber = lumber == 0 || self.lumber >= i64::from(lumber);
         let has_gold = gold == 0 || self.gold >= i64::from(gold);

@@ -4,40 +4,40 @@ use tercio_core::{Dice, Fx, Pos};
 use tercio_nav::{Cell, Distances, Grid, Rect};
 use tercio_rts::{Order, UnitType};
 
-use super::atlas::Atlas;
-use super::picture::Picture;
+use super::intel::MapIntel;
+use super::observation::Observation;
 use super::workers::MINE_REACH;
 
 const BASE_REACH: i32 = 34;
 
 /// The free cells around a point, with buildings, planned ones and miners' lanes closed.
-struct Yard {
+struct BuildArea {
     corner: Cell,
     free: Grid,
     walks: Distances,
 }
 
-impl Yard {
-    fn new(picture: &Picture<'_>, atlas: &Atlas, centre: Pos, reach: i32) -> Yard {
+impl BuildArea {
+    fn new(observation: &Observation<'_>, intel: &MapIntel, centre: Pos, reach: i32) -> BuildArea {
         let Rect { x, y, width, .. } = Rect::around(Cell::of(centre), 2 * reach + 1);
-        let terrain = atlas.ground.layer(1);
+        let terrain = intel.ground.layer(1);
         let free = Grid::from_fn(width, width, |dx, dy| terrain.is_open(x + dx, y + dy));
         let walks = Distances::new(&free, &[Cell::new(reach, reach)], reach);
-        let mut yard = Yard { corner: Cell::new(x, y), free, walks };
-        let standing = picture
+        let mut area = BuildArea { corner: Cell::new(x, y), free, walks };
+        let standing = observation
             .buildings()
-            .chain(&picture.bystanders)
-            .chain(&picture.foe_buildings)
-            .chain(&picture.mines);
-        for piece in standing {
-            yard.close(Rect::around(Cell::of(piece.at), picture.unit(piece).footprint.into()));
+            .chain(&observation.other_buildings)
+            .chain(&observation.foe_buildings)
+            .chain(&observation.mines);
+        for known in standing {
+            area.close(Rect::around(Cell::of(known.at), observation.unit(known).footprint.into()));
         }
-        for worker in picture.workers() {
+        for worker in observation.workers() {
             if let Some(Order::Build(kind, at)) = worker.order {
-                yard.close(Rect::around(at, picture.rules.unit(kind).footprint.into()));
+                area.close(Rect::around(at, observation.rules.unit(kind).footprint.into()));
             }
         }
-        yard
+        area
     }
 
     fn close(&mut self, cells: Rect) {
@@ -48,12 +48,12 @@ impl Yard {
     /// The cheapest place with a way all round, so that no building walls anything in.
     fn best(
         &self,
-        picture: &Picture<'_>,
+        observation: &Observation<'_>,
         kind: UnitType,
         margins: &[i32],
         mut cost: impl FnMut(Pos, i32) -> Option<i32>,
     ) -> Option<Cell> {
-        let side = picture.rules.unit(kind).footprint.into();
+        let side = observation.rules.unit(kind).footprint.into();
         margins.iter().find_map(|&margin| {
             let roomy = self
                 .free
@@ -70,35 +70,37 @@ impl Yard {
             places
                 .into_iter()
                 .map(|(_, cell)| cell)
-                .find(|&cell| picture.view.check_site(kind, cell).is_ok())
+                .find(|&cell| observation.view.check_site(kind, cell).is_ok())
         })
     }
 }
 
 /// A place in the base at `centre`: for a tower toward the enemy, and for the rest close in.
 pub(super) fn in_base(
-    picture: &Picture<'_>,
-    atlas: &Atlas,
+    observation: &Observation<'_>,
+    intel: &MapIntel,
     centre: Pos,
     kind: UnitType,
     dice: &mut Dice,
 ) -> Option<Cell> {
-    let mut yard = Yard::new(picture, atlas, centre, BASE_REACH);
-    for hall in picture.halls() {
-        for mine in
-            picture.mines.iter().filter(|mine| mine.at.is_within(Fx::from_int(MINE_REACH), hall.at))
+    let mut area = BuildArea::new(observation, intel, centre, BASE_REACH);
+    for hall in observation.halls() {
+        for mine in observation
+            .mines
+            .iter()
+            .filter(|mine| mine.at.is_within(Fx::from_int(MINE_REACH), hall.at))
         {
             for step in 0..=4 {
-                yard.close(Rect::around(
+                area.close(Rect::around(
                     Cell::of(hall.at + (mine.at - hall.at) * Fx::ratio(step, 4)),
                     3,
                 ));
             }
         }
     }
-    let is_tower = picture.rules.unit(kind).attack.is_some();
-    yard.best(picture, kind, &[2, 1], |at, walk| {
-        let to_front = at.distance(atlas.muster).floor();
+    let is_tower = observation.rules.unit(kind).attack.is_some();
+    area.best(observation, kind, &[2, 1], |at, walk| {
+        let to_front = at.distance(intel.rally_point).floor();
         let lean = if is_tower { to_front } else { (8 - to_front).max(0) * 2 };
         Some(walk * 2 + lean + dice.between(0, 4))
     })
@@ -106,15 +108,15 @@ pub(super) fn in_base(
 
 /// The place for a hall that is nearest to `mine` and leaves the workers room.
 pub(super) fn at_mine(
-    picture: &Picture<'_>,
-    atlas: &Atlas,
+    observation: &Observation<'_>,
+    intel: &MapIntel,
     mine: Pos,
     kind: UnitType,
 ) -> Option<Cell> {
-    let yard = Yard::new(picture, atlas, mine, MINE_REACH);
-    yard.best(picture, kind, &[3, 2, 1], |at, _| {
+    let area = BuildArea::new(observation, intel, mine, MINE_REACH);
+    area.best(observation, kind, &[3, 2, 1], |at, _| {
         let distance = at.distance(mine);
         (distance < Fx::from_int(MINE_REACH - 1))
-            .then_some((distance * 16).floor() + at.distance(atlas.home).floor() / 4)
+            .then_some((distance * 16).floor() + at.distance(intel.home).floor() / 4)
     })
 }

@@ -4,10 +4,10 @@ use tercio_core::{Fx, Pos};
 use tercio_nav::{Cell, Rect};
 use tercio_rts::{Order, Resource, Tile, UnitId, UnitRules};
 
-use super::atlas::Atlas;
 use super::catalogue::Catalogue;
-use super::hands::Hands;
-use super::picture::{Picture, Piece, is_near};
+use super::intel::MapIntel;
+use super::issuer::CommandIssuer;
+use super::observation::{KnownUnit, Observation, is_near};
 use super::roles::mentions;
 
 /// A mine within this of a hall is worth working.
@@ -22,56 +22,59 @@ pub(super) fn crew(worker: &UnitRules) -> usize {
 }
 
 /// How many should cut trees, by how the stocks stand.
-pub(super) fn loggers(picture: &Picture<'_>, catalogue: &Catalogue, mines: usize) -> usize {
-    match picture.lumber {
+pub(super) fn loggers(observation: &Observation<'_>, catalogue: &Catalogue, mines: usize) -> usize {
+    match observation.lumber {
         _ if !catalogue.needs_lumber => 0,
-        lumber if lumber > 400 + picture.gold => 1,
-        lumber if lumber + 300 < picture.gold => 4 + 3 * mines,
+        lumber if lumber > 400 + observation.gold => 1,
+        lumber if lumber + 300 < observation.gold => 4 + 3 * mines,
         _ => 2 + 2 * mines,
     }
 }
 
 /// The mines that have a finished hall beside them or, if none has, the nearest one.
-pub(super) fn worked_mines<'a>(picture: &'a Picture<'_>) -> Vec<&'a Piece> {
-    let halls = || picture.halls().filter(|hall| hall.is_finished);
-    let served = picture
+pub(super) fn worked_mines<'a>(observation: &'a Observation<'_>) -> Vec<&'a KnownUnit> {
+    let halls = || observation.halls().filter(|hall| hall.is_finished);
+    let served = observation
         .mines
         .iter()
         .filter(|mine| halls().any(|hall| is_near(hall.at, MINE_REACH, mine.at)));
     let mut mines: Vec<_> = served.collect();
     if mines.is_empty() {
-        let walk = |mine: &&Piece| halls().map(|hall| hall.at.distance(mine.at)).min();
-        mines.extend(picture.mines.iter().filter(|mine| walk(mine).is_some()).min_by_key(walk));
+        let walk = |mine: &&KnownUnit| halls().map(|hall| hall.at.distance(mine.at)).min();
+        mines.extend(observation.mines.iter().filter(|mine| walk(mine).is_some()).min_by_key(walk));
     }
     mines
 }
 
 pub(super) fn assign(
-    picture: &Picture<'_>,
+    observation: &Observation<'_>,
     catalogue: &Catalogue,
-    atlas: &Atlas,
+    intel: &MapIntel,
     scout: Option<UnitId>,
-    hands: &mut Hands,
+    issuer: &mut CommandIssuer,
 ) {
-    resume_construction(picture, hands);
-    let staff: Vec<_> =
-        picture.workers().filter(|it| Some(it.id) != scout && !hands.is_told(it.id)).collect();
-    let at_work = |test: &dyn Fn(Order) -> bool| -> Vec<&Piece> {
+    resume_construction(observation, issuer);
+    let staff: Vec<_> = observation
+        .workers()
+        .filter(|it| Some(it.id) != scout && !issuer.has_new_order(it.id))
+        .collect();
+    let at_work = |test: &dyn Fn(Order) -> bool| -> Vec<&KnownUnit> {
         staff.iter().copied().filter(|worker| worker.order.is_some_and(test)).collect()
     };
-    let mines = worked_mines(picture);
+    let mines = worked_mines(observation);
     let mut spare: Vec<_> = staff.iter().copied().filter(|worker| worker.order.is_none()).collect();
     spare.extend(at_work(
         &|order| matches!(order, Order::Mine(id) if mines.iter().all(|mine| mine.id != id)),
     ));
     let mut choppers = at_work(&|order| matches!(order, Order::Chop(_)));
-    let crew = staff.iter().map(|worker| crew(picture.unit(worker))).max().unwrap_or(0);
+    let crew = staff.iter().map(|worker| crew(observation.unit(worker))).max().unwrap_or(0);
     let crews: Vec<_> =
         mines.iter().map(|mine| at_work(&|order| order == Order::Mine(mine.id))).collect();
     spare.extend(crews.iter().flat_map(|diggers| diggers.iter().skip(crew + 1)));
 
-    let digs = |worker: &Piece| picture.unit(worker).gather.as_ref().is_some_and(|it| it.gold > 0);
-    let fewest_choppers = loggers(picture, catalogue, mines.len()).min(staff.len() / 4);
+    let digs =
+        |worker: &KnownUnit| observation.unit(worker).gather.as_ref().is_some_and(|it| it.gold > 0);
+    let fewest_choppers = loggers(observation, catalogue, mines.len()).min(staff.len() / 4);
     for (mine, diggers) in mines.iter().zip(&crews) {
         let mut sent = Vec::new();
         while diggers.len() + sent.len() < crew {
@@ -81,12 +84,12 @@ pub(super) fn assign(
             let Some(worker) = worker else { break };
             sent.push(worker.id);
         }
-        hands.order(&sent, &[Order::Mine(mine.id)]);
+        issuer.order(&sent, &[Order::Mine(mine.id)]);
     }
 
-    spare.retain(|worker| picture.unit(worker).gather.as_ref().is_some_and(|it| it.lumber > 0));
-    if let Some(tree) = spare.first().and_then(|worker| tree_for(picture, atlas, worker.at)) {
-        hands.order(
+    spare.retain(|worker| observation.unit(worker).gather.as_ref().is_some_and(|it| it.lumber > 0));
+    if let Some(tree) = spare.first().and_then(|worker| tree_for(observation, intel, worker.at)) {
+        issuer.order(
             &spare.iter().take(4).map(|worker| worker.id).collect::<Vec<_>>(),
             &[Order::Chop(tree)],
         );
@@ -94,10 +97,10 @@ pub(super) fn assign(
 }
 
 fn take_nearest<'a>(
-    pool: &mut Vec<&'a Piece>,
+    pool: &mut Vec<&'a KnownUnit>,
     to: Pos,
-    suits: impl Fn(&Piece) -> bool,
-) -> Option<&'a Piece> {
+    suits: impl Fn(&KnownUnit) -> bool,
+) -> Option<&'a KnownUnit> {
     let index = (0..pool.len())
         .filter(|&index| suits(pool[index]))
         .min_by_key(|&index| pool[index].at.distance(to))?;
@@ -106,14 +109,14 @@ fn take_nearest<'a>(
 
 /// The worker best spared for a job at `site`: an idle one, or else a logger, or else a digger.
 pub(super) fn free_worker<'a>(
-    picture: &'a Picture<'_>,
-    hands: &Hands,
+    observation: &'a Observation<'_>,
+    issuer: &CommandIssuer,
     site: Pos,
     is_able: impl Fn(&UnitRules) -> bool,
-) -> Option<&'a Piece> {
-    let able = picture
+) -> Option<&'a KnownUnit> {
+    let able = observation
         .workers()
-        .filter(|worker| is_able(picture.unit(worker)) && !hands.is_told(worker.id));
+        .filter(|worker| is_able(observation.unit(worker)) && !issuer.has_new_order(worker.id));
     let costs = able.filter_map(|worker| {
         let loss = match worker.order {
             None => 0,
@@ -126,34 +129,34 @@ pub(super) fn free_worker<'a>(
     costs.min_by_key(|(cost, _)| *cost).map(|(_, worker)| worker)
 }
 
-fn resume_construction(picture: &Picture<'_>, hands: &mut Hands) {
-    for site in picture
+fn resume_construction(observation: &Observation<'_>, issuer: &mut CommandIssuer) {
+    for site in observation
         .buildings()
-        .filter(|it| !it.is_finished && picture.foes_near(it.at, 12).next().is_none())
+        .filter(|it| !it.is_finished && observation.foes_near(it.at, 12).next().is_none())
     {
         let order = Order::Construct(site.id);
-        if picture.workers().all(|worker| worker.order != Some(order))
+        if observation.workers().all(|worker| worker.order != Some(order))
             && let Some(worker) =
-                free_worker(picture, hands, site.at, |unit| mentions(&unit.builds, site.kind))
+                free_worker(observation, issuer, site.at, |unit| mentions(&unit.builds, site.kind))
         {
-            hands.order(&[worker.id], &[order]);
+            issuer.order(&[worker.id], &[order]);
         }
     }
 }
 
 /// A tree at the edge of its wood, near a building that takes lumber.
-fn tree_for(picture: &Picture<'_>, atlas: &Atlas, worker: Pos) -> Option<Cell> {
-    let is_foothold = |cell: Cell| match picture.map.tile(cell.x, cell.y) {
-        Tile::Tree => !picture.view.is_tree(cell),
-        _ => atlas.ground.connected(1, atlas.home, cell.centre()),
+fn tree_for(observation: &Observation<'_>, intel: &MapIntel, worker: Pos) -> Option<Cell> {
+    let is_foothold = |cell: Cell| match observation.map.tile(cell.x, cell.y) {
+        Tile::Tree => !observation.view.is_tree(cell),
+        _ => intel.ground.connected(1, intel.home, cell.centre()),
     };
     let can_fell = |cell: Cell| {
-        picture.view.is_tree(cell)
+        observation.view.is_tree(cell)
             && Rect::around(cell, 3).cells().skip(1).step_by(2).any(is_foothold)
     };
-    let depots = picture
+    let depots = observation
         .buildings()
-        .filter(|it| it.is_finished && picture.unit(it).accepts.contains(&Resource::Lumber));
+        .filter(|it| it.is_finished && observation.unit(it).accepts.contains(&Resource::Lumber));
     let trees = depots.take(8).filter_map(|depot| {
         let (centre, at) = (Cell::of(depot.at), depot.at);
         let ring = |radius: i32| {

@@ -16,11 +16,11 @@ const FIRST: SeatId = SeatId(0);
 #[test]
 fn two_bots_play_a_whole_game_at_a_human_pace() {
     let mut skirmish = duel(Rules::built_in(), 1, 1800).with_standard_bots();
-    let (mut deeds, mut refusals, mut by_minute) = (BTreeSet::new(), 0, vec![0]);
+    let (mut events_seen, mut refusals, mut by_minute) = (BTreeSet::new(), 0, vec![0]);
     while skirmish.step().is_some() {
         for event in skirmish.drain_events() {
             refusals += u64::from(matches!(event, Event::Refused { .. }));
-            deeds.extend(format!("{event:?}").split(' ').next().map(String::from));
+            events_seen.extend(format!("{event:?}").split(' ').next().map(String::from));
         }
         if skirmish.turns().is_multiple_of(600) {
             by_minute.push(skirmish.commands_given(FIRST));
@@ -32,10 +32,10 @@ fn two_bots_play_a_whole_game_at_a_human_pace() {
         }
     }
     assert_eq!(skirmish.outcome().end(), Some(EndReason::Victory));
-    for deed in
+    for event in
         ["Delivered", "Felled", "Built", "Trained", "Researched", "Cast", "Levelled", "Died"]
     {
-        assert!(deeds.contains(deed), "no {deed} among {deeds:?}");
+        assert!(events_seen.contains(event), "no {event} among {events_seen:?}");
     }
     assert!(by_minute.windows(2).all(|it| (100..=400).contains(&(it[1] - it[0]))), "{by_minute:?}");
     assert!(refusals * 25 < skirmish.commands_given(FIRST), "{refusals} refusals");

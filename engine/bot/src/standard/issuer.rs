@@ -1,73 +1,82 @@
-//! Gives commands at a person's pace.
+//! Issues commands at a person's rate, which a token bucket limits.
 
 use std::collections::BTreeSet;
 
 use tercio_rts::{Command, Order, Selection, UnitId};
 
 use super::SECOND;
-use super::picture::Picture;
+use super::observation::Observation;
 
 const MINUTE: u32 = 60 * SECOND;
-/// The most commands in a minute and in a flurry. Together they stay within 400.
-const FASTEST: u32 = 380;
-const FLURRY: u32 = 14;
-/// In a lull, it tends its control groups as often as makes this many a minute.
-const SLOWEST: u32 = 120;
+/// The sustained rate of commands a minute, and the most in one burst. Together they stay within
+/// 400.
+const MAX_APM: u32 = 380;
+const MAX_BURST: u32 = 14;
+/// With nothing else to do, it stores its control groups again, to reach this many commands a
+/// minute.
+const MIN_APM: u32 = 120;
 
 /// The selections that it stores. A selection is sent again only when its units have changed.
 #[derive(Clone, Copy)]
 pub(super) enum Group {
-    Passing,
+    Temporary,
     Squad,
     Reserve,
     Workers,
     Buildings,
 }
 
-pub(super) struct Hands {
+pub(super) struct CommandIssuer {
     /// Commands that it may give now, times `MINUTE`.
-    energy: u32,
-    /// Commands that it is short of its slowest pace, times `MINUTE`.
-    idleness: u32,
-    rested_at: u32,
+    tokens: u32,
+    /// How many commands it is behind its least rate, times `MINUTE`.
+    shortfall: u32,
+    refilled_at: u32,
     groups: [Vec<UnitId>; 5],
-    /// Those with a new order in this glance, which a later concern must not take away.
-    told: BTreeSet<UnitId>,
+    /// The units that got an order in this decision. A later part of the bot must not replace it.
+    ordered: BTreeSet<UnitId>,
     given: Vec<Command>,
 }
 
-impl Hands {
-    pub(super) fn new(now: u32) -> Hands {
-        let (groups, told, given) = Default::default();
-        Hands { energy: FLURRY * MINUTE, idleness: 0, rested_at: now, groups, told, given }
+impl CommandIssuer {
+    pub(super) fn new(now: u32) -> CommandIssuer {
+        let (groups, ordered, given) = Default::default();
+        CommandIssuer {
+            tokens: MAX_BURST * MINUTE,
+            shortfall: 0,
+            refilled_at: now,
+            groups,
+            ordered,
+            given,
+        }
     }
 
-    pub(super) fn rest(&mut self, now: u32) {
-        let ticks = now.saturating_sub(std::mem::replace(&mut self.rested_at, now)).min(MINUTE);
-        self.energy = (self.energy + ticks * FASTEST).min(FLURRY * MINUTE);
-        self.idleness = (self.idleness + ticks * SLOWEST).min(4 * MINUTE);
-        self.told.clear();
+    pub(super) fn refill(&mut self, now: u32) {
+        let ticks = now.saturating_sub(std::mem::replace(&mut self.refilled_at, now)).min(MINUTE);
+        self.tokens = (self.tokens + ticks * MAX_APM).min(MAX_BURST * MINUTE);
+        self.shortfall = (self.shortfall + ticks * MIN_APM).min(4 * MINUTE);
+        self.ordered.clear();
     }
 
     pub(super) fn can_give(&self, count: u32) -> bool {
-        self.energy >= count * MINUTE
+        self.tokens >= count * MINUTE
     }
 
-    pub(super) fn is_told(&self, unit: UnitId) -> bool {
-        self.told.contains(&unit)
+    pub(super) fn has_new_order(&self, unit: UnitId) -> bool {
+        self.ordered.contains(&unit)
     }
 
-    /// Gives a command, or returns false if the hands are spent.
+    /// Gives a command, or returns false if the rate does not allow one.
     pub(super) fn give(&mut self, command: Command) -> bool {
-        let Some(left) = self.energy.checked_sub(MINUTE) else { return false };
-        (self.energy, self.idleness) = (left, self.idleness.saturating_sub(MINUTE));
+        let Some(left) = self.tokens.checked_sub(MINUTE) else { return false };
+        (self.tokens, self.shortfall) = (left, self.shortfall.saturating_sub(MINUTE));
         self.given.push(command);
         true
     }
 
     /// Gives a command that keeps one unit or building busy.
     pub(super) fn command(&mut self, unit: UnitId, command: Command) -> bool {
-        self.give(command) && self.told.insert(unit)
+        self.give(command) && self.ordered.insert(unit)
     }
 
     /// Orders some units, through `group`. Further `orders` wait behind the first.
@@ -89,9 +98,15 @@ impl Hands {
         true
     }
 
-    /// Orders a very large group, whose ids would be costly to send again once deaths have scattered
-    /// them. A stored selection sheds its dead by itself, so one that holds most of them is used.
-    pub(super) fn order_legion(&mut self, group: Group, units: &[UnitId], order: Order) -> bool {
+    /// Orders a very large group, whose ids would be costly to send again once deaths have
+    /// scattered them. A stored selection sheds its dead by itself, so one that holds most of them
+    /// is used.
+    pub(super) fn order_huge_group(
+        &mut self,
+        group: Group,
+        units: &[UnitId],
+        order: Order,
+    ) -> bool {
         let holds_most = |stored: &Vec<UnitId>| {
             let stored: BTreeSet<_> = stored.iter().collect();
             units.iter().filter(|id| stored.contains(id)).count() >= units.len() / 4 * 3
@@ -111,18 +126,18 @@ impl Hands {
     }
 
     pub(super) fn order(&mut self, units: &[UnitId], orders: &[Order]) -> bool {
-        let is_given = self.order_group(Group::Passing, units, orders);
+        let is_given = self.order_group(Group::Temporary, units, orders);
         if is_given {
-            self.told.extend(units);
+            self.ordered.extend(units);
         }
         is_given
     }
 
     /// Stores its workers and its buildings afresh, as players do to keep their rhythm.
-    pub(super) fn keep_warm(&mut self, picture: &Picture<'_>) {
-        if self.idleness >= 2 * MINUTE && self.can_give(2) {
-            self.store(Group::Workers, picture.workers().map(|piece| piece.id).collect());
-            self.store(Group::Buildings, picture.buildings().map(|piece| piece.id).collect());
+    pub(super) fn refresh_control_groups(&mut self, observation: &Observation<'_>) {
+        if self.shortfall >= 2 * MINUTE && self.can_give(2) {
+            self.store(Group::Workers, observation.workers().map(|known| known.id).collect());
+            self.store(Group::Buildings, observation.buildings().map(|known| known.id).collect());
         }
     }
 

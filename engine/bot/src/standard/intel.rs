@@ -8,7 +8,7 @@ use tercio_rts::{MapObject, UnitId, UnitType};
 
 use super::SECOND;
 use super::catalogue::Catalogue;
-use super::picture::{Picture, is_near};
+use super::observation::{Observation, is_near};
 use super::roles::{is_hall, is_soldier};
 
 /// Creeps within this of a place guard it.
@@ -17,7 +17,7 @@ const GUARD_RADIUS: i32 = 11;
 const MEMORY: u32 = 150 * SECOND;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sort {
+pub(super) enum PlaceKind {
     /// Another team's start.
     Start,
     Mine,
@@ -28,12 +28,12 @@ pub(super) enum Sort {
 
 pub(super) struct Place {
     pub(super) at: Pos,
-    pub(super) sort: Sort,
+    pub(super) kind: PlaceKind,
     pub(super) seen_at: Option<u32>,
     /// The strength of the creeps there, at the last look or at worst.
     pub(super) guards: u64,
     /// A mine that was seen to be gone.
-    pub(super) is_spent: bool,
+    pub(super) is_exhausted: bool,
     /// The walk from home.
     pub(super) walk: i32,
 }
@@ -45,12 +45,12 @@ impl Place {
     }
 }
 
-pub(super) struct Atlas {
+pub(super) struct MapIntel {
     /// The terrain at the start of the match.
     pub(super) ground: Ground,
     pub(super) home: Pos,
     /// Where new soldiers wait: in front of the base, on the way to the enemy.
-    pub(super) muster: Pos,
+    pub(super) rally_point: Pos,
     /// Halfway to the nearest rival, by a route that the rival finds too.
     pub(super) midway: Option<Pos>,
     pub(super) places: Vec<Place>,
@@ -58,17 +58,18 @@ pub(super) struct Atlas {
     sightings: BTreeMap<UnitId, (UnitType, Pos, u32)>,
 }
 
-impl Atlas {
-    pub(super) fn new(picture: &Picture<'_>) -> Atlas {
-        let ground = Ground::new(&picture.map.grid(), 1);
-        let hall = picture.buildings().find(|piece| is_hall(picture.unit(piece)));
-        let home =
-            hall.or(picture.own.first()).map_or(picture.map.bounds().centre(), |piece| piece.at);
+impl MapIntel {
+    pub(super) fn new(observation: &Observation<'_>) -> MapIntel {
+        let ground = Ground::new(&observation.map.grid(), 1);
+        let hall = observation.buildings().find(|known| is_hall(observation.unit(known)));
+        let home = hall
+            .or(observation.own.first())
+            .map_or(observation.map.bounds().centre(), |known| known.at);
         let home = ground.nearest_fit(1, home).unwrap_or(home);
-        let mut atlas = Atlas {
+        let mut intel = MapIntel {
             ground,
             home,
-            muster: home,
+            rally_point: home,
             midway: None,
             places: Vec::new(),
             sightings: BTreeMap::new(),
@@ -76,41 +77,41 @@ impl Atlas {
 
         let (mut search, mut route) = (Search::default(), Vec::new());
         let objects =
-            picture.map.objects().iter().filter_map(|object| match object.kind.as_str() {
-                MapObject::MINE => Some((Sort::Mine, object.at)),
-                MapObject::CAMP => Some((Sort::Camp, object.at)),
+            observation.map.objects().iter().filter_map(|object| match object.kind.as_str() {
+                MapObject::MINE => Some((PlaceKind::Mine, object.at)),
+                MapObject::CAMP => Some((PlaceKind::Camp, object.at)),
                 _ => None,
             });
-        let starts = picture.rival_starts().into_iter().map(|at| (Sort::Start, at));
+        let starts = observation.rival_starts().into_iter().map(|at| (PlaceKind::Start, at));
         let mut nearest = i32::MAX;
-        for (sort, cell) in starts.chain(objects.take(512)) {
-            atlas.ground.route(&mut search, 1, home, cell.centre(), &mut route);
+        for (kind, cell) in starts.chain(objects.take(512)) {
+            intel.ground.route(&mut search, 1, home, cell.centre(), &mut route);
             let legs = [home].into_iter().chain(route.iter().copied()).zip(&route);
             let walk = legs.map(|(from, &to)| from.distance(to).ceil()).sum();
-            if sort == Sort::Start && walk < nearest {
-                (nearest, atlas.muster) =
+            if kind == PlaceKind::Start && walk < nearest {
+                (nearest, intel.rally_point) =
                     (walk, along(home, &route, Fx::from_int(18.min(walk / 4))));
             }
-            if sort == Sort::Start && walk == nearest {
+            if kind == PlaceKind::Start && walk == nearest {
                 let [from, to] =
                     [Cell::of(home).min(cell), Cell::of(home).max(cell)].map(Cell::centre);
-                atlas.midway = Some(atlas.toward(&mut search, from, to, walk / 2));
+                intel.midway = Some(intel.toward(&mut search, from, to, walk / 2));
             }
-            if sort == Sort::Start || route.last() == Some(&cell.centre()) {
-                atlas.add(sort, cell.centre(), walk);
+            if kind == PlaceKind::Start || route.last() == Some(&cell.centre()) {
+                intel.add(kind, cell.centre(), walk);
             }
         }
-        atlas.add_lattice(picture.map.bounds());
-        atlas
+        intel.add_lattice(observation.map.bounds());
+        intel
     }
 
-    fn add(&mut self, sort: Sort, at: Pos, walk: i32) {
+    fn add(&mut self, kind: PlaceKind, at: Pos, walk: i32) {
         self.places.push(Place {
             at,
-            sort,
+            kind,
             seen_at: None,
             guards: u64::MAX,
-            is_spent: false,
+            is_exhausted: false,
             walk,
         });
     }
@@ -125,51 +126,54 @@ impl Atlas {
             if let Some(at) =
                 [point].into_iter().chain(near).find(|&at| self.ground.connected(1, self.home, at))
             {
-                self.add(Sort::Land, at, self.home.distance(at).ceil());
+                self.add(PlaceKind::Land, at, self.home.distance(at).ceil());
             }
         }
     }
 
-    pub(super) fn update(&mut self, picture: &Picture<'_>, catalogue: &Catalogue) {
-        let camps: Vec<_> = self.of(Sort::Camp).map(|camp| camp.at).collect();
+    pub(super) fn update(&mut self, observation: &Observation<'_>, catalogue: &Catalogue) {
+        let camps: Vec<_> = self.of(PlaceKind::Camp).map(|camp| camp.at).collect();
         for place in &mut self.places {
             if place.guards == u64::MAX {
                 let is_guarded = camps.iter().any(|&camp| is_near(camp, GUARD_RADIUS, place.at));
                 place.guards = if is_guarded { catalogue.worst_camp } else { 0 };
             }
-            if !picture.sees(place.at) {
+            if !observation.sees(place.at) {
                 continue;
             }
-            place.seen_at = Some(picture.now);
-            if matches!(place.sort, Sort::Mine | Sort::Camp) {
-                let creeps =
-                    picture.creeps.iter().filter(|creep| is_near(creep.at, GUARD_RADIUS, place.at));
+            place.seen_at = Some(observation.now);
+            if matches!(place.kind, PlaceKind::Mine | PlaceKind::Camp) {
+                let creeps = observation
+                    .creeps
+                    .iter()
+                    .filter(|creep| is_near(creep.at, GUARD_RADIUS, place.at));
                 place.guards = catalogue.strength(creeps);
-                place.is_spent = !picture.mines.iter().any(|mine| is_near(mine.at, 3, place.at));
+                place.is_exhausted =
+                    !observation.mines.iter().any(|mine| is_near(mine.at, 3, place.at));
             }
         }
         // One that was in plain sight a moment ago and is gone from there has died.
         self.sightings.retain(|_, &mut (_, at, when)| {
-            let age = picture.now - when;
-            age < MEMORY && !(age <= 2 * SECOND && picture.sees_around(at, 5))
+            let age = observation.now - when;
+            age < MEMORY && !(age <= 2 * SECOND && observation.sees_around(at, 5))
         });
-        for foe in picture.foes.iter().filter(|foe| is_soldier(picture.unit(foe))) {
-            self.sightings.insert(foe.id, (foe.kind, foe.at, picture.now));
+        for foe in observation.foes.iter().filter(|foe| is_soldier(observation.unit(foe))) {
+            self.sightings.insert(foe.id, (foe.kind, foe.at, observation.now));
         }
     }
 
-    pub(super) fn of(&self, sort: Sort) -> impl Iterator<Item = &Place> + Clone {
-        self.places.iter().filter(move |place| place.sort == sort)
+    pub(super) fn of(&self, kind: PlaceKind) -> impl Iterator<Item = &Place> + Clone {
+        self.places.iter().filter(move |place| place.kind == kind)
     }
 
     /// The mines that are a rival's to take.
     pub(super) fn rival_mines(&self) -> impl Iterator<Item = &Place> {
-        self.of(Sort::Mine).filter(|mine| !mine.is_spent && self.is_rivals(mine))
+        self.of(PlaceKind::Mine).filter(|mine| !mine.is_exhausted && self.is_rivals(mine))
     }
 
     fn is_rivals(&self, mine: &Place) -> bool {
         let reach = self.home.distance(mine.at).floor().min(100);
-        self.of(Sort::Start).any(|start| is_near(start.at, reach, mine.at))
+        self.of(PlaceKind::Start).any(|start| is_near(start.at, reach, mine.at))
     }
 
     /// The point `cells` along the way from one place to another.
@@ -185,18 +189,18 @@ impl Atlas {
         self.sightings.values().map(|(kind, ..)| *kind)
     }
 
-    /// The nearest mine that nobody has built at and that is not on a rival's doorstep.
-    pub(super) fn expansion(&self, picture: &Picture<'_>) -> Option<&Place> {
+    /// The nearest mine that nobody has built at and that is not a rival's to take.
+    pub(super) fn expansion(&self, observation: &Observation<'_>) -> Option<&Place> {
         let is_taken = |mine: &Place| {
-            picture
+            observation
                 .halls()
-                .chain(&picture.bystanders)
-                .chain(&picture.foe_buildings)
-                .any(|piece| is_near(piece.at, 16, mine.at))
+                .chain(&observation.other_buildings)
+                .chain(&observation.foe_buildings)
+                .any(|known| is_near(known.at, 16, mine.at))
                 || self.is_rivals(mine)
         };
-        self.of(Sort::Mine)
-            .filter(|mine| !mine.is_spent && !is_taken(mine))
+        self.of(PlaceKind::Mine)
+            .filter(|mine| !mine.is_exhausted && !is_taken(mine))
             .min_by_key(|mine| mine.walk)
     }
 
@@ -205,9 +209,9 @@ impl Atlas {
         let cost = |place: &&Place| {
             let staleness =
                 place.seen_at.map_or(i32::MAX, |when| ((now - when) / SECOND) as i32).min(900);
-            let promise = match place.sort {
-                Sort::Start if place.seen_at.is_none() => 100_000,
-                Sort::Start | Sort::Mine if place.is_stale(now) => 600,
+            let promise = match place.kind {
+                PlaceKind::Start if place.seen_at.is_none() => 100_000,
+                PlaceKind::Start | PlaceKind::Mine if place.is_stale(now) => 600,
                 _ => 0,
             };
             from.distance(place.at).floor() - promise - staleness

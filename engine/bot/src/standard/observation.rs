@@ -1,4 +1,4 @@
-//! One glance at the fogged view, sorted into what the bot asks about.
+//! The seat's view at one decision, sorted into the lists that the bot asks about.
 
 use tercio_core::{Fx, Pos, SeatId};
 use tercio_nav::{Cell, Rect};
@@ -10,10 +10,10 @@ use tercio_rts::{
 use super::roles::{is_hall, is_soldier, is_worker};
 
 /// Enemies within this of a building are in the base.
-const HOME_GROUND: i32 = 18;
+const BASE_RADIUS: i32 = 18;
 
 /// A unit or building, in sight or remembered.
-pub(super) struct Piece {
+pub(super) struct KnownUnit {
     pub(super) id: UnitId,
     pub(super) kind: UnitType,
     pub(super) at: Pos,
@@ -26,9 +26,9 @@ pub(super) struct Piece {
     pub(super) gold: u32,
 }
 
-impl Piece {
-    fn seen(unit: &UnitView<'_>) -> Piece {
-        Piece {
+impl KnownUnit {
+    fn seen(unit: &UnitView<'_>) -> KnownUnit {
+        KnownUnit {
             id: unit.id(),
             kind: unit.kind(),
             at: unit.position(),
@@ -42,9 +42,9 @@ impl Piece {
         }
     }
 
-    fn remembered(building: &Remembered) -> Piece {
+    fn remembered(building: &Remembered) -> KnownUnit {
         let (id, kind, at) = (building.id, building.kind, building.position);
-        Piece {
+        KnownUnit {
             id,
             kind,
             at,
@@ -58,7 +58,7 @@ impl Piece {
     }
 }
 
-pub(super) struct Picture<'a> {
+pub(super) struct Observation<'a> {
     pub(super) view: View<'a>,
     pub(super) rules: &'a Rules,
     pub(super) map: &'a Map,
@@ -68,16 +68,16 @@ pub(super) struct Picture<'a> {
     pub(super) lumber: i64,
     pub(super) supply_used: i64,
     pub(super) supply_cap: i64,
-    pub(super) own: Vec<Piece>,
-    pub(super) allied_soldiers: Vec<Piece>,
+    pub(super) own: Vec<KnownUnit>,
+    pub(super) allied_soldiers: Vec<KnownUnit>,
     /// The units and buildings of rivals who are still playing.
-    pub(super) foes: Vec<Piece>,
-    pub(super) foe_buildings: Vec<Piece>,
+    pub(super) foes: Vec<KnownUnit>,
+    pub(super) foe_buildings: Vec<KnownUnit>,
     /// Other hostile units.
-    pub(super) creeps: Vec<Piece>,
-    pub(super) mines: Vec<Piece>,
+    pub(super) creeps: Vec<KnownUnit>,
+    pub(super) mines: Vec<KnownUnit>,
     /// Other buildings.
-    pub(super) bystanders: Vec<Piece>,
+    pub(super) other_buildings: Vec<KnownUnit>,
     pub(super) items: Vec<GroundItem>,
 }
 
@@ -85,12 +85,12 @@ pub(super) fn is_near(a: Pos, cells: i32, b: Pos) -> bool {
     a.is_within(Fx::from_int(cells), b)
 }
 
-impl<'a> Picture<'a> {
+impl<'a> Observation<'a> {
     /// There is none once the seat is out of the match.
-    pub(super) fn of(view: &View<'a>) -> Option<Picture<'a>> {
+    pub(super) fn of(view: &View<'a>) -> Option<Observation<'a>> {
         let player = view.player(view.seat()?).filter(|player| player.is_playing())?;
         let amount = |amount: u64| amount.min(1 << 40) as i64;
-        let mut picture = Picture {
+        let mut observation = Observation {
             view: *view,
             rules: view.rules(),
             map: view.map(),
@@ -106,30 +106,32 @@ impl<'a> Picture<'a> {
             foe_buildings: Vec::new(),
             creeps: Vec::new(),
             mines: Vec::new(),
-            bystanders: Vec::new(),
+            other_buildings: Vec::new(),
             items: view.items().collect(),
         };
-        let rivals: Vec<_> = picture.rivals().map(Owner::Seat).collect();
-        view.units().for_each(|unit| picture.file(Piece::seen(&unit), unit.owner(), &rivals));
-        view.remembered().for_each(|it| picture.file(Piece::remembered(&it), it.owner, &rivals));
-        Some(picture)
+        let rivals: Vec<_> = observation.rivals().map(Owner::Seat).collect();
+        view.units()
+            .for_each(|unit| observation.classify(KnownUnit::seen(&unit), unit.owner(), &rivals));
+        view.remembered()
+            .for_each(|it| observation.classify(KnownUnit::remembered(&it), it.owner, &rivals));
+        Some(observation)
     }
 
-    fn file(&mut self, piece: Piece, owner: Owner, rivals: &[Owner]) {
-        let unit = self.unit(&piece);
+    fn classify(&mut self, known: KnownUnit, owner: Owner, rivals: &[Owner]) {
+        let unit = self.unit(&known);
         let list =
             match (owner == Owner::Seat(self.seat), rivals.contains(&owner), unit.is_building()) {
                 _ if unit.mine.is_some() => &mut self.mines,
                 (true, ..) => &mut self.own,
                 (_, true, true) if !unit.invulnerable => &mut self.foe_buildings,
-                (_, _, true) => &mut self.bystanders,
+                (_, _, true) => &mut self.other_buildings,
                 _ if unit.invulnerable => return,
                 (_, true, _) => &mut self.foes,
                 _ if self.view.is_hostile(owner) => &mut self.creeps,
                 _ if owner != Owner::Nobody && is_soldier(unit) => &mut self.allied_soldiers,
                 _ => return,
             };
-        list.push(piece);
+        list.push(known);
     }
 
     fn rivals(&self) -> impl Iterator<Item = SeatId> {
@@ -144,39 +146,39 @@ impl<'a> Picture<'a> {
         self.rivals().filter_map(|seat| starts.get(seat.index()).copied()).collect()
     }
 
-    pub(super) fn unit(&self, piece: &Piece) -> &'a UnitRules {
-        self.rules.unit(piece.kind)
+    pub(super) fn unit(&self, known: &KnownUnit) -> &'a UnitRules {
+        self.rules.unit(known.kind)
     }
 
-    pub(super) fn workers(&self) -> impl Iterator<Item = &Piece> {
+    pub(super) fn workers(&self) -> impl Iterator<Item = &KnownUnit> {
         self.own.iter().filter(|it| is_worker(self.unit(it)))
     }
 
-    pub(super) fn soldiers(&self) -> impl Iterator<Item = &Piece> {
+    pub(super) fn soldiers(&self) -> impl Iterator<Item = &KnownUnit> {
         self.own.iter().filter(|it| is_soldier(self.unit(it)))
     }
 
-    pub(super) fn buildings(&self) -> impl Iterator<Item = &Piece> {
+    pub(super) fn buildings(&self) -> impl Iterator<Item = &KnownUnit> {
         self.own.iter().filter(|it| self.unit(it).is_building())
     }
 
-    pub(super) fn halls(&self) -> impl Iterator<Item = &Piece> {
+    pub(super) fn halls(&self) -> impl Iterator<Item = &KnownUnit> {
         self.buildings().filter(|it| is_hall(self.unit(it)))
     }
 
     /// Hostile units near a place, creeps included.
-    pub(super) fn foes_near(&self, at: Pos, cells: i32) -> impl Iterator<Item = &Piece> {
+    pub(super) fn foes_near(&self, at: Pos, cells: i32) -> impl Iterator<Item = &KnownUnit> {
         self.foes.iter().chain(&self.creeps).filter(move |it| is_near(it.at, cells, at))
     }
 
     /// Hostile fighters among its buildings. Creeps must come closer, since some live next door.
-    pub(super) fn intruders(&self) -> impl Iterator<Item = &Piece> {
+    pub(super) fn intruders(&self) -> impl Iterator<Item = &KnownUnit> {
         let buildings: Vec<_> = self.buildings().map(|it| it.at).collect();
         let hostile = self
             .foes
             .iter()
-            .map(|it| (it, HOME_GROUND))
-            .chain(self.creeps.iter().map(|it| (it, HOME_GROUND / 2)));
+            .map(|it| (it, BASE_RADIUS))
+            .chain(self.creeps.iter().map(|it| (it, BASE_RADIUS / 2)));
         hostile
             .filter(move |&(it, cells)| {
                 !is_worker(self.unit(it)) && buildings.iter().any(|&at| is_near(at, cells, it.at))

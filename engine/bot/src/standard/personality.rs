@@ -1,11 +1,11 @@
-//! The leanings that make one bot's game differ from another's.
+//! The random preferences that make one bot's game differ from another's.
 
 use tercio_core::Dice;
 use tercio_rts::{Rules, UnitType};
 
 use super::SECOND;
 
-pub(super) struct Temper {
+pub(super) struct Personality {
     /// The soldiers that it wants before its first attack.
     pub(super) first_wave: usize,
     /// The ticks at which it starts to scout, to seek new kinds of soldier, and to expand.
@@ -15,21 +15,21 @@ pub(super) struct Temper {
     /// The ticks from one expansion to the next.
     expand_every: u32,
     pub(super) towers: usize,
-    /// How fond it is of each type of unit.
-    likings: Vec<u64>,
+    /// A weight for each type of unit.
+    preferences: Vec<u64>,
 }
 
-impl Temper {
-    pub(super) fn new(dice: &mut Dice, rules: &Rules) -> Temper {
+impl Personality {
+    pub(super) fn new(dice: &mut Dice, rules: &Rules) -> Personality {
         let mut seconds = |low, high| dice.between(low, high) as u32 * SECOND;
-        Temper {
+        Personality {
             scout_at: seconds(50, 80),
             advance_at: seconds(180, 360),
             expand_at: seconds(180, 540),
             expand_every: seconds(180, 900),
             first_wave: dice.between(12, 24) as usize,
             towers: dice.between(0, 1) as usize,
-            likings: rules.unit_types().map(|_| dice.between(2, 6) as u64).collect(),
+            preferences: rules.unit_types().map(|_| dice.between(2, 6) as u64).collect(),
         }
     }
 
@@ -39,7 +39,7 @@ impl Temper {
             .map_or(1, |since| 2 + (since / self.expand_every).min(2) as usize)
     }
 
-    pub(super) fn liking(&self, kind: UnitType) -> u64 {
-        self.likings[usize::from(kind.0)]
+    pub(super) fn preference(&self, kind: UnitType) -> u64 {
+        self.preferences[usize::from(kind.0)]
     }
 }
