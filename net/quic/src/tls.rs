@@ -14,8 +14,7 @@ use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureSc
 use crate::error::{Error, Result};
 use crate::identity::{Fingerprint, Identity, provider, read_certificates};
 
-/// Names the framing and the door. A later one is offered beside it, and never in its place. A
-/// match has a protocol version of its own.
+/// Names the framing. The protocol's version is in the hello, where a refusal can say what to update.
 const ALPN: &[u8] = b"tercio/1";
 
 /// How a player knows that it reached the right host.

@@ -110,7 +110,7 @@ impl Load {
             let mut players = JoinSet::new();
             self.spawn(
                 &relay,
-                &Shared { news, going, door: Arc::new(Semaphore::new(HANDSHAKES_AT_ONCE)) },
+                &Shared { news, going, handshakes: Arc::new(Semaphore::new(HANDSHAKES_AT_ONCE)) },
                 &mut players,
             )?;
             let report = follow(players.len() as u64, heard, &go, progress).await?;
@@ -231,16 +231,16 @@ struct Shared {
     news: mpsc::UnboundedSender<News>,
     /// When all had joined.
     going: watch::Receiver<Option<Instant>>,
-    door: Arc<Semaphore>,
+    handshakes: Arc<Semaphore>,
 }
 
 async fn play(
-    Shared { news, mut going, door }: Shared,
+    Shared { news, mut going, handshakes }: Shared,
     dialler: Arc<Dialler>,
     options: PeerOptions,
     delay: Duration,
 ) {
-    let mut place = door.acquire().await.ok();
+    let mut place = handshakes.acquire().await.ok();
     let clock = Clock::default();
     let (mut peer, mut transport) =
         (Peer::join(clock.now(), options), QuicTransport::new(clock, Some(dialler)));

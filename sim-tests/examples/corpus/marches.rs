@@ -58,7 +58,7 @@ pub fn gap() -> Recorded {
 }
 
 /// More units than one block of the hash holds, on a map whose fog fills two. One seat asks for more
-/// routes than a tick's budget gives, and for more berths than are kept.
+/// routes than a tick's budget gives, and for more arrival slots than are kept.
 pub fn horde() -> Recorded {
     let mut dice = Dice::new(12, 0);
     let map = (0..500).fold(Map::open(520, 500), |map, _| {

@@ -39,11 +39,17 @@ fn host<G: Playable>(args: &Args, source: MatchSource, out: &Output) -> Result<S
     let session = args.player.session::<G>().host(&args.listen, config, options)?;
     let peer = play::client(&session).peer();
     let (address, fingerprint) = (peer.address(), peer.fingerprint());
+    // A restored match has its own seed, which state sync keeps even from its host's player.
+    let seed = if peer.is_restored() { play::known_seed(peer) } else { Some(seed) };
     let record = json!({ "event": "listening", "address": address, "fingerprint": fingerprint, "http": null, "seed": seed });
     out.emit(&record, || {
         let name = text::shell_word(&args.player.match_name);
+        let what = match seed.filter(|_| !peer.is_restored()) {
+            Some(seed) => format!("with seed {seed}"),
+            None => "where the interrupted match left off".into(),
+        };
         format!(
-            "Hosting on {address}, with seed {seed}. Others join with:\n  \
+            "Hosting on {address}, {what}. Others join with:\n  \
              tercio join {address} --fingerprint {fingerprint} --match {name} --bot"
         )
     });

@@ -128,6 +128,6 @@ fn obey<G: Playable>(line: &[u8], session: &mut Session<G>, out: &Output) {
 }
 
 /// A thin client learns the seed only with the log, after the result.
-fn known_seed(peer: &Peer) -> Option<u64> {
+pub fn known_seed(peer: &Peer) -> Option<u64> {
     peer.header().filter(|_| peer.knows_seed()).map(|header| header.start().seed())
 }

@@ -316,7 +316,7 @@ fn words(name: &str) -> String {
 fn describe(effect: &Effect) -> String {
     let (low, high) = (effect.amount.low, effect.amount.high);
     let amount = if low == high { low.to_string() } else { format!("{low}–{high}") };
-    let deed = match (effect.kind, &effect.unit) {
+    let action = match (effect.kind, &effect.unit) {
         (EffectKind::Damage, _) => format!("Deals {amount} damage"),
         (EffectKind::Heal, _) => format!("Heals {amount}"),
         (EffectKind::Stun, _) => "Stuns".into(),
@@ -326,5 +326,5 @@ fn describe(effect: &Effect) -> String {
     let measure =
         |word, size: Fx, unit| (size > Fx::ZERO).then(|| format!(" {word} {size} {unit}"));
     let rest = [measure("within", effect.radius, "cells"), measure("for", effect.seconds, "s")];
-    format!("{deed}{}.", rest.into_iter().flatten().collect::<String>())
+    format!("{action}{}.", rest.into_iter().flatten().collect::<String>())
 }

@@ -97,10 +97,10 @@ pub fn controls(ui: &mut Ui, of_game: &[(&str, &str)]) -> Option<Choice> {
     let rows = of_game.len() + COMMON_CONTROLS.len();
     let rect = ui.dialog(vec2(700.0, 150.0 + 25.0 * rows as f32));
     ui.centred("Controls", vec2(rect.center().x, rect.y + 42.0), Style::Title, ACCENT);
-    for (row, (keys, deed)) in of_game.iter().chain(COMMON_CONTROLS).enumerate() {
+    for (row, (keys, action)) in of_game.iter().chain(COMMON_CONTROLS).enumerate() {
         let at = rect.point() + vec2(190.0, 92.0 + 25.0 * row as f32);
         ui.right_aligned(keys, at, Style::Body, ACCENT);
-        ui.text(deed, at + vec2(20.0, 0.0), Style::Body, TEXT);
+        ui.text(action, at + vec2(20.0, 0.0), Style::Body, TEXT);
     }
     foot(ui, rect, &[(Choice::Close, "Back")])
 }

@@ -1,4 +1,4 @@
-//! The mouse and keyboard, one deed a frame.
+//! The mouse and keyboard, one action a frame.
 
 use std::collections::VecDeque;
 

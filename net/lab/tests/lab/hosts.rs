@@ -239,7 +239,7 @@ fn a_host_that_quits_after_its_guest_is_soon_done_though_its_game_stands_still()
         for node in nodes.into_iter().rev() {
             lab.inject(Fault::Quit(node));
             let is_done = lab.run_until(secs(5), |lab| lab.peer(node).unwrap().is_finished());
-            assert!(is_done, "{sync:?}, {node:?}: {:?} {:?}", lab.events(node), lab.turns(node).collect::<Vec<_>>());
+            assert!(is_done, "{sync:?}, {node:?}");
         }
     }
 }

@@ -228,9 +228,9 @@ mod tests {
     use super::*;
     use crate::handshake::Secret;
 
-    struct Door(Admission, Facts, Lobby, Clients);
+    struct Case(Admission, Facts, Lobby, Clients);
 
-    impl Door {
+    impl Case {
         fn new() -> Self {
             let facts = Facts { charter: None, ..facts(2, |_| {}) };
             let lobby = Lobby::new(facts.config.header.start().seats());
@@ -248,30 +248,30 @@ mod tests {
 
     #[test]
     fn a_seated_player_needs_no_password_and_a_newcomer_does() {
-        let mut door = Door::new();
-        door.0.access.password = Some(Secret::new([1; 32], "sesame"));
-        door.2.seats[0].identity = Some(remote(7).identity());
-        assert_eq!(door.ask(7, |_| {}), Ok(Place::Seat(SeatId(0))));
-        assert!(door.ask(8, |_| {}).unwrap_err().contains("needs a password"));
+        let mut case = Case::new();
+        case.0.access.password = Some(Secret::new([1; 32], "sesame"));
+        case.2.seats[0].identity = Some(remote(7).identity());
+        assert_eq!(case.ask(7, |_| {}), Ok(Place::Seat(SeatId(0))));
+        assert!(case.ask(8, |_| {}).unwrap_err().contains("needs a password"));
         let knows = |it: &mut JoinRequest| it.credentials.password = Some("sesame".into());
-        assert_eq!(door.ask(8, knows), Ok(Place::Seat(SeatId(1))));
+        assert_eq!(case.ask(8, knows), Ok(Place::Seat(SeatId(1))));
     }
 
     #[test]
     fn a_process_that_was_replaced_does_not_get_its_seat_back() {
-        let mut door = Door::new();
-        door.2.seats[0].identity = Some(remote(7).identity());
-        [1, 2].into_iter().for_each(|it| assert!(door.0.note_session(SeatId(0), it, &door.2)));
-        assert!(door.ask(7, |it| it.session = 1).unwrap_err().contains("has taken this seat"));
-        assert_eq!(door.ask(7, |it| it.session = 2), Ok(Place::Seat(SeatId(0))));
+        let mut case = Case::new();
+        case.2.seats[0].identity = Some(remote(7).identity());
+        [1, 2].into_iter().for_each(|it| assert!(case.0.note_session(SeatId(0), it, &case.2)));
+        assert!(case.ask(7, |it| it.session = 1).unwrap_err().contains("has taken this seat"));
+        assert_eq!(case.ask(7, |it| it.session = 2), Ok(Place::Seat(SeatId(0))));
     }
 
     #[test]
     fn one_identity_cannot_watch_beyond_the_limit() {
-        let mut door = Door::new();
-        door.1.limits.spectators = 1;
-        door.3.insert(client(7, None));
-        let watch = |session| door.ask(7, |it| (it.spectating, it.session) = (true, session));
+        let mut case = Case::new();
+        case.1.limits.spectators = 1;
+        case.3.insert(client(7, None));
+        let watch = |session| case.ask(7, |it| (it.spectating, it.session) = (true, session));
         assert_eq!(watch(7), Ok(Place::Spectator { delay_ms: 0 }));
         assert!(watch(8).unwrap_err().contains("limit of 1 spectators"));
     }

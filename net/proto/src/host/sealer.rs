@@ -123,7 +123,7 @@ impl Sealer {
         let (stride, before) = (facts.settings().stride(), self.issued.end());
         let delay = u64::from(self.plan.delay).div_ceil(facts.config.ticks_per_turn());
         // Under rollback entries travel once a stride, and nobody should stall when a few are lost.
-        let strides = if facts.settings().rolls_back() { 4 } else { 2 };
+        let strides = if facts.settings().rolls_back() { 3 } else { 2 };
         let lead = if facts.settings().is_mesh() { delay + strides * stride } else { 0 };
         while self.issued.len() < lead && self.may_issue() {
             self.issue(facts);

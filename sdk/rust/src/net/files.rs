@@ -63,7 +63,7 @@ impl PeerFiles {
         let replays = self.lease.as_ref()?.note.replays.iter();
         let longest = replays
             .filter_map(|path| recover(path.as_ref()).ok())
-            .filter(|replay| replay.provenance.match_id() == Some(&id))
+            .filter(|replay| replay.provenance.id() == Some(&id))
             .max_by_key(|replay| replay.turns.len())?;
         (kind(charter.config()) == kind(wanted) && longest.footer.is_none())
             .then(|| longest.turns.into_iter().map(RecordedTurn::into_turn).collect())

@@ -28,9 +28,10 @@ use super::files::PeerFiles;
 #[doc = include_str!("../../examples/own_loop.rs")]
 /// ```
 pub struct Peer {
-    pub(super) session: PeerThread,
+    pub(super) thread: PeerThread,
     fingerprint: Fingerprint,
     files: PeerFiles,
+    is_restored: bool,
 }
 
 impl Peer {
@@ -48,7 +49,9 @@ impl Peer {
         let files = PeerFiles::open(&mut options, "host", listen);
         let (origin, clock) = (Origin::Here(files.listen_address(address)), Clock::default());
         let player = options.peer_options(game)?.with_bookmark(files.bookmark());
-        let peer = match files.interrupted_turns(&config) {
+        let interrupted = files.interrupted_turns(&config);
+        let is_restored = interrupted.is_some();
+        let peer = match interrupted {
             Some(turns) => tercio_proto::Peer::restore(clock.now(), player, turns),
             None => {
                 let (turns, hosting) = (options.earlier_turns.clone(), HostOptions::new(random_bytes()));
@@ -57,6 +60,7 @@ impl Peer {
         };
         let peer = peer.map_err(|error| Error::new(ErrorKind::Input, error))?;
         let mut host = Self::start((peer, clock), origin, options, files)?;
+        host.is_restored = is_restored;
         host.files.note_port(host.address().port());
         Ok(host)
     }
@@ -89,13 +93,13 @@ impl Peer {
         let recording = files.recorder(&options)?.map(|recorder| options.recording(recorder));
         let fingerprint = options.identity.fingerprint();
         let storage = Storage { recording, keep_bookmark: files.bookmark_keeper() };
-        let session = PeerThread::start(peer, origin, options.identity, storage)?;
-        Ok(Self { session, fingerprint, files })
+        let thread = PeerThread::start(peer, origin, options.identity, storage)?;
+        Ok(Self { thread, fingerprint, files, is_restored: false })
     }
 
     /// The address of this peer's socket. Guests of a host join it.
     pub fn address(&self) -> SocketAddr {
-        self.session.address()
+        self.thread.address()
     }
 
     /// The fingerprint of this peer's identity. Guests of a host pin it.
@@ -103,43 +107,49 @@ impl Peer {
         self.fingerprint
     }
 
+    /// Whether it hosts a match that a killed process left in its [home](Options::with_home), in
+    /// place of a new one. That happens when no other player could have carried the match on.
+    pub fn is_restored(&self) -> bool {
+        self.is_restored
+    }
+
     /// The next thing for the engine to do. Call it each frame until it gives `None`, which it does
     /// after a bounded amount of work.
     pub fn poll_step(&mut self) -> Option<Step> {
-        self.session.with(|peer, now| peer.poll_step(now))
+        self.thread.with(|peer, now| peer.poll_step(now))
     }
 
     /// Answers the last step.
     pub fn answer(&mut self, answer: Answer) {
-        self.session.with(|peer, now| peer.answer(now, answer));
+        self.thread.with(|peer, now| peer.answer(now, answer));
     }
 
     /// Under rollback, fills in the turns to predict on top of those that the steps have handed
     /// out. Call it each frame, after the last step. An engine that never does shows confirmed
     /// turns, and plays along all the same.
     pub fn forecast(&mut self, forecast: &mut Forecast) {
-        self.session.with(|peer, now| peer.forecast(now, forecast));
+        self.thread.with(|peer, now| peer.forecast(now, forecast));
     }
 
     /// Counts, for the [report](Self::report), that the engine took back this many predicted ticks.
     pub fn report_rollback(&mut self, ticks: u64) {
-        self.session.with(|peer, _| peer.report_rollback(ticks));
+        self.thread.with(|peer, _| peer.report_rollback(ticks));
     }
 
     /// Says that the game has ended the match in the turn that just ran. A few more turns follow;
     /// run them without changing the state.
     pub fn report_over(&mut self) {
-        self.session.with(|peer, _| peer.report_over());
+        self.thread.with(|peer, _| peer.report_over());
     }
 
     /// Says that this player is out of the game, so that nobody waits for it any more.
     pub fn report_defeated(&mut self) {
-        self.session.with(|peer, _| peer.report_defeated());
+        self.thread.with(|peer, _| peer.report_defeated());
     }
 
     /// The next piece of news about the lobby, the players or the link.
     pub fn poll_event(&mut self) -> Option<Event> {
-        self.session.with(|peer, _| peer.poll_event())
+        self.thread.with(|peer, _| peer.poll_event())
     }
 
     /// Gives a command, which runs exactly once.
@@ -147,7 +157,7 @@ impl Peer {
     /// # Errors
     /// When this peer cannot give one now, or the command is too large.
     pub fn submit(&mut self, command: Vec<u8>) -> Result<CommandId, SubmitError> {
-        self.session.with(|peer, now| peer.submit(now, command))
+        self.thread.with(|peer, now| peer.submit(now, command))
     }
 
     /// Gives a command for a bot's seat that this peer runs.
@@ -155,7 +165,7 @@ impl Peer {
     /// # Errors
     /// As [`submit`](Self::submit), or when it does not run that seat.
     pub fn submit_for(&mut self, seat: SeatId, command: Vec<u8>) -> Result<CommandId, SubmitError> {
-        self.session.with(|peer, now| peer.submit_for(now, seat, command))
+        self.thread.with(|peer, now| peer.submit_for(now, seat, command))
     }
 
     /// Sets what this player holds.
@@ -163,7 +173,7 @@ impl Peer {
     /// # Errors
     /// As [`submit`](Self::submit).
     pub fn set_input(&mut self, input: Vec<u8>) -> Result<(), SubmitError> {
-        self.session.with(|peer, now| peer.set_input(now, input))
+        self.thread.with(|peer, now| peer.set_input(now, input))
     }
 
     /// Sets what a bot that this peer runs holds.
@@ -171,104 +181,104 @@ impl Peer {
     /// # Errors
     /// As [`submit_for`](Self::submit_for).
     pub fn set_input_for(&mut self, seat: SeatId, input: Vec<u8>) -> Result<(), SubmitError> {
-        self.session.with(|peer, now| peer.set_input_for(now, seat, input))
+        self.thread.with(|peer, now| peer.set_input_for(now, seat, input))
     }
 
     /// Asks something of the host. A refusal comes as [`Event::Denied`].
     pub fn request(&mut self, request: Request) {
-        self.session.with(|peer, now| peer.request(now, request));
+        self.thread.with(|peer, now| peer.request(now, request));
     }
 
     /// Has the game vet each change to the lobby that this player asks for, or that is asked of it
     /// as the host. A change after which the match could not start is [denied](Event::Denied).
     /// A [`Client`](super::Client) sets this by itself.
     pub fn set_setup_check(&mut self, check: SetupCheck) {
-        self.session.with(|peer, _| peer.set_setup_check(check));
+        self.thread.with(|peer, _| peer.set_setup_check(check));
     }
 
     /// Gives up the seat and leaves.
     pub fn quit(&mut self) {
-        self.session.with(|peer, now| peer.quit(now));
+        self.thread.with(|peer, now| peer.quit(now));
     }
 
     /// This player's seat. A spectator has none, nor has a peer that has not joined yet.
     pub fn seat(&self) -> Option<SeatId> {
-        self.session.read(|peer| peer.seat())
+        self.thread.read(|peer| peer.seat())
     }
 
     /// The seats and who has taken them.
     pub fn lobby(&self) -> Option<Lobby> {
-        self.session.read(|peer| peer.lobby().cloned())
+        self.thread.read(|peer| peer.lobby().cloned())
     }
 
     /// Who watches, as far as this peer has been told. Only players are.
     pub fn spectators(&self) -> Vec<Spectator> {
-        self.session.read(|peer| peer.spectators().to_vec())
+        self.thread.read(|peer| peer.spectators().to_vec())
     }
 
     /// Whether the [header](Self::header) has the true seed. Under state sync it has 0 until the end.
     pub fn knows_seed(&self) -> bool {
-        self.session.read(|peer| peer.knows_seed())
+        self.thread.read(|peer| peer.knows_seed())
     }
 
     /// The match's game, if this peer was refused for playing another.
     pub fn other_game(&self) -> Option<String> {
-        self.session.read(|peer| peer.other_game().map(str::to_owned))
+        self.thread.read(|peer| peer.other_game().map(str::to_owned))
     }
 
     /// The match's settings, once they are known.
     pub fn settings(&self) -> Option<Settings> {
-        self.session.read(|peer| peer.settings().cloned())
+        self.thread.read(|peer| peer.settings().cloned())
     }
 
     /// The bots' seats for which this peer is to give commands. They pass on when a player leaves.
     pub fn bots(&self) -> Vec<SeatId> {
-        self.session.read(|peer| peer.bots())
+        self.thread.read(|peer| peer.bots())
     }
 
     /// The hosting player, or `None` under a dedicated relay.
     pub fn hosting_player(&self) -> Option<SeatId> {
-        self.session.read(|peer| peer.hosting_player())
+        self.thread.read(|peer| peer.hosting_player())
     }
 
     /// Whether the match is paused.
     pub fn is_paused(&self) -> bool {
-        self.session.read(|peer| peer.is_paused())
+        self.thread.read(|peer| peer.is_paused())
     }
 
     /// Where the present lies between the last tick and the next, from 0 to 1, for smooth drawing.
     pub fn tick_progress(&self) -> f32 {
-        self.session.read(|peer| peer.tick_progress_permille(self.session.now())) as f32 / 1000.0
+        self.thread.read(|peer| peer.tick_progress_permille(self.thread.now())) as f32 / 1000.0
     }
 
     /// The match's game, setup and seats, once they are known.
     pub fn header(&self) -> Option<Header> {
-        self.session.read(|peer| peer.header().cloned())
+        self.thread.read(|peer| peer.header().cloned())
     }
 
     /// Whether this peer is connected, and has no backlog of turns to run.
     pub fn is_current(&self) -> bool {
-        self.session.read(|peer| peer.is_current())
+        self.thread.read(|peer| peer.is_current())
     }
 
     /// How the match ended for this peer, if it has.
     pub fn ending(&self) -> Option<Ending> {
-        self.session.read(|peer| peer.ending().cloned())
+        self.thread.read(|peer| peer.ending().cloned())
     }
 
     /// Turns, latency, stalls and traffic so far.
     pub fn report(&self) -> Report {
-        self.session.report()
+        self.thread.report()
     }
 
     /// How long the latest command or change of input took to show, if one has since the last call.
     pub fn take_latency(&mut self) -> Option<Duration> {
-        self.session.with(|peer, _| peer.take_latency())
+        self.thread.with(|peer, _| peer.take_latency())
     }
 
     /// The input delay at present, in ticks.
     pub fn delay_ticks(&self) -> u32 {
-        self.session.read(|peer| peer.delay_ticks())
+        self.thread.read(|peer| peer.delay_ticks())
     }
 
     /// The file that this peer records to. Ask again after [`close`](Self::close): a match that
@@ -285,13 +295,13 @@ impl Peer {
 
     /// Why the replay is not being written at present, if it is not. Play goes on regardless.
     pub fn recording_trouble(&self) -> Option<String> {
-        self.session.recording_trouble()
+        self.thread.recording_trouble()
     }
 
     /// Sleeps until there may be something to do, or for `limit` at most. A loop without a display
     /// calls it between polls.
     pub fn wait(&self, limit: Duration) {
-        self.session.wait(limit);
+        self.thread.wait(limit);
     }
 
     /// Leaves the match if it goes on, and waits until the others have heard and the replay is
@@ -300,7 +310,7 @@ impl Peer {
     /// # Errors
     /// When the replay lacks part of the match.
     pub fn close(&mut self) -> io::Result<()> {
-        let closed = self.session.close();
+        let closed = self.thread.close();
         self.files.close(self.ending().as_ref(), self.lobby().is_some());
         closed
     }

@@ -24,7 +24,7 @@ const FAR_AHEAD: Micros = 250 * MS;
 /// No tick waits longer for the schedule, so a wrong reading of the host's clock does not last.
 const LONGEST_WAIT: Micros = SECOND;
 /// A player who quits closes this many more batches, for the turns until the log says so.
-const PARTING_TURNS: u64 = 24;
+const PARTING_TURNS: u64 = 20;
 
 #[derive(Default)]
 pub(in crate::peer) struct PredictionClock {
