@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use quinn::{Connection, RecvStream, SendStream};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -103,6 +104,11 @@ impl Channel {
     /// When contact is lost, or the message is above `limit_bytes`.
     pub async fn receive_bytes(&mut self, limit_bytes: usize) -> Result<Vec<u8>> {
         self.reader.read(limit_bytes).await
+    }
+
+    /// Whether a caller that should be waiting for its reply has closed its stream instead.
+    pub fn is_abandoned(&mut self) -> bool {
+        self.reader.0.read_chunk(1, true).now_or_never().is_some()
     }
 
     /// Sends a last reply, and closes once it has been read.

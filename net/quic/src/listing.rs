@@ -2,7 +2,7 @@
 
 use tercio_proto::handshake::{Hello, Listing, Reply};
 
-use crate::dialler::PATIENCE;
+use crate::connector::PATIENCE;
 use crate::endpoint::{Destination, Endpoint, runtime};
 use crate::error::{Error, Result};
 use crate::identity::Identity;

@@ -12,7 +12,7 @@ use tokio::sync::Notify;
 
 use crate::acceptor::{AcceptLimits, Acceptor, Arrival};
 use crate::clock::Clock;
-use crate::dialler::Dialler;
+use crate::connector::Connector;
 use crate::endpoint::{Destination, Endpoint, runtime};
 use crate::error::{Error, Result};
 use crate::identity::Identity;
@@ -220,7 +220,7 @@ impl Network {
             acceptor: Acceptor::new(&endpoint, limits),
             transport: QuicTransport::new(
                 shared.clock,
-                Some(Dialler::new(endpoint.clone(), origin)),
+                Some(Connector::new(endpoint.clone(), origin)),
             ),
             bookmark,
             shared,

@@ -7,7 +7,7 @@ use ring::pbkdf2;
 use serde::{Deserialize, Serialize};
 use tercio_proto::handshake::Secret;
 
-use crate::identity::{hex, random_bytes};
+use crate::identity::random_bytes;
 
 /// OWASP's figure for PBKDF2 with HMAC-SHA-256.
 const PASSWORD_ROUNDS: NonZeroU32 = NonZeroU32::new(600_000).unwrap();
@@ -50,7 +50,7 @@ impl Password {
         if let Some(text) = given.filter(|text| !self.is_seen() && self.fits_stored_hash(text)) {
             self.seen.get_or_init(|| secret(text));
         }
-        self.seen.get().cloned().unwrap_or_else(|| secret(&hex(&random_bytes::<32>())))
+        self.seen.get().cloned().unwrap_or(Secret::UNKNOWN)
     }
 
     fn fits_stored_hash(&self, text: &str) -> bool {

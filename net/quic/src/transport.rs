@@ -19,8 +19,8 @@ use crate::acceptor::Caller;
 use crate::channel::Channel;
 use crate::clock::Clock;
 use crate::connection::{IoEvent, OpenConnection, Reports};
+use crate::connector::Connector;
 use crate::datagrams::Datagrams;
-use crate::dialler::Dialler;
 use crate::error::ErrorKind;
 use crate::identity::Fingerprint;
 
@@ -34,7 +34,7 @@ enum Slot {
 pub struct QuicTransport {
     clock: Clock,
     /// A dedicated host has none.
-    dialler: Option<Arc<Dialler>>,
+    connector: Option<Arc<Connector>>,
     slots: HashMap<ConnId, Slot>,
     accepted: u64,
     reports: Reports,
@@ -50,11 +50,11 @@ pub struct QuicTransport {
 
 impl QuicTransport {
     /// No connections yet.
-    pub fn new(clock: Clock, dialler: Option<Arc<Dialler>>) -> Self {
+    pub fn new(clock: Clock, connector: Option<Arc<Connector>>) -> Self {
         let (reports, news) = mpsc::channel(256);
         Self {
             clock,
-            dialler,
+            connector,
             slots: HashMap::new(),
             accepted: 0,
             reports,
@@ -184,9 +184,11 @@ impl Transport for QuicTransport {
     }
 
     fn dial(&mut self, conn: ConnId, target: DialTarget) {
-        let (Some(dialler), reports) = (self.dialler.clone(), self.reports.clone()) else { return };
+        let (Some(connector), reports) = (self.connector.clone(), self.reports.clone()) else {
+            return;
+        };
         let task = self.spawn(async move {
-            let dialled = IoEvent::Dialled(dialler.dial(target).await.map(Box::new));
+            let dialled = IoEvent::Dialled(connector.dial(target).await.map(Box::new));
             let _ = reports.send((conn, dialled)).await;
         });
         self.slots.insert(conn, Slot::Dialling(task));

@@ -32,6 +32,8 @@ pub(crate) async fn serve(hub: Arc<Hub>, mut caller: Box<Caller>) {
             Err(refusal) => refusal,
         },
         Hello::Join(request) => match join(&hub, &mut caller.channel, request).await {
+            // It may have tried again while it waited here, and must not displace itself.
+            Ok(_) if caller.channel.is_abandoned() => return,
             Ok((room, access)) => return room.send(RoomCommand::Enter(caller, access)),
             Err(refusal) => refusal,
         },

@@ -9,7 +9,7 @@ use tercio_proto::{
     Answer, Ending, Event, Machine, MatchConfig, Peer, PeerOptions, Request, Settings, Step,
 };
 use tercio_quic::{
-    Clock, Destination, Dialler, Endpoint, Error, ErrorKind, Identity, QuicTransport, Trust, hex,
+    Clock, Connector, Destination, Endpoint, Error, ErrorKind, Identity, QuicTransport, Trust, hex,
     random_bytes,
 };
 use tokio::sync::{Semaphore, mpsc, watch};
@@ -140,8 +140,8 @@ impl Load {
             socket = Some(endpoint.clone());
             let options = options.with_match_name(format!("load-{run}-{number}"));
             let options = options.with_description(Some(config.clone().into()));
-            let dialler = Dialler::new(endpoint, Some(relay.clone()));
-            let playing = play(shared.clone(), dialler, options, STAGGER * number);
+            let connector = Connector::new(endpoint, Some(relay.clone()));
+            let playing = play(shared.clone(), connector, options, STAGGER * number);
             let wait = JOIN_GAP * players.len() as u32;
             players.spawn(async move {
                 sleep(wait).await;
@@ -236,14 +236,14 @@ struct Shared {
 
 async fn play(
     Shared { news, mut going, handshakes }: Shared,
-    dialler: Arc<Dialler>,
+    connector: Arc<Connector>,
     options: PeerOptions,
     delay: Duration,
 ) {
     let mut place = handshakes.acquire().await.ok();
     let clock = Clock::default();
     let (mut peer, mut transport) =
-        (Peer::join(clock.now(), options), QuicTransport::new(clock, Some(dialler)));
+        (Peer::join(clock.now(), options), QuicTransport::new(clock, Some(connector)));
     let (mut tally, mut received, mut is_ready) = (Tally::default(), 0, false);
     let mut start = std::pin::pin!(async {
         let all_joined = going.wait_for(Option::is_some).await.ok().and_then(|moment| *moment);

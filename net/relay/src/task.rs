@@ -1,6 +1,7 @@
 //! One match: a task that owns its host, its connections and its journal.
 
 use std::sync::Arc;
+use std::sync::mpsc::sync_channel;
 use std::time::{Duration, Instant};
 
 use tercio_proto::{Host, Machine, Phase};
@@ -53,10 +54,16 @@ fn spawn(task: Task) {
     if !task.host.has_referee() {
         return drop(tokio::spawn(task.run()));
     }
-    let (id, runtime) = (task.place.room.meta.id, tokio::runtime::Handle::current());
-    let thread = std::thread::Builder::new().name("referee".into());
-    if let Err(cause) = thread.spawn(move || runtime.block_on(task.run())) {
-        warn!(%id, %cause, "referee cannot start");
+    // The task follows the thread, so that it is not lost if no thread can be made.
+    let (runtime, (hand_over, handed)) =
+        (tokio::runtime::Handle::current(), sync_channel::<Task>(1));
+    let work = move || handed.recv().map(|task| runtime.block_on(task.run()));
+    match std::thread::Builder::new().name("referee".into()).spawn(work) {
+        Ok(_) => drop(hand_over.send(task)),
+        Err(cause) => {
+            warn!(id = %task.place.room.meta.id, %cause, "the referee shares the network's thread");
+            tokio::spawn(task.run());
+        }
     }
 }
 
@@ -106,6 +113,7 @@ impl Task {
             if self.host.is_finished() {
                 break;
             } else if self.host.has_referee() != has_own_thread {
+                // The task moves to a thread of its own, or back.
                 return spawn(self);
             }
             tokio::select! {

@@ -129,11 +129,13 @@ impl<G: GameLoop> Lab<G> {
         let bookmark = self.peer(id).and_then(Peer::bookmark);
         let replays = self.nodes[id.0].records.iter().map(|records| turns_in(records).cloned());
         let own_turns = replays.map(Vec::from_iter).max_by_key(Vec::len);
-        let own_turns = own_turns.filter(|_| bookmark.as_ref().is_some_and(|it| it.own_match().is_some()));
+        let own_turns =
+            own_turns.filter(|_| bookmark.as_ref().is_some_and(|it| it.own_match().is_some()));
         let is_host = self.origin_for(id) == id;
         // The lab plays one match, so a lobby that opens after that has begun must stay one.
-        let is_spare =
-            is_host && own_turns.is_none() && self.nodes.iter().flat_map(|it| &it.records).any(|it| !it.is_empty());
+        let is_spare = is_host
+            && own_turns.is_none()
+            && self.nodes.iter().flat_map(|it| &it.records).any(|it| !it.is_empty());
         if is_spare {
             self.put_off(self.now() + PATIENCE, Planned::GiveUp(id));
         }

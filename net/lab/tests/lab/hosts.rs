@@ -2,7 +2,7 @@
 
 use tercio_core::{Entry, LeaveReason, SeatId};
 use tercio_lab::{Direction, Fault, Hosting, NodeSpec};
-use tercio_proto::{SyncMode, Confirmation, Event, Failure, Machine, Request};
+use tercio_proto::{Confirmation, Event, Failure, Machine, Request, SyncMode};
 
 use crate::support::*;
 

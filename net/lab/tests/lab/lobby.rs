@@ -3,8 +3,8 @@
 use tercio_core::{Entry, Game, LeaveReason, Occupant, SeatId, Simulation, encode, encode_named};
 use tercio_lab::{Fault, GameLoop, Hosting, Lab, NodeId, NodeSpec, Typed};
 use tercio_proto::{
-    Action, ConnEvent, ConnId, Ending, Event, Failure, Host, HostOptions, Machine, Peer, PeerId,
-    PeerOptions, Remote, Request, SubmitError, Time,
+    Action, ConnEvent, ConnId, Ending, Event, Failure, Host, HostOptions, Machine, MatchConfig,
+    Peer, PeerId, PeerOptions, Remote, Request, SubmitError, Time,
 };
 
 use crate::support::*;
@@ -225,6 +225,17 @@ fn a_joiner_with_another_protocol_is_told_both_versions() {
     peer.handle(now, conn, ConnEvent::Message(&reply));
     let reason = "the host speaks protocol 2, and this game speaks 1; update this game";
     assert_eq!(peer.ending(), Some(&Ending::Failed(Failure::Refused(reason.into()))));
+}
+
+#[test]
+fn a_setup_that_takes_long_to_arrive_is_waited_for() {
+    let config = Scene::new(Mode::Merge, 2, 3).config();
+    let header = config.header().clone().with_setup(vec![7; 1 << 20]);
+    let config = MatchConfig::new(header, config.settings().clone());
+    let mut lab = Lab::new(config, Hosting::Relay, |_| Typed::<Army>::new(0, |_, _| {})).unwrap();
+    let slow = lab.add(NodeSpec::player(link("delay=20,rate=400")));
+    assert!(lab.run_until(secs(40), |lab| lab.peer(slow).is_some_and(|it| it.seat().is_some())));
+    assert!(lab.now() > secs(16) && lab.report(slow).reconnects == 0);
 }
 
 #[test]

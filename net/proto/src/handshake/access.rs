@@ -67,6 +67,9 @@ pub struct Secret {
 }
 
 impl Secret {
+    /// A secret that no text fits.
+    pub const UNKNOWN: Self = Self { salt: [0; 32], hash: [0; 32] };
+
     /// Remembers `text` without keeping it. Draw `salt` at random.
     pub fn new(salt: [u8; 32], text: &str) -> Self {
         Self { salt, hash: blake3::keyed_hash(&salt, text.as_bytes()).into() }
@@ -100,9 +103,7 @@ impl Access {
     /// # Errors
     /// Says what is missing or wrong.
     pub fn admit(&self, given: &Credentials) -> Result<Option<Ticket>, String> {
-        if let Some(name) = self.name.as_ref().filter(|it| name_key(it) != name_key(&given.name)) {
-            return Err(format!("this host has no match {:?}; its match is {name:?}", given.name));
-        }
+        self.check_name(given)?;
         match (&given.ticket, &self.password, &given.password) {
             (Some(ticket), ..) => {
                 self.ticket_for(ticket.trim()).map(Some).ok_or("the ticket is not for this match")
@@ -114,6 +115,15 @@ impl Access {
             (_, None, _) => Ok(None),
         }
         .map_err(str::to_owned)
+    }
+
+    pub(crate) fn check_name(&self, given: &Credentials) -> Result<(), String> {
+        match self.name.as_ref().filter(|name| name_key(name) != name_key(&given.name)) {
+            Some(name) => {
+                Err(format!("this host has no match {:?}; its match is {name:?}", given.name))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Whether tickets decide the seats, as in a matchmaker's match.

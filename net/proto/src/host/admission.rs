@@ -125,7 +125,10 @@ impl Admission {
         let is_known = lobby.seat_of(remote.identity()).is_some()
             && request.credentials.ticket.is_none()
             && !self.access.reserves_seats();
-        let ticket = if is_known { None } else { self.access.admit(&request.credentials)? };
+        let ticket = match is_known {
+            true => self.access.check_name(&request.credentials).map(|()| None)?,
+            false => self.access.admit(&request.credentials)?,
+        };
         Ok(ticket.or(remote.seat().map(Ticket::Seat)))
     }
 
@@ -157,15 +160,21 @@ impl Admission {
         facts: &Facts,
         lobby: &Lobby,
     ) -> Result<SeatId, String> {
-        let reserved = if let Some(Ticket::Seat(seat)) = ticket { Some(seat) } else { None };
-        let place = |seat: &SeatId| lobby.seats.get(seat.index());
-        let taken = reserved.filter(|seat| place(seat).is_some_and(|it| it.identity.is_some()));
-        let own = match reserved {
-            _ if !self.access.reserves_seats() => lobby.seat_of(remote.identity()).or(taken),
-            Some(_) => taken,
-            None => return Err("a seat in this match needs its ticket".into()),
+        let reserved = match ticket {
+            Some(Ticket::Seat(seat)) => Some(seat),
+            _ if self.access.reserves_seats() => {
+                return Err("a seat in this match needs its ticket".into());
+            }
+            Some(Ticket::Spectator) => return Err("that ticket is for a spectator".into()),
+            None => None,
         };
-        match (own, reserved) {
+        // The seat that it goes back to: its identity's, or else the one that it takes over from
+        // an earlier holder of its ticket. In a matchmaker's match, only the ticket counts.
+        let place = |seat: &SeatId| lobby.seats.get(seat.index());
+        let by_identity =
+            lobby.seat_of(remote.identity()).filter(|_| !self.access.reserves_seats());
+        let by_ticket = reserved.filter(|seat| place(seat).is_some_and(|it| it.identity.is_some()));
+        match (by_identity.or(by_ticket), reserved) {
             (Some(seat), _) if self.is_replaced(seat, request.session) => Err(REPLACED.into()),
             (Some(seat), _) if lobby.closed && facts.log.settled.roster.is_expelled(seat) => {
                 Err(Failure::Desynced.to_string())
@@ -255,6 +264,14 @@ mod tests {
         assert!(case.ask(8, |_| {}).unwrap_err().contains("needs a password"));
         let knows = |it: &mut JoinRequest| it.credentials.password = Some("sesame".into());
         assert_eq!(case.ask(8, knows), Ok(Place::Seat(SeatId(1))));
+    }
+
+    #[test]
+    fn a_spectator_s_ticket_takes_no_seat() {
+        let mut case = Case::new();
+        case.0.access.tickets.push((Ticket::Spectator, Secret::new([1; 32], "caster")));
+        let refusal = case.ask(7, |it| it.credentials.ticket = Some("caster".into()));
+        assert!(refusal.unwrap_err().contains("is for a spectator"));
     }
 
     #[test]

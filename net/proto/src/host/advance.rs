@@ -58,7 +58,9 @@ impl Host {
         while self.facts.state != State::Closed {
             self.tend_lobby();
             self.seal_due_turns();
-            self.run_referee();
+            if !self.referee.is_behind() {
+                self.run_referee();
+            }
             if self.timers.review_at > self.facts.now {
                 break;
             }
@@ -104,7 +106,7 @@ impl Host {
         }
     }
 
-    /// Carries out decisions. This is the only place where that happens.
+    /// Carries out what the parts decide. The host's own changes of state are further below.
     pub(super) fn apply(&mut self, decisions: impl IntoIterator<Item = Decision>) {
         for decision in decisions {
             let facts = &mut self.facts;
@@ -424,8 +426,7 @@ impl Host {
         Some(deadline.max(self.schedule.next_turn(&self.facts)))
     }
 
-    /// Returns whether there was one.
-    pub(super) fn seal_due_turns(&mut self) -> bool {
+    fn seal_due_turns(&mut self) {
         let (now, before) = (self.facts.now, self.facts.log.turns());
         let was_paused = self.facts.roster().paused;
         while self.facts.state == State::Running {
@@ -443,7 +444,7 @@ impl Host {
         }
         let (turns, settings) = (self.facts.log.turns(), self.facts.settings());
         if turns == before {
-            return false;
+            return;
         }
         // Under rollback, routine turns ride along with other news. Thin clients hear of theirs
         // with their updates.
@@ -455,7 +456,6 @@ impl Host {
         if !is_routine || turns / settings.stride() > before / settings.stride() {
             self.review_soon();
         }
-        true
     }
 
     fn seal(&mut self) {
@@ -509,7 +509,7 @@ impl Host {
         let victory = match &mut self.authority {
             Authority::Vote(vote) => vote.game_over.review(facts, clients, plan, &self.referee),
             Authority::StateSync(_) => {
-                let run = self.referee.running().filter(|run| run.referee.is_over());
+                let run = self.referee.running().filter(|run| run.is_over);
                 run.map(|_| end(EndReason::Victory))
             }
         };
@@ -523,16 +523,23 @@ impl Host {
 
 /// Checksums and the result.
 impl Host {
+    /// Runs a referee that is behind for one slice. That happens once for each timeout, and not for
+    /// each packet, so that the network is looked after between any two slices.
+    pub(super) fn let_referee_catch_up(&mut self) {
+        if self.referee.is_behind() && self.facts.state != State::Closed {
+            self.run_referee();
+            if !self.referee.is_behind() {
+                self.review_soon();
+            }
+        }
+    }
+
     fn run_referee(&mut self) {
         if self.facts.charter.is_none() {
             return;
         }
-        let was_behind = self.referee.is_behind();
         let checksums = self.referee.run(&self.facts);
         self.apply(checksums);
-        if was_behind && !self.referee.is_behind() {
-            self.review_soon();
-        }
         let Authority::StateSync(sync) = &mut self.authority else { return };
         let (facts, clients) = (&self.facts, &self.clients);
         let update = sync.publish(facts, clients, &self.sealer.plan, &mut self.referee);
@@ -546,11 +553,11 @@ impl Host {
     }
 
     fn review_checksums(&mut self) {
+        self.ask_vote(|vote, facts, clients, referee| vote.detector.vote(facts, clients, referee));
+        self.ask_vote(Vote::repair);
         if let Some(vote) = self.authority.vote() {
             self.referee.review(&self.facts, vote.detector.is_judging(&self.facts));
         }
-        self.ask_vote(|vote, facts, clients, referee| vote.detector.vote(facts, clients, referee));
-        self.ask_vote(Vote::repair);
     }
 
     fn review_result(&mut self) {

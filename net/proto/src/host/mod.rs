@@ -361,6 +361,7 @@ impl Machine for Host {
 
     fn handle_timeout(&mut self, now: Time) {
         self.set_time(now);
+        self.let_referee_catch_up();
         self.advance();
     }
 

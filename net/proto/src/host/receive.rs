@@ -28,7 +28,9 @@ impl Host {
                 }
             }
             ConnEvent::Datagram(bytes) => {
-                if !decode(bytes).is_ok_and(|datagram| self.take_datagram(conn, datagram)) {
+                // This is a relay's busy path, and most datagrams concern only their sender.
+                let is_taken = decode(bytes).is_ok_and(|it| self.take_datagram(conn, it));
+                if !(is_taken && self.waits_on(conn)) {
                     return self.flush_client(conn);
                 }
             }
@@ -233,7 +235,16 @@ impl Host {
         }
     }
 
-    /// Returns whether it may have made news for other clients than its sender.
+    /// Whether a client's datagram may let the host go on: start, seal a turn, pass on a batch or
+    /// give the verdict.
+    fn waits_on(&self, conn: ConnId) -> bool {
+        let is_player = || self.clients.get(conn).is_some_and(|client| client.seat.is_some());
+        self.facts.state == State::Loading
+            || self.facts.log.has_ended()
+            || (self.facts.settings().waits() && is_player())
+    }
+
+    /// Returns whether it had a body for the present epoch.
     fn take_datagram(&mut self, conn: ConnId, datagram: Datagram) -> bool {
         let (facts, Some(client)) = (&self.facts, self.clients.get_mut(conn)) else { return false };
         let is_newest = client.link.receive(facts.now, &datagram);
@@ -260,8 +271,7 @@ impl Host {
         if let Some(client) = self.clients.get_mut(conn).filter(|_| is_newest) {
             client.link.set_gap(has_gap);
         }
-        let settings = self.facts.settings();
-        is_awaited || settings.rolls_back() || (settings.waits() && self.seal_due_turns())
+        true
     }
 
     /// Returns whether the part left a gap.

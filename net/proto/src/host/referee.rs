@@ -27,6 +27,8 @@ pub(super) struct RefereeSlot {
     is_on_call: bool,
     state: SlotState,
     last_needed: Time,
+    /// The last hash and the outcome, once a referee has run the last turn.
+    pub final_report: Option<(StateHash, Outcome)>,
 }
 
 #[derive(Default)]
@@ -37,6 +39,8 @@ enum SlotState {
     /// It waits for the lobby to close.
     Ready(Box<dyn Referee>),
     Running(Run),
+    /// A referee on call has given its final report, and gone.
+    Done,
     /// There will be none, for this reason.
     Failed(String),
 }
@@ -48,7 +52,8 @@ pub(super) struct Run {
     pub turns: u64,
     /// Whether its last slice of work left turns undone.
     is_behind: bool,
-    final_hash: Option<StateHash>,
+    /// Whether its game has ended the match.
+    pub is_over: bool,
     started: Time,
 }
 
@@ -81,7 +86,8 @@ impl RefereeSlot {
 
     /// Whether a referee is here, or would come if it were summoned.
     pub fn is_available(&self) -> bool {
-        self.is_filled() || (self.is_on_call && self.failure().is_none())
+        let may_come = matches!(self.state, SlotState::Empty | SlotState::Summoned(_));
+        self.is_filled() || (self.is_on_call && may_come)
     }
 
     pub fn failure(&self) -> Option<&str> {
@@ -104,22 +110,30 @@ impl RefereeSlot {
         self.running().is_some_and(|run| run.is_behind)
     }
 
-    /// The last hash and the outcome, once it has run the last turn.
-    pub fn final_report(&self) -> Option<(StateHash, Outcome)> {
-        let run = self.running()?;
-        Some((run.final_hash?, run.referee.outcome()))
+    /// Runs a slice of the sealed turns, and decides the checksums of those that have none.
+    pub fn run(&mut self, facts: &Facts) -> Vec<Decision> {
+        let decisions = self.guard(|slot| {
+            slot.start(facts);
+            let (decisions, final_report) = slot.running_mut()?.advance(facts);
+            slot.final_report = slot.final_report.take().or(final_report);
+            Some(decisions)
+        });
+        decisions.unwrap_or_default()
     }
 
-    /// Runs a slice of the sealed turns, and decides the checksums of those that have none. A game
-    /// that panics costs the match its referee, and nothing more.
-    pub fn run(&mut self, facts: &Facts) -> Vec<Decision> {
-        let attempt = catch_unwind(AssertUnwindSafe(|| {
-            self.start(facts);
-            self.running_mut().map(|run| run.advance(facts)).unwrap_or_default()
-        }));
-        attempt.unwrap_or_else(|_| {
+    /// Its encoded state and that state's hash, if it has run just so many turns.
+    pub fn snapshot(&mut self, turns: u64) -> Option<(Vec<u8>, StateHash)> {
+        self.guard(|slot| {
+            let run = slot.running_mut().filter(|run| run.turns == turns)?;
+            Some((run.referee.snapshot()?, run.referee.hash()))
+        })
+    }
+
+    /// A game that panics costs the match its referee, and nothing more.
+    fn guard<T>(&mut self, call: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        catch_unwind(AssertUnwindSafe(|| call(self))).unwrap_or_else(|_| {
             self.state = SlotState::Failed("the referee's game panicked".into());
-            Vec::new()
+            None
         })
     }
 
@@ -131,7 +145,7 @@ impl RefereeSlot {
                         referee,
                         turns: 0,
                         is_behind: true,
-                        final_hash: None,
+                        is_over: false,
                         started: facts.now,
                     }),
                     Err(why) => {
@@ -150,7 +164,7 @@ impl RefereeSlot {
         self.state = match &self.state {
             _ if !self.is_on_call => return,
             SlotState::Failed(_) => return,
-            _ if facts.verdict.is_some() => SlotState::Empty,
+            _ if self.final_report.is_some() || facts.verdict.is_some() => SlotState::Done,
             SlotState::Summoned(since) if facts.now - *since > ARRIVAL_TIME => {
                 SlotState::Failed("no referee was free in time".into())
             }
@@ -164,10 +178,11 @@ impl RefereeSlot {
 }
 
 impl Run {
-    fn advance(&mut self, facts: &Facts) -> Vec<Decision> {
+    /// Also returns the final report, if the last turn was among those that it ran.
+    fn advance(&mut self, facts: &Facts) -> (Vec<Decision>, Option<(StateHash, Outcome)>) {
         let is_sealing = facts.is_playing() && !facts.settings().is_thin();
         let slice = if is_sealing { TURNS_BETWEEN_SEALS } else { TURNS_AT_ONCE };
-        let mut decisions = Vec::new();
+        let (mut decisions, mut final_hash) = (Vec::new(), None);
         for turn in (self.turns..self.turns + slice).map_while(|number| facts.log.turn(number)) {
             self.referee.run(&turn);
             self.turns += 1;
@@ -175,11 +190,11 @@ impl Run {
             let is_unchecked = number >= facts.checked;
             let hash = ((is_unchecked && facts.is_hashed(number)) || facts.is_last(number))
                 .then(|| self.referee.hash());
-            self.final_hash = hash.filter(|_| facts.is_last(number));
+            final_hash = hash.filter(|_| facts.is_last(number));
             decisions.extend(is_unchecked.then_some(Decision::Agree(hash.map(checksum_of))));
         }
-        self.is_behind = self.turns < facts.log.turns();
-        decisions
+        (self.is_behind, self.is_over) = (self.turns < facts.log.turns(), self.referee.is_over());
+        (decisions, final_hash.map(|hash| (hash, self.referee.outcome())))
     }
 }
 

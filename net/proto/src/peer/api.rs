@@ -60,7 +60,7 @@ impl Peer {
                     .into(),
             ));
         }
-        let host = host.with_access(options.access(true));
+        let host = host.with_access(options.access(options.credentials.password.is_some()));
         let host = Host::resume(now, config, turns, host)?.within_a_player();
         let mut peer = Self::new(now, options);
         peer.start_hosting(host, None);
@@ -84,7 +84,8 @@ impl Peer {
             Some(SeatId(seat as u16))
         });
         let own = charter.zip(seat).ok_or(ConfigError("it has no match to restore".into()))?;
-        let host = Host::restore_within_a_player(now, own, turns, options.access(true))?;
+        let access = options.access(options.credentials.password.is_some());
+        let host = Host::restore_within_a_player(now, own, turns, access)?;
         let mut peer = Self::new(now, options);
         peer.start_hosting(host, None);
         peer.advance();
@@ -387,8 +388,12 @@ impl Peer {
         let (id, contacts) = (follower.copy().charter.id, self.addresses.players());
         let host = self.own_host().filter(|_| self.ending().is_none());
         let own_match = host.and_then(Host::irreplaceable_charter).cloned();
-        (self.may_migrate() || own_match.is_some())
-            .then(|| Bookmark { id, contacts: contacts.to_vec(), heir, own_match })
+        (self.may_migrate() || own_match.is_some()).then(|| Bookmark {
+            id,
+            contacts: contacts.to_vec(),
+            heir,
+            own_match,
+        })
     }
 
     /// The longest latency of the commands and inputs that have shown since the last call.

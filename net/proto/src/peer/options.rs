@@ -108,10 +108,11 @@ impl PeerOptions {
 
     /// What this player asks of newcomers while it hosts.
     pub(super) fn access(&self, has_password: bool) -> Access {
-        let password = self.credentials.password.as_ref().filter(|_| has_password);
+        // A player who came back by its key may not know the password, and then lets no newcomer in.
+        let known = self.credentials.password.as_ref().map(|it| Secret::new(self.identity.0, it));
         Access {
             name: Some(self.credentials.name.clone()),
-            password: password.map(|text| Secret::new(self.identity.0, text)),
+            password: has_password.then(|| known.unwrap_or(Secret::UNKNOWN)),
             ..Access::default()
         }
     }

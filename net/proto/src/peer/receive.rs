@@ -146,7 +146,8 @@ impl Peer {
     }
 
     pub(super) fn send_hello(&mut self, conn: ConnId) {
-        self.uplink.open(self.now, conn, self.joined.is_none(), &mut self.out);
+        let is_in_play = self.follower.is_some() && !self.options.spectating;
+        self.uplink.open(self.now, conn, !is_in_play, &mut self.out);
         let returning = self.follower.as_mut().map(|follower| {
             follower.disconnect();
             let (copy, promised) = (follower.copy(), follower.voter().promised);
@@ -154,7 +155,9 @@ impl Peer {
             Returning { promised, fork: copy.log.head.fork, follows_minority }
         });
         let id = self.joined.as_ref().map(|joined| joined.id);
-        let request = self.options.join_request(id, returning, self.uplink.seat.is_some());
+        let is_to_player =
+            self.uplink.seat.is_some() || self.uplink.first_target != Some(DialTarget::Origin);
+        let request = self.options.join_request(id, returning, is_to_player);
         self.out.send_named(conn, &Hello::Join(Box::new(request)));
     }
 

@@ -14,8 +14,8 @@ use crate::wire::{ActionQueue, Datagram, Flags, LOCAL, Message};
 const REDIAL_AFTER: Micros = SECOND;
 const REPORT_LOSS_AFTER: Micros = 2 * SECOND;
 const FIRST_CONTACT_TIMEOUT: Micros = 15 * SECOND;
-/// How long a newcomer waits for the reply to its hello before it tries a fresh connection. A relay
-/// may have to hash a password, or sit out a rush of connections.
+/// How long a peer that is not in play waits for the reply to its hello before it tries a fresh
+/// connection. A relay may have to hash a password, or sit out a rush of connections.
 const REPLY_TIME: Micros = 6 * SECOND;
 /// How long it waits once it has been asked to send the map and rules.
 const UPLOAD_TIME: Micros = 150 * SECOND;
@@ -142,7 +142,7 @@ impl Uplink {
             None => self.first_target.clone(),
         };
         let mut wake = self.dialer.advance(now, target, out);
-        if let (UplinkState::Connected(link), true) = (&mut self.state, is_idle) {
+        if let Some(link) = self.link_mut().filter(|_| is_idle) {
             if link.due(KEEP_ALIVE) <= now {
                 link.send_empty(now, Flags::default(), out);
             }
@@ -159,11 +159,12 @@ impl Uplink {
     }
 
     /// Goes over to a new connection, on which the hello is about to be sent.
-    pub fn open(&mut self, now: Time, conn: ConnId, is_newcomer: bool, out: &mut ActionQueue) {
+    pub fn open(&mut self, now: Time, conn: ConnId, may_queue: bool, out: &mut ActionQueue) {
         self.close(out);
         self.dialer.cancel(out);
-        let until = now + if is_newcomer { REPLY_TIME } else { 0 };
-        self.state = UplinkState::AwaitingReply(Link::new(now, conn, true), until);
+        let until = now + if may_queue { REPLY_TIME } else { 0 };
+        // A ping that waited for the hello to be judged would pass for a slow link.
+        self.state = UplinkState::AwaitingReply(Link::new(now, conn, false), until);
     }
 
     /// Waits longer for the reply, because the map and rules must be sent first.
@@ -175,7 +176,11 @@ impl Uplink {
 
     pub fn note_welcome(&mut self) {
         self.state = match std::mem::replace(&mut self.state, UplinkState::Dialling) {
-            UplinkState::AwaitingReply(link, _) => UplinkState::Connected(link),
+            UplinkState::AwaitingReply(mut link, _) => {
+                link.pings = true;
+                link.hurry();
+                UplinkState::Connected(link)
+            }
             state => state,
         };
     }

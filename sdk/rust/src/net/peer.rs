@@ -54,7 +54,8 @@ impl Peer {
         let peer = match interrupted {
             Some(turns) => tercio_proto::Peer::restore(clock.now(), player, turns),
             None => {
-                let (turns, hosting) = (options.earlier_turns.clone(), HostOptions::new(random_bytes()));
+                let (turns, hosting) =
+                    (options.earlier_turns.clone(), HostOptions::new(random_bytes()));
                 tercio_proto::Peer::resume(clock.now(), player, config, turns, hosting)
             }
         };

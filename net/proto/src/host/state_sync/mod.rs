@@ -72,7 +72,7 @@ impl StateSync {
         replication.publish(facts.now, is_still.then(|| Duration::from_micros(idle)));
 
         let second = facts.config.turns_in_ms(1_000);
-        let is_due = earlier_turns / second != turns / second && !run.referee.is_over();
+        let is_due = earlier_turns / second != turns / second && !run.is_over;
         let outcome = is_due.then(|| run.referee.outcome());
         let is_out = |seat: &SeatId| outcome.as_ref().is_some_and(|it| has_lost(it, *seat));
         let defeated = plan.seat_ids().filter(|seat| plan.plays(*seat)).filter(is_out);
@@ -119,7 +119,7 @@ pub(super) fn verdict(facts: &Facts, referee: &RefereeSlot) -> Option<Verdict> {
         return None;
     }
     Some(match referee.running() {
-        Some(_) => facts.verdict_from(Confirmation::Refereed, Some(referee.final_report()?)),
+        Some(_) => facts.verdict_from(Confirmation::Refereed, Some(referee.final_report.clone()?)),
         None => facts.verdict_from(Confirmation::Unconfirmed, None),
     })
 }

@@ -52,7 +52,7 @@ impl GameOver {
 
         let (backers, voters) = (plan.voters().filter(says_over).count(), plan.voters().count());
         let is_over = match referee.running() {
-            Some(run) if run.referee.is_over() => true,
+            Some(run) if run.is_over => true,
             Some(_) if is_stuck && !referee.is_behind() => {
                 for seat in claims {
                     let refuted = self.refuted.entry(seat).or_default();

@@ -48,10 +48,9 @@ impl Reports<'_> {
         let is_late = facts.waited() > from_ms(settings.give_up_ms);
         let quiet = self.quiet_time(is_confirmed);
         let has_waited = |time| is_late || quiet.is_none_or(|quiet| quiet > time);
-        let needs_referee = match self.referee.is_filled() {
-            true => self.referee.final_report().is_none(),
-            false => !(is_confirmed && is_unopposed) && has_waited(STRAGGLER_GRACE),
-        };
+        let is_doubtful = !(is_confirmed && is_unopposed) && has_waited(STRAGGLER_GRACE);
+        let needs_referee =
+            self.referee.final_report.is_none() && (is_doubtful || self.referee.is_filled());
         if needs_referee && self.referee.is_available() {
             Conclusion::NeedsReferee
         } else if has_waited(patience) && !(is_judging && facts.waited() <= patience) {
@@ -94,7 +93,7 @@ impl Reports<'_> {
     }
 
     /// The report of a hosting player who referees, if something has borne it out.
-    fn arbiter_s_report(&self) -> Option<FinalReport> {
+    fn arbiter_report(&self) -> Option<FinalReport> {
         let (facts, last) = (self.facts, self.facts.log.turns() - 1);
         let report @ (hash, _) = self.report_of(arbiter(facts)?)?;
         let is_borne_out = last < self.detector.trusted(facts)
@@ -115,7 +114,7 @@ impl Reports<'_> {
         let has_majority = backers >= 2
             && self.facts.epoch.fork.is_none()
             && roster.is_majority(|seat| self.report_of(seat) == leading);
-        let refereed = self.referee.final_report().or_else(|| self.arbiter_s_report());
+        let refereed = self.referee.final_report.clone().or_else(|| self.arbiter_report());
         let (confirmation, report) = match refereed {
             Some(_) => (Confirmation::Refereed, refereed),
             None if is_split || self.is_stopped_by_desync() => (Confirmation::Disputed, None),

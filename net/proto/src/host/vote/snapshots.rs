@@ -90,11 +90,11 @@ impl Sources<'_> {
             || (count >= 2 && 2 * count > voters)
     }
 
-    fn referee_s_snapshot(&mut self) -> Option<Agreed> {
+    fn snapshot_from_referee(&mut self) -> Option<Agreed> {
         let (state, limit) = (&self.facts.log.settled, self.facts.limits.snapshot_bytes as usize);
-        let run = self.referee.running_mut().filter(|run| run.turns == state.turns())?;
-        let bytes = run.referee.snapshot().filter(|bytes| bytes.len() <= limit)?.into();
-        Some(Agreed { state: state.clone(), checksum: checksum_of(run.referee.hash()), bytes })
+        let (bytes, hash) =
+            self.referee.snapshot(state.turns()).filter(|it| it.0.len() <= limit)?;
+        Some(Agreed { state: state.clone(), checksum: checksum_of(hash), bytes: bytes.into() })
     }
 }
 
@@ -173,7 +173,7 @@ impl SnapshotTransfer {
         for (conn, need) in self.needs.clone() {
             let fits = |agreed: &Agreed| Some(agreed.state.turns()) >= need.turns;
             if !self.agreed.as_ref().is_some_and(fits) {
-                self.agreed = sources.referee_s_snapshot().or(self.agreed.take());
+                self.agreed = sources.snapshot_from_referee().or(self.agreed.take());
             }
             let patience = if need.is_for_joining { SECOND } else { AGREEMENT_TIMEOUT };
             let is_hopeless = !self.tried.is_empty() || facts.verdict.is_some();

@@ -15,13 +15,13 @@ use crate::identity::Fingerprint;
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Dials a match's origin and its other peers.
-pub struct Dialler {
+pub struct Connector {
     endpoint: Endpoint,
     origin: Option<Destination>,
     has_reached_origin: AtomicBool,
 }
 
-impl Dialler {
+impl Connector {
     /// `origin` is the relay or host that the user named, if any.
     pub fn new(endpoint: Endpoint, origin: Option<Destination>) -> Arc<Self> {
         Arc::new(Self { endpoint, origin, has_reached_origin: AtomicBool::new(false) })
