@@ -60,7 +60,7 @@ impl Peer {
                     .into(),
             ));
         }
-        let host = host.with_access(options.access(options.credentials.password.is_some()));
+        let host = host.with_access(options.own_access());
         let host = Host::resume(now, config, turns, host)?.within_a_player();
         let mut peer = Self::new(now, options);
         peer.start_hosting(host, None);
@@ -84,7 +84,7 @@ impl Peer {
             Some(SeatId(seat as u16))
         });
         let own = charter.zip(seat).ok_or(ConfigError("it has no match to restore".into()))?;
-        let access = options.access(options.credentials.password.is_some());
+        let access = options.own_access();
         let host = Host::restore_within_a_player(now, own, turns, access)?;
         let mut peer = Self::new(now, options);
         peer.start_hosting(host, None);

@@ -106,6 +106,11 @@ impl PeerOptions {
         self
     }
 
+    /// What this player asks of newcomers to a match that it hosts from the start.
+    pub(super) fn own_access(&self) -> Access {
+        self.access(self.credentials.password.is_some())
+    }
+
     /// What this player asks of newcomers while it hosts.
     pub(super) fn access(&self, has_password: bool) -> Access {
         // A player who came back by its key may not know the password, and then lets no newcomer in.
