@@ -19,14 +19,17 @@ pub struct Args {
 pub fn run(args: Args, out: &Output) -> Result<Status> {
     let mut run =
         scenarios::stage(&args.scenario, &files::read(&args.scenario, MAX_DOCUMENT_BYTES as u64)?)?;
-    for warning in run.warnings() {
-        out.note(format_args!("{}: warning: {warning}", text::path(&args.scenario)));
-    }
+    let warn = |warning: String| {
+        out.note(format_args!("{}: warning: {warning}", text::path(&args.scenario)))
+    };
+    run.warnings().iter().cloned().for_each(warn);
+    let warned = run.warnings().len();
     let bar = out.progress(Some(run.length().into()), "ticks");
     while run.step() {
         bar.inc(1);
     }
     bar.finish_and_clear();
+    run.warnings()[warned..].iter().cloned().for_each(warn);
     for (second, seat, reason) in run.refusals() {
         out.note(format_args!(
             "at {:.2} s, an order of player {seat} was refused: {reason}",

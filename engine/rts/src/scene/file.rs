@@ -15,6 +15,8 @@ pub(super) struct File {
     #[serde(default)]
     pub lumber: u32,
     #[serde(default)]
+    pub teams: Vec<Vec<u16>>,
+    #[serde(default)]
     pub spawn: Vec<Spawn>,
     #[serde(default)]
     pub order: Vec<OrderTable>,
@@ -42,6 +44,7 @@ pub(super) struct OrderTable {
     pub target: Option<String>,
     pub unit: Option<String>,
     pub ability: Option<String>,
+    pub into: Option<String>,
     #[serde(default)]
     pub queue: bool,
 }
@@ -62,4 +65,6 @@ pub(super) enum OrderName {
     Cast,
     Learn,
     Train,
+    Rally,
+    Cancel,
 }

@@ -2,6 +2,7 @@
 
 mod battle;
 mod file;
+mod recruits;
 mod scenario;
 mod script;
 mod steps;

@@ -4,7 +4,8 @@ use tercio_core::{Fx, Pos, SeatId, Simulation, Start, StateHash};
 
 use super::Scene;
 use super::file::File;
-use super::steps::{Script, Step, TargetRef, time};
+use super::recruits::Recruits;
+use super::steps::{Script, Step, TEAMS_ADVICE, TargetRef, time};
 use crate::command::{Command, Order, Selection, Target};
 use crate::document::Fault;
 use crate::event::{Event, Refusal};
@@ -13,6 +14,7 @@ use crate::map::Map;
 use crate::rules::Rules;
 use crate::setup::Setup;
 use crate::time::TICK_RATE;
+use crate::world::World;
 
 /// A scenario being played.
 pub struct ScenarioRun {
@@ -21,6 +23,7 @@ pub struct ScenarioRun {
     groups: Vec<Group>,
     /// What is still to happen, in reverse order.
     steps: Vec<(u32, Step)>,
+    recruits: Recruits,
     refusals: Vec<(Fx, SeatId, Refusal)>,
     warnings: Vec<String>,
 }
@@ -51,9 +54,9 @@ struct Group {
 impl ScenarioRun {
     pub(super) fn new(file: &File, map: Map, rules: Rules) -> Result<Self, Fault> {
         let length = time("seconds".to_owned(), file.seconds)?;
-        let Script { groups, steps } = Script::new(file, &map, &rules)?;
-        let players = file.spawn.iter().map(|spawn| spawn.player + 1).max().unwrap_or(1);
-        let start = Start::new(file.seed, TICK_RATE).with_players(players);
+        let Script { seats, groups, steps } = Script::new(file, &map, &rules)?;
+        let players = seats.len() as u16;
+        let start = Start::new(file.seed, TICK_RATE).with_seats(seats);
         let mut scene: Scene = Scene::new(Setup::new(map, rules).sandbox(), &start)
             .map_err(|error| Fault::new("map", error.to_string()))?;
         scene.rts_mut().arrange(|world| {
@@ -61,9 +64,13 @@ impl ScenarioRun {
         });
         let group = |name| Group { name, members: Vec::new(), last_moved_tick: 0 };
         let groups = groups.into_iter().map(group).collect();
-        let warnings = overdue(file, &steps, length);
+        let mut warnings = overdue(file, &steps, length);
+        if !file.teams.is_empty() && file.teams.iter().all(|team| team.len() < 2) {
+            warnings.push(format!("`teams` makes no allies; {TEAMS_ADVICE}"));
+        }
+        let (recruits, refusals) = Default::default();
         let mut run =
-            Self { scene, length, groups, steps: Vec::new(), refusals: Vec::new(), warnings };
+            Self { scene, length, groups, steps: Vec::new(), recruits, refusals, warnings };
         for (index, (tick, step)) in steps.into_iter().enumerate() {
             let (0, Step::Spawn { count, .. }) = (tick, step) else {
                 run.steps.push((tick, step));
@@ -85,7 +92,7 @@ impl ScenarioRun {
         self.length
     }
 
-    /// Likely slips in the file, which do not stop it from playing.
+    /// Likely slips in the file, which do not stop it from playing. Playing may add more.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -104,12 +111,18 @@ impl ScenarioRun {
         while let Some((_, step)) = self.steps.pop_if(|(due, _)| *due <= tick) {
             self.play(step);
         }
+        let second = self.second();
+        self.recruits.note_due(self.scene.rts().view_all());
         for event in self.scene.step() {
             if let Event::Refused { seat, reason } = *event {
-                self.refusals.push((Fx::ratio(tick as i32, TICK_RATE.into()), seat, reason));
+                self.refusals.push((second, seat, reason));
             }
         }
         let view = self.scene.rts().view_all();
+        for (group, id) in self.recruits.take_new(view, self.scene.events()) {
+            let at = view.unit(id).map_or(Pos::ZERO, |unit| unit.position());
+            self.groups[group].members.push((id, at));
+        }
         for group in &mut self.groups {
             for (id, last) in &mut group.members {
                 if let Some(now) =
@@ -122,8 +135,17 @@ impl ScenarioRun {
         true
     }
 
+    fn second(&self) -> Fx {
+        Fx::ratio(self.scene.ticks() as i32, TICK_RATE.into())
+    }
+
     /// Returns how many units appeared.
     fn play(&mut self, step: Step) -> u32 {
+        let ordered = step.ordered_group().map(|group| &self.groups[group]);
+        if let Some(Group { name, .. }) = ordered.filter(|group| group.members.is_empty()) {
+            let second = self.second();
+            self.warnings.push(format!("nobody has joined {name:?} by its order at {second} s"));
+        }
         match step {
             Step::Spawn { group, seat, kind, at, count } => {
                 let ids =
@@ -133,14 +155,29 @@ impl ScenarioRun {
                 self.groups[group].members.extend(placed);
                 return ids.len() as u32;
             }
-            Step::Order { group, order, target_ref, queue } => {
+            Step::Order { group, order, target_ref, queue, into } => {
+                if let Order::Build(kind, at) = order {
+                    for (seat, _) in self.living(group) {
+                        let view = self.scene.rts().view_all();
+                        self.recruits.expect_building(view, seat, kind, at, into);
+                    }
+                }
                 self.send(group, self.with_target(order, target_ref), queue)
             }
             Step::Learn { group, ability } => {
                 self.tell_each(group, |hero| Command::Learn { hero, ability })
             }
-            Step::Train { group, kind } => {
-                self.tell_each(group, |building| Command::Train { building, unit: kind })
+            Step::Train { group, kind, into } => {
+                self.change_jobs(group, |recruits, world, id| recruits.train(world, id, kind, into))
+            }
+            Step::Cancel { group, kind } => {
+                self.change_jobs(group, |recruits, world, id| recruits.cancel(world, id, kind))
+            }
+            Step::Rally { group, target_ref } => {
+                for (seat, building) in self.living(group) {
+                    let target = target_ref.map_or(Target::None, |it| self.rally_target(seat, it));
+                    self.scene.command(seat, Command::Rally { building, target });
+                }
             }
         }
         0
@@ -156,18 +193,33 @@ impl ScenarioRun {
         self.groups[group].members.iter().filter_map(owned).collect()
     }
 
-    fn with_target(&self, order: Order, target_ref: Option<TargetRef>) -> Order {
-        let id = match target_ref {
-            None => return order,
-            Some(TargetRef::Group(group)) => self.living(group).first().map(|&(_, id)| id),
-            Some(TargetRef::Cell(cell)) => {
+    fn find(&self, target_ref: TargetRef) -> Option<UnitId> {
+        match target_ref {
+            TargetRef::Group(group) => self.living(group).first().map(|&(_, id)| id),
+            TargetRef::Cell(cell) => {
                 let view = self.scene.rts().view_all();
                 view.units()
                     .find(|it| it.footprint().is_some_and(|cells| cells.contains(cell)))
                     .map(|it| it.id())
             }
-        };
-        let id = id.unwrap_or_default();
+        }
+    }
+
+    /// A cell stands for the mine or the friendly building on it, as a click there would.
+    fn rally_target(&self, seat: SeatId, target_ref: TargetRef) -> Target {
+        let (rts, id) = (self.scene.rts(), self.find(target_ref).unwrap_or_default());
+        let owner = rts.view_all().unit(id).map(|unit| unit.owner());
+        match target_ref {
+            TargetRef::Cell(cell) if owner.is_none_or(|it| rts.view(seat).is_hostile(it)) => {
+                Target::Point(cell.centre())
+            }
+            _ => Target::Unit(id),
+        }
+    }
+
+    fn with_target(&self, order: Order, target_ref: Option<TargetRef>) -> Order {
+        let Some(target_ref) = target_ref else { return order };
+        let id = self.find(target_ref).unwrap_or_default();
         match order {
             Order::Attack(_) => Order::Attack(id),
             Order::Follow(_) => Order::Follow(id),
@@ -193,7 +245,21 @@ impl ScenarioRun {
         }
     }
 
-    /// Each group, in the order of the file.
+    fn change_jobs(
+        &mut self,
+        group: usize,
+        change: impl Fn(&mut Recruits, &mut World, UnitId) -> Result<(), Refusal>,
+    ) {
+        let (members, second) = (self.living(group), self.second());
+        self.scene.rts_mut().arrange(|world| {
+            for (seat, id) in members {
+                let refusal = change(&mut self.recruits, world, id).err();
+                self.refusals.extend(refusal.map(|reason| (second, seat, reason)));
+            }
+        });
+    }
+
+    /// Each group: those of the spawns and then those that orders make, in the order of the file.
     pub fn groups(&self) -> Vec<GroupReport> {
         let view = self.scene.rts().view_all();
         let report = |group: &Group| {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tercio_core::{Fx, SeatId};
+use tercio_core::{Fx, Seat, SeatId};
 use tercio_nav::Cell;
 
 use super::file::{File, OrderName, OrderTable, Spawn};
@@ -29,6 +29,8 @@ pub(super) enum Step {
         order: Order,
         target_ref: Option<TargetRef>,
         queue: bool,
+        /// The group that a new building joins.
+        into: Option<usize>,
     },
     Learn {
         group: usize,
@@ -37,7 +39,31 @@ pub(super) enum Step {
     Train {
         group: usize,
         kind: UnitType,
+        into: Option<usize>,
     },
+    /// With no target, the rally point is cleared.
+    Rally {
+        group: usize,
+        target_ref: Option<TargetRef>,
+    },
+    Cancel {
+        group: usize,
+        kind: Option<UnitType>,
+    },
+}
+
+impl Step {
+    /// The group that is told to do something.
+    pub fn ordered_group(self) -> Option<usize> {
+        match self {
+            Step::Spawn { .. } => None,
+            Step::Order { group, .. }
+            | Step::Learn { group, .. }
+            | Step::Train { group, .. }
+            | Step::Rally { group, .. }
+            | Step::Cancel { group, .. } => Some(group),
+        }
+    }
 }
 
 /// How a scenario names the target of an order.
@@ -50,7 +76,8 @@ pub(super) enum TargetRef {
 }
 
 pub(super) struct Script {
-    /// Their names, in the order of the file.
+    pub seats: Vec<Seat>,
+    /// Their names: those of the spawns and then those that orders make, in the order of the file.
     pub groups: Vec<String>,
     /// Each with its tick: the spawns, then the orders, in the order of the file.
     pub steps: Vec<(u32, Step)>,
@@ -68,6 +95,9 @@ impl Script {
                 checker.spawn(&path, spawn)?,
             ));
         }
+        for name in file.order.iter().filter_map(|order| order.into.as_ref()) {
+            checker.define_group(name);
+        }
         for (index, order) in file.order.iter().enumerate() {
             let path = format!("order[{index}]");
             steps.push((
@@ -75,8 +105,36 @@ impl Script {
                 checker.order(&path, order)?,
             ));
         }
-        Ok(Self { groups: checker.groups, steps })
+        Ok(Self { seats: seats(file)?, groups: checker.groups, steps })
     }
+}
+
+/// A seat for each player up to the highest that the file names. A team has the number of its
+/// lowest player.
+fn seats(file: &File) -> Result<Vec<Seat>, Fault> {
+    let mut teams = BTreeMap::new();
+    for (index, team) in file.teams.iter().enumerate() {
+        let (path, lowest) = (format!("teams[{index}]"), team.iter().min());
+        for &player in team {
+            if teams.insert(seat(&path, player)?.0, lowest).is_some() {
+                let fault = Fault::new(path, format!("player {player} is listed twice"));
+                return Err(Fault { suggestion: Some(TEAMS_ADVICE.into()), ..fault });
+            }
+        }
+    }
+    let players = file.spawn.iter().map(|spawn| spawn.player).chain(teams.keys().copied());
+    let team_of = |player| teams.get(&player).copied().flatten().copied().unwrap_or(player);
+    let numbers = 0..=players.max().unwrap_or(0);
+    Ok(numbers.map(|player| Seat::new(format!("Player {player}"), team_of(player))).collect())
+}
+
+pub(super) const TEAMS_ADVICE: &str = "list the players of each team, as in [[0, 1], [2, 3]]";
+
+fn seat(path: &str, player: u16) -> Result<SeatId, Fault> {
+    if usize::from(player) >= MAX_SEATS {
+        return Err(Fault::new(path, format!("{player} is not from 0 to {}", MAX_SEATS - 1)));
+    }
+    Ok(SeatId(player))
 }
 
 /// The ticks in the seconds that are given at `path`.
@@ -132,24 +190,25 @@ impl Checker<'_> {
         self.places.get(&canonical(name)).copied().ok_or_else(unknown)
     }
 
+    fn define_group(&mut self, name: &str) -> usize {
+        *self.places.entry(canonical(name)).or_insert_with(|| {
+            self.groups.push(name.into());
+            self.groups.len() - 1
+        })
+    }
+
     fn spawn(&mut self, path: &str, spawn: &Spawn) -> Result<Step, Fault> {
-        if usize::from(spawn.player) >= MAX_SEATS {
-            let cause = format!("{} is not from 0 to {}", spawn.player, MAX_SEATS - 1);
-            return Err(Fault::new(format!("{path}.player"), cause));
-        }
+        let seat = seat(&format!("{path}.player"), spawn.player)?;
         let count = spawn.count.unwrap_or(1);
         self.units += u64::from(count);
         if self.units > MAX_UNITS as u64 {
             let cause = format!("that makes {} units, and the most is {MAX_UNITS}", self.units);
             return Err(Fault::new(format!("{path}.count"), cause));
         }
-        let group = *self.places.entry(canonical(&spawn.group)).or_insert_with(|| {
-            self.groups.push(spawn.group.clone());
-            self.groups.len() - 1
-        });
+        let group = self.define_group(&spawn.group);
         let (kind, at) =
             (self.kind(path, &spawn.unit)?, self.cell(format!("{path}.at"), spawn.at)?);
-        Ok(Step::Spawn { group, seat: SeatId(spawn.player), kind, at, count })
+        Ok(Step::Spawn { group, seat, kind, at, count })
     }
 
     fn order(&self, path: &str, given: &OrderTable) -> Result<Step, Fault> {
@@ -163,6 +222,11 @@ impl Checker<'_> {
         let kind = || self.kind(path, given.unit.as_ref().ok_or_else(|| missing("unit"))?);
         let ability =
             || self.ability(path, given.ability.as_ref().ok_or_else(|| missing("ability"))?);
+        let into = given.into.as_ref().map(|name| self.group(path, name)).transpose()?;
+        if into.is_some() && !matches!(given.name, OrderName::Train | OrderName::Build) {
+            let cause = "only `train` and `build` make something that can join a group";
+            return Err(Fault::new(format!("{path}.into"), cause));
+        }
         let order = match given.name {
             OrderName::Move => Order::Move(to()?.centre()),
             OrderName::AttackMove => Order::AttackMove(to()?.centre()),
@@ -184,8 +248,24 @@ impl Checker<'_> {
                 Order::Cast(ability()?, cell.map_or(Target::None, |it| Target::Point(it.centre())))
             }
             OrderName::Learn => return Ok(Step::Learn { group, ability: ability()? }),
-            OrderName::Train => return Ok(Step::Train { group, kind: kind()? }),
+            OrderName::Train => return Ok(Step::Train { group, kind: kind()?, into }),
+            OrderName::Rally if cell.is_some() && target_ref.is_some() => {
+                return Err(Fault::new(path, "a rally point takes `to` or `target`, not both"));
+            }
+            OrderName::Rally => {
+                let target_ref = target_ref.or(cell.map(TargetRef::Cell));
+                return Ok(Step::Rally { group, target_ref });
+            }
+            OrderName::Cancel if cell.is_some() || target_ref.is_some() => {
+                let fault = Fault::new(path, "`cancel` acts on the buildings in its own `group`");
+                let advice = "name a new building's group with `into` in its `build` order";
+                return Err(Fault { suggestion: Some(advice.into()), ..fault });
+            }
+            OrderName::Cancel => {
+                let kind = given.unit.is_some().then(kind).transpose()?;
+                return Ok(Step::Cancel { group, kind });
+            }
         };
-        Ok(Step::Order { group, order, target_ref, queue: given.queue })
+        Ok(Step::Order { group, order, target_ref, queue: given.queue, into })
     }
 }

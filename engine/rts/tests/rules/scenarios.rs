@@ -1,8 +1,8 @@
 //! Scenario files.
 
-use tercio_core::Fx;
+use tercio_core::{Fx, SeatId};
 use tercio_nav::{Cell, Rect};
-use tercio_rts::{InputError, MapObject, Refusal, Scenario, ScenarioRun, Tile};
+use tercio_rts::{InputError, MapObject, Refusal, Scenario, ScenarioRun, Target, Tile};
 
 use crate::field::{RED, at, open, rules};
 
@@ -117,4 +117,131 @@ fn a_script_can_work_train_and_cast_and_hears_of_refusals() {
     assert_eq!((tally.built, tally.trained), (1, 1));
     assert!(view.units().any(|unit| unit.rules().flies && unit.health() == 70));
     assert_eq!(run.refusals()[0], (Fx::from_int(3), RED, Refusal::Unable));
+}
+
+/// Plays `orders` with two halls side by side, a mason and 300 gold.
+fn play_base(orders: &str) -> ScenarioRun {
+    play(&format!(
+        "map = ''\nseconds = 20\ngold = 300\nlumber = 100
+        spawn = [
+            {{ group = 'hall', player = 0, unit = 'hall', at = [8, 40] }},
+            {{ group = 'annex', player = 0, unit = 'hall', at = [8, 36] }},
+            {{ group = 'mason', player = 0, unit = 'worker', at = [8, 25] }},
+        ]
+        order = [{orders}]"
+    ))
+}
+
+/// The types of a group's living members.
+fn members(run: &ScenarioRun, group: &str) -> Vec<String> {
+    let view = run.scene().rts().view_all();
+    let group = run.groups().into_iter().find(|it| it.name == group).unwrap();
+    let kind = |&at| view.units().find(|unit| unit.position() == at).unwrap().kind();
+    group.positions.iter().map(|at| view.rules().unit_name(kind(at)).unwrap().into()).collect()
+}
+
+fn gold(run: &ScenarioRun) -> u64 {
+    run.scene().rts().view_all().player(RED).unwrap().gold().into()
+}
+
+#[test]
+fn allies_leave_each_other_alone_and_whoever_is_not_listed_is_an_enemy() {
+    let survivors = |teams: &str| {
+        let run = play(&format!(
+            "map = ''\nseconds = 30\n{teams}
+            spawn = [
+                {{ group = 'army', player = 0, unit = 'soldier', count = 6, at = [20, 20] }},
+                {{ group = 'one', player = 1, unit = 'worker', at = [23, 20] }},
+                {{ group = 'two', player = 2, unit = 'farm', at = [17, 20] }},
+            ]
+            order = [{{ group = 'one', do = 'hold' }}]"
+        ));
+        [1, 2].map(|group| run.groups()[group].positions.len())
+    };
+    assert_eq!(survivors(""), [0, 0]);
+    assert_eq!(survivors("teams = [[1, 0]]"), [1, 0]);
+    assert_eq!(survivors("teams = [[1], [2, 0, 7]]"), [0, 1]);
+}
+
+#[test]
+fn each_trained_unit_joins_the_group_of_its_own_order() {
+    let run = play_base(
+        "{ group = 'b', do = 'move', to = [40, 10], second = 8 },
+        { group = 'annex', do = 'train', unit = 'soldier', into = 'a' },
+        { group = 'hall', do = 'train', unit = 'knight', into = 'refused' },
+        { group = 'hall', do = 'train', unit = 'soldier', into = 'b' },
+        { group = 'hall', do = 'train', unit = 'soldier' },
+        { group = 'hall', do = 'train', unit = 'worker', into = 'Mason' },",
+    );
+    assert_eq!([members(&run, "a"), members(&run, "b")], [["soldier"], ["soldier"]]);
+    assert_eq!(members(&run, "mason"), ["worker", "worker"]);
+    assert_eq!(run.refusals(), [(Fx::ZERO, RED, Refusal::MissingPrerequisite)]);
+    let [.., a, refused, b] = &run.groups()[..] else { panic!("there are six groups") };
+    assert_eq!(refused.spawned, 0);
+    assert!(a.positions[0].y < Fx::from_int(38), "{a:?}");
+    assert!(b.positions[0].is_within(Fx::ONE, at(40, 10)), "{b:?}");
+}
+
+#[test]
+fn a_rally_point_is_a_cell_a_mine_or_a_group_and_can_be_cleared() {
+    let train = "{ group = 'hall', do = 'train', unit = 'worker', into = 'new' }";
+    let rally = |keys| play_base(&format!("{train}, {{ group = 'hall', do = 'rally', {keys} }}"));
+    let is_near =
+        |run: ScenarioRun, to| run.groups()[3].positions[0].is_within(Fx::from_int(3), to);
+    assert!(is_near(rally("to = [30, 44]"), at(30, 44)));
+    assert!(is_near(rally("target = 'mason'"), at(8, 25)));
+    assert!(gold(&rally("to = [15, 41]")) > 300);
+    let cleared = rally("to = [30, 44] }, { group = 'hall', do = 'rally'");
+    assert!(cleared.scene().rts().view_all().units().all(|unit| unit.rally() == Target::None));
+}
+
+#[test]
+fn cancelling_takes_the_last_job_or_the_last_of_a_type() {
+    let cancel = |keys: &str| {
+        let run = play_base(&format!(
+            "{{ group = 'hall', do = 'train', unit = 'soldier', into = 'a' }},
+            {{ group = 'hall', do = 'train', unit = 'soldier', into = 'b' }},
+            {{ group = 'hall', do = 'train', unit = 'worker', into = 'c' }},
+            {{ group = 'hall', do = 'cancel', {keys} }}"
+        ));
+        (["a", "b", "c"].map(|it| members(&run, it).concat()), gold(&run), run.refusals().len())
+    };
+    let result = |names: [&str; 3], gold, refusals| (names.map(String::from), gold, refusals);
+    assert_eq!(cancel("second = 0"), result(["soldier", "soldier", ""], 200, 0));
+    assert_eq!(cancel("second = 1, unit = 'soldier'"), result(["soldier", "", "worker"], 230, 0));
+    assert_eq!(cancel("second = 9"), result(["soldier", "soldier", "worker"], 180, 1));
+}
+
+#[test]
+fn a_new_building_joins_a_group_and_can_be_cancelled_until_it_is_finished() {
+    let cancel = |second| {
+        let run = play_base(&format!(
+            "{{ group = 'mason', do = 'build', unit = 'farm', to = [10, 25], into = 'site' }},
+            {{ group = 'site', do = 'cancel', second = {second} }}"
+        ));
+        (members(&run, "site").len(), gold(&run), run.refusals().len(), run.warnings().to_vec())
+    };
+    assert_eq!(cancel(3), (0, 275, 0, vec![]));
+    assert_eq!(cancel(15), (1, 200, 1, vec![]));
+    assert_eq!(
+        cancel(0),
+        (1, 200, 0, vec!["nobody has joined \"site\" by its order at 0 s".into()])
+    );
+}
+
+#[test]
+fn mistakes_in_teams_and_the_orders_of_buildings_are_explained() {
+    let teams = |list: &str| format!("seconds = 10\nteams = {list}");
+    check("seconds = 10", &teams("[0, 0, 1]"), ":3: teams[1]: player 0 is listed twice; list the");
+    check("seconds = 10", &teams("[[0, 30]]"), ":3: teams[0]: 30 is not from 0 to 29");
+    check("to =", "into = 'x'\nto =", ":15: order[0].into: only `train` and `build`");
+    check(
+        "attack-move\"",
+        "rally\"\ntarget = 'west'",
+        ":11: order[0]: a rally point takes `to` or",
+    );
+    check("attack-move", "cancel", ":11: order[0]: `cancel` acts on the buildings in its own");
+    let flat = stage(&MARCH.replace("seconds = 10", &teams("[0, 1]"))).unwrap();
+    assert!(flat.warnings()[0].starts_with("`teams` makes no allies"));
+    assert!(flat.scene().rts().view(RED).is_hostile(SeatId(1).into()));
 }
