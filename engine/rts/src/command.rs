@@ -1,7 +1,7 @@
 //! What a player can ask of the RTS.
 //!
 //! Commands are encoded by position, so variants are only ever added at the end, each with a
-//! [switch](crate::switch).
+//! [arm in `v1`](crate::v1::commands).
 
 use std::ops::Range;
 

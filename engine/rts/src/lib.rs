@@ -33,12 +33,12 @@ mod setup;
 mod space;
 mod state;
 mod store;
-mod switch;
 mod sync;
 #[cfg(test)]
 mod testing;
 mod tick;
 mod time;
+mod v1;
 mod view;
 mod world;
 

@@ -10,7 +10,7 @@ use tercio_nav::{Cell, Workers};
 use crate::ids::Owner;
 use crate::map::Map;
 use crate::rules::Rules;
-use crate::switch::{self, Switch};
+use crate::v1;
 
 /// The map, rules and options of an RTS match. A replay stores all of it. A clone shares it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ impl Setup {
             rules,
             army: 0,
             sandbox: false,
-            switches: switch::all_names(),
+            switches: BTreeSet::from([v1::SWITCH.to_owned()]),
             workers: Workers::default(),
         }
     }
@@ -91,7 +91,7 @@ pub(crate) struct MatchSetup {
     /// Owners are numbered: first these seats, then the creeps, then nobody.
     pub seats: u8,
     pub role: Role,
-    switches: Vec<Switch>,
+    is_v1: bool,
 }
 
 /// Where a world's state comes from.
@@ -112,7 +112,7 @@ impl MatchSetup {
             workers: setup.workers.clone(),
             seats,
             role: Role::Simulation,
-            switches: switch::named(&setup.switches)?,
+            is_v1: v1::is_meant(&setup.switches)?,
         })
     }
 
@@ -124,14 +124,14 @@ impl MatchSetup {
             workers: Workers::default(),
             seats: 0,
             role: Role::Simulation,
-            switches: Vec::new(),
+            is_v1: false,
         }
     }
 
-    /// Whether the match has a later release's behaviour.
+    /// Whether the match was set up by release 0.1, and so plays as that did.
     #[inline]
-    pub fn has(&self, switch: Switch) -> bool {
-        self.switches.contains(&switch)
+    pub fn is_v1(&self) -> bool {
+        self.is_v1
     }
 
     /// How many owners there are, the two neutral ones included.

@@ -10,6 +10,7 @@ use crate::mechanics::{
 };
 use crate::setup::MatchSetup;
 use crate::state::{Control, Job, Loot, Players, Selections, StatEditor, Terrain, Units, Vision};
+use crate::v1;
 
 /// The commands that this match knows, seat by seat. When several seats act in one tick, the dice
 /// choose the order of the seats.
@@ -19,7 +20,8 @@ pub(super) fn in_turn<'a>(
     commands: &'a [Issued<Command>],
 ) -> impl Iterator<Item = &'a Issued<Command>> + use<'a> {
     let is_known = |issued: &&Issued<Command>| {
-        issued.seat().0 < u16::from(setup.seats) && issued.command().exists(&|it| setup.has(it))
+        issued.seat().0 < u16::from(setup.seats)
+            && (!setup.is_v1() || v1::commands::has_command(issued.command()))
     };
     let mut known: Vec<_> = commands.iter().filter(is_known).collect();
     let mut waiting = known.iter().fold(0_u32, |seats, issued| seats | 1 << issued.seat().0);
