@@ -31,7 +31,7 @@ pub enum Origin {
     At(Destination),
 }
 
-/// Is told each change to the peer's [`Bookmark`], on the network's thread.
+/// Is told the peer's [`Bookmark`] and each change to it, on the network's thread.
 pub type KeepBookmark = dyn FnMut(Option<&Bookmark>) + Send;
 
 /// Where a peer's thread puts what must outlast its process.
@@ -204,8 +204,9 @@ struct Network {
     endpoint: Endpoint,
     acceptor: Acceptor,
     transport: QuicTransport,
-    /// The bookmark that was last stored.
-    bookmark: Option<Bookmark>,
+    /// What the storage was last told. It is told at the start too, because a player who hosts only
+    /// bots is in its match before this thread runs.
+    stored_bookmark: Option<Option<Bookmark>>,
 }
 
 impl Network {
@@ -215,14 +216,13 @@ impl Network {
             Origin::Here(address) => (Endpoint::bind(address, identity, limits.handshakes)?, None),
             Origin::At(origin) => (Endpoint::toward(&origin, identity)?, Some(origin)),
         };
-        let bookmark = shared.lock().peer.bookmark();
         Ok(Self {
             acceptor: Acceptor::new(&endpoint, limits),
             transport: QuicTransport::new(
                 shared.clock,
                 Some(Connector::new(endpoint.clone(), origin)),
             ),
-            bookmark,
+            stored_bookmark: None,
             shared,
             endpoint,
         })
@@ -260,9 +260,9 @@ impl Network {
         state.peer.receive(now, &mut self.transport);
         // What the peer sends may rely on its bookmark, so that is stored first.
         if let Some(keep) = &mut storage.keep_bookmark {
-            let stored = std::mem::replace(&mut self.bookmark, state.peer.bookmark());
-            if stored != self.bookmark {
-                keep(self.bookmark.as_ref());
+            let bookmark = state.peer.bookmark();
+            if self.stored_bookmark.as_ref() != Some(&bookmark) {
+                keep(self.stored_bookmark.insert(bookmark).as_ref());
             }
         }
         state.peer.flush(&mut self.transport);
