@@ -186,6 +186,8 @@ pub(crate) struct Node<G> {
     /// How often it has changed its machine.
     pub machine: usize,
     pub is_running: bool,
+    /// When its process came to an end of its own accord.
+    pub finished_at: Option<Duration>,
     /// Whether it will be started, or started again.
     pub is_expected: bool,
     /// What each of its processes recorded.
@@ -213,6 +215,7 @@ impl<G: GameLoop> Node<G> {
             origin: None,
             machine: 0,
             is_running: false,
+            finished_at: None,
             is_expected: true,
             records: Vec::new(),
             events: Vec::new(),

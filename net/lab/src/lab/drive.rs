@@ -1,5 +1,7 @@
 //! The lab as a driver: it carries the processes' packets and wakes them.
 
+use std::time::Duration;
+
 use tercio_proto::{ConnEvent, ConnId};
 
 use super::transport::NodeTransport;
@@ -104,6 +106,7 @@ impl<G: GameLoop> Lab<G> {
         node.observe(self.network.now, self.network.ports[id.0].frozen_until);
         if node.process.as_mut().is_some_and(|process| process.machine().is_finished()) {
             node.stop();
+            node.finished_at.get_or_insert(Duration::from_micros(now));
             self.network.ports[id.0].is_up = false;
         } else if self.relay() == Some(id) {
             self.serve_relay();

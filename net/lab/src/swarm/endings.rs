@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tercio_core::{EndReason, Entry, LeaveReason, SeatId, decode_named};
 use tercio_proto::handshake::Reply;
-use tercio_proto::{Ending, Event, Failure, Record, Report, Verdict};
+use tercio_proto::{Ending, Event, Failure, Report, Verdict};
 
 use super::plan::Plan;
 use super::{Played, Player};
@@ -140,12 +140,13 @@ fn may_fail(
     let restarts = players().filter(|player| lab.nodes[player.0].records.len() > 1).count();
     let is_log_kept = plan.hosting != Hosting::Player
         || if plan.is_thin() { restarts == 0 } else { 2 * restarts < plan.players() };
-    // A relay ends a match once it has dropped the last player, and then there is none to find.
-    let was_ended = lab.relay().is_some_and(|it| matches!(lab.records(it), [.., Record::Ended(_)]));
+    // After the end, a relay waits for a silent player only as long as it would keep its seat. A
+    // fault may outlast that, but a relay that was still there afterwards had to be found.
+    let closed_at = lab.relay().and_then(|relay| lab.nodes[relay.0].finished_at);
+    let is_match_kept = is_log_kept && closed_at.is_none_or(|at| at > recovered);
     let could_have_played = gave_up > recovered
         && !has_split
-        && (players().any(finishes_later)
-            || (is_log_kept && !was_ended && players().all(gives_up_late)));
+        && (players().any(finishes_later) || (is_match_kept && players().all(gives_up_late)));
     let is_too_late = plan.is_latecomer(node) && lab.records(node).is_empty();
     match failure {
         Failure::Desynced => is_expelled,
