@@ -3,8 +3,8 @@
 #![no_main]
 
 use tercio_core::{decode_named, encode_named};
-use tercio_proto::{Host, HostOptions, Machine, Time};
 use tercio_proto::handshake::{Description, Hello, Reply};
+use tercio_proto::{Host, HostOptions, Machine, Time};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(Hello::Join(request)) = Hello::decode(bytes) {
