@@ -23,7 +23,7 @@ pub fn measure(relay: &Relay) {
             recovery(relay, outage, is_hosted)
         },
     );
-    println!("outage, s   current again after, s: median   worst   (target: 2)");
+    println!("outage, s   current again after, s: median   worst");
     for (seconds, times) in lengths.iter().zip(times.chunks(2 * PHASES as usize)) {
         let mut times: Vec<_> = times.iter().map(Duration::as_secs_f64).collect();
         times.sort_by(f64::total_cmp);

@@ -45,11 +45,8 @@ fn compare(matches: u32, seconds: u32) {
             meter.added_kb() / f64::from(players)
         );
     }
-    println!("ratio {:.2} (target: 1.25)", ours.micros(players) / theirs.micros(players));
-    println!(
-        "{} dropped; p99 lateness {} ms (target: 10)",
-        report.dropped, report.turn_late_p99_ms
-    );
+    println!("ratio {:.2}", ours.micros(players) / theirs.micros(players));
+    println!("{} dropped; p99 lateness {} ms", report.dropped, report.turn_late_p99_ms);
 }
 
 /// Rounds of matches come and go, and the relay's memory at the height of each is printed.

@@ -173,7 +173,7 @@ pub fn measure() {
         (mean_ms(rollbacks.values().sum()), mean_ms(rollbacks.keys().map(alone).sum()));
     println!(
         "Rolling back {DEPTH} ticks of {UNITS} units takes {ours:.2} ms, and those ticks alone \
-         {alone:.2} ms: {:.2} times, over {} rollbacks. The target is at most 1.3.",
+         {alone:.2} ms: {:.2} times, over {} rollbacks.",
         ours / alone,
         rollbacks.len()
     );

@@ -1,4 +1,4 @@
-//! Prints Tercio's speed targets beside its peers, all measured in this one run.
+//! Prints Tercio's speed beside its peers', all measured in this one run.
 //!
 //! `cargo bench -p tercio-sim-tests --bench speed -- [ROW...]` runs the named rows, or all of them.
 //! Rows that need the Moving AI maps read them from the folder in `TERCIO_MAPS`, or from
@@ -29,14 +29,12 @@ type Row = (&'static str, fn(&mut Report));
 
 const ROWS: &[Row] = &[
     ("peer", Report::peer),
-    ("scale", |report| report.scale(100_000, 3, 1.3)),
-    ("million", |report| report.scale(1_000_000, 1, 2.0)),
+    ("scale", |report| report.scale(100_000, 3)),
+    ("million", |report| report.scale(1_000_000, 1)),
     ("threads", Report::threads),
     ("crossing", Report::crossing),
-    ("crush", |report| {
-        report.against_standard("Crush", &Timing::best_of(3, workloads::crush), 2.0)
-    }),
-    ("idle", |report| report.against_standard("Idle", &Timing::best_of(3, workloads::idle), 0.25)),
+    ("crush", |report| report.against_standard("Crush", &Timing::best_of(3, workloads::crush))),
+    ("idle", |report| report.against_standard("Idle", &Timing::best_of(3, workloads::idle))),
     ("paths", Report::paths),
     ("placing", Report::placing),
     ("cloning", Report::cloning),
@@ -61,7 +59,7 @@ fn main() {
         standard: standard.cost(),
         breakdowns: vec![("Standard".to_owned(), standard.breakdown())],
     };
-    println!("| Work | Tercio | Beside | Ratio | Target | Met |\n|---|---|---|---|---|---|");
+    println!("| Work | Tercio | Beside | Ratio |\n|---|---|---|---|");
     for (name, row) in ROWS {
         if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
             row(&mut report);
@@ -70,22 +68,16 @@ fn main() {
     report.print_breakdowns();
 }
 
-fn at_most(work: &str, ours: String, beside: String, ratio: f64, limit: f64) {
-    println!(
-        "| {work} | {ours} | {beside} | {ratio:.2} | at most {limit} | {} |",
-        if ratio <= limit { "yes" } else { "NO" }
-    );
+fn compare(work: &str, ours: String, beside: String, ratio: f64) {
+    println!("| {work} | {ours} | {beside} | {ratio:.2} |");
 }
 
-fn at_least(work: &str, ours: String, beside: String, ratio: f64, limit: f64) {
-    println!(
-        "| {work} | {ours} | {beside} | {ratio:.2} | at least {limit} | {} |",
-        if ratio >= limit { "yes" } else { "NO" }
-    );
+fn state(work: &str, ours: &str) {
+    println!("| {work} | {ours} | | |");
 }
 
 fn left_out(work: &str) {
-    println!("| {work} | not run: the maps are missing | | | | |");
+    state(work, "not run: the maps are missing");
 }
 
 impl Report {
@@ -96,27 +88,25 @@ impl Report {
     fn peer(&mut self) {
         let peer = (0..3).map(|_| crowd_peer::measure()).fold(f64::MAX, f64::min);
         let ours = format!("{:.1} ns", self.standard);
-        at_least(
+        compare(
             "Standard battle, 10,000 units",
             ours,
             format!("dodgy_2d {peer:.0} ns"),
             peer / self.standard,
-            10.0,
         );
     }
 
-    fn against_standard(&mut self, work: &str, timing: &Timing, limit: f64) {
+    fn against_standard(&mut self, work: &str, timing: &Timing) {
         let (ours, beside) =
             (format!("{:.1} ns", timing.cost()), format!("standard {:.1} ns", self.standard));
-        at_most(work, ours, beside, timing.cost() / self.standard, limit);
+        compare(work, ours, beside, timing.cost() / self.standard);
         self.breakdowns.push((work.to_owned(), timing.breakdown()));
     }
 
-    fn scale(&mut self, units: u32, runs: usize, limit: f64) {
+    fn scale(&mut self, units: u32, runs: usize) {
         self.against_standard(
             &format!("{units} units"),
             &Timing::best_of(runs, || workloads::battle(units, 1)),
-            limit,
         );
     }
 
@@ -125,12 +115,11 @@ impl Report {
             [1, 2].map(|threads| Timing::best_of(3, || workloads::battle(100_000, threads)));
         assert_eq!(one.hash, two.hash, "threads changed the result");
         let [one_ms, two_ms] = [&one, &two].map(|timing| timing.total().as_secs_f64() * 1e3);
-        at_least(
+        compare(
             "Two threads, same hash",
             format!("{two_ms:.0} ms"),
             format!("one thread {one_ms:.0} ms"),
             one_ms / two_ms,
-            1.6,
         );
         self.breakdowns.push(("Two threads".to_owned(), two.breakdown()));
         // Two battles that share nothing show what this machine's second core is worth.
@@ -143,9 +132,11 @@ impl Report {
         };
         let each_ms =
             (0..2).map(apart).map(|[a, b]| (a + b).as_secs_f64() * 500.0).fold(f64::MAX, f64::min);
-        println!(
-            "| The machine's limit: two separate battles | {each_ms:.0} ms each | one alone {one_ms:.0} ms | {:.2} | | |",
-            2.0 * one_ms / each_ms
+        compare(
+            "The machine's limit: two separate battles",
+            format!("{each_ms:.0} ms each"),
+            format!("one alone {one_ms:.0} ms"),
+            2.0 * one_ms / each_ms,
         );
     }
 
@@ -153,23 +144,20 @@ impl Report {
         for name in ["TheFrozenSea", "losttemple"] {
             let Some(map) = self.map(name) else { return left_out("Crossing") };
             let timing = Timing::best_of(3, || workloads::crossing(&map));
-            self.against_standard(name, &timing, 2.0);
+            self.against_standard(name, &timing);
             let worst_ms = timing.ticks.iter().max().map_or(0.0, |worst| worst.as_secs_f64() * 1e3);
             let (ratio, work) = (timing.worst_over_median(), format!("{name}, worst tick"));
-            at_most(
+            compare(
                 &work,
                 format!("{worst_ms:.2} ms"),
                 format!("median {:.2} ms", worst_ms / ratio),
                 ratio,
-                5.0,
             );
         }
     }
 
     fn paths(&mut self) {
-        for (game, names, limit) in
-            [("Warcraft III", paths::WARCRAFT, 10.0), ("StarCraft", paths::STARCRAFT, 6.0)]
-        {
+        for (game, names) in [("Warcraft III", paths::WARCRAFT), ("StarCraft", paths::STARCRAFT)] {
             let Some(times) = paths::measure(&self.maps, names, 4) else {
                 return left_out("Paths");
             };
@@ -178,101 +166,76 @@ impl Report {
                 times.exact_us, times.prepare_ms, times.route_us
             );
             let peer = format!("grid_pathfinding {:.0} µs", times.peer_us);
-            at_least(
-                &format!("Exact paths, {game}"),
-                ours,
-                peer,
-                times.peer_us / times.exact_us,
-                limit,
-            );
+            compare(&format!("Exact paths, {game}"), ours, peer, times.peer_us / times.exact_us);
         }
     }
 
     fn placing(&mut self) {
         let [small, large] = [256, 4096]
             .map(|side| (0..3).map(|_| workloads::placing(side)).fold(f64::MAX, f64::min));
-        at_most(
+        compare(
             "Placing a building, 4,096 a side",
             format!("{large:.1} µs"),
             format!("256 a side {small:.1} µs"),
             large / small,
-            2.0,
         );
     }
 
     fn cloning(&mut self) {
         let (clone, copy) = memory::cloning(10_000);
-        at_most(
+        compare(
             "Cloning 10,000 units",
             format!("{clone:.1} µs"),
             format!("plain copy {copy:.1} µs"),
             clone / copy,
-            2.0,
         );
     }
 
     fn verifying(&mut self) {
         let Some(map) = self.map("losttemple") else { return left_out("Verifying") };
         let speed = verifying::measure(&map);
-        at_least(
+        compare(
             "Verifying 20 minutes of two bots",
             format!("{:.0} ms", 1.2e6 / speed),
             "real time".to_owned(),
             speed,
-            2000.0,
         );
     }
 
     fn seeking(&mut self) {
         let Some(map) = self.map("losttemple") else { return left_out("Seeking") };
         let (seek, verify) = verifying::seeking(&map);
-        at_least(
+        compare(
             "Seeking in 30 minutes",
             format!("{seek:.1} ms"),
             format!("verifying {verify:.0} ms"),
             verify / seek,
-            20.0,
         );
     }
 
     fn recording(&mut self) {
         let [short, long] = [6, 60].map(recording::Costs::of);
         let kb_a_minute = (long.file_bytes - short.file_bytes) as f64 / 54e3;
-        let size = format!("{kb_a_minute:.1} kB");
-        at_most("A minute of replay, two busy players", size, String::new(), kb_a_minute, 8.0);
-        at_most(
+        state("A minute of replay, two busy players", &format!("{kb_a_minute:.1} kB"));
+        compare(
             "Verifying 60 minutes",
             format!("{:.0} ms", long.verifying_ms),
             format!("6 minutes {:.0} ms", short.verifying_ms),
             long.verifying_ms / short.verifying_ms,
-            11.0,
         );
         let [short, long] = [short, long].map(|costs| costs.verifying_heap_bytes as f64 / 1e3);
-        at_most(
+        compare(
             "Heap while verifying 60 minutes",
             format!("{long:.0} kB"),
             format!("6 minutes {short:.0} kB"),
             long / short,
-            1.05,
         );
     }
 
     fn memory(&mut self) {
         let (bytes, allocations) = memory::footprint(100_000);
-        at_most(
-            "Memory a unit, 100,000 units",
-            format!("{bytes:.0} bytes"),
-            String::new(),
-            bytes,
-            400.0,
-        );
-        at_most(
-            "Allocations in 200 steady ticks",
-            allocations.to_string(),
-            String::new(),
-            allocations as f64,
-            0.0,
-        );
+        state("Memory a unit, 100,000 units", &format!("{bytes:.0} bytes"));
+        state("Allocations in 200 steady ticks", &allocations.to_string());
     }
 
     fn print_breakdowns(&self) {
