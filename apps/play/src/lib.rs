@@ -1,5 +1,5 @@
 //! A window in which people play a game and watch its replays. [`run`] takes any
-//! [`Playable`](game::Playable) game.
+//! [`Playable`] game.
 
 #![allow(missing_docs, reason = "it is a sample to read, and no stable API")]
 

@@ -141,7 +141,7 @@ fn members(run: &ScenarioRun, group: &str) -> Vec<String> {
 }
 
 fn gold(run: &ScenarioRun) -> u64 {
-    run.scene().rts().view_all().player(RED).unwrap().gold().into()
+    run.scene().rts().view_all().player(RED).unwrap().gold()
 }
 
 #[test]
