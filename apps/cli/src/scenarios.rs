@@ -10,7 +10,7 @@ use crate::{maps, rules};
 /// Builds the scenario in `bytes`, which were read from `path`.
 pub fn stage(path: &Path, bytes: &[u8]) -> Result<ScenarioRun> {
     let scenario = Scenario::parse(&path.to_string_lossy(), bytes).map_err(Failure::input)?;
-    let map = maps::load(&beside(path, "map", scenario.map_file())?)?;
+    let map = maps::read(&beside(path, "map", scenario.map_file())?)?;
     let rules_path = scenario.rules_file().map(|name| beside(path, "rules", name)).transpose()?;
     scenario.stage(map, rules::load(rules_path.as_deref())?).map_err(Failure::input)
 }

@@ -1,14 +1,26 @@
 //! Loading a map file, with the tilesets and templates beside it.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use tercio::rts::Map;
 
 use crate::failure::{Failure, Result};
-use crate::files;
+use crate::{escape, files};
 
+/// Reads a map, and prints its warnings on standard error.
 pub fn load(path: &Path) -> Result<Map> {
+    let map = read(path)?;
+    for warning in map.warnings() {
+        let line = escape::lines(&format!("{}: warning: {warning}", path.display()));
+        // With standard error gone there is nowhere left to complain.
+        let _ = writeln!(io::stderr(), "{line}");
+    }
+    Ok(map)
+}
+
+/// Reads a map for a caller that reports its warnings.
+pub fn read(path: &Path) -> Result<Map> {
     let limit = Map::MAX_FILE_BYTES as u64;
     let beside = |name: &str| {
         let path = path.with_file_name(name);

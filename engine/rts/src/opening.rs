@@ -7,7 +7,7 @@ use tercio_nav::Cell;
 
 use crate::document::canonical;
 use crate::ids::{MAX_SEATS, MAX_UNITS};
-use crate::map::MapObject;
+use crate::map::{MapObject, seat_starts};
 use crate::mechanics::Spawner;
 use crate::rules::{FactionRules, UnitType};
 use crate::setup::Setup;
@@ -86,7 +86,7 @@ impl Opening<'_> {
     }
 
     fn place_bases(&mut self, setup: &Setup, seats: &[Seat]) -> Result<(), SetupError> {
-        let starts = setup.map().starts();
+        let starts = seat_starts(self.spawner.setup, self.spawner.players);
         if starts.len() < seats.len() {
             let cause = format!("the map has {} starts for {} seats", starts.len(), seats.len());
             return Err(SetupError::new(cause));

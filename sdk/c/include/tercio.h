@@ -1950,6 +1950,10 @@ TercioStatus tercio_rts_rules_json(const struct TercioRts *rts, const char **out
 // Describes a match of the RTS. A mistake in the map or rules is named with its file and line.
 TercioStatus tercio_rts_match_new(const struct TercioRtsSetup *setup, struct TercioMatch **out);
 
+// Gives the warnings about the map that `tercio_rts_match_new` read, a line for each. Show them to
+// whoever chose the map. The text is empty if there are none.
+TercioStatus tercio_rts_match_warnings(const struct TercioMatch *match, const char **out);
+
 // Lists the units and buildings in sight, by slot.
 TercioStatus tercio_rts_units(const struct TercioRts *rts,
                               struct TercioUnit *out,

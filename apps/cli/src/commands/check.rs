@@ -57,7 +57,7 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
 
 fn check(path: &Path) -> Result<Finding> {
     if !is_toml(path) {
-        let map = maps::load(path)?;
+        let map = maps::read(path)?;
         let starts = text::count(map.starts().len() as u64, "start");
         let about = format!("a map of {} by {} cells with {starts}", map.width(), map.height());
         return Ok(Finding { game: "rts", kind: "map", about, warnings: map.warnings() });

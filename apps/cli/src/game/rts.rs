@@ -53,6 +53,9 @@ pub fn setup_from_api(given: ApiSetup, start: &Start) -> Result<Setup, String> {
     }
     let name = given.map_name.as_deref().unwrap_or("map");
     let map = given.map.map(|text| Map::parse(name, text.as_bytes())).transpose();
+    for warning in map.iter().flatten().flat_map(Map::warnings) {
+        tracing::warn!(target: "tercio_relay", map = ?name, "{warning}");
+    }
     let rules = given
         .rules
         .map_or_else(|| Ok(Rules::built_in()), |text| Rules::parse("rules", text.as_bytes()));

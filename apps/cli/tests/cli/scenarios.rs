@@ -73,6 +73,24 @@ fn check_tells_the_kinds_apart_and_goes_on_after_a_bad_file() {
 }
 
 #[test]
+fn a_maps_warnings_are_printed_once_by_every_command_that_loads_it() {
+    let folder = folder();
+    let map = "<map width='90' height='90' tilewidth='8' tileheight='8'>
+        <objectgroup><object name='Strat 1'/></objectgroup></map>";
+    fs::write(folder.path().join("scenes/slip.tmx"), map).unwrap();
+    edit(&folder, "pass.map", "slip.tmx");
+    for line in [
+        "check scenes/slip.tmx",
+        "check scenes/pass.toml",
+        "run scenes/pass.toml",
+        "batch --matches 2 --seconds 1 --map scenes/slip.tmx",
+    ] {
+        let errors = tercio(folder.path(), line).exits(0).stderr;
+        assert_eq!(errors.matches("did you mean `start`?").count(), 1, "{line}: {errors}");
+    }
+}
+
+#[test]
 fn the_printed_rules_are_the_built_in_ones() {
     let folder = folder();
     let printed = tercio(folder.path(), "rules").exits(0).stdout;

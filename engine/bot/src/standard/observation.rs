@@ -142,7 +142,7 @@ impl<'a> Observation<'a> {
 
     /// Where its rivals began, which the map shows to everyone.
     pub(super) fn rival_starts(&self) -> Vec<Cell> {
-        let starts = self.map.starts();
+        let starts = self.view.starts();
         self.rivals().filter_map(|seat| starts.get(seat.index()).copied()).collect()
     }
 

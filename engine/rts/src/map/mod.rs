@@ -2,8 +2,10 @@
 
 mod generate;
 mod moving_ai;
+mod names;
 mod object;
 mod prepare;
+mod seating;
 mod stored;
 #[cfg(test)]
 mod tests;
@@ -16,6 +18,7 @@ use std::{fmt, io};
 use tercio_nav::{Cell, Grid, Rect};
 
 pub use object::MapObject;
+pub(crate) use seating::seat_starts;
 pub use tile::Tile;
 
 use crate::input::{InputError, decode_text};
@@ -32,7 +35,7 @@ use crate::input::{InputError, decode_text};
 /// assert_eq!(for_four.starts().len(), 4);
 /// # Ok::<(), tercio_rts::InputError>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Map {
     name: String,
     width: i32,
@@ -40,7 +43,20 @@ pub struct Map {
     /// Row by row.
     tiles: Vec<Tile>,
     objects: Vec<MapObject>,
+    /// What the reader had to say about the file. It is neither stored nor compared.
+    remarks: Vec<String>,
+    seating: seating::Cache,
 }
+
+impl PartialEq for Map {
+    fn eq(&self, other: &Map) -> bool {
+        let Map { name, width, height, tiles, objects, remarks: _, seating: _ } = self;
+        (name, width, height, tiles, objects)
+            == (&other.name, &other.width, &other.height, &other.tiles, &other.objects)
+    }
+}
+
+impl Eq for Map {}
 
 impl Map {
     /// The most cells along a side.
@@ -61,8 +77,13 @@ impl Map {
         if let Err(cause) = check_sides(width.into(), height.into()) {
             panic!("{cause}");
         }
-        let tiles = vec![Tile::Ground; (width * height) as usize];
-        Map { name: "open".into(), width, height, tiles, objects: Vec::new() }
+        Map::new(width, height, vec![Tile::Ground; (width * height) as usize]).with_name("open")
+    }
+
+    /// A map with no name and no objects.
+    fn new(width: i32, height: i32, tiles: Vec<Tile>) -> Map {
+        let (name, objects, remarks, seating) = Default::default();
+        Map { name, width, height, tiles, objects, remarks, seating }
     }
 
     /// A map drawn in code, in the letters of [`Tile::from_letter`].
@@ -136,7 +157,8 @@ impl Map {
             .and_then(|()| prepare::prepare(self.clone(), players.into(), seed))
     }
 
-    /// Things that are allowed but look like slips, such as an object of the kind `mnie`.
+    /// Things that are allowed but look like slips, such as an object of the kind `mnie`, and what
+    /// the map's file has that could not be honoured. Show them to whoever chose the map.
     pub fn warnings(&self) -> Vec<String> {
         warnings::find(self)
     }
@@ -201,7 +223,8 @@ impl Map {
         &self.objects
     }
 
-    /// The starts in seat order: by their `player` property, and then those that have none.
+    /// The starts by their `player` property, and then those that have none. Seats take them in this
+    /// order, except that allies are put side by side: see [`View::starts`](crate::View::starts).
     pub fn starts(&self) -> Vec<Cell> {
         let mut starts: Vec<_> = self.of_kind(MapObject::START).collect();
         starts.sort_by_key(|start| start.number("player").unwrap_or(u32::MAX));

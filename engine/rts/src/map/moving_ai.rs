@@ -22,7 +22,7 @@ pub(super) fn parse(file: &str, text: &str) -> Result<Map, InputError> {
         let cause = format!("the map has more rows than its height of {height}");
         return Err(InputError::new(file, cause).at_line(number));
     }
-    Ok(Map { name: String::new(), width, height, tiles, objects: Vec::new() })
+    Ok(Map::new(width, height, tiles))
 }
 
 /// The width, the height and the number of the line `map`.

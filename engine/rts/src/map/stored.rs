@@ -24,7 +24,7 @@ struct Stored<'a> {
 
 impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Map { name, width, height, tiles, objects } = self;
+        let Map { name, width, height, tiles, objects, .. } = self;
         let tiles = pack(tiles, *width as usize);
         Stored { name: name.into(), width: *width, height: *height, tiles, objects: objects.into() }
             .serialize(serializer)
@@ -43,7 +43,7 @@ impl Stored<'_> {
         check_sides(width.into(), height.into())?;
         let tiles = unpack(&tiles, width as usize, (width * height) as usize)
             .ok_or_else(|| format!("the map's tiles do not make up {width} x {height} cells"))?;
-        let map = Map { name: String::new(), width, height, tiles, objects: objects.into_owned() };
+        let map = Map { objects: objects.into_owned(), ..Map::new(width, height, tiles) };
         map.check().map(|()| map.with_name(&name))
     }
 }

@@ -1,36 +1,71 @@
 //! Finds what is allowed on a map but was probably not meant.
 
+use std::collections::BTreeSet;
+
 use tercio_nav::Ground;
 
+use super::names::{kind_named, kind_resembled, kind_suggested};
 use super::{Map, MapObject};
 use crate::input::nearest_name;
 
+/// The most warnings that a map gives.
+pub(super) const MAX_WARNINGS: usize = 100;
+
 pub(super) fn find(map: &Map) -> Vec<String> {
-    let mut found: Vec<_> = map.objects.iter().filter_map(misspelling).collect();
-    if map.tiles.iter().all(|tile| tile.is_walkable()) {
-        found.push(
-            "nothing on the map blocks walking; in Tiled, give tiles or layers a terrain".into(),
-        );
-    }
-    if let [first, others @ ..] = map.starts().as_slice() {
-        let ground = Ground::new(&map.grid(), 1);
-        for other in
-            others.iter().filter(|other| !ground.connected(1, first.centre(), other.centre()))
-        {
-            found.push(format!("no unit can walk from the start at {first} to the one at {other}"));
-        }
+    let kinds: BTreeSet<_> = map.objects.iter().map(|object| object.kind.as_str()).collect();
+    let slips =
+        map.objects.iter().filter_map(|it| wrong_kind(it, &kinds).or_else(|| wrong_key(it)));
+    let all = map.remarks.iter().cloned().chain(slips).chain(twins(map)).chain(islands(map));
+    let mut found: Vec<_> = all.take(MAX_WARNINGS + 1).collect();
+    if let Some(last) = found.get_mut(MAX_WARNINGS) {
+        *last = format!("there are more warnings than these {MAX_WARNINGS}");
     }
     found
 }
 
-fn misspelling(object: &MapObject) -> Option<String> {
+/// A name from the map, as a message shows it: it must not steer or flood a terminal.
+pub(super) fn quoted(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
+    let shown: String = letters.by_ref().take(60).collect();
+    format!("`{shown}{}`", if letters.next().is_some() { "..." } else { "" })
+}
+
+fn wrong_kind(object: &MapObject, kinds: &BTreeSet<&str>) -> Option<String> {
+    let MapObject { kind, at, .. } = object;
+    if MapObject::KEYS.iter().any(|(known, _)| known == kind) {
+        return None;
+    }
+    let name = object.property("name").unwrap_or(kind);
+    // Beside real starts, a plain `spawn` is a marker. `Spawn 3` is still a slip.
+    let is_numbered = name.contains(|letter: char| letter.is_ascii_digit());
+    let suggested = || kind_suggested(kind).filter(|meant| is_numbered || !kinds.contains(meant));
+    let meant = kind_resembled(kind).or_else(|| kind_named(name)).or_else(suggested)?;
+    Some(format!("the engine passes over the {} at {at}; did you mean `{meant}`?", quoted(kind)))
+}
+
+fn wrong_key(object: &MapObject) -> Option<String> {
     let MapObject { kind, at, properties } = object;
-    let Some((_, key)) = MapObject::KEYS.iter().find(|(known, _)| known == kind) else {
-        let meant = nearest_name(kind, MapObject::KEYS.map(|(known, _)| known))?;
-        return Some(format!(
-            "the engine passes over the `{kind}` at {at}; did you mean `{meant}`?"
-        ));
-    };
-    let wrong = properties.keys().find(|it| it != key && nearest_name(it, [key]).is_some())?;
-    Some(format!("the engine passes over `{wrong}` of the {kind} at {at}; did you mean `{key}`?"))
+    let (_, key) = MapObject::KEYS.iter().find(|(known, _)| known == kind)?;
+    let is_near = |it: &str| it.split('.').any(|part| nearest_name(part, [key]).is_some());
+    let wrong = quoted(properties.keys().find(|it| it != key && is_near(it))?);
+    Some(format!("the engine passes over {wrong} of the {kind} at {at}; did you mean `{key}`?"))
+}
+
+/// Starts with one number, as copying one in an editor leaves them.
+fn twins(map: &Map) -> impl Iterator<Item = String> {
+    let mut taken = BTreeSet::new();
+    map.of_kind(MapObject::START).filter_map(move |start| {
+        let number = start.number("player").filter(|&number| !taken.insert(number))?;
+        Some(format!("the start at {} has the number {number}, and so has another", start.at))
+    })
+}
+
+fn islands(map: &Map) -> Vec<String> {
+    let starts = map.starts();
+    let [first, others @ ..] = starts.as_slice() else { return Vec::new() };
+    let ground = Ground::new(&map.grid(), 1);
+    let apart = others.iter().filter(|other| !ground.connected(1, first.centre(), other.centre()));
+    apart
+        .map(|to| format!("no unit can walk from the start at {first} to the one at {to}"))
+        .collect()
 }

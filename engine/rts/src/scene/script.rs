@@ -55,6 +55,8 @@ impl ScenarioRun {
     pub(super) fn new(file: &File, map: Map, rules: Rules) -> Result<Self, Fault> {
         let length = time("seconds".to_owned(), file.seconds)?;
         let Script { seats, groups, steps } = Script::new(file, &map, &rules)?;
+        let of_map = |warning| format!("{:?}: {warning}", file.map);
+        let mut warnings: Vec<_> = map.warnings().into_iter().map(of_map).collect();
         let players = seats.len() as u16;
         let start = Start::new(file.seed, TICK_RATE).with_seats(seats);
         let mut scene: Scene = Scene::new(Setup::new(map, rules).sandbox(), &start)
@@ -64,7 +66,7 @@ impl ScenarioRun {
         });
         let group = |name| Group { name, members: Vec::new(), last_moved_tick: 0 };
         let groups = groups.into_iter().map(group).collect();
-        let mut warnings = overdue(file, &steps, length);
+        warnings.extend(overdue(file, &steps, length));
         if !file.teams.is_empty() && file.teams.iter().all(|team| team.len() < 2) {
             warnings.push(format!("`teams` makes no allies; {TEAMS_ADVICE}"));
         }
@@ -92,7 +94,7 @@ impl ScenarioRun {
         self.length
     }
 
-    /// Likely slips in the file, which do not stop it from playing. Playing may add more.
+    /// Likely slips in the file and its map, which do not stop it from playing. Playing may add more.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

@@ -6,9 +6,10 @@ use crate::command::Order;
 use crate::document::canonical;
 use crate::event::Event;
 use crate::ids::Owner;
-use crate::map::{Map, MapObject};
+use crate::map::{MapObject, seat_starts};
 use crate::mechanics::{Battlefield, Orders, Spawner, Tasks};
 use crate::rules::WaveRules;
+use crate::setup::MatchSetup;
 use crate::state::{Loot, Players, Standing};
 use crate::time::ticks;
 
@@ -23,7 +24,7 @@ pub(super) fn run(
         let owner = setup.owner_number(wave.seat.map_or(Owner::Creeps, |seat| SeatId(seat).into()));
         let Some((owner, number)) = owner.zip(number_due(wave, tick)) else { continue };
         let scale = Fx::ONE + wave.growth * number.min(i16::MAX as u32) as i32;
-        for (source, goal) in trips(&setup.map, spawner.players, wave) {
+        for (source, goal) in trips(setup, spawner.players, wave) {
             let slots = spawner.add_roster(dice, owner, &wave.units, source, scale);
             let Spawner { players, units, control, terrain, vision, .. } = spawner;
             let tasks = Tasks {
@@ -45,8 +46,8 @@ fn number_due(wave: &WaveRules, tick: u32) -> Option<u32> {
 }
 
 /// Where each group of a wave appears, and where it goes.
-fn trips(map: &Map, players: &Players, wave: &WaveRules) -> Vec<(Pos, Pos)> {
-    let [sources, goals] = [&wave.from, &wave.to].map(|kind| landmarks(map, players, kind));
+fn trips(setup: &MatchSetup, players: &Players, wave: &WaveRules) -> Vec<(Pos, Pos)> {
+    let [sources, goals] = [&wave.from, &wave.to].map(|kind| landmarks(setup, players, kind));
     let nearest = |to: Pos, among: &[Pos]| among.iter().copied().min_by_key(|it| it.distance(to));
     if wave.each_destination {
         goals.iter().filter_map(|&goal| Some((nearest(goal, &sources)?, goal))).collect()
@@ -56,12 +57,12 @@ fn trips(map: &Map, players: &Players, wave: &WaveRules) -> Vec<(Pos, Pos)> {
 }
 
 /// The places of the map's objects of a kind. A start counts only while its seat is playing.
-fn landmarks(map: &Map, players: &Players, kind: &str) -> Vec<Pos> {
+fn landmarks(setup: &MatchSetup, players: &Players, kind: &str) -> Vec<Pos> {
     if kind == MapObject::START {
-        let starts = map.starts().into_iter().zip(players.seated());
+        let starts = seat_starts(setup, players).into_iter().zip(players.seated());
         let in_play = starts.filter(|(_, player)| player.standing == Standing::Playing);
         return in_play.map(|(start, _)| start.centre()).collect();
     }
-    let objects = map.objects().iter().filter(|object| canonical(&object.kind) == kind);
+    let objects = setup.map.objects().iter().filter(|object| canonical(&object.kind) == kind);
     objects.map(|object| object.at.centre()).collect()
 }

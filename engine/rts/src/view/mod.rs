@@ -12,7 +12,7 @@ pub use unit::{AbilityView, HeroView, UnitView};
 use crate::command::Selection;
 use crate::event::{Event, Refusal};
 use crate::ids::{Owner, UnitId};
-use crate::map::Map;
+use crate::map::{Map, seat_starts};
 use crate::mechanics::{construction, jobs};
 use crate::rules::{ResearchType, Rules, UnitType};
 use crate::setup::Role;
@@ -75,6 +75,12 @@ impl<'a> View<'a> {
     /// The map as it was at the start.
     pub fn map(&self) -> &'a Map {
         &self.world.setup.map
+    }
+
+    /// Each seat's start, in the order of the seats. Allies have neighbouring ones, unless the map
+    /// numbers its starts. Everyone knows them.
+    pub fn starts(&self) -> Vec<Cell> {
+        seat_starts(&self.world.setup, &self.world.state.players)
     }
 
     /// Every seat's player, in order.

@@ -18,5 +18,6 @@ mod properties;
 mod scenarios;
 mod selections;
 mod snapshots;
+mod starts;
 mod victory;
 mod views;

@@ -22,7 +22,9 @@ pub struct TercioMatch {
     /// The turns of a saved game.
     pub(crate) turns: Vec<Turn>,
     pub(crate) lobby: Option<Lobby>,
-    texts: StringPool,
+    /// About the map that it was made from, a line for each.
+    pub(crate) warnings: String,
+    pub(crate) texts: StringPool,
 }
 
 impl Handle for TercioMatch {
@@ -32,8 +34,8 @@ impl Handle for TercioMatch {
 
 impl TercioMatch {
     pub(crate) fn new(header: Header) -> Self {
-        let (settings, texts) = Default::default();
-        Self { header, settings, turns: Vec::new(), lobby: None, texts }
+        let (settings, warnings, texts) = Default::default();
+        Self { header, settings, turns: Vec::new(), lobby: None, warnings, texts }
     }
 
     pub(crate) fn config(&self) -> MatchConfig {

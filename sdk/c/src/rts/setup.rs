@@ -1,13 +1,14 @@
 //! Describing a match of the RTS.
 
+use std::ffi::c_char;
 use std::io;
 use std::path::Path;
 
 use tercio::rts::{MAX_DOCUMENT_BYTES, MAX_SEATS, Map, Rts, Rules, Setup, TICK_RATE};
 use tercio::{Header, Runner, Start};
 
-use crate::boundary::handle::OutHandle;
-use crate::boundary::{TercioBool, inputs, read};
+use crate::boundary::handle::{OutHandle, lock};
+use crate::boundary::{Out, TercioBool, inputs, read};
 use crate::config::{TercioMatch, paced};
 use crate::file::{self, Source, TercioFile};
 use crate::status::{Result, TercioStatus, bad_argument, guard};
@@ -58,15 +59,15 @@ fn load_map(source: &Source<'_>) -> Result<Map> {
     Map::parse_with(source.name, &source.bytes(Map::MAX_FILE_BYTES)?, beside).map_err(bad_argument)
 }
 
-unsafe fn load(given: &TercioRtsSetup, seats: u16) -> Result<Setup> {
-    let map = if given.map.is_null() {
-        Map::generate(seats, given.seed)
-    } else if given.sandbox != 0 {
-        load_map(&Source::new(given.map, "map")?)?
+/// The setup, and the warnings about its map.
+unsafe fn load(given: &TercioRtsSetup, seats: u16) -> Result<(Setup, Vec<String>)> {
+    let (map, warnings) = if given.map.is_null() {
+        (Map::generate(seats, given.seed), Vec::new())
     } else {
-        load_map(&Source::new(given.map, "map")?)?
-            .prepared(seats, given.seed)
-            .map_err(bad_argument)?
+        let map = load_map(&Source::new(given.map, "map")?)?;
+        let warnings = map.warnings();
+        let ready = if given.sandbox == 0 { map.prepared(seats, given.seed) } else { Ok(map) };
+        (ready.map_err(bad_argument)?, warnings)
     };
     let rules = if given.rules.is_null() {
         Rules::built_in()
@@ -75,7 +76,7 @@ unsafe fn load(given: &TercioRtsSetup, seats: u16) -> Result<Setup> {
         Rules::parse(source.name, &source.bytes(MAX_DOCUMENT_BYTES)?).map_err(bad_argument)?
     };
     let setup = Setup::new(map, rules).with_army(given.army);
-    Ok(if given.sandbox == 0 { setup } else { setup.sandbox() })
+    Ok((if given.sandbox == 0 { setup } else { setup.sandbox() }, warnings))
 }
 
 /// Describes a match of the RTS. A mistake in the map or rules is named with its file and line.
@@ -90,10 +91,26 @@ pub unsafe extern "C" fn tercio_rts_match_new(
             return Err(bad_argument(format_args!("`seats` must be 1 to {MAX_SEATS}")));
         }
         let start = Start::new(given.seed, TICK_RATE).with_players(given.seats as u16);
-        let header = Header::of::<Rts>(&load(&given, given.seats as u16)?, start);
+        let (setup, warnings) = load(&given, given.seats as u16)?;
+        let header = Header::of::<Rts>(&setup, start);
         let header = paced(header, given.ticks_per_turn, given.tick_limit)?;
         // A setup that the game would refuse fails here, before any player has joined.
         Runner::<Rts>::new(&header)?;
-        out.put(TercioMatch::new(header))
+        let warnings = warnings.into_iter().map(|line| line + "\n").collect();
+        out.put(TercioMatch { warnings, ..TercioMatch::new(header) })
+    })
+}
+
+/// Gives the warnings about the map that `tercio_rts_match_new` read, a line for each. Show them to
+/// whoever chose the map. The text is empty if there are none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_match_warnings(
+    r#match: *const TercioMatch,
+    out: *mut *const c_char,
+) -> TercioStatus {
+    guard(|| {
+        let (out, mut described) = (Out::new(out, "out")?, lock(r#match)?);
+        let warnings = described.warnings.clone();
+        out.put(described.texts.lend(&warnings))
     })
 }

@@ -2,232 +2,117 @@
 //!
 //! The `tiled` crate reads no JSON, reports no lines and inflates layers without a limit, so this
 //! stands directly on the XML, JSON and compression crates.
+//!
+//! Everything is first put where the editor draws it on its screen, and then taken to cells.
 
+mod brushes;
+mod canvas;
 mod data;
+mod figure;
+mod files;
+mod geometry;
+mod labels;
+mod layers;
 mod node;
 mod objects;
+mod picture;
+mod projection;
+mod remarks;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod tileset;
 mod words;
 
-use std::rc::Rc;
-
-use tercio_core::Offset;
 use tercio_nav::{Cell, Rect};
 
-use super::{Map, Tile, check_sides};
+use super::{Map, check_sides};
 use crate::input::InputError;
+use canvas::Canvas;
+use files::{Files, Load};
+use geometry::{Point, Transform, real};
+use layers::Layer;
 use node::{Node, Source};
-use shape::Scale;
-use tileset::{Files, Load, Meaning, Palette};
-use words::{declared_terrain, is_flagged_solid, kind_named, terrain_named};
+use objects::ObjectReader;
+use projection::Projection;
+use remarks::Remarks;
+use tiles::TilePainter;
+use tileset::Palette;
 
-/// The most cells that all layers and shapes together may cover: 16 layers of the largest map.
-const MAX_PAINT: usize = 1 << 28;
-
-/// A tile or object layer, with what it inherits from its groups.
-#[derive(Clone, Copy)]
-struct Layer<'n> {
-    node: &'n Node,
-    /// The terrain and the kind of whatever on it has none of its own.
-    terrain: Option<Tile>,
-    kind: Option<&'static str>,
-    shift: Offset,
+/// What all the layers of a map share.
+struct Layout {
+    projection: Projection,
+    /// The editor's cells that the map spans. Ours start at 0.
+    area: Rect,
+    palette: Palette,
 }
 
-/// A rectangle of a tile layer: all of it, or a chunk of an infinite map.
-struct Patch<'n> {
-    cells: Rect,
-    data: &'n Node,
-    format: &'n Node,
-}
+impl Layout {
+    /// The map's cell for a column and row of a tile layer.
+    #[inline]
+    fn cell(&self, tile: Cell) -> Cell {
+        let Cell { x, y } = self.projection.cell(tile);
+        Cell::new(x - self.area.x, y - self.area.y)
+    }
 
-struct Builder<'n, 'f> {
-    map: Map,
-    /// The node that each of the map's objects came from.
-    origins: Vec<&'n Node>,
-    files: Files<'f>,
-    palette: Rc<Palette>,
-    scale: Scale,
-    is_isometric: bool,
-    /// From the editor's cells to ours, which start at 0.
-    shift: Offset,
-    painted: usize,
+    /// From a layer's pixels on the screen to the map's cells.
+    fn to_cells(&self, layer: &Layer<'_>) -> Transform {
+        let to_screen = Transform::IDENTITY.shifted(layer.offset);
+        let to_cells = to_screen.then(self.projection.screen_to_cells());
+        to_cells.shifted(Point::new(real(-self.area.x), real(-self.area.y)))
+    }
 }
 
 pub(super) fn parse(file: &str, text: &str, load: Load<'_>) -> Result<Map, InputError> {
-    let root = Node::parse(Source { name: file, text })?;
-    let (scale, is_isometric) = projection(&root)?;
-    let mut layers = Vec::new();
-    gather(
-        Layer { node: &root, terrain: None, kind: None, shift: Offset::ZERO },
-        scale,
-        &mut layers,
-    )?;
-    let is_infinite = matches!(root.get("infinite"), Some("1" | "true"));
-    let area = if is_infinite { extent(&root, &layers)? } else { rect_of(&root)? };
-    let mut map = Map::open(area.width, area.height).with_name(root.property("name").unwrap_or(""));
-    if is_infinite {
-        map.tiles.fill(Tile::Cliff);
-    }
-
-    let mut files = Files::new(file, load);
-    let (palette, shift) = (Rc::new(files.palette(&root)?), -Offset::from_ints(area.x, area.y));
-    let mut builder = Builder {
-        map,
-        origins: Vec::new(),
-        files,
-        palette,
-        scale,
-        is_isometric,
-        shift,
-        painted: 0,
-    };
-    let mut is_bare = vec![is_infinite; builder.map.tiles.len()];
-    for layer in &layers {
-        for patch in patches(layer)? {
-            builder.paint_patch(&patch, layer, &mut is_bare)?;
-        }
-        layer.node.all("object").try_for_each(|object| builder.add_object(object, layer))?;
-    }
-    let mut free = builder.map.grid();
-    for (object, node) in builder.map.objects.iter().zip(builder.origins) {
-        object.claim(&mut free).map_err(|cause| node.fault(cause))?;
-    }
-    Ok(builder.map)
-}
-
-/// The scale of objects' positions, and whether the map is isometric.
-fn projection(root: &Node) -> Result<(Scale, bool), InputError> {
+    let mut root = Node::parse(Source { name: file, text })?;
     if root.tag != "map" && (!root.tag.is_empty() || root.get("orientation").is_none()) {
-        return Err(root
-            .fault("this is not a Tiled map")
-            .suggest("name the .tmx or .tmj file of the map itself"));
+        let fault = root.fault("this is not a Tiled map");
+        return Err(fault.suggest("name the .tmx or .tmj file of the map itself"));
     }
-    let side = |key| root.number::<std::num::NonZeroU16>(key, None).map(u16::from);
-    let (width, height) = (side("tilewidth")?, side("tileheight")?);
-    match root.get("orientation").unwrap_or("orthogonal").to_lowercase().as_str() {
-        "orthogonal" => Ok((Scale([width, height]), false)),
-        "isometric" => Ok((Scale([height, height]), true)),
-        other => Err(root
-            .fault(format!("a {other} map has no square cells"))
-            .suggest("use an orthogonal or isometric map")),
-    }
-}
-
-/// Lists the layers under `group`, from the bottom up.
-fn gather<'n>(
-    group: Layer<'n>,
-    scale: Scale,
-    layers: &mut Vec<Layer<'n>>,
-) -> Result<(), InputError> {
-    for node in &group.node.children {
-        if matches!(&*node.tag, "layer" | "objectgroup" | "group") {
-            let name = node.get("name").unwrap_or("");
-            let terrain = declared_terrain(node)?.or_else(|| terrain_named(name));
-            let layer = Layer {
-                node,
-                terrain: solidified(terrain.or(group.terrain), is_flagged_solid(node)),
-                kind: kind_named(node.class().unwrap_or(name)).or(group.kind),
-                shift: group.shift + scale.read(node, ["offsetx", "offsety"])?,
-            };
-            layers.push(layer);
-            gather(layer, scale, layers)?;
-        }
-    }
-    Ok(())
-}
-
-fn solidified(terrain: Option<Tile>, is_solid: bool) -> Option<Tile> {
-    if is_solid && terrain.is_none_or(Tile::is_walkable) { Some(Tile::Cliff) } else { terrain }
-}
-
-fn rect_of(node: &Node) -> Result<Rect, InputError> {
-    let (width, height) = (node.number("width", None)?, node.number("height", None)?);
-    check_sides(width, height).map_err(|cause| node.fault(cause))?;
-    let [x, y] = ["x", "y"].map(|key| node.number::<i16>(key, Some(0)));
-    Ok(Rect::new(x?.into(), y?.into(), width as i32, height as i32))
-}
-
-fn patches<'n>(layer: &Layer<'n>) -> Result<Vec<Patch<'n>>, InputError> {
-    if layer.node.tag != "layer" {
-        return Ok(Vec::new());
-    }
-    let format = layer.node.all("data").next().unwrap_or(layer.node);
-    let patch = |sized: &Node, data: &'n Node| {
-        let Rect { x, y, width, height } = rect_of(sized)?;
-        let cells = Rect::new(x + layer.shift.x.round(), y + layer.shift.y.round(), width, height);
-        Ok(Patch { cells, data, format })
+    root.tag = "map".into();
+    let (mut files, mut remarks) = (Files::new(file, load), Remarks::new());
+    let (projection, layers) = (Projection::read(&root)?, layers::read(&root, &mut remarks)?);
+    let is_infinite = root.flag("infinite") == Some(true);
+    let tiles = (!is_infinite).then(|| layers::rect_of(&root)).transpose()?;
+    let outermost = match tiles {
+        Some(tiles) => projection.outermost(tiles).collect(),
+        None => layers::outermost(&layers, projection)?,
     };
-    if format.text.trim().is_empty() && format.all("tile").next().is_none() {
-        return format.all("chunk").map(|chunk| patch(chunk, chunk)).collect();
+    let area = span(&root, &outermost)?;
+    let layout = Layout { projection, area, palette: files.palette(&root)? };
+
+    let mut canvas = Canvas::new(area.width, area.height);
+    for tile in tiles.into_iter().flat_map(Rect::cells) {
+        canvas.paint(layout.cell(tile), None);
     }
-    Ok(vec![patch(layer.node, format)?])
+    for layer in &layers {
+        let (layout, marks) = (&layout, canvas.marks());
+        TilePainter { layout, layer, canvas: &mut canvas, remarks: &mut remarks }.run()?;
+        ObjectReader { layout, layer, canvas: &mut canvas, remarks: &mut remarks }
+            .run(&mut files)?;
+        if canvas.marks() > marks {
+            remarks.check_appearance(layer);
+        }
+    }
+    remarks.check_kind_layers(&layers, &canvas);
+    let mut map = canvas.into_map()?.with_name(root.property("name").unwrap_or(""));
+    if map.tiles.iter().all(|tile| tile.is_walkable()) {
+        remarks
+            .add(&root, "nothing on the map blocks walking; give tiles or layers a terrain".into());
+    }
+    map.remarks = remarks.into_lines();
+    Ok(map)
 }
 
-/// The cells that the chunks of an infinite map span.
-fn extent(root: &Node, layers: &[Layer<'_>]) -> Result<Rect, InputError> {
-    let mut all: Option<Rect> = None;
-    for layer in layers {
-        for Patch { cells, .. } in patches(layer)? {
-            let other = all.unwrap_or(cells);
-            let (x, y) = (cells.x.min(other.x), cells.y.min(other.y));
-            let (right, bottom) =
-                (cells.right().max(other.right()), cells.bottom().max(other.bottom()));
-            all = Some(Rect::new(x, y, right - x, bottom - y));
-        }
-    }
-    let all = all.ok_or_else(|| root.fault("nothing is painted on this infinite map"))?;
-    check_sides(all.width.into(), all.height.into()).map_err(|cause| root.fault(cause))?;
-    Ok(all)
-}
-
-impl<'n> Builder<'n, '_> {
-    /// `is_bare` marks the cells of an infinite map that no tile has covered yet.
-    fn paint_patch(
-        &mut self,
-        patch: &Patch<'n>,
-        layer: &Layer<'n>,
-        is_bare: &mut [bool],
-    ) -> Result<(), InputError> {
-        let count = (patch.cells.width * patch.cells.height) as usize;
-        self.spend(patch.data, count)?;
-        let (palette, plain) = (self.palette.clone(), Meaning::default());
-        let mut last = (0, &plain, None);
-        for (cell, gid) in patch.cells.cells().zip(data::decode(patch.data, patch.format, count)?) {
-            let cell = Cell::new(cell.x + self.shift.x.floor(), cell.y + self.shift.y.floor());
-            let Some(at) = self.map.index(cell).filter(|_| !Palette::is_blank(gid)) else {
-                continue;
-            };
-            if gid != last.0 {
-                let found = palette.find(gid);
-                let found = found
-                    .ok_or_else(|| patch.data.fault(format!("tile {gid} is in no tileset")))?;
-                let meaning = found.1.unwrap_or(&plain);
-                last = (gid, meaning, meaning.class.as_deref().and_then(kind_named));
-            }
-            let (_, meaning, kind) = last;
-            let bare = std::mem::take(&mut is_bare[at]).then_some(Tile::Ground);
-            let terrain = match kind {
-                Some(kind) => {
-                    self.place(patch.data, kind, cell, meaning.properties.clone()).map(|()| None)?
-                }
-                None => solidified(meaning.terrain.or(layer.terrain), meaning.is_solid),
-            };
-            self.map.tiles[at] = terrain.or(bare).unwrap_or(self.map.tiles[at]);
-        }
-        Ok(())
-    }
-
-    fn spend(&mut self, node: &Node, cells: usize) -> Result<(), InputError> {
-        self.painted = self.painted.saturating_add(cells);
-        if self.painted > MAX_PAINT {
-            return Err(node.fault(
-                "the layers and objects hold more than 16 layers of the largest map would",
-            ));
-        }
-        Ok(())
-    }
+/// The smallest rectangle that holds the cells.
+fn span(root: &Node, cells: &[Cell]) -> Result<Rect, InputError> {
+    let range =
+        |part: fn(&Cell) -> i32| cells.iter().map(part).min().zip(cells.iter().map(part).max());
+    let ((left, right), (top, bottom)) = range(|cell| cell.x)
+        .zip(range(|cell| cell.y))
+        .ok_or_else(|| root.fault("nothing is painted on this infinite map"))?;
+    let area = Rect::new(left, top, right - left + 1, bottom - top + 1);
+    check_sides(area.width.into(), area.height.into()).map_err(|cause| root.fault(cause))?;
+    Ok(area)
 }

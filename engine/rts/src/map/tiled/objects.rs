@@ -1,135 +1,264 @@
 //! Turns Tiled's objects into map objects, or into terrain if that is what they outline.
 
-use std::collections::BTreeMap;
-
-use tercio_core::Offset;
 use tercio_nav::Cell;
 
+use super::Layout;
+use super::canvas::Canvas;
+use super::figure::Figure;
+use super::files::{Files, Template};
+use super::geometry::Real;
+use super::labels::Labels;
+use super::layers::Layer;
 use super::node::Node;
-use super::shape::Shape;
-use super::words::{declared_terrain, kind_named};
-use super::{Builder, Layer};
+use super::picture::Picture;
+use super::remarks::Remarks;
+use super::shape::{Form, Shape};
+use super::tileset::{Palette, PlacedTile};
+use super::words::{CROSSINGS, ROUTES, ends_with_any, mentions, solidified, terrain_named};
 use crate::input::InputError;
-use crate::map::{Map, MapObject, Tile};
+use crate::map::Tile;
+use crate::map::names::{kind_named, kind_resembled};
+use crate::map::warnings::quoted;
 
-impl<'n> Builder<'n, '_> {
-    pub(super) fn add_object(
+/// An object, with all that it inherits from its template and its tile.
+struct Object<'a, 'n> {
+    node: &'n Node,
+    name: Option<&'a str>,
+    labels: Labels,
+    shape: Shape,
+    tile: Option<PlacedTile<'a>>,
+    is_hidden: bool,
+}
+
+impl Object<'_, '_> {
+    /// The terrain that it paints, given the one that its names stand for.
+    fn painted(&self, figure: &Figure, named: Option<Tile>) -> Option<Tile> {
+        let Object { name, labels, shape, tile, .. } = self;
+        let is_solid = labels.is_solid() || tile.is_some_and(|it| !it.meaning.shapes.is_empty());
+        let label = labels.class.as_deref().or(*name).unwrap_or("");
+        // A route or a waypoint clears no way for itself, and a `river lane` is no river.
+        let is_route = figure.is_stroke()
+            && labels.declared.is_none()
+            && (named.is_some_and(Tile::is_walkable) || ends_with_any(label, ROUTES));
+        solidified(named.filter(|_| !is_route), is_solid).filter(|_| shape.form != Form::Text)
+    }
+}
+
+/// The terrain that an object paints.
+struct Paint<'n> {
+    node: &'n Node,
+    figures: Vec<(Figure, Option<Tile>)>,
+    /// How far down the screen a tile object stands.
+    depth: Option<Real>,
+    /// Whether it may be a closed route rather than a piece of ground.
+    is_loop: bool,
+}
+
+pub(super) struct ObjectReader<'a, 'n> {
+    pub(super) layout: &'a Layout,
+    pub(super) layer: &'a Layer<'n>,
+    pub(super) canvas: &'a mut Canvas<'n>,
+    pub(super) remarks: &'a mut Remarks,
+}
+
+impl<'a, 'n> ObjectReader<'a, 'n> {
+    pub(super) fn run(mut self, files: &mut Files<'_>) -> Result<(), InputError> {
+        let mut paints = Vec::new();
+        for node in self.layer.node.all("object") {
+            let (template, marks) = (files.template(node)?, self.canvas.marks());
+            let object = self.read(node, template.as_deref())?;
+            let paint = self.add(&object)?;
+            if object.is_hidden && (paint.is_some() || self.canvas.marks() > marks) {
+                let layer = quoted(self.layer.name);
+                self.remarks.add(node, format!("hidden objects on the layer {layer} still count"));
+            }
+            paints.extend(paint);
+        }
+        for Paint { node, figures, is_loop, .. } in self.in_drawing_order(paints) {
+            for (figure, terrain) in figures {
+                let Some(terrain) = terrain else { continue };
+                if self.canvas.paint_figure(node, &figure, terrain)? && is_loop {
+                    let cause = "a path that is a closed shape makes ground of all inside it";
+                    self.remarks
+                        .add(node, format!("{cause}; for a route, give it the class `lane`"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A tile object hides those above it on the screen. Shapes hide nothing, so they keep their places.
+    fn in_drawing_order(&self, paints: Vec<Paint<'n>>) -> Vec<Paint<'n>> {
+        if self.layer.node.is("draworder", "index") {
+            return paints;
+        }
+        let are_tiles: Vec<_> = paints.iter().map(|paint| paint.depth.is_some()).collect();
+        let (mut tiles, shapes): (Vec<_>, Vec<_>) =
+            paints.into_iter().partition(|it| it.depth.is_some());
+        tiles.sort_by_key(|paint| paint.depth);
+        let mut lists = [shapes.into_iter(), tiles.into_iter()];
+        are_tiles.into_iter().filter_map(|is_tile| lists[usize::from(is_tile)].next()).collect()
+    }
+
+    fn read<'t>(
         &mut self,
         node: &'n Node,
-        layer: &Layer<'n>,
-    ) -> Result<(), InputError> {
-        let template =
-            node.get("template").map(|path| self.files.open(node, path, "template")).transpose()?;
-        let nodes: Vec<&Node> =
-            [node].into_iter().chain(template.iter().flat_map(|it| it.all("object"))).collect();
-        let (palette, gid) = match (&template, nodes.get(1)) {
-            (Some(template), Some(base)) if node.get("gid").is_none() => {
-                (self.files.palette(template)?.into(), base.number("gid", Some(0))?)
+        template: Option<&'t Template>,
+    ) -> Result<Object<'t, 'n>, InputError>
+    where
+        'a: 't,
+        'n: 't,
+    {
+        let base = template.map(Template::object);
+        let (mut palette, mut gid) = (&self.layout.palette, node.number("gid", Some(0))?);
+        let mut labels = Labels::read(node)?;
+        if let Some(template) = template {
+            labels = labels.over(&template.labels);
+            self.canvas.spend_bytes(node, template.object().weight())?;
+            if Palette::is_blank(gid) {
+                (palette, gid) = (&template.palette, template.object().number("gid", Some(0))?);
             }
-            _ => (self.palette.clone(), node.number("gid", Some(0))?),
-        };
-        let (tileset, meaning) = palette.find(gid).unzip();
-        let meaning = meaning.flatten();
-        let usual = if self.is_isometric { "bottom right" } else { "bottom left" };
-        let alignment = tileset.map_or("top left", |it| it.alignment.as_deref().unwrap_or(usual));
-        let shape = Shape::read(&nodes, self.scale, layer.shift + self.shift, alignment)?;
+        }
+        let tile = palette.find(gid).filter(|_| !Palette::is_blank(gid));
+        if let Some(tile) = tile {
+            labels = labels.over(&tile.meaning.labels);
+            self.canvas.spend(node, tile.meaning.weight())?;
+        } else if !Palette::is_blank(gid) {
+            self.remarks
+                .add(node, format!("tile {gid} is in no tileset, and is read as a rectangle"));
+        }
+        let shape = Shape::read(node, base)?;
+        self.canvas.spend(node, labels.weight() + 8 * shape.weight())?;
+        let is_visible = node.flag("visible").or_else(|| base?.flag("visible"));
+        let name = node.get("name").or_else(|| base?.get("name"));
+        Ok(Object { node, name, labels, shape, tile, is_hidden: is_visible == Some(false) })
+    }
 
-        let name = nodes.iter().find_map(|node| node.get("name"));
-        let class = nodes
-            .iter()
-            .find_map(|node| node.class())
-            .or(meaning.and_then(|it| it.class.as_deref()));
+    /// Places an object if it has a kind, and returns what it paints.
+    fn add(&mut self, object: &Object<'_, 'n>) -> Result<Option<Paint<'n>>, InputError> {
+        let Object { node, name, labels, shape, tile, .. } = object;
+        let (projection, to_cells) = (self.layout.projection, self.layout.to_cells(self.layer));
+        let picture = tile.map(|tile| Picture::of_object(tile, projection, shape, to_cells));
+        let to_screen = projection.objects_to_screen();
+        let figure =
+            picture.as_ref().map_or_else(|| shape.figure(to_screen, to_cells), Picture::base);
+
+        let (class, is_text) = (labels.class.as_deref(), shape.form == Form::Text);
         let known = match class {
             Some(class) => kind_named(class),
-            None => name.and_then(kind_named).or(layer.kind),
+            None => name.and_then(kind_named).or(self.layer.kind.filter(|_| !is_text)),
         };
-        let declared =
-            nodes.iter().find_map(|node| declared_terrain(node).transpose()).transpose()?;
-        let terrain = declared
-            .or(meaning.and_then(|it| it.terrain))
-            .or(layer.terrain.filter(|_| class.is_none()));
-        if let (None, Some(terrain)) = (known, terrain) {
-            return self.paint_shape(node, &shape, terrain);
+        if let Some(kind) = known {
+            return self.place(object, kind, Cell::of(figure.anchor), &figure).map(|()| None);
         }
-        let Some(kind) = known.or(class).or(name) else { return Ok(()) };
-
-        let mut properties = meaning.map(|it| it.properties.clone()).unwrap_or_default();
-        properties.extend(name.map(|name| ("name".into(), name.into())));
-        describe(&shape, &mut properties);
-        let custom = nodes.iter().rev().flat_map(|node| node.properties());
-        properties.extend(custom.map(|(key, value)| (key.into(), value.into())));
-        self.place(node, kind, Cell::of(shape.centre), properties)
+        let own = labels.terrain().or(tile.and_then(|it| it.meaning.brushed()));
+        let terrain = own.or(self.layer.terrain.filter(|_| class.is_none())).filter(|_| !is_text);
+        let closed = object.painted(&figure, terrain);
+        if closed.is_none() && !is_text {
+            self.check_idle(object, &figure, terrain);
+        }
+        let label = class.or(*name);
+        if closed.is_none() || terrain.is_none() {
+            // A route with no name goes by that of its layer.
+            if let Some(kind) = label.or(terrain.map(|_| self.layer.name)) {
+                self.place_marker(object, kind, &figure)?;
+            }
+        } else if let Some((label, meant)) = label.zip(label.and_then(kind_resembled)) {
+            let label = quoted(label);
+            self.remarks.add(node, format!("{label} is read as terrain; did you mean `{meant}`?"));
+        }
+        if closed.is_none() {
+            return Ok(None);
+        }
+        Ok(Some(Paint {
+            node,
+            depth: tile.map(|_| to_screen.apply(shape.at).y),
+            is_loop: tile.is_none() && labels.declared.is_none() && self.is_called(object, ROUTES),
+            figures: picture
+                .map_or_else(|| vec![(figure, closed)], |it| it.paints(terrain, closed)),
+        }))
     }
 
-    /// Adds an object that `node` describes.
-    pub(super) fn place(
+    /// Whether one of `words` is in an object's class, or else in the name of its layer.
+    fn is_called(&self, object: &Object<'_, '_>, words: &[&str]) -> bool {
+        mentions(&object.labels.class.clone().unwrap_or_else(|| quoted(self.layer.name)), words)
+    }
+
+    /// Remarks on an object that paints nothing, if it may have been meant to.
+    fn check_idle(&mut self, object: &Object<'_, 'n>, figure: &Figure, terrain: Option<Tile>) {
+        let Object { node, name, labels, tile, .. } = object;
+        self.remarks.check_properties(node, labels);
+        if let Some(tile) = tile {
+            self.remarks.check_plain_tile(node, *tile);
+        }
+        if terrain.is_some() {
+            if self.is_called(object, CROSSINGS) {
+                let advice = "draw a rectangle, or give it a `terrain` property";
+                self.remarks.add(node, format!("a line or a point opens no crossing; {advice}"));
+            }
+        } else if labels.class.is_some() {
+            if figure.points().len() > 1 && !self.is_called(object, ROUTES) {
+                self.remarks.check_class(node, labels);
+            }
+        } else if let Some(name) = name {
+            let is_closed = terrain_named(name).is_some_and(|it| !it.is_walkable());
+            if is_closed && figure.points().len() > 1 && !mentions(name, ROUTES) {
+                let cause = format!("the object {} blocks nothing", quoted(name));
+                self.remarks
+                    .add(node, format!("{cause}; a terrain goes in its class, not its name"));
+            }
+        } else if tile.is_none() {
+            let cause = format!("objects on the layer {} are passed over", quoted(self.layer.name));
+            self.remarks.add(node, format!("{cause}; give them a name or a class"));
+        }
+    }
+
+    /// Keeps an object that only the rules or a custom game may know, if any of it is on the map.
+    fn place_marker(
         &mut self,
-        node: &'n Node,
+        object: &Object<'_, 'n>,
+        kind: &str,
+        figure: &Figure,
+    ) -> Result<(), InputError> {
+        let (map, Cell { x, y }) = (self.canvas.bounds(), Cell::of(figure.anchor));
+        let is_text = object.shape.form == Form::Text;
+        if map.contains(Cell::new(x, y)) || !is_text && figure.reaches(map) {
+            let at = Cell::new(x.clamp(0, map.width - 1), y.clamp(0, map.height - 1));
+            return self.place(object, kind, at, figure);
+        }
+        if !is_text {
+            let kind = quoted(kind);
+            self.remarks.add(object.node, format!("the {kind} outside the map is passed over"));
+        }
+        Ok(())
+    }
+
+    fn place(
+        &mut self,
+        object: &Object<'_, 'n>,
         kind: &str,
         at: Cell,
-        properties: BTreeMap<String, String>,
+        figure: &Figure,
     ) -> Result<(), InputError> {
-        let mut object = MapObject::new(kind, at);
-        for (key, value) in properties {
-            let known =
-                MapObject::KEYS.iter().find(|it| it.0 == kind && it.1.eq_ignore_ascii_case(&key));
-            object.properties.insert(known.map_or(key, |it| it.1.into()), value);
-        }
-        if kind == MapObject::START && object.property("player").is_none() {
-            let digits =
-                object.property("name").unwrap_or("").replace(|c: char| !c.is_ascii_digit(), "");
-            object
-                .properties
-                .extend(digits.parse::<u16>().map(|it| ("player".into(), it.to_string())));
-        }
-        object.check(self.map.bounds()).map_err(|cause| node.fault(cause))?;
-        if self.map.objects.len() == Map::MAX_OBJECTS {
-            return Err(node.fault(format!("a map may have at most {} objects", Map::MAX_OBJECTS)));
-        }
-        // Templates and tiles let a small file repeat large properties many times.
-        self.spend(
-            node,
-            16 * object
-                .properties
-                .iter()
-                .map(|(key, value)| key.len() + value.len() + 64)
-                .sum::<usize>(),
-        )?;
-        self.map.objects.push(object);
-        self.origins.push(node);
-        Ok(())
-    }
-
-    fn paint_shape(&mut self, node: &Node, shape: &Shape, terrain: Tile) -> Result<(), InputError> {
-        let area = shape.bounds().intersection(self.map.bounds());
-        self.spend(
-            node,
-            (area.width as usize + shape.outline.len()).saturating_mul(area.height as usize),
-        )?;
-        for span in (area.y..area.bottom()).flat_map(|y| shape.spans(y)) {
-            span.intersection(area).cells().for_each(|cell| self.map.set(cell, terrain));
-        }
-        if shape.size == Some(Offset::ZERO) {
-            self.map.set(Cell::of(shape.centre), terrain);
-        }
-        Ok(())
+        let mut properties = describe(figure);
+        properties.extend(object.name.map(|name| ("name".into(), name.into())));
+        // An object's own name and size say more than its tile's properties, and less than its own.
+        let inherited = object.tile.map_or(0, |tile| tile.meaning.labels.properties.len());
+        let (inherited, own) = object.labels.properties.split_at(inherited);
+        self.canvas.place(object.node, kind, at, &[inherited, &properties, own].concat())
     }
 }
 
 /// Keeps the lanes and zones that a custom game may want, in cells.
-fn describe(shape: &Shape, properties: &mut BTreeMap<String, String>) {
-    match shape.size {
-        Some(size) if size == Offset::ZERO => {}
-        Some(size) => {
-            properties.extend(
-                [("width", size.x), ("height", size.y)]
-                    .map(|(key, side)| (key.into(), side.to_string())),
-            );
+fn describe(figure: &Figure) -> Vec<(String, String)> {
+    match (figure.size, figure.points()) {
+        (Some(size), _) => {
+            vec![("width".into(), size.x.to_string()), ("height".into(), size.y.to_string())]
         }
-        None => {
-            let points: Vec<_> =
-                shape.outline.iter().map(|at| format!("{},{}", at.x, at.y)).collect();
-            properties.insert("points".into(), points.join(" "));
+        (None, [_]) => Vec::new(),
+        (None, points) => {
+            let points: Vec<_> = points.iter().map(|at| format!("{},{}", at.x, at.y)).collect();
+            vec![("points".into(), points.join(" "))]
         }
     }
 }

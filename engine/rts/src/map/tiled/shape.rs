@@ -1,113 +1,111 @@
-//! Where an object lies, in cells.
+//! The shape of an object or of a tile's collision area, as the file gives it.
 
-use fixed::types::I48F16;
-use tercio_core::{Angle, Fx, Offset, Pos};
-use tercio_nav::{Cell, Rect};
-
+use super::figure::{Figure, sides};
+use super::geometry::{ONE, Point, Real, Transform, ZERO, parse_real, read_real};
 use super::node::Node;
 use crate::input::InputError;
 
-/// Pixels to a cell, across and down.
-#[derive(Clone, Copy)]
-pub(super) struct Scale(pub(super) [u16; 2]);
-
-impl Scale {
-    /// Two attributes in pixels, each 0 if absent.
-    pub(super) fn read(self, node: &Node, keys: [&str; 2]) -> Result<Offset, InputError> {
-        let [x, y] = keys.map(|key| node.number(key, Some(I48F16::ZERO)));
-        Ok(self.cells(x?, y?))
-    }
-
-    fn cells(self, x: I48F16, y: I48F16) -> Offset {
-        let part = |pixels: I48F16, side: u16| {
-            (pixels.to_bits() / i64::from(side)).clamp(i32::MIN.into(), i32::MAX.into()) as i32
-        };
-        Offset::from_bits(part(x, self.0[0]), part(y, self.0[1]))
-    }
+#[derive(PartialEq)]
+pub(super) enum Form {
+    Rectangle,
+    Ellipse,
+    Capsule,
+    Point,
+    Text,
+    Polygon(Vec<Point>),
+    Polyline(Vec<Point>),
 }
 
 pub(super) struct Shape {
-    /// The corners, or the points of a line.
-    pub(super) outline: Vec<Pos>,
-    /// The size of a rectangle, an ellipse or a tile. `None` for a polygon or a line.
-    pub(super) size: Option<Offset>,
-    pub(super) centre: Pos,
+    pub(super) form: Form,
+    pub(super) at: Point,
+    pub(super) size: Point,
+    /// In degrees, clockwise about `at`.
+    rotation: Real,
 }
 
 impl Shape {
-    /// The shape that `nodes`, an object and then its template, give. `alignment` is that of a tile object.
-    pub(super) fn read(
-        nodes: &[&Node],
-        scale: Scale,
-        shift: Offset,
-        alignment: &str,
-    ) -> Result<Shape, InputError> {
-        let holder =
-            |key: &str| nodes.iter().find(|node| node.get(key).is_some()).unwrap_or(&nodes[0]);
-        let child = |tag: &'static str| nodes.iter().find_map(|node| node.all(tag).next());
-        let origin = Pos::ZERO + scale.read(nodes[0], ["x", "y"])? + shift;
-        let turn = holder("rotation").number("rotation", Some(Fx::ZERO))?;
-        let place = |point: Offset| origin + point.rotated(Angle::turns(turn.to_bits(), 360 << 16));
-
-        if let Some(line) = child("polygon").or_else(|| child("polyline")) {
-            let outline: Vec<_> = points(line, scale)?.into_iter().map(place).collect();
-            let is_line = line.tag == "polyline";
-            let centre = if is_line { outline[0] } else { bounds(&outline).centre() };
-            return Ok(Shape { outline, size: None, centre });
+    /// An object takes its form, size and rotation from its template, unless it has its own.
+    pub(super) fn read(object: &Node, template: Option<&Node>) -> Result<Shape, InputError> {
+        let nodes = [Some(object), template].into_iter().flatten();
+        let form =
+            nodes.clone().flat_map(|node| &node.children).find_map(Form::read).transpose()?;
+        let mut size = Point::read(object, ["width", "height"])?;
+        if let Some(template) = template.filter(|_| !size.is_positive()) {
+            size = Point::read(template, ["width", "height"])?;
         }
-        let size = scale.read(holder("width"), ["width", "height"])?;
-        let half = size / 2;
-        let toward = |low: &str, high: &str| {
-            i32::from(alignment.contains(low)) - i32::from(alignment.contains(high))
-        };
-        let middle =
-            Offset::new(half.x * toward("left", "right"), half.y * toward("top", "bottom"));
-        let corners: Vec<_> = if child("ellipse").is_some() {
-            let angles = (0..32).map(|step| Angle::turns(step, 32));
-            angles.map(|angle| Offset::new(half.x * angle.cos(), half.y * angle.sin())).collect()
-        } else {
-            vec![-half, Offset::new(half.x, -half.y), half, Offset::new(-half.x, half.y)]
-        };
-        let outline = corners.into_iter().map(|corner| place(middle + corner)).collect();
-        Ok(Shape { outline, size: Some(size), centre: place(middle) })
+        let turned = nodes.clone().find(|node| node.get("rotation").is_some());
+        Ok(Shape {
+            form: form.unwrap_or(Form::Rectangle),
+            at: Point::read(object, ["x", "y"])?,
+            size,
+            rotation: read_real(turned.unwrap_or(object), "rotation")?,
+        })
     }
 
-    pub(super) fn bounds(&self) -> Rect {
-        bounds(&self.outline)
+    /// The figure in cells. `to_screen` takes the coordinates of objects to the screen, where they
+    /// are turned, and `to_cells` goes on from there.
+    pub(super) fn figure(&self, to_screen: Transform, to_cells: Transform) -> Figure {
+        let upright = match self.form {
+            // Text faces the reader, even on an isometric map.
+            Form::Text => Transform::IDENTITY,
+            _ => Transform::axes(to_screen.x, to_screen.y),
+        };
+        let placed = upright.then(self.placement(to_screen)).then(to_cells);
+        let place = |points: &[Point]| points.iter().map(|&point| placed.place(point)).collect();
+        let (width, height) = (self.size.x.abs(), self.size.y.abs());
+        let radii = match &self.form {
+            Form::Polygon(points) => return Figure::polygon(place(points)),
+            Form::Polyline(points) => return Figure::line(place(points)),
+            Form::Point => return Figure::line(place(&[Point::ZERO])),
+            _ if self.size == Point::ZERO => return Figure::line(place(&[Point::ZERO])),
+            Form::Ellipse => Point::new(ONE, ONE).half(),
+            Form::Capsule if width.min(height) > ZERO => {
+                Point::new(width.min(height) / width, width.min(height) / height).half()
+            }
+            _ => Point::ZERO,
+        };
+        let frame = Transform::scale(self.size);
+        // A turn's rounding would spoil sides that are whole numbers.
+        let size = Some(sides(frame.then(upright).then(to_cells)));
+        Figure { size, ..Figure::rounded_box(frame.then(placed), radii) }
     }
 
-    /// The stretches of row `y` whose cells have their centres inside the outline.
-    pub(super) fn spans(&self, y: i32) -> Vec<Rect> {
-        let level = Cell::new(0, y).centre().y;
-        let edges = self.outline.iter().zip(self.outline.iter().cycle().skip(1));
-        let mut crossings: Vec<_> = edges
-            .filter(|(a, b)| (a.y <= level) != (b.y <= level))
-            .map(|(a, b)| (a.x + (b.x - a.x).mul_div(level - a.y, b.y - a.y) - Fx::HALF).ceil())
-            .collect();
-        crossings.sort_unstable();
-        crossings
-            .as_chunks()
-            .0
-            .iter()
-            .map(|[left, right]| Rect::new(*left, y, right - left, 1))
-            .collect()
+    /// From pixels that are measured from the object's position, to the screen.
+    pub(super) fn placement(&self, to_screen: Transform) -> Transform {
+        Transform::turn(self.rotation).shifted(to_screen.apply(self.at))
+    }
+
+    /// How many points it takes to keep.
+    pub(super) fn weight(&self) -> usize {
+        match &self.form {
+            Form::Polygon(points) | Form::Polyline(points) => points.len(),
+            Form::Ellipse | Form::Capsule => 100,
+            _ => 4,
+        }
     }
 }
 
-fn points(line: &Node, scale: Scale) -> Result<Vec<Offset>, InputError> {
+impl Form {
+    fn read(node: &Node) -> Option<Result<Form, InputError>> {
+        Some(match &*node.tag {
+            "ellipse" => Ok(Form::Ellipse),
+            "capsule" => Ok(Form::Capsule),
+            "point" => Ok(Form::Point),
+            "text" => Ok(Form::Text),
+            "polygon" => points(node).map(Form::Polygon),
+            "polyline" => points(node).map(Form::Polyline),
+            _ => return None,
+        })
+    }
+}
+
+/// There is at least one.
+fn points(line: &Node) -> Result<Vec<Point>, InputError> {
     let point = |pair: &str| {
         let (x, y) = pair.split_once(',')?;
-        Some(scale.cells(x.parse().ok()?, y.parse().ok()?))
+        Some(Point::new(parse_real(x)?, parse_real(y)?))
     };
     let points = line.get("points").and_then(|text| text.split_whitespace().map(point).collect());
     points.ok_or_else(|| line.fault(format!("the {} has no valid `points`", line.tag)))
-}
-
-fn bounds(outline: &[Pos]) -> Rect {
-    let range = |part: fn(&Pos) -> Fx| {
-        let parts = outline.iter().map(part);
-        (parts.clone().min().unwrap_or_default().floor(), parts.max().unwrap_or_default().ceil())
-    };
-    let ((left, right), (top, bottom)) = (range(|at| at.x), range(|at| at.y));
-    Rect::new(left, top, right - left, bottom - top)
 }

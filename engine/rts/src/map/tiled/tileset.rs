@@ -1,161 +1,181 @@
-//! What each tile of the tilesets means, and the other files that a map refers to.
+//! What the tilesets say about each tile, and how its picture is drawn.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::node::{Node, Source};
-use super::words::{declared_terrain, is_flagged_solid, terrain_named};
-use crate::input::{InputError, decode_text};
-use crate::map::{Map, Tile};
+use super::brushes::{self, Colour};
+use super::geometry::{ONE, Point, Transform, ZERO};
+use super::labels::Labels;
+use super::node::Node;
+use super::projection::{Orientation, Projection};
+use super::shape::{Form, Shape};
+use crate::input::InputError;
+use crate::map::Tile;
+use crate::map::warnings::quoted;
 
-const MAX_FILES: usize = 1024;
-/// The high bits of a tile's number say how it is flipped.
+/// The high bits of a tile's number say how it is flipped. The fourth turns only hexagons.
 const FLIPS: u32 = 0xf000_0000;
-
-pub(in crate::map) type Load<'a> = &'a mut dyn FnMut(&str) -> std::io::Result<Vec<u8>>;
-
-/// Tilesets and templates, each read once.
-pub(super) struct Files<'a> {
-    load: Load<'a>,
-    map_file: String,
-    read: BTreeMap<String, Rc<Node>>,
-    tilesets: BTreeMap<String, Rc<Tileset>>,
-    bytes: usize,
-}
-
-impl<'a> Files<'a> {
-    pub(super) fn new(map_file: &str, load: Load<'a>) -> Files<'a> {
-        Files {
-            load,
-            map_file: map_file.into(),
-            read: BTreeMap::new(),
-            tilesets: BTreeMap::new(),
-            bytes: 0,
-        }
-    }
-
-    /// The file at `path`, which is relative to the file that holds `by`.
-    pub(super) fn open(
-        &mut self,
-        by: &Node,
-        path: &str,
-        tag: &str,
-    ) -> Result<Rc<Node>, InputError> {
-        let is_relative = by.file() != self.map_file && !path.starts_with('/');
-        let folder = by.file().rsplit_once('/').filter(|_| is_relative);
-        let path = folder.map_or(path.into(), |(folder, _)| format!("{folder}/{path}"));
-        if let Some(node) = self.read.get(&path) {
-            return Ok(node.clone());
-        }
-        let bytes = (self.load)(&path).map_err(|error| {
-            by.fault(format!("cannot read the {tag} `{path}`: {error}"))
-                .suggest("keep it with the map, or embed it in the map")
-        })?;
-        self.bytes += bytes.len();
-        if self.read.len() == MAX_FILES || self.bytes > Map::MAX_FILE_BYTES {
-            let most = Map::MAX_FILE_BYTES >> 20;
-            return Err(
-                by.fault(format!("a map may refer to {MAX_FILES} files, of {most} MiB in all"))
-            );
-        }
-        let node = Node::parse(Source { name: &path, text: &decode_text(&path, &bytes)? })?;
-        if node.tag != tag && !node.tag.is_empty() {
-            return Err(node.fault(format!("expected a Tiled {tag}")));
-        }
-        Ok(self.read.entry(path).or_insert(Rc::new(node)).clone())
-    }
-
-    /// The tilesets that a map or template lists.
-    pub(super) fn palette(&mut self, owner: &Node) -> Result<Palette, InputError> {
-        let mut sets = Vec::new();
-        for entry in owner.all("tileset") {
-            let tileset = match entry.get("source") {
-                None => Rc::new(Tileset::read(entry)?),
-                Some(path) => {
-                    let node = self.open(entry, path, "tileset")?;
-                    if !self.tilesets.contains_key(node.file()) {
-                        self.tilesets.insert(node.file().into(), Rc::new(Tileset::read(&node)?));
-                    }
-                    self.tilesets[node.file()].clone()
-                }
-            };
-            sets.push((entry.number("firstgid", Some(1))?, tileset));
-        }
-        sets.sort_by_key(|(first, _)| *first);
-        Ok(Palette(sets))
-    }
-}
+const FLIPPED_ACROSS: u32 = 1 << 31;
+const FLIPPED_DOWN: u32 = 1 << 30;
+const TRANSPOSED: u32 = 1 << 29;
 
 /// What a tileset says about one tile.
 #[derive(Default)]
 pub(super) struct Meaning {
-    pub(super) terrain: Option<Tile>,
-    /// It has collision shapes or a flag, and so is a cliff unless something names a closed terrain.
-    pub(super) is_solid: bool,
-    pub(super) class: Option<String>,
-    pub(super) properties: BTreeMap<String, String>,
+    pub(super) labels: Labels,
+    pub(super) colour: Option<Colour>,
+    /// Its collision shapes, in the pixels of its image.
+    pub(super) shapes: Vec<Shape>,
+    /// The size of an image of its own, in a collection of images.
+    size: Option<Point>,
 }
 
-pub(super) struct Tileset {
-    tiles: BTreeMap<u32, Meaning>,
-    /// Which point of a tile object its position is, such as `bottomleft`.
-    pub(super) alignment: Option<String>,
-}
-
-impl Tileset {
-    fn read(node: &Node) -> Result<Tileset, InputError> {
-        let mut tiles = BTreeMap::<u32, Meaning>::new();
-        for brush in node.all("wangset") {
-            let colours = brush.all("wangcolor").take(255).map(|colour| {
-                Ok(declared_terrain(colour)?.or_else(|| colour.get("name").and_then(terrain_named)))
-            });
-            let colours = colours.collect::<Result<Vec<_>, InputError>>()?;
-            for tile in brush.all("wangtile") {
-                let meaning = tiles.entry(tile.number("tileid", None)?).or_default();
-                meaning.terrain =
-                    commonest(tile.get("wangid").unwrap_or(""), &colours).or(meaning.terrain);
+impl Meaning {
+    /// Adds what a `tile` element says. Old JSON has two for one tile.
+    fn read(&mut self, tile: &Node) -> Result<(), InputError> {
+        let mut labels = Labels::read(tile)?;
+        for group in tile.all("objectgroup") {
+            // Before Tiled 1.1, a tile's properties could be set on its collision shapes' layer.
+            labels = labels.over(&Labels::read(group)?);
+            for object in group.all("object") {
+                // A point or a text only marks a place on the tile.
+                let shape = Some(Shape::read(object, None)?);
+                self.shapes.extend(shape.filter(|it| !matches!(it.form, Form::Point | Form::Text)));
             }
         }
-        for tile in node.all("tile") {
-            let meaning = tiles.entry(tile.number("id", None)?).or_default();
-            let has_shapes =
-                tile.all("objectgroup").any(|shapes| shapes.all("object").next().is_some());
-            *meaning = Meaning {
-                terrain: declared_terrain(tile)?.or(meaning.terrain),
-                is_solid: has_shapes || is_flagged_solid(tile),
-                class: tile.class().map(String::from),
-                properties: tile
-                    .properties()
-                    .map(|(key, value)| (key.into(), value.into()))
-                    .collect(),
-            };
+        self.labels = std::mem::take(&mut self.labels).over(&labels);
+        let (sides, image) = (["width", "height"], tile.all("image").next().unwrap_or(tile));
+        for (node, keys) in [(tile, sides), (image, sides), (tile, ["imagewidth", "imageheight"])] {
+            self.size = self.size.or(read_size(node, keys)?);
         }
-        let alignment =
-            node.get("objectalignment").filter(|&it| it != "unspecified").map(String::from);
-        Ok(Tileset { tiles, alignment })
+        Ok(())
+    }
+
+    /// The terrain of the brush that paints it.
+    pub(super) fn brushed(&self) -> Option<Tile> {
+        if let Some(Colour::Terrain(tile)) = self.colour { Some(tile) } else { None }
+    }
+
+    /// About how many bytes it takes to keep.
+    pub(super) fn weight(&self) -> usize {
+        self.labels.weight() + 8 * self.shapes.iter().map(Shape::weight).sum::<usize>()
     }
 }
 
-/// The terrain on most corners and edges of a terrain brush's tile. A tie goes to a closed one.
-fn commonest(wang_id: &str, colours: &[Option<Tile>]) -> Option<Tile> {
-    let numbers =
-        wang_id.split(|letter: char| !letter.is_ascii_digit()).filter_map(|it| it.parse().ok());
-    let parts = numbers.take(8).filter_map(|number: usize| *colours.get(number.checked_sub(1)?)?);
-    parts.clone().max_by_key(|&tile| (parts.clone().filter(|&it| it == tile).count(), tile as u8))
+pub(super) struct Tileset {
+    /// In quotes.
+    pub(super) name: String,
+    tiles: BTreeMap<u32, Meaning>,
+    /// What the tiles mean that the tileset says nothing about.
+    plain: Meaning,
+    tile_size: Option<Point>,
+    /// The size of a cell, if collision shapes are drawn on an isometric grid.
+    isometric_grid: Option<Point>,
+    pub(super) offset: Point,
+    /// Which point of a tile object its position is, in shares of its sides.
+    pub(super) alignment: Option<Point>,
+    /// Whether tile layers draw its tiles at the size of a cell.
+    pub(super) fits_grid: bool,
+    pub(super) keeps_aspect: bool,
+    /// Whether it has a `terrain` property, which its tiles do not inherit.
+    pub(super) has_terrain: bool,
+}
+
+impl Tileset {
+    pub(super) fn read(node: &Node) -> Result<Tileset, InputError> {
+        let mut tiles = BTreeMap::<u32, Meaning>::new();
+        for (id, colour) in brushes::read(node)? {
+            tiles.entry(id).or_default().colour = Some(colour);
+        }
+        for tile in node.all("tile") {
+            tiles.entry(tile.number("id", None)?).or_default().read(tile)?;
+        }
+        let grid = node.all("grid").find(|grid| grid.is("orientation", "isometric"));
+        let offset = node.all("tileoffset").next().map(|it| Point::read(it, ["x", "y"]));
+        Ok(Tileset {
+            name: quoted(node.get("name").unwrap_or("")),
+            tiles,
+            plain: Meaning::default(),
+            tile_size: read_size(node, ["tilewidth", "tileheight"])?,
+            isometric_grid: grid.map_or(Ok(None), |grid| read_size(grid, ["width", "height"]))?,
+            offset: offset.transpose()?.unwrap_or_default(),
+            alignment: node.get("objectalignment").and_then(alignment),
+            fits_grid: node.is("tilerendersize", "grid"),
+            keeps_aspect: node.is("fillmode", "preserve-aspect-fit"),
+            has_terrain: node.property("terrain").is_some(),
+        })
+    }
+}
+
+/// A size of at least a pixel, unless the node gives none.
+fn read_size(node: &Node, keys: [&str; 2]) -> Result<Option<Point>, InputError> {
+    Ok(Some(Point::read(node, keys)?).filter(|size| size.x.min(size.y) >= ONE))
+}
+
+fn alignment(name: &str) -> Option<Point> {
+    let name = name.to_lowercase();
+    let share = |low, high| match (name.contains(low), name.contains(high)) {
+        (true, _) => ZERO,
+        (_, true) => ONE,
+        _ => ONE / 2,
+    };
+    (name != "unspecified").then(|| Point::new(share("left", "right"), share("top", "bottom")))
 }
 
 /// Tilesets by the number of their first tile.
 pub(super) struct Palette(Vec<(u32, Rc<Tileset>)>);
 
 impl Palette {
+    pub(super) fn new(mut sets: Vec<(u32, Rc<Tileset>)>) -> Palette {
+        sets.sort_by_key(|(first, _)| *first);
+        Palette(sets)
+    }
+
     pub(super) fn is_blank(gid: u32) -> bool {
         gid & !FLIPS == 0
     }
 
-    pub(super) fn find(&self, gid: u32) -> Option<(&Tileset, Option<&Meaning>)> {
-        let gid = gid & !FLIPS;
+    /// The tile with a number that is not blank.
+    pub(super) fn find(&self, gid: u32) -> Option<PlacedTile<'_>> {
+        let number = gid & !FLIPS;
         let (first, tileset) =
-            self.0[..self.0.partition_point(|(first, _)| *first <= gid)].last()?;
-        Some((tileset, tileset.tiles.get(&(gid - first))))
+            self.0[..self.0.partition_point(|(first, _)| *first <= number)].last()?;
+        let meaning = tileset.tiles.get(&(number - first)).unwrap_or(&tileset.plain);
+        Some(PlacedTile { tileset, meaning, gid })
+    }
+}
+
+/// A tile, flipped as a layer or an object has it.
+#[derive(Clone, Copy)]
+pub(super) struct PlacedTile<'a> {
+    pub(super) tileset: &'a Tileset,
+    pub(super) meaning: &'a Meaning,
+    gid: u32,
+}
+
+impl PlacedTile<'_> {
+    /// At least a pixel. A tile whose size the file leaves out is as large as a `cell`.
+    pub(super) fn image_size(self, cell: Point) -> Point {
+        self.meaning.size.or(self.tileset.tile_size).unwrap_or(cell)
+    }
+
+    pub(super) fn is_transposed(self) -> bool {
+        self.gid & TRANSPOSED != 0
+    }
+
+    /// Tiled swaps the axes first, and then mirrors.
+    pub(super) fn flips(self) -> Transform {
+        let sign = |bit| if self.gid & bit == 0 { ONE } else { -ONE };
+        let Transform { x, y, .. } =
+            Transform::scale(Point::new(sign(FLIPPED_ACROSS), sign(FLIPPED_DOWN)));
+        if self.is_transposed() { Transform::axes(y, x) } else { Transform::axes(x, y) }
+    }
+
+    /// From the coordinates of its collision shapes to the pixels of its image. An isometric grid
+    /// has its first cell in the bottom left corner.
+    pub(super) fn shapes_to_image(self, cell: Point) -> Transform {
+        let Some(tile) = self.tileset.isometric_grid else { return Transform::IDENTITY };
+        let grid = Projection { orientation: Orientation::Isometric, tile };
+        grid.objects_to_screen().shifted(Point::new(tile.x / 2, self.image_size(cell).y - tile.y))
     }
 }

@@ -1,8 +1,7 @@
-//! The names that map makers give to terrain and objects.
+//! The names that map makers give to terrain.
 
-use super::node::Node;
-use crate::input::InputError;
-use crate::map::{MapObject, Tile};
+use crate::map::Tile;
+use crate::map::names::{first_words, has_any, misspelt, words};
 
 /// In order of precedence, so that "shallow water" is shallows and "grass cliff" a cliff.
 const TERRAINS: [(Tile, &[&str]); 6] = [
@@ -17,51 +16,40 @@ const TERRAINS: [(Tile, &[&str]); 6] = [
     (Tile::Ground, &["ground", "grass", "dirt", "sand", "land"]),
 ];
 
-/// The names of each kind, without spaces, digits or a plural's s.
-const KINDS: [(&str, &[&str]); 3] = [
-    (MapObject::START, &["start", "startlocation", "startposition", "playerstart", "player"]),
-    (MapObject::MINE, &["mine", "goldmine"]),
-    (MapObject::CAMP, &["camp", "creepcamp", "neutralcamp"]),
-];
+/// What is drawn to lead over closed terrain.
+pub(super) const CROSSINGS: &[&str] = &["bridge", "ramp", "ford"];
+/// What is drawn for units to follow.
+pub(super) const ROUTES: &[&str] = &["path", "lane", "route", "patrol", "waypoint"];
+/// Layers that are not meant to be seen.
+pub(super) const MASKS: &[&str] = &["collision", "obstacle", "blocked", "solid"];
+
+pub(super) fn mentions(name: &str, known: &[&str]) -> bool {
+    has_any(&words(name), known)
+}
+
+/// Whether the last word of `name`, which says what a thing is, is one of `known`.
+pub(super) fn ends_with_any(name: &str, known: &[&str]) -> bool {
+    has_any(words(name).pop().as_slice(), known)
+}
 
 /// The terrain that some word of `name` stands for.
 pub(super) fn terrain_named(name: &str) -> Option<Tile> {
-    let mut spaced = String::new();
-    for (letter, before) in name.chars().zip(" ".chars().chain(name.chars())) {
-        spaced.extend((letter.is_uppercase() && before.is_lowercase()).then_some(' '));
-        spaced.push(letter.to_ascii_lowercase());
-    }
-    let words = spaced.split(|letter: char| !letter.is_alphabetic());
-    let has = |known: &&str| {
-        words.clone().any(|word| word == *known || word.strip_suffix('s') == Some(known))
-    };
-    TERRAINS.iter().find(|(_, names)| names.iter().any(has)).map(|(tile, _)| *tile)
+    let words = words(name);
+    TERRAINS.iter().find(|(_, names)| has_any(&words, names)).map(|(tile, _)| *tile)
 }
 
-/// The engine's kind that `name` as a whole stands for, such as "Gold Mine 2".
-pub(super) fn kind_named(name: &str) -> Option<&'static str> {
-    let letters = name.to_lowercase().replace(|letter: char| !letter.is_alphabetic(), "");
-    let singular = letters.strip_suffix('s').unwrap_or(&letters);
-    KINDS.iter().find(|(_, names)| names.contains(&singular)).map(|(kind, _)| *kind)
+pub(super) fn terrain_words() -> impl Iterator<Item = &'static str> {
+    TERRAINS.iter().flat_map(|(_, names)| names.iter().copied())
 }
 
-/// The terrain that a tile, layer or object declares by its `terrain` property or its class.
-pub(super) fn declared_terrain(node: &Node) -> Result<Option<Tile>, InputError> {
-    let Some(name) = node.property("terrain") else {
-        return Ok(node.class().and_then(terrain_named));
-    };
-    terrain_named(name).map(Some).ok_or_else(|| {
-        node.fault(format!("`{name}` is no terrain"))
-            .suggest("use ground, shallows, water, tree or cliff")
-            .suggest_nearest(name, TERRAINS.iter().flat_map(|(_, names)| *names))
-    })
+/// The word for a terrain that some word of `name` is a slip away from.
+pub(super) fn terrain_resembled(name: &str) -> Option<&'static str> {
+    let known: Vec<_> = terrain_words().collect();
+    let near = |word: &String| misspelt(word, &known).filter(|it| it.get(..1) == word.get(..1));
+    first_words(name).iter().find_map(near)
 }
 
-/// Whether it has one of the flags that other engines' maps use for walls.
-pub(super) fn is_flagged_solid(node: &Node) -> bool {
-    let is = |key: &str, value: &str| {
-        node.property(key).is_some_and(|it| it.eq_ignore_ascii_case(value))
-    };
-    ["collides", "collision", "solid", "blocked"].iter().any(|key| is(key, "true"))
-        || is("walkable", "false")
+/// What collision settings make of a terrain.
+pub(super) fn solidified(terrain: Option<Tile>, is_solid: bool) -> Option<Tile> {
+    if is_solid && terrain.is_none_or(Tile::is_walkable) { Some(Tile::Cliff) } else { terrain }
 }

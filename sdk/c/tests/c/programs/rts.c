@@ -66,6 +66,19 @@ static void bad_files_are_named(void) {
     FAILS(tercio_rts_match_new(&setup, &match), ARGUMENT);
 }
 
+static void a_map_gives_its_warnings(void) {
+    const char text[] = "<map width='9' height='9' tilewidth='8' tileheight='8'>"
+                        "<objectgroup><object name='Strat 1'/></objectgroup></map>";
+    TercioFile map = in_memory("slip.tmx", text, strlen(text));
+    TercioRtsSetup setup = {.size = sizeof setup, .seats = 2, .map = &map, .sandbox = 1};
+    TercioMatch *match;
+    const char *warnings;
+    OK(tercio_rts_match_new(&setup, &match));
+    OK(tercio_rts_match_warnings(match, &warnings));
+    CHECK(strstr(warnings, "`Strat 1` at (0, 0); did you mean `start`?\n"));
+    tercio_match_free(match);
+}
+
 static void start(void) {
     static uint8_t text[4096];
     TercioFile rules = in_memory("rules.toml", text, slurp("rules.toml", text, sizeof text)), map = on_disk("plain.tmx");
@@ -333,6 +346,7 @@ static void under_state_sync_only_the_referee_has_the_state(void) {
 
 int main(void) {
     bad_files_are_named();
+    a_map_gives_its_warnings();
     start();
     fog_hides_the_other_player();
     the_rules_make_a_command_card();

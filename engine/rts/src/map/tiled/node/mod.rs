@@ -1,17 +1,19 @@
 //! One tree for Tiled's XML and JSON files, in the shape of the XML, with each node's place in its file.
 
+mod json;
+
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::str::FromStr;
 
 use quick_xml::events::{BytesStart, Event};
-use serde_json::value::RawValue;
 
 use crate::input::InputError;
 
 const MAX_DEPTH: usize = 32;
 const MAX_NODES: usize = 1 << 20;
+/// The longest name of a property that has members, each of which repeats it.
+const MAX_PREFIX_BYTES: usize = 256;
 
 /// A file's name and text.
 pub(super) struct Source<'a> {
@@ -24,6 +26,8 @@ pub(super) struct Node {
     attributes: Vec<(String, String)>,
     pub(super) children: Vec<Node>,
     pub(super) text: String,
+    /// The custom properties. A member of a class is `name.member`, and an item of a list `name.0`.
+    pub(super) properties: Vec<(String, String)>,
     file: Rc<str>,
     line: u32,
 }
@@ -59,10 +63,23 @@ impl Node {
         let tag = &self.tag;
         match self.get(key).map(|text| text.strip_suffix(".0").unwrap_or(text)) {
             None => default.ok_or_else(|| self.fault(format!("the {tag} has no `{key}`"))),
-            Some(text) => text
-                .parse()
-                .map_err(|_| self.fault(format!("the {tag}'s `{key}` cannot be `{text}`"))),
+            Some(text) => text.parse().map_err(|_| self.bad_value(key)),
         }
+    }
+
+    /// Whether an attribute has this value, in any letter case.
+    pub(super) fn is(&self, key: &str, value: &str) -> bool {
+        self.get(key).is_some_and(|it| it.eq_ignore_ascii_case(value))
+    }
+
+    /// An attribute that XML gives as 0 or 1, and JSON as false or true.
+    pub(super) fn flag(&self, key: &str) -> Option<bool> {
+        self.get(key).map(|_| !self.is(key, "0") && !self.is(key, "false"))
+    }
+
+    pub(super) fn bad_value(&self, key: &str) -> InputError {
+        let (tag, text) = (&self.tag, self.get(key).unwrap_or(""));
+        self.fault(format!("the {tag}'s `{key}` cannot be `{text}`"))
     }
 
     /// Tiled 1.9 calls it `class`, and other releases `type`, which a layer in JSON uses for its tag.
@@ -71,9 +88,9 @@ impl Node {
             .or_else(|| self.get("type").filter(|_| matches!(&*self.tag, "tile" | "object")))
     }
 
-    /// The children with a tag, including those inside a wrapper such as `<properties>`.
+    /// The children with a tag, including those inside a wrapper such as `<wangsets>`.
     pub(super) fn all<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = &'a Node> {
-        let is_wrapper = |node: &Node| matches!(&*node.tag, "properties" | "wangsets");
+        let is_wrapper = |node: &Node| matches!(&*node.tag, "terraintypes" | "wangsets");
         let inner = self
             .children
             .iter()
@@ -82,19 +99,58 @@ impl Node {
         self.children.iter().chain(inner).filter(move |child| child.tag == tag)
     }
 
-    /// The custom properties.
-    pub(super) fn properties(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.all("property")
-            .filter_map(|it| Some((it.get("name")?, it.get("value").unwrap_or(&it.text))))
+    /// A custom property, by its name in any letter case, unless it is absent or empty.
+    pub(super) fn property(&self, key: &str) -> Option<&str> {
+        let found = self.properties.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key));
+        found.map(|(_, value)| value.trim()).filter(|value| !value.is_empty())
     }
 
-    /// A custom property, by its name in any letter case.
-    pub(super) fn property(&self, key: &str) -> Option<&str> {
-        self.properties().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value)
+    fn add_property(&mut self, name: String, value: &str, is_number: bool) {
+        // XML has `1e+06` where JSON has `1000000`.
+        let number = value.parse::<f64>().ok().filter(|_| is_number && value.contains(['e', '.']));
+        self.properties.push((name, number.map_or_else(|| value.into(), |it| it.to_string())));
+    }
+
+    /// The name of a member or an item of the property `name`.
+    fn member_name(&self, name: &str, member: &str) -> Result<String, InputError> {
+        if name.len() > MAX_PREFIX_BYTES {
+            let most = MAX_PREFIX_BYTES;
+            return Err(self.fault(format!("the name of a class or list may have {most} bytes")));
+        }
+        Ok(if name.is_empty() { member.into() } else { format!("{name}.{member}") })
+    }
+
+    /// Takes the values under an XML element, which is the property `name` or a list of properties.
+    fn add_xml_properties(&mut self, name: &str, element: &Node) -> Result<(), InputError> {
+        for (index, child) in element.children.iter().enumerate() {
+            let name = match (&*child.tag, child.get("name")) {
+                ("properties", _) => name.into(),
+                ("property", Some(member)) => element.member_name(name, member)?,
+                ("item", _) => element.member_name(name, &index.to_string())?,
+                _ => continue,
+            };
+            if child.tag == "properties" || child.is("type", "class") || child.is("type", "list") {
+                self.add_xml_properties(&name, child)?;
+            } else {
+                let is_number = child.is("type", "float") || child.is("type", "int");
+                self.add_property(name, child.get("value").unwrap_or(&child.text), is_number);
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn file(&self) -> &str {
         &self.file
+    }
+
+    pub(super) fn line(&self) -> u32 {
+        self.line
+    }
+
+    /// About how many bytes it takes to read it and its children, properties apart.
+    pub(super) fn weight(&self) -> usize {
+        let own = self.attributes.iter().map(|(_, value)| value.len() + 1).sum::<usize>();
+        own + self.children.iter().map(|child| child.weight() + 1).sum::<usize>()
     }
 
     pub(super) fn fault(&self, cause: impl Into<String>) -> InputError {
@@ -122,12 +178,13 @@ impl<'a> Reader<'a> {
         let breaks = passed.iter().filter(|&&byte| byte == b'\n').count() as u32;
         self.line = if offset < self.seen { self.line - breaks } else { self.line + breaks };
         (self.seen, self.nodes) = (offset, self.nodes + 1);
-        let (attributes, children, text) = Default::default();
+        let (attributes, children, text, properties) = Default::default();
         let node = Node {
             tag: tag.into(),
             attributes,
             children,
             text,
+            properties,
             file: self.file.clone(),
             line: self.line,
         };
@@ -155,7 +212,11 @@ impl<'a> Reader<'a> {
                     let node =
                         open.pop().ok_or_else(|| self.fault(offset, "a tag is closed twice"))?;
                     let Some(parent) = open.last_mut() else { return Ok(node) };
-                    parent.children.push(node);
+                    if node.tag == "properties" && !matches!(&*parent.tag, "property" | "item") {
+                        parent.add_xml_properties("", &node)?;
+                    } else {
+                        parent.children.push(node);
+                    }
                     continue;
                 }
                 Event::Text(text) => text.to_string(),
@@ -189,77 +250,4 @@ impl<'a> Reader<'a> {
             .map(Cow::into_owned)
             .map_err(|error| self.fault(offset, error))
     }
-
-    /// Values stay unparsed slices of the file until they are needed, so tile data is never a tree.
-    fn json(&mut self, raw: &'a RawValue, tag: &str, depth: usize) -> Result<Node, InputError> {
-        let mut node =
-            self.node(tag, raw.get().as_ptr().addr() - self.text.as_ptr().addr(), depth)?;
-        let fields: BTreeMap<String, &RawValue> = serde_json::from_str(raw.get())
-            .map_err(|_| node.fault("expected a JSON object here"))?;
-        for (key, value) in fields {
-            let text =
-                serde_json::from_str::<Cow<'_, str>>(value.get()).unwrap_or(value.get().into());
-            match (key.as_str(), json_tag(&key)) {
-                ("data", _) => node.text = text.trim_matches(['[', ']']).into(),
-                ("ellipse" | "point", _) if text == "true" => {
-                    node.children.push(self.node(&key, self.seen, depth)?)
-                }
-                ("polygon" | "polyline", _) => {
-                    node.children.push(self.json_points(&key, value, depth)?)
-                }
-                (_, Some(tag)) if text.starts_with('{') => {
-                    node.children.push(self.json(value, tag, depth + 1)?)
-                }
-                (_, Some(tag)) => {
-                    let items: Vec<&RawValue> = serde_json::from_str(value.get())
-                        .map_err(|_| node.fault(format!("`{key}` must be a list")))?;
-                    for item in items {
-                        node.children.push(self.json(item, tag, depth + 1)?);
-                    }
-                }
-                _ => node.attributes.push((key, text.into())),
-            }
-        }
-        if tag.is_empty() {
-            node.tag = node.get("type").unwrap_or("").replace("tilelayer", "layer");
-        }
-        Ok(node)
-    }
-
-    fn json_points(
-        &mut self,
-        tag: &str,
-        list: &'a RawValue,
-        depth: usize,
-    ) -> Result<Node, InputError> {
-        #[derive(serde::Deserialize)]
-        struct Point<'a> {
-            #[serde(borrow)]
-            x: &'a RawValue,
-            y: &'a RawValue,
-        }
-        let mut node = self.node(tag, self.seen, depth)?;
-        let points: Vec<Point<'_>> = serde_json::from_str(list.get())
-            .map_err(|_| node.fault(format!("a {tag} is a list of points with `x` and `y`")))?;
-        let points = points.iter().map(|Point { x, y }| format!("{x},{y} ")).collect();
-        node.attributes.push(("points".into(), points));
-        Ok(node)
-    }
-}
-
-/// The XML tag of what a JSON field holds. An empty one is taken from the item's `type`.
-fn json_tag(key: &str) -> Option<&'static str> {
-    Some(match key {
-        "layers" => "",
-        "tilesets" | "tileset" => "tileset",
-        "tiles" => "tile",
-        "chunks" => "chunk",
-        "objects" | "object" => "object",
-        "objectgroup" => "objectgroup",
-        "properties" => "property",
-        "wangsets" => "wangset",
-        "colors" => "wangcolor",
-        "wangtiles" => "wangtile",
-        _ => return None,
-    })
 }

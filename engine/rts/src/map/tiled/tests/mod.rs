@@ -1,5 +1,9 @@
 //! Maps as Tiled saves them.
 
+mod features;
+mod placement;
+mod warnings;
+
 use std::io::{self, Write};
 
 use base64::Engine;
@@ -20,11 +24,14 @@ const TILESET: &str = r#"<tileset name="land" tilewidth="16" tileheight="16">
 </tileset>"#;
 const TEMPLATE: &str = r#"<template><tileset firstgid="1" source="../land.tsx"/>
 <object gid="7" width="48" height="48"/></template>"#;
+const POND: &str = r#"<template><object type="water" width="32" height="16">
+<properties><property name="depth" value="2"/></properties></object></template>"#;
 
 fn read(text: &str) -> Result<Map, String> {
     let load = |path: &str| match path {
         "land.tsx" | "parts/../land.tsx" => Ok(TILESET.into()),
         "parts/mine.tx" => Ok(TEMPLATE.into()),
+        "parts/pond.tx" => Ok(POND.into()),
         _ => Err(io::ErrorKind::NotFound.into()),
     };
     Map::parse_with("a.tmx", text.as_bytes(), load).map_err(|error| error.to_string())
@@ -43,6 +50,40 @@ fn layer(name: &str, format: &str, data: &str) -> String {
 
 fn rows(map: &Map) -> Vec<String> {
     (0..map.height).map(|y| (0..map.width).map(|x| map.tile(x, y).letter()).collect()).collect()
+}
+
+/// A map of 6 x 4 cells with these settings, and with `tileset` from tile 100 on.
+fn small(settings: &str, tileset: &str, body: &str) -> String {
+    let body = format!(r#"<tileset firstgid="100" name="t" {tileset}</tileset>{body}"#);
+    let usual = r#"orientation="orthogonal" width="6" height="4" tilewidth="16" tileheight="16""#;
+    let text = tmx(6, 4, &body);
+    if settings.is_empty() {
+        text
+    } else {
+        text.replace(usual, &format!(r#"width="6" height="4" {settings}"#))
+    }
+}
+
+/// A layer of a [`small`] map with one tile.
+fn one_tile(attributes: &str, gid: u32, x: usize, y: usize) -> String {
+    let mut gids = vec!["0".to_owned(); 24];
+    gids[y * 6 + x] = gid.to_string();
+    let data = gids.join(",");
+    format!(
+        r#"<layer {attributes} width="6" height="4"><data encoding="csv">{data}</data></layer>"#
+    )
+}
+
+fn objects(layer: &str, objects: &str) -> String {
+    format!(r#"<objectgroup name="{layer}">{objects}</objectgroup>"#)
+}
+
+/// `expected` is the rows, with spaces between them.
+#[track_caller]
+fn check(text: &str, expected: &str) -> Map {
+    let map = read(text).unwrap();
+    assert_eq!(rows(&map).join(" "), expected);
+    map
 }
 
 fn packed(compression: &str, bytes: &[u8]) -> String {
@@ -133,8 +174,11 @@ fn json_reads_like_xml_and_keeps_its_lines() {
     let map = read(JSON).unwrap();
     assert_eq!((map.name(), rows(&map)), ("Two \"Lakes\"", vec![".WT".into(), "@S.".into()]));
     assert_eq!(map.objects()[0].property("points"), Some("0.5,0.5 1.5,0.5"));
-    let outside = read(&JSON.replace(r#""x": 8"#, r#""x": 80"#)).unwrap_err();
-    assert_eq!(outside, "a.tmx:9: the `lane` at (5, 0) lies outside the 3 x 2 map");
+    let outside = JSON.replace(r#""x": 8"#, r#""x": 80"#).replace("lane", "camp");
+    assert_eq!(
+        read(&outside).unwrap_err(),
+        "a.tmx:9: the `camp` at (5, 0) lies outside the 3 x 2 map"
+    );
 }
 
 #[test]
@@ -191,7 +235,8 @@ fn faults_name_their_line_and_cause() {
 fn damage_gives_an_error_or_a_sound_map() {
     let mut dice = Dice::new(1, 0);
     let scraps = ["", "-", "99999999999", "32767", "0", "1e9", "\"", "<", "}", "é"];
-    for text in [tmx(40, 40, &(packed("zstd", &[0; 24]) + OBJECTS)), JSON.into()] {
+    let xml = tmx(40, 40, &(packed("zstd", &[0; 24]) + OBJECTS));
+    for text in [xml, JSON.into(), placement::busy_map(), features::OLD_JSON.into()] {
         for _ in 0..3000 {
             let (at, mut text) = (dice.below(text.len() as u32) as usize, text.clone());
             text.replace_range(at..=at, scraps[dice.below(scraps.len() as u32) as usize]);

@@ -1,0 +1,55 @@
+//! Which seat begins where.
+
+use tercio_core::{Seat, SeatId, Start};
+use tercio_nav::Cell;
+use tercio_rts::{Command, Map, MapObject, Order, Owner, Setup, TICK_RATE};
+
+use crate::field::{Field, open, rules};
+
+const CORNERS: [Cell; 4] = [Cell::new(6, 6), Cell::new(56, 6), Cell::new(56, 40), Cell::new(6, 40)];
+const WAVE: &str =
+    "[[wave]]\nfirst = 1\nfrom = 'gate'\nto = 'start'\neach_destination = true\nunits.dummy = 1";
+
+fn setup() -> Setup {
+    let add = |map: Map, at| map.with_object(MapObject::new("start", at));
+    let map = CORNERS.into_iter().fold(open(), add);
+    Setup::new(map.with_object(MapObject::new("gate", Cell::new(30, 22))), rules(WAVE))
+}
+
+fn two_against_two(setup: Setup) -> Field {
+    let seats = [0, 1, 0, 1].map(|team| Seat::new("", team));
+    Field::of(setup, &Start::new(1, TICK_RATE).with_seats(seats))
+}
+
+/// Where the halls stand, by seat.
+fn halls(field: &Field) -> Vec<Cell> {
+    let halls: Vec<_> = field.all_of("hall").into_iter().map(|id| field.unit(id)).collect();
+    let of = |seat| halls.iter().find(|hall| hall.owner() == Owner::Seat(SeatId(seat))).unwrap();
+    (0..4).map(|seat| Cell::of(of(seat).position())).collect()
+}
+
+#[test]
+fn allies_begin_side_by_side_and_views_and_waves_know_where() {
+    let mut field = two_against_two(setup());
+    let starts = halls(&field);
+    assert_eq!((starts[0].x, starts[1].x), (starts[2].x, starts[3].x));
+
+    let leaver = (0..4).find(|&seat| starts[seat] != CORNERS[seat]).unwrap();
+    field.scene.command(SeatId(leaver as u16), Command::Resign);
+    field.wait(2);
+    assert_eq!(field.scene.rts().view(SeatId(3)).starts(), starts);
+    let is_goal = |start: &Cell| {
+        let mut orders = field.all_of("dummy").into_iter().map(|id| field.unit(id).order());
+        orders.any(|it| matches!(it, Some(Order::AttackMove(to)) if to.distance(start.centre()).floor() < 6))
+    };
+    assert!((0..4).all(|seat| is_goal(&starts[seat]) == (seat != leaver)));
+}
+
+#[test]
+fn a_match_of_the_first_release_keeps_the_order_of_the_map() {
+    let mut stored = serde_json::to_value(setup()).unwrap();
+    stored["switches"] = serde_json::json!([]);
+    let field = two_against_two(serde_json::from_value(stored).unwrap());
+    assert_eq!(halls(&field), CORNERS);
+    assert_eq!(field.scene.rts().view_all().starts(), CORNERS);
+}
