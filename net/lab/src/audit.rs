@@ -88,7 +88,7 @@ impl<'a> Log<'a> {
         Ok(())
     }
 
-    fn check_against(&self, other: &Self) -> Result<(), Violation> {
+    fn check_against(&self, other: &Self, shares_hashes: bool) -> Result<(), Violation> {
         let (one, two) = (self.node, other.node);
         if let Some(turn) = self.first_difference(other) {
             return Err(Violation(format!(
@@ -98,7 +98,7 @@ impl<'a> Log<'a> {
         let differs = |(turn, hash): &(&u64, &u32)| {
             other.hashes.get(turn).is_some_and(|theirs| theirs != *hash)
         };
-        match self.hashes.iter().find(differs) {
+        match self.hashes.iter().find(differs).filter(|_| shares_hashes) {
             Some((turn, _)) => Err(Violation(format!(
                 "processes {one} and {two} recorded different hashes of turn {turn}"
             ))),
@@ -145,7 +145,9 @@ impl<G: GameLoop> Lab<G> {
             |log: &&Log<'_>| minorities.iter().all(|other| log.first_difference(other).is_some());
         let main: Vec<_> = logs.iter().filter(is_main).collect();
         for (index, log) in main.iter().enumerate() {
-            main[..index].iter().try_for_each(|other| log.check_against(other))?;
+            main[..index]
+                .iter()
+                .try_for_each(|other| log.check_against(other, self.shares_hashes))?;
         }
 
         let confirmed = minorities.iter().chain(&logs).filter_map(|log| log.verdict);

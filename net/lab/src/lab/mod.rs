@@ -94,6 +94,8 @@ pub struct Lab<G> {
     planned: BTreeMap<(u64, u64), Planned>,
     plans: u64,
     is_sampled: bool,
+    /// Whether the audit expects the same hashes from every process.
+    pub(crate) shares_hashes: bool,
     password: Option<String>,
     ticketed_seats: Vec<SeatId>,
     journal: Journal,
@@ -135,6 +137,7 @@ impl<G: GameLoop> Lab<G> {
             planned: BTreeMap::new(),
             plans: 0,
             is_sampled: false,
+            shares_hashes: true,
             password: None,
             ticketed_seats: Vec::new(),
             journal: Journal::default(),

@@ -1,6 +1,7 @@
 //! What the swarm checks beyond the lab's audit, knowing the game and the faults.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use tercio_core::{Entry, Pos, Replicated, Runner, Shown, Viewer, decode};
 use tercio_proto::{Confirmation, DesyncReport, Ending, Event, Peer, Record};
@@ -15,7 +16,7 @@ use crate::node::NodeId;
 
 pub(super) fn check(lab: &Lab<Player>, plan: &Plan, played: &Played) -> Result<(), Violation> {
     for (index, node) in lab.nodes.iter().enumerate() {
-        node.records.iter().try_for_each(|records| check_records(plan, played, index, records))?;
+        (0..node.records.len()).try_for_each(|it| check_records(lab, plan, played, (index, it)))?;
     }
     for node in lab.peers() {
         check_commands(lab, node)?;
@@ -57,33 +58,42 @@ fn check_commands(lab: &Lab<Player>, node: NodeId) -> Result<(), Violation> {
 /// is any other result, if nobody desynced or lied. The player of a match for one has nobody to be
 /// compared with, so its hashes are those of the state as it was changed.
 fn check_records(
+    lab: &Lab<Player>,
     plan: &Plan,
     played: &Played,
-    node: usize,
-    records: &[Record],
+    (node, process): (usize, usize),
 ) -> Result<(), Violation> {
+    let records = &lab.nodes[node].records[process];
     let Some(Record::Started(charter)) = records.first() else { return Ok(()) };
-    let mut runner =
-        Runner::<Churn>::new(charter.header()).map_err(|error| Violation(error.to_string()))?;
-    let mut hashes = Vec::new();
-    for turn in turns_in(records) {
-        runner.run_turn(turn);
-        let changes = played.solo_changes.iter().filter(|(_, (at, _))| *at == turn.number());
-        changes.for_each(|(_, (_, noise))| runner.state_mut().mix ^= noise);
-        hashes.push(runner.hash());
-    }
+    let run_as = |witness: usize| {
+        let mut runner =
+            Runner::<Churn>::new(charter.header()).map_err(|error| Violation(error.to_string()))?;
+        let mut hashes = Vec::new();
+        for turn in turns_in(records) {
+            runner.run_turn(turn);
+            let changes = played.solo_changes.iter();
+            changes
+                .filter(|it| (it.process, it.turn) == (witness, turn.number()))
+                .for_each(|it| runner.state_mut().mix ^= it.noise);
+            hashes.push(runner.hash());
+        }
+        Ok((hashes, runner.outcome()))
+    };
+    let runs = witnesses(lab, plan, (node, process)).map(run_as).collect::<Result<Vec<_>, _>>()?;
     let is_honest = plan.liars().is_empty()
         && (0..plan.players()).all(|seat| plan.desyncs_of(NodeId(plan.first_node() + seat)) == 0);
     records.iter().try_for_each(|record| match record {
         Record::Hash { turn, short, .. } => {
-            ensure(hashes.get(*turn as usize).map(|it| it.short()) == Some(*short), || {
+            let mut hashes = runs.iter().filter_map(|(hashes, _)| hashes.get(*turn as usize));
+            ensure(hashes.any(|it| it.short() == *short), || {
                 format!("process {node} recorded a wrong hash of turn {turn}")
             })
         }
         Record::Ended(verdict) => {
             let confirmation = verdict.confirmation();
-            let is_right = verdict.final_hash() == hashes.last().copied()
-                && *verdict.outcome() == runner.outcome();
+            let is_right = runs.last().is_some_and(|(hashes, outcome)| {
+                verdict.final_hash() == hashes.last().copied() && verdict.outcome() == outcome
+            });
             let is_owed =
                 confirmation.is_confirmed() || (is_honest && verdict.final_hash().is_some());
             let has_witnesses = confirmation != Confirmation::Agreed || plan.players() > 1;
@@ -93,6 +103,23 @@ fn check_records(
         }
         _ => Ok(()),
     })
+}
+
+/// In a match for one, the player's processes whose hashes a process may have recorded. A relay
+/// takes those of the last. A hosting player records its own as it plays, and a spectator gets them
+/// from each process in turn.
+fn witnesses(
+    lab: &Lab<Player>,
+    plan: &Plan,
+    (node, process): (usize, usize),
+) -> RangeInclusive<usize> {
+    let records = &lab.nodes[plan.first_node()].records;
+    let last = records.iter().rposition(|it| !it.is_empty()).unwrap_or(0);
+    match plan.is_hosted_solo() {
+        true if node == plan.first_node() => process..=process,
+        true => 0..=last,
+        false => last..=last,
+    }
 }
 
 /// Nobody is said to have desynced who did not, or did not lie.

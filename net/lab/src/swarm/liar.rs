@@ -78,7 +78,7 @@ impl Liar {
         if let (Step::Start(_) | Step::Load(_), Some((Lie::Findings, from))) =
             (&step, &mut self.lie)
         {
-            *from = (*from).max(self.runner.as_ref()?.turns() + RESPITE);
+            *from = (*from).max(self.runner.as_ref().map_or(0, Runner::turns) + RESPITE);
         }
         if let Step::Start(charter) = &step {
             self.runner = Runner::new(charter.header()).ok();

@@ -100,9 +100,16 @@ fn add_nodes(lab: &mut Lab<Player>, plan: &Plan) {
 struct Played {
     /// When the last fault ended.
     healed: Duration,
-    /// In a match for one, by the player's processes from 1, the turns after which its state was
-    /// changed, and how.
-    solo_changes: Vec<(usize, (u64, u64))>,
+    solo_changes: Vec<SoloChange>,
+}
+
+/// A change to the state of the player of a match for one.
+struct SoloChange {
+    /// Which of the player's processes had it, from 0.
+    process: usize,
+    /// The turn after which it was made.
+    turn: u64,
+    noise: u64,
 }
 
 /// Numbers the commands that its peer accepts.
@@ -204,16 +211,16 @@ fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<Played, Violation> {
                 lab.act(node, |peer, _, now| peer.request(now, request));
             }
             Mishap::Desync(node) => {
+                let process = lab.nodes[node.0].records.len().saturating_sub(1);
                 let change = lab.act(node, |_, player, _| {
                     let client = player.typed.client_mut();
                     let (turn, noise) =
                         (client.runner().map_or(0, Runner::turns) + 1, player.random.next());
                     client.inject_desync(turn, move |state| state.mix ^= noise);
-                    (turn, noise)
+                    SoloChange { process, turn, noise }
                 });
                 let is_solo = plan.is_solo() && node == players[0];
-                let process = lab.nodes[node.0].records.len();
-                played.solo_changes.extend(change.filter(|_| is_solo).map(|it| (process, it)));
+                played.solo_changes.extend(change.filter(|_| is_solo));
             }
             Mishap::Lie(node, lie) => {
                 lab.act(node, |_, player, _| player.liar.as_mut().map(|liar| liar.begin(lie)));
@@ -232,10 +239,9 @@ fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<Played, Violation> {
             lab.act(node, |_, player, _| player.wins = true);
         }
     }
+    // A restart undoes a lone host's desync, so `check` tests each process's hashes by themselves.
+    lab.shares_hashes = !plan.is_hosted_solo() || played.solo_changes.is_empty();
     lab.run_to_end(DEADLINE)?;
-    let records = &lab.nodes[players[0].0].records;
-    let last = records.iter().rposition(|it| !it.is_empty()).map_or(0, |index| index + 1);
-    played.solo_changes.retain(|(process, _)| *process == last);
     Ok(played)
 }
 

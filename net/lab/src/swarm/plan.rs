@@ -227,6 +227,10 @@ impl Plan {
         !self.hosting.has_referee() && self.players() == 1
     }
 
+    pub fn is_hosted_solo(&self) -> bool {
+        self.is_solo() && self.hosting == Hosting::Player
+    }
+
     /// Whether the host can simulate the match.
     pub fn has_referee(&self) -> bool {
         self.hosting.has_referee() || self.is_thin()
