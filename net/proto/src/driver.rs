@@ -44,6 +44,10 @@ impl Remote {
         self
     }
 
+    pub(crate) fn move_to(&mut self, address: &str) {
+        address.clone_into(&mut self.address);
+    }
+
     /// Who it is.
     pub fn identity(&self) -> PeerId {
         self.identity

@@ -139,6 +139,17 @@ fn a_former_host_finds_a_new_one_that_has_changed_its_address() {
 }
 
 #[test]
+fn a_candidate_who_changes_its_address_during_an_election_is_found() {
+    for delay in (0..1_500).step_by(150) {
+        let (mut lab, [old, new, voter]) = hosted(Mode::Merge, 3, 6).start(["delay=60"; 3]);
+        lab.inject(Fault::Crash(old, None));
+        lab.run_for(ms(3_000 + delay));
+        lab.inject(Fault::Move(new));
+        lab.finish(&[new, voter]);
+    }
+}
+
+#[test]
 fn a_player_who_restarts_during_an_election_is_not_counted_by_two_hosts() {
     let (mut lab, [old, new, voter]) = hosted(Mode::Merge, 3, 60).start(["delay=20"; 3]);
     lab.inject(Fault::Cut(old, new, Direction::Both, secs(20)));

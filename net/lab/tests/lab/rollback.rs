@@ -2,7 +2,7 @@
 
 use tercio_core::{Entry, Occupant, Seat, SeatId, Start, Turn};
 use tercio_lab::{Fault, Hosting, Lab, NodeId, NodeSpec, Typed};
-use tercio_proto::{Request, SyncMode};
+use tercio_proto::{Event, Request, SyncMode};
 
 use crate::support::*;
 
@@ -26,6 +26,17 @@ fn turns_become_one_tick_long_unless_the_match_goes_on_from_longer_ones() {
     let earlier = vec![Turn::new(0, Vec::new())];
     let refusal = Lab::resume(scene.config(), earlier, Hosting::Relay, scene.player()).err();
     assert!(refusal.unwrap().to_string().contains("rollback needs turns of one tick"));
+}
+
+#[test]
+fn the_last_player_of_a_mesh_gets_its_seat_back_after_a_crash() {
+    let scene = scene(Mode::Mesh, 2, 40).set(|settings| settings.delay_ticks = Some(3));
+    let start = Start::new(1, 10).with_revision(2).with_players(2);
+    let scene = scene.with_header(|header| header.with_start(start));
+    let (mut lab, [last, other]) = scene.start(["delay=20"; 2]);
+    lab.inject(Fault::Quit(other));
+    lab.plan(secs(5), Fault::Crash(last, Some(secs(2))));
+    assert!(lab.run_until(secs(15), |lab| lab.saw(last, &Event::Returned(SeatId(0)))));
 }
 
 #[test]

@@ -40,7 +40,7 @@ impl Host {
             },
             ConnEvent::Moved(address) => {
                 if let Some(client) = self.clients.get_mut(conn) {
-                    client.remote = Remote::new(client.remote.identity(), address);
+                    client.remote.move_to(address);
                     self.locate(conn);
                 }
             }

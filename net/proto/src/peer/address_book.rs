@@ -94,7 +94,7 @@ impl AddressBook {
 
     pub fn note_moved(&mut self, seat: SeatId, address: &str) {
         if let Some(Some(known)) = self.players.get_mut(seat.index()) {
-            *known = Remote::new(known.identity(), address);
+            known.move_to(address);
         }
     }
 }

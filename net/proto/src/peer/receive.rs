@@ -30,6 +30,10 @@ impl Peer {
             ConnEvent::Message(bytes) if self.pending.contains_key(&conn) => {
                 self.take_hello(conn, bytes);
             }
+            // Each probe on this connection tells where its player can be dialled.
+            ConnEvent::Moved(to) if self.pending.contains_key(&conn) => {
+                self.pending.entry(conn).and_modify(|(remote, _)| remote.move_to(to));
+            }
             ConnEvent::Closed if self.pending.remove(&conn).is_some() => {}
             _ if self.ending().is_some() || self.offer_to_uplink(conn, &event) => {}
             _ => {
@@ -92,7 +96,8 @@ impl Peer {
         {
             return Reply::Refused { message };
         }
-        let is_in_touch = self.uplink.outage(self.now) < SECOND;
+        // Until a host has let it in, this player does not know what the match asks of newcomers.
+        let is_in_touch = self.joined.is_some() && self.uplink.outage(self.now) < SECOND;
         let host = self.uplink.seat.filter(|_| is_in_touch && request.returning.is_none());
         match host.and_then(|seat| self.addresses.target(seat)) {
             Some(DialTarget::Peer(host)) => Reply::Redirect { host: Some(host) },
@@ -205,6 +210,10 @@ impl Peer {
     fn take_welcome(&mut self, conn: ConnId, mut welcome: Welcome) -> Result<(), Failure> {
         self.uplink.note_welcome();
         self.options.description = None;
+        if self.joined.is_none() {
+            // The time that it took to get in is no outage.
+            self.uplink.forgive(self.uplink.outage(self.now));
+        }
         let is_reconnect = self.joined.is_some() && conn != LOCAL;
         if let Some(config) = welcome.config.take().filter(|_| self.follower.is_none()) {
             let mut joined = LobbyCopy::new(&welcome, config)?;

@@ -133,9 +133,11 @@ impl Follower {
     pub fn is_current(&self, now: Time) -> bool {
         let (copy, playhead) = (&self.copy, &self.sim.playhead);
         let slack = ((500 * MS + copy.input_delay()) / copy.turn_period()) as u64 + 2;
+        // A mesh that waits for nobody's batch seals turns before they are due.
+        let sealed = if copy.settings().is_mesh() { 0 } else { copy.log.turns() };
         self.sim.is_ready()
             && (now - playhead.polled < SECOND || self.next_step_at().is_none_or(|due| due >= now))
-            && playhead.turn.saturating_add(slack) >= copy.host_turns.max(copy.log.turns())
+            && playhead.turn.saturating_add(slack) >= copy.host_turns.max(sealed)
     }
 
     /// Whether the others need nothing more from a player who quits.
