@@ -227,6 +227,23 @@ mod tests {
     }
 
     #[test]
+    fn added_starts_leave_no_team_farther_apart_than_the_other() {
+        // A hub with three arms tempts the starts into a star.
+        let arms = [Rect::new(0, 100, 240, 30), Rect::new(105, 0, 30, 130)];
+        let rock = Map::open(240, 130).with_tiles(Rect::new(0, 0, 240, 130), Tile::Cliff);
+        let land = arms.into_iter().fold(rock, |map, arm| map.with_tiles(arm, Tile::Ground));
+        for seed in 0..8 {
+            let map = land.prepared(4, seed).unwrap();
+            let starts = map.starts_for(&IN_TURN);
+            let walk = |seat: usize| {
+                Distances::new(&map.grid(), &[starts[seat]], 999).to(starts[seat + 2]).unwrap()
+            };
+            let (near, far) = (walk(0).min(walk(1)), walk(0).max(walk(1)));
+            assert!(far * 100 <= near * 125, "{seed}: {near} and {far}");
+        }
+    }
+
+    #[test]
     fn on_prepared_terrain_everyone_has_an_ally_as_near_as_any_rival() {
         for (seed, players, count) in
             [(1, 4, 2), (2, 4, 2), (3, 6, 2), (4, 6, 3), (5, 8, 2), (6, 8, 4)]

@@ -77,6 +77,8 @@ struct Layout {
     starts: Vec<Cell>,
     /// For each place, the walk to the nearest start.
     gaps: Vec<i32>,
+    /// For each place, the index of that start.
+    nearest: Vec<usize>,
 }
 
 impl<'a> Chooser<'a> {
@@ -87,7 +89,8 @@ impl<'a> Chooser<'a> {
         let middle = Cell::new(mean(|at| at.x), mean(|at| at.y));
         places.sort_by_key(|at| Reverse(at.distance_squared(middle)));
         let outer = [places[dice.below(places.len() as u32 / 5) as usize]];
-        let mut first = Layout { starts: Vec::new(), gaps: vec![i32::MAX; places.len()] };
+        let (gaps, nearest) = (vec![i32::MAX; places.len()], vec![0; places.len()]);
+        let mut first = Layout { starts: Vec::new(), gaps, nearest };
         for &start in if drawn.is_empty() { &outer } else { drawn } {
             first.add(land, &places, start);
         }
@@ -110,13 +113,18 @@ impl<'a> Chooser<'a> {
         let spacings = percents
             .iter()
             .map(|percent| (widest * percent / 100).clamp(LEAST_SPACING, WIDEST_SPACING));
-        let mut even =
-            spacings.filter_map(|spacing| Some((self.evenly(players, spacing)?, spacing)));
-        even.next().or(Some((spread.starts, widest)))
+        let even = |as_chain| {
+            let lay = |spacing| Some((self.evenly(players, spacing, as_chain)?, spacing));
+            spacings.clone().find_map(lay)
+        };
+        even(true).or_else(|| even(false)).or(Some((spread.starts, widest)))
     }
 
-    fn evenly(&self, players: usize, spacing: i32) -> Option<Vec<Cell>> {
+    /// A chain grows only at its ends, so it can be cut into teams whose allies are equally near.
+    /// Three starts around a fourth cannot.
+    fn evenly(&self, players: usize, spacing: i32, as_chain: bool) -> Option<Vec<Cell>> {
         let mut layout = self.first.clone();
+        let mut ends = [0, layout.starts.len() - 1];
         while layout.starts.len() < players {
             // Starts that are a long walk apart should not be neighbours across a wall either.
             let find = |(percent, straight): (i32, i32)| {
@@ -128,10 +136,12 @@ impl<'a> Chooser<'a> {
                         .all(|start| start.distance_squared(at) >= (straight * straight) as u64)
                 };
                 (0..self.places.len())
+                    .filter(|&at| !as_chain || ends.contains(&layout.nearest[at]))
                     .find(|&at| walks.contains(&layout.gaps[at]) && is_apart(self.places[at]))
             };
             let at =
                 [(106, spacing / 2), (115, spacing / 4), (120, 0)].into_iter().find_map(find)?;
+            ends[usize::from(ends[1] == layout.nearest[at])] = layout.starts.len();
             layout.add(self.land, &self.places, self.places[at]);
         }
         Some(layout.starts)
@@ -141,8 +151,10 @@ impl<'a> Chooser<'a> {
 impl Layout {
     fn add(&mut self, land: &Land, places: &[Cell], start: Cell) {
         let distances = land.distances(start, WIDEST_SPACING * 5 / 4);
-        for (gap, &place) in self.gaps.iter_mut().zip(places) {
-            *gap = distances.to(place).map_or(*gap, |walk| walk.min(*gap));
+        for ((gap, nearest), &place) in self.gaps.iter_mut().zip(&mut self.nearest).zip(places) {
+            if let Some(walk) = distances.to(place).filter(|walk| walk < gap) {
+                (*gap, *nearest) = (walk, self.starts.len());
+            }
         }
         self.starts.push(start);
     }
