@@ -2,7 +2,7 @@
 
 use tercio_core::{Entry, LeaveReason, SeatId};
 use tercio_lab::{Direction, Fault, Hosting, NodeSpec};
-use tercio_proto::{Confirmation, Event, Failure, Machine, Request, SyncMode};
+use tercio_proto::{Confirmation, Event, Failure, Machine, Peer, Request, SyncMode};
 
 use crate::support::*;
 
@@ -135,6 +135,29 @@ fn a_former_host_finds_a_new_one_that_has_changed_its_address() {
         }
         lab.finish(&[old, new]);
         assert_none_lost(&lab, old);
+    }
+}
+
+#[test]
+fn a_host_that_dies_as_its_lobby_closes_is_replaced() {
+    let mut lab = hosted(Mode::Merge, 3, 5).empty();
+    let [host, one, two] = [(); 3].map(|()| lab.add(NodeSpec::player(link("delay=60"))));
+    let has_closed = |node| {
+        move |lab: &ArmyLab| lab.peer(node).and_then(Peer::lobby).is_some_and(|it| it.is_closed())
+    };
+    assert!(lab.run_until(secs(5), has_closed(one)) && lab.run_until(secs(5), has_closed(two)));
+    lab.inject(Fault::Crash(host, None));
+    lab.finish(&[one, two]);
+}
+
+#[test]
+fn a_minority_that_finds_its_log_ended_gives_a_result() {
+    for delay in (0..250).step_by(50) {
+        let scene = hosted(Mode::Merge, 3, 4).set(|settings| settings.play_on_alone = true);
+        let (mut lab, [host, ..]) = scene.start(["delay=20"; 3]);
+        lab.run_for(ms(delay));
+        lab.inject(Fault::outage(host, secs(300)));
+        lab.finish_alone(host);
     }
 }
 

@@ -31,6 +31,8 @@ impl Quorum {
         self.is_isolated = facts.may_migrate()
             && match facts.state {
                 State::Recovering => true,
+                // A minority whose log has ended can drop nobody, and needs nobody for its verdict.
+                _ if facts.epoch.fork.is_some() && facts.log.settled.roster.end.is_some() => false,
                 // Once the roster has shrunk, turns settle only if those who left still answer.
                 State::Running => [&facts.log.settled.roster, facts.roster()]
                     .into_iter()

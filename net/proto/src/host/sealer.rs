@@ -134,7 +134,10 @@ impl Sealer {
     /// The players whose batches the next turn lacks.
     pub fn late_players<'a>(&'a self, facts: &'a Facts) -> impl Iterator<Item = SeatId> {
         let entries = self.issued.values().next().unwrap_or(&self.queued);
-        missing(&facts.log.head, entries, &self.inboxes)
+        // No entry can follow the end to say that a player is away, so the last turn waits for
+        // nobody. A mesh must have every batch, and starts a new epoch if one never comes.
+        let waits = self.plan.end.is_none() || facts.settings().is_mesh();
+        missing(&facts.log.head, entries, &self.inboxes).filter(move |_| waits)
     }
 
     /// Takes the host's entries for the next turn.
@@ -185,6 +188,15 @@ mod tests {
         assert!(!sealer.has_turn());
         sealer.decide(facts.now, Entry::Resume(None));
         assert!(sealer.has_turn());
+    }
+
+    #[test]
+    fn the_last_turn_waits_for_no_batch() {
+        let facts = facts(2, |settings| settings.late = crate::Late::Wait);
+        let mut sealer = Sealer::new(facts.now, &facts.log.head);
+        assert_eq!(sealer.late_players(&facts).count(), 2);
+        sealer.decide(facts.now, Entry::End(EndReason::Victory));
+        assert_eq!(sealer.late_players(&facts).count(), 0);
     }
 
     #[test]

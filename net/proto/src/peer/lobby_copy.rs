@@ -17,6 +17,9 @@ pub(super) struct LobbyCopy {
     pub may_migrate: bool,
     pub has_password: bool,
     pub lobby: Option<Lobby>,
+    /// Whether this process had its seat before the lobby closed, so that no earlier one can have
+    /// promised anything in it.
+    pub was_in_lobby: bool,
     /// The revision of the lobby at which this player last said by itself that it is ready.
     readied_at: Option<u64>,
 }
@@ -24,18 +27,28 @@ pub(super) struct LobbyCopy {
 impl LobbyCopy {
     /// Checks the match that a welcome describes.
     pub fn new(welcome: &Welcome, mut config: MatchConfig) -> Result<Self, Failure> {
-        let &Welcome { id, seat, host, has_password, .. } = welcome;
+        let &Welcome { id, seat, host, has_password, is_new, .. } = welcome;
         config.validate_ranges().map_err(|error| Failure::protocol(error.0))?;
         if config.fit_turns_to_sync() {
             return Err(Failure::protocol("it named rollback, and turns of several ticks"));
         }
         let may_migrate = host.is_some() && !config.settings.is_thin();
         check_seats(seat.iter().chain(&host), Some(&config.header))?;
-        Ok(Self { id, config, seat, may_migrate, has_password, lobby: None, readied_at: None })
+        Ok(Self {
+            id,
+            config,
+            seat,
+            may_migrate,
+            has_password,
+            lobby: None,
+            was_in_lobby: is_new,
+            readied_at: None,
+        })
     }
 
     /// Keeps the lobby of an earlier connection, on which this player had the same place.
     pub fn inherit(&mut self, earlier: Self) {
+        self.was_in_lobby |= earlier.was_in_lobby && earlier.id == self.id;
         (self.lobby, self.readied_at) = (earlier.lobby, earlier.readied_at);
     }
 
@@ -52,6 +65,7 @@ impl LobbyCopy {
             return Err(Failure::protocol("its lobby does not fit the match"));
         }
         self.lobby = Some(lobby.clone());
+        self.was_in_lobby |= self.seat.is_some() && !lobby.closed;
         let charter = lobby.closed.then(|| Charter::new(self.id, self.config.clone(), lobby));
         Ok(charter.inspect(|_| self.set_setup(Vec::new())))
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tercio_core::{SeatId, decode, decode_named, encode_named};
 
-use super::follower::Follower;
+use super::follower::{Follower, Voter};
 use super::lobby_copy::{LobbyCopy, check_seats};
 use super::{Event, Failure, Peer};
 use crate::channel::Link;
@@ -289,9 +289,10 @@ impl Peer {
         if let Some(charter) = joined.take_lobby(&lobby)? {
             let bookmark = self.options.bookmark.take().filter(|it| it.id == joined.id);
             self.addresses.fit(lobby.seats.len(), bookmark.is_some());
-            let (place, heir) =
-                ((joined.seat, self.options.session), bookmark.and_then(|it| it.heir));
-            self.follower = Some(Box::new(Follower::new(self.now, Arc::new(charter), place, heir)));
+            let place = (joined.seat, self.options.session);
+            let voter = Voter::new(joined.was_in_lobby, bookmark.and_then(|it| it.heir));
+            self.follower =
+                Some(Box::new(Follower::new(self.now, Arc::new(charter), place, voter)));
             self.stop_election();
         } else if self.options.auto_ready {
             joined.ready_request().iter().for_each(|request| self.tell_host(request));

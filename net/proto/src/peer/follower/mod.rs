@@ -39,7 +39,7 @@ use self::mesh::Mesh;
 use self::outbox::Outbox;
 use self::sim::Sim;
 use self::view::View;
-use self::voter::Voter;
+pub(super) use self::voter::Voter;
 use crate::Verdict;
 use crate::config::Charter;
 use crate::driver::Record;
@@ -83,11 +83,11 @@ impl Follower {
         now: Time,
         charter: Arc<Charter>,
         (seat, session): (Option<SeatId>, u64),
-        heir: Option<SeatId>,
+        voter: Voter,
     ) -> Self {
         let copy = LogCopy::new(charter, seat, session);
         Self {
-            voter: Voter::new(heir),
+            voter,
             epoch: None,
             channel: None,
             mesh: Mesh::default(),

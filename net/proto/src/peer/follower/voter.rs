@@ -20,8 +20,8 @@ pub(in crate::peer) struct Voter {
 }
 
 impl Voter {
-    pub fn new(heir: Option<SeatId>) -> Self {
-        Self { promised: 0, votes: false, heir, adopted_by: 0, mac: None }
+    pub fn new(votes: bool, heir: Option<SeatId>) -> Self {
+        Self { promised: 0, votes, heir, adopted_by: 0, mac: None }
     }
 
     /// Promises to take nothing more from earlier epochs, and says what it holds.
@@ -73,7 +73,7 @@ mod tests {
 
     #[test]
     fn a_restarted_player_votes_once_the_turn_that_names_it_is_settled() {
-        let (mut copy, mut voter) = (copy(2, |_| {}), Voter::new(Some(SeatId(0))));
+        let (mut copy, mut voter) = (copy(2, |_| {}), Voter::new(false, Some(SeatId(0))));
         voter.note_settled(&copy);
         let status = voter.promise(5, &copy.log, false);
         assert_eq!((status.votes, status.heir), (false, Some(SeatId(0))));
