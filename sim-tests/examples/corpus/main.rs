@@ -45,6 +45,7 @@ const MATCHES: &[Recipe] = &[
     ("arena-draw.tercio", corners::arena_draw),
     ("arena-outages.tercio", networked::arena_outages),
     ("expelled.tercio", networked::expelled),
+    ("battle-v2.tercio", skirmishes::battle),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
