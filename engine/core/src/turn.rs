@@ -126,6 +126,25 @@ pub enum Entry {
 }
 
 impl Entry {
+    /// Whether it can change a game's state. Any other entry concerns only the protocol.
+    pub fn reaches_game(&self) -> bool {
+        match self {
+            Self::Command(_) | Self::Input { .. } | Self::Join(_) | Self::Leave(..) => true,
+            Self::Expired { .. }
+            | Self::Away(_)
+            | Self::Back(_)
+            | Self::Retire(_)
+            | Self::Session(..)
+            | Self::Pause(_)
+            | Self::Resume(_)
+            | Self::Speed(_)
+            | Self::Delay(_)
+            | Self::Chat(..)
+            | Self::Handover { .. }
+            | Self::End(_) => false,
+        }
+    }
+
     fn is_chat(&self) -> bool {
         matches!(self, Self::Chat(..))
     }

@@ -78,7 +78,16 @@ impl TercioEntry {
                 let end = code(END_REASONS, Some(*reason));
                 Self { end, ..Self::new(TERCIO_ENTRY_END, TERCIO_NO_SEAT, &[]) }
             }
-            _ => return None,
+            Entry::Expired { .. }
+            | Entry::Away(_)
+            | Entry::Back(_)
+            | Entry::Retire(_)
+            | Entry::Session(..)
+            | Entry::Pause(_)
+            | Entry::Resume(_)
+            | Entry::Speed(_)
+            | Entry::Delay(_)
+            | Entry::Handover { .. } => return None,
         })
     }
 }

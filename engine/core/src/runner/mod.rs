@@ -180,7 +180,20 @@ impl<S: Simulation> Runner<S> {
                 self.progress.inputs[seat.index()] = S::Input::default();
                 self.seat_changes.push(SeatChange::Left(*seat));
             }
-            _ => {}
+            // These name a seat that the match lacks.
+            Entry::Command(_) | Entry::Input { .. } | Entry::Join(_) | Entry::Leave(..) => {}
+            Entry::Expired { .. }
+            | Entry::Away(_)
+            | Entry::Back(_)
+            | Entry::Retire(_)
+            | Entry::Session(..)
+            | Entry::Pause(_)
+            | Entry::Resume(_)
+            | Entry::Speed(_)
+            | Entry::Delay(_)
+            | Entry::Chat(..)
+            | Entry::Handover { .. }
+            | Entry::End(_) => {}
         }
     }
 

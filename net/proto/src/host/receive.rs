@@ -199,7 +199,17 @@ impl Host {
                 player(by)?.may_vote()?;
                 return self.attendance.vote((by, seat), facts, plan).map(|()| Vec::new());
             }
-            (Some(by), request) => {
+            (
+                Some(by),
+                request @ (Request::SetName(..)
+                | Request::SetTeam(..)
+                | Request::SetOption(..)
+                | Request::SetReady(_)
+                | Request::SetOccupant(..)
+                | Request::SetSetup(_)
+                | Request::Kick(_)
+                | Request::Start),
+            ) => {
                 return self.room.change((by, seen), request, facts, clients).map(Vec::from_iter);
             }
         };

@@ -4,7 +4,7 @@ use tercio_core::{EndReason, Entry, SeatId};
 
 use super::facts::Facts;
 use crate::channel::Window;
-use crate::log::{Inbox, LogState, Roster, missing};
+use crate::log::{Handling, Inbox, LogState, Roster, missing};
 use crate::time::{Time, from_ms};
 use crate::wire::Mac;
 
@@ -57,7 +57,7 @@ impl Sealer {
         let unsealed =
             (facts.log.turns()..earlier.issued.end()).flat_map(|n| earlier.issued.get(n));
         for entry in unsealed.flatten().chain(&earlier.queued) {
-            if let Entry::Pause(_) | Entry::Resume(_) | Entry::Speed(_) | Entry::Chat(..) = entry {
+            if Handling::of(entry).outlives_epoch {
                 self.decide(facts.now, entry.clone());
             }
         }
@@ -95,11 +95,9 @@ impl Sealer {
 
     /// During a pause, only a change of players makes a turn.
     fn may_issue(&self) -> bool {
-        let can_wait =
-            |it: &Entry| matches!(it, Entry::Chat(..) | Entry::Delay(_) | Entry::Speed(_));
         match self.after_issued {
             Flow::Running => true,
-            Flow::Paused => !self.queued.iter().all(can_wait),
+            Flow::Paused => !self.queued.iter().all(|it| Handling::of(it).waits_out_pause),
             Flow::Ended => false,
         }
     }

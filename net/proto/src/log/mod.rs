@@ -2,6 +2,7 @@
 //! reach the same conclusions from the same turns.
 
 mod assemble;
+mod handling;
 mod records;
 mod redact;
 mod state;
@@ -12,8 +13,9 @@ pub(crate) use assemble::{
     Inbox, MAX_ITEMS, allowance, assemble, backlog_limit, missing, seats_in_order, senders,
     take_items,
 };
+pub(crate) use handling::Handling;
 pub(crate) use records::RecordCursor;
 pub(crate) use redact::redact;
-pub(crate) use state::{ItemCount, LogState, Presence, Roster};
+pub(crate) use state::{ItemCount, LogState, Presence, Roster, SeatStatus};
 pub(crate) use store::decode_turns;
 pub(crate) use turn_log::TurnLog;

@@ -3,6 +3,7 @@
 
 use tercio_core::{Chain, Entry, Envelope, SeatId, Turn};
 
+use super::handling::{Audience, Handling};
 use crate::log::{ItemCount, LogState};
 
 /// A turn without anybody's commands and inputs. Of `seat`'s own, the sequence numbers remain.
@@ -11,10 +12,10 @@ pub(crate) fn redact(turn: &Turn, seat: Option<SeatId>) -> Turn {
         let is_own = Some(sent.sender()) == seat;
         is_own.then(|| Entry::Command(Envelope::new(sent.sender(), sent.sequence(), Vec::new())))
     };
-    let entries = turn.entries().iter().filter_map(|entry| match entry {
-        Entry::Command(sent) | Entry::Input { envelope: sent, .. } => ack(sent),
-        Entry::Expired { sender, .. } if Some(*sender) != seat => None,
-        note => Some(note.clone()),
+    let entries = turn.entries().iter().filter_map(|entry| match Handling::of(entry).audience {
+        Audience::Everyone => Some(entry.clone()),
+        Audience::Only(owner) => (Some(owner) == seat).then(|| entry.clone()),
+        Audience::Secret(sent) => ack(sent),
     });
     Turn::new(turn.number(), entries.collect()).with_epoch(turn.epoch())
 }

@@ -126,7 +126,11 @@ impl Roster {
             Entry::Delay(ticks) => self.delay = ticks.min(Settings::MAX_DELAY_TICKS),
             Entry::Handover { host, .. } => self.host = host,
             Entry::End(reason) => self.end = Some(reason),
-            _ => {}
+            Entry::Command(_)
+            | Entry::Input { .. }
+            | Entry::Expired { .. }
+            | Entry::Speed(_)
+            | Entry::Chat(..) => {}
         }
     }
 

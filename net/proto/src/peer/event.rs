@@ -105,7 +105,12 @@ impl Event {
             Entry::Join(seat) | Entry::Back(seat) => Self::Returned(known(seat)?),
             Entry::Retire(seat) => Self::Retired(known(seat)?),
             Entry::Chat(seat, ref text) => Self::chat(known(seat)?, text),
-            _ => return None,
+            Entry::Command(_)
+            | Entry::Input { .. }
+            | Entry::Expired { .. }
+            | Entry::Session(..)
+            | Entry::Delay(_)
+            | Entry::End(_) => return None,
         })
     }
 }

@@ -202,7 +202,7 @@ impl<S: Simulation> PredictedTick<S> {
 /// What a turn does to the game, apart from changing inputs.
 fn actions(turn: &Turn) -> impl Iterator<Item = &Entry> {
     let entries = turn.entries().iter();
-    entries.filter(|entry| matches!(entry, Entry::Command(_) | Entry::Join(_) | Entry::Leave(..)))
+    entries.filter(|entry| entry.reaches_game() && !matches!(entry, Entry::Input { .. }))
 }
 
 /// The input to which a turn changes a seat's, if it does.

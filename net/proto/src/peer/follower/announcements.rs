@@ -6,7 +6,7 @@
 use tercio_core::{Entry, Turn};
 
 use crate::lobby::{MAX_CHAT_BYTES, check_text};
-use crate::log::{Presence, Roster, TurnLog};
+use crate::log::{Presence, Roster, SeatStatus, TurnLog};
 use crate::peer::Event;
 use crate::peer::event::EventQueue;
 
@@ -68,22 +68,24 @@ impl Announcements {
 
 /// The entries that would turn the roster `known` into `actual`.
 fn entries_between(known: &Roster, actual: &Roster, majority: bool) -> Vec<Entry> {
+    // Every field is named, so that a new one cannot be forgotten here.
+    let &Roster { statuses: _, host, paused, paused_by, speed, delay: _, end: _ } = actual;
     let mut entries = Vec::new();
-    if known.host != actual.host {
-        entries.push(Entry::Handover { host: actual.host, majority });
-    }
+    entries.extend((known.host != host).then_some(Entry::Handover { host, majority }));
     for ((seat, status), known) in actual.seats().zip(&known.statuses) {
-        entries.extend(match status.presence {
-            presence if presence == known.presence => None,
+        let &SeatStatus { presence, retired, pauses: _, session: _ } = status;
+        entries.extend(match presence {
+            _ if presence == known.presence => None,
             Presence::Left(reason) => Some(Entry::Leave(seat, reason)),
             Presence::Away => Some(Entry::Away(seat)),
-            _ => Some(Entry::Back(seat)),
+            Presence::Here => Some(Entry::Back(seat)),
+            Presence::Empty | Presence::Bot => None,
         });
-        entries.extend((status.retired && !known.retired).then_some(Entry::Retire(seat)));
+        entries.extend((retired && !known.retired).then_some(Entry::Retire(seat)));
     }
-    entries.extend((known.speed != actual.speed).then_some(Entry::Speed(actual.speed)));
-    let pause = if actual.paused { Entry::Pause(actual.paused_by) } else { Entry::Resume(None) };
-    entries.extend((known.paused != actual.paused).then_some(pause));
+    entries.extend((known.speed != speed).then_some(Entry::Speed(speed)));
+    let pause = if paused { Entry::Pause(paused_by) } else { Entry::Resume(None) };
+    entries.extend((known.paused != paused).then_some(pause));
     entries
 }
 
