@@ -3,7 +3,7 @@
 use std::io;
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{Header, decode_named, encode_named};
+use tercio_core::{Header, SeatId, decode_named, encode_named};
 
 use crate::chunk::{Cursor, MAX_BYTES, put_blob};
 use crate::error::{ReadError, Result, misuse};
@@ -59,6 +59,8 @@ pub struct Provenance {
     started_at: Option<u64>,
     created_by: Creator,
     seats: Vec<SeatHolder>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recorded_by: Option<SeatId>,
 }
 
 impl Provenance {
@@ -86,6 +88,18 @@ impl Provenance {
     pub fn with_seats(mut self, seats: impl IntoIterator<Item = SeatHolder>) -> Self {
         self.seats = seats.into_iter().collect();
         self
+    }
+
+    /// Sets the seat of the player who records.
+    #[must_use]
+    pub fn with_recorded_by(mut self, seat: Option<SeatId>) -> Self {
+        self.recorded_by = seat;
+        self
+    }
+
+    /// The seat of the player who recorded the file, if a player did.
+    pub fn recorded_by(&self) -> Option<SeatId> {
+        self.recorded_by
     }
 
     /// The id that the host gave the match. No other match has it.

@@ -2,9 +2,10 @@
 
 use std::io::Read;
 
-use tercio_core::{Entry, Header, Turn};
+use tercio_core::{EndReason, Entry, Header, Turn};
 
 use crate::error::{ReadError, Result};
+use crate::head::Provenance;
 use crate::reader::{Reader, RecordedTurn};
 
 /// A player who leaves within this many turns of a file's end is taken to have left because the
@@ -16,6 +17,8 @@ const FINAL_LEAVE_TURNS: usize = 100;
 pub struct SavedGame {
     header: Header,
     turns: Vec<Turn>,
+    provenance: Provenance,
+    was_decided: bool,
 }
 
 impl SavedGame {
@@ -54,9 +57,15 @@ impl SavedGame {
 
     fn read_all(source: impl Read) -> Result<Self> {
         let mut reader = Reader::new(source)?;
+        let is_decision =
+            |it: &Entry| matches!(it, Entry::End(EndReason::Victory | EndReason::Draw));
         match reader.read_all()? {
             (turns, None | Some(ReadError::Cut)) => Ok(Self {
                 header: reader.header().clone().with_tick_limit(None),
+                provenance: reader.provenance().clone(),
+                was_decided: turns
+                    .last()
+                    .is_some_and(|it| it.turn().entries().iter().any(is_decision)),
                 turns: turns.into_iter().map(RecordedTurn::into_turn).collect(),
             }),
             (_, Some(error)) => Err(error),
@@ -71,6 +80,17 @@ impl SavedGame {
     /// The turns so far.
     pub fn turns(&self) -> &[Turn] {
         &self.turns
+    }
+
+    /// Where the match came from, and who held its seats.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+
+    /// Whether the recorded match ended in a victory or a draw. Its game may then be over already
+    /// after the last of [`turns`](Self::turns).
+    pub fn was_decided(&self) -> bool {
+        self.was_decided
     }
 
     /// The header and the turns.

@@ -2,7 +2,7 @@
 
 use clap::{ValueEnum, value_parser};
 use tercio::net::{MatchConfig, Settings, SyncMode, Topology};
-use tercio::{Header, Occupant, Seat};
+use tercio::{Header, Occupant, Seat, SeatId};
 use tercio_common::flags::MatchFlags;
 
 use crate::assignment::Assignment;
@@ -76,17 +76,22 @@ impl MatchOptions {
         Ok(MatchConfig::new(header, self.settings()?))
     }
 
-    /// A match that goes on from a saved one. Its last `--bot-seats` seats go to bots and the rest to players.
-    pub fn config_after<G: Playable>(&self, saved: Header) -> Result<MatchConfig> {
-        tercio::Runner::<G>::new(&saved).map_err(Failure::input)?;
+    /// A match that goes on from a saved one. Its last `--bot-seats` seats go to bots,
+    /// apart from this player's own, and the rest to players.
+    pub fn config_after<G: Playable>(
+        &self,
+        saved: Header,
+        own_seat: Option<SeatId>,
+    ) -> Result<MatchConfig> {
         let mut seats = saved.start().seats().to_vec();
-        let taken = seats.iter_mut().filter(|seat| seat.occupant() != Occupant::Empty);
-        for (seat, later) in taken.rev().zip(0..) {
-            *seat = seat.clone().with_occupant(if later < self.bot_seats {
-                Occupant::Bot
-            } else {
-                Occupant::Player
-            });
+        let mut taken: Vec<_> = (0..).map(SeatId).zip(&mut seats).collect();
+        taken.retain(|(_, seat)| seat.occupant() != Occupant::Empty);
+        taken.sort_by_key(|(id, _)| Some(*id) != own_seat);
+        for ((id, seat), later) in taken.into_iter().rev().zip(0..) {
+            *seat = match later < self.bot_seats {
+                true => bot_in(id.0, seat.clone()),
+                false => seat.clone().with_occupant(Occupant::Player),
+            };
         }
         if seats.iter().all(|seat| seat.occupant() != Occupant::Player) {
             return Err(Failure::input("--bot-seats must leave a seat for a player"));
@@ -120,7 +125,7 @@ impl MatchOptions {
     pub fn header<G: Playable>(&self, content: &G::Content, seed: u64) -> Result<Header> {
         let seat = |number: u16, seat: Seat| match number < self.peers() {
             true => seat,
-            false => seat.with_name(format!("Bot {number}")).with_occupant(Occupant::Bot),
+            false => bot_in(number, seat),
         };
         Ok(self
             .basics
@@ -166,6 +171,10 @@ impl MatchOptions {
             .iter()
             .try_fold(settings, |settings, assignment| assignment.apply(&settings))
     }
+}
+
+fn bot_in(number: u16, seat: Seat) -> Seat {
+    seat.with_name(format!("Bot {number}")).with_occupant(Occupant::Bot)
 }
 
 fn seconds(text: &str) -> std::result::Result<f64, String> {

@@ -38,6 +38,18 @@ pub fn open_replay(path: &Path) -> Result<File> {
     File::open(path).map_err(|error| Failure::file(path, format_args!("cannot read it: {error}")))
 }
 
+/// Whether two paths lead to one file that exists.
+pub fn is_same(first: &Path, second: &Path) -> bool {
+    #[cfg(unix)]
+    let identify = |path: &Path| {
+        use std::os::unix::fs::MetadataExt;
+        path.metadata().map(|it| (it.dev(), it.ino())).ok()
+    };
+    #[cfg(not(unix))]
+    let identify = |path: &Path| path.canonicalize().ok();
+    identify(first).is_some_and(|first| Some(first) == identify(second))
+}
+
 /// Writes a file, and returns its path. If `path` is taken, the file gets a free name beside it,
 /// unless it `may_replace` the old one. A failure leaves no new file, and an old one as it was.
 pub fn write(

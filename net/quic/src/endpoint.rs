@@ -187,7 +187,8 @@ impl Endpoint {
                 "{destination} is overloaded, and took no caller in {seconds} s; try again later"
             )),
             false => Error::unreachable(format_args!(
-                "no answer from {destination} in {seconds} s; check the address, and that UDP gets through"
+                "no answer from {destination} in {seconds} s; check the address, that its host or \
+                 relay still runs, and that UDP gets through"
             )),
         })??;
         Channel::open(connection).await

@@ -5,7 +5,7 @@
 use std::io;
 use std::path::Path;
 
-use tercio_proto::{Charter, Record};
+use tercio_proto::{Charter, PeerId, Record};
 use tercio_replay::{
     Check, Creator, Footer, Provenance, Recorder, SeatHolder, SigningKey, unix_seconds,
 };
@@ -16,6 +16,7 @@ pub struct Recording {
     name: String,
     creator: Creator,
     accounts: Vec<Option<String>>,
+    player: Option<PeerId>,
     key: Option<SigningKey>,
 }
 
@@ -27,6 +28,7 @@ impl Recording {
             name: name.into(),
             creator: Creator::Player,
             accounts: Vec::new(),
+            player: None,
             key: None,
         }
     }
@@ -42,6 +44,13 @@ impl Recording {
     #[must_use]
     pub fn with_accounts(mut self, accounts: Vec<Option<String>>) -> Self {
         self.accounts = accounts;
+        self
+    }
+
+    /// Sets the player who records, so that it gets its own seat when it resumes from the file.
+    #[must_use]
+    pub fn with_player(mut self, identity: PeerId) -> Self {
+        self.player = Some(identity);
         self
     }
 
@@ -76,6 +85,7 @@ impl Recording {
         let provenance = Provenance::new(self.creator)
             .with_match(format!("{:032x}", u128::from_be_bytes(charter.id())), &self.name)
             .with_started_at(unix_seconds())
+            .with_recorded_by(self.player.and_then(|player| charter.seat_of(player)))
             .with_seats(holders);
         self.recorder.start(charter.header().clone(), provenance);
     }

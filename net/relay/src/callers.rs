@@ -128,13 +128,29 @@ async fn find(
         return hub.room(MatchId(id)).ok_or_else(|| absent(" any more"));
     } else if let Some(room) = hub.room_named(name) {
         return Ok(room);
-    } else if !request.can_create || ticket.is_some() {
-        return Err(absent(""));
+    } else if !request.can_create || request.spectating || ticket.is_some() {
+        // After a restart, the relay knows its finished matches by id alone.
+        let unknown = || absent(if ticket.is_some() { "; it may be over" } else { "" });
+        return Err(why_over(hub, given).unwrap_or_else(unknown));
     } else if !hub.config.players_create_matches {
         return Err(absent(", and only its matchmaker may create one"));
     }
     // Another caller may make it in the meantime.
     create(hub, channel, given.clone()).await.or_else(|refusal| hub.room_named(name).ok_or(refusal))
+}
+
+/// What became of the latest match of this name, for a caller who may know of it.
+fn why_over(hub: &Hub, given: &Credentials) -> Option<Refusal> {
+    let room = hub.latest_room_named(&given.name)?;
+    if given.ticket.is_some() || room.meta.is_matchmade() {
+        let access = room.meta.access(&hub.keys.mac_key, &Credentials::default());
+        access.admit(given).ok().flatten()?;
+    }
+    let message = match &room.status().cancelled {
+        Some(why) => format!("the match {:?} was closed before it started: {why}", given.name),
+        None => format!("the match {:?} is over", given.name),
+    };
+    Some(Refusal::new("no_such_match", message))
 }
 
 async fn create(

@@ -160,6 +160,13 @@ impl Hub {
         rooms.by_id.get(rooms.by_name.get(&name_key(name))?).cloned()
     }
 
+    /// The last match that had this name, even if it is over.
+    pub(crate) fn latest_room_named(&self, name: &str) -> Option<Arc<Room>> {
+        let (rooms, key) = (self.lock(), name_key(name));
+        let mut known = rooms.closed.iter().chain(rooms.by_id.values());
+        known.rfind(|room| name_key(&room.meta.name) == key).cloned()
+    }
+
     /// A matchmaker's matches are its own business.
     pub(crate) fn listings(&self) -> Vec<Listing> {
         let rooms = self.open_rooms();

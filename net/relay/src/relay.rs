@@ -14,7 +14,7 @@ use tercio_quic::{
 use tercio_replay::PublicKey;
 use tercio_replica::StateSync;
 use tokio::sync::watch;
-use tokio::time::{Instant, MissedTickBehavior, sleep};
+use tokio::time::{Instant, MissedTickBehavior, sleep, sleep_until, timeout_at};
 use tracing::{debug, info, warn};
 
 use crate::config::Config;
@@ -27,6 +27,8 @@ use crate::{Result, bad_input, callers, disk, http};
 
 /// How long a stopping relay waits for its journals to close.
 const STOP_PATIENCE: Duration = Duration::from_secs(10);
+/// How long a drained relay goes on answering its matchmaker, which may be polling for a result.
+const RESULT_TIME: Duration = Duration::from_secs(10);
 
 /// A relay that has not started yet.
 pub struct RelayBuilder {
@@ -327,12 +329,15 @@ async fn drain(hub: Arc<Hub>, mut shutdown: watch::Receiver<Shutdown>) {
         return;
     }
     info!(matches = hub.open_rooms().len(), seconds = hub.config.drain_seconds, "draining");
+    let deadline = Instant::now() + Duration::from_secs(hub.config.drain_seconds.into());
+    let is_polled =
+        hub.config.http.is_some() && hub.open_rooms().iter().any(|it| it.meta.is_matchmade());
     hub.drain();
-    if tokio::time::timeout(Duration::from_secs(hub.config.drain_seconds.into()), emptied(&hub))
-        .await
-        .is_err()
-    {
+    if timeout_at(deadline, emptied(&hub)).await.is_err() {
         warn!("the deadline has passed; unfinished matches go on at the next start");
+    } else if is_polled {
+        info!("every match has ended; the API stays up a little longer for their results");
+        sleep_until(deadline.min(Instant::now() + RESULT_TIME)).await;
     }
 }
 

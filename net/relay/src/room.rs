@@ -33,6 +33,8 @@ pub(crate) struct Status {
     pub(crate) memory_bytes: usize,
     pub(crate) journal_trouble: Option<Trouble>,
     pub(crate) result: Option<Arc<Footer>>,
+    /// Why its lobby was closed, if it never started.
+    pub(crate) cancelled: Option<String>,
     pub(crate) replay: Replay,
 }
 
@@ -108,6 +110,7 @@ impl Room {
             memory_bytes: 0,
             journal_trouble: None,
             result: None,
+            cancelled: None,
             replay: Replay::Pending,
         });
         let (commands, inbox) = mpsc::unbounded_channel();

@@ -143,7 +143,7 @@ impl Task {
             Err(refusal) if refused_since.is_some_and(|since| since.elapsed() > START_PATIENCE) => {
                 info!(id = %self.place.room.meta.id, why = refusal.message, "lobby closed");
                 hub.metrics.count_refusal(refusal.reason);
-                self.host.refuse_start(&refusal.message);
+                self.cancel(&refusal.message);
             }
             Err(_) => self.refused_since = refused_since.or_else(|| Some(Instant::now())),
         }
@@ -214,15 +214,21 @@ impl Task {
             }
             RoomCommand::Referee(place) => return self.start_referee(place),
             RoomCommand::Review if in_lobby => self.why_lobby_is_idle(),
-            RoomCommand::CloseLobby if in_lobby => Some("the relay is draining"),
+            RoomCommand::CloseLobby if in_lobby => Some("the relay is shutting down"),
             RoomCommand::Abort(why) => Some(why),
             _ => None,
         };
         self.measure();
         if let Some(why) = why {
             info!(%id, why, "match aborted");
-            self.host.abort(now);
+            if in_lobby { self.cancel(why) } else { self.host.abort(now) }
         }
+    }
+
+    /// Closes the lobby, and tells its players and the API why.
+    fn cancel(&mut self, why: &str) {
+        self.place.room.status().cancelled = Some(why.into());
+        self.host.refuse_start(&format!("the lobby is closed: {why}"));
     }
 
     fn why_lobby_is_idle(&mut self) -> Option<&'static str> {

@@ -106,7 +106,7 @@ enum TercioEventKind
   TERCIO_EVENT_RESUMED = 6,
   // The speed is now `value` thousandths.
   TERCIO_EVENT_SPEED = 7,
-  // `seats`, and no others, are silent, far behind, holding up play or still loading.
+  // Of the other players, just `seats` are silent, far behind, holding up play or still loading.
   TERCIO_EVENT_LAGGING = 8,
   // Play goes on without `seat` for now.
   TERCIO_EVENT_AWAY = 9,
@@ -139,6 +139,9 @@ enum TercioEventKind
   TERCIO_EVENT_KEPT_BEHIND = 22,
   // `value` events were discarded here, because nobody took them and 1,024 more followed.
   TERCIO_EVENT_MISSED = 23,
+  // The match that an earlier process left in `home` was not found again, so any lobby that follows
+  // is another match's. `text` is the path of its replay, which is a saved game, or "".
+  TERCIO_EVENT_MATCH_NOT_FOUND = 24,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -28,26 +28,27 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let source = args.resume.read()?;
-    with_game!(source.game(&args.options).unwrap_or_default(), G => host::<G>(&args, source, out))
+    let source = args.resume.read(args.player.replaced_file())?;
+    with_game!(source.game(&args.options).unwrap_or_default(), G => host::<G>(&args, &source, out))
 }
 
-fn host<G: Playable>(args: &Args, source: MatchSource, out: &Output) -> Result<Status> {
-    let config = source.config::<G>(&args.options)?;
+fn host<G: Playable>(args: &Args, source: &MatchSource, out: &Output) -> Result<Status> {
+    let (config, options) = source.prepare::<G>(&args.options, args.player.options()?)?;
     let (seed, interrupt) = (config.header().start().seed(), Interrupt::on_termination());
-    let options = args.player.options()?.resuming(source.turns);
     let session = args.player.session::<G>().host(&args.listen, config, options)?;
     let peer = play::client(&session).peer();
     let (address, fingerprint) = (peer.address(), peer.fingerprint());
-    // A restored match has its own seed, which state sync keeps even from its host's player.
-    let seed = if peer.is_restored() { play::known_seed(peer) } else { Some(seed) };
+    // An interrupted match has its own seed, which state sync keeps even from its host's player.
+    let (seed, what) = if peer.is_restored() {
+        (play::known_seed(peer), "where the interrupted match left off".into())
+    } else if peer.is_rejoining() {
+        (None, "and looking for the interrupted match".into())
+    } else {
+        (Some(seed), format!("with seed {seed}"))
+    };
     let record = json!({ "event": "listening", "address": address, "fingerprint": fingerprint, "http": null, "seed": seed });
     out.emit(&record, || {
         let name = text::shell_word(&args.player.match_name);
-        let what = match seed.filter(|_| !peer.is_restored()) {
-            Some(seed) => format!("with seed {seed}"),
-            None => "where the interrupted match left off".into(),
-        };
         format!(
             "Hosting on {address}, {what}. Others join with:\n  \
              tercio join {address} --fingerprint {fingerprint} --match {name} --bot"

@@ -23,7 +23,7 @@ pub struct Args {
     player: PeerFlags,
 
     /// Watch, and take no seat
-    #[arg(long, conflicts_with_all = ["bot", "team", "options", "not_ready"])]
+    #[arg(long, conflicts_with_all = ["bot", "team", "options", "not_ready", "take_seat", "resume"])]
     spectate: bool,
 
     /// A matchmaker's ticket for one seat, or with --spectate for watching
@@ -38,7 +38,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let (source, interrupt) = (args.resume.read()?, Interrupt::on_termination());
+    let source = args.resume.read(args.player.replaced_file())?;
+    let interrupt = Interrupt::on_termination();
     let join_as = |game| with_game!(game, G => join::<G>(&args, &source, &interrupt, out));
     let wanted = source.game(&args.match_options);
     let mut played = join_as(wanted.unwrap_or_default())?;
@@ -55,14 +56,9 @@ fn join<G: Playable>(
     interrupt: &Interrupt,
     out: &Output,
 ) -> Result<PeerResult> {
-    let config = source.config::<G>(&args.match_options)?;
+    let (config, options) = source.prepare::<G>(&args.match_options, args.player.options()?)?;
     config.validate(&Default::default()).map_err(Failure::input)?;
-    let options = args
-        .ticket
-        .iter()
-        .fold(args.player.options()?, Options::with_ticket)
-        .creating(config)
-        .resuming(source.turns.clone());
+    let options = args.ticket.iter().fold(options, Options::with_ticket).creating(config);
     let options = if args.spectate { options.spectating() } else { options };
     let session = args.player.session::<G>().join(
         &args.destination.address,

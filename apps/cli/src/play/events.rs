@@ -123,11 +123,27 @@ fn of_link(event: &Event, peer: &Peer) -> Option<(Value, String)> {
             (json!({ "event": "link_lost" }), "The host is out of reach; trying again.".into())
         }
         Event::Reconnected => (json!({ "event": "reconnected" }), "Connected again.".into()),
+        Event::MatchNotFound(replay) => of_lost_match(replay.as_deref()),
         Event::Expired(_) => {
             (json!({ "event": "expired" }), "A command was too old, and was dropped.".into())
         }
         _ => return None,
     })
+}
+
+fn of_lost_match(replay: Option<&Path>) -> (Value, String) {
+    let advice = replay.map(|path| {
+        let file = text::shell_word(&path.to_string_lossy());
+        format!(" To play on from its replay, run `tercio host` with:\n  --resume {file}")
+    });
+    (
+        json!({ "event": "match_not_found", "replay": replay.map(Path::to_string_lossy) }),
+        format!(
+            "The match that this player was in could not be found: it is over, or its players are \
+             out of reach. Any lobby that follows is a new match.{}",
+            advice.unwrap_or_default()
+        ),
+    )
 }
 
 fn of_spectators(spectators: &[Spectator]) -> (Value, String) {

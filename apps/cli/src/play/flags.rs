@@ -1,6 +1,6 @@
 //! The flags that describe one peer.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tercio::SeatId;
 use tercio::net::{Lobby, Options, Request};
@@ -27,6 +27,10 @@ pub struct PeerFlags {
 
     #[command(flatten)]
     credentials: CredentialFlags,
+
+    /// The seat to take [default: this player's own in a saved game, or else the first free one]
+    #[arg(long, value_name = "N")]
+    take_seat: Option<u16>,
 
     /// The team to play on
     #[arg(long, value_name = "N")]
@@ -59,7 +63,13 @@ pub struct PeerFlags {
 impl PeerFlags {
     pub fn options(&self) -> Result<Options> {
         let options = self.player.options(&self.match_name, &self.credentials)?;
+        let options = self.take_seat.map(SeatId).into_iter().fold(options, Options::with_seat);
         Ok(options.with_auto_ready(!self.asks_in_lobby()).with_label(self.label()))
+    }
+
+    /// The file that the replay is to overwrite.
+    pub fn replaced_file(&self) -> Option<&Path> {
+        self.player.out.as_deref().filter(|_| self.player.overwrite)
     }
 
     pub fn session<G: Playable>(&self) -> Builder<G> {

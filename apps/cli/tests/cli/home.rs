@@ -159,7 +159,12 @@ fn kill_and_restart_the_host(players: usize) {
     let guests: Vec<_> = (1..players).map(|_| killed.join("--match m --bot")).collect();
     killed.process.until("progress");
     drop(killed);
-    let back = Server::host(folder.path(), &flags).process;
+    let Server { listening, process: mut back, .. } = Server::host(folder.path(), &flags);
+    assert!(listening["seed"].is_null());
+    let mut next_event = || serde_json::from_str::<Value>(&back.next_line().unwrap()).unwrap();
+    assert_eq!(next_event()["event"], "joined");
+    let next = next_event();
+    assert!(next["event"] != "lobby" && next["event"] != "joined", "{next}");
     let summary = agree([back].into_iter().chain(guests)).remove(0);
     assert_eq!((&summary["player"], &summary["turns"]), (&0.into(), &1_200.into()));
     assert_eq!(summary["confirmation"], "agreed");
@@ -174,4 +179,24 @@ fn a_host_that_is_killed_in_a_duel_gets_its_seat_back_with_the_same_command() {
 #[test]
 fn a_host_that_is_killed_among_three_gets_its_seat_back_with_the_same_command() {
     kill_and_restart_the_host(3);
+}
+
+#[test]
+fn players_who_were_all_killed_are_told_that_their_match_is_lost_and_how_to_go_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut host = Server::host(folder.path(), "--speed 10 --out ana.tercio");
+    let (address, fingerprint) = (host.address, host.fingerprint.clone());
+    let join = format!("join {address} --fingerprint {fingerprint} --match m --out bo.tercio");
+    let mut guest = Process::start(folder.path(), &join);
+    (0..2).for_each(|_| drop([host.process.until("progress"), guest.until("progress")]));
+    drop((host, guest));
+
+    let is_named =
+        |player: &mut Process, file| replay(&player.until("match_not_found")).ends_with(file);
+    let mut guest = Process::start(folder.path(), &join);
+    assert!(is_named(&mut guest, "bo.tercio"));
+    guest.finish().exits(3).complains("still runs");
+    let mut host = Server::host(folder.path(), "--speed 10 --out ana.tercio");
+    assert!(is_named(&mut host.process, "ana.tercio"));
+    assert_eq!(host.process.until("lobby")["seats"][1]["state"], "open");
 }

@@ -21,6 +21,7 @@ mod relay_keys;
 mod relay_strain;
 mod replay;
 mod results;
+mod resuming;
 mod rollback;
 mod scenarios;
 #[cfg(unix)]

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::process::{Process, Server, agree};
+use crate::relay::finished;
 use crate::support::tercio;
 
 /// Creates the match `m`. Returns its id and each seat's flags for `join`.
@@ -61,4 +62,40 @@ fn no_player_sets_the_speed_and_a_ticket_takes_its_seat_from_another_machine() {
         (&summaries[0]["player"], &summaries[0]["outcome"]["end"]),
         (&0.into(), &"time_limit".into())
     );
+}
+
+#[test]
+fn a_spectator_creates_no_match() {
+    let folder = tempfile::tempdir().unwrap();
+    let relay = Server::relay(folder.path(), "");
+    relay.join("--match m --spectate").finish().exits(3).complains("has no match");
+    create(&relay, json!({}));
+}
+
+#[test]
+fn only_a_ticket_holder_is_told_that_its_match_is_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let relay = Server::relay(folder.path(), "");
+    let (id, seats) = create(&relay, json!({ "seconds": 1 }));
+    agree(seats.each_ref().map(|flags| relay.join(flags)));
+    relay.join(&seats[0]).finish().exits(3).complains("the match \"m\" is over");
+    for stranger in ["--match m --ticket forged", "--match m --spectate"] {
+        relay.join(stranger).finish().exits(3).complains("has no match");
+    }
+    assert_eq!(finished(&relay, &id).get("cancelled"), Some(&Value::Null));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_lobby_that_a_drain_closes_says_why_to_its_player_and_its_matchmaker() {
+    let folder = tempfile::tempdir().unwrap();
+    let relay = Server::relay(folder.path(), "");
+    let (id, seats) = create(&relay, json!({}));
+    let mut waiting = relay.join(&seats[0]);
+    waiting.until("joined");
+    relay.process.signal("TERM");
+    waiting.finish().exits(3).complains("the relay is shutting down");
+    relay.join(&seats[1]).finish().exits(3).complains("closed before it started");
+    assert_eq!(finished(&relay, &id)["cancelled"], "the relay is shutting down");
+    relay.process.finish().exits(0);
 }

@@ -46,6 +46,9 @@ fn resuming_into_the_saved_games_own_name_keeps_the_rest_of_it() {
     let saved = fs::read(folder.join("1.tercio")).unwrap();
     let resume = "--resume 1.tercio --turn 10 --bot-seats 1 --seconds 2 --out 1.tercio";
     assert_eq!(written(folder, &format!("{HOST} {resume}"), "replay"), "1-2.tercio");
+    let refused =
+        tercio(folder, &format!("{HOST} {} --overwrite", resume.replace("out 1", "out ./1")));
+    refused.exits(2).complains("would replace the saved game");
     assert!(fs::read(folder.join("1.tercio")).unwrap() == saved);
 }
 

@@ -20,7 +20,7 @@ fn pair(relay: &Server, flags: &str) -> [Process; 2] {
     peers
 }
 
-fn finished(relay: &Server, id: &str) -> Value {
+pub fn finished(relay: &Server, id: &str) -> Value {
     eventually(|| {
         Some(relay.api(&format!("GET /matches/{id}"), "").1)
             .filter(|found| found["phase"] == "finished")

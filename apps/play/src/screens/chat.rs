@@ -61,6 +61,7 @@ impl Chat {
             Event::Left(seat, _) => (format!("{} left.", name(*seat)), ACCENT),
             Event::Returned(seat) => (format!("{} is back.", name(*seat)), GOOD),
             Event::HostChanged { host, .. } => (format!("{} hosts now.", name(*host)), ACCENT),
+            Event::MatchNotFound(_) => ("The interrupted match could not be found.".into(), BAD),
             Event::Expired(_) => ("A command came too late, and was dropped.".into(), BAD),
             Event::Desync(_) => ("The players' states differ.".into(), BAD),
             Event::Repaired => ("This player's state was put right.".into(), GOOD),

@@ -88,7 +88,8 @@ fn whoever_joins_or_returns_is_told_how_the_match_stands() {
             assert!(is_told(Event::Left(SeatId(1), LeaveReason::Quit)));
             assert!(is_told(Event::Retired(SeatId(2))) && is_told(Event::Away(SeatId(3))));
             assert!(is_told(Event::Speed(2_000)) && is_told(Event::Paused(SeatId(0))));
-            assert!(lab.saw_takeover(node, SeatId(0)));
+            assert_eq!(lab.peer(node).unwrap().hosting_player(), Some(SeatId(0)));
+            assert!(!lab.saw_takeover(node, SeatId(0)), "the host never changed");
         }
     }
 }
@@ -250,4 +251,17 @@ fn a_player_who_returns_as_another_dies_waits_for_no_new_agreement() {
     lab.inject(Fault::Crash(restarted, Some(Duration::from_millis(100))));
     lab.run_for(secs(1));
     assert!(lab.run_until(secs(3), |lab| lab.peer(restarted).unwrap().is_current()));
+}
+
+#[test]
+fn a_restarted_host_is_told_who_took_over_and_nothing_of_its_own_absence() {
+    let scene = Scene::new(Mode::Merge, 3, 30).hosted_by(Hosting::Player);
+    let (mut lab, nodes @ [host, heir, _]) = scene.start(["delay=20"; 3]);
+    lab.inject(Fault::Crash(host, Some(secs(12))));
+    lab.finish(&nodes);
+    assert!(lab.saw_takeover(host, SeatId(1)));
+    let seat = SeatId(0);
+    for news in [Event::Lagging(vec![seat]), Event::Away(seat), Event::Returned(seat)] {
+        assert!(lab.saw(heir, &news) && !lab.saw(host, &news), "{news:?}");
+    }
 }

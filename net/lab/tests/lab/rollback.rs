@@ -2,7 +2,7 @@
 
 use tercio_core::{Entry, Occupant, Seat, SeatId, Start, Turn};
 use tercio_lab::{Fault, Hosting, Lab, NodeId, NodeSpec, Typed};
-use tercio_proto::{Event, Request, SyncMode};
+use tercio_proto::{Request, SyncMode};
 
 use crate::support::*;
 
@@ -36,7 +36,8 @@ fn the_last_player_of_a_mesh_gets_its_seat_back_after_a_crash() {
     let (mut lab, [last, other]) = scene.start(["delay=20"; 2]);
     lab.inject(Fault::Quit(other));
     lab.plan(secs(5), Fault::Crash(last, Some(secs(2))));
-    assert!(lab.run_until(secs(15), |lab| lab.saw(last, &Event::Returned(SeatId(0)))));
+    let is_back = |entry: &Entry| *entry == Entry::Back(SeatId(0));
+    assert!(lab.run_until(secs(15), |lab| !lab.turns_with(last, is_back).is_empty()));
 }
 
 #[test]

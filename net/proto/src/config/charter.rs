@@ -24,13 +24,11 @@ pub struct Charter {
 pub type MatchId = [u8; 16];
 
 impl Charter {
-    /// The charter of a lobby that has just closed. A resumed match keeps the seats that it had.
+    /// The charter of a lobby that has just closed.
     pub(crate) fn new(id: MatchId, mut config: MatchConfig, lobby: &Lobby) -> Self {
-        if !lobby.resumed {
-            let seats = lobby.seats.iter().map(|seat| seat.seat.clone());
-            let start = config.header.start().clone().with_seats(seats);
-            config.header = config.header.with_start(start);
-        }
+        let seats = lobby.seats.iter().map(|seat| seat.seat.clone());
+        let start = config.header.start().clone().with_seats(seats);
+        config.header = config.header.with_start(start);
         let identities = lobby.seats.iter().map(|seat| seat.identity).collect();
         Self { id, config, identities, owner: lobby.owner, spectators: lobby.spectators.clone() }
     }
@@ -47,6 +45,11 @@ impl Charter {
     pub(crate) fn only_player(&self) -> Option<SeatId> {
         let mut players = (0..).map(SeatId).zip(&self.identities).filter(|(_, it)| it.is_some());
         players.next().filter(|_| players.next().is_none()).map(|(seat, _)| seat)
+    }
+
+    /// The seat that belongs to this identity.
+    pub fn seat_of(&self, identity: PeerId) -> Option<SeatId> {
+        self.identities.iter().position(|it| *it == Some(identity)).map(|seat| SeatId(seat as u16))
     }
 
     /// A number that no other match has.

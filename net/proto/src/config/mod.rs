@@ -12,6 +12,7 @@ pub use self::charter::MatchId;
 pub use self::limits::Limits;
 pub(crate) use self::settings::SealingRule;
 pub use self::settings::{Late, Settings, SyncMode, Topology};
+use crate::identity::PeerId;
 use crate::lobby;
 use crate::time::{Micros, SECOND};
 
@@ -26,12 +27,23 @@ pub struct ConfigError(pub(crate) String);
 pub struct MatchConfig {
     pub(crate) header: Header,
     pub(crate) settings: Settings,
+    /// By seat, who played in the saved game that it goes on from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) former_players: Vec<Option<PeerId>>,
 }
 
 impl MatchConfig {
     /// A match with these settings.
     pub fn new(header: Header, settings: Settings) -> Self {
-        Self { header, settings }
+        Self { header, settings, former_players: Vec::new() }
+    }
+
+    /// Says, by seat, who played in the saved game that it goes on from, so that each gets its seat
+    /// back.
+    #[must_use]
+    pub fn with_former_players(mut self, players: Vec<Option<PeerId>>) -> Self {
+        self.former_players = players;
+        self
     }
 
     /// The same match with another seed.
@@ -61,6 +73,7 @@ impl MatchConfig {
         let seats = self.header.start().seats();
         let sizes = [
             ("the number of seats", seats.len(), limits.seats as usize),
+            ("the number of former players", self.former_players.len(), seats.len()),
             ("the size of the setup in bytes", self.header.setup().len(), limits.setup_limit()),
             ("the length of the game's name", self.header.game().len(), lobby::MAX_NAME_BYTES),
         ];

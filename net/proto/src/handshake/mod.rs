@@ -92,6 +92,10 @@ pub struct JoinRequest {
     pub(crate) oldest_revision: u32,
     pub(crate) revision: u32,
     pub(crate) player_name: Option<String>,
+    /// The seat that it asks for. No other will do.
+    pub(crate) seat: Option<SeatId>,
+    /// The seat that it takes to have been its own in a saved game.
+    pub(crate) former_seat: Option<SeatId>,
     pub(crate) ready: bool,
     /// Tells this process from others with the same identity.
     pub(crate) session: u64,

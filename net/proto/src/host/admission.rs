@@ -6,6 +6,7 @@ use tercio_core::SeatId;
 
 use super::clients::Clients;
 use super::facts::{Facts, State};
+use super::seating::{Newcomer, Seating};
 use crate::driver::{ConnId, Remote};
 use crate::handshake::{Access, JoinRequest, Reply, Returning, Ticket};
 use crate::identity::PeerId;
@@ -26,6 +27,7 @@ pub(super) const KICKED: &str = "the lobby's owner removed this player";
 #[derive(Default)]
 pub(super) struct Admission {
     pub access: Access,
+    pub seating: Seating,
     /// Connections that have sent no hello yet, and since when.
     pending: BTreeMap<ConnId, (Remote, Time)>,
     kicked: BTreeSet<PeerId>,
@@ -84,6 +86,7 @@ impl Admission {
 
     pub fn free_seat(&mut self, seat: SeatId) {
         self.sessions.remove(&seat);
+        self.seating.free_seat(seat);
     }
 
     pub fn has_restarted(&self, seat: SeatId) -> bool {
@@ -185,7 +188,9 @@ impl Admission {
                 .into()),
             (_, Some(seat)) if place(&seat).is_some_and(LobbySeat::is_open) => Ok(seat),
             (_, Some(seat)) => Err(format!("seat {seat} is not open")),
-            (_, None) => lobby.find(LobbySeat::is_open).ok_or("every seat is taken".into()),
+            (_, None) => {
+                self.seating.choose(Newcomer { identity: remote.identity(), request }, facts, lobby)
+            }
         }
     }
 

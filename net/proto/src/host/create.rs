@@ -15,10 +15,12 @@ use super::recovery::{RESTORE_GRACE, TAKEOVER_GRACE};
 use super::referee::RefereeSlot;
 use super::schedule::Schedule;
 use super::sealer::Sealer;
+use super::seating::Newcomer;
 use super::{Host, Timers};
 use crate::config::{Charter, ConfigError, Limits, MatchConfig, MatchId};
 use crate::driver::Remote;
-use crate::handshake::{Access, Secret, Ticket};
+use crate::handshake::{Access, JoinRequest, Secret, Ticket};
+use crate::identity::PeerId;
 use crate::lobby::Lobby;
 use crate::log::{LogState, RecordCursor, TurnLog};
 use crate::time::{Micros, SECOND, Time};
@@ -124,7 +126,8 @@ impl Host {
     }
 
     /// As [`new`](Self::new), for a match that goes on after the first turns of an earlier one.
-    /// Anyone may take the seats, but nobody may change them.
+    /// A player gets the seat that [its identity](MatchConfig::with_former_players) or its name
+    /// had, or else a free one. Nobody may change the seats.
     ///
     /// # Errors
     /// Also when the turns do not count from 0, or reach the match's end.
@@ -195,10 +198,15 @@ impl Host {
     }
 
     /// Makes this new host a part of a player's peer, which must be the first to join.
-    pub(crate) fn within_a_player(mut self) -> Self {
-        let seat = self.room.lobby.find(|seat| seat.is_open());
-        self.facts.role = seat.map_or(self.facts.role, Role::Player);
-        self
+    pub(crate) fn within_a_player(
+        mut self,
+        identity: PeerId,
+        request: &JoinRequest,
+    ) -> Result<Self, ConfigError> {
+        let who = Newcomer { identity, request };
+        let seat = self.admission.seating.choose(who, &self.facts, &self.room.lobby);
+        self.facts.role = Role::Player(seat.map_err(ConfigError)?);
+        Ok(self)
     }
 
     pub(crate) fn take_over(now: Time, takeover: Takeover) -> Self {

@@ -5,8 +5,7 @@ use tercio_core::{Occupant, Seat, SeatId};
 use super::clients::Clients;
 use super::decision::Decision;
 use super::facts::Facts;
-use crate::handshake::JoinRequest;
-use crate::identity::PeerId;
+use super::seating::Newcomer;
 use crate::lobby::{Lobby, Request, SetupCheck, check_seat};
 use crate::wire::Message;
 
@@ -39,11 +38,12 @@ impl LobbyRoom {
         }
     }
 
-    pub fn take_seat(&mut self, seat: SeatId, identity: PeerId, request: &JoinRequest) {
+    pub fn take_seat(&mut self, seat: SeatId, who: Newcomer<'_>, facts: &Facts) {
+        let name = who.name_for(seat, facts, &self.lobby);
         let place = &mut self.lobby.seats[seat.index()];
-        if place.identity.replace(identity).is_none() {
-            place.ready = request.ready;
-            if let Some(name) = &request.player_name {
+        if place.identity.replace(who.identity).is_none() {
+            place.ready = who.request.ready;
+            if let Some(name) = name {
                 place.seat = place.seat.clone().with_name(name);
             }
         }
@@ -207,6 +207,7 @@ impl LobbyRoom {
 mod tests {
     use super::super::fixture::{clients, facts, remote};
     use super::*;
+    use crate::handshake::JoinRequest;
 
     const OWNER: SeatId = SeatId(0);
     const GUEST: SeatId = SeatId(1);
@@ -215,7 +216,8 @@ mod tests {
         let mut room = LobbyRoom::new(Lobby::new(facts.config.header.start().seats()), is_fixed);
         let request = JoinRequest { ready: true, ..JoinRequest::default() };
         for seat in [OWNER, GUEST] {
-            room.take_seat(seat, remote(seat.0 as u8).identity(), &request);
+            let identity = remote(seat.0 as u8).identity();
+            room.take_seat(seat, Newcomer { identity, request: &request }, facts);
         }
         room
     }

@@ -32,6 +32,7 @@ mod referee;
 mod requests;
 mod schedule;
 mod sealer;
+mod seating;
 mod state_sync;
 mod vote;
 

@@ -9,6 +9,7 @@ use super::decision::Decision;
 use super::facts::State;
 use super::recovery::{MESH_GRACE, TAKEOVER_GRACE};
 use super::requests::{Requester, chat};
+use super::seating::Newcomer;
 use super::{Host, directory};
 use crate::channel::Link;
 use crate::driver::{ConnEvent, ConnId, Remote};
@@ -74,6 +75,11 @@ impl Host {
         // Under state sync the host checks a claimed rewind against the round trip that it measures,
         // and keeps the seed to itself.
         let (is_thin, identity) = (self.facts.settings().is_thin(), remote.identity());
+        let who = Newcomer { identity, request };
+        let is_reserved = self.room.is_fixed || remote.seat().is_some();
+        if let Some(seat) = seat.filter(|_| self.facts.state == State::Lobby && !is_reserved) {
+            self.clear_seat_for(seat, who);
+        }
         let link = Link::new(self.facts.now, conn, is_thin);
         let mut client = ClientConn::new(link, remote, request.session, seat);
         (client.name, client.delay_ms) = (request.player_name.clone(), delay_ms);
@@ -100,9 +106,21 @@ impl Host {
         }
         self.locate(conn);
         match (self.facts.state, seat) {
-            (State::Lobby, Some(seat)) => self.room.take_seat(seat, identity, request),
+            (State::Lobby, Some(seat)) => self.room.take_seat(seat, who, &self.facts),
             (State::Lobby, None) => self.out.send(conn, &Message::Lobby(self.room.lobby.clone())),
             _ => self.invite_to_epoch(conn, request.returning.map_or(0, |it| it.promised)),
+        }
+    }
+
+    /// A stand-in who is disconnected calls again, and gets another seat.
+    fn clear_seat_for(&mut self, seat: SeatId, who: Newcomer<'_>) {
+        let stand_in = self.clients.in_seat(seat).filter(|holder| {
+            self.admission.seating.has_stand_in(seat) && holder.remote.identity() != who.identity
+        });
+        self.apply(stand_in.map(|it| Decision::Disconnect(it.conn())));
+        let lobby = &self.room.lobby;
+        if lobby.seats[seat.index()].is_open() {
+            self.admission.seating.note_taken(seat, who, &self.facts, lobby);
         }
     }
 

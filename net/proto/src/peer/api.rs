@@ -61,7 +61,9 @@ impl Peer {
             ));
         }
         let host = host.with_access(options.own_access());
-        let host = Host::resume(now, config, turns, host)?.within_a_player();
+        let request = options.join_request(None, None, true);
+        let host = Host::resume(now, config, turns, host)?;
+        let host = host.within_a_player(options.identity, &request)?;
         let mut peer = Self::new(now, options);
         peer.start_hosting(host, None);
         peer.advance();
@@ -79,10 +81,7 @@ impl Peer {
         turns: impl IntoIterator<Item = Turn>,
     ) -> Result<Self, ConfigError> {
         let charter = options.bookmark.as_ref().and_then(|bookmark| bookmark.own_match.clone());
-        let seat = charter.as_ref().and_then(|charter| {
-            let seat = charter.identities.iter().position(|it| *it == Some(options.identity))?;
-            Some(SeatId(seat as u16))
-        });
+        let seat = charter.as_ref().and_then(|charter| charter.seat_of(options.identity));
         let own = charter.zip(seat).ok_or(ConfigError("it has no match to restore".into()))?;
         let access = options.own_access();
         let host = Host::restore_within_a_player(now, own, turns, access)?;
@@ -270,6 +269,11 @@ impl Peer {
     /// Whether [`poll_action`](crate::Machine::poll_action) has something.
     pub fn has_actions(&self) -> bool {
         !self.actions.is_empty()
+    }
+
+    /// The id of the match that it has been let into.
+    pub fn match_id(&self) -> Option<[u8; 16]> {
+        self.joined.as_ref().map(|joined| joined.id)
     }
 
     /// Its seat, once it has one.

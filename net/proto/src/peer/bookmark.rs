@@ -28,6 +28,11 @@ pub struct Bookmark {
 }
 
 impl Bookmark {
+    /// The id of its match.
+    pub fn match_id(&self) -> [u8; 16] {
+        self.id
+    }
+
     /// The match, if only this player could carry it on: it hosted under state sync, or with no
     /// other person in it. The way back is then to [restore](super::Peer::restore) it.
     pub fn own_match(&self) -> Option<&Charter> {

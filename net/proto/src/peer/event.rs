@@ -1,6 +1,7 @@
 //! What a peer tells its game about the match.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
 use tercio_core::{Entry, LeaveReason, SeatId};
 
@@ -12,7 +13,7 @@ use crate::lobby::{Lobby, Spectator};
 const MAX_EVENTS: usize = 1_024;
 
 /// Something to tell the player. A peer that joins late or returns is also told what it
-/// missed: who is away or has left, who hosts, the speed, and any pause.
+/// missed: who is away or has left, any change of host, the speed, and any pause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
@@ -42,13 +43,14 @@ pub enum Event {
     Resumed(Option<SeatId>),
     /// The speed is now this many thousandths.
     Speed(u32),
-    /// These players, and no others, are silent, far behind, holding up play or still loading.
+    /// Of the other players, just these are silent, far behind, holding up play or still loading.
     Lagging(Vec<SeatId>),
-    /// Play goes on without this player for now.
+    /// Play goes on without this other player for now.
     Away(SeatId),
     /// This player has left the game.
     Left(SeatId, LeaveReason),
-    /// This player was away or had left, and plays again.
+    /// This player was away or had left, and plays again. A player is told so of itself only if it
+    /// had left.
     Returned(SeatId),
     /// This player is defeated and only watches, whether or not it had left in the meantime.
     Retired(SeatId),
@@ -79,6 +81,9 @@ pub enum Event {
     Denied(String),
     /// So many events were discarded here, because nobody took them and 1,024 more followed.
     Missed(u64),
+    /// The match that an earlier process left in this player's home was not found again, so any
+    /// lobby that follows is another match's. This replay, if there is one, is its saved game.
+    MatchNotFound(Option<PathBuf>),
     /// The match is over for this peer. No event follows.
     Ended(Ending),
 }

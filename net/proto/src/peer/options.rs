@@ -1,6 +1,6 @@
 //! Who a peer is and how it joins.
 
-use tercio_core::Game;
+use tercio_core::{Game, SeatId};
 
 use super::Bookmark;
 use crate::config::MatchId;
@@ -15,6 +15,8 @@ pub struct PeerOptions {
     pub(super) identity: PeerId,
     pub(super) session: u64,
     name: Option<String>,
+    seat: Option<SeatId>,
+    former_seat: Option<SeatId>,
     pub(super) spectating: bool,
     pub(super) auto_ready: bool,
     pub(super) bookmark: Option<Bookmark>,
@@ -31,6 +33,8 @@ impl PeerOptions {
             identity,
             session,
             name: None,
+            seat: None,
+            former_seat: None,
             spectating: false,
             auto_ready: true,
             bookmark: None,
@@ -80,6 +84,20 @@ impl PeerOptions {
     #[must_use]
     pub fn with_player_name(mut self, name: impl Into<String>) -> Self {
         self.name = Some(name.into());
+        self
+    }
+
+    /// Asks for this seat, and is refused if it cannot have it. A ticket's seat comes first.
+    #[must_use]
+    pub fn with_seat(mut self, seat: Option<SeatId>) -> Self {
+        self.seat = seat;
+        self
+    }
+
+    /// In a resumed match, prefers this seat if neither its identity nor its name had one.
+    #[must_use]
+    pub fn with_former_seat(mut self, seat: Option<SeatId>) -> Self {
+        self.former_seat = seat;
         self
     }
 
@@ -141,6 +159,8 @@ impl PeerOptions {
             oldest_revision: self.game.oldest_revision(),
             revision: self.game.revision(),
             player_name: self.name.clone(),
+            seat: self.seat,
+            former_seat: self.former_seat,
             ready: self.auto_ready,
             session: self.session,
             returning,

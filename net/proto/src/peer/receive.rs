@@ -262,7 +262,10 @@ impl Peer {
             Message::Chat { from, team_only, text } => {
                 self.events.push(Event::Chat { from, team_only, text });
             }
-            Message::Lagging(seats) => self.events.set_lagging(seats),
+            Message::Lagging(mut seats) => {
+                seats.retain(|seat| Some(*seat) != self.seat());
+                self.events.set_lagging(seats);
+            }
             Message::Spectators(mut spectators, addresses) => {
                 self.addresses.take_spectators(addresses);
                 spectators.iter_mut().for_each(|it| it.name = it.name.as_deref().map(plain));
@@ -291,8 +294,9 @@ impl Peer {
             self.addresses.fit(lobby.seats.len(), bookmark.is_some());
             let place = (joined.seat, self.options.session);
             let voter = Voter::new(joined.was_in_lobby, bookmark.and_then(|it| it.heir));
-            self.follower =
-                Some(Box::new(Follower::new(self.now, Arc::new(charter), place, voter)));
+            let first_host = self.addresses.origin.or(self.hosting.as_ref().and(joined.seat));
+            let follower = Follower::new(self.now, Arc::new(charter), place, voter, first_host);
+            self.follower = Some(Box::new(follower));
             self.stop_election();
         } else if self.options.auto_ready {
             joined.ready_request().iter().for_each(|request| self.tell_host(request));

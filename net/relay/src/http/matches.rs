@@ -35,7 +35,7 @@ pub(super) async fn show(hub: &Hub, id: &str) -> Response {
 
 pub(super) fn abort(hub: &Hub, id: &str) -> Response {
     let Some(room) = id.parse().ok().and_then(|id| hub.room(id)) else { return unknown() };
-    room.send(RoomCommand::Abort("the API asked for it"));
+    room.send(RoomCommand::Abort("the relay's operator or matchmaker ended it"));
     answer(StatusCode::ACCEPTED, &of_room(&room))
 }
 
@@ -109,6 +109,7 @@ fn unknown() -> Response {
 struct Ended {
     footer: Footer,
     has_replay: bool,
+    cancelled: Option<String>,
 }
 
 /// A match has the same fields in every phase, whether it is told from memory or from its replay.
@@ -123,6 +124,7 @@ fn describe(id: MatchId, mut listing: Listing, ended: Option<Ended>) -> Value {
     description["outcome"] = json!(ended.footer.outcome());
     description["confirmation"] = json!(ended.footer.confirmation());
     description["final_hash"] = json!(ended.footer.final_hash());
+    description["cancelled"] = json!(ended.cancelled);
     description["replay"] = json!(ended.has_replay.then(|| format!("/matches/{id}/replay")));
     description
 }
@@ -133,6 +135,7 @@ fn of_room(room: &Room) -> Value {
     let ended = (status.replay != Replay::Pending).then(|| Ended {
         footer: status.result.as_deref().cloned().unwrap_or_default(),
         has_replay: status.replay == Replay::Stored,
+        cancelled: status.cancelled.clone(),
     });
     describe(room.meta.id, listing, ended)
 }
@@ -146,6 +149,6 @@ fn of_replay(id: MatchId, path: &Path) -> io::Result<Value> {
     listing.name = reader.provenance().name().unwrap_or_default().into();
     (listing.game, listing.revision) = (header.game().into(), header.start().revision());
     listing.seats = header.start().seats().len() as u32;
-    let ended = Ended { footer, has_replay: true };
+    let ended = Ended { footer, has_replay: true, cancelled: None };
     Ok(describe(id, listing, Some(ended)))
 }

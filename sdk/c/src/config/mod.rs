@@ -6,7 +6,7 @@ mod settings;
 use std::ffi::c_char;
 
 use tercio::net::{Lobby, MatchConfig, Settings};
-use tercio::replay::SavedGame;
+use tercio::replay::{Provenance, SavedGame};
 use tercio::{Header, Start, Turn};
 
 use crate::boundary::handle::{Handle, OutHandle, free, lock};
@@ -21,6 +21,8 @@ pub struct TercioMatch {
     pub(crate) settings: Settings,
     /// The turns of a saved game.
     pub(crate) turns: Vec<Turn>,
+    /// Who played in it.
+    pub(crate) saved_by: Provenance,
     pub(crate) lobby: Option<Lobby>,
     /// About the map that it was made from, a line for each.
     pub(crate) warnings: String,
@@ -34,8 +36,8 @@ impl Handle for TercioMatch {
 
 impl TercioMatch {
     pub(crate) fn new(header: Header) -> Self {
-        let (settings, warnings, texts) = Default::default();
-        Self { header, settings, turns: Vec::new(), lobby: None, warnings, texts }
+        let (settings, saved_by, warnings, texts) = Default::default();
+        Self { header, settings, turns: Vec::new(), saved_by, lobby: None, warnings, texts }
     }
 
     pub(crate) fn config(&self) -> MatchConfig {
@@ -113,8 +115,9 @@ pub unsafe extern "C" fn tercio_match_resume(
         let (out, source) = (OutHandle::new(out)?, Source::new(file, "file")?.open()?);
         let saved =
             if turns == 0 { SavedGame::read(source) } else { SavedGame::read_until(source, turns) };
-        let (header, turns) = saved?.into_parts();
-        out.put(TercioMatch { turns, ..TercioMatch::new(header) })
+        let saved = saved?;
+        let (saved_by, (header, turns)) = (saved.provenance().clone(), saved.into_parts());
+        out.put(TercioMatch { turns, saved_by, ..TercioMatch::new(header) })
     })
 }
 

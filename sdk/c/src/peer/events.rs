@@ -29,7 +29,7 @@ pub enum TercioEventKind {
     TERCIO_EVENT_RESUMED = 6,
     /// The speed is now `value` thousandths.
     TERCIO_EVENT_SPEED = 7,
-    /// `seats`, and no others, are silent, far behind, holding up play or still loading.
+    /// Of the other players, just `seats` are silent, far behind, holding up play or still loading.
     TERCIO_EVENT_LAGGING = 8,
     /// Play goes on without `seat` for now.
     TERCIO_EVENT_AWAY = 9,
@@ -62,6 +62,9 @@ pub enum TercioEventKind {
     TERCIO_EVENT_KEPT_BEHIND = 22,
     /// `value` events were discarded here, because nobody took them and 1,024 more followed.
     TERCIO_EVENT_MISSED = 23,
+    /// The match that an earlier process left in `home` was not found again, so any lobby that follows
+    /// is another match's. `text` is the path of its replay, which is a saved game, or "".
+    TERCIO_EVENT_MATCH_NOT_FOUND = 24,
 }
 
 /// An event of the lobby, the players or the link. What it points to is valid until the next poll for an event.
@@ -133,6 +136,7 @@ fn summary(event: &Event) -> Option<(TercioEventKind, Option<SeatId>, u64)> {
         Event::Spectators(ref all) => (TERCIO_EVENT_SPECTATORS, None, all.len() as u64),
         Event::KeptBehind(ms) => (TERCIO_EVENT_KEPT_BEHIND, None, ms.into()),
         Event::Missed(count) => (TERCIO_EVENT_MISSED, None, count),
+        Event::MatchNotFound(_) => (TERCIO_EVENT_MATCH_NOT_FOUND, None, 0),
         _ => return None,
     })
 }
@@ -149,6 +153,7 @@ fn words(event: &Event) -> String {
             .iter()
             .map(|it| format!("{} {}\n", it.delay_ms(), it.name().unwrap_or("")))
             .collect(),
+        Event::MatchNotFound(Some(replay)) => replay.to_string_lossy().into(),
         Event::Desync(report) => report.to_string(),
         Event::Ended(Ending::Failed(failure)) => failure.to_string(),
         _ => String::new(),

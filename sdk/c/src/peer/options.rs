@@ -5,6 +5,7 @@ use std::ffi::c_char;
 use std::sync::{Mutex, PoisonError};
 
 use tercio::net::{self, Home, Identity, Limits, MatchConfig, Options, Trust};
+use tercio::replay::Provenance;
 use tercio::{Game, Turn};
 
 use crate::boundary::handle::lock;
@@ -72,14 +73,16 @@ pub(crate) struct ConnectOptions {
     given: TercioPeerOptions,
     config: Option<MatchConfig>,
     turns: Vec<Turn>,
+    saved_by: Provenance,
 }
 
 impl ConnectOptions {
     pub unsafe fn read(options: *const TercioPeerOptions) -> Result<Self> {
         let given = read(options, "options")?;
         let described = (!given.r#match.is_null()).then(|| lock(given.r#match)).transpose()?;
+        let saved_by = described.as_ref().map(|it| it.saved_by.clone()).unwrap_or_default();
         let (config, turns) = described.map(|it| (it.config(), it.turns.clone())).unzip();
-        Ok(Self { given, config, turns: turns.unwrap_or_default() })
+        Ok(Self { given, config, turns: turns.unwrap_or_default(), saved_by })
     }
 
     pub fn config(&self) -> Option<&MatchConfig> {
@@ -119,7 +122,7 @@ impl ConnectOptions {
     unsafe fn options(&self) -> Result<Options> {
         let given = &self.given;
         let mut options = Options::new(text(given.match_name, "match_name")?);
-        options = options.with_auto_ready(given.not_ready == 0);
+        options = options.with_auto_ready(given.not_ready == 0).with_seats_of(&self.saved_by);
         if let Some(name) = optional_text(given.player_name, "player_name")? {
             options = options.with_player_name(name);
         }

@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use tercio_core::{Turn, decode_named, encode_named};
 use tercio_proto::{Bookmark, Ending, Failure, MatchConfig};
 use tercio_quic::{Error, ErrorKind, Identity, KeepBookmark};
-use tercio_replay::{RecordedTurn, Recorder, recover, supersedes};
+use tercio_replay::{Reader, RecordedTurn, Recorder, recover, supersedes};
 
 use super::home::{Home, about};
 use super::lease::{Lease, Note};
 use super::options::{Options, Replay};
+use super::rejoin::Interrupted;
 
 /// How many cut replays of a player who is killed again and again are remembered.
 const MAX_EARLIER_REPLAYS: usize = 16;
@@ -51,6 +52,24 @@ impl PeerFiles {
     /// The way back into the match that an earlier process with this seat was in.
     pub fn bookmark(&self) -> Option<Bookmark> {
         decode_named(&fs::read(self.lease.as_ref()?.file("bookmark")).ok()?).ok()
+    }
+
+    /// The match that an earlier process with this seat was in, with the longest of its replays.
+    /// Call it once this process has its own recorder, which may be about to replace that file.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        let own = self.replay.as_deref().and_then(real_path);
+        let earlier =
+            self.lease.as_ref()?.note.replays.iter().filter(|it| Some(*it) != own.as_ref());
+        let recorded = |path: &String| {
+            let file = open_idle(path.as_ref())?;
+            let size = file.metadata().ok()?.len();
+            let id = u128::from_str_radix(Reader::new(file).ok()?.provenance().id()?, 16).ok()?;
+            Some((id.to_be_bytes(), size, PathBuf::from(path)))
+        };
+        let replays: Vec<_> = earlier.filter_map(recorded).collect();
+        let id = self.bookmark().map(|it| it.match_id()).or(replays.last().map(|(id, ..)| *id))?;
+        let longest = replays.into_iter().filter(|it| it.0 == id).max_by_key(|(_, size, _)| *size);
+        Some(Interrupted { id, replay: longest.map(|(.., path)| path) })
     }
 
     /// The turns so far of a match like `wanted`, if an earlier process with this seat was killed

@@ -22,6 +22,8 @@ mod lease;
 mod options;
 #[cfg(feature = "quic")]
 mod peer;
+#[cfg(feature = "quic")]
+mod rejoin;
 pub mod transport;
 
 pub use tercio_proto::handshake::Listing;

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use tercio_core::{Game, StateHash, Turn, encode};
+use tercio_core::{Game, Header, SeatId, StateHash, Turn, encode};
 use tercio_proto::handshake::{Credentials, Description, EncodedTurns, name_key};
-use tercio_proto::{MatchConfig, PeerOptions};
-use tercio_quic::{Error, ErrorKind, Identity, random_bytes};
+use tercio_proto::{MatchConfig, PeerId, PeerOptions};
+use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, random_bytes};
 use tercio_record::Recording;
-use tercio_replay::{Creator, Recorder};
+use tercio_replay::{Creator, Provenance, Recorder};
 
 use super::Home;
 
@@ -30,6 +30,10 @@ pub struct Options {
     label: String,
     config: Option<MatchConfig>,
     pub(super) earlier_turns: Vec<Turn>,
+    /// By seat, who played in the saved game.
+    pub(super) former_players: Vec<Option<PeerId>>,
+    recorder_seat: Option<SeatId>,
+    seat: Option<SeatId>,
     player_name: Option<String>,
     pub(super) replay: Replay,
     pub(super) overwrites: bool,
@@ -49,6 +53,9 @@ impl Options {
             label: String::new(),
             config: None,
             earlier_turns: Vec::new(),
+            former_players: Vec::new(),
+            recorder_seat: None,
+            seat: None,
             player_name: None,
             replay: Replay::InHome,
             overwrites: false,
@@ -64,6 +71,13 @@ impl Options {
         self
     }
 
+    /// Asks for this seat, and is refused if it is not open. A ticket's seat comes first.
+    #[must_use]
+    pub fn with_seat(mut self, seat: SeatId) -> Self {
+        self.seat = Some(seat);
+        self
+    }
+
     /// Sets the key that owns the seat, or by which guests know the host.
     #[must_use]
     pub fn with_identity(mut self, identity: Identity) -> Self {
@@ -76,8 +90,8 @@ impl Options {
     /// host gets its fingerprint back too, and its port if that is free.
     ///
     /// Players who share a home are told apart by address, match, name, ticket, spectating, identity,
-    /// replay file and [label](Self::with_label). Even those who agree in all of these never share
-    /// a key. A home that cannot be used shows in [`Peer::home_trouble`](super::Peer::home_trouble).
+    /// seat, number of resumed turns, replay file and [label](Self::with_label). Even those who agree
+    /// in all of these never share a key. A home that cannot be used shows in [`Peer::home_trouble`](super::Peer::home_trouble).
     #[must_use]
     pub fn with_home(mut self, home: Home) -> Self {
         self.home = Some(home);
@@ -144,7 +158,8 @@ impl Options {
         self
     }
 
-    /// Creates the match if the relay does not have it. If it does, `config` is not used.
+    /// Creates the match if the relay does not have it. If it does, `config` is not used. A
+    /// spectator creates nothing.
     #[must_use]
     pub fn creating(mut self, config: MatchConfig) -> Self {
         self.config = Some(config);
@@ -153,10 +168,32 @@ impl Options {
 
     /// When hosting or [creating](Self::creating), goes on after the turns of a
     /// [`SavedGame`](crate::replay::SavedGame), whose header the match must have. The other players need no file.
+    /// A player gets the seat that had its name; see also [`with_seats_of`](Self::with_seats_of).
     #[must_use]
     pub fn resuming(mut self, turns: impl IntoIterator<Item = Turn>) -> Self {
         self.earlier_turns = turns.into_iter().collect();
         self
+    }
+
+    /// When [resuming](Self::resuming), gives each player the seat that its key had in the
+    /// [saved game](crate::replay::SavedGame::provenance). If neither this player's key nor its name
+    /// had a seat, it takes that of the player who recorded the file.
+    #[must_use]
+    pub fn with_seats_of(mut self, saved: &Provenance) -> Self {
+        let keys = saved.seats().iter().map(|seat| seat.key()?.parse::<Fingerprint>().ok());
+        self.former_players = keys.map(|key| key.map(PeerId::from)).collect();
+        self.recorder_seat = saved.recorded_by();
+        self
+    }
+
+    /// The seat of a saved game that this player will ask for, if anything points to one. Keep it
+    /// for a person when you give seats to bots.
+    pub fn seat_in(&self, saved: &Header) -> Option<SeatId> {
+        let (key, name) =
+            (self.identity.fingerprint().into(), self.player_name.as_deref().map(name_key));
+        let by_key = self.former_players.iter().position(|it| *it == Some(key));
+        let by_name = saved.start().seats().iter().position(|it| Some(name_key(it.name())) == name);
+        self.seat.or(by_key.or(by_name).map(|seat| SeatId(seat as u16))).or(self.recorder_seat)
     }
 
     pub(super) fn peer_options(&self, game: Game) -> Result<PeerOptions, Error> {
@@ -164,18 +201,22 @@ impl Options {
         let session = u64::from_le_bytes(random_bytes());
         let options = PeerOptions::new(game, self.identity.fingerprint().into(), session);
         let options = options.with_credentials(self.credentials.clone());
+        let options = options.with_seat(self.seat).with_former_seat(self.recorder_seat);
         let options = options.with_spectating(self.spectating).with_auto_ready(self.auto_ready);
         Ok(self.player_name.iter().fold(options, |options, name| options.with_player_name(name)))
     }
 
     pub(super) fn take_description(&mut self) -> Option<Description> {
         let earlier_turns = EncodedTurns::new(&self.earlier_turns);
-        self.config.take().map(|config| Description { config, earlier_turns })
+        let config = self.config.take()?.with_former_players(self.former_players.clone());
+        Some(Description { config, earlier_turns })
     }
 
     pub(super) fn recording(&self, recorder: Recorder) -> Recording {
         let creator = if self.earlier_turns.is_empty() { Creator::Player } else { Creator::Resume };
-        Recording::new(recorder, self.credentials.name.trim()).with_creator(creator)
+        Recording::new(recorder, self.credentials.name.trim())
+            .with_creator(creator)
+            .with_player(self.identity.fingerprint().into())
     }
 
     /// The hash of all that tells this player from others in its home. It leaves out the password,
@@ -188,6 +229,7 @@ impl Options {
         };
         let place = (role, address.trim(), name_key(&self.credentials.name));
         let player = (&self.player_name, &self.credentials.ticket, self.spectating, identity);
-        StateHash::of_bytes(&encode(&(place, player, replay, &self.label)))
+        let start = (self.seat, self.earlier_turns.len() as u64);
+        StateHash::of_bytes(&encode(&(place, player, start, replay, &self.label)))
     }
 }

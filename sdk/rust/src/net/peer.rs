@@ -18,6 +18,7 @@ use tercio_quic::{
 
 use super::Options;
 use super::files::PeerFiles;
+use super::rejoin::Rejoin;
 
 /// One process's place in a match, for an engine that keeps its own loop. Commands are bytes, and
 /// the engine does what each [`Step`] asks.
@@ -31,6 +32,7 @@ pub struct Peer {
     pub(super) thread: PeerThread,
     fingerprint: Fingerprint,
     files: PeerFiles,
+    rejoin: Rejoin,
     is_restored: bool,
 }
 
@@ -56,6 +58,7 @@ impl Peer {
             None => {
                 let (turns, hosting) =
                     (options.earlier_turns.clone(), HostOptions::new(random_bytes()));
+                let config = config.with_former_players(options.former_players.clone());
                 tercio_proto::Peer::resume(clock.now(), player, config, turns, hosting)
             }
         };
@@ -93,9 +96,10 @@ impl Peer {
     ) -> Result<Self, Error> {
         let recording = files.recorder(&options)?.map(|recorder| options.recording(recorder));
         let fingerprint = options.identity.fingerprint();
+        let rejoin = Rejoin::new(files.interrupted(), !options.earlier_turns.is_empty());
         let storage = Storage { recording, keep_bookmark: files.bookmark_keeper() };
         let thread = PeerThread::start(peer, origin, options.identity, storage)?;
-        Ok(Self { thread, fingerprint, files, is_restored: false })
+        Ok(Self { thread, fingerprint, files, rejoin, is_restored: false })
     }
 
     /// The address of this peer's socket. Guests of a host join it.
@@ -112,6 +116,13 @@ impl Peer {
     /// place of a new one. That happens when no other player could have carried the match on.
     pub fn is_restored(&self) -> bool {
         self.is_restored
+    }
+
+    /// Whether it is looking for a match that an earlier process left in its
+    /// [home](Options::with_home). The next event ends that: it is [`Event::Joined`] for that match,
+    /// or as a rule [`Event::MatchNotFound`]. Until then, the lobby may be one that it will leave.
+    pub fn is_rejoining(&self) -> bool {
+        self.rejoin.is_looking()
     }
 
     /// The next thing for the engine to do. Call it each frame until it gives `None`, which it does
@@ -150,7 +161,7 @@ impl Peer {
 
     /// The next piece of news about the lobby, the players or the link.
     pub fn poll_event(&mut self) -> Option<Event> {
-        self.thread.with(|peer, _| peer.poll_event())
+        self.thread.with(|peer, now| self.rejoin.poll_event(peer, now))
     }
 
     /// Gives a command, which runs exactly once.

@@ -3,7 +3,7 @@
 //! Turns that run only to catch up, or that a snapshot skips, are not announced one by one.
 //! Afterwards the game is told how the roster differs from the one that it knows.
 
-use tercio_core::{Entry, Turn};
+use tercio_core::{Entry, SeatId, Turn};
 
 use crate::lobby::{MAX_CHAT_BYTES, check_text};
 use crate::log::{Presence, Roster, SeatStatus, TurnLog};
@@ -13,6 +13,9 @@ use crate::peer::event::EventQueue;
 pub(super) struct Announcements {
     /// The roster as the game has been told it.
     told: Roster,
+    own_seat: Option<SeatId>,
+    /// The player whom the game takes to be the host until it is told of another.
+    first_host: Option<SeatId>,
     /// The turn after the last one that was announced.
     next_turn: u64,
     has_gap: bool,
@@ -21,8 +24,8 @@ pub(super) struct Announcements {
 }
 
 impl Announcements {
-    pub fn new(roster: Roster) -> Self {
-        Self { told: roster, next_turn: 0, has_gap: false, delay_ms: 0 }
+    pub fn new(roster: Roster, own_seat: Option<SeatId>, first_host: Option<SeatId>) -> Self {
+        Self { told: roster, own_seat, first_host, next_turn: 0, has_gap: false, delay_ms: 0 }
     }
 
     pub fn set_delay(&mut self, delay_ms: u32, events: &mut EventQueue) {
@@ -54,7 +57,12 @@ impl Announcements {
     fn tell(&mut self, entry: &Entry, is_first_turn: bool, events: &mut EventQueue) {
         let event = Event::of_entry(entry, self.told.statuses.len()).filter(|event| match event {
             &Event::HostChanged { host, majority } => {
-                !majority || !(is_first_turn || self.told.host == Some(host))
+                !majority || !(is_first_turn || self.told.host.or(self.first_host) == Some(host))
+            }
+            // A player hears of its own absence only if that took it out of the game.
+            &Event::Away(seat) => Some(seat) != self.own_seat,
+            &Event::Returned(seat) if Some(seat) == self.own_seat => {
+                matches!(self.told.presence(seat), Presence::Left(_))
             }
             Event::Chat { text, .. } => {
                 self.delay_ms > 0 && check_text("", text, MAX_CHAT_BYTES).is_ok()
@@ -91,7 +99,7 @@ fn entries_between(known: &Roster, actual: &Roster, majority: bool) -> Vec<Entry
 
 #[cfg(test)]
 mod tests {
-    use tercio_core::SeatId;
+    use tercio_core::LeaveReason;
 
     use super::super::fixture::{copy, seal};
     use super::*;
@@ -99,7 +107,7 @@ mod tests {
     #[test]
     fn a_game_that_skipped_turns_hears_only_what_still_holds() {
         let (mut copy, mut events) = (copy(3, |_| {}), EventQueue::default());
-        let mut announcements = Announcements::new(copy.roster().clone());
+        let mut announcements = Announcements::new(copy.roster().clone(), None, None);
         seal(&mut copy, vec![Entry::Away(SeatId(0)), Entry::Away(SeatId(2))]);
         seal(&mut copy, vec![Entry::Back(SeatId(0))]);
         let next = seal(&mut copy, vec![Entry::Pause(SeatId(0))]);
@@ -107,5 +115,21 @@ mod tests {
         assert_eq!([events.pop(), events.pop()], [Some(Event::Away(SeatId(2))), None]);
         announcements.announce(&next, &mut events);
         assert_eq!(events.pop(), Some(Event::Paused(SeatId(0))));
+    }
+
+    #[test]
+    fn a_player_who_returns_hears_neither_that_it_was_away_nor_of_the_host_that_it_called() {
+        let (mut copy, mut events) = (copy(2, |_| {}), EventQueue::default());
+        let (host, own) = (Some(SeatId(0)), SeatId(1));
+        let mut announcements = Announcements::new(copy.roster().clone(), Some(own), host);
+        seal(&mut copy, vec![Entry::Handover { host, majority: true }, Entry::Away(own)]);
+        announcements.catch_up(1, &copy.log, &mut events);
+        announcements.announce(&seal(&mut copy, vec![Entry::Back(own)]), &mut events);
+        assert_eq!(events.pop(), None);
+
+        let dropped = vec![Entry::Leave(own, LeaveReason::TimedOut), Entry::Join(own)];
+        announcements.announce(&seal(&mut copy, dropped), &mut events);
+        let told = [Event::Left(own, LeaveReason::TimedOut), Event::Returned(own)];
+        assert_eq!([events.pop(), events.pop()], told.map(Some));
     }
 }

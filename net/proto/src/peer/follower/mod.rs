@@ -84,6 +84,7 @@ impl Follower {
         charter: Arc<Charter>,
         (seat, session): (Option<SeatId>, u64),
         voter: Voter,
+        first_host: Option<SeatId>,
     ) -> Self {
         let copy = LogCopy::new(charter, seat, session);
         Self {
@@ -94,7 +95,7 @@ impl Follower {
             outbox: Outbox::default(),
             view: View::new(&copy),
             sim: Sim::new(),
-            announcements: Announcements::new(copy.roster().clone()),
+            announcements: Announcements::new(copy.roster().clone(), seat, first_host),
             progress: Progress::Loading { since: now },
             verdict: None,
             records: RecordCursor::default(),
