@@ -38,7 +38,7 @@ pub struct Ground {
     layers: Vec<Layer>,
     pub(crate) open_areas: OpenAreas,
     /// Shared by clones until one of them changes, so that copying between them can be skipped.
-    version: Arc<()>,
+    pub(crate) version: Arc<()>,
 }
 
 impl Ground {
@@ -170,8 +170,8 @@ impl Ground {
         if start != from && start != end {
             out.push(start - shift);
         }
-        work =
-            work.saturating_add(path::smooth_route(layer, search, start - shift, end - shift, out));
+        let searched = path::smooth_route(layer, search, start - shift, end - shift, u32::MAX, out);
+        work = work.saturating_add(searched);
         out.iter_mut().for_each(|corner| *corner += shift);
         work
     }
@@ -199,7 +199,7 @@ impl Ground {
 
     /// The layer of a size, and the offset from its coordinates to real ones.
     #[inline]
-    fn sized(&self, size: u8) -> (&Layer, Offset) {
+    pub(crate) fn sized(&self, size: u8) -> (&Layer, Offset) {
         let index = usize::from(size.saturating_sub(1)).min(self.layers.len() - 1);
         let shift = (index as i32) << 15;
         (&self.layers[index], Offset::from_bits(shift, shift))

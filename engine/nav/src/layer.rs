@@ -36,6 +36,25 @@ impl Layer {
         self.regions.set_tile(tile, open);
     }
 
+    /// The same cells without their regions, which a search does not need.
+    pub(crate) fn cells_only(&self) -> Layer {
+        Layer {
+            rows: self.rows.clone(),
+            columns: self.columns.clone(),
+            open_tiles: self.open_tiles.clone(),
+            regions: Regions::default(),
+        }
+    }
+
+    /// Opens or closes one cell, and leaves the regions as they were.
+    pub(crate) fn set_cell(&mut self, cell: Cell, open: bool) {
+        let tile = tile::of(cell);
+        self.rows.set(cell.x, cell.y, open);
+        self.columns.set(cell.y, cell.x, open);
+        let is_whole = open && self.rows.is_all_open(Rect::new(tile.x * 8, tile.y * 8, 8, 8));
+        self.open_tiles.set(tile.x, tile.y, is_whole);
+    }
+
     /// Whether every cell is open that lies in the box of the two end cells and touches the
     /// segment, if only at a corner.
     #[inline]
@@ -90,14 +109,9 @@ fn trace(grid: &Grid, a: Pos, b: Pos) -> bool {
 
 impl Clone for Layer {
     fn clone(&self) -> Layer {
-        let mut regions = Regions::default();
-        regions.copy_from(&self.regions);
-        Layer {
-            rows: self.rows.clone(),
-            columns: self.columns.clone(),
-            open_tiles: self.open_tiles.clone(),
-            regions,
-        }
+        let mut layer = self.cells_only();
+        layer.regions.copy_from(&self.regions);
+        layer
     }
 
     fn clone_from(&mut self, source: &Layer) {

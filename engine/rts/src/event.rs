@@ -100,4 +100,5 @@ refusals! {
     InventoryFull => "the inventory is full",
     TooFar => "the hero is too far away",
     Vetoed => "this game does not allow that",
+    FullHealth => "there is nobody to heal",
 }

@@ -2,16 +2,18 @@
 
 use std::cmp::Reverse;
 
-use tercio_core::{Dice, Fx, Occupant, Seat, SetupError, Start};
+use tercio_core::{Dice, Fx, Occupant, Pos, Seat, SetupError, Start};
 use tercio_nav::Cell;
 
 use crate::document::canonical;
 use crate::ids::{MAX_SEATS, MAX_UNITS};
 use crate::map::{MapObject, seat_starts};
-use crate::mechanics::Spawner;
+use crate::mechanics::on_foot::nearest_by_walk;
+use crate::mechanics::{OnFoot, Spawner};
 use crate::rules::{FactionRules, UnitType};
 use crate::setup::Setup;
 use crate::time::TICK_RATE;
+use crate::v1;
 
 /// How far from its start, toward the nearest mine, a seat's first units appear.
 const WORKER_OFFSET: Fx = Fx::from_int(4);
@@ -112,11 +114,9 @@ impl Opening<'_> {
         faction: &FactionRules,
         start: Cell,
     ) -> Result<(), SetupError> {
-        let (rules, map) = (&self.spawner.setup.rules, &self.spawner.setup.map);
+        let rules = &self.spawner.setup.rules;
         self.spawner.players.edit(owner).grant(faction.gold, faction.lumber);
-        let mines = map.objects().iter().filter(|it| it.kind == MapObject::MINE).map(|it| it.at);
-        let mine = mines.min_by_key(|mine| mine.distance_squared(start)).unwrap_or(start);
-        let beside = Cell::of(start.centre().towards(mine.centre(), WORKER_OFFSET));
+        let beside = Cell::of(self.first_units(start));
         let mut roster: Vec<_> = faction.units.iter().collect();
         roster.sort_by_key(|&(kind, _)| Reverse(rules.unit(kind).footprint));
         for (kind, count) in roster {
@@ -141,15 +141,38 @@ impl Opening<'_> {
                 "extra soldiers need an `army` list in the faction's rules",
             ));
         }
-        let (ground, start) = (self.spawner.terrain.ground(), start.centre());
-        let wanted = start.towards(self.spawner.setup.map.bounds().centre(), ARMY_OFFSET);
-        let from = ground.nearest_fit(1, start).unwrap_or(start);
-        let (at, kinds) =
-            (Cell::of(ground.nearest_reachable(1, from, wanted)), faction.army.len() as u32);
+        let (at, kinds) = (Cell::of(self.army(start.centre())), faction.army.len() as u32);
         for (index, kind) in (0..).zip(&faction.army) {
             self.add_all(owner, kind.id(), at, army / kinds + u32::from(index < army % kinds))?;
         }
         Ok(())
+    }
+
+    /// Where a seat's first units appear: on the way to its nearest mine.
+    fn first_units(&self, start: Cell) -> Pos {
+        let Spawner { setup, terrain, units, .. } = &self.spawner;
+        if setup.is_v1() {
+            return v1::places::first_units(&setup.map, start, WORKER_OFFSET);
+        }
+        let (on_foot, start) = (OnFoot { ground: terrain.ground(), size: 1 }, start.centre());
+        let is_mine = |&slot: &usize| setup.rules.unit(units.kind(slot)).mine.is_some();
+        let mines =
+            units.buildings().map(|(slot, _)| slot).filter(is_mine).map(|it| units.shape(it));
+        let mines = mines.map(|mine| (mine.nearest(start, Fx::ZERO).distance(start), mine));
+        let mine = nearest_by_walk(mines, |mine| on_foot.distance(start, mine));
+        on_foot.step_toward(start, mine.map_or(start, |mine| mine.centre), WORKER_OFFSET)
+    }
+
+    /// Where a seat's extra soldiers appear: on the way to the map's middle.
+    fn army(&self, start: Pos) -> Pos {
+        let Spawner { setup, terrain, .. } = &self.spawner;
+        let (ground, middle) = (terrain.ground(), setup.map.bounds().centre());
+        if setup.is_v1() {
+            return v1::places::army(ground, start, middle, ARMY_OFFSET);
+        }
+        let on_foot = OnFoot { ground, size: 1 };
+        let outside = on_foot.near_side(middle, start).unwrap_or(start);
+        on_foot.step_toward(outside, middle, (ARMY_OFFSET - start.distance(outside)).max(Fx::ZERO))
     }
 
     /// Adds all `count`, or says that there is no room.

@@ -1,10 +1,10 @@
 //! Working memory, and what one phase of a tick leaves for the next.
 
-use tercio_nav::{Crowd, Search};
+use tercio_nav::{Crowd, OverlayBuffer, Search};
 
 use crate::event::Event;
 use crate::state::HashBuffers;
-use crate::tick::{ActionQueue, PathRequest, SightBuffer};
+use crate::tick::{ActionQueue, Requests, SightBuffer};
 
 /// Buffers that are kept so that walking and fighting allocate nothing. A clone does not copy them.
 #[derive(Default)]
@@ -14,11 +14,12 @@ pub(crate) struct Scratch {
     /// Thinking fills this, and the actions phase empties it.
     pub actions: ActionQueue,
     /// The actions phase fills this, and planning empties it.
-    pub path_requests: Vec<PathRequest>,
+    pub requests: Requests,
     /// Room for a list of slots or other indexes. Whoever uses it clears it first.
     pub list: Vec<usize>,
     pub crowd: Crowd,
     pub search: Search,
+    pub overlay: OverlayBuffer,
     /// One for each thread.
     pub sight: Vec<SightBuffer>,
     pub hashing: HashBuffers,

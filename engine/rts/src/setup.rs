@@ -82,7 +82,7 @@ impl Setup {
 }
 
 /// The part of a world that no tick changes. It is not stored or hashed with the state, because
-/// the log's digest covers it.
+/// every peer and every replay has it from the start.
 #[derive(Clone)]
 pub(crate) struct MatchSetup {
     pub rules: Rules,

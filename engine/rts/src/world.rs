@@ -128,7 +128,7 @@ impl World {
         if let Some(slot) = self.state.units.find(unit) {
             let credit = credit.and_then(|owner| self.setup.owner_number(owner));
             let damage = amount.try_into().unwrap_or(i32::MAX);
-            let hit = Hit { attacker: UnitId::NONE, credit, damage, critical: false };
+            let hit = Hit { attacker: None, credit, damage, critical: false };
             self.effects().damage().apply(slot, hit);
         }
     }
@@ -317,10 +317,9 @@ impl World {
             (&self.setup, &mut self.derived.index, &mut self.scratch.events);
         let State { tick, dice, players, units, control, terrain, routes, vision, .. } =
             &mut self.state;
-        let (tick, dice) = (*tick, &mut dice.combat);
         Effects {
             setup,
-            tick,
+            tick: *tick,
             vision,
             dice,
             players,

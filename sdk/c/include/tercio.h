@@ -389,6 +389,8 @@ enum TercioRefusal
   TERCIO_REFUSAL_TOO_FAR = 22,
   // This game does not allow that.
   TERCIO_REFUSAL_VETOED = 23,
+  // There is nobody to heal.
+  TERCIO_REFUSAL_FULL_HEALTH = 24,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -2024,7 +2026,8 @@ TercioStatus tercio_rts_verify(const struct TercioFile *file,
 // Reads where the match has got to.
 TercioStatus tercio_rts_info(const struct TercioRts *rts, struct TercioRtsInfo *out);
 
-// Lists the `TercioTile` of every cell, row by row. Felled trees show through the fog.
+// Lists the `TercioTile` of every cell, row by row. A tree that is felled in the fog stands until
+// its cell is seen.
 TercioStatus tercio_rts_terrain(const struct TercioRts *rts,
                                 uint8_t *out,
                                 size_t capacity,

@@ -46,6 +46,8 @@ const MATCHES: &[Recipe] = &[
     ("arena-outages.tercio", networked::arena_outages),
     ("expelled.tercio", networked::expelled),
     ("battle-v2.tercio", skirmishes::battle),
+    ("every-rule-v2.tercio", skirmishes::every_rule),
+    ("gap-v2.tercio", marches::gap),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -137,6 +137,11 @@ fn a_hero_leads_learns_casts_buys_and_drinks() {
     player.wait(60);
     player.select(&["altar"]);
     player.press(KeyCode::E);
+    // A potion is not spent at full health.
+    player.select(&["worker"]);
+    player.press(KeyCode::A);
+    player.click(player.on("captain")).unwrap();
+    player.wait(200);
     player.select(&["worker", "captain"]);
     assert_eq!(player.button(KeyCode::Z).name, "Potion");
     player.press(KeyCode::Z);

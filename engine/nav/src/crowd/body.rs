@@ -28,13 +28,15 @@ pub enum Stance {
     /// It walks, and squeezes past friends who rest or come the other way, however tightly they
     /// stand.
     Passing,
+    /// It walks as if its friends were not there, unless they are firm. They still make way for it.
+    Priority,
 }
 
 impl Stance {
     /// Whether the body walks.
     #[inline]
     pub fn is_moving(self) -> bool {
-        matches!(self, Self::Moving | Self::Passing)
+        matches!(self, Self::Moving | Self::Passing | Self::Priority)
     }
 }
 
@@ -117,6 +119,14 @@ impl Body {
     pub fn pass(&mut self) {
         if self.stance == Stance::Moving {
             self.stance = Stance::Passing;
+        }
+    }
+
+    /// Gives a walker [`Priority`](Stance::Priority) until it is next told to walk.
+    #[inline]
+    pub fn take_priority(&mut self) {
+        if self.stance.is_moving() {
+            self.stance = Stance::Priority;
         }
     }
 

@@ -169,6 +169,8 @@ struct Movers<S: Simd> {
     flags: S::i32s,
     moving: S::mask32s,
     passing: S::mask32s,
+    /// It is `None` if none of them has priority, which is nearly always so.
+    priority: Option<S::mask32s>,
     firm: S::mask32s,
 }
 
@@ -177,6 +179,7 @@ impl<S: Simd> Movers<S> {
     fn load(simd: S, all: &Lanes, at: usize) -> Self {
         let (heading, size) = (lanes(simd, &all.heading, at), lanes(simd, &all.size, at));
         let flags = lanes(simd, &all.flags, at);
+        let priority = (flags & 0x700).simd_eq((Stance::Priority as i32) << 8);
         Self {
             key: lanes(simd, &all.key, at),
             place: lanes(simd, &all.place, at),
@@ -188,6 +191,7 @@ impl<S: Simd> Movers<S> {
             flags,
             moving: flags.simd_gt(0xffff),
             passing: (flags & 0x700).simd_eq((Stance::Passing as i32) << 8),
+            priority: if priority.any_true() { Some(priority) } else { None },
             firm: (flags & 0x700).simd_eq((Stance::Firm as i32) << 8),
         }
     }
@@ -254,6 +258,8 @@ impl<S: Simd> Influence<S> {
         let inverse = me.inverse.min(size >> 16);
         let moving = flags.simd_gt(0xffff);
         let firm = (flags & 0x700).simd_eq((Stance::Firm as i32) << 8);
+        let hard = firm | ((flags ^ me.flags) & 0xff).simd_ne(0);
+        let near = if let Some(priority) = me.priority { near & (hard | !priority) } else { near };
         let neighbours = Neighbours {
             near,
             offset,
@@ -263,7 +269,7 @@ impl<S: Simd> Influence<S> {
             heading,
             moving,
             firm,
-            hard: firm | ((flags ^ me.flags) & 0xff).simd_ne(0),
+            hard,
             opposed: moving
                 & me.moving
                 & dot::<S>(heading, me.heading).simd_lt(-(1 << (2 * HEADING_SHIFT - 2))),

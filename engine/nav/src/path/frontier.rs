@@ -43,6 +43,16 @@ pub struct Search {
     pub(super) path: Vec<Cell>,
 }
 
+impl Search {
+    /// Forgets the last search. No estimate of the next will be below `floor`.
+    pub(super) fn reset(&mut self, floor: u64) {
+        self.visits.clear();
+        self.path.clear();
+        self.costs.reset();
+        self.queue.reset(floor);
+    }
+}
+
 /// A clone is empty, since the contents mean nothing between searches.
 impl Clone for Search {
     fn clone(&self) -> Search {

@@ -13,14 +13,11 @@ use crate::layer::Layer;
 /// How far a diagonal may raise the estimate before it waits its turn, at the least.
 const SLACK: u64 = 2 * STRAIGHT;
 
-/// Leaves in `search.path` a shortest path, or nothing if there is none, and returns the work done.
-/// Both cells must be open.
-pub(super) fn find(layer: &Layer, search: &mut Search, start: Cell, goal: Cell) -> u32 {
+/// Leaves in `search.path` a shortest path, or nothing if none costs `limit` or less, and returns
+/// the work done. Both cells must be open.
+pub(super) fn find(layer: &Layer, search: &mut Search, start: Cell, goal: Cell, limit: u64) -> u32 {
     let floor = octile(start, goal);
-    search.visits.clear();
-    search.path.clear();
-    search.costs.reset();
-    search.queue.reset(floor);
+    search.reset(floor);
     let mut jumps = Jumps { layer, search, goal, parent: NONE, limit: 0, work: 0 };
     jumps.reach(start, 0, 0, 0);
     while let Some(number) = jumps.search.queue.pop() {
@@ -30,6 +27,9 @@ pub(super) fn find(layer: &Layer, search: &mut Search, start: Cell, goal: Cell) 
             break;
         }
         let estimate = visit.cost + octile(visit.cell(), goal);
+        if estimate > limit {
+            break;
+        }
         (jumps.parent, jumps.limit) = (number, estimate + SLACK + (estimate - floor) / 2);
         jumps.expand(visit);
     }

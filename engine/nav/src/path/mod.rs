@@ -6,6 +6,7 @@ mod frontier;
 mod jump;
 mod scan;
 mod string_pull;
+mod weighted;
 
 pub use finder::Pathfinder;
 pub use frontier::Search;

@@ -2,17 +2,18 @@
 
 use tercio_core::Pos;
 
-use super::{Search, jump};
+use super::{STRAIGHT, Search, jump};
 use crate::Cell;
 use crate::layer::Layer;
 
-/// Appends the corners of a route between two connected points, ending with `goal`. Returns the
-/// work done.
+/// Appends the corners of a route between two open points, ending with `goal`, unless there is none
+/// of about `longest` cells or fewer. Returns the work done.
 pub(crate) fn smooth_route(
     layer: &Layer,
     search: &mut Search,
     from: Pos,
     goal: Pos,
+    longest: u32,
     out: &mut Vec<Pos>,
 ) -> u32 {
     let mut string = StringPuller { layer, work: 0 };
@@ -20,7 +21,11 @@ pub(crate) fn smooth_route(
         out.push(goal);
         return string.work;
     }
-    string.work = jump::find(layer, search, Cell::of(from), Cell::of(goal));
+    let limit = u64::from(longest) * STRAIGHT;
+    string.work = jump::find(layer, search, Cell::of(from), Cell::of(goal), limit);
+    if search.path.is_empty() {
+        return string.work;
+    }
     let first = out.len();
     out.push(from);
     for next in search.path.iter().map(|cell| cell.centre()).chain([goal]) {

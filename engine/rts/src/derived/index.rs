@@ -121,12 +121,17 @@ pub(crate) struct Nearby<'a> {
 impl<'a> Nearby<'a> {
     /// The slots of all that lie partly within `reach` of `centre`, in no set order.
     pub fn within(self, centre: Pos, reach: Fx) -> impl Iterator<Item = usize> {
-        let Self { grid, units } = self;
+        self.around(centre, reach)
+            .filter(move |&slot| self.units.shape(slot).is_within(reach, centre))
+    }
+
+    /// Those [`within`](Self::within) `reach` of `centre`, and the others in their tiles.
+    pub fn around(self, centre: Pos, reach: Fx) -> impl Iterator<Item = usize> {
+        let grid = self.grid;
         let ([left, right], [top, bottom]) = grid.span(centre, reach);
         let tiles = (top..=bottom)
             .flat_map(move |row| (left..=right).map(move |column| row * grid.columns + column));
-        let slots = tiles.flat_map(|tile| grid.slots_in(tile as u32)).map(|&slot| slot as usize);
-        slots.filter(move |&slot| units.shape(slot).is_within(reach, centre))
+        tiles.flat_map(|tile| grid.slots_in(tile as u32)).map(|&slot| slot as usize)
     }
 
     /// The slots of each tile in which someone of `team` stands, rising within a tile.

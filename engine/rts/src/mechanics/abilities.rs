@@ -1,8 +1,8 @@
 //! Casting abilities, and what their effects do.
 
-use tercio_core::{Dice, Fx, Pos};
+use tercio_core::{Fx, Pos};
 
-use super::{Damage, Hit, Spawner};
+use super::{Damage, Hit, OnFoot, Spawner};
 use crate::command::Target;
 use crate::derived::{Nearby, UnitIndex};
 use crate::event::{Event, Refusal};
@@ -10,8 +10,8 @@ use crate::ids::{PASSIVE_TEAM, UnitId};
 use crate::rules::{AbilityType, Affects, Aim, Effect, EffectKind, Rules};
 use crate::setup::MatchSetup;
 use crate::state::{
-    AiMode, Buff, Control, Players, Routes, StatEditor, Task, TaskKind, Terrain, Units, Vision,
-    stats,
+    AiMode, Attacker, Buff, Control, DiceStreams, Players, Routes, StatEditor, Task, TaskKind,
+    Terrain, Units, Vision, stats,
 };
 use crate::time::ticks;
 
@@ -113,7 +113,7 @@ pub(crate) struct Effects<'a> {
     pub setup: &'a MatchSetup,
     pub tick: u32,
     pub vision: &'a Vision,
-    pub dice: &'a mut Dice,
+    pub dice: &'a mut DiceStreams,
     pub players: &'a mut Players,
     pub units: &'a mut Units,
     pub control: &'a mut Control,
@@ -130,6 +130,11 @@ impl Effects<'_> {
         let (ability, rank) = of_task(rules, self.units, caster, task)?;
         let (target, at) = check_aim(self.setup, self.units, caster, ability, task.aim())?;
         check_ready(rules, self.tick, self.units, caster, ability, rank)?;
+        if !self.setup.is_v1()
+            && self.is_wasted(caster, &rules.ability(ability).ranks[rank].effects, target, at)
+        {
+            return Err(Refusal::FullHealth);
+        }
         let (cost, status) = (&rules.ability(ability).ranks[rank], self.units.status_mut(caster));
         status.mana -= cost.mana;
         status.start_cooldown(ability, self.tick + ticks(cost.cooldown));
@@ -140,6 +145,23 @@ impl Effects<'_> {
             });
         }
         Ok(())
+    }
+
+    /// Whether these effects only heal, and all whom they would reach are at full health.
+    fn is_wasted(&mut self, caster: usize, effects: &[Effect], target: UnitId, at: Pos) -> bool {
+        let (units, mut targets) = (&*self.units, Vec::new());
+        let is_needless = |effect: &Effect| {
+            targets.clear();
+            if effect.radius > Fx::ZERO {
+                let nearby = self.index.of(&self.setup.map, units);
+                list_area_targets(nearby, units, caster, effect, at, &mut targets);
+            } else {
+                targets.extend(units.find(target));
+            }
+            effect.kind == EffectKind::Heal
+                && targets.iter().all(|&slot| units.health(slot) >= units.stats(slot).health)
+        };
+        !effects.is_empty() && effects.iter().all(is_needless)
     }
 
     /// Applies each effect of a rank, to `target` or around `at`.
@@ -171,13 +193,20 @@ impl Effects<'_> {
     fn affect(&mut self, caster: usize, effect: &Effect, buff: Buff, target: usize) {
         match effect.kind {
             EffectKind::Damage => {
-                let (attacker, credit) =
-                    (self.units.id(caster), Some(self.units.identity(caster).owner));
-                let hit = Hit { attacker, credit, damage: self.roll(effect), critical: false };
+                let (units, owner) = (&self.units, self.units.identity(caster).owner);
+                let (id, kind, from) =
+                    (units.id(caster), units.kind(caster), units.positions[caster]);
+                let (attacker, credit) = (Some(Attacker { id, owner, kind, from }), Some(owner));
+                let hit = Hit {
+                    attacker,
+                    credit,
+                    damage: self.roll(caster, target, effect),
+                    critical: false,
+                };
                 self.damage().apply(target, hit);
             }
             EffectKind::Heal => {
-                let amount = self.roll(effect);
+                let amount = self.roll(caster, target, effect);
                 self.units.heal(target, amount);
             }
             EffectKind::Stun => self.stun(target, buff.until),
@@ -186,8 +215,9 @@ impl Effects<'_> {
         }
     }
 
-    fn roll(&mut self, effect: &Effect) -> i32 {
-        self.dice.between(effect.amount.low, effect.amount.high)
+    fn roll(&mut self, caster: usize, target: usize, effect: &Effect) -> i32 {
+        let [owner, victim] = [caster, target].map(|slot| self.units.identity(slot).owner);
+        self.dice.combat(owner, victim).between(effect.amount.low, effect.amount.high)
     }
 
     fn stun(&mut self, slot: usize, until: u32) {
@@ -202,7 +232,13 @@ impl Effects<'_> {
 
     fn summon(&mut self, caster: usize, effect: &Effect, at: Pos) {
         let Some(kind) = effect.unit.as_ref().map(|unit| unit.id()) else { return };
-        let (owner, count) = (self.units.identity(caster).owner, self.roll(effect) as u32);
+        let (owner, count) =
+            (self.units.identity(caster).owner, self.roll(caster, caster, effect) as u32);
+        // Those who are summoned into an obstacle appear on the caster's side of it.
+        let on_foot = OnFoot { ground: self.terrain.ground(), size: 1 };
+        let walks = !self.units.base_stats(owner, kind).flies && !self.setup.is_v1();
+        let at =
+            on_foot.near_side(self.units.positions[caster], at).filter(|_| walks).unwrap_or(at);
         for slot in self.spawner().add(owner, kind, at, count) {
             if effect.seconds > Fx::ZERO {
                 self.units.status_mut(slot).expires_at = Some(self.tick + ticks(effect.seconds));
@@ -212,7 +248,7 @@ impl Effects<'_> {
 
     pub fn damage(&mut self) -> Damage<'_> {
         let Self { setup, tick, units, control, index, events, .. } = self;
-        Damage { map: &setup.map, tick: *tick, units, control, index, events }
+        Damage { setup, tick: *tick, units, control, index, events }
     }
 
     pub fn spawner(&mut self) -> Spawner<'_> {

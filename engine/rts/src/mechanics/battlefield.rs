@@ -1,13 +1,13 @@
 //! The questions that need several parts of the state, such as who sees whom.
 
-use tercio_core::Pos;
-use tercio_nav::{Cell, standing_room};
+use tercio_core::{Fx, Pos};
+use tercio_nav::{Cell, Ground, standing_room};
 
 use crate::ids::{CREEP_TEAM, UnitId};
 use crate::rules::UnitRules;
 use crate::setup::MatchSetup;
 use crate::space::Shape;
-use crate::state::{Terrain, Units, Vision};
+use crate::state::{GhostBuilding, Terrain, Units, Viewpoint, Vision};
 
 /// Read-only access to what stands where, and to who sees it.
 #[derive(Clone, Copy)]
@@ -19,7 +19,80 @@ pub(crate) struct Battlefield<'a> {
     pub vision: &'a Vision,
 }
 
+/// What a unit knows of another.
+#[derive(Clone, Copy)]
+pub(crate) enum Sighting {
+    /// The other is in sight, in this slot.
+    Seen(usize),
+    /// It is a building that is out of sight, and may be gone.
+    Remembered(Shape),
+}
+
+/// A unit knows a building from this near, even if it is blind.
+const TOUCH: Fx = Fx::ONE;
+
 impl<'a> Battlefield<'a> {
+    /// The ground that a unit plans on.
+    #[inline]
+    pub fn ground_of(&self, slot: usize) -> &'a Ground {
+        self.terrain.ground_known_to(self.units.identity(slot).team)
+    }
+
+    /// Whether a team's plans take account of a unit or building.
+    pub fn team_plans_with(&self, team: u8, slot: usize) -> bool {
+        self.terrain.viewpoint(team) == Viewpoint::Truth || self.team_knows(team, slot)
+    }
+
+    /// A building that is gone, but that a unit's team plans with as if it stood.
+    pub fn ghost(&self, viewer: usize, id: UnitId) -> Option<&'a GhostBuilding> {
+        let team = self.units.identity(viewer).team;
+        self.vision.ghost(team, id).filter(|_| self.terrain.viewpoint(team) != Viewpoint::Truth)
+    }
+
+    /// What a unit knows of another. A building that fell unseen gives the same as one that stands.
+    #[inline]
+    pub fn sighting(&self, viewer: usize, id: UnitId) -> Option<Sighting> {
+        match self.units.find(id) {
+            Some(slot) if self.is_in_sight(viewer, slot) => Some(Sighting::Seen(slot)),
+            Some(slot) => {
+                self.unit_sees(viewer, slot).then(|| Sighting::Remembered(self.units.shape(slot)))
+            }
+            None => {
+                let ghost = self.ghost(viewer, id)?;
+                let half = self.units.base_stats(ghost.owner, ghost.kind).radius;
+                let shape = Shape::square(ghost.position, half);
+                (!self.touches(viewer, shape)).then_some(Sighting::Remembered(shape))
+            }
+        }
+    }
+
+    /// The room that a unit or building takes, if `viewer` sees or remembers it.
+    pub fn known_shape(&self, viewer: usize, id: UnitId) -> Option<Shape> {
+        Some(match self.sighting(viewer, id)? {
+            Sighting::Seen(slot) => self.units.shape(slot),
+            Sighting::Remembered(shape) => shape,
+        })
+    }
+
+    /// Whether a unit sees another now, and does not only remember it.
+    #[inline]
+    pub fn is_in_sight(&self, viewer: usize, target: usize) -> bool {
+        let is_unfogged = || {
+            let (team, cells) =
+                (self.units.identity(viewer).team, self.units.shape(target).cells());
+            let fog = self.vision.fog.get(usize::from(team));
+            self.units.identity(target).team == team
+                || fog.is_none_or(|fog| fog.sees_any(&self.setup.map, cells))
+                || self.touches(viewer, self.units.shape(target))
+        };
+        self.unit_sees(viewer, target)
+            && (!self.units.identity(target).is_building() || is_unfogged())
+    }
+
+    pub fn touches(&self, slot: usize, shape: Shape) -> bool {
+        shape.gap(self.units.positions[slot], self.units.stats(slot)) <= TOUCH
+    }
+
     /// The rules of a unit's type.
     #[inline]
     pub fn rules_of(&self, slot: usize) -> &'a UnitRules {
@@ -40,7 +113,7 @@ impl<'a> Battlefield<'a> {
         }
     }
 
-    /// Whether a unit may aim at another. A player's unit sees what its team sees, but creeps share
+    /// Whether a unit sees or remembers another. A player's unit sees what its team sees, but creeps share
     /// no sight.
     #[inline]
     pub fn unit_sees(&self, viewer: usize, target: usize) -> bool {
@@ -65,19 +138,20 @@ impl<'a> Battlefield<'a> {
         self.units.find(id).filter(|&target| !self.unit_sees(viewer, target))
     }
 
+    /// Whether a unit that walks to `place` is within `reach` of a shape, though walls keep it off.
+    #[inline]
+    pub fn can_act_from(&self, slot: usize, place: Pos, shape: Shape, reach: Fx) -> bool {
+        let (stats, stand) = (self.units.stats(slot), self.standing_place(slot, place));
+        stand.is_within(Fx::ratio(1, 32), place) || shape.gap(stand, stats) <= reach
+    }
+
     /// The point nearest to `place` at which a unit can come to rest, if it fits there at all.
     pub fn standing_place(&self, slot: usize, place: Pos) -> Pos {
-        let (stats, ground) = (self.units.stats(slot), self.terrain.ground());
+        let (stats, ground) = (self.units.stats(slot), self.ground_of(slot));
         if !stats.flies && ground.fits(stats.size, place) {
             standing_room(ground, stats.radius, place)
         } else {
             self.setup.clamp_to_map(place)
         }
-    }
-
-    /// Whether a unit can get to the side of a building or a tree.
-    pub fn can_reach(&self, slot: usize, square: Shape) -> bool {
-        let (stats, from) = (self.units.stats(slot), self.units.positions[slot]);
-        stats.flies || self.terrain.approach_point(from, stats.size, square) != square.centre
     }
 }

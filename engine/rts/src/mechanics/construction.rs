@@ -27,16 +27,16 @@ pub(crate) fn check_site(
     }
     let footprint = Rect::around(cell, setup.rules.unit(kind).footprint.into());
     let overlaps = |other: Rect| !other.intersection(footprint).is_empty();
-    let is_free = footprint.cells().all(|cell| field.terrain.is_bare(setup, cell))
+    let is_free = footprint.cells().all(|cell| field.terrain.is_bare_to(setup, team, cell))
         && !buildings_on(field, footprint).any(|slot| field.team_knows(team, slot))
         && !field.vision.ghosts_known_to(team).any(|it| overlaps(it.footprint(&setup.rules)));
     is_free.then_some(footprint).ok_or(Refusal::Blocked)
 }
 
-/// What a builder walks up to: the site, or a building that has taken it. So a player learns of an
-/// unseen building only by going there.
-pub(crate) fn site_shape(field: Battlefield<'_>, kind: UnitType, centre: Pos) -> Shape {
-    match buildings_on(field, field.setup.rules.unit(kind).footprint_at(centre)).next() {
+/// What a builder walks up to: the site, or a building that its team knows to have taken it.
+pub(crate) fn site_shape(field: Battlefield<'_>, team: u8, kind: UnitType, centre: Pos) -> Shape {
+    let mut buildings = buildings_on(field, field.setup.rules.unit(kind).footprint_at(centre));
+    match buildings.find(|&building| field.team_plans_with(team, building)) {
         Some(building) => field.units.shape(building),
         None => Shape::square(centre, field.units.base_stats(0, kind).radius),
     }

@@ -30,6 +30,12 @@ pub(super) fn march(tasks: &mut Tasks<'_>, slots: &[usize], task: Task, queue: b
         let place = field.standing_place(slot, place);
         tasks.assign(slot, Task { place, pace, spread, in_formation, ..task }, queue);
     }
+    let is_unlike_first = |&slot: &usize| field.units.kind(slot) != field.units.kind(slots[0]);
+    if slots.iter().any(is_unlike_first) && !field.setup.is_v1() {
+        // The tick and the first unit tell this group from any other that still marches.
+        let squad = (field.tick << 20 | slots[0] as u32).wrapping_add(1).max(1);
+        slots.iter().for_each(|&slot| tasks.control.squads.put(slot, squad));
+    }
 }
 
 /// The radius of the disc that these units fill when they stand packed, or 0 for one alone.
@@ -52,7 +58,7 @@ fn origin(tasks: &Tasks<'_>, slot: usize, queue: bool) -> Pos {
 fn can_walk_straight(field: Battlefield<'_>, slot: usize, from: Pos, to: Pos) -> bool {
     let stats = field.units.stats(slot);
     field.setup.clamp_to_map(to) == to
-        && (stats.flies || field.terrain.ground().clear_line(stats.size, from, to))
+        && (stats.flies || field.ground_of(slot).clear_line(stats.size, from, to))
 }
 
 /// The box that a group sets out from.

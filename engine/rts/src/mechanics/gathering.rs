@@ -1,47 +1,80 @@
 //! Where workers go for gold and lumber, and where they bring it.
 
-use tercio_core::Fx;
+use tercio_core::{Fx, Pos};
 use tercio_nav::{Cell, Rect};
 
-use super::Battlefield;
+use super::on_foot::nearest_by_walk;
+use super::{Battlefield, OnFoot, precedence};
 use crate::event::Event;
 use crate::rules::Resource;
 use crate::setup::MatchSetup;
 use crate::space::Shape;
 use crate::state::{Players, SlotState, Units};
+use crate::v1;
 
-/// How far from its last tree a worker looks for the next, in cells.
-const TREE_SEARCH: i32 = 14;
+/// How far from its last tree a worker walks to find the next, in cells.
+const TREE_SEARCH: i32 = 20;
 
-/// The nearest of its owner's buildings that accepts a worker's load. One that the worker can reach
-/// comes before any that it cannot.
+/// The buildings of a worker's owner that accept its load.
+pub(crate) fn drop_offs(
+    field: Battlefield<'_>,
+    worker: usize,
+    load: Resource,
+) -> impl Iterator<Item = usize> {
+    let units = field.units;
+    units.buildings().map(|(slot, _)| slot).filter(move |&building| {
+        units.identity(building).owner == units.identity(worker).owner
+            && units.identity(building).state == SlotState::Building
+            && field.rules_of(building).accepts.contains(&load)
+    })
+}
+
+/// The drop-off with the shortest walk.
 pub(super) fn nearest_drop_off(
     field: Battlefield<'_>,
     worker: usize,
     load: Resource,
 ) -> Option<usize> {
+    if field.setup.is_v1() {
+        return v1::places::nearest_drop_off(field, worker, load);
+    }
     let (units, here) = (field.units, field.units.positions[worker]);
-    let accepts = |&building: &usize| {
-        units.identity(building).owner == units.identity(worker).owner
-            && units.identity(building).state == SlotState::Building
-            && field.rules_of(building).accepts.contains(&load)
+    let gap = |building| units.shape(building).gap(here, units.stats(worker));
+    let all = || drop_offs(field, worker, load);
+    let is_reachable = |&it: &usize| {
+        units.stats(worker).flies || OnFoot::of(field, worker).can_reach(here, units.shape(it))
     };
-    units.buildings().map(|(slot, _)| slot).filter(accepts).min_by_key(|&building| {
-        let shape = units.shape(building);
-        (!field.can_reach(worker, shape), shape.nearest(here, Fx::ZERO).distance(here))
-    })
+    let options = all().filter(is_reachable).map(|building| (gap(building), building));
+    nearest_by_walk(options, |building| field.walk_to(worker, units.shape(building)))
+        .or_else(|| all().next())
 }
 
-/// The standing tree nearest to `last` that a worker can reach. Of several that are as near, it is
-/// the one nearest to the worker.
+/// The tree `last` if it stands and a worker can get to it, or else the tree with the shortest walk
+/// from there. Of several that are as near, it is the one nearest to the worker.
 pub(super) fn next_tree(field: Battlefield<'_>, worker: usize, last: Cell) -> Option<Cell> {
-    let here = Cell::of(field.units.positions[worker]);
-    let is_usable = |&cell: &Cell| {
-        field.terrain.lumber_at(field.setup, cell) > 0
-            && field.can_reach(worker, Shape::square(cell.centre(), Fx::HALF))
+    if field.setup.is_v1() {
+        return v1::places::next_tree(field, worker, last);
+    }
+    let (units, on_foot) = (field.units, OnFoot::of(field, worker));
+    let (here, team) = (units.positions[worker], units.identity(worker).team);
+    let is_tree = |&cell: &Cell| field.terrain.is_tree_to(field.setup, team, cell);
+    let rank = |walk: i32, tree: Cell| (walk, precedence(&field.setup.map, here, tree.centre()));
+    if units.stats(worker).flies {
+        let ring = |radius| Rect::around(last, 1).grown(radius).border().filter(is_tree);
+        return (0..=TREE_SEARCH).find_map(|radius| ring(radius).min_by_key(|&it| rank(0, it)));
+    }
+    let shape = Shape::square(last.centre(), Fx::HALF);
+    if is_tree(&last) && on_foot.can_reach(here, shape) {
+        return Some(last);
+    }
+    let trees_beside = |(place, walk): (Pos, i32)| {
+        let body = Shape::square(place, Fx::HALF * i32::from(on_foot.size));
+        body.cells().grown(1).border().filter(is_tree).map(move |tree| (walk, tree))
     };
-    let ring = |radius: i32| Rect::around(last, 1).grown(radius).border().filter(is_usable);
-    (0..=TREE_SEARCH).find_map(|radius| ring(radius).min_by_key(|it| it.distance_squared(here)))
+    let start = on_foot.nearest_reachable(here, shape.centre);
+    let within = |limit| on_foot.flood(start, limit).flat_map(trees_beside);
+    let nearest = |limit| within(limit).min_by_key(|&(walk, tree)| rank(walk, tree));
+    nearest(1).or_else(|| nearest(TREE_SEARCH)).map(|(_, tree)| tree)
 }
 
 /// Takes up to `most` gold from a mine, which collapses if that is its last. Returns what was

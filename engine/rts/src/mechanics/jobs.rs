@@ -123,15 +123,10 @@ pub(crate) fn complete_research(
     setup.seat(owner).map(|seat| Event::Researched { seat, research })
 }
 
-/// The slot and the place of a rally point's target, if the building's team knows of it. A building
-/// that was destroyed unseen has a place but no slot.
-pub(crate) fn rally_target(
-    field: Battlefield<'_>,
-    building: usize,
-    id: UnitId,
-) -> Option<(Option<usize>, Pos)> {
+/// Where the unit or building that a rally point names stands, if the team sees or remembers it.
+pub(crate) fn rally_point(field: Battlefield<'_>, building: usize, id: UnitId) -> Option<Pos> {
     match field.find_seen(building, id) {
-        Some(target) => Some((Some(target), field.units.positions[target])),
-        None => Some((None, field.vision.ghost(field.units.identity(building).team, id)?.position)),
+        Some(target) => Some(field.units.positions[target]),
+        None => Some(field.vision.ghost(field.units.identity(building).team, id)?.position),
     }
 }

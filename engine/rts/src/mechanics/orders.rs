@@ -2,13 +2,15 @@
 
 use tercio_core::{Fx, Pos};
 
-use super::{Tasks, abilities, construction, formation, jobs};
+use super::on_foot::nearest_by_walk;
+use super::{Battlefield, OnFoot, Tasks, abilities, construction, formation, jobs};
 use crate::command::{MAX_QUEUED_ORDERS, Order, Target};
 use crate::event::Refusal;
 use crate::ids::{ItemId, UnitId};
 use crate::map::Tile;
 use crate::rules::Aim;
-use crate::state::{Cargo, Loot, Players, SlotState, Task, TaskKind};
+use crate::space::Shape;
+use crate::state::{Cargo, GhostBuilding, Identity, Loot, Players, SlotState, Task, TaskKind};
 
 /// Checks orders and hands them out.
 pub(crate) struct Orders<'a> {
@@ -57,8 +59,7 @@ impl Orders<'_> {
         let first = *able.first().ok_or(Refusal::NothingSelected)?;
         let task = self.task_for(first, order, queue)?;
         if matches!(task.kind, Build | Cast | UseItem | PickUp | Drop) {
-            let distance = |&slot: &usize| units.positions[slot].distance(task.to);
-            let nearest = able.iter().copied().min_by_key(distance).unwrap_or(first);
+            let nearest = self.pick_one(able, &task).unwrap_or(first);
             let task = self.task_for(nearest, order, queue)?;
             if !queue && self.is_instant(nearest, &task) {
                 return Ok(Some(InstantCast { caster: nearest, task }));
@@ -77,6 +78,34 @@ impl Orders<'_> {
         Ok(None)
     }
 
+    /// Of the units that can do a task, the one with the shortest walk to it. One that is already
+    /// building, or busy with a task of this kind, is taken only if all are.
+    fn pick_one(&self, able: &[usize], task: &Task) -> Option<usize> {
+        let Tasks { field, control, .. } = &self.tasks;
+        let distance = |slot: usize| field.units.positions[slot].distance(task.to);
+        if field.setup.is_v1() {
+            return able.iter().copied().min_by_key(|&slot| distance(slot));
+        }
+        let load = |slot: usize| {
+            let all = std::iter::once(&control.tasks[slot]).chain(control.queue(slot));
+            let is_work =
+                |kind| matches!(kind, TaskKind::Build | TaskKind::Construct) || kind == task.kind;
+            all.filter(|it| is_work(it.kind)).count()
+        };
+        let least = able.iter().map(|&slot| load(slot)).min()?;
+        let can_get_there = |slot| {
+            field.units.stats(slot).flies
+                || OnFoot::of(*field, slot)
+                    .can_reach(field.units.positions[slot], Shape::point(task.to))
+        };
+        let is_any_able = able.iter().any(|&slot| load(slot) == least && can_get_there(slot));
+        let free = able
+            .iter()
+            .filter(|&&slot| load(slot) == least && (!is_any_able || can_get_there(slot)));
+        let walk = |slot| field.walk_to(slot, Shape::point(task.to));
+        nearest_by_walk(free.map(|&slot| (distance(slot), slot)), walk)
+    }
+
     fn is_instant(&self, slot: usize, task: &Task) -> bool {
         let field = self.tasks.field;
         let (rules, units) = (&field.setup.rules, field.units);
@@ -85,9 +114,8 @@ impl Orders<'_> {
             && units.status(slot).is_none_or(|status| !status.is_stunned(field.tick))
     }
 
-    /// Applies a player's fog to an order, and refuses one that names a unit out of sight. An order
-    /// on a building that is remembered but gone is aimed at its place, so that no refusal gives
-    /// that away.
+    /// Applies a player's fog to an order, and refuses one that names a unit out of sight. A building
+    /// that is remembered but gone is as good a target as one that stands.
     pub fn apply_fog(&self, owner: u8, order: Order) -> Result<Order, Refusal> {
         let (field, team) = (self.tasks.field, self.players[owner].team);
         let Some(id) = named_unit(order) else { return Ok(order) };
@@ -96,8 +124,8 @@ impl Orders<'_> {
         }
         let place = field.vision.ghost(team, id).ok_or(Refusal::NotVisible)?.position;
         Ok(match order {
-            Order::Attack(_) => Order::AttackMove(place),
-            Order::Mine(_) | Order::Follow(_) => Order::Move(place),
+            Order::Attack(_) if field.setup.is_v1() => Order::AttackMove(place),
+            Order::Mine(_) | Order::Follow(_) if field.setup.is_v1() => Order::Move(place),
             Order::Cast(ability, _) => Order::Cast(ability, Target::Point(place)),
             Order::UseItem(index, _) => Order::UseItem(index, Target::Point(place)),
             other => other,
@@ -118,12 +146,9 @@ impl Orders<'_> {
         }
         let require = |is_able: bool| is_able.then_some(()).ok_or(Refusal::Unable);
         let at = |kind, point| Task::at(kind, setup.clamp_to_map(point));
-        let on = |kind, id: UnitId, suits: &dyn Fn(usize) -> bool| {
-            let target = units.find(id).filter(|&target| target != slot && suits(target));
-            Ok(Task {
-                target: id,
-                ..at(kind, units.positions[target.ok_or(Refusal::WrongTarget)?])
-            })
+        let on = |kind, id: UnitId, suits: &dyn Fn(Identity) -> bool| {
+            let found = identify(field, slot, id).filter(|&(target, _)| suits(target));
+            Ok(Task { target: id, ..at(kind, found.ok_or(Refusal::WrongTarget)?.1) })
         };
         let cast = |kind, detail, aim| {
             let task = Task { kind, detail, ..Task::default() };
@@ -144,13 +169,15 @@ impl Orders<'_> {
             Order::Patrol(point) => walks.map(|()| at(TaskKind::Patrol, point)),
             Order::Attack(id) => {
                 require(unit.attack.is_some())?;
-                on(TaskKind::Attack, id, &|it| units.stats(slot).can_hit(units.stats(it)))
+                on(TaskKind::Attack, id, &|it| {
+                    units.stats(slot).can_hit(units.base_stats(it.owner, it.kind()))
+                })
             }
             Order::Follow(id) => walks.and(on(TaskKind::Follow, id, &|_| true)),
             Order::Mine(id) => {
                 require(gold > 0)?;
-                let is_open = |it| units.identity(it).state == SlotState::Building;
-                on(TaskKind::Mine, id, &|it| is_open(it) && field.rules_of(it).mine.is_some())
+                let is_mine = |it: Identity| setup.rules.unit(it.kind()).mine.is_some();
+                on(TaskKind::Mine, id, &|it| it.state == SlotState::Building && is_mine(it))
             }
             Order::Chop(cell) => {
                 require(lumber > 0)?;
@@ -171,7 +198,7 @@ impl Orders<'_> {
             Order::Construct(id) => {
                 require(!unit.builds.is_empty())?;
                 let suits = |it| construction::can_construct(&setup.rules, units, slot, it);
-                on(TaskKind::Construct, id, &suits)
+                on(TaskKind::Construct, id, &|_| units.find(id).is_some_and(suits))
             }
             Order::Cast(ability, aim) => cast(TaskKind::Cast, ability.0, aim),
             Order::UseItem(index, aim) => cast(TaskKind::UseItem, index.into(), aim),
@@ -194,6 +221,18 @@ impl Orders<'_> {
         let is_seen = |&point: &Pos| field.vision.team_sees(&field.setup.map, team, point);
         self.loot.find(id).map(|item| item.position).filter(is_seen).ok_or(Refusal::NotVisible)
     }
+}
+
+/// What another unit or a remembered building is, and where it stands.
+fn identify(field: Battlefield<'_>, viewer: usize, id: UnitId) -> Option<(Identity, Pos)> {
+    if let Some(slot) = field.units.find(id) {
+        return (slot != viewer).then(|| (field.units.identity(slot), field.units.positions[slot]));
+    }
+    let &GhostBuilding { kind, owner, position, .. } = field.ghost(viewer, id)?;
+    Some((
+        Identity { kind: kind.0, owner, state: SlotState::Building, ..Identity::default() },
+        position,
+    ))
 }
 
 fn named_unit(order: Order) -> Option<UnitId> {

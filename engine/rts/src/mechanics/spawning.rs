@@ -6,12 +6,14 @@ use std::collections::{BTreeSet, BinaryHeap};
 use tercio_core::{Dice, Fx, Offset, Pos};
 use tercio_nav::{Body, Cell, Ground, Rect, standing_room};
 
+use super::OnFoot;
 use crate::derived::{Nearby, UnitIndex};
 use crate::ids::{MAX_UNITS, PASSIVE_TEAM};
 use crate::map::Map;
 use crate::rules::limits::MAX_COUNT;
 use crate::rules::{Roster, Stats, UnitType};
 use crate::setup::MatchSetup;
+use crate::space::Shape;
 use crate::state::{
     Building, Components, Control, Identity, Players, Routes, Row, SlotState, StatEditor, Task,
     TaskKind, Terrain, Units, Vision,
@@ -19,6 +21,8 @@ use crate::state::{
 
 /// How far from the wanted cell a building may be put instead.
 const SITE_SEARCH: i32 = 24;
+/// A player that walls in more cells than this means its units to stay inside.
+const MAX_NOOK: usize = 36;
 
 /// Adds units that are not buildings. It writes the players only to revive a fallen hero.
 pub(crate) struct UnitSpawner<'a> {
@@ -35,9 +39,10 @@ impl UnitSpawner<'_> {
     /// Adds up to `count` units, packed around `at` and clear of other units. Returns their slots.
     pub fn add_group(&mut self, owner: u8, kind: UnitType, at: Pos, count: u32) -> Vec<usize> {
         let (setup, units) = (self.setup, &*self.units);
-        let (nearby, stats) = (self.index.of(&setup.map, units), units.base_stats(owner, kind));
+        let stats = units.base_stats(owner, kind);
+        let (at, nearby) = (self.room_near(stats, at), self.index.of(&setup.map, units));
         let spots: Vec<Pos> =
-            free_spots(setup, self.terrain, units, nearby, stats, setup.clamp_to_map(at), |_| true)
+            free_spots(setup, self.terrain.ground(), units, nearby, stats, at, |_| true)
                 .take((count as usize).min(MAX_UNITS - units.living()))
                 .collect();
         spots.into_iter().filter_map(|spot| self.add_one(owner, kind, spot)).collect()
@@ -45,10 +50,20 @@ impl UnitSpawner<'_> {
 
     /// Adds a unit at the nearest place to `at` where it fits, whoever else stands there.
     pub fn add_one(&mut self, owner: u8, kind: UnitType, at: Pos) -> Option<usize> {
-        let (stats, at) = (self.units.base_stats(owner, kind), self.setup.clamp_to_map(at));
+        let stats = self.units.base_stats(owner, kind);
+        let at = self.room_near(stats, at);
         let position =
             if stats.flies { at } else { nearest_room(self.terrain.ground(), stats, at)? };
         self.insert(owner, kind, SlotState::Unit, position, None)
+    }
+
+    /// Moves a point of the map to where a large unit fits, without crossing a barrier.
+    fn room_near(&self, stats: &Stats, at: Pos) -> Pos {
+        let at = self.setup.clamp_to_map(at);
+        if stats.flies || self.setup.is_v1() {
+            return at;
+        }
+        OnFoot { ground: self.terrain.ground(), size: stats.size }.nearest_fit(at).unwrap_or(at)
     }
 
     fn insert(
@@ -72,6 +87,7 @@ impl UnitSpawner<'_> {
                 None => Body::new(stats.radius, team, stats.flies),
             },
             task: Task::at(TaskKind::Idle, position),
+            seed: if setup.is_v1() { 0 } else { seed_for(*tick, position) },
             ..Row::free(generation)
         };
         let is_hero = rules.unit(kind).hero.is_some();
@@ -151,20 +167,22 @@ impl Spawner<'_> {
         let (setup, units, centre) = (self.setup, &*self.units, footprint.centre());
         let moves: Vec<(usize, Pos)> =
             self.terrain.try_block(self.routes, self.tick, footprint, |ground| {
-                let is_displaced = |&slot: &usize| {
-                    let stats = units.stats(slot);
-                    !units.identity(slot).is_building()
-                        && !stats.flies
-                        && !ground.fits(stats.size, units.positions[slot])
-                };
-                let new_place = |slot| {
-                    Some((slot, nearest_room(ground, units.stats(slot), units.positions[slot])?))
-                };
                 let near = self
                     .index
                     .of(&setup.map, units)
                     .within(centre, Fx::from_int(footprint.width + 3));
-                near.filter(is_displaced).map(new_place).collect()
+                let site = Shape::square(centre, Fx::ratio(footprint.width, 2));
+                let mut moves = Vec::new();
+                for slot in
+                    near.filter(|&it| !units.identity(it).is_building() && !units.stats(it).flies)
+                {
+                    let (stats, here) = (units.stats(slot), units.positions[slot]);
+                    let is_own = units.identity(slot).owner == owner;
+                    if let Some(exit) = way_out(setup, ground, site, stats, here, is_own) {
+                        moves.push((slot, nearest_room(ground, stats, exit)?));
+                    }
+                }
+                Some(moves)
             })?;
         for (slot, place) in moves {
             *self.units.positions.edit(slot) = place;
@@ -198,6 +216,43 @@ impl Spawner<'_> {
     }
 }
 
+/// Where a unit must step to as a building goes up on `site`, if it stands on it. One of the
+/// builder's own also crosses the site if it would be shut in beside it.
+fn way_out(
+    setup: &MatchSetup,
+    ground: &Ground,
+    site: Shape,
+    stats: &Stats,
+    here: Pos,
+    is_own: bool,
+) -> Option<Pos> {
+    let (on_foot, fits) = (OnFoot { ground, size: stats.size }, ground.fits(stats.size, here));
+    if setup.is_v1() || fits && !(is_own && site.gap(here, stats) <= Fx::ONE) {
+        return (!fits).then_some(here);
+    }
+    let first_exit = |size| {
+        OnFoot { ground, size }
+            .exits(site, here, |it| precedence(&setup.map, here, it))
+            .first()
+            .copied()
+    };
+    if fits {
+        let is_shut_in = |&exit: &Pos| {
+            !ground.connected(stats.size, here, exit) && on_foot.room_around(here) <= MAX_NOOK
+        };
+        return first_exit(stats.size).filter(is_shut_in);
+    }
+    first_exit(stats.size).or_else(|| on_foot.nearest_fit(first_exit(1)?)).or(Some(here))
+}
+
+/// Sixteen bits that differ between units which appear at different times or places.
+fn seed_for(tick: u32, position: Pos) -> u16 {
+    let parts = [tick, position.x.to_bits() as u32, position.y.to_bits() as u32];
+    let mix = |hash: u32, part: u32| (hash.rotate_left(15) ^ part).wrapping_mul(0x9e37_79b9);
+    let hash = parts.into_iter().chain([0]).fold(0, mix);
+    (hash >> 16) as u16
+}
+
 /// The nearest place to `at` where a unit that walks can stand still.
 fn nearest_room(ground: &Ground, stats: &Stats, at: Pos) -> Option<Pos> {
     Some(standing_room(ground, stats.radius, ground.nearest_fit(stats.size, at)?))
@@ -206,7 +261,7 @@ fn nearest_room(ground: &Ground, stats: &Stats, at: Pos) -> Option<Pos> {
 /// Orders places by their distance from a spawn, whose square comes first. Of places that are as
 /// near, the one nearest the map's middle wins, so that mirrored spawns are mirrored; then the
 /// upper, then the left.
-fn precedence(map: &Map, spawn: Pos, place: Pos) -> (i64, i64, Fx, Fx) {
+pub(crate) fn precedence(map: &Map, spawn: Pos, place: Pos) -> (i64, i64, Fx, Fx) {
     let square =
         |way: Offset| i64::from(way.x.to_bits()).pow(2) + i64::from(way.y.to_bits()).pow(2);
     (square(place - spawn), square(place - map.bounds().centre()), place.y, place.x)
@@ -216,14 +271,14 @@ fn precedence(map: &Map, spawn: Pos, place: Pos) -> (i64, i64, Fx, Fx) {
 /// `at` over connected ground, and the nearest comes first.
 pub(crate) fn free_spots(
     setup: &MatchSetup,
-    terrain: &Terrain,
+    ground: &Ground,
     units: &Units,
     nearby: Nearby<'_>,
     stats: &Stats,
     at: Pos,
     stays: impl Fn(usize) -> bool,
 ) -> impl Iterator<Item = Pos> {
-    let (ground, size) = (terrain.ground(), i32::from(stats.size));
+    let size = i32::from(stats.size);
     let fits = move |place: Pos| {
         if stats.flies {
             setup.clamp_to_map(place) == place

@@ -5,8 +5,12 @@ use tercio_nav::Cell;
 
 use super::{Battlefield, gathering};
 use crate::event::{Event, Refusal};
+use crate::ids::{CREEP_TEAM, PASSIVE_TEAM, UnitId};
 use crate::rules::Resource;
-use crate::state::{AiMode, Control, Task, TaskKind};
+use crate::state::{AiMode, Barrier, Control, Goal, Holdup, Task, TaskKind};
+
+/// A unit that has come to rest before blockers this many times under one order gives it up.
+const MAX_WAITS: u8 = 8;
 
 /// Moves units from one task to the next. It changes only what they are doing.
 pub(crate) struct Tasks<'a> {
@@ -22,15 +26,71 @@ impl Tasks<'_> {
             self.control.push_task(slot, task);
         } else {
             self.control.set_queue(slot, Vec::new());
-            self.begin(slot, task);
+            self.control.forget_goal(slot);
+            self.control.squads.put(slot, 0);
+            self.control.holdups.put(slot, Holdup::default());
+            self.carry_on_with(slot, task);
+        }
+    }
+
+    /// Starts a task, but lets the unit finish a blow or a piece of work that the task also asks for.
+    pub fn carry_on_with(&mut self, slot: usize, task: Task) {
+        let (old, before) = (self.control.tasks[slot], self.control.ai[slot]);
+        self.begin(slot, task);
+        if self.field.setup.is_v1() {
+            return;
+        }
+        let (units, new) = (self.field.units, self.control.tasks[slot]);
+        let is_enemy = |foe: usize| {
+            ![units.identity(slot).team, PASSIVE_TEAM].contains(&units.identity(foe).team)
+        };
+        let is_striking = !self.control.bodies[slot].stance().is_moving()
+            && self.field.find_seen(slot, before.foe).is_some_and(is_enemy);
+        let is_same_work = before.mode == AiMode::Working
+            && (old.kind, old.target) == (new.kind, new.target)
+            && (old.kind != TaskKind::Chop || old.to == new.to);
+        let Control { ai, tasks, chases, .. } = self.control;
+        if is_striking && new.kind != TaskKind::Idle && new.kind.picks_targets(units.stats(slot)) {
+            let ai = ai.edit(slot);
+            ai.start_chase(before.foe, units.positions[slot], tasks.edit(slot), chases.edit(slot));
+            (ai.mode, ai.until) = (before.mode, before.until);
+        } else if is_same_work && ai[slot].mode == AiMode::Ready {
+            self.control.work_until(slot, before.until);
         }
     }
 
     /// Ends a unit's task and starts its next. With no next, the unit stands idle.
     pub fn finish(&mut self, slot: usize) {
+        // One that was only sent to a wall is not done when that has just fallen.
+        if self.control.goal(slot).is_some_and(|it| it.barrier == Barrier::Wall && it.is_stale) {
+            return self.resume(slot);
+        }
         let idle = Task::at(TaskKind::Idle, self.field.units.positions[slot]);
-        let next = self.control.pop_task(slot).unwrap_or(idle);
-        self.begin(slot, next);
+        let next = self.control.pop_task(slot).inspect(|_| self.control.forget_goal(slot));
+        self.begin(slot, next.unwrap_or(idle));
+    }
+
+    /// Lets a unit go on with the order that it remembers.
+    pub fn resume(&mut self, slot: usize) {
+        if let Some(&Goal { task, .. }) = self.control.goal(slot) {
+            self.control.forget_goal(slot);
+            self.carry_on_with(slot, Task { place: task.to, in_formation: false, ..task });
+        }
+    }
+
+    /// Ends a walk at units that do not make way. The unit goes on when they do.
+    pub fn wait_for_way(&mut self, slot: usize) {
+        let (task, nearest) = (self.control.tasks[slot], self.field.units.positions[slot]);
+        let task = self.control.goal(slot).map_or(task, |goal| goal.task);
+        let waits = &mut self.control.holdups.edit(slot).waits;
+        *waits = waits.saturating_add(1);
+        if *waits <= MAX_WAITS {
+            self.control.remember_goal(
+                slot,
+                Goal { task, nearest, barrier: Barrier::Units, is_stale: false },
+            );
+        }
+        self.finish(slot);
     }
 
     /// Ends a task that cannot be done, and tells the player why.
@@ -48,16 +108,29 @@ impl Tasks<'_> {
             let to = self.field.setup.clamp_to_map(here + (task.to - task.place));
             self.control.close_patrol(slot, Task { to, place: here, ..task });
         }
+        // A patrol that had to turn back short of this point tries for it again.
+        if task.kind == TaskKind::Patrol && !task.in_formation && !self.field.setup.is_v1() {
+            task.place = self.field.standing_place(slot, task.to);
+        }
         let task = self.control.set_task(slot, task);
         if task.kind.is_stationary() && task.queued {
             return self.finish(slot);
         }
-        // The target may have hidden while the task waited. The unit then goes to where the target
-        // was when the order was given.
-        if matches!(task.kind, TaskKind::Attack | TaskKind::Follow)
-            && self.field.find_hidden(slot, task.target).is_some()
-        {
-            return self.go_to_last_seen(slot, task.to);
+        // The target of a task that has waited may be out of sight. Whether it still lives is not the
+        // team's to know, so the unit goes to where it was, unless that place is seen to be empty.
+        if matches!(task.kind, TaskKind::Attack | TaskKind::Follow) {
+            let (field, team) = (self.field, self.field.units.identity(slot).team);
+            let is_place_seen =
+                team != CREEP_TEAM && field.vision.team_sees(&field.setup.map, team, task.to);
+            match field.setup.is_v1() {
+                true if field.find_hidden(slot, task.target).is_none() => {}
+                false if field.sighting(slot, task.target).is_some() => {}
+                false if is_place_seen => return self.finish(slot),
+                _ => return self.go_to_last_seen(slot, task.to),
+            }
+        }
+        if task.target != UnitId::NONE && !self.field.setup.is_v1() {
+            self.control.chases.edit(slot).last_seen = task.to;
         }
         self.control.restart(slot, self.field.tick);
         if task.kind.is_gathering() {
@@ -71,7 +144,9 @@ impl Tasks<'_> {
         match (task.kind, self.field.find_hidden(slot, task.target)) {
             (kind, _) if kind.is_gathering() => self.start_trip(slot),
             (TaskKind::Attack | TaskKind::Follow, Some(target)) => {
-                self.go_to_last_seen(slot, self.field.units.positions[target])
+                let last_seen = self.control.chases[slot].last_seen;
+                let now = self.field.units.positions[target];
+                self.go_to_last_seen(slot, if self.field.setup.is_v1() { now } else { last_seen })
             }
             (TaskKind::Cast | TaskKind::UseItem, _) => self.abandon(slot, Refusal::NotVisible),
             _ => self.finish(slot),
@@ -102,7 +177,7 @@ impl Tasks<'_> {
             TaskKind::Chop | TaskKind::Deliver if cargo.lumber > 0 => {
                 self.carry_back(slot, Resource::Lumber)
             }
-            TaskKind::Mine if self.field.find_seen(slot, task.target).is_some() => {}
+            TaskKind::Mine if self.field.sighting(slot, task.target).is_some() => {}
             TaskKind::Chop => match gathering::next_tree(self.field, slot, Cell::of(task.to)) {
                 Some(tree) => self.control.tasks.edit(slot).move_goal(tree.centre()),
                 None => self.abandon(slot, Refusal::Unreachable),

@@ -1,6 +1,4 @@
 //! What a unit remembers from one decision to the next.
-//!
-//! The serde names are those under which snapshots and desync reports have these fields.
 
 use tercio_core::{Fx, Pos};
 
@@ -43,27 +41,27 @@ record! {
         /// It chased too far, and ignores enemies until it is back at its post.
         Leashed,
         /// It could not reach its foe, and ignores enemies that are out of range until `until`.
-        #[serde(rename = "baffled")]
         FoeUnreachable,
-        /// Its group has met a blockade, and it gives up its march when it next thinks.
-        #[serde(rename = "balked")]
+        /// In a match of release 0.1, its group has met a blockade, and it gives up its march when it next thinks.
         Blocked,
+        /// It walks to where an attack came from, and has not yet seen the attacker.
+        Searching,
+        /// It held its fire because its foe was doomed. Before `until` it needs no new wind-up.
+        Aiming,
     }
 }
 
 record! {
     pub(crate) struct AiState {
         /// The end of the straight line that was last found clear.
-        #[serde(rename = "aim")]
         pub clear_to: Pos,
         /// Whom it fights.
         pub foe: UnitId,
         /// The least distance so far to the end of this leg, or 0 before the first step.
-        #[serde(rename = "best")]
         pub best_distance: Fx,
         /// The tick at which it can next start an attack.
         pub ready_at: u32,
-        /// The tick at which its mode ends.
+        /// The tick at which its mode ends, or at which its last chase did.
         pub until: u32,
         /// The number of the route that it follows.
         pub route: u32,
@@ -77,21 +75,60 @@ record! {
         /// Grows each time that others push it so far off its way that it needs a new route.
         pub diverted: u8,
         /// For this many more decisions it squeezes past friends, because it was held up.
-        #[serde(rename = "pushy")]
         pub squeezing: u8,
-        #[serde(rename = "course")]
         pub path: PathState,
-        #[serde(rename = "stage")]
         pub mode: AiMode,
         /// By how many twelfths of a turn it veers, to get round other units.
         pub veer: u8,
         pub veers_left: bool,
-        /// Whether it has left its post to fight.
-        #[serde(rename = "strayed")]
+        /// Whether it has left its post, or the way of its march, to fight.
         pub left_post: bool,
-        /// Whether its foe attacked it, in which case it need not see the foe.
-        #[serde(rename = "vengeful")]
-        pub retaliating: bool,
+        /// Whether it keeps after its foe however far off that is, because the foe attacked it or a
+        /// friend, or because the way to it bends.
+        pub committed: bool,
+    }
+}
+
+record! {
+    /// The places that a unit keeps in mind while it fights.
+    pub(crate) struct Chase {
+        /// Where a marching unit left its way. An idle unit's post is in its task instead.
+        pub origin: Pos,
+        /// Where it last saw the target of its order, or where an attack came from.
+        pub last_seen: Pos,
+    }
+}
+
+impl Chase {
+    /// Whether a unit with this task can walk to each of these points and stay within `leash` of its
+    /// post, or of the way that it was marching.
+    #[inline]
+    pub fn keeps_leash(&self, task: &Task, leash: Fx, points: &[Pos]) -> bool {
+        let start = if task.kind == TaskKind::Idle { task.place } else { self.origin };
+        let is_beside_way = |point: Pos| {
+            let along = (point - start).dot((task.place - start).with_length(Fx::ONE));
+            point.is_within(leash, start.towards(task.place, along.max(Fx::ZERO)))
+        };
+        points.iter().all(|&point| point.is_within(leash, start) || is_beside_way(point))
+    }
+}
+
+record! {
+    /// What a walker that meets traffic keeps in mind. Times are ticks.
+    pub(crate) struct Holdup {
+        /// When it may next look for a way round units that stand in its way.
+        pub detour_at: u32,
+        /// When its group may next compare the passes ahead.
+        pub passes_at: u32,
+        /// Until then it has priority over the friends who jam it.
+        pub priority_until: u32,
+        /// Where it stood at the last search for a way round.
+        pub place: Pos,
+        /// How many of those in a row have found it there. Unlike `stalled`, a new route does not
+        /// reset this.
+        pub stuck: u8,
+        /// How often it has come to rest before blockers under its present order.
+        pub waits: u8,
     }
 }
 
@@ -104,9 +141,9 @@ impl AiState {
         (self.crowded, self.diverted) = (0, 0);
     }
 
-    /// Whether nothing has held it up lately.
-    pub fn is_unhindered(&self) -> bool {
-        (self.stalled, self.squeezing, self.crowded, self.diverted) == (0, 0, 0, 0)
+    /// Whether something has held it up lately.
+    pub fn is_hindered(&self) -> bool {
+        (self.stalled, self.squeezing, self.crowded, self.diverted) != (0, 0, 0, 0)
     }
 
     #[inline]
@@ -120,25 +157,23 @@ impl AiState {
         self.foe != UnitId::NONE
     }
 
-    /// Whether taking on a foe now would make it leave its post, so that it must first note where
-    /// that is.
+    /// Takes on a foe from the place `here`, and notes that place if it is where the leash starts.
     #[inline]
-    pub fn is_at_post(&self, task: &Task) -> bool {
-        task.kind == TaskKind::Idle && !self.left_post
-    }
-
-    /// Takes on a foe of its own choosing.
-    #[inline]
-    pub fn engage(&mut self, foe: UnitId, task: TaskKind) {
+    pub fn start_chase(&mut self, foe: UnitId, here: Pos, task: &mut Task, chase: &mut Chase) {
+        match task.kind {
+            _ if self.left_post => {}
+            TaskKind::Idle => task.move_goal(here),
+            _ => chase.origin = here,
+        }
         self.disengage();
-        (self.foe, self.left_post) = (foe, task == TaskKind::Idle);
+        (self.foe, self.left_post, self.squeezing) = (foe, true, 0);
     }
 
     /// Stops fighting.
     #[inline]
     pub fn disengage(&mut self) {
-        (self.foe, self.retaliating) = (UnitId::NONE, false);
-        if matches!(self.mode, AiMode::WindingUp | AiMode::Blocked) {
+        (self.foe, self.committed) = (UnitId::NONE, false);
+        if matches!(self.mode, AiMode::WindingUp | AiMode::Blocked | AiMode::Searching) {
             self.mode = AiMode::Ready;
         }
         self.clear_path();

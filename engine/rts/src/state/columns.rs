@@ -12,7 +12,7 @@ use super::counts::Counts;
 use super::snapshot::Sections;
 use super::stats::StatTable;
 use super::units::Tables;
-use super::{AiState, Dying, Task};
+use super::{AiState, Alarm, Chase, Dying, Forecast, Goal, Holdup, Task};
 use crate::rules::limits::MAX_AMOUNT;
 use crate::rules::{Resource, UnitRules, UnitType};
 use crate::setup::MatchSetup;
@@ -27,7 +27,7 @@ macro_rules! unit_columns {
             columns {$(
                 $(#[$doc:meta])*
                 $visibility:vis $column:ident: $type:ty {
-                    row: $(#[$row_meta:meta])* $field:ident,
+                    row: $field:ident,
                     section: $section:literal,
                     check: $check:expr,
                 }
@@ -48,7 +48,7 @@ macro_rules! unit_columns {
         /// `units[17].health`.
         #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
         pub(crate) struct Row {
-            $($($(#[$row_meta])* pub $field: $type,)*)*
+            $($(pub $field: $type,)*)*
         }
 
         impl Row {
@@ -111,6 +111,18 @@ unit_columns! {
                 section: "cargo",
                 check: |_, _| true,
             }
+            /// Makes a unit's fixed choices, such as the side to which it veers. It follows from
+            /// where and when the unit appeared, because its slot depends on hidden units.
+            pub seeds: u16 {
+                row: seed,
+                section: "seeds",
+                check: |_, _| true,
+            }
+            pub forecasts: Forecast {
+                row: forecast,
+                section: "forecasts",
+                check: |_, _| true,
+            }
         }
         /// What only some units have.
         tables: Tables,
@@ -137,7 +149,7 @@ unit_columns! {
                 check: |task, unit| task.is_valid(unit.setup),
             }
             pub ai: AiState {
-                row: #[serde(rename = "mind")] ai,
+                row: ai,
                 section: "minds",
                 check: |ai, _| ai.veer <= 12,
             }
@@ -147,7 +159,27 @@ unit_columns! {
                 section: "wakes",
                 check: |_, _| true,
             }
+            pub chases: Chase {
+                row: chase,
+                section: "chases",
+                check: |it, unit| [it.origin, it.last_seen].iter().all(|&at| unit.setup.is_on_map(at)),
+            }
+            pub holdups: Holdup {
+                row: holdup,
+                section: "holdups",
+                check: |_, _| true,
+            }
+            /// Units of unlike types that were given one order share a number. Others have 0.
+            pub squads: u32 {
+                row: squad,
+                section: "squads",
+                check: |_, _| true,
+            }
         }
+        /// By slot, the orders that units could not finish and have not forgotten.
+        goals: Table<Goal>,
+        /// Who has been hit and has not yet reacted. It is empty between ticks.
+        alarms: Vec<Alarm>,
         /// By slot, the tasks that wait behind each unit's present one.
         queues: Table<Vec<Task>>,
     }
@@ -197,10 +229,8 @@ record! {
         /// The owner's number.
         pub owner: u8,
         pub team: u8,
-        #[serde(rename = "life")]
         pub state: SlotState,
         /// Whether it has a [`Status`](super::Status), and so stats of its own.
-        #[serde(rename = "special")]
         pub has_status: bool,
     }
 }

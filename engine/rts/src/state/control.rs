@@ -3,10 +3,29 @@
 //! [`Control`] is declared with its columns in [`super::columns`]. A task's `queued` flag says
 //! whether its unit has a queue, and the methods here keep that true.
 
+use tercio_core::Pos;
+
 use super::{AiMode, AiState, Control, Task, TaskKind, Units};
 use crate::command::MAX_QUEUED_ORDERS;
 use crate::ids::UnitId;
+use crate::rules::UnitType;
 use crate::setup::MatchSetup;
+
+/// A unit has been hit, and it and its friends have yet to react.
+#[derive(Clone, Copy)]
+pub(crate) struct Alarm {
+    pub victim: usize,
+    pub attacker: Attacker,
+}
+
+/// Who made an attack, and from where. It may have moved or died since.
+#[derive(Clone, Copy)]
+pub(crate) struct Attacker {
+    pub id: UnitId,
+    pub owner: u8,
+    pub kind: UnitType,
+    pub from: Pos,
+}
 
 impl Control {
     /// The tasks that wait behind a unit's present one.
@@ -84,6 +103,15 @@ impl Control {
     /// Makes a unit think at `tick`, or as soon after it as units think.
     pub fn wake(&mut self, slot: usize, tick: u32) {
         *self.wakes.edit(slot) = tick;
+    }
+
+    pub fn raise_alarm(&mut self, alarm: Alarm) {
+        self.alarms.push(alarm);
+    }
+
+    /// Takes the latest alarm off the list.
+    pub fn pop_alarm(&mut self) -> Option<Alarm> {
+        self.alarms.pop()
     }
 
     /// Keeps a unit at its work until the tick `until`.

@@ -11,7 +11,9 @@ mod columns;
 mod control;
 mod counts;
 mod dice;
+mod goals;
 mod hero;
+mod known_terrain;
 mod loot;
 mod players;
 mod routes;
@@ -27,20 +29,23 @@ mod vision;
 
 use tercio_core::{EndReason, SetupError, Start};
 
-pub(crate) use ai::{AiMode, AiState, PathState};
+pub(crate) use ai::{AiMode, AiState, Chase, Holdup, PathState};
 pub(crate) use arrivals::{Arrivals, Group};
 pub(crate) use building::Building;
 pub use building::Job;
 pub(crate) use columns::{Cargo, Control, Identity, Row, SlotState, Units};
+pub(crate) use control::{Alarm, Attacker};
 pub(crate) use dice::DiceStreams;
+pub(crate) use goals::{Barrier, Goal};
 pub(crate) use hero::Hero;
+pub(crate) use known_terrain::KnownTerrain;
 pub use loot::GroundItem;
 pub(crate) use loot::Loot;
 pub use players::Tally;
 pub(crate) use players::{Player, Players, Standing, raise};
-pub(crate) use routes::{ROUTE_LEAD, Route, Routes, length_of};
+pub(crate) use routes::{Blocker, ROUTE_LEAD, Route, Routes, Viewpoint, length_of};
 pub(crate) use selections::Selections;
-pub(crate) use shots::{HitRoll, Shot, Shots};
+pub(crate) use shots::{Forecast, HitRoll, Shot, Shots};
 pub(crate) use snapshot::{HashBuffers, Snapshot};
 pub(crate) use stats::StatEditor;
 pub(crate) use status::{Buff, Status};
@@ -62,7 +67,7 @@ reusing_clone! {
         pub contested: bool,
         pub end: Option<EndReason>,
         pub dice: DiceStreams,
-        /// Rolled once, and mixed into each slot's fixed choices, such as the side to which it
+        /// Rolled once, and mixed into each unit's fixed choices, such as the side to which it
         /// veers. So those favour no seat over many matches.
         pub salt: u32,
         pub players: Players,
@@ -81,7 +86,8 @@ reusing_clone! {
 impl State {
     /// The terrain and the players, with nothing placed.
     pub fn new(setup: &MatchSetup, start: &Start, contested: bool) -> Self {
-        let (mut dice, players) = (DiceStreams::new(start.seed()), Players::new(start.seats()));
+        let mut dice = DiceStreams::new(setup, start.seed());
+        let players = Players::new(start.seats());
         Self {
             tick: 0,
             contested,
@@ -94,7 +100,7 @@ impl State {
             shots: Shots::default(),
             routes: Routes::default(),
             arrivals: Arrivals::default(),
-            terrain: Terrain::new(setup),
+            terrain: Terrain::new(setup, players.teams()),
             loot: Loot::default(),
             vision: Vision::new(&setup.map, players.teams()),
             players,
@@ -114,12 +120,13 @@ impl State {
         self.vision.check(&setup)?;
         self.units.restore(&setup, &self.players, &self.control)?;
         check("queues", self.control.are_queues_valid(&setup, &self.units))?;
+        check("goals", self.control.are_goals_valid(&setup, &self.units))?;
         check("selections", self.selections.is_valid(&setup))?;
         check("shots", self.shots.iter().all(|shot| shot.is_valid(&setup)))?;
         self.routes.check(&setup)?;
         check("berths", self.arrivals.is_valid(&setup))?;
         check("loot", self.loot.is_valid(&setup))?;
-        self.terrain.restore(&setup, &self.units)?;
+        self.terrain.restore(&setup, &self.units, &self.vision)?;
         Ok(setup)
     }
 }

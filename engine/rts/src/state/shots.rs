@@ -25,7 +25,6 @@ record! {
         /// The attacker's type.
         pub kind: u16,
         pub owner: u8,
-        #[serde(rename = "luck")]
         pub roll: HitRoll,
     }
 }
@@ -36,6 +35,39 @@ record! {
         Plain,
         Critical,
         Miss,
+    }
+}
+
+record! {
+    /// What the shots that are on their way to a unit will leave of it.
+    pub(crate) struct Forecast {
+        pub health: i32,
+        /// The tick by which they have all landed.
+        pub until: u32,
+        /// Whose shots they are. A team does not count on another's.
+        pub team: u8,
+    }
+}
+
+impl Forecast {
+    /// Whether this team's shots will kill the unit.
+    #[inline]
+    pub fn is_fatal(&self, team: u8, tick: u32) -> bool {
+        self.health <= 0 && self.holds(team, tick)
+    }
+
+    /// Counts a shot that will do `damage` to a unit that has `health` now.
+    pub fn add(&mut self, team: u8, shot: &Shot, health: i32, damage: i32) {
+        if !self.holds(team, shot.fired_at) {
+            *self = Self { health, until: 0, team };
+        }
+        self.health = self.health.min(health).saturating_sub(damage);
+        self.until = self.until.max(shot.lands_at.saturating_add(1));
+    }
+
+    #[inline]
+    fn holds(&self, team: u8, tick: u32) -> bool {
+        tick < self.until && self.team == team
     }
 }
 

@@ -16,8 +16,8 @@ use super::loot::ItemList;
 use super::routes::RouteHistory;
 use super::units::Tables;
 use super::{
-    Arrivals, Building, Control, DiceStreams, GhostBuilding, Hero, Loot, Player, Players, Route,
-    Routes, Row, Selections, Shots, State, Status, Task, Terrain, Units, Vision, columns,
+    Arrivals, Building, Control, DiceStreams, GhostBuilding, Goal, Hero, Loot, Player, Players,
+    Route, Routes, Row, Selections, Shots, State, Status, Task, Terrain, Units, Vision, columns,
 };
 use crate::ids::UnitId;
 use crate::space::Fog;
@@ -85,6 +85,8 @@ sections! {
     loot: Tracked<ItemList> = loot.list,
     ruins: Tracked<Vec<GhostBuilding>> = vision.ghosts,
     fog: Vec<Fog> = vision.fog,
+    stumps: Tracked<BTreeMap<u32, u32>> = terrain.known.unseen_stumps,
+    goals: Table<Goal> = control.goals,
 }
 
 impl<E> Snapshot<E> {
@@ -102,12 +104,12 @@ impl<E> Snapshot<E> {
             salt: self.salt,
             players: Players { list: self.players },
             units: Units { tables, ..units },
-            control: Control { queues: self.queues, ..control },
+            control: Control { queues: self.queues, goals: self.goals, ..control },
             selections: Selections { lists: self.selections },
             shots: self.shots,
             routes: Routes { by_number: self.routes, history: self.traffic },
             arrivals: Arrivals { groups: self.berths },
-            terrain: Terrain::decoded(self.chopped),
+            terrain: Terrain::decoded(self.chopped, self.stumps),
             loot: Loot { list: self.loot },
             vision: Vision { fog: self.fog, ghosts: self.ruins },
         };

@@ -5,7 +5,7 @@ use tercio_core::{Fx, Pos};
 use crate::command::Target;
 use crate::ids::{ItemId, UnitId};
 use crate::rules::limits::ITEM_SLOTS;
-use crate::rules::{AbilityType, UnitType};
+use crate::rules::{AbilityType, Stats, UnitType};
 use crate::setup::MatchSetup;
 use crate::store::record;
 
@@ -36,6 +36,13 @@ impl TaskKind {
     #[inline]
     pub fn auto_targets(self) -> bool {
         matches!(self, Self::Idle | Self::Hold | Self::AttackMove | Self::Patrol)
+    }
+
+    /// Whether a unit with this task and these stats is willing to pick its own targets.
+    #[inline]
+    pub fn picks_targets(self, stats: &Stats) -> bool {
+        self.auto_targets()
+            && (stats.automatic || self == Self::AttackMove && stats.target_layers != 0)
     }
 
     /// Whether the task is to get to its `place`.
@@ -70,7 +77,6 @@ record! {
         pub spread: Fx,
         /// A unit type, an ability or an index of the inventory, depending on the kind.
         pub detail: u16,
-        #[serde(rename = "verb")]
         pub kind: TaskKind,
         /// Whether `place` is this unit's alone.
         pub in_formation: bool,

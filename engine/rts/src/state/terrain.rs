@@ -3,24 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use tercio_core::{Fx, Pos, SetupError};
+use tercio_core::SetupError;
 use tercio_nav::{Body, Cell, Ground, Rect};
 
-use super::{Routes, Units, check};
+use super::{KnownTerrain, Routes, Units, Viewpoint, Vision, check};
 use crate::map::{Map, Tile};
 use crate::setup::MatchSetup;
-use crate::space::{Opacity, Shape};
+use crate::space::Opacity;
 use crate::store::{Revision, Tracked, reusing_clone};
 
 /// The width, in cells, of the way that a large group looks for.
 pub(crate) const GROUP_WIDTH: u8 = 3;
 
 reusing_clone! {
-    /// Only the chopped trees are stored. Whatever changes the ground takes the [`Routes`] too, and
-    /// ends those that the change affects.
+    /// Only the chopped trees, and who has seen them fall, are stored. Whatever changes the ground
+    /// takes the [`Routes`] too, and ends those that were planned on the truth and that it affects.
     pub(crate) struct Terrain {
         /// By cell number, the lumber taken from each tree that has been chopped.
         pub(super) chopped: Tracked<BTreeMap<u32, u32>>,
+        pub known: KnownTerrain,
         /// Where units can walk. Derived from the map, the felled trees and the buildings.
         ground: Ground,
         /// What blocks sight. Derived from the map and the felled trees.
@@ -32,13 +33,16 @@ reusing_clone! {
 }
 
 impl Terrain {
-    pub fn new(setup: &MatchSetup) -> Self {
+    /// The terrain of a match with this many teams that have fog.
+    pub fn new(setup: &MatchSetup, teams: u8) -> Self {
         let types = setup.rules.unit_types().map(|kind| setup.rules.unit(kind));
         let walkers = types.filter(|unit| !unit.is_building() && !unit.flies);
         let largest = walkers.map(|unit| Body::size_for(unit.radius)).fold(GROUP_WIDTH, u8::max);
+        let ground = Ground::new(&setup.map.grid(), largest);
         Self {
             chopped: Tracked::default(),
-            ground: Ground::new(&setup.map.grid(), largest),
+            known: KnownTerrain::new(&ground, if setup.is_v1() { 0 } else { teams }),
+            ground,
             opacity: Arc::new(Opacity::new(&setup.map)),
             mirrored: Vec::new(),
             revision: Revision::default(),
@@ -46,13 +50,31 @@ impl Terrain {
     }
 
     /// A decoded terrain, which is of no use until it is restored.
-    pub(super) fn decoded(chopped: Tracked<BTreeMap<u32, u32>>) -> Self {
-        Self { chopped, ..Self::new(&MatchSetup::placeholder()) }
+    pub(super) fn decoded(
+        chopped: Tracked<BTreeMap<u32, u32>>,
+        unseen_stumps: Tracked<BTreeMap<u32, u32>>,
+    ) -> Self {
+        let mut terrain = Self { chopped, ..Self::new(&MatchSetup::placeholder(), 0) };
+        terrain.known.unseen_stumps = unseen_stumps;
+        terrain
     }
 
+    /// Where units can really walk.
     #[inline]
     pub fn ground(&self) -> &Ground {
         &self.ground
+    }
+
+    /// Where a team believes that units can walk.
+    #[inline]
+    pub fn ground_known_to(&self, team: u8) -> &Ground {
+        self.known.grounds.get(usize::from(team)).unwrap_or(&self.ground)
+    }
+
+    /// Whose ground a team plans on.
+    #[inline]
+    pub fn viewpoint(&self, team: u8) -> Viewpoint {
+        if team < self.known.teams() { Viewpoint::Team(team) } else { Viewpoint::Truth }
     }
 
     #[inline]
@@ -74,10 +96,38 @@ impl Terrain {
         setup.rules.game().tree_lumber.saturating_sub(taken)
     }
 
-    /// Whether a unit could stand in a cell if no building did.
-    pub fn is_bare(&self, setup: &MatchSetup, cell: Cell) -> bool {
+    /// Whether a team believes that a tree stands at a cell.
+    pub fn is_tree_to(&self, setup: &MatchSetup, team: u8, cell: Cell) -> bool {
+        is_tree(&setup.map, cell)
+            && (self.lumber_at(setup, cell) > 0
+                || self.known.unaware_of(number_of(&setup.map, cell)) >> team & 1 != 0)
+    }
+
+    /// Whether a team believes that a unit could stand in a cell if no building did.
+    pub fn is_bare_to(&self, setup: &MatchSetup, team: u8, cell: Cell) -> bool {
         setup.map.tile(cell.x, cell.y).is_walkable()
-            || is_tree(&setup.map, cell) && self.lumber_at(setup, cell) == 0
+            || is_tree(&setup.map, cell) && !self.is_tree_to(setup, team, cell)
+    }
+
+    /// Lets the teams with these bits know if the tree at a cell has fallen.
+    pub fn reveal_stump(&mut self, map: &Map, cell: Cell, teams: u32) {
+        let unaware = self.known.unaware_of(number_of(map, cell));
+        if unaware & teams != 0 {
+            self.known.set_unaware(number_of(map, cell), unaware & !teams);
+            self.known.touch(Rect::around(cell, 1));
+        }
+    }
+
+    /// Lets each team know of the felled trees whose cells it sees.
+    pub fn reveal_seen_stumps(&mut self, map: &Map, vision: &Vision) {
+        let seen = self.known.unseen_stumps.iter().filter_map(|(&number, unaware)| {
+            let cell = cell_of(map, number);
+            let teams = vision.teams_seeing(map, Rect::around(cell, 1)) & unaware;
+            (teams != 0).then_some((cell, teams))
+        });
+        for (cell, teams) in seen.collect::<Vec<_>>() {
+            self.reveal_stump(map, cell, teams);
+        }
     }
 
     /// Each tree that has been chopped: its cell, the cell's number and the lumber taken.
@@ -94,7 +144,9 @@ impl Terrain {
             *self.chopped.edit().entry(number_of(&setup.map, tree)).or_default() += taken;
             if taken == left {
                 self.fell(tree);
-                routes.on_opened(Rect::around(tree, 1));
+                routes.on_opened(Viewpoint::Truth, Rect::around(tree, 1));
+                self.known.set_unaware(number_of(&setup.map, tree), (1 << self.known.teams()) - 1);
+                self.known.touch(Rect::around(tree, 1));
             }
         }
         taken
@@ -122,7 +174,10 @@ impl Terrain {
         self.ground.block(footprint);
         let answer = accept(&self.ground);
         match answer {
-            Some(_) => routes.on_blocked(&self.ground, tick, footprint),
+            Some(_) => {
+                routes.on_blocked(Viewpoint::Truth, &self.ground, tick, footprint);
+                self.known.touch(footprint);
+            }
             None => self.ground.unblock(footprint),
         }
         answer
@@ -132,27 +187,8 @@ impl Terrain {
     pub fn unblock(&mut self, routes: &mut Routes, footprint: Rect) {
         self.revision.bump();
         self.ground.unblock(footprint);
-        routes.on_opened(footprint);
-    }
-
-    /// The nearest place beside a square that a unit at `from` can walk to. If there is none, or
-    /// the shape is not a square, it is the shape's centre.
-    pub fn approach_point(&self, from: Pos, size: u8, shape: Shape) -> Pos {
-        if !shape.is_square() {
-            return shape.centre;
-        }
-        let standoff = Fx::HALF * i32::from(size);
-        let outward = |along: Fx, centre: Fx| match along - centre {
-            offset if offset > shape.half => centre + shape.half + standoff,
-            offset if offset < -shape.half => centre - shape.half - standoff,
-            _ => along,
-        };
-        let beside = shape.cells().grown(1).border().map(|cell| cell.centre());
-        beside
-            .map(|at| Pos::new(outward(at.x, shape.centre.x), outward(at.y, shape.centre.y)))
-            .filter(|&at| self.ground.fits(size, at) && self.ground.connected(size, from, at))
-            .min_by_key(|at| at.distance(from))
-            .unwrap_or(shape.centre)
+        routes.on_opened(Viewpoint::Truth, footprint);
+        self.known.touch(footprint);
     }
 
     /// Notes how much a referee has shown to be taken from the tree with this cell number.
@@ -182,18 +218,41 @@ impl Terrain {
         }
     }
 
-    /// Builds the ground and the opacity again, and checks that every unit fits where it stands.
-    pub(super) fn restore(&mut self, setup: &MatchSetup, units: &Units) -> Result<(), SetupError> {
-        let mut terrain = Self { chopped: self.chopped.clone(), ..Self::new(setup) };
-        for (tree, _, taken) in self.chopped(&setup.map) {
+    /// Builds the grounds and the opacity again, and checks that every unit fits where it stands.
+    pub(super) fn restore(
+        &mut self,
+        setup: &MatchSetup,
+        units: &Units,
+        vision: &Vision,
+    ) -> Result<(), SetupError> {
+        let mut terrain = Self::new(setup, vision.fog.len() as u8);
+        terrain.chopped = self.chopped.clone();
+        terrain.known.unseen_stumps = self.known.unseen_stumps.clone();
+        let teams = terrain.known.teams();
+        let among = |bits: u32| (0..teams).filter(move |team| bits >> team & 1 != 0);
+        for (tree, number, taken) in self.chopped(&setup.map) {
             check("chopped", is_tree(&setup.map, tree))?;
             if taken >= setup.rules.game().tree_lumber {
                 terrain.fell(tree);
+                for team in among(!self.known.unaware_of(number)) {
+                    terrain.known.ground_mut(team).unblock(Rect::around(tree, 1));
+                }
             }
         }
-        for footprint in units.buildings().map(|(slot, _)| units.footprint(&setup.rules, slot)) {
+        let is_stump = |(&number, unaware): (&u32, &u32)| {
+            self.chopped.contains_key(&number) && unaware >> teams == 0
+        };
+        check("stumps", self.known.unseen_stumps.iter().all(is_stump))?;
+        for (slot, _) in units.buildings() {
+            let footprint = units.footprint(&setup.rules, slot);
             check("buildings", terrain.ground.is_free(footprint))?;
             terrain.ground.block(footprint);
+            among(units.teams_knowing(slot))
+                .for_each(|it| terrain.known.ground_mut(it).block(footprint));
+        }
+        for ghost in vision.ghosts() {
+            let footprint = ghost.footprint(&setup.rules);
+            among(ghost.known_by).for_each(|it| terrain.known.ground_mut(it).block(footprint));
         }
         *self = terrain;
         let walks = |&slot: &usize| !units.identity(slot).is_building() && !units.stats(slot).flies;
@@ -245,6 +304,10 @@ mod tests {
         let if_free = |ground: &Ground| ground.is_free(footprint).then_some(());
         assert_eq!(terrain.try_block(&mut routes, 0, footprint, if_free), None);
         assert!(terrain.ground().is_free(footprint));
-        assert!(!routes.was_lately_blocked(footprint.centre(), footprint.centre()));
+        assert!(!routes.was_lately_blocked(
+            Viewpoint::Truth,
+            footprint.centre(),
+            footprint.centre()
+        ));
     }
 }

@@ -213,6 +213,11 @@ impl Units {
         self.tables.buildings.iter().map(|(slot, building)| (slot as usize, building))
     }
 
+    /// The bits of the teams that own a building or have seen it.
+    pub fn teams_knowing(&self, slot: usize) -> u32 {
+        self.building(slot).map_or(0, |it| it.known_by | 1 << self.identities[slot].team)
+    }
+
     /// The id for a new unit, which has the lowest free slot. It is `None` in a full world.
     pub fn free_id(&mut self) -> Option<UnitId> {
         let first = if self.living() == self.len() { self.len() } else { self.counts.first_free };
@@ -261,6 +266,7 @@ impl Units {
         self.counts.subtract(rules, identity, jobs);
         self.counts.first_free = self.counts.first_free.min(slot);
         control.queues.remove(key);
+        control.goals.remove(key);
         Row::free(UnitId::generation_after(identity.generation)).write(self, control, slot);
         components
     }
@@ -343,8 +349,8 @@ impl Units {
     }
 
     /// Takes the latest to die off that list. The caller must [`remove`](Self::remove) it.
-    pub fn pop_dying(&mut self) -> Option<usize> {
-        self.dying.pop().map(|dying| dying.slot)
+    pub fn pop_dying(&mut self) -> Option<Dying> {
+        self.dying.pop()
     }
 
     /// Checks decoded units, and then works out their counts and stats.

@@ -83,12 +83,15 @@ impl Vision {
         self.ghosts.edit().clear();
     }
 
-    /// Makes each team forget the ghosts whose sites it now sees.
-    pub fn forget_seen_ghosts(&mut self, setup: &MatchSetup) {
+    /// Makes each team forget the ghosts whose sites it now sees, and reports those sites.
+    pub fn forget_seen_ghosts(&mut self, setup: &MatchSetup, mut on_seen: impl FnMut(Rect)) {
         for index in (0..self.ghosts.len()).rev() {
             let ghost = self.ghosts[index];
             let seeing = self.teams_seeing(&setup.map, ghost.footprint(&setup.rules));
             let known_by = ghost.known_by & self.all_teams() & !seeing;
+            if known_by != ghost.known_by {
+                on_seen(ghost.footprint(&setup.rules));
+            }
             if known_by == 0 {
                 self.ghosts.edit().remove(index);
             } else if known_by != ghost.known_by {
@@ -101,7 +104,7 @@ impl Vision {
         let fits = self.fog.iter().all(|fog| fog.fits(&setup.map));
         check("fog", fits && self.fog.len() <= usize::from(setup.seats))?;
         let is_valid = |it: &GhostBuilding| {
-            setup.rules.has_unit(it.kind)
+            setup.rules.has_building(it.kind)
                 && it.owner < setup.owners()
                 && setup.is_on_map(it.position)
         };
@@ -122,7 +125,7 @@ mod tests {
         vision.add_ghost(GhostBuilding { id, kind, owner: 0, position: at(8, 8), known_by: 0b11 });
         let known = [0, 1].map(|team| {
             vision.fog[team].repaint(&mut Vec::new(), |bits| bits.fill(u64::MAX));
-            vision.forget_seen_ghosts(&world.setup);
+            vision.forget_seen_ghosts(&world.setup, drop);
             [0, 1].map(|team| vision.ghost(team, id).is_some())
         });
         assert_eq!(known, [[false, true], [false, false]]);

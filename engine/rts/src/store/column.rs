@@ -63,9 +63,13 @@ impl<T: Record> Column<T> {
         self.items.push(item);
     }
 
-    /// Overwrites an item, or adds the next one.
+    /// Overwrites an item, or adds the next one. A block keeps its hash if the item is the same.
     pub fn put(&mut self, index: usize, item: T) {
-        if index == self.items.len() { self.push(item) } else { *self.edit(index) = item }
+        match self.items.get(index) {
+            None => self.push(item),
+            Some(old) if *old == item => self.revision.bump(),
+            Some(_) => *self.edit(index) = item,
+        }
     }
 
     #[inline]
@@ -136,6 +140,17 @@ impl<T> BlockMut<'_, T> {
             *self.digest = None;
         }
         self.items
+    }
+
+    /// Overwrites an item. The block keeps its hash if the item is the same.
+    #[inline]
+    pub fn put(&mut self, index: usize, item: T)
+    where
+        T: PartialEq,
+    {
+        if self.items[index] != item {
+            self.edit()[index] = item;
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 use tercio_core::{Fx, Pos};
 use tercio_nav::Body;
 
-pub(crate) trait Record: Copy + Default + Send + Sync {
+pub(crate) trait Record: Copy + Default + PartialEq + Send + Sync {
     const BYTES: usize;
 
     /// Writes every field into `out`, which is `BYTES` long.

@@ -17,6 +17,7 @@ use crate::event::Event;
 use crate::extension::Standard;
 use crate::game::Rts;
 use crate::setup::{Role, Setup};
+use crate::state::KnownTerrain;
 use crate::view::View;
 use crate::world::World;
 
@@ -47,6 +48,8 @@ impl Replicated for Rts {
     fn puppet(setup: &Setup, start: &Start) -> Result<Self, SetupError> {
         let mut world = World::empty(setup, start)?;
         world.setup.role = Role::Puppet;
+        // All that a puppet holds is what its viewer knows.
+        world.state.terrain.known = KnownTerrain::default();
         Ok(Self { world, extension: Standard })
     }
 

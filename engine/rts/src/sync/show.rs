@@ -128,10 +128,10 @@ fn projectiles(world: &World, view: &View<'_>, shown: &mut List) {
     }
 }
 
-/// Unlike a view, this keeps felling under the fog a secret. The puppet remembers what it has seen.
+/// The trees in sight that have been chopped, and those that the viewer has seen felled.
 fn trees(world: &World, view: &View<'_>, shown: &mut List) {
     for (tree, cell, taken) in world.state.terrain.chopped(view.map()) {
-        if view.is_visible(tree) {
+        if view.is_visible(tree) || !view.is_tree(tree) && !world.setup.is_v1() {
             shown.push(shown_as(KeySpace::Tree.key(cell), Payload::Tree { cell, taken }));
         }
     }

@@ -5,25 +5,25 @@
 use tercio_core::{Dice, Fx};
 
 use crate::event::Event;
-use crate::ids::{PASSIVE_TEAM, UnitId};
+use crate::ids::PASSIVE_TEAM;
 use crate::mechanics::{Damage, Hit};
 use crate::rules::{Rules, UnitType};
-use crate::state::{HitRoll, Players, Shot, Shots, Units};
+use crate::state::{Attacker, Control, HitRoll, Players, Shot, Shots, Units};
 use crate::time::TICK_RATE;
 
 /// A projectile that does not follow its target still hits it within this of where it falls.
 const NEAR_MISS: Fx = Fx::HALF;
 
-/// Rolls a unit's attack on a target, unless the target is gone.
+/// Rolls a unit's attack on another, if it has a weapon.
 pub(super) fn roll_attack(
     rules: &Rules,
     tick: u32,
     units: &Units,
     dice: &mut Dice,
     slot: usize,
-    target: UnitId,
+    victim: usize,
 ) -> Option<Shot> {
-    let (identity, victim) = (units.identity(slot), units.find(target)?);
+    let (identity, target) = (units.identity(slot), units.id(victim));
     let (attack, stats) = (rules.unit(identity.kind()).attack.as_ref()?, units.stats(slot));
     let (from, to) = (units.positions[slot], units.positions[victim]);
     let flight = match attack.projectile_speed.to_bits() as u64 {
@@ -43,6 +43,31 @@ pub(super) fn roll_attack(
     let (attacker, kind, owner) = (units.id(slot), identity.kind, identity.owner);
     let (fired_at, lands_at) = (tick, tick + flight);
     Some(Shot { from, to, attacker, target, fired_at, lands_at, damage, kind, owner, roll })
+}
+
+/// Whether a shooter should hold its fire, because its team's shots will kill its target anyway.
+#[inline]
+pub(super) fn is_overkill(units: &Units, tick: u32, slot: usize, target: usize) -> bool {
+    units.forecasts[target].is_fatal(units.identity(slot).team, tick) && !units.stats(slot).melee
+}
+
+/// Counts a shot in its target's forecast, if it is a ranged one that follows its target or is aimed at one that stands.
+pub(super) fn forecast(
+    rules: &Rules,
+    units: &mut Units,
+    control: &Control,
+    slot: usize,
+    target: usize,
+    shot: &Shot,
+) {
+    let (kind, team) = (UnitType(shot.kind), units.identity(slot).team);
+    let is_homing = rules.unit(kind).attack.as_ref().is_some_and(|attack| attack.homing);
+    if !units.stats(slot).melee && (is_homing || !control.bodies[target].stance().is_moving()) {
+        let multiplier = rules.damage_multiplier(kind, units.kind(target));
+        let damage = after_armour(shot.damage, multiplier, units.stats(target).armour);
+        let health = units.health(target);
+        units.forecasts.edit(target).add(team, shot, health, damage);
+    }
 }
 
 /// Lands the shots that are due, in the order in which they were fired.
@@ -97,7 +122,7 @@ fn land(
         };
         splashed.clear();
         splashed.extend(
-            damage.index.of(damage.map, units).within(at, attack.splash).filter(is_splashed),
+            damage.index.of(&damage.setup.map, units).within(at, attack.splash).filter(is_splashed),
         );
         splashed.sort_unstable();
         for &other in splashed.iter() {
@@ -108,8 +133,9 @@ fn land(
 
 fn hit(rules: &Rules, damage: &mut Damage<'_>, shot: &Shot, victim: usize, amount: i32) {
     let multiplier = rules.damage_multiplier(UnitType(shot.kind), damage.units.kind(victim));
+    let Shot { attacker: id, owner, kind, from, .. } = *shot;
     let hit = Hit {
-        attacker: shot.attacker,
+        attacker: Some(Attacker { id, owner, kind: UnitType(kind), from }),
         credit: Some(shot.owner),
         damage: after_armour(amount, multiplier, damage.units.stats(victim).armour),
         critical: shot.roll == HitRoll::Critical,

@@ -149,7 +149,7 @@ impl Commands<'_> {
             return Err(Refusal::Unable);
         }
         if let Target::Unit(id) = target {
-            jobs::rally_target(self.field(), slot, id).ok_or(Refusal::NotVisible)?;
+            jobs::rally_point(self.field(), slot, id).ok_or(Refusal::NotVisible)?;
         }
         self.units.building_mut(slot).ok_or(Refusal::Unable)?.rally = target;
         Ok(())

@@ -1,14 +1,12 @@
 //! Pays for kills, and removes the dead.
 
-use tercio_core::Dice;
-
 use crate::death::Death;
 use crate::event::Event;
 use crate::mechanics::Heroes;
 use crate::setup::MatchSetup;
 use crate::state::{
-    Building, Cargo, Control, GhostBuilding, Loot, Players, Routes, StatEditor, Terrain, Units,
-    Vision, raise,
+    Building, Cargo, Control, DiceStreams, Dying, GhostBuilding, Loot, Players, Routes, StatEditor,
+    Terrain, Units, Vision, raise,
 };
 
 /// What paying for a kill reads and writes.
@@ -16,7 +14,7 @@ pub(super) struct Rewards<'a> {
     pub setup: &'a MatchSetup,
     pub tick: u32,
     pub terrain: &'a Terrain,
-    pub dice: &'a mut Dice,
+    pub dice: &'a mut DiceStreams,
     pub players: &'a mut Players,
     pub units: &'a mut Units,
     pub control: &'a mut Control,
@@ -40,7 +38,11 @@ impl Rewards<'_> {
             player.grant(victim.bounty, 0);
             let (team, stats) = (player.team, StatEditor { rules, tick, players, units, control });
             Heroes { stats, events }.share_experience(team, at, victim.experience, list);
-            for drop in victim.drops.iter().filter(|drop| dice.chance(drop.chance)) {
+            for drop in victim
+                .drops
+                .iter()
+                .filter(|drop| dice.loot(killer, identity.owner).chance(drop.chance))
+            {
                 loot.place(terrain, drop.item.id(), at);
             }
         }
@@ -60,7 +62,7 @@ pub(super) fn remove_all(
     vision: &mut Vision,
 ) {
     let rules = &setup.rules;
-    while let Some(slot) = units.pop_dying() {
+    while let Some(Dying { slot, killer, .. }) = units.pop_dying() {
         let (id, identity) = (units.id(slot), units.identity(slot));
         let (position, cargo) = (units.positions[slot], units.cargo[slot]);
         let (owner, kind, removed) =
@@ -69,8 +71,10 @@ pub(super) fn remove_all(
             refund_jobs(setup, players, owner, &building);
             let footprint = rules.unit(kind).footprint_at(position);
             terrain.unblock(routes, footprint);
-            // Other teams that know of the building and cannot see it fall go on remembering it.
+            // Other teams that know of the building and neither raze it nor see it fall go on remembering it.
             let witnesses = vision.teams_seeing(&setup.map, footprint) | 1 << identity.team;
+            let killer = killer.and_then(|it| units.find(it)).filter(|_| !setup.is_v1());
+            let witnesses = witnesses | killer.map_or(0, |it| 1 << units.identity(it).team);
             let known_by = building.known_by & !witnesses;
             vision.add_ghost(GhostBuilding { id, kind, owner, position, known_by });
         }

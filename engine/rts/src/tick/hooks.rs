@@ -4,12 +4,14 @@
 
 use tercio_core::{Issued, SeatId, decode};
 
+use super::alarms;
 use super::commands::{self, Commands, FollowUp};
 use super::deaths::{self, Rewards};
 use crate::command::Command;
 use crate::death::Death;
 use crate::event::{Event, Refusal};
 use crate::extension::Extension;
+use crate::mechanics::{Battlefield, Tasks};
 use crate::scratch::Scratch;
 use crate::state::State;
 use crate::world::World;
@@ -65,8 +67,9 @@ fn run_command(
     Ok(())
 }
 
-/// Shows each death to the extension and pays for it, and then removes the dead. Nobody is removed
-/// before all are paid for, so that the extension can look at them. It may kill more meanwhile.
+/// Shows each death to the extension and pays for it, lets units answer the hits that they and their
+/// friends took, and then removes the dead. Nobody is removed before all are paid for, so that the
+/// extension can look at them. It may kill more meanwhile.
 pub(super) fn remove_dead(world: &mut World, extension: &mut impl Extension) {
     let mut next = 0;
     while let Some(&dying) = world.state.units.dying().get(next) {
@@ -74,11 +77,13 @@ pub(super) fn remove_dead(world: &mut World, extension: &mut impl Extension) {
         extension.on_death(world, &mut death);
         let World { setup, state, scratch: Scratch { events, list, .. }, .. } = world;
         let State { tick, terrain, dice, players, units, control, loot, .. } = state;
-        let (tick, dice) = (*tick, &mut dice.loot);
-        Rewards { setup, tick, terrain, dice, players, units, control, loot, events }
+        Rewards { setup, tick: *tick, terrain, dice, players, units, control, loot, events }
             .settle(dying.slot, &death, list);
         next += 1;
     }
-    let State { players, units, control, terrain, routes, vision, .. } = &mut world.state;
-    deaths::remove_all(&world.setup, players, units, control, terrain, routes, vision);
+    let World { setup, state, derived, scratch: Scratch { events, .. } } = world;
+    let State { tick, players, units, control, terrain, routes, vision, .. } = state;
+    let field = Battlefield { setup, tick: *tick, units, terrain, vision };
+    alarms::run(&mut Tasks { field, control, events }, players, &mut derived.index);
+    deaths::remove_all(setup, players, units, control, terrain, routes, vision);
 }

@@ -5,16 +5,21 @@
 //! world is taken apart again after each call to the extension, which gets all of it.
 
 mod actions;
+mod alarms;
 mod combat;
 mod commands;
 mod deaths;
+mod goals;
 mod hooks;
 mod motion;
-mod planning;
+pub(crate) mod planning;
 mod production;
+mod squads;
 mod statuses;
+mod survey;
 mod targeting;
-mod thinking;
+pub(crate) mod thinking;
+mod traffic;
 mod vision;
 mod waves;
 
@@ -22,8 +27,10 @@ use tercio_core::{Issued, SeatChange};
 
 pub(crate) use self::actions::ActionQueue;
 use self::actions::Actions;
-pub(crate) use self::planning::PathRequest;
+use self::goals::Goals;
+pub(crate) use self::planning::Requests;
 use self::production::Production;
+use self::survey::Survey;
 pub(crate) use self::vision::SightBuffer;
 use crate::command::Command;
 use crate::derived::Derived;
@@ -101,28 +108,32 @@ pub(crate) fn step(
     let State {
         dice, players, units, control, shots, routes, arrivals, terrain, loot, vision, ..
     } = state;
-    let Scratch { events, actions, path_requests, list, crowd, search, .. } = scratch;
+    let Scratch { events, actions, requests, list, crowd, search, overlay, .. } = scratch;
 
-    // Units decide. Each writes only its own row, so threads share these two phases.
+    // Units decide. Each writes only its own row as it picks a target or thinks, so threads share those.
     let field = Battlefield { setup, tick, units, terrain, vision };
+    Goals { tasks: Tasks { field, control, events }, routes, index, search, overlay }.run();
     targeting::run(&field, index, control);
     after(Phase::Targeting);
+    squads::run(field, routes, control, index, list);
     thinking::run(&field, routes, salt, control, actions);
     after(Phase::Thinking);
 
     // What they asked for is done, one action at a time.
     Actions {
-        setup, tick, vision, dice, players, units, control, shots, routes, arrivals, terrain, loot,
-        index, events,
+        setup, tick, salt, vision, dice, players, units, control, shots, routes, arrivals, terrain,
+        loot, index, events,
     }
-    .run(actions, path_requests);
+    .run(actions, requests);
     after(Phase::Actions);
 
-    // Those who asked for a route get one.
+    // Those who asked for a route get one, and those who are held up may get a better one.
     routes.tidy(tick, &control.ai, list);
     arrivals.forget_expired(tick);
     let field = Battlefield { setup, tick, units, terrain, vision };
-    planning::run(&mut Tasks { field, control, events }, routes, path_requests, search);
+    let tasks = &mut Tasks { field, control, events };
+    planning::run(tasks, routes, &mut requests.routes, search);
+    traffic::run(tasks, routes, index, requests, search, overlay);
     after(Phase::Planning);
 
     // Every body moves.
@@ -131,7 +142,7 @@ pub(crate) fn step(
     after(Phase::Motion);
 
     // Shots land. The extension may kill too, so the dead are removed after each of its turns.
-    let damage = &mut Damage { map: &setup.map, tick, units, control, index, events };
+    let damage = &mut Damage { setup, tick, units, control, index, events };
     combat::land_shots(&setup.rules, players, shots, damage, list);
     hooks::remove_dead(world, extension);
     extension.after_units(world);
@@ -140,12 +151,8 @@ pub(crate) fn step(
     hooks::remove_dead(world, extension);
     after(Phase::Combat);
 
-    // Every few ticks, each team's fog is drawn again.
-    if vision::is_due(tick) {
-        let World { setup, state: State { terrain, units, vision, .. }, derived, scratch } = world;
-        let Scratch { sight, list, .. } = scratch;
-        vision::update(setup, terrain, units, vision, derived, sight, list);
-    }
+    // Every few ticks each team's fog is drawn again, and its units plan on what it has learnt.
+    update_knowledge(world, vision::is_due(tick));
     after(Phase::Vision);
 
     world.state.tick += 1;
@@ -158,7 +165,24 @@ pub(crate) fn step(
 /// date, and the events are dropped.
 pub(crate) fn settle(world: &mut World, extension: &mut impl Extension) {
     hooks::remove_dead(world, extension);
-    let World { setup, state: State { terrain, units, vision, .. }, derived, scratch } = world;
-    vision::update(setup, terrain, units, vision, derived, &mut scratch.sight, &mut scratch.list);
-    scratch.events.clear();
+    update_knowledge(world, true);
+    world.scratch.events.clear();
+}
+
+fn update_knowledge(world: &mut World, with_fog: bool) {
+    let World { setup, state, derived, scratch } = world;
+    let State { tick, terrain, units, vision, routes, control, .. } = state;
+    if with_fog {
+        vision::update(
+            setup,
+            terrain,
+            units,
+            vision,
+            derived,
+            &mut scratch.sight,
+            &mut scratch.list,
+        );
+    }
+    let index = &mut derived.index;
+    Survey { setup, tick: *tick, units, vision, terrain, routes, control, index }.run();
 }

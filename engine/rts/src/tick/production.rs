@@ -1,16 +1,19 @@
 //! Buildings finish the jobs that are due: a unit comes out, or research takes effect.
 
-use tercio_core::{Fx, Pos};
+use tercio_core::Pos;
 use tercio_nav::Cell;
 
 use crate::command::{Order, Target};
 use crate::derived::UnitIndex;
 use crate::event::Event;
-use crate::mechanics::{Battlefield, Orders, Tasks, UnitSpawner, jobs};
+use crate::ids::UnitId;
+use crate::mechanics::{Battlefield, OnFoot, Orders, Tasks, UnitSpawner, jobs, precedence};
 use crate::rules::UnitType;
 use crate::setup::MatchSetup;
+use crate::space::Shape;
 use crate::state::{Control, Job, Loot, Players, Terrain, Units, Vision, raise};
 use crate::time::SECOND;
+use crate::v1;
 
 /// What the phase reads and writes.
 pub(super) struct Production<'a> {
@@ -47,25 +50,21 @@ impl Production<'_> {
         }
     }
 
-    /// The unit comes out on the side of the rally point, or else on that of the map's middle.
     fn train(&mut self, building: usize, kind: UnitType, rally: Target) {
         let tick = self.tick;
         let Self { setup, terrain, vision, players, units, control, index, events, .. } = self;
+        let field = Battlefield { setup, tick, units, terrain, vision };
         let rally = match rally {
             Target::Point(point) => Some((None, point)),
-            Target::Unit(id) => jobs::rally_target(
-                Battlefield { setup, tick, units, terrain, vision },
-                building,
-                id,
-            ),
+            Target::Unit(id) => jobs::rally_point(field, building, id).map(|at| (Some(id), at)),
             Target::None => None,
         };
+        let exits = exits(field, building, kind, rally.map(|(_, point)| point));
         let owner = units.identity(building).owner;
-        let toward = rally.map_or(setup.map.bounds().centre(), |(_, point)| point);
-        let margin = units.base_stats(owner, kind).radius + Fx::ratio(1, 8);
-        let exit = units.shape(building).nearest(toward, margin);
         let mut spawner = UnitSpawner { setup, tick, terrain, players, units, control, index };
-        let Some(&slot) = spawner.add_group(owner, kind, exit, 1).first() else {
+        let Some(slot) =
+            exits.into_iter().find_map(|it| spawner.add_group(owner, kind, it, 1).pop())
+        else {
             // There is no room for the unit, so it waits inside and tries again.
             if let Some(building) = units.building_mut(building) {
                 building.done_at = tick + SECOND;
@@ -83,13 +82,14 @@ impl Production<'_> {
 
     /// Tries the orders that may suit the rally point, and gives the first that the unit can
     /// follow.
-    fn send_to_rally(&mut self, slot: usize, target: Option<usize>, point: Pos) {
+    fn send_to_rally(&mut self, slot: usize, target: Option<UnitId>, point: Pos) {
         let Self { setup, tick, terrain, vision, loot, players, units, control, events, .. } = self;
-        let leader = target.filter(|&target| !units.identity(target).is_building());
+        let is_unit =
+            |&id: &UnitId| units.find(id).is_some_and(|it| !units.identity(it).is_building());
         let choices = [
-            target.map(|target| Order::Mine(units.id(target))),
-            target.map(|target| Order::Construct(units.id(target))),
-            leader.map(|leader| Order::Follow(units.id(leader))),
+            target.map(Order::Mine),
+            target.map(Order::Construct),
+            target.filter(is_unit).map(Order::Follow),
             Some(Order::Chop(Cell::of(point))),
             Some(Order::Move(point)),
         ];
@@ -101,4 +101,31 @@ impl Production<'_> {
             }
         }
     }
+}
+
+/// Where a new unit may come out, with the best place first. That is on the side from which it can
+/// walk to the rally point, or else on an open side toward the map's middle.
+fn exits(field: Battlefield<'_>, building: usize, kind: UnitType, rally: Option<Pos>) -> Vec<Pos> {
+    let Battlefield { setup, units, .. } = field;
+    let (shape, stats) =
+        (units.shape(building), units.base_stats(units.identity(building).owner, kind));
+    let toward = rally.unwrap_or(setup.map.bounds().centre());
+    if setup.is_v1() {
+        return vec![v1::places::exit(shape, stats, toward)];
+    }
+    if stats.flies {
+        return vec![shape.nearest(toward, Shape::standoff(stats))];
+    }
+    let ground = field.ground_of(building);
+    let toward = ground.nearest_fit(stats.size, toward).unwrap_or(toward);
+    let beside = |size| {
+        OnFoot { ground, size }.exits(shape, toward, |it| precedence(&setup.map, toward, it))
+    };
+    let mut exits = beside(stats.size);
+    exits.sort_by_key(|&exit| rally.is_some() && !ground.connected(stats.size, exit, toward));
+    // A large unit that has no room beside the building comes out where a lane from it widens.
+    let on_foot = OnFoot { ground, size: stats.size };
+    let widening = (stats.size > 1).then(|| beside(1)).into_iter().flatten();
+    exits.extend(widening.filter_map(|lane| on_foot.nearest_fit(lane)));
+    exits
 }

@@ -1,10 +1,9 @@
-//! Draws each team's fog of war, and updates the buildings that it remembers.
+//! Draws each team's fog of war, and updates the buildings and trees that it remembers.
 
-use tercio_nav::Cell;
+use tercio_nav::{Cell, Rect};
 
 use crate::derived::{Derived, Nearby, TILE_SHIFT};
 use crate::setup::MatchSetup;
-use crate::space::Opacity;
 use crate::state::{Terrain, Units, Vision};
 
 /// Ticks between updates of the fog.
@@ -29,10 +28,10 @@ pub(super) fn is_due(tick: u32) -> bool {
     tick % PERIOD == PERIOD - 1
 }
 
-/// Brings the fog up to date. It writes the units only to note who has seen each building.
+/// Brings the fog up to date. It writes the units and the terrain only to note who has seen what.
 pub(super) fn update(
     setup: &MatchSetup,
-    terrain: &Terrain,
+    terrain: &mut Terrain,
     units: &mut Units,
     vision: &mut Vision,
     derived: &mut Derived,
@@ -46,27 +45,35 @@ pub(super) fn update(
     let nearby = derived.index.of(&setup.map, units);
     setup.workers.share(buffers, vision.fog.iter_mut().enumerate(), |buffer, (team, fog)| {
         fog.repaint(&mut buffer.bits, |bits| {
-            draw_sight(units, nearby, terrain.opacity(), team as u8, bits, &mut buffer.covered)
+            draw_sight(setup, units, nearby, terrain, team as u8, bits, &mut buffer.covered)
         });
     });
     note_seen_buildings(setup, vision, units, list);
-    vision.forget_seen_ghosts(setup);
+    list.iter().for_each(|&slot| terrain.known.touch(units.footprint(&setup.rules, slot)));
+    vision.forget_seen_ghosts(setup, |site| terrain.known.touch(site));
+    terrain.reveal_seen_stumps(&setup.map, vision);
 }
 
 /// Units with the same sight in one small square of open ground share one sight source, which is
 /// that of the lowest slot. So a lone unit sees exactly as far as its sight, and an army costs a
-/// fraction of its number.
+/// fraction of its number. Each unit also sees the cells next to it, because its source may be unable
+/// to look into a gap before which it stands.
 fn draw_sight(
+    setup: &MatchSetup,
     units: &Units,
     nearby: Nearby<'_>,
-    opacity: &Opacity,
+    terrain: &Terrain,
     team: u8,
     bits: &mut [u64],
     covered: &mut Vec<Coverage>,
 ) {
     const SIDE: i32 = 1 << TILE_SHIFT;
+    let (opacity, ground) = (terrain.opacity(), terrain.ground());
     for slots in nearby.tiles_of(team) {
         covered.clear();
+        let Cell { x, y } = Cell::of(units.positions[slots[0] as usize]);
+        let has_wall =
+            !setup.is_v1() && !ground.is_free(Rect::new(x & -SIDE, y & -SIDE, SIDE, SIDE).grown(1));
         let slots = slots.iter().map(|&slot| slot as usize);
         for slot in slots.filter(|&slot| units.identity(slot).team == team) {
             let (stats, source) = (units.stats(slot), Cell::of(units.positions[slot]));
@@ -77,6 +84,9 @@ fn draw_sight(
             });
             let (x, y) = (source.x % SIDE, source.y % SIDE);
             if covered[index].cells >> (y * SIDE + x) & 1 != 0 {
+                if has_wall {
+                    opacity.reveal(bits, source, 1, true);
+                }
                 continue;
             }
             let can_share = |&side: &i32| {
@@ -91,6 +101,7 @@ fn draw_sight(
     }
 }
 
+/// Leaves in `seen` the slots of the buildings that some team sees for the first time.
 fn note_seen_buildings(
     setup: &MatchSetup,
     vision: &Vision,

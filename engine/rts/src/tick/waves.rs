@@ -7,9 +7,11 @@ use crate::document::canonical;
 use crate::event::Event;
 use crate::ids::Owner;
 use crate::map::{MapObject, seat_starts};
-use crate::mechanics::{Battlefield, Orders, Spawner, Tasks};
+use crate::mechanics::on_foot::nearest_by_walk;
+use crate::mechanics::{Battlefield, OnFoot, Orders, Spawner, Tasks};
 use crate::rules::WaveRules;
 use crate::setup::MatchSetup;
+use crate::space::Shape;
 use crate::state::{Loot, Players, Standing};
 use crate::time::ticks;
 
@@ -24,7 +26,7 @@ pub(super) fn run(
         let owner = setup.owner_number(wave.seat.map_or(Owner::Creeps, |seat| SeatId(seat).into()));
         let Some((owner, number)) = owner.zip(number_due(wave, tick)) else { continue };
         let scale = Fx::ONE + wave.growth * number.min(i16::MAX as u32) as i32;
-        for (source, goal) in trips(setup, spawner.players, wave) {
+        for (source, goal) in trips(spawner, wave) {
             let slots = spawner.add_roster(dice, owner, &wave.units, source, scale);
             let Spawner { players, units, control, terrain, vision, .. } = spawner;
             let tasks = Tasks {
@@ -46,9 +48,16 @@ fn number_due(wave: &WaveRules, tick: u32) -> Option<u32> {
 }
 
 /// Where each group of a wave appears, and where it goes.
-fn trips(setup: &MatchSetup, players: &Players, wave: &WaveRules) -> Vec<(Pos, Pos)> {
+fn trips(spawner: &Spawner<'_>, wave: &WaveRules) -> Vec<(Pos, Pos)> {
+    let Spawner { setup, players, terrain, .. } = spawner;
     let [sources, goals] = [&wave.from, &wave.to].map(|kind| landmarks(setup, players, kind));
-    let nearest = |to: Pos, among: &[Pos]| among.iter().copied().min_by_key(|it| it.distance(to));
+    let on_foot = OnFoot { ground: terrain.ground(), size: 1 };
+    let nearest = |to: Pos, among: &[Pos]| {
+        // A landmark may lie under a building, as a start does.
+        let beside = |at| on_foot.ground.nearest_fit(1, at).filter(|_| !setup.is_v1());
+        let walk = |from| on_foot.distance(beside(from)?, Shape::point(beside(to)?));
+        nearest_by_walk(among.iter().map(|&it| (it.distance(to), it)), walk)
+    };
     if wave.each_destination {
         goals.iter().filter_map(|&goal| Some((nearest(goal, &sources)?, goal))).collect()
     } else {

@@ -4,7 +4,11 @@
 //! chosen at one line elsewhere, which asks [`is_v1`](crate::setup::MatchSetup::is_v1). Nothing here
 //! may change a result.
 
+pub(crate) mod blockade;
+pub(crate) mod budget;
+pub(crate) mod combat;
 pub(crate) mod commands;
+pub(crate) mod places;
 
 use std::collections::BTreeSet;
 

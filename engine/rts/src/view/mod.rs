@@ -11,11 +11,12 @@ pub use unit::{AbilityView, HeroView, UnitView};
 
 use crate::command::Selection;
 use crate::event::{Event, Refusal};
-use crate::ids::{Owner, UnitId};
-use crate::map::{Map, seat_starts};
-use crate::mechanics::{construction, jobs};
+use crate::ids::{CREEP_TEAM, Owner, UnitId};
+use crate::map::{Map, Tile, seat_starts};
+use crate::mechanics::{OnFoot, construction, jobs, on_foot};
 use crate::rules::{ResearchType, Rules, UnitType};
 use crate::setup::Role;
+use crate::space::Shape;
 use crate::state::{GroundItem, State};
 use crate::world::World;
 
@@ -49,6 +50,11 @@ impl<'a> View<'a> {
 
     fn owner(&self) -> Option<u8> {
         if let Perspective::Seat { owner, .. } = self.perspective { Some(owner) } else { None }
+    }
+
+    /// The team whose knowledge of the terrain this view has. That of the creeps is the truth.
+    fn team(&self) -> u8 {
+        if let Perspective::Seat { team, .. } = self.perspective { team } else { CREEP_TEAM }
     }
 
     /// Whether this view may know what only that team knows.
@@ -114,9 +120,12 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Whether a tree stands at a cell. Felling shows through the fog, because it changes paths.
+    /// Whether a tree stands at a cell. One that is felled in the fog stands until its place is seen.
     pub fn is_tree(&self, cell: Cell) -> bool {
-        self.world.state.terrain.lumber_at(&self.world.setup, cell) > 0
+        match self.perspective {
+            Perspective::Blind => self.map().tile(cell.x, cell.y) == Tile::Tree,
+            _ => self.world.state.terrain.is_tree_to(&self.world.setup, self.team(), cell),
+        }
     }
 
     /// The lumber in the tree at a cell that is in sight; 0 where none stands.
@@ -260,10 +269,7 @@ impl<'a> View<'a> {
         if !self.rules().has_building(kind) {
             return Err(Refusal::Malformed);
         }
-        let team = self
-            .owner()
-            .map_or(crate::ids::CREEP_TEAM, |owner| self.world.state.players[owner].team);
-        construction::check_site(self.world.field(), team, kind, cell)
+        construction::check_site(self.world.field(), self.team(), kind, cell)
     }
 
     /// Whether this seat has the prerequisites, means and supply to train or build one of a type.
@@ -287,7 +293,7 @@ impl<'a> View<'a> {
     }
 
     /// The turns of the route that a unit of this type would take, ending at the nearest point to
-    /// `to` that it can reach. Like the unit, it goes round buildings that the seat has not seen.
+    /// `to` that it can reach. Like the unit, it knows only the ground that the seat knows.
     pub fn path_preview(&self, kind: UnitType, from: Pos, to: Pos) -> Vec<Pos> {
         let World { setup, state, .. } = self.world;
         let (from, to, mut points) = (setup.clamp_to_map(from), setup.clamp_to_map(to), Vec::new());
@@ -296,8 +302,9 @@ impl<'a> View<'a> {
             if stats.flies {
                 points.push(to);
             } else {
-                let ground = state.terrain.ground();
-                ground.route(&mut Search::default(), stats.size, from, to, &mut points);
+                let (ground, size) = (state.terrain.ground_known_to(self.team()), stats.size);
+                let (search, to) = (&mut Search::default(), Shape::point(to));
+                on_foot::route(setup, OnFoot { ground, size }, search, from, to, &mut points);
             }
         }
         points

@@ -8,6 +8,7 @@ use crate::command::{Order, Target};
 use crate::ids::{Owner, UnitId};
 use crate::rules::limits::ITEM_SLOTS;
 use crate::rules::{AbilityType, ItemType, Resource, Stats, UnitRules, UnitType};
+use crate::setup::Role;
 use crate::state::{AiMode, Building, Hero, Job, SlotState, Task, TaskKind, Units, stats};
 
 /// A unit or building in sight. Orders, queues and rally points read as empty to other teams.
@@ -153,11 +154,17 @@ impl<'a> UnitView<'a> {
             && !control.ai[self.slot].left_post
     }
 
-    /// Whom it is fighting.
+    /// Whom it is fighting, unless that one is hidden from this view.
     pub fn foe(&self) -> Option<UnitId> {
-        let units = self.units();
-        Some(self.view.world.state.control.ai[self.slot].foe)
-            .filter(|&foe| self.knows_secrets() && units.find(foe).is_some())
+        let (world, foe) = (self.view.world, self.view.world.state.control.ai[self.slot].foe);
+        let is_known = || match world.setup.role {
+            Role::Simulation if self.view.seat().is_none() || world.setup.is_v1() => {
+                self.units().find(foe).is_some()
+            }
+            Role::Simulation => world.field().sighting(self.slot, foe).is_some(),
+            Role::Puppet => foe != UnitId::NONE,
+        };
+        (self.knows_secrets() && is_known()).then_some(foe)
     }
 
     /// Its present order.

@@ -29,7 +29,7 @@ fn cast(field: &mut Field, caster: UnitId, name: &str, target: Target) -> Result
 #[test]
 fn a_caster_walks_into_range_pays_mana_and_waits_out_the_cooldown() {
     let (mut field, hero) = hero_who_knows("bolt");
-    let enemy = field.spawn(BLUE, "dummy", 21, 10);
+    let enemy = field.target(21, 10);
     cast(&mut field, hero, "bolt", Target::Unit(enemy)).unwrap();
     field.until(3, |field| field.wounds(enemy) == 30);
     assert!(field.is_near(hero, at(14, 10), 1));

@@ -46,7 +46,7 @@ const SLOW: &str =
 #[test]
 fn blows_land_after_the_wind_up_and_a_cooldown_apart() {
     let mut field = Field::with(SLOW);
-    let (slow, victim) = (field.spawn(RED, "slow", 10, 10), field.spawn(BLUE, "dummy", 11, 10));
+    let (slow, victim) = (field.spawn(RED, "slow", 10, 10), field.target(11, 10));
     field.order(&[slow], Order::Attack(victim)).unwrap();
     assert!(field.unit(slow).is_winding_up());
     field.wait(6);
@@ -56,7 +56,7 @@ fn blows_land_after_the_wind_up_and_a_cooldown_apart() {
 #[test]
 fn repeating_an_attack_order_neither_hastens_nor_delays_blows() {
     let mut field = Field::with(SLOW);
-    let (slow, victim) = (field.spawn(RED, "slow", 10, 10), field.spawn(BLUE, "dummy", 11, 10));
+    let (slow, victim) = (field.spawn(RED, "slow", 10, 10), field.target(11, 10));
     (0..120).for_each(|_| field.order(&[slow], Order::Attack(victim)).unwrap());
     assert_eq!(when!(field, Event::Hit { .. }), [10, 50, 90]);
 }
@@ -64,7 +64,7 @@ fn repeating_an_attack_order_neither_hastens_nor_delays_blows() {
 #[test]
 fn walking_away_during_the_wind_up_cancels_the_blow() {
     let mut field = Field::with(SLOW);
-    let (slow, victim) = (field.spawn(RED, "slow", 10, 10), field.spawn(BLUE, "dummy", 11, 10));
+    let (slow, victim) = (field.spawn(RED, "slow", 10, 10), field.target(11, 10));
     field.order(&[slow], Order::Attack(victim)).unwrap();
     field.step(5);
     field.order(&[slow], Order::Move(at(10, 40))).unwrap();

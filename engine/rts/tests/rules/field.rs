@@ -79,6 +79,13 @@ impl Field {
         self.arrange(|world| world.spawn(owner, kind, at(x, y))).unwrap()
     }
 
+    /// A dummy of Blue's that holds its position, and so does not run from blows.
+    pub fn target(&mut self, x: i32, y: i32) -> UnitId {
+        let dummy = self.spawn(BLUE, "dummy", x, y);
+        self.arrange(|world| world.order(&[dummy], Order::Hold, false)).unwrap();
+        dummy
+    }
+
     pub fn grant(&mut self, seat: SeatId, gold: u32, lumber: u32) {
         self.arrange(|world| world.grant(seat, gold, lumber));
     }

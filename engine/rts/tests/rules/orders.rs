@@ -55,7 +55,7 @@ fn a_unit_on_hold_fights_only_what_is_in_range() {
     let mut field = Field::new();
     let soldier = field.spawn(RED, "soldier", 10, 20);
     field.order(&[soldier], Order::Hold).unwrap();
-    let (beside, beyond) = (field.spawn(BLUE, "dummy", 11, 20), field.spawn(BLUE, "dummy", 10, 23));
+    let (beside, beyond) = (field.target(11, 20), field.target(10, 23));
     field.hurt(beside, 980);
     field.wait(6);
     assert!(!field.is_alive(beside));

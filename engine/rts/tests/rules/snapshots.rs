@@ -10,7 +10,20 @@ use crate::field::{BLUE, Field, RED, at};
 
 fn rich_state() -> Field {
     let map = Map::open(40, 24).with_tiles(Rect::new(20, 0, 1, 18), Tile::Cliff);
-    let mut field = Field::on(map.with_tiles(Rect::new(2, 12, 2, 1), Tile::Tree), "");
+    let trees = [Rect::new(2, 12, 2, 1), Rect::new(0, 0, 1, 1)];
+    let map = trees.into_iter().fold(map, |map, it| map.with_tiles(it, Tile::Tree));
+    let lane = [Rect::new(5, 22, 9, 1), Rect::new(5, 23, 1, 1), Rect::new(13, 23, 1, 1)];
+    let map = lane.into_iter().fold(map, |map, it| map.with_tiles(it, Tile::Water));
+    let mut field =
+        Field::on(map, "[unit.axeman]\nspeed = 5\ngather = { lumber = 1000, lumber_time = 0.1 }");
+    // A tree falls that Blue does not see, and a walker comes to rest before one of Blue's units.
+    let [axeman, walker] =
+        [("axeman", 1, 0), ("dummy", 6, 23)].map(|(it, x, y)| field.spawn(RED, it, x, y));
+    field.order(&[axeman], Order::Chop(Cell::new(0, 0))).unwrap();
+    field.target(7, 23);
+    field.order(&[walker], Order::Move(at(12, 23))).unwrap();
+    field.wait(7);
+    field.kill(axeman);
     field.grant(RED, 1000, 1000);
     let (building, mine) =
         (field.spawn(RED, "hall", 5, 5), field.spawn(Owner::Nobody, "mine", 12, 3));
@@ -84,7 +97,12 @@ fn changing_any_stored_field_changes_the_hash() {
         .collect();
     assert_eq!(bare, ["end", "extension"]);
 
-    for (place, mut mutant) in mutants(&bytes, &[|byte| byte ^ 1, |byte| byte ^ 2]) {
+    // An empty variant becomes another only if that one's contents are put in too.
+    let filled = (0..bytes.len()).filter(|&place| bytes[place] == 0).filter_map(|place| {
+        let changed = [&bytes[..place], &[2, 0], &bytes[place + 1..]].concat();
+        Some((place, decode::<Rts>(&changed).ok()?))
+    });
+    for (place, mut mutant) in mutants(&bytes, &[|byte| byte ^ 1, |byte| byte ^ 2]).chain(filled) {
         assert!(mutant.state_hash() != hash, "byte {place}: {}", tercio_core::diff(&mutant, rts));
         if !untouched.is_empty() {
             let changed = tercio_core::diff(&mutant, rts);

@@ -61,10 +61,12 @@ pub enum TercioRefusal {
     TERCIO_REFUSAL_TOO_FAR = 22,
     /// This game does not allow that.
     TERCIO_REFUSAL_VETOED = 23,
+    /// There is nobody to heal.
+    TERCIO_REFUSAL_FULL_HEALTH = 24,
 }
 
 /// cbindgen:ignore
-const REFUSALS: [(TercioRefusal, Refusal); 23] = [
+const REFUSALS: [(TercioRefusal, Refusal); 24] = [
     (TERCIO_REFUSAL_NOT_PLAYING, Refusal::NotPlaying),
     (TERCIO_REFUSAL_MALFORMED, Refusal::Malformed),
     (TERCIO_REFUSAL_NOTHING_SELECTED, Refusal::NothingSelected),
@@ -88,6 +90,7 @@ const REFUSALS: [(TercioRefusal, Refusal); 23] = [
     (TERCIO_REFUSAL_INVENTORY_FULL, Refusal::InventoryFull),
     (TERCIO_REFUSAL_TOO_FAR, Refusal::TooFar),
     (TERCIO_REFUSAL_VETOED, Refusal::Vetoed),
+    (TERCIO_REFUSAL_FULL_HEALTH, Refusal::FullHealth),
 ];
 
 impl TercioRefusal {

@@ -170,7 +170,8 @@ unsafe fn fill_cells(
     })
 }
 
-/// Lists the `TercioTile` of every cell, row by row. Felled trees show through the fog.
+/// Lists the `TercioTile` of every cell, row by row. A tree that is felled in the fog stands until
+/// its cell is seen.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_terrain(
     rts: *const TercioRts,

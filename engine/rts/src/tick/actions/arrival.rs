@@ -42,16 +42,28 @@ fn lay_out(
     control: &Control,
     slot: usize,
 ) -> Vec<Pos> {
-    let Battlefield { setup, units, terrain, .. } = field;
+    let Battlefield { setup, units, .. } = field;
     let group @ Group { goal, .. } = group_of(units, control, slot);
     let is_coming =
         |other: usize| control.tasks[other].place == goal && control.tasks[other].kind.is_march();
     let is_member = |&other: &usize| is_coming(other) && group_of(units, control, other) == group;
     let count = (0..units.len()).filter(is_member).count();
 
-    let stays = |other: usize| !is_coming(other) && !control.bodies[other].stance().is_moving();
+    let stays = |other: usize| {
+        !is_coming(other)
+            && !control.bodies[other].stance().is_moving()
+            && field.team_plans_with(group.team, other)
+    };
     let stats = units.base_stats(units.identity(slot).owner, units.kind(slot));
-    let free = free_spots(setup, terrain, units, index.of(&setup.map, units), stats, goal, stays);
+    let free = free_spots(
+        setup,
+        field.ground_of(slot),
+        units,
+        index.of(&setup.map, units),
+        stats,
+        goal,
+        stays,
+    );
     let numbered = (1..).zip(free.take(count + count / (SLACK - 1)));
     let mut spots: Vec<Pos> =
         numbered.filter(|(number, _)| number % SLACK != 0).map(|(_, spot)| spot).collect();

@@ -1,15 +1,15 @@
 //! Carries out, one at a time, what units asked for when they thought.
 
 mod arrival;
-mod blockade;
 
-use tercio_nav::Cell;
+use tercio_core::Fx;
+use tercio_nav::{Cell, Rect};
 
-use super::combat;
-use super::planning::{PathRequest, RouteGoal};
+use super::planning::{PathRequest, Requests, RouteGoal};
+use super::{combat, targeting};
 use crate::derived::UnitIndex;
 use crate::event::Event;
-use crate::mechanics::{Battlefield, Effects, Heroes, Tasks, construction, gathering};
+use crate::mechanics::{Battlefield, Effects, Heroes, OnFoot, Tasks, construction, gathering};
 use crate::rules::UnitType;
 use crate::setup::MatchSetup;
 use crate::state::{
@@ -17,6 +17,7 @@ use crate::state::{
     TaskKind, Terrain, Units, Vision,
 };
 use crate::time::ticks;
+use crate::v1;
 
 /// What a unit wants done, because it touches more than the unit's own row.
 #[derive(Clone, Copy)]
@@ -26,13 +27,13 @@ pub(super) struct Action {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum ActionKind {
+pub(crate) enum ActionKind {
     /// It attacks its foe.
     Strike,
     /// Its task is done.
     FinishTask,
-    /// It gives up its march, because units that do not make way block it.
-    GiveUpMarch,
+    /// It gives up its walk, because units that do not make way block it.
+    GiveUp,
     /// It nears the goal of its group, and needs a spot of its own there.
     TakeArrivalSlot,
     /// It has reached what its task is about.
@@ -42,6 +43,12 @@ pub(super) enum ActionKind {
     /// The target of its task is gone or out of sight.
     LoseTarget,
     FindRoute(RouteGoal),
+    /// It wants to know of a better way through the traffic.
+    ReviewWay(RouteGoal),
+    /// It is held up beside a wall, where friends may have jammed it.
+    ReportJam,
+    /// It has walked into a building that its team has not seen.
+    FeelAround,
 }
 
 /// The actions of one tick, in a list for each block of slots.
@@ -69,6 +76,7 @@ impl ActionQueue {
 pub(super) struct Actions<'a> {
     pub setup: &'a MatchSetup,
     pub tick: u32,
+    pub salt: u32,
     pub vision: &'a Vision,
     pub dice: &'a mut DiceStreams,
     pub players: &'a mut Players,
@@ -86,67 +94,95 @@ pub(super) struct Actions<'a> {
 impl Actions<'_> {
     /// Carries out the actions in the order of their slots. The dice choose upward or downward, so
     /// that a contest for a mine, an item or a kill favours no seat.
-    pub fn run(mut self, queue: &mut ActionQueue, path_requests: &mut Vec<PathRequest>) {
+    pub fn run(mut self, queue: &mut ActionQueue, requests: &mut Requests) {
         if queue.0.iter().all(|block| block.0.is_empty()) {
             return;
         }
         let all = queue.0.iter().flat_map(|block| &block.0);
-        let blocked = all.clone().filter(|action| matches!(action.kind, ActionKind::GiveUpMarch));
-        for action in blocked.take(blockade::REVIEWS_PER_TICK) {
-            blockade::review(self.units, self.arrivals, self.control, action.slot as usize);
-        }
-        if self.dice.ties.next_u32() & 1 == 0 {
-            all.for_each(|&action| self.carry_out(action, path_requests));
+        let is_upward = if self.setup.is_v1() {
+            let blocked = all.clone().filter(|it| matches!(it.kind, ActionKind::GiveUp));
+            v1::blockade::review_all(
+                self.units,
+                self.arrivals,
+                self.control,
+                blocked.map(|it| it.slot as usize),
+            );
+            self.dice.ties.next_u32() & 1 == 0
         } else {
-            all.rev().for_each(|&action| self.carry_out(action, path_requests));
+            // A stream of dice would be moved on by what happens in the fog.
+            let mixed = (self.tick ^ self.salt).wrapping_mul(0x9e37_79b9);
+            (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 31 == 0
+        };
+        if is_upward {
+            all.for_each(|&action| self.carry_out(action, requests));
+        } else {
+            all.rev().for_each(|&action| self.carry_out(action, requests));
         }
         queue.0.iter_mut().for_each(|block| block.0.clear());
     }
 
     #[inline]
-    fn carry_out(&mut self, Action { slot, kind }: Action, path_requests: &mut Vec<PathRequest>) {
-        let (slot, tick) = (slot as usize, self.tick);
-        let Self {
-            setup,
-            vision,
-            dice,
-            units,
-            control,
-            shots,
-            arrivals,
-            terrain,
-            index,
-            events,
-            ..
-        } = self;
+    fn carry_out(&mut self, Action { slot, kind }: Action, requests: &mut Requests) {
+        let slot = slot as usize;
         match kind {
-            ActionKind::Strike => {
-                let (rules, foe) = (&setup.rules, control.ai[slot].foe);
-                if let Some(shot) =
-                    combat::roll_attack(rules, tick, units, &mut dice.combat, slot, foe)
-                {
-                    shots.push(shot);
-                    events.push(Event::Attacked {
-                        attacker: shot.attacker,
-                        target: foe,
-                        at: shot.from,
-                    });
-                }
-            }
+            ActionKind::Strike => self.strike(slot),
             ActionKind::TakeArrivalSlot => {
-                let field = Battlefield { setup, tick, units, terrain, vision };
+                let Self { setup, tick, vision, units, control, arrivals, terrain, index, .. } =
+                    self;
+                let field = Battlefield { setup, tick: *tick, units, terrain, vision };
                 arrival::take_slot(field, index, control, arrivals, slot);
             }
-            ActionKind::FinishTask | ActionKind::GiveUpMarch => self.tasks().finish(slot),
+            ActionKind::GiveUp if !self.setup.is_v1() => self.tasks().wait_for_way(slot),
+            ActionKind::FinishTask | ActionKind::GiveUp => self.tasks().finish(slot),
             ActionKind::Interact => self.interact(slot),
             ActionKind::FinishWork => self.finish_work(slot),
             ActionKind::LoseTarget => self.tasks().lose_target(slot),
-            ActionKind::FindRoute(goal) => path_requests.push(PathRequest { slot, goal }),
+            ActionKind::FindRoute(goal) => requests.routes.push(PathRequest { slot, goal }),
+            ActionKind::ReviewWay(goal) => requests.reviews.push(PathRequest { slot, goal }),
+            ActionKind::ReportJam => requests.jams.push(slot),
+            ActionKind::FeelAround => self.feel_around(slot),
+        }
+    }
+
+    /// A shooter whose foe is doomed holds its fire, and stays ready until it has picked another.
+    #[inline]
+    fn strike(&mut self, slot: usize) {
+        let Self { setup, tick, dice, units, control, shots, events, .. } = self;
+        let (rules, tick, foe) = (&setup.rules, *tick, control.ai[slot].foe);
+        let Some(victim) = units.find(foe) else { return };
+        if combat::is_overkill(units, tick, slot, victim) {
+            let (ai, next) =
+                (control.ai.edit(slot), (tick + 1).next_multiple_of(targeting::PERIOD));
+            (ai.ready_at, ai.mode, ai.until) = (tick, AiMode::Aiming, next + 1);
+            return control.wake(slot, next);
+        }
+        let dice = dice.combat(units.identity(slot).owner, units.identity(victim).owner);
+        if let Some(shot) = combat::roll_attack(rules, tick, units, dice, slot, victim) {
+            if !setup.is_v1() {
+                combat::forecast(rules, units, control, slot, victim, &shot);
+            }
+            shots.push(shot);
+            events.push(Event::Attacked { attacker: shot.attacker, target: foe, at: shot.from });
+        }
+    }
+
+    /// A walker's team learns of the buildings that it touches.
+    fn feel_around(&mut self, slot: usize) {
+        let Self { setup, units, terrain, index, .. } = self;
+        let reach = Fx::from_int(i32::from(units.stats(slot).size) * 2 + 1);
+        let near: Vec<usize> =
+            index.of(&setup.map, units).within(units.positions[slot], reach).collect();
+        let team = units.identity(slot).team;
+        for other in near {
+            if let Some(building) = units.building_mut(other) {
+                building.known_by |= 1 << team;
+                terrain.known.touch(units.footprint(&setup.rules, other));
+            }
         }
     }
 
     fn interact(&mut self, slot: usize) {
-        let task = self.control.tasks[slot];
+        let (task, here) = (self.control.tasks[slot], self.units.positions[slot]);
         let Self { setup, tick, players, units, control, terrain, loot, events, .. } = self;
         let stats = StatEditor { rules: &setup.rules, tick: *tick, players, units, control };
         let mut heroes = Heroes { stats, events };
@@ -158,7 +194,13 @@ impl Actions<'_> {
             TaskKind::Construct => return self.start_shift(slot),
             TaskKind::Cast | TaskKind::UseItem => self.effects().cast(slot, &task),
             TaskKind::PickUp => heroes.pick_up(loot, slot, task.item()),
-            TaskKind::Drop => heroes.put_down(terrain, loot, slot, task.detail.into(), task.to),
+            TaskKind::Drop => {
+                // An item that is aimed at a wall falls on the hero's side of it.
+                let near_side =
+                    OnFoot { ground: terrain.ground(), size: 1 }.near_side(here, task.to);
+                let at = near_side.filter(|_| !setup.is_v1()).unwrap_or(task.to);
+                heroes.put_down(terrain, loot, slot, task.detail.into(), at)
+            }
             _ => Ok(()),
         };
         match result {
@@ -230,13 +272,18 @@ impl Actions<'_> {
         if task.kind == TaskKind::Chop && self.terrain.lumber_at(setup, Cell::of(task.to)) > 0 {
             return self.control.work_until(slot, tick + ticks(gather.lumber_time).max(1));
         }
+        let is_empty_handed = self.units.cargo[slot].gold == 0;
         match self.units.find(task.target).and_then(|mine| self.units.building_mut(mine)) {
             Some(mine) if mine.busy_until > tick => self.control.wake(slot, mine.busy_until),
             Some(mine) => {
                 mine.busy_until = tick + ticks(gather.gold_time).max(1);
                 self.control.work_until(slot, mine.busy_until);
             }
-            None => self.tasks().start_trip(slot),
+            None if task.kind == TaskKind::Mine && is_empty_handed => self.tasks().finish(slot),
+            None => {
+                self.reveal_stump(slot, Cell::of(task.to));
+                self.tasks().start_trip(slot)
+            }
         }
     }
 
@@ -253,11 +300,19 @@ impl Actions<'_> {
             if taken > 0 && self.terrain.lumber_at(setup, tree) == 0 {
                 self.events.push(Event::Felled { at: tree.centre() });
             }
+            self.reveal_stump(slot, tree);
         } else if let Some(mine) = self.units.find(task.target) {
             let taken = gathering::dig(self.units, mine, gather.gold.saturating_sub(cargo.gold));
             self.units.cargo.edit(slot).gold += taken;
         }
         self.tasks().start_trip(slot);
+    }
+
+    /// If the tree at which a worker stands has fallen, its team and all who watch know at once.
+    fn reveal_stump(&mut self, worker: usize, tree: Cell) {
+        let watching = self.vision.teams_seeing(&self.setup.map, Rect::around(tree, 1));
+        let teams = watching | 1 << self.units.identity(worker).team;
+        self.terrain.reveal_stump(&self.setup.map, tree, teams);
     }
 
     fn tasks(&mut self) -> Tasks<'_> {
@@ -266,12 +321,23 @@ impl Actions<'_> {
     }
 
     fn effects(&mut self) -> Effects<'_> {
-        let (tick, dice) = (self.tick, &mut self.dice.combat);
-        let Self { setup, vision, players, units, control, terrain, routes, index, events, .. } =
-            self;
-        Effects {
+        let Self {
             setup,
             tick,
+            vision,
+            dice,
+            players,
+            units,
+            control,
+            terrain,
+            routes,
+            index,
+            events,
+            ..
+        } = self;
+        Effects {
+            setup,
+            tick: *tick,
             vision,
             dice,
             players,

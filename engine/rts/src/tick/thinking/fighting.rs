@@ -1,43 +1,92 @@
 //! How a unit with a foe closes in, winds up and strikes.
 
-use tercio_core::Fx;
+use tercio_core::{Fx, Pos};
 
 use super::actor::Actor;
 use super::walking::{self, Progress};
+use crate::mechanics::{Battlefield, Sighting};
 use crate::space::Shape;
 use crate::state::{AiMode, TaskKind};
 use crate::tick::actions::ActionKind;
 use crate::time::{SECOND, THINK_INTERVAL};
+use crate::v1;
 
 /// An attack that was started is still made if its target has moved this much out of range.
 const RANGE_BUFFER: Fx = Fx::from_int(3);
 /// A unit lets a foe of its own choosing go when it is this far beyond the unit's acquire range.
-const CHASE_MARGIN: Fx = Fx::from_int(4);
+pub(crate) const CHASE_MARGIN: Fx = Fx::from_int(4);
 
 /// Returns false if the unit has let its foe go, and is free for its task.
 #[inline]
 pub(super) fn fight(actor: &mut Actor<'_>) -> bool {
-    let Some(foe) = actor.field.units.find(actor.ai.foe) else { return on_foe_died(actor) };
-    if !actor.ai.retaliating && !actor.field.unit_sees(actor.slot, foe)
-        || actor.stats.target_layers == 0
-    {
+    if actor.field.setup.is_v1() {
+        return v1::combat::fight(actor);
+    }
+    let keeps_fighting = pursue(actor);
+    if !keeps_fighting {
+        actor.ai.until = actor.ai.until.max(actor.field.tick);
+    }
+    keeps_fighting
+}
+
+#[inline]
+fn pursue(actor: &mut Actor<'_>) -> bool {
+    if actor.stats.target_layers == 0 {
         return disengage(actor);
     }
-    let (shape, tick) = (actor.field.units.shape(foe), actor.field.tick);
-    let gap = shape.gap(actor.position, actor.stats);
+    let is_ordered = actor.task.kind == TaskKind::Attack;
+    match actor.field.sighting(actor.slot, actor.ai.foe) {
+        Some(Sighting::Seen(foe)) => {
+            let shape = actor.field.units.shape(foe);
+            actor.seen_at = is_ordered.then_some(shape.centre);
+            if actor.ai.mode == AiMode::Searching {
+                actor.ai.mode = AiMode::Ready;
+            }
+            attack(actor, shape).is_none_or(|gap| chase(actor, shape, actor.stats.range, gap))
+        }
+        Some(Sighting::Remembered(building)) => seek(actor, building),
+        None if actor.ai.mode == AiMode::Searching => {
+            seek(actor, Shape::point(actor.chase.last_seen))
+        }
+        None => match hidden_end_of_route(actor).filter(|_| !is_ordered) {
+            Some(place) => seek(actor, Shape::point(place)),
+            None if actor.field.units.find(actor.ai.foe).is_none() => on_foe_died(actor),
+            None => disengage(actor),
+        },
+    }
+}
+
+/// Where the foe stood, if the way round an obstacle to it has taken that place out of sight.
+fn hidden_end_of_route(actor: &Actor<'_>) -> Option<Pos> {
+    let Battlefield { setup, units, vision, .. } = actor.field;
+    let place = actor.routes.get(actor.ai.route).filter(|_| actor.ai.is_on_route())?.anchor;
+    (!vision.team_sees(&setup.map, units.identity(actor.slot).team, place)).then_some(place)
+}
+
+/// Walks to where the foe should be, until that place comes into sight.
+fn seek(actor: &mut Actor<'_>, place: Shape) -> bool {
+    let gap = place.gap(actor.position, actor.stats);
+    let reach = if gap > actor.stats.range { actor.stats.range } else { Fx::HALF };
+    if gap <= reach { disengage(actor) } else { chase(actor, place, reach, gap) }
+}
+
+/// Winds up or strikes. If the foe is out of range, it returns the gap to it instead.
+#[inline]
+pub(crate) fn attack(actor: &mut Actor<'_>, shape: Shape) -> Option<Fx> {
+    let (gap, tick) = (shape.gap(actor.position, actor.stats), actor.field.tick);
     if actor.ai.mode == AiMode::WindingUp {
         if tick < actor.ai.until {
             hold_until(actor, actor.ai.until);
-            return true;
+            return None;
         }
         actor.ai.mode = AiMode::Ready;
         if gap <= actor.stats.range + RANGE_BUFFER {
             strike(actor);
-            return true;
+            return None;
         }
     }
     if gap > actor.stats.range {
-        return chase(actor, shape, gap);
+        return Some(gap);
     }
     let way = shape.centre - actor.position;
     actor.body.face(
@@ -47,18 +96,18 @@ pub(super) fn fight(actor: &mut Actor<'_>) -> bool {
     actor.ai.clear_path();
     if tick < actor.ai.ready_at {
         hold_until(actor, actor.ai.ready_at);
-    } else if actor.stats.wind_up == 0 {
+    } else if actor.stats.wind_up == 0 || actor.ai.mode == AiMode::Aiming && tick < actor.ai.until {
         strike(actor);
     } else {
         (actor.ai.mode, actor.ai.until) = (AiMode::WindingUp, tick + actor.stats.wind_up);
         hold_until(actor, actor.ai.until);
     }
-    true
+    None
 }
 
 /// A unit that picks its own targets stands still until targets are next picked. Otherwise it
 /// would take a few steps toward its goal between every two kills.
-fn on_foe_died(actor: &mut Actor<'_>) -> bool {
+pub(crate) fn on_foe_died(actor: &mut Actor<'_>) -> bool {
     disengage(actor);
     let pauses = actor.task.kind.auto_targets() && !actor.body.stance().is_moving();
     if pauses {
@@ -68,7 +117,7 @@ fn on_foe_died(actor: &mut Actor<'_>) -> bool {
 }
 
 /// Returns false, for [`fight`] to pass on.
-fn disengage(actor: &mut Actor<'_>) -> bool {
+pub(crate) fn disengage(actor: &mut Actor<'_>) -> bool {
     actor.ai.disengage();
     false
 }
@@ -86,35 +135,47 @@ fn strike(actor: &mut Actor<'_>) {
     hold_until(actor, actor.ai.ready_at);
 }
 
-fn chase(actor: &mut Actor<'_>, shape: Shape, gap: Fx) -> bool {
-    let (ordered, tick) = (actor.task.kind == TaskKind::Attack, actor.field.tick);
-    // A unit that is only rooted for now keeps its order, and waits.
-    let can_walk = || actor.field.rules_of(actor.slot).speed > Fx::ZERO;
-    if actor.stats.pace == Fx::ZERO && !(ordered && can_walk()) || actor.task.kind == TaskKind::Hold
-    {
+fn chase(actor: &mut Actor<'_>, shape: Shape, reach: Fx, gap: Fx) -> bool {
+    if !can_chase(actor) {
         return disengage(actor);
     }
-    if !ordered {
+    if actor.task.kind != TaskKind::Attack {
         let leash = actor.field.setup.rules.game().leash;
-        if actor.task.kind == TaskKind::Idle && !actor.position.is_within(leash, actor.task.place) {
-            disengage(actor);
-            actor.ai.mode = AiMode::Leashed;
+        // It looks as far ahead as it may walk before it next thinks.
+        let next =
+            actor.position + actor.body.heading() * (actor.stats.pace * THINK_INTERVAL as i32);
+        if !actor.chase.keeps_leash(actor.task, leash, &[next]) {
+            actor.ai.give_up_chase(actor.field.tick);
+            if actor.task.kind == TaskKind::Idle {
+                actor.ai.mode = AiMode::Leashed;
+            }
             return false;
         }
-        let extra = if actor.ai.retaliating { leash } else { Fx::ZERO };
+        let extra = if actor.ai.committed { leash } else { Fx::ZERO };
         if gap > actor.stats.acquire + CHASE_MARGIN + extra {
             return disengage(actor);
         }
     }
-    // An ordered attack is not given up for a crowd in the way: a place will come free.
-    if walking::approach(actor, shape, actor.stats.range, gap) == Progress::Stuck {
-        if ordered {
-            actor.ai.clear_path();
-            actor.stand_until(tick + SECOND, false);
-        } else {
-            actor.ai.give_up_chase(tick);
+    close_in(actor, shape, reach, gap)
+}
+
+/// A unit that is only rooted for now keeps an ordered attack, and waits.
+pub(crate) fn can_chase(actor: &Actor<'_>) -> bool {
+    let waits =
+        || actor.task.kind == TaskKind::Attack && actor.field.rules_of(actor.slot).speed > Fx::ZERO;
+    actor.task.kind != TaskKind::Hold && (actor.stats.pace > Fx::ZERO || waits())
+}
+
+/// Walks toward a foe. An ordered attack is not given up for a crowd in the way, because a place will
+/// come free.
+pub(crate) fn close_in(actor: &mut Actor<'_>, shape: Shape, reach: Fx, gap: Fx) -> bool {
+    if walking::approach(actor, shape, reach, gap) == Progress::Stuck {
+        if actor.task.kind != TaskKind::Attack {
+            actor.ai.give_up_chase(actor.field.tick);
             return false;
         }
+        actor.ai.clear_path();
+        actor.stand_until(actor.field.tick + SECOND, false);
     }
     true
 }

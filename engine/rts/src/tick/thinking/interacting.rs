@@ -29,14 +29,18 @@ pub(super) fn interact(actor: &mut Actor<'_>) {
     }
     let (gap, follows) =
         (shape.gap(actor.position, actor.stats), actor.task.kind == TaskKind::Follow);
+    if follows && !actor.field.setup.is_v1() {
+        actor.seen_at = Some(shape.centre);
+    }
     // Followers who meet others standing round their leader are near enough.
     let is_crowded_out = follows && actor.contacts.resting_friend() && gap <= reach * 4;
     if gap > reach && !is_crowded_out {
         // A unit that is only rooted for now waits, but one that can never walk gives up.
-        if actor.field.rules_of(actor.slot).speed == Fx::ZERO
-            || walking::approach(actor, shape, reach, gap) == Progress::Stuck
-        {
+        if actor.field.rules_of(actor.slot).speed == Fx::ZERO {
             actor.request(ActionKind::FinishTask);
+        } else if walking::approach(actor, shape, reach, gap) == Progress::Stuck {
+            let is_v1 = actor.field.setup.is_v1();
+            actor.request(if is_v1 { ActionKind::FinishTask } else { ActionKind::GiveUp });
         }
         return;
     }
@@ -55,15 +59,21 @@ pub(super) fn interact(actor: &mut Actor<'_>) {
 /// What the unit must go to and how near, unless that is gone or out of sight.
 fn interaction_target(actor: &Actor<'_>) -> Option<(Shape, Fx)> {
     let (field, task, rules) = (*actor.field, actor.task, &actor.field.setup.rules);
-    let unit = |id| field.find_seen(actor.slot, id).map(|target| field.units.shape(target));
+    let unit = |id| field.known_shape(actor.slot, id);
     Some(match task.kind {
         _ if actor.ai.mode == AiMode::Returning => (unit(task.drop_off)?, INTERACT_RANGE),
         TaskKind::Follow => (unit(task.target)?, FOLLOW_RANGE),
         TaskKind::Mine | TaskKind::Construct => (unit(task.target)?, INTERACT_RANGE),
         TaskKind::Chop => (Shape::square(task.to, Fx::HALF), INTERACT_RANGE),
-        TaskKind::Build => {
-            (construction::site_shape(field, UnitType(task.detail), task.to), INTERACT_RANGE)
-        }
+        TaskKind::Build => (
+            construction::site_shape(
+                field,
+                field.units.identity(actor.slot).team,
+                UnitType(task.detail),
+                task.to,
+            ),
+            INTERACT_RANGE,
+        ),
         TaskKind::Cast | TaskKind::UseItem => {
             let shape = task.target.some().map_or(Some(Shape::point(task.to)), unit)?;
             let (ability, rank) = abilities::of_task(rules, field.units, actor.slot, task).ok()?;

@@ -6,17 +6,17 @@
 //! nothing here.
 
 mod actor;
-mod fighting;
+pub(crate) mod fighting;
 mod interacting;
-mod walking;
+pub(crate) mod walking;
 
 use tercio_nav::{BLOCK, Body};
 
-use self::actor::Actor;
+pub(crate) use self::actor::Actor;
 use self::walking::Progress;
 use super::actions::{Action, ActionKind, ActionQueue};
 use crate::mechanics::Battlefield;
-use crate::state::{AiMode, AiState, Control, Routes, SlotState, Task, TaskKind};
+use crate::state::{AiMode, AiState, Chase, Control, Holdup, Routes, SlotState, Task, TaskKind};
 use crate::store::BlockMut;
 use crate::time::NEVER;
 
@@ -33,11 +33,14 @@ pub(super) fn run(
     if !control.wakes.chunks(64).any(any_due) {
         return;
     }
-    let Control { bodies, tasks, ai, wakes, .. } = control;
-    let columns = bodies.blocks_mut().zip(ai.blocks_mut()).zip(wakes.blocks_mut());
-    let blocks = columns.zip(tasks.chunks(BLOCK)).zip(actions.blocks(tasks.len())).enumerate();
-    field.setup.workers.for_each(blocks, |(number, ((((bodies, ai), wakes), tasks), actions))| {
-        Block { first: number * BLOCK, tasks, bodies, ai, wakes, actions }
+    let Control { bodies, tasks, ai, wakes, chases, holdups, .. } = control;
+    let written =
+        bodies.blocks_mut().zip(ai.blocks_mut()).zip(wakes.blocks_mut().zip(chases.blocks_mut()));
+    let read = tasks.chunks(BLOCK).zip(holdups.chunks(BLOCK));
+    let blocks = written.zip(read).zip(actions.blocks(tasks.len())).enumerate();
+    field.setup.workers.for_each(blocks, |(number, ((written, (tasks, holdups)), actions))| {
+        let ((bodies, ai), (wakes, chases)) = written;
+        Block { first: number * BLOCK, tasks, holdups, bodies, ai, wakes, chases, actions }
             .think(field, routes, salt);
     });
 }
@@ -47,15 +50,18 @@ struct Block<'a> {
     /// The slot of its first unit.
     first: usize,
     tasks: &'a [Task],
+    holdups: &'a [Holdup],
     bodies: BlockMut<'a, Body>,
     ai: BlockMut<'a, AiState>,
     wakes: BlockMut<'a, u32>,
+    chases: BlockMut<'a, Chase>,
     actions: &'a mut Vec<Action>,
 }
 
 impl Block<'_> {
     fn think(self, field: &Battlefield<'_>, routes: &Routes, salt: u32) {
-        let Self { first, tasks, mut bodies, mut ai, mut wakes, actions } = self;
+        let Self { first, tasks, holdups, mut bodies, mut ai, mut wakes, mut chases, actions } =
+            self;
         // Few units are due, so 32 at a time are tested without a branch, into a bit each.
         for start in (0..tasks.len()).step_by(32) {
             let chunk = wakes[start..tasks.len().min(start + 32)].iter().rev();
@@ -66,21 +72,28 @@ impl Block<'_> {
                 let (slot, body) = (first + index, &mut bodies.edit()[index]);
                 let mut actor = Actor {
                     field,
+                    ground: field.ground_of(slot),
                     routes,
                     salt,
                     slot,
                     position: field.units.positions[slot],
                     stats: field.units.stats(slot),
                     task: &tasks[index],
+                    chase: &chases[index],
+                    holdup: &holdups[index],
                     contacts: body.take_contacts(),
                     body,
                     ai: &mut ai.edit()[index],
                     wake: NEVER,
                     action: None,
+                    seen_at: None,
                 };
                 decide(&mut actor);
                 wakes.edit()[index] = actor.wake;
                 actions.extend(actor.action.map(|kind| Action { slot: slot as u32, kind }));
+                if let Some(place) = actor.seen_at {
+                    chases.edit()[index].last_seen = place;
+                }
             }
         }
     }
@@ -107,7 +120,7 @@ fn decide(actor: &mut Actor<'_>) {
         TaskKind::Move | TaskKind::AttackMove | TaskKind::Patrol => match walking::march(actor) {
             Progress::Going => {}
             Progress::Stuck if actor.contacts.obstacle() || actor.ai.veer > 0 => {
-                actor.request(ActionKind::GiveUpMarch)
+                actor.request(ActionKind::GiveUp)
             }
             Progress::Stuck | Progress::Arrived => actor.request(ActionKind::FinishTask),
         },
@@ -118,7 +131,10 @@ fn decide(actor: &mut Actor<'_>) {
 
 fn return_to_post(actor: &mut Actor<'_>) {
     if walking::march(actor) != Progress::Going {
-        (actor.ai.left_post, actor.ai.mode) = (false, AiMode::Ready);
+        actor.ai.left_post = false;
+        if actor.ai.mode != AiMode::FoeUnreachable || actor.field.setup.is_v1() {
+            actor.ai.mode = AiMode::Ready;
+        }
         actor.ai.clear_path();
         actor.stand_until(NEVER, false);
     }

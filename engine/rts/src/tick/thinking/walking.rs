@@ -1,13 +1,15 @@
 //! How a unit gets to a goal: straight if it can, else along a route, and round those in its way.
 
 use tercio_core::{Angle, Fx, Offset, Pos};
-use tercio_nav::Contacts;
+use tercio_nav::{Cell, Contacts, Rect};
 
 use super::actor::Actor;
 use crate::space::Shape;
 use crate::state::{PathState, TaskKind, length_of};
 use crate::tick::actions::ActionKind;
 use crate::tick::planning::RouteGoal;
+use crate::tick::targeting;
+use crate::tick::traffic::END_SLACK;
 use crate::time::{SECOND, THINK_INTERVAL};
 
 /// A unit that is this near to a point has reached it.
@@ -24,18 +26,24 @@ const QUEUE_GRACE: u16 = 5 * SECOND as u16;
 const QUEUE_PERIOD: u32 = 64;
 /// Each time that others push a walker off its way, this is added to its `diverted`. Each decision
 /// at which it walks freely takes 1 off. It gives up at `MAX_DIVERTED`.
-const DIVERSION_COST: u8 = 8;
-const MAX_DIVERTED: u8 = 16 * DIVERSION_COST;
+pub(crate) const DIVERSION_COST: u8 = 8;
+pub(crate) const MAX_DIVERTED: u8 = 16 * DIVERSION_COST;
 /// The furthest that a walker veers, in twelfths of a turn.
 const MAX_VEER: u8 = 4;
 /// Within this distance of its foe, a unit goes round the friends who queue in front of it.
 const MELEE_RANGE: Fx = Fx::from_int(6);
 /// For how many decisions a walker that was held up squeezes past friends.
 const SQUEEZE_DECISIONS: u8 = 12;
+/// A unit that marches along a route keeps the start of its leash for this long after a chase.
+const LEASH_TICKS: u32 = 5 * SECOND;
+/// Friends hold a walker up for long only if there is a wall within this many cells.
+const QUEUE_RANGE: i32 = 16;
+/// A walker has passed a turn of a way round other units when it is this near to it.
+const PIN_TOLERANCE: Fx = Fx::ratio(3, 8);
 
 /// How a walk is going.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Progress {
+pub(crate) enum Progress {
     Going,
     Arrived,
     Stuck,
@@ -60,7 +68,12 @@ pub(super) fn march(actor: &mut Actor<'_>) -> Progress {
     let needs_slot =
         task.spread > Fx::ZERO && !task.in_formation && !task.queued && task.kind.is_march();
     if !needs_slot && is_near_enough(actor, distance) {
-        return Progress::Arrived;
+        let is_kept_off = actor.contacts.obstacle() && distance > task.spread + END_SLACK;
+        return if is_kept_off && !actor.field.setup.is_v1() {
+            Progress::Stuck
+        } else {
+            Progress::Arrived
+        };
     }
     let pace =
         if task.pace > Fx::ZERO { task.pace.min(actor.stats.pace) } else { actor.stats.pace };
@@ -73,6 +86,10 @@ pub(super) fn march(actor: &mut Actor<'_>) -> Progress {
         pace,
     };
     let progress = travel(actor, &destination);
+    // The straight line from where it last fought says nothing of a way that has bent since.
+    let has_moved_on =
+        actor.ai.is_on_route() && actor.field.tick >= actor.ai.until.saturating_add(LEASH_TICKS);
+    actor.ai.left_post &= task.kind == TaskKind::Idle || !has_moved_on;
     if actor.ai.path == PathState::Waiting && distance <= Fx::HALF {
         // Only the tip of a corner is in the way.
         return Progress::Arrived;
@@ -133,7 +150,7 @@ fn walk_left(actor: &Actor<'_>, distance: Fx) -> Fx {
 
 /// Walks until the `gap` to `shape` is within `reach`.
 #[inline]
-pub(super) fn approach(actor: &mut Actor<'_>, shape: Shape, reach: Fx, gap: Fx) -> Progress {
+pub(crate) fn approach(actor: &mut Actor<'_>, shape: Shape, reach: Fx, gap: Fx) -> Progress {
     let (goal, distance) = if shape.is_square() {
         let goal = shape.nearest(actor.position, Shape::standoff(actor.stats));
         (goal, actor.position.distance(goal))
@@ -145,6 +162,55 @@ pub(super) fn approach(actor: &mut Actor<'_>, shape: Shape, reach: Fx, gap: Fx) 
 }
 
 fn travel(actor: &mut Actor<'_>, destination: &Destination) -> Progress {
+    let progress = take_next_steps(actor, destination);
+    let may_ask = progress == Progress::Going && actor.action.is_none() && !actor.stats.flies;
+    if may_ask && !actor.field.setup.is_v1() {
+        actor.action = concern(actor, destination);
+    }
+    progress
+}
+
+/// Whether a walker that sees too little has been stopped by what its team does not know of.
+#[inline]
+fn is_at_unknown_building(actor: &Actor<'_>) -> bool {
+    let around =
+        || Rect::around(Cell::of(actor.position), 1).grown(actor.stats.size.into()).cells();
+    let is_unknown = |Cell { x, y }| {
+        actor.ground.layer(1).is_open(x, y) && !actor.field.terrain.ground().layer(1).is_open(x, y)
+    };
+    actor.ai.stalled >= SECOND as u16 && around().any(is_unknown)
+}
+
+/// What a walker wants done about whatever holds it up. A group on a route also looks ahead.
+#[inline]
+fn concern(
+    actor: &Actor<'_>,
+    &Destination { shape, reach, .. }: &Destination,
+) -> Option<ActionKind> {
+    let (tick, ai, holdup) = (actor.field.tick, &*actor.ai, actor.holdup);
+    let review = Some(ActionKind::ReviewWay(RouteGoal { shape, reach, rejoin: None }));
+    let has_wall_within =
+        |cells| !actor.ground.is_free(Rect::around(Cell::of(actor.position), 1).grown(cells));
+    let (is_held_up, may_compare) =
+        (ai.stalled > 0 && tick >= holdup.detour_at, tick >= holdup.passes_at);
+    // The spatial index is built on the ticks on which targets are picked, so then a review costs least.
+    let looks_ahead =
+        ai.is_on_route() && actor.task.spread > Fx::ONE && tick.is_multiple_of(targeting::PERIOD);
+    if is_at_unknown_building(actor) {
+        Some(ActionKind::FeelAround)
+    } else if is_held_up
+        && (actor.contacts.obstacle() || ai.veer > 0 || ai.diverted > 0 && holdup.stuck > 0)
+        || may_compare && looks_ahead
+        || may_compare && is_held_up && has_wall_within(QUEUE_RANGE)
+    {
+        review
+    } else {
+        (is_held_up && has_wall_within(i32::from(actor.stats.size) + 1))
+            .then_some(ActionKind::ReportJam)
+    }
+}
+
+fn take_next_steps(actor: &mut Actor<'_>, destination: &Destination) -> Progress {
     if actor.stats.pace == Fx::ZERO {
         actor.stand_until(actor.field.tick + THINK_INTERVAL, false);
         return Progress::Going;
@@ -202,9 +268,22 @@ fn is_straight_way_clear(actor: &mut Actor<'_>, destination: &Destination) -> bo
     if !known {
         (actor.ai.clear_to, actor.ai.best_distance) = (destination.goal, Fx::ZERO);
     }
-    let whole = !known || actor.routes.was_lately_blocked(actor.position, destination.goal);
+    let viewpoint = actor.field.terrain.viewpoint(actor.field.units.identity(actor.slot).team);
+    let whole =
+        !known || actor.routes.was_lately_blocked(viewpoint, actor.position, destination.goal);
     let length = if whole { destination.needed } else { destination.needed.min(LOOK_AHEAD) };
-    has_clear_line_to(actor, along(actor, destination.goal, destination.distance, length))
+    can_walk_toward(actor, destination, length)
+}
+
+/// Whether the walker can go `length` straight toward its goal. If it is then to be in reach of its
+/// target, no wall may hold it back there.
+#[inline]
+fn can_walk_toward(actor: &Actor<'_>, destination: &Destination, length: Fx) -> bool {
+    let Destination { shape, reach, goal, distance, needed, .. } = *destination;
+    let end = along(actor, goal, distance, length);
+    let ends_in_reach = length == needed && reach > Fx::ZERO && !actor.field.setup.is_v1();
+    has_clear_line_to(actor, end)
+        && (!ends_in_reach || actor.field.can_act_from(actor.slot, end, shape, reach))
 }
 
 /// The point `length` along the way to `to`, which is `distance` off.
@@ -219,7 +298,7 @@ fn along(actor: &Actor<'_>, to: Pos, distance: Fx, length: Fx) -> Pos {
 
 #[inline]
 fn has_clear_line_to(actor: &Actor<'_>, point: Pos) -> bool {
-    actor.field.terrain.ground().clear_line(actor.stats.size, actor.position, point)
+    actor.ground.clear_line(actor.stats.size, actor.position, point)
 }
 
 /// Returns `None` when the route is gone, is used up, or no longer leads to the destination.
@@ -234,9 +313,11 @@ fn follow_route(actor: &mut Actor<'_>, destination: &Destination) -> Option<Prog
         return None;
     }
     let mut distance = actor.position.distance(route.points[leg]);
+    let pinned = usize::from(route.pinned);
     while leg < last && distance <= CORNER_RANGE {
         let beyond = route.points[leg].towards(route.points[leg + 1], LOOK_AHEAD / 2);
-        if distance > destination.pace && !has_clear_line_to(actor, beyond) {
+        let may_cut = leg > pinned || has_passed(actor, &route.points[leg - 1..=leg], distance);
+        if distance > destination.pace && !(may_cut && has_clear_line_to(actor, beyond)) {
             break;
         }
         leg += 1;
@@ -246,12 +327,10 @@ fn follow_route(actor: &mut Actor<'_>, destination: &Destination) -> Option<Prog
     }
     let goal_in_sight = || {
         destination.needed <= CORNER_RANGE * 4
-            && has_clear_line_to(
-                actor,
-                along(actor, destination.goal, destination.distance, destination.needed),
-            )
+            && can_walk_toward(actor, destination, destination.needed)
     };
-    if leg == last && (distance <= ARRIVAL_TOLERANCE || goal_in_sight()) {
+    let is_free_to_leave = || leg > pinned || distance <= PIN_TOLERANCE;
+    if leg == last && (distance <= ARRIVAL_TOLERANCE || is_free_to_leave() && goal_in_sight()) {
         return None;
     }
     // It heads straight for the next turn if it can, so that a group keeps its width. Otherwise it
@@ -288,6 +367,15 @@ fn follow_route(actor: &mut Actor<'_>, destination: &Destination) -> Option<Prog
         length.min(destination.needed),
         destination.pace,
     ))
+}
+
+/// Whether a walker has come to the end of a leg, which is `distance` off, or has been carried past
+/// it. One that is held up there need not come so near.
+fn has_passed(actor: &Actor<'_>, leg: &[Pos], distance: Fx) -> bool {
+    let is_beyond =
+        (actor.position - leg[1]).dot((leg[1] - leg[0]).with_length(Fx::ONE)) > Fx::ZERO;
+    let is_crowded_out = actor.contacts.walking_friend() && actor.ai.stalled > 0;
+    distance <= PIN_TOLERANCE || distance <= Fx::from_int(2) && (is_beyond || is_crowded_out)
 }
 
 /// Sets off along `way`, which is `length` long, and sleeps until it has walked `needed` or its
@@ -336,10 +424,15 @@ fn head_for(
             .min(actor.ticks_to_next_decision())
     };
     actor.body.walk(way, length, pace.min(length / ticks as i32));
-    if actor.ai.squeezing > 0 && actor.ai.veer == 0 {
+    if actor.field.tick < actor.holdup.priority_until {
+        actor.body.take_priority();
+    } else if actor.ai.squeezing > 0 && actor.ai.veer == 0 {
         actor.body.pass();
     }
-    let is_held_up = !actor.ai.has_foe() && (stalled > 0 || actor.contacts.resting_friend());
+    // One that has just left a fight would squeeze into those who are still in it.
+    let has_left_fight = actor.ai.avoids_chasing(actor.field.tick) && !actor.field.setup.is_v1();
+    let is_held_up =
+        !actor.ai.has_foe() && !has_left_fight && (stalled > 0 || actor.contacts.resting_friend());
     actor.ai.squeezing =
         if is_held_up { SQUEEZE_DECISIONS } else { actor.ai.squeezing.saturating_sub(1) };
     actor.wake = actor.field.tick + ticks;
@@ -350,7 +443,7 @@ fn head_for(
 /// back again once they no longer do.
 #[inline]
 fn veer(actor: &mut Actor<'_>, way: Offset, length: Fx, left: Fx) -> Offset {
-    let left_handed = actor.slot_hash() & THINK_INTERVAL != 0;
+    let left_handed = actor.quirk() & THINK_INTERVAL != 0;
     let (ai, contacts) = (&mut *actor.ai, actor.contacts);
     let queueing =
         ai.has_foe() && left <= MELEE_RANGE && contacts.walking_friend() && ai.veer < MAX_VEER - 1;
@@ -377,7 +470,7 @@ fn veer(actor: &mut Actor<'_>, way: Offset, length: Fx, left: Fx) -> Offset {
     let turned =
         |left: bool| way.rotated(Angle::turns(i32::from(ai.veer) * if left { -1 } else { 1 }, 12));
     let step = actor.position + turned(ai.veers_left) * (Fx::ONE / length.max(ARRIVAL_TOLERANCE));
-    if !actor.stats.flies && !actor.field.terrain.ground().fits(actor.stats.size, step) {
+    if !actor.stats.flies && !actor.ground.fits(actor.stats.size, step) {
         let other = turned(!ai.veers_left);
         ai.veers_left = !ai.veers_left;
         return other;

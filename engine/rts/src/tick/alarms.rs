@@ -1,0 +1,166 @@
+//! How units answer an attack: they strike back, their friends come to help, or they move away.
+
+use tercio_core::{Fx, Pos};
+
+use crate::derived::UnitIndex;
+use crate::ids::{CREEP_TEAM, PASSIVE_TEAM, UnitId};
+use crate::mechanics::{Battlefield, OnFoot, Tasks, precedence};
+use crate::rules::Stats;
+use crate::space::Shape;
+use crate::state::{AiMode, Alarm, Attacker, Control, Players, SlotState, Task, TaskKind};
+use crate::time::{NEVER, SECOND};
+
+/// Units within this distance of a friend who is attacked come to help.
+const HELP_RANGE: Fx = Fx::from_int(8);
+/// A unit that flees goes this far beyond the attacker's reach.
+const SAFETY_MARGIN: Fx = Fx::from_int(4);
+/// The longest walk to a refuge, in cells.
+const MAX_FLIGHT: i32 = 16;
+
+/// An attacker, as the team of its victim knows it.
+#[derive(Clone, Copy)]
+struct Threat<'a> {
+    id: UnitId,
+    stats: &'a Stats,
+    /// Where it stands if it is in sight, and otherwise where its attack came from.
+    shape: Shape,
+}
+
+impl<'a> Threat<'a> {
+    /// It is `None` for an attacker that is seen to be gone.
+    #[inline]
+    fn of(field: Battlefield<'a>, Alarm { victim, attacker }: Alarm) -> Option<Self> {
+        let Attacker { id, owner, kind, from } = attacker;
+        let (units, team) = (field.units, field.units.identity(victim).team);
+        let stats = units.base_stats(owner, kind);
+        let is_hidden = || {
+            team == CREEP_TEAM && units.find(id).is_some()
+                || !field.vision.team_sees(&field.setup.map, team, from)
+        };
+        let shape = field
+            .known_shape(victim, id)
+            .or_else(|| is_hidden().then(|| Shape::disc(from, stats.radius)))?;
+        Some(Self { id, stats, shape })
+    }
+}
+
+/// Answers every alarm that has been raised.
+pub(super) fn run(tasks: &mut Tasks<'_>, players: &Players, index: &mut UnitIndex) {
+    let (field, units, mut teams_with_guards) = (tasks.field, tasks.field.units, None);
+    while let Some(alarm @ Alarm { victim, attacker }) = tasks.control.pop_alarm() {
+        let (team, stats, here) =
+            (units.identity(victim).team, units.stats(victim), units.positions[victim]);
+        let is_hostile = ![players[attacker.owner].team, PASSIVE_TEAM].contains(&team);
+        let foe_rank =
+            units.find(tasks.control.ai[victim].foe).map(|foe| units.stats(foe).target_rank);
+        let mut has_guards = || {
+            *teams_with_guards.get_or_insert_with(|| idle_teams(field, tasks.control)) >> team & 1
+                != 0
+        };
+        // In a battle nearly every hit is on a unit that fights, among friends that do too.
+        let is_news = foe_rank != Some(0);
+        if !is_hostile || !is_news && !has_guards() {
+            continue;
+        }
+        let Some(threat) = Threat::of(field, alarm) else { continue };
+        let would_see_for_itself = foe_rank.is_none()
+            && stats.automatic
+            && threat.shape.is_within(stats.acquire + stats.radius + Fx::ONE, here);
+        let is_general = is_news && !would_see_for_itself;
+        let calls_friends = is_general || has_guards();
+        retaliate(field, tasks.control, victim, threat);
+        if !tasks.control.ai[victim].has_foe() && tasks.control.tasks[victim].kind == TaskKind::Idle
+        {
+            flee(tasks, victim, threat);
+        }
+        if calls_friends {
+            let near = index.of(&field.setup.map, units).within(here, HELP_RANGE + stats.radius);
+            for friend in near.filter(|&other| units.identity(other).team == team) {
+                if is_general || tasks.control.wakes[friend] == NEVER {
+                    retaliate(field, tasks.control, friend, threat);
+                }
+            }
+        }
+    }
+}
+
+/// The bits of the teams in which some soldier stands idle.
+fn idle_teams(field: Battlefield<'_>, control: &Control) -> u32 {
+    let identities = field.units.identities().iter().zip(control.wakes.iter()).enumerate();
+    let sleepers =
+        identities.filter(|&(_, (it, &wake))| wake == NEVER && it.state == SlotState::Unit);
+    let guards = sleepers.map(|(slot, _)| slot).filter(|&slot| field.units.stats(slot).automatic);
+    guards.fold(0, |teams, slot| teams | 1 << field.units.identity(slot).team)
+}
+
+/// Makes a unit go for an attacker, if it picks its own targets and has none that can fight.
+fn retaliate(field: Battlefield<'_>, control: &mut Control, slot: usize, threat: Threat<'_>) {
+    let (units, ai, kind) = (field.units, &control.ai[slot], control.tasks[slot].kind);
+    let is_free = match units.find(ai.foe) {
+        Some(_) if ai.mode == AiMode::Searching => false,
+        Some(foe) => units.id(foe) != threat.id && units.stats(foe).target_rank > 0,
+        // An attacker that fires slowly must not make it try the same way again after each shot.
+        None => {
+            ai.mode != AiMode::Leashed && !ai.avoids_chasing(field.tick.saturating_sub(2 * SECOND))
+        }
+    };
+    if !is_free || kind == TaskKind::Hold || !can_answer(field, slot, kind, threat) {
+        return;
+    }
+    let Control { ai, tasks, chases, .. } = control;
+    let (ai, chase) = (ai.edit(slot), chases.edit(slot));
+    ai.start_chase(threat.id, units.positions[slot], tasks.edit(slot), chase);
+    (ai.committed, ai.mode, chase.last_seen) = (true, AiMode::Searching, threat.shape.centre);
+    control.wake(slot, field.tick);
+}
+
+/// Whether a unit is willing and able to get within range of an attacker and harm it.
+fn can_answer(field: Battlefield<'_>, slot: usize, task: TaskKind, threat: Threat<'_>) -> bool {
+    let (units, stats) = (field.units, field.units.stats(slot));
+    let is_in_reach = || {
+        let (from, to) = (units.positions[slot], threat.shape);
+        let nearest = field.ground_of(slot).nearest_reachable(stats.size, from, to.centre);
+        to.gap(nearest, stats) <= stats.range + Fx::HALF
+    };
+    task.picks_targets(stats)
+        && stats.pace > Fx::ZERO
+        && stats.can_hit(threat.stats)
+        && (stats.flies || is_in_reach())
+}
+
+/// Sends an idle unit out of an attacker's reach. A creep then goes back to its camp.
+fn flee(tasks: &mut Tasks<'_>, slot: usize, threat: Threat<'_>) {
+    let (field, post) = (tasks.field, tasks.control.tasks[slot].place);
+    let is_able = field.units.stats(slot).pace > Fx::ZERO && field.units.health(slot) > 0;
+    // Running from a worker that is faster would gain nothing, and would only lead it about.
+    let is_futile = threat.stats.melee
+        && !threat.stats.automatic
+        && threat.stats.pace > field.units.stats(slot).pace;
+    if !is_able || is_futile || tasks.control.ai[slot].mode == AiMode::Leashed {
+        return;
+    }
+    if let Some(refuge) = refuge(field, slot, threat) {
+        tasks.begin(slot, Task::at(TaskKind::Move, refuge));
+        if field.units.identity(slot).team == CREEP_TEAM {
+            tasks.control.push_task(slot, Task::at(TaskKind::AttackMove, post));
+        }
+    }
+}
+
+/// The nearest place on foot that is safe from an attacker, or else the safest. It is `None` for a
+/// unit that is cornered.
+fn refuge(field: Battlefield<'_>, slot: usize, threat: Threat<'_>) -> Option<Pos> {
+    let (units, here) = (field.units, field.units.positions[slot]);
+    let (threat, weapon) = (threat.shape.centre, threat.stats);
+    let safe = (weapon.radius + weapon.acquire).max(threat.distance(here)) + SAFETY_MARGIN;
+    let refuge = if units.stats(slot).flies {
+        field.setup.clamp_to_map(threat + (here - threat).with_length(safe))
+    } else {
+        let danger = |place: Pos| (safe - place.distance(threat)).max(Fx::ZERO);
+        let places = OnFoot::of(field, slot).flood(here, MAX_FLIGHT);
+        places
+            .min_by_key(|&(it, walk)| (danger(it), walk, precedence(&field.setup.map, here, it)))?
+            .0
+    };
+    (refuge.distance(threat) > here.distance(threat) + Fx::ONE).then_some(refuge)
+}

@@ -1,0 +1,126 @@
+//! Keeps a marching group of unlike units together: at the pace of its slowest, and with its
+//! unarmed members behind.
+
+use tercio_core::Fx;
+
+use super::traffic::Way;
+use crate::derived::UnitIndex;
+use crate::mechanics::Battlefield;
+use crate::state::{Control, Routes, Task, TaskKind};
+use crate::time::THINK_INTERVAL;
+
+/// How far an unarmed unit stays behind the middle of its escort.
+const TRAIL: Fx = Fx::from_int(2);
+/// An unarmed unit stops this far from a member of its squad who fights.
+const STANDOFF: Fx = Fx::from_int(5);
+
+pub(super) fn run(
+    field: Battlefield<'_>,
+    routes: &Routes,
+    control: &mut Control,
+    index: &mut UnitIndex,
+    members: &mut Vec<usize>,
+) {
+    if !field.tick.is_multiple_of(THINK_INTERVAL) {
+        return;
+    }
+    let is_marching =
+        |&slot: &usize| control.squads[slot] != 0 && control.tasks[slot].kind.is_march();
+    members.clear();
+    members.extend((0..control.squads.len()).filter(is_marching));
+    members.sort_unstable_by_key(|&slot| (control.squads[slot], slot));
+    let mut rest = &members[..];
+    while let Some(&first) = rest.first() {
+        let count =
+            rest.iter().take_while(|&&it| control.squads[it] == control.squads[first]).count();
+        let squad;
+        (squad, rest) = rest.split_at(count);
+        keep_pace(field, control, squad);
+        hold_back_unarmed(field, routes, control, index, squad);
+    }
+}
+
+/// Lets the squad speed up when its slowest members have died, arrived or been sent elsewhere.
+fn keep_pace(field: Battlefield<'_>, control: &mut Control, squad: &[usize]) {
+    let identities = squad.iter().map(|&slot| field.units.identity(slot));
+    let slowest = identities.map(|it| field.units.base_stats(it.owner, it.kind()).pace).min();
+    for (&slot, slowest) in squad.iter().zip(slowest.into_iter().cycle()) {
+        if control.tasks[slot].pace > Fx::ZERO && control.tasks[slot].pace < slowest {
+            control.tasks.edit(slot).pace = slowest;
+        }
+    }
+}
+
+/// Makes each unarmed unit on an attack-move wait, or fall back, until its escort is ahead.
+fn hold_back_unarmed(
+    field: Battlefield<'_>,
+    routes: &Routes,
+    control: &mut Control,
+    index: &mut UnitIndex,
+    squad: &[usize],
+) {
+    let units = field.units;
+    let is_armed = |slot: usize| units.stats(slot).target_layers != 0;
+    let attackers =
+        squad.iter().copied().filter(|&it| control.tasks[it].kind == TaskKind::AttackMove);
+    let (escort, unarmed): (Vec<_>, Vec<_>) = attackers.partition(|&slot| is_armed(slot));
+    // The mean walk that is left to the escort, and its mean distance, for each goal among them.
+    let mut means = Vec::new();
+    for slot in unarmed {
+        if units.stats(slot).pace == Fx::ZERO
+            || units.status(slot).is_some_and(|it| it.is_stunned(field.tick))
+        {
+            continue;
+        }
+        let goal_of = |slot| control.goal(slot).map_or(control.tasks[slot].to, |it| it.task.to);
+        let (goal, here) = (goal_of(slot), units.positions[slot]);
+        let known = means.iter().position(|&(it, _)| it == goal).unwrap_or_else(|| {
+            let bound_there = escort.iter().copied().filter(|&it| goal_of(it) == goal);
+            let walking = bound_there.clone().filter(|&it| !control.ai[it].has_foe());
+            let walks = walking.filter_map(|it| walk_to_goal(field, routes, control, it));
+            let distances = bound_there.map(|it| units.positions[it].distance(goal));
+            means.push((goal, (mean(walks), mean(distances))));
+            means.len() - 1
+        });
+        let (_, (walk, Some(distance))) = means[known] else { continue };
+        let Some(way) = Way::of(field, routes, control, slot) else { continue };
+        let walks = walk_to_goal(field, routes, control, slot).zip(walk);
+        let lead = walks.map_or(here.distance(goal) - distance, |(own, theirs)| own - theirs);
+        let near = index.of(&field.setup.map, units).within(here, STANDOFF);
+        let mates = near.filter(|&it| control.squads[it] == control.squads[slot] && is_armed(it));
+        let is_at_fight = mates.map(|mate| control.ai[mate].has_foe()).max();
+        if lead >= TRAIL && is_at_fight != Some(true) {
+            continue;
+        }
+        let body = control.bodies.edit(slot);
+        match way.heading().filter(|_| lead < Fx::ZERO && is_at_fight.is_some()) {
+            // If it stood, those who come from behind would push it along.
+            Some(ahead) => {
+                body.walk(-ahead, Fx::ONE, units.stats(slot).pace / 2);
+                body.take_priority();
+            }
+            None => body.stand(false),
+        }
+        control.wake(slot, field.tick + THINK_INTERVAL);
+        control.ai.edit(slot).best_distance = Fx::ZERO;
+    }
+}
+
+/// How far a unit has to go to the goal of its group, which in a formation is not its own place.
+fn walk_to_goal(
+    field: Battlefield<'_>,
+    routes: &Routes,
+    control: &Control,
+    slot: usize,
+) -> Option<Fx> {
+    match control.tasks[slot] {
+        Task { in_formation: true, to, .. } => Some(field.units.positions[slot].distance(to)),
+        _ => Way::length_left(field, routes, control, slot),
+    }
+}
+
+fn mean(lengths: impl Iterator<Item = Fx>) -> Option<Fx> {
+    let (sum, count) =
+        lengths.fold((0, 0), |(sum, count), it| (sum + i64::from(it.to_bits()), count + 1));
+    i64::checked_div(sum, count).map(|bits| Fx::from_bits(bits as i32))
+}

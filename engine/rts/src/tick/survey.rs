@@ -1,0 +1,76 @@
+//! Brings the ground that each team knows up to date, and lets its units plan again.
+
+use tercio_core::Fx;
+use tercio_nav::{Cell, Rect};
+
+use crate::derived::UnitIndex;
+use crate::ids::CREEP_TEAM;
+use crate::setup::MatchSetup;
+use crate::state::{Control, Routes, Terrain, Units, Viewpoint, Vision};
+
+/// What the phase reads and writes.
+pub(super) struct Survey<'a> {
+    pub setup: &'a MatchSetup,
+    pub tick: u32,
+    pub units: &'a Units,
+    pub vision: &'a Vision,
+    pub terrain: &'a mut Terrain,
+    pub routes: &'a mut Routes,
+    pub control: &'a mut Control,
+    pub index: &'a mut UnitIndex,
+}
+
+impl Survey<'_> {
+    pub fn run(mut self) {
+        let mut teams_with_openings = 0;
+        while let Some(cells) = self.terrain.known.pop_changed() {
+            let buildings = self.buildings_on(cells);
+            for team in 0..self.terrain.known.teams() {
+                teams_with_openings |= u32::from(self.redraw(team, cells, &buildings)) << team;
+            }
+            teams_with_openings |= u32::from(self.terrain.ground().is_free(cells)) << CREEP_TEAM;
+        }
+        if teams_with_openings != 0 {
+            self.control.mark_goals_stale(self.units, teams_with_openings);
+        }
+    }
+
+    /// The footprints of the buildings and ghosts on some cells, each with the teams that know it.
+    fn buildings_on(&mut self, cells: Rect) -> Vec<(Rect, u32)> {
+        let Self { setup, units, vision, index, .. } = self;
+        let near = index.of(&setup.map, units).within(cells.centre(), Fx::from_int(cells.width));
+        let standing = near
+            .filter(|&slot| units.identity(slot).is_building())
+            .map(|slot| (units.footprint(&setup.rules, slot), units.teams_knowing(slot)));
+        let gone = vision.ghosts().iter().map(|it| (it.footprint(&setup.rules), it.known_by));
+        standing.chain(gone).filter(|(it, _)| !it.intersection(cells).is_empty()).collect()
+    }
+
+    /// Makes a team's ground agree with what it knows of these cells. Returns whether any opened.
+    fn redraw(&mut self, team: u8, cells: Rect, buildings: &[(Rect, u32)]) -> bool {
+        let Self { setup, tick, terrain, routes, .. } = self;
+        let is_open = |cell: Cell| {
+            terrain.is_bare_to(setup, team, cell)
+                && !buildings.iter().any(|(it, teams)| teams >> team & 1 != 0 && it.contains(cell))
+        };
+        let drawn = terrain.ground_known_to(team).layer(1);
+        let wrong = cells.cells().filter(|&cell| is_open(cell) != drawn.is_open(cell.x, cell.y));
+        let (opened, closed): (Vec<_>, Vec<_>) = wrong.partition(|&cell| is_open(cell));
+        // A whole footprint is one change to the ground, which costs less than one for each cell.
+        let rects = |list: &[Cell]| match list.len() == cells.cells().count() {
+            true => vec![cells],
+            false => list.iter().map(|&cell| Rect::around(cell, 1)).collect(),
+        };
+        if !closed.is_empty() {
+            let ground = terrain.known.ground_mut(team);
+            rects(&closed).into_iter().for_each(|rect| ground.block(rect));
+            routes.on_blocked(Viewpoint::Team(team), ground, *tick, cells);
+        }
+        if !opened.is_empty() {
+            let ground = terrain.known.ground_mut(team);
+            rects(&opened).into_iter().for_each(|rect| ground.unblock(rect));
+            routes.on_opened(Viewpoint::Team(team), cells);
+        }
+        !opened.is_empty()
+    }
+}
