@@ -7,10 +7,13 @@ use super::{Battlefield, gathering};
 use crate::event::{Event, Refusal};
 use crate::ids::{CREEP_TEAM, PASSIVE_TEAM, UnitId};
 use crate::rules::Resource;
-use crate::state::{AiMode, Barrier, Control, Goal, Holdup, Task, TaskKind};
+use crate::state::{AiMode, AiState, Barrier, Control, Goal, Holdup, Task, TaskKind};
 
 /// A unit that has come to rest before blockers this many times under one order gives it up.
 const MAX_WAITS: u8 = 8;
+
+/// Orders of one kind to points this near to each other are the same order.
+const REPEAT_RANGE: Fx = Fx::ratio(3, 2);
 
 /// Moves units from one task to the next. It changes only what they are doing.
 pub(crate) struct Tasks<'a> {
@@ -28,33 +31,49 @@ impl Tasks<'_> {
             self.control.set_queue(slot, Vec::new());
             self.control.forget_goal(slot);
             self.control.squads.put(slot, 0);
-            self.control.holdups.put(slot, Holdup::default());
+            self.control
+                .holdups
+                .put(slot, Holdup { waits: 0, focus_range: 0, ..self.control.holdups[slot] });
             self.carry_on_with(slot, task);
         }
     }
 
-    /// Starts a task, but lets the unit finish a blow or a piece of work that the task also asks for.
-    pub fn carry_on_with(&mut self, slot: usize, task: Task) {
-        let (old, before) = (self.control.tasks[slot], self.control.ai[slot]);
+    /// Starts a task, but lets the unit go on with a walk, a fight or a piece of work that the task
+    /// also asks for. So giving an order again changes nothing.
+    fn carry_on_with(&mut self, slot: usize, task: Task) {
+        let (old, before, wake) =
+            (self.control.tasks[slot], self.control.ai[slot], self.control.wakes[slot]);
         self.begin(slot, task);
         if self.field.setup.is_v1() {
             return;
         }
         let (units, new) = (self.field.units, self.control.tasks[slot]);
-        let is_enemy = |foe: usize| {
+        let (stats, here) = (units.stats(slot), units.positions[slot]);
+        let is_repeat = (old.kind, old.target, old.detail) == (new.kind, new.target, new.detail)
+            && (new.target != UnitId::NONE || old.to.is_within(REPEAT_RANGE, new.to));
+        let would_pick = |foe: usize| {
+            let reach = if new.kind == TaskKind::Hold { stats.range } else { stats.acquire };
             ![units.identity(slot).team, PASSIVE_TEAM].contains(&units.identity(foe).team)
+                && (before.mode == AiMode::WindingUp || units.shape(foe).gap(here, stats) <= reach)
         };
-        let is_striking = !self.control.bodies[slot].stance().is_moving()
-            && self.field.find_seen(slot, before.foe).is_some_and(is_enemy);
-        let is_same_work = before.mode == AiMode::Working
-            && (old.kind, old.target) == (new.kind, new.target)
-            && (old.kind != TaskKind::Chop || old.to == new.to);
-        let Control { ai, tasks, chases, .. } = self.control;
-        if is_striking && new.kind != TaskKind::Idle && new.kind.picks_targets(units.stats(slot)) {
-            let ai = ai.edit(slot);
-            ai.start_chase(before.foe, units.positions[slot], tasks.edit(slot), chases.edit(slot));
-            (ai.mode, ai.until) = (before.mode, before.until);
-        } else if is_same_work && ai[slot].mode == AiMode::Ready {
+        let keeps_foe = new.kind != TaskKind::Idle
+            && new.kind.picks_targets(stats)
+            && self.field.find_seen(slot, before.foe).is_some_and(would_pick);
+        let is_same_work = is_repeat
+            && before.mode == AiMode::Working
+            && (new.kind != TaskKind::Chop || old.to == new.to);
+        // A route that falls short of its goal is planned again, so that the goal is remembered.
+        let reaches_goal = new.kind == TaskKind::Attack
+            || new.kind.is_march()
+                && (old.in_formation || old.place.is_within(REPEAT_RANGE, old.to));
+        if is_repeat && reaches_goal {
+            *self.control.ai.edit(slot) = before;
+            self.control.wake(slot, wake);
+        } else if keeps_foe {
+            *self.control.ai.edit(slot) =
+                AiState { left_post: true, committed: before.is_on_route(), ..before };
+            self.control.chases.edit(slot).origin = here;
+        } else if is_same_work && self.control.ai[slot].mode == AiMode::Ready {
             self.control.work_until(slot, before.until);
         }
     }
@@ -65,6 +84,9 @@ impl Tasks<'_> {
         if self.control.goal(slot).is_some_and(|it| it.barrier == Barrier::Wall && it.is_stale) {
             return self.resume(slot);
         }
+        if self.control.goal(slot).is_none() || self.control.tasks[slot].queued {
+            self.control.holdups.put(slot, Holdup { focus_range: 0, ..self.control.holdups[slot] });
+        }
         let idle = Task::at(TaskKind::Idle, self.field.units.positions[slot]);
         let next = self.control.pop_task(slot).inspect(|_| self.control.forget_goal(slot));
         self.begin(slot, next.unwrap_or(idle));
@@ -72,8 +94,11 @@ impl Tasks<'_> {
 
     /// Lets a unit go on with the order that it remembers.
     pub fn resume(&mut self, slot: usize) {
-        if let Some(&Goal { task, .. }) = self.control.goal(slot) {
+        if let Some(&Goal { task, barrier, .. }) = self.control.goal(slot) {
             self.control.forget_goal(slot);
+            if barrier == Barrier::Wall {
+                self.control.leave_wall(self.field.units, slot, task.to);
+            }
             self.carry_on_with(slot, Task { place: task.to, in_formation: false, ..task });
         }
     }

@@ -22,6 +22,7 @@ pub use abilities::{
 };
 pub use changes::{Changes, Stat};
 pub use names::{AbilityType, Custom, ItemType, Mention, ResearchType, Roll, Roster, UnitType};
+pub(crate) use stats::BUILDING_RANK;
 pub(crate) use stats::Bonus;
 pub use stats::Stats;
 use tables::Tables;

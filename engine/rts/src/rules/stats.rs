@@ -8,6 +8,9 @@ use super::limits::{MAX_AMOUNT, MAX_RANGE, MAX_SIGHT};
 use super::units::{Layer, UnitRules};
 use crate::time::{TICK_RATE, ticks};
 
+/// The [target rank](Stats::target_rank) of a building that does not fight.
+pub(crate) const BUILDING_RANK: u8 = 2;
+
 /// The sum of all changes to a unit, in 1/65,536. Percentages add up, and apply last.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bonus {
@@ -121,7 +124,7 @@ impl Stats {
             size: Body::size_for(unit.radius),
             flies: unit.flies,
             layer: if unit.invulnerable { 0 } else { 1 << layer as u8 },
-            target_rank: 1 + u8::from(unit.is_building()),
+            target_rank: if unit.is_building() { BUILDING_RANK } else { 1 },
             ..Self::default()
         };
         if let Some(attack) = &unit.attack {

@@ -9,6 +9,8 @@ use crate::time::SECOND;
 
 /// How long a unit that could not reach a foe ignores enemies that are out of range.
 const UNREACHABLE_TICKS: u32 = 3 * SECOND;
+/// A chase that starts within this long of the last one counts as the same fight.
+const LATELY: u32 = 5 * SECOND;
 
 record! {
     /// How a unit is getting to its goal.
@@ -92,7 +94,8 @@ record! {
 record! {
     /// The places that a unit keeps in mind while it fights.
     pub(crate) struct Chase {
-        /// Where a marching unit left its way. An idle unit's post is in its task instead.
+        /// Where a marching unit left its way. For an idle unit, whose post is in its task, it is where
+        /// the friend stands whom it helps.
         pub origin: Pos,
         /// Where it last saw the target of its order, or where an attack came from.
         pub last_seen: Pos,
@@ -101,15 +104,19 @@ record! {
 
 impl Chase {
     /// Whether a unit with this task can walk to each of these points and stay within `leash` of its
-    /// post, or of the way that it was marching.
+    /// post, of the friend whom it helps, or of the way that it was marching.
     #[inline]
     pub fn keeps_leash(&self, task: &Task, leash: Fx, points: &[Pos]) -> bool {
+        let is_beside_way = |point: Pos| point.is_within(leash, self.nearest_on_way(task, point));
+        points.iter().all(|&point| point.is_within(leash, self.origin) || is_beside_way(point))
+    }
+
+    /// The nearest point to `point` on the line from where a unit left its way to its place. For an
+    /// idle unit that is its post.
+    fn nearest_on_way(&self, task: &Task, point: Pos) -> Pos {
         let start = if task.kind == TaskKind::Idle { task.place } else { self.origin };
-        let is_beside_way = |point: Pos| {
-            let along = (point - start).dot((task.place - start).with_length(Fx::ONE));
-            point.is_within(leash, start.towards(task.place, along.max(Fx::ZERO)))
-        };
-        points.iter().all(|&point| point.is_within(leash, start) || is_beside_way(point))
+        let along = (point - start).dot((task.place - start).with_length(Fx::ONE));
+        start.towards(task.place, along.max(Fx::ZERO))
     }
 }
 
@@ -127,8 +134,14 @@ record! {
         /// How many of those in a row have found it there. Unlike `stalled`, a new route does not
         /// reset this.
         pub stuck: u8,
-        /// How often it has come to rest before blockers under its present order.
+        /// How often it has come to rest before blockers, or gone back to its post after being pushed
+        /// off it, since its last order.
         pub waits: u8,
+        /// Once a wall has held it up, it attacks only the harmless buildings that are within
+        /// `focus_range` cells of this place: first the breach, and then its goal.
+        pub focus: Pos,
+        /// It is 0 for a unit that has met no wall.
+        pub focus_range: u8,
     }
 }
 
@@ -160,10 +173,11 @@ impl AiState {
     /// Takes on a foe from the place `here`, and notes that place if it is where the leash starts.
     #[inline]
     pub fn start_chase(&mut self, foe: UnitId, here: Pos, task: &mut Task, chase: &mut Chase) {
-        match task.kind {
-            _ if self.left_post => {}
-            TaskKind::Idle => task.move_goal(here),
-            _ => chase.origin = here,
+        if !self.left_post {
+            chase.origin = here;
+            if task.kind == TaskKind::Idle {
+                task.move_goal(here);
+            }
         }
         self.disengage();
         (self.foe, self.left_post, self.squeezing) = (foe, true, 0);
@@ -183,6 +197,12 @@ impl AiState {
     pub fn give_up_chase(&mut self, tick: u32) {
         self.disengage();
         (self.mode, self.until) = (AiMode::FoeUnreachable, tick + UNREACHABLE_TICKS);
+    }
+
+    /// Whether it has left its post or its way to fight, and has not long been done.
+    #[inline]
+    pub fn has_fought_lately(&self, tick: u32) -> bool {
+        self.left_post && (self.has_foe() || tick < self.until.saturating_add(LATELY))
     }
 
     /// Whether it has given up a chase so lately that it starts no other.

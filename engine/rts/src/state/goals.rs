@@ -1,10 +1,14 @@
 //! The orders that units could not finish, and go on with when the way opens.
 
 use serde::{Deserialize, Serialize};
-use tercio_core::Pos;
+use tercio_core::{Fx, Pos};
 
 use super::{Control, Task, Units};
+use crate::rules::BUILDING_RANK;
 use crate::setup::MatchSetup;
+
+/// Attackers that have broken through a wall go for the buildings within this many cells of their goal.
+const GOAL_FOCUS: u8 = 4;
 
 /// An order for which a unit has settled for less. Any new order replaces it.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -45,6 +49,20 @@ impl Control {
 
     pub fn forget_goal(&mut self, slot: usize) {
         self.goals.remove(slot as u32);
+    }
+
+    /// Makes a unit leave the rest of a wall that now has a hole, and go for the buildings at its goal.
+    pub fn leave_wall(&mut self, units: &Units, slot: usize, goal: Pos) {
+        let holdup = self.holdups.edit(slot);
+        (holdup.focus, holdup.focus_range) = (goal, GOAL_FOCUS);
+        let is_wall = |foe: usize| {
+            units.stats(foe).target_rank == BUILDING_RANK
+                && !units.shape(foe).is_within(Fx::from_int(GOAL_FOCUS.into()), goal)
+        };
+        if units.find(self.ai[slot].foe).is_some_and(is_wall) {
+            self.ai.edit(slot).disengage();
+            self.wake(slot, 0);
+        }
     }
 
     /// Marks the goals of the teams with these bits as stale.

@@ -13,6 +13,7 @@ mod goals;
 mod hooks;
 mod motion;
 pub(crate) mod planning;
+mod posts;
 mod production;
 mod squads;
 mod statuses;
@@ -115,7 +116,8 @@ pub(crate) fn step(
     Goals { tasks: Tasks { field, control, events }, routes, index, search, overlay }.run();
     targeting::run(&field, index, control);
     after(Phase::Targeting);
-    squads::run(field, routes, control, index, list);
+    squads::run(&mut Tasks { field, control, events }, routes, index, list);
+    posts::run(field, index, control);
     thinking::run(&field, routes, salt, control, actions);
     after(Phase::Thinking);
 

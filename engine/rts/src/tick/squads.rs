@@ -5,7 +5,7 @@ use tercio_core::Fx;
 
 use super::traffic::Way;
 use crate::derived::UnitIndex;
-use crate::mechanics::Battlefield;
+use crate::mechanics::{Battlefield, Tasks};
 use crate::state::{Control, Routes, Task, TaskKind};
 use crate::time::THINK_INTERVAL;
 
@@ -13,14 +13,16 @@ use crate::time::THINK_INTERVAL;
 const TRAIL: Fx = Fx::from_int(2);
 /// An unarmed unit stops this far from a member of its squad who fights.
 const STANDOFF: Fx = Fx::from_int(5);
+/// An unarmed unit that has lost its escort stops when an enemy is this near.
+const DANGER_RANGE: Fx = Fx::from_int(14);
 
 pub(super) fn run(
-    field: Battlefield<'_>,
+    tasks: &mut Tasks<'_>,
     routes: &Routes,
-    control: &mut Control,
     index: &mut UnitIndex,
     members: &mut Vec<usize>,
 ) {
+    let (field, control) = (tasks.field, &*tasks.control);
     if !field.tick.is_multiple_of(THINK_INTERVAL) {
         return;
     }
@@ -29,14 +31,35 @@ pub(super) fn run(
     members.clear();
     members.extend((0..control.squads.len()).filter(is_marching));
     members.sort_unstable_by_key(|&slot| (control.squads[slot], slot));
-    let mut rest = &members[..];
-    while let Some(&first) = rest.first() {
-        let count =
-            rest.iter().take_while(|&&it| control.squads[it] == control.squads[first]).count();
-        let squad;
-        (squad, rest) = rest.split_at(count);
-        keep_pace(field, control, squad);
-        hold_back_unarmed(field, routes, control, index, squad);
+    let squads = members.chunk_by(|&a, &b| control.squads[a] == control.squads[b]);
+    for squad in squads.collect::<Vec<_>>() {
+        keep_pace(field, tasks.control, squad);
+        hold_back_unarmed(field, routes, tasks.control, index, squad);
+        stop_if_defenceless(tasks, index, squad);
+    }
+}
+
+/// Ends the attack-move of a squad that has no armed member left, when it meets an enemy that fights.
+fn stop_if_defenceless(tasks: &mut Tasks<'_>, index: &mut UnitIndex, squad: &[usize]) {
+    let (field, units) = (tasks.field, tasks.field.units);
+    if squad.iter().any(|&slot| units.stats(slot).target_layers != 0) {
+        return;
+    }
+    for &slot in squad {
+        let is_danger = |other: usize| {
+            units.identity(other).team != units.identity(slot).team
+                && units.stats(other).automatic
+                && units.stats(other).can_hit(units.stats(slot))
+                && field.unit_sees(slot, other)
+        };
+        if tasks.control.tasks[slot].kind == TaskKind::AttackMove
+            && index
+                .of(&field.setup.map, units)
+                .within(units.positions[slot], DANGER_RANGE)
+                .any(is_danger)
+        {
+            tasks.assign(slot, Task::at(TaskKind::Idle, units.positions[slot]), false);
+        }
     }
 }
 

@@ -6,7 +6,10 @@ use tercio_nav::{Cell, Rect};
 use crate::derived::UnitIndex;
 use crate::ids::CREEP_TEAM;
 use crate::setup::MatchSetup;
-use crate::state::{Control, Routes, Terrain, Units, Viewpoint, Vision};
+use crate::state::{Control, Routes, TaskKind, Terrain, Units, Viewpoint, Vision};
+
+/// Attackers this near to a new hole in a wall go through it.
+const HOLE_RANGE: Fx = Fx::from_int(24);
 
 /// What the phase reads and writes.
 pub(super) struct Survey<'a> {
@@ -26,12 +29,38 @@ impl Survey<'_> {
         while let Some(cells) = self.terrain.known.pop_changed() {
             let buildings = self.buildings_on(cells);
             for team in 0..self.terrain.known.teams() {
-                teams_with_openings |= u32::from(self.redraw(team, cells, &buildings)) << team;
+                if self.redraw(team, cells, &buildings) {
+                    teams_with_openings |= 1 << team;
+                    self.lead_through_hole(team, cells);
+                }
             }
             teams_with_openings |= u32::from(self.terrain.ground().is_free(cells)) << CREEP_TEAM;
         }
         if teams_with_openings != 0 {
             self.control.mark_goals_stale(self.units, teams_with_openings);
+        }
+    }
+
+    /// If these cells were part of a wall of enemy buildings, lets the team's attack-moves leave the rest
+    /// of it. They would otherwise go from each part of it to the next.
+    fn lead_through_hole(&mut self, team: u8, cells: Rect) {
+        let Self { setup, units, control, index, .. } = self;
+        let nearby = index.of(&setup.map, units);
+        let is_next_to_hole = |slot: usize| {
+            units.identity(slot).team != team
+                && units.teams_knowing(slot) >> team & 1 != 0
+                && !units.footprint(&setup.rules, slot).intersection(cells.grown(1)).is_empty()
+        };
+        if nearby.within(cells.centre(), Fx::from_int(cells.width + 1)).any(is_next_to_hole) {
+            for slot in nearby
+                .within(cells.centre(), HOLE_RANGE)
+                .filter(|&it| units.identity(it).team == team)
+            {
+                let task = control.tasks[slot];
+                if task.kind == TaskKind::AttackMove && control.goal(slot).is_none() {
+                    control.leave_wall(units, slot, task.to);
+                }
+            }
         }
     }
 

@@ -12,28 +12,29 @@ use super::combat;
 use crate::derived::{Nearby, TargetQuery, UnitIndex};
 use crate::ids::{PASSIVE_TEAM, UnitId};
 use crate::mechanics::{Battlefield, OnFoot};
+use crate::rules::BUILDING_RANK;
 use crate::space::Shape;
-use crate::state::{AiMode, AiState, Chase, Control, Task, TaskKind, Units};
+use crate::state::{AiMode, AiState, Chase, Control, Holdup, Task, TaskKind, Units};
 use crate::store::BlockMut;
 use crate::v1;
 
 /// Ticks between searches.
 pub(crate) const PERIOD: u32 = 4;
-/// The target rank of a building that does not fight.
-const BUILDING_RANK: u8 = 2;
 
 pub(super) fn run(field: &Battlefield<'_>, index: &mut UnitIndex, control: &mut Control) {
     if !field.tick.is_multiple_of(PERIOD) {
         return;
     }
     let nearby = index.of(&field.setup.map, field.units);
-    let Control { tasks, ai, wakes, chases, .. } = control;
+    let Control { tasks, ai, wakes, chases, holdups, .. } = control;
+    let holdups = &holdups[..];
     let columns =
         tasks.blocks_mut().zip(ai.blocks_mut()).zip(wakes.blocks_mut().zip(chases.blocks_mut()));
     field.setup.workers.for_each(
         columns.enumerate(),
         |(number, ((tasks, ai), (wakes, chases)))| {
-            Block { first: number * BLOCK, tasks, ai, wakes, chases }.pick_targets(field, nearby);
+            Block { first: number * BLOCK, tasks, ai, wakes, chases }
+                .pick_targets(field, nearby, holdups);
         },
     );
 }
@@ -49,7 +50,7 @@ struct Block<'a> {
 }
 
 impl Block<'_> {
-    fn pick_targets(mut self, field: &Battlefield<'_>, nearby: Nearby<'_>) {
+    fn pick_targets(mut self, field: &Battlefield<'_>, nearby: Nearby<'_>, holdups: &[Holdup]) {
         let (units, first) = (field.units, self.first);
         let rows = units.identities()[first..].iter().zip(&units.positions[first..]);
         for (index, (identity, &position)) in rows.take(self.tasks.len()).enumerate() {
@@ -62,14 +63,15 @@ impl Block<'_> {
             {
                 continue;
             }
-            let Some(query) = query_for(field, slot, enemies, self.tasks[index].kind, ai) else {
+            let task = &self.tasks[index];
+            let Some(query) = query_for(field, slot, enemies, task.kind, ai) else {
                 continue;
             };
             let target = match field.setup.is_v1() {
                 true => nearby.best_target(field.setup.workers.level(), &query, |it| {
                     field.unit_sees(slot, it)
                 }),
-                false => choose_target(field, nearby, slot, &query, ai),
+                false => choose_target(field, nearby, slot, &query, ai, &holdups[slot]),
             };
             if let Some(foe) = target.map(|slot| units.id(slot)).filter(|&foe| foe != ai.foe) {
                 self.engage(field, index, foe);
@@ -131,11 +133,19 @@ fn choose_target(
     slot: usize,
     query: &TargetQuery,
     ai: &AiState,
+    holdup: &Holdup,
 ) -> Option<usize> {
     let (units, here, ground) = (field.units, query.from, field.ground_of(slot));
     let (stats, has_passed_over) = (units.stats(slot), Cell::new(false));
+    let is_distraction = |target: usize| {
+        units.stats(target).target_rank == BUILDING_RANK
+            && holdup.focus_range > 0
+            && !units.shape(target).is_within(Fx::from_int(holdup.focus_range.into()), holdup.focus)
+    };
     let is_fair_game = |target| {
-        !combat::is_overkill(units, field.tick, slot, target) && field.is_in_sight(slot, target)
+        !combat::is_overkill(units, field.tick, slot, target)
+            && field.is_in_sight(slot, target)
+            && !is_distraction(target)
     };
     let is_in_range = |target| units.shape(target).gap(here, stats) <= stats.range;
     let is_at_hand = |target| {

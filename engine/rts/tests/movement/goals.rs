@@ -45,6 +45,19 @@ fn attackers_break_through_one_wall_after_another_to_an_ordered_target() {
 }
 
 #[test]
+fn attackers_open_one_hole_in_a_long_wall_and_go_on() {
+    for (name, count) in [("pikeman", 12), ("archer", 12), ("cannon", 3)] {
+        for mut field in Field::each(&Map::open(80, 48), "").step_by(2) {
+            let (farms, army) = (wall(&mut field, 1, 0..48), field.spawn(0, name, count, 10, 24));
+            field.attack_move(&army, 70, 24);
+            field.arrive(&army, (70, 24), 5.0, 70);
+            let razed = farms.iter().filter(|&&id| !field.is_alive(id)).count();
+            assert!(razed <= 4, "{name}: {razed}");
+        }
+    }
+}
+
+#[test]
 fn attackers_break_in_where_the_wall_is_weak() {
     for mut field in
         Field::each(&pass(36, 4, 20, 4).with_tiles(Rect::new(36, 30, 4, 2), Tile::Ground), "")

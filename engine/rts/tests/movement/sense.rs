@@ -45,6 +45,72 @@ fn idle_guards_help_a_friend_or_a_building_that_is_attacked() {
 }
 
 #[test]
+fn guards_behind_a_building_reach_the_one_that_shells_it() {
+    for (guard, gun, x) in [("pikeman", "cannon", 47), ("knight", "archer", 40)] {
+        for mut field in open("") {
+            field.spawn(0, "hall", 1, 30, 20);
+            field.spawn(0, guard, 3, 21, 20);
+            let gun = field.post(1, gun, 1, x, 20)[0];
+            field.until(20, |field| !field.is_alive(gun));
+        }
+    }
+}
+
+#[test]
+fn a_unit_that_flees_minds_other_enemies_and_runs_to_its_friends() {
+    for mut field in open("") {
+        let victim = field.spawn(0, "chaplain", 1, 38, 24);
+        [28, 50].into_iter().for_each(|x| _ = field.spawn(1, "tower", 1, x, 24));
+        field.settle(&victim, 10);
+    }
+    for mut field in open("") {
+        let (victim, _) =
+            (field.spawn(0, "chaplain", 1, 40, 20)[0], field.spawn(0, "pikeman", 5, 38, 36));
+        let hunter = field.spawn(1, "militia", 1, 44, 18)[0];
+        field.until(20, |field| !field.is_alive(hunter));
+        assert!(field.is_alive(victim));
+    }
+}
+
+#[test]
+fn unarmed_units_stop_when_their_escort_has_died() {
+    for mut field in open("[unit.tower.attack]\nrange = 4\nacquire = 4") {
+        let (escort, healers) =
+            (field.spawn(0, "pikeman", 2, 12, 24), field.spawn(0, "chaplain", 2, 9, 24));
+        field.spawn(1, "tower", 1, 50, 24);
+        field.attack_move(&[&escort[..], &healers[..]].concat(), 72, 24);
+        field.run(3);
+        field.kill(&escort);
+        field.settle(&healers, 15);
+        assert!(healers.iter().all(|&id| field.place(id).0 < 44.0 && !field.is_hurt(id)));
+    }
+}
+
+#[test]
+fn giving_the_same_order_again_does_not_keep_a_crowd_from_surrounding_its_target() {
+    for is_ordered in [false, true] {
+        let attacks = [1000, 20, 4].map(|period| {
+            let mut field = open("[unit.hall]\nhealth = 1000000").next().unwrap();
+            let (hall, army) =
+                (field.spawn(1, "hall", 1, 34, 20)[0], field.spawn(0, "pikeman", 14, 22, 20));
+            count_attacks(&mut field, 20, |field| {
+                if field.scene.ticks() % period == 0 {
+                    field.order(
+                        &army,
+                        if is_ordered {
+                            Order::Attack(hall)
+                        } else {
+                            Order::AttackMove(field.at(34, 20))
+                        },
+                    );
+                }
+            })
+        });
+        assert!(attacks.iter().all(|&it| it * 10 >= attacks[0] * 9), "{attacks:?}");
+    }
+}
+
+#[test]
 fn soldiers_leave_a_building_for_whatever_is_killing_them() {
     for (foe, x) in [("tower", 41), ("cannon", 44), ("archer", 38)] {
         for mut field in open("[unit.cannon.attack]\nfriendly_fire = false") {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use tercio_core::SeatId;
 use tercio_nav::Rect;
 use tercio_rts::{Map, Order, Tile, UnitId};
 
@@ -45,6 +46,22 @@ fn units_of_any_size_and_mix_get_through_a_gap_that_they_fit() {
 }
 
 #[test]
+fn a_unit_whose_line_only_just_clears_a_corner_gets_round_it() {
+    for mut field in
+        Field::each(&Map::open(80, 48).with_tiles(Rect::new(10, 9, 17, 2), Tile::Tree), "")
+    {
+        let (kind, corner) = (field.kind("cannon"), field.at(27, 8));
+        let (start, goal) = (
+            corner + (field.at(30, 8) - corner) / 8,
+            field.at(6, 8) + (field.at(6, 7) - field.at(6, 8)) / 16,
+        );
+        let cannon = field.arrange(|world| world.spawn(SeatId(0), kind, start)).unwrap();
+        field.order(&[cannon], Order::Move(goal));
+        field.arrive(&[cannon], (6, 8), 1.0, 14);
+    }
+}
+
+#[test]
 fn large_units_pass_each_other_in_a_corridor_of_their_own_width() {
     for (west, east) in [("cannon", "cannon"), ("knight", "pikeman"), ("cannon", "knight")] {
         for mut field in Field::each(&pass(34, 10, 22, 2), "") {
@@ -54,6 +71,17 @@ fn large_units_pass_each_other_in_a_corridor_of_their_own_width() {
             field.arrive(&groups[0], (60, 24), 6.0, 60);
             field.arrive(&groups[1], (18, 24), 6.0, 20);
         }
+    }
+}
+
+#[test]
+fn an_idle_friend_that_a_crowd_carries_through_a_pass_goes_back() {
+    for mut field in Field::each(&pass(28, 20, 24, 1), "") {
+        let (idler, army) =
+            (field.spawn(0, "archer", 1, 30, 24), field.spawn(0, "pikeman", 20, 16, 24));
+        field.send(&army, 66, 24);
+        field.arrive(&army, (66, 24), 6.0, 60);
+        field.arrive(&idler, (30, 24), 6.0, 15);
     }
 }
 

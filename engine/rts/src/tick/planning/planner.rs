@@ -126,6 +126,9 @@ impl Planner<'_, '_> {
         let goal = Goal { task, nearest: breach.unwrap_or(nearest), barrier, is_stale: false };
         self.tasks.control.remember_goal(slot, goal);
         if let Some(wall) = breach {
+            let (stats, holdup) = (field.units.stats(slot), self.tasks.control.holdups.edit(slot));
+            // Shooters can all aim at one building, but those who fight by hand need its neighbours too.
+            (holdup.focus, holdup.focus_range) = (wall, stats.size + u8::from(stats.melee));
             let Task { pace, spread, .. } = task;
             self.tasks.begin(slot, Task { pace, spread, ..Task::at(TaskKind::AttackMove, wall) });
         }

@@ -23,7 +23,7 @@ pub(super) fn fight(actor: &mut Actor<'_>) -> bool {
         return v1::combat::fight(actor);
     }
     let keeps_fighting = pursue(actor);
-    if !keeps_fighting {
+    if !actor.ai.has_foe() {
         actor.ai.until = actor.ai.until.max(actor.field.tick);
     }
     keeps_fighting

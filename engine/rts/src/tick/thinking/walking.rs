@@ -34,8 +34,6 @@ const MAX_VEER: u8 = 4;
 const MELEE_RANGE: Fx = Fx::from_int(6);
 /// For how many decisions a walker that was held up squeezes past friends.
 const SQUEEZE_DECISIONS: u8 = 12;
-/// A unit that marches along a route keeps the start of its leash for this long after a chase.
-const LEASH_TICKS: u32 = 5 * SECOND;
 /// Friends hold a walker up for long only if there is a wall within this many cells.
 const QUEUE_RANGE: i32 = 16;
 /// A walker has passed a turn of a way round other units when it is this near to it.
@@ -87,8 +85,7 @@ pub(super) fn march(actor: &mut Actor<'_>) -> Progress {
     };
     let progress = travel(actor, &destination);
     // The straight line from where it last fought says nothing of a way that has bent since.
-    let has_moved_on =
-        actor.ai.is_on_route() && actor.field.tick >= actor.ai.until.saturating_add(LEASH_TICKS);
+    let has_moved_on = actor.ai.is_on_route() && !actor.ai.has_fought_lately(actor.field.tick);
     actor.ai.left_post &= task.kind == TaskKind::Idle || !has_moved_on;
     if actor.ai.path == PathState::Waiting && distance <= Fx::HALF {
         // Only the tip of a corner is in the way.
@@ -449,7 +446,9 @@ fn veer(actor: &mut Actor<'_>, way: Offset, length: Fx, left: Fx) -> Offset {
         ai.has_foe() && left <= MELEE_RANGE && contacts.walking_friend() && ai.veer < MAX_VEER - 1;
     // A wall and a resting friend can balance a walker exactly. Any turn upsets that.
     let wedged = contacts.resting_friend() && ai.stalled > 2 * SECOND as u16 && ai.veer == 0;
-    if wedged {
+    // So can the corner of a wall alone, if the walker's line only just clears it.
+    let snagged = contacts == Contacts::default() && ai.stalled >= SECOND as u16 && ai.veer == 0;
+    if wedged || snagged && !actor.field.setup.is_v1() {
         (ai.veer, ai.veers_left) = (2, !ai.veers_left);
     } else if ai.stalled > 0 && (contacts.obstacle() || queueing) {
         // It sets off to a side that is free. With both free, neighbours split between them.

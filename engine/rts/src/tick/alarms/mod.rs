@@ -1,21 +1,19 @@
 //! How units answer an attack: they strike back, their friends come to help, or they move away.
 
-use tercio_core::{Fx, Pos};
+mod fleeing;
+
+use tercio_core::Fx;
 
 use crate::derived::UnitIndex;
 use crate::ids::{CREEP_TEAM, PASSIVE_TEAM, UnitId};
-use crate::mechanics::{Battlefield, OnFoot, Tasks, precedence};
+use crate::mechanics::{Battlefield, Tasks};
 use crate::rules::Stats;
 use crate::space::Shape;
-use crate::state::{AiMode, Alarm, Attacker, Control, Players, SlotState, Task, TaskKind};
+use crate::state::{AiMode, Alarm, Attacker, Control, Players, SlotState, TaskKind};
 use crate::time::{NEVER, SECOND};
 
 /// Units within this distance of a friend who is attacked come to help.
 const HELP_RANGE: Fx = Fx::from_int(8);
-/// A unit that flees goes this far beyond the attacker's reach.
-const SAFETY_MARGIN: Fx = Fx::from_int(4);
-/// The longest walk to a refuge, in cells.
-const MAX_FLIGHT: i32 = 16;
 
 /// An attacker, as the team of its victim knows it.
 #[derive(Clone, Copy)]
@@ -67,17 +65,25 @@ pub(super) fn run(tasks: &mut Tasks<'_>, players: &Players, index: &mut UnitInde
             && stats.automatic
             && threat.shape.is_within(stats.acquire + stats.radius + Fx::ONE, here);
         let is_general = is_news && !would_see_for_itself;
+        let is_at_home = !tasks.control.ai[victim].left_post;
         let calls_friends = is_general || has_guards();
         retaliate(field, tasks.control, victim, threat);
         if !tasks.control.ai[victim].has_foe() && tasks.control.tasks[victim].kind == TaskKind::Idle
         {
-            flee(tasks, victim, threat);
+            let nearby = index.of(&field.setup.map, units);
+            fleeing::flee(tasks, nearby, victim, threat);
         }
         if calls_friends {
             let near = index.of(&field.setup.map, units).within(here, HELP_RANGE + stats.radius);
             for friend in near.filter(|&other| units.identity(other).team == team) {
-                if is_general || tasks.control.wakes[friend] == NEVER {
-                    retaliate(field, tasks.control, friend, threat);
+                let is_called = is_general || tasks.control.wakes[friend] == NEVER;
+                // A guard's leash also runs from its friend, unless that one has been lured away itself.
+                if is_called
+                    && retaliate(field, tasks.control, friend, threat)
+                    && tasks.control.tasks[friend].kind == TaskKind::Idle
+                    && is_at_home
+                {
+                    tasks.control.chases.edit(friend).origin = here;
                 }
             }
         }
@@ -94,7 +100,13 @@ fn idle_teams(field: Battlefield<'_>, control: &Control) -> u32 {
 }
 
 /// Makes a unit go for an attacker, if it picks its own targets and has none that can fight.
-fn retaliate(field: Battlefield<'_>, control: &mut Control, slot: usize, threat: Threat<'_>) {
+/// Returns whether it does.
+fn retaliate(
+    field: Battlefield<'_>,
+    control: &mut Control,
+    slot: usize,
+    threat: Threat<'_>,
+) -> bool {
     let (units, ai, kind) = (field.units, &control.ai[slot], control.tasks[slot].kind);
     let is_free = match units.find(ai.foe) {
         Some(_) if ai.mode == AiMode::Searching => false,
@@ -105,13 +117,14 @@ fn retaliate(field: Battlefield<'_>, control: &mut Control, slot: usize, threat:
         }
     };
     if !is_free || kind == TaskKind::Hold || !can_answer(field, slot, kind, threat) {
-        return;
+        return false;
     }
     let Control { ai, tasks, chases, .. } = control;
     let (ai, chase) = (ai.edit(slot), chases.edit(slot));
     ai.start_chase(threat.id, units.positions[slot], tasks.edit(slot), chase);
     (ai.committed, ai.mode, chase.last_seen) = (true, AiMode::Searching, threat.shape.centre);
     control.wake(slot, field.tick);
+    true
 }
 
 /// Whether a unit is willing and able to get within range of an attacker and harm it.
@@ -126,41 +139,4 @@ fn can_answer(field: Battlefield<'_>, slot: usize, task: TaskKind, threat: Threa
         && stats.pace > Fx::ZERO
         && stats.can_hit(threat.stats)
         && (stats.flies || is_in_reach())
-}
-
-/// Sends an idle unit out of an attacker's reach. A creep then goes back to its camp.
-fn flee(tasks: &mut Tasks<'_>, slot: usize, threat: Threat<'_>) {
-    let (field, post) = (tasks.field, tasks.control.tasks[slot].place);
-    let is_able = field.units.stats(slot).pace > Fx::ZERO && field.units.health(slot) > 0;
-    // Running from a worker that is faster would gain nothing, and would only lead it about.
-    let is_futile = threat.stats.melee
-        && !threat.stats.automatic
-        && threat.stats.pace > field.units.stats(slot).pace;
-    if !is_able || is_futile || tasks.control.ai[slot].mode == AiMode::Leashed {
-        return;
-    }
-    if let Some(refuge) = refuge(field, slot, threat) {
-        tasks.begin(slot, Task::at(TaskKind::Move, refuge));
-        if field.units.identity(slot).team == CREEP_TEAM {
-            tasks.control.push_task(slot, Task::at(TaskKind::AttackMove, post));
-        }
-    }
-}
-
-/// The nearest place on foot that is safe from an attacker, or else the safest. It is `None` for a
-/// unit that is cornered.
-fn refuge(field: Battlefield<'_>, slot: usize, threat: Threat<'_>) -> Option<Pos> {
-    let (units, here) = (field.units, field.units.positions[slot]);
-    let (threat, weapon) = (threat.shape.centre, threat.stats);
-    let safe = (weapon.radius + weapon.acquire).max(threat.distance(here)) + SAFETY_MARGIN;
-    let refuge = if units.stats(slot).flies {
-        field.setup.clamp_to_map(threat + (here - threat).with_length(safe))
-    } else {
-        let danger = |place: Pos| (safe - place.distance(threat)).max(Fx::ZERO);
-        let places = OnFoot::of(field, slot).flood(here, MAX_FLIGHT);
-        places
-            .min_by_key(|&(it, walk)| (danger(it), walk, precedence(&field.setup.map, here, it)))?
-            .0
-    };
-    (refuge.distance(threat) > here.distance(threat) + Fx::ONE).then_some(refuge)
 }
