@@ -95,9 +95,9 @@ impl<'a> Overlay<'a> {
         self.layer.clear_line(from - self.shift, to - self.shift)
     }
 
-    /// Replaces the contents of `out` with a route from `from` to `goal`, both included, and returns
-    /// the work done. It leaves `out` empty if either end is closed, or if the search finds no way of
-    /// about `longest` cells or fewer.
+    /// Replaces the contents of `out` with a route from `from` to `goal`, both included, and
+    /// returns the work done. It leaves `out` empty if either end is closed, or if the search finds
+    /// no way of about `longest` cells or fewer.
     ///
     /// The search starts from the goal, so it ends at once if that is shut in.
     pub fn route(

@@ -113,8 +113,8 @@ impl<'a> Battlefield<'a> {
         }
     }
 
-    /// Whether a unit sees or remembers another. A player's unit sees what its team sees, but creeps share
-    /// no sight.
+    /// Whether a unit sees or remembers another. A player's unit sees what its team sees, but
+    /// creeps share no sight.
     #[inline]
     pub fn unit_sees(&self, viewer: usize, target: usize) -> bool {
         match self.units.identity(viewer).team {

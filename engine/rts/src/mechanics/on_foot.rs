@@ -73,7 +73,8 @@ impl<'a> OnFoot<'a> {
         ends
     }
 
-    /// The place nearest to `goal` that a unit at `from` can reach, on its own side of a thin obstacle.
+    /// The place nearest to `goal` that a unit at `from` can reach, on its own side of a thin
+    /// obstacle.
     pub fn nearest_reachable(self, from: Pos, goal: Pos) -> Pos {
         self.ends(from, Shape::point(goal)).pop().unwrap_or(from)
     }
@@ -107,8 +108,8 @@ impl<'a> OnFoot<'a> {
         arrives.then(|| from.distance(first) + length_of(&points))
     }
 
-    /// The point `length` from `from` toward `to`: in a straight line unless a barrier lies between,
-    /// and otherwise along the way there.
+    /// The point `length` from `from` toward `to`: in a straight line unless a barrier lies
+    /// between, and otherwise along the way there.
     pub fn step_toward(self, from: Pos, to: Pos, length: Fx) -> Pos {
         let straight = from.towards(to, length);
         if self.distance(from, Shape::point(straight)).is_some_and(|walk| walk <= length * 2) {
@@ -140,7 +141,8 @@ impl<'a> OnFoot<'a> {
     }
 
     /// The places at which a unit can step out of a square, with the best first: the shortest walk
-    /// to `toward` of those that do not lead into a pocket. `rank` picks among the places of a side.
+    /// to `toward` of those that do not lead into a pocket. `rank` picks among the places of a
+    /// side.
     pub fn exits<R: Ord>(self, square: Shape, toward: Pos, rank: impl Fn(Pos) -> R) -> Vec<Pos> {
         // A corner alone is no exit, because two walls meet there.
         let is_corner = |it: &Pos| (it.x - square.centre.x).abs() == (it.y - square.centre.y).abs();

@@ -114,8 +114,8 @@ impl Orders<'_> {
             && units.status(slot).is_none_or(|status| !status.is_stunned(field.tick))
     }
 
-    /// Applies a player's fog to an order, and refuses one that names a unit out of sight. A building
-    /// that is remembered but gone is as good a target as one that stands.
+    /// Applies a player's fog to an order, and refuses one that names a unit out of sight. A
+    /// building that is remembered but gone is as good a target as one that stands.
     pub fn apply_fog(&self, owner: u8, order: Order) -> Result<Order, Refusal> {
         let (field, team) = (self.tasks.field, self.players[owner].team);
         let Some(id) = named_unit(order) else { return Ok(order) };

@@ -141,8 +141,9 @@ impl Tasks<'_> {
         if task.kind.is_stationary() && task.queued {
             return self.finish(slot);
         }
-        // The target of a task that has waited may be out of sight. Whether it still lives is not the
-        // team's to know, so the unit goes to where it was, unless that place is seen to be empty.
+        // The target of a task that has waited may be out of sight. Whether it still lives is not
+        // the team's to know, so the unit goes to where it was, unless that place is seen to be
+        // empty.
         if matches!(task.kind, TaskKind::Attack | TaskKind::Follow) {
             let (field, team) = (self.field, self.field.units.identity(slot).team);
             let is_place_seen =

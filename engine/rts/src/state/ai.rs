@@ -4,6 +4,7 @@ use tercio_core::{Fx, Pos};
 
 use super::{Task, TaskKind};
 use crate::ids::UnitId;
+use crate::setup::MatchSetup;
 use crate::store::record;
 use crate::time::SECOND;
 
@@ -44,7 +45,8 @@ record! {
         Leashed,
         /// It could not reach its foe, and ignores enemies that are out of range until `until`.
         FoeUnreachable,
-        /// In a match of release 0.1, its group has met a blockade, and it gives up its march when it next thinks.
+        /// In a match of release 0.1, its group has met a blockade, and it gives up its march when
+        /// it next thinks.
         Blocked,
         /// It walks to where an attack came from, and has not yet seen the attacker.
         Searching,
@@ -94,8 +96,8 @@ record! {
 record! {
     /// The places that a unit keeps in mind while it fights.
     pub(crate) struct Chase {
-        /// Where a marching unit left its way. For an idle unit, whose post is in its task, it is where
-        /// the friend stands whom it helps.
+        /// Where a marching unit left its way. For an idle unit, whose post is in its task, it is
+        /// where the friend stands whom it helps.
         pub origin: Pos,
         /// Where it last saw the target of its order, or where an attack came from.
         pub last_seen: Pos,
@@ -103,8 +105,12 @@ record! {
 }
 
 impl Chase {
-    /// Whether a unit with this task can walk to each of these points and stay within `leash` of its
-    /// post, of the friend whom it helps, or of the way that it was marching.
+    pub(super) fn is_valid(&self, setup: &MatchSetup) -> bool {
+        setup.is_on_map(self.origin) && setup.is_on_map(self.last_seen)
+    }
+
+    /// Whether a unit with this task can walk to each of these points and stay within `leash` of
+    /// its post, of the friend whom it helps, or of the way that it was marching.
     #[inline]
     pub fn keeps_leash(&self, task: &Task, leash: Fx, points: &[Pos]) -> bool {
         let is_beside_way = |point: Pos| point.is_within(leash, self.nearest_on_way(task, point));
@@ -134,8 +140,8 @@ record! {
         /// How many of those in a row have found it there. Unlike `stalled`, a new route does not
         /// reset this.
         pub stuck: u8,
-        /// How often it has come to rest before blockers, or gone back to its post after being pushed
-        /// off it, since its last order.
+        /// How often it has come to rest before blockers, or gone back to its post after being
+        /// pushed off it, since its last order.
         pub waits: u8,
         /// Once a wall has held it up, it attacks only the harmless buildings that are within
         /// `focus_range` cells of this place: first the breach, and then its goal.

@@ -1,6 +1,6 @@
 //! The per-unit columns. Each unit and building has a slot, and a row in every column.
 //!
-//! To give every unit a new field, add one entry to [`unit_columns!`] below. The entry makes the
+//! To give every unit a new field, add one entry to `unit_columns!` below. The entry makes the
 //! column, its field in [`Row`], its section of the hash and its check on restoring. A new unit
 //! starts with the type's default. The column adds nothing to the hash while it is all zeros.
 
@@ -162,7 +162,7 @@ unit_columns! {
             pub chases: Chase {
                 row: chase,
                 section: "chases",
-                check: |it, unit| [it.origin, it.last_seen].iter().all(|&at| unit.setup.is_on_map(at)),
+                check: |chase, unit| chase.is_valid(unit.setup),
             }
             pub holdups: Holdup {
                 row: holdup,

@@ -17,8 +17,9 @@ pub(crate) struct DiceStreams {
     loot: Dice,
     /// For an extension. The engine never rolls it.
     pub custom: Dice,
-    /// The match's seed, if each two owners have a stream for what the one does to the other. Then a
-    /// fight in the fog changes no other player's luck. Without it, all share `combat` and `loot`.
+    /// The match's seed, if each two owners have a stream for what the one does to the other. Then
+    /// a fight in the fog changes no other player's luck. Without it, all share `combat` and
+    /// `loot`.
     seed: Option<u64>,
     pairs: BTreeMap<(u8, u8), Dice>,
 }

@@ -7,7 +7,8 @@ use super::{Control, Task, Units};
 use crate::rules::BUILDING_RANK;
 use crate::setup::MatchSetup;
 
-/// Attackers that have broken through a wall go for the buildings within this many cells of their goal.
+/// Attackers that have broken through a wall go for the buildings within this many cells of their
+/// goal.
 const GOAL_FOCUS: u8 = 4;
 
 /// An order for which a unit has settled for less. Any new order replaces it.
@@ -51,7 +52,8 @@ impl Control {
         self.goals.remove(slot as u32);
     }
 
-    /// Makes a unit leave the rest of a wall that now has a hole, and go for the buildings at its goal.
+    /// Makes a unit leave the rest of a wall that now has a hole, and go for the buildings at its
+    /// goal.
     pub fn leave_wall(&mut self, units: &Units, slot: usize, goal: Pos) {
         let holdup = self.holdups.edit(slot);
         (holdup.focus, holdup.focus_range) = (goal, GOAL_FOCUS);

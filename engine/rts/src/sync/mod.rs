@@ -1,4 +1,4 @@
-//! The RTS under state sync. A seat is shown what its [`View`](crate::View) has, and its puppet
+//! The RTS under state sync. A seat is shown what its [`View`] has, and its puppet
 //! gives the same view again.
 
 mod entity;

@@ -51,7 +51,8 @@ pub(super) fn is_overkill(units: &Units, tick: u32, slot: usize, target: usize) 
     units.forecasts[target].is_fatal(units.identity(slot).team, tick) && !units.stats(slot).melee
 }
 
-/// Counts a shot in its target's forecast, if it is a ranged one that follows its target or is aimed at one that stands.
+/// Counts a shot in its target's forecast, if it is a ranged one that follows its target or is
+/// aimed at one that stands.
 pub(super) fn forecast(
     rules: &Rules,
     units: &mut Units,

@@ -71,7 +71,8 @@ pub(super) fn remove_all(
             refund_jobs(setup, players, owner, &building);
             let footprint = rules.unit(kind).footprint_at(position);
             terrain.unblock(routes, footprint);
-            // Other teams that know of the building and neither raze it nor see it fall go on remembering it.
+            // Other teams that know of the building and neither raze it nor see it fall go on
+            // remembering it.
             let witnesses = vision.teams_seeing(&setup.map, footprint) | 1 << identity.team;
             let killer = killer.and_then(|it| units.find(it)).filter(|_| !setup.is_v1());
             let witnesses = witnesses | killer.map_or(0, |it| 1 << units.identity(it).team);

@@ -112,7 +112,7 @@ impl Goals<'_> {
             Blockers::of(*field, control, nearby, slot).close(&mut overlay, routes, FAR, berth);
         let end = ground.nearest_reachable(size, here, task.to);
         Router { on_foot: OnFoot { ground, size }, overlay: &overlay, search, work }
-            .to_point(here, end, END_SLACK, u32::MAX)
+            .route_to_point(here, end, END_SLACK, u32::MAX)
             .is_some()
     }
 }

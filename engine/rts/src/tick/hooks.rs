@@ -67,9 +67,9 @@ fn run_command(
     Ok(())
 }
 
-/// Shows each death to the extension and pays for it, lets units answer the hits that they and their
-/// friends took, and then removes the dead. Nobody is removed before all are paid for, so that the
-/// extension can look at them. It may kill more meanwhile.
+/// Shows each death to the extension and pays for it, lets units answer the hits that they and
+/// their friends took, and then removes the dead. Nobody is removed before all are paid for, so
+/// that the extension can look at them. It may kill more meanwhile.
 pub(super) fn remove_dead(world: &mut World, extension: &mut impl Extension) {
     let mut next = 0;
     while let Some(&dying) = world.state.units.dying().get(next) {

@@ -111,7 +111,8 @@ pub(crate) fn step(
     } = state;
     let Scratch { events, actions, requests, list, crowd, search, overlay, .. } = scratch;
 
-    // Units decide. Each writes only its own row as it picks a target or thinks, so threads share those.
+    // Units decide. Each writes only its own row as it picks a target or thinks, so threads share
+    // those.
     let field = Battlefield { setup, tick, units, terrain, vision };
     Goals { tasks: Tasks { field, control, events }, routes, index, search, overlay }.run();
     targeting::run(&field, index, control);

@@ -39,7 +39,8 @@ pub(super) fn run(
     }
 }
 
-/// Ends the attack-move of a squad that has no armed member left, when it meets an enemy that fights.
+/// Ends the attack-move of a squad that has no armed member left, when it meets an enemy that
+/// fights.
 fn stop_if_defenceless(tasks: &mut Tasks<'_>, index: &mut UnitIndex, squad: &[usize]) {
     let (field, units) = (tasks.field, tasks.field.units);
     if squad.iter().any(|&slot| units.stats(slot).target_layers != 0) {

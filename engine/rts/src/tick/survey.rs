@@ -41,8 +41,8 @@ impl Survey<'_> {
         }
     }
 
-    /// If these cells were part of a wall of enemy buildings, lets the team's attack-moves leave the rest
-    /// of it. They would otherwise go from each part of it to the next.
+    /// If these cells were part of a wall of enemy buildings, lets the team's attack-moves leave
+    /// the rest of it. They would otherwise go from each part of it to the next.
     fn lead_through_hole(&mut self, team: u8, cells: Rect) {
         let Self { setup, units, control, index, .. } = self;
         let nearby = index.of(&setup.map, units);

@@ -93,8 +93,8 @@ impl Block<'_> {
     }
 }
 
-/// A unit keeps a living foe that it is striking, unless that foe cannot fight or is doomed. While it
-/// is still walking toward its foe, it looks for a better one at every other search.
+/// A unit keeps a living foe that it is striking, unless that foe cannot fight or is doomed. While
+/// it is still walking toward its foe, it looks for a better one at every other search.
 #[inline]
 fn wants_target(units: &Units, tick: u32, slot: usize, ai: &AiState) -> bool {
     if matches!(ai.mode, AiMode::Leashed | AiMode::WindingUp) {

@@ -56,8 +56,8 @@ pub(super) fn update(
 
 /// Units with the same sight in one small square of open ground share one sight source, which is
 /// that of the lowest slot. So a lone unit sees exactly as far as its sight, and an army costs a
-/// fraction of its number. Each unit also sees the cells next to it, because its source may be unable
-/// to look into a gap before which it stands.
+/// fraction of its number. Each unit also sees the cells next to it, because its source may be
+/// unable to look into a gap before which it stands.
 fn draw_sight(
     setup: &MatchSetup,
     units: &Units,

@@ -1,8 +1,8 @@
 //! What a match of release 0.1 does differently, so that its replay keeps its hashes.
 //!
-//! A new setup carries [`SWITCH`], and one without it plays by the code in this folder. Each piece is
-//! chosen at one line elsewhere, which asks [`is_v1`](crate::setup::MatchSetup::is_v1). Nothing here
-//! may change a result.
+//! A new setup carries [`SWITCH`], and one without it plays by the code in this folder. Each piece
+//! is chosen at one line elsewhere, which asks [`is_v1`](crate::setup::MatchSetup::is_v1). Nothing
+//! here may change a result.
 
 pub(crate) mod blockade;
 pub(crate) mod budget;

@@ -120,7 +120,8 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Whether a tree stands at a cell. One that is felled in the fog stands until its place is seen.
+    /// Whether a tree stands at a cell. One that is felled in the fog stands until its place is
+    /// seen.
     pub fn is_tree(&self, cell: Cell) -> bool {
         match self.perspective {
             Perspective::Blind => self.map().tile(cell.x, cell.y) == Tile::Tree,

@@ -24,8 +24,8 @@ pub fn pass(x: i32, thick: i32, y: i32, wide: i32) -> Map {
         .with_tiles(Rect::new(x, y, thick, wide), Tile::Ground)
 }
 
-/// Mirrors a rectangle on a map of this size along x and y, and swaps the axes, by the three bits of
-/// `symmetry`.
+/// Mirrors a rectangle on a map of this size along x and y, and swaps the axes, by the three bits
+/// of `symmetry`.
 fn turned(Rect { x, y, width, height }: Rect, size: (i32, i32), symmetry: u8) -> Rect {
     let x = if symmetry & 1 == 0 { x } else { size.0 - x - width };
     let y = if symmetry & 2 == 0 { y } else { size.1 - y - height };

@@ -23,8 +23,9 @@ fn known(field: &Field, own: &[UnitId]) -> String {
     format!("{units:?} {preview:?} {} {site:?}", view.is_tree(tree))
 }
 
-/// Plays a story with and without a secret, which `story` gets as its second argument. Seat 0 must know
-/// the same in both until it sees the cell (60, 24) or one near it. Returns the matches with the secret.
+/// Plays a story with and without a secret, which `story` gets as its second argument. Seat 0 must
+/// know the same in both until it sees the cell (60, 24) or one near it. Returns the matches with
+/// the secret.
 fn compare(
     map: &Map,
     story: impl Fn(&mut Field, bool) -> Vec<UnitId>,

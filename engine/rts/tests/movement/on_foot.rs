@@ -64,7 +64,8 @@ fn the_next_tree_is_the_nearest_on_foot() {
 
 #[test]
 fn a_unit_walks_to_the_side_of_a_building_that_it_can_reach_soonest() {
-    // The mine's west side is nearer in a straight line, but lies in a yard that opens to the south.
+    // The mine's west side is nearer in a straight line, but lies in a yard that opens to the
+    // south.
     let walls = [Rect::new(36, 18, 4, 1), Rect::new(36, 18, 1, 27), Rect::new(40, 22, 1, 23)];
     let map = walls.into_iter().fold(Map::open(80, 48), |map, it| map.with_tiles(it, Tile::Water));
     for mut field in Field::each(&map, "") {

@@ -1,4 +1,5 @@
-//! On any ground, every order whose goal can be reached ends there in good time, and then all rests.
+//! On any ground, every order whose goal can be reached ends there in good time, and then all
+//! rests.
 //!
 //! `TERCIO_SEEDS=100..5100` plays those seeds in place of the usual few dozen.
 
@@ -129,7 +130,8 @@ impl Story {
         (group, stops)
     }
 
-    /// The trip of a unit that can reach all its stops, among units that cover `crowd` square cells.
+    /// The trip of a unit that can reach all its stops, among units that cover `crowd` square
+    /// cells.
     fn trip(&self, unit: UnitId, stops: &[Pos], crowd: f64) -> Option<Trip> {
         let (view, goal) = (self.field.unit(unit), *stops.last()?);
         let open = Ground::new(&Map::open(SIDE, SIDE).grid(), 3);
@@ -153,8 +155,8 @@ impl Story {
             ground.layer(size).bounds().cells().filter_map(|it| walks.to(it)).collect();
         room.sort_unstable();
         let near = room[(crowd as usize * 2).min(room.len() - 1)] + 3;
-        // The slowest may set the pace, walls that nobody has seen may double the walk, and the whole
-        // crowd may be ahead in the queue for a gap.
+        // The slowest may set the pace, walls that nobody has seen may double the walk, and the
+        // whole crowd may be ahead in the queue for a gap.
         let seconds = 2.0 * f64::from(length) / 2.5 + crowd / 2.0 + 30.0;
         let razed = if view.rules().flies { &open } else { &self.razed };
         let walks = Distances::new(razed.layer(size), &[Cell::of(goal - shift)], SIDE * SIDE);

@@ -14,7 +14,8 @@ use crate::state::{AiMode, Task, TaskKind};
 const SAFETY_MARGIN: Fx = Fx::from_int(4);
 /// The longest walk to a refuge, in cells.
 const MAX_FLIGHT: i32 = 16;
-/// How far a unit that flees looks for other enemies and for friends, and how many enemies it minds.
+/// How far a unit that flees looks for other enemies and for friends, and how many enemies it
+/// minds.
 const LOOK_RANGE: Fx = Fx::from_int(28);
 const MAX_DANGERS: usize = 6;
 
@@ -38,7 +39,8 @@ pub(super) fn flee(tasks: &mut Tasks<'_>, nearby: Nearby<'_>, slot: usize, threa
     }
 }
 
-/// The place behind the nearest friend that could fight a pursuer, if the way there leads away from it.
+/// The place behind the nearest friend that could fight a pursuer, if the way there leads away from
+/// it.
 fn protector(
     field: Battlefield<'_>,
     nearby: Nearby<'_>,
@@ -66,8 +68,8 @@ fn protector(
     (stats.flies || field.ground_of(slot).connected(stats.size, here, behind)).then_some(behind)
 }
 
-/// The nearest place that is safe from the attacker and from the other enemies in sight, or else the
-/// safest. It is `None` for a unit that is cornered.
+/// The nearest place that is safe from the attacker and from the other enemies in sight, or else
+/// the safest. It is `None` for a unit that is cornered.
 fn safest(
     field: Battlefield<'_>,
     nearby: Nearby<'_>,

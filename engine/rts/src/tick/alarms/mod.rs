@@ -77,7 +77,8 @@ pub(super) fn run(tasks: &mut Tasks<'_>, players: &Players, index: &mut UnitInde
             let near = index.of(&field.setup.map, units).within(here, HELP_RANGE + stats.radius);
             for friend in near.filter(|&other| units.identity(other).team == team) {
                 let is_called = is_general || tasks.control.wakes[friend] == NEVER;
-                // A guard's leash also runs from its friend, unless that one has been lured away itself.
+                // A guard's leash also runs from its friend, unless that one has been lured away
+                // itself.
                 if is_called
                     && retaliate(field, tasks.control, friend, threat)
                     && tasks.control.tasks[friend].kind == TaskKind::Idle

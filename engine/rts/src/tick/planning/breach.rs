@@ -13,7 +13,8 @@ use crate::rules::UnitType;
 const HEALTH_PER_CELL: i32 = 25;
 /// The most cells that a search takes up.
 const MAX_CELLS: u32 = 60_000;
-/// Attackers that are further from their goal than this look for a breach from the nearest place to it.
+/// Attackers that are further from their goal than this look for a breach from the nearest place to
+/// it.
 const FAR: Fx = Fx::from_int(96);
 
 /// The answers of this tick, so that a group costs one search.

@@ -71,8 +71,8 @@ pub(super) fn run(
     within_budget(field, requests, |it| it.slot, serve);
 }
 
-/// Empties a list of requests, and has `serve` take as many as each owner's budget allows. It returns
-/// the work that one took.
+/// Empties a list of requests, and has `serve` take as many as each owner's budget allows. It
+/// returns the work that one took.
 pub(super) fn within_budget<T>(
     field: Battlefield<'_>,
     requests: &mut Vec<T>,

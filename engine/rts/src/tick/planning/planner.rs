@@ -76,7 +76,8 @@ impl Planner<'_, '_> {
         self.work
     }
 
-    /// Makes a marching unit remember its goal if its route, which ends at `end`, falls short of it.
+    /// Makes a marching unit remember its goal if its route, which ends at `end`, falls short of
+    /// it.
     fn note_shortfall(&mut self, slot: usize, end: Pos) {
         let (field, task) = (self.tasks.field, self.tasks.control.tasks[slot]);
         let (ground, size) = (field.ground_of(slot), field.units.stats(slot).size);
@@ -109,8 +110,8 @@ impl Planner<'_, '_> {
         }
     }
 
-    /// Keeps a task that the ground does not let a unit finish. An attacker that enemy buildings wall
-    /// out is sent to break in.
+    /// Keeps a task that the ground does not let a unit finish. An attacker that enemy buildings
+    /// wall out is sent to break in.
     fn remember(&mut self, slot: usize, task: Task, nearest: Pos) {
         let field = self.tasks.field;
         if field.setup.is_v1() || task.kind == TaskKind::Patrol {
@@ -127,7 +128,8 @@ impl Planner<'_, '_> {
         self.tasks.control.remember_goal(slot, goal);
         if let Some(wall) = breach {
             let (stats, holdup) = (field.units.stats(slot), self.tasks.control.holdups.edit(slot));
-            // Shooters can all aim at one building, but those who fight by hand need its neighbours too.
+            // Shooters can all aim at one building, but those who fight by hand need its neighbours
+            // too.
             (holdup.focus, holdup.focus_range) = (wall, stats.size + u8::from(stats.melee));
             let Task { pace, spread, .. } = task;
             self.tasks.begin(slot, Task { pace, spread, ..Task::at(TaskKind::AttackMove, wall) });

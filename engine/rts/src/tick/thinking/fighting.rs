@@ -166,8 +166,8 @@ pub(crate) fn can_chase(actor: &Actor<'_>) -> bool {
     actor.task.kind != TaskKind::Hold && (actor.stats.pace > Fx::ZERO || waits())
 }
 
-/// Walks toward a foe. An ordered attack is not given up for a crowd in the way, because a place will
-/// come free.
+/// Walks toward a foe. An ordered attack is not given up for a crowd in the way, because a place
+/// will come free.
 pub(crate) fn close_in(actor: &mut Actor<'_>, shape: Shape, reach: Fx, gap: Fx) -> bool {
     if walking::approach(actor, shape, reach, gap) == Progress::Stuck {
         if actor.task.kind != TaskKind::Attack {

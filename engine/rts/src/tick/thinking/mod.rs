@@ -6,6 +6,7 @@
 //! nothing here.
 
 mod actor;
+mod concerns;
 pub(crate) mod fighting;
 mod interacting;
 pub(crate) mod walking;

@@ -1,14 +1,14 @@
 //! How a unit gets to a goal: straight if it can, else along a route, and round those in its way.
 
 use tercio_core::{Angle, Fx, Offset, Pos};
-use tercio_nav::{Cell, Contacts, Rect};
+use tercio_nav::Contacts;
 
 use super::actor::Actor;
+use super::concerns;
 use crate::space::Shape;
 use crate::state::{PathState, TaskKind, length_of};
 use crate::tick::actions::ActionKind;
 use crate::tick::planning::RouteGoal;
-use crate::tick::targeting;
 use crate::tick::traffic::END_SLACK;
 use crate::time::{SECOND, THINK_INTERVAL};
 
@@ -34,8 +34,6 @@ const MAX_VEER: u8 = 4;
 const MELEE_RANGE: Fx = Fx::from_int(6);
 /// For how many decisions a walker that was held up squeezes past friends.
 const SQUEEZE_DECISIONS: u8 = 12;
-/// Friends hold a walker up for long only if there is a wall within this many cells.
-const QUEUE_RANGE: i32 = 16;
 /// A walker has passed a turn of a way round other units when it is this near to it.
 const PIN_TOLERANCE: Fx = Fx::ratio(3, 8);
 
@@ -162,49 +160,10 @@ fn travel(actor: &mut Actor<'_>, destination: &Destination) -> Progress {
     let progress = take_next_steps(actor, destination);
     let may_ask = progress == Progress::Going && actor.action.is_none() && !actor.stats.flies;
     if may_ask && !actor.field.setup.is_v1() {
-        actor.action = concern(actor, destination);
+        let Destination { shape, reach, .. } = *destination;
+        actor.action = concerns::of(actor, RouteGoal { shape, reach, rejoin: None });
     }
     progress
-}
-
-/// Whether a walker that sees too little has been stopped by what its team does not know of.
-#[inline]
-fn is_at_unknown_building(actor: &Actor<'_>) -> bool {
-    let around =
-        || Rect::around(Cell::of(actor.position), 1).grown(actor.stats.size.into()).cells();
-    let is_unknown = |Cell { x, y }| {
-        actor.ground.layer(1).is_open(x, y) && !actor.field.terrain.ground().layer(1).is_open(x, y)
-    };
-    actor.ai.stalled >= SECOND as u16 && around().any(is_unknown)
-}
-
-/// What a walker wants done about whatever holds it up. A group on a route also looks ahead.
-#[inline]
-fn concern(
-    actor: &Actor<'_>,
-    &Destination { shape, reach, .. }: &Destination,
-) -> Option<ActionKind> {
-    let (tick, ai, holdup) = (actor.field.tick, &*actor.ai, actor.holdup);
-    let review = Some(ActionKind::ReviewWay(RouteGoal { shape, reach, rejoin: None }));
-    let has_wall_within =
-        |cells| !actor.ground.is_free(Rect::around(Cell::of(actor.position), 1).grown(cells));
-    let (is_held_up, may_compare) =
-        (ai.stalled > 0 && tick >= holdup.detour_at, tick >= holdup.passes_at);
-    // The spatial index is built on the ticks on which targets are picked, so then a review costs least.
-    let looks_ahead =
-        ai.is_on_route() && actor.task.spread > Fx::ONE && tick.is_multiple_of(targeting::PERIOD);
-    if is_at_unknown_building(actor) {
-        Some(ActionKind::FeelAround)
-    } else if is_held_up
-        && (actor.contacts.obstacle() || ai.veer > 0 || ai.diverted > 0 && holdup.stuck > 0)
-        || may_compare && looks_ahead
-        || may_compare && is_held_up && has_wall_within(QUEUE_RANGE)
-    {
-        review
-    } else {
-        (is_held_up && has_wall_within(i32::from(actor.stats.size) + 1))
-            .then_some(ActionKind::ReportJam)
-    }
 }
 
 fn take_next_steps(actor: &mut Actor<'_>, destination: &Destination) -> Progress {

@@ -12,7 +12,8 @@ use crate::time::SECOND;
 
 /// A walker can squeeze this far into the room that another needs.
 const GIVE: Fx = Fx::ratio(1, 16);
-/// The berth that is added for a walker that has failed to get through where there seemed to be room.
+/// The berth that is added for a walker that has failed to get through where there seemed to be
+/// room.
 pub(crate) const WIDE_BERTH: Fx = Fx::ratio(1, 4);
 /// Units further off than this are left out of a long detour, in cells.
 pub(crate) const FAR: Fx = Fx::from_int(256);
@@ -33,7 +34,8 @@ pub(crate) struct Blockers<'a> {
 }
 
 impl<'a> Blockers<'a> {
-    /// The blockers of a walker under its present task, or under the order that it is waiting to finish.
+    /// The blockers of a walker under its present task, or under the order that it is waiting to
+    /// finish.
     pub fn of(
         field: Battlefield<'a>,
         control: &'a Control,
@@ -136,7 +138,7 @@ pub(crate) struct Router<'a> {
 impl Router<'_> {
     /// The shortest of the routes from `from` to the first `count` of the `places` that can be
     /// reached within `longest` cells, with the tag of its place.
-    pub fn to_any<T>(
+    pub fn route_to_any<T>(
         &mut self,
         from: Pos,
         places: impl Iterator<Item = (Pos, T)>,
@@ -163,9 +165,15 @@ impl Router<'_> {
         found.into_iter().min_by_key(|(points, _)| length_of(points))
     }
 
-    /// A route to `end`, or if blockers stand on it or round it, to a place within `slack` of it and
-    /// then straight on.
-    pub fn to_point(&mut self, from: Pos, end: Pos, slack: Fx, longest: u32) -> Option<Vec<Pos>> {
+    /// A route to `end`, or if blockers stand on it or round it, to a place within `slack` of it
+    /// and then straight on.
+    pub fn route_to_point(
+        &mut self,
+        from: Pos,
+        end: Pos,
+        slack: Fx,
+        longest: u32,
+    ) -> Option<Vec<Pos>> {
         let OnFoot { ground, size } = self.on_foot;
         let beside = self
             .overlay
@@ -174,7 +182,7 @@ impl Router<'_> {
         let mut places: Vec<Pos> = beside.collect();
         places.sort_by_key(|place| (place.distance(end), place.distance(from)));
         let places = [end].into_iter().chain(places).map(|place| (place, ()));
-        let (mut points, ()) = self.to_any(from, places, 1, longest)?;
+        let (mut points, ()) = self.route_to_any(from, places, 1, longest)?;
         points.push(end);
         points.dedup();
         Some(points)

@@ -14,7 +14,8 @@ use crate::tick::thinking::walking::{DIVERSION_COST, MAX_DIVERTED};
 const LOOK_AHEAD: i32 = 16;
 /// Within this walk of being in reach of its target, a unit looks for a place of its own there.
 pub(super) const TARGET_RANGE: Fx = Fx::from_int(12);
-/// A place counts as at a target if it is this near to being in reach, since places are a cell apart.
+/// A place counts as at a target if it is this near to being in reach, since places are a cell
+/// apart.
 const PLACE_SLACK: Fx = Fx::ratio(3, 4);
 /// How near to the end of its way a detour must lead, if blockers stand there.
 pub(crate) const END_SLACK: Fx = Fx::from_int(3);
@@ -37,7 +38,8 @@ pub(super) enum Outcome {
 }
 
 impl Review<'_, '_> {
-    /// If blockers stand in the walker's way, sends it and the `affected` of its `group` round them.
+    /// If blockers stand in the walker's way, sends it and the `affected` of its `group` round
+    /// them.
     pub(super) fn go_round_blockers(&mut self, group: &[Member], affected: &[Member]) -> Outcome {
         self.close_blockers(Fx::from_int(LOOK_AHEAD));
         let is_blocked = self.is_way_closed();
@@ -66,7 +68,8 @@ impl Review<'_, '_> {
         }
     }
 
-    /// Whether the next stretch of the way, as far as the walker needs to go, is closed on the overlay.
+    /// Whether the next stretch of the way, as far as the walker needs to go, is closed on the
+    /// overlay.
     fn is_way_closed(&self) -> bool {
         let (field, RouteGoal { shape, reach, .. }) = (self.tasks.field, self.goal);
         let (ground, stats) = (field.ground_of(self.slot), field.units.stats(self.slot));
@@ -127,7 +130,7 @@ impl Review<'_, '_> {
             }
             review.work += 20 * (foes.len() + places.len()) as u32;
             places.sort_by_key(|(place, _)| place.distance(here));
-            review.router().to_any(here, places.into_iter(), 3, longest)
+            review.router().route_to_any(here, places.into_iter(), 3, longest)
         };
         let (points, foe) = search(self, &[None]).or_else(|| {
             let others = is_own_choice.then(|| self.other_foes())?;
@@ -146,7 +149,8 @@ impl Review<'_, '_> {
         Some(())
     }
 
-    /// Closes the places of the held-up friends round the walker, so that a crowd is left from its edge.
+    /// Closes the places of the held-up friends round the walker, so that a crowd is left from its
+    /// edge.
     fn close_crowd(&mut self) {
         let Tasks { field: Battlefield { units, .. }, control, .. } = &self.tasks;
         for other in self.nearby.within(self.way.start(), WEDGE_RANGE).filter(|&it| it != self.slot)
@@ -239,7 +243,7 @@ impl Review<'_, '_> {
             let found = joined.or_else(|| {
                 let (end, slack) = (self.way.end(), END_SLACK + self.goal.reach);
                 searches.next()?;
-                let points = self.router().to_point(from, end, slack, u32::MAX)?;
+                let points = self.router().route_to_point(from, end, slack, u32::MAX)?;
                 let number = self.add_route(self.goal, points)?;
                 numbers.push(number);
                 Some((number, 1))
@@ -255,9 +259,10 @@ impl Review<'_, '_> {
         Some(())
     }
 
-    /// A unit that finds no place at its target stands by until its next review. A march that has stood
-    /// before a closed way for a few seconds comes to rest. It tries for longer if later orders would
-    /// make it forget this one. Nobody gives up behind friends who fight, because a place will come free.
+    /// A unit that finds no place at its target stands by until its next review. A march that has
+    /// stood before a closed way for a few seconds comes to rest. It tries for longer if later
+    /// orders would make it forget this one. Nobody gives up behind friends who fight, because a
+    /// place will come free.
     fn wait(&mut self, affected: &[Member]) {
         let (units, control) = (self.tasks.field.units, &*self.tasks.control);
         let (task, ai, holdup) =

@@ -1,7 +1,7 @@
 //! Reviews the ways of walkers that other units hold up.
 //!
-//! Routes are planned on the ground alone, and walkers sidestep or push past most of those whom they
-//! meet. This phase deals with the rest:
+//! Routes are planned on the ground alone, and walkers sidestep or push past most of those whom
+//! they meet. This phase deals with the rest:
 //!
 //! | In the way | Answer |
 //! |---|---|

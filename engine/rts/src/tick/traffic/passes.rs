@@ -1,8 +1,8 @@
 //! Shares a group out among the passes ahead, so that its last member gets through soonest.
 //!
 //! The narrowest gap on the group's way is closed on the overlay, and a search then gives the next
-//! best way. A few rounds of that list the passes. Time is measured in the cells that a walker covers
-//! in it, so a queue and a longer way can be compared.
+//! best way. A few rounds of that list the passes. Time is measured in the cells that a walker
+//! covers in it, so a queue and a longer way can be compared.
 
 use std::cmp::Reverse;
 
@@ -121,7 +121,7 @@ impl Review<'_, '_> {
             let longest = (length + wait / passes.len() as i32).ceil() as u32;
             let slack = END_SLACK + self.goal.reach;
             let Some(way) =
-                self.router().to_point(start, end, slack, longest + longest / 12).map(Way)
+                self.router().route_to_point(start, end, slack, longest + longest / 12).map(Way)
             else {
                 break;
             };
@@ -192,8 +192,9 @@ impl Review<'_, '_> {
     }
 }
 
-/// For each member of a group, the pass that it should take and the leg at which it starts. Whichever
-/// pass can deliver a walker soonest takes its nearest, so the parts of the group do not cross.
+/// For each member of a group, the pass that it should take and the leg at which it starts.
+/// Whichever pass can deliver a walker soonest takes its nearest, so the parts of the group do not
+/// cross.
 fn assign(passes: &mut [Pass], group: &[Member]) -> Vec<Option<(usize, usize)>> {
     // One whose own way is shorter than all of these is through already.
     let mut is_waiting = vec![false; group.len()];
@@ -221,7 +222,8 @@ fn assign(passes: &mut [Pass], group: &[Member]) -> Vec<Option<(usize, usize)>> 
     }
 }
 
-/// The first of the narrowest gaps ahead on a way, leaving out those that a place in `taken` lies in.
+/// The first of the narrowest gaps ahead on a way, leaving out those that a place in `taken` lies
+/// in.
 fn narrowest(overlay: &Overlay<'_>, way: &Way, size: u8, taken: &[Pos]) -> Option<Gap> {
     let mut best: Option<Gap> = None;
     let ahead = way.samples(Fx::ONE).take(LOOK_AHEAD);
@@ -259,7 +261,8 @@ fn narrowest(overlay: &Overlay<'_>, way: &Way, size: u8, taken: &[Pos]) -> Optio
     best
 }
 
-/// For a way that has no gap, the point at which it passes `other` gap, as one that holds nobody up.
+/// For a way that has no gap, the point at which it passes `other` gap, as one that holds nobody
+/// up.
 fn widest(way: &Way, other: Pos) -> Option<Gap> {
     let Sample { at, heading, leg } =
         way.samples(Fx::ONE).take(2 * LOOK_AHEAD).min_by_key(|it| it.at.distance(other))?;

@@ -1,7 +1,8 @@
 //! Breaks up a jam of friends.
 //!
 //! Walkers that reach a gap side by side can lean on each other and on its walls, so that none gets
-//! in. One of them then walks as if the others were not there, which nothing but a blocker can stop.
+//! in. One of them then walks as if the others were not there, which nothing but a blocker can
+//! stop.
 
 use tercio_core::Fx;
 use tercio_nav::{Cell, Rect, Stance};
@@ -9,14 +10,14 @@ use tercio_nav::{Cell, Rect, Stance};
 use crate::derived::Nearby;
 use crate::mechanics::Tasks;
 
-/// A walker is in a jam when it and all the walkers next to it are stuck. After this many reviews it
-/// need not wait for the others to be stuck too.
+/// A walker is in a jam when it and all the walkers next to it are stuck. After this many reviews
+/// it need not wait for the others to be stuck too.
 const PATIENCE: u8 = 3;
 /// A walker this near to a friend in melee is taken to queue behind it.
 const FIGHT_RANGE: Fx = Fx::from_int(4);
 
-/// Gives priority to a walker that is jammed at a wall, unless one next to it has it. One that queues
-/// behind a fight gets none, because it would only push into those in front.
+/// Gives priority to a walker that is jammed at a wall, unless one next to it has it. One that
+/// queues behind a fight gets none, because it would only push into those in front.
 pub(super) fn grant_if_jammed(tasks: &mut Tasks<'_>, nearby: Nearby<'_>, slot: usize) {
     let (field, units, control) = (tasks.field, tasks.field.units, &mut *tasks.control);
     let (stats, here, stuck) =
