@@ -5,6 +5,7 @@ mod moving_ai;
 mod names;
 mod object;
 mod prepare;
+mod relief;
 mod seating;
 mod stored;
 #[cfg(test)]
@@ -40,8 +41,9 @@ pub struct Map {
     name: String,
     width: i32,
     height: i32,
-    /// Row by row.
+    /// Row by row, as they were painted: ledges cover some of them.
     tiles: Vec<Tile>,
+    relief: relief::Relief,
     objects: Vec<MapObject>,
     /// What the reader had to say about the file. It is neither stored nor compared.
     remarks: Vec<String>,
@@ -50,9 +52,16 @@ pub struct Map {
 
 impl PartialEq for Map {
     fn eq(&self, other: &Map) -> bool {
-        let Map { name, width, height, tiles, objects, remarks: _, seating: _ } = self;
-        (name, width, height, tiles, objects)
-            == (&other.name, &other.width, &other.height, &other.tiles, &other.objects)
+        let Map { name, width, height, tiles, relief, objects, remarks: _, seating: _ } = self;
+        (name, width, height, tiles, relief, objects)
+            == (
+                &other.name,
+                &other.width,
+                &other.height,
+                &other.tiles,
+                &other.relief,
+                &other.objects,
+            )
     }
 }
 
@@ -82,17 +91,24 @@ impl Map {
 
     /// A map with no name and no objects.
     fn new(width: i32, height: i32, tiles: Vec<Tile>) -> Map {
-        let (name, objects, remarks, seating) = Default::default();
-        Map { name, width, height, tiles, objects, remarks, seating }
+        let (name, relief, objects, remarks, seating) = Default::default();
+        Map { name, width, height, tiles, relief, objects, remarks, seating }
     }
 
-    /// A map drawn in code, in the letters of [`Tile::from_letter`].
+    /// A map drawn in code, in the letters of [`Tile::from_letter`]. The row `levels` may follow,
+    /// and then as many rows again with a hexadecimal digit for each cell's level.
+    ///
+    /// ```
+    /// let map = tercio_rts::Map::from_rows(&["..R..", ".....", "levels", "00111", "00111"]);
+    /// assert_eq!((map.level(4, 0), map.tile(2, 1)), (1, tercio_rts::Tile::Ledge));
+    /// ```
     ///
     /// # Panics
     /// If the rows are not those of a valid `.map` file. Use [`Map::parse`] for outside input.
     pub fn from_rows(rows: &[&str]) -> Map {
         let width = rows.first().map_or(0, |row| row.len());
-        let text = format!("height {}\nwidth {width}\nmap\n{}", rows.len(), rows.join("\n"));
+        let height = rows.iter().take_while(|row| !moving_ai::starts_levels(row)).count();
+        let text = format!("height {height}\nwidth {width}\nmap\n{}", rows.join("\n"));
         moving_ai::parse("rows", &text)
             .unwrap_or_else(|error| panic!("{}", error.cause()))
             .with_name("rows")
@@ -180,7 +196,9 @@ impl Map {
     /// Paints the cells of `rect` that lie on the map.
     #[must_use]
     pub fn with_tiles(mut self, rect: Rect, tile: Tile) -> Map {
-        rect.intersection(self.bounds()).cells().for_each(|cell| self.set(cell, tile));
+        let rect = rect.intersection(self.bounds());
+        rect.cells().for_each(|cell| self.set(cell, tile));
+        self.draw_ledges(rect);
         self
     }
 
@@ -210,7 +228,11 @@ impl Map {
     /// The terrain of a cell. Outside the map it is [`Tile::Cliff`].
     #[inline]
     pub fn tile(&self, x: i32, y: i32) -> Tile {
-        self.index(Cell::new(x, y)).map_or(Tile::Cliff, |at| self.tiles[at])
+        match self.index(Cell::new(x, y)) {
+            None => Tile::Cliff,
+            Some(at) if self.relief.ledges.get(at) == Some(&true) => Tile::Ledge,
+            Some(at) => self.tiles[at],
+        }
     }
 
     /// The walkable cells. Objects do not close any.

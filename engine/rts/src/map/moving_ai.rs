@@ -1,4 +1,4 @@
-//! Reads the `.map` files of the Moving AI Lab's benchmarks.
+//! Reads the `.map` files of the Moving AI Lab's benchmarks, which may go on with a block of levels.
 
 use super::{Map, Tile};
 use crate::input::InputError;
@@ -6,23 +6,50 @@ use crate::input::InputError;
 const HEADER: &str = "a .map file starts with the lines `type octile`, `height H`, `width W` and `map`, \
     and a Tiled map with `<` or `{`";
 
+/// A block of rows, with a letter for each cell.
+struct Block<T> {
+    name: &'static str,
+    /// What a letter stands for.
+    noun: &'static str,
+    read: fn(char) -> Option<T>,
+    advice: &'static str,
+}
+
+const TERRAIN: Block<Tile> = Block {
+    name: "map",
+    noun: "terrain",
+    read: Tile::from_letter,
+    advice: "use . or G for ground, S for shallows, W for water, T for trees, @ or O for cliffs, R for ramps",
+};
+
+const LEVELS: Block<u8> = Block {
+    name: "block of levels",
+    noun: "level",
+    read: |letter| if letter == '.' { Some(0) } else { letter.to_digit(16).map(|it| it as u8) },
+    advice: "use . or 0 for the lowest level, then 1 to 9, then A to F",
+};
+
 pub(super) fn parse(file: &str, text: &str) -> Result<Map, InputError> {
-    let mut lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
-    let (width, height, mut last_line) = header(file, &mut lines)?;
-    let mut tiles = Vec::new();
-    for found in 0..height {
-        let Some((row, number)) = lines.next() else {
-            let cause = format!("the map ends after {found} rows, but its height is {height}");
-            return Err(InputError::new(file, cause).at_line(last_line));
-        };
-        read_row(file, row, width as usize, &mut tiles).map_err(|error| error.at_line(number))?;
-        last_line = number;
+    let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
+    let mut lines = lines.peekable();
+    let (width, height, line) = header(file, &mut lines)?;
+    let mut map =
+        Map::new(width, height, TERRAIN.read_rows(file, &mut lines, [width, height], line)?);
+    let mut last = TERRAIN.name;
+    if let Some((_, line)) = lines.next_if(|(line, _)| starts_levels(line)) {
+        map.set_levels(LEVELS.read_rows(file, &mut lines, [width, height], line)?);
+        last = LEVELS.name;
     }
-    if let Some((_, number)) = lines.next() {
-        let cause = format!("the map has more rows than its height of {height}");
-        return Err(InputError::new(file, cause).at_line(number));
+    if let Some((row, number)) = lines.next() {
+        let cause = format!("the {last} has more rows than its height of {height}");
+        let error = InputError::new(file, cause).at_line(number);
+        return Err(error.suggest_nearest(&row.chars().take(20).collect::<String>(), ["levels"]));
     }
-    Ok(Map::new(width, height, tiles))
+    Ok(map)
+}
+
+pub(super) fn starts_levels(line: &str) -> bool {
+    line.eq_ignore_ascii_case("levels")
 }
 
 /// The width, the height and the number of the line `map`.
@@ -68,18 +95,49 @@ fn header<'a>(
     Err(InputError::new(file, "the file holds no map").suggest(HEADER))
 }
 
-fn read_row(file: &str, row: &str, width: usize, tiles: &mut Vec<Tile>) -> Result<(), InputError> {
-    for (x, letter) in row.chars().take(width).enumerate() {
-        tiles.push(Tile::from_letter(letter).ok_or_else(|| {
-            InputError::new(file, format!("`{letter}` in column {} is no terrain", x + 1))
-                .suggest("use . or G for ground, S for shallows, W for water, T for trees, @ or O for cliffs")
-        })?);
+impl<T> Block<T> {
+    /// Reads the rows that follow the line `last_line`.
+    fn read_rows<'a>(
+        &self,
+        file: &str,
+        lines: &mut impl Iterator<Item = (&'a str, u32)>,
+        [width, height]: [i32; 2],
+        mut last_line: u32,
+    ) -> Result<Vec<T>, InputError> {
+        let mut cells = Vec::new();
+        for found in 0..height {
+            let Some((row, number)) = lines.next().filter(|(row, _)| !starts_levels(row)) else {
+                let name = self.name;
+                let cause =
+                    format!("the {name} ends after {found} rows, but its height is {height}");
+                return Err(InputError::new(file, cause).at_line(last_line));
+            };
+            self.read_row(file, row, width as usize, &mut cells)
+                .map_err(|error| error.at_line(number))?;
+            last_line = number;
+        }
+        Ok(cells)
     }
-    match row.chars().count() {
-        cells if cells == width => Ok(()),
-        cells => Err(InputError::new(
-            file,
-            format!("the row has {cells} cells, but the width is {width}"),
-        )),
+
+    fn read_row(
+        &self,
+        file: &str,
+        row: &str,
+        width: usize,
+        cells: &mut Vec<T>,
+    ) -> Result<(), InputError> {
+        for (x, letter) in row.chars().take(width).enumerate() {
+            cells.push((self.read)(letter).ok_or_else(|| {
+                let cause = format!("`{letter}` in column {} is no {}", x + 1, self.noun);
+                InputError::new(file, cause).suggest(self.advice)
+            })?);
+        }
+        match row.chars().count() {
+            found if found == width => Ok(()),
+            found => Err(InputError::new(
+                file,
+                format!("the row has {found} cells, but the width is {width}"),
+            )),
+        }
     }
 }

@@ -74,6 +74,17 @@ pub(super) fn kind_named(name: &str) -> Option<&'static str> {
     KINDS.iter().find(|it| it.names.contains(&singular(&letters))).map(|it| it.kind)
 }
 
+/// Whether `name` as a whole stands for a neutral unit, such as "Neutral buildings". It takes a
+/// `unit` property to make one, because maps of release 0.1 have markers with such names.
+pub(super) fn names_neutral(name: &str) -> bool {
+    ["neutral", "neutralunit", "neutralbuilding"].contains(&singular(&words(name).concat()))
+}
+
+/// The neutral kind, if `name` misspells or mentions it.
+pub(super) fn neutral_resembled(name: &str) -> Option<&'static str> {
+    first_words(name).iter().find_map(|word| misspelt(word, &[MapObject::NEUTRAL]))
+}
+
 /// The engine's kind that `name` misspells or mentions, such as "Strat 1" or "North mine".
 pub(super) fn kind_resembled(name: &str) -> Option<&'static str> {
     find_near(name, |kind| kind.names)

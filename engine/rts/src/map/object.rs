@@ -48,14 +48,21 @@ pub struct MapObject {
 impl MapObject {
     /// Where a player begins. The optional number `player` orders the starts.
     pub const START: &str = "start";
-    /// A gold mine. The optional number `gold` is what it holds.
+    /// A gold mine. The optional number `gold` is what it holds, and the optional `unit` names the
+    /// type of the rules that stands there in place of the usual mine.
     pub const MINE: &str = "mine";
     /// Neutral creeps. The optional `camp` names a camp of the rules.
     pub const CAMP: &str = "camp";
+    /// A unit that belongs to nobody, such as a shop or a gate. `unit` names its type in the rules.
+    pub const NEUTRAL: &str = "neutral";
 
-    /// Each kind that the engine knows, with its property.
-    pub(super) const KEYS: [(&str, &str); 3] =
-        [(MapObject::START, "player"), (MapObject::MINE, "gold"), (MapObject::CAMP, "camp")];
+    /// Each kind that the engine knows, with its properties.
+    pub(super) const KEYS: [(&str, &[&str]); 4] = [
+        (MapObject::START, &["player"]),
+        (MapObject::MINE, &["gold", "unit"]),
+        (MapObject::CAMP, &["camp"]),
+        (MapObject::NEUTRAL, &["unit"]),
+    ];
 
     /// An object with no properties.
     pub fn new(kind: impl Into<String>, at: Cell) -> MapObject {

@@ -18,13 +18,18 @@ pub enum Tile {
     Tree,
     /// Rock, which blocks walking and sight for good.
     Cliff,
+    /// A slope, on which walkers go from one level to another.
+    Ramp,
+    /// The edge of a level, which blocks walking but not sight. A map makes its own ledges
+    /// wherever two levels meet without a ramp.
+    Ledge,
 }
 
 impl Tile {
     /// Whether ground units can walk on it.
     #[inline]
     pub const fn is_walkable(self) -> bool {
-        matches!(self, Tile::Ground | Tile::Shallows)
+        matches!(self, Tile::Ground | Tile::Shallows | Tile::Ramp)
     }
 
     /// Whether it hides what lies behind it.
@@ -34,6 +39,7 @@ impl Tile {
     }
 
     /// Reads a Moving AI letter in either case: `.` or `G`, `S`, `W`, `T`, and `@` or `O`.
+    /// Tercio adds `R` for a ramp and `L` for a ledge.
     #[inline]
     pub const fn from_letter(letter: char) -> Option<Tile> {
         match letter.to_ascii_uppercase() {
@@ -42,6 +48,8 @@ impl Tile {
             'W' => Some(Tile::Water),
             'T' => Some(Tile::Tree),
             '@' | 'O' => Some(Tile::Cliff),
+            'R' => Some(Tile::Ramp),
+            'L' => Some(Tile::Ledge),
             _ => None,
         }
     }
@@ -54,6 +62,8 @@ impl Tile {
             Tile::Water => 'W',
             Tile::Tree => 'T',
             Tile::Cliff => '@',
+            Tile::Ramp => 'R',
+            Tile::Ledge => 'L',
         }
     }
 }

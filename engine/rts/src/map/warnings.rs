@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use tercio_nav::Ground;
+use tercio_nav::{Cell, Grid, Ground};
 
-use super::names::{kind_named, kind_resembled, kind_suggested};
-use super::{Map, MapObject};
+use super::names::{kind_named, kind_resembled, kind_suggested, neutral_resembled};
+use super::{Map, MapObject, Tile};
 use crate::input::nearest_name;
 
 /// The most warnings that a map gives.
@@ -13,9 +13,18 @@ pub(super) const MAX_WARNINGS: usize = 100;
 
 pub(super) fn find(map: &Map) -> Vec<String> {
     let kinds: BTreeSet<_> = map.objects.iter().map(|object| object.kind.as_str()).collect();
-    let slips =
-        map.objects.iter().filter_map(|it| wrong_kind(it, &kinds).or_else(|| wrong_key(it)));
-    let all = map.remarks.iter().cloned().chain(slips).chain(twins(map)).chain(islands(map));
+    let slips = map
+        .objects
+        .iter()
+        .filter_map(|it| wrong_kind(it, &kinds).or_else(|| wrong_key(it)).or_else(|| no_unit(it)));
+    let all = map
+        .remarks
+        .iter()
+        .cloned()
+        .chain(slips)
+        .chain(twins(map))
+        .chain(islands(map))
+        .chain(idle_ramps(map));
     let mut found: Vec<_> = all.take(MAX_WARNINGS + 1).collect();
     if let Some(last) = found.get_mut(MAX_WARNINGS) {
         *last = format!("there are more warnings than these {MAX_WARNINGS}");
@@ -39,16 +48,28 @@ fn wrong_kind(object: &MapObject, kinds: &BTreeSet<&str>) -> Option<String> {
     // Beside real starts, a plain `spawn` is a marker. `Spawn 3` is still a slip.
     let is_numbered = name.contains(|letter: char| letter.is_ascii_digit());
     let suggested = || kind_suggested(kind).filter(|meant| is_numbered || !kinds.contains(meant));
-    let meant = kind_resembled(kind).or_else(|| kind_named(name)).or_else(suggested)?;
+    let neutral = || object.property("unit").and(neutral_resembled(kind));
+    let meant =
+        kind_resembled(kind).or_else(|| kind_named(name)).or_else(neutral).or_else(suggested)?;
     Some(format!("the engine passes over the {} at {at}; did you mean `{meant}`?", quoted(kind)))
 }
 
 fn wrong_key(object: &MapObject) -> Option<String> {
     let MapObject { kind, at, properties } = object;
-    let (_, key) = MapObject::KEYS.iter().find(|(known, _)| known == kind)?;
-    let is_near = |it: &str| it.split('.').any(|part| nearest_name(part, [key]).is_some());
-    let wrong = quoted(properties.keys().find(|it| it != key && is_near(it))?);
+    let (_, keys) = MapObject::KEYS.iter().find(|(known, _)| known == kind)?;
+    let meant = |it: &str| it.split('.').find_map(|part| nearest_name(part, keys.iter().copied()));
+    let mut others = properties.keys().filter(|it| !keys.contains(&it.as_str()));
+    let (wrong, key) = others.find_map(|it| Some((quoted(it), meant(it)?)))?;
     Some(format!("the engine passes over {wrong} of the {kind} at {at}; did you mean `{key}`?"))
+}
+
+fn no_unit(object: &MapObject) -> Option<String> {
+    let MapObject { kind, at, .. } = object;
+    (kind == MapObject::NEUTRAL && object.property("unit").is_none()).then(|| {
+        format!(
+            "the engine passes over the neutral at {at}; give it a `unit`, or did you mean `camp`?"
+        )
+    })
 }
 
 /// Starts with one number, as copying one in an editor leaves them.
@@ -65,7 +86,26 @@ fn islands(map: &Map) -> Vec<String> {
     let [first, others @ ..] = starts.as_slice() else { return Vec::new() };
     let ground = Ground::new(&map.grid(), 1);
     let apart = others.iter().filter(|other| !ground.connected(1, first.centre(), other.centre()));
-    apart
-        .map(|to| format!("no unit can walk from the start at {first} to the one at {to}"))
-        .collect()
+    let apart =
+        apart.map(|to| format!("no unit can walk from the start at {first} to the one at {to}"));
+    apart.chain(stranded_mines(map, &starts)).collect()
+}
+
+/// Mines that ledges or cliffs cut off. One on an island or behind trees may well be meant.
+fn stranded_mines(map: &Map, starts: &[Cell]) -> Vec<String> {
+    if map.is_flat() {
+        return Vec::new();
+    }
+    let is_open = |x, y| !matches!(map.tile(x, y), Tile::Ledge | Tile::Cliff);
+    let ground = Ground::new(&Grid::from_fn(map.width, map.height, is_open), 1);
+    let starts = &starts[..starts.len().min(Map::MAX_PLAYERS.into())];
+    let is_reached =
+        |at: Cell| starts.iter().any(|it| ground.connected(1, it.centre(), at.centre()));
+    let stranded = map.of_kind(MapObject::MINE).map(|mine| mine.at).filter(|&at| !is_reached(at));
+    stranded.map(|at| format!("no ramp leads from any start to the mine at {at}")).collect()
+}
+
+fn idle_ramps(map: &Map) -> impl Iterator<Item = String> {
+    let idle = map.ramps().into_iter().filter(|(_, joins)| !joins);
+    idle.map(|(at, _)| format!("the ramp at {at} does not join two levels"))
 }

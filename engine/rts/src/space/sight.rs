@@ -1,8 +1,13 @@
-//! Which cells a sight source sees past trees and cliffs.
+//! Which cells a sight source sees past trees, cliffs and higher ground.
 //!
 //! Shadow casting, a row of cells at a time: going up and then down from the source, it keeps the
 //! ranges of slopes that are still lit. An open cell is seen if the line to its centre touches no
 //! blocker, and a blocker is seen if any lit line touches it.
+//!
+//! Each level of the map has its own blockers: the trees and cliffs on that level, and every cell
+//! above it. Those higher cells are never seen.
+
+use std::sync::Arc;
 
 use tercio_nav::Cell;
 
@@ -47,10 +52,20 @@ static BELOW: [u128; 128] = {
 /// The cells that block sight.
 #[derive(Clone)]
 pub(crate) struct Opacity {
+    /// One for each level that the map has, from the lowest up. Clones share those in which no
+    /// tree has fallen since.
+    planes: Vec<Arc<Plane>>,
+}
+
+/// What blocks the sight of a source on one level.
+#[derive(Clone)]
+struct Plane {
     width: i32,
     height: i32,
     bits: Vec<u64>,
     patches: Vec<u16>,
+    /// The cells above this level. It is empty for the top level.
+    higher: Vec<u64>,
 }
 
 /// The lit ranges of slopes, from left to right, ends included.
@@ -82,23 +97,97 @@ impl Window {
 
 impl Opacity {
     pub fn new(map: &Map) -> Self {
-        let (width, height) = (map.width(), map.height());
-        let mut opacity = Self { width, height, bits: vec![0; words(map)], patches: Vec::new() };
-        opacity.patches = vec![0; opacity.patch(width - 1, height - 1) + 1];
-        for cell in map.bounds().cells().filter(|cell| map.tile(cell.x, cell.y).blocks_sight()) {
-            let ((word, bit), patch) = (locate(height, cell), opacity.patch(cell.x, cell.y));
-            opacity.bits[word] |= 1 << bit;
-            opacity.patches[patch] += 1;
+        let cells = map.bounds().cells();
+        let used = match map.is_flat() {
+            true => 1,
+            false => cells.fold(0_u32, |used, cell| used | 1 << map.level(cell.x, cell.y)),
+        };
+        let levels = (0..=Map::MAX_LEVEL).filter(|level| used >> level & 1 != 0);
+        Self {
+            planes: levels
+                .map(|level| Arc::new(Plane::new(map, level, used >> level == 1)))
+                .collect(),
         }
-        opacity
+    }
+
+    /// The index of the plane of a cell's level.
+    #[inline]
+    fn plane_of(&self, cell: Cell) -> usize {
+        self.planes.iter().take_while(|plane| plane.is_below(cell)).count()
+    }
+
+    /// Lets sight through a cell that blocked it.
+    pub fn clear(&mut self, cell: Cell) {
+        let plane = self.plane_of(cell);
+        Arc::make_mut(&mut self.planes[plane]).clear(cell);
+    }
+
+    /// Whether nothing blocks the sight of a source at `cell` in the square of `side` cells, a
+    /// power of two, that holds it.
+    #[inline]
+    pub fn is_clear_square(&self, cell: Cell, side: i32) -> bool {
+        self.planes[self.plane_of(cell)].is_clear_square(cell, side)
+    }
+
+    /// Whether `to` is no higher than `from`, and no blocker stands on the line between them.
+    pub fn is_clear_line(&self, from: Cell, to: Cell) -> bool {
+        let plane = &self.planes[self.plane_of(from)];
+        !plane.is_below(to) && plane.is_clear_line(from, to)
+    }
+
+    /// Sets in `canvas` the cells that a sight source sees. One that `flies` sees over everything.
+    #[inline]
+    pub fn reveal(&self, canvas: &mut [u64], source: Cell, radius: u8, flies: bool) {
+        self.planes[self.plane_of(source)].reveal(canvas, source, radius, flies);
+    }
+
+    /// Sets in `canvas` the cells next to a source, but for those that are too high for it.
+    #[inline]
+    pub fn reveal_neighbours(&self, canvas: &mut [u64], source: Cell, flies: bool) {
+        let plane = &self.planes[self.plane_of(source)];
+        if flies || plane.higher.is_empty() {
+            return plane.reveal(canvas, source, 1, true);
+        }
+        let left = (source.x - 1).max(0);
+        let window = Window { left, middle: source.x - left };
+        let row = window.span(left - source.x, (plane.width - 1 - source.x).min(1));
+        for y in (source.y - 1).max(0)..=(source.y + 1).min(plane.height - 1) {
+            plane.paint(canvas, window, y, row);
+        }
+    }
+}
+
+impl Plane {
+    fn new(map: &Map, level: u8, is_top: bool) -> Self {
+        let (width, height) = (map.width(), map.height());
+        let (bits, higher) = (vec![0; words(map)], vec![0; if is_top { 0 } else { words(map) }]);
+        let mut plane = Self { width, height, bits, patches: Vec::new(), higher };
+        plane.patches = vec![0; plane.patch(width - 1, height - 1) + 1];
+        for cell in map.bounds().cells() {
+            let own = map.level(cell.x, cell.y);
+            if own > level || own == level && map.tile(cell.x, cell.y).blocks_sight() {
+                let ((word, bit), patch) = (locate(height, cell), plane.patch(cell.x, cell.y));
+                plane.bits[word] |= 1 << bit;
+                plane.patches[patch] += 1;
+                if own > level {
+                    plane.higher[word] |= 1 << bit;
+                }
+            }
+        }
+        plane
+    }
+
+    #[inline]
+    fn is_below(&self, cell: Cell) -> bool {
+        let (word, bit) = locate(self.height, cell);
+        self.higher.get(word).is_some_and(|word| word >> bit & 1 != 0)
     }
 
     fn patch(&self, x: i32, y: i32) -> usize {
         ((y >> PATCH_SHIFT) * ((self.width >> PATCH_SHIFT) + 1) + (x >> PATCH_SHIFT)) as usize
     }
 
-    /// Lets sight through a cell that blocked it.
-    pub fn clear(&mut self, cell: Cell) {
+    fn clear(&mut self, cell: Cell) {
         let ((word, bit), patch) = (locate(self.height, cell), self.patch(cell.x, cell.y));
         self.bits[word] &= !(1 << bit);
         self.patches[patch] -= 1;
@@ -110,18 +199,15 @@ impl Opacity {
         self.bits[word] >> bit & 1 != 0
     }
 
-    /// Whether nothing blocks sight in the square of `side` cells, a power of two, that holds
-    /// `cell`.
     #[inline]
-    pub fn is_clear_square(&self, cell: Cell, side: i32) -> bool {
+    fn is_clear_square(&self, cell: Cell, side: i32) -> bool {
         let corner = Cell::new(cell.x & -side, cell.y & -side);
         let (word, bit) = locate(self.height, corner);
         let rows = &self.bits[word..word + side.min(self.height - corner.y) as usize];
         rows.iter().fold(0, |all, row| all | row) >> bit & ((1 << side) - 1) == 0
     }
 
-    /// Whether no blocker stands on the line between two cells.
-    pub fn is_clear_line(&self, from: Cell, to: Cell) -> bool {
+    fn is_clear_line(&self, from: Cell, to: Cell) -> bool {
         let (dx, dy) = (to.x - from.x, to.y - from.y);
         let steps = dx.abs().max(dy.abs());
         let along =
@@ -141,8 +227,7 @@ impl Opacity {
         patches.all(|&blockers| blockers == 0)
     }
 
-    /// Sets in `canvas` the cells that a sight source sees. One that `flies` sees over everything.
-    pub fn reveal(&self, canvas: &mut [u64], source: Cell, radius: u8, flies: bool) {
+    fn reveal(&self, canvas: &mut [u64], source: Cell, radius: u8, flies: bool) {
         let half_widths = &HALF_WIDTHS[usize::from(radius)][..=usize::from(radius)];
         if flies || self.has_no_blockers_near(source, radius.into()) {
             return self.reveal_disc(canvas, source, half_widths);
@@ -220,8 +305,9 @@ impl Opacity {
             [seen as u64, (seen >> 64) as u64].map(|half| u128::from(half) << (bit & 63));
         let parts = [low as u64, (low >> 64) as u64 | high as u64, (high >> 64) as u64];
         for (further, part) in parts.into_iter().enumerate() {
-            if let Some(word) = canvas.get_mut(word + further * self.height as usize) {
-                *word |= part;
+            let at = word + further * self.height as usize;
+            if let Some(word) = canvas.get_mut(at) {
+                *word |= part & !self.higher.get(at).unwrap_or(&0);
             }
         }
     }

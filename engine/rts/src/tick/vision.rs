@@ -85,7 +85,7 @@ fn draw_sight(
             let (x, y) = (source.x % SIDE, source.y % SIDE);
             if covered[index].cells >> (y * SIDE + x) & 1 != 0 {
                 if has_wall {
-                    opacity.reveal(bits, source, 1, true);
+                    opacity.reveal_neighbours(bits, source, stats.flies);
                 }
                 continue;
             }

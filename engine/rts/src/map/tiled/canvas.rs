@@ -91,10 +91,10 @@ impl<'n> Canvas<'n> {
     ) -> Result<(), InputError> {
         self.spend_bytes(node, kind.len())?;
         let mut object = MapObject::new(kind, at);
-        let own_key = MapObject::KEYS.iter().find(|it| it.0 == kind).map(|it| it.1);
+        let own_keys = MapObject::KEYS.iter().find(|it| it.0 == kind).map_or(&[][..], |it| it.1);
         for (key, value) in properties {
             self.spend_bytes(node, key.len() + value.len() + 64)?;
-            match own_key.filter(|own| own.eq_ignore_ascii_case(key)) {
+            match own_keys.iter().copied().find(|own| own.eq_ignore_ascii_case(key)) {
                 // An export gives every object the members of its class, even those left empty.
                 Some(own) if value.trim().is_empty() => object.properties.remove(own),
                 Some(own) => object.properties.insert(own.into(), value.trim().into()),

@@ -63,10 +63,19 @@ impl Labels {
         self.named.or(self.declared)
     }
 
-    fn flag(&self, key: &str) -> Option<bool> {
-        let (_, value) =
-            self.properties.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key))?;
-        match value.trim().to_lowercase().as_str() {
+    /// Whether it names a unit type of the rules.
+    pub(super) fn has_unit(&self) -> bool {
+        self.property("unit").is_some()
+    }
+
+    /// A property, by its name in any letter case, unless it is absent or empty.
+    fn property(&self, key: &str) -> Option<&str> {
+        let found = self.properties.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key));
+        found.map(|(_, value)| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub(super) fn flag(&self, key: &str) -> Option<bool> {
+        match self.property(key)?.to_lowercase().as_str() {
             "true" | "yes" | "1" => Some(true),
             "false" | "no" | "0" => Some(false),
             _ => None,

@@ -9,7 +9,7 @@ use super::projection::Projection;
 use super::remarks::Remarks;
 use super::words::{MASKS, mentions, solidified, terrain_named};
 use crate::input::InputError;
-use crate::map::names::kind_named;
+use crate::map::names::{kind_named, names_neutral};
 use crate::map::warnings::quoted;
 use crate::map::{Tile, check_sides};
 
@@ -20,6 +20,8 @@ pub(super) struct Layer<'n> {
     /// The terrain and the kind of whatever on it has none of its own.
     pub(super) terrain: Option<Tile>,
     pub(super) kind: Option<&'static str>,
+    /// Whether what is on it, and names a `unit`, is a neutral.
+    pub(super) is_neutral: bool,
     /// In pixels on the screen, whatever the map's orientation.
     pub(super) offset: Point,
     pub(super) is_hidden: bool,
@@ -36,10 +38,19 @@ pub(super) struct Patch<'n> {
 }
 
 pub(super) fn read<'n>(map: &'n Node, remarks: &mut Remarks) -> Result<Vec<Layer<'n>>, InputError> {
-    let (terrain, kind, offset, is_hidden, is_mask, has_parallax) = Default::default();
+    let (terrain, kind, is_neutral, offset, is_hidden, is_mask, has_parallax) = Default::default();
     let mut layers = Vec::new();
-    let top =
-        Layer { node: map, name: "", terrain, kind, offset, is_hidden, is_mask, has_parallax };
+    let top = Layer {
+        node: map,
+        name: "",
+        terrain,
+        kind,
+        is_neutral,
+        offset,
+        is_hidden,
+        is_mask,
+        has_parallax,
+    };
     top.gather(&mut layers, remarks)?;
     Ok(layers)
 }
@@ -65,6 +76,9 @@ impl<'n> Layer<'n> {
                 name,
                 terrain: solidified(terrain.or(self.terrain), labels.is_solid()),
                 kind: kind.or(self.kind),
+                is_neutral: self.is_neutral
+                    || node.class().is_some_and(names_neutral)
+                    || names_neutral(name),
                 offset: self.offset + Point::read(node, ["offsetx", "offsety"])?,
                 is_hidden: self.is_hidden
                     || node.flag("visible") == Some(false)
@@ -75,7 +89,7 @@ impl<'n> Layer<'n> {
                     || is_not_one("parallaxy"),
             };
             remarks.check_properties(node, &labels);
-            if terrain.is_none() && kind.is_none() {
+            if terrain.is_none() && kind.is_none() && !layer.is_neutral {
                 remarks.check_class(node, &labels);
             }
             if layer.terrain.is_none() && layer.kind.is_none() {

@@ -16,9 +16,9 @@ use super::shape::{Form, Shape};
 use super::tileset::{Palette, PlacedTile};
 use super::words::{CROSSINGS, ROUTES, ends_with_any, mentions, solidified, terrain_named};
 use crate::input::InputError;
-use crate::map::Tile;
-use crate::map::names::{kind_named, kind_resembled};
+use crate::map::names::{kind_named, kind_resembled, names_neutral};
 use crate::map::warnings::quoted;
+use crate::map::{MapObject, Tile};
 
 /// An object, with all that it inherits from its template and its tile.
 struct Object<'a, 'n> {
@@ -148,7 +148,12 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
             Some(class) => kind_named(class),
             None => name.and_then(kind_named).or(self.layer.kind.filter(|_| !is_text)),
         };
-        if let Some(kind) = known {
+        let is_neutral = || match class {
+            Some(class) => names_neutral(class),
+            None => name.is_some_and(names_neutral) || self.layer.is_neutral,
+        };
+        let neutral = (labels.has_unit() && is_neutral()).then_some(MapObject::NEUTRAL);
+        if let Some(kind) = known.or(neutral) {
             return self.place(object, kind, Cell::of(figure.anchor), &figure).map(|()| None);
         }
         let own = labels.terrain().or(tile.and_then(|it| it.meaning.brushed()));

@@ -8,7 +8,7 @@ use super::node::Node;
 use super::tileset::PlacedTile;
 use super::words::terrain_resembled;
 use crate::map::MapObject;
-use crate::map::names::{kind_named, kind_resembled, kind_suggested};
+use crate::map::names::{kind_named, kind_resembled, kind_suggested, names_neutral};
 use crate::map::warnings::{MAX_WARNINGS, quoted};
 
 pub(super) struct Remarks {
@@ -69,6 +69,7 @@ impl Remarks {
         // Objects that have a name or a class do not need that of their layer.
         let is_anonymous = |it: &Node| {
             ["name", "type", "class", "template"].iter().all(|key| it.get(key).is_none())
+                && !(names_neutral(name) && it.property("unit").is_some())
         };
         let kind = kind_resembled(name).or_else(|| kind_suggested(name));
         let kind = kind.filter(|_| layer.all("object").any(is_anonymous));

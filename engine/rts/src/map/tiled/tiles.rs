@@ -15,8 +15,8 @@ use super::tileset::{Palette, PlacedTile};
 use super::words::solidified;
 use super::{Layout, data};
 use crate::input::InputError;
-use crate::map::names::kind_named;
-use crate::map::{Map, Tile};
+use crate::map::names::{kind_named, names_neutral};
+use crate::map::{Map, MapObject, Tile};
 
 /// The cells from which a tile can reach the map.
 const REACH: Rect = Rect::around(Cell::new(0, 0), 2 * Map::MAX_SIDE + 1);
@@ -80,7 +80,10 @@ impl<'a> TilePainter<'a, '_> {
         let (meaning, labels) = (tile.meaning, &tile.meaning.labels);
         self.canvas.spend_bytes(node, 64 + meaning.weight())?;
         let picture = Picture::on_layer(tile, self.layout.projection, self.layer.offset);
-        let paints = if let Some(kind) = labels.class.as_deref().and_then(kind_named) {
+        let class = labels.class.as_deref();
+        let neutral =
+            (labels.has_unit() && class.is_some_and(names_neutral)).then_some(MapObject::NEUTRAL);
+        let paints = if let Some(kind) = class.and_then(kind_named).or(neutral) {
             stamp.object = Some((kind, nearest_cell(&picture.base()), tile));
             vec![(picture.base(), None)]
         } else {
