@@ -242,3 +242,20 @@ fn a_spectator_s_desync_is_repaired_and_troubles_no_player() {
     assert_eq!([first, watcher].map(|node| lab.report(node).desyncs), [0, 1]);
     assert_eq!(lab.desyncs(watcher)[0].fields()[0].path(), "units[17].health");
 }
+
+#[test]
+fn a_player_who_is_being_repaired_settles_a_dispute_between_the_other_two() {
+    for mode in MODES {
+        let (mut lab, nodes @ [sound, early, late]) =
+            Scene::new(mode, 3, 20).start(["delay=20", "delay=300", "delay=20"]);
+        lab.wound(early, 50);
+        lab.wound(late, 53);
+        assert!(lab.run_until(secs(30), |lab| lab.report(late).turns > 53));
+        // Its second run goes wrong as well.
+        lab.wound(late, 53);
+        lab.finish(&nodes);
+        let told: Vec<_> = lab.desyncs(sound).iter().map(|it| (it.turn(), it.player())).collect();
+        assert_eq!(told, [(50, Some(SeatId(1))), (53, Some(SeatId(2)))], "{mode:?}");
+        lab.assert_verifies(lab.relay().unwrap(), 200..=200);
+    }
+}

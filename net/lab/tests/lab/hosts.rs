@@ -277,3 +277,19 @@ fn a_host_that_quits_after_its_guest_is_soon_done_though_its_game_stands_still()
         }
     }
 }
+
+#[test]
+fn a_player_who_restarts_finds_a_host_that_moved_before_it_took_over() {
+    for mode in MODES {
+        let (mut lab, nodes @ [first, moved, restarted, _]) =
+            hosted(mode, 4, 60).start(["delay=40", "delay=90", "delay=5", "delay=20"]);
+        lab.inject(Fault::outage(first, secs(6)));
+        lab.run_for(secs(1));
+        lab.inject(Fault::Move(moved));
+        assert!(lab.run_until(secs(10), |lab| lab.saw_takeover(restarted, SeatId(1))));
+        lab.inject(Fault::Crash(restarted, Some(ms(400))));
+        lab.inject(Fault::Cut(moved, restarted, Direction::Inward, secs(13)));
+        lab.finish(&nodes);
+        assert_eq!(lab.turns_with(moved, |it| matches!(it, Entry::Leave(..))), NEVER, "{mode:?}");
+    }
+}

@@ -84,3 +84,15 @@ fn a_spectator_of_a_hosted_match_is_not_told_where_the_players_are() {
     let knows = |node| lab.received(node).iter().any(|it| it.windows(5).any(|it| it == b"2:777"));
     assert_eq!([second, watcher].map(knows), [true, false]);
 }
+
+#[test]
+fn a_spectator_who_restarts_while_the_host_quits_is_called_by_the_new_host() {
+    let scene = Scene::new(Mode::Merge, 3, 30).hosted_by(Hosting::Player);
+    let (mut lab, [host, second, third]) = scene.start(["delay=20"; 3]);
+    let watcher = lab.add(NodeSpec::spectator(link("delay=20")));
+    lab.run_for(secs(3));
+    lab.inject(Fault::Crash(watcher, Some(secs(2))));
+    lab.inject(Fault::Quit(host));
+    lab.finish(&[second, third, watcher]);
+    assert_eq!(lab.peer(watcher).unwrap().hosting_player(), Some(SeatId(1)));
+}

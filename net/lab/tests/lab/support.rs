@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tercio_core::{
-    EndReason, Entry, Game, Header, Outcome, Runner, SeatChange, SeatId, SeatOutcome, SeatResult,
-    SetupError, Simulation, Start, Tick,
+    EndReason, Entry, Game, Header, Outcome, Replicated, Runner, SeatChange, SeatId, SeatOutcome,
+    SeatResult, SetupError, Shown, Sight, Simulation, Start, Tick, Viewer,
 };
 use tercio_lab::{Hosting, Lab, LinkSpec, NodeId, NodeSpec, Typed};
 use tercio_proto::{
@@ -113,6 +113,23 @@ impl Simulation for Army {
         } else {
             outcome
         }
+    }
+}
+
+impl Replicated for Army {
+    type Entity = Unit;
+    type Notice = u32;
+
+    fn show(&self, _: &Rules, _: Viewer, shown: &mut Vec<Shown<Unit>>) {
+        shown.extend((0..).zip(&self.units).map(|(id, unit)| Shown::new(id, unit.clone())));
+    }
+
+    fn puppet(rules: &Rules, start: &Start) -> Result<Self, SetupError> {
+        Self::new(rules, start)
+    }
+
+    fn mirror(&mut self, _: &Rules, sight: &Sight<'_, Unit>) {
+        self.units = sight.entities.iter().map(|it| it.entity.clone()).collect();
     }
 }
 

@@ -56,12 +56,13 @@ impl AddressBook {
     }
 
     /// Takes a host's directory. It may not know where every player is, so what it leaves out
-    /// stays.
-    pub fn take_directory(&mut self, directory: Vec<Option<Remote>>) {
-        self.players
-            .iter_mut()
-            .zip(directory)
-            .for_each(|(known, told)| *known = told.or(known.take()));
+    /// stays. Nor can it see that it has moved, so the address at which it was reached stays too.
+    pub fn take_directory(&mut self, directory: Vec<Option<Remote>>, host: Option<SeatId>) {
+        let reached = host.filter(|_| host != self.origin);
+        for ((seat, known), told) in (0..).map(SeatId).zip(&mut self.players).zip(directory) {
+            *known =
+                if Some(seat) == reached { known.take().or(told) } else { told.or(known.take()) };
+        }
     }
 
     /// A new host has yet to meet the spectators, so the addresses that it leaves out are kept.
@@ -111,7 +112,7 @@ mod tests {
         book.note_reported(SeatId(0), remote(0));
         assert_eq!(book.target(SeatId(0)), Some(DialTarget::Origin));
         book.note_accepted(Some(SeatId(0)), &remote(0));
-        book.take_directory(vec![None, Some(remote(1))]);
+        book.take_directory(vec![None, Some(remote(1))], Some(SeatId(0)));
         assert_eq!(book.target(SeatId(0)), Some(DialTarget::Peer(remote(0))));
         assert_eq!(book.seat_of(remote(1).identity()), Some(SeatId(1)));
     }

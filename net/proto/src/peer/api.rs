@@ -395,6 +395,7 @@ impl Peer {
         (self.may_migrate() || own_match.is_some()).then(|| Bookmark {
             id,
             contacts: contacts.to_vec(),
+            identities: follower.copy().charter.identities.clone(),
             heir,
             own_match,
         })

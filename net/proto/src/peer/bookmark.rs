@@ -8,6 +8,7 @@ use tercio_core::SeatId;
 use super::election::Election;
 use crate::config::{Charter, MatchId};
 use crate::driver::Remote;
+use crate::identity::PeerId;
 use crate::time::{Micros, SECOND};
 
 /// How long a new process looks for the match of its bookmark.
@@ -20,6 +21,9 @@ pub struct Bookmark {
     pub(super) id: MatchId,
     /// By seat, where the players were.
     pub(super) contacts: Vec<Option<Remote>>,
+    /// By seat, who the players are. A spectator has no contacts, and knows a new host by this.
+    #[serde(default)]
+    pub(super) identities: Vec<Option<PeerId>>,
     /// The guest of a match of two, if it held every turn that this player had settled as the host.
     /// It has no majority alone, but may take over once this player names it.
     pub(super) heir: Option<SeatId>,
@@ -39,10 +43,14 @@ impl Bookmark {
         self.own_match.as_deref()
     }
 
-    /// An election that probes the players whom it names, apart from the one in this seat.
+    pub(super) fn seat_of(&self, identity: PeerId) -> Option<SeatId> {
+        self.identities.iter().position(|it| *it == Some(identity)).map(|it| SeatId(it as u16))
+    }
+
+    /// An election that probes each player, apart from the one in this seat, once its address is
+    /// known.
     pub(super) fn election(&self, own: Option<SeatId>) -> Election {
-        let seats = (0..).map(SeatId).zip(&self.contacts);
-        let others = seats.filter(|(seat, contact)| contact.is_some() && Some(*seat) != own);
-        Election::new(self.id, self.heir, others.map(|(seat, _)| seat))
+        let seats = (0..self.contacts.len() as u16).map(SeatId);
+        Election::new(self.id, self.heir, seats.filter(|seat| Some(*seat) != own))
     }
 }

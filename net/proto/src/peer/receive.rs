@@ -69,8 +69,9 @@ impl Peer {
                 follower.accept_neighbor(Link::new(now, conn, true), seat, &mut self.out);
             }
             (Ok(Hello::Beacon { id }), ..) => {
-                let is_own = self.bookmark().is_some_and(|bookmark| bookmark.id == id);
-                self.addresses.note_accepted(seat.filter(|_| is_own), &remote);
+                if let Some(bookmark) = self.bookmark().filter(|bookmark| bookmark.id == id) {
+                    self.addresses.note_accepted(bookmark.seat_of(identity).or(seat), &remote);
+                }
                 self.out.close(conn);
             }
             (Ok(Hello::Probe { id, heir }), ..) if own_id == Some(id) => {
@@ -255,7 +256,9 @@ impl Peer {
             Message::Setup(setup) if is_open => {
                 self.joined.as_mut().map_or((), |it| it.set_setup(setup))
             }
-            Message::Directory(directory) if !is_open => self.addresses.take_directory(directory),
+            Message::Directory(directory) if !is_open => {
+                self.addresses.take_directory(directory, self.uplink.seat);
+            }
             Message::Lobby(_) | Message::Setup(_) | Message::Directory(_) => {}
             Message::Denied(reason) => self.events.push(Event::Denied(plain(&reason))),
             Message::Chat { text, .. } if check_text("chat", &text, MAX_CHAT_BYTES).is_err() => {}
@@ -292,6 +295,10 @@ impl Peer {
         if let Some(charter) = joined.take_lobby(&lobby)? {
             let bookmark = self.options.bookmark.take().filter(|it| it.id == joined.id);
             self.addresses.fit(lobby.seats.len(), bookmark.is_some());
+            // A peer that was redirected has reached the host there, whatever the directory says.
+            if let Some(DialTarget::Peer(host)) = &self.uplink.first_target {
+                self.addresses.note_accepted(lobby.seat_of(host.identity()), host);
+            }
             let place = (joined.seat, self.options.session);
             let voter = Voter::new(joined.was_in_lobby, bookmark.and_then(|it| it.heir));
             let first_host = self.addresses.origin.or(self.hosting.as_ref().and(joined.seat));

@@ -1,7 +1,8 @@
 //! Puts each turn's checksums to the vote, and says who is to blame for a desync.
 //!
 //! When the checksums are split, the players run again from their last agreed state. If that does
-//! not settle it, a referee is summoned. Only if there is none does the match stop.
+//! not settle it, a referee is summoned. If there is none, a player who is being repaired may still
+//! make a majority. Only after that does the match stop.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +16,7 @@ use crate::host::clients::{ClientConn, Clients};
 use crate::host::decision::Decision;
 use crate::host::facts::Facts;
 use crate::host::referee::RefereeSlot;
-use crate::time::{Micros, SECOND};
+use crate::time::{Micros, SECOND, Time};
 use crate::wire::{Checksum, ClientHeader, Message, Run, checksum_of};
 
 /// A turn is decided without the players who are this far behind it, in real time, and stand still.
@@ -45,6 +46,8 @@ struct Dispute {
     turn: u64,
     first_runs: BTreeMap<SeatId, Attempt>,
     arbiter_reruns: u32,
+    /// Since when only a player who is being repaired could settle it.
+    deadlocked: Option<Time>,
 }
 
 /// The hosting player, if its checksums decide once something bears them out.
@@ -126,7 +129,7 @@ impl DesyncDetector {
                         decisions.extend(reruns);
                     } else if referee.is_available() {
                         decisions.push(Decision::SummonReferee);
-                    } else {
+                    } else if !self.await_repairs(facts, clients) {
                         decisions.push(self.give_up_dispute(turn, facts, clients));
                         continue;
                     }
@@ -208,6 +211,24 @@ impl DesyncDetector {
             })
         };
         clients.iter().filter_map(rerun).collect()
+    }
+
+    /// Returns whether the dispute should wait for a player who went wrong at an earlier turn, and
+    /// who will vote again once it is repaired.
+    fn await_repairs(&mut self, facts: &Facts, clients: &Clients) -> bool {
+        let will_vote = |seat: SeatId| {
+            let reporter = clients.in_seat(seat).and_then(|client| self.reporter(client.conn()));
+            reporter.is_some_and(|it| it.standing == Standing::Wrong)
+                && !self.cases.is_struck_out(seat)
+        };
+        let is_worthwhile = self.reference.is_none() && facts.roster().seat_ids().any(will_vote);
+        let dispute = self.dispute.as_mut().filter(|_| is_worthwhile);
+        dispute.is_some_and(|it| facts.now - *it.deadlocked.get_or_insert(facts.now) < PATIENCE)
+    }
+
+    /// Whether no further checksum can be agreed until a player has been repaired.
+    pub fn is_deadlocked(&self, facts: &Facts) -> bool {
+        self.dispute.as_ref().is_some_and(|it| it.turn == facts.checked && it.deadlocked.is_some())
     }
 
     /// Nobody can be shown to be right, so the match stops. Treating one player as right makes the

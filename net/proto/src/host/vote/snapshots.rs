@@ -179,6 +179,10 @@ impl SnapshotTransfer {
             let is_hopeless = !self.tried.is_empty() || facts.verdict.is_some();
             if self.agreed.as_ref().is_some_and(fits) {
                 decisions.extend(self.begin_upload(conn, sources).into_iter().flatten());
+            } else if !need.is_for_joining && sources.detector.is_deadlocked(facts) {
+                // A new snapshot would wait for this client's vote, so it runs from its checkpoint.
+                self.needs.remove(&conn);
+                decisions.push(Decision::send(conn, Message::NoSnapshot));
             } else if self.fetch.is_some() {
                 continue;
             } else if let Some(request) = self.ask_a_player(need, sources) {

@@ -86,7 +86,8 @@ impl Follower {
                 let report = DesyncReport { turn, player, decided, fields, states: None };
                 sim.desyncs.announce(report, events, stats);
             }
-            Message::Reveal { .. } if !self.view.is_redacted() => {}
+            // On a new connection, the host sends no earlier turns until it has revealed them again.
+            Message::Reveal { .. } if !self.view.is_redacted() => self.ask_for_backfill(host),
             Message::Reveal { seed, state } => {
                 self.jump_to(now, *state, events, stats)?;
                 let config = self.copy.config().clone().with_seed(seed);
