@@ -642,6 +642,10 @@ enum TercioTile
   TERCIO_TILE_TREE = 3,
   // Rock.
   TERCIO_TILE_CLIFF = 4,
+  // A slope, on which walkers go from one level to another.
+  TERCIO_TILE_RAMP = 5,
+  // The edge of a level, which blocks walking but not sight.
+  TERCIO_TILE_LEDGE = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -2032,6 +2036,12 @@ TercioStatus tercio_rts_terrain(const struct TercioRts *rts,
                                 uint8_t *out,
                                 size_t capacity,
                                 size_t *count);
+
+// Lists the level of every cell, row by row. The lowest is 0, and the highest 15.
+TercioStatus tercio_rts_levels(const struct TercioRts *rts,
+                               uint8_t *out,
+                               size_t capacity,
+                               size_t *count);
 
 // Lists the `TercioFog` of every cell, row by row.
 TercioStatus tercio_rts_fog(const struct TercioRts *rts,

@@ -1,4 +1,4 @@
-//! The colour of the land at any point, with soft shores, lit cliffs and round trees.
+//! The colour of the land at any point, with soft shores, lit cliffs and ledges, and round trees.
 
 use tercio::nav::{Cell, Rect};
 use tercio::rts::{Tile, View};
@@ -10,6 +10,10 @@ const SAND: Colour = [190, 182, 134];
 const SHALLOWS: Colour = [112, 168, 176];
 const WATER: [Colour; 2] = [[44, 96, 146], [52, 110, 160]];
 const ROCK: [Colour; 2] = [[62, 64, 70], [80, 80, 84]];
+/// What the grass turns toward as the land rises.
+const UPLAND: Colour = [214, 214, 140];
+const RAMP: [Colour; 2] = [[150, 122, 80], [212, 188, 134]];
+const LEDGE: [Colour; 2] = [[84, 60, 42], [176, 142, 100]];
 const LEAVES: [Colour; 2] = [[26, 70, 46], [66, 118, 62]];
 const SHADE: Colour = [14, 30, 24];
 
@@ -40,6 +44,13 @@ pub fn colour(view: &View<'_>, (x, y): Point, scale: f32) -> Colour {
     let patches = 0.65 * mottle(11.0) + 0.35 * mottle(3.0);
 
     let mut colour = mix(GRASS[0], GRASS[1], patches);
+    let level = |at: Point| {
+        blend(at, |Cell { x, y }| {
+            map.level(x.clamp(0, map.width() - 1), y.clamp(0, map.height() - 1)).into()
+        })
+    };
+    let height = level((x, y));
+    colour = mix(colour, UPLAND, height / (height + 1.5));
     let wet = share((x, y), &[Tile::Shallows, Tile::Water]);
     if wet > 0.0 {
         colour = mix(mix(colour, SAND, wet * 2.5), SHALLOWS, edge(wet, 0.5));
@@ -49,6 +60,12 @@ pub fn colour(view: &View<'_>, (x, y): Point, scale: f32) -> Colour {
             share((x, y), &[Tile::Water]) * 1.4 - 0.2,
         );
     }
+    // The sun is in the north-west, so a plateau is lit on that side and casts a shadow on the other.
+    let rise = (height - level((x - 0.9, y - 1.1))).clamp(-1.0, 1.0);
+    let (slope, face) =
+        (mix(RAMP[0], RAMP[1], height / (height + 0.5)), mix(LEDGE[0], LEDGE[1], 0.3 + 0.5 * rise));
+    colour = mix(mix(colour, SHADE, -rise * 0.5), slope, edge(share((x, y), &[Tile::Ramp]), 0.5));
+    colour = mix(colour, face, edge(share((x, y), &[Tile::Ledge]), 0.4));
     let (rock, sunward) =
         (share((x, y), &[Tile::Cliff]), share((x - 0.5, y - 0.6), &[Tile::Cliff]));
     let stone = mix(mix(ROCK[0], ROCK[1], patches), [168, 164, 156], (rock - sunward) * 0.8);

@@ -1,10 +1,10 @@
-//! Terrain and fog. Each is a texture with a texel for a cell, and a shader rounds the edges, so
+//! Terrain, its relief, and fog. Each is a texture with a texel for a cell, and a shader rounds the edges, so
 //! their cost does not grow with the map or the zoom.
 
 use macroquad::prelude::*;
 use tercio::SeatId;
 use tercio::nav::{self, Cell};
-use tercio::rts::{Tile, View};
+use tercio::rts::{Map, Tile, View};
 
 use crate::art::material;
 use crate::ui::Ui;
@@ -30,7 +30,19 @@ void main() {
     gl_FragColor = vec4(mix(colour, rock, smoothstep(0.46, 0.52, cell.g)), 1);
 }";
 
-/// The cells that a pair of textures covers.
+/// Drawn over the terrain. Red is height, green ledge, blue ramp, and alpha the shadow of a ledge.
+const RELIEF_SHADER: &str = "
+void main() {
+    vec4 cell = texture2D(Texture, uv);
+    vec4 colour = vec4(0.90, 0.90, 0.55, 1) * 0.6 * cell.r;
+    colour = mix(colour, vec4(0.03, 0.07, 0.05, 1), 0.45 * cell.a);
+    vec3 ramp = mix(vec3(0.58, 0.47, 0.31), vec3(0.95, 0.84, 0.60), cell.r);
+    colour = mix(colour, vec4(ramp, 1), smoothstep(0.35, 0.6, cell.b));
+    vec3 ledge = mix(vec3(0.24, 0.17, 0.12), vec3(0.55, 0.42, 0.29), smoothstep(0.45, 0.9, cell.g));
+    gl_FragColor = mix(colour, vec4(ledge, 1), smoothstep(0.34, 0.42, cell.g));
+}";
+
+/// The cells that a set of textures covers.
 #[derive(Clone, Copy, PartialEq)]
 struct Sheet {
     corner: IVec2,
@@ -60,6 +72,8 @@ impl Sheet {
 pub struct Ground {
     material: Material,
     terrain: Texture2D,
+    relief_material: Material,
+    relief: Texture2D,
     fog: Texture2D,
     /// What the textures were made from.
     made_from: Option<(Sheet, u32, Option<SeatId>)>,
@@ -74,6 +88,8 @@ impl Ground {
         Ok(Self {
             material: material(TERRAIN_SHADER)?,
             terrain: Texture2D::empty(),
+            relief_material: material(RELIEF_SHADER)?,
+            relief: Texture2D::empty(),
             fog: Texture2D::empty(),
             made_from: None,
             darkness: Vec::new(),
@@ -89,6 +105,10 @@ impl Ground {
         ui.batch.flush();
         gl_use_material(&self.material);
         self.draw(&self.terrain, rect);
+        if !view.map().is_flat() {
+            gl_use_material(&self.relief_material);
+            self.draw(&self.relief, rect);
+        }
         gl_use_default_material();
     }
 
@@ -115,6 +135,10 @@ impl Ground {
             return;
         }
         upload(&mut self.terrain, sheet, &sheet.sample(view, |cell| terrain_texel(view, cell)));
+        if !view.map().is_flat() && before.is_none_or(|(old, ..)| old != sheet) {
+            let texels = sheet.sample(view, |cell| relief_texel(view.map(), cell, sheet.stride));
+            upload(&mut self.relief, sheet, &texels);
+        }
         self.darkness = sheet.sample(view, |cell| match view.is_visible(cell) {
             true => 0,
             false if view.is_explored(cell) => 105,
@@ -167,6 +191,20 @@ fn terrain_texel(view: &View<'_>, cell: Cell) -> [u8; 4] {
         Tile::Tree if view.is_tree(cell) => [0, 0, 255, tone],
         _ => [0, 0, 0, tone],
     }
+}
+
+/// A texel stands for a square of `stride` cells. It shows any ledge or ramp on a cross through
+/// that square, because a ledge is too thin to be met by chance.
+fn relief_texel(map: &Map, Cell { x, y }: Cell, stride: i32) -> [u8; 4] {
+    let steps = -stride / 2..stride - stride / 2;
+    let has = |tile| {
+        steps.clone().any(|step| [map.tile(x + step, y), map.tile(x, y + step)].contains(&tile))
+    };
+    let level = map.level(x, y);
+    let height = (255 * u32::from(level) / (u32::from(level) + 1)) as u8;
+    let (is_ramp, is_shaded) = (has(Tile::Ramp), map.level(x - stride, y - stride) > level);
+    let full = |is_so: bool| u8::from(is_so) * 255;
+    [height, full(has(Tile::Ledge) && !is_ramp), full(is_ramp), full(is_shaded)]
 }
 
 /// A number that looks random, and is always the same for a cell.

@@ -11,6 +11,12 @@ use super::{Map, MapObject, Tile};
 
 /// Cells from a start to the edge of the map.
 const RIM: i32 = 30;
+/// The radius of the plateau on which a base stands, with its ledge.
+const PLATEAU: i32 = 18;
+/// The low ground that is kept open round a plateau, so that armies can pass it.
+const SKIRT: i32 = 6;
+/// How many places are tried for the hill in a player's slice.
+const HILL_TRIES: usize = 60;
 
 /// The places in one player's slice of the map, measured from the middle.
 struct Sites {
@@ -33,6 +39,8 @@ struct Canvas {
     radius: i32,
     /// Closed where sites and main roads are, which the obstacles leave alone.
     wild: Grid,
+    /// Row by row. The map gets them when the painting is done.
+    levels: Vec<u8>,
     dice: Dice,
 }
 
@@ -41,12 +49,17 @@ pub(super) fn generate(players: i32, seed: u64) -> Map {
     let side = 2 * (radius + RIM);
     // The name leaves the seed out, because under state sync a map is public and its seed is not.
     let map = Map::open(side, side).with_name(&format!("generated-{players}"));
-    let mut canvas = Canvas { wild: map.grid(), map, players, radius, dice: Dice::new(seed, 0) };
+    let levels = vec![0; map.tiles.len()];
+    let mut canvas =
+        Canvas { wild: map.grid(), levels, map, players, radius, dice: Dice::new(seed, 0) };
     let sites = canvas.choose_sites();
     canvas.paint_rim(&sites);
     canvas.clear_sites(&sites);
+    canvas.raise_bases(&sites);
+    canvas.raise_hills(&sites);
     canvas.paint_obstacles();
     canvas.place_objects(&sites);
+    canvas.map.set_levels(std::mem::take(&mut canvas.levels));
     canvas.fill_pockets();
     canvas.map
 }
@@ -163,6 +176,64 @@ impl Canvas {
         }
     }
 
+    /// A plateau that reaches back into the rim, with a ramp toward each neighbour.
+    fn raise_bases(&mut self, sites: &Sites) {
+        let outward = sites.start.angle();
+        self.raise(sites.start, PLATEAU);
+        self.raise(sites.start + polar(outward, 9), PLATEAU + 2);
+        for degrees in [140, -140] {
+            self.ramp(sites.start, PLATEAU, outward + Angle::from_degrees(degrees));
+        }
+    }
+
+    /// On most maps a hill in the middle, and a small one in each slice if the wilds have room.
+    fn raise_hills(&mut self, sites: &Sites) {
+        if self.dice.below(3) > 0 {
+            // The camps of three players stand nearest to the middle.
+            let radius = if self.players == 3 { 11 } else { 2 * self.players + 9 };
+            self.raise(Offset::ZERO, radius);
+            self.ramp(Offset::ZERO, radius, sites.start.angle());
+        }
+        for _ in 0..HILL_TRIES {
+            let (angle, radius) = (self.any_angle(), self.dice.between(7, 10));
+            let at = polar(angle, self.dice.between(20, self.radius));
+            let reach = Fx::from_int(radius + SKIRT);
+            let is_apart = (at - at.rotated(Angle::turns(1, self.players))).length() > reach * 2;
+            let is_wild = |cell: Cell| self.wild.is_open(cell.x, cell.y);
+            let is_bare = |cell: Cell| self.map.tile(cell.x, cell.y) == Tile::Ground;
+            if is_apart
+                && self.cells_of(at, Fx::from_int(radius)).all(is_wild)
+                && self.cells_of(at, reach).all(is_bare)
+            {
+                let facing = self.any_angle();
+                self.raise(at, radius);
+                self.ramp(at, radius, facing);
+                self.ramp(at, radius, facing + Angle::turns(1, 2));
+                break;
+            }
+        }
+    }
+
+    fn raise(&mut self, at: Offset, radius: i32) {
+        for cell in self.cells_of(at, Fx::from_int(radius)) {
+            if let Some(index) = self.map.index(cell) {
+                self.levels[index] = 1;
+            }
+        }
+        self.reserve(at, Fx::from_int(radius + SKIRT));
+    }
+
+    /// A ramp across the edge of a raised disc, half of it above and half below. It is about as
+    /// wide as the disc's radius, up to 12 cells.
+    fn ramp(&mut self, centre: Offset, radius: i32, facing: Angle) {
+        let half = (radius / 2 - 2).clamp(1, 4);
+        for step in -half..=half {
+            let along = polar(facing + Angle::QUARTER, step);
+            let at = centre + (polar(facing, radius) + along).with_length(Fx::from_int(radius));
+            self.disc(at, Fx::ratio(5, 2), |_| Tile::Ramp);
+        }
+    }
+
     fn place_objects(&mut self, sites: &Sites) {
         let beside = |at: Offset, cells: i32| at + at.with_length(Fx::from_int(cells));
         let objects = [
@@ -203,6 +274,7 @@ impl Canvas {
                 self.map.set(cell, if is_wet { Tile::Water } else { Tile::Tree });
             }
         }
+        self.map.draw_ledges(self.map.bounds());
     }
 
     fn road(&mut self, from: Offset, to: Offset) {

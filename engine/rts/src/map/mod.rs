@@ -144,16 +144,13 @@ impl Map {
             return Err(InputError::new(file_name, cause));
         }
         let text = decode_text(file_name, bytes)?;
-        let map = if text.trim_start().starts_with(['<', '{']) {
-            tiled::parse(file_name, &text, &mut load)?
-        } else {
-            moving_ai::parse(file_name, &text)?
-        };
-        if !map.name.is_empty() {
-            return Ok(map);
-        }
         let file = file_name.rsplit(['/', '\\']).next().unwrap_or(file_name);
-        Ok(map.with_name(file.rsplit_once('.').map_or(file, |(stem, _)| stem)))
+        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+        if text.trim_start().starts_with(['<', '{']) {
+            tiled::parse(file_name, stem, &text, &mut load)
+        } else {
+            Ok(moving_ai::parse(file_name, &text)?.with_name(stem))
+        }
     }
 
     /// A map that looks the same from every start, complete with mines, trees and camps.

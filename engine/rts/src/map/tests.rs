@@ -125,6 +125,11 @@ fn maps_for_two_and_four_turn_onto_themselves_exactly() {
         assert!(
             map.bounds().cells().all(|at| map.tile(at.x, at.y) == map.tile(turn(at).x, turn(at).y))
         );
+        assert!(
+            map.bounds()
+                .cells()
+                .all(|at| map.level(at.x, at.y) == map.level(turn(at).x, turn(at).y))
+        );
         let covered: Vec<_> =
             map.objects.iter().filter_map(MapObject::footprint).flat_map(Rect::cells).collect();
         assert!(covered.iter().all(|&at| covered.contains(&turn(at))));
@@ -198,4 +203,132 @@ fn likely_slips_are_pointed_out() {
     ];
     assert_eq!(map.warnings(), expected);
     assert_eq!(Map::generate(2, 1).warnings(), [""; 0]);
+}
+
+fn letters(map: &Map) -> Vec<String> {
+    (0..map.height).map(|y| (0..map.width).map(|x| map.tile(x, y).letter()).collect()).collect()
+}
+
+#[test]
+fn ledges_ring_a_plateau_in_whatever_order_it_is_painted() {
+    let (west, east, ramp) = (Rect::new(1, 1, 3, 4), Rect::new(4, 1, 3, 4), Rect::new(3, 5, 2, 1));
+    let one = Map::open(8, 6).with_level(west, 1).with_level(east, 1).with_tiles(ramp, Tile::Ramp);
+    let other = Map::open(8, 6).with_tiles(ramp, Tile::Ramp).with_level(Rect::new(1, 1, 6, 4), 1);
+    assert_eq!(
+        letters(&one),
+        ["........", ".LLLLLL.", ".L....L.", ".L....L.", ".LL..LL.", "...RR..."]
+    );
+    assert_eq!(one, other);
+    assert_eq!([one.level(1, 1), one.level(0, 0), one.level(-1, 99)], [1, 0, 0]);
+    let lowered = one.with_level(Rect::new(-9, -9, 99, 99), 0);
+    assert_eq!(lowered, Map::open(8, 6).with_tiles(ramp, Tile::Ramp));
+}
+
+#[test]
+fn every_step_between_levels_touches_a_ramp() {
+    let mut steps = 0;
+    for seed in 0..40 {
+        let (mut dice, mut map) = (Dice::new(seed, 0), Map::open(24, 24));
+        for _ in 0..30 {
+            let [x, y, width, height] = [22, 22, 7, 7].map(|most| dice.between(1, most));
+            map = match dice.below(4) as u8 {
+                3 => map.with_tiles(Rect::new(x, y, width / 2, height / 2), Tile::Ramp),
+                level => map.with_level(Rect::new(x, y, width, height), level),
+            };
+        }
+        assert_eq!(decode::<Map>(&encode(&map)).unwrap(), map);
+        for at in map.bounds().cells() {
+            for next in [Cell::new(at.x + 1, at.y), Cell::new(at.x, at.y + 1)] {
+                let tiles = [at, next].map(|cell| map.tile(cell.x, cell.y));
+                if tiles.iter().all(|it| it.is_walkable())
+                    && map.level(at.x, at.y) != map.level(next.x, next.y)
+                {
+                    assert!(tiles.contains(&Tile::Ramp), "seed {seed} at {at}");
+                    steps += 1;
+                }
+            }
+        }
+    }
+    assert!(steps > 100);
+}
+
+#[test]
+fn a_flat_map_is_stored_as_ever_and_stored_levels_are_checked() {
+    let stored = |tiles: &str| encode(&("open", 3, 2, tiles, Vec::<MapObject>::new()));
+    assert_eq!(encode(&Map::open(3, 2)), stored("6."));
+    let raised = Map::open(3, 2).with_level(Rect::new(2, 0, 1, 2), 15);
+    assert_eq!(decode::<Map>(&stored("6./2ap3^")).unwrap(), raised);
+    for tiles in ["6./", "6./5b", "6./7b", "6./6q", "6./6.", "6./6b/6b", "6./5bš"] {
+        assert!(decode::<Map>(&stored(tiles)).is_err(), "{tiles}");
+    }
+}
+
+#[test]
+fn a_text_map_may_go_on_with_levels() {
+    let text = format!("{POND}\nLevels\n.01a\n00Ff\n");
+    let map = Map::parse("a.map", text.as_bytes()).unwrap();
+    assert_eq!(map.relief.levels, [0, 0, 1, 10, 0, 0, 15, 15]);
+    for (from, to, expected) in [
+        ("00Ff", "00Fg", "a.map:10: `g` in column 4 is no level"),
+        ("00Ff", "00F", "a.map:10: the row has 3 cells"),
+        ("00Ff\n", "", "a.map:9: the block of levels ends after 1 rows"),
+        ("00Ff", "00Ff\n0000", "a.map:11: the block of levels has more rows"),
+        ("T@O.\n", "", "a.map:5: the map ends after 1 rows"),
+        (
+            "Levels",
+            "level",
+            "a.map:8: the map has more rows than its height of 2; did you mean `levels`?",
+        ),
+    ] {
+        let message = fault(&text.replace(from, to));
+        assert!(message.starts_with(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_plateau_without_a_ramp_is_pointed_out() {
+    let object = |kind, x| MapObject::new(kind, Cell::new(x, 5));
+    let map =
+        Map::open(40, 10).with_level(Rect::new(20, 0, 20, 10), 1).with_object(object("start", 5));
+    let mined = map.clone().with_object(object("mine", 30));
+    assert_eq!(mined.warnings(), ["no ramp leads from any start to the mine at (30, 5)"]);
+    assert_eq!(mined.with_tiles(Rect::new(19, 2, 2, 4), Tile::Ramp).warnings(), [""; 0]);
+    assert!(map.with_object(object("start", 30)).warnings()[0].starts_with("no unit can walk"));
+}
+
+#[test]
+fn generated_bases_are_raised_and_the_largest_units_reach_every_ramp_and_object() {
+    for (players, seed) in (2..=6).flat_map(|players| (0..6).map(move |seed| (players, seed))) {
+        let map = Map::generate(players, seed);
+        assert!(map.starts().iter().all(|start| map.level(start.x, start.y) == 1));
+        assert_eq!(map.warnings(), [""; 0]);
+        let (ground, home) = (Ground::new(&map.grid(), 4), map.starts()[0].centre());
+        let is_reached =
+            |at: Cell| ground.fits(4, at.centre()) && ground.connected(4, home, at.centre());
+        let is_near = |at: Cell, side| Rect::around(at, side).cells().any(is_reached);
+        assert!(map.objects.iter().all(|it| is_near(it.at, 3)), "{players}, {seed}");
+        let mut ramps = map.bounds().cells().filter(|at| map.tile(at.x, at.y) == Tile::Ramp);
+        assert!(ramps.all(|at| is_near(at, 7)), "{players}, {seed}");
+    }
+}
+
+#[test]
+fn added_bases_share_a_level_with_their_resources_and_keep_off_the_ramps() {
+    let mut map = Map::open(170, 130);
+    for (x, y, ramp_x) in [(0, 0, 38), (130, 90, 128)] {
+        map = map
+            .with_level(Rect::new(x, y, 40, 40), 1)
+            .with_tiles(Rect::new(ramp_x, y + 15, 4, 10), Tile::Ramp);
+    }
+    for seed in 0..8 {
+        let ready = map.prepared(2, seed).unwrap();
+        check_bases(&ready, 2);
+        assert!(ready.starts().iter().all(|start| ready.level(start.x, start.y) == 1), "{seed}");
+        let is_tree = |at: &Cell| ready.tile(at.x, at.y) == Tile::Tree;
+        let trees: Vec<_> = ready.bounds().cells().filter(is_tree).collect();
+        assert!(trees.iter().all(|at| ready.level(at.x, at.y) == 1), "{seed}");
+        let built = ready.objects.iter().filter_map(MapObject::footprint).flat_map(Rect::cells);
+        let mut around = built.chain(trees).flat_map(|at| Rect::around(at, 3).cells());
+        assert!(around.all(|at| map.tile(at.x, at.y) != Tile::Ramp), "{seed}");
+    }
 }

@@ -48,7 +48,8 @@ fn wrong_kind(object: &MapObject, kinds: &BTreeSet<&str>) -> Option<String> {
     // Beside real starts, a plain `spawn` is a marker. `Spawn 3` is still a slip.
     let is_numbered = name.contains(|letter: char| letter.is_ascii_digit());
     let suggested = || kind_suggested(kind).filter(|meant| is_numbered || !kinds.contains(meant));
-    let neutral = || object.property("unit").and(neutral_resembled(kind));
+    let has_unit = object.properties.keys().any(|key| key.eq_ignore_ascii_case("unit"));
+    let neutral = || neutral_resembled(kind).filter(|_| has_unit);
     let meant =
         kind_resembled(kind).or_else(|| kind_named(name)).or_else(neutral).or_else(suggested)?;
     Some(format!("the engine passes over the {} at {at}; did you mean `{meant}`?", quoted(kind)))

@@ -113,7 +113,8 @@ impl Opacity {
     /// The index of the plane of a cell's level.
     #[inline]
     fn plane_of(&self, cell: Cell) -> usize {
-        self.planes.iter().take_while(|plane| plane.is_below(cell)).count()
+        let lower = &self.planes[..self.planes.len() - 1];
+        lower.iter().take_while(|plane| plane.is_below(cell)).count()
     }
 
     /// Lets sight through a cell that blocked it.
@@ -152,7 +153,7 @@ impl Opacity {
         let window = Window { left, middle: source.x - left };
         let row = window.span(left - source.x, (plane.width - 1 - source.x).min(1));
         for y in (source.y - 1).max(0)..=(source.y + 1).min(plane.height - 1) {
-            plane.paint(canvas, window, y, row);
+            plane.paint::<true>(canvas, window, y, row);
         }
     }
 }
@@ -230,25 +231,34 @@ impl Plane {
     fn reveal(&self, canvas: &mut [u64], source: Cell, radius: u8, flies: bool) {
         let half_widths = &HALF_WIDTHS[usize::from(radius)][..=usize::from(radius)];
         if flies || self.has_no_blockers_near(source, radius.into()) {
-            return self.reveal_disc(canvas, source, half_widths);
+            self.reveal_disc(canvas, source, half_widths);
+        } else if self.higher.is_empty() {
+            self.cast::<false>(canvas, source, half_widths);
+        } else {
+            self.cast::<true>(canvas, source, half_widths);
         }
-        let left = (source.x - i32::from(radius)).max(0);
+    }
+
+    /// `HAS_HIGHER` is a constant so that a flat map pays nothing for it in each row.
+    fn cast<const HAS_HIGHER: bool>(&self, canvas: &mut [u64], source: Cell, half_widths: &[u8]) {
+        let radius = half_widths.len() as i32 - 1;
+        let left = (source.x - radius).max(0);
         let window = Window { left, middle: source.x - left };
         let ends = |row: usize| {
             let half = i32::from(half_widths[row]);
             [(-half).max(-source.x), half.min(self.width - 1 - source.x)]
         };
         let (seen, first) = self.look_along_row(window, source.y, ends(0));
-        self.paint(canvas, window, source.y, seen);
+        self.paint::<HAS_HIGHER>(canvas, window, source.y, seen);
         for (direction, rows) in [(1, self.height - 1 - source.y), (-1, source.y)] {
             let mut lights = [(); 2].map(|()| Light { ranges: [first; MAX_RANGES], count: 1 });
             let [mut light, mut spare] = lights.each_mut();
-            for row in 1..=rows.min(radius.into()) {
+            for row in 1..=rows.min(radius) {
                 let y = source.y + direction * row;
                 std::mem::swap(&mut light, &mut spare);
                 let seen =
                     light.cross(spare, window, self.read(window, y), row, ends(row as usize));
-                self.paint(canvas, window, y, seen);
+                self.paint::<HAS_HIGHER>(canvas, window, y, seen);
                 if light.count == 0 {
                     break;
                 }
@@ -276,6 +286,7 @@ impl Plane {
     }
 
     /// What is seen of the source's own row, and the slopes that its nearest blockers leave lit.
+    #[inline(always)]
     fn look_along_row(&self, window: Window, y: i32, [from, to]: [i32; 2]) -> (u128, [i32; 2]) {
         let blockers = self.read(window, y);
         let (before, after) = (blockers & window.span(from, -1), blockers & window.span(1, to));
@@ -299,7 +310,13 @@ impl Plane {
     }
 
     #[inline]
-    fn paint(&self, canvas: &mut [u64], window: Window, y: i32, seen: u128) {
+    fn paint<const HAS_HIGHER: bool>(
+        &self,
+        canvas: &mut [u64],
+        window: Window,
+        y: i32,
+        seen: u128,
+    ) {
         let (word, bit) = locate(self.height, Cell::new(window.left, y));
         let [low, high] =
             [seen as u64, (seen >> 64) as u64].map(|half| u128::from(half) << (bit & 63));
@@ -307,7 +324,7 @@ impl Plane {
         for (further, part) in parts.into_iter().enumerate() {
             let at = word + further * self.height as usize;
             if let Some(word) = canvas.get_mut(at) {
-                *word |= part & !self.higher.get(at).unwrap_or(&0);
+                *word |= if HAS_HIGHER { part & !self.higher[at] } else { part };
             }
         }
     }
@@ -316,7 +333,7 @@ impl Plane {
 impl Light {
     /// Becomes what is left of `before` after the row `row` cells from the source. Returns what is
     /// seen of it.
-    #[inline]
+    #[inline(always)]
     fn cross(
         &mut self,
         before: &Light,

@@ -53,6 +53,10 @@ pub enum TercioTile {
     TERCIO_TILE_TREE = 3,
     /// Rock.
     TERCIO_TILE_CLIFF = 4,
+    /// A slope, on which walkers go from one level to another.
+    TERCIO_TILE_RAMP = 5,
+    /// The edge of a level, which blocks walking but not sight.
+    TERCIO_TILE_LEDGE = 6,
 }
 
 /// What the viewer knows of a cell.
@@ -185,10 +189,23 @@ pub unsafe extern "C" fn tercio_rts_terrain(
             Tile::Ground | Tile::Tree => TERCIO_TILE_GROUND,
             Tile::Shallows => TERCIO_TILE_SHALLOWS,
             Tile::Water => TERCIO_TILE_WATER,
+            Tile::Ramp => TERCIO_TILE_RAMP,
+            Tile::Ledge => TERCIO_TILE_LEDGE,
             _ => TERCIO_TILE_CLIFF,
         };
         tile as u8
     })
+}
+
+/// Lists the level of every cell, row by row. The lowest is 0, and the highest 15.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_levels(
+    rts: *const TercioRts,
+    out: *mut u8,
+    capacity: usize,
+    count: *mut usize,
+) -> TercioStatus {
+    fill_cells(rts, (out, capacity, count), |view, cell| view.map().level(cell.x, cell.y))
 }
 
 /// Lists the `TercioFog` of every cell, row by row.

@@ -92,6 +92,15 @@ fn stored_maps_keep_their_tiles_and_objects() {
     }
 }
 
+#[test]
+fn stored_maps_are_flat_and_print_as_files_that_read_back_equal() {
+    for (path, _) in samples::<Value>("maps") {
+        let map = load_map(&path);
+        assert!(map.is_flat(), "{path:?}");
+        assert_eq!(Map::parse("copy.tmx", map.to_tiled().as_bytes()), Ok(map), "{path:?}");
+    }
+}
+
 /// How a scenario ends. A later release may move units otherwise, so places are rough.
 #[derive(Deserialize)]
 struct Ending {

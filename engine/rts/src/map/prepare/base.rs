@@ -23,7 +23,12 @@ pub(super) fn add_mine(land: &mut Land, start: Cell) -> Option<()> {
     let (hall, middle) = (Rect::around(start, HALL_SIZE).centre(), land.map.bounds().centre());
     let rank = |at: &Cell| {
         let detour = !land.ground.clear_line(1, hall, at.centre());
-        (mine_misfit(start, *at) + 40 * i32::from(detour), -middle.distance(at.centre()))
+        let is_off_level = land.level(*at) != land.level(start);
+        (
+            is_off_level,
+            mine_misfit(start, *at) + 40 * i32::from(detour),
+            -middle.distance(at.centre()),
+        )
     };
     let near =
         Rect::around(start, 2 * OWN_MINE_WALK + 1).cells().filter(|&at| walks.to(at).is_some());
@@ -61,6 +66,8 @@ pub(super) fn add_trees(land: &mut Land, start: Cell) {
         let mut places: Vec<_> = near.iter().filter(suits).collect();
         // Near the hall first, and then toward the mine, which leaves the front of the base open.
         places.sort_by_key(|(at, walk)| Fx::from_int(*walk * 3) + mine.distance(at.centre()));
+        // Another level is the last resort, because workers would have to leave the base.
+        places.retain(|(at, _)| size == 1 || land.level(*at) == land.level(start));
         for &(at, _) in places {
             if trees < TREES_WANTED && land.has_room(Rect::around(at, size), margin) {
                 trees += plant(land, Rect::around(at, size));

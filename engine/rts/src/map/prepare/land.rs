@@ -2,7 +2,8 @@
 
 use tercio_nav::{Cell, Distances, Grid, Ground, Rect};
 
-use crate::map::{Map, MapObject};
+use crate::map::object::HALL_SIZE;
+use crate::map::{Map, MapObject, Tile};
 
 /// More open ground than this around a place is of no further use to a base.
 const AMPLE_ROOM: u8 = 15;
@@ -19,7 +20,7 @@ pub(super) struct Land {
     pub(super) map: Map,
     /// The terrain alone, as it was at first.
     pub(super) ground: Ground,
-    /// Cells that are walkable and that nothing has been put on.
+    /// Cells that are walkable, are no ramp, and have had nothing put on them.
     pub(super) free: Grid,
     /// The unit size for which the spots are connected.
     pub(super) size: u8,
@@ -36,6 +37,12 @@ impl Land {
             .iter()
             .filter_map(MapObject::footprint)
             .for_each(|cells| free.fill(cells, false));
+        // Only the rules know a neutral's size, so each is given as much room as a hall.
+        for neutral in map.of_kind(MapObject::NEUTRAL).filter(|it| it.property("unit").is_some()) {
+            free.fill(Rect::around(neutral.at, HALL_SIZE).intersection(map.bounds()), false);
+        }
+        let ramps = map.bounds().cells().filter(|at| map.tile(at.x, at.y) == Tile::Ramp);
+        ramps.for_each(|at| free.set(at.x, at.y, false));
         let all = survey(&free);
         let [narrow, wide] = [1, 2].map(|size| main_region(&ground, size, &all, anchor));
         let (size, spots) = if 2 * wide.len() > narrow.len() { (2, wide) } else { (1, narrow) };
@@ -45,6 +52,10 @@ impl Land {
     /// Walking distances from `from` over the terrain.
     pub(super) fn distances(&self, from: Cell, limit: i32) -> Distances {
         Distances::new(self.ground.layer(self.size), &[from], limit)
+    }
+
+    pub(super) fn level(&self, cell: Cell) -> u8 {
+        self.map.level(cell.x, cell.y)
     }
 
     /// Whether a footprint has `margin` free cells all round. If so, it cuts no route for units up

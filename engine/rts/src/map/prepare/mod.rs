@@ -20,7 +20,7 @@ pub(super) fn prepare(map: Map, players: usize, seed: u64) -> Result<Map, InputE
     let drawn = starts.len();
     let lacks = |kind| map.of_kind(kind).next().is_none();
     let (lacks_mines, lacks_camps) = (lacks(MapObject::MINE), lacks(MapObject::CAMP));
-    let lacks_trees = !map.tiles.contains(&Tile::Tree);
+    let lacks_trees = !map.bounds().cells().any(|at| map.tile(at.x, at.y) == Tile::Tree);
     if players == 0 || (drawn == players && !lacks_mines && !lacks_trees) {
         return Ok(map);
     }

@@ -1,17 +1,20 @@
 //! Chooses starts that are far apart, each about as far from its nearest rival as the others are.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use tercio_core::Dice;
 use tercio_nav::Cell;
 
-use super::land::Land;
+use super::land::{Land, Spot};
 use crate::map::MapObject;
 
 /// The longest walk between neighbours. On a larger map, armies would spend the match marching.
 const WIDEST_SPACING: i32 = 260;
 /// The shortest walk at which two bases do not overlap.
 const LEAST_SPACING: i32 = 14;
+/// The room that a level must give a start, so that no base is squeezed on to a knoll.
+const LEVEL_ROOM: i32 = 10;
 /// The even spacings to try, as shares of the narrowest gap between farthest-first starts.
 const PERCENTS: [i32; 7] = [120, 108, 97, 87, 77, 67, 57];
 
@@ -28,16 +31,38 @@ pub(super) fn complete(
         let least = gaps.map(|(a, b)| starts[a].distance_squared(starts[b]).isqrt() as i32).min();
         return Some(least.unwrap_or(WIDEST_SPACING));
     }
-    let (mut chosen, spacing) = choose(land, starts, players, dice)?;
+    let (mut chosen, spacing) = choose_level(land, starts, players, dice)?;
     dice.shuffle(&mut chosen[drawn..]);
     chosen[drawn..].iter().for_each(|&at| land.add(MapObject::START, at));
     *starts = chosen;
     Some(spacing)
 }
 
+/// Puts all the starts on one level, the highest that will do, unless that crowds them together.
+fn choose_level(
+    land: &Land,
+    drawn: &[Cell],
+    players: usize,
+    dice: &mut Dice,
+) -> Option<(Vec<Cell>, i32)> {
+    let anywhere = choose(land, &land.spots, drawn, players, dice)?;
+    let levels: BTreeSet<_> = land.spots.iter().map(|spot| land.level(spot.at)).collect();
+    if levels.len() == 1 {
+        return Some(anywhere);
+    }
+    let is_shared = |level: &u8| drawn.iter().all(|&start| land.level(start) == *level);
+    let on_one_level = levels.into_iter().rev().filter(is_shared).find_map(|level| {
+        let is_roomy = |spot: &Spot| land.level(spot.at) == level && spot.room >= LEVEL_ROOM;
+        let spots: Vec<_> = land.spots.iter().copied().filter(is_roomy).collect();
+        choose(land, &spots, drawn, players, dice).filter(|it| 2 * it.1 > anywhere.1)
+    });
+    on_one_level.or(Some(anywhere))
+}
+
 /// Asks for less and less room around a start, until the starts are not crowded together.
 fn choose(
     land: &Land,
+    spots: &[Spot],
     drawn: &[Cell],
     players: usize,
     dice: &mut Dice,
@@ -46,8 +71,8 @@ fn choose(
     let mut tried = 0;
     for room in [13, 10, 7, 5, 4] {
         let places: Vec<_> =
-            land.spots.iter().filter(|spot| spot.room >= room).map(|spot| spot.at).collect();
-        let is_rare = room > 4 && places.len() * 20 < land.spots.len();
+            spots.iter().filter(|spot| spot.room >= room).map(|spot| spot.at).collect();
+        let is_rare = room > 4 && places.len() * 20 < spots.len();
         if is_rare || places.len() == std::mem::replace(&mut tried, places.len()) {
             continue;
         }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::heights::Height;
 use super::labels::Labels;
 use super::node::Node;
 use super::words::{solidified, terrain_named};
@@ -20,15 +21,19 @@ pub(super) enum Colour {
     Unknown(String),
 }
 
-/// The colour of each tile that a brush paints with.
-pub(super) fn read(tileset: &Node) -> Result<BTreeMap<u32, Colour>, InputError> {
+/// The colour and the height of each tile that a brush paints with.
+pub(super) fn read(tileset: &Node) -> Result<BTreeMap<u32, (Colour, Height)>, InputError> {
     let mut found = BTreeMap::new();
-    let mut note = |id: u32, parts: Vec<&Colour>| {
+    let mut note = |id: u32, parts: Vec<&(Colour, Height)>| {
+        let (colours, heights): (Vec<_>, Vec<_>) = parts.iter().map(|it| (&it.0, it.1)).unzip();
+        let Some(colour) = commonest(&colours) else { return };
+        let known = found.entry(id).or_insert_with(|| (colour.clone(), Height::default()));
         // A tile may be in several brushes, and one that names a terrain says more.
-        let is_news = |it: &&Colour| matches!(it, Colour::Terrain(_)) || !found.contains_key(&id);
-        if let Some(colour) = commonest(&parts).filter(is_news) {
-            found.insert(id, colour.clone());
+        if matches!(colour, Colour::Terrain(_)) {
+            known.0 = colour.clone();
         }
+        let rank = |height: &&Height| (heights.iter().filter(|it| it == height).count(), **height);
+        known.1 = heights.iter().max_by_key(rank).map_or(known.1, |height| height.or(known.1));
     };
     let types = colours(tileset, "terrain")?;
     for tile in tileset.all("tile") {
@@ -52,13 +57,14 @@ pub(super) fn read(tileset: &Node) -> Result<BTreeMap<u32, Colour>, InputError> 
 }
 
 /// A brush's only colour is often left unnamed, and then goes by the name of the brush.
-fn colours(brush: &Node, tag: &str) -> Result<Vec<Colour>, InputError> {
+fn colours(brush: &Node, tag: &str) -> Result<Vec<(Colour, Height)>, InputError> {
     let fallback = brush.get("name").filter(|_| brush.all(tag).count() == 1);
     let colour = |node: &Node| {
         let (labels, name) = (Labels::read(node)?, node.get("name").or(fallback).unwrap_or(""));
         let terrain =
             solidified(labels.terrain().or_else(|| terrain_named(name)), labels.is_solid());
-        Ok(terrain.map_or_else(|| Colour::Unknown(quoted(name)), Colour::Terrain))
+        let colour = terrain.map_or_else(|| Colour::Unknown(quoted(name)), Colour::Terrain);
+        Ok((colour, labels.height().or(Height::named(name))))
     };
     brush.all(tag).take(MAX_COLOURS).map(colour).collect()
 }

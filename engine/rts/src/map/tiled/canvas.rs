@@ -3,6 +3,7 @@
 use tercio_nav::{Cell, Rect};
 
 use super::figure::Figure;
+use super::heights::{Height, Heights};
 use super::node::Node;
 use crate::input::InputError;
 use crate::map::{Map, MapObject, Tile};
@@ -16,8 +17,9 @@ pub(super) struct Canvas<'n> {
     bounds: Rect,
     /// Row by row. `None` is a cell beyond the painted part of an infinite or staggered map.
     tiles: Vec<Option<Tile>>,
-    /// Each with the node that it came from.
-    objects: Vec<(MapObject, &'n Node)>,
+    heights: Heights,
+    /// Each with the node that it came from, if its footprint is to be checked.
+    objects: Vec<(MapObject, Option<&'n Node>)>,
     work: usize,
     /// How many cells have been given a terrain, and objects placed.
     marks: usize,
@@ -27,7 +29,14 @@ impl<'n> Canvas<'n> {
     pub(super) fn new(width: i32, height: i32) -> Self {
         let (bounds, tiles) =
             (Rect::new(0, 0, width, height), vec![None; (width * height) as usize]);
-        Canvas { bounds, tiles, objects: Vec::new(), work: 0, marks: 0 }
+        Canvas {
+            bounds,
+            tiles,
+            heights: Heights::default(),
+            objects: Vec::new(),
+            work: 0,
+            marks: 0,
+        }
     }
 
     pub(super) fn bounds(&self) -> Rect {
@@ -81,6 +90,27 @@ impl<'n> Canvas<'n> {
         Ok(cells.fold(false, |has_opened, cell| self.paint(cell, Some(terrain)) | has_opened))
     }
 
+    #[inline]
+    pub(super) fn paint_height(&mut self, cell: Cell, height: Height) {
+        if !height.is_silent() && self.bounds.contains(cell) {
+            let at = (cell.y * self.bounds.width + cell.x) as usize;
+            self.heights.paint(at, self.tiles.len(), height);
+            self.marks += 1;
+        }
+    }
+
+    pub(super) fn paint_figure_height(
+        &mut self,
+        node: &Node,
+        figure: &Figure,
+        height: Height,
+    ) -> Result<(), InputError> {
+        self.spend(node, figure.cost(self.bounds))?;
+        let cells = figure.spans(self.bounds).into_iter().flat_map(Rect::cells);
+        cells.for_each(|cell| self.paint_height(cell, height));
+        Ok(())
+    }
+
     /// Adds an object that `node` describes. Of two properties with one name, the later holds.
     pub(super) fn place(
         &mut self,
@@ -106,21 +136,45 @@ impl<'n> Canvas<'n> {
             let number = name.replace(|c: char| !c.is_ascii_digit(), "").parse::<u16>();
             object.properties.extend(number.map(|it| ("player".into(), it.to_string())));
         }
+        self.push(node, object, Some(node))
+    }
+
+    /// Adds an object as it is, whatever it stands on.
+    pub(super) fn place_verbatim(
+        &mut self,
+        node: &Node,
+        object: MapObject,
+    ) -> Result<(), InputError> {
+        self.push(node, object, None)
+    }
+
+    fn push(
+        &mut self,
+        node: &Node,
+        object: MapObject,
+        claimant: Option<&'n Node>,
+    ) -> Result<(), InputError> {
         object.check(self.bounds).map_err(|cause| node.fault(cause))?;
         if self.objects.len() == Map::MAX_OBJECTS {
             return Err(node.fault(format!("a map may have at most {} objects", Map::MAX_OBJECTS)));
         }
-        self.objects.push((object, node));
+        self.objects.push((object, claimant));
         self.marks += 1;
         Ok(())
     }
 
-    pub(super) fn into_map(self) -> Result<Map, InputError> {
+    /// `raise` gives the flat terrain its heights, before the objects are put on it.
+    pub(super) fn into_map(
+        self,
+        raise: impl FnOnce(Map, Heights) -> Map,
+    ) -> Result<Map, InputError> {
         let tiles = self.tiles.into_iter().map(|tile| tile.unwrap_or(Tile::Cliff)).collect();
-        let mut map = Map::new(self.bounds.width, self.bounds.height, tiles);
+        let mut map = raise(Map::new(self.bounds.width, self.bounds.height, tiles), self.heights);
         let mut free = map.grid();
         for (object, node) in self.objects {
-            object.claim(&mut free).map_err(|cause| node.fault(cause))?;
+            if let Some(node) = node {
+                object.claim(&mut free).map_err(|cause| node.fault(cause))?;
+            }
             map.objects.push(object);
         }
         Ok(map)

@@ -1,9 +1,10 @@
 //! The class and custom properties of a tile, a layer or an object, and what they say of terrain.
 
+use super::heights::Height;
 use super::node::Node;
 use super::words::{terrain_named, terrain_words};
 use crate::input::{InputError, nearest_name};
-use crate::map::Tile;
+use crate::map::{Map, Tile};
 
 const TERRAIN: &str = "terrain";
 /// The flags that other engines' maps use, each with the value that makes a wall.
@@ -29,7 +30,8 @@ pub(super) struct Labels {
 impl Labels {
     pub(super) fn read(node: &Node) -> Result<Labels, InputError> {
         let declared = node.property(TERRAIN).map(|name| {
-            terrain_named(name).ok_or_else(|| {
+            let ledge = name.eq_ignore_ascii_case("ledge").then_some(Tile::Ledge);
+            terrain_named(name).or(ledge).ok_or_else(|| {
                 let fault = node.fault(format!("`{name}` is no terrain"));
                 if name.parse::<u32>().is_ok() {
                     return fault.suggest("in Tiled, have the enum save its values as strings");
@@ -63,6 +65,27 @@ impl Labels {
         self.named.or(self.declared)
     }
 
+    /// What the `level` and `terrain` properties and the class say of height.
+    pub(super) fn height(&self) -> Height {
+        let level = self.level_text().and_then(parse_level);
+        Height { level, is_ramp: false }.or(self.named_height())
+    }
+
+    /// A `level` that is meant for us, and is none that a map can have.
+    pub(super) fn bad_level(&self) -> Option<&str> {
+        self.level_text().filter(|text| parse_level(text).is_none())
+    }
+
+    fn named_height(&self) -> Height {
+        let named = |name: Option<&str>| name.map(Height::named).unwrap_or_default();
+        named(self.property(TERRAIN)).or(named(self.class.as_deref()))
+    }
+
+    /// The `level` of a thing with a class of its own, such as a monster, is not that of the ground.
+    fn level_text(&self) -> Option<&str> {
+        self.property("level").filter(|_| self.class.is_none() || self.is_settled())
+    }
+
     /// Whether it names a unit type of the rules.
     pub(super) fn has_unit(&self) -> bool {
         self.property("unit").is_some()
@@ -88,7 +111,9 @@ impl Labels {
 
     /// Whether it says anything about terrain, even that it is no wall.
     pub(super) fn is_settled(&self) -> bool {
-        self.terrain().is_some() || FLAGS.iter().any(|(key, _)| self.flag(key).is_some())
+        self.terrain().is_some()
+            || !self.named_height().is_silent()
+            || FLAGS.iter().any(|(key, _)| self.flag(key).is_some())
     }
 
     /// A property that is nearly one of ours, or has one of ours as a member, and the one meant.
@@ -105,4 +130,8 @@ impl Labels {
         let properties = self.properties.iter().map(|(key, value)| key.len() + value.len() + 64);
         properties.sum::<usize>() + self.class.as_ref().map_or(0, |class| 16 * class.len())
     }
+}
+
+fn parse_level(text: &str) -> Option<u8> {
+    text.parse().ok().filter(|&level| level <= Map::MAX_LEVEL)
 }

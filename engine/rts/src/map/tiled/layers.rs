@@ -3,10 +3,12 @@
 use tercio_nav::{Cell, Rect};
 
 use super::geometry::{ONE, Point, parse_real};
+use super::heights::Height;
 use super::labels::Labels;
 use super::node::Node;
 use super::projection::Projection;
 use super::remarks::Remarks;
+use super::verbatim;
 use super::words::{MASKS, mentions, solidified, terrain_named};
 use crate::input::InputError;
 use crate::map::names::{kind_named, names_neutral};
@@ -20,6 +22,9 @@ pub(super) struct Layer<'n> {
     /// The terrain and the kind of whatever on it has none of its own.
     pub(super) terrain: Option<Tile>,
     pub(super) kind: Option<&'static str>,
+    pub(super) height: Height,
+    /// Whether it may have objects in the form of [`verbatim`].
+    pub(super) is_verbatim: bool,
     /// Whether what is on it, and names a `unit`, is a neutral.
     pub(super) is_neutral: bool,
     /// In pixels on the screen, whatever the map's orientation.
@@ -38,13 +43,16 @@ pub(super) struct Patch<'n> {
 }
 
 pub(super) fn read<'n>(map: &'n Node, remarks: &mut Remarks) -> Result<Vec<Layer<'n>>, InputError> {
-    let (terrain, kind, is_neutral, offset, is_hidden, is_mask, has_parallax) = Default::default();
+    let (terrain, kind, height, is_verbatim, is_neutral, offset, is_hidden, is_mask, has_parallax) =
+        Default::default();
     let mut layers = Vec::new();
     let top = Layer {
         node: map,
         name: "",
         terrain,
         kind,
+        height,
+        is_verbatim,
         is_neutral,
         offset,
         is_hidden,
@@ -76,6 +84,8 @@ impl<'n> Layer<'n> {
                 name,
                 terrain: solidified(terrain.or(self.terrain), labels.is_solid()),
                 kind: kind.or(self.kind),
+                height: labels.height().or(Height::named(name)).or(self.height),
+                is_verbatim: labels.flag(verbatim::LAYER) == Some(true),
                 is_neutral: self.is_neutral
                     || node.class().is_some_and(names_neutral)
                     || names_neutral(name),
@@ -89,6 +99,7 @@ impl<'n> Layer<'n> {
                     || is_not_one("parallaxy"),
             };
             remarks.check_properties(node, &labels);
+            remarks.check_level(node, &labels);
             if terrain.is_none() && kind.is_none() && !layer.is_neutral {
                 remarks.check_class(node, &labels);
             }

@@ -11,11 +11,13 @@ mod data;
 mod figure;
 mod files;
 mod geometry;
+mod heights;
 mod labels;
 mod layers;
 mod node;
 mod objects;
 mod picture;
+mod print;
 mod projection;
 mod remarks;
 mod shape;
@@ -23,6 +25,7 @@ mod shape;
 mod tests;
 mod tiles;
 mod tileset;
+mod verbatim;
 mod words;
 
 use tercio_nav::{Cell, Rect};
@@ -64,7 +67,8 @@ impl Layout {
     }
 }
 
-pub(super) fn parse(file: &str, text: &str, load: Load<'_>) -> Result<Map, InputError> {
+/// `stem` names a map that has no name of its own.
+pub(super) fn parse(file: &str, stem: &str, text: &str, load: Load<'_>) -> Result<Map, InputError> {
     let mut root = Node::parse(Source { name: file, text })?;
     if root.tag != "map" && (!root.tag.is_empty() || root.get("orientation").is_none()) {
         let fault = root.fault("this is not a Tiled map");
@@ -96,8 +100,13 @@ pub(super) fn parse(file: &str, text: &str, load: Load<'_>) -> Result<Map, Input
         }
     }
     remarks.check_kind_layers(&layers, &canvas);
-    let mut map = canvas.into_map()?.with_name(root.property("name").unwrap_or(""));
-    if map.tiles.iter().all(|tile| tile.is_walkable()) {
+    let map = canvas.into_map(|flat, heights| heights.apply(flat, &root, &layers, &mut remarks))?;
+    let mut map = map.with_name(root.property("name").unwrap_or(""));
+    if map.name.is_empty() {
+        let printed = root.property(verbatim::NAME).and_then(verbatim::unquote);
+        map = map.with_name(printed.as_deref().unwrap_or(stem));
+    }
+    if map.is_flat() && map.tiles.iter().all(|tile| tile.is_walkable()) {
         remarks
             .add(&root, "nothing on the map blocks walking; give tiles or layers a terrain".into());
     }

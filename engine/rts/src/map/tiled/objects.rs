@@ -2,11 +2,11 @@
 
 use tercio_nav::Cell;
 
-use super::Layout;
 use super::canvas::Canvas;
 use super::figure::Figure;
 use super::files::{Files, Template};
 use super::geometry::Real;
+use super::heights::Height;
 use super::labels::Labels;
 use super::layers::Layer;
 use super::node::Node;
@@ -15,6 +15,7 @@ use super::remarks::Remarks;
 use super::shape::{Form, Shape};
 use super::tileset::{Palette, PlacedTile};
 use super::words::{CROSSINGS, ROUTES, ends_with_any, mentions, solidified, terrain_named};
+use super::{Layout, verbatim};
 use crate::input::InputError;
 use crate::map::names::{kind_named, kind_resembled, names_neutral};
 use crate::map::warnings::quoted;
@@ -65,6 +66,9 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
     pub(super) fn run(mut self, files: &mut Files<'_>) -> Result<(), InputError> {
         let mut paints = Vec::new();
         for node in self.layer.node.all("object") {
+            if self.layer.is_verbatim && self.add_verbatim(node)? {
+                continue;
+            }
             let (template, marks) = (files.template(node)?, self.canvas.marks());
             let object = self.read(node, template.as_deref())?;
             let paint = self.add(&object)?;
@@ -85,6 +89,16 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
             }
         }
         Ok(())
+    }
+
+    /// Returns whether the object is in that form.
+    fn add_verbatim(&mut self, node: &Node) -> Result<bool, InputError> {
+        let to_screen = self.layout.projection.objects_to_screen();
+        let figure = Shape::read(node, None)?.figure(to_screen, self.layout.to_cells(self.layer));
+        let Some(object) = verbatim::object(node, Cell::of(figure.anchor)) else {
+            return Ok(false);
+        };
+        self.canvas.place_verbatim(node, object).map(|()| true)
     }
 
     /// A tile object hides those above it on the screen. Shapes hide nothing, so they keep their places.
@@ -159,7 +173,8 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
         let own = labels.terrain().or(tile.and_then(|it| it.meaning.brushed()));
         let terrain = own.or(self.layer.terrain.filter(|_| class.is_none())).filter(|_| !is_text);
         let closed = object.painted(&figure, terrain);
-        if closed.is_none() && !is_text {
+        let has_height = !is_text && self.paint_height(object, &figure)?;
+        if closed.is_none() && !is_text && !has_height {
             self.check_idle(object, &figure, terrain);
         }
         let label = class.or(*name);
@@ -182,6 +197,33 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
             figures: picture
                 .map_or_else(|| vec![(figure, closed)], |it| it.paints(terrain, closed)),
         }))
+    }
+
+    /// Returns whether the object has painted a level or a ramp. Only an area can.
+    fn paint_height(
+        &mut self,
+        object: &Object<'_, '_>,
+        figure: &Figure,
+    ) -> Result<bool, InputError> {
+        let Object { node, name, labels, tile, .. } = object;
+        let mut height = labels.height().or(tile.map(|it| it.meaning.height).unwrap_or_default());
+        if labels.class.is_none() {
+            height = height.or(self.layer.height);
+        }
+        if figure.is_stroke() {
+            return Ok(false);
+        }
+        self.remarks.check_level(node, labels);
+        if !height.is_silent() {
+            return self.canvas.paint_figure_height(node, figure, height).map(|()| true);
+        }
+        if let Some(name) =
+            name.filter(|it| labels.class.is_none() && !Height::named(it).is_silent())
+        {
+            let cause = format!("the object {} changes no height", quoted(name));
+            self.remarks.add(node, format!("{cause}; that goes in its class, not its name"));
+        }
+        Ok(false)
     }
 
     /// Whether one of `words` is in an object's class, or else in the name of its layer.

@@ -7,9 +7,9 @@ use super::layers::Layer;
 use super::node::Node;
 use super::tileset::PlacedTile;
 use super::words::terrain_resembled;
-use crate::map::MapObject;
 use crate::map::names::{kind_named, kind_resembled, kind_suggested, names_neutral};
 use crate::map::warnings::{MAX_WARNINGS, quoted};
+use crate::map::{Map, MapObject};
 
 pub(super) struct Remarks {
     /// Each message once, with the first line that gave it.
@@ -54,6 +54,13 @@ impl Remarks {
             quoted(class)
         );
         self.add(node, message);
+    }
+
+    pub(super) fn check_level(&mut self, node: &Node, labels: &Labels) {
+        if let Some(level) = labels.bad_level().map(quoted) {
+            let advice = format!("a level is a whole number from 0 to {}", Map::MAX_LEVEL);
+            self.add(node, format!("the `level` of {level} is passed over; {advice}"));
+        }
     }
 
     pub(super) fn check_properties(&mut self, node: &Node, labels: &Labels) {
@@ -108,7 +115,9 @@ impl Remarks {
     /// Checks a tile to which neither its own labels nor its brush give a terrain.
     pub(super) fn check_plain_tile(&mut self, node: &Node, tile: PlacedTile<'_>) {
         let tileset = &tile.tileset.name;
-        if let Some(Colour::Unknown(name)) = &tile.meaning.colour {
+        if let Some(Colour::Unknown(name)) = &tile.meaning.colour
+            && tile.meaning.height.is_silent()
+        {
             let cause =
                 format!("the brush colour {name} of the tileset {tileset} names no terrain");
             self.add(node, format!("{cause}; give it a `terrain` property"));

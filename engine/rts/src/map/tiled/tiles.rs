@@ -7,6 +7,7 @@ use tercio_nav::{Cell, Rect};
 
 use super::canvas::Canvas;
 use super::figure::Figure;
+use super::heights::Height;
 use super::layers::Layer;
 use super::node::Node;
 use super::picture::Picture;
@@ -27,6 +28,7 @@ struct Stamp<'a> {
     /// Parts of rows, in the order in which they are painted.
     spans: Vec<(Rect, Option<Tile>)>,
     cells: usize,
+    height: Height,
     object: Option<(&'static str, Cell, PlacedTile<'a>)>,
 }
 
@@ -57,7 +59,9 @@ impl<'a> TilePainter<'a, '_> {
                     let moved = |cell: Cell| Cell::new(own.x + cell.x, own.y + cell.y);
                     for &(span, terrain) in &stamp.spans {
                         for x in span.x..span.right() {
-                            self.canvas.paint(moved(Cell::new(x, span.y)), terrain);
+                            let cell = moved(Cell::new(x, span.y));
+                            self.canvas.paint(cell, terrain);
+                            self.canvas.paint_height(cell, stamp.height);
                         }
                     }
                     if let Some((kind, at, tile)) = stamp.object {
@@ -94,6 +98,8 @@ impl<'a> TilePainter<'a, '_> {
                 self.remarks.check_properties(self.layer.node, labels);
                 self.remarks.check_plain_tile(self.layer.node, tile);
             }
+            self.remarks.check_level(self.layer.node, labels);
+            stamp.height = labels.height().or(meaning.height).or(self.layer.height);
             let terrain = own.or(self.layer.terrain);
             picture.paints(terrain, solidified(terrain, is_solid))
         };

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::brushes::{self, Colour};
 use super::geometry::{ONE, Point, Transform, ZERO};
+use super::heights::Height;
 use super::labels::Labels;
 use super::node::Node;
 use super::projection::{Orientation, Projection};
@@ -24,6 +25,8 @@ const TRANSPOSED: u32 = 1 << 29;
 pub(super) struct Meaning {
     pub(super) labels: Labels,
     pub(super) colour: Option<Colour>,
+    /// What its brush says of height.
+    pub(super) height: Height,
     /// Its collision shapes, in the pixels of its image.
     pub(super) shapes: Vec<Shape>,
     /// The size of an image of its own, in a collection of images.
@@ -84,8 +87,8 @@ pub(super) struct Tileset {
 impl Tileset {
     pub(super) fn read(node: &Node) -> Result<Tileset, InputError> {
         let mut tiles = BTreeMap::<u32, Meaning>::new();
-        for (id, colour) in brushes::read(node)? {
-            tiles.entry(id).or_default().colour = Some(colour);
+        for (id, (colour, height)) in brushes::read(node)? {
+            tiles.insert(id, Meaning { colour: Some(colour), height, ..Meaning::default() });
         }
         for tile in node.all("tile") {
             tiles.entry(tile.number("id", None)?).or_default().read(tile)?;

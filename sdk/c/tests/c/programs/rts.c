@@ -115,6 +115,10 @@ static void fog_hides_the_other_player(void) {
     OK(tercio_rts_fog(rts, fog, sizeof fog, &count));
     OK(tercio_rts_terrain(rts, terrain, sizeof terrain, &count));
     CHECK(count == sizeof fog && memchr(terrain, TERCIO_TILE_TREE, count));
+    OK(tercio_rts_levels(rts, terrain, sizeof terrain, &count));
+    CHECK(count == sizeof terrain && terrain[0] == 0 && terrain[count - 1] == 2);
+    OK(tercio_rts_terrain(rts, terrain, sizeof terrain, &count));
+    CHECK(terrain[95 * 96 + 90] == TERCIO_TILE_LEDGE && terrain[92 * 96 + 95] == TERCIO_TILE_RAMP);
     CHECK(fog[(ours.position.y >> 16) * 96 + (ours.position.x >> 16)] == TERCIO_FOG_VISIBLE);
     CHECK(fog[(theirs.position.y >> 16) * 96 + (theirs.position.x >> 16)] == TERCIO_FOG_UNEXPLORED);
     OK(tercio_rts_players(rts, players, 2, &count));

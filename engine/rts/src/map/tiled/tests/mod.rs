@@ -1,6 +1,7 @@
 //! Maps as Tiled saves them.
 
 mod features;
+mod heights;
 mod placement;
 mod warnings;
 
