@@ -6,11 +6,11 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{Fx, Pos};
+use tercio_core::{Fx, Pos, SeatId};
 use tercio_nav::Cell;
 
 use crate::ids::{ItemId, MAX_UNITS, UnitId};
-use crate::rules::{AbilityType, ItemType, ResearchType, UnitType};
+use crate::rules::{AbilityType, ItemType, ResearchType, Resource, UnitType};
 
 /// The selections that each player has. Control groups are selections too.
 pub const MAX_SELECTIONS: u8 = 64;
@@ -31,7 +31,7 @@ pub struct Selection(pub u8);
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]
 pub enum Command {
-    /// Stores those of `units` that are the player's own as `selection`.
+    /// Stores those of `units` that the player may command as `selection`.
     Select { selection: Selection, units: UnitSet },
     /// Stores the player's units between two corners as `selection`; buildings only if there is
     /// nothing else.
@@ -66,6 +66,21 @@ pub enum Command {
     Resign,
     /// A command of the game's [`Extension`](crate::Extension); see [`Command::custom`].
     Custom(Vec<u8>),
+    /// Pays for turning a building into the type `unit`, and adds that to its queue.
+    Upgrade { building: UnitId, unit: UnitType },
+    /// Buys a unit at a shop near which one of the player's units stands.
+    Hire { shop: UnitId, unit: UnitType },
+    /// Sets whether those in `selection` use an ability by themselves.
+    Autocast { selection: Selection, ability: AbilityType, on: bool },
+    /// Marks a place for the player's team.
+    Ping {
+        #[serde(with = "coarse")]
+        at: Pos,
+    },
+    /// Gives an ally some of a resource.
+    Give { to: SeatId, resource: Resource, amount: u32 },
+    /// Lets an ally command the player's units and spend through its buildings, or stops that.
+    ShareControl { with: SeatId, on: bool },
 }
 
 impl Command {
@@ -110,7 +125,7 @@ pub enum Order {
     Attack(UnitId),
     /// Stay near a unit.
     Follow(UnitId),
-    /// Carry gold from a mine until it is empty.
+    /// Carry loads from a mine until it is empty.
     Mine(UnitId),
     /// Carry lumber from this tree, and then from those near it.
     Chop(Cell),
@@ -129,6 +144,10 @@ pub enum Order {
     PickUp(ItemId),
     /// Put the item in an inventory slot down at a place.
     Drop(u8, #[serde(with = "coarse")] Pos),
+    /// Go aboard a transport or into a building of the player's team.
+    Board(UnitId),
+    /// Go as near to a place as possible, and let the passengers out toward it.
+    Unload(#[serde(with = "coarse")] Pos),
 }
 
 impl Order {
@@ -139,6 +158,7 @@ impl Order {
             Self::AttackMove(to) => Self::AttackMove(coarse::round(to)),
             Self::Patrol(to) => Self::Patrol(coarse::round(to)),
             Self::Drop(slot, to) => Self::Drop(slot, coarse::round(to)),
+            Self::Unload(to) => Self::Unload(coarse::round(to)),
             Self::Cast(ability, target) => Self::Cast(ability, target.rounded()),
             Self::UseItem(slot, target) => Self::UseItem(slot, target.rounded()),
             other => other,

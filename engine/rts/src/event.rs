@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tercio_core::{Pos, SeatId};
 
 use crate::ids::{Owner, UnitId};
-use crate::rules::{AbilityType, ItemType, ResearchType, Resource, UnitType};
+use crate::rules::{AbilityType, ItemType, ResearchType, Resource, TimeOfDay, UnitType};
 
 /// Something that happened. All peers get every event; [`View::notices`](crate::View::notices)
 /// says which a player may know of.
@@ -31,15 +31,15 @@ pub enum Event {
     /// A building was finished.
     #[non_exhaustive]
     Built { seat: SeatId, building: UnitId, kind: UnitType, at: Pos },
-    /// A unit left the building that trained it.
+    /// A unit left the building that trained or sold it.
     #[non_exhaustive]
     Trained { seat: SeatId, unit: UnitId, kind: UnitType, at: Pos },
     /// Research was finished.
     #[non_exhaustive]
     Researched { seat: SeatId, research: ResearchType },
-    /// A worker delivered its load.
+    /// A worker delivered its load. The player got `amount`, and lost `upkeep` more.
     #[non_exhaustive]
-    Delivered { seat: SeatId, worker: UnitId, resource: Resource, amount: u32 },
+    Delivered { seat: SeatId, worker: UnitId, resource: Resource, amount: u32, upkeep: u32 },
     /// A tree was used up.
     #[non_exhaustive]
     Felled { at: Pos },
@@ -62,16 +62,50 @@ pub enum Event {
     /// meaning.
     #[non_exhaustive]
     Custom { code: u32, value: i64, at: Option<Pos> },
+    /// An effect gave `target`, standing `at`, `amount` health.
+    #[non_exhaustive]
+    Healed { target: UnitId, at: Pos, amount: i32 },
+    /// An effect jumped on to `target`, standing `at`, from the place `from`.
+    #[non_exhaustive]
+    Jumped { target: UnitId, from: Pos, at: Pos },
+    /// A unit vanished from the place `at`, or if `arrives`, appeared there.
+    #[non_exhaustive]
+    Teleported { unit: UnitId, at: Pos, arrives: bool },
+    /// A unit or building became one of the type `kind`, by an effect or an upgrade.
+    #[non_exhaustive]
+    Morphed { unit: UnitId, kind: UnitType, at: Pos },
+    /// A unit or building passed to `owner` from `former`.
+    #[non_exhaustive]
+    ChangedOwner { unit: UnitId, former: Owner, owner: Owner, at: Pos },
+    /// A unit that stood `at` went aboard `carrier`.
+    #[non_exhaustive]
+    Loaded { unit: UnitId, carrier: UnitId, at: Pos },
+    /// A unit left `carrier`, and stands `at`.
+    #[non_exhaustive]
+    Unloaded { unit: UnitId, carrier: UnitId, at: Pos },
+    /// Day or night began.
+    #[non_exhaustive]
+    TimeChanged { time: TimeOfDay },
+    /// A player marked a place for its team.
+    #[non_exhaustive]
+    Pinged { seat: SeatId, at: Pos },
+    /// A player gave an ally some of a resource.
+    #[non_exhaustive]
+    Gave { seat: SeatId, to: SeatId, resource: Resource, amount: u32 },
+    /// A player let an ally command its units, or stopped that.
+    #[non_exhaustive]
+    SharedControl { seat: SeatId, with: SeatId, on: bool },
 }
 
 macro_rules! refusals {
-    ($($name:ident => $text:literal,)*) => {
-        /// Why a command or an order did nothing. It prints as a phrase for the player.
+    ($($(#[$doc:meta])* $name:ident $(($detail:ty))? => $text:literal,)*) => {
+        /// Why a command or an order did nothing. It prints as a phrase for the player, and
+        /// [`View::explain`](crate::View::explain) gives a more exact one where there is one.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
         #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Refusal {
-            $(#[doc = concat!("\"", $text, "\"")] #[error($text)] $name,)*
+            $(#[doc = concat!("\"", $text, "\"")] $(#[$doc])* #[error($text)] $name $(($detail))?,)*
         }
     };
 }
@@ -98,7 +132,29 @@ refusals! {
     NotReady => "that is not ready yet",
     NoSkillPoint => "the hero cannot learn that yet",
     InventoryFull => "the inventory is full",
-    TooFar => "the hero is too far away",
+    TooFar => "that is too far away",
     Vetoed => "this game does not allow that",
     FullHealth => "there is nobody to heal",
+    /// It is one that the rules add to gold and lumber.
+    NotEnough(Resource) => "not enough of a resource",
+    Silenced => "the unit is silenced",
+    WrongTime => "that does not work at this time of day",
+    NoCorpse => "there is no corpse there",
+    NoRoom => "there is no room aboard",
+    NotByWater => "that must stand beside water",
+    SoldOut => "that is sold out for now",
+    NotAnAlly => "that player is not your ally",
+    /// It is the index of a phrase in [`Extension::REFUSALS`](crate::Extension::REFUSALS).
+    Custom(u16) => "this game refuses that",
+}
+
+impl Refusal {
+    /// The refusal for a player who lacks some of a resource.
+    pub fn lack_of(resource: Resource) -> Self {
+        match resource {
+            Resource::Gold => Self::NotEnoughGold,
+            Resource::Lumber => Self::NotEnoughLumber,
+            _ => Self::NotEnough(resource),
+        }
+    }
 }

@@ -7,6 +7,9 @@ use tercio_core::{Game, SeatId, SetupError, Start};
 use crate::command::Command;
 use crate::death::Death;
 use crate::event::Refusal;
+use crate::hit::Hit;
+use crate::ids::UnitId;
+use crate::rules::{AbilityType, StatusType, Trigger};
 use crate::world::World;
 
 /// A game's own state and code, run inside the RTS's tick. Play it as `Rts<YourGame>`.
@@ -14,17 +17,22 @@ use crate::world::World;
 /// The value is stored and hashed with the world, so the rules of determinism hold for it too. In
 /// each tick the engine calls, in this order:
 ///
-/// 1. [`allows`](Self::allows) for each command, and [`command`](Self::command) for each custom one;
+/// 1. [`check`](Self::check) for each command, and [`command`](Self::command) for each custom one;
 /// 2. [`before_units`](Self::before_units), after training and waves;
 /// 3. [`on_death`](Self::on_death) for each death, after units have moved and shots have landed;
 /// 4. [`after_units`](Self::after_units);
 /// 5. [`judge`](Self::judge).
 ///
-/// Deaths caused in steps 4 and 5 reach `on_death` straight after them.
+/// Deaths caused in steps 4 and 5 reach `on_death` straight after them. [`on_hit`](Self::on_hit) and
+/// [`on_trigger`](Self::on_trigger) are called on the spot, in any step. They do not hear what the
+/// extension's own calls on the [`World`] set off, except through a death or a status.
 #[allow(unused_variables, reason = "the names document the defaults")]
 pub trait Extension: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// The game's name and revision.
     const GAME: Game;
+
+    /// The phrases for the game's own reasons for refusal. [`Refusal::Custom`] holds an index.
+    const REFUSALS: &'static [&'static str] = &[];
 
     /// The game's own commands; send one with [`Command::custom`].
     type Command: DeserializeOwned;
@@ -39,6 +47,14 @@ pub trait Extension: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// Whether a player's command may run. If not, it is refused as [`Refusal::Vetoed`].
     fn allows(&self, world: &World, seat: SeatId, command: &Command) -> bool {
         true
+    }
+
+    /// As [`allows`](Self::allows), with a reason for the player. Implement one of the two.
+    ///
+    /// # Errors
+    /// Why the command may not run.
+    fn check(&self, world: &World, seat: SeatId, command: &Command) -> Result<(), Refusal> {
+        self.allows(world, seat, command).then_some(()).ok_or(Refusal::Vetoed)
     }
 
     /// Runs one of the game's own commands.
@@ -57,6 +73,13 @@ pub trait Extension: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// Runs before units think and move.
     fn before_units(&mut self, world: &mut World) {}
 
+    /// Runs before a weapon or an effect takes health, and may change how much.
+    fn on_hit(&mut self, world: &mut World, hit: &mut Hit) {}
+
+    /// Runs when something happens to a unit that a trigger of the rules could wait for, before
+    /// those triggers do. For `Every` and `End` it runs only where the rules have such a trigger.
+    fn on_trigger(&mut self, world: &mut World, triggered: &Triggered) {}
+
     /// Runs while the dead unit is still in the world, before bounty, experience and loot.
     fn on_death(&mut self, world: &mut World, death: &mut Death) {}
 
@@ -69,6 +92,11 @@ pub trait Extension: Clone + Serialize + DeserializeOwned + Send + 'static {
         world.crown_the_last_team();
     }
 
+    /// The game's own statistics for a seat, which the outcome lists beside the standard ones.
+    fn statistics(&self, seat: SeatId) -> Vec<(String, i64)> {
+        Vec::new()
+    }
+
     /// Runs after the state is decoded from a snapshot, which may come from another peer. Check
     /// here what the other methods take for granted, and rebuild any field that is not stored.
     ///
@@ -76,6 +104,38 @@ pub trait Extension: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// When the state does not fit the world. The snapshot is then refused.
     fn restore(&mut self, world: &World) -> Result<(), SetupError> {
         Ok(())
+    }
+}
+
+/// Something that has happened to a unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Triggered {
+    /// What.
+    pub trigger: Trigger,
+    /// To whom.
+    pub unit: UnitId,
+    /// Its target, its victim or its attacker.
+    pub other: Option<UnitId>,
+    /// The ability that is cast, or whose timer is due.
+    pub ability: Option<AbilityType>,
+    /// The status whose timer is due, or that ends.
+    pub status: Option<StatusType>,
+}
+
+/// The part of an [`Extension`] that hears what effects do.
+pub(crate) trait Listener {
+    fn on_hit(&mut self, world: &mut World, hit: &mut Hit);
+    fn on_trigger(&mut self, world: &mut World, triggered: &Triggered);
+}
+
+impl<E: Extension> Listener for E {
+    fn on_hit(&mut self, world: &mut World, hit: &mut Hit) {
+        Extension::on_hit(self, world, hit);
+    }
+
+    fn on_trigger(&mut self, world: &mut World, triggered: &Triggered) {
+        Extension::on_trigger(self, world, triggered);
     }
 }
 

@@ -89,6 +89,7 @@ impl<E: Extension> Simulation for Rts<E> {
 
     fn new(setup: &Setup, start: &Start) -> Result<Self, SetupError> {
         let mut world = World::new(setup, start)?;
+        world.setup.refusals = E::REFUSALS;
         let mut rts = Self { extension: E::new(&mut world, start)?, world };
         rts.arrange(|_| ());
         Ok(rts)
@@ -99,7 +100,10 @@ impl<E: Extension> Simulation for Rts<E> {
     }
 
     fn outcome(&self) -> Outcome {
-        victory::outcome(&self.world.state.players, self.world.state.end)
+        let World { setup, state, .. } = &self.world;
+        victory::outcome(&setup.rules, &state.players, state.end, |it| {
+            self.extension.statistics(it)
+        })
     }
 
     fn is_over(&self) -> bool {
@@ -114,6 +118,7 @@ impl<E: Extension> Simulation for Rts<E> {
     fn restore(&mut self, setup: &Setup) -> Result<(), SetupError> {
         self.world.derived.reset();
         self.world.setup = self.world.state.restore(setup)?;
+        self.world.setup.refusals = E::REFUSALS;
         self.extension.restore(&self.world)
     }
 }

@@ -21,6 +21,7 @@ mod document;
 mod event;
 mod extension;
 mod game;
+mod hit;
 mod ids;
 mod input;
 mod map;
@@ -48,20 +49,23 @@ pub use command::{
 pub use death::Death;
 pub use document::MAX_DOCUMENT_BYTES;
 pub use event::{Event, Refusal};
-pub use extension::{Extension, Standard};
+pub use extension::{Extension, Standard, Triggered};
 pub use game::Rts;
+pub use hit::Hit;
 pub use ids::{ItemId, MAX_SEATS, MAX_UNITS, Owner, UnitId};
 pub use input::InputError;
 pub use map::{Map, MapObject, Tile};
 pub use rules::{
-    AbilityRules, AbilityType, Affects, Aim, AttackRules, CampRules, Changes, Custom, DropRules,
-    Effect, EffectKind, FactionRules, GameRules, GatherRules, HeroRules, ItemRules, ItemType,
-    Layer, Mention, MineRules, RankRules, ResearchRules, ResearchType, Resource, Roll, Roster,
-    Rules, Stat, Stats, UnitRules, UnitType, WaveRules,
+    AbilityRules, AbilityType, Affects, Aim, AttackRules, Autocast, BotRules, CampRules, Changes,
+    Custom, DropRules, Effect, EffectKind, FactionRules, Flag, GameRules, GatherRules, Goods,
+    HeroRules, ItemRules, ItemType, Keyed, Layer, LoadRules, Mention, MineRules, Modifiers,
+    Movement, RankRules, ResearchRules, ResearchType, Resource, ResourceRules, Roll, Roster, Rules,
+    Stat, Stats, StatusRules, StatusType, Subject, TimeOfDay, TransportRules, Trigger,
+    TriggerRules, UnitRules, UnitType, UpkeepRules, WaveRules,
 };
 pub use scene::{GroupReport, Scenario, ScenarioRun, Scene};
 pub use setup::Setup;
-pub use state::{GroundItem, Job, Tally};
+pub use state::{Corpse, GroundItem, Job, Tally};
 pub use sync::{Entity, Notice};
 pub use tick::Phase;
 pub use time::TICK_RATE;

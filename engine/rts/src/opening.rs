@@ -10,7 +10,7 @@ use crate::ids::{MAX_SEATS, MAX_UNITS};
 use crate::map::{MapObject, seat_starts};
 use crate::mechanics::on_foot::nearest_by_walk;
 use crate::mechanics::{OnFoot, Spawner};
-use crate::rules::{FactionRules, UnitType};
+use crate::rules::{FactionRules, MineRules, Resource, UnitType};
 use crate::setup::Setup;
 use crate::time::TICK_RATE;
 use crate::v1;
@@ -48,6 +48,10 @@ impl Opening<'_> {
                 self.place_mine(object)?;
             } else if object.kind == MapObject::CAMP {
                 self.place_camp(object)?;
+            } else if object.kind == MapObject::NEUTRAL {
+                if let Some(kind) = self.named_type(object)? {
+                    self.add_all(self.spawner.setup.seats + 1, kind, object.at, 1)?;
+                }
             }
         }
         if setup.is_sandbox() { Ok(()) } else { self.place_bases(setup, seats) }
@@ -56,8 +60,12 @@ impl Opening<'_> {
     /// If the rules have no mine, the map's mines are left out.
     fn place_mine(&mut self, object: &MapObject) -> Result<(), SetupError> {
         let (rules, nobody) = (&self.spawner.setup.rules, self.spawner.setup.seats + 1);
-        let first = || rules.unit_types().find(|&kind| rules.unit(kind).mine.is_some());
-        let Some(kind) = rules.game().mine.as_ref().map(|mine| mine.id()).or_else(first) else {
+        let is_gold = |mine: &MineRules| mine.yields() == Resource::Gold;
+        let mines =
+            rules.unit_types().filter_map(|kind| Some((kind, rules.unit(kind).mine.as_ref()?)));
+        let first = mines.min_by_key(|(_, mine)| !is_gold(mine)).map(|(kind, _)| kind);
+        let usual = rules.game().mine.as_ref().map(|mine| mine.id()).or(first);
+        let Some(kind) = self.named_type(object)?.or(usual) else {
             return Ok(());
         };
         let slot = self.add_all(nobody, kind, object.at, 1)?[0];
@@ -66,6 +74,17 @@ impl Opening<'_> {
             mine.gold = u32::max(gold, 1);
         }
         Ok(())
+    }
+
+    /// The type that an object's property `unit` names.
+    fn named_type(&self, object: &MapObject) -> Result<Option<UnitType>, SetupError> {
+        let setup = self.spawner.setup;
+        let find = |name: &str| {
+            let MapObject { kind, at, .. } = object;
+            let cause = format!("the {kind} at {at} is {name:?}, which the rules do not define");
+            setup.rules.unit_type(name).ok_or_else(|| SetupError::new(cause))
+        };
+        object.property("unit").filter(|_| !setup.is_v1()).map(find).transpose()
     }
 
     /// If the rules have no camp, the map's camps are left out.
@@ -115,7 +134,7 @@ impl Opening<'_> {
         start: Cell,
     ) -> Result<(), SetupError> {
         let rules = &self.spawner.setup.rules;
-        self.spawner.players.edit(owner).grant(faction.gold, faction.lumber);
+        self.spawner.players.edit(owner).grant(faction.goods());
         let beside = Cell::of(self.first_units(start));
         let mut roster: Vec<_> = faction.units.iter().collect();
         roster.sort_by_key(|&(kind, _)| Reverse(rules.unit(kind).footprint));

@@ -3,7 +3,7 @@
 use tercio_nav::{Crowd, OverlayBuffer, Search};
 
 use crate::event::Event;
-use crate::state::HashBuffers;
+use crate::state::{HashBuffers, Shot};
 use crate::tick::{ActionQueue, Requests, SightBuffer};
 
 /// Buffers that are kept so that walking and fighting allocate nothing. A clone does not copy them.
@@ -17,6 +17,9 @@ pub(crate) struct Scratch {
     pub requests: Requests,
     /// Room for a list of slots or other indexes. Whoever uses it clears it first.
     pub list: Vec<usize>,
+    /// Room for the shots that land in a tick, and for the slots of those whom one splashes.
+    pub landing: Vec<Shot>,
+    pub splashed: Vec<usize>,
     pub crowd: Crowd,
     pub search: Search,
     pub overlay: OverlayBuffer,

@@ -91,6 +91,8 @@ pub(crate) struct MatchSetup {
     /// Owners are numbered: first these seats, then the creeps, then nobody.
     pub seats: u8,
     pub role: Role,
+    /// The phrases for the extension's own reasons for refusal.
+    pub refusals: &'static [&'static str],
     is_v1: bool,
 }
 
@@ -106,13 +108,19 @@ pub(crate) enum Role {
 impl MatchSetup {
     /// Fails if the setup needs a behaviour switch that this build lacks.
     pub fn new(setup: &Setup, seats: u8) -> Result<Self, SetupError> {
+        let is_v1 = v1::is_meant(&setup.switches)?;
         Ok(Self {
-            rules: setup.rules.clone(),
+            rules: if is_v1 {
+                v1::rules::as_they_were_read(&setup.rules)?
+            } else {
+                setup.rules.clone()
+            },
             map: Arc::clone(&setup.map),
             workers: setup.workers.clone(),
             seats,
             role: Role::Simulation,
-            is_v1: v1::is_meant(&setup.switches)?,
+            refusals: &[],
+            is_v1,
         })
     }
 
@@ -124,6 +132,7 @@ impl MatchSetup {
             workers: Workers::default(),
             seats: 0,
             role: Role::Simulation,
+            refusals: &[],
             is_v1: false,
         }
     }

@@ -18,3 +18,8 @@ pub(crate) const LAST_TICK: u32 = 1 << 31;
 pub(crate) fn ticks(seconds: Fx) -> u32 {
     ((i64::from(seconds.to_bits().max(0)) * i64::from(TICK_RATE) + (1 << 15)) >> 16) as u32
 }
+
+/// The ticks between two things that happen `every` so many seconds, where 0 stands for a second.
+pub(crate) fn period(every: Fx) -> u32 {
+    if every == Fx::ZERO { SECOND } else { ticks(every).max(1) }
+}

@@ -1,22 +1,26 @@
 //! The world: its four parts, and the front through which a game's own code changes them.
 
-use tercio_core::{Dice, Pos, SeatId, SetupError, Start};
+use tercio_core::{Dice, Fx, Pos, SeatId, SetupError, Start};
 
 use crate::command::{Order, Target};
 use crate::derived::Derived;
 use crate::document::canonical;
 use crate::event::{Event, Refusal};
+use crate::extension::Standard;
 use crate::ids::{Owner, UnitId};
 use crate::map::Map;
+use crate::mechanics::effects::{self, Scope, casting};
 use crate::mechanics::{
-    Battlefield, Effects, Heroes, Hit, Orders, Spawner, Tasks, Victory, jobs, victory,
+    Battlefield, Blow, Damage, Effects, Heroes, Orders, Spawner, Spell, Tasks, Victory, jobs,
+    transforming, transport, victory,
 };
 use crate::opening::{self, Opening};
-use crate::rules::{AbilityType, ItemType, ResearchType, Rules, UnitType};
+use crate::rules::{AbilityType, Goods, ItemType, ResearchType, Rules, StatusType, UnitType};
 use crate::scratch::Scratch;
 use crate::setup::{MatchSetup, Setup};
-use crate::state::{StatEditor, State};
+use crate::state::{Source, StatEditor, State};
 use crate::store::reusing_clone;
+use crate::time::{NEVER, ticks};
 use crate::view::View;
 
 reusing_clone! {
@@ -89,9 +93,9 @@ impl World {
     ) -> Option<UnitId> {
         let owner = self.setup.owner_number(owner).filter(|_| self.rules().has_unit(kind))?;
         let slot = if self.rules().unit(kind).is_building() {
-            self.effects().spawner().add(owner, kind, at.into(), 1).pop()?
+            self.spawner().add(owner, kind, at.into(), 1).pop()?
         } else {
-            self.effects().spawner().mobile().add_one(owner, kind, at.into())?
+            self.spawner().mobile().add_one(owner, kind, at.into())?
         };
         Some(self.state.units.id(slot))
     }
@@ -106,7 +110,7 @@ impl World {
     ) -> Vec<UnitId> {
         let owner = self.setup.owner_number(owner).filter(|_| self.rules().has_unit(kind));
         let Some(owner) = owner else { return Vec::new() };
-        let slots = self.effects().spawner().add(owner, kind, at.into(), count);
+        let slots = self.spawner().add(owner, kind, at.into(), count);
         slots.into_iter().map(|slot| self.state.units.id(slot)).collect()
     }
 
@@ -118,7 +122,9 @@ impl World {
     pub fn order(&mut self, units: &[UnitId], order: Order, queue: bool) -> Result<(), Refusal> {
         let slots: Vec<usize> = units.iter().filter_map(|&id| self.state.units.find(id)).collect();
         match self.orders().give(&slots, order, queue)? {
-            Some(instant) => self.effects().cast(instant.caster, &instant.task),
+            Some(it) => Effects::on(self, &mut Standard, |effects| {
+                casting::cast_at_once(effects, it.caster, &it.task)
+            }),
             None => Ok(()),
         }
     }
@@ -128,8 +134,8 @@ impl World {
         if let Some(slot) = self.state.units.find(unit) {
             let credit = credit.and_then(|owner| self.setup.owner_number(owner));
             let damage = amount.try_into().unwrap_or(i32::MAX);
-            let hit = Hit { attacker: None, credit, damage, critical: false };
-            self.effects().damage().apply(slot, hit);
+            let blow = Blow { attacker: None, alarm: None, credit, damage, critical: false };
+            self.damage_dealer().apply(slot, blow);
         }
     }
 
@@ -168,13 +174,112 @@ impl World {
             },
             Target::None => (Some(caster), units.positions[caster]),
         };
-        self.effects().apply(caster, ability, rank, unit, at);
+        let scope = Scope::of_cast(units, caster, unit, at);
+        Effects::on(self, &mut Standard, |it| {
+            casting::apply(it, Spell::new(it.rules, ability, rank), &scope)
+        });
+    }
+
+    /// Gives mana, or with an amount below 0, takes it.
+    pub fn change_mana(&mut self, unit: UnitId, amount: i32) {
+        self.with_unit(unit, |world, slot| {
+            effects::change_mana(&mut world.state.units, slot, amount)
+        });
+    }
+
+    /// Stops a unit from doing anything for so many seconds.
+    pub fn stun(&mut self, unit: UnitId, seconds: Fx) {
+        self.with_unit(unit, |world, slot| effects::stun(world, slot, world.after(seconds)));
+    }
+
+    /// Gives a unit a status for so many seconds, or until it is removed. What its triggers do is
+    /// the doing of `giver`, or else of the unit itself.
+    pub fn add_status(
+        &mut self,
+        unit: UnitId,
+        status: StatusType,
+        seconds: Option<Fx>,
+        giver: Option<UnitId>,
+    ) {
+        let (units, until) = (&self.state.units, seconds.map_or(NEVER, |it| self.after(it)));
+        let slot = units.find(unit).filter(|_| self.rules().status_name(status).is_some());
+        let Some(slot) = slot else { return };
+        let giver = giver.and_then(|id| units.find(id)).unwrap_or(slot);
+        let source = Source { unit: units.id(giver), owner: units.identity(giver).owner };
+        effects::give_buff(self, source, slot, status.into(), until);
+    }
+
+    /// Ends one of a unit's statuses.
+    pub fn remove_status(&mut self, unit: UnitId, status: StatusType) {
+        self.with_unit(unit, |world, slot| effects::dispel(world, 0, slot, Some(status.into())));
+    }
+
+    /// Ends what a dispel by `caster` would end on a unit.
+    pub fn dispel(&mut self, unit: UnitId, caster: impl Into<Owner>) {
+        if let Some(team) = self.setup.owner_number(caster).map(|it| self.state.players[it].team) {
+            self.with_unit(unit, |world, slot| effects::dispel(world, team, slot, None));
+        }
+    }
+
+    /// Makes a unit vanish after so many seconds, as a summoned one does.
+    pub fn limit_life(&mut self, unit: UnitId, seconds: Fx) {
+        let until = self.after(seconds);
+        self.with_unit(unit, |world, slot| {
+            world.state.units.status_mut(slot).expires_at = Some(until)
+        });
+    }
+
+    /// Moves a unit to the nearest free place to `to`. Returns whether there was one.
+    pub fn teleport(&mut self, unit: UnitId, to: Pos) -> bool {
+        self.with_unit(unit, |world, slot| transforming::teleport(world, slot, to))
+    }
+
+    /// Turns a unit into another type for so many seconds, or for good. Returns whether it could.
+    pub fn morph(&mut self, unit: UnitId, kind: UnitType, seconds: Option<Fx>) -> bool {
+        let until = seconds.map(|it| self.after(it));
+        self.rules().has_unit(kind)
+            && self.with_unit(unit, |world, slot| transforming::morph(world, slot, kind, until))
+    }
+
+    /// Hands a unit to another owner for so many seconds, or for good.
+    pub fn convert(&mut self, unit: UnitId, owner: impl Into<Owner>, seconds: Option<Fx>) {
+        if let Some(owner) = self.setup.owner_number(owner) {
+            let until = seconds.map(|it| self.after(it));
+            self.with_unit(unit, |world, slot| transforming::convert(world, slot, owner, until));
+        }
+    }
+
+    /// Puts a unit aboard a carrier, however far off that is.
+    ///
+    /// # Errors
+    /// When the carrier does not take it, or is full.
+    pub fn load(&mut self, unit: UnitId, carrier: UnitId) -> Result<(), Refusal> {
+        let [slot, carrier] =
+            [unit, carrier].map(|id| self.state.units.find(id).ok_or(Refusal::Malformed));
+        transport::load(self, slot?, carrier?)
+    }
+
+    /// Lets out those of a carrier's passengers who have room to stand.
+    pub fn unload(&mut self, carrier: UnitId) {
+        self.with_unit(carrier, |world, slot| {
+            transport::unload(world, slot, world.state.units.positions[slot])
+        });
+    }
+
+    /// Takes away the corpse of the unit that had this id. Returns whether there was one.
+    pub fn remove_corpse(&mut self, unit: UnitId) -> bool {
+        self.state.loot.remove_corpse(unit).is_some()
     }
 
     /// Gives a player gold and lumber.
     pub fn grant(&mut self, seat: SeatId, gold: u32, lumber: u32) {
+        self.grant_goods(seat, Goods::new(gold, lumber));
+    }
+
+    /// Gives a player any resources.
+    pub fn grant_goods(&mut self, seat: SeatId, goods: Goods) {
         if let Some(owner) = self.setup.owner_number(seat) {
-            self.state.players.edit(owner).grant(gold, lumber);
+            self.state.players.edit(owner).grant(goods);
         }
     }
 
@@ -183,8 +288,16 @@ impl World {
     /// # Errors
     /// When the player lacks either. Then nothing is taken.
     pub fn charge(&mut self, seat: SeatId, gold: u32, lumber: u32) -> Result<(), Refusal> {
+        self.charge_goods(seat, Goods::new(gold, lumber))
+    }
+
+    /// Takes any resources from a player.
+    ///
+    /// # Errors
+    /// When the player lacks some. Then nothing is taken.
+    pub fn charge_goods(&mut self, seat: SeatId, goods: Goods) -> Result<(), Refusal> {
         let owner = self.setup.owner_number(seat).ok_or(Refusal::NotPlaying)?;
-        self.state.players.edit(owner).pay(gold, lumber)
+        self.state.players.edit(owner).pay(goods)
     }
 
     /// Gives a player research for nothing.
@@ -211,13 +324,13 @@ impl World {
     /// When that is not a hero, or its inventory is full.
     pub fn grant_item(&mut self, hero: UnitId, item: ItemType) -> Result<(), Refusal> {
         let slot = self.state.units.find(hero).filter(|_| self.rules().has_item(item));
-        self.heroes().give_item(slot.ok_or(Refusal::Malformed)?, item)
+        self.heroes().give_item(slot.ok_or(Refusal::Malformed)?, item, 0)
     }
 
     /// Lays an item on the ground.
     pub fn place_item(&mut self, item: ItemType, at: Pos) {
         if self.rules().has_item(item) {
-            self.state.loot.place(&self.state.terrain, item, self.setup.clamp_to_map(at));
+            self.state.loot.place(&self.state.terrain, item, 0, self.setup.clamp_to_map(at));
         }
     }
 
@@ -270,20 +383,9 @@ impl World {
     /// The world before its first tick.
     pub(crate) fn new(setup: &Setup, start: &Start) -> Result<Self, SetupError> {
         let mut world = Self::empty(setup, start)?;
-        let State { dice, players, units, control, terrain, routes, vision, .. } = &mut world.state;
-        let index = &mut world.derived.index;
-        let spawner = Spawner {
-            setup: &world.setup,
-            tick: 0,
-            vision,
-            players,
-            units,
-            control,
-            terrain,
-            routes,
-            index,
-        };
-        Opening { spawner, dice: &mut dice.creeps }.place_all(setup, start.seats())?;
+        let mut dice = world.state.dice.creeps.clone();
+        Opening { spawner: world.spawner(), dice: &mut dice }.place_all(setup, start.seats())?;
+        world.state.dice.creeps = dice;
         Ok(world)
     }
 
@@ -312,30 +414,51 @@ impl World {
         Orders { tasks: Tasks { field, control, events: &mut self.scratch.events }, players, loot }
     }
 
-    pub(crate) fn effects(&mut self) -> Effects<'_> {
-        let (setup, index, events) =
-            (&self.setup, &mut self.derived.index, &mut self.scratch.events);
-        let State { tick, dice, players, units, control, terrain, routes, vision, .. } =
-            &mut self.state;
-        Effects {
+    pub(crate) fn tasks(&mut self) -> Tasks<'_> {
+        self.orders().tasks
+    }
+
+    pub(crate) fn spawner(&mut self) -> Spawner<'_> {
+        let (setup, index) = (&self.setup, &mut self.derived.index);
+        let State { tick, players, units, control, terrain, routes, vision, .. } = &mut self.state;
+        Spawner { setup, tick: *tick, vision, players, units, control, terrain, routes, index }
+    }
+
+    pub(crate) fn damage_dealer(&mut self) -> Damage<'_> {
+        let Self { setup, state: State { tick, units, control, .. }, derived, scratch } = self;
+        Damage {
             setup,
             tick: *tick,
-            vision,
-            dice,
-            players,
             units,
             control,
-            terrain,
-            routes,
-            index,
-            events,
+            index: &mut derived.index,
+            events: &mut scratch.events,
         }
     }
 
+    pub(crate) fn stats(&mut self) -> StatEditor<'_> {
+        let State { tick, units, control, .. } = &mut self.state;
+        StatEditor { rules: &self.setup.rules, tick: *tick, units, control }
+    }
+
     pub(crate) fn heroes(&mut self) -> Heroes<'_> {
-        let State { tick, players, units, control, .. } = &mut self.state;
-        let stats = StatEditor { rules: &self.setup.rules, tick: *tick, players, units, control };
+        let State { tick, units, control, .. } = &mut self.state;
+        let stats = StatEditor { rules: &self.setup.rules, tick: *tick, units, control };
         Heroes { stats, events: &mut self.scratch.events }
+    }
+
+    /// The tick that comes so many seconds from now, and at least the next.
+    fn after(&self, seconds: Fx) -> u32 {
+        self.state.tick + ticks(seconds).max(1)
+    }
+
+    /// Changes the unit with this id, if it is still there.
+    fn with_unit<R: Default>(
+        &mut self,
+        id: UnitId,
+        change: impl FnOnce(&mut Self, usize) -> R,
+    ) -> R {
+        self.state.units.find(id).map(|slot| change(self, slot)).unwrap_or_default()
     }
 
     fn victory(&mut self) -> Victory<'_> {

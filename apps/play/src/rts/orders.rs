@@ -194,7 +194,7 @@ impl Orders {
         let is_own = Some(owner) == view.seat().map(Owner::Seat);
         let is_unfinished = view.unit(id).is_some_and(|it| it.construction().is_some());
         let is_laden =
-            self.own(view).any(|it| rules.accepts.iter().any(|&load| it.carried(load) > 0));
+            self.own(view).any(|it| rules.accepts.iter().any(|load| it.carried(load.id()) > 0));
         let cases = [
             (gathers && rules.mine.is_some(), Order::Mine(id)),
             (

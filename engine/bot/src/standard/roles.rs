@@ -14,7 +14,7 @@ pub(super) fn is_soldier(unit: &UnitRules) -> bool {
 }
 
 pub(super) fn is_hall(unit: &UnitRules) -> bool {
-    unit.accepts.contains(&Resource::Gold)
+    unit.takes_deliveries_of(Resource::Gold)
 }
 
 pub(super) fn price(unit: &UnitRules) -> u64 {

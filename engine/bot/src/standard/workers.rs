@@ -156,7 +156,7 @@ fn tree_for(observation: &Observation<'_>, intel: &MapIntel, worker: Pos) -> Opt
     };
     let depots = observation
         .buildings()
-        .filter(|it| it.is_finished && observation.unit(it).accepts.contains(&Resource::Lumber));
+        .filter(|it| it.is_finished && observation.unit(it).takes_deliveries_of(Resource::Lumber));
     let trees = depots.take(8).filter_map(|depot| {
         let (centre, at) = (Cell::of(depot.at), depot.at);
         let ring = |radius: i32| {

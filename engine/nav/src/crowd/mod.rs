@@ -61,6 +61,22 @@ impl Crowd {
         positions: &mut [Pos],
         bodies: &mut [Body],
     ) {
+        self.step_on(workers, ground, |_| ground, positions, bodies);
+    }
+
+    /// As [`step`](Self::step), for bodies that different walls hold back, such as walkers and
+    /// ships. `ground_of` gives the ground for a slot, which must be of the same size as `ground`.
+    ///
+    /// # Panics
+    /// If `positions` and `bodies` differ in length.
+    pub fn step_on<'a>(
+        &mut self,
+        workers: &Workers,
+        ground: &Ground,
+        ground_of: impl Fn(usize) -> &'a Ground + Sync,
+        positions: &mut [Pos],
+        bodies: &mut [Body],
+    ) {
         assert_eq!(positions.len(), bodies.len(), "a crowd has one position for each body");
         self.steps.resize_with(bodies.len(), AtomicU32::default);
         self.active_blocks.resize(bodies.len().div_ceil(BLOCK), false);
@@ -72,7 +88,7 @@ impl Crowd {
         let blocks =
             columns.zip(self.steps.chunks_mut(BLOCK)).zip(&mut self.active_blocks).enumerate();
         workers.for_each(blocks, |(block, (((positions, bodies), steps), is_active))| {
-            *is_active = take_steps(ground, block * BLOCK, positions, bodies, steps);
+            *is_active = take_steps(&ground_of, block * BLOCK, positions, bodies, steps);
         });
     }
 
@@ -128,8 +144,8 @@ fn reach(workers: &Workers, bodies: &[Body]) -> i32 {
 }
 
 /// Takes the wanted steps as far as walls allow. Returns whether anyone moved or tried to.
-fn take_steps(
-    ground: &Ground,
+fn take_steps<'a>(
+    ground_of: &impl Fn(usize) -> &'a Ground,
     first_slot: usize,
     positions: &mut [Pos],
     bodies: &mut [Body],
@@ -143,7 +159,7 @@ fn take_steps(
             if body.stance == Stance::Absent { Step::default() } else { Step(*taken.get_mut()) };
         let stacked = i32::from(wanted.contacts()) & STACKED != 0;
         body.contacts.0 |= wanted.contacts() & !(STACKED as u8);
-        let mut step = [wanted.x(), wanted.y()];
+        let (mut step, ground) = ([wanted.x(), wanted.y()], ground_of(first_slot + index));
         if stacked || !ground.open_areas.contains(Cell::of(*position)) && step != [0, 0] {
             step = allowed(
                 ground,

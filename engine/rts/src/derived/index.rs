@@ -9,7 +9,7 @@ use tercio_core::{Fx, Pos};
 
 use super::Memo;
 use crate::map::Map;
-use crate::state::{SlotState, Units};
+use crate::state::Units;
 use crate::store::Revision;
 
 /// A tile is `1 << TILE_SHIFT` cells a side.
@@ -185,7 +185,7 @@ impl TileGrid {
     /// Counts each tile's units, and leaves `end` at where its entries start.
     fn count(&mut self, units: &Units) {
         for (identity, &position) in units.identities().iter().zip(units.positions.iter()) {
-            if identity.state != SlotState::Free {
+            if identity.is_present() {
                 let number = tile_of(self.columns, position);
                 let tile = &mut self.tiles[number];
                 if tile.count == 0 {
@@ -216,7 +216,7 @@ impl TileGrid {
         let (columns, mut widest) = (self.columns, Fx::ZERO);
         let rows = units.identities().iter().zip(units.positions.iter());
         for (slot, (identity, &position)) in rows.enumerate() {
-            if identity.state != SlotState::Free {
+            if identity.is_present() {
                 let tile = &mut tiles[tile_of(columns, position)];
                 let entry = tile.end as usize;
                 tile.end += 1;

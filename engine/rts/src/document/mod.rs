@@ -1,8 +1,12 @@
 //! Reads the TOML files that people write, keeping each value's line and each decimal's text.
 
+mod merging;
 mod reader;
 
+use std::sync::Arc;
+
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -15,14 +19,28 @@ pub const MAX_DOCUMENT_BYTES: usize = 16 << 20;
 pub(crate) struct Document {
     file: String,
     root: Node,
+    /// How many values have been copied from one table to another.
+    copied: usize,
 }
 
-struct Node {
-    /// `None` for what came from another file.
-    line: Option<u32>,
+#[derive(Clone)]
+pub(crate) struct Node {
+    /// `None` for what nobody wrote, such as the built-in rules.
+    place: Option<Place>,
     value: Item,
 }
 
+#[derive(Clone, Debug)]
+struct Place {
+    file: Arc<str>,
+    line: u32,
+}
+
+/// Any value as text: a number, flag or text as it was written, and a list or table as JSON.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Verbatim(pub String);
+
+#[derive(Clone)]
 enum Item {
     Text(String),
     Integer(i128),
@@ -106,39 +124,60 @@ impl Document {
         let text = decode_text(file, bytes)?;
         let table = DeTable::parse(&text).map_err(|error| syntax_error(file, &text, &error))?;
         let breaks: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        let value = Builder { file, breaks }.table(table.into_inner())?;
-        Ok(Self { file: file.to_owned(), root: Node { line: None, value } })
+        let value = Builder { file: file.into(), breaks }.table(table.into_inner())?;
+        Ok(Self { file: file.to_owned(), root: Node { place: None, value }, copied: 0 })
     }
 
-    /// Whether the top level has this key.
-    pub fn has(&self, key: &str) -> bool {
-        self.root.child(key).is_some()
+    fn node(&self, path: &[&str]) -> Option<&Node> {
+        path.iter().try_fold(&self.root, |node, key| node.child(key))
     }
 
-    /// Fills in from `base` whatever this file leaves out. Tables merge; other values are replaced.
-    pub fn extend(&mut self, mut base: Document) {
-        base.root.forget_lines();
-        self.root.fill_from(base.root);
+    /// Whether there is a value at the end of these keys.
+    pub fn has(&self, path: &[&str]) -> bool {
+        self.node(path).is_some()
+    }
+
+    /// The keys of the table at a path.
+    pub fn keys(&self, path: &[&str]) -> impl Iterator<Item = &str> {
+        self.node(path).map_or(&[][..], Node::entries).iter().map(|(key, _)| key.as_str())
+    }
+
+    /// Reads the value at a path, if there is one.
+    pub fn get<T: DeserializeOwned>(&self, path: &[&str]) -> Result<Option<T>, InputError> {
+        let Some(node) = self.node(path) else { return Ok(None) };
+        Option::deserialize(node).map_err(|error| {
+            let error = error.inside(&path.join("."), node);
+            self.error(error.place.as_ref(), error.fault)
+        })
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, InputError> {
-        T::deserialize(&self.root).map_err(|error| self.error(error.line, error.fault))
+        T::deserialize(&self.root).map_err(|error| self.error(error.place.as_ref(), error.fault))
+    }
+
+    /// The values along a fault's path, as far as they exist.
+    fn trail<'a>(&'a self, fault: &'a Fault) -> impl Iterator<Item = &'a Node> {
+        let mut parts = fault.path.split(['.', '[', ']']).filter(|part| !part.is_empty());
+        // One value may stand for a list of one.
+        let next = move |node: &&'a Node| {
+            let part = parts.next()?;
+            node.child(part).or((part == "0").then_some(node))
+        };
+        std::iter::successors(Some(&self.root), next)
     }
 
     /// Places a fault on the line of its value, or of the nearest table around it.
     pub fn locate(&self, fault: Fault) -> InputError {
-        let mut parts = fault.path.split(['.', '[', ']']).filter(|part| !part.is_empty());
-        let trail = std::iter::successors(Some(&self.root), |node| node.child(parts.next()?));
-        let line = trail.filter_map(|node| node.line).last();
-        self.error(line, fault)
+        let place = self.trail(&fault).filter_map(|node| node.place.clone()).last();
+        self.error(place.as_ref(), fault)
     }
 
-    fn error(&self, line: Option<u32>, fault: Fault) -> InputError {
+    fn error(&self, place: Option<&Place>, fault: Fault) -> InputError {
         let cause = if fault.path.is_empty() { fault.cause.clone() } else { fault.to_string() };
-        let mut error = InputError::new(&self.file, cause);
-        if let Some(line) = line {
-            error = error.at_line(line);
-        }
+        let error = match place {
+            Some(place) => InputError::new(&*place.file, cause).at_line(place.line),
+            None => InputError::new(&self.file, cause),
+        };
         match fault.suggestion {
             Some(suggestion) => error.suggest(suggestion),
             None => error,
@@ -147,45 +186,29 @@ impl Document {
 }
 
 impl Node {
+    fn entries(&self) -> &[(String, Node)] {
+        if let Item::Table(entries) = &self.value { entries } else { &[] }
+    }
+
     fn child(&self, key: &str) -> Option<&Node> {
         match &self.value {
-            Item::Table(entries) => {
-                entries.iter().find(|(name, _)| name == key).map(|(_, node)| node)
-            }
             Item::List(items) => items.get(key.parse::<usize>().ok()?),
-            _ => None,
+            _ => self.entries().iter().find(|(name, _)| name == key).map(|(_, node)| node),
         }
     }
 
-    fn forget_lines(&mut self) {
-        self.line = None;
-        match &mut self.value {
-            Item::Table(entries) => entries.iter_mut().for_each(|(_, node)| node.forget_lines()),
-            Item::List(items) => items.iter_mut().for_each(Node::forget_lines),
-            _ => {}
-        }
-    }
-
-    fn fill_from(&mut self, base: Node) {
-        let (Item::Table(entries), Item::Table(base)) = (&mut self.value, base.value) else {
-            return;
-        };
-        for (key, node) in base {
-            match entries.iter_mut().find(|(name, _)| *name == key) {
-                Some((_, own)) => own.fill_from(node),
-                None => entries.push((key, node)),
-            }
-        }
+    fn line(&self) -> Option<u32> {
+        self.place.as_ref().map(|place| place.line)
     }
 }
 
-struct Builder<'a> {
-    file: &'a str,
+struct Builder {
+    file: Arc<str>,
     /// The offset of every line break.
     breaks: Vec<usize>,
 }
 
-impl Builder<'_> {
+impl Builder {
     fn line(&self, offset: usize) -> u32 {
         self.breaks.partition_point(|&at| at < offset) as u32 + 1
     }
@@ -196,14 +219,14 @@ impl Builder<'_> {
             entries
                 .push((canonical(key.get_ref()), self.node(self.line(key.span().start), value)?));
         }
-        entries.sort_by(|a, b| (&a.0, a.1.line).cmp(&(&b.0, b.1.line)));
+        entries.sort_by(|a, b| (&a.0, a.1.line()).cmp(&(&b.0, b.1.line())));
         if let Some([(key, _), (_, again)]) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0)
         {
             let error =
-                InputError::new(self.file, format!("`{key}` is given twice, spelt in two ways"));
-            return Err(error.at_line(again.line.unwrap_or(1)));
+                InputError::new(&*self.file, format!("`{key}` is given twice, spelt in two ways"));
+            return Err(error.at_line(again.line().unwrap_or(1)));
         }
-        entries.sort_by_key(|(_, node)| node.line);
+        entries.sort_by_key(|(_, node)| node.line());
         Ok(Item::Table(entries))
     }
 
@@ -212,7 +235,7 @@ impl Builder<'_> {
             DeValue::String(text) => Item::Text(text.into_owned()),
             DeValue::Integer(number) => {
                 Item::Integer(i128::from_str_radix(number.as_str(), number.radix()).map_err(
-                    |_| InputError::new(self.file, "the number is too large").at_line(line),
+                    |_| InputError::new(&*self.file, "the number is too large").at_line(line),
                 )?)
             }
             DeValue::Float(number) => Item::Decimal(number.as_str().to_owned()),
@@ -225,6 +248,6 @@ impl Builder<'_> {
             }
             DeValue::Table(table) => self.table(table)?,
         };
-        Ok(Node { line: Some(line), value })
+        Ok(Node { place: Some(Place { file: Arc::clone(&self.file), line }), value })
     }
 }

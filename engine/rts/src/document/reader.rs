@@ -6,22 +6,23 @@ use serde::de::{
     self, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor,
 };
 use serde::forward_to_deserialize_any;
+use serde_json::Value;
 
-use super::{Fault, Item, Node, canonical};
+use super::{Fault, Item, Node, Place, canonical};
 
 #[derive(Debug)]
-pub(super) struct ReadError {
-    pub line: Option<u32>,
-    pub fault: Fault,
+pub(crate) struct ReadError {
+    pub(super) place: Option<Place>,
+    pub(super) fault: Fault,
 }
 
 impl ReadError {
     /// Notes, on the way out, that the mistake lies inside `node`, which is `part` of its parent.
-    fn inside(mut self, part: &str, node: &Node) -> Self {
+    pub(super) fn inside(mut self, part: &str, node: &Node) -> Self {
         let joint =
             if self.fault.path.is_empty() || self.fault.path.starts_with('[') { "" } else { "." };
         self.fault.path = format!("{part}{joint}{}", self.fault.path);
-        self.line = self.line.or(node.line);
+        self.place = self.place.or_else(|| node.place.clone());
         self
     }
 }
@@ -36,7 +37,7 @@ impl std::error::Error for ReadError {}
 
 impl de::Error for ReadError {
     fn custom<T: fmt::Display>(cause: T) -> Self {
-        Self { line: None, fault: Fault::new("", cause.to_string()) }
+        Self { place: None, fault: Fault::new("", cause.to_string()) }
     }
 
     fn missing_field(field: &'static str) -> Self {
@@ -44,7 +45,7 @@ impl de::Error for ReadError {
     }
 
     fn unknown_variant(variant: &str, expected: &'static [&'static str]) -> Self {
-        Self { line: None, fault: Fault::unknown("", "choice", variant, expected.iter().copied()) }
+        Self { place: None, fault: Fault::unknown("", "choice", variant, expected.iter().copied()) }
     }
 }
 
@@ -59,6 +60,17 @@ impl Node {
             Item::Table(_) => "a table".to_owned(),
         };
         de::Error::custom(format_args!("expected {what}, found {found}"))
+    }
+
+    /// The value as JSON, with each number and flag as text so that none is rounded.
+    fn to_json(&self) -> Value {
+        match &self.value {
+            Item::Text(text) | Item::Decimal(text) => text.as_str().into(),
+            Item::Integer(number) => number.to_string().into(),
+            Item::Flag(flag) => flag.to_string().into(),
+            Item::List(items) => items.iter().map(Node::to_json).collect(),
+            Item::Table(entries) => entries.iter().map(|(key, it)| (key, it.to_json())).collect(),
+        }
     }
 
     /// A whole number, also when it is written as `3.0` or in quotes.
@@ -125,8 +137,12 @@ impl<'de> Deserializer<'de> for &Node {
         }
     }
 
+    /// TOML has no word for nothing, so `false` takes away what would be inherited.
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        visitor.visit_some(self)
+        match self.value {
+            Item::Flag(false) => visitor.visit_none(),
+            _ => visitor.visit_some(self),
+        }
     }
 
     /// One item may stand for a list of one.
@@ -166,7 +182,7 @@ impl<'de> Deserializer<'de> for &Node {
                 entries.iter().find(|(key, _)| !fields.contains(&key.as_str()))
         {
             return Err(ReadError {
-                line: node.line,
+                place: node.place.clone(),
                 fault: Fault::unknown("", "key", key, fields.iter().copied()),
             });
         }
@@ -189,10 +205,15 @@ impl<'de> Deserializer<'de> for &Node {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         visitor: V,
     ) -> Result<V::Value, ReadError> {
-        visitor.visit_newtype_struct(self)
+        match self.value {
+            Item::List(_) | Item::Table(_) if name == "Verbatim" => {
+                visitor.visit_newtype_struct(self.to_json().to_string().into_deserializer())
+            }
+            _ => visitor.visit_newtype_struct(self),
+        }
     }
 
     forward_to_deserialize_any! {

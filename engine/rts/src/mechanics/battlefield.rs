@@ -35,7 +35,12 @@ impl<'a> Battlefield<'a> {
     /// The ground that a unit plans on.
     #[inline]
     pub fn ground_of(&self, slot: usize) -> &'a Ground {
-        self.terrain.ground_known_to(self.units.identity(slot).team)
+        let grounds = self.terrain.grounds_known_to(self.units.identity(slot).team);
+        if grounds.is_all_land() {
+            grounds.land()
+        } else {
+            grounds.of(self.rules_of(slot).movement)
+        }
     }
 
     /// Whether a team's plans take account of a unit or building.
@@ -43,7 +48,7 @@ impl<'a> Battlefield<'a> {
         self.terrain.viewpoint(team) == Viewpoint::Truth || self.team_knows(team, slot)
     }
 
-    /// A building that is gone, but that a unit's team plans with as if it stood.
+    /// A building that is gone or has changed, but that a unit's team plans with as it was.
     pub fn ghost(&self, viewer: usize, id: UnitId) -> Option<&'a GhostBuilding> {
         let team = self.units.identity(viewer).team;
         self.vision.ghost(team, id).filter(|_| self.terrain.viewpoint(team) != Viewpoint::Truth)
@@ -54,10 +59,10 @@ impl<'a> Battlefield<'a> {
     pub fn sighting(&self, viewer: usize, id: UnitId) -> Option<Sighting> {
         match self.units.find(id) {
             Some(slot) if self.is_in_sight(viewer, slot) => Some(Sighting::Seen(slot)),
-            Some(slot) => {
-                self.unit_sees(viewer, slot).then(|| Sighting::Remembered(self.units.shape(slot)))
+            Some(slot) if self.unit_sees(viewer, slot) => {
+                Some(Sighting::Remembered(self.units.shape(slot)))
             }
-            None => {
+            _ => {
                 let ghost = self.ghost(viewer, id)?;
                 let half = self.units.base_stats(ghost.owner, ghost.kind).radius;
                 let shape = Shape::square(ghost.position, half);
@@ -103,7 +108,9 @@ impl<'a> Battlefield<'a> {
     #[inline]
     pub fn team_knows(&self, team: u8, slot: usize) -> bool {
         let identity = &self.units.identities()[slot];
-        if identity.team == team {
+        if self.units.is_concealed_from(team, slot) {
+            false
+        } else if identity.team == team {
             true
         } else if identity.is_building() {
             team >= CREEP_TEAM
@@ -118,7 +125,10 @@ impl<'a> Battlefield<'a> {
     #[inline]
     pub fn unit_sees(&self, viewer: usize, target: usize) -> bool {
         match self.units.identity(viewer).team {
-            CREEP_TEAM => self.has_line_of_sight(viewer, target),
+            CREEP_TEAM => {
+                !self.units.is_concealed_from(CREEP_TEAM, target)
+                    && self.has_line_of_sight(viewer, target)
+            }
             team => self.team_knows(team, target),
         }
     }

@@ -6,6 +6,7 @@ use tercio_nav::{Cell, Rect};
 
 use super::{Battlefield, Spawner, jobs};
 use crate::event::{Event, Refusal};
+use crate::map::Tile;
 use crate::rules::{Rules, UnitType};
 use crate::setup::MatchSetup;
 use crate::space::Shape;
@@ -13,6 +14,8 @@ use crate::state::{Players, SlotState, Units, raise};
 
 /// Construction is credited in shifts of this many ticks.
 const SHIFT_TICKS: u32 = 10;
+/// A coastal building has deep water within this many cells.
+const COAST: i32 = 2;
 
 /// The footprint of a building centred on `cell`, if nothing that the team knows of is in the way.
 pub(crate) fn check_site(
@@ -30,6 +33,10 @@ pub(crate) fn check_site(
     let is_free = footprint.cells().all(|cell| field.terrain.is_bare_to(setup, team, cell))
         && !buildings_on(field, footprint).any(|slot| field.team_knows(team, slot))
         && !field.vision.ghosts_known_to(team).any(|it| overlaps(it.footprint(&setup.rules)));
+    let is_water = |cell: Cell| setup.map.tile(cell.x, cell.y) == Tile::Water;
+    if is_free && setup.rules.unit(kind).coastal && !footprint.grown(COAST).cells().any(is_water) {
+        return Err(Refusal::NotByWater);
+    }
     is_free.then_some(footprint).ok_or(Refusal::Blocked)
 }
 
@@ -43,7 +50,7 @@ pub(crate) fn site_shape(field: Battlefield<'_>, team: u8, kind: UnitType, centr
 }
 
 fn buildings_on(field: Battlefield<'_>, cells: Rect) -> impl Iterator<Item = usize> {
-    let candidates = if field.terrain.ground().is_free(cells) { 0 } else { usize::MAX };
+    let candidates = if field.terrain.is_vacant(cells) { 0 } else { usize::MAX };
     let slots = field.units.buildings().take(candidates).map(|(slot, _)| slot);
     slots.filter(move |&slot| {
         !field.units.footprint(&field.setup.rules, slot).intersection(cells).is_empty()
@@ -80,7 +87,7 @@ pub(crate) fn lay_foundation(
     let building = spawner
         .add_building(owner, kind, rules.footprint_at(centre), SlotState::Unfinished)
         .ok_or(Refusal::Blocked)?;
-    spawner.players.edit(owner).pay(rules.gold, rules.lumber)?;
+    spawner.players.edit(owner).pay(rules.price())?;
     spawner.units.set_health(building, health_at(&setup.rules, spawner.units, building, 0));
     Ok(building)
 }
@@ -142,10 +149,8 @@ pub(crate) fn cancel(
     if identity.state != SlotState::Unfinished || units.health(building) <= 0 {
         return Err(Refusal::WrongTarget);
     }
-    let share = i64::from(rules.game().construction_refund.to_bits());
-    let refund = |price: u32| ((i64::from(price) * share) >> 16) as u32;
-    let unit = rules.unit(identity.kind());
-    players.edit(identity.owner).refund(refund(unit.gold), refund(unit.lumber));
+    let refund = rules.unit(identity.kind()).price().share(rules.game().construction_refund);
+    players.edit(identity.owner).refund(refund);
     units.kill(building);
     Ok(())
 }

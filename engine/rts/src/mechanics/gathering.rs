@@ -1,12 +1,13 @@
-//! Where workers go for gold and lumber, and where they bring it.
+//! Where workers go for their loads, and where they bring it.
 
 use tercio_core::{Fx, Pos};
 use tercio_nav::{Cell, Rect};
 
+use super::effects::hits::scale;
 use super::on_foot::nearest_by_walk;
 use super::{Battlefield, OnFoot, precedence};
 use crate::event::Event;
-use crate::rules::Resource;
+use crate::rules::{Goods, Resource};
 use crate::setup::MatchSetup;
 use crate::space::Shape;
 use crate::state::{Players, SlotState, Units};
@@ -25,7 +26,7 @@ pub(crate) fn drop_offs(
     units.buildings().map(|(slot, _)| slot).filter(move |&building| {
         units.identity(building).owner == units.identity(worker).owner
             && units.identity(building).state == SlotState::Building
-            && field.rules_of(building).accepts.contains(&load)
+            && field.rules_of(building).takes_deliveries_of(load)
     })
 }
 
@@ -77,7 +78,7 @@ pub(super) fn next_tree(field: Battlefield<'_>, worker: usize, last: Cell) -> Op
     nearest(1).or_else(|| nearest(TREE_SEARCH)).map(|(_, tree)| tree)
 }
 
-/// Takes up to `most` gold from a mine, which collapses if that is its last. Returns what was
+/// Takes up to `most` from a mine, which collapses if that is its last. Returns what was
 /// taken.
 pub(crate) fn dig(units: &mut Units, mine: usize, most: u16) -> u16 {
     let Some(building) = units.building_mut(mine).filter(|it| it.gold > 0) else { return 0 };
@@ -89,7 +90,7 @@ pub(crate) fn dig(units: &mut Units, mine: usize, most: u16) -> u16 {
     taken as u16
 }
 
-/// Hands whatever a building accepts of a worker's cargo to the worker's owner.
+/// Hands whatever a building accepts of a worker's cargo to the worker's owner, less the upkeep.
 pub(crate) fn deliver(
     setup: &MatchSetup,
     players: &mut Players,
@@ -99,13 +100,24 @@ pub(crate) fn deliver(
     building: usize,
 ) {
     let (owner, worker) = (units.identity(slot).owner, units.id(slot));
-    let accepts = &setup.rules.unit(units.kind(building)).accepts;
-    for resource in [Resource::Gold, Resource::Lumber].into_iter().filter(|it| accepts.contains(it))
+    let (ore, _) = units.ore(slot);
+    let (drop_off, (supply, _)) =
+        (setup.rules.unit(units.kind(building)), units.counts().supply(&setup.rules, owner));
+    for resource in
+        [ore, Resource::Lumber].into_iter().filter(|&it| drop_off.takes_deliveries_of(it))
     {
-        let amount = u32::from(units.cargo.edit(slot).unload(resource));
-        players.edit(owner).collect(resource, amount);
-        if let (Some(seat), 1..) = (setup.seat(owner), amount) {
-            events.push(Event::Delivered { seat, worker, resource, amount });
+        let cargo = units.cargo.edit(slot);
+        let load = u32::from(std::mem::take(if resource == ore {
+            &mut cargo.gold
+        } else {
+            &mut cargo.lumber
+        }));
+        let upkeep = scale(load as i32, setup.rules.game().tax(supply, resource)) as u32;
+        let player = players.edit(owner);
+        player.collect(resource, load);
+        _ = player.pay(Goods::default().with(resource, upkeep));
+        if let (Some(seat), 1..) = (setup.seat(owner), load) {
+            events.push(Event::Delivered { seat, worker, resource, amount: load - upkeep, upkeep });
         }
     }
 }

@@ -2,11 +2,10 @@
 
 use tercio_core::Pos;
 
-use super::Battlefield;
 use crate::event::{Event, Refusal};
-use crate::ids::{ItemId, PASSIVE_TEAM, UnitId};
+use crate::ids::ItemId;
 use crate::rules::{AbilityType, ItemType};
-use crate::state::{Hero, Loot, Players, SlotState, StatEditor, Terrain};
+use crate::state::{Hero, Loot, StatEditor, Terrain};
 
 /// Changes heroes, and reports what players should hear of.
 pub(crate) struct Heroes<'a> {
@@ -55,16 +54,22 @@ impl Heroes<'_> {
         Ok(())
     }
 
-    pub fn give_item(&mut self, slot: usize, item: ItemType) -> Result<(), Refusal> {
+    pub fn give_item(
+        &mut self,
+        slot: usize,
+        item: ItemType,
+        charges_used: u8,
+    ) -> Result<(), Refusal> {
         let index = self.hero(slot)?.free_item_index()?;
-        self.stats.edit_hero(slot, |hero| hero.items[index] = Some(item));
+        self.stats.edit_hero(slot, |hero| hero.put_item(index, Some(item), charges_used));
         let units = &self.stats.units;
         self.events.push(Event::TookItem { hero: units.id(slot), item, at: units.positions[slot] });
         Ok(())
     }
 
     pub fn pick_up(&mut self, loot: &mut Loot, slot: usize, id: ItemId) -> Result<(), Refusal> {
-        self.give_item(slot, loot.find(id).ok_or(Refusal::WrongTarget)?.kind)?;
+        let item = loot.find(id).ok_or(Refusal::WrongTarget)?;
+        self.give_item(slot, item.kind, item.charges_used)?;
         loot.remove(id);
         Ok(())
     }
@@ -77,36 +82,9 @@ impl Heroes<'_> {
         index: usize,
         at: Pos,
     ) -> Result<(), Refusal> {
-        let item = self.hero(slot)?.item(index)?;
-        self.stats.edit_hero(slot, |hero| hero.items[index] = None);
-        loot.place(terrain, item, at);
+        let hero = self.hero(slot)?;
+        loot.place(terrain, hero.item(index)?, hero.charges_used[index], at);
+        self.stats.edit_hero(slot, |hero| hero.put_item(index, None, 0));
         Ok(())
     }
-}
-
-/// Whether a hero can buy an item at a shop now, if its owner can pay.
-pub(crate) fn check_purchase(
-    field: Battlefield<'_>,
-    players: &Players,
-    hero: usize,
-    shop: UnitId,
-    item: ItemType,
-) -> Result<(), Refusal> {
-    let (rules, units) = (&field.setup.rules, field.units);
-    let (own_team, standing) = (units.identity(hero).team, field.find_seen(hero, shop));
-    // A shop that was destroyed unseen gives the refusal that it would give if it stood.
-    let (kind, team, state) = match (standing, field.vision.ghost(own_team, shop)) {
-        (Some(shop), _) => {
-            (units.kind(shop), units.identity(shop).team, units.identity(shop).state)
-        }
-        (None, Some(ghost)) => (ghost.kind, players[ghost.owner].team, SlotState::Building),
-        (None, None) => return Err(Refusal::NotVisible),
-    };
-    let is_open = state == SlotState::Building && [own_team, PASSIVE_TEAM].contains(&team);
-    if !is_open || !rules.unit(kind).sells.iter().any(|it| it.id() == item) {
-        return Err(Refusal::WrongTarget);
-    }
-    units.hero(hero).ok_or(Refusal::Unable)?.free_item_index()?;
-    let gap = |shop| units.shape(shop).gap(units.positions[hero], units.stats(hero));
-    standing.filter(|&shop| gap(shop) <= rules.game().shop_range).map(drop).ok_or(Refusal::TooFar)
 }

@@ -1,4 +1,4 @@
-//! What it takes to train a unit or do research. A job is paid for, and takes its supply, when it
+//! What it takes to train a unit, do research or upgrade a building. A job is paid for, and takes its supply, when it
 //! is queued.
 
 use tercio_core::Pos;
@@ -7,9 +7,9 @@ use super::Battlefield;
 use crate::command::MAX_QUEUED_JOBS;
 use crate::event::{Event, Refusal};
 use crate::ids::UnitId;
-use crate::rules::{Mention, ResearchType, Rules, UnitType};
+use crate::rules::{ResearchType, Rules, UnitType, mentions};
 use crate::setup::MatchSetup;
-use crate::state::{Control, Job, Players, SlotState, Units, stats};
+use crate::state::{Control, Job, Players, SlotState, StatEditor, Units};
 
 /// Whether an owner has the prerequisites, resources and supply for one more of this type.
 pub(crate) fn check_unit(
@@ -20,12 +20,12 @@ pub(crate) fn check_unit(
     kind: UnitType,
 ) -> Result<(), Refusal> {
     let unit = rules.unit(kind);
-    check_prerequisites(players, units, owner, &unit.requires, &unit.requires_research)?;
-    let ordered = units.counts().of_type(owner, kind).ordered;
+    units.check_requirement(rules, owner, unit.requirement())?;
+    let ordered = units.counts().of_line(rules, owner, kind).ordered;
     if unit.limit > 0 && i64::from(ordered) >= i64::from(unit.limit) {
         return Err(Refusal::LimitReached);
     }
-    players[owner].afford(unit.gold, unit.lumber)?;
+    players[owner].afford(unit.price())?;
     let (used, limit) = units.counts().supply(rules, owner);
     let has_supply = unit.supply == 0 || used + u64::from(unit.supply) <= limit;
     has_supply.then_some(()).ok_or(Refusal::NotEnoughSupply)
@@ -45,20 +45,43 @@ pub(crate) fn check_research(
         return Err(Refusal::LimitReached);
     }
     let research = rules.research(kind);
-    check_prerequisites(players, units, owner, &research.requires, &research.requires_research)?;
-    players[owner].afford(research.gold, research.lumber)
+    units.check_requirement(rules, owner, research.requirement())?;
+    players[owner].afford(research.price())
 }
 
-fn check_prerequisites(
+/// Whether a building may add a job to its queue. Nothing waits behind an upgrade, since the
+/// building may then no longer offer it.
+pub(crate) fn check_job(
+    rules: &Rules,
     players: &Players,
     units: &Units,
-    owner: u8,
-    kinds: &[Mention<UnitType>],
-    research: &[Mention<ResearchType>],
+    slot: usize,
+    job: Job,
 ) -> Result<(), Refusal> {
-    let are_met = kinds.iter().all(|kind| units.counts().of_type(owner, kind.id()).finished > 0)
-        && research.iter().all(|it| players[owner].researched().contains(&it.id()));
-    are_met.then_some(()).ok_or(Refusal::MissingPrerequisite)
+    let (identity, offers) = (units.identity(slot), rules.unit(units.kind(slot)));
+    let is_offered = match job {
+        Job::Train(kind) => mentions(&offers.trains, kind),
+        Job::Research(kind) => mentions(&offers.researches, kind),
+        Job::Upgrade(kind) => {
+            mentions(&offers.upgrades, kind) && offers.can_become(rules.unit(kind))
+        }
+    };
+    let building = units.building(slot).filter(|_| is_offered).ok_or(Refusal::Unable)?;
+    if identity.state == SlotState::Unfinished {
+        return Err(Refusal::Unfinished);
+    }
+    if building.queue().len() >= MAX_QUEUED_JOBS {
+        return Err(Refusal::QueueFull);
+    }
+    if let Some(Job::Upgrade(_)) = building.queue().last() {
+        return Err(Refusal::NotReady);
+    }
+    match job {
+        Job::Train(kind) | Job::Upgrade(kind) => {
+            check_unit(rules, players, units, identity.owner, kind)
+        }
+        Job::Research(kind) => check_research(rules, players, units, identity.owner, kind),
+    }
 }
 
 /// Checks a job, pays for it and adds it to a building's queue.
@@ -70,24 +93,8 @@ pub(crate) fn enqueue(
     slot: usize,
     job: Job,
 ) -> Result<(), Refusal> {
-    let (identity, offers) = (units.identity(slot), rules.unit(units.kind(slot)));
-    let is_offered = match job {
-        Job::Train(kind) => offers.trains.iter().any(|it| it.id() == kind),
-        Job::Research(kind) => offers.researches.iter().any(|it| it.id() == kind),
-    };
-    let building = units.building(slot).filter(|_| is_offered).ok_or(Refusal::Unable)?;
-    if identity.state == SlotState::Unfinished {
-        return Err(Refusal::Unfinished);
-    }
-    if building.queue().len() >= MAX_QUEUED_JOBS {
-        return Err(Refusal::QueueFull);
-    }
-    match job {
-        Job::Train(kind) => check_unit(rules, players, units, identity.owner, kind)?,
-        Job::Research(kind) => check_research(rules, players, units, identity.owner, kind)?,
-    }
-    let (gold, lumber) = job.price(rules);
-    players.edit(identity.owner).pay(gold, lumber)?;
+    check_job(rules, players, units, slot, job)?;
+    players.edit(units.identity(slot).owner).pay(job.price(rules))?;
     units.enqueue_job(rules, tick, slot, job);
     Ok(())
 }
@@ -102,8 +109,7 @@ pub(crate) fn cancel(
     index: usize,
 ) -> Result<(), Refusal> {
     let job = units.dequeue_job(rules, tick, slot, index).ok_or(Refusal::WrongTarget)?;
-    let (gold, lumber) = job.price(rules);
-    players.edit(units.identity(slot).owner).refund(gold, lumber);
+    players.edit(units.identity(slot).owner).refund(job.price(rules));
     Ok(())
 }
 
@@ -119,7 +125,8 @@ pub(crate) fn complete_research(
 ) -> Option<Event> {
     let mut researched = players[owner].researched().to_vec();
     researched.insert(researched.binary_search(&research).err()?, research);
-    stats::set_research(&setup.rules, tick, players, units, control, owner, researched);
+    StatEditor { rules: &setup.rules, tick, units, control }
+        .set_research(players, owner, researched);
     setup.seat(owner).map(|seat| Event::Researched { seat, research })
 }
 

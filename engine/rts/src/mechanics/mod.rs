@@ -2,28 +2,38 @@
 //!
 //! A mechanic that spans several parts of the state is a struct of borrows, such as [`Damage`] or
 //! [`Spawner`]. Its fields are all that it can touch: it reads the `&` ones and writes the `&mut`
-//! ones. A mechanic calls a smaller one by lending it some of its own fields.
+//! ones. A mechanic calls a smaller one by lending it some of its own fields. Only [`Effects`], and
+//! the changes to a whole unit that effects make, take the whole world.
 
-pub(crate) mod abilities;
+mod advice;
 mod battlefield;
 pub(crate) mod construction;
 mod damage;
+pub(crate) mod effects;
+pub(crate) mod exits;
 mod formation;
 pub(crate) mod gathering;
-pub(crate) mod heroes;
+mod heroes;
 pub(crate) mod jobs;
 pub(crate) mod on_foot;
 mod orders;
+pub(crate) mod shops;
 mod spawning;
+pub(crate) mod spells;
 mod tasks;
+pub(crate) mod teams;
+pub(crate) mod transforming;
+pub(crate) mod transport;
 pub(crate) mod victory;
 
-pub(crate) use abilities::Effects;
+pub(crate) use advice::Advice;
 pub(crate) use battlefield::{Battlefield, Sighting};
-pub(crate) use damage::{Damage, Hit};
+pub(crate) use damage::{Blow, Damage};
+pub(crate) use effects::Effects;
 pub(crate) use heroes::Heroes;
 pub(crate) use on_foot::OnFoot;
 pub(crate) use orders::{InstantCast, Orders};
 pub(crate) use spawning::{Spawner, UnitSpawner, free_spots, precedence};
+pub(crate) use spells::Spell;
 pub(crate) use tasks::Tasks;
 pub(crate) use victory::Victory;

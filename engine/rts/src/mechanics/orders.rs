@@ -3,12 +3,12 @@
 use tercio_core::{Fx, Pos};
 
 use super::on_foot::nearest_by_walk;
-use super::{Battlefield, OnFoot, Tasks, abilities, construction, formation, jobs};
+use super::{Battlefield, OnFoot, Spell, Tasks, construction, formation, jobs, transport};
 use crate::command::{MAX_QUEUED_ORDERS, Order, Target};
 use crate::event::Refusal;
 use crate::ids::{ItemId, UnitId};
 use crate::map::Tile;
-use crate::rules::Aim;
+use crate::rules::Resource;
 use crate::space::Shape;
 use crate::state::{Cargo, GhostBuilding, Identity, Loot, Players, SlotState, Task, TaskKind};
 
@@ -20,7 +20,7 @@ pub(crate) struct Orders<'a> {
 }
 
 /// An ability or item that a unit aims at itself. It acts at once and ends no other task, so
-/// whoever gave the order must pass it to [`Effects::cast`](super::Effects::cast).
+/// whoever gave the order must pass it to [`cast_at_once`](super::effects::casting::cast_at_once).
 pub(crate) struct InstantCast {
     pub caster: usize,
     pub task: Task,
@@ -109,8 +109,7 @@ impl Orders<'_> {
     fn is_instant(&self, slot: usize, task: &Task) -> bool {
         let field = self.tasks.field;
         let (rules, units) = (&field.setup.rules, field.units);
-        abilities::of_task(rules, units, slot, task)
-            .is_ok_and(|(ability, _)| rules.ability(ability).target == Aim::Caster)
+        Spell::of_task(rules, units, slot, task).is_ok_and(Spell::is_instant)
             && units.status(slot).is_none_or(|status| !status.is_stunned(field.tick))
     }
 
@@ -119,10 +118,23 @@ impl Orders<'_> {
     pub fn apply_fog(&self, owner: u8, order: Order) -> Result<Order, Refusal> {
         let (field, team) = (self.tasks.field, self.players[owner].team);
         let Some(id) = named_unit(order) else { return Ok(order) };
-        if field.units.find(id).is_some_and(|slot| field.team_knows(team, slot)) {
-            return Ok(order);
-        }
-        let place = field.vision.ghost(team, id).ok_or(Refusal::NotVisible)?.position;
+        let known = field.units.find(id).filter(|&slot| field.team_knows(team, slot));
+        let is_hidden_building = |&slot: &usize| {
+            let (identity, cells) = (field.units.identity(slot), field.units.shape(slot).cells());
+            identity.is_building()
+                && identity.team != team
+                && field.vision.teams_seeing(&field.setup.map, cells) >> team & 1 == 0
+        };
+        let place = match known {
+            Some(slot)
+                if matches!(order, Order::Cast(..) | Order::UseItem(..))
+                    && is_hidden_building(&slot) =>
+            {
+                field.units.positions[slot]
+            }
+            Some(_) => return Ok(order),
+            None => field.vision.ghost(team, id).ok_or(Refusal::NotVisible)?.position,
+        };
         Ok(match order {
             Order::Attack(_) if field.setup.is_v1() => Order::AttackMove(place),
             Order::Mine(_) | Order::Follow(_) if field.setup.is_v1() => Order::Move(place),
@@ -141,6 +153,9 @@ impl Orders<'_> {
         if identity.state == SlotState::Unfinished {
             return Err(Refusal::Unfinished);
         }
+        if identity.state == SlotState::Aboard {
+            return Err(Refusal::Unable);
+        }
         if queue && self.tasks.control.queue(slot).len() >= MAX_QUEUED_ORDERS {
             return Err(Refusal::QueueFull);
         }
@@ -152,15 +167,15 @@ impl Orders<'_> {
         };
         let cast = |kind, detail, aim| {
             let task = Task { kind, detail, ..Task::default() };
-            let (ability, rank) = abilities::of_task(&setup.rules, units, slot, &task)?;
-            let (target, point) = abilities::check_aim(setup, units, slot, ability, aim)?;
+            let spell = Spell::of_task(&setup.rules, units, slot, &task)?;
+            let (target, point) = spell.check_aim(field, self.loot, slot, aim)?;
             if !queue {
-                abilities::check_ready(&setup.rules, field.tick, units, slot, ability, rank)?;
+                spell.check_task(field, self.players, slot, kind)?;
             }
             Ok(Task { target, detail, ..at(kind, point) })
         };
         let walks = require(unit.speed > Fx::ZERO);
-        let (gold, lumber) = unit.gather.as_ref().map_or((0, 0), |it| (it.gold, it.lumber));
+        let gathers = |resource| unit.load_of(resource).is_some();
         match order {
             Order::Stop => Ok(at(TaskKind::Idle, here)),
             Order::Hold => Ok(at(TaskKind::Hold, here)),
@@ -175,12 +190,14 @@ impl Orders<'_> {
             }
             Order::Follow(id) => walks.and(on(TaskKind::Follow, id, &|_| true)),
             Order::Mine(id) => {
-                require(gold > 0)?;
-                let is_mine = |it: Identity| setup.rules.unit(it.kind()).mine.is_some();
+                require(setup.rules.resources().any(|it| it != Resource::Lumber && gathers(it)))?;
+                let is_mine = |it: Identity| {
+                    setup.rules.unit(it.kind()).mine.as_ref().is_some_and(|it| gathers(it.yields()))
+                };
                 on(TaskKind::Mine, id, &|it| it.state == SlotState::Building && is_mine(it))
             }
             Order::Chop(cell) => {
-                require(lumber > 0)?;
+                require(gathers(Resource::Lumber))?;
                 // The map is asked and not the terrain, since the tree may have fallen unseen.
                 let is_tree = setup.map.tile(cell.x, cell.y) == Tile::Tree;
                 is_tree.then(|| at(TaskKind::Chop, cell.centre())).ok_or(Refusal::WrongTarget)
@@ -210,6 +227,18 @@ impl Orders<'_> {
                 units.hero(slot).ok_or(Refusal::Unable)?.item(index.into())?;
                 Ok(Task { detail: index.into(), ..at(TaskKind::Drop, point) })
             }
+            Order::Board(id) => {
+                let carrier = walks.and(units.find(id).ok_or(Refusal::WrongTarget))?;
+                transport::check_boarding(&setup.rules, units, slot, carrier)?;
+                on(TaskKind::Board, id, &|_| true)
+            }
+            Order::Unload(point) => {
+                require(
+                    unit.transport.is_some()
+                        && (queue || !transport::passengers(units, slot).is_empty()),
+                )?;
+                Ok(at(TaskKind::Unload, point))
+            }
         }
     }
 
@@ -225,7 +254,7 @@ impl Orders<'_> {
 
 /// What another unit or a remembered building is, and where it stands.
 fn identify(field: Battlefield<'_>, viewer: usize, id: UnitId) -> Option<(Identity, Pos)> {
-    if let Some(slot) = field.units.find(id) {
+    if let Some(slot) = field.units.find(id).filter(|_| field.ghost(viewer, id).is_none()) {
         return (slot != viewer).then(|| (field.units.identity(slot), field.units.positions[slot]));
     }
     let &GhostBuilding { kind, owner, position, .. } = field.ghost(viewer, id)?;
@@ -237,7 +266,11 @@ fn identify(field: Battlefield<'_>, viewer: usize, id: UnitId) -> Option<(Identi
 
 fn named_unit(order: Order) -> Option<UnitId> {
     match order {
-        Order::Attack(id) | Order::Follow(id) | Order::Mine(id) | Order::Construct(id) => Some(id),
+        Order::Attack(id)
+        | Order::Follow(id)
+        | Order::Mine(id)
+        | Order::Construct(id)
+        | Order::Board(id) => Some(id),
         Order::Cast(_, Target::Unit(id)) | Order::UseItem(_, Target::Unit(id)) => Some(id),
         _ => None,
     }

@@ -11,7 +11,7 @@ use crate::derived::{Nearby, UnitIndex};
 use crate::ids::{MAX_UNITS, PASSIVE_TEAM};
 use crate::map::Map;
 use crate::rules::limits::MAX_COUNT;
-use crate::rules::{Roster, Stats, UnitType};
+use crate::rules::{MineRules, Roster, Stats, UnitType};
 use crate::setup::MatchSetup;
 use crate::space::Shape;
 use crate::state::{
@@ -35,16 +35,16 @@ pub(crate) struct UnitSpawner<'a> {
     pub index: &'a mut UnitIndex,
 }
 
-impl UnitSpawner<'_> {
+impl<'a> UnitSpawner<'a> {
     /// Adds up to `count` units, packed around `at` and clear of other units. Returns their slots.
     pub fn add_group(&mut self, owner: u8, kind: UnitType, at: Pos, count: u32) -> Vec<usize> {
         let (setup, units) = (self.setup, &*self.units);
         let stats = units.base_stats(owner, kind);
-        let (at, nearby) = (self.room_near(stats, at), self.index.of(&setup.map, units));
-        let spots: Vec<Pos> =
-            free_spots(setup, self.terrain.ground(), units, nearby, stats, at, |_| true)
-                .take((count as usize).min(MAX_UNITS - units.living()))
-                .collect();
+        let (at, ground) = (self.room_near(stats, at), self.ground(stats));
+        let nearby = self.index.of(&setup.map, units);
+        let spots: Vec<Pos> = free_spots(setup, ground, units, nearby, stats, at, |_| true)
+            .take((count as usize).min(MAX_UNITS - units.living()))
+            .collect();
         spots.into_iter().filter_map(|spot| self.add_one(owner, kind, spot)).collect()
     }
 
@@ -52,9 +52,25 @@ impl UnitSpawner<'_> {
     pub fn add_one(&mut self, owner: u8, kind: UnitType, at: Pos) -> Option<usize> {
         let stats = self.units.base_stats(owner, kind);
         let at = self.room_near(stats, at);
-        let position =
-            if stats.flies { at } else { nearest_room(self.terrain.ground(), stats, at)? };
+        let position = if stats.flies { at } else { nearest_room(self.ground(stats), stats, at)? };
         self.insert(owner, kind, SlotState::Unit, position, None)
+    }
+
+    /// A free place for the unit in `slot`, if one with these stats fits within `slack` of `at`.
+    pub fn room_for(&mut self, slot: usize, stats: &Stats, at: Pos, slack: Fx) -> Option<Pos> {
+        let (setup, ground, units) = (self.setup, self.ground(stats), &*self.units);
+        let near = self.room_near(stats, at);
+        let fit = if stats.flies { near } else { ground.nearest_fit(stats.size, near)? };
+        let nearby = self.index.of(&setup.map, units);
+        let spots = fit
+            .is_within(slack, setup.clamp_to_map(at))
+            .then(|| free_spots(setup, ground, units, nearby, stats, fit, |it| it != slot));
+        let spot = spots?.next()?;
+        if stats.flies { Some(spot) } else { nearest_room(ground, stats, spot) }
+    }
+
+    fn ground(&self, stats: &Stats) -> &'a Ground {
+        self.terrain.grounds().of(stats.movement)
     }
 
     /// Moves a point of the map to where a large unit fits, without crossing a barrier.
@@ -63,7 +79,7 @@ impl UnitSpawner<'_> {
         if stats.flies || self.setup.is_v1() {
             return at;
         }
-        OnFoot { ground: self.terrain.ground(), size: stats.size }.nearest_fit(at).unwrap_or(at)
+        OnFoot { ground: self.ground(stats), size: stats.size }.nearest_fit(at).unwrap_or(at)
     }
 
     fn insert(
@@ -92,16 +108,9 @@ impl UnitSpawner<'_> {
         };
         let is_hero = rules.unit(kind).hero.is_some();
         let hero = is_hero.then(|| players.edit(owner).revive(kind).unwrap_or_default());
-        units.insert(
-            rules,
-            players,
-            control,
-            id.slot(),
-            row,
-            Components { building, hero, status: None },
-        );
+        units.insert(rules, control, id.slot(), row, Components { building, hero, status: None });
         if rules.unit(kind).always_has_status() {
-            StatEditor { rules, tick: *tick, players, units, control }.init_status(id.slot());
+            StatEditor { rules, tick: *tick, units, control }.init_status(id.slot());
         }
         Some(id.slot())
     }
@@ -152,8 +161,7 @@ impl Spawner<'_> {
         slots
     }
 
-    /// Adds a building if its cells are free. Those who stand there are moved out, and if one of
-    /// them fits nowhere, nothing is built.
+    /// Adds a building if its cells are free and can be cleared.
     pub fn add_building(
         &mut self,
         owner: u8,
@@ -161,41 +169,48 @@ impl Spawner<'_> {
         footprint: Rect,
         state: SlotState,
     ) -> Option<usize> {
-        if self.units.living() == MAX_UNITS {
+        let (setup, rules) = (self.setup, self.setup.rules.unit(kind));
+        let has_room = self.units.living() < MAX_UNITS && self.terrain.is_vacant(footprint);
+        if !has_room || !rules.passable && !self.block(owner, footprint) {
             return None;
         }
-        let (setup, units, centre) = (self.setup, &*self.units, footprint.centre());
-        let moves: Vec<(usize, Pos)> =
-            self.terrain.try_block(self.routes, self.tick, footprint, |ground| {
-                let near = self
-                    .index
-                    .of(&setup.map, units)
-                    .within(centre, Fx::from_int(footprint.width + 3));
-                let site = Shape::square(centre, Fx::ratio(footprint.width, 2));
-                let mut moves = Vec::new();
-                for slot in
-                    near.filter(|&it| !units.identity(it).is_building() && !units.stats(it).flies)
-                {
-                    let (stats, here) = (units.stats(slot), units.positions[slot]);
-                    let is_own = units.identity(slot).owner == owner;
-                    if let Some(exit) = way_out(setup, ground, site, stats, here, is_own) {
-                        moves.push((slot, nearest_room(ground, stats, exit)?));
-                    }
-                }
-                Some(moves)
-            })?;
-        for (slot, place) in moves {
-            *self.units.positions.edit(slot) = place;
-            self.control.wake(slot, self.tick);
-        }
+        self.terrain.set_passable(footprint, rules.passable);
         // Mines and shops are marked on everyone's map.
         let known_by = match self.players[owner].team {
             PASSIVE_TEAM => u32::MAX,
             _ => self.vision.teams_seeing(&setup.map, footprint),
         };
-        let gold = setup.rules.unit(kind).mine.as_ref().map_or(0, |mine| mine.gold);
-        let building = Building::new(gold, known_by, Vec::new());
-        self.mobile().insert(owner, kind, state, centre, Some(building))
+        let building =
+            Building::new(rules.mine.as_ref().map_or(0, MineRules::stock), known_by, Vec::new());
+        self.mobile().insert(owner, kind, state, footprint.centre(), Some(building))
+    }
+
+    /// Blocks the cells of an owner's building, and moves out those who stand there. If one of them
+    /// fits nowhere, it returns false and nothing has changed.
+    pub fn block(&mut self, owner: u8, footprint: Rect) -> bool {
+        let (setup, units, centre) = (self.setup, &*self.units, footprint.centre());
+        let site = Shape::square(centre, Fx::ratio(footprint.width, 2));
+        let moves = self.terrain.try_block(self.routes, self.tick, footprint, |grounds| {
+            let near =
+                self.index.of(&setup.map, units).within(centre, Fx::from_int(footprint.width + 3));
+            let mut moves = Vec::new();
+            for slot in
+                near.filter(|&it| !units.identity(it).is_building() && !units.stats(it).flies)
+            {
+                let (stats, here) = (units.stats(slot), units.positions[slot]);
+                let (ground, is_own) =
+                    (grounds.of(stats.movement), units.identity(slot).owner == owner);
+                if let Some(exit) = way_out(setup, ground, site, stats, here, is_own) {
+                    moves.push((slot, nearest_room(ground, stats, exit)?));
+                }
+            }
+            Some(moves)
+        });
+        for &(slot, place) in moves.iter().flatten() {
+            *self.units.positions.edit(slot) = place;
+            self.control.wake(slot, self.tick);
+        }
+        moves.is_some()
     }
 
     /// The free footprint nearest to `cell`, with `gap` free cells around it.
@@ -205,7 +220,7 @@ impl Spawner<'_> {
         (0..=SITE_SEARCH).find_map(|radius| {
             let ring = Rect::around(cell, 1).grown(radius).border();
             ring.map(|centre| Rect::around(centre, side))
-                .filter(|site| self.terrain.ground().is_free(site.grown(gap)))
+                .filter(|site| self.terrain.is_vacant(site.grown(gap)))
                 .min_by_key(|site| precedence(&self.setup.map, wanted, site.centre()))
         })
     }

@@ -118,9 +118,10 @@ impl Tasks<'_> {
         self.finish(slot);
     }
 
-    /// Ends a task that cannot be done, and tells the player why.
+    /// Ends a task that cannot be done, and tells the player why if the task was the player's.
     pub fn abandon(&mut self, slot: usize, reason: Refusal) {
         let seat = self.field.setup.seat(self.field.units.identity(slot).owner);
+        let seat = seat.filter(|_| self.control.tasks[slot].kind != TaskKind::Autocast);
         self.events.extend(seat.map(|seat| Event::Refused { seat, reason }));
         self.finish(slot);
     }
@@ -174,7 +175,11 @@ impl Tasks<'_> {
                 let now = self.field.units.positions[target];
                 self.go_to_last_seen(slot, if self.field.setup.is_v1() { now } else { last_seen })
             }
-            (TaskKind::Cast | TaskKind::UseItem, _) => self.abandon(slot, Refusal::NotVisible),
+            (TaskKind::Cast | TaskKind::UseItem, _)
+                if self.control.ai[slot].mode != AiMode::Channelling =>
+            {
+                self.abandon(slot, Refusal::NotVisible)
+            }
             _ => self.finish(slot),
         }
     }
@@ -198,7 +203,7 @@ impl Tasks<'_> {
         ai.clear_path();
         match task.kind {
             TaskKind::Mine | TaskKind::Deliver if cargo.gold > 0 => {
-                self.carry_back(slot, Resource::Gold)
+                self.carry_back(slot, self.field.units.ore(slot).0)
             }
             TaskKind::Chop | TaskKind::Deliver if cargo.lumber > 0 => {
                 self.carry_back(slot, Resource::Lumber)

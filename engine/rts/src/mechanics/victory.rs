@@ -3,7 +3,8 @@
 use tercio_core::{EndReason, Outcome, SeatId, SeatOutcome, SeatResult};
 
 use crate::event::Event;
-use crate::state::{Player, Players, Standing, Units};
+use crate::rules::Rules;
+use crate::state::{Player, Players, Standing, Tally, Units};
 
 /// Puts players out of the match, and ends it.
 pub(crate) struct Victory<'a> {
@@ -67,8 +68,13 @@ pub(crate) fn is_destroyed(players: &Players, units: &Units, owner: u8) -> bool 
     count.buildings == 0 && (players[owner].has_base || count.units == 0)
 }
 
-/// Each seat's result, rank and statistics as they stand.
-pub(crate) fn outcome(players: &Players, end: Option<EndReason>) -> Outcome {
+/// Each seat's result, rank and statistics as they stand, with `more` of the game's own.
+pub(crate) fn outcome(
+    rules: &Rules,
+    players: &Players,
+    end: Option<EndReason>,
+    more: impl Fn(SeatId) -> Vec<(String, i64)>,
+) -> Outcome {
     let (seats, teams) = (players.seated(), 0..players.teams());
     // A team lasts as long as its last player, and its players share its rank.
     let lasted = |player: &Player| match player.standing {
@@ -78,7 +84,7 @@ pub(crate) fn outcome(players: &Players, end: Option<EndReason>) -> Outcome {
     };
     let team_lasted = |team: u8| seats.iter().filter(|it| it.team == team).filter_map(lasted).max();
     let longest = teams.clone().filter_map(team_lasted).max();
-    let outcome = Outcome::new(seats.iter().map(|player| {
+    let outcome = Outcome::new((0..).map(SeatId).zip(seats).map(|(seat, player)| {
         let own = team_lasted(player.team);
         let result = match (player.standing, end) {
             (Standing::Absent, _) => {
@@ -90,22 +96,21 @@ pub(crate) fn outcome(players: &Players, end: Option<EndReason>) -> Outcome {
             _ => SeatResult::Undecided,
         };
         let rank = 1 + teams.clone().filter(|&team| team_lasted(team) > own).count() as u16;
-        with_statistics(SeatOutcome::new(player.team_name, result).with_rank(rank), player)
+        let all = statistics(rules, player).chain(more(seat));
+        all.fold(
+            SeatOutcome::new(player.team_name, result).with_rank(rank),
+            |seat, (name, value)| seat.with_statistic(name, value),
+        )
     }));
     end.into_iter().fold(outcome, Outcome::ended)
 }
 
-fn with_statistics(seat: SeatOutcome, player: &Player) -> SeatOutcome {
-    let tally = &player.tally;
-    let statistics = [
-        ("gold_gathered", tally.gold_gathered),
-        ("lumber_gathered", tally.lumber_gathered),
-        ("trained", tally.trained),
-        ("built", tally.built),
-        ("kills", tally.kills),
-        ("losses", tally.losses),
-    ];
-    statistics.into_iter().fold(seat, |seat, (name, value)| {
-        seat.with_statistic(name, value.try_into().unwrap_or(i64::MAX))
-    })
+fn statistics(rules: &Rules, player: &Player) -> impl Iterator<Item = (String, i64)> {
+    let Tally { trained, built, kills, losses, .. } = player.tally;
+    let gathered = rules.resources().map(|it| {
+        (format!("{}_gathered", rules.resource_name(it).unwrap_or_default()), player.gathered(it))
+    });
+    let counts = [("trained", trained), ("built", built), ("kills", kills), ("losses", losses)];
+    let all = gathered.chain(counts.map(|(name, count)| (name.to_owned(), count)));
+    all.map(|(name, value)| (name, value.try_into().unwrap_or(i64::MAX)))
 }

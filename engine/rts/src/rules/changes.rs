@@ -34,9 +34,27 @@ pub enum Stat {
     Range,
     /// The chance of a critical hit.
     CritChance,
+    /// Cells within which it detects invisible units.
+    Detection,
 }
 
-pub(super) const STAT_COUNT: usize = Stat::CritChance as usize + 1;
+pub(super) const STAT_COUNT: usize = Stat::Detection as usize + 1;
 
 /// Amounts by stat, written `{ armour = 2, speed = 0.5 }`.
 pub type Changes = BTreeMap<Stat, Fx>;
+
+/// Changes to stats, as a table of their own.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Modifiers {
+    /// What is added to stats.
+    pub add: Changes,
+    /// The percentages by which stats change.
+    pub percent: Changes,
+}
+
+/// For each change, whether it leaves a unit worse off.
+pub(super) fn are_for_the_worse(changes: &Changes) -> impl Iterator<Item = bool> {
+    changes.iter().map(|(&stat, &amount)| (amount < Fx::ZERO) != (stat == Stat::Cooldown))
+}

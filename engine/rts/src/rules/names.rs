@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::str::FromStr;
 
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
-use tercio_core::SetupError;
 
 use crate::document::canonical;
 
@@ -34,7 +32,9 @@ type_numbers!(
     /// A type of ability.
     AbilityType,
     /// A type of item.
-    ItemType
+    ItemType,
+    /// A type of status.
+    StatusType
 );
 
 /// A mention of something that the rules define elsewhere.
@@ -51,7 +51,7 @@ impl<T: Copy> Mention<T> {
     }
 
     /// What the name stands for. For an armour type it is the place in `armour_types`, and for a
-    /// damage type or a faction, its place in alphabetical order.
+    /// damage type, a faction or a tag, its place in alphabetical order.
     pub fn id(&self) -> T {
         self.id
     }
@@ -83,6 +83,15 @@ impl<T> Default for Named<T> {
 }
 
 impl<T> Named<T> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &T)> {
+        self.names.iter().map(String::as_str).zip(&self.items)
+    }
+
+    /// Each thing with its dotted path, if this is the table `table`.
+    pub fn with_paths(&mut self, table: &str) -> impl Iterator<Item = (String, &mut T)> {
+        self.names.iter().map(move |name| format!("{table}.{name}")).zip(&mut self.items)
+    }
+
     pub fn find(&self, name: &str) -> Option<u16> {
         self.names.binary_search(&canonical(name)).ok().map(|index| index as u16)
     }
@@ -143,57 +152,52 @@ impl<'de> Deserialize<'de> for Roll {
 }
 
 /// So many units of each type, written `{ pikeman = 3, wolf = [2, 4] }`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Roster(pub(super) Vec<(Mention<UnitType>, Roll)>);
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Roster(pub(super) Keyed<UnitType, Roll>);
 
 impl Roster {
     /// Each type and its count, in alphabetical order.
     pub fn iter(&self) -> impl Iterator<Item = (UnitType, Roll)> {
-        self.0.iter().map(|(unit, count)| (unit.id, *count))
+        self.0.iter().map(|(unit, &count)| (unit, count))
     }
 }
 
-impl Serialize for Roster {
+/// A value for each of some things that the rules define, written `{ oil = 10, gems = 2 }`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Keyed<K, V>(pub(super) Vec<(Mention<K>, V)>);
+
+impl<K: Copy + PartialEq, V> Keyed<K, V> {
+    /// Each thing and its value, in alphabetical order.
+    pub fn iter(&self) -> impl Iterator<Item = (K, &V)> {
+        self.0.iter().map(|(key, value)| (key.id, value))
+    }
+
+    /// The value for one thing, if it has one.
+    pub fn get(&self, key: K) -> Option<&V> {
+        self.iter().find(|&(it, _)| it == key).map(|(_, value)| value)
+    }
+}
+
+impl<K, V> Default for Keyed<K, V> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<K, V: Serialize> Serialize for Keyed<K, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(unit, count)| (unit, count)))
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
     }
 }
 
-impl<'de> Deserialize<'de> for Roster {
+impl<'de, K: Default + Ord, V: Deserialize<'de>> Deserialize<'de> for Keyed<K, V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self(BTreeMap::deserialize(deserializer)?.into_iter().collect()))
     }
 }
 
-/// Keys that the engine keeps for a game's own code, from a `custom` table.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Custom(BTreeMap<String, String>);
-
-impl Custom {
-    /// The value of `key` as a number, an [`Fx`](tercio_core::Fx), a `bool` or a `String`.
-    ///
-    /// # Errors
-    /// When the key is missing or its value is not of that type.
-    pub fn get<T: FromStr>(&self, key: &str) -> Result<T, SetupError> {
-        let refuse = |cause: String| SetupError::new(format!("the custom key `{key}` {cause}"));
-        let text = self
-            .0
-            .get(&canonical(key))
-            .ok_or_else(|| refuse("is missing from the rules".to_owned()))?;
-        text.parse().map_err(|_| refuse(format!("cannot be {text:?}")))
-    }
-
-    /// As [`get`](Self::get), with a value for when the key is missing.
-    ///
-    /// # Errors
-    /// When its value is not of that type.
-    pub fn get_or<T: FromStr>(&self, key: &str, default: T) -> Result<T, SetupError> {
-        if self.has(key) { self.get(key) } else { Ok(default) }
-    }
-
-    /// Whether `key` is given.
-    pub fn has(&self, key: &str) -> bool {
-        self.0.contains_key(&canonical(key))
-    }
+/// Whether a list mentions a thing.
+pub(crate) fn mentions<T: Copy + PartialEq>(list: &[Mention<T>], id: T) -> bool {
+    list.iter().any(|mention| mention.id == id)
 }

@@ -42,7 +42,7 @@ impl Scenario {
     /// Whether a TOML file is meant as a scenario, rather than as rules.
     pub fn is_meant(bytes: &[u8]) -> bool {
         let keys = ["map", "seconds", "spawn", "order"];
-        Document::parse("", bytes).is_ok_and(|document| keys.iter().any(|key| document.has(key)))
+        Document::parse("", bytes).is_ok_and(|document| keys.iter().any(|key| document.has(&[key])))
     }
 
     /// The map's file, relative to the scenario's.

@@ -37,7 +37,7 @@ record! {
         Ready,
         /// Its attack strikes at `until`.
         WindingUp,
-        /// Its piece of work is done at `until`.
+        /// Its piece of work, or the time that its cast takes, is done at `until`.
         Working,
         /// It carries a load back.
         Returning,
@@ -52,6 +52,8 @@ record! {
         Searching,
         /// It held its fire because its foe was doomed. Before `until` it needs no new wind-up.
         Aiming,
+        /// It channels an ability, and next applies it at `until`.
+        Channelling,
     }
 }
 
@@ -148,6 +150,9 @@ record! {
         pub focus: Pos,
         /// It is 0 for a unit that has met no wall.
         pub focus_range: u8,
+        /// How many cells it has run from attackers without a rest, and when it last set off.
+        pub fled: u8,
+        pub fled_at: u32,
     }
 }
 

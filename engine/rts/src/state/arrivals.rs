@@ -17,7 +17,7 @@ const MAX_GROUPS: usize = 256;
 pub(crate) struct Group {
     pub goal: Pos,
     pub team: u8,
-    /// The size of the units, or 0 for flyers.
+    /// The size of the units, plus 8 for ships and 16 for amphibians. It is 0 for flyers.
     pub size: u8,
 }
 

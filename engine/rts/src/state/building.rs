@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::command::{MAX_QUEUED_JOBS, Target};
-use crate::rules::{ResearchType, Rules, UnitType};
+use crate::rules::{Goods, ResearchType, Rules, UnitType};
 use crate::time::ticks;
 
 /// Something that waits in a building's queue.
@@ -15,21 +15,23 @@ pub enum Job {
     Train(UnitType),
     /// Research to do.
     Research(ResearchType),
+    /// A type for the building itself to become.
+    Upgrade(UnitType),
 }
 
 impl Job {
-    /// Its gold and lumber.
-    pub(crate) fn price(self, rules: &Rules) -> (u32, u32) {
+    /// What it costs.
+    pub fn price(self, rules: &Rules) -> Goods {
         match self {
-            Self::Train(kind) => (rules.unit(kind).gold, rules.unit(kind).lumber),
-            Self::Research(it) => (rules.research(it).gold, rules.research(it).lumber),
+            Self::Train(kind) | Self::Upgrade(kind) => rules.unit(kind).price(),
+            Self::Research(research) => rules.research(research).price(),
         }
     }
 
     /// How long it takes.
     pub(crate) fn ticks(self, rules: &Rules) -> u32 {
         ticks(match self {
-            Self::Train(kind) => rules.unit(kind).time,
+            Self::Train(kind) | Self::Upgrade(kind) => rules.unit(kind).time,
             Self::Research(research) => rules.research(research).time,
         })
     }
@@ -38,6 +40,7 @@ impl Job {
         match self {
             Self::Train(kind) => rules.has_unit(kind) && !rules.unit(kind).is_building(),
             Self::Research(research) => rules.has_research(research),
+            Self::Upgrade(kind) => rules.has_building(kind),
         }
     }
 }
@@ -48,7 +51,7 @@ pub(crate) struct Building {
     pub progress: u32,
     /// Until this tick, one worker has the site or the mine to itself.
     pub busy_until: u32,
-    /// The gold left in a mine.
+    /// What is left in a mine.
     pub gold: u32,
     /// Queued units use supply, so jobs come and go only through [`Units`](super::Units).
     queue: Vec<Job>,
@@ -57,12 +60,19 @@ pub(crate) struct Building {
     pub rally: Target,
     /// The bits of the teams that have seen it.
     pub known_by: u32,
+    /// The types that this shop has sold, and the tick at which it has each again.
+    pub restocks: Vec<(UnitType, u32)>,
 }
 
 impl Building {
     /// A building that is about to be inserted.
     pub fn new(gold: u32, known_by: u32, queue: Vec<Job>) -> Self {
         Self { gold, known_by, queue, ..Self::default() }
+    }
+
+    /// The tick at which this shop has a unit of a type for sale.
+    pub fn restocks_at(&self, kind: UnitType) -> u32 {
+        self.restocks.iter().find(|(it, _)| *it == kind).map_or(0, |&(_, tick)| tick)
     }
 
     /// Its jobs. The first is in progress.

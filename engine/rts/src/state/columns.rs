@@ -14,7 +14,7 @@ use super::stats::StatTable;
 use super::units::Tables;
 use super::{AiState, Alarm, Chase, Dying, Forecast, Goal, Holdup, Task};
 use crate::rules::limits::MAX_AMOUNT;
-use crate::rules::{Resource, UnitRules, UnitType};
+use crate::rules::{UnitRules, UnitType};
 use crate::setup::MatchSetup;
 use crate::store::{Column, Stale, Table, record, reusing_clone};
 use crate::time::NEVER;
@@ -111,6 +111,12 @@ unit_columns! {
                 section: "cargo",
                 check: |_, _| true,
             }
+            /// The index of the resource that a cargo's `gold` is, which depends on the mine.
+            pub ores: u8 {
+                row: ore,
+                section: "ores",
+                check: |&ore, unit| ore != 1 && usize::from(ore) < unit.setup.rules.resources().len(),
+            }
             /// Makes a unit's fixed choices, such as the side to which it veers. It follows from
             /// where and when the unit appeared, because its slot depends on hidden units.
             pub seeds: u16 {
@@ -190,10 +196,11 @@ pub(super) struct DecodedUnit<'a> {
     pub setup: &'a MatchSetup,
     pub rules: &'a UnitRules,
     pub team: u8,
+    pub state: SlotState,
 }
 
 fn is_valid_body(body: &Body, unit: &DecodedUnit<'_>) -> bool {
-    if unit.rules.is_building() {
+    if unit.state != SlotState::Unit {
         return *body == Body::default();
     }
     body.is_valid()
@@ -218,6 +225,8 @@ record! {
         Building,
         /// A building under construction.
         Unfinished,
+        /// A unit inside a transport or a building. It has no body, and is where its carrier is.
+        Aboard,
     }
 }
 
@@ -246,7 +255,13 @@ impl Identity {
         matches!(self.state, SlotState::Building | SlotState::Unfinished)
     }
 
-    /// Whether it is a unit or a finished building.
+    /// Whether it stands on the map.
+    #[inline]
+    pub fn is_present(&self) -> bool {
+        !matches!(self.state, SlotState::Free | SlotState::Aboard)
+    }
+
+    /// Whether it is a unit on the map or a finished building.
     #[inline]
     pub fn is_active(&self) -> bool {
         matches!(self.state, SlotState::Unit | SlotState::Building)
@@ -256,17 +271,8 @@ impl Identity {
 record! {
     /// What a worker carries.
     pub(crate) struct Cargo {
+        /// What it has dug from a mine, which may be another resource than gold.
         pub gold: u16,
         pub lumber: u16,
-    }
-}
-
-impl Cargo {
-    /// Takes out all of one resource.
-    pub fn unload(&mut self, resource: Resource) -> u16 {
-        std::mem::take(match resource {
-            Resource::Gold => &mut self.gold,
-            Resource::Lumber => &mut self.lumber,
-        })
     }
 }

@@ -50,6 +50,11 @@ impl Control {
         self.tasks.edit(slot).queued = true;
     }
 
+    /// Makes the present task the first that waits, so that the unit goes on with it later.
+    pub fn defer_task(&mut self, slot: usize) {
+        self.queues.entry(slot as u32).insert(0, self.tasks[slot]);
+    }
+
     /// Replaces the tasks that wait.
     pub fn set_queue(&mut self, slot: usize, tasks: Vec<Task>) {
         if !tasks.is_empty() {
@@ -121,11 +126,20 @@ impl Control {
         self.wake(slot, until);
     }
 
+    /// Drops a blow that a unit has started, or its piece of work.
+    pub fn interrupt(&mut self, slot: usize, tick: u32) {
+        let ai = self.ai.edit(slot);
+        if matches!(ai.mode, AiMode::WindingUp | AiMode::Working) {
+            ai.mode = AiMode::Ready;
+        }
+        self.wake(slot, tick);
+    }
+
     pub(super) fn are_queues_valid(&self, setup: &MatchSetup, units: &Units) -> bool {
-        // A patrol's way back comes on top of the orders that a player may queue.
+        // A patrol's way back and a deferred task come on top of the orders that a player may queue.
         self.queues.iter().all(|(slot, queue)| {
             units.is_in_use(slot as usize)
-                && queue.len() <= MAX_QUEUED_ORDERS + 1
+                && queue.len() <= MAX_QUEUED_ORDERS + 2
                 && queue.iter().all(|task| task.is_valid(setup))
         })
     }

@@ -61,6 +61,15 @@ impl Counts {
         self.by_type[self.type_index(owner, kind)]
     }
 
+    /// The same for a type together with those that it is upgraded into.
+    pub fn of_line(&self, rules: &Rules, owner: u8, kind: UnitType) -> TypeCount {
+        let forms = rules.unit(kind).later_forms().iter().map(|&it| self.of_type(owner, it));
+        forms.fold(self.of_type(owner, kind), |all, form| TypeCount {
+            finished: all.finished + form.finished,
+            ordered: all.ordered + form.ordered,
+        })
+    }
+
     /// The supply that an owner uses, and the most that it may use.
     pub fn supply(&self, rules: &Rules, owner: u8) -> (u64, u64) {
         let count = self.of_owner(owner);
@@ -82,7 +91,7 @@ impl Counts {
 
     /// Counts a job in, with a `change` of 1, or out, with -1.
     pub(super) fn count_job(&mut self, rules: &Rules, owner: u8, job: Job, change: i32) {
-        if let Job::Train(kind) = job {
+        if let Job::Train(kind) | Job::Upgrade(kind) = job {
             self.count_order(rules, owner, kind, change);
         }
     }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use tercio_nav::{Ground, Rect};
+use tercio_nav::Rect;
 
+use super::Grounds;
 use crate::store::{Tracked, reusing_clone};
 
 reusing_clone! {
@@ -15,7 +16,7 @@ reusing_clone! {
         pub(super) unseen_stumps: Tracked<BTreeMap<u32, u32>>,
         /// By team. A team that has none here knows the truth. Derived
         /// from the stumps, the buildings and the ghosts.
-        pub(super) grounds: Vec<Ground>,
+        pub(super) grounds: Vec<Grounds>,
         /// The cells whose `grounds` may be out of date. It is empty between ticks.
         changed: Vec<Rect>,
     }
@@ -23,7 +24,7 @@ reusing_clone! {
 
 impl KnownTerrain {
     /// This many teams, which know only the map.
-    pub(super) fn new(map: &Ground, teams: u8) -> Self {
+    pub(super) fn new(map: &Grounds, teams: u8) -> Self {
         Self { grounds: (0..teams).map(|_| map.clone()).collect(), ..Self::default() }
     }
 
@@ -57,7 +58,7 @@ impl KnownTerrain {
         self.changed.pop()
     }
 
-    pub fn ground_mut(&mut self, team: u8) -> &mut Ground {
+    pub fn ground_mut(&mut self, team: u8) -> &mut Grounds {
         &mut self.grounds[usize::from(team)]
     }
 }

@@ -12,6 +12,7 @@ mod control;
 mod counts;
 mod dice;
 mod goals;
+mod grounds;
 mod hero;
 mod known_terrain;
 mod loot;
@@ -37,20 +38,21 @@ pub(crate) use columns::{Cargo, Control, Identity, Row, SlotState, Units};
 pub(crate) use control::{Alarm, Attacker};
 pub(crate) use dice::DiceStreams;
 pub(crate) use goals::{Barrier, Goal};
+pub(crate) use grounds::{GROUP_WIDTH, Grounds};
 pub(crate) use hero::Hero;
 pub(crate) use known_terrain::KnownTerrain;
-pub use loot::GroundItem;
 pub(crate) use loot::Loot;
+pub use loot::{Corpse, GroundItem};
 pub use players::Tally;
-pub(crate) use players::{Player, Players, Standing, raise};
+pub(crate) use players::{Player, Players, Standing, Stock, raise};
 pub(crate) use routes::{Blocker, ROUTE_LEAD, Route, Routes, Viewpoint, length_of};
 pub(crate) use selections::Selections;
 pub(crate) use shots::{Forecast, HitRoll, Shot, Shots};
 pub(crate) use snapshot::{HashBuffers, Snapshot};
 pub(crate) use stats::StatEditor;
-pub(crate) use status::{Buff, Status};
+pub(crate) use status::{Buff, Channel, Reversion, Source, Status};
 pub(crate) use task::{Task, TaskKind};
-pub(crate) use terrain::{GROUP_WIDTH, Terrain};
+pub(crate) use terrain::Terrain;
 pub(crate) use units::{Components, Dying};
 pub(crate) use vision::{GhostBuilding, Vision};
 
@@ -87,14 +89,14 @@ impl State {
     /// The terrain and the players, with nothing placed.
     pub fn new(setup: &MatchSetup, start: &Start, contested: bool) -> Self {
         let mut dice = DiceStreams::new(setup, start.seed());
-        let players = Players::new(start.seats());
+        let players = Players::new(setup, start.seats());
         Self {
             tick: 0,
             contested,
             end: None,
             salt: dice.ties.next_u32(),
             dice,
-            units: Units::new(&setup.rules, &players),
+            units: Units::new(&setup.rules, &players, 0),
             control: Control::default(),
             selections: Selections::default(),
             shots: Shots::default(),
@@ -118,7 +120,7 @@ impl State {
         check("tick", self.tick <= LAST_TICK)?;
         check("players", self.players.is_valid(&setup.rules, self.vision.fog.len()))?;
         self.vision.check(&setup)?;
-        self.units.restore(&setup, &self.players, &self.control)?;
+        self.units.restore(&setup, self.tick, &self.players, &self.control)?;
         check("queues", self.control.are_queues_valid(&setup, &self.units))?;
         check("goals", self.control.are_goals_valid(&setup, &self.units))?;
         check("selections", self.selections.is_valid(&setup))?;

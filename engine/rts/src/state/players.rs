@@ -8,7 +8,8 @@ use tercio_core::{Occupant, Seat, SeatId};
 use super::Hero;
 use crate::event::Refusal;
 use crate::ids::{CREEP_TEAM, PASSIVE_TEAM};
-use crate::rules::{ResearchType, Resource, Rules, UnitType};
+use crate::rules::{Goods, ResearchType, Resource, Rules, UnitType};
+use crate::setup::MatchSetup;
 use crate::store::{Tracked, reusing_clone};
 
 reusing_clone! {
@@ -19,7 +20,11 @@ reusing_clone! {
 }
 
 impl Players {
-    pub fn new(seats: &[Seat]) -> Self {
+    pub fn new(setup: &MatchSetup, seats: &[Seat]) -> Self {
+        let blank = Player {
+            stocks: vec![Stock::default(); setup.rules.resources().len() - 2],
+            ..Player::default()
+        };
         let mut teams: Vec<u16> = seats.iter().map(Seat::team).collect();
         teams.sort_unstable();
         teams.dedup();
@@ -30,9 +35,10 @@ impl Players {
                 Occupant::Empty => Standing::Absent,
                 _ => Standing::Playing,
             },
-            ..Player::default()
+            faction: setup.rules.faction_number(seat.option("faction")).filter(|_| !setup.is_v1()),
+            ..blank.clone()
         });
-        let neutral = [CREEP_TEAM, PASSIVE_TEAM].map(|team| Player { team, ..Player::default() });
+        let neutral = [CREEP_TEAM, PASSIVE_TEAM].map(|team| Player { team, ..blank.clone() });
         Self { list: seated.chain(neutral).collect::<Vec<_>>().into() }
     }
 
@@ -55,11 +61,19 @@ impl Players {
         self.seated().get(seat.index()).is_some_and(|it| it.standing == Standing::Playing)
     }
 
+    /// The bits of the owners whose units this one may command: itself, and those who share control.
+    pub fn commanded_by(&self, owner: u8) -> u32 {
+        let sharing =
+            (0..).zip(self.seated()).filter(|(_, it)| it.shares_control >> owner & 1 != 0);
+        sharing.fold(1 << owner, |owners, (other, _): (u8, _)| owners | 1 << other)
+    }
+
     pub(super) fn is_valid(&self, rules: &Rules, teams: usize) -> bool {
         let neutral = self.list[self.seated().len()..].iter().map(|player| player.team);
         let fits_rules = |player: &Player| {
             let mut fallen = player.fallen.iter();
             player.researched.iter().all(|&research| rules.has_research(research))
+                && player.stocks.len() + 2 == rules.resources().len()
                 && fallen.all(|(kind, hero)| rules.has_unit(*kind) && hero.is_valid(rules, *kind))
         };
         neutral.eq([CREEP_TEAM, PASSIVE_TEAM])
@@ -92,6 +106,21 @@ pub(crate) struct Player {
     /// Whether losing every building defeats this player. If not, losing every unit does.
     pub has_base: bool,
     pub tally: Tally,
+    /// The resources that the rules add to gold and lumber.
+    pub stocks: Vec<Stock>,
+    /// The number of its faction.
+    pub faction: Option<u16>,
+    /// The bits of the allies that may command its units.
+    pub shares_control: u32,
+    /// The tick from which it may ping again.
+    pub next_ping: u32,
+}
+
+/// What a player has of one of the resources that the rules add.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Stock {
+    held: u64,
+    gathered: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,13 +144,13 @@ pub struct Tally {
     pub gold_gathered: u64,
     /// Lumber that workers delivered.
     pub lumber_gathered: u64,
-    /// Gold from the start, from bounties and from the game's own code.
+    /// Gold from the start, from bounties, effects and allies, and from the game's own code.
     pub gold_granted: u64,
-    /// Lumber from the start and from the game's own code.
+    /// Lumber from the start, from effects and allies, and from the game's own code.
     pub lumber_granted: u64,
-    /// Gold paid, less refunds.
+    /// Gold paid, given away or lost to upkeep, less refunds.
     pub gold_spent: u64,
-    /// Lumber paid, less refunds.
+    /// Lumber paid, given away or lost to upkeep, less refunds.
     pub lumber_spent: u64,
     /// Gold that workers carried when they died.
     pub gold_dropped: u64,
@@ -153,46 +182,94 @@ impl Player {
         Some(self.fallen.remove(index).1)
     }
 
-    /// Takes in a worker's load.
-    pub fn collect(&mut self, resource: Resource, amount: u32) {
-        let (stock, gathered) = match resource {
-            Resource::Gold => (&mut self.gold, &mut self.tally.gold_gathered),
-            Resource::Lumber => (&mut self.lumber, &mut self.tally.lumber_gathered),
-        };
-        raise(stock, amount);
-        raise(gathered, amount);
-    }
-
-    pub fn afford(&self, gold: u32, lumber: u32) -> Result<(), Refusal> {
-        match (self.gold >= u64::from(gold), self.lumber >= u64::from(lumber)) {
-            (false, _) => Err(Refusal::NotEnoughGold),
-            (_, false) => Err(Refusal::NotEnoughLumber),
-            _ => Ok(()),
+    /// How much it has in hand.
+    pub fn amount(&self, resource: Resource) -> u64 {
+        match resource {
+            Resource::Gold => self.gold,
+            Resource::Lumber => self.lumber,
+            Resource::Named(it) => self.stocks.get(usize::from(it)).map_or(0, |it| it.held),
         }
     }
 
-    pub fn pay(&mut self, gold: u32, lumber: u32) -> Result<(), Refusal> {
-        self.afford(gold, lumber)?;
-        self.gold -= u64::from(gold);
-        self.lumber -= u64::from(lumber);
-        raise(&mut self.tally.gold_spent, gold);
-        raise(&mut self.tally.lumber_spent, lumber);
+    /// How much its workers have delivered.
+    pub fn gathered(&self, resource: Resource) -> u64 {
+        match resource {
+            Resource::Gold => self.tally.gold_gathered,
+            Resource::Lumber => self.tally.lumber_gathered,
+            Resource::Named(it) => self.stocks.get(usize::from(it)).map_or(0, |it| it.gathered),
+        }
+    }
+
+    /// Takes in a worker's load.
+    pub fn collect(&mut self, resource: Resource, amount: u32) {
+        self.book(Goods::default().with(resource, amount), |account, amount| {
+            raise(account.held, amount);
+            raise(account.gathered, amount);
+        });
+    }
+
+    pub fn afford(&self, price: Goods) -> Result<(), Refusal> {
+        let lacking = price.iter().find(|&(it, amount)| self.amount(it) < u64::from(amount));
+        lacking.map_or(Ok(()), |(resource, _)| Err(Refusal::lack_of(resource)))
+    }
+
+    pub fn pay(&mut self, price: Goods) -> Result<(), Refusal> {
+        self.afford(price)?;
+        self.book(price, |account, amount| {
+            *account.held -= amount;
+            raise(account.spent, amount);
+        });
         Ok(())
     }
 
-    pub fn refund(&mut self, gold: u32, lumber: u32) {
-        raise(&mut self.gold, gold);
-        raise(&mut self.lumber, lumber);
-        self.tally.gold_spent = self.tally.gold_spent.saturating_sub(gold.into());
-        self.tally.lumber_spent = self.tally.lumber_spent.saturating_sub(lumber.into());
+    pub fn refund(&mut self, price: Goods) {
+        self.book(price, |account, amount| {
+            raise(account.held, amount);
+            *account.spent = account.spent.saturating_sub(amount);
+        });
     }
 
-    pub fn grant(&mut self, gold: u32, lumber: u32) {
-        raise(&mut self.gold, gold);
-        raise(&mut self.lumber, lumber);
-        raise(&mut self.tally.gold_granted, gold);
-        raise(&mut self.tally.lumber_granted, lumber);
+    pub fn grant(&mut self, goods: Goods) {
+        self.book(goods, |account, amount| {
+            raise(account.held, amount);
+            raise(account.granted, amount);
+        });
     }
+
+    /// Enters each amount in the account of its resource.
+    fn book(&mut self, goods: Goods, enter: impl Fn(Account<'_>, u64)) {
+        let Self { gold, lumber, tally, stocks, .. } = self;
+        for (resource, amount) in goods.iter() {
+            let (granted, spent) = (&mut 0, &mut 0);
+            let account = match resource {
+                Resource::Gold => Account {
+                    held: gold,
+                    gathered: &mut tally.gold_gathered,
+                    granted: &mut tally.gold_granted,
+                    spent: &mut tally.gold_spent,
+                },
+                Resource::Lumber => Account {
+                    held: lumber,
+                    gathered: &mut tally.lumber_gathered,
+                    granted: &mut tally.lumber_granted,
+                    spent: &mut tally.lumber_spent,
+                },
+                Resource::Named(number) => match stocks.get_mut(usize::from(number)) {
+                    Some(Stock { held, gathered }) => Account { held, gathered, granted, spent },
+                    None => continue,
+                },
+            };
+            enter(account, amount.into());
+        }
+    }
+}
+
+/// A player's numbers for one resource.
+struct Account<'a> {
+    held: &'a mut u64,
+    gathered: &'a mut u64,
+    granted: &'a mut u64,
+    spent: &'a mut u64,
 }
 
 #[cfg(test)]
@@ -201,7 +278,10 @@ mod tests {
 
     #[test]
     fn teams_are_numbered_from_zero_whatever_the_match_calls_them() {
-        let players = Players::new(&[700, 3, 700].map(|team| Seat::new("", team)));
+        let players = Players::new(
+            &MatchSetup::placeholder(),
+            &[700, 3, 700].map(|team| Seat::new("", team)),
+        );
         assert_eq!([0, 1, 2, 3, 4].map(|it| players[it].team), [1, 0, 1, CREEP_TEAM, PASSIVE_TEAM]);
         assert_eq!(players.teams(), 2);
         assert!(players.is_playing(SeatId(2)) && !players.is_playing(SeatId(3)));
@@ -210,11 +290,11 @@ mod tests {
     #[test]
     fn a_price_is_paid_in_full_or_not_at_all() {
         let mut player = Player::default();
-        player.grant(100, 10);
-        assert_eq!(player.pay(50, 20), Err(Refusal::NotEnoughLumber));
+        player.grant(Goods::new(100, 10));
+        assert_eq!(player.pay(Goods::new(50, 20)), Err(Refusal::NotEnoughLumber));
         assert_eq!((player.gold, player.tally.gold_spent), (100, 0));
-        assert_eq!(player.pay(50, 10), Ok(()));
-        player.refund(20, 0);
+        assert_eq!(player.pay(Goods::new(50, 10)), Ok(()));
+        player.refund(Goods::new(20, 0));
         assert_eq!((player.gold, player.lumber, player.tally.gold_spent), (70, 0, 30));
     }
 }

@@ -5,10 +5,11 @@
 
 use serde::{Deserialize, Serialize};
 use tercio_core::{Fx, Pos, SetupError};
-use tercio_nav::{Body, Cell, Ground, Rect};
+use tercio_nav::{Body, Cell, Rect};
 
-use super::{AiState, check};
+use super::{AiState, Grounds, check};
 use crate::ids::UnitId;
+use crate::rules::Movement;
 use crate::setup::MatchSetup;
 use crate::store::{Table, Tracked, reusing_clone};
 use crate::time::THINK_INTERVAL;
@@ -58,6 +59,8 @@ pub(crate) struct Route {
     pub is_detour: bool,
     /// The points up to this index lead round units, so a walker cuts none of those corners.
     pub pinned: u16,
+    /// What the units that it is for move on.
+    pub movement: Movement,
 }
 
 impl Route {
@@ -153,14 +156,14 @@ impl Routes {
     pub fn on_blocked(
         &mut self,
         viewpoint: Viewpoint,
-        ground: &Ground,
+        grounds: &Grounds,
         tick: u32,
         footprint: Rect,
     ) {
         self.end_where(viewpoint, |route| {
             route.points.windows(2).any(|leg| {
                 may_cross(leg[0], leg[1], footprint)
-                    && !ground.clear_line(route.size, leg[0], leg[1])
+                    && !grounds.of(route.movement).clear_line(route.size, leg[0], leg[1])
             })
         });
         self.history.edit().blocked.push((tick, footprint, viewpoint));

@@ -1,6 +1,6 @@
 //! The players' stored selections, which include their control groups.
 
-use super::Units;
+use super::{Players, Units};
 use crate::command::{MAX_SELECTIONS, Selection};
 use crate::event::Refusal;
 use crate::ids::UnitId;
@@ -17,15 +17,17 @@ reusing_clone! {
 }
 
 impl Selections {
-    /// The slots of the living units in a selection.
+    /// The slots of the living units in a selection that the owner may still command.
     pub fn slots<'a>(
         &'a self,
         units: &'a Units,
+        players: &Players,
         owner: u8,
         selection: Selection,
     ) -> Result<impl Iterator<Item = usize> + use<'a>, Refusal> {
         let ids = self.lists.get(key(owner, selection)?).map_or(&[][..], Vec::as_slice);
-        Ok(ids.iter().filter_map(move |&id| units.find_own(owner, id).ok()))
+        let owners = players.commanded_by(owner);
+        Ok(ids.iter().filter_map(move |&id| units.find_own(owners, id).ok()))
     }
 
     pub fn store(
@@ -77,7 +79,9 @@ mod tests {
         let ids = slots.map(|slot| state.units.id(slot)).repeat(2);
         selections.store(0, Selection(5), ids).unwrap();
         state.units.remove(&world.setup.rules, &mut state.control, slots[0]);
-        assert!(selections.slots(&state.units, 0, Selection(5)).unwrap().eq([slots[1]]));
+        assert!(
+            selections.slots(&state.units, &state.players, 0, Selection(5)).unwrap().eq([slots[1]])
+        );
         assert_eq!(selections.store(0, Selection(MAX_SELECTIONS), vec![]), Err(Refusal::Malformed));
     }
 }

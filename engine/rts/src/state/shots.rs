@@ -3,7 +3,7 @@
 use tercio_core::Pos;
 
 use crate::ids::UnitId;
-use crate::rules::UnitType;
+use crate::rules::{AttackRules, Rules, UnitType};
 use crate::setup::MatchSetup;
 use crate::store::{Column, record};
 
@@ -22,7 +22,7 @@ record! {
         pub lands_at: u32,
         /// Before armour.
         pub damage: i32,
-        /// The attacker's type.
+        /// The attacker's type, and above its ten bits, the index of the weapon.
         pub kind: u16,
         pub owner: u8,
         pub roll: HitRoll,
@@ -72,10 +72,29 @@ impl Forecast {
 }
 
 impl Shot {
+    /// The field `kind` for a type and one of its weapons.
+    pub fn kind_of(attacker: UnitType, weapon: u8) -> u16 {
+        attacker.0 | u16::from(weapon) << 10
+    }
+
+    #[inline]
+    pub fn attacker_type(&self) -> UnitType {
+        UnitType(self.kind & 0x3ff)
+    }
+
+    #[inline]
+    pub fn weapon_index(&self) -> u8 {
+        (self.kind >> 10) as u8
+    }
+
+    #[inline]
+    pub fn weapon<'a>(&self, rules: &'a Rules) -> Option<&'a AttackRules> {
+        rules.unit(self.attacker_type()).weapon(self.weapon_index())
+    }
+
     pub(super) fn is_valid(&self, setup: &MatchSetup) -> bool {
-        let (rules, kind) = (&setup.rules, UnitType(self.kind));
-        rules.has_unit(kind)
-            && rules.unit(kind).attack.is_some()
+        setup.rules.has_unit(self.attacker_type())
+            && self.weapon(&setup.rules).is_some()
             && self.owner < setup.owners()
             && self.damage >= 0
             && setup.is_on_map(self.from)

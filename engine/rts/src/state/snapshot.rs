@@ -16,8 +16,9 @@ use super::loot::ItemList;
 use super::routes::RouteHistory;
 use super::units::Tables;
 use super::{
-    Arrivals, Building, Control, DiceStreams, GhostBuilding, Goal, Hero, Loot, Player, Players,
-    Route, Routes, Row, Selections, Shots, State, Status, Task, Terrain, Units, Vision, columns,
+    Arrivals, Building, Control, Corpse, DiceStreams, GhostBuilding, Goal, Hero, Loot, Player,
+    Players, Route, Routes, Row, Selections, Shots, State, Status, Task, Terrain, Units, Vision,
+    columns,
 };
 use crate::ids::UnitId;
 use crate::space::Fog;
@@ -87,6 +88,7 @@ sections! {
     fog: Vec<Fog> = vision.fog,
     stumps: Tracked<BTreeMap<u32, u32>> = terrain.known.unseen_stumps,
     goals: Table<Goal> = control.goals,
+    corpses: Tracked<Vec<(Corpse, u32)>> = loot.corpses,
 }
 
 impl<E> Snapshot<E> {
@@ -110,7 +112,7 @@ impl<E> Snapshot<E> {
             routes: Routes { by_number: self.routes, history: self.traffic },
             arrivals: Arrivals { groups: self.berths },
             terrain: Terrain::decoded(self.chopped, self.stumps),
-            loot: Loot { list: self.loot },
+            loot: Loot { list: self.loot, corpses: self.corpses },
             vision: Vision { fog: self.fog, ghosts: self.ruins },
         };
         (state, self.extension)

@@ -5,17 +5,24 @@
 
 use tercio_core::Fx;
 
-use super::{Buff, Control, Hero, Player, Players, Units};
-use crate::rules::{AbilityType, Aim, Bonus, EffectKind, ResearchType, Rules, Stats, UnitType};
+use super::{Buff, Control, Hero, Identity, Players, SlotState, Units};
+use crate::ids::UnitId;
+use crate::rules::{
+    AbilityType, Aim, AttackRules, Bonus, Flag, Mention, RankRules, ResearchType, Rules, Stats,
+    TimeOfDay, UnitType, mentions,
+};
 use crate::store::{Revision, reusing_clone};
 
 reusing_clone! {
-    /// The stats that units without a status share.
+    /// The stats that units without a status share, and a copy of what those rest on.
     #[derive(Default)]
     pub(super) struct StatTable {
         /// By owner, then by unit type.
         base: Vec<Stats>,
         kinds: usize,
+        /// By owner.
+        researched: Vec<Vec<ResearchType>>,
+        pub time: TimeOfDay,
         /// The longest acquire range that any unit has had.
         pub longest_acquire: Fx,
         pub sight_revision: Revision,
@@ -23,14 +30,49 @@ reusing_clone! {
 }
 
 impl StatTable {
-    pub fn new(rules: &Rules, players: &Players) -> Self {
-        let base = players.list.iter().flat_map(|player| base_stats(rules, player)).collect();
-        Self { base, kinds: rules.unit_types().len(), ..Self::default() }
+    pub fn new(rules: &Rules, players: &Players, tick: u32) -> Self {
+        let mut table = Self {
+            kinds: rules.unit_types().len(),
+            researched: players.list.iter().map(|player| player.researched.clone()).collect(),
+            time: rules.game().time_of_day(tick).0,
+            ..Self::default()
+        };
+        table.base.resize(table.kinds * table.researched.len(), Stats::default());
+        (0..table.researched.len() as u8).for_each(|owner| table.work_out(rules, owner));
+        table
     }
 
     #[inline]
     pub fn base(&self, owner: u8, kind: UnitType) -> &Stats {
         &self.base[usize::from(owner) * self.kinds + usize::from(kind.0)]
+    }
+
+    pub fn has_researched(&self, owner: u8, research: &[Mention<ResearchType>]) -> bool {
+        research.iter().all(|it| self.researched[usize::from(owner)].contains(&it.id()))
+    }
+
+    fn work_out(&mut self, rules: &Rules, owner: u8) {
+        for kind in rules.unit_types() {
+            let is_usable = |it: &AttackRules| self.has_researched(owner, &it.requires_research);
+            let bonus = self.bonus(rules, owner, kind);
+            let stats = Stats::of(rules.unit(kind), &bonus, is_usable, &mut Vec::new());
+            self.base[usize::from(owner) * self.kinds + usize::from(kind.0)] = stats;
+        }
+    }
+
+    /// What research and the time of day do for all of an owner's units of a type.
+    fn bonus(&self, rules: &Rules, owner: u8, kind: UnitType) -> Bonus {
+        let mut bonus = Bonus::default();
+        for research in self.researched[usize::from(owner)].iter().map(|&it| rules.research(it)) {
+            if mentions(&research.units, kind) {
+                bonus.include(&research.add, &research.percent, 1);
+            }
+        }
+        if self.time == TimeOfDay::Night {
+            bonus.include_modifiers(&rules.game().at_night, 1);
+            bonus.include_modifiers(&rules.unit(kind).at_night, 1);
+        }
+        bonus
     }
 }
 
@@ -38,7 +80,6 @@ impl StatTable {
 pub(crate) struct StatEditor<'a> {
     pub rules: &'a Rules,
     pub tick: u32,
-    pub players: &'a Players,
     pub units: &'a mut Units,
     pub control: &'a mut Control,
 }
@@ -48,7 +89,7 @@ impl StatEditor<'_> {
     pub fn init_status(&mut self, slot: usize) {
         self.refresh(slot);
         let status = self.units.status_mut(slot);
-        status.mana = status.stats.mana;
+        (status.mana, status.detected_by) = (status.stats.mana, 0);
     }
 
     /// Changes a hero's experience, ranks or items. It does nothing to another unit.
@@ -59,28 +100,99 @@ impl StatEditor<'_> {
         }
     }
 
-    /// The same effect does not stack: the higher rank holds, and an equal one renews it.
+    /// The same buff does not stack: the higher rank holds, and an equal one renews it.
     pub fn add_buff(&mut self, slot: usize, buff: Buff) {
         let buffs = &mut self.units.status_mut(slot).buffs;
-        match buffs.iter_mut().find(|it| (it.ability, it.effect) == (buff.ability, buff.effect)) {
-            Some(old) if old.rank == buff.rank => return old.until = old.until.max(buff.until),
-            Some(old) if old.rank > buff.rank => return,
+        match buffs.iter_mut().find(|it| it.is_like(buff)) {
+            Some(old) if old.rank == buff.rank && old.until < buff.until => {
+                (*old, old.since) = (buff, old.since);
+                return;
+            }
+            Some(old) if old.rank >= buff.rank => return,
             Some(old) => *old = buff,
             None => buffs.push(buff),
         }
         self.refresh(slot);
     }
 
-    /// Ends the buffs and the stun whose time is up, and kills a summoned unit whose time is up. A
-    /// unit on which nothing acts any more loses its status.
+    pub fn remove_buffs(&mut self, slot: usize, ends: impl Fn(&Buff) -> bool) {
+        if self.units.status(slot).is_some_and(|status| status.buffs.iter().any(&ends)) {
+            self.units.status_mut(slot).buffs.retain(|buff| !ends(buff));
+            self.tidy(slot);
+        }
+    }
+
+    /// Ends the buffs and the stun whose time is up, and kills a summoned unit whose time is up.
     pub fn expire(&mut self, slot: usize) {
         let (tick, status) = (self.tick, self.units.status_mut(slot));
         status.clear_expired(tick);
-        let (vanishes, is_inert) = (status.has_vanished(tick), status.is_inert());
-        self.refresh(slot);
+        let vanishes = status.has_vanished(tick);
+        self.tidy(slot);
         if vanishes {
             self.units.kill(slot);
-        } else if is_inert && !self.rules.unit(self.units.kind(slot)).always_has_status() {
+        }
+    }
+
+    /// Gives a unit another type or owner. The caller sees to the ground that it takes up.
+    pub fn recast(&mut self, slot: usize, identity: Identity) {
+        let before = self.units.status_mut(slot).stats;
+        self.units.set_identity(self.rules, self.control, slot, identity);
+        self.apply_change(slot, &before);
+        self.units.stat_table.sight_revision.bump();
+        self.tidy(slot);
+    }
+
+    /// Takes a unit off the map and puts it aboard another, or with `None`, back on the map.
+    pub fn set_carrier(&mut self, slot: usize, carrier: Option<usize>) {
+        let (id, new) = (self.units.id(slot), carrier.map(|it| self.units.id(it)));
+        let old = std::mem::replace(&mut self.units.status_mut(slot).carrier, new);
+        if let Some(old) = old.and_then(|it| self.units.find(it)) {
+            self.edit_passengers(old, |list| list.retain(|it| *it != id));
+        }
+        carrier.into_iter().for_each(|it| self.edit_passengers(it, |list| list.push(id)));
+        let state = if carrier.is_some() { SlotState::Aboard } else { SlotState::Unit };
+        self.recast(slot, Identity { state, ..self.units.identity(slot) });
+    }
+
+    /// Replaces an owner's research, which must be in rising order, and updates all of its units.
+    pub fn set_research(&mut self, players: &mut Players, owner: u8, research: Vec<ResearchType>) {
+        self.units.stat_table.researched[usize::from(owner)].clone_from(&research);
+        players.edit(owner).researched = research;
+        self.rebase(owner..owner + 1);
+    }
+
+    /// Updates every unit if day or night has begun. Returns which of them, if so.
+    pub fn follow_time_of_day(&mut self) -> Option<TimeOfDay> {
+        let (table, (time, _)) =
+            (&mut self.units.stat_table, self.rules.game().time_of_day(self.tick));
+        let owners = 0..table.researched.len() as u8;
+        (std::mem::replace(&mut table.time, time) != time).then(|| self.rebase(owners))?;
+        Some(time)
+    }
+
+    fn rebase(&mut self, owners: std::ops::Range<u8>) {
+        let old = self.units.stat_table.clone();
+        owners.clone().for_each(|owner| self.units.stat_table.work_out(self.rules, owner));
+        for slot in 0..self.units.len() {
+            let identity = self.units.identity(slot);
+            if self.units.is_in_use(slot) && owners.contains(&identity.owner) {
+                let base = old.base(identity.owner, identity.kind());
+                let before = *self.units.status(slot).map_or(base, |status| &status.stats);
+                self.apply_change(slot, &before);
+            }
+        }
+    }
+
+    fn edit_passengers(&mut self, carrier: usize, edit: impl FnOnce(&mut Vec<UnitId>)) {
+        edit(&mut self.units.status_mut(carrier).passengers);
+        self.refresh(carrier);
+    }
+
+    /// Refreshes a unit's stats, and takes its status away if nothing acts on it any more.
+    fn tidy(&mut self, slot: usize) {
+        self.refresh(slot);
+        let is_needed = self.rules.unit(self.units.kind(slot)).always_has_status();
+        if !is_needed && self.units.status_mut(slot).is_inert() {
             self.units.tables.statuses.remove(slot as u32);
             self.units.identities.edit(slot).has_status = false;
         }
@@ -93,7 +205,7 @@ impl StatEditor<'_> {
 
     /// Works a unit's stats out again. It keeps its share of health, and reacts to a new speed.
     fn apply_change(&mut self, slot: usize, before: &Stats) {
-        recompute(self.rules, self.players, self.units, slot);
+        recompute(self.rules, self.units, slot);
         let (after, health) = (*self.units.stats(slot), i64::from(self.units.health(slot)));
         if after.health != before.health {
             let (old, new) = (i64::from(before.health), i64::from(after.health));
@@ -108,36 +220,29 @@ impl StatEditor<'_> {
         if after.sight != before.sight {
             self.units.stat_table.sight_revision.bump();
         }
-    }
-}
-
-/// Replaces an owner's research, which must be in rising order, and updates all of its units.
-pub(crate) fn set_research(
-    rules: &Rules,
-    tick: u32,
-    players: &mut Players,
-    units: &mut Units,
-    control: &mut Control,
-    owner: u8,
-    research: Vec<ResearchType>,
-) {
-    players.edit(owner).researched = research;
-    let table = &mut units.stat_table;
-    let own = &mut table.base[usize::from(owner) * table.kinds..][..table.kinds];
-    let old_base = own.to_vec();
-    own.iter_mut().zip(base_stats(rules, &players[owner])).for_each(|(old, new)| *old = new);
-    let mut editor = StatEditor { rules, tick, players, units, control };
-    for slot in 0..editor.units.len() {
-        let identity = editor.units.identity(slot);
-        if editor.units.is_in_use(slot) && identity.owner == owner {
-            let base = old_base[usize::from(identity.kind)];
-            let before = editor.units.status(slot).map_or(base, |status| status.stats);
-            editor.apply_change(slot, &before);
+        if after.flags != before.flags {
+            self.react_to_flags(slot, before, &after);
         }
     }
+
+    fn react_to_flags(&mut self, slot: usize, before: &Stats, after: &Stats) {
+        let gains = |flag| after.has(flag) && !before.has(flag);
+        if gains(Flag::Stunned) || gains(Flag::Silenced) && self.control.tasks[slot].kind.is_cast()
+        {
+            self.units.status_mut(slot).channel = None;
+            self.control.interrupt(slot, self.tick);
+        }
+        // It fades out when detection is next worked out, and so never flickers beside a detector.
+        if after.is_invisible() != before.is_invisible() {
+            self.units.status_mut(slot).detected_by =
+                if after.is_invisible() { u32::MAX } else { 0 };
+        }
+        self.control.wake(slot, self.tick);
+    }
 }
 
-/// The rank, counted from 0, at which a unit knows an ability.
+/// The rank, counted from 0, at which a unit knows an ability. A hero learns its ranks. Another
+/// unit has the first, and each later one that requires something which its owner has.
 pub(crate) fn rank_of(
     rules: &Rules,
     units: &Units,
@@ -145,55 +250,69 @@ pub(crate) fn rank_of(
     ability: AbilityType,
 ) -> Option<usize> {
     let index = rules.unit(units.kind(slot)).ability_index(ability)?;
-    usize::from(units.hero(slot).map_or(1, |hero| hero.ranks[index])).checked_sub(1)
+    if let Some(hero) = units.hero(slot) {
+        return hero.ranks_known(rules, ability, index).checked_sub(1);
+    }
+    let is_earned = |rank: &&RankRules| {
+        let (owner, needs) = (units.identity(slot).owner, rank.requirement());
+        !needs.is_empty() && units.check_requirement(rules, owner, needs).is_ok()
+    };
+    Some(rules.ability(ability).ranks[1..].iter().take_while(is_earned).count())
 }
 
-/// The effects of a unit's passive abilities and items, each as a buff that never ends.
-pub(crate) fn passive_effects(
-    rules: &Rules,
-    units: &Units,
+/// The passive abilities of a unit and of its items, each with its rank.
+pub(crate) fn passives<'a>(
+    rules: &'a Rules,
+    units: &'a Units,
     slot: usize,
-) -> impl Iterator<Item = Buff> {
-    let abilities = rules.unit(units.kind(slot)).abilities.iter().map(|it| it.id());
+) -> impl Iterator<Item = (AbilityType, usize)> {
+    let is_passive = |&it: &AbilityType| rules.ability(it).target == Aim::Passive;
+    let abilities =
+        rules.unit(units.kind(slot)).abilities.iter().map(Mention::id).filter(is_passive);
     let known = abilities.filter_map(move |it| Some((it, rank_of(rules, units, slot, it)?)));
     let items = units.hero(slot).into_iter().flat_map(|hero| hero.items.iter().flatten());
-    let carried = items.filter_map(|&item| Some((rules.item(item).ability.as_ref()?.id(), 0)));
-    let passive = known.chain(carried).filter(|&(it, _)| rules.ability(it).target == Aim::Passive);
-    passive.flat_map(|(ability, rank)| {
-        let effects = 0..rules.ability(ability).ranks[rank].effects.len() as u8;
-        effects.map(move |effect| Buff { ability, rank: rank as u8, effect, until: u32::MAX })
-    })
+    let carried = items.filter_map(|&item| Some(rules.item(item).ability.as_ref()?.id()));
+    known.chain(carried.filter(is_passive).map(|it| (it, 0)))
 }
 
 /// Works out the stats of a unit if it has a status, and notes its acquire range.
-pub(super) fn recompute(rules: &Rules, players: &Players, units: &mut Units, slot: usize) {
+pub(super) fn recompute(rules: &Rules, units: &mut Units, slot: usize) {
     if let Some(status) = units.status(slot) {
-        let identity = units.identity(slot);
-        let unit = rules.unit(identity.kind());
-        let mut bonus = research_bonus(rules, &players[identity.owner], identity.kind());
-        if let Some((growth, hero)) = unit.hero.as_ref().zip(units.hero(slot)) {
-            bonus.add(&growth.per_level, hero.level(rules) - 1);
-        }
-        let passive = passive_effects(rules, units, slot).map(|buff| buff.effect(rules));
-        let modifiers = passive.filter(|effect| effect.kind == EffectKind::Modifier);
-        let timed = status.buffs.iter().map(|buff| buff.effect(rules));
-        modifiers.chain(timed).for_each(|effect| bonus.include(&effect.add, &effect.percent));
-        units.status_mut(slot).stats = Stats::of(unit, &bonus);
+        let (identity, bonus) = (units.identity(slot), own_bonus(rules, units, slot));
+        let (unit, is_aboard) = (rules.unit(identity.kind()), identity.state == SlotState::Aboard);
+        let lacks_crew =
+            status.passengers.is_empty() && unit.transport.as_ref().is_some_and(|it| it.crewed);
+        let (table, status) = (&units.stat_table, units.tables.statuses.entry(slot as u32));
+        let is_usable = |weapon: &AttackRules| {
+            !lacks_crew && table.has_researched(identity.owner, &weapon.requires_research)
+        };
+        status.stats = Stats::of(unit, &bonus, is_usable, &mut status.by_weapon);
+        status.stats.layer *= u8::from(!is_aboard);
     }
     units.stat_table.longest_acquire = units.longest_acquire().max(units.stats(slot).acquire);
 }
 
-fn base_stats(rules: &Rules, player: &Player) -> impl Iterator<Item = Stats> {
-    rules.unit_types().map(|kind| Stats::of(rules.unit(kind), &research_bonus(rules, player, kind)))
-}
-
-fn research_bonus(rules: &Rules, player: &Player, kind: UnitType) -> Bonus {
-    let mut bonus = Bonus::default();
-    for research in player.researched.iter().map(|&research| rules.research(research)) {
-        if research.units.iter().any(|unit| unit.id() == kind) {
-            bonus.include(&research.add, &research.percent);
-        }
+/// All that changes one unit's stats.
+fn own_bonus(rules: &Rules, units: &Units, slot: usize) -> Bonus {
+    let (identity, status) = (units.identity(slot), units.status(slot));
+    let unit = rules.unit(identity.kind());
+    let mut bonus = units.stat_table.bonus(rules, identity.owner, identity.kind());
+    if let Some((growth, hero)) = unit.hero.as_ref().zip(units.hero(slot)) {
+        bonus.include(&growth.per_level, &Default::default(), hero.level(rules) - 1);
     }
+    if let Some((transport, status)) = unit.transport.as_ref().zip(status) {
+        bonus.include_modifiers(&transport.per_passenger, status.passengers.len() as u16);
+    }
+    for (ability, rank) in passives(rules, units, slot) {
+        let ability = rules.ability(ability);
+        let awaited = ability.ranks.iter().flat_map(|rank| &rank.triggers);
+        bonus.triggers = bonus.triggers.and(awaited.map(|trigger| trigger.on));
+        let own = ability.permanent_effects(&ability.ranks[rank]);
+        own.filter_map(|it| rules.buff(it.resolved.buff?))
+            .for_each(|it| bonus.include_status(&it.status));
+    }
+    let timed = status.into_iter().flat_map(|it| &it.buffs).filter_map(|buff| buff.rules(rules));
+    timed.for_each(|buff| bonus.include_status(&buff.status));
     bonus
 }
 
@@ -211,13 +330,15 @@ mod tests {
         let ability = world.rules().require_ability("farsight").unwrap();
         let before = world.state.units.sight_revision();
 
-        world.heroes().stats.add_buff(slot, Buff { ability, rank: 0, effect: 0, until: 5 });
+        let kind = world.rules().ability(ability).ranks[0].effects[0].resolved.buff.unwrap();
+        let buff = Buff::new(world.rules(), kind, 5);
+        world.stats().add_buff(slot, buff);
         assert_eq!(world.state.units.stats(slot).sight, 9);
         assert_eq!(restored(&world).unwrap().state.units.stats(slot).sight, 9);
         assert_ne!(world.state.units.sight_revision(), before);
 
         world.state.tick = 5;
-        world.heroes().stats.expire(slot);
+        world.stats().expire(slot);
         assert_eq!(world.state.units.stats(slot).sight, 5);
         assert_eq!(world.state.units.statuses().count(), 0);
     }

@@ -1,11 +1,16 @@
-//! What sets one unit apart from others of its type: mana, cooldowns, buffs and stuns.
+//! What sets one unit apart from others of its type: mana, cooldowns, buffs and the like.
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::limits::MAX_AMOUNT;
-use crate::rules::{AbilityType, Effect, Rules, Stats};
+use crate::ids::UnitId;
+use crate::rules::limits::{MAX_AMOUNT, MAX_CAPACITY};
+use crate::rules::{
+    AbilityType, Autocast, BuffOrigin, BuffRules, BuffType, Flag, Rules, Stats, UnitType,
+};
+use crate::setup::MatchSetup;
 
-/// Heroes and casters always have a status. Other units have one while something acts on them.
+/// Heroes, casters and the like always have a status. Other units have one while something acts on
+/// them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Status {
     pub mana: i32,
@@ -16,24 +21,67 @@ pub(crate) struct Status {
     /// The abilities that have been used, and the tick at which each is ready again.
     pub cooldowns: Vec<(AbilityType, u32)>,
     pub(super) buffs: Vec<Buff>,
-    /// Derived by [`super::stats`].
+    /// The abilities whose autocast is not as it started.
+    pub toggled: Vec<AbilityType>,
+    /// What it last began to channel, unless that was broken off by force.
+    pub channel: Option<Channel>,
+    pub reversion: Option<Reversion>,
+    /// The owner to which it goes back, and the tick at which it does.
+    pub returns: Option<(u8, u32)>,
+    pub(super) carrier: Option<UnitId>,
+    pub(super) passengers: Vec<UnitId>,
+    /// While it is invisible, the bits of the teams that detect it.
+    pub detected_by: u32,
+    /// Derived by [`super::stats`], as the next field is.
     #[serde(skip)]
     pub(super) stats: Stats,
+    /// Its stats with each weapon, if its type has several.
+    #[serde(skip)]
+    pub(super) by_weapon: Vec<Stats>,
+}
+
+/// An ability that a unit channels.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Channel {
+    pub ability: AbilityType,
+    pub until: u32,
+}
+
+/// The type that a morphed unit turns back into.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Reversion {
+    pub kind: UnitType,
+    pub at: u32,
+    /// The mana that it had, which it gets back if its other form has none.
+    pub mana: i32,
 }
 
 impl Status {
     /// A status for a unit that is about to be inserted.
-    pub fn with_buffs(buffs: Vec<Buff>) -> Self {
-        Self { buffs, ..Self::default() }
+    pub fn new(buffs: Vec<Buff>, carrier: Option<UnitId>, passengers: Vec<UnitId>) -> Self {
+        Self { buffs, carrier, passengers, ..Self::default() }
     }
 
     pub fn buffs(&self) -> &[Buff] {
         &self.buffs
     }
 
+    pub fn carrier(&self) -> Option<UnitId> {
+        self.carrier
+    }
+
+    pub fn passengers(&self) -> &[UnitId] {
+        &self.passengers
+    }
+
+    #[inline]
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
     #[inline]
     pub fn is_stunned(&self, tick: u32) -> bool {
-        self.stunned_until > tick
+        self.stunned_until > tick || self.stats.has(Flag::Stunned)
     }
 
     /// The tick at which an ability has cooled down.
@@ -44,6 +92,11 @@ impl Status {
     pub fn start_cooldown(&mut self, ability: AbilityType, ready_at: u32) {
         self.cooldowns.retain(|(it, _)| *it != ability);
         self.cooldowns.push((ability, ready_at));
+    }
+
+    /// Whether the unit uses an ability by itself, if that has a switch.
+    pub fn autocast(&self, rules: &Rules, ability: AbilityType) -> Option<bool> {
+        Some((rules.ability(ability).autocast? == Autocast::On) != self.toggled.contains(&ability))
     }
 
     /// Whether the time of a buff, a stun or the unit itself is up.
@@ -59,44 +112,98 @@ impl Status {
 
     pub(super) fn clear_expired(&mut self, tick: u32) {
         self.buffs.retain(|buff| buff.until > tick);
-        if !self.is_stunned(tick) {
+        if self.stunned_until <= tick {
             self.stunned_until = 0;
         }
     }
 
     /// Whether nothing acts on the unit any more.
     pub(super) fn is_inert(&self) -> bool {
-        self.stunned_until == 0 && self.expires_at.is_none() && self.buffs.is_empty()
+        let has_timer =
+            self.expires_at.is_some() || self.reversion.is_some() || self.returns.is_some();
+        self.stunned_until == 0
+            && !has_timer
+            && self.carrier.is_none()
+            && self.buffs.is_empty()
+            && self.passengers.is_empty()
     }
 
-    /// Whether a status that was decoded or received fits the rules.
-    pub fn is_valid(&self, rules: &Rules) -> bool {
-        (0..=MAX_AMOUNT).contains(&self.mana) && self.buffs.iter().all(|buff| buff.is_valid(rules))
+    /// Whether a status that was decoded or received fits the match.
+    pub fn is_valid(&self, setup: &MatchSetup) -> bool {
+        let is_mana = |mana| (0..=MAX_AMOUNT).contains(&mana);
+        is_mana(self.mana)
+            && self.buffs.iter().all(|buff| buff.is_valid(setup))
+            && self.reversion.is_none_or(|it| setup.rules.has_unit(it.kind) && is_mana(it.mana))
+            && self.channel.is_none_or(|it| setup.rules.has_rank(it.ability, 0))
+            && self.returns.is_none_or(|(owner, _)| owner < setup.owners())
+            && self.passengers.len() <= usize::from(MAX_CAPACITY)
     }
 }
 
-/// A modifier or an aura that acts on a unit for a time.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// Whose doing an effect is. The unit may be gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Source {
+    pub unit: UnitId,
+    pub owner: u8,
+}
+
+/// A status or a modifier that acts on a unit for a time.
+///
+/// One that an ability's rank spells out is named by its place there, so that a higher rank can
+/// replace it. Any other is named by its number.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Buff {
-    pub ability: AbilityType,
+    ability: AbilityType,
     /// Counted from 0.
-    pub rank: u8,
+    pub(super) rank: u8,
     /// The index of the effect among those of the rank.
-    pub effect: u8,
+    effect: u8,
     pub until: u32,
+    number: Option<u32>,
+    /// The tick from which its timers count.
+    pub since: u32,
+    pub source: Option<Source>,
+    /// Whether a passive ability keeps renewing it, so that a dispel leaves it.
+    pub is_renewed: bool,
 }
 
 impl Buff {
-    pub fn effect(self, rules: &Rules) -> &Effect {
-        &self.effects_of_rank(rules)[usize::from(self.effect)]
+    pub fn new(rules: &Rules, kind: BuffType, until: u32) -> Self {
+        match rules.buff(kind).map(|it| it.origin) {
+            Some(BuffOrigin::Rank { ability, rank, effect }) => {
+                Self { ability, rank, effect, until, ..Self::default() }
+            }
+            _ => Self { number: Some(kind.0), until, ..Self::default() },
+        }
     }
 
-    fn is_valid(self, rules: &Rules) -> bool {
-        rules.has_rank(self.ability, self.rank.into())
-            && usize::from(self.effect) < self.effects_of_rank(rules).len()
+    /// The same buff with what triggers and dispels need to know of it.
+    pub fn given(self, setup: &MatchSetup, tick: u32, source: Source, is_renewed: bool) -> Self {
+        if setup.is_v1() {
+            self
+        } else {
+            Self { since: tick, source: Some(source), is_renewed, ..self }
+        }
     }
 
-    fn effects_of_rank(self, rules: &Rules) -> &[Effect] {
-        &rules.ability(self.ability).ranks[usize::from(self.rank)].effects
+    pub fn kind(self, rules: &Rules) -> Option<BuffType> {
+        self.number.map(BuffType).or_else(|| {
+            rules.has_rank(self.ability, self.rank.into()).then_some(())?;
+            let effects = &rules.ability(self.ability).ranks[usize::from(self.rank)].effects;
+            effects.get(usize::from(self.effect))?.resolved.buff
+        })
+    }
+
+    pub fn rules(self, rules: &Rules) -> Option<&BuffRules> {
+        rules.buff(self.kind(rules)?)
+    }
+
+    /// Whether the two do not stack.
+    pub fn is_like(self, other: Self) -> bool {
+        (self.ability, self.effect, self.number) == (other.ability, other.effect, other.number)
+    }
+
+    fn is_valid(self, setup: &MatchSetup) -> bool {
+        self.rules(&setup.rules).is_some() && self.source.is_none_or(|it| it.owner < setup.owners())
     }
 }

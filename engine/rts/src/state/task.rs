@@ -28,6 +28,10 @@ record! {
         UseItem,
         PickUp,
         Drop,
+        Board,
+        Unload,
+        /// A cast that the unit chose itself. What it was doing waits behind it.
+        Autocast,
     }
 }
 
@@ -53,6 +57,10 @@ impl TaskKind {
     /// Whether the task is to stay. Such a task never ends, so nothing waits behind it.
     pub fn is_stationary(self) -> bool {
         matches!(self, Self::Idle | Self::Hold)
+    }
+
+    pub fn is_cast(self) -> bool {
+        matches!(self, Self::Cast | Self::UseItem | Self::Autocast)
     }
 
     pub fn is_gathering(self) -> bool {
@@ -117,7 +125,9 @@ impl Task {
     pub fn is_valid(&self, setup: &MatchSetup) -> bool {
         let has_valid_detail = match self.kind {
             TaskKind::Build => setup.rules.has_building(UnitType(self.detail)),
-            TaskKind::Cast => setup.rules.has_rank(AbilityType(self.detail), 0),
+            TaskKind::Cast | TaskKind::Autocast => {
+                setup.rules.has_rank(AbilityType(self.detail), 0)
+            }
             TaskKind::UseItem | TaskKind::Drop => usize::from(self.detail) < ITEM_SLOTS,
             _ => true,
         };

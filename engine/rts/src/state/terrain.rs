@@ -4,16 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tercio_core::SetupError;
-use tercio_nav::{Body, Cell, Ground, Rect};
+use tercio_nav::{Cell, Ground, Rect};
 
-use super::{KnownTerrain, Routes, Units, Viewpoint, Vision, check};
+use super::{Grounds, KnownTerrain, Routes, SlotState, Units, Viewpoint, Vision, check};
 use crate::map::{Map, Tile};
 use crate::setup::MatchSetup;
 use crate::space::Opacity;
 use crate::store::{Revision, Tracked, reusing_clone};
-
-/// The width, in cells, of the way that a large group looks for.
-pub(crate) const GROUP_WIDTH: u8 = 3;
 
 reusing_clone! {
     /// Only the chopped trees, and who has seen them fall, are stored. Whatever changes the ground
@@ -22,8 +19,10 @@ reusing_clone! {
         /// By cell number, the lumber taken from each tree that has been chopped.
         pub(super) chopped: Tracked<BTreeMap<u32, u32>>,
         pub known: KnownTerrain,
-        /// Where units can walk. Derived from the map, the felled trees and the buildings.
-        ground: Ground,
+        /// Where units can go. Derived from the map, the felled trees and the buildings.
+        ground: Grounds,
+        /// The footprints of the buildings that units walk through. Derived from the buildings.
+        passable: Vec<Rect>,
         /// What blocks sight. Derived from the map and the felled trees.
         opacity: Arc<Opacity>,
         /// In a puppet, the footprints that [`Self::mirror_footprints`] has blocked.
@@ -35,15 +34,13 @@ reusing_clone! {
 impl Terrain {
     /// The terrain of a match with this many teams that have fog.
     pub fn new(setup: &MatchSetup, teams: u8) -> Self {
-        let types = setup.rules.unit_types().map(|kind| setup.rules.unit(kind));
-        let walkers = types.filter(|unit| !unit.is_building() && !unit.flies);
-        let largest = walkers.map(|unit| Body::size_for(unit.radius)).fold(GROUP_WIDTH, u8::max);
-        let ground = Ground::new(&setup.map.grid(), largest);
+        let ground = Grounds::new(setup);
         Self {
             chopped: Tracked::default(),
             known: KnownTerrain::new(&ground, if setup.is_v1() { 0 } else { teams }),
             ground,
             opacity: Arc::new(Opacity::new(&setup.map)),
+            passable: Vec::new(),
             mirrored: Vec::new(),
             revision: Revision::default(),
         }
@@ -62,12 +59,24 @@ impl Terrain {
     /// Where units can really walk.
     #[inline]
     pub fn ground(&self) -> &Ground {
+        self.ground.land()
+    }
+
+    /// Where units of each sort can really go.
+    #[inline]
+    pub fn grounds(&self) -> &Grounds {
         &self.ground
     }
 
-    /// Where a team believes that units can walk.
+    /// Whether these cells are bare, with no building on them.
+    pub fn is_vacant(&self, cells: Rect) -> bool {
+        self.ground().is_free(cells)
+            && self.passable.iter().all(|it| it.intersection(cells).is_empty())
+    }
+
+    /// Where a team believes that units can go.
     #[inline]
-    pub fn ground_known_to(&self, team: u8) -> &Ground {
+    pub fn grounds_known_to(&self, team: u8) -> &Grounds {
         self.known.grounds.get(usize::from(team)).unwrap_or(&self.ground)
     }
 
@@ -165,9 +174,9 @@ impl Terrain {
         routes: &mut Routes,
         tick: u32,
         footprint: Rect,
-        accept: impl FnOnce(&Ground) -> Option<T>,
+        accept: impl FnOnce(&Grounds) -> Option<T>,
     ) -> Option<T> {
-        if !self.ground.is_free(footprint) {
+        if !self.ground().is_free(footprint) {
             return None;
         }
         self.revision.bump();
@@ -183,7 +192,13 @@ impl Terrain {
         answer
     }
 
-    /// Frees the footprint of a building that is gone.
+    /// Notes whether a building that units walk through stands on a footprint.
+    pub fn set_passable(&mut self, footprint: Rect, is_there: bool) {
+        self.passable.retain(|it| *it != footprint);
+        self.passable.extend(is_there.then_some(footprint));
+    }
+
+    /// Frees the footprint of a building that is gone, or has opened.
     pub fn unblock(&mut self, routes: &mut Routes, footprint: Rect) {
         self.revision.bump();
         self.ground.unblock(footprint);
@@ -203,7 +218,8 @@ impl Terrain {
     }
 
     /// Blocks the footprints that a referee has shown, and frees those that it no longer shows.
-    pub fn mirror_footprints(&mut self, footprints: &[Rect]) {
+    pub fn mirror_footprints(&mut self, footprints: &[Rect], passable: Vec<Rect>) {
+        self.passable = passable;
         self.revision.bump();
         let key = |rect: &Rect| (rect.x, rect.y, rect.width);
         let kept: BTreeSet<_> = footprints.iter().map(key).collect();
@@ -211,7 +227,7 @@ impl Terrain {
             self.ground.unblock(gone);
         }
         for &footprint in footprints {
-            if self.ground.is_free(footprint) {
+            if self.ground().is_free(footprint) {
                 self.ground.block(footprint);
                 self.mirrored.push(footprint);
             }
@@ -245,18 +261,27 @@ impl Terrain {
         check("stumps", self.known.unseen_stumps.iter().all(is_stump))?;
         for (slot, _) in units.buildings() {
             let footprint = units.footprint(&setup.rules, slot);
-            check("buildings", terrain.ground.is_free(footprint))?;
+            check("buildings", terrain.is_vacant(footprint))?;
+            if setup.rules.unit(units.kind(slot)).passable {
+                terrain.passable.push(footprint);
+                continue;
+            }
             terrain.ground.block(footprint);
             among(units.teams_knowing(slot))
                 .for_each(|it| terrain.known.ground_mut(it).block(footprint));
         }
-        for ghost in vision.ghosts() {
+        for ghost in vision.ghosts().iter().filter(|it| !setup.rules.unit(it.kind).passable) {
             let footprint = ghost.footprint(&setup.rules);
             among(ghost.known_by).for_each(|it| terrain.known.ground_mut(it).block(footprint));
         }
         *self = terrain;
-        let walks = |&slot: &usize| !units.identity(slot).is_building() && !units.stats(slot).flies;
-        let fits = |slot| self.ground.fits(units.stats(slot).size, units.positions[slot]);
+        let walks = |&slot: &usize| {
+            units.identity(slot).state == SlotState::Unit && !units.stats(slot).flies
+        };
+        let fits = |slot| {
+            let stats = units.stats(slot);
+            self.ground.of(stats.movement).fits(stats.size, units.positions[slot])
+        };
         check("units", units.slots().filter(walks).all(fits))
     }
 }
@@ -301,7 +326,7 @@ mod tests {
     fn a_footprint_that_is_not_accepted_stays_free() {
         let (mut terrain, mut routes) = (world().state.terrain, Routes::default());
         let footprint = Rect::new(4, 4, 2, 2);
-        let if_free = |ground: &Ground| ground.is_free(footprint).then_some(());
+        let if_free = |ground: &Grounds| ground.land().is_free(footprint).then_some(());
         assert_eq!(terrain.try_block(&mut routes, 0, footprint, if_free), None);
         assert!(terrain.ground().is_free(footprint));
         assert!(!routes.was_lately_blocked(

@@ -4,7 +4,7 @@
 //! alive, or what a building has queued, goes through it, and so its counts are always right.
 
 use tercio_core::{Fx, Pos, SetupError};
-use tercio_nav::Rect;
+use tercio_nav::{Body, Rect};
 
 use super::columns::DecodedUnit;
 use super::counts::Counts;
@@ -14,10 +14,10 @@ use super::{
 };
 use crate::event::Refusal;
 use crate::ids::{MAX_UNITS, UnitId};
-use crate::rules::{Rules, Stats, UnitType};
+use crate::rules::{Requirement, Resource, Rules, Stats, Tags, TimeOfDay, UnitType};
 use crate::setup::MatchSetup;
 use crate::space::Shape;
-use crate::store::{Revision, Table, reusing_clone};
+use crate::store::{Column, Revision, Table, reusing_clone};
 
 reusing_clone! {
     /// The sparse tables, by slot, of what only some units have.
@@ -49,9 +49,9 @@ pub(crate) struct Dying {
 }
 
 impl Units {
-    pub fn new(rules: &Rules, players: &Players) -> Self {
+    pub fn new(rules: &Rules, players: &Players, tick: u32) -> Self {
         let counts = Counts::new(rules, players.list.len());
-        Self { counts, stat_table: StatTable::new(rules, players), ..Self::default() }
+        Self { counts, stat_table: StatTable::new(rules, players, tick), ..Self::default() }
     }
 
     /// The number of slots, free ones included.
@@ -83,10 +83,11 @@ impl Units {
             .then(|| id.slot())
     }
 
-    /// The slot of one of this owner's units. Dead units and other owners' units get the same
-    /// refusal, so that it gives nothing away.
-    pub fn find_own(&self, owner: u8, id: UnitId) -> Result<usize, Refusal> {
-        self.find(id).filter(|&slot| self.identities[slot].owner == owner).ok_or(Refusal::NotYours)
+    /// The slot of a unit of one of the owners with these bits. Dead units and other owners' units
+    /// get the same refusal, so that it gives nothing away.
+    pub fn find_own(&self, owners: u32, id: UnitId) -> Result<usize, Refusal> {
+        let is_own = |&slot: &usize| owners >> self.identities[slot].owner & 1 != 0;
+        self.find(id).filter(is_own).ok_or(Refusal::NotYours)
     }
 
     #[inline]
@@ -133,6 +134,64 @@ impl Units {
         }
     }
 
+    /// A unit's stats with the weapon that it uses on a target with those stats.
+    #[inline]
+    pub fn stats_against(&self, slot: usize, target: &Stats) -> &Stats {
+        let Some(status) = self.status(slot) else { return self.stats(slot) };
+        status.by_weapon.iter().find(|it| it.can_hit(target)).unwrap_or(&status.stats)
+    }
+
+    pub fn tags(&self, rules: &Rules, slot: usize) -> Tags {
+        let is_summoned = self.status(slot).is_some_and(|status| status.expires_at.is_some());
+        rules.unit(self.kind(slot)).all_tags.and(if is_summoned {
+            Tags::SUMMONED
+        } else {
+            Tags::default()
+        })
+    }
+
+    /// Whether a unit is aboard another, or is invisible to this other team.
+    #[inline]
+    pub fn is_concealed_from(&self, team: u8, slot: usize) -> bool {
+        self.status(slot).is_some_and(|status| {
+            let is_undetected =
+                self.identities[slot].team != team && status.detected_by >> team & 1 == 0;
+            status.carrier.is_some() || status.stats.is_invisible() && is_undetected
+        })
+    }
+
+    /// What a worker carries from a mine, and how much.
+    pub fn ore(&self, slot: usize) -> (Resource, u16) {
+        (u16::from(self.ores[slot]).into(), self.cargo[slot].gold)
+    }
+
+    pub fn time_of_day(&self) -> TimeOfDay {
+        self.stat_table.time
+    }
+
+    /// Whether an owner has the units and research for something, and it is the time for it.
+    pub fn check_requirement(
+        &self,
+        rules: &Rules,
+        owner: u8,
+        requirement: Requirement<'_>,
+    ) -> Result<(), Refusal> {
+        let mut units =
+            requirement.units.iter().map(|it| self.counts.of_line(rules, owner, it.id()));
+        if !(units.all(|it| it.finished > 0)
+            && self.stat_table.has_researched(owner, requirement.research))
+        {
+            return Err(Refusal::MissingPrerequisite);
+        }
+        let is_time = requirement.during.is_none_or(|time| time == self.time_of_day());
+        is_time.then_some(()).ok_or(Refusal::WrongTime)
+    }
+
+    /// The positions to edit, beside the type of each unit.
+    pub fn positions_and_identities(&mut self) -> (&mut Column<Pos>, &[Identity]) {
+        (&mut self.positions, &self.identities)
+    }
+
     /// No unit picks a target further off than this.
     pub fn longest_acquire(&self) -> Fx {
         self.stat_table.longest_acquire
@@ -165,6 +224,7 @@ impl Units {
         let is_inside = |&slot: &usize| {
             let (at, margin) = (self.positions[slot], self.stats(slot).radius);
             self.identities[slot].owner == owner
+                && self.identities[slot].is_present()
                 && (from.x.min(to.x) - margin..=from.x.max(to.x) + margin).contains(&at.x)
                 && (from.y.min(to.y) - margin..=from.y.max(to.y) + margin).contains(&at.y)
         };
@@ -230,7 +290,6 @@ impl Units {
     pub fn insert(
         &mut self,
         rules: &Rules,
-        players: &Players,
         control: &mut Control,
         slot: usize,
         mut row: Row,
@@ -244,14 +303,14 @@ impl Units {
         building.into_iter().for_each(|building| *tables.buildings.entry(key) = building);
         hero.into_iter().for_each(|hero| *tables.heroes.entry(key) = hero);
         status.into_iter().for_each(|status| *tables.statuses.entry(key) = status);
-        self.register(rules, players, slot);
+        self.register(rules, slot);
     }
 
     /// Adds a stored unit to the derived data.
-    fn register(&mut self, rules: &Rules, players: &Players, slot: usize) {
+    fn register(&mut self, rules: &Rules, slot: usize) {
         let jobs = self.tables.buildings.get(slot as u32).map_or(&[][..], Building::queue);
         self.counts.add(rules, self.identities[slot], jobs);
-        stats::recompute(rules, players, self, slot);
+        stats::recompute(rules, self, slot);
     }
 
     /// Frees a slot, so that the unit's id names nothing. Returns what the tables had for it.
@@ -283,6 +342,30 @@ impl Units {
         self.counts.subtract(rules, self.identities[slot], &[]);
         self.identities.edit(slot).state = SlotState::Building;
         self.counts.add(rules, self.identities[slot], &[]);
+    }
+
+    /// Changes a unit's type, owner or state, with its counts and its body.
+    pub(super) fn set_identity(
+        &mut self,
+        rules: &Rules,
+        control: &mut Control,
+        slot: usize,
+        identity: Identity,
+    ) {
+        let jobs = self.tables.buildings.get(slot as u32).map_or(&[][..], Building::queue);
+        self.counts.subtract(rules, self.identities[slot], jobs);
+        self.counts.add(rules, identity, jobs);
+        let old = self.identities.edit(slot);
+        *old = Identity { has_status: old.has_status, ..identity };
+        let (unit, mut body) = (rules.unit(identity.kind()), Body::default());
+        if identity.state == SlotState::Unit {
+            body = Body::new(unit.radius, identity.team, unit.flies);
+            let heading = control.bodies[slot].heading();
+            body.face(heading, heading.length());
+        }
+        *control.bodies.edit(slot) = body;
+        // The spatial index, which follows the positions, holds types and teams too.
+        self.positions.edit(slot);
     }
 
     /// Adds a job to a building's queue, and starts it if it is the only one.
@@ -357,6 +440,7 @@ impl Units {
     pub(super) fn restore(
         &mut self,
         setup: &MatchSetup,
+        tick: u32,
         players: &Players,
         control: &Control,
     ) -> Result<(), SetupError> {
@@ -372,15 +456,31 @@ impl Units {
             "heroes",
             heroes.iter().all(|(key, it)| exists(key) && it.is_valid(rules, kind(key))),
         )?;
-        check("statuses", statuses.iter().all(|(key, it)| exists(key) && it.is_valid(rules)))?;
+        check("statuses", statuses.iter().all(|(key, it)| exists(key) && it.is_valid(setup)))?;
+        check("statuses", self.slots().all(|slot| self.has_valid_passengers(slot)))?;
 
-        Self { counts: self.counts, stat_table: self.stat_table, .. } = Self::new(rules, players);
+        Self { counts: self.counts, stat_table: self.stat_table, .. } =
+            Self::new(rules, players, tick);
         for slot in 0..self.len() {
             if self.is_in_use(slot) {
-                self.register(rules, players, slot);
+                self.register(rules, slot);
             }
         }
         Ok(())
+    }
+
+    /// Whether a decoded unit is aboard exactly if its carrier lists it, and lists only its own.
+    fn has_valid_passengers(&self, slot: usize) -> bool {
+        let (id, status) = (self.id(slot), self.status(slot));
+        let status_of = |other: UnitId| self.status(self.find(other)?);
+        let is_listed = |carrier| {
+            status_of(carrier).is_some_and(|it| it.carrier.is_none() && it.passengers.contains(&id))
+        };
+        let mut passengers = status.into_iter().flat_map(|it| &it.passengers);
+        let carrier = status.and_then(|it| it.carrier);
+        carrier.is_some() == (self.identities[slot].state == SlotState::Aboard)
+            && carrier.is_none_or(is_listed)
+            && passengers.all(|&it| status_of(it).is_some_and(|it| it.carrier == Some(id)))
     }
 
     fn is_valid_row(&self, setup: &MatchSetup, players: &Players, slot: usize, row: Row) -> bool {
@@ -396,7 +496,7 @@ impl Units {
             return false;
         }
         let rules = setup.rules.unit(row.identity.kind());
-        row.is_valid(&DecodedUnit { setup, rules, team })
+        row.is_valid(&DecodedUnit { setup, rules, team, state })
             && rules.is_building() == self.building(slot).is_some()
             && rules.hero.is_some() == self.hero(slot).is_some()
             && has_status == self.tables.statuses.get(slot as u32).is_some()

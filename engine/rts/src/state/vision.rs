@@ -12,7 +12,7 @@ use crate::setup::MatchSetup;
 use crate::space::Fog;
 use crate::store::{Tracked, reusing_clone};
 
-/// A building that is gone, but that some teams have not seen go.
+/// A building as some teams remember it, who have not seen it go or change.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct GhostBuilding {
     pub id: UnitId,
@@ -76,6 +76,16 @@ impl Vision {
     pub fn add_ghost(&mut self, ghost: GhostBuilding) {
         if ghost.known_by != 0 {
             self.ghosts.edit().push(ghost);
+        }
+    }
+
+    /// Makes the teams with these bits forget what they remember of a building.
+    pub fn forget_ghost(&mut self, id: UnitId, teams: u32) {
+        if self.ghosts.iter().any(|ghost| ghost.id == id && ghost.known_by & teams != 0) {
+            self.ghosts.edit().retain_mut(|ghost| {
+                ghost.known_by &= if ghost.id == id { !teams } else { u32::MAX };
+                ghost.known_by != 0
+            });
         }
     }
 

@@ -6,7 +6,7 @@ use tercio_core::EndReason;
 use crate::command::{Order, Target};
 use crate::ids::UnitId;
 use crate::rules::{AbilityType, ItemType, ResearchType, UnitType};
-use crate::state::{Hero, Job, Standing, Tally};
+use crate::state::{Hero, Job, Standing, Stock, Tally};
 
 /// The words of fog in one entity.
 pub(super) const FOG_WORDS: usize = 16;
@@ -28,10 +28,18 @@ pub(super) enum Payload {
     },
     Projectile {
         kind: UnitType,
+        weapon: u8,
         owner: u8,
         step: u8,
     },
-    Item(ItemType),
+    Item {
+        kind: ItemType,
+        charges_used: u8,
+    },
+    Corpse {
+        kind: UnitType,
+        owner: u8,
+    },
     /// A tree in sight that has been chopped, by the number of its cell.
     Tree {
         cell: u32,
@@ -77,6 +85,8 @@ pub(super) struct Economy {
     pub lumber: u64,
     pub researched: Vec<ResearchType>,
     pub tally: Tally,
+    pub stocks: Vec<Stock>,
+    pub shares_control: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -87,7 +97,8 @@ pub(super) struct Unit {
     pub activity: Activity,
     /// It is 0 while the unit walks, because it then faces the way that it moves.
     pub facing: u8,
-    pub cargo: [u16; 2],
+    /// What it carries from a mine, the index of that resource, and its lumber.
+    pub cargo: (u16, u8, u16),
     pub status: Option<UnitStatus>,
     /// The ranks of another team's hero are sent as zeros.
     pub hero: Option<Hero>,
@@ -102,16 +113,34 @@ pub(super) enum Activity {
     Walking,
     Working,
     WindingUp,
+    Casting(AbilityType),
+    Channelling(AbilityType),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct UnitStatus {
     pub mana: u32,
     pub is_stunned: bool,
-    /// Each ability, rank and effect.
-    pub buffs: Vec<(AbilityType, u8, u8)>,
-    /// Only for its own team.
+    pub buffs: Vec<SentBuff>,
+    pub expires_at: Option<u32>,
+    /// The rest is only for its own team.
     pub cooldowns: Vec<(AbilityType, u32)>,
+    pub toggled: Vec<AbilityType>,
+    pub carrier: Option<UnitId>,
+    pub passengers: Vec<UnitId>,
+}
+
+/// Of whoever gave a buff, a viewer learns only as much as a dispel needs.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct SentBuff {
+    pub kind: u32,
+    pub is_from_friend: bool,
+    pub is_renewed: bool,
+}
+
+impl UnitStatus {
+    /// The most buffs that are sent of a unit, so that it always fits in one entity.
+    pub const MAX_BUFFS: usize = 32;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -119,6 +148,7 @@ pub(super) struct BuildingState {
     /// The ticks of construction done, while it is unfinished.
     pub progress: Option<u32>,
     pub gold: u32,
+    pub restocks: Vec<(UnitType, u32)>,
     /// These three are only for its own team.
     pub queue: Vec<Job>,
     pub done_at: u32,
@@ -148,6 +178,7 @@ pub(super) enum KeySpace {
     Fog,
     Player,
     End,
+    Corpse,
 }
 
 impl KeySpace {

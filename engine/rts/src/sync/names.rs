@@ -46,9 +46,11 @@ impl Direction<'_> {
 
     fn order(self, order: &mut Order) {
         match order {
-            Order::Attack(id) | Order::Follow(id) | Order::Mine(id) | Order::Construct(id) => {
-                self.unit(id)
-            }
+            Order::Attack(id)
+            | Order::Follow(id)
+            | Order::Mine(id)
+            | Order::Construct(id)
+            | Order::Board(id) => self.unit(id),
             Order::Cast(_, target) | Order::UseItem(_, target) => self.target(target),
             Order::PickUp(ItemId(id)) => {
                 *id = self.number(KeySpace::Item.key(0_u8), *id).unwrap_or(NO_ITEM)
@@ -61,7 +63,8 @@ impl Direction<'_> {
             | Order::Chop(_)
             | Order::Deliver
             | Order::Build(..)
-            | Order::Drop(..) => {}
+            | Order::Drop(..)
+            | Order::Unload(_) => {}
         }
     }
 }
@@ -71,6 +74,10 @@ pub(super) fn in_entity(entity: &mut Entity, names: &dyn Names) {
     if let Some(control) = &mut unit.control {
         direction.optional(&mut control.foe);
         control.orders.iter_mut().for_each(|order| direction.order(order));
+    }
+    if let Some(status) = &mut unit.status {
+        direction.optional(&mut status.carrier);
+        status.passengers.iter_mut().for_each(|id| direction.unit(id));
     }
     unit.building.iter_mut().for_each(|building| direction.target(&mut building.rally));
 }
@@ -86,7 +93,16 @@ pub(super) fn in_event(event: &mut Event, names: &dyn Names) {
             direction.optional(attacker);
             direction.unit(target);
         }
+        Event::Loaded { unit, carrier, .. } | Event::Unloaded { unit, carrier, .. } => {
+            direction.unit(unit);
+            direction.unit(carrier);
+        }
         Event::Died { unit: id, .. }
+        | Event::Healed { target: id, .. }
+        | Event::Jumped { target: id, .. }
+        | Event::Teleported { unit: id, .. }
+        | Event::Morphed { unit: id, .. }
+        | Event::ChangedOwner { unit: id, .. }
         | Event::Placed { building: id, .. }
         | Event::Built { building: id, .. }
         | Event::Trained { unit: id, .. }
@@ -98,7 +114,11 @@ pub(super) fn in_event(event: &mut Event, names: &dyn Names) {
         | Event::Felled { .. }
         | Event::Refused { .. }
         | Event::Defeated { .. }
-        | Event::Custom { .. } => {}
+        | Event::Custom { .. }
+        | Event::TimeChanged { .. }
+        | Event::Pinged { .. }
+        | Event::Gave { .. }
+        | Event::SharedControl { .. } => {}
     }
 }
 
@@ -111,6 +131,8 @@ pub(super) fn in_command(command: &mut Command, names: &dyn Names) {
         | Command::Research { building: id, .. }
         | Command::Cancel { building: id, .. }
         | Command::CancelConstruction { building: id }
+        | Command::Upgrade { building: id, .. }
+        | Command::Hire { shop: id, .. }
         | Command::Learn { hero: id, .. } => direction.unit(id),
         Command::Rally { building, target } => {
             direction.unit(building);
@@ -123,7 +145,11 @@ pub(super) fn in_command(command: &mut Command, names: &dyn Names) {
         Command::SelectBox { .. }
         | Command::CopySelection { .. }
         | Command::Resign
-        | Command::Custom(_) => {}
+        | Command::Custom(_)
+        | Command::Autocast { .. }
+        | Command::Ping { .. }
+        | Command::Give { .. }
+        | Command::ShareControl { .. } => {}
     }
 }
 

@@ -12,12 +12,12 @@ use super::entity::{
 };
 use crate::command::{Order, Target};
 use crate::ids::{ItemId, UnitId};
-use crate::rules::UnitType;
 use crate::rules::limits::MAX_AMOUNT;
+use crate::rules::{BuffType, UnitType};
 use crate::setup::MatchSetup;
 use crate::state::{
-    AiMode, Buff, Building, Cargo, Components, GhostBuilding, GroundItem, Identity, Row, Shot,
-    SlotState, Standing, State, Status, Task, TaskKind, stats,
+    AiMode, Buff, Building, Cargo, Channel, Components, Corpse, GhostBuilding, GroundItem,
+    Identity, Row, Shot, SlotState, Source, Standing, StatEditor, State, Status, Task, TaskKind,
 };
 use crate::time::LAST_TICK;
 
@@ -31,6 +31,8 @@ pub(super) struct Puppet<'a> {
 impl Puppet<'_> {
     pub fn mirror(mut self, sight: &Sight<'_, Entity>) {
         self.state.tick = sight.ticks.min(LAST_TICK.into()) as u32;
+        let (rules, State { tick, units, control, .. }) = (&self.setup.rules, &mut *self.state);
+        StatEditor { rules, tick: *tick, units, control }.follow_time_of_day();
         if sight.has_changed {
             self.rebuild(sight);
         }
@@ -38,8 +40,11 @@ impl Puppet<'_> {
         for seen in &sight.entities {
             match seen.entity.0 {
                 Payload::Unit(_) => self.move_unit(seen),
-                Payload::Projectile { kind, owner, step } if self.is_known(kind, owner) => {
-                    self.add_projectile(seen, kind, owner, step);
+                Payload::Projectile { kind, weapon, owner, step }
+                    if self.is_known(kind, owner)
+                        && self.setup.rules.unit(kind).weapon(weapon).is_some() =>
+                {
+                    self.add_projectile(seen, Shot::kind_of(kind, weapon), owner, step);
                 }
                 _ => {}
             }
@@ -75,9 +80,14 @@ impl Puppet<'_> {
         }
 
         let State { units, vision, terrain, .. } = self.state;
-        let seen = units.buildings().map(|(slot, _)| units.footprint(rules, slot));
-        let remembered = vision.ghosts().iter().map(|ghost| ghost.footprint(rules));
-        terrain.mirror_footprints(&seen.chain(remembered).collect::<Vec<_>>());
+        let seen =
+            units.buildings().map(|(slot, _)| (units.kind(slot), units.footprint(rules, slot)));
+        let remembered = vision.ghosts().iter().map(|ghost| (ghost.kind, ghost.footprint(rules)));
+        let (mut solid, mut passable) = (Vec::new(), Vec::new());
+        for (kind, footprint) in seen.chain(remembered) {
+            if rules.unit(kind).passable { &mut passable } else { &mut solid }.push(footprint);
+        }
+        terrain.mirror_footprints(&solid, passable);
     }
 
     /// Adds an entity that is neither a unit nor a projectile.
@@ -89,12 +99,14 @@ impl Puppet<'_> {
                     GhostBuilding { id: id_of(seen), kind, owner, position, known_by: u32::MAX };
                 self.state.vision.add_ghost(ghost);
             }
-            Payload::Item(kind) if self.setup.rules.has_item(kind) => {
-                self.state.loot.mirror(GroundItem {
-                    id: ItemId(seen.id.to_bits()),
-                    kind,
-                    position,
-                });
+            Payload::Item { kind, charges_used } if self.setup.rules.has_item(kind) => {
+                let id = ItemId(seen.id.to_bits());
+                self.state.loot.mirror(GroundItem { id, kind, position, charges_used });
+            }
+            Payload::Corpse { kind, owner } if self.is_known(kind, owner) => {
+                let corpse =
+                    Corpse { unit: id_of(seen), kind, owner: self.setup.owner(owner), position };
+                self.state.loot.add_corpse(corpse, u32::MAX);
             }
             Payload::Tree { cell, taken } => {
                 self.state.terrain.mirror_tree(self.setup, cell, taken)
@@ -129,29 +141,31 @@ impl Puppet<'_> {
         let is_valid = |it: &&Economy| it.researched.iter().all(|&it| rules.has_research(it));
         let Some(economy) = economy.filter(is_valid) else { return };
         (player.gold, player.lumber, player.tally) = (economy.gold, economy.lumber, economy.tally);
+        player.stocks.iter_mut().zip(&economy.stocks).for_each(|(stock, sent)| *stock = *sent);
+        player.shares_control = economy.shares_control;
         if player.researched() != economy.researched {
-            stats::set_research(
-                rules,
-                *tick,
-                players,
-                units,
-                control,
-                owner,
-                economy.researched.clone(),
-            );
+            let mut stats = StatEditor { rules, tick: *tick, units, control };
+            stats.set_research(players, owner, economy.researched.clone());
         }
     }
 
     fn add_unit(&mut self, seen: &Seen<'_>, unit: &Unit, heading: Option<Offset>, viewer: u8) {
         let (rules, id) = (&self.setup.rules, id_of(seen));
-        let (building, status) =
-            (unit.building.as_ref().map(building_of), unit.status.as_ref().map(status_of));
+        let (building, status) = (
+            unit.building.as_ref().map(building_of),
+            unit.status.as_ref().map(|it| status_of(self.setup, unit, it)),
+        );
         let orders = unit.control.iter().flat_map(|control| &control.orders);
-        let tasks: Vec<Task> = orders.map(|&order| task_of(self.setup, order)).collect();
+        let mut tasks: Vec<Task> = orders.map(|&order| task_of(self.setup, order)).collect();
+        if let (Activity::Casting(ability) | Activity::Channelling(ability), []) =
+            (unit.activity, &tasks[..])
+        {
+            tasks.push(task_of(self.setup, Order::Cast(ability, Target::None)));
+        }
         let is_valid = rules.unit(unit.kind).is_building() == building.is_some()
             && rules.unit(unit.kind).hero.is_some() == unit.hero.is_some()
             && unit.hero.iter().all(|hero| hero.is_valid(rules, unit.kind))
-            && status.iter().all(|status| status.is_valid(rules))
+            && status.iter().all(|status| status.is_valid(self.setup))
             && building.iter().all(|building| building.is_valid(rules))
             && tasks.iter().all(|task| task.is_valid(self.setup));
         if !is_valid {
@@ -161,13 +175,12 @@ impl Puppet<'_> {
             task: tasks.first().copied().unwrap_or_default(),
             ..self.row_of(seen, unit, heading)
         };
-        let State { players, units, control, selections, .. } = self.state;
+        let State { units, control, selections, .. } = self.state;
         if units.is_in_use(id.slot()) {
             units.remove(rules, control, id.slot());
         }
         units.insert(
             rules,
-            players,
             control,
             id.slot(),
             row,
@@ -180,6 +193,9 @@ impl Puppet<'_> {
     /// A walker keeps the `heading` that it had, until it is seen to move.
     fn row_of(&self, seen: &Seen<'_>, unit: &Unit, heading: Option<Offset>) -> Row {
         let state = match unit.building.as_ref().map(|building| building.progress) {
+            None if unit.status.as_ref().is_some_and(|it| it.carrier.is_some()) => {
+                SlotState::Aboard
+            }
             None => SlotState::Unit,
             Some(None) => SlotState::Building,
             Some(Some(_)) => SlotState::Unfinished,
@@ -190,7 +206,8 @@ impl Puppet<'_> {
             identity: Identity { kind, generation, owner, team, state, has_status: false },
             position: self.setup.clamp_to_map(seen.position),
             health: unit.health.min(MAX_AMOUNT as u32) as i32,
-            cargo: Cargo { gold: unit.cargo[0], lumber: unit.cargo[1] },
+            cargo: Cargo { gold: unit.cargo.0, lumber: unit.cargo.2 },
+            ore: unit.cargo.1,
             ..Row::free(generation)
         };
         if state == SlotState::Unit {
@@ -203,7 +220,8 @@ impl Puppet<'_> {
             }
         }
         row.ai.mode = match unit.activity {
-            Activity::Working => AiMode::Working,
+            Activity::Working | Activity::Casting(_) => AiMode::Working,
+            Activity::Channelling(_) => AiMode::Channelling,
             Activity::WindingUp => AiMode::WindingUp,
             Activity::Standing | Activity::Walking => AiMode::Ready,
         };
@@ -223,12 +241,12 @@ impl Puppet<'_> {
     }
 
     /// Makes up a shot whose flight has this step, position and velocity now.
-    fn add_projectile(&mut self, seen: &Seen<'_>, kind: UnitType, owner: u8, step: u8) {
+    fn add_projectile(&mut self, seen: &Seen<'_>, kind: u16, owner: u8, step: u8) {
         let tick = self.state.tick;
         let flown = u32::from(step).clamp(1, FLIGHT_STEPS as u32).min(tick);
         let (from, fired_at) = (seen.position - seen.velocity * flown as i32, tick - flown);
         let (to, lands_at) = (from + seen.velocity * FLIGHT_STEPS, fired_at + FLIGHT_STEPS as u32);
-        let shot = Shot { from, to, fired_at, lands_at, kind: kind.0, owner, ..Shot::default() };
+        let shot = Shot { from, to, fired_at, lands_at, kind, owner, ..Shot::default() };
         self.state.shots.push(shot);
     }
 }
@@ -237,9 +255,24 @@ fn id_of(seen: &Seen<'_>) -> UnitId {
     UnitId::from_bits(seen.id.to_bits())
 }
 
-fn status_of(sent: &UnitStatus) -> Status {
-    let buff = |&(ability, rank, effect)| Buff { ability, rank, effect, until: u32::MAX };
-    let mut status = Status::with_buffs(sent.buffs.iter().map(buff).collect());
+/// A unit that is shown at all is one that the viewer detects.
+fn status_of(setup: &MatchSetup, unit: &Unit, sent: &UnitStatus) -> Status {
+    let buffs = sent.buffs.iter().map(|sent| {
+        let owner = if sent.is_from_friend { unit.owner } else { setup.seats + 1 };
+        let source = Source { unit: UnitId::NONE, owner };
+        Buff::new(&setup.rules, BuffType(sent.kind), u32::MAX).given(
+            setup,
+            0,
+            source,
+            sent.is_renewed,
+        )
+    });
+    let mut status = Status::new(buffs.collect(), sent.carrier, sent.passengers.clone());
+    (status.expires_at, status.detected_by) = (sent.expires_at, u32::MAX);
+    status.toggled.clone_from(&sent.toggled);
+    if let Activity::Channelling(ability) = unit.activity {
+        status.channel = Some(Channel { ability, until: u32::MAX });
+    }
     status.mana = sent.mana.min(MAX_AMOUNT as u32) as i32;
     status.stunned_until = if sent.is_stunned { u32::MAX } else { 0 };
     status.cooldowns.clone_from(&sent.cooldowns);
@@ -248,6 +281,7 @@ fn status_of(sent: &UnitStatus) -> Status {
 
 fn building_of(sent: &BuildingState) -> Building {
     let mut building = Building::new(sent.gold, u32::MAX, sent.queue.clone());
+    building.restocks.clone_from(&sent.restocks);
     building.progress = sent.progress.unwrap_or(0);
     (building.done_at, building.rally) = (sent.done_at, sent.rally);
     building
@@ -273,6 +307,8 @@ fn task_of(setup: &MatchSetup, order: Order) -> Task {
         Order::UseItem(index, target) => (TaskKind::UseItem, index.into(), target),
         Order::PickUp(item) => (TaskKind::PickUp, 0, Target::Unit(UnitId::from_bits(item.0))),
         Order::Drop(index, to) => (TaskKind::Drop, index.into(), Target::Point(to)),
+        Order::Board(id) => (TaskKind::Board, 0, Target::Unit(id)),
+        Order::Unload(to) => (TaskKind::Unload, 0, Target::Point(to)),
     };
     let task = Task { kind, detail, ..Task::default() };
     match target {

@@ -7,11 +7,11 @@ use tercio_nav::Cell;
 
 use super::entity::{
     Activity, BuildingState, Economy, Entity, FACINGS, FLIGHT_STEPS, FOG_WORDS, FogChunk, KeySpace,
-    Payload, Unit, UnitControl, UnitStatus,
+    Payload, SentBuff, Unit, UnitControl, UnitStatus,
 };
 use crate::command::{MAX_SELECTIONS, Selection};
 use crate::ids::Owner;
-use crate::state::Hero;
+use crate::state::{Buff, Hero, Status};
 use crate::view::{Projectile, UnitView, View};
 use crate::world::World;
 
@@ -36,7 +36,15 @@ pub(super) fn all(world: &World, view: &View<'_>, shown: &mut List) {
         shown.push(shown_as(it.id.to_bits().into(), memory).at(it.position));
     }
     for it in view.items() {
-        shown.push(shown_as(KeySpace::Item.key(it.id.0), Payload::Item(it.kind)).at(it.position));
+        let item = Payload::Item { kind: it.kind, charges_used: it.charges_used };
+        shown.push(shown_as(KeySpace::Item.key(it.id.0), item).at(it.position));
+    }
+    for it in view.corpses() {
+        let corpse = Payload::Corpse {
+            kind: it.kind,
+            owner: world.setup.owner_number(it.owner).unwrap_or(0),
+        };
+        shown.push(shown_as(KeySpace::Corpse.key(it.unit.to_bits()), corpse).at(it.position));
     }
     projectiles(world, view, shown);
     trees(world, view, shown);
@@ -54,7 +62,7 @@ fn units(world: &World, view: &View<'_>, shown: &mut List) {
             *selections.entry(unit.id()).or_insert(0) |= 1 << number;
         }
     }
-    for unit in view.units() {
+    for unit in view.units().flat_map(|unit| std::iter::once(unit).chain(unit.passengers())) {
         let is_enemy = matches!(unit.owner(), Owner::Seat(_)) && view.is_hostile(unit.owner());
         let facts = describe(world, view, &unit, selections.get(&unit.id()).copied().unwrap_or(0));
         let entity = shown_as(unit.id().to_bits().into(), Payload::Unit(Box::new(facts)));
@@ -72,12 +80,11 @@ fn describe(world: &World, view: &View<'_>, unit: &UnitView<'_>, selections: u64
     let knows_secrets = view.knows_secrets_of(identity.team);
     let activity = activity_of(unit);
     let facing = (u32::from(unit.facing().to_bits()) * FACINGS + (1 << 15)) >> 16;
-    let status = world.state.units.status(slot).map(|status| UnitStatus {
-        mana: status.mana.unsigned_abs(),
-        is_stunned: unit.is_stunned(),
-        buffs: status.buffs().iter().map(|buff| (buff.ability, buff.rank, buff.effect)).collect(),
-        cooldowns: status.cooldowns.iter().copied().filter(|_| knows_secrets).collect(),
-    });
+    let status = world
+        .state
+        .units
+        .status(slot)
+        .map(|status| describe_status(world, unit, status, knows_secrets));
     let in_public = |hero: &Hero| {
         if knows_secrets { *hero } else { Hero { ranks: Default::default(), ..*hero } }
     };
@@ -87,12 +94,17 @@ fn describe(world: &World, view: &View<'_>, unit: &UnitView<'_>, selections: u64
         health: unit.health().unsigned_abs(),
         activity,
         facing: if activity == Activity::Walking { 0 } else { (facing % FACINGS) as u8 },
-        cargo: [cargo.gold, cargo.lumber],
+        cargo: (
+            cargo.gold,
+            if cargo.gold > 0 { world.state.units.ores[slot] } else { 0 },
+            cargo.lumber,
+        ),
         status,
         hero: world.state.units.hero(slot).map(in_public),
         building: world.state.units.building(slot).map(|building| BuildingState {
             progress: unit.construction().map(|_| building.progress),
             gold: unit.gold_left().unwrap_or(0),
+            restocks: building.restocks.iter().copied().filter(|it| it.1 > view.tick()).collect(),
             queue: unit.jobs().to_vec(),
             done_at: if knows_secrets { building.done_at } else { 0 },
             rally: unit.rally(),
@@ -106,7 +118,41 @@ fn describe(world: &World, view: &View<'_>, unit: &UnitView<'_>, selections: u64
     }
 }
 
+fn describe_status(
+    world: &World,
+    unit: &UnitView<'_>,
+    status: &Status,
+    knows_secrets: bool,
+) -> UnitStatus {
+    let team = world.state.units.identity(unit.id().slot()).team;
+    let describe = |buff: &Buff| {
+        let is_from_friend =
+            buff.source.is_some_and(|it| world.state.players[it.owner].team == team);
+        Some(SentBuff {
+            kind: buff.kind(world.rules())?.0,
+            is_from_friend,
+            is_renewed: buff.is_renewed,
+        })
+    };
+    let secrets = if knows_secrets { status } else { &Status::default() };
+    UnitStatus {
+        mana: status.mana.unsigned_abs(),
+        is_stunned: unit.is_stunned(),
+        buffs: status.buffs().iter().filter_map(describe).take(UnitStatus::MAX_BUFFS).collect(),
+        expires_at: status.expires_at,
+        cooldowns: secrets.cooldowns.clone(),
+        toggled: secrets.toggled.clone(),
+        carrier: secrets.carrier(),
+        passengers: secrets.passengers().to_vec(),
+    }
+}
+
 fn activity_of(unit: &UnitView<'_>) -> Activity {
+    match unit.casting() {
+        Some(ability) if unit.is_channelling() => return Activity::Channelling(ability),
+        Some(ability) => return Activity::Casting(ability),
+        None => {}
+    }
     match (unit.is_winding_up(), unit.is_working(), unit.is_walking()) {
         (true, ..) => Activity::WindingUp,
         (_, true, _) => Activity::Working,
@@ -117,12 +163,12 @@ fn activity_of(unit: &UnitView<'_>) -> Activity {
 
 fn projectiles(world: &World, view: &View<'_>, shown: &mut List) {
     for shot in world.state.shots.iter() {
-        let Projectile { kind, position, progress, .. } = Projectile::new(*view, shot);
+        let Projectile { kind, weapon, position, progress, .. } = Projectile::new(*view, shot);
         if view.is_visible(Cell::of(position)) {
             let number =
                 u64::from(shot.fired_at & 0xff_ffff) << 32 | u64::from(shot.attacker.to_bits());
             let step = (progress * FLIGHT_STEPS).round() as u8;
-            let projectile = Payload::Projectile { kind, owner: shot.owner, step };
+            let projectile = Payload::Projectile { kind, weapon, owner: shot.owner, step };
             shown.push(shown_as(KeySpace::Projectile.key(number), projectile).at(position));
         }
     }
@@ -166,7 +212,15 @@ fn players(world: &World, view: &View<'_>, shown: &mut List) {
     for (owner, player) in (0..).zip(world.state.players.seated()) {
         let economy = view.knows_secrets_of(player.team).then(|| {
             let (gold, lumber, tally) = (player.gold, player.lumber, player.tally);
-            Box::new(Economy { gold, lumber, researched: player.researched().to_vec(), tally })
+            let (researched, stocks) = (player.researched().to_vec(), player.stocks.clone());
+            Box::new(Economy {
+                gold,
+                lumber,
+                researched,
+                tally,
+                stocks,
+                shares_control: player.shares_control,
+            })
         });
         let entity = Payload::Player { owner, standing: player.standing, economy };
         shown.push(shown_as(KeySpace::Player.key(owner), entity).with_importance(ESSENTIAL));

@@ -3,20 +3,24 @@
 //! Nobody is removed until every shot of the tick has landed, so two units can kill each other.
 
 use tercio_core::{Dice, Fx};
+use tercio_nav::Cell;
 
 use crate::event::Event;
 use crate::ids::PASSIVE_TEAM;
-use crate::mechanics::{Damage, Hit};
-use crate::rules::{Rules, UnitType};
-use crate::state::{Attacker, Control, HitRoll, Players, Shot, Shots, Units};
+use crate::mechanics::effects::hits::{self, Cause, scale};
+use crate::mechanics::{Blow, Effects};
+use crate::rules::{AttackRules, Rules, Stats};
+use crate::setup::MatchSetup;
+use crate::state::{Attacker, Control, HitRoll, Shot, Units};
 use crate::time::TICK_RATE;
+use crate::world::World;
 
 /// A projectile that does not follow its target still hits it within this of where it falls.
 const NEAR_MISS: Fx = Fx::HALF;
 
 /// Rolls a unit's attack on another, if it has a weapon.
 pub(super) fn roll_attack(
-    rules: &Rules,
+    setup: &MatchSetup,
     tick: u32,
     units: &Units,
     dice: &mut Dice,
@@ -24,14 +28,18 @@ pub(super) fn roll_attack(
     victim: usize,
 ) -> Option<Shot> {
     let (identity, target) = (units.identity(slot), units.id(victim));
-    let (attack, stats) = (rules.unit(identity.kind()).attack.as_ref()?, units.stats(slot));
+    let (theirs, stats) = (units.stats(victim), units.stats_against(slot, units.stats(victim)));
+    let attack = setup.rules.unit(identity.kind()).weapon(stats.weapon)?;
     let (from, to) = (units.positions[slot], units.positions[victim]);
     let flight = match attack.projectile_speed.to_bits() as u64 {
         0 => 0,
         speed => (from.distance(to).to_bits() as u64 * u64::from(TICK_RATE) / speed).max(1) as u32,
     };
-    let miss_chance =
-        Fx::ONE - (Fx::ONE - attack.miss_chance) * (Fx::ONE - units.stats(victim).evasion);
+    let mut hit_chance = (Fx::ONE - attack.miss_chance) * (Fx::ONE - theirs.evasion);
+    if is_uphill(setup, stats, theirs, [from, to].map(Cell::of)) {
+        hit_chance *= Fx::ONE - setup.rules.game().uphill_miss;
+    }
+    let miss_chance = Fx::ONE - hit_chance;
     let damage = dice.between(stats.damage[0], stats.damage[1]);
     let (roll, damage) = if miss_chance > Fx::ZERO && dice.chance(miss_chance) {
         (HitRoll::Miss, 0)
@@ -40,9 +48,17 @@ pub(super) fn roll_attack(
     } else {
         (HitRoll::Plain, damage)
     };
-    let (attacker, kind, owner) = (units.id(slot), identity.kind, identity.owner);
+    let (attacker, kind, owner) =
+        (units.id(slot), Shot::kind_of(identity.kind(), stats.weapon), identity.owner);
     let (fired_at, lands_at) = (tick, tick + flight);
     Some(Shot { from, to, attacker, target, fired_at, lands_at, damage, kind, owner, roll })
+}
+
+/// Whether a shot goes from the ground to higher ground.
+#[inline]
+fn is_uphill(setup: &MatchSetup, own: &Stats, theirs: &Stats, [from, to]: [Cell; 2]) -> bool {
+    setup.map.level(to.x, to.y) > setup.map.level(from.x, from.y)
+        && !(own.melee || own.flies || theirs.flies)
 }
 
 /// Whether a shooter should hold its fire, because its team's shots will kill its target anyway.
@@ -61,10 +77,9 @@ pub(super) fn forecast(
     target: usize,
     shot: &Shot,
 ) {
-    let (kind, team) = (UnitType(shot.kind), units.identity(slot).team);
-    let is_homing = rules.unit(kind).attack.as_ref().is_some_and(|attack| attack.homing);
-    if !units.stats(slot).melee && (is_homing || !control.bodies[target].stance().is_moving()) {
-        let multiplier = rules.damage_multiplier(kind, units.kind(target));
+    let (Some(weapon), team) = (shot.weapon(rules), units.identity(slot).team) else { return };
+    if !units.stats(slot).melee && (weapon.homing || !control.bodies[target].stance().is_moving()) {
+        let multiplier = rules.weapon_multiplier(weapon, units.kind(target));
         let damage = after_armour(shot.damage, multiplier, units.stats(target).armour);
         let health = units.health(target);
         units.forecasts.edit(target).add(team, shot, health, damage);
@@ -72,76 +87,73 @@ pub(super) fn forecast(
 }
 
 /// Lands the shots that are due, in the order in which they were fired.
-pub(super) fn land_shots(
-    rules: &Rules,
-    players: &Players,
-    shots: &mut Shots,
-    damage: &mut Damage<'_>,
-    list: &mut Vec<usize>,
-) {
-    shots.retain(|shot| {
-        let is_due = shot.lands_at <= damage.tick;
-        if is_due {
-            land(rules, players, damage, shot, list);
-        }
+pub(super) fn land_shots(effects: &mut Effects<'_>) {
+    let World { state, scratch, .. } = &mut *effects.world;
+    scratch.landing.clear();
+    state.shots.retain(|shot| {
+        let is_due = shot.lands_at <= state.tick;
+        scratch.landing.extend(is_due.then_some(shot));
         !is_due
     });
-}
-
-fn land(
-    rules: &Rules,
-    players: &Players,
-    damage: &mut Damage<'_>,
-    shot: &Shot,
-    splashed: &mut Vec<usize>,
-) {
-    let (units, kind) = (&*damage.units, UnitType(shot.kind));
-    let Some(attack) = &rules.unit(kind).attack else { return };
-    let is_struck =
-        |&victim: &usize| attack.homing || units.shape(victim).is_within(NEAR_MISS, shot.to);
-    let victim = units.find(shot.target).filter(is_struck);
-    let at = victim.filter(|_| attack.homing).map_or(shot.to, |victim| units.positions[victim]);
-    if shot.roll == HitRoll::Miss {
-        return damage.events.push(Event::Missed {
-            attacker: shot.attacker,
-            target: shot.target,
-            at,
-        });
-    }
-    if let Some(victim) = victim {
-        hit(rules, damage, shot, victim, shot.damage);
-    }
-    if attack.splash > Fx::ZERO {
-        let units = &*damage.units;
-        let is_splashed = |&other: &usize| {
-            let team = units.identity(other).team;
-            Some(other) != victim
-                && units.id(other) != shot.attacker
-                && team != PASSIVE_TEAM
-                && (attack.friendly_fire || team != players[shot.owner].team)
-                && units.base_stats(shot.owner, kind).can_hit(units.stats(other))
-        };
-        splashed.clear();
-        splashed.extend(
-            damage.index.of(&damage.setup.map, units).within(at, attack.splash).filter(is_splashed),
-        );
-        splashed.sort_unstable();
-        for &other in splashed.iter() {
-            hit(rules, damage, shot, other, scale(shot.damage, attack.splash_share));
+    for index in 0..scratch.landing.len() {
+        let shot = effects.world.scratch.landing[index];
+        if let Some(weapon) = shot.weapon(effects.rules) {
+            land(effects, &shot, weapon);
         }
     }
 }
 
-fn hit(rules: &Rules, damage: &mut Damage<'_>, shot: &Shot, victim: usize, amount: i32) {
-    let multiplier = rules.damage_multiplier(UnitType(shot.kind), damage.units.kind(victim));
-    let Shot { attacker: id, owner, kind, from, .. } = *shot;
-    let hit = Hit {
-        attacker: Some(Attacker { id, owner, kind: UnitType(kind), from }),
-        credit: Some(shot.owner),
-        damage: after_armour(amount, multiplier, damage.units.stats(victim).armour),
+fn land(effects: &mut Effects<'_>, shot: &Shot, weapon: &AttackRules) {
+    let units = &effects.world.state.units;
+    let is_struck = |&victim: &usize| {
+        units.identity(victim).is_present()
+            && (weapon.homing || units.shape(victim).is_within(NEAR_MISS, shot.to))
+    };
+    let victim = units.find(shot.target).filter(is_struck);
+    let at = victim.filter(|_| weapon.homing).map_or(shot.to, |victim| units.positions[victim]);
+    if shot.roll == HitRoll::Miss {
+        let Shot { attacker, target, .. } = *shot;
+        return effects.world.scratch.events.push(Event::Missed { attacker, target, at });
+    }
+    if let Some(victim) = victim {
+        hit(effects, shot, weapon, victim, Cause::Weapon);
+    }
+    if weapon.splash == Fx::ZERO {
+        return;
+    }
+    let World { setup, state, derived, scratch } = &mut *effects.world;
+    let (units, own_team) = (&state.units, state.players[shot.owner].team);
+    let is_splashed = |&other: &usize| {
+        let team = units.identity(other).team;
+        Some(other) != victim
+            && units.id(other) != shot.attacker
+            && team != PASSIVE_TEAM
+            && (weapon.friendly_fire || team != own_team)
+            && weapon.layers() & units.stats(other).layer != 0
+    };
+    scratch.splashed.clear();
+    scratch
+        .splashed
+        .extend(derived.index.of(&setup.map, units).within(at, weapon.splash).filter(is_splashed));
+    scratch.splashed.sort_unstable();
+    for index in 0..scratch.splashed.len() {
+        hit(effects, shot, weapon, effects.world.scratch.splashed[index], Cause::Splash);
+    }
+}
+
+fn hit(effects: &mut Effects<'_>, shot: &Shot, weapon: &AttackRules, victim: usize, cause: Cause) {
+    let (units, Shot { attacker: id, owner, from, damage, .. }) =
+        (&effects.world.state.units, *shot);
+    let multiplier = effects.rules.weapon_multiplier(weapon, units.kind(victim));
+    let amount = if cause == Cause::Splash { scale(damage, weapon.splash_share) } else { damage };
+    let blow = Blow {
+        attacker: Some(id),
+        alarm: Some(Attacker { id, owner, kind: shot.attacker_type(), from }),
+        credit: Some(owner),
+        damage: after_armour(amount, multiplier, units.stats(victim).armour),
         critical: shot.roll == HitRoll::Critical,
     };
-    damage.apply(victim, hit);
+    hits::deal(effects, victim, blow, cause);
 }
 
 /// Applies the multiplier of the attack and armour types, and then armour. Each point of armour
@@ -156,11 +168,6 @@ fn after_armour(damage: i32, multiplier: Fx, armour: Fx) -> i32 {
         percent => (i128::from(typed) * (WHOLE - percent).min(2 * WHOLE) / WHOLE) as i64,
     };
     ((armoured + (1 << 15)) >> 16).clamp(typed.min(1), i32::MAX.into()) as i32
-}
-
-fn scale(damage: i32, factor: Fx) -> i32 {
-    ((i64::from(damage) * i64::from(factor.to_bits()) + (1 << 15)) >> 16).min(i32::MAX.into())
-        as i32
 }
 
 #[cfg(test)]

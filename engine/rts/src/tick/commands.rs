@@ -6,8 +6,9 @@ use crate::command::{Command, Order, Selection, Target, UnitSet, coarse};
 use crate::event::{Event, Refusal};
 use crate::ids::{MAX_SEATS, UnitId};
 use crate::mechanics::{
-    Battlefield, Heroes, InstantCast, Orders, Tasks, construction, heroes, jobs,
+    Battlefield, Heroes, InstantCast, Orders, Tasks, construction, jobs, shops, spells, teams,
 };
+use crate::rules::UnitType;
 use crate::setup::MatchSetup;
 use crate::state::{Control, Job, Loot, Players, Selections, StatEditor, Terrain, Units, Vision};
 use crate::v1;
@@ -39,6 +40,10 @@ pub(super) fn in_turn<'a>(
 /// What a command leaves for its caller to do, because it needs more than [`Commands`] may write.
 pub(super) enum FollowUp<'a> {
     Cast(InstantCast),
+    Hire {
+        shop: UnitId,
+        unit: UnitType,
+    },
     Resign,
     /// The encoding of one of the extension's own commands.
     Custom(&'a [u8]),
@@ -61,11 +66,12 @@ pub(super) struct Commands<'a> {
 impl Commands<'_> {
     pub fn run(mut self, seat: SeatId, command: &Command) -> Result<Option<FollowUp<'_>>, Refusal> {
         let (owner, tick, rules) = (seat.0 as u8, self.tick, &self.setup.rules);
-        let Self { players, units, selections, .. } = &mut self;
-        let own = |id| units.find_own(owner, id);
+        let Self { setup, players, units, selections, events, .. } = &mut self;
+        let owners = players.commanded_by(owner);
+        let own = |id| units.find_own(owners, id);
         match *command {
             Command::Select { selection, units: ref set } => {
-                selections.store(owner, selection, own_among(units, owner, set))?
+                selections.store(owner, selection, own_among(units, owners, set))?
             }
             Command::SelectBox { selection, from, to } => {
                 let ids = units.in_box(owner, coarse::round(from), coarse::round(to));
@@ -74,7 +80,9 @@ impl Commands<'_> {
             Command::CopySelection { from, to, add } => {
                 let mut ids = Vec::new();
                 for source in [Some(from), add.then_some(to)].into_iter().flatten() {
-                    ids.extend(selections.slots(units, owner, source)?.map(|slot| units.id(slot)));
+                    ids.extend(
+                        selections.slots(units, players, owner, source)?.map(|slot| units.id(slot)),
+                    );
                 }
                 selections.store(owner, to, ids)?
             }
@@ -109,9 +117,33 @@ impl Commands<'_> {
             }
             Command::Buy { hero, shop, item } => {
                 let slot = own(hero)?;
-                heroes::check_purchase(self.field(), self.players, slot, shop, item)?;
-                self.players.edit(owner).pay(rules.item(item).gold, 0)?;
-                self.heroes().give_item(slot, item)?
+                shops::check_purchase(self.field(), self.players, slot, shop, item)?;
+                self.players.edit(self.units.identity(slot).owner).pay(rules.item(item).price())?;
+                self.heroes().give_item(slot, item, 0)?
+            }
+            Command::Upgrade { building, unit } => {
+                let slot = own(building)?;
+                jobs::enqueue(rules, tick, players, units, slot, Job::Upgrade(unit))?
+            }
+            Command::Hire { shop, unit } => return Ok(Some(FollowUp::Hire { shop, unit })),
+            Command::Autocast { selection, ability, on } => {
+                let slots: Vec<usize> =
+                    selections.slots(units, players, owner, selection)?.collect();
+                let results =
+                    slots.into_iter().map(|it| spells::set_autocast(rules, units, it, ability, on));
+                results.reduce(Result::or).ok_or(Refusal::NothingSelected)??
+            }
+            Command::Ping { at } => events.push(teams::ping(
+                players,
+                tick,
+                seat,
+                setup.clamp_to_map(coarse::round(at)),
+            )?),
+            Command::Give { to, resource, amount } => {
+                events.push(teams::give(players, seat, to, resource, amount)?)
+            }
+            Command::ShareControl { with, on } => {
+                events.push(teams::share_control(players, seat, with, on)?)
             }
             Command::Resign => return Ok(Some(FollowUp::Resign)),
             Command::Custom(ref bytes) => return Ok(Some(FollowUp::Custom(bytes))),
@@ -138,7 +170,7 @@ impl Commands<'_> {
             selections,
             events,
         } = self;
-        let slots: Vec<usize> = selections.slots(units, owner, selection)?.collect();
+        let slots: Vec<usize> = selections.slots(units, players, owner, selection)?.collect();
         let field = Battlefield { setup, tick, units, terrain, vision };
         let mut orders = Orders { tasks: Tasks { field, control, events }, players, loot };
         orders.give(&slots, orders.apply_fog(owner, order)?, queue)
@@ -161,18 +193,15 @@ impl Commands<'_> {
     }
 
     fn heroes(&mut self) -> Heroes<'_> {
-        let Self { setup, tick, players, units, control, events, .. } = self;
-        Heroes {
-            stats: StatEditor { rules: &setup.rules, tick: *tick, players, units, control },
-            events,
-        }
+        let Self { setup, tick, units, control, events, .. } = self;
+        Heroes { stats: StatEditor { rules: &setup.rules, tick: *tick, units, control }, events }
     }
 }
 
-/// An owner's units in a set. A few bytes can claim every id, so this goes through the set or the
+/// The units in a set of the owners with these bits. A few bytes can claim every id, so this goes through the set or the
 /// slots, whichever is smaller.
-fn own_among(units: &Units, owner: u8, set: &UnitSet) -> Vec<UnitId> {
-    let is_own = |&id: &UnitId| units.find_own(owner, id).is_ok();
+fn own_among(units: &Units, owners: u32, set: &UnitSet) -> Vec<UnitId> {
+    let is_own = |&id: &UnitId| units.find_own(owners, id).is_ok();
     if set.iter().nth(units.len()).is_none() {
         return set.iter().filter(is_own).collect();
     }

@@ -3,11 +3,13 @@
 use crate::death::Death;
 use crate::event::Event;
 use crate::mechanics::Heroes;
+use crate::rules::{Goods, Layer, Resource, Rules};
 use crate::setup::MatchSetup;
 use crate::state::{
-    Building, Cargo, Control, DiceStreams, Dying, GhostBuilding, Loot, Players, Routes, StatEditor,
-    Terrain, Units, Vision, raise,
+    Cargo, Control, Corpse, DiceStreams, Dying, GhostBuilding, Loot, Players, SlotState,
+    StatEditor, State, Terrain, Units, raise,
 };
+use crate::time::ticks;
 
 /// What paying for a kill reads and writes.
 pub(super) struct Rewards<'a> {
@@ -35,42 +37,59 @@ impl Rewards<'_> {
         if let Some(killer) = killer.filter(|&killer| players[killer].team != identity.team) {
             let (victim, player) = (rules.unit(kind), players.edit(killer));
             raise(&mut player.tally.kills, 1_u8);
-            player.grant(victim.bounty, 0);
-            let (team, stats) = (player.team, StatEditor { rules, tick, players, units, control });
+            player.grant(Goods::new(victim.bounty, 0));
+            let (team, stats) = (player.team, StatEditor { rules, tick, units, control });
             Heroes { stats, events }.share_experience(team, at, victim.experience, list);
             for drop in victim
                 .drops
                 .iter()
                 .filter(|drop| dice.loot(killer, identity.owner).chance(drop.chance))
             {
-                loot.place(terrain, drop.item.id(), at);
+                loot.place(terrain, drop.item.id(), 0, at);
             }
         }
         let (unit, owner, killer) = (death.unit(), death.owner(), death.credit());
+        if rules.uses_corpses() && leaves_corpse(rules, units, slot) {
+            loot.add_corpse(
+                Corpse { unit, kind, owner, position: at },
+                tick + ticks(rules.game().corpse_time),
+            );
+        }
         events.push(Event::Died { unit, kind, owner, at, killer });
     }
 }
 
+fn leaves_corpse(rules: &Rules, units: &Units, slot: usize) -> bool {
+    let unit = rules.unit(units.kind(slot));
+    let is_summoned = units.status(slot).is_some_and(|status| status.expires_at.is_some());
+    unit.leaves_corpse
+        && unit.hero.is_none()
+        && Layer::of(unit) == Layer::Land
+        && !is_summoned
+        && units.identity(slot).is_present()
+}
+
 /// Removes every unit that is listed as dying.
-pub(super) fn remove_all(
-    setup: &MatchSetup,
-    players: &mut Players,
-    units: &mut Units,
-    control: &mut Control,
-    terrain: &mut Terrain,
-    routes: &mut Routes,
-    vision: &mut Vision,
-) {
+pub(super) fn remove_all(setup: &MatchSetup, state: &mut State) {
+    let (tick, State { players, units, control, terrain, routes, vision, .. }) =
+        (state.tick, state);
     let rules = &setup.rules;
     while let Some(Dying { slot, killer, .. }) = units.pop_dying() {
         let (id, identity) = (units.id(slot), units.identity(slot));
-        let (position, cargo) = (units.positions[slot], units.cargo[slot]);
+        let (position, mut cargo) = (units.positions[slot], units.cargo[slot]);
+        cargo.gold *= u16::from(units.ore(slot).0 == Resource::Gold);
+        if identity.state == SlotState::Aboard {
+            StatEditor { rules, tick, units, control }.set_carrier(slot, None);
+        }
         let (owner, kind, removed) =
             (identity.owner, identity.kind(), units.remove(rules, control, slot));
         if let Some(building) = removed.building {
-            refund_jobs(setup, players, owner, &building);
+            building.queue().iter().for_each(|job| players.edit(owner).refund(job.price(rules)));
             let footprint = rules.unit(kind).footprint_at(position);
-            terrain.unblock(routes, footprint);
+            match rules.unit(kind).passable {
+                true => terrain.set_passable(footprint, false),
+                false => terrain.unblock(routes, footprint),
+            }
             // Other teams that know of the building and neither raze it nor see it fall go on
             // remembering it.
             let witnesses = vision.teams_seeing(&setup.map, footprint) | 1 << identity.team;
@@ -80,18 +99,22 @@ pub(super) fn remove_all(
             vision.add_ghost(GhostBuilding { id, kind, owner, position, known_by });
         }
         if let Some(hero) = removed.hero {
-            players.edit(owner).fallen.push((kind, hero));
+            // A hero that dies in another form or in another's service comes back as it was before.
+            let status = removed.status.unwrap_or_default();
+            let kind = status
+                .reversion
+                .map(|it| it.kind)
+                .filter(|&it| rules.unit(kind).can_become(rules.unit(it)))
+                .unwrap_or(kind);
+            players
+                .edit(status.returns.map_or(owner, |(owner, _)| owner))
+                .fallen
+                .push((kind, hero));
         }
         if cargo != Cargo::default() {
             let tally = &mut players.edit(owner).tally;
             raise(&mut tally.gold_dropped, cargo.gold);
             raise(&mut tally.lumber_dropped, cargo.lumber);
         }
-    }
-}
-
-fn refund_jobs(setup: &MatchSetup, players: &mut Players, owner: u8, building: &Building) {
-    for (gold, lumber) in building.queue().iter().map(|job| job.price(&setup.rules)) {
-        players.edit(owner).refund(gold, lumber);
     }
 }

@@ -1,4 +1,4 @@
-//! The two steps that call the extension between one item and the next.
+//! The steps that call the extension between one item and the next.
 //!
 //! An extension is handed the whole [`World`], so these take it too. They hold no rules of play.
 
@@ -11,9 +11,11 @@ use crate::command::Command;
 use crate::death::Death;
 use crate::event::{Event, Refusal};
 use crate::extension::Extension;
-use crate::mechanics::{Battlefield, Tasks};
+use crate::mechanics::effects::{casting, triggers};
+use crate::mechanics::{Battlefield, Effects, Tasks, shops, teams, transport};
+use crate::rules::Trigger;
 use crate::scratch::Scratch;
-use crate::state::State;
+use crate::state::{Dying, State};
 use crate::world::World;
 
 /// Runs the commands that the extension allows, and reports each that is refused.
@@ -39,9 +41,7 @@ fn run_command(
     if !world.is_playing(seat) {
         return Err(Refusal::NotPlaying);
     }
-    if !extension.allows(world, seat, command) {
-        return Err(Refusal::Vetoed);
-    }
+    extension.check(world, seat, command)?;
     let (setup, tick, events) = (&world.setup, world.state.tick, &mut world.scratch.events);
     let State { terrain, vision, loot, players, units, control, selections, .. } = &mut world.state;
     let commands = Commands {
@@ -58,8 +58,11 @@ fn run_command(
     };
     match commands.run(seat, command)? {
         None => {}
-        Some(FollowUp::Cast(cast)) => world.effects().cast(cast.caster, &cast.task)?,
-        Some(FollowUp::Resign) => world.defeat(seat),
+        Some(FollowUp::Cast(it)) => Effects::on(world, extension, |effects| {
+            casting::cast_at_once(effects, it.caster, &it.task)
+        })?,
+        Some(FollowUp::Hire { shop, unit }) => shops::hire(world, seat.0 as u8, shop, unit)?,
+        Some(FollowUp::Resign) => teams::leave(world, seat),
         Some(FollowUp::Custom(bytes)) => {
             extension.command(world, seat, decode(bytes).map_err(|_| Refusal::Malformed)?)?
         }
@@ -71,10 +74,15 @@ fn run_command(
 /// their friends took, and then removes the dead. Nobody is removed before all are paid for, so
 /// that the extension can look at them. It may kill more meanwhile.
 pub(super) fn remove_dead(world: &mut World, extension: &mut impl Extension) {
-    let mut next = 0;
+    let (mut next, living) = (0, world.state.units.living());
     while let Some(&dying) = world.state.units.dying().get(next) {
         let mut death = Death::new(&world.setup, &world.state.units, dying);
         extension.on_death(world, &mut death);
+        transport::evacuate(world, dying);
+        // Units that the dead call up may die at once and call up more. This ends such a chain.
+        if next < living {
+            Effects::on(world, extension, |effects| fire_death_triggers(effects, dying));
+        }
         let World { setup, state, scratch: Scratch { events, list, .. }, .. } = world;
         let State { tick, terrain, dice, players, units, control, loot, .. } = state;
         Rewards { setup, tick: *tick, terrain, dice, players, units, control, loot, events }
@@ -82,8 +90,16 @@ pub(super) fn remove_dead(world: &mut World, extension: &mut impl Extension) {
         next += 1;
     }
     let World { setup, state, derived, scratch: Scratch { events, .. } } = world;
-    let State { tick, players, units, control, terrain, routes, vision, .. } = state;
+    let State { tick, players, units, control, terrain, vision, .. } = state;
     let field = Battlefield { setup, tick: *tick, units, terrain, vision };
     alarms::run(&mut Tasks { field, control, events }, players, &mut derived.index);
-    deaths::remove_all(setup, players, units, control, terrain, routes, vision);
+    deaths::remove_all(setup, state);
+}
+
+fn fire_death_triggers(effects: &mut Effects<'_>, Dying { slot, killer, .. }: Dying) {
+    let killer = killer.and_then(|id| effects.world.state.units.find(id));
+    triggers::fire(effects, slot, Trigger::Death, killer, 0);
+    if let Some(killer) = killer.filter(|&it| it != slot) {
+        triggers::fire(effects, killer, Trigger::Kill, Some(slot), 0);
+    }
 }

@@ -2,13 +2,16 @@
 //!
 //! A phase never gets the [`World`]. It gets the parts that it reads as `&` and those that it
 //! writes as `&mut`: either as parameters, or as the fields of a struct such as [`Production`]. The
-//! world is taken apart again after each call to the extension, which gets all of it.
+//! world is taken apart again after each call to the extension, which gets all of it, and after
+//! each step that applies [`Effects`], which may call the extension.
 
 mod actions;
 mod alarms;
+mod autocast;
 mod combat;
 mod commands;
 mod deaths;
+mod detection;
 mod goals;
 mod hooks;
 mod motion;
@@ -27,7 +30,6 @@ mod waves;
 use tercio_core::{Issued, SeatChange};
 
 pub(crate) use self::actions::ActionQueue;
-use self::actions::Actions;
 use self::goals::Goals;
 pub(crate) use self::planning::Requests;
 use self::production::Production;
@@ -35,8 +37,9 @@ use self::survey::Survey;
 pub(crate) use self::vision::SightBuffer;
 use crate::command::Command;
 use crate::derived::Derived;
+use crate::event::Event;
 use crate::extension::Extension;
-use crate::mechanics::{Battlefield, Damage, Spawner, Tasks};
+use crate::mechanics::{Battlefield, Effects, Spawner, Tasks, teams, transport};
 use crate::scratch::Scratch;
 use crate::state::{StatEditor, State};
 use crate::time::LAST_TICK;
@@ -49,7 +52,7 @@ pub enum Phase {
     Commands,
     /// Buildings finish jobs, statuses are renewed or end, units regenerate and waves are sent.
     Upkeep,
-    /// Units pick targets.
+    /// Invisible units are detected, casters cast by themselves, and units pick targets.
     Targeting,
     /// Units decide where to walk and when to strike.
     Thinking,
@@ -82,7 +85,7 @@ pub(crate) fn step(
     // Players who have left are defeated, and the others' commands are run.
     for change in seat_changes {
         if let SeatChange::Left(seat) = *change {
-            world.defeat(seat);
+            teams::leave(world, seat);
         }
     }
     hooks::run_commands(world, extension, commands);
@@ -90,29 +93,41 @@ pub(crate) fn step(
 
     // Whatever runs on a timer takes its turn.
     let World { setup, state, derived: Derived { index, .. }, scratch } = world;
-    let State { dice, players, units, control, routes, terrain, loot, vision, .. } = state;
-    let (rules, map, Scratch { events, list, .. }) = (&setup.rules, &setup.map, scratch);
+    let State { players, units, control, terrain, loot, vision, .. } = state;
+    let Scratch { events, list, .. } = scratch;
 
     Production { setup, tick, terrain, vision, loot, players, units, control, index, events }
         .run(list);
-    let stats = &mut StatEditor { rules, tick, players, units, control };
-    statuses::renew_auras(map, stats, index, list);
-    statuses::expire(stats, list);
-    statuses::regenerate(tick, units);
+    list.clone().into_iter().for_each(|slot| production::upgrade(world, slot));
+    Effects::on(world, extension, |effects| {
+        statuses::run_timers(effects);
+        statuses::renew_passives(effects.rules, effects.world);
+    });
+
+    let World { setup, state, derived: Derived { index, .. }, scratch } = world;
+    let State { dice, players, units, control, routes, terrain, loot, vision, .. } = state;
+    let Scratch { events, list, .. } = scratch;
+
+    statuses::expire(&mut StatEditor { rules: &setup.rules, tick, units, control }, list);
+    statuses::regenerate(tick, units, !setup.is_v1());
+    loot.remove_old_corpses(tick);
     let spawner =
         &mut Spawner { setup, tick, vision, players, units, control, terrain, routes, index };
     waves::run(spawner, loot, &mut dice.creeps, events);
     extension.before_units(world);
     after(Phase::Upkeep);
 
-    let World { setup, state, derived: Derived { index, last_motion, .. }, scratch } = world;
-    let State {
-        dice, players, units, control, shots, routes, arrivals, terrain, loot, vision, ..
-    } = state;
-    let Scratch { events, actions, requests, list, crowd, search, overlay, .. } = scratch;
-
     // Units decide. Each writes only its own row as it picks a target or thinks, so threads share
     // those.
+    if tick.is_multiple_of(targeting::PERIOD) {
+        detection::run(&world.setup.map, &mut world.state.units, &mut world.derived.index);
+    }
+    Effects::on(world, extension, autocast::run);
+
+    let World { setup, state, derived: Derived { index, .. }, scratch } = world;
+    let State { units, control, routes, terrain, vision, .. } = state;
+    let Scratch { events, actions, list, search, overlay, .. } = scratch;
+
     let field = Battlefield { setup, tick, units, terrain, vision };
     Goals { tasks: Tasks { field, control, events }, routes, index, search, overlay }.run();
     targeting::run(&field, index, control);
@@ -123,12 +138,12 @@ pub(crate) fn step(
     after(Phase::Thinking);
 
     // What they asked for is done, one action at a time.
-    Actions {
-        setup, tick, salt, vision, dice, players, units, control, shots, routes, arrivals, terrain,
-        loot, index, events,
-    }
-    .run(actions, requests);
+    Effects::on(world, extension, actions::run);
     after(Phase::Actions);
+
+    let World { setup, state, derived: Derived { index, last_motion, .. }, scratch } = world;
+    let State { units, control, routes, arrivals, terrain, vision, .. } = state;
+    let Scratch { events, requests, list, crowd, search, overlay, .. } = scratch;
 
     // Those who asked for a route get one, and those who are held up may get a better one.
     routes.tidy(tick, &control.ai, list);
@@ -140,13 +155,12 @@ pub(crate) fn step(
     after(Phase::Planning);
 
     // Every body moves.
-    let (positions, bodies) = (&mut units.positions, &mut control.bodies);
-    motion::run(&setup.workers, terrain, positions, bodies, last_motion, crowd);
+    motion::run(setup, terrain, units, &mut control.bodies, last_motion, crowd);
+    transport::carry(units, list);
     after(Phase::Motion);
 
     // Shots land. The extension may kill too, so the dead are removed after each of its turns.
-    let damage = &mut Damage { setup, tick, units, control, index, events };
-    combat::land_shots(&setup.rules, players, shots, damage, list);
+    Effects::on(world, extension, combat::land_shots);
     hooks::remove_dead(world, extension);
     extension.after_units(world);
     hooks::remove_dead(world, extension);
@@ -159,6 +173,8 @@ pub(crate) fn step(
     after(Phase::Vision);
 
     world.state.tick += 1;
+    let time = world.stats().follow_time_of_day();
+    world.scratch.events.extend(time.map(|time| Event::TimeChanged { time }));
     if world.state.tick >= LAST_TICK {
         world.declare_draw();
     }
@@ -168,6 +184,7 @@ pub(crate) fn step(
 /// date, and the events are dropped.
 pub(crate) fn settle(world: &mut World, extension: &mut impl Extension) {
     hooks::remove_dead(world, extension);
+    detection::run(&world.setup.map, &mut world.state.units, &mut world.derived.index);
     update_knowledge(world, true);
     world.scratch.events.clear();
 }

@@ -1,4 +1,5 @@
-//! Buildings finish the jobs that are due: a unit comes out, or research takes effect.
+//! Buildings finish the jobs that are due: a unit comes out, research takes effect, or the
+//! building becomes another.
 
 use tercio_core::Pos;
 use tercio_nav::Cell;
@@ -7,13 +8,12 @@ use crate::command::{Order, Target};
 use crate::derived::UnitIndex;
 use crate::event::Event;
 use crate::ids::UnitId;
-use crate::mechanics::{Battlefield, OnFoot, Orders, Tasks, UnitSpawner, jobs, precedence};
+use crate::mechanics::{Battlefield, Orders, Tasks, UnitSpawner, exits, jobs, transforming};
 use crate::rules::UnitType;
 use crate::setup::MatchSetup;
-use crate::space::Shape;
 use crate::state::{Control, Job, Loot, Players, Terrain, Units, Vision, raise};
 use crate::time::SECOND;
-use crate::v1;
+use crate::world::World;
 
 /// What the phase reads and writes.
 pub(super) struct Production<'a> {
@@ -30,6 +30,7 @@ pub(super) struct Production<'a> {
 }
 
 impl Production<'_> {
+    /// Leaves in `due` the slots of the buildings that were due. Upgrades are left to [`upgrade`].
     pub fn run(mut self, due: &mut Vec<usize>) {
         let busy = self.units.buildings().filter(|(_, building)| !building.queue().is_empty());
         due.clear();
@@ -45,7 +46,7 @@ impl Production<'_> {
                         setup, *tick, players, units, control, owner, research,
                     ));
                 }
-                None => {}
+                Some((Job::Upgrade(_), _)) | None => {}
             }
         }
     }
@@ -59,8 +60,13 @@ impl Production<'_> {
             Target::Unit(id) => jobs::rally_point(field, building, id).map(|at| (Some(id), at)),
             Target::None => None,
         };
-        let exits = exits(field, building, kind, rally.map(|(_, point)| point));
         let owner = units.identity(building).owner;
+        let exits = exits::of(
+            field,
+            building,
+            units.base_stats(owner, kind),
+            rally.map(|(_, point)| point),
+        );
         let mut spawner = UnitSpawner { setup, tick, terrain, players, units, control, index };
         let Some(slot) =
             exits.into_iter().find_map(|it| spawner.add_group(owner, kind, it, 1).pop())
@@ -103,29 +109,14 @@ impl Production<'_> {
     }
 }
 
-/// Where a new unit may come out, with the best place first. That is on the side from which it can
-/// walk to the rally point, or else on an open side toward the map's middle.
-fn exits(field: Battlefield<'_>, building: usize, kind: UnitType, rally: Option<Pos>) -> Vec<Pos> {
-    let Battlefield { setup, units, .. } = field;
-    let (shape, stats) =
-        (units.shape(building), units.base_stats(units.identity(building).owner, kind));
-    let toward = rally.unwrap_or(setup.map.bounds().centre());
-    if setup.is_v1() {
-        return vec![v1::places::exit(shape, stats, toward)];
+/// Finishes a building's upgrade, if that is due. One that has no room yet tries again later.
+pub(super) fn upgrade(world: &mut World, slot: usize) {
+    let (tick, building) = (world.state.tick, world.state.units.building_mut(slot));
+    let Some(building) = building.filter(|it| it.done_at <= tick) else { return };
+    if let Some(&Job::Upgrade(kind)) = building.queue().first() {
+        building.done_at = tick + SECOND;
+        if transforming::morph(world, slot, kind, None) {
+            world.state.units.dequeue_job(&world.setup.rules, tick, slot, 0);
+        }
     }
-    if stats.flies {
-        return vec![shape.nearest(toward, Shape::standoff(stats))];
-    }
-    let ground = field.ground_of(building);
-    let toward = ground.nearest_fit(stats.size, toward).unwrap_or(toward);
-    let beside = |size| {
-        OnFoot { ground, size }.exits(shape, toward, |it| precedence(&setup.map, toward, it))
-    };
-    let mut exits = beside(stats.size);
-    exits.sort_by_key(|&exit| rally.is_some() && !ground.connected(stats.size, exit, toward));
-    // A large unit that has no room beside the building comes out where a lane from it widens.
-    let on_foot = OnFoot { ground, size: stats.size };
-    let widening = (stats.size > 1).then(|| beside(1)).into_iter().flatten();
-    exits.extend(widening.filter_map(|lane| on_foot.nearest_fit(lane)));
-    exits
 }

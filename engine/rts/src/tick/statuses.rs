@@ -1,42 +1,74 @@
-//! Renews auras, ends what has run its time, and regenerates health and mana.
+//! Runs timers, renews auras, ends what has run its time, and regenerates health and mana.
 
 use tercio_core::Fx;
 
-use crate::derived::UnitIndex;
-use crate::map::Map;
-use crate::mechanics::abilities;
-use crate::rules::EffectKind;
-use crate::state::{Buff, StatEditor, Units, stats};
+use crate::mechanics::effects::{self, targets, triggers};
+use crate::mechanics::{Battlefield, Effects, Spell, transforming};
+use crate::rules::{EffectKind, Rules, Trigger};
+use crate::state::{Buff, SlotState, Source, StatEditor, State, Status, Units, stats};
 use crate::time::SECOND;
+use crate::world::World;
 
 /// Ticks between renewals of auras. Each lasts a tick longer, so that there is no gap.
 const AURA_PERIOD: u32 = 20;
 /// The tick within each second at which units regenerate.
 const REGENERATION_TICK: u32 = 2;
 
-/// Gives the buff of each aura to the units in its radius.
-pub(super) fn renew_auras(
-    map: &Map,
-    editor: &mut StatEditor<'_>,
-    index: &mut UnitIndex,
-    targets: &mut Vec<usize>,
-) {
-    let (rules, tick, units) = (editor.rules, editor.tick, &*editor.units);
+/// Sets off the triggers that wait for a time, and undoes the changes whose time is up.
+pub(super) fn run_timers(effects: &mut Effects<'_>) {
+    let has_timer = |status: &Status| {
+        let awaited = status.stats().triggers;
+        awaited.has(Trigger::Every)
+            || awaited.has(Trigger::End)
+            || status.reversion.is_some()
+            || status.returns.is_some()
+    };
+    let timed = effects.world.state.units.statuses().filter(|(_, status)| has_timer(status));
+    for slot in timed.map(|(slot, _)| slot).collect::<Vec<_>>() {
+        triggers::fire_timers(effects, slot);
+        transforming::undo_when_due(effects.world, slot);
+    }
+}
+
+/// Gives the buff of each aura to the units in its radius, and that of each conditional passive
+/// ability to its own unit.
+pub(super) fn renew_passives(rules: &Rules, world: &mut World) {
+    let (tick, units) = (world.state.tick, &world.state.units);
     if !tick.is_multiple_of(AURA_PERIOD) {
         return;
     }
     let bearers =
         units.statuses().map(|(slot, _)| slot).filter(|&it| units.identity(it).is_active());
-    let auras: Vec<(usize, Buff)> = bearers
-        .flat_map(|slot| stats::passive_effects(rules, units, slot).map(move |buff| (slot, buff)))
-        .filter(|(_, buff)| buff.effect(rules).kind == EffectKind::Aura)
-        .collect();
-    for (bearer, buff) in auras {
-        let units = &*editor.units;
-        let (nearby, centre) = (index.of(map, units), units.positions[bearer]);
-        abilities::list_area_targets(nearby, units, bearer, buff.effect(rules), centre, targets);
-        let buff = Buff { until: tick + AURA_PERIOD + 1, ..buff };
-        targets.iter().for_each(|&target| editor.add_buff(target, buff));
+    let passives = bearers.flat_map(|slot| {
+        let spells =
+            stats::passives(rules, units, slot).map(|(id, rank)| Spell::new(rules, id, rank));
+        spells.filter(move |it| it.is_in_force(rules, units, slot)).map(move |it| (slot, it))
+    });
+    let effects = passives.flat_map(|(slot, spell)| {
+        let is_renewed = move |kind| kind == EffectKind::Aura || spell.ability.is_conditional();
+        spell.rank.effects.iter().filter(move |it| is_renewed(it.kind)).map(move |it| (slot, it))
+    });
+    for (bearer, effect) in effects.collect::<Vec<_>>() {
+        let World { setup, state: State { units, terrain, vision, .. }, derived, .. } = world;
+        let (field, identity) =
+            (Battlefield { setup, tick, units, terrain, vision }, units.identity(bearer));
+        let subjects = match effect.kind {
+            EffectKind::Aura => {
+                let nearby = derived.index.of(&setup.map, units);
+                targets::within_radius(
+                    field,
+                    nearby,
+                    identity.team,
+                    effect,
+                    units.positions[bearer],
+                )
+            }
+            _ => vec![bearer],
+        };
+        let source = Source { unit: units.id(bearer), owner: identity.owner };
+        let Some(kind) = effect.resolved.buff else { continue };
+        let buff = Buff::new(rules, kind, tick + AURA_PERIOD + 1).given(setup, tick, source, true);
+        subjects.into_iter().for_each(|slot| world.stats().add_buff(slot, buff));
     }
 }
 
@@ -49,8 +81,8 @@ pub(super) fn expire(editor: &mut StatEditor<'_>, due: &mut Vec<usize>) {
 }
 
 /// Once a second, gives each unit the whole points of health and mana that its rates have added up
-/// to.
-pub(super) fn regenerate(tick: u32, units: &mut Units) {
+/// to. If rates below 0 `can_drain`, they take points, but never the last of a unit's health.
+pub(super) fn regenerate(tick: u32, units: &mut Units, can_drain: bool) {
     if tick % SECOND != REGENERATION_TICK {
         return;
     }
@@ -58,7 +90,7 @@ pub(super) fn regenerate(tick: u32, units: &mut Units) {
     let total = |seconds: i64, rate: Fx| (seconds * i64::from(rate.to_bits())) >> 16;
     let points = |rate: Fx| (total(second + 1, rate) - total(second, rate)) as i32;
     for slot in 0..units.len() {
-        if !units.identity(slot).is_active() {
+        if matches!(units.identity(slot).state, SlotState::Free | SlotState::Unfinished) {
             continue;
         }
         let stats = units.stats(slot);
@@ -66,10 +98,12 @@ pub(super) fn regenerate(tick: u32, units: &mut Units) {
             (points(stats.regeneration), points(stats.mana_regeneration), stats.mana);
         if health > 0 {
             units.heal(slot, health);
+        } else if health < 0 && can_drain && stats.layer != 0 {
+            units.set_health(slot, units.health(slot) + health);
         }
-        if mana > 0 && units.status(slot).is_some_and(|status| status.mana < full) {
-            let status = units.status_mut(slot);
-            status.mana = (status.mana + mana).min(full);
+        if mana > 0 && units.status(slot).is_some_and(|it| it.mana < full) || mana < 0 && can_drain
+        {
+            effects::change_mana(units, slot, mana);
         }
     }
 }
@@ -84,7 +118,7 @@ mod tests {
         let mut world = world();
         let (slot, units) = (spawn(&mut world, 0, "worker", at(3, 3)), &mut world.state.units);
         units.set_health(slot, 10);
-        (0..8 * SECOND).for_each(|tick| regenerate(tick, units));
+        (0..8 * SECOND).for_each(|tick| regenerate(tick, units, true));
         assert_eq!(units.health(slot), 12);
     }
 }

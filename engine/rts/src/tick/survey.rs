@@ -69,9 +69,10 @@ impl Survey<'_> {
         let Self { setup, units, vision, index, .. } = self;
         let near = index.of(&setup.map, units).within(cells.centre(), Fx::from_int(cells.width));
         let standing = near
-            .filter(|&slot| units.identity(slot).is_building())
+            .filter(|&slot| setup.rules.unit(units.kind(slot)).blocks_ground())
             .map(|slot| (units.footprint(&setup.rules, slot), units.teams_knowing(slot)));
-        let gone = vision.ghosts().iter().map(|it| (it.footprint(&setup.rules), it.known_by));
+        let gone = vision.ghosts().iter().filter(|it| setup.rules.unit(it.kind).blocks_ground());
+        let gone = gone.map(|it| (it.footprint(&setup.rules), it.known_by));
         standing.chain(gone).filter(|(it, _)| !it.intersection(cells).is_empty()).collect()
     }
 
@@ -82,7 +83,7 @@ impl Survey<'_> {
             terrain.is_bare_to(setup, team, cell)
                 && !buildings.iter().any(|(it, teams)| teams >> team & 1 != 0 && it.contains(cell))
         };
-        let drawn = terrain.ground_known_to(team).layer(1);
+        let drawn = terrain.grounds_known_to(team).land().layer(1);
         let wrong = cells.cells().filter(|&cell| is_open(cell) != drawn.is_open(cell.x, cell.y));
         let (opened, closed): (Vec<_>, Vec<_>) = wrong.partition(|&cell| is_open(cell));
         // A whole footprint is one change to the ground, which costs less than one for each cell.

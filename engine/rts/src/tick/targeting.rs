@@ -12,7 +12,7 @@ use super::combat;
 use crate::derived::{Nearby, TargetQuery, UnitIndex};
 use crate::ids::{PASSIVE_TEAM, UnitId};
 use crate::mechanics::{Battlefield, OnFoot};
-use crate::rules::BUILDING_RANK;
+use crate::rules::{BUILDING_RANK, Stats};
 use crate::space::Shape;
 use crate::state::{AiMode, AiState, Chase, Control, Holdup, Task, TaskKind, Units};
 use crate::store::BlockMut;
@@ -71,7 +71,8 @@ impl Block<'_> {
                 true => nearby.best_target(field.setup.workers.level(), &query, |it| {
                     field.unit_sees(slot, it)
                 }),
-                false => choose_target(field, nearby, slot, &query, ai, &holdups[slot]),
+                false => Chooser { field, slot, ai, task: task.kind, holdup: &holdups[slot] }
+                    .choose(nearby, &query),
             };
             if let Some(foe) = target.map(|slot| units.id(slot)).filter(|&foe| foe != ai.foe) {
                 self.engage(field, index, foe);
@@ -119,71 +120,129 @@ fn query_for(
     ai: &AiState,
 ) -> Option<TargetQuery> {
     let stats = field.units.stats(slot);
-    let stays = task == TaskKind::Hold || stats.pace == Fx::ZERO || ai.avoids_chasing(field.tick);
-    let reach = stats.radius + if stays { stats.range } else { stats.acquire };
+    let reach = stats.radius
+        + if stays(field, stats, task, ai) { stats.longest_range } else { stats.acquire };
     let (from, layers) = (field.units.positions[slot], stats.target_layers);
     task.picks_targets(stats).then_some(TargetQuery { from, reach, teams, layers })
 }
 
-/// The best target that the unit can hit from where it stands or walk straight to. Failing that, it
-/// is the best one to which there is a way round.
-fn choose_target(
-    field: &Battlefield<'_>,
-    nearby: Nearby<'_>,
+/// Whether a unit fights only what is in range.
+#[inline]
+fn stays(field: &Battlefield<'_>, stats: &Stats, task: TaskKind, ai: &AiState) -> bool {
+    task == TaskKind::Hold || stats.pace == Fx::ZERO || ai.avoids_chasing(field.tick)
+}
+
+/// One unit while it picks a target.
+struct Chooser<'a> {
+    field: &'a Battlefield<'a>,
     slot: usize,
-    query: &TargetQuery,
-    ai: &AiState,
-    holdup: &Holdup,
-) -> Option<usize> {
-    let (units, here, ground) = (field.units, query.from, field.ground_of(slot));
-    let (stats, has_passed_over) = (units.stats(slot), Cell::new(false));
-    let is_distraction = |target: usize| {
-        units.stats(target).target_rank == BUILDING_RANK
-            && holdup.focus_range > 0
-            && !units.shape(target).is_within(Fx::from_int(holdup.focus_range.into()), holdup.focus)
-    };
-    let is_fair_game = |target| {
-        !combat::is_overkill(units, field.tick, slot, target)
-            && field.is_in_sight(slot, target)
-            && !is_distraction(target)
-    };
-    let is_in_range = |target| units.shape(target).gap(here, stats) <= stats.range;
-    let is_at_hand = |target| {
-        let shape = units.shape(target);
-        if stats.flies || shape.is_within(stats.range + stats.radius, here) || is_in_range(target) {
+    task: TaskKind,
+    ai: &'a AiState,
+    holdup: &'a Holdup,
+}
+
+impl Chooser<'_> {
+    /// The best target that the unit can hit from where it stands or walk straight to. Failing
+    /// that, it is the best one to which there is a way round.
+    fn choose(&self, nearby: Nearby<'_>, query: &TargetQuery) -> Option<usize> {
+        let (level, has_passed_over) = (self.field.setup.workers.level(), Cell::new(false));
+        let is_at_hand = |target| {
+            let is_at_hand = self.is_at_hand(target);
+            has_passed_over.set(has_passed_over.get() || !is_at_hand);
+            is_at_hand
+        };
+        let mut best =
+            nearby.best_target(level, query, |it| self.is_fair_game(it) && is_at_hand(it));
+        if has_passed_over.get() && self.rank(best) > 0 {
+            let round = nearby
+                .best_target(level, query, |it| self.is_fair_game(it) && self.has_way_round(it));
+            best = std::cmp::min_by_key(best, round, |&it| self.rank(it));
+        }
+        best.filter(|&it| self.would_turn_to(it))
+    }
+
+    fn rank(&self, target: Option<usize>) -> u8 {
+        target.map_or(u8::MAX, |it| self.field.units.stats(it).target_rank)
+    }
+
+    #[inline]
+    fn is_fair_game(&self, target: usize) -> bool {
+        let (units, Holdup { focus, focus_range, .. }) = (self.field.units, *self.holdup);
+        let is_distraction = || {
+            self.rank(Some(target)) == BUILDING_RANK
+                && !units.shape(target).is_within(Fx::from_int(focus_range.into()), focus)
+        };
+        !combat::is_overkill(units, self.field.tick, self.slot, target)
+            && self.field.is_in_sight(self.slot, target)
+            && (focus_range == 0 || !is_distraction())
+            && (!units.stats(self.slot).is_particular && !units.identity(target).has_status
+                || self.has_weapon_for(target))
+    }
+
+    /// The index knows only a target's type, and only the longest range among a unit's weapons.
+    fn has_weapon_for(&self, target: usize) -> bool {
+        let (units, weapon) = (self.field.units, self.weapon(target));
+        let gap = units.shape(target).gap(units.positions[self.slot], weapon);
+        let reach = if stays(self.field, weapon, self.task, self.ai) {
+            weapon.range
+        } else {
+            weapon.acquire
+        };
+        let is_in_reach = (weapon.min_range == Fx::ZERO || gap >= weapon.min_range) && gap <= reach;
+        weapon.can_hit(units.stats(target))
+            && (!units.stats(self.slot).is_particular
+                || is_in_reach && self.task.picks_targets(weapon))
+    }
+
+    #[inline]
+    fn weapon(&self, target: usize) -> &Stats {
+        let (units, stats) = (self.field.units, self.field.units.stats(self.slot));
+        if stats.is_particular {
+            units.stats_against(self.slot, units.stats(target))
+        } else {
+            stats
+        }
+    }
+
+    fn is_in_range(&self, target: usize) -> bool {
+        let (units, stats) = (self.field.units, self.weapon(target));
+        units.shape(target).gap(units.positions[self.slot], stats) <= stats.range
+    }
+
+    /// Whether a target is in range, or would be after a straight walk.
+    #[inline]
+    fn is_at_hand(&self, target: usize) -> bool {
+        let (field, stats) = (self.field, self.weapon(target));
+        let (shape, here) = (field.units.shape(target), field.units.positions[self.slot]);
+        if stats.flies
+            || shape.is_within(stats.range + stats.radius, here)
+            || self.is_in_range(target)
+        {
             return true;
         }
-        let stand = shape.nearest(here, Shape::standoff(stats));
-        let short = if shape.is_square() {
-            stats.range - Fx::HALF
-        } else {
-            stats.range + stats.radius + shape.radius
-        };
-        let stand = stand.towards(here, short.max(Fx::ZERO));
-        let is_clear = ground.clear_line(stats.size, here, stand)
-            && field.can_act_from(slot, stand, shape, stats.range);
-        has_passed_over.set(has_passed_over.get() || !is_clear);
-        is_clear
-    };
-    let level = field.setup.workers.level();
-    let best = nearby.best_target(level, query, |it| is_fair_game(it) && is_at_hand(it));
-    let rank = |target: Option<usize>| target.map_or(u8::MAX, |it| units.stats(it).target_rank);
-    let round = || {
-        let is_connected = |it| OnFoot::of(*field, slot).can_reach(here, units.shape(it));
-        // Once such a way has failed, it tries no other for a mere building.
-        let is_worth_it = |it| ai.mode != AiMode::FoeUnreachable || rank(Some(it)) < BUILDING_RANK;
-        nearby
-            .best_target(level, query, |it| is_fair_game(it) && is_worth_it(it) && is_connected(it))
-    };
-    let best = match has_passed_over.get() && rank(best) > 0 {
-        true => std::cmp::min_by_key(best, round(), |&it| rank(it)),
-        false => best,
-    };
-    // It does not turn from an attacker to something harmless, nor from a way round the crowd to
-    // another foe that it would have to walk to.
-    let is_after_attacker =
-        ai.committed && (ai.mode == AiMode::Searching || rank(units.find(ai.foe)) == 0);
-    let is_on_its_way =
-        ai.is_on_route() && units.find(ai.foe).is_some_and(|foe| rank(Some(foe)) <= rank(best));
-    best.filter(|&it| !(is_after_attacker && rank(best) > 0) && (!is_on_its_way || is_in_range(it)))
+        let short =
+            stats.range + if shape.is_square() { -Fx::HALF } else { stats.radius + shape.radius };
+        let stand = shape.nearest(here, Shape::standoff(stats)).towards(here, short.max(Fx::ZERO));
+        field.ground_of(self.slot).clear_line(stats.size, here, stand)
+            && field.can_act_from(self.slot, stand, shape, stats.range)
+    }
+
+    /// Once a way round has failed, a unit tries no other for a mere building.
+    fn has_way_round(&self, target: usize) -> bool {
+        let units = self.field.units;
+        (self.ai.mode != AiMode::FoeUnreachable || self.rank(Some(target)) < BUILDING_RANK)
+            && OnFoot::of(*self.field, self.slot)
+                .can_reach(units.positions[self.slot], units.shape(target))
+    }
+
+    /// A unit does not turn from an attacker to something harmless, nor from a way round the crowd
+    /// to another foe that it would have to walk to.
+    fn would_turn_to(&self, target: usize) -> bool {
+        let (ai, foe, rank) =
+            (self.ai, self.field.units.find(self.ai.foe), self.rank(Some(target)));
+        let is_after_attacker =
+            ai.committed && (ai.mode == AiMode::Searching || self.rank(foe) == 0);
+        let is_on_its_way = ai.is_on_route() && foe.is_some() && self.rank(foe) <= rank;
+        !(is_after_attacker && rank > 0) && (!is_on_its_way || self.is_in_range(target))
+    }
 }

@@ -21,6 +21,12 @@ pub(crate) fn has_command(command: &Command) -> bool {
         | Command::Buy { .. }
         | Command::Resign
         | Command::Custom(_) => true,
+        Command::Upgrade { .. }
+        | Command::Hire { .. }
+        | Command::Autocast { .. }
+        | Command::Ping { .. }
+        | Command::Give { .. }
+        | Command::ShareControl { .. } => false,
     }
 }
 
@@ -41,6 +47,7 @@ fn has_order(order: &Order) -> bool {
         | Order::Construct(_)
         | Order::PickUp(_)
         | Order::Drop(..) => true,
+        Order::Board(_) | Order::Unload(_) => false,
     }
 }
 

@@ -9,6 +9,7 @@ pub(crate) mod budget;
 pub(crate) mod combat;
 pub(crate) mod commands;
 pub(crate) mod places;
+pub(crate) mod rules;
 
 use std::collections::BTreeSet;
 

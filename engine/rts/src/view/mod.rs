@@ -1,23 +1,25 @@
 //! What a client or a bot reads. Nothing here changes the state, so looking never causes a desync.
 
+mod casting;
 mod things;
 mod unit;
 
 use tercio_core::{Fx, Pos, SeatId};
 use tercio_nav::{Cell, Rect, Search};
 
+pub use casting::AbilityView;
 pub use things::{PlayerView, Projectile, Remembered};
-pub use unit::{AbilityView, HeroView, UnitView};
+pub use unit::{HeroView, UnitView};
 
 use crate::command::Selection;
 use crate::event::{Event, Refusal};
 use crate::ids::{CREEP_TEAM, Owner, UnitId};
 use crate::map::{Map, Tile, seat_starts};
-use crate::mechanics::{OnFoot, construction, jobs, on_foot};
-use crate::rules::{ResearchType, Rules, UnitType};
+use crate::mechanics::{OnFoot, construction, jobs, on_foot, shops};
+use crate::rules::{ItemType, ResearchType, Rules, TimeOfDay, UnitType};
 use crate::setup::Role;
 use crate::space::Shape;
-use crate::state::{GroundItem, State};
+use crate::state::{Corpse, GroundItem, State};
 use crate::world::World;
 
 /// The match as one seat knows it, or with no fog.
@@ -71,6 +73,11 @@ impl<'a> View<'a> {
     /// The ticks that have run. A match is a draw at 2³¹ of them.
     pub fn tick(&self) -> u32 {
         self.world.state.tick
+    }
+
+    /// Whether it is day or night.
+    pub fn time_of_day(&self) -> TimeOfDay {
+        self.world.state.units.time_of_day()
     }
 
     /// The match's rules.
@@ -137,6 +144,7 @@ impl<'a> View<'a> {
     fn shows(&self, slot: usize) -> bool {
         let identity = self.world.state.units.identity(slot);
         match self.perspective {
+            _ if !identity.is_present() => self.knows_secrets_of(identity.team),
             // A thin client holds only what it is shown, and draws it a little out of step with the
             // fog.
             Perspective::Seat { .. } if self.world.setup.role == Role::Puppet => true,
@@ -149,27 +157,30 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The units and buildings in sight, by slot.
+    /// The units and buildings in sight, by slot. Those who are aboard another are left out.
     pub fn units(&self) -> impl Iterator<Item = UnitView<'a>> + use<'a> {
         let view = *self;
         self.world
             .state
             .units
             .slots()
-            .filter(move |&slot| view.shows(slot))
+            .filter(move |&slot| {
+                view.world.state.units.identity(slot).is_present() && view.shows(slot)
+            })
             .map(move |slot| UnitView { view, slot })
     }
 
     /// How many units and buildings are in sight.
     pub fn unit_count(&self) -> usize {
         if self.perspective == Perspective::All {
-            self.world.state.units.living()
+            let units = &self.world.state.units;
+            units.living() - units.statuses().filter(|(_, it)| it.carrier().is_some()).count()
         } else {
             self.units().count()
         }
     }
 
-    /// This seat's own units and buildings, by slot.
+    /// This seat's own units and buildings, by slot, with those who are aboard another.
     pub fn own_units(&self) -> impl Iterator<Item = UnitView<'a>> + use<'a> {
         let view = *self;
         let own =
@@ -177,7 +188,7 @@ impl<'a> View<'a> {
         self.world.state.units.slots().filter(own).map(move |slot| UnitView { view, slot })
     }
 
-    /// A unit or building, if it is alive and in sight.
+    /// A unit or building, if it is alive and in sight, or aboard a transport of this seat's team.
     pub fn unit(&self, id: UnitId) -> Option<UnitView<'a>> {
         self.world
             .state
@@ -234,10 +245,42 @@ impl<'a> View<'a> {
             .filter(move |item| view.is_visible(Cell::of(item.position)))
     }
 
+    /// The corpses in sight. They are kept only if some ability uses them.
+    pub fn corpses(&self) -> impl Iterator<Item = Corpse> + use<'a> {
+        let view = *self;
+        self.world
+            .state
+            .loot
+            .corpses()
+            .copied()
+            .filter(move |it| view.is_visible(Cell::of(it.position)))
+    }
+
+    /// Whether this seat may give orders to an owner's units: its own, or an ally's who shares control.
+    pub fn can_command(&self, owner: Owner) -> bool {
+        let owners = self.owner().map_or(0, |own| self.world.state.players.commanded_by(own));
+        self.world.setup.owner_number(owner).is_some_and(|it| owners >> it & 1 != 0)
+    }
+
+    /// A phrase for the player that names the resource, or that is the custom game's own.
+    pub fn explain(&self, refusal: Refusal) -> String {
+        let exact = match refusal {
+            Refusal::NotEnough(it) => {
+                Some(format!("not enough {}", self.rules().resource_title(it).to_lowercase()))
+            }
+            Refusal::Custom(it) => {
+                self.world.setup.refusals.get(usize::from(it)).map(|&it| it.to_owned())
+            }
+            _ => None,
+        };
+        exact.unwrap_or_else(|| refusal.to_string())
+    }
+
     /// The living units in one of this seat's selections.
     pub fn selection(&self, selection: Selection) -> impl Iterator<Item = UnitView<'a>> + use<'a> {
-        let (view, State { selections, units, .. }) = (*self, &self.world.state);
-        let slots = self.owner().and_then(|owner| selections.slots(units, owner, selection).ok());
+        let (view, State { selections, units, players, .. }) = (*self, &self.world.state);
+        let slots =
+            self.owner().and_then(|owner| selections.slots(units, players, owner, selection).ok());
         slots.into_iter().flatten().map(move |slot| UnitView { view, slot })
     }
 
@@ -293,6 +336,32 @@ impl<'a> View<'a> {
         jobs::check_research(self.rules(), &state.players, &state.units, owner, research)
     }
 
+    /// Whether this seat can buy a unit of a type at a shop now.
+    ///
+    /// # Errors
+    /// What it lacks.
+    pub fn check_hire(&self, shop: UnitId, kind: UnitType) -> Result<(), Refusal> {
+        let (owner, world) = (self.owner().ok_or(Refusal::NotPlaying)?, self.world);
+        shops::check_hire(world.field(), &world.state.players, owner, shop, kind).map(drop)
+    }
+
+    /// Whether a hero that this seat commands can buy an item at a shop now.
+    ///
+    /// # Errors
+    /// What it lacks.
+    pub fn check_purchase(
+        &self,
+        hero: UnitId,
+        shop: UnitId,
+        item: ItemType,
+    ) -> Result<(), Refusal> {
+        let State { players, units, .. } = &self.world.state;
+        let hero =
+            units.find_own(players.commanded_by(self.owner().ok_or(Refusal::NotPlaying)?), hero)?;
+        shops::check_purchase(self.world.field(), players, hero, shop, item)?;
+        players[units.identity(hero).owner].afford(self.rules().item(item).price())
+    }
+
     /// The turns of the route that a unit of this type would take, ending at the nearest point to
     /// `to` that it can reach. Like the unit, it knows only the ground that the seat knows.
     pub fn path_preview(&self, kind: UnitType, from: Pos, to: Pos) -> Vec<Pos> {
@@ -303,7 +372,8 @@ impl<'a> View<'a> {
             if stats.flies {
                 points.push(to);
             } else {
-                let (ground, size) = (state.terrain.ground_known_to(self.team()), stats.size);
+                let (ground, size) =
+                    (state.terrain.grounds_known_to(self.team()).of(stats.movement), stats.size);
                 let (search, to) = (&mut Search::default(), Shape::point(to));
                 on_foot::route(setup, OnFoot { ground, size }, search, from, to, &mut points);
             }
@@ -314,25 +384,54 @@ impl<'a> View<'a> {
     /// Whether this seat may know of an event of the last tick.
     pub fn notices(&self, event: &Event) -> bool {
         let own = |seat: SeatId| self.perspective == Perspective::All || self.seat() == Some(seat);
+        let is_ally = |seat| self.player(seat).is_some() && !self.is_hostile(Owner::Seat(seat));
+        let is_owner = |owner| self.seat().map(Owner::Seat) == Some(owner);
+        let sees = |at| self.is_visible(Cell::of(at));
+        // What an invisible unit does or suffers would give it away.
+        let sees_unit = |id, at| {
+            let units = &self.world.state.units;
+            let is_concealed = |slot| {
+                units.identity(slot).is_present() && units.is_concealed_from(self.team(), slot)
+            };
+            sees(at)
+                && (self.perspective == Perspective::All
+                    || !units.find(id).is_some_and(is_concealed))
+        };
         match *event {
             Event::Refused { seat, .. }
             | Event::Researched { seat, .. }
             | Event::Delivered { seat, .. } => own(seat),
-            Event::Placed { seat, at, .. }
-            | Event::Built { seat, at, .. }
-            | Event::Trained { seat, at, .. } => own(seat) || self.is_visible(Cell::of(at)),
-            Event::Died { owner, at, .. } => {
-                self.seat().map(Owner::Seat) == Some(owner) || self.is_visible(Cell::of(at))
+            Event::Pinged { seat, .. }
+            | Event::Gave { seat, .. }
+            | Event::SharedControl { seat, .. } => is_ally(seat),
+            Event::Placed { seat, at, .. } | Event::Built { seat, at, .. } => own(seat) || sees(at),
+            Event::Trained { seat, unit, at, .. } => own(seat) || sees_unit(unit, at),
+            Event::Died { owner, at, .. } => is_owner(owner) || sees(at),
+            Event::ChangedOwner { unit, former, owner, at } => {
+                is_owner(former) || is_owner(owner) || sees_unit(unit, at)
             }
-            Event::Attacked { at, .. }
-            | Event::Hit { at, .. }
-            | Event::Missed { at, .. }
-            | Event::Felled { at } => self.is_visible(Cell::of(at)),
-            Event::Cast { at, .. } | Event::Levelled { at, .. } | Event::TookItem { at, .. } => {
-                self.is_visible(Cell::of(at))
+            Event::Attacked { attacker: unit, at, .. }
+            | Event::Hit { target: unit, at, .. }
+            | Event::Missed { target: unit, at, .. }
+            | Event::Cast { caster: unit, at, .. }
+            | Event::Levelled { hero: unit, at, .. }
+            | Event::TookItem { hero: unit, at, .. }
+            | Event::Healed { target: unit, at, .. }
+            | Event::Teleported { unit, at, .. }
+            | Event::Morphed { unit, at, .. }
+            | Event::Unloaded { unit, at, .. } => sees_unit(unit, at),
+            Event::Loaded { unit, at, .. } => {
+                let units = &self.world.state.units;
+                let is_hidden = |slot| {
+                    units.stats(slot).is_invisible()
+                        && !self.knows_secrets_of(units.identity(slot).team)
+                };
+                sees(at) && !units.find(unit).is_some_and(is_hidden)
             }
-            Event::Custom { at, .. } => at.is_none_or(|at| self.is_visible(Cell::of(at))),
-            Event::Defeated { .. } => true,
+            Event::Jumped { target, from, at } => sees(from) && sees_unit(target, at),
+            Event::Felled { at } => sees(at),
+            Event::Custom { at, .. } => at.is_none_or(sees),
+            Event::Defeated { .. } | Event::TimeChanged { .. } => true,
         }
     }
 }

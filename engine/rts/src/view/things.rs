@@ -5,7 +5,7 @@ use tercio_nav::Rect;
 
 use super::View;
 use crate::ids::{Owner, UnitId};
-use crate::rules::{ResearchType, UnitType};
+use crate::rules::{ResearchType, Resource, UnitType};
 use crate::state::{Player, Shot, Tally};
 
 /// One seat's player. What only its team may know reads as 0 or empty to others.
@@ -48,6 +48,33 @@ impl<'a> PlayerView<'a> {
     /// Lumber in hand.
     pub fn lumber(&self) -> u64 {
         self.private().map_or(0, |player| player.lumber)
+    }
+
+    /// How much of any resource it has in hand.
+    pub fn amount(&self, resource: Resource) -> u64 {
+        self.private().map_or(0, |player| player.amount(resource))
+    }
+
+    /// How much of a resource its workers have delivered.
+    pub fn gathered(&self, resource: Resource) -> u64 {
+        self.private().map_or(0, |player| player.gathered(resource))
+    }
+
+    /// The share of each load of a resource that upkeep now takes.
+    pub fn tax(&self, resource: Resource) -> Fx {
+        self.view.rules().game().tax(self.supply_used(), resource)
+    }
+
+    /// The name of its faction in the rules. A match of release 0.1 does not keep it.
+    pub fn faction(&self) -> Option<&'a str> {
+        let number = self.view.world.state.players[self.owner].faction?;
+        self.view.rules().factions().nth(number.into()).map(|(name, _)| name)
+    }
+
+    /// Whether it lets an ally command its units.
+    pub fn shares_control_with(&self, ally: SeatId) -> bool {
+        let allies = self.private().map_or(0, |player| player.shares_control);
+        allies.checked_shr(ally.0.into()).is_some_and(|bits| bits & 1 != 0)
     }
 
     /// The supply that units use, those in queues included.
@@ -93,6 +120,8 @@ pub struct Remembered {
 pub struct Projectile {
     /// The type of the unit that fired it.
     pub kind: UnitType,
+    /// The index of the weapon among that type's [`weapons`](crate::UnitRules::weapons).
+    pub weapon: u8,
     /// Whose that unit is.
     pub owner: Owner,
     /// Where it is.
@@ -105,13 +134,19 @@ pub struct Projectile {
 
 impl Projectile {
     pub(crate) fn new(view: View<'_>, shot: &Shot) -> Self {
-        let (world, kind) = (view.world, UnitType(shot.kind));
-        let homing = view.rules().unit(kind).attack.as_ref().is_some_and(|attack| attack.homing);
+        let (world, kind) = (view.world, shot.attacker_type());
+        let homing = shot.weapon(view.rules()).is_some_and(|attack| attack.homing);
         let to = world
             .state
             .units
             .find(shot.target)
-            .filter(|_| homing)
+            .filter(|&it| {
+                homing
+                    && !world
+                        .state
+                        .units
+                        .is_concealed_from(world.state.players[shot.owner].team, it)
+            })
             .map_or(shot.to, |target| world.state.units.positions[target]);
         let flight = shot.lands_at.saturating_sub(shot.fired_at).clamp(1, 1 << 14) as i32;
         let flown = world.state.tick.saturating_sub(shot.fired_at).min(flight as u32) as i32;
@@ -119,6 +154,7 @@ impl Projectile {
             .map(|ticks| shot.from + (to - shot.from) * Fx::ratio(ticks, flight));
         Self {
             kind,
+            weapon: shot.weapon_index(),
             owner: world.setup.owner(shot.owner),
             position,
             previous_position,

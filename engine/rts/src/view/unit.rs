@@ -3,13 +3,17 @@
 use tercio_core::{Angle, Fx, Pos};
 use tercio_nav::{Cell, Rect};
 
-use super::View;
+use super::{AbilityView, View, casting};
 use crate::command::{Order, Target};
+use crate::event::Refusal;
 use crate::ids::{Owner, UnitId};
+use crate::mechanics::{jobs, transport};
 use crate::rules::limits::ITEM_SLOTS;
-use crate::rules::{AbilityType, ItemType, Resource, Stats, UnitRules, UnitType};
+use crate::rules::{
+    AbilityType, BuffOrigin, ItemType, Resource, Stats, StatusType, UnitRules, UnitType,
+};
 use crate::setup::Role;
-use crate::state::{AiMode, Building, Hero, Job, SlotState, Task, TaskKind, Units, stats};
+use crate::state::{AiMode, Building, Job, SlotState, Status, Task, TaskKind, Units};
 
 /// A unit or building in sight. Orders, queues and rally points read as empty to other teams.
 #[derive(Clone, Copy)]
@@ -29,6 +33,7 @@ pub struct HeroView {
     /// Ranks that it has yet to learn; 0 to another team.
     pub skill_points: u16,
     items: [Option<ItemType>; ITEM_SLOTS],
+    charges: [Option<u8>; ITEM_SLOTS],
 }
 
 impl HeroView {
@@ -36,20 +41,11 @@ impl HeroView {
     pub fn items(&self) -> &[Option<ItemType>] {
         &self.items
     }
-}
 
-/// One of a unit's abilities.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct AbilityView {
-    /// Which.
-    pub ability: AbilityType,
-    /// From 1; 0 if a hero has not learnt it.
-    pub rank: u8,
-    /// Ticks until it has cooled down.
-    pub cooldown: u32,
-    /// Whether a hero can learn its next rank now.
-    pub can_learn: bool,
+    /// The charges left in the item in each slot, where those are limited.
+    pub fn charges(&self) -> &[Option<u8>] {
+        &self.charges
+    }
 }
 
 impl<'a> UnitView<'a> {
@@ -59,6 +55,10 @@ impl<'a> UnitView<'a> {
 
     fn knows_secrets(&self) -> bool {
         self.view.knows_secrets_of(self.units().identity(self.slot).team)
+    }
+
+    fn status(&self) -> Option<&'a Status> {
+        self.units().status(self.slot)
     }
 
     fn building(&self) -> Option<&'a Building> {
@@ -113,7 +113,7 @@ impl<'a> UnitView<'a> {
 
     /// Mana now.
     pub fn mana(&self) -> i32 {
-        self.units().status(self.slot).map_or(0, |status| status.mana)
+        self.status().map_or(0, |status| status.mana)
     }
 
     /// Whether it is trying to walk.
@@ -123,7 +123,8 @@ impl<'a> UnitView<'a> {
 
     /// Whether it is digging, chopping or constructing.
     pub fn is_working(&self) -> bool {
-        self.view.world.state.control.ai[self.slot].mode == AiMode::Working
+        let control = &self.view.world.state.control;
+        control.ai[self.slot].mode == AiMode::Working && !control.tasks[self.slot].kind.is_cast()
     }
 
     /// Whether it has started an attack and has not yet struck or shot.
@@ -133,16 +134,32 @@ impl<'a> UnitView<'a> {
 
     /// Whether it is stunned.
     pub fn is_stunned(&self) -> bool {
-        self.units().status(self.slot).is_some_and(|status| status.is_stunned(self.view.tick()))
+        self.status().is_some_and(|status| status.is_stunned(self.view.tick()))
     }
 
-    /// The abilities whose modifiers and auras act on it.
+    /// The abilities whose modifiers, auras and effects over time act on it.
     pub fn buffs(&self) -> impl Iterator<Item = AbilityType> + use<'a> {
-        self.units()
-            .status(self.slot)
-            .into_iter()
-            .flat_map(|status| status.buffs())
-            .map(|buff| buff.ability)
+        self.buff_origins().filter_map(|origin| match origin {
+            BuffOrigin::Rank { ability, .. } => Some(ability),
+            BuffOrigin::Trigger(ability) => ability,
+            BuffOrigin::Named(_) => None,
+        })
+    }
+
+    /// The statuses that it has been given.
+    pub fn statuses(&self) -> impl Iterator<Item = StatusType> + use<'a> {
+        self.buff_origins()
+            .filter_map(|it| if let BuffOrigin::Named(status) = it { Some(status) } else { None })
+    }
+
+    fn buff_origins(&self) -> impl Iterator<Item = BuffOrigin> + use<'a> {
+        let (rules, buffs) = (self.view.rules(), self.status().map_or(&[][..], Status::buffs));
+        buffs.iter().filter_map(move |buff| Some(buff.rules(rules)?.origin))
+    }
+
+    /// The ticks until it vanishes, if it was summoned for a time.
+    pub fn time_left(&self) -> Option<u32> {
+        Some(self.status()?.expires_at?.saturating_sub(self.view.tick()))
     }
 
     /// Whether it has no order and no foe. False for other teams' units.
@@ -182,8 +199,16 @@ impl<'a> UnitView<'a> {
 
     /// How much of a resource it carries.
     pub fn carried(&self, resource: Resource) -> u32 {
-        let cargo = self.units().cargo[self.slot];
-        u32::from(if resource == Resource::Gold { cargo.gold } else { cargo.lumber })
+        u32::from(match self.units().ore(self.slot) {
+            _ if resource == Resource::Lumber => self.units().cargo[self.slot].lumber,
+            (ore, amount) => {
+                if ore == resource {
+                    amount
+                } else {
+                    0
+                }
+            }
+        })
     }
 
     /// Its growth and inventory, if it is a hero.
@@ -194,25 +219,87 @@ impl<'a> UnitView<'a> {
             experience: hero.experience,
             skill_points: if self.knows_secrets() { hero.skill_points(rules) } else { 0 },
             items: hero.items,
+            charges: std::array::from_fn(|it| {
+                Some(rules.item(hero.items[it]?).uses()?.saturating_sub(hero.charges_used[it]))
+            }),
         })
     }
 
     /// Its abilities, in the order of its rules.
     pub fn abilities(&self) -> impl Iterator<Item = AbilityView> + use<'a> {
-        let (rules, tick, units, slot) =
-            (self.view.rules(), self.view.tick(), self.units(), self.slot);
-        let abilities = if self.knows_secrets() { &self.rules().abilities[..] } else { &[] };
-        abilities.iter().map(|it| it.id()).map(move |ability| {
-            let ready_at = units.status(slot).map_or(0, |status| status.ready_at(ability));
-            let can_learn =
-                |hero: &Hero| hero.check_learn(rules, units.kind(slot), ability).is_ok();
-            AbilityView {
-                ability,
-                rank: stats::rank_of(rules, units, slot, ability).map_or(0, |rank| rank as u8 + 1),
-                cooldown: ready_at.saturating_sub(tick),
-                can_learn: units.hero(slot).is_some_and(can_learn),
-            }
-        })
+        let (unit, abilities) =
+            (*self, if self.knows_secrets() { &self.rules().abilities[..] } else { &[] });
+        abilities.iter().map(move |it| AbilityView::new(unit, it.id()))
+    }
+
+    /// The ability whose cast time it is waiting out, or that it is channelling.
+    pub fn casting(&self) -> Option<AbilityType> {
+        let (control, rules) = (&self.view.world.state.control, self.view.rules());
+        let (task, mode) = (&control.tasks[self.slot], control.ai[self.slot].mode);
+        let is_busy = mode == AiMode::Working && task.kind.is_cast() || self.is_channelling();
+        is_busy.then(|| casting::ability_in_hand(rules, self.units(), self.slot, task, mode))?
+    }
+
+    /// Whether it is channelling an ability.
+    pub fn is_channelling(&self) -> bool {
+        self.view.world.state.control.ai[self.slot].mode == AiMode::Channelling
+            && self.status().is_some_and(|status| status.channel.is_some())
+    }
+
+    /// Whether it could follow an [`Order::Cast`] or an [`Order::UseItem`] now.
+    ///
+    /// # Errors
+    /// The refusal that the order would get.
+    pub fn check_cast(&self, order: Order) -> Result<(), Refusal> {
+        self.knows_secrets().then(|| casting::check(*self, order)).unwrap_or(Err(Refusal::NotYours))
+    }
+
+    /// The target within a few cells of its range at which a cast would do the most good, if the
+    /// cast is ready and would do any. The target that `order` has is ignored. Autocast chooses in
+    /// the same way.
+    pub fn advise_cast(&self, order: Order) -> Option<Order> {
+        self.knows_secrets().then(|| casting::advise(*self, order))?
+    }
+
+    /// The transport or building that it is inside.
+    pub fn carrier(&self) -> Option<UnitId> {
+        self.status()?.carrier()
+    }
+
+    /// Those who are inside it. They read as none to other teams.
+    pub fn passengers(&self) -> impl Iterator<Item = UnitView<'a>> + use<'a> {
+        let (view, aboard) = (self.view, transport::passengers(self.units(), self.slot));
+        aboard.iter().filter_map(move |&id| view.unit(id))
+    }
+
+    /// Whether it could go aboard a carrier now.
+    ///
+    /// # Errors
+    /// The refusal that an [`Order::Board`] would get.
+    pub fn check_boarding(&self, carrier: UnitId) -> Result<(), Refusal> {
+        let carrier =
+            self.view.unit(carrier).filter(|_| self.knows_secrets()).ok_or(Refusal::NotVisible)?;
+        transport::check_boarding(self.view.rules(), self.units(), self.slot, carrier.slot)
+    }
+
+    /// Whether this building could add a job to its queue now.
+    ///
+    /// # Errors
+    /// The refusal that the command would get.
+    pub fn check_job(&self, job: Job) -> Result<(), Refusal> {
+        self.knows_secrets().then_some(()).ok_or(Refusal::NotYours)?;
+        jobs::check_job(
+            self.view.rules(),
+            &self.view.world.state.players,
+            self.units(),
+            self.slot,
+            job,
+        )
+    }
+
+    /// The ticks until this shop has a unit of a type for sale again.
+    pub fn restock_time(&self, kind: UnitType) -> u32 {
+        self.building().map_or(0, |shop| shop.restocks_at(kind).saturating_sub(self.view.tick()))
     }
 
     /// Whether it is a building, finished or not.
@@ -250,7 +337,7 @@ impl<'a> UnitView<'a> {
             .map_or(Target::None, |building| building.rally)
     }
 
-    /// The gold left, if it is a mine.
+    /// What is left in it, if it is a mine, whether of gold or of another resource.
     pub fn gold_left(&self) -> Option<u32> {
         self.building().filter(|_| self.rules().mine.is_some()).map(|mine| mine.gold)
     }
@@ -275,9 +362,11 @@ fn order_of(task: &Task) -> Option<Order> {
         TaskKind::Deliver => Order::Deliver,
         TaskKind::Build => Order::Build(UnitType(task.detail), Cell::of(task.to)),
         TaskKind::Construct => Order::Construct(task.target),
-        TaskKind::Cast => Order::Cast(AbilityType(task.detail), target),
+        TaskKind::Cast | TaskKind::Autocast => Order::Cast(AbilityType(task.detail), target),
         TaskKind::UseItem => Order::UseItem(task.detail as u8, target),
         TaskKind::PickUp => Order::PickUp(task.item()),
         TaskKind::Drop => Order::Drop(task.detail as u8, task.to),
+        TaskKind::Board => Order::Board(task.target),
+        TaskKind::Unload => Order::Unload(task.to),
     })
 }

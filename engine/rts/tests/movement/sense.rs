@@ -73,6 +73,20 @@ fn a_unit_that_flees_minds_other_enemies_and_runs_to_its_friends() {
 }
 
 #[test]
+fn a_unit_that_is_run_down_again_and_again_does_not_lead_its_pursuer_across_the_map() {
+    for mut field in open("[game]\nleash = 10\n[unit.chaplain]\nhealth = 5000\nspeed = 5") {
+        let (victim, hunter) =
+            (field.spawn(0, "chaplain", 1, 40, 24), field.spawn(1, "pikeman", 1, 37, 24));
+        let start = field.positions(&victim);
+        field.order(&hunter, Order::Attack(victim[0]));
+        field.run(20);
+        let refuge = field.positions(&victim);
+        field.run(5);
+        assert!(refuge != start && field.positions(&victim) == refuge);
+    }
+}
+
+#[test]
 fn unarmed_units_stop_when_their_escort_has_died() {
     for mut field in open("[unit.tower.attack]\nrange = 4\nacquire = 4") {
         let (escort, healers) =
@@ -338,18 +352,13 @@ fn healing_is_not_spent_at_full_health() {
         (rules.require_item("potion").unwrap(), rules.require_ability("mend").unwrap());
     field.arrange(|world| world.grant_item(hero[0], potion)).unwrap();
     let has_potion = |field: &Field| field.unit(hero[0]).hero().unwrap().items()[0].is_some();
-    let is_refused = |field: &Field| {
-        matches!(field.scene.events(), [Event::Refused { reason: Refusal::FullHealth, .. }])
-    };
-    for (unit, order) in [
-        (&hero, Order::UseItem(0, Target::None)),
-        (&healer, Order::Cast(mend, Target::Unit(hero[0]))),
-    ] {
-        field.order(unit, order);
-        field.until(1, is_refused);
-        field.step();
-    }
-    assert!(has_potion(&field) && field.unit(healer[0]).mana() == 150);
+    field.order(&hero, Order::UseItem(0, Target::None));
+    assert!(matches!(field.scene.events(), [Event::Refused { reason: Refusal::FullHealth, .. }]));
+    field.order(&healer, Order::Cast(mend, Target::Unit(hero[0])));
+    field.run(1);
+    assert!(
+        has_potion(&field) && field.unit(healer[0]).mana() == field.unit(healer[0]).stats().mana
+    );
     field.arrange(|world| world.damage(hero[0], 100, None));
     field.order(&hero, Order::UseItem(0, Target::None));
     field.step();

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use tercio_core::{Dice, Fx, Game, Pos, Seat, SeatId, SetupError, Start, decode, encode};
 use tercio_nav::{Cell, Rect};
 use tercio_rts::{
-    AbilityType, Command, Death, Extension, ItemType, Map, MapObject, Order, Owner, Refusal,
-    ResearchType, Rules, Selection, Setup, TICK_RATE, Target, Tile, UnitId, UnitType, View, World,
+    AbilityType, Command, Death, Extension, Goods, Hit, ItemType, Map, MapObject, Order, Owner,
+    Refusal, ResearchType, Resource, Rules, Selection, Setup, StatusType, TICK_RATE, Target, Tile,
+    Triggered, UnitId, UnitType, View, World,
 };
 
 pub const SEATS: [SeatId; 3] = [SeatId(0), SeatId(1), SeatId(2)];
@@ -36,6 +37,8 @@ pub fn random_match(seed: u64) -> (Setup, Start) {
         map =
             map.with_tiles(patch, pick(dice, &[Tile::Tree, Tile::Tree, Tile::Cliff, Tile::Water]));
     }
+    map = map.with_level(Rect::new(19, 12, 10, 9), dice.below(2) as u8);
+    map = map.with_tiles(Rect::new(22, 19, 3, 3), Tile::Ramp);
     let places = [
         ("start", 8, 8),
         ("start", 39, 8),
@@ -115,7 +118,7 @@ impl RandomChoices<'_, '_> {
     }
 
     fn order(&mut self) -> Order {
-        match self.dice.below(24) {
+        match self.dice.below(34) {
             0 => pick(self.dice, &[Order::Stop, Order::Hold, Order::Deliver]),
             1 => Order::Move(self.place()),
             2 => Order::AttackMove(self.place()),
@@ -129,6 +132,9 @@ impl RandomChoices<'_, '_> {
             17..=20 => Order::Cast(self.ability(), self.target()),
             21 => Order::UseItem(self.number::<u16>(3) as u8, self.target()),
             22 => Order::Drop(self.number::<u16>(3) as u8, self.place()),
+            23 | 24 => Order::Board(self.unit(|unit| unit.rules().transport.is_some())),
+            25 => Order::Unload(self.place()),
+            26..=32 => Order::Cast(self.ability(), self.target()),
             _ => self.view.items().last().map_or(Order::Deliver, |item| Order::PickUp(item.id)),
         }
     }
@@ -137,18 +143,26 @@ impl RandomChoices<'_, '_> {
         let selection = Selection(self.number::<u16>(4) as u8);
         let (building, hero) =
             (self.own(|it| it.is_building()), self.own(|it| it.hero().is_some()));
-        match self.dice.below(24) {
+        let (seat, on) = (SeatId(self.number(3)), self.dice.below(4) > 0);
+        match self.dice.below(36) {
             0..=3 => Command::select(selection, [0; 3].map(|_| self.own(|_| true))),
             4 => Command::SelectBox { selection, from: self.place(), to: self.place() },
             5 => Command::CopySelection { from: Selection(0), to: selection, add: self.is_wild() },
             6 | 7 => Command::Train { building, unit: self.kind() },
-            8 => Command::Research { building, research: self.number::<ResearchType>(2) },
+            8 => Command::Research { building, research: self.number::<ResearchType>(3) },
             9 => Command::Cancel { building, index: self.dice.below(4) as u8 },
             10 => Command::CancelConstruction { building },
             11 => Command::Rally { building, target: self.target() },
             12 => Command::Learn { hero, ability: self.ability() },
             13 => Command::Buy { hero, shop: building, item: self.number::<ItemType>(2) },
             14 => Command::custom(&self.dice.next_u32()),
+            15 => Command::Upgrade { building, unit: self.kind() },
+            16 => Command::Hire { shop: building, unit: self.kind() },
+            17 => Command::Autocast { selection, ability: self.ability(), on },
+            18 => Command::Ping { at: self.place() },
+            19 => Command::Give { to: seat, resource: self.number(3), amount: self.number(99) },
+            20 if self.dice.below(200) == 0 => Command::Resign,
+            20 => Command::ShareControl { with: seat, on },
             _ => Command::Order { selection, order: self.order(), queue: self.dice.below(3) == 0 },
         }
     }
@@ -179,8 +193,10 @@ impl Meddler {
             (choices.ability(), choices.target(), choices.number::<ItemType>(2));
         let (seat, amount) =
             (SeatId(choices.number(3)), choices.dice.next_u32() >> choices.dice.below(32));
+        let (other, seconds) = (choices.unit(|_| true), Fx::from_bits(amount as i32));
+        let (status, time) = (choices.number::<StatusType>(1), (amount % 3 > 0).then_some(seconds));
         let owner = pick(&mut dice, &[seat.into(), Owner::Creeps, Owner::Nobody]);
-        match dice.below(14) {
+        match dice.below(26) {
             0 => drop(world.spawn(owner, kind, at)),
             1 => drop(world.spawn_group(owner, kind, at, amount % 4)),
             2 => world.damage(unit, amount % 500, Some(owner)),
@@ -192,6 +208,19 @@ impl Meddler {
             8 => world.grant_experience(unit, amount),
             9 => drop(world.grant_item(unit, item)),
             10 => world.place_item(item, at),
+            11 => world.change_mana(unit, amount as i32),
+            12 => world.stun(unit, seconds),
+            13 => world.add_status(unit, status, time, Some(other)),
+            14 => world.remove_status(unit, status),
+            15 => world.dispel(unit, owner),
+            16 => world.limit_life(unit, seconds),
+            17 => drop(world.teleport(unit, at)),
+            18 => drop(world.morph(unit, kind, time)),
+            19 => world.convert(unit, owner, time),
+            20 => drop(world.load(other, unit)),
+            21 => world.unload(unit),
+            22 => world
+                .grant_goods(seat, Goods::default().with(Resource::from(amount as u16), amount)),
             _ => drop(world.order(&[unit, unit], order, amount % 2 == 0)),
         }
     }
@@ -217,6 +246,15 @@ impl Extension for Meddler {
     }
 
     fn before_units(&mut self, world: &mut World) {
+        Self::sometimes(world, 8);
+    }
+
+    fn on_hit(&mut self, world: &mut World, hit: &mut Hit) {
+        hit.set_damage(hit.damage().saturating_mul(world.dice().below(3)));
+        Self::sometimes(world, 8);
+    }
+
+    fn on_trigger(&mut self, world: &mut World, _: &Triggered) {
         Self::sometimes(world, 8);
     }
 

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use tercio_core::{Game, SeatId, SetupError, Simulation, Start, decode, encode};
-use tercio_rts::{Command, Death, Event, Extension, Refusal, Rts, Scene, Setup, World};
+use tercio_rts::{
+    Command, Death, Event, Extension, Hit, Order, Refusal, Rts, Scene, Setup, Triggered, World,
+};
 
 use crate::field::{BLUE, RED, at, open, players, rules};
 
@@ -96,4 +98,50 @@ fn a_games_own_state_is_hashed_and_it_may_refuse_a_snapshot() {
     scene.step();
     let mut later: Rts<CallLog> = decode(&encode(scene.rts())).unwrap();
     assert_eq!(later.restore(scene.setup()), Err(SetupError::new("too late")));
+}
+
+/// Doubles what weapons deal, forbids pings, and notes each trigger.
+#[derive(Clone, Serialize, Deserialize)]
+struct Duel(Vec<String>);
+
+impl Extension for Duel {
+    const GAME: Game = Game::new("duel", 1);
+    const REFUSALS: &[&str] = &["duels are silent"];
+    type Command = ();
+
+    fn new(world: &mut World, _: &Start) -> Result<Self, SetupError> {
+        world.spawn(RED, world.rules().require_unit("soldier")?, at(9, 9));
+        let victim = world.spawn(BLUE, world.rules().require_unit("dummy")?, at(10, 9)).unwrap();
+        world.order(&[victim], Order::Hold, false).unwrap();
+        world.damage(victim, 980, None);
+        Ok(Self(Vec::new()))
+    }
+
+    fn check(&self, _: &World, _: SeatId, command: &Command) -> Result<(), Refusal> {
+        if matches!(command, Command::Ping { .. }) { Err(Refusal::Custom(0)) } else { Ok(()) }
+    }
+
+    fn on_hit(&mut self, _: &mut World, hit: &mut Hit) {
+        hit.set_damage(hit.damage() * 2);
+    }
+
+    fn on_trigger(&mut self, _: &mut World, triggered: &Triggered) {
+        self.0.push(format!("{:?}", triggered.trigger));
+    }
+
+    fn statistics(&self, _: SeatId) -> Vec<(String, i64)> {
+        vec![("triggers".into(), self.0.len() as i64)]
+    }
+}
+
+#[test]
+fn a_game_changes_hits_hears_triggers_and_adds_refusals_and_statistics() {
+    let mut scene =
+        Scene::<Duel>::new(Setup::new(open(), rules("")).sandbox(), &players(2)).unwrap();
+    scene.command(RED, Command::Ping { at: at(1, 1) });
+    let Event::Refused { reason, .. } = scene.step()[0] else { panic!("the ping went through") };
+    assert_eq!(scene.rts().view(RED).explain(reason), "duels are silent");
+    (0..20).for_each(|_| _ = scene.step());
+    assert_eq!(scene.rts().extension().0, ["Attack", "Struck", "Hurt", "Hit", "Death", "Kill"]);
+    assert!(format!("{:?}", scene.rts().outcome()).contains("\"triggers\""));
 }

@@ -35,10 +35,7 @@ fn a_misspelt_key_or_name_gets_its_line_and_a_suggestion() {
         "[unit.a]\narmour_type = 'heavy'",
         ":2: unit.a.armour_type: there is no armour type `heavy`; none is defined",
     );
-    check(
-        "extends = 'mine.toml'",
-        ":1: extends: there is no choice `mine.toml`; choose from built-in",
-    );
+    check("extends = 'mine.toml'", ":1: extends: `mine.toml` cannot be read");
 }
 
 #[test]
@@ -108,7 +105,12 @@ fn what_is_beyond_the_limits_is_refused() {
 #[test]
 fn line_endings_a_byte_order_mark_and_letter_case_make_no_difference() {
     let text = Rules::BUILT_IN_TEXT;
-    let shouted = text.to_uppercase().replace("TRUE", "true").replace("FALSE", "false");
+    let is_label = |line: &str| line.starts_with("name =") || line.starts_with("description =");
+    let shout = |line: &str| line.to_uppercase().replace("TRUE", "true").replace("FALSE", "false");
+    let shouted = text
+        .split_inclusive('\n')
+        .map(|it| if is_label(it) { it.into() } else { shout(it) })
+        .collect();
     for variant in
         [format!("\u{feff}{}", text.replace('\n', "\r\n\r\n")), shouted, text.replace('_', "-")]
     {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tercio_core::{Dice, Issued, SeatId, Simulation, Tick, decode, diff, encode};
-use tercio_rts::{Event, Extension, Job, Resource, Rts, Standard, View};
+use tercio_rts::{Event, Extension, Job, Movement, Resource, Rts, Standard, Tile, View};
 
 use crate::chaos::{Meddler, SEATS, random_command, random_match};
 
@@ -59,12 +59,14 @@ fn add(total: &mut Goods, gold: impl Into<i128>, lumber: impl Into<i128>) {
 /// workers.
 fn wealth(view: View) -> Goods {
     let (rules, mut total) = (view.rules(), [0, 0]);
-    for unit in view.units() {
+    for unit in view.units().flat_map(|unit| unit.passengers().chain([unit])) {
         add(&mut total, unit.gold_left().unwrap_or(0), 0);
         add(&mut total, unit.carried(Resource::Gold), unit.carried(Resource::Lumber));
         for job in unit.jobs() {
             match *job {
-                Job::Train(it) => add(&mut total, rules.unit(it).gold, rules.unit(it).lumber),
+                Job::Train(it) | Job::Upgrade(it) => {
+                    add(&mut total, rules.unit(it).gold, rules.unit(it).lumber)
+                }
                 Job::Research(it) => {
                     add(&mut total, rules.research(it).gold, rules.research(it).lumber)
                 }
@@ -97,6 +99,13 @@ fn used_up(before: View, after: View, events: &[Event]) -> Goods {
             Event::Trained { kind, .. } | Event::Placed { kind, .. } => {
                 add(&mut total, rules.unit(kind).gold, rules.unit(kind).lumber);
             }
+            Event::Morphed { unit, kind, .. }
+                if after.unit(unit).or(before.unit(unit)).is_some_and(|it| it.is_building()) =>
+            {
+                add(&mut total, rules.unit(kind).gold, rules.unit(kind).lumber);
+            }
+            Event::Delivered { resource: Resource::Gold, upkeep, .. } => add(&mut total, upkeep, 0),
+            Event::Delivered { upkeep, .. } => add(&mut total, 0, upkeep),
             Event::Researched { research: it, .. } => {
                 add(&mut total, rules.research(it).gold, rules.research(it).lumber);
             }
@@ -144,7 +153,8 @@ fn random_commands_at_extreme_rules_conserve_resources_and_copies_agree() {
             );
         });
     }
-    let all = "Attacked Hit Missed Died Placed Built Trained Researched Delivered Felled Cast Levelled TookItem Refused Defeated";
+    let all = "Attacked Hit Missed Died Placed Built Trained Researched Delivered Felled Cast Levelled TookItem Refused Defeated \
+        Healed Jumped Teleported Morphed ChangedOwner Loaded Unloaded TimeChanged Pinged Gave SharedControl";
     assert!(all.split(' ').all(|name| seen.contains(name)), "the matches had only {seen:?}");
 }
 
@@ -157,8 +167,12 @@ fn random_commands_and_a_meddling_game_leave_sound_units_and_copies_agree() {
                 assert!((0..=unit.stats().mana).contains(&unit.mana()), "seed {seed}");
                 let cell = tercio_nav::Cell::of(unit.position());
                 let tile = after.map().tile(cell.x, cell.y);
-                let is_open =
-                    tile.is_walkable() || tile == tercio_rts::Tile::Tree && !after.is_tree(cell);
+                let is_land = tile.is_walkable() || tile == Tile::Tree && !after.is_tree(cell);
+                let is_open = match unit.rules().movement {
+                    Movement::Foot => is_land,
+                    Movement::Ship => matches!(tile, Tile::Water | Tile::Shallows),
+                    _ => is_land || tile == Tile::Water,
+                };
                 assert!(
                     is_open || unit.rules().flies,
                     "seed {seed}: a unit is in a wall at {cell}"

@@ -2,11 +2,51 @@
 
 use std::collections::BTreeSet;
 
-use tercio_core::{Simulation, Tick, decode, dump, encode};
+use tercio_core::{Fx, Simulation, Tick, decode, dump, encode};
 use tercio_nav::{Cell, Rect};
-use tercio_rts::{Command, Map, Order, Owner, Rts, Target, Tile};
+use tercio_rts::{Command, Map, Order, Owner, Rts, Selection, Target, Tile};
 
 use crate::field::{BLUE, Field, RED, at};
+
+const MORE_RULES: &str = "
+    [resource.oil]
+    [status.calm]
+    add.armour = 1
+    [unit.axeman]
+    speed = 5
+    gather = { lumber = 1000, lumber_time = 0.1 }
+    [unit.inn]
+    footprint = 1
+    sells_units = 'dummy'
+    transport.capacity = 1
+    abilities = 'pray'
+    [ability.bury]
+    target = 'corpse'
+    rank.effects = { do = 'grant', amount = 1 }
+    [ability.pray]
+    target = 'caster'
+    autocast = 'on'
+    rank = { channel = 9, effects = { do = 'grant', resource = 'oil', amount = 1 } }";
+
+/// An inn that has sold a unit, holds it and channels, and a unit that is changed for a while.
+fn add_changed_units(field: &mut Field) {
+    let (inn, [dummy, bird]) =
+        (field.spawn(RED, "inn", 2, 16), ["dummy", "bird"].map(|it| field.kind(it)));
+    let (ability, calm) = (field.ability("pray"), field.rules().require_status("calm").unwrap());
+    field.command(RED, Command::Hire { shop: inn, unit: dummy }).unwrap();
+    field.order(&[inn], Order::Cast(ability, Target::None)).unwrap();
+    field.command(RED, Command::Autocast { selection: Selection(0), ability, on: false }).unwrap();
+    let (hired, thrall) =
+        (*field.all_of("dummy").last().unwrap(), field.spawn(BLUE, "dummy", 4, 18));
+    let corpse = field.spawn(RED, "dummy", 6, 18);
+    field.arrange(|world| {
+        world.load(hired, inn).unwrap();
+        world.convert(thrall, RED, Some(Fx::ONE));
+        world.morph(thrall, bird, Some(Fx::ONE));
+        world.add_status(thrall, calm, None, Some(inn));
+        world.kill(corpse);
+    });
+}
 
 fn rich_state() -> Field {
     let map = Map::open(40, 24).with_tiles(Rect::new(20, 0, 1, 18), Tile::Cliff);
@@ -14,8 +54,7 @@ fn rich_state() -> Field {
     let map = trees.into_iter().fold(map, |map, it| map.with_tiles(it, Tile::Tree));
     let lane = [Rect::new(5, 22, 9, 1), Rect::new(5, 23, 1, 1), Rect::new(13, 23, 1, 1)];
     let map = lane.into_iter().fold(map, |map, it| map.with_tiles(it, Tile::Water));
-    let mut field =
-        Field::on(map, "[unit.axeman]\nspeed = 5\ngather = { lumber = 1000, lumber_time = 0.1 }");
+    let mut field = Field::on(map, MORE_RULES);
     // A tree falls that Blue does not see, and a walker comes to rest before one of Blue's units.
     let [axeman, walker] =
         [("axeman", 1, 0), ("dummy", 6, 23)].map(|(it, x, y)| field.spawn(RED, it, x, y));
@@ -44,6 +83,7 @@ fn rich_state() -> Field {
     field.kill(scout);
     field.kill(farm);
     field.wait(2);
+    add_changed_units(&mut field);
     field.command(RED, Command::Learn { hero, ability: haste }).unwrap();
     field.order(&[hero], Order::Cast(haste, Target::None)).unwrap();
     field.arrange(|world| world.apply_ability(hero, wolves, 1, Target::Point(at(15, 10))));

@@ -5,8 +5,8 @@ use std::fmt::Display;
 use tercio_core::Fx;
 
 use crate::document::{Fault, canonical};
-use crate::rules::limits::{MAX_NAME_BYTES, MAX_NAMES};
-use crate::rules::{Mention, Roll};
+use crate::rules::limits::{MAX_DESCRIPTION_CHARS, MAX_NAME_BYTES, MAX_NAMES, MAX_TITLE_CHARS};
+use crate::rules::{Keyed, Mention, Roll};
 
 pub type Checked = Result<(), Fault>;
 
@@ -54,6 +54,18 @@ impl Namespace {
         }
         Ok(())
     }
+
+    /// Links the keys of a table, and checks each value under its own key.
+    pub fn link_keys<K: From<u16>, V>(
+        &self,
+        at: At<'_>,
+        key: &str,
+        table: &mut Keyed<K, V>,
+        check: impl Fn(&str, &V) -> Checked,
+    ) -> Checked {
+        self.link(at, key, table.0.iter_mut().map(|(name, _)| name))?;
+        table.0.iter().try_for_each(|(name, value)| check(&format!("{key}.{}", name.name), value))
+    }
 }
 
 pub fn demand(holds: bool, path: &str, cause: impl FnOnce() -> String) -> Checked {
@@ -90,6 +102,30 @@ impl At<'_> {
     pub fn not_negative(self, values: &[(&str, Fx)]) -> Checked {
         values.iter().try_for_each(|(key, value)| {
             self.demand(key, *value >= Fx::ZERO, "it cannot be negative")
+        })
+    }
+
+    pub fn shares(self, values: &[(&str, Fx)]) -> Checked {
+        self.range(Fx::ZERO, Fx::ONE, values)
+    }
+
+    /// Refuses the first of these keys that is given.
+    pub fn forbid(self, keys: &[(&str, bool)], cause: &str) -> Checked {
+        keys.iter().try_for_each(|(key, is_given)| self.demand(key, !is_given, cause))
+    }
+
+    /// Checks the keys that every table with a name has. `extends` is used up when a file is read.
+    pub fn labels(self, name: &str, description: &str, extends: &Option<String>) -> Checked {
+        self.demand("extends", extends.is_none(), "only a table of a rules file can have this")?;
+        let texts = [
+            ("name", name, MAX_TITLE_CHARS, ""),
+            ("description", description, MAX_DESCRIPTION_CHARS, "\n"),
+        ];
+        texts.into_iter().try_for_each(|(key, text, most, breaks)| {
+            let is_plain = text.chars().all(|it| !it.is_control() || breaks.contains(it));
+            demand(is_plain && text.chars().count() <= most, &self.key(key), || {
+                format!("it may have up to {most} characters, and no control characters")
+            })
         })
     }
 

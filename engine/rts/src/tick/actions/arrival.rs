@@ -31,7 +31,7 @@ pub(super) fn take_slot(
 
 fn group_of(units: &Units, control: &Control, slot: usize) -> Group {
     let stats = units.stats(slot);
-    let size = if stats.flies { 0 } else { stats.size };
+    let size = if stats.flies { 0 } else { stats.size + 8 * stats.movement as u8 };
     Group { goal: control.tasks[slot].place, team: units.identity(slot).team, size }
 }
 

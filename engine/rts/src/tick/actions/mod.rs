@@ -9,15 +9,20 @@ use super::planning::{PathRequest, Requests, RouteGoal};
 use super::{combat, targeting};
 use crate::derived::UnitIndex;
 use crate::event::Event;
-use crate::mechanics::{Battlefield, Effects, Heroes, OnFoot, Tasks, construction, gathering};
-use crate::rules::UnitType;
+use crate::mechanics::effects::{casting, triggers};
+use crate::mechanics::{
+    Battlefield, Effects, Heroes, OnFoot, Spawner, Tasks, construction, gathering, transport,
+};
+use crate::rules::{LoadRules, MineRules, Resource, Trigger, UnitType};
+use crate::scratch::Scratch;
 use crate::setup::MatchSetup;
 use crate::state::{
-    AiMode, Arrivals, Control, DiceStreams, Loot, Players, Routes, Shots, StatEditor, Task,
+    AiMode, Arrivals, Control, DiceStreams, Loot, Players, Routes, Shots, StatEditor, State, Task,
     TaskKind, Terrain, Units, Vision,
 };
 use crate::time::ticks;
 use crate::v1;
+use crate::world::World;
 
 /// What a unit wants done, because it touches more than the unit's own row.
 #[derive(Clone, Copy)]
@@ -51,9 +56,14 @@ pub(crate) enum ActionKind {
     FeelAround,
 }
 
-/// The actions of one tick, in a list for each block of slots.
+/// The actions of one tick.
 #[derive(Default)]
-pub(crate) struct ActionQueue(Vec<BlockActions>);
+pub(crate) struct ActionQueue {
+    /// Thinking fills a list for each block of slots.
+    blocks: Vec<BlockActions>,
+    /// What is yet to be carried out, with the next action last.
+    waiting: Vec<Action>,
+}
 
 /// Threads push to neighbouring lists, so each list has a cache line of its own.
 #[derive(Default)]
@@ -66,41 +76,82 @@ impl ActionQueue {
         &mut self,
         slots: usize,
     ) -> impl ExactSizeIterator<Item = &mut Vec<Action>> + DoubleEndedIterator + Send {
-        self.0.resize_with(slots.div_ceil(tercio_nav::BLOCK), BlockActions::default);
-        self.0.iter_mut().map(|block| &mut block.0)
+        self.blocks.resize_with(slots.div_ceil(tercio_nav::BLOCK), BlockActions::default);
+        self.blocks.iter_mut().map(|block| &mut block.0)
+    }
+}
+
+/// What an action leaves to be done that needs the whole world, because effects may follow from it.
+enum FollowUp {
+    Attacked { victim: usize },
+    StartCast,
+    GoOnCasting,
+    Board,
+    Unload,
+}
+
+/// Carries out the actions that thinking has asked for.
+pub(super) fn run(effects: &mut Effects<'_>) {
+    Actions::of(effects.world).line_up();
+    while let Some((slot, follow_up)) = Actions::of(effects.world).run_to_follow_up() {
+        match follow_up {
+            FollowUp::Attacked { victim } => {
+                triggers::fire(effects, slot, Trigger::Attack, Some(victim), 0)
+            }
+            FollowUp::StartCast => casting::start(effects, slot),
+            FollowUp::GoOnCasting => casting::go_on(effects, slot),
+            FollowUp::Board => transport::finish_boarding(effects.world, slot),
+            FollowUp::Unload => transport::finish_unloading(effects.world, slot),
+        }
     }
 }
 
 /// What the phase reads and writes. An action can be anything that a unit does, so this is the
 /// widest of the phases. Each action passes on only the parts that its mechanic needs.
-pub(super) struct Actions<'a> {
-    pub setup: &'a MatchSetup,
-    pub tick: u32,
-    pub salt: u32,
-    pub vision: &'a Vision,
-    pub dice: &'a mut DiceStreams,
-    pub players: &'a mut Players,
-    pub units: &'a mut Units,
-    pub control: &'a mut Control,
-    pub shots: &'a mut Shots,
-    pub routes: &'a mut Routes,
-    pub arrivals: &'a mut Arrivals,
-    pub terrain: &'a mut Terrain,
-    pub loot: &'a mut Loot,
-    pub index: &'a mut UnitIndex,
-    pub events: &'a mut Vec<Event>,
+struct Actions<'a> {
+    setup: &'a MatchSetup,
+    tick: u32,
+    salt: u32,
+    vision: &'a Vision,
+    dice: &'a mut DiceStreams,
+    players: &'a mut Players,
+    units: &'a mut Units,
+    control: &'a mut Control,
+    shots: &'a mut Shots,
+    routes: &'a mut Routes,
+    arrivals: &'a mut Arrivals,
+    terrain: &'a mut Terrain,
+    loot: &'a mut Loot,
+    index: &'a mut UnitIndex,
+    events: &'a mut Vec<Event>,
+    queue: &'a mut ActionQueue,
+    requests: &'a mut Requests,
 }
 
-impl Actions<'_> {
-    /// Carries out the actions in the order of their slots. The dice choose upward or downward, so
-    /// that a contest for a mine, an item or a kill favours no seat.
-    pub fn run(mut self, queue: &mut ActionQueue, requests: &mut Requests) {
-        if queue.0.iter().all(|block| block.0.is_empty()) {
+impl<'a> Actions<'a> {
+    #[inline]
+    #[rustfmt::skip] // A line for each field would make this three times as long.
+    fn of(world: &'a mut World) -> Self {
+        let World { setup, state, derived, scratch: Scratch { events, actions, requests, .. } } = world;
+        let State {
+            tick, salt, vision, dice, players, units, control, shots, routes, arrivals, terrain, loot, ..
+        } = state;
+        Self {
+            setup, tick: *tick, salt: *salt, vision, dice, players, units, control, shots, routes,
+            arrivals, terrain, loot, index: &mut derived.index, events, queue: actions, requests,
+        }
+    }
+
+    /// Puts the actions in the order of their slots. The dice choose upward or downward, so that a
+    /// contest for a mine, an item or a kill favours no seat.
+    fn line_up(self) {
+        let ActionQueue { blocks, waiting } = self.queue;
+        blocks.iter_mut().for_each(|block| waiting.append(&mut block.0));
+        if waiting.is_empty() {
             return;
         }
-        let all = queue.0.iter().flat_map(|block| &block.0);
         let is_upward = if self.setup.is_v1() {
-            let blocked = all.clone().filter(|it| matches!(it.kind, ActionKind::GiveUp));
+            let blocked = waiting.iter().filter(|it| matches!(it.kind, ActionKind::GiveUp));
             v1::blockade::review_all(
                 self.units,
                 self.arrivals,
@@ -114,18 +165,29 @@ impl Actions<'_> {
             (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 31 == 0
         };
         if is_upward {
-            all.for_each(|&action| self.carry_out(action, requests));
-        } else {
-            all.rev().for_each(|&action| self.carry_out(action, requests));
+            waiting.reverse();
         }
-        queue.0.iter_mut().for_each(|block| block.0.clear());
+    }
+
+    /// Carries out actions until one has a follow-up, and returns that with its unit's slot.
+    #[inline]
+    fn run_to_follow_up(mut self) -> Option<(usize, FollowUp)> {
+        loop {
+            let Action { slot, kind } = self.queue.waiting.pop()?;
+            let slot = slot as usize;
+            // An earlier action may have taken the unit aboard another.
+            if self.units.identity(slot).is_active()
+                && let Some(follow_up) = self.carry_out(slot, kind)
+            {
+                return Some((slot, follow_up));
+            }
+        }
     }
 
     #[inline]
-    fn carry_out(&mut self, Action { slot, kind }: Action, requests: &mut Requests) {
-        let slot = slot as usize;
+    fn carry_out(&mut self, slot: usize, kind: ActionKind) -> Option<FollowUp> {
         match kind {
-            ActionKind::Strike => self.strike(slot),
+            ActionKind::Strike => return self.strike(slot),
             ActionKind::TakeArrivalSlot => {
                 let Self { setup, tick, vision, units, control, arrivals, terrain, index, .. } =
                     self;
@@ -134,74 +196,90 @@ impl Actions<'_> {
             }
             ActionKind::GiveUp if !self.setup.is_v1() => self.tasks().wait_for_way(slot),
             ActionKind::FinishTask | ActionKind::GiveUp => self.tasks().finish(slot),
-            ActionKind::Interact => self.interact(slot),
+            ActionKind::Interact => return self.interact(slot),
+            ActionKind::FinishWork if self.control.tasks[slot].kind.is_cast() => {
+                return Some(FollowUp::GoOnCasting);
+            }
             ActionKind::FinishWork => self.finish_work(slot),
             ActionKind::LoseTarget => self.tasks().lose_target(slot),
-            ActionKind::FindRoute(goal) => requests.routes.push(PathRequest { slot, goal }),
-            ActionKind::ReviewWay(goal) => requests.reviews.push(PathRequest { slot, goal }),
-            ActionKind::ReportJam => requests.jams.push(slot),
+            ActionKind::FindRoute(goal) => self.requests.routes.push(PathRequest { slot, goal }),
+            ActionKind::ReviewWay(goal) => self.requests.reviews.push(PathRequest { slot, goal }),
+            ActionKind::ReportJam => self.requests.jams.push(slot),
             ActionKind::FeelAround => self.feel_around(slot),
         }
+        None
     }
 
     /// A shooter whose foe is doomed holds its fire, and stays ready until it has picked another.
     #[inline]
-    fn strike(&mut self, slot: usize) {
+    fn strike(&mut self, slot: usize) -> Option<FollowUp> {
         let Self { setup, tick, dice, units, control, shots, events, .. } = self;
         let (rules, tick, foe) = (&setup.rules, *tick, control.ai[slot].foe);
-        let Some(victim) = units.find(foe) else { return };
+        let victim = units.find(foe)?;
         if combat::is_overkill(units, tick, slot, victim) {
             let (ai, next) =
                 (control.ai.edit(slot), (tick + 1).next_multiple_of(targeting::PERIOD));
             (ai.ready_at, ai.mode, ai.until) = (tick, AiMode::Aiming, next + 1);
-            return control.wake(slot, next);
+            control.wake(slot, next);
+            return None;
         }
         let dice = dice.combat(units.identity(slot).owner, units.identity(victim).owner);
-        if let Some(shot) = combat::roll_attack(rules, tick, units, dice, slot, victim) {
-            if !setup.is_v1() {
-                combat::forecast(rules, units, control, slot, victim, &shot);
-            }
-            shots.push(shot);
-            events.push(Event::Attacked { attacker: shot.attacker, target: foe, at: shot.from });
+        let shot = combat::roll_attack(setup, tick, units, dice, slot, victim)?;
+        if !setup.is_v1() {
+            combat::forecast(rules, units, control, slot, victim, &shot);
         }
+        shots.push(shot);
+        events.push(Event::Attacked { attacker: shot.attacker, target: foe, at: shot.from });
+        Some(FollowUp::Attacked { victim })
     }
 
     /// A walker's team learns of the buildings that it touches.
     fn feel_around(&mut self, slot: usize) {
-        let Self { setup, units, terrain, index, .. } = self;
+        let Self { setup, units, terrain, vision, index, .. } = self;
         let reach = Fx::from_int(i32::from(units.stats(slot).size) * 2 + 1);
         let near: Vec<usize> =
             index.of(&setup.map, units).within(units.positions[slot], reach).collect();
         let team = units.identity(slot).team;
         for other in near {
-            if let Some(building) = units.building_mut(other) {
+            if vision.ghost(team, units.id(other)).is_none()
+                && let Some(building) = units.building_mut(other)
+            {
                 building.known_by |= 1 << team;
                 terrain.known.touch(units.footprint(&setup.rules, other));
             }
         }
     }
 
-    fn interact(&mut self, slot: usize) {
+    fn interact(&mut self, slot: usize) -> Option<FollowUp> {
+        match self.control.tasks[slot].kind {
+            TaskKind::Cast | TaskKind::UseItem | TaskKind::Autocast => {
+                return Some(FollowUp::StartCast);
+            }
+            TaskKind::Board => return Some(FollowUp::Board),
+            TaskKind::Unload => return Some(FollowUp::Unload),
+            TaskKind::Mine | TaskKind::Chop | TaskKind::Deliver => self.start_gathering(slot),
+            TaskKind::Build => self.start_building(slot),
+            TaskKind::Construct => self.start_shift(slot),
+            TaskKind::PickUp | TaskKind::Drop => self.handle_item(slot),
+            _ => self.tasks().finish(slot),
+        }
+        None
+    }
+
+    fn handle_item(&mut self, slot: usize) {
         let (task, here) = (self.control.tasks[slot], self.units.positions[slot]);
-        let Self { setup, tick, players, units, control, terrain, loot, events, .. } = self;
-        let stats = StatEditor { rules: &setup.rules, tick: *tick, players, units, control };
-        let mut heroes = Heroes { stats, events };
-        let result = match task.kind {
-            TaskKind::Mine | TaskKind::Chop | TaskKind::Deliver => {
-                return self.start_gathering(slot);
-            }
-            TaskKind::Build => return self.start_building(slot),
-            TaskKind::Construct => return self.start_shift(slot),
-            TaskKind::Cast | TaskKind::UseItem => self.effects().cast(slot, &task),
-            TaskKind::PickUp => heroes.pick_up(loot, slot, task.item()),
-            TaskKind::Drop => {
-                // An item that is aimed at a wall falls on the hero's side of it.
-                let near_side =
-                    OnFoot { ground: terrain.ground(), size: 1 }.near_side(here, task.to);
-                let at = near_side.filter(|_| !setup.is_v1()).unwrap_or(task.to);
-                heroes.put_down(terrain, loot, slot, task.detail.into(), at)
-            }
-            _ => Ok(()),
+        let Self { setup, tick, units, control, terrain, loot, events, .. } = self;
+        let mut heroes = Heroes {
+            stats: StatEditor { rules: &setup.rules, tick: *tick, units, control },
+            events,
+        };
+        let result = if task.kind == TaskKind::PickUp {
+            heroes.pick_up(loot, slot, task.item())
+        } else {
+            // An item that is aimed at a wall falls on the hero's side of it.
+            let near_side = OnFoot { ground: terrain.ground(), size: 1 }.near_side(here, task.to);
+            let at = near_side.filter(|_| !setup.is_v1()).unwrap_or(task.to);
+            heroes.put_down(terrain, loot, slot, task.detail.into(), at)
         };
         match result {
             Ok(()) => self.tasks().finish(slot),
@@ -225,11 +303,10 @@ impl Actions<'_> {
     fn start_building(&mut self, worker: usize) {
         let (task, owner) = (self.control.tasks[worker], self.units.identity(worker).owner);
         let (kind, at) = (UnitType(task.detail), task.to);
-        let building =
-            match construction::lay_foundation(&mut self.effects().spawner(), owner, kind, at) {
-                Ok(slot) => self.units.id(slot),
-                Err(reason) => return self.tasks().abandon(worker, reason),
-            };
+        let building = match construction::lay_foundation(&mut self.spawner(), owner, kind, at) {
+            Ok(slot) => self.units.id(slot),
+            Err(reason) => return self.tasks().abandon(worker, reason),
+        };
         self.events.extend(self.setup.seat(owner).map(|seat| Event::Placed {
             seat,
             building,
@@ -272,11 +349,12 @@ impl Actions<'_> {
         if task.kind == TaskKind::Chop && self.terrain.lumber_at(setup, Cell::of(task.to)) > 0 {
             return self.control.work_until(slot, tick + ticks(gather.lumber_time).max(1));
         }
-        let is_empty_handed = self.units.cargo[slot].gold == 0;
+        let (is_empty_handed, (_, load)) =
+            (self.units.cargo[slot].gold == 0, self.load_from_mine(slot));
         match self.units.find(task.target).and_then(|mine| self.units.building_mut(mine)) {
             Some(mine) if mine.busy_until > tick => self.control.wake(slot, mine.busy_until),
             Some(mine) => {
-                mine.busy_until = tick + ticks(gather.gold_time).max(1);
+                mine.busy_until = tick + ticks(load.time).max(1);
                 self.control.work_until(slot, mine.busy_until);
             }
             None if task.kind == TaskKind::Mine && is_empty_handed => self.tasks().finish(slot),
@@ -302,10 +380,27 @@ impl Actions<'_> {
             }
             self.reveal_stump(slot, tree);
         } else if let Some(mine) = self.units.find(task.target) {
-            let taken = gathering::dig(self.units, mine, gather.gold.saturating_sub(cargo.gold));
+            let (ore, load) = self.load_from_mine(slot);
+            let has_other_ore = cargo.gold > 0 && self.units.ore(slot).0 != ore;
+            let room = if has_other_ore { 0 } else { load.amount.saturating_sub(cargo.gold) };
+            let taken = gathering::dig(self.units, mine, room);
+            if taken > 0 {
+                self.units.ores.put(slot, ore.index() as u8);
+            }
             self.units.cargo.edit(slot).gold += taken;
         }
         self.tasks().start_trip(slot);
+    }
+
+    /// What a worker digs from the mine of its task, and its load of that.
+    fn load_from_mine(&self, worker: usize) -> (Resource, LoadRules) {
+        let rules = |slot| self.setup.rules.unit(self.units.kind(slot));
+        let mine = self
+            .units
+            .find(self.control.tasks[worker].target)
+            .and_then(|it| rules(it).mine.as_ref());
+        let ore = mine.map_or(Resource::Gold, MineRules::yields);
+        (ore, rules(worker).load_of(ore).unwrap_or_default())
     }
 
     /// If the tree at which a worker stands has fallen, its team and all who watch know at once.
@@ -320,33 +415,9 @@ impl Actions<'_> {
         Tasks { field: Battlefield { setup, tick: *tick, units, terrain, vision }, control, events }
     }
 
-    fn effects(&mut self) -> Effects<'_> {
-        let Self {
-            setup,
-            tick,
-            vision,
-            dice,
-            players,
-            units,
-            control,
-            terrain,
-            routes,
-            index,
-            events,
-            ..
-        } = self;
-        Effects {
-            setup,
-            tick: *tick,
-            vision,
-            dice,
-            players,
-            units,
-            control,
-            terrain,
-            routes,
-            index,
-            events,
-        }
+    fn spawner(&mut self) -> Spawner<'_> {
+        let Self { setup, tick, vision, players, units, control, terrain, routes, index, .. } =
+            self;
+        Spawner { setup, tick: *tick, vision, players, units, control, terrain, routes, index }
     }
 }

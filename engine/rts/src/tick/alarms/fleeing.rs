@@ -8,7 +8,8 @@ use crate::derived::Nearby;
 use crate::ids::{CREEP_TEAM, PASSIVE_TEAM};
 use crate::mechanics::{Battlefield, OnFoot, Tasks, precedence};
 use crate::rules::Stats;
-use crate::state::{AiMode, Task, TaskKind};
+use crate::state::{AiMode, Holdup, Task, TaskKind};
+use crate::time::SECOND;
 
 /// A unit that flees goes this far beyond an enemy's reach.
 const SAFETY_MARGIN: Fx = Fx::from_int(4);
@@ -18,20 +19,30 @@ const MAX_FLIGHT: i32 = 16;
 /// minds.
 const LOOK_RANGE: Fx = Fx::from_int(28);
 const MAX_DANGERS: usize = 6;
+/// A flight that starts within this long of the last counts as the same one.
+const REST: u32 = 10 * SECOND;
 
 /// Sends an idle unit out of an attacker's reach. A creep then goes back to its camp.
 pub(super) fn flee(tasks: &mut Tasks<'_>, nearby: Nearby<'_>, slot: usize, threat: Threat<'_>) {
     let (field, post) = (tasks.field, tasks.control.tasks[slot].place);
     let pace = field.units.stats(slot).pace;
     let is_able = pace > Fx::ZERO && field.units.health(slot) > 0;
-    // Running from a worker that is faster would gain nothing, and would only lead it about.
-    let is_futile = threat.stats.melee && !threat.stats.automatic && threat.stats.pace > pace;
+    let holdup = tasks.control.holdups[slot];
+    let fled = if field.tick < holdup.fled_at.saturating_add(REST) { holdup.fled } else { 0 };
+    // Running from a worker that is faster, or on and on from someone who keeps catching up, would
+    // only lead the pursuer about.
+    let is_outrun = !threat.stats.automatic && threat.stats.pace > pace;
+    let is_at_leash = Fx::from_int(fled.into()) > field.setup.rules.game().leash;
+    let is_futile = threat.stats.melee && (is_outrun || is_at_leash);
     if !is_able || is_futile || tasks.control.ai[slot].mode == AiMode::Leashed {
         return;
     }
     if let Some(refuge) =
         protector(field, nearby, slot, threat).or_else(|| safest(field, nearby, slot, threat))
     {
+        let cells = field.units.positions[slot].distance(refuge).ceil() as u8;
+        let (fled, fled_at) = (fled.saturating_add(cells), field.tick);
+        tasks.control.holdups.put(slot, Holdup { fled, fled_at, ..holdup });
         tasks.begin(slot, Task::at(TaskKind::Move, refuge));
         if field.units.identity(slot).team == CREEP_TEAM {
             tasks.control.push_task(slot, Task::at(TaskKind::AttackMove, post));

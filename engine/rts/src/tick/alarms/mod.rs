@@ -22,6 +22,8 @@ struct Threat<'a> {
     stats: &'a Stats,
     /// Where it stands if it is in sight, and otherwise where its attack came from.
     shape: Shape,
+    /// Whether it is invisible, and so cannot be fought even where it stands.
+    is_concealed: bool,
 }
 
 impl<'a> Threat<'a> {
@@ -31,14 +33,17 @@ impl<'a> Threat<'a> {
         let Attacker { id, owner, kind, from } = attacker;
         let (units, team) = (field.units, field.units.identity(victim).team);
         let stats = units.base_stats(owner, kind);
+        let is_concealed = units.find(id).is_some_and(|it| units.is_concealed_from(team, it));
         let is_hidden = || {
-            team == CREEP_TEAM && units.find(id).is_some()
+            is_concealed
+                || team == CREEP_TEAM && units.find(id).is_some()
                 || !field.vision.team_sees(&field.setup.map, team, from)
         };
         let shape = field
             .known_shape(victim, id)
             .or_else(|| is_hidden().then(|| Shape::disc(from, stats.radius)))?;
-        Some(Self { id, stats, shape })
+        let is_in_view = || field.vision.team_sees(&field.setup.map, team, from);
+        Some(Self { id, stats, shape, is_concealed: is_concealed && is_in_view() })
     }
 }
 
@@ -48,7 +53,8 @@ pub(super) fn run(tasks: &mut Tasks<'_>, players: &Players, index: &mut UnitInde
     while let Some(alarm @ Alarm { victim, attacker }) = tasks.control.pop_alarm() {
         let (team, stats, here) =
             (units.identity(victim).team, units.stats(victim), units.positions[victim]);
-        let is_hostile = ![players[attacker.owner].team, PASSIVE_TEAM].contains(&team);
+        let is_hostile = ![players[attacker.owner].team, PASSIVE_TEAM].contains(&team)
+            && units.identity(victim).is_present();
         let foe_rank =
             units.find(tasks.control.ai[victim].foe).map(|foe| units.stats(foe).target_rank);
         let mut has_guards = || {
@@ -130,7 +136,8 @@ fn retaliate(
 
 /// Whether a unit is willing and able to get within range of an attacker and harm it.
 fn can_answer(field: Battlefield<'_>, slot: usize, task: TaskKind, threat: Threat<'_>) -> bool {
-    let (units, stats) = (field.units, field.units.stats(slot));
+    let (units, stats) = (field.units, field.units.stats_against(slot, threat.stats));
+    let is_too_near = || threat.shape.gap(units.positions[slot], stats) < stats.min_range;
     let is_in_reach = || {
         let (from, to) = (units.positions[slot], threat.shape);
         let nearest = field.ground_of(slot).nearest_reachable(stats.size, from, to.centre);
@@ -139,5 +146,7 @@ fn can_answer(field: Battlefield<'_>, slot: usize, task: TaskKind, threat: Threa
     task.picks_targets(stats)
         && stats.pace > Fx::ZERO
         && stats.can_hit(threat.stats)
+        && !threat.is_concealed
+        && (stats.min_range == Fx::ZERO || !is_too_near())
         && (stats.flies || is_in_reach())
 }

@@ -34,6 +34,7 @@ pub(super) fn join(
     let alike = routes.recent().filter(|&(number, route)| {
         Some(number) != own
             && (route.viewpoint, route.size) == (viewpoint, size)
+            && route.movement == field.units.stats(slot).movement
             && route.half == goal.shape.half
             && route.anchor.is_within(goal.slack(), goal.shape.centre)
     });
@@ -91,6 +92,7 @@ pub(super) fn find_route(
         viewpoint,
         is_detour,
         pinned: 0,
+        movement: field.units.stats(slot).movement,
     })
 }
 

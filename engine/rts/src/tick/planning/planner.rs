@@ -7,7 +7,7 @@ use super::breach::Breaches;
 use super::finding::{find_route, join};
 use super::{PathRequest, put_on_route};
 use crate::event::Refusal;
-use crate::mechanics::Tasks;
+use crate::mechanics::{Tasks, transport};
 use crate::space::Shape;
 use crate::state::{Barrier, Goal, PathState, ROUTE_LEAD, Routes, Task, TaskKind, length_of};
 
@@ -100,6 +100,11 @@ impl Planner<'_, '_> {
             }
             TaskKind::Follow => tasks.begin(slot, go_near(TaskKind::Move)),
             TaskKind::Idle => return tasks.finish(slot),
+            TaskKind::Board => return transport::meet(tasks, slot, nearest),
+            TaskKind::Unload => {
+                tasks.control.tasks.edit(slot).place = nearest;
+                return tasks.control.ai.edit(slot).clear_path();
+            }
             kind if kind.is_march() => tasks.finish(slot),
             _ => return tasks.abandon(slot, Refusal::Unreachable),
         }

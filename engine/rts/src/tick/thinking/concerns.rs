@@ -45,7 +45,8 @@ fn is_at_unknown_building(actor: &Actor<'_>) -> bool {
     let around =
         || Rect::around(Cell::of(actor.position), 1).grown(actor.stats.size.into()).cells();
     let is_unknown = |Cell { x, y }| {
-        actor.ground.layer(1).is_open(x, y) && !actor.field.terrain.ground().layer(1).is_open(x, y)
+        actor.ground.layer(1).is_open(x, y)
+            && !actor.field.terrain.grounds().of(actor.stats.movement).layer(1).is_open(x, y)
     };
     actor.ai.stalled >= SECOND as u16 && around().any(is_unknown)
 }

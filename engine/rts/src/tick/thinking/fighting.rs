@@ -1,10 +1,11 @@
 //! How a unit with a foe closes in, winds up and strikes.
 
-use tercio_core::{Fx, Pos};
+use tercio_core::{Angle, Fx, Offset, Pos};
 
 use super::actor::Actor;
 use super::walking::{self, Progress};
 use crate::mechanics::{Battlefield, Sighting};
+use crate::rules::Stats;
 use crate::space::Shape;
 use crate::state::{AiMode, TaskKind};
 use crate::tick::actions::ActionKind;
@@ -42,6 +43,16 @@ fn pursue(actor: &mut Actor<'_>) -> bool {
             if actor.ai.mode == AiMode::Searching {
                 actor.ai.mode = AiMode::Ready;
             }
+            let units = actor.field.units;
+            if actor.stats.is_particular || units.identity(foe).has_status {
+                actor.stats = units.stats_against(actor.slot, units.stats(foe));
+                if !actor.stats.can_hit(units.stats(foe)) {
+                    return disengage(actor);
+                }
+                if is_too_near(actor, shape) {
+                    return back_off(actor, shape);
+                }
+            }
             attack(actor, shape).is_none_or(|gap| chase(actor, shape, actor.stats.range, gap))
         }
         Some(Sighting::Remembered(building)) => seek(actor, building),
@@ -54,6 +65,36 @@ fn pursue(actor: &mut Actor<'_>) -> bool {
             None => disengage(actor),
         },
     }
+}
+
+fn is_too_near(actor: &Actor<'_>, shape: Shape) -> bool {
+    let least = actor.stats.min_range;
+    least > Fx::ZERO
+        && actor.ai.mode != AiMode::WindingUp
+        && shape.gap(actor.position, actor.stats) < least
+}
+
+/// Steps away from an ordered target, as straight as walls allow. Any other foe is let go.
+fn back_off(actor: &mut Actor<'_>, shape: Shape) -> bool {
+    if actor.task.kind != TaskKind::Attack || !can_chase(actor) {
+        return disengage(actor);
+    }
+    let (here, Stats { pace, size, flies, .. }) = (actor.position, *actor.stats);
+    let (away, stride) = ((here - shape.centre).angle(), pace * THINK_INTERVAL as i32);
+    let mut ways = [0, 45, -45, 90, -90]
+        .into_iter()
+        .map(|it| Offset::polar(away + Angle::from_degrees(it), stride));
+    let is_open = |&way: &Offset| {
+        actor.field.setup.is_on_map(here + way)
+            && (flies || actor.ground.clear_line(size, here, here + way))
+    };
+    match ways.find(is_open).filter(|_| pace > Fx::ZERO) {
+        Some(way) => actor.body.walk(way, stride, pace),
+        None => actor.body.stand(false),
+    }
+    actor.ai.clear_path();
+    actor.wake = actor.field.tick + THINK_INTERVAL;
+    true
 }
 
 /// Where the foe stood, if the way round an obstacle to it has taken that place out of sight.

@@ -1,10 +1,12 @@
-//! Tasks of the form "go there and do something": following, working, casting and handling items.
+//! Tasks of the form "go there and do something": following, working, casting, handling items,
+//! boarding and unloading.
 
 use tercio_core::Fx;
 
 use super::actor::Actor;
 use super::walking::{self, Progress};
-use crate::mechanics::{abilities, construction};
+use crate::mechanics::transport::BOARDING_RANGE;
+use crate::mechanics::{Spell, construction};
 use crate::rules::UnitType;
 use crate::space::Shape;
 use crate::state::{AiMode, TaskKind};
@@ -20,9 +22,9 @@ pub(super) fn interact(actor: &mut Actor<'_>) {
     let Some((shape, reach)) = interaction_target(actor) else {
         return actor.request(ActionKind::LoseTarget);
     };
-    if actor.ai.mode == AiMode::Working {
+    if matches!(actor.ai.mode, AiMode::Working | AiMode::Channelling) {
         return if tick < actor.ai.until {
-            actor.stand_until(actor.ai.until, false)
+            actor.stand_until(actor.ai.until, actor.task.kind.is_cast())
         } else {
             actor.request(ActionKind::FinishWork)
         };
@@ -74,11 +76,19 @@ fn interaction_target(actor: &Actor<'_>) -> Option<(Shape, Fx)> {
             ),
             INTERACT_RANGE,
         ),
-        TaskKind::Cast | TaskKind::UseItem => {
+        TaskKind::Cast | TaskKind::UseItem | TaskKind::Autocast => {
             let shape = task.target.some().map_or(Some(Shape::point(task.to)), unit)?;
-            let (ability, rank) = abilities::of_task(rules, field.units, actor.slot, task).ok()?;
-            (shape, rules.ability(ability).ranks[rank].range.max(INTERACT_RANGE))
+            (
+                shape,
+                Spell::in_hand(rules, field.units, actor.slot, task, actor.ai.mode).ok()?.range(),
+            )
         }
+        TaskKind::Board => unit(task.target)
+            .map(|it| (it, if it.is_square() { INTERACT_RANGE } else { BOARDING_RANGE }))?,
+        TaskKind::Unload if field.rules_of(actor.slot).speed == Fx::ZERO => {
+            (Shape::point(actor.position), FOLLOW_RANGE)
+        }
+        TaskKind::Unload => (Shape::point(task.place), FOLLOW_RANGE),
         TaskKind::PickUp | TaskKind::Drop => (Shape::point(task.to), INTERACT_RANGE * 2),
         _ => return None,
     })

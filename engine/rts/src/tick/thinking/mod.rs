@@ -9,6 +9,7 @@ mod actor;
 mod concerns;
 pub(crate) mod fighting;
 mod interacting;
+mod turning;
 pub(crate) mod walking;
 
 use tercio_nav::{BLOCK, Body};
@@ -17,9 +18,9 @@ pub(crate) use self::actor::Actor;
 use self::walking::Progress;
 use super::actions::{Action, ActionKind, ActionQueue};
 use crate::mechanics::Battlefield;
-use crate::state::{AiMode, AiState, Chase, Control, Holdup, Routes, SlotState, Task, TaskKind};
+use crate::state::{AiMode, AiState, Chase, Control, Holdup, Routes, Task, TaskKind};
 use crate::store::BlockMut;
-use crate::time::NEVER;
+use crate::time::{NEVER, THINK_INTERVAL};
 
 pub(super) fn run(
     field: &Battlefield<'_>,
@@ -71,6 +72,7 @@ impl Block<'_> {
                 let index = start + due.trailing_zeros() as usize;
                 due &= due - 1;
                 let (slot, body) = (first + index, &mut bodies.edit()[index]);
+                let body_before = *body;
                 let mut actor = Actor {
                     field,
                     ground: field.ground_of(slot),
@@ -89,7 +91,10 @@ impl Block<'_> {
                     action: None,
                     seen_at: None,
                 };
-                decide(&mut actor);
+                match actor.stats.turn {
+                    0 => decide(&mut actor),
+                    _ => turning::decide_once_facing(&mut actor, body_before, decide),
+                }
                 wakes.edit()[index] = actor.wake;
                 actions.extend(actor.action.map(|kind| Action { slot: slot as u32, kind }));
                 if let Some(place) = actor.seen_at {
@@ -101,14 +106,18 @@ impl Block<'_> {
 }
 
 /// Makes one decision. A fight comes before the unit's task.
-#[inline]
+#[inline(always)]
 fn decide(actor: &mut Actor<'_>) {
     let units = actor.field.units;
-    if units.identity(actor.slot).state == SlotState::Unfinished {
+    if !units.identity(actor.slot).is_active() {
         return;
     }
     if let Some(status) = units.status(actor.slot).filter(|it| it.is_stunned(actor.field.tick)) {
-        return actor.stand_until(status.stunned_until, true);
+        let is_timed = status.stunned_until > actor.field.tick;
+        return actor.stand_until(
+            if is_timed { status.stunned_until } else { actor.field.tick + THINK_INTERVAL },
+            true,
+        );
     }
     if actor.ai.has_foe() && fighting::fight(actor) {
         return;

@@ -141,7 +141,7 @@ impl Review<'_, '_> {
             (
                 field.units.identity(slot).team,
                 stats.size,
-                stats.flies,
+                (stats.flies, stats.movement),
                 ai.foe,
                 (!ai.has_foe()).then_some(errand),
             )
@@ -188,7 +188,17 @@ impl Review<'_, '_> {
         let viewpoint = field.terrain.viewpoint(field.units.identity(self.slot).team);
         let (anchor, half) = (goal.shape.centre, goal.shape.half);
         points.get(1)?;
-        self.routes.add(Route { anchor, half, size, points, viewpoint, is_detour: true, pinned })
+        let (is_detour, movement) = (true, field.units.stats(self.slot).movement);
+        self.routes.add(Route {
+            anchor,
+            half,
+            size,
+            points,
+            viewpoint,
+            is_detour,
+            pinned,
+            movement,
+        })
     }
 
     /// Sends a walker along a route from one of its legs, starting with its next step.

@@ -1,0 +1,51 @@
+//! Lands one hit: the extension may change it, it takes health, and it sets triggers off.
+
+use tercio_core::Fx;
+
+use super::{Effects, triggers};
+use crate::hit::Hit;
+use crate::mechanics::Blow;
+use crate::rules::Trigger;
+
+/// What deals a hit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// A weapon, to the unit that it was aimed at.
+    Weapon,
+    /// A weapon, to another unit.
+    Splash,
+    Cast,
+    /// It sets no further trigger off, so that two units with thorns do not go on for ever.
+    Trigger,
+}
+
+pub(crate) fn deal(effects: &mut Effects<'_>, victim: usize, blow: Blow, cause: Cause) {
+    let units = &effects.world.state.units;
+    if units.stats(victim).layer == 0 {
+        return;
+    }
+    let is_weapon = matches!(cause, Cause::Weapon | Cause::Splash);
+    let mut hit = Hit::new(units.id(victim), &blow, is_weapon);
+    effects.listener.on_hit(effects.world, &mut hit);
+    let damage = hit.damage().try_into().unwrap_or(i32::MAX);
+    effects.world.damage_dealer().apply(victim, Blow { damage, ..blow });
+
+    let attacker = blow.attacker.and_then(|id| effects.world.state.units.find(id));
+    if is_weapon {
+        triggers::fire(effects, victim, Trigger::Struck, attacker, damage);
+    }
+    match cause {
+        _ if damage == 0 => {}
+        Cause::Trigger => triggers::end_buffs(effects, victim, Trigger::Hurt),
+        _ => triggers::fire(effects, victim, Trigger::Hurt, attacker, damage),
+    }
+    if let Some(attacker) = attacker.filter(|_| cause == Cause::Weapon) {
+        triggers::fire(effects, attacker, Trigger::Hit, Some(victim), damage);
+    }
+}
+
+/// An amount times a factor, rounded to the nearest.
+pub(crate) fn scale(amount: i32, factor: Fx) -> i32 {
+    let scaled = (i64::from(amount) * i64::from(factor.to_bits()) + (1 << 15)) >> 16;
+    scaled.clamp(i32::MIN.into(), i32::MAX.into()) as i32
+}

@@ -1,0 +1,209 @@
+//! Changes what a unit is, whose it is or where it stands, while it keeps its id.
+
+use tercio_core::{Fx, Pos};
+
+use super::transport;
+use crate::event::Event;
+use crate::rules::UnitType;
+use crate::state::{GhostBuilding, Identity, Reversion, SlotState, State, Task, TaskKind};
+use crate::time::SECOND;
+use crate::world::World;
+
+/// How far from the wanted place a unit may be put, which is enough to clear the largest building.
+const TELEPORT_SLACK: Fx = Fx::from_int(12);
+/// How far a unit may be moved to fit into its new form.
+const MORPH_SLACK: Fx = Fx::from_int(3);
+
+/// Moves a unit to the nearest free place to `to`. Returns whether there was one.
+pub(crate) fn teleport(world: &mut World, slot: usize, to: Pos) -> bool {
+    let units = &world.state.units;
+    let (unit, from, stats) = (units.id(slot), units.positions[slot], *units.stats(slot));
+    let can_go = units.identity(slot).state == SlotState::Unit && units.health(slot) > 0;
+    let room = can_go.then(|| world.spawner().mobile().room_for(slot, &stats, to, TELEPORT_SLACK));
+    let Some(at) = room.flatten() else { return false };
+    set_down(world, slot, at);
+    let ends = [(from, false), (at, true)];
+    world.scratch.events.extend(ends.map(|(at, arrives)| Event::Teleported { unit, at, arrives }));
+    true
+}
+
+/// Puts a unit at a place where it fits, from which it must find its way afresh.
+pub(super) fn set_down(world: &mut World, slot: usize, at: Pos) {
+    let State { tick, units, control, .. } = &mut world.state;
+    *units.positions.edit(slot) = at;
+    if control.tasks[slot].kind.is_stationary() {
+        control.tasks.edit(slot).move_goal(at);
+    }
+    let ai = control.ai.edit(slot);
+    ai.clear_path();
+    ai.left_post = false;
+    control.bodies.edit(slot).stand(false);
+    control.wake(slot, *tick);
+}
+
+/// Turns a unit into another type, for good or until a tick. Returns whether it now is one.
+pub(crate) fn morph(world: &mut World, slot: usize, kind: UnitType, until: Option<u32>) -> bool {
+    let (rules, units) = (world.rules().clone(), &world.state.units);
+    let (identity, status) = (units.identity(slot), units.status(slot));
+    let (old, new) = (rules.unit(identity.kind()), rules.unit(kind));
+    let first_form = status.and_then(|status| status.reversion).unwrap_or(Reversion {
+        kind: identity.kind(),
+        mana: status.map_or(units.stats(slot).mana, |status| status.mana),
+        at: 0,
+    });
+    let is_able = identity.is_active() && units.health(slot) > 0 && old.can_become(new);
+    if !is_able || kind != identity.kind() && !make_room(world, slot, kind) {
+        return false;
+    }
+    let reversion =
+        until.filter(|_| kind != first_form.kind).map(|at| Reversion { at, ..first_form });
+    world.state.units.status_mut(slot).reversion = reversion;
+    hide_change(world, slot, identity.team);
+    world.stats().recast(slot, Identity { kind: kind.0, ..identity });
+    let State { tick, units, control, .. } = &mut world.state;
+    if old.mana == 0 && new.mana > 0 {
+        let mana = if kind == first_form.kind { first_form.mana } else { i32::MAX };
+        units.status_mut(slot).mana = mana.min(units.stats(slot).mana);
+    }
+    if let Some((building, mine)) = units.building_mut(slot).zip(new.mine.as_ref()) {
+        building.gold = if old.mine.is_some() { building.gold } else { mine.stock() };
+    }
+    let mut tasks = std::iter::once(&control.tasks[slot]).chain(control.queue(slot));
+    let is_work = |it: &Task| it.kind.is_gathering() || it.kind == TaskKind::Build;
+    let (unit, at) = (units.id(slot), units.positions[slot]);
+    if tasks.any(is_work) && (&old.gather, &old.builds) != (&new.gather, &new.builds) {
+        stop(world, slot);
+    } else if !control.tasks[slot].kind.is_gathering() {
+        control.restart(slot, *tick);
+    }
+    release_attackers(world, slot);
+    world.scratch.events.extend((kind != identity.kind()).then_some(Event::Morphed {
+        unit,
+        kind,
+        at,
+    }));
+    true
+}
+
+/// Clears what a unit's new form needs: its place, its cells, and its hold if that shrinks.
+fn make_room(world: &mut World, slot: usize, kind: UnitType) -> bool {
+    let (rules, units) = (world.rules().clone(), &world.state.units);
+    let (old, new, here) = (rules.unit(units.kind(slot)), rules.unit(kind), units.positions[slot]);
+    let (owner, footprint) = (units.identity(slot).owner, units.footprint(&rules, slot));
+    let stats = *units.base_stats(owner, kind);
+    let capacity = new.transport.as_ref().map_or(0, |it| it.capacity.into());
+    if transport::room_used(&rules, units, slot) > capacity {
+        transport::unload(world, slot, here);
+        if transport::room_used(&rules, &world.state.units, slot) > capacity {
+            return false;
+        }
+    }
+    let State { terrain, routes, .. } = &mut world.state;
+    if !new.is_building() {
+        let fits = stats.flies || terrain.grounds().of(stats.movement).fits(stats.size, here);
+        let room = if fits {
+            Some(here)
+        } else {
+            world.spawner().mobile().room_for(slot, &stats, here, MORPH_SLACK)
+        };
+        return room.inspect(|&at| *world.state.units.positions.edit(slot) = at).is_some();
+    }
+    match (old.passable, new.passable) {
+        (false, true) => terrain.unblock(routes, footprint),
+        (true, false) if !world.spawner().block(owner, footprint) => return false,
+        _ => {}
+    }
+    world.state.terrain.set_passable(footprint, new.passable);
+    true
+}
+
+/// Hands a unit to another owner, for good or until a tick. Within a team it goes on with what it
+/// is doing.
+pub(crate) fn convert(world: &mut World, slot: usize, owner: u8, until: Option<u32>) {
+    let (units, team) = (&world.state.units, world.state.players[owner].team);
+    let (identity, unit, at) = (units.identity(slot), units.id(slot), units.positions[slot]);
+    let first_owner =
+        units.status(slot).and_then(|it| it.returns).map_or(identity.owner, |it| it.0);
+    let changes_sides = team != identity.team;
+    if identity.owner == owner || units.health(slot) <= 0 || changes_sides && !identity.is_present()
+    {
+        return;
+    }
+    if changes_sides {
+        transport::unload(world, slot, at);
+        if !transport::passengers(&world.state.units, slot).is_empty() {
+            return;
+        }
+        let State { tick, players, units, .. } = &mut world.state;
+        while super::jobs::cancel(&world.setup.rules, *tick, players, units, slot, 0).is_ok() {}
+        units.building_mut(slot).into_iter().for_each(|it| it.rally = Default::default());
+        stop(world, slot);
+    }
+    let returns = until.filter(|_| owner != first_owner).map(|at| (first_owner, at));
+    world.state.units.status_mut(slot).returns = returns;
+    hide_change(world, slot, team);
+    world.stats().recast(slot, Identity { owner, team, ..identity });
+    world.state.control.wake(slot, world.state.tick);
+    if changes_sides {
+        release_attackers(world, slot);
+    }
+    let (former, owner) = (world.setup.owner(identity.owner), world.setup.owner(owner));
+    world.scratch.events.push(Event::ChangedOwner { unit, former, owner, at });
+}
+
+/// Turns a unit back, or hands it back, if its time is up. If it cannot yet, it tries again later.
+pub(crate) fn undo_when_due(world: &mut World, slot: usize) {
+    let (tick, status) = (world.state.tick, world.state.units.status(slot));
+    let (reversion, returns) = status.map_or((None, None), |it| (it.reversion, it.returns));
+    if let Some(reversion) = reversion.filter(|it| it.at <= tick) {
+        world.state.units.status_mut(slot).reversion =
+            Some(Reversion { at: tick + SECOND, ..reversion });
+        morph(world, slot, reversion.kind, None);
+    }
+    if let Some((owner, _)) = returns.filter(|&(_, at)| at <= tick) {
+        world.state.units.status_mut(slot).returns = Some((owner, tick + SECOND));
+        convert(world, slot, owner, None);
+    }
+}
+
+/// Leaves a unit with no orders.
+pub(super) fn stop(world: &mut World, slot: usize) {
+    let idle = Task::at(TaskKind::Idle, world.state.units.positions[slot]);
+    world.tasks().assign(slot, idle, false);
+}
+
+/// Makes those who fight a unit let it go, if it is now their friend or out of their weapons' reach.
+fn release_attackers(world: &mut World, slot: usize) {
+    let State { tick, units, control, .. } = &mut world.state;
+    let (id, team) = (units.id(slot), units.identity(slot).team);
+    for other in 0..units.len() {
+        if control.ai[other].foe == id
+            && (units.identity(other).team == team
+                || !units.stats(other).can_hit(units.stats(slot)))
+        {
+            control.ai.edit(other).disengage();
+            control.wake(other, *tick);
+        }
+    }
+}
+
+/// Before a building changes and is of `team`, leaves it as it was in the memory of the teams that
+/// do not see it.
+fn hide_change(world: &mut World, slot: usize, team: u8) {
+    let World { setup, state: State { units, vision, terrain, .. }, .. } = world;
+    let (identity, id, position) = (units.identity(slot), units.id(slot), units.positions[slot]);
+    let footprint = units.footprint(&setup.rules, slot);
+    let Some(building) = units.building_mut(slot) else { return };
+    let witnesses = vision.teams_seeing(&setup.map, footprint) | 1 << identity.team | 1 << team;
+    let known_by = building.known_by & vision.all_teams() & !witnesses;
+    building.known_by = witnesses;
+    vision.add_ghost(GhostBuilding {
+        id,
+        kind: identity.kind(),
+        owner: identity.owner,
+        position,
+        known_by,
+    });
+    vision.forget_ghost(id, witnesses);
+    terrain.known.touch(footprint);
+}
