@@ -73,15 +73,18 @@ pub mod nav {
 pub mod rts {
     pub use tercio_bot::{Bot, Skirmish, StandardBot};
     pub use tercio_rts::{
-        AbilityRules, AbilityType, AbilityView, Affects, Aim, AttackRules, CampRules, Changes,
-        Command, Custom, Death, DropRules, Effect, EffectKind, Event, Extension, FactionRules,
-        GameRules, GatherRules, GroundItem, GroupReport, HeroRules, HeroView, InputError, ItemId,
-        ItemRules, ItemType, Job, Layer, MAX_DOCUMENT_BYTES, MAX_QUEUED_JOBS, MAX_QUEUED_ORDERS,
-        MAX_SEATS, MAX_SELECTIONS, MAX_UNITS, Map, MapObject, Mention, MineRules, Order, Owner,
-        Phase, PlayerView, Projectile, RankRules, Refusal, Remembered, ResearchRules, ResearchType,
-        Resource, Roll, Roster, Rts, Rules, Scenario, ScenarioRun, Scene, Selection, Setup,
-        Standard, Stat, Stats, TICK_RATE, Tally, Target, Tile, UnitId, UnitRules, UnitSet,
-        UnitType, UnitView, View, WaveRules, World,
+        AbilityRules, AbilityType, AbilityView, Affects, Aim, AttackRules, Autocast, BotRules,
+        CampRules, Changes, Command, Corpse, Custom, Death, DropRules, Effect, EffectKind, Event,
+        Extension, FactionRules, Flag, GameRules, GatherRules, Goods, GroundItem, GroupReport,
+        HeroRules, HeroView, Hit, InputError, ItemId, ItemRules, ItemType, Job, Keyed, Layer,
+        LoadRules, MAX_DOCUMENT_BYTES, MAX_QUEUED_JOBS, MAX_QUEUED_ORDERS, MAX_SEATS,
+        MAX_SELECTIONS, MAX_UNITS, Map, MapObject, Mention, MineRules, Modifiers, Movement, Order,
+        Owner, Phase, PlayerView, Projectile, RankRules, Refusal, Remembered, ResearchRules,
+        ResearchType, Resource, ResourceRules, Roll, Roster, Rts, Rules, Scenario, ScenarioRun,
+        Scene, Selection, Setup, Standard, Stat, Stats, StatusRules, StatusType, Subject,
+        TICK_RATE, Tally, Target, Tile, TimeOfDay, TransportRules, Trigger, TriggerRules,
+        Triggered, UnitId, UnitRules, UnitSet, UnitType, UnitView, UpkeepRules, View, WaveRules,
+        World,
     };
 
     pub use crate::session::columns::UnitColumns;
