@@ -36,3 +36,18 @@ impl<F: FnMut(&View<'_>, &mut Vec<Command>) + Send> Bot for F {
         self(view, commands);
     }
 }
+
+/// A computer player for a custom game, which also reads the state of the game's
+/// [`Extension`](tercio_rts::Extension). Every [`Bot`] is one that ignores that state.
+///
+/// The state has no fog, so a fair bot reads only what its game would show a person.
+pub trait ExtensionBot<E>: Send {
+    /// As [`Bot::think`], with the game's own state.
+    fn think_with(&mut self, view: &View<'_>, extension: &E, commands: &mut Vec<Command>);
+}
+
+impl<E, B: Bot> ExtensionBot<E> for B {
+    fn think_with(&mut self, view: &View<'_>, _: &E, commands: &mut Vec<Command>) {
+        self.think(view, commands);
+    }
+}

@@ -5,9 +5,11 @@
 #![deny(clippy::float_arithmetic)]
 
 mod bot;
+mod skill;
 mod skirmish;
 mod standard;
 
-pub use bot::Bot;
+pub use bot::{Bot, ExtensionBot};
+pub use skill::Skill;
 pub use skirmish::Skirmish;
 pub use standard::StandardBot;

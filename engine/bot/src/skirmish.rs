@@ -5,7 +5,7 @@ use std::fmt;
 use tercio_core::{Header, Occupant, Offline, Outcome, SeatId, SetupError, StateHash, Turn};
 use tercio_rts::{Command, Event, Extension, Rts, Standard};
 
-use crate::{Bot, StandardBot};
+use crate::{ExtensionBot, StandardBot};
 
 /// A match among bots and the caller, stepped a turn at a time as fast as it is asked.
 ///
@@ -24,7 +24,7 @@ use crate::{Bot, StandardBot};
 /// ```
 pub struct Skirmish<E: Extension = Standard> {
     game: Offline<Rts<E>>,
-    bots: Vec<Option<Box<dyn Bot>>>,
+    bots: Vec<Option<Box<dyn ExtensionBot<E>>>>,
     scratch: Vec<Command>,
 }
 
@@ -49,23 +49,24 @@ impl<E: Extension> Skirmish<E> {
         self
     }
 
-    /// Lets `bot` play a seat, in place of any other.
+    /// Lets `bot` play a seat, in place of any other. It may be a [`Bot`](crate::Bot) too.
     ///
     /// # Panics
     /// If the match has no such seat.
     #[must_use]
-    pub fn with_bot(mut self, seat: SeatId, bot: impl Bot + 'static) -> Self {
+    pub fn with_bot(mut self, seat: SeatId, bot: impl ExtensionBot<E> + 'static) -> Self {
         self.bots[seat.index()] = Some(Box::new(bot));
         self
     }
 
-    /// Gives a [`StandardBot`] to each seat that is not empty and has no bot yet.
+    /// Gives a [`StandardBot`] to each seat that is not empty and has no bot yet, with the
+    /// skill that the seat's options name.
     #[must_use]
     pub fn with_standard_bots(mut self) -> Self {
         let start = self.game.runner().start();
-        for (bot, seat) in self.bots.iter_mut().zip(start.seats()) {
+        for ((id, bot), seat) in (0..).map(SeatId).zip(&mut self.bots).zip(start.seats()) {
             if bot.is_none() && seat.occupant() != Occupant::Empty {
-                *bot = Some(Box::new(StandardBot::new(start.seed())));
+                *bot = Some(Box::new(StandardBot::for_seat(id, start)));
             }
         }
         self
@@ -123,7 +124,8 @@ impl<E: Extension> Skirmish<E> {
     fn ask_bots(&mut self) {
         for (seat, bot) in (0..).map(SeatId).zip(&mut self.bots) {
             let Some(bot) = bot else { continue };
-            bot.think(&self.game.runner().state().view(seat), &mut self.scratch);
+            let game = self.game.runner().state();
+            bot.think_with(&game.view(seat), game.extension(), &mut self.scratch);
             self.scratch.drain(..).for_each(|command| self.game.command(seat, &command));
         }
     }

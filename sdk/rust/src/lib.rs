@@ -71,7 +71,7 @@ pub mod nav {
 /// The built-in real-time strategy game.
 #[cfg(feature = "rts")]
 pub mod rts {
-    pub use tercio_bot::{Bot, Skirmish, StandardBot};
+    pub use tercio_bot::{Bot, ExtensionBot, Skill, Skirmish, StandardBot};
     pub use tercio_rts::{
         AbilityRules, AbilityType, AbilityView, Affects, Aim, AttackRules, Autocast, BotRules,
         CampRules, Changes, Command, Corpse, Custom, Death, DropRules, Effect, EffectKind, Event,

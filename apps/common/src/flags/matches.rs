@@ -8,6 +8,7 @@ use clap::{ValueEnum, value_parser};
 use tercio::net::{Late, Settings, SyncMode};
 use tercio::{Header, Seat, Start};
 
+use super::seats::{self, SeatOption};
 use crate::failure::{Failure, Result};
 use crate::game::{GameName, Launchable};
 
@@ -28,6 +29,10 @@ pub struct MatchFlags {
     /// Deal the seats into this many teams, in turn [default: each on its own]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=16))]
     teams: Option<u16>,
+
+    /// A seat's option, as in 1:faction=corsair or 1:skill=hard (easy, normal or hard); it may repeat
+    #[arg(long = "seat", value_name = "SEAT:KEY=VALUE")]
+    pub seat_options: Vec<SeatOption>,
 
     /// The seed of the dice and of a generated map [default: random]
     #[arg(long, value_name = "N")]
@@ -73,7 +78,16 @@ impl MatchFlags {
         if self.teams > Some(self.players) {
             return Err(Failure::input("there are more --teams than --players"));
         }
-        G::content(&self.content)
+        let content = G::content(&self.content)?;
+        self.seats::<G>(&content).map(|_| content)
+    }
+
+    /// A player's seat for each number, with its team and its options.
+    fn seats<G: Launchable>(&self, content: &G::Content) -> Result<Vec<Seat>> {
+        let teams = self.teams.unwrap_or(self.players);
+        let seat = |number| Seat::new(format!("Player {number}"), number % teams);
+        let mut all: Vec<_> = (0..self.players).map(seat).collect();
+        seats::apply(&self.seat_options, &G::seat_choices(content), &mut all).map(|()| all)
     }
 
     /// A match in which each seat is a player's, unless `edit_seat` changes it.
@@ -83,11 +97,9 @@ impl MatchFlags {
         seed: u64,
         edit_seat: impl Fn(u16, Seat) -> Seat,
     ) -> Result<Header> {
-        let seat = |number| {
-            let team = number % self.teams.unwrap_or(self.players);
-            edit_seat(number, Seat::new(format!("Player {number}"), team))
-        };
-        let start = Start::new(seed, G::TICK_RATE).with_seats((0..self.players).map(seat));
+        let seats = (0..).zip(self.seats::<G>(content)?);
+        let seats = seats.map(|(number, seat)| edit_seat(number, seat));
+        let start = Start::new(seed, G::TICK_RATE).with_seats(seats);
         Ok(Header::of::<G>(&G::setup(content, &start)?, start))
     }
 

@@ -3,7 +3,9 @@
 mod destination;
 mod matches;
 mod player;
+mod seats;
 
 pub use self::destination::Destination;
 pub use self::matches::{ContentFlags, MatchFlags};
 pub use self::player::{CredentialFlags, PlayerFlags};
+pub use self::seats::{SeatChoice, SeatOption};

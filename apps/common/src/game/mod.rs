@@ -12,7 +12,7 @@ use tercio::sync::{Replicated, StateSync};
 use tercio::{SeatId, Session, Simulation, Start};
 
 use crate::failure::Result;
-use crate::flags::ContentFlags;
+use crate::flags::{ContentFlags, SeatChoice};
 
 /// A game whose matches can be set up from the command line.
 pub trait Launchable: Replicated {
@@ -25,6 +25,11 @@ pub trait Launchable: Replicated {
     fn content(flags: &ContentFlags) -> Result<Self::Content>;
 
     fn setup(content: &Self::Content, start: &Start) -> Result<Self::Setup>;
+
+    /// The options that `--seat` may give. Any other would do nothing, and is refused.
+    fn seat_choices(_: &Self::Content) -> Vec<SeatChoice> {
+        Vec::new()
+    }
 
     fn bot(seat: SeatId, start: &Start) -> Self::Bot;
 

@@ -1,11 +1,11 @@
 //! Setting up the RTS.
 
-use tercio::rts::{InputError, Map, Rts, Rules, Setup, StandardBot, TICK_RATE};
+use tercio::rts::{InputError, Map, Rts, Rules, Setup, Skill, StandardBot, TICK_RATE};
 use tercio::{SeatId, Start};
 
 use super::Launchable;
 use crate::failure::{self, Failure};
-use crate::flags::ContentFlags;
+use crate::flags::{ContentFlags, SeatChoice};
 use crate::{maps, rules};
 
 pub struct Content {
@@ -42,7 +42,15 @@ impl Launchable for Rts {
         content.setup(start).map_err(Failure::input)
     }
 
-    fn bot(_: SeatId, start: &Start) -> StandardBot {
-        StandardBot::new(start.seed())
+    fn seat_choices(content: &Content) -> Vec<SeatChoice> {
+        let factions = content.rules.factions().map(|(name, _)| name.to_owned());
+        vec![
+            SeatChoice { key: "faction", values: factions.collect() },
+            SeatChoice { key: "skill", values: Skill::ALL.iter().map(Skill::to_string).collect() },
+        ]
+    }
+
+    fn bot(seat: SeatId, start: &Start) -> StandardBot {
+        StandardBot::for_seat(seat, start)
     }
 }

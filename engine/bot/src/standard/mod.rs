@@ -16,10 +16,10 @@ mod workers;
 
 use std::fmt;
 
-use tercio_core::Dice;
+use tercio_core::{Dice, SeatId, Start};
 use tercio_rts::{Command, TICK_RATE, View};
 
-use crate::Bot;
+use crate::{Bot, Skill};
 use army::Army;
 use catalogue::Catalogue;
 use intel::MapIntel;
@@ -40,6 +40,7 @@ const MACRO_INTERVAL: u32 = SECOND;
 /// It can take over a seat at any point of a match. The same seed and views give the same commands.
 pub struct StandardBot {
     seed: u64,
+    skill: Skill,
     state: Option<Box<BotState>>,
 }
 
@@ -67,7 +68,20 @@ struct Context<'a> {
 impl StandardBot {
     /// A bot whose plans are drawn from `seed` and its seat.
     pub fn new(seed: u64) -> StandardBot {
-        StandardBot { seed, state: None }
+        StandardBot { seed, skill: Skill::default(), state: None }
+    }
+
+    /// The bot for a seat of a match. It has the match's seed, and the [`Skill`] that the seat's
+    /// option `skill` names, or the normal one if that names none.
+    pub fn for_seat(seat: SeatId, start: &Start) -> StandardBot {
+        let name = start.seats().get(seat.index()).and_then(|seat| seat.option("skill"));
+        StandardBot::new(start.seed()).with_skill(name.and_then(Skill::named).unwrap_or_default())
+    }
+
+    /// Sets how well it plays.
+    #[must_use]
+    pub fn with_skill(self, skill: Skill) -> StandardBot {
+        StandardBot { skill, state: None, ..self }
     }
 }
 
@@ -125,6 +139,9 @@ impl BotState {
 
 impl fmt::Debug for StandardBot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("StandardBot").field("seed", &self.seed).finish_non_exhaustive()
+        f.debug_struct("StandardBot")
+            .field("seed", &self.seed)
+            .field("skill", &self.skill)
+            .finish_non_exhaustive()
     }
 }

@@ -83,9 +83,7 @@ impl TercioRts {
 }
 
 fn builder() -> Builder<Rts> {
-    Session::builder()
-        .with_bots(|_, start| StandardBot::new(start.seed()))
-        .with_state_sync(StateSync::new())
+    Session::builder().with_bots(StandardBot::for_seat).with_state_sync(StateSync::new())
 }
 
 unsafe fn connect_options(options: *const TercioPeerOptions) -> Result<ConnectOptions> {

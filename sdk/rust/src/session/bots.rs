@@ -23,14 +23,16 @@ pub trait Bot<S: Simulation>: Send + 'static {
 }
 
 #[cfg(feature = "rts")]
-impl<E: crate::rts::Extension, B: crate::rts::Bot + 'static> Bot<crate::rts::Rts<E>> for B {
+impl<E: crate::rts::Extension, B: crate::rts::ExtensionBot<E> + 'static> Bot<crate::rts::Rts<E>>
+    for B
+{
     fn act(
         &mut self,
         seat: SeatId,
         game: &Runner<crate::rts::Rts<E>>,
     ) -> Vec<Move<crate::rts::Rts<E>>> {
         let mut commands = Vec::new();
-        self.think(&game.state().view(seat), &mut commands);
+        self.think_with(&game.state().view(seat), game.state().extension(), &mut commands);
         commands.into_iter().map(Move::Command).collect()
     }
 }
