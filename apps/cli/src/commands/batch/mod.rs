@@ -1,5 +1,10 @@
 //! `tercio batch`.
 
+mod game;
+mod standings;
+mod totals;
+mod units;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
@@ -11,13 +16,15 @@ use std::thread;
 use std::time::Instant;
 
 use serde::Serialize;
-use serde_json::json;
 use tercio::net::Ending;
 use tercio::replay::{Footer, Provenance, Writer};
-use tercio::{Outcome, Session, StateHash};
+use tercio::{Header, Outcome, Session, StateHash};
 
+use self::game::Balanced;
+use self::totals::Totals;
+use self::units::{UnitTotals, UnitWatch};
 use crate::failure::{Failure, Result, Status};
-use crate::game::{Playable, with_game};
+use crate::game::with_game;
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::{files, report, text};
@@ -32,6 +39,10 @@ pub struct Args {
     /// How many matches to play, with seeds from --seed upward
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
     matches: u64,
+
+    /// Pass the --seat options on by one seat with each seed, so that no side keeps a start
+    #[arg(long, requires = "seat_options")]
+    swap_seats: bool,
 
     /// Save each match in this folder, as SEED.tercio or under a free name beside that
     #[arg(long, value_name = "DIR")]
@@ -58,6 +69,29 @@ struct MatchRecord {
     commands_by_seat: Vec<u64>,
     outcome: Outcome,
     replay: Option<String>,
+    /// Each seat's, if the game has any.
+    factions: Vec<String>,
+    skills: Vec<String>,
+    #[serde(skip)]
+    units: BTreeMap<String, UnitTotals>,
+}
+
+impl MatchRecord {
+    /// The winners' skills and factions, where those differ among the seats.
+    fn winning_side(&self) -> Option<String> {
+        let lists = [&self.skills, &self.factions].map(|it| Some(it).filter(|it| differ(it)));
+        let describe = |seat: usize| {
+            lists.iter().flatten().map(|it| it[seat].as_str()).collect::<Vec<_>>().join(" ")
+        };
+        let seats = self.outcome.seats().iter().enumerate();
+        let winners = seats.filter(|(_, it)| Some(it.team()) == self.winner);
+        let sides: Vec<_> = winners.map(|(seat, _)| describe(seat)).collect();
+        sides.first().is_some_and(|it| !it.is_empty()).then(|| sides.join(", "))
+    }
+}
+
+fn differ(names: &[String]) -> bool {
+    names.windows(2).any(|pair| pair[0] != pair[1])
 }
 
 pub fn run(mut args: Args, out: &Output) -> Result<Status> {
@@ -65,7 +99,7 @@ pub fn run(mut args: Args, out: &Output) -> Result<Status> {
     with_game!(args.options.game(), G => play_all::<G>(&args, out))
 }
 
-fn play_all<G: Playable>(args: &Args, out: &Output) -> Result<Status> {
+fn play_all<G: Balanced>(args: &Args, out: &Output) -> Result<Status> {
     let (content, first_seed, began) =
         (args.options.content::<G>()?, args.options.basics.seed(), Instant::now());
     if let Some(folder) = &args.out {
@@ -81,9 +115,10 @@ fn play_all<G: Playable>(args: &Args, out: &Output) -> Result<Status> {
             out.emit(&played, || {
                 let replay = played.replay.as_deref().map(|it| format!(", in {}", text::line(it)));
                 format!(
-                    "seed {}: {} after {}{}",
+                    "seed {}: {}{} after {}{}",
                     played.seed,
                     report::result(&played.outcome),
+                    played.winning_side().map_or(String::new(), |it| format!(" ({it})")),
                     text::clock(played.game_seconds),
                     replay.unwrap_or_default()
                 )
@@ -134,13 +169,18 @@ fn in_order(
     })
 }
 
-fn play<G: Playable>(args: &Args, content: &G::Content, seed: u64) -> Result<MatchRecord> {
-    let header = args.options.header::<G>(content, seed)?;
+fn play<G: Balanced>(args: &Args, content: &G::Content, seed: u64) -> Result<MatchRecord> {
+    let mut header = args.options.header::<G>(content, seed)?;
+    if args.swap_seats {
+        header = with_seats_swapped(header);
+    }
+    let mut units = UnitWatch::default();
     let mut session = G::session().with_autopilot(true).local(&header).map_err(Failure::input)?;
     let mut commands_by_seat = vec![0; header.start().seats().len()];
     let mut step = |session: &mut Session<G>| {
         let turn = session.step()?;
         turn.commands().for_each(|command| commands_by_seat[command.seat().index()] += 1);
+        G::watch(session, &mut units);
         Some(turn)
     };
     let mut record = |sink: &mut dyn Write| {
@@ -161,6 +201,7 @@ fn play<G: Playable>(args: &Args, content: &G::Content, seed: u64) -> Result<Mat
     let Some(Ending::Finished(verdict)) = session.status().ending else {
         unreachable!("a local match steps until it is finished");
     };
+    let (seats, setup) = (header.start().seats(), session.runner().map(|it| it.setup()));
     Ok(MatchRecord {
         seed,
         winner: verdict.outcome().winner(),
@@ -169,52 +210,20 @@ fn play<G: Playable>(args: &Args, content: &G::Content, seed: u64) -> Result<Mat
         commands_by_seat,
         outcome: verdict.outcome().clone(),
         replay: replay.map(|path| path.to_string_lossy().into_owned()),
+        factions: seats.iter().filter_map(|seat| G::faction(setup?, seat)).collect(),
+        skills: seats.iter().filter_map(G::skill).collect(),
+        units: units.totals,
     })
 }
 
-#[derive(Default)]
-struct Totals {
-    /// By team.
-    wins: BTreeMap<u16, u64>,
-    lengths: Vec<f64>,
-}
-
-impl Totals {
-    fn add(&mut self, played: &MatchRecord) {
-        for seat in played.outcome.seats() {
-            self.wins.entry(seat.team()).or_default();
-        }
-        played.winner.into_iter().for_each(|team| *self.wins.entry(team).or_default() += 1);
-        self.lengths.push(played.game_seconds);
-    }
-
-    fn print(mut self, first_seed: u64, wall_seconds: f64, out: &Output) {
-        self.lengths.sort_by(f64::total_cmp);
-        let (matches, decided) = (self.lengths.len() as u64, self.wins.values().sum::<u64>());
-        let [shortest, median, longest] =
-            [0, 1, 2].map(|half| self.lengths[(self.lengths.len() - 1) * half / 2]);
-        let game_seconds: f64 = self.lengths.iter().sum();
-        let summary = json!({
-            "matches": matches,
-            "first_seed": first_seed,
-            "wins_by_team": self.wins.values().collect::<Vec<_>>(),
-            "undecided": matches - decided,
-            "median_game_seconds": median,
-            "total_game_seconds": game_seconds,
-            "wall_ms": wall_seconds * 1e3,
-        });
-        out.emit(&summary, || {
-            let teams = self.wins.iter().map(|(team, &wins)| (format!("team {team} wins"), wins));
-            let rows = teams.chain([("no winner".into(), matches - decided)]).map(|(result, count)| {
-                vec![result, count.to_string(), format!("{:.1}%", 100.0 * count as f64 / matches as f64)]
-            });
-            let [shortest, median, longest] = [shortest, median, longest].map(text::clock);
-            format!(
-                "\n{}\n\n{} of {shortest} to {longest}, median {median}, played in {wall_seconds:.1} s: {:.0} times real time",
-                text::table(&["result", "matches", "share"], &rows.collect::<Vec<_>>()),
-                text::count(matches, "match"),
-                game_seconds / wall_seconds,
-            )
-        });
-    }
+/// Moves each seat's options on by as many seats as the seed says. So a seed alone gives the same
+/// match again, and in any run of seeds each side has each seat equally often.
+fn with_seats_swapped(header: Header) -> Header {
+    let (start, mut donors) = (header.start().clone(), header.start().seats().to_vec());
+    donors.rotate_right((start.seed() % start.seats().len() as u64) as usize);
+    let seats = header.start().seats().iter().zip(donors).map(|(seat, donor)| {
+        donor.with_name(seat.name()).with_team(seat.team()).with_occupant(seat.occupant())
+    });
+    let start = start.with_seats(seats);
+    header.with_start(start)
 }

@@ -1,0 +1,40 @@
+//! What a batch asks of a game, beyond playing it.
+
+use tercio::arena::Arena;
+use tercio::rts::{Rts, Skill};
+use tercio::{Seat, Session};
+
+use super::units::UnitWatch;
+use crate::game::Playable;
+
+/// By default a game has no factions, skills or types of unit.
+pub trait Balanced: Playable {
+    fn faction(_: &Self::Setup, _: &Seat) -> Option<String> {
+        None
+    }
+
+    fn skill(_: &Seat) -> Option<String> {
+        None
+    }
+
+    /// Counts what the units did in the last turn.
+    fn watch(_: &Session<Self>, _: &mut UnitWatch) {}
+}
+
+impl Balanced for Arena {}
+
+impl Balanced for Rts {
+    fn faction(setup: &Self::Setup, seat: &Seat) -> Option<String> {
+        setup.rules().faction_name(seat.option("faction")).map(str::to_owned)
+    }
+
+    fn skill(seat: &Seat) -> Option<String> {
+        Some(seat.option("skill").and_then(Skill::named).unwrap_or_default().to_string())
+    }
+
+    fn watch(session: &Session<Self>, units: &mut UnitWatch) {
+        if let Some(game) = session.state() {
+            units.observe(&game.view_all(), || session.events());
+        }
+    }
+}
