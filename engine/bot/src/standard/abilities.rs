@@ -1,155 +1,134 @@
-//! Abilities and items: learning, casting, fetching and buying, judged by their effects.
+//! Casts abilities and uses items. The engine advises on most casts. Those that move or change the
+//! caster itself depend on what the player intends, so they are judged here.
 
 use tercio_core::Fx;
 use tercio_rts::{
-    AbilityType, Aim, Command, EffectKind, ItemType, Order, RankRules, Target, UnitView,
+    AbilityType, Aim, Command, Effect, EffectKind, Order, Target, UnitType, UnitView,
 };
 
+use super::Context;
 use super::issuer::CommandIssuer;
-use super::observation::{KnownUnit, Observation, is_near};
-use super::{MICRO_INTERVAL, SECOND};
+use super::observation::{KnownUnit, is_near};
+use super::roles::{is_soldier, is_worker, reach};
 
-/// How far beyond an ability's range it looks for a target.
-const RANGE_MARGIN: i32 = 3;
-/// Each caster looks through everyone around it, so only this many are considered in one decision.
-const MOST_CASTERS: usize = 24;
+/// Advice looks through all units, so it is asked for only this often in one decision.
+const MOST_CASTS_WEIGHED: usize = 48;
+/// A caster with less of its health than this, in percent, teleports out of a fight.
+const ESCAPE_HEALTH: i32 = 30;
 
-pub(super) fn use_all(observation: &Observation<'_>, issuer: &mut CommandIssuer) {
-    let is_busy = |it: &KnownUnit| {
-        matches!(
-            it.order,
-            Some(Order::Cast(..) | Order::UseItem(..) | Order::PickUp(_) | Order::Move(_))
-        )
+pub(super) fn use_all(context: &Context<'_>, issuer: &mut CommandIssuer) {
+    let observation = context.observation;
+    let is_free = |it: &&KnownUnit| {
+        let rules = observation.unit(it);
+        (!rules.abilities.is_empty() || rules.hero.is_some())
+            && (it.is_finished && it.carrier.is_none() && !is_worker(rules))
+            && !matches!(it.order, Some(Order::Cast(..) | Order::UseItem(..) | Order::PickUp(_)))
     };
-    let casters = observation.soldiers().filter(|it| {
-        !observation.unit(it).abilities.is_empty() || observation.unit(it).hero.is_some()
-    });
-    for caster in casters.take(MOST_CASTERS) {
-        let Some(unit) = observation.view.unit(caster.id) else { continue };
-        let items = unit.hero().map_or(Vec::new(), |hero| hero.items().to_vec());
-        let learnable = unit.abilities().filter(|it| it.can_learn).map(|it| it.ability);
-        if let Some(ability) = learnable
-            .max_by_key(|&it| least_level(observation, it))
-            .filter(|_| observation.now % SECOND < MICRO_INTERVAL)
-        {
-            issuer.give(Command::Learn { hero: caster.id, ability });
-        }
+    let mut allowance = MOST_CASTS_WEIGHED;
+    for caster in observation.own.iter().filter(is_free) {
         // The army keeps two commands for itself.
-        if is_busy(caster) || !issuer.can_give(5) {
+        if allowance == 0 || !issuer.can_give(5) {
+            return;
+        }
+        let Some(unit) = observation.view.unit(caster.id) else { continue };
+        let switch = unit.abilities().find(|it| it.rank > 0 && it.autocast == Some(false));
+        if let Some(off) = switch.filter(|it| self_morph(context, it.ability).is_none()) {
+            issuer.give_to(&[caster.id], |selection| Command::Autocast {
+                selection,
+                ability: off.ability,
+                on: true,
+            });
             continue;
         }
-        if let Some(order) =
-            cast(observation, caster, &unit, &items).or_else(|| fetch(observation, caster, &items))
-        {
+        let ready = ready_casts(context, &unit);
+        allowance = allowance.saturating_sub(ready.len());
+        if let Some(order) = ready.into_iter().find_map(|it| aim(context, caster, &unit, it)) {
             let resumed = caster.order.filter(|order| matches!(order, Order::AttackMove(_)));
             issuer.order(&[caster.id], &[order].into_iter().chain(resumed).collect::<Vec<_>>());
-        } else if let Some(command) = purchase(observation, caster, &items) {
-            issuer.give(command);
         }
     }
 }
 
-/// Abilities that come late are the strong ones, and among the rest it favours those that do harm.
-fn least_level(observation: &Observation<'_>, ability: AbilityType) -> (u16, bool) {
-    let rules = observation.rules.ability(ability);
-    (rules.ranks.first().map_or(0, |rank| rank.level), rules.target == Aim::Enemy)
+/// An ability of the unit's own, or that of the item in a slot.
+#[derive(Clone, Copy)]
+struct Cast {
+    ability: AbilityType,
+    slot: Option<u8>,
 }
 
-fn cast(
-    observation: &Observation<'_>,
+impl Cast {
+    fn at(self, target: Target) -> Order {
+        self.slot.map_or(Order::Cast(self.ability, target), |slot| Order::UseItem(slot, target))
+    }
+}
+
+fn ready_casts(context: &Context<'_>, unit: &UnitView<'_>) -> Vec<Cast> {
+    let rules = context.observation.rules;
+    let own = unit.abilities().filter(|it| it.obstacle.is_none() && it.autocast != Some(true));
+    let mut casts: Vec<_> = own.map(|it| Cast { ability: it.ability, slot: None }).collect();
+    if let Some(hero) = unit.hero() {
+        casts.extend(hero.items().iter().zip(0..).filter_map(|(&item, slot)| {
+            Some(Cast { ability: rules.item(item?).ability.as_ref()?.id(), slot: Some(slot) })
+        }));
+    }
+    casts.retain(|it| rules.ability(it.ability).target != Aim::Passive);
+    casts
+}
+
+fn aim(
+    context: &Context<'_>,
     caster: &KnownUnit,
     unit: &UnitView<'_>,
-    items: &[Option<ItemType>],
+    cast: Cast,
 ) -> Option<Order> {
-    let aim = |ability: AbilityType, rank: u8| {
-        let rules = observation.rules.ability(ability);
-        let rank = rules
-            .ranks
-            .get(usize::from(rank.checked_sub(1)?))
-            .filter(|rank| rank.mana <= unit.mana())?;
-        target(observation, caster, rules.target, rank)
-    };
-    let mut ready = unit.abilities().filter(|it| it.cooldown == 0 && !unit.is_stunned());
-    ready.find_map(|it| Some(Order::Cast(it.ability, aim(it.ability, it.rank)?))).or_else(|| {
-        let ability =
-            |item: Option<ItemType>| Some(observation.rules.item(item?).ability.as_ref()?.id());
-        items
-            .iter()
-            .zip(0..)
-            .find_map(|(&item, slot)| Some(Order::UseItem(slot, aim(ability(item)?, 1)?)))
+    let is_allowed = |order: &Order| unit.check_cast(*order).is_ok();
+    if let Some(form) = self_morph(context, cast.ability) {
+        return wants_form(context, caster, form).then(|| cast.at(Target::None)).filter(is_allowed);
+    }
+    let teleports = effects(context, cast.ability).any(|it| it.kind == EffectKind::Teleport);
+    let escape = teleports.then(|| escape(context, caster, cast.ability)).flatten();
+    escape.map(|it| cast.at(it)).filter(is_allowed).or_else(|| {
+        let is_fleeing = matches!(caster.order, Some(Order::Move(_)));
+        unit.advise_cast(cast.at(Target::None)).filter(|_| !is_fleeing)
     })
 }
 
-/// Whom or where to cast at, if this is a good moment.
-fn target(
-    observation: &Observation<'_>,
-    caster: &KnownUnit,
-    aim: Aim,
-    rank: &RankRules,
-) -> Option<Target> {
-    let does = |kind| rank.effects.iter().any(|effect| effect.kind == kind);
-    let (harms, heals) =
-        (does(EffectKind::Damage) || does(EffectKind::Stun), does(EffectKind::Heal));
-    let radius = rank.effects.iter().map(|effect| effect.radius).max().unwrap_or(Fx::ZERO);
-    let reach = rank.range.ceil() + RANGE_MARGIN;
-    let foe = |reach| {
-        let open =
-            observation.foes_near(caster.at, reach).filter(|it| !observation.unit(it).invulnerable);
-        open.max_by_key(|it| (observation.unit(it).hero.is_some(), observation.unit(it).health))
-    };
-    let friend = |reach: i32| {
-        let near = observation.soldiers().filter(|it| is_near(it.at, reach, caster.at));
-        let needy = near.filter(|it| {
-            if heals {
-                it.health_percent < 65
-            } else {
-                matches!(it.order, Some(Order::AttackMove(_)))
-            }
-        });
-        needy.min_by_key(|it| it.health_percent).filter(|_| heals || foe(12).is_some())
-    };
-    match aim {
-        Aim::Enemy => foe(reach).map(|it| Target::Unit(it.id)),
-        Aim::Ally => friend(reach).map(|it| Target::Unit(it.id)),
-        Aim::Point if harms => foe(reach).map(|it| Target::Point(it.at)),
-        Aim::Point if heals => friend(reach).map(|it| Target::Point(it.at)),
-        Aim::Point => foe(12).map(|it| Target::Point(caster.at.towards(it.at, rank.range / 2))),
-        Aim::Caster if harms => foe(radius.floor()).map(|_| Target::None),
-        Aim::Caster if heals && radius > Fx::ZERO => {
-            foe(12).and(friend(radius.floor())).map(|_| Target::None)
-        }
-        Aim::Caster if heals => (caster.health_percent < 50).then_some(Target::None),
-        Aim::Caster => foe(10).map(|_| Target::None),
-        _ => None,
+fn effects<'a>(context: &Context<'a>, ability: AbilityType) -> impl Iterator<Item = &'a Effect> {
+    context.observation.rules.ability(ability).ranks.iter().take(1).flat_map(|rank| &rank.effects)
+}
+
+/// The type into which an ability turns its caster for good.
+fn self_morph(context: &Context<'_>, ability: AbilityType) -> Option<UnitType> {
+    let is_own = context.observation.rules.ability(ability).target == Aim::Caster;
+    let morph = effects(context, ability).find(|it| {
+        is_own && it.kind == EffectKind::Morph && it.seconds == Fx::ZERO && it.radius == Fx::ZERO
+    });
+    Some(morph?.unit.as_ref()?.id())
+}
+
+/// With enemies near it takes the stronger form, and shuts a gate. Otherwise it takes a form that
+/// can march, and opens the gate.
+fn wants_form(context: &Context<'_>, caster: &KnownUnit, form: UnitType) -> bool {
+    let Context { observation, catalogue, .. } = *context;
+    let (old, new) = (observation.unit(caster), observation.rules.unit(form));
+    let range = reach(old).max(reach(new)).max(8) + 2;
+    if observation.foes_near(caster.at, range).next().is_some() {
+        catalogue.strength_of(form) > catalogue.strength_of(caster.kind)
+            || (old.passable && !new.passable)
+    } else {
+        (is_soldier(new) && !is_soldier(old)) || (new.passable && !old.passable)
     }
 }
 
-fn fetch(
-    observation: &Observation<'_>,
-    hero: &KnownUnit,
-    items: &[Option<ItemType>],
-) -> Option<Order> {
-    let is_calm = items.contains(&None) && observation.foes_near(hero.at, 14).next().is_none();
-    let item =
-        observation.items.iter().find(|item| is_calm && is_near(item.position, 16, hero.at))?;
-    Some(Order::PickUp(item.id))
-}
-
-/// Something that the hero lacks, from a shop that it happens to stand by, if gold is to spare.
-fn purchase(
-    observation: &Observation<'_>,
-    hero: &KnownUnit,
-    items: &[Option<ItemType>],
-) -> Option<Command> {
-    let range = observation.rules.game().shop_range;
-    let mut shops =
-        observation.buildings().filter(|it| it.is_finished && it.at.is_within(range, hero.at));
-    shops.find_map(|shop| {
-        let mut wares = observation.unit(shop).sells.iter().map(|it| it.id());
-        let is_cheap = |item| 2 * i64::from(observation.rules.item(item).gold) <= observation.gold;
-        let item = wares.find(|&item| {
-            items.contains(&None) && !items.contains(&Some(item)) && is_cheap(item)
-        })?;
-        Some(Command::Buy { hero: hero.id, shop: shop.id, item })
-    })
+/// Where a teleport should take a caster that is about to die.
+fn escape(context: &Context<'_>, caster: &KnownUnit, ability: AbilityType) -> Option<Target> {
+    let Context { observation, intel, .. } = *context;
+    let rules = observation.rules.ability(ability);
+    observation.foes_near(caster.at, 8).next().filter(|_| caster.health_percent < ESCAPE_HEALTH)?;
+    let range = rules.ranks.first()?.range;
+    if rules.target == Aim::Point {
+        return Some(Target::Point(caster.at.towards(intel.home, range)));
+    }
+    let mut havens = observation.halls().filter(|it| !is_near(it.at, 30, caster.at));
+    havens.find(|it| it.at.is_within(range, caster.at)).map(|it| Target::Unit(it.id))
 }

@@ -8,28 +8,25 @@ use tercio_rts::{Order, UnitId};
 
 use super::intel::PlaceKind;
 use super::issuer::{CommandIssuer, Group};
+use super::objectives::{BATTLE_RADIUS, LARGE_SQUAD, army_in_sight, base, threat};
 use super::observation::{KnownUnit, Observation, is_near};
-use super::roles::{is_hall, is_worker};
+use super::roles::is_worker;
 use super::{Context, SECOND};
+use crate::Skill;
 
-/// Units within this of a squad's middle count toward the fight that it is in.
-const BATTLE_RADIUS: i32 = 26;
 /// How often those who have stopped short are ordered again.
 const REPEAT_INTERVAL: u32 = 3 * SECOND;
 /// How far ahead of its middle a squad is sent.
 const LEG: i32 = 22;
-/// From this tick on, a rival is likely to have a hall at another mine.
-const RAIDS_FROM: u32 = 600 * SECOND;
 /// The walk from home within which the reserve clears camps.
 const CREEPING_RANGE: i32 = 66;
-/// A larger squad is sent straight to its goal. It is longer than a leg, so stages would only
-/// make it get in its own way.
-const LARGE_SQUAD: usize = 60;
 /// Until this tick, a rival that began with an army may be marching too.
 const OPENING: u32 = 90 * SECOND;
 /// A group this large is always ordered as a whole, through a stored selection.
 const HUGE_GROUP: usize = 1000;
 const SEARCH_PARTIES: usize = 6;
+/// The seconds from the end of one attack by an easy bot to the start of the next.
+const EASY_PAUSE: u32 = 120;
 
 #[derive(Default)]
 pub(super) struct Army {
@@ -61,18 +58,29 @@ impl Army {
     pub(super) fn lead(
         &mut self,
         context: &Context<'_>,
-        scout: Option<UnitId>,
+        detached: &[UnitId],
         issuer: &mut CommandIssuer,
     ) {
-        let soldiers = context.observation.soldiers().filter(|it| Some(it.id) != scout);
+        let soldiers = context.observation.soldiers().filter(|it| !detached.contains(&it.id));
+        let has_landed =
+            |it: &KnownUnit| context.intel.landing.is_some() && context.intel.is_overseas(it.at);
         let (mut squad, mut reserve): (Vec<_>, Vec<_>) =
-            soldiers.partition(|it| self.squad.contains(&it.id));
+            soldiers.partition(|it| self.squad.contains(&it.id) || has_landed(it));
         let threat = threat(context);
         if !squad.is_empty() && self.should_return(context, &squad, &reserve, threat) {
             reserve.append(&mut squad);
+        } else if threat.is_none() {
+            let (stranded, mut ready): (Vec<_>, Vec<_>) =
+                reserve.iter().partition(|it| context.is_stranded(it));
+            if self.should_set_out(context, &squad, &ready) {
+                let is_easy = context.personality.skill == Skill::Easy;
+                let count = if is_easy { context.personality.wave } else { usize::MAX };
+                squad.extend(ready.drain(..count.min(ready.len())));
+                reserve = [stranded, ready].concat();
+            }
+        }
+        if !squad.is_empty() {
             self.waiting_since = context.observation.now;
-        } else if threat.is_none() && self.should_set_out(context, &squad, &reserve) {
-            squad.append(&mut reserve);
         }
         if squad.len() != self.squad.len() || squad.iter().any(|it| !self.squad.contains(&it.id)) {
             self.squad = squad.iter().map(|it| it.id).collect();
@@ -90,19 +98,22 @@ impl Army {
         squad: &[&KnownUnit],
         reserve: &[&KnownUnit],
     ) -> bool {
-        let Context { observation, catalogue, personality, intel } = *context;
+        let Context { observation, catalogue, personality, intel, .. } = *context;
+        let waited = (observation.now - self.waiting_since) / SECOND;
+        if personality.skill == Skill::Easy {
+            return observation.now >= personality.attack_at && waited > EASY_PAUSE;
+        }
         if !squad.is_empty() {
             return reserve.len() >= (squad.len() / 3).clamp(3, 8);
         }
         let is_full =
             observation.supply_used + 6 >= i64::from(observation.rules.game().supply_limit);
-        let waited = (observation.now - self.waiting_since) / SECOND;
         let theirs: u64 = intel.enemy_soldiers().map(|kind| catalogue.strength_of(kind)).sum();
-        let is_ready = reserve.len() >= personality.first_wave
+        let is_ready = reserve.len() >= personality.wave
             && catalogue.strength(reserve.iter().copied()) >= theirs * 5 / 4;
         let is_fighting =
             middle(reserve).is_none_or(|at| observation.foes_near(at, 12).next().is_some());
-        observation.now >= self.flees_until
+        observation.now >= self.flees_until.max(personality.attack_at)
             && (is_full || (!is_fighting && (is_ready || waited > 600)))
     }
 
@@ -114,8 +125,9 @@ impl Army {
         reserve: &[&KnownUnit],
         threat: Option<(Pos, u64)>,
     ) -> bool {
-        let Context { observation, catalogue, .. } = *context;
-        let Some(at) = middle(squad) else { return false };
+        let Context { observation, catalogue, personality, intel, .. } = *context;
+        let can_return = personality.skill > Skill::Easy && intel.landing.is_none();
+        let Some(at) = middle(squad).filter(|_| can_return) else { return false };
         let armed = observation
             .foes
             .iter()
@@ -213,9 +225,10 @@ impl Army {
             .unwrap_or(0)
             .max(CREEPING_RANGE);
         let camps = intel.of(PlaceKind::Camp).filter(|camp| camp.walk <= CREEPING_RANGE);
-        let guarded = intel
-            .expansion(observation)
-            .into_iter()
+        let guarded = catalogue
+            .trades
+            .iter()
+            .filter_map(|trade| intel.expansion(observation, trade.resource))
             .filter(|mine| mine.walk <= reach || observation.now > 600 * SECOND);
         let prey = guarded.chain(camps).find(|it| it.guards > 0 && it.guards * 3 / 2 <= strength);
         Order::AttackMove(prey.map_or(intel.rally_point, |it| it.at))
@@ -247,8 +260,9 @@ impl Army {
         let is_needed = |it: &&&KnownUnit| match it.order {
             _ if issuer.has_new_order(it.id) => false,
             Some(Order::Cast(..) | Order::UseItem(..) | Order::PickUp(_)) => false,
+            Some(Order::Follow(_)) if !is_new => false,
             // A new order would cancel the attack that it has started.
-            _ if it.is_fighting && matches!(order, Order::AttackMove(_)) => false,
+            _ if it.foe.is_some() && matches!(order, Order::AttackMove(_)) => false,
             Some(other) => !is_like(other),
             None => {
                 is_new
@@ -267,45 +281,4 @@ impl Army {
             *last = Some((order, observation.now));
         }
     }
-}
-
-/// Where enemies are among its buildings, and how strong they are.
-fn threat(context: &Context<'_>) -> Option<(Pos, u64)> {
-    let Context { observation, catalogue, intel, .. } = *context;
-    let nearest = observation.intruders().min_by_key(|it| it.at.distance(intel.home))?;
-    Some((nearest.at, catalogue.strength(observation.foes_near(nearest.at, BATTLE_RADIUS))))
-}
-
-fn can_harm(observation: &Observation<'_>, squad: &[&KnownUnit], foe: &KnownUnit) -> bool {
-    squad.iter().take(32).any(|own| observation.can_hit(own.kind, foe.kind))
-}
-
-/// An army that passes by is met, and not left to walk into the base.
-fn army_in_sight(context: &Context<'_>, squad: &[&KnownUnit], at: Pos) -> Option<Pos> {
-    let Context { observation, intel, .. } = *context;
-    let near = observation
-        .foes
-        .iter()
-        .filter(|it| is_near(it.at, 2 * BATTLE_RADIUS, at) && can_harm(observation, squad, it));
-    let nearest = near.clone().map(|it| it.at).min_by_key(|it| it.distance(at))?;
-    let is_army = near.count() >= (squad.len() / 4).min(LARGE_SQUAD / 4);
-    (is_army && (squad.len() > LARGE_SQUAD || intel.ground.clear_line(1, at, nearest)))
-        .then_some(nearest)
-}
-
-/// The nearest place where a rival has, or may have, a base. Halls come before other buildings,
-/// since a rival who keeps an income makes good any loss.
-fn base(context: &Context<'_>, squad: &[&KnownUnit], at: Pos) -> Option<Pos> {
-    let Context { observation, catalogue, intel, .. } = *context;
-    let strength = catalogue.strength(squad.iter().copied());
-    let buildings = observation.foe_buildings.iter().filter(|it| can_harm(observation, squad, it));
-    let halls = buildings.clone().filter(|it| is_hall(observation.unit(it))).map(|it| it.at);
-    let mines = intel.rival_mines().filter(|it| {
-        observation.now > RAIDS_FROM && it.is_stale(observation.now) && it.guards < strength / 2
-    });
-    let distance = |place: &Pos| place.distance(at);
-    let income = halls.chain(mines.map(|it| it.at)).min_by_key(distance);
-    let known = income.or_else(|| buildings.map(|it| it.at).min_by_key(distance));
-    let unseen = intel.of(PlaceKind::Start).filter(|it| it.seen_at.is_none()).map(|it| it.at);
-    known.into_iter().chain(unseen).min_by_key(distance)
 }

@@ -1,20 +1,20 @@
 //! What the bot knows of the map: its places, when it last saw each, and what it met there.
 
-use std::collections::BTreeMap;
-
-use tercio_core::{Fx, Pos};
-use tercio_nav::{Cell, Ground, Rect, Search};
-use tercio_rts::{MapObject, UnitId, UnitType};
+use tercio_core::{Dice, Fx, Pos};
+use tercio_nav::{Cell, Distances, Grid, Ground, Rect, Search};
+use tercio_rts::{MapObject, Resource, Tile, UnitType};
 
 use super::SECOND;
 use super::catalogue::Catalogue;
-use super::observation::{Observation, is_near};
-use super::roles::{is_hall, is_soldier};
+use super::mines::MINE_REACH;
+use super::observation::{KnownUnit, Observation, is_near};
+use super::roles::is_hall;
+use super::sightings::Sightings;
 
 /// Creeps within this of a place guard it.
 const GUARD_RADIUS: i32 = 11;
-/// How long a soldier that went out of sight is believed to be alive.
-const MEMORY: u32 = 150 * SECOND;
+/// The most mines and camps that it keeps track of.
+const MOST_SITES: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum PlaceKind {
@@ -34,11 +34,18 @@ pub(super) struct Place {
     pub(super) guards: u64,
     /// A mine that was seen to be gone.
     pub(super) is_exhausted: bool,
+    /// A mine that is a shorter walk for a rival.
+    is_rivals: bool,
     /// The walk from home.
     pub(super) walk: i32,
 }
 
 impl Place {
+    fn new(kind: PlaceKind, at: Pos, walk: i32) -> Place {
+        let (seen_at, guards) = (None, u64::MAX);
+        Place { at, kind, seen_at, guards, is_exhausted: false, is_rivals: false, walk }
+    }
+
     /// Whether a base could have risen there since the last look.
     pub(super) fn is_stale(&self, now: u32) -> bool {
         self.seen_at.is_none_or(|when| now - when > 240 * SECOND)
@@ -53,13 +60,19 @@ pub(super) struct MapIntel {
     pub(super) rally_point: Pos,
     /// Halfway to the nearest rival, by a route that the rival finds too.
     pub(super) midway: Option<Pos>,
+    /// Points along the near half of the way to that rival.
+    pub(super) approach: Vec<Pos>,
+    /// Where to set soldiers down, if no rival can be reached on foot, and whether water leads there.
+    pub(super) landing: Option<Pos>,
+    pub(super) can_swim_over: bool,
+    /// The rivals' starts come first, in the order in which to visit them.
     pub(super) places: Vec<Place>,
-    /// Enemy soldiers, and when each was last seen.
-    sightings: BTreeMap<UnitId, (UnitType, Pos, u32)>,
+    sightings: Sightings,
+    next_update: u32,
 }
 
 impl MapIntel {
-    pub(super) fn new(observation: &Observation<'_>) -> MapIntel {
+    pub(super) fn new(observation: &Observation<'_>, dice: &mut Dice) -> MapIntel {
         let ground = Ground::new(&observation.map.grid(), 1);
         let hall = observation.buildings().find(|known| is_hall(observation.unit(known)));
         let home = hall
@@ -71,49 +84,67 @@ impl MapIntel {
             home,
             rally_point: home,
             midway: None,
+            approach: Vec::new(),
+            landing: None,
+            can_swim_over: false,
             places: Vec::new(),
-            sightings: BTreeMap::new(),
+            sightings: Sightings::default(),
+            next_update: 0,
         };
-
-        let (mut search, mut route) = (Search::default(), Vec::new());
-        let objects =
-            observation.map.objects().iter().filter_map(|object| match object.kind.as_str() {
-                MapObject::MINE => Some((PlaceKind::Mine, object.at)),
-                MapObject::CAMP => Some((PlaceKind::Camp, object.at)),
-                _ => None,
-            });
-        let starts = observation.rival_starts().into_iter().map(|at| (PlaceKind::Start, at));
-        let mut nearest = i32::MAX;
-        for (kind, cell) in starts.chain(objects.take(512)) {
-            intel.ground.route(&mut search, 1, home, cell.centre(), &mut route);
-            let legs = [home].into_iter().chain(route.iter().copied()).zip(&route);
-            let walk = legs.map(|(from, &to)| from.distance(to).ceil()).sum();
-            if kind == PlaceKind::Start && walk < nearest {
-                (nearest, intel.rally_point) =
-                    (walk, along(home, &route, Fx::from_int(18.min(walk / 4))));
-            }
-            if kind == PlaceKind::Start && walk == nearest {
-                let [from, to] =
-                    [Cell::of(home).min(cell), Cell::of(home).max(cell)].map(Cell::centre);
-                intel.midway = Some(intel.toward(&mut search, from, to, walk / 2));
-            }
-            if kind == PlaceKind::Start || route.last() == Some(&cell.centre()) {
-                intel.add(kind, cell.centre(), walk);
-            }
-        }
+        let search = &mut Search::default();
+        intel.add_starts(observation, search, dice);
+        intel.add_sites(observation, search);
         intel.add_lattice(observation.map.bounds());
         intel
     }
 
+    /// The dice choose among rivals who are about as near. If every bot settled such a tie in the
+    /// same way, they would all fall on the same seats.
+    fn add_starts(&mut self, observation: &Observation<'_>, search: &mut Search, dice: &mut Dice) {
+        let mut starts: Vec<_> = observation.rival_starts().into_iter().map(Cell::centre).collect();
+        dice.shuffle(&mut starts);
+        let walk_to = |at| (self.walk(search, self.home, at).unwrap_or(1 << 20), at);
+        let mut starts: Vec<_> = starts.into_iter().map(walk_to).collect();
+        let Some(nearest) = starts.iter().map(|it| it.0).min() else { return };
+        starts.sort_by_key(|it| it.0.max(nearest + nearest / 8));
+        starts.iter().for_each(|&(walk, at)| self.add(PlaceKind::Start, at, walk));
+
+        let ((walk, rival), home) = (starts[0], self.home);
+        if !self.is_overseas(rival) {
+            let [from, to] =
+                [Cell::of(home).min(Cell::of(rival)), Cell::of(home).max(Cell::of(rival))];
+            self.midway = Some(self.toward(search, from.centre(), to.centre(), walk / 2));
+        } else {
+            let map = observation.map;
+            let is_open = |x, y| map.tile(x, y).is_walkable() || map.tile(x, y) == Tile::Water;
+            let swimmers = Ground::new(&Grid::from_fn(map.width(), map.height(), is_open), 1);
+            self.can_swim_over = swimmers.connected(1, home, rival);
+            self.landing = Some(self.ground.nearest_reachable(1, rival, home));
+        }
+        let mut route = Vec::new();
+        self.ground.route(search, 1, home, rival, &mut route);
+        let point = |cells| along(home, &route, Fx::from_int(cells));
+        self.rally_point = point(18.min(length(home, &route) / 4));
+        self.approach = (8..(walk / 2).min(120)).step_by(8).map(point).collect();
+    }
+
+    fn add_sites(&mut self, observation: &Observation<'_>, search: &mut Search) {
+        let objects = observation.map.objects().iter();
+        let camps = objects.filter(|it| it.kind == MapObject::CAMP).map(|it| it.at.centre());
+        let mines = observation.mines.iter().map(|mine| (PlaceKind::Mine, mine.at));
+        for (kind, at) in mines.chain(camps.map(|at| (PlaceKind::Camp, at))).take(MOST_SITES) {
+            let Some(walk) = self.walk(search, self.home, at) else { continue };
+            let reach = walk.min(100);
+            let is_rivals = kind == PlaceKind::Mine
+                && self.of(PlaceKind::Start).filter(|it| is_near(it.at, reach, at)).any(|start| {
+                    self.walk(search, start.at, at).is_some_and(|theirs| theirs < reach)
+                });
+            self.places.push(Place { is_rivals, ..Place::new(kind, at, walk) });
+        }
+    }
+
     fn add(&mut self, kind: PlaceKind, at: Pos, walk: i32) {
-        self.places.push(Place {
-            at,
-            kind,
-            seen_at: None,
-            guards: u64::MAX,
-            is_exhausted: false,
-            walk,
-        });
+        self.places.push(Place::new(kind, at, walk));
     }
 
     fn add_lattice(&mut self, bounds: Rect) {
@@ -123,15 +154,22 @@ impl MapIntel {
         {
             let point = Cell::new(x * step + step / 2, y * step + step / 2).centre();
             let near = Rect::around(Cell::of(point), step).cells().step_by(5).map(Cell::centre);
-            if let Some(at) =
-                [point].into_iter().chain(near).find(|&at| self.ground.connected(1, self.home, at))
-            {
+            let is_settled = |&at: &Pos| {
+                let mut starts = self.places.iter().take_while(|it| it.kind == PlaceKind::Start);
+                self.ground.connected(1, self.home, at)
+                    || starts.any(|start| self.ground.connected(1, start.at, at))
+            };
+            if let Some(at) = [point].into_iter().chain(near).find(is_settled) {
                 self.add(PlaceKind::Land, at, self.home.distance(at).ceil());
             }
         }
     }
 
     pub(super) fn update(&mut self, observation: &Observation<'_>, catalogue: &Catalogue) {
+        if observation.now < self.next_update {
+            return;
+        }
+        self.next_update = observation.now + SECOND;
         let camps: Vec<_> = self.of(PlaceKind::Camp).map(|camp| camp.at).collect();
         for place in &mut self.places {
             if place.guards == u64::MAX {
@@ -152,14 +190,7 @@ impl MapIntel {
                     !observation.mines.iter().any(|mine| is_near(mine.at, 3, place.at));
             }
         }
-        // One that was in plain sight a moment ago and is gone from there has died.
-        self.sightings.retain(|_, &mut (_, at, when)| {
-            let age = observation.now - when;
-            age < MEMORY && !(age <= 2 * SECOND && observation.sees_around(at, 5))
-        });
-        for foe in observation.foes.iter().filter(|foe| is_soldier(observation.unit(foe))) {
-            self.sightings.insert(foe.id, (foe.kind, foe.at, observation.now));
-        }
+        self.sightings.update(observation);
     }
 
     pub(super) fn of(&self, kind: PlaceKind) -> impl Iterator<Item = &Place> + Clone {
@@ -168,12 +199,26 @@ impl MapIntel {
 
     /// The mines that are a rival's to take.
     pub(super) fn rival_mines(&self) -> impl Iterator<Item = &Place> {
-        self.of(PlaceKind::Mine).filter(|mine| !mine.is_exhausted && self.is_rivals(mine))
+        self.of(PlaceKind::Mine).filter(|mine| !mine.is_exhausted && mine.is_rivals)
     }
 
-    fn is_rivals(&self, mine: &Place) -> bool {
-        let reach = self.home.distance(mine.at).floor().min(100);
-        self.of(PlaceKind::Start).any(|start| is_near(start.at, reach, mine.at))
+    fn walk(&self, search: &mut Search, from: Pos, to: Pos) -> Option<i32> {
+        let mut route = Vec::new();
+        self.ground.connected(1, from, to).then(|| {
+            self.ground.route(search, 1, from, to, &mut route);
+            length(from, &route)
+        })
+    }
+
+    pub(super) fn is_within_walk(&self, from: Pos, cells: i32, to: Pos) -> bool {
+        let flood = || Distances::new(self.ground.layer(1), &[Cell::of(from)], cells);
+        is_near(from, cells, to)
+            && (self.ground.clear_line(1, from, to) || flood().to(Cell::of(to)).is_some())
+    }
+
+    /// Whether a place is on land that cannot be walked to from home.
+    pub(super) fn is_overseas(&self, at: Pos) -> bool {
+        self.ground.fits(1, at) && !self.ground.connected(1, self.home, at)
     }
 
     /// The point `cells` along the way from one place to another.
@@ -186,22 +231,28 @@ impl MapIntel {
 
     /// The enemy soldiers that were seen lately and not seen to die.
     pub(super) fn enemy_soldiers(&self) -> impl Iterator<Item = UnitType> {
-        self.sightings.values().map(|(kind, ..)| *kind)
+        self.sightings.kinds()
     }
 
-    /// The nearest mine that nobody has built at and that is not a rival's to take.
-    pub(super) fn expansion(&self, observation: &Observation<'_>) -> Option<&Place> {
-        let is_taken = |mine: &Place| {
-            observation
-                .halls()
-                .chain(&observation.other_buildings)
-                .chain(&observation.foe_buildings)
-                .any(|known| is_near(known.at, 16, mine.at))
-                || self.is_rivals(mine)
+    /// The nearest mine of a resource that nobody has built at and that is not a rival's to take.
+    pub(super) fn expansion(
+        &self,
+        observation: &Observation<'_>,
+        resource: Resource,
+    ) -> Option<&Place> {
+        let is_free = |place: &&Place| {
+            let others =
+                observation.other_buildings.iter().filter(|it| is_hall(observation.unit(it)));
+            let mut owners =
+                observation.depots(resource).chain(others).chain(&observation.foe_buildings);
+            let is_here = |it: &KnownUnit| {
+                is_near(it.at, 3, place.at) && observation.yield_of(it) == Some(resource)
+            };
+            observation.mines.iter().any(is_here)
+                && !owners.any(|it| self.is_within_walk(it.at, MINE_REACH, place.at))
         };
-        self.of(PlaceKind::Mine)
-            .filter(|mine| !mine.is_exhausted && !is_taken(mine))
-            .min_by_key(|mine| mine.walk)
+        let mines = self.of(PlaceKind::Mine).filter(|mine| !mine.is_exhausted && !mine.is_rivals);
+        mines.filter(is_free).min_by_key(|mine| mine.walk)
     }
 
     /// Where to look for the enemy next, from `from`, keeping away from the places in `claimed`.
@@ -222,6 +273,11 @@ impl MapIntel {
             .filter(|place| claimed.iter().all(|&other| !is_near(other, 24, place.at)));
         free.min_by_key(cost).map(|place| place.at)
     }
+}
+
+fn length(from: Pos, route: &[Pos]) -> i32 {
+    let legs = [from].into_iter().chain(route.iter().copied()).zip(route);
+    legs.map(|(from, &to)| from.distance(to).ceil()).sum()
 }
 
 /// The point `length` along a route.

@@ -6,12 +6,15 @@ use tercio_rts::{Command, Order, Selection, UnitId};
 
 use super::SECOND;
 use super::observation::Observation;
+use crate::Skill;
 
 const MINUTE: u32 = 60 * SECOND;
 /// The sustained rate of commands a minute, and the most in one burst. Together they stay within
 /// 400.
 const MAX_APM: u32 = 380;
 const MAX_BURST: u32 = 14;
+/// The sustained rate of an easy bot, which has no least rate.
+const EASY_APM: u32 = 60;
 /// With nothing else to do, it stores its control groups again, to reach this many commands a
 /// minute.
 const MIN_APM: u32 = 120;
@@ -27,6 +30,8 @@ pub(super) enum Group {
 }
 
 pub(super) struct CommandIssuer {
+    /// The least and the most commands a minute.
+    rates: (u32, u32),
     /// Commands that it may give now, times `MINUTE`.
     tokens: u32,
     /// How many commands it is behind its least rate, times `MINUTE`.
@@ -39,9 +44,10 @@ pub(super) struct CommandIssuer {
 }
 
 impl CommandIssuer {
-    pub(super) fn new(now: u32) -> CommandIssuer {
+    pub(super) fn new(now: u32, skill: Skill) -> CommandIssuer {
         let (groups, ordered, given) = Default::default();
         CommandIssuer {
+            rates: if skill == Skill::Easy { (0, EASY_APM) } else { (MIN_APM, MAX_APM) },
             tokens: MAX_BURST * MINUTE,
             shortfall: 0,
             refilled_at: now,
@@ -53,8 +59,8 @@ impl CommandIssuer {
 
     pub(super) fn refill(&mut self, now: u32) {
         let ticks = now.saturating_sub(std::mem::replace(&mut self.refilled_at, now)).min(MINUTE);
-        self.tokens = (self.tokens + ticks * MAX_APM).min(MAX_BURST * MINUTE);
-        self.shortfall = (self.shortfall + ticks * MIN_APM).min(4 * MINUTE);
+        self.tokens = (self.tokens + ticks * self.rates.1).min(MAX_BURST * MINUTE);
+        self.shortfall = (self.shortfall + ticks * self.rates.0).min(4 * MINUTE);
         self.ordered.clear();
     }
 
@@ -76,7 +82,17 @@ impl CommandIssuer {
 
     /// Gives a command that keeps one unit or building busy.
     pub(super) fn command(&mut self, unit: UnitId, command: Command) -> bool {
-        self.give(command) && self.ordered.insert(unit)
+        let is_given = self.give(command);
+        self.ordered.extend(is_given.then_some(unit));
+        is_given
+    }
+
+    /// Selects some units, and gives a command that concerns that selection.
+    pub(super) fn give_to(&mut self, units: &[UnitId], command: impl Fn(Selection) -> Command) {
+        if self.can_give(2) {
+            self.store(Group::Temporary, units.to_vec());
+            self.give(command(Selection(Group::Temporary as u8)));
+        }
     }
 
     /// Orders some units, through `group`. Further `orders` wait behind the first.

@@ -2,16 +2,35 @@
 
 mod abilities;
 mod army;
+mod budget;
+mod build_order;
 mod catalogue;
+mod census;
+mod context;
+mod economy;
+mod ferry;
+mod harbour;
+mod heroes;
 mod intel;
 mod issuer;
+mod mercenaries;
+mod mines;
+mod objectives;
 mod observation;
 mod personality;
 mod planner;
 mod production;
+mod recruiting;
+mod repairs;
 mod roles;
 mod scout;
+mod shelter;
+mod sightings;
 mod sites;
+mod tactics;
+mod technology;
+mod trees;
+mod valuation;
 mod workers;
 
 use std::fmt;
@@ -21,21 +40,23 @@ use tercio_rts::{Command, TICK_RATE, View};
 
 use crate::{Bot, Skill};
 use army::Army;
+use build_order::BuildOrder;
 use catalogue::Catalogue;
+use context::Context;
+use harbour::Harbour;
 use intel::MapIntel;
 use issuer::CommandIssuer;
 use observation::Observation;
 use personality::Personality;
+use planner::Planner;
 use scout::Scout;
 
 const SECOND: u32 = TICK_RATE as u32;
 /// Ticks between decisions about the army and abilities.
 const MICRO_INTERVAL: u32 = SECOND / 2;
-/// Ticks between decisions about the economy. A second leaves time for the last commands to show.
-const MACRO_INTERVAL: u32 = SECOND;
 
 /// A player for any rules and map: it gathers, builds, trains, researches, scouts, clears camps
-/// with its hero, expands and attacks, at 100 to 400 commands a minute.
+/// with its hero, expands and attacks, in at most 400 commands a minute.
 ///
 /// It can take over a seat at any point of a match. The same seed and views give the same commands.
 pub struct StandardBot {
@@ -50,19 +71,13 @@ struct BotState {
     personality: Personality,
     catalogue: Catalogue,
     intel: MapIntel,
+    harbour: Option<Harbour>,
+    build_order: BuildOrder,
     army: Army,
     scout: Scout,
     issuer: CommandIssuer,
     next_micro: u32,
     next_macro: u32,
-}
-
-/// What it sees and knows during one decision.
-struct Context<'a> {
-    observation: &'a Observation<'a>,
-    catalogue: &'a Catalogue,
-    personality: &'a Personality,
-    intel: &'a MapIntel,
 }
 
 impl StandardBot {
@@ -91,48 +106,74 @@ impl Bot for StandardBot {
             return;
         }
         let Some(observation) = Observation::of(view) else { return };
-        let state =
-            self.state.get_or_insert_with(|| Box::new(BotState::new(&observation, self.seed)));
+        let state = self
+            .state
+            .get_or_insert_with(|| Box::new(BotState::new(&observation, self.seed, self.skill)));
         state.decide(&observation);
         state.issuer.release(commands);
     }
 }
 
 impl BotState {
-    fn new(observation: &Observation<'_>, seed: u64) -> BotState {
+    fn new(observation: &Observation<'_>, seed: u64, skill: Skill) -> BotState {
         let mut dice = Dice::new(seed, observation.seat.0.into());
-        let catalogue = Catalogue::new(observation);
+        let faction = observation.faction_of(observation.seat);
+        let advice = faction.map(|it| it.bot.clone()).unwrap_or_default();
+        let catalogue = Catalogue::new(observation, &advice);
+        let intel = MapIntel::new(observation, &mut dice);
+        let mut personality = Personality::new(&mut dice, observation.rules, skill);
+        if skill > Skill::Easy && observation.soldiers().count() >= personality.wave {
+            personality.attack_at = 0;
+        }
         BotState {
-            personality: Personality::new(&mut dice, observation.rules),
-            intel: MapIntel::new(observation),
+            personality,
+            harbour: Harbour::find(observation, &catalogue, &intel),
+            build_order: BuildOrder::new(observation, &catalogue, &advice),
             army: Army::default(),
             scout: Scout::default(),
-            issuer: CommandIssuer::new(observation.now),
+            issuer: CommandIssuer::new(observation.now, skill),
             next_micro: 0,
             next_macro: 0,
             catalogue,
+            intel,
             dice,
         }
     }
 
     /// What is most urgent comes first, since the rate of commands is limited.
     fn decide(&mut self, observation: &Observation<'_>) {
-        let BotState { dice, personality, catalogue, intel, army, scout, issuer, .. } = self;
-        self.next_micro = observation.now + MICRO_INTERVAL;
-        issuer.refill(observation.now);
-        if observation.now >= self.next_macro {
-            self.next_macro = observation.now + MACRO_INTERVAL;
-            intel.update(observation, catalogue);
-            production::spend(
-                &Context { observation, catalogue, personality, intel },
-                issuer,
-                dice,
-            );
+        let BotState { personality, catalogue, intel, army, scout, issuer, .. } = self;
+        let (now, skill) = (observation.now, personality.skill);
+        self.next_micro = now + MICRO_INTERVAL;
+        issuer.refill(now);
+        intel.update(observation, catalogue);
+        let harbour = self.harbour.as_ref();
+        let context = Context { observation, catalogue, personality, intel, harbour };
+        if now >= self.next_macro {
+            self.next_macro = now + personality.macro_interval;
+            let mines = mines::worked(&context);
+            if skill > Skill::Easy {
+                shelter::lead(&context, issuer);
+            }
+            let mut planner = Planner::new(context, issuer, &mut self.dice);
+            production::spend(&mut planner, &mut self.build_order, &mines);
+            heroes::look_after(&context, &planner.budget, planner.issuer);
             scout.lead(observation, personality, intel, issuer);
-            workers::assign(observation, catalogue, intel, scout.unit(), issuer);
+            repairs::assign(&context, issuer);
+            workers::assign(&context, &mines, issuer);
+            if let Some(harbour) = harbour.filter(|_| intel.landing.is_none()) {
+                harbour.lead_ships(&context, issuer);
+            }
         }
-        abilities::use_all(observation, issuer);
-        army.lead(&Context { observation, catalogue, personality, intel }, scout.unit(), issuer);
+        if skill > Skill::Easy {
+            abilities::use_all(&context, issuer);
+        }
+        if skill == Skill::Hard {
+            tactics::focus_fire(&context, issuer);
+        }
+        let mut detached = ferry::lead(&context, issuer);
+        detached.extend(scout.unit());
+        army.lead(&context, &detached, issuer);
         issuer.refresh_control_groups(observation);
     }
 }

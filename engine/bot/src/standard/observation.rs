@@ -3,8 +3,8 @@
 use tercio_core::{Fx, Pos, SeatId};
 use tercio_nav::{Cell, Rect};
 use tercio_rts::{
-    GroundItem, Job, Layer, Map, Order, Owner, Remembered, ResearchType, Rules, UnitId, UnitRules,
-    UnitType, UnitView, View,
+    FactionRules, GroundItem, Job, Map, MineRules, Order, Owner, PlayerView, Remembered,
+    ResearchType, Resource, Rules, UnitId, UnitRules, UnitType, UnitView, View,
 };
 
 use super::roles::{is_hall, is_soldier, is_worker};
@@ -19,10 +19,12 @@ pub(super) struct KnownUnit {
     pub(super) at: Pos,
     pub(super) health_percent: i32,
     pub(super) is_finished: bool,
-    pub(super) is_fighting: bool,
+    /// Whom it is fighting, and what it is aboard.
+    pub(super) foe: Option<UnitId>,
+    pub(super) carrier: Option<UnitId>,
     pub(super) order: Option<Order>,
     pub(super) jobs: Vec<Job>,
-    /// The gold in a mine, which is taken to be plenty while it is out of sight.
+    /// What is left in a mine, which is taken to be plenty while it is out of sight.
     pub(super) gold: u32,
 }
 
@@ -35,7 +37,8 @@ impl KnownUnit {
             health_percent: (i64::from(unit.health().max(0)) * 100
                 / i64::from(unit.stats().health.max(1))) as i32,
             is_finished: unit.construction().is_none(),
-            is_fighting: unit.foe().is_some(),
+            foe: unit.foe(),
+            carrier: unit.carrier(),
             order: unit.order(),
             jobs: unit.jobs().to_vec(),
             gold: unit.gold_left().unwrap_or(0),
@@ -50,7 +53,8 @@ impl KnownUnit {
             at,
             health_percent: 100,
             is_finished: true,
-            is_fighting: false,
+            foe: None,
+            carrier: None,
             order: None,
             jobs: Vec::new(),
             gold: u32::MAX,
@@ -63,11 +67,11 @@ pub(super) struct Observation<'a> {
     pub(super) rules: &'a Rules,
     pub(super) map: &'a Map,
     pub(super) seat: SeatId,
+    player: PlayerView<'a>,
     pub(super) now: u32,
-    pub(super) gold: i64,
-    pub(super) lumber: i64,
     pub(super) supply_used: i64,
     pub(super) supply_cap: i64,
+    /// Its units and buildings, with those that are aboard another.
     pub(super) own: Vec<KnownUnit>,
     pub(super) allied_soldiers: Vec<KnownUnit>,
     /// The units and buildings of rivals who are still playing.
@@ -96,8 +100,7 @@ impl<'a> Observation<'a> {
             map: view.map(),
             seat: player.seat(),
             now: view.tick(),
-            gold: amount(player.gold()),
-            lumber: amount(player.lumber()),
+            player,
             supply_used: amount(player.supply_used()),
             supply_cap: amount(player.supply_limit()),
             own: Vec::new(),
@@ -109,8 +112,12 @@ impl<'a> Observation<'a> {
             other_buildings: Vec::new(),
             items: view.items().collect(),
         };
+        let is_mine = |unit: &UnitView<'_>| unit.rules().mine.is_some();
+        observation.mines.extend(view.own_units().filter(is_mine).map(|it| KnownUnit::seen(&it)));
         let rivals: Vec<_> = observation.rivals().map(Owner::Seat).collect();
+        observation.own = view.own_units().map(|unit| KnownUnit::seen(&unit)).collect();
         view.units()
+            .filter(|unit| unit.owner() != Owner::Seat(player.seat()))
             .for_each(|unit| observation.classify(KnownUnit::seen(&unit), unit.owner(), &rivals));
         view.remembered()
             .for_each(|it| observation.classify(KnownUnit::remembered(&it), it.owner, &rivals));
@@ -119,22 +126,20 @@ impl<'a> Observation<'a> {
 
     fn classify(&mut self, known: KnownUnit, owner: Owner, rivals: &[Owner]) {
         let unit = self.unit(&known);
-        let list =
-            match (owner == Owner::Seat(self.seat), rivals.contains(&owner), unit.is_building()) {
-                _ if unit.mine.is_some() => &mut self.mines,
-                (true, ..) => &mut self.own,
-                (_, true, true) if !unit.invulnerable => &mut self.foe_buildings,
-                (_, _, true) => &mut self.other_buildings,
-                _ if unit.invulnerable => return,
-                (_, true, _) => &mut self.foes,
-                _ if self.view.is_hostile(owner) => &mut self.creeps,
-                _ if owner != Owner::Nobody && is_soldier(unit) => &mut self.allied_soldiers,
-                _ => return,
-            };
+        let list = match (rivals.contains(&owner), unit.is_building()) {
+            (true, true) if !unit.invulnerable => &mut self.foe_buildings,
+            _ if unit.mine.is_some() => &mut self.mines,
+            (_, true) => &mut self.other_buildings,
+            _ if unit.invulnerable => return,
+            (true, _) => &mut self.foes,
+            _ if self.view.is_hostile(owner) => &mut self.creeps,
+            _ if owner != Owner::Nobody && is_soldier(unit) => &mut self.allied_soldiers,
+            _ => return,
+        };
         list.push(known);
     }
 
-    fn rivals(&self) -> impl Iterator<Item = SeatId> {
+    pub(super) fn rivals(&self) -> impl Iterator<Item = SeatId> {
         let playing =
             self.view.players().filter(|player| player.is_playing()).map(|player| player.seat());
         playing.filter(|&seat| self.view.is_hostile(seat.into()))
@@ -146,16 +151,33 @@ impl<'a> Observation<'a> {
         self.rivals().filter_map(|seat| starts.get(seat.index()).copied()).collect()
     }
 
+    pub(super) fn faction_of(&self, seat: SeatId) -> Option<&'a FactionRules> {
+        self.rules.faction(self.view.player(seat)?.faction())
+    }
+
+    pub(super) fn amount(&self, resource: Resource) -> i64 {
+        self.player.amount(resource).min(1 << 40) as i64
+    }
+
+    /// Whether upkeep takes some of its income, or would after one more soldier.
+    pub(super) fn is_near_upkeep(&self) -> bool {
+        self.rules.game().upkeep.iter().any(|band| self.supply_used + 4 > i64::from(band.above))
+    }
+
+    pub(super) fn yield_of(&self, mine: &KnownUnit) -> Option<Resource> {
+        self.unit(mine).mine.as_ref().map(MineRules::yields)
+    }
+
     pub(super) fn unit(&self, known: &KnownUnit) -> &'a UnitRules {
         self.rules.unit(known.kind)
     }
 
     pub(super) fn workers(&self) -> impl Iterator<Item = &KnownUnit> {
-        self.own.iter().filter(|it| is_worker(self.unit(it)))
+        self.own.iter().filter(|it| it.carrier.is_none() && is_worker(self.unit(it)))
     }
 
     pub(super) fn soldiers(&self) -> impl Iterator<Item = &KnownUnit> {
-        self.own.iter().filter(|it| is_soldier(self.unit(it)))
+        self.own.iter().filter(|it| it.carrier.is_none() && is_soldier(self.unit(it)))
     }
 
     pub(super) fn buildings(&self) -> impl Iterator<Item = &KnownUnit> {
@@ -164,6 +186,18 @@ impl<'a> Observation<'a> {
 
     pub(super) fn halls(&self) -> impl Iterator<Item = &KnownUnit> {
         self.buildings().filter(|it| is_hall(self.unit(it)))
+    }
+
+    pub(super) fn depots(&self, resource: Resource) -> impl Iterator<Item = &KnownUnit> {
+        self.buildings().filter(move |it| self.unit(it).takes_deliveries_of(resource))
+    }
+
+    pub(super) fn passengers(&self, carrier: &KnownUnit) -> impl Iterator<Item = &KnownUnit> {
+        self.own.iter().filter(|it| it.carrier == Some(carrier.id))
+    }
+
+    pub(super) fn can_board(&self, unit: &KnownUnit, carrier: &KnownUnit) -> bool {
+        self.view.unit(unit.id).is_some_and(|it| it.check_boarding(carrier.id).is_ok())
     }
 
     /// Hostile units near a place, creeps included.
@@ -200,15 +234,10 @@ impl<'a> Observation<'a> {
     }
 
     pub(super) fn can_hit(&self, attacker: UnitType, target: UnitType) -> bool {
-        let layer = if self.rules.unit(target).flies { Layer::Air } else { Layer::Ground };
-        self.rules
-            .unit(attacker)
-            .attack
-            .as_ref()
-            .is_some_and(|attack| attack.targets.contains(&layer))
+        self.rules.unit(attacker).weapon_against(self.rules.unit(target)).is_some()
     }
 
     pub(super) fn has_researched(&self, research: ResearchType) -> bool {
-        self.view.player(self.seat).is_some_and(|player| player.researched().contains(&research))
+        self.player.researched().contains(&research)
     }
 }

@@ -1,24 +1,71 @@
 //! What the rules of one type say about its use.
 
 use tercio_core::Fx;
-use tercio_rts::{Mention, Resource, UnitRules};
+use tercio_rts::{Effect, Flag, Goods, Mention, Movement, Rules, UnitRules};
 
 pub(super) fn is_worker(unit: &UnitRules) -> bool {
     unit.gather.is_some() || (!unit.builds.is_empty() && !unit.is_building())
 }
 
+/// Whether it has a weapon that works without a crew.
+pub(super) fn is_armed(unit: &UnitRules) -> bool {
+    unit.weapons().next().is_some() && !unit.transport.as_ref().is_some_and(|hold| hold.crewed)
+}
+
+pub(super) fn is_ship(unit: &UnitRules) -> bool {
+    unit.speed > Fx::ZERO && !unit.flies && unit.movement == Movement::Ship
+}
+
+/// Whether it marches with the army.
 pub(super) fn is_soldier(unit: &UnitRules) -> bool {
     unit.speed > Fx::ZERO
         && !is_worker(unit)
-        && (unit.attack.is_some() || !unit.abilities.is_empty())
+        && !is_ship(unit)
+        && (is_armed(unit) || !unit.abilities.is_empty() || is_detector(unit))
 }
 
+pub(super) fn is_detector(unit: &UnitRules) -> bool {
+    unit.detection > Fx::ZERO
+}
+
+pub(super) fn is_transport(unit: &UnitRules) -> bool {
+    unit.speed > Fx::ZERO && unit.transport.is_some()
+}
+
+/// Whether it takes what is dug from mines.
 pub(super) fn is_hall(unit: &UnitRules) -> bool {
-    unit.takes_deliveries_of(Resource::Gold)
+    unit.accepts.iter().any(|it| it.id() != tercio_rts::Resource::Lumber)
+}
+
+pub(super) fn gives_supply(unit: &UnitRules) -> bool {
+    unit.provides_supply > unit.supply
+}
+
+/// The longest range of its weapons, in whole cells.
+pub(super) fn reach(unit: &UnitRules) -> i32 {
+    unit.weapons().map(|weapon| weapon.range.floor()).max().unwrap_or(0)
+}
+
+/// Whether it is invisible, or can make itself or others so.
+pub(super) fn is_stealthy(rules: &Rules, unit: &UnitRules) -> bool {
+    let hides = |effect: &Effect| {
+        let status = effect.status.iter().flat_map(|it| &rules.status(it.id()).flags);
+        status.chain(&effect.flags).any(|&flag| flag == Flag::Invisible)
+    };
+    let mut ranks = unit.abilities.iter().flat_map(|it| &rules.ability(it.id()).ranks);
+    unit.flags.contains(&Flag::Invisible)
+        || ranks.any(|rank| {
+            rank.effects.iter().chain(rank.triggers.iter().flat_map(|it| &it.effects)).any(hides)
+        })
+}
+
+/// A price as one number, which is never 0.
+pub(super) fn total(price: Goods) -> u64 {
+    price.iter().map(|(_, amount)| u64::from(amount)).sum::<u64>() + 1
 }
 
 pub(super) fn price(unit: &UnitRules) -> u64 {
-    u64::from(unit.gold) + u64::from(unit.lumber) + 1
+    total(unit.price())
 }
 
 pub(super) fn mentions<T: Copy + PartialEq>(list: &[Mention<T>], id: T) -> bool {

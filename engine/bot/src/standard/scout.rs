@@ -57,18 +57,23 @@ impl Scout {
         self.unit = None;
         let scout = match self.last_sent {
             None if observation.now >= personality.scout_at
+                && intel.landing.is_none()
                 && observation.workers().count() > 6 =>
             {
                 free_worker(observation, issuer, intel.rally_point, is_worker)
             }
             Some(sent) if observation.now > sent + PAUSE => observation.soldiers().find(|it| {
-                observation.unit(it).flies && it.order.is_none() && it.health_percent > 90
+                let rules = observation.unit(it);
+                rules.flies
+                    && rules.hero.is_none()
+                    && rules.transport.is_none()
+                    && it.order.is_none()
+                    && it.health_percent > 90
             }),
             _ => None,
         };
         let mines = intel.rival_mines().filter(|_| self.last_sent.is_some());
-        let place =
-            intel.of(PlaceKind::Start).chain(mines).min_by_key(|place| (place.seen_at, place.walk));
+        let place = intel.of(PlaceKind::Start).chain(mines).min_by_key(|place| place.seen_at);
         if let (Some(scout), Some(place)) = (scout, place)
             && issuer.order(&[scout.id], &[Order::Move(place.at)])
         {

@@ -4,9 +4,11 @@ use tercio_core::{Dice, Fx, Pos};
 use tercio_nav::{Cell, Distances, Grid, Rect};
 use tercio_rts::{Order, UnitType};
 
+use super::Context;
 use super::intel::MapIntel;
+use super::mines::MINE_REACH;
 use super::observation::Observation;
-use super::workers::MINE_REACH;
+use super::roles::{gives_supply, is_armed, is_detector};
 
 const BASE_REACH: i32 = 34;
 
@@ -75,8 +77,28 @@ impl BuildArea {
     }
 }
 
+/// A place for a building: at a mine if one is given, by the water if it must be, or in a base.
+pub(super) fn choose(
+    context: &Context<'_>,
+    kind: UnitType,
+    mine: Option<Pos>,
+    dice: &mut Dice,
+) -> Option<Cell> {
+    let Context { observation, intel, harbour, .. } = *context;
+    if let Some(mine) = mine {
+        return at_mine(observation, intel, mine, kind);
+    }
+    if observation.rules.unit(kind).coastal {
+        let harbour = harbour?;
+        let area = BuildArea::new(observation, intel, harbour.shore, MINE_REACH);
+        return area.best(observation, kind, &[1, 0], |_, walk| Some(walk));
+    }
+    let mut bases = observation.halls().map(|hall| hall.at).chain([intel.home]);
+    bases.find_map(|base| in_base(observation, intel, base, kind, dice))
+}
+
 /// A place in the base at `centre`: for a tower toward the enemy, and for the rest close in.
-pub(super) fn in_base(
+fn in_base(
     observation: &Observation<'_>,
     intel: &MapIntel,
     centre: Pos,
@@ -98,7 +120,8 @@ pub(super) fn in_base(
             }
         }
     }
-    let is_tower = observation.rules.unit(kind).attack.is_some();
+    let rules = observation.rules.unit(kind);
+    let is_tower = (is_armed(rules) || is_detector(rules)) && !gives_supply(rules);
     area.best(observation, kind, &[2, 1], |at, walk| {
         let to_front = at.distance(intel.rally_point).floor();
         let lean = if is_tower { to_front } else { (8 - to_front).max(0) * 2 };
@@ -107,16 +130,16 @@ pub(super) fn in_base(
 }
 
 /// The place for a hall that is nearest to `mine` and leaves the workers room.
-pub(super) fn at_mine(
+fn at_mine(
     observation: &Observation<'_>,
     intel: &MapIntel,
     mine: Pos,
     kind: UnitType,
 ) -> Option<Cell> {
     let area = BuildArea::new(observation, intel, mine, MINE_REACH);
-    area.best(observation, kind, &[3, 2, 1], |at, _| {
+    area.best(observation, kind, &[3, 2, 1], |at, walk| {
         let distance = at.distance(mine);
-        (distance < Fx::from_int(MINE_REACH - 1))
-            .then_some((distance * 16).floor() + at.distance(intel.home).floor() / 4)
+        (walk < MINE_REACH - 2)
+            .then_some((distance * 8).floor() + walk * 8 + at.distance(intel.home).floor() / 4)
     })
 }

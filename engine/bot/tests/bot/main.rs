@@ -1,7 +1,11 @@
 //! Whole matches among bots.
 
+mod choices;
+mod chronicle;
+mod skills;
 mod skirmish;
 mod standard;
+mod terrain;
 
 use tercio_bot::Skirmish;
 use tercio_core::{Header, Start};

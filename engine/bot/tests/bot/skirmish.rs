@@ -1,8 +1,8 @@
 //! Stepping a match with no network.
 
-use tercio_bot::Skirmish;
-use tercio_core::{EndReason, Runner, SeatId};
-use tercio_rts::{Command, Map, Rts, Rules, Setup, View};
+use tercio_bot::{ExtensionBot, Skirmish};
+use tercio_core::{EndReason, Game, Header, Runner, SeatId, SetupError, Start};
+use tercio_rts::{Command, Extension, Map, Rts, Rules, Setup, TICK_RATE, View, World};
 
 use crate::{duel, header};
 
@@ -54,4 +54,37 @@ fn a_saved_game_goes_on_from_where_it_stood() {
         (first.hash(), first.commands_given(SeatId(1)))
     );
     assert_eq!((second.play().end(), second.turns()), (Some(EndReason::TimeLimit), 600));
+}
+
+/// A game whose state is a countdown.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct Fuse(u32);
+
+impl Extension for Fuse {
+    const GAME: Game = Game::new("fuse", 1);
+    type Command = ();
+
+    fn new(_: &mut World, _: &Start) -> Result<Self, SetupError> {
+        Ok(Fuse(60))
+    }
+
+    fn after_units(&mut self, _: &mut World) {
+        self.0 = self.0.saturating_sub(1);
+    }
+}
+
+#[test]
+fn a_bot_reads_the_state_of_a_custom_game() {
+    struct Nervous;
+    impl ExtensionBot<Fuse> for Nervous {
+        fn think_with(&mut self, _: &View<'_>, fuse: &Fuse, commands: &mut Vec<Command>) {
+            commands.extend((fuse.0 == 0).then_some(Command::Resign));
+        }
+    }
+    let setup = Setup::new(Map::generate(2, 1), Rules::built_in());
+    let header = Header::of::<Rts<Fuse>>(&setup, Start::new(1, TICK_RATE).with_players(2));
+    let skirmish = Skirmish::<Fuse>::new(&header.with_limit_seconds(60)).unwrap();
+    let mut skirmish = skirmish.with_bot(SeatId(0), Nervous).with_standard_bots();
+    assert_eq!(skirmish.play().winner(), Some(1));
+    assert!((60..66).contains(&skirmish.game().view_all().tick()));
 }
