@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use tercio_rts::{BotRules, Mention, ResearchType, Resource, Rules, UnitRules, UnitType};
+use tercio_rts::{BotRules, Flag, Mention, ResearchType, Resource, Rules, UnitRules, UnitType};
 
 use super::observation::{KnownUnit, Observation};
 use super::roles::{
     gives_supply, is_armed, is_detector, is_hall, is_ship, is_soldier, is_stealthy, is_transport,
     mentions, price,
 };
-use super::valuation;
+use super::{SECOND, valuation};
 
 /// The types that this player can come to have, by their use. Each list has the cheapest first.
 pub(super) struct Catalogue {
@@ -27,8 +27,8 @@ pub(super) struct Catalogue {
     pub(super) detector: Option<UnitType>,
     pub(super) lookout: Option<UnitType>,
     pub(super) research: Vec<ResearchType>,
-    /// Whether a rival's faction has invisible units.
-    pub(super) faces_stealth: bool,
+    /// The tick from which to expect invisible enemies, if a rival's faction has any.
+    pub(super) stealth_from: Option<u32>,
     /// The strength of the strongest camp that the rules can raise.
     pub(super) worst_camp: u64,
     /// By type.
@@ -57,12 +57,15 @@ fn obtainable(rules: &Rules, makers: impl Iterator<Item = UnitType>) -> BTreeSet
     found
 }
 
-fn faces_stealth(observation: &Observation<'_>) -> bool {
+/// Units that are always invisible may come at any time, and spells that hide them come later.
+fn stealth_from(observation: &Observation<'_>) -> Option<u32> {
     let rules = observation.rules;
-    observation.rivals().filter_map(|seat| observation.faction_of(seat)).any(|faction| {
-        let first = || faction.units.iter().map(|(kind, _)| kind);
-        first().chain(obtainable(rules, first())).any(|kind| is_stealthy(rules, rules.unit(kind)))
-    })
+    let factions = observation.rivals().filter_map(|seat| observation.faction_of(seat));
+    let first = factions.flat_map(|faction| faction.units.iter().map(|(kind, _)| kind));
+    let first: Vec<_> = first.collect();
+    let all = obtainable(rules, first.iter().copied()).into_iter().chain(first);
+    let stealthy = all.map(|kind| rules.unit(kind)).filter(|it| is_stealthy(rules, it));
+    stealthy.map(|it| if it.flags.contains(&Flag::Invisible) { 0 } else { 360 * SECOND }).min()
 }
 
 impl Catalogue {
@@ -104,7 +107,7 @@ impl Catalogue {
             transports: such(is_transport).collect(),
             detector: such(|it| is_detector(it) && is_soldier(it)).next(),
             lookout: such(|it| is_detector(it) && it.is_building()).next(),
-            faces_stealth: faces_stealth(observation),
+            stealth_from: stealth_from(observation),
             worst_camp: camps.max().unwrap_or(0),
             farm,
             research,

@@ -24,8 +24,8 @@ pub(super) fn spend(planner: &mut Planner<'_>, build_order: &mut BuildOrder, min
     plan_heroes(planner, soldiers);
     if !is_under_attack && soldiers >= 6 {
         plan_crossing(planner);
+        plan_detectors(planner);
         if observation.now >= personality.advance_at {
-            plan_detectors(planner);
             mix.unlock_next(planner);
             technology::plan_research(planner);
             plan_ships(planner, soldiers);
@@ -53,9 +53,9 @@ fn plan_heroes(planner: &mut Planner<'_>, soldiers: usize) {
 }
 
 fn plan_detectors(planner: &mut Planner<'_>) {
-    let catalogue = planner.context.catalogue;
-    if let Some(kind) = catalogue.detector.or(catalogue.lookout).filter(|_| catalogue.faces_stealth)
-    {
+    let Context { observation, catalogue, .. } = planner.context;
+    let is_due = catalogue.stealth_from.is_some_and(|tick| observation.now >= tick);
+    if let Some(kind) = catalogue.detector.or(catalogue.lookout).filter(|_| is_due) {
         planner.have(kind, 1);
     }
 }

@@ -1,7 +1,7 @@
 //! What the rules of one type say about its use.
 
 use tercio_core::Fx;
-use tercio_rts::{Effect, Flag, Goods, Mention, Movement, Rules, UnitRules};
+use tercio_rts::{Effect, Flag, Goods, Mention, Movement, Resource, Rules, UnitRules};
 
 pub(super) fn is_worker(unit: &UnitRules) -> bool {
     unit.gather.is_some() || (!unit.builds.is_empty() && !unit.is_building())
@@ -34,7 +34,7 @@ pub(super) fn is_transport(unit: &UnitRules) -> bool {
 
 /// Whether it takes what is dug from mines.
 pub(super) fn is_hall(unit: &UnitRules) -> bool {
-    unit.accepts.iter().any(|it| it.id() != tercio_rts::Resource::Lumber)
+    unit.accepts.iter().any(|it| it.id() != Resource::Lumber)
 }
 
 pub(super) fn gives_supply(unit: &UnitRules) -> bool {
