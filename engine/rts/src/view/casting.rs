@@ -62,7 +62,11 @@ pub(super) fn ability_in_hand(
 }
 
 pub(super) fn check(unit: UnitView<'_>, order: Order) -> Result<(), Refusal> {
-    let (world, (spell, target)) = (unit.view.world, ready_spell(unit, order)?);
+    ready_spell(unit, order).and_then(|_| check_aim(unit, order))
+}
+
+pub(super) fn check_aim(unit: UnitView<'_>, order: Order) -> Result<(), Refusal> {
+    let (world, (spell, _, target)) = (unit.view.world, spell_of(unit, order)?);
     if let Target::Unit(id) = target {
         unit.view.unit(id).ok_or(Refusal::NotVisible)?;
     }
@@ -70,7 +74,7 @@ pub(super) fn check(unit: UnitView<'_>, order: Order) -> Result<(), Refusal> {
 }
 
 pub(super) fn advise(unit: UnitView<'_>, order: Order) -> Option<Order> {
-    let (world, (spell, _)) = (unit.view.world, ready_spell(unit, order).ok()?);
+    let (world, spell) = (unit.view.world, ready_spell(unit, order).ok()?);
     let (units, reach) = (&world.state.units, spell.range().min(MAX_RANGE) + ADVICE_MARGIN);
     let horizon = Advice::horizon(spell, reach) + unit.stats().radius;
     let near = units.slots().filter(|&it| units.shape(it).is_within(horizon, unit.position()));
@@ -82,8 +86,14 @@ pub(super) fn advise(unit: UnitView<'_>, order: Order) -> Option<Order> {
     }
 }
 
-/// What an order casts and at what, if the unit is ready for it.
-fn ready_spell<'a>(unit: UnitView<'a>, order: Order) -> Result<(Spell<'a>, Target), Refusal> {
+/// What an order casts, if the unit is ready for it.
+fn ready_spell<'a>(unit: UnitView<'a>, order: Order) -> Result<Spell<'a>, Refusal> {
+    let (world, (spell, kind, _)) = (unit.view.world, spell_of(unit, order)?);
+    spell.check_task(world.field(), &world.state.players, unit.slot, kind).map(|()| spell)
+}
+
+/// What an order casts, by which kind of task, and at what.
+fn spell_of(unit: UnitView<'_>, order: Order) -> Result<(Spell<'_>, TaskKind, Target), Refusal> {
     let (kind, detail, target) = match order {
         Order::Cast(ability, target) => (TaskKind::Cast, ability.0, target),
         Order::UseItem(index, target) => (TaskKind::UseItem, index.into(), target),
@@ -92,6 +102,5 @@ fn ready_spell<'a>(unit: UnitView<'a>, order: Order) -> Result<(Spell<'a>, Targe
     let (world, task) = (unit.view.world, Task { kind, detail, ..Task::default() });
     let state = &world.state;
     state.units.identity(unit.slot).is_active().then_some(()).ok_or(Refusal::Unable)?;
-    let spell = Spell::of_task(world.rules(), &state.units, unit.slot, &task)?;
-    spell.check_task(world.field(), &state.players, unit.slot, kind).map(|()| (spell, target))
+    Ok((Spell::of_task(world.rules(), &state.units, unit.slot, &task)?, kind, target))
 }

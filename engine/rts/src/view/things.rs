@@ -4,6 +4,7 @@ use tercio_core::{Fx, Pos, SeatId};
 use tercio_nav::Rect;
 
 use super::View;
+use crate::event::Refusal;
 use crate::ids::{Owner, UnitId};
 use crate::rules::{ResearchType, Resource, UnitType};
 use crate::state::{Player, Shot, Tally};
@@ -75,6 +76,15 @@ impl<'a> PlayerView<'a> {
     pub fn shares_control_with(&self, ally: SeatId) -> bool {
         let allies = self.private().map_or(0, |player| player.shares_control);
         allies.checked_shr(ally.0.into()).is_some_and(|bits| bits & 1 != 0)
+    }
+
+    /// As [`View::check_unit`], for this player, who pays for what its shared workers build.
+    ///
+    /// # Errors
+    /// What it lacks, or [`Refusal::NotYours`] if it is of another team.
+    pub fn check_unit(&self, kind: UnitType) -> Result<(), Refusal> {
+        self.private().ok_or(Refusal::NotYours)?;
+        View::new(self.view.world, Some(self.seat())).check_unit(kind)
     }
 
     /// The supply that units use, those in queues included.

@@ -254,6 +254,15 @@ impl<'a> UnitView<'a> {
         self.knows_secrets().then(|| casting::check(*self, order)).unwrap_or(Err(Refusal::NotYours))
     }
 
+    /// Whether the target of such an order suits it, even if the unit is not ready to cast.
+    ///
+    /// # Errors
+    /// What is wrong with the target, or [`Refusal::Unable`] if the unit lacks the ability.
+    pub fn check_aim(&self, order: Order) -> Result<(), Refusal> {
+        self.knows_secrets().then_some(()).ok_or(Refusal::NotYours)?;
+        casting::check_aim(*self, order)
+    }
+
     /// The target within a few cells of its range at which a cast would do the most good, if the
     /// cast is ready and would do any. The target that `order` has is ignored. Autocast chooses in
     /// the same way.
