@@ -2,7 +2,7 @@
 
 use tercio::math::{Fx, Pos};
 use tercio::nav::{Cell, Rect};
-use tercio::rts::{Map, Owner, Rts, Setup, Tile, UnitRules, UnitView, View};
+use tercio::rts::{Map, Movement, Owner, Rts, Setup, Tile, UnitRules, UnitView, View};
 use tercio::{Runner, SeatId};
 
 use super::canvas::{Canvas, Colour, Point, mix};
@@ -187,8 +187,10 @@ impl Painter {
         let ((x, y), half) =
             (self.pixel(cells.centre()), (cells.width as f32 * self.scale * 0.46).max(2.0));
         let colour = if rules.mine.is_some() { [112, 102, 88] } else { owner_colour(owner) };
+        // An open gate is faint, since units walk through it.
+        let solidity = if rules.passable { 0.35 } else { 1.0 };
         let (rim, opacity) =
-            ((half * 0.1).max(0.7), progress.map_or(1.0, |done| 0.3 + 0.5 * done.to_f32()));
+            ((half * 0.1).max(0.7), progress.map_or(solidity, |done| 0.3 + 0.5 * done.to_f32()));
         canvas.block(
             (x - half * 0.8, y - half * 0.75),
             (half * 2.0, half * 2.0),
@@ -238,6 +240,11 @@ impl Painter {
                 colour,
                 1.0,
             );
+        }
+        if rules.movement == Movement::Ship {
+            let hull = [(1.4, 0.0), (0.5, 0.7), (-1.1, 0.6), (-1.1, -0.6), (0.5, -0.7)];
+            canvas.polygon(&hull.map(|(ahead, aside)| point(ahead, aside)), colour, 1.0);
+            return canvas.line(&[point(0.0, 0.9), point(0.0, -0.9)], radius * 0.3, WHITE);
         }
         let is_hero = rules.hero.is_some();
         let outer = radius * if is_hero { 1.4 } else { 1.0 };
