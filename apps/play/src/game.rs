@@ -7,6 +7,7 @@ use tercio::session::Move;
 use tercio::{Runner, SeatId, Simulation};
 use tercio_common::game::Launchable;
 
+pub use crate::screens::lobby_option::LobbyOption;
 use crate::ui::Ui;
 
 pub trait Playable: Launchable {
@@ -22,6 +23,11 @@ pub trait Playable: Launchable {
 
     /// What a rollback has moved.
     fn displacements(correction: &Correction<'_, Self>) -> Vec<Displacement>;
+
+    /// What each seat can choose in the lobby. There is room for one option, and a second for bots.
+    fn lobby_options(_: &Self::Setup) -> Vec<LobbyOption> {
+        Vec::new()
+    }
 
     /// The command that gives up, if the game has one.
     fn resignation() -> Option<Self::Command>;

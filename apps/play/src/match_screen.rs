@@ -11,7 +11,7 @@ use tercio::{SeatId, Session};
 use tercio_common::failure::Result;
 
 use crate::args::Conditions;
-use crate::game::{Frontend, Playable, Scene, to_vec};
+use crate::game::{Frontend, LobbyOption, Playable, Scene, to_vec};
 use crate::screens::alerts::Alerts;
 use crate::screens::chat::Chat;
 use crate::screens::dialogs::{self, Choice, Dialog};
@@ -65,6 +65,8 @@ pub struct MatchScreen<G: Playable> {
     phase: Phase,
     frontend: Option<G::Frontend>,
     smoother: Smoother<u32, 2>,
+    /// What the lobby offers, which follows from the match's setup.
+    lobby_options: Vec<LobbyOption>,
     hud: Hud,
 }
 
@@ -89,7 +91,17 @@ impl<G: Playable> MatchScreen<G> {
             origin.conditions.as_ref().is_some_and(|it| G::IS_ACTION_GAME || it.link.is_some());
         let smoother = Smoother::new(SMOOTHING_HALF_LIFE).with_snap_distance(4.0);
         let (status, phase) = (session.status(), Phase::Loading);
-        Self { session, status, origin, logs, phase, frontend: None, smoother, hud }
+        Self {
+            session,
+            status,
+            origin,
+            logs,
+            phase,
+            frontend: None,
+            smoother,
+            lobby_options: Vec::new(),
+            hud,
+        }
     }
 
     pub fn frame(&mut self, ui: &mut Ui) -> Result<Option<Next>> {
@@ -234,6 +246,12 @@ impl<G: Playable> MatchScreen<G> {
                 );
                 self.log(format_args!("joined"));
             }
+            Event::Lobby(lobby) if !lobby.is_closed() => {
+                let setup =
+                    self.session.header().and_then(|it| tercio::decode_named(it.setup()).ok());
+                self.lobby_options = setup.map(|it| G::lobby_options(&it)).unwrap_or_default();
+                self.log(format_args!("seats: {}", lobby::summary(lobby)));
+            }
             Event::Started if self.phase == Phase::Loading => self.phase = Phase::Started,
             Event::Lagging(seats) => self.log(format_args!("lagging {}", seats.len())),
             Event::Ended(_) => {
@@ -260,7 +278,13 @@ impl<G: Playable> MatchScreen<G> {
         } else if self.origin.conditions.is_some() {
             ui.notice("Starting…", ui.size / 2.0, WHITE);
         } else {
-            match lobby::draw(ui, &self.status, &self.origin.notice, &self.hud.chat)? {
+            match lobby::draw(
+                ui,
+                &self.status,
+                &self.origin.notice,
+                &self.lobby_options,
+                &self.hud.chat,
+            )? {
                 lobby::Choice::Ask(request) => self.session.request(request),
                 lobby::Choice::Leave => return Some(Next::Quit),
             }

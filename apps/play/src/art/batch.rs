@@ -3,7 +3,7 @@
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::*;
 
-use super::{HEIGHT, Sprite, WIDTH, paint_atlas};
+use super::{HEIGHT, Picture, Sprite, WIDTH, paint_atlas};
 
 /// As many as macroquad's default index buffer takes.
 const MAX_QUADS: usize = 800;
@@ -12,21 +12,27 @@ const VERTEX_SHADER: &str = "#version 100
 attribute vec3 position;
 attribute vec2 texcoord;
 attribute vec4 color0;
+attribute vec4 normal;
 varying highp vec2 uv;
+varying lowp vec4 accent;
 varying lowp vec4 tint;
 uniform mat4 Model;
 uniform mat4 Projection;
 void main() {
     gl_Position = Projection * Model * vec4(position, 1);
     tint = color0 / 255.0;
+    accent = normal;
     uv = texcoord;
 }";
 
 const SPRITE_SHADER: &str = "
+varying lowp vec4 accent;
 void main() {
     vec4 texel = texture2D(Texture, uv);
     float magenta = max(min(texel.r, texel.b) - texel.g, 0.0);
-    gl_FragColor = vec4(texel.rgb + magenta * (tint.rgb - vec3(1, 0, 1)), texel.a) * tint.a;
+    float cyan = max(min(texel.g, texel.b) - texel.r, 0.0) * accent.a;
+    vec3 change = magenta * (tint.rgb - vec3(1, 0, 1)) + cyan * (accent.rgb - vec3(0, 1, 1));
+    gl_FragColor = vec4(texel.rgb + change, texel.a) * tint.a;
 }";
 
 /// A material whose fragment shader reads `Texture`, `uv` and `tint`, and gives premultiplied colour.
@@ -57,25 +63,39 @@ impl Batch {
     }
 
     /// An upright, square sprite.
-    pub fn sprite(&mut self, sprite: Sprite, centre: Vec2, side: f32, tint: Color) {
-        self.stretched(sprite, centre, Vec2::splat(side), tint);
+    pub fn sprite(&mut self, picture: impl Into<Picture>, centre: Vec2, side: f32, tint: Color) {
+        self.stretched(picture, centre, Vec2::splat(side), tint);
     }
 
     /// An upright sprite. A negative width mirrors it.
-    pub fn stretched(&mut self, sprite: Sprite, centre: Vec2, size: Vec2, tint: Color) {
-        self.turned(sprite, centre, size, Vec2::X, tint);
+    pub fn stretched(
+        &mut self,
+        picture: impl Into<Picture>,
+        centre: Vec2,
+        size: Vec2,
+        tint: Color,
+    ) {
+        self.turned(picture, centre, size, Vec2::X, tint);
     }
 
     /// A sprite whose right points along the unit vector `heading`.
-    pub fn turned(&mut self, sprite: Sprite, centre: Vec2, size: Vec2, heading: Vec2, tint: Color) {
+    pub fn turned(
+        &mut self,
+        picture: impl Into<Picture>,
+        centre: Vec2,
+        size: Vec2,
+        heading: Vec2,
+        tint: Color,
+    ) {
+        let Picture { sprite, accent } = picture.into();
         let region = sprite.region(size.x.abs().max(size.y) * self.dpi_scale);
-        self.quad(centre, [heading * size.x, heading.perp() * size.y], region, tint);
+        self.quad(centre, [heading * size.x, heading.perp() * size.y], region, tint, accent);
     }
 
     pub fn rect(&mut self, rect: Rect, colour: Color) {
         let middle = Sprite::Disc.region(0.0).center();
         let solid = Rect::new(middle.x, middle.y, 0.0, 0.0);
-        self.quad(rect.center(), [vec2(rect.w, 0.0), vec2(0.0, rect.h)], solid, colour);
+        self.quad(rect.center(), [vec2(rect.w, 0.0), vec2(0.0, rect.h)], solid, colour, None);
     }
 
     /// A border just inside `rect`.
@@ -91,7 +111,7 @@ impl Batch {
         let disc = Sprite::Disc.region(width * self.dpi_scale);
         let slice = Rect { x: disc.center().x, w: 0.0, ..disc };
         let across = (to - from).normalize_or_zero().perp() * width;
-        self.quad((from + to) / 2.0, [to - from, across], slice, colour);
+        self.quad((from + to) / 2.0, [to - from, across], slice, colour, None);
     }
 
     /// A bar that is filled from the left by `share`.
@@ -102,18 +122,22 @@ impl Batch {
     }
 
     #[inline]
-    fn quad(&mut self, centre: Vec2, [along, across]: [Vec2; 2], region: Rect, tint: Color) {
+    fn quad(
+        &mut self,
+        centre: Vec2,
+        [along, across]: [Vec2; 2],
+        region: Rect,
+        tint: Color,
+        accent: Option<Color>,
+    ) {
         if self.mesh.vertices.len() == 4 * MAX_QUADS {
             self.flush();
         }
         let (first, color) = (self.mesh.vertices.len() as u16, tint.into());
+        let normal = accent.map_or(Vec4::ZERO, |it| it.to_vec());
         let origin = centre - (along + across) * 0.5;
-        let vertex = |at: Vec2, u, v| Vertex {
-            position: at.extend(0.0),
-            uv: vec2(u, v),
-            color,
-            normal: Vec4::ZERO,
-        };
+        let vertex =
+            |at: Vec2, u, v| Vertex { position: at.extend(0.0), uv: vec2(u, v), color, normal };
         self.mesh.vertices.extend_from_slice(&[
             vertex(origin, region.x, region.y),
             vertex(origin + along, region.right(), region.y),

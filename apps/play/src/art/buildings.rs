@@ -2,7 +2,7 @@
 
 use super::pen::*;
 
-fn yard(pen: &mut Pen) {
+pub(super) fn yard(pen: &mut Pen) {
     pen.patch(0x509c8658, &[16, 30, 84, 30, 89, 36, 89, 91, 84, 96, 16, 96, 11, 91, 11, 36]);
 }
 
@@ -27,12 +27,12 @@ fn turret(pen: &mut Pen, x: i16, half: i16, [tip, eaves, foot]: [i16; 3]) {
     pen.line(BLACK, 3.0, &[x, eaves + 8, x, eaves + 13]);
 }
 
-fn door(pen: &mut Pen, x: i16, foot: i16) {
+pub(super) fn door(pen: &mut Pen, x: i16, foot: i16) {
     let top = foot - 16;
     pen.shape(DARK_WOOD, &[x - 6, foot, x - 6, top + 4, x, top, x + 6, top + 4, x + 6, foot]);
 }
 
-fn flag(pen: &mut Pen, x: i16, top: i16, foot: i16) {
+pub(super) fn flag(pen: &mut Pen, x: i16, top: i16, foot: i16) {
     pen.line(BLACK, 1.6, &[x, top, x, foot]);
     pen.shape(TINT_LIGHT, &[x, top, x + 13, top + 4, x, top + 8]);
 }
@@ -123,7 +123,7 @@ pub fn mine(pen: &mut Pen) {
     pen.block(BLACK, [38, 62, 24, 26]);
     pen.rod(WOOD, 4.0, &[37, 88, 37, 60, 63, 60, 63, 88]);
     for [x, y] in [[25, 76], [72, 52], [45, 40], [76, 80], [68, 89]] {
-        pen.shape(GOLD, &[x - 5, y + 2, x - 2, y - 4, x + 4, y - 3, x + 5, y + 4]);
+        pen.shape(ACCENT, &[x - 5, y + 2, x - 2, y - 4, x + 4, y - 3, x + 5, y + 4]);
     }
 }
 
@@ -135,4 +135,51 @@ pub fn scaffold(pen: &mut Pen) {
     pen.rod(WOOD, 2.0, &[14, 50, 86, 50]);
     pen.rod(WOOD, 2.0, &[17, 90, 50, 52, 83, 90]);
     flag(pen, 17, 32, 44);
+}
+
+/// A wall with battlements.
+fn rampart(pen: &mut Pen, [x, y, width, height]: [i16; 4]) {
+    for merlon in (x..x + width - 3).step_by(9) {
+        pen.block(STONE, [merlon, y - 5, 5, 6]);
+    }
+    pen.block(STONE, [x, y, width, height]);
+    pen.line(DARK_STONE, 1.5, &[x + 1, y + 5, x + width - 1, y + 5]);
+}
+
+pub fn presidio(pen: &mut Pen) {
+    yard(pen);
+    flag(pen, 50, 3, 14);
+    turret(pen, 29, 7, [20, 36, 66]);
+    turret(pen, 71, 7, [20, 36, 66]);
+    turret(pen, 50, 13, [11, 30, 66]);
+    pen.oval(GOLD, [50, 51, 4, 4]);
+    rampart(pen, [25, 66, 50, 25]);
+    for x in [11, 66] {
+        rampart(pen, [x, 60, 23, 34]);
+        pen.shape(TINT, &[x + 6, 68, x + 17, 68, x + 17, 81, x + 11, 86, x + 6, 81]);
+    }
+    door(pen, 50, 91);
+}
+
+/// A gatehouse whose bars hang down to `foot`. The ground shows through its arch.
+fn gatehouse(pen: &mut Pen, foot: i16) {
+    pen.patch(SHADOW, &[28, 46, 72, 46, 72, 56, 28, 56]);
+    for x in [37, 46, 54, 63] {
+        pen.rod(IRON, 2.2, &[x, 44, x, foot]);
+    }
+    for y in (52..foot - 2).step_by(11) {
+        pen.rod(IRON, 2.0, &[30, y, 70, y]);
+    }
+    rampart(pen, [25, 32, 50, 15]);
+    turret(pen, 21, 9, [12, 34, 94]);
+    turret(pen, 79, 9, [12, 34, 94]);
+}
+
+pub fn portcullis(pen: &mut Pen) {
+    pen.patch(0x60302820, &[28, 46, 72, 46, 72, 93, 28, 93]);
+    gatehouse(pen, 92);
+}
+
+pub fn raised_portcullis(pen: &mut Pen) {
+    gatehouse(pen, 53);
 }

@@ -2,7 +2,7 @@
 
 use super::pen::*;
 
-fn legs(pen: &mut Pen) {
+pub(super) fn legs(pen: &mut Pen) {
     pen.spot(SHADOW, [50, 84, 19, 7]);
     pen.rod(DARK_WOOD, 6.0, &[45, 70, 43, 83]);
     pen.rod(DARK_WOOD, 6.0, &[55, 70, 57, 83]);
@@ -14,13 +14,13 @@ fn tunic(pen: &mut Pen, ink: Ink) {
     pen.line(BLACK, 2.5, &[36, 66, 64, 66]);
 }
 
-fn head(pen: &mut Pen) {
+pub(super) fn head(pen: &mut Pen) {
     pen.oval(SKIN, [51, 37, 11, 11]);
     pen.spot(BLACK, [52, 39, 1, 2]);
     pen.spot(BLACK, [58, 39, 1, 2]);
 }
 
-fn person(pen: &mut Pen, ink: Ink) {
+pub(super) fn person(pen: &mut Pen, ink: Ink) {
     legs(pen);
     tunic(pen, ink);
     head(pen);

@@ -130,3 +130,83 @@ pub fn play(pen: &mut Pen) {
 pub fn pause(pen: &mut Pen) {
     [36, 64].into_iter().for_each(|x| pen.line(TINT, 15.0, &[x, 27, x, 73]));
 }
+
+pub fn gem(pen: &mut Pen) {
+    pen.shape(ACCENT, &[32, 20, 68, 20, 87, 43, 50, 86, 13, 43]);
+    pen.patch(0x70ffffff, &[33, 22, 50, 22, 36, 43, 16, 43]);
+    pen.line(SHADOW, 3.0, &[16, 43, 84, 43, 64, 43, 50, 82, 36, 43]);
+}
+
+pub fn chest(pen: &mut Pen) {
+    pen.shape(WOOD, &[13, 82, 13, 38, 24, 22, 76, 22, 87, 38, 87, 82]);
+    [27, 73].into_iter().for_each(|x| pen.line(GOLD, 7.0, &[x, 26, x, 78]));
+    pen.line(BLACK, 3.0, &[14, 48, 86, 48]);
+    pen.block(GOLD, [42, 42, 16, 19]);
+}
+
+pub fn droplet(pen: &mut Pen) {
+    pen.shape(ACCENT, &[50, 10, 74, 52, 76, 68, 66, 84, 50, 89, 34, 84, 24, 68, 26, 52]);
+    pen.line(WHITE, 5.0, &[36, 60, 38, 72]);
+}
+
+pub fn sun(pen: &mut Pen) {
+    for ray in [[50, 8, 50, 92], [8, 50, 92, 50], [20, 20, 80, 80], [80, 20, 20, 80]] {
+        pen.line(GOLD, 7.0, &ray);
+    }
+    pen.oval(GOLD, [50, 50, 25, 25]);
+}
+
+pub fn moon(pen: &mut Pen) {
+    let outer = [58, 11, 34, 15, 17, 34, 15, 60, 30, 82, 56, 89, 78, 79, 88, 62];
+    pen.shape(0xdce6ff, &[&outer[..], &[68, 67, 50, 58, 42, 40, 46, 23]].concat());
+}
+
+pub fn bones(pen: &mut Pen) {
+    pen.line(PLASTER, 5.0, &[18, 62, 62, 56]);
+    [30, 40, 50].into_iter().for_each(|x| pen.rod(PLASTER, 3.5, &[x - 3, 48, x, 58, x - 2, 70]));
+    pen.oval(PLASTER, [72, 54, 13, 12]);
+    [68, 78].into_iter().for_each(|x| pen.spot(BLACK, [x, 54, 3, 4]));
+}
+
+pub fn eye(pen: &mut Pen) {
+    pen.shape(WHITE, &[8, 50, 30, 29, 50, 24, 70, 29, 92, 50, 70, 71, 50, 76, 30, 71]);
+    pen.oval(ACCENT, [50, 50, 18, 18]);
+    pen.spot(BLACK, [50, 50, 8, 8]);
+}
+
+pub fn swirl(pen: &mut Pen) {
+    let turns = [52, 52, 60, 44, 50, 34, 36, 42, 35, 60, 52, 70, 71, 61, 76, 40, 60, 19, 34, 18];
+    pen.rod(ACCENT, 7.0, &[&turns[..], &[17, 38, 17, 66, 36, 85]].concat());
+}
+
+pub fn star(pen: &mut Pen) {
+    let points = [50, 9, 61, 37, 91, 39, 68, 58, 76, 88, 50, 71, 24, 88, 32, 58, 9, 39, 39, 37];
+    pen.shape(ACCENT, &points);
+}
+
+pub fn blast(pen: &mut Pen) {
+    let upper = [8, 46, 30, 38, 24, 14, 46, 28, 60, 8, 66, 32, 92, 30];
+    pen.shape(
+        RED,
+        &[&upper[..], &[76, 52, 90, 76, 64, 72, 52, 92, 40, 72, 16, 80, 26, 58]].concat(),
+    );
+    pen.spot(GOLD, [50, 51, 16, 16]);
+}
+
+fn hold(pen: &mut Pen) {
+    pen.shape(WOOD, &[12, 58, 88, 58, 74, 87, 26, 87]);
+}
+
+pub fn board(pen: &mut Pen) {
+    hold(pen);
+    pen.shape(GREEN, &[41, 12, 59, 12, 59, 40, 74, 40, 50, 70, 26, 40, 41, 40]);
+}
+
+pub fn unload(pen: &mut Pen) {
+    hold(pen);
+    pen.shape(GOLD, &[41, 68, 59, 68, 59, 40, 74, 40, 50, 10, 26, 40, 41, 40]);
+}
+
+pub fn pointer(pen: &mut Pen) {
+    pen.patch(TINT, &[25, 18, 85, 50, 25, 82, 42, 50]);
+}

@@ -2,9 +2,13 @@
 
 mod batch;
 mod buildings;
+mod corsair_buildings;
+mod corsair_figures;
 mod figures;
 mod icons;
 mod pen;
+mod stock_buildings;
+mod stock_figures;
 
 pub use batch::{Batch, material};
 use macroquad::prelude::*;
@@ -33,20 +37,55 @@ sprites! {
     }
     buildings {
         Hall hall, Farm farm, Barracks barracks, Mill mill, Altar altar, Workshop workshop,
-        Tower tower, Mine mine, Scaffold scaffold
+        Tower tower, Mine mine, Scaffold scaffold, Presidio presidio, Portcullis portcullis,
+        RaisedPortcullis raised_portcullis
+    }
+    corsair_figures {
+        Deckhand deckhand, Cutthroat cutthroat, Harpooner harpooner, Buccaneer buccaneer,
+        ReefCrab reef_crab, SeaWitch sea_witch, PowderMonkey powder_monkey, Carronade carronade,
+        WarBalloon war_balloon, Sloop sloop, Commodore commodore, DrownedSailor drowned_sailor,
+        Gull gull
+    }
+    corsair_buildings {
+        Den den, FreePort free_port, Shanty shanty, MusterDeck muster_deck, Chandlery chandlery,
+        GrogShop grog_shop, PowderStore powder_store, CrowsNest crows_nest, Slipway slipway
+    }
+    stock_figures {
+        Labourer labourer, Warrior warrior, Hunter hunter, Shaman shaman, Chieftain chieftain,
+        Beast beast, Serpent serpent, Wyvern wyvern, Airship airship, Galley galley,
+        Catapult catapult
+    }
+    stock_buildings {
+        Keep keep, Hut hut, Lodge lodge, Storehouse storehouse, Forge forge, Stall stall,
+        Watchtower watchtower, Totem totem, Jetty jetty
     }
     icons {
         Disc disc, Ring ring, Hoop hoop, Glow glow, Token token, Spark spark, Arrow arrow,
         March march, Stop stop, Shield shield, Sword sword, Patrol patrol, Hammer hammer, Back back,
         Coin coin, Logs logs, Cross cross, Bolt bolt, Banner banner, Wind wind, Potion potion,
-        Boots boots, Jewel jewel, Scroll scroll, Play play, Pause pause
+        Boots boots, Jewel jewel, Scroll scroll, Play play, Pause pause, Gem gem, Chest chest,
+        Droplet droplet, Sun sun, Moon moon, Bones bones, Eye eye, Swirl swirl, Star star,
+        Blast blast, Board board, Unload unload, Pointer pointer
+    }
+}
+
+/// A sprite, and the second colour that some sprites take beside their tint.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Picture {
+    pub sprite: Sprite,
+    pub accent: Option<Color>,
+}
+
+impl From<Sprite> for Picture {
+    fn from(sprite: Sprite) -> Self {
+        Self { sprite, accent: None }
     }
 }
 
 /// The side of a sprite in pixels at the finest level. Each further level halves it.
 const FINEST: usize = 192;
 const LEVELS: usize = 5;
-const COLUMNS: usize = 7;
+const COLUMNS: usize = 10;
 const ROWS: usize = PAINTERS.len().div_ceil(COLUMNS);
 const WIDTH: usize = COLUMNS * FINEST * 3 / 2;
 const HEIGHT: usize = ROWS * FINEST;
@@ -59,6 +98,10 @@ fn corner(index: usize, level: usize) -> (usize, usize) {
 }
 
 impl Sprite {
+    pub fn accented(self, accent: Color) -> Picture {
+        Picture { sprite: self, accent: Some(accent) }
+    }
+
     /// Where in the atlas its coarsest copy of nearly `pixels` across lies.
     fn region(self, pixels: f32) -> Rect {
         let is_enough = |level: &usize| (FINEST >> level) as f32 >= 0.8 * pixels;

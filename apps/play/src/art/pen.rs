@@ -12,6 +12,9 @@ pub const TINT: Ink = 0xff00ff;
 pub const TINT_DARK: Ink = 0xa800a8;
 pub const TINT_LIGHT: Ink = 0xff58ff;
 
+/// Cyan becomes the accent of a [`Picture`](super::Picture) that has one.
+pub const ACCENT: Ink = 0x00ffff;
+
 pub const BLACK: Ink = 0x1c1c1c;
 pub const SHADOW: Ink = 0xb400_0000;
 pub const WHITE: Ink = 0xf4f4ee;

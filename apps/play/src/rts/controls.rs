@@ -5,14 +5,13 @@ use std::collections::BTreeSet;
 use macroquad::prelude::*;
 use tercio::rts::{Owner, Rts, UnitId, UnitView, View};
 
-use super::card::{self, Aiming, Button};
+use super::card::{self, Aiming, Button, Press};
 use super::field::{Field, home};
-use super::orders::{Click, Orders, site_at};
-use super::world::{self, Shown};
-use crate::art::Sprite;
+use super::orders::{Click, Orders};
+use super::world::Shown;
 use crate::game::{Scene, to_vec};
-use crate::ui::Ui;
-use crate::ui::theme::{ACCENT, BAD, GOOD, seat_colour, title};
+use crate::ui::theme::{BAD, sentence};
+use crate::ui::{Input, Ui};
 
 /// A shorter drag is a click.
 const DRAG_PIXELS: f32 = 5.0;
@@ -30,7 +29,16 @@ enum Tap {
 }
 
 pub fn is_idle_worker(unit: &UnitView<'_>) -> bool {
-    unit.rules().gather.is_some() && unit.is_idle()
+    unit.rules().gather.is_some() && unit.is_idle() && unit.carrier().is_none()
+}
+
+/// What the keys that are held make of a key of the card, or of a left click on it.
+pub fn press_of(input: &Input) -> Press {
+    match (input.control, input.alt) {
+        (true, _) => Press::Learn,
+        (_, true) => Press::Other,
+        _ => Press::Plain,
+    }
 }
 
 pub fn between(a: Vec2, b: Vec2) -> Rect {
@@ -57,11 +65,11 @@ impl Controls {
     pub fn begin_frame(&mut self, scene: &Scene<'_, Rts>, view: &View<'_>) {
         self.commands_units =
             scene.own_seat.and_then(|seat| view.player(seat)).is_some_and(|it| it.is_playing());
-        self.orders.drop_unseen_units(view);
+        self.orders.drop_lost_units(view);
         // The dropped command may have been the one that stored the selection.
         if self.commands_expired != scene.commands_expired {
             self.commands_expired = scene.commands_expired;
-            self.orders.stored.clear();
+            self.orders.outbox.forget_selection();
         }
     }
 
@@ -94,11 +102,16 @@ impl Controls {
         field: &mut Field,
         click: Click,
     ) -> bool {
-        match (ui.input.press.filter(|_| self.commands_units), self.orders.aiming) {
+        let aiming = self.orders.aiming;
+        let pings = ui.input.alt && ui.input.press == Some(MouseButton::Left) && aiming.is_none();
+        match (
+            ui.input.press.filter(|_| self.commands_units),
+            aiming.or(pings.then_some(Aiming::Ping)),
+        ) {
             (Some(MouseButton::Left), Some(aiming)) => {
                 match self.orders.finish_aiming(view, aiming, click) {
                     Ok(colour) => field.effects.acknowledge(click.at, colour),
-                    Err(refusal) => field.effects.notify(title(refusal), BAD),
+                    Err(refusal) => field.notices.add(sentence(view.explain(refusal)), BAD),
                 }
             }
             (Some(MouseButton::Right), Some(_)) => self.orders.aiming = None,
@@ -119,15 +132,18 @@ impl Controls {
     }
 
     fn finish_drag(&mut self, ui: &Ui, view: &View<'_>, field: &Field, from: Vec2, to: Vec2) {
-        let is_own = |it: &Shown| view.seat().is_none_or(|seat| it.owner == Owner::Seat(seat));
+        let is_own = |it: &Shown| view.seat().is_none() || view.can_command(it.owner);
         let kind = |it: &Shown| view.unit(it.id).map(|unit| (unit.kind(), unit.owner()));
         let mut chosen: Vec<Shown> = Vec::new();
         if from.distance(to) >= DRAG_PIXELS {
             let inside = |it: &&Shown| is_own(it) && it.body.overlaps(&between(from, to));
             chosen.extend(field.world.shown.iter().filter(inside));
-            if chosen.iter().any(|it| !it.is_building) {
-                chosen.retain(|it| !it.is_building);
-            }
+            // A box takes units before buildings, and one's own before an ally's.
+            let rank = |it: &Shown| {
+                (it.is_building, view.seat().is_some_and(|seat| it.owner != Owner::Seat(seat)))
+            };
+            let best = chosen.iter().map(rank).min();
+            chosen.retain(|it| Some(rank(it)) == best);
         } else if let Some(picked) = field.world.pick(to) {
             let wants_all = self.is_repeated(Tap::Unit(picked.id), ui.now) || ui.input.control;
             let alike = |it: &&Shown| wants_all && is_own(it) && kind(it) == kind(&picked);
@@ -152,25 +168,30 @@ impl Controls {
                     view.own_units().filter(|it| !it.is_building() && it.rules().gather.is_none());
                 self.orders.select(view, army.map(|it| it.id()).collect());
             }
-            KeyCode::Space => field.look_at(field.effects.alarm.map(|(at, _)| at)),
+            KeyCode::Space => field.look_at(field.notices.last_mark),
             KeyCode::Backspace => field.look_at(home(view)),
-            _ => match self.card(view).into_iter().find(|button| button.key == key) {
-                Some(button) => self.push(ui, field, button, ui.input.control),
+            _ => match self.card(view).into_iter().find(|button| button.key == Some(key)) {
+                Some(button) => self.push(ui, view, field, button, press_of(&ui.input)),
                 None => ui.input.key = Some(key),
             },
         }
     }
 
     /// Does what a button of the card does, or says at once why it cannot.
-    pub fn push(&mut self, ui: &Ui, field: &mut Field, button: Button, wants_other: bool) {
-        match (button.other_action.filter(|_| wants_other), button.refusal, button.action) {
-            (Some(action), ..) | (None, None, Some(action)) => {
-                self.orders.perform(action, ui.input.shift)
-            }
-            (None, Some(refusal), _) => field.effects.notify(title(refusal), BAD),
-            (None, None, None) => {}
-        }
+    pub fn push(
+        &mut self,
+        ui: &Ui,
+        view: &View<'_>,
+        field: &mut Field,
+        button: Button,
+        press: Press,
+    ) {
         self.last_push = Some((button.place, ui.now));
+        match button.press(press) {
+            Ok(Some(action)) => self.orders.perform(view, action, ui.input.shift),
+            Ok(None) => {}
+            Err(obstacle) => field.notices.add(obstacle, BAD),
+        }
     }
 
     pub fn use_group(&mut self, ui: &Ui, view: &View<'_>, field: &mut Field, group: usize) {
@@ -203,39 +224,9 @@ impl Controls {
         field.look_at(leader.map(|unit| to_vec(unit.position())));
     }
 
-    /// Draws the selection box, a building's placement preview, or an order's crosshair.
-    pub fn draw_pointer(&self, ui: &mut Ui, view: &View<'_>, field: &Field) {
-        let Some(pointer) = ui.input.pointer else { return };
-        let from = self.drag.map(|from| field.camera.to_screen(from));
-        if let Some(from) = from.filter(|from| from.distance(pointer) >= DRAG_PIXELS) {
-            ui.batch.rect(between(from, pointer), GOOD.with_alpha(0.12));
-            return ui.batch.frame(between(from, pointer), 1.0, GOOD);
-        }
-        match self.orders.aiming {
-            Some(Aiming::Build(kind)) => {
-                let cell = site_at(view, kind, field.camera.to_world(pointer));
-                let tint = view.seat().map_or(WHITE, seat_colour).with_alpha(0.7);
-                let look = field.world.looks[usize::from(kind.0)];
-                let rect = world::draw_site(&mut ui.batch, &field.camera, look, cell, tint);
-                let colour = if view.check_site(kind, cell).is_ok() { GOOD } else { BAD };
-                ui.batch.rect(rect, colour.with_alpha(0.3));
-                return ui.batch.frame(rect, 2.0, colour);
-            }
-            Some(aiming) => {
-                let colour = if aiming == Aiming::Attack { BAD } else { ACCENT };
-                ui.batch.sprite(Sprite::Ring, pointer, 26.0, colour);
-                for way in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
-                    ui.batch.line(pointer + 7.0 * way, pointer + 18.0 * way, 2.5, colour);
-                }
-            }
-            None => {}
-        }
-        let hovered = field.world.pick(pointer).filter(|_| field.camera.viewport.contains(pointer));
-        if let Some(unit) = hovered.and_then(|it| view.unit(it.id)) {
-            let look = field.world.looks[usize::from(unit.kind().0)];
-            let foot = field.camera.to_screen(to_vec(unit.position()));
-            let colour = world::stance_colour(view, unit.owner()).with_alpha(0.5);
-            world::mark(&mut ui.batch, look, foot, field.camera.zoom, colour);
-        }
+    /// The pixels of the selection box that is being dragged to `pointer`.
+    pub fn dragged_box(&self, field: &Field, pointer: Vec2) -> Option<Rect> {
+        let from = field.camera.to_screen(self.drag?);
+        (from.distance(pointer) >= DRAG_PIXELS).then(|| between(from, pointer))
     }
 }

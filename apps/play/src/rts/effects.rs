@@ -1,30 +1,27 @@
-//! Short-lived things that show what just happened: sparks, numbers, the fallen, and alerts.
-
-use std::collections::VecDeque;
+//! Short-lived things that show what just happened: sparks, beams, numbers and the fallen.
 
 use macroquad::prelude::*;
-use tercio::rts::{Event, Job, Owner, Resource, View};
-use tercio::{SeatId, Start};
+use tercio::rts::{AbilityType, Event, Resource, UnitId, View};
 
 use super::camera::Camera;
-use super::looks::{Look, ability_sprite, job_look, owner_colour, unit_title};
+use super::icons;
+use super::looks::{Look, owner_colour, resource_colour};
 use super::world::World;
-use crate::art::Sprite;
+use crate::art::{Picture, Sprite};
 use crate::game::to_vec;
-use crate::ui::theme::{ACCENT, BAD, GOOD, MANA, TEXT, seat_name, title};
+use crate::ui::theme::{ACCENT, GOOD, MANA, SPELL, TEXT};
 use crate::ui::{Style, Ui};
 
 /// A large battle has more effects than anyone can follow, so those beyond this many are dropped.
 const MAX_PUFFS: usize = 600;
 const MAX_LABELS: usize = 40;
-const MAX_NOTICES: usize = 4;
-const NOTICE_SECONDS: f64 = 3.5;
-/// How soon an attack raises another alarm.
-const ALARM_SECONDS: f64 = 12.0;
+const BEAM_SECONDS: f64 = 0.5;
+/// From a unit's position to its chest, in cells.
+const CHEST: Vec2 = vec2(0.0, -0.6);
 
 /// A sprite that grows or shrinks as it fades.
 struct Puff {
-    sprite: Sprite,
+    picture: Picture,
     at: Vec2,
     /// In cells, at first and at last.
     sides: [f32; 2],
@@ -48,9 +45,8 @@ pub struct Effects {
     fallen: Vec<(Look, Vec2, Color, f64)>,
     /// Where orders were given, in what colour, and when.
     clicks: Vec<(Vec2, Color, f64)>,
-    notices: VecDeque<(String, Color, f64)>,
-    /// Where and when the player's units were last attacked off screen.
-    pub alarm: Option<(Vec2, f64)>,
+    /// The jumps of a chain: from where, to where, and when.
+    beams: Vec<(Vec2, Vec2, f64)>,
     now: f64,
 }
 
@@ -60,15 +56,29 @@ impl Effects {
         self.clicks.push((at, colour, self.now));
     }
 
-    pub fn notify(&mut self, text: String, colour: Color) {
-        self.notices.retain(|(old, ..)| *old != text);
-        self.notices.push_front((text, colour, self.now));
-        self.notices.truncate(MAX_NOTICES);
+    fn puff(
+        &mut self,
+        picture: impl Into<Picture>,
+        at: Vec2,
+        sides: [f32; 2],
+        tint: Color,
+        seconds: f32,
+    ) {
+        if self.puffs.len() < MAX_PUFFS {
+            self.puffs.push(Puff {
+                picture: picture.into(),
+                at,
+                sides,
+                tint,
+                born: self.now,
+                seconds,
+            });
+        }
     }
 
-    fn puff(&mut self, sprite: Sprite, at: Vec2, sides: [f32; 2], tint: Color, seconds: f32) {
-        if self.puffs.len() < MAX_PUFFS {
-            self.puffs.push(Puff { sprite, at, sides, tint, born: self.now, seconds });
+    fn beam(&mut self, from: Vec2, to: Vec2) {
+        if self.beams.len() < MAX_LABELS {
+            self.beams.push((from + CHEST, to + CHEST, self.now));
         }
     }
 
@@ -84,18 +94,18 @@ impl Effects {
         self.labels.retain(|label| now < label.born + 1.0);
         self.fallen.retain(|(.., born)| now < born + 3.0);
         self.clicks.retain(|(.., born)| now < born + 0.5);
-        self.notices.retain(|(.., born)| now < born + NOTICE_SECONDS);
+        self.beams.retain(|(.., born)| now < born + BEAM_SECONDS);
     }
 
     /// Shows an event that happens in the window.
     pub fn show(&mut self, event: &Event, view: &View<'_>, camera: &Camera, world: &mut World) {
         let seen = |at| Some(to_vec(at)).filter(|&at| camera.seen(2.0).contains(at));
-        let (chest, is_near) = (vec2(0.0, -0.6), camera.zoom >= 10.0);
+        let is_near = camera.zoom >= 10.0;
         match *event {
             Event::Attacked { attacker, .. } => world.strike(attacker, self.now),
             Event::Hit { at, damage, critical, .. } => {
                 let Some(at) = seen(at).filter(|_| is_near) else { return };
-                self.puff(Sprite::Spark, at + chest, [0.9, 0.3], Color::from_hex(0xfff2c0), 0.18);
+                self.puff(Sprite::Spark, at + CHEST, [0.9, 0.3], Color::from_hex(0xfff2c0), 0.18);
                 if critical {
                     self.label(format!("{damage}!"), at, Style::Strong, Color::from_hex(0xffe14a));
                 }
@@ -112,13 +122,36 @@ impl Effects {
             }
             Event::Delivered { worker, resource, amount, .. } if is_near => {
                 let Some(at) = view.unit(worker).and_then(|it| seen(it.position())) else { return };
-                let colour = if resource == Resource::Gold { ACCENT } else { GOOD };
+                let colour =
+                    if resource == Resource::Lumber { GOOD } else { resource_colour(resource) };
                 self.label(format!("+{amount}"), at, Style::Small, colour);
             }
-            Event::Cast { ability, at, .. } => {
-                self.puff(Sprite::Hoop, to_vec(at), [0.5, 5.0], MANA, 0.6);
-                let sprite = ability_sprite(view.rules(), ability);
-                self.puff(sprite, to_vec(at) + chest, [1.2, 2.2], WHITE, 0.7);
+            Event::Cast { caster, ability, at, .. } => {
+                seen(at).into_iter().for_each(|at| self.show_cast(view, caster, ability, at));
+            }
+            Event::Healed { at, amount, .. } if is_near => {
+                let Some(at) = seen(at) else { return };
+                self.puff(Sprite::Glow, at + CHEST, [1.2, 2.2], GOOD, 0.5);
+                if self.labels.len() < MAX_LABELS / 2 {
+                    self.label(format!("+{amount}"), at, Style::Small, GOOD);
+                }
+            }
+            Event::Jumped { from, at, .. } if seen(from).or(seen(at)).is_some() => {
+                self.beam(to_vec(from), to_vec(at));
+            }
+            Event::Teleported { at, arrives, .. } => {
+                let sides = if arrives { [0.5, 3.5] } else { [3.5, 0.5] };
+                self.puff(Sprite::Swirl.accented(MANA), to_vec(at) + CHEST, sides, WHITE, 0.7);
+            }
+            Event::Morphed { kind, at, .. } => {
+                let side = world.looks[usize::from(kind.0)].side;
+                self.puff(Sprite::Glow, to_vec(at) + CHEST, [side, 1.8 * side], WHITE, 0.6);
+            }
+            Event::ChangedOwner { owner, at, .. } => {
+                self.puff(Sprite::Ring, to_vec(at) + CHEST, [4.0, 1.0], owner_colour(owner), 0.9);
+            }
+            Event::Loaded { at, .. } | Event::Unloaded { at, .. } => {
+                self.puff(Sprite::Glow, to_vec(at), [0.8, 1.8], LIGHTGRAY, 0.4);
             }
             Event::Levelled { level, at, .. } => {
                 self.puff(Sprite::Glow, to_vec(at), [2.0, 6.0], ACCENT, 0.9);
@@ -128,65 +161,43 @@ impl Effects {
         }
     }
 
-    /// Tells the player in the seat `own` of an event, wherever it happens.
-    pub fn tell(
-        &mut self,
-        event: &Event,
-        view: &View<'_>,
-        camera: &Camera,
-        start: &Start,
-        own: Option<SeatId>,
-    ) {
-        let rules = view.rules();
-        match *event {
-            Event::Refused { seat, reason, .. } if Some(seat) == own => {
-                self.notify(title(reason), BAD)
-            }
-            Event::Built { seat, kind, .. } if Some(seat) == own => {
-                self.notify(format!("{} finished", unit_title(rules, kind)), GOOD);
-            }
-            Event::Researched { seat, research, .. } if Some(seat) == own => {
-                let (_, name) = job_look(rules, Job::Research(research));
-                self.notify(format!("{name} researched"), GOOD);
-            }
-            Event::Defeated { seat, .. } if Some(seat) == own => {
-                self.notify("You are defeated".into(), BAD);
-            }
-            Event::Defeated { seat, .. } => {
-                self.notify(format!("Defeated: {}", seat_name(start, seat)), ACCENT);
-            }
-            Event::Hit { target, at, .. }
-                if self.alarm.is_none_or(|(_, last)| self.now > last + ALARM_SECONDS)
-                    && !camera.seen(0.0).contains(to_vec(at))
-                    && view
-                        .unit(target)
-                        .is_some_and(|it| Some(it.owner()) == own.map(Owner::Seat)) =>
-            {
-                self.alarm = Some((to_vec(at), self.now));
-                self.notify("You are under attack. Space goes there.".into(), BAD);
-            }
-            _ => {}
+    /// A ring as wide as the ability reaches, and its icon. A chain starts at the caster.
+    fn show_cast(&mut self, view: &View<'_>, caster: UnitId, ability: AbilityType, at: Vec2) {
+        let rules = view.rules().ability(ability);
+        let effects = || rules.ranks.iter().take(1).flat_map(|rank| &rank.effects);
+        let radius = effects().map(|it| it.radius).max().unwrap_or_default().to_f32();
+        if radius > 0.0 {
+            self.puff(Sprite::Glow, at, [2.6 * radius; 2], SPELL, 1.2);
+            self.puff(Sprite::Hoop, at, [2.25 * radius; 2], SPELL, 1.2);
+        } else if !rules.repeats {
+            self.puff(Sprite::Hoop, at, [0.5, 2.5], SPELL, 0.6);
+        }
+        let sides = if rules.autocast.is_some() { [0.6, 1.0] } else { [1.2, 2.2] };
+        self.puff(icons::ability(view.rules(), ability), at + CHEST, sides, WHITE, 0.7);
+        if let Some(caster) = view.unit(caster).filter(|_| effects().any(|it| it.jumps > 0)) {
+            self.beam(to_vec(caster.position()), at);
         }
     }
 
-    /// Draws the corpses, which lie under the living units.
-    pub fn draw_corpses(&self, ui: &mut Ui, camera: &Camera) {
+    /// Draws those who have just died, who lie under the living.
+    pub fn draw_fallen(&self, ui: &mut Ui, camera: &Camera) {
         for &(look, at, colour, born) in &self.fallen {
             let age = (self.now - born) as f32;
             let tilt = if look.is_building { 0.0 } else { (-7.0 * age).max(-1.5) };
             let centre = camera.to_screen(at - vec2(0.0, look.lift * tilt.cos()));
             let (size, tint) =
                 (Vec2::splat(look.side * camera.zoom), colour.with_alpha(0.7 - age * 0.23));
-            ui.batch.turned(look.sprite, centre, size, Vec2::from_angle(tilt), tint);
+            ui.batch.turned(look.picture, centre, size, Vec2::from_angle(tilt), tint);
         }
     }
 
     pub fn draw(&self, ui: &mut Ui, camera: &Camera) {
+        self.draw_beams(ui, camera);
         for puff in &self.puffs {
             let age = (self.now - puff.born) as f32 / puff.seconds;
             let side = puff.sides[0].lerp(puff.sides[1], age) * camera.zoom;
             let tint = puff.tint.with_alpha(1.0 - age * age);
-            ui.batch.sprite(puff.sprite, camera.to_screen(puff.at), side, tint);
+            ui.batch.sprite(puff.picture, camera.to_screen(puff.at), side, tint);
         }
         for &(at, colour, born) in &self.clicks {
             let (left, at) = (1.0 - 2.0 * (self.now - born) as f32, camera.to_screen(at));
@@ -199,10 +210,26 @@ impl Effects {
             let at = camera.to_screen(*at) - vec2(0.0, 1.5 * camera.zoom + 26.0 * age);
             ui.floating(text, at, *style, colour.with_alpha(1.0 - age.powi(3)));
         }
-        for (row, (text, colour, born)) in self.notices.iter().enumerate() {
-            let at = vec2(ui.size.x / 2.0, camera.viewport.bottom() - 56.0 - 30.0 * row as f32);
-            let left = (born + NOTICE_SECONDS - self.now).min(0.5) as f32;
-            ui.notice(text, at, colour.with_alpha(2.0 * left));
+    }
+
+    fn draw_beams(&self, ui: &mut Ui, camera: &Camera) {
+        const KINKS: u8 = 6;
+        for &(from, to, born) in &self.beams {
+            let age = ((self.now - born) / BEAM_SECONDS) as f32;
+            let point = |kink: u8| {
+                let sway = if kink.is_multiple_of(KINKS) {
+                    0.0
+                } else {
+                    (2.4 * f32::from(kink) + 20.0 * age).sin()
+                };
+                let aside = (to - from).normalize_or_zero().perp() * 0.3 * sway;
+                camera.to_screen(from.lerp(to, f32::from(kink) / f32::from(KINKS)) + aside)
+            };
+            for (width, colour) in [(6.0, MANA), (2.5, WHITE)] {
+                let colour = colour.with_alpha(1.0 - age * age);
+                (0..KINKS)
+                    .for_each(|kink| ui.batch.line(point(kink), point(kink + 1), width, colour));
+            }
         }
     }
 }

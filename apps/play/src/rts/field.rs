@@ -8,8 +8,9 @@ use tercio::rts::{Event, Rts, UnitId, View};
 use super::camera::Camera;
 use super::effects::Effects;
 use super::ground::Ground;
-use super::view_of;
-use super::world::{self, World};
+use super::notices::Notices;
+use super::world::World;
+use super::{daylight, routes, view_of};
 use crate::game::{Scene, to_pos, to_vec};
 use crate::ui::Ui;
 
@@ -17,6 +18,7 @@ pub struct Field {
     pub camera: Camera,
     pub world: World,
     pub effects: Effects,
+    pub notices: Notices,
     ground: Ground,
     /// Whose view the last frame showed.
     viewer: Option<SeatId>,
@@ -33,6 +35,7 @@ impl Field {
             camera: Camera::new(size, first_start.unwrap_or(size / 2.0)),
             world: World::new(&view),
             effects: Effects::default(),
+            notices: Notices::default(),
             ground: Ground::new()?,
             viewer: scene.viewer,
             seeks_home: true,
@@ -50,18 +53,21 @@ impl Field {
         self.place_camera(ui, scene, view);
         let camera = &self.camera;
         self.effects.begin_frame(ui.now);
+        self.notices.begin_frame(ui.now);
         for event in events.iter().filter(|event| view.notices(event)) {
             self.effects.show(event, view, camera, &mut self.world);
-            self.effects.tell(event, view, camera, scene.runner.start(), scene.own_seat);
+            self.notices.tell(event, view, camera, scene.runner.start(), scene.own_seat);
         }
         let cells = camera.cells(0.0).intersection(view.map().bounds());
         self.ground.draw_terrain(ui, view, cells, camera.rect_of(cells));
-        self.effects.draw_corpses(ui, camera);
+        self.effects.draw_fallen(ui, camera);
         self.world.draw(ui, scene, camera, selected);
         self.ground.draw_fog(ui, camera.rect_of(cells));
-        world::draw_waypoints(&mut ui.batch, scene, camera, selected);
-        self.world.draw_bars(&mut ui.batch);
+        daylight::draw(&mut ui.batch, view.rules().game(), view.tick(), camera.viewport);
+        routes::draw(&mut ui.batch, scene, camera, selected);
+        self.world.overheads.draw(&mut ui.batch);
         self.effects.draw(ui, camera);
+        self.notices.draw(ui, camera);
     }
 
     pub fn look_at(&mut self, place: Option<Vec2>) {

@@ -42,6 +42,12 @@ void main() {
     gl_FragColor = mix(colour, vec4(ledge, 1), smoothstep(0.34, 0.42, cell.g));
 }";
 
+/// Drawn over the fog from the relief's texture. Ledges are light lines, with a gap at each ramp.
+const LEDGE_SHADER: &str = "
+void main() {
+    gl_FragColor = vec4(0.80, 0.68, 0.50, 1) * 0.7 * smoothstep(0.15, 0.7, texture2D(Texture, uv).g);
+}";
+
 /// The cells that a set of textures covers.
 #[derive(Clone, Copy, PartialEq)]
 struct Sheet {
@@ -73,6 +79,7 @@ pub struct Ground {
     material: Material,
     terrain: Texture2D,
     relief_material: Material,
+    ledge_material: Material,
     relief: Texture2D,
     fog: Texture2D,
     /// What the textures were made from.
@@ -89,6 +96,7 @@ impl Ground {
             material: material(TERRAIN_SHADER)?,
             terrain: Texture2D::empty(),
             relief_material: material(RELIEF_SHADER)?,
+            ledge_material: material(LEDGE_SHADER)?,
             relief: Texture2D::empty(),
             fog: Texture2D::empty(),
             made_from: None,
@@ -125,6 +133,16 @@ impl Ground {
         }
         ui.batch.flush();
         self.draw(&self.fog, rect);
+    }
+
+    /// Draws the ledges of the same cells again, so that a small map shows them through the fog.
+    pub fn draw_ledges(&self, ui: &mut Ui, view: &View<'_>, rect: Rect) {
+        if !view.map().is_flat() {
+            ui.batch.flush();
+            gl_use_material(&self.ledge_material);
+            self.draw(&self.relief, rect);
+            gl_use_default_material();
+        }
     }
 
     fn refresh(&mut self, view: &View<'_>) {

@@ -8,10 +8,9 @@ use super::field::Field;
 use super::ground::Ground;
 use super::looks::owner_colour;
 use super::orders::Click;
-use crate::art::Sprite;
 use crate::game::to_vec;
 use crate::ui::Ui;
-use crate::ui::theme::{BAD, EDGE, WELL};
+use crate::ui::theme::{EDGE, WELL};
 
 pub struct Minimap {
     ground: Ground,
@@ -38,6 +37,7 @@ impl Minimap {
         ui.batch.rect(well, WELL);
         self.ground.draw_terrain(ui, view, view.map().bounds(), rect);
         self.ground.draw_fog(ui, rect);
+        self.ground.draw_ledges(ui, view, rect);
         Self::draw_dots(ui, view, field, rect, scale);
 
         let to_small = |at: Vec2| rect.point() + at.clamp(Vec2::ZERO, size) * scale;
@@ -47,10 +47,7 @@ impl Minimap {
             1.0,
             WHITE,
         );
-        if let Some((at, since)) = field.effects.alarm.filter(|(_, since)| ui.now < since + 4.0) {
-            let side = 40.0 - 34.0 * (ui.now - since).fract() as f32;
-            ui.batch.sprite(Sprite::Ring, to_small(at), side, BAD);
-        }
+        field.notices.draw_marks(&mut ui.batch, 34.0, to_small);
         ui.batch.frame(well, 1.0, EDGE);
 
         let Some(pointer) = ui.input.pointer else { return };

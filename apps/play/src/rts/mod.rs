@@ -1,30 +1,50 @@
 //! The RTS on screen.
 
+mod allies;
 mod camera;
 mod card;
+mod casts;
 mod controls;
+mod daylight;
+mod describe;
 mod details;
+mod dispatch;
 mod effects;
 mod field;
 mod ground;
+mod icons;
 mod looks;
 mod minimap;
+mod notices;
 mod orders;
+mod outbox;
+mod overheads;
 mod panel;
+mod pointer;
+mod portrait;
+mod resource_bar;
+mod right_click;
+mod routes;
+mod scenery;
 #[cfg(test)]
 mod tests;
+mod tooltip;
 mod world;
 
 use macroquad::prelude::*;
 use tercio::rollback::Correction;
-use tercio::rts::{Command, Event, Rts, UnitView, View};
+use tercio::rts::{Command, Event, Rts, Setup, Skill, UnitView, View};
 use tercio::session::Move;
 
+use self::allies::Allies;
 use self::controls::Controls;
 use self::field::Field;
 use self::minimap::Minimap;
+use self::resource_bar::ResourceBar;
 use crate::game::{Displacement, Frontend, Playable, Scene};
+use crate::screens::lobby_option::LobbyOption;
 use crate::ui::Ui;
+use crate::ui::theme::title;
 
 const PANEL_HEIGHT: f32 = 166.0;
 
@@ -33,15 +53,18 @@ impl Playable for Rts {
 
     const CONTROLS: &[(&str, &str)] = &[
         ("Click, drag", "Select. Shift adds; Ctrl or a double click takes all of a type"),
-        ("Right click", "Move, attack, gather, build on, or set a rally point"),
+        ("Right click", "Move, attack, gather, build on, repair, board, or rally"),
         ("A, M, P, S, H", "Attack-move, move, patrol, stop, hold"),
         ("Shift", "Queue the order"),
         ("B", "Build. The card shows the keys to train, cast and use items"),
+        ("Right click on a spell", "Switch its autocast. So does Alt with its key"),
+        ("Ctrl and a spell's key", "A hero learns its next rank"),
         ("1 to 0", "Recall a group; twice, go there. Ctrl sets it, Shift adds"),
         ("Tab, F2, full stop", "Next type in the selection; the army; an idle worker"),
         ("Arrows, edges, wheel", "Scroll and zoom. The middle button drags the map"),
-        ("Space, Backspace", "Go to the last alarm; go home"),
-        ("Alt", "Show every health bar"),
+        ("Space, Backspace", "Go to the last alarm or ping; go home"),
+        ("Alt", "Show every health bar. With a click, ping your allies"),
+        ("F4", "Give to allies, and share control"),
     ];
 
     const HAS_FOG: bool = true;
@@ -49,6 +72,22 @@ impl Playable for Rts {
 
     fn resignation() -> Option<Command> {
         Some(Command::Resign)
+    }
+
+    fn lobby_options(setup: &Setup) -> Vec<LobbyOption> {
+        let rules = setup.rules();
+        let names = || rules.factions().map(|(name, _)| name);
+        let titled =
+            |name: &str| (name.to_owned(), rules.faction_title(Some(name)).unwrap_or_default());
+        let faction = LobbyOption {
+            key: "faction",
+            values: names().map(titled).collect(),
+            default: names().position(|it| Some(it) == rules.faction_name(None)).unwrap_or(0),
+            is_for_bots: false,
+        };
+        let values = Skill::ALL.iter().map(|it| (it.to_string(), title(it))).collect();
+        let default = Skill::ALL.iter().position(|&it| it == Skill::default()).unwrap_or(0);
+        vec![faction, LobbyOption { key: "skill", values, default, is_for_bots: true }]
     }
 
     fn displacements(correction: &Correction<'_, Self>) -> Vec<Displacement> {
@@ -70,6 +109,8 @@ pub struct RtsFrontend {
     field: Field,
     controls: Controls,
     minimap: Minimap,
+    resource_bar: ResourceBar,
+    allies: Allies,
 }
 
 fn view_of<'a>(scene: &Scene<'a, Rts>) -> View<'a> {
@@ -85,23 +126,32 @@ impl Frontend<Rts> for RtsFrontend {
             field: Field::new(scene)?,
             controls: Controls::default(),
             minimap: Minimap::new()?,
+            resource_bar: ResourceBar::default(),
+            allies: Allies::default(),
         })
     }
 
     fn draw(&mut self, ui: &mut Ui, scene: &Scene<'_, Rts>, events: &[Event]) {
-        let (Self { field, controls, minimap }, view) = (self, &view_of(scene));
+        let (Self { field, controls, minimap, resource_bar, allies }, view) =
+            (self, &view_of(scene));
         controls.begin_frame(scene, view);
         field.draw(ui, scene, events, &controls.orders.selected);
-        controls.draw_pointer(ui, view, field);
+        pointer::draw(ui, view, controls, field);
         panel::draw(ui, view, scene.runner.start(), controls, field, minimap);
+        if controls.commands_units {
+            let resources = resource_bar.resources(view);
+            allies.draw(ui, view, scene.runner.start(), &resources, &mut controls.orders);
+        }
+        resource_bar.draw(ui, view);
     }
 
     fn control(&mut self, ui: &mut Ui, scene: &Scene<'_, Rts>) -> Vec<Move<Rts>> {
         let view = &view_of(scene);
+        self.allies.is_open ^= ui.input.take_key(KeyCode::F4);
         self.controls.take_mouse(ui, view, &mut self.field);
         self.controls.take_keys(ui, view, &mut self.field);
         self.field.camera.steer(ui);
-        self.controls.orders.commands.drain(..).map(Move::Command).collect()
+        self.controls.orders.outbox.drain().map(Move::Command).collect()
     }
 
     fn units_drawn(&self) -> usize {

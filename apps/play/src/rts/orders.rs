@@ -3,18 +3,15 @@
 use std::cmp::Reverse;
 
 use macroquad::prelude::{Color, Vec2};
-use tercio::math::Fx;
 use tercio::nav::Cell;
-use tercio::rts::{
-    Aim, Command, Order, Owner, Refusal, Selection, Target, UnitId, UnitType, UnitView, View,
-};
+use tercio::rts::{Aim, Command, Order, Owner, Refusal, Target, UnitId, UnitType, UnitView, View};
 
 use super::card::{Action, Aiming, Page};
+use super::dispatch;
+use super::outbox::Outbox;
+use super::right_click::{self, Clicked, tree_at};
 use crate::game::to_pos;
 use crate::ui::theme::{ACCENT, BAD, GOOD, MANA};
-
-/// The one stored selection that orders name. Control groups stay in the client.
-const ORDERED: Selection = Selection(0);
 
 /// A click on the map.
 #[derive(Clone, Copy)]
@@ -33,30 +30,32 @@ pub struct Orders {
     pub groups: [Vec<UnitId>; 10],
     pub aiming: Option<Aiming>,
     pub page: Page,
-    /// What the game was last told to store as [`ORDERED`].
-    pub stored: Vec<UnitId>,
-    pub commands: Vec<Command>,
+    pub outbox: Outbox,
 }
 
 impl Orders {
-    /// Selects `ids`, with heroes first, then casters, soldiers and workers.
+    /// Selects those of `ids` that are on the field, with heroes first, then casters, soldiers and
+    /// workers.
     pub fn select(&mut self, view: &View<'_>, mut ids: Vec<UnitId>) {
         let rank = |unit: UnitView<'_>| {
             let rules = unit.rules();
-            let traits = (rules.hero.is_some(), rules.abilities.len(), rules.gather.is_none());
+            let abilities = rules.abilities.iter().map(|it| view.rules().ability(it.id()));
+            let spells = abilities.filter(|it| it.target != Aim::Passive).count();
+            let traits = (rules.hero.is_some(), rules.gather.is_none(), spells);
             (unit.is_building(), Reverse(traits), unit.kind().0)
         };
-        ids.retain(|&id| view.unit(id).is_some());
+        ids.retain(|&id| view.unit(id).is_some_and(|it| it.carrier().is_none()));
         ids.sort_by_cached_key(|&id| (view.unit(id).map(rank), id));
         ids.dedup();
         (self.selected, self.aiming, self.page) = (ids, None, Page::default());
     }
 
-    /// Adds `ids` to those of one's own that are selected, or takes them out if all are in.
+    /// Adds `ids` to the selected units that one commands, or takes them out if all are in.
     pub fn toggle(&mut self, view: &View<'_>, mut ids: Vec<UnitId>) {
         ids.sort_unstable();
+        let commanded = self.commanded(view).into_iter().map(|it| it.id());
         let (inside, mut rest): (Vec<_>, Vec<_>) =
-            self.own(view).map(|it| it.id()).partition(|id| ids.binary_search(id).is_ok());
+            commanded.partition(|id| ids.binary_search(id).is_ok());
         if inside.len() < ids.len() {
             rest.extend(ids);
         }
@@ -69,51 +68,60 @@ impl Orders {
         let leading = self.selected.first().and_then(kind);
         let alike = self.selected.iter().take_while(|id| kind(id) == leading).count();
         self.selected.rotate_left(alike);
+        self.page.number = 0;
     }
 
-    pub fn drop_unseen_units(&mut self, view: &View<'_>) {
-        for ids in self.groups.iter_mut().chain([&mut self.selected]) {
-            ids.retain(|&id| view.unit(id).is_some());
+    /// Forgets the units that are gone, or that no longer obey. A passenger keeps its groups, and
+    /// anybody's unit may be selected alone.
+    pub fn drop_lost_units(&mut self, view: &View<'_>) {
+        let obeys = |unit: &UnitView<'_>| view.seat().is_none() || view.can_command(unit.owner());
+        for ids in &mut self.groups {
+            ids.retain(|&id| view.unit(id).is_some_and(|it| obeys(&it)));
         }
+        let is_alone = self.selected.len() == 1;
+        self.selected.retain(|&id| {
+            view.unit(id).is_some_and(|it| it.carrier().is_none() && (is_alone || obeys(&it)))
+        });
         if self.selected.is_empty() {
-            self.aiming = None;
+            self.aiming.take_if(|aiming| *aiming != Aiming::Ping);
         }
     }
 
-    fn own<'a>(&'a self, view: &'a View<'a>) -> impl Iterator<Item = UnitView<'a>> {
+    fn commanded<'a>(&self, view: &View<'a>) -> Vec<UnitView<'a>> {
         let units = self.selected.iter().filter_map(|&id| view.unit(id));
-        units.filter(|unit| Some(unit.owner()) == view.seat().map(Owner::Seat))
+        units.filter(|unit| view.can_command(unit.owner())).collect()
     }
 
     /// An order about an item goes to the leader alone. Any other goes to the whole selection.
-    fn give(&mut self, order: Order, queue: bool) {
+    fn give(&mut self, view: &View<'_>, order: Order, queue: bool) {
         let is_personal = matches!(order, Order::UseItem(..) | Order::Drop(..));
-        let units =
-            &self.selected[..if is_personal { 1 } else { usize::MAX }.min(self.selected.len())];
-        if self.stored != units {
-            self.stored = units.to_vec();
-            self.commands.push(Command::select(ORDERED, units.iter().copied()));
-        }
-        self.commands.push(Command::Order { selection: ORDERED, order, queue });
+        let count = if is_personal { 1 } else { usize::MAX };
+        let ids = &self.selected[..count.min(self.selected.len())];
+        dispatch::order(&mut self.outbox, view, ids, order, queue);
     }
 
-    pub fn perform(&mut self, action: Action, queue: bool) {
+    pub fn perform(&mut self, view: &View<'_>, action: Action, queue: bool) {
         self.aiming = None;
         match action {
-            Action::Order(order) => self.give(order, queue),
+            Action::Order(order) => self.give(view, order, queue),
             Action::Aim(Aiming::Cast(ability, Aim::Caster)) => {
-                self.give(Order::Cast(ability, Target::None), queue)
+                self.give(view, Order::Cast(ability, Target::None), queue)
             }
             Action::Aim(Aiming::UseItem(slot, Aim::Caster)) => {
-                self.give(Order::UseItem(slot, Target::None), queue)
+                self.give(view, Order::UseItem(slot, Target::None), queue)
             }
             Action::Aim(aiming) => self.aiming = Some(aiming),
-            Action::Send(command) => self.commands.push(command),
+            Action::UnloadHere => {
+                dispatch::unload_here(&mut self.outbox, view, &self.selected, queue)
+            }
+            Action::Autocast(ability, on) => self.outbox.autocast(&self.selected, ability, on),
+            Action::Send(command) => self.outbox.send(command),
             Action::Turn(page) => self.page = page,
         }
     }
 
-    /// Gives the order that was being aimed. Returns the colour in which to acknowledge it.
+    /// Gives the order that was being aimed, unless the target does not suit it. Returns the colour
+    /// in which to acknowledge it.
     pub fn finish_aiming(
         &mut self,
         view: &View<'_>,
@@ -121,90 +129,101 @@ impl Orders {
         click: Click,
     ) -> Result<Color, Refusal> {
         let (at, unit) = (to_pos(click.at), click.on.map(|(id, _)| id));
-        let target = |aim| match aim {
-            Aim::Point => Ok(Target::Point(at)),
-            _ => unit.map(Target::Unit).ok_or(Refusal::WrongTarget),
+        let target = |aim: Aim| match aim.is_at_unit() {
+            true => unit.map(Target::Unit).ok_or(Refusal::WrongTarget),
+            false => Ok(Target::Point(at)),
         };
-        let foe = click.on.filter(|(_, owner)| *owner != Owner::Nobody).map(|(id, _)| id);
+        // Of what is nobody's, a gate can be attacked, and a mine is only a place to go to.
+        let is_mortal = |id| view.unit(id).is_some_and(|it| !it.rules().invulnerable);
+        let foe = click
+            .on
+            .filter(|&(id, owner)| owner != Owner::Nobody || is_mortal(id))
+            .map(|(id, _)| id);
         let order = match aiming {
-            Aiming::Move => Some(unit.map_or(Order::Move(at), Order::Follow)),
-            Aiming::Attack => Some(foe.map_or(Order::AttackMove(at), Order::Attack)),
-            Aiming::Patrol => Some(Order::Patrol(at)),
-            Aiming::Cast(ability, aim) => Some(Order::Cast(ability, target(aim)?)),
-            Aiming::UseItem(slot, aim) => Some(Order::UseItem(slot, target(aim)?)),
-            Aiming::Drop(slot) => Some(Order::Drop(slot, at)),
-            Aiming::Build(kind) => {
-                let cell = site_at(view, kind, click.at);
-                view.check_site(kind, cell)?;
-                Some(Order::Build(kind, cell))
+            Aiming::Move => unit.map_or(Order::Move(at), Order::Follow),
+            Aiming::Attack => foe.map_or(Order::AttackMove(at), Order::Attack),
+            Aiming::Patrol => Order::Patrol(at),
+            Aiming::Board => Order::Board(unit.ok_or(Refusal::WrongTarget)?),
+            Aiming::Unload => Order::Unload(at),
+            Aiming::Cast(ability, aim) => Order::Cast(ability, target(aim)?),
+            Aiming::UseItem(slot, aim) => Order::UseItem(slot, target(aim)?),
+            Aiming::Drop(slot) => Order::Drop(slot, at),
+            Aiming::Build(kind) => Order::Build(kind, site_at(view, kind, click.at)),
+            Aiming::Rally => {
+                self.rally(view, click);
+                self.aiming = None;
+                return Ok(ACCENT);
             }
-            Aiming::Rally => None,
+            Aiming::Ping => {
+                self.outbox.send(Command::Ping { at });
+                self.aiming.take_if(|aiming| *aiming == Aiming::Ping);
+                return Ok(ACCENT);
+            }
         };
-        match order {
-            Some(order) => self.give(order, click.queue),
-            None => self.rally(view, click),
-        }
+        self.check_target(view, order)?;
+        self.give(view, order, click.queue);
         if !click.queue {
-            (self.aiming, self.page) = (None, Page::default());
+            self.aiming = None;
+            // A page of abilities stays open, so that the same key casts again.
+            if self.page.is_building {
+                self.page = Page::default();
+            }
         }
-        Ok(order.map_or(ACCENT, colour_of))
+        Ok(colour_of(order))
     }
 
-    fn rally(&mut self, view: &View<'_>, click: Click) {
+    /// Refuses a target that suits none of the selection, with the most telling reason.
+    fn check_target(&self, view: &View<'_>, order: Order) -> Result<(), Refusal> {
+        let check = |unit: &UnitView<'_>| match order {
+            Order::Board(carrier) => unit.check_boarding(carrier),
+            Order::Cast(..) | Order::UseItem(..) => unit.check_aim(order),
+            Order::Build(kind, cell) => view.check_site(kind, cell).map(drop),
+            _ => Ok(()),
+        };
+        let mut reason = Refusal::Unable;
+        for unit in self.commanded(view) {
+            match check(&unit) {
+                Ok(()) => return Ok(()),
+                Err(refusal) if reason == Refusal::Unable => reason = refusal,
+                Err(_) => {}
+            }
+        }
+        Err(reason)
+    }
+
+    /// Returns whether a selected building has a rally point.
+    fn rally(&mut self, view: &View<'_>, click: Click) -> bool {
         let point = tree_at(view, click.at).map_or(to_pos(click.at), Cell::centre);
         let target = click.on.map_or(Target::Point(point), |(id, _)| Target::Unit(id));
-        let trainers = self.own(view).filter(|it| !it.rules().trains.is_empty());
-        let commands: Vec<_> =
-            trainers.map(|it| Command::Rally { building: it.id(), target }).collect();
-        self.commands.extend(commands);
+        let mut trainers = self.commanded(view);
+        trainers.retain(|it| !it.rules().trains.is_empty());
+        trainers
+            .iter()
+            .for_each(|it| self.outbox.send(Command::Rally { building: it.id(), target }));
+        !trainers.is_empty()
     }
 
     /// Does what a right click means. Returns the colour in which to acknowledge it, if anything.
     pub fn right_click(&mut self, view: &View<'_>, click: Click) -> Option<Color> {
-        let trains = self.own(view).any(|it| !it.rules().trains.is_empty());
-        if trains {
-            self.rally(view, click);
+        let (has_rallied, group) = (self.rally(view, click), self.commanded(view));
+        if let Some(order) = right_click::order_for_all(view, &group, click) {
+            self.give(view, order, click.queue);
+            return Some(colour_of(order));
         }
-        let order = self.smart_order(view, click);
-        order.into_iter().for_each(|order| self.give(order, click.queue));
-        order.map(colour_of).or(trains.then_some(ACCENT))
-    }
-
-    fn smart_order(&self, view: &View<'_>, click: Click) -> Option<Order> {
-        let any = |test: fn(&UnitView<'_>) -> bool| self.own(view).any(|unit| test(&unit));
-        let (at, gathers) = (to_pos(click.at), any(|it| it.rules().gather.is_some()));
-        if let Some((id, _)) = click.on.filter(|&(_, owner)| view.is_hostile(owner))
-            && any(|it| it.rules().attack.is_some())
-        {
-            return Some(Order::Attack(id));
+        let mut parties: Vec<(Order, Vec<UnitId>)> = Vec::new();
+        if let Some(clicked) = Clicked::find(view, &self.selected, click) {
+            for unit in group.iter().filter(|it| !it.is_building()) {
+                let order = clicked.order_for(view, unit);
+                match parties.iter_mut().find(|(it, _)| *it == order) {
+                    Some((_, units)) => units.push(unit.id()),
+                    None => parties.push((order, vec![unit.id()])),
+                }
+            }
         }
-        if !any(|it| !it.is_building()) {
-            return None;
+        for (order, units) in &parties {
+            dispatch::order(&mut self.outbox, view, units, *order, click.queue);
         }
-        let item = view.items().find(|item| item.position.is_within(Fx::ONE, at));
-        if let Some(item) = item.filter(|_| any(|it| it.hero().is_some())) {
-            return Some(Order::PickUp(item.id));
-        }
-        let Some((id, owner)) = click.on else {
-            let tree = tree_at(view, click.at).filter(|_| gathers);
-            return Some(tree.map_or(Order::Move(at), Order::Chop));
-        };
-        let remembered = || view.remembered().find(|it| it.id == id).map(|it| it.kind);
-        let rules = view.rules().unit(view.unit(id).map(|it| it.kind()).or_else(remembered)?);
-        let is_own = Some(owner) == view.seat().map(Owner::Seat);
-        let is_unfinished = view.unit(id).is_some_and(|it| it.construction().is_some());
-        let is_laden =
-            self.own(view).any(|it| rules.accepts.iter().any(|load| it.carried(load.id()) > 0));
-        let cases = [
-            (gathers && rules.mine.is_some(), Order::Mine(id)),
-            (
-                is_own && is_unfinished && any(|it| !it.rules().builds.is_empty()),
-                Order::Construct(id),
-            ),
-            (is_own && is_laden, Order::Deliver),
-            (!rules.is_building() && !self.selected.contains(&id), Order::Follow(id)),
-        ];
-        Some(cases.into_iter().find(|(fits, _)| *fits).map_or(Order::Move(at), |(_, order)| order))
+        parties.first().map(|&(order, _)| colour_of(order)).or(has_rallied.then_some(ACCENT))
     }
 }
 
@@ -215,11 +234,6 @@ fn colour_of(order: Order) -> Color {
         Order::Patrol(_) | Order::Cast(..) | Order::UseItem(..) => MANA,
         _ => ACCENT,
     }
-}
-
-/// The tree under a point. A crown hangs over the cell above its trunk.
-fn tree_at(view: &View<'_>, at: Vec2) -> Option<Cell> {
-    [at, at + Vec2::Y].map(|at| Cell::of(to_pos(at))).into_iter().find(|&cell| view.is_tree(cell))
 }
 
 /// The cell to build on, so that the building's middle is nearest to `at`.

@@ -1,13 +1,13 @@
-//! The resources at the top, and the command card and control groups at the bottom.
+//! The bottom panel, with the command card, and the control groups above it.
 
 use macroquad::prelude::*;
 use tercio::Start;
 use tercio::rts::View;
 
-use super::card::{Action, Button, COLUMNS, PLACES};
-use super::controls::{Controls, is_idle_worker};
+use super::card::{Action, Button, COLUMNS, PLACES, Press};
+use super::controls::{Controls, is_idle_worker, press_of};
 use super::field::Field;
-use super::looks::unit_sprite;
+use super::looks::{owner_colour, unit_picture};
 use super::minimap::Minimap;
 use super::{PANEL_HEIGHT, details};
 use crate::art::Sprite;
@@ -16,7 +16,6 @@ use crate::ui::{Style, Ui};
 
 const PITCH: f32 = 50.0;
 const MARGIN: f32 = 10.0;
-const PRICES: [Sprite; 3] = [Sprite::Coin, Sprite::Logs, Sprite::Farm];
 
 pub fn draw(
     ui: &mut Ui,
@@ -38,25 +37,6 @@ pub fn draw(
         shortcuts(ui, view, vec2(left, top - 34.0), controls, field);
     }
     command_card(ui, view, vec2(card_x, top + MARGIN), controls, field);
-    resources(ui, view);
-}
-
-fn resources(ui: &mut Ui, view: &View<'_>) {
-    let Some(player) = view.seat().and_then(|seat| view.player(seat)) else { return };
-    let (used, limit) = (player.supply_used(), player.supply_limit());
-    let amounts = [
-        (player.gold().to_string(), TEXT),
-        (player.lumber().to_string(), TEXT),
-        (format!("{used} / {limit}"), if used >= limit { BAD } else { TEXT }),
-    ];
-    let width = 250.0 + ui.width(&amounts[2].0, Style::Body);
-    let mut x = ui.size.x - width;
-    ui.panel(Rect::new(x, 0.0, width, 32.0));
-    for (sprite, (amount, colour)) in PRICES.into_iter().zip(amounts) {
-        ui.batch.sprite(sprite, vec2(x + 24.0, 16.0), 22.0, seat_colour(player.seat()));
-        ui.text(&amount, vec2(x + 40.0, 16.0), Style::Body, colour);
-        x += 96.0;
-    }
 }
 
 /// The idle workers and the control groups.
@@ -68,13 +48,19 @@ fn shortcuts(
     field: &mut Field,
 ) {
     let tint = view.seat().map_or(GRAY, seat_colour);
-    let idle = view.own_units().filter(is_idle_worker).count();
-    if idle > 0 {
+    let mut idle = view.own_units().filter(is_idle_worker);
+    if let Some(first) = idle.next() {
+        let idle = 1 + idle.count();
         let rect = Rect::new(MARGIN, corner.y, 92.0, 30.0);
         if ui.plate(rect, false) {
             controls.select_idle_worker(view, field);
         }
-        ui.batch.sprite(Sprite::Worker, rect.point() + vec2(16.0, 14.0), 32.0, tint);
+        ui.batch.sprite(
+            unit_picture(view.rules(), first.kind()),
+            rect.point() + vec2(16.0, 14.0),
+            32.0,
+            tint,
+        );
         ui.text(&format!("{idle} idle"), rect.point() + vec2(34.0, 15.0), Style::Small, ACCENT);
     }
     let mut rect = Rect::new(corner.x, corner.y, 78.0, 30.0);
@@ -85,7 +71,7 @@ fn shortcuts(
         if ui.plate(rect, false) {
             controls.use_group(ui, view, field, group);
         }
-        let sprite = unit_sprite(view.rules(), first.kind());
+        let sprite = unit_picture(view.rules(), first.kind());
         ui.batch.sprite(sprite, rect.point() + vec2(32.0, 14.0), 28.0, tint);
         ui.text(
             &((group + 1) % 10).to_string(),
@@ -110,7 +96,9 @@ fn command_card(
         Rect::new(at.x, at.y, PITCH - 4.0, PITCH - 4.0)
     };
     (0..PLACES).for_each(|place| ui.batch.rect(rect_at(place), WELL));
-    let tint = view.seat().map_or(GRAY, seat_colour);
+    let leader = controls.orders.selected.first().and_then(|&id| view.unit(id));
+    let owner = leader.map(|it| it.owner()).filter(|&it| view.can_command(it));
+    let tint = owner.map(owner_colour).or(view.seat().map(seat_colour)).unwrap_or(GRAY);
     for button in controls.card(view) {
         let rect = rect_at(button.place);
         let is_pushed = controls
@@ -121,58 +109,51 @@ fn command_card(
         let is_clicked = ui.plate(rect, is_pushed || is_aimed);
         draw_face(ui, &button, rect, tint);
         if ui.hovers(rect) {
-            draw_tooltip(ui, &button, tint);
-            let is_other = ui.input.take_press(MouseButton::Right);
-            if is_clicked || is_other {
-                controls.push(ui, field, button, is_other || ui.input.control);
+            button.tooltip.draw(ui, view.rules(), tint);
+            if ui.input.take_press(MouseButton::Right) {
+                controls.push(ui, view, field, button, Press::Other);
+            } else if is_clicked {
+                controls.push(ui, view, field, button, press_of(&ui.input));
             }
         }
     }
 }
 
 fn draw_face(ui: &mut Ui, button: &Button, rect: Rect, tint: Color) {
-    let alpha = if button.refusal.is_some() { 0.3 } else { 1.0 };
-    ui.batch.sprite(button.sprite, rect.center() + vec2(2.0, 1.0), 38.0, tint.with_alpha(alpha));
-    if button.can_learn() {
+    let alpha = if button.tooltip.obstacle.is_some() { 0.4 } else { 1.0 };
+    ui.batch.sprite(button.picture, rect.center() + vec2(2.0, 1.0), 38.0, tint.with_alpha(alpha));
+    button.autocast.into_iter().for_each(|is_on| draw_autocast(ui, rect, is_on));
+    if button.learn.is_some() {
         ui.batch.sprite(Sprite::Cross, vec2(rect.right() - 8.0, rect.y + 8.0), 17.0, WHITE);
     }
-    if button.cooldown_seconds > 0 {
-        ui.floating(&button.cooldown_seconds.to_string(), rect.center(), Style::Strong, TEXT);
+    if button.wait_seconds > 0 {
+        ui.floating(&button.wait_seconds.to_string(), rect.center(), Style::Strong, TEXT);
     }
-    if button.action.is_some() {
-        let key =
-            if button.key == KeyCode::Escape { "Esc".into() } else { format!("{:?}", button.key) };
+    if let Some(count) = button.count.map(|it| it.to_string()) {
+        let inset = vec2(4.0 + ui.width(&count, Style::Small) / 2.0, 9.0);
+        ui.floating(&count, rect.point() + rect.size() - inset, Style::Small, WHITE);
+    }
+    if let Some(key) = button.key.filter(|_| button.action.is_some() || button.learn.is_some()) {
+        let key = if key == KeyCode::Escape { "Esc".into() } else { format!("{key:?}") };
         let middle = 3.0 + ui.width(&key, Style::Small) / 2.0;
         ui.floating(&key, rect.point() + vec2(middle, 9.0), Style::Small, ACCENT);
     }
 }
 
-fn draw_tooltip(ui: &mut Ui, button: &Button, tint: Color) {
-    let width = COLUMNS as f32 * PITCH + MARGIN;
-    let refusal = button.refusal.map(title);
-    let notes =
-        button.notes.iter().map(|note| (note, FAINT)).chain(refusal.iter().map(|why| (why, BAD)));
-    let wrap = |(note, colour): (_, Color)| {
-        ui.wrapped(String::as_str(note), Style::Small, width - 24.0)
-            .into_iter()
-            .map(move |line| (line, colour))
-    };
-    let lines: Vec<_> = notes.flat_map(wrap).collect();
-    let has_price = button.price != [0; 3];
-    let height = 40.0 + 24.0 * f32::from(has_price) + 17.0 * lines.len() as f32;
-    let rect =
-        Rect::new(ui.size.x - width - 4.0, ui.size.y - PANEL_HEIGHT - height - 4.0, width, height);
-    ui.panel(rect);
-    let mut at = rect.point() + vec2(12.0, 19.0);
-    ui.text(&ui.shortened(&button.name, Style::Strong, width - 24.0), at, Style::Strong, TEXT);
-    at.y += 24.0 * f32::from(has_price);
-    let parts = PRICES.into_iter().zip(button.price).filter(|(_, amount)| *amount > 0);
-    for (column, (sprite, amount)) in parts.enumerate() {
-        let at = at + vec2(72.0 * column as f32, 0.0);
-        ui.batch.sprite(sprite, at + vec2(8.0, 0.0), 19.0, tint);
-        ui.text(&amount.to_string(), at + vec2(22.0, 0.0), Style::Body, TEXT);
+/// A ring of sparks while autocast is on, and dim corners while it is off.
+fn draw_autocast(ui: &mut Ui, rect: Rect, is_on: bool) {
+    let corners = [vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)];
+    let corner = |index: usize| rect.point() + 2.0 + corners[index % 4] * (rect.size() - 4.0);
+    if is_on {
+        ui.batch.frame(rect, 2.0, ACCENT);
     }
-    for (row, (line, colour)) in lines.into_iter().enumerate() {
-        ui.text(line, at + vec2(0.0, 22.0 + 17.0 * row as f32), Style::Small, colour);
+    for side in 0..4 {
+        let (from, to) = (corner(side), corner(side + 1));
+        if is_on {
+            ui.batch.sprite(Sprite::Spark, from.lerp(to, ui.now.fract() as f32), 12.0, WHITE);
+        } else {
+            ui.batch.line(from, from.lerp(to, 0.18), 2.0, FAINT);
+            ui.batch.line(to, to.lerp(from, 0.18), 2.0, FAINT);
+        }
     }
 }

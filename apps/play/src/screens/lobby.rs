@@ -6,6 +6,7 @@ use tercio::session::Status;
 use tercio::{Occupant, SeatId};
 
 use super::chat::Chat;
+use super::lobby_option::LobbyOption;
 use super::overlay::mode_name;
 use crate::art::Sprite;
 use crate::ui::theme::*;
@@ -27,7 +28,13 @@ pub struct Notice {
     pub invitation: Option<String>,
 }
 
-pub fn draw(ui: &mut Ui, status: &Status, notice: &Notice, chat: &Chat) -> Option<Choice> {
+pub fn draw(
+    ui: &mut Ui,
+    status: &Status,
+    notice: &Notice,
+    options: &[LobbyOption],
+    chat: &Chat,
+) -> Option<Choice> {
     draw_parade(ui);
     let seats = status.lobby.as_ref().map_or(0, |lobby| lobby.seats().len()) as f32;
     let height = (230.0 + 42.0 * seats).max(400.0).min(ui.size.y - 16.0);
@@ -56,13 +63,22 @@ pub fn draw(ui: &mut Ui, status: &Status, notice: &Notice, chat: &Chat) -> Optio
     let pitch = (list.h / seats).min(42.0);
     for (seat, id) in lobby.seats().iter().zip((0..).map(SeatId)) {
         let row = Rect { y: list.y + pitch * f32::from(id.0), h: pitch - 4.0, ..list };
-        let request = Row { lobby, seat, id, own: status.seat }.draw(ui, row);
+        let request = Row { lobby, seat, id, own: status.seat, options }.draw(ui, row);
         choice = choice.or(request.map(Choice::Ask));
     }
     if let Some(command) = &notice.invitation {
         draw_invitation(ui, command, Rect::new(left, foot - 58.0, WIDTH - 48.0, 44.0));
     }
     choice.or(draw_start(ui, lobby, status.seat, vec2(rect.right() - 24.0, foot)).map(Choice::Ask))
+}
+
+/// Who has each seat and with which options, as one line of the log.
+pub fn summary(lobby: &Lobby) -> String {
+    let describe = |seat: &LobbySeat| {
+        let options = seat.seat().options().map(|(key, value)| format!(" {key}={value}"));
+        format!("{:?}{}", seat.seat().occupant(), options.collect::<String>().escape_debug())
+    };
+    lobby.seats().iter().map(describe).collect::<Vec<_>>().join(", ")
 }
 
 /// Two armies that face each other behind the dialog.
@@ -74,17 +90,12 @@ pub fn draw_parade(ui: &mut Ui) {
         let at = vec2(70.0 * f32::from(column), ui.size.y - 90.0 - 0.3 * side);
         ui.batch.sprite(sprite, at, side, WHITE);
     }
-    let ranks = [
-        Sprite::Captain,
-        Sprite::Pikeman,
-        Sprite::Pikeman,
-        Sprite::Pikeman,
-        Sprite::Archer,
-        Sprite::Archer,
-    ];
-    for (seat, way) in [(SeatId(0), 1.0), (SeatId(1), -1.0)] {
-        for (rank, sprite) in ranks.into_iter().chain([Sprite::Knight, Sprite::Cannon]).enumerate()
-        {
+    use Sprite::*;
+    let tercio = [Captain, Pikeman, Pikeman, Pikeman, Archer, Archer, Knight, Cannon];
+    let corsairs =
+        [Commodore, Cutthroat, Cutthroat, Buccaneer, Harpooner, SeaWitch, ReefCrab, Carronade];
+    for (seat, way, ranks) in [(SeatId(0), 1.0, tercio), (SeatId(1), -1.0, corsairs)] {
+        for (rank, sprite) in ranks.into_iter().enumerate() {
             let at = vec2(ui.size.x / 2.0 - way * (70.0 + 72.0 * rank as f32), ui.size.y - 64.0);
             ui.batch.stretched(sprite, at, vec2(way, 1.0) * 120.0, seat_colour(seat));
         }
@@ -129,11 +140,12 @@ struct Row<'a> {
     seat: &'a LobbySeat,
     id: SeatId,
     own: Option<SeatId>,
+    options: &'a [LobbyOption],
 }
 
 impl Row<'_> {
     fn draw(&self, ui: &mut Ui, row: Rect) -> Option<Request> {
-        let (Self { lobby, seat, id, own }, middle) = (*self, row.center().y);
+        let (Self { lobby, seat, id, own, options }, middle) = (*self, row.center().y);
         let (is_own, occupant) = (own == Some(id), seat.seat().occupant());
         ui.batch.rect(row, WELL);
         if is_own {
@@ -141,26 +153,42 @@ impl Row<'_> {
         }
         let (name, state, colour) = match occupant {
             Occupant::Empty => ("Closed", "", FAINT),
-            Occupant::Bot => ("Bot", "Ready", GOOD),
+            Occupant::Bot => ("Bot", "", GOOD),
             _ if seat.is_open() => ("Open", "", FAINT),
             _ if seat.is_ready() => (seat.seat().name(), "Ready", GOOD),
             _ => (seat.seat().name(), "Not ready", ACCENT),
         };
-        ui.name_tag(name, vec2(row.x + 12.0, middle), 230.0, seat_colour(id));
-        ui.text(state, vec2(row.x + 256.0, middle), Style::Body, colour);
+        ui.name_tag(name, vec2(row.x + 12.0, middle), 144.0, seat_colour(id));
+        ui.text(state, vec2(row.x + 166.0, middle), Style::Body, colour);
 
         let is_settled = lobby.is_closed() || lobby.is_resumed();
         let is_owner = own.is_some() && lobby.owner() == own && !is_settled;
         let height = row.h.min(26.0);
         let button = |x: f32| Rect::new(row.x + x, middle - height / 2.0, 88.0, height);
-        let team = format!("Team {}", seat.seat().team());
-        if !is_owner && (!is_own || is_settled) {
-            ui.centred(&team, button(348.0).center(), Style::Small, FAINT);
-        } else if ui.button(button(348.0), &team) {
-            return Some(Request::SetTeam(
-                id,
-                seat.seat().team().wrapping_add(1) % lobby.seats().len() as u16,
-            ));
+        let may_edit = is_owner || is_own && !is_settled;
+        let mut choose = |x, label: &str| {
+            if !may_edit {
+                ui.centred(
+                    &ui.shortened(label, Style::Small, 88.0),
+                    button(x).center(),
+                    Style::Small,
+                    FAINT,
+                );
+            }
+            may_edit && ui.button(button(x), label)
+        };
+        let team = seat.seat().team();
+        if choose(348.0, &format!("Team {team}")) {
+            return Some(Request::SetTeam(id, team.wrapping_add(1) % lobby.seats().len() as u16));
+        }
+        // A bot is always ready, so its second option lies where a player's readiness is shown.
+        for (option, x) in
+            options.iter().zip([252.0, 156.0]).filter(|(it, _)| it.applies_to(seat.seat()))
+        {
+            let (title, next) = option.title_and_next(seat.seat());
+            if choose(x, title) {
+                return Some(Request::SetOption(id, option.key.into(), next.into()));
+            }
         }
         let (label, request) = match occupant {
             Occupant::Empty => ("Open", Request::SetOccupant(id, Occupant::Player)),

@@ -4,6 +4,7 @@ pub mod alerts;
 pub mod chat;
 pub mod dialogs;
 pub mod lobby;
+pub mod lobby_option;
 pub mod overlay;
 pub mod speed;
 pub mod timeline;

@@ -19,6 +19,7 @@ pub struct Input {
     pub wheel: f32,
     pub shift: bool,
     pub control: bool,
+    pub alt: bool,
     /// Whether keys that are held belong to the game, and not to a menu or the chat.
     pub has_keyboard: bool,
 }
@@ -73,8 +74,9 @@ impl Inbox {
 
     pub fn next_frame(&mut self) -> Input {
         repeat_all_miniquad_input(self, self.subscriber);
-        let Input { pointer, shift, control, .. } = self.last;
-        let mut input = Input { pointer, shift, control, has_keyboard: true, ..Input::default() };
+        let Input { pointer, shift, control, alt, .. } = self.last;
+        let mut input =
+            Input { pointer, shift, control, alt, has_keyboard: true, ..Input::default() };
         while input.press.or(input.release).is_none()
             && input.key.is_none()
             && let Some(event) = self.events.pop_front()
@@ -89,12 +91,14 @@ impl Inbox {
                     input.control = true
                 }
                 Event::KeyUp(KeyCode::LeftControl | KeyCode::RightControl) => input.control = false,
+                Event::KeyDown(KeyCode::LeftAlt) => input.alt = true,
+                Event::KeyUp(KeyCode::LeftAlt) => input.alt = false,
                 Event::KeyDown(KeyCode::KpEnter) => input.key = Some(KeyCode::Enter),
                 Event::KeyDown(key) => input.key = Some(key),
                 Event::KeyUp(_) => {}
                 Event::Typed(letter) => input.typed.push(letter),
                 Event::Wheel(notches) => input.wheel += notches,
-                Event::FocusLost => (input.shift, input.control) = (false, false),
+                Event::FocusLost => (input.shift, input.control, input.alt) = (false, false, false),
             }
         }
         self.last = input.clone();

@@ -112,8 +112,12 @@ impl Ui {
         }
     }
 
-    /// `text` in lines that fit in `width`, broken at spaces where it has them.
-    pub fn wrapped<'a>(&self, mut text: &'a str, style: Style, width: f32) -> Vec<&'a str> {
+    /// `text` in lines that fit in `width`, broken at its own line ends, and at spaces where it has them.
+    pub fn wrapped<'a>(&self, text: &'a str, style: Style, width: f32) -> Vec<&'a str> {
+        text.lines().flat_map(|line| self.wrapped_line(line, style, width)).collect()
+    }
+
+    fn wrapped_line<'a>(&self, mut text: &'a str, style: Style, width: f32) -> Vec<&'a str> {
         let mut lines = Vec::new();
         while !text.is_empty() {
             let (head, rest) = self.split(text, style, width);

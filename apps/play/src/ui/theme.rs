@@ -15,6 +15,7 @@ pub const ACCENT: Color = Color::from_hex(0xf2c14e);
 pub const GOOD: Color = Color::from_hex(0x6fdc6f);
 pub const BAD: Color = Color::from_hex(0xff6b5e);
 pub const MANA: Color = Color::from_hex(0x5aa9ff);
+pub const SPELL: Color = Color::from_hex(0xc890ff);
 
 const SEATS: [u32; 16] = [
     0xe8433a, 0x3f8cff, 0x22c7b0, 0xa75cf0, 0xf5d327, 0xff8c26, 0x9be04a, 0xff8ac4, 0xf0f0f0,
@@ -45,7 +46,11 @@ pub fn clock(seconds: u64) -> String {
 
 /// A name from the rules or a phrase from the SDK, as a heading: `second_wind` is "Second wind".
 pub fn title(name: impl ToString) -> String {
-    let name = name.to_string().replace('_', " ");
-    let mut letters = name.chars();
+    sentence(name.to_string().replace('_', " "))
+}
+
+/// A phrase with a capital letter, and otherwise as it was written.
+pub fn sentence(phrase: String) -> String {
+    let mut letters = phrase.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -9,7 +9,7 @@ use tercio::arena::{self, Arena, Stick, Weapon};
 use tercio::math::{Angle, Offset};
 use tercio::net::{Client, Event, Fingerprint, MatchConfig, Options, Settings};
 use tercio::replay::{Playback, Provenance, Status, Writer, verify};
-use tercio::rts::{Command, Order, Rts, Selection};
+use tercio::rts::{Command, Order, Resource, Rts, Selection};
 use tercio::{Entry, Header, SeatId, SeatResult, Simulation, Start, Turn, decode};
 
 use self::desk::{Desk, PATIENCE};
@@ -82,6 +82,55 @@ fn a_thin_client_orders_its_units_and_a_second_match_keeps_the_first_replay() {
     ];
     assert_eq!(own_commands(&playback), expected);
     assert!(desk.file("match-2.tercio").is_file());
+}
+
+#[test]
+fn a_corsair_switches_autocast_pings_gives_and_shares_control() {
+    let mut desk =
+        Desk::open("--seed 7 --players 3 --teams 2 --faction corsair --out match.tercio");
+    desk.expect("started");
+    desk.act(BOX_THE_BASE);
+    desk.act("mousemove 996 637 click 3 mousemove 880 397 keydown Alt_L click 1 keyup Alt_L");
+    desk.act("mousemove 222 16 click 1 mousemove 518 98 click 1 mousemove 664 98 click 1");
+    desk.expect("ran command 5");
+    desk.signal("TERM");
+    assert_eq!(desk.exit_status(), Some(0));
+
+    let playback = Playback::<Rts>::open(File::open(desk.file("match.tercio")).unwrap()).unwrap();
+    let (view, ally) = (playback.state().view(ME), SeatId(2));
+    let (dens, deckhands): (Vec<_>, Vec<_>) = view.own_units().partition(|unit| unit.is_building());
+    assert_eq!(view.rules().unit_name(deckhands[0].kind()), Some("deckhand"));
+    let ability = view.rules().ability_type("make_repairs").unwrap();
+    let expected = [
+        Command::select(Selection(0), deckhands.iter().map(|unit| unit.id())),
+        Command::Autocast { selection: Selection(0), ability, on: true },
+        Command::Ping { at: dens[0].position() + Offset::from_ints(10, 5) },
+        Command::Give { to: ally, resource: Resource::Gold, amount: 100 },
+        Command::ShareControl { with: ally, on: true },
+    ];
+    assert_eq!(own_commands(&playback), expected);
+}
+
+#[test]
+fn the_lobby_sets_factions_and_a_bots_skill() {
+    let mut desk = Desk::open("host --listen 127.0.0.1:0 --seed 7 --out match.tercio");
+    desk.expect("joined");
+    // A click acts on the lobby as it is shown, so each waits for the one before.
+    for (click, shown) in
+        [("700 299", "Bot"), ("410 299", "Bot skill=hard"), ("510 257", "Player faction=corsair")]
+    {
+        desk.act(&format!("mousemove {click} click 1"));
+        while !desk.expect("seats:").contains(shown) {}
+    }
+    desk.act("mousemove 990 520 click 1");
+    desk.expect("started");
+    desk.signal("TERM");
+    assert_eq!(desk.exit_status(), Some(0));
+
+    let playback = Playback::<Rts>::open(File::open(desk.file("match.tercio")).unwrap()).unwrap();
+    let factions: Vec<_> = playback.state().view_all().players().map(|it| it.faction()).collect();
+    assert_eq!(factions, [Some("corsair"), Some("tercio")]);
+    assert_eq!(playback.header().start().seats()[1].option("skill"), Some("hard"));
 }
 
 /// Runs a guest until it hears what `pick` wants.

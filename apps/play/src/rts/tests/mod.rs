@@ -1,0 +1,8 @@
+//! The card, the orders and what the player is told, against the real game and with no window.
+
+mod card;
+mod looks;
+mod orders;
+mod player;
+mod status;
+mod teams;
