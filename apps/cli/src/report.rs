@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use indicatif::{DecimalBytes, HumanCount};
 use tercio::net::Report;
-use tercio::{Occupant, Outcome, Start};
+use tercio::{Header, Occupant, Outcome};
 
+use crate::game::rts;
 use crate::text;
 
 /// The result in a few words, such as "team 1 wins".
@@ -18,28 +19,23 @@ pub fn result(outcome: &Outcome) -> String {
 }
 
 /// A row for each seat, with the game's own statistics.
-pub fn seats(start: &Start, outcome: &Outcome) -> String {
+pub fn seats(header: &Header, outcome: &Outcome) -> String {
+    let factions = rts::factions(header);
     let names: BTreeSet<_> =
         outcome.seats().iter().flat_map(|seat| seat.statistics().keys()).collect();
     let titles: Vec<_> = names.iter().map(|name| name.replace('_', " ")).collect();
-    let header: Vec<_> =
-        ["player", "team", "result"].into_iter().chain(titles.iter().map(String::as_str)).collect();
-    let taken = start
-        .seats()
-        .iter()
-        .zip(outcome.seats())
-        .filter(|(seat, _)| seat.occupant() != Occupant::Empty);
-    let rows = taken.map(|(seat, part)| {
+    let columns = ["player"].into_iter().chain(factions.first().map(|_| "faction"));
+    let columns = columns.chain(["team", "result"]).chain(titles.iter().map(String::as_str));
+    let seats = header.start().seats().iter().zip(outcome.seats()).enumerate();
+    let taken = seats.filter(|(_, (seat, _))| seat.occupant() != Occupant::Empty);
+    let rows = taken.map(|(index, (seat, part))| {
         let figures = names
             .iter()
             .map(|name| part.statistics().get(*name).map_or("-".into(), i64::to_string));
-        let result = text::word(part.result());
-        [seat.name().to_owned(), part.team().to_string(), result]
-            .into_iter()
-            .chain(figures)
-            .collect()
+        let who = [seat.name().to_owned()].into_iter().chain(factions.get(index).cloned());
+        who.chain([part.team().to_string(), text::word(part.result())]).chain(figures).collect()
     });
-    text::table(&header, &rows.collect::<Vec<_>>())
+    text::table(&columns.collect::<Vec<_>>(), &rows.collect::<Vec<_>>())
 }
 
 /// A row for each peer.

@@ -1,5 +1,7 @@
 //! Names, chat and paths come from other people, and must not steer a terminal or a shell.
 
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::path::Path;
 
 /// Someone's text on one line, with control characters and direction overrides escaped.
@@ -21,6 +23,12 @@ pub fn path(path: &Path) -> String {
 pub fn shell_word(text: &str) -> String {
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
     if is_plain { text.to_owned() } else { format!("'{}'", line(text).replace('\'', r"'\''")) }
+}
+
+/// Prints a message that may hold users' text on standard error.
+pub fn complain(message: impl Display) {
+    // With standard error gone there is nowhere left to complain.
+    let _ = writeln!(io::stderr(), "{}", lines(&message.to_string()));
 }
 
 fn escape(text: &str, keep: impl Fn(char) -> bool) -> String {

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tercio::arena::Arena;
-use tercio::rts::{MAX_DOCUMENT_BYTES, Rules, Scenario};
+use tercio::rts::{MAX_DOCUMENT_BYTES, Scenario};
 use tercio::{Header, Runner, Start};
 use tercio_common::game::arena::read_rules;
 
 use crate::failure::{Failure, Result, Status};
 use crate::game::{Launchable, arena};
 use crate::output::Output;
-use crate::{files, maps, scenarios, text};
+use crate::{files, maps, rules, scenarios, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -76,12 +76,13 @@ fn check(path: &Path) -> Result<Finding> {
     if arena::are_rules(path) {
         return check_arena(path);
     }
-    let rules = Rules::parse(&path.to_string_lossy(), &bytes).map_err(Failure::input)?;
+    let rules = rules::parse(path, &bytes)?;
     let about = format!("rules with {}", text::count(rules.unit_types().len() as u64, "unit type"));
-    let warnings = rules.faction(None).is_none().then(|| {
+    let no_faction = rules.faction(None).is_none().then(|| {
         "there is no `[faction.NAME]` table, so these rules suit only scenarios and custom games".to_owned()
     });
-    Ok(Finding { game: "rts", kind: "rules", about, warnings: warnings.into_iter().collect() })
+    let warnings = rules.warnings().iter().map(ToString::to_string).chain(no_faction).collect();
+    Ok(Finding { game: "rts", kind: "rules", about, warnings })
 }
 
 fn check_arena(path: &Path) -> Result<Finding> {

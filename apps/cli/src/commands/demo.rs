@@ -172,6 +172,7 @@ fn summarize(demo: &Demo<'_>, out: &Output) -> Status {
         "seed": header.start().seed(),
         "winner": outcome.winner(),
         "outcome": outcome,
+        "factions": crate::game::rts::factions(header),
         "final_hash": verified.final_hash(),
         "replay": demo.file.to_string_lossy(),
         "verified": is_verified,
@@ -191,7 +192,7 @@ fn summarize(demo: &Demo<'_>, out: &Output) -> Status {
             text::clock(verified.game_time().as_secs_f64()),
             demo.real_time.as_secs_f64(),
             report::result(&outcome),
-            report::seats(header.start(), &outcome),
+            report::seats(header, &outcome),
             report::peers(&reports),
             text::path(demo.file),
         )

@@ -13,7 +13,7 @@ use serde_json::json;
 use tercio::replay::{self, PublicKey, Verification, Verifier};
 
 use crate::failure::{Failure, Result, Status};
-use crate::game::{GameName, with_game};
+use crate::game::{GameName, rts, with_game};
 use crate::output::Output;
 use crate::{report, text};
 
@@ -176,12 +176,13 @@ impl Totals {
 
 fn record(path: &Path, verification: &Verification) -> serde_json::Value {
     let (provenance, footer) = (verification.provenance(), verification.footer());
+    let factions = verification.header().map(rts::factions).unwrap_or_default();
     let seats = verification.header().map(|header| {
         let holder = |index: usize| provenance.and_then(|provenance| provenance.seats().get(index));
         let describe = |(index, seat): (usize, &tercio::Seat)| {
             let (key, account) =
                 (holder(index).and_then(|h| h.key()), holder(index).and_then(|h| h.account()));
-            json!({ "player": index, "name": seat.name(), "team": seat.team(), "key": key, "account": account })
+            json!({ "player": index, "name": seat.name(), "team": seat.team(), "faction": factions.get(index), "key": key, "account": account })
         };
         header.start().seats().iter().enumerate().map(describe).collect::<Vec<_>>()
     });
@@ -195,6 +196,7 @@ fn record(path: &Path, verification: &Verification) -> serde_json::Value {
         "final_hash": verification.final_hash(),
         "winner": verification.outcome().and_then(|outcome| outcome.winner()),
         "outcome": verification.outcome(),
+        "factions": factions,
         "first_bad_turn": verification.first_bad_turn(),
         "game": verification.header().map(|header| header.game()),
         "seed": verification.header().map(|header| header.start().seed()),
@@ -220,7 +222,10 @@ fn describe(path: &Path, verification: &Verification) -> String {
                 turns => format!(", {turns} without a hash"),
             };
             let turns = text::count(verification.turns(), "turn");
-            format!("{turns} ({length}){unchecked}, {}, hash {hash:.16}", report::result(outcome))
+            let factions = verification.header().map(rts::factions).unwrap_or_default();
+            let sides = factions.first().map(|_| format!(", {}", text::line(&factions.join(" / "))));
+            let sides = sides.unwrap_or_default();
+            format!("{turns} ({length}){unchecked}{sides}, {}, hash {hash:.16}", report::result(outcome))
         }
         _ => text::line(verification.message().unwrap_or_default()),
     };

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tercio::math::{Fx, Pos};
 use tercio::rts::{Command, MAX_SEATS, Map, Rts, Rules, Setup};
-use tercio::{Runner, SeatId, Start};
+use tercio::{Header, Runner, Seat, SeatId, Start};
 use tercio_common::game::rts::Content;
 
 use super::{Playable, rts_commands};
@@ -37,6 +37,18 @@ impl Playable for Rts {
     }
 }
 
+/// The setup of a match, if it is one of the RTS or of a game that extends it.
+pub fn setup_of(header: &Header) -> Option<Setup> {
+    tercio::decode_named(header.setup()).ok()
+}
+
+/// The name of each seat's faction. The list is empty if the game has no factions.
+pub fn factions(header: &Header) -> Vec<String> {
+    let Some(setup) = setup_of(header) else { return Vec::new() };
+    let name = |seat: &Seat| setup.rules().faction_name(seat.option("faction")).map(str::to_owned);
+    header.start().seats().iter().map(name).collect::<Option<_>>().unwrap_or_default()
+}
+
 /// The `setup` of a match that is created over HTTP.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -59,6 +71,9 @@ pub fn setup_from_api(given: ApiSetup, start: &Start) -> Result<Setup, String> {
     let rules = given
         .rules
         .map_or_else(|| Ok(Rules::built_in()), |text| Rules::parse("rules", text.as_bytes()));
+    for warning in rules.iter().flat_map(Rules::warnings) {
+        tracing::warn!(target: "tercio_relay", "{:?}", warning.to_string());
+    }
     let setup = map.and_then(|map| Content { map, rules: rules?, army: given.army }.setup(start));
     setup.map_err(|error| error.to_string())
 }

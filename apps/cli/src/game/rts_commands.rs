@@ -31,6 +31,15 @@ pub fn describe(command: &Command, rules: &Rules) -> Option<(&'static str, Value
             ("learn", json!({ "unit": id(hero), "type": rules.ability_name(ability) })),
         Command::Buy { hero, shop, item, .. } =>
             ("buy", json!({ "unit": id(hero), "target": id(shop), "type": rules.item_name(item) })),
+        Command::Upgrade { building, unit, .. } =>
+            ("upgrade", json!({ "unit": id(building), "type": rules.unit_name(unit) })),
+        Command::Hire { shop, unit, .. } => ("hire", json!({ "target": id(shop), "type": rules.unit_name(unit) })),
+        Command::Autocast { selection, ability, on, .. } =>
+            ("autocast", json!({ "selection": selection.0, "type": rules.ability_name(ability), "on": on })),
+        Command::Ping { at, .. } => ("ping", json!({ "at": cells(at) })),
+        Command::Give { to, resource, amount, .. } =>
+            ("give", json!({ "ally": to.0, "type": rules.resource_name(resource), "amount": amount })),
+        Command::ShareControl { with, on, .. } => ("share_control", json!({ "ally": with.0, "on": on })),
         Command::Resign => ("resign", json!({})),
         _ => return None,
     })
@@ -59,6 +68,8 @@ fn describe_order(order: Order, rules: &Rules) -> Option<(&'static str, Value)> 
         Order::UseItem(slot, target) => ("use_item", json!({ "slot": slot }), target),
         Order::PickUp(item) => ("pick_up", json!({ "item": item.to_bits() }), Target::None),
         Order::Drop(slot, at) => ("drop", json!({ "slot": slot }), Point(at)),
+        Order::Board(unit) => ("board", json!({}), Unit(unit)),
+        Order::Unload(to) => ("unload", json!({}), Point(to)),
         _ => return None,
     };
     Some((name, aimed(details, target)))

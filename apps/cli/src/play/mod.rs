@@ -53,12 +53,13 @@ pub fn to_the_end<G: Playable>(
         }
         client(&session).peer().wait(POLL_INTERVAL);
     }
-    let start = session.runner().map(|runner| runner.start().clone());
+    let started = session.runner().zip(session.header());
+    let header = started.map(|(runner, header)| header.clone().with_start(runner.start().clone()));
     let peer = client(&session).peer();
     let (seed, other_game) = (known_seed(peer), peer.other_game());
     let Closed { status, recording } = session.close().wait();
     let (report, ending, replay) = (status.report, status.ending, status.replay_path);
-    PeerResult { report, ending, start, seed, other_game, replay, recording }
+    PeerResult { report, ending, header, seed, other_game, replay, recording }
 }
 
 /// A bar that counts a match's turns.

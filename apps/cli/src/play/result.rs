@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tercio::net::{self, Confirmation, Ending, Report, Verdict};
-use tercio::{EndReason, Outcome, Seat, SeatOutcome, SeatResult, Start};
+use tercio::{EndReason, Outcome, Seat, SeatOutcome, SeatResult, Header};
 
 use crate::failure::{Failure, Result, Status};
+use crate::game::rts;
 use crate::output::Output;
 use crate::{records, report, text};
 
@@ -14,7 +15,8 @@ use crate::{records, report, text};
 pub struct PeerResult {
     pub report: Report,
     pub ending: Option<Ending>,
-    pub start: Option<Start>,
+    /// The match, if it started.
+    pub header: Option<Header>,
     pub seed: Option<u64>,
     /// The match's game, if this peer was refused for playing another.
     pub other_game: Option<String>,
@@ -29,13 +31,13 @@ impl PeerResult {
 
     /// The result. In a match that this peer had to abandon, every seat is undecided.
     fn outcome(&self) -> Option<Outcome> {
-        let (Some(Ending::Failed(net::Failure::NoMajority)), Some(start)) =
-            (&self.ending, &self.start)
+        let (Some(Ending::Failed(net::Failure::NoMajority)), Some(header)) =
+            (&self.ending, &self.header)
         else {
             return self.verdict().map(Verdict::outcome).cloned();
         };
         let undecided = |seat: &Seat| SeatOutcome::new(seat.team(), SeatResult::Undecided);
-        Some(Outcome::new(start.seats().iter().map(undecided)).ended(EndReason::Abandoned))
+        Some(Outcome::new(header.start().seats().iter().map(undecided)).ended(EndReason::Abandoned))
     }
 
     pub fn status(&self) -> Status {
@@ -59,20 +61,21 @@ pub fn summarize(played: PeerResult, out: &Output) -> Result<Status> {
     } else {
         None
     };
-    if let (None, Some(failure)) = (&played.start, &failure) {
+    if let (None, Some(failure)) = (&played.header, &failure) {
         return Err(Failure::remote(text::line(failure)));
     }
     let verdict = played.verdict();
-    let replay = played.replay.as_deref().filter(|_| played.start.is_some());
+    let replay = played.replay.as_deref().filter(|_| played.header.is_some());
     let mut record = records::report(&played.report);
     record["seed"] = json!(played.seed);
     record["winner"] = json!(verdict.and_then(|verdict| verdict.outcome().winner()));
     record["outcome"] = json!(played.outcome());
+    record["factions"] = json!(played.header.as_ref().map(rts::factions));
     record["confirmation"] = json!(verdict.map(Verdict::confirmation));
     record["replay"] = json!(replay.map(|path| path.to_string_lossy()));
     record["message"] = json!(failure);
     out.emit(&record, || {
-        let Some(start) = &played.start else { return "The match did not start.".into() };
+        let Some(header) = &played.header else { return "The match did not start.".into() };
         let unfinished = match played.ending {
             Some(Ending::Failed(net::Failure::NoMajority)) => {
                 "Abandoned. To play on, give the replay to `tercio host --resume`."
@@ -85,7 +88,7 @@ pub fn summarize(played: PeerResult, out: &Output) -> Result<Status> {
                 "Result, {}: {}.\n\n{}",
                 verdict.confirmation(),
                 report::result(outcome),
-                report::seats(start, outcome)
+                report::seats(header, outcome)
             )
         });
         let replay =
@@ -93,7 +96,7 @@ pub fn summarize(played: PeerResult, out: &Output) -> Result<Status> {
         format!("{result}\n\n{}{replay}", report::peers(std::slice::from_ref(&played.report)))
     });
     failure.iter().for_each(|failure| out.note(format_args!("error: {}", text::line(failure))));
-    let (Some(_), Err(cause)) = (&played.start, &played.recording) else {
+    let (Some(_), Err(cause)) = (&played.header, &played.recording) else {
         return Ok(played.status());
     };
     out.note(format_args!("error: the replay could not be written in full: {cause}"));

@@ -269,6 +269,22 @@ impl<'de> Deserialize<'de> for Fx {
     }
 }
 
+/// As people write it in a document: a plain number.
+#[cfg(feature = "schemars")]
+impl schemars::JsonSchema for Fx {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Fx".into()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "type": "number", "exclusiveMinimum": -32768, "exclusiveMaximum": 32768 })
+    }
+}
+
 /// Takes no bare integers: serde calls buffered binary data human-readable too, and bits would
 /// then pass for a whole number.
 struct DecimalText;

@@ -1,5 +1,6 @@
 //! The rules of abilities and items.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tercio_core::Fx;
 
@@ -11,7 +12,7 @@ use super::resources::{Goods, Resource};
 use super::tags::Filter;
 
 /// Something that a unit or an item can do: an `[ability.NAME]` table.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AbilityRules {
@@ -69,7 +70,7 @@ impl AbilityRules {
 }
 
 /// What an ability is aimed at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Aim {
@@ -97,7 +98,7 @@ impl Aim {
 }
 
 /// How the switch of an ability that units can use by themselves starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Autocast {
     /// The unit uses it until the player turns that off.
@@ -107,7 +108,7 @@ pub enum Autocast {
 }
 
 /// One rank of an ability: an `[[ability.NAME.rank]]` table.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RankRules {
@@ -159,7 +160,7 @@ impl RankRules {
 }
 
 /// Something that a hero carries: an `[item.NAME]` table.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ItemRules {

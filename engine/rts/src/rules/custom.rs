@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tercio_core::SetupError;
@@ -21,9 +22,10 @@ use crate::document::{Verbatim, canonical};
 /// assert_eq!(waves[1].get::<u32>("size")?, 9);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
-pub struct Custom(BTreeMap<String, Verbatim>);
+#[schemars(description = "Keys for a game's own code.")]
+pub struct Custom(#[schemars(with = "BTreeMap<String, Value>")] BTreeMap<String, Verbatim>);
 
 impl Custom {
     /// The value of `key` as a number, an [`Fx`](tercio_core::Fx), a `bool` or a `String`. A table

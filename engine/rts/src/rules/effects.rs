@@ -1,5 +1,6 @@
 //! The parts that abilities and statuses are made of: effects, their targets, and triggers.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tercio_core::Fx;
 
@@ -10,7 +11,7 @@ use super::statuses::{BuffType, Flag};
 use super::tags::Filter;
 
 /// One thing that an ability or a trigger does.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Effect {
@@ -101,7 +102,7 @@ pub(crate) struct Resolved {
 }
 
 /// The things that an effect can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EffectKind {
@@ -138,7 +139,7 @@ pub enum EffectKind {
 }
 
 /// Which of its two parties an effect acts on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Subject {
     /// What the ability is aimed at, or the other party to a trigger.
@@ -148,7 +149,7 @@ pub enum Subject {
 }
 
 /// Which side an effect with a radius or with jumps acts on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Affects {
@@ -195,7 +196,7 @@ impl Effect {
 }
 
 /// Something that sets effects off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Trigger {
@@ -247,7 +248,7 @@ impl Triggers {
 }
 
 /// Effects that a passive ability or a status applies when something happens to its unit.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TriggerRules {

@@ -11,8 +11,10 @@ mod file;
 pub(crate) mod limits;
 mod link;
 mod names;
+mod printing;
 mod research;
 mod resources;
+mod schema;
 mod stats;
 mod statuses;
 mod tables;
@@ -185,6 +187,9 @@ impl Rules {
         status: StatusType, StatusRules, status_type, status_types, status_name, require_status, status_title;
         item: ItemType, ItemRules, item_type, item_types, item_name, require_item, item_title;
     }
+
+    /// The most resources that rules can have, with gold and lumber.
+    pub const MAX_RESOURCES: usize = limits::MAX_RESOURCES;
 
     /// Gold, lumber, and then the resources that these rules add.
     pub fn resources(&self) -> impl ExactSizeIterator<Item = Resource> + use<> {

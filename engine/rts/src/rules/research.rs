@@ -1,5 +1,6 @@
 //! The rules of research, and what must be there before a player may have something.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tercio_core::Fx;
 
@@ -9,7 +10,7 @@ use super::names::{Keyed, Mention, ResearchType, UnitType};
 use super::resources::{Goods, Resource};
 
 /// A lasting improvement: a `[research.NAME]` table.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ResearchRules {
@@ -58,7 +59,7 @@ impl ResearchRules {
 }
 
 /// Day or night.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TimeOfDay {
     /// A match starts with it.

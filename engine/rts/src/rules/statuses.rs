@@ -1,5 +1,6 @@
 //! The rules of what can act on a unit for a time.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::changes::{Changes, are_for_the_worse};
@@ -8,7 +9,7 @@ use super::effects::{Subject, Trigger, TriggerRules};
 use super::names::{AbilityType, StatusType};
 
 /// Something that acts on a unit for a time: a `[status.NAME]` table.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct StatusRules {
@@ -52,7 +53,7 @@ impl StatusRules {
 }
 
 /// Something that is true of a unit or not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Flag {

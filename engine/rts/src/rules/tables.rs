@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tercio_core::Fx;
 
@@ -16,7 +17,7 @@ use super::units::UnitRules;
 use crate::time::ticks;
 
 /// A rules file.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Tables {
     /// The files from which it takes what it leaves out. `built-in` names the built-in rules.
@@ -50,7 +51,7 @@ pub(crate) struct Tables {
 }
 
 /// What holds for everyone: the `[game]` table.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GameRules {
@@ -133,7 +134,7 @@ impl GameRules {
 }
 
 /// What a player starts with: a `[faction.NAME]` table.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FactionRules {
@@ -165,7 +166,7 @@ impl FactionRules {
 }
 
 /// Advice for a bot: a `[faction.NAME.bot]` table.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BotRules {
@@ -176,7 +177,7 @@ pub struct BotRules {
 }
 
 /// Neutral units that guard a place: a `[camp.NAME]` table.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CampRules {
@@ -185,7 +186,7 @@ pub struct CampRules {
 }
 
 /// Units that appear on a timer and attack: a `[[wave]]` table.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct WaveRules {

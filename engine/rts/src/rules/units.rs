@@ -1,5 +1,6 @@
 //! The rules of one type of unit or building.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tercio_core::{Fx, Pos};
 use tercio_nav::Rect;
@@ -14,7 +15,7 @@ use super::tags::{Filter, Tags};
 use super::weapons::AttackRules;
 
 /// A type of unit or building: a `[unit.NAME]` table. Lengths are in cells and times in seconds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct UnitRules {
@@ -287,7 +288,7 @@ impl UnitRules {
 }
 
 /// What a unit that does not fly moves on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Movement {
@@ -301,7 +302,7 @@ pub enum Movement {
 }
 
 /// What a worker brings back from one trip: a `[unit.NAME.gather]` table.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GatherRules {
@@ -318,7 +319,7 @@ pub struct GatherRules {
 }
 
 /// One load of a resource.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LoadRules {
@@ -330,7 +331,7 @@ pub struct LoadRules {
 }
 
 /// A mine: a `[unit.NAME.mine]` table. One worker digs at a time.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MineRules {
@@ -355,7 +356,7 @@ impl MineRules {
 }
 
 /// Whom a unit or building carries: a `[unit.NAME.transport]` table.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TransportRules {
@@ -381,7 +382,7 @@ pub struct TransportRules {
 }
 
 /// What a hero gains with each level: a `[unit.NAME.hero]` table.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HeroRules {
@@ -390,7 +391,7 @@ pub struct HeroRules {
 }
 
 /// An item that a unit may leave when it dies.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DropRules {

@@ -1,5 +1,6 @@
 //! The rules of a weapon.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tercio_core::Fx;
 
@@ -7,7 +8,7 @@ use super::names::{Mention, ResearchType, Roll};
 use super::units::{Movement, UnitRules};
 
 /// What a weapon can be aimed at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Layer {
@@ -43,7 +44,7 @@ impl Layer {
 }
 
 /// A weapon: a `[unit.NAME.attack]` table.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AttackRules {

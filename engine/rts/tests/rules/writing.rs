@@ -2,9 +2,11 @@
 
 use std::io;
 
+use serde_json::json;
 use tercio_core::Fx;
 use tercio_rts::{Custom, InputError, Order, Rules, Target};
 
+use crate::chaos::random_match;
 use crate::field::{Field, RED};
 
 /// Reads the first of these files.
@@ -83,6 +85,25 @@ fn custom_keys_hold_lists_and_tables() {
         (loot[0].list("odds"), loot[1].get("item")),
         (Ok(vec![1, 3]), Ok("boots".to_owned()))
     );
+}
+
+#[test]
+fn printed_rules_read_as_the_same_rules() {
+    let odd = built_in_and("[custom]\nid = '007'\nlist = [1, { a = 'nan' }]\n[unit.42]\nname = 'inf'\nhero = {}");
+    let extreme = (0..16).map(|seed| random_match(seed).0.rules().clone());
+    for rules in extreme.chain([Rules::built_in(), odd.unwrap()]) {
+        let text = rules.to_toml();
+        let [mut first, second] = [rules, parse(&[("copy.toml", &text)]).unwrap()].map(|it| json!(it));
+        first["extends"].take();
+        assert!(first == second && !text.contains("evasion = 0\n"), "{text}");
+    }
+}
+
+#[test]
+fn the_schema_in_the_manual_is_current() {
+    let stored = include_str!("../../../../docs/rules.schema.json").replace('\r', "");
+    let advice = "run `tercio rules --schema > docs/rules.schema.json`";
+    assert!(stored.trim_end() == Rules::json_schema(), "{advice}");
 }
 
 #[test]

@@ -5,10 +5,11 @@ use tercio::session::Move;
 use tercio::{SeatId, Session};
 
 use super::TercioRts;
+use super::economy::resource_from;
 use super::ids::{TercioUnitId, numbered};
 use super::orders::{TercioOrder, target_from};
 use crate::boundary::handle::lock;
-use crate::boundary::{TercioBool, TercioSeatId, narrow, read, slice};
+use crate::boundary::{TercioBool, TercioSeatId, narrow, read, seat_from, slice};
 use crate::math::TercioVec;
 use crate::peer::named_seat;
 use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, bad_argument, guard};
@@ -205,6 +206,82 @@ pub unsafe extern "C" fn tercio_rts_buy(
     give(rts, seat, || {
         Ok(Command::Buy { hero: id(hero), shop: id(shop), item: ItemType(narrow(item, "item")?) })
     })
+}
+
+/// Pays for turning a building into another type, and adds that to its queue.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_upgrade(
+    rts: *mut TercioRts,
+    seat: TercioSeatId,
+    building: TercioUnitId,
+    unit_type: u32,
+) -> TercioStatus {
+    give(rts, seat, || {
+        Ok(Command::Upgrade { building: id(building), unit: UnitType(narrow(unit_type, "unit_type")?) })
+    })
+}
+
+/// Buys a unit at a shop near which one of the player's units stands.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_hire(
+    rts: *mut TercioRts,
+    seat: TercioSeatId,
+    shop: TercioUnitId,
+    unit_type: u32,
+) -> TercioStatus {
+    give(rts, seat, || {
+        Ok(Command::Hire { shop: id(shop), unit: UnitType(narrow(unit_type, "unit_type")?) })
+    })
+}
+
+/// Sets whether those in a selection use an ability by themselves.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_autocast(
+    rts: *mut TercioRts,
+    seat: TercioSeatId,
+    selection: u32,
+    ability: u32,
+    on: TercioBool,
+) -> TercioStatus {
+    give(rts, seat, || {
+        let ability = AbilityType(narrow(ability, "ability")?);
+        Ok(Command::Autocast { selection: numbered(selection)?, ability, on: on != 0 })
+    })
+}
+
+/// Marks a place for the player's team.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_ping(
+    rts: *mut TercioRts,
+    seat: TercioSeatId,
+    point: TercioVec,
+) -> TercioStatus {
+    give(rts, seat, || Ok(Command::Ping { at: point.pos() }))
+}
+
+/// Gives an ally some of a resource.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_give(
+    rts: *mut TercioRts,
+    seat: TercioSeatId,
+    ally: TercioSeatId,
+    resource: u32,
+    amount: u32,
+) -> TercioStatus {
+    give(rts, seat, || {
+        Ok(Command::Give { to: seat_from(ally)?, resource: resource_from(resource)?, amount })
+    })
+}
+
+/// Lets an ally command the player's units, or stops that.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_share_control(
+    rts: *mut TercioRts,
+    seat: TercioSeatId,
+    ally: TercioSeatId,
+    on: TercioBool,
+) -> TercioStatus {
+    give(rts, seat, || Ok(Command::ShareControl { with: seat_from(ally)?, on: on != 0 }))
 }
 
 /// Gives up the match.

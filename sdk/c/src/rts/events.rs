@@ -3,7 +3,8 @@
 use TercioRtsEventKind::*;
 use tercio::math::Pos;
 use tercio::rollback::Mark;
-use tercio::rts::{Event, Resource, UnitId};
+use tercio::rts::{Event, Refusal, TimeOfDay, UnitId};
+use tercio::SeatId;
 
 use super::TercioRts;
 use super::ids::{TERCIO_NO_UNIT, TercioUnitId, owner_to};
@@ -33,7 +34,7 @@ pub enum TercioRtsEventKind {
     TERCIO_RTS_EVENT_TRAINED = 7,
     /// `seat` finished the research `which`.
     TERCIO_RTS_EVENT_RESEARCHED = 8,
-    /// The worker `unit` brought `seat` a load of `value`: gold if `which` is 0, lumber if it is 1.
+    /// The worker `unit` brought `seat` `value` of the resource `which`, after upkeep.
     TERCIO_RTS_EVENT_DELIVERED = 9,
     /// A tree was used up.
     TERCIO_RTS_EVENT_FELLED = 10,
@@ -43,10 +44,33 @@ pub enum TercioRtsEventKind {
     TERCIO_RTS_EVENT_LEVELLED = 12,
     /// The hero `unit` got an item of the type `which`.
     TERCIO_RTS_EVENT_TOOK_ITEM = 13,
-    /// A command or an order of `seat` did nothing. `which` is the `TercioRefusal`.
+    /// A command or an order of `seat` did nothing. `which` is the `TercioRefusal`, and with
+    /// `TERCIO_REFUSAL_NOT_ENOUGH_RESOURCE`, `value` is the resource.
     TERCIO_RTS_EVENT_REFUSED = 14,
     /// `seat` was defeated or resigned.
     TERCIO_RTS_EVENT_DEFEATED = 15,
+    /// An effect gave `unit` `value` health.
+    TERCIO_RTS_EVENT_HEALED = 16,
+    /// An effect jumped on to `unit` from the place `from`.
+    TERCIO_RTS_EVENT_JUMPED = 17,
+    /// `unit` vanished, or if `which` is 1, appeared.
+    TERCIO_RTS_EVENT_TELEPORTED = 18,
+    /// `unit` became one of the type `which`, by an effect or an upgrade.
+    TERCIO_RTS_EVENT_MORPHED = 19,
+    /// `unit` passed to the owner `seat` from the owner `value`.
+    TERCIO_RTS_EVENT_CHANGED_OWNER = 20,
+    /// `unit` went aboard `other`.
+    TERCIO_RTS_EVENT_LOADED = 21,
+    /// `unit` left `other`.
+    TERCIO_RTS_EVENT_UNLOADED = 22,
+    /// Day began, or if `which` is 1, night.
+    TERCIO_RTS_EVENT_TIME_CHANGED = 23,
+    /// `seat` marked a place for its team.
+    TERCIO_RTS_EVENT_PINGED = 24,
+    /// `seat` gave `ally` `value` of the resource `which`.
+    TERCIO_RTS_EVENT_GAVE = 25,
+    /// `seat` let `ally` command its units if `which` is 1, or else stopped that.
+    TERCIO_RTS_EVENT_SHARED_CONTROL = 26,
 }
 
 /// How certain an event is. Only rollback gives any but the first.
@@ -81,7 +105,7 @@ pub struct TercioRtsEvent {
     pub kind: TercioRtsEventKind,
     /// An amount, a level or an owner.
     pub value: i64,
-    /// Where, for all but research, deliveries, refusals and defeats.
+    /// Where, if it happened at a place.
     pub at: TercioVec,
     /// A unit, or `TERCIO_NO_UNIT`.
     pub unit: TercioUnitId,
@@ -95,6 +119,10 @@ pub struct TercioRtsEvent {
     pub mark: TercioMark,
     /// Whether it is reported for the first time, which is when to play its sound.
     pub is_new: TercioBool,
+    /// Another place.
+    pub from: TercioVec,
+    /// Another seat.
+    pub ally: TercioSeatId,
 }
 
 records!(TercioRtsEvent);
@@ -103,7 +131,7 @@ impl TercioRtsEvent {
     fn new(kind: TercioRtsEventKind, unit: UnitId, at: Pos) -> Self {
         let (at, unit, other, seat) = (at.into(), unit.to_bits(), TERCIO_NO_UNIT, TERCIO_NO_SEAT);
         let mark = TercioMark::TERCIO_MARK_CONFIRMED;
-        Self { size: 0, kind, value: 0, at, unit, other, seat, which: 0, mark, is_new: 1 }
+        Self { size: 0, kind, value: 0, at, unit, other, seat, which: 0, mark, is_new: 1, from: at, ally: seat }
     }
 
     fn with(self, other: UnitId) -> Self {
@@ -112,6 +140,10 @@ impl TercioRtsEvent {
 
     fn by(self, seat: TercioSeatId) -> Self {
         Self { seat, ..self }
+    }
+
+    fn to(self, ally: SeatId) -> Self {
+        Self { ally: seat_to(ally), ..self }
     }
 
     fn which(self, which: impl Into<u32>) -> Self {
@@ -139,13 +171,28 @@ impl TercioRtsEvent {
             Trained { seat, unit, kind, at, .. } => new(TERCIO_RTS_EVENT_TRAINED, unit, at).which(kind.0).by(seat_to(seat)),
             Researched { seat, research, .. } => of_seat(TERCIO_RTS_EVENT_RESEARCHED, seat).which(research.0),
             Delivered { seat, worker, resource, amount, .. } => new(TERCIO_RTS_EVENT_DELIVERED, worker, nowhere)
-                .by(seat_to(seat)).which(resource == Resource::Lumber).value(amount),
+                .by(seat_to(seat)).which(resource.index() as u32).value(amount),
             Felled { at, .. } => new(TERCIO_RTS_EVENT_FELLED, nobody, at),
             Cast { caster, ability, at, .. } => new(TERCIO_RTS_EVENT_CAST, caster, at).which(ability.0),
             Levelled { hero, level, at, .. } => new(TERCIO_RTS_EVENT_LEVELLED, hero, at).value(level),
             TookItem { hero, item, at, .. } => new(TERCIO_RTS_EVENT_TOOK_ITEM, hero, at).which(item.0),
+            Refused { seat, reason: Refusal::NotEnough(resource), .. } => of_seat(TERCIO_RTS_EVENT_REFUSED, seat)
+                .which(TercioRefusal::TERCIO_REFUSAL_NOT_ENOUGH_RESOURCE as u32).value(resource.index() as u32),
             Refused { seat, reason, .. } => of_seat(TERCIO_RTS_EVENT_REFUSED, seat).which(TercioRefusal::of(Some(reason)) as u32),
             Defeated { seat, .. } => of_seat(TERCIO_RTS_EVENT_DEFEATED, seat),
+            Healed { target, at, amount, .. } => new(TERCIO_RTS_EVENT_HEALED, target, at).value(amount),
+            Jumped { target, from, at, .. } => Self { from: from.into(), ..new(TERCIO_RTS_EVENT_JUMPED, target, at) },
+            Teleported { unit, at, arrives, .. } => new(TERCIO_RTS_EVENT_TELEPORTED, unit, at).which(arrives),
+            Morphed { unit, kind, at, .. } => new(TERCIO_RTS_EVENT_MORPHED, unit, at).which(kind.0),
+            ChangedOwner { unit, former, owner, at, .. } =>
+                new(TERCIO_RTS_EVENT_CHANGED_OWNER, unit, at).by(owner_to(owner)).value(owner_to(former)),
+            Loaded { unit, carrier, at, .. } => new(TERCIO_RTS_EVENT_LOADED, unit, at).with(carrier),
+            Unloaded { unit, carrier, at, .. } => new(TERCIO_RTS_EVENT_UNLOADED, unit, at).with(carrier),
+            TimeChanged { time, .. } => new(TERCIO_RTS_EVENT_TIME_CHANGED, nobody, nowhere).which(time == TimeOfDay::Night),
+            Pinged { seat, at, .. } => new(TERCIO_RTS_EVENT_PINGED, nobody, at).by(seat_to(seat)),
+            Gave { seat, to, resource, amount, .. } =>
+                of_seat(TERCIO_RTS_EVENT_GAVE, seat).to(to).which(resource.index() as u32).value(amount),
+            SharedControl { seat, with, on, .. } => of_seat(TERCIO_RTS_EVENT_SHARED_CONTROL, seat).to(with).which(on),
             _ => return None,
         })
     }

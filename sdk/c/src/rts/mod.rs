@@ -1,9 +1,12 @@
 //! The built-in RTS: over a network, against bots, or from a replay.
 
 mod commands;
+mod economy;
 mod events;
 mod ids;
+mod offers;
 mod orders;
+mod panel;
 mod picking;
 mod refusal;
 mod rules;

@@ -29,7 +29,7 @@ pub enum TercioOrderKind {
     TERCIO_ORDER_ATTACK = 6,
     /// Stay near `unit`.
     TERCIO_ORDER_FOLLOW = 7,
-    /// Carry gold from the mine `unit`.
+    /// Carry loads from the mine `unit`.
     TERCIO_ORDER_MINE = 8,
     /// Carry lumber from the tree at `point`, and then from those near it.
     TERCIO_ORDER_CHOP = 9,
@@ -47,10 +47,14 @@ pub enum TercioOrderKind {
     TERCIO_ORDER_PICK_UP = 15,
     /// Put the item in the inventory slot `which` down at `point`.
     TERCIO_ORDER_DROP = 16,
+    /// Go aboard the transport, or into the building, `unit`.
+    TERCIO_ORDER_BOARD = 17,
+    /// Go as near to `point` as possible, and let the passengers out toward it.
+    TERCIO_ORDER_UNLOAD = 18,
 }
 
 /// cbindgen:ignore
-const KINDS: [TercioOrderKind; 16] = [
+const KINDS: [TercioOrderKind; 18] = [
     TERCIO_ORDER_STOP,
     TERCIO_ORDER_HOLD,
     TERCIO_ORDER_MOVE,
@@ -67,6 +71,8 @@ const KINDS: [TercioOrderKind; 16] = [
     TERCIO_ORDER_USE_ITEM,
     TERCIO_ORDER_PICK_UP,
     TERCIO_ORDER_DROP,
+    TERCIO_ORDER_BOARD,
+    TERCIO_ORDER_UNLOAD,
 ];
 
 /// What an ability, an item or a rally point is aimed at.
@@ -138,6 +144,8 @@ impl TercioOrder {
             TERCIO_ORDER_USE_ITEM => Order::UseItem(narrow(which, "which")?, target()?),
             TERCIO_ORDER_PICK_UP => Order::PickUp(ItemId::from_bits(which)),
             TERCIO_ORDER_DROP => Order::Drop(narrow(which, "which")?, point),
+            TERCIO_ORDER_BOARD => Order::Board(unit),
+            TERCIO_ORDER_UNLOAD => Order::Unload(point),
         })
     }
 
@@ -160,6 +168,8 @@ impl TercioOrder {
             Order::UseItem(slot, target) => (TERCIO_ORDER_USE_ITEM, slot.into(), target),
             Order::PickUp(item) => (TERCIO_ORDER_PICK_UP, item.to_bits(), Target::None),
             Order::Drop(slot, at) => (TERCIO_ORDER_DROP, slot.into(), Point(at)),
+            Order::Board(unit) => (TERCIO_ORDER_BOARD, 0, Unit(unit)),
+            Order::Unload(to) => (TERCIO_ORDER_UNLOAD, 0, Point(to)),
             _ => return None,
         };
         let (target, point, unit) = target_to(target);

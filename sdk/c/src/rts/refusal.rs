@@ -1,10 +1,11 @@
 //! Why a command does nothing.
 
 use std::ffi::{CString, c_char};
+use std::mem::discriminant;
 use std::sync::LazyLock;
 
 use TercioRefusal::*;
-use tercio::rts::Refusal;
+use tercio::rts::{Refusal, Resource};
 
 use crate::status::c_text;
 
@@ -57,16 +58,32 @@ pub enum TercioRefusal {
     TERCIO_REFUSAL_NO_SKILL_POINT = 20,
     /// The inventory is full.
     TERCIO_REFUSAL_INVENTORY_FULL = 21,
-    /// The hero is too far away.
+    /// That is too far away.
     TERCIO_REFUSAL_TOO_FAR = 22,
     /// This game does not allow that.
     TERCIO_REFUSAL_VETOED = 23,
     /// There is nobody to heal.
     TERCIO_REFUSAL_FULL_HEALTH = 24,
+    /// Not enough of a resource that the rules add.
+    TERCIO_REFUSAL_NOT_ENOUGH_RESOURCE = 25,
+    /// The unit is silenced.
+    TERCIO_REFUSAL_SILENCED = 26,
+    /// That does not work at this time of day.
+    TERCIO_REFUSAL_WRONG_TIME = 27,
+    /// There is no corpse there.
+    TERCIO_REFUSAL_NO_CORPSE = 28,
+    /// There is no room aboard.
+    TERCIO_REFUSAL_NO_ROOM = 29,
+    /// That must stand beside water.
+    TERCIO_REFUSAL_NOT_BY_WATER = 30,
+    /// That is sold out for now.
+    TERCIO_REFUSAL_SOLD_OUT = 31,
+    /// That player is not your ally.
+    TERCIO_REFUSAL_NOT_AN_ALLY = 32,
 }
 
 /// cbindgen:ignore
-const REFUSALS: [(TercioRefusal, Refusal); 24] = [
+const REFUSALS: [(TercioRefusal, Refusal); 32] = [
     (TERCIO_REFUSAL_NOT_PLAYING, Refusal::NotPlaying),
     (TERCIO_REFUSAL_MALFORMED, Refusal::Malformed),
     (TERCIO_REFUSAL_NOTHING_SELECTED, Refusal::NothingSelected),
@@ -91,12 +108,20 @@ const REFUSALS: [(TercioRefusal, Refusal); 24] = [
     (TERCIO_REFUSAL_TOO_FAR, Refusal::TooFar),
     (TERCIO_REFUSAL_VETOED, Refusal::Vetoed),
     (TERCIO_REFUSAL_FULL_HEALTH, Refusal::FullHealth),
+    (TERCIO_REFUSAL_NOT_ENOUGH_RESOURCE, Refusal::NotEnough(Resource::Gold)),
+    (TERCIO_REFUSAL_SILENCED, Refusal::Silenced),
+    (TERCIO_REFUSAL_WRONG_TIME, Refusal::WrongTime),
+    (TERCIO_REFUSAL_NO_CORPSE, Refusal::NoCorpse),
+    (TERCIO_REFUSAL_NO_ROOM, Refusal::NoRoom),
+    (TERCIO_REFUSAL_NOT_BY_WATER, Refusal::NotByWater),
+    (TERCIO_REFUSAL_SOLD_OUT, Refusal::SoldOut),
+    (TERCIO_REFUSAL_NOT_AN_ALLY, Refusal::NotAnAlly),
 ];
 
 impl TercioRefusal {
     pub(super) fn of(refusal: Option<Refusal>) -> Self {
         let Some(refusal) = refusal else { return TERCIO_REFUSAL_NONE };
-        REFUSALS.iter().find(|known| known.1 == refusal).map_or(TERCIO_REFUSAL_UNABLE, |it| it.0)
+        REFUSALS.iter().find(|known| discriminant(&known.1) == discriminant(&refusal)).map_or(TERCIO_REFUSAL_UNABLE, |it| it.0)
     }
 }
 

@@ -1,12 +1,13 @@
-//! The types that a match's rules define, and what each unit offers.
+//! The types that a match's rules define.
 
 use std::ffi::c_char;
 
 use TercioAim::*;
 use TercioSort::*;
-use tercio::rts::{AbilityType, Aim, ItemType, ResearchType, Rules, UnitType, View};
+use tercio::rts::{AbilityType, Aim, Goods, ItemType, ResearchType, Resource, Rules, StatusType, UnitType, View};
 
 use super::TercioRts;
+use super::offers::TercioOffer;
 use super::refusal::TercioRefusal;
 use crate::boundary::handle::lock;
 use crate::boundary::{Out, OutArray, OutRecord, StringPool, TercioBool, meaning, records, text};
@@ -25,10 +26,14 @@ pub enum TercioSort {
     TERCIO_SORT_ABILITY = 3,
     /// Items.
     TERCIO_SORT_ITEM = 4,
+    /// Statuses.
+    TERCIO_SORT_STATUS = 5,
+    /// Resources. Gold is 0 and lumber is 1.
+    TERCIO_SORT_RESOURCE = 6,
 }
 
 fn sort_from(sort: u32) -> Result<TercioSort> {
-    let sorts = [TERCIO_SORT_UNIT, TERCIO_SORT_RESEARCH, TERCIO_SORT_ABILITY, TERCIO_SORT_ITEM];
+    let sorts = [TERCIO_SORT_UNIT, TERCIO_SORT_RESEARCH, TERCIO_SORT_ABILITY, TERCIO_SORT_ITEM, TERCIO_SORT_STATUS, TERCIO_SORT_RESOURCE];
     meaning(&sorts.map(|sort| (sort as u32, sort)), sort, "sort")
 }
 
@@ -47,9 +52,17 @@ pub enum TercioAim {
     TERCIO_AIM_ENEMY = 3,
     /// A unit of the caster's team.
     TERCIO_AIM_ALLY = 4,
+    /// A unit of any team.
+    TERCIO_AIM_ANY = 5,
+    /// The place of a corpse.
+    TERCIO_AIM_CORPSE = 6,
 }
 
-/// A type of unit, research, ability or item. What its sort lacks is 0.
+/// The most resources that rules can have, with gold and lumber.
+pub const TERCIO_RTS_MAX_RESOURCES: usize = 16;
+const _: () = assert!(TERCIO_RTS_MAX_RESOURCES == Rules::MAX_RESOURCES);
+
+/// A type of one of the sorts that rules define. What its sort lacks is 0.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct TercioType {
@@ -79,6 +92,14 @@ pub struct TercioType {
     pub is_researched: TercioBool,
     /// Whether the unit flies.
     pub flies: TercioBool,
+    /// What players see it called. It is untrusted text, as the next is.
+    pub title: *const c_char,
+    /// What players are told of it.
+    pub description: *const c_char,
+    /// Its whole price, by resource. For an ability it is that of a cast of the first rank.
+    pub price: [u32; TERCIO_RTS_MAX_RESOURCES],
+    /// In the list of `tercio_rts_offers`, how the unit offers it.
+    pub offer: TercioOffer,
 }
 
 records!(TercioType);
@@ -95,47 +116,65 @@ fn aim_of(rules: &Rules, ability: AbilityType) -> TercioAim {
         Aim::Point => TERCIO_AIM_POINT,
         Aim::Enemy => TERCIO_AIM_ENEMY,
         Aim::Ally => TERCIO_AIM_ALLY,
+        Aim::Any => TERCIO_AIM_ANY,
+        Aim::Corpse => TERCIO_AIM_CORPSE,
         _ => TERCIO_AIM_PASSIVE,
     }
 }
 
 impl TercioType {
-    fn of(view: View<'_>, texts: &mut StringPool, sort: TercioSort, number: u16) -> Option<Self> {
+    pub(super) fn of(view: View<'_>, texts: &mut StringPool, sort: TercioSort, number: u16) -> Option<Self> {
         let rules = view.rules();
-        let (name, details) = match sort {
+        let (name, title, description, details) = match sort {
             TERCIO_SORT_UNIT => {
-                (rules.unit_name(UnitType(number))?, Self::unit(view, UnitType(number)))
+                let it = UnitType(number);
+                (rules.unit_name(it)?, rules.unit_title(it), &*rules.unit(it).description, Self::unit(view, it))
             }
-            TERCIO_SORT_RESEARCH => (
-                rules.research_name(ResearchType(number))?,
-                Self::research(view, ResearchType(number)),
-            ),
+            TERCIO_SORT_RESEARCH => {
+                let it = ResearchType(number);
+                let (name, research) = (rules.research_name(it)?, rules.research(it));
+                (name, rules.research_title(it), &*research.description, Self::research(view, it))
+            }
             TERCIO_SORT_ABILITY => {
-                let name = rules.ability_name(AbilityType(number))?;
-                (name, Self { aim: aim_of(rules, AbilityType(number)), ..Self::default() })
+                let it = AbilityType(number);
+                let (name, ability) = (rules.ability_name(it)?, rules.ability(it));
+                let details = Self { aim: aim_of(rules, it), ..Self::priced(ability.ranks[0].price()) };
+                (name, rules.ability_title(it), &*ability.description, details)
             }
             TERCIO_SORT_ITEM => {
-                let (name, item) =
-                    (rules.item_name(ItemType(number))?, rules.item(ItemType(number)));
-                let aim =
-                    item.ability.as_ref().map(|it| aim_of(rules, it.id())).unwrap_or_default();
-                (name, Self { gold: item.gold, aim, ..Self::default() })
+                let it = ItemType(number);
+                let (name, item) = (rules.item_name(it)?, rules.item(it));
+                let aim = item.ability.as_ref().map(|it| aim_of(rules, it.id())).unwrap_or_default();
+                (name, rules.item_title(it), &*item.description, Self { aim, ..Self::priced(item.price()) })
+            }
+            TERCIO_SORT_STATUS => {
+                let it = StatusType(number);
+                (rules.status_name(it)?, rules.status_title(it), &*rules.status(it).description, Self::default())
+            }
+            TERCIO_SORT_RESOURCE => {
+                let it = Resource::from(number);
+                let description = rules.resource_rules(it).map_or("", |it| &it.description);
+                (rules.resource_name(it)?, rules.resource_title(it), description, Self::default())
             }
         };
-        Some(Self { sort: sort as u32, name: texts.lend(name), r#type: number.into(), ..details })
+        let [name, title, description] = [name, &title, description].map(|it| texts.lend(it));
+        Some(Self { sort: sort as u32, r#type: number.into(), name, title, description, ..details })
+    }
+
+    fn priced(goods: Goods) -> Self {
+        let price = std::array::from_fn(|it| goods.of(Resource::from(it as u16)));
+        Self { gold: price[0], lumber: price[1], price, ..Self::default() }
     }
 
     fn unit(view: View<'_>, kind: UnitType) -> Self {
         let unit = view.rules().unit(kind);
         Self {
-            gold: unit.gold,
-            lumber: unit.lumber,
             supply: unit.supply,
             seconds: unit.time.to_bits(),
             footprint: unit.footprint.into(),
             refusal: TercioRefusal::of(view.check_unit(kind).err()),
             flies: unit.flies.into(),
-            ..Self::default()
+            ..Self::priced(unit.price())
         }
     }
 
@@ -143,12 +182,10 @@ impl TercioType {
         let (research, player) =
             (view.rules().research(kind), view.seat().and_then(|it| view.player(it)));
         Self {
-            gold: research.gold,
-            lumber: research.lumber,
             seconds: research.time.to_bits(),
             refusal: TercioRefusal::of(view.check_research(kind).err()),
             is_researched: player.is_some_and(|player| player.researched().contains(&kind)).into(),
-            ..Self::default()
+            ..Self::priced(research.price())
         }
     }
 }
@@ -186,30 +223,10 @@ pub unsafe extern "C" fn tercio_rts_find_type(
                 TERCIO_SORT_RESEARCH => view.rules().research_type(name).map(|it| it.0),
                 TERCIO_SORT_ABILITY => view.rules().ability_type(name).map(|it| it.0),
                 TERCIO_SORT_ITEM => view.rules().item_type(name).map(|it| it.0),
+                TERCIO_SORT_STATUS => view.rules().status_type(name).map(|it| it.0),
+                TERCIO_SORT_RESOURCE => view.rules().resource(name).map(|it| it.index() as u16),
             };
             out.put(present(TercioType::of(view, texts, sort, present(number)?))?)
-        })
-    })
-}
-
-/// Lists what a unit of this type builds, trains, researches and sells: its command card.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tercio_rts_offers(
-    rts: *const TercioRts,
-    r#type: u32,
-    out: *mut TercioType,
-    capacity: usize,
-    count: *mut usize,
-) -> TercioStatus {
-    guard(|| {
-        let out = OutArray::new(out, capacity, count)?;
-        lock(rts)?.look(|view, texts| {
-            let unit = view.rules().unit(unit_type(view.rules(), r#type)?);
-            let offers = (unit.builds.iter().chain(&unit.trains))
-                .map(|it| (TERCIO_SORT_UNIT, it.id().0))
-                .chain(unit.researches.iter().map(|it| (TERCIO_SORT_RESEARCH, it.id().0)))
-                .chain(unit.sells.iter().map(|it| (TERCIO_SORT_ITEM, it.id().0)));
-            out.put(offers.filter_map(|(sort, number)| TercioType::of(view, texts, sort, number)))
         })
     })
 }

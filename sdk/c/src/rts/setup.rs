@@ -36,7 +36,7 @@ pub struct TercioRtsSetup {
     pub tick_limit: u64,
     /// A Moving AI or Tiled map. One in memory cannot refer to other files. By default one is generated.
     pub map: *const TercioFile,
-    /// A rules file. By default the built-in rules.
+    /// A rules file. One in memory can extend only the built-in rules. By default the built-in rules.
     pub rules: *const TercioFile,
     /// Ticks in a turn. Default 2.
     pub ticks_per_turn: u32,
@@ -48,23 +48,23 @@ pub struct TercioRtsSetup {
 
 inputs!(TercioRtsSetup);
 
-fn load_map(source: &Source<'_>) -> Result<Map> {
-    let beside = |name: &str| match source.data {
-        Some(_) => Err(io::Error::other("a map in memory cannot refer to other files")),
-        None => {
-            let path = Path::new(source.name).with_file_name(name);
-            file::read_up_to(file::open(&path)?, Map::MAX_FILE_BYTES)
-        }
-    };
-    Map::parse_with(source.name, &source.bytes(Map::MAX_FILE_BYTES)?, beside).map_err(bad_argument)
+/// Reads a file that a map or rules file names.
+fn beside(source: &Source<'_>, name: &str) -> io::Result<Vec<u8>> {
+    if source.data.is_some() {
+        return Err(io::Error::other("a file in memory cannot refer to other files"));
+    }
+    let path = Path::new(source.name).with_file_name(name);
+    file::read_up_to(file::open(&path)?, Map::MAX_FILE_BYTES)
 }
 
-/// The setup, and the warnings about its map.
+/// The setup, and the warnings about its map and rules.
 unsafe fn load(given: &TercioRtsSetup, seats: u16) -> Result<(Setup, Vec<String>)> {
-    let (map, warnings) = if given.map.is_null() {
+    let (map, mut warnings) = if given.map.is_null() {
         (Map::generate(seats, given.seed), Vec::new())
     } else {
-        let map = load_map(&Source::new(given.map, "map")?)?;
+        let source = Source::new(given.map, "map")?;
+        let bytes = source.bytes(Map::MAX_FILE_BYTES)?;
+        let map = Map::parse_with(source.name, &bytes, |it| beside(&source, it)).map_err(bad_argument)?;
         let warnings = map.warnings();
         let ready = if given.sandbox == 0 { map.prepared(seats, given.seed) } else { Ok(map) };
         (ready.map_err(bad_argument)?, warnings)
@@ -73,8 +73,10 @@ unsafe fn load(given: &TercioRtsSetup, seats: u16) -> Result<(Setup, Vec<String>
         Rules::built_in()
     } else {
         let source = Source::new(given.rules, "rules")?;
-        Rules::parse(source.name, &source.bytes(MAX_DOCUMENT_BYTES)?).map_err(bad_argument)?
+        let bytes = source.bytes(MAX_DOCUMENT_BYTES)?;
+        Rules::parse_with(source.name, &bytes, |it| beside(&source, it)).map_err(bad_argument)?
     };
+    warnings.extend(rules.warnings().iter().map(ToString::to_string));
     let setup = Setup::new(map, rules).with_army(given.army);
     Ok((if given.sandbox == 0 { setup } else { setup.sandbox() }, warnings))
 }
@@ -101,8 +103,8 @@ pub unsafe extern "C" fn tercio_rts_match_new(
     })
 }
 
-/// Gives the warnings about the map that `tercio_rts_match_new` read, a line for each. Show them to
-/// whoever chose the map. The text is empty if there are none.
+/// Gives the warnings about the map and rules that `tercio_rts_match_new` read, a line for each. Show
+/// them to whoever chose those. The text is empty if there are none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_match_warnings(
     r#match: *const TercioMatch,

@@ -1,4 +1,4 @@
-//! The map, the players and whatever else the viewer sees, apart from units.
+//! The map and whatever else the viewer sees on it, apart from units.
 
 use std::ffi::c_char;
 
@@ -7,7 +7,7 @@ use TercioTile::*;
 use tercio::Runner;
 use tercio::nav::Cell;
 use tercio::replay::Playback;
-use tercio::rts::{Tile, View};
+use tercio::rts::{Tile, TimeOfDay, View};
 
 use super::TercioRts;
 use super::ids::{TercioUnitId, owner_to};
@@ -38,6 +38,8 @@ pub struct TercioRtsInfo {
     pub height: u32,
     /// Whose view is read, or `TERCIO_NO_SEAT` for the one without fog.
     pub viewer: TercioSeatId,
+    /// Whether it is night.
+    pub is_night: TercioBool,
 }
 
 /// The terrain of a cell.
@@ -68,26 +70,6 @@ pub enum TercioFog {
     TERCIO_FOG_EXPLORED = 1,
     /// It is in sight.
     TERCIO_FOG_VISIBLE = 2,
-}
-
-/// One seat's player. What only its team may know is 0 to others.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct TercioPlayer {
-    /// Its sizeof.
-    pub size: u32,
-    /// The team.
-    pub team: u32,
-    /// Gold in hand.
-    pub gold: u64,
-    /// Lumber in hand.
-    pub lumber: u64,
-    /// The supply that units use, those in queues included.
-    pub supply_used: u64,
-    /// The supply that they may use.
-    pub supply_limit: u64,
-    /// Whether the seat is occupied, and its match is not decided.
-    pub is_playing: TercioBool,
 }
 
 /// A building that was seen and is now out of sight. It may be gone.
@@ -138,7 +120,23 @@ pub struct TercioItem {
     pub position: TercioVec,
 }
 
-records!(TercioRtsInfo, TercioPlayer, TercioRemembered, TercioProjectile, TercioItem);
+/// What a unit has left behind, for an ability to use.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TercioCorpse {
+    /// Its sizeof.
+    pub size: u32,
+    /// The id that the unit had.
+    pub id: TercioUnitId,
+    /// Its type.
+    pub r#type: u32,
+    /// Whose it was.
+    pub owner: TercioSeatId,
+    /// Where it lies.
+    pub position: TercioVec,
+}
+
+records!(TercioRtsInfo, TercioRemembered, TercioProjectile, TercioItem, TercioCorpse);
 
 /// Reads where the match has got to.
 #[unsafe(no_mangle)]
@@ -158,6 +156,7 @@ pub unsafe extern "C" fn tercio_rts_info(
                 width: view.map().width().unsigned_abs(),
                 height: view.map().height().unsigned_abs(),
                 viewer: seat_to(view.seat()),
+                is_night: (view.time_of_day() == TimeOfDay::Night).into(),
             })
         })
     })
@@ -227,30 +226,6 @@ pub unsafe extern "C" fn tercio_rts_fog(
     })
 }
 
-/// Lists the players by seat.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tercio_rts_players(
-    rts: *const TercioRts,
-    out: *mut TercioPlayer,
-    capacity: usize,
-    count: *mut usize,
-) -> TercioStatus {
-    guard(|| {
-        let out = OutArray::new(out, capacity, count)?;
-        lock(rts)?.look(|view, _| {
-            out.put(view.players().map(|player| TercioPlayer {
-                size: 0,
-                team: player.team().into(),
-                gold: player.gold(),
-                lumber: player.lumber(),
-                supply_used: player.supply_used(),
-                supply_limit: player.supply_limit(),
-                is_playing: player.is_playing().into(),
-            }))
-        })
-    })
-}
-
 /// Lists the buildings that the viewer remembers. Mines are known from the start.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_rts_remembered(
@@ -312,6 +287,28 @@ pub unsafe extern "C" fn tercio_rts_items(
                 id: item.id.to_bits(),
                 r#type: item.kind.0.into(),
                 position: item.position.into(),
+            }))
+        })
+    })
+}
+
+/// Lists the corpses in sight. There are none unless the rules have an ability that uses them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_corpses(
+    rts: *const TercioRts,
+    out: *mut TercioCorpse,
+    capacity: usize,
+    count: *mut usize,
+) -> TercioStatus {
+    guard(|| {
+        let out = OutArray::new(out, capacity, count)?;
+        lock(rts)?.look(|view, _| {
+            out.put(view.corpses().map(|corpse| TercioCorpse {
+                size: 0,
+                id: corpse.unit.to_bits(),
+                r#type: corpse.kind.0.into(),
+                owner: owner_to(corpse.owner),
+                position: corpse.position.into(),
             }))
         })
     })

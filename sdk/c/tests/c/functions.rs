@@ -107,6 +107,11 @@ fn the_rts_is_played_and_replayed() {
 }
 
 #[test]
+fn every_sort_of_mechanic_is_commanded_and_read() {
+    says("race.c", &[]);
+}
+
+#[test]
 fn a_replay_replaces_no_file_unless_told_to() {
     says("keeping.c", &[]);
 }

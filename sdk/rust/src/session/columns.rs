@@ -84,6 +84,12 @@ impl UnitColumns {
     pub const STUNNED: u32 = 1 << 6;
     /// It is on the viewer's team, and has no order and no target.
     pub const IDLE: u32 = 1 << 7;
+    /// Enemies see it only with detection.
+    pub const INVISIBLE: u32 = 1 << 8;
+    /// For now, nothing harms it.
+    pub const INVULNERABLE: u32 = 1 << 9;
+    /// It waits out a cast time, or channels.
+    pub const CASTING: u32 = 1 << 10;
 
     /// The [`flags`](Self::flags) of one unit.
     pub fn flags_of(view: &View<'_>, unit: &UnitView<'_>) -> u32 {
@@ -96,6 +102,9 @@ impl UnitColumns {
             (Self::WINDING_UP, unit.is_winding_up()),
             (Self::STUNNED, unit.is_stunned()),
             (Self::IDLE, unit.is_idle()),
+            (Self::INVISIBLE, unit.stats().is_invisible()),
+            (Self::INVULNERABLE, unit.stats().has(crate::rts::Flag::Invulnerable)),
+            (Self::CASTING, unit.casting().is_some()),
         ];
         flags.into_iter().map(|(flag, is_set)| flag * u32::from(is_set)).sum()
     }

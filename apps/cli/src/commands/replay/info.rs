@@ -7,7 +7,7 @@ use tercio::Occupant;
 use tercio::replay::Playback;
 
 use crate::failure::{Result, Status};
-use crate::game::Playable;
+use crate::game::{Playable, rts};
 use crate::output::Output;
 use crate::{report, text};
 
@@ -34,11 +34,12 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
     for command in playback.turns().iter().flat_map(|recorded| recorded.turn().commands()) {
         commands.get_mut(command.seat().index()).into_iter().for_each(|count| *count += 1);
     }
+    let factions = rts::factions(&header);
     let pace = |count: u64| count as f64 * 60.0 / seconds.max(1.0);
     let seats = header.start().seats().iter().zip(commands).enumerate();
     let seats = seats.filter(|(_, (seat, _))| seat.occupant() != Occupant::Empty);
     let records = seats.clone().map(|(index, (seat, count))| {
-        json!({ "player": index, "name": seat.name(), "team": seat.team(), "commands": count, "commands_per_minute": pace(count) })
+        json!({ "player": index, "name": seat.name(), "team": seat.team(), "faction": factions.get(index), "commands": count, "commands_per_minute": pace(count) })
     });
     let record = json!({
         "file": args.file.to_string_lossy(),
@@ -52,6 +53,7 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
         "final_hash": hash,
         "winner": outcome.winner(),
         "outcome": outcome,
+        "factions": factions,
         "seats": records.collect::<Vec<_>>(),
     });
     out.emit(&record, || {
@@ -66,7 +68,7 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
             text::count(playback.length(), "turn"),
             report::result(&outcome),
             paces.join(", "),
-            report::seats(header.start(), &outcome),
+            report::seats(&header, &outcome),
         )
     });
     Ok(super::soundness(&mut playback, out))

@@ -1,5 +1,6 @@
 //! `tercio replay`.
 
+mod content;
 mod diff;
 mod export;
 mod info;
@@ -28,6 +29,10 @@ pub struct Args {
 enum Command {
     /// Show the players, map, length, result and commands a minute
     Info(info::Args),
+    /// Print the rules that it was played by, as a rules file
+    Rules(content::Args),
+    /// Print its map, as a Tiled map
+    Map(content::Args),
     /// Print the commands or statistics over time, as JSON Lines or CSV
     Export(export::Args),
     /// Print the whole state at one moment
@@ -45,6 +50,8 @@ enum Command {
 pub fn run(args: Args, out: &Output) -> Result<Status> {
     match args.command {
         Command::Info(args) => info::run(&args, out),
+        Command::Rules(args) => content::rules(&args, out),
+        Command::Map(args) => content::map(&args, out),
         Command::Export(args) => export::run(&args, out),
         Command::State(args) => state::run(&args, out),
         Command::Diff(args) => diff::run(&args, out),
