@@ -2,6 +2,8 @@
 
 mod manual;
 
+pub mod pageant;
+
 use tercio::Header;
 use tercio::replay::{Footer, Provenance, Writer};
 use tercio::rts::{Extension, Skirmish};

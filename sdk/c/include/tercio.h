@@ -35,6 +35,9 @@
 // How many selections a player has. They are numbered from 0.
 #define TERCIO_RTS_MAX_SELECTIONS 64
 
+// The most resources that rules can have, with gold and lumber.
+#define TERCIO_RTS_MAX_RESOURCES 16
+
 // The RTS's ticks in a second.
 #define TERCIO_RTS_TICK_RATE 20
 
@@ -266,7 +269,7 @@ enum TercioRtsEventKind
   TERCIO_RTS_EVENT_TRAINED = 7,
   // `seat` finished the research `which`.
   TERCIO_RTS_EVENT_RESEARCHED = 8,
-  // The worker `unit` brought `seat` a load of `value`: gold if `which` is 0, lumber if it is 1.
+  // The worker `unit` brought `seat` `value` of the resource `which`, after upkeep.
   TERCIO_RTS_EVENT_DELIVERED = 9,
   // A tree was used up.
   TERCIO_RTS_EVENT_FELLED = 10,
@@ -276,10 +279,33 @@ enum TercioRtsEventKind
   TERCIO_RTS_EVENT_LEVELLED = 12,
   // The hero `unit` got an item of the type `which`.
   TERCIO_RTS_EVENT_TOOK_ITEM = 13,
-  // A command or an order of `seat` did nothing. `which` is the `TercioRefusal`.
+  // A command or an order of `seat` did nothing. `which` is the `TercioRefusal`, and with
+  // `TERCIO_REFUSAL_NOT_ENOUGH_RESOURCE`, `value` is the resource.
   TERCIO_RTS_EVENT_REFUSED = 14,
   // `seat` was defeated or resigned.
   TERCIO_RTS_EVENT_DEFEATED = 15,
+  // An effect gave `unit` `value` health.
+  TERCIO_RTS_EVENT_HEALED = 16,
+  // An effect jumped on to `unit` from the place `from`.
+  TERCIO_RTS_EVENT_JUMPED = 17,
+  // `unit` vanished, or if `which` is 1, appeared.
+  TERCIO_RTS_EVENT_TELEPORTED = 18,
+  // `unit` became one of the type `which`, by an effect or an upgrade.
+  TERCIO_RTS_EVENT_MORPHED = 19,
+  // `unit` passed to the owner `seat` from the owner `value`.
+  TERCIO_RTS_EVENT_CHANGED_OWNER = 20,
+  // `unit` went aboard `other`.
+  TERCIO_RTS_EVENT_LOADED = 21,
+  // `unit` left `other`.
+  TERCIO_RTS_EVENT_UNLOADED = 22,
+  // Day began, or if `which` is 1, night.
+  TERCIO_RTS_EVENT_TIME_CHANGED = 23,
+  // `seat` marked a place for its team.
+  TERCIO_RTS_EVENT_PINGED = 24,
+  // `seat` gave `ally` `value` of the resource `which`.
+  TERCIO_RTS_EVENT_GAVE = 25,
+  // `seat` let `ally` command its units if `which` is 1, or else stopped that.
+  TERCIO_RTS_EVENT_SHARED_CONTROL = 26,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -326,6 +352,10 @@ enum TercioAim
   TERCIO_AIM_ENEMY = 3,
   // A unit of the caster's team.
   TERCIO_AIM_ALLY = 4,
+  // A unit of any team.
+  TERCIO_AIM_ANY = 5,
+  // The place of a corpse.
+  TERCIO_AIM_CORPSE = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -385,18 +415,63 @@ enum TercioRefusal
   TERCIO_REFUSAL_NO_SKILL_POINT = 20,
   // The inventory is full.
   TERCIO_REFUSAL_INVENTORY_FULL = 21,
-  // The hero is too far away.
+  // That is too far away.
   TERCIO_REFUSAL_TOO_FAR = 22,
   // This game does not allow that.
   TERCIO_REFUSAL_VETOED = 23,
   // There is nobody to heal.
   TERCIO_REFUSAL_FULL_HEALTH = 24,
+  // Not enough of a resource that the rules add.
+  TERCIO_REFUSAL_NOT_ENOUGH_RESOURCE = 25,
+  // The unit is silenced.
+  TERCIO_REFUSAL_SILENCED = 26,
+  // That does not work at this time of day.
+  TERCIO_REFUSAL_WRONG_TIME = 27,
+  // There is no corpse there.
+  TERCIO_REFUSAL_NO_CORPSE = 28,
+  // There is no room aboard.
+  TERCIO_REFUSAL_NO_ROOM = 29,
+  // That must stand beside water.
+  TERCIO_REFUSAL_NOT_BY_WATER = 30,
+  // That is sold out for now.
+  TERCIO_REFUSAL_SOLD_OUT = 31,
+  // That player is not your ally.
+  TERCIO_REFUSAL_NOT_AN_ALLY = 32,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum TercioRefusal TercioRefusal;
 #else
 typedef uint32_t TercioRefusal;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a unit offers something, and so which command takes the offer.
+enum TercioOffer
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It is no offer.
+  TERCIO_OFFER_NONE = 0,
+  // `TERCIO_ORDER_BUILD`.
+  TERCIO_OFFER_BUILD = 1,
+  // `tercio_rts_train`.
+  TERCIO_OFFER_TRAIN = 2,
+  // `tercio_rts_research`.
+  TERCIO_OFFER_RESEARCH = 3,
+  // `tercio_rts_buy`.
+  TERCIO_OFFER_BUY = 4,
+  // `tercio_rts_upgrade`.
+  TERCIO_OFFER_UPGRADE = 5,
+  // `tercio_rts_hire`.
+  TERCIO_OFFER_HIRE = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TercioOffer TercioOffer;
+#else
+typedef uint32_t TercioOffer;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -489,7 +564,7 @@ enum TercioOrderKind
   TERCIO_ORDER_ATTACK = 6,
   // Stay near `unit`.
   TERCIO_ORDER_FOLLOW = 7,
-  // Carry gold from the mine `unit`.
+  // Carry loads from the mine `unit`.
   TERCIO_ORDER_MINE = 8,
   // Carry lumber from the tree at `point`, and then from those near it.
   TERCIO_ORDER_CHOP = 9,
@@ -507,6 +582,10 @@ enum TercioOrderKind
   TERCIO_ORDER_PICK_UP = 15,
   // Put the item in the inventory slot `which` down at `point`.
   TERCIO_ORDER_DROP = 16,
+  // Go aboard the transport, or into the building, `unit`.
+  TERCIO_ORDER_BOARD = 17,
+  // Go as near to `point` as possible, and let the passengers out toward it.
+  TERCIO_ORDER_UNLOAD = 18,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -596,6 +675,10 @@ enum TercioSort
   TERCIO_SORT_ABILITY = 3,
   // Items.
   TERCIO_SORT_ITEM = 4,
+  // Statuses.
+  TERCIO_SORT_STATUS = 5,
+  // Resources. Gold is 0 and lumber is 1.
+  TERCIO_SORT_RESOURCE = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -677,6 +760,12 @@ enum TercioUnitFlag
   TERCIO_UNIT_STUNNED = 64,
   // It is of the viewer's team, and has no order and no foe.
   TERCIO_UNIT_IDLE = 128,
+  // Enemies see it only with detection.
+  TERCIO_UNIT_INVISIBLE = 256,
+  // For now, nothing harms it.
+  TERCIO_UNIT_INVULNERABLE = 512,
+  // It waits out a cast time, or channels.
+  TERCIO_UNIT_CASTING = 1024,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1091,6 +1180,40 @@ typedef struct TercioOrder {
   uint32_t target;
 } TercioOrder;
 
+// One seat's player. What only its team may know is 0 to others.
+typedef struct TercioPlayer {
+  // Its sizeof.
+  uint32_t size;
+  // The team.
+  uint32_t team;
+  // Gold in hand.
+  uint64_t gold;
+  // Lumber in hand.
+  uint64_t lumber;
+  // The supply that units use, those in queues included.
+  uint64_t supply_used;
+  // The supply that they may use.
+  uint64_t supply_limit;
+  // Whether the seat is occupied, and its match is not decided.
+  TercioBool is_playing;
+  // Whether the viewer may command its units.
+  TercioBool is_commanded;
+  // Whether the viewer lets it command the viewer's units.
+  TercioBool is_trusted;
+  // The name of its faction, or "".
+  const char *faction;
+} TercioPlayer;
+
+// What a player has of one resource. It is 0 to other teams.
+typedef struct TercioStock {
+  // Its sizeof.
+  uint32_t size;
+  // The share of each load that upkeep takes, from 0 to 1.
+  TercioFx tax;
+  // How much is in hand.
+  uint64_t amount;
+} TercioStock;
+
 // Something that happened in the game.
 typedef struct TercioRtsEvent {
   // Its sizeof.
@@ -1099,7 +1222,7 @@ typedef struct TercioRtsEvent {
   TercioRtsEventKind kind;
   // An amount, a level or an owner.
   int64_t value;
-  // Where, for all but research, deliveries, refusals and defeats.
+  // Where, if it happened at a place.
   struct TercioVec at;
   // A unit, or `TERCIO_NO_UNIT`.
   TercioUnitId unit;
@@ -1113,47 +1236,13 @@ typedef struct TercioRtsEvent {
   TercioMark mark;
   // Whether it is reported for the first time, which is when to play its sound.
   TercioBool is_new;
+  // Another place.
+  struct TercioVec from;
+  // Another seat.
+  TercioSeatId ally;
 } TercioRtsEvent;
 
-// What it takes to draw a unit or building.
-typedef struct TercioUnit {
-  // Its sizeof.
-  uint32_t size;
-  // What names it in a command.
-  TercioUnitId id;
-  // A small number that no other living unit has, for indexing your own arrays.
-  uint32_t slot;
-  // Its type.
-  uint32_t type;
-  // A seat, `TERCIO_CREEPS` or `TERCIO_NO_SEAT`.
-  TercioSeatId owner;
-  // A sum of `TercioUnitFlag`s.
-  uint32_t flags;
-  // Its centre.
-  struct TercioVec position;
-  // Its centre a tick ago, to draw it between ticks.
-  struct TercioVec previous_position;
-  // The radius of its body, or half the side of its footprint.
-  TercioFx radius;
-  // Health now.
-  int32_t health;
-  // Health when unhurt.
-  int32_t max_health;
-  // Mana now.
-  int32_t mana;
-  // Mana when full.
-  int32_t max_mana;
-  // How far a building is built, from 0 to 1. Anything else has 1.
-  TercioFx built;
-  // The gold that it carries, or that a mine holds.
-  uint32_t gold;
-  // The lumber that it carries.
-  uint32_t lumber;
-  // The way it faces.
-  TercioAngle facing;
-} TercioUnit;
-
-// A type of unit, research, ability or item. What its sort lacks is 0.
+// A type of one of the sorts that rules define. What its sort lacks is 0.
 typedef struct TercioType {
   // Its sizeof.
   uint32_t size;
@@ -1181,29 +1270,15 @@ typedef struct TercioType {
   TercioBool is_researched;
   // Whether the unit flies.
   TercioBool flies;
+  // What players see it called. It is untrusted text, as the next is.
+  const char *title;
+  // What players are told of it.
+  const char *description;
+  // Its whole price, by resource. For an ability it is that of a cast of the first rank.
+  uint32_t price[TERCIO_RTS_MAX_RESOURCES];
+  // In the list of `tercio_rts_offers`, how the unit offers it.
+  TercioOffer offer;
 } TercioType;
-
-// What a match of the RTS starts from.
-typedef struct TercioRtsSetup {
-  // Its sizeof.
-  uint32_t size;
-  // 1 to `TERCIO_RTS_MAX_SEATS`. Each starts as a player's, on a team of its own.
-  uint32_t seats;
-  // The seed for the dice, and for what the map lacks.
-  uint64_t seed;
-  // The match ends with the turn in which this many ticks have run. By default it has no limit.
-  uint64_t tick_limit;
-  // A Moving AI or Tiled map. One in memory cannot refer to other files. By default one is generated.
-  const struct TercioFile *map;
-  // A rules file. By default the built-in rules.
-  const struct TercioFile *rules;
-  // Ticks in a turn. Default 2.
-  uint32_t ticks_per_turn;
-  // Extra soldiers for each seat.
-  uint32_t army;
-  // Whether to leave out the starting bases and the victory rule.
-  TercioBool sandbox;
-} TercioRtsSetup;
 
 // What a panel shows of one unit. Its foe, job and rally point are empty to other teams.
 typedef struct TercioUnitDetail {
@@ -1239,6 +1314,18 @@ typedef struct TercioUnitDetail {
   uint32_t experience;
   // Ranks that a hero has yet to learn.
   uint32_t skill_points;
+  // The cells within which a target is too near to be attacked.
+  TercioFx min_range;
+  // Whole cells within which it detects invisible units.
+  uint32_t detection;
+  // The ability that it is casting or channelling, or -1.
+  int32_t casting;
+  // The ticks until a summoned unit vanishes, or 0.
+  uint32_t ticks_left;
+  // What it is aboard, or `TERCIO_NO_UNIT`.
+  TercioUnitId carrier;
+  // How much it carries of resources other than gold and lumber.
+  uint32_t other_load;
 } TercioUnitDetail;
 
 // One of a unit's abilities.
@@ -1253,6 +1340,12 @@ typedef struct TercioAbility {
   uint32_t cooldown_ticks;
   // Whether a hero can learn its next rank now.
   TercioBool can_learn;
+  // Whether the player can let the unit use it by itself.
+  TercioBool has_autocast;
+  // Whether that is on.
+  TercioBool autocast;
+  // Why it cannot be used now, whatever the target.
+  TercioRefusal refusal;
 } TercioAbility;
 
 // Something in a building's queue.
@@ -1263,7 +1356,69 @@ typedef struct TercioJob {
   uint32_t sort;
   // Its type.
   uint32_t type;
+  // Whether the building itself becomes that type.
+  TercioBool is_upgrade;
 } TercioJob;
+
+// What it takes to draw a unit or building.
+typedef struct TercioUnit {
+  // Its sizeof.
+  uint32_t size;
+  // What names it in a command.
+  TercioUnitId id;
+  // A small number that no other living unit has, for indexing your own arrays.
+  uint32_t slot;
+  // Its type.
+  uint32_t type;
+  // A seat, `TERCIO_CREEPS` or `TERCIO_NO_SEAT`.
+  TercioSeatId owner;
+  // A sum of `TercioUnitFlag`s.
+  uint32_t flags;
+  // Its centre.
+  struct TercioVec position;
+  // Its centre a tick ago, to draw it between ticks.
+  struct TercioVec previous_position;
+  // The radius of its body, or half the side of its footprint.
+  TercioFx radius;
+  // Health now.
+  int32_t health;
+  // Health when unhurt.
+  int32_t max_health;
+  // Mana now.
+  int32_t mana;
+  // Mana when full.
+  int32_t max_mana;
+  // How far a building is built, from 0 to 1. Anything else has 1.
+  TercioFx built;
+  // The gold that it carries, or what a mine holds.
+  uint32_t gold;
+  // The lumber that it carries.
+  uint32_t lumber;
+  // The way it faces.
+  TercioAngle facing;
+} TercioUnit;
+
+// What a match of the RTS starts from.
+typedef struct TercioRtsSetup {
+  // Its sizeof.
+  uint32_t size;
+  // 1 to `TERCIO_RTS_MAX_SEATS`. Each starts as a player's, on a team of its own.
+  uint32_t seats;
+  // The seed for the dice, and for what the map lacks.
+  uint64_t seed;
+  // The match ends with the turn in which this many ticks have run. By default it has no limit.
+  uint64_t tick_limit;
+  // A Moving AI or Tiled map. One in memory cannot refer to other files. By default one is generated.
+  const struct TercioFile *map;
+  // A rules file. One in memory can extend only the built-in rules. By default the built-in rules.
+  const struct TercioFile *rules;
+  // Ticks in a turn. Default 2.
+  uint32_t ticks_per_turn;
+  // Extra soldiers for each seat.
+  uint32_t army;
+  // Whether to leave out the starting bases and the victory rule.
+  TercioBool sandbox;
+} TercioRtsSetup;
 
 // What verifying found.
 typedef struct TercioVerification {
@@ -1301,25 +1456,9 @@ typedef struct TercioRtsInfo {
   uint32_t height;
   // Whose view is read, or `TERCIO_NO_SEAT` for the one without fog.
   TercioSeatId viewer;
+  // Whether it is night.
+  TercioBool is_night;
 } TercioRtsInfo;
-
-// One seat's player. What only its team may know is 0 to others.
-typedef struct TercioPlayer {
-  // Its sizeof.
-  uint32_t size;
-  // The team.
-  uint32_t team;
-  // Gold in hand.
-  uint64_t gold;
-  // Lumber in hand.
-  uint64_t lumber;
-  // The supply that units use, those in queues included.
-  uint64_t supply_used;
-  // The supply that they may use.
-  uint64_t supply_limit;
-  // Whether the seat is occupied, and its match is not decided.
-  TercioBool is_playing;
-} TercioPlayer;
 
 // A building that was seen and is now out of sight. It may be gone.
 typedef struct TercioRemembered {
@@ -1362,6 +1501,20 @@ typedef struct TercioItem {
   // Where it lies.
   struct TercioVec position;
 } TercioItem;
+
+// What a unit has left behind, for an ability to use.
+typedef struct TercioCorpse {
+  // Its sizeof.
+  uint32_t size;
+  // The id that the unit had.
+  TercioUnitId id;
+  // Its type.
+  uint32_t type;
+  // Whose it was.
+  TercioSeatId owner;
+  // Where it lies.
+  struct TercioVec position;
+} TercioCorpse;
 
 // Nobody: a spectator, a relay, or the owner of a mine.
 #define TERCIO_NO_SEAT -1
@@ -1899,8 +2052,56 @@ TercioStatus tercio_rts_buy(struct TercioRts *rts,
                             TercioUnitId shop,
                             uint32_t item);
 
+// Pays for turning a building into another type, and adds that to its queue.
+TercioStatus tercio_rts_upgrade(struct TercioRts *rts,
+                                TercioSeatId seat,
+                                TercioUnitId building,
+                                uint32_t unit_type);
+
+// Buys a unit at a shop near which one of the player's units stands.
+TercioStatus tercio_rts_hire(struct TercioRts *rts,
+                             TercioSeatId seat,
+                             TercioUnitId shop,
+                             uint32_t unit_type);
+
+// Sets whether those in a selection use an ability by themselves.
+TercioStatus tercio_rts_autocast(struct TercioRts *rts,
+                                 TercioSeatId seat,
+                                 uint32_t selection,
+                                 uint32_t ability,
+                                 TercioBool on);
+
+// Marks a place for the player's team.
+TercioStatus tercio_rts_ping(struct TercioRts *rts, TercioSeatId seat, struct TercioVec point);
+
+// Gives an ally some of a resource.
+TercioStatus tercio_rts_give(struct TercioRts *rts,
+                             TercioSeatId seat,
+                             TercioSeatId ally,
+                             uint32_t resource,
+                             uint32_t amount);
+
+// Lets an ally command the player's units, or stops that.
+TercioStatus tercio_rts_share_control(struct TercioRts *rts,
+                                      TercioSeatId seat,
+                                      TercioSeatId ally,
+                                      TercioBool on);
+
 // Gives up the match.
 TercioStatus tercio_rts_resign(struct TercioRts *rts, TercioSeatId seat);
+
+// Lists the players by seat.
+TercioStatus tercio_rts_players(const struct TercioRts *rts,
+                                struct TercioPlayer *out,
+                                size_t capacity,
+                                size_t *count);
+
+// Lists what a player has of each resource: gold, lumber, and then those that the rules add.
+TercioStatus tercio_rts_stocks(const struct TercioRts *rts,
+                               TercioSeatId seat,
+                               struct TercioStock *out,
+                               size_t capacity,
+                               size_t *count);
 
 // Lists the events of the latest `tercio_rts_update` that the viewer may know of.
 TercioStatus tercio_rts_events(const struct TercioRts *rts,
@@ -1908,72 +2109,21 @@ TercioStatus tercio_rts_events(const struct TercioRts *rts,
                                size_t capacity,
                                size_t *count);
 
-// Reads what a click at `point` picks: of those within `slack` of it, a unit before a building, then
-// the nearest. Gives `TERCIO_NONE` if nothing is there.
-TercioStatus tercio_rts_pick(const struct TercioRts *rts,
-                             struct TercioVec point,
-                             TercioFx slack,
-                             struct TercioUnit *out);
-
-// Lists what `tercio_rts_select_box` would select now.
-TercioStatus tercio_rts_pick_box(const struct TercioRts *rts,
-                                 struct TercioVec from,
-                                 struct TercioVec to,
-                                 TercioUnitId *out,
-                                 size_t capacity,
-                                 size_t *count);
-
-// Lists the living units in one of the viewer's selections.
-TercioStatus tercio_rts_selection(const struct TercioRts *rts,
-                                  uint32_t selection,
-                                  TercioUnitId *out,
-                                  size_t capacity,
-                                  size_t *count);
-
-// A `TercioRefusal` as a phrase for the player, such as "not enough gold"; or "". It stays valid.
-const char *tercio_refusal_text(uint32_t refusal);
-
-// Lists the types of a `TercioSort`, by number.
-TercioStatus tercio_rts_types(const struct TercioRts *rts,
-                              uint32_t sort,
-                              struct TercioType *out,
-                              size_t capacity,
-                              size_t *count);
-
-// Finds a type of a `TercioSort` by its name, or gives `TERCIO_NONE`.
-TercioStatus tercio_rts_find_type(const struct TercioRts *rts,
-                                  uint32_t sort,
-                                  const char *name,
-                                  struct TercioType *out);
-
-// Lists what a unit of this type builds, trains, researches and sells: its command card.
+// Lists what a unit of this type builds, trains, researches, sells and upgrades into: its command card.
 TercioStatus tercio_rts_offers(const struct TercioRts *rts,
                                uint32_t type,
                                struct TercioType *out,
                                size_t capacity,
                                size_t *count);
 
-// Gives all the rules as JSON, under the keys of a rules file. Fractions are decimal text.
-TercioStatus tercio_rts_rules_json(const struct TercioRts *rts, const char **out);
-
-// Describes a match of the RTS. A mistake in the map or rules is named with its file and line.
-TercioStatus tercio_rts_match_new(const struct TercioRtsSetup *setup, struct TercioMatch **out);
-
-// Gives the warnings about the map that `tercio_rts_match_new` read, a line for each. Show them to
-// whoever chose the map. The text is empty if there are none.
-TercioStatus tercio_rts_match_warnings(const struct TercioMatch *match, const char **out);
-
-// Lists the units and buildings in sight, by slot.
-TercioStatus tercio_rts_units(const struct TercioRts *rts,
-                              struct TercioUnit *out,
-                              size_t capacity,
-                              size_t *count);
-
-// Reads one unit or building. This and every `tercio_rts_unit_` function give `TERCIO_NONE` unless
-// it is alive and in sight.
-TercioStatus tercio_rts_unit(const struct TercioRts *rts,
-                             TercioUnitId unit,
-                             struct TercioUnit *out);
+// Says why the viewer cannot take a unit's `TercioOffer` of this type now. `hero` is who would buy
+// an item.
+TercioStatus tercio_rts_unit_check_offer(const struct TercioRts *rts,
+                                         TercioUnitId unit,
+                                         uint32_t offer,
+                                         uint32_t type,
+                                         TercioUnitId hero,
+                                         TercioRefusal *out);
 
 // Reads what a panel shows of it.
 TercioStatus tercio_rts_unit_detail(const struct TercioRts *rts,
@@ -2015,6 +2165,88 @@ TercioStatus tercio_rts_unit_items(const struct TercioRts *rts,
                                    size_t capacity,
                                    size_t *count);
 
+// Lists the uses that are left of the item in each slot, or -1 where there is no such limit.
+TercioStatus tercio_rts_unit_charges(const struct TercioRts *rts,
+                                     TercioUnitId unit,
+                                     int32_t *out,
+                                     size_t capacity,
+                                     size_t *count);
+
+// Lists the types of the statuses that act on it.
+TercioStatus tercio_rts_unit_statuses(const struct TercioRts *rts,
+                                      TercioUnitId unit,
+                                      uint32_t *out,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Lists those who are aboard it. Other teams see none.
+TercioStatus tercio_rts_unit_passengers(const struct TercioRts *rts,
+                                        TercioUnitId unit,
+                                        TercioUnitId *out,
+                                        size_t capacity,
+                                        size_t *count);
+
+// Reads what a click at `point` picks: of those within `slack` of it, a unit before a building, then
+// the nearest. Gives `TERCIO_NONE` if nothing is there.
+TercioStatus tercio_rts_pick(const struct TercioRts *rts,
+                             struct TercioVec point,
+                             TercioFx slack,
+                             struct TercioUnit *out);
+
+// Lists what `tercio_rts_select_box` would select now.
+TercioStatus tercio_rts_pick_box(const struct TercioRts *rts,
+                                 struct TercioVec from,
+                                 struct TercioVec to,
+                                 TercioUnitId *out,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Lists the living units in one of the viewer's selections.
+TercioStatus tercio_rts_selection(const struct TercioRts *rts,
+                                  uint32_t selection,
+                                  TercioUnitId *out,
+                                  size_t capacity,
+                                  size_t *count);
+
+// A `TercioRefusal` as a phrase for the player, such as "not enough gold"; or "". It stays valid.
+const char *tercio_refusal_text(uint32_t refusal);
+
+// Lists the types of a `TercioSort`, by number.
+TercioStatus tercio_rts_types(const struct TercioRts *rts,
+                              uint32_t sort,
+                              struct TercioType *out,
+                              size_t capacity,
+                              size_t *count);
+
+// Finds a type of a `TercioSort` by its name, or gives `TERCIO_NONE`.
+TercioStatus tercio_rts_find_type(const struct TercioRts *rts,
+                                  uint32_t sort,
+                                  const char *name,
+                                  struct TercioType *out);
+
+// Gives all the rules as JSON, under the keys of a rules file. Fractions are decimal text.
+TercioStatus tercio_rts_rules_json(const struct TercioRts *rts, const char **out);
+
+// Describes a match of the RTS. A mistake in the map or rules is named with its file and line.
+TercioStatus tercio_rts_match_new(const struct TercioRtsSetup *setup, struct TercioMatch **out);
+
+// Gives the warnings about the map and rules that `tercio_rts_match_new` read, a line for each. Show
+// them to whoever chose those. The text is empty if there are none.
+TercioStatus tercio_rts_match_warnings(const struct TercioMatch *match,
+                                       const char **out);
+
+// Lists the units and buildings in sight, by slot.
+TercioStatus tercio_rts_units(const struct TercioRts *rts,
+                              struct TercioUnit *out,
+                              size_t capacity,
+                              size_t *count);
+
+// Reads one unit or building. This and every `tercio_rts_unit_` function give `TERCIO_NONE` unless
+// it is alive, and in sight or aboard a transport of the viewer's team.
+TercioStatus tercio_rts_unit(const struct TercioRts *rts,
+                             TercioUnitId unit,
+                             struct TercioUnit *out);
+
 // Simulates a replay again, and checks every hash. `*out` is also filled when the file is cut,
 // damaged, a mismatch or unsupported.
 //
@@ -2049,12 +2281,6 @@ TercioStatus tercio_rts_fog(const struct TercioRts *rts,
                             size_t capacity,
                             size_t *count);
 
-// Lists the players by seat.
-TercioStatus tercio_rts_players(const struct TercioRts *rts,
-                                struct TercioPlayer *out,
-                                size_t capacity,
-                                size_t *count);
-
 // Lists the buildings that the viewer remembers. Mines are known from the start.
 TercioStatus tercio_rts_remembered(const struct TercioRts *rts,
                                    struct TercioRemembered *out,
@@ -2072,6 +2298,12 @@ TercioStatus tercio_rts_items(const struct TercioRts *rts,
                               struct TercioItem *out,
                               size_t capacity,
                               size_t *count);
+
+// Lists the corpses in sight. There are none unless the rules have an ability that uses them.
+TercioStatus tercio_rts_corpses(const struct TercioRts *rts,
+                                struct TercioCorpse *out,
+                                size_t capacity,
+                                size_t *count);
 
 // Says why a building of this type cannot stand centred on the cell at `point`, as far as the viewer knows.
 TercioStatus tercio_rts_check_site(const struct TercioRts *rts,

@@ -12,10 +12,12 @@ use tercio::rts::{
     Target, Tile, UnitId, View,
 };
 use tercio::{EndReason, Header, Offline, SeatId, Start};
+use tercio_sim_tests::pageant;
 
 use crate::Recorded;
 use crate::fidget::fidget;
 use crate::skirmishes::record;
+use crate::steward::Steward;
 
 const RULES: &str = r#"
 ability.root = { target = "enemy", rank = { range = 9, effects = { do = "modifier", seconds = 3, percent = { speed = -100 } } } }
@@ -160,4 +162,30 @@ pub fn arena_draw() -> Recorded {
         }
     }
     Err("no seed gives a draw".into())
+}
+
+/// Each mechanic of the rules in turn.
+pub fn pageant() -> Recorded {
+    let (setup, start) = pageant::stage();
+    let header = Header::of::<Rts>(&setup, start).with_limit_seconds(pageant::SECONDS.into());
+    let actor = |view: &View<'_>, commands: &mut Vec<Command>| {
+        let (tick, rate) = (view.tick(), u32::from(TICK_RATE));
+        if tick % rate == 0 {
+            commands.extend(pageant::cue(view, tick / rate).expect("an actor is missing"));
+        }
+    };
+    let skirmish: Skirmish = Skirmish::new(&header)?;
+    record(&header, (0..3).fold(skirmish, |it, seat| it.with_bot(SeatId(seat), actor)))
+}
+
+/// A custom game refuses a command for a reason of its own.
+pub fn veto() -> Recorded {
+    let map = Map::open(16, 16).with_object(MapObject::new("Old Well", Cell::new(8, 8)));
+    let setup = Setup::new(map, Rules::parse("", b"custom.toll = 1\nunit.stall = {}")?).sandbox();
+    let header = Header::of::<Rts<Steward>>(&setup, Start::new(16, TICK_RATE).with_players(1));
+    let header = header.with_limit_seconds(15);
+    let pest = |_: &View<'_>, commands: &mut Vec<Command>| {
+        commands.push(Command::Ping { at: Cell::new(1, 1).centre() })
+    };
+    record(&header, Skirmish::<Steward>::new(&header)?.with_bot(SeatId(0), pest))
 }

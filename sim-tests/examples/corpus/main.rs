@@ -48,6 +48,8 @@ const MATCHES: &[Recipe] = &[
     ("battle-v2.tercio", skirmishes::battle),
     ("every-rule-v2.tercio", skirmishes::every_rule),
     ("gap-v2.tercio", marches::gap),
+    ("pageant-v2.tercio", corners::pageant),
+    ("veto-v2.custom", corners::veto),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -223,9 +223,13 @@ fn describe(path: &Path, verification: &Verification) -> String {
             };
             let turns = text::count(verification.turns(), "turn");
             let factions = verification.header().map(rts::factions).unwrap_or_default();
-            let sides = factions.first().map(|_| format!(", {}", text::line(&factions.join(" / "))));
+            let sides =
+                factions.first().map(|_| format!(", {}", text::line(&factions.join(" / "))));
             let sides = sides.unwrap_or_default();
-            format!("{turns} ({length}){unchecked}{sides}, {}, hash {hash:.16}", report::result(outcome))
+            format!(
+                "{turns} ({length}){unchecked}{sides}, {}, hash {hash:.16}",
+                report::result(outcome)
+            )
         }
         _ => text::line(verification.message().unwrap_or_default()),
     };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tercio::net::{self, Confirmation, Ending, Report, Verdict};
-use tercio::{EndReason, Outcome, Seat, SeatOutcome, SeatResult, Header};
+use tercio::{EndReason, Header, Outcome, Seat, SeatOutcome, SeatResult};
 
 use crate::failure::{Failure, Result, Status};
 use crate::game::rts;

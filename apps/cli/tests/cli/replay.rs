@@ -17,6 +17,27 @@ fn recorded() -> (TempDir, Value) {
 }
 
 #[test]
+fn a_replay_names_its_factions_and_its_rules_and_map_play_the_same_match_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |args: &str| tercio(folder.path(), args).exits(0);
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    write("base.toml", "extends = 'built-in'\nunit.cutthroat.health = 777");
+    write("mine.toml", "extends = 'base.toml'\nunit.archer.mana_regeneration = 1");
+    let play = "batch --matches 1 --seed 1 --army 9 --seconds 20 --seat 1:faction=corsair --json";
+    let first = run(&format!("{play} --rules mine.toml --out ."));
+    assert!(first.stderr.contains("warning: mine.toml:2: unit.archer.mana_regeneration"));
+    let factions = json!(["tercio", "corsair"]);
+    assert_eq!(run("replay info 1.tercio --json").summary()["factions"], factions);
+    assert_eq!(run("verify 1.tercio --json").records()[0]["factions"], factions);
+    assert!(run("verify 1.tercio").stdout.contains("tercio / corsair"));
+
+    write("copy.toml", &run("replay rules 1.tercio").stdout);
+    write("copy.tmx", &run("replay map 1.tercio").stdout);
+    let second = run(&format!("{play} --rules copy.toml --map copy.tmx"));
+    assert_eq!(second.records()[0]["final_hash"], first.records()[0]["final_hash"]);
+}
+
+#[test]
 fn info_export_and_state_tell_of_the_match_that_was_played() {
     let (folder, played) = recorded();
     let run = |args: &str| tercio(folder.path(), &format!("replay {args}"));

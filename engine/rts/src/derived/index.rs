@@ -374,7 +374,8 @@ mod tests {
         let worker = spawn(&mut world, 1, "worker", at(6, 5));
         let soldier = spawn(&mut world, 1, "soldier", at(9, 5));
         let nearby = world.derived.index.of(&world.setup.map, &world.state.units);
-        let query = TargetQuery { from: at(5, 5), reach: Fx::from_int(8), teams: 2, layers: 3 };
+        let query =
+            TargetQuery { from: at(5, 5), reach: Fx::from_int(8), teams: 2, layers: u8::MAX };
         assert_eq!(nearby.best_target(Level::new(), &query, |_| true), Some(soldier));
         assert_eq!(nearby.best_target(Level::new(), &query, |it| it != soldier), Some(worker));
     }

@@ -162,8 +162,8 @@ impl Rules {
     ) -> Result<Rules, InputError> {
         let document = file::read(file_name, bytes, &mut load)?;
         let mut linked = link::link(document.read()?).map_err(|fault| document.locate(fault))?;
-        linked.warnings.0 =
-            warnings::find(&linked).into_iter().map(|it| document.locate(it)).collect();
+        let doubts = warnings::find(&linked, document.has(&["game", "night"]));
+        linked.warnings.0 = doubts.into_iter().map(|it| document.locate(it)).collect();
         Ok(Self(Arc::new(linked)))
     }
 

@@ -33,8 +33,9 @@ fn loosen(schema: &mut Schema) {
     // Any key may come from what the table extends.
     schema.remove("required");
     schema.remove("format");
-    let default = schema.remove("default").as_ref().and_then(to_toml);
-    schema.ensure_object().extend(default.map(|it| ("default".into(), json!(it))));
+    if let Some(default) = schema.remove("default").as_ref().and_then(to_toml) {
+        schema.insert("default".into(), json!(default));
+    }
     if let Some(Value::String(text)) = schema.get_mut("description") {
         *text = text.replace('\n', " ");
     }
@@ -47,7 +48,9 @@ fn loosen(schema: &mut Schema) {
     for form in &mut forms {
         *form = match (form.as_str(), &item) {
             (Some("null"), _) => json!({ "const": false }),
-            (Some("array"), Some(item)) => json!({ "anyOf": [{ "type": "array", "items": item }, item] }),
+            (Some("array"), Some(item)) => {
+                json!({ "anyOf": [{ "type": "array", "items": item }, item] })
+            }
             _ => json!({ "type": form }),
         };
     }

@@ -6,10 +6,10 @@ use super::changes::are_for_the_worse;
 use super::link::Linked;
 use super::*;
 
-/// Every doubt about linked rules.
-pub(super) fn find(linked: &Linked) -> Vec<Fault> {
+/// Every doubt about linked rules. A file that `sets_night` to 0 means to do without what needs it.
+pub(super) fn find(linked: &Linked, sets_night: bool) -> Vec<Fault> {
     let (tables, mut doubts) =
-        (&linked.tables, Doubts { tables: &linked.tables, found: Vec::new() });
+        (&linked.tables, Doubts { tables: &linked.tables, sets_night, found: Vec::new() });
     doubts.game();
     tables.unit.iter().for_each(|(name, it)| doubts.unit(&format!("unit.{name}"), it));
     for (id, (name, research)) in (0..).zip(tables.research.iter()) {
@@ -23,6 +23,7 @@ pub(super) fn find(linked: &Linked) -> Vec<Fault> {
 
 struct Doubts<'a> {
     tables: &'a Tables,
+    sets_night: bool,
     found: Vec<Fault>,
 }
 
@@ -47,7 +48,7 @@ impl<'a> Doubts<'a> {
     }
 
     fn has_no_night(&self) -> bool {
-        self.tables.game.night == Fx::ZERO
+        self.tables.game.night == Fx::ZERO && !self.sets_night
     }
 
     #[rustfmt::skip] // Each check reads best as one row.

@@ -150,7 +150,7 @@ record! {
         pub focus: Pos,
         /// It is 0 for a unit that has met no wall.
         pub focus_range: u8,
-        /// How many cells it has run from attackers without a rest, and when it last set off.
+        /// How many cells it has run from attackers without a rest, and when it last had cause to.
         pub fled: u8,
         pub fled_at: u32,
     }

@@ -353,7 +353,9 @@ fn healing_is_not_spent_at_full_health() {
     field.arrange(|world| world.grant_item(hero[0], potion)).unwrap();
     let has_potion = |field: &Field| field.unit(hero[0]).hero().unwrap().items()[0].is_some();
     field.order(&hero, Order::UseItem(0, Target::None));
-    assert!(matches!(field.scene.events(), [Event::Refused { reason: Refusal::FullHealth, .. }]));
+    field.until(1, |it| {
+        matches!(it.scene.events(), [Event::Refused { reason: Refusal::FullHealth, .. }])
+    });
     field.order(&healer, Order::Cast(mend, Target::Unit(hero[0])));
     field.run(1);
     assert!(

@@ -2,8 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use tercio_core::{Dice, Issued, SeatId, Simulation, Tick, decode, diff, encode};
-use tercio_rts::{Event, Extension, Job, Movement, Resource, Rts, Standard, Tile, View};
+use tercio_core::{
+    Dice, Fx, Issued, Replicated, SeatId, Simulation, Tick, Viewer, decode, diff, encode,
+};
+use tercio_rts::{
+    Event, Extension, Job, Movement, Owner, Resource, Rts, Standard, StatusType, Tile, UnitType,
+    View,
+};
 
 use crate::chaos::{Meddler, SEATS, random_command, random_match};
 
@@ -180,4 +185,52 @@ fn random_commands_and_a_meddling_game_leave_sound_units_and_copies_agree() {
             }
         });
     }
+}
+
+/// What is out of sight, invisible or aboard an enemy may change in any way that keeps it so.
+#[test]
+fn no_change_to_a_hidden_unit_changes_what_a_thin_client_is_shown() {
+    let (seat, mut changes) = (SEATS[0], 0);
+    for seed in seeds() {
+        let ((setup, start), mut dice) = (random_match(seed), Dice::new(seed, 102));
+        let mut live = Rts::<Standard>::new(&setup, &start).unwrap();
+        let shown = |rts: &Rts| {
+            let mut list = Vec::new();
+            rts.show(&setup, Viewer::Seat(seat), &mut list);
+            list.iter()
+                .map(|it| encode(&(it.key, it.position, &it.entity)))
+                .collect::<BTreeSet<_>>()
+        };
+        let in_sight = |rts: &Rts| rts.view(seat).units().map(|it| it.id()).collect::<Vec<_>>();
+        for number in 0..TICKS / 2 {
+            let commands =
+                SEATS.map(|it| Issued::new(it, random_command(&mut dice, live.view(it))));
+            live.step(&mut Tick::new(number, &setup, &mut Vec::new()).with_commands(&commands));
+            let all = live.view_all().units().flat_map(|it| it.passengers().chain([it]));
+            let hidden: Vec<_> = all.filter(|it| live.view(seat).unit(it.id()).is_none()).collect();
+            let Some(unit) = hidden.get(dice.below(hidden.len() as u32 + 1) as usize) else {
+                continue;
+            };
+            let (id, place, mut other) = (unit.id(), hidden[0].position(), live.clone());
+            other.arrange(|world| match dice.below(8) {
+                0 => world.restore_health(id, 9),
+                1 => world.change_mana(id, -9),
+                2 => world.add_status(id, StatusType(0), None, None),
+                3 => world.limit_life(id, Fx::ONE),
+                4 => _ = world.morph(id, UnitType(dice.below(12) as u16), None),
+                5 => world.convert(id, Owner::Creeps, None),
+                6 => _ = world.teleport(id, place),
+                _ => world.grant(SEATS[1], 5, 5),
+            });
+            if in_sight(&other) == in_sight(&live) {
+                assert!(
+                    shown(&other) == shown(&live),
+                    "seed {seed}, tick {number}: {}",
+                    diff(&other, &live)
+                );
+                changes += 1;
+            }
+        }
+    }
+    assert!(changes > 1000, "only {changes} changes were hidden");
 }

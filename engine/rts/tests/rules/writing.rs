@@ -89,11 +89,14 @@ fn custom_keys_hold_lists_and_tables() {
 
 #[test]
 fn printed_rules_read_as_the_same_rules() {
-    let odd = built_in_and("[custom]\nid = '007'\nlist = [1, { a = 'nan' }]\n[unit.42]\nname = 'inf'\nhero = {}");
+    let odd = built_in_and(
+        "[custom]\nid = '007'\nlist = [1, { a = 'nan' }]\n[unit.42]\nname = 'inf'\nhero = {}",
+    );
     let extreme = (0..16).map(|seed| random_match(seed).0.rules().clone());
     for rules in extreme.chain([Rules::built_in(), odd.unwrap()]) {
         let text = rules.to_toml();
-        let [mut first, second] = [rules, parse(&[("copy.toml", &text)]).unwrap()].map(|it| json!(it));
+        let [mut first, second] =
+            [rules, parse(&[("copy.toml", &text)]).unwrap()].map(|it| json!(it));
         first["extends"].take();
         assert!(first == second && !text.contains("evasion = 0\n"), "{text}");
     }
@@ -104,6 +107,22 @@ fn the_schema_in_the_manual_is_current() {
     let stored = include_str!("../../../../docs/rules.schema.json").replace('\r', "");
     let advice = "run `tercio rules --schema > docs/rules.schema.json`";
     assert!(stored.trim_end() == Rules::json_schema(), "{advice}");
+}
+
+#[test]
+fn the_rules_in_the_manual_give_no_warning() {
+    let pages = [
+        include_str!("../../../../docs/rules.md"),
+        include_str!("../../../../docs/abilities.md"),
+        include_str!("../../../../docs/factions.md"),
+    ];
+    let blocks =
+        pages.iter().flat_map(|page| page.split("```")).filter_map(|it| it.strip_prefix("toml"));
+    let files: Vec<_> = blocks.filter(|it| it.contains("extends")).collect();
+    assert_eq!(files.len(), 5);
+    for file in files {
+        assert_eq!(parse(&[("manual.toml", file)]).unwrap().warnings(), []);
+    }
 }
 
 #[test]

@@ -44,7 +44,7 @@ impl Default for Limits {
 }
 
 impl Limits {
-    const MAX_SETUP_BYTES: u32 = 32 << 20;
+    pub(crate) const MAX_SETUP_BYTES: u32 = 32 << 20;
 
     pub(crate) fn setup_limit(&self) -> usize {
         self.setup_bytes.min(Self::MAX_SETUP_BYTES) as usize

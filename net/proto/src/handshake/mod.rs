@@ -6,6 +6,7 @@
 mod access;
 mod description;
 mod listing;
+mod packing;
 
 use serde::{Deserialize, Serialize};
 use tercio_core::{SeatId, decode_named};
@@ -13,7 +14,8 @@ use tercio_core::{SeatId, decode_named};
 pub use self::access::{Access, Credentials, MAX_TEXT_BYTES, Secret, Ticket, name_key};
 pub use self::description::{Description, EncodedTurns};
 pub use self::listing::Listing;
-use crate::config::{MatchConfig, MatchId};
+pub(crate) use self::packing::PackedConfig;
+use crate::config::MatchId;
 use crate::driver::Remote;
 use crate::wire::PROTOCOL;
 
@@ -171,7 +173,7 @@ impl Reply {
 pub struct Welcome {
     pub(crate) id: MatchId,
     /// It is left out for a peer that returns.
-    pub(crate) config: Option<MatchConfig>,
+    pub(crate) config: Option<PackedConfig>,
     pub(crate) seat: Option<SeatId>,
     /// Whether the seat is new to the peer, so that none of its choices is made yet.
     pub(crate) is_new: bool,

@@ -262,6 +262,7 @@ impl Host {
             records: Default::default(),
             out: Default::default(),
             facts: Facts {
+                packed_setup: Default::default(),
                 now,
                 state: State::Lobby,
                 since: now,

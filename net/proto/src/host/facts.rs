@@ -1,6 +1,6 @@
 //! What every part of a host may read. Only the host itself changes it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tercio_core::{Chain, EndReason, Outcome, SeatId, SeatOutcome, SeatResult, StateHash};
 
@@ -20,6 +20,8 @@ pub(super) struct Facts {
     pub role: Role,
     pub limits: Limits,
     pub config: MatchConfig,
+    /// The setup as a welcome carries it.
+    pub packed_setup: OnceLock<Vec<u8>>,
     /// Set once the lobby has closed.
     pub charter: Option<Arc<Charter>>,
     pub log: TurnLog,

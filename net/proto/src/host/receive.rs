@@ -13,7 +13,7 @@ use super::seating::Newcomer;
 use super::{Host, directory};
 use crate::channel::Link;
 use crate::driver::{ConnEvent, ConnId, Remote};
-use crate::handshake::{Hello, JoinRequest, Reply, Welcome};
+use crate::handshake::{Hello, JoinRequest, PackedConfig, Reply, Welcome};
 use crate::lobby::Request;
 use crate::log::Presence;
 use crate::referee::MAX_FEEDBACK;
@@ -90,9 +90,10 @@ impl Host {
             self.apply([Decision::Disconnect(earlier.conn())]);
         }
         let config = request.returning.is_none().then(|| self.facts.config.clone());
+        let config = config.map(|config| if is_thin { config.with_seed(0) } else { config });
         let welcome = Welcome {
             id: self.facts.id,
-            config: config.map(|config| if is_thin { config.with_seed(0) } else { config }),
+            config: config.map(|config| PackedConfig::new(config, &self.facts.packed_setup)),
             seat,
             is_new: seat.is_some_and(|seat| self.room.lobby.seats[seat.index()].identity.is_none()),
             host: self.facts.own_seat(),

@@ -217,6 +217,7 @@ impl Peer {
         }
         let is_reconnect = self.joined.is_some() && conn != LOCAL;
         if let Some(config) = welcome.config.take().filter(|_| self.follower.is_none()) {
+            let config = config.unpack().ok_or_else(|| refused("the host sent a damaged setup"))?;
             let mut joined = LobbyCopy::new(&welcome, config)?;
             match self.joined.take().filter(|it| !welcome.is_new && it.seat == welcome.seat) {
                 Some(earlier) => joined.inherit(earlier),

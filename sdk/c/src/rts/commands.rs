@@ -217,7 +217,10 @@ pub unsafe extern "C" fn tercio_rts_upgrade(
     unit_type: u32,
 ) -> TercioStatus {
     give(rts, seat, || {
-        Ok(Command::Upgrade { building: id(building), unit: UnitType(narrow(unit_type, "unit_type")?) })
+        Ok(Command::Upgrade {
+            building: id(building),
+            unit: UnitType(narrow(unit_type, "unit_type")?),
+        })
     })
 }
 

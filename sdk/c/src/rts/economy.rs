@@ -65,7 +65,7 @@ pub unsafe extern "C" fn tercio_rts_players(
     guard(|| {
         let out = OutArray::new(out, capacity, count)?;
         lock(rts)?.look(|view, texts| {
- let viewer = view.seat().and_then(|seat| view.player(seat));
+            let viewer = view.seat().and_then(|seat| view.player(seat));
             out.put(view.players().map(|player| TercioPlayer {
                 size: 0,
                 team: player.team().into(),

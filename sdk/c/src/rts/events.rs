@@ -1,10 +1,10 @@
 //! What the RTS reports, for sound and pictures.
 
 use TercioRtsEventKind::*;
+use tercio::SeatId;
 use tercio::math::Pos;
 use tercio::rollback::Mark;
 use tercio::rts::{Event, Refusal, TimeOfDay, UnitId};
-use tercio::SeatId;
 
 use super::TercioRts;
 use super::ids::{TERCIO_NO_UNIT, TercioUnitId, owner_to};
@@ -131,7 +131,20 @@ impl TercioRtsEvent {
     fn new(kind: TercioRtsEventKind, unit: UnitId, at: Pos) -> Self {
         let (at, unit, other, seat) = (at.into(), unit.to_bits(), TERCIO_NO_UNIT, TERCIO_NO_SEAT);
         let mark = TercioMark::TERCIO_MARK_CONFIRMED;
-        Self { size: 0, kind, value: 0, at, unit, other, seat, which: 0, mark, is_new: 1, from: at, ally: seat }
+        Self {
+            size: 0,
+            kind,
+            value: 0,
+            at,
+            unit,
+            other,
+            seat,
+            which: 0,
+            mark,
+            is_new: 1,
+            from: at,
+            ally: seat,
+        }
     }
 
     fn with(self, other: UnitId) -> Self {

@@ -76,7 +76,14 @@ pub unsafe extern "C" fn tercio_rts_unit_check_offer(
     hero: TercioUnitId,
     out: *mut TercioRefusal,
 ) -> TercioStatus {
-    let offers = [TERCIO_OFFER_BUILD, TERCIO_OFFER_TRAIN, TERCIO_OFFER_RESEARCH, TERCIO_OFFER_BUY, TERCIO_OFFER_UPGRADE, TERCIO_OFFER_HIRE];
+    let offers = [
+        TERCIO_OFFER_BUILD,
+        TERCIO_OFFER_TRAIN,
+        TERCIO_OFFER_RESEARCH,
+        TERCIO_OFFER_BUY,
+        TERCIO_OFFER_UPGRADE,
+        TERCIO_OFFER_HIRE,
+    ];
     guard(|| {
         let (out, number) = (Out::new(out, "out")?, narrow(r#type, "type")?);
         let offer = meaning(&offers.map(|it| (it as u32, it)), offer, "offer")?;
@@ -85,7 +92,9 @@ pub unsafe extern "C" fn tercio_rts_unit_check_offer(
                 TERCIO_OFFER_NONE | TERCIO_OFFER_BUILD => view.check_unit(UnitType(number)),
                 TERCIO_OFFER_TRAIN => unit.check_job(Job::Train(UnitType(number))),
                 TERCIO_OFFER_RESEARCH => unit.check_job(Job::Research(ResearchType(number))),
-                TERCIO_OFFER_BUY => view.check_purchase(UnitId::from_bits(hero), unit.id(), ItemType(number)),
+                TERCIO_OFFER_BUY => {
+                    view.check_purchase(UnitId::from_bits(hero), unit.id(), ItemType(number))
+                }
                 TERCIO_OFFER_UPGRADE => unit.check_job(Job::Upgrade(UnitType(number))),
                 TERCIO_OFFER_HIRE => view.check_hire(unit.id(), UnitType(number)),
             };

@@ -252,7 +252,17 @@ pub unsafe extern "C" fn tercio_rts_unit_charges(
     capacity: usize,
     count: *mut usize,
 ) -> TercioStatus {
-    guard(|| look_at(rts, unit, |_, unit| fill((out, capacity, count), unit.hero().into_iter().flat_map(|it| it.charges().to_vec()).map(|it| it.map_or(-1, i32::from)))))
+    guard(|| {
+        look_at(rts, unit, |_, unit| {
+            fill(
+                (out, capacity, count),
+                unit.hero()
+                    .into_iter()
+                    .flat_map(|it| it.charges().to_vec())
+                    .map(|it| it.map_or(-1, i32::from)),
+            )
+        })
+    })
 }
 
 /// Lists the types of the statuses that act on it.
@@ -264,7 +274,11 @@ pub unsafe extern "C" fn tercio_rts_unit_statuses(
     capacity: usize,
     count: *mut usize,
 ) -> TercioStatus {
-    guard(|| look_at(rts, unit, |_, unit| fill((out, capacity, count), unit.statuses().map(|it| it.0.into()))))
+    guard(|| {
+        look_at(rts, unit, |_, unit| {
+            fill((out, capacity, count), unit.statuses().map(|it| it.0.into()))
+        })
+    })
 }
 
 /// Lists those who are aboard it. Other teams see none.
@@ -276,5 +290,9 @@ pub unsafe extern "C" fn tercio_rts_unit_passengers(
     capacity: usize,
     count: *mut usize,
 ) -> TercioStatus {
-    guard(|| look_at(rts, unit, |_, unit| fill((out, capacity, count), unit.passengers().map(|it| it.id().to_bits()))))
+    guard(|| {
+        look_at(rts, unit, |_, unit| {
+            fill((out, capacity, count), unit.passengers().map(|it| it.id().to_bits()))
+        })
+    })
 }

@@ -121,7 +121,10 @@ const REFUSALS: [(TercioRefusal, Refusal); 32] = [
 impl TercioRefusal {
     pub(super) fn of(refusal: Option<Refusal>) -> Self {
         let Some(refusal) = refusal else { return TERCIO_REFUSAL_NONE };
-        REFUSALS.iter().find(|known| discriminant(&known.1) == discriminant(&refusal)).map_or(TERCIO_REFUSAL_UNABLE, |it| it.0)
+        REFUSALS
+            .iter()
+            .find(|known| discriminant(&known.1) == discriminant(&refusal))
+            .map_or(TERCIO_REFUSAL_UNABLE, |it| it.0)
     }
 }
 

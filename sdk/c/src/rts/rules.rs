@@ -4,7 +4,9 @@ use std::ffi::c_char;
 
 use TercioAim::*;
 use TercioSort::*;
-use tercio::rts::{AbilityType, Aim, Goods, ItemType, ResearchType, Resource, Rules, StatusType, UnitType, View};
+use tercio::rts::{
+    AbilityType, Aim, Goods, ItemType, ResearchType, Resource, Rules, StatusType, UnitType, View,
+};
 
 use super::TercioRts;
 use super::offers::TercioOffer;
@@ -33,7 +35,14 @@ pub enum TercioSort {
 }
 
 fn sort_from(sort: u32) -> Result<TercioSort> {
-    let sorts = [TERCIO_SORT_UNIT, TERCIO_SORT_RESEARCH, TERCIO_SORT_ABILITY, TERCIO_SORT_ITEM, TERCIO_SORT_STATUS, TERCIO_SORT_RESOURCE];
+    let sorts = [
+        TERCIO_SORT_UNIT,
+        TERCIO_SORT_RESEARCH,
+        TERCIO_SORT_ABILITY,
+        TERCIO_SORT_ITEM,
+        TERCIO_SORT_STATUS,
+        TERCIO_SORT_RESOURCE,
+    ];
     meaning(&sorts.map(|sort| (sort as u32, sort)), sort, "sort")
 }
 
@@ -123,12 +132,22 @@ fn aim_of(rules: &Rules, ability: AbilityType) -> TercioAim {
 }
 
 impl TercioType {
-    pub(super) fn of(view: View<'_>, texts: &mut StringPool, sort: TercioSort, number: u16) -> Option<Self> {
+    pub(super) fn of(
+        view: View<'_>,
+        texts: &mut StringPool,
+        sort: TercioSort,
+        number: u16,
+    ) -> Option<Self> {
         let rules = view.rules();
         let (name, title, description, details) = match sort {
             TERCIO_SORT_UNIT => {
                 let it = UnitType(number);
-                (rules.unit_name(it)?, rules.unit_title(it), &*rules.unit(it).description, Self::unit(view, it))
+                (
+                    rules.unit_name(it)?,
+                    rules.unit_title(it),
+                    &*rules.unit(it).description,
+                    Self::unit(view, it),
+                )
             }
             TERCIO_SORT_RESEARCH => {
                 let it = ResearchType(number);
@@ -138,18 +157,30 @@ impl TercioType {
             TERCIO_SORT_ABILITY => {
                 let it = AbilityType(number);
                 let (name, ability) = (rules.ability_name(it)?, rules.ability(it));
-                let details = Self { aim: aim_of(rules, it), ..Self::priced(ability.ranks[0].price()) };
+                let details =
+                    Self { aim: aim_of(rules, it), ..Self::priced(ability.ranks[0].price()) };
                 (name, rules.ability_title(it), &*ability.description, details)
             }
             TERCIO_SORT_ITEM => {
                 let it = ItemType(number);
                 let (name, item) = (rules.item_name(it)?, rules.item(it));
-                let aim = item.ability.as_ref().map(|it| aim_of(rules, it.id())).unwrap_or_default();
-                (name, rules.item_title(it), &*item.description, Self { aim, ..Self::priced(item.price()) })
+                let aim =
+                    item.ability.as_ref().map(|it| aim_of(rules, it.id())).unwrap_or_default();
+                (
+                    name,
+                    rules.item_title(it),
+                    &*item.description,
+                    Self { aim, ..Self::priced(item.price()) },
+                )
             }
             TERCIO_SORT_STATUS => {
                 let it = StatusType(number);
-                (rules.status_name(it)?, rules.status_title(it), &*rules.status(it).description, Self::default())
+                (
+                    rules.status_name(it)?,
+                    rules.status_title(it),
+                    &*rules.status(it).description,
+                    Self::default(),
+                )
             }
             TERCIO_SORT_RESOURCE => {
                 let it = Resource::from(number);

@@ -64,7 +64,8 @@ unsafe fn load(given: &TercioRtsSetup, seats: u16) -> Result<(Setup, Vec<String>
     } else {
         let source = Source::new(given.map, "map")?;
         let bytes = source.bytes(Map::MAX_FILE_BYTES)?;
-        let map = Map::parse_with(source.name, &bytes, |it| beside(&source, it)).map_err(bad_argument)?;
+        let map =
+            Map::parse_with(source.name, &bytes, |it| beside(&source, it)).map_err(bad_argument)?;
         let warnings = map.warnings();
         let ready = if given.sandbox == 0 { map.prepared(seats, given.seed) } else { Ok(map) };
         (ready.map_err(bad_argument)?, warnings)

@@ -153,4 +153,3 @@ pub unsafe extern "C" fn tercio_rts_unit(
         look_at(rts, unit, |view, unit| out.put(TercioUnit::of(view, unit)))
     })
 }
-

@@ -91,7 +91,7 @@ fn every_command_order_and_effect_of_the_rts_works_and_every_event_happens() {
 
     // These reach most, so the others are played only if something is left.
     let mut corpus = corpus();
-    let first = ["scenes", "steward", "every-rule"];
+    let first = ["scenes", "pageant-v2", "veto-v2", "steward", "every-rule"];
     corpus
         .sort_by_key(|golden| first.iter().position(|it| *it == golden.name).unwrap_or(usize::MAX));
     for golden in corpus {
@@ -207,6 +207,10 @@ impl Change<'_> {
             (Order::Build(..), Event::Placed { building, .. }) => {
                 is.order() == Some(Order::Construct(building))
             }
+            (Order::Unload(_), Event::Unloaded { carrier, .. }) => carrier == is.id(),
+            (Order::Board(id), Event::Loaded { unit, carrier, .. }) => {
+                (unit, carrier) == (is.id(), id)
+            }
             (Order::Construct(id), Event::Built { building, .. }) => id == building,
             _ => false,
         };
@@ -242,6 +246,20 @@ impl Change<'_> {
                     has_buff(&is) && !has_buff(&was) && is.stats() != was.stats()
                 }
                 EffectKind::Summon => self.after.units().any(is_summoned),
+                EffectKind::Mana => is.mana() - was.mana() == effect.amount.low,
+                EffectKind::Status => is.statuses().count() > was.statuses().count(),
+                EffectKind::Dispel => is.statuses().count() < was.statuses().count(),
+                EffectKind::Teleport => !is.position().is_within(Fx::ONE, was.position()),
+                EffectKind::Morph => is.kind() != was.kind(),
+                EffectKind::Convert => is.owner() != was.owner(),
+                EffectKind::Load => is.passengers().count() > was.passengers().count(),
+                EffectKind::Unload => is.passengers().count() < was.passengers().count(),
+                EffectKind::Grant => {
+                    let resource = effect.resource.as_ref().map_or(Resource::Gold, |it| it.id());
+                    let all =
+                        |view: View<'_>| view.players().map(|it| it.amount(resource)).sum::<u64>();
+                    all(self.after) > all(self.before)
+                }
                 _ => false,
             });
             if shows {

@@ -27,6 +27,7 @@ pub struct Boon {
 
 impl Extension for Steward {
     const GAME: Game = Game::new("steward", 1);
+    const REFUSALS: &[&str] = &["the steward wants quiet"];
     type Command = Boon;
 
     fn new(world: &mut World, start: &Start) -> Result<Self, SetupError> {
@@ -37,6 +38,13 @@ impl Extension for Steward {
 
     fn allows(&self, _: &World, seat: SeatId, command: &Command) -> bool {
         seat.0 > 0 || !matches!(command, Command::Research { .. })
+    }
+
+    fn check(&self, world: &World, seat: SeatId, command: &Command) -> Result<(), Refusal> {
+        match command {
+            Command::Ping { .. } => Err(Refusal::Custom(0)),
+            _ => self.allows(world, seat, command).then_some(()).ok_or(Refusal::Vetoed),
+        }
     }
 
     fn command(&mut self, world: &mut World, seat: SeatId, boon: Boon) -> Result<(), Refusal> {

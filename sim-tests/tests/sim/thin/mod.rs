@@ -6,6 +6,7 @@ mod dots;
 mod drawing;
 mod garbling;
 mod links;
+mod mechanics;
 mod rates;
 mod rts;
 mod secrets;

@@ -7,7 +7,8 @@ use tercio::lab::{Fidelity, Hosting, Lab, NodeSpec, Observer, Typed};
 use tercio::math::{Fx, Pos};
 use tercio::nav::Cell;
 use tercio::rts::{
-    Bot, Command, Map, MapObject, Order, Rts, Rules, Selection, Setup, StandardBot, TICK_RATE, View,
+    Bot, Command, Map, MapObject, Order, Rts, Rules, Selection, Setup, StandardBot, TICK_RATE,
+    Target, View,
 };
 use tercio::sync::{StateSync, Technique};
 use tercio::{Header, SeatId, Start};
@@ -36,18 +37,25 @@ pub fn order_army(view: &View<'_>, order: Order) -> [Command; 2] {
 /// All that a view says, but for ids and what is rounded. Positions are to a sixteenth of a cell.
 pub fn describe(view: &View<'_>) -> Vec<String> {
     let place = |at: Pos| [at.x, at.y].map(|along| (along.to_bits() + (1 << 11)) >> 12);
-    let units = view.units().map(|it| {
+    let units = view.units().flat_map(|it| it.passengers().chain([it])).map(|it| {
         let body = (it.kind(), it.owner(), place(it.position()), it.health(), it.is_walking());
         let works = (it.construction(), it.jobs(), it.gold_left(), it.footprint(), it.mana());
-        format!("{body:?} {works:?} {:?} {}", it.hero(), it.orders().count())
+        let switches: Vec<_> = it.abilities().map(|it| it.autocast).collect();
+        let spells = (it.statuses().collect::<Vec<_>>(), it.casting(), switches, it.stats());
+        let ties = (it.carrier().is_some(), it.orders().count());
+        format!("{body:?} {works:?} {spells:?} {ties:?} {:?}", it.hero())
     });
     let memories = view.remembered().map(|it| format!("{:?}", (it.kind, it.owner, it.footprint)));
     let items = view.items().map(|it| format!("{:?}", (it.kind, place(it.position))));
+    let corpses = view.corpses().map(|it| format!("{:?}", (it.kind, it.owner, place(it.position))));
     let players = view.players().map(|it| {
         let means = (it.gold(), it.lumber(), it.supply_used(), it.supply_limit(), it.researched());
-        format!("{:?} {} {means:?}", it.seat(), it.is_playing())
+        let stocks: Vec<_> = view.rules().resources().map(|resource| it.amount(resource)).collect();
+        let standing = (it.is_playing(), it.faction(), view.can_command(it.seat().into()));
+        format!("{:?} {standing:?} {means:?} {stocks:?}", it.seat())
     });
-    let mut lines: Vec<_> = units.chain(memories).chain(items).chain(players).collect();
+    let mut lines: Vec<_> =
+        units.chain(memories).chain(items).chain(corpses).chain(players).collect();
     lines.sort_unstable();
     let cell = |cell| match (view.lumber_left(cell), view.is_explored(cell)) {
         (Some(lumber), _) => char::from(b'a' + (lumber % 26) as u8),
@@ -161,8 +169,12 @@ pub fn read_all(view: &View<'_>) {
         black_box((it.stats(), it.facing(), it.previous_position(), it.hero(), it.construction()));
         black_box((it.job_progress(), it.rally(), it.foe(), it.is_idle(), it.footprint()));
         black_box(it.orders().count() + it.abilities().count() + it.buffs().count());
+        black_box((it.statuses().count(), it.passengers().count(), it.casting(), it.time_left()));
+        let casts = it.abilities().map(|it| Order::Cast(it.ability, Target::None));
+        black_box(casts.filter_map(|order| it.advise_cast(order)).count());
     }
     black_box(view.remembered().count() + view.projectiles().count() + view.items().count());
+    black_box(view.corpses().count());
     black_box(view.players().map(|it| it.supply_used() + it.supply_limit()).max());
     black_box(view.pick(Pos::from_ints(70, 70), Fx::ONE).is_some());
     black_box(view.pick_box(Pos::ZERO, Pos::from_ints(70, 70)).len());

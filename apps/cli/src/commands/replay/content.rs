@@ -29,7 +29,8 @@ fn print(args: &Args, out: &Output, field: &str, text: fn(&Setup) -> String) -> 
     let reader = Reader::new(files::open_replay(&args.file)?);
     let reader = reader.map_err(|error| super::read_failure(&args.file, &error))?;
     let setup = rts::setup_of(reader.header());
-    let text = text(&setup.ok_or_else(|| Failure::file(&args.file, "it holds no match of the RTS"))?);
+    let text =
+        text(&setup.ok_or_else(|| Failure::file(&args.file, "it holds no match of the RTS"))?);
     out.emit(&json!({ field: text }), || text.trim_end().to_owned());
     Ok(Status::Success)
 }

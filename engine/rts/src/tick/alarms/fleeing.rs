@@ -19,7 +19,7 @@ const MAX_FLIGHT: i32 = 16;
 /// minds.
 const LOOK_RANGE: Fx = Fx::from_int(28);
 const MAX_DANGERS: usize = 6;
-/// A flight that starts within this long of the last counts as the same one.
+/// A flight is over once the unit has been left in peace for this long.
 const REST: u32 = 10 * SECOND;
 
 /// Sends an idle unit out of an attacker's reach. A creep then goes back to its camp.
@@ -34,6 +34,9 @@ pub(super) fn flee(tasks: &mut Tasks<'_>, nearby: Nearby<'_>, slot: usize, threa
     let is_outrun = !threat.stats.automatic && threat.stats.pace > pace;
     let is_at_leash = Fx::from_int(fled.into()) > field.setup.rules.game().leash;
     let is_futile = threat.stats.melee && (is_outrun || is_at_leash);
+    if is_at_leash {
+        tasks.control.holdups.put(slot, Holdup { fled_at: field.tick, ..holdup });
+    }
     if !is_able || is_futile || tasks.control.ai[slot].mode == AiMode::Leashed {
         return;
     }
