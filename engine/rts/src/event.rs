@@ -22,9 +22,17 @@ pub enum Event {
     /// An attack on `target`, standing `at`, missed.
     #[non_exhaustive]
     Missed { attacker: UnitId, target: UnitId, at: Pos },
-    /// A unit died or a building fell. `killer` is the owner who gets the credit.
+    /// A unit died or a building fell. `killer` is the owner who gets the credit. It
+    /// `was_hidden` if it was invisible or aboard another.
     #[non_exhaustive]
-    Died { unit: UnitId, kind: UnitType, owner: Owner, at: Pos, killer: Option<Owner> },
+    Died {
+        unit: UnitId,
+        kind: UnitType,
+        owner: Owner,
+        at: Pos,
+        killer: Option<Owner>,
+        was_hidden: bool,
+    },
     /// A worker started a building.
     #[non_exhaustive]
     Placed { seat: SeatId, building: UnitId, kind: UnitType, at: Pos },

@@ -20,6 +20,8 @@ pub(crate) struct Scratch {
     /// Room for the shots that land in a tick, and for the slots of those whom one splashes.
     pub landing: Vec<Shot>,
     pub splashed: Vec<usize>,
+    /// The summons so far in this tick, or since the last one ended.
+    pub summons: u32,
     pub crowd: Crowd,
     pub search: Search,
     pub overlay: OverlayBuffer,

@@ -221,12 +221,13 @@ impl TileGrid {
                 let entry = tile.end as usize;
                 tile.end += 1;
                 let stats = units.base_stats(identity.owner, identity.kind());
+                let rank = if identity.has_status { units.stats(slot) } else { stats }.target_rank;
                 widest = widest.max(stats.radius);
                 slots[entry] = slot as u32;
                 places[entry] = place(position);
                 traits[entry] = coarse(stats.radius)
                     | i32::from(stats.layer) << 16
-                    | i32::from(stats.target_rank) << RANK_SHIFT;
+                    | i32::from(rank) << RANK_SHIFT;
                 team_bits[entry] = 1 << identity.team;
             }
         }

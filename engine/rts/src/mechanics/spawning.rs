@@ -38,13 +38,26 @@ pub(crate) struct UnitSpawner<'a> {
 impl<'a> UnitSpawner<'a> {
     /// Adds up to `count` units, packed around `at` and clear of other units. Returns their slots.
     pub fn add_group(&mut self, owner: u8, kind: UnitType, at: Pos, count: u32) -> Vec<usize> {
+        self.add_within(owner, kind, at, count, None)
+    }
+
+    /// The same, for as many as have room within `spread` of `at`.
+    pub fn add_within(
+        &mut self,
+        owner: u8,
+        kind: UnitType,
+        at: Pos,
+        count: u32,
+        spread: Option<Fx>,
+    ) -> Vec<usize> {
         let (setup, units) = (self.setup, &*self.units);
         let stats = units.base_stats(owner, kind);
         let (at, ground) = (self.room_near(stats, at), self.ground(stats));
         let nearby = self.index.of(&setup.map, units);
-        let spots: Vec<Pos> = free_spots(setup, ground, units, nearby, stats, at, |_| true)
-            .take((count as usize).min(MAX_UNITS - units.living()))
-            .collect();
+        let spots: Vec<Pos> =
+            free_spots(setup, ground, units, nearby, stats, (at, spread), |_| true)
+                .take((count as usize).min(MAX_UNITS - units.living()))
+                .collect();
         spots.into_iter().filter_map(|spot| self.add_one(owner, kind, spot)).collect()
     }
 
@@ -64,7 +77,7 @@ impl<'a> UnitSpawner<'a> {
         let nearby = self.index.of(&setup.map, units);
         let spots = fit
             .is_within(slack, setup.clamp_to_map(at))
-            .then(|| free_spots(setup, ground, units, nearby, stats, fit, |it| it != slot));
+            .then(|| free_spots(setup, ground, units, nearby, stats, (fit, None), |it| it != slot));
         let spot = spots?.next()?;
         if stats.flies { Some(spot) } else { nearest_room(ground, stats, spot) }
     }
@@ -283,14 +296,14 @@ pub(crate) fn precedence(map: &Map, spawn: Pos, place: Pos) -> (i64, i64, Fx, Fx
 }
 
 /// The places for units with these stats that are clear of each unit that `stays`. They spread from
-/// `at` over connected ground, and the nearest comes first.
+/// `at` over connected ground, as far as `spread` from the first, and the nearest comes first.
 pub(crate) fn free_spots(
     setup: &MatchSetup,
     ground: &Ground,
     units: &Units,
     nearby: Nearby<'_>,
     stats: &Stats,
-    at: Pos,
+    (at, spread): (Pos, Option<Fx>),
     stays: impl Fn(usize) -> bool,
 ) -> impl Iterator<Item = Pos> {
     let size = i32::from(stats.size);
@@ -316,7 +329,10 @@ pub(crate) fn free_spots(
             let (first, Reverse((_, _, x, y, steps))) = (first?, frontier.pop()?);
             for (x, y) in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
                 let place = first + Offset::from_ints(x, y);
-                if fits(place) && seen.insert((x, y)) {
+                if fits(place)
+                    && spread.is_none_or(|it| place.is_within(it, first))
+                    && seen.insert((x, y))
+                {
                     // In the open, the cost is the straight line. Behind a wall, it is the way
                     // round.
                     let precedence = precedence(&setup.map, at, place);

@@ -81,6 +81,12 @@ pub(crate) fn leave(world: &mut World, seat: SeatId) {
             ));
         }
     }
+    let fallen = std::mem::take(&mut state.players.edit(owner).fallen);
+    state.players.edit(heir).fallen.extend(fallen);
+    let on_loan = state.units.statuses().filter_map(|(slot, it)| Some((slot, it.returns?)));
+    for (slot, (_, at)) in on_loan.filter(|(_, it)| it.0 == owner).collect::<Vec<_>>() {
+        state.units.status_mut(slot).returns = Some((heir, at));
+    }
     let units = &state.units;
     for slot in units.slots().filter(|&it| units.identity(it).owner == owner).collect::<Vec<_>>() {
         let returns = world.state.units.status(slot).and_then(|status| status.returns);

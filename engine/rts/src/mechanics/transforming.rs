@@ -38,7 +38,10 @@ pub(super) fn set_down(world: &mut World, slot: usize, at: Pos) {
     ai.clear_path();
     ai.left_post = false;
     control.bodies.edit(slot).stand(false);
-    control.wake(slot, *tick);
+    match control.tasks[slot].kind.is_cast() {
+        true => control.wake(slot, *tick),
+        false => control.interrupt(slot, *tick),
+    }
 }
 
 /// Turns a unit into another type, for good or until a tick. Returns whether it now is one.
@@ -46,24 +49,28 @@ pub(crate) fn morph(world: &mut World, slot: usize, kind: UnitType, until: Optio
     let (rules, units) = (world.rules().clone(), &world.state.units);
     let (identity, status) = (units.identity(slot), units.status(slot));
     let (old, new) = (rules.unit(identity.kind()), rules.unit(kind));
-    let first_form = status.and_then(|status| status.reversion).unwrap_or(Reversion {
-        kind: identity.kind(),
-        mana: status.map_or(units.stats(slot).mana, |status| status.mana),
-        at: 0,
-    });
+    let lasting_form = status.and_then(|it| it.reversion).map_or(identity.kind(), |it| it.kind);
+    let first_form = units.counts_as(slot).unwrap_or(identity.kind());
+    let mana = status.map_or(0, |status| status.mana);
     let is_able = identity.is_active() && units.health(slot) > 0 && old.can_become(new);
     if !is_able || kind != identity.kind() && !make_room(world, slot, kind) {
         return false;
     }
     let reversion =
-        until.filter(|_| kind != first_form.kind).map(|at| Reversion { at, ..first_form });
-    world.state.units.status_mut(slot).reversion = reversion;
+        until.filter(|_| kind != lasting_form).map(|at| Reversion { kind: lasting_form, at });
+    let keeps_type = kind != first_form && (reversion.is_some() || old.hero.is_some());
+    world.state.units.set_counts_as(&rules, slot, keeps_type.then_some(first_form));
+    let status = world.state.units.status_mut(slot);
+    (status.reversion, status.since) = (reversion, world.state.tick);
+    if old.mana > 0 && new.mana == 0 {
+        status.kept_mana = Some(mana);
+    }
     hide_change(world, slot, identity.team);
     world.stats().recast(slot, Identity { kind: kind.0, ..identity });
     let State { tick, units, control, .. } = &mut world.state;
     if old.mana == 0 && new.mana > 0 {
-        let mana = if kind == first_form.kind { first_form.mana } else { i32::MAX };
-        units.status_mut(slot).mana = mana.min(units.stats(slot).mana);
+        let (full, status) = (units.stats(slot).mana, units.status_mut(slot));
+        status.mana = status.kept_mana.take().map_or(full, |kept| kept.min(full));
     }
     if let Some((building, mine)) = units.building_mut(slot).zip(new.mine.as_ref()) {
         building.gold = if old.mine.is_some() { building.gold } else { mine.stock() };

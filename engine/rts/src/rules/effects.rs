@@ -161,6 +161,12 @@ pub enum Affects {
     Everyone,
 }
 
+impl Affects {
+    pub(crate) fn admits(self, is_ally: bool) -> bool {
+        self == Self::Everyone || is_ally == (self == Self::Allies)
+    }
+}
+
 impl Effect {
     /// Which side it acts on within its radius, with the default resolved.
     pub fn audience(&self) -> Affects {
@@ -260,6 +266,9 @@ pub struct TriggerRules {
     /// The chance that it then acts. The default is 1.
     #[serde(default)]
     pub chance: Option<Fx>,
+    /// Which side the other party must be on. The default is enemies.
+    #[serde(default)]
+    pub affects: Option<Affects>,
     /// The other party must have one of these tags. By default it is any unit, and no building.
     #[serde(default)]
     pub tags: Vec<Mention<u16>>,

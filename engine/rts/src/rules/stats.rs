@@ -157,7 +157,9 @@ impl Stats {
     }
 
     fn unarmed(unit: &UnitRules, bonus: &Bonus) -> Self {
-        let flags = bonus.flags.and(&unit.flags);
+        // A building stays in sight and in memory, since it blocks the ground.
+        let revealed: &[Flag] = if unit.is_building() { &[Flag::Revealed] } else { &[] };
+        let flags = bonus.flags.and(&unit.flags).and(revealed);
         let moves = unit.speed > Fx::ZERO && !flags.has(Flag::Rooted);
         let top_speed = if moves { Body::MAX_PACE * TICK_RATE as i32 } else { Fx::ZERO };
         let is_invulnerable = unit.invulnerable || flags.has(Flag::Invulnerable);

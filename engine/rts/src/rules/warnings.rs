@@ -97,6 +97,7 @@ impl<'a> Doubts<'a> {
             (ability.ranks[0].mana > unit.mana && !grows, "abilities", &format!("`{name}` costs more `mana` than the unit has")),
             (has_weapon_trigger && unit.attack.is_none(), "abilities", &format!("`{name}` waits for an attack, and the unit has no weapon")),
             (effects().any(|it| it.kind == EffectKind::Load) && unit.transport.is_none(), "abilities", &format!("`{name}` loads units, and this one has no `transport` table")),
+            (unit.is_building() && effects().any(|it| it.radius == Fx::ZERO && it.flags.contains(&Flag::Invisible)) && !ability.target.is_at_unit(), "abilities", &format!("`{name}` cannot hide it, because no building is ever invisible")),
             (cannot_morph, "abilities", &format!("`{name}` cannot morph it: both types need the same `footprint`, and heroes the same abilities")),
         ]);
     }
@@ -196,6 +197,7 @@ impl<'a> Doubts<'a> {
         for (index, effect) in effects.iter().enumerate() {
             let path = format!("{path}.effects[{index}]");
             let (spreads, is_summon) = (effect.radius > Fx::ZERO, effect.kind == EffectKind::Summon);
+            let is_converted = effects[..index].iter().any(|it| it.kind == EffectKind::Convert);
             let is_plain = !spreads && effect.whom.is_none() && !is_summon;
             self.note(&path, [
                 (effect.affects.is_some() && !spreads && effect.jumps == 0, "affects", "it needs a `radius` or `jumps`"),
@@ -204,6 +206,7 @@ impl<'a> Doubts<'a> {
                 (effect.chance == Some(Fx::ZERO), "chance", "it never acts"),
                 (is_plain && aim == Some(Aim::Enemy) && effect.kind == EffectKind::Heal, "do", "it heals the enemy; add `whom = \"caster\"`, or `whom = \"target\"` if that is meant"),
                 (is_plain && aim == Some(Aim::Caster) && matches!(effect.kind, EffectKind::Damage | EffectKind::Stun), "do", "it harms the caster; add a `radius`, or `whom = \"caster\"` if that is meant"),
+                (effect.kind == EffectKind::Load && aim == Some(Aim::Enemy) && !is_converted, "do", "only friends go aboard; put a `convert` before it"),
                 (effect.kind == EffectKind::Convert && effect.audience() == Affects::Allies, "affects", "it takes over only the caster's allies"),
             ]);
             self.changes(&path, &effect.percent);
@@ -214,7 +217,11 @@ impl<'a> Doubts<'a> {
     fn item(&mut self, path: &str, item: &ItemRules) {
         let is_usable = item.ability.as_ref().is_some_and(|it| self.ability_of(it).target != Aim::Passive);
         let key = if item.charges > 0 { "charges" } else { "consumed" };
-        self.note(path, [(item.uses().is_some() && !is_usable, key, "the item has no ability that can be used")]);
+        let has_autocast = item.ability.as_ref().is_some_and(|it| self.ability_of(it).autocast.is_some() && self.units().all(|unit| !mentions(&unit.abilities, it.id())));
+        self.note(path, [
+            (item.uses().is_some() && !is_usable, key, "the item has no ability that can be used"),
+            (has_autocast, "ability", "its `autocast` does nothing, because a hero never uses an item by itself"),
+        ]);
     }
 
     /// Chances and shares run from 0 to 1, so a percentage is easily written as one.

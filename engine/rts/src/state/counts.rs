@@ -89,6 +89,20 @@ impl Counts {
         self.count_unit(rules, unit, jobs, -1);
     }
 
+    /// Lets a morphed unit take the supply and the limit of another type, or with -1, undoes that.
+    pub(super) fn count_as(
+        &mut self,
+        rules: &Rules,
+        unit: Identity,
+        kind: Option<UnitType>,
+        change: i32,
+    ) {
+        if let Some(kind) = kind {
+            self.count_order(rules, unit.owner, unit.kind(), -change);
+            self.count_order(rules, unit.owner, kind, change);
+        }
+    }
+
     /// Counts a job in, with a `change` of 1, or out, with -1.
     pub(super) fn count_job(&mut self, rules: &Rules, owner: u8, job: Job, change: i32) {
         if let Job::Train(kind) | Job::Upgrade(kind) = job {

@@ -9,7 +9,7 @@ use super::{Buff, Control, Hero, Identity, Players, SlotState, Units};
 use crate::ids::UnitId;
 use crate::rules::{
     AbilityType, Aim, AttackRules, Bonus, Flag, Mention, RankRules, ResearchType, Rules, Stats,
-    TimeOfDay, UnitType, mentions,
+    TimeOfDay, Trigger, UnitType, mentions,
 };
 use crate::store::{Revision, reusing_clone};
 
@@ -90,6 +90,9 @@ impl StatEditor<'_> {
         self.refresh(slot);
         let status = self.units.status_mut(slot);
         (status.mana, status.detected_by) = (status.stats.mana, 0);
+        if status.stats.triggers.has(Trigger::Every) {
+            status.since = self.tick;
+        }
     }
 
     /// Changes a hero's experience, ranks or items. It does nothing to another unit.
@@ -219,6 +222,10 @@ impl StatEditor<'_> {
         }
         if after.sight != before.sight {
             self.units.stat_table.sight_revision.bump();
+        }
+        if after.target_rank != before.target_rank {
+            // The spatial index, which follows the positions, holds ranks too.
+            self.units.positions.edit(slot);
         }
         if after.flags != before.flags {
             self.react_to_flags(slot, before, &after);

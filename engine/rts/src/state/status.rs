@@ -26,6 +26,12 @@ pub(crate) struct Status {
     /// What it last began to channel, unless that was broken off by force.
     pub channel: Option<Channel>,
     pub reversion: Option<Reversion>,
+    /// The type whose supply, limit and rewards it has, if it is morphed for a time or is a hero.
+    pub(super) counts_as: Option<UnitType>,
+    /// The mana that it had before it took a form with none.
+    pub kept_mana: Option<i32>,
+    /// The tick from which the timers of its passive abilities count.
+    pub since: u32,
     /// The owner to which it goes back, and the tick at which it does.
     pub returns: Option<(u8, u32)>,
     pub(super) carrier: Option<UnitId>,
@@ -52,14 +58,21 @@ pub(crate) struct Channel {
 pub(crate) struct Reversion {
     pub kind: UnitType,
     pub at: u32,
-    /// The mana that it had, which it gets back if its other form has none.
-    pub mana: i32,
 }
 
 impl Status {
     /// A status for a unit that is about to be inserted.
-    pub fn new(buffs: Vec<Buff>, carrier: Option<UnitId>, passengers: Vec<UnitId>) -> Self {
-        Self { buffs, carrier, passengers, ..Self::default() }
+    pub fn new(
+        buffs: Vec<Buff>,
+        counts_as: Option<UnitType>,
+        carrier: Option<UnitId>,
+        passengers: Vec<UnitId>,
+    ) -> Self {
+        Self { buffs, counts_as, carrier, passengers, ..Self::default() }
+    }
+
+    pub fn counts_as(&self) -> Option<UnitType> {
+        self.counts_as
     }
 
     pub fn buffs(&self) -> &[Buff] {
@@ -123,6 +136,7 @@ impl Status {
             self.expires_at.is_some() || self.reversion.is_some() || self.returns.is_some();
         self.stunned_until == 0
             && !has_timer
+            && (self.counts_as, self.kept_mana) == (None, None)
             && self.carrier.is_none()
             && self.buffs.is_empty()
             && self.passengers.is_empty()
@@ -133,7 +147,9 @@ impl Status {
         let is_mana = |mana| (0..=MAX_AMOUNT).contains(&mana);
         is_mana(self.mana)
             && self.buffs.iter().all(|buff| buff.is_valid(setup))
-            && self.reversion.is_none_or(|it| setup.rules.has_unit(it.kind) && is_mana(it.mana))
+            && self.kept_mana.is_none_or(is_mana)
+            && self.counts_as.is_none_or(|it| setup.rules.has_unit(it))
+            && self.reversion.is_none_or(|it| setup.rules.has_unit(it.kind))
             && self.channel.is_none_or(|it| setup.rules.has_rank(it.ability, 0))
             && self.returns.is_none_or(|(owner, _)| owner < setup.owners())
             && self.passengers.len() <= usize::from(MAX_CAPACITY)

@@ -310,12 +310,14 @@ impl Units {
     fn register(&mut self, rules: &Rules, slot: usize) {
         let jobs = self.tables.buildings.get(slot as u32).map_or(&[][..], Building::queue);
         self.counts.add(rules, self.identities[slot], jobs);
+        self.counts.count_as(rules, self.identities[slot], self.counts_as(slot), 1);
         stats::recompute(rules, self, slot);
     }
 
     /// Frees a slot, so that the unit's id names nothing. Returns what the tables had for it.
     pub fn remove(&mut self, rules: &Rules, control: &mut Control, slot: usize) -> Components {
         let (identity, key) = (self.identities[slot], slot as u32);
+        self.counts.count_as(rules, identity, self.counts_as(slot), -1);
         let components = Components {
             building: self.tables.buildings.remove(key),
             hero: self.tables.heroes.remove(key),
@@ -344,6 +346,17 @@ impl Units {
         self.counts.add(rules, self.identities[slot], &[]);
     }
 
+    /// The type whose supply, limit and rewards a morphed unit has, if that is not its own.
+    pub fn counts_as(&self, slot: usize) -> Option<UnitType> {
+        self.status(slot)?.counts_as
+    }
+
+    pub fn set_counts_as(&mut self, rules: &Rules, slot: usize, kind: Option<UnitType>) {
+        let old = std::mem::replace(&mut self.status_mut(slot).counts_as, kind);
+        self.counts.count_as(rules, self.identities[slot], old, -1);
+        self.counts.count_as(rules, self.identities[slot], kind, 1);
+    }
+
     /// Changes a unit's type, owner or state, with its counts and its body.
     pub(super) fn set_identity(
         &mut self,
@@ -355,6 +368,8 @@ impl Units {
         let jobs = self.tables.buildings.get(slot as u32).map_or(&[][..], Building::queue);
         self.counts.subtract(rules, self.identities[slot], jobs);
         self.counts.add(rules, identity, jobs);
+        self.counts.count_as(rules, self.identities[slot], self.counts_as(slot), -1);
+        self.counts.count_as(rules, identity, self.counts_as(slot), 1);
         let old = self.identities.edit(slot);
         *old = Identity { has_status: old.has_status, ..identity };
         let (unit, mut body) = (rules.unit(identity.kind()), Body::default());

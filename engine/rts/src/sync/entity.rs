@@ -126,6 +126,7 @@ pub(super) struct UnitStatus {
     /// The rest is only for its own team.
     pub cooldowns: Vec<(AbilityType, u32)>,
     pub toggled: Vec<AbilityType>,
+    pub counts_as: Option<UnitType>,
     pub carrier: Option<UnitId>,
     pub passengers: Vec<UnitId>,
 }

@@ -267,7 +267,8 @@ fn status_of(setup: &MatchSetup, unit: &Unit, sent: &UnitStatus) -> Status {
             sent.is_renewed,
         )
     });
-    let mut status = Status::new(buffs.collect(), sent.carrier, sent.passengers.clone());
+    let counts_as = sent.counts_as.filter(|&it| setup.rules.has_unit(it));
+    let mut status = Status::new(buffs.collect(), counts_as, sent.carrier, sent.passengers.clone());
     (status.expires_at, status.detected_by) = (sent.expires_at, u32::MAX);
     status.toggled.clone_from(&sent.toggled);
     if let Activity::Channelling(ability) = unit.activity {

@@ -142,6 +142,7 @@ fn describe_status(
         expires_at: status.expires_at,
         cooldowns: secrets.cooldowns.clone(),
         toggled: secrets.toggled.clone(),
+        counts_as: secrets.counts_as(),
         carrier: secrets.carrier(),
         passengers: secrets.passengers().to_vec(),
     }

@@ -31,11 +31,12 @@ impl Rewards<'_> {
         let (rules, identity, at) = (&setup.rules, units.identity(slot), units.positions[slot]);
         let (kind, killer) =
             (identity.kind(), death.credit().and_then(|it| setup.owner_number(it)));
+        let true_kind = units.counts_as(slot).unwrap_or(kind);
         if killer.is_some() {
             raise(&mut players.edit(identity.owner).tally.losses, 1_u8);
         }
         if let Some(killer) = killer.filter(|&killer| players[killer].team != identity.team) {
-            let (victim, player) = (rules.unit(kind), players.edit(killer));
+            let (victim, player) = (rules.unit(true_kind), players.edit(killer));
             raise(&mut player.tally.kills, 1_u8);
             player.grant(Goods::new(victim.bounty, 0));
             let (team, stats) = (player.team, StatEditor { rules, tick, units, control });
@@ -51,11 +52,12 @@ impl Rewards<'_> {
         let (unit, owner, killer) = (death.unit(), death.owner(), death.credit());
         if rules.uses_corpses() && leaves_corpse(rules, units, slot) {
             loot.add_corpse(
-                Corpse { unit, kind, owner, position: at },
+                Corpse { unit, kind: true_kind, owner, position: at },
                 tick + ticks(rules.game().corpse_time),
             );
         }
-        events.push(Event::Died { unit, kind, owner, at, killer });
+        let was_hidden = identity.state == SlotState::Aboard || units.stats(slot).is_invisible();
+        events.push(Event::Died { unit, kind, owner, at, killer, was_hidden });
     }
 }
 
@@ -98,18 +100,14 @@ pub(super) fn remove_all(setup: &MatchSetup, state: &mut State) {
             let known_by = building.known_by & !witnesses;
             vision.add_ghost(GhostBuilding { id, kind, owner, position, known_by });
         }
-        if let Some(hero) = removed.hero {
-            // A hero that dies in another form or in another's service comes back as it was before.
-            let status = removed.status.unwrap_or_default();
-            let kind = status
-                .reversion
-                .map(|it| it.kind)
-                .filter(|&it| rules.unit(kind).can_become(rules.unit(it)))
-                .unwrap_or(kind);
-            players
-                .edit(status.returns.map_or(owner, |(owner, _)| owner))
-                .fallen
-                .push((kind, hero));
+        // A hero that dies in another form or in another's service comes back as it was before. A
+        // summoned one is only a likeness.
+        let status = removed.status.unwrap_or_default();
+        if let Some(hero) = removed.hero.filter(|_| status.expires_at.is_none() || setup.is_v1()) {
+            let first_form =
+                status.counts_as().filter(|&it| rules.unit(kind).can_become(rules.unit(it)));
+            let owner = status.returns.map_or(owner, |(owner, _)| owner);
+            players.edit(owner).fallen.push((first_form.unwrap_or(kind), hero));
         }
         if cargo != Cargo::default() {
             let tally = &mut players.edit(owner).tally;

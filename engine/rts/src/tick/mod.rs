@@ -81,6 +81,7 @@ pub(crate) fn step(
         return;
     }
     let (tick, salt) = (world.state.tick, world.state.salt);
+    world.scratch.summons = 0;
 
     // Players who have left are defeated, and the others' commands are run.
     for change in seat_changes {
@@ -173,6 +174,7 @@ pub(crate) fn step(
     after(Phase::Vision);
 
     world.state.tick += 1;
+    world.scratch.summons = 0;
     let time = world.stats().follow_time_of_day();
     world.scratch.events.extend(time.map(|time| Event::TimeChanged { time }));
     if world.state.tick >= LAST_TICK {

@@ -391,11 +391,10 @@ impl<'a> View<'a> {
         let sees_unit = |id, at| {
             let units = &self.world.state.units;
             let is_concealed = |slot| {
-                units.identity(slot).is_present() && units.is_concealed_from(self.team(), slot)
+                !self.knows_secrets_of(units.identity(slot).team)
+                    && units.is_concealed_from(self.team(), slot)
             };
-            sees(at)
-                && (self.perspective == Perspective::All
-                    || !units.find(id).is_some_and(is_concealed))
+            sees(at) && !units.find(id).is_some_and(is_concealed)
         };
         match *event {
             Event::Refused { seat, .. }
@@ -406,7 +405,13 @@ impl<'a> View<'a> {
             | Event::SharedControl { seat, .. } => is_ally(seat),
             Event::Placed { seat, at, .. } | Event::Built { seat, at, .. } => own(seat) || sees(at),
             Event::Trained { seat, unit, at, .. } => own(seat) || sees_unit(unit, at),
-            Event::Died { owner, at, .. } => is_owner(owner) || sees(at),
+            Event::Died { owner, at, killer, was_hidden, .. } => {
+                let is_party = |it| matches!(it, Owner::Seat(seat) if is_ally(seat));
+                let is_told = self.perspective == Perspective::All
+                    || is_party(owner)
+                    || killer.is_some_and(is_party);
+                is_owner(owner) || sees(at) && (is_told || !was_hidden)
+            }
             Event::ChangedOwner { unit, former, owner, at } => {
                 is_owner(former) || is_owner(owner) || sees_unit(unit, at)
             }

@@ -15,6 +15,8 @@ const MORE_RULES: &str = "
     [unit.axeman]
     speed = 5
     gather = { lumber = 1000, lumber_time = 0.1 }
+    [unit.seer]
+    mana = 9
     [unit.inn]
     footprint = 1
     sells_units = 'dummy'
@@ -37,7 +39,7 @@ fn add_changed_units(field: &mut Field) {
     field.order(&[inn], Order::Cast(ability, Target::None)).unwrap();
     field.command(RED, Command::Autocast { selection: Selection(0), ability, on: false }).unwrap();
     let (hired, thrall) =
-        (*field.all_of("dummy").last().unwrap(), field.spawn(BLUE, "dummy", 4, 18));
+        (*field.all_of("dummy").last().unwrap(), field.spawn(BLUE, "seer", 4, 18));
     let corpse = field.spawn(RED, "dummy", 6, 18);
     field.arrange(|world| {
         world.load(hired, inn).unwrap();

@@ -295,3 +295,105 @@ fn a_harmful_effect_with_a_radius_spares_friends_unless_it_says_otherwise() {
     let stats = units.map(|it| (field.unit(it).stats().pace * 20, field.unit(it).stats().armour));
     assert_eq!(stats, [(Fx::from_int(5), Fx::ONE), (Fx::ratio(5, 2), Fx::ZERO)]);
 }
+
+#[test]
+fn a_unit_that_is_morphed_for_a_time_keeps_its_supply_its_bounty_and_its_mana() {
+    let (mut field, mage) =
+        mage("target = 'caster'\nrank = { mana = 60, effects = { do = 'morph', unit = 'bird' } }");
+    let (soldier, kinds) =
+        (field.spawn(BLUE, "soldier", 50, 10), ["bird", "mage"].map(|it| field.kind(it)));
+    field.arrange(|world| world.morph(soldier, kinds[0], Some(Fx::from_int(9))));
+    assert_eq!(field.player(BLUE).supply_used(), 2);
+    field.arrange(|world| world.damage(soldier, 100, Some(RED.into())));
+    field.cast(mage, Target::None).unwrap();
+    field.arrange(|world| world.morph(mage, kinds[1], None));
+    assert_eq!(
+        (field.player(BLUE).supply_used(), field.purse(RED).0, field.unit(mage).mana()),
+        (0, 7, 40)
+    );
+}
+
+#[test]
+fn a_hero_is_reborn_once_with_its_level_and_its_images_do_not_take_its_place() {
+    let mut field = Field::with(
+        "[unit.chief]\nextends = 'hero'\nabilities = ['rebirth', 'spell']\n\
+         [ability.spell]\ntarget = 'caster'\ninnate = true\n\
+         rank.effects = { do = 'summon', unit = 'chief', amount = 2, seconds = 1 }\n\
+         [ability.rebirth]\ntarget = 'passive'\n\
+         rank = { cooldown = 60, triggers = { on = 'death', effects = { do = 'summon', unit = 'chief', amount = 1 } } }",
+    );
+    let hero = field.spawn(RED, "chief", 10, 10);
+    field.arrange(|world| world.grant_experience(hero, 500));
+    field.command(RED, Command::Learn { hero, ability: field.ability("rebirth") }).unwrap();
+    field.cast(hero, Target::None).unwrap();
+    let levels = |field: &Field| -> Vec<u16> {
+        field.all_of("chief").iter().map(|&it| field.unit(it).hero().unwrap().level).collect()
+    };
+    for left in [vec![3], vec![]] {
+        field.wait(2);
+        field.kill(field.all_of("chief")[0]);
+        field.step(2);
+        assert_eq!(levels(&field), left);
+    }
+    [12, 14].into_iter().for_each(|x| _ = field.spawn(RED, "chief", x, 10));
+    assert_eq!(levels(&field), [3, 1]);
+}
+
+#[test]
+fn a_timer_counts_from_its_units_birth_and_a_trigger_ignores_friends() {
+    let mut field = Field::with(
+        "[unit.raider]\nextends = 'soldier'\nabilities = 'spell'\n[ability.spell]\ntarget = 'passive'\n\
+         rank.triggers = [{ on = 'hit', effects = { do = 'grant', amount = 1 } }, \
+         { on = 'every', every = 4, effects = { do = 'grant', resource = 'lumber', amount = 1 } }]",
+    );
+    field.wait(3);
+    let (raider, friend) = (field.spawn(RED, "raider", 10, 10), field.spawn(RED, "dummy", 11, 10));
+    field.order(&[raider], Order::Attack(friend)).unwrap();
+    field.wait(3);
+    assert!(field.wounds(friend) > 0 && field.purse(RED) == (0, 0));
+    field.wait(1);
+    assert_eq!(field.purse(RED), (0, 1));
+}
+
+#[test]
+fn a_channel_goes_on_after_it_has_used_its_corpse() {
+    let (mut field, ghoul) = mage(
+        "target = 'corpse'\nrank = { range = 8, channel = 3, effects = { do = 'heal', whom = 'caster', amount = 10 } }",
+    );
+    let dead = field.target(14, 10);
+    field.kill(dead);
+    field.hurt(ghoul, 50);
+    field.step(1);
+    field.cast(ghoul, Target::Point(at(14, 10))).unwrap();
+    field.wait(4);
+    assert_eq!((field.wounds(ghoul), field.all().corpses().count()), (20, 0));
+}
+
+#[test]
+fn a_builder_who_is_teleported_away_stops_building() {
+    let mut field = Field::new();
+    let worker = field.spawn(RED, "worker", 10, 10);
+    field.grant(RED, 100, 20);
+    field
+        .order(&[worker], Order::Build(field.kind("farm"), tercio_nav::Cell::new(12, 10)))
+        .unwrap();
+    field.wait(1);
+    field.arrange(|world| world.teleport(worker, at(60, 40)));
+    field.wait(6);
+    assert!(field.unit(field.all_of("farm")[0]).construction().is_some());
+}
+
+#[test]
+fn units_that_summon_their_own_kind_grow_by_at_most_a_thousand_a_tick() {
+    let mut field = Field::on(
+        tercio_rts::Map::open(200, 200),
+        "[unit.rat]\nabilities = 'spell'\n[ability.spell]\ntarget = 'passive'\n\
+         rank.triggers = { on = 'every', every = 0.05, effects = { do = 'summon', unit = 'rat', amount = 1 } }",
+    );
+    let rat = field.kind("rat");
+    field.arrange(|world| {
+        (0..1100).for_each(|it| _ = world.spawn(RED, rat, at(it % 40 * 5, it / 40 * 5)))
+    });
+    field.step(2);
+    assert_eq!(field.all().unit_count(), 2100);
+}

@@ -57,8 +57,11 @@ fn a_leavers_units_and_resources_pass_to_its_ally() {
     let units = [field.spawn(RED, "hall", 10, 10), field.spawn(RED, "soldier", 20, 10)];
     field.grant(RED, 100, 30);
     field.order(&units[1..], Order::Move(at(40, 10))).unwrap();
+    let charmed = field.spawn(RED, "bird", 10, 30);
+    field.arrange(|world| world.convert(charmed, BLUE, Some(tercio_core::Fx::ONE)));
     field.command(RED, Command::Resign).unwrap();
     assert!(units.iter().all(|&it| field.unit(it).owner() == GREEN.into()));
     assert_eq!((field.purse(GREEN), field.player(GREEN).supply_used()), ((100, 30), 2));
     field.reaches(units[1], at(40, 10));
+    assert_eq!(field.unit(charmed).owner(), GREEN.into());
 }

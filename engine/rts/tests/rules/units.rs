@@ -151,3 +151,39 @@ fn a_shipyard_stands_by_water_and_launches_its_ships_into_it() {
     field.wait(2);
     assert!(field.unit(field.all_of("ferry")[0]).position().x > Fx::from_int(20));
 }
+
+#[test]
+fn nothing_that_befalls_an_invisible_unit_or_a_passenger_is_told_to_enemies() {
+    let mut field = Field::with(
+        "[unit.ghost]\nflags = 'invisible'\n[unit.cart]\ntransport.capacity = 1\nabilities = 'spell'\n\
+         [ability.spell]\ntarget = 'ally'\nrank = { range = 9, effects = { do = 'stun', seconds = 1 } }",
+    );
+    let [cart, ghost, hero] =
+        [("cart", 10), ("ghost", 13), ("hero", 8)].map(|(it, x)| field.spawn(RED, it, x, 10));
+    field.spawn(BLUE, "bird", 12, 14);
+    field.arrange(|world| world.load(hero, cart)).unwrap();
+    field.wait(1);
+    field
+        .order(&[cart], Order::Cast(field.ability("spell"), tercio_rts::Target::Unit(ghost)))
+        .unwrap();
+    field.step(2);
+    assert_eq!(when!(field, Event::Cast { at: place, .. } if place == at(10, 10)).len(), 1);
+    field.log.clear();
+    field.arrange(|world| world.grant_experience(hero, 200));
+    field.kill(ghost);
+    field.step(1);
+    let told = |seat| field.log.iter().filter(|(_, it)| field.view(seat).notices(it)).count();
+    assert_eq!((told(RED), told(BLUE)), (field.log.len(), 0));
+    assert!(!when!(field, Event::Died { .. }).is_empty());
+}
+
+#[test]
+fn an_empty_burrow_draws_no_fire_away_from_a_worker() {
+    let mut field = Field::with(
+        "[unit.burrow]\nfootprint = 1\nattack.range = 1\ntransport = { capacity = 1, crewed = true }",
+    );
+    let (burrow, worker) = (field.spawn(BLUE, "burrow", 14, 10), field.target(17, 10));
+    field.spawn(RED, "archer", 10, 10);
+    field.wait(3);
+    assert!(field.wounds(burrow) == 0 && field.wounds(worker) > 0);
+}

@@ -4,6 +4,7 @@ use tercio_core::Fx;
 
 use super::{Effects, Scope, price_of_healing, targets, triggers};
 use crate::event::{Event, Refusal};
+use crate::ids::UnitId;
 use crate::mechanics::Spell;
 use crate::rules::{Aim, Effect, EffectKind, Trigger};
 use crate::state::{AiMode, Channel, Task, TaskKind};
@@ -67,12 +68,17 @@ pub(crate) fn cast_at_once(
 /// Applies the effects of a rank, once for each corpse if it uses corpses.
 pub(crate) fn apply(effects: &mut Effects<'_>, spell: Spell<'_>, scope: &Scope) {
     let World { state, scratch, .. } = &mut *effects.world;
+    // The place of an invisible target would give it away.
+    let is_secret = scope.target.is_some_and(|it| state.units.stats(it).is_invisible());
+    let at = if is_secret { state.units.positions[scope.caster] } else { scope.at };
     scratch.events.push(Event::Cast {
         caster: state.units.id(scope.caster),
         ability: spell.id,
-        at: scope.at,
+        at,
     });
-    if spell.ability.target != Aim::Corpse {
+    // A channel uses its corpses up at the start.
+    let is_channelled = state.control.ai[scope.caster].mode == AiMode::Channelling;
+    if spell.ability.target != Aim::Corpse || is_channelled {
         return effects.apply(scope, &spell.rank.effects);
     }
     let (field, loot) = (effects.world.field(), &effects.world.state.loot);
@@ -99,7 +105,10 @@ fn aim<'a>(effects: &Effects<'a>, slot: usize, task: &Task) -> Result<(Spell<'a>
     let control = &world.state.control;
     let mode = if control.tasks[slot] == *task { control.ai[slot].mode } else { AiMode::Ready };
     let spell = Spell::in_hand(effects.rules, units, slot, task, mode)?;
-    let (target, at) = spell.check_aim(world.field(), &world.state.loot, slot, task.aim())?;
+    let (target, at) = match (mode, spell.ability.target) {
+        (AiMode::Channelling, Aim::Corpse) => (UnitId::NONE, task.to),
+        _ => spell.check_aim(world.field(), &world.state.loot, slot, task.aim())?,
+    };
     Ok((spell, Scope::of_cast(units, slot, units.find(target), at)))
 }
 

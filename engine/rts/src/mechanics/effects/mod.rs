@@ -5,13 +5,14 @@
 
 pub(crate) mod casting;
 pub(crate) mod hits;
+mod summoning;
 pub(crate) mod targets;
 pub(crate) mod triggers;
 
 use tercio_core::{Fx, Pos};
 
 use self::hits::Cause;
-use super::{Blow, OnFoot, transforming, transport};
+use super::{Blow, transforming, transport};
 use crate::event::Event;
 use crate::extension::Listener;
 use crate::rules::{BuffType, Effect, EffectKind, Goods, Rules, Subject, UnitType};
@@ -73,13 +74,14 @@ impl Effects<'_> {
     pub fn apply(&mut self, scope: &Scope, effects: &[Effect]) {
         for effect in effects {
             if effect.kind == EffectKind::Summon {
-                self.summon(scope, effect);
+                summoning::summon(self, scope, effect);
                 continue;
             }
             let (subjects, mut strength) = (targets::of(self.world, scope, effect), Fx::ONE);
             for pair in subjects.windows(2).filter(|_| effect.jumps > 0) {
                 let units = &self.world.state.units;
                 let (from, at) = (units.positions[pair[0]], units.positions[pair[1]]);
+                let from = if units.stats(pair[0]).is_invisible() { at } else { from };
                 self.world.scratch.events.push(Event::Jumped {
                     target: units.id(pair[1]),
                     from,
@@ -142,8 +144,12 @@ impl Effects<'_> {
                     Subject::Caster => (scope.target, scope.at),
                     Subject::Target => (Some(scope.caster), units.positions[scope.caster]),
                 };
-                if stays != Some(slot) {
-                    transforming::teleport(self.world, slot, place);
+                let is_friend = units.identity(slot).team == units.identity(scope.caster).team;
+                let has_moved =
+                    stays != Some(slot) && transforming::teleport(self.world, slot, place);
+                // Friends would walk straight back.
+                if has_moved && slot != scope.caster && is_friend {
+                    transforming::stop(self.world, slot);
                 }
             }
             EffectKind::Morph => {
@@ -165,37 +171,18 @@ impl Effects<'_> {
         let (units, Source { unit: id, owner }) = (&self.world.state.units, scope.source);
         let (kind, from) = (units.kind(scope.caster), units.positions[scope.caster]);
         let alarm = (units.id(scope.caster) == id).then_some(Attacker { id, owner, kind, from });
-        let blow =
-            Blow { attacker: id.some(), alarm, credit: Some(owner), damage, critical: false };
+        // What a trigger does to its own unit counts as the other party's doing.
+        let provoker = scope
+            .target
+            .filter(|&it| scope.hit.is_some() && it != victim && units.id(victim) == id);
+        let credit = Some(provoker.map_or(owner, |it| units.identity(it).owner));
+        let blow = Blow { attacker: id.some(), alarm, credit, damage, critical: false };
         hits::deal(
             self,
             victim,
             blow,
             if scope.hit.is_some() { Cause::Trigger } else { Cause::Cast },
         );
-    }
-
-    fn summon(&mut self, scope: &Scope, effect: &Effect) {
-        let Some(kind) = effect.unit.as_ref().map(|unit| unit.id()).or(scope.corpse) else {
-            return;
-        };
-        if !self.is_lucky(scope.source, scope.caster, effect.chance) {
-            return;
-        }
-        let count = amount(self.world, scope, effect, scope.caster, Fx::ONE) as u32;
-        let (World { setup, state, .. }, owner) = (&*self.world, scope.source.owner);
-        let (stats, (_, at)) =
-            (state.units.base_stats(owner, kind), scope.centre(&state.units, effect));
-        // Those who are summoned into an obstacle appear on the caster's side of it.
-        let on_foot = OnFoot { ground: state.terrain.grounds().of(stats.movement), size: 1 };
-        let near_side = on_foot.near_side(state.units.positions[scope.caster], at);
-        let at = near_side.filter(|_| !stats.flies && !setup.is_v1()).unwrap_or(at);
-        let until = (effect.seconds > Fx::ZERO).then(|| state.tick + ticks(effect.seconds));
-        for slot in self.world.spawner().add(owner, kind, at, count) {
-            if until.is_some() {
-                self.world.state.units.status_mut(slot).expires_at = until;
-            }
-        }
     }
 }
 

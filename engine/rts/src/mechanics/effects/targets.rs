@@ -6,7 +6,7 @@ use super::Scope;
 use crate::derived::Nearby;
 use crate::ids::PASSIVE_TEAM;
 use crate::mechanics::Battlefield;
-use crate::rules::{Affects, Effect, EffectKind, Filter, Flag};
+use crate::rules::{Effect, EffectKind, Filter, Flag};
 use crate::state::{SlotState, State};
 use crate::world::World;
 
@@ -36,12 +36,9 @@ pub(crate) fn is_in_audience(
     slot: usize,
 ) -> bool {
     let other = field.units.identity(slot).team;
-    let is_meant = match effect.audience() {
-        Affects::Enemies => other != team,
-        Affects::Allies => other == team,
-        Affects::Everyone => true,
-    };
-    is_meant && other != PASSIVE_TEAM && can_affect(field, team, slot, effect.resolved.filter)
+    effect.audience().admits(other == team)
+        && other != PASSIVE_TEAM
+        && can_affect(field, team, slot, effect.resolved.filter)
 }
 
 /// The slots of an effect's subjects, in the order in which it reaches them.
@@ -52,7 +49,13 @@ pub(crate) fn of(world: &mut World, scope: &Scope, effect: &Effect) -> Vec<usize
     let field = Battlefield { setup, tick: *tick, units, terrain, vision };
     let (team, (unit, centre)) = (players[scope.source.owner].team, scope.centre(units, effect));
     if effect.radius > Fx::ZERO {
-        return within_radius(field, derived.index.of(&setup.map, units), team, effect, centre);
+        let mut all =
+            within_radius(field, derived.index.of(&setup.map, units), team, effect, centre);
+        // What harms all around a unit spares that unit.
+        if effect.is_harmful() && unit == Some(scope.caster) && !setup.is_v1() {
+            all.retain(|&it| it != scope.caster);
+        }
+        return all;
     }
     let is_reached = |&slot: &usize| {
         effect.direct_filter().admits(units.tags(&setup.rules, slot))

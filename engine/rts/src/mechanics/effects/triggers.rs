@@ -3,7 +3,9 @@
 use super::{Effects, Scope, casting};
 use crate::extension::Triggered;
 use crate::mechanics::Spell;
-use crate::rules::{AbilityType, BuffOrigin, BuffRules, Rules, StatusType, Trigger, TriggerRules};
+use crate::rules::{
+    AbilityType, Affects, BuffOrigin, BuffRules, Rules, StatusType, Trigger, TriggerRules,
+};
 use crate::state::{Buff, Source, Units, stats};
 use crate::time::period;
 
@@ -41,8 +43,9 @@ pub(crate) fn fire_cast(effects: &mut Effects<'_>, on: Trigger, spell: Spell<'_>
 /// Sets off a unit's timers that are due, and then what its statuses do as they run out.
 pub(crate) fn fire_timers(effects: &mut Effects<'_>, slot: usize) {
     let (units, tick) = (&effects.world.state.units, effects.world.state.tick);
+    let appeared = units.status(slot).map_or(0, |status| status.since);
     let is_due = |it: &Armed<'_>| {
-        let (since, until) = it.buff.map_or((0, u32::MAX), |buff| (buff.since, buff.until));
+        let (since, until) = it.buff.map_or((appeared, u32::MAX), |buff| (buff.since, buff.until));
         match it.trigger.on {
             Trigger::Every => {
                 tick > since && (tick - since).is_multiple_of(period(it.trigger.every))
@@ -127,8 +130,12 @@ fn run(effects: &mut Effects<'_>, slot: usize, armed: Armed<'_>, other: Option<u
     let (Armed { trigger, payer, buff, .. }, world) = (armed, &*effects.world);
     let (units, field) = (&world.state.units, world.field());
     let target = if trigger.on.has_other_party() { other } else { Some(slot) };
-    let is_meant = !trigger.on.has_other_party()
-        || other.is_none_or(|it| trigger.filter.admits(units.tags(effects.rules, it)));
+    let counts = |other: usize| {
+        let is_ally = units.identity(other).team == units.identity(slot).team;
+        trigger.affects.unwrap_or(Affects::Enemies).admits(is_ally)
+            && trigger.filter.admits(units.tags(effects.rules, other))
+    };
+    let is_meant = !trigger.on.has_other_party() || other.is_none_or(counts);
     let is_ready = payer.is_none_or(|it| it.check_ready(field, &world.state.players, slot).is_ok());
     let own = Scope::of_cast(units, slot, target, units.positions[target.unwrap_or(slot)]);
     let source: Source = buff.and_then(|buff| buff.source).unwrap_or(own.source);

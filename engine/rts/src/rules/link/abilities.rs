@@ -110,8 +110,11 @@ fn link_triggers(
         at.demand("on", on != Trigger::End || ability.is_none(), "only a status ends")?;
         at.demand("effects", !trigger.effects.is_empty(), "a trigger needs an effect")?;
         if !on.has_other_party() {
-            let given =
-                [("tags", !trigger.tags.is_empty()), ("except", !trigger.except.is_empty())];
+            let given = [
+                ("tags", !trigger.tags.is_empty()),
+                ("except", !trigger.except.is_empty()),
+                ("affects", trigger.affects.is_some()),
+            ];
             at.forbid(&given, "this trigger has no other party; give the key to an effect")?;
         }
         let (tags, except) = (&mut trigger.tags, &mut trigger.except);

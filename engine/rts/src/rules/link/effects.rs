@@ -135,6 +135,7 @@ fn pulse_of(effect: &Effect) -> TriggerRules {
         on: Trigger::Every,
         every: if effect.every > Fx::ZERO { effect.every } else { Fx::ONE }.min(effect.seconds),
         chance: None,
+        affects: None,
         tags: Vec::new(),
         except: Vec::new(),
         effects: vec![once],
@@ -223,7 +224,8 @@ fn check_spare_keys(at: At<'_>, context: Context, effect: &Effect) -> Checked {
     use Trigger::{Hit, Hurt, Struck};
     let (kind, spreads, lasts) = (effect.kind, effect.radius > Fx::ZERO, effect.is_over_time());
     let is_passive = context == Context::Ability(Aim::Passive);
-    let has_hit = matches!(context, Context::Trigger(Hit | Struck | Hurt)) && !lasts;
+    let has_hit =
+        matches!(context, Context::Trigger(Hit | Struck | Hurt)) && !lasts && kind != Summon;
     let has_subjects = kind != Summon && (spreads || !is_passive);
     let is_instant = matches!(kind, Dispel | Teleport | Load | Unload | Grant);
     let can_jump = has_subjects && !spreads;

@@ -61,7 +61,7 @@ fn lay_out(
         units,
         index.of(&setup.map, units),
         stats,
-        goal,
+        (goal, None),
         stays,
     );
     let numbered = (1..).zip(free.take(count + count / (SLACK - 1)));
