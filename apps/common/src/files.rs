@@ -75,6 +75,16 @@ pub fn write(
     })
 }
 
+/// Reads a file that the one at `path` names.
+pub fn read_beside(path: &Path, name: &str, limit: u64) -> io::Result<Vec<u8>> {
+    let path = path.with_file_name(name);
+    // It could name a pipe or a device, and reading that might never end.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    read(&path, limit).map_err(|failure| io::Error::other(failure.message()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -97,14 +107,4 @@ mod tests {
         assert!(text_of(b"12345", 4).unwrap_err().message().contains("limit of 4 B"));
         assert!(text_of(b"a\ncaf\xe9", 99).unwrap_err().message().contains("line 2 is not UTF-8"));
     }
-}
-
-/// Reads a file that the one at `path` names.
-pub fn read_beside(path: &Path, name: &str, limit: u64) -> io::Result<Vec<u8>> {
-    let path = path.with_file_name(name);
-    // It could name a pipe or a device, and reading that might never end.
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a file"));
-    }
-    read(&path, limit).map_err(|failure| io::Error::other(failure.message()))
 }

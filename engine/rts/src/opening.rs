@@ -48,10 +48,10 @@ impl Opening<'_> {
                 self.place_mine(object)?;
             } else if object.kind == MapObject::CAMP {
                 self.place_camp(object)?;
-            } else if object.kind == MapObject::NEUTRAL {
-                if let Some(kind) = self.named_type(object)? {
-                    self.add_all(self.spawner.setup.seats + 1, kind, object.at, 1)?;
-                }
+            } else if object.kind == MapObject::NEUTRAL
+                && let Some(kind) = self.named_type(object)?
+            {
+                self.add_all(self.spawner.setup.seats + 1, kind, object.at, 1)?;
             }
         }
         if setup.is_sandbox() { Ok(()) } else { self.place_bases(setup, seats) }

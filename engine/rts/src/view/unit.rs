@@ -251,7 +251,7 @@ impl<'a> UnitView<'a> {
     /// # Errors
     /// The refusal that the order would get.
     pub fn check_cast(&self, order: Order) -> Result<(), Refusal> {
-        self.knows_secrets().then(|| casting::check(*self, order)).unwrap_or(Err(Refusal::NotYours))
+        if self.knows_secrets() { casting::check(*self, order) } else { Err(Refusal::NotYours) }
     }
 
     /// Whether the target of such an order suits it, even if the unit is not ready to cast.
