@@ -105,7 +105,7 @@ impl Verification {
         self.reached.as_ref().map(|(_, outcome)| outcome)
     }
 
-    /// The game and seats, without the setup.
+    /// The game, seats and setup.
     pub fn header(&self) -> Option<&Header> {
         self.head.as_ref().map(|(header, _)| header)
     }
@@ -279,8 +279,7 @@ impl Verifier {
         verification: &mut Verification,
     ) -> io::Result<()> {
         let deadline = self.budget.and_then(|budget| Instant::now().checked_add(budget));
-        verification.head =
-            Some((reader.header().clone().with_setup(Vec::new()), reader.provenance().clone()));
+        verification.head = Some((reader.header().clone(), reader.provenance().clone()));
         verification.setup_hash = Some(StateHash::of_bytes(reader.header().setup()));
         let blame_setup = |error: tercio_core::SetupError| {
             verification.fail(

@@ -131,6 +131,8 @@ pub fn cue(view: &View<'_>, second: u32) -> Option<Vec<Command>> {
         (33, 0) => tell("friend", Order::Move(at(4, 8))),
         (34, 0) => tell("spy", Order::Move(at(24, 8))),
         (35, 0) => cast("mage", "gag", on("witch")?),
+        (36, 0) => tell("ferry", Order::Unload(at(20, 29))),
+        (37, 0) => tell("mason", Order::Board(id("hotel")?)),
         _ => Some(Vec::new()),
     }
 }

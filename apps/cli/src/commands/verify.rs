@@ -68,7 +68,30 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
 
 /// A file to verify, or a path that cannot be read and why.
 type Found = std::result::Result<PathBuf, (PathBuf, String)>;
-type Checked = std::result::Result<(PathBuf, Verification), (PathBuf, String)>;
+type Checked = std::result::Result<Line, (PathBuf, String)>;
+
+/// What is said of one file. It waits for its turn in place of a [`Verification`], which holds a
+/// whole map.
+struct Line {
+    status: replay::Status,
+    checked_turns: u64,
+    game_time: Duration,
+    record: serde_json::Value,
+    text: String,
+}
+
+impl Line {
+    fn of(path: &Path, verification: &Verification) -> Self {
+        let factions = verification.header().map(rts::factions).unwrap_or_default();
+        Self {
+            status: verification.status(),
+            checked_turns: verification.checked_turns(),
+            game_time: verification.game_time(),
+            record: record(path, verification, &factions),
+            text: describe(path, verification, &factions),
+        }
+    }
+}
 
 /// Links to folders are not followed below the top, so a loop of them ends.
 fn find(path: &Path) -> Vec<Found> {
@@ -98,7 +121,7 @@ fn verify_file(verifier: &Verifier, path: PathBuf, bar: &ProgressBar) -> Checked
         with_game!(game, G => verifier.verify::<G>(source))
     };
     match catch_unwind(AssertUnwindSafe(verify)) {
-        Ok(Ok(verification)) => Ok((path, verification)),
+        Ok(Ok(verification)) => Ok(Line::of(&path, &verification)),
         Ok(Err(error)) => Err((path, format!("cannot read it: {error}"))),
         Err(_) => {
             Err((path, "the simulation crashed on it; please report that, with the file".into()))
@@ -128,11 +151,11 @@ struct Totals {
 impl Totals {
     fn print_and_count(&mut self, checked: Checked, out: &Output) {
         match checked {
-            Ok((path, verification)) => {
-                out.emit(&record(&path, &verification), || describe(&path, &verification));
-                *self.by_status.entry(verification.status()).or_default() += 1;
-                self.has_unproven |= verification.checked_turns() == 0;
-                self.game_seconds += verification.game_time().as_secs_f64();
+            Ok(line) => {
+                out.emit(&line.record, || line.text);
+                *self.by_status.entry(line.status).or_default() += 1;
+                self.has_unproven |= line.checked_turns == 0;
+                self.game_seconds += line.game_time.as_secs_f64();
             }
             Err((path, why)) => {
                 out.note(format_args!("error: {}: {why}", text::path(&path)));
@@ -174,9 +197,8 @@ impl Totals {
     }
 }
 
-fn record(path: &Path, verification: &Verification) -> serde_json::Value {
+fn record(path: &Path, verification: &Verification, factions: &[String]) -> serde_json::Value {
     let (provenance, footer) = (verification.provenance(), verification.footer());
-    let factions = verification.header().map(rts::factions).unwrap_or_default();
     let seats = verification.header().map(|header| {
         let holder = |index: usize| provenance.and_then(|provenance| provenance.seats().get(index));
         let describe = |(index, seat): (usize, &tercio::Seat)| {
@@ -213,7 +235,7 @@ fn record(path: &Path, verification: &Verification) -> serde_json::Value {
     })
 }
 
-fn describe(path: &Path, verification: &Verification) -> String {
+fn describe(path: &Path, verification: &Verification, factions: &[String]) -> String {
     let length = text::clock(verification.game_time().as_secs_f64());
     let detail = match (verification.outcome(), verification.final_hash()) {
         (Some(outcome), Some(hash)) => {
@@ -222,7 +244,6 @@ fn describe(path: &Path, verification: &Verification) -> String {
                 turns => format!(", {turns} without a hash"),
             };
             let turns = text::count(verification.turns(), "turn");
-            let factions = verification.header().map(rts::factions).unwrap_or_default();
             let sides =
                 factions.first().map(|_| format!(", {}", text::line(&factions.join(" / "))));
             let sides = sides.unwrap_or_default();

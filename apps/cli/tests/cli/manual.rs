@@ -67,6 +67,14 @@ fn calls_in(page: &Path) -> Vec<String> {
     blocks.flat_map(str::lines).map(replaced).filter(|line| line.starts_with("tercio ")).collect()
 }
 
+/// Saves each block of TOML that follows the words "Save it as `NAME`:".
+fn save_listings(page: &Path, folder: &Path) {
+    for rest in fs::read_to_string(page).unwrap().split("Save it as `").skip(1) {
+        let Some((name, rest)) = rest.split_once("`:\n\n```toml\n") else { continue };
+        fs::write(folder.join(name), rest.split_once("```").unwrap().0).unwrap();
+    }
+}
+
 fn bounded(line: &str) -> Vec<String> {
     let mut words = shlex::split(line).unwrap();
     let said = words.join(" ");
@@ -140,6 +148,7 @@ fn every_command_in_the_manual_succeeds() {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::copy(in_repository(source), path).unwrap();
         }
+        save_listings(&page, folder.path());
         for line in calls_in(&page) {
             println!("{}: {line}", page.file_name().unwrap().display());
             run(&line, folder.path());

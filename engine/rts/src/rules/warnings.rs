@@ -162,7 +162,10 @@ impl<'a> Doubts<'a> {
             let path = format!("{path}.rank[{index}]");
             let is_never_paid = is_passive && rank.triggers.is_empty();
             let (has_no_target, never_paid) = (is_passive || ability.target == Aim::Caster, "a passive ability pays only when one of its `triggers` acts");
+            let mut permanent = ability.permanent_effects(rank).flat_map(|it| &it.status).map(|it| &self.tables.status.items[usize::from(it.id.0)]);
+            let awaits_its_end = permanent.any(|it| !it.ends_on.is_empty() || it.triggers.iter().any(|it| it.on == Trigger::End));
             self.note(&path, [
+                (awaits_its_end, "effects", "a passive ability's status never ends, so its `ends_on` or `end` trigger does nothing; use a trigger to give it"),
                 (rank.effects.is_empty() && rank.triggers.is_empty() && ability.custom == Custom::default(), "effects", "there are none, so the ability does nothing"),
                 (is_never_paid && rank.mana > 0, "mana", never_paid),
                 (is_never_paid && rank.cooldown > Fx::ZERO, "cooldown", never_paid),

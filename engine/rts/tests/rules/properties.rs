@@ -206,6 +206,8 @@ fn no_change_to_a_hidden_unit_changes_what_a_thin_client_is_shown() {
             let commands =
                 SEATS.map(|it| Issued::new(it, random_command(&mut dice, live.view(it))));
             live.step(&mut Tick::new(number, &setup, &mut Vec::new()).with_commands(&commands));
+            // Any arrangement brings the fog up to date, so both sides of the comparison get one.
+            live.arrange(|_| ());
             let all = live.view_all().units().flat_map(|it| it.passengers().chain([it]));
             let hidden: Vec<_> = all.filter(|it| live.view(seat).unit(it.id()).is_none()).collect();
             let Some(unit) = hidden.get(dice.below(hidden.len() as u32 + 1) as usize) else {

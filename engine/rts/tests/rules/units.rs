@@ -169,12 +169,11 @@ fn nothing_that_befalls_an_invisible_unit_or_a_passenger_is_told_to_enemies() {
     field.step(2);
     assert_eq!(when!(field, Event::Cast { at: place, .. } if place == at(10, 10)).len(), 1);
     field.log.clear();
-    field.arrange(|world| world.grant_experience(hero, 200));
-    field.kill(ghost);
-    field.step(1);
+    field.arrange(|world| [hero, ghost].map(|it| world.limit_life(it, Fx::ONE)));
+    field.wait(2);
     let told = |seat| field.log.iter().filter(|(_, it)| field.view(seat).notices(it)).count();
     assert_eq!((told(RED), told(BLUE)), (field.log.len(), 0));
-    assert!(!when!(field, Event::Died { .. }).is_empty());
+    assert_eq!(when!(field, Event::Died { .. }).len(), 2);
 }
 
 #[test]

@@ -144,6 +144,11 @@ fn what_would_do_nothing_or_the_opposite_is_refused_or_warned_of_at_its_line() {
         (spell("enemy", "do = 'modifier', seconds = 1, percent.speed = -0.5"), "write 15 for 15%"),
         (spell("point", "do = 'damage', amount = 5"), "needs a `radius`"),
         (spell("passive", "do = 'damage', amount = 5"), "put this in `triggers`"),
+        (
+            spell("passive", "do = 'status', status = 's'")
+                + "\n[status.s]\nflags = 'invisible'\nends_on = 'attack'",
+            "never ends",
+        ),
         (spell("ally", "do = 'heal', amount = 5, tags = 'mechine'"), "did you mean `machine`"),
         ("[unit.pikeman]\nspeed = 3\nabilities = 'mend'".into(), "costs more `mana`"),
         ("[unit.archer]\nspeed = 3\nattack.friendly_fire = true".into(), "no `splash`"),

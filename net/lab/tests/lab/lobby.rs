@@ -230,7 +230,9 @@ fn a_joiner_with_another_protocol_is_told_both_versions() {
 #[test]
 fn a_setup_that_takes_long_to_arrive_is_waited_for() {
     let config = Scene::new(Mode::Merge, 2, 3).config();
-    let header = config.header().clone().with_setup(vec![7; 1 << 20]);
+    let mut dice = tercio_core::Dice::new(1, 0);
+    let noise = (0..1 << 20).map(|_| dice.below(256) as u8).collect::<Vec<_>>();
+    let header = config.header().clone().with_setup(noise);
     let config = MatchConfig::new(header, config.settings().clone());
     let mut lab = Lab::new(config, Hosting::Relay, |_| Typed::<Army>::new(0, |_, _| {})).unwrap();
     let slow = lab.add(NodeSpec::player(link("delay=20,rate=400")));

@@ -174,6 +174,11 @@ impl Change<'_> {
             match *event {
                 Event::Refused { reason, .. } => done.tick(&reason),
                 Event::Cast { caster, ability, .. } => self.note_effects(ability, caster, done),
+                // A passenger is not among the survivors.
+                Event::Loaded { unit, carrier, .. } => {
+                    let order = self.before.unit(unit).and_then(|it| it.order());
+                    order.filter(|&it| it == Order::Board(carrier)).inspect(|it| done.tick(it));
+                }
                 _ => {}
             }
         }
@@ -208,9 +213,6 @@ impl Change<'_> {
                 is.order() == Some(Order::Construct(building))
             }
             (Order::Unload(_), Event::Unloaded { carrier, .. }) => carrier == is.id(),
-            (Order::Board(id), Event::Loaded { unit, carrier, .. }) => {
-                (unit, carrier) == (is.id(), id)
-            }
             (Order::Construct(id), Event::Built { building, .. }) => id == building,
             _ => false,
         };
