@@ -20,6 +20,7 @@ mod orders;
 mod outbox;
 mod overheads;
 mod panel;
+mod phrases;
 mod pointer;
 mod portrait;
 mod resource_bar;

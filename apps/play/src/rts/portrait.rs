@@ -111,7 +111,11 @@ fn facts(view: &View<'_>, unit: &UnitView<'_>) -> impl Iterator<Item = String> {
         (unit.is_stunned(), "Stunned"),
         (stats.is_invisible(), "Invisible"),
         (stats.has(Flag::Invulnerable), "Invulnerable"),
+        (stats.has(Flag::SpellImmune), "Immune to spells"),
+        (stats.has(Flag::Rooted), "Rooted"),
+        (stats.has(Flag::Disarmed), "Disarmed"),
         (stats.has(Flag::Silenced), "Silenced"),
+        (stats.has(Flag::Revealed), "Revealed"),
         (stats.detection > 0, "Detector"),
     ];
     let states = states.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_owned());
@@ -124,12 +128,7 @@ fn facts(view: &View<'_>, unit: &UnitView<'_>) -> impl Iterator<Item = String> {
 fn statuses(view: &View<'_>, unit: &UnitView<'_>) -> Vec<(Picture, Tooltip)> {
     let rules = view.rules();
     let named = unit.statuses().map(|it| (icons::status(rules, it), describe::status(rules, it)));
-    let buffs = unit.buffs().map(|it| {
-        (
-            icons::ability(rules, it),
-            Tooltip::new(rules.ability_title(it), &rules.ability(it).description),
-        )
-    });
+    let buffs = unit.buffs().map(|it| (icons::ability(rules, it), describe::buff(rules, it)));
     let mut all: Vec<_> = named.chain(buffs).collect();
     all.sort_by(|(_, a), (_, b)| a.name.cmp(&b.name));
     all.dedup_by(|(_, a), (_, b)| a.name == b.name);

@@ -7,8 +7,9 @@ use tercio::SeatId;
 use tercio::math::Fx;
 use tercio::rts::{Goods, Mention, PlayerView, Resource, Rules, TICK_RATE, TimeOfDay, View};
 
+use super::phrases::percent;
 use super::tooltip::Tooltip;
-use super::{describe, icons};
+use super::{describe, icons, phrases};
 use crate::art::{Picture, Sprite};
 use crate::screens::top_bar::HEIGHT;
 use crate::ui::theme::*;
@@ -99,7 +100,7 @@ fn time_of_day(view: &View<'_>) -> Option<Entry> {
         TimeOfDay::Day => (Sprite::Sun, "Day", "Night falls"),
         TimeOfDay::Night => (Sprite::Moon, "Night", "Day breaks"),
     };
-    let changes = describe::changes(&[], &game.at_night.add, &game.at_night.percent);
+    let changes = phrases::changes(&[], &game.at_night.add, &game.at_night.percent);
     let tooltip = Tooltip::new(name, format!("{next} in {left}."))
         .noting([(!changes.is_empty()).then(|| format!("At night, all units have {changes}."))]);
     Some(Entry { icon: Some(sprite.into()), text: left, colour: FAINT, tooltip })
@@ -107,7 +108,6 @@ fn time_of_day(view: &View<'_>) -> Option<Entry> {
 
 fn upkeep(rules: &Rules, player: &PlayerView<'_>) -> Option<Entry> {
     let bands = &rules.game().upkeep;
-    let percent = |share: Fx| format!("{:.0}%", share.to_f32() * 100.0);
     let notes = bands.iter().map(|band| {
         let taxes = band
             .tax

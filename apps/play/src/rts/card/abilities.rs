@@ -43,7 +43,10 @@ fn ability_button(view: &View<'_>, caster: &UnitView<'_>, known: AbilityView) ->
     let is_learnt = caster.hero().is_some() && (ranks.len() > 1 || known.rank == 0);
     let next = ranks.get(usize::from(known.rank)).filter(|_| is_learnt);
     let tooltip = describe::ability(rules, ability, known.rank).noting([
-        is_learnt.then(|| format!("Rank {} of {}.", known.rank, ranks.len())),
+        is_learnt.then(|| match known.rank {
+            0 => "Not learnt yet.".into(),
+            rank => format!("Rank {rank} of {}.", ranks.len()),
+        }),
         next.map(|next| match known.can_learn {
             true => "With Ctrl, it learns the next rank.".into(),
             false => format!("The next rank takes a skill point, and level {}.", next.level.max(1)),

@@ -4,7 +4,7 @@ use tercio::rts::{Command, ItemType, Mention, Owner, Refusal, UnitView, View};
 
 use super::production::unit_button;
 use super::{Action, Button};
-use crate::rts::{describe, icons};
+use crate::rts::{describe, icons, phrases};
 use crate::ui::theme::sentence;
 
 pub fn wares(view: &View<'_>, shop: &UnitView<'_>) -> Vec<Button> {
@@ -13,7 +13,7 @@ pub fn wares(view: &View<'_>, shop: &UnitView<'_>) -> Vec<Button> {
         let (hire, refusal) =
             (Command::Hire { shop: shop.id(), unit }, view.check_hire(shop.id(), unit).err());
         let mut button = unit_button(view, Owner::Seat(seat), unit, Action::Send(hire), refusal);
-        let restock = describe::number(view.rules().unit(unit).time);
+        let restock = phrases::number(view.rules().unit(unit).time);
         button.tooltip.name.insert_str(0, "Hire ");
         button
             .tooltip

@@ -6,3 +6,4 @@ mod orders;
 mod player;
 mod status;
 mod teams;
+mod tooltips;
