@@ -281,6 +281,16 @@ impl<'a> UnitView<'a> {
         aboard.iter().filter_map(move |&id| view.unit(id))
     }
 
+    /// Whether an empty carrier of some type would take it.
+    pub fn fits_a_carrier(&self) -> bool {
+        let (rules, unit) = (self.view.rules(), self.rules());
+        let tags = self.units().tags(rules, self.slot);
+        let mut holds = rules.unit_types().filter_map(|it| rules.unit(it).transport.as_ref());
+        !unit.is_building()
+            && unit.transport.is_none()
+            && holds.any(|hold| hold.filter.admits(tags) && unit.bulk <= hold.capacity)
+    }
+
     /// Whether it could go aboard a carrier now.
     ///
     /// # Errors

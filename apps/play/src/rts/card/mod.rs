@@ -65,8 +65,7 @@ fn unit_buttons(view: &View<'_>, alike: &[UnitView<'_>], builds: bool, page: Pag
         });
     let build = Action::Turn(Page { is_building: true, number: 0 });
     let build = builds.then(|| Button::plain(Sprite::Farm, "Build", "", build).keyed(B));
-    let can_ride = leader.rules().transport.is_none()
-        && rules.unit_types().any(|kind| rules.unit(kind).transport.is_some());
+    let can_ride = leader.fits_a_carrier();
     let note = "Go aboard a transport, or into a building that takes a garrison.";
     let board = Button::plain(Sprite::Board, "Board", note, aim(Aiming::Board)).keyed(L);
     let is_laden = rules.resources().any(|resource| leader.carried(resource) > 0);

@@ -204,3 +204,15 @@ fn names_and_descriptions_are_shown_as_they_were_written() {
     assert_eq!(prices(&player, "iPeon_{0}"), ["60", "3 Crude_oil", "1"]);
     assert_eq!(player.obstacle("iPeon_{0}"), "Not enough crude_oil");
 }
+
+#[test]
+fn only_a_unit_that_some_carrier_takes_is_offered_to_board() {
+    let mut player = Player::in_the_open("corsair", "unit.ogre.bulk = 9");
+    for (name, can_board) in
+        [("cutthroat", true), ("falcon", false), ("war_balloon", false), ("ogre", false)]
+    {
+        player.spawn(ME, name, 10, 10);
+        player.select(&[name]);
+        assert_eq!(player.names().contains(&"Board".into()), can_board, "{name}");
+    }
+}
