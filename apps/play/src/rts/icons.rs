@@ -30,7 +30,8 @@ pub fn ability(rules: &Rules, ability: AbilityType) -> Picture {
         Some(first)
             if first.kind == EffectKind::Damage
                 && it.target == Aim::Passive
-                && first.radius == Fx::ZERO =>
+                && first.radius == Fx::ZERO
+                && !first.is_over_time() =>
         {
             Sprite::Star.accented(BAD)
         }
