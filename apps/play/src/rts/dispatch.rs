@@ -2,7 +2,7 @@
 //! a player expects them to join in, they are told separately.
 
 use tercio::math::Fx;
-use tercio::rts::{Aim, Order, Refusal, Target, UnitId, UnitView, View};
+use tercio::rts::{Aim, Order, Target, UnitId, UnitView, View};
 
 use super::outbox::Outbox;
 
@@ -12,13 +12,9 @@ const MAX_SINGLED: usize = 24;
 const REAR: Fx = Fx::from_int(6);
 
 pub fn order(outbox: &mut Outbox, view: &View<'_>, ids: &[UnitId], order: Order, queue: bool) {
-    let rules = |ability| view.rules().ability(ability);
     match order {
         Order::Attack(enemy) => attack(outbox, view, ids, enemy, queue),
-        Order::Cast(ability, _) if rules(ability).repeats => {
-            repeat(outbox, view, ids, order, queue)
-        }
-        Order::Cast(ability, _) if rules(ability).target == Aim::Caster => {
+        Order::Cast(ability, _) if view.rules().ability(ability).target == Aim::Caster => {
             let able = some_of(view, ids, |unit| unit.check_cast(order).is_ok());
             able.iter().for_each(|&id| outbox.order(&[id], order, queue));
             if able.is_empty() {
@@ -41,22 +37,6 @@ pub fn unload_here(outbox: &mut Outbox, view: &View<'_>, ids: &[UnitId], queue: 
 fn some_of(view: &View<'_>, ids: &[UnitId], test: impl Fn(&UnitView<'_>) -> bool) -> Vec<UnitId> {
     let units = ids.iter().filter_map(|&id| view.unit(id));
     units.filter(test).take(MAX_SINGLED).map(|it| it.id()).collect()
-}
-
-/// All who can join in a repeating cast, such as a repair. Only a queued cast may wait for a
-/// cooldown, and a unit that is at work is always in one, so they are stopped and then told.
-fn repeat(outbox: &mut Outbox, view: &View<'_>, ids: &[UnitId], cast: Order, queue: bool) {
-    let able = some_of(view, ids, |unit| match unit.check_cast(cast) {
-        Err(Refusal::NotReady) => unit.check_aim(cast).is_ok(),
-        verdict => verdict.is_ok(),
-    });
-    if able.is_empty() {
-        return outbox.order(ids, cast, queue);
-    }
-    if !queue {
-        outbox.order(&able, Order::Stop, false);
-    }
-    able.into_iter().for_each(|id| outbox.order(&[id], cast, true));
 }
 
 /// Those without a weapon cast, or go to the rear of the fight. An attack-move lets them heal on

@@ -58,7 +58,9 @@ impl Orders<'_> {
         let units = self.tasks.field.units;
         let first = *able.first().ok_or(Refusal::NothingSelected)?;
         let task = self.task_for(first, order, queue)?;
-        if matches!(task.kind, Build | Cast | UseItem | PickUp | Drop) {
+        let rules = &self.tasks.field.setup.rules;
+        let is_teamwork = matches!(order, Order::Cast(it, _) if rules.ability(it).repeats);
+        if matches!(task.kind, Build | Cast | UseItem | PickUp | Drop) && !is_teamwork {
             let nearest = self.pick_one(able, &task).unwrap_or(first);
             let task = self.task_for(nearest, order, queue)?;
             if !queue && self.is_instant(nearest, &task) {
@@ -170,7 +172,7 @@ impl Orders<'_> {
             let spell = Spell::of_task(&setup.rules, units, slot, &task)?;
             let (target, point) = spell.check_aim(field, self.loot, slot, aim)?;
             if !queue {
-                spell.check_task(field, self.players, slot, kind)?;
+                spell.check_order(field, self.players, slot, kind)?;
             }
             Ok(Task { target, detail, ..at(kind, point) })
         };

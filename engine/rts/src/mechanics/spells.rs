@@ -170,6 +170,20 @@ impl<'a> Spell<'a> {
         self.check_ready(field, players, caster)
     }
 
+    /// The same for an order. One to cast again and again may wait for the cooldown.
+    pub fn check_order(
+        self,
+        field: Battlefield<'_>,
+        players: &Players,
+        caster: usize,
+        kind: TaskKind,
+    ) -> Result<(), Refusal> {
+        match self.check_task(field, players, caster, kind) {
+            Err(Refusal::NotReady) if self.ability.repeats => Ok(()),
+            verdict => verdict,
+        }
+    }
+
     /// What a passive ability that is not conditional does to its own unit.
     pub fn permanent_buffs(self, rules: &'a Rules) -> impl Iterator<Item = &'a BuffRules> {
         self.ability.permanent_effects(self.rank).filter_map(|it| rules.buff(it.resolved.buff?))

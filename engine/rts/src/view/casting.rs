@@ -89,7 +89,7 @@ pub(super) fn advise(unit: UnitView<'_>, order: Order) -> Option<Order> {
 /// What an order casts, if the unit is ready for it.
 fn ready_spell<'a>(unit: UnitView<'a>, order: Order) -> Result<Spell<'a>, Refusal> {
     let (world, (spell, kind, _)) = (unit.view.world, spell_of(unit, order)?);
-    spell.check_task(world.field(), &world.state.players, unit.slot, kind).map(|()| spell)
+    spell.check_order(world.field(), &world.state.players, unit.slot, kind).map(|()| spell)
 }
 
 /// What an order casts, by which kind of task, and at what.

@@ -54,6 +54,17 @@ fn one_order_repairs_a_building_for_a_share_of_its_price() {
     field.order(&[mason], Order::Cast(field.ability("repair"), Target::Unit(farm))).unwrap();
     field.until(15, |field| field.unit(mason).is_idle());
     assert_eq!((field.wounds(farm), field.purse(RED), field.refusals()), (0, (70, 94), vec![]));
+
+    // A whole group joins in, even one who is still cooling down from other work.
+    let (other, mate) = (field.spawn(RED, "farm", 16, 14), field.spawn(RED, "mason", 10, 14));
+    let repair = |it| Order::Cast(field.ability("repair"), Target::Unit(it));
+    let (first, second) = (repair(farm), repair(other));
+    [farm, other].into_iter().for_each(|it| field.hurt(it, 60));
+    field.order(&[mason], first).unwrap();
+    field.until(3, |field| field.wounds(farm) < 60);
+    field.order(&[mason, mate], second).unwrap();
+    assert_eq!([mason, mate].map(|it| field.unit(it).order()), [Some(second); 2]);
+    field.until(9, |field| field.wounds(other) == 0);
 }
 
 #[test]

@@ -33,12 +33,7 @@ fn ability_button(view: &View<'_>, caster: &UnitView<'_>, known: AbilityView) ->
     let (action, refusal) = match (known.rank, aim) {
         (0, _) => (learn.clone(), (!known.can_learn).then_some(Refusal::NoSkillPoint)),
         (_, Aim::Passive) => (switch.clone(), known.obstacle.filter(|&it| it != Refusal::Silenced)),
-        _ => {
-            // An order to repeat an ability waits for its cooldown.
-            let repeats = rules.ability(ability).repeats;
-            let refusal = known.obstacle.filter(|&it| !repeats || it != Refusal::NotReady);
-            (Some(Action::Aim(Aiming::Cast(ability, aim))), refusal)
-        }
+        _ => (Some(Action::Aim(Aiming::Cast(ability, aim))), known.obstacle),
     };
     let is_learnt = caster.hero().is_some() && (ranks.len() > 1 || known.rank == 0);
     let next = ranks.get(usize::from(known.rank)).filter(|_| is_learnt);
