@@ -1,6 +1,6 @@
 //! Figures, times and tables as text for a terminal.
 
-pub use tercio_common::escape::{line, lines, path, shell_word};
+pub use tercio_common::escape::{line, lines, lines_with, path, shell_word};
 
 /// The word that stands for a variant in JSON.
 pub fn word(variant: impl serde::Serialize) -> String {

@@ -6,12 +6,17 @@ use std::path::Path;
 
 /// Someone's text on one line, with control characters and direction overrides escaped.
 pub fn line(text: &str) -> String {
-    escape(text, |_| false)
+    escape(text, |_| false, char::escape_default)
 }
 
 /// Like [`line()`], but keeps line breaks and tabs.
 pub fn lines(text: &str) -> String {
-    escape(text, |c| matches!(c, '\n' | '\t'))
+    lines_with(text, char::escape_default)
+}
+
+/// Like [`lines()`], for a file format that has its own way to `spell` a character.
+pub fn lines_with<S: Display>(text: &str, spell: impl Fn(char) -> S) -> String {
+    escape(text, |c| matches!(c, '\n' | '\t'), spell)
 }
 
 /// A path on one line.
@@ -31,12 +36,16 @@ pub fn complain(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", lines(&message.to_string()));
 }
 
-fn escape(text: &str, keep: impl Fn(char) -> bool) -> String {
+fn escape<S: Display>(
+    text: &str,
+    keep: impl Fn(char) -> bool,
+    spell: impl Fn(char) -> S,
+) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
         let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         if (c.is_control() || reorders) && !keep(c) {
-            escaped.extend(c.escape_default());
+            escaped += &spell(c).to_string();
         } else {
             escaped.push(c);
         }

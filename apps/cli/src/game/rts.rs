@@ -33,7 +33,8 @@ impl Playable for Rts {
     }
 
     fn statistics(runner: &Runner<Self>) -> Vec<(SeatId, Value)> {
-        PlayerStats::of_all(runner).into_iter().map(|(seat, it)| (seat, it.record())).collect()
+        let (view, all) = (runner.state().view_all(), PlayerStats::of_all(runner));
+        all.into_iter().map(|(seat, it)| (seat, it.record(&view, seat))).collect()
     }
 }
 

@@ -38,6 +38,35 @@ fn a_replay_names_its_factions_and_its_rules_and_map_play_the_same_match_again()
 }
 
 #[test]
+fn printed_rules_and_maps_keep_text_that_could_steer_a_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |args: &str| tercio(folder.path(), args).exits(0);
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let rules = r#"extends = "built-in"
+        unit.worker = { name = "a\u202eb", description = "C:\\ \"\u202b\"\nnext\u2028" }
+        custom = { "k\u202e" = "\u0085\u007f\u001b\r" }"#;
+    write("mine.toml", rules);
+    let play = "batch --matches 1 --seed 1 --seconds 1 --overwrite --out .";
+    run(play);
+    let map = run("replay map 1.tercio").stdout;
+    let name = r#"name="name" value=""#;
+    write("mine.tmx", &map.replacen(name, &format!("{name}\u{202e}"), 1));
+    run(&format!("{play} --rules mine.toml --map mine.tmx"));
+
+    let [copy, map] = ["rules", "map"].map(|it| run(&format!("replay {it} 1.tercio")).stdout);
+    assert!(copy.is_ascii() && map.is_ascii());
+    let [given, copy] = [rules, &copy].map(|it| it.parse::<toml::Table>().unwrap());
+    assert_eq!(copy["custom"], given["custom"]);
+    for key in ["name", "description"] {
+        assert_eq!(copy["unit"]["worker"][key], given["unit"]["worker"][key]);
+    }
+    write("copy.tmx", &map);
+    run(&format!("{play} --map copy.tmx"));
+    let info = run("replay info 1.tercio --json").summary();
+    assert!(info["map"]["name"].as_str().unwrap().starts_with('\u{202e}'), "{info}");
+}
+
+#[test]
 fn info_export_and_state_tell_of_the_match_that_was_played() {
     let (folder, played) = recorded();
     let run = |args: &str| tercio(folder.path(), &format!("replay {args}"));

@@ -7,9 +7,9 @@ use tercio::replay::Reader;
 use tercio::rts::Setup;
 
 use crate::failure::{Failure, Result, Status};
-use crate::files;
 use crate::game::rts;
 use crate::output::Output;
+use crate::{files, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,19 +18,39 @@ pub struct Args {
 }
 
 pub fn rules(args: &Args, out: &Output) -> Result<Status> {
-    print(args, out, "toml", |setup| setup.rules().to_toml())
+    print(args, out, "toml", |setup| printable_toml(&setup.rules().to_toml()))
 }
 
 pub fn map(args: &Args, out: &Output) -> Result<Status> {
-    print(args, out, "tmx", |setup| setup.map().to_tiled())
+    let reference = |it| format!("&#{};", u32::from(it));
+    print(args, out, "tmx", |setup| text::lines_with(&setup.map().to_tiled(), reference))
 }
 
-fn print(args: &Args, out: &Output, field: &str, text: fn(&Setup) -> String) -> Result<Status> {
+/// The same document, with TOML's escapes for what could steer a terminal. The escapes that the
+/// output would otherwise add are not TOML, and would change the text or spoil the file.
+fn printable_toml(document: &str) -> String {
+    let respell = |token: &str| {
+        let value = (text::lines(token) != token).then(|| token.parse::<toml::Value>().ok())??;
+        // A string of JSON is a basic string of TOML.
+        let quoted = json!(value.as_str()?).to_string();
+        Some(text::lines_with(&quoted, |it| format!("\\u{:04x}", u32::from(it))))
+    };
+    let tokens = toml_parser::Source::new(document).lex();
+    let tokens = tokens.map(|it| &document[it.span().start()..it.span().end()]);
+    tokens.map(|token| respell(token).unwrap_or_else(|| token.to_owned())).collect()
+}
+
+fn print(
+    args: &Args,
+    out: &Output,
+    field: &str,
+    write: impl Fn(&Setup) -> String,
+) -> Result<Status> {
     let reader = Reader::new(files::open_replay(&args.file)?);
     let reader = reader.map_err(|error| super::read_failure(&args.file, &error))?;
     let setup = rts::setup_of(reader.header());
     let text =
-        text(&setup.ok_or_else(|| Failure::file(&args.file, "it holds no match of the RTS"))?);
+        write(&setup.ok_or_else(|| Failure::file(&args.file, "it holds no match of the RTS"))?);
     out.emit(&json!({ field: text }), || text.trim_end().to_owned());
     Ok(Status::Success)
 }
