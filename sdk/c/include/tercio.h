@@ -1324,8 +1324,12 @@ typedef struct TercioUnitDetail {
   uint32_t ticks_left;
   // What it is aboard, or `TERCIO_NO_UNIT`.
   TercioUnitId carrier;
-  // How much it carries of resources other than gold and lumber.
+  // How much it carries of a resource other than gold and lumber.
   uint32_t other_load;
+  // That resource, or 0 if it carries none.
+  uint32_t other_resource;
+  // Whether it channels the ability in `casting`, and is past the cast time.
+  TercioBool is_channelling;
 } TercioUnitDetail;
 
 // One of a unit's abilities.
@@ -1488,6 +1492,8 @@ typedef struct TercioProjectile {
   struct TercioVec previous_position;
   // How much of its flight is behind it, from 0 to 1.
   TercioFx progress;
+  // Which of that type's weapons fired it, from 0.
+  uint32_t weapon;
 } TercioProjectile;
 
 // An item that lies on the ground.
@@ -2124,6 +2130,12 @@ TercioStatus tercio_rts_unit_check_offer(const struct TercioRts *rts,
                                          uint32_t type,
                                          TercioUnitId hero,
                                          TercioRefusal *out);
+
+// Gives the ticks until a shop has a unit of this type for sale again, or 0 if it has one now.
+TercioStatus tercio_rts_unit_restock_ticks(const struct TercioRts *rts,
+                                           TercioUnitId unit,
+                                           uint32_t type,
+                                           uint32_t *out);
 
 // Reads what a panel shows of it.
 TercioStatus tercio_rts_unit_detail(const struct TercioRts *rts,

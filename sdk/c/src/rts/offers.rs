@@ -1,7 +1,7 @@
 //! What a unit offers on its command card, and why an offer cannot be taken now.
 
 use TercioOffer::*;
-use tercio::rts::{ItemType, Job, ResearchType, UnitId, UnitType};
+use tercio::rts::{ItemType, Job, Owner, Refusal, ResearchType, UnitId, UnitType, UnitView, View};
 
 use super::TercioRts;
 use super::ids::TercioUnitId;
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn tercio_rts_unit_check_offer(
         let offer = meaning(&offers.map(|it| (it as u32, it)), offer, "offer")?;
         look_at(rts, unit, |view, unit| {
             let verdict = match offer {
-                TERCIO_OFFER_NONE | TERCIO_OFFER_BUILD => view.check_unit(UnitType(number)),
+                TERCIO_OFFER_NONE | TERCIO_OFFER_BUILD => check_build(view, unit, UnitType(number)),
                 TERCIO_OFFER_TRAIN => unit.check_job(Job::Train(UnitType(number))),
                 TERCIO_OFFER_RESEARCH => unit.check_job(Job::Research(ResearchType(number))),
                 TERCIO_OFFER_BUY => {
@@ -98,7 +98,34 @@ pub unsafe extern "C" fn tercio_rts_unit_check_offer(
                 TERCIO_OFFER_UPGRADE => unit.check_job(Job::Upgrade(UnitType(number))),
                 TERCIO_OFFER_HIRE => view.check_hire(unit.id(), UnitType(number)),
             };
-            out.put(TercioRefusal::of(verdict.err()))
+            let is_shop = matches!(offer, TERCIO_OFFER_BUY | TERCIO_OFFER_HIRE);
+            let obeys = is_shop || view.can_command(unit.owner());
+            out.put(TercioRefusal::of(if obeys { verdict.err() } else { Some(Refusal::NotYours) }))
         })
     })
+}
+
+/// Gives the ticks until a shop has a unit of this type for sale again, or 0 if it has one now.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_unit_restock_ticks(
+    rts: *const TercioRts,
+    unit: TercioUnitId,
+    r#type: u32,
+    out: *mut u32,
+) -> TercioStatus {
+    guard(|| {
+        let out = Out::new(out, "out")?;
+        look_at(rts, unit, |view, shop| {
+            out.put(shop.restock_time(unit_type(view.rules(), r#type)?))
+        })
+    })
+}
+
+/// The builder's owner pays, who is not the viewer if an ally shares it.
+fn check_build(view: View<'_>, builder: UnitView<'_>, kind: UnitType) -> Result<(), Refusal> {
+    let Owner::Seat(owner) = builder.owner() else { return Err(Refusal::NotYours) };
+    if !builder.rules().builds.iter().any(|it| it.id() == kind) {
+        return Err(Refusal::Unable);
+    }
+    view.player(owner).ok_or(Refusal::NotYours)?.check_unit(kind)
 }

@@ -59,8 +59,12 @@ pub struct TercioUnitDetail {
     pub ticks_left: u32,
     /// What it is aboard, or `TERCIO_NO_UNIT`.
     pub carrier: TercioUnitId,
-    /// How much it carries of resources other than gold and lumber.
+    /// How much it carries of a resource other than gold and lumber.
     pub other_load: u32,
+    /// That resource, or 0 if it carries none.
+    pub other_resource: u32,
+    /// Whether it channels the ability in `casting`, and is past the cast time.
+    pub is_channelling: TercioBool,
 }
 
 /// One of a unit's abilities.
@@ -105,6 +109,7 @@ impl TercioUnitDetail {
     fn of(view: View<'_>, unit: UnitView<'_>) -> Self {
         let (stats, hero) = (unit.stats(), unit.hero());
         let (rally, rally_point, rally_unit) = target_to(unit.rally());
+        let other = view.rules().resources().skip(2).find(|&it| unit.carried(it) > 0);
         Self {
             size: 0,
             armour: stats.armour.to_bits(),
@@ -127,7 +132,9 @@ impl TercioUnitDetail {
             casting: unit.casting().map_or(-1, |it| it.0.into()),
             ticks_left: unit.time_left().unwrap_or(0),
             carrier: unit.carrier().map_or(TERCIO_NO_UNIT, UnitId::to_bits),
-            other_load: view.rules().resources().skip(2).map(|it| unit.carried(it)).sum(),
+            other_load: other.map_or(0, |it| unit.carried(it)),
+            other_resource: other.map_or(0, |it| it.index() as u32),
+            is_channelling: unit.is_channelling().into(),
         }
     }
 }

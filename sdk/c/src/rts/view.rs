@@ -104,6 +104,8 @@ pub struct TercioProjectile {
     pub previous_position: TercioVec,
     /// How much of its flight is behind it, from 0 to 1.
     pub progress: TercioFx,
+    /// Which of that type's weapons fired it, from 0.
+    pub weapon: u32,
 }
 
 /// An item that lies on the ground.
@@ -266,6 +268,7 @@ pub unsafe extern "C" fn tercio_rts_projectiles(
                 position: shot.position.into(),
                 previous_position: shot.previous_position.into(),
                 progress: shot.progress.to_bits(),
+                weapon: shot.weapon.into(),
             }))
         })
     })

@@ -40,7 +40,9 @@ static void a_shrine_sells_and_is_upgraded(void) {
     OK(tercio_rts_unit_jobs(rts, shrine.id, jobs, 1, &count));
     CHECK(count == 1 && jobs[0].is_upgrade);
     OK(tercio_rts_unit_check_offer(rts, shrine.id, TERCIO_OFFER_HIRE, offers[2].type, TERCIO_NO_UNIT, &refusal));
-    CHECK(refusal == TERCIO_REFUSAL_SOLD_OUT);
+    uint32_t wait;
+    OK(tercio_rts_unit_restock_ticks(rts, shrine.id, offers[2].type, &wait));
+    CHECK(refusal == TERCIO_REFUSAL_SOLD_OUT && (wait + 1) / TERCIO_RTS_TICK_RATE >= 59);
     CHECK(await(TERCIO_RTS_EVENT_MORPHED).which == offers[1].type);
     OK(tercio_rts_stocks(rts, 0, stocks, TERCIO_RTS_MAX_RESOURCES, &count));
     CHECK(count == 3 && stocks[oil].amount == 4 && stocks[0].tax == TERCIO_FX_ONE / 4);
@@ -53,7 +55,7 @@ static void a_monk_casts_and_goes_inside(void) {
     uint32_t veil = type(TERCIO_SORT_ABILITY, "veil").type, offer = type(TERCIO_SORT_ABILITY, "offer").type, listed;
     order(monk, (TercioOrder){.kind = TERCIO_ORDER_CAST, .which = offer, .target = TERCIO_TARGET_UNIT, .unit = goat.id});
     for (int turn = 0; turn < 3; turn++) OK(tercio_rts_update(rts, NULL));
-    CHECK(detail(monk).casting == (int32_t)offer && detail(monk).detection == 4);
+    CHECK(detail(monk).casting == (int32_t)offer && !detail(monk).is_channelling && detail(monk).detection == 4);
     await(TERCIO_RTS_EVENT_DIED);
     OK(tercio_rts_corpses(rts, corpses, 1, &count));
     CHECK(count == 1 && corpses[0].id == goat.id);
@@ -74,6 +76,21 @@ static void a_monk_casts_and_goes_inside(void) {
     CHECK(await(TERCIO_RTS_EVENT_UNLOADED).unit == monk.id);
 }
 
+static void a_novice_channels_and_digs(void) {
+    TercioUnit novice = find("novice", 0);
+    order(novice, (TercioOrder){.kind = TERCIO_ORDER_CAST, .which = type(TERCIO_SORT_ABILITY, "pray").type});
+    while (!detail(novice).is_channelling) OK(tercio_rts_update(rts, NULL));
+    order(novice, (TercioOrder){.kind = TERCIO_ORDER_MINE, .unit = find("well", 0).id});
+    while (!detail(novice).other_load) OK(tercio_rts_update(rts, NULL));
+    CHECK(detail(novice).other_load == 3 && detail(novice).other_resource == oil);
+}
+
+static TercioRefusal check_well(TercioUnit builder) {
+    TercioRefusal refusal;
+    OK(tercio_rts_unit_check_offer(rts, builder.id, TERCIO_OFFER_BUILD, type(TERCIO_SORT_UNIT, "well").type, TERCIO_NO_UNIT, &refusal));
+    return refusal;
+}
+
 static void allies_help_each_other_until_night(void) {
     ARRAY(TercioPlayer, players, 3);
     SIZED(TercioRtsInfo, info);
@@ -83,8 +100,12 @@ static void allies_help_each_other_until_night(void) {
     CHECK(await(TERCIO_RTS_EVENT_REFUSED).value == oil);
     OK(tercio_rts_give(rts, ME, 1, oil, 4));
     CHECK(await(TERCIO_RTS_EVENT_GAVE).ally == 1);
+    CHECK(check_well(find("novice", 1)) == TERCIO_REFUSAL_NOT_YOURS);
     OK(tercio_rts_share_control(rts, 1, 0, 1));
     await(TERCIO_RTS_EVENT_SHARED_CONTROL);
+    // Only the ally has the oil for a well, and it pays for what its novice builds.
+    CHECK(check_well(find("novice", 0)) == TERCIO_REFUSAL_NOT_ENOUGH_RESOURCE && check_well(find("novice", 1)) == TERCIO_REFUSAL_NONE);
+    CHECK(check_well(find("monk", 1)) == TERCIO_REFUSAL_UNABLE);
     OK(tercio_rts_players(rts, players, 3, &count));
     CHECK(players[1].is_commanded && !players[1].is_trusted && !players[2].is_commanded);
     CHECK(strcmp(players[2].faction, "sect") == 0 && await(TERCIO_RTS_EVENT_TIME_CHANGED).which == 1);
@@ -96,6 +117,7 @@ int main(void) {
     start();
     a_shrine_sells_and_is_upgraded();
     a_monk_casts_and_goes_inside();
+    a_novice_channels_and_digs();
     allies_help_each_other_until_night();
     tercio_rts_free(rts);
 }
