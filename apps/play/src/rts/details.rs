@@ -2,12 +2,12 @@
 
 use macroquad::prelude::*;
 use tercio::Start;
-use tercio::rts::{Resource, UnitId, UnitView, View};
+use tercio::rts::{UnitId, UnitView, View};
 
 use super::controls::Controls;
 use super::field::Field;
 use super::looks::{owner_colour, unit_picture};
-use super::portrait;
+use super::{portrait, standings};
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 
@@ -33,7 +33,7 @@ pub fn draw(
                 FAINT,
             );
         }
-        [] => standings(ui, view, start, inner),
+        [] => standings::draw(ui, view, start, inner),
         [id] => view
             .unit(id)
             .into_iter()
@@ -76,35 +76,6 @@ fn roster(ui: &mut Ui, view: &View<'_>, rect: Rect, controls: &mut Controls) {
                 Style::Small,
                 WHITE,
             );
-        }
-    }
-}
-
-/// For a spectator: each player's resources, as far as this view knows them.
-fn standings(ui: &mut Ui, view: &View<'_>, start: &Start, rect: Rect) {
-    let pitch = (rect.w - 150.0).min(450.0) / 5.0;
-    let column = |index: usize, y| vec2(rect.x + 150.0 + pitch * (index + 1) as f32, y);
-    let [gold, lumber] =
-        [Resource::Gold, Resource::Lumber].map(|it| view.rules().resource_title(it));
-    for (index, heading) in
-        [&gold[..], &lumber, "Supply", "Kills", "Losses"].into_iter().enumerate()
-    {
-        ui.right_aligned(
-            &ui.shortened(heading, Style::Small, pitch),
-            column(index, rect.y + 12.0),
-            Style::Small,
-            FAINT,
-        );
-    }
-    let team = view.seat().and_then(|seat| view.player(seat)).map(|player| player.team());
-    let known = view.players().filter(|player| team.is_none_or(|team| team == player.team()));
-    for (row, player) in known.take(6).enumerate() {
-        let (y, seat, tally) = (rect.y + 33.0 + 19.0 * row as f32, player.seat(), player.tally());
-        ui.name_tag(&seat_name(start, seat), vec2(rect.x, y), 150.0, seat_colour(seat));
-        let values =
-            [player.gold(), player.lumber(), player.supply_used(), tally.kills, tally.losses];
-        for (index, value) in values.into_iter().enumerate() {
-            ui.right_aligned(&value.to_string(), column(index, y), Style::Body, TEXT);
         }
     }
 }

@@ -27,6 +27,7 @@ mod resource_bar;
 mod right_click;
 mod routes;
 mod scenery;
+mod standings;
 #[cfg(test)]
 mod tests;
 mod tooltip;

@@ -2,8 +2,8 @@
 
 use tercio::math::Fx;
 use tercio::rts::{
-    Affects, Changes, Effect, EffectKind, Flag, Mention, Resource, Rules, Stat, Subject, Trigger,
-    TriggerRules,
+    Affects, Changes, Effect, EffectKind, Flag, Mention, Resource, Roll, Rules, Stat, Subject,
+    Trigger, TriggerRules,
 };
 
 use crate::ui::theme::sentence;
@@ -94,8 +94,12 @@ fn action(rules: &Rules, effect: &Effect) -> String {
         EffectKind::Unload => "Lets the passengers out".into(),
         EffectKind::Grant => {
             let resource = effect.resource.as_ref().map_or(Resource::Gold, Mention::id);
-            let verb = if effect.amount.high < 0 { "Takes" } else { "Gives" };
-            format!("{verb} {} {}", amount.replace('-', ""), rules.resource_title(resource))
+            let (title, Roll { low, high, .. }) = (rules.resource_title(resource), effect.amount);
+            match high {
+                ..0 => format!("Takes {} {title}", span(-high, -low)),
+                _ if low < 0 => format!("Changes {title} by {amount}"),
+                _ => format!("Gives {amount} {title}"),
+            }
         }
         _ => match status {
             Some(status) => format!("Gives {status}"),
@@ -111,9 +115,17 @@ fn amount(effect: &Effect) -> String {
     let mut parts: Vec<_> =
         shares.map(|(share, whole)| format!("{} of {whole}", percent(share))).collect();
     if parts.is_empty() || (low, high) != (0, 0) {
-        parts.insert(0, if low == high { low.to_string() } else { format!("{low}–{high}") });
+        parts.insert(0, span(low, high));
     }
     parts.join(" + ")
+}
+
+fn span(low: i32, high: i32) -> String {
+    match low {
+        _ if low == high => low.to_string(),
+        ..0 => format!("{low} to {high}"),
+        _ => format!("{low}–{high}"),
+    }
 }
 
 fn area(effect: &Effect) -> Option<String> {

@@ -7,6 +7,7 @@ mod production;
 mod shop;
 
 use macroquad::prelude::KeyCode::*;
+use tercio::math::Fx;
 use tercio::rts::{Command, Order, UnitId, UnitView, View};
 
 pub use self::button::{Action, Aiming, Button, Press};
@@ -32,7 +33,15 @@ pub fn buttons(view: &View<'_>, selected: &[UnitId], page: Page) -> Vec<Button> 
             buttons
         }
         _ if leader.is_building() => building_buttons(view, &alike, page),
-        builder => unit_buttons(view, &alike, builder.is_some(), page),
+        builder => {
+            let mut buttons = unit_buttons(view, &alike, builder.is_some(), page);
+            // A unit that is rooted has no pace for now, and one with no speed may be given some.
+            if !units().any(|it| it.rules().speed > Fx::ZERO || it.stats().pace > Fx::ZERO) {
+                let walks = [Aiming::Move, Aiming::Patrol].map(|it| Some(Action::Aim(it)));
+                buttons.retain(|it| !walks.contains(&it.action));
+            }
+            buttons
+        }
     }
 }
 

@@ -216,3 +216,15 @@ fn only_a_unit_that_some_carrier_takes_is_offered_to_board() {
         assert_eq!(player.names().contains(&"Board".into()), can_board, "{name}");
     }
 }
+
+#[test]
+fn a_selection_that_cannot_walk_is_offered_neither_move_nor_patrol() {
+    let mut player = Player::in_the_open("tercio", "unit.chaplain.speed = 0");
+    player.spawn(ME, "chaplain", 10, 10);
+    player.spawn(ME, "pikeman", 12, 10);
+    player.select(&["chaplain"]);
+    assert_eq!(player.names()[..3], ["Attack", "Stop", "Hold"]);
+    assert!(!player.names().contains(&"Patrol".into()));
+    player.select(&["chaplain", "pikeman"]);
+    assert_eq!((player.key_of("Move"), player.key_of("Mend")), (KeyCode::M, KeyCode::Q));
+}

@@ -1,12 +1,13 @@
-//! The top bar, the night, and the bars of casts.
+//! The top bar, the standings, the night, and the bars of casts.
 
 use macroquad::prelude::vec2;
 use tercio::rts::{Goods, TICK_RATE};
 
-use super::player::{ME, Player, ground, rules};
+use super::player::{ENEMY, ME, Player, ground, rules};
 use crate::rts::casts::Casts;
 use crate::rts::daylight::darkness;
 use crate::rts::resource_bar::ResourceBar;
+use crate::rts::standings;
 
 fn top_bar(player: &Player) -> Vec<String> {
     let entries = ResourceBar::default().entries(&player.view());
@@ -60,4 +61,15 @@ fn a_cast_time_fills_the_bar_and_a_channel_drains_it() {
     let shares: Vec<f32> = (0..100).filter_map(watch).collect();
     assert_eq!(shares.len(), 60);
     assert_eq!([0, 10, 20, 40].map(|tick| shares[tick]), [0.0, 0.5, 1.0, 0.5]);
+}
+
+#[test]
+fn the_standings_name_factions_and_show_only_the_resources_that_the_view_knows_of() {
+    let mut player = Player::in_the_open("corsair", "");
+    let plunder = player.view().rules().resource("plunder").unwrap();
+    player.arrange(|world| world.grant_goods(ENEMY, Goods::default().with(plunder, 7)));
+    let all = standings::columns(&player.scene.rts().view_all());
+    assert_eq!(all[0], ["Faction", "Corsair", "Corsair", "Corsair"]);
+    assert_eq!(all[3], ["Plunder", "0", "7", "0"]);
+    assert_eq!(standings::columns(&player.view())[3], ["Supply", "0", "0"]);
 }

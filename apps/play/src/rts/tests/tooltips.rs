@@ -35,6 +35,14 @@ fn a_passive_ability_says_what_sets_it_off_and_what_follows() {
             "When it hits: Takes 2 Gold.",
         ),
         (
+            "on = 'hit', effects = [{ do = 'grant', whom = 'target', amount = [-9, -2] }]",
+            "When it hits: Takes 2–9 Gold.",
+        ),
+        (
+            "on = 'hit', effects = [{ do = 'grant', amount = [-5, 5] }]",
+            "When it hits: Changes Gold by -5 to 5.",
+        ),
+        (
             "on = 'every', every = 2, effects = [{ do = 'heal', amount = 9, radius = 8, count = 3 }]",
             "Every 2 s: Heals 9, on up to 3 friends within 8 cells.",
         ),
