@@ -81,7 +81,7 @@ pub enum Event {
     Teleported { unit: UnitId, at: Pos, arrives: bool },
     /// A unit or building became one of the type `kind`, by an effect or an upgrade.
     #[non_exhaustive]
-    Morphed { unit: UnitId, kind: UnitType, at: Pos },
+    Morphed { unit: UnitId, kind: UnitType, at: Pos, is_upgrade: bool },
     /// A unit or building passed to `owner` from `former`.
     #[non_exhaustive]
     ChangedOwner { unit: UnitId, former: Owner, owner: Owner, at: Pos },

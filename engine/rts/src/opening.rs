@@ -139,9 +139,13 @@ impl Opening<'_> {
         let mut roster: Vec<_> = faction.units.iter().collect();
         roster.sort_by_key(|&(kind, _)| Reverse(rules.unit(kind).footprint));
         for (kind, count) in roster {
-            let at = if rules.unit(kind).is_building() { start } else { beside };
-            let count = self.dice.between(count.low, count.high) as u32;
-            self.add_all(owner, kind, at, count)?;
+            let (unit, count) = (rules.unit(kind), self.dice.between(count.low, count.high) as u32);
+            if unit.mine.is_some() && unit.invulnerable && !self.spawner.setup.is_v1() {
+                let behind = Cell::of(self.behind(start.centre(), beside.centre()));
+                self.add_all(self.spawner.setup.seats + 1, kind, behind, count)?;
+            } else {
+                self.add_all(owner, kind, if unit.is_building() { start } else { beside }, count)?;
+            }
         }
         let has_base = self.spawner.units.counts().of_owner(owner).buildings > 0;
         self.spawner.players.edit(owner).has_base = has_base;
@@ -165,6 +169,13 @@ impl Opening<'_> {
             self.add_all(owner, kind.id(), at, army / kinds + u32::from(index < army % kinds))?;
         }
         Ok(())
+    }
+
+    /// Where the mines of a faction's own appear: on the other side of the start from its units.
+    fn behind(&self, start: Pos, units: Pos) -> Pos {
+        let on_foot = OnFoot { ground: self.spawner.terrain.ground(), size: 1 };
+        let away = start + (start - units) + (start - units);
+        on_foot.step_toward(start, self.spawner.setup.clamp_to_map(away), WORKER_OFFSET * 2)
     }
 
     /// Where a seat's first units appear: on the way to its nearest mine.

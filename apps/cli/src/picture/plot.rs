@@ -1,9 +1,10 @@
 //! Armies and incomes over time.
 
-use tercio::{SeatId, Start};
+use tercio::{Header, SeatId};
 
 use super::canvas::{Canvas, LETTER_WIDTH, mix};
 use super::{FAINT_INK, INK, Image, PAPER, seat_colour};
+use crate::game::rts;
 use crate::player_stats::PlayerStats;
 use crate::text;
 
@@ -15,13 +16,15 @@ const INCOME_WINDOW: f64 = 60.0;
 const LEFT: f32 = 62.0;
 const RIGHT: f32 = 28.0;
 
-pub fn plot(history: &[Sample], start: &Start, width: u32) -> Image {
+pub fn plot(history: &[Sample], header: &Header, width: u32) -> Image {
     let height = (width * 2 / 3).max(300);
     let mut canvas = Canvas::new(width, height);
+    let (names, factions) = (header.start().seats(), rts::factions(header));
+    let faction = |seat: SeatId| factions.get(seat.index()).map(|it| format!(" {it}"));
     let seats = history[0]
         .1
         .iter()
-        .map(|(seat, _)| (*seat, start.seats()[seat.index()].name(), String::new()));
+        .map(|&(seat, _)| (seat, names[seat.index()].name(), faction(seat).unwrap_or_default()));
     canvas.legend((LEFT, 12.0), &seats.collect::<Vec<_>>());
 
     let army = |at: usize, player: usize| history[at].1[player].1.army_value as f64;

@@ -117,12 +117,9 @@ pub fn message(
         Event::Researched { seat, research, .. } if is_own(seat) => {
             (format!("{} researched", rules.research_title(research)), GOOD)
         }
-        Event::Morphed { unit, kind, .. } => {
-            let is_upgrade =
-                || rules.unit_types().any(|it| rules.unit(it).later_forms().contains(&kind));
-            (view.unit(unit)?.owner() == Owner::Seat(own?) && is_upgrade())
-                .then(|| (format!("{} finished", rules.unit_title(kind)), GOOD))?
-        }
+        Event::Morphed { unit, kind, is_upgrade: true, .. } => (view.unit(unit)?.owner()
+            == Owner::Seat(own?))
+        .then(|| (format!("{} finished", rules.unit_title(kind)), GOOD))?,
         Event::Defeated { seat, .. } if is_own(seat) => ("You are defeated".into(), BAD),
         Event::Defeated { seat, .. } => (format!("Defeated: {}", name(seat)), ACCENT),
         Event::ChangedOwner { former: Owner::Seat(former), owner: Owner::Seat(heir), .. }

@@ -51,6 +51,7 @@ pub fn trigger(rules: &Rules, trigger: &TriggerRules) -> String {
         Trigger::Cast => "When it casts".into(),
         Trigger::Autocast => "When it casts by itself".into(),
         Trigger::Channel => "While it channels".into(),
+        Trigger::Move => "While it walks".into(),
         Trigger::End => "When this ends".into(),
         Trigger::Every => format!("Every {}", period(trigger.every)),
         other => format!("On {}", words(other)),

@@ -99,7 +99,9 @@ impl Document {
             return Ok(None);
         };
         let (path, known) = (path.join("."), names.iter().map(String::as_str));
-        if !names.contains(&base) {
+        if !names.contains(&base) && (base == "built_in" || base.ends_with(".toml")) {
+            Err(self.locate(Fault::new(path, "a file's own `extends` goes above its first table")))
+        } else if !names.contains(&base) {
             Err(self.locate(Fault::unknown(&path, table, &base, known)))
         } else if line.contains(&base) {
             Err(self.locate(Fault::new(path, format!("`{base}` leads round in a circle"))))

@@ -85,10 +85,17 @@ impl std::fmt::Display for Fault {
 /// The nearest name, or else the first few that there are.
 fn advice(wrong: &str, known: &[&str]) -> String {
     const SHOWN: usize = 40;
-    match crate::input::nearest_name(wrong, known) {
+    /// What other games call some of our keys.
+    const OTHER_WORDS: [(&str, &str); 4] =
+        [("hp", "health"), ("food", "supply"), ("wood", "lumber"), ("build_time", "time")];
+    let ours = OTHER_WORDS.iter().find(|it| it.0 == wrong && known.contains(&it.1)).map(|it| &it.1);
+    match ours.or_else(|| crate::input::nearest_name(wrong, known)) {
         Some(name) => format!("did you mean `{name}`?"),
         None if known.is_empty() => "none is defined".to_owned(),
-        None => format!("choose from {}", known[..known.len().min(SHOWN)].join(", ")),
+        None if known.len() <= SHOWN => format!("choose from {}", known.join(", ")),
+        None => {
+            format!("choose from {} and {} more", known[..SHOWN].join(", "), known.len() - SHOWN)
+        }
     }
 }
 
@@ -108,6 +115,8 @@ fn syntax_error(file: &str, text: &str, error: &toml::de::Error) -> InputError {
         refusal.suggest("the line has a no-break or wide space; type a plain one")
     } else if code.contains(['“', '”', '‘', '’']) {
         refusal.suggest("the line has curly quotes; type straight ones")
+    } else if code.contains('\\') && code.contains('"') {
+        refusal.suggest("in a path, write / for each backslash")
     } else {
         refusal
     }
@@ -166,9 +175,12 @@ impl Document {
         std::iter::successors(Some(&self.root), next)
     }
 
-    /// Places a fault on the line of its value, or of the nearest table around it.
+    /// Places a fault on the line of its value, or of the nearest table around it. The line of a
+    /// top table, such as `unit`, says nothing about one entry of it.
     pub fn locate(&self, fault: Fault) -> InputError {
-        let place = self.trail(&fault).filter_map(|node| node.place.clone()).last();
+        let trail: Vec<&Node> = self.trail(&fault).collect();
+        let telling = if trail.len() > 2 { &trail[2..] } else { &trail };
+        let place = telling.iter().rev().find_map(|node| node.place.clone());
         self.error(place.as_ref(), fault)
     }
 

@@ -106,7 +106,7 @@ impl<'a> Advice<'a> {
             }
             if effect.radius == Fx::ZERO {
                 let is_reached =
-                    |&it: &usize| effect.direct_filter().admits(units.tags(self.world.rules(), it));
+                    |&it: &usize| targets::suits_directly(self.field, self.team, effect, it);
                 return unit.filter(is_reached).map_or(0, |it| self.worth_on(effect, it).into());
             }
             let reached = self.near.iter().filter(|&&it| {

@@ -52,7 +52,7 @@ pub(crate) fn hire(
     owner: u8,
     shop: UnitId,
     kind: UnitType,
-) -> Result<(), Refusal> {
+) -> Result<UnitId, Refusal> {
     let shop = check_hire(world.field(), &world.state.players, owner, shop, kind)?;
     let doors = exits::of(world.field(), shop, world.state.units.base_stats(owner, kind), None);
     let mut spawner = world.spawner();
@@ -67,7 +67,7 @@ pub(crate) fn hire(
     }
     let (unit, at) = (state.units.id(slot), state.units.positions[slot]);
     scratch.events.extend(setup.seat(owner).map(|seat| Event::Trained { seat, unit, kind, at }));
-    Ok(())
+    Ok(unit)
 }
 
 /// Refuses a shop that is not open to a team or does not sell something. Otherwise it gives the

@@ -5,7 +5,7 @@ use tercio_core::{Fx, Pos};
 use super::transport;
 use crate::event::Event;
 use crate::rules::UnitType;
-use crate::state::{GhostBuilding, Identity, Reversion, SlotState, State, Task, TaskKind};
+use crate::state::{GhostBuilding, Identity, Job, Reversion, SlotState, State, Task, TaskKind};
 use crate::time::SECOND;
 use crate::world::World;
 
@@ -84,11 +84,9 @@ pub(crate) fn morph(world: &mut World, slot: usize, kind: UnitType, until: Optio
         control.restart(slot, *tick);
     }
     release_attackers(world, slot);
-    world.scratch.events.extend((kind != identity.kind()).then_some(Event::Morphed {
-        unit,
-        kind,
-        at,
-    }));
+    let job = world.state.units.building(slot).and_then(|it| it.queue().first());
+    let event = Event::Morphed { unit, kind, at, is_upgrade: job == Some(&Job::Upgrade(kind)) };
+    world.scratch.events.extend((kind != identity.kind()).then_some(event));
     true
 }
 

@@ -45,7 +45,7 @@ pub struct Effect {
     /// Above 0, it acts on all units this near, instead of on one.
     #[serde(default)]
     pub radius: Fx,
-    /// Which side it acts on within the radius, or jumps to.
+    /// Which side it acts on.
     #[serde(default)]
     pub affects: Option<Affects>,
     /// Its subjects must have one of these tags.
@@ -148,7 +148,7 @@ pub enum Subject {
     Caster,
 }
 
-/// Which side an effect with a radius or with jumps acts on.
+/// Which side an effect acts on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -187,6 +187,13 @@ impl Effect {
     /// Whether it is something to do to enemies.
     pub fn is_harmful(&self) -> bool {
         self.resolved.is_harmful
+    }
+
+    /// Whether it does good to one unit, and nothing else.
+    pub(crate) fn is_favour(&self) -> bool {
+        use EffectKind::{Heal, Mana, Modifier, Status};
+        let is_for_one = self.radius == Fx::ZERO && self.jumps == 0;
+        is_for_one && matches!(self.kind, Heal | Mana | Modifier | Status) && !self.is_harmful()
     }
 
     /// Whether it deals its amount again and again.
@@ -228,6 +235,8 @@ pub enum Trigger {
     Every,
     /// The status has run its time.
     End,
+    /// The unit walks, in each tick that it does.
+    Move,
 }
 
 impl Trigger {

@@ -162,8 +162,7 @@ impl Rules {
     ) -> Result<Rules, InputError> {
         let document = file::read(file_name, bytes, &mut load)?;
         let mut linked = link::link(document.read()?).map_err(|fault| document.locate(fault))?;
-        let doubts = warnings::find(&linked, document.has(&["game", "night"]));
-        linked.warnings.0 = doubts.into_iter().map(|it| document.locate(it)).collect();
+        linked.warnings.0 = warnings::find(&linked.tables, &document);
         Ok(Self(Arc::new(linked)))
     }
 

@@ -1,5 +1,7 @@
 //! The tables of a scenario file.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use tercio_core::Fx;
 
@@ -14,6 +16,10 @@ pub(super) struct File {
     pub gold: u32,
     #[serde(default)]
     pub lumber: u32,
+    #[serde(default)]
+    pub stock: BTreeMap<String, u32>,
+    #[serde(default)]
+    pub research: Vec<String>,
     #[serde(default)]
     pub teams: Vec<Vec<u16>>,
     #[serde(default)]
@@ -31,6 +37,10 @@ pub(super) struct Spawn {
     pub unit: String,
     pub count: Option<u32>,
     pub at: [i32; 2],
+    pub health: Option<u32>,
+    pub level: Option<u16>,
+    #[serde(default)]
+    pub items: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -44,9 +54,17 @@ pub(super) struct OrderTable {
     pub target: Option<String>,
     pub unit: Option<String>,
     pub ability: Option<String>,
+    pub research: Option<String>,
+    pub item: Option<String>,
+    #[serde(default = "yes")]
+    pub on: bool,
     pub into: Option<String>,
     #[serde(default)]
     pub queue: bool,
+}
+
+fn yes() -> bool {
+    true
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -67,4 +85,12 @@ pub(super) enum OrderName {
     Train,
     Rally,
     Cancel,
+    Research,
+    Upgrade,
+    Hire,
+    Buy,
+    Use,
+    Board,
+    Unload,
+    Autocast,
 }

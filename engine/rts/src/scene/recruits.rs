@@ -20,8 +20,8 @@ use crate::world::World;
 /// Groups go by their place in the script.
 #[derive(Default)]
 pub(super) struct Recruits {
-    /// For each building, the group of each job in its queue.
-    queues: BTreeMap<UnitId, VecDeque<Option<usize>>>,
+    /// For each building, each job in its queue, with its group.
+    queues: BTreeMap<UnitId, VecDeque<(Job, Option<usize>)>>,
     /// The buildings whose first job is due in this tick, in the order in which they train.
     due: Vec<UnitId>,
     /// The buildings that were ordered into a group and are not placed yet.
@@ -36,17 +36,17 @@ struct Site {
 }
 
 impl Recruits {
-    pub fn train(
+    pub fn enqueue(
         &mut self,
         world: &mut World,
         building: UnitId,
-        kind: UnitType,
+        job: Job,
         group: Option<usize>,
     ) -> Result<(), Refusal> {
         let (rules, State { tick, players, units, .. }) = (&world.setup.rules, &mut world.state);
         let slot = units.find(building).ok_or(Refusal::NotYours)?;
-        jobs::enqueue(rules, *tick, players, units, slot, Job::Train(kind))?;
-        self.queues.entry(building).or_default().push_back(group);
+        jobs::enqueue(rules, *tick, players, units, slot, job)?;
+        self.queues.entry(building).or_default().push_back((job, group));
         Ok(())
     }
 
@@ -66,7 +66,9 @@ impl Recruits {
             return construction::cancel(rules, players, units, slot);
         }
         let queue = units.building(slot).ok_or(Refusal::Unable)?.queue();
-        let is_meant = |job: &Job| kind.is_none_or(|kind| *job == Job::Train(kind));
+        let is_meant = |job: &Job| {
+            kind.is_none_or(|kind| [Job::Train(kind), Job::Upgrade(kind)].contains(job))
+        };
         let index = queue.iter().rposition(is_meant).ok_or(Refusal::WrongTarget)?;
         jobs::cancel(rules, *tick, players, units, slot, index)?;
         self.queues.entry(building).or_default().remove(index);
@@ -99,12 +101,14 @@ impl Recruits {
     /// What the tick that gave `events` has made, each with the group that it joins.
     pub fn take_new(&mut self, view: View<'_>, events: &[Event]) -> Vec<(usize, UnitId)> {
         let mut new = Vec::new();
-        let mut finished = self.due.drain(..).filter_map(|id| {
+        let finished = self.due.drain(..).filter_map(|id| {
             let queue = self.queues.get_mut(&id)?;
             // A unit waits inside while there is no room for it.
             let waits = view.unit(id).is_some_and(|it| it.jobs().len() == queue.len());
             queue.pop_front_if(|_| !waits)
         });
+        let finished: Vec<_> = finished.filter(|(job, _)| matches!(job, Job::Train(_))).collect();
+        let mut finished = finished.into_iter().map(|(_, group)| group);
         for event in events {
             match *event {
                 Event::Trained { unit, .. } => {

@@ -5,12 +5,13 @@ use tercio_core::{Fx, Pos, SeatId, Simulation, Start, StateHash};
 use super::Scene;
 use super::file::File;
 use super::recruits::Recruits;
-use super::steps::{Script, Step, TEAMS_ADVICE, TargetRef, time};
+use super::steps::{Arrival, Deed, Script, Step, TEAMS_ADVICE, TargetRef, time};
 use crate::command::{Command, Order, Selection, Target};
 use crate::document::Fault;
 use crate::event::{Event, Refusal};
 use crate::ids::{Owner, UnitId};
 use crate::map::Map;
+use crate::mechanics::shops;
 use crate::rules::Rules;
 use crate::setup::Setup;
 use crate::time::TICK_RATE;
@@ -22,7 +23,7 @@ pub struct ScenarioRun {
     length: u32,
     groups: Vec<Group>,
     /// What is still to happen, in reverse order.
-    steps: Vec<(u32, Step)>,
+    steps: Vec<Step>,
     recruits: Recruits,
     refusals: Vec<(Fx, SeatId, Refusal)>,
     warnings: Vec<String>,
@@ -42,6 +43,8 @@ pub struct GroupReport {
     pub last_moved_tick: u32,
     /// Where each living one stands.
     pub positions: Vec<Pos>,
+    /// The living ones, in the same order.
+    pub members: Vec<UnitId>,
 }
 
 struct Group {
@@ -54,7 +57,7 @@ struct Group {
 impl ScenarioRun {
     pub(super) fn new(file: &File, map: Map, rules: Rules) -> Result<Self, Fault> {
         let length = time("seconds".to_owned(), file.seconds)?;
-        let Script { seats, groups, steps } = Script::new(file, &map, &rules)?;
+        let Script { seats, groups, goods, research, steps } = Script::new(file, &map, &rules)?;
         let of_map = |warning| format!("{:?}: {warning}", file.map);
         let mut warnings: Vec<_> = map.warnings().into_iter().map(of_map).collect();
         let players = seats.len() as u16;
@@ -62,7 +65,10 @@ impl ScenarioRun {
         let mut scene: Scene = Scene::new(Setup::new(map, rules).sandbox(), &start)
             .map_err(|error| Fault::new("map", error.to_string()))?;
         scene.rts_mut().arrange(|world| {
-            (0..players).for_each(|seat| world.grant(SeatId(seat), file.gold, file.lumber));
+            for seat in (0..players).map(SeatId) {
+                world.grant_goods(seat, goods);
+                research.iter().for_each(|&it| world.grant_research(seat, it));
+            }
         });
         let group = |name| Group { name, members: Vec::new(), last_moved_tick: 0 };
         let groups = groups.into_iter().map(group).collect();
@@ -73,18 +79,18 @@ impl ScenarioRun {
         let (recruits, refusals) = Default::default();
         let mut run =
             Self { scene, length, groups, steps: Vec::new(), recruits, refusals, warnings };
-        for (index, (tick, step)) in steps.into_iter().enumerate() {
-            let (0, Step::Spawn { count, .. }) = (tick, step) else {
-                run.steps.push((tick, step));
+        for (index, step) in steps.into_iter().enumerate() {
+            let (0, Deed::Spawn(arrival)) = (step.tick, &step.deed) else {
+                run.steps.push(step);
                 continue;
             };
-            let placed = run.play(step);
+            let (placed, count) = (run.spawn(step.group, arrival), arrival.count);
             if placed < count {
                 let cause = format!("there is room for only {placed} of {count} there");
                 return Err(Fault::new(format!("spawn[{index}].count"), cause));
             }
         }
-        run.steps.sort_by_key(|&(tick, _)| tick);
+        run.steps.sort_by_key(|step| step.tick);
         run.steps.reverse();
         Ok(run)
     }
@@ -110,7 +116,7 @@ impl ScenarioRun {
         if tick >= self.length {
             return false;
         }
-        while let Some((_, step)) = self.steps.pop_if(|(due, _)| *due <= tick) {
+        while let Some(step) = self.steps.pop_if(|step| step.tick <= tick) {
             self.play(step);
         }
         let second = self.second();
@@ -120,11 +126,11 @@ impl ScenarioRun {
                 self.refusals.push((second, seat, reason));
             }
         }
-        let view = self.scene.rts().view_all();
-        for (group, id) in self.recruits.take_new(view, self.scene.events()) {
-            let at = view.unit(id).map_or(Pos::ZERO, |unit| unit.position());
-            self.groups[group].members.push((id, at));
+        for (group, id) in self.recruits.take_new(self.scene.rts().view_all(), self.scene.events())
+        {
+            self.enlist(group, id);
         }
+        let view = self.scene.rts().view_all();
         for group in &mut self.groups {
             for (id, last) in &mut group.members {
                 if let Some(now) =
@@ -142,47 +148,95 @@ impl ScenarioRun {
     }
 
     /// Returns how many units appeared.
-    fn play(&mut self, step: Step) -> u32 {
-        let ordered = step.ordered_group().map(|group| &self.groups[group]);
-        if let Some(Group { name, .. }) = ordered.filter(|group| group.members.is_empty()) {
+    fn spawn(&mut self, group: usize, arrival: &Arrival) -> u32 {
+        let &Arrival { seat, kind, at, count, health, experience, ref items } = arrival;
+        let ids = self.scene.rts_mut().arrange(|world| {
+            let ids = world.spawn_group(seat, kind, at, count);
+            for &id in &ids {
+                world.grant_experience(id, experience);
+                items.iter().for_each(|&item| _ = world.grant_item(id, item));
+                let units = &mut world.state.units;
+                if let Some((slot, health)) = units.find(id).zip(health) {
+                    units.set_health(slot, health.min(units.health(slot) as u32) as i32);
+                }
+            }
+            ids
+        });
+        ids.iter().for_each(|&id| self.enlist(group, id));
+        ids.len() as u32
+    }
+
+    fn enlist(&mut self, group: usize, id: UnitId) {
+        let at = self.scene.rts().view_all().unit(id).map_or(Pos::ZERO, |unit| unit.position());
+        self.groups[group].members.push((id, at));
+    }
+
+    fn play(&mut self, Step { group, deed, .. }: Step) {
+        let Group { name, members, .. } = &self.groups[group];
+        if members.is_empty() && !matches!(deed, Deed::Spawn(_)) {
             let second = self.second();
             self.warnings.push(format!("nobody has joined {name:?} by its order at {second} s"));
         }
-        match step {
-            Step::Spawn { group, seat, kind, at, count } => {
-                let ids =
-                    self.scene.rts_mut().arrange(|world| world.spawn_group(seat, kind, at, count));
-                let view = self.scene.rts().view_all();
-                let placed = ids.iter().filter_map(|&id| Some((id, view.unit(id)?.position())));
-                self.groups[group].members.extend(placed);
-                return ids.len() as u32;
-            }
-            Step::Order { group, order, target_ref, queue, into } => {
+        match deed {
+            Deed::Spawn(arrival) => _ = self.spawn(group, &arrival),
+            Deed::Order { order, target_ref, queue, into } => {
                 if let Order::Build(kind, at) = order {
                     for (seat, _) in self.living(group) {
                         let view = self.scene.rts().view_all();
                         self.recruits.expect_building(view, seat, kind, at, into);
                     }
                 }
-                self.send(group, self.with_target(order, target_ref), queue)
+                let order = self.with_target(order, target_ref);
+                self.send(self.living(group), |selection| Command::Order {
+                    selection,
+                    order,
+                    queue,
+                })
             }
-            Step::Learn { group, ability } => {
-                self.tell_each(group, |hero| Command::Learn { hero, ability })
+            Deed::Use { item, aim, target_ref, queue } => {
+                for (seat, id) in self.living(group) {
+                    let hero = self.scene.rts().view_all().unit(id).and_then(|it| it.hero());
+                    let slot =
+                        hero.and_then(|it| it.items().iter().position(|&it| it == Some(item)));
+                    // A slot beyond the inventory is refused like an empty one.
+                    let order = Order::UseItem(slot.map_or(u8::MAX, |it| it as u8), aim);
+                    let order = self.with_target(order, target_ref);
+                    self.send(vec![(seat, id)], |selection| Command::Order {
+                        selection,
+                        order,
+                        queue,
+                    });
+                }
             }
-            Step::Train { group, kind, into } => {
-                self.change_jobs(group, |recruits, world, id| recruits.train(world, id, kind, into))
+            Deed::Learn(ability) => self.tell_each(group, |hero| Command::Learn { hero, ability }),
+            Deed::Autocast { ability, on } => self
+                .send(self.living(group), |selection| Command::Autocast { selection, ability, on }),
+            Deed::Buy { item, shop } => {
+                let shop = self.find(shop).unwrap_or_default();
+                self.tell_each(group, |hero| Command::Buy { hero, shop, item })
             }
-            Step::Cancel { group, kind } => {
-                self.change_jobs(group, |recruits, world, id| recruits.cancel(world, id, kind))
+            Deed::Job { job, into } => {
+                self.act_at_once(group, |recruits, world, _, id| {
+                    recruits.enqueue(world, id, job, into)
+                });
             }
-            Step::Rally { group, target_ref } => {
+            Deed::Cancel(kind) => {
+                self.act_at_once(group, |recruits, world, _, id| recruits.cancel(world, id, kind));
+            }
+            Deed::Hire { kind, into } => {
+                let hired = self.act_at_once(group, |_, world, seat, shop| {
+                    shops::hire(world, seat.0 as u8, shop, kind)
+                });
+                into.into_iter()
+                    .for_each(|into| hired.iter().for_each(|&id| self.enlist(into, id)));
+            }
+            Deed::Rally(target_ref) => {
                 for (seat, building) in self.living(group) {
                     let target = target_ref.map_or(Target::None, |it| self.rally_target(seat, it));
                     self.scene.command(seat, Command::Rally { building, target });
                 }
             }
         }
-        0
     }
 
     /// A group's living members, each with its player.
@@ -227,17 +281,19 @@ impl ScenarioRun {
             Order::Follow(_) => Order::Follow(id),
             Order::Mine(_) => Order::Mine(id),
             Order::Cast(ability, _) => Order::Cast(ability, Target::Unit(id)),
+            Order::UseItem(slot, _) => Order::UseItem(slot, Target::Unit(id)),
+            Order::Board(_) => Order::Board(id),
             other => other,
         }
     }
 
-    fn send(&mut self, group: usize, order: Order, queue: bool) {
-        let mut members = self.living(group);
+    /// Has each player select its own among `members`, and give a command to that selection.
+    fn send(&mut self, mut members: Vec<(SeatId, UnitId)>, command: impl Fn(Selection) -> Command) {
         members.sort_unstable();
         for squad in members.chunk_by(|a, b| a.0 == b.0) {
             let (seat, selection) = (squad[0].0, Selection(0));
             self.scene.command(seat, Command::select(selection, squad.iter().map(|&(_, id)| id)));
-            self.scene.command(seat, Command::Order { selection, order, queue });
+            self.scene.command(seat, command(selection));
         }
     }
 
@@ -247,18 +303,20 @@ impl ScenarioRun {
         }
     }
 
-    fn change_jobs(
+    /// Has each member act between ticks, where each has an answer of its own.
+    fn act_at_once<T>(
         &mut self,
         group: usize,
-        change: impl Fn(&mut Recruits, &mut World, UnitId) -> Result<(), Refusal>,
-    ) {
+        act: impl Fn(&mut Recruits, &mut World, SeatId, UnitId) -> Result<T, Refusal>,
+    ) -> Vec<T> {
         let (members, second) = (self.living(group), self.second());
         self.scene.rts_mut().arrange(|world| {
-            for (seat, id) in members {
-                let refusal = change(&mut self.recruits, world, id).err();
-                self.refusals.extend(refusal.map(|reason| (second, seat, reason)));
-            }
-        });
+            let results = members.into_iter().filter_map(|(seat, id)| {
+                let result = act(&mut self.recruits, world, seat, id);
+                result.map_err(|reason| self.refusals.push((second, seat, reason))).ok()
+            });
+            results.collect()
+        })
     }
 
     /// Each group: those of the spawns and then those that orders make, in the order of the file.
@@ -272,6 +330,7 @@ impl ScenarioRun {
                 idle: living().filter(|unit| unit.is_idle()).count(),
                 last_moved_tick: group.last_moved_tick,
                 positions: living().map(|unit| unit.position()).collect(),
+                members: living().map(|unit| unit.id()).collect(),
             }
         };
         self.groups.iter().map(report).collect()
@@ -289,9 +348,9 @@ impl ScenarioRun {
 }
 
 /// A remark on each step that comes too late to be played.
-fn overdue(file: &File, steps: &[(u32, Step)], length: u32) -> Vec<String> {
+fn overdue(file: &File, steps: &[Step], length: u32) -> Vec<String> {
     let spawns = (0..file.spawn.len()).map(|index| ("spawn", index));
     let tables = spawns.chain((0..file.order.len()).map(|index| ("order", index)));
-    let late = tables.zip(steps).filter(|(_, (tick, _))| *tick >= length.max(1));
+    let late = tables.zip(steps).filter(|(_, step)| step.tick >= length.max(1));
     late.map(|((table, index), _)| format!("{table}[{index}] is due after the end")).collect()
 }

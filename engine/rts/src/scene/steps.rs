@@ -10,60 +10,66 @@ use crate::command::{Order, Target};
 use crate::document::{Fault, canonical};
 use crate::ids::{MAX_SEATS, MAX_UNITS, UnitId};
 use crate::map::Map;
-use crate::rules::{AbilityType, Rules, UnitType};
+use crate::rules::limits::ITEM_SLOTS;
+use crate::rules::{AbilityType, Goods, ItemType, ResearchType, Resource, Rules, UnitType};
+use crate::state::Job;
 use crate::time::ticks;
 
-/// Something that happens at a tick. Groups go by their place in [`Script::groups`].
-#[derive(Clone, Copy)]
-pub(super) enum Step {
-    Spawn {
-        group: usize,
-        seat: SeatId,
-        kind: UnitType,
-        at: Cell,
-        count: u32,
-    },
+/// Something that happens to a group at a tick. Groups go by their place in [`Script::groups`].
+pub(super) struct Step {
+    pub tick: u32,
+    pub group: usize,
+    pub deed: Deed,
+}
+
+/// `into` is the group that a new unit or building joins.
+pub(super) enum Deed {
+    Spawn(Arrival),
     /// If the order names a unit, `target_ref` is resolved to one when the order is given.
     Order {
-        group: usize,
         order: Order,
         target_ref: Option<TargetRef>,
         queue: bool,
-        /// The group that a new building joins.
         into: Option<usize>,
     },
-    Learn {
-        group: usize,
-        ability: AbilityType,
+    /// Like an order, but each hero has the item in a slot of its own.
+    Use {
+        item: ItemType,
+        aim: Target,
+        target_ref: Option<TargetRef>,
+        queue: bool,
     },
-    Train {
-        group: usize,
+    Learn(AbilityType),
+    Autocast {
+        ability: AbilityType,
+        on: bool,
+    },
+    Job {
+        job: Job,
+        into: Option<usize>,
+    },
+    Hire {
         kind: UnitType,
         into: Option<usize>,
     },
+    Buy {
+        item: ItemType,
+        shop: TargetRef,
+    },
     /// With no target, the rally point is cleared.
-    Rally {
-        group: usize,
-        target_ref: Option<TargetRef>,
-    },
-    Cancel {
-        group: usize,
-        kind: Option<UnitType>,
-    },
+    Rally(Option<TargetRef>),
+    Cancel(Option<UnitType>),
 }
 
-impl Step {
-    /// The group that is told to do something.
-    pub fn ordered_group(self) -> Option<usize> {
-        match self {
-            Step::Spawn { .. } => None,
-            Step::Order { group, .. }
-            | Step::Learn { group, .. }
-            | Step::Train { group, .. }
-            | Step::Rally { group, .. }
-            | Step::Cancel { group, .. } => Some(group),
-        }
-    }
+/// Who appears where, and in what state.
+pub(super) struct Arrival {
+    pub seat: SeatId,
+    pub kind: UnitType,
+    pub at: Cell,
+    pub count: u32,
+    pub health: Option<u32>,
+    pub experience: u32,
+    pub items: Vec<ItemType>,
 }
 
 /// How a scenario names the target of an order.
@@ -79,8 +85,11 @@ pub(super) struct Script {
     pub seats: Vec<Seat>,
     /// Their names: those of the spawns and then those that orders make, in the order of the file.
     pub groups: Vec<String>,
-    /// Each with its tick: the spawns, then the orders, in the order of the file.
-    pub steps: Vec<(u32, Step)>,
+    /// What each player starts with.
+    pub goods: Goods,
+    pub research: Vec<ResearchType>,
+    /// The spawns, then the orders, in the order of the file.
+    pub steps: Vec<Step>,
 }
 
 impl Script {
@@ -90,22 +99,26 @@ impl Script {
         let mut steps = Vec::new();
         for (index, spawn) in file.spawn.iter().enumerate() {
             let path = format!("spawn[{index}]");
-            steps.push((
-                time(format!("{path}.second"), spawn.second)?,
-                checker.spawn(&path, spawn)?,
-            ));
+            let tick = time(format!("{path}.second"), spawn.second)?;
+            let deed = Deed::Spawn(checker.spawn(&path, spawn)?);
+            steps.push(Step { tick, group: checker.define_group(&spawn.group), deed });
         }
         for name in file.order.iter().filter_map(|order| order.into.as_ref()) {
             checker.define_group(name);
         }
         for (index, order) in file.order.iter().enumerate() {
             let path = format!("order[{index}]");
-            steps.push((
-                time(format!("{path}.second"), order.second)?,
-                checker.order(&path, order)?,
-            ));
+            let tick = time(format!("{path}.second"), order.second)?;
+            let group = checker.group(&format!("{path}.group"), &order.group)?;
+            steps.push(Step { tick, group, deed: checker.order(&path, order)? });
         }
-        Ok(Self { seats: seats(file)?, groups: checker.groups, steps })
+        let mut goods = Goods::new(file.gold, file.lumber);
+        for (name, &amount) in &file.stock {
+            goods = goods.with(checker.resource("stock", name)?, amount);
+        }
+        let research = file.research.iter().map(|name| checker.research("research", name));
+        let research = research.collect::<Result<_, _>>()?;
+        Ok(Self { seats: seats(file)?, groups: checker.groups, goods, research, steps })
     }
 }
 
@@ -155,6 +168,16 @@ struct Checker<'a> {
     units: u64,
 }
 
+/// Methods that find what the rules define under a name that is given at a path.
+macro_rules! lookups {
+    ($($method:ident, $sort:literal: $id:ty, $find:ident, $all:ident, $name:ident;)*) => {$(
+        fn $method(&self, path: &str, name: &str) -> Result<$id, Fault> {
+            let known = self.rules.$all().filter_map(|it| self.rules.$name(it));
+            self.rules.$find(name).ok_or_else(|| Fault::unknown(path, $sort, name, known))
+        }
+    )*};
+}
+
 impl Checker<'_> {
     fn cell(&self, path: String, [x, y]: [i32; 2]) -> Result<Cell, Fault> {
         let cause = || {
@@ -169,19 +192,12 @@ impl Checker<'_> {
             .ok_or_else(|| Fault::new(path, cause()))
     }
 
-    fn kind(&self, path: &str, name: &str) -> Result<UnitType, Fault> {
-        let known = self.rules.unit_types().filter_map(|kind| self.rules.unit_name(kind));
-        self.rules
-            .unit_type(name)
-            .ok_or_else(|| Fault::unknown(&format!("{path}.unit"), "unit", name, known))
-    }
-
-    fn ability(&self, path: &str, name: &str) -> Result<AbilityType, Fault> {
-        let known =
-            self.rules.ability_types().filter_map(|ability| self.rules.ability_name(ability));
-        self.rules
-            .ability_type(name)
-            .ok_or_else(|| Fault::unknown(&format!("{path}.ability"), "ability", name, known))
+    lookups! {
+        kind, "unit": UnitType, unit_type, unit_types, unit_name;
+        ability, "ability": AbilityType, ability_type, ability_types, ability_name;
+        research, "research": ResearchType, research_type, research_types, research_name;
+        item, "item": ItemType, item_type, item_types, item_name;
+        resource, "resource": Resource, resource, resources, resource_name;
     }
 
     fn group(&self, path: &str, name: &str) -> Result<usize, Fault> {
@@ -197,7 +213,7 @@ impl Checker<'_> {
         })
     }
 
-    fn spawn(&mut self, path: &str, spawn: &Spawn) -> Result<Step, Fault> {
+    fn spawn(&mut self, path: &str, spawn: &Spawn) -> Result<Arrival, Fault> {
         let seat = seat(&format!("{path}.player"), spawn.player)?;
         let count = spawn.count.unwrap_or(1);
         self.units += u64::from(count);
@@ -205,26 +221,56 @@ impl Checker<'_> {
             let cause = format!("that makes {} units, and the most is {MAX_UNITS}", self.units);
             return Err(Fault::new(format!("{path}.count"), cause));
         }
-        let group = self.define_group(&spawn.group);
-        let (kind, at) =
-            (self.kind(path, &spawn.unit)?, self.cell(format!("{path}.at"), spawn.at)?);
-        Ok(Step::Spawn { group, seat, kind, at, count })
+        let key = |key: &str| format!("{path}.{key}");
+        let (kind, at) = (self.kind(&key("unit"), &spawn.unit)?, self.cell(key("at"), spawn.at)?);
+        let (levels, level) = (&self.rules.game().levels, spawn.level.map_or(1, usize::from));
+        let is_hero = self.rules.unit(kind).hero.is_some();
+        let checks = [
+            (spawn.health == Some(0), "health", "it must be at least 1".to_owned()),
+            (
+                !(1..=levels.len() + 1).contains(&level),
+                "level",
+                format!("it is not from 1 to {}", levels.len() + 1),
+            ),
+            (level > 1 && !is_hero, "level", "only a hero has levels".to_owned()),
+            (
+                spawn.items.len() > usize::from(is_hero) * ITEM_SLOTS,
+                "items",
+                format!("only a hero carries items, and at most {ITEM_SLOTS}"),
+            ),
+        ];
+        if let Some((_, name, cause)) = checks.into_iter().find(|&(is_wrong, ..)| is_wrong) {
+            return Err(Fault::new(key(name), cause));
+        }
+        let items = spawn.items.iter().map(|name| self.item(&key("items"), name));
+        let (items, experience) =
+            (items.collect::<Result<_, _>>()?, level.checked_sub(2).map_or(0, |it| levels[it]));
+        Ok(Arrival { seat, kind, at, count, health: spawn.health, experience, items })
     }
 
-    fn order(&self, path: &str, given: &OrderTable) -> Result<Step, Fault> {
+    fn order(&self, path: &str, given: &OrderTable) -> Result<Deed, Fault> {
         let missing = |key: &str| Fault::new(path, format!("this order needs `{key}`"));
-        let group = self.group(&format!("{path}.group"), &given.group)?;
         let cell = given.to.map(|to| self.cell(format!("{path}.to"), to)).transpose()?;
         let target = given.target.as_ref().map(|name| self.group(&format!("{path}.target"), name));
         let mut target_ref = target.transpose()?.map(TargetRef::Group);
         let to = || cell.ok_or_else(|| missing("to"));
         let someone = target_ref.map(|_| UnitId::NONE).ok_or_else(|| missing("target"));
-        let kind = || self.kind(path, given.unit.as_ref().ok_or_else(|| missing("unit"))?);
+        let named = |key: &str, name: &Option<String>| {
+            name.clone().map(|name| (format!("{path}.{key}"), name)).ok_or_else(|| missing(key))
+        };
+        let kind = || named("unit", &given.unit).and_then(|(at, it)| self.kind(&at, &it));
         let ability =
-            || self.ability(path, given.ability.as_ref().ok_or_else(|| missing("ability"))?);
+            || named("ability", &given.ability).and_then(|(at, it)| self.ability(&at, &it));
+        let research =
+            || named("research", &given.research).and_then(|(at, it)| self.research(&at, &it));
+        let item = || named("item", &given.item).and_then(|(at, it)| self.item(&at, &it));
+        let (aim, queue) =
+            (cell.map_or(Target::None, |it| Target::Point(it.centre())), given.queue);
         let into = given.into.as_ref().map(|name| self.group(path, name)).transpose()?;
-        if into.is_some() && !matches!(given.name, OrderName::Train | OrderName::Build) {
-            let cause = "only `train` and `build` make something that can join a group";
+        if into.is_some()
+            && !matches!(given.name, OrderName::Train | OrderName::Hire | OrderName::Build)
+        {
+            let cause = "only `train`, `hire` and `build` make something that can join a group";
             return Err(Fault::new(format!("{path}.into"), cause));
         }
         let order = match given.name {
@@ -244,28 +290,36 @@ impl Checker<'_> {
             }
             OrderName::Chop => Order::Chop(to()?),
             OrderName::Build => Order::Build(kind()?, to()?),
-            OrderName::Cast => {
-                Order::Cast(ability()?, cell.map_or(Target::None, |it| Target::Point(it.centre())))
+            OrderName::Cast => Order::Cast(ability()?, aim),
+            OrderName::Board => Order::Board(someone?),
+            OrderName::Unload => Order::Unload(to()?.centre()),
+            OrderName::Use => return Ok(Deed::Use { item: item()?, aim, target_ref, queue }),
+            OrderName::Learn => return Ok(Deed::Learn(ability()?)),
+            OrderName::Autocast => {
+                return Ok(Deed::Autocast { ability: ability()?, on: given.on });
             }
-            OrderName::Learn => return Ok(Step::Learn { group, ability: ability()? }),
-            OrderName::Train => return Ok(Step::Train { group, kind: kind()?, into }),
+            OrderName::Train => return Ok(Deed::Job { job: Job::Train(kind()?), into }),
+            OrderName::Research => return Ok(Deed::Job { job: Job::Research(research()?), into }),
+            OrderName::Upgrade => return Ok(Deed::Job { job: Job::Upgrade(kind()?), into }),
+            OrderName::Hire => return Ok(Deed::Hire { kind: kind()?, into }),
+            OrderName::Buy => {
+                let shop =
+                    target_ref.or(cell.map(TargetRef::Cell)).ok_or_else(|| missing("target"))?;
+                return Ok(Deed::Buy { item: item()?, shop });
+            }
             OrderName::Rally if cell.is_some() && target_ref.is_some() => {
                 return Err(Fault::new(path, "a rally point takes `to` or `target`, not both"));
             }
-            OrderName::Rally => {
-                let target_ref = target_ref.or(cell.map(TargetRef::Cell));
-                return Ok(Step::Rally { group, target_ref });
-            }
+            OrderName::Rally => return Ok(Deed::Rally(target_ref.or(cell.map(TargetRef::Cell)))),
             OrderName::Cancel if cell.is_some() || target_ref.is_some() => {
                 let fault = Fault::new(path, "`cancel` acts on the buildings in its own `group`");
                 let advice = "name a new building's group with `into` in its `build` order";
                 return Err(Fault { suggestion: Some(advice.into()), ..fault });
             }
             OrderName::Cancel => {
-                let kind = given.unit.is_some().then(kind).transpose()?;
-                return Ok(Step::Cancel { group, kind });
+                return Ok(Deed::Cancel(given.unit.is_some().then(kind).transpose()?));
             }
         };
-        Ok(Step::Order { group, order, target_ref, queue: given.queue, into })
+        Ok(Deed::Order { order, target_ref, queue, into })
     }
 }

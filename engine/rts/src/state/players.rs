@@ -200,7 +200,7 @@ impl Player {
         }
     }
 
-    /// Takes in a worker's load.
+    /// Takes in a worker's load, or what an ability earns.
     pub fn collect(&mut self, resource: Resource, amount: u32) {
         self.book(Goods::default().with(resource, amount), |account, amount| {
             raise(account.held, amount);

@@ -43,7 +43,7 @@ enum Compact {
     Healed { target: UnitId, #[serde(with = "coarse")] at: Pos, amount: i32 },
     Jumped { target: UnitId, #[serde(with = "coarse")] from: Pos, #[serde(with = "coarse")] at: Pos },
     Teleported { unit: UnitId, #[serde(with = "coarse")] at: Pos, arrives: bool },
-    Morphed { unit: UnitId, kind: UnitType, #[serde(with = "coarse")] at: Pos },
+    Morphed { unit: UnitId, kind: UnitType, #[serde(with = "coarse")] at: Pos, is_upgrade: bool },
     ChangedOwner { unit: UnitId, former: Owner, owner: Owner, #[serde(with = "coarse")] at: Pos },
     Loaded { unit: UnitId, carrier: UnitId, #[serde(with = "coarse")] at: Pos },
     Unloaded { unit: UnitId, carrier: UnitId, #[serde(with = "coarse")] at: Pos },

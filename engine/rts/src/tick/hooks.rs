@@ -61,7 +61,7 @@ fn run_command(
         Some(FollowUp::Cast(it)) => Effects::on(world, extension, |effects| {
             casting::cast_at_once(effects, it.caster, &it.task)
         })?,
-        Some(FollowUp::Hire { shop, unit }) => shops::hire(world, seat.0 as u8, shop, unit)?,
+        Some(FollowUp::Hire { shop, unit }) => _ = shops::hire(world, seat.0 as u8, shop, unit)?,
         Some(FollowUp::Resign) => teams::leave(world, seat),
         Some(FollowUp::Custom(bytes)) => {
             extension.command(world, seat, decode(bytes).map_err(|_| Refusal::Malformed)?)?

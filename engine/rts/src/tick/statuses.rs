@@ -14,17 +14,24 @@ const AURA_PERIOD: u32 = 20;
 /// The tick within each second at which units regenerate.
 const REGENERATION_TICK: u32 = 2;
 
-/// Sets off the triggers that wait for a time, and undoes the changes whose time is up.
+/// Sets off the triggers that wait for a time or a step, and undoes the changes whose time is up.
 pub(super) fn run_timers(effects: &mut Effects<'_>) {
     let has_timer = |status: &Status| {
         let awaited = status.stats().triggers;
         awaited.has(Trigger::Every)
             || awaited.has(Trigger::End)
+            || awaited.has(Trigger::Move)
             || status.reversion.is_some()
             || status.returns.is_some()
     };
     let timed = effects.world.state.units.statuses().filter(|(_, status)| has_timer(status));
     for slot in timed.map(|(slot, _)| slot).collect::<Vec<_>>() {
+        let State { units, control, .. } = &effects.world.state;
+        if units.stats(slot).triggers.has(Trigger::Move)
+            && control.bodies[slot].stance().is_moving()
+        {
+            triggers::fire(effects, slot, Trigger::Move, None, 0);
+        }
         triggers::fire_timers(effects, slot);
         transforming::undo_when_due(effects.world, slot);
     }

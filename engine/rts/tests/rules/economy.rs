@@ -82,6 +82,7 @@ fn an_upgraded_building_keeps_its_id_and_still_counts_as_what_it_was() {
     field.wait(3);
     let manor = field.unit(building);
     assert_eq!((manor.kind(), manor.health(), field.purse(RED).0), (unit, 400, 20));
+    assert_eq!(when!(field, Event::Morphed { is_upgrade: true, .. }).len(), 1);
     field.command(RED, Command::Train { building, unit: field.kind("squire") }).unwrap();
 }
 

@@ -234,7 +234,7 @@ fn mistakes_in_teams_and_the_orders_of_buildings_are_explained() {
     let teams = |list: &str| format!("seconds = 10\nteams = {list}");
     check("seconds = 10", &teams("[0, 0, 1]"), ":3: teams[1]: player 0 is listed twice; list the");
     check("seconds = 10", &teams("[[0, 30]]"), ":3: teams[0]: 30 is not from 0 to 29");
-    check("to =", "into = 'x'\nto =", ":15: order[0].into: only `train` and `build`");
+    check("to =", "into = 'x'\nto =", ":15: order[0].into: only `train`, `hire` and `build`");
     check(
         "attack-move\"",
         "rally\"\ntarget = 'west'",
@@ -244,4 +244,59 @@ fn mistakes_in_teams_and_the_orders_of_buildings_are_explained() {
     let flat = stage(&MARCH.replace("seconds = 10", &teams("[0, 1]"))).unwrap();
     assert!(flat.warnings()[0].starts_with("`teams` makes no allies"));
     assert!(flat.scene().rts().view(RED).is_hostile(SeatId(1).into()));
+}
+
+#[test]
+fn a_scenario_tries_research_upgrades_shops_items_transports_and_autocast() {
+    let text = r#"
+        map = "field.map"
+        seconds = 200
+        gold = 5000
+        lumber = 5000
+        stock.plunder = 500
+        research = "longbows"
+        spawn = [
+            { group = "hall", player = 0, unit = "hall", at = [10, 10] },
+            { group = "mill", player = 0, unit = "mill", at = [20, 10] },
+            { group = "other", player = 0, unit = "barracks", at = [30, 10] },
+            { group = "shop", player = 0, unit = "stall", at = [10, 30] },
+            { group = "tower", player = 0, unit = "tower", at = [40, 30] },
+            { group = "archer", player = 0, unit = "archer", at = [36, 30] },
+            { group = "healer", player = 0, unit = "chaplain", at = [14, 32] },
+            { group = "hero", player = 0, unit = "captain", at = [14, 30], level = 3, health = 1, items = "tonic" },
+        ]
+        order = [
+            { group = "healer", do = "autocast", ability = "mend", on = false },
+            { group = "mill", do = "research", research = "steel" },
+            { group = "hall", do = "upgrade", unit = "presidio" },
+            { group = "other", do = "train", unit = "pikeman", into = "recruit" },
+            { group = "shop", do = "hire", unit = "guest", into = "guest" },
+            { group = "archer", do = "board", target = "tower" },
+            { second = 1, group = "hero", do = "buy", item = "tonic", target = "shop" },
+            { second = 2, group = "hero", do = "use", item = "tonic" },
+        ]"#;
+    let more = "extends = 'built-in'\nwave = []\n\
+        unit.stall = { footprint = 2, sells = 'tonic', sells_units = 'guest' }\n\
+        unit.guest = { speed = 1, cost.plunder = 100 }\nunit.captain.regeneration = 0\n\
+        unit.captain.hero.per_level.regeneration = 0\nunit.mill.researches = 'steel'\n\
+        item.tonic = { ability = 'sip', consumed = true }\n\
+        ability.sip = { target = 'caster', rank.effects = { do = 'heal', amount = 70 } }";
+    let rules = tercio_rts::Rules::parse("more.toml", more.as_bytes()).unwrap();
+    let mut run =
+        Scenario::parse("my.toml", text.as_bytes()).unwrap().stage(open(), rules).unwrap();
+    while run.step() {}
+    assert_eq!((run.refusals(), run.warnings()), (&[][..], &[][..]));
+    let (view, groups) = (run.scene().rts().view_all(), run.groups());
+    let first = |name: &str| view.unit(groups.iter().find(|it| it.name == name)?.members[0]);
+    let kind = |name| view.rules().unit_name(first(name)?.kind());
+    assert_eq!(["hall", "recruit", "guest"].map(kind), ["presidio", "pikeman", "guest"].map(Some));
+    let (hero, player) = (first("hero").unwrap(), view.players().next().unwrap());
+    let (level, items) =
+        hero.hero().map(|it| (it.level, it.items().iter().flatten().count())).unwrap();
+    assert_eq!((hero.health(), level, items), (71, 3, 1));
+    assert_eq!(first("archer").unwrap().carrier(), Some(first("tower").unwrap().id()));
+    assert_eq!(
+        (player.researched().len(), player.amount(tercio_rts::Resource::Named(0))),
+        (2, 400)
+    );
 }

@@ -397,3 +397,46 @@ fn units_that_summon_their_own_kind_grow_by_at_most_a_thousand_a_tick() {
     field.step(2);
     assert_eq!(field.all().unit_count(), 2100);
 }
+
+#[test]
+fn one_spell_harms_a_foe_and_heals_a_friend() {
+    let (mut field, mage) = mage(
+        "target = 'any'\nrank = { range = 9, effects = [\
+         { do = 'damage', amount = 10, affects = 'enemies' }, \
+         { do = 'heal', amount = 20, affects = 'allies' }] }",
+    );
+    let both = [(RED, 12), (BLUE, 14)].map(|(seat, x)| field.spawn(seat, "dummy", x, 10));
+    for unit in both {
+        field.hurt(unit, 30);
+        field.cast_at(mage, unit).unwrap();
+    }
+    assert_eq!(both.map(|it| field.wounds(it)), [10, 40]);
+}
+
+#[test]
+fn what_helps_in_a_trigger_goes_to_its_own_unit_and_not_to_the_enemy() {
+    let mut field = Field::with(
+        "[unit.leech]\nabilities = 'feed'\nattack = { damage = 10, range = 5, cooldown = 99 }\n\
+         [ability.feed]\ntarget = 'passive'\n\
+         rank.triggers = { on = 'hit', effects = { do = 'heal', share_of_hit = 0.5 } }",
+    );
+    let (leech, victim) = (field.spawn(RED, "leech", 10, 10), field.target(12, 10));
+    field.hurt(leech, 30);
+    field.wait(2);
+    assert_eq!([leech, victim].map(|it| field.wounds(it)), [25, 10]);
+}
+
+#[test]
+fn a_status_can_end_when_its_bearer_walks() {
+    let (mut field, mage) = mage(
+        "target = 'caster'\n\
+         rank.effects = { do = 'modifier', seconds = 99, flags = 'invisible', ends_on = 'move' }",
+    );
+    field.spawn(BLUE, "dummy", 14, 10);
+    field.cast(mage, Target::None).unwrap();
+    field.wait(3);
+    assert!(field.view(BLUE).unit(mage).is_none());
+    field.order(&[mage], Order::Move(at(12, 14))).unwrap();
+    field.step(8);
+    assert!(field.view(BLUE).unit(mage).is_some());
+}

@@ -53,3 +53,21 @@ fn a_match_of_the_first_release_keeps_the_order_of_the_map() {
     assert_eq!(halls(&field), CORNERS);
     assert_eq!(field.scene.rts().view_all().starts(), CORNERS);
 }
+
+#[test]
+fn a_faction_can_bring_mines_of_its_own_to_any_map() {
+    let text = "extends = 'built-in'\nresource.oil = {}\nfaction.tercio.units.well = 1\n\
+        unit.well = { footprint = 6, invulnerable = true, mine = { resource = 'oil', amount = 50 } }";
+    let rules = tercio_rts::Rules::parse("oil.toml", text.as_bytes()).unwrap();
+    for seed in 0..8 {
+        let setup = tercio_rts::Setup::new(tercio_rts::Map::generate(2, seed), rules.clone());
+        let field = Field::of(setup, &crate::field::players(2));
+        let (wells, starts) =
+            (field.all_of("well"), field.view(crate::field::RED).starts().to_vec());
+        assert_eq!(wells.len(), 2);
+        for (well, start) in wells.into_iter().map(|it| field.unit(it)).zip(starts) {
+            let gap = well.position().distance(start.centre()).round();
+            assert!((5..16).contains(&gap) && well.owner() == tercio_rts::Owner::Nobody, "{gap}");
+        }
+    }
+}

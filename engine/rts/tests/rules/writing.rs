@@ -149,6 +149,21 @@ fn what_would_do_nothing_or_the_opposite_is_refused_or_warned_of_at_its_line() {
                 + "\n[status.s]\nflags = 'invisible'\nends_on = 'attack'",
             "never ends",
         ),
+        ("[ability.a]\ntarget = 'any'\nrank.effects = [{ do = 'heal', amount = 5 }, { do = 'damage', amount = 5 }]".into(), "an `affects`"),
+        ("[ability.a]\ntarget = 'enemy'\nrank = [{ range = 5, effects = { do = 'dispel' } }, { effects = { do = 'dispel' } }]".into(), "takes nothing from the one before"),
+        ("[ability.a]\ntarget = 'passive'\nrank.triggers = { on = 'kill', effects = { do = 'damage', amount = 5 } }".into(), "the victim is dead"),
+        ("game.night = 0\n[unit.owl]\nat_night.add.sight = 5".into(), "there is no night"),
+        ("\n\n[unit.archr.attack]\ndamage = 50".into(), "did you mean `archer`"),
+        ("\n\n[faction.corsiar]\ngold = 900".into(), "did you mean `corsair`"),
+        ("[unit.archer]\nspeed = 3\nrequires = 'shanty'".into(), "`tercio` can never get `shanty`"),
+        ("[unit.falcon]\ntime = 3\nrequires = 'falcon'".into(), "can never get `falcon`"),
+        ("resource.oil = {}\n[unit.archer]\ncost.oil = 1".into(), "no way to get a resource"),
+        ("resource.oil = {}\n\nunit.worker.gather.loads.oil.amount = 1".into(), "`accepts` one of these loads"),
+        ("[unit.archer]\ntime = 3\nspeed = 0".into(), "cannot move"),
+        ("[unit.archer]\nsupply = 0\ngold = 0\nlumber = 0".into(), "no price"),
+        ("\n[faction.tercio.bot]\nbuild_order = 'shanty'".into(), "can never get `shanty`"),
+        ("[unit.archer]\nspeed = 3\nhp = 5".into(), "did you mean `health`"),
+        ("[faction.mine]\ngold = 3\nextends = 'built-in'".into(), "above its first table"),
         (spell("ally", "do = 'heal', amount = 5, tags = 'mechine'"), "did you mean `machine`"),
         ("[unit.pikeman]\nspeed = 3\nabilities = 'mend'".into(), "costs more `mana`"),
         ("[unit.archer]\nspeed = 3\nattack.friendly_fire = true".into(), "no `splash`"),
@@ -176,4 +191,10 @@ fn regeneration_below_zero_drains_health_but_does_not_kill() {
     assert!((300..=500).contains(&field.wounds(victim)));
     field.wait(10);
     assert_eq!(field.unit(victim).health(), 1);
+}
+
+#[test]
+fn a_fault_in_the_built_in_rules_is_not_blamed_on_the_line_of_another_unit() {
+    let error = built_in_and("armour_types = ['soft']\n[unit.wisp]\nhealth = 5").unwrap_err();
+    assert_eq!(error.line(), None, "{error}");
 }

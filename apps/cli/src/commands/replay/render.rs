@@ -205,5 +205,5 @@ fn plot(args: &Args, playback: &mut Playback<Rts>, end: u64) -> Image {
         (super::seconds_at(playback, playback.position()), PlayerStats::of_all(playback.runner()))
     };
     let history: Vec<_> = (0..=points).map(sample).collect();
-    picture::plot(&history, playback.header().start(), args.size)
+    picture::plot(&history, playback.header(), args.size)
 }

@@ -130,7 +130,7 @@ impl Effects<'_> {
                 let (resource, state) = (resource.unwrap_or_default(), &mut self.world.state);
                 let player = state.players.edit(state.units.identity(slot).owner);
                 let lost = player.amount(resource).min(amount.min(0).unsigned_abs().into());
-                player.grant(Goods::default().with(resource, amount.max(0) as u32));
+                player.collect(resource, amount.max(0) as u32);
                 _ = player.pay(Goods::default().with(resource, lost as u32));
             }
             EffectKind::Stun => stun(self.world, slot, until.unwrap_or(tick + 1)),

@@ -41,6 +41,18 @@ pub(crate) fn is_in_audience(
         && can_affect(field, team, slot, effect.resolved.filter)
 }
 
+/// Whether an effect's own keys admit the one unit that an ability or a trigger has chosen for it.
+pub(crate) fn suits_directly(
+    field: Battlefield<'_>,
+    team: u8,
+    effect: &Effect,
+    slot: usize,
+) -> bool {
+    let is_ally = field.units.identity(slot).team == team;
+    effect.direct_filter().admits(field.units.tags(&field.setup.rules, slot))
+        && (effect.affects.is_none_or(|it| it.admits(is_ally)) || field.setup.is_v1())
+}
+
 /// The slots of an effect's subjects, in the order in which it reaches them.
 pub(crate) fn of(world: &mut World, scope: &Scope, effect: &Effect) -> Vec<usize> {
     let World {
@@ -58,7 +70,7 @@ pub(crate) fn of(world: &mut World, scope: &Scope, effect: &Effect) -> Vec<usize
         return all;
     }
     let is_reached = |&slot: &usize| {
-        effect.direct_filter().admits(units.tags(&setup.rules, slot))
+        suits_directly(field, team, effect, slot)
             && !is_immune(field, team, slot)
             && (slot == scope.caster || units.identity(slot).is_present())
     };

@@ -9,8 +9,8 @@ use crate::document::Fault;
 use crate::rules::limits::{MAX_AMOUNT, MAX_CAST_RANGE, MAX_STEPS};
 use crate::rules::names::Named;
 use crate::rules::{
-    AbilityRules, AbilityType, Aim, BuffOrigin, BuffRules, Filter, RankRules, StatusRules,
-    StatusType, Trigger, TriggerRules,
+    AbilityRules, AbilityType, Affects, Aim, BuffOrigin, BuffRules, Filter, RankRules, StatusRules,
+    StatusType, Subject, Trigger, TriggerRules,
 };
 
 /// Returns every buff: the statuses, and then those that effects spell out.
@@ -121,6 +121,15 @@ fn link_triggers(
         trigger.filter = effects.linker.filter(at, Filter::default(), tags, except)?;
         let (context, origin) = (Context::Trigger(on), |_| BuffOrigin::Trigger(ability));
         effects.link_all(at, context, trigger.filter, &origin, &mut trigger.effects)?;
+        // Nobody means to do an enemy a favour, so life steal heals the one who steals.
+        if on.has_other_party() && trigger.affects.is_none_or(|it| it == Affects::Enemies) {
+            for favour in trigger.effects.iter_mut().filter(|it| it.is_favour()) {
+                if *favour.whom.get_or_insert(Subject::Caster) == Subject::Caster {
+                    favour.resolved.filter =
+                        Filter::default().narrowed(&favour.tags, &favour.except);
+                }
+            }
+        }
     }
     Ok(())
 }

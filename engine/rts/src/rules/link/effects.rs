@@ -126,6 +126,7 @@ fn pulse_of(effect: &Effect) -> TriggerRules {
         jumps: 0,
         chance: None,
         whom: None,
+        affects: None,
         tags: Vec::new(),
         except: Vec::new(),
         resolved: Resolved::default(),

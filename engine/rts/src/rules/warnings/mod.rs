@@ -1,15 +1,17 @@
 //! Finds what the rules allow, but what would do nothing or the opposite of what it seems to say.
 
+mod tech_tree;
+
 use tercio_core::Fx;
 
 use super::changes::are_for_the_worse;
-use super::link::Linked;
 use super::*;
+use crate::document::Document;
+use crate::input::nearest_name;
 
-/// Every doubt about linked rules. A file that `sets_night` to 0 means to do without what needs it.
-pub(super) fn find(linked: &Linked, sets_night: bool) -> Vec<Fault> {
-    let (tables, mut doubts) =
-        (&linked.tables, Doubts { tables: &linked.tables, sets_night, found: Vec::new() });
+/// Every doubt about the linked tables of a document.
+pub(super) fn find(tables: &Tables, document: &Document) -> Vec<InputError> {
+    let mut doubts = Doubts { tables, found: Vec::new() };
     doubts.game();
     tables.unit.iter().for_each(|(name, it)| doubts.unit(&format!("unit.{name}"), it));
     for (id, (name, research)) in (0..).zip(tables.research.iter()) {
@@ -18,12 +20,18 @@ pub(super) fn find(linked: &Linked, sets_night: bool) -> Vec<Fault> {
     tables.ability.iter().for_each(|(name, it)| doubts.ability(&format!("ability.{name}"), it));
     tables.status.iter().for_each(|(name, it)| doubts.status(&format!("status.{name}"), it));
     tables.item.iter().for_each(|(name, it)| doubts.item(&format!("item.{name}"), it));
-    doubts.found
+    doubts.slips_of_the_pen();
+    let located =
+        doubts.found.into_iter().chain(tech_tree::dead_ends(tables)).filter_map(|fault| {
+            let (needs_night, warning) = (fault.cause == NO_NIGHT, document.locate(fault));
+            // Whoever turns the night off means to do without what the built-in rules have for it.
+            (warning.line().is_some() || !needs_night).then_some(warning)
+        });
+    located.collect()
 }
 
 struct Doubts<'a> {
     tables: &'a Tables,
-    sets_night: bool,
     found: Vec<Fault>,
 }
 
@@ -48,7 +56,28 @@ impl<'a> Doubts<'a> {
     }
 
     fn has_no_night(&self) -> bool {
-        self.tables.game.night == Fx::ZERO && !self.sets_night
+        self.tables.game.night == Fx::ZERO
+    }
+
+    /// A misspelt name makes a new, nearly empty table in place of changing the one that was meant.
+    fn slips_of_the_pen(&mut self) {
+        let Tables { unit, faction, .. } = self.tables;
+        let usual = UnitRules::default();
+        let is_bare =
+            |it: &UnitRules| (it.health, it.speed, it.footprint) == (usual.health, usual.speed, 0);
+        let units = unit.iter().map(|(name, it)| (name, is_bare(it))).collect();
+        let factions = faction.iter().map(|(name, it)| (name, it.units.iter().next().is_none()));
+        let tables: [(&str, Vec<(&str, bool)>); 2] =
+            [("unit", units), ("faction", factions.collect())];
+        for (table, entries) in tables {
+            let full = || entries.iter().filter(|(_, is_bare)| !is_bare).map(|&(name, _)| name);
+            for &(name, _) in entries.iter().filter(|(_, is_bare)| *is_bare) {
+                self.found.extend(nearest_name(name, full()).map(|meant| {
+                    let cause = format!("this makes a new {table}; did you mean `{meant}`?");
+                    Fault::new(format!("{table}.{name}"), cause)
+                }));
+            }
+        }
     }
 
     #[rustfmt::skip] // Each check reads best as one row.
@@ -64,18 +93,13 @@ impl<'a> Doubts<'a> {
 
     #[rustfmt::skip]
     fn unit(&mut self, path: &str, unit: &UnitRules) {
-        let resources = unit.gather.iter().flat_map(|it| it.loads.iter().map(|(it, _)| it));
-        let mut gathered = resources.chain([Resource::Gold, Resource::Lumber]).filter(|&it| unit.load_of(it).is_some()).peekable();
-        let gathers_nothing = unit.gather.is_some() && gathered.peek().is_none();
-        let has_no_drop_off = gathered.any(|load| self.units().all(|it| !it.takes_deliveries_of(load)));
+        let gathers_nothing = unit.gather.as_ref().is_some_and(|it| it.gold == 0 && it.lumber == 0 && it.loads.iter().all(|(_, load)| load.amount == 0));
         let ships = unit.trains.iter().chain(&unit.sells_units).any(|it| self.unit_of(it).movement == Movement::Ship);
         self.note(path, [
             (unit.mana == 0 && unit.mana_regeneration > Fx::ZERO, "mana_regeneration", "the unit has no `mana`"),
             (gathers_nothing, "gather", "it names no load, so the unit gathers nothing"),
-            (has_no_drop_off, "gather", "no building `accepts` one of these loads"),
             (unit.upgrades.iter().any(|it| self.unit_of(it).footprint != unit.footprint), "upgrades", "a building can become only one with the same `footprint`"),
             (ships && !unit.coastal, "coastal", "ships come out only beside water, so set `coastal = true`"),
-            (unit.requires.iter().any(|it| std::ptr::eq(self.unit_of(it), unit)), "requires", "it requires itself, so a player without one can never get one"),
             (unit.supply > self.tables.game.supply_limit, "supply", "it is above `supply_limit`, so the unit can never be trained"),
             (unit.drops.iter().any(|it| it.chance == Fx::ZERO), "drops", "an item with a chance of 0 is never dropped"),
             (self.has_no_night() && unit.at_night != Modifiers::default(), "at_night", NO_NIGHT),
@@ -162,9 +186,16 @@ impl<'a> Doubts<'a> {
             let path = format!("{path}.rank[{index}]");
             let is_never_paid = is_passive && rank.triggers.is_empty();
             let (has_no_target, never_paid) = (is_passive || ability.target == Aim::Caster, "a passive ability pays only when one of its `triggers` acts");
+            let before = index.checked_sub(1).map(|it| &ability.ranks[it]);
+            let drops = |has: fn(&RankRules) -> bool| before.is_some_and(has) && !has(rank);
+            let from_scratch = "a rank takes nothing from the one before, so this one has none";
+            let has_plain = |kind| rank.effects.iter().any(|it| it.kind == kind && it.affects.is_none() && it.whom.is_none() && it.radius == Fx::ZERO && it.tags.is_empty());
             let mut permanent = ability.permanent_effects(rank).flat_map(|it| &it.status).map(|it| &self.tables.status.items[usize::from(it.id.0)]);
             let awaits_its_end = permanent.any(|it| !it.ends_on.is_empty() || it.triggers.iter().any(|it| it.on == Trigger::End));
             self.note(&path, [
+                (drops(|it| it.range > Fx::ZERO), "range", from_scratch),
+                (drops(|it| it.mana > 0 || it.cooldown > Fx::ZERO), "cooldown", from_scratch),
+                (ability.target == Aim::Any && has_plain(EffectKind::Damage) && has_plain(EffectKind::Heal), "effects", "they harm and heal the same unit; give each an `affects`"),
                 (awaits_its_end, "effects", "a passive ability's status never ends, so its `ends_on` or `end` trigger does nothing; use a trigger to give it"),
                 (rank.effects.is_empty() && rank.triggers.is_empty() && ability.custom == Custom::default(), "effects", "there are none, so the ability does nothing"),
                 (is_never_paid && rank.mana > 0, "mana", never_paid),
@@ -187,10 +218,15 @@ impl<'a> Doubts<'a> {
         self.triggers(path, &status.triggers);
     }
 
+    #[rustfmt::skip]
     fn triggers(&mut self, path: &str, triggers: &[TriggerRules]) {
         for (index, trigger) in triggers.iter().enumerate() {
             let path = format!("{path}.triggers[{index}]");
-            self.note(&path, [(trigger.chance == Some(Fx::ZERO), "chance", "it never acts")]);
+            let is_at_victim = |it: &Effect| it.subject() == Subject::Target && it.radius == Fx::ZERO && it.jumps == 0 && !matches!(it.kind, EffectKind::Summon | EffectKind::Grant);
+            self.note(&path, [
+                (trigger.chance == Some(Fx::ZERO), "chance", "it never acts"),
+                (trigger.on == Trigger::Kill && trigger.effects.iter().any(is_at_victim), "effects", "the victim is dead; add a `radius`, or `whom = \"caster\"`"),
+            ]);
             self.effects(&path, None, &trigger.effects);
         }
     }
@@ -203,7 +239,7 @@ impl<'a> Doubts<'a> {
             let is_converted = effects[..index].iter().any(|it| it.kind == EffectKind::Convert);
             let is_plain = !spreads && effect.whom.is_none() && !is_summon;
             self.note(&path, [
-                (effect.affects.is_some() && !spreads && effect.jumps == 0, "affects", "it needs a `radius` or `jumps`"),
+                (effect.affects.is_some() && !spreads && effect.jumps == 0 && aim.is_some_and(|it| it != Aim::Any), "affects", "it needs a `radius`, `jumps` or `target = \"any\"`"),
                 (is_summon && spreads, "radius", "summoned units appear as near to the target as they can"),
                 (aim == Some(Aim::Passive) && effect.seconds > Fx::ZERO, "seconds", "a passive effect lasts for as long as the ability; use a trigger to give one that ends"),
                 (effect.chance == Some(Fx::ZERO), "chance", "it never acts"),
