@@ -290,3 +290,16 @@ fn a_game_that_takes_no_events_is_told_how_many_it_missed() {
     let events = events.unwrap();
     assert_eq!((&events[0], events.len()), (&Event::Missed(6), 1 + 1_024));
 }
+
+#[test]
+fn a_spectator_sees_the_end_of_a_match_that_ends_just_after_its_relay_restarts() {
+    for turns in 40..50 {
+        let (mut lab, [first, second]) = Scene::new(Mode::Merge, 2, 5).start(["delay=5"; 2]);
+        let watcher = lab.add(NodeSpec::spectator(link("delay=150")));
+        assert!(
+            lab.run_until(secs(9), |lab| lab.relay_host().is_some_and(|it| it.turns() >= turns))
+        );
+        lab.inject(Fault::RelayCrash { downtime: secs(2), lost_turns: 0 });
+        lab.finish(&[first, second, watcher]);
+    }
+}

@@ -176,8 +176,7 @@ impl Host {
         host.records = RecordCursor::after(turns);
         host.set_journalled(turns);
         host.facts.checked = turns.saturating_sub(RECHECKED_TURNS);
-        host.start_epoch(0, RESTORE_GRACE);
-        Ok(host)
+        Ok(host.restored())
     }
 
     /// As [`restore`](Self::restore), within the peer of a player whose replay was the only copy of
@@ -193,8 +192,14 @@ impl Host {
         let log = log_of(&charter.config, turns, &options.limits)?;
         let mut host = Self::continuing(now, charter, log, options);
         host.facts.role = Role::Player(seat);
-        host.start_epoch(0, RESTORE_GRACE);
-        Ok(host)
+        Ok(host.restored())
+    }
+
+    /// Nothing that was stored says whether anyone was watching, so spectators get their time.
+    fn restored(mut self) -> Self {
+        self.attendance.stays_until = self.facts.now + SPECTATORS_TIME;
+        self.start_epoch(0, RESTORE_GRACE);
+        self
     }
 
     /// Makes this new host a part of a player's peer, which must be the first to join.
