@@ -9,8 +9,10 @@ use super::roles::is_armed;
 
 /// The seconds of a fight, over which a store of mana or a single blast is spread.
 const FIGHT: u64 = 25;
-/// The health that an effect with no amount, such as a stun or a summons, is taken to be worth.
+/// The health that an effect with no amount, such as a stun or a summons, is taken to be worth, and
+/// the hundredths of a second within which it is of no use twice.
 const PLAIN_EFFECT: u64 = 60;
+const PLAIN_PERIOD: u64 = 800;
 
 /// The root of damage rate times staying power, which adds up over an army by Lanchester's square
 /// law.
@@ -19,9 +21,10 @@ pub(super) fn strength(rules: &Rules, unit: &UnitRules) -> u64 {
     (rate.saturating_mul(toughness(unit)) / 100).isqrt()
 }
 
-/// Whether its abilities matter more than its weapons. An army needs only a few such units.
+/// Whether it is there for its abilities more than for its weapons. An army needs only a few such
+/// units. A caster's weapon is a sideline even if it does somewhat more than the spells.
 pub(super) fn is_support(rules: &Rules, unit: &UnitRules) -> bool {
-    weapon_rate(unit) <= spell_rate(rules, unit)
+    weapon_rate(unit) <= spell_rate(rules, unit) * if unit.mana > 0 { 2 } else { 1 }
 }
 
 /// A number that is not negative, in hundredths.
@@ -65,14 +68,18 @@ fn spell_rate(rules: &Rules, unit: &UnitRules) -> u64 {
 fn rate_of_ability(unit: &UnitRules, ability: &AbilityRules) -> u64 {
     let Some(rank) = ability.ranks.first() else { return 0 };
     let worth = |effects: &[Effect]| effects.iter().map(worth_of_effect).sum::<u64>();
-    if ability.target == Aim::Passive {
+    let is_stance = |it: &Effect| it.radius == Fx::ZERO && it.kind != EffectKind::Summon;
+    let helps_only_itself = ability.target == Aim::Caster && rank.effects.iter().all(is_stance);
+    if ability.target == Aim::Passive || helps_only_itself {
         let blasts = rank.triggers.iter().filter(|it| it.on == Trigger::Death);
         let blast = blasts.map(|it| worth(&it.effects)).min().unwrap_or(0);
         return weapon_rate(unit) / 10 + blast * 100 / FIGHT;
     }
     let mana_rate = percent(unit.mana_regeneration) + unit.mana.max(0) as u64 * 100 / FIGHT;
     let wait_for_mana = rank.mana.max(0) as u64 * 10_000 / mana_rate.max(1);
-    let period = percent(rank.cooldown + rank.cast_time).max(wait_for_mana).max(100);
+    let period = percent(rank.cooldown + rank.cast_time).max(wait_for_mana);
+    let has_amount = |it: &Effect| matches!(it.kind, EffectKind::Damage | EffectKind::Heal);
+    let period = period.max(if rank.effects.iter().any(has_amount) { 100 } else { PLAIN_PERIOD });
     worth(&rank.effects) * 10_000 / period
 }
 
@@ -91,4 +98,19 @@ fn worth_of_effect(effect: &Effect) -> u64 {
 
 fn mean(roll: Roll) -> u64 {
     (i64::from(roll.low) + i64::from(roll.high)).max(0) as u64 / 2
+}
+
+#[test]
+fn a_soldier_with_a_stance_is_no_caster_and_an_armed_healer_is_one() {
+    let text = "extends = 'built-in'
+        [unit.chaplain]
+        attack = { damage = 12, range = 7 }
+        [unit.pikeman]
+        abilities = ['brace']
+        [ability.brace]
+        target = 'caster'
+        rank = [{ effects = [{ do = 'modifier', seconds = 5, add = { armour = 2 } }] }]";
+    let rules = Rules::parse("stance.toml", text.as_bytes()).unwrap();
+    let supports = |name| is_support(&rules, rules.unit(rules.unit_type(name).unwrap()));
+    assert_eq!(["pikeman", "chaplain"].map(supports), [false, true]);
 }

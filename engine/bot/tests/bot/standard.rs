@@ -9,6 +9,7 @@ use tercio_rts::{
     Command, Event, Map, MapObject, Order, Rts, Rules, Selection, Setup, TICK_RATE, View,
 };
 
+use crate::chronicle::seated;
 use crate::{duel, header};
 
 const FIRST: SeatId = SeatId(0);
@@ -125,6 +126,19 @@ fn rules_that_lead_nowhere_do_not_trouble_it() {
         let mut skirmish =
             duel(Rules::parse("odd.toml", text.as_bytes()).unwrap(), 3, 120).with_standard_bots();
         assert_eq!(skirmish.play().end(), Some(EndReason::TimeLimit));
+    }
+}
+
+#[test]
+fn extreme_numbers_do_not_trouble_it() {
+    let text = include_str!("../../../rts/tests/rules/extreme.toml");
+    let rules = Rules::parse("extreme.toml", text.as_bytes()).unwrap();
+    for (faction, _) in rules.factions() {
+        let sides = ["hard", "easy"].map(|skill| format!("{faction} {skill}"));
+        let sides = sides.each_ref().map(String::as_str);
+        let mut skirmish =
+            seated(Map::generate(2, 1), rules.clone(), &sides, 1, 20).with_standard_bots();
+        assert!(skirmish.play().end().is_some());
     }
 }
 
