@@ -1,15 +1,14 @@
 //! Casts abilities and uses items. The engine advises on most casts. Those that move or change the
 //! caster itself depend on what the player intends, so they are judged here.
 
-use tercio_core::Fx;
 use tercio_rts::{
     AbilityType, Aim, Command, Effect, EffectKind, Order, Target, UnitType, UnitView,
 };
 
-use super::Context;
 use super::issuer::CommandIssuer;
 use super::observation::{KnownUnit, is_near};
-use super::roles::{is_soldier, is_worker, reach};
+use super::roles::{is_soldier, is_worker, own_form, reach};
+use super::{Context, gates};
 
 /// Advice looks through all units, so it is asked for only this often in one decision.
 const MOST_CASTS_WEIGHED: usize = 48;
@@ -32,7 +31,7 @@ pub(super) fn use_all(context: &Context<'_>, issuer: &mut CommandIssuer) {
         }
         let Some(unit) = observation.view.unit(caster.id) else { continue };
         let switch = unit.abilities().find(|it| it.rank > 0 && it.autocast == Some(false));
-        if let Some(off) = switch.filter(|it| self_morph(context, it.ability).is_none()) {
+        if let Some(off) = switch.filter(|it| own_form(observation.rules, it.ability).is_none()) {
             issuer.give_to(&[caster.id], |selection| Command::Autocast {
                 selection,
                 ability: off.ability,
@@ -82,7 +81,7 @@ fn aim(
     cast: Cast,
 ) -> Option<Order> {
     let is_allowed = |order: &Order| unit.check_cast(*order).is_ok();
-    if let Some(form) = self_morph(context, cast.ability) {
+    if let Some(form) = own_form(context.observation.rules, cast.ability) {
         return wants_form(context, caster, form).then(|| cast.at(Target::None)).filter(is_allowed);
     }
     let teleports = effects(context, cast.ability).any(|it| it.kind == EffectKind::Teleport);
@@ -97,26 +96,17 @@ fn effects<'a>(context: &Context<'a>, ability: AbilityType) -> impl Iterator<Ite
     context.observation.rules.ability(ability).ranks.iter().take(1).flat_map(|rank| &rank.effects)
 }
 
-/// The type into which an ability turns its caster for good.
-fn self_morph(context: &Context<'_>, ability: AbilityType) -> Option<UnitType> {
-    let is_own = context.observation.rules.ability(ability).target == Aim::Caster;
-    let morph = effects(context, ability).find(|it| {
-        is_own && it.kind == EffectKind::Morph && it.seconds == Fx::ZERO && it.radius == Fx::ZERO
-    });
-    Some(morph?.unit.as_ref()?.id())
-}
-
-/// With enemies near it takes the stronger form, and shuts a gate. Otherwise it takes a form that
-/// can march, and opens the gate.
+/// With enemies near it takes the stronger form, and otherwise a form that can march.
 fn wants_form(context: &Context<'_>, caster: &KnownUnit, form: UnitType) -> bool {
     let Context { observation, catalogue, .. } = *context;
     let (old, new) = (observation.unit(caster), observation.rules.unit(form));
     let range = reach(old).max(reach(new)).max(8) + 2;
-    if observation.foes_near(caster.at, range).next().is_some() {
+    if old.is_building() && new.is_building() && old.passable != new.passable {
+        gates::should_be_shut(context, caster.at) == old.passable
+    } else if observation.foes_near(caster.at, range).next().is_some() {
         catalogue.strength_of(form) > catalogue.strength_of(caster.kind)
-            || (old.passable && !new.passable)
     } else {
-        (is_soldier(new) && !is_soldier(old)) || (new.passable && !old.passable)
+        is_soldier(new) && !is_soldier(old)
     }
 }
 

@@ -10,7 +10,7 @@ use super::intel::PlaceKind;
 use super::issuer::{CommandIssuer, Group};
 use super::objectives::{BATTLE_RADIUS, LARGE_SQUAD, army_in_sight, base, threat};
 use super::observation::{KnownUnit, Observation, is_near};
-use super::roles::is_worker;
+use super::roles::{is_armed, is_worker};
 use super::{Context, SECOND};
 use crate::Skill;
 
@@ -117,7 +117,7 @@ impl Army {
             && (is_full || (!is_fighting && (is_ready || waited > 600)))
     }
 
-    /// Whether the squad is losing its fight, or is needed at home and can get there in time.
+    /// Whether the squad is unarmed or losing its fight, or is needed at home and can get there in time.
     fn should_return(
         &mut self,
         context: &Context<'_>,
@@ -126,6 +126,10 @@ impl Army {
         threat: Option<(Pos, u64)>,
     ) -> bool {
         let Context { observation, catalogue, personality, intel, .. } = *context;
+        // Healers who outlive the rest could do nothing, and would hold up the next attack.
+        if intel.landing.is_none() && !squad.iter().any(|it| is_armed(observation.unit(it))) {
+            return true;
+        }
         let can_return = personality.skill > Skill::Easy && intel.landing.is_none();
         let Some(at) = middle(squad).filter(|_| can_return) else { return false };
         let armed = observation

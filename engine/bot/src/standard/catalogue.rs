@@ -9,7 +9,7 @@ use super::roles::{
     gives_supply, is_armed, is_detector, is_hall, is_ship, is_soldier, is_stealthy, is_transport,
     mentions, price,
 };
-use super::{SECOND, valuation};
+use super::{SECOND, gates, valuation};
 
 /// The types that this player can come to have, by their use. Each list has the cheapest first.
 pub(super) struct Catalogue {
@@ -19,6 +19,7 @@ pub(super) struct Catalogue {
     /// What to get for supply, and for defence.
     pub(super) farm: Option<UnitType>,
     pub(super) tower: Option<UnitType>,
+    pub(super) gate: Option<UnitType>,
     pub(super) soldiers: Vec<UnitType>,
     pub(super) heroes: Vec<UnitType>,
     pub(super) ships: Vec<UnitType>,
@@ -101,6 +102,7 @@ impl Catalogue {
         Catalogue {
             trades: trades(observation, &all, &research),
             tower: such(is_tower).next(),
+            gate: such(UnitRules::is_building).find(|&it| gates::is_gate(rules, it)),
             soldiers: such(|it| is_soldier(it) && it.hero.is_none() && !gives_supply(it)).collect(),
             heroes: such(|it| is_soldier(it) && it.hero.is_some()).collect(),
             ships: such(|it| is_ship(it) && is_armed(it)).collect(),

@@ -3,6 +3,7 @@
 use tercio_rts::{Movement, Resource, UnitRules, UnitType};
 
 use super::catalogue::Catalogue;
+use super::gates::Gateway;
 use super::harbour::Harbour;
 use super::intel::MapIntel;
 use super::observation::{KnownUnit, Observation};
@@ -16,6 +17,7 @@ pub(super) struct Context<'a> {
     pub(super) personality: &'a Personality,
     pub(super) intel: &'a MapIntel,
     pub(super) harbour: Option<&'a Harbour>,
+    pub(super) gateway: Option<&'a Gateway>,
 }
 
 impl Context<'_> {

@@ -66,7 +66,8 @@ impl Harbour {
             let mut prizes = intel.of(PlaceKind::Start).chain(intel.rival_mines()).take(16);
             let raid = prizes.find_map(|it| post(it.at, 8)).map(Purpose::Raid);
             let mines = intel.of(PlaceKind::Mine).filter(|it| it.walk <= LONGEST_WALK);
-            let mut wards = intel.approach.iter().copied().chain(mines.map(|it| it.at).take(8));
+            let mut wards =
+                intel.approach.iter().copied().step_by(8).chain(mines.map(|it| it.at).take(8));
             raid.or_else(|| wards.find_map(|it| post(it, 3)).map(Purpose::Guard))
                 .unwrap_or(Purpose::Nothing)
         };

@@ -60,7 +60,7 @@ pub(super) struct MapIntel {
     pub(super) rally_point: Pos,
     /// Halfway to the nearest rival, by a route that the rival finds too.
     pub(super) midway: Option<Pos>,
-    /// Points along the near half of the way to that rival.
+    /// A point for each cell of the near half of the way to that rival.
     pub(super) approach: Vec<Pos>,
     /// Where to set soldiers down, if no rival can be reached on foot, and whether water leads there.
     pub(super) landing: Option<Pos>,
@@ -125,7 +125,7 @@ impl MapIntel {
         self.ground.route(search, 1, home, rival, &mut route);
         let point = |cells| along(home, &route, Fx::from_int(cells));
         self.rally_point = point(18.min(length(home, &route) / 4));
-        self.approach = (8..(walk / 2).min(120)).step_by(8).map(point).collect();
+        self.approach = (8..(walk / 2).min(120)).map(point).collect();
     }
 
     fn add_sites(&mut self, observation: &Observation<'_>, search: &mut Search) {

@@ -9,6 +9,7 @@ mod census;
 mod context;
 mod economy;
 mod ferry;
+mod gates;
 mod harbour;
 mod heroes;
 mod intel;
@@ -43,6 +44,7 @@ use army::Army;
 use build_order::BuildOrder;
 use catalogue::Catalogue;
 use context::Context;
+use gates::Gateway;
 use harbour::Harbour;
 use intel::MapIntel;
 use issuer::CommandIssuer;
@@ -72,6 +74,7 @@ struct BotState {
     catalogue: Catalogue,
     intel: MapIntel,
     harbour: Option<Harbour>,
+    gateway: Option<Gateway>,
     build_order: BuildOrder,
     army: Army,
     scout: Scout,
@@ -125,9 +128,12 @@ impl BotState {
         if skill > Skill::Easy && observation.soldiers().count() >= personality.wave {
             personality.attack_at = 0;
         }
+        // An easy bot casts nothing, so it could not open a gate.
+        let gate = catalogue.gate.filter(|_| skill > Skill::Easy);
         BotState {
             personality,
             harbour: Harbour::find(observation, &catalogue, &intel),
+            gateway: gate.and_then(|kind| Gateway::find(observation, &intel, kind)),
             build_order: BuildOrder::new(observation, &catalogue, &advice),
             army: Army::default(),
             scout: Scout::default(),
@@ -147,8 +153,8 @@ impl BotState {
         self.next_micro = now + MICRO_INTERVAL;
         issuer.refill(now);
         intel.update(observation, catalogue);
-        let harbour = self.harbour.as_ref();
-        let context = Context { observation, catalogue, personality, intel, harbour };
+        let (harbour, gateway) = (self.harbour.as_ref(), self.gateway.as_ref());
+        let context = Context { observation, catalogue, personality, intel, harbour, gateway };
         if now >= self.next_macro {
             self.next_macro = now + personality.macro_interval;
             let mines = mines::worked(&context);

@@ -1,6 +1,7 @@
 //! Turns a goal, such as a unit or research, into commands, prerequisites first, within a budget.
 
 use tercio_core::{Dice, Pos};
+use tercio_nav::Cell;
 use tercio_rts::{Command, Mention, Order, ResearchType, UnitRules, UnitType};
 
 use super::budget::Budget;
@@ -157,6 +158,15 @@ impl<'a> Planner<'a> {
 
     /// Sends a worker to put up a building, at a mine or else in a base.
     pub(super) fn build(&mut self, kind: UnitType, mine: Option<Pos>) {
+        self.build_at(kind, |context, dice| sites::choose(context, kind, mine, dice));
+    }
+
+    /// The site is asked for only once the building can be paid for.
+    pub(super) fn build_at(
+        &mut self,
+        kind: UnitType,
+        site: impl FnOnce(&Context<'_>, &mut Dice) -> Option<Cell>,
+    ) {
         let (observation, price) = (self.context.observation, self.rules(kind).price());
         // It starts one building in a decision, since a second could not see where the first will
         // stand.
@@ -164,7 +174,7 @@ impl<'a> Planner<'a> {
             return;
         }
         let builds = |worker: &UnitRules| mentions(&worker.builds, kind);
-        let plan = sites::choose(&self.context, kind, mine, self.dice).and_then(|site| {
+        let plan = site(&self.context, self.dice).and_then(|site| {
             Some((site, workers::free_worker(observation, self.issuer, site.centre(), builds)?))
         });
         let Some((site, worker)) = plan else { return self.budget.release(price) };

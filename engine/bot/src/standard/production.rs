@@ -8,7 +8,7 @@ use super::recruiting::Mix;
 use super::{Context, economy, mercenaries, technology};
 
 pub(super) fn spend(planner: &mut Planner<'_>, build_order: &mut BuildOrder, mines: &[WorkedMine]) {
-    let Context { observation, catalogue, personality, .. } = planner.context;
+    let Context { observation, catalogue, personality, gateway, .. } = planner.context;
     let soldiers = observation.soldiers().count();
     let is_under_attack = observation.intruders().count() > soldiers / 2 + 1;
 
@@ -39,6 +39,9 @@ pub(super) fn spend(planner: &mut Planner<'_>, build_order: &mut BuildOrder, min
     if let Some(tower) = catalogue.tower.or(catalogue.lookout).filter(|_| soldiers >= 8) {
         planner.have(tower, personality.towers);
     }
+    if let Some(gateway) = gateway.filter(|_| soldiers >= 16) {
+        gateway.plan(planner);
+    }
     technology::plan_upgrades(planner);
 }
 
@@ -63,7 +66,7 @@ fn plan_detectors(planner: &mut Planner<'_>) {
 fn plan_ships(planner: &mut Planner<'_>, soldiers: usize) {
     let Context { catalogue, harbour, .. } = planner.context;
     if let (Some(&ship), Some(harbour)) = (catalogue.ships.first(), harbour) {
-        planner.have(ship, harbour.useful_ships().min(soldiers / 16));
+        planner.have(ship, harbour.useful_ships().min(soldiers / 22));
     }
 }
 

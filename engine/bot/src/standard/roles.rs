@@ -1,7 +1,10 @@
 //! What the rules of one type say about its use.
 
 use tercio_core::Fx;
-use tercio_rts::{Effect, Flag, Goods, Mention, Movement, Resource, Rules, UnitRules};
+use tercio_rts::{
+    AbilityType, Aim, Effect, EffectKind, Flag, Goods, Mention, Movement, Resource, Rules,
+    UnitRules, UnitType,
+};
 
 pub(super) fn is_worker(unit: &UnitRules) -> bool {
     unit.gather.is_some() || (!unit.builds.is_empty() && !unit.is_building())
@@ -57,6 +60,16 @@ pub(super) fn is_stealthy(rules: &Rules, unit: &UnitRules) -> bool {
         || ranks.any(|rank| {
             rank.effects.iter().chain(rank.triggers.iter().flat_map(|it| &it.effects)).any(hides)
         })
+}
+
+/// The type into which an ability turns its caster for good.
+pub(super) fn own_form(rules: &Rules, ability: AbilityType) -> Option<UnitType> {
+    let ability = Some(rules.ability(ability)).filter(|it| it.target == Aim::Caster)?;
+    let morph =
+        ability.ranks.first()?.effects.iter().find(|it| {
+            it.kind == EffectKind::Morph && it.seconds == Fx::ZERO && it.radius == Fx::ZERO
+        });
+    Some(morph?.unit.as_ref()?.id())
 }
 
 /// A price as one number, which is never 0.

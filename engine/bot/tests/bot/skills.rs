@@ -32,19 +32,18 @@ fn an_easy_bot_attacks_late_and_with_few() {
         let skirmish = seated(Map::generate(2, 3), rules, &["tercio"; 2], 3, seconds);
         let game =
             Chronicle::of(skirmish.with_bot(FIRST, StandardBot::new(3).with_skill(Skill::Easy)));
-        let view = game.skirmish.game().view(FIRST);
-        let base = view.starts()[1].centre();
+        let base = game.skirmish.game().view(FIRST).starts()[1].centre();
+        let is_own = |id| {
+            let mut events = game.events.iter();
+            events.any(|it| matches!(*it, Event::Trained { seat: FIRST, unit, .. } if unit == id))
+        };
         let attackers = game.events.iter().filter_map(|event| match *event {
             Event::Attacked { attacker, at, .. } if at.distance(base).floor() < 20 => {
-                view.unit(attacker)
+                Some(attacker)
             }
             _ => None,
         });
-        attackers
-            .filter(|it| it.owner() == FIRST.into())
-            .map(|it| it.id())
-            .collect::<BTreeSet<_>>()
-            .len()
+        attackers.collect::<BTreeSet<_>>().into_iter().filter(|&id| is_own(id)).count()
     };
     assert_eq!(raiders(600), 0);
     let later = raiders(800);

@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use tercio_bot::{Bot, Skirmish, StandardBot};
-use tercio_core::{EndReason, Header, Seat, SeatId, Start};
-use tercio_nav::Cell;
+use tercio_core::{Dice, EndReason, Header, Seat, SeatId, Start};
+use tercio_nav::{Cell, Rect};
 use tercio_rts::{
-    Command, Event, Map, MapObject, Order, Rts, Rules, Selection, Setup, TICK_RATE, View,
+    Command, Event, Map, MapObject, Order, Rts, Rules, Selection, Setup, TICK_RATE, Tile, View,
 };
 
-use crate::chronicle::seated;
+use crate::chronicle::{plain, seated};
 use crate::{duel, header};
 
 const FIRST: SeatId = SeatId(0);
@@ -131,13 +131,20 @@ fn rules_that_lead_nowhere_do_not_trouble_it() {
 
 #[test]
 fn extreme_numbers_do_not_trouble_it() {
-    let text = include_str!("../../../rts/tests/rules/extreme.toml");
-    let rules = Rules::parse("extreme.toml", text.as_bytes()).unwrap();
-    for (faction, _) in rules.factions() {
-        let sides = ["hard", "easy"].map(|skill| format!("{faction} {skill}"));
-        let sides = sides.each_ref().map(String::as_str);
-        let mut skirmish =
-            seated(Map::generate(2, 1), rules.clone(), &sides, 1, 20).with_standard_bots();
+    for seed in 0..12 {
+        // The template lists the choices for each value between angle brackets.
+        let parts = include_str!("../../../rts/tests/rules/extreme.toml").split(['<', '>']);
+        let mut dice = Dice::new(seed, 0);
+        let text: String = parts
+            .map(|part| part.split('|').collect::<Vec<_>>())
+            .map(|choices| choices[dice.below(choices.len() as u32) as usize])
+            .collect();
+        let rules = Rules::parse("extreme.toml", text.as_bytes()).unwrap();
+        let sides = ["folk hard", ["folk normal", "folk easy"][seed as usize % 2]];
+        let map = plain(Map::open(160, 80))
+            .with_tiles(Rect::new(0, 46, 160, 12), Tile::Water)
+            .with_tiles(Rect::new(0, 26, 160, 4), Tile::Tree);
+        let mut skirmish = seated(map, rules, &sides, seed, 90).with_standard_bots();
         assert!(skirmish.play().end().is_some());
     }
 }

@@ -71,14 +71,18 @@ fn it_builds_ships_only_where_they_can_reach_something() {
 fn workers_shelter_from_a_raid_and_then_repair_the_damage() {
     let rules = changed(
         "[faction.corsair]\nunits = { smugglers_den = 1, deckhand = 5, shanty = 2 }
-        [faction.raiders]\nunits = { pikeman = 2, falcon = 1, farm = 1 }",
+        [unit.deckhand]\nbuilds = []
+        [faction.raiders]\nunits = { pikeman = 4, falcon = 1, farm = 1 }",
     );
     let raider = |view: &View<'_>, commands: &mut Vec<Command>| {
-        let (all, goal) = (Default::default(), view.starts()[0].centre());
-        if view.tick() == 0 {
-            commands.push(Command::select(all, view.own_units().map(|unit| unit.id())));
-            commands.push(Command::order(all, Order::AttackMove(goal)));
-        }
+        let order = match view.tick() {
+            0 => Order::AttackMove(view.starts()[0].centre()),
+            900 => Order::Move(view.starts()[1].centre()),
+            _ => return,
+        };
+        let all = Default::default();
+        commands.push(Command::select(all, view.own_units().map(|unit| unit.id())));
+        commands.push(Command::order(all, order));
     };
     let skirmish = seated(wooded(), rules, &["corsair", "raiders"], 1, 200);
     let game =
@@ -86,4 +90,38 @@ fn workers_shelter_from_a_raid_and_then_repair_the_damage() {
     assert!(game.events.iter().any(|it| matches!(it, Event::Loaded { .. })));
     assert!(game.skirmish.game().view(FIRST).own_units().all(|it| it.carrier().is_none()));
     assert!(game.count("make_repairs") > 0, "{:?}", game.names);
+}
+
+/// A wall across the map in front of the first base, with a gap of six cells.
+fn walled(length: i32) -> Map {
+    let map = wooded().with_tiles(Rect::new(60, 40 - length / 2, 5, length), Tile::Cliff);
+    map.with_tiles(Rect::new(60, 37, 5, 6), Tile::Ground)
+}
+
+#[test]
+fn it_gates_a_pass_that_has_no_short_way_round_and_marches_out_through_it() {
+    let rules = || changed("[unit.hall]\nhealth = 20000");
+    let [long, short] = [80, 14].map(|it| against_nobody(walled(it), rules(), "tercio", 1200));
+    assert_eq!([&long, &short].map(|game| game.count("raise_portcullis")), [2, 0]);
+    assert!(long.has_won());
+}
+
+#[test]
+fn it_shuts_a_gate_against_raiders_and_opens_it_when_they_leave() {
+    let rules = changed(
+        "[faction.tercio]\nunits = { hall = 1, raised_portcullis = 1 }\ngold = 0
+        [faction.raiders]\nunits = { falcon = 1, farm = 1 }",
+    );
+    let raider = |view: &View<'_>, commands: &mut Vec<Command>| {
+        if let Some(start) = [0, 600].iter().position(|&tick| tick == view.tick()) {
+            let all = Default::default();
+            commands.push(Command::select(all, view.own_units().map(|unit| unit.id())));
+            commands.push(Command::order(all, Order::Move(view.starts()[start].centre())));
+        }
+    };
+    let skirmish = seated(wooded(), rules, &["tercio", "raiders"], 1, 60);
+    let mut game =
+        Chronicle::of(skirmish.with_bot(tercio_core::SeatId(1), raider).with_standard_bots());
+    game.names.retain(|it| it.starts_with("lower_") || it.starts_with("raise_"));
+    assert_eq!(game.names, ["lower_portcullis", "raise_portcullis"]);
 }
