@@ -124,7 +124,8 @@ impl MapIntel {
         let mut route = Vec::new();
         self.ground.route(search, 1, home, rival, &mut route);
         let point = |cells| along(home, &route, Fx::from_int(cells));
-        self.rally_point = point(18.min(length(home, &route) / 4));
+        let to_rally = 18.min(length(home, &route) / 4);
+        self.rally_point = point(to_rally);
         self.approach = (8..(walk / 2).min(120)).map(point).collect();
     }
 

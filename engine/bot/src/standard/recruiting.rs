@@ -73,7 +73,7 @@ impl Mix {
     pub(super) fn train(&self, planner: &mut Planner<'_>) {
         let fullness = |part: &Part| {
             let halves = 2 * planner.census.ordered(part.kind) as u128 + 1;
-            (halves * u128::from(price(planner.rules(part.kind))) << 32)
+            ((halves * u128::from(price(planner.rules(part.kind)))) << 32)
                 / u128::from(part.share.max(1))
         };
         let mut open: Vec<_> = self.open(planner).map(|it| (fullness(it), *it)).collect();
