@@ -147,7 +147,7 @@ fn a_neutral_shop_hires_out_for_its_whole_price_and_counts_down_to_the_next() {
     player.arrange(|world| world.grant(ME, 1000, 0));
     player.wait(10);
     player.select(&["grog_shop"]);
-    assert_eq!(prices(&player, "Hire Buccaneer"), ["80", "40 Plunder", "3"]);
+    assert_eq!(prices(&player, "Hire Buccaneer"), ["100", "45 Plunder", "3"]);
     assert_eq!(player.obstacle("Hire Buccaneer"), "One of your units must stand near");
     player.spawn(ME, "deckhand", 16, 10);
     assert_eq!(player.obstacle("Hire Buccaneer"), "Not enough plunder");
