@@ -68,6 +68,11 @@ fn wins_follow_a_faction_from_seat_to_seat() {
     let (dwarf, giant) = (&summary["units"][0], &summary["units"][1]);
     assert_eq!([&dwarf["lost"], &giant["lost"], &giant["trained"]], [8, 0, 0]);
     assert!(giant["dealt"].as_u64() >= Some(800), "{giant}");
+    assert_eq!(giant["faction"], "giants");
+
+    // Two teams of dwarves lose one match between them.
+    let summary = tercio(folder.path(), &format!("{command} --players 3")).exits(0).summary();
+    assert_eq!(summary["wins_by_faction"][0]["losses"], 4);
 }
 
 #[test]

@@ -30,13 +30,20 @@ pub struct Standing<'a> {
 }
 
 impl Standings {
-    /// `names` has each seat's. Allies with the same name count once, since they share one result.
+    /// `names` has each seat's. A match counts once for each name, unless every team has that name.
     pub fn add(&mut self, names: &[String], outcome: &Outcome) {
-        let teams = outcome.seats().iter().map(|seat| seat.team());
-        for (name, team) in names.iter().zip(teams).collect::<BTreeSet<_>>() {
+        let mut teams = BTreeMap::<_, BTreeSet<_>>::new();
+        for (name, seat) in names.iter().zip(outcome.seats()) {
+            teams.entry(name).or_default().insert(seat.team());
+        }
+        let all: BTreeSet<_> = outcome.seats().iter().map(|seat| seat.team()).collect();
+        for (name, teams) in teams {
             let score = self.0.entry(name.clone()).or_default();
-            score.wins += u64::from(outcome.winner() == Some(team));
-            score.losses += u64::from(outcome.winner().is_some_and(|winner| winner != team));
+            match outcome.winner().filter(|_| teams != all) {
+                Some(winner) if teams.contains(&winner) => score.wins += 1,
+                Some(_) => score.losses += 1,
+                None => {}
+            }
         }
     }
 

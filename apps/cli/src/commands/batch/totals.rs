@@ -28,7 +28,7 @@ impl Totals {
         played.winner.into_iter().for_each(|team| *self.wins.entry(team).or_default() += 1);
         self.factions.add(&played.factions, &played.outcome);
         self.skills.add(&played.skills, &played.outcome);
-        for (name, &totals) in &played.units {
+        for (name, totals) in &played.units {
             self.units.entry(name.clone()).or_default().add(totals);
         }
         self.lengths.push(played.game_seconds);
@@ -40,8 +40,10 @@ impl Totals {
         let [shortest, median, longest] =
             [0, 1, 2].map(|half| self.lengths[(self.lengths.len() - 1) * half / 2]);
         let game_seconds: f64 = self.lengths.iter().sum();
-        let units = self.units.iter().map(|(name, UnitTotals { trained, dealt, lost })| {
-            json!({ "name": name, "trained": trained, "dealt": dealt, "lost": lost })
+        let units = self.units.iter().map(|(name, totals)| {
+            let mut record = json!(totals);
+            record["name"] = json!(name);
+            record
         });
         let summary = json!({
             "matches": matches,
@@ -65,7 +67,7 @@ impl Totals {
             let tables = [
                 (!self.units.is_empty()).then(|| self.unit_table()),
                 Some(results),
-                (!self.factions.rows().is_empty()).then(|| self.factions.table("faction")),
+                (self.factions.rows().len() > 1).then(|| self.factions.table("faction")),
                 (self.skills.rows().len() > 1).then(|| self.skills.table("skill")),
             ];
             format!(
@@ -78,9 +80,17 @@ impl Totals {
     }
 
     fn unit_table(&self) -> String {
-        let rows = self.units.iter().map(|(name, it)| {
-            vec![name.clone(), it.trained.to_string(), it.dealt.to_string(), it.lost.to_string()]
+        let mut units = Vec::from_iter(&self.units);
+        units.sort_by_key(|(_, it)| (it.faction.is_none(), &it.faction));
+        let rows = units.into_iter().map(|(name, it)| {
+            let figures =
+                [it.price, it.trained, it.dealt, it.lost, it.casts].map(|it| it.to_string());
+            [name.clone(), it.faction.clone().unwrap_or("-".into())]
+                .into_iter()
+                .chain(figures)
+                .collect()
         });
-        text::table(&["unit", "trained", "dealt", "lost"], &rows.collect::<Vec<_>>())
+        let columns = ["unit", "faction", "price", "trained", "dealt", "lost", "casts"];
+        text::table(&columns, &rows.collect::<Vec<_>>())
     }
 }

@@ -2,20 +2,29 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use serde::Serialize;
 use tercio::SeatId;
 use tercio::rts::{Event, Owner, Rules, UnitId, UnitType, View};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default, Serialize)]
 pub struct UnitTotals {
+    /// The first faction that can make the type, if any.
+    pub faction: Option<String>,
+    /// Of all resources together.
+    pub price: u64,
     /// Those that were trained, hired, built or upgraded to.
     pub trained: u64,
     /// The damage that they did to enemies.
     pub dealt: u64,
     pub lost: u64,
+    pub casts: u64,
 }
 
 impl UnitTotals {
-    pub fn add(&mut self, more: UnitTotals) {
+    pub fn add(&mut self, more: &UnitTotals) {
+        self.faction = self.faction.take().or_else(|| more.faction.clone());
+        self.price = more.price;
+        self.casts += more.casts;
         self.trained += more.trained;
         self.dealt += more.dealt;
         self.lost += more.lost;
@@ -39,8 +48,11 @@ impl UnitWatch {
     {
         let rules = view.rules();
         if self.totals.is_empty() {
-            let own = view.units().filter(|unit| matches!(unit.owner(), Owner::Seat(_)));
-            own.for_each(|unit| self.list(rules, unit.kind()));
+            for unit in view.units() {
+                if let Owner::Seat(seat) = unit.owner() {
+                    self.list(rules, unit.kind(), view.player(seat).and_then(|it| it.faction()));
+                }
+            }
         }
         for event in events() {
             if let Event::Died { unit, kind, owner, .. } = *event {
@@ -49,19 +61,24 @@ impl UnitWatch {
         }
         for event in events() {
             match *event {
-                Event::Trained { kind, .. } | Event::Built { kind, .. } => {
+                Event::Trained { kind, .. }
+                | Event::Built { kind, .. }
+                | Event::Morphed { kind, is_upgrade: true, .. } => {
                     self.of(rules, kind).trained += 1
                 }
-                Event::Morphed { kind, .. } if is_upgrade(rules, kind) => {
-                    self.of(rules, kind).trained += 1
+                Event::Cast { caster, .. } => {
+                    if let Some((kind, Owner::Seat(_))) = self.identify(view, caster) {
+                        self.of(rules, kind).casts += 1;
+                    }
                 }
                 Event::Died { kind, owner: Owner::Seat(_), .. } => self.of(rules, kind).lost += 1,
                 Event::Hit { attacker: Some(attacker), target, damage, .. } => {
                     if let Some((kind, Owner::Seat(seat))) = self.identify(view, attacker)
-                        && let Some((_, victim)) = self.identify(view, target)
-                        && !are_allies(view, seat, victim)
+                        && let Some((victim, owner)) = self.identify(view, target)
+                        && !are_allies(view, seat, owner)
                     {
-                        self.of(rules, kind).dealt += damage.max(0) as u64;
+                        self.of(rules, kind).dealt +=
+                            damage.clamp(0, rules.unit(victim).health) as u64;
                     }
                 }
                 _ => {}
@@ -70,12 +87,12 @@ impl UnitWatch {
     }
 
     /// Gives a row to a type and to all that it leads to, so that one that is never trained shows.
-    fn list(&mut self, rules: &Rules, first: UnitType) {
+    fn list(&mut self, rules: &Rules, first: UnitType, faction: Option<&str>) {
         let mut unlisted = vec![first];
         while let Some(kind) = unlisted.pop() {
             let (name, unit) = (rules.unit_name(kind).unwrap_or_default(), rules.unit(kind));
             if !self.totals.contains_key(name) {
-                self.totals.insert(name.to_owned(), UnitTotals::default());
+                self.of(rules, kind).faction = faction.map(str::to_owned);
                 let products = [&unit.trains, &unit.builds, &unit.upgrades, &unit.sells_units];
                 unlisted.extend(products.into_iter().flatten().map(|it| it.id()));
             }
@@ -83,16 +100,17 @@ impl UnitWatch {
     }
 
     fn of(&mut self, rules: &Rules, kind: UnitType) -> &mut UnitTotals {
-        self.totals.entry(rules.unit_name(kind).unwrap_or_default().to_owned()).or_default()
+        self.totals.entry(rules.unit_name(kind).unwrap_or_default().to_owned()).or_insert_with(
+            || {
+                let price = rules.unit(kind).price().iter().map(|(_, it)| u64::from(it)).sum();
+                UnitTotals { price, ..UnitTotals::default() }
+            },
+        )
     }
 
     fn identify(&self, view: &View<'_>, id: UnitId) -> Option<(UnitType, Owner)> {
         view.unit(id).map(|it| (it.kind(), it.owner())).or_else(|| self.dead.get(&id).copied())
     }
-}
-
-fn is_upgrade(rules: &Rules, kind: UnitType) -> bool {
-    rules.unit_types().any(|it| rules.unit(it).later_forms().contains(&kind))
 }
 
 fn are_allies(view: &View<'_>, seat: SeatId, other: Owner) -> bool {
