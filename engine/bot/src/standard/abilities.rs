@@ -8,6 +8,7 @@ use tercio_rts::{
 use super::issuer::CommandIssuer;
 use super::observation::{KnownUnit, is_near};
 use super::roles::{is_soldier, is_worker, own_form, reach};
+use super::valuation::is_support;
 use super::{Context, gates};
 
 /// Advice looks through all units, so it is asked for only this often in one decision.
@@ -96,7 +97,7 @@ fn effects<'a>(context: &Context<'a>, ability: AbilityType) -> impl Iterator<Ite
     context.observation.rules.ability(ability).ranks.iter().take(1).flat_map(|rank| &rank.effects)
 }
 
-/// With enemies near it takes the stronger form, and otherwise a form that can march.
+/// With enemies near it takes the stronger form, and otherwise one that can march, or cast.
 fn wants_form(context: &Context<'_>, caster: &KnownUnit, form: UnitType) -> bool {
     let Context { observation, catalogue, .. } = *context;
     let (old, new) = (observation.unit(caster), observation.rules.unit(form));
@@ -106,7 +107,8 @@ fn wants_form(context: &Context<'_>, caster: &KnownUnit, form: UnitType) -> bool
     } else if observation.foes_near(caster.at, range).next().is_some() {
         catalogue.strength_of(form) > catalogue.strength_of(caster.kind)
     } else {
-        is_soldier(new) && !is_soldier(old)
+        let casts = |unit| is_support(observation.rules, unit);
+        is_soldier(new) && (!is_soldier(old) || casts(new) && !casts(old))
     }
 }
 

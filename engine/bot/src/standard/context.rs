@@ -29,15 +29,18 @@ impl Context<'_> {
 
     /// Whether it has much more of a lesser resource than it can spend.
     pub(super) fn is_piling_up(&self, resource: Resource) -> bool {
-        self.observation.amount(resource) > 400 + self.main_stock()
+        let is_main = self.catalogue.trades.first().is_some_and(|it| it.resource == resource);
+        match resource {
+            Resource::Named(_) if !is_main => {
+                self.observation.amount(resource) >= 4 * self.catalogue.dearest(resource)
+            }
+            _ => self.observation.amount(resource) > 400 + self.main_stock(),
+        }
     }
 
     /// Whether it has workers for a resource, and the map has any.
     pub(super) fn can_gather(&self, resource: Resource) -> bool {
-        let mut mines = self.observation.mines.iter();
-        self.catalogue.trade(resource).is_some()
-            && (resource == Resource::Lumber
-                || mines.any(|mine| self.observation.yield_of(mine) == Some(resource)))
+        self.catalogue.trade(resource).is_some() && self.observation.has_source_of(resource)
     }
 
     /// Whether a type can get from home to the enemy by itself.

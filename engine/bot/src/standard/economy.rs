@@ -7,8 +7,12 @@ use tercio_rts::Resource;
 use super::catalogue::Trade;
 use super::mines::WorkedMine;
 use super::planner::Planner;
-use super::roles::price;
-use super::{Context, workers};
+use super::roles::{earnings, price};
+use super::{Context, SECOND, workers};
+
+/// It adds a building that earns a resource this often, up to this many of a type.
+const EARNER_INTERVAL: u32 = 120 * SECOND;
+const MOST_EARNERS: usize = 4;
 
 /// Plans for one `share`th of the workers that the mines and trees can use.
 pub(super) fn plan_workers(planner: &mut Planner<'_>, mines: &[WorkedMine], share: usize) {
@@ -37,6 +41,19 @@ pub(super) fn plan_supply(planner: &mut Planner<'_>) {
     if given < limit && observation.supply_used < limit && given - observation.supply_used < margin
     {
         planner.add(farm);
+    }
+}
+
+/// Buildings that earn a resource while it is needed, and one of each that does the army good.
+pub(super) fn plan_utilities(planner: &mut Planner<'_>, soldiers: usize) {
+    let context @ Context { observation, catalogue, .. } = planner.context;
+    for &kind in &catalogue.utilities {
+        let count = match earnings(observation.rules, planner.rules(kind)).next() {
+            Some(resource) if context.is_piling_up(resource) => 0,
+            Some(_) => MOST_EARNERS.min(1 + (observation.now / EARNER_INTERVAL) as usize),
+            None => usize::from(soldiers >= 8),
+        };
+        planner.have(kind, count);
     }
 }
 

@@ -49,7 +49,8 @@ pub(super) fn worked(context: &Context<'_>) -> Vec<WorkedMine> {
     worked
 }
 
-/// A crew keeps a mine dug without a pause, unless its resource is piling up.
+/// A crew keeps a mine dug without a pause. While its resource is piling up, one worker stays at a
+/// mine of gold, and none at any other.
 fn staff(context: &Context<'_>, trade: Trade, mine: &KnownUnit, is_served: bool) -> WorkedMine {
     let Context { observation, personality, .. } = *context;
     let (worker, resource) = (observation.rules.unit(trade.worker), trade.resource);
@@ -57,7 +58,7 @@ fn staff(context: &Context<'_>, trade: Trade, mine: &KnownUnit, is_served: bool)
     let round_trip = Fx::from_int(if is_served { 10 } else { 16 }) / worker.speed;
     let full = (Fx::ONE + round_trip / digging).ceil().clamp(2, 10) as usize;
     let crew = if context.is_piling_up(resource) {
-        1
+        usize::from(resource == Resource::Gold)
     } else {
         (full * personality.staffing).div_ceil(100)
     };

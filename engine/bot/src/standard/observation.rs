@@ -45,6 +45,10 @@ impl KnownUnit {
         }
     }
 
+    fn is_chopping(&self) -> bool {
+        matches!(self.order, Some(Order::Chop(_)))
+    }
+
     fn remembered(building: &Remembered) -> KnownUnit {
         let (id, kind, at) = (building.id, building.kind, building.position);
         KnownUnit {
@@ -168,16 +172,27 @@ impl<'a> Observation<'a> {
         self.unit(mine).mine.as_ref().map(MineRules::yields)
     }
 
+    /// Whether the map has trees or mines of a resource.
+    pub(super) fn has_source_of(&self, resource: Resource) -> bool {
+        resource == Resource::Lumber
+            || self.mines.iter().any(|it| self.yield_of(it) == Some(resource))
+    }
+
     pub(super) fn unit(&self, known: &KnownUnit) -> &'a UnitRules {
         self.rules.unit(known.kind)
     }
 
+    /// A soldier that is cutting trees counts among these, and not among the soldiers.
     pub(super) fn workers(&self) -> impl Iterator<Item = &KnownUnit> {
-        self.own.iter().filter(|it| it.carrier.is_none() && is_worker(self.unit(it)))
+        self.own
+            .iter()
+            .filter(|it| it.carrier.is_none() && (is_worker(self.unit(it)) || it.is_chopping()))
     }
 
     pub(super) fn soldiers(&self) -> impl Iterator<Item = &KnownUnit> {
-        self.own.iter().filter(|it| it.carrier.is_none() && is_soldier(self.unit(it)))
+        self.own
+            .iter()
+            .filter(|it| it.carrier.is_none() && is_soldier(self.unit(it)) && !it.is_chopping())
     }
 
     pub(super) fn buildings(&self) -> impl Iterator<Item = &KnownUnit> {

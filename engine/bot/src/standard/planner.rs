@@ -8,7 +8,7 @@ use super::budget::Budget;
 use super::census::Census;
 use super::issuer::CommandIssuer;
 use super::observation::KnownUnit;
-use super::roles::mentions;
+use super::roles::{is_soldier, mentions};
 use super::{Context, sites, workers};
 
 /// How many prerequisites deep it looks. Rules may ask for things in a circle.
@@ -85,7 +85,11 @@ impl<'a> Planner<'a> {
 
     fn needs(&self, kind: UnitType) -> Vec<Need> {
         let (unit, maker) = (self.rules(kind), self.maker(|it| makes(it, kind)));
-        self.unmet(&unit.requires, &unit.requires_research, maker)
+        let mut needs = self.unmet(&unit.requires, &unit.requires_research, maker);
+        // It is of no use until it has a weapon.
+        let weapons = unit.weapons().map(|it| self.unmet(&[], &it.requires_research, None));
+        needs.extend(weapons.min_by_key(Vec::len).filter(|_| is_soldier(unit)).unwrap_or_default());
+        needs
     }
 
     /// How many buildings and researches stand between it and ordering `kind`.

@@ -21,6 +21,7 @@ pub(super) fn spend(planner: &mut Planner<'_>, build_order: &mut BuildOrder, min
     let mix = Mix::new(planner);
     mix.unlock_first(planner);
     economy::plan_workers(planner, mines, 1);
+    economy::plan_utilities(planner, soldiers);
     plan_heroes(planner, soldiers);
     if !is_under_attack && soldiers >= 6 {
         plan_crossing(planner);

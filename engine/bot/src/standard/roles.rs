@@ -2,12 +2,22 @@
 
 use tercio_core::Fx;
 use tercio_rts::{
-    AbilityType, Aim, Effect, EffectKind, Flag, Goods, Mention, Movement, Resource, Rules,
-    UnitRules, UnitType,
+    AbilityType, Aim, Effect, EffectKind, Flag, GatherRules, Goods, Mention, Movement, Resource,
+    Rules, UnitRules, UnitType,
 };
 
 pub(super) fn is_worker(unit: &UnitRules) -> bool {
-    unit.gather.is_some() || (!unit.builds.is_empty() && !unit.is_building())
+    (unit.gather.is_some() && !is_part_time_logger(unit))
+        || (!unit.builds.is_empty() && !unit.is_building())
+}
+
+/// Whether it is a soldier that can also cut trees.
+pub(super) fn is_part_time_logger(unit: &UnitRules) -> bool {
+    let only_chops =
+        |it: &GatherRules| it.lumber > 0 && it.gold == 0 && it.loads.iter().next().is_none();
+    unit.gather.as_ref().is_some_and(only_chops)
+        && unit.builds.is_empty()
+        && unit.attack.as_ref().is_some_and(|weapon| weapon.automatic)
 }
 
 /// Whether it has a weapon that works without a crew.
@@ -55,11 +65,32 @@ pub(super) fn is_stealthy(rules: &Rules, unit: &UnitRules) -> bool {
         let status = effect.status.iter().flat_map(|it| &rules.status(it.id()).flags);
         status.chain(&effect.flags).any(|&flag| flag == Flag::Invisible)
     };
-    let mut ranks = unit.abilities.iter().flat_map(|it| &rules.ability(it.id()).ranks);
-    unit.flags.contains(&Flag::Invisible)
-        || ranks.any(|rank| {
-            rank.effects.iter().chain(rank.triggers.iter().flat_map(|it| &it.effects)).any(hides)
-        })
+    unit.flags.contains(&Flag::Invisible) || effects_of(rules, unit).any(hides)
+}
+
+/// Every effect of its abilities, whether cast or triggered.
+fn effects_of<'a>(rules: &'a Rules, unit: &'a UnitRules) -> impl Iterator<Item = &'a Effect> {
+    let ranks = unit.abilities.iter().flat_map(|it| &rules.ability(it.id()).ranks);
+    ranks.flat_map(|it| it.effects.iter().chain(it.triggers.iter().flat_map(|it| &it.effects)))
+}
+
+/// The resources that its abilities bring in.
+pub(super) fn earnings<'a>(
+    rules: &'a Rules,
+    unit: &'a UnitRules,
+) -> impl Iterator<Item = Resource> {
+    let grants =
+        effects_of(rules, unit).filter(|it| it.kind == EffectKind::Grant && !it.is_harmful());
+    grants.map(|it| it.resource.as_ref().map_or(Resource::Gold, Mention::id))
+}
+
+/// Whether it is a building whose only use is to earn something, or to do the army good.
+pub(super) fn is_utility(rules: &Rules, unit: &UnitRules) -> bool {
+    use EffectKind::{Aura, Grant, Heal, Mana};
+    let helps = |it: &Effect| matches!(it.kind, Aura | Grant | Heal | Mana) && !it.is_harmful();
+    unit.is_building()
+        && !(gives_supply(unit) || is_hall(unit) || is_armed(unit))
+        && effects_of(rules, unit).any(helps)
 }
 
 /// The type into which an ability turns its caster for good.

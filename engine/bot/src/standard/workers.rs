@@ -5,8 +5,12 @@ use tercio_rts::{Order, Resource, UnitRules};
 
 use super::issuer::CommandIssuer;
 use super::mines::WorkedMine;
-use super::observation::{KnownUnit, Observation};
+use super::observation::{KnownUnit, Observation, is_near};
+use super::roles::is_part_time_logger;
 use super::{Context, trees};
+
+/// A soldier within this of a depot is at home.
+const HOME_RADIUS: i32 = 16;
 
 /// How many should cut trees, by how the stocks stand.
 pub(super) fn loggers(context: &Context<'_>, mines: usize) -> usize {
@@ -36,7 +40,10 @@ pub(super) fn assign(context: &Context<'_>, mines: &[WorkedMine], issuer: &mut C
     let mut choppers = at_work(&|order| matches!(order, Order::Chop(_)));
     let crews: Vec<_> =
         mines.iter().map(|mine| at_work(&|order| order == Order::Mine(mine.id))).collect();
-    spare.extend(mines.iter().zip(&crews).flat_map(|(mine, crew)| crew.iter().skip(mine.crew + 1)));
+    let tolerated = |mine: &WorkedMine| mine.crew + usize::from(mine.crew > 0);
+    spare.extend(
+        mines.iter().zip(&crews).flat_map(|(mine, crew)| crew.iter().skip(tolerated(mine))),
+    );
 
     let fewest_choppers = loggers(context, mines.len()).min(staff.len() / 4);
     for (mine, diggers) in mines.iter().zip(&crews) {
@@ -53,10 +60,25 @@ pub(super) fn assign(context: &Context<'_>, mines: &[WorkedMine], issuer: &mut C
     }
 
     spare.retain(|worker| gathers(worker, Resource::Lumber));
+    let lacking = loggers(context, mines.len()).saturating_sub(choppers.len() + spare.len());
+    spare.extend(soldiers_free_to_chop(observation).take(lacking));
     if let Some(tree) = spare.first().and_then(|worker| trees::nearest(observation, worker.at)) {
         let sent: Vec<_> = spare.iter().take(4).map(|worker| worker.id).collect();
         issuer.order(&sent, &[Order::Chop(tree)]);
     }
+}
+
+/// The soldiers that can cut trees, and are at home with nothing to fight.
+fn soldiers_free_to_chop<'a>(
+    observation: &'a Observation<'_>,
+) -> impl Iterator<Item = &'a KnownUnit> {
+    observation.soldiers().filter(|it| {
+        is_part_time_logger(observation.unit(it))
+            && it.foe.is_none()
+            && observation
+                .depots(Resource::Lumber)
+                .any(|depot| is_near(depot.at, HOME_RADIUS, it.at))
+    })
 }
 
 fn take_nearest<'a>(

@@ -3,7 +3,7 @@
 use tercio_bot::{Skill, StandardBot};
 use tercio_core::Fx;
 use tercio_nav::Cell;
-use tercio_rts::{Map, MapObject, Rules};
+use tercio_rts::{Map, MapObject, Resource, Rules};
 
 use crate::chronicle::{Chronicle, FIRST, changed, plain, seated};
 
@@ -85,4 +85,62 @@ fn it_sends_a_worker_to_hire_at_a_neutral_shop() {
     let map = plain(Map::open(160, 80)).with_object(tavern);
     let skirmish = seated(map, rules, &["tercio", "tercio"], 1, 300);
     assert!(Chronicle::of(skirmish.with_bot(FIRST, StandardBot::new(1))).count("ogre") > 1);
+}
+
+fn tercio_alone(text: &str, seconds: u64) -> Chronicle {
+    Chronicle::alone(changed(text), ["tercio", "tercio"], seconds)
+}
+
+#[test]
+fn it_builds_what_only_earns_or_heals() {
+    let game = tercio_alone(
+        "resource.light = {}
+        unit.worker.builds = ['hall', 'farm', 'barracks', 'shrine', 'fountain']
+        unit.pikeman.cost.light = 10
+        unit.shrine = { footprint = 2, gold = 50, abilities = 'shine' }
+        unit.fountain = { footprint = 2, gold = 50, mana = 99, abilities = 'mend' }
+        [ability.shine]
+        target = 'passive'
+        rank.triggers = { on = 'every', effects = { do = 'grant', resource = 'light', amount = 1 } }",
+        360,
+    );
+    assert!(game.count("pikeman") > 3 && game.count("fountain") == 1, "{:?}", game.names);
+    assert!((1..=4).contains(&game.count("shrine")));
+}
+
+#[test]
+fn it_passes_over_what_it_can_never_get() {
+    for flaw in ["cost.oil = 1", "requires = 'shanty'"] {
+        let text = format!(
+            "resource.oil = {{}}
+            unit.worker.builds = ['hall', 'farm', 'barracks', 'hut']
+            unit.hut = {{ footprint = 2, gold = 150, provides_supply = 8 }}
+            unit.farm.{flaw}"
+        );
+        assert!(tercio_alone(&text, 240).count("hut") > 1, "{flaw}");
+    }
+}
+
+#[test]
+fn it_researches_a_soldiers_only_weapon_before_it_trains_one() {
+    let text = "unit.archer.attack.requires_research = 'longbows'
+        faction.tercio.bot.weights.archer = 30";
+    let skirmish = seated(Map::generate(2, 3), changed(text), &["tercio", "tercio easy"], 3, 600);
+    let names = Chronicle::of(skirmish.with_standard_bots()).names;
+    let first = |name| names.iter().position(|it| it == name);
+    assert!(first("longbows").is_some() && first("longbows") < first("archer"), "{names:?}");
+}
+
+#[test]
+fn a_soldier_that_can_cut_trees_does_both() {
+    let game = tercio_alone(
+        "unit.worker.gather.lumber = 0
+        unit.pikeman.gather = { lumber = 20, lumber_time = 6 }
+        unit.pikeman.lumber = 0
+        faction.tercio.bot.weights = { pikeman = 30 }",
+        600,
+    );
+    let player = game.skirmish.game().view(FIRST).player(FIRST).unwrap();
+    assert!(player.gathered(Resource::Lumber) > 300);
+    assert!(game.count("pikeman") > 15 && player.tally().kills > 0, "{:?}", game.names);
 }

@@ -7,7 +7,7 @@ use super::effects::targets;
 use crate::command::Target;
 use crate::event::Refusal;
 use crate::ids::UnitId;
-use crate::rules::{AbilityRules, AbilityType, Aim, BuffRules, Flag, RankRules, Rules};
+use crate::rules::{AbilityRules, AbilityType, Aim, BuffRules, EffectKind, Flag, RankRules, Rules};
 use crate::state::{AiMode, Corpse, Loot, Players, Task, TaskKind, Units, stats};
 
 /// A cast at a corpse takes the nearest within this of the place that it is aimed at.
@@ -93,6 +93,7 @@ impl<'a> Spell<'a> {
         };
         match aim {
             Aim::Passive => Err(Refusal::Unable),
+            Aim::Caster if self.only_fails_to_morph(field, caster) => Err(Refusal::Unable),
             Aim::Caster => Ok((units.id(caster), units.positions[caster])),
             Aim::Point => Ok((UnitId::NONE, place.ok_or(Refusal::WrongTarget)?)),
             Aim::Corpse => {
@@ -106,6 +107,16 @@ impl<'a> Spell<'a> {
                 unit.map(|it| (units.id(it), units.positions[it])).ok_or(Refusal::WrongTarget)
             }
         }
+    }
+
+    /// Whether all that it does is to turn the caster into a type that it cannot become.
+    fn only_fails_to_morph(self, field: Battlefield<'_>, caster: usize) -> bool {
+        let [effect] = &self.rank.effects[..] else { return false };
+        let form = effect
+            .unit
+            .as_ref()
+            .filter(|_| effect.kind == EffectKind::Morph && effect.radius == Fx::ZERO);
+        form.is_some_and(|it| !field.rules_of(caster).can_become(field.setup.rules.unit(it.id())))
     }
 
     /// Whether it can be aimed at a unit.

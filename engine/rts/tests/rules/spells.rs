@@ -440,3 +440,10 @@ fn a_status_can_end_when_its_bearer_walks() {
     field.step(8);
     assert!(field.view(BLUE).unit(mage).is_some());
 }
+
+#[test]
+fn a_morph_that_cannot_work_is_refused() {
+    let (mut field, mage) =
+        mage("target = 'caster'\nrank.effects = { do = 'morph', unit = 'farm' }");
+    assert_eq!(field.cast(mage, Target::None), Err(Refusal::Unable));
+}
