@@ -22,8 +22,8 @@ pub enum Event {
     /// An attack on `target`, standing `at`, missed.
     #[non_exhaustive]
     Missed { attacker: UnitId, target: UnitId, at: Pos },
-    /// A unit died or a building fell. `killer` is the owner who gets the credit. It
-    /// `was_hidden` if it was invisible or aboard another.
+    /// A unit died or a building fell. `killer` is the owner who gets the credit, and `bounty` the
+    /// gold that it earned. The unit `was_hidden` if it was invisible or aboard another.
     #[non_exhaustive]
     Died {
         unit: UnitId,
@@ -31,6 +31,7 @@ pub enum Event {
         owner: Owner,
         at: Pos,
         killer: Option<Owner>,
+        bounty: u32,
         was_hidden: bool,
     },
     /// A worker started a building.

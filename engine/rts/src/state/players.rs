@@ -222,9 +222,11 @@ impl Player {
         Ok(())
     }
 
+    /// Another may have paid, in which case what exceeds the player's spending counts as granted.
     pub fn refund(&mut self, price: Goods) {
         self.book(price, |account, amount| {
             raise(account.held, amount);
+            raise(account.granted, amount.saturating_sub(*account.spent));
             *account.spent = account.spent.saturating_sub(amount);
         });
     }

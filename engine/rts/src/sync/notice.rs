@@ -28,7 +28,7 @@ enum Compact {
     Cast { caster: UnitId, ability: AbilityType, #[serde(with = "coarse")] at: Pos },
     Hit { attacker: Option<UnitId>, target: UnitId, #[serde(with = "coarse")] at: Pos, damage: i32, critical: bool },
     Missed { attacker: UnitId, target: UnitId, #[serde(with = "coarse")] at: Pos },
-    Died { unit: UnitId, kind: UnitType, owner: Owner, #[serde(with = "coarse")] at: Pos, killer: Option<Owner>, was_hidden: bool },
+    Died { unit: UnitId, kind: UnitType, owner: Owner, #[serde(with = "coarse")] at: Pos, killer: Option<Owner>, bounty: u32, was_hidden: bool },
     Placed { seat: SeatId, building: UnitId, kind: UnitType, #[serde(with = "coarse")] at: Pos },
     Built { seat: SeatId, building: UnitId, kind: UnitType, #[serde(with = "coarse")] at: Pos },
     Trained { seat: SeatId, unit: UnitId, kind: UnitType, #[serde(with = "coarse")] at: Pos },

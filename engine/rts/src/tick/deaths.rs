@@ -31,14 +31,15 @@ impl Rewards<'_> {
         let (rules, identity, at) = (&setup.rules, units.identity(slot), units.positions[slot]);
         let (kind, killer) =
             (identity.kind(), death.credit().and_then(|it| setup.owner_number(it)));
-        let true_kind = units.counts_as(slot).unwrap_or(kind);
+        let (true_kind, mut bounty) = (units.counts_as(slot).unwrap_or(kind), 0);
         if killer.is_some() {
             raise(&mut players.edit(identity.owner).tally.losses, 1_u8);
         }
         if let Some(killer) = killer.filter(|&killer| players[killer].team != identity.team) {
             let (victim, player) = (rules.unit(true_kind), players.edit(killer));
             raise(&mut player.tally.kills, 1_u8);
-            player.grant(Goods::new(victim.bounty, 0));
+            bounty = victim.bounty;
+            player.grant(Goods::new(bounty, 0));
             let (team, stats) = (player.team, StatEditor { rules, tick, units, control });
             Heroes { stats, events }.share_experience(team, at, victim.experience, list);
             for drop in victim
@@ -57,7 +58,7 @@ impl Rewards<'_> {
             );
         }
         let was_hidden = identity.state == SlotState::Aboard || units.stats(slot).is_invisible();
-        events.push(Event::Died { unit, kind, owner, at, killer, was_hidden });
+        events.push(Event::Died { unit, kind, owner, at, killer, bounty, was_hidden });
     }
 }
 

@@ -9,7 +9,7 @@ use crate::derived::UnitIndex;
 use crate::event::Event;
 use crate::ids::UnitId;
 use crate::mechanics::{Battlefield, Orders, Tasks, UnitSpawner, exits, jobs, transforming};
-use crate::rules::UnitType;
+use crate::rules::{ResearchType, UnitType};
 use crate::setup::MatchSetup;
 use crate::state::{Control, Job, Loot, Players, Terrain, Units, Vision, raise};
 use crate::time::SECOND;
@@ -38,6 +38,16 @@ impl Production<'_> {
         for &slot in due.iter() {
             match self.units.building(slot).map(|it| (it.queue()[0], it.rally)) {
                 Some((Job::Train(kind), rally)) => self.train(slot, kind, rally),
+                Some((Job::Research(research), _)) if self.is_redundant(slot, research) => {
+                    _ = jobs::cancel(
+                        &self.setup.rules,
+                        self.tick,
+                        self.players,
+                        self.units,
+                        slot,
+                        0,
+                    );
+                }
                 Some((Job::Research(research), _)) => {
                     let Self { setup, tick, players, units, control, events, .. } = &mut self;
                     units.dequeue_job(&setup.rules, *tick, slot, 0);
@@ -49,6 +59,12 @@ impl Production<'_> {
                 Some((Job::Upgrade(_), _)) | None => {}
             }
         }
+    }
+
+    /// An owner may have come by some research in another way, as when it inherits this building.
+    fn is_redundant(&self, building: usize, research: ResearchType) -> bool {
+        let owner = self.units.identity(building).owner;
+        self.players[owner].researched().contains(&research) && !self.setup.is_v1()
     }
 
     fn train(&mut self, building: usize, kind: UnitType, rally: Target) {

@@ -146,18 +146,8 @@ impl Projectile {
     pub(crate) fn new(view: View<'_>, shot: &Shot) -> Self {
         let (world, kind) = (view.world, shot.attacker_type());
         let homing = shot.weapon(view.rules()).is_some_and(|attack| attack.homing);
-        let to = world
-            .state
-            .units
-            .find(shot.target)
-            .filter(|&it| {
-                homing
-                    && !world
-                        .state
-                        .units
-                        .is_concealed_from(world.state.players[shot.owner].team, it)
-            })
-            .map_or(shot.to, |target| world.state.units.positions[target]);
+        // Following a hidden target would show where it is.
+        let to = view.unit(shot.target).filter(|_| homing).map_or(shot.to, |it| it.position());
         let flight = shot.lands_at.saturating_sub(shot.fired_at).clamp(1, 1 << 14) as i32;
         let flown = world.state.tick.saturating_sub(shot.fired_at).min(flight as u32) as i32;
         let [previous_position, position] = [(flown - 1).max(0), flown]

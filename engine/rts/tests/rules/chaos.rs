@@ -5,8 +5,8 @@ use tercio_core::{Dice, Fx, Game, Pos, Seat, SeatId, SetupError, Start, decode, 
 use tercio_nav::{Cell, Rect};
 use tercio_rts::{
     AbilityType, Command, Death, Extension, Goods, Hit, ItemType, Map, MapObject, Order, Owner,
-    Refusal, ResearchType, Resource, Rules, Selection, Setup, StatusType, TICK_RATE, Target, Tile,
-    Triggered, UnitId, UnitType, View, World,
+    Refusal, ResearchType, Resource, Rules, Scene, Selection, Setup, Standard, StatusType,
+    TICK_RATE, Target, Tile, Triggered, UnitId, UnitType, View, World,
 };
 
 pub const SEATS: [SeatId; 3] = [SeatId(0), SeatId(1), SeatId(2)];
@@ -15,8 +15,18 @@ fn pick<T: Copy>(dice: &mut Dice, choices: &[T]) -> T {
     choices[dice.below(choices.len() as u32) as usize]
 }
 
+/// A match that has no room for its first units is drawn again.
 pub fn random_match(seed: u64) -> (Setup, Start) {
     let dice = &mut Dice::new(seed, 100);
+    let mut matches = std::iter::repeat_with(|| draw_match(dice, seed)).take(9);
+    let is_cramped = |error: tercio_core::SetupError| error.to_string().contains("room for only");
+    let opens = |(setup, start): &(Setup, Start)| {
+        !Scene::<Standard>::new(setup.clone(), start).is_err_and(is_cramped)
+    };
+    matches.find(opens).unwrap()
+}
+
+fn draw_match(dice: &mut Dice, seed: u64) -> (Setup, Start) {
     let mut parts = include_str!("extreme.toml").split(['<', '>']);
     let mut text = String::new();
     while let Some(plain) = parts.next() {

@@ -141,3 +141,17 @@ fn an_item_keeps_its_charges_on_the_ground_and_is_gone_with_the_last() {
     field.order(&[hero], Order::UseItem(0, Target::None)).unwrap();
     assert_eq!((field.unit(hero).hero().unwrap().items()[0], field.wounds(hero)), (None, 50));
 }
+
+#[test]
+fn research_that_its_owner_has_come_by_meanwhile_is_refunded() {
+    let mut field = Field::with(
+        "[unit.lab]\nfootprint = 2\nresearches = 'lore'\n[research.lore]\ngold = 70\ntime = 2",
+    );
+    let (building, research) =
+        (field.spawn(RED, "lab", 10, 10), field.rules().require_research("lore").unwrap());
+    field.grant(RED, 100, 0);
+    field.command(RED, Command::Research { building, research }).unwrap();
+    field.arrange(|world| world.grant_research(RED, research));
+    field.wait(3);
+    assert_eq!((field.purse(RED), field.unit(building).jobs()), ((100, 0), &[][..]));
+}

@@ -181,3 +181,15 @@ fn allies_share_sight_and_keep_the_peace_but_not_each_others_units() {
         Err(Refusal::NothingSelected)
     );
 }
+
+#[test]
+fn a_homing_shot_does_not_show_where_its_target_has_gone() {
+    let mut field = Field::with("[unit.slinger]\nattack = { range = 9, projectile_speed = 2 }");
+    field.spawn(RED, "slinger", 10, 10);
+    let target = field.target(18, 10);
+    field.wait(1);
+    field.arrange(|world| world.teleport(target, at(50, 40)));
+    let height = |view: tercio_rts::View<'_>| view.projectiles().next().unwrap().position.y;
+    assert_eq!(height(field.view(RED)), at(10, 10).y);
+    assert!(height(field.scene.rts().view_all()) > at(10, 11).y);
+}

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tercio_core::{
-    Dice, Fx, Issued, Replicated, SeatId, Simulation, Tick, Viewer, decode, diff, encode,
-};
+use tercio_core::{Dice, Fx, Issued, Replicated, Simulation, Tick, Viewer, decode, diff, encode};
 use tercio_rts::{
     Event, Extension, Job, Movement, Owner, Resource, Rts, Standard, StatusType, Tile, UnitType,
     View,
@@ -98,15 +96,11 @@ fn wealth(view: View) -> Goods {
 /// What a tick's events say was used up, less the bounties and refunds.
 fn used_up(before: View, after: View, events: &[Event]) -> Goods {
     let (rules, mut total) = (after.rules(), [0, 0]);
-    let team = |seat: SeatId| after.player(seat).unwrap().team();
     for event in events {
         match *event {
-            Event::Trained { kind, .. } | Event::Placed { kind, .. } => {
-                add(&mut total, rules.unit(kind).gold, rules.unit(kind).lumber);
-            }
-            Event::Morphed { unit, kind, .. }
-                if after.unit(unit).or(before.unit(unit)).is_some_and(|it| it.is_building()) =>
-            {
+            Event::Trained { kind, .. }
+            | Event::Placed { kind, .. }
+            | Event::Morphed { kind, is_upgrade: true, .. } => {
                 add(&mut total, rules.unit(kind).gold, rules.unit(kind).lumber);
             }
             Event::Delivered { resource: Resource::Gold, upkeep, .. } => add(&mut total, upkeep, 0),
@@ -115,14 +109,8 @@ fn used_up(before: View, after: View, events: &[Event]) -> Goods {
                 add(&mut total, rules.research(it).gold, rules.research(it).lumber);
             }
             Event::TookItem { item, .. } => add(&mut total, rules.item(item).gold, 0),
-            Event::Died { kind, owner, killer: Some(tercio_rts::Owner::Seat(killer)), .. } => {
-                let is_friend =
-                    matches!(owner, tercio_rts::Owner::Seat(seat) if team(seat) == team(killer));
-                add(
-                    &mut total,
-                    if is_friend { 0 } else { -i128::from(rules.unit(kind).bounty) },
-                    0,
-                );
+            Event::Died { killer: Some(Owner::Seat(_)), bounty, .. } => {
+                add(&mut total, -i128::from(bounty), 0)
             }
             Event::Died { unit, kind, killer: None, .. }
                 if before.unit(unit).is_some_and(|it| it.construction().is_some()) =>
@@ -209,7 +197,11 @@ fn no_change_to_a_hidden_unit_changes_what_a_thin_client_is_shown() {
             // Any arrangement brings the fog up to date, so both sides of the comparison get one.
             live.arrange(|_| ());
             let all = live.view_all().units().flat_map(|it| it.passengers().chain([it]));
-            let hidden: Vec<_> = all.filter(|it| live.view(seat).unit(it.id()).is_none()).collect();
+            // A unit in sight rightly shows that it has lost its foe.
+            let foes: Vec<_> =
+                in_sight(&live).iter().filter_map(|&it| live.view_all().unit(it)?.foe()).collect();
+            let is_hidden = |id| live.view(seat).unit(id).is_none() && !foes.contains(&id);
+            let hidden: Vec<_> = all.filter(|it| is_hidden(it.id())).collect();
             let Some(unit) = hidden.get(dice.below(hidden.len() as u32 + 1) as usize) else {
                 continue;
             };
