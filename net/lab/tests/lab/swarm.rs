@@ -6,7 +6,8 @@ use crate::support::*;
 
 #[test]
 fn a_short_swarm_finds_nothing() {
-    for seed in 0..300 {
+    // In the last, a spectator's link breaks after the verdict.
+    for seed in (0..300).chain([400_782]) {
         let run = swarm_match(seed);
         assert_eq!(run.violation(), None, "seed {seed}:\n{}", run.story());
     }

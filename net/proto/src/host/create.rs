@@ -23,12 +23,10 @@ use crate::handshake::{Access, JoinRequest, Secret, Ticket};
 use crate::identity::PeerId;
 use crate::lobby::Lobby;
 use crate::log::{LogState, RecordCursor, TurnLog};
-use crate::time::{Micros, SECOND, Time};
+use crate::time::Time;
 
 /// A restored host has the checksums of this many turns reported to it again.
 const RECHECKED_TURNS: u64 = 1_024;
-/// How long spectators have to find a new host, even if the match ends meanwhile.
-const SPECTATORS_TIME: Micros = 10 * SECOND;
 
 /// What belongs to a host and not to its match.
 #[derive(Clone)]
@@ -197,7 +195,7 @@ impl Host {
 
     /// Nothing that was stored says whether anyone was watching, so spectators get their time.
     fn restored(mut self) -> Self {
-        self.attendance.stays_until = self.facts.now + SPECTATORS_TIME;
+        self.attendance.expect_spectators(self.facts.now);
         self.start_epoch(0, RESTORE_GRACE);
         self
     }
@@ -227,7 +225,7 @@ impl Host {
             .for_each(|(it, known)| *it = known);
         host.recovery.may_go_alone = takeover.may_go_alone;
         if takeover.has_spectators {
-            host.attendance.stays_until = now + SPECTATORS_TIME;
+            host.attendance.expect_spectators(now);
         }
         host.start_epoch(takeover.promised, TAKEOVER_GRACE);
         host

@@ -45,7 +45,13 @@ impl Host {
                     self.locate(conn);
                 }
             }
-            ConnEvent::Closed | ConnEvent::Refused(_) => self.forget(conn),
+            ConnEvent::Closed | ConnEvent::Refused(_) => {
+                // One who is done says goodbye first, so this one may be dialling again.
+                if self.clients.get_mut(conn).is_some_and(|client| client.seat.is_none()) {
+                    self.attendance.expect_spectators(self.facts.now);
+                }
+                self.forget(conn);
+            }
             ConnEvent::Connected => {}
         }
         self.advance();

@@ -19,6 +19,8 @@ const LAG: Micros = SECOND;
 const DEAF: Micros = 2 * SECOND;
 /// A player also lags once it is this much real time behind.
 const BEHIND: Micros = 3 * SECOND;
+/// How long spectators have to find the host again, even if the match ends meanwhile.
+const SPECTATORS_TIME: Micros = 10 * SECOND;
 /// However busy its clients seem, a host stays no longer than this after the verdict.
 const MAX_LINGER: Micros = 600 * SECOND;
 
@@ -28,7 +30,7 @@ pub(super) struct Attendance {
     heard_anyone: Time,
     lagging: Vec<SeatId>,
     /// The host does not close before this, even with everyone served.
-    pub stays_until: Time,
+    stays_until: Time,
 }
 
 /// A seat's owner, connected or not.
@@ -115,6 +117,10 @@ impl Attendance {
         if has_played || client.says(ClientHeader::CURRENT) || !client.says(ClientHeader::LOADED) {
             player.active = now;
         }
+    }
+
+    pub fn expect_spectators(&mut self, now: Time) {
+        self.stays_until = now + SPECTATORS_TIME;
     }
 
     pub fn note_bye(&mut self, seat: SeatId) {
