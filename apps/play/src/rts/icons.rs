@@ -24,8 +24,7 @@ pub fn ability(rules: &Rules, ability: AbilityType) -> Picture {
     let (it, fallback) =
         (rules.ability(ability), Sprite::Star.accented(hue_of(ability.0.into(), 0.7)));
     let Some(rank) = it.ranks.first() else { return fallback };
-    let triggered = rank.triggers.iter().flat_map(|trigger| &trigger.effects);
-    match rank.effects.iter().chain(triggered).next() {
+    match rank.all_effects().next() {
         Some(first) if first.share_of_price > Fx::ZERO => Sprite::Hammer.into(),
         Some(first)
             if first.kind == EffectKind::Damage
@@ -56,9 +55,7 @@ fn effect(rules: &Rules, effect: &Effect) -> Option<Picture> {
         EffectKind::Convert => Sprite::Eye.accented(BAD),
         EffectKind::Load => Sprite::Board.into(),
         EffectKind::Unload => Sprite::Unload.into(),
-        EffectKind::Grant => {
-            resource(rules, effect.resource.as_ref().map_or(Resource::Gold, |it| it.id()))
-        }
+        EffectKind::Grant => resource(rules, effect.granted()),
         _ => modifier(&effect.flags, &effect.add, &effect.percent)?,
     })
 }

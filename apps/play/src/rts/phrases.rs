@@ -2,8 +2,7 @@
 
 use tercio::math::Fx;
 use tercio::rts::{
-    Affects, Changes, Effect, EffectKind, Flag, Mention, Resource, Roll, Rules, Stat, Subject,
-    Trigger, TriggerRules,
+    Affects, Changes, Effect, EffectKind, Flag, Roll, Rules, Stat, Subject, Trigger, TriggerRules,
 };
 
 use crate::ui::theme::sentence;
@@ -94,7 +93,7 @@ fn action(rules: &Rules, effect: &Effect) -> String {
         EffectKind::Load => "Takes aboard".into(),
         EffectKind::Unload => "Lets the passengers out".into(),
         EffectKind::Grant => {
-            let resource = effect.resource.as_ref().map_or(Resource::Gold, Mention::id);
+            let resource = effect.granted();
             let (title, Roll { low, high, .. }) = (rules.resource_title(resource), effect.amount);
             match high {
                 ..0 => format!("Takes {} {title}", span(-high, -low)),

@@ -71,7 +71,7 @@ pub(super) fn is_stealthy(rules: &Rules, unit: &UnitRules) -> bool {
 /// Every effect of its abilities, whether cast or triggered.
 fn effects_of<'a>(rules: &'a Rules, unit: &'a UnitRules) -> impl Iterator<Item = &'a Effect> {
     let ranks = unit.abilities.iter().flat_map(|it| &rules.ability(it.id()).ranks);
-    ranks.flat_map(|it| it.effects.iter().chain(it.triggers.iter().flat_map(|it| &it.effects)))
+    ranks.flat_map(|rank| rank.all_effects())
 }
 
 /// The resources that its abilities bring in.
@@ -81,7 +81,7 @@ pub(super) fn earnings<'a>(
 ) -> impl Iterator<Item = Resource> {
     let grants =
         effects_of(rules, unit).filter(|it| it.kind == EffectKind::Grant && !it.is_harmful());
-    grants.map(|it| it.resource.as_ref().map_or(Resource::Gold, Mention::id))
+    grants.map(Effect::granted)
 }
 
 /// Whether it is a building whose only use is to earn something, or to do the army good.

@@ -153,6 +153,11 @@ impl RankRules {
         self.cast_time == Fx::ZERO && self.channel == Fx::ZERO
     }
 
+    /// Its own effects, and then those of its triggers.
+    pub fn all_effects(&self) -> impl Iterator<Item = &Effect> {
+        self.effects.iter().chain(self.triggers.iter().flat_map(|it| &it.effects))
+    }
+
     pub(crate) fn requirement(&self) -> Requirement<'_> {
         let (units, research) = (&self.requires, &self.requires_research);
         Requirement { units, research, during: self.during }

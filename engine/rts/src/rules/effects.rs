@@ -184,6 +184,11 @@ impl Effect {
         self.whom.unwrap_or(if is_about_caster { Subject::Caster } else { Subject::Target })
     }
 
+    /// Which resource a grant gives, with the default resolved.
+    pub fn granted(&self) -> Resource {
+        self.resource.as_ref().map_or(Resource::Gold, Mention::id)
+    }
+
     /// Whether it is something to do to enemies.
     pub fn is_harmful(&self) -> bool {
         self.resolved.is_harmful

@@ -56,7 +56,7 @@ impl<'a> PlayerView<'a> {
         self.private().map_or(0, |player| player.amount(resource))
     }
 
-    /// How much of a resource its workers have delivered.
+    /// How much of a resource its workers have delivered, and its abilities have earned.
     pub fn gathered(&self, resource: Resource) -> u64 {
         self.private().map_or(0, |player| player.gathered(resource))
     }

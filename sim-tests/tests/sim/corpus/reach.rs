@@ -257,7 +257,7 @@ impl Change<'_> {
                 EffectKind::Load => is.passengers().count() > was.passengers().count(),
                 EffectKind::Unload => is.passengers().count() < was.passengers().count(),
                 EffectKind::Grant => {
-                    let resource = effect.resource.as_ref().map_or(Resource::Gold, |it| it.id());
+                    let resource = effect.granted();
                     let all =
                         |view: View<'_>| view.players().map(|it| it.amount(resource)).sum::<u64>();
                     all(self.after) > all(self.before)

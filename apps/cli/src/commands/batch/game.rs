@@ -7,12 +7,8 @@ use tercio::{Seat, Session};
 use super::units::UnitWatch;
 use crate::game::Playable;
 
-/// By default a game has no factions, skills or types of unit.
+/// By default a game has no skills or types of unit.
 pub trait Balanced: Playable {
-    fn faction(_: &Self::Setup, _: &Seat) -> Option<String> {
-        None
-    }
-
     fn skill(_: &Seat) -> Option<String> {
         None
     }
@@ -24,10 +20,6 @@ pub trait Balanced: Playable {
 impl Balanced for Arena {}
 
 impl Balanced for Rts {
-    fn faction(setup: &Self::Setup, seat: &Seat) -> Option<String> {
-        setup.rules().faction_name(seat.option("faction")).map(str::to_owned)
-    }
-
     fn skill(seat: &Seat) -> Option<String> {
         Some(seat.option("skill").and_then(Skill::named).unwrap_or_default().to_string())
     }

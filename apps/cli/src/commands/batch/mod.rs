@@ -24,7 +24,7 @@ use self::game::Balanced;
 use self::totals::Totals;
 use self::units::{UnitTotals, UnitWatch};
 use crate::failure::{Failure, Result, Status};
-use crate::game::with_game;
+use crate::game::{rts, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::{files, report, text};
@@ -201,7 +201,6 @@ fn play<G: Balanced>(args: &Args, content: &G::Content, seed: u64) -> Result<Mat
     let Some(Ending::Finished(verdict)) = session.status().ending else {
         unreachable!("a local match steps until it is finished");
     };
-    let (seats, setup) = (header.start().seats(), session.runner().map(|it| it.setup()));
     Ok(MatchRecord {
         seed,
         winner: verdict.outcome().winner(),
@@ -210,8 +209,8 @@ fn play<G: Balanced>(args: &Args, content: &G::Content, seed: u64) -> Result<Mat
         commands_by_seat,
         outcome: verdict.outcome().clone(),
         replay: replay.map(|path| path.to_string_lossy().into_owned()),
-        factions: seats.iter().filter_map(|seat| G::faction(setup?, seat)).collect(),
-        skills: seats.iter().filter_map(G::skill).collect(),
+        factions: rts::factions(&header),
+        skills: header.start().seats().iter().filter_map(G::skill).collect(),
         units: units.totals,
     })
 }

@@ -126,8 +126,7 @@ impl Effects<'_> {
                 change_mana(&mut self.world.state.units, slot, mana);
             }
             EffectKind::Grant => {
-                let (amount, resource) = (amount(), effect.resource.as_ref().map(|it| it.id()));
-                let (resource, state) = (resource.unwrap_or_default(), &mut self.world.state);
+                let (amount, resource, state) = (amount(), effect.granted(), &mut self.world.state);
                 let player = state.players.edit(state.units.identity(slot).owner);
                 let lost = player.amount(resource).min(amount.min(0).unsigned_abs().into());
                 player.collect(resource, amount.max(0) as u32);

@@ -117,7 +117,7 @@ impl<'a> Tree<'a> {
             Thing::Research(_) => (&self.tables.ability.items, &[][..]),
         };
         let ranks = own.iter().flat_map(move |it| &all[usize::from(it.id().0)].ranks);
-        ranks.flat_map(|it| it.triggers.iter().flat_map(|it| &it.effects).chain(&it.effects))
+        ranks.flat_map(RankRules::all_effects)
     }
 
     fn name_of(&self, thing: Thing) -> (&'static str, &'a str) {
@@ -138,7 +138,7 @@ impl<'a> Tree<'a> {
         let own = self.reached.iter().flat_map(|&it| self.effects_of(it));
         let effects = own.chain(of_statuses.flat_map(|it| &it.effects));
         let grants = effects.filter(|it| it.kind == EffectKind::Grant && it.amount.high > 0);
-        let granted = grants.map(|it| it.resource.as_ref().map_or(Resource::Gold, Mention::id));
+        let granted = grants.map(Effect::granted);
         let bounty = self.tables.unit.items.iter().find(|it| it.bounty > 0).map(|_| Resource::Gold);
         let stock = self.faction.goods().iter().map(|(resource, _)| resource);
         self.units().flat_map(loads_of).chain(granted).chain(bounty).chain(stock).collect()
