@@ -6,6 +6,7 @@
 mod checks;
 mod chunk;
 mod compare;
+mod deadline;
 mod error;
 mod files;
 mod footer;

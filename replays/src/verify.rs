@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::io::{self, Read};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ciborium::Value;
 use serde::Serialize;
 use tercio_core::{Header, Outcome, Runner, SeatOutcome, Simulation, StateHash, decode_named};
 
+use crate::deadline::Deadline;
 use crate::error::ReadError;
 use crate::footer::Footer;
 use crate::head::Provenance;
@@ -141,6 +142,15 @@ impl Verification {
         }
     }
 
+    /// Fails if the time is up, and returns whether it is.
+    fn is_late(&mut self, deadline: &Deadline) -> bool {
+        let is_late = deadline.has_passed();
+        if is_late {
+            self.fail(Status::Unsupported, "verifying it takes longer than the budget allows");
+        }
+        is_late
+    }
+
     fn fail_on_read(&mut self, error: ReadError) -> io::Result<()> {
         let status = match error {
             ReadError::Cut => Status::Cut,
@@ -157,7 +167,7 @@ impl Verification {
 
     fn check(&mut self, runner: &mut Runner<impl Simulation>, recorded: &RecordedTurn) {
         runner.run_turn(recorded.turn());
-        let Some(check) = recorded.check() else { return };
+        let Some(check) = recorded.check().filter(|_| !runner.is_cancelled()) else { return };
         let hash = runner.hash();
         if check.passes(hash) {
             self.checked_turns += 1;
@@ -242,6 +252,7 @@ impl Verifier {
     }
 
     /// Stops simulating once this much time has passed, and reports the file as unsupported.
+    /// A game that polls its [`Cancellation`](tercio_core::Cancellation) stops even within a tick.
     #[must_use]
     pub fn with_time_budget(mut self, budget: impl Into<Option<Duration>>) -> Self {
         self.budget = budget.into();
@@ -278,16 +289,21 @@ impl Verifier {
         reader: &mut Reader<impl Read>,
         verification: &mut Verification,
     ) -> io::Result<()> {
-        let deadline = self.budget.and_then(|budget| Instant::now().checked_add(budget));
+        let deadline = Deadline::after(self.budget);
         verification.head = Some((reader.header().clone(), reader.provenance().clone()));
         verification.setup_hash = Some(StateHash::of_bytes(reader.header().setup()));
+        let runner =
+            Runner::<S>::new(&reader.header().clone().with_cancellation(deadline.cancellation()));
+        if verification.is_late(&deadline) {
+            return Ok(());
+        }
         let blame_setup = |error: tercio_core::SetupError| {
             verification.fail(
                 if error.is_unsupported() { Status::Unsupported } else { Status::Damaged },
                 error,
             );
         };
-        let mut runner = Runner::<S>::new(reader.header()).map_err(blame_setup).ok();
+        let mut runner = runner.map_err(blame_setup).ok();
         while let Some(recorded) =
             reader.next_turn().or_else(|error| verification.fail_on_read(error).map(|()| None))?
         {
@@ -295,9 +311,7 @@ impl Verifier {
                 verification.check(runner, &recorded);
             }
             verification.turns += 1;
-            if deadline.is_some_and(|deadline| Instant::now() > deadline) {
-                verification
-                    .fail(Status::Unsupported, "verifying it takes longer than the budget allows");
+            if verification.is_late(&deadline) {
                 return Ok(());
             }
         }

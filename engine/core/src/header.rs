@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::cancellation::Cancellation;
 use crate::codec;
 use crate::simulation::{Game, SetupError, Simulation};
 use crate::start::Start;
@@ -83,6 +84,13 @@ impl Header {
     #[must_use]
     pub fn with_setup(mut self, setup: Vec<u8>) -> Self {
         self.setup = setup;
+        self
+    }
+
+    /// Gives its start a [cancellation](Start::with_cancellation).
+    #[must_use]
+    pub fn with_cancellation(mut self, cancellation: Cancellation) -> Self {
+        self.start = self.start.with_cancellation(cancellation);
         self
     }
 

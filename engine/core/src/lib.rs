@@ -4,6 +4,7 @@
 
 #![deny(clippy::float_arithmetic)]
 
+mod cancellation;
 mod codec;
 mod determinism;
 mod dice;
@@ -24,6 +25,7 @@ mod tick;
 mod turn;
 mod verdict;
 
+pub use cancellation::Cancellation;
 pub use codec::{
     DecodeError, EncodeError, MAX_DEPTH, decode, decode_named, encode, encode_checked, encode_into,
     encode_named,

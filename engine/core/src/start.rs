@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::cancellation::{Attached, Cancellation};
+
 /// A seat's number, counted from 0.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -113,12 +115,14 @@ pub struct Start {
     tick_rate: u16,
     revision: u32,
     seats: Vec<Seat>,
+    #[serde(skip)]
+    cancellation: Attached,
 }
 
 impl Start {
     /// A start with no seats yet, at revision 1. `tick_rate` counts ticks a second.
     pub fn new(seed: u64, tick_rate: u16) -> Self {
-        Self { seed, tick_rate, revision: 1, seats: Vec::new() }
+        Self { seed, tick_rate, revision: 1, seats: Vec::new(), cancellation: Attached::default() }
     }
 
     /// Replaces the seed.
@@ -146,6 +150,19 @@ impl Start {
     #[must_use]
     pub fn with_players(self, count: u16) -> Self {
         self.with_seats((0..count).map(|seat| Seat::new(format!("Player {seat}"), seat)))
+    }
+
+    /// Lets another thread stop the simulation that is built from this start. The flag is neither
+    /// stored nor sent.
+    #[must_use]
+    pub fn with_cancellation(mut self, cancellation: Cancellation) -> Self {
+        self.cancellation = Attached(Some(cancellation));
+        self
+    }
+
+    /// The flag to poll while a large first state is built.
+    pub fn cancellation(&self) -> &Cancellation {
+        self.cancellation.0.as_ref().unwrap_or(Cancellation::NEVER)
     }
 
     /// The seed for the game's dice.

@@ -1,5 +1,6 @@
 //! What goes into one step of a simulation, and what comes out.
 
+use crate::cancellation::Cancellation;
 use crate::simulation::Simulation;
 use crate::start::SeatId;
 use crate::turn::Envelope;
@@ -11,13 +12,15 @@ pub struct Tick<'a, S: Simulation> {
     commands: &'a [Issued<S::Command>],
     inputs: &'a [S::Input],
     seat_changes: &'a [SeatChange],
+    cancellation: &'a Cancellation,
     events: &'a mut Vec<S::Event>,
 }
 
 impl<'a, S: Simulation> Tick<'a, S> {
     /// A tick in which no player does anything. Its events are appended to `events`.
     pub fn new(number: u64, setup: &'a S::Setup, events: &'a mut Vec<S::Event>) -> Self {
-        Self { number, setup, commands: &[], inputs: &[], seat_changes: &[], events }
+        let cancellation = Cancellation::NEVER;
+        Self { number, setup, commands: &[], inputs: &[], seat_changes: &[], cancellation, events }
     }
 
     /// Sets the commands that run in this tick.
@@ -39,6 +42,18 @@ impl<'a, S: Simulation> Tick<'a, S> {
     pub fn with_seat_changes(mut self, seat_changes: &'a [SeatChange]) -> Self {
         self.seat_changes = seat_changes;
         self
+    }
+
+    /// Sets the flag by which this tick can be stopped.
+    #[must_use]
+    pub fn with_cancellation(mut self, cancellation: &'a Cancellation) -> Self {
+        self.cancellation = cancellation;
+        self
+    }
+
+    /// The flag to poll in a long tick. Once it is set, the step may return with its work half done.
+    pub fn cancellation(&self) -> &'a Cancellation {
+        self.cancellation
     }
 
     /// How many ticks ran before this one.

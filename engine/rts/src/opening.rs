@@ -44,6 +44,9 @@ pub(crate) struct Opening<'a> {
 impl Opening<'_> {
     pub fn place_all(mut self, setup: &Setup, seats: &[Seat]) -> Result<(), SetupError> {
         for object in setup.map().objects() {
+            if self.spawner.setup.is_cancelled() {
+                return Ok(());
+            }
             if object.kind == MapObject::MINE {
                 self.place_mine(object)?;
             } else if object.kind == MapObject::CAMP {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{Fx, Pos, SeatId, SetupError};
+use tercio_core::{Cancellation, Fx, Pos, SeatId, SetupError};
 use tercio_nav::{Cell, Workers};
 
 use crate::ids::Owner;
@@ -93,6 +93,8 @@ pub(crate) struct MatchSetup {
     pub role: Role,
     /// The phrases for the extension's own reasons for refusal.
     pub refusals: &'static [&'static str],
+    /// That of the tick that runs, or before the first, that of the start.
+    pub cancellation: Cancellation,
     is_v1: bool,
 }
 
@@ -120,6 +122,7 @@ impl MatchSetup {
             seats,
             role: Role::Simulation,
             refusals: &[],
+            cancellation: Cancellation::new(),
             is_v1,
         })
     }
@@ -133,6 +136,7 @@ impl MatchSetup {
             seats: 0,
             role: Role::Simulation,
             refusals: &[],
+            cancellation: Cancellation::new(),
             is_v1: false,
         }
     }
@@ -141,6 +145,13 @@ impl MatchSetup {
     #[inline]
     pub fn is_v1(&self) -> bool {
         self.is_v1
+    }
+
+    /// Whether the world is about to be dropped. Every loop that can be long asks this and ends,
+    /// and the tick then ends with its phase. Until then, nothing may panic at the work left undone.
+    #[inline]
+    pub fn is_cancelled(&self) -> bool {
+        self.cancellation.is_cancelled()
     }
 
     /// How many owners there are, the two neutral ones included.

@@ -56,6 +56,12 @@ impl World {
         self.state.tick
     }
 
+    /// Whether the simulation has been [cancelled](tercio_core::Cancellation). A long loop of the
+    /// game's own should then end, and may leave its work half done.
+    pub fn is_cancelled(&self) -> bool {
+        self.setup.is_cancelled()
+    }
+
     /// The match's rules.
     pub fn rules(&self) -> &Rules {
         &self.setup.rules
@@ -393,7 +399,8 @@ impl World {
     pub(crate) fn empty(setup: &Setup, start: &Start) -> Result<Self, SetupError> {
         // An unknown switch is reported first, since a newer release may allow what this one
         // refuses.
-        let fixed = MatchSetup::new(setup, start.seats().len() as u8)?;
+        let mut fixed = MatchSetup::new(setup, start.seats().len() as u8)?;
+        fixed.cancellation = start.cancellation().clone();
         opening::check_start(setup, start)?;
         let state = State::new(&fixed, start, !setup.is_sandbox());
         Ok(Self::from_parts(fixed, state))

@@ -20,6 +20,7 @@ mod relay;
 mod room;
 mod store;
 mod task;
+mod watchdog;
 mod workers;
 
 pub use config::{Config, RelayLimits};

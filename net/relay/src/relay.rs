@@ -266,6 +266,7 @@ impl Server {
         info!(unfinished_matches = self.hub.open_rooms().len(), "stopping");
         self.hub.stop();
         let _ = tokio::time::timeout(STOP_PATIENCE, emptied(&self.hub)).await;
+        self.hub.open_rooms().iter().for_each(|room| room.watchdog().referee.cancel());
         self.endpoint.close().await;
     }
 

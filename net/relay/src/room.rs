@@ -12,6 +12,7 @@ use tercio_replay::Footer;
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 
 use crate::meta::MatchMeta;
+use crate::watchdog::Watchdog;
 
 pub(crate) struct Room {
     pub(crate) meta: Arc<MatchMeta>,
@@ -19,6 +20,7 @@ pub(crate) struct Room {
     /// Each caller in the queue holds a connection, so the limit on those bounds it.
     commands: mpsc::UnboundedSender<RoomCommand>,
     status: Mutex<Status>,
+    watchdog: Mutex<Watchdog>,
     /// The players of a match that has started, and where each last called from.
     players: Mutex<HashMap<Fingerprint, Option<SocketAddr>>>,
 }
@@ -114,11 +116,16 @@ impl Room {
             replay: Replay::Pending,
         });
         let (commands, inbox) = mpsc::unbounded_channel();
-        (Self { meta, description, commands, status, players: Mutex::default() }, inbox)
+        let watchdog = Mutex::new(Watchdog::new(host.referee_cancellation()));
+        (Self { meta, description, commands, status, watchdog, players: Mutex::default() }, inbox)
     }
 
     pub(crate) fn status(&self) -> MutexGuard<'_, Status> {
         self.status.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn watchdog(&self) -> MutexGuard<'_, Watchdog> {
+        self.watchdog.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn players(&self) -> MutexGuard<'_, HashMap<Fingerprint, Option<SocketAddr>>> {
@@ -132,6 +139,11 @@ impl Room {
     }
 
     pub(crate) fn send(&self, command: RoomCommand) {
+        match command {
+            RoomCommand::Review => self.watchdog().review(),
+            RoomCommand::Abort(_) => self.watchdog().note_abort(),
+            _ => {}
+        }
         if let Err(mpsc::error::SendError(RoomCommand::Enter(caller, _))) =
             self.commands.send(command)
         {

@@ -105,7 +105,14 @@ impl Task {
         let has_own_thread = self.host.has_referee();
         loop {
             self.consider_start();
-            self.journal.keep(&mut self.host, &self.place.room).await;
+            let Place { hub, room } = &self.place;
+            // What follows from losing the referee must not be journalled for the next start.
+            if hub.is_stopping() && room.watchdog().referee.is_cancelled() {
+                break;
+            }
+            room.watchdog().note_answer(true);
+            self.journal.keep(&mut self.host, room).await;
+            room.watchdog().note_answer(false);
             self.host.set_journalled(self.journal.synced_turns());
             self.host.flush(&mut self.transport);
             self.tend_referee();

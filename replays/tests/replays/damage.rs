@@ -4,7 +4,11 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use tercio_core::{Outcome, SeatOutcome, SeatResult, StateHash, encode};
+use serde::{Deserialize, Serialize};
+use tercio_core::{
+    Cancellation, Game, Outcome, SeatOutcome, SeatResult, SetupError, Simulation, Start, StateHash,
+    Tick, encode,
+};
 use tercio_replay::{SigningKey, Status, Verifier};
 
 use crate::game::{Tug, assemble, assert_blames, chunks, tug_match, verdict};
@@ -113,6 +117,53 @@ fn a_small_file_cannot_claim_much_memory_or_time() {
     let hurried =
         Verifier::new().with_time_budget(Duration::ZERO).verify::<Tug>(&file[..]).unwrap();
     assert_blames(&hurried, Status::Unsupported, "budget");
+}
+
+/// Takes the place of `Tug`, and works until it is cancelled: on its first state, or in a tick.
+#[derive(Clone, Serialize, Deserialize)]
+struct Endless<const AT_START: bool>;
+
+fn work_until(cancellation: &Cancellation) {
+    while !cancellation.is_cancelled() {
+        std::thread::yield_now();
+    }
+}
+
+impl<const AT_START: bool> Simulation for Endless<AT_START> {
+    const GAME: Game = Tug::GAME;
+    type Setup = <Tug as Simulation>::Setup;
+    type Command = ();
+    type Input = ();
+    type Event = ();
+
+    fn new(_: &Self::Setup, start: &Start) -> Result<Self, SetupError> {
+        if AT_START {
+            work_until(start.cancellation());
+            return Err(SetupError::new("half of it is missing"));
+        }
+        Ok(Self)
+    }
+
+    fn step(&mut self, tick: &mut Tick<'_, Self>) {
+        work_until(tick.cancellation());
+    }
+
+    fn state_hash(&mut self) -> StateHash {
+        panic!("a cancelled state was used")
+    }
+}
+
+#[test]
+fn a_budget_stops_a_game_within_a_tick_and_within_its_setup() {
+    let file = tug_match(5).file();
+    let verifier = Verifier::new().with_time_budget(Duration::from_millis(100));
+    for found in
+        [verifier.verify::<Endless<false>>(&file[..]), verifier.verify::<Endless<true>>(&file[..])]
+    {
+        let found = found.unwrap();
+        assert_blames(&found, Status::Unsupported, "budget");
+        assert_eq!(found.first_bad_turn(), None);
+    }
 }
 
 proptest! {

@@ -20,10 +20,10 @@
 // Every item is re-exported by name, so that an internal crate cannot add to the API by accident.
 
 pub use tercio_core::{
-    DecodeError, EncodeError, EndReason, Entry, Envelope, Game, Header, Issued, LeaveReason,
-    MAX_DEPTH, Occupant, Offline, Outcome, ParseHashError, Runner, Seat, SeatChange, SeatId,
-    SeatOutcome, SeatResult, SetupError, Simulation, Start, StateHash, StateHasher, TextError,
-    Tick, Turn, decode, decode_named, decode_text, encode, encode_checked, encode_named,
+    Cancellation, DecodeError, EncodeError, EndReason, Entry, Envelope, Game, Header, Issued,
+    LeaveReason, MAX_DEPTH, Occupant, Offline, Outcome, ParseHashError, Runner, Seat, SeatChange,
+    SeatId, SeatOutcome, SeatResult, SetupError, Simulation, Start, StateHash, StateHasher,
+    TextError, Tick, Turn, decode, decode_named, decode_text, encode, encode_checked, encode_named,
 };
 
 /// Fixed-point numbers, geometry and dice that give the same results on every machine.

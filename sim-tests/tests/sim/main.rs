@@ -1,5 +1,6 @@
 //! Tests that cross Tercio's crates. They make one program, which is linked once.
 
+mod cancelling;
 mod corpus;
 mod rollback;
 mod stored;

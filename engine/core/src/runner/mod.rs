@@ -83,7 +83,8 @@ impl<S: Simulation> Runner<S> {
     /// The state before turn 0 of a match.
     ///
     /// # Errors
-    /// When the match is of another game or revision, or the game refuses its setup.
+    /// When the match is of another game or revision, the game refuses its setup, or the start
+    /// is [cancelled](crate::Cancellation).
     pub fn new(header: &Header) -> Result<Self, SetupError> {
         header.check_game(S::GAME)?;
         header.validate()?;
@@ -91,9 +92,12 @@ impl<S: Simulation> Runner<S> {
         let setup: S::Setup = codec::decode_named(header.setup()).map_err(|error| {
             SetupError::unsupported(format!("the setup does not decode: {error}"))
         })?;
-        let state = S::new(&setup, header.start())?;
+        let state = S::new(&setup, header.start());
+        if header.start().cancellation().is_cancelled() {
+            return Err(SetupError::unsupported("the simulation was cancelled"));
+        }
         Ok(Self::from_state(
-            state,
+            state?,
             Arc::new(setup),
             header.start().clone(),
             header.ticks_per_turn(),
@@ -201,9 +205,10 @@ impl<S: Simulation> Runner<S> {
         self.progress.turns.saturating_mul(self.ticks_per_turn.into())
     }
 
-    /// Runs the next tick of the turn that was begun. Returns `false` if it has none left.
+    /// Runs the next tick of the turn that was begun. Returns `false` if it has none left, or if
+    /// the runner [is cancelled](Self::is_cancelled).
     pub fn run_tick(&mut self) -> bool {
-        if self.ticks_left == 0 {
+        if self.ticks_left == 0 || self.is_cancelled() {
             return false;
         }
         let offset = self.ticks_per_turn - self.ticks_left;
@@ -214,8 +219,12 @@ impl<S: Simulation> Runner<S> {
             let mut tick = Tick::new(self.ticks(), &*self.setup, &mut self.events)
                 .with_commands(&self.commands)
                 .with_inputs(&self.progress.inputs)
-                .with_seat_changes(&self.seat_changes);
+                .with_seat_changes(&self.seat_changes)
+                .with_cancellation(self.start.cancellation());
             self.state.step(&mut tick);
+        }
+        if self.is_cancelled() {
+            return false;
         }
         self.commands.clear();
         self.seat_changes.clear();
@@ -225,6 +234,12 @@ impl<S: Simulation> Runner<S> {
             self.is_over = self.is_over || self.state.is_over();
         }
         true
+    }
+
+    /// Whether the [cancellation](Start::with_cancellation) of its start is set. It then runs no
+    /// more ticks. Its state may be half changed, so drop the runner without reading that.
+    pub fn is_cancelled(&self) -> bool {
+        self.start.cancellation().is_cancelled()
     }
 
     /// Takes the events of the current turn that were not taken yet.

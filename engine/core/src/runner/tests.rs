@@ -1,7 +1,7 @@
 //! A walker, stepped through turns that are made by hand.
 
 use super::*;
-use crate::{Game, LeaveReason};
+use crate::{Cancellation, Game, LeaveReason};
 
 /// Seat 0 walks at the pace it holds and jumps on command. It wins at 100.
 #[derive(Clone, Serialize, Deserialize)]
@@ -74,6 +74,21 @@ fn only_the_game_declares_a_victory_and_nothing_runs_after_it() {
     won.run_turn(&Turn::new(0, vec![jump.clone()]));
     won.run_turn(&Turn::new(1, vec![jump, Entry::End(EndReason::TimeLimit)]));
     assert_eq!((won.state().0, won.outcome().end()), (100, Some(EndReason::Victory)));
+}
+
+#[test]
+fn a_cancelled_runner_runs_no_further_tick_and_none_is_built_from_its_header() {
+    let (plain, cancellation) =
+        (Header::of::<Walk>(&(), Start::new(1, 40).with_players(1)), Cancellation::new());
+    let header = plain.clone().with_cancellation(cancellation.clone());
+    assert_eq!((&header, codec::encode_named(&header)), (&plain, codec::encode_named(&plain)));
+    let mut runner = Runner::<Walk>::new(&header).unwrap();
+    runner.begin_turn(&Turn::new(0, vec![]));
+    assert!(runner.run_tick());
+    cancellation.cancel();
+    runner.run_turn(&Turn::new(1, vec![Entry::Command(from(0, &[5]))]));
+    assert_eq!((runner.is_cancelled(), runner.state().0, runner.turns()), (true, 0, 0));
+    assert!(Runner::<Walk>::new(&header).is_err_and(|it| it.to_string().contains("cancelled")));
 }
 
 #[test]

@@ -150,6 +150,7 @@ impl Spawner<'_> {
         }
         let cell = Cell::of(self.setup.clamp_to_map(at));
         let add = |number: u32| {
+            (!self.setup.is_cancelled()).then_some(())?;
             // Each building after the first leaves a cell free around it.
             let site = self.free_site(kind, cell, i32::from(number > 0))?;
             self.add_building(owner, kind, site, SlotState::Building)
@@ -326,7 +327,8 @@ pub(crate) fn free_spots(
     let mut seen = BTreeSet::from([(0, 0)]);
     std::iter::from_fn(move || {
         loop {
-            let (first, Reverse((_, _, x, y, steps))) = (first?, frontier.pop()?);
+            let (first, Reverse((_, _, x, y, steps))) =
+                (first.filter(|_| !setup.is_cancelled())?, frontier.pop()?);
             for (x, y) in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
                 let place = first + Offset::from_ints(x, y);
                 if fits(place)

@@ -32,6 +32,9 @@ pub(super) fn run(effects: &mut Effects<'_>) {
         casters.reverse();
     }
     for slot in casters {
+        if effects.world.is_cancelled() {
+            return;
+        }
         let mut abilities =
             rules.unit(effects.world.state.units.kind(slot)).abilities.iter().map(Mention::id);
         let choice = abilities.find_map(|id| {

@@ -96,6 +96,9 @@ pub(super) fn land_shots(effects: &mut Effects<'_>) {
         !is_due
     });
     for index in 0..scratch.landing.len() {
+        if effects.world.is_cancelled() {
+            return;
+        }
         let shot = effects.world.scratch.landing[index];
         if let Some(weapon) = shot.weapon(effects.rules) {
             land(effects, &shot, weapon);

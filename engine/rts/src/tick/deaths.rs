@@ -78,6 +78,9 @@ pub(super) fn remove_all(setup: &MatchSetup, state: &mut State) {
         (state.tick, state);
     let rules = &setup.rules;
     while let Some(Dying { slot, killer, .. }) = units.pop_dying() {
+        if setup.is_cancelled() {
+            return;
+        }
         let (id, identity) = (units.id(slot), units.identity(slot));
         let (position, mut cargo) = (units.positions[slot], units.cargo[slot]);
         cargo.gold *= u16::from(units.ore(slot).0 == Resource::Gold);

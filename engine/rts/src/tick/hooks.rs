@@ -25,6 +25,9 @@ pub(super) fn run_commands(
     commands: &[Issued<Command>],
 ) {
     for issued in commands::in_turn(&world.setup, &mut world.state.dice.ties, commands) {
+        if world.is_cancelled() {
+            return;
+        }
         let seat = issued.seat();
         if let Err(reason) = run_command(world, extension, seat, issued.command()) {
             world.scratch.events.push(Event::Refused { seat, reason });
@@ -76,6 +79,9 @@ fn run_command(
 pub(super) fn remove_dead(world: &mut World, extension: &mut impl Extension) {
     let (mut next, living) = (0, world.state.units.living());
     while let Some(&dying) = world.state.units.dying().get(next) {
+        if world.is_cancelled() {
+            return;
+        }
         let mut death = Death::new(&world.setup, &world.state.units, dying);
         extension.on_death(world, &mut death);
         transport::evacuate(world, dying);

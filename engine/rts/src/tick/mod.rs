@@ -27,6 +27,8 @@ mod traffic;
 mod vision;
 mod waves;
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use tercio_core::{Issued, SeatChange};
 
 pub(crate) use self::actions::ActionQueue;
@@ -68,7 +70,7 @@ pub enum Phase {
     Vision,
 }
 
-/// Runs one tick, unless the match is over. `after` is told as each phase ends.
+/// Runs one tick, unless the match is over or the tick is cancelled. `after` is told as each phase ends.
 #[rustfmt::skip] // With a line for each field, the steps would not fit on one screen.
 pub(crate) fn step(
     world: &mut World,
@@ -76,10 +78,15 @@ pub(crate) fn step(
     commands: &[Issued<Command>],
     seat_changes: &[SeatChange],
     mut after: impl FnMut(Phase),
-) {
+) -> ControlFlow<()> {
     if world.state.end.is_some() {
-        return;
+        return Break(());
     }
+    let cancellation = world.setup.cancellation.clone();
+    let mut finish = |phase| {
+        after(phase);
+        if cancellation.is_cancelled() { Break(()) } else { Continue(()) }
+    };
     let (tick, salt) = (world.state.tick, world.state.salt);
     world.scratch.summons = 0;
 
@@ -90,7 +97,7 @@ pub(crate) fn step(
         }
     }
     hooks::run_commands(world, extension, commands);
-    after(Phase::Commands);
+    finish(Phase::Commands)?;
 
     // Whatever runs on a timer takes its turn.
     let World { setup, state, derived: Derived { index, .. }, scratch } = world;
@@ -116,7 +123,7 @@ pub(crate) fn step(
         &mut Spawner { setup, tick, vision, players, units, control, terrain, routes, index };
     waves::run(spawner, loot, &mut dice.creeps, events);
     extension.before_units(world);
-    after(Phase::Upkeep);
+    finish(Phase::Upkeep)?;
 
     // Units decide. Each writes only its own row as it picks a target or thinks, so threads share
     // those.
@@ -132,15 +139,15 @@ pub(crate) fn step(
     let field = Battlefield { setup, tick, units, terrain, vision };
     Goals { tasks: Tasks { field, control, events }, routes, index, search, overlay }.run();
     targeting::run(&field, index, control);
-    after(Phase::Targeting);
+    finish(Phase::Targeting)?;
     squads::run(&mut Tasks { field, control, events }, routes, index, list);
     posts::run(field, index, control);
     thinking::run(&field, routes, salt, control, actions);
-    after(Phase::Thinking);
+    finish(Phase::Thinking)?;
 
     // What they asked for is done, one action at a time.
     Effects::on(world, extension, actions::run);
-    after(Phase::Actions);
+    finish(Phase::Actions)?;
 
     let World { setup, state, derived: Derived { index, last_motion, .. }, scratch } = world;
     let State { units, control, routes, arrivals, terrain, vision, .. } = state;
@@ -153,12 +160,12 @@ pub(crate) fn step(
     let tasks = &mut Tasks { field, control, events };
     planning::run(tasks, routes, &mut requests.routes, search);
     traffic::run(tasks, routes, index, requests, search, overlay);
-    after(Phase::Planning);
+    finish(Phase::Planning)?;
 
     // Every body moves.
     motion::run(setup, terrain, units, &mut control.bodies, last_motion, crowd);
     transport::carry(units, list);
-    after(Phase::Motion);
+    finish(Phase::Motion)?;
 
     // Shots land. The extension may kill too, so the dead are removed after each of its turns.
     Effects::on(world, extension, combat::land_shots);
@@ -167,11 +174,11 @@ pub(crate) fn step(
     hooks::remove_dead(world, extension);
     extension.judge(world);
     hooks::remove_dead(world, extension);
-    after(Phase::Combat);
+    finish(Phase::Combat)?;
 
     // Every few ticks each team's fog is drawn again, and its units plan on what it has learnt.
     update_knowledge(world, vision::is_due(tick));
-    after(Phase::Vision);
+    finish(Phase::Vision)?;
 
     world.state.tick += 1;
     world.scratch.summons = 0;
@@ -180,12 +187,16 @@ pub(crate) fn step(
     if world.state.tick >= LAST_TICK {
         world.declare_draw();
     }
+    Continue(())
 }
 
 /// Finishes a change that was made between ticks: the dead are removed, the fog is brought up to
 /// date, and the events are dropped.
 pub(crate) fn settle(world: &mut World, extension: &mut impl Extension) {
     hooks::remove_dead(world, extension);
+    if world.is_cancelled() {
+        return;
+    }
     detection::run(&world.setup.map, &mut world.state.units, &mut world.derived.index);
     update_knowledge(world, true);
     world.scratch.events.clear();

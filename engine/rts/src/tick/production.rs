@@ -36,6 +36,9 @@ impl Production<'_> {
         due.clear();
         due.extend(busy.filter(|(_, it)| it.done_at <= self.tick).map(|(slot, _)| slot));
         for &slot in due.iter() {
+            if self.setup.is_cancelled() {
+                return;
+            }
             match self.units.building(slot).map(|it| (it.queue()[0], it.rally)) {
                 Some((Job::Train(kind), rally)) => self.train(slot, kind, rally),
                 Some((Job::Research(research), _)) if self.is_redundant(slot, research) => {

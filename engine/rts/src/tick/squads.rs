@@ -32,7 +32,8 @@ pub(super) fn run(
     members.extend((0..control.squads.len()).filter(is_marching));
     members.sort_unstable_by_key(|&slot| (control.squads[slot], slot));
     let squads = members.chunk_by(|&a, &b| control.squads[a] == control.squads[b]);
-    for squad in squads.collect::<Vec<_>>() {
+    for squad in squads.collect::<Vec<_>>().into_iter().take_while(|_| !field.setup.is_cancelled())
+    {
         keep_pace(field, tasks.control, squad);
         hold_back_unarmed(field, routes, tasks.control, index, squad);
         stop_if_defenceless(tasks, index, squad);

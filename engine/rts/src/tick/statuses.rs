@@ -26,6 +26,9 @@ pub(super) fn run_timers(effects: &mut Effects<'_>) {
     };
     let timed = effects.world.state.units.statuses().filter(|(_, status)| has_timer(status));
     for slot in timed.map(|(slot, _)| slot).collect::<Vec<_>>() {
+        if effects.world.is_cancelled() {
+            return;
+        }
         let State { units, control, .. } = &effects.world.state;
         if units.stats(slot).triggers.has(Trigger::Move)
             && control.bodies[slot].stance().is_moving()
@@ -56,6 +59,9 @@ pub(super) fn renew_passives(rules: &Rules, world: &mut World) {
         spell.rank.effects.iter().filter(move |it| is_renewed(it.kind)).map(move |it| (slot, it))
     });
     for (bearer, effect) in effects.collect::<Vec<_>>() {
+        if world.is_cancelled() {
+            return;
+        }
         let World { setup, state: State { units, terrain, vision, .. }, derived, .. } = world;
         let (field, identity) =
             (Battlefield { setup, tick, units, terrain, vision }, units.identity(bearer));

@@ -27,6 +27,9 @@ impl Survey<'_> {
     pub fn run(mut self) {
         let mut teams_with_openings = 0;
         while let Some(cells) = self.terrain.known.pop_changed() {
+            if self.setup.is_cancelled() {
+                return;
+            }
             let buildings = self.buildings_on(cells);
             for team in 0..self.terrain.known.teams() {
                 if self.redraw(team, cells, &buildings) {

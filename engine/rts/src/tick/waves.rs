@@ -22,7 +22,7 @@ pub(super) fn run(
     events: &mut Vec<Event>,
 ) {
     let (setup, tick) = (spawner.setup, spawner.tick);
-    for wave in setup.rules.waves() {
+    for wave in setup.rules.waves().iter().take_while(|_| !setup.is_cancelled()) {
         let owner = setup.owner_number(wave.seat.map_or(Owner::Creeps, |seat| SeatId(seat).into()));
         let Some((owner, number)) = owner.zip(number_due(wave, tick)) else { continue };
         let scale = Fx::ONE + wave.growth * number.min(i16::MAX as u32) as i32;
@@ -53,6 +53,7 @@ fn trips(spawner: &Spawner<'_>, wave: &WaveRules) -> Vec<(Pos, Pos)> {
     let [sources, goals] = [&wave.from, &wave.to].map(|kind| landmarks(setup, players, kind));
     let on_foot = OnFoot { ground: terrain.ground(), size: 1 };
     let nearest = |to: Pos, among: &[Pos]| {
+        (!setup.is_cancelled()).then_some(())?;
         // A landmark may lie under a building, as a start does.
         let beside = |at| on_foot.ground.nearest_fit(1, at).filter(|_| !setup.is_v1());
         let walk = |from| on_foot.distance(beside(from)?, Shape::point(beside(to)?));

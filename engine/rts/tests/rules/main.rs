@@ -1,6 +1,7 @@
 //! How the RTS behaves, as a client sees it: commands in, views and events out.
 
 mod abilities;
+mod cancelling;
 mod chaos;
 mod combat;
 mod construction;

@@ -40,7 +40,7 @@ use std::sync::Arc;
 
 pub use create::HostOptions;
 pub(crate) use create::Takeover;
-use tercio_core::{EndReason, SeatId};
+use tercio_core::{Cancellation, EndReason, SeatId};
 
 use self::admission::Admission;
 use self::attendance::Attendance;
@@ -245,6 +245,12 @@ impl Host {
 /// What a relay and the lab need beyond that.
 #[doc(hidden)]
 impl Host {
+    /// The flag by which another thread can stop its referee, even within a tick. The match then
+    /// goes on as if the referee had failed.
+    pub fn referee_cancellation(&self) -> Cancellation {
+        self.referee.cancellation.clone()
+    }
+
     /// Replaces what it asks of callers. A relay learns a stored password only from a caller.
     pub fn set_access(&mut self, access: Access) {
         self.admission.access = access;

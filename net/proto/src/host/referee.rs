@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use tercio_core::{Outcome, StateHash};
+use tercio_core::{Cancellation, Outcome, StateHash};
 
 use super::decision::Decision;
 use super::facts::Facts;
@@ -16,10 +16,12 @@ const TURNS_BETWEEN_SEALS: u64 = 8;
 const TURNS_AT_ONCE: u64 = 64;
 /// How long a referee on call has to arrive. It may be at work on other matches.
 const ARRIVAL_TIME: Micros = 300 * SECOND;
-/// How long it then has to catch up.
+/// How long it then has to catch up. Any other referee has as long once the match has ended.
 const CATCH_UP_TIME: Micros = 600 * SECOND;
 /// How long it stays after it was last needed.
 const STAY: Micros = 30 * SECOND;
+
+const CANCELLED: &str = "the referee was stopped before it had simulated the match";
 
 #[derive(Default)]
 pub(super) struct RefereeSlot {
@@ -27,6 +29,8 @@ pub(super) struct RefereeSlot {
     is_on_call: bool,
     state: SlotState,
     last_needed: Time,
+    /// Once this is set, the match does without a referee.
+    pub cancellation: Cancellation,
     /// The last hash and the outcome, once a referee has run the last turn.
     pub final_report: Option<(StateHash, Outcome)>,
 }
@@ -54,6 +58,7 @@ pub(super) struct Run {
     is_behind: bool,
     /// Whether its game has ended the match.
     pub is_over: bool,
+    /// From when its time to catch up counts.
     started: Time,
 }
 
@@ -114,10 +119,15 @@ impl RefereeSlot {
     pub fn run(&mut self, facts: &Facts) -> Vec<Decision> {
         let decisions = self.guard(|slot| {
             slot.start(facts);
-            let (decisions, final_report) = slot.running_mut()?.advance(facts);
+            let cancellation = slot.cancellation.clone();
+            let (decisions, final_report) = slot.running_mut()?.advance(facts, &cancellation);
             slot.final_report = slot.final_report.take().or(final_report);
             Some(decisions)
         });
+        let has_work = self.is_summoned() || self.is_filled() && self.final_report.is_none();
+        if has_work && self.cancellation.is_cancelled() {
+            self.state = SlotState::Failed(CANCELLED.into());
+        }
         decisions.unwrap_or_default()
     }
 
@@ -140,7 +150,9 @@ impl RefereeSlot {
     fn start(&mut self, facts: &Facts) {
         self.state = match (std::mem::take(&mut self.state), &facts.charter) {
             (SlotState::Ready(mut referee), Some(charter)) => {
-                match referee.start(&charter.config) {
+                let mut config = charter.config.clone();
+                config.header = config.header.with_cancellation(self.cancellation.clone());
+                match referee.start(&config) {
                     Ok(()) => SlotState::Running(Run {
                         referee,
                         turns: 0,
@@ -161,15 +173,19 @@ impl RefereeSlot {
     /// something is being judged.
     pub fn review(&mut self, facts: &Facts, is_needed: bool) {
         let is_idle = !is_needed && facts.now - self.last_needed > STAY && !facts.log.has_ended();
+        let has_no_time_limit = !self.is_on_call && !facts.log.has_ended();
+        if let Some(run) = self.running_mut().filter(|_| has_no_time_limit) {
+            run.started = facts.now;
+        }
         self.state = match &self.state {
+            SlotState::Running(run) if run.is_behind && facts.now - run.started > CATCH_UP_TIME => {
+                SlotState::Failed("the match takes too long to simulate".into())
+            }
             _ if !self.is_on_call => return,
             SlotState::Failed(_) => return,
             _ if self.final_report.is_some() || facts.verdict.is_some() => SlotState::Done,
             SlotState::Summoned(since) if facts.now - *since > ARRIVAL_TIME => {
                 SlotState::Failed("no referee was free in time".into())
-            }
-            SlotState::Running(run) if run.is_behind && facts.now - run.started > CATCH_UP_TIME => {
-                SlotState::Failed("the match takes too long to simulate".into())
             }
             SlotState::Running(run) if !run.is_behind && is_idle => SlotState::Empty,
             _ => return,
@@ -179,12 +195,19 @@ impl RefereeSlot {
 
 impl Run {
     /// Also returns the final report, if the last turn was among those that it ran.
-    fn advance(&mut self, facts: &Facts) -> (Vec<Decision>, Option<(StateHash, Outcome)>) {
+    fn advance(
+        &mut self,
+        facts: &Facts,
+        cancellation: &Cancellation,
+    ) -> (Vec<Decision>, Option<(StateHash, Outcome)>) {
         let is_sealing = facts.is_playing() && !facts.settings().is_thin();
         let slice = if is_sealing { TURNS_BETWEEN_SEALS } else { TURNS_AT_ONCE };
         let (mut decisions, mut final_hash) = (Vec::new(), None);
         for turn in (self.turns..self.turns + slice).map_while(|number| facts.log.turn(number)) {
             self.referee.run(&turn);
+            if cancellation.is_cancelled() {
+                return (decisions, None);
+            }
             self.turns += 1;
             let number = turn.number();
             let is_unchecked = number >= facts.checked;
@@ -200,6 +223,8 @@ impl Run {
 
 #[cfg(test)]
 mod tests {
+    use tercio_core::{EndReason, Entry, Turn};
+
     use super::super::fixture::{facts, referee, seal};
     use super::*;
 
@@ -218,6 +243,34 @@ mod tests {
         assert!(slot.is_filled());
         slot.review(&facts, false);
         assert!(!slot.is_filled() && slot.is_available());
+    }
+
+    #[test]
+    fn a_cancelled_referee_decides_nothing_more_and_none_is_called_after_it() {
+        let (mut facts, mut slot) = (facts(2, |_| {}), RefereeSlot::new(true));
+        slot.fill(referee::<100>());
+        seal(&mut facts, 12);
+        assert_eq!(slot.run(&facts).len(), 8);
+        slot.cancellation.cancel();
+        assert!(slot.run(&facts).is_empty());
+        slot.summon(facts.now);
+        assert_eq!((slot.failure(), slot.is_available()), (Some(CANCELLED), false));
+    }
+
+    #[test]
+    fn a_standing_referee_may_lag_for_any_time_during_the_match_but_not_after_it() {
+        let (mut facts, mut slot) = (facts(2, |_| {}), RefereeSlot::default());
+        slot.fill(referee::<1000>());
+        seal(&mut facts, 500);
+        slot.run(&facts);
+        facts.now += CATCH_UP_TIME + 1;
+        slot.review(&facts, false);
+        facts.log.push(&Turn::new(500, vec![Entry::End(EndReason::Abandoned)]));
+        slot.review(&facts, false);
+        assert!(slot.is_behind());
+        facts.now += CATCH_UP_TIME + 1;
+        slot.review(&facts, false);
+        assert_eq!(slot.failure(), Some("the match takes too long to simulate"));
     }
 
     #[test]

@@ -73,6 +73,9 @@ impl Effects<'_> {
     /// Applies each effect in turn to each of its subjects.
     pub fn apply(&mut self, scope: &Scope, effects: &[Effect]) {
         for effect in effects {
+            if self.world.is_cancelled() {
+                return;
+            }
             if effect.kind == EffectKind::Summon {
                 summoning::summon(self, scope, effect);
                 continue;

@@ -173,7 +173,8 @@ impl<'a> Actions<'a> {
     #[inline]
     fn run_to_follow_up(mut self) -> Option<(usize, FollowUp)> {
         loop {
-            let Action { slot, kind } = self.queue.waiting.pop()?;
+            let Action { slot, kind } =
+                self.queue.waiting.pop().filter(|_| !self.setup.is_cancelled())?;
             let slot = slot as usize;
             // An earlier action may have taken the unit aboard another.
             if self.units.identity(slot).is_active()

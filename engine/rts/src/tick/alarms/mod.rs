@@ -51,6 +51,9 @@ impl<'a> Threat<'a> {
 pub(super) fn run(tasks: &mut Tasks<'_>, players: &Players, index: &mut UnitIndex) {
     let (field, units, mut teams_with_guards) = (tasks.field, tasks.field.units, None);
     while let Some(alarm @ Alarm { victim, attacker }) = tasks.control.pop_alarm() {
+        if field.setup.is_cancelled() {
+            return;
+        }
         let (team, stats, here) =
             (units.identity(victim).team, units.stats(victim), units.positions[victim]);
         let is_hostile = ![players[attacker.owner].team, PASSIVE_TEAM].contains(&team)
