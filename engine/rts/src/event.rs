@@ -155,6 +155,8 @@ refusals! {
     NotAnAlly => "that player is not your ally",
     /// It is the index of a phrase in [`Extension::REFUSALS`](crate::Extension::REFUSALS).
     Custom(u16) => "this game refuses that",
+    /// The player's commands or effects have lately concerned too many units.
+    Overloaded => "too much is asked at once; try again in a moment",
 }
 
 impl Refusal {

@@ -12,6 +12,7 @@ use crate::mechanics::on_foot::nearest_by_walk;
 use crate::mechanics::{OnFoot, Spawner};
 use crate::rules::{FactionRules, MineRules, Resource, UnitType};
 use crate::setup::Setup;
+use crate::state::Work;
 use crate::time::TICK_RATE;
 use crate::v1;
 
@@ -19,6 +20,8 @@ use crate::v1;
 const WORKER_OFFSET: Fx = Fx::from_int(4);
 /// How far from its start, toward the map's middle, a seat's extra soldiers appear.
 const ARMY_OFFSET: Fx = Fx::from_int(10);
+/// The most cells that are searched for room for all the camps of a map.
+const MAX_CAMP_WORK: u32 = 4_000_000;
 
 /// Refuses a start that the RTS cannot play.
 pub(crate) fn check_start(setup: &Setup, start: &Start) -> Result<(), SetupError> {
@@ -105,7 +108,15 @@ impl Opening<'_> {
             let name = name.unwrap_or_default();
             SetupError::new(format!("the camp at {at} is {name:?}, which the rules do not define"))
         })?;
-        self.spawner.add_roster(self.dice, creeps, &camp.units, at.centre(), Fx::ONE);
+        for entry in camp.units.iter() {
+            self.spawner.add_rolled(self.dice, creeps, entry, at.centre(), Fx::ONE);
+            if self.spawner.players[creeps].workload.count(Work::Placing) > MAX_CAMP_WORK {
+                return Err(SetupError::new(format!(
+                    "the camps up to the one at {at} are too crowded: finding room for them takes \
+                     more than {MAX_CAMP_WORK} cells; make them fewer, smaller or further apart"
+                )));
+            }
+        }
         Ok(())
     }
 

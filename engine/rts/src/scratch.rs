@@ -3,6 +3,7 @@
 use tercio_nav::{Crowd, OverlayBuffer, Search};
 
 use crate::event::Event;
+use crate::ids::UnitId;
 use crate::state::{HashBuffers, Shot};
 use crate::tick::{ActionQueue, Requests, SightBuffer};
 
@@ -20,8 +21,8 @@ pub(crate) struct Scratch {
     /// Room for the shots that land in a tick, and for the slots of those whom one splashes.
     pub landing: Vec<Shot>,
     pub splashed: Vec<usize>,
-    /// The summons so far in this tick, or since the last one ended.
-    pub summons: u32,
+    /// The units that have changed type or side since the dead were last removed.
+    pub transformed: Vec<UnitId>,
     pub crowd: Crowd,
     pub search: Search,
     pub overlay: OverlayBuffer,

@@ -1,6 +1,6 @@
 //! What all peers of an RTS match share before its first tick.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ use tercio_nav::{Cell, Workers};
 
 use crate::ids::Owner;
 use crate::map::Map;
+use crate::mechanics::Landmarks;
 use crate::rules::Rules;
 use crate::v1;
 
@@ -87,6 +88,8 @@ impl Setup {
 pub(crate) struct MatchSetup {
     pub rules: Rules,
     pub map: Arc<Map>,
+    /// By their kind, for each kind that a wave names.
+    pub landmarks: Arc<BTreeMap<String, Landmarks>>,
     pub workers: Workers,
     /// Owners are numbered: first these seats, then the creeps, then nobody.
     pub seats: u8,
@@ -118,6 +121,7 @@ impl MatchSetup {
                 setup.rules.clone()
             },
             map: Arc::clone(&setup.map),
+            landmarks: Arc::new(Landmarks::of_waves(&setup.rules, &setup.map)),
             workers: setup.workers.clone(),
             seats,
             role: Role::Simulation,
@@ -132,6 +136,7 @@ impl MatchSetup {
         Self {
             rules: Rules::default(),
             map: Arc::new(Map::open(1, 1)),
+            landmarks: Arc::default(),
             workers: Workers::default(),
             seats: 0,
             role: Role::Simulation,

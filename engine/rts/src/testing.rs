@@ -24,6 +24,9 @@ health = 50
 regeneration = 0.25
 speed = 2
 
+[unit.drummer]
+abilities = "drum"
+
 [unit.hall]
 health = 500
 footprint = 3
@@ -33,6 +36,10 @@ trains = ["soldier"]
 [research.vigour]
 units = ["soldier"]
 add = { health = 100 }
+
+[ability.drum]
+target = "passive"
+rank.effects = { do = "aura", radius = 100, add = { armour = 1 } }
 
 [ability.farsight]
 target = "caster"

@@ -237,7 +237,9 @@ impl World {
 
     /// Moves a unit to the nearest free place to `to`. Returns whether there was one.
     pub fn teleport(&mut self, unit: UnitId, to: Pos) -> bool {
-        self.with_unit(unit, |world, slot| transforming::teleport(world, slot, to))
+        self.with_unit(unit, |world, slot| {
+            !transforming::teleport(world, vec![slot], to).is_empty()
+        })
     }
 
     /// Turns a unit into another type for so many seconds, or for good. Returns whether it could.

@@ -437,6 +437,8 @@ enum TercioRefusal
   TERCIO_REFUSAL_SOLD_OUT = 31,
   // That player is not your ally.
   TERCIO_REFUSAL_NOT_AN_ALLY = 32,
+  // Too much is asked at once; try again in a moment.
+  TERCIO_REFUSAL_OVERLOADED = 33,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -4,6 +4,7 @@
 //! Rows that need the Moving AI maps read them from the folder in `TERCIO_MAPS`, or from
 //! `../shared/data/maps` beside the workspace, and are left out if it is not there.
 
+mod cliffs;
 mod crowd_peer;
 mod memory;
 mod paths;
@@ -35,6 +36,7 @@ const ROWS: &[Row] = &[
     ("crossing", Report::crossing),
     ("crush", |report| report.against_standard("Crush", &Timing::best_of(3, workloads::crush))),
     ("idle", |report| report.against_standard("Idle", &Timing::best_of(3, workloads::idle))),
+    ("cliffs", |_| cliffs::report()),
     ("paths", Report::paths),
     ("placing", Report::placing),
     ("cloning", Report::cloning),

@@ -189,3 +189,43 @@ pub fn veto() -> Recorded {
     };
     record(&header, Skirmish::<Steward>::new(&header)?.with_bot(SeatId(0), pest))
 }
+
+/// Orders, waves and splashes that run into their limits on work, and mass deaths with triggers.
+pub fn flood() -> Recorded {
+    const RULES: &str = "
+        wave = [
+            { first = 0, from = 'west', to = 'east', seat = 0, units.gun = 1 },
+            { first = 0, from = 'east', to = 'west', seat = 1, units.gun = 1 },
+        ]
+        [unit.gun]
+        health = 2000
+        sight = 20
+        abilities = 'burst'
+        attack = { range = 20, damage = 2, splash = 30 }
+        [ability.burst]
+        target = 'passive'
+        [ability.burst.rank.triggers]
+        on = 'death'
+        effects = [
+            { do = 'summon', unit = 'ash', amount = 1, seconds = 1 },
+            { do = 'damage', amount = 1, radius = 30 },
+            { do = 'stun', seconds = 0.1, radius = 30 },
+        ]
+        [unit.ash]";
+    let mut map = Map::open(64, 32);
+    for cell in Rect::new(10, 4, 16, 24).cells() {
+        map = map.with_object(MapObject::new("west", cell));
+        map = map.with_object(MapObject::new("east", Cell::new(63 - cell.x, cell.y)));
+    }
+    let setup = Setup::new(map, Rules::parse("", RULES.as_bytes())?).sandbox();
+    let header = Header::of::<Rts>(&setup, Start::new(17, TICK_RATE).with_players(2));
+    let header = header.with_limit_seconds(15);
+    let pest = |view: &View<'_>, commands: &mut Vec<Command>| {
+        if view.tick() == 20 {
+            commands.push(Command::select(Selection(0), view.own_units().map(|it| it.id())));
+            commands.extend((0..300).map(|_| Command::order(Selection(0), Order::Hold)));
+        }
+    };
+    let skirmish: Skirmish = Skirmish::new(&header)?;
+    record(&header, skirmish.with_bot(SeatId(0), pest))
+}

@@ -47,6 +47,7 @@ const MATCHES: &[Recipe] = &[
     ("expelled.tercio", networked::expelled),
     ("battle-v2.tercio", skirmishes::battle),
     ("every-rule-v2.tercio", skirmishes::every_rule),
+    ("flood-v2.tercio", corners::flood),
     ("gap-v2.tercio", marches::gap),
     ("pageant-v2.tercio", corners::pageant),
     ("veto-v2.custom", corners::veto),

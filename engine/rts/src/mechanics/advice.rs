@@ -6,7 +6,7 @@ use super::effects::{Scope, hits, is_dispelled, price_of_healing, targets};
 use super::{Battlefield, Spell};
 use crate::command::Target;
 use crate::ids::PASSIVE_TEAM;
-use crate::rules::{Aim, Effect, EffectKind, UnitType};
+use crate::rules::{Aim, Effect, EffectKind, Subject, UnitType};
 use crate::space::Shape;
 use crate::state::{Buff, Units};
 use crate::world::World;
@@ -27,6 +27,8 @@ pub(crate) struct Advice<'a> {
     team: u8,
     /// The units in sight that a cast could concern, the nearest first.
     near: Vec<usize>,
+    /// The first of them that is an enemy and fights.
+    enemy: Option<usize>,
 }
 
 impl<'a> Advice<'a> {
@@ -40,7 +42,9 @@ impl<'a> Advice<'a> {
         let (field, units) = (world.field(), &world.state.units);
         near.retain(|&it| field.is_in_sight(caster, it) && units.health(it) > 0);
         near.sort_by_cached_key(|&it| (units.positions[it].distance(units.positions[caster]), it));
-        Self { world, field, spell, caster, team: units.identity(caster).team, near }
+        let team = units.identity(caster).team;
+        let advice = Self { world, field, spell, caster, team, near, enemy: None };
+        Self { enemy: advice.near.iter().copied().find(|&it| advice.is_danger(it)), ..advice }
     }
 
     /// The best target within a gap of `reach` that `accept` allows, if a cast would do any good.
@@ -95,6 +99,31 @@ impl<'a> Advice<'a> {
             .collect();
         weighed.sort_by_key(|&(worth, ..)| -worth);
         weighed.into_iter().find(|&(.., shape)| accept(shape)).map(|(_, target, _)| target)
+    }
+
+    /// Whether a unit could be the reason for this cast by any caster of the same owner.
+    pub fn is_prospect(&self, slot: usize) -> bool {
+        use EffectKind::{Dispel, Grant, Heal, Mana};
+        self.spell.rank.effects.iter().any(|effect| {
+            let minds_danger = !matches!(effect.kind, Heal | Mana | Dispel | Grant);
+            minds_danger && self.is_danger(slot)
+                || effect.kind != EffectKind::Summon && self.worth_on(effect, slot) > 0
+        })
+    }
+
+    /// Whether the [prospects](Self::is_prospect) are all that [`new`](Self::new) needs to be given.
+    pub fn weighs_only_prospects(spell: Spell<'_>) -> bool {
+        spell.rank.effects.iter().all(|it| {
+            it.radius == Fx::ZERO
+                && it.kind != EffectKind::Summon
+                && it.subject() == Subject::Target
+        })
+    }
+
+    fn is_danger(&self, slot: usize) -> bool {
+        let units = self.field.units;
+        ![self.team, PASSIVE_TEAM].contains(&units.identity(slot).team)
+            && units.stats(slot).automatic
     }
 
     fn worth(&self, scope: &Scope) -> i64 {
@@ -192,12 +221,7 @@ impl<'a> Advice<'a> {
     /// Where the nearest enemy that fights stands, if one is near enough to matter.
     fn nearest_enemy(&self) -> Option<Pos> {
         let (units, here) = (self.field.units, self.field.units.positions[self.caster]);
-        let is_enemy = |&it: &usize| {
-            ![self.team, PASSIVE_TEAM].contains(&units.identity(it).team)
-                && units.stats(it).automatic
-        };
-        let place = self.near.iter().copied().find(is_enemy).map(|it| units.positions[it]);
-        place.filter(|it| it.is_within(DANGER_RANGE, here))
+        self.enemy.map(|it| units.positions[it]).filter(|it| it.is_within(DANGER_RANGE, here))
     }
 }
 

@@ -51,7 +51,8 @@ impl<'a> Battlefield<'a> {
     /// A building that is gone or has changed, but that a unit's team plans with as it was.
     pub fn ghost(&self, viewer: usize, id: UnitId) -> Option<&'a GhostBuilding> {
         let team = self.units.identity(viewer).team;
-        self.vision.ghost(team, id).filter(|_| self.terrain.viewpoint(team) != Viewpoint::Truth)
+        (self.terrain.viewpoint(team) != Viewpoint::Truth)
+            .then(|| self.vision.ghost(self.setup, team, id))?
     }
 
     /// What a unit knows of another. A building that fell unseen gives the same as one that stands.

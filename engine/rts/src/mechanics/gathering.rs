@@ -1,10 +1,10 @@
 //! Where workers go for their loads, and where they bring it.
 
 use tercio_core::{Fx, Pos};
-use tercio_nav::{Cell, Rect};
+use tercio_nav::{Body, Cell, Rect};
 
 use super::effects::hits::scale;
-use super::on_foot::nearest_by_walk;
+use super::on_foot::{MAX_MEASURED, nearest_by_walk};
 use super::{Battlefield, OnFoot, precedence};
 use crate::event::Event;
 use crate::rules::{Goods, Resource};
@@ -15,6 +15,8 @@ use crate::v1;
 
 /// How far from its last tree a worker walks to find the next, in cells.
 const TREE_SEARCH: i32 = 20;
+/// The gaps that part the rings in which drop-offs are looked for. They take in the largest map.
+const RINGS: [i32; 6] = [-4, 32, 128, 512, 2048, 8192];
 
 /// The buildings of a worker's owner that accept its load.
 pub(crate) fn drop_offs(
@@ -41,13 +43,23 @@ pub(super) fn nearest_drop_off(
     }
     let (units, here) = (field.units, field.units.positions[worker]);
     let gap = |building| units.shape(building).gap(here, units.stats(worker));
-    let all = || drop_offs(field, worker, load);
     let is_reachable = |&it: &usize| {
         units.stats(worker).flies || OnFoot::of(field, worker).can_reach(here, units.shape(it))
     };
-    let options = all().filter(is_reachable).map(|building| (gap(building), building));
+    let tree = units.drop_offs(&field.setup.rules, units.identity(worker).owner);
+    // Ever wider rings give them in the order of their gaps, and the far ones are seldom needed.
+    let nearest = RINGS.windows(2).flat_map(|ring| {
+        let [inner, outer] = [ring[0], ring[1]].map(Fx::from_int);
+        let near = tree.within((here, outer + Body::MAX_RADIUS * 2)).into_iter();
+        let near = near.filter(|&it| field.rules_of(it).takes_deliveries_of(load));
+        let mut ring: Vec<_> =
+            near.map(|it| (gap(it), it)).filter(|it| (inner..outer).contains(&it.0)).collect();
+        ring.sort_unstable();
+        ring
+    });
+    let options = nearest.filter(|(_, it)| is_reachable(it)).take(MAX_MEASURED);
     nearest_by_walk(options, |building| field.walk_to(worker, units.shape(building)))
-        .or_else(|| all().next())
+        .or_else(|| drop_offs(field, worker, load).next())
 }
 
 /// The tree `last` if it stands and a worker can get to it, or else the tree with the shortest walk

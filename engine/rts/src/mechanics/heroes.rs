@@ -21,6 +21,9 @@ impl Heroes<'_> {
     /// Splits experience evenly, rounding down, among a team's living heroes near `at`.
     pub fn share_experience(&mut self, team: u8, at: Pos, experience: u32, list: &mut Vec<usize>) {
         let (units, radius) = (&*self.stats.units, self.stats.rules.game().experience_radius);
+        if experience == 0 {
+            return;
+        }
         list.clear();
         list.extend(units.heroes().filter(|&slot| {
             units.identity(slot).team == team
@@ -34,7 +37,7 @@ impl Heroes<'_> {
     pub fn add_experience(&mut self, slot: usize, amount: u32) {
         let Ok(before) = self.hero(slot) else { return };
         let after = Hero { experience: before.experience.saturating_add(amount), ..before };
-        self.stats.edit_hero(slot, |hero| *hero = after);
+        self.stats.set_experience(slot, after.experience);
         let StatEditor { rules, units, .. } = &self.stats;
         let level = after.level(rules);
         if level > before.level(rules) {

@@ -134,6 +134,8 @@ pub(crate) fn complete_research(
 pub(crate) fn rally_point(field: Battlefield<'_>, building: usize, id: UnitId) -> Option<Pos> {
     match field.find_seen(building, id) {
         Some(target) => Some(field.units.positions[target]),
-        None => Some(field.vision.ghost(field.units.identity(building).team, id)?.position),
+        None => {
+            Some(field.vision.ghost(field.setup, field.units.identity(building).team, id)?.position)
+        }
     }
 }

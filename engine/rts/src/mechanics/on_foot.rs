@@ -10,7 +10,7 @@ use crate::state::length_of;
 use crate::v1;
 
 /// Of many options, only this many of the nearest in a straight line are measured by the walk.
-const MAX_MEASURED: usize = 16;
+pub(crate) const MAX_MEASURED: usize = 16;
 /// A goal inside an obstacle is taken to mean its near side, if that is at most this much further
 /// from the goal than the nearest side.
 const NEAR_SIDE_MARGIN: Fx = Fx::from_int(3);
@@ -101,8 +101,13 @@ impl<'a> OnFoot<'a> {
 
     /// The length of the walk to a shape, if it can be reached.
     pub fn distance(self, from: Pos, to: Shape) -> Option<Fx> {
+        self.measure(from, to, &mut 0)
+    }
+
+    /// The same, and adds the search work done to `work`.
+    pub fn measure(self, from: Pos, to: Shape, work: &mut u32) -> Option<Fx> {
         let mut points = Vec::new();
-        self.route(&mut Search::default(), from, to, &mut points);
+        *work = work.saturating_add(self.route(&mut Search::default(), from, to, &mut points));
         let (&first, &last) = points.first().zip(points.last())?;
         let arrives = to.is_within(Fx::from_int(self.size.into()), last);
         arrives.then(|| from.distance(first) + length_of(&points))
@@ -212,7 +217,7 @@ pub(crate) fn route(
 /// its distance in a straight line, so that most need no search.
 pub(crate) fn nearest_by_walk<T: Copy>(
     options: impl Iterator<Item = (Fx, T)>,
-    walk: impl Fn(T) -> Option<Fx>,
+    mut walk: impl FnMut(T) -> Option<Fx>,
 ) -> Option<T> {
     let mut options: Vec<_> = options.collect();
     options.sort_by_key(|&(straight, _)| straight);

@@ -135,7 +135,7 @@ impl Orders<'_> {
                 field.units.positions[slot]
             }
             Some(_) => return Ok(order),
-            None => field.vision.ghost(team, id).ok_or(Refusal::NotVisible)?.position,
+            None => field.vision.ghost(field.setup, team, id).ok_or(Refusal::NotVisible)?.position,
         };
         Ok(match order {
             Order::Attack(_) if field.setup.is_v1() => Order::AttackMove(place),

@@ -80,12 +80,14 @@ fn check_shop(
     sells: impl Fn(&UnitRules) -> bool,
 ) -> Result<Option<usize>, Refusal> {
     let standing = field.units.find(shop).filter(|&it| field.team_knows(team, it));
-    let (kind, owner, state) =
-        match (standing.map(|it| field.units.identity(it)), field.vision.ghost(team, shop)) {
-            (Some(shop), _) => (shop.kind(), shop.owner, shop.state),
-            (None, Some(ghost)) => (ghost.kind, ghost.owner, SlotState::Building),
-            (None, None) => return Err(Refusal::NotVisible),
-        };
+    let (kind, owner, state) = match (
+        standing.map(|it| field.units.identity(it)),
+        field.vision.ghost(field.setup, team, shop),
+    ) {
+        (Some(shop), _) => (shop.kind(), shop.owner, shop.state),
+        (None, Some(ghost)) => (ghost.kind, ghost.owner, SlotState::Building),
+        (None, None) => return Err(Refusal::NotVisible),
+    };
     let is_open =
         state == SlotState::Building && [team, PASSIVE_TEAM].contains(&players[owner].team);
     (is_open && sells(field.setup.rules.unit(kind))).then_some(standing).ok_or(Refusal::WrongTarget)

@@ -1,30 +1,32 @@
 //! Finds room for new units and buildings, and adds them.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
-
-use tercio_core::{Dice, Fx, Offset, Pos};
+use tercio_core::{Dice, Fx, Pos};
 use tercio_nav::{Body, Cell, Ground, Rect, standing_room};
 
-use super::OnFoot;
-use crate::derived::{Nearby, UnitIndex};
+use super::{FreeSpots, OnFoot, precedence};
+use crate::derived::UnitIndex;
 use crate::ids::{MAX_UNITS, PASSIVE_TEAM};
-use crate::map::Map;
 use crate::rules::limits::MAX_COUNT;
-use crate::rules::{MineRules, Roster, Stats, UnitType};
+use crate::rules::{MineRules, Roll, Stats, UnitType};
 use crate::setup::MatchSetup;
 use crate::space::Shape;
 use crate::state::{
     Building, Components, Control, Identity, Players, Routes, Row, SlotState, StatEditor, Task,
-    TaskKind, Terrain, Units, Vision,
+    TaskKind, Terrain, Units, Vision, Work,
 };
 
 /// How far from the wanted cell a building may be put instead.
 const SITE_SEARCH: i32 = 24;
 /// A player that walls in more cells than this means its units to stay inside.
 const MAX_NOOK: usize = 36;
+/// The least [placing](Work::Placing) that a group counts as, and what a building counts as.
+const GROUP_WORK: u32 = 20;
+const BUILDING_WORK: u32 = 200;
+/// What a cell counts as when it is searched for a unit that is moved, and so is not new.
+const EFFECT_WORK_OF_CELL: u32 = 4;
 
-/// Adds units that are not buildings. It writes the players only to revive a fallen hero.
+/// Adds units that are not buildings. It writes the players only to revive a fallen hero, and to
+/// count its work.
 pub(crate) struct UnitSpawner<'a> {
     pub setup: &'a MatchSetup,
     pub tick: u32,
@@ -38,26 +40,15 @@ pub(crate) struct UnitSpawner<'a> {
 impl<'a> UnitSpawner<'a> {
     /// Adds up to `count` units, packed around `at` and clear of other units. Returns their slots.
     pub fn add_group(&mut self, owner: u8, kind: UnitType, at: Pos, count: u32) -> Vec<usize> {
-        self.add_within(owner, kind, at, count, None)
-    }
-
-    /// The same, for as many as have room within `spread` of `at`.
-    pub fn add_within(
-        &mut self,
-        owner: u8,
-        kind: UnitType,
-        at: Pos,
-        count: u32,
-        spread: Option<Fx>,
-    ) -> Vec<usize> {
         let (setup, units) = (self.setup, &*self.units);
         let stats = units.base_stats(owner, kind);
         let (at, ground) = (self.room_near(stats, at), self.ground(stats));
-        let nearby = self.index.of(&setup.map, units);
-        let spots: Vec<Pos> =
-            free_spots(setup, ground, units, nearby, stats, (at, spread), |_| true)
-                .take((count as usize).min(MAX_UNITS - units.living()))
-                .collect();
+        let (nearby, mut work) = (self.index.of(&setup.map, units), 0);
+        let spots: Vec<Pos> = FreeSpots { setup, ground, units, nearby, stats }
+            .around(at, |_| true, &mut work)
+            .take((count as usize).min(MAX_UNITS - units.living()))
+            .collect();
+        self.players.charge(setup, owner, Work::Placing, work.max(GROUP_WORK));
         spots.into_iter().filter_map(|spot| self.add_one(owner, kind, spot)).collect()
     }
 
@@ -71,15 +62,26 @@ impl<'a> UnitSpawner<'a> {
 
     /// A free place for the unit in `slot`, if one with these stats fits within `slack` of `at`.
     pub fn room_for(&mut self, slot: usize, stats: &Stats, at: Pos, slack: Fx) -> Option<Pos> {
+        self.room_for_all(&[slot], stats, at, slack).pop()
+    }
+
+    /// The same for as many of some units as have room. Their slots are in rising order.
+    pub fn room_for_all(&mut self, slots: &[usize], stats: &Stats, at: Pos, slack: Fx) -> Vec<Pos> {
         let (setup, ground, units) = (self.setup, self.ground(stats), &*self.units);
         let near = self.room_near(stats, at);
-        let fit = if stats.flies { near } else { ground.nearest_fit(stats.size, near)? };
-        let nearby = self.index.of(&setup.map, units);
-        let spots = fit
-            .is_within(slack, setup.clamp_to_map(at))
-            .then(|| free_spots(setup, ground, units, nearby, stats, (fit, None), |it| it != slot));
-        let spot = spots?.next()?;
-        if stats.flies { Some(spot) } else { nearest_room(ground, stats, spot) }
+        let fit = if stats.flies { Some(near) } else { ground.nearest_fit(stats.size, near) };
+        let Some(fit) = fit.filter(|it| it.is_within(slack, setup.clamp_to_map(at))) else {
+            return Vec::new();
+        };
+        let (nearby, mut work) = (self.index.of(&setup.map, units), 0);
+        let spots = FreeSpots { setup, ground, units, nearby, stats }
+            .around(fit, |it| slots.binary_search(&it).is_err(), &mut work)
+            .take(slots.len())
+            .filter_map(|it| if stats.flies { Some(it) } else { nearest_room(ground, stats, it) })
+            .collect();
+        let owner = units.identity(slots[0]).owner;
+        self.players.charge(setup, owner, Work::Effects, work * EFFECT_WORK_OF_CELL);
+        spots
     }
 
     fn ground(&self, stats: &Stats) -> &'a Ground {
@@ -151,6 +153,7 @@ impl Spawner<'_> {
         let cell = Cell::of(self.setup.clamp_to_map(at));
         let add = |number: u32| {
             (!self.setup.is_cancelled()).then_some(())?;
+            self.players.charge(self.setup, owner, Work::Placing, BUILDING_WORK);
             // Each building after the first leaves a cell free around it.
             let site = self.free_site(kind, cell, i32::from(number > 0))?;
             self.add_building(owner, kind, site, SlotState::Building)
@@ -158,21 +161,17 @@ impl Spawner<'_> {
         (0..count).map_while(add).collect()
     }
 
-    /// Adds a roster's units around `at`, each count multiplied by `scale`. Returns their slots.
-    pub fn add_roster(
+    /// Adds one entry of a roster around `at`, its count multiplied by `scale`. Returns the slots.
+    pub fn add_rolled(
         &mut self,
         dice: &mut Dice,
         owner: u8,
-        roster: &Roster,
+        (kind, count): (UnitType, Roll),
         at: Pos,
         scale: Fx,
     ) -> Vec<usize> {
-        let mut slots = Vec::new();
-        for (kind, count) in roster.iter() {
-            let count = (Fx::from_int(dice.between(count.low, count.high)) * scale).round();
-            slots.extend(self.add(owner, kind, at, count.min(MAX_COUNT) as u32));
-        }
-        slots
+        let count = (Fx::from_int(dice.between(count.low, count.high)) * scale).round();
+        self.add(owner, kind, at, count.min(MAX_COUNT) as u32)
     }
 
     /// Adds a building if its cells are free and can be cleared.
@@ -285,76 +284,6 @@ fn seed_for(tick: u32, position: Pos) -> u16 {
 /// The nearest place to `at` where a unit that walks can stand still.
 fn nearest_room(ground: &Ground, stats: &Stats, at: Pos) -> Option<Pos> {
     Some(standing_room(ground, stats.radius, ground.nearest_fit(stats.size, at)?))
-}
-
-/// Orders places by their distance from a spawn, whose square comes first. Of places that are as
-/// near, the one nearest the map's middle wins, so that mirrored spawns are mirrored; then the
-/// upper, then the left.
-pub(crate) fn precedence(map: &Map, spawn: Pos, place: Pos) -> (i64, i64, Fx, Fx) {
-    let square =
-        |way: Offset| i64::from(way.x.to_bits()).pow(2) + i64::from(way.y.to_bits()).pow(2);
-    (square(place - spawn), square(place - map.bounds().centre()), place.y, place.x)
-}
-
-/// The places for units with these stats that are clear of each unit that `stays`. They spread from
-/// `at` over connected ground, as far as `spread` from the first, and the nearest comes first.
-pub(crate) fn free_spots(
-    setup: &MatchSetup,
-    ground: &Ground,
-    units: &Units,
-    nearby: Nearby<'_>,
-    stats: &Stats,
-    (at, spread): (Pos, Option<Fx>),
-    stays: impl Fn(usize) -> bool,
-) -> impl Iterator<Item = Pos> {
-    let size = i32::from(stats.size);
-    let fits = move |place: Pos| {
-        if stats.flies {
-            setup.clamp_to_map(place) == place
-        } else {
-            ground.fits(stats.size, place)
-        }
-    };
-    let is_in_way = move |slot: usize| {
-        !units.identity(slot).is_building() && units.stats(slot).flies == stats.flies && stays(slot)
-    };
-    let first = if stats.flies { Some(at) } else { ground.nearest_fit(stats.size, at) };
-    // A flood fill over whole cells from the first place. An entry is its cost, its precedence, its
-    // offset from the first place and its steps from there.
-    let mut frontier = BinaryHeap::new();
-    frontier
-        .extend(first.map(|first| Reverse((0, precedence(&setup.map, at, first), 0, 0, 0_i32))));
-    let mut seen = BTreeSet::from([(0, 0)]);
-    std::iter::from_fn(move || {
-        loop {
-            let (first, Reverse((_, _, x, y, steps))) =
-                (first.filter(|_| !setup.is_cancelled())?, frontier.pop()?);
-            for (x, y) in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
-                let place = first + Offset::from_ints(x, y);
-                if fits(place)
-                    && spread.is_none_or(|it| place.is_within(it, first))
-                    && seen.insert((x, y))
-                {
-                    // In the open, the cost is the straight line. Behind a wall, it is the way
-                    // round.
-                    let precedence = precedence(&setup.map, at, place);
-                    let way_round = i64::from((steps - 1).clamp(0, 1 << 15)).pow(2) << 31;
-                    frontier.push(Reverse((
-                        precedence.0.max(way_round),
-                        precedence,
-                        x,
-                        y,
-                        steps + 1,
-                    )));
-                }
-            }
-            let place = first + Offset::from_ints(x, y);
-            let is_taken = || nearby.within(place, stats.radius - Fx::ratio(1, 16)).any(&is_in_way);
-            if x % size == 0 && y % size == 0 && !is_taken() {
-                return Some(place);
-            }
-        }
-    })
 }
 
 #[cfg(test)]

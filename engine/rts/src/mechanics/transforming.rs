@@ -1,9 +1,13 @@
 //! Changes what a unit is, whose it is or where it stands, while it keeps its id.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use tercio_core::{Fx, Pos};
 
 use super::transport;
 use crate::event::Event;
+use crate::ids::UnitId;
 use crate::rules::UnitType;
 use crate::state::{GhostBuilding, Identity, Job, Reversion, SlotState, State, Task, TaskKind};
 use crate::time::SECOND;
@@ -13,18 +17,40 @@ use crate::world::World;
 const TELEPORT_SLACK: Fx = Fx::from_int(12);
 /// How far a unit may be moved to fit into its new form.
 const MORPH_SLACK: Fx = Fx::from_int(3);
+/// How many units in a tick lose their attackers as soon as they change.
+const RELEASED_AT_ONCE: usize = 8;
 
-/// Moves a unit to the nearest free place to `to`. Returns whether there was one.
-pub(crate) fn teleport(world: &mut World, slot: usize, to: Pos) -> bool {
+/// Moves units to the nearest free places to `to`. Returns the slots of those that found one.
+pub(crate) fn teleport(world: &mut World, mut slots: Vec<usize>, to: Pos) -> Vec<usize> {
     let units = &world.state.units;
-    let (unit, from, stats) = (units.id(slot), units.positions[slot], *units.stats(slot));
-    let can_go = units.identity(slot).state == SlotState::Unit && units.health(slot) > 0;
-    let room = can_go.then(|| world.spawner().mobile().room_for(slot, &stats, to, TELEPORT_SLACK));
-    let Some(at) = room.flatten() else { return false };
-    set_down(world, slot, at);
-    let ends = [(from, false), (at, true)];
-    world.scratch.events.extend(ends.map(|(at, arrives)| Event::Teleported { unit, at, arrives }));
-    true
+    slots.retain(|&it| units.identity(it).state == SlotState::Unit && units.health(it) > 0);
+    // Those with like bodies share a search, and the largest go first.
+    let mut alike = BTreeMap::<_, Vec<usize>>::new();
+    for slot in slots {
+        let stats = units.stats(slot);
+        alike
+            .entry((Reverse(stats.radius), stats.flies, stats.movement as u8))
+            .or_default()
+            .push(slot);
+    }
+    let mut moved = Vec::new();
+    for mut slots in alike.into_values() {
+        slots.sort_unstable();
+        let stats = *world.state.units.stats(slots[0]);
+        let places = world.spawner().mobile().room_for_all(&slots, &stats, to, TELEPORT_SLACK);
+        for (slot, at) in slots.into_iter().zip(places) {
+            let (unit, from) = (world.state.units.id(slot), world.state.units.positions[slot]);
+            set_down(world, slot, at);
+            let ends = [(from, false), (at, true)];
+            world.scratch.events.extend(ends.map(|(at, arrives)| Event::Teleported {
+                unit,
+                at,
+                arrives,
+            }));
+            moved.push(slot);
+        }
+    }
+    moved
 }
 
 /// Puts a unit at a place where it fits, from which it must find its way afresh.
@@ -178,16 +204,34 @@ pub(super) fn stop(world: &mut World, slot: usize) {
 }
 
 /// Makes those who fight a unit let it go, if it is now their friend or out of their weapons' reach.
+/// That reads every unit, so after the first few it is left to [`release_all_attackers`].
 fn release_attackers(world: &mut World, slot: usize) {
-    let State { tick, units, control, .. } = &mut world.state;
-    let (id, team) = (units.id(slot), units.identity(slot).team);
-    for other in 0..units.len() {
-        if control.ai[other].foe == id
-            && (units.identity(other).team == team
-                || !units.stats(other).can_hit(units.stats(slot)))
+    let id = world.state.units.id(slot);
+    world.scratch.transformed.push(id);
+    if world.scratch.transformed.len() <= RELEASED_AT_ONCE {
+        release(&mut world.state, |foe| foe == id);
+    }
+}
+
+pub(crate) fn release_all_attackers(world: &mut World) {
+    let transformed = &mut world.scratch.transformed;
+    if transformed.len() > RELEASED_AT_ONCE {
+        transformed.sort_unstable();
+        release(&mut world.state, |foe| transformed.binary_search(&foe).is_ok());
+    }
+    transformed.clear();
+}
+
+fn release(state: &mut State, has_changed: impl Fn(UnitId) -> bool) {
+    let State { tick, units, control, .. } = state;
+    for slot in 0..units.len() {
+        if has_changed(control.ai[slot].foe)
+            && let Some(foe) = units.find(control.ai[slot].foe)
+            && (units.identity(slot).team == units.identity(foe).team
+                || !units.stats(slot).can_hit(units.stats(foe)))
         {
-            control.ai.edit(other).disengage();
-            control.wake(other, *tick);
+            control.ai.edit(slot).disengage();
+            control.wake(slot, *tick);
         }
     }
 }
@@ -202,13 +246,10 @@ fn hide_change(world: &mut World, slot: usize, team: u8) {
     let witnesses = vision.teams_seeing(&setup.map, footprint) | 1 << identity.team | 1 << team;
     let known_by = building.known_by & vision.all_teams() & !witnesses;
     building.known_by = witnesses;
-    vision.add_ghost(GhostBuilding {
-        id,
-        kind: identity.kind(),
-        owner: identity.owner,
-        position,
-        known_by,
-    });
+    vision.add_ghost(
+        setup,
+        GhostBuilding { id, kind: identity.kind(), owner: identity.owner, position, known_by },
+    );
     vision.forget_ghost(id, witnesses);
     terrain.known.touch(footprint);
 }

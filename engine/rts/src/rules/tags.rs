@@ -10,7 +10,7 @@ pub(super) const BUILT_IN_TAGS: [&str; 8] =
     ["unit", "building", "hero", "worker", "land", "air", "ship", "summoned"];
 
 /// Some tags, with a bit for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Tags(u64);
 
 impl Tags {
@@ -49,7 +49,7 @@ impl Tags {
 }
 
 /// The keys `tags` and `except`, which say whom something is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Filter {
     any_of: Tags,
     none_of: Tags,

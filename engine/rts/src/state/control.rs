@@ -114,6 +114,11 @@ impl Control {
         self.alarms.push(alarm);
     }
 
+    /// The alarms that are not yet answered, with the latest last.
+    pub fn alarms_mut(&mut self) -> &mut [Alarm] {
+        &mut self.alarms
+    }
+
     /// Takes the latest alarm off the list.
     pub fn pop_alarm(&mut self) -> Option<Alarm> {
         self.alarms.pop()

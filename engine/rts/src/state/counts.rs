@@ -1,6 +1,9 @@
 //! How many units each owner has, and the supply that they use and provide.
 
+use std::sync::{Arc, OnceLock};
+
 use super::{Identity, Job, SlotState};
+use crate::mechanics::ShapeTree;
 use crate::rules::{Rules, UnitType};
 use crate::store::reusing_clone;
 
@@ -16,6 +19,8 @@ reusing_clone! {
         /// By owner, then by unit type.
         by_type: Vec<TypeCount>,
         kinds: usize,
+        /// By owner, its buildings that accept loads. It is built when it is first asked for.
+        pub(super) drop_offs: Vec<OnceLock<Arc<ShapeTree>>>,
     }
 }
 
@@ -45,6 +50,7 @@ impl Counts {
             by_owner: vec![OwnerCount::default(); owners],
             by_type: vec![TypeCount::default(); owners * kinds],
             kinds,
+            drop_offs: vec![OnceLock::new(); owners],
             ..Self::default()
         }
     }
@@ -114,6 +120,9 @@ impl Counts {
         let (owner, kind, wide) = (unit.owner, unit.kind(), i64::from(change));
         jobs.iter().for_each(|&job| self.count_job(rules, owner, job, change));
         self.count_order(rules, owner, kind, change);
+        if !rules.unit(kind).accepts.is_empty() {
+            self.drop_offs[usize::from(owner)].take();
+        }
         let (index, count) = (self.type_index(owner, kind), &mut self.by_owner[usize::from(owner)]);
         *(if unit.is_building() { &mut count.buildings } else { &mut count.units }) += wide;
         if unit.state != SlotState::Unfinished {

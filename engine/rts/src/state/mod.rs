@@ -27,6 +27,7 @@ mod task;
 mod terrain;
 mod units;
 mod vision;
+mod workload;
 
 use tercio_core::{EndReason, SetupError, Start};
 
@@ -55,6 +56,7 @@ pub(crate) use task::{Task, TaskKind};
 pub(crate) use terrain::Terrain;
 pub(crate) use units::{Components, Dying};
 pub(crate) use vision::{GhostBuilding, Vision};
+pub(crate) use workload::{DueWave, Summons, Work};
 
 use crate::ids::MAX_SEATS;
 use crate::setup::{MatchSetup, Setup};

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tercio_core::{Occupant, Seat, SeatId};
 
 use super::Hero;
+use super::workload::Workload;
 use crate::event::Refusal;
 use crate::ids::{CREEP_TEAM, PASSIVE_TEAM};
 use crate::rules::{Goods, ResearchType, Resource, Rules, UnitType};
@@ -74,6 +75,7 @@ impl Players {
             let mut fallen = player.fallen.iter();
             player.researched.iter().all(|&research| rules.has_research(research))
                 && player.stocks.len() + 2 == rules.resources().len()
+                && player.workload.is_valid(rules)
                 && fallen.all(|(kind, hero)| rules.has_unit(*kind) && hero.is_valid(rules, *kind))
         };
         neutral.eq([CREEP_TEAM, PASSIVE_TEAM])
@@ -114,6 +116,7 @@ pub(crate) struct Player {
     pub shares_control: u32,
     /// The tick from which it may ping again.
     pub next_ping: u32,
+    pub workload: Workload,
 }
 
 /// What a player has of one of the resources that the rules add.

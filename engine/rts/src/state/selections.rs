@@ -30,6 +30,11 @@ impl Selections {
         Ok(ids.iter().filter_map(move |&id| units.find_own(owners, id).ok()))
     }
 
+    /// How many ids a selection holds, the dead included.
+    pub fn len(&self, owner: u8, selection: Selection) -> usize {
+        key(owner, selection).ok().and_then(|key| self.lists.get(key)).map_or(0, Vec::len)
+    }
+
     pub fn store(
         &mut self,
         owner: u8,

@@ -103,6 +103,17 @@ impl StatEditor<'_> {
         }
     }
 
+    /// Sets a hero's experience. Its stats are worked out again only if that changes its level.
+    pub fn set_experience(&mut self, slot: usize, experience: u32) {
+        if let Some(hero) = self.units.tables.heroes.get_mut(slot as u32) {
+            let level = hero.level(self.rules);
+            hero.experience = experience;
+            if hero.level(self.rules) != level {
+                self.refresh(slot);
+            }
+        }
+    }
+
     /// The same buff does not stack: the higher rank holds, and an equal one renews it.
     pub fn add_buff(&mut self, slot: usize, buff: Buff) {
         let buffs = &mut self.units.status_mut(slot).buffs;

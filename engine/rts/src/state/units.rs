@@ -14,6 +14,7 @@ use super::{
 };
 use crate::event::Refusal;
 use crate::ids::{MAX_UNITS, UnitId};
+use crate::mechanics::ShapeTree;
 use crate::rules::{Requirement, Resource, Rules, Stats, Tags, TimeOfDay, UnitType};
 use crate::setup::MatchSetup;
 use crate::space::Shape;
@@ -271,6 +272,18 @@ impl Units {
 
     pub fn buildings(&self) -> impl Iterator<Item = (usize, &Building)> {
         self.tables.buildings.iter().map(|(slot, building)| (slot as usize, building))
+    }
+
+    /// An owner's finished buildings that accept any load, by slot.
+    pub fn drop_offs(&self, rules: &Rules, owner: u8) -> &ShapeTree {
+        self.counts.drop_offs[usize::from(owner)].get_or_init(|| {
+            let slots = self.buildings().map(|(slot, _)| slot).filter(|&slot| {
+                let identity = self.identities[slot];
+                (identity.owner, identity.state) == (owner, SlotState::Building)
+                    && !rules.unit(identity.kind()).accepts.is_empty()
+            });
+            ShapeTree::new(slots.map(|slot| (slot, self.shape(slot)))).into()
+        })
     }
 
     /// The bits of the teams that own a building or have seen it.

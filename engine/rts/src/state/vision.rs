@@ -33,6 +33,7 @@ reusing_clone! {
     pub(crate) struct Vision {
         /// By team. The neutral teams have none.
         pub fog: Vec<Fog>,
+        /// In the order of their ids. A match of release 0.1 has the oldest first.
         pub(super) ghosts: Tracked<Vec<GhostBuilding>>,
     }
 }
@@ -68,14 +69,19 @@ impl Vision {
     }
 
     /// The building with this id, if it is gone but the team believes that it stands.
-    pub fn ghost(&self, team: u8, id: UnitId) -> Option<&GhostBuilding> {
-        self.ghosts_known_to(team).find(|ghost| ghost.id == id)
+    pub fn ghost(&self, setup: &MatchSetup, team: u8, id: UnitId) -> Option<&GhostBuilding> {
+        if setup.is_v1() {
+            return self.ghosts_known_to(team).find(|ghost| ghost.id == id);
+        }
+        let from = &self.ghosts[self.ghosts.partition_point(|it| it.id < id)..];
+        from.iter().take_while(|it| it.id == id).find(|it| it.known_by >> team & 1 != 0)
     }
 
     /// Keeps a ghost, if anyone remembers it.
-    pub fn add_ghost(&mut self, ghost: GhostBuilding) {
+    pub fn add_ghost(&mut self, setup: &MatchSetup, ghost: GhostBuilding) {
         if ghost.known_by != 0 {
-            self.ghosts.edit().push(ghost);
+            let place = self.ghosts.partition_point(|it| it.id <= ghost.id || setup.is_v1());
+            self.ghosts.edit().insert(place, ghost);
         }
     }
 
@@ -132,11 +138,14 @@ mod tests {
         let world = world();
         let (mut vision, id) = (Vision::new(&world.setup.map, 2), UnitId::new(0, 0));
         let kind = kind(&world, "hall");
-        vision.add_ghost(GhostBuilding { id, kind, owner: 0, position: at(8, 8), known_by: 0b11 });
+        vision.add_ghost(
+            &world.setup,
+            GhostBuilding { id, kind, owner: 0, position: at(8, 8), known_by: 0b11 },
+        );
         let known = [0, 1].map(|team| {
             vision.fog[team].repaint(&mut Vec::new(), |bits| bits.fill(u64::MAX));
             vision.forget_seen_ghosts(&world.setup, drop);
-            [0, 1].map(|team| vision.ghost(team, id).is_some())
+            [0, 1].map(|team| vision.ghost(&world.setup, team, id).is_some())
         });
         assert_eq!(known, [[false, true], [false, false]]);
         assert!(vision.ghosts().is_empty());

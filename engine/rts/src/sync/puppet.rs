@@ -97,7 +97,7 @@ impl Puppet<'_> {
             Payload::Remembered { kind, owner } if self.is_known(kind, owner) => {
                 let ghost =
                     GhostBuilding { id: id_of(seen), kind, owner, position, known_by: u32::MAX };
-                self.state.vision.add_ghost(ghost);
+                self.state.vision.add_ghost(self.setup, ghost);
             }
             Payload::Item { kind, charges_used } if self.setup.rules.has_item(kind) => {
                 let id = ItemId(seen.id.to_bits());

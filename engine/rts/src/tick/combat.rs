@@ -5,8 +5,8 @@
 use tercio_core::{Dice, Fx};
 use tercio_nav::Cell;
 
+use super::splash::{Splash, Splashes};
 use crate::event::Event;
-use crate::ids::PASSIVE_TEAM;
 use crate::mechanics::effects::hits::{self, Cause, scale};
 use crate::mechanics::{Blow, Effects};
 use crate::rules::{AttackRules, Rules, Stats};
@@ -89,6 +89,7 @@ pub(super) fn forecast(
 /// Lands the shots that are due, in the order in which they were fired.
 pub(super) fn land_shots(effects: &mut Effects<'_>) {
     let World { state, scratch, .. } = &mut *effects.world;
+    let mut splashes = Splashes::default();
     scratch.landing.clear();
     state.shots.retain(|shot| {
         let is_due = shot.lands_at <= state.tick;
@@ -101,12 +102,18 @@ pub(super) fn land_shots(effects: &mut Effects<'_>) {
         }
         let shot = effects.world.scratch.landing[index];
         if let Some(weapon) = shot.weapon(effects.rules) {
-            land(effects, &shot, weapon);
+            land(effects, &shot, weapon, &mut splashes);
         }
     }
+    splashes.land_merged(effects);
 }
 
-fn land(effects: &mut Effects<'_>, shot: &Shot, weapon: &AttackRules) {
+fn land<'a>(
+    effects: &mut Effects<'_>,
+    shot: &Shot,
+    weapon: &'a AttackRules,
+    splashes: &mut Splashes<'a>,
+) {
     let units = &effects.world.state.units;
     let is_struck = |&victim: &usize| {
         units.identity(victim).is_present()
@@ -121,30 +128,18 @@ fn land(effects: &mut Effects<'_>, shot: &Shot, weapon: &AttackRules) {
     if let Some(victim) = victim {
         hit(effects, shot, weapon, victim, Cause::Weapon);
     }
-    if weapon.splash == Fx::ZERO {
-        return;
-    }
-    let World { setup, state, derived, scratch } = &mut *effects.world;
-    let (units, own_team) = (&state.units, state.players[shot.owner].team);
-    let is_splashed = |&other: &usize| {
-        let team = units.identity(other).team;
-        Some(other) != victim
-            && units.id(other) != shot.attacker
-            && team != PASSIVE_TEAM
-            && (weapon.friendly_fire || team != own_team)
-            && weapon.layers() & units.stats(other).layer != 0
-    };
-    scratch.splashed.clear();
-    scratch
-        .splashed
-        .extend(derived.index.of(&setup.map, units).within(at, weapon.splash).filter(is_splashed));
-    scratch.splashed.sort_unstable();
-    for index in 0..scratch.splashed.len() {
-        hit(effects, shot, weapon, effects.world.scratch.splashed[index], Cause::Splash);
+    if weapon.splash > Fx::ZERO {
+        splashes.land(effects, Splash { shot: *shot, weapon, at, struck: victim });
     }
 }
 
-fn hit(effects: &mut Effects<'_>, shot: &Shot, weapon: &AttackRules, victim: usize, cause: Cause) {
+pub(super) fn hit(
+    effects: &mut Effects<'_>,
+    shot: &Shot,
+    weapon: &AttackRules,
+    victim: usize,
+    cause: Cause,
+) {
     let (units, Shot { attacker: id, owner, from, damage, .. }) =
         (&effects.world.state.units, *shot);
     let multiplier = effects.rules.weapon_multiplier(weapon, units.kind(victim));

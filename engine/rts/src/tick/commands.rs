@@ -5,13 +5,19 @@ use tercio_core::{Dice, Issued, SeatId};
 use crate::command::{Command, Order, Selection, Target, UnitSet, coarse};
 use crate::event::{Event, Refusal};
 use crate::ids::{MAX_SEATS, UnitId};
+use crate::mechanics::on_foot::MAX_MEASURED;
 use crate::mechanics::{
     Battlefield, Heroes, InstantCast, Orders, Tasks, construction, jobs, shops, spells, teams,
 };
 use crate::rules::UnitType;
 use crate::setup::MatchSetup;
-use crate::state::{Control, Job, Loot, Players, Selections, StatEditor, Terrain, Units, Vision};
+use crate::state::{
+    Control, Job, Loot, Players, Selections, StatEditor, Terrain, Units, Vision, Work,
+};
 use crate::v1;
+
+/// What measuring one unit's walk counts as, where giving a unit an order counts as 1.
+const WALK_WORK: usize = 40;
 
 /// The commands that this match knows, seat by seat. When several seats act in one tick, the dice
 /// choose the order of the seats.
@@ -66,7 +72,9 @@ pub(super) struct Commands<'a> {
 impl Commands<'_> {
     pub fn run(mut self, seat: SeatId, command: &Command) -> Result<Option<FollowUp<'_>>, Refusal> {
         let (owner, tick, rules) = (seat.0 as u8, self.tick, &self.setup.rules);
+        let work = self.work_of(owner, command);
         let Self { setup, players, units, selections, events, .. } = &mut self;
+        players.charge(setup, owner, Work::Commands, work);
         let owners = players.commanded_by(owner);
         let own = |id| units.find_own(owners, id);
         match *command {
@@ -151,6 +159,26 @@ impl Commands<'_> {
         Ok(None)
     }
 
+    /// About how many units a command concerns.
+    fn work_of(&self, owner: u8, command: &Command) -> u32 {
+        let size = |selection| self.selections.len(owner, selection);
+        let work = match *command {
+            Command::Select { ref units, .. } => units.iter().take(self.units.len()).count() / 4,
+            Command::SelectBox { .. } => self.units.len() / 64,
+            Command::CopySelection { from, to, add } => {
+                (size(from) + usize::from(add) * size(to)) / 4
+            }
+            Command::Order { selection, order, .. } if is_for_one(order) => {
+                size(selection) + WALK_WORK * size(selection).saturating_sub(1).min(MAX_MEASURED)
+            }
+            Command::Order { selection, .. } | Command::Autocast { selection, .. } => {
+                size(selection)
+            }
+            _ => 0,
+        };
+        work as u32
+    }
+
     fn order(
         self,
         owner: u8,
@@ -196,6 +224,12 @@ impl Commands<'_> {
         let Self { setup, tick, units, control, events, .. } = self;
         Heroes { stats: StatEditor { rules: &setup.rules, tick: *tick, units, control }, events }
     }
+}
+
+/// Whether an order goes to the one selected unit with the shortest walk.
+fn is_for_one(order: Order) -> bool {
+    use Order::{Build, Cast, Drop, PickUp, UseItem};
+    matches!(order, Build(..) | Cast(..) | UseItem(..) | PickUp(_) | Drop(..))
 }
 
 /// The units in a set of the owners with these bits. A few bytes can claim every id, so this goes through the set or the

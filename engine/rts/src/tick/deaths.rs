@@ -102,7 +102,7 @@ pub(super) fn remove_all(setup: &MatchSetup, state: &mut State) {
             let killer = killer.and_then(|it| units.find(it)).filter(|_| !setup.is_v1());
             let witnesses = witnesses | killer.map_or(0, |it| 1 << units.identity(it).team);
             let known_by = building.known_by & !witnesses;
-            vision.add_ghost(GhostBuilding { id, kind, owner, position, known_by });
+            vision.add_ghost(setup, GhostBuilding { id, kind, owner, position, known_by });
         }
         // A hero that dies in another form or in another's service comes back as it was before. A
         // summoned one is only a likeness.

@@ -12,10 +12,10 @@ use crate::death::Death;
 use crate::event::{Event, Refusal};
 use crate::extension::Extension;
 use crate::mechanics::effects::{casting, triggers};
-use crate::mechanics::{Battlefield, Effects, Tasks, shops, teams, transport};
+use crate::mechanics::{Battlefield, Effects, Tasks, shops, teams, transforming, transport};
 use crate::rules::Trigger;
 use crate::scratch::Scratch;
-use crate::state::{Dying, State};
+use crate::state::{Dying, State, Work};
 use crate::world::World;
 
 /// Runs the commands that the extension allows, and reports each that is refused.
@@ -43,6 +43,10 @@ fn run_command(
 ) -> Result<(), Refusal> {
     if !world.is_playing(seat) {
         return Err(Refusal::NotPlaying);
+    }
+    let State { players, units, .. } = &world.state;
+    if players.is_overloaded(units, seat.0 as u8, Work::Commands) && *command != Command::Resign {
+        return Err(Refusal::Overloaded);
     }
     extension.check(world, seat, command)?;
     let (setup, tick, events) = (&world.setup, world.state.tick, &mut world.scratch.events);
@@ -95,6 +99,7 @@ pub(super) fn remove_dead(world: &mut World, extension: &mut impl Extension) {
             .settle(dying.slot, &death, list);
         next += 1;
     }
+    transforming::release_all_attackers(world);
     let World { setup, state, derived, scratch: Scratch { events, .. } } = world;
     let State { tick, players, units, control, terrain, vision, .. } = state;
     let field = Battlefield { setup, tick: *tick, units, terrain, vision };

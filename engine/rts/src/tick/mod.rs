@@ -15,9 +15,11 @@ mod detection;
 mod goals;
 mod hooks;
 mod motion;
+mod passives;
 pub(crate) mod planning;
 mod posts;
 mod production;
+mod splash;
 mod squads;
 mod statuses;
 mod survey;
@@ -41,6 +43,7 @@ use crate::command::Command;
 use crate::derived::Derived;
 use crate::event::Event;
 use crate::extension::Extension;
+use crate::mechanics::effects::summoning;
 use crate::mechanics::{Battlefield, Effects, Spawner, Tasks, teams, transport};
 use crate::scratch::Scratch;
 use crate::state::{StatEditor, State};
@@ -88,7 +91,6 @@ pub(crate) fn step(
         if cancellation.is_cancelled() { Break(()) } else { Continue(()) }
     };
     let (tick, salt) = (world.state.tick, world.state.salt);
-    world.scratch.summons = 0;
 
     // Players who have left are defeated, and the others' commands are run.
     for change in seat_changes {
@@ -109,7 +111,7 @@ pub(crate) fn step(
     list.clone().into_iter().for_each(|slot| production::upgrade(world, slot));
     Effects::on(world, extension, |effects| {
         statuses::run_timers(effects);
-        statuses::renew_passives(effects.rules, effects.world);
+        passives::renew(effects.rules, effects.world);
     });
 
     let World { setup, state, derived: Derived { index, .. }, scratch } = world;
@@ -121,6 +123,7 @@ pub(crate) fn step(
     loot.remove_old_corpses(tick);
     let spawner =
         &mut Spawner { setup, tick, vision, players, units, control, terrain, routes, index };
+    summoning::place_waiting(&mut spawner.mobile());
     waves::run(spawner, loot, &mut dice.creeps, events);
     extension.before_units(world);
     finish(Phase::Upkeep)?;
@@ -181,7 +184,7 @@ pub(crate) fn step(
     finish(Phase::Vision)?;
 
     world.state.tick += 1;
-    world.scratch.summons = 0;
+    world.state.players.allow_more_work(&world.state.units);
     let time = world.stats().follow_time_of_day();
     world.scratch.events.extend(time.map(|time| Event::TimeChanged { time }));
     if world.state.tick >= LAST_TICK {
@@ -199,6 +202,7 @@ pub(crate) fn settle(world: &mut World, extension: &mut impl Extension) {
     }
     detection::run(&world.setup.map, &mut world.state.units, &mut world.derived.index);
     update_knowledge(world, true);
+    world.state.players.forget_work();
     world.scratch.events.clear();
 }
 

@@ -11,7 +11,7 @@ use crate::ids::UnitId;
 use crate::mechanics::{Battlefield, Orders, Tasks, UnitSpawner, exits, jobs, transforming};
 use crate::rules::{ResearchType, UnitType};
 use crate::setup::MatchSetup;
-use crate::state::{Control, Job, Loot, Players, Terrain, Units, Vision, raise};
+use crate::state::{Control, Job, Loot, Players, Terrain, Units, Vision, Work, raise};
 use crate::time::SECOND;
 use crate::world::World;
 
@@ -40,6 +40,7 @@ impl Production<'_> {
                 return;
             }
             match self.units.building(slot).map(|it| (it.queue()[0], it.rally)) {
+                Some((Job::Train(_), _)) if self.is_overloaded(slot) => {}
                 Some((Job::Train(kind), rally)) => self.train(slot, kind, rally),
                 Some((Job::Research(research), _)) if self.is_redundant(slot, research) => {
                     _ = jobs::cancel(
@@ -62,6 +63,11 @@ impl Production<'_> {
                 Some((Job::Upgrade(_), _)) | None => {}
             }
         }
+    }
+
+    /// Whether a building must keep its new unit inside for another tick.
+    fn is_overloaded(&self, building: usize) -> bool {
+        self.players.is_overloaded(self.units, self.units.identity(building).owner, Work::Placing)
     }
 
     /// An owner may have come by some research in another way, as when it inherits this building.

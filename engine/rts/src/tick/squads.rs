@@ -1,11 +1,13 @@
 //! Keeps a marching group of unlike units together: at the pace of its slowest, and with its
 //! unarmed members behind.
 
-use tercio_core::Fx;
+use std::collections::BTreeMap;
+
+use tercio_core::{Fx, Pos};
 
 use super::traffic::Way;
 use crate::derived::UnitIndex;
-use crate::mechanics::{Battlefield, Tasks};
+use crate::mechanics::{Battlefield, ShapeTree, Tasks};
 use crate::state::{Control, Routes, Task, TaskKind};
 use crate::time::THINK_INTERVAL;
 
@@ -47,19 +49,24 @@ fn stop_if_defenceless(tasks: &mut Tasks<'_>, index: &mut UnitIndex, squad: &[us
     if squad.iter().any(|&slot| units.stats(slot).target_layers != 0) {
         return;
     }
-    for &slot in squad {
+    let is_attacking = |&slot: &usize| tasks.control.tasks[slot].kind == TaskKind::AttackMove;
+    let attackers: Vec<usize> = squad.iter().copied().filter(is_attacking).collect();
+    let circle = |&slot: &usize| (units.positions[slot], DANGER_RANGE);
+    let is_enemy = |slot, other| units.identity(other).team != units.identity(slot).team;
+    let teams = attackers.iter().fold(0_u32, |teams, &it| teams | 1 << units.identity(it).team);
+    let may_be_danger = |it| teams != 1 << units.identity(it).team && units.stats(it).automatic;
+    if teams == 0 {
+        return;
+    }
+    let nearby = index.of(&field.setup.map, units);
+    let fighters = ShapeTree::around(nearby, units, attackers.iter().map(circle), may_be_danger);
+    for slot in attackers {
         let is_danger = |other: usize| {
-            units.identity(other).team != units.identity(slot).team
-                && units.stats(other).automatic
+            is_enemy(slot, other)
                 && units.stats(other).can_hit(units.stats(slot))
                 && field.unit_sees(slot, other)
         };
-        if tasks.control.tasks[slot].kind == TaskKind::AttackMove
-            && index
-                .of(&field.setup.map, units)
-                .within(units.positions[slot], DANGER_RANGE)
-                .any(is_danger)
-        {
+        if fighters.within(circle(&slot)).into_iter().any(is_danger) {
             tasks.assign(slot, Task::at(TaskKind::Idle, units.positions[slot]), false);
         }
     }
@@ -88,26 +95,33 @@ fn hold_back_unarmed(
     let is_armed = |slot: usize| units.stats(slot).target_layers != 0;
     let attackers =
         squad.iter().copied().filter(|&it| control.tasks[it].kind == TaskKind::AttackMove);
-    let (escort, unarmed): (Vec<_>, Vec<_>) = attackers.partition(|&slot| is_armed(slot));
+    let (mut escort, unarmed): (Vec<_>, Vec<_>) = attackers.partition(|&slot| is_armed(slot));
+    if unarmed.is_empty() {
+        return;
+    }
+    let goal_of = |control: &Control, slot| {
+        let goal = control.goal(slot).map_or(control.tasks[slot].to, |it| it.task.to);
+        (goal.x, goal.y)
+    };
+    escort.sort_by_cached_key(|&it| goal_of(control, it));
     // The mean walk that is left to the escort, and its mean distance, for each goal among them.
-    let mut means = Vec::new();
+    let means = escort.chunk_by(|&a, &b| goal_of(control, a) == goal_of(control, b)).map(|group| {
+        let (x, y) = goal_of(control, group[0]);
+        let walking = group.iter().filter(|&&it| !control.ai[it].has_foe());
+        let walks = walking.filter_map(|&it| walk_to_goal(field, routes, control, it));
+        let distances = group.iter().map(|&it| units.positions[it].distance(Pos::new(x, y)));
+        ((x, y), (mean(walks), mean(distances)))
+    });
+    let means: BTreeMap<_, _> = means.collect();
     for slot in unarmed {
         if units.stats(slot).pace == Fx::ZERO
             || units.status(slot).is_some_and(|it| it.is_stunned(field.tick))
         {
             continue;
         }
-        let goal_of = |slot| control.goal(slot).map_or(control.tasks[slot].to, |it| it.task.to);
-        let (goal, here) = (goal_of(slot), units.positions[slot]);
-        let known = means.iter().position(|&(it, _)| it == goal).unwrap_or_else(|| {
-            let bound_there = escort.iter().copied().filter(|&it| goal_of(it) == goal);
-            let walking = bound_there.clone().filter(|&it| !control.ai[it].has_foe());
-            let walks = walking.filter_map(|it| walk_to_goal(field, routes, control, it));
-            let distances = bound_there.map(|it| units.positions[it].distance(goal));
-            means.push((goal, (mean(walks), mean(distances))));
-            means.len() - 1
-        });
-        let (_, (walk, Some(distance))) = means[known] else { continue };
+        let ((x, y), here) = (goal_of(control, slot), units.positions[slot]);
+        let Some(&(walk, Some(distance))) = means.get(&(x, y)) else { continue };
+        let goal = Pos::new(x, y);
         let Some(way) = Way::of(field, routes, control, slot) else { continue };
         let walks = walk_to_goal(field, routes, control, slot).zip(walk);
         let lead = walks.map_or(here.distance(goal) - distance, |(own, theirs)| own - theirs);

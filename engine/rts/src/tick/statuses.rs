@@ -1,16 +1,13 @@
-//! Runs timers, renews auras, ends what has run its time, and regenerates health and mana.
+//! Runs timers, ends what has run its time, and regenerates health and mana.
 
 use tercio_core::Fx;
 
-use crate::mechanics::effects::{self, targets, triggers};
-use crate::mechanics::{Battlefield, Effects, Spell, transforming};
-use crate::rules::{EffectKind, Rules, Trigger};
-use crate::state::{Buff, SlotState, Source, StatEditor, State, Status, Units, stats};
+use crate::mechanics::effects::{self, triggers};
+use crate::mechanics::{Effects, transforming};
+use crate::rules::Trigger;
+use crate::state::{SlotState, StatEditor, State, Status, Units};
 use crate::time::SECOND;
-use crate::world::World;
 
-/// Ticks between renewals of auras. Each lasts a tick longer, so that there is no gap.
-const AURA_PERIOD: u32 = 20;
 /// The tick within each second at which units regenerate.
 const REGENERATION_TICK: u32 = 2;
 
@@ -37,51 +34,6 @@ pub(super) fn run_timers(effects: &mut Effects<'_>) {
         }
         triggers::fire_timers(effects, slot);
         transforming::undo_when_due(effects.world, slot);
-    }
-}
-
-/// Gives the buff of each aura to the units in its radius, and that of each conditional passive
-/// ability to its own unit.
-pub(super) fn renew_passives(rules: &Rules, world: &mut World) {
-    let (tick, units) = (world.state.tick, &world.state.units);
-    if !tick.is_multiple_of(AURA_PERIOD) {
-        return;
-    }
-    let bearers =
-        units.statuses().map(|(slot, _)| slot).filter(|&it| units.identity(it).is_active());
-    let passives = bearers.flat_map(|slot| {
-        let spells =
-            stats::passives(rules, units, slot).map(|(id, rank)| Spell::new(rules, id, rank));
-        spells.filter(move |it| it.is_in_force(rules, units, slot)).map(move |it| (slot, it))
-    });
-    let effects = passives.flat_map(|(slot, spell)| {
-        let is_renewed = move |kind| kind == EffectKind::Aura || spell.ability.is_conditional();
-        spell.rank.effects.iter().filter(move |it| is_renewed(it.kind)).map(move |it| (slot, it))
-    });
-    for (bearer, effect) in effects.collect::<Vec<_>>() {
-        if world.is_cancelled() {
-            return;
-        }
-        let World { setup, state: State { units, terrain, vision, .. }, derived, .. } = world;
-        let (field, identity) =
-            (Battlefield { setup, tick, units, terrain, vision }, units.identity(bearer));
-        let subjects = match effect.kind {
-            EffectKind::Aura => {
-                let nearby = derived.index.of(&setup.map, units);
-                targets::within_radius(
-                    field,
-                    nearby,
-                    identity.team,
-                    effect,
-                    units.positions[bearer],
-                )
-            }
-            _ => vec![bearer],
-        };
-        let source = Source { unit: units.id(bearer), owner: identity.owner };
-        let Some(kind) = effect.resolved.buff else { continue };
-        let buff = Buff::new(rules, kind, tick + AURA_PERIOD + 1).given(setup, tick, source, true);
-        subjects.into_iter().for_each(|slot| world.stats().add_buff(slot, buff));
     }
 }
 

@@ -5,7 +5,10 @@ use tercio_nav::{Cell, Rect};
 
 use crate::derived::UnitIndex;
 use crate::ids::CREEP_TEAM;
+use crate::mechanics::ShapeTree;
+use crate::rules::limits::MAX_FOOTPRINT;
 use crate::setup::MatchSetup;
+use crate::space::Shape;
 use crate::state::{Control, Routes, TaskKind, Terrain, Units, Viewpoint, Vision};
 
 /// Attackers this near to a new hole in a wall go through it.
@@ -25,12 +28,13 @@ pub(super) struct Survey<'a> {
 
 impl Survey<'_> {
     pub fn run(mut self) {
-        let mut teams_with_openings = 0;
+        let (mut teams_with_openings, mut ghosts) = (0, None);
         while let Some(cells) = self.terrain.known.pop_changed() {
             if self.setup.is_cancelled() {
                 return;
             }
-            let buildings = self.buildings_on(cells);
+            let buildings =
+                self.buildings_on(cells, ghosts.get_or_insert_with(|| ghost_tree(self.vision)));
             for team in 0..self.terrain.known.teams() {
                 if self.redraw(team, cells, &buildings) {
                     teams_with_openings |= 1 << team;
@@ -68,13 +72,16 @@ impl Survey<'_> {
     }
 
     /// The footprints of the buildings and ghosts on some cells, each with the teams that know it.
-    fn buildings_on(&mut self, cells: Rect) -> Vec<(Rect, u32)> {
+    fn buildings_on(&mut self, cells: Rect, ghosts: &ShapeTree) -> Vec<(Rect, u32)> {
         let Self { setup, units, vision, index, .. } = self;
         let near = index.of(&setup.map, units).within(cells.centre(), Fx::from_int(cells.width));
         let standing = near
             .filter(|&slot| setup.rules.unit(units.kind(slot)).blocks_ground())
             .map(|slot| (units.footprint(&setup.rules, slot), units.teams_knowing(slot)));
-        let gone = vision.ghosts().iter().filter(|it| setup.rules.unit(it.kind).blocks_ground());
+        let reach = Fx::from_int(cells.width.max(cells.height) + i32::from(MAX_FOOTPRINT));
+        let gone =
+            ghosts.within((cells.centre(), reach)).into_iter().map(|it| &vision.ghosts()[it]);
+        let gone = gone.filter(|it| setup.rules.unit(it.kind).blocks_ground());
         let gone = gone.map(|it| (it.footprint(&setup.rules), it.known_by));
         standing.chain(gone).filter(|(it, _)| !it.intersection(cells).is_empty()).collect()
     }
@@ -106,4 +113,9 @@ impl Survey<'_> {
         }
         !opened.is_empty()
     }
+}
+
+/// The ghosts' centres, by their index.
+fn ghost_tree(vision: &Vision) -> ShapeTree {
+    ShapeTree::new(vision.ghosts().iter().map(|it| Shape::point(it.position)).enumerate())
 }

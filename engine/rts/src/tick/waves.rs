@@ -1,19 +1,22 @@
 //! Sends the waves of the rules when they are due. The dice choose how many units come.
+//!
+//! What their owner may not [place](Work::Placing) in one tick follows in the next ones.
 
 use tercio_core::{Dice, Fx, Pos, SeatId};
 
 use crate::command::Order;
-use crate::document::canonical;
 use crate::event::Event;
 use crate::ids::Owner;
 use crate::map::{MapObject, seat_starts};
 use crate::mechanics::on_foot::nearest_by_walk;
-use crate::mechanics::{Battlefield, OnFoot, Orders, Spawner, Tasks};
+use crate::mechanics::{Battlefield, Landmarks, OnFoot, Orders, Spawner, Tasks};
 use crate::rules::WaveRules;
-use crate::setup::MatchSetup;
 use crate::space::Shape;
-use crate::state::{Loot, Players, Standing};
+use crate::state::{DueWave, Loot, Standing, Work};
 use crate::time::ticks;
+
+/// What choosing a group's way counts as, beside the searches for it.
+const TRIP_WORK: u32 = 40;
 
 pub(super) fn run(
     spawner: &mut Spawner<'_>,
@@ -22,21 +25,17 @@ pub(super) fn run(
     events: &mut Vec<Event>,
 ) {
     let (setup, tick) = (spawner.setup, spawner.tick);
-    for wave in setup.rules.waves().iter().take_while(|_| !setup.is_cancelled()) {
+    let mut sender = Sender { spawner, loot, dice, events };
+    (0..setup.owners()).for_each(|owner| sender.send_due(owner));
+    for (index, wave) in (0..).zip(setup.rules.waves()) {
         let owner = setup.owner_number(wave.seat.map_or(Owner::Creeps, |seat| SeatId(seat).into()));
         let Some((owner, number)) = owner.zip(number_due(wave, tick)) else { continue };
-        let scale = Fx::ONE + wave.growth * number.min(i16::MAX as u32) as i32;
-        for (source, goal) in trips(spawner, wave) {
-            let slots = spawner.add_roster(dice, owner, &wave.units, source, scale);
-            let Spawner { players, units, control, terrain, vision, .. } = spawner;
-            let tasks = Tasks {
-                field: Battlefield { setup, tick, units, terrain, vision },
-                control,
-                events,
-            };
-            // The order is refused if nothing in the wave can walk. Such a wave just appears.
-            _ = Orders { tasks, players, loot }.give(&slots, Order::AttackMove(goal), false);
+        let due = &mut sender.spawner.players.edit(owner).workload.waves;
+        match due.iter_mut().find(|it| it.index == index) {
+            Some(late) => late.last = number,
+            None => due.push_back(DueWave { index, number, last: number, ..DueWave::default() }),
         }
+        sender.send_due(owner);
     }
 }
 
@@ -47,32 +46,97 @@ fn number_due(wave: &WaveRules, tick: u32) -> Option<u32> {
     (since == number * every && (wave.count == 0 || number < wave.count)).then_some(number)
 }
 
-/// Where each group of a wave appears, and where it goes.
-fn trips(spawner: &Spawner<'_>, wave: &WaveRules) -> Vec<(Pos, Pos)> {
-    let Spawner { setup, players, terrain, .. } = spawner;
-    let [sources, goals] = [&wave.from, &wave.to].map(|kind| landmarks(setup, players, kind));
-    let on_foot = OnFoot { ground: terrain.ground(), size: 1 };
-    let nearest = |to: Pos, among: &[Pos]| {
-        (!setup.is_cancelled()).then_some(())?;
-        // A landmark may lie under a building, as a start does.
-        let beside = |at| on_foot.ground.nearest_fit(1, at).filter(|_| !setup.is_v1());
-        let walk = |from| on_foot.distance(beside(from)?, Shape::point(beside(to)?));
-        nearest_by_walk(among.iter().map(|&it| (it.distance(to), it)), walk)
-    };
-    if wave.each_destination {
-        goals.iter().filter_map(|&goal| Some((nearest(goal, &sources)?, goal))).collect()
-    } else {
-        sources.iter().filter_map(|&source| Some((source, nearest(source, &goals)?))).collect()
-    }
+struct Sender<'a, 'b> {
+    spawner: &'a mut Spawner<'b>,
+    loot: &'a Loot,
+    dice: &'a mut Dice,
+    events: &'a mut Vec<Event>,
 }
 
-/// The places of the map's objects of a kind. A start counts only while its seat is playing.
-fn landmarks(setup: &MatchSetup, players: &Players, kind: &str) -> Vec<Pos> {
-    if kind == MapObject::START {
+impl Sender<'_, '_> {
+    fn may_place(&self, owner: u8) -> bool {
+        let Spawner { setup, players, units, .. } = &self.spawner;
+        !players.is_overloaded(units, owner, Work::Placing) && !setup.is_cancelled()
+    }
+
+    /// Sends an owner's waves in the order in which they fell due, for as long as it may.
+    fn send_due(&mut self, owner: u8) {
+        while let Some(&(mut due)) = self.spawner.players[owner].workload.waves.front()
+            && self.may_place(owner)
+        {
+            let is_sent = self.send(owner, &mut due);
+            let waves = &mut self.spawner.players.edit(owner).workload.waves;
+            waves.pop_front();
+            if !is_sent {
+                waves.push_front(due);
+            } else if due.number < due.last {
+                waves.push_back(DueWave { number: due.number + 1, groups: 0, entries: 0, ..due });
+            }
+        }
+    }
+
+    /// Sends more of a wave. Returns whether all of it has left.
+    fn send(&mut self, owner: u8, due: &mut DueWave) -> bool {
+        let (setup, starts) = (self.spawner.setup, self.starts());
+        let wave = &setup.rules.waves()[usize::from(due.index)];
+        let [sources, goals] = [&wave.from, &wave.to]
+            .map(|kind| if kind == MapObject::START { &starts } else { &setup.landmarks[kind] });
+        let (each, among) = if wave.each_destination { (goals, sources) } else { (sources, goals) };
+        let scale = Fx::ONE + wave.growth * due.number.min(i16::MAX as u32) as i32;
+        self.spawner.players.charge(setup, owner, Work::Placing, TRIP_WORK);
+        for &place in each.places.iter().skip(due.groups as usize) {
+            let Some(other) = self.nearest(owner, place, among) else { break };
+            let (source, goal) =
+                if wave.each_destination { (other, place) } else { (place, other) };
+            let (mut entries, mut slots) = (wave.units.iter().skip(due.entries.into()), Vec::new());
+            // A group that has begun may use the limit twice over, so that only a large one is parted.
+            for entry in entries.by_ref() {
+                slots.extend(self.spawner.add_rolled(self.dice, owner, entry, source, scale));
+                due.entries += 1;
+                if self.spawner.players.overload(self.spawner.units, owner, Work::Placing) > 1 {
+                    break;
+                }
+            }
+            self.order(&slots, goal);
+            if entries.next().is_some() {
+                return false;
+            }
+            (due.groups, due.entries) = (due.groups + 1, 0);
+            if !self.may_place(owner) {
+                return due.groups as usize == each.places.len();
+            }
+        }
+        true
+    }
+
+    /// A start counts only while its seat is playing.
+    fn starts(&self) -> Landmarks {
+        let Spawner { setup, players, .. } = &self.spawner;
+        if !setup.landmarks.contains_key(MapObject::START) {
+            return Landmarks::default();
+        }
         let starts = seat_starts(setup, players).into_iter().zip(players.seated());
         let in_play = starts.filter(|(_, player)| player.standing == Standing::Playing);
-        return in_play.map(|(start, _)| start.centre()).collect();
+        Landmarks::new(in_play.map(|(start, _)| start.centre()).collect())
     }
-    let objects = setup.map.objects().iter().filter(|object| canonical(&object.kind) == kind);
-    objects.map(|object| object.at.centre()).collect()
+
+    /// The landmark with the shortest walk to a place.
+    fn nearest(&mut self, owner: u8, to: Pos, among: &Landmarks) -> Option<Pos> {
+        let Spawner { setup, players, terrain, .. } = self.spawner;
+        let (on_foot, mut work) = (OnFoot { ground: terrain.ground(), size: 1 }, TRIP_WORK);
+        // A landmark may lie under a building, as a start does.
+        let beside = |at| (!setup.is_v1()).then(|| on_foot.ground.nearest_fit(1, at))?;
+        let walk = |from| on_foot.measure(beside(from)?, Shape::point(beside(to)?), &mut work);
+        let nearest = nearest_by_walk(among.near(to), walk);
+        players.charge(setup, owner, Work::Placing, work);
+        nearest
+    }
+
+    fn order(&mut self, slots: &[usize], goal: Pos) {
+        let Spawner { setup, tick, players, units, control, terrain, vision, .. } = self.spawner;
+        let field = Battlefield { setup, tick: *tick, units, terrain, vision };
+        let tasks = Tasks { field, control, events: self.events };
+        // The order is refused if nothing in the wave can walk. Such a wave just appears.
+        _ = Orders { tasks, players, loot: self.loot }.give(slots, Order::AttackMove(goal), false);
+    }
 }

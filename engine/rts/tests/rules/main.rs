@@ -14,6 +14,7 @@ mod files;
 mod fog;
 mod gathering;
 mod heroes;
+mod limits;
 mod orders;
 mod production;
 mod properties;

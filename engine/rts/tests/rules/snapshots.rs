@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tercio_core::{Fx, Simulation, Tick, decode, dump, encode};
 use tercio_nav::{Cell, Rect};
-use tercio_rts::{Command, Map, Order, Owner, Rts, Selection, Target, Tile};
+use tercio_rts::{Command, Map, MapObject, Order, Owner, Rts, Selection, Target, Tile};
 
 use crate::field::{BLUE, Field, RED, at};
 
@@ -28,7 +28,12 @@ const MORE_RULES: &str = "
     [ability.pray]
     target = 'caster'
     autocast = 'on'
-    rank = { channel = 9, effects = { do = 'grant', resource = 'oil', amount = 1 } }";
+    rank = { channel = 9, effects = { do = 'grant', resource = 'oil', amount = 1 } }
+    [[wave]]
+    first = 9.95
+    from = 'gate'
+    to = 'gate'
+    units.dummy = 0";
 
 /// An inn that has sold a unit, holds it and channels, and a unit that is changed for a while.
 fn add_changed_units(field: &mut Field) {
@@ -56,6 +61,9 @@ fn rich_state() -> Field {
     let map = trees.into_iter().fold(map, |map, it| map.with_tiles(it, Tile::Tree));
     let lane = [Rect::new(5, 22, 9, 1), Rect::new(5, 23, 1, 1), Rect::new(13, 23, 1, 1)];
     let map = lane.into_iter().fold(map, |map, it| map.with_tiles(it, Tile::Water));
+    // The last tick cannot send a group from each of these.
+    let map =
+        (0..340).fold(map, |map, _| map.with_object(MapObject::new("gate", Cell::new(30, 2))));
     let mut field = Field::on(map, MORE_RULES);
     // A tree falls that Blue does not see, and a walker comes to rest before one of Blue's units.
     let [axeman, walker] =
@@ -98,6 +106,12 @@ fn rich_state() -> Field {
     field.order(&stragglers, Order::Move(at(27, 22))).unwrap();
     field.step(6);
     field.spawn(RED, "farm", 8, 20);
+    // After so many groups, a summon must wait.
+    let dummy = field.kind("dummy");
+    field.arrange(|world| {
+        (0..1000).for_each(|_| _ = world.spawn_group(RED, dummy, at(15, 10), 0));
+        world.apply_ability(hero, wolves, 1, Target::Point(at(15, 10)));
+    });
     field
 }
 

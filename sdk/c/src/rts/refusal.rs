@@ -80,10 +80,12 @@ pub enum TercioRefusal {
     TERCIO_REFUSAL_SOLD_OUT = 31,
     /// That player is not your ally.
     TERCIO_REFUSAL_NOT_AN_ALLY = 32,
+    /// Too much is asked at once; try again in a moment.
+    TERCIO_REFUSAL_OVERLOADED = 33,
 }
 
 /// cbindgen:ignore
-const REFUSALS: [(TercioRefusal, Refusal); 32] = [
+const REFUSALS: [(TercioRefusal, Refusal); 33] = [
     (TERCIO_REFUSAL_NOT_PLAYING, Refusal::NotPlaying),
     (TERCIO_REFUSAL_MALFORMED, Refusal::Malformed),
     (TERCIO_REFUSAL_NOTHING_SELECTED, Refusal::NothingSelected),
@@ -116,6 +118,7 @@ const REFUSALS: [(TercioRefusal, Refusal); 32] = [
     (TERCIO_REFUSAL_NOT_BY_WATER, Refusal::NotByWater),
     (TERCIO_REFUSAL_SOLD_OUT, Refusal::SoldOut),
     (TERCIO_REFUSAL_NOT_AN_ALLY, Refusal::NotAnAlly),
+    (TERCIO_REFUSAL_OVERLOADED, Refusal::Overloaded),
 ];
 
 impl TercioRefusal {

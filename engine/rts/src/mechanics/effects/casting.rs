@@ -42,8 +42,10 @@ pub(crate) fn go_on(effects: &mut Effects<'_>, slot: usize) {
         state.units.status(slot).and_then(|it| it.channel).is_none_or(|it| it.until <= tick);
     match cast {
         Ok((spell, scope)) if is_channelling && !is_over && is_in_range(&(spell, scope)) => {
-            triggers::fire_cast(effects, Trigger::Channel, spell, &scope);
-            apply(effects, spell, &scope);
+            if !is_overloaded(effects, slot, &task) {
+                triggers::fire_cast(effects, Trigger::Channel, spell, &scope);
+                apply(effects, spell, &scope);
+            }
             carry_on(effects, slot, &task, spell);
         }
         _ if is_channelling => end(effects, slot, &task),
@@ -120,11 +122,19 @@ fn check<'a>(
 ) -> Result<(Spell<'a>, Scope), Refusal> {
     let (spell, scope) = aim(effects, slot, task)?;
     spell.check_task(effects.world.field(), &effects.world.state.players, slot, task.kind)?;
+    if is_overloaded(effects, slot, task) {
+        return Err(Refusal::Overloaded);
+    }
     match check_healing(effects.world, spell, &scope) {
         Err(Refusal::FullHealth) if task.kind != TaskKind::UseItem && !spell.ability.repeats => {}
         verdict => verdict?,
     }
     Ok((spell, scope))
+}
+
+/// A cast that was ordered has twice the limit, so that triggers and autocast cannot crowd it out.
+fn is_overloaded(effects: &Effects<'_>, slot: usize, task: &Task) -> bool {
+    effects.overload(slot) > u32::from(task.kind != TaskKind::Autocast)
 }
 
 /// Whether an ability that only heals would reach somebody who is hurt, and can pay for that one.

@@ -5,7 +5,7 @@
 
 pub(crate) mod casting;
 pub(crate) mod hits;
-mod summoning;
+pub(crate) mod summoning;
 pub(crate) mod targets;
 pub(crate) mod triggers;
 
@@ -16,7 +16,7 @@ use super::{Blow, transforming, transport};
 use crate::event::Event;
 use crate::extension::Listener;
 use crate::rules::{BuffType, Effect, EffectKind, Goods, Rules, Subject, UnitType};
-use crate::state::{Attacker, Buff, Source, Units};
+use crate::state::{Attacker, Buff, Source, State, Units, Work};
 use crate::time::{NEVER, ticks};
 use crate::world::World;
 
@@ -91,6 +91,10 @@ impl Effects<'_> {
                     at,
                 });
             }
+            if effect.kind == EffectKind::Teleport {
+                self.teleport(scope, effect, subjects);
+                continue;
+            }
             for subject in subjects {
                 if self.is_lucky(scope.source, subject, effect.chance) {
                     self.affect(scope, effect, subject, strength);
@@ -140,20 +144,6 @@ impl Effects<'_> {
                 let team = self.world.state.players[scope.source.owner].team;
                 dispel(self.world, team, slot, effect.status.as_ref().map(|it| it.id().into()));
             }
-            EffectKind::Teleport => {
-                let units = &self.world.state.units;
-                let (stays, place) = match effect.subject() {
-                    Subject::Caster => (scope.target, scope.at),
-                    Subject::Target => (Some(scope.caster), units.positions[scope.caster]),
-                };
-                let is_friend = units.identity(slot).team == units.identity(scope.caster).team;
-                let has_moved =
-                    stays != Some(slot) && transforming::teleport(self.world, slot, place);
-                // Friends would walk straight back.
-                if has_moved && slot != scope.caster && is_friend {
-                    transforming::stop(self.world, slot);
-                }
-            }
             EffectKind::Morph => {
                 if let Some(kind) = &effect.unit {
                     transforming::morph(self.world, slot, kind.id(), until);
@@ -164,8 +154,33 @@ impl Effects<'_> {
             }
             EffectKind::Load => _ = transport::load(self.world, slot, scope.caster),
             EffectKind::Unload => _ = transport::unload(self.world, slot, scope.at),
-            EffectKind::Modifier | EffectKind::Aura | EffectKind::Status | EffectKind::Summon => {}
+            EffectKind::Modifier
+            | EffectKind::Aura
+            | EffectKind::Status
+            | EffectKind::Summon
+            | EffectKind::Teleport => {}
         }
+    }
+
+    fn teleport(&mut self, scope: &Scope, effect: &Effect, mut slots: Vec<usize>) {
+        let (stays, place) = match effect.subject() {
+            Subject::Caster => (scope.target, scope.at),
+            Subject::Target => (Some(scope.caster), self.world.state.units.positions[scope.caster]),
+        };
+        slots.retain(|&it| self.is_lucky(scope.source, it, effect.chance) && stays != Some(it));
+        for slot in transforming::teleport(self.world, slots, place) {
+            let team = |slot| self.world.state.units.identity(slot).team;
+            // Friends would walk straight back.
+            if slot != scope.caster && team(slot) == team(scope.caster) {
+                transforming::stop(self.world, slot);
+            }
+        }
+    }
+
+    /// How many whole times the effects of a unit's owner have lately reached their limit.
+    pub fn overload(&self, slot: usize) -> u32 {
+        let State { players, units, .. } = &self.world.state;
+        players.overload(units, units.identity(slot).owner, Work::Effects)
     }
 
     /// Only a unit's own doing alarms its victim. A status would keep giving its giver away.

@@ -42,6 +42,9 @@ pub(crate) fn fire_cast(effects: &mut Effects<'_>, on: Trigger, spell: Spell<'_>
 
 /// Sets off a unit's timers that are due, and then what its statuses do as they run out.
 pub(crate) fn fire_timers(effects: &mut Effects<'_>, slot: usize) {
+    if effects.overload(slot) > 0 {
+        return;
+    }
     let (units, tick) = (&effects.world.state.units, effects.world.state.tick);
     let appeared = units.status(slot).map_or(0, |status| status.since);
     let is_due = |it: &Armed<'_>| {
@@ -143,6 +146,7 @@ fn run(effects: &mut Effects<'_>, slot: usize, armed: Armed<'_>, other: Option<u
     if is_meant
         && is_ready
         && is_there
+        && effects.overload(slot) == 0
         && effects.is_lucky(source, target.unwrap_or(slot), trigger.chance)
     {
         payer.into_iter().for_each(|spell| casting::pay(effects.world, slot, spell));

@@ -63,6 +63,7 @@ pub(crate) struct ActionQueue {
     blocks: Vec<BlockActions>,
     /// What is yet to be carried out, with the next action last.
     waiting: Vec<Action>,
+    arriving: arrival::Arriving,
 }
 
 /// Threads push to neighbouring lists, so each list has a cache line of its own.
@@ -145,7 +146,8 @@ impl<'a> Actions<'a> {
     /// Puts the actions in the order of their slots. The dice choose upward or downward, so that a
     /// contest for a mine, an item or a kill favours no seat.
     fn line_up(self) {
-        let ActionQueue { blocks, waiting } = self.queue;
+        let ActionQueue { blocks, waiting, arriving } = self.queue;
+        arriving.reset();
         blocks.iter_mut().for_each(|block| waiting.append(&mut block.0));
         if waiting.is_empty() {
             return;
@@ -190,10 +192,20 @@ impl<'a> Actions<'a> {
         match kind {
             ActionKind::Strike => return self.strike(slot),
             ActionKind::TakeArrivalSlot => {
-                let Self { setup, tick, vision, units, control, arrivals, terrain, index, .. } =
-                    self;
+                let Self {
+                    setup,
+                    tick,
+                    vision,
+                    units,
+                    control,
+                    arrivals,
+                    terrain,
+                    index,
+                    queue,
+                    ..
+                } = self;
                 let field = Battlefield { setup, tick: *tick, units, terrain, vision };
-                arrival::take_slot(field, index, control, arrivals, slot);
+                arrival::take_slot(field, index, control, arrivals, queue, slot);
             }
             ActionKind::GiveUp if !self.setup.is_v1() => self.tasks().wait_for_way(slot),
             ActionKind::FinishTask | ActionKind::GiveUp => self.tasks().finish(slot),
@@ -242,7 +254,7 @@ impl<'a> Actions<'a> {
             index.of(&setup.map, units).within(units.positions[slot], reach).collect();
         let team = units.identity(slot).team;
         for other in near {
-            if vision.ghost(team, units.id(other)).is_none()
+            if vision.ghost(setup, team, units.id(other)).is_none()
                 && let Some(building) = units.building_mut(other)
             {
                 building.known_by |= 1 << team;

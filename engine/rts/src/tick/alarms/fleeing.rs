@@ -22,8 +22,14 @@ const MAX_DANGERS: usize = 6;
 /// A flight is over once the unit has been left in peace for this long.
 const REST: u32 = 10 * SECOND;
 
-/// Sends an idle unit out of an attacker's reach. A creep then goes back to its camp.
-pub(super) fn flee(tasks: &mut Tasks<'_>, nearby: Nearby<'_>, slot: usize, threat: Threat<'_>) {
+/// Sends an idle unit out of an attacker's reach. A creep then goes back to its camp. Returns whether
+/// it looked for a refuge.
+pub(super) fn flee(
+    tasks: &mut Tasks<'_>,
+    nearby: Nearby<'_>,
+    slot: usize,
+    threat: Threat<'_>,
+) -> bool {
     let (field, post) = (tasks.field, tasks.control.tasks[slot].place);
     let pace = field.units.stats(slot).pace;
     let is_able = pace > Fx::ZERO && field.units.health(slot) > 0;
@@ -38,7 +44,7 @@ pub(super) fn flee(tasks: &mut Tasks<'_>, nearby: Nearby<'_>, slot: usize, threa
         tasks.control.holdups.put(slot, Holdup { fled_at: field.tick, ..holdup });
     }
     if !is_able || is_futile || tasks.control.ai[slot].mode == AiMode::Leashed {
-        return;
+        return false;
     }
     if let Some(refuge) =
         protector(field, nearby, slot, threat).or_else(|| safest(field, nearby, slot, threat))
@@ -51,6 +57,7 @@ pub(super) fn flee(tasks: &mut Tasks<'_>, nearby: Nearby<'_>, slot: usize, threa
             tasks.control.push_task(slot, Task::at(TaskKind::AttackMove, post));
         }
     }
+    true
 }
 
 /// The place behind the nearest friend that could fight a pursuer, if the way there leads away from

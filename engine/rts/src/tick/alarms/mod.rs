@@ -2,10 +2,13 @@
 
 mod fleeing;
 
-use tercio_core::Fx;
+use std::collections::BTreeSet;
 
+use tercio_core::{Fx, Pos};
+
+use super::planning;
 use crate::derived::UnitIndex;
-use crate::ids::{CREEP_TEAM, PASSIVE_TEAM, UnitId};
+use crate::ids::{CREEP_TEAM, MAX_SEATS, PASSIVE_TEAM, UnitId};
 use crate::mechanics::{Battlefield, Tasks};
 use crate::rules::Stats;
 use crate::space::Shape;
@@ -14,6 +17,33 @@ use crate::time::{NEVER, SECOND};
 
 /// Units within this distance of a friend who is attacked come to help.
 const HELP_RANGE: Fx = Fx::from_int(8);
+/// After this many calls for help in a tick, a team's units call once from each small square.
+const FREE_CALLS: u32 = 64;
+const SQUARE_SHIFT: u32 = 2;
+/// How many of an owner's units look for a refuge in a tick, and how many of its units add one to
+/// that. The others flee from a later hit.
+const FLIGHTS: u32 = 32;
+const UNITS_PER_FLIGHT: u32 = 1024;
+/// More alarms than this take turns to be answered first.
+const FEW_ALARMS: usize = 256;
+
+/// The calls for help in one tick.
+#[derive(Default)]
+struct Calls {
+    /// By team.
+    counts: [u32; MAX_SEATS + 2],
+    squares: BTreeSet<(u8, bool, i32, i32)>,
+}
+
+impl Calls {
+    /// Notes a call. Returns false if it would only reach those who have just heard another.
+    fn add(&mut self, team: u8, is_general: bool, at: Pos) -> bool {
+        let count = &mut self.counts[usize::from(team)];
+        *count += 1;
+        let [x, y] = [at.x, at.y].map(|it| it.floor() >> SQUARE_SHIFT);
+        *count <= FREE_CALLS || self.squares.insert((team, is_general, x, y))
+    }
+}
 
 /// An attacker, as the team of its victim knows it.
 #[derive(Clone, Copy)]
@@ -50,6 +80,10 @@ impl<'a> Threat<'a> {
 /// Answers every alarm that has been raised.
 pub(super) fn run(tasks: &mut Tasks<'_>, players: &Players, index: &mut UnitIndex) {
     let (field, units, mut teams_with_guards) = (tasks.field, tasks.field.units, None);
+    let (mut calls, mut flights) = (Calls::default(), [0; MAX_SEATS + 2]);
+    if tasks.control.alarms_mut().len() > FEW_ALARMS {
+        planning::rotate(field.tick, tasks.control.alarms_mut());
+    }
     while let Some(alarm @ Alarm { victim, attacker }) = tasks.control.pop_alarm() {
         if field.setup.is_cancelled() {
             return;
@@ -79,10 +113,15 @@ pub(super) fn run(tasks: &mut Tasks<'_>, players: &Players, index: &mut UnitInde
         retaliate(field, tasks.control, victim, threat);
         if !tasks.control.ai[victim].has_foe() && tasks.control.tasks[victim].kind == TaskKind::Idle
         {
-            let nearby = index.of(&field.setup.map, units);
-            fleeing::flee(tasks, nearby, victim, threat);
+            let owner = units.identity(victim).owner;
+            let most = FLIGHTS + units.counts().of_owner(owner).units as u32 / UNITS_PER_FLIGHT;
+            let flights = &mut flights[usize::from(owner)];
+            if *flights < most {
+                let nearby = index.of(&field.setup.map, units);
+                *flights += u32::from(fleeing::flee(tasks, nearby, victim, threat));
+            }
         }
-        if calls_friends {
+        if calls_friends && calls.add(team, is_general, here) {
             let near = index.of(&field.setup.map, units).within(here, HELP_RANGE + stats.radius);
             for friend in near.filter(|&other| units.identity(other).team == team) {
                 let is_called = is_general || tasks.control.wakes[friend] == NEVER;

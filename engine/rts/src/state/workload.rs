@@ -1,0 +1,144 @@
+//! Bounds what one owner's commands, effects and new units may cost, whatever the rules say.
+//!
+//! Each sort of work is counted as it is done, and an allowance is taken off the count after every
+//! tick. While the count is over its limit, no more such work starts. Work is counted in units and
+//! cells, so every machine counts alike. `docs/rules.md` gives users the figures.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+use tercio_core::Pos;
+
+use super::{Players, Units};
+use crate::rules::{Rules, UnitType};
+use crate::setup::MatchSetup;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Work {
+    /// The units that a player selects or gives an order to.
+    Commands,
+    /// The units that casts and triggers look at and act on.
+    Effects,
+    /// The cells that are searched for room for new units.
+    Placing,
+}
+
+impl Work {
+    const ALL: [Self; 3] = [Self::Commands, Self::Effects, Self::Placing];
+
+    /// What a tick allows an owner of so many units and buildings.
+    fn allowance(self, units: u32) -> u32 {
+        match self {
+            Self::Commands => 2_000 + units / 2,
+            Self::Effects => 12_500 + units * 8,
+            Self::Placing => 20_000,
+        }
+    }
+
+    /// The allowance of this many ticks may be used at once.
+    fn burst(self) -> u32 {
+        match self {
+            Self::Commands => 40,
+            Self::Effects => 20,
+            Self::Placing => 1,
+        }
+    }
+}
+
+/// The work that an owner has lately caused, and what waits for it. Between the ticks of an
+/// ordinary match it is all zero.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Workload {
+    /// By [`Work`].
+    counts: [u32; 3],
+    pub summons: VecDeque<Summons>,
+    /// No wave is listed twice.
+    pub waves: VecDeque<DueWave>,
+}
+
+/// Units that have been called up.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Summons {
+    pub kind: UnitType,
+    pub at: Pos,
+    pub count: u32,
+    /// The ticks for which they stay once they have appeared.
+    pub lifetime: Option<u32>,
+    /// Whether a fallen hero of the type comes back.
+    pub is_revival: bool,
+}
+
+/// A wave of the rules that is due, and how far it has been sent.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct DueWave {
+    /// Its place in the rules.
+    pub index: u16,
+    /// How many of it have come before.
+    pub number: u32,
+    /// The number of the latest that is due.
+    pub last: u32,
+    /// The groups that have left, and the entries of the next group's roster that have.
+    pub groups: u32,
+    pub entries: u16,
+}
+
+impl Workload {
+    pub fn count(&self, work: Work) -> u32 {
+        self.counts[work as usize]
+    }
+
+    pub(super) fn is_valid(&self, rules: &Rules) -> bool {
+        self.summons.iter().all(|it| rules.has_unit(it.kind) && !rules.has_building(it.kind))
+            && self.waves.iter().all(|it| usize::from(it.index) < rules.waves().len())
+    }
+}
+
+impl Players {
+    /// Counts work that an owner has caused. Release 0.1 had no limits, so its matches count none.
+    pub fn charge(&mut self, setup: &MatchSetup, owner: u8, work: Work, amount: u32) {
+        if !setup.is_v1() {
+            let count = &mut self.edit(owner).workload.counts[work as usize];
+            *count = count.saturating_add(amount);
+        }
+    }
+
+    /// Whether an owner must start no more of some work for now.
+    pub fn is_overloaded(&self, units: &Units, owner: u8, work: Work) -> bool {
+        self.overload(units, owner, work) > 0
+    }
+
+    /// How many whole times an owner's count holds its limit.
+    pub fn overload(&self, units: &Units, owner: u8, work: Work) -> u32 {
+        match self[owner].workload.count(work) {
+            count if count < work.allowance(0) * work.burst() => 0,
+            count => count / (self.allowance(units, owner, work) * work.burst()),
+        }
+    }
+
+    /// Takes a tick's allowance off every count.
+    pub fn allow_more_work(&mut self, units: &Units) {
+        for owner in 0..self.list.len() as u8 {
+            if self[owner].workload.counts != [0; 3] {
+                let left = |work| {
+                    self[owner]
+                        .workload
+                        .count(work)
+                        .saturating_sub(self.allowance(units, owner, work))
+                };
+                self.edit(owner).workload.counts = Work::ALL.map(left);
+            }
+        }
+    }
+
+    /// Forgets the work that was done outside a tick, as in setting a match up.
+    pub fn forget_work(&mut self) {
+        self.list.edit().iter_mut().for_each(|player| player.workload.counts = [0; 3]);
+    }
+
+    fn allowance(&self, units: &Units, owner: u8, work: Work) -> u32 {
+        let owners = if let Work::Commands = work { self.commanded_by(owner) } else { 1 << owner };
+        let owners = (0..self.list.len() as u8).filter(|it| owners >> it & 1 != 0);
+        let counts = owners.map(|it| units.counts().of_owner(it));
+        work.allowance(counts.map(|it| (it.units + it.buildings) as u32).sum())
+    }
+}
