@@ -130,6 +130,14 @@ const CASES: &[Case] = &[
             "target = 'passive'\nrank.effects = { do = 'aura', radius = 100, add.armour = 1 }",
         )
     }),
+    ("64 such auras on 10,000", || {
+        let auras = "{ do = 'aura', radius = 100, add.armour = 1 },".repeat(64);
+        Cliff::casters(&format!("target = 'passive'\nrank.effects = [{auras}]"))
+    }),
+    ("64 timers that give statuses on 10,000", || {
+        let timer = "{ on = 'every', effects = { do = 'modifier', seconds = 2, add.armour = 1 } },";
+        Cliff::casters(&format!("target = 'passive'\nrank.triggers = [{}]", timer.repeat(64)))
+    }),
     ("A splash of radius 100 on 10,000", || Cliff::battle(10_000, "attack.splash = 100")),
     ("The same with range 100", || {
         let far = "[unit.gun]\nhealth = 100000000\nsight = 63\nattack = { range = 100, damage = 9, splash = 100, cooldown = 0.05 }";

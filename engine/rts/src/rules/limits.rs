@@ -21,6 +21,8 @@ pub(crate) const MAX_STEPS: usize = 100;
 pub(crate) const MAX_COUNT: i32 = 10_000;
 /// The abilities of one unit.
 pub(crate) const ABILITY_SLOTS: usize = 16;
+/// The triggers that one unit's passive abilities and items give it.
+pub(crate) const MAX_TRIGGERS: usize = 64;
 /// The items that a hero carries.
 pub(crate) const ITEM_SLOTS: usize = 6;
 /// The weapons of one unit.

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use crate::mechanics::effects::targets;
 use crate::mechanics::{Battlefield, ShapeTree, Spell};
 use crate::rules::{BuffType, Effect, EffectKind, Rules};
-use crate::state::{Buff, Source, State, Units, Work, stats};
+use crate::state::{Buff, Source, State, Work, stats};
 use crate::world::World;
 
 /// Ticks between renewals. Each lasts a tick longer, so that there is no gap.
 const PERIOD: u32 = 20;
+/// What each unit that an aura reaches counts as.
+const WORK: u32 = 8;
 
 /// An effect that is to be renewed, and the unit that has it.
 struct Passive<'a> {
@@ -25,7 +27,7 @@ pub(super) fn renew(rules: &Rules, world: &mut World) {
     if !tick.is_multiple_of(PERIOD) {
         return;
     }
-    let passives = in_force(rules, &world.state.units);
+    let passives = in_force(rules, world);
     for (index, subject) in subjects(world, &passives) {
         if world.is_cancelled() {
             return;
@@ -38,9 +40,14 @@ pub(super) fn renew(rules: &Rules, world: &mut World) {
     }
 }
 
-fn in_force<'a>(rules: &'a Rules, units: &Units) -> Vec<Passive<'a>> {
-    let mut passives = Vec::new();
+fn in_force<'a>(rules: &'a Rules, world: &mut World) -> Vec<Passive<'a>> {
+    let (State { players, units, .. }, mut passives) = (&mut world.state, Vec::new());
     for (bearer, _) in units.statuses().filter(|&(slot, _)| units.identity(slot).is_active()) {
+        let (owner, before) = (units.identity(bearer).owner, passives.len());
+        // Passives have twice the limit, so that triggers and autocast cannot crowd them out.
+        if players.overload(units, owner, Work::Effects) > 1 || world.setup.is_cancelled() {
+            continue;
+        }
         let spells =
             stats::passives(rules, units, bearer).map(|(id, rank)| Spell::new(rules, id, rank));
         for spell in spells.filter(|it| it.is_in_force(rules, units, bearer)) {
@@ -51,6 +58,7 @@ fn in_force<'a>(rules: &'a Rules, units: &Units) -> Vec<Passive<'a>> {
                 Some(Passive { bearer, effect, buff: effect.resolved.buff? })
             }));
         }
+        players.charge(&world.setup, owner, Work::Effects, (passives.len() - before) as u32);
     }
     passives
 }
@@ -79,6 +87,11 @@ fn subjects(world: &mut World, passives: &[Passive<'_>]) -> Vec<(usize, usize)> 
         }
     }
     for ((team, ..), auras) in alike.into_iter().take_while(|_| !setup.is_cancelled()) {
+        let (owner, before) = (units.identity(passives[auras[0]].bearer).owner, pairs.len());
+        // Listing them may have used twice the limit, and some must still be served.
+        if players.overload(units, owner, Work::Effects) > 2 {
+            continue;
+        }
         let circle =
             |&it: &usize| (units.positions[passives[it].bearer], passives[it].effect.radius);
         let admits = |slot| targets::is_in_audience(field, team, passives[auras[0]].effect, slot);
@@ -87,6 +100,7 @@ fn subjects(world: &mut World, passives: &[Passive<'_>]) -> Vec<(usize, usize)> 
         for index in &auras {
             audience.take_within(circle(index), |slot| pairs.push((*index, slot)));
         }
+        players.charge(setup, owner, Work::Effects, WORK * (pairs.len() - before) as u32);
     }
     pairs.sort_unstable();
     pairs
@@ -106,7 +120,7 @@ mod tests {
             world.spawn_group(SeatId(seat), kind(&world, name), at(16, 16), count);
         }
         let rules = world.rules().clone();
-        let passives = in_force(&rules, &world.state.units);
+        let passives = in_force(&rules, &mut world);
         assert_eq!(passives.len(), 300);
         assert_eq!(subjects(&mut world, &passives), Vec::from_iter((0..350).map(|it| (0, it))));
     }

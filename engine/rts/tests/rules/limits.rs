@@ -3,7 +3,7 @@
 use tercio_core::{Fx, SeatId, Simulation, decode, encode};
 use tercio_nav::Cell;
 use tercio_rts::{
-    Command, Event, Map, MapObject, Order, Refusal, Rts, Selection, Setup, Target, UnitId,
+    Command, Event, Map, MapObject, Order, Refusal, Rts, Rules, Selection, Setup, Target, UnitId,
 };
 
 use crate::field::{BLUE, Field, RED, at, players, rules, when};
@@ -213,4 +213,32 @@ fn camps_that_are_heaped_on_each_other_are_refused() {
     assert_eq!(heap(3).unwrap().view_all().unit_count(), 30_000);
     let error = heap(60_000).err().unwrap().to_string();
     assert!(error.contains("too crowded") && error.contains("4000000 cells"), "{error}");
+}
+
+#[test]
+fn a_unit_that_can_have_too_many_triggers_is_refused() {
+    let parse = |count| {
+        let triggers = "{ on = 'every', effects = { do = 'heal', amount = 1 } },".repeat(count);
+        let text = format!(
+            "[ability.a]\ntarget = 'passive'\nrank.triggers = [{triggers}]\n\
+             [item.b]\nability = 'a'\n[unit.c]\nhero = {{}}\nabilities = 'a'"
+        );
+        Rules::parse("many.toml", text.as_bytes())
+    };
+    assert!(parse(9).is_ok());
+    let error = parse(10).unwrap_err();
+    assert!(error.line() == Some(6) && error.to_string().contains("70 triggers"), "{error}");
+}
+
+#[test]
+fn a_dozen_auras_on_every_unit_of_a_large_army_never_lapse() {
+    let auras = "{ do = 'aura', radius = 100, add.armour = 1 },".repeat(12);
+    let mut field = wide(&format!(
+        "[unit.bard]\nabilities = 'song'\n[ability.song]\ntarget = 'passive'\nrank.effects = [{auras}]"
+    ));
+    let bards = crowd(&mut field, RED, "bard", 200, 10_000);
+    for _ in 0..5 {
+        field.wait(1);
+        assert!(bards.iter().all(|&it| field.unit(it).stats().armour == Fx::from_int(12)));
+    }
 }

@@ -225,6 +225,9 @@ pub(crate) fn give_buff(
     let buff =
         Buff::new(world.rules(), kind, until).given(&world.setup, world.state.tick, source, false);
     world.stats().add_buff(slot, buff);
+    // A unit's stats are worked out again from all of its buffs.
+    let buffs = world.state.units.status(slot).map_or(0, |status| status.buffs().len());
+    world.state.players.charge(&world.setup, source.owner, Work::Effects, buffs as u32);
 }
 
 /// What it costs to give a unit `amount` health, if all of its health costs `share` of its price.

@@ -6,8 +6,11 @@ use crate::mechanics::Spell;
 use crate::rules::{
     AbilityType, Affects, BuffOrigin, BuffRules, Rules, StatusType, Trigger, TriggerRules,
 };
-use crate::state::{Buff, Source, Units, stats};
+use crate::state::{Buff, Source, Units, Work, stats};
 use crate::time::period;
+
+/// Looking through this many of a unit's triggers for timers that are due counts as 1.
+const TRIGGERS_PER_WORK: u32 = 8;
 
 /// A trigger that a unit has, and where it has it from.
 #[derive(Clone, Copy)]
@@ -56,7 +59,17 @@ pub(crate) fn fire_timers(effects: &mut Effects<'_>, slot: usize) {
             on => on == Trigger::End && until <= tick,
         }
     };
-    let mut due: Vec<_> = armed(effects.rules, units, slot).filter(is_due).collect();
+    let (owner, mut looked) = (units.identity(slot).owner, 0);
+    let all = armed(effects.rules, units, slot).inspect(|_| looked += 1);
+    let mut due: Vec<_> = all.filter(is_due).collect();
+    if looked >= TRIGGERS_PER_WORK {
+        effects.world.state.players.charge(
+            &effects.world.setup,
+            owner,
+            Work::Effects,
+            looked / TRIGGERS_PER_WORK,
+        );
+    }
     due.sort_by_key(|it| it.trigger.on == Trigger::End);
     for armed in due {
         announce(effects, slot, armed.trigger.on, None, armed.ability, armed.status);

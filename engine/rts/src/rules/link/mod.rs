@@ -19,7 +19,7 @@ use super::names::{Keyed, Mention, Roster, UnitType};
 use super::tables::{FactionRules, GameRules, Tables, WaveRules};
 use super::tags::{BUILT_IN_TAGS, Filter};
 use super::units::UnitRules;
-use super::{Aim, BuffRules, Resource};
+use super::{AbilityType, Aim, BuffRules, EffectKind, RankRules, Resource};
 use crate::document::{Fault, canonical};
 use crate::ids::MAX_SEATS;
 use crate::input::InputError;
@@ -81,6 +81,7 @@ pub(super) fn link(mut tables: Tables) -> Result<Linked, Fault> {
         linker.amounts(at, "cost", &mut item.cost)?;
         linker.abilities.link(at, "ability", &mut item.ability)?;
     }
+    check_triggers(&tables, &buffs)?;
     for (path, faction) in tables.faction.with_paths("faction") {
         linker.faction(At(&path), faction)?;
     }
@@ -100,6 +101,29 @@ pub(super) fn link(mut tables: Tables) -> Result<Linked, Fault> {
         uses_corpses: tables.ability.items.iter().any(|it| it.target == Aim::Corpse),
         warnings: Warnings::default(),
         tables,
+    })
+}
+
+/// A unit's triggers are looked through in every tick, so only so many may come together.
+fn check_triggers(tables: &Tables, buffs: &[BuffRules]) -> Checked {
+    let of_rank = |rank: &RankRules| {
+        let own = rank.effects.iter().filter(|it| it.kind != EffectKind::Aura);
+        let statuses = own.filter_map(|it| Some(&buffs[it.resolved.buff?.0 as usize].status));
+        rank.triggers.len() + statuses.map(|it| it.triggers.len()).sum::<usize>()
+    };
+    let counts = tables.ability.items.iter().map(|ability| {
+        let ranks = ability.ranks.iter().filter(|_| ability.target == Aim::Passive);
+        ranks.map(of_rank).max().unwrap_or(0)
+    });
+    let counts: Vec<usize> = counts.collect();
+    let count = |ability: &Mention<AbilityType>| counts[usize::from(ability.id.0)];
+    let of_item = tables.item.items.iter().flat_map(|it| &it.ability).map(count).max().unwrap_or(0);
+    tables.unit.iter().try_for_each(|(name, unit)| {
+        let items = if unit.hero.is_some() { ITEM_SLOTS } else { 0 };
+        let total = unit.abilities.iter().map(count).sum::<usize>() + items * of_item;
+        demand(total <= MAX_TRIGGERS, &format!("unit.{name}"), || {
+            format!("its abilities and items can give it {total} triggers, and the most is {MAX_TRIGGERS}")
+        })
     })
 }
 
