@@ -16,7 +16,7 @@ pub struct Timing {
 }
 
 impl Timing {
-    /// Plays `ticks` ticks. `before` may give commands, and is timed with the tick.
+    /// Plays `ticks` ticks. `before` may give commands for each, and is not timed.
     pub fn of<E: Extension>(
         mut scene: Scene<E>,
         ticks: u32,
@@ -25,9 +25,9 @@ impl Timing {
         let mut timing = Self::default();
         for tick in 1..=ticks {
             timing.unit_ticks += scene.rts().view_all().unit_count() as u64;
+            before(&mut scene);
             let began = Instant::now();
             let mut mark = began;
-            before(&mut scene);
             scene.step_in_phases(|phase| {
                 let now = Instant::now();
                 *timing.phases.entry(phase).or_default() += now - std::mem::replace(&mut mark, now);

@@ -13,11 +13,11 @@ use tercio::{Game, SeatId, SetupError, Start};
 
 use crate::timing::Timing;
 
-const TICKS: u32 = Scene::BATTLE_TICKS;
+pub const TICKS: u32 = Scene::BATTLE_TICKS;
 
 /// Lets a command put up a farm at once, inside the tick, as a worker's arrival would.
 #[derive(Clone, Serialize, Deserialize)]
-struct Farms;
+pub struct Farms;
 
 impl Extension for Farms {
     const GAME: Game = Game::new("farms", 1);
@@ -33,18 +33,23 @@ impl Extension for Farms {
 }
 
 fn sandbox(map: Map) -> Scene<Farms> {
-    Scene::new(
-        Setup::new(map, Rules::built_in()).sandbox(),
-        &Start::new(1, TICK_RATE).with_players(2),
-    )
-    .expect("a sandbox needs nothing")
+    sandbox_under(map, Rules::built_in())
+}
+
+pub fn sandbox_under(map: Map, rules: Rules) -> Scene<Farms> {
+    sandbox_for(2, map, rules)
+}
+
+fn sandbox_for(players: u16, map: Map, rules: Rules) -> Scene<Farms> {
+    Scene::new(Setup::new(map, rules).sandbox(), &Start::new(1, TICK_RATE).with_players(players))
+        .expect("a sandbox needs nothing")
 }
 
 fn kind(name: &str) -> UnitType {
     Rules::built_in().unit_type(name).expect("it is a built-in type")
 }
 
-fn order<E: Extension>(scene: &mut Scene<E>, seat: SeatId, units: &[UnitId], order: Order) {
+pub fn order<E: Extension>(scene: &mut Scene<E>, seat: SeatId, units: &[UnitId], order: Order) {
     scene.command(seat, Command::select(Selection(0), units.iter().copied()));
     scene.command(seat, Command::order(Selection(0), order));
 }
@@ -71,20 +76,23 @@ pub fn crush() -> Timing {
     Timing::of(scene, TICKS, |_| ())
 }
 
-/// Two discs of 5,000 pikemen, out of each other's reach, with no orders.
-pub fn idle() -> Timing {
+/// Two discs of 5,000 pikemen, out of each other's reach. So many of them, from the upper edge of
+/// one disc, walk away, and the others have no orders.
+pub fn idle(walkers: usize) -> Timing {
     let mut scene = sandbox(Map::open(256, 256));
-    for (seat, x) in [(0, 64), (1, 192)] {
+    let [mut first, _] = [(0, 64), (1, 192)].map(|(seat, x)| {
         scene.rts_mut().arrange(|world| {
-            world.spawn_group(SeatId(seat), kind("pikeman"), Cell::new(x, 128), 5_000)
-        });
-    }
+            world.spawn_group(SeatId(seat), kind("pikeman"), Cell::new(x, 200), 5_000)
+        })
+    });
+    first.sort_by_key(|&id| scene.rts().view_all().unit(id).map(|it| it.position().y));
+    order(&mut scene, SeatId(0), &first[..walkers], Order::Move(Pos::from_ints(64, 24)));
     Timing::of(scene, TICKS, |_| ())
 }
 
-/// One player's 100 groups of 100 pikemen march between random points. Every second, ten groups
-/// get new orders and a farm appears. Timing starts once every group has had its first order.
-pub fn crossing(map: &Map) -> Timing {
+/// 100 groups of 100 pikemen, shared among `teams`, march between random points. Every second, ten
+/// groups get new orders and a farm appears. Timing starts once every group has had its first order.
+pub fn crossing(map: &Map, teams: u16) -> Timing {
     let (ground, mut dice) = (Ground::new(&map.grid(), 1), Dice::new(1, 0));
     let mut anywhere =
         || Cell::new(dice.between(0, map.width() - 1), dice.between(0, map.height() - 1));
@@ -103,20 +111,20 @@ pub fn crossing(map: &Map) -> Timing {
         .map(|&from| joined(from))
         .max_by_key(Vec::len)
         .expect("the map has open ground");
-    let (mut points, mut scene, seat) =
-        (mainland.into_iter().cycle(), sandbox(map.clone()), SeatId(0));
+    let mut scene = sandbox_for(teams.max(2), map.clone(), Rules::built_in());
+    let (mut points, seat) = (mainland.into_iter().cycle(), |group: u16| SeatId(group % teams));
     let mut next = move || points.next().expect("a cycle does not end");
     let pikeman = kind("pikeman");
     let groups: Vec<_> = scene
         .rts_mut()
-        .arrange(|world| (0..100).map(|_| world.spawn_group(seat, pikeman, next(), 100)).collect());
+        .arrange(|world| (0..100).map(seat).map(|it| (it, world.spawn_group(it, pikeman, next(), 100))).collect());
     let mut direct = |scene: &mut Scene<Farms>| {
         if scene.ticks().is_multiple_of(TICK_RATE.into()) {
             let first = scene.ticks() as usize / usize::from(TICK_RATE) * 10 % groups.len();
-            for group in &groups[first..first + 10] {
-                order(scene, seat, group, Order::Move(next().centre()));
+            for (seat, group) in &groups[first..first + 10] {
+                order(scene, *seat, group, Order::Move(next().centre()));
             }
-            scene.command(seat, Command::custom(&next()));
+            scene.command(SeatId(0), Command::custom(&next()));
         }
     };
     for _ in 0..10 * TICK_RATE {

@@ -75,6 +75,7 @@ impl Contacts {
 
 /// A disc that walks, stands or makes way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[repr(C)]
 pub struct Body {
     pub(super) heading: [i16; 2],
     pub(super) radius: u16,

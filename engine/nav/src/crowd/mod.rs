@@ -1,25 +1,36 @@
 //! Moves many bodies at once, so that they walk through neither each other nor walls.
 
 mod body;
+mod lanes;
+mod neighbours;
+mod sectors;
+mod sleep;
 mod steering;
-mod strips;
 mod walls;
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 use tercio_core::{Offset, Pos};
 
 pub use body::{Body, Contacts, Stance};
 use body::{CELL, FINE_SHIFT};
-use steering::{FRICTION, Lanes, STACKED, Step};
-use strips::{Band, Layout, Sorter};
+use neighbours::{Neighbours, Pairs};
+use sectors::{Filed, GHOST, Sectors};
+use sleep::{Alertness, Sleep};
+use steering::{FRICTION, Influences, Step};
 pub use walls::standing_room;
 
 use crate::workers::{BLOCK, Workers};
 use crate::{Cell, Ground};
 
-/// Working memory for moving a crowd. It holds no state: a fresh one gives the same results.
+/// Looking for sleepers pays only while fewer than one body in this many is restless.
+const QUIET_SHARE: usize = 4;
+/// Steps are taken in runs of this many slots, and a run in which nobody moves is skipped.
+const RUN: usize = 128;
+
+/// Working memory for moving a crowd. It remembers which bodies are at rest, to skip them, but a
+/// fresh one gives the same results.
 ///
 /// ```
 /// use tercio_core::{Fx, Offset, Pos};
@@ -39,11 +50,16 @@ use crate::{Cell, Ground};
 /// ```
 #[derive(Default)]
 pub struct Crowd {
-    /// For each thread, the entries that it put in each band.
-    binned: Vec<Vec<Band>>,
-    sorting: Vec<(Sorter, Lanes)>,
+    sleep: Sleep,
+    /// How many bodies wanted a step in the last tick.
+    restless: usize,
+    /// One for each thread.
+    filed: Vec<Filed>,
+    steerers: Vec<Steerer>,
+    /// The sectors in which any body is filed.
+    used: Vec<u32>,
     /// For each slot, first the step that it wants and later the step that it took. They are atomic
-    /// only because the slots of one band are scattered. No two bands write to the same slot.
+    /// only because the slots of one sector are scattered. No two sectors write to the same slot.
     steps: Vec<AtomicU32>,
     active_blocks: Vec<bool>,
 }
@@ -80,16 +96,18 @@ impl Crowd {
         assert_eq!(positions.len(), bodies.len(), "a crowd has one position for each body");
         self.steps.resize_with(bodies.len(), AtomicU32::default);
         self.active_blocks.resize(bodies.len().div_ceil(BLOCK), false);
-        let grid = ground.layer(1);
-        let layout = Layout::new(grid.width(), grid.height(), reach(workers, bodies));
-        self.bin(workers, layout, positions, bodies);
-        self.steer(workers, layout, positions, bodies);
-        let columns = positions.chunks_mut(BLOCK).zip(bodies.chunks_mut(BLOCK));
+        let sectors = self.file(workers, ground, positions, bodies);
+        self.steer(workers, sectors, positions, bodies);
+        let (columns, restless) =
+            (positions.chunks_mut(BLOCK).zip(bodies.chunks_mut(BLOCK)), AtomicUsize::new(0));
         let blocks =
             columns.zip(self.steps.chunks_mut(BLOCK)).zip(&mut self.active_blocks).enumerate();
         workers.for_each(blocks, |(block, (((positions, bodies), steps), is_active))| {
-            *is_active = take_steps(&ground_of, block * BLOCK, positions, bodies, steps);
+            let count;
+            (*is_active, count) = take_steps(&ground_of, block * BLOCK, positions, bodies, steps);
+            restless.fetch_add(count, Relaxed);
         });
+        self.restless = restless.into_inner();
     }
 
     /// For each [`BLOCK`] of slots, whether a body in it moved or tried to in the last step.
@@ -104,28 +122,92 @@ impl Crowd {
         Offset::from_bits(step.x() << FINE_SHIFT, step.y() << FINE_SHIFT)
     }
 
-    fn bin(&mut self, workers: &Workers, layout: Layout, positions: &[Pos], bodies: &[Body]) {
-        self.binned.resize_with(workers.threads(), Vec::new);
-        for bands in &mut self.binned {
-            bands.resize_with(bands.len().max(layout.bands()), Band::default);
-            bands.iter_mut().for_each(|band| band.0.clear());
+    /// Lists in their sectors the bodies that are awake, and those within their reach.
+    fn file(&mut self, workers: &Workers, ground: &Ground, positions: &[Pos], bodies: &[Body]) -> Sectors {
+        let (width, height) = (ground.layer(1).width(), ground.layer(1).height());
+        let reach = reach(workers, bodies);
+        let is_quiet = self.restless * QUIET_SHARE < bodies.len();
+        if is_quiet {
+            let is_restless = self.steps.iter_mut().map(|step| *step.get_mut() != 0);
+            self.sleep.update((width, height), reach, positions, bodies, is_restless);
+        } else {
+            self.sleep.forget();
         }
+        let (sectors, sleep) = (Sectors::new(width, height, reach), &self.sleep);
+        self.filed.resize_with(workers.threads(), Filed::default);
+        self.filed.iter_mut().for_each(|filed| filed.clear(sectors));
         let blocks = positions.chunks(BLOCK).zip(bodies.chunks(BLOCK)).enumerate();
-        workers.share(&mut self.binned, blocks, |bands, (block, (positions, bodies))| {
-            layout.bin(block * BLOCK, positions, bodies, bands);
+        workers.share(&mut self.filed, blocks, |filed, (block, (positions, bodies))| {
+            match is_quiet {
+                true => file(sectors, filed, block * BLOCK, positions, bodies, |it| sleep.alertness(it)),
+                false => file(sectors, filed, block * BLOCK, positions, bodies, |_| Alertness::Steered),
+            }
         });
+        sectors
     }
 
-    fn steer(&mut self, workers: &Workers, layout: Layout, positions: &[Pos], bodies: &[Body]) {
-        let (binned, steps) = (&self.binned, &self.steps[..]);
-        let bands = (0..layout.bands())
-            .filter(|&band| binned.iter().any(|bands| !bands[band].0.is_empty()));
-        workers.share(&mut self.sorting, bands, |(sorter, lanes), band| {
-            let entries = sorter.sort(binned.iter().map(|bands| &bands[band].0[..]));
-            lanes.load(entries, positions, bodies);
-
-            dispatch!(workers.level(), simd => lanes.steer(simd, entries, layout.window, steps));
+    fn steer(&mut self, workers: &Workers, sectors: Sectors, positions: &[Pos], bodies: &[Body]) {
+        let (filed, steps) = (&self.filed, &self.steps[..]);
+        self.used.clear();
+        self.used.extend(filed.iter().flat_map(Filed::used));
+        if filed.len() > 1 {
+            self.used.sort_unstable();
+            self.used.dedup();
+        }
+        workers.share(&mut self.steerers, self.used.iter(), |steerer, &sector| {
+            let (lists, centre) = (filed.iter().map(|it| it.slots(sector)), sectors.centre(sector));
+            dispatch!(workers.level(), simd => steerer.steer(simd, lists, centre, positions, bodies, steps));
         });
+    }
+}
+
+#[inline(never)]
+fn file(sectors: Sectors, filed: &mut Filed, first_slot: usize, positions: &[Pos], bodies: &[Body], alertness: impl Fn(Pos) -> Alertness) {
+    for (slot, (&position, body)) in (first_slot as u32..).zip(positions.iter().zip(bodies)) {
+        let alertness = alertness(position);
+        if alertness != Alertness::Asleep && body.stance != Stance::Absent {
+            let ghost = if alertness == Alertness::Ghost { GHOST } else { 0 };
+            sectors.file(filed, slot | ghost, position, body.flies);
+        }
+    }
+}
+
+/// One thread's memory for steering a sector.
+#[derive(Default)]
+#[repr(align(64))]
+struct Steerer {
+    neighbours: Neighbours,
+    pairs: Pairs,
+    influences: Influences,
+}
+
+impl Steerer {
+    /// Writes to `out`, by slot, the step of every listed body that is not a ghost.
+    #[inline(always)]
+    fn steer<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        lists: impl Iterator<Item = &'a [u32]> + Clone,
+        centre: [i32; 2],
+        positions: &[Pos],
+        bodies: &[Body],
+        out: &[AtomicU32],
+    ) {
+        let Self { neighbours, pairs, influences } = self;
+        neighbours.load(simd, lists.clone(), centre, positions, bodies);
+        influences.clear(neighbours.rows().len());
+        let mut next = 0;
+        while neighbours.find_pairs(simd, &mut next, pairs) {
+            influences.add(simd, neighbours.rows(), pairs);
+        }
+        let steps = influences.steps(simd, neighbours.rows());
+        let (mut ranks, spare) = (neighbours.ranks().iter(), AtomicU32::new(0));
+        for slots in lists {
+            // Ghosts are too random to branch on, so theirs go to a spare slot.
+            for (&slot, &rank) in slots.iter().zip(&mut ranks) {
+                out.get(slot as usize).unwrap_or(&spare).store(steps[rank as usize] as u32, Relaxed);
+            }
+        }
     }
 }
 
@@ -143,39 +225,57 @@ fn reach(workers: &Workers, bodies: &[Body]) -> i32 {
     (2 * widest.into_inner() + fastest.into_inner()) as i32
 }
 
-/// Takes the wanted steps as far as walls allow. Returns whether anyone moved or tried to.
+/// Takes the wanted steps as far as walls allow. Returns whether anyone moved or tried to walk, and
+/// how many wanted a step.
 fn take_steps<'a>(
     ground_of: &impl Fn(usize) -> &'a Ground,
     first_slot: usize,
     positions: &mut [Pos],
     bodies: &mut [Body],
     steps: &mut [AtomicU32],
-) -> bool {
-    let mut is_active = false;
-    for (index, ((position, body), taken)) in
-        positions.iter_mut().zip(bodies).zip(steps).enumerate()
-    {
-        let wanted =
-            if body.stance == Stance::Absent { Step::default() } else { Step(*taken.get_mut()) };
-        let stacked = i32::from(wanted.contacts()) & STACKED != 0;
-        body.contacts.0 |= wanted.contacts() & !(STACKED as u8);
-        let (mut step, ground) = ([wanted.x(), wanted.y()], ground_of(first_slot + index));
-        if stacked || !ground.open_areas.contains(Cell::of(*position)) && step != [0, 0] {
-            step = allowed(
-                ground,
-                *position,
-                body,
-                if stacked { nudge(first_slot + index) } else { step },
-            );
+) -> (bool, usize) {
+    let (mut activity, mut restless) = (0, 0);
+    let columns = positions.chunks_mut(RUN).zip(bodies.chunks_mut(RUN));
+    for (first, ((positions, bodies), steps)) in (first_slot..).step_by(RUN).zip(columns.zip(steps.chunks_mut(RUN))) {
+        let wanting = steps.iter_mut().map(|step| u32::from(*step.get_mut() != 0)).sum::<u32>();
+        if wanting == 0 {
+            continue;
         }
-        *position = Pos::from_bits(
-            position.x.to_bits() + (step[0] << FINE_SHIFT),
-            position.y.to_bits() + (step[1] << FINE_SHIFT),
-        );
-        *taken.get_mut() = Step::new(step[0], step[1]).0;
-        is_active |= (body.pace != 0) | (step[0] | step[1] != 0);
+        restless += wanting as usize;
+        for (slot, ((&position, body), step)) in (first..).zip(positions.iter().zip(bodies).zip(&mut *steps)) {
+            let (wanted, ground) = (Step(*step.get_mut()), ground_of(slot));
+            let is_plain = ground.open_areas.contains(Cell::of(position)) & !wanted.has(Step::STACKED);
+            if is_plain & (body.stance != Stance::Absent) {
+                body.contacts.0 |= wanted.contacts();
+            } else if wanted != Step::default() {
+                *step.get_mut() = check_step(ground, slot, position, body, wanted).0;
+            }
+        }
+        for (position, step) in positions.iter_mut().zip(steps) {
+            let step = Step(*step.get_mut());
+            *position = Pos::from_bits(
+                position.x.to_bits() + (step.x() << FINE_SHIFT),
+                position.y.to_bits() + (step.y() << FINE_SHIFT),
+            );
+            activity |= step.0;
+        }
     }
-    is_active
+    (activity & !Step::RESTLESS != 0, restless)
+}
+
+/// The step of a body that may be near a wall, or on top of another.
+#[inline(never)]
+fn check_step(ground: &Ground, slot: usize, position: Pos, body: &mut Body, wanted: Step) -> Step {
+    if body.stance == Stance::Absent {
+        return Step::default();
+    }
+    body.contacts.0 |= wanted.contacts();
+    let [x, y] = match [wanted.x(), wanted.y()] {
+        _ if wanted.has(Step::STACKED) => allowed(ground, position, body, nudge(slot)),
+        [0, 0] => [0, 0],
+        step => allowed(ground, position, body, step),
+    };
+    Step(Step::new(x, y).0 | wanted.0 & Step::WALKS | Step::RESTLESS)
 }
 
 /// As much of a step as walls, or for a flyer the map's edges, allow.

@@ -6,19 +6,17 @@
 //! each other apart. Each body's result is a sum, minimum or maximum over its neighbours, in
 //! integers, so neither their order nor the vector width can change it.
 //!
-//! Lengths are in the crowd's measure. A pair of 16-bit numbers shares each 32-bit lane, so that
-//! one instruction gives a dot product.
+//! Lengths are in the crowd's measure.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::ops::Sub;
 
 use fearless_simd::prelude::*;
-use tercio_core::Pos;
+use fearless_simd::{i32x8, mask32x8};
 
-use super::body::{Body, CELL, Contacts, FINE_SHIFT, HEADING_SHIFT, Stance};
-use super::strips::{Entry, GHOST};
+use super::body::{Body, CELL, Contacts, HEADING_SHIFT, Stance};
+use super::lanes::{IN_ORDER, LANES, Row, dot, gather, greater_halves, pack, scatter, subtract_halves};
+use super::neighbours::{Pairs, room};
 
-/// Entries before and after a band that match nobody; at least the widest vector, twice.
-const PADDING: usize = 32;
 /// The most that friends, and then obstacles, can push a body along an axis in a tick.
 const SOFT_PUSH_LIMIT: i32 = CELL / 10;
 const HARD_PUSH_LIMIT: i32 = CELL / 3;
@@ -27,11 +25,18 @@ pub(super) const FRICTION: i32 = 4;
 /// The same, for a push that comes from obstacles alone.
 const OBSTACLE_FRICTION: i32 = CELL / 4;
 
-/// A step along each axis in 12 bits, and the contacts above them.
+/// A step along each axis in 12 bits, and above them the contacts and the flags below.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Step(pub u32);
 
 impl Step {
+    /// Another body stands on the very same spot, so no push has a direction.
+    pub const STACKED: u32 = 4 << 24;
+    /// The body walks, though it may get nowhere.
+    pub const WALKS: u32 = 64 << 24;
+    /// It wanted a step, though a wall may have stopped it.
+    pub const RESTLESS: u32 = 128 << 24;
+
     pub fn new(x: i32, y: i32) -> Self {
         Self((x & 0xfff | (y & 0xfff) << 12) as u32)
     }
@@ -44,334 +49,272 @@ impl Step {
         (self.0 << 8) as i32 >> 20
     }
 
+    pub fn has(self, flag: u32) -> bool {
+        self.0 & flag != 0
+    }
+
     pub fn contacts(self) -> u8 {
-        (self.0 >> 24) as u8
+        ((self.0 & !(Self::STACKED | Self::WALKS | Self::RESTLESS)) >> 24) as u8
     }
 }
 
-/// One band's bodies in sorted order, a column for each packed field.
-#[derive(Default)]
-pub(super) struct Lanes {
-    key: Vec<i32>,
-    /// x and y, wrapping every 64 cells. The keys tell near from far.
-    place: Vec<i32>,
-    heading: Vec<i32>,
-    /// The radius, and above it `2^19 / radius`.
-    size: Vec<i32>,
-    /// The team, the stance from bit 8, and the pace from bit 16.
-    flags: Vec<i32>,
-}
-
-const fn pair(low: i32, high: i32) -> i32 {
-    low & 0xffff | high << 16
-}
-
-/// `pair(radius, 2^19 / radius)` for every radius, to spare a division.
-static SIZES: [i32; 2 * CELL as usize + 1] = {
-    let mut sizes = [0; 2 * CELL as usize + 1];
+/// `2^19 / radius` for every radius, to spare a division.
+static INVERSES: [u16; 4 * CELL as usize] = {
+    let mut inverses = [0; 4 * CELL as usize];
     let mut radius = CELL / 8;
     while radius <= 2 * CELL {
-        sizes[radius as usize] = pair(radius, (1 << 19) / radius);
+        inverses[radius as usize] = ((1 << 19) / radius) as u16;
         radius += 1;
     }
-    sizes
+    inverses
 };
 
-impl Lanes {
-    /// Copies the bodies into the order of `entries`.
-    pub fn load(&mut self, entries: &[Entry], positions: &[Pos], bodies: &[Body]) {
-        let end = PADDING + entries.len();
-        // The compiler sees that these slices are as long as `entries`, and checks no index below.
-        let Self { key, place, heading, size, flags } = self;
-        let (key, place) = (padded(key, entries.len()), padded(place, entries.len()));
-        let (heading, size) = (padded(heading, entries.len()), padded(size, entries.len()));
-        let flags = padded(flags, entries.len());
-        for (index, &entry) in entries.iter().enumerate() {
-            let slot = (entry as u32 & !GHOST) as usize;
-            let (position, body) = (positions[slot], &bodies[slot]);
-            key[index] = (entry >> 32) as i32;
-            place[index] =
-                pair(position.x.to_bits() >> FINE_SHIFT, position.y.to_bits() >> FINE_SHIFT);
-            heading[index] = pair(body.heading[0].into(), body.heading[1].into());
-            size[index] = SIZES[usize::from(body.radius).min(SIZES.len() - 1)];
-            flags[index] =
-                i32::from(body.team) | (body.stance as i32) << 8 | i32::from(body.pace) << 16;
-        }
-        self.key[..PADDING].fill(-(1 << 28));
-        self.key[end..end + PADDING].fill(1 << 28);
-    }
+/// A body as eight 16-bit numbers: its place, its heading, its radius, its pace, its stance and
+/// team, and the inverse of its radius.
+#[inline(always)]
+pub(super) fn row_of(place: i32, body: &Body) -> Row {
+    let bytes = body.to_bytes();
+    let [heading, size, flags] = [0, 1, 2].map(|it| i32::from_le_bytes(bytes.as_chunks().0[it]));
+    [place, heading, size, pack(flags, INVERSES[size as usize % INVERSES.len()].into())]
+}
 
-    /// Writes to `out`, by slot, the step of every entry that is not a ghost.
+/// How far bodies affect each other, given the greatest of each of the numbers in their rows.
+pub(super) fn reach([.., radius, pace, _, _]: [i16; 8]) -> i32 {
+    2 * i32::from(radius) + i32::from(pace)
+}
+
+/// What its neighbours do to each body of a sector.
+#[derive(Default)]
+pub(super) struct Influences {
+    /// The sums of the pushes along x and y, in 1/4096: from friends who could make way, and then
+    /// from enemies and firm friends.
+    pushes: Vec<Row>,
+    /// The maxima of eight 16-bit numbers: the pace lost to those on the left and on the right, the
+    /// room to sidestep lost likewise, the advance lost, and whether it has met an obstacle, a
+    /// resting friend and a walking friend.
+    hindrances: Vec<Row>,
+    /// [`Step::STACKED`] or 0, and in the end the whole step.
+    steps: Vec<i32>,
+}
+
+impl Influences {
     #[inline(always)]
-    pub fn steer<S: Simd>(&self, simd: S, entries: &[Entry], window: i32, out: &[AtomicU32]) {
-        let width = S::i32s::LEN;
-        let (mut steps, spare) = ([0; PADDING], AtomicU32::new(0));
-        for (chunk, entries) in entries.chunks(width).enumerate() {
-            let at = PADDING + chunk * width;
-            let me = Movers::load(simd, self, at);
-            let live = S::mask32s::from_bitmask(simd, (1 << entries.len()) - 1);
-            let mut influence = Influence::nothing(simd, &me);
-            for direction in [1, -1] {
-                let mut other = at;
-                loop {
-                    other = other.wrapping_add_signed(direction);
-                    let close =
-                        live & (lanes(simd, &self.key, other) - me.key).abs().simd_le(window);
-                    if close.all_false() {
-                        break;
-                    }
-                    influence.add(simd, &me, self, other, close);
-                }
-            }
-            influence.steps(simd, &me).store_slice(&mut steps[..width]);
-            // Ghosts are too random to branch on, so theirs go to a spare slot.
-            for (&entry, &step) in entries.iter().zip(&steps) {
-                out.get(entry as u32 as usize).unwrap_or(&spare).store(step as u32, Relaxed);
-            }
+    pub fn clear(&mut self, bodies: usize) {
+        room(&mut self.pushes, bodies).fill(Row::default());
+        room(&mut self.hindrances, bodies).fill(Row::default());
+        room(&mut self.steps, bodies).fill(0);
+    }
+
+    /// Adds what the two bodies of each pair do to each other.
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, simd: S, rows: &[Row], pairs: &Pairs) {
+        let pushes = &mut self.pushes[..rows.len()];
+        let hindrances = &mut self.hindrances[..rows.len()];
+        for (first, second) in pairs.vectors() {
+            let [a, b] = [Movers::of(gather(simd, rows, first)), Movers::of(gather(simd, rows, second))];
+            let meeting = Meeting::of(&a, &b);
+            meeting.act_on(&a, &b, first, pushes, hindrances, &mut self.steps);
+            meeting.reversed().act_on(&b, &a, second, pushes, hindrances, &mut self.steps);
         }
     }
-}
 
-/// Makes room in a column for this many entries between its paddings, and returns that room.
-#[inline(always)]
-fn padded(column: &mut Vec<i32>, length: usize) -> &mut [i32] {
-    column.resize(column.len().max(length + 2 * PADDING), 0);
-    &mut column[PADDING..][..length]
-}
-
-#[inline(always)]
-fn lanes<S: Simd>(simd: S, column: &[i32], at: usize) -> S::i32s {
-    S::i32s::from_slice(simd, &column[at..at + S::i32s::LEN])
-}
-
-/// Low half times low half, plus high half times high half.
-#[inline(always)]
-fn dot<S: Simd>(a: S::i32s, b: S::i32s) -> S::i32s {
-    a.bitcast::<S::i16s>().pairwise_dot_product(b.bitcast::<S::i16s>())
+    /// The step that each body wants.
+    #[inline(always)]
+    pub fn steps<S: Simd>(&mut self, simd: S, rows: &[Row]) -> &[i32] {
+        let [rows, pushes, hindrances] =
+            [rows, &self.pushes, &self.hindrances].map(|it| it.as_chunks::<LANES>().0);
+        let influences = pushes.iter().zip(hindrances).zip(self.steps.as_chunks_mut().0);
+        for (rows, ((pushes, hindrances), steps)) in rows.iter().zip(influences) {
+            let me = Movers::of(gather(simd, rows, &IN_ORDER));
+            let step = me.step(gather(simd, pushes, &IN_ORDER), gather(simd, hindrances, &IN_ORDER));
+            (step | i32x8::load_array(simd, *steps)).store_array(steps);
+        }
+        &self.steps
+    }
 }
 
 /// Divides by a power of two, rounding toward zero so that mirrored scenes stay mirrored.
 #[inline(always)]
-fn scale_down<S: Simd>(value: S::i32s, shift: u32) -> S::i32s {
+fn scale_down<S: Simd>(value: i32x8<S>, shift: u32) -> i32x8<S> {
     (value + ((value >> 31) & ((1 << shift) - 1))) >> shift
 }
 
-/// The bodies being steered.
+/// Eight bodies.
 struct Movers<S: Simd> {
-    key: S::i32s,
-    place: S::i32s,
-    heading: S::i32s,
-    /// The heading turned a quarter clockwise on the screen.
-    right: S::i32s,
-    radius: S::i32s,
-    inverse: S::i32s,
-    pace: S::i32s,
-    flags: S::i32s,
-    moving: S::mask32s,
-    passing: S::mask32s,
-    /// It is `None` if none of them has priority, which is nearly always so.
-    priority: Option<S::mask32s>,
-    firm: S::mask32s,
+    place: i32x8<S>,
+    heading: i32x8<S>,
+    size: i32x8<S>,
+    flags: i32x8<S>,
+    pace: i32x8<S>,
+    moving: mask32x8<S>,
 }
 
 impl<S: Simd> Movers<S> {
     #[inline(always)]
-    fn load(simd: S, all: &Lanes, at: usize) -> Self {
-        let (heading, size) = (lanes(simd, &all.heading, at), lanes(simd, &all.size, at));
-        let flags = lanes(simd, &all.flags, at);
-        let priority = (flags & 0x700).simd_eq((Stance::Priority as i32) << 8);
-        Self {
-            key: lanes(simd, &all.key, at),
-            place: lanes(simd, &all.place, at),
-            heading,
-            right: (-(heading >> 16) & 0xffff) | (heading << 16),
-            radius: size & 0xffff,
-            inverse: size >> 16,
-            pace: flags >> 16,
-            flags,
-            moving: flags.simd_gt(0xffff),
-            passing: (flags & 0x700).simd_eq((Stance::Passing as i32) << 8),
-            priority: if priority.any_true() { Some(priority) } else { None },
-            firm: (flags & 0x700).simd_eq((Stance::Firm as i32) << 8),
-        }
-    }
-}
-
-/// What the neighbours seen so far do to the bodies being steered.
-struct Influence<S: Simd> {
-    /// Pushes from friends who could make way, along x and y, in 1/4096.
-    soft: [S::i32s; 2],
-    /// Pushes from enemies and firm friends, likewise.
-    hard: [S::i32s; 2],
-    /// How far the body may go forward.
-    advance: S::i32s,
-    /// How much of its pace those on its left, and on its right, take away.
-    hindered: [S::i32s; 2],
-    /// How far it may step to its left, and to its right.
-    side_room: [S::i32s; 2],
-    contacts: S::i32s,
-}
-
-/// Where the neighbours stand, and what they are to the bodies being steered.
-struct Neighbours<S: Simd> {
-    near: S::mask32s,
-    offset: S::i32s,
-    /// The distance between centres at which the two touch.
-    touch: S::i32s,
-    /// About the distance between their edges; below zero when they overlap.
-    gap: S::i32s,
-    inverse: S::i32s,
-    heading: S::i32s,
-    moving: S::mask32s,
-    firm: S::mask32s,
-    hard: S::mask32s,
-    /// Both walk, in opposite directions.
-    opposed: S::mask32s,
-}
-
-impl<S: Simd> Influence<S> {
-    #[inline(always)]
-    fn nothing(simd: S, me: &Movers<S>) -> Self {
-        let zero = S::i32s::splat(simd, 0);
-        Self {
-            soft: [zero; 2],
-            hard: [zero; 2],
-            advance: me.pace,
-            hindered: [zero; 2],
-            side_room: [me.pace; 2],
-            contacts: zero,
-        }
+    fn of([place, heading, size, flags]: [i32x8<S>; 4]) -> Self {
+        Self { place, heading, size, flags, pace: size >> 16, moving: size.simd_gt(0xffff) }
     }
 
     #[inline(always)]
-    fn add(&mut self, simd: S, me: &Movers<S>, all: &Lanes, other: usize, close: S::mask32s) {
-        let place = lanes(simd, &all.place, other);
-        let offset: S::i32s =
-            (place.bitcast::<S::i16s>() - me.place.bitcast::<S::i16s>()).bitcast();
-        let size = lanes(simd, &all.size, other);
-        let (square, touch) = (dot::<S>(offset, offset), me.radius + (size & 0xffff));
-        let near = close & square.simd_lt(dot::<S>(touch + me.pace, touch + me.pace));
-        if near.all_false() {
-            return;
-        }
-        let (heading, flags) = (lanes(simd, &all.heading, other), lanes(simd, &all.flags, other));
-        let inverse = me.inverse.min(size >> 16);
-        let moving = flags.simd_gt(0xffff);
-        let firm = (flags & 0x700).simd_eq((Stance::Firm as i32) << 8);
-        let hard = firm | ((flags ^ me.flags) & 0xff).simd_ne(0);
-        let near = if let Some(priority) = me.priority { near & (hard | !priority) } else { near };
-        let neighbours = Neighbours {
-            near,
-            offset,
-            touch,
-            gap: (((square - dot::<S>(touch, touch)) >> 6) * inverse) >> 15,
-            inverse,
-            heading,
-            moving,
-            firm,
-            hard,
-            opposed: moving
-                & me.moving
-                & dot::<S>(heading, me.heading).simd_lt(-(1 << (2 * HEADING_SHIFT - 2))),
-        };
-        self.add_push(simd, me, &neighbours);
-        if me.moving.any_true() {
-            self.add_hindrance(simd, me, &neighbours);
-        }
-        self.contacts |= (near & square.simd_lt(16 * 16)).to_vector() & STACKED;
+    fn are(&self, stance: Stance) -> mask32x8<S> {
+        (self.flags & 0xff).simd_eq(stance as i32)
     }
 
-    /// Overlap pushes a body away. A slight overlap is ignored, so that a crowd comes to rest.
+    /// The [`Step`]s that they want under these [`Influences`].
     #[inline(always)]
-    fn add_push(&mut self, simd: S, me: &Movers<S>, it: &Neighbours<S>) {
-        let zero = S::i32s::splat(simd, 0);
-        // The overlap as a share of the touching distance, in 1/1024.
-        let depth = (dot::<S>((-it.gap).max(zero), it.inverse) >> 10) - 24;
-        // A push is this times the offset, so it must rise steeply as the offset shrinks, or two
-        // bodies under pressure would merge.
-        let depth =
-            it.near.select(depth.max(zero).max((depth - 262) << 3).max((depth - 416) << 6), zero);
-        // A walker backs out of an obstacle; those who stand are only parted from their like.
-        let backs_out = me.moving | (!it.moving & (!me.firm | it.firm));
-        let hard = (it.hard & backs_out).select((depth << 1) + depth, zero);
-        let makes_way = it.moving & !me.moving;
-        let brushes_past = (it.opposed & me.passing) | (me.moving & !it.moving);
-        let soft =
-            makes_way.select(depth << 1, brushes_past.select(depth >> 2, depth + (depth >> 2)));
-        let soft = (it.hard | me.firm).select(zero, soft);
-        self.hard[0] -= dot::<S>(it.offset, hard);
-        self.hard[1] -= dot::<S>(it.offset, hard << 16);
-        self.soft[0] -= dot::<S>(it.offset, soft);
-        self.soft[1] -= dot::<S>(it.offset, soft << 16);
-    }
-
-    /// A neighbour in the way slows a walker and turns it aside.
-    #[inline(always)]
-    fn add_hindrance(&mut self, simd: S, me: &Movers<S>, it: &Neighbours<S>) {
-        let zero = S::i32s::splat(simd, 0);
-        let (ahead, aside) = (dot::<S>(it.offset, me.heading), dot::<S>(it.offset, me.right));
-        let clearance = aside.abs() >> HEADING_SHIFT;
-        let in_way = it.near & ahead.simd_gt(0) & clearance.simd_lt(it.touch - (it.touch >> 3));
-        let slack = it.gap + (it.touch >> 4);
-        let room = slack + (clearance >> 3);
-        let lost = in_way.select(me.pace - room, zero);
-        // Dead ahead counts as on the left, so that everyone keeps right.
-        let on_right = aside.simd_gt(0);
-        self.hindered[0] = self.hindered[0].max(on_right.select(zero, lost));
-        self.hindered[1] = self.hindered[1].max(on_right.select(lost, zero));
-        let beside = (it.near & aside.abs().simd_gt(ahead.abs())).select(slack.max(zero), me.pace);
-        self.side_room[0] = self.side_room[0].min(on_right.select(me.pace, beside));
-        self.side_room[1] = self.side_room[1].min(on_right.select(beside, me.pace));
-        // Of two friends walking the same way, only the one behind stops, so they cannot block each
-        // other. Nor does a walker stop for a friend at rest, or one that it may pass: it squeezes
-        // by.
-        let behind = (ahead + dot::<S>(it.offset, it.heading)).simd_gt(0);
-        let stops = it.hard | (it.opposed & !me.passing) | (it.moving & !it.opposed & behind);
-        let least = (me.passing | it.moving).select((me.pace + 1) >> 1, zero);
-        let room = stops.select(room, (room + (it.touch >> 4)).max(least));
-        self.advance = self.advance.min(in_way.select(room, me.pace));
-        let friend = it.moving.select(zero + Contacts::WALKING, zero + Contacts::RESTING);
-        let contact = it.hard.select(zero + Contacts::HARD, friend);
-        self.contacts |= lost.simd_gt(0).select(contact, zero);
-    }
-
-    #[inline(always)]
-    fn steps(&self, simd: S, me: &Movers<S>) -> S::i32s {
-        let zero = S::i32s::splat(simd, 0);
-        let advance = self.advance.max(zero);
-        let spare = me.pace - advance;
-        let sidestep = (self.hindered[0].min(me.pace) - self.hindered[1].min(me.pace))
-            .clamp(-spare.min(self.side_room[0]), spare.min(self.side_room[1]));
-        let (forward_x, forward_y) = ((me.heading << 16) >> 16, me.heading >> 16);
+    fn step(&self, pushes: [i32x8<S>; 4], hindrances: [i32x8<S>; 4]) -> i32x8<S> {
+        let ([hindered, narrowed, slowed, friends], pace) = (hindrances, self.pace);
+        let zero = i32x8::splat(pace.simd, 0);
+        let spare = (slowed & 0xffff).min(pace);
+        let (advance, left, right) = (pace - spare, pace - (narrowed & 0xffff), pace - (narrowed >> 16));
+        let sidestep = ((hindered & 0xffff).min(pace) - (hindered >> 16).min(pace))
+            .clamp(-spare.min(left), spare.min(right));
+        let (forward_x, forward_y) = ((self.heading << 16) >> 16, self.heading >> 16);
         let walk = [
             forward_x * advance - forward_y * sidestep,
             forward_y * advance + forward_x * sidestep,
         ];
-        let [left, right] = self.side_room;
-        let flanks = (left.simd_lt(me.pace >> 1).to_vector() & Contacts::LEFT)
-            | (right.simd_lt(me.pace >> 1).to_vector() & Contacts::RIGHT);
         let (mut packed, mut stride) = (zero, zero);
-        // One who stands gives way to an obstacle only if friends pushed it in, or it is deep
-        // inside.
-        let friction = (self.soft[0] | self.soft[1])
-            .simd_eq(0)
-            .select(zero + OBSTACLE_FRICTION, zero + FRICTION);
         for (axis, walk) in walk.into_iter().enumerate() {
-            let soft =
-                scale_down::<S>(self.soft[axis], 12).clamp(-SOFT_PUSH_LIMIT, SOFT_PUSH_LIMIT);
-            let hard =
-                scale_down::<S>(self.hard[axis], 12).clamp(-HARD_PUSH_LIMIT, HARD_PUSH_LIMIT);
+            let soft = scale_down(pushes[axis], 12).clamp(-SOFT_PUSH_LIMIT, SOFT_PUSH_LIMIT);
+            let hard = scale_down(pushes[2 + axis], 12).clamp(-HARD_PUSH_LIMIT, HARD_PUSH_LIMIT);
             // Rounded to the nearest, half away from zero, so that a walker loses no speed.
-            let walk =
-                scale_down::<S>(walk + (((walk >> 31) | 1) << (HEADING_SHIFT - 1)), HEADING_SHIFT);
+            let walk = scale_down(walk + (((walk >> 31) | 1) << (HEADING_SHIFT - 1)), HEADING_SHIFT);
             let step = (walk + soft + hard).clamp(1 - CELL, CELL - 1);
             packed |= (step & 0xfff) << (12 * axis as u32);
             stride = stride.max(step.abs());
         }
-        let contacts = me.moving.select(self.contacts | flanks, self.contacts & STACKED);
-        (me.moving | stride.simd_gt(friction)).select(packed, zero) | (contacts << 24)
+        // One who stands gives way to an obstacle only if friends pushed it in, or it is deep
+        // inside.
+        let friction =
+            (pushes[0] | pushes[1]).simd_eq(0).select(zero + OBSTACLE_FRICTION, zero + FRICTION);
+        let contacts = (slowed >> 16)
+            | (friends & 0xffff)
+            | (friends >> 16)
+            | (left.simd_lt(pace >> 1).to_vector() & Contacts::LEFT)
+            | (right.simd_lt(pace >> 1).to_vector() & Contacts::RIGHT);
+        self.moving.select(
+            packed | (contacts << 24) | Step::WALKS as i32,
+            stride.simd_gt(friction).select(packed, zero),
+        )
     }
 }
 
-/// Among a step's contacts: another body stands on the very same spot, so no push has a direction.
-pub(super) const STACKED: i32 = 4;
+/// How the two bodies of each of eight pairs stand to each other.
+#[derive(Clone, Copy)]
+struct Meeting<S: Simd> {
+    /// From the one who is acted on to the other.
+    offset: i32x8<S>,
+    square: i32x8<S>,
+    /// The distance between centres at which the two touch.
+    touch: i32x8<S>,
+    /// About the distance between their edges; below zero when they overlap.
+    gap: i32x8<S>,
+    /// How hard their overlap pushes, as a multiple of the offset.
+    depth: i32x8<S>,
+    enemies: mask32x8<S>,
+    /// Both walk, in opposite directions.
+    opposed: mask32x8<S>,
+}
+
+impl<S: Simd> Meeting<S> {
+    #[inline(always)]
+    fn of(a: &Movers<S>, b: &Movers<S>) -> Self {
+        let offset = subtract_halves(b.place, a.place);
+        let (square, touch) = (dot(offset, offset), (a.size + b.size) & 0xffff);
+        let inverse = a.flags.min(b.flags) >> 16;
+        let gap = (((square - dot(touch, touch)) >> 6) * inverse) >> 15;
+        // The overlap as a share of the touching distance, in 1/1024. A slight one is ignored, so
+        // that a crowd comes to rest.
+        let depth = (dot((-gap).max(0), inverse) >> 10) - 24;
+        let is_head_on = dot(a.heading, b.heading).simd_lt(-(1 << (2 * HEADING_SHIFT - 2)));
+        Self {
+            offset,
+            square,
+            touch,
+            gap,
+            // It must rise steeply as the offset shrinks, or two bodies under pressure would merge.
+            depth: depth.max(0).max((depth - 262) << 3).max((depth - 416) << 6),
+            enemies: ((a.flags ^ b.flags) & 0xff00).simd_gt(0),
+            opposed: a.moving & b.moving & is_head_on,
+        }
+    }
+
+    #[inline(always)]
+    fn reversed(self) -> Self {
+        Self { offset: subtract_halves(i32x8::splat(self.offset.simd, 0), self.offset), ..self }
+    }
+
+    /// Adds what `it` does to `me`, who are `at` these indexes.
+    #[inline(always)]
+    fn act_on(
+        &self,
+        me: &Movers<S>,
+        it: &Movers<S>,
+        at: &[i32; LANES],
+        pushes: &mut [Row],
+        hindrances: &mut [Row],
+        steps: &mut [i32],
+    ) {
+        let (hard, reach) = (self.enemies | it.are(Stance::Firm), self.touch + me.pace);
+        let near = self.square.simd_lt(dot(reach, reach)) & (hard | !me.are(Stance::Priority));
+        scatter(self.push(me, it, near, hard), pushes, at, Sub::sub);
+        if me.moving.any_true() {
+            scatter(self.hindrance(me, it, near, hard), hindrances, at, greater_halves);
+        }
+        let mut stacked = (near & self.square.simd_lt(16 * 16)).to_bitmask();
+        while stacked != 0 {
+            steps[at[stacked.trailing_zeros() as usize] as usize] = Step::STACKED as i32;
+            stacked &= stacked - 1;
+        }
+    }
+
+    /// Overlap pushes a body away, by minus this.
+    #[inline(always)]
+    fn push(&self, me: &Movers<S>, it: &Movers<S>, near: mask32x8<S>, hard: mask32x8<S>) -> [i32x8<S>; 4] {
+        let (depth, firm) = (near.to_vector() & self.depth, me.are(Stance::Firm));
+        // A walker backs out of an obstacle; those who stand are only parted from their like.
+        let backs_out = me.moving | (!it.moving & (!firm | it.are(Stance::Firm)));
+        let makes_way = it.moving & !me.moving;
+        let brushes_past = (self.opposed & me.are(Stance::Passing)) | (me.moving & !it.moving);
+        let soft =
+            makes_way.select(depth << 1, brushes_past.select(depth >> 2, depth + (depth >> 2)));
+        let soft = (!(hard | firm)).to_vector() & soft;
+        let (hard, offset) = ((hard & backs_out).to_vector() & ((depth << 1) + depth), self.offset);
+        [dot(offset, soft), dot(offset, soft << 16), dot(offset, hard), dot(offset, hard << 16)]
+    }
+
+    /// A neighbour in the way slows a walker and turns it aside.
+    #[inline(always)]
+    fn hindrance(&self, me: &Movers<S>, it: &Movers<S>, near: mask32x8<S>, hard: mask32x8<S>) -> [i32x8<S>; 4] {
+        let Self { offset, touch, gap, opposed, .. } = *self;
+        // The heading turned a quarter clockwise on the screen.
+        let right = (-(me.heading >> 16) & 0xffff) | (me.heading << 16);
+        let (ahead, aside) = (dot(offset, me.heading), dot(offset, right));
+        let clearance = aside.abs() >> HEADING_SHIFT;
+        let in_way = near & ahead.simd_gt(0) & clearance.simd_lt(touch - (touch >> 3));
+        let slack = gap + (touch >> 4);
+        let room = slack + (clearance >> 3);
+        let hindered = in_way.to_vector() & (me.pace - room).max(0);
+        let beside = near & aside.abs().simd_gt(ahead.abs());
+        let narrowed = beside.to_vector() & (me.pace - slack.max(0)).max(0);
+        // Of two friends walking the same way, only the one behind stops, so they cannot block each
+        // other. Nor does a walker stop for a friend at rest, or one that it may pass: it squeezes
+        // by.
+        let (behind, passing) = ((ahead + dot(offset, it.heading)).simd_gt(0), me.are(Stance::Passing));
+        let stops = hard | (opposed & !passing) | (it.moving & !opposed & behind);
+        let least = (passing | it.moving).to_vector() & ((me.pace + 1) >> 1);
+        let room = stops.select(room, (room + (touch >> 4)).max(least));
+        let slowed = in_way.to_vector() & (me.pace - room).max(0);
+        let (meets, zero) = (hindered.simd_gt(0), i32x8::splat(offset.simd, 0));
+        let friend = it.moving.select(zero + (Contacts::WALKING << 16), zero + Contacts::RESTING);
+        // Dead ahead counts as on the left, so that everyone keeps right.
+        let on_right = aside.simd_gt(0);
+        [
+            on_right.select(hindered << 16, hindered),
+            on_right.select(narrowed << 16, narrowed),
+            slowed | ((meets & hard).to_vector() & (Contacts::HARD << 16)),
+            (meets & !hard).to_vector() & friend,
+        ]
+    }
+}
