@@ -27,7 +27,7 @@ use crate::{Cell, Ground};
 /// Looking for sleepers pays only while fewer than one body in this many is restless.
 const QUIET_SHARE: usize = 4;
 /// Steps are taken in runs of this many slots, and a run in which nobody moves is skipped.
-const RUN: usize = 128;
+const RUN: usize = 256;
 
 /// Working memory for moving a crowd. It remembers which bodies are at rest, to skip them, but a
 /// fresh one gives the same results.
@@ -61,6 +61,7 @@ pub struct Crowd {
     /// For each slot, first the step that it wants and later the step that it took. They are atomic
     /// only because the slots of one sector are scattered. No two sectors write to the same slot.
     steps: Vec<AtomicU32>,
+    active_runs: Vec<bool>,
     active_blocks: Vec<bool>,
 }
 
@@ -95,18 +96,26 @@ impl Crowd {
     ) {
         assert_eq!(positions.len(), bodies.len(), "a crowd has one position for each body");
         self.steps.resize_with(bodies.len(), AtomicU32::default);
-        self.active_blocks.resize(bodies.len().div_ceil(BLOCK), false);
+        self.active_runs.resize(bodies.len().div_ceil(RUN), false);
         let sectors = self.file(workers, ground, positions, bodies);
         self.steer(workers, sectors, positions, bodies);
         let (columns, restless) =
             (positions.chunks_mut(BLOCK).zip(bodies.chunks_mut(BLOCK)), AtomicUsize::new(0));
         let blocks =
-            columns.zip(self.steps.chunks_mut(BLOCK)).zip(&mut self.active_blocks).enumerate();
-        workers.for_each(blocks, |(block, (((positions, bodies), steps), is_active))| {
-            let count;
-            (*is_active, count) = take_steps(&ground_of, block * BLOCK, positions, bodies, steps);
-            restless.fetch_add(count, Relaxed);
+            columns.zip(self.steps.chunks_mut(BLOCK)).zip(self.active_runs.chunks_mut(BLOCK / RUN)).enumerate();
+        workers.for_each(blocks, |(block, (((positions, bodies), steps), active))| {
+            let runs = positions.chunks_mut(RUN).zip(bodies.chunks_mut(RUN)).zip(steps.chunks_mut(RUN));
+            let mut wanting = 0;
+            for (run, ((positions, bodies), steps)) in runs.enumerate() {
+                let count = steps.iter_mut().map(|step| u32::from(*step.get_mut() != 0)).sum::<u32>();
+                let first_slot = block * BLOCK + run * RUN;
+                active[run] = count > 0 && take_steps(&ground_of, first_slot, positions, bodies, steps);
+                wanting += count as usize;
+            }
+            restless.fetch_add(wanting, Relaxed);
         });
+        self.active_blocks.clear();
+        self.active_blocks.extend(self.active_runs.chunks(BLOCK / RUN).map(|it| it.contains(&true)));
         self.restless = restless.into_inner();
     }
 
@@ -114,6 +123,11 @@ impl Crowd {
     /// While none did and nothing is changed, further steps do nothing.
     pub fn active_blocks(&self) -> &[bool] {
         &self.active_blocks
+    }
+
+    /// The first slot of each run of 256 in which a body moved or tried to in the last step.
+    pub fn active_runs(&self) -> impl Iterator<Item = usize> {
+        (0..).step_by(RUN).zip(&self.active_runs).filter(|run| *run.1).map(|run| run.0)
     }
 
     /// How far the body in `slot` moved in the last step.
@@ -225,42 +239,34 @@ fn reach(workers: &Workers, bodies: &[Body]) -> i32 {
     (2 * widest.into_inner() + fastest.into_inner()) as i32
 }
 
-/// Takes the wanted steps as far as walls allow. Returns whether anyone moved or tried to walk, and
-/// how many wanted a step.
+/// Takes the wanted steps as far as walls allow. Returns whether anyone moved or tried to walk.
+#[inline(never)]
 fn take_steps<'a>(
     ground_of: &impl Fn(usize) -> &'a Ground,
     first_slot: usize,
     positions: &mut [Pos],
     bodies: &mut [Body],
     steps: &mut [AtomicU32],
-) -> (bool, usize) {
-    let (mut activity, mut restless) = (0, 0);
-    let columns = positions.chunks_mut(RUN).zip(bodies.chunks_mut(RUN));
-    for (first, ((positions, bodies), steps)) in (first_slot..).step_by(RUN).zip(columns.zip(steps.chunks_mut(RUN))) {
-        let wanting = steps.iter_mut().map(|step| u32::from(*step.get_mut() != 0)).sum::<u32>();
-        if wanting == 0 {
-            continue;
-        }
-        restless += wanting as usize;
-        for (slot, ((&position, body), step)) in (first..).zip(positions.iter().zip(bodies).zip(&mut *steps)) {
-            let (wanted, ground) = (Step(*step.get_mut()), ground_of(slot));
-            let is_plain = ground.open_areas.contains(Cell::of(position)) & !wanted.has(Step::STACKED);
-            if is_plain & (body.stance != Stance::Absent) {
-                body.contacts.0 |= wanted.contacts();
-            } else if wanted != Step::default() {
-                *step.get_mut() = check_step(ground, slot, position, body, wanted).0;
-            }
-        }
-        for (position, step) in positions.iter_mut().zip(steps) {
-            let step = Step(*step.get_mut());
-            *position = Pos::from_bits(
-                position.x.to_bits() + (step.x() << FINE_SHIFT),
-                position.y.to_bits() + (step.y() << FINE_SHIFT),
-            );
-            activity |= step.0;
+) -> bool {
+    for (slot, ((&position, body), step)) in (first_slot..).zip(positions.iter().zip(bodies).zip(&mut *steps)) {
+        let (wanted, ground) = (Step(*step.get_mut()), ground_of(slot));
+        let is_plain = ground.open_areas.contains(Cell::of(position)) & !wanted.has(Step::STACKED);
+        if is_plain & (body.stance != Stance::Absent) {
+            body.contacts.0 |= wanted.contacts();
+        } else if wanted != Step::default() {
+            *step.get_mut() = check_step(ground, slot, position, body, wanted).0;
         }
     }
-    (activity & !Step::RESTLESS != 0, restless)
+    let mut activity = 0;
+    for (position, step) in positions.iter_mut().zip(steps) {
+        let step = Step(*step.get_mut());
+        *position = Pos::from_bits(
+            position.x.to_bits() + (step.x() << FINE_SHIFT),
+            position.y.to_bits() + (step.y() << FINE_SHIFT),
+        );
+        activity |= step.0;
+    }
+    activity & !Step::RESTLESS != 0
 }
 
 /// The step of a body that may be near a wall, or on top of another.

@@ -77,10 +77,11 @@ impl Filed {
         self.slots.resize_with(2 * (sectors.columns * sectors.rows) as usize, Vec::new);
     }
 
-    /// A body that is off the map may have no sector, and then it is not steered.
+    /// A body that is off the map goes into any sector.
     #[inline(always)]
     fn push(&mut self, sector: u32, slot: u32) {
-        let Some(slots) = self.slots.get_mut(sector as usize) else { return };
+        let sector = sector.min(self.slots.len() as u32 - 1);
+        let slots = &mut self.slots[sector as usize];
         if slots.is_empty() {
             self.used.push(sector);
         }

@@ -4,10 +4,17 @@
 //! parts of the state raise those themselves. None of it changes a result, so a clone starts
 //! without it.
 
+mod districts;
 mod index;
+mod targets;
+mod tiles;
 
-pub(crate) use index::{Nearby, TILE_SHIFT, TargetQuery, UnitIndex};
+pub(crate) use districts::Districts;
+pub(crate) use index::{Nearby, UnitIndex};
+pub(crate) use targets::TargetQuery;
+pub(crate) use tiles::TILE_SHIFT;
 
+use crate::space::Painter;
 use crate::store::Revision;
 
 #[derive(Default)]
@@ -16,7 +23,9 @@ pub(crate) struct Derived {
     /// What the crowd was last moved from. If that step moved nobody, the next would not either.
     pub last_motion: Memo<[Revision; 3]>,
     /// What the fog was last drawn from.
-    pub last_fog: Memo<[Revision; 3]>,
+    pub last_fog: Memo<(Revision, [Revision; 2])>,
+    /// One for each team that has fog.
+    pub painters: Vec<Painter>,
 }
 
 impl Derived {
@@ -24,6 +33,7 @@ impl Derived {
     pub fn reset(&mut self) {
         self.index.reset();
         (self.last_motion, self.last_fog) = Default::default();
+        self.painters.iter_mut().for_each(Painter::reset);
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tercio_nav::{Cell, Rect};
 
 use crate::map::Map;
-use crate::store::{Column, Hashed, Stale, reusing_clone};
+use crate::store::{Column, Hashed, LeafHash, PAGE, Stale, reusing_clone};
 
 /// The word and bit of a cell on the map. Words run down a strip 64 cells wide, then down the next,
 /// so that what one unit sees lies close together.
@@ -60,23 +60,17 @@ impl Fog {
         cells.cells().any(|cell| self.is_visible(map, cell))
     }
 
-    /// Replaces what is visible with what `draw` sets in an empty `canvas`, and adds it to what is
-    /// explored.
-    pub fn repaint(&mut self, canvas: &mut Vec<u64>, draw: impl FnOnce(&mut [u64])) {
-        canvas.clear();
-        canvas.resize(self.visible.len(), 0);
-        draw(canvas);
-        let blocks = self.visible.blocks_mut().zip(self.explored.blocks_mut());
-        for ((mut visible, mut explored), now) in blocks.zip(canvas.chunks(tercio_nav::BLOCK)) {
-            if *visible == *now {
-                continue;
-            }
-            visible.edit().copy_from_slice(now);
-            if now.iter().zip(explored.iter()).fold(0, |new, (now, explored)| new | now & !explored)
-                != 0
-            {
-                explored.edit().iter_mut().zip(now).for_each(|(explored, now)| *explored |= now);
-            }
+    /// Replaces what is visible in one page, and adds it to what is explored.
+    pub fn set_page(&mut self, page: usize, now: &[u64]) {
+        let start = page * PAGE;
+        if self.visible[start..start + now.len()] == *now {
+            return;
+        }
+        self.visible.edit_page(start).copy_from_slice(now);
+        let known = now.iter().zip(&self.explored[start..]);
+        if known.fold(0, |new, (now, explored)| new | now & !explored) != 0 {
+            let explored = self.explored.edit_page(start).iter_mut();
+            explored.zip(now).for_each(|(explored, now)| *explored |= now);
         }
     }
 
@@ -86,9 +80,9 @@ impl Fog {
 }
 
 impl Hashed for Fog {
-    fn write_digests(&mut self, out: &mut Vec<u8>) {
-        self.visible.write_digests(out);
-        self.explored.write_digests(out);
+    fn write_digests(&mut self, leaves: LeafHash, out: &mut Vec<u8>) {
+        self.visible.write_digests(leaves, out);
+        self.explored.write_digests(leaves, out);
     }
 }
 

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use tercio_nav::Cell;
 
+use super::canvas::Stencil;
 use super::fog::{locate, words};
 use crate::map::Map;
 
@@ -136,25 +137,40 @@ impl Opacity {
         !plane.is_below(to) && plane.is_clear_line(from, to)
     }
 
-    /// Sets in `canvas` the cells that a sight source sees. One that `flies` sees over everything.
+    /// How many blockers stand within `radius` of a source, or a little further off.
     #[inline]
-    pub fn reveal(&self, canvas: &mut [u64], source: Cell, radius: u8, flies: bool) {
-        self.planes[self.plane_of(source)].reveal(canvas, source, radius, flies);
+    pub(super) fn blockers_near(&self, source: Cell, radius: u8) -> u32 {
+        self.planes[self.plane_of(source)].blockers_near(source, radius.into())
     }
 
-    /// Sets in `canvas` the cells next to a source, but for those that are too high for it.
+    /// Draws what a source on the ground sees. The stencil starts at the map's left edge if the
+    /// source's sight reaches past that.
+    pub(super) fn cast(&self, stencil: &mut Stencil, source: Cell, radius: u8) {
+        stencil.clear(radius);
+        let half_widths = &HALF_WIDTHS[usize::from(radius)][..=usize::from(radius)];
+        self.planes[self.plane_of(source)].cast(stencil, source, half_widths);
+    }
+
+    /// For the three rows round a cell, a bit for each of the three cells that is higher than it.
     #[inline]
-    pub fn reveal_neighbours(&self, canvas: &mut [u64], source: Cell, flies: bool) {
-        let plane = &self.planes[self.plane_of(source)];
-        if flies || plane.higher.is_empty() {
-            return plane.reveal(canvas, source, 1, true);
+    pub(super) fn higher_around(&self, Cell { x, y }: Cell) -> [u64; 3] {
+        let plane = &self.planes[self.plane_of(Cell { x, y })];
+        if plane.higher.is_empty() {
+            return [0; 3];
         }
-        let left = (source.x - 1).max(0);
-        let window = Window { left, middle: source.x - left };
-        let row = window.span(left - source.x, (plane.width - 1 - source.x).min(1));
-        for y in (source.y - 1).max(0)..=(source.y + 1).min(plane.height - 1) {
-            plane.paint::<true>(canvas, window, y, row);
-        }
+        let left = (x - 1).max(0);
+        let row = |y: i32| plane.read(&plane.higher, left, y.clamp(0, plane.height - 1)) as u64;
+        [y - 1, y, y + 1].map(|y| row(y) << (left + 1 - x))
+    }
+}
+
+/// Draws the sight that nothing blocks.
+pub(super) fn draw_disc(stencil: &mut Stencil, radius: u8) {
+    stencil.clear(radius);
+    let (radius, window) = (usize::from(radius), Window { left: 0, middle: radius.into() });
+    for row in 0..=2 * radius {
+        let half = i32::from(HALF_WIDTHS[radius][row.abs_diff(radius)]);
+        stencil.set_row(row, window.span(-half, half));
     }
 }
 
@@ -217,30 +233,19 @@ impl Plane {
             .all(|step| !self.blocks(Cell::new(from.x + along(dx, step), from.y + along(dy, step))))
     }
 
-    fn has_no_blockers_near(&self, source: Cell, radius: i32) -> bool {
+    #[inline]
+    fn blockers_near(&self, source: Cell, radius: i32) -> u32 {
         let (left, right) = ((source.x - radius).max(0), (source.x + radius).min(self.width - 1));
         let rows = (source.y - radius).max(0) >> PATCH_SHIFT
             ..=(source.y + radius).min(self.height - 1) >> PATCH_SHIFT;
-        let mut patches = rows.flat_map(|row| {
+        let patches = rows.flat_map(|row| {
             &self.patches
                 [self.patch(left, row << PATCH_SHIFT)..=self.patch(right, row << PATCH_SHIFT)]
         });
-        patches.all(|&blockers| blockers == 0)
+        patches.map(|&blockers| u32::from(blockers)).sum()
     }
 
-    fn reveal(&self, canvas: &mut [u64], source: Cell, radius: u8, flies: bool) {
-        let half_widths = &HALF_WIDTHS[usize::from(radius)][..=usize::from(radius)];
-        if flies || self.has_no_blockers_near(source, radius.into()) {
-            self.reveal_disc(canvas, source, half_widths);
-        } else if self.higher.is_empty() {
-            self.cast::<false>(canvas, source, half_widths);
-        } else {
-            self.cast::<true>(canvas, source, half_widths);
-        }
-    }
-
-    /// `HAS_HIGHER` is a constant so that a flat map pays nothing for it in each row.
-    fn cast<const HAS_HIGHER: bool>(&self, canvas: &mut [u64], source: Cell, half_widths: &[u8]) {
+    fn cast(&self, stencil: &mut Stencil, source: Cell, half_widths: &[u8]) {
         let radius = half_widths.len() as i32 - 1;
         let left = (source.x - radius).max(0);
         let window = Window { left, middle: source.x - left };
@@ -249,7 +254,11 @@ impl Plane {
             [(-half).max(-source.x), half.min(self.width - 1 - source.x)]
         };
         let (seen, first) = self.look_along_row(window, source.y, ends(0));
-        self.paint::<HAS_HIGHER>(canvas, window, source.y, seen);
+        let mut paint = |y: i32, seen: u128| {
+            let higher = if self.higher.is_empty() { 0 } else { self.read(&self.higher, left, y) };
+            stencil.set_row((y - source.y + radius) as usize, seen & !higher);
+        };
+        paint(source.y, seen);
         for (direction, rows) in [(1, self.height - 1 - source.y), (-1, source.y)] {
             let mut lights = [(); 2].map(|()| Light { ranges: [first; MAX_RANGES], count: 1 });
             let [mut light, mut spare] = lights.each_mut();
@@ -257,8 +266,8 @@ impl Plane {
                 let y = source.y + direction * row;
                 std::mem::swap(&mut light, &mut spare);
                 let seen =
-                    light.cross(spare, window, self.read(window, y), row, ends(row as usize));
-                self.paint::<HAS_HIGHER>(canvas, window, y, seen);
+                    light.cross(spare, window, self.read(&self.bits, window.left, y), row, ends(row as usize));
+                paint(y, seen);
                 if light.count == 0 {
                     break;
                 }
@@ -266,29 +275,10 @@ impl Plane {
         }
     }
 
-    fn reveal_disc(&self, canvas: &mut [u64], source: Cell, half_widths: &[u8]) {
-        let radius = half_widths.len() as i32 - 1;
-        let (top, bottom) = ((source.y - radius).max(0), (source.y + radius).min(self.height - 1));
-        for strip in (source.x - radius).max(0) >> 6..=(source.x + radius).min(self.width - 1) >> 6
-        {
-            let (middle, last) = (source.x - strip * 64, (self.width - 1 - strip * 64).min(63));
-            let words = &mut canvas
-                [(strip * self.height + top) as usize..=(strip * self.height + bottom) as usize];
-            let (above, below) = words.split_at_mut((source.y - top) as usize);
-            let fill = |(word, &half): (&mut u64, &u8)| {
-                let [from, to] = [middle - i32::from(half), middle + i32::from(half) + 1]
-                    .map(|end| end.clamp(0, last + 1));
-                *word |= (BELOW[to as usize & 127] ^ BELOW[from as usize & 127]) as u64;
-            };
-            above.iter_mut().rev().zip(&half_widths[1..]).for_each(fill);
-            below.iter_mut().zip(half_widths).for_each(fill);
-        }
-    }
-
     /// What is seen of the source's own row, and the slopes that its nearest blockers leave lit.
     #[inline(always)]
     fn look_along_row(&self, window: Window, y: i32, [from, to]: [i32; 2]) -> (u128, [i32; 2]) {
-        let blockers = self.read(window, y);
+        let blockers = self.read(&self.bits, window.left, y);
         let (before, after) = (blockers & window.span(from, -1), blockers & window.span(1, to));
         let left = (before != 0).then(|| before.ilog2() as i32 - window.middle);
         let right = (after != 0).then(|| after.trailing_zeros() as i32 - window.middle);
@@ -299,34 +289,15 @@ impl Plane {
         (window.span(left.unwrap_or(from), right.unwrap_or(to)), lit)
     }
 
+    /// The 128 cells of a row of a bitmap from `left` on.
     #[inline]
-    fn read(&self, window: Window, y: i32) -> u128 {
-        let (word, bit) = locate(self.height, Cell::new(window.left, y));
+    fn read(&self, bits: &[u64], left: i32, y: i32) -> u128 {
+        let (word, bit) = locate(self.height, Cell::new(left, y));
         let strip = |further: usize| {
-            u128::from(self.bits.get(word + further * self.height as usize).copied().unwrap_or(0))
+            u128::from(bits.get(word + further * self.height as usize).copied().unwrap_or(0))
         };
         let half = |low: u128, high: u128| (low | high << 64) >> (bit & 63) & u128::from(u64::MAX);
         half(strip(0), strip(1)) | half(strip(1), strip(2)) << 64
-    }
-
-    #[inline]
-    fn paint<const HAS_HIGHER: bool>(
-        &self,
-        canvas: &mut [u64],
-        window: Window,
-        y: i32,
-        seen: u128,
-    ) {
-        let (word, bit) = locate(self.height, Cell::new(window.left, y));
-        let [low, high] =
-            [seen as u64, (seen >> 64) as u64].map(|half| u128::from(half) << (bit & 63));
-        let parts = [low as u64, (low >> 64) as u64 | high as u64, (high >> 64) as u64];
-        for (further, part) in parts.into_iter().enumerate() {
-            let at = word + further * self.height as usize;
-            if let Some(word) = canvas.get_mut(at) {
-                *word |= if HAS_HIGHER { part & !self.higher[at] } else { part };
-            }
-        }
     }
 }
 

@@ -60,7 +60,7 @@ pub(crate) use workload::{DueWave, Summons, Work};
 
 use crate::ids::MAX_SEATS;
 use crate::setup::{MatchSetup, Setup};
-use crate::store::reusing_clone;
+use crate::store::{LeafHash, reusing_clone};
 use crate::time::LAST_TICK;
 
 reusing_clone! {
@@ -74,6 +74,8 @@ reusing_clone! {
         /// Rolled once, and mixed into each unit's fixed choices, such as the side to which it
         /// veers. So those favour no seat over many matches.
         pub salt: u32,
+        /// It follows from the setup, and is here so that a decoded state can be hashed at once.
+        leaves: LeafHash,
         pub players: Players,
         pub units: Units,
         pub control: Control,
@@ -97,6 +99,7 @@ impl State {
             contested,
             end: None,
             salt: dice.ties.next_u32(),
+            leaves: leaf_hash(setup),
             dice,
             units: Units::new(&setup.rules, &players, 0),
             control: Control::default(),
@@ -119,6 +122,7 @@ impl State {
         let seats = self.players.seated().len();
         check("players", (1..=MAX_SEATS).contains(&seats))?;
         let setup = MatchSetup::new(setup, seats as u8)?;
+        check("leaves", self.leaves == leaf_hash(&setup))?;
         check("tick", self.tick <= LAST_TICK)?;
         check("players", self.players.is_valid(&setup.rules, self.vision.fog.len()))?;
         self.vision.check(&setup)?;
@@ -133,6 +137,10 @@ impl State {
         self.terrain.restore(&setup, &self.units, &self.vision)?;
         Ok(setup)
     }
+}
+
+fn leaf_hash(setup: &MatchSetup) -> LeafHash {
+    if setup.is_v1() { LeafHash::Blake3 } else { LeafHash::Xxh3 }
 }
 
 /// Refuses a decoded state unless the part with this stored name is valid.

@@ -1,7 +1,7 @@
 //! The state's two external forms: its snapshot and its hash.
 //!
-//! The hash is a tree of named sections, each a list of block hashes. A block is hashed again only
-//! after it changes. A section, a column or a field outside the columns adds nothing while it is
+//! The hash is a tree of named sections, each a list of block hashes. A page of a block is hashed again
+//! only after it changes. A section, a column or a field outside the columns adds nothing while it is
 //! zero or empty. So new state leaves old hashes alone as long as it stays zero in old matches.
 
 use std::collections::BTreeMap;
@@ -22,7 +22,7 @@ use super::{
 };
 use crate::ids::UnitId;
 use crate::space::Fog;
-use crate::store::{Hashed, Table, Tracked};
+use crate::store::{Hashed, LeafHash, Table, Tracked};
 
 /// Declares what follows the units in a snapshot and in the hash. Each line has the name that both
 /// use, and where that data is in the [`State`].
@@ -36,6 +36,7 @@ macro_rules! sections {
             end: Option<EndReason>,
             dice: DiceStreams,
             salt: u32,
+            leaves: LeafHash,
             players: Tracked<Vec<Player>>,
             #[serde(deserialize_with = "rows_into_columns")]
             units: (Units, Control),
@@ -50,13 +51,14 @@ macro_rules! sections {
                 extension: &E,
                 serializer: S,
             ) -> Result<S::Ok, S::Error> {
-                let count = 8 + [$(stringify!($name)),*].len();
+                let count = 9 + [$(stringify!($name)),*].len();
                 let mut fields = serializer.serialize_struct("Snapshot", count)?;
                 fields.serialize_field("tick", &state.tick)?;
                 fields.serialize_field("contested", &state.contested)?;
                 fields.serialize_field("end", &state.end)?;
                 fields.serialize_field("dice", &state.dice)?;
                 fields.serialize_field("salt", &state.salt)?;
+                fields.serialize_field("leaves", &state.leaves)?;
                 fields.serialize_field("players", &state.players.list)?;
                 fields.serialize_field("units", &Rows(&state.units, &state.control))?;
                 $(fields.serialize_field(stringify!($name), &state.$($path).+)?;)*
@@ -104,6 +106,7 @@ impl<E> Snapshot<E> {
             end: self.end,
             dice: self.dice,
             salt: self.salt,
+            leaves: self.leaves,
             players: Players { list: self.players },
             units: Units { tables, ..units },
             control: Control { queues: self.queues, goals: self.goals, ..control },
@@ -153,7 +156,7 @@ impl HashBuffers {
     ) -> StateHash {
         self.hash_large_blocks(workers, state);
         self.sections.clear();
-        let mut sections = Sections(&mut self.sections);
+        let mut sections = Sections { leaves: state.leaves, bytes: &mut self.sections };
         sections.add_value("match", &(state.tick, state.contested, state.end, state.salt));
         sections.add_value("dice", &state.dice);
         sections.add("players", &mut state.players.list);
@@ -165,22 +168,27 @@ impl HashBuffers {
 
     /// Shares the changed blocks of the columns among the threads, which is most of the work.
     fn hash_large_blocks(&mut self, workers: &Workers, state: &mut State) {
+        let leaves = state.leaves;
         let mut stale = columns::stale_blocks(&mut state.units, &mut state.control)
             .chain(state.shots.stale())
             .chain(state.vision.fog.iter_mut().flat_map(Fog::stale))
             .peekable();
         if stale.peek().is_some() {
-            workers.share(&mut self.blocks, stale, |buffer, block| block.refresh(buffer));
+            workers.share(&mut self.blocks, stale, |buffer, block| block.refresh(leaves, buffer));
         }
     }
 }
 
 /// The bytes that the root of the hash is taken from.
-pub(super) struct Sections<'a>(&'a mut Vec<u8>);
+pub(super) struct Sections<'a> {
+    leaves: LeafHash,
+    bytes: &'a mut Vec<u8>,
+}
 
 impl Sections<'_> {
     pub fn add(&mut self, name: &str, part: &mut impl Hashed) {
-        self.add_with(name, |out| part.write_digests(out));
+        let leaves = self.leaves;
+        self.add_with(name, |out| part.write_digests(leaves, out));
     }
 
     fn add_value(&mut self, name: &str, value: &impl Serialize) {
@@ -189,15 +197,15 @@ impl Sections<'_> {
 
     /// Appends what `write` gives, then its length and the name, unless it gives only zeros.
     fn add_with(&mut self, name: &str, write: impl FnOnce(&mut Vec<u8>)) {
-        let start = self.0.len();
-        write(self.0);
-        if is_zero(&self.0[start..]) {
-            return self.0.truncate(start);
+        let start = self.bytes.len();
+        write(self.bytes);
+        if is_zero(&self.bytes[start..]) {
+            return self.bytes.truncate(start);
         }
-        let length = (self.0.len() - start) as u32;
-        self.0.extend_from_slice(&length.to_le_bytes());
-        self.0.extend_from_slice(name.as_bytes());
-        self.0.push(name.len() as u8);
+        let length = (self.bytes.len() - start) as u32;
+        self.bytes.extend_from_slice(&length.to_le_bytes());
+        self.bytes.extend_from_slice(name.as_bytes());
+        self.bytes.push(name.len() as u8);
     }
 }
 
@@ -209,10 +217,10 @@ mod tests {
     #[test]
     fn a_new_column_adds_nothing_to_the_hash_while_it_is_zero() {
         let (mut bytes, mut column) = (Vec::new(), Column::from(vec![0_u32; 5000]));
-        Sections(&mut bytes).add("zeal", &mut column);
+        Sections { leaves: LeafHash::Xxh3, bytes: &mut bytes }.add("zeal", &mut column);
         assert!(bytes.is_empty());
         *column.edit(4999) = 1;
-        Sections(&mut bytes).add("zeal", &mut column);
+        Sections { leaves: LeafHash::Xxh3, bytes: &mut bytes }.add("zeal", &mut column);
         assert!(bytes.ends_with(b"zeal\x04"));
     }
 }

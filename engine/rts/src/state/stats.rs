@@ -11,7 +11,7 @@ use crate::rules::{
     AbilityType, Aim, AttackRules, Bonus, Flag, Mention, RankRules, ResearchType, Rules, Stats,
     TimeOfDay, Trigger, UnitType, mentions,
 };
-use crate::store::{Revision, reusing_clone};
+use crate::store::{reusing_clone};
 
 reusing_clone! {
     /// The stats that units without a status share, and a copy of what those rest on.
@@ -25,7 +25,6 @@ reusing_clone! {
         pub time: TimeOfDay,
         /// The longest acquire range that any unit has had.
         pub longest_acquire: Fx,
-        pub sight_revision: Revision,
     }
 }
 
@@ -152,7 +151,6 @@ impl StatEditor<'_> {
         let before = self.units.status_mut(slot).stats;
         self.units.set_identity(self.rules, self.control, slot, identity);
         self.apply_change(slot, &before);
-        self.units.stat_table.sight_revision.bump();
         self.tidy(slot);
     }
 
@@ -231,12 +229,9 @@ impl StatEditor<'_> {
         if after.pace != before.pace {
             self.control.wake(slot, self.tick);
         }
-        if after.sight != before.sight {
-            self.units.stat_table.sight_revision.bump();
-        }
-        if after.target_rank != before.target_rank {
-            // The spatial index, which follows the positions, holds ranks too.
-            self.units.positions.edit(slot);
+        if (after.sight, after.target_rank) != (before.sight, before.target_rank) {
+            // The spatial index, which follows the identities, holds these too.
+            self.units.identities.edit(slot);
         }
         if after.flags != before.flags {
             self.react_to_flags(slot, before, &after);
@@ -346,14 +341,12 @@ mod tests {
         let mut world = world();
         let slot = spawn(&mut world, 0, "soldier", at(3, 3));
         let ability = world.rules().require_ability("farsight").unwrap();
-        let before = world.state.units.sight_revision();
 
         let kind = world.rules().ability(ability).ranks[0].effects[0].resolved.buff.unwrap();
         let buff = Buff::new(world.rules(), kind, 5);
         world.stats().add_buff(slot, buff);
         assert_eq!(world.state.units.stats(slot).sight, 9);
         assert_eq!(restored(&world).unwrap().state.units.stats(slot).sight, 9);
-        assert_ne!(world.state.units.sight_revision(), before);
 
         world.state.tick = 5;
         world.stats().expire(slot);

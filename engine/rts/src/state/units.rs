@@ -3,6 +3,8 @@
 //! [`Units`] is declared with its columns in [`super::columns`]. Everything that changes who is
 //! alive, or what a building has queued, goes through it, and so its counts are always right.
 
+use std::ops::Range;
+
 use tercio_core::{Fx, Pos, SetupError};
 use tercio_nav::{Body, Rect};
 
@@ -198,9 +200,21 @@ impl Units {
         self.stat_table.longest_acquire
     }
 
-    /// Changes whenever the sight of a unit does.
-    pub fn sight_revision(&self) -> Revision {
-        self.stat_table.sight_revision
+    /// The revisions of the identities and of the positions. A change of a unit's sight or target
+    /// rank counts as one of its identity.
+    #[inline]
+    pub fn revisions(&self) -> [Revision; 2] {
+        [self.identities.revision(), self.positions.revision()]
+    }
+
+    /// Runs of slots, which hold all whose identities have changed since this revision of them.
+    pub fn recast_since(&self, revision: Revision) -> impl Iterator<Item = Range<usize>> {
+        self.identities.edited_since(revision)
+    }
+
+    /// How many slots there is memory for.
+    pub fn capacity(&self) -> usize {
+        self.identities.capacity()
     }
 
     /// The room that a unit or building takes.
@@ -392,8 +406,6 @@ impl Units {
             body.face(heading, heading.length());
         }
         *control.bodies.edit(slot) = body;
-        // The spatial index, which follows the positions, holds types and teams too.
-        self.positions.edit(slot);
     }
 
     /// Adds a job to a building's queue, and starts it if it is the only one.

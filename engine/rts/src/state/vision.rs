@@ -143,7 +143,7 @@ mod tests {
             GhostBuilding { id, kind, owner: 0, position: at(8, 8), known_by: 0b11 },
         );
         let known = [0, 1].map(|team| {
-            vision.fog[team].repaint(&mut Vec::new(), |bits| bits.fill(u64::MAX));
+            vision.fog[team].set_page(0, &[u64::MAX; 32]);
             vision.forget_seen_ghosts(&world.setup, drop);
             [0, 1].map(|team| vision.ghost(&world.setup, team, id).is_some())
         });

@@ -1,52 +1,92 @@
-//! A vector that is hashed in blocks.
+//! A vector that knows which of its pages have changed.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use tercio_core::StateHash;
 use tercio_nav::BLOCK;
 
 use super::record::Record;
-use super::{Hashed, Revision, digest_of};
+use super::{Digest, Hashed, LeafHash, Revision};
 
-/// A vector that remembers the hash of each [`BLOCK`] until something in it is edited.
+/// Items in a page: the unit in which changes are tracked and hashed. Every hash rests on it.
+pub(crate) const PAGE: usize = 256;
+const PAGES: usize = BLOCK / PAGE;
+
+/// A vector that remembers when each [`PAGE`] was last edited, and the hash that it had.
 #[derive(Debug, Default)]
 pub(crate) struct Column<T> {
     items: Vec<T>,
-    digests: Vec<Option<StateHash>>,
+    blocks: Vec<Block>,
     revision: Revision,
+}
+
+/// What a column knows of one [`BLOCK`] of its items. Its digest is the hash of its pages' hashes.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+struct Block {
+    /// The column's revision at the last edit of each page, and when the block was last hashed.
+    edited: [Revision; PAGES],
+    hashed: Revision,
+    is_stale: bool,
+    pages: [[u8; 16]; PAGES],
+    digest: Digest,
+}
+
+impl Block {
+    fn edited_at(revision: Revision) -> Self {
+        Self { edited: [revision; PAGES], is_stale: true, ..Self::default() }
+    }
+
+    #[inline]
+    fn note_edit(&mut self, index: usize, revision: Revision) {
+        (self.edited[index / PAGE % PAGES], self.is_stale) = (revision, true);
+    }
 }
 
 /// One block of a column, for one thread to edit.
 pub(crate) struct BlockMut<'a, T> {
     items: &'a mut [T],
-    digest: &'a mut Option<StateHash>,
+    block: &'a mut Block,
+    revision: Revision,
 }
 
 /// A block whose hash must be computed again.
 pub(crate) struct Stale<'a> {
     column: &'a dyn Encode,
-    block: usize,
-    digest: &'a mut Option<StateHash>,
+    items: Range<usize>,
+    block: &'a mut Block,
+    revision: Revision,
 }
 
 trait Encode: Sync {
-    fn encode<'a>(&self, block: usize, buffer: &'a mut Vec<u8>) -> &'a [u8];
+    fn encode<'a>(&self, items: Range<usize>, buffer: &'a mut Vec<u8>) -> &'a [u8];
 }
 
 impl<T: Record> Encode for Vec<T> {
-    fn encode<'a>(&self, block: usize, buffer: &'a mut Vec<u8>) -> &'a [u8] {
-        let items = &self[block * BLOCK..self.len().min((block + 1) * BLOCK)];
+    fn encode<'a>(&self, items: Range<usize>, buffer: &'a mut Vec<u8>) -> &'a [u8] {
         let length = items.len() * T::BYTES;
         buffer.resize(buffer.len().max(length), 0);
-        items.iter().zip(buffer.chunks_exact_mut(T::BYTES)).for_each(|(item, out)| item.write(out));
+        let outs = buffer[..length].chunks_exact_mut(T::BYTES);
+        self[items].iter().zip(outs).for_each(|(item, out)| item.write(out));
         &buffer[..length]
     }
 }
 
 impl Stale<'_> {
-    pub fn refresh(self, buffer: &mut Vec<u8>) {
-        *self.digest = Some(digest_of(self.column.encode(self.block, buffer)));
+    pub fn refresh(self, leaves: LeafHash, buffer: &mut Vec<u8>) {
+        let Self { column, items, block, revision } = self;
+        block.digest = if leaves == LeafHash::Blake3 {
+            leaves.of(column.encode(items, buffer))
+        } else {
+            for (page, start) in items.clone().step_by(PAGE).enumerate() {
+                if block.edited[page] > block.hashed {
+                    let digest = leaves.of(column.encode(start..items.end.min(start + PAGE), buffer));
+                    block.pages[page].copy_from_slice(&digest[..16]);
+                }
+            }
+            leaves.of(block.pages[..items.len().div_ceil(PAGE)].as_flattened())
+        };
+        (block.hashed, block.is_stale) = (revision, false);
     }
 }
 
@@ -56,18 +96,37 @@ impl<T: Record> Column<T> {
         self.revision
     }
 
-    pub fn push(&mut self, item: T) {
-        self.revision.bump();
-        self.digests.truncate(self.items.len() / BLOCK);
-        self.digests.push(None);
-        self.items.push(item);
+    pub fn capacity(&self) -> usize {
+        self.items.capacity()
     }
 
-    /// Overwrites an item, or adds the next one. A block keeps its hash if the item is the same.
+    /// The indexes in each page that has been edited since the column had this revision.
+    pub fn edited_since(&self, revision: Revision) -> impl Iterator<Item = Range<usize>> {
+        let pages = self.blocks.iter().flat_map(|block| block.edited);
+        let starts = (0..self.items.len()).step_by(PAGE).zip(pages);
+        let edited = starts.filter(move |&(_, edited)| edited > revision);
+        edited.map(|(start, _)| start..self.items.len().min(start + PAGE))
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) {
+        let index = self.items.len();
+        if index == self.items.capacity() {
+            // Doubling would leave a large army's columns up to half empty.
+            self.items.reserve_exact(index / 16 + 16);
+        }
+        if index.is_multiple_of(BLOCK) {
+            self.blocks.push(Block::default());
+        }
+        self.items.push(item);
+        self.edit(index);
+    }
+
+    /// Overwrites an item, or adds the next one. It is no edit if the item is the same.
     pub fn put(&mut self, index: usize, item: T) {
         match self.items.get(index) {
             None => self.push(item),
-            Some(old) if *old == item => self.revision.bump(),
+            Some(old) if *old == item => {}
             Some(_) => *self.edit(index) = item,
         }
     }
@@ -75,31 +134,35 @@ impl<T: Record> Column<T> {
     #[inline]
     pub fn edit(&mut self, index: usize) -> &mut T {
         self.revision.bump();
-        self.digests[index / BLOCK] = None;
+        self.blocks[index / BLOCK].note_edit(index, self.revision);
         &mut self.items[index]
+    }
+
+    /// Edits the page that starts at this index.
+    pub fn edit_page(&mut self, start: usize) -> &mut [T] {
+        self.edit(start);
+        let end = self.items.len().min(start + PAGE);
+        &mut self.items[start..end]
     }
 
     pub fn blocks_mut(
         &mut self,
     ) -> impl ExactSizeIterator<Item = BlockMut<'_, T>> + DoubleEndedIterator + Send {
         self.revision.bump();
-        self.items
-            .chunks_mut(BLOCK)
-            .zip(&mut self.digests)
-            .map(|(items, digest)| BlockMut { items, digest })
+        let (blocks, revision) = (self.items.chunks_mut(BLOCK).zip(&mut self.blocks), self.revision);
+        blocks.map(move |(items, block)| BlockMut { items, block, revision })
     }
 
-    /// Lets `edit` change any items of this column and another of the same length. It returns, for
-    /// each block, whether it changed something there.
-    pub fn edit_with<'a, U: Record>(
+    /// Lets `edit` change any items of this column and another of the same length. It returns an
+    /// index in each page in which it changed something.
+    pub fn edit_with<U: Record, I: Iterator<Item = usize>>(
         &mut self,
         other: &mut Column<U>,
-        edit: impl FnOnce(&mut [T], &mut [U]) -> &'a [bool],
+        edit: impl FnOnce(&mut [T], &mut [U]) -> I,
     ) {
-        let changed = edit(&mut self.items, &mut other.items);
-        for block in (0..changed.len()).filter(|&block| changed[block]) {
-            self.edit(block * BLOCK);
-            other.edit(block * BLOCK);
+        for index in edit(&mut self.items, &mut other.items) {
+            self.edit(index);
+            other.edit(index);
         }
     }
 
@@ -108,48 +171,43 @@ impl<T: Record> Column<T> {
         self.items.retain(keep);
         if self.items.len() != before {
             self.revision.bump();
-            self.digests.clear();
-            self.digests.resize(self.items.len().div_ceil(BLOCK), None);
+            self.blocks.clear();
+            self.blocks.resize(self.items.len().div_ceil(BLOCK), Block::edited_at(self.revision));
         }
     }
 
     /// The blocks whose hashes are out of date, so that threads can share the hashing.
     pub fn stale(&mut self) -> impl DoubleEndedIterator<Item = Stale<'_>> + Send {
-        let column: &dyn Encode = &self.items;
-        let blocks = self.digests.iter_mut().enumerate().filter(|(_, digest)| digest.is_none());
-        blocks.map(move |(block, digest)| Stale { column, block, digest })
+        let (column, length, revision) = (&self.items, self.items.len(), self.revision);
+        let blocks = self.blocks.iter_mut().enumerate().filter(|(_, block)| block.is_stale);
+        blocks.map(move |(number, block)| {
+            Stale { column, items: number * BLOCK..length.min((number + 1) * BLOCK), block, revision }
+        })
     }
 }
 
 impl<T: Record> Hashed for Column<T> {
-    fn write_digests(&mut self, out: &mut Vec<u8>) {
-        let mut buffer = Vec::new();
-        for (block, digest) in self.digests.iter_mut().enumerate() {
-            let digest =
-                digest.get_or_insert_with(|| digest_of(self.items.encode(block, &mut buffer)));
-            out.extend_from_slice(digest.as_bytes());
-        }
+    fn write_digests(&mut self, leaves: LeafHash, out: &mut Vec<u8>) {
+        self.stale().for_each(|block| block.refresh(leaves, &mut Vec::new()));
+        self.blocks.iter().for_each(|block| leaves.append(&block.digest, out));
     }
 }
 
 impl<T> BlockMut<'_, T> {
     #[inline]
-    pub fn edit(&mut self) -> &mut [T] {
-        // Other threads' digests share this cache line, so it is written only once.
-        if self.digest.is_some() {
-            *self.digest = None;
-        }
-        self.items
+    pub fn edit(&mut self, index: usize) -> &mut T {
+        self.block.note_edit(index, self.revision);
+        &mut self.items[index]
     }
 
-    /// Overwrites an item. The block keeps its hash if the item is the same.
+    /// Overwrites an item. It is no edit if the item is the same.
     #[inline]
     pub fn put(&mut self, index: usize, item: T)
     where
         T: PartialEq,
     {
         if self.items[index] != item {
-            self.edit()[index] = item;
+            *self.edit(index) = item;
         }
     }
 }
@@ -172,19 +230,19 @@ impl<T> Deref for Column<T> {
 
 impl<T> From<Vec<T>> for Column<T> {
     fn from(items: Vec<T>) -> Self {
-        let digests = vec![None; items.len().div_ceil(BLOCK)];
-        Self { items, digests, revision: Revision::default() }
+        let blocks = vec![Block::edited_at(Revision::FIRST); items.len().div_ceil(BLOCK)];
+        Self { items, blocks, revision: Revision::FIRST }
     }
 }
 
 impl<T: Clone> Clone for Column<T> {
     fn clone(&self) -> Self {
-        Self { items: self.items.clone(), digests: self.digests.clone(), revision: self.revision }
+        Self { items: self.items.clone(), blocks: self.blocks.clone(), revision: self.revision }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.items.clone_from(&source.items);
-        self.digests.clone_from(&source.digests);
+        self.blocks.clone_from(&source.blocks);
         self.revision = source.revision;
     }
 }
@@ -205,29 +263,51 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Column<T> {
 mod tests {
     use super::*;
 
-    fn digests(column: &mut Column<u32>) -> Vec<u8> {
+    fn digests(column: &mut Column<u32>, leaves: LeafHash) -> Vec<u8> {
         let mut out = Vec::new();
-        column.write_digests(&mut out);
+        column.write_digests(leaves, &mut out);
         out
     }
 
     #[test]
-    fn an_edit_makes_only_its_own_block_stale() {
+    fn after_any_edit_the_hash_is_new_and_is_that_of_a_fresh_column() {
+        let edits: [fn(&mut Column<u32>); 6] = [
+            |it| *it.edit(BLOCK + PAGE) = 2,
+            |it| *it.blocks_mut().next().unwrap().edit(BLOCK - 1) = 3,
+            |it| it.push(4),
+            |it| it.edit_page(PAGE)[PAGE - 1] = 5,
+            |it| it.put(0, 6),
+            |it| it.retain(|&item| item != 1),
+        ];
+        for leaves in [LeafHash::Blake3, LeafHash::Xxh3] {
+            let mut column = Column::from(vec![1_u32; 2 * BLOCK]);
+            for edit in edits {
+                let before = digests(&mut column, leaves);
+                edit(&mut column);
+                assert_ne!(digests(&mut column, leaves), before);
+                assert_eq!(digests(&mut column, leaves), digests(&mut column.to_vec().into(), leaves));
+            }
+        }
+    }
+
+    #[test]
+    fn an_edit_touches_only_its_own_page_and_block() {
         let mut column = Column::from(vec![1_u32; 2 * BLOCK]);
-        let before = digests(&mut column);
-        *column.edit(BLOCK) = 2;
-        assert_eq!(column.stale().map(|stale| stale.block).collect::<Vec<_>>(), [1]);
-        assert_ne!(digests(&mut column), before);
-        assert_eq!(digests(&mut column), digests(&mut column.to_vec().into()));
+        digests(&mut column, LeafHash::Xxh3);
+        let before = column.revision();
+        column.put(0, 1);
+        column.put(BLOCK + 1, 2);
+        assert!(column.edited_since(before).eq(std::iter::once(BLOCK..BLOCK + PAGE)));
+        assert_eq!(column.stale().map(|stale| stale.items.start).collect::<Vec<_>>(), [BLOCK]);
     }
 
     #[test]
     fn a_joint_edit_that_changes_nothing_keeps_the_revision() {
         let [mut a, mut b] = [0; 2].map(|_| Column::from(vec![1_u32]));
         let before = a.revision();
-        a.edit_with(&mut b, |_, _| &[false]);
+        a.edit_with(&mut b, |_, _| 0..0);
         assert_eq!([a.revision(), b.revision()], [before; 2]);
-        a.edit_with(&mut b, |_, _| &[true]);
+        a.edit_with(&mut b, |_, _| 0..1);
         assert!(a.revision() != before && b.revision() != before);
     }
 }

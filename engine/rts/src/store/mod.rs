@@ -1,44 +1,41 @@
 //! Containers that know what changed in them, so that an unchanged part is not hashed again.
 
 mod column;
+mod digest;
 mod record;
 mod table;
 
-use tercio_core::StateHash;
-
-pub(crate) use column::{BlockMut, Column, Stale};
+pub(crate) use column::{BlockMut, Column, PAGE, Stale};
+pub(crate) use digest::{Digest, LeafHash};
 pub(crate) use record::{Record, record};
 pub(crate) use table::{Table, Tracked};
 
 /// A container that makes up one section of the state's hash.
 pub(crate) trait Hashed {
     /// Appends the hash of each of its blocks. Only blocks that have changed are hashed again.
-    fn write_digests(&mut self, out: &mut Vec<u8>);
+    fn write_digests(&mut self, leaves: LeafHash, out: &mut Vec<u8>);
 }
 
 impl<T: Hashed> Hashed for Vec<T> {
-    fn write_digests(&mut self, out: &mut Vec<u8>) {
-        self.iter_mut().for_each(|item| item.write_digests(out));
+    fn write_digests(&mut self, leaves: LeafHash, out: &mut Vec<u8>) {
+        self.iter_mut().for_each(|item| item.write_digests(leaves, out));
     }
 }
 
 /// Counts the changes to something, so that a cache can tell whether it is out of date.
 ///
 /// Revisions are neither stored nor hashed, so they can be compared only within one world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Revision(u64);
 
 impl Revision {
+    /// It is later than the default, which stands for never.
+    const FIRST: Self = Self(1);
+
     #[inline]
     pub fn bump(&mut self) {
         self.0 = self.0.wrapping_add(1);
     }
-}
-
-/// The hash of a block or a value. Zeros hash to zeros, so that unused state adds nothing.
-fn digest_of(bytes: &[u8]) -> StateHash {
-    let is_zero = |chunk: &[u8]| chunk.iter().fold(0, |bits, byte| bits | byte) == 0;
-    if bytes.chunks(256).all(is_zero) { StateHash::default() } else { StateHash::of_bytes(bytes) }
 }
 
 /// Defines a struct whose `clone_from` reuses the memory of every field, which `derive` does not

@@ -6,9 +6,9 @@ use std::ops::Deref;
 
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use tercio_core::{StateHash, encode_sparse_into};
+use tercio_core::encode_sparse_into;
 
-use super::{Hashed, digest_of};
+use super::{Digest, Hashed, LeafHash};
 
 /// A value that remembers its hash until it is edited.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ use super::{Hashed, digest_of};
 pub(crate) struct Tracked<T> {
     value: T,
     #[serde(skip)]
-    digest: Option<StateHash>,
+    digest: Option<Digest>,
 }
 
 impl<T: Serialize> Tracked<T> {
@@ -34,15 +34,15 @@ impl<T> From<T> for Tracked<T> {
 }
 
 impl<T: Serialize> Hashed for Tracked<T> {
-    fn write_digests(&mut self, out: &mut Vec<u8>) {
+    fn write_digests(&mut self, leaves: LeafHash, out: &mut Vec<u8>) {
         let digest = *self.digest.get_or_insert_with(|| {
             let start = out.len();
             encode_sparse_into(&self.value, out);
-            let digest = digest_of(&out[start..]);
+            let digest = leaves.of(&out[start..]);
             out.truncate(start);
             digest
         });
-        out.extend_from_slice(digest.as_bytes());
+        leaves.append(&digest, out);
     }
 }
 
@@ -139,11 +139,11 @@ impl<T: Serialize, const SHIFT: u32> Table<T, SHIFT> {
 
 /// Empty pages are left out, so that the hash does not depend on which keys were once used.
 impl<T: Serialize, const SHIFT: u32> Hashed for Table<T, SHIFT> {
-    fn write_digests(&mut self, out: &mut Vec<u8>) {
+    fn write_digests(&mut self, leaves: LeafHash, out: &mut Vec<u8>) {
         self.pages
             .iter_mut()
             .filter(|page| !page.is_empty())
-            .for_each(|page| page.write_digests(out));
+            .for_each(|page| page.write_digests(leaves, out));
     }
 }
 

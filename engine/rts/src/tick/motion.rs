@@ -27,7 +27,7 @@ pub(super) fn run(
                     crowd.step_on(&setup.workers, grounds.land(), ground_of, positions, bodies)
                 }
             }
-            crowd.active_blocks()
+            crowd.active_runs()
         });
     }
 }

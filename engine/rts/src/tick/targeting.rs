@@ -9,7 +9,7 @@ use tercio_core::Fx;
 use tercio_nav::BLOCK;
 
 use super::combat;
-use crate::derived::{Nearby, TargetQuery, UnitIndex};
+use crate::derived::{Districts, Nearby, TargetQuery, UnitIndex};
 use crate::ids::{PASSIVE_TEAM, UnitId};
 use crate::mechanics::{Battlefield, OnFoot};
 use crate::rules::{BUILDING_RANK, Stats};
@@ -25,7 +25,7 @@ pub(super) fn run(field: &Battlefield<'_>, index: &mut UnitIndex, control: &mut 
     if !field.tick.is_multiple_of(PERIOD) {
         return;
     }
-    let nearby = index.of(&field.setup.map, field.units);
+    let (nearby, districts) = index.with_districts(&field.setup.map, field.units);
     let Control { tasks, ai, wakes, chases, holdups, .. } = control;
     let holdups = &holdups[..];
     let columns =
@@ -34,7 +34,7 @@ pub(super) fn run(field: &Battlefield<'_>, index: &mut UnitIndex, control: &mut 
         columns.enumerate(),
         |(number, ((tasks, ai), (wakes, chases)))| {
             Block { first: number * BLOCK, tasks, ai, wakes, chases }
-                .pick_targets(field, nearby, holdups);
+                .pick_targets(field, nearby, districts, holdups);
         },
     );
 }
@@ -50,11 +50,11 @@ struct Block<'a> {
 }
 
 impl Block<'_> {
-    fn pick_targets(mut self, field: &Battlefield<'_>, nearby: Nearby<'_>, holdups: &[Holdup]) {
+    fn pick_targets(mut self, field: &Battlefield<'_>, nearby: Nearby<'_>, districts: &Districts, holdups: &[Holdup]) {
         let (units, first) = (field.units, self.first);
         let rows = units.identities()[first..].iter().zip(&units.positions[first..]);
         for (index, (identity, &position)) in rows.take(self.tasks.len()).enumerate() {
-            let enemies = !(1 << identity.team | 1 << PASSIVE_TEAM) & nearby.teams_near(position);
+            let enemies = !(1 << identity.team | 1 << PASSIVE_TEAM) & districts.teams_near(position);
             let (slot, ai) = (first + index, &self.ai[index]);
             if enemies == 0
                 || !identity.is_active()
@@ -81,7 +81,7 @@ impl Block<'_> {
     }
 
     fn engage(&mut self, field: &Battlefield<'_>, index: usize, foe: UnitId) {
-        let (ai, here) = (&mut self.ai.edit()[index], field.units.positions[self.first + index]);
+        let (ai, here) = (self.ai.edit(index), field.units.positions[self.first + index]);
         // Most engagements change neither of these, and then their blocks need no new hash.
         let (mut task, mut chase) = (self.tasks[index], self.chases[index]);
         match field.setup.is_v1() {
@@ -90,7 +90,7 @@ impl Block<'_> {
         }
         self.tasks.put(index, task);
         self.chases.put(index, chase);
-        self.wakes.edit()[index] = field.tick;
+        *self.wakes.edit(index) = field.tick;
     }
 }
 

@@ -1,9 +1,10 @@
 //! Draws each team's fog of war, and updates the buildings and trees that it remembers.
 
-use tercio_nav::{Cell, Rect};
+use tercio_nav::Rect;
 
 use crate::derived::{Derived, Nearby, TILE_SHIFT};
 use crate::setup::MatchSetup;
+use crate::space::{Canvas, Painter, SightSource};
 use crate::state::{Terrain, Units, Vision};
 
 /// Ticks between updates of the fog.
@@ -12,7 +13,7 @@ const PERIOD: u32 = 8;
 /// One thread's working memory for drawing a team's sight.
 #[derive(Default)]
 pub(crate) struct SightBuffer {
-    bits: Vec<u64>,
+    canvas: Canvas,
     covered: Vec<Coverage>,
 }
 
@@ -38,15 +39,16 @@ pub(super) fn update(
     buffers: &mut Vec<SightBuffer>,
     list: &mut Vec<usize>,
 ) {
-    let inputs = [terrain.revision(), units.positions.revision(), units.sight_revision()];
-    if !derived.last_fog.update(inputs) {
+    if !derived.last_fog.update((terrain.revision(), units.revisions())) {
         return;
     }
     let nearby = derived.index.of(&setup.map, units);
-    setup.workers.share(buffers, vision.fog.iter_mut().enumerate(), |buffer, (team, fog)| {
-        fog.repaint(&mut buffer.bits, |bits| {
-            draw_sight(setup, units, nearby, terrain, team as u8, bits, &mut buffer.covered)
-        });
+    derived.painters.resize_with(vision.fog.len(), Painter::default);
+    let teams = vision.fog.iter_mut().zip(&mut derived.painters).enumerate();
+    setup.workers.share(buffers, teams, |buffer, (team, (fog, painter))| {
+        buffer.canvas.clear(&setup.map);
+        draw_sight(setup, nearby, terrain, team as u8, painter, buffer);
+        painter.finish(&buffer.canvas, fog);
     });
     note_seen_buildings(setup, vision, units, list);
     list.iter().for_each(|&slot| terrain.known.touch(units.footprint(&setup.rules, slot)));
@@ -60,43 +62,36 @@ pub(super) fn update(
 /// unable to look into a gap before which it stands.
 fn draw_sight(
     setup: &MatchSetup,
-    units: &Units,
     nearby: Nearby<'_>,
     terrain: &Terrain,
     team: u8,
-    bits: &mut [u64],
-    covered: &mut Vec<Coverage>,
+    painter: &mut Painter,
+    SightBuffer { canvas, covered }: &mut SightBuffer,
 ) {
     const SIDE: i32 = 1 << TILE_SHIFT;
     let (opacity, ground) = (terrain.opacity(), terrain.ground());
-    for slots in nearby.tiles_of(team) {
+    for (corner, sources) in nearby.sight_of(team) {
         covered.clear();
-        let Cell { x, y } = Cell::of(units.positions[slots[0] as usize]);
-        let has_wall =
-            !setup.is_v1() && !ground.is_free(Rect::new(x & -SIDE, y & -SIDE, SIDE, SIDE).grown(1));
-        let slots = slots.iter().map(|&slot| slot as usize);
-        for slot in slots.filter(|&slot| units.identity(slot).team == team) {
-            let (stats, source) = (units.stats(slot), Cell::of(units.positions[slot]));
-            let sort = (stats.sight, stats.flies);
-            let index = covered.iter().position(|it| it.sort == sort).unwrap_or_else(|| {
-                covered.push(Coverage { sort, cells: 0 });
+        let (tile, mut has_wall) = (Rect::new(corner.x, corner.y, SIDE, SIDE), None);
+        for source @ SightSource { cell, radius, flies } in sources {
+            let index = covered.iter().position(|it| it.sort == (radius, flies)).unwrap_or_else(|| {
+                covered.push(Coverage { sort: (radius, flies), cells: 0 });
                 covered.len() - 1
             });
-            let (x, y) = (source.x % SIDE, source.y % SIDE);
+            let (x, y) = (cell.x & (SIDE - 1), cell.y & (SIDE - 1));
             if covered[index].cells >> (y * SIDE + x) & 1 != 0 {
-                if has_wall {
-                    opacity.reveal_neighbours(bits, source, stats.flies);
+                if *has_wall.get_or_insert_with(|| !setup.is_v1() && !ground.is_free(tile.grown(1))) {
+                    Painter::draw_neighbours(canvas, opacity, source);
                 }
                 continue;
             }
-            let can_share = |&side: &i32| {
-                i32::from(stats.sight) >= side * 4 && opacity.is_clear_square(source, side)
-            };
+            let can_share =
+                |&side: &i32| i32::from(radius) >= side * 4 && opacity.is_clear_square(cell, side);
             let side = [4, 2].into_iter().find(can_share).unwrap_or(1);
             let square =
                 (0..side).fold(0_u64, |square, row| square | ((1 << side) - 1) << (row * SIDE));
             covered[index].cells |= square << ((y & -side) * SIDE + (x & -side));
-            opacity.reveal(bits, source, stats.sight, stats.flies);
+            painter.draw(canvas, opacity, source);
         }
     }
 }

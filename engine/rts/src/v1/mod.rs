@@ -8,6 +8,7 @@ pub(crate) mod blockade;
 pub(crate) mod budget;
 pub(crate) mod combat;
 pub(crate) mod commands;
+pub(crate) mod hashing;
 pub(crate) mod places;
 pub(crate) mod rules;
 

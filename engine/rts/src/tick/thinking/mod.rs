@@ -71,7 +71,7 @@ impl Block<'_> {
             while due != 0 {
                 let index = start + due.trailing_zeros() as usize;
                 due &= due - 1;
-                let (slot, body) = (first + index, &mut bodies.edit()[index]);
+                let (slot, body) = (first + index, bodies.edit(index));
                 let body_before = *body;
                 let mut actor = Actor {
                     field,
@@ -86,7 +86,7 @@ impl Block<'_> {
                     holdup: &holdups[index],
                     contacts: body.take_contacts(),
                     body,
-                    ai: &mut ai.edit()[index],
+                    ai: ai.edit(index),
                     wake: NEVER,
                     action: None,
                     seen_at: None,
@@ -95,10 +95,10 @@ impl Block<'_> {
                     0 => decide(&mut actor),
                     _ => turning::decide_once_facing(&mut actor, body_before, decide),
                 }
-                wakes.edit()[index] = actor.wake;
+                *wakes.edit(index) = actor.wake;
                 actions.extend(actor.action.map(|kind| Action { slot: slot as u32, kind }));
                 if let Some(place) = actor.seen_at {
-                    chases.edit()[index].last_seen = place;
+                    chases.edit(index).last_seen = place;
                 }
             }
         }

@@ -1,0 +1,96 @@
+//! Draws one team's sight, and keeps what it can use again.
+
+use tercio_nav::Cell;
+
+use super::canvas::{Canvas, Stencil};
+use super::fog::Fog;
+use super::sight::{self, Opacity};
+
+/// How many cast sights are kept. Buildings stand still and workers tread the same cells, so a
+/// team's economy needs few new ones.
+const KEPT: usize = 1 << 9;
+
+/// Something that sees.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct SightSource {
+    pub cell: Cell,
+    pub radius: u8,
+    /// One that flies sees over everything.
+    pub flies: bool,
+}
+
+#[derive(Clone, Default)]
+struct Cast {
+    /// The source, and how many blockers were near it. Blockers only ever go, so an equal number
+    /// means the same ones.
+    of: Option<(SightSource, u32)>,
+    stencil: Stencil,
+}
+
+#[derive(Default)]
+pub(crate) struct Painter {
+    /// By radius, the sight that nothing blocks.
+    discs: Vec<Stencil>,
+    casts: Vec<Cast>,
+    /// For each page of the fog, whether anything in it may be visible. It is empty if unknown.
+    lit: Vec<bool>,
+}
+
+impl Painter {
+    /// Forgets the fog and the trees, for when the whole state is replaced.
+    pub fn reset(&mut self) {
+        self.casts.iter_mut().for_each(|cast| cast.of = None);
+        self.lit.clear();
+    }
+
+    /// Sets the cells that a source sees.
+    #[inline]
+    pub fn draw(&mut self, canvas: &mut Canvas, opacity: &Opacity, source: SightSource) {
+        let SightSource { cell, radius, flies } = source;
+        let corner = Cell::new(cell.x - i32::from(radius), cell.y - i32::from(radius));
+        match if flies { 0 } else { opacity.blockers_near(cell, radius) } {
+            0 => canvas.stamp(self.disc(radius), corner),
+            blockers => {
+                let stencil = self.cast(opacity, source, blockers);
+                canvas.stamp(stencil, Cell::new(corner.x.max(0), corner.y));
+            }
+        }
+    }
+
+    /// Sets the cells next to a source, but for those that are too high for it.
+    #[inline]
+    pub fn draw_neighbours(canvas: &mut Canvas, opacity: &Opacity, SightSource { cell, flies, .. }: SightSource) {
+        let higher = if flies { [0; 3] } else { opacity.higher_around(cell) };
+        canvas.stamp_rows(&higher.map(|row| 0b111 & !row), 3, Cell::new(cell.x - 1, cell.y - 1));
+    }
+
+    /// Makes what is on the canvas all that is visible in the fog.
+    pub fn finish(&mut self, canvas: &Canvas, fog: &mut Fog) {
+        self.lit.resize(canvas.pages().size_hint().0, true);
+        for (page, ((words, is_drawn), is_lit)) in canvas.pages().zip(&mut self.lit).enumerate() {
+            if std::mem::replace(is_lit, is_drawn) || is_drawn {
+                fog.set_page(page, words);
+            }
+        }
+    }
+
+    fn disc(&mut self, radius: u8) -> &Stencil {
+        self.discs.resize_with(self.discs.len().max(usize::from(radius) + 1), Stencil::default);
+        let disc = &mut self.discs[usize::from(radius)];
+        if disc.is_empty() {
+            sight::draw_disc(disc, radius);
+        }
+        disc
+    }
+
+    fn cast(&mut self, opacity: &Opacity, source: SightSource, blockers: u32) -> &Stencil {
+        let SightSource { cell, radius, .. } = source;
+        let key = (cell.x as u32) << 19 | (cell.y as u32) << 7 | u32::from(radius);
+        self.casts.resize_with(KEPT, Cast::default);
+        let cast = &mut self.casts[(key.wrapping_mul(0x9e37_79b9) >> (32 - KEPT.ilog2())) as usize];
+        if cast.of.replace((source, blockers)) != Some((source, blockers)) {
+            opacity.cast(&mut cast.stencil, cell, radius);
+        }
+        &cast.stencil
+    }
+}
