@@ -16,8 +16,8 @@ use tercio_core::{Offset, Pos};
 pub use body::{Body, Contacts, Stance};
 use body::{CELL, FINE_SHIFT};
 use neighbours::{Neighbours, Pairs};
-use sectors::{Filed, GHOST, Sectors};
-use sleep::{Alertness, Sleep};
+use sectors::{Filed, Sectors};
+use sleep::Sleep;
 use steering::{FRICTION, Influences, Step};
 pub use walls::standing_room;
 
@@ -51,8 +51,10 @@ const RUN: usize = 256;
 #[derive(Default)]
 pub struct Crowd {
     sleep: Sleep,
-    /// How many bodies wanted a step in the last tick.
-    restless: usize,
+    /// Whether few enough bodies wanted a step in the last tick to look for sleepers.
+    is_quiet: bool,
+    /// The greatest radius plus the greatest pace of those that were filed in the last tick.
+    margin: i32,
     /// One for each thread.
     filed: Vec<Filed>,
     steerers: Vec<Steerer>,
@@ -116,7 +118,7 @@ impl Crowd {
         });
         self.active_blocks.clear();
         self.active_blocks.extend(self.active_runs.chunks(BLOCK / RUN).map(|it| it.contains(&true)));
-        self.restless = restless.into_inner();
+        self.is_quiet = restless.into_inner() * QUIET_SHARE < bodies.len();
     }
 
     /// For each [`BLOCK`] of slots, whether a body in it moved or tried to in the last step.
@@ -139,25 +141,30 @@ impl Crowd {
     /// Lists in their sectors the bodies that are awake, and those within their reach.
     fn file(&mut self, workers: &Workers, ground: &Ground, positions: &[Pos], bodies: &[Body]) -> Sectors {
         let (width, height) = (ground.layer(1).width(), ground.layer(1).height());
-        let reach = reach(workers, bodies);
-        let is_quiet = self.restless * QUIET_SHARE < bodies.len();
-        if is_quiet {
-            let is_restless = self.steps.iter_mut().map(|step| *step.get_mut() != 0);
-            self.sleep.update((width, height), reach, positions, bodies, is_restless);
-        } else {
+        let has_sleepers = self.is_quiet && self.sleep.update((width, height), positions, bodies, &self.steps);
+        if !self.is_quiet {
             self.sleep.forget();
         }
-        let (sectors, sleep) = (Sectors::new(width, height, reach), &self.sleep);
         self.filed.resize_with(workers.threads(), Filed::default);
-        self.filed.iter_mut().for_each(|filed| filed.clear(sectors));
-        let blocks = positions.chunks(BLOCK).zip(bodies.chunks(BLOCK)).enumerate();
-        workers.share(&mut self.filed, blocks, |filed, (block, (positions, bodies))| {
-            match is_quiet {
-                true => file(sectors, filed, block * BLOCK, positions, bodies, |it| sleep.alertness(it)),
-                false => file(sectors, filed, block * BLOCK, positions, bodies, |_| Alertness::Steered),
+        // The margin is known only afterwards. In the rare tick in which it has grown, all are filed
+        // again.
+        loop {
+            let (sectors, sleep) = (Sectors::new(width, height, self.margin), &self.sleep);
+            self.filed.iter_mut().for_each(|filed| filed.clear(sectors));
+            let blocks = positions.chunks(BLOCK).zip(bodies.chunks(BLOCK)).enumerate();
+            workers.share(&mut self.filed, blocks, |filed, (block, (positions, bodies))| {
+                let first = (block * BLOCK) as u32;
+                match has_sleepers {
+                    true => sectors.file_awake(filed, first, positions, bodies, sleep),
+                    false => sectors.file_all(filed, first, positions, bodies),
+                }
+            });
+            let most = |index: usize| self.filed.iter().fold(0, |most, it| i32::from(it.extremes[index]).max(most));
+            let margin = most(0) + most(1);
+            if margin <= std::mem::replace(&mut self.margin, margin) {
+                return sectors;
             }
-        });
-        sectors
+        }
     }
 
     fn steer(&mut self, workers: &Workers, sectors: Sectors, positions: &[Pos], bodies: &[Body]) {
@@ -172,17 +179,6 @@ impl Crowd {
             let (lists, centre) = (filed.iter().map(|it| it.slots(sector)), sectors.centre(sector));
             dispatch!(workers.level(), simd => steerer.steer(simd, lists, centre, positions, bodies, steps));
         });
-    }
-}
-
-#[inline(never)]
-fn file(sectors: Sectors, filed: &mut Filed, first_slot: usize, positions: &[Pos], bodies: &[Body], alertness: impl Fn(Pos) -> Alertness) {
-    for (slot, (&position, body)) in (first_slot as u32..).zip(positions.iter().zip(bodies)) {
-        let alertness = alertness(position);
-        if alertness != Alertness::Asleep && body.stance != Stance::Absent {
-            let ghost = if alertness == Alertness::Ghost { GHOST } else { 0 };
-            sectors.file(filed, slot | ghost, position, body.flies);
-        }
     }
 }
 
@@ -223,20 +219,6 @@ impl Steerer {
             }
         }
     }
-}
-
-/// The greatest distance at which one of these bodies affects another.
-fn reach(workers: &Workers, bodies: &[Body]) -> i32 {
-    let (widest, fastest) = (AtomicU32::new(0), AtomicU32::new(0));
-    workers.for_each(bodies.chunks(BLOCK), |bodies| {
-        let most = |(radius, pace): (u16, u16), body: &Body| {
-            (radius.max(body.radius), pace.max(body.pace))
-        };
-        let (radius, pace) = bodies.iter().fold((0, 0), most);
-        widest.fetch_max(radius.into(), Relaxed);
-        fastest.fetch_max(pace.into(), Relaxed);
-    });
-    (2 * widest.into_inner() + fastest.into_inner()) as i32
 }
 
 /// Takes the wanted steps as far as walls allow. Returns whether anyone moved or tried to walk.

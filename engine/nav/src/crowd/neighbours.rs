@@ -4,10 +4,8 @@
 //! look at two short runs: those after them in their own row, and those beside them in the next. So
 //! each pair is found once. The grid only decides which pairs are looked at, and never changes a result.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x8, i16x16, i32x4, i32x8};
+use fearless_simd::{i16x8, i16x16, i32x4, i32x8, mask32x8};
 use tercio_core::Pos;
 
 use super::body::{Body, CELL, FINE_SHIFT};
@@ -48,6 +46,8 @@ pub(super) struct Neighbours {
     /// Half of each one's place, and half of its radius plus its pace.
     places: Vec<i32>,
     extents: Vec<i32>,
+    /// The square of each, and for the padding, one that is far from all.
+    squares: Vec<i32>,
 }
 
 /// The grid that a sector's bodies are sorted into.
@@ -164,14 +164,16 @@ impl Neighbours {
     fn sort<S: Simd>(&mut self, simd: S) {
         let (count, length) = (self.listed.len(), self.listed.len() + LANES);
         let (rows, starts) = (room(&mut self.rows, length), &mut self.starts[..]);
+        let squares = room(&mut self.squares, length + LANES);
         for (row, rank) in self.listed.iter().zip(&mut self.ranks) {
             let start = &mut starts[*rank as usize];
             *start -= 1;
+            (rows[*start as usize], squares[*start as usize]) = (*row, *rank as i32);
             *rank = *start;
-            rows[*rank as usize] = *row;
         }
         rows[count..].fill(Row::default());
-        let (places, extents) = (room(&mut self.places, length), room(&mut self.extents, length));
+        squares[count..].fill(i32::MAX / 2);
+        let (places, extents) = (room(&mut self.places, length + LANES), room(&mut self.extents, length + LANES));
         let columns = places.as_chunks_mut().0.iter_mut().zip(extents.as_chunks_mut().0);
         for (rows, (places, extents)) in rows.as_chunks::<LANES>().0.iter().zip(columns) {
             let [place, _, size, _] = gather(simd, rows, &IN_ORDER);
@@ -185,18 +187,11 @@ impl Neighbours {
     /// a batch. Returns false if all bodies were done already.
     #[inline(always)]
     pub fn find_pairs<S: Simd>(&self, simd: S, next: &mut usize, pairs: &mut Pairs) -> bool {
-        let (count, stride, from) = (self.listed.len(), self.grid.stride, *next);
+        let (count, from) = (self.listed.len(), *next);
         pairs.count = 0;
         while *next < count && pairs.count < BATCH {
-            let me = *next;
+            self.pair_up(simd, *next, pairs);
             *next += LANES;
-            let [first, last] = [me, count.min(*next) - 1].map(|it| self.grid.of(self.rows[it][0]));
-            let start = |square: u32| self.starts[square as usize] as usize;
-            let beside = me + 1..start(last + 2);
-            let below = start(first + stride - 1).max(beside.end)..start(last + stride + 2);
-            pairs.make_room(beside.len() + below.len() + 1);
-            self.pair_up(simd, me, beside, pairs);
-            self.pair_up(simd, me, below, pairs);
         }
         pairs.make_room(1);
         pairs.first[pairs.count..][..LANES].fill(count as i32);
@@ -204,26 +199,65 @@ impl Neighbours {
         from < count
     }
 
-    /// Adds each near pair of one of the eight bodies from `me` on and a later one among `others`.
+    /// Adds each near pair of one of the eight bodies from `me` on and a later one.
     #[inline(always)]
-    fn pair_up<S: Simd>(&self, simd: S, me: usize, others: Range<usize>, pairs: &mut Pairs) {
-        let place = i32x8::from_slice(simd, &self.places[me..me + LANES]);
-        let extent = i32x8::from_slice(simd, &self.extents[me..me + LANES]);
-        let (own, mut other) = (i32x8::splat(simd, me as i32), i32x8::splat(simd, others.start as i32));
-        let (indexes, mut count) = (own + i32x8::load_array(simd, IN_ORDER), pairs.count);
-        let (first, second) = (&mut pairs.first[..], &mut pairs.second[..]);
-        let second = &mut second[..first.len()];
-        for (&its_place, &its_extent) in self.places[others.clone()].iter().zip(&self.extents[others]) {
-            let (offset, reach) = (subtract_halves(i32x8::splat(simd, its_place), place), extent + its_extent);
-            let near = dot(offset, offset).simd_lt(dot(reach, reach)) & indexes.simd_lt(other);
-            let (near, at) = (near.to_bitmask() as u8, count);
-            (i32x8::load_array(simd, SET_LANES[usize::from(near)]) + own).store_slice(&mut first[at..at + LANES]);
-            other.store_slice(&mut second[at..at + LANES]);
-            count += near.count_ones() as usize;
-            other += 1;
+    fn pair_up<S: Simd>(&self, simd: S, me: usize, pairs: &mut Pairs) {
+        let (count, stride) = (self.listed.len(), self.grid.stride as usize);
+        let [places, extents, squares] = [&self.places, &self.extents, &self.squares].map(|it| &it[..count + 2 * LANES]);
+        let [first, last] = [me, count.min(me + LANES) - 1].map(|it| squares[it] as usize);
+        let below = self.starts[first + stride - 1] as usize..self.starts[last + stride + 2] as usize;
+        pairs.make_room(below.end - me);
+        let (place, extent, square) = (load(simd, places, me), load(simd, extents, me), load(simd, squares, me));
+        let beyond = square.simd_lt(i32::MAX / 2).select(square + 2, i32x8::splat(simd, 0));
+        let mut found = Found { own: i32x8::splat(simd, me as i32), count: pairs.count, first: &mut pairs.first, second: &mut pairs.second };
+        // In its own row, each lane meets the body that is so many places after it.
+        for other in me + 1..count {
+            let is_beside = load(simd, squares, other).simd_lt(beyond);
+            if is_beside.all_false() {
+                break;
+            }
+            let near = are_near(place, load(simd, places, other), extent + load(simd, extents, other));
+            found.add(near & is_beside, |own| own + (other - me) as i32);
         }
-        pairs.count = count;
+        // In the next, all lanes meet one body at a time.
+        for other in below {
+            let near = are_near(place, i32x8::splat(simd, places[other]), extent + extents[other]);
+            found.add(near & (square + 1).simd_lt(squares[other]), |_| i32x8::splat(simd, other as i32));
+        }
+        pairs.count = found.count;
     }
+}
+
+/// The pairs that are being added for eight bodies.
+struct Found<'a, S: Simd> {
+    /// The index of the first of them, in each lane.
+    own: i32x8<S>,
+    first: &'a mut [i32],
+    second: &'a mut [i32],
+    count: usize,
+}
+
+impl<S: Simd> Found<'_, S> {
+    /// Adds a pair for each of these lanes. `others` gives their partners from their indexes.
+    #[inline(always)]
+    fn add(&mut self, lanes: mask32x8<S>, others: impl Fn(i32x8<S>) -> i32x8<S>) {
+        let (lanes, at) = (lanes.to_bitmask() as u8, self.count..self.count + LANES);
+        let own = i32x8::load_array(self.own.simd, SET_LANES[usize::from(lanes)]) + self.own;
+        own.store_slice(&mut self.first[at.clone()]);
+        others(own).store_slice(&mut self.second[at]);
+        self.count += lanes.count_ones() as usize;
+    }
+}
+
+#[inline(always)]
+fn are_near<S: Simd>(a: i32x8<S>, b: i32x8<S>, reach: i32x8<S>) -> mask32x8<S> {
+    let offset = subtract_halves(a, b);
+    dot(offset, offset).simd_lt(dot(reach, reach))
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, column: &[i32], at: usize) -> i32x8<S> {
+    i32x8::from_slice(simd, &column[at..at + LANES])
 }
 
 /// The eight 16-bit numbers of a row, whatever the machine's byte order.

@@ -5,7 +5,8 @@
 
 use tercio_core::Pos;
 
-use super::body::{CELL, FINE_SHIFT};
+use super::body::{Body, CELL, FINE_SHIFT, Stance};
+use super::sleep::{Alertness, Sleep};
 
 /// A sector's side. With its ghosts it is under 64 cells, so a place in it fits 16 bits.
 const SIDE: i32 = 48 * CELL;
@@ -19,8 +20,8 @@ pub(super) const GHOST: u32 = 1 << 31;
 pub(super) struct Sectors {
     columns: u32,
     rows: u32,
-    /// The furthest that one body affects another, where a sector's side is `2^32`.
-    reach: u32,
+    /// No body is affected by one whose edge is further than this from its centre.
+    margin: i32,
 }
 
 /// The bodies that one thread has filed.
@@ -31,12 +32,14 @@ pub(super) struct Filed {
     slots: Vec<Vec<u32>>,
     /// The sectors that have any.
     used: Vec<u32>,
+    /// The greatest radius and the greatest pace among them.
+    pub extremes: [u16; 2],
 }
 
 impl Sectors {
-    pub fn new(width: i32, height: i32, reach: i32) -> Self {
+    pub fn new(width: i32, height: i32, margin: i32) -> Self {
         let [columns, rows] = [width, height].map(|side| (side * CELL / SIDE + 1) as u32);
-        Self { columns, rows, reach: ((reach + 1) << FINE_SHIFT) as u32 * SCALE as u32 }
+        Self { columns, rows, margin }
     }
 
     pub fn centre(self, sector: u32) -> [i32; 2] {
@@ -44,23 +47,71 @@ impl Sectors {
         [sector % self.columns, sector / self.columns % self.rows].map(middle)
     }
 
-    /// Lists a body in its sector, and as a ghost in those that it borders on.
+    /// How near to a sector a body must be to affect those in it, where its side is `2^32`.
     #[inline(always)]
-    pub fn file(self, filed: &mut Filed, slot: u32, position: Pos, flies: bool) {
-        let [x, y] = [position.x, position.y].map(|it| u64::from(it.to_bits() as u32) * SCALE);
-        let own = ((y >> 32) as u32 + u32::from(flies) * self.rows) * self.columns + (x >> 32) as u32;
-        filed.push(own, slot);
-        let from_edge = |along: u64| (along as u32).wrapping_add(self.reach);
-        if from_edge(x).min(from_edge(y)) < 2 * self.reach {
-            self.file_ghosts(filed, slot | GHOST, own, [x, y]);
+    fn reach(self, body: &Body) -> u32 {
+        (((self.margin + i32::from(body.radius) + 1) << FINE_SHIFT) as u32).wrapping_mul(SCALE as u32)
+    }
+
+    /// Lists the bodies in the slots from `first` on. Those in neighbouring slots mostly stand in
+    /// the same sector, and are then listed together.
+    #[inline(never)]
+    pub fn file_all(self, filed: &mut Filed, first: u32, positions: &[Pos], bodies: &[Body]) {
+        let (mut index, [mut radius, mut pace]) = (0, filed.extremes);
+        while let Some((&position, body)) = positions.get(index).zip(bodies.get(index)) {
+            index += 1;
+            if body.stance == Stance::Absent {
+                continue;
+            }
+            (radius, pace) = (radius.max(body.radius), pace.max(body.pace));
+            let (sector, start) = (self.file(filed, first + index as u32 - 1, position, body), index);
+            // The part of that sector which borders on no other.
+            let [left, top] = scaled(position).map(|it| (it >> 32 << 32) + u64::from(self.reach(body)));
+            let side = (1 << 32) - 2 * u64::from(self.reach(body));
+            for (&position, next) in positions[start..].iter().zip(&bodies[start..]) {
+                let [x, y] = scaled(position);
+                let is_inside = x.wrapping_sub(left).max(y.wrapping_sub(top)) < side;
+                if !is_inside || next.stance == Stance::Absent || next.flies != body.flies || next.radius > body.radius {
+                    break;
+                }
+                pace = pace.max(next.pace);
+                index += 1;
+            }
+            filed.slots[sector].extend(first + start as u32..first + index as u32);
+        }
+        filed.extremes = [radius, pace];
+    }
+
+    /// Lists those of them that are awake, and as ghosts, the sleepers within their reach.
+    #[inline(never)]
+    pub fn file_awake(self, filed: &mut Filed, first: u32, positions: &[Pos], bodies: &[Body], sleep: &Sleep) {
+        for (index, alertness) in sleep.awake(positions) {
+            let (body, [radius, pace]) = (&bodies[index], filed.extremes);
+            if body.stance != Stance::Absent {
+                let ghost = if alertness == Alertness::Ghost { GHOST } else { 0 };
+                filed.extremes = [radius.max(body.radius), pace.max(body.pace)];
+                self.file(filed, (first + index as u32) | ghost, positions[index], body);
+            }
         }
     }
 
-    #[inline(never)]
-    fn file_ghosts(self, filed: &mut Filed, slot: u32, own: u32, [x, y]: [u64; 2]) {
+    /// Lists a body in its sector, which it returns, and as a ghost in those that it borders on.
+    #[inline(always)]
+    fn file(self, filed: &mut Filed, slot: u32, position: Pos, body: &Body) -> usize {
+        let [x, y] = scaled(position);
+        let own = ((y >> 32) as u32 + u32::from(body.flies) * self.rows) * self.columns + (x >> 32) as u32;
+        let reach = self.reach(body);
+        if (x as u32).wrapping_add(reach).min((y as u32).wrapping_add(reach)) < 2 * reach {
+            self.file_ghosts(filed, slot | GHOST, own, [x, y], reach);
+        }
+        filed.push(own, slot)
+    }
+
+    #[inline(always)]
+    fn file_ghosts(self, filed: &mut Filed, slot: u32, own: u32, [x, y]: [u64; 2], reach: u32) {
         let toward = |along: u64, count: u32| {
             let (index, within) = ((along >> 32) as u32, along as u32);
-            i32::from(within > !self.reach && index + 1 < count) - i32::from(within < self.reach && index > 0)
+            i32::from(within > !reach && index + 1 < count) - i32::from(within < reach && index > 0)
         };
         let (across, down) = (toward(x, self.columns), toward(y, self.rows) * self.columns as i32);
         for (is_near, step) in [(across != 0, across), (down != 0, down), (across * down != 0, down + across)] {
@@ -71,21 +122,28 @@ impl Sectors {
     }
 }
 
+#[inline(always)]
+fn scaled(position: Pos) -> [u64; 2] {
+    [position.x, position.y].map(|along| u64::from(along.to_bits() as u32) * SCALE)
+}
+
 impl Filed {
     pub fn clear(&mut self, sectors: Sectors) {
         self.used.drain(..).for_each(|sector| self.slots[sector as usize].clear());
+        self.extremes = [0; 2];
         self.slots.resize_with(2 * (sectors.columns * sectors.rows) as usize, Vec::new);
     }
 
     /// A body that is off the map goes into any sector.
     #[inline(always)]
-    fn push(&mut self, sector: u32, slot: u32) {
+    fn push(&mut self, sector: u32, slot: u32) -> usize {
         let sector = sector.min(self.slots.len() as u32 - 1);
         let slots = &mut self.slots[sector as usize];
         if slots.is_empty() {
             self.used.push(sector);
         }
         slots.push(slot);
+        sector as usize
     }
 
     pub fn used(&self) -> &[u32] {

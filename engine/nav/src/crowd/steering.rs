@@ -8,7 +8,7 @@
 //!
 //! Lengths are in the crowd's measure.
 
-use std::ops::Sub;
+use std::ops::{Add, Sub};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, mask32x8};
@@ -24,6 +24,9 @@ const HARD_PUSH_LIMIT: i32 = CELL / 3;
 pub(super) const FRICTION: i32 = 4;
 /// The same, for a push that comes from obstacles alone.
 const OBSTACLE_FRICTION: i32 = CELL / 4;
+
+/// Bodies are stacked if the square of their distance is below this.
+const STACKED_SQUARE: i32 = 16 * 16;
 
 /// A step along each axis in 12 bits, and above them the contacts and the flags below.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -113,6 +116,14 @@ impl Influences {
         for (first, second) in pairs.vectors() {
             let [a, b] = [Movers::of(gather(simd, rows, first)), Movers::of(gather(simd, rows, second))];
             let meeting = Meeting::of(&a, &b);
+            if (a.are(Stance::Resting) & ((a.flags ^ b.flags) & 0xffff).simd_eq(0) & meeting.square.simd_ge(STACKED_SQUARE)).all_true() {
+                // Friends at rest, as in most of a crowd, push each other alike and do nothing else.
+                let (soft, zero) = (meeting.depth + (meeting.depth >> 2), i32x8::splat(simd, 0));
+                let push = [dot(meeting.offset, soft), dot(meeting.offset, soft << 16), zero, zero];
+                scatter(push, pushes, first, Sub::sub);
+                scatter(push, pushes, second, Add::add);
+                continue;
+            }
             meeting.act_on(&a, &b, first, pushes, hindrances, &mut self.steps);
             meeting.reversed().act_on(&b, &a, second, pushes, hindrances, &mut self.steps);
         }
@@ -262,7 +273,7 @@ impl<S: Simd> Meeting<S> {
         if me.moving.any_true() {
             scatter(self.hindrance(me, it, near, hard), hindrances, at, greater_halves);
         }
-        let mut stacked = (near & self.square.simd_lt(16 * 16)).to_bitmask();
+        let mut stacked = (near & self.square.simd_lt(STACKED_SQUARE)).to_bitmask();
         while stacked != 0 {
             steps[at[stacked.trailing_zeros() as usize] as usize] = Step::STACKED as i32;
             stacked &= stacked - 1;
