@@ -41,9 +41,22 @@ impl<'a> Sparse<'a> {
         self
     }
 
+    /// Writes what postcard does for an unsigned number. Nearly all state is such numbers, and this
+    /// takes a third of the time.
+    #[inline]
+    fn varint(self, mut number: u64) -> Self {
+        while number >= 0x80 {
+            self.0.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.0.push(number as u8);
+        self
+    }
+
+    #[inline]
     fn counted(self, length: Option<usize>) -> Result<Self, Error> {
         let length = length.ok_or_else(|| ser::Error::custom("a sequence has no known length"))?;
-        Ok(self.plain(&(length as u64)))
+        Ok(self.varint(length as u64))
     }
 
     #[inline]
@@ -62,6 +75,16 @@ macro_rules! scalars {
     )*};
 }
 
+macro_rules! varints {
+    ($($method:ident($type:ty)),*) => {$(
+        #[inline]
+        fn $method(self, value: $type) -> Written {
+            self.varint(value.into());
+            Ok(())
+        }
+    )*};
+}
+
 impl<'a> Serializer for Sparse<'a> {
     type Ok = ();
     type Error = Error;
@@ -73,22 +96,23 @@ impl<'a> Serializer for Sparse<'a> {
     type SerializeStruct = Fields<'a>;
     type SerializeStructVariant = Fields<'a>;
 
-    scalars!(serialize_u8(u8), serialize_u16(u16), serialize_u32(u32), serialize_u64(u64));
+    varints!(serialize_bool(bool), serialize_u16(u16), serialize_u32(u32), serialize_u64(u64));
     scalars!(serialize_i8(i8), serialize_i16(i16), serialize_i32(i32), serialize_i64(i64));
     scalars!(serialize_u128(u128), serialize_i128(i128), serialize_f32(f32), serialize_f64(f64));
-    scalars!(serialize_bool(bool), serialize_char(char), serialize_str(&str));
+    scalars!(serialize_u8(u8), serialize_char(char), serialize_str(&str));
     scalars!(serialize_bytes(&[u8]));
 
     fn is_human_readable(&self) -> bool {
         false
     }
 
+    #[inline]
     fn serialize_none(self) -> Written {
         self.serialize_bool(false)
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Written {
-        value.serialize(self.plain(&true))
+        value.serialize(self.varint(1))
     }
 
     fn serialize_unit(self) -> Written {
@@ -115,9 +139,10 @@ impl<'a> Serializer for Sparse<'a> {
         _: &str,
         value: &T,
     ) -> Written {
-        value.serialize(self.plain(&index))
+        value.serialize(self.varint(index.into()))
     }
 
+    #[inline]
     fn serialize_seq(self, length: Option<usize>) -> Result<Self, Error> {
         self.counted(length)
     }
@@ -145,7 +170,7 @@ impl<'a> Serializer for Sparse<'a> {
         _: &str,
         _: usize,
     ) -> Result<Fields<'a>, Error> {
-        self.plain(&index).fields()
+        self.varint(index.into()).fields()
     }
 
     fn serialize_struct_variant(
@@ -155,7 +180,7 @@ impl<'a> Serializer for Sparse<'a> {
         _: &str,
         _: usize,
     ) -> Result<Fields<'a>, Error> {
-        self.plain(&index).fields()
+        self.varint(index.into()).fields()
     }
 }
 
@@ -193,7 +218,7 @@ impl Fields<'_> {
     fn add(&mut self, value: &(impl Serialize + ?Sized)) -> Written {
         let start = self.bytes.len();
         self.place += 1;
-        encode_into(&self.place, self.bytes);
+        Sparse(self.bytes).varint(self.place.into());
         let value_start = self.bytes.len();
         value.serialize(Sparse(self.bytes))?;
         if is_zero(&self.bytes[value_start..]) {
@@ -209,6 +234,7 @@ macro_rules! records {
             type Ok = ();
             type Error = Error;
 
+            #[inline]
             fn $method<T: Serialize + ?Sized>(&mut self, $(_: $name,)? value: &T) -> Written {
                 self.add(value)
             }
@@ -217,6 +243,7 @@ macro_rules! records {
                 self.add(&())
             })?
 
+            #[inline]
             fn end(self) -> Written {
                 self.bytes.push(0);
                 Ok(())

@@ -46,13 +46,26 @@ impl Layer {
         }
     }
 
-    /// Opens or closes one cell, and leaves the regions as they were.
-    pub(crate) fn set_cell(&mut self, cell: Cell, open: bool) {
+    /// Closes one cell, and leaves the regions as they were.
+    #[inline]
+    pub(crate) fn close(&mut self, cell: Cell) {
+        self.set_cell(cell, false, false);
+    }
+
+    /// Undoes [`close`](Self::close) in a copy of `original`. The cell's tile is right again once
+    /// all of its cells are.
+    #[inline]
+    pub(crate) fn reopen(&mut self, cell: Cell, original: &Layer) {
+        let tile = tile::of(cell);
+        self.set_cell(cell, true, original.open_tiles.is_open(tile.x, tile.y));
+    }
+
+    #[inline]
+    fn set_cell(&mut self, cell: Cell, open: bool, is_tile_open: bool) {
         let tile = tile::of(cell);
         self.rows.set(cell.x, cell.y, open);
         self.columns.set(cell.y, cell.x, open);
-        let is_whole = open && self.rows.is_all_open(Rect::new(tile.x * 8, tile.y * 8, 8, 8));
-        self.open_tiles.set(tile.x, tile.y, is_whole);
+        self.open_tiles.set(tile.x, tile.y, is_tile_open);
     }
 
     /// Whether every cell is open that lies in the box of the two end cells and touches the

@@ -1,6 +1,6 @@
 //! Routes round obstacles that the ground does not hold, such as units that stand in the way.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use tercio_core::{Fx, Offset, Pos};
 
@@ -10,11 +10,16 @@ use crate::{Cell, Ground, Rect};
 
 /// Reusable memory for an [`Overlay`]. What it held before never changes a result.
 #[derive(Default)]
-pub struct OverlayBuffer([Option<Copied>; Ground::MAX_SIZE as usize]);
+pub struct OverlayBuffer(Vec<Copied>);
+
+/// Teams know different grounds and take turns, so a buffer keeps up to this many copies.
+const MAX_COPIES: usize = 32;
 
 /// A copy of one layer of a ground.
 struct Copied {
-    version: Arc<()>,
+    /// It dangles once no ground has that version.
+    version: Weak<()>,
+    size: u8,
     layer: Layer,
     /// The cells that the last overlay closed in it.
     closed: Vec<Cell>,
@@ -51,25 +56,34 @@ impl<'a> Overlay<'a> {
     /// An overlay with nothing closed. It copies the ground's cells, unless `buffer` holds them.
     pub fn new(buffer: &'a mut OverlayBuffer, ground: &Ground, size: u8) -> Self {
         let (source, shift) = ground.sized(size);
-        let copy = &mut buffer.0[usize::from(size.clamp(1, Ground::MAX_SIZE) - 1)];
-        copy.take_if(|it| !Arc::ptr_eq(&it.version, &ground.version));
-        let Copied { layer, closed, .. } = copy.get_or_insert_with(|| Copied {
-            version: ground.version.clone(),
-            layer: source.cells_only(),
-            closed: Vec::new(),
+        let (copies, size) = (&mut buffer.0, size.clamp(1, Ground::MAX_SIZE));
+        let held = copies
+            .iter()
+            .position(|it| it.size == size && it.version.as_ptr() == Arc::as_ptr(&ground.version));
+        let index = held.unwrap_or_else(|| {
+            copies.retain(|it| it.version.strong_count() > 0);
+            copies.truncate(MAX_COPIES - 1);
+            copies.push(Copied {
+                version: Arc::downgrade(&ground.version),
+                size,
+                layer: source.cells_only(),
+                closed: Vec::new(),
+            });
+            copies.len() - 1
         });
-        closed.drain(..).for_each(|cell| layer.set_cell(cell, true));
+        let Copied { layer, closed, .. } = &mut copies[index];
+        closed.drain(..).for_each(|cell| layer.reopen(cell, source));
         Self { layer, closed, shift }
     }
 
     /// Closes each [place](Self::places) within `radius` of `centre`.
     pub fn close(&mut self, centre: Pos, radius: Fx) {
-        for cell in cells_within(centre - self.shift, radius) {
+        cells_within(centre - self.shift, radius).for_each(|cell| {
             if self.layer.rows.is_open(cell.x, cell.y) {
-                self.layer.set_cell(cell, false);
+                self.layer.close(cell);
                 self.closed.push(cell);
             }
-        }
+        });
     }
 
     /// The open places within `radius` of `centre` where a unit stands squarely on its cells.
@@ -122,6 +136,10 @@ impl<'a> Overlay<'a> {
 }
 
 fn cells_within(centre: Pos, radius: Fx) -> impl Iterator<Item = Cell> {
-    let square = Rect::around(Cell::of(centre), 1).grown(radius.ceil());
-    square.cells().filter(move |cell| cell.centre().is_within(radius, centre))
+    let span =
+        |along: Fx| [(along - radius - Fx::HALF).ceil(), (along + radius - Fx::HALF).floor() + 1];
+    let ([left, right], [top, bottom]) = (span(centre.x), span(centre.y));
+    Rect::new(left, top, right - left, bottom - top)
+        .cells()
+        .filter(move |cell| cell.centre().is_within(radius, centre))
 }

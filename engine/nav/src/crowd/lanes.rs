@@ -67,7 +67,8 @@ pub(super) fn scatter<S: Simd>(
 #[inline(always)]
 fn transpose<S: Simd>([a, b, c, d]: [i32x8<S>; 4]) -> [i32x8<S>; 4] {
     let ([ac_low, ac_high], [bd_low, bd_high]) = (zip_halves(a, c), zip_halves(b, d));
-    let ([first, second], [third, fourth]) = (zip_halves(ac_low, bd_low), zip_halves(ac_high, bd_high));
+    let ([first, second], [third, fourth]) =
+        (zip_halves(ac_low, bd_low), zip_halves(ac_high, bd_high));
     [first, second, third, fourth]
 }
 

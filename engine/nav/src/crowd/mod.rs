@@ -103,21 +103,27 @@ impl Crowd {
         self.steer(workers, sectors, positions, bodies);
         let (columns, restless) =
             (positions.chunks_mut(BLOCK).zip(bodies.chunks_mut(BLOCK)), AtomicUsize::new(0));
-        let blocks =
-            columns.zip(self.steps.chunks_mut(BLOCK)).zip(self.active_runs.chunks_mut(BLOCK / RUN)).enumerate();
+        let blocks = columns
+            .zip(self.steps.chunks_mut(BLOCK))
+            .zip(self.active_runs.chunks_mut(BLOCK / RUN))
+            .enumerate();
         workers.for_each(blocks, |(block, (((positions, bodies), steps), active))| {
-            let runs = positions.chunks_mut(RUN).zip(bodies.chunks_mut(RUN)).zip(steps.chunks_mut(RUN));
+            let runs =
+                positions.chunks_mut(RUN).zip(bodies.chunks_mut(RUN)).zip(steps.chunks_mut(RUN));
             let mut wanting = 0;
             for (run, ((positions, bodies), steps)) in runs.enumerate() {
-                let count = steps.iter_mut().map(|step| u32::from(*step.get_mut() != 0)).sum::<u32>();
+                let count =
+                    steps.iter_mut().map(|step| u32::from(*step.get_mut() != 0)).sum::<u32>();
                 let first_slot = block * BLOCK + run * RUN;
-                active[run] = count > 0 && take_steps(&ground_of, first_slot, positions, bodies, steps);
+                active[run] =
+                    count > 0 && take_steps(&ground_of, first_slot, positions, bodies, steps);
                 wanting += count as usize;
             }
             restless.fetch_add(wanting, Relaxed);
         });
         self.active_blocks.clear();
-        self.active_blocks.extend(self.active_runs.chunks(BLOCK / RUN).map(|it| it.contains(&true)));
+        self.active_blocks
+            .extend(self.active_runs.chunks(BLOCK / RUN).map(|it| it.contains(&true)));
         self.is_quiet = restless.into_inner() * QUIET_SHARE < bodies.len();
     }
 
@@ -139,9 +145,16 @@ impl Crowd {
     }
 
     /// Lists in their sectors the bodies that are awake, and those within their reach.
-    fn file(&mut self, workers: &Workers, ground: &Ground, positions: &[Pos], bodies: &[Body]) -> Sectors {
+    fn file(
+        &mut self,
+        workers: &Workers,
+        ground: &Ground,
+        positions: &[Pos],
+        bodies: &[Body],
+    ) -> Sectors {
         let (width, height) = (ground.layer(1).width(), ground.layer(1).height());
-        let has_sleepers = self.is_quiet && self.sleep.update((width, height), positions, bodies, &self.steps);
+        let has_sleepers =
+            self.is_quiet && self.sleep.update((width, height), positions, bodies, &self.steps);
         if !self.is_quiet {
             self.sleep.forget();
         }
@@ -159,7 +172,9 @@ impl Crowd {
                     false => sectors.file_all(filed, first, positions, bodies),
                 }
             });
-            let most = |index: usize| self.filed.iter().fold(0, |most, it| i32::from(it.extremes[index]).max(most));
+            let most = |index: usize| {
+                self.filed.iter().fold(0, |most, it| i32::from(it.extremes[index]).max(most))
+            };
             let margin = most(0) + most(1);
             if margin <= std::mem::replace(&mut self.margin, margin) {
                 return sectors;
@@ -215,7 +230,9 @@ impl Steerer {
         for slots in lists {
             // Ghosts are too random to branch on, so theirs go to a spare slot.
             for (&slot, &rank) in slots.iter().zip(&mut ranks) {
-                out.get(slot as usize).unwrap_or(&spare).store(steps[rank as usize] as u32, Relaxed);
+                out.get(slot as usize)
+                    .unwrap_or(&spare)
+                    .store(steps[rank as usize] as u32, Relaxed);
             }
         }
     }
@@ -230,7 +247,9 @@ fn take_steps<'a>(
     bodies: &mut [Body],
     steps: &mut [AtomicU32],
 ) -> bool {
-    for (slot, ((&position, body), step)) in (first_slot..).zip(positions.iter().zip(bodies).zip(&mut *steps)) {
+    for (slot, ((&position, body), step)) in
+        (first_slot..).zip(positions.iter().zip(bodies).zip(&mut *steps))
+    {
         let (wanted, ground) = (Step(*step.get_mut()), ground_of(slot));
         let is_plain = ground.open_areas.contains(Cell::of(position)) & !wanted.has(Step::STACKED);
         if is_plain & (body.stance != Stance::Absent) {

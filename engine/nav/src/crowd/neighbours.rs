@@ -148,7 +148,10 @@ impl Neighbours {
         let (least, most) = (halves(least.bitcast()), halves(most.bitcast()));
         let grid = Squares::over(least, most, self.listed.len());
         let last = grid.of(pack(most[0].into(), most[1].into()));
-        let (starts, ranks) = (room(&mut self.starts, (last + grid.stride + 3) as usize), room(&mut self.ranks, self.listed.len()));
+        let (starts, ranks) = (
+            room(&mut self.starts, (last + grid.stride + 3) as usize),
+            room(&mut self.ranks, self.listed.len()),
+        );
         ranks.iter_mut().zip(&self.listed).for_each(|(rank, row)| *rank = grid.of(row[0]));
         starts.fill(0);
         ranks.iter().for_each(|&square| starts[square as usize] += 1);
@@ -173,7 +176,8 @@ impl Neighbours {
         }
         rows[count..].fill(Row::default());
         squares[count..].fill(i32::MAX / 2);
-        let (places, extents) = (room(&mut self.places, length + LANES), room(&mut self.extents, length + LANES));
+        let (places, extents) =
+            (room(&mut self.places, length + LANES), room(&mut self.extents, length + LANES));
         let columns = places.as_chunks_mut().0.iter_mut().zip(extents.as_chunks_mut().0);
         for (rows, (places, extents)) in rows.as_chunks::<LANES>().0.iter().zip(columns) {
             let [place, _, size, _] = gather(simd, rows, &IN_ORDER);
@@ -203,26 +207,37 @@ impl Neighbours {
     #[inline(always)]
     fn pair_up<S: Simd>(&self, simd: S, me: usize, pairs: &mut Pairs) {
         let (count, stride) = (self.listed.len(), self.grid.stride as usize);
-        let [places, extents, squares] = [&self.places, &self.extents, &self.squares].map(|it| &it[..count + 2 * LANES]);
+        let [places, extents, squares] =
+            [&self.places, &self.extents, &self.squares].map(|it| &it[..count + 2 * LANES]);
         let [first, last] = [me, count.min(me + LANES) - 1].map(|it| squares[it] as usize);
-        let below = self.starts[first + stride - 1] as usize..self.starts[last + stride + 2] as usize;
+        let below =
+            self.starts[first + stride - 1] as usize..self.starts[last + stride + 2] as usize;
         pairs.make_room(below.end - me);
-        let (place, extent, square) = (load(simd, places, me), load(simd, extents, me), load(simd, squares, me));
+        let (place, extent, square) =
+            (load(simd, places, me), load(simd, extents, me), load(simd, squares, me));
         let beyond = square.simd_lt(i32::MAX / 2).select(square + 2, i32x8::splat(simd, 0));
-        let mut found = Found { own: i32x8::splat(simd, me as i32), count: pairs.count, first: &mut pairs.first, second: &mut pairs.second };
+        let mut found = Found {
+            own: i32x8::splat(simd, me as i32),
+            count: pairs.count,
+            first: &mut pairs.first,
+            second: &mut pairs.second,
+        };
         // In its own row, each lane meets the body that is so many places after it.
         for other in me + 1..count {
             let is_beside = load(simd, squares, other).simd_lt(beyond);
             if is_beside.all_false() {
                 break;
             }
-            let near = are_near(place, load(simd, places, other), extent + load(simd, extents, other));
+            let near =
+                are_near(place, load(simd, places, other), extent + load(simd, extents, other));
             found.add(near & is_beside, |own| own + (other - me) as i32);
         }
         // In the next, all lanes meet one body at a time.
         for other in below {
             let near = are_near(place, i32x8::splat(simd, places[other]), extent + extents[other]);
-            found.add(near & (square + 1).simd_lt(squares[other]), |_| i32x8::splat(simd, other as i32));
+            found.add(near & (square + 1).simd_lt(squares[other]), |_| {
+                i32x8::splat(simd, other as i32)
+            });
         }
         pairs.count = found.count;
     }

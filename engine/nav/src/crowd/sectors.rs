@@ -50,7 +50,8 @@ impl Sectors {
     /// How near to a sector a body must be to affect those in it, where its side is `2^32`.
     #[inline(always)]
     fn reach(self, body: &Body) -> u32 {
-        (((self.margin + i32::from(body.radius) + 1) << FINE_SHIFT) as u32).wrapping_mul(SCALE as u32)
+        (((self.margin + i32::from(body.radius) + 1) << FINE_SHIFT) as u32)
+            .wrapping_mul(SCALE as u32)
     }
 
     /// Lists the bodies in the slots from `first` on. Those in neighbouring slots mostly stand in
@@ -64,14 +65,20 @@ impl Sectors {
                 continue;
             }
             (radius, pace) = (radius.max(body.radius), pace.max(body.pace));
-            let (sector, start) = (self.file(filed, first + index as u32 - 1, position, body), index);
+            let (sector, start) =
+                (self.file(filed, first + index as u32 - 1, position, body), index);
             // The part of that sector which borders on no other.
-            let [left, top] = scaled(position).map(|it| (it >> 32 << 32) + u64::from(self.reach(body)));
+            let [left, top] =
+                scaled(position).map(|it| (it >> 32 << 32) + u64::from(self.reach(body)));
             let side = (1 << 32) - 2 * u64::from(self.reach(body));
             for (&position, next) in positions[start..].iter().zip(&bodies[start..]) {
                 let [x, y] = scaled(position);
                 let is_inside = x.wrapping_sub(left).max(y.wrapping_sub(top)) < side;
-                if !is_inside || next.stance == Stance::Absent || next.flies != body.flies || next.radius > body.radius {
+                if !is_inside
+                    || next.stance == Stance::Absent
+                    || next.flies != body.flies
+                    || next.radius > body.radius
+                {
                     break;
                 }
                 pace = pace.max(next.pace);
@@ -84,7 +91,14 @@ impl Sectors {
 
     /// Lists those of them that are awake, and as ghosts, the sleepers within their reach.
     #[inline(never)]
-    pub fn file_awake(self, filed: &mut Filed, first: u32, positions: &[Pos], bodies: &[Body], sleep: &Sleep) {
+    pub fn file_awake(
+        self,
+        filed: &mut Filed,
+        first: u32,
+        positions: &[Pos],
+        bodies: &[Body],
+        sleep: &Sleep,
+    ) {
         for (index, alertness) in sleep.awake(positions) {
             let (body, [radius, pace]) = (&bodies[index], filed.extremes);
             if body.stance != Stance::Absent {
@@ -99,7 +113,8 @@ impl Sectors {
     #[inline(always)]
     fn file(self, filed: &mut Filed, slot: u32, position: Pos, body: &Body) -> usize {
         let [x, y] = scaled(position);
-        let own = ((y >> 32) as u32 + u32::from(body.flies) * self.rows) * self.columns + (x >> 32) as u32;
+        let own = ((y >> 32) as u32 + u32::from(body.flies) * self.rows) * self.columns
+            + (x >> 32) as u32;
         let reach = self.reach(body);
         if (x as u32).wrapping_add(reach).min((y as u32).wrapping_add(reach)) < 2 * reach {
             self.file_ghosts(filed, slot | GHOST, own, [x, y], reach);
@@ -114,7 +129,9 @@ impl Sectors {
             i32::from(within > !reach && index + 1 < count) - i32::from(within < reach && index > 0)
         };
         let (across, down) = (toward(x, self.columns), toward(y, self.rows) * self.columns as i32);
-        for (is_near, step) in [(across != 0, across), (down != 0, down), (across * down != 0, down + across)] {
+        for (is_near, step) in
+            [(across != 0, across), (down != 0, down), (across * down != 0, down + across)]
+        {
             if is_near {
                 filed.push(own.wrapping_add_signed(step), slot);
             }

@@ -78,7 +78,13 @@ impl Sleep {
 
     /// Wakes the patches round each body that has changed, or that wanted a step last time. Returns
     /// false if so many are awake that all may as well be.
-    pub fn update(&mut self, (width, height): (i32, i32), positions: &[Pos], bodies: &[Body], steps: &[AtomicU32]) -> bool {
+    pub fn update(
+        &mut self,
+        (width, height): (i32, i32),
+        positions: &[Pos],
+        bodies: &[Body],
+        steps: &[AtomicU32],
+    ) -> bool {
         self.paint(2 * self.spread, |_| Alertness::Asleep);
         self.disturbed.clear();
         self.last = [width, height].map(|side| (side - 1) >> PATCH_SHIFT);
@@ -128,7 +134,9 @@ impl Sleep {
         self.extremes = [self.extremes[0].max(body.radius), self.extremes[1].max(body.pace)];
         for footing in [old, new].into_iter().filter(|it| it.is_present()) {
             let patch = self.patch(footing.position);
-            if std::mem::replace(&mut self.patches[patch], Alertness::Disturbed) == Alertness::Asleep {
+            if std::mem::replace(&mut self.patches[patch], Alertness::Disturbed)
+                == Alertness::Asleep
+            {
                 self.disturbed.push(patch as u32);
             }
         }
@@ -139,7 +147,8 @@ impl Sleep {
         for &patch in &self.disturbed {
             for row in -spread..=spread {
                 let middle = patch as i32 + row * self.columns;
-                for it in &mut self.patches[(middle - spread) as usize..=(middle + spread) as usize] {
+                for it in &mut self.patches[(middle - spread) as usize..=(middle + spread) as usize]
+                {
                     *it = change(*it);
                 }
             }

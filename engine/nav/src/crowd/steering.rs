@@ -14,7 +14,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, mask32x8};
 
 use super::body::{Body, CELL, Contacts, HEADING_SHIFT, Stance};
-use super::lanes::{IN_ORDER, LANES, Row, dot, gather, greater_halves, pack, scatter, subtract_halves};
+use super::lanes::{
+    IN_ORDER, LANES, Row, dot, gather, greater_halves, pack, scatter, subtract_halves,
+};
 use super::neighbours::{Pairs, room};
 
 /// The most that friends, and then obstacles, can push a body along an axis in a tick.
@@ -114,9 +116,14 @@ impl Influences {
         let pushes = &mut self.pushes[..rows.len()];
         let hindrances = &mut self.hindrances[..rows.len()];
         for (first, second) in pairs.vectors() {
-            let [a, b] = [Movers::of(gather(simd, rows, first)), Movers::of(gather(simd, rows, second))];
+            let [a, b] =
+                [Movers::of(gather(simd, rows, first)), Movers::of(gather(simd, rows, second))];
             let meeting = Meeting::of(&a, &b);
-            if (a.are(Stance::Resting) & ((a.flags ^ b.flags) & 0xffff).simd_eq(0) & meeting.square.simd_ge(STACKED_SQUARE)).all_true() {
+            if (a.are(Stance::Resting)
+                & ((a.flags ^ b.flags) & 0xffff).simd_eq(0)
+                & meeting.square.simd_ge(STACKED_SQUARE))
+            .all_true()
+            {
                 // Friends at rest, as in most of a crowd, push each other alike and do nothing else.
                 let (soft, zero) = (meeting.depth + (meeting.depth >> 2), i32x8::splat(simd, 0));
                 let push = [dot(meeting.offset, soft), dot(meeting.offset, soft << 16), zero, zero];
@@ -137,7 +144,8 @@ impl Influences {
         let influences = pushes.iter().zip(hindrances).zip(self.steps.as_chunks_mut().0);
         for (rows, ((pushes, hindrances), steps)) in rows.iter().zip(influences) {
             let me = Movers::of(gather(simd, rows, &IN_ORDER));
-            let step = me.step(gather(simd, pushes, &IN_ORDER), gather(simd, hindrances, &IN_ORDER));
+            let step =
+                me.step(gather(simd, pushes, &IN_ORDER), gather(simd, hindrances, &IN_ORDER));
             (step | i32x8::load_array(simd, *steps)).store_array(steps);
         }
         &self.steps
@@ -177,7 +185,8 @@ impl<S: Simd> Movers<S> {
         let ([hindered, narrowed, slowed, friends], pace) = (hindrances, self.pace);
         let zero = i32x8::splat(pace.simd, 0);
         let spare = (slowed & 0xffff).min(pace);
-        let (advance, left, right) = (pace - spare, pace - (narrowed & 0xffff), pace - (narrowed >> 16));
+        let (advance, left, right) =
+            (pace - spare, pace - (narrowed & 0xffff), pace - (narrowed >> 16));
         let sidestep = ((hindered & 0xffff).min(pace) - (hindered >> 16).min(pace))
             .clamp(-spare.min(left), spare.min(right));
         let (forward_x, forward_y) = ((self.heading << 16) >> 16, self.heading >> 16);
@@ -190,7 +199,8 @@ impl<S: Simd> Movers<S> {
             let soft = scale_down(pushes[axis], 12).clamp(-SOFT_PUSH_LIMIT, SOFT_PUSH_LIMIT);
             let hard = scale_down(pushes[2 + axis], 12).clamp(-HARD_PUSH_LIMIT, HARD_PUSH_LIMIT);
             // Rounded to the nearest, half away from zero, so that a walker loses no speed.
-            let walk = scale_down(walk + (((walk >> 31) | 1) << (HEADING_SHIFT - 1)), HEADING_SHIFT);
+            let walk =
+                scale_down(walk + (((walk >> 31) | 1) << (HEADING_SHIFT - 1)), HEADING_SHIFT);
             let step = (walk + soft + hard).clamp(1 - CELL, CELL - 1);
             packed |= (step & 0xfff) << (12 * axis as u32);
             stride = stride.max(step.abs());
@@ -282,7 +292,13 @@ impl<S: Simd> Meeting<S> {
 
     /// Overlap pushes a body away, by minus this.
     #[inline(always)]
-    fn push(&self, me: &Movers<S>, it: &Movers<S>, near: mask32x8<S>, hard: mask32x8<S>) -> [i32x8<S>; 4] {
+    fn push(
+        &self,
+        me: &Movers<S>,
+        it: &Movers<S>,
+        near: mask32x8<S>,
+        hard: mask32x8<S>,
+    ) -> [i32x8<S>; 4] {
         let (depth, firm) = (near.to_vector() & self.depth, me.are(Stance::Firm));
         // A walker backs out of an obstacle; those who stand are only parted from their like.
         let backs_out = me.moving | (!it.moving & (!firm | it.are(Stance::Firm)));
@@ -297,7 +313,13 @@ impl<S: Simd> Meeting<S> {
 
     /// A neighbour in the way slows a walker and turns it aside.
     #[inline(always)]
-    fn hindrance(&self, me: &Movers<S>, it: &Movers<S>, near: mask32x8<S>, hard: mask32x8<S>) -> [i32x8<S>; 4] {
+    fn hindrance(
+        &self,
+        me: &Movers<S>,
+        it: &Movers<S>,
+        near: mask32x8<S>,
+        hard: mask32x8<S>,
+    ) -> [i32x8<S>; 4] {
         let Self { offset, touch, gap, opposed, .. } = *self;
         // The heading turned a quarter clockwise on the screen.
         let right = (-(me.heading >> 16) & 0xffff) | (me.heading << 16);
@@ -312,7 +334,8 @@ impl<S: Simd> Meeting<S> {
         // Of two friends walking the same way, only the one behind stops, so they cannot block each
         // other. Nor does a walker stop for a friend at rest, or one that it may pass: it squeezes
         // by.
-        let (behind, passing) = ((ahead + dot(offset, it.heading)).simd_gt(0), me.are(Stance::Passing));
+        let (behind, passing) =
+            ((ahead + dot(offset, it.heading)).simd_gt(0), me.are(Stance::Passing));
         let stops = hard | (opposed & !passing) | (it.moving & !opposed & behind);
         let least = (passing | it.moving).to_vector() & ((me.pace + 1) >> 1);
         let room = stops.select(room, (room + (touch >> 4)).max(least));

@@ -26,7 +26,8 @@ impl Districts {
     #[inline]
     pub fn teams_near(&self, position: Pos) -> u32 {
         let Cell { x, y } = Cell::of(position);
-        self.teams[((y >> (TILE_SHIFT + SHIFT)) * self.columns + (x >> (TILE_SHIFT + SHIFT))) as usize]
+        self.teams
+            [((y >> (TILE_SHIFT + SHIFT)) * self.columns + (x >> (TILE_SHIFT + SHIFT))) as usize]
     }
 
     pub(super) fn update(&mut self, tiles: &Tiles, longest_acquire: Fx) {
@@ -37,7 +38,9 @@ impl Districts {
         self.marked.drain(..).for_each(|district| self.teams[district as usize] = 0);
         self.columns = (tiles.columns >> SHIFT) + 1;
         self.teams.resize((self.columns * ((tiles.rows >> SHIFT) + 1)) as usize, 0);
-        let around = |at: i32, count: i32| (at - reach).max(0) >> SHIFT..((at + reach).min(count - 1) >> SHIFT) + 1;
+        let around = |at: i32, count: i32| {
+            (at - reach).max(0) >> SHIFT..((at + reach).min(count - 1) >> SHIFT) + 1
+        };
         for (Cell { x, y }, tile) in tiles.occupied() {
             for row in around(y, tiles.rows) {
                 for district in around(x, tiles.columns).map(|column| row * self.columns + column) {

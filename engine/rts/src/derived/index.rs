@@ -6,7 +6,7 @@ use tercio_nav::Cell;
 
 use super::districts::Districts;
 use super::targets::TargetQuery;
-use super::tiles::{CELL_SHIFT, TILE_SHIFT, Tiles, Traits};
+use super::tiles::{CELL_SHIFT, TILE_SHIFT, Tile, Tiles, Traits, coarse, place};
 use crate::map::Map;
 use crate::space::SightSource;
 use crate::state::Units;
@@ -33,7 +33,11 @@ impl UnitIndex {
     }
 
     /// The index, and which teams are near each district.
-    pub fn with_districts<'a>(&'a mut self, map: &Map, units: &'a Units) -> (Nearby<'a>, &'a Districts) {
+    pub fn with_districts<'a>(
+        &'a mut self,
+        map: &Map,
+        units: &'a Units,
+    ) -> (Nearby<'a>, &'a Districts) {
         self.of(map, units);
         self.districts.update(&self.tiles, units.longest_acquire());
         (Nearby { tiles: &self.tiles, units }, &self.districts)
@@ -62,34 +66,78 @@ pub(crate) struct Nearby<'a> {
 impl<'a> Nearby<'a> {
     /// The slots of all that lie partly within `reach` of `centre`, in no set order.
     pub fn within(self, centre: Pos, reach: Fx) -> impl Iterator<Item = usize> {
-        self.around(centre, reach)
-            .filter(move |&slot| self.units.shape(slot).is_within(reach, centre))
+        let (grid, from) = (self.tiles, place(centre));
+        // Beyond this, or from off the map, an offset between places may wrap.
+        let is_sure = reach < Fx::from_int(200) && reach >= Fx::ZERO && grid.holds(centre);
+        let entries = self.tiles_around(centre, reach).flat_map(|tile| tile.entries());
+        entries.filter_map(move |entry| {
+            let (radius, to) = (Traits(grid.traits[entry]).radius(), grid.places[entry]);
+            let [x, y] =
+                [to.wrapping_sub(from), (to >> 16) - (from >> 16)].map(|it| i32::from(it as i16));
+            let (square, touch, slot) = (
+                x.pow(2).wrapping_add(y.pow(2)),
+                coarse(reach) + radius,
+                grid.slots[entry] as usize,
+            );
+            // The places are rounded, and a building's corners reach half as far again as its sides.
+            let is_within = match square {
+                _ if is_sure && square > (touch + radius / 2 + 4).pow(2) => false,
+                _ if is_sure && square < (touch - 2).max(0).pow(2) => true,
+                _ => self.units.shape(slot).is_within(reach, centre),
+            };
+            is_within.then_some(slot)
+        })
     }
 
-    /// Those [`within`](Self::within) `reach` of `centre`, and the others in their tiles.
-    pub fn around(self, centre: Pos, reach: Fx) -> impl Iterator<Item = usize> {
+    /// The slots of those [`within`](Self::within) `reach` of `centre` and of the others in their
+    /// tiles, each with its team.
+    #[inline]
+    pub fn around(self, centre: Pos, reach: Fx) -> impl Iterator<Item = (usize, u8)> {
+        let grid = self.tiles;
+        let entries = self
+            .tiles_around(centre, reach)
+            .flat_map(|tile| grid.slots[tile.entries()].iter().zip(&grid.traits[tile.entries()]));
+        entries.map(|(&slot, &traits)| (slot as usize, Traits(traits).team()))
+    }
+
+    #[inline]
+    fn tiles_around(self, centre: Pos, reach: Fx) -> impl Iterator<Item = &'a Tile> {
         let grid = self.tiles;
         let ([left, right], [top, bottom]) = grid.span(centre, reach);
-        let tiles = (top..=bottom).flat_map(move |row| {
-            &grid.tiles[(row * grid.columns + left) as usize..=(row * grid.columns + right) as usize]
-        });
-        tiles.flat_map(|tile| &grid.slots[tile.entries()]).map(|&slot| slot as usize)
+        (top..bottom + 1).flat_map(move |row| {
+            &grid.tiles[(row * grid.columns + left) as usize
+                ..(row * grid.columns + right.max(left - 1) + 1) as usize]
+        })
     }
 
     /// Each tile in which someone of `team` stands: its top left cell, and what those in it see, in
     /// the order of their slots.
-    pub fn sight_of(self, team: u8) -> impl Iterator<Item = (Cell, impl Iterator<Item = SightSource>)> {
+    pub fn sight_of(
+        self,
+        team: u8,
+    ) -> impl Iterator<Item = (Cell, impl Iterator<Item = SightSource>)> {
         let grid = self.tiles;
-        grid.occupied().filter(move |(_, tile)| tile.teams >> team & 1 != 0).map(move |(at, tile)| {
-            let corner = Cell::new(at.x << TILE_SHIFT, at.y << TILE_SHIFT);
-            let entries = grid.traits[tile.entries()].iter().zip(&grid.places[tile.entries()]);
-            let sources = entries.filter(move |&(&traits, _)| Traits(traits).team() == team).map(move |(&traits, &place)| {
-                let within = |along: i32| along >> CELL_SHIFT & ((1 << TILE_SHIFT) - 1);
-                let (radius, flies) = Traits(traits).sight();
-                SightSource { cell: Cell::new(corner.x | within(place), corner.y | within(place >> 16)), radius, flies }
-            });
-            (corner, sources)
-        })
+        grid.occupied().filter(move |(_, tile)| tile.teams >> team & 1 != 0).map(
+            move |(at, tile)| {
+                let corner = Cell::new(at.x << TILE_SHIFT, at.y << TILE_SHIFT);
+                let entries = grid.traits[tile.entries()].iter().zip(&grid.places[tile.entries()]);
+                let sources = entries
+                    .filter(move |&(&traits, _)| Traits(traits).team() == team)
+                    .map(move |(&traits, &place)| {
+                        let within = |along: i32| along >> CELL_SHIFT & ((1 << TILE_SHIFT) - 1);
+                        let (radius, flies) = Traits(traits).sight();
+                        SightSource {
+                            cell: Cell::new(
+                                corner.x | within(place),
+                                corner.y | within(place >> 16),
+                            ),
+                            radius,
+                            flies,
+                        }
+                    });
+                (corner, sources)
+            },
+        )
     }
 
     /// The best target that `accept` allows: the lowest target rank, then the nearest, then the

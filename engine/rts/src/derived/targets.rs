@@ -47,19 +47,31 @@ impl Tiles {
         for (rows, row_step) in [(own_row..bottom + 1, 1), (top..own_row, -1)] {
             let mut row = if row_step > 0 { rows.start } else { rows.end - 1 };
             while rows.contains(&row) && apart(query.from.y, row) <= farthest.min(best.score) {
-                let (down, tiles) =
-                    (apart(query.from.y, row), &self.tiles[(row * self.columns) as usize..]);
-                for (columns, step) in [(own_column..right + 1, 1), (left..own_column, -1)] {
-                    let mut column = if step > 0 { columns.start } else { columns.end - 1 };
-                    while columns.contains(&column) {
-                        let tile = tiles[column as usize];
-                        if tile.teams & query.teams != 0
-                            && down + apart(query.from.x, column) <= farthest.min(best.score)
-                        {
-                            self.search_tile(simd, tile, query, accept, &mut best);
-                        }
-                        column += step;
+                let down = apart(query.from.y, row);
+                let tiles =
+                    &self.tiles[(row * self.columns + left) as usize..][..=(right - left) as usize];
+                let held = tiles
+                    .iter()
+                    .rev()
+                    .fold(0_u64, |held, tile| held << 1 | u64::from(tile.teams & query.teams != 0));
+                let mut after = held & u64::MAX << (own_column - left);
+                let mut before = held ^ after;
+                while after | before != 0 {
+                    let index = if after != 0 { after.trailing_zeros() } else { before.ilog2() };
+                    let is_near =
+                        down + apart(query.from.x, left + index as i32) <= farthest.min(best.score);
+                    if is_near {
+                        self.search_tile(
+                            simd,
+                            tiles[index as usize],
+                            query,
+                            farthest,
+                            accept,
+                            &mut best,
+                        );
                     }
+                    let side = if after != 0 { &mut after } else { &mut before };
+                    *side = if is_near { *side ^ 1 << index } else { 0 };
                 }
                 row += row_step;
             }
@@ -73,19 +85,24 @@ impl Tiles {
         simd: S,
         tile: Tile,
         query: &TargetQuery,
+        farthest: i32,
         accept: &impl Fn(usize) -> bool,
         best: &mut Best,
     ) {
         let (width, end) = (S::i32s::LEN, tile.entries().end);
         let from: S::i16s = S::i32s::splat(simd, place(query.from)).bitcast();
         let nothing = S::i32s::splat(simd, i32::MAX);
-        for at in tile.entries().step_by(width) {
-            let offset =
-                S::i32s::from_slice(simd, &self.places[at..at + width]).bitcast::<S::i16s>() - from;
-            let traits = S::i32s::from_slice(simd, &self.traits[at..at + width]);
-            let teams = S::i32s::splat(simd, query.teams as i32) >> ((traits >> Traits::TEAM_SHIFT) & 31);
-            let reach: S::i16s = ((traits & Traits::RADIUS) + coarse(query.reach)).bitcast();
+        let places = &self.places[tile.entries().start..end + width - 1];
+        for (at, places) in tile.entries().step_by(width).zip(places.chunks_exact(width)) {
+            let offset = S::i32s::from_slice(simd, places).bitcast::<S::i16s>() - from;
             let square = offset.pairwise_dot_product(offset);
+            if square.simd_gt(farthest.min(best.score)).all_true() {
+                continue;
+            }
+            let traits = S::i32s::from_slice(simd, &self.traits[at..at + width]);
+            let teams =
+                S::i32s::splat(simd, query.teams as i32) >> ((traits >> Traits::TEAM_SHIFT) & 31);
+            let reach: S::i16s = ((traits & Traits::RADIUS) + coarse(query.reach)).bitcast();
             let wanted = S::mask32s::from_bitmask(simd, (1 << (end - at).min(width)) - 1)
                 & square.simd_le(reach.pairwise_dot_product(reach))
                 & (teams & 1).simd_ne(0)

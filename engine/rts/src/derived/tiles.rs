@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use tercio_core::{Fx, Pos};
-use tercio_nav::Cell;
+use tercio_nav::{Cell, Rect};
 
 use crate::map::Map;
 use crate::state::Units;
@@ -126,7 +126,8 @@ impl Tiles {
     /// Forgets every unit.
     pub fn clear(&mut self, map: &Map) {
         self.used.drain(..).for_each(|tile| self.tiles[tile as usize] = Tile::default());
-        [self.columns, self.rows] = [map.width(), map.height()].map(|it| ((it - 1) >> TILE_SHIFT) + 1);
+        [self.columns, self.rows] =
+            [map.width(), map.height()].map(|it| ((it - 1) >> TILE_SHIFT) + 1);
         self.tiles.resize((self.columns * self.rows) as usize, Tile::default());
         self.homes.clear();
         self.radii.clear();
@@ -164,6 +165,11 @@ impl Tiles {
         Fx::from_bits((self.radii.len() as i32) << COARSE_SHIFT)
     }
 
+    pub fn holds(&self, position: Pos) -> bool {
+        Rect::new(0, 0, self.columns << TILE_SHIFT, self.rows << TILE_SHIFT)
+            .contains(Cell::of(position))
+    }
+
     /// Each tile that holds anyone, with its column and row.
     pub fn occupied(&self) -> impl Iterator<Item = (Cell, Tile)> {
         let held = self.used.iter().map(|&number| (number as i32, self.tiles[number as usize]));
@@ -177,7 +183,8 @@ impl Tiles {
     pub fn span(&self, centre: Pos, reach: Fx) -> ([i32; 2], [i32; 2]) {
         let reach = reach + self.widest();
         let ends = |along: Fx, tiles: i32| {
-            [along - reach, along + reach].map(|end| (end.floor() >> TILE_SHIFT).clamp(0, tiles - 1))
+            [along - reach, along + reach]
+                .map(|end| (end.floor() >> TILE_SHIFT).clamp(0, tiles - 1))
         };
         (ends(centre.x, self.columns), ends(centre.y, self.rows))
     }
@@ -210,7 +217,10 @@ impl Tiles {
             let tile = tile_of(columns, position);
             if tile == home.tile {
                 // One whose identity has just changed has no entry yet.
-                places.get_mut(home.entry as usize).into_iter().for_each(|it| *it = place(position));
+                places
+                    .get_mut(home.entry as usize)
+                    .into_iter()
+                    .for_each(|it| *it = place(position));
             } else if home.tile != NOWHERE {
                 self.movers.extend((self.movers.len() < limit).then_some((slot, home.tile)));
                 home.tile = tile;
@@ -237,8 +247,10 @@ impl Tiles {
         }
         self.resize(total as usize);
         let (length, tiles) = (total as usize, &mut self.tiles[..]);
-        let (slots, places, traits) = (&mut self.slots[..length], &mut self.places[..length], &mut self.traits[..length]);
-        for (slot, (home, &position)) in (0..).zip(self.homes.iter_mut().zip(&units.positions[..])) {
+        let (slots, places, traits) =
+            (&mut self.slots[..length], &mut self.places[..length], &mut self.traits[..length]);
+        for (slot, (home, &position)) in (0..).zip(self.homes.iter_mut().zip(&units.positions[..]))
+        {
             let Some(tile) = tiles.get_mut(home.tile as usize) else { continue };
             home.entry = tile.start + tile.count;
             tile.count += 1;
@@ -260,7 +272,8 @@ impl Tiles {
         let entry = self.entry_for(tile, slot);
         self.shift(entry + 1..tile.entries().end, entry);
         let left = Tile { count: tile.count - 1, ..tile };
-        let teams = self.traits[left.entries()].iter().fold(0, |all, &it| all | 1 << Traits(it).team());
+        let teams =
+            self.traits[left.entries()].iter().fold(0, |all, &it| all | 1 << Traits(it).team());
         self.replace(number, Tile { teams, ..left });
     }
 
@@ -277,9 +290,13 @@ impl Tiles {
         }
         let entry = self.entry_for(tile, slot);
         self.shift(entry..tile.entries().end, entry + 1);
-        (self.slots[entry], self.places[entry], self.traits[entry]) = (slot, place(position), traits.0);
+        (self.slots[entry], self.places[entry], self.traits[entry]) =
+            (slot, place(position), traits.0);
         self.homes[slot as usize].entry = entry as u32;
-        self.replace(number, Tile { count: tile.count + 1, teams: tile.teams | 1 << traits.team(), ..tile });
+        self.replace(
+            number,
+            Tile { count: tile.count + 1, teams: tile.teams | 1 << traits.team(), ..tile },
+        );
     }
 
     /// Where a slot is listed in a tile, or would be.

@@ -47,9 +47,11 @@ impl Bonus {
 
     fn bits(&self, stat: Stat, base: i64) -> i128 {
         const WHOLE: i128 = 100 << 16;
-        i128::from(base + self.add[stat as usize])
-            * (WHOLE + i128::from(self.percent[stat as usize])).max(0)
-            / WHOLE
+        let sum = i128::from(base + self.add[stat as usize]);
+        match self.percent[stat as usize] {
+            0 => sum,
+            percent => sum * (WHOLE + i128::from(percent)).max(0) / WHOLE,
+        }
     }
 
     fn decimal(&self, stat: Stat, base: Fx, least: Fx, most: Fx) -> Fx {

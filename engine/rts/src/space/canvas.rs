@@ -51,7 +51,11 @@ impl Canvas {
     /// Makes it empty, and of the map's size.
     pub fn clear(&mut self, map: &Map) {
         let pages = self.words.chunks_mut(PAGE).zip(&mut self.drawn);
-        pages.for_each(|(words, is_drawn)| if std::mem::take(is_drawn) { words.fill(0) });
+        pages.for_each(|(words, is_drawn)| {
+            if std::mem::take(is_drawn) {
+                words.fill(0)
+            }
+        });
         (self.width, self.height) = (map.width(), map.height());
         self.words.resize(words(map), 0);
         self.drawn.resize(words(map).div_ceil(PAGE), false);
@@ -88,7 +92,8 @@ impl Canvas {
         if strip < 0 || columns <= 0 {
             return;
         }
-        let (first, on_map) = ((strip * self.height + top) as usize, u64::MAX >> (64 - columns.min(64)));
+        let (first, on_map) =
+            ((strip * self.height + top) as usize, u64::MAX >> (64 - columns.min(64)));
         let words = &mut self.words[first..first + rows.len()];
         words.iter_mut().zip(rows).for_each(|(word, &row)| *word |= part(row) & on_map);
         // A stencil is lower than a page.

@@ -59,7 +59,11 @@ impl Painter {
 
     /// Sets the cells next to a source, but for those that are too high for it.
     #[inline]
-    pub fn draw_neighbours(canvas: &mut Canvas, opacity: &Opacity, SightSource { cell, flies, .. }: SightSource) {
+    pub fn draw_neighbours(
+        canvas: &mut Canvas,
+        opacity: &Opacity,
+        SightSource { cell, flies, .. }: SightSource,
+    ) {
         let higher = if flies { [0; 3] } else { opacity.higher_around(cell) };
         canvas.stamp_rows(&higher.map(|row| 0b111 & !row), 3, Cell::new(cell.x - 1, cell.y - 1));
     }

@@ -265,8 +265,13 @@ impl Plane {
             for row in 1..=rows.min(radius) {
                 let y = source.y + direction * row;
                 std::mem::swap(&mut light, &mut spare);
-                let seen =
-                    light.cross(spare, window, self.read(&self.bits, window.left, y), row, ends(row as usize));
+                let seen = light.cross(
+                    spare,
+                    window,
+                    self.read(&self.bits, window.left, y),
+                    row,
+                    ends(row as usize),
+                );
                 paint(y, seen);
                 if light.count == 0 {
                     break;

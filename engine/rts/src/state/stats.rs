@@ -11,7 +11,7 @@ use crate::rules::{
     AbilityType, Aim, AttackRules, Bonus, Flag, Mention, RankRules, ResearchType, Rules, Stats,
     TimeOfDay, Trigger, UnitType, mentions,
 };
-use crate::store::{reusing_clone};
+use crate::store::reusing_clone;
 
 reusing_clone! {
     /// The stats that units without a status share, and a copy of what those rest on.

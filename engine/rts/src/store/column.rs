@@ -80,7 +80,8 @@ impl Stale<'_> {
         } else {
             for (page, start) in items.clone().step_by(PAGE).enumerate() {
                 if block.edited[page] > block.hashed {
-                    let digest = leaves.of(column.encode(start..items.end.min(start + PAGE), buffer));
+                    let digest =
+                        leaves.of(column.encode(start..items.end.min(start + PAGE), buffer));
                     block.pages[page].copy_from_slice(&digest[..16]);
                 }
             }
@@ -149,7 +150,8 @@ impl<T: Record> Column<T> {
         &mut self,
     ) -> impl ExactSizeIterator<Item = BlockMut<'_, T>> + DoubleEndedIterator + Send {
         self.revision.bump();
-        let (blocks, revision) = (self.items.chunks_mut(BLOCK).zip(&mut self.blocks), self.revision);
+        let (blocks, revision) =
+            (self.items.chunks_mut(BLOCK).zip(&mut self.blocks), self.revision);
         blocks.map(move |(items, block)| BlockMut { items, block, revision })
     }
 
@@ -180,8 +182,11 @@ impl<T: Record> Column<T> {
     pub fn stale(&mut self) -> impl DoubleEndedIterator<Item = Stale<'_>> + Send {
         let (column, length, revision) = (&self.items, self.items.len(), self.revision);
         let blocks = self.blocks.iter_mut().enumerate().filter(|(_, block)| block.is_stale);
-        blocks.map(move |(number, block)| {
-            Stale { column, items: number * BLOCK..length.min((number + 1) * BLOCK), block, revision }
+        blocks.map(move |(number, block)| Stale {
+            column,
+            items: number * BLOCK..length.min((number + 1) * BLOCK),
+            block,
+            revision,
         })
     }
 }
@@ -285,7 +290,10 @@ mod tests {
                 let before = digests(&mut column, leaves);
                 edit(&mut column);
                 assert_ne!(digests(&mut column, leaves), before);
-                assert_eq!(digests(&mut column, leaves), digests(&mut column.to_vec().into(), leaves));
+                assert_eq!(
+                    digests(&mut column, leaves),
+                    digests(&mut column.to_vec().into(), leaves)
+                );
             }
         }
     }

@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use tercio_core::Fx;
+use tercio_core::{Fx, Pos};
 use tercio_nav::BLOCK;
 
 use super::combat;
@@ -50,33 +50,59 @@ struct Block<'a> {
 }
 
 impl Block<'_> {
-    fn pick_targets(mut self, field: &Battlefield<'_>, nearby: Nearby<'_>, districts: &Districts, holdups: &[Holdup]) {
+    fn pick_targets(
+        mut self,
+        field: &Battlefield<'_>,
+        nearby: Nearby<'_>,
+        districts: &Districts,
+        holdups: &[Holdup],
+    ) {
         let (units, first) = (field.units, self.first);
-        let rows = units.identities()[first..].iter().zip(&units.positions[first..]);
-        for (index, (identity, &position)) in rows.take(self.tasks.len()).enumerate() {
-            let enemies = !(1 << identity.team | 1 << PASSIVE_TEAM) & districts.teams_near(position);
-            let (slot, ai) = (first + index, &self.ai[index]);
-            if enemies == 0
-                || !identity.is_active()
-                || identity.team == PASSIVE_TEAM
-                || !wants_target(units, field.tick, slot, ai)
-            {
-                continue;
+        for start in (0..self.tasks.len()).step_by(64) {
+            let mut lookers = self.may_look(field, districts, start);
+            while lookers != 0 {
+                let index = start + lookers.trailing_zeros() as usize;
+                lookers &= lookers - 1;
+                let (slot, ai, task) = (first + index, &self.ai[index], &self.tasks[index]);
+                let identity = units.identity(slot);
+                if !identity.is_active()
+                    || identity.team == PASSIVE_TEAM
+                    || !wants_target(units, field.tick, slot, ai)
+                {
+                    continue;
+                }
+                let enemies = enemies_near(districts, identity.team, units.positions[slot]);
+                let Some(query) = query_for(field, slot, enemies, task.kind, ai) else {
+                    continue;
+                };
+                let target = match field.setup.is_v1() {
+                    true => nearby.best_target(field.setup.workers.level(), &query, |it| {
+                        field.unit_sees(slot, it)
+                    }),
+                    false => Chooser { field, slot, ai, task: task.kind, holdup: &holdups[slot] }
+                        .choose(nearby, &query),
+                };
+                if let Some(foe) = target.map(|slot| units.id(slot)).filter(|&foe| foe != ai.foe) {
+                    self.engage(field, index, foe);
+                }
             }
-            let task = &self.tasks[index];
-            let Some(query) = query_for(field, slot, enemies, task.kind, ai) else {
-                continue;
-            };
-            let target = match field.setup.is_v1() {
-                true => nearby.best_target(field.setup.workers.level(), &query, |it| {
-                    field.unit_sees(slot, it)
-                }),
-                false => Chooser { field, slot, ai, task: task.kind, holdup: &holdups[slot] }
-                    .choose(nearby, &query),
-            };
-            if let Some(foe) = target.map(|slot| units.id(slot)).filter(|&foe| foe != ai.foe) {
-                self.engage(field, index, foe);
-            }
+        }
+    }
+
+    /// A bit for each of the 64 units from `start` on that has an enemy near, and is not between
+    /// blows. Few are, so they are tested without a branch.
+    #[inline(never)]
+    fn may_look(&self, field: &Battlefield<'_>, districts: &Districts, start: usize) -> u64 {
+        let ai = &self.ai[start..self.ai.len().min(start + 64)];
+        let slots = self.first + start..self.first + start + ai.len();
+        let rows =
+            field.units.identities()[slots.clone()].iter().zip(&field.units.positions[slots]);
+        let near =
+            bits(rows.map(|(it, &position)| enemies_near(districts, it.team, position) != 0));
+        if near == 0 {
+            0
+        } else {
+            near & bits(ai.iter().map(|it| !it.has_foe() | (it.ready_at < field.tick + PERIOD)))
         }
     }
 
@@ -92,6 +118,17 @@ impl Block<'_> {
         self.chases.put(index, chase);
         *self.wakes.edit(index) = field.tick;
     }
+}
+
+#[inline]
+fn bits(flags: impl DoubleEndedIterator<Item = bool>) -> u64 {
+    flags.rev().fold(0, |bits, flag| bits << 1 | u64::from(flag))
+}
+
+/// The bits of the teams that a unit may find to attack.
+#[inline]
+fn enemies_near(districts: &Districts, team: u8, position: Pos) -> u32 {
+    districts.teams_near(position) & !(1 << team | 1 << PASSIVE_TEAM)
 }
 
 /// A unit keeps a living foe that it is striking, unless that foe cannot fight or is doomed. While

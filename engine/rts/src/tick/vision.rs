@@ -74,13 +74,15 @@ fn draw_sight(
         covered.clear();
         let (tile, mut has_wall) = (Rect::new(corner.x, corner.y, SIDE, SIDE), None);
         for source @ SightSource { cell, radius, flies } in sources {
-            let index = covered.iter().position(|it| it.sort == (radius, flies)).unwrap_or_else(|| {
-                covered.push(Coverage { sort: (radius, flies), cells: 0 });
-                covered.len() - 1
-            });
+            let index =
+                covered.iter().position(|it| it.sort == (radius, flies)).unwrap_or_else(|| {
+                    covered.push(Coverage { sort: (radius, flies), cells: 0 });
+                    covered.len() - 1
+                });
             let (x, y) = (cell.x & (SIDE - 1), cell.y & (SIDE - 1));
             if covered[index].cells >> (y * SIDE + x) & 1 != 0 {
-                if *has_wall.get_or_insert_with(|| !setup.is_v1() && !ground.is_free(tile.grown(1))) {
+                if *has_wall.get_or_insert_with(|| !setup.is_v1() && !ground.is_free(tile.grown(1)))
+                {
                     Painter::draw_neighbours(canvas, opacity, source);
                 }
                 continue;

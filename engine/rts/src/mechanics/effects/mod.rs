@@ -245,10 +245,9 @@ pub(crate) fn price_of_healing(
             >> 16
     };
     let healed = health.saturating_add(amount).min(full).max(health);
-    rules
-        .unit(units.kind(slot))
-        .price()
-        .map(|price| (total(price, healed) - total(price, health)) as u32)
+    rules.unit(units.kind(slot)).price().map(|price| {
+        if price == 0 { 0 } else { (total(price, healed) - total(price, health)) as u32 }
+    })
 }
 
 fn heal(world: &mut World, source: Source, slot: usize, amount: i32, share_of_price: Fx) {

@@ -68,23 +68,28 @@ impl<'a> Blockers<'a> {
     fn near(self, place: Pos, range: Fx) -> impl Iterator<Item = usize> {
         let Self { field, control, nearby, walker, fights_through } = self;
         let (units, team) = (field.units, field.units.identity(walker).team);
-        nearby.around(place, range).filter(move |&other| {
-            let is_blocker = match control.bodies[other].stance() {
-                Stance::Absent => false,
-                stance if units.identity(other).team == team => stance == Stance::Firm,
-                _ if fights_through
-                    && units.identity(other).team != PASSIVE_TEAM
-                    && units.stats(walker).can_hit(units.stats(other)) =>
-                {
-                    false
-                }
-                _ => stands(control, other) && field.team_knows(team, other),
+        // Most of a crowd are friends who walk, so those are dropped first.
+        let others = nearby.around(place, range).filter(move |&(other, its_team)| {
+            its_team != team || control.bodies[other].stance() == Stance::Firm
+        });
+        let blockers = others.filter(move |&(other, its_team)| {
+            let is_fought = || {
+                fights_through
+                    && its_team != PASSIVE_TEAM
+                    && units.stats(walker).can_hit(units.stats(other))
             };
-            is_blocker
+            let is_standing_enemy = || {
+                control.bodies[other].stance() != Stance::Absent
+                    && stands(control, other)
+                    && !is_fought()
+            };
+            (its_team == team || is_standing_enemy())
                 && other != walker
                 && units.shape(other).is_within(range, place)
                 && !units.stats(other).flies
-        })
+                && field.team_knows(team, other)
+        });
+        blockers.map(|(other, _)| other)
     }
 
     /// Closes the places that the blockers within `range` take, those that the team only remembers
@@ -104,10 +109,10 @@ impl<'a> Blockers<'a> {
         let room = units.stats(self.walker).radius - GIVE + berth;
         // The units that it passes over are not counted, because some of them are hidden.
         let mut work = (range.floor().pow(2) / 16) as u32;
-        for (at, radius) in seen.chain(remembered) {
+        seen.chain(remembered).for_each(|(at, radius)| {
             overlay.close(at, radius + room);
             work += 16;
-        }
+        });
         work
     }
 }

@@ -152,20 +152,18 @@ impl Review<'_, '_> {
         } else {
             GROUP_RANGE + control.tasks[self.slot].spread * 2
         };
-        for slot in
-            self.nearby.around(here, range).filter(|&it| field.units.identity(it).team == own.0)
-        {
+        let friends = self.nearby.around(here, range).filter(|&(_, team)| team == own.0);
+        friends.for_each(|(slot, _)| {
             self.work += 2;
-            if control.bodies[slot].stance().is_moving()
+            if control.ai[slot].foe == own.3
+                && control.bodies[slot].stance().is_moving()
                 && field.units.positions[slot].is_within(range, here)
                 && destination(slot) == own
             {
-                group.extend(
-                    Way::length_left(*field, self.routes, control, slot)
-                        .map(|left| Member { slot, left }),
-                );
+                let left = Way::length_left(*field, self.routes, control, slot);
+                group.extend(left.map(|left| Member { slot, left }));
             }
-        }
+        });
         group.sort_unstable_by_key(|member| (member.left, member.slot));
         group
     }
