@@ -37,7 +37,7 @@ impl OpenAreas {
     /// Whether a cell of the map lies in an open area.
     #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
-        self.open.get(((cell.y >> SHIFT) * self.columns + (cell.x >> SHIFT)) as usize)
-            == Some(&true)
+        let patch = ((cell.y >> SHIFT) * self.columns + (cell.x >> SHIFT)) as u32;
+        self.open.get(patch as usize) == Some(&true)
     }
 }

@@ -1,11 +1,13 @@
 //! Working memory, and what one phase of a tick leaves for the next.
 
+use std::ops::Range;
+
 use tercio_nav::{Crowd, OverlayBuffer, Search};
 
 use crate::event::Event;
 use crate::ids::UnitId;
 use crate::state::{HashBuffers, Shot};
-use crate::tick::{ActionQueue, Requests, SightBuffer};
+use crate::tick::{ActionQueue, DueList, Requests, SightBuffer};
 
 /// Buffers that are kept so that walking and fighting allocate nothing. A clone does not copy them.
 #[derive(Default)]
@@ -24,9 +26,12 @@ pub(crate) struct Scratch {
     /// The units that have changed type or side since the dead were last removed.
     pub transformed: Vec<UnitId>,
     pub crowd: Crowd,
+    /// Room for the runs of slots that have changed since the crowd last moved.
+    pub edited: Vec<Range<usize>>,
     pub search: Search,
     pub overlay: OverlayBuffer,
     /// One for each thread.
+    pub due: Vec<DueList>,
     pub sight: Vec<SightBuffer>,
     pub hashing: HashBuffers,
 }

@@ -51,32 +51,33 @@ pub fn footprint(units: u32) -> (f64, usize) {
     ((most - (bytes_held() - before)) as f64 / f64::from(units), steady)
 }
 
-/// Microseconds to clone the middle of the standard battle into an earlier state of it, and to copy
-/// as many plain bytes as a clone holds beyond those of an empty world.
-pub fn cloning(units: u32) -> (f64, f64) {
-    let mut scene = standard(units, 1);
+/// Microseconds to overwrite a state from the middle of the standard battle: with the state of two
+/// turns before or after, as rollback does, and with that of another match. The last figure is for
+/// copying as many plain bytes as a clone holds beyond those of an empty world.
+pub fn cloning(units: u32) -> [f64; 3] {
+    let [mut scene, mut other] = [(); 2].map(|()| standard(units, 1));
     let before = bytes_held();
     let bare: Scene = Scene::new(scene.setup().clone(), &Start::new(1, TICK_RATE).with_players(2))
         .expect("the battle's setup is valid");
     let fixed = bytes_held() - before;
     drop(bare);
-    (0..150).for_each(|_| turn(&mut scene));
+    (0..150).for_each(|_| [&mut scene, &mut other].into_iter().for_each(turn));
     let before = bytes_held();
-    let mut copy: Rts = scene.rts().clone();
+    let earlier: Rts = scene.rts().clone();
     let bytes = bytes_held() - before - fixed;
-    let (from, mut to) = (vec![1_u8; bytes], vec![2_u8; bytes]);
-    turn(&mut scene);
-    (
-        best_time(|| black_box(&mut copy).clone_from(scene.rts())),
-        best_time(|| black_box(&mut to).copy_from_slice(&from)),
-    )
+    (0..2).for_each(|_| turn(&mut scene));
+    let (mut copy, mut to) = (earlier.clone(), vec![0_u8; bytes]);
+    let mut overwrite = |source: &Rts| best_time([source, scene.rts()], |it| black_box(&mut copy).clone_from(it));
+    let plain = [vec![1_u8; bytes], vec![2_u8; bytes]];
+    [overwrite(&earlier), overwrite(other.rts()), best_time(plain.each_ref(), |it| black_box(&mut to).copy_from_slice(it))]
 }
 
-fn best_time(mut work: impl FnMut()) -> f64 {
+/// Works on two sources in turn.
+fn best_time<T>(sources: [&T; 2], mut work: impl FnMut(&T)) -> f64 {
     let time = |_| {
         let began = Instant::now();
-        work();
-        began.elapsed().as_secs_f64() * 1e6
+        sources.into_iter().for_each(&mut work);
+        began.elapsed().as_secs_f64() * 1e6 / 2.0
     };
-    (0..200).map(time).fold(f64::MAX, f64::min)
+    (0..100).map(time).skip(1).fold(f64::MAX, f64::min)
 }

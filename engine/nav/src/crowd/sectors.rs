@@ -99,14 +99,15 @@ impl Sectors {
         bodies: &[Body],
         sleep: &Sleep,
     ) {
-        for (index, alertness) in sleep.awake(positions) {
+        sleep.for_each_awake(first as usize..first as usize + bodies.len(), |slot, alertness| {
+            let index = slot - first as usize;
             let (body, [radius, pace]) = (&bodies[index], filed.extremes);
             if body.stance != Stance::Absent {
                 let ghost = if alertness == Alertness::Ghost { GHOST } else { 0 };
                 filed.extremes = [radius.max(body.radius), pace.max(body.pace)];
-                self.file(filed, (first + index as u32) | ghost, positions[index], body);
+                self.file(filed, slot as u32 | ghost, positions[index], body);
             }
-        }
+        });
     }
 
     /// Lists a body in its sector, which it returns, and as a ghost in those that it borders on.

@@ -3,6 +3,7 @@
 //! A body that stood and wanted no step will want none again until something changes within its
 //! reach. So skipping it changes no result.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use tercio_core::Pos;
@@ -59,6 +60,8 @@ impl Footing {
 pub(super) struct Sleep {
     /// Each slot as the last step found it. It is empty if that step kept no record.
     footings: Vec<Footing>,
+    /// The patch of each of those.
+    homes: Vec<u32>,
     patches: Vec<Alertness>,
     columns: i32,
     /// The highest column and row of the map's own patches, counted without the border.
@@ -74,37 +77,39 @@ impl Sleep {
     /// Makes the next [`update`](Self::update) take every body as changed.
     pub fn forget(&mut self) {
         self.footings.clear();
+        self.homes.clear();
     }
 
-    /// Wakes the patches round each body that has changed, or that wanted a step last time. Returns
-    /// false if so many are awake that all may as well be.
+    /// Wakes the patches round each body that has changed, or that wanted a step last time. All such
+    /// bodies must be among the `suspects`. Returns false if so many are awake that all may as well
+    /// be.
     pub fn update(
         &mut self,
         (width, height): (i32, i32),
+        suspects: impl Iterator<Item = Range<usize>>,
         positions: &[Pos],
         bodies: &[Body],
         steps: &[AtomicU32],
     ) -> bool {
         self.paint(2 * self.spread, |_| Alertness::Asleep);
         self.disturbed.clear();
-        self.last = [width, height].map(|side| (side - 1) >> PATCH_SHIFT);
-        self.columns = self.last[0] + 1 + 2 * BORDER;
-        let count = self.columns * (self.last[1] + 1 + 2 * BORDER);
-        self.patches.resize(count as usize, Alertness::Asleep);
-
-        let mut footings = std::mem::take(&mut self.footings);
-        if footings.len() > bodies.len() {
-            footings.clear();
+        let last = [width, height].map(|side| (side - 1) >> PATCH_SHIFT);
+        if std::mem::replace(&mut self.last, last) != last || self.footings.len() > bodies.len() {
+            self.forget();
         }
-        footings.resize(bodies.len(), Footing::default());
-        let slots = positions.iter().zip(bodies).zip(steps);
-        for (old, ((&position, body), step)) in footings.iter_mut().zip(slots) {
-            let new = Footing::of(position, body);
-            if new.difference(*old) | u64::from(step.load(Relaxed)) != 0 {
-                self.wake(std::mem::replace(old, new), new, body);
+        self.columns = last[0] + 1 + 2 * BORDER;
+        self.patches
+            .resize((self.columns * (last[1] + 1 + 2 * BORDER)) as usize, Alertness::Asleep);
+
+        let new_slots = self.footings.len()..bodies.len();
+        self.footings.resize(bodies.len(), Footing::default());
+        self.homes.resize(bodies.len(), 0);
+        for slot in suspects.chain([new_slots]).flatten() {
+            let new = Footing::of(positions[slot], &bodies[slot]);
+            if new.difference(self.footings[slot]) | u64::from(steps[slot].load(Relaxed)) != 0 {
+                self.wake(slot, new, &bodies[slot]);
             }
         }
-        self.footings = footings;
 
         let is_worthwhile = self.disturbed.len() * BODIES_PER_PATCH < bodies.len();
         let reach = 2 * i32::from(self.extremes[0]) + i32::from(self.extremes[1]);
@@ -114,30 +119,38 @@ impl Sleep {
         is_worthwhile
     }
 
-    /// The slots, counted from the first of these positions, of those that are not asleep.
+    /// Calls `visit` with each of these slots that is not asleep.
     #[inline]
-    pub fn awake(&self, positions: &[Pos]) -> impl Iterator<Item = (usize, Alertness)> {
-        let all = positions.iter().map(|&position| self.patches[self.patch(position)]).enumerate();
-        all.filter(|&(_, alertness)| alertness != Alertness::Asleep)
+    pub fn for_each_awake(&self, slots: Range<usize>, mut visit: impl FnMut(usize, Alertness)) {
+        let patches = &self.patches[..];
+        for (first, homes) in slots.clone().step_by(16).zip(self.homes[slots].chunks(16)) {
+            let of = |&home: &u32| patches[home as usize];
+            if homes.iter().fold(0, |any, home| any | of(home) as u8) != 0 {
+                let all = (first..).zip(homes.iter().map(of));
+                all.filter(|it| it.1 != Alertness::Asleep).for_each(|(slot, it)| visit(slot, it));
+            }
+        }
     }
 
     #[inline]
-    fn patch(&self, position: Pos) -> usize {
+    fn patch(&self, position: Pos) -> u32 {
         let index = |along: tercio_core::Fx, last: i32| {
             ((along.to_bits() >> (16 + PATCH_SHIFT)) as u32).min(last as u32) as i32 + BORDER
         };
-        (index(position.y, self.last[1]) * self.columns + index(position.x, self.last[0])) as usize
+        (index(position.y, self.last[1]) * self.columns + index(position.x, self.last[0])) as u32
     }
 
-    #[inline(never)]
-    fn wake(&mut self, old: Footing, new: Footing, body: &Body) {
+    #[inline]
+    fn wake(&mut self, slot: usize, new: Footing, body: &Body) {
         self.extremes = [self.extremes[0].max(body.radius), self.extremes[1].max(body.pace)];
-        for footing in [old, new].into_iter().filter(|it| it.is_present()) {
-            let patch = self.patch(footing.position);
-            if std::mem::replace(&mut self.patches[patch], Alertness::Disturbed)
-                == Alertness::Asleep
-            {
-                self.disturbed.push(patch as u32);
+        let (old, home) =
+            (std::mem::replace(&mut self.footings[slot], new), self.patch(new.position));
+        for (footing, patch) in [(old, std::mem::replace(&mut self.homes[slot], home)), (new, home)]
+        {
+            let alertness = &mut self.patches[patch as usize];
+            if *alertness == Alertness::Asleep && footing.is_present() {
+                *alertness = Alertness::Disturbed;
+                self.disturbed.push(patch);
             }
         }
     }

@@ -139,13 +139,18 @@ impl Influences {
     /// The step that each body wants.
     #[inline(always)]
     pub fn steps<S: Simd>(&mut self, simd: S, rows: &[Row]) -> &[i32] {
+        let zero = i32x8::splat(simd, 0);
         let [rows, pushes, hindrances] =
             [rows, &self.pushes, &self.hindrances].map(|it| it.as_chunks::<LANES>().0);
         let influences = pushes.iter().zip(hindrances).zip(self.steps.as_chunks_mut().0);
         for (rows, ((pushes, hindrances), steps)) in rows.iter().zip(influences) {
             let me = Movers::of(gather(simd, rows, &IN_ORDER));
-            let step =
-                me.step(gather(simd, pushes, &IN_ORDER), gather(simd, hindrances, &IN_ORDER));
+            let pushes = gather(simd, pushes, &IN_ORDER);
+            // With constants for a pace and hindrances, most of the work falls away.
+            let step = match me.moving.any_true() {
+                true => me.step(pushes, gather(simd, hindrances, &IN_ORDER)),
+                false => Movers::of([zero; 4]).step(pushes, [zero; 4]),
+            };
             (step | i32x8::load_array(simd, *steps)).store_array(steps);
         }
         &self.steps

@@ -51,7 +51,11 @@ impl Clone for Derived {
 #[derive(Default)]
 pub(crate) struct Memo<T>(Option<T>);
 
-impl<T: PartialEq> Memo<T> {
+impl<T: Copy + PartialEq> Memo<T> {
+    pub fn inputs(&self) -> Option<T> {
+        self.0
+    }
+
     /// Records `inputs`. Returns whether they are new, in which case the caller must do the work.
     pub fn update(&mut self, inputs: T) -> bool {
         let is_new = self.0.as_ref() != Some(&inputs);

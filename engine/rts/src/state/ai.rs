@@ -139,20 +139,21 @@ record! {
         pub priority_until: u32,
         /// Where it stood at the last search for a way round.
         pub place: Pos,
-        /// How many of those in a row have found it there. Unlike `stalled`, a new route does not
+        /// Once a wall has held it up, it attacks only the harmless buildings that are within
+        /// `focus_range` cells of this place: first the breach, and then its goal.
+        pub focus: Pos,
+        /// When it last had cause to run from an attacker.
+        pub fled_at: u32,
+        /// How many searches in a row have found it at `place`. Unlike `stalled`, a new route does not
         /// reset this.
         pub stuck: u8,
         /// How often it has come to rest before blockers, or gone back to its post after being
         /// pushed off it, since its last order.
         pub waits: u8,
-        /// Once a wall has held it up, it attacks only the harmless buildings that are within
-        /// `focus_range` cells of this place: first the breach, and then its goal.
-        pub focus: Pos,
         /// It is 0 for a unit that has met no wall.
         pub focus_range: u8,
-        /// How many cells it has run from attackers without a rest, and when it last had cause to.
+        /// How many cells it has run from attackers without a rest.
         pub fled: u8,
-        pub fled_at: u32,
     }
 }
 

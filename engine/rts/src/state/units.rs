@@ -20,7 +20,7 @@ use crate::mechanics::ShapeTree;
 use crate::rules::{Requirement, Resource, Rules, Stats, Tags, TimeOfDay, UnitType};
 use crate::setup::MatchSetup;
 use crate::space::Shape;
-use crate::store::{Column, Revision, Table, reusing_clone};
+use crate::store::{Column, Revision, Table, prefetch, reusing_clone};
 
 reusing_clone! {
     /// The sparse tables, by slot, of what only some units have.
@@ -116,6 +116,26 @@ impl Units {
     #[inline]
     pub fn health(&self, slot: usize) -> i32 {
         self.health[slot]
+    }
+
+    /// Starts to load what a slot holds and where that stands, if there is such a slot.
+    #[inline]
+    pub fn prefetch(&self, slot: usize) {
+        if let Some((identity, position)) = self.identities.get(slot).zip(self.positions.get(slot))
+        {
+            prefetch(identity);
+            prefetch(position);
+        }
+    }
+
+    /// The same, and what an attack on it reads.
+    #[inline]
+    pub fn prefetch_victim(&self, slot: usize) {
+        self.prefetch(slot);
+        if let Some((health, forecast)) = self.health.get(slot).zip(self.forecasts.get(slot)) {
+            prefetch(health);
+            prefetch(forecast);
+        }
     }
 
     pub fn counts(&self) -> &Counts {

@@ -1,6 +1,7 @@
 //! A vector that knows which of its pages have changed.
 
 use std::ops::{Deref, Range};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tercio_nav::BLOCK;
@@ -17,15 +18,33 @@ const PAGES: usize = BLOCK / PAGE;
 pub(crate) struct Column<T> {
     items: Vec<T>,
     blocks: Vec<Block>,
+    /// That of its last edit.
+    stamp: Stamp,
+}
+
+/// Names one edit of one column. Pages with equal stamps hold equal items, even in two columns, so
+/// a column that is overwritten with a near copy of itself copies only the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Stamp {
+    column: usize,
     revision: Revision,
 }
 
+impl Default for Stamp {
+    /// The first of a new column.
+    fn default() -> Self {
+        static COLUMNS: AtomicUsize = AtomicUsize::new(0);
+        Self { column: COLUMNS.fetch_add(1, Relaxed), revision: Revision::FIRST }
+    }
+}
+
 /// What a column knows of one [`BLOCK`] of its items. Its digest is the hash of its pages' hashes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 struct Block {
-    /// The column's revision at the last edit of each page, and when the block was last hashed.
-    edited: [Revision; PAGES],
+    /// The last edit of each page.
+    edited: [Stamp; PAGES],
+    /// The column's revision when the block was last hashed.
     hashed: Revision,
     is_stale: bool,
     pages: [[u8; 16]; PAGES],
@@ -33,13 +52,14 @@ struct Block {
 }
 
 impl Block {
-    fn edited_at(revision: Revision) -> Self {
-        Self { edited: [revision; PAGES], is_stale: true, ..Self::default() }
+    fn edited_at(stamp: Stamp) -> Self {
+        let (hashed, pages, digest) = Default::default();
+        Self { edited: [stamp; PAGES], hashed, is_stale: true, pages, digest }
     }
 
     #[inline]
-    fn note_edit(&mut self, index: usize, revision: Revision) {
-        (self.edited[index / PAGE % PAGES], self.is_stale) = (revision, true);
+    fn note_edit(&mut self, index: usize, stamp: Stamp) {
+        (self.edited[index / PAGE % PAGES], self.is_stale) = (stamp, true);
     }
 }
 
@@ -47,7 +67,7 @@ impl Block {
 pub(crate) struct BlockMut<'a, T> {
     items: &'a mut [T],
     block: &'a mut Block,
-    revision: Revision,
+    stamp: Stamp,
 }
 
 /// A block whose hash must be computed again.
@@ -79,7 +99,7 @@ impl Stale<'_> {
             leaves.of(column.encode(items, buffer))
         } else {
             for (page, start) in items.clone().step_by(PAGE).enumerate() {
-                if block.edited[page] > block.hashed {
+                if block.edited[page].revision > block.hashed {
                     let digest =
                         leaves.of(column.encode(start..items.end.min(start + PAGE), buffer));
                     block.pages[page].copy_from_slice(&digest[..16]);
@@ -94,7 +114,7 @@ impl Stale<'_> {
 impl<T: Record> Column<T> {
     /// Changes whenever an item may have changed.
     pub fn revision(&self) -> Revision {
-        self.revision
+        self.stamp.revision
     }
 
     pub fn capacity(&self) -> usize {
@@ -103,9 +123,9 @@ impl<T: Record> Column<T> {
 
     /// The indexes in each page that has been edited since the column had this revision.
     pub fn edited_since(&self, revision: Revision) -> impl Iterator<Item = Range<usize>> {
-        let pages = self.blocks.iter().flat_map(|block| block.edited);
+        let pages = self.blocks.iter().flat_map(|block| &block.edited);
         let starts = (0..self.items.len()).step_by(PAGE).zip(pages);
-        let edited = starts.filter(move |&(_, edited)| edited > revision);
+        let edited = starts.filter(move |&(_, edited)| edited.revision > revision);
         edited.map(|(start, _)| start..self.items.len().min(start + PAGE))
     }
 
@@ -117,7 +137,7 @@ impl<T: Record> Column<T> {
             self.items.reserve_exact(index / 16 + 16);
         }
         if index.is_multiple_of(BLOCK) {
-            self.blocks.push(Block::default());
+            self.blocks.push(Block::edited_at(self.stamp));
         }
         self.items.push(item);
         self.edit(index);
@@ -134,8 +154,8 @@ impl<T: Record> Column<T> {
 
     #[inline]
     pub fn edit(&mut self, index: usize) -> &mut T {
-        self.revision.bump();
-        self.blocks[index / BLOCK].note_edit(index, self.revision);
+        self.stamp.revision.bump();
+        self.blocks[index / BLOCK].note_edit(index, self.stamp);
         &mut self.items[index]
     }
 
@@ -149,10 +169,9 @@ impl<T: Record> Column<T> {
     pub fn blocks_mut(
         &mut self,
     ) -> impl ExactSizeIterator<Item = BlockMut<'_, T>> + DoubleEndedIterator + Send {
-        self.revision.bump();
-        let (blocks, revision) =
-            (self.items.chunks_mut(BLOCK).zip(&mut self.blocks), self.revision);
-        blocks.map(move |(items, block)| BlockMut { items, block, revision })
+        self.stamp.revision.bump();
+        let (blocks, stamp) = (self.items.chunks_mut(BLOCK).zip(&mut self.blocks), self.stamp);
+        blocks.map(move |(items, block)| BlockMut { items, block, stamp })
     }
 
     /// Lets `edit` change any items of this column and another of the same length. It returns an
@@ -172,15 +191,15 @@ impl<T: Record> Column<T> {
         let before = self.items.len();
         self.items.retain(keep);
         if self.items.len() != before {
-            self.revision.bump();
+            self.stamp.revision.bump();
             self.blocks.clear();
-            self.blocks.resize(self.items.len().div_ceil(BLOCK), Block::edited_at(self.revision));
+            self.blocks.resize(self.items.len().div_ceil(BLOCK), Block::edited_at(self.stamp));
         }
     }
 
     /// The blocks whose hashes are out of date, so that threads can share the hashing.
     pub fn stale(&mut self) -> impl DoubleEndedIterator<Item = Stale<'_>> + Send {
-        let (column, length, revision) = (&self.items, self.items.len(), self.revision);
+        let (column, length, revision) = (&self.items, self.items.len(), self.stamp.revision);
         let blocks = self.blocks.iter_mut().enumerate().filter(|(_, block)| block.is_stale);
         blocks.map(move |(number, block)| Stale {
             column,
@@ -201,7 +220,7 @@ impl<T: Record> Hashed for Column<T> {
 impl<T> BlockMut<'_, T> {
     #[inline]
     pub fn edit(&mut self, index: usize) -> &mut T {
-        self.block.note_edit(index, self.revision);
+        self.block.note_edit(index, self.stamp);
         &mut self.items[index]
     }
 
@@ -235,20 +254,29 @@ impl<T> Deref for Column<T> {
 
 impl<T> From<Vec<T>> for Column<T> {
     fn from(items: Vec<T>) -> Self {
-        let blocks = vec![Block::edited_at(Revision::FIRST); items.len().div_ceil(BLOCK)];
-        Self { items, blocks, revision: Revision::FIRST }
+        let stamp = Stamp::default();
+        Self { blocks: vec![Block::edited_at(stamp); items.len().div_ceil(BLOCK)], items, stamp }
     }
 }
 
-impl<T: Clone> Clone for Column<T> {
+impl<T: Copy> Clone for Column<T> {
     fn clone(&self) -> Self {
-        Self { items: self.items.clone(), blocks: self.blocks.clone(), revision: self.revision }
+        let stamp = Stamp { revision: self.stamp.revision, ..Stamp::default() };
+        Self { items: self.items.clone(), blocks: self.blocks.clone(), stamp }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.items.clone_from(&source.items);
+        self.items.truncate(source.items.len());
+        for (page, items) in self.items.chunks_mut(PAGE).enumerate() {
+            let stamp = |blocks: &[Block]| blocks[page / PAGES].edited[page % PAGES];
+            if stamp(&self.blocks) != stamp(&source.blocks) {
+                items.copy_from_slice(&source.items[page * PAGE..][..items.len()]);
+            }
+        }
+        self.items.extend_from_slice(&source.items[self.items.len()..]);
         self.blocks.clone_from(&source.blocks);
-        self.revision = source.revision;
+        // It never goes back, or one stamp could name two edits.
+        self.stamp.revision = self.stamp.revision.max(source.stamp.revision);
     }
 }
 
@@ -307,6 +335,31 @@ mod tests {
         column.put(BLOCK + 1, 2);
         assert!(column.edited_since(before).eq(std::iter::once(BLOCK..BLOCK + PAGE)));
         assert_eq!(column.stale().map(|stale| stale.items.start).collect::<Vec<_>>(), [BLOCK]);
+    }
+
+    #[test]
+    fn a_column_that_is_overwritten_equals_its_source_however_the_two_have_parted() {
+        let (mut dice, mut columns) =
+            (tercio_core::Dice::new(1, 0), [0; 3].map(|_| Column::from(vec![0_u32; 700])));
+        for _ in 0..3000 {
+            let first = dice.below(3) as usize;
+            let [column, other] = columns
+                .get_disjoint_mut([first, (first + 1 + dice.below(2) as usize) % 3])
+                .unwrap();
+            match dice.below(12) {
+                0 => column.retain(|item| item % 5 != 1),
+                1 => *column = other.clone(),
+                2..5 => {
+                    column.clone_from(other);
+                    assert_eq!(column[..], other[..]);
+                    assert_eq!(
+                        digests(column, LeafHash::Xxh3),
+                        digests(&mut other.to_vec().into(), LeafHash::Xxh3)
+                    );
+                }
+                _ => column.put(dice.below(column.len() as u32 + 1) as usize, dice.next_u32()),
+            }
+        }
     }
 
     #[test]

@@ -2,11 +2,13 @@
 
 mod column;
 mod digest;
+mod prefetch;
 mod record;
 mod table;
 
 pub(crate) use column::{BlockMut, Column, PAGE, Stale};
 pub(crate) use digest::{Digest, LeafHash};
+pub(crate) use prefetch::prefetch;
 pub(crate) use record::{Record, record};
 pub(crate) use table::{Table, Tracked};
 

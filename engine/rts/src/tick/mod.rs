@@ -38,6 +38,7 @@ use self::goals::Goals;
 pub(crate) use self::planning::Requests;
 use self::production::Production;
 use self::survey::Survey;
+pub(crate) use self::thinking::DueList;
 pub(crate) use self::vision::SightBuffer;
 use crate::command::Command;
 use crate::derived::Derived;
@@ -137,7 +138,7 @@ pub(crate) fn step(
 
     let World { setup, state, derived: Derived { index, .. }, scratch } = world;
     let State { units, control, routes, terrain, vision, .. } = state;
-    let Scratch { events, actions, list, search, overlay, .. } = scratch;
+    let Scratch { events, actions, due, list, search, overlay, .. } = scratch;
 
     let field = Battlefield { setup, tick, units, terrain, vision };
     Goals { tasks: Tasks { field, control, events }, routes, index, search, overlay }.run();
@@ -145,7 +146,7 @@ pub(crate) fn step(
     finish(Phase::Targeting)?;
     squads::run(&mut Tasks { field, control, events }, routes, index, list);
     posts::run(field, index, control);
-    thinking::run(&field, routes, salt, control, actions);
+    thinking::run(&field, routes, salt, control, actions, due);
     finish(Phase::Thinking)?;
 
     // What they asked for is done, one action at a time.
@@ -154,7 +155,7 @@ pub(crate) fn step(
 
     let World { setup, state, derived: Derived { index, last_motion, .. }, scratch } = world;
     let State { units, control, routes, arrivals, terrain, vision, .. } = state;
-    let Scratch { events, requests, list, crowd, search, overlay, .. } = scratch;
+    let Scratch { events, requests, list, crowd, edited, search, overlay, .. } = scratch;
 
     // Those who asked for a route get one, and those who are held up may get a better one.
     routes.tidy(tick, &control.ai, list);
@@ -166,7 +167,7 @@ pub(crate) fn step(
     finish(Phase::Planning)?;
 
     // Every body moves.
-    motion::run(setup, terrain, units, &mut control.bodies, last_motion, crowd);
+    motion::run(setup, terrain, units, &mut control.bodies, last_motion, crowd, edited);
     transport::carry(units, list);
     finish(Phase::Motion)?;
 

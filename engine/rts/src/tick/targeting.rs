@@ -15,7 +15,7 @@ use crate::mechanics::{Battlefield, OnFoot};
 use crate::rules::{BUILDING_RANK, Stats};
 use crate::space::Shape;
 use crate::state::{AiMode, AiState, Chase, Control, Holdup, Task, TaskKind, Units};
-use crate::store::BlockMut;
+use crate::store::{BlockMut, prefetch};
 use crate::v1;
 
 /// Ticks between searches.
@@ -59,10 +59,12 @@ impl Block<'_> {
     ) {
         let (units, first) = (field.units, self.first);
         for start in (0..self.tasks.len()).step_by(64) {
-            let mut lookers = self.may_look(field, districts, start);
-            while lookers != 0 {
-                let index = start + lookers.trailing_zeros() as usize;
-                lookers &= lookers - 1;
+            let lookers = self.may_look(field, districts, start);
+            for index in set_bits(lookers).map(|bit| start + bit) {
+                prefetch(&self.tasks[index]);
+                units.prefetch_victim(self.ai[index].foe.slot());
+            }
+            for index in set_bits(lookers).map(|bit| start + bit) {
                 let (slot, ai, task) = (first + index, &self.ai[index], &self.tasks[index]);
                 let identity = units.identity(slot);
                 if !identity.is_active()
@@ -123,6 +125,15 @@ impl Block<'_> {
 #[inline]
 fn bits(flags: impl DoubleEndedIterator<Item = bool>) -> u64 {
     flags.rev().fold(0, |bits, flag| bits << 1 | u64::from(flag))
+}
+
+#[inline]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }
 
 /// The bits of the teams that a unit may find to attack.

@@ -18,9 +18,12 @@ pub(crate) use self::actor::Actor;
 use self::walking::Progress;
 use super::actions::{Action, ActionKind, ActionQueue};
 use crate::mechanics::Battlefield;
-use crate::state::{AiMode, AiState, Chase, Control, Holdup, Routes, Task, TaskKind};
-use crate::store::BlockMut;
+use crate::state::{AiMode, AiState, Chase, Control, Holdup, Routes, Task, TaskKind, Units};
+use crate::store::{BlockMut, prefetch};
 use crate::time::{NEVER, THINK_INTERVAL};
+
+/// A unit's rows are prefetched twice this many units ahead, and its foe's this many.
+const LEAD: usize = 4;
 
 pub(super) fn run(
     field: &Battlefield<'_>,
@@ -28,6 +31,7 @@ pub(super) fn run(
     salt: u32,
     control: &mut Control,
     actions: &mut ActionQueue,
+    due: &mut Vec<DueList>,
 ) {
     // A fold with no early exit is vectorised.
     let any_due =
@@ -40,12 +44,21 @@ pub(super) fn run(
         bodies.blocks_mut().zip(ai.blocks_mut()).zip(wakes.blocks_mut().zip(chases.blocks_mut()));
     let read = tasks.chunks(BLOCK).zip(holdups.chunks(BLOCK));
     let blocks = written.zip(read).zip(actions.blocks(tasks.len())).enumerate();
-    field.setup.workers.for_each(blocks, |(number, ((written, (tasks, holdups)), actions))| {
-        let ((bodies, ai), (wakes, chases)) = written;
-        Block { first: number * BLOCK, tasks, holdups, bodies, ai, wakes, chases, actions }
-            .think(field, routes, salt);
-    });
+    field.setup.workers.share(
+        due,
+        blocks,
+        |DueList(due), (number, ((written, (tasks, holdups)), actions))| {
+            let ((bodies, ai), (wakes, chases)) = written;
+            Block { first: number * BLOCK, tasks, holdups, bodies, ai, wakes, chases, actions }
+                .think(field, routes, salt, due);
+        },
+    );
 }
+
+/// Room for the indexes of a block's units that are due. Each thread's has a cache line of its own.
+#[derive(Default)]
+#[repr(align(64))]
+pub(crate) struct DueList(Vec<u16>);
 
 /// One thread's share of the units.
 struct Block<'a> {
@@ -61,46 +74,76 @@ struct Block<'a> {
 }
 
 impl Block<'_> {
-    fn think(self, field: &Battlefield<'_>, routes: &Routes, salt: u32) {
-        let Self { first, tasks, holdups, mut bodies, mut ai, mut wakes, mut chases, actions } =
-            self;
-        // Few units are due, so 32 at a time are tested without a branch, into a bit each.
-        for start in (0..tasks.len()).step_by(32) {
-            let chunk = wakes[start..tasks.len().min(start + 32)].iter().rev();
-            let mut due = chunk.fold(0_u32, |due, &wake| due << 1 | u32::from(wake <= field.tick));
-            while due != 0 {
-                let index = start + due.trailing_zeros() as usize;
-                due &= due - 1;
-                let (slot, body) = (first + index, bodies.edit(index));
-                let body_before = *body;
-                let mut actor = Actor {
-                    field,
-                    ground: field.ground_of(slot),
-                    routes,
-                    salt,
-                    slot,
-                    position: field.units.positions[slot],
-                    stats: field.units.stats(slot),
-                    task: &tasks[index],
-                    chase: &chases[index],
-                    holdup: &holdups[index],
-                    contacts: body.take_contacts(),
-                    body,
-                    ai: ai.edit(index),
-                    wake: NEVER,
-                    action: None,
-                    seen_at: None,
-                };
-                match actor.stats.turn {
-                    0 => decide(&mut actor),
-                    _ => turning::decide_once_facing(&mut actor, body_before, decide),
-                }
-                *wakes.edit(index) = actor.wake;
-                actions.extend(actor.action.map(|kind| Action { slot: slot as u32, kind }));
-                if let Some(place) = actor.seen_at {
-                    chases.edit(index).last_seen = place;
+    fn think(mut self, field: &Battlefield<'_>, routes: &Routes, salt: u32, due: &mut Vec<u16>) {
+        self.list_due(field.tick, due);
+        for step in 0..due.len() + 2 * LEAD {
+            if let Some(&index) = due.get(step) {
+                self.prefetch_own(field.units, index.into());
+            }
+            if let Some(&index) = due.get(step.wrapping_sub(LEAD)) {
+                field.units.prefetch(self.ai[usize::from(index)].foe.slot());
+            }
+            if let Some(&index) = due.get(step.wrapping_sub(2 * LEAD)) {
+                self.think_for(field, routes, salt, index.into());
+            }
+        }
+    }
+
+    /// Few units are due, so 32 at a time are tested without a branch, into a bit each.
+    fn list_due(&self, tick: u32, due: &mut Vec<u16>) {
+        due.clear();
+        for (start, wakes) in (0..).step_by(32).zip(self.wakes.chunks(32)) {
+            if wakes.iter().fold(false, |any, &wake| any | (wake <= tick)) {
+                let mut bits =
+                    wakes.iter().rev().fold(0_u32, |due, &wake| due << 1 | u32::from(wake <= tick));
+                while bits != 0 {
+                    due.push(start + bits.trailing_zeros() as u16);
+                    bits &= bits - 1;
                 }
             }
+        }
+    }
+
+    #[inline]
+    fn prefetch_own(&self, units: &Units, index: usize) {
+        prefetch(&self.ai[index]);
+        prefetch(&self.tasks[index]);
+        prefetch(&self.holdups[index]);
+        prefetch(&self.bodies[index]);
+        prefetch(&units.seeds[self.first + index]);
+        units.prefetch(self.first + index);
+    }
+
+    #[inline]
+    fn think_for(&mut self, field: &Battlefield<'_>, routes: &Routes, salt: u32, index: usize) {
+        let (slot, body) = (self.first + index, self.bodies.edit(index));
+        let body_before = *body;
+        let mut actor = Actor {
+            field,
+            ground: field.ground_of(slot),
+            routes,
+            salt,
+            slot,
+            position: field.units.positions[slot],
+            stats: field.units.stats(slot),
+            task: &self.tasks[index],
+            chase: &self.chases[index],
+            holdup: &self.holdups[index],
+            contacts: body.take_contacts(),
+            body,
+            ai: self.ai.edit(index),
+            wake: NEVER,
+            action: None,
+            seen_at: None,
+        };
+        match actor.stats.turn {
+            0 => decide(&mut actor),
+            _ => turning::decide_once_facing(&mut actor, body_before, decide),
+        }
+        *self.wakes.edit(index) = actor.wake;
+        self.actions.extend(actor.action.map(|kind| Action { slot: slot as u32, kind }));
+        if let Some(place) = actor.seen_at {
+            self.chases.edit(index).last_seen = place;
         }
     }
 }
