@@ -15,7 +15,7 @@ use fearless_simd::{i32x8, mask32x8};
 
 use super::body::{Body, CELL, Contacts, HEADING_SHIFT, Stance};
 use super::lanes::{
-    IN_ORDER, LANES, Row, dot, gather, greater_halves, pack, scatter, subtract_halves,
+    IN_ORDER, LANES, Row, dot, gather, greater_halves, scatter, subtract_halves,
 };
 use super::neighbours::{Pairs, room};
 
@@ -78,9 +78,11 @@ static INVERSES: [u16; 4 * CELL as usize] = {
 /// team, and the inverse of its radius.
 #[inline(always)]
 pub(super) fn row_of(place: i32, body: &Body) -> Row {
-    let bytes = body.to_bytes();
-    let [heading, size, flags] = [0, 1, 2].map(|it| i32::from_le_bytes(bytes.as_chunks().0[it]));
-    [place, heading, size, pack(flags, INVERSES[size as usize % INVERSES.len()].into())]
+    let Body { heading: [x, y], radius, pace, stance, team, .. } = *body;
+    let inverse = INVERSES[usize::from(radius) % INVERSES.len()];
+    let both = |low: u16, high: u16| (u32::from(low) | u32::from(high) << 16) as i32;
+    let flags = u16::from_le_bytes([stance as u8, team]);
+    [place, both(x as u16, y as u16), both(radius, pace), both(flags, inverse)]
 }
 
 /// How far bodies affect each other, given the greatest of each of the numbers in their rows.
