@@ -23,6 +23,7 @@ pub(crate) const PASSIVE_TEAM: u8 = 31;
 /// Names one unit or building. Once it dies, the id names nothing, even if its slot is used again.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
+#[repr(transparent)]
 pub struct UnitId(u32);
 
 impl UnitId {
@@ -81,6 +82,7 @@ impl fmt::Debug for UnitId {
 
 impl Record for UnitId {
     const BYTES: usize = 4;
+    const IS_PLAIN: bool = true;
 
     #[inline(always)]
     fn write(&self, out: &mut [u8]) {

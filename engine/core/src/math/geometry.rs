@@ -17,6 +17,7 @@ use super::{Angle, Fx};
 /// assert_eq!(here + (there - here).with_length(Fx::from_int(5)), Pos::from_ints(4, 5));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[repr(C)]
 pub struct Pos {
     /// The first coordinate.
     pub x: Fx,

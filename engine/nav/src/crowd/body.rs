@@ -190,7 +190,7 @@ impl Body {
             && self.heading.iter().all(|part| part.unsigned_abs() <= 1 << HEADING_SHIFT)
     }
 
-    /// Every field, little-endian, for hashing.
+    /// Every field, little-endian and in the order of memory, for hashing.
     #[inline]
     pub fn to_bytes(&self) -> [u8; 12] {
         let Self { heading: [x, y], radius, pace, stance, team, flies, contacts } = *self;

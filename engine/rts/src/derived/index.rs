@@ -5,7 +5,7 @@ use tercio_core::{Fx, Pos};
 use tercio_nav::Cell;
 
 use super::districts::Districts;
-use super::targets::TargetQuery;
+use super::targets::{TargetQuery, TargetSearch};
 use super::tiles::{CELL_SHIFT, TILE_SHIFT, Tile, Tiles, Traits, coarse, place};
 use crate::map::Map;
 use crate::space::SightSource;
@@ -149,7 +149,7 @@ impl<'a> Nearby<'a> {
         accept: impl Fn(usize) -> bool,
     ) -> Option<usize> {
         let tiles = self.tiles;
-        dispatch!(level, simd => tiles.search(simd, query, &accept))
+        dispatch!(level, simd => TargetSearch::run(simd, tiles, query, &accept))
     }
 }
 

@@ -1,11 +1,16 @@
 //! The search of the index for a unit's best target.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
+use fearless_simd::{i16x16, i32x8, mask32x8};
 use tercio_core::{Fx, Pos};
 
-use super::tiles::{CELL_SHIFT, TILE_SHIFT, Tile, Tiles, Traits, coarse, place};
+use super::tiles::{CELL_SHIFT, LANES, TILE_SHIFT, Tile, Tiles, Traits, coarse, place};
 
 const TILE_LENGTH_SHIFT: u32 = TILE_SHIFT + CELL_SHIFT;
+/// A tile's entries are scored this many at a time, which is a bit each in one word.
+const BATCH: usize = 64;
 
 /// What a unit is looking for.
 pub(crate) struct TargetQuery {
@@ -26,98 +31,129 @@ struct Best {
     slot: u32,
 }
 
-impl Tiles {
+/// One search, while it goes from tile to tile.
+pub(super) struct TargetSearch<'a, S, A> {
+    simd: S,
+    tiles: &'a Tiles,
+    query: &'a TargetQuery,
+    accept: &'a A,
+    best: Best,
+    /// The square of the greatest distance at which a better target could stand.
+    bound: i32,
+}
+
+impl<'a, S: Simd, A: Fn(usize) -> bool> TargetSearch<'a, S, A> {
+    /// The slot of the best target that `accept` allows.
     #[inline(always)]
-    pub(super) fn search<S: Simd>(
-        &self,
-        simd: S,
-        query: &TargetQuery,
-        accept: &impl Fn(usize) -> bool,
-    ) -> Option<usize> {
-        let ([left, right], [top, bottom]) = self.span(query.from, query.reach);
-        let farthest = (coarse(query.reach) + coarse(self.widest())).pow(2);
-        let apart = |along: Fx, tile: i32| {
-            let low = (tile << TILE_LENGTH_SHIFT) - coarse(along);
-            low.max(1 - low - (1 << TILE_LENGTH_SHIFT)).max(0).pow(2)
-        };
-        let (own_column, own_row) =
-            (query.from.x.floor() >> TILE_SHIFT, query.from.y.floor() >> TILE_SHIFT);
-        let mut best = Best { score: i32::MAX, slot: 0 };
+    pub fn run(simd: S, tiles: &'a Tiles, query: &'a TargetQuery, accept: &'a A) -> Option<usize> {
+        let ([left, right], [top, bottom]) = tiles.span(query.from, query.reach);
+        let bound = (coarse(query.reach) + coarse(tiles.widest())).pow(2);
+        let mut search =
+            Self { simd, tiles, query, accept, best: Best { score: i32::MAX, slot: 0 }, bound };
         // Outward from the searcher, so that a near target soon rules out the further tiles.
-        for (rows, row_step) in [(own_row..bottom + 1, 1), (top..own_row, -1)] {
-            let mut row = if row_step > 0 { rows.start } else { rows.end - 1 };
-            while rows.contains(&row) && apart(query.from.y, row) <= farthest.min(best.score) {
-                let down = apart(query.from.y, row);
-                let tiles =
-                    &self.tiles[(row * self.columns + left) as usize..][..=(right - left) as usize];
-                let held = tiles
-                    .iter()
-                    .rev()
-                    .fold(0_u64, |held, tile| held << 1 | u64::from(tile.teams & query.teams != 0));
-                let mut after = held & u64::MAX << (own_column - left);
-                let mut before = held ^ after;
-                while after | before != 0 {
-                    let index = if after != 0 { after.trailing_zeros() } else { before.ilog2() };
-                    let is_near =
-                        down + apart(query.from.x, left + index as i32) <= farthest.min(best.score);
-                    if is_near {
-                        self.search_tile(
-                            simd,
-                            tiles[index as usize],
-                            query,
-                            farthest,
-                            accept,
-                            &mut best,
-                        );
-                    }
-                    let side = if after != 0 { &mut after } else { &mut before };
-                    *side = if is_near { *side ^ 1 << index } else { 0 };
-                }
-                row += row_step;
+        let own_row = query.from.y.floor() >> TILE_SHIFT;
+        let (mut above, mut below) = (own_row - 1, own_row);
+        loop {
+            let up = if above < top { i32::MAX } else { apart(query.from.y, above) };
+            let down = if below > bottom { i32::MAX } else { apart(query.from.y, below) };
+            if up.min(down) > search.bound {
+                return (search.best.score < i32::MAX).then_some(search.best.slot as usize);
             }
+            search.row(if up < down { above } else { below }, [left, right], up.min(down));
+            (above, below) = (above - i32::from(up < down), below + i32::from(up >= down));
         }
-        (best.score < i32::MAX).then_some(best.slot as usize)
     }
 
+    /// Searches those tiles of a row that hold an enemy. `down` is the square of the distance to it.
     #[inline(always)]
-    fn search_tile<S: Simd>(
-        &self,
-        simd: S,
-        tile: Tile,
-        query: &TargetQuery,
-        farthest: i32,
-        accept: &impl Fn(usize) -> bool,
-        best: &mut Best,
-    ) {
-        let (width, end) = (S::i32s::LEN, tile.entries().end);
-        let from: S::i16s = S::i32s::splat(simd, place(query.from)).bitcast();
-        let nothing = S::i32s::splat(simd, i32::MAX);
-        let places = &self.places[tile.entries().start..end + width - 1];
-        for (at, places) in tile.entries().step_by(width).zip(places.chunks_exact(width)) {
-            let offset = S::i32s::from_slice(simd, places).bitcast::<S::i16s>() - from;
-            let square = offset.pairwise_dot_product(offset);
-            if square.simd_gt(farthest.min(best.score)).all_true() {
-                continue;
-            }
-            let traits = S::i32s::from_slice(simd, &self.traits[at..at + width]);
-            let teams =
-                S::i32s::splat(simd, query.teams as i32) >> ((traits >> Traits::TEAM_SHIFT) & 31);
-            let reach: S::i16s = ((traits & Traits::RADIUS) + coarse(query.reach)).bitcast();
-            let wanted = S::mask32s::from_bitmask(simd, (1 << (end - at).min(width)) - 1)
-                & square.simd_le(reach.pairwise_dot_product(reach))
-                & (teams & 1).simd_ne(0)
-                & (traits & (i32::from(query.layers) << Traits::LAYER_SHIFT)).simd_ne(0);
-            let mut scores = wanted.select(square + (traits & (3 << Traits::RANK_SHIFT)), nothing);
-            while scores.simd_le(best.score.min(i32::MAX - 1)).any_true() {
-                let score = scores.reduce_min();
-                let lane = scores.simd_eq(score).to_bitmask().trailing_zeros();
-                let candidate = Best { score, slot: self.slots[at + lane as usize] };
-                if candidate > *best || accept(candidate.slot as usize) {
-                    *best = candidate.min(*best);
-                    break;
+    fn row(&mut self, row: i32, [left, right]: [i32; 2], down: i32) {
+        let (from, first) = (self.query.from.x, (row * self.tiles.columns + left) as usize);
+        let tiles = &self.tiles.tiles[first..][..(right - left + 1) as usize];
+        let is_held = |tile: &Tile| u64::from(tile.teams & self.query.teams != 0);
+        let held = tiles.iter().rev().fold(0, |held, tile| held << 1 | is_held(tile));
+        let mut after = held & u64::MAX << ((from.floor() >> TILE_SHIFT) - left);
+        let mut before = held ^ after;
+        while after | before != 0 {
+            let index = if after != 0 { after.trailing_zeros() } else { before.ilog2() };
+            let is_near = down + apart(from, left + index as i32) <= self.bound;
+            if is_near {
+                let Range { start, end } = tiles[index as usize].entries();
+                for first in (start..end).step_by(BATCH) {
+                    self.entries(first..end.min(first + BATCH));
                 }
-                scores = S::mask32s::from_bitmask(simd, 1 << lane).select(nothing, scores);
             }
+            let side = if after != 0 { &mut after } else { &mut before };
+            *side = if is_near { *side ^ 1 << index } else { 0 };
         }
     }
+
+    /// Scores up to a batch of entries without a branch, and then tries them from the best on.
+    #[inline(always)]
+    fn entries(&mut self, entries: Range<usize>) {
+        let (simd, query) = (self.simd, self.query);
+        let padded = entries.start..entries.start + entries.len().next_multiple_of(LANES);
+        let places = self.tiles.places[padded.clone()].as_chunks::<LANES>().0;
+        let (from, nothing) = (i32x8::splat(simd, place(query.from)), i32x8::splat(simd, i32::MAX));
+        let mut nearest = nothing;
+        for &places in places {
+            nearest = nearest.min(square_between(i32x8::load_array(simd, places), from));
+        }
+        if nearest.simd_gt(self.bound).all_true() {
+            return;
+        }
+        let mut buffer = [nothing; BATCH / LANES];
+        let (scores, traits) =
+            (&mut buffer[..places.len()], self.tiles.traits[padded].as_chunks().0);
+        let mut left = i32x8::from_fn(simd, |lane| entries.len() as i32 - lane as i32);
+        for (score, (&places, &traits)) in scores.iter_mut().zip(places.iter().zip(traits)) {
+            let (square, traits) = (
+                square_between(i32x8::load_array(simd, places), from),
+                i32x8::load_array(simd, traits),
+            );
+            let teams =
+                i32x8::splat(simd, query.teams as i32) >> ((traits >> Traits::TEAM_SHIFT) & 31);
+            let reach = (traits & Traits::RADIUS) + coarse(query.reach);
+            let layers = traits & (i32::from(query.layers) << Traits::LAYER_SHIFT);
+            let is_wanted = left.min(teams & 1).min(layers).simd_gt(0)
+                & square.simd_le(square_between(reach, i32x8::splat(simd, 0)));
+            *score = is_wanted.select(square + (traits & (3 << Traits::RANK_SHIFT)), nothing);
+            left -= LANES as i32;
+        }
+        loop {
+            let mut least = nothing;
+            for &score in &*scores {
+                least = least.min(score);
+            }
+            let score = least.reduce_min();
+            if score > self.best.score.min(i32::MAX - 1) {
+                return;
+            }
+            let mut equal = 0_u64;
+            for vector in scores.iter().rev() {
+                equal = equal << LANES | vector.simd_eq(score).to_bitmask();
+            }
+            let index = equal.trailing_zeros() as usize;
+            let candidate = Best { score, slot: self.tiles.slots[entries.start + index] };
+            if candidate > self.best || (self.accept)(candidate.slot as usize) {
+                self.best = candidate.min(self.best);
+                self.bound = self.bound.min(self.best.score);
+                return;
+            }
+            let lane = mask32x8::from_bitmask(simd, 1 << (index % LANES));
+            scores[index / LANES] = lane.select(nothing, scores[index / LANES]);
+        }
+    }
+}
+
+/// The square of the distance along one axis from a coordinate to a row or a column of tiles.
+#[inline(always)]
+fn apart(along: Fx, tile: i32) -> i32 {
+    let low = (tile << TILE_LENGTH_SHIFT) - coarse(along);
+    low.max(1 - low - (1 << TILE_LENGTH_SHIFT)).max(0).pow(2)
+}
+
+#[inline(always)]
+fn square_between<S: Simd>(a: i32x8<S>, b: i32x8<S>) -> i32x8<S> {
+    let offset = a.bitcast::<i16x16<S>>() - b.bitcast::<i16x16<S>>();
+    offset.pairwise_dot_product(offset)
 }

@@ -16,8 +16,8 @@ pub(crate) const TILE_SHIFT: u32 = 3;
 /// Lengths here are in 1/128 of a cell, so that any offset within range fits 16 bits.
 const COARSE_SHIFT: u32 = 9;
 pub(super) const CELL_SHIFT: u32 = 16 - COARSE_SHIFT;
-/// Lanes that a vector may read past a tile's last entry.
-const PADDING: usize = 16;
+/// Entries in a vector. So many follow the last tile's, because a vector may read past it.
+pub(super) const LANES: usize = 8;
 /// When more than one unit in this many changes tile, it is quicker to sort all of them again.
 const MOVER_SHARE: usize = 16;
 /// The tile of a slot that has nothing on the map.
@@ -261,9 +261,9 @@ impl Tiles {
     }
 
     fn resize(&mut self, entries: usize) {
-        self.slots.resize(entries + PADDING, 0);
-        self.places.resize(entries + PADDING, 0);
-        self.traits.resize(entries + PADDING, 0);
+        self.slots.resize(entries + LANES, 0);
+        self.places.resize(entries + LANES, 0);
+        self.traits.resize(entries + LANES, 0);
     }
 
     /// Takes a slot out of a tile.
@@ -283,7 +283,7 @@ impl Tiles {
         let Some(mut tile) = self.tiles.get(number as usize).copied() else { return };
         if tile.count == tile.room {
             self.used.extend((tile.room == 0).then_some(number));
-            let (end, room) = (self.slots.len().saturating_sub(PADDING), tile.room * 3 / 2 + 4);
+            let (end, room) = (self.slots.len().saturating_sub(LANES), tile.room * 3 / 2 + 4);
             self.resize(end + room as usize);
             self.shift(tile.entries(), end);
             (tile.start, tile.room) = (end as u32, room);

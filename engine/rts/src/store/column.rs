@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tercio_nav::BLOCK;
 
-use super::record::Record;
+use super::record::{self, Record};
 use super::{Digest, Hashed, LeafHash, Revision};
 
 /// Items in a page: the unit in which changes are tracked and hashed. Every hash rests on it.
@@ -79,16 +79,12 @@ pub(crate) struct Stale<'a> {
 }
 
 trait Encode: Sync {
-    fn encode<'a>(&self, items: Range<usize>, buffer: &'a mut Vec<u8>) -> &'a [u8];
+    fn encode<'a>(&'a self, items: Range<usize>, buffer: &'a mut Vec<u8>) -> &'a [u8];
 }
 
 impl<T: Record> Encode for Vec<T> {
-    fn encode<'a>(&self, items: Range<usize>, buffer: &'a mut Vec<u8>) -> &'a [u8] {
-        let length = items.len() * T::BYTES;
-        buffer.resize(buffer.len().max(length), 0);
-        let outs = buffer[..length].chunks_exact_mut(T::BYTES);
-        self[items].iter().zip(outs).for_each(|(item, out)| item.write(out));
-        &buffer[..length]
+    fn encode<'a>(&'a self, items: Range<usize>, buffer: &'a mut Vec<u8>) -> &'a [u8] {
+        record::encode(&self[items], buffer)
     }
 }
 

@@ -372,14 +372,18 @@ fn head_for(
         return Progress::Stuck;
     }
     let way = veer(actor, way, length, left);
+    // Far from its goal, as it nearly always is, a walker is spared two divisions.
+    let is_far = pace > Fx::ZERO && needed.min(length) >= pace * THINK_INTERVAL as i32;
     let ticks = if stalled > 0 || actor.ai.veer > 0 {
         if blocked || actor.ai.veer > 0 { THINK_INTERVAL / 2 } else { THINK_INTERVAL }
+    } else if is_far {
+        actor.ticks_to_next_decision()
     } else {
         (needed.to_bits().max(1) as u32)
             .div_ceil(pace.to_bits().max(1) as u32)
             .min(actor.ticks_to_next_decision())
     };
-    actor.body.walk(way, length, pace.min(length / ticks as i32));
+    actor.body.walk(way, length, if is_far { pace } else { pace.min(length / ticks as i32) });
     if actor.field.tick < actor.holdup.priority_until {
         actor.body.take_priority();
     } else if actor.ai.squeezing > 0 && actor.ai.veer == 0 {
