@@ -159,7 +159,7 @@ impl Crowd {
         let suspects =
             restless.map(|(first, _)| first..bodies.len().min(first + RUN)).chain(edited);
         let has_sleepers = self.is_quiet
-            && self.sleep.update((width, height), suspects, positions, bodies, &self.steps);
+            && self.sleep.update([width, height], suspects, positions, bodies, &self.steps);
         if !self.is_quiet {
             self.sleep.forget();
         }

@@ -6,7 +6,7 @@
 use tercio_core::Pos;
 
 use super::body::{Body, CELL, FINE_SHIFT, Stance};
-use super::sleep::{Alertness, Sleep};
+use super::sleep::Sleep;
 
 /// A sector's side. With its ghosts it is under 64 cells, so a place in it fits 16 bits.
 const SIDE: i32 = 48 * CELL;
@@ -67,14 +67,14 @@ impl Sectors {
             (radius, pace) = (radius.max(body.radius), pace.max(body.pace));
             let (sector, start) =
                 (self.file(filed, first + index as u32 - 1, position, body), index);
-            // The part of that sector which borders on no other.
+            // The part of that sector which borders on no other, less a little for rounding.
+            let inset = u64::from(self.reach(body));
             let [left, top] =
-                scaled(position).map(|it| (it >> 32 << 32) + u64::from(self.reach(body)));
-            let side = (1 << 32) - 2 * u64::from(self.reach(body));
-            for (&position, next) in positions[start..].iter().zip(&bodies[start..]) {
-                let [x, y] = scaled(position);
-                let is_inside = x.wrapping_sub(left).max(y.wrapping_sub(top)) < side;
-                if !is_inside
+                scaled(position).map(|it| (((it >> 32 << 32) + inset) / SCALE) as u32 + 1);
+            let side = (((1 << 32) - 2 * inset) / SCALE) as u32 - 2;
+            for (&Pos { x, y }, next) in positions[start..].iter().zip(&bodies[start..]) {
+                if (x.to_bits() as u32).wrapping_sub(left) >= side
+                    || (y.to_bits() as u32).wrapping_sub(top) >= side
                     || next.stance == Stance::Absent
                     || next.flies != body.flies
                     || next.radius > body.radius
@@ -99,11 +99,11 @@ impl Sectors {
         bodies: &[Body],
         sleep: &Sleep,
     ) {
-        sleep.for_each_awake(first as usize..first as usize + bodies.len(), |slot, alertness| {
+        sleep.for_each_awake(first as usize..first as usize + bodies.len(), |slot, is_steered| {
             let index = slot - first as usize;
             let (body, [radius, pace]) = (&bodies[index], filed.extremes);
             if body.stance != Stance::Absent {
-                let ghost = if alertness == Alertness::Ghost { GHOST } else { 0 };
+                let ghost = if is_steered { 0 } else { GHOST };
                 filed.extremes = [radius.max(body.radius), pace.max(body.pace)];
                 self.file(filed, slot as u32 | ghost, positions[index], body);
             }

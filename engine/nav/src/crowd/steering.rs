@@ -14,9 +14,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, mask32x8};
 
 use super::body::{Body, CELL, Contacts, HEADING_SHIFT, Stance};
-use super::lanes::{
-    IN_ORDER, LANES, Row, dot, gather, greater_halves, scatter, subtract_halves,
-};
+use super::lanes::{IN_ORDER, LANES, Row, dot, gather, greater_halves, scatter, subtract_halves};
 use super::neighbours::{Pairs, room};
 
 /// The most that friends, and then obstacles, can push a body along an axis in a tick.

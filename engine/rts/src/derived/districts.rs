@@ -5,6 +5,7 @@ use tercio_nav::Cell;
 
 use super::Memo;
 use super::tiles::{TILE_SHIFT, Tiles};
+use crate::ids::PASSIVE_TEAM;
 use crate::store::Revision;
 
 /// A district is `1 << SHIFT` tiles a side.
@@ -22,7 +23,7 @@ pub(crate) struct Districts {
 }
 
 impl Districts {
-    /// The bits of the teams that may have someone within anyone's acquire range of `position`.
+    /// The bits of the teams, but for the passive one, that may have someone within anyone's acquire range of `position`.
     #[inline]
     pub fn teams_near(&self, position: Pos) -> u32 {
         let Cell { x, y } = Cell::of(position);
@@ -41,14 +42,14 @@ impl Districts {
         let around = |at: i32, count: i32| {
             (at - reach).max(0) >> SHIFT..((at + reach).min(count - 1) >> SHIFT) + 1
         };
-        for (Cell { x, y }, tile) in tiles.occupied() {
+        for (Cell { x, y }, _, standing) in tiles.held_by(!(1 << PASSIVE_TEAM)) {
             for row in around(y, tiles.rows) {
                 for district in around(x, tiles.columns).map(|column| row * self.columns + column) {
                     let teams = &mut self.teams[district as usize];
                     if *teams == 0 {
                         self.marked.push(district as u32);
                     }
-                    *teams |= tile.teams;
+                    *teams |= standing & !(1 << PASSIVE_TEAM);
                 }
             }
         }

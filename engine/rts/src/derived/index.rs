@@ -117,27 +117,22 @@ impl<'a> Nearby<'a> {
         team: u8,
     ) -> impl Iterator<Item = (Cell, impl Iterator<Item = SightSource>)> {
         let grid = self.tiles;
-        grid.occupied().filter(move |(_, tile)| tile.teams >> team & 1 != 0).map(
-            move |(at, tile)| {
-                let corner = Cell::new(at.x << TILE_SHIFT, at.y << TILE_SHIFT);
-                let entries = grid.traits[tile.entries()].iter().zip(&grid.places[tile.entries()]);
-                let sources = entries
-                    .filter(move |&(&traits, _)| Traits(traits).team() == team)
-                    .map(move |(&traits, &place)| {
-                        let within = |along: i32| along >> CELL_SHIFT & ((1 << TILE_SHIFT) - 1);
-                        let (radius, flies) = Traits(traits).sight();
-                        SightSource {
-                            cell: Cell::new(
-                                corner.x | within(place),
-                                corner.y | within(place >> 16),
-                            ),
-                            radius,
-                            flies,
-                        }
-                    });
-                (corner, sources)
-            },
-        )
+        grid.held_by(1 << team).map(move |(at, entries, _)| {
+            let corner = Cell::new(at.x << TILE_SHIFT, at.y << TILE_SHIFT);
+            let entries = grid.traits[entries.clone()].iter().zip(&grid.places[entries]);
+            let sources = entries.filter(move |&(&traits, _)| Traits(traits).team() == team).map(
+                move |(&traits, &place)| {
+                    let within = |along: i32| along >> CELL_SHIFT & ((1 << TILE_SHIFT) - 1);
+                    let (radius, flies) = Traits(traits).sight();
+                    SightSource {
+                        cell: Cell::new(corner.x | within(place), corner.y | within(place >> 16)),
+                        radius,
+                        flies,
+                    }
+                },
+            );
+            (corner, sources)
+        })
     }
 
     /// The best target that `accept` allows: the lowest target rank, then the nearest, then the

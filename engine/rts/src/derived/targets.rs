@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x16, i32x8, mask32x8};
+use fearless_simd::{i16x16, i32x8, mask32x8, u32x8};
 use tercio_core::{Fx, Pos};
 
-use super::tiles::{CELL_SHIFT, LANES, TILE_SHIFT, Tile, Tiles, Traits, coarse, place};
+use super::tiles::{CELL_SHIFT, LANES, TILE_SHIFT, Tiles, Traits, coarse, place};
 
 const TILE_LENGTH_SHIFT: u32 = TILE_SHIFT + CELL_SHIFT;
 /// A tile's entries are scored this many at a time, which is a bit each in one word.
@@ -50,40 +50,51 @@ impl<'a, S: Simd, A: Fn(usize) -> bool> TargetSearch<'a, S, A> {
         let bound = (coarse(query.reach) + coarse(tiles.widest())).pow(2);
         let mut search =
             Self { simd, tiles, query, accept, best: Best { score: i32::MAX, slot: 0 }, bound };
-        // Outward from the searcher, so that a near target soon rules out the further tiles.
-        let own_row = query.from.y.floor() >> TILE_SHIFT;
-        let (mut above, mut below) = (own_row - 1, own_row);
-        loop {
-            let up = if above < top { i32::MAX } else { apart(query.from.y, above) };
-            let down = if below > bottom { i32::MAX } else { apart(query.from.y, below) };
-            if up.min(down) > search.bound {
-                return (search.best.score < i32::MAX).then_some(search.best.slot as usize);
+        for row in (top..bottom + 1).step_by(LANES) {
+            for column in (left..right + 1).step_by(LANES) {
+                search.window(column..right + 1, row..(bottom + 1).min(row + LANES as i32));
             }
-            search.row(if up < down { above } else { below }, [left, right], up.min(down));
-            (above, below) = (above - i32::from(up < down), below + i32::from(up >= down));
         }
+        (search.best.score < i32::MAX).then_some(search.best.slot as usize)
     }
 
-    /// Searches those tiles of a row that hold an enemy. `down` is the square of the distance to it.
+    /// Searches those of up to eight by eight tiles that hold an enemy. It takes the nearest first,
+    /// so that a near target soon rules out the others.
     #[inline(always)]
-    fn row(&mut self, row: i32, [left, right]: [i32; 2], down: i32) {
-        let (from, first) = (self.query.from.x, (row * self.tiles.columns + left) as usize);
-        let tiles = &self.tiles.tiles[first..][..(right - left + 1) as usize];
-        let is_held = |tile: &Tile| u64::from(tile.teams & self.query.teams != 0);
-        let held = tiles.iter().rev().fold(0, |held, tile| held << 1 | is_held(tile));
-        let mut after = held & u64::MAX << ((from.floor() >> TILE_SHIFT) - left);
-        let mut before = held ^ after;
-        while after | before != 0 {
-            let index = if after != 0 { after.trailing_zeros() } else { before.ilog2() };
-            let is_near = down + apart(from, left + index as i32) <= self.bound;
-            if is_near {
-                let Range { start, end } = tiles[index as usize].entries();
-                for first in (start..end).step_by(BATCH) {
-                    self.entries(first..end.min(first + BATCH));
-                }
+    fn window(&mut self, columns: Range<i32>, rows: Range<i32>) {
+        let (simd, from, width) = (self.simd, self.query.from, self.tiles.columns);
+        let (lanes, nothing) =
+            (i32x8::from_fn(simd, |lane| lane as i32), i32x8::splat(simd, i32::MAX));
+        let low = ((lanes + columns.start) << TILE_LENGTH_SHIFT) - coarse(from.x);
+        let apart_x = low.max(-low + (1 - (1 << TILE_LENGTH_SHIFT))).max(0);
+        let (across, is_inside) =
+            (square_between(apart_x, i32x8::splat(simd, 0)), lanes.simd_lt(columns.len() as i32));
+        // A key is about the square of a tile's distance, with its place in the window in the low bits.
+        let (mut buffer, mut least) = ([nothing; LANES], nothing);
+        let keys = &mut buffer[..rows.len()];
+        for (index, key) in (0..).zip(&mut *keys) {
+            let first = ((rows.start + index) * width + columns.start) as usize;
+            let teams =
+                u32x8::from_slice(simd, &self.tiles.teams[first..first + LANES]) & self.query.teams;
+            let square = (across + apart(from.y, rows.start + index)) & !63;
+            *key = (is_inside & teams.simd_ne(0))
+                .select(square | (lanes + index * LANES as i32), nothing);
+            least = least.min(*key);
+        }
+        loop {
+            let key = least.reduce_min();
+            if key & !63 > self.bound {
+                return;
             }
-            let side = if after != 0 { &mut after } else { &mut before };
-            *side = if is_near { *side ^ 1 << index } else { 0 };
+            let tile = (rows.start + (key >> 3 & 7)) * width + columns.start + (key & 7);
+            let Range { start, end } = self.tiles.tiles[tile as usize].entries();
+            for first in (start..end).step_by(BATCH) {
+                self.entries(first..end.min(first + BATCH));
+            }
+            least = nothing;
+            for &other in &*keys {
+                least = least.min(other.simd_gt(key).select(other, nothing));
+            }
         }
     }
 
@@ -145,7 +156,7 @@ impl<'a, S: Simd, A: Fn(usize) -> bool> TargetSearch<'a, S, A> {
     }
 }
 
-/// The square of the distance along one axis from a coordinate to a row or a column of tiles.
+/// The square of the distance along one axis from a coordinate to a row of tiles.
 #[inline(always)]
 fn apart(along: Fx, tile: i32) -> i32 {
     let low = (tile << TILE_LENGTH_SHIFT) - coarse(along);

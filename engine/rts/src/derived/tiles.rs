@@ -83,8 +83,6 @@ pub(super) struct Tile {
     start: u32,
     count: u32,
     room: u32,
-    /// The bits of the teams that stand in it.
-    pub teams: u32,
 }
 
 impl Tile {
@@ -105,6 +103,8 @@ struct Home {
 #[derive(Default)]
 pub(super) struct Tiles {
     pub tiles: Vec<Tile>,
+    /// For each tile, the bits of the teams that stand in it.
+    pub teams: Vec<u32>,
     pub columns: i32,
     pub rows: i32,
     /// The tiles that have room for entries, in no set order.
@@ -125,10 +125,11 @@ pub(super) struct Tiles {
 impl Tiles {
     /// Forgets every unit.
     pub fn clear(&mut self, map: &Map) {
-        self.used.drain(..).for_each(|tile| self.tiles[tile as usize] = Tile::default());
+        self.empty_tiles();
         [self.columns, self.rows] =
             [map.width(), map.height()].map(|it| ((it - 1) >> TILE_SHIFT) + 1);
         self.tiles.resize((self.columns * self.rows) as usize, Tile::default());
+        self.teams.resize(self.tiles.len() + LANES, 0);
         self.homes.clear();
         self.radii.clear();
         self.teams_revision.bump();
@@ -170,11 +171,14 @@ impl Tiles {
             .contains(Cell::of(position))
     }
 
-    /// Each tile that holds anyone, with its column and row.
-    pub fn occupied(&self) -> impl Iterator<Item = (Cell, Tile)> {
-        let held = self.used.iter().map(|&number| (number as i32, self.tiles[number as usize]));
-        let held = held.filter(|(_, tile)| tile.count > 0);
-        held.map(|(number, tile)| (Cell::new(number % self.columns, number / self.columns), tile))
+    /// Each tile in which one of these teams stands: its column and row, its entries and its teams.
+    pub fn held_by(&self, teams: u32) -> impl Iterator<Item = (Cell, Range<usize>, u32)> {
+        let held =
+            self.used.iter().filter(move |&&number| self.teams[number as usize] & teams != 0);
+        held.map(|&number| {
+            let at = Cell::new(number as i32 % self.columns, number as i32 / self.columns);
+            (at, self.tiles[number as usize].entries(), self.teams[number as usize])
+        })
     }
 
     /// The first and last column and row of the tiles whose units can lie within `reach` of
@@ -230,14 +234,14 @@ impl Tiles {
 
     /// Lists every unit afresh, with no room to spare.
     fn sort(&mut self, units: &Units) {
-        self.used.drain(..).for_each(|tile| self.tiles[tile as usize] = Tile::default());
+        self.empty_tiles();
         for home in &self.homes {
             let Some(tile) = self.tiles.get_mut(home.tile as usize) else { continue };
             if tile.room == 0 {
                 self.used.push(home.tile);
             }
             tile.room += 1;
-            tile.teams |= 1 << home.traits.team();
+            self.teams[home.tile as usize] |= 1 << home.traits.team();
         }
         let mut total = 0;
         for &number in &self.used {
@@ -260,6 +264,12 @@ impl Tiles {
         self.teams_revision.bump();
     }
 
+    fn empty_tiles(&mut self) {
+        for tile in self.used.drain(..) {
+            (self.tiles[tile as usize], self.teams[tile as usize]) = Default::default();
+        }
+    }
+
     fn resize(&mut self, entries: usize) {
         self.slots.resize(entries + LANES, 0);
         self.places.resize(entries + LANES, 0);
@@ -274,7 +284,7 @@ impl Tiles {
         let left = Tile { count: tile.count - 1, ..tile };
         let teams =
             self.traits[left.entries()].iter().fold(0, |all, &it| all | 1 << Traits(it).team());
-        self.replace(number, Tile { teams, ..left });
+        self.replace(number, left, teams);
     }
 
     /// Puts a slot into the tile that its home names. A full tile moves to the end of the entries.
@@ -295,7 +305,8 @@ impl Tiles {
         self.homes[slot as usize].entry = entry as u32;
         self.replace(
             number,
-            Tile { count: tile.count + 1, teams: tile.teams | 1 << traits.team(), ..tile },
+            Tile { count: tile.count + 1, ..tile },
+            self.teams[number as usize] | 1 << traits.team(),
         );
     }
 
@@ -313,8 +324,9 @@ impl Tiles {
         self.traits.copy_within(entries, to);
     }
 
-    fn replace(&mut self, number: u32, tile: Tile) {
-        if std::mem::replace(&mut self.tiles[number as usize], tile).teams != tile.teams {
+    fn replace(&mut self, number: u32, tile: Tile, teams: u32) {
+        self.tiles[number as usize] = tile;
+        if std::mem::replace(&mut self.teams[number as usize], teams) != teams {
             self.teams_revision.bump();
         }
     }

@@ -139,7 +139,7 @@ fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 /// The bits of the teams that a unit may find to attack.
 #[inline]
 fn enemies_near(districts: &Districts, team: u8, position: Pos) -> u32 {
-    districts.teams_near(position) & !(1 << team | 1 << PASSIVE_TEAM)
+    districts.teams_near(position) & !(1 << team)
 }
 
 /// A unit keeps a living foe that it is striking, unless that foe cannot fight or is doomed. While
