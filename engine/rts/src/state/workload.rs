@@ -7,9 +7,10 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use tercio_core::Pos;
+use tercio_core::{Issued, Pos, SeatId};
 
 use super::{Players, Units};
+use crate::command::Command;
 use crate::rules::{Rules, UnitType};
 use crate::setup::MatchSetup;
 
@@ -54,6 +55,8 @@ pub(crate) struct Workload {
     pub summons: VecDeque<Summons>,
     /// No wave is listed twice.
     pub waves: VecDeque<DueWave>,
+    /// The commands for which an earlier tick had no room.
+    pub commands: Vec<Command>,
 }
 
 /// Units that have been called up.
@@ -128,6 +131,18 @@ impl Players {
                 self.edit(owner).workload.counts = Work::ALL.map(left);
             }
         }
+    }
+
+    /// Takes the commands that have waited since an earlier tick.
+    pub fn take_waiting_commands(&mut self) -> Vec<Issued<Command>> {
+        let mut all = Vec::new();
+        for owner in 0..self.list.len() as u8 {
+            if !self[owner].workload.commands.is_empty() {
+                let commands = self.edit(owner).workload.commands.drain(..);
+                all.extend(commands.map(|command| Issued::new(SeatId(owner.into()), command)));
+            }
+        }
+        all
     }
 
     /// Forgets the work that was done outside a tick, as in setting a match up.

@@ -8,7 +8,7 @@ mod table;
 
 pub(crate) use column::{BlockMut, Column, PAGE, Stale};
 pub(crate) use digest::{Digest, LeafHash};
-pub(crate) use prefetch::prefetch;
+pub(crate) use prefetch::{LEAD, prefetch};
 pub(crate) use record::{Record, record};
 pub(crate) use table::{Table, Tracked};
 

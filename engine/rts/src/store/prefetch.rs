@@ -1,5 +1,8 @@
 //! Asks the processor for memory before it is needed.
 
+/// How many rows ahead a loop asks for memory.
+pub(crate) const LEAD: usize = 4;
+
 /// Starts to load a value into the cache. A large army's rows are far from it, and a phase that
 /// visits one row in eight otherwise spends most of its time waiting for them.
 #[inline(always)]

@@ -11,7 +11,8 @@ use crate::mechanics::effects::hits::{self, Cause, scale};
 use crate::mechanics::{Blow, Effects};
 use crate::rules::{AttackRules, Rules, Stats};
 use crate::setup::MatchSetup;
-use crate::state::{Attacker, Control, HitRoll, Shot, Units};
+use crate::state::{Attacker, Control, HitRoll, Shot, State, Units};
+use crate::store::{LEAD, prefetch};
 use crate::time::TICK_RATE;
 use crate::world::World;
 
@@ -93,14 +94,22 @@ pub(super) fn land_shots(effects: &mut Effects<'_>) {
     scratch.landing.clear();
     state.shots.retain(|shot| {
         let is_due = shot.lands_at <= state.tick;
-        scratch.landing.extend(is_due.then_some(shot));
+        if is_due {
+            scratch.landing.push(*shot);
+        }
         !is_due
     });
     for index in 0..scratch.landing.len() {
         if effects.world.is_cancelled() {
             return;
         }
-        let shot = effects.world.scratch.landing[index];
+        let World { state: State { units, control, .. }, scratch, .. } = &*effects.world;
+        if let Some(Shot { attacker, target, .. }) = scratch.landing.get(index + 2 * LEAD) {
+            units.prefetch(attacker.slot());
+            units.prefetch_victim(target.slot());
+            control.ai.get(target.slot()).into_iter().for_each(|ai| prefetch(&ai.foe));
+        }
+        let shot = scratch.landing[index];
         if let Some(weapon) = shot.weapon(effects.rules) {
             land(effects, &shot, weapon, &mut splashes);
         }

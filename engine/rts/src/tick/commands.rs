@@ -24,13 +24,13 @@ const WALK_WORK: usize = 40;
 pub(super) fn in_turn<'a>(
     setup: &MatchSetup,
     dice: &mut Dice,
-    commands: &'a [Issued<Command>],
-) -> impl Iterator<Item = &'a Issued<Command>> + use<'a> {
+    commands: impl Iterator<Item = &'a Issued<Command>>,
+) -> Vec<&'a Issued<Command>> {
     let is_known = |issued: &&Issued<Command>| {
         issued.seat().0 < u16::from(setup.seats)
             && (!setup.is_v1() || v1::commands::has_command(issued.command()))
     };
-    let mut known: Vec<_> = commands.iter().filter(is_known).collect();
+    let mut known: Vec<_> = commands.filter(is_known).collect();
     let mut waiting = known.iter().fold(0_u32, |seats, issued| seats | 1 << issued.seat().0);
     let mut turn_of = [0; MAX_SEATS];
     for turn in 0..waiting.count_ones() {
@@ -40,7 +40,7 @@ pub(super) fn in_turn<'a>(
         turn_of[seat as usize] = turn;
     }
     known.sort_by_key(|issued| turn_of[issued.seat().index()]);
-    known.into_iter()
+    known
 }
 
 /// What a command leaves for its caller to do, because it needs more than [`Commands`] may write.

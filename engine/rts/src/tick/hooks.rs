@@ -11,6 +11,7 @@ use crate::command::Command;
 use crate::death::Death;
 use crate::event::{Event, Refusal};
 use crate::extension::Extension;
+use crate::ids::MAX_SEATS;
 use crate::mechanics::effects::{casting, triggers};
 use crate::mechanics::{Battlefield, Effects, Tasks, shops, teams, transforming, transport};
 use crate::rules::Trigger;
@@ -18,18 +19,40 @@ use crate::scratch::Scratch;
 use crate::state::{Dying, State, Work};
 use crate::world::World;
 
+/// Once a seat's commands have done this much [work](Work::Commands) in a tick, its others wait for
+/// the next. So orders for a huge army take a few ticks, and make none of them long.
+const WORK_PER_TICK: u32 = 1 << 16;
+/// The most commands of one seat that wait.
+const MAX_WAITING: usize = 1024;
+
 /// Runs the commands that the extension allows, and reports each that is refused.
 pub(super) fn run_commands(
     world: &mut World,
     extension: &mut impl Extension,
     commands: &[Issued<Command>],
 ) {
-    for issued in commands::in_turn(&world.setup, &mut world.state.dice.ties, commands) {
+    let (waiting, mut done) = (world.state.players.take_waiting_commands(), [0; MAX_SEATS]);
+    for issued in
+        commands::in_turn(&world.setup, &mut world.state.dice.ties, waiting.iter().chain(commands))
+    {
         if world.is_cancelled() {
             return;
         }
-        let seat = issued.seat();
-        if let Err(reason) = run_command(world, extension, seat, issued.command()) {
+        let (seat, owner) = (issued.seat(), issued.seat().0 as u8);
+        let workload = &world.state.players[owner].workload;
+        let before = workload.count(Work::Commands);
+        let result = match workload.commands.len() {
+            _ if done[seat.index()] < WORK_PER_TICK => {
+                run_command(world, extension, seat, issued.command())
+            }
+            MAX_WAITING.. => Err(Refusal::Overloaded),
+            _ => {
+                world.state.players.edit(owner).workload.commands.push(issued.command().clone());
+                Ok(())
+            }
+        };
+        done[seat.index()] += world.state.players[owner].workload.count(Work::Commands) - before;
+        if let Err(reason) = result {
             world.scratch.events.push(Event::Refused { seat, reason });
         }
     }

@@ -20,6 +20,7 @@ use crate::state::{
     AiMode, Arrivals, Control, DiceStreams, Loot, Players, Routes, Shots, StatEditor, State, Task,
     TaskKind, Terrain, Units, Vision,
 };
+use crate::store::{LEAD, prefetch};
 use crate::time::ticks;
 use crate::v1;
 use crate::world::World;
@@ -178,12 +179,26 @@ impl<'a> Actions<'a> {
             let Action { slot, kind } =
                 self.queue.waiting.pop().filter(|_| !self.setup.is_cancelled())?;
             let slot = slot as usize;
+            self.prefetch();
             // An earlier action may have taken the unit aboard another.
             if self.units.identity(slot).is_active()
                 && let Some(follow_up) = self.carry_out(slot, kind)
             {
                 return Some((slot, follow_up));
             }
+        }
+    }
+
+    /// Starts to load what the coming actions read if they are strikes, as most are.
+    #[inline]
+    fn prefetch(&self) {
+        let ahead = |count| self.queue.waiting.iter().nth_back(count).map(|it| it.slot as usize);
+        if let Some(slot) = ahead(2 * LEAD) {
+            prefetch(&self.control.ai[slot].foe);
+            self.units.prefetch(slot);
+        }
+        if let Some(slot) = ahead(LEAD) {
+            self.units.prefetch_victim(self.control.ai[slot].foe.slot());
         }
     }
 

@@ -3,8 +3,10 @@
 mod fleeing;
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use tercio_core::{Fx, Pos};
+use tercio_nav::BLOCK;
 
 use super::planning;
 use crate::derived::UnitIndex;
@@ -141,11 +143,26 @@ pub(super) fn run(tasks: &mut Tasks<'_>, players: &Players, index: &mut UnitInde
 
 /// The bits of the teams in which some soldier stands idle.
 fn idle_teams(field: Battlefield<'_>, control: &Control) -> u32 {
-    let identities = field.units.identities().iter().zip(control.wakes.iter()).enumerate();
-    let sleepers =
-        identities.filter(|&(_, (it, &wake))| wake == NEVER && it.state == SlotState::Unit);
-    let guards = sleepers.map(|(slot, _)| slot).filter(|&slot| field.units.stats(slot).automatic);
-    guards.fold(0, |teams, slot| teams | 1 << field.units.identity(slot).team)
+    let (units, teams) = (field.units, AtomicU32::new(0));
+    let blocks = units.identities().chunks(BLOCK).zip(control.wakes.chunks(BLOCK)).enumerate();
+    field.setup.workers.for_each(blocks, |(block, (identities, wakes))| {
+        let sleepers = || {
+            identities
+                .iter()
+                .zip(wakes)
+                .map(|(it, &wake)| (wake == NEVER) & (it.state == SlotState::Unit))
+        };
+        // A fold with no early exit is vectorised, and in a battle it finds nobody.
+        if sleepers().fold(false, |any, sleeps| any | sleeps) {
+            let slots = (block * BLOCK..).zip(sleepers()).filter(|it| it.1).map(|it| it.0);
+            let guards = slots.filter(|&slot| units.stats(slot).automatic);
+            teams.fetch_or(
+                guards.fold(0, |teams, slot| teams | 1 << units.identity(slot).team),
+                Relaxed,
+            );
+        }
+    });
+    teams.into_inner()
 }
 
 /// Makes a unit go for an attacker, if it picks its own targets and has none that can fight.

@@ -19,11 +19,8 @@ use self::walking::Progress;
 use super::actions::{Action, ActionKind, ActionQueue};
 use crate::mechanics::Battlefield;
 use crate::state::{AiMode, AiState, Chase, Control, Holdup, Routes, Task, TaskKind, Units};
-use crate::store::{BlockMut, prefetch};
+use crate::store::{BlockMut, LEAD, prefetch};
 use crate::time::{NEVER, THINK_INTERVAL};
-
-/// A unit's rows are prefetched twice this many units ahead, and its foe's this many.
-const LEAD: usize = 4;
 
 pub(super) fn run(
     field: &Battlefield<'_>,
@@ -76,6 +73,7 @@ struct Block<'a> {
 impl Block<'_> {
     fn think(mut self, field: &Battlefield<'_>, routes: &Routes, salt: u32, due: &mut Vec<u16>) {
         self.list_due(field.tick, due);
+        // A unit's own rows are asked for first, and once they are there, its foe's.
         for step in 0..due.len() + 2 * LEAD {
             if let Some(&index) = due.get(step) {
                 self.prefetch_own(field.units, index.into());
