@@ -68,6 +68,17 @@ impl Layer {
         self.open_tiles.set(tile.x, tile.y, is_tile_open);
     }
 
+    /// Most lines are short, and their few tiles are tested without a loop.
+    #[inline]
+    fn are_open_tiles(&self, tiles: Rect) -> bool {
+        if tiles.width.max(tiles.height) > 2 {
+            return self.open_tiles.is_all_open(tiles);
+        }
+        let row = (1 << tiles.width) - 1;
+        let wanted = row << 4 | row << (1 + 3 * tiles.height);
+        self.open_tiles.around(tiles.x, tiles.y) & wanted == wanted
+    }
+
     /// Whether every cell is open that lies in the box of the two end cells and touches the
     /// segment, if only at a corner.
     #[inline]
@@ -75,7 +86,7 @@ impl Layer {
         let (from, to) = (Cell::of(a), Cell::of(b));
         let (across, down) = ((from.x - to.x).abs(), (from.y - to.y).abs());
         let cells = Rect::new(from.x.min(to.x), from.y.min(to.y), across + 1, down + 1);
-        if self.open_tiles.is_all_open(tile::covering(cells)) {
+        if self.are_open_tiles(tile::covering(cells)) {
             return true;
         }
         if !(self.rows.is_open(from.x, from.y) && self.rows.is_open(to.x, to.y)) {

@@ -79,3 +79,12 @@ fn zip_halves<S: Simd>(a: i32x8<S>, b: i32x8<S>) -> [i32x8<S>; 2] {
     let ((low_low, high_low), (low_high, high_high)) = (low.split(), high.split());
     [low_low.combine(low_high), high_low.combine(high_high)]
 }
+
+/// The first `length` items of a buffer, which grows if it must. They keep their old values.
+#[inline(always)]
+pub(super) fn room<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
+    if buffer.len() < length {
+        buffer.resize(length, T::default());
+    }
+    &mut buffer[..length]
+}

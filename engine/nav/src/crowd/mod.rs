@@ -4,15 +4,16 @@
 //! |---|---|
 //! | [`sleep`] | Finds the bodies at rest round which nothing has changed |
 //! | [`sectors`] | Lists the others by the part of the map that they stand in |
-//! | [`neighbours`] | Finds the pairs in a sector that are near each other |
+//! | [`sorting`], [`pairs`] | Finds the pairs in a sector that are near each other |
 //! | [`steering`] | Works out the step that each body wants |
 //! | [`stepping`] | Takes those steps, as far as [`walls`] allow |
 
 mod body;
 mod lanes;
-mod neighbours;
+mod pairs;
 mod sectors;
 mod sleep;
+mod sorting;
 mod steerer;
 mod steering;
 mod stepping;
@@ -26,7 +27,7 @@ use tercio_core::{Offset, Pos};
 
 use body::FINE_SHIFT;
 pub use body::{Body, Contacts, Stance};
-use sectors::{Filed, Sectors};
+use sectors::{Filed, List, Sectors};
 use sleep::Sleep;
 use steerer::Steerer;
 use steering::Step;
@@ -68,7 +69,7 @@ pub struct Crowd {
     /// Whether few enough bodies wanted a step in the last tick to look for sleepers.
     is_quiet: bool,
     /// The greatest radius plus the greatest pace of those that were filed in the last tick.
-    margin: i32,
+    margin: u32,
     /// One for each thread.
     filed: Vec<Filed>,
     steerers: Vec<Steerer>,
@@ -177,10 +178,9 @@ impl Crowd {
                     false => sectors.file_all(filed, first, positions, bodies),
                 }
             });
-            let most = |index: usize| {
-                self.filed.iter().fold(0, |most, it| i32::from(it.extremes[index]).max(most))
-            };
-            let margin = most(0) + most(1);
+            let lists =
+                self.filed.iter().flat_map(|filed| filed.used().iter().map(|&it| filed.list(it)));
+            let margin = List::extremes(lists).iter().sum();
             if margin <= std::mem::replace(&mut self.margin, margin) {
                 return sectors;
             }
@@ -196,7 +196,7 @@ impl Crowd {
             self.used.dedup();
         }
         workers.share(&mut self.steerers, self.used.iter(), |steerer, &sector| {
-            let (lists, centre) = (filed.iter().map(|it| it.slots(sector)), sectors.centre(sector));
+            let (lists, centre) = (filed.iter().map(|it| it.list(sector)), sectors.centre(sector));
             dispatch!(workers.level(), simd => steerer.steer(simd, lists, centre, positions, bodies, steps));
         });
     }

@@ -6,14 +6,16 @@ use fearless_simd::Simd;
 use tercio_core::Pos;
 
 use super::body::Body;
-use super::neighbours::{Neighbours, Pairs};
+use super::pairs::Pairs;
+use super::sectors::List;
+use super::sorting::Sorted;
 use super::steering::Influences;
 
 /// One thread's memory for steering a sector.
 #[derive(Default)]
 #[repr(align(64))]
 pub(super) struct Steerer {
-    neighbours: Neighbours,
+    sorted: Sorted,
     pairs: Pairs,
     influences: Influences,
 }
@@ -24,27 +26,27 @@ impl Steerer {
     pub fn steer<'a, S: Simd>(
         &mut self,
         simd: S,
-        lists: impl Iterator<Item = &'a [u32]> + Clone,
+        lists: impl Iterator<Item = &'a List> + Clone,
         centre: [i32; 2],
         positions: &[Pos],
         bodies: &[Body],
         out: &[AtomicU32],
     ) {
-        let Self { neighbours, pairs, influences } = self;
-        neighbours.load(simd, lists.clone(), centre, positions, bodies);
-        influences.clear(neighbours.rows().len());
+        let Self { sorted, pairs, influences } = self;
+        sorted.load(simd, lists.clone(), centre, positions, bodies);
+        influences.clear(sorted.rows().len());
         let mut next = 0;
-        while neighbours.find_pairs(simd, &mut next, pairs) {
-            influences.add(simd, neighbours.rows(), pairs);
+        while pairs.find(simd, sorted, &mut next) {
+            influences.add(simd, sorted.rows(), pairs);
         }
-        let steps = influences.steps(simd, neighbours.rows());
-        let (mut ranks, spare) = (neighbours.ranks().iter(), AtomicU32::new(0));
-        for slots in lists {
+        let steps = influences.steps(simd, sorted.rows());
+        let (mut ranks, spare) = (sorted.ranks().iter(), AtomicU32::new(0));
+        for List { slots, .. } in lists {
             // Ghosts are too random to branch on, so theirs go to a spare slot.
             for (&slot, &rank) in slots.iter().zip(&mut ranks) {
                 out.get(slot as usize)
                     .unwrap_or(&spare)
-                    .store(steps[rank as usize] as u32, Relaxed);
+                    .store(steps[rank as u32 as usize] as u32, Relaxed);
             }
         }
     }

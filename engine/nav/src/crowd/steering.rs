@@ -14,8 +14,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, mask32x8};
 
 use super::body::{Body, CELL, Contacts, HEADING_SHIFT, Stance};
-use super::lanes::{IN_ORDER, LANES, Row, dot, gather, greater_halves, scatter, subtract_halves};
-use super::neighbours::{Pairs, room};
+use super::lanes::{
+    IN_ORDER, LANES, Row, dot, gather, greater_halves, room, scatter, subtract_halves,
+};
+use super::pairs::Pairs;
 
 /// The most that friends, and then obstacles, can push a body along an axis in a tick.
 const SOFT_PUSH_LIMIT: i32 = CELL / 10;
@@ -72,7 +74,7 @@ static INVERSES: [u16; 4 * CELL as usize] = {
     inverses
 };
 
-/// A body as eight 16-bit numbers: its place, its heading, its radius, its pace, its stance and
+/// A body as eight 16-bit numbers: its place, which wraps every 64 cells, its heading, its radius, its pace, its stance and
 /// team, and the inverse of its radius.
 #[inline(always)]
 pub(super) fn row_of(place: i32, body: &Body) -> Row {
@@ -81,11 +83,6 @@ pub(super) fn row_of(place: i32, body: &Body) -> Row {
     let both = |low: u16, high: u16| (u32::from(low) | u32::from(high) << 16) as i32;
     let flags = u16::from_le_bytes([stance as u8, team]);
     [place, both(x as u16, y as u16), both(radius, pace), both(flags, inverse)]
-}
-
-/// How far bodies affect each other, given the greatest of each of the numbers in their rows.
-pub(super) fn reach([.., radius, pace, _, _]: [i16; 8]) -> i32 {
-    2 * i32::from(radius) + i32::from(pace)
 }
 
 /// What its neighbours do to each body of a sector.
@@ -105,8 +102,8 @@ pub(super) struct Influences {
 impl Influences {
     #[inline(always)]
     pub fn clear(&mut self, bodies: usize) {
-        room(&mut self.pushes, bodies).fill(Row::default());
-        room(&mut self.hindrances, bodies).fill(Row::default());
+        room(&mut self.pushes, bodies).as_flattened_mut().fill(0);
+        room(&mut self.hindrances, bodies).as_flattened_mut().fill(0);
         room(&mut self.steps, bodies).fill(0);
     }
 

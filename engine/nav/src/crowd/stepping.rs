@@ -35,8 +35,10 @@ pub(super) fn take<'a>(
         (first_slot..).zip(positions.iter().zip(bodies).zip(&mut *steps))
     {
         let (wanted, ground) = (Step(*step.get_mut()), ground_of(slot));
-        let is_plain = ground.open_areas.contains(Cell::of(position)) & !wanted.has(Step::STACKED);
-        if is_plain & (body.stance != Stance::Absent) {
+        if ground.open_areas.contains(Cell::of(position))
+            && !wanted.has(Step::STACKED)
+            && body.stance != Stance::Absent
+        {
             body.contacts.0 |= wanted.contacts();
         } else if wanted != Step::default() {
             *step.get_mut() = check_step(ground, slot, position, body, wanted).0;

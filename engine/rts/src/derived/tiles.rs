@@ -185,10 +185,10 @@ impl Tiles {
     /// `centre`.
     #[inline]
     pub fn span(&self, centre: Pos, reach: Fx) -> ([i32; 2], [i32; 2]) {
-        let reach = reach + self.widest();
+        let reach = i64::from(reach.to_bits()) + i64::from(self.widest().to_bits());
         let ends = |along: Fx, tiles: i32| {
-            [along - reach, along + reach]
-                .map(|end| (end.floor() >> TILE_SHIFT).clamp(0, tiles - 1))
+            let tile = |by: i64| ((i64::from(along.to_bits()) + by) >> (16 + TILE_SHIFT)) as i32;
+            [tile(-reach).max(0).min(tiles - 1), tile(reach).max(0).min(tiles - 1)]
         };
         (ends(centre.x, self.columns), ends(centre.y, self.rows))
     }
