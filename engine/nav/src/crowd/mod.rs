@@ -155,12 +155,12 @@ impl Crowd {
         positions: &[Pos],
         bodies: &[Body],
     ) -> Sectors {
-        let (width, height) = (ground.layer(1).width(), ground.layer(1).height());
+        let sides = [ground.layer(1).width(), ground.layer(1).height()];
         let restless = (0..).step_by(RUN).zip(&self.runs).filter(|run| run.1.restless > 0);
         let suspects =
             restless.map(|(first, _)| first..bodies.len().min(first + RUN)).chain(edited);
-        let has_sleepers = self.is_quiet
-            && self.sleep.update([width, height], suspects, positions, bodies, &self.steps);
+        let has_sleepers =
+            self.is_quiet && self.sleep.update(sides, suspects, positions, bodies, &self.steps);
         if !self.is_quiet {
             self.sleep.forget();
         }
@@ -168,7 +168,7 @@ impl Crowd {
         // The margin is known only afterwards. In the rare tick in which it has grown, all are filed
         // again.
         loop {
-            let (sectors, sleep) = (Sectors::new(width, height, self.margin), &self.sleep);
+            let (sectors, sleep) = (Sectors::new(sides, bodies.len(), self.margin), &self.sleep);
             self.filed.iter_mut().for_each(|filed| filed.clear(sectors));
             let blocks = positions.chunks(BLOCK).zip(bodies.chunks(BLOCK)).enumerate();
             workers.share(&mut self.filed, blocks, |filed, (block, (positions, bodies))| {
@@ -196,8 +196,8 @@ impl Crowd {
             self.used.dedup();
         }
         workers.share(&mut self.steerers, self.used.iter(), |steerer, &sector| {
-            let (lists, centre) = (filed.iter().map(|it| it.list(sector)), sectors.centre(sector));
-            dispatch!(workers.level(), simd => steerer.steer(simd, lists, centre, positions, bodies, steps));
+            let (lists, frame) = (filed.iter().map(|it| it.list(sector)), sectors.frame(sector));
+            dispatch!(workers.level(), simd => steerer.steer(simd, lists, frame, positions, bodies, steps));
         });
     }
 

@@ -10,16 +10,28 @@ use super::sleep::Sleep;
 
 /// A sector's side, in the crowd's measure.
 const SIDE: u32 = 64 * CELL as u32;
+/// A crowd smaller than this gets one sector, because each has a fixed cost.
+const FEW_BODIES: usize = 256;
 /// Set in the slot of a body that affects others and is not itself steered.
 pub(super) const GHOST: u32 = 1 << 31;
 
 /// How the map is cut up for one tick.
 #[derive(Clone, Copy)]
 pub(super) struct Sectors {
+    /// A sector's side is `1 << shift`.
+    shift: u32,
     columns: u32,
     rows: u32,
     /// No body is affected by one whose edge is further than this from its centre.
     margin: u32,
+}
+
+/// How the places in one sector are measured.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub centre: [i32; 2],
+    /// Shifted right by this, an offset between two of its bodies fits 16 bits.
+    pub coarseness: u32,
 }
 
 /// The bodies that one thread has filed.
@@ -50,14 +62,25 @@ impl List {
 }
 
 impl Sectors {
-    pub fn new(width: i32, height: i32, margin: u32) -> Self {
-        let [columns, rows] = [width, height].map(|side| ((side * CELL) as u32).div_ceil(SIDE));
-        Self { columns, rows, margin }
+    pub fn new(sides: [i32; 2], bodies: usize, margin: u32) -> Self {
+        let [width, height] = sides.map(|side| (side * CELL) as u32);
+        let side = if bodies < FEW_BODIES {
+            width.max(height).next_power_of_two().max(SIDE)
+        } else {
+            SIDE
+        };
+        Self {
+            shift: side.ilog2(),
+            columns: width.div_ceil(side),
+            rows: height.div_ceil(side),
+            margin,
+        }
     }
 
-    pub fn centre(self, sector: u32) -> [i32; 2] {
-        let middle = |index: u32| (index * SIDE + SIDE / 2) as i32;
-        [sector % self.columns, sector / self.columns % self.rows].map(middle)
+    pub fn frame(self, sector: u32) -> Frame {
+        let middle = |index: u32| ((2 * index + 1) << (self.shift - 1)) as i32;
+        let centre = [sector % self.columns, sector / self.columns % self.rows].map(middle);
+        Frame { centre, coarseness: self.shift - 14 }
     }
 
     /// Lists the bodies in the slots from `first` on. Those in neighbouring slots mostly stand in
@@ -74,8 +97,9 @@ impl Sectors {
             let list = self.file(filed, first + start as u32 - 1, position, body);
             // The part of that sector which borders on no other.
             let reach = self.margin + u32::from(body.radius);
-            let [left, top] = fine(position).map(|it| (it - it % SIDE + reach) << FINE_SHIFT);
-            let side = (SIDE - 2 * reach) << FINE_SHIFT;
+            let [left, top] =
+                fine(position).map(|it| ((it >> self.shift << self.shift) + reach) << FINE_SHIFT);
+            let side = ((1 << self.shift) - 2 * reach) << FINE_SHIFT;
             for (&Pos { x, y }, next) in positions[start..].iter().zip(&bodies[start..]) {
                 if (x.to_bits() as u32).wrapping_sub(left) >= side
                     || (y.to_bits() as u32).wrapping_sub(top) >= side
@@ -116,11 +140,13 @@ impl Sectors {
     #[inline(always)]
     fn file<'a>(self, filed: &'a mut Filed, slot: u32, position: Pos, body: &Body) -> &'a mut List {
         let ([x, y], reach) = (fine(position), self.margin + u32::from(body.radius));
-        let own = (y / SIDE + u32::from(body.flies) * self.rows) * self.columns + x / SIDE;
-        if ((x + reach) % SIDE).min((y + reach) % SIDE) < 2 * reach {
+        let own = ((y >> self.shift) + u32::from(body.flies) * self.rows) * self.columns
+            + (x >> self.shift);
+        let within = |along: u32| along & ((1 << self.shift) - 1);
+        if within(x + reach).min(within(y + reach)) < 2 * reach {
             let toward = |along: u32, count: u32| {
-                i32::from(along % SIDE >= SIDE - reach && along / SIDE + 1 < count)
-                    - i32::from(along % SIDE < reach && along >= SIDE)
+                i32::from(within(along + reach) < reach && (along >> self.shift) + 1 < count)
+                    - i32::from(within(along) < reach && along >> self.shift > 0)
             };
             let (across, down) =
                 (toward(x, self.columns), toward(y, self.rows) * self.columns as i32);

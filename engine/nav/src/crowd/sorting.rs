@@ -8,11 +8,9 @@ use tercio_core::Pos;
 
 use super::body::{Body, CELL, FINE_SHIFT};
 use super::lanes::{IN_ORDER, LANES, Row, gather, pack, room, subtract_halves};
-use super::sectors::{GHOST, List};
+use super::sectors::{Frame, GHOST, List};
 use super::steering;
 
-/// Places here are the crowd's divided by `1 << COARSE_SHIFT`, so that a sector's fit 15 bits.
-const COARSE_SHIFT: u32 = 3;
 /// A sparse sector gets wider squares, so that it has about this many for each body.
 const SQUARES_PER_BODY: u32 = 2;
 /// The square of the padding, which is far from all.
@@ -21,7 +19,8 @@ pub(super) const NO_SQUARE: i32 = i32::MAX / 2;
 /// One sector's bodies.
 #[derive(Default)]
 pub(super) struct Sorted {
-    /// Their positions in the order in which they were listed, and those as the two sorts of place.
+    /// Their positions in the order in which they were listed, and those as places from the
+    /// centre: exact ones, which wrap, and coarse ones.
     listed: Vec<[i32; 2]>,
     listed_fine: Vec<i32>,
     listed_places: Vec<i32>,
@@ -41,13 +40,13 @@ pub(super) struct Sorted {
 }
 
 impl Sorted {
-    /// Takes in the bodies in these slots, which stand round `centre`.
+    /// Takes in the bodies in these lists.
     #[inline(always)]
     pub fn load<'a, S: Simd>(
         &mut self,
         simd: S,
         lists: impl Iterator<Item = &'a List> + Clone,
-        centre: [i32; 2],
+        frame: Frame,
         positions: &[Pos],
         bodies: &[Body],
     ) {
@@ -61,11 +60,12 @@ impl Sorted {
             }
             self.count += slots.len();
         }
-        self.pack_places(simd, centre);
+        self.pack_places(simd, frame);
         let [radius, pace] = List::extremes(lists.clone());
-        let grid = self.count_into_squares(simd, 2 * radius + pace);
+        let grid = self
+            .count_into_squares(simd, (2 * radius + pace).max(CELL as u32 / 4) >> frame.coarseness);
         self.sort(lists, bodies);
-        self.fill_columns(simd, grid);
+        self.fill_columns(simd, grid, frame.coarseness);
     }
 
     /// The sorted bodies, and their padding.
@@ -79,7 +79,7 @@ impl Sorted {
     }
 
     #[inline(always)]
-    fn pack_places<S: Simd>(&mut self, simd: S, centre: [i32; 2]) {
+    fn pack_places<S: Simd>(&mut self, simd: S, Frame { centre, coarseness }: Frame) {
         let (length, first) = (self.count.next_multiple_of(LANES), self.listed[0]);
         self.listed[self.count..][..LANES].fill(first);
         let (fine, places) =
@@ -92,7 +92,7 @@ impl Sorted {
                 .deinterleave(i32x8::from_slice(simd, &listed[LANES..]));
             let (x, y) = ((x >> FINE_SHIFT) - centre[0], (y >> FINE_SHIFT) - centre[1]);
             (x & 0xffff | y << 16).store_array(fine);
-            (x >> COARSE_SHIFT & 0xffff | y >> COARSE_SHIFT << 16).store_array(places);
+            (x >> coarseness & 0xffff | y >> coarseness << 16).store_array(places);
         }
     }
 
@@ -144,7 +144,7 @@ impl Sorted {
     }
 
     #[inline(always)]
-    fn fill_columns<S: Simd>(&mut self, simd: S, grid: Grid) {
+    fn fill_columns<S: Simd>(&mut self, simd: S, grid: Grid, coarseness: u32) {
         let (count, length, rows, places) =
             (self.count, self.count + 2 * LANES, &self.rows, &self.places);
         let (extents, squares) = (room(&mut self.extents, length), room(&mut self.squares, length));
@@ -153,7 +153,7 @@ impl Sorted {
         for ((rows, &places), (extents, squares)) in from.zip(to).take(count.div_ceil(LANES)) {
             let [_, _, size, _] = gather(simd, rows, &IN_ORDER);
             // Rounding may have put two places further apart by up to the root of 2.
-            ((((size & 0xffff) + (size >> 16)) >> COARSE_SHIFT) + 2).store_array(extents);
+            ((((size & 0xffff) + (size >> 16)) >> coarseness) + 2).store_array(extents);
             grid.squares(i32x8::load_array(simd, places)).store_array(squares);
         }
         squares[count..].fill(NO_SQUARE);
@@ -184,7 +184,7 @@ impl Grid {
             (((most << 16) >> 16).reduce_max() - left, (most >> 16).reduce_max() - top);
         let area =
             width as u32 * height as u32 / (SQUARES_PER_BODY * (places.len() * LANES) as u32);
-        let side = (reach.max(CELL as u32 / 4) >> COARSE_SHIFT) + 2;
+        let side = reach + 2;
         let scale = (1 << 16) / side.max(1 << (area.max(1).ilog2() / 2)) as i32;
         let last = |length: i32| (length * scale) >> 16;
         Self { corner: pack(left, top), scale, stride: last(width) + 2, rows: last(height) + 1 }

@@ -7,7 +7,7 @@ use tercio_core::Pos;
 
 use super::body::Body;
 use super::pairs::Pairs;
-use super::sectors::List;
+use super::sectors::{Frame, List};
 use super::sorting::Sorted;
 use super::steering::Influences;
 
@@ -27,13 +27,13 @@ impl Steerer {
         &mut self,
         simd: S,
         lists: impl Iterator<Item = &'a List> + Clone,
-        centre: [i32; 2],
+        frame: Frame,
         positions: &[Pos],
         bodies: &[Body],
         out: &[AtomicU32],
     ) {
         let Self { sorted, pairs, influences } = self;
-        sorted.load(simd, lists.clone(), centre, positions, bodies);
+        sorted.load(simd, lists.clone(), frame, positions, bodies);
         influences.clear(sorted.rows().len());
         let mut next = 0;
         while pairs.find(simd, sorted, &mut next) {

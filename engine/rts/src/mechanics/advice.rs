@@ -190,6 +190,9 @@ impl<'a> Advice<'a> {
     fn worth_of_healing(&self, effect: &Effect, slot: usize) -> i32 {
         let (units, rules) = (self.field.units, self.world.rules());
         let full = units.stats(slot).health;
+        if units.health(slot) >= full {
+            return 0;
+        }
         let (lack, amount) = (
             full - units.health(slot),
             effect.amount.low + hits::scale(full, effect.share_of_health),
@@ -198,7 +201,7 @@ impl<'a> Advice<'a> {
         let price = price_of_healing(rules, units, slot, effect.amount.high, effect.share_of_price);
         let can_pay =
             self.world.state.players[units.identity(self.caster).owner].afford(price).is_ok();
-        let is_needed = lack > 0 && (is_free || lack >= (amount / 4 * 3).min(full / 2));
+        let is_needed = is_free || lack >= (amount / 4 * 3).min(full / 2);
         if is_needed && can_pay { 1 + (i64::from(lack) * 999 / i64::from(full)) as i32 } else { 0 }
     }
 

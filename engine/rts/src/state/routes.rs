@@ -96,7 +96,7 @@ pub(super) struct RouteHistory {
 reusing_clone! {
     #[derive(Default)]
     pub(crate) struct Routes {
-        pub(super) by_number: Table<Route, 2>,
+        pub(super) by_number: Table<Route, 4>,
         pub(super) history: Tracked<RouteHistory>,
     }
 }

@@ -12,7 +12,7 @@ reusing_clone! {
     pub(crate) struct Selections {
         /// By seat and selection, ids in rising order. The dead stay in a list, and are skipped
         /// when it is read.
-        pub(super) lists: Table<Vec<UnitId>, 0>,
+        pub(super) lists: Table<Vec<UnitId>, 1>,
     }
 }
 

@@ -33,6 +33,15 @@ impl LeafHash {
         digest
     }
 
+    /// The hash of what `write` appends to `room`, which is then as it was.
+    pub fn of_written(self, room: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) -> Digest {
+        let start = room.len();
+        write(room);
+        let digest = self.of(&room[start..]);
+        room.truncate(start);
+        digest
+    }
+
     /// Appends a digest without its padding.
     #[inline]
     pub fn append(self, digest: &Digest, out: &mut Vec<u8>) {

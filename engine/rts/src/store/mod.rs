@@ -5,12 +5,14 @@ mod digest;
 mod prefetch;
 mod record;
 mod table;
+mod tracked;
 
 pub(crate) use column::{BlockMut, Column, PAGE, Stale};
 pub(crate) use digest::{Digest, LeafHash};
 pub(crate) use prefetch::{LEAD, prefetch};
 pub(crate) use record::{Record, record};
-pub(crate) use table::{Table, Tracked};
+pub(crate) use table::Table;
+pub(crate) use tracked::Tracked;
 
 /// A container that makes up one section of the state's hash.
 pub(crate) trait Hashed {

@@ -1,101 +1,63 @@
-//! Values and sparse tables that are hashed by their sparse encoding, and so can gain fields at the
-//! end.
+//! A sparse table, in which only the entries that have changed are hashed again.
 
 use std::collections::BTreeMap;
-use std::ops::Deref;
 
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use tercio_core::encode_sparse_into;
 
-use super::{Digest, Hashed, LeafHash};
-
-/// A value that remembers its hash until it is edited.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Tracked<T> {
-    value: T,
-    #[serde(skip)]
-    digest: Option<Digest>,
-}
-
-impl<T: Serialize> Tracked<T> {
-    #[inline]
-    pub fn edit(&mut self) -> &mut T {
-        self.digest = None;
-        &mut self.value
-    }
-}
-
-impl<T> From<T> for Tracked<T> {
-    fn from(value: T) -> Self {
-        Self { value, digest: None }
-    }
-}
-
-impl<T: Serialize> Hashed for Tracked<T> {
-    fn write_digests(&mut self, leaves: LeafHash, out: &mut Vec<u8>) {
-        let digest = *self.digest.get_or_insert_with(|| {
-            let start = out.len();
-            encode_sparse_into(&self.value, out);
-            let digest = leaves.of(&out[start..]);
-            out.truncate(start);
-            digest
-        });
-        leaves.append(&digest, out);
-    }
-}
-
-impl<T> Deref for Tracked<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.value
-    }
-}
-
-impl<T: Clone> Clone for Tracked<T> {
-    fn clone(&self) -> Self {
-        Self { value: self.value.clone(), digest: self.digest }
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.value.clone_from(&source.value);
-        self.digest = source.digest;
-    }
-}
+use super::{Digest, Hashed, LeafHash, Tracked};
+use crate::v1;
 
 /// Keys stay below this, which bounds the pages that a decoded table can claim.
 const KEY_LIMIT: u32 = 1 << 20;
 
-/// A map from small numbers, such as slots, hashed in pages of `1 << SHIFT` keys.
+/// A map from small numbers, such as slots, in pages of up to 256 `KEYS`.
 #[derive(Debug)]
-pub(crate) struct Table<T, const SHIFT: u32 = 8> {
-    pages: Vec<Tracked<Vec<(u32, T)>>>,
+pub(crate) struct Table<T, const KEYS: usize = 256> {
+    pages: Vec<Page<T, KEYS>>,
 }
 
-impl<T: Serialize, const SHIFT: u32> Table<T, SHIFT> {
-    /// The page of `key`, and the index in that page at which the key is or would be inserted.
+#[derive(Debug)]
+struct Page<T, const KEYS: usize> {
+    /// In the order of their keys.
+    entries: Vec<(u32, Tracked<T>)>,
+    /// For each key, how many entries come before it.
+    places: [u8; KEYS],
+    digest: Option<Digest>,
+}
+
+impl<T: Serialize, const KEYS: usize> Page<T, KEYS> {
+    /// The index at which a key is, or else would be inserted.
     #[inline]
-    fn find(&self, key: u32) -> (usize, Result<usize, usize>) {
-        let page = (key >> SHIFT) as usize;
-        (
-            page,
-            self.pages
-                .get(page)
-                .map_or(Err(0), |page| page.binary_search_by_key(&key, |entry| entry.0)),
-        )
+    fn find(&self, key: u32) -> Result<usize, usize> {
+        let place = usize::from(self.places[key as usize % KEYS]);
+        if self.entries.get(place).is_some_and(|it| it.0 == key) { Ok(place) } else { Err(place) }
     }
 
     #[inline]
+    fn edit(&mut self, place: usize) -> &mut T {
+        self.digest = None;
+        self.entries[place].1.edit()
+    }
+
+    /// Notes that a key has been added, or with a `change` of -1, removed.
+    fn shift(&mut self, key: u32, change: i8) {
+        let later = &mut self.places[key as usize % KEYS + 1..];
+        later.iter_mut().for_each(|place| *place = place.wrapping_add_signed(change));
+        self.digest = None;
+    }
+}
+
+impl<T: Serialize, const KEYS: usize> Table<T, KEYS> {
+    #[inline]
     pub fn get(&self, key: u32) -> Option<&T> {
-        let (page, place) = self.find(key);
-        place.ok().map(|place| &self.pages[page][place].1)
+        let page = self.pages.get(key as usize / KEYS)?;
+        page.find(key).ok().map(|place| &*page.entries[place].1)
     }
 
     pub fn get_mut(&mut self, key: u32) -> Option<&mut T> {
-        let (page, place) = self.find(key);
-        place.ok().map(|place| &mut self.pages[page].edit()[place].1)
+        let page = self.pages.get_mut(key as usize / KEYS)?;
+        page.find(key).ok().map(|place| page.edit(place))
     }
 
     /// The value at `key`, which is first added as the default if it is absent.
@@ -103,57 +65,79 @@ impl<T: Serialize, const SHIFT: u32> Table<T, SHIFT> {
     where
         T: Default,
     {
-        let (page, place) = self.find(key);
-        if page >= self.pages.len() {
-            self.pages.resize_with(page + 1, Tracked::default);
-        }
-        let entries = self.pages[page].edit();
-        let place = place.unwrap_or_else(|place| {
-            entries.insert(place, (key, T::default()));
+        let empty = || Page { entries: Vec::new(), places: [0; KEYS], digest: None };
+        self.pages.resize_with(self.pages.len().max(key as usize / KEYS + 1), empty);
+        let page = &mut self.pages[key as usize / KEYS];
+        let place = page.find(key).unwrap_or_else(|place| {
+            page.entries.insert(place, (key, Tracked::default()));
+            page.shift(key, 1);
             place
         });
-        &mut entries[place].1
+        page.edit(place)
     }
 
     pub fn remove(&mut self, key: u32) -> Option<T> {
-        let (page, place) = self.find(key);
-        place.ok().map(|place| self.pages[page].edit().remove(place).1)
+        let page = self.pages.get_mut(key as usize / KEYS)?;
+        let place = page.find(key).ok()?;
+        page.shift(key, -1);
+        Some(page.entries.remove(place).1.into_inner())
     }
 
     /// Removes the entries whose keys `keep` rejects.
     pub fn retain(&mut self, keep: impl Fn(u32) -> bool) {
-        for page in self.pages.iter_mut().filter(|page| page.iter().any(|entry| !keep(entry.0))) {
-            page.edit().retain(|entry| keep(entry.0));
-        }
+        let rejected: Vec<u32> = self.iter().map(|it| it.0).filter(|&key| !keep(key)).collect();
+        rejected.into_iter().for_each(|key| _ = self.remove(key));
     }
 
     /// The entries, in the order of their keys.
     pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> + Clone {
-        self.pages.iter().flat_map(|page| page.iter().map(|(key, value)| (*key, value)))
+        self.pages.iter().flat_map(|page| page.entries.iter().map(|(key, value)| (*key, &**value)))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.pages.iter().all(|page| page.is_empty())
+        self.pages.iter().all(|page| page.entries.is_empty())
     }
 }
 
 /// Empty pages are left out, so that the hash does not depend on which keys were once used.
-impl<T: Serialize, const SHIFT: u32> Hashed for Table<T, SHIFT> {
+impl<T: Serialize, const KEYS: usize> Hashed for Table<T, KEYS> {
     fn write_digests(&mut self, leaves: LeafHash, out: &mut Vec<u8>) {
-        self.pages
-            .iter_mut()
-            .filter(|page| !page.is_empty())
-            .for_each(|page| page.write_digests(leaves, out));
+        for Page { entries, digest, .. } in
+            self.pages.iter_mut().filter(|it| !it.entries.is_empty())
+        {
+            let digest = *digest.get_or_insert_with(|| {
+                leaves.of_written(out, |out| match leaves {
+                    LeafHash::Blake3 => v1::hashing::write_page(entries, out),
+                    LeafHash::Xxh3 => entries.iter_mut().for_each(|(key, value)| {
+                        // With the top bit, no entry is all zeros.
+                        out.extend_from_slice(&(*key | 1 << 31).to_le_bytes());
+                        value.write_digests(leaves, out);
+                    }),
+                })
+            });
+            leaves.append(&digest, out);
+        }
     }
 }
 
-impl<T, const SHIFT: u32> Default for Table<T, SHIFT> {
+impl<T: Clone, const KEYS: usize> Clone for Page<T, KEYS> {
+    fn clone(&self) -> Self {
+        Self { entries: self.entries.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.entries.clone_from(&source.entries);
+        (self.places, self.digest) = (source.places, source.digest);
+    }
+}
+
+impl<T, const KEYS: usize> Default for Table<T, KEYS> {
     fn default() -> Self {
         Self { pages: Vec::new() }
     }
 }
 
-impl<T: Clone, const SHIFT: u32> Clone for Table<T, SHIFT> {
+impl<T: Clone, const KEYS: usize> Clone for Table<T, KEYS> {
     fn clone(&self) -> Self {
         Self { pages: self.pages.clone() }
     }
@@ -163,7 +147,7 @@ impl<T: Clone, const SHIFT: u32> Clone for Table<T, SHIFT> {
     }
 }
 
-impl<T: Serialize, const SHIFT: u32> Serialize for Table<T, SHIFT> {
+impl<T: Serialize, const KEYS: usize> Serialize for Table<T, KEYS> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(Some(self.iter().count()))?;
         self.iter().try_for_each(|(key, value)| map.serialize_entry(&key, value))?;
@@ -171,8 +155,8 @@ impl<T: Serialize, const SHIFT: u32> Serialize for Table<T, SHIFT> {
     }
 }
 
-impl<'de, T: Serialize + Default + Deserialize<'de>, const SHIFT: u32> Deserialize<'de>
-    for Table<T, SHIFT>
+impl<'de, T: Serialize + Default + Deserialize<'de>, const KEYS: usize> Deserialize<'de>
+    for Table<T, KEYS>
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut table = Self::default();
@@ -185,5 +169,40 @@ impl<'de, T: Serialize + Default + Deserialize<'de>, const SHIFT: u32> Deseriali
             *table.entry(key) = value;
         }
         Ok(table)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tercio_core::Dice;
+
+    use super::*;
+
+    #[test]
+    fn a_table_holds_what_a_map_would_and_hashes_as_a_fresh_one_does() {
+        let digests = |table: &mut Table<u32>| {
+            let mut out = Vec::new();
+            table.write_digests(LeafHash::Xxh3, &mut out);
+            out
+        };
+        let (mut dice, mut table, mut map) = (Dice::new(1, 0), Table::default(), BTreeMap::new());
+        for key in 0..300 {
+            *table.entry(key) = 0;
+            map.insert(key, 0);
+        }
+        for _ in 0..1000 {
+            let (before, key, value) = (digests(&mut table), dice.below(600), dice.below(3));
+            let is_same = match dice.below(2) {
+                0 => [table.remove(key), map.remove(&key)] == [None; 2],
+                _ => {
+                    *table.entry(key) = value;
+                    map.insert(key, value) == Some(value)
+                }
+            };
+            assert!((0..600).all(|key| table.get(key) == map.get(&key)));
+            assert_eq!(digests(&mut table) == before, is_same);
+            let mut fresh = tercio_core::decode(&tercio_core::encode(&map)).unwrap();
+            assert_eq!(digests(&mut table), digests(&mut fresh));
+        }
     }
 }

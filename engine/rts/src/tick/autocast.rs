@@ -151,7 +151,7 @@ fn choose(
     let range = spell.range().min(MAX_RANGE);
     let reach = if may_walk { range + WALK } else { range };
     let (circle, mut work) = ((here, Advice::horizon(spell, reach) + stats.radius), 0);
-    let near = match prospects {
+    let near: Vec<usize> = match prospects {
         Some(prospects) if !prospects.has_any_within(circle) => return None,
         Some(prospects) if Advice::weighs_only_prospects(spell) => {
             let near = prospects.within(circle);
@@ -166,6 +166,8 @@ fn choose(
     let factor = |it: &Effect| if it.radius > Fx::ZERO { AREA_FACTOR } else { 1 };
     *budget =
         budget.saturating_sub(work.saturating_mul(spell.rank.effects.iter().map(factor).sum()));
+    let blind = Advice::new(world, spell, slot, Vec::new());
+    near.iter().find(|&&it| blind.is_prospect(it))?;
 
     let field = world.field();
     let is_at_hand = |shape: Shape| {
