@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 use tercio_core::{Fx, Pos};
 use tercio_nav::Cell;
 
-use super::districts::Districts;
+use super::surroundings::Surroundings;
 use super::targets::{TargetQuery, TargetSearch};
 use super::tiles::{CELL_SHIFT, TILE_SHIFT, Tile, Tiles, Traits, coarse, place};
 use crate::map::Map;
@@ -18,7 +18,7 @@ pub(crate) struct UnitIndex {
     /// The revisions of the identities and the positions that it shows.
     shown: Option<[Revision; 2]>,
     tiles: Tiles,
-    districts: Districts,
+    surroundings: Surroundings,
 }
 
 impl UnitIndex {
@@ -32,15 +32,15 @@ impl UnitIndex {
         Nearby { tiles: &self.tiles, units }
     }
 
-    /// The index, and which teams are near each district.
-    pub fn with_districts<'a>(
+    /// The index, and which teams are near each tile.
+    pub fn with_surroundings<'a>(
         &'a mut self,
         map: &Map,
         units: &'a Units,
-    ) -> (Nearby<'a>, &'a Districts) {
+    ) -> (Nearby<'a>, &'a Surroundings) {
         self.of(map, units);
-        self.districts.update(&self.tiles, units.longest_acquire());
-        (Nearby { tiles: &self.tiles, units }, &self.districts)
+        self.surroundings.update(&self.tiles, units.longest_acquire());
+        (Nearby { tiles: &self.tiles, units }, &self.surroundings)
     }
 
     fn update(&mut self, map: &Map, units: &Units) {

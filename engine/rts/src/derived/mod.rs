@@ -4,13 +4,13 @@
 //! parts of the state raise those themselves. None of it changes a result, so a clone starts
 //! without it.
 
-mod districts;
 mod index;
+mod surroundings;
 mod targets;
 mod tiles;
 
-pub(crate) use districts::Districts;
 pub(crate) use index::{Nearby, UnitIndex};
+pub(crate) use surroundings::Surroundings;
 pub(crate) use targets::TargetQuery;
 pub(crate) use tiles::TILE_SHIFT;
 

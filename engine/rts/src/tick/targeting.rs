@@ -9,7 +9,7 @@ use tercio_core::{Fx, Pos};
 use tercio_nav::BLOCK;
 
 use super::combat;
-use crate::derived::{Districts, Nearby, TargetQuery, UnitIndex};
+use crate::derived::{Nearby, Surroundings, TargetQuery, UnitIndex};
 use crate::ids::{PASSIVE_TEAM, UnitId};
 use crate::mechanics::{Battlefield, OnFoot};
 use crate::rules::{BUILDING_RANK, Stats};
@@ -25,7 +25,7 @@ pub(super) fn run(field: &Battlefield<'_>, index: &mut UnitIndex, control: &mut 
     if !field.tick.is_multiple_of(PERIOD) {
         return;
     }
-    let (nearby, districts) = index.with_districts(&field.setup.map, field.units);
+    let (nearby, surroundings) = index.with_surroundings(&field.setup.map, field.units);
     let Control { tasks, ai, wakes, chases, holdups, .. } = control;
     let holdups = &holdups[..];
     let columns =
@@ -33,8 +33,12 @@ pub(super) fn run(field: &Battlefield<'_>, index: &mut UnitIndex, control: &mut 
     field.setup.workers.for_each(
         columns.enumerate(),
         |(number, ((tasks, ai), (wakes, chases)))| {
-            Block { first: number * BLOCK, tasks, ai, wakes, chases }
-                .pick_targets(field, nearby, districts, holdups);
+            Block { first: number * BLOCK, tasks, ai, wakes, chases }.pick_targets(
+                field,
+                nearby,
+                surroundings,
+                holdups,
+            );
         },
     );
 }
@@ -54,12 +58,12 @@ impl Block<'_> {
         mut self,
         field: &Battlefield<'_>,
         nearby: Nearby<'_>,
-        districts: &Districts,
+        surroundings: &Surroundings,
         holdups: &[Holdup],
     ) {
         let (units, first) = (field.units, self.first);
         for start in (0..self.tasks.len()).step_by(64) {
-            let lookers = self.may_look(field, districts, start);
+            let lookers = self.may_look(field, surroundings, start);
             for index in set_bits(lookers).map(|bit| start + bit) {
                 prefetch(&self.tasks[index]);
                 units.prefetch_victim(self.ai[index].foe.slot());
@@ -73,7 +77,7 @@ impl Block<'_> {
                 {
                     continue;
                 }
-                let enemies = enemies_near(districts, identity.team, units.positions[slot]);
+                let enemies = enemies_near(surroundings, identity.team, units.positions[slot]);
                 let Some(query) = query_for(field, slot, enemies, task.kind, ai) else {
                     continue;
                 };
@@ -94,13 +98,13 @@ impl Block<'_> {
     /// A bit for each of the 64 units from `start` on that has an enemy near, and is not between
     /// blows. Few are, so they are tested without a branch.
     #[inline(never)]
-    fn may_look(&self, field: &Battlefield<'_>, districts: &Districts, start: usize) -> u64 {
+    fn may_look(&self, field: &Battlefield<'_>, surroundings: &Surroundings, start: usize) -> u64 {
         let ai = &self.ai[start..self.ai.len().min(start + 64)];
         let slots = self.first + start..self.first + start + ai.len();
         let rows =
             field.units.identities()[slots.clone()].iter().zip(&field.units.positions[slots]);
         let near =
-            bits(rows.map(|(it, &position)| enemies_near(districts, it.team, position) != 0));
+            bits(rows.map(|(it, &position)| enemies_near(surroundings, it.team, position) != 0));
         if near == 0 {
             0
         } else {
@@ -138,8 +142,8 @@ fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 
 /// The bits of the teams that a unit may find to attack.
 #[inline]
-fn enemies_near(districts: &Districts, team: u8, position: Pos) -> u32 {
-    districts.teams_near(position) & !(1 << team)
+fn enemies_near(surroundings: &Surroundings, team: u8, position: Pos) -> u32 {
+    surroundings.teams_near(position) & !(1 << team)
 }
 
 /// A unit keeps a living foe that it is striking, unless that foe cannot fight or is doomed. While
