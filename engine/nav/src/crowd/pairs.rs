@@ -10,7 +10,7 @@ use super::lanes::{LANES, dot, room, subtract_halves};
 use super::sorting::{NO_SQUARE, Sorted};
 
 /// Pairs are handed on in batches of about this many, which stay in the nearest cache.
-const BATCH: usize = 256;
+const BATCH: usize = 768;
 
 /// For each mask of lanes, the numbers of those that are set, and then zeros.
 static SET_LANES: [[i32; LANES]; 1 << LANES] = {
@@ -79,8 +79,8 @@ impl Pairs {
         let mut found = Found {
             own: i32x8::splat(simd, me as i32),
             count: self.count,
+            second: &mut self.second[..self.first.len()],
             first: &mut self.first,
-            second: &mut self.second,
         };
         // In its own row, each lane meets the body that is so many places after it.
         for other in me + 1..count {
@@ -92,12 +92,17 @@ impl Pairs {
                 are_near(place, load(simd, places, other), extent + load(simd, extents, other));
             found.add(near & is_beside, |own| own + (other - me) as i32);
         }
-        // In the next, all lanes meet one body at a time.
-        for other in below {
+        // In the next, all lanes meet one body at a time. Only where rows are short can that be a
+        // body which a lane has met already.
+        let unmet = (bodies.starts[last + 2] as usize).clamp(below.start, below.end);
+        for other in below.start..unmet {
             let near = are_near(place, i32x8::splat(simd, places[other]), extent + extents[other]);
-            found.add(near & (square + 1).simd_lt(squares[other]), |_| {
-                i32x8::splat(simd, other as i32)
-            });
+            found.add(near & (square + 1).simd_lt(squares[other]), |_| i32x8::splat(simd, other as i32));
+        }
+        let mut other = i32x8::splat(simd, unmet as i32);
+        for (&its_place, &its_extent) in places[unmet..below.end].iter().zip(&extents[unmet..below.end]) {
+            found.add(are_near(place, i32x8::splat(simd, its_place), extent + its_extent), |_| other);
+            other += 1;
         }
         self.count = found.count;
     }

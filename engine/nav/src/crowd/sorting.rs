@@ -12,7 +12,7 @@ use super::sectors::{Frame, GHOST, List};
 use super::steering;
 
 /// A sparse sector gets wider squares, so that it has about this many for each body.
-const SQUARES_PER_BODY: u32 = 2;
+const SQUARES_PER_BODY: u32 = 1;
 /// The square of the padding, which is far from all.
 pub(super) const NO_SQUARE: i32 = i32::MAX / 2;
 
