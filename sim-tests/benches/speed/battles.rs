@@ -100,7 +100,9 @@ pub fn mixed() -> Option<Timing> {
     }
     for &(seat, hero, _) in &casters {
         scene.rts_mut().arrange(|world| world.grant_experience(hero, 100_000));
-        rules.ability_types().for_each(|it| scene.command(seat, Command::Learn { hero, ability: it }));
+        rules
+            .ability_types()
+            .for_each(|it| scene.command(seat, Command::Learn { hero, ability: it }));
     }
     Some(Timing::of(scene, TICKS, |scene| {
         let (seat, hero, spell) = casters[scene.ticks() as usize % usize::from(TICK_RATE)];

@@ -4,6 +4,7 @@
 //! Rows that need the Moving AI maps read them from the folder in `TERCIO_MAPS`, or from
 //! `../shared/data/maps` beside the workspace, and are left out if it is not there.
 
+mod battles;
 mod cliffs;
 mod crowd_peer;
 mod memory;
@@ -15,7 +16,7 @@ mod workloads;
 
 use std::path::{Path, PathBuf};
 
-use tercio::rts::Map;
+use tercio::rts::{Map, TICK_RATE};
 use timing::Timing;
 
 /// What the rows share.
@@ -31,11 +32,14 @@ type Row = (&'static str, fn(&mut Report));
 const ROWS: &[Row] = &[
     ("peer", Report::peer),
     ("scale", |report| report.scale(100_000, 3)),
-    ("million", |report| report.scale(1_000_000, 1)),
+    ("million", Report::million),
     ("threads", Report::threads),
     ("crossing", Report::crossing),
     ("crush", |report| report.against_standard("Crush", &Timing::best_of(3, workloads::crush))),
-    ("idle", |report| report.against_standard("Idle", &Timing::best_of(3, workloads::idle))),
+    ("idle", Report::idle),
+    ("wide", Report::wide),
+    ("mixed", Report::mixed),
+    ("fog", Report::fog),
     ("cliffs", |_| cliffs::report()),
     ("paths", Report::paths),
     ("placing", Report::placing),
@@ -112,6 +116,62 @@ impl Report {
         );
     }
 
+    fn million(&mut self) {
+        self.scale(1_000_000, 1);
+        let timing = workloads::battle(1_000_000, 2);
+        let (seconds, ticks) = (timing.total().as_secs_f64(), timing.ticks.len() as f64);
+        let played = ticks / f64::from(TICK_RATE);
+        compare(
+            "A million units on two threads",
+            format!("{seconds:.1} s"),
+            format!("real time {played:.0} s"),
+            played / seconds,
+        );
+        let (worst_ms, mean_ms) = (timing.worst().as_secs_f64() * 1e3, seconds * 1e3 / ticks);
+        compare(
+            "Its worst tick",
+            format!("{worst_ms:.0} ms"),
+            format!("mean {mean_ms:.0} ms"),
+            worst_ms / mean_ms,
+        );
+    }
+
+    fn idle(&mut self) {
+        for (work, walkers) in
+            [("Idle", 0), ("Idle, one walking", 1), ("Idle, a tenth walking", 1_000)]
+        {
+            self.against_standard(work, &Timing::best_of(3, || workloads::idle(walkers)));
+        }
+        self.against_standard(
+            "Idle, every tenth walking",
+            &Timing::best_of(3, workloads::scattered),
+        );
+    }
+
+    fn wide(&mut self) {
+        let [none, one] =
+            [0, 1].map(|count| Timing::best_of(5, || battles::with_giants(count)).cost());
+        compare(
+            "One unit of radius 2",
+            format!("{one:.1} ns"),
+            format!("none {none:.1} ns"),
+            one / none,
+        );
+    }
+
+    fn mixed(&mut self) {
+        let runs = (0..3).filter_map(|_| battles::mixed());
+        match runs.min_by_key(Timing::total) {
+            Some(timing) => self.against_standard("Mixed armies", &timing),
+            None => state("Mixed armies", "not run: the rules lack a faction"),
+        }
+    }
+
+    fn fog(&mut self) {
+        let Some(map) = self.map("losttemple") else { return left_out("16 teams") };
+        self.against_standard("16 teams", &Timing::best_of(3, || workloads::crossing(&map, 16)));
+    }
+
     fn threads(&mut self) {
         let [one, two] =
             [1, 2].map(|threads| Timing::best_of(3, || workloads::battle(100_000, threads)));
@@ -145,9 +205,9 @@ impl Report {
     fn crossing(&mut self) {
         for name in ["TheFrozenSea", "losttemple"] {
             let Some(map) = self.map(name) else { return left_out("Crossing") };
-            let timing = Timing::best_of(3, || workloads::crossing(&map));
+            let timing = Timing::best_of(3, || workloads::crossing(&map, 1));
             self.against_standard(name, &timing);
-            let worst_ms = timing.ticks.iter().max().map_or(0.0, |worst| worst.as_secs_f64() * 1e3);
+            let worst_ms = timing.worst().as_secs_f64() * 1e3;
             let (ratio, work) = (timing.worst_over_median(), format!("{name}, worst tick"));
             compare(
                 &work,
@@ -184,13 +244,17 @@ impl Report {
     }
 
     fn cloning(&mut self) {
-        let (clone, copy) = memory::cloning(10_000);
-        compare(
-            "Cloning 10,000 units",
-            format!("{clone:.1} µs"),
-            format!("plain copy {copy:.1} µs"),
-            clone / copy,
-        );
+        let [near, other, copy] = memory::cloning(10_000);
+        for (work, clone) in
+            [("Cloning 10,000 units, two turns apart", near), ("Cloning another match", other)]
+        {
+            compare(
+                work,
+                format!("{clone:.1} µs"),
+                format!("plain copy {copy:.1} µs"),
+                clone / copy,
+            );
+        }
     }
 
     fn verifying(&mut self) {

@@ -67,9 +67,14 @@ pub fn cloning(units: u32) -> [f64; 3] {
     let bytes = bytes_held() - before - fixed;
     (0..2).for_each(|_| turn(&mut scene));
     let (mut copy, mut to) = (earlier.clone(), vec![0_u8; bytes]);
-    let mut overwrite = |source: &Rts| best_time([source, scene.rts()], |it| black_box(&mut copy).clone_from(it));
+    let mut overwrite =
+        |source: &Rts| best_time([source, scene.rts()], |it| black_box(&mut copy).clone_from(it));
     let plain = [vec![1_u8; bytes], vec![2_u8; bytes]];
-    [overwrite(&earlier), overwrite(other.rts()), best_time(plain.each_ref(), |it| black_box(&mut to).copy_from_slice(it))]
+    [
+        overwrite(&earlier),
+        overwrite(other.rts()),
+        best_time(plain.each_ref(), |it| black_box(&mut to).copy_from_slice(it)),
+    ]
 }
 
 /// Works on two sources in turn.

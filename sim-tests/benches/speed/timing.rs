@@ -64,6 +64,10 @@ impl Timing {
         self.per_unit(self.total())
     }
 
+    pub fn worst(&self) -> Duration {
+        self.ticks.iter().copied().max().unwrap_or_default()
+    }
+
     pub fn worst_over_median(&self) -> f64 {
         let mut ticks = self.ticks.clone();
         ticks.sort_unstable();

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
-use tercio::math::{Dice, Pos};
+use tercio::math::{Dice, Offset, Pos};
 use tercio::nav::{Cell, Ground, Workers};
 use tercio::rts::{
     Command, Extension, Map, Order, Refusal, Rules, Scene, Selection, Setup, TICK_RATE, UnitId,
@@ -90,6 +90,24 @@ pub fn idle(walkers: usize) -> Timing {
     Timing::of(scene, TICKS, |_| ())
 }
 
+/// 10,000 pikemen stand two cells apart, and every tenth walks away between the others.
+pub fn scattered() -> Timing {
+    let (mut scene, pikeman) = (sandbox(Map::open(400, 400)), kind("pikeman"));
+    let place = |index: i32| Pos::from_ints(20 + index % 100 * 2, 20 + index / 100 * 2);
+    let units: Vec<UnitId> = scene.rts_mut().arrange(|world| {
+        (0..10_000).filter_map(|index| world.spawn(SeatId(0), pikeman, place(index))).collect()
+    });
+    for (index, &unit) in (0..).zip(&units).step_by(10) {
+        order(
+            &mut scene,
+            SeatId(0),
+            &[unit],
+            Order::Move(place(index) + Offset::from_ints(1, 170)),
+        );
+    }
+    Timing::of(scene, TICKS, |_| ())
+}
+
 /// 100 groups of 100 pikemen, shared among `teams`, march between random points. Every second, ten
 /// groups get new orders and a farm appears. Timing starts once every group has had its first order.
 pub fn crossing(map: &Map, teams: u16) -> Timing {
@@ -115,9 +133,9 @@ pub fn crossing(map: &Map, teams: u16) -> Timing {
     let (mut points, seat) = (mainland.into_iter().cycle(), |group: u16| SeatId(group % teams));
     let mut next = move || points.next().expect("a cycle does not end");
     let pikeman = kind("pikeman");
-    let groups: Vec<_> = scene
-        .rts_mut()
-        .arrange(|world| (0..100).map(seat).map(|it| (it, world.spawn_group(it, pikeman, next(), 100))).collect());
+    let groups: Vec<_> = scene.rts_mut().arrange(|world| {
+        (0..100).map(seat).map(|it| (it, world.spawn_group(it, pikeman, next(), 100))).collect()
+    });
     let mut direct = |scene: &mut Scene<Farms>| {
         if scene.ticks().is_multiple_of(TICK_RATE.into()) {
             let first = scene.ticks() as usize / usize::from(TICK_RATE) * 10 % groups.len();

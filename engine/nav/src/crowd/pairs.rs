@@ -97,11 +97,17 @@ impl Pairs {
         let unmet = (bodies.starts[last + 2] as usize).clamp(below.start, below.end);
         for other in below.start..unmet {
             let near = are_near(place, i32x8::splat(simd, places[other]), extent + extents[other]);
-            found.add(near & (square + 1).simd_lt(squares[other]), |_| i32x8::splat(simd, other as i32));
+            found.add(near & (square + 1).simd_lt(squares[other]), |_| {
+                i32x8::splat(simd, other as i32)
+            });
         }
         let mut other = i32x8::splat(simd, unmet as i32);
-        for (&its_place, &its_extent) in places[unmet..below.end].iter().zip(&extents[unmet..below.end]) {
-            found.add(are_near(place, i32x8::splat(simd, its_place), extent + its_extent), |_| other);
+        for (&its_place, &its_extent) in
+            places[unmet..below.end].iter().zip(&extents[unmet..below.end])
+        {
+            found.add(are_near(place, i32x8::splat(simd, its_place), extent + its_extent), |_| {
+                other
+            });
             other += 1;
         }
         self.count = found.count;

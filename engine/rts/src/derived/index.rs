@@ -150,7 +150,10 @@ impl<'a> Nearby<'a> {
 
 #[cfg(test)]
 mod tests {
+    use tercio_core::Dice;
+
     use super::*;
+    use crate::state::State;
     use crate::testing::{at, spawn, world};
 
     #[test]
@@ -164,6 +167,47 @@ mod tests {
         assert_eq!(near(&world), [soldier]);
         *world.state.units.positions.edit(soldier) = at(28, 28);
         assert!(near(&world).is_empty());
+    }
+
+    #[test]
+    fn an_index_that_is_kept_answers_as_a_search_of_all_units_would() {
+        let (mut world, mut index, mut dice) = (world(), UnitIndex::default(), Dice::new(1, 0));
+        let anywhere =
+            |dice: &mut Dice| Pos::from_bits(dice.between(0, 19 << 16), dice.between(0, 31 << 16));
+        for round in 0..400 {
+            // Now and then so many change that all are sorted again.
+            for _ in 0..if round % 50 == 0 { 90 } else { dice.below(4) } {
+                let (to, count) = (anywhere(&mut dice), world.state.units.living() as u32);
+                let slot = world.state.units.slots().nth(dice.below(count) as usize);
+                let State { units, control, .. } = &mut world.state;
+                match (slot, dice.below(12)) {
+                    (Some(slot), 0..5) => *units.positions.edit(slot) = to,
+                    (Some(slot), 5..7) => _ = units.remove(&world.setup.rules, control, slot),
+                    (_, roll) => {
+                        _ = spawn(
+                            &mut world,
+                            roll as u16 % 2,
+                            if round % 70 == 9 { "hall" } else { "soldier" },
+                            to,
+                        )
+                    }
+                }
+            }
+            let (map, units) = (&world.setup.map, &world.state.units);
+            let (from, reach) = (anywhere(&mut dice), Fx::ratio(dice.between(0, 200), 16));
+            let mut found: Vec<usize> = index.of(map, units).within(from, reach).collect();
+            assert!(UnitIndex::default().of(map, units).within(from, reach).eq(found.clone()));
+            found.sort_unstable();
+            assert!(units.slots().filter(|&it| units.shape(it).is_within(reach, from)).eq(found));
+
+            let (nearby, surroundings) = index.with_surroundings(map, units);
+            let query =
+                TargetQuery { from, reach: units.longest_acquire(), teams: 2, layers: u8::MAX };
+            let target =
+                |it: Nearby<'_>| it.best_target(Level::new(), &query, |slot| slot % 3 != 0);
+            assert_eq!(target(nearby), target(UnitIndex::default().of(map, units)));
+            assert!(target(nearby).is_none() || surroundings.teams_near(from) & 2 != 0);
+        }
     }
 
     #[test]

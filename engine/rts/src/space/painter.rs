@@ -98,3 +98,31 @@ impl Painter {
         &cast.stencil
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tercio_nav::Rect;
+
+    use super::*;
+    use crate::{Map, Tile};
+
+    #[test]
+    fn a_source_that_stands_still_sees_past_a_tree_once_it_falls_and_nothing_once_it_is_gone() {
+        let (tree, behind) = (Cell::new(64, 290), Cell::new(70, 290));
+        let map = Map::open(100, 300).with_tiles(Rect::around(tree, 1), Tile::Tree);
+        let map = map.with_tiles(Rect::new(40, 280, 1, 1), Tile::Tree);
+        let (mut opacity, mut fog) = (Opacity::new(&map), Fog::new(&map));
+        let (mut painter, mut canvas) = (Painter::default(), Canvas::default());
+        let mut sees_behind = |opacity: &Opacity, sources: &[SightSource]| {
+            canvas.clear(&map);
+            sources.iter().for_each(|&source| painter.draw(&mut canvas, opacity, source));
+            painter.finish(&canvas, &mut fog);
+            [fog.is_visible(&map, behind), fog.is_explored(&map, behind)]
+        };
+        let source = SightSource { cell: Cell::new(35, 290), radius: 40, flies: false };
+        assert_eq!(sees_behind(&opacity, &[source]), [false, false]);
+        opacity.clear(tree);
+        assert_eq!(sees_behind(&opacity, &[source]), [true, true]);
+        assert_eq!(sees_behind(&opacity, &[]), [false, true]);
+    }
+}

@@ -145,6 +145,22 @@ fn a_flood_of_orders_is_refused_for_a_moment_and_only_for_its_sender() {
 }
 
 #[test]
+fn orders_for_more_units_than_a_tick_has_room_for_run_in_the_next_in_their_order() {
+    let mut field = wide("");
+    let army = crowd(&mut field, RED, "dummy", 100, 5000);
+    field.scene.command(RED, Command::select(Selection(0), army.clone()));
+    (0..14).for_each(|_| field.scene.command(RED, Command::order(Selection(0), Order::Hold)));
+    field.scene.command(RED, Command::select(Selection(0), [army[0]]));
+    field.scene.command(RED, Command::order(Selection(0), Order::Stop));
+    let idle =
+        |field: &Field| field.scene.rts().view(RED).own_units().filter(|it| it.is_idle()).count();
+    field.step(1);
+    assert_eq!(idle(&field), 0);
+    field.step(1);
+    assert_eq!((idle(&field), field.refusals()), (1, vec![]));
+}
+
+#[test]
 fn healers_in_a_large_idle_army_find_its_few_wounded_at_once() {
     let mut field = wide(
         "[unit.monk]\nhealth = 100\nabilities = 'mend'\n[ability.mend]\ntarget = 'ally'\nautocast = 'on'\n\
