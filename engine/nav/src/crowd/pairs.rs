@@ -101,14 +101,10 @@ impl Pairs {
                 i32x8::splat(simd, other as i32)
             });
         }
-        let mut other = i32x8::splat(simd, unmet as i32);
-        for (&its_place, &its_extent) in
-            places[unmet..below.end].iter().zip(&extents[unmet..below.end])
-        {
-            found.add(are_near(place, i32x8::splat(simd, its_place), extent + its_extent), |_| {
-                other
-            });
-            other += 1;
+        let others = places[unmet..below.end].iter().zip(&extents[unmet..below.end]);
+        for (other, (&its_place, &its_extent)) in (unmet as i32..).zip(others) {
+            let near = are_near(place, i32x8::splat(simd, its_place), extent + its_extent);
+            found.add(near, |_| i32x8::splat(simd, other));
         }
         self.count = found.count;
     }

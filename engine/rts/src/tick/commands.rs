@@ -264,8 +264,9 @@ mod tests {
         let place = |issued: &Issued<Command>| {
             commands.iter().position(|it| std::ptr::eq(it, issued)).unwrap()
         };
-        let orders: BTreeSet<Vec<usize>> =
-            (0..20).map(|_| in_turn(&setup, &mut dice, &commands).map(place).collect()).collect();
+        let orders: BTreeSet<Vec<usize>> = (0..20)
+            .map(|_| in_turn(&setup, &mut dice, commands.iter()).into_iter().map(place).collect())
+            .collect();
         assert_eq!(orders, BTreeSet::from([vec![0, 3, 1], vec![1, 0, 3]]));
     }
 }
