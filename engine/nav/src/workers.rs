@@ -4,11 +4,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fearless_simd::Level;
+use tercio_core::Cancellation;
 
 /// Slots in a block: the unit in which columns are shared among threads and hashed.
 /// Every RTS hash rests on it, so it can never change.
 pub const BLOCK: usize = 4096;
-/// How often the calling thread yields to wait for the others, before it sleeps.
+/// How often a thread yields to wait for the others or for more work, before it sleeps. Waking it
+/// takes longer than many phases of a tick do.
 const SPIN_YIELDS: u32 = 2000;
 
 /// The threads and vector instructions that a simulation may use. Neither changes a result.
@@ -17,13 +19,41 @@ const SPIN_YIELDS: u32 = 2000;
 #[derive(Clone, Debug)]
 pub struct Workers {
     /// The threads other than the calling one.
-    pool: Option<Arc<rayon::ThreadPool>>,
+    pool: Option<Arc<Pool>>,
     level: Level,
+    cancellation: Cancellation,
+}
+
+#[derive(Debug)]
+struct Pool {
+    threads: rayon::ThreadPool,
+    /// How many of them are looking for work without sleeping.
+    awake: Arc<AtomicUsize>,
+}
+
+impl Pool {
+    /// Keeps the threads awake until they have had no work for about a millisecond.
+    fn keep_awake(&self) {
+        let count = self.threads.current_num_threads();
+        if self.awake.compare_exchange(0, count, Relaxed, Relaxed).is_err() {
+            return;
+        }
+        let awake = self.awake.clone();
+        self.threads.spawn_broadcast(move |_| {
+            let mut idle = 0;
+            while idle < SPIN_YIELDS {
+                idle =
+                    if rayon::yield_now() == Some(rayon::Yield::Executed) { 0 } else { idle + 1 };
+                std::thread::yield_now();
+            }
+            awake.fetch_sub(1, Relaxed);
+        });
+    }
 }
 
 impl Default for Workers {
     fn default() -> Self {
-        Self { pool: None, level: Level::new() }
+        Self { pool: None, level: Level::new(), cancellation: Cancellation::default() }
     }
 }
 
@@ -37,8 +67,22 @@ impl Workers {
     pub fn with_threads(mut self, count: usize) -> Self {
         let others = count.clamp(1, Self::MAX_THREADS) - 1;
         let build = || rayon::ThreadPoolBuilder::new().num_threads(others).build().ok();
-        self.pool = (others > 0).then(build).flatten().map(Arc::new);
+        self.pool = (others > 0)
+            .then(build)
+            .flatten()
+            .map(|threads| Arc::new(Pool { threads, awake: Arc::default() }));
         self
+    }
+
+    /// Once `cancellation` is set, jobs that have not begun are dropped. Whatever they were to
+    /// compute must then be dropped too.
+    pub fn set_cancellation(&mut self, cancellation: &Cancellation) {
+        self.cancellation.clone_from(cancellation);
+    }
+
+    /// The flag that [`set_cancellation`](Self::set_cancellation) gave.
+    pub fn cancellation(&self) -> &Cancellation {
+        &self.cancellation
     }
 
     /// One `Workers` for each instruction set that this processor can run, plain code first.
@@ -56,12 +100,12 @@ impl Workers {
             .flatten(),
         );
         levels.push(best);
-        levels.into_iter().map(|level| Workers { pool: None, level }).collect()
+        levels.into_iter().map(|level| Workers { level, ..Workers::default() }).collect()
     }
 
     /// How many threads work, the calling one included.
     pub fn threads(&self) -> usize {
-        1 + self.pool.as_ref().map_or(0, |pool| pool.current_num_threads())
+        1 + self.pool.as_ref().map_or(0, |pool| pool.threads.current_num_threads())
     }
 
     // This is hidden because its type belongs to another crate, which is no part of our interface.
@@ -78,6 +122,7 @@ impl Workers {
         work: impl Fn(&mut T, J::Item) + Sync,
     ) {
         scratch.resize_with(self.threads(), T::default);
+        let jobs = jobs.filter(|_| !self.cancellation.is_cancelled());
         let (mine, theirs) = scratch.split_at_mut(1);
         let several = jobs.size_hint().1.is_none_or(|most| most > 1);
         let Some(pool) = self.pool.as_ref().filter(|_| several) else {
@@ -94,7 +139,8 @@ impl Workers {
             std::iter::from_fn(next).for_each(|job| work(scratch, job));
         };
         let busy = AtomicUsize::new(0);
-        pool.in_place_scope(|scope| {
+        pool.keep_awake();
+        pool.threads.in_place_scope(|scope| {
             for (index, scratch) in theirs.iter_mut().enumerate() {
                 let (drain, busy) = (&drain, &busy);
                 scope.spawn(move |_| {

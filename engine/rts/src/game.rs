@@ -75,7 +75,7 @@ impl<E: Extension> Rts<E> {
     /// Steps as [`Simulation::step`] does, and calls `after` as each phase ends, for a profiler.
     pub fn step_in_phases(&mut self, tick: &mut Tick<'_, Self>, after: impl FnMut(Phase)) {
         let (commands, seat_changes) = (tick.commands(), tick.seat_changes());
-        self.world.setup.cancellation = tick.cancellation().clone();
+        self.world.setup.workers.set_cancellation(tick.cancellation());
         _ = tick::step(&mut self.world, &mut self.extension, commands, seat_changes, after);
         tick.emit_all(self.world.scratch.events.drain(..));
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tercio_core::{Cancellation, Fx, Pos, SeatId, SetupError};
+use tercio_core::{Fx, Pos, SeatId, SetupError};
 use tercio_nav::{Cell, Workers};
 
 use crate::ids::Owner;
@@ -96,8 +96,6 @@ pub(crate) struct MatchSetup {
     pub role: Role,
     /// The phrases for the extension's own reasons for refusal.
     pub refusals: &'static [&'static str],
-    /// That of the tick that runs, or before the first, that of the start.
-    pub cancellation: Cancellation,
     is_v1: bool,
 }
 
@@ -126,7 +124,6 @@ impl MatchSetup {
             seats,
             role: Role::Simulation,
             refusals: &[],
-            cancellation: Cancellation::new(),
             is_v1,
         })
     }
@@ -141,7 +138,6 @@ impl MatchSetup {
             seats: 0,
             role: Role::Simulation,
             refusals: &[],
-            cancellation: Cancellation::new(),
             is_v1: false,
         }
     }
@@ -156,7 +152,7 @@ impl MatchSetup {
     /// and the tick then ends with its phase. Until then, nothing may panic at the work left undone.
     #[inline]
     pub fn is_cancelled(&self) -> bool {
-        self.cancellation.is_cancelled()
+        self.workers.cancellation().is_cancelled()
     }
 
     /// How many owners there are, the two neutral ones included.

@@ -402,7 +402,7 @@ impl World {
         // An unknown switch is reported first, since a newer release may allow what this one
         // refuses.
         let mut fixed = MatchSetup::new(setup, start.seats().len() as u8)?;
-        fixed.cancellation = start.cancellation().clone();
+        fixed.workers.set_cancellation(start.cancellation());
         opening::check_start(setup, start)?;
         let state = State::new(&fixed, start, !setup.is_sandbox());
         Ok(Self::from_parts(fixed, state))

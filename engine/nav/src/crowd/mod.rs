@@ -197,7 +197,7 @@ impl Crowd {
         }
         workers.share(&mut self.steerers, self.used.iter(), |steerer, &sector| {
             let (lists, frame) = (filed.iter().map(|it| it.list(sector)), sectors.frame(sector));
-            dispatch!(workers.level(), simd => steerer.steer(simd, lists, frame, positions, bodies, steps));
+            dispatch!(workers.level(), simd => steerer.steer(simd, lists, frame, (positions, bodies), steps, workers.cancellation()));
         });
     }
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use fearless_simd::Simd;
-use tercio_core::Pos;
+use tercio_core::{Cancellation, Pos};
 
 use super::body::Body;
 use super::pairs::Pairs;
@@ -28,15 +28,16 @@ impl Steerer {
         simd: S,
         lists: impl Iterator<Item = &'a List> + Clone,
         frame: Frame,
-        positions: &[Pos],
-        bodies: &[Body],
+        (positions, bodies): (&[Pos], &[Body]),
         out: &[AtomicU32],
+        cancellation: &Cancellation,
     ) {
         let Self { sorted, pairs, influences } = self;
         sorted.load(simd, lists.clone(), frame, positions, bodies);
         influences.clear(sorted.rows().len());
         let mut next = 0;
-        while pairs.find(simd, sorted, &mut next) {
+        // Bodies that are heaped on one spot make very many pairs.
+        while pairs.find(simd, sorted, &mut next) && !cancellation.is_cancelled() {
             influences.add(simd, sorted.rows(), pairs);
         }
         let steps = influences.steps(simd, sorted.rows());

@@ -86,7 +86,7 @@ pub(crate) fn step(
     if world.state.end.is_some() {
         return Break(());
     }
-    let cancellation = world.setup.cancellation.clone();
+    let cancellation = world.setup.workers.cancellation().clone();
     let mut finish = |phase| {
         after(phase);
         if cancellation.is_cancelled() { Break(()) } else { Continue(()) }

@@ -139,7 +139,9 @@ fn a_flood_of_orders_is_refused_for_a_moment_and_only_for_its_sender() {
     field.scene.command(RED, Command::select(Selection(0), army.clone()));
     (0..100).for_each(|_| field.scene.command(RED, Command::order(Selection(0), Order::Hold)));
     _ = field.order(&[other], Order::Move(at(305, 200)));
-    assert_eq!(field.refusals(), [Refusal::Overloaded; 64]);
+    field.step(3);
+    let refusals = field.refusals();
+    assert_eq!(refusals, [Refusal::Overloaded; 62]);
     field.reaches(other, at(305, 200));
     assert_eq!(field.order(&army, Order::Stop), Ok(()));
 }

@@ -106,6 +106,11 @@ fn rich_state() -> Field {
     field.order(&stragglers, Order::Move(at(27, 22))).unwrap();
     field.step(6);
     field.spawn(RED, "farm", 8, 20);
+    // After so many orders, the last must wait.
+    field.scene.command(RED, Command::select(Selection(1), stragglers));
+    let drop = Command::order(Selection(1), Order::Drop(0, at(5, 5)));
+    (0..1562).for_each(|_| field.scene.command(RED, drop.clone()));
+    field.step(1);
     // After so many groups, a summon must wait.
     let dummy = field.kind("dummy");
     field.arrange(|world| {
