@@ -104,13 +104,13 @@ fn rich_state() -> Field {
     field.spawn(BLUE, "archer", 17, 4);
     let stragglers = [(26, 21), (38, 21)].map(|(x, y)| field.spawn(RED, "worker", x, y));
     field.order(&stragglers, Order::Move(at(27, 22))).unwrap();
-    field.step(6);
-    field.spawn(RED, "farm", 8, 20);
+    field.step(5);
     // After so many orders, the last must wait.
     field.scene.command(RED, Command::select(Selection(1), stragglers));
     let drop = Command::order(Selection(1), Order::Drop(0, at(5, 5)));
     (0..1562).for_each(|_| field.scene.command(RED, drop.clone()));
     field.step(1);
+    field.spawn(RED, "farm", 8, 20);
     // After so many groups, a summon must wait.
     let dummy = field.kind("dummy");
     field.arrange(|world| {
