@@ -87,6 +87,14 @@ impl<'a, S: Simulation> Tick<'a, S> {
         self.events.push(event);
     }
 
+    /// Reports all the events in a list, and leaves it empty. It copies none if it can.
+    pub fn emit_from(&mut self, events: &mut Vec<S::Event>) {
+        match self.events.is_empty() {
+            true => std::mem::swap(self.events, events),
+            false => self.events.append(events),
+        }
+    }
+
     /// Reports several events.
     pub fn emit_all(&mut self, events: impl IntoIterator<Item = S::Event>) {
         self.events.extend(events);

@@ -122,6 +122,14 @@ impl Ground {
         layer.clear_line(from - shift, to - shift)
     }
 
+    /// A quick test of whether a unit fits everywhere in the box between two corners. It may say no
+    /// where a wall is only near the box.
+    #[inline]
+    pub fn is_surely_open(&self, size: u8, corner: Pos, opposite: Pos) -> bool {
+        let (layer, shift) = self.sized(size);
+        layer.are_open_tiles(tile::between(Cell::of(corner - shift), Cell::of(opposite - shift)))
+    }
+
     /// Whether a unit fits at both points and can walk from one to the other.
     #[inline]
     pub fn connected(&self, size: u8, from: Pos, to: Pos) -> bool {

@@ -70,7 +70,7 @@ impl Layer {
 
     /// Most lines are short, and their few tiles are tested without a loop.
     #[inline]
-    fn are_open_tiles(&self, tiles: Rect) -> bool {
+    pub(crate) fn are_open_tiles(&self, tiles: Rect) -> bool {
         if tiles.width.max(tiles.height) > 2 {
             return self.open_tiles.is_all_open(tiles);
         }
@@ -85,8 +85,7 @@ impl Layer {
     pub(crate) fn clear_line(&self, a: Pos, b: Pos) -> bool {
         let (from, to) = (Cell::of(a), Cell::of(b));
         let (across, down) = ((from.x - to.x).abs(), (from.y - to.y).abs());
-        let cells = Rect::new(from.x.min(to.x), from.y.min(to.y), across + 1, down + 1);
-        if self.are_open_tiles(tile::covering(cells)) {
+        if self.are_open_tiles(tile::between(from, to)) {
             return true;
         }
         if !(self.rows.is_open(from.x, from.y) && self.rows.is_open(to.x, to.y)) {

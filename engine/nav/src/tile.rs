@@ -25,6 +25,13 @@ pub(crate) fn covering(cells: Rect) -> Rect {
     Rect::new(first.x, first.y, last.x - first.x + 1, last.y - first.y + 1)
 }
 
+/// The tiles that hold the box of two cells.
+#[inline]
+pub(crate) fn between(a: Cell, b: Cell) -> Rect {
+    let (a, b) = (of(a), of(b));
+    Rect::new(a.x.min(b.x), a.y.min(b.y), (a.x - b.x).abs() + 1, (a.y - b.y).abs() + 1)
+}
+
 /// The cells that `bits` stands for in `tile`.
 pub(crate) fn cells(tile: Cell, mut bits: u64) -> impl Iterator<Item = Cell> {
     std::iter::from_fn(move || {

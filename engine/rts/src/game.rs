@@ -77,7 +77,7 @@ impl<E: Extension> Rts<E> {
         let (commands, seat_changes) = (tick.commands(), tick.seat_changes());
         self.world.setup.workers.set_cancellation(tick.cancellation());
         _ = tick::step(&mut self.world, &mut self.extension, commands, seat_changes, after);
-        tick.emit_all(self.world.scratch.events.drain(..));
+        tick.emit_from(&mut self.world.scratch.events);
     }
 }
 

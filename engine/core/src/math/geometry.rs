@@ -105,7 +105,7 @@ impl Offset {
     }
 
     /// The length.
-    #[inline]
+    #[inline(always)]
     pub fn length(self) -> Fx {
         Fx::quick_root(self.squared_bits())
     }

@@ -80,7 +80,6 @@ pub struct Crowd {
     steps: Vec<AtomicU32>,
     /// For each [`RUN`] of slots.
     runs: Vec<Activity>,
-    active_blocks: Vec<bool>,
 }
 
 impl Crowd {
@@ -129,15 +128,10 @@ impl Crowd {
         self.take_steps(workers, ground_of, positions, bodies);
     }
 
-    /// For each [`BLOCK`] of slots, whether a body in it moved or tried to in the last step.
-    /// While none did and nothing is changed, further steps do nothing.
-    pub fn active_blocks(&self) -> &[bool] {
-        &self.active_blocks
-    }
-
-    /// The first slot of each run of 256 in which a body moved or tried to in the last step.
-    pub fn active_runs(&self) -> impl Iterator<Item = usize> {
-        (0..).step_by(RUN).zip(&self.runs).filter(|run| run.1.has_moved).map(|run| run.0)
+    /// Runs of slots that hold every body which moved or tried to in the last step. While there are
+    /// none and nothing is changed, further steps do nothing.
+    pub fn active_runs(&self) -> impl Iterator<Item = Range<usize>> {
+        runs_where(&self.runs, self.steps.len(), |run| run.has_moved)
     }
 
     /// How far the body in `slot` moved in the last step.
@@ -156,9 +150,7 @@ impl Crowd {
         bodies: &[Body],
     ) -> Sectors {
         let sides = [ground.layer(1).width(), ground.layer(1).height()];
-        let restless = (0..).step_by(RUN).zip(&self.runs).filter(|run| run.1.restless > 0);
-        let suspects =
-            restless.map(|(first, _)| first..bodies.len().min(first + RUN)).chain(edited);
+        let suspects = runs_where(&self.runs, bodies.len(), |run| run.restless > 0).chain(edited);
         let has_sleepers =
             self.is_quiet && self.sleep.update(sides, suspects, positions, bodies, &self.steps);
         if !self.is_quiet {
@@ -220,10 +212,17 @@ impl Crowd {
                 runs[run] = dispatch!(workers.level(), _ => stepping::take(&ground_of, first, positions, bodies, steps));
             }
         });
-        self.active_blocks.clear();
-        self.active_blocks
-            .extend(self.runs.chunks(BLOCK / RUN).map(|runs| runs.iter().any(|it| it.has_moved)));
         let restless: usize = self.runs.iter().map(|run| usize::from(run.restless)).sum();
         self.is_quiet = restless * QUIET_SHARE < bodies.len() && bodies.len() >= MIN_BODIES;
     }
+}
+
+/// The runs, among so many slots, whose activity passes a test.
+fn runs_where(
+    runs: &[Activity],
+    slots: usize,
+    test: fn(&Activity) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let passing = (0..).step_by(RUN).zip(runs).filter(move |run| test(run.1));
+    passing.map(move |(first, _)| first..slots.min(first + RUN))
 }

@@ -118,6 +118,8 @@ pub(super) struct Tiles {
     pub slots: Vec<u32>,
     pub places: Vec<i32>,
     pub traits: Vec<i32>,
+    /// Tiles that outgrow their room leave gaps. With more entries than this, all are sorted again.
+    most_entries: usize,
     /// Changes whenever a team comes to a tile or leaves it.
     pub teams_revision: Revision,
 }
@@ -148,7 +150,7 @@ impl Tiles {
         for slots in units.positions.edited_since(positions) {
             self.note_positions(units, slots, limit);
         }
-        if self.movers.len() >= limit || self.slots.len() > 2 * units.living() + 1024 {
+        if self.movers.len() >= limit || self.slots.len() > self.most_entries {
             return self.sort(units);
         }
         for index in 0..self.movers.len() {
@@ -232,7 +234,7 @@ impl Tiles {
         }
     }
 
-    /// Lists every unit afresh, with no room to spare.
+    /// Lists every unit afresh, with a little room to spare in each tile.
     fn sort(&mut self, units: &Units) {
         self.empty_tiles();
         for home in &self.homes {
@@ -246,10 +248,11 @@ impl Tiles {
         let mut total = 0;
         for &number in &self.used {
             let tile = &mut self.tiles[number as usize];
-            tile.start = total;
+            (tile.start, tile.room) = (total, tile.room + tile.room / 16 + 1);
             total += tile.room;
         }
         self.resize(total as usize);
+        self.most_entries = total as usize * 9 / 8 + 256;
         let (length, tiles) = (total as usize, &mut self.tiles[..]);
         let (slots, places, traits) =
             (&mut self.slots[..length], &mut self.places[..length], &mut self.traits[..length]);
@@ -271,9 +274,15 @@ impl Tiles {
     }
 
     fn resize(&mut self, entries: usize) {
-        self.slots.resize(entries + LANES, 0);
-        self.places.resize(entries + LANES, 0);
-        self.traits.resize(entries + LANES, 0);
+        fn resize<T: Clone + Default>(column: &mut Vec<T>, length: usize) {
+            if length > column.capacity() {
+                column.reserve_exact(length + length / 8 - column.len());
+            }
+            column.resize(length, T::default());
+        }
+        resize(&mut self.slots, entries + LANES);
+        resize(&mut self.places, entries + LANES);
+        resize(&mut self.traits, entries + LANES);
     }
 
     /// Takes a slot out of a tile.

@@ -83,6 +83,8 @@ pub(crate) fn leave(world: &mut World, seat: SeatId) {
     }
     let fallen = std::mem::take(&mut state.players.edit(owner).fallen);
     state.players.edit(heir).fallen.extend(fallen);
+    let summons = std::mem::take(&mut state.players.edit(owner).workload.summons);
+    state.players.edit(heir).workload.summons.extend(summons);
     let on_loan = state.units.statuses().filter_map(|(slot, it)| Some((slot, it.returns?)));
     for (slot, (_, at)) in on_loan.filter(|(_, it)| it.0 == owner).collect::<Vec<_>>() {
         state.units.status_mut(slot).returns = Some((heir, at));

@@ -170,16 +170,18 @@ impl<T: Record> Column<T> {
         blocks.map(move |(items, block)| BlockMut { items, block, stamp })
     }
 
-    /// Lets `edit` change any items of this column and another of the same length. It returns an
-    /// index in each page in which it changed something.
-    pub fn edit_with<U: Record, I: Iterator<Item = usize>>(
+    /// Lets `edit` change any items of this column and another of the same length. It returns runs
+    /// of indexes that hold all that it changed.
+    pub fn edit_with<U: Record, I: Iterator<Item = Range<usize>>>(
         &mut self,
         other: &mut Column<U>,
         edit: impl FnOnce(&mut [T], &mut [U]) -> I,
     ) {
-        for index in edit(&mut self.items, &mut other.items) {
-            self.edit(index);
-            other.edit(index);
+        for run in edit(&mut self.items, &mut other.items) {
+            for page in run.start / PAGE..run.end.div_ceil(PAGE) {
+                self.edit(page * PAGE);
+                other.edit(page * PAGE);
+            }
         }
     }
 
@@ -263,10 +265,14 @@ impl<T: Copy> Clone for Column<T> {
 
     fn clone_from(&mut self, source: &Self) {
         self.items.truncate(source.items.len());
-        for (page, items) in self.items.chunks_mut(PAGE).enumerate() {
+        // Neighbouring pages that differ are copied together.
+        let (length, mut start) = (self.items.len(), 0);
+        for page in 0..=length.div_ceil(PAGE) {
             let stamp = |blocks: &[Block]| blocks[page / PAGES].edited[page % PAGES];
-            if stamp(&self.blocks) != stamp(&source.blocks) {
-                items.copy_from_slice(&source.items[page * PAGE..][..items.len()]);
+            if page * PAGE >= length || stamp(&self.blocks) == stamp(&source.blocks) {
+                let differing = start.min(length)..length.min(page * PAGE);
+                self.items[differing.clone()].copy_from_slice(&source.items[differing]);
+                start = (page + 1) * PAGE;
             }
         }
         self.items.extend_from_slice(&source.items[self.items.len()..]);
@@ -362,9 +368,9 @@ mod tests {
     fn a_joint_edit_that_changes_nothing_keeps_the_revision() {
         let [mut a, mut b] = [0; 2].map(|_| Column::from(vec![1_u32]));
         let before = a.revision();
-        a.edit_with(&mut b, |_, _| 0..0);
+        a.edit_with(&mut b, |_, _| std::iter::empty());
         assert_eq!([a.revision(), b.revision()], [before; 2]);
-        a.edit_with(&mut b, |_, _| 0..1);
+        a.edit_with(&mut b, |_, _| std::iter::once(0..1));
         assert!(a.revision() != before && b.revision() != before);
     }
 }

@@ -38,6 +38,9 @@ pub(super) fn run(effects: &mut Effects<'_>) {
     };
     let mut casters: Vec<usize> =
         state.units.statuses().map(|(slot, _)| slot).filter(has_switch).collect();
+    if casters.is_empty() {
+        return;
+    }
     // The order changes from one time to the next, so that no seat always casts first.
     if ((state.tick / THINK_INTERVAL) ^ state.salt) & 1 == 0 {
         casters.reverse();

@@ -86,21 +86,25 @@ fn subjects(world: &mut World, passives: &[Passive<'_>]) -> Vec<(usize, usize)> 
             players.charge(setup, identity.owner, Work::Effects, work);
         }
     }
-    for ((team, ..), auras) in alike.into_iter().take_while(|_| !setup.is_cancelled()) {
-        let (owner, before) = (units.identity(passives[auras[0]].bearer).owner, pairs.len());
+    let owner_of = |index: usize| units.identity(passives[index].bearer).owner;
+    for ((team, ..), mut auras) in alike.into_iter().take_while(|_| !setup.is_cancelled()) {
         // Listing them may have used twice the limit, and some must still be served.
-        if players.overload(units, owner, Work::Effects) > 2 {
-            continue;
-        }
+        auras.retain(|&it| players.overload(units, owner_of(it), Work::Effects) <= 2);
         let circle =
             |&it: &usize| (units.positions[passives[it].bearer], passives[it].effect.radius);
         let admits = |slot| targets::is_in_audience(field, team, passives[auras[0]].effect, slot);
         let nearby = derived.index.of(&setup.map, units);
         let mut audience = ShapeTree::around(nearby, units, auras.iter().map(circle), admits);
         for index in &auras {
+            let before = pairs.len();
             audience.take_within(circle(index), |slot| pairs.push((*index, slot)));
+            players.charge(
+                setup,
+                owner_of(*index),
+                Work::Effects,
+                WORK * (pairs.len() - before) as u32,
+            );
         }
-        players.charge(setup, owner, Work::Effects, WORK * (pairs.len() - before) as u32);
     }
     pairs.sort_unstable();
     pairs

@@ -111,7 +111,7 @@ impl<'a> Splashes<'a> {
     }
 }
 
-/// Each victim of some splashes of one sort, with the first shot that reaches it. That shot is given
+/// Each victim of some splashes of one sort, with the first shot of another unit that reaches it. That shot is given
 /// the damage of them all.
 fn merge(world: &mut World, splashes: &[Splash<'_>]) -> Vec<(usize, Shot)> {
     let World { setup, state, derived, .. } = world;
@@ -123,8 +123,8 @@ fn merge(world: &mut World, splashes: &[Splash<'_>]) -> Vec<(usize, Shot)> {
     let mut sums: Vec<_> = tree.sums(wanted.map(|it| (it.circle(), it.damage()))).collect();
     sums.sort_unstable();
     let mut firsts = Vec::new();
-    for splash in splashes {
-        tree.take_within(splash.circle(), |slot| firsts.push((slot, &splash.shot)));
+    for (index, splash) in splashes.iter().enumerate() {
+        tree.take_within(splash.circle(), |slot| firsts.push((slot, &splashes[index..])));
         for slot in splash.spared(state).into_iter().flatten() {
             if let Ok(index) = sums.binary_search_by_key(&slot, |it| it.0)
                 && state.units.shape(slot).is_within(splash.weapon.splash, splash.at)
@@ -135,10 +135,15 @@ fn merge(world: &mut World, splashes: &[Splash<'_>]) -> Vec<(usize, Shot)> {
     }
     firsts.sort_unstable_by_key(|it| it.0);
     let mut sums = sums.into_iter();
-    let merged = firsts.into_iter().filter_map(|(slot, shot)| {
+    let merged = firsts.into_iter().filter_map(|(slot, from_first)| {
         let (_, sum) = sums.find(|it| it.0 == slot).filter(|it| it.1 > 0)?;
+        let is_cause = |it: &&Splash<'_>| {
+            it.shot.attacker != state.units.id(slot)
+                && state.units.shape(slot).is_within(it.weapon.splash, it.at)
+        };
+        let shot = from_first.iter().find(is_cause)?.shot;
         let damage = sum.try_into().unwrap_or(i32::MAX);
-        Some((slot, Shot { damage, roll: HitRoll::Plain, ..*shot }))
+        Some((slot, Shot { damage, roll: HitRoll::Plain, ..shot }))
     });
     merged.collect()
 }

@@ -73,14 +73,18 @@ fn draw_sight(
     for (corner, sources) in nearby.sight_of(team) {
         covered.clear();
         let (tile, mut has_wall) = (Rect::new(corner.x, corner.y, SIDE, SIDE), None);
+        // Most tiles hold one sort, so the latest is kept out of the list.
+        let mut current = Coverage { sort: (0, false), cells: 0 };
         for source @ SightSource { cell, radius, flies } in sources {
-            let index =
-                covered.iter().position(|it| it.sort == (radius, flies)).unwrap_or_else(|| {
-                    covered.push(Coverage { sort: (radius, flies), cells: 0 });
-                    covered.len() - 1
+            if current.sort != (radius, flies) {
+                covered.push(current);
+                let known = covered.iter().position(|it| it.sort == (radius, flies));
+                current = known.map_or(Coverage { sort: (radius, flies), cells: 0 }, |it| {
+                    covered.swap_remove(it)
                 });
+            }
             let (x, y) = (cell.x & (SIDE - 1), cell.y & (SIDE - 1));
-            if covered[index].cells >> (y * SIDE + x) & 1 != 0 {
+            if current.cells >> (y * SIDE + x) & 1 != 0 {
                 if *has_wall.get_or_insert_with(|| !setup.is_v1() && !ground.is_free(tile.grown(1)))
                 {
                     Painter::draw_neighbours(canvas, opacity, source);
@@ -92,7 +96,7 @@ fn draw_sight(
             let side = [4, 2].into_iter().find(can_share).unwrap_or(1);
             let square =
                 (0..side).fold(0_u64, |square, row| square | ((1 << side) - 1) << (row * SIDE));
-            covered[index].cells |= square << ((y & -side) * SIDE + (x & -side));
+            current.cells |= square << ((y & -side) * SIDE + (x & -side));
             painter.draw(canvas, opacity, source);
         }
     }

@@ -77,14 +77,23 @@ impl Sender<'_, '_> {
 
     /// Sends more of a wave. Returns whether all of it has left.
     fn send(&mut self, owner: u8, due: &mut DueWave) -> bool {
-        let (setup, starts) = (self.spawner.setup, self.starts());
+        let (setup, seats) = (self.spawner.setup, self.starts());
+        let starts = Landmarks::new(seats.iter().flatten().copied().collect());
         let wave = &setup.rules.waves()[usize::from(due.index)];
         let [sources, goals] = [&wave.from, &wave.to]
             .map(|kind| if kind == MapObject::START { &starts } else { &setup.landmarks[kind] });
         let (each, among) = if wave.each_destination { (goals, sources) } else { (sources, goals) };
+        // Starts are counted by seat, so that a defeat while the wave is under way skips no other.
+        let is_by_seat = std::ptr::eq(each, &starts);
+        let count = if is_by_seat { seats.len() } else { each.places.len() };
         let scale = Fx::ONE + wave.growth * due.number.min(i16::MAX as u32) as i32;
         self.spawner.players.charge(setup, owner, Work::Placing, TRIP_WORK);
-        for &place in each.places.iter().skip(due.groups as usize) {
+        for group in due.groups as usize..count {
+            let Some(place) = (if is_by_seat { seats[group] } else { Some(each.places[group]) })
+            else {
+                (due.groups, due.entries) = (due.groups + 1, 0);
+                continue;
+            };
             let Some(other) = self.nearest(owner, place, among) else { break };
             let (source, goal) =
                 if wave.each_destination { (other, place) } else { (place, other) };
@@ -103,21 +112,22 @@ impl Sender<'_, '_> {
             }
             (due.groups, due.entries) = (due.groups + 1, 0);
             if !self.may_place(owner) {
-                return due.groups as usize == each.places.len();
+                return due.groups as usize == count;
             }
         }
         true
     }
 
-    /// A start counts only while its seat is playing.
-    fn starts(&self) -> Landmarks {
+    /// Each seat's start, for as long as that seat is playing.
+    fn starts(&self) -> Vec<Option<Pos>> {
         let Spawner { setup, players, .. } = &self.spawner;
         if !setup.landmarks.contains_key(MapObject::START) {
-            return Landmarks::default();
+            return Vec::new();
         }
         let starts = seat_starts(setup, players).into_iter().zip(players.seated());
-        let in_play = starts.filter(|(_, player)| player.standing == Standing::Playing);
-        Landmarks::new(in_play.map(|(start, _)| start.centre()).collect())
+        starts
+            .map(|(start, it)| (it.standing == Standing::Playing).then(|| start.centre()))
+            .collect()
     }
 
     /// The landmark with the shortest walk to a place.

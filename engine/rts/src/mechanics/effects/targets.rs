@@ -100,8 +100,12 @@ pub(crate) fn of(world: &mut World, scope: &Scope, effect: &Effect) -> Vec<usize
             subjects.push(next);
         }
     }
-    let owner = units.identity(scope.caster).owner;
-    players.charge(setup, owner, Work::Effects, work + SUBJECT_WORK * subjects.len() as u32);
+    players.charge(
+        setup,
+        scope.source.owner,
+        Work::Effects,
+        work + SUBJECT_WORK * subjects.len() as u32,
+    );
     subjects
 }
 

@@ -45,7 +45,8 @@ pub(crate) fn fire_cast(effects: &mut Effects<'_>, on: Trigger, spell: Spell<'_>
 
 /// Sets off a unit's timers that are due, and then what its statuses do as they run out.
 pub(crate) fn fire_timers(effects: &mut Effects<'_>, slot: usize) {
-    if effects.overload(slot) > 0 {
+    // Each timer asks after its own source's limit. This one only bounds the cost of looking.
+    if effects.overload(slot) > 2 {
         return;
     }
     let (units, tick) = (&effects.world.state.units, effects.world.state.tick);
@@ -156,10 +157,12 @@ fn run(effects: &mut Effects<'_>, slot: usize, armed: Armed<'_>, other: Option<u
     let own = Scope::of_cast(units, slot, target, units.positions[target.unwrap_or(slot)]);
     let source: Source = buff.and_then(|buff| buff.source).unwrap_or(own.source);
     let is_there = units.identity(slot).is_active() || trigger.on == Trigger::Death;
+    // What happens only once gets twice the limit, as an ordered cast does.
+    let leeway = u32::from(matches!(trigger.on, Trigger::Death | Trigger::End));
     if is_meant
         && is_ready
         && is_there
-        && effects.overload(slot) == 0
+        && effects.world.state.players.overload(units, source.owner, Work::Effects) <= leeway
         && effects.is_lucky(source, target.unwrap_or(slot), trigger.chance)
     {
         payer.into_iter().for_each(|spell| casting::pay(effects.world, slot, spell));

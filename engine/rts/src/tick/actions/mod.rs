@@ -62,8 +62,10 @@ pub(crate) enum ActionKind {
 pub(crate) struct ActionQueue {
     /// Thinking fills a list for each block of slots.
     blocks: Vec<BlockActions>,
-    /// What is yet to be carried out, with the next action last.
-    waiting: Vec<Action>,
+    /// How many lists are yet to be carried out. Each has its next action last.
+    left: usize,
+    /// Whether they are carried out from the lowest slot on.
+    is_upward: bool,
     arriving: arrival::Arriving,
 }
 
@@ -81,6 +83,24 @@ impl ActionQueue {
         self.blocks.resize_with(slots.div_ceil(tercio_nav::BLOCK), BlockActions::default);
         self.blocks.iter_mut().map(|block| &mut block.0)
     }
+
+    /// What is left of the list that holds the next action, with that one last.
+    #[inline]
+    fn next_list(&mut self) -> Option<&mut Vec<Action>> {
+        loop {
+            let last = self.left.checked_sub(1)?;
+            let index = list_index(&self.blocks, self.is_upward, last);
+            if !self.blocks[index].0.is_empty() {
+                return Some(&mut self.blocks[index].0);
+            }
+            self.left = last;
+        }
+    }
+}
+
+/// The index of the list that has so many lists after it in the order of carrying out.
+fn list_index(blocks: &[BlockActions], is_upward: bool, later: usize) -> usize {
+    if is_upward { blocks.len() - 1 - later } else { later }
 }
 
 /// What an action leaves to be done that needs the whole world, because effects may follow from it.
@@ -105,6 +125,19 @@ pub(super) fn run(effects: &mut Effects<'_>) {
             FollowUp::Board => transport::finish_boarding(effects.world, slot),
             FollowUp::Unload => transport::finish_unloading(effects.world, slot),
         }
+    }
+}
+
+/// Starts to load what the coming actions read if they are strikes, as most are.
+#[inline]
+fn prefetch_strikes(list: &[Action], units: &Units, control: &Control) {
+    let ahead = |count| list.iter().nth_back(count).map(|it| it.slot as usize);
+    if let Some(slot) = ahead(2 * LEAD) {
+        prefetch(&control.ai[slot].foe);
+        units.prefetch(slot);
+    }
+    if let Some(slot) = ahead(LEAD) {
+        units.prefetch_victim(control.ai[slot].foe.slot());
     }
 }
 
@@ -147,14 +180,17 @@ impl<'a> Actions<'a> {
     /// Puts the actions in the order of their slots. The dice choose upward or downward, so that a
     /// contest for a mine, an item or a kill favours no seat.
     fn line_up(self) {
-        let ActionQueue { blocks, waiting, arriving } = self.queue;
+        let ActionQueue { blocks, left, is_upward, arriving } = self.queue;
         arriving.reset();
-        blocks.iter_mut().for_each(|block| waiting.append(&mut block.0));
-        if waiting.is_empty() {
+        if blocks.iter().all(|block| block.0.is_empty()) {
             return;
         }
-        let is_upward = if self.setup.is_v1() {
-            let blocked = waiting.iter().filter(|it| matches!(it.kind, ActionKind::GiveUp));
+        *left = blocks.len();
+        *is_upward = if self.setup.is_v1() {
+            let blocked = blocks
+                .iter()
+                .flat_map(|block| &block.0)
+                .filter(|it| matches!(it.kind, ActionKind::GiveUp));
             v1::blockade::review_all(
                 self.units,
                 self.arrivals,
@@ -167,8 +203,8 @@ impl<'a> Actions<'a> {
             let mixed = (self.tick ^ self.salt).wrapping_mul(0x9e37_79b9);
             (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 31 == 0
         };
-        if is_upward {
-            waiting.reverse();
+        if *is_upward {
+            blocks.iter_mut().for_each(|block| block.0.reverse());
         }
     }
 
@@ -176,29 +212,16 @@ impl<'a> Actions<'a> {
     #[inline]
     fn run_to_follow_up(mut self) -> Option<(usize, FollowUp)> {
         loop {
-            let Action { slot, kind } =
-                self.queue.waiting.pop().filter(|_| !self.setup.is_cancelled())?;
+            let list = self.queue.next_list().filter(|_| !self.setup.is_cancelled())?;
+            let Action { slot, kind } = list.pop()?;
             let slot = slot as usize;
-            self.prefetch();
+            prefetch_strikes(list, self.units, self.control);
             // An earlier action may have taken the unit aboard another.
             if self.units.identity(slot).is_active()
                 && let Some(follow_up) = self.carry_out(slot, kind)
             {
                 return Some((slot, follow_up));
             }
-        }
-    }
-
-    /// Starts to load what the coming actions read if they are strikes, as most are.
-    #[inline]
-    fn prefetch(&self) {
-        let ahead = |count| self.queue.waiting.iter().nth_back(count).map(|it| it.slot as usize);
-        if let Some(slot) = ahead(2 * LEAD) {
-            prefetch(&self.control.ai[slot].foe);
-            self.units.prefetch(slot);
-        }
-        if let Some(slot) = ahead(LEAD) {
-            self.units.prefetch_victim(self.control.ai[slot].foe.slot());
         }
     }
 

@@ -236,10 +236,27 @@ fn is_straight_way_clear(actor: &mut Actor<'_>, destination: &Destination) -> bo
 #[inline]
 fn can_walk_toward(actor: &Actor<'_>, destination: &Destination, length: Fx) -> bool {
     let Destination { shape, reach, goal, distance, needed, .. } = *destination;
-    let end = along(actor, goal, distance, length);
     let ends_in_reach = length == needed && reach > Fx::ZERO && !actor.field.setup.is_v1();
+    if !ends_in_reach && is_in_open_country(actor, goal, length) {
+        return true;
+    }
+    let end = along(actor, goal, distance, length);
     has_clear_line_to(actor, end)
         && (!ends_in_reach || actor.field.can_act_from(actor.slot, end, shape, reach))
+}
+
+/// Whether no wall is near the next `length` of the way to `goal`, which needs no division to tell.
+#[inline]
+fn is_in_open_country(actor: &Actor<'_>, goal: Pos, length: Fx) -> bool {
+    // The margin covers the rounding in `along`.
+    let (here, most) = (actor.position, length + Fx::ratio(1, 8));
+    let within = |to: Fx, from: Fx| to.min(from + most).max(from - most);
+    length >= Fx::ZERO
+        && actor.ground.is_surely_open(
+            actor.stats.size,
+            here,
+            Pos::new(within(goal.x, here.x), within(goal.y, here.y)),
+        )
 }
 
 /// The point `length` along the way to `to`, which is `distance` off.
