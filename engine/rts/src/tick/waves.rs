@@ -88,9 +88,10 @@ impl Sender<'_, '_> {
         let count = if is_by_seat { seats.len() } else { each.places.len() };
         let scale = Fx::ONE + wave.growth * due.number.min(i16::MAX as u32) as i32;
         self.spawner.players.charge(setup, owner, Work::Placing, TRIP_WORK);
-        for group in due.groups as usize..count {
-            let Some(place) = (if is_by_seat { seats[group] } else { Some(each.places[group]) })
-            else {
+        let place_of =
+            |group: usize| if is_by_seat { seats[group] } else { Some(each.places[group]) };
+        for place in (due.groups as usize..count).map(place_of) {
+            let Some(place) = place else {
                 (due.groups, due.entries) = (due.groups + 1, 0);
                 continue;
             };

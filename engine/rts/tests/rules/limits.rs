@@ -133,6 +133,22 @@ fn a_small_area_effect_on_every_unit_of_a_large_army_is_never_cut() {
 }
 
 #[test]
+fn an_owner_who_is_over_its_limit_is_not_spared_an_enemys_poison() {
+    let mut field = wide(
+        "[unit.monk]\nhealth = 1000\nabilities = 'hum'\n[ability.hum]\ntarget = 'passive'\n\
+         rank.triggers = { on = 'every', every = 0.05, effects = { do = 'heal', amount = 1, radius = 100 } }\n\
+         [unit.post]\nhealth = 1000\n\
+         [status.poison]\ntriggers = { on = 'every', effects = { do = 'damage', amount = 10 } }",
+    );
+    crowd(&mut field, BLUE, "monk", 100, 1000);
+    let (giver, victim) = (field.spawn(RED, "post", 390, 10), field.spawn(BLUE, "post", 390, 390));
+    let poison = field.rules().require_status("poison").unwrap();
+    field.arrange(|world| world.add_status(victim, poison, None, Some(giver)));
+    field.step(61);
+    assert_eq!(field.unit(victim).health(), 970);
+}
+
+#[test]
 fn a_flood_of_orders_is_refused_for_a_moment_and_only_for_its_sender() {
     let mut field = wide("");
     let (army, other) = (crowd(&mut field, RED, "dummy", 100, 5000), field.target(300, 200));
