@@ -104,6 +104,10 @@ pub enum Event {
     /// A player let an ally command its units, or stopped that.
     #[non_exhaustive]
     SharedControl { seat: SeatId, with: SeatId, on: bool },
+    /// The effects or summons of `owner` have reached their limit, so some are left out. It is
+    /// reported at most every five seconds.
+    #[non_exhaustive]
+    Overloaded { owner: Owner },
 }
 
 macro_rules! refusals {

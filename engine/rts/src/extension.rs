@@ -34,6 +34,10 @@ pub trait Extension: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// The phrases for the game's own reasons for refusal. [`Refusal::Custom`] holds an index.
     const REFUSALS: &'static [&'static str] = &[];
 
+    /// Whether [`on_hit`](Self::on_hit) and [`on_trigger`](Self::on_trigger) are called. A game that
+    /// has neither can say no, which makes a large battle a little quicker.
+    const HEARS_HITS: bool = true;
+
     /// The game's own commands; send one with [`Command::custom`].
     type Command: DeserializeOwned;
 
@@ -145,6 +149,7 @@ pub struct Standard;
 
 impl Extension for Standard {
     const GAME: Game = Game::new("rts", 1);
+    const HEARS_HITS: bool = false;
     type Command = ();
 
     fn new(_: &mut World, _: &Start) -> Result<Self, SetupError> {

@@ -306,6 +306,8 @@ enum TercioRtsEventKind
   TERCIO_RTS_EVENT_GAVE = 25,
   // `seat` let `ally` command its units if `which` is 1, or else stopped that.
   TERCIO_RTS_EVENT_SHARED_CONTROL = 26,
+  // The effects or summons of the owner `seat` have reached their limit, so some are left out.
+  TERCIO_RTS_EVENT_OVERLOADED = 27,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

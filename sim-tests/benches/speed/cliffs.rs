@@ -347,7 +347,7 @@ pub fn report() {
     for (name, set_up) in CASES {
         let timing = set_up().time();
         let cost = timing.total().as_secs_f64() / f64::from(SECONDS);
-        let worst_ms = timing.ticks.iter().max().map_or(0.0, |it| it.as_secs_f64() * 1e3);
+        let worst_ms = timing.worst().as_secs_f64() * 1e3;
         let plain = *plain.get_or_insert(cost);
         let ours = format!("{cost:.3} s a game second; worst tick {worst_ms:.0} ms");
         crate::compare(name, ours, format!("plain archers {plain:.3} s"), cost / plain);

@@ -190,7 +190,7 @@ pub fn veto() -> Recorded {
     record(&header, Skirmish::<Steward>::new(&header)?.with_bot(SeatId(0), pest))
 }
 
-/// Orders, waves and splashes that run into their limits on work, and mass deaths with triggers.
+/// Orders, waves, splashes and triggers that run into their limits on work, and mass deaths with triggers.
 pub fn flood() -> Recorded {
     const RULES: &str = "
         wave = [
@@ -211,7 +211,11 @@ pub fn flood() -> Recorded {
             { do = 'damage', amount = 1, radius = 30 },
             { do = 'stun', seconds = 0.1, radius = 30 },
         ]
-        [unit.ash]";
+        [unit.ash]
+        abilities = 'smoulder'
+        [ability.smoulder]
+        target = 'passive'
+        rank.triggers = { on = 'every', every = 0.05, effects = { do = 'mana', amount = 1, radius = 100 } }";
     let mut map = Map::open(64, 32);
     for cell in Rect::new(10, 4, 16, 24).cells() {
         map = map.with_object(MapObject::new("west", cell));

@@ -146,6 +146,7 @@ pub fn message(
             let verb = if on { "shares" } else { "no longer shares" };
             (format!("{} {verb} control with you", name(seat)), ACCENT)
         }
+        Event::Overloaded { .. } => ("Too much is happening, so some effects are lost".into(), BAD),
         _ => return None,
     })
 }

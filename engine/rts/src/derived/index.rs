@@ -4,9 +4,10 @@ use fearless_simd::{Level, dispatch};
 use tercio_core::{Fx, Pos};
 use tercio_nav::Cell;
 
+use super::circles::Within;
 use super::surroundings::Surroundings;
 use super::targets::{TargetQuery, TargetSearch};
-use super::tiles::{CELL_SHIFT, TILE_SHIFT, Tile, Tiles, Traits, coarse, place};
+use super::tiles::{CELL_SHIFT, TILE_SHIFT, Tiles, Traits};
 use crate::map::Map;
 use crate::space::SightSource;
 use crate::state::Units;
@@ -65,49 +66,15 @@ pub(crate) struct Nearby<'a> {
 
 impl<'a> Nearby<'a> {
     /// The slots of all that lie partly within `reach` of `centre`, in no set order.
+    #[inline]
     pub fn within(self, centre: Pos, reach: Fx) -> impl Iterator<Item = usize> {
-        let (grid, from) = (self.tiles, place(centre));
-        // Beyond this, or from off the map, an offset between places may wrap.
-        let is_sure = reach < Fx::from_int(200) && reach >= Fx::ZERO && grid.holds(centre);
-        let entries = self.tiles_around(centre, reach).flat_map(|tile| tile.entries());
-        entries.filter_map(move |entry| {
-            let (radius, to) = (Traits(grid.traits[entry]).radius(), grid.places[entry]);
-            let [x, y] =
-                [to.wrapping_sub(from), (to >> 16) - (from >> 16)].map(|it| i32::from(it as i16));
-            let (square, touch, slot) = (
-                x.pow(2).wrapping_add(y.pow(2)),
-                coarse(reach) + radius,
-                grid.slots[entry] as usize,
-            );
-            // The places are rounded, and a building's corners reach half as far again as its sides.
-            let is_within = match square {
-                _ if is_sure && square > (touch + radius / 2 + 4).pow(2) => false,
-                _ if is_sure && square < (touch - 2).max(0).pow(2) => true,
-                _ => self.units.shape(slot).is_within(reach, centre),
-            };
-            is_within.then_some(slot)
-        })
+        self.with_teams(centre, reach).map(|(slot, _)| slot)
     }
 
-    /// The slots of those [`within`](Self::within) `reach` of `centre` and of the others in their
-    /// tiles, each with its team.
+    /// The same, each with its team.
     #[inline]
-    pub fn around(self, centre: Pos, reach: Fx) -> impl Iterator<Item = (usize, u8)> {
-        let grid = self.tiles;
-        let entries = self
-            .tiles_around(centre, reach)
-            .flat_map(|tile| grid.slots[tile.entries()].iter().zip(&grid.traits[tile.entries()]));
-        entries.map(|(&slot, &traits)| (slot as usize, Traits(traits).team()))
-    }
-
-    #[inline]
-    fn tiles_around(self, centre: Pos, reach: Fx) -> impl Iterator<Item = &'a Tile> {
-        let grid = self.tiles;
-        let ([left, right], [top, bottom]) = grid.span(centre, reach);
-        (top..bottom + 1).flat_map(move |row| {
-            &grid.tiles[(row * grid.columns + left) as usize
-                ..(row * grid.columns + right.max(left - 1) + 1) as usize]
-        })
+    pub fn with_teams(self, centre: Pos, reach: Fx) -> Within<'a> {
+        Within::new(self.tiles, self.units, centre, reach)
     }
 
     /// Each tile in which someone of `team` stands: its top left cell, and what those in it see, in

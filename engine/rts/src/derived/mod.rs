@@ -4,6 +4,7 @@
 //! parts of the state raise those themselves. None of it changes a result, so a clone starts
 //! without it.
 
+mod circles;
 mod index;
 mod surroundings;
 mod targets;

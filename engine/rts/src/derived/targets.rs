@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x16, i32x8, mask32x8, u32x8};
+use fearless_simd::{i32x8, mask32x8, u32x8};
 use tercio_core::{Fx, Pos};
 
-use super::tiles::{CELL_SHIFT, LANES, TILE_SHIFT, Tiles, Traits, coarse, place};
+use super::tiles::{CELL_SHIFT, LANES, TILE_SHIFT, Tiles, Traits, coarse, place, square_between};
 
 const TILE_LENGTH_SHIFT: u32 = TILE_SHIFT + CELL_SHIFT;
 /// A tile's entries are scored this many at a time, which is a bit each in one word.
@@ -161,10 +161,4 @@ impl<'a, S: Simd, A: Fn(usize) -> bool> TargetSearch<'a, S, A> {
 fn apart(along: Fx, tile: i32) -> i32 {
     let low = (tile << TILE_LENGTH_SHIFT) - coarse(along);
     low.max(1 - low - (1 << TILE_LENGTH_SHIFT)).max(0).pow(2)
-}
-
-#[inline(always)]
-fn square_between<S: Simd>(a: i32x8<S>, b: i32x8<S>) -> i32x8<S> {
-    let offset = a.bitcast::<i16x16<S>>() - b.bitcast::<i16x16<S>>();
-    offset.pairwise_dot_product(offset)
 }

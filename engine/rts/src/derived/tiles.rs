@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x16, i32x8};
 use tercio_core::{Fx, Pos};
 use tercio_nav::{Cell, Rect};
 
@@ -32,6 +34,13 @@ pub(super) fn coarse(length: Fx) -> i32 {
 #[inline]
 pub(super) fn place(position: Pos) -> i32 {
     coarse(position.x) & 0xffff | coarse(position.y) << 16
+}
+
+/// The squares of the distances between pairs of [places](place).
+#[inline(always)]
+pub(super) fn square_between<S: Simd>(a: i32x8<S>, b: i32x8<S>) -> i32x8<S> {
+    let offset = a.bitcast::<i16x16<S>>() - b.bitcast::<i16x16<S>>();
+    offset.pairwise_dot_product(offset)
 }
 
 /// What the index knows of a unit beside its place, packed so that a vector holds several.

@@ -32,6 +32,7 @@ pub(crate) struct Damage<'a> {
 impl Damage<'_> {
     /// Takes health, unless the victim is invulnerable. The hit that takes the last gets the
     /// credit.
+    #[inline]
     pub fn apply(
         &mut self,
         victim: usize,

@@ -90,7 +90,7 @@ impl<'a> OnFoot<'a> {
     pub fn can_reach(self, from: Pos, to: Shape) -> bool {
         let is_connected = |place| self.ground.connected(self.size, from, place);
         if to.is_square() {
-            return self.sides(to).iter().any(|side| is_connected(side[0]));
+            return self.ring(to).any(is_connected);
         }
         // A large unit may not fit where a small one stands, and need only get beside it.
         let beside = Rect::around(Cell::of(to.centre), i32::from(self.size) * 2 - 1);
@@ -128,17 +128,21 @@ impl<'a> OnFoot<'a> {
         points.iter().fold((from, length), walk).0
     }
 
-    /// The places beside a square at which a unit fits, in stretches along which it can walk.
-    fn sides(self, square: Shape) -> Vec<Vec<Pos>> {
+    /// The places beside a square, in order round it.
+    fn ring(self, square: Shape) -> impl Iterator<Item = Pos> + use<> {
         let out = square.half + Fx::HALF * i32::from(self.size);
-        let ring = (0..4).flat_map(|side| {
+        (0..4).flat_map(move |side| {
             (0..(out * 2).round()).map(move |step| {
                 let along = Fx::from_int(step) - out;
                 let (x, y) = [(along, -out), (out, along), (-along, out), (-out, -along)][side];
                 square.centre + Offset::new(x, y)
             })
-        });
-        let mut ring: Vec<Pos> = ring.collect();
+        })
+    }
+
+    /// Those of them at which a unit fits, in stretches along which it can walk.
+    fn sides(self, square: Shape) -> Vec<Vec<Pos>> {
+        let mut ring: Vec<Pos> = self.ring(square).collect();
         let is_closed = |&place: &Pos| !self.ground.fits(self.size, place);
         let start = ring.iter().position(is_closed).unwrap_or(0);
         ring.rotate_left(start);

@@ -122,8 +122,17 @@ impl ScenarioRun {
         let second = self.second();
         self.recruits.note_due(self.scene.rts().view_all());
         for event in self.scene.step() {
-            if let Event::Refused { seat, reason } = *event {
-                self.refusals.push((second, seat, reason));
+            match *event {
+                Event::Refused { seat, reason } => self.refusals.push((second, seat, reason)),
+                Event::Overloaded { owner } => self.warnings.push(format!(
+                    "at {second} s the effects or summons of {} reached their limit on work, so \
+                     some were left out",
+                    match owner {
+                        Owner::Seat(seat) => format!("player {seat}"),
+                        _ => "the neutral units".to_owned(),
+                    }
+                )),
+                _ => {}
             }
         }
         for (group, id) in self.recruits.take_new(self.scene.rts().view_all(), self.scene.events())

@@ -128,7 +128,15 @@ impl Units {
         }
     }
 
-    /// The same, and what an attack on it reads.
+    /// Starts to load what a shot reads as it lands.
+    #[inline]
+    pub fn prefetch_hit(&self, attacker: usize, victim: usize) {
+        self.prefetch(victim);
+        self.health.get(victim).into_iter().for_each(prefetch);
+        self.identities.get(attacker).into_iter().for_each(prefetch);
+    }
+
+    /// Starts to load what an attack on a unit reads as it is made.
     #[inline]
     pub fn prefetch_victim(&self, slot: usize) {
         self.prefetch(slot);

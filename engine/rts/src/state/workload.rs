@@ -11,8 +11,17 @@ use tercio_core::{Issued, Pos, SeatId};
 
 use super::{Players, Units};
 use crate::command::Command;
+use crate::ids::MAX_SEATS;
 use crate::rules::{Rules, UnitType};
 use crate::setup::MatchSetup;
+use crate::time::SECOND;
+
+/// What a tick allows for effects beyond each owner's own allowance. Those who need more share it.
+const SHARED_EFFECTS: u32 = 100_000;
+/// The most summons of one owner that wait. Units that summon their own kind would add without end.
+const MAX_WAITING_SUMMONS: usize = 16_384;
+/// The least ticks between two reports that an owner is overloaded.
+const REPORT_PERIOD: u32 = 5 * SECOND;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Work {
@@ -57,6 +66,8 @@ pub(crate) struct Workload {
     pub waves: VecDeque<DueWave>,
     /// The commands for which an earlier tick had no room.
     pub commands: Vec<Command>,
+    /// The tick from which an overload is reported again.
+    next_report: u32,
 }
 
 /// Units that have been called up.
@@ -90,6 +101,15 @@ impl Workload {
         self.counts[work as usize]
     }
 
+    /// Whether the count is past the limit of an owner who has no units and no share.
+    fn is_busy(&self, work: Work) -> bool {
+        self.count(work) >= work.allowance(0) * work.burst()
+    }
+
+    pub fn has_room_for_summons(&self) -> bool {
+        self.summons.len() < MAX_WAITING_SUMMONS
+    }
+
     pub(super) fn is_valid(&self, rules: &Rules) -> bool {
         self.summons.iter().all(|it| rules.has_unit(it.kind) && !rules.has_building(it.kind))
             && self.waves.iter().all(|it| usize::from(it.index) < rules.waves().len())
@@ -112,24 +132,33 @@ impl Players {
 
     /// How many whole times an owner's count holds its limit.
     pub fn overload(&self, units: &Units, owner: u8, work: Work) -> u32 {
-        match self[owner].workload.count(work) {
-            count if count < work.allowance(0) * work.burst() => 0,
-            count => count / (self.allowance(units, owner, work) * work.burst()),
+        match &self[owner].workload {
+            workload if !workload.is_busy(work) => 0,
+            workload => workload.count(work) / (self.allowance(units, owner, work) * work.burst()),
         }
     }
 
-    /// Takes a tick's allowance off every count.
-    pub fn allow_more_work(&mut self, units: &Units) {
+    /// Takes a tick's allowance off every count. `report` is told, now and then, of each owner who
+    /// loses effects or summons.
+    pub fn allow_more_work(&mut self, units: &Units, tick: u32, mut report: impl FnMut(u8)) {
+        let mut allowances = [[0; 3]; MAX_SEATS + 2];
         for owner in 0..self.list.len() as u8 {
-            if self[owner].workload.counts != [0; 3] {
-                let left = |work| {
-                    self[owner]
-                        .workload
-                        .count(work)
-                        .saturating_sub(self.allowance(units, owner, work))
-                };
-                self.edit(owner).workload.counts = Work::ALL.map(left);
+            let workload = &self[owner].workload;
+            if workload.counts == [0; 3] {
+                continue;
             }
+            // All are worked out first, because a share depends on the other owners' counts.
+            allowances[usize::from(owner)] = Work::ALL.map(|it| self.allowance(units, owner, it));
+            let is_losing =
+                self.is_overloaded(units, owner, Work::Effects) || !workload.has_room_for_summons();
+            if is_losing && tick >= workload.next_report {
+                self.edit(owner).workload.next_report = tick + REPORT_PERIOD;
+                report(owner);
+            }
+        }
+        for (owner, allowances) in (0..).zip(allowances).filter(|it| it.1 != [0; 3]) {
+            let counts = self.edit(owner).workload.counts.iter_mut();
+            counts.zip(allowances).for_each(|(count, it)| *count = count.saturating_sub(it));
         }
     }
 
@@ -154,6 +183,13 @@ impl Players {
         let owners = if let Work::Commands = work { self.commanded_by(owner) } else { 1 << owner };
         let owners = (0..self.list.len() as u8).filter(|it| owners >> it & 1 != 0);
         let counts = owners.map(|it| units.counts().of_owner(it));
-        work.allowance(counts.map(|it| (it.units + it.buildings) as u32).sum())
+        let own = work.allowance(counts.map(|it| (it.units + it.buildings) as u32).sum());
+        match work {
+            Work::Effects => {
+                let busy = self.list.iter().filter(|it| it.workload.is_busy(work)).count();
+                own + SHARED_EFFECTS / busy.max(1) as u32
+            }
+            Work::Commands | Work::Placing => own,
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Containers that know what changed in them, so that an unchanged part is not hashed again.
 
+mod bits;
 mod column;
 mod digest;
 mod prefetch;
@@ -7,6 +8,7 @@ mod record;
 mod table;
 mod tracked;
 
+pub(crate) use bits::{bits, set_bits};
 pub(crate) use column::{BlockMut, Column, PAGE, Stale};
 pub(crate) use digest::{Digest, LeafHash};
 pub(crate) use prefetch::{LEAD, prefetch};

@@ -118,7 +118,8 @@ pub(super) fn in_event(event: &mut Event, names: &dyn Names) {
         | Event::TimeChanged { .. }
         | Event::Pinged { .. }
         | Event::Gave { .. }
-        | Event::SharedControl { .. } => {}
+        | Event::SharedControl { .. }
+        | Event::Overloaded { .. } => {}
     }
 }
 

@@ -51,4 +51,5 @@ enum Compact {
     Pinged { seat: SeatId, #[serde(with = "coarse")] at: Pos },
     Gave { seat: SeatId, to: SeatId, resource: Resource, amount: u32 },
     SharedControl { seat: SeatId, with: SeatId, on: bool },
+    Overloaded { owner: Owner },
 }

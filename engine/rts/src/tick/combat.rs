@@ -105,8 +105,7 @@ pub(super) fn land_shots(effects: &mut Effects<'_>) {
         }
         let World { state: State { units, control, .. }, scratch, .. } = &*effects.world;
         if let Some(Shot { attacker, target, .. }) = scratch.landing.get(index + 2 * LEAD) {
-            units.prefetch(attacker.slot());
-            units.prefetch_victim(target.slot());
+            units.prefetch_hit(attacker.slot(), target.slot());
             control.ai.get(target.slot()).into_iter().for_each(|ai| prefetch(&ai.foe));
         }
         let shot = scratch.landing[index];
@@ -142,6 +141,7 @@ fn land<'a>(
     }
 }
 
+#[inline]
 pub(super) fn hit(
     effects: &mut Effects<'_>,
     shot: &Shot,

@@ -184,8 +184,10 @@ pub(crate) fn step(
     update_knowledge(world, vision::is_due(tick));
     finish(Phase::Vision)?;
 
-    world.state.tick += 1;
-    world.state.players.allow_more_work(&world.state.units);
+    let World { setup, state, scratch: Scratch { events, .. }, .. } = world;
+    state.tick += 1;
+    let report = |owner| events.push(Event::Overloaded { owner: setup.owner(owner) });
+    state.players.allow_more_work(&state.units, tick, report);
     let time = world.stats().follow_time_of_day();
     world.scratch.events.extend(time.map(|time| Event::TimeChanged { time }));
     if world.state.tick >= LAST_TICK {

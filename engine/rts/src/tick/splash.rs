@@ -111,8 +111,8 @@ impl<'a> Splashes<'a> {
     }
 }
 
-/// Each victim of some splashes of one sort, with the first shot of another unit that reaches it. That shot is given
-/// the damage of them all.
+/// Each victim of some splashes of one sort, with the first shot of another unit that reaches it.
+/// That shot is given the damage of them all.
 fn merge(world: &mut World, splashes: &[Splash<'_>]) -> Vec<(usize, Shot)> {
     let World { setup, state, derived, .. } = world;
     let (nearby, circles) =

@@ -59,6 +59,9 @@ pub(super) fn regenerate(tick: u32, units: &mut Units, can_drain: bool) {
             continue;
         }
         let stats = units.stats(slot);
+        if [stats.regeneration, stats.mana_regeneration] == [Fx::ZERO; 2] {
+            continue;
+        }
         let (health, mana, full) =
             (points(stats.regeneration), points(stats.mana_regeneration), stats.mana);
         if health > 0 {

@@ -15,7 +15,7 @@ use crate::mechanics::{Battlefield, OnFoot};
 use crate::rules::{BUILDING_RANK, Stats};
 use crate::space::Shape;
 use crate::state::{AiMode, AiState, Chase, Control, Holdup, Task, TaskKind, Units};
-use crate::store::{BlockMut, prefetch};
+use crate::store::{BlockMut, bits, prefetch, set_bits};
 use crate::v1;
 
 /// Ticks between searches.
@@ -124,20 +124,6 @@ impl Block<'_> {
         self.chases.put(index, chase);
         *self.wakes.edit(index) = field.tick;
     }
-}
-
-#[inline]
-fn bits(flags: impl DoubleEndedIterator<Item = bool>) -> u64 {
-    flags.rev().fold(0, |bits, flag| bits << 1 | u64::from(flag))
-}
-
-#[inline]
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// The bits of the teams that a unit may find to attack.

@@ -84,7 +84,8 @@ impl Sender<'_, '_> {
             .map(|kind| if kind == MapObject::START { &starts } else { &setup.landmarks[kind] });
         let (each, among) = if wave.each_destination { (goals, sources) } else { (sources, goals) };
         // Starts are counted by seat, so that a defeat while the wave is under way skips no other.
-        let is_by_seat = std::ptr::eq(each, &starts);
+        let is_by_seat =
+            if wave.each_destination { &wave.to } else { &wave.from } == MapObject::START;
         let count = if is_by_seat { seats.len() } else { each.places.len() };
         let scale = Fx::ONE + wave.growth * due.number.min(i16::MAX as u32) as i32;
         self.spawner.players.charge(setup, owner, Work::Placing, TRIP_WORK);

@@ -434,9 +434,10 @@ impl<'a> View<'a> {
                 sees(at) && !units.find(unit).is_some_and(is_hidden)
             }
             Event::Jumped { target, from, at } => sees(from) && sees_unit(target, at),
+            Event::Overloaded { owner: Owner::Seat(seat) } => own(seat),
             Event::Felled { at } => sees(at),
             Event::Custom { at, .. } => at.is_none_or(sees),
-            Event::Defeated { .. } | Event::TimeChanged { .. } => true,
+            Event::Defeated { .. } | Event::TimeChanged { .. } | Event::Overloaded { .. } => true,
         }
     }
 }

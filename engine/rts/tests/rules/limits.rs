@@ -3,7 +3,8 @@
 use tercio_core::{Fx, SeatId, Simulation, decode, encode};
 use tercio_nav::Cell;
 use tercio_rts::{
-    Command, Event, Map, MapObject, Order, Refusal, Rts, Rules, Selection, Setup, Target, UnitId,
+    Command, Event, Map, MapObject, Order, Owner, Refusal, Rts, Rules, Selection, Setup, Target,
+    UnitId,
 };
 
 use crate::field::{BLUE, Field, RED, at, players, rules, when};
@@ -113,12 +114,27 @@ fn runaway_triggers_are_cut_to_their_owners_allowance_and_leave_other_casts_alon
     let pyres = crowd(&mut field, RED, "pyre", 180, 1000);
     crowd(&mut field, BLUE, "post", 220, 1000);
     field.step(10);
+    assert_eq!(when!(field, Event::Overloaded { owner: Owner::Seat(RED), .. }).len(), 1);
     field.log.clear();
     field.step(10);
-    // A tick allows 20,500, and each burning counts as a little over 4,000.
+    // A tick allows 120,500, and each burning counts as a little over 4,000.
     let hits = when!(field, Event::Hit { .. }).len();
-    assert!((45_000..=55_000).contains(&hits), "{hits}");
+    assert!((280_000..=300_000).contains(&hits), "{hits}");
     assert_eq!(field.order(&pyres[..1], Order::Cast(field.ability("haste"), Target::None)), Ok(()));
+}
+
+#[test]
+fn a_heap_of_bombs_that_go_off_together_lose_none_of_their_damage() {
+    let mut field = wide(
+        "[unit.post]\nhealth = 1000\n[unit.keg]\nabilities = 'burst'\n[ability.burst]\ntarget = 'passive'\n\
+         rank.triggers = { on = 'death', effects = { do = 'damage', amount = 1, radius = 100 } }",
+    );
+    let (kegs, posts) =
+        (crowd(&mut field, RED, "keg", 180, 500), crowd(&mut field, BLUE, "post", 220, 500));
+    field.arrange(|world| kegs.iter().for_each(|&it| world.limit_life(it, Fx::ONE)));
+    field.wait(2);
+    assert!(posts.iter().all(|&it| field.wounds(it) == 500));
+    assert!(when!(field, Event::Overloaded { .. }).is_empty());
 }
 
 #[test]

@@ -71,6 +71,8 @@ pub enum TercioRtsEventKind {
     TERCIO_RTS_EVENT_GAVE = 25,
     /// `seat` let `ally` command its units if `which` is 1, or else stopped that.
     TERCIO_RTS_EVENT_SHARED_CONTROL = 26,
+    /// The effects or summons of the owner `seat` have reached their limit, so some are left out.
+    TERCIO_RTS_EVENT_OVERLOADED = 27,
 }
 
 /// How certain an event is. Only rollback gives any but the first.
@@ -206,6 +208,7 @@ impl TercioRtsEvent {
             Gave { seat, to, resource, amount, .. } =>
                 of_seat(TERCIO_RTS_EVENT_GAVE, seat).to(to).which(resource.index() as u32).value(amount),
             SharedControl { seat, with, on, .. } => of_seat(TERCIO_RTS_EVENT_SHARED_CONTROL, seat).to(with).which(on),
+            Overloaded { owner, .. } => new(TERCIO_RTS_EVENT_OVERLOADED, nobody, nowhere).by(owner_to(owner)),
             _ => return None,
         })
     }

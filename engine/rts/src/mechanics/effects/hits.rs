@@ -19,17 +19,22 @@ pub(crate) enum Cause {
     Trigger,
 }
 
-pub(crate) fn deal(effects: &mut Effects<'_>, victim: usize, blow: Blow, cause: Cause) {
+#[inline]
+pub(crate) fn deal(effects: &mut Effects<'_>, victim: usize, mut blow: Blow, cause: Cause) {
     let units = &effects.world.state.units;
     if units.stats(victim).layer == 0 {
         return;
     }
     let is_weapon = matches!(cause, Cause::Weapon | Cause::Splash);
-    let mut hit = Hit::new(units.id(victim), &blow, is_weapon);
-    effects.listener.on_hit(effects.world, &mut hit);
-    let damage = hit.damage().try_into().unwrap_or(i32::MAX);
-    effects.world.damage_dealer().apply(victim, Blow { damage, ..blow });
+    blow.damage = blow.damage.max(0);
+    if let Some(listener) = &mut effects.listener {
+        let mut hit = Hit::new(units.id(victim), &blow, is_weapon);
+        listener.on_hit(effects.world, &mut hit);
+        blow.damage = hit.damage().try_into().unwrap_or(i32::MAX);
+    }
+    effects.world.damage_dealer().apply(victim, blow);
 
+    let damage = blow.damage;
     let attacker = blow.attacker.and_then(|id| effects.world.state.units.find(id));
     if is_weapon {
         triggers::fire(effects, victim, Trigger::Struck, attacker, damage);

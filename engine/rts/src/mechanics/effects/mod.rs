@@ -14,7 +14,7 @@ use tercio_core::{Fx, Pos};
 use self::hits::Cause;
 use super::{Blow, transforming, transport};
 use crate::event::Event;
-use crate::extension::Listener;
+use crate::extension::{Extension, Listener};
 use crate::rules::{BuffType, Effect, EffectKind, Goods, Rules, Subject, UnitType};
 use crate::state::{Attacker, Buff, Source, State, Units, Work};
 use crate::time::{NEVER, ticks};
@@ -25,7 +25,7 @@ pub(crate) struct Effects<'a> {
     /// The world's own rules, which can be read while it changes.
     pub rules: &'a Rules,
     pub world: &'a mut World,
-    pub listener: &'a mut dyn Listener,
+    pub listener: Option<&'a mut dyn Listener>,
 }
 
 /// Who applies a list of effects, and to what.
@@ -60,13 +60,14 @@ impl Scope {
 }
 
 impl Effects<'_> {
-    /// Lends a world and its listener to `run`.
-    pub fn on<R>(
+    /// Lends a world and its extension to `run`.
+    pub fn on<E: Extension, R>(
         world: &mut World,
-        listener: &mut dyn Listener,
+        extension: &mut E,
         run: impl FnOnce(&mut Effects<'_>) -> R,
     ) -> R {
         let rules = world.setup.rules.clone();
+        let listener = E::HEARS_HITS.then_some(extension as &mut dyn Listener);
         run(&mut Effects { rules: &rules, world, listener })
     }
 

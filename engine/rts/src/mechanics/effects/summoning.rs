@@ -9,9 +9,6 @@ use crate::state::{Summons, Work};
 use crate::time::ticks;
 use crate::world::World;
 
-/// The most summons of one owner that wait. Units that summon their own kind would add without end.
-const MAX_WAITING: usize = 16_384;
-
 pub(super) fn summon(effects: &mut Effects<'_>, scope: &Scope, effect: &Effect) {
     let Some(kind) = effect.unit.as_ref().map(|unit| unit.id()).or(scope.corpse) else { return };
     if !effects.is_lucky(scope.source, scope.caster, effect.chance) {
@@ -41,9 +38,9 @@ pub(super) fn summon(effects: &mut Effects<'_>, scope: &Scope, effect: &Effect) 
     // An heir cannot wait, because the unit that it takes over from will be gone.
     let has_heir = is_reborn && lifetime.is_none();
     let now = if is_late { count.min(has_heir.into()) } else { count };
-    let waiting = &mut state.players.edit(owner).workload.summons;
-    if now < count && waiting.len() < MAX_WAITING {
-        waiting.push_back(Summons { count: count - now, ..summons });
+    let workload = &mut state.players.edit(owner).workload;
+    if now < count && workload.has_room_for_summons() {
+        workload.summons.push_back(Summons { count: count - now, ..summons });
     }
     if now > 0 {
         let slots = place(&mut world.spawner().mobile(), owner, Summons { count: now, ..summons });

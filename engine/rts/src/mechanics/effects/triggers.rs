@@ -25,7 +25,7 @@ struct Armed<'a> {
 
 /// Tells the extension and the unit's own triggers that something has happened to it. `other` is
 /// the other party, and `hit` the damage that was dealt.
-#[inline]
+#[inline(always)]
 pub(crate) fn fire(
     effects: &mut Effects<'_>,
     slot: usize,
@@ -33,8 +33,10 @@ pub(crate) fn fire(
     other: Option<usize>,
     hit: i32,
 ) {
-    announce(effects, slot, on, other, None, None);
-    respond(effects, slot, on, other, hit);
+    if effects.listener.is_some() || effects.world.state.units.identity(slot).has_status {
+        announce(effects, slot, on, other, None, None);
+        respond(effects, slot, on, other, hit);
+    }
 }
 
 /// The same for a cast of an ability.
@@ -94,14 +96,13 @@ fn announce(
     ability: Option<AbilityType>,
     status: Option<StatusType>,
 ) {
-    let units = &effects.world.state.units;
-    let (unit, other) = (units.id(slot), other.map(|it| units.id(it)));
-    effects
-        .listener
-        .on_trigger(effects.world, &Triggered { trigger, unit, other, ability, status });
+    if let Some(listener) = &mut effects.listener {
+        let units = &effects.world.state.units;
+        let (unit, other) = (units.id(slot), other.map(|it| units.id(it)));
+        listener.on_trigger(effects.world, &Triggered { trigger, unit, other, ability, status });
+    }
 }
 
-#[inline]
 fn respond(effects: &mut Effects<'_>, slot: usize, on: Trigger, other: Option<usize>, hit: i32) {
     let units = &effects.world.state.units;
     if units.status(slot).is_some_and(|status| status.stats().triggers.has(on)) {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use tercio_core::{Fx, Pos};
 
-use super::{Action, ActionKind, ActionQueue, list_index};
+use super::{Action, ActionKind, ActionQueue};
 use crate::derived::UnitIndex;
 use crate::ids::MAX_SEATS;
 use crate::mechanics::{Battlefield, FreeSpots};
@@ -38,27 +38,19 @@ impl Arriving {
     }
 
     /// The slots of all that march to the goal of the unit in `slot`, and of some others.
-    fn fellows<'a>(
-        &mut self,
-        control: &Control,
-        waiting: impl Iterator<Item = &'a [Action]> + Clone,
-        slot: usize,
-    ) -> &[usize] {
+    fn fellows(&mut self, control: &Control, waiting: &[Action], slot: usize) -> &[usize] {
         let goal = |slot: usize| (control.tasks[slot].place.x, control.tasks[slot].place.y);
         let Self { marchers, actors, .. } = self;
         let is_known = marchers.contains_key(&goal(slot));
         if !is_known {
-            let askers = waiting
-                .clone()
-                .flatten()
-                .filter(|it| matches!(it.kind, ActionKind::TakeArrivalSlot));
+            let askers = waiting.iter().filter(|it| matches!(it.kind, ActionKind::TakeArrivalSlot));
             let askers = askers.map(|it| it.slot as usize).chain([slot]);
             *marchers = askers.map(|it| (goal(it), Vec::new())).collect();
             actors.clear();
-            actors.extend(waiting.clone().flatten().map(|it| it.slot as usize));
+            actors.extend(waiting.iter().map(|it| it.slot as usize));
         }
         let unread = 0..if is_known { 0 } else { control.tasks.len() };
-        for other in unread.chain(actors.drain(waiting.map(<[Action]>::len).sum::<usize>()..)) {
+        for other in unread.chain(actors.drain(waiting.len()..)) {
             if control.tasks[other].kind.is_march()
                 && let Some(list) = marchers.get_mut(&goal(other))
             {
@@ -79,7 +71,7 @@ pub(super) fn take_slot(
     index: &mut UnitIndex,
     control: &mut Control,
     arrivals: &mut Arrivals,
-    ActionQueue { blocks, is_upward, arriving, .. }: &mut ActionQueue,
+    ActionQueue { waiting, arriving, .. }: &mut ActionQueue,
     slot: usize,
 ) {
     let (group, here) = (group_of(field.units, control, slot), field.units.positions[slot]);
@@ -91,7 +83,6 @@ pub(super) fn take_slot(
         return;
     }
     let spot = arrivals.take(group, field.tick, here, || {
-        let waiting = (0..blocks.len()).map(|it| &blocks[list_index(blocks, *is_upward, it)].0[..]);
         lay_out(field, index, control, slot, arriving.fellows(control, waiting, slot), &mut work)
     });
     arriving.work[team] = arriving.work[team].saturating_add(work);

@@ -62,10 +62,8 @@ pub(crate) enum ActionKind {
 pub(crate) struct ActionQueue {
     /// Thinking fills a list for each block of slots.
     blocks: Vec<BlockActions>,
-    /// How many lists are yet to be carried out. Each has its next action last.
-    left: usize,
-    /// Whether they are carried out from the lowest slot on.
-    is_upward: bool,
+    /// Those of all the lists that are yet to be carried out, with the next one last.
+    waiting: Vec<Action>,
     arriving: arrival::Arriving,
 }
 
@@ -83,24 +81,6 @@ impl ActionQueue {
         self.blocks.resize_with(slots.div_ceil(tercio_nav::BLOCK), BlockActions::default);
         self.blocks.iter_mut().map(|block| &mut block.0)
     }
-
-    /// What is left of the list that holds the next action, with that one last.
-    #[inline]
-    fn next_list(&mut self) -> Option<&mut Vec<Action>> {
-        loop {
-            let last = self.left.checked_sub(1)?;
-            let index = list_index(&self.blocks, self.is_upward, last);
-            if !self.blocks[index].0.is_empty() {
-                return Some(&mut self.blocks[index].0);
-            }
-            self.left = last;
-        }
-    }
-}
-
-/// The index of the list that has so many lists after it in the order of carrying out.
-fn list_index(blocks: &[BlockActions], is_upward: bool, later: usize) -> usize {
-    if is_upward { blocks.len() - 1 - later } else { later }
 }
 
 /// What an action leaves to be done that needs the whole world, because effects may follow from it.
@@ -115,7 +95,8 @@ enum FollowUp {
 /// Carries out the actions that thinking has asked for.
 pub(super) fn run(effects: &mut Effects<'_>) {
     Actions::of(effects.world).line_up();
-    while let Some((slot, follow_up)) = Actions::of(effects.world).run_to_follow_up() {
+    let is_heard = effects.listener.is_some();
+    while let Some((slot, follow_up)) = Actions::of(effects.world).run_to_follow_up(is_heard) {
         match follow_up {
             FollowUp::Attacked { victim } => {
                 triggers::fire(effects, slot, Trigger::Attack, Some(victim), 0)
@@ -180,47 +161,44 @@ impl<'a> Actions<'a> {
     /// Puts the actions in the order of their slots. The dice choose upward or downward, so that a
     /// contest for a mine, an item or a kill favours no seat.
     fn line_up(self) {
-        let ActionQueue { blocks, left, is_upward, arriving } = self.queue;
+        let ActionQueue { blocks, waiting, arriving } = self.queue;
         arriving.reset();
-        if blocks.iter().all(|block| block.0.is_empty()) {
+        blocks.iter_mut().for_each(|block| waiting.append(&mut block.0));
+        if waiting.is_empty() {
             return;
         }
-        *left = blocks.len();
-        *is_upward = if self.setup.is_v1() {
-            let blocked = blocks
-                .iter()
-                .flat_map(|block| &block.0)
-                .filter(|it| matches!(it.kind, ActionKind::GiveUp));
-            v1::blockade::review_all(
-                self.units,
-                self.arrivals,
-                self.control,
-                blocked.map(|it| it.slot as usize),
-            );
+        let is_upward = if self.setup.is_v1() {
+            let blocked = waiting.iter().filter(|it| matches!(it.kind, ActionKind::GiveUp));
+            let slots = blocked.map(|it| it.slot as usize);
+            v1::blockade::review_all(self.units, self.arrivals, self.control, slots);
             self.dice.ties.next_u32() & 1 == 0
         } else {
             // A stream of dice would be moved on by what happens in the fog.
             let mixed = (self.tick ^ self.salt).wrapping_mul(0x9e37_79b9);
             (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 31 == 0
         };
-        if *is_upward {
-            blocks.iter_mut().for_each(|block| block.0.reverse());
+        if is_upward {
+            waiting.reverse();
         }
     }
 
-    /// Carries out actions until one has a follow-up, and returns that with its unit's slot.
+    /// Carries out actions until one has a follow-up, and returns that with its unit's slot. An attack
+    /// has one only if it `is_heard` by the extension, or a trigger may wait for it.
     #[inline]
-    fn run_to_follow_up(mut self) -> Option<(usize, FollowUp)> {
+    fn run_to_follow_up(mut self, is_heard: bool) -> Option<(usize, FollowUp)> {
         loop {
-            let list = self.queue.next_list().filter(|_| !self.setup.is_cancelled())?;
-            let Action { slot, kind } = list.pop()?;
-            let slot = slot as usize;
-            prefetch_strikes(list, self.units, self.control);
+            let Action { slot, kind } =
+                self.queue.waiting.pop().filter(|_| !self.setup.is_cancelled())?;
+            let (slot, identity) = (slot as usize, self.units.identity(slot as usize));
+            prefetch_strikes(&self.queue.waiting, self.units, self.control);
             // An earlier action may have taken the unit aboard another.
-            if self.units.identity(slot).is_active()
-                && let Some(follow_up) = self.carry_out(slot, kind)
-            {
-                return Some((slot, follow_up));
+            if !identity.is_active() {
+                continue;
+            }
+            match self.carry_out(slot, kind) {
+                Some(FollowUp::Attacked { .. }) if !is_heard && !identity.has_status => {}
+                Some(follow_up) => return Some((slot, follow_up)),
+                None => {}
             }
         }
     }

@@ -15,6 +15,7 @@ use crate::mechanics::{Battlefield, Tasks};
 use crate::rules::Stats;
 use crate::space::Shape;
 use crate::state::{AiMode, Alarm, Attacker, Control, Players, SlotState, TaskKind};
+use crate::store::{bits, set_bits};
 use crate::time::{NEVER, SECOND};
 
 /// Units within this distance of a friend who is attacked come to help.
@@ -146,21 +147,19 @@ fn idle_teams(field: Battlefield<'_>, control: &Control) -> u32 {
     let (units, teams) = (field.units, AtomicU32::new(0));
     let blocks = units.identities().chunks(BLOCK).zip(control.wakes.chunks(BLOCK)).enumerate();
     field.setup.workers.for_each(blocks, |(block, (identities, wakes))| {
-        let sleepers = || {
-            identities
-                .iter()
-                .zip(wakes)
-                .map(|(it, &wake)| (wake == NEVER) & (it.state == SlotState::Unit))
-        };
-        // A fold with no early exit is vectorised, and in a battle it finds nobody.
-        if sleepers().fold(false, |any, sleeps| any | sleeps) {
-            let slots = (block * BLOCK..).zip(sleepers()).filter(|it| it.1).map(|it| it.0);
-            let guards = slots.filter(|&slot| units.stats(slot).automatic);
-            teams.fetch_or(
-                guards.fold(0, |teams, slot| teams | 1 << units.identity(slot).team),
-                Relaxed,
-            );
+        // A fold with no early exit is vectorised, and in a battle it finds only the dead.
+        let has_sleepers = |wakes: &[u32]| wakes.iter().fold(false, |any, &it| any | (it == NEVER));
+        let runs = (0..).step_by(32).zip(wakes.chunks(32)).filter(|run| has_sleepers(run.1));
+        let mut found = 0;
+        for (start, wakes) in runs {
+            let rows = wakes.iter().zip(&identities[start..]);
+            let idle =
+                bits(rows.map(|(&wake, it)| (wake == NEVER) & (it.state == SlotState::Unit)));
+            for slot in set_bits(idle).map(|bit| block * BLOCK + start + bit) {
+                found |= u32::from(units.stats(slot).automatic) << units.identity(slot).team;
+            }
         }
+        teams.fetch_or(found, Relaxed);
     });
     teams.into_inner()
 }

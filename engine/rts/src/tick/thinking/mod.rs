@@ -19,7 +19,7 @@ use self::walking::Progress;
 use super::actions::{Action, ActionKind, ActionQueue};
 use crate::mechanics::Battlefield;
 use crate::state::{AiMode, AiState, Chase, Control, Holdup, Routes, Task, TaskKind, Units};
-use crate::store::{BlockMut, LEAD, prefetch};
+use crate::store::{BlockMut, LEAD, bits, prefetch, set_bits};
 use crate::time::{NEVER, THINK_INTERVAL};
 
 pub(super) fn run(
@@ -92,12 +92,8 @@ impl Block<'_> {
         due.clear();
         for (start, wakes) in (0..).step_by(32).zip(self.wakes.chunks(32)) {
             if wakes.iter().fold(false, |any, &wake| any | (wake <= tick)) {
-                let mut bits =
-                    wakes.iter().rev().fold(0_u32, |due, &wake| due << 1 | u32::from(wake <= tick));
-                while bits != 0 {
-                    due.push(start + bits.trailing_zeros() as u16);
-                    bits &= bits - 1;
-                }
+                let lanes = bits(wakes.iter().map(|&wake| wake <= tick));
+                set_bits(lanes).for_each(|lane| due.push(start + lane as u16));
             }
         }
     }

@@ -68,28 +68,30 @@ impl<'a> Blockers<'a> {
     fn near(self, place: Pos, range: Fx) -> impl Iterator<Item = usize> {
         let Self { field, control, nearby, walker, fights_through } = self;
         let (units, team) = (field.units, field.units.identity(walker).team);
-        // Most of a crowd are friends who walk, so those are dropped first.
-        let others = nearby.around(place, range).filter(move |&(other, its_team)| {
-            its_team != team || control.bodies[other].stance() == Stance::Firm
-        });
-        let blockers = others.filter(move |&(other, its_team)| {
-            let is_fought = || {
-                fights_through
-                    && its_team != PASSIVE_TEAM
-                    && units.stats(walker).can_hit(units.stats(other))
-            };
-            let is_standing_enemy = || {
-                control.bodies[other].stance() != Stance::Absent
-                    && stands(control, other)
-                    && !is_fought()
-            };
-            (its_team == team || is_standing_enemy())
-                && other != walker
-                && units.shape(other).is_within(range, place)
-                && !units.stats(other).flies
-                && field.team_knows(team, other)
-        });
-        blockers.map(|(other, _)| other)
+        let is_fought = move |other: usize, its_team: u8| {
+            fights_through
+                && its_team != PASSIVE_TEAM
+                && units.stats(walker).can_hit(units.stats(other))
+        };
+        let (mut others, bodies) = (nearby.with_teams(place, range), &control.bodies[..]);
+        std::iter::from_fn(move || {
+            loop {
+                let (other, its_team) = others.next()?;
+                // Most of a crowd are friends who walk, so those are dropped first.
+                let is_in_way = match bodies[other].stance() {
+                    stance if its_team == team => stance == Stance::Firm,
+                    Stance::Absent => false,
+                    _ => stands(control, other) && !is_fought(other, its_team),
+                };
+                if is_in_way
+                    && other != walker
+                    && !units.stats(other).flies
+                    && field.team_knows(team, other)
+                {
+                    return Some(other);
+                }
+            }
+        })
     }
 
     /// Closes the places that the blockers within `range` take, those that the team only remembers

@@ -34,6 +34,8 @@ const PASSES_PERIOD: u32 = 2 * SECOND;
 const GROUP_RANGE: Fx = Fx::from_int(24);
 /// What a review costs beside its searches and the units that it looks at.
 const REVIEW_WORK: u32 = 200;
+/// What each friend within the range of a group adds.
+const FRIEND_WORK: u32 = 4;
 
 /// Serves the requests and empties their lists. A unit that is not served asks again.
 pub(super) fn run(
@@ -152,9 +154,8 @@ impl Review<'_, '_> {
         } else {
             GROUP_RANGE + control.tasks[self.slot].spread * 2
         };
-        let friends = self.nearby.around(here, range).filter(|&(_, team)| team == own.0);
-        friends.for_each(|(slot, _)| {
-            self.work += 2;
+        for (slot, _) in self.nearby.with_teams(here, range).filter(|&(_, team)| team == own.0) {
+            self.work += FRIEND_WORK;
             if control.ai[slot].foe == own.3
                 && control.bodies[slot].stance().is_moving()
                 && field.units.positions[slot].is_within(range, here)
@@ -163,7 +164,7 @@ impl Review<'_, '_> {
                 let left = Way::length_left(*field, self.routes, control, slot);
                 group.extend(left.map(|left| Member { slot, left }));
             }
-        });
+        }
         group.sort_unstable_by_key(|member| (member.left, member.slot));
         group
     }
