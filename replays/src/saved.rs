@@ -57,8 +57,9 @@ impl SavedGame {
 
     fn read_all(source: impl Read) -> Result<Self> {
         let mut reader = Reader::new(source)?;
-        let is_decision =
-            |it: &Entry| matches!(it, Entry::End(EndReason::Victory | EndReason::Draw));
+        let is_decision = |it: &Entry| {
+            matches!(it, Entry::End(EndReason::Victory | EndReason::Draw | EndReason::Fault))
+        };
         match reader.read_all()? {
             (turns, None | Some(ReadError::Cut)) => Ok(Self {
                 header: reader.header().clone().with_tick_limit(None),

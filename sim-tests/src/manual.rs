@@ -15,8 +15,8 @@ macro_rules! pages {
 pages! {
     Bots: "bots.md",
     Client: "client.md",
-    CustomGames: "custom-games.md",
     Embedding: "embedding.md",
+    Extensions: "extensions.md",
     Lab: "lab.md",
     Maps: "maps.md",
     Relay: "relay.md",

@@ -1,4 +1,4 @@
-//! The subcommands of `tercio`. Each is generic over the game that it plays or reads.
+//! The `tercio` command. A studio builds it for its own game by calling [`run`] from `main`.
 
 mod assignment;
 mod commands;
@@ -14,13 +14,15 @@ mod records;
 mod report;
 mod resume;
 mod scenarios;
+mod script_log;
 mod text;
 mod thin_flags;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use tercio_common::{failure, files, maps, rules, signals};
+pub use tercio_common::game::CustomGame;
+use tercio_common::{custom, failure, files, maps, rules, signals};
 
 use crate::commands::Command;
 use crate::failure::Failure;
@@ -41,11 +43,11 @@ pub struct Cli {
     command: Command,
 }
 
-/// Runs the command that this process was started with.
-pub fn run() -> ExitCode {
+/// Runs the command that this process was started with. The RTS has the extension `E`.
+pub fn run<E: CustomGame>() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| refuse(&error));
     let out = Output::new(cli.json);
-    let status = cli.command.run(&out).unwrap_or_else(|failure| {
+    let status = cli.command.run::<E>(&out).unwrap_or_else(|failure| {
         out.fail(&failure);
         failure.status()
     });

@@ -1,5 +1,5 @@
 //! The `tercio` command.
 
 fn main() -> std::process::ExitCode {
-    tercio_cli::run()
+    tercio_cli::run::<tercio::rts::Standard>()
 }

@@ -1,7 +1,7 @@
 //! How each player stands at one moment, for exports and plots.
 
 use serde_json::{Value, json};
-use tercio::rts::{Owner, Resource, Rts, Tally, View};
+use tercio::rts::{Extension, Owner, Resource, Rts, Tally, View};
 use tercio::{Occupant, Runner, SeatId};
 
 #[derive(Clone, Copy, Default)]
@@ -48,7 +48,7 @@ impl PlayerStats {
     }
 
     /// One for each seat that is not empty.
-    pub fn of_all(runner: &Runner<Rts>) -> Vec<(SeatId, PlayerStats)> {
+    pub fn of_all(runner: &Runner<Rts<impl Extension>>) -> Vec<(SeatId, PlayerStats)> {
         let view = runner.state().view_all();
         let stock = view.players().map(|player| {
             let (gold, lumber, supply, tally) =

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indicatif::{DecimalBytes, HumanCount};
 use tercio::net::Report;
-use tercio::{Header, Occupant, Outcome};
+use tercio::{EndReason, Header, Occupant, Outcome};
 
 use crate::game::rts;
 use crate::text;
@@ -13,6 +13,10 @@ use crate::text;
 pub fn result(outcome: &Outcome) -> String {
     match (outcome.winner(), outcome.end()) {
         (Some(team), _) => format!("team {team} wins"),
+        _ if outcome.fault().is_some() => {
+            format!("the script failed at {}", text::line(outcome.fault().unwrap_or_default()))
+        }
+        (None, Some(EndReason::Victory)) => "every player loses".into(),
         (None, Some(reason)) => format!("no winner ({reason})"),
         (None, None) => "undecided".into(),
     }

@@ -14,7 +14,7 @@ use crate::match_options::MatchOptions;
 #[derive(clap::Args)]
 pub struct ResumeFlags {
     /// Go on with the match in this replay, with its map, rules and seats
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "map", "rules", "players", "teams", "seat_options", "seed", "army", "turn_ms"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "map", "rules", "custom", "custom_options", "players", "teams", "seat_options", "seed", "army", "turn_ms"])]
     resume: Option<PathBuf>,
 
     /// The first turn to play anew [default: where the replay ends]

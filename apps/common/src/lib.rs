@@ -4,6 +4,7 @@
 
 #![allow(missing_docs, reason = "only the two programs use it")]
 
+pub mod custom;
 pub mod escape;
 pub mod failure;
 pub mod files;

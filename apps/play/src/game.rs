@@ -7,7 +7,7 @@ use tercio::session::Move;
 use tercio::{Runner, SeatId, Simulation};
 use tercio_common::game::Launchable;
 
-pub use crate::screens::lobby_option::LobbyOption;
+pub use crate::screens::lobby_option::{LobbyOffer, LobbyOption};
 use crate::ui::Ui;
 
 pub trait Playable: Launchable {
@@ -24,9 +24,9 @@ pub trait Playable: Launchable {
     /// What a rollback has moved.
     fn displacements(correction: &Correction<'_, Self>) -> Vec<Displacement>;
 
-    /// What each seat can choose in the lobby. There is room for one option, and a second for bots.
-    fn lobby_options(_: &Self::Setup) -> Vec<LobbyOption> {
-        Vec::new()
+    /// What can be chosen in the lobby.
+    fn lobby_offer(_: &Self::Setup) -> LobbyOffer {
+        LobbyOffer::default()
     }
 
     /// The command that gives up, if the game has one.

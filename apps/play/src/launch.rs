@@ -6,9 +6,10 @@ use std::io::BufReader;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
+use tercio::arena::Arena;
 use tercio::net::{Home, Late, MatchConfig, Options, SyncMode};
 use tercio::replay::{Creator, Provenance, Recorder};
-use tercio::{Occupant, Runner, Seat, Session};
+use tercio::{Occupant, Runner, Seat, Session, Simulation};
 use tercio_common::failure::{Failure, Result};
 use tercio_common::flags::{Destination, PlayerFlags};
 use tercio_common::{escape, files};
@@ -167,7 +168,7 @@ fn host<G: Playable>(args: &Host) -> Result<(Session<G>, Origin)> {
     };
     let invitation = format!(
         "tercio-play join {reached_at} --game {} --match {} --fingerprint {}",
-        G::GAME.name(),
+        if G::GAME.name() == Arena::GAME.name() { "arena" } else { "rts" },
         escape::shell_word(name),
         peer.fingerprint()
     );

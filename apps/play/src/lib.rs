@@ -1,5 +1,5 @@
-//! A window in which people play a game and watch its replays. [`run`] takes any
-//! [`Playable`] game.
+//! A window in which people play a game and watch its replays. [`run`] opens it for
+//! the RTS with a studio's own extension, and [`open`] for any [`Playable`] game.
 
 #![allow(missing_docs, reason = "it is a sample to read, and no stable API")]
 
@@ -17,22 +17,34 @@ use std::cell::RefCell;
 use std::fmt;
 use std::io::Write;
 use std::path::PathBuf;
+use std::process::ExitCode;
 use std::rc::Rc;
 
+use clap::Parser;
 use macroquad::prelude::*;
 use tercio::net::Ending;
 use tercio::session::{Closed, Closing};
-use tercio_common::escape;
 use tercio_common::failure::{Failure, Result};
+pub use tercio_common::game::CustomGame;
 use tercio_common::signals::Interrupt;
+use tercio_common::{escape, with_game};
 
 pub use crate::args::Args;
 use crate::game::Playable;
 use crate::match_screen::{MatchScreen, Next};
 use crate::ui::Ui;
 
+/// Does what this process's flags ask for. The RTS has the extension `E`.
+pub fn run<E: CustomGame>() -> ExitCode {
+    let args = Args::parse();
+    let played = args.game().and_then(|game| with_game!(E, game, open(args)));
+    let Err(failure) = played else { return ExitCode::SUCCESS };
+    eprintln!("error: {}", escape::lines(failure.message()));
+    ExitCode::from(failure.status() as u8)
+}
+
 /// Opens the window with what `args` ask for, and returns once it is closed.
-pub fn run<G: Playable>(args: Args) -> Result<()> {
+pub fn open<G: Playable>(args: Args) -> Result<()> {
     let interrupt = Interrupt::on_termination();
     let screen = launch::first::<G>(&args)?;
     let conf = Conf {

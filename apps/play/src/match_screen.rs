@@ -11,7 +11,7 @@ use tercio::{SeatId, Session};
 use tercio_common::failure::Result;
 
 use crate::args::Conditions;
-use crate::game::{Frontend, LobbyOption, Playable, Scene, to_vec};
+use crate::game::{Frontend, LobbyOffer, Playable, Scene, to_vec};
 use crate::screens::alerts::Alerts;
 use crate::screens::chat::Chat;
 use crate::screens::dialogs::{self, Choice, Dialog};
@@ -66,7 +66,7 @@ pub struct MatchScreen<G: Playable> {
     frontend: Option<G::Frontend>,
     smoother: Smoother<u32, 2>,
     /// What the lobby offers, which follows from the match's setup.
-    lobby_options: Vec<LobbyOption>,
+    lobby_offer: LobbyOffer,
     hud: Hud,
 }
 
@@ -99,7 +99,7 @@ impl<G: Playable> MatchScreen<G> {
             phase,
             frontend: None,
             smoother,
-            lobby_options: Vec::new(),
+            lobby_offer: LobbyOffer::default(),
             hud,
         }
     }
@@ -172,6 +172,13 @@ impl<G: Playable> MatchScreen<G> {
         if let Some(timeline) = &mut self.hud.timeline {
             timeline.take_keys(ui, &mut self.session);
         } else if let Some(request) = self.hud.chat.take_keys(ui) {
+            if let (Request::Chat(line) | Request::TeamChat(line), Some(_)) =
+                (&request, &self.frontend)
+            {
+                G::chat_command(line)
+                    .into_iter()
+                    .for_each(|it| self.submit(&Move::Command(it), ui.now));
+            }
             self.session.request(request);
         }
         if let Some((Some(frontend), scene)) = self.scene(ui) {
@@ -249,7 +256,7 @@ impl<G: Playable> MatchScreen<G> {
             Event::Lobby(lobby) if !lobby.is_closed() => {
                 let setup =
                     self.session.header().and_then(|it| tercio::decode_named(it.setup()).ok());
-                self.lobby_options = setup.map(|it| G::lobby_options(&it)).unwrap_or_default();
+                self.lobby_offer = setup.map(|it| G::lobby_offer(&it)).unwrap_or_default();
                 self.log(format_args!("seats: {}", lobby::summary(lobby)));
             }
             Event::Started if self.phase == Phase::Loading => self.phase = Phase::Started,
@@ -282,7 +289,7 @@ impl<G: Playable> MatchScreen<G> {
                 ui,
                 &self.status,
                 &self.origin.notice,
-                &self.lobby_options,
+                &self.lobby_offer,
                 &self.hud.chat,
             )? {
                 lobby::Choice::Ask(request) => self.session.request(request),

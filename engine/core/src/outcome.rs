@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Why a match ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub enum EndReason {
     Abandoned,
     /// The peers' states differed and could not be repaired.
     Desync,
+    /// The game could not go on, as when its script fails. [`Outcome::fault`] says why.
+    Fault,
 }
 
 impl fmt::Display for EndReason {
@@ -30,6 +32,7 @@ impl fmt::Display for EndReason {
             Self::TimeLimit => "time limit",
             Self::Abandoned => "abandoned",
             Self::Desync => "desync",
+            Self::Fault => "fault",
         })
     }
 }
@@ -113,23 +116,35 @@ impl SeatOutcome {
 }
 
 /// The standing of a match: why it ended, if it has, and how each seat fared.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
     end: Option<EndReason>,
     seats: Vec<SeatOutcome>,
+    fault: Option<String>,
 }
 
 impl Outcome {
     /// The standing of a match that goes on, with one entry for each seat, in order.
     pub fn new(seats: impl IntoIterator<Item = SeatOutcome>) -> Self {
-        Self { end: None, seats: seats.into_iter().collect() }
+        Self { end: None, seats: seats.into_iter().collect(), fault: None }
     }
 
     /// Marks the match as ended.
     #[must_use]
     pub fn ended(mut self, reason: EndReason) -> Self {
-        self.end = Some(reason);
+        (self.end, self.fault) = (Some(reason), None);
         self
+    }
+
+    /// Marks the match as ended by a fault in the game, with its place and its cause.
+    #[must_use]
+    pub fn ended_by_fault(self, fault: impl Into<String>) -> Self {
+        Self { fault: Some(fault.into()), ..self.ended(EndReason::Fault) }
+    }
+
+    /// What went wrong, if the match ended by a fault. It is untrusted text.
+    pub fn fault(&self) -> Option<&str> {
+        self.fault.as_deref()
     }
 
     /// Why the match ended, or `None` while it goes on.
@@ -150,9 +165,83 @@ impl Outcome {
     }
 }
 
+/// An outcome as people read it. `fault` is left out if there is none.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Outcome")]
+struct Readable {
+    end: Option<EndReason>,
+    seats: Vec<SeatOutcome>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fault: Option<String>,
+}
+
+/// An outcome as it is encoded. Games keep outcomes in their states, so one with no fault must have
+/// the bytes that it always had.
+#[derive(Serialize, Deserialize)]
+struct Compact {
+    end: Option<End>,
+    seats: Vec<SeatOutcome>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum End {
+    Victory,
+    Draw,
+    TimeLimit,
+    Abandoned,
+    Desync,
+    Fault(Option<String>),
+}
+
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return Readable::serialize(self, serializer);
+        }
+        let end = self.end.map(|reason| match reason {
+            EndReason::Victory => End::Victory,
+            EndReason::Draw => End::Draw,
+            EndReason::TimeLimit => End::TimeLimit,
+            EndReason::Abandoned => End::Abandoned,
+            EndReason::Desync => End::Desync,
+            EndReason::Fault => End::Fault(self.fault.clone()),
+        });
+        Compact { end, seats: self.seats.clone() }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Outcome {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return Readable::deserialize(deserializer);
+        }
+        let Compact { end, seats } = Compact::deserialize(deserializer)?;
+        let end = end.map(|end| match end {
+            End::Victory => (EndReason::Victory, None),
+            End::Draw => (EndReason::Draw, None),
+            End::TimeLimit => (EndReason::TimeLimit, None),
+            End::Abandoned => (EndReason::Abandoned, None),
+            End::Desync => (EndReason::Desync, None),
+            End::Fault(fault) => (EndReason::Fault, fault),
+        });
+        let (end, fault) = end.unzip();
+        Ok(Self { end, seats, fault: fault.flatten() })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{decode, encode};
+
+    #[test]
+    fn a_fault_is_encoded_within_its_reason() {
+        let outcome = Outcome::new([]);
+        assert_eq!(encode(&outcome.clone().ended(EndReason::Desync)), [1, 4, 0]);
+        let failed = outcome.ended_by_fault("script.rhai:1: no");
+        assert_eq!(decode::<Outcome>(&encode(&failed)).unwrap(), failed);
+    }
 
     #[test]
     fn a_winner_is_one_team() {

@@ -81,6 +81,13 @@ pub enum Command {
     Give { to: SeatId, resource: Resource, amount: u32 },
     /// Lets an ally command the player's units and spend through its buildings, or stops that.
     ShareControl { with: SeatId, on: bool },
+    /// Presses the [button](crate::Widget::Button) of this name, or answers the
+    /// [choice](crate::Widget::Choice) with the index of one of its answers.
+    Press { name: String, answer: Option<u16> },
+    /// Passes a line of chat to a custom game; see [`Command::from_chat`].
+    Say { text: String },
+    /// Lets the script play for this seat, at most once a second. Bots send it.
+    Think,
 }
 
 impl Command {
@@ -97,6 +104,11 @@ impl Command {
     /// An order that waits behind the units' other orders.
     pub fn queue(selection: Selection, order: Order) -> Self {
         Self::Order { selection, order, queue: true }
+    }
+
+    /// The command that a line of chat stands for. A line that starts with `-` is meant for the game.
+    pub fn from_chat(line: &str) -> Option<Self> {
+        line.trim().starts_with('-').then(|| Self::Say { text: line.trim().to_owned() })
     }
 
     /// Wraps an [`Extension::Command`](crate::Extension::Command).

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tercio_core::{Game, SeatId, SetupError, Start};
+use tercio_core::{Game, SeatId, SetupError, Start, Viewer};
 
 use crate::command::Command;
 use crate::death::Death;
@@ -74,6 +74,29 @@ pub trait Extension: Clone + Serialize + DeserializeOwned + Send + 'static {
         Err(Refusal::Malformed)
     }
 
+    /// Runs when a player presses a [button](crate::Widget::Button) that it has, or gives the `answer`
+    /// with this index to a [choice](crate::Widget::Choice).
+    ///
+    /// # Errors
+    /// The reason that the player is given.
+    fn on_press(
+        &mut self,
+        world: &mut World,
+        seat: SeatId,
+        name: &str,
+        answer: Option<u16>,
+    ) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Runs when a player types a line of chat that starts with `-`.
+    ///
+    /// # Errors
+    /// The reason that the player is given.
+    fn on_chat(&mut self, world: &mut World, seat: SeatId, text: &str) -> Result<(), Refusal> {
+        Ok(())
+    }
+
     /// Runs before units think and move.
     fn before_units(&mut self, world: &mut World) {}
 
@@ -99,6 +122,19 @@ pub trait Extension: Clone + Serialize + DeserializeOwned + Send + 'static {
     /// The game's own statistics for a seat, which the outcome lists beside the standard ones.
     fn statistics(&self, seat: SeatId) -> Vec<(String, i64)> {
         Vec::new()
+    }
+
+    /// Under state sync, the copy of the game's own state that a viewer is sent, with its secrets left
+    /// out. With `None`, a thin client's copy stays as [`new`](Self::new) made it from the seed 0.
+    /// A thin client has its own ids for units, so an id in the copy means nothing there.
+    fn shown_to(&self, viewer: Viewer) -> Option<Self> {
+        None
+    }
+
+    /// Under state sync, makes a thin client's command again with the world's ids, which `unit`
+    /// gives for the client's. Return `None` for a command that names no unit.
+    fn resolve(command: Self::Command, unit: &dyn Fn(UnitId) -> UnitId) -> Option<Command> {
+        None
     }
 
     /// Runs after the state is decoded from a snapshot, which may come from another peer. Check

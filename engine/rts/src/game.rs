@@ -7,6 +7,7 @@ use crate::command::Command;
 use crate::event::Event;
 use crate::extension::{Extension, Standard};
 use crate::mechanics::victory;
+use crate::script;
 use crate::setup::{MatchSetup, Setup};
 use crate::state::Snapshot;
 use crate::tick::{self, Phase};
@@ -102,9 +103,12 @@ impl<E: Extension> Simulation for Rts<E> {
 
     fn outcome(&self) -> Outcome {
         let World { setup, state, .. } = &self.world;
-        victory::outcome(&setup.rules, &state.players, state.end, |it| {
-            self.extension.statistics(it)
-        })
+        let outcome = victory::outcome(&setup.rules, &state.players, state.end, |seat| {
+            let scripts = state.script.statistics.of(seat.0 as u8);
+            self.extension.statistics(seat).into_iter().chain(scripts).collect()
+        });
+        let fault = state.script.progress.fault.as_ref().map(script::describe);
+        fault.into_iter().fold(outcome, Outcome::ended_by_fault)
     }
 
     fn is_over(&self) -> bool {

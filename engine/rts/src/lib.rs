@@ -10,6 +10,7 @@
 //! | `world` | The [`World`]: its `setup`, `state`, `derived` data and `scratch` memory |
 //! | `state` | The parts of the state, each with its own invariants |
 //! | `mechanics` | The rules of play that phases and extensions share |
+//! | `script` | What a custom game's script hears, and what it can do |
 //! | `view`, `sync` | What a seat may know, and how a thin client is sent it |
 
 #![deny(clippy::float_arithmetic)]
@@ -30,6 +31,7 @@ mod opening;
 mod rules;
 mod scene;
 mod scratch;
+mod script;
 mod setup;
 mod space;
 mod state;
@@ -41,6 +43,7 @@ mod tick;
 mod time;
 mod v1;
 mod view;
+mod widget;
 mod world;
 
 pub use command::{
@@ -64,10 +67,14 @@ pub use rules::{
     TriggerRules, UnitRules, UnitType, UpkeepRules, WaveRules,
 };
 pub use scene::{GroupReport, Scenario, ScenarioRun, Scene};
+pub use script::{Script, ScriptOption};
 pub use setup::Setup;
 pub use state::{Corpse, GroundItem, Job, Tally};
 pub use sync::{Entity, Notice};
 pub use tick::Phase;
 pub use time::TICK_RATE;
-pub use view::{AbilityView, HeroView, PlayerView, Projectile, Remembered, UnitView, View};
+pub use view::{
+    AbilityView, HeroView, LogLine, PlayerView, Projectile, Remembered, UnitView, View,
+};
+pub use widget::Widget;
 pub use world::World;

@@ -14,6 +14,10 @@ use crate::tick::{ActionQueue, DueList, Requests, SightBuffer};
 pub(crate) struct Scratch {
     /// What happened in this tick. It is handed to the caller when the tick ends.
     pub events: Vec<Event>,
+    /// How many of those events the script has heard.
+    pub events_heard: usize,
+    /// Whether the script is running, so that what it does must not call it again.
+    pub is_in_script: bool,
     /// Thinking fills this, and the actions phase empties it.
     pub actions: ActionQueue,
     /// The actions phase fills this, and planning empties it.

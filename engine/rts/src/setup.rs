@@ -11,6 +11,7 @@ use crate::ids::Owner;
 use crate::map::Map;
 use crate::mechanics::Landmarks;
 use crate::rules::Rules;
+use crate::script::{Objects, Script};
 use crate::v1;
 
 /// The map, rules and options of an RTS match. A replay stores all of it. A clone shares it.
@@ -22,6 +23,8 @@ pub struct Setup {
     army: u32,
     sandbox: bool,
     switches: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    script: Option<Script>,
     #[serde(skip)]
     workers: Workers,
 }
@@ -36,6 +39,7 @@ impl Setup {
             army: 0,
             sandbox: false,
             switches: BTreeSet::from([v1::SWITCH.to_owned()]),
+            script: None,
             workers: Workers::default(),
         }
     }
@@ -54,6 +58,15 @@ impl Setup {
         self
     }
 
+    /// Adds a script. Unless that [is a melee](Script::is_melee), the match becomes a
+    /// [sandbox](Self::sandbox).
+    #[must_use]
+    pub fn with_script(mut self, script: Script) -> Self {
+        self.sandbox |= !script.is_melee(&self.rules);
+        self.script = Some(script);
+        self
+    }
+
     /// Sets the threads and vector instructions for this machine. They are neither stored nor sent.
     #[must_use]
     pub fn with_workers(mut self, workers: Workers) -> Self {
@@ -69,6 +82,11 @@ impl Setup {
     /// The rules.
     pub fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    /// The script, if the match has one.
+    pub fn script(&self) -> Option<&Script> {
+        self.script.as_ref()
     }
 
     /// The extra soldiers of each seat.
@@ -90,6 +108,9 @@ pub(crate) struct MatchSetup {
     pub map: Arc<Map>,
     /// By their kind, for each kind that a wave names.
     pub landmarks: Arc<BTreeMap<String, Landmarks>>,
+    pub script: Option<Script>,
+    /// The map's objects as the script sees them. There are none without a script.
+    pub objects: Arc<Objects>,
     pub workers: Workers,
     /// Owners are numbered: first these seats, then the creeps, then nobody.
     pub seats: u8,
@@ -120,6 +141,11 @@ impl MatchSetup {
             },
             map: Arc::clone(&setup.map),
             landmarks: Arc::new(Landmarks::of_waves(&setup.rules, &setup.map)),
+            script: setup.script.clone(),
+            objects: Arc::new(match setup.script {
+                Some(_) => Objects::new(&setup.map).map_err(SetupError::new)?,
+                None => Objects::default(),
+            }),
             workers: setup.workers.clone(),
             seats,
             role: Role::Simulation,
@@ -134,6 +160,8 @@ impl MatchSetup {
             rules: Rules::default(),
             map: Arc::new(Map::open(1, 1)),
             landmarks: Arc::default(),
+            script: None,
+            objects: Arc::default(),
             workers: Workers::default(),
             seats: 0,
             role: Role::Simulation,

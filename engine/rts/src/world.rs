@@ -17,11 +17,13 @@ use crate::mechanics::{
 use crate::opening::{self, Opening};
 use crate::rules::{AbilityType, Goods, ItemType, ResearchType, Rules, StatusType, UnitType};
 use crate::scratch::Scratch;
+use crate::script;
 use crate::setup::{MatchSetup, Setup};
 use crate::state::{Source, StatEditor, State};
 use crate::store::reusing_clone;
 use crate::time::{NEVER, ticks};
 use crate::view::View;
+use crate::widget::Widget;
 
 reusing_clone! {
     /// The whole state of an RTS match, as a game's [`Extension`](crate::Extension) sees it.
@@ -347,6 +349,30 @@ impl World {
         self.scratch.events.push(Event::Custom { code, value, at });
     }
 
+    /// Shows a widget to a seat, or with `None` to everyone. It replaces their widget of the same
+    /// name. A choice for everyone is put to each player.
+    ///
+    /// # Errors
+    /// When the widget is [too large](Widget::MAX_BYTES), or they have [too many](Widget::MAX_SHOWN).
+    pub fn show(&mut self, seat: Option<SeatId>, widget: Widget) -> Result<(), Refusal> {
+        let Self { setup, state: State { players, interface, .. }, .. } = self;
+        match (seat.map(|it| setup.owner_number(it)), &widget) {
+            (Some(None), _) => Ok(()),
+            (None, Widget::Choice { .. }) => (0..setup.seats)
+                .filter(|&it| players.is_playing(SeatId(it.into())))
+                .try_for_each(|it| interface.show(Some(it), widget.clone())),
+            (audience, _) => interface.show(audience.flatten(), widget),
+        }
+    }
+
+    /// Takes away a seat's own widget of this [name](Widget::name), or with `None`, everyone's.
+    pub fn hide(&mut self, seat: Option<SeatId>, name: &str) {
+        match seat.map(|it| self.setup.owner_number(it)) {
+            Some(None) => {}
+            audience => self.state.interface.hide(audience.flatten(), name),
+        }
+    }
+
     /// Whether a seat is occupied, and neither defeated nor resigned.
     pub fn is_playing(&self, seat: SeatId) -> bool {
         self.state.players.is_playing(seat)
@@ -394,6 +420,7 @@ impl World {
         let mut dice = world.state.dice.creeps.clone();
         Opening { spawner: world.spawner(), dice: &mut dice }.place_all(setup, start.seats())?;
         world.state.dice.creeps = dice;
+        script::prepare(&mut world, start)?;
         Ok(world)
     }
 
@@ -457,7 +484,7 @@ impl World {
     }
 
     /// The tick that comes so many seconds from now, and at least the next.
-    fn after(&self, seconds: Fx) -> u32 {
+    pub(crate) fn after(&self, seconds: Fx) -> u32 {
         self.state.tick + ticks(seconds).max(1)
     }
 

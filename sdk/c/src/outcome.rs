@@ -8,10 +8,10 @@ use tercio::{EndReason, Outcome, SeatOutcome, SeatResult};
 
 use crate::boundary::handle::{Handle, OutHandle, free, lock};
 use crate::boundary::{
-    OutArray, OutRecord, StringPool, TercioSeatId, code, inputs, meaning, narrow, read, records,
-    seat_from, text,
+    Out, OutArray, OutRecord, StringPool, TercioSeatId, code, inputs, meaning, narrow, read,
+    records, seat_from, text,
 };
-use crate::status::{Result, TercioStatus, bad_argument, guard};
+use crate::status::{Result, TercioStatus, bad_argument, guard, present};
 
 /// Why a match ended.
 #[repr(u32)]
@@ -28,6 +28,8 @@ pub enum TercioEndReason {
     TERCIO_END_ABANDONED = 4,
     /// The peers' states differed and could not be repaired.
     TERCIO_END_DESYNC = 5,
+    /// The game could not go on, as when its script fails. `tercio_outcome_fault` says why.
+    TERCIO_END_FAULT = 6,
 }
 
 /// cbindgen:ignore
@@ -38,6 +40,7 @@ pub(crate) const END_REASONS: &[(u32, Option<EndReason>)] = &[
     (TERCIO_END_TIME_LIMIT as u32, Some(EndReason::TimeLimit)),
     (TERCIO_END_ABANDONED as u32, Some(EndReason::Abandoned)),
     (TERCIO_END_DESYNC as u32, Some(EndReason::Desync)),
+    (TERCIO_END_FAULT as u32, Some(EndReason::Fault)),
 ];
 
 /// How one seat fared.
@@ -64,6 +67,7 @@ const RESULTS: &[(u32, SeatResult)] = &[
 /// Why a match ended, and how each seat fared. The text that it hands out is valid until it is freed.
 pub struct TercioOutcome {
     end: Option<EndReason>,
+    fault: Option<String>,
     seats: Vec<SeatOutcome>,
     texts: StringPool,
 }
@@ -75,11 +79,17 @@ impl Handle for TercioOutcome {
 
 impl TercioOutcome {
     pub(crate) fn of(outcome: &Outcome) -> Self {
-        Self { end: outcome.end(), seats: outcome.seats().to_vec(), texts: StringPool::default() }
+        Self {
+            end: outcome.end(),
+            fault: outcome.fault().map(str::to_owned),
+            seats: outcome.seats().to_vec(),
+            texts: StringPool::default(),
+        }
     }
 
     pub(crate) fn whole(&self) -> Outcome {
-        self.end.into_iter().fold(Outcome::new(self.seats.clone()), Outcome::ended)
+        let ended = self.end.into_iter().fold(Outcome::new(self.seats.clone()), Outcome::ended);
+        self.fault.iter().fold(ended, Outcome::ended_by_fault)
     }
 
     fn place(&self, seat: TercioSeatId) -> Result<usize> {
@@ -139,7 +149,7 @@ pub unsafe extern "C" fn tercio_outcome_new(
 ) -> TercioStatus {
     guard(|| {
         let (out, end) = (OutHandle::new(out)?, meaning(END_REASONS, end, "end")?);
-        out.put(TercioOutcome { end, seats: Vec::new(), texts: StringPool::default() })
+        out.put(TercioOutcome { end, fault: None, seats: Vec::new(), texts: StringPool::default() })
     })
 }
 
@@ -241,5 +251,18 @@ pub unsafe extern "C" fn tercio_outcome_statistics(
             name: outcome.texts.lend(name),
             value,
         }))
+    })
+}
+
+/// Gives the place and the cause of the fault that ended a match, or `TERCIO_NONE` if none did. It is
+/// untrusted text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_outcome_fault(
+    outcome: *const TercioOutcome,
+    out: *mut *const c_char,
+) -> TercioStatus {
+    guard(|| {
+        let (out, outcome) = (Out::new(out, "out")?, &mut *lock(outcome)?);
+        out.put(outcome.texts.lend(present(outcome.fault.as_ref())?))
     })
 }

@@ -77,16 +77,17 @@ pub mod rts {
         CampRules, Changes, Command, Corpse, Custom, Death, DropRules, Effect, EffectKind, Event,
         Extension, FactionRules, Flag, GameRules, GatherRules, Goods, GroundItem, GroupReport,
         HeroRules, HeroView, Hit, InputError, ItemId, ItemRules, ItemType, Job, Keyed, Layer,
-        LoadRules, MAX_DOCUMENT_BYTES, MAX_QUEUED_JOBS, MAX_QUEUED_ORDERS, MAX_SEATS,
+        LoadRules, LogLine, MAX_DOCUMENT_BYTES, MAX_QUEUED_JOBS, MAX_QUEUED_ORDERS, MAX_SEATS,
         MAX_SELECTIONS, MAX_UNITS, Map, MapObject, Mention, MineRules, Modifiers, Movement, Order,
         Owner, Phase, PlayerView, Projectile, RankRules, Refusal, Remembered, ResearchRules,
         ResearchType, Resource, ResourceRules, Roll, Roster, Rts, Rules, Scenario, ScenarioRun,
-        Scene, Selection, Setup, Standard, Stat, Stats, StatusRules, StatusType, Subject,
-        TICK_RATE, Tally, Target, Tile, TimeOfDay, TransportRules, Trigger, TriggerRules,
-        Triggered, UnitId, UnitRules, UnitSet, UnitType, UnitView, UpkeepRules, View, WaveRules,
-        World,
+        Scene, Script, ScriptOption, Selection, Setup, Standard, Stat, Stats, StatusRules,
+        StatusType, Subject, TICK_RATE, Tally, Target, Tile, TimeOfDay, TransportRules, Trigger,
+        TriggerRules, Triggered, UnitId, UnitRules, UnitSet, UnitType, UnitView, UpkeepRules, View,
+        WaveRules, Widget, World,
     };
 
+    pub use crate::folder::GameFolder;
     pub use crate::session::columns::UnitColumns;
 }
 
@@ -98,6 +99,8 @@ pub mod arena {
     };
 }
 
+#[cfg(feature = "rts")]
+mod folder;
 pub mod net;
 pub mod session;
 

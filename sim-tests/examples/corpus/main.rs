@@ -6,6 +6,7 @@ mod corners;
 mod fidget;
 mod marches;
 mod networked;
+mod scripted;
 mod skirmishes;
 #[path = "../../tests/sim/corpus/steward.rs"]
 mod steward;
@@ -51,6 +52,17 @@ const MATCHES: &[Recipe] = &[
     ("gap-v2.tercio", marches::gap),
     ("pageant-v2.tercio", corners::pageant),
     ("veto-v2.custom", corners::veto),
+    ("tower-defence-v2.tercio", || scripted::game("tower_defence", 180)),
+    ("lane-battle-v2.tercio", || scripted::game("lane_battle", 120)),
+    ("frenzy-v2.tercio", || scripted::game("frenzy", 90)),
+    ("script-v2.tercio", scripted::everything),
+    ("script-work-v2.tercio", || {
+        scripted::limit("units_near(point(1, 1), 9.5); it[0] = `${state.count}`;")
+    }),
+    ("script-depth-v2.tercio", || scripted::limit("run();")),
+    ("script-text-v2.tercio", || scripted::limit("it[0] += \"ab\";")),
+    ("script-size-v2.tercio", || scripted::limit("it += it;")),
+    ("script-nesting-v2.tercio", || scripted::limit("it = [it];")),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -1,21 +1,23 @@
-//! `tercio check`: validates maps, rules and scenarios.
+//! `tercio check`: validates maps, rules, scenarios and custom games.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tercio::arena::Arena;
-use tercio::rts::{MAX_DOCUMENT_BYTES, Scenario};
-use tercio::{Header, Runner, Start};
+use tercio::rts::{MAX_DOCUMENT_BYTES, Scenario, Scene, TICK_RATE};
+use tercio::{Header, Runner, Simulation, Start};
 use tercio_common::game::arena::read_rules;
 
 use crate::failure::{Failure, Result, Status};
 use crate::game::{Launchable, arena};
 use crate::output::Output;
-use crate::{files, maps, rules, scenarios, text};
+use crate::{custom, files, maps, rules, scenarios, text};
+
+const TRIAL_TICKS: u16 = 5 * TICK_RATE;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Maps (.map, .tmx, .tmj), and scenarios or either game's rules (.toml). One bad file does not stop the rest
+    /// Maps (.map, .tmx, .tmj), scenarios or either game's rules (.toml), and custom games' folders. One bad file does not stop the rest
     #[arg(required = true)]
     files: Vec<PathBuf>,
 }
@@ -56,7 +58,12 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
 }
 
 fn check(path: &Path) -> Result<Finding> {
-    if !is_toml(path) {
+    if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("rhai")) && path.is_file() {
+        return check_custom(&path.with_file_name("."));
+    } else if path.is_dir() || !path.exists() && custom::built_in(&path.to_string_lossy()).is_some()
+    {
+        return check_custom(path);
+    } else if !is_toml(path) {
         let map = maps::read(path)?;
         let starts = text::count(map.starts().len() as u64, "start");
         let about = format!("a map of {} by {} cells with {starts}", map.width(), map.height());
@@ -83,6 +90,26 @@ fn check(path: &Path) -> Result<Finding> {
     });
     let warnings = rules.warnings().iter().map(ToString::to_string).chain(no_faction).collect();
     Ok(Finding { game: "rts", kind: "rules", about, warnings })
+}
+
+/// The game is also played for a moment, since most of a script's mistakes show at its start.
+fn check_custom(path: &Path) -> Result<Finding> {
+    let mut game = custom::read(path)?;
+    let start = Start::new(0, TICK_RATE).with_players(2);
+    let scene = |start: &Start| {
+        Scene::new(game.setup(start).map_err(Failure::input)?, start)
+            .map_err(|it| Failure::file(path, it))
+    };
+    let mut scene: Scene =
+        scene(&start).or_else(|failure| scene(&start.clone().with_players(1)).or(Err(failure)))?;
+    (0..TRIAL_TICKS).for_each(|_| _ = scene.step());
+    game.warnings
+        .extend(scene.rts().outcome().fault().map(|it| format!("a trial match failed at {it}")));
+    let about = format!(
+        "a custom game with a script of {}",
+        text::count(game.script.text().lines().count() as u64, "line")
+    );
+    Ok(Finding { game: "rts", kind: "custom", about, warnings: game.warnings })
 }
 
 fn check_arena(path: &Path) -> Result<Finding> {

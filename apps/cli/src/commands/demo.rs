@@ -10,7 +10,7 @@ use tercio::net::{Ending, Event, MatchConfig, Options, Topology, Verdict};
 use tercio::{Header, Runner, Session, Turn, replay};
 
 use crate::failure::{Failure, Result, Status};
-use crate::game::{Playable, with_game};
+use crate::game::{CustomGame, Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, PeerResult};
@@ -40,8 +40,8 @@ pub struct Args {
     thin: ThinFlags,
 }
 
-pub fn run(args: Args, out: &Output) -> Result<Status> {
-    with_game!(args.options.game(), G => play::<G>(&args, out))
+pub fn run<E: CustomGame>(args: Args, out: &Output) -> Result<Status> {
+    with_game!(E, args.options.game(), play(&args, out))
 }
 
 fn play<G: Playable>(args: &Args, out: &Output) -> Result<Status> {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::failure::{Result, Status};
-use crate::game::{Playable, with_game};
+use crate::game::{CustomGame, Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, PeerFlags};
@@ -27,9 +27,9 @@ pub struct Args {
     options: MatchOptions,
 }
 
-pub fn run(args: Args, out: &Output) -> Result<Status> {
+pub fn run<E: CustomGame>(args: Args, out: &Output) -> Result<Status> {
     let source = args.resume.read(args.player.replaced_file())?;
-    with_game!(source.game(&args.options).unwrap_or_default(), G => host::<G>(&args, &source, out))
+    with_game!(E, source.game(&args.options).unwrap_or_default(), host(&args, &source, out))
 }
 
 fn host<G: Playable>(args: &Args, source: &MatchSource, out: &Output) -> Result<Status> {

@@ -4,7 +4,7 @@ use tercio::net::Options;
 use tercio_common::flags::Destination;
 
 use crate::failure::{Failure, Result, Status};
-use crate::game::{GameName, Playable, with_game};
+use crate::game::{CustomGame, GameName, Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::play::{self, PeerFlags, PeerResult};
@@ -37,10 +37,10 @@ pub struct Args {
     match_options: MatchOptions,
 }
 
-pub fn run(args: Args, out: &Output) -> Result<Status> {
+pub fn run<E: CustomGame>(args: Args, out: &Output) -> Result<Status> {
     let source = args.resume.read(args.player.replaced_file())?;
     let interrupt = Interrupt::on_termination();
-    let join_as = |game| with_game!(game, G => join::<G>(&args, &source, &interrupt, out));
+    let join_as = |game| with_game!(E, game, join(&args, &source, &interrupt, out));
     let wanted = source.game(&args.match_options);
     let mut played = join_as(wanted.unwrap_or_default())?;
     let other_game = played.other_game.as_deref().and_then(GameName::recorded_as);

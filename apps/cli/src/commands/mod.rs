@@ -10,6 +10,7 @@ mod join;
 mod lab;
 mod load;
 mod matches;
+mod new;
 mod path;
 mod relay;
 mod replay;
@@ -20,6 +21,7 @@ mod verify;
 use clap::Subcommand;
 
 use crate::failure::{Result, Status};
+use crate::game::CustomGame;
 use crate::output::Output;
 
 #[derive(Subcommand)]
@@ -42,11 +44,13 @@ pub enum Command {
     Lab(lab::Args),
     /// Look into a replay: its facts, commands, state and pictures
     Replay(replay::Args),
-    /// Play a scripted scene without a network, and report on each group
+    /// Play a scenario without a network, and report on each group
     Run(run::Args),
     /// Play many bot matches on all cores, with no network or clock
     Batch(batch::Args),
-    /// Validate maps, rules and scenarios
+    /// Start a custom game in a new folder
+    New(new::Args),
+    /// Validate maps, rules, scenarios and custom games
     Check(check::Args),
     /// Print the built-in rules, as a start for your own
     Rules(rules::Args),
@@ -59,19 +63,20 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, out: &Output) -> Result<Status> {
+    pub fn run<E: CustomGame>(self, out: &Output) -> Result<Status> {
         match self {
-            Self::Demo(args) => demo::run(args, out),
-            Self::Host(args) => host::run(args, out),
-            Self::Join(args) => join::run(args, out),
-            Self::Relay(args) => relay::run(args, out),
+            Self::Demo(args) => demo::run::<E>(args, out),
+            Self::Host(args) => host::run::<E>(args, out),
+            Self::Join(args) => join::run::<E>(args, out),
+            Self::Relay(args) => relay::run::<E>(args, out),
             Self::Matches(args) => matches::run(args, out),
             Self::Load(args) => load::run(args, out),
-            Self::Verify(args) => verify::run(args, out),
-            Self::Lab(args) => lab::run(args, out),
-            Self::Replay(args) => replay::run(args, out),
+            Self::Verify(args) => verify::run::<E>(args, out),
+            Self::Lab(args) => lab::run::<E>(args, out),
+            Self::Replay(args) => replay::run::<E>(args, out),
             Self::Run(args) => run::run(args, out),
-            Self::Batch(args) => batch::run(args, out),
+            Self::Batch(args) => batch::run::<E>(args, out),
+            Self::New(args) => new::run(args, out),
             Self::Check(args) => check::run(args, out),
             Self::Rules(args) => rules::run(args, out),
             Self::Bench(args) => bench::run(args, out),

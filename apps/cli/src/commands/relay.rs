@@ -14,7 +14,7 @@ use tercio::sync::StateSync;
 
 use crate::assignment::Assignment;
 use crate::failure::{Failure, Result, Status};
-use crate::game::{self, Playable};
+use crate::game::{self, CustomGame, Playable};
 use crate::output::Output;
 use crate::signals::{Interrupt, SIGINT, SIGTERM};
 use crate::{files, logs, text};
@@ -79,7 +79,7 @@ pub struct Args {
     print_config: bool,
 }
 
-pub fn run(args: Args, out: &Output) -> Result<Status> {
+pub fn run<E: CustomGame>(args: Args, out: &Output) -> Result<Status> {
     let config = args.config()?;
     if args.print_config {
         let toml = toml::to_string(&config).map_err(Failure::input)?;
@@ -93,10 +93,10 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     signal_hook::flag::register(signal_hook::consts::SIGHUP, hangup.clone())
         .map_err(Failure::input)?;
     let builder = Relay::builder(config.clone())
-        .with_game::<Rts, _>(rts::TICK_RATE, game::rts::setup_from_api)
+        .with_game::<Rts<E>, _>(rts::TICK_RATE, game::rts::setup_from_api::<E>)
         .with_game::<Arena, _>(arena::TICK_RATE, |setup: arena::Setup, _: &_| Ok(setup));
     let builder =
-        if args.referee { refereeing::<Arena>(refereeing::<Rts>(builder)) } else { builder };
+        if args.referee { refereeing::<Arena>(refereeing::<Rts<E>>(builder)) } else { builder };
     let relay = builder.start()?;
     announce(&relay, &config, out);
     let serve_while = |goes_on: &dyn Fn() -> bool| {

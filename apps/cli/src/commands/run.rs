@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
+use tercio::Simulation;
 use tercio::rts::{GroupReport, MAX_DOCUMENT_BYTES, Owner, PlayerView, TICK_RATE, UnitView, View};
 
 use crate::failure::{Result, Status};
 use crate::game::decimal;
 use crate::output::Output;
-use crate::{files, scenarios, text};
+use crate::script_log::ScriptLog;
+use crate::{files, report, scenarios, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +28,9 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     run.warnings().iter().cloned().for_each(warn);
     let warned = run.warnings().len();
     let bar = out.progress(Some(run.length().into()), "ticks");
+    let mut log = ScriptLog::default();
     while run.step() {
+        log.note(run.scene().rts().view_all().script_log(), out);
         bar.inc(1);
     }
     bar.finish_and_clear();
@@ -41,22 +45,35 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     let is_other = |it: &UnitView<'_>| it.owner() != Owner::Nobody && !members.contains(&it.id());
     let others: Vec<_> = view.units().filter(is_other).collect();
     let by_name = groups.iter().map(|group| (group.name.clone(), record(view, group)));
-    let summary = json!({
+    let mut summary = json!({
         "final_hash": hash,
-        "game_seconds": seconds(run.length()),
+        "game_seconds": seconds(view.tick()),
         "groups": by_name.collect::<Map<_, _>>(),
         "others": others.iter().map(|it| unit_record(view, it)).collect::<Vec<_>>(),
         "players": view.players().map(|it| player_record(view, &it)).collect::<Vec<_>>(),
     });
+    let (failures, outcome) = (run.failures(), run.scene().rts().outcome());
+    let variables: Vec<_> = view.script_variables().collect();
+    if view.script().is_some() {
+        let values: Map<_, _> =
+            variables.iter().map(|(name, it)| (name.to_string(), json!(it))).collect();
+        summary["script"] = json!({ "values": values, "winner": outcome.winner(), "outcome": outcome, "failures": failures });
+    }
     out.emit(&summary, || {
         let rows: Vec<_> = groups.iter().map(|group| row(view, group)).collect();
         let columns = ["Group", "Alive", "Idle", "Last moved", "Centre", "Health", "Mana", "Types"];
         let others = others.first().map(|_| format!("In no group: {}", types(view, &others)));
         let stocks = view.players().filter_map(|it| stock(view, &it));
-        let lines = [text::table(&columns, &rows)].into_iter().chain(others).chain(stocks);
+        let state =
+            variables.iter().map(|(name, value)| text::line(&format!("state.{name} = {value}")));
+        let result = outcome.end().map(|_| format!("Result: {}", report::result(&outcome)));
+        let table =
+            (!rows.is_empty() || view.script().is_none()).then(|| text::table(&columns, &rows));
+        let lines = table.into_iter().chain(others).chain(stocks).chain(state).chain(result);
         lines.chain([format!("Final hash {hash}")]).collect::<Vec<_>>().join("\n")
     });
-    Ok(Status::Success)
+    failures.iter().for_each(|it| out.note(format_args!("error: {}", text::line(it))));
+    Ok(Status::of_check(failures.is_empty()))
 }
 
 fn seconds(ticks: u32) -> f64 {

@@ -13,7 +13,7 @@ use serde_json::json;
 use tercio::replay::{self, PublicKey, Verification, Verifier};
 
 use crate::failure::{Failure, Result, Status};
-use crate::game::{GameName, rts, with_game};
+use crate::game::{CustomGame, GameName, rts, with_game};
 use crate::output::Output;
 use crate::{report, text};
 
@@ -39,7 +39,7 @@ pub struct Args {
     budget: Option<u64>,
 }
 
-pub fn run(args: Args, out: &Output) -> Result<Status> {
+pub fn run<E: CustomGame>(args: Args, out: &Output) -> Result<Status> {
     let verifier = Verifier::new()
         .with_signer(args.signed_by)
         .with_time_budget(args.budget.map(Duration::from_secs));
@@ -56,7 +56,7 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     let mut totals = Totals::default();
     for batch in files.chunks(FILES_PER_THREAD * rayon::current_num_threads()) {
         let check =
-            |found: &Found| found.clone().and_then(|path| verify_file(&verifier, path, &bar));
+            |found: &Found| found.clone().and_then(|path| verify_file::<E>(&verifier, path, &bar));
         for result in batch.par_iter().with_max_len(1).map(check).collect::<Vec<_>>() {
             totals.print_and_count(result, out);
         }
@@ -115,10 +115,10 @@ fn find(path: &Path) -> Vec<Found> {
     entries.into_iter().filter(is_wanted).flat_map(|entry| find(&entry.path())).collect()
 }
 
-fn verify_file(verifier: &Verifier, path: PathBuf, bar: &ProgressBar) -> Checked {
+fn verify_file<E: CustomGame>(verifier: &Verifier, path: PathBuf, bar: &ProgressBar) -> Checked {
     let verify = || {
         let (game, source) = GameName::of_replay(ProgressReader(File::open(&path)?, bar));
-        with_game!(game, G => verifier.verify::<G>(source))
+        with_game!(E, game, Verifier::verify(verifier, source))
     };
     match catch_unwind(AssertUnwindSafe(verify)) {
         Ok(Ok(verification)) => Ok(Line::of(&path, &verification)),

@@ -6,8 +6,9 @@ mod rts_commands;
 
 use serde_json::Value;
 use tercio::math::{Fx, Pos};
+use tercio::rts::LogLine;
 use tercio::{Runner, SeatId};
-pub use tercio_common::game::{GameName, Launchable};
+pub use tercio_common::game::{CustomGame, GameName, Launchable};
 pub use tercio_common::with_game;
 
 use crate::picture::Drawable;
@@ -32,6 +33,11 @@ pub trait Playable: Launchable + Drawable {
 
     /// Figures for each seat that is not empty.
     fn statistics(runner: &Runner<Self>) -> Vec<(SeatId, Value)>;
+
+    /// The last lines that the game's script has printed.
+    fn script_log(&self) -> impl Iterator<Item = LogLine<'_>> {
+        std::iter::empty()
+    }
 }
 
 /// A fixed-point number as a float, which holds it exactly.

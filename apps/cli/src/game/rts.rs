@@ -3,14 +3,15 @@
 use serde::Deserialize;
 use serde_json::Value;
 use tercio::math::{Fx, Pos};
-use tercio::rts::{Command, MAX_SEATS, Map, Rts, Rules, Setup};
+use tercio::rts::{Command, InputError, LogLine, MAX_SEATS, Map, Rts, Rules, Script, Setup};
 use tercio::{Header, Runner, Seat, SeatId, Start};
 use tercio_common::game::rts::Content;
 
-use super::{Playable, rts_commands};
+use super::{CustomGame, Playable, rts_commands};
+use crate::custom;
 use crate::player_stats::PlayerStats;
 
-impl Playable for Rts {
+impl<E: CustomGame> Playable for Rts<E> {
     const DEMO_SPEEDS: (f64, f64) = (20.0, 80.0);
     const THRESHOLD: Fx = Fx::HALF;
 
@@ -36,6 +37,10 @@ impl Playable for Rts {
         let (view, all) = (runner.state().view_all(), PlayerStats::of_all(runner));
         all.into_iter().map(|(seat, it)| (seat, it.record(&view, seat))).collect()
     }
+
+    fn script_log(&self) -> impl Iterator<Item = LogLine<'_>> {
+        self.view_all().script_log()
+    }
 }
 
 /// The setup of a match, if it is one of the RTS or of a game that extends it.
@@ -45,7 +50,10 @@ pub fn setup_of(header: &Header) -> Option<Setup> {
 
 /// The name of each seat's faction. The list is empty if the game has no factions.
 pub fn factions(header: &Header) -> Vec<String> {
-    let Some(setup) = setup_of(header) else { return Vec::new() };
+    let Some(setup) = setup_of(header).filter(|it| it.script().is_none() || !it.is_sandbox())
+    else {
+        return Vec::new();
+    };
     let name = |seat: &Seat| setup.rules().faction_name(seat.option("faction")).map(str::to_owned);
     header.start().seats().iter().map(name).collect::<Option<_>>().unwrap_or_default()
 }
@@ -57,24 +65,50 @@ pub struct ApiSetup {
     map: Option<String>,
     map_name: Option<String>,
     rules: Option<String>,
+    script: Option<String>,
+    /// The name of a built-in custom game.
+    custom: Option<String>,
     army: u32,
 }
 
-pub fn setup_from_api(given: ApiSetup, start: &Start) -> Result<Setup, String> {
+pub fn setup_from_api<E: CustomGame>(given: ApiSetup, start: &Start) -> Result<Setup, String> {
     if start.seats().len() > MAX_SEATS {
         return Err(format!("the RTS has at most {MAX_SEATS} seats"));
     }
-    let name = given.map_name.as_deref().unwrap_or("map");
-    let map = given.map.map(|text| Map::parse(name, text.as_bytes())).transpose();
-    for warning in map.iter().flatten().flat_map(Map::warnings) {
-        tracing::warn!(target: "tercio_relay", map = ?name, "{warning}");
+    let has_files = given.map.is_some() || given.rules.is_some() || given.script.is_some();
+    let content = match given.custom.as_deref().map(custom::built_in) {
+        None => given.read::<E>(),
+        Some(Some(files)) if !has_files => {
+            custom::parse(files).and_then(|it| Content::of_folder::<E>(it, given.army))
+        }
+        Some(_) => {
+            return Err(format!(
+                "`custom` names a game that has its own files; {}",
+                custom::listing()
+            ));
+        }
+    };
+    content.and_then(|it| it.setup(start)).map_err(|error| error.to_string())
+}
+
+impl ApiSetup {
+    /// Reads its files, and logs their warnings.
+    fn read<E: CustomGame>(&self) -> Result<Content, InputError> {
+        let name = self.map_name.as_deref().unwrap_or("map");
+        let map = self.map.as_ref().map(|text| Map::parse(name, text.as_bytes())).transpose()?;
+        for warning in map.iter().flat_map(Map::warnings) {
+            tracing::warn!(target: "tercio_relay", map = ?name, "{warning}");
+        }
+        let rules =
+            self.rules.as_ref().map(|text| Rules::parse("rules", text.as_bytes())).transpose()?;
+        for warning in rules.iter().flat_map(Rules::warnings) {
+            tracing::warn!(target: "tercio_relay", "{:?}", warning.to_string());
+        }
+        let script =
+            self.script.as_ref().map(|text| Script::parse(Script::FILE_NAME, text.as_bytes()));
+        script
+            .transpose()?
+            .into_iter()
+            .try_fold(Content::new::<E>(map, rules, self.army)?, Content::with_script)
     }
-    let rules = given
-        .rules
-        .map_or_else(|| Ok(Rules::built_in()), |text| Rules::parse("rules", text.as_bytes()));
-    for warning in rules.iter().flat_map(Rules::warnings) {
-        tracing::warn!(target: "tercio_relay", "{:?}", warning.to_string());
-    }
-    let setup = map.and_then(|map| Content { map, rules: rules?, army: given.army }.setup(start));
-    setup.map_err(|error| error.to_string())
 }

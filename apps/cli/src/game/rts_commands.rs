@@ -40,6 +40,10 @@ pub fn describe(command: &Command, rules: &Rules) -> Option<(&'static str, Value
         Command::Give { to, resource, amount, .. } =>
             ("give", json!({ "ally": to.0, "type": rules.resource_name(resource), "amount": amount })),
         Command::ShareControl { with, on, .. } => ("share_control", json!({ "ally": with.0, "on": on })),
+        Command::Press { ref name, answer, .. } => ("press", json!({ "type": name, "slot": answer })),
+        Command::Say { ref text, .. } => ("say", json!({ "text": text })),
+        Command::Think => ("think", json!({})),
+        Command::Custom(ref bytes) => ("custom", json!({ "bytes": bytes })),
         Command::Resign => ("resign", json!({})),
         _ => return None,
     })

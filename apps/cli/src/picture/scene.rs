@@ -2,7 +2,7 @@
 
 use tercio::math::{Fx, Pos};
 use tercio::nav::{Cell, Rect};
-use tercio::rts::{Map, Movement, Owner, Rts, Setup, Tile, UnitRules, UnitView, View};
+use tercio::rts::{Extension, Map, Movement, Owner, Rts, Setup, Tile, UnitRules, UnitView, View};
 use tercio::{Runner, SeatId};
 
 use super::canvas::{Canvas, Colour, Point, mix};
@@ -15,11 +15,11 @@ const BLACK: Colour = [12, 14, 18];
 const WHITE: Colour = [255, 255, 255];
 const GOLD: Colour = [255, 206, 70];
 
-impl Drawable for Rts {
+impl<E: Extension> Drawable for Rts<E> {
     fn painter(
         setup: &Setup,
         framing: Framing,
-    ) -> Result<impl FnMut(&Runner<Self>) -> Image + use<>> {
+    ) -> Result<impl FnMut(&Runner<Self>) -> Image + use<E>> {
         let map = setup.map();
         let area = framing.area.map_or_else(|| land(map), |area| area.intersection(map.bounds()));
         if area.is_empty() {
@@ -72,7 +72,7 @@ impl Painter {
         Painter { area, scale, seat, backdrop: Canvas::new(width, height + STRIP), trees: None }
     }
 
-    fn paint(&mut self, runner: &Runner<Rts>) -> Image {
+    fn paint(&mut self, runner: &Runner<Rts<impl Extension>>) -> Image {
         let view =
             self.seat.map_or_else(|| runner.state().view_all(), |seat| runner.state().view(seat));
         self.refresh_backdrop(&view);
@@ -276,7 +276,7 @@ impl Painter {
     }
 
     /// The time, and each player's soldiers as far as the viewer may know them.
-    fn strip(&self, canvas: &mut Canvas, runner: &Runner<Rts>) {
+    fn strip(&self, canvas: &mut Canvas, runner: &Runner<Rts<impl Extension>>) {
         canvas.block((0.0, 0.0), (canvas.width(), STRIP as f32), PAPER, 1.0);
         let seconds = runner.ticks() as f64 / f64::from(runner.start().tick_rate());
         let end = canvas.write((10.0, 6.0), &format!("{:>5}", text::clock(seconds)), INK);

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 use serde_json::json;
-use tercio::net::{Client, Event, Peer};
-use tercio::session::Closed;
+use tercio::net::{Client, Event, Peer, Request};
+use tercio::session::{Closed, Move};
 use tercio::{Runner, Session};
 
 use self::console::Line;
@@ -18,6 +18,7 @@ pub use self::flags::PeerFlags;
 pub use self::result::{PeerResult, summarize};
 use crate::game::Playable;
 use crate::output::Output;
+use crate::script_log::ScriptLog;
 use crate::signals::Interrupt;
 use crate::text;
 
@@ -87,6 +88,7 @@ pub fn narrated<G: Playable>(
         out.note(console::HELP);
     }
     let (mut bar, mut trouble, mut new_seat) = (ProgressBar::hidden(), None, None);
+    let mut log = ScriptLog::default();
     to_the_end(session, interrupt, move |session, events| {
         for event in events {
             match &event {
@@ -104,6 +106,7 @@ pub fn narrated<G: Playable>(
             }
             events::print(&event, client(session), &flags.desync_dir, out);
         }
+        session.confirmed().into_iter().for_each(|it| log.note(it.state().script_log(), out));
         let turns = session.runner().map_or(0, Runner::turns);
         if turns / PROGRESS_TURNS > bar.position() / PROGRESS_TURNS {
             out.record(&json!({ "event": "progress", "turns": turns }));
@@ -121,7 +124,15 @@ pub fn narrated<G: Playable>(
 
 fn obey<G: Playable>(line: &[u8], session: &mut Session<G>, out: &Output) {
     match console::read(line, session.seat()) {
-        Ok(Some(Line::Request(request))) => session.request(request),
+        Ok(Some(Line::Request(request))) => {
+            if let (Request::Chat(line), Some(_)) = (&request, session.runner())
+                && let Some(Err(why)) =
+                    G::chat_command(line).map(|it| session.submit(None, &Move::Command(it)))
+            {
+                out.note(why);
+            }
+            session.request(request);
+        }
         Ok(Some(Line::Quit)) => client_mut(session).peer_mut().quit(),
         Ok(None) => {}
         Err(why) => out.note(why),

@@ -47,7 +47,7 @@ impl PeerResult {
                     || verdict.final_hash() == self.report.final_hash;
                 let desynced = verdict.outcome().end() == Some(EndReason::Desync)
                     || verdict.confirmation() == Confirmation::Disputed;
-                Status::of_check(agrees && !desynced)
+                Status::of_check(agrees && !desynced && verdict.outcome().fault().is_none())
             }
             Some(Ending::Failed(_)) => Status::Remote,
             _ => Status::Success,

@@ -2,6 +2,7 @@
 
 mod arena;
 mod batch;
+mod custom;
 mod demo;
 mod forwarder;
 mod home;

@@ -34,6 +34,10 @@ pub struct MatchFlags {
     #[arg(long = "seat", value_name = "SEAT:KEY=VALUE")]
     pub seat_options: Vec<SeatOption>,
 
+    /// An option of a custom game, as in difficulty=hard; it may repeat
+    #[arg(long = "custom-option", value_name = "KEY=VALUE", value_parser = SeatOption::of_match)]
+    custom_options: Vec<SeatOption>,
+
     /// The seed of the dice and of a generated map [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -62,6 +66,11 @@ pub struct ContentFlags {
     #[arg(long, value_name = "FILE")]
     pub rules: Option<PathBuf>,
 
+    /// A custom game: a folder with a map, rules.toml and script.rhai, or tower_defence, lane_battle
+    /// or frenzy; it travels to the other peers
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["map", "rules"])]
+    pub custom: Option<PathBuf>,
+
     /// Extra soldiers for each player at the start
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub army: u32,
@@ -84,9 +93,13 @@ impl MatchFlags {
 
     /// A player's seat for each number, with its team and its options.
     fn seats<G: Launchable>(&self, content: &G::Content) -> Result<Vec<Seat>> {
-        let teams = self.teams.unwrap_or(self.players);
+        let teams = G::teams(content).or(self.teams).unwrap_or(self.players);
+        if self.teams.is_some_and(|asked| asked != teams) {
+            return Err(Failure::input("this game sets its own teams; leave out --teams"));
+        }
         let seat = |number| Seat::new(format!("Player {number}"), number % teams);
         let mut all: Vec<_> = (0..self.players).map(seat).collect();
+        seats::apply_to_match(&self.custom_options, &G::match_choices(content), &mut all[0])?;
         seats::apply(&self.seat_options, &G::seat_choices(content), &mut all).map(|()| all)
     }
 

@@ -1,4 +1,4 @@
-//! `--seat SEAT:KEY=VALUE`: a seat's option, such as its faction.
+//! `--seat SEAT:KEY=VALUE`, a seat's option such as its faction, and `--custom-option KEY=VALUE`.
 
 use std::str::FromStr;
 
@@ -16,7 +16,7 @@ pub struct SeatOption {
 
 /// An option that a game reads from its seats, and the values that it may have.
 pub struct SeatChoice {
-    pub key: &'static str,
+    pub key: String,
     pub values: Vec<String>,
 }
 
@@ -40,17 +40,27 @@ impl SeatOption {
         Self { seat, key: key.to_owned(), value: value.to_owned() }
     }
 
+    /// Reads an option of the match, which seat 0 keeps.
+    pub(super) fn of_match(text: &str) -> std::result::Result<Self, &'static str> {
+        format!("0:{text}").parse().map_err(|_| "write it as KEY=VALUE, such as difficulty=hard")
+    }
+
     /// This option as the game spells it, if the match has the seat and the game has the choice.
-    fn resolved(&self, players: u16, choices: &[SeatChoice]) -> std::result::Result<Self, String> {
+    fn resolved(
+        &self,
+        players: u16,
+        what: &str,
+        choices: &[SeatChoice],
+    ) -> std::result::Result<Self, String> {
         if self.seat >= players {
             let last = players - 1;
             return Err(format!("the seats are 0 to {last}; raise --players to have more"));
         }
         if choices.is_empty() {
-            return Err("the seats of this game have no options".into());
+            return Err(format!("this game has no {what}s"));
         }
-        let keys: Vec<_> = choices.iter().map(|choice| choice.key).collect();
-        let SeatChoice { key, values } = &choices[find("seat option", &self.key, &keys)?];
+        let keys: Vec<_> = choices.iter().map(|choice| &choice.key).collect();
+        let SeatChoice { key, values } = &choices[find(what, &self.key, &keys)?];
         Ok(Self::new(self.seat, key, &values[find(key, &self.value, values)?]))
     }
 }
@@ -63,7 +73,7 @@ pub(super) fn apply(
 ) -> Result<()> {
     for option in options {
         let SeatOption { seat, key, value } =
-            option.resolved(seats.len() as u16, choices).map_err(|cause| {
+            option.resolved(seats.len() as u16, "seat option", choices).map_err(|cause| {
                 let SeatOption { seat, key, value } = option;
                 Failure::input(format_args!("--seat {seat}:{key}={value}: {cause}"))
             })?;
@@ -73,10 +83,26 @@ pub(super) fn apply(
     Ok(())
 }
 
+/// Gives the first seat the match's options.
+pub(super) fn apply_to_match(
+    options: &[SeatOption],
+    choices: &[SeatChoice],
+    first: &mut Seat,
+) -> Result<()> {
+    for option @ SeatOption { key, value, .. } in options {
+        let refusal =
+            |cause| Failure::input(format_args!("--custom-option {key}={value}: {cause}"));
+        let SeatOption { key, value, .. } =
+            option.resolved(1, "option", choices).map_err(refusal)?;
+        *first = first.clone().with_option(key, value);
+    }
+    Ok(())
+}
+
 /// The place of a name in a list, in any letter case.
 fn find(what: &str, name: &str, known: &[impl AsRef<str>]) -> std::result::Result<usize, String> {
     let (typed, known) = (name.to_lowercase(), known.iter().map(AsRef::as_ref));
-    known.clone().position(|it| it == typed).ok_or_else(|| {
+    known.clone().position(|it| it.to_lowercase() == typed).ok_or_else(|| {
         let slips = known.clone().map(|it| (strsim::osa_distance(&typed, it), it));
         let advice = match slips.min() {
             Some((slips, it)) if slips <= (it.len() / 3).max(1) => format!("did you mean `{it}`?"),
@@ -93,7 +119,8 @@ mod tests {
 
     fn seated(options: &[&str]) -> Result<Vec<Seat>> {
         let options: Vec<SeatOption> = options.iter().map(|it| it.parse().unwrap()).collect();
-        let choices = [SeatChoice { key: "skill", values: vec!["easy".into(), "hard".into()] }];
+        let choices =
+            [SeatChoice { key: "skill".into(), values: vec!["easy".into(), "hard".into()] }];
         let mut seats = vec![Seat::new("Ana", 0), Seat::new("Bo", 1)];
         apply(&options, &choices, &mut seats).map(|()| seats)
     }

@@ -23,9 +23,9 @@ impl Launchable for Arena {
     type Bot = Bot;
 
     fn content(flags: &ContentFlags) -> Result<Setup> {
-        if flags.map.is_some() || flags.army > 0 {
+        if flags.map.is_some() || flags.custom.is_some() || flags.army > 0 {
             return Err(Failure::input(
-                "--map and --army are for the RTS; the arena's floor is set in its --rules",
+                "--map, --custom and --army are for the RTS; the arena's floor is set in its --rules",
             ));
         }
         flags.rules.as_deref().map_or_else(|| Ok(Setup::default()), read_rules)

@@ -6,11 +6,14 @@ pub mod rts;
 use std::io::{self, Read};
 
 use clap::ValueEnum;
+use tercio::arena::Arena;
 use tercio::replay::Reader;
+use tercio::rts::Rts;
 use tercio::session::{Bot, Builder};
 use tercio::sync::{Replicated, StateSync};
 use tercio::{SeatId, Session, Simulation, Start};
 
+pub use self::rts::CustomGame;
 use crate::failure::Result;
 use crate::flags::{ContentFlags, SeatChoice};
 
@@ -31,6 +34,21 @@ pub trait Launchable: Replicated {
         Vec::new()
     }
 
+    /// The options that `--custom-option` may give. They are kept as those of seat 0.
+    fn match_choices(_: &Self::Content) -> Vec<SeatChoice> {
+        Vec::new()
+    }
+
+    /// How many teams a match has, if the game decides that.
+    fn teams(_: &Self::Content) -> Option<u16> {
+        None
+    }
+
+    /// The command that a line of chat also stands for.
+    fn chat_command(_: &str) -> Option<Self::Command> {
+        None
+    }
+
     fn bot(seat: SeatId, start: &Start) -> Self::Bot;
 
     /// A session that has this game's bots, and can play in every sync mode.
@@ -48,19 +66,13 @@ pub enum GameName {
     Arena,
 }
 
-/// Evaluates an expression with `$game` standing for the named game's type.
+/// Calls a generic function with the named game's type. The RTS has the extension `$extension`.
 #[macro_export]
 macro_rules! with_game {
-    ($name:expr, $game:ident => $action:expr) => {
+    ($extension:ty, $name:expr, $($function:ident)::+($($argument:expr),*)) => {
         match $name {
-            $crate::game::GameName::Rts => {
-                type $game = tercio::rts::Rts;
-                $action
-            }
-            $crate::game::GameName::Arena => {
-                type $game = tercio::arena::Arena;
-                $action
-            }
+            $crate::game::GameName::Rts => $($function)::+::<tercio::rts::Rts<$extension>>($($argument),*),
+            $crate::game::GameName::Arena => $($function)::+::<tercio::arena::Arena>($($argument),*),
         }
     };
 }
@@ -68,17 +80,23 @@ macro_rules! with_game {
 impl GameName {
     /// The game that records itself under this name.
     pub fn recorded_as(name: &str) -> Option<Self> {
-        let is_it = |game: &Self| with_game!(game, G => G::GAME.name() == name);
-        Self::value_variants().iter().copied().find(is_it)
+        let games = [(Self::Rts, <Rts>::GAME), (Self::Arena, Arena::GAME)];
+        games.into_iter().find(|(_, game)| game.name() == name).map(|(it, _)| it)
     }
 
     /// The game of a replay, and the whole of its source again, which may be a pipe. Whatever is
     /// wrong with the file is left for its reader to find.
     pub fn of_replay(source: impl Read) -> (Self, impl Read) {
-        let mut tee = Tee { source, copy: Vec::new() };
-        let game = Reader::new(&mut tee).ok().and_then(|it| Self::recorded_as(it.header().game()));
-        (game.unwrap_or_default(), io::Cursor::new(tee.copy).chain(tee.source))
+        let (name, source) = recorded_name(source);
+        (name.as_deref().and_then(Self::recorded_as).unwrap_or_default(), source)
     }
+}
+
+/// The name that a replay gives its game, and the whole of its source again.
+pub fn recorded_name(source: impl Read) -> (Option<String>, impl Read) {
+    let mut tee = Tee { source, copy: Vec::new() };
+    let name = Reader::new(&mut tee).ok().map(|it| it.header().game().to_owned());
+    (name, io::Cursor::new(tee.copy).chain(tee.source))
 }
 
 /// Keeps a copy of all that is read.

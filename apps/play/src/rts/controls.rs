@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use macroquad::prelude::*;
-use tercio::rts::{Owner, Rts, UnitId, UnitView, View};
+use tercio::rts::{Extension, Owner, Rts, UnitId, UnitView, View};
 
 use super::card::{self, Aiming, Button, Press};
 use super::field::{Field, home};
@@ -62,7 +62,7 @@ pub struct Controls {
 
 impl Controls {
     /// Takes in what has changed in the game since the last frame.
-    pub fn begin_frame(&mut self, scene: &Scene<'_, Rts>, view: &View<'_>) {
+    pub fn begin_frame(&mut self, scene: &Scene<'_, Rts<impl Extension>>, view: &View<'_>) {
         self.commands_units =
             scene.own_seat.and_then(|seat| view.player(seat)).is_some_and(|it| it.is_playing());
         self.orders.drop_lost_units(view);
@@ -132,7 +132,10 @@ impl Controls {
     }
 
     fn finish_drag(&mut self, ui: &Ui, view: &View<'_>, field: &Field, from: Vec2, to: Vec2) {
-        let is_own = |it: &Shown| view.seat().is_none() || view.can_command(it.owner);
+        let is_own = |it: &Shown| {
+            let obeys = || view.unit(it.id).is_some_and(|unit| !unit.rules().autonomous);
+            view.seat().is_none() || view.can_command(it.owner) && obeys()
+        };
         let kind = |it: &Shown| view.unit(it.id).map(|unit| (unit.kind(), unit.owner()));
         let mut chosen: Vec<Shown> = Vec::new();
         if from.distance(to) >= DRAG_PIXELS {

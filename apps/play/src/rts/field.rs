@@ -3,7 +3,7 @@
 use macroquad::prelude::*;
 use tercio::SeatId;
 use tercio::nav::Cell;
-use tercio::rts::{Event, Rts, UnitId, View};
+use tercio::rts::{Event, Extension, Rts, UnitId, UnitRules, View};
 
 use super::camera::Camera;
 use super::effects::Effects;
@@ -27,7 +27,7 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn new(scene: &Scene<'_, Rts>) -> Result<Self, macroquad::Error> {
+    pub fn new(scene: &Scene<'_, Rts<impl Extension>>) -> Result<Self, macroquad::Error> {
         let view = view_of(scene);
         let size = vec2(view.map().width() as f32, view.map().height() as f32);
         let first_start = view.map().starts().first().map(|cell| to_vec(cell.centre()));
@@ -45,7 +45,7 @@ impl Field {
     pub fn draw(
         &mut self,
         ui: &mut Ui,
-        scene: &Scene<'_, Rts>,
+        scene: &Scene<'_, Rts<impl Extension>>,
         events: &[Event],
         selected: &[UnitId],
     ) {
@@ -74,7 +74,7 @@ impl Field {
         self.camera.centre = place.unwrap_or(self.camera.centre);
     }
 
-    fn place_camera(&mut self, ui: &Ui, scene: &Scene<'_, Rts>, view: &View<'_>) {
+    fn place_camera(&mut self, ui: &Ui, scene: &Scene<'_, Rts<impl Extension>>, view: &View<'_>) {
         // The camera stays on a place that the new viewer sees, so that views can be compared.
         if std::mem::replace(&mut self.viewer, scene.viewer) != scene.viewer {
             self.seeks_home = !view.is_visible(Cell::of(to_pos(self.camera.centre)));
@@ -91,6 +91,7 @@ impl Field {
 
 /// Where a seat's largest building stands, or else one of its units.
 pub fn home(view: &View<'_>) -> Option<Vec2> {
-    let largest = view.own_units().min_by_key(|unit| std::cmp::Reverse(unit.rules().footprint));
+    let rank = |unit: &UnitRules| (unit.autonomous, std::cmp::Reverse(unit.footprint));
+    let largest = view.own_units().min_by_key(|unit| rank(unit.rules()));
     largest.map(|unit| to_vec(unit.position()))
 }

@@ -31,26 +31,31 @@ mod standings;
 #[cfg(test)]
 mod tests;
 mod tooltip;
+mod widgets;
 mod world;
 
 use macroquad::prelude::*;
 use tercio::rollback::Correction;
-use tercio::rts::{Command, Event, Rts, Setup, Skill, UnitView, View};
+use tercio::rts::{
+    Command, Event, Extension, Rts, Script, ScriptOption, Setup, Skill, UnitView, View,
+};
 use tercio::session::Move;
+use tercio_common::game::CustomGame;
 
 use self::allies::Allies;
 use self::controls::Controls;
 use self::field::Field;
 use self::minimap::Minimap;
 use self::resource_bar::ResourceBar;
+use self::widgets::Widgets;
 use crate::game::{Displacement, Frontend, Playable, Scene};
-use crate::screens::lobby_option::LobbyOption;
+use crate::screens::lobby_option::{LobbyOffer, LobbyOption};
 use crate::ui::Ui;
 use crate::ui::theme::title;
 
 const PANEL_HEIGHT: f32 = 166.0;
 
-impl Playable for Rts {
+impl<E: CustomGame> Playable for Rts<E> {
     type Frontend = RtsFrontend;
 
     const CONTROLS: &[(&str, &str)] = &[
@@ -76,20 +81,34 @@ impl Playable for Rts {
         Some(Command::Resign)
     }
 
-    fn lobby_options(setup: &Setup) -> Vec<LobbyOption> {
+    fn lobby_offer(setup: &Setup) -> LobbyOffer {
         let rules = setup.rules();
         let names = || rules.factions().map(|(name, _)| name);
         let titled =
             |name: &str| (name.to_owned(), rules.faction_title(Some(name)).unwrap_or_default());
         let faction = LobbyOption {
-            key: "faction",
+            key: "faction".into(),
             values: names().map(titled).collect(),
             default: names().position(|it| Some(it) == rules.faction_name(None)).unwrap_or(0),
             is_for_bots: false,
         };
         let values = Skill::ALL.iter().map(|it| (it.to_string(), title(it))).collect();
         let default = Skill::ALL.iter().position(|&it| it == Skill::default()).unwrap_or(0);
-        vec![faction, LobbyOption { key: "skill", values, default, is_for_bots: true }]
+        let skill = LobbyOption { key: "skill".into(), values, default, is_for_bots: true };
+        let script = setup.script();
+        let of_match = |option: &ScriptOption| LobbyOption {
+            key: option.name().into(),
+            values: option.values().map(|it| (it.clone(), title(it))).collect(),
+            default: 0,
+            is_for_bots: false,
+        };
+        let has_bases = script.is_none_or(|it| it.is_melee(rules));
+        LobbyOffer {
+            of_seats: if has_bases { vec![faction, skill] } else { Vec::new() },
+            of_match: script.iter().flat_map(|it| it.options()).map(of_match).collect(),
+            teams: script.and_then(Script::teams),
+            title: script.map(Script::title).unwrap_or_default().into(),
+        }
     }
 
     fn displacements(correction: &Correction<'_, Self>) -> Vec<Displacement> {
@@ -113,33 +132,41 @@ pub struct RtsFrontend {
     minimap: Minimap,
     resource_bar: ResourceBar,
     allies: Allies,
+    widgets: Widgets,
 }
 
-fn view_of<'a>(scene: &Scene<'a, Rts>) -> View<'a> {
+fn view_of<'a>(scene: &Scene<'a, Rts<impl Extension>>) -> View<'a> {
     let rts = scene.runner.state();
     scene.viewer.map_or(rts.view_all(), |seat| rts.view(seat))
 }
 
-impl Frontend<Rts> for RtsFrontend {
+impl<E: Extension> Frontend<Rts<E>> for RtsFrontend {
     const PANEL_HEIGHT: f32 = PANEL_HEIGHT;
 
-    fn new(scene: &Scene<'_, Rts>) -> Result<Self, macroquad::Error> {
+    fn new(scene: &Scene<'_, Rts<E>>) -> Result<Self, macroquad::Error> {
         Ok(Self {
             field: Field::new(scene)?,
             controls: Controls::default(),
             minimap: Minimap::new()?,
             resource_bar: ResourceBar::default(),
             allies: Allies::default(),
+            widgets: Widgets::default(),
         })
     }
 
-    fn draw(&mut self, ui: &mut Ui, scene: &Scene<'_, Rts>, events: &[Event]) {
-        let (Self { field, controls, minimap, resource_bar, allies }, view) =
+    fn draw(&mut self, ui: &mut Ui, scene: &Scene<'_, Rts<E>>, events: &[Event]) {
+        let (Self { field, controls, minimap, resource_bar, allies, widgets }, view) =
             (self, &view_of(scene));
         controls.begin_frame(scene, view);
         field.draw(ui, scene, events, &controls.orders.selected);
         pointer::draw(ui, view, controls, field);
         panel::draw(ui, view, scene.runner.start(), controls, field, minimap);
+        let pressed = widgets.draw(ui, view, scene.runner.start(), scene.viewport);
+        pressed
+            .filter(|_| controls.commands_units)
+            .into_iter()
+            .for_each(|it| controls.orders.outbox.send(it));
+        widgets.print_log(&scene.runner.state().view_all());
         if controls.commands_units {
             let resources = resource_bar.resources(view);
             allies.draw(ui, view, scene.runner.start(), &resources, &mut controls.orders);
@@ -147,7 +174,7 @@ impl Frontend<Rts> for RtsFrontend {
         resource_bar.draw(ui, view);
     }
 
-    fn control(&mut self, ui: &mut Ui, scene: &Scene<'_, Rts>) -> Vec<Move<Rts>> {
+    fn control(&mut self, ui: &mut Ui, scene: &Scene<'_, Rts<E>>) -> Vec<Move<Rts<E>>> {
         let view = &view_of(scene);
         self.allies.is_open ^= ui.input.take_key(KeyCode::F4);
         self.controls.take_mouse(ui, view, &mut self.field);

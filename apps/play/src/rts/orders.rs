@@ -89,7 +89,7 @@ impl Orders {
 
     fn commanded<'a>(&self, view: &View<'a>) -> Vec<UnitView<'a>> {
         let units = self.selected.iter().filter_map(|&id| view.unit(id));
-        units.filter(|unit| view.can_command(unit.owner())).collect()
+        units.filter(|unit| view.can_command(unit.owner()) && !unit.rules().autonomous).collect()
     }
 
     /// An order about an item goes to the leader alone. Any other goes to the whole selection.

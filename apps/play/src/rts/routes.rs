@@ -2,7 +2,7 @@
 
 use macroquad::prelude::*;
 use tercio::nav::Cell;
-use tercio::rts::{Order, Rts, Target, UnitId};
+use tercio::rts::{Extension, Order, Rts, Target, UnitId};
 
 use super::camera::Camera;
 use super::looks::{Look, owner_colour};
@@ -16,7 +16,12 @@ use crate::ui::theme::{ACCENT, BAD, GOOD, MANA};
 const MAX_ROUTES: usize = 40;
 
 /// Draws where one's selected units are going, and where selected buildings send theirs.
-pub fn draw(batch: &mut Batch, scene: &Scene<'_, Rts>, camera: &Camera, selected: &[UnitId]) {
+pub fn draw(
+    batch: &mut Batch,
+    scene: &Scene<'_, Rts<impl Extension>>,
+    camera: &Camera,
+    selected: &[UnitId],
+) {
     let view = view_of(scene);
     let place = |target| match target {
         Target::Point(at) => Some(at),

@@ -2,7 +2,7 @@
 
 use macroquad::prelude::*;
 use tercio::nav::Cell;
-use tercio::rts::{Flag, Owner, Rts, Tile, UnitId, UnitView, View};
+use tercio::rts::{Extension, Flag, Owner, Rts, Tile, UnitId, UnitView, View};
 
 use super::camera::Camera;
 use super::casts::Casts;
@@ -90,7 +90,7 @@ impl World {
     pub fn draw(
         &mut self,
         ui: &mut Ui,
-        scene: &Scene<'_, Rts>,
+        scene: &Scene<'_, Rts<impl Extension>>,
         camera: &Camera,
         selected: &[UnitId],
     ) {
@@ -308,7 +308,7 @@ impl World {
     }
 }
 
-pub fn drawn_at(scene: &Scene<'_, Rts>, unit: &UnitView<'_>) -> Vec2 {
+pub fn drawn_at(scene: &Scene<'_, Rts<impl Extension>>, unit: &UnitView<'_>) -> Vec2 {
     scene.place(unit.id().to_bits(), unit.previous_position(), unit.position())
 }
 

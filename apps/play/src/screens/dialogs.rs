@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use macroquad::prelude::*;
 use tercio::net::{Ending, Failure};
 use tercio::session::Status;
-use tercio::{Occupant, Outcome, SeatId, SeatResult, Start};
+use tercio::{EndReason, Occupant, Outcome, SeatId, SeatResult, Start};
 
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
@@ -106,8 +106,11 @@ pub fn controls(ui: &mut Ui, of_game: &[(&str, &str)]) -> Option<Choice> {
 }
 
 fn failure(ui: &mut Ui, heading: &str, cause: &str) -> Option<Choice> {
-    let cause = title(cause);
-    let lines: Vec<_> = ui.wrapped(&cause, Style::Body, 560.0).into_iter().take(12).collect();
+    trouble(ui, heading, &title(cause), &[(Choice::Quit, "Quit")])
+}
+
+fn trouble(ui: &mut Ui, heading: &str, cause: &str, choices: &[(Choice, &str)]) -> Option<Choice> {
+    let lines: Vec<_> = ui.wrapped(cause, Style::Body, 560.0).into_iter().take(12).collect();
     let rect = ui.dialog(vec2(620.0, 160.0 + 22.0 * lines.len() as f32));
     ui.centred(heading, vec2(rect.center().x, rect.y + 42.0), Style::Title, BAD);
     for (row, line) in lines.into_iter().enumerate() {
@@ -118,7 +121,7 @@ fn failure(ui: &mut Ui, heading: &str, cause: &str) -> Option<Choice> {
             TEXT,
         );
     }
-    foot(ui, rect, &[(Choice::Quit, "Quit")])
+    foot(ui, rect, choices)
 }
 
 /// Who won, in a line.
@@ -129,6 +132,7 @@ pub fn summary(outcome: &Outcome, start: &Start) -> String {
     match outcome.end() {
         _ if names.len() == 1 => format!("Winner: {}", names[0]),
         _ if !names.is_empty() => format!("Winners: {}", names.join(", ")),
+        Some(EndReason::Victory) => "Nobody has won".into(),
         Some(reason) => format!("Ended: {reason}"),
         None => "The match was not played to its end".into(),
     }
@@ -140,6 +144,9 @@ fn result(
     own: Option<SeatId>,
     choices: &[(Choice, &str)],
 ) -> Option<Choice> {
+    if let Some(fault) = outcome.fault() {
+        return trouble(ui, "The script failed", fault, choices);
+    }
     let seats = (0..).map(SeatId).zip(outcome.seats()).zip(start.seats());
     let seats: Vec<_> =
         seats.filter(|(_, it)| it.occupant() != Occupant::Empty).map(|(it, _)| it).collect();

@@ -6,7 +6,7 @@ use tercio::session::Status;
 use tercio::{Occupant, SeatId};
 
 use super::chat::Chat;
-use super::lobby_option::LobbyOption;
+use super::lobby_option::LobbyOffer;
 use super::overlay::mode_name;
 use crate::art::Sprite;
 use crate::ui::theme::*;
@@ -14,6 +14,8 @@ use crate::ui::{Style, Ui};
 
 const WIDTH: f32 = 900.0;
 const SEATS_WIDTH: f32 = 540.0;
+const OPTION_PITCH: f32 = 36.0;
+const OPTIONS_IN_A_ROW: usize = 4;
 
 pub enum Choice {
     Ask(Request),
@@ -32,18 +34,24 @@ pub fn draw(
     ui: &mut Ui,
     status: &Status,
     notice: &Notice,
-    options: &[LobbyOption],
+    offer: &LobbyOffer,
     chat: &Chat,
 ) -> Option<Choice> {
     draw_parade(ui);
     let seats = status.lobby.as_ref().map_or(0, |lobby| lobby.seats().len()) as f32;
-    let height = (230.0 + 42.0 * seats).max(400.0).min(ui.size.y - 16.0);
+    let options_height = OPTION_PITCH * offer.of_match.len().div_ceil(OPTIONS_IN_A_ROW) as f32;
+    let height = ((230.0 + 42.0 * seats).max(400.0) + options_height).min(ui.size.y - 16.0);
     let top = ((ui.size.y - height) / 2.0).round();
     let rect = Rect::new(((ui.size.x - WIDTH) / 2.0).round(), top, WIDTH, height);
     ui.sheet(rect);
     let (left, foot) = (rect.x + 24.0, rect.bottom() - 58.0);
-    ui.text("Tercio", vec2(left, rect.y + 40.0), Style::Title, ACCENT);
-    let heading = ui.shortened(&notice.heading, Style::Body, WIDTH - 220.0);
+    let name = ui.shortened(
+        if offer.title.is_empty() { "Tercio" } else { &offer.title },
+        Style::Title,
+        440.0,
+    );
+    let taken = ui.text(&name, vec2(left, rect.y + 40.0), Style::Title, ACCENT);
+    let heading = ui.shortened(&notice.heading, Style::Body, WIDTH - taken - 80.0);
     ui.right_aligned(&heading, vec2(rect.right() - 24.0, rect.y + 34.0), Style::Body, TEXT);
     if let Some(settings) = &status.settings {
         let mode = format!("Sync: {}", mode_name(settings.sync));
@@ -56,16 +64,19 @@ pub fn draw(
         return choice;
     };
     let margins = if notice.invitation.is_some() { 206.0 } else { 150.0 };
-    let list = Rect::new(left, rect.y + 78.0, SEATS_WIDTH, height - margins);
+    let list = Rect::new(left, rect.y + 78.0, SEATS_WIDTH, height - margins - options_height);
     let talk = Rect { x: list.right() + 16.0, w: WIDTH - SEATS_WIDTH - 64.0, ..list };
     ui.batch.rect(talk, WELL);
     chat.draw(ui, talk, true);
     let pitch = (list.h / seats).min(42.0);
     for (seat, id) in lobby.seats().iter().zip((0..).map(SeatId)) {
         let row = Rect { y: list.y + pitch * f32::from(id.0), h: pitch - 4.0, ..list };
-        let request = Row { lobby, seat, id, own: status.seat, options }.draw(ui, row);
+        let request = Row { lobby, seat, id, own: status.seat, offer }.draw(ui, row);
         choice = choice.or(request.map(Choice::Ask));
     }
+    let options =
+        draw_match_options(ui, lobby, status.seat, offer, vec2(left, list.bottom() + 8.0));
+    choice = choice.or(options.map(Choice::Ask));
     if let Some(command) = &notice.invitation {
         draw_invitation(ui, command, Rect::new(left, foot - 58.0, WIDTH - 48.0, 44.0));
     }
@@ -100,6 +111,36 @@ pub fn draw_parade(ui: &mut Ui) {
             ui.batch.stretched(sprite, at, vec2(way, 1.0) * 120.0, seat_colour(seat));
         }
     }
+}
+
+/// A custom game's options, which the match's owner sets.
+fn draw_match_options(
+    ui: &mut Ui,
+    lobby: &Lobby,
+    own: Option<SeatId>,
+    offer: &LobbyOffer,
+    corner: Vec2,
+) -> Option<Request> {
+    let may_edit =
+        own.is_some() && lobby.owner() == own && !lobby.is_closed() && !lobby.is_resumed();
+    let (keeper, mut request) = (lobby.seats().first()?.seat(), None);
+    for (index, option) in offer.of_match.iter().enumerate() {
+        let (column, row) = ((index % OPTIONS_IN_A_ROW) as f32, (index / OPTIONS_IN_A_ROW) as f32);
+        let rect = Rect::new(corner.x + 215.0 * column, corner.y + OPTION_PITCH * row, 207.0, 28.0);
+        let (value, next) = option.title_and_next(keeper);
+        let label = format!("{}: {value}", title(&option.key));
+        if !may_edit {
+            ui.centred(
+                &ui.shortened(&label, Style::Body, rect.w),
+                rect.center(),
+                Style::Body,
+                FAINT,
+            );
+        } else if ui.button(rect, &label) {
+            request = Some(Request::SetOption(SeatId(0), option.key.clone(), next.into()));
+        }
+    }
+    request
 }
 
 fn draw_invitation(ui: &mut Ui, command: &str, rect: Rect) {
@@ -140,12 +181,12 @@ struct Row<'a> {
     seat: &'a LobbySeat,
     id: SeatId,
     own: Option<SeatId>,
-    options: &'a [LobbyOption],
+    offer: &'a LobbyOffer,
 }
 
 impl Row<'_> {
     fn draw(&self, ui: &mut Ui, row: Rect) -> Option<Request> {
-        let (Self { lobby, seat, id, own, options }, middle) = (*self, row.center().y);
+        let (Self { lobby, seat, id, own, offer }, middle) = (*self, row.center().y);
         let (is_own, occupant) = (own == Some(id), seat.seat().occupant());
         ui.batch.rect(row, WELL);
         if is_own {
@@ -177,17 +218,18 @@ impl Row<'_> {
             }
             may_edit && ui.button(button(x), label)
         };
-        let team = seat.seat().team();
+        let teams = offer.teams.unwrap_or(lobby.seats().len() as u16);
+        let team = offer.teams.map_or(seat.seat().team(), |teams| seat.seat().team() % teams);
         if choose(348.0, &format!("Team {team}")) {
-            return Some(Request::SetTeam(id, team.wrapping_add(1) % lobby.seats().len() as u16));
+            return Some(Request::SetTeam(id, team.wrapping_add(1) % teams));
         }
         // A bot is always ready, so its second option lies where a player's readiness is shown.
         for (option, x) in
-            options.iter().zip([252.0, 156.0]).filter(|(it, _)| it.applies_to(seat.seat()))
+            offer.of_seats.iter().zip([252.0, 156.0]).filter(|(it, _)| it.applies_to(seat.seat()))
         {
             let (title, next) = option.title_and_next(seat.seat());
             if choose(x, title) {
-                return Some(Request::SetOption(id, option.key.into(), next.into()));
+                return Some(Request::SetOption(id, option.key.clone(), next.into()));
             }
         }
         let (label, request) = match occupant {

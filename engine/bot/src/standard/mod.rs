@@ -25,6 +25,7 @@ mod recruiting;
 mod repairs;
 mod roles;
 mod scout;
+mod scripted;
 mod shelter;
 mod sightings;
 mod sites;
@@ -52,6 +53,7 @@ use observation::Observation;
 use personality::Personality;
 use planner::Planner;
 use scout::Scout;
+use scripted::ScriptedPlay;
 
 const SECOND: u32 = TICK_RATE as u32;
 /// Ticks between decisions about the army and abilities.
@@ -60,10 +62,13 @@ const MICRO_INTERVAL: u32 = SECOND / 2;
 /// A player for any rules and map: it gathers, builds, trains, researches, scouts, clears camps
 /// with its hero, expands and attacks, in at most 400 commands a minute.
 ///
+/// In a custom game it answers choices at random, and lets the script play for it if that can.
+///
 /// It can take over a seat at any point of a match. The same seed and views give the same commands.
 pub struct StandardBot {
     seed: u64,
     skill: Skill,
+    scripted: ScriptedPlay,
     state: Option<Box<BotState>>,
 }
 
@@ -86,7 +91,12 @@ struct BotState {
 impl StandardBot {
     /// A bot whose plans are drawn from `seed` and its seat.
     pub fn new(seed: u64) -> StandardBot {
-        StandardBot { seed, skill: Skill::default(), state: None }
+        StandardBot {
+            seed,
+            skill: Skill::default(),
+            scripted: ScriptedPlay::default(),
+            state: None,
+        }
     }
 
     /// The bot for a seat of a match. It has the match's seed, and the [`Skill`] that the seat's
@@ -105,7 +115,10 @@ impl StandardBot {
 
 impl Bot for StandardBot {
     fn think(&mut self, view: &View<'_>, commands: &mut Vec<Command>) {
-        if self.state.as_ref().is_some_and(|state| view.tick() < state.next_micro) {
+        self.scripted.play(view, self.seed, commands);
+        let is_driven =
+            view.script().is_some_and(|it| it.drives_bots() && !it.is_melee(view.rules()));
+        if is_driven || self.state.as_ref().is_some_and(|state| view.tick() < state.next_micro) {
             return;
         }
         let Some(observation) = Observation::of(view) else { return };

@@ -317,12 +317,13 @@ impl<S: Simulation> Runner<S> {
         }));
         // A log may claim a victory that the game never reached; only the game can declare one.
         let logged = self.progress.end.map(|reason| match reason {
-            EndReason::Victory | EndReason::Draw => EndReason::Abandoned,
+            EndReason::Victory | EndReason::Draw | EndReason::Fault => EndReason::Abandoned,
             other => other,
         });
-        match own.end().or(logged) {
-            Some(reason) => outcome.ended(reason),
-            None => outcome,
+        match (own.fault(), own.end().or(logged)) {
+            (Some(fault), _) => outcome.ended_by_fault(fault),
+            (None, Some(reason)) => outcome.ended(reason),
+            (None, None) => outcome,
         }
     }
 }

@@ -99,3 +99,16 @@ fn is_at(field: Battlefield<'_>, buyer: usize, shop: usize) -> bool {
         && units.shape(shop).gap(units.positions[buyer], units.stats(buyer))
             <= field.setup.rules.game().shop_range
 }
+
+/// Pays for an item at a shop, and gives it to a hero.
+pub(crate) fn buy(
+    world: &mut World,
+    hero: usize,
+    shop: UnitId,
+    item: ItemType,
+) -> Result<(), Refusal> {
+    check_purchase(world.field(), &world.state.players, hero, shop, item)?;
+    let (owner, price) = (world.state.units.identity(hero).owner, world.rules().item(item).price());
+    world.state.players.edit(owner).pay(price)?;
+    world.heroes().give_item(hero, item, 0)
+}

@@ -123,6 +123,8 @@ pub struct UnitRules {
     pub drops: Vec<DropRules>,
     /// Whether it leaves a corpse. Buildings, heroes, ships, flyers and summoned units never do.
     pub leaves_corpse: bool,
+    /// Whether it ignores its player's orders, as a minion of a custom game does.
+    pub autonomous: bool,
     /// Keys for a game's own code.
     pub custom: Custom,
     /// Its own tags and the built-in ones that fit it.
@@ -188,6 +190,7 @@ impl Default for UnitRules {
             bounty: 0,
             drops: Vec::new(),
             leaves_corpse: true,
+            autonomous: false,
             custom: Custom::default(),
             all_tags: Tags::default(),
             later_forms: Vec::new(),

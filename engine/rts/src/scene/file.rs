@@ -5,10 +5,18 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use tercio_core::Fx;
 
+use crate::rules::Custom;
+
 #[derive(Deserialize)]
 pub(super) struct File {
+    #[serde(default)]
     pub map: String,
     pub rules: Option<String>,
+    pub custom: Option<String>,
+    #[serde(default)]
+    pub players: u16,
+    #[serde(default)]
+    pub options: Custom,
     #[serde(default)]
     pub seed: u64,
     pub seconds: Fx,
@@ -26,6 +34,29 @@ pub(super) struct File {
     pub spawn: Vec<Spawn>,
     #[serde(default)]
     pub order: Vec<OrderTable>,
+    #[serde(default)]
+    pub input: Vec<Input>,
+    #[serde(default)]
+    pub expect: Expect,
+}
+
+/// What a player does in a custom game's interface.
+#[derive(Deserialize)]
+pub(super) struct Input {
+    #[serde(default)]
+    pub second: Fx,
+    pub player: u16,
+    pub chat: Option<String>,
+    pub press: Option<String>,
+    pub answer: Option<u16>,
+}
+
+/// How the scenario must end.
+#[derive(Clone, Default, Deserialize)]
+pub(super) struct Expect {
+    pub winner: Option<u16>,
+    #[serde(default)]
+    pub state: Custom,
 }
 
 #[derive(Deserialize)]

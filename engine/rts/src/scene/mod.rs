@@ -1,16 +1,17 @@
-//! Plays the RTS with no network and no clock: scripted scenarios, and the standard battle.
+//! Plays the RTS with no network and no clock: scenarios, and the standard battle.
 
 mod battle;
 mod file;
 mod recruits;
+mod run;
 mod scenario;
-mod script;
+mod scripted;
 mod steps;
 
 use tercio_core::{Issued, SeatId, SetupError, Simulation, Start, Tick};
 
+pub use run::{GroupReport, ScenarioRun};
 pub use scenario::Scenario;
-pub use script::{GroupReport, ScenarioRun};
 
 use crate::command::Command;
 use crate::event::Event;

@@ -1,13 +1,15 @@
 //! Reads a scenario file.
 
 use super::file::File;
-use super::script::ScenarioRun;
-use crate::document::Document;
+use super::run::ScenarioRun;
+use crate::document::{Document, Fault};
 use crate::input::InputError;
 use crate::map::Map;
 use crate::rules::Rules;
+use crate::script::Script;
+use crate::setup::Setup;
 
-/// A scripted scene: who appears where, and what they are told.
+/// A planned scene: who appears where, and what they are told.
 ///
 /// ```
 /// use tercio_rts::{Map, Rules, Scenario};
@@ -36,7 +38,15 @@ impl Scenario {
     /// The first mistake that shows without the map and rules.
     pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self, InputError> {
         let document = Document::parse(file_name, bytes)?;
-        Ok(Self { file: document.read()?, document })
+        let file: File = document.read()?;
+        match (document.has(&["map"]), &file.rules, &file.custom) {
+            (true, _, None) | (false, None, Some(_)) => Ok(Self { file, document }),
+            (false, _, None) => Err(document.locate(Fault::new("", "the key `map` is missing"))),
+            _ => {
+                Err(document
+                    .locate(Fault::new("custom", "a custom game has its own map and rules")))
+            }
+        }
     }
 
     /// Whether a TOML file is meant as a scenario, rather than as rules.
@@ -45,7 +55,12 @@ impl Scenario {
         Document::parse("", bytes).is_ok_and(|document| keys.iter().any(|key| document.has(&[key])))
     }
 
-    /// The map's file, relative to the scenario's.
+    /// The folder of the custom game that it tests, relative to the scenario's file.
+    pub fn custom_folder(&self) -> Option<&str> {
+        self.file.custom.as_deref()
+    }
+
+    /// The map's file, likewise. It is empty if the scenario tests a custom game.
     pub fn map_file(&self) -> &str {
         &self.file.map
     }
@@ -55,11 +70,31 @@ impl Scenario {
         self.file.rules.as_deref()
     }
 
-    /// Checks the script against a map and rules, and sets the scene.
+    /// Checks the scenario against a map and rules, and sets the scene.
     ///
     /// # Errors
     /// The first mistake, with its line.
     pub fn stage(&self, map: Map, rules: Rules) -> Result<ScenarioRun, InputError> {
-        ScenarioRun::new(&self.file, map, rules).map_err(|fault| self.document.locate(fault))
+        self.stage_setup(Setup::new(map, rules).sandbox())
+    }
+
+    /// The same for a custom game, which has bases and a victory rule if its script says so.
+    ///
+    /// # Errors
+    /// The first mistake, with its line.
+    pub fn stage_custom(
+        &self,
+        map: Map,
+        rules: Rules,
+        script: Script,
+    ) -> Result<ScenarioRun, InputError> {
+        let players = self.file.players.clamp(1, crate::MAX_SEATS as u16);
+        let map =
+            if script.is_melee(&rules) { map.prepared(players, self.file.seed)? } else { map };
+        self.stage_setup(Setup::new(map, rules).with_script(script))
+    }
+
+    fn stage_setup(&self, setup: Setup) -> Result<ScenarioRun, InputError> {
+        ScenarioRun::new(&self.file, setup).map_err(|fault| self.document.locate(fault))
     }
 }

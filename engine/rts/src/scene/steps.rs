@@ -15,7 +15,7 @@ use crate::rules::{AbilityType, Goods, ItemType, ResearchType, Resource, Rules, 
 use crate::state::Job;
 use crate::time::ticks;
 
-/// Something that happens to a group at a tick. Groups go by their place in [`Script::groups`].
+/// Something that happens to a group at a tick. Groups go by their place in [`Plan::groups`].
 pub(super) struct Step {
     pub tick: u32,
     pub group: usize,
@@ -81,7 +81,7 @@ pub(super) enum TargetRef {
     Cell(Cell),
 }
 
-pub(super) struct Script {
+pub(super) struct Plan {
     pub seats: Vec<Seat>,
     /// Their names: those of the spawns and then those that orders make, in the order of the file.
     pub groups: Vec<String>,
@@ -92,7 +92,7 @@ pub(super) struct Script {
     pub steps: Vec<Step>,
 }
 
-impl Script {
+impl Plan {
     pub fn new(file: &File, map: &Map, rules: &Rules) -> Result<Self, Fault> {
         let mut checker =
             Checker { map, rules, groups: Vec::new(), places: BTreeMap::new(), units: 0 };
@@ -135,7 +135,10 @@ fn seats(file: &File) -> Result<Vec<Seat>, Fault> {
             }
         }
     }
-    let players = file.spawn.iter().map(|spawn| spawn.player).chain(teams.keys().copied());
+    let last = seat("players", file.players.saturating_sub(1))?.0;
+    file.input.iter().try_for_each(|input| seat("input", input.player).map(drop))?;
+    let acting = file.spawn.iter().map(|it| it.player).chain(file.input.iter().map(|it| it.player));
+    let players = acting.chain(teams.keys().copied()).chain([last]);
     let team_of = |player| teams.get(&player).copied().flatten().copied().unwrap_or(player);
     let numbers = 0..=players.max().unwrap_or(0);
     Ok(numbers.map(|player| Seat::new(format!("Player {player}"), team_of(player))).collect())

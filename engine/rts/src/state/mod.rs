@@ -14,10 +14,12 @@ mod dice;
 mod goals;
 mod grounds;
 mod hero;
+mod interface;
 mod known_terrain;
 mod loot;
 mod players;
 mod routes;
+mod script;
 mod selections;
 mod shots;
 mod snapshot;
@@ -41,12 +43,14 @@ pub(crate) use dice::DiceStreams;
 pub(crate) use goals::{Barrier, Goal};
 pub(crate) use grounds::{GROUP_WIDTH, Grounds};
 pub(crate) use hero::Hero;
+pub(crate) use interface::Interface;
 pub(crate) use known_terrain::KnownTerrain;
 pub(crate) use loot::Loot;
 pub use loot::{Corpse, GroundItem};
 pub use players::Tally;
 pub(crate) use players::{Player, Players, Standing, Stock, raise};
 pub(crate) use routes::{Blocker, ROUTE_LEAD, Route, Routes, Viewpoint, length_of};
+pub(crate) use script::{ScriptState, Timer};
 pub(crate) use selections::Selections;
 pub(crate) use shots::{Forecast, HitRoll, Shot, Shots};
 pub(crate) use snapshot::{HashBuffers, Snapshot};
@@ -86,6 +90,8 @@ reusing_clone! {
         pub terrain: Terrain,
         pub loot: Loot,
         pub vision: Vision,
+        pub interface: Interface,
+        pub script: ScriptState,
     }
 }
 
@@ -110,6 +116,8 @@ impl State {
             terrain: Terrain::new(setup, players.teams()),
             loot: Loot::default(),
             vision: Vision::new(&setup.map, players.teams()),
+            interface: Interface::default(),
+            script: ScriptState::default(),
             players,
         }
     }
@@ -134,6 +142,8 @@ impl State {
         self.routes.check(&setup)?;
         check("berths", self.arrivals.is_valid(&setup))?;
         check("loot", self.loot.is_valid(&setup))?;
+        check("widgets", self.interface.is_valid())?;
+        check("script", self.script.is_valid())?;
         self.terrain.restore(&setup, &self.units, &self.vision)?;
         Ok(setup)
     }

@@ -26,12 +26,14 @@ impl Players {
             stocks: vec![Stock::default(); setup.rules.resources().len() - 2],
             ..Player::default()
         };
-        let mut teams: Vec<u16> = seats.iter().map(Seat::team).collect();
+        let most = setup.script.as_ref().and_then(|it| it.teams());
+        let team_of = |seat: &Seat| most.map_or(seat.team(), |most| seat.team() % most);
+        let mut teams: Vec<u16> = seats.iter().map(team_of).collect();
         teams.sort_unstable();
         teams.dedup();
         let seated = seats.iter().map(|seat| Player {
-            team_name: seat.team(),
-            team: teams.partition_point(|&team| team < seat.team()) as u8,
+            team_name: team_of(seat),
+            team: teams.partition_point(|&team| team < team_of(seat)) as u8,
             standing: match seat.occupant() {
                 Occupant::Empty => Standing::Absent,
                 _ => Standing::Playing,

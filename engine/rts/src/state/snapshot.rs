@@ -10,15 +10,17 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tercio_core::{EndReason, StateHash, encode_sparse_into, is_zero};
 use tercio_nav::Workers;
+use tercio_script::Variables;
 
 use super::arrivals::ArrivalSlots;
 use super::loot::ItemList;
 use super::routes::RouteHistory;
+use super::script::{Log, Progress, Statistics, Timers};
 use super::units::Tables;
 use super::{
-    Arrivals, Building, Control, Corpse, DiceStreams, GhostBuilding, Goal, Hero, Loot, Player,
-    Players, Route, Routes, Row, Selections, Shots, State, Status, Task, Terrain, Units, Vision,
-    columns,
+    Arrivals, Building, Control, Corpse, DiceStreams, GhostBuilding, Goal, Hero, Interface, Loot,
+    Player, Players, Route, Routes, Row, ScriptState, Selections, Shots, State, Status, Task,
+    Terrain, Units, Vision, columns,
 };
 use crate::ids::UnitId;
 use crate::space::Fog;
@@ -91,6 +93,13 @@ sections! {
     stumps: Tracked<BTreeMap<u32, u32>> = terrain.known.unseen_stumps,
     goals: Table<Goal> = control.goals,
     corpses: Tracked<Vec<(Corpse, u32)>> = loot.corpses,
+    widgets: Interface = interface,
+    script_state: Tracked<Variables> = script.variables,
+    script_timers: Tracked<Timers> = script.timers,
+    script_regions: Tracked<BTreeMap<u32, Vec<UnitId>>> = script.occupants,
+    script_progress: Tracked<Progress> = script.progress,
+    script_statistics: Tracked<Statistics> = script.statistics,
+    script_log: Tracked<Log> = script.log,
 }
 
 impl<E> Snapshot<E> {
@@ -117,6 +126,15 @@ impl<E> Snapshot<E> {
             terrain: Terrain::decoded(self.chopped, self.stumps),
             loot: Loot { list: self.loot, corpses: self.corpses },
             vision: Vision { fog: self.fog, ghosts: self.ruins },
+            interface: self.widgets,
+            script: ScriptState {
+                variables: self.script_state,
+                timers: self.script_timers,
+                occupants: self.script_regions,
+                progress: self.script_progress,
+                statistics: self.script_statistics,
+                log: self.script_log,
+            },
         };
         (state, self.extension)
     }

@@ -23,6 +23,8 @@ const MAX_WAITING_SUMMONS: usize = 16_384;
 /// The least ticks between two reports that an owner is overloaded.
 const REPORT_PERIOD: u32 = 5 * SECOND;
 
+type WorkCounts = [[u32; 3]; MAX_SEATS + 2];
+
 #[derive(Clone, Copy)]
 pub(crate) enum Work {
     /// The units that a player selects or gives an order to.
@@ -172,6 +174,26 @@ impl Players {
             }
         }
         all
+    }
+
+    /// Each owner's counts, for [`take_work_since`](Self::take_work_since).
+    pub fn work_counts(&self) -> WorkCounts {
+        let mut all = [[0; 3]; MAX_SEATS + 2];
+        all.iter_mut().zip(self.list.iter()).for_each(|(it, player)| *it = player.workload.counts);
+        all
+    }
+
+    /// Puts the counts back as they were, and returns the work done since, for another to answer for.
+    pub fn take_work_since(&mut self, before: &WorkCounts) -> u32 {
+        let mut work = 0_u32;
+        for (owner, before) in (0..self.list.len() as u8).zip(before) {
+            if self[owner].workload.counts != *before {
+                let now = std::mem::replace(&mut self.edit(owner).workload.counts, *before);
+                let more = now.iter().zip(before).map(|(now, before)| now.saturating_sub(*before));
+                work = more.fold(work, u32::saturating_add);
+            }
+        }
+        work
     }
 
     /// Forgets the work that was done outside a tick, as in setting a match up.

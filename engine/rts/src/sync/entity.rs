@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tercio_core::EndReason;
 
+use super::parts::Whole;
 use crate::command::{Order, Target};
 use crate::ids::UnitId;
 use crate::rules::{AbilityType, ItemType, ResearchType, UnitType};
@@ -52,6 +53,11 @@ pub(super) enum Payload {
         economy: Option<Box<Economy>>,
     },
     End(EndReason),
+    Part {
+        whole: Whole,
+        index: u32,
+        bytes: Vec<u8>,
+    },
 }
 
 /// Words of fog as bytes, so that their encoding keeps its length when one changes. The lowest byte
@@ -180,6 +186,7 @@ pub(super) enum KeySpace {
     Player,
     End,
     Corpse,
+    Part,
 }
 
 impl KeySpace {

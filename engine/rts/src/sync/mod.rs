@@ -4,17 +4,19 @@
 mod entity;
 mod names;
 mod notice;
+mod parts;
 mod puppet;
 mod show;
 
-use tercio_core::{Fx, Names, Replicated, SeatId, SetupError, Shown, Sight, Start, Viewer};
+use tercio_core::{Fx, Names, Replicated, SeatId, SetupError, Shown, Sight, Start, Viewer, decode};
 
 pub use self::entity::Entity;
 pub use self::notice::Notice;
+use self::parts::Whole;
 use self::puppet::Puppet;
 use crate::command::Command;
 use crate::event::Event;
-use crate::extension::Standard;
+use crate::extension::Extension;
 use crate::game::Rts;
 use crate::setup::{Role, Setup};
 use crate::state::KnownTerrain;
@@ -29,7 +31,7 @@ fn view_for(world: &World, viewer: Viewer) -> View<'_> {
     }
 }
 
-impl Replicated for Rts {
+impl<E: Extension> Replicated for Rts<E> {
     type Entity = Entity;
     type Notice = Notice;
 
@@ -39,6 +41,9 @@ impl Replicated for Rts {
 
     fn show(&self, _: &Setup, viewer: Viewer, shown: &mut Vec<Shown<Entity>>) {
         show::all(&self.world, &view_for(&self.world, viewer), shown);
+        if let Some(extension) = self.extension.shown_to(viewer) {
+            parts::show(Whole::Extension, &extension, shown);
+        }
     }
 
     fn notice(&self, _: &Setup, viewer: Viewer, event: &Event) -> Option<Notice> {
@@ -50,12 +55,20 @@ impl Replicated for Rts {
         world.setup.role = Role::Puppet;
         // All that a puppet holds is what its viewer knows.
         world.state.terrain.known = KnownTerrain::default();
-        Ok(Self { world, extension: Standard })
+        world.setup.refusals = E::REFUSALS;
+        // An extension with no state decodes from nothing, and needs no world to be set up for it.
+        let extension = decode(&[]).or_else(|_| E::new(&mut World::new(setup, start)?, start))?;
+        Ok(Self { world, extension })
     }
 
     fn mirror(&mut self, _: &Setup, sight: &Sight<'_, Entity>) {
         self.world.derived.reset();
         Puppet { setup: &self.world.setup, state: &mut self.world.state }.mirror(sight);
+        if sight.has_changed
+            && let Some(extension) = parts::assemble(Whole::Extension, sight)
+        {
+            self.extension = extension;
+        }
     }
 
     fn name_entity(entity: &mut Entity, names: &dyn Names) {
@@ -67,6 +80,6 @@ impl Replicated for Rts {
     }
 
     fn resolve(command: &mut Command, names: &dyn Names) {
-        names::in_command(command, names);
+        names::in_command::<E>(command, names);
     }
 }

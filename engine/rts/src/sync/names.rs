@@ -1,11 +1,12 @@
 //! Translates between the world's ids and a viewer's. A unit's id gives its slot away, and with it
 //! how many units there have been; a viewer's ids count only what that viewer has seen.
 
-use tercio_core::{EntityId, Names};
+use tercio_core::{EntityId, Names, decode};
 
 use super::entity::{Entity, KeySpace, Payload};
 use crate::command::{Command, Order, Target, UnitSet};
 use crate::event::Event;
+use crate::extension::Extension;
 use crate::ids::{ItemId, UnitId};
 
 /// Names no item.
@@ -123,7 +124,7 @@ pub(super) fn in_event(event: &mut Event, names: &dyn Names) {
     }
 }
 
-pub(super) fn in_command(command: &mut Command, names: &dyn Names) {
+pub(super) fn in_command<E: Extension>(command: &mut Command, names: &dyn Names) {
     let direction = Direction::In(names);
     match command {
         Command::Select { units, .. } => *units = resolve_set(units, names),
@@ -143,14 +144,25 @@ pub(super) fn in_command(command: &mut Command, names: &dyn Names) {
             direction.unit(hero);
             direction.unit(shop);
         }
+        Command::Custom(bytes) => {
+            let unit = |mut id| {
+                direction.unit(&mut id);
+                id
+            };
+            if let Some(resolved) = decode(bytes).ok().and_then(|it| E::resolve(it, &unit)) {
+                *command = resolved;
+            }
+        }
         Command::SelectBox { .. }
         | Command::CopySelection { .. }
         | Command::Resign
-        | Command::Custom(_)
         | Command::Autocast { .. }
         | Command::Ping { .. }
         | Command::Give { .. }
-        | Command::ShareControl { .. } => {}
+        | Command::ShareControl { .. }
+        | Command::Press { .. }
+        | Command::Say { .. }
+        | Command::Think => {}
     }
 }
 

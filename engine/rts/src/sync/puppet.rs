@@ -10,6 +10,7 @@ use super::entity::{
     Activity, BuildingState, Economy, Entity, FACINGS, FLIGHT_STEPS, FOG_WORDS, FogChunk, Payload,
     Unit, UnitStatus,
 };
+use super::parts::{self, Whole};
 use crate::command::{Order, Target};
 use crate::ids::{ItemId, UnitId};
 use crate::rules::limits::MAX_AMOUNT;
@@ -35,6 +36,9 @@ impl Puppet<'_> {
         StatEditor { rules, tick: *tick, units, control }.follow_time_of_day();
         if sight.has_changed {
             self.rebuild(sight);
+            if let Some(widgets) = parts::assemble(Whole::Widgets, sight) {
+                self.state.interface.mirror(widgets);
+            }
         }
         self.state.shots.retain(|_| false);
         for seen in &sight.entities {

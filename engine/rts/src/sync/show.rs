@@ -9,6 +9,7 @@ use super::entity::{
     Activity, BuildingState, Economy, Entity, FACINGS, FLIGHT_STEPS, FOG_WORDS, FogChunk, KeySpace,
     Payload, SentBuff, Unit, UnitControl, UnitStatus,
 };
+use super::parts::{self, Whole};
 use crate::command::{MAX_SELECTIONS, Selection};
 use crate::ids::Owner;
 use crate::state::{Buff, Hero, Status};
@@ -16,7 +17,7 @@ use crate::view::{Projectile, UnitView, View};
 use crate::world::World;
 
 /// Under a tight byte rate, the player's economy comes first, then enemies in sight, then the rest.
-const ESSENTIAL: u8 = 16;
+pub(super) const ESSENTIAL: u8 = 16;
 const ENEMY: u8 = 4;
 const USUAL: u8 = 2;
 
@@ -50,6 +51,9 @@ pub(super) fn all(world: &World, view: &View<'_>, shown: &mut List) {
     trees(world, view, shown);
     fog(world, view, shown);
     players(world, view, shown);
+    if world.state.interface.was_used() {
+        parts::show(Whole::Widgets, &view.widgets().collect::<Vec<_>>(), shown);
+    }
     shown.extend(world.state.end.map(|end| {
         shown_as(KeySpace::End.key(0_u8), Payload::End(end)).with_importance(ESSENTIAL)
     }));

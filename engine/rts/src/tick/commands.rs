@@ -7,9 +7,9 @@ use crate::event::{Event, Refusal};
 use crate::ids::{MAX_SEATS, UnitId};
 use crate::mechanics::on_foot::MAX_MEASURED;
 use crate::mechanics::{
-    Battlefield, Heroes, InstantCast, Orders, Tasks, construction, jobs, shops, spells, teams,
+    Battlefield, Heroes, InstantCast, Orders, Tasks, construction, jobs, spells, teams,
 };
-use crate::rules::UnitType;
+use crate::rules::{ItemType, UnitType};
 use crate::setup::MatchSetup;
 use crate::state::{
     Control, Job, Loot, Players, Selections, StatEditor, Terrain, Units, Vision, Work,
@@ -50,7 +50,18 @@ pub(super) enum FollowUp<'a> {
         shop: UnitId,
         unit: UnitType,
     },
+    Buy {
+        hero: usize,
+        shop: UnitId,
+        item: ItemType,
+    },
     Resign,
+    Press {
+        name: &'a str,
+        answer: Option<u16>,
+    },
+    Say(&'a str),
+    Think,
     /// The encoding of one of the extension's own commands.
     Custom(&'a [u8]),
 }
@@ -125,9 +136,7 @@ impl Commands<'_> {
             }
             Command::Buy { hero, shop, item } => {
                 let slot = own(hero)?;
-                shops::check_purchase(self.field(), self.players, slot, shop, item)?;
-                self.players.edit(self.units.identity(slot).owner).pay(rules.item(item).price())?;
-                self.heroes().give_item(slot, item, 0)?
+                return Ok(Some(FollowUp::Buy { hero: slot, shop, item }));
             }
             Command::Upgrade { building, unit } => {
                 let slot = own(building)?;
@@ -154,6 +163,11 @@ impl Commands<'_> {
                 events.push(teams::share_control(players, seat, with, on)?)
             }
             Command::Resign => return Ok(Some(FollowUp::Resign)),
+            Command::Press { ref name, answer } => {
+                return Ok(Some(FollowUp::Press { name, answer }));
+            }
+            Command::Say { ref text } => return Ok(Some(FollowUp::Say(text))),
+            Command::Think => return Ok(Some(FollowUp::Think)),
             Command::Custom(ref bytes) => return Ok(Some(FollowUp::Custom(bytes))),
         }
         Ok(None)
@@ -198,7 +212,9 @@ impl Commands<'_> {
             selections,
             events,
         } = self;
-        let slots: Vec<usize> = selections.slots(units, players, owner, selection)?.collect();
+        let obeys = |&slot: &usize| !setup.rules.unit(units.kind(slot)).autonomous;
+        let slots: Vec<_> =
+            selections.slots(units, players, owner, selection)?.filter(obeys).collect();
         let field = Battlefield { setup, tick, units, terrain, vision };
         let mut orders = Orders { tasks: Tasks { field, control, events }, players, loot };
         orders.give(&slots, orders.apply_fog(owner, order)?, queue)

@@ -1,6 +1,6 @@
-//! The steps that call the extension between one item and the next.
+//! The steps that call the extension and the script between one item and the next.
 //!
-//! An extension is handed the whole [`World`], so these take it too. They hold no rules of play.
+//! Each is handed the whole [`World`], so these take it too. They hold no rules of play.
 
 use tercio_core::{Issued, SeatId, decode};
 
@@ -16,7 +16,9 @@ use crate::mechanics::effects::{casting, triggers};
 use crate::mechanics::{Battlefield, Effects, Tasks, shops, teams, transforming, transport};
 use crate::rules::Trigger;
 use crate::scratch::Scratch;
+use crate::script;
 use crate::state::{Dying, State, Work};
+use crate::widget::Widget;
 use crate::world::World;
 
 /// Once a seat's commands have done this much [work](Work::Commands) in a tick, its others wait for
@@ -24,6 +26,8 @@ use crate::world::World;
 const WORK_PER_TICK: u32 = 1 << 16;
 /// The most commands of one seat that wait.
 const MAX_WAITING: usize = 1024;
+/// The most bytes in a line of chat that is meant for the game.
+const MAX_CHAT_BYTES: usize = 512;
 
 /// Runs the commands that the extension allows, and reports each that is refused.
 pub(super) fn run_commands(
@@ -72,6 +76,7 @@ fn run_command(
         return Err(Refusal::Overloaded);
     }
     extension.check(world, seat, command)?;
+    script::check_command(world, seat, command)?;
     let (setup, tick, events) = (&world.setup, world.state.tick, &mut world.scratch.events);
     let State { terrain, vision, loot, players, units, control, selections, .. } = &mut world.state;
     let commands = Commands {
@@ -92,6 +97,14 @@ fn run_command(
             casting::cast_at_once(effects, it.caster, &it.task)
         })?,
         Some(FollowUp::Hire { shop, unit }) => _ = shops::hire(world, seat.0 as u8, shop, unit)?,
+        Some(FollowUp::Buy { hero, shop, item }) => shops::buy(world, hero, shop, item)?,
+        Some(FollowUp::Press { name, answer }) => press(world, extension, seat, name, answer)?,
+        Some(FollowUp::Say(text)) if text.len() > MAX_CHAT_BYTES => return Err(Refusal::Malformed),
+        Some(FollowUp::Say(text)) => {
+            script::hear_chat(world, seat, text)?;
+            extension.on_chat(world, seat, text)?
+        }
+        Some(FollowUp::Think) => script::play_for(world, seat),
         Some(FollowUp::Resign) => teams::leave(world, seat),
         Some(FollowUp::Custom(bytes)) => {
             extension.command(world, seat, decode(bytes).map_err(|_| Refusal::Malformed)?)?
@@ -100,7 +113,42 @@ fn run_command(
     Ok(())
 }
 
-/// Shows each death to the extension and pays for it, lets units answer the hits that they and
+/// Presses a button that the seat has, or answers a choice and takes it away.
+fn press(
+    world: &mut World,
+    extension: &mut impl Extension,
+    seat: SeatId,
+    name: &str,
+    answer: Option<u16>,
+) -> Result<(), Refusal> {
+    let widget = world.view_of(seat).widgets().find(|it| it.name() == Some(name));
+    let text = match (widget, answer) {
+        (Some(Widget::Button { .. }), None) => None,
+        (Some(Widget::Choice { answers, .. }), Some(index)) => {
+            Some(answers.get(usize::from(index)).ok_or(Refusal::Malformed)?.clone())
+        }
+        (None, _) => return Err(Refusal::NotReady),
+        _ => return Err(Refusal::Malformed),
+    };
+    script::check_load(world)?;
+    if text.is_some() {
+        world.hide(Some(seat), name);
+    }
+    script::hear_press(world, seat, name, text.zip(answer));
+    extension.on_press(world, seat, name, answer)
+}
+
+/// Removes the dead, and lets the script hear of all that has happened. It first hears while the
+/// dead can still be looked at. Its limit on work ends a chain of deaths that it causes.
+pub(super) fn settle(world: &mut World, extension: &mut impl Extension) {
+    script::hear_events(world);
+    remove_dead(world, extension);
+    while script::hear_events(world) {
+        remove_dead(world, extension);
+    }
+}
+
+/// Shows each death to the extension and the script, and pays for it, lets units answer the hits that they and
 /// their friends took, and then removes the dead. Nobody is removed before all are paid for, so
 /// that the extension can look at them. It may kill more meanwhile.
 pub(super) fn remove_dead(world: &mut World, extension: &mut impl Extension) {
@@ -111,6 +159,7 @@ pub(super) fn remove_dead(world: &mut World, extension: &mut impl Extension) {
         }
         let mut death = Death::new(&world.setup, &world.state.units, dying);
         extension.on_death(world, &mut death);
+        script::hear_death(world, &death);
         transport::evacuate(world, dying);
         // Units that the dead call up may die at once and call up more. This ends such a chain.
         if next < living {

@@ -2,8 +2,8 @@
 //!
 //! A phase never gets the [`World`]. It gets the parts that it reads as `&` and those that it
 //! writes as `&mut`: either as parameters, or as the fields of a struct such as [`Production`]. The
-//! world is taken apart again after each call to the extension, which gets all of it, and after
-//! each step that applies [`Effects`], which may call the extension.
+//! world is taken apart again after each call to the extension or the script, which get all of it,
+//! and after each step that applies [`Effects`], which may call them.
 
 mod actions;
 mod alarms;
@@ -47,6 +47,7 @@ use crate::extension::Extension;
 use crate::mechanics::effects::summoning;
 use crate::mechanics::{Battlefield, Effects, Spawner, Tasks, teams, transport};
 use crate::scratch::Scratch;
+use crate::script;
 use crate::state::{StatEditor, State};
 use crate::time::LAST_TICK;
 use crate::world::World;
@@ -93,6 +94,8 @@ pub(crate) fn step(
     };
     let (tick, salt) = (world.state.tick, world.state.salt);
 
+    script::begin_tick(world);
+
     // Players who have left are defeated, and the others' commands are run.
     for change in seat_changes {
         if let SeatChange::Left(seat) = *change {
@@ -127,6 +130,7 @@ pub(crate) fn step(
     summoning::place_waiting(&mut spawner.mobile());
     waves::run(spawner, loot, &mut dice.creeps, events);
     extension.before_units(world);
+    script::run_timers(world);
     finish(Phase::Upkeep)?;
 
     // Units decide. Each writes only its own row as it picks a target or thinks, so threads share
@@ -173,11 +177,12 @@ pub(crate) fn step(
 
     // Shots land. The extension may kill too, so the dead are removed after each of its turns.
     Effects::on(world, extension, combat::land_shots);
-    hooks::remove_dead(world, extension);
+    script::watch_regions(world);
+    hooks::settle(world, extension);
     extension.after_units(world);
-    hooks::remove_dead(world, extension);
+    hooks::settle(world, extension);
     extension.judge(world);
-    hooks::remove_dead(world, extension);
+    hooks::settle(world, extension);
     finish(Phase::Combat)?;
 
     // Every few ticks each team's fog is drawn again, and its units plan on what it has learnt.
@@ -186,6 +191,7 @@ pub(crate) fn step(
 
     let World { setup, state, scratch: Scratch { events, .. }, .. } = world;
     state.tick += 1;
+    state.interface.remove_ended(state.tick);
     let report = |owner| events.push(Event::Overloaded { owner: setup.owner(owner) });
     state.players.allow_more_work(&state.units, tick, report);
     let time = world.stats().follow_time_of_day();

@@ -26,7 +26,10 @@ pub(crate) fn has_command(command: &Command) -> bool {
         | Command::Autocast { .. }
         | Command::Ping { .. }
         | Command::Give { .. }
-        | Command::ShareControl { .. } => false,
+        | Command::ShareControl { .. }
+        | Command::Press { .. }
+        | Command::Say { .. }
+        | Command::Think => false,
     }
 }
 

@@ -8,7 +8,7 @@ use tercio_core::{Fx, Pos, SeatId};
 use tercio_nav::{Cell, Rect, Search};
 
 pub use casting::AbilityView;
-pub use things::{PlayerView, Projectile, Remembered};
+pub use things::{LogLine, PlayerView, Projectile, Remembered};
 pub use unit::{HeroView, UnitView};
 
 use crate::command::Selection;
@@ -17,9 +17,11 @@ use crate::ids::{CREEP_TEAM, Owner, UnitId};
 use crate::map::{Map, Tile, seat_starts};
 use crate::mechanics::{OnFoot, construction, jobs, on_foot, shops};
 use crate::rules::{ItemType, ResearchType, Rules, TimeOfDay, UnitType};
+use crate::script::Script;
 use crate::setup::Role;
 use crate::space::Shape;
 use crate::state::{Corpse, GroundItem, State};
+use crate::widget::Widget;
 use crate::world::World;
 
 /// The match as one seat knows it, or with no fog.
@@ -83,6 +85,31 @@ impl<'a> View<'a> {
     /// The match's rules.
     pub fn rules(&self) -> &'a Rules {
         &self.world.setup.rules
+    }
+
+    /// The match's script, if it has one.
+    pub fn script(&self) -> Option<&'a Script> {
+        self.world.setup.script.as_ref()
+    }
+
+    /// What a custom game shows to this seat. Any other view has only what is shown to everyone.
+    pub fn widgets(&self) -> impl Iterator<Item = &'a Widget> + use<'a> {
+        self.world.state.interface.seen_by(self.owner())
+    }
+
+    /// The last 256 lines that the script has printed. Only the view with no fog has them.
+    pub fn script_log(&self) -> impl Iterator<Item = LogLine<'a>> + use<'a> {
+        let is_open = self.perspective == Perspective::All;
+        let lines = self.world.state.script.log.lines().filter(move |_| is_open);
+        lines.map(|(number, tick, text)| LogLine { number, tick, text })
+    }
+
+    /// The name of each of the script's variables, and its value as the script would print it. Only
+    /// the view with no fog has them.
+    pub fn script_variables(&self) -> impl Iterator<Item = (&'a str, String)> + use<'a> {
+        let is_open = self.perspective == Perspective::All;
+        let variables = self.world.state.script.variables.iter().filter(move |_| is_open);
+        variables.map(|(name, value)| (&name[..], value.to_text()))
     }
 
     /// The map as it was at the start.

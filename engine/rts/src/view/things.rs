@@ -108,6 +108,18 @@ impl<'a> PlayerView<'a> {
     }
 }
 
+/// A line that a script has printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LogLine<'a> {
+    /// How many lines came before it.
+    pub number: u64,
+    /// When it was printed.
+    pub tick: u32,
+    /// It is untrusted text.
+    pub text: &'a str,
+}
+
 /// A building that was seen and is now out of sight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -19,6 +19,7 @@ mod orders;
 mod production;
 mod properties;
 mod scenarios;
+mod scripts;
 mod selections;
 mod snapshots;
 mod spells;

@@ -14,7 +14,7 @@ use crate::math::TercioVec;
 use crate::peer::named_seat;
 use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, bad_argument, guard};
 
-unsafe fn give(
+pub(super) unsafe fn give(
     rts: *mut TercioRts,
     seat: TercioSeatId,
     command: impl FnOnce() -> Result<Command>,

@@ -14,6 +14,7 @@ mod setup;
 mod units;
 mod verify;
 mod view;
+mod widgets;
 
 use std::ffi::c_char;
 use std::sync::Arc;
@@ -44,6 +45,8 @@ pub struct TercioRts {
     /// The view that was asked for, if one was. An inner `None` is the view without fog.
     viewer: Option<Option<SeatId>>,
     texts: StringPool,
+    /// The texts of the widgets that were last read. They change too often to be kept.
+    widget_texts: StringPool,
 }
 
 impl Handle for TercioRts {
@@ -54,7 +57,12 @@ impl Handle for TercioRts {
 impl TercioRts {
     fn new(session: Session<Rts>) -> Self {
         let peer = HandleCell::new(TercioPeer::new(Driver::Rts(session)));
-        Self { peer, viewer: None, texts: StringPool::default() }
+        Self {
+            peer,
+            viewer: None,
+            texts: StringPool::default(),
+            widget_texts: StringPool::default(),
+        }
     }
 
     fn with<R>(

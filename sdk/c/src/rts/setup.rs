@@ -4,11 +4,11 @@ use std::ffi::c_char;
 use std::io;
 use std::path::Path;
 
-use tercio::rts::{MAX_DOCUMENT_BYTES, MAX_SEATS, Map, Rts, Rules, Setup, TICK_RATE};
+use tercio::rts::{GameFolder, MAX_DOCUMENT_BYTES, MAX_SEATS, Map, Rts, Rules, Setup, TICK_RATE};
 use tercio::{Header, Runner, Start};
 
 use crate::boundary::handle::{OutHandle, lock};
-use crate::boundary::{Out, TercioBool, inputs, read};
+use crate::boundary::{Out, TercioBool, inputs, read, text};
 use crate::config::{TercioMatch, paced};
 use crate::file::{self, Source, TercioFile};
 use crate::status::{Result, TercioStatus, bad_argument, guard};
@@ -88,20 +88,48 @@ pub unsafe extern "C" fn tercio_rts_match_new(
     setup: *const TercioRtsSetup,
     out: *mut *mut TercioMatch,
 ) -> TercioStatus {
-    guard(|| {
-        let (out, given) = (OutHandle::new(out)?, read(setup, "setup")?);
-        if !(1..=MAX_SEATS).contains(&(given.seats as usize)) {
-            return Err(bad_argument(format_args!("`seats` must be 1 to {MAX_SEATS}")));
+    guard(|| describe(setup, out, |given, start| load(given, start.seats().len() as u16)))
+}
+
+/// Describes a match of the custom game in `folder`, which has a map, `rules.toml` and `script.rhai`.
+/// Those replace the `map`, `rules` and `sandbox` of `setup`, which must be left unset.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_custom_match_new(
+    setup: *const TercioRtsSetup,
+    folder: *const c_char,
+    out: *mut *mut TercioMatch,
+) -> TercioStatus {
+    let load = |given: &TercioRtsSetup, start: &Start| {
+        if !given.map.is_null() || !given.rules.is_null() || given.sandbox != 0 {
+            return Err(bad_argument("a custom game has its own `map`, `rules` and `sandbox`"));
         }
-        let start = Start::new(given.seed, TICK_RATE).with_players(given.seats as u16);
-        let (setup, warnings) = load(&given, given.seats as u16)?;
-        let header = Header::of::<Rts>(&setup, start);
-        let header = paced(header, given.ticks_per_turn, given.tick_limit)?;
-        // A setup that the game would refuse fails here, before any player has joined.
-        Runner::<Rts>::new(&header)?;
-        let warnings = warnings.into_iter().map(|line| line + "\n").collect();
-        out.put(TercioMatch { warnings, ..TercioMatch::new(header) })
-    })
+        let game = GameFolder::read(text(folder, "folder")?.as_ref()).map_err(bad_argument)?;
+        Ok((game.setup(start).map_err(bad_argument)?.with_army(given.army), game.warnings))
+    };
+    guard(|| describe(setup, out, load))
+}
+
+/// `load` gives the setup, and the warnings about its files.
+unsafe fn describe(
+    setup: *const TercioRtsSetup,
+    out: *mut *mut TercioMatch,
+    load: impl FnOnce(&TercioRtsSetup, &Start) -> Result<(Setup, Vec<String>)>,
+) -> Result {
+    let (out, given) = (OutHandle::new(out)?, read(setup, "setup")?);
+    if !(1..=MAX_SEATS).contains(&(given.seats as usize)) {
+        return Err(bad_argument(format_args!("`seats` must be 1 to {MAX_SEATS}")));
+    }
+    let start = Start::new(given.seed, TICK_RATE).with_players(given.seats as u16);
+    let (setup, warnings) = load(&given, &start)?;
+    let teams = setup.script().and_then(|it| it.teams()).unwrap_or(u16::MAX);
+    let seats: Vec<_> =
+        start.seats().iter().map(|it| it.clone().with_team(it.team() % teams)).collect();
+    let header = Header::of::<Rts>(&setup, start.with_seats(seats));
+    let header = paced(header, given.ticks_per_turn, given.tick_limit)?;
+    // A setup that the game would refuse fails here, before any player has joined.
+    Runner::<Rts>::new(&header)?;
+    let warnings = warnings.into_iter().map(|line| line + "\n").collect();
+    out.put(TercioMatch { warnings, ..TercioMatch::new(header) })
 }
 
 /// Gives the warnings about the map and rules that `tercio_rts_match_new` read, a line for each. Show

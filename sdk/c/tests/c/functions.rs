@@ -112,6 +112,11 @@ fn every_sort_of_mechanic_is_commanded_and_read() {
 }
 
 #[test]
+fn a_custom_game_is_shown_and_answered() {
+    says("custom.c", &["cannot list this folder", "must start with `-`", "script.rhai:9: -fail"]);
+}
+
+#[test]
 fn a_replay_replaces_no_file_unless_told_to() {
     says("keeping.c", &[]);
 }

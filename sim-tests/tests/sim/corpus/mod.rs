@@ -79,6 +79,28 @@ fn seeking_in_a_file_with_old_snapshots_gives_the_recorded_hashes() {
 }
 
 #[test]
+fn the_scripts_hear_every_hook_and_meet_each_limit() {
+    let outcome = |name: &str| {
+        let verdict = replay::verify::<Rts>(&Golden::named(name).bytes[..]).unwrap();
+        verdict.outcome().unwrap().clone()
+    };
+    let whole = outcome("script-v2");
+    // The script notes every hook but `on_start`.
+    assert_eq!((whole.winner(), whole.seats()[2].statistics()["hooks"]), (Some(0), 27));
+    let limits = [
+        ("work", "much work"),
+        ("depth", "16 deep"),
+        ("text", "4096"),
+        ("size", "100000"),
+        ("nesting", "12 deep"),
+    ];
+    for (name, cause) in limits {
+        let outcome = outcome(&format!("script-{name}-v2"));
+        assert!(outcome.fault().is_some_and(|it| it.contains(cause)), "{name}: {outcome:?}");
+    }
+}
+
+#[test]
 fn the_saved_game_plays_on() {
     let (header, turns) = SavedGame::read(&Golden::named("saved").bytes[..]).unwrap().into_parts();
     let skirmish: Skirmish = Skirmish::new(&header).unwrap();

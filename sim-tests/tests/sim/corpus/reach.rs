@@ -91,7 +91,8 @@ fn every_command_order_and_effect_of_the_rts_works_and_every_event_happens() {
 
     // These reach most, so the others are played only if something is left.
     let mut corpus = corpus();
-    let first = ["scenes", "pageant-v2", "veto-v2", "flood-v2", "steward", "every-rule"];
+    let first =
+        ["scenes", "pageant-v2", "veto-v2", "flood-v2", "script-v2", "steward", "every-rule"];
     corpus
         .sort_by_key(|golden| first.iter().position(|it| *it == golden.name).unwrap_or(usize::MAX));
     for golden in corpus {

@@ -2,6 +2,7 @@
 
 mod arena;
 mod clocks;
+mod custom;
 mod dots;
 mod drawing;
 mod garbling;

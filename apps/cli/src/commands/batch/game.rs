@@ -5,7 +5,7 @@ use tercio::rts::{Rts, Skill};
 use tercio::{Seat, Session};
 
 use super::units::UnitWatch;
-use crate::game::Playable;
+use crate::game::{CustomGame, Playable};
 
 /// By default a game has no skills or types of unit.
 pub trait Balanced: Playable {
@@ -19,7 +19,7 @@ pub trait Balanced: Playable {
 
 impl Balanced for Arena {}
 
-impl Balanced for Rts {
+impl<E: CustomGame> Balanced for Rts<E> {
     fn skill(seat: &Seat) -> Option<String> {
         Some(seat.option("skill").and_then(Skill::named).unwrap_or_default().to_string())
     }

@@ -24,7 +24,7 @@ use self::game::Balanced;
 use self::totals::Totals;
 use self::units::{UnitTotals, UnitWatch};
 use crate::failure::{Failure, Result, Status};
-use crate::game::{rts, with_game};
+use crate::game::{CustomGame, rts, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::{files, report, text};
@@ -94,9 +94,9 @@ fn differ(names: &[String]) -> bool {
     names.windows(2).any(|pair| pair[0] != pair[1])
 }
 
-pub fn run(mut args: Args, out: &Output) -> Result<Status> {
+pub fn run<E: CustomGame>(mut args: Args, out: &Output) -> Result<Status> {
     args.options.seconds.get_or_insert(DEFAULT_SECONDS);
-    with_game!(args.options.game(), G => play_all::<G>(&args, out))
+    with_game!(E, args.options.game(), play_all(&args, out))
 }
 
 fn play_all<G: Balanced>(args: &Args, out: &Output) -> Result<Status> {

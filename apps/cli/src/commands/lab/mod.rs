@@ -21,7 +21,7 @@ use tercio_common::links::{self, MAX_TRACE_BYTES};
 use self::faults::FaultFlag;
 use crate::failure::{Failure, Result, Status};
 use crate::files;
-use crate::game::{Playable, with_game};
+use crate::game::{CustomGame, Playable, with_game};
 use crate::match_options::MatchOptions;
 use crate::output::Output;
 use crate::thin_flags::ThinFlags;
@@ -97,7 +97,7 @@ enum HostName {
     Player,
 }
 
-pub fn run(mut args: Args, out: &Output) -> Result<Status> {
+pub fn run<E: CustomGame>(mut args: Args, out: &Output) -> Result<Status> {
     if let Some(runs) = args.swarm {
         return Ok(swarm::run(args.options.basics.seed(), runs, out));
     }
@@ -115,7 +115,7 @@ pub fn run(mut args: Args, out: &Output) -> Result<Status> {
             "the lab plays at most {MAX_SECONDS} --seconds, with at most {MAX_SEATS} seats"
         )));
     }
-    let config = with_game!(args.options.game(), G => args.options.config::<G>())?;
+    let config = with_game!(E, args.options.game(), MatchOptions::config(&args.options))?;
     if config.settings().sync == SyncMode::State
         && (trace.is_some() || args.inject_desync.is_some())
     {
@@ -125,10 +125,10 @@ pub fn run(mut args: Args, out: &Output) -> Result<Status> {
     }
     match trace {
         None if args.compare => {
-            with_game!(args.options.game(), G => compare::run::<G>(&args, &config, &links, out))
+            with_game!(E, args.options.game(), compare::run(&args, &config, &links, out))
         }
         Some(trace) => play_trace(&args, &config, &links, trace, out),
-        None => with_game!(args.options.game(), G => play_game::<G>(&args, config, &links, out)),
+        None => with_game!(E, args.options.game(), play_game(&args, config, &links, out)),
     }
 }
 

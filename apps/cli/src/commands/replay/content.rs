@@ -1,4 +1,4 @@
-//! `tercio replay rules` and `tercio replay map`.
+//! `tercio replay rules`, `map` and `script`.
 
 use std::path::PathBuf;
 
@@ -18,12 +18,16 @@ pub struct Args {
 }
 
 pub fn rules(args: &Args, out: &Output) -> Result<Status> {
-    print(args, out, "toml", |setup| printable_toml(&setup.rules().to_toml()))
+    print(args, out, "toml", |setup| Some(printable_toml(&setup.rules().to_toml())))
 }
 
 pub fn map(args: &Args, out: &Output) -> Result<Status> {
     let reference = |it| format!("&#{};", u32::from(it));
-    print(args, out, "tmx", |setup| text::lines_with(&setup.map().to_tiled(), reference))
+    print(args, out, "tmx", |setup| Some(text::lines_with(&setup.map().to_tiled(), reference)))
+}
+
+pub fn script(args: &Args, out: &Output) -> Result<Status> {
+    print(args, out, "rhai", |setup| Some(setup.script()?.text().to_owned()))
 }
 
 /// The same document, with TOML's escapes for what could steer a terminal. The escapes that the
@@ -44,13 +48,14 @@ fn print(
     args: &Args,
     out: &Output,
     field: &str,
-    write: impl Fn(&Setup) -> String,
+    write: impl Fn(&Setup) -> Option<String>,
 ) -> Result<Status> {
     let reader = Reader::new(files::open_replay(&args.file)?);
     let reader = reader.map_err(|error| super::read_failure(&args.file, &error))?;
     let setup = rts::setup_of(reader.header());
     let text =
         write(&setup.ok_or_else(|| Failure::file(&args.file, "it holds no match of the RTS"))?);
+    let text = text.ok_or_else(|| Failure::file(&args.file, "its match has no script"))?;
     out.emit(&json!({ field: text }), || text.trim_end().to_owned());
     Ok(Status::Success)
 }

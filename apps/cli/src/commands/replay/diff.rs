@@ -6,7 +6,7 @@ use serde_json::json;
 use tercio::replay::{Disagreement, Playback, ReplayDiff};
 
 use crate::failure::{Result, Status};
-use crate::game::Playable;
+use crate::game::{CustomGame, Playable};
 use crate::output::Output;
 use crate::{files, records, text};
 
@@ -18,8 +18,8 @@ pub struct Args {
     b: PathBuf,
 }
 
-pub fn run(args: &Args, out: &Output) -> Result<Status> {
-    super::with_playback!(&args.a, out, compare(args, out))
+pub fn run<E: CustomGame>(args: &Args, out: &Output) -> Result<Status> {
+    super::with_playback!(E, &args.a, out, compare(args, out))
 }
 
 fn compare<G: Playable>(mut a: Playback<G>, args: &Args, out: &Output) -> Result<Status> {

@@ -1,15 +1,18 @@
 //! `tercio replay export`.
 
+use std::io::Read;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 use csv::{QuoteStyle, WriterBuilder};
 use serde_json::{Map, Value, json};
-use tercio::SeatId;
 use tercio::replay::Playback;
+use tercio::rts::Rts;
+use tercio::{Header, SeatId};
 
-use crate::failure::{Result, Status};
-use crate::game::Playable;
+use super::unknown::Recording;
+use crate::failure::{Failure, Result, Status};
+use crate::game::{CustomGame, Playable, rts};
 use crate::output::Output;
 use crate::text;
 
@@ -49,8 +52,33 @@ struct Rows<'a> {
     count: u64,
 }
 
-pub fn run(args: &Args, out: &Output) -> Result<Status> {
-    super::with_playback!(&args.file, out, show(args, out))
+pub fn run<E: CustomGame>(args: &Args, out: &Output) -> Result<Status> {
+    super::with_playback!(E, &args.file, out, show(args, out) else |source| show_unknown(source, args, out))
+}
+
+/// A game that extends the RTS has the RTS's commands. Any other's are given as bytes.
+fn show_unknown(source: impl Read, args: &Args, out: &Output) -> Result<Status> {
+    let recording = Recording::read(&args.file, source, out)?;
+    if let What::Statistics = args.what {
+        return Err(Failure::file(
+            &args.file,
+            "statistics need the game's code; use its own command",
+        ));
+    }
+    let (setup, mut rows) =
+        (rts::setup_of(&recording.header), Rows { out, format: args.format, count: 0 });
+    for turn in recording.turns.iter().take_while(|_| !out.is_closed()) {
+        for envelope in turn.commands() {
+            let known = tercio::decode(envelope.bytes()).ok().zip(setup.as_ref());
+            let known = known.and_then(|(command, setup)| <Rts>::describe(&command, setup));
+            let (kind, command) =
+                known.unwrap_or_else(|| ("custom".into(), json!({ "bytes": envelope.bytes() })));
+            let (number, details) = (turn.number(), json!({ "kind": kind, "command": command }));
+            rows.print(&recording.header, (number, number), envelope.seat(), details);
+        }
+    }
+    out.record(&json!({ "rows": rows.count }));
+    Ok(recording.status())
 }
 
 fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Result<Status> {
@@ -61,7 +89,7 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
                 let setup = playback.runner().setup();
                 let (kind, command) = command.and_then(|it| G::describe(&it, setup)).unzip();
                 rows.print(
-                    &playback,
+                    playback.header(),
                     (turn, turn),
                     seat,
                     json!({ "kind": kind, "command": command }),
@@ -75,7 +103,7 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
                 playback.seek(playback.position().saturating_add(stride));
                 for (seat, figures) in G::statistics(playback.runner()) {
                     let position = playback.position();
-                    rows.print(&playback, (position - 1, position), seat, figures);
+                    rows.print(playback.header(), (position - 1, position), seat, figures);
                 }
             }
         }
@@ -88,13 +116,13 @@ impl Rows<'_> {
     /// The row is about `turn`, at the moment when `position` turns have run.
     fn print(
         &mut self,
-        playback: &Playback<impl Playable>,
+        header: &Header,
         (turn, position): (u64, u64),
         seat: SeatId,
         details: Value,
     ) {
-        let name = playback.header().start().seats().get(seat.index()).map(|seat| seat.name());
-        let lead = json!({ "turn": turn, "game_seconds": super::seconds_at(playback, position), "player": seat.0, "name": name });
+        let name = header.start().seats().get(seat.index()).map(|seat| seat.name());
+        let lead = json!({ "turn": turn, "game_seconds": header.game_time(position).as_secs_f64(), "player": seat.0, "name": name });
         let row: Map<_, _> =
             [lead, details].iter().filter_map(Value::as_object).flat_map(Map::clone).collect();
         self.out.emit(&row, || match self.format {

@@ -1,13 +1,16 @@
 //! `tercio replay info`.
 
+use std::io::Read;
 use std::path::PathBuf;
 
 use serde_json::json;
-use tercio::Occupant;
-use tercio::replay::Playback;
+use tercio::replay::{Playback, Provenance};
+use tercio::rts::Rts;
+use tercio::{Header, Occupant, Outcome, StateHash, Turn};
 
+use super::unknown::Recording;
 use crate::failure::{Result, Status};
-use crate::game::{Playable, rts};
+use crate::game::{CustomGame, Playable, rts};
 use crate::output::Output;
 use crate::{report, text};
 
@@ -17,8 +20,20 @@ pub struct Args {
     file: PathBuf,
 }
 
-pub fn run(args: &Args, out: &Output) -> Result<Status> {
-    super::with_playback!(&args.file, out, show(args, out))
+/// What is told of a replay.
+struct Facts<'a> {
+    header: &'a Header,
+    provenance: &'a Provenance,
+    turns: Vec<&'a Turn>,
+    /// Its name, width and height.
+    map: Option<(&'a str, i32, i32)>,
+    is_whole: bool,
+    hash: Option<StateHash>,
+    outcome: Outcome,
+}
+
+pub fn run<E: CustomGame>(args: &Args, out: &Output) -> Result<Status> {
+    super::with_playback!(E, &args.file, out, show(args, out) else |source| show_unknown(source, args, out))
 }
 
 fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Result<Status> {
@@ -26,15 +41,45 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
     playback.discard_snapshots();
     playback.seek(playback.length());
     drop(spinner);
-    let (header, outcome, hash) =
-        (playback.header().clone(), playback.runner().outcome(), playback.hash());
-    let seconds = super::seconds_at(&playback, playback.length());
-    let (map, width, height) = G::map_info(playback.runner().setup());
+    let facts = Facts {
+        hash: Some(playback.hash()),
+        header: playback.header(),
+        provenance: playback.provenance(),
+        turns: playback.turns().iter().map(|it| it.turn()).collect(),
+        map: Some(G::map_info(playback.runner().setup())),
+        is_whole: playback.fault().is_none(),
+        outcome: playback.runner().outcome(),
+    };
+    print(facts, args, out);
+    Ok(super::soundness(&mut playback, out))
+}
+
+/// The result and the hash are as the file claims them.
+fn show_unknown(source: impl Read, args: &Args, out: &Output) -> Result<Status> {
+    let recording = Recording::read(&args.file, source, out)?;
+    let (setup, footer) = (rts::setup_of(&recording.header), recording.footer.as_ref());
+    let facts = Facts {
+        header: &recording.header,
+        provenance: &recording.provenance,
+        turns: recording.turns.iter().collect(),
+        map: setup.as_ref().map(<Rts>::map_info),
+        is_whole: recording.fault.is_none(),
+        hash: footer.and_then(|it| it.final_hash()),
+        outcome: footer.and_then(|it| it.outcome()).cloned().unwrap_or_default(),
+    };
+    print(facts, args, out);
+    Ok(recording.status())
+}
+
+fn print(facts: Facts<'_>, args: &Args, out: &Output) {
+    let Facts { header, provenance, turns, map, is_whole, hash, outcome } = facts;
+    let length = turns.len() as u64;
+    let seconds = header.game_time(length).as_secs_f64();
     let mut commands = vec![0_u64; header.start().seats().len()];
-    for command in playback.turns().iter().flat_map(|recorded| recorded.turn().commands()) {
+    for command in turns.iter().flat_map(|turn| turn.commands()) {
         commands.get_mut(command.seat().index()).into_iter().for_each(|count| *count += 1);
     }
-    let factions = rts::factions(&header);
+    let factions = rts::factions(header);
     let pace = |count: u64| count as f64 * 60.0 / seconds.max(1.0);
     let seats = header.start().seats().iter().zip(commands).enumerate();
     let seats = seats.filter(|(_, (seat, _))| seat.occupant() != Occupant::Empty);
@@ -45,11 +90,11 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
         "file": args.file.to_string_lossy(),
         "game": header.game(),
         "seed": header.start().seed(),
-        "map": { "name": map, "width": width, "height": height },
-        "started_at": playback.provenance().started_at(),
-        "turns": playback.length(),
+        "map": map.map(|(name, width, height)| json!({ "name": name, "width": width, "height": height })),
+        "started_at": provenance.started_at(),
+        "turns": length,
         "game_seconds": seconds,
-        "whole": playback.fault().is_none(),
+        "whole": is_whole,
         "final_hash": hash,
         "winner": outcome.winner(),
         "outcome": outcome,
@@ -58,18 +103,18 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
     });
     out.emit(&record, || {
         let paces: Vec<_> = seats.map(|(_, (seat, count))| format!("{} {:.0}", text::line(seat.name()), pace(count))).collect();
-        let started = playback.provenance().started_at().map(|time| format!("Started  {}\n", text::utc(time)));
+        let started = provenance.started_at().map(|time| format!("Started  {}\n", text::utc(time)));
+        let map = map.map(|(name, width, height)| format!("{}, {width} x {height}", text::line(name)));
         format!(
-            "Map      {}, {width} x {height}, seed {}\n{}Length   {} ({})\nResult   {}\nPace     {} commands a minute\n\n{}",
-            text::line(map),
+            "Map      {}, seed {}\n{}Length   {} ({})\nResult   {}\nPace     {} commands a minute\n\n{}",
+            map.unwrap_or_else(|| "unknown".into()),
             header.start().seed(),
             started.unwrap_or_default(),
             text::clock(seconds),
-            text::count(playback.length(), "turn"),
+            text::count(length, "turn"),
             report::result(&outcome),
             paces.join(", "),
-            report::seats(&header, &outcome),
+            report::seats(header, &outcome),
         )
     });
-    Ok(super::soundness(&mut playback, out))
 }

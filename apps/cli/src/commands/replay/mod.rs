@@ -4,9 +4,11 @@ mod content;
 mod diff;
 mod export;
 mod info;
+mod log;
 mod render;
 mod rewrite;
 mod state;
+mod unknown;
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -15,7 +17,7 @@ use tercio::Simulation;
 use tercio::replay::{Playback, ReadError};
 
 use crate::failure::{Failure, Result, Status};
-use crate::game::{GameName, Playable};
+use crate::game::{CustomGame, GameName, Playable};
 use crate::output::Output;
 use crate::{files, text};
 
@@ -33,6 +35,10 @@ enum Command {
     Rules(content::Args),
     /// Print its map, as a Tiled map
     Map(content::Args),
+    /// Print its custom game's script
+    Script(content::Args),
+    /// Play it, and print what its script prints
+    Log(log::Args),
     /// Print the commands or statistics over time, as JSON Lines or CSV
     Export(export::Args),
     /// Print the whole state at one moment
@@ -47,16 +53,18 @@ enum Command {
     StripChat(rewrite::Args),
 }
 
-pub fn run(args: Args, out: &Output) -> Result<Status> {
+pub fn run<E: CustomGame>(args: Args, out: &Output) -> Result<Status> {
     match args.command {
-        Command::Info(args) => info::run(&args, out),
+        Command::Info(args) => info::run::<E>(&args, out),
         Command::Rules(args) => content::rules(&args, out),
         Command::Map(args) => content::map(&args, out),
-        Command::Export(args) => export::run(&args, out),
-        Command::State(args) => state::run(&args, out),
-        Command::Diff(args) => diff::run(&args, out),
-        Command::Render(args) => render::run(&args, out),
-        Command::Index(args) => rewrite::index(&args, out),
+        Command::Script(args) => content::script(&args, out),
+        Command::Log(args) => log::run::<E>(&args, out),
+        Command::Export(args) => export::run::<E>(&args, out),
+        Command::State(args) => state::run::<E>(&args, out),
+        Command::Diff(args) => diff::run::<E>(&args, out),
+        Command::Render(args) => render::run::<E>(&args, out),
+        Command::Index(args) => rewrite::index::<E>(&args, out),
         Command::StripChat(args) => rewrite::strip_chat(&args, out),
     }
 }
@@ -116,10 +124,16 @@ fn read_failure(path: &Path, error: &ReadError) -> Failure {
 }
 
 /// Opens a replay as a playback of its own game, and calls a generic function with that and `$args`.
+/// A game that this build lacks is an error, unless there is a function for it after `else`.
 macro_rules! with_playback {
-    ($path:expr, $out:expr, $action:ident($($args:expr),*)) => {{
-        let (game, source) = super::source($path)?;
-        $crate::game::with_game!(game, G => $action(super::open::<G>($path, source, $out)?, $($args),*))
+    ($extension:ty, $path:expr, $out:expr, $action:ident($($args:expr),*) $(else $unknown:expr)?) => {{
+        use tercio::{Simulation, arena::Arena, rts::Rts};
+        let (name, source) = tercio_common::game::recorded_name($crate::files::open_replay($path)?);
+        match name {
+            Some(name) if name == Arena::GAME.name() => $action(super::open::<Arena>($path, source, $out)?, $($args),*),
+            $(Some(name) if name != Rts::<$extension>::GAME.name() => ($unknown)(source),)?
+            _ => $action(super::open::<Rts<$extension>>($path, source, $out)?, $($args),*),
+        }
     }};
 }
 use with_playback;

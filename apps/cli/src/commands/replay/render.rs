@@ -11,7 +11,7 @@ use tercio::{Runner, SeatId};
 
 use super::Moment;
 use crate::failure::{Failure, Result, Status};
-use crate::game::{GameName, Playable};
+use crate::game::{CustomGame, GameName, Playable};
 use crate::output::Output;
 use crate::picture::{self, Animation, Framing, Image, Stamp};
 use crate::player_stats::PlayerStats;
@@ -77,7 +77,7 @@ fn area(text: &str) -> std::result::Result<Rect, String> {
     }
 }
 
-pub fn run(args: &Args, out: &Output) -> Result<Status> {
+pub fn run<E: CustomGame>(args: &Args, out: &Output) -> Result<Status> {
     let is_film = match args.out.extension().map(|ending| ending.to_ascii_lowercase()) {
         Some(ending) if ending == "png" => false,
         Some(ending) if ending == "gif" && !args.plot => true,
@@ -89,12 +89,12 @@ pub fn run(args: &Args, out: &Output) -> Result<Status> {
         }
     };
     if !args.plot {
-        return super::with_playback!(&args.file, out, draw(args, is_film, out));
+        return super::with_playback!(E, &args.file, out, draw(args, is_film, out));
     }
     let (GameName::Rts, source) = super::source(&args.file)? else {
         return Err(Failure::input("--plot is of armies and economies, which only the RTS has"));
     };
-    let mut playback = super::open(&args.file, source, out)?;
+    let mut playback = super::open::<Rts<E>>(&args.file, source, out)?;
     let end = args.moment.position(&playback)?;
     let path = still(args, &Stamp::of(&playback), out, || plot(args, &mut playback, end))?;
     done(&path, 1, &mut playback, out)
@@ -198,7 +198,7 @@ fn film(
     Ok((path, frames))
 }
 
-fn plot(args: &Args, playback: &mut Playback<Rts>, end: u64) -> Image {
+fn plot(args: &Args, playback: &mut Playback<Rts<impl CustomGame>>, end: u64) -> Image {
     let points = PLOT_POINTS.min(end).max(1);
     let sample = |point: u64| {
         playback.seek(end * point / points);

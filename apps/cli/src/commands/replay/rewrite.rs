@@ -7,7 +7,7 @@ use serde_json::json;
 use tercio::replay;
 
 use crate::failure::{Result, Status};
-use crate::game::with_game;
+use crate::game::{CustomGame, with_game};
 use crate::output::Output;
 use crate::{files, text};
 
@@ -35,11 +35,11 @@ pub struct IndexArgs {
     every_turns: u64,
 }
 
-pub fn index(args: &IndexArgs, out: &Output) -> Result<Status> {
+pub fn index<E: CustomGame>(args: &IndexArgs, out: &Output) -> Result<Status> {
     let (game, source) = super::source(&args.files.file)?;
     copy(&args.files, out, |sink| {
         let _spinner = out.progress(None, "turns");
-        with_game!(game, G => replay::add_snapshots::<G>(source, sink, args.every_turns))
+        with_game!(E, game, replay::add_snapshots(source, sink, args.every_turns))
     })
 }
 

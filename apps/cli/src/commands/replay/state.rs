@@ -7,7 +7,7 @@ use tercio::replay::Playback;
 
 use super::Moment;
 use crate::failure::{Result, Status};
-use crate::game::Playable;
+use crate::game::{CustomGame, Playable};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -23,8 +23,8 @@ pub struct Args {
     only: String,
 }
 
-pub fn run(args: &Args, out: &Output) -> Result<Status> {
-    super::with_playback!(&args.file, out, show(args, out))
+pub fn run<E: CustomGame>(args: &Args, out: &Output) -> Result<Status> {
+    super::with_playback!(E, &args.file, out, show(args, out))
 }
 
 fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Result<Status> {

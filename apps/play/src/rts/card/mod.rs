@@ -19,7 +19,7 @@ use crate::art::Sprite;
 pub fn buttons(view: &View<'_>, selected: &[UnitId], page: Page) -> Vec<Button> {
     let units = || selected.iter().filter_map(|&id| view.unit(id));
     let Some(leader) = units().next().filter(|_| view.seat().is_some()) else { return Vec::new() };
-    if !view.can_command(leader.owner()) {
+    if !view.can_command(leader.owner()) || leader.rules().autonomous {
         let is_open = !view.is_hostile(leader.owner()) && leader.construction().is_none();
         let wares = if is_open { shop::wares(view, &leader) } else { Vec::new() };
         return WHOLE.lay_out(wares.into_iter().map(Some), page);

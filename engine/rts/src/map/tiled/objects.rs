@@ -298,14 +298,21 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
 
 /// Keeps the lanes and zones that a custom game may want, in cells.
 fn describe(figure: &Figure) -> Vec<(String, String)> {
+    let listed = |key: &str| {
+        let points: Vec<_> =
+            figure.points().iter().map(|at| format!("{},{}", at.x, at.y)).collect();
+        (key.into(), points.join(" "))
+    };
+    let mut sides = figure.points().windows(2);
+    let is_upright = sides.all(|ends| ends[0].x == ends[1].x || ends[0].y == ends[1].y);
     match (figure.size, figure.points()) {
         (Some(size), _) => {
-            vec![("width".into(), size.x.to_string()), ("height".into(), size.y.to_string())]
+            let size =
+                [("width".into(), size.x.to_string()), ("height".into(), size.y.to_string())];
+            let has_outline = !is_upright && !figure.is_small();
+            size.into_iter().chain(has_outline.then(|| listed("outline"))).collect()
         }
         (None, [_]) => Vec::new(),
-        (None, points) => {
-            let points: Vec<_> = points.iter().map(|at| format!("{},{}", at.x, at.y)).collect();
-            vec![("points".into(), points.join(" "))]
-        }
+        (None, _) => vec![listed("points")],
     }
 }

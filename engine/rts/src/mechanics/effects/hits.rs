@@ -1,4 +1,4 @@
-//! Lands one hit: the extension may change it, it takes health, and it sets triggers off.
+//! Lands one hit: a custom game may change it, it takes health, and it sets triggers off.
 
 use tercio_core::Fx;
 
@@ -6,6 +6,7 @@ use super::{Effects, triggers};
 use crate::hit::Hit;
 use crate::mechanics::Blow;
 use crate::rules::Trigger;
+use crate::script;
 
 /// What deals a hit.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +32,9 @@ pub(crate) fn deal(effects: &mut Effects<'_>, victim: usize, mut blow: Blow, cau
         let mut hit = Hit::new(units.id(victim), &blow, is_weapon);
         listener.on_hit(effects.world, &mut hit);
         blow.damage = hit.damage().try_into().unwrap_or(i32::MAX);
+    }
+    if effects.world.setup.script.is_some() {
+        blow.damage = script::modify_damage(effects.world, victim, blow.attacker, blow.damage);
     }
     effects.world.damage_dealer().apply(victim, blow);
 

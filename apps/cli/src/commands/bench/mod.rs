@@ -1,4 +1,6 @@
-//! `tercio bench`: times the standard battle.
+//! `tercio bench`: times the standard battle, or a script.
+
+mod script;
 
 use std::time::{Duration, Instant};
 
@@ -35,10 +37,18 @@ enum Work {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
+    /// Bots play a custom game, to see what share of the time its script takes
+    Script(script::Args),
 }
 
 pub fn run(args: Args, out: &Output) -> Result<Status> {
-    let Work::Battle { units, threads, seed } = args.work;
+    match args.work {
+        Work::Battle { units, threads, seed } => battle(units, threads, seed, out),
+        Work::Script(args) => script::run(&args, out),
+    }
+}
+
+fn battle(units: u32, threads: u16, seed: u64, out: &Output) -> Result<Status> {
     let workers = Workers::default().with_threads(threads.into());
     let mut scene = Scene::standard_battle(units, seed, workers).map_err(Failure::input)?;
     let bar = out.progress(Some(Scene::BATTLE_TICKS.into()), "ticks");

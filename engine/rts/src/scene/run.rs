@@ -1,18 +1,16 @@
-//! Plays a scenario's script. Its orders are ordinary commands, so fog applies to them.
+//! Plays a scenario. Its orders are ordinary commands, so fog applies to them.
 
 use tercio_core::{Fx, Pos, SeatId, Simulation, Start, StateHash};
 
-use super::Scene;
-use super::file::File;
+use super::file::{Expect, File};
 use super::recruits::Recruits;
-use super::steps::{Arrival, Deed, Script, Step, TEAMS_ADVICE, TargetRef, time};
+use super::steps::{Arrival, Deed, Plan, Step, TEAMS_ADVICE, TargetRef, time};
+use super::{Scene, scripted};
 use crate::command::{Command, Order, Selection, Target};
 use crate::document::Fault;
 use crate::event::{Event, Refusal};
 use crate::ids::{Owner, UnitId};
-use crate::map::Map;
 use crate::mechanics::shops;
-use crate::rules::Rules;
 use crate::setup::Setup;
 use crate::time::TICK_RATE;
 use crate::world::World;
@@ -24,6 +22,9 @@ pub struct ScenarioRun {
     groups: Vec<Group>,
     /// What is still to happen, in reverse order.
     steps: Vec<Step>,
+    /// The players' input that is still to come, likewise.
+    inputs: Vec<(u32, SeatId, Command)>,
+    expect: Expect,
     recruits: Recruits,
     refusals: Vec<(Fx, SeatId, Refusal)>,
     warnings: Vec<String>,
@@ -55,15 +56,19 @@ struct Group {
 }
 
 impl ScenarioRun {
-    pub(super) fn new(file: &File, map: Map, rules: Rules) -> Result<Self, Fault> {
+    pub(super) fn new(file: &File, setup: Setup) -> Result<Self, Fault> {
         let length = time("seconds".to_owned(), file.seconds)?;
-        let Script { seats, groups, goods, research, steps } = Script::new(file, &map, &rules)?;
+        let Plan { mut seats, groups, goods, research, steps } =
+            Plan::new(file, setup.map(), setup.rules())?;
+        scripted::choose_options(file, setup.script(), &mut seats[0])?;
+        let (inputs, expect) = (scripted::inputs(file)?, file.expect.clone());
         let of_map = |warning| format!("{:?}: {warning}", file.map);
-        let mut warnings: Vec<_> = map.warnings().into_iter().map(of_map).collect();
+        let mut warnings: Vec<_> = setup.map().warnings().into_iter().map(of_map).collect();
         let players = seats.len() as u16;
         let start = Start::new(file.seed, TICK_RATE).with_seats(seats);
-        let mut scene: Scene = Scene::new(Setup::new(map, rules).sandbox(), &start)
-            .map_err(|error| Fault::new("map", error.to_string()))?;
+        let mut scene: Scene = Scene::new(setup, &start).map_err(|error| {
+            Fault::new(if file.custom.is_some() { "custom" } else { "map" }, error.to_string())
+        })?;
         scene.rts_mut().arrange(|world| {
             for seat in (0..players).map(SeatId) {
                 world.grant_goods(seat, goods);
@@ -77,8 +82,17 @@ impl ScenarioRun {
             warnings.push(format!("`teams` makes no allies; {TEAMS_ADVICE}"));
         }
         let (recruits, refusals) = Default::default();
-        let mut run =
-            Self { scene, length, groups, steps: Vec::new(), recruits, refusals, warnings };
+        let mut run = Self {
+            scene,
+            length,
+            groups,
+            steps: Vec::new(),
+            inputs,
+            expect,
+            recruits,
+            refusals,
+            warnings,
+        };
         for (index, step) in steps.into_iter().enumerate() {
             let (0, Deed::Spawn(arrival)) = (step.tick, &step.deed) else {
                 run.steps.push(step);
@@ -110,14 +124,18 @@ impl ScenarioRun {
         &self.scene
     }
 
-    /// Runs one tick. Returns false, and does nothing, once the time is up.
+    /// Runs one tick. Returns false, and does nothing, once the time is up or a script has ended
+    /// the match.
     pub fn step(&mut self) -> bool {
         let tick = self.scene.ticks() as u32;
-        if tick >= self.length {
+        if tick >= self.length || self.scene.rts().is_over() {
             return false;
         }
         while let Some(step) = self.steps.pop_if(|step| step.tick <= tick) {
             self.play(step);
+        }
+        while let Some((_, seat, command)) = self.inputs.pop_if(|input| input.0 <= tick) {
+            self.scene.command(seat, command);
         }
         let second = self.second();
         self.recruits.note_due(self.scene.rts().view_all());
@@ -348,6 +366,11 @@ impl ScenarioRun {
     /// The orders that did nothing: at which second, whose, and why.
     pub fn refusals(&self) -> &[(Fx, SeatId, Refusal)] {
         &self.refusals
+    }
+
+    /// The script's fault, and each way in which the match is not as the scenario expects at its end.
+    pub fn failures(&self) -> Vec<String> {
+        scripted::failures(&self.expect, self.scene.rts())
     }
 
     /// The hash of the state now.

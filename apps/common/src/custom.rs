@@ -1,0 +1,45 @@
+//! Loading a custom game, from its folder or from among the built-in ones.
+
+use std::path::Path;
+
+use tercio::rts::{GameFolder, InputError, Map, Rules, Script};
+use tercio_games::{Files, GAMES};
+
+use crate::escape;
+use crate::failure::{Failure, Result};
+
+/// Reads a game, and prints its warnings on standard error.
+pub fn load(path: &Path) -> Result<GameFolder> {
+    let game = read(path)?;
+    for warning in &game.warnings {
+        escape::complain(format_args!("{}: warning: {warning}", path.display()));
+    }
+    Ok(game)
+}
+
+/// Reads a game for a caller that reports its warnings. A folder goes before a built-in game of its
+/// name.
+pub fn read(path: &Path) -> Result<GameFolder> {
+    match (path.exists(), built_in(&path.to_string_lossy())) {
+        (true, _) => GameFolder::read(path).map_err(Failure::input),
+        (false, Some(files)) => parse(files).map_err(Failure::input),
+        (false, None) => {
+            Err(Failure::file(path, format_args!("there is no such folder; {}", listing())))
+        }
+    }
+}
+
+pub fn built_in(name: &str) -> Option<&'static Files> {
+    GAMES.iter().find(|it| it.name.eq_ignore_ascii_case(&name.replace('-', "_")))
+}
+
+/// A phrase that names the built-in games.
+pub fn listing() -> String {
+    format!("the built-in games are {}", GAMES.map(|it| it.name).join(", "))
+}
+
+pub fn parse(files: &Files) -> std::result::Result<GameFolder, InputError> {
+    let map = Map::parse("map.tmx", files.map.as_bytes())?.with_name(files.name);
+    let rules = Rules::parse("rules.toml", files.rules.as_bytes())?;
+    GameFolder::new(map, rules, Script::parse(Script::FILE_NAME, files.script.as_bytes())?)
+}

@@ -1,0 +1,1 @@
+../../../sim-tests/examples/corpus/everything.rhai

@@ -1,0 +1,1 @@
+../../../games/starter/script.rhai

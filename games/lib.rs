@@ -1,0 +1,35 @@
+//! The custom games that come with Tercio, and the start of a new one, as text.
+//!
+//! This crate is internal: depend on `tercio`.
+
+/// The files of a custom game's folder.
+pub struct Files {
+    /// The folder's name.
+    pub name: &'static str,
+    /// `map.tmx`.
+    pub map: &'static str,
+    /// `rules.toml`.
+    pub rules: &'static str,
+    /// `script.rhai`.
+    pub script: &'static str,
+}
+
+macro_rules! files {
+    ($name:literal) => {
+        Files {
+            name: $name,
+            map: include_str!(concat!($name, "/map.tmx")),
+            rules: include_str!(concat!($name, "/rules.toml")),
+            script: include_str!(concat!($name, "/script.rhai")),
+        }
+    };
+}
+
+/// The games that are built into the command and the window.
+pub const GAMES: [Files; 3] = [files!("tower_defence"), files!("lane_battle"), files!("frenzy")];
+
+/// What `tercio new` writes.
+pub const STARTER: Files = files!("starter");
+
+/// The scenario that it writes beside those.
+pub const STARTER_TEST: &str = include_str!("starter/test.toml");
