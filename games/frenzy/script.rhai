@@ -12,7 +12,7 @@ const OPTIONS = #{ pace: ["normal", "mad"] };
 const LINES = [
     #{ title: "Steel: tough, and good against strongholds", tiers: ["militia", "pikeman", "knight"] },
     #{ title: "Bows: frail, but they strike first", tiers: ["bandit", "archer", "harpooner"] },
-    #{ title: "Raiders: fast, and quick to get away", tiers: ["wolf", "cutthroat", "buccaneer"] },
+    #{ title: "Raiders: fast, and quick to get away", tiers: ["powder_monkey", "cutthroat", "buccaneer"] },
 ];
 
 const ARMY_LIMIT = 50;

@@ -243,7 +243,7 @@ fn on_bot(player) {
         order(hero, "move", side.fountain.at - point(0, 3));
     } else if hero.foe != () {
         cast(hero, pick(hero.abilities));
-    } else {
+    } else if hero.is_idle || seconds() % 3 == 0 {
         advance(hero, player);
     }
 }

@@ -3,7 +3,7 @@
 
 const GAME = #{
     title: "Hold the Keep",
-    goal: "Build a maze of walls and towers, and outlast twelve waves. You may not shut the way.",
+    goal: "Build a maze of towers, and outlast twelve waves. Do not shut the way.",
     teams: 1,
     players: 4,
 };
@@ -11,7 +11,7 @@ const GAME = #{
 const OPTIONS = #{ difficulty: ["normal", "easy", "hard"] };
 
 const LIVES = 20;
-const START_GOLD = 160;
+const START_GOLD = 200;
 const FIRST_PAUSE = 45;
 const PAUSE = 15;
 
@@ -31,14 +31,21 @@ const WAVES = [
     #{ kind: "commodore", count: 1, bounty: 0, toll: 20, hint: "If he gets through, all is lost." },
 ];
 
-const UPGRADES = #{ tower: "longbow_tower", longbow_tower: "ballista", battery: "heavy_battery" };
+// What a bot may do with its gold: the building that it takes, and what it makes of that.
+const IMPROVEMENTS = [
+    ["wall", "tower"], ["wall", "tower"], ["wall", "tower"], ["wall", "battery"],
+    ["tower", "longbow_tower"], ["tower", "longbow_tower"], ["wall", "frost_tower"],
+    ["longbow_tower", "ballista"], ["longbow_tower", "ballista"], ["battery", "heavy_battery"],
+];
 
 fn on_start() {
     state.lives = LIVES;
     state.wave = 0;
     state.purse = 0;
     state.spent = #{};
-    state.sites = plan_maze();
+    state.walls = 0;
+    state.plans = #{};
+    state.needs = #{};
     let team = players();
     for player in team {
         create_unit(player, "worker", point(18, 13 + 2 * (player.seat % 4)));
@@ -191,53 +198,34 @@ fn on_cast(building, ability) {
     }
 }
 
-// Bots build a maze of columns, with a gap at the top and the bottom in turn. Towers stand where the
-// flyers pass, and walls elsewhere.
-
-fn plan_maze() {
-    let sites = [];
-    for column in 0..9 {
-        let x = 15 + 4 * column;
-        let gap = if column % 2 == 0 { 27 } else { 5 };
-        for y in [15, 17, 13, 19, 11, 21, 9, 23, 7, 25, 5, 27] {
-            if y != gap {
-                sites.push(point(x, y));
-            }
-        }
-    }
-    sites.reverse();
-    sites
-}
+// Bots build columns of walls, with a gap at the top and the bottom in turn. They make towers of
+// the walls in the middle, which flyers pass too.
 
 fn on_bot(player) {
-    if player.gold < (state.wanted ?? 0) {
-        return;
+    if player.gold >= (state.needs[player] ?? 0) {
+        if state.walls < 11 * (3 + state.wave).min(9) { extend_maze(player) } else { improve(player) }
     }
-    let is_upgrading = state.sites.is_empty() || state.wave >= 4 && chance(0.1);
-    if is_upgrading { upgrade_a_tower(player) } else { extend_maze(player) }
-}
-
-fn upgrade_a_tower(player) {
-    let kind = pick(UPGRADES.keys());
-    let tower = pick(units(player, kind));
-    state.wanted = if tower == () || upgrade(tower, UPGRADES[kind]) { 0 } else { rules_of(UPGRADES[kind]).gold };
 }
 
 fn extend_maze(player) {
+    let column = state.walls / 11;
+    let site = point(15 + 4 * column, 5 + 2 * (state.walls % 11 + column % 2));
     let engineer = units(player, "worker")[0];
-    if !engineer.is_idle {
-        return;
+    if engineer.is_idle && (!can_build("wall", site) || build(engineer, "wall", site)) {
+        state.walls += 1;
     }
-    let site = state.sites[-1];
-    let kind = switch site.y.round() {
-        15 | 17 => "tower",
-        13 => "battery",
-        19 if site.x % 12 == 7 => "frost_tower",
-        _ => "wall",
-    };
-    state.wanted = rules_of(kind).gold;
-    if player.gold >= state.wanted {
-        build(engineer, kind, state.sites.pop());
-        state.wanted = 0;
+}
+
+// It saves up for its plan. Later waves open the dearer ones.
+fn improve(player) {
+    let plan = state.plans[player] ?? IMPROVEMENTS[roll(0, (2 + state.wave).min(9))];
+    let price = rules_of(plan[1]).gold;
+    if player.gold >= price {
+        upgrade(nearest(units(player, plan[0]), point(roll(17, 29), 16)), plan[1]);
+        state.plans.remove(player);
+        state.needs.remove(player);
+    } else {
+        state.plans[player] = plan;
+        state.needs[player] = price;
     }
 }

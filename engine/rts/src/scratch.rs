@@ -18,6 +18,8 @@ pub(crate) struct Scratch {
     pub events_heard: usize,
     /// Whether the script is running, so that what it does must not call it again.
     pub is_in_script: bool,
+    /// The seat whose command the script is answering.
+    pub script_caller: Option<u8>,
     /// Thinking fills this, and the actions phase empties it.
     pub actions: ActionQueue,
     /// The actions phase fills this, and planning empties it.

@@ -10,6 +10,9 @@ use crate::limits::{MAX_NESTING, MAX_SIZE, MAX_TEXT_BYTES, MAX_VARIABLES};
 use crate::value::Value;
 use crate::work::{BULK, charge};
 
+/// Copying this many items of an array counts as one operation. That bounds the memory of one call.
+const COPIED_ITEMS: usize = 4;
+
 /// What a map finds its values by. Its entries are in the order of their keys.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -159,7 +162,7 @@ impl List {
     }
 
     fn items_mut(&mut self) -> Result<&mut Vec<Value>, String> {
-        let work = self.len() / BULK;
+        let work = self.len() / COPIED_ITEMS;
         unshare(&mut self.items, work)
     }
 }
@@ -214,7 +217,7 @@ impl Map {
 
     /// An entry of a tree takes four times as long to copy as one of an array.
     fn entries_mut(&mut self) -> Result<&mut BTreeMap<Key, Value>, String> {
-        let work = self.len() * 4 / BULK;
+        let work = self.len() * 4 / COPIED_ITEMS;
         unshare(&mut self.entries, work)
     }
 }
@@ -262,7 +265,7 @@ impl<'de> Deserialize<'de> for Map {
 pub struct Variables(BTreeMap<Arc<str>, Value>);
 
 impl Variables {
-    /// Returns the old value, which the caller must keep until the script's call ends.
+    /// Returns the old value. The caller must keep the first of a name until the script's call ends.
     pub(crate) fn set(&mut self, name: &str, value: Value) -> Result<Option<Value>, String> {
         charge(self.0.len() / BULK)?;
         let old = match (self.0.get_mut(name), value) {

@@ -33,6 +33,10 @@ impl Fault {
             ParseErrorType::ExprTooDeep => format!(
                 "this nests more than {MAX_EXPRESSION_DEPTH} levels deep; move a part into a function"
             ),
+            ParseErrorType::AssignmentToInvalidLHS(_) | ParseErrorType::AssignmentToConstant(_) => {
+                "a constant or a call's result cannot be assigned to; put it in a variable first"
+                    .into()
+            }
             other => phrase(other.to_string()),
         };
         Self::new(at.line().unwrap_or(1) as u32, cause)
@@ -60,10 +64,14 @@ impl Fault {
             ErrorIndexingType(what, _) if what.starts_with("()") => {
                 "this is (), which has no fields or entries".into()
             }
+            ErrorMismatchDataType(_, found, _) if found == "value" || found.ends_with("Value") => {
+                "this has the wrong type here; a string or a number has no entries".into()
+            }
             ErrorIndexingType(..) => "this has no fields or entries".into(),
             other => phrase(other.to_string()),
         };
-        Self::new(line, cause)
+        let has_nothing = cause.split([' ', ',']).any(|word| word == "()");
+        Self::new(line, if has_nothing { format!("{cause}; is something unset?") } else { cause })
     }
 }
 

@@ -15,10 +15,10 @@ use crate::collections::{List, Map};
 use crate::host::{Host, Signature};
 use crate::library::{self, FUNCTIONS, MUTATORS, Outcome, VISITORS};
 use crate::limits::*;
-use crate::operators::OPERATORS;
-use crate::rewrite::{ARRAY, CONSTANT, DECIMAL, LINE, MAP, MODULE, TYPE_OF};
+use crate::operators::{OPERATORS, WHOLE_OPERATORS, whole};
+use crate::rewrite::{ARRAY, CONSTANT, COPY, DECIMAL, INDEX, LINE, MAP, MODULE, TYPE_OF};
 use crate::value::Value;
-use crate::work::{LAST_LINE, charge};
+use crate::work::{BULK, LAST_LINE, charge};
 
 // A game's own use of Rhai can switch its features on for us too. Those that would change what a
 // script does must stop the build. Most remove something that we call, and this catches the rest.
@@ -36,14 +36,14 @@ type Returned = Result<Dynamic, Box<EvalAltResult>>;
 scoped_thread_local!(static mut HOST: for<'a> &'a mut (dyn Host + 'a));
 
 thread_local! {
-    /// The values that the running call has taken out of the state.
-    static RETIRED: RefCell<Vec<Value>> = const { RefCell::new(Vec::new()) };
+    /// What each variable of the state held before the running call first set it.
+    static RETIRED: RefCell<BTreeMap<ImmutableString, Option<Value>>> = const { RefCell::new(BTreeMap::new()) };
 }
 
 /// Lends a host to the functions that `call` runs.
 pub(crate) fn with_host<R>(host: &mut dyn Host, call: impl FnOnce() -> R) -> R {
     let result = HOST.set(host, call);
-    RETIRED.with_borrow_mut(Vec::clear);
+    RETIRED.with_borrow_mut(BTreeMap::clear);
     result
 }
 
@@ -80,6 +80,7 @@ pub(crate) fn new(signatures: &[Signature], constants: BTreeMap<String, Value>) 
 fn set_limits(engine: &mut Engine) {
     engine
         .set_optimization_level(rhai::OptimizationLevel::None)
+        .set_fast_operators(false)
         .set_strict_variables(true)
         .set_max_call_levels(MAX_CALL_DEPTH)
         .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH)
@@ -114,8 +115,9 @@ fn add_function(
     run: impl Fn(&[Value]) -> Outcome + Send + Sync + 'static,
 ) {
     type D = Dynamic;
+    type Boxed = Box<dyn Fn(&[Value]) -> Outcome + Send + Sync>;
     // It is boxed, so that each arm below is compiled once.
-    let run: Box<dyn Fn(&[Value]) -> Outcome + Send + Sync> = Box::new(run);
+    let run: Boxed = Box::new(run);
     match count {
         0 => engine.register_fn(name, move || returned(run(&[]))),
         1 => engine.register_fn(name, move |a: D| returned(run(&values([a])?))),
@@ -130,6 +132,10 @@ fn add_literals(engine: &mut Engine, constants: BTreeMap<String, Value>) {
     engine
         .register_type_with_name::<Value>("value")
         .register_fn(LINE, |line: i64| LAST_LINE.set(line as u32))
+        .register_fn(COPY, |value: Dynamic| value)
+        .register_fn(INDEX, |index: Dynamic| -> Returned {
+            Ok(Dynamic::from(Value::try_from(index)?))
+        })
         .register_fn(DECIMAL, |bits: i64| Value::Decimal(Fx::from_bits(bits as i32)))
         .register_fn(ARRAY, |items: rhai::Array| {
             let items: Result<Vec<Value>, _> = items.into_iter().map(Value::try_from).collect();
@@ -166,6 +172,9 @@ fn add_entries(engine: &mut Engine) {
 
 fn entry(of: &mut Value, key: &Value) -> Outcome {
     match of {
+        Value::List(_) if key.as_text().is_ok() => {
+            Err("an array has no fields; its length is `len()`".into())
+        }
         Value::List(list) => Ok(list[list.place(key)?].clone()),
         Value::Map(map) => Ok(map.get(&key.try_into()?).cloned().unwrap_or_default()),
         Value::Point(point) => library::axis(point, key).map(|it| Value::Decimal(*it)),
@@ -209,23 +218,34 @@ fn add_state(engine: &mut Engine) {
     engine
         .register_static_module(MODULE, module.into())
         .register_type_with_name::<State>("state")
-        .register_indexer_get(|_: &mut State, name: ImmutableString| {
+        .register_indexer_get(|_: &mut State, name: Dynamic| {
+            let name = field_name(name)?;
             returned(ask_host(|host| Ok(host.variables().get(name.as_str()).cloned().into())))
         });
     // A module's variable is a constant, so its setter must claim to leave it alone.
     let setter = FuncRegistration::new_index_setter().with_purity(true);
-    setter.register_into_engine(engine, |_: &mut State, name: ImmutableString, to: Dynamic| {
+    setter.register_into_engine(engine, |_: &mut State, name: Dynamic, to: Dynamic| {
+        let name = field_name(name)?;
+        charge(name.len() / BULK)?;
         let old = ask_host(|host| host.variables_mut().set(&name, to.try_into()?))?;
-        RETIRED.with_borrow_mut(|retired| retired.extend(old));
+        RETIRED.with_borrow_mut(|retired| _ = retired.entry(name).or_insert(old));
         returned(Ok(Value::Nothing))
     });
+}
+
+/// It is a string if it was written after a dot, and boxed if in brackets.
+fn field_name(name: Dynamic) -> Result<ImmutableString, String> {
+    match name.is_string() {
+        true => Ok(name.cast()),
+        false => Ok(Value::try_from(name)?.as_text()?.into()),
+    }
 }
 
 fn add_library(engine: &mut Engine) {
     for &(name, count, run) in OPERATORS.iter().chain(FUNCTIONS) {
         add_function(engine, name, count, run);
     }
-    engine.register_fn("!", |truth: bool| !truth);
+    add_quick_operators(engine);
     for &(name, count, run) in MUTATORS {
         match count {
             0 => engine.register_fn(name, move |of: &mut Value| returned(run(of, &[]))),
@@ -248,4 +268,32 @@ fn add_library(engine: &mut Engine) {
             returned(finish(list, results))
         });
     }
+}
+
+/// The commonest operands need no conversion.
+fn add_quick_operators(engine: &mut Engine) {
+    for &(name, run) in WHOLE_OPERATORS {
+        engine.register_fn(name, move |a: i64, b: i64| -> Returned {
+            match run(a, b) {
+                None if b == 0 => Err("division by zero".into()),
+                result => Ok(whole(result)?.into_dynamic()),
+            }
+        });
+    }
+    engine
+        .register_fn("==", |a: i64, b: i64| a == b)
+        .register_fn("!=", |a: i64, b: i64| a != b)
+        .register_fn("<", |a: i64, b: i64| a < b)
+        .register_fn("<=", |a: i64, b: i64| a <= b)
+        .register_fn(">", |a: i64, b: i64| a > b)
+        .register_fn(">=", |a: i64, b: i64| a >= b)
+        .register_fn("==", |a: ImmutableString, b: ImmutableString| a == b)
+        .register_fn("!=", |a: ImmutableString, b: ImmutableString| a != b)
+        .register_fn("!", |truth: bool| !truth)
+        .register_fn(
+            "-=",
+            |_: &mut ImmutableString, _: Dynamic| -> Result<(), Box<EvalAltResult>> {
+                Err("cannot subtract from a string".into())
+            },
+        );
 }

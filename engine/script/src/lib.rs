@@ -7,7 +7,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `tokens`, `rewrite` | Turn each literal in the source into a call that makes a [`Value`] |
+//! | `tokens`, `chains`, `rewrite` | Turn each literal in the source into a call that makes a [`Value`] |
 //! | `value`, `collections` | Plain data that is shared until it is changed, and knows its size |
 //! | `operators`, `library` | All that a script can do with values, each at a price in work |
 //! | `interpreter` | An empty Rhai engine with those and the [`Host`]'s functions in it |
@@ -15,6 +15,7 @@
 
 #![deny(clippy::float_arithmetic)]
 
+mod chains;
 mod collections;
 mod fault;
 mod host;

@@ -15,9 +15,12 @@ pub const MAX_NESTING: u8 = 12;
 /// How deep calls may nest.
 pub const MAX_CALL_DEPTH: usize = 16;
 /// How deep blocks and expressions may nest.
-pub const MAX_EXPRESSION_DEPTH: usize = 64;
+pub const MAX_EXPRESSION_DEPTH: usize = 48;
 /// The most variables in one function, and in a script's state.
 pub const MAX_VARIABLES: usize = 256;
+/// The most `let`s and `const`s in one function, and the most different names. Rhai's parser searches
+/// them all for each name.
+pub const MAX_NAMES: usize = 1024;
 /// The most functions in a script.
 pub const MAX_FUNCTIONS: usize = 2048;
 /// The most work that may be done at once. An operation of Rhai counts as 1.

@@ -1,4 +1,5 @@
-//! The operators on whatever Rhai has none for: decimals, points, arrays and maps.
+//! The operators. Rhai's own take little care: they cost nothing for a long string, and find
+//! `() < 1` false.
 
 use std::cmp::Ordering;
 
@@ -7,7 +8,7 @@ use tercio_core::Pos;
 use crate::collections::{List, Map};
 use crate::library::{Function, Outcome};
 use crate::value::{Value, decimal};
-use crate::work::{BULK, charge};
+use crate::work::charge;
 
 pub(crate) const OPERATORS: &[Function] = &[
     ("+", 2, |it| add(&it[0], &it[1])),
@@ -31,7 +32,7 @@ pub(crate) fn add(a: &Value, b: &Value) -> Outcome {
         (Value::Int(a), Value::Int(b)) => whole(a.checked_add(*b)),
         (Value::List(a), _) => {
             let more = b.as_list().map_or(std::slice::from_ref(b), |list| list);
-            charge((a.len() + more.len()) * 2 / BULK)?;
+            charge((a.len() + more.len()) / 2)?;
             List::new(a.iter().chain(more).cloned()).map(Value::List)
         }
         (Value::Map(a), Value::Map(b)) => {
@@ -46,6 +47,17 @@ pub(crate) fn add(a: &Value, b: &Value) -> Outcome {
     }
 }
 
+/// An operator on two whole numbers. It gives nothing if the result is beyond 64 bits, or undefined.
+pub(crate) type WholeOperator = (&'static str, fn(i64, i64) -> Option<i64>);
+
+pub(crate) const WHOLE_OPERATORS: &[WholeOperator] = &[
+    ("+", i64::checked_add),
+    ("-", i64::checked_sub),
+    ("*", i64::checked_mul),
+    ("/", i64::checked_div),
+    ("%", i64::checked_rem),
+];
+
 /// A value as a string, at the price of writing it.
 pub(crate) fn text_of(value: &Value) -> Result<String, String> {
     let text = value.to_text();
@@ -59,7 +71,7 @@ pub(crate) fn negate(value: &Value) -> Outcome {
     }
 }
 
-fn whole(number: Option<i64>) -> Outcome {
+pub(crate) fn whole(number: Option<i64>) -> Outcome {
     number.map(Value::Int).ok_or_else(|| "a whole number is beyond 64 bits".into())
 }
 

@@ -4,6 +4,9 @@
 //! |---|---|
 //! | `1.5`, `[a, b]`, `#{ a: b }` | A call that makes the [`Value`](crate::Value) |
 //! | `unit.health` | `unit["health"]`, which spares Rhai the search for a getter |
+//! | `a[index]` | The index is boxed, so that Rhai's own slicing of strings never runs |
+//! | A variable that starts a [chain](crate::chains) with a closure | A copy of it |
+//! | `if false` | `if true && false`, since Rhai counts no work for a literal guard in a `switch` |
 //! | `state` | A variable of a module, which every function and closure can see |
 //! | A constant of the file, in a function | A call that gives its value |
 //! | The body of a function or a loop | It first notes its line, which Rhai drops from an error at a limit |
@@ -12,9 +15,10 @@ use std::collections::BTreeSet;
 
 use tercio_core::Fx;
 
+use crate::chains;
 use crate::fault::Fault;
-use crate::library::VISITORS;
-use crate::limits::MAX_RANGES;
+use crate::library::{MUTATORS, VISITORS};
+use crate::limits::{MAX_NAMES, MAX_RANGES};
 use crate::tokens::{self, Kind, Token};
 
 // The functions and the module that the rewritten text uses.
@@ -23,11 +27,13 @@ pub(crate) const ARRAY: &str = "array_";
 pub(crate) const MAP: &str = "map_";
 pub(crate) const CONSTANT: &str = "constant_";
 pub(crate) const TYPE_OF: &str = "type_of_";
+pub(crate) const INDEX: &str = "index_";
+pub(crate) const COPY: &str = "copy_";
 pub(crate) const LINE: &str = "line_";
 pub(crate) const MODULE: &str = "game";
 
 /// The parts of Rhai that would reach a file, run other text, keep a function or outlast a fault.
-const REFUSED: [&str; 18] = [
+const REFUSED: [&str; 20] = [
     "import",
     "export",
     "private",
@@ -46,6 +52,8 @@ const REFUSED: [&str; 18] = [
     CONSTANT,
     TYPE_OF,
     LINE,
+    INDEX,
+    COPY,
 ];
 /// An operand, and no operator, follows each of these.
 const KEYWORDS: [&str; 14] = [
@@ -95,6 +103,7 @@ enum Open {
     },
     Array,
     Map,
+    Index,
     Other,
 }
 
@@ -107,6 +116,11 @@ struct Rewriter<'a> {
     is_after_operand: bool,
     /// While the body of a function or a loop is to come, how many brackets are open around it.
     body_depth: Option<usize>,
+    /// The tokens of the variables that must be copied, in order.
+    chain_roots: Vec<usize>,
+    /// The names in the present function, and how many variables it declares.
+    names: BTreeSet<&'a str>,
+    declared: usize,
 }
 
 pub(crate) fn rewrite(source: &str) -> Result<Rewritten, Fault> {
@@ -125,6 +139,9 @@ pub(crate) fn rewrite(source: &str) -> Result<Rewritten, Fault> {
         is_in_function: false,
         is_after_operand: false,
         body_depth: None,
+        chain_roots: chains::roots(tokens),
+        names: BTreeSet::new(),
+        declared: 0,
     };
     let mut line = 1;
     for (at, token) in tokens.iter().enumerate() {
@@ -157,7 +174,7 @@ fn declarations(tokens: &[Token<'_>]) -> Result<Rewritten, Fault> {
     Ok(found)
 }
 
-impl Rewriter<'_> {
+impl<'a> Rewriter<'a> {
     /// Whether the token so many places from `at` is one of these names or marks.
     fn has(&self, at: usize, offset: isize, words: &[&str]) -> bool {
         let token = at.checked_add_signed(offset).and_then(|it| self.tokens.get(it));
@@ -176,7 +193,7 @@ impl Rewriter<'_> {
         }
     }
 
-    fn name(&mut self, at: usize, name: &str) -> Result<String, String> {
+    fn name(&mut self, at: usize, name: &'a str) -> Result<String, String> {
         let (is_called, is_after_dot) = (self.has(at, 1, &["("]), self.has(at, -1, &[".", "?."]));
         let is_key = self.open.last() == Some(&Open::Map) && self.has(at, 1, &[":"]);
         if is_after_dot && self.is_field(at) {
@@ -189,6 +206,7 @@ impl Rewriter<'_> {
             return Err(format!("a script cannot use `{name}`"));
         }
         self.is_in_function |= name == "fn";
+        self.count_name(name)?;
         match name {
             "fn" | "loop" | "while" | "for" | "do" => self.body_depth = Some(self.open.len()),
             "switch" => self.body_depth = None,
@@ -196,16 +214,47 @@ impl Rewriter<'_> {
         }
         self.is_after_operand = !KEYWORDS.contains(&name);
         let is_constant = self.is_in_function && self.out.constants.contains(name);
+        let changes = MUTATORS.iter().map(|it| it.0).collect::<Vec<_>>();
+        if is_called && !is_after_dot && changes.contains(&name) && !self.is_defined(name) {
+            return Err(format!("write this after a dot, as in `array.{name}(...)`"));
+        } else if is_constant
+            && self.has(at, 1, &["."])
+            && self.has(at, 2, &changes)
+            && self.has(at, 3, &["("])
+        {
+            return Err(format!("the constant `{name}` cannot change; keep it in `state`"));
+        }
         Ok(match name {
+            "if" if self.has(at, 1, &["false", "("]) => "if true &&".into(),
             "type_of" => TYPE_OF.into(),
             "global" if self.has(at, 1, &["::"]) => String::new(),
-            _ if is_called || name != "state" && !is_constant => name.into(),
+            _ if is_called || KEYWORDS.contains(&name) => name.into(),
+            _ if name != "state" && !is_constant => match self.chain_roots.binary_search(&at) {
+                Ok(_) => format!("{COPY}({name})"),
+                Err(_) => name.into(),
+            },
             _ if self.has(at, -1, &["let", "const", "for"]) => {
                 return Err(format!("the name `{name}` is taken"));
             }
             "state" => format!("{MODULE}::state"),
             _ => format!("{CONSTANT}(\"{name}\")"),
         })
+    }
+
+    fn count_name(&mut self, name: &'a str) -> Result<(), String> {
+        if name == "fn" {
+            (self.names, self.declared) = Default::default();
+        }
+        self.names.insert(name);
+        self.declared += usize::from(matches!(name, "let" | "const"));
+        match self.names.len().max(self.declared).max(self.out.constants.len()) > MAX_NAMES {
+            true => Err(format!("there are more than {MAX_NAMES} names here; split the function")),
+            false => Ok(()),
+        }
+    }
+
+    fn is_defined(&self, name: &str) -> bool {
+        self.out.definitions.iter().any(|it| it.name == name)
     }
 
     /// Whether a name that follows a dot is a field. Rhai lets two functions do without brackets.
@@ -229,7 +278,8 @@ impl Rewriter<'_> {
             "{" if self.body_depth.take_if(|it| *it == self.open.len()).is_some() => {
                 (Some(Open::Other), format!("{{{LINE}({});", self.tokens[at].line))
             }
-            "[" | "?[" | "{" => (Some(Open::Other), mark.into()),
+            "[" | "?[" => (Some(Open::Index), format!("{mark}{INDEX}(")),
+            "{" => (Some(Open::Other), mark.into()),
             ")" | "]" | "}" => (None, self.close(at, mark)),
             "," => {
                 self.end_argument(at);
@@ -264,18 +314,22 @@ impl Rewriter<'_> {
 
     fn close(&mut self, at: usize, mark: &str) -> String {
         self.end_argument(at);
-        let is_literal = matches!(self.open.pop(), Some(Open::Array | Open::Map));
+        let open = self.open.pop();
+        let is_literal = matches!(open, Some(Open::Array | Open::Map));
         // After a block, a bracket or a bar may start the next statement.
         self.is_after_operand = is_literal || mark != "}";
         self.is_in_function &= !self.open.is_empty() || mark != "}";
-        if is_literal { format!("{mark})") } else { mark.into() }
+        match open {
+            Some(Open::Index) => format!("){mark}"),
+            _ if is_literal => format!("{mark})"),
+            _ => mark.into(),
+        }
     }
 
     fn check_closure(&self, at: usize) -> Result<(), String> {
         let names = VISITORS.iter().map(|visitor| visitor.0);
-        let is_own = |name: &str| self.out.definitions.iter().any(|it| it.name == name);
         let is_taken = self.has(at, -1, &["("])
-            && names.clone().any(|name| self.has(at, -2, &[name]) && !is_own(name));
+            && names.clone().any(|name| self.has(at, -2, &[name]) && !self.is_defined(name));
         let all = || names.collect::<Vec<_>>().join(", ");
         is_taken.then_some(()).ok_or_else(|| format!("a closure can be given only to {}", all()))
     }

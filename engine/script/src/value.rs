@@ -9,7 +9,7 @@ use tercio_core::{Fx, Pos};
 
 use crate::collections::{Key, List, Map};
 use crate::limits::MAX_TEXT_BYTES;
-use crate::work::BULK;
+use crate::work::{BULK, charge};
 
 /// Plain data. A clone shares what it holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -229,6 +229,8 @@ impl TryFrom<Dynamic> for Value {
         if let Ok(whole) = value.as_int() {
             Ok(Self::Int(whole))
         } else if let Ok(text) = value.as_immutable_string_ref() {
+            // If that is too much work, the script's next operation fails.
+            _ = charge(text.len() / BULK);
             Ok(text.as_str().into())
         } else if let Ok(truth) = value.as_bool() {
             Ok(Self::Bool(truth))

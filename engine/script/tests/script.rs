@@ -123,6 +123,18 @@ fn state_and_constants_are_seen_by_every_function_and_closure() {
 }
 
 #[test]
+fn a_closure_can_read_the_variable_that_its_chain_starts_with() {
+    check(&[
+        ("let m = #{ a: 1, b: 2 }; m.keys().filter(|k| m[k] > 1)", r#"["b"]"#),
+        ("let a = [[1, 2]]; a[0].map(|x| x * a.len())", "[1, 2]"),
+        (
+            "let a = [[1], [2]]; a.pop().map(|x| x); a[0] = [5].map(|x| x); for x in [7].map(|x| x) { a.push(x); } a",
+            "[[5], 7]",
+        ),
+    ]);
+}
+
+#[test]
 fn a_mistake_names_its_line_and_its_cause() {
     check_faults(&[
         ("let x = ;", "unexpected"),
@@ -130,6 +142,13 @@ fn a_mistake_names_its_line_and_its_cause() {
         ("state.lives += 1;", "cannot add () and a whole number"),
         ("[1][3]", "no index 3 in an array of 1"),
         ("state.nobody.health", "this is ()"),
+        ("state.lifes <= 0", "cannot compare () with a whole number; is something unset?"),
+        ("[].length", "`len()`"),
+        ("let a = []; push(a, 1);", "after a dot"),
+        (r#""abc"[0]"#, "no entries"),
+        (r#"let s = "abc"; s[0..4294967297]"#, "a range"),
+        (r#"let s = "abc"; s -= "a";"#, "cannot subtract"),
+        (r#""abc" - "a""#, "cannot subtract"),
         ("1 / 0", "division by zero"),
         ("1.5 / 0", "division by zero"),
         ("30000.0 * 2", "beyond 32,767"),
@@ -138,6 +157,9 @@ fn a_mistake_names_its_line_and_its_cause() {
         ("for x in #{} {}", "a map's `keys()`"),
         ("throw `at ${1.5}`;", "at 1.5"),
     ]);
+    assert!(
+        run("const A = []; fn main() { A.push(1); }").unwrap_err().cause.contains("cannot change")
+    );
     assert!(compile("let lives = 3;").err().unwrap().cause.contains("state.lives"));
     assert!(compile("const A = hero();").err().unwrap().cause.contains("not there yet"));
 }
@@ -170,6 +192,15 @@ fn whatever_grows_without_end_meets_a_limit() {
         ("let a = range(0, 50000, 1); loop { let b = a; b[0] = 1; }", "too much work"),
         ("let a = range(0, 50000, 1); loop { a == a; }", "too much work"),
         ("let a = range(0, 50000, 1); for i in 0..9 { state[`v${i}`] = a; }", "values in all"),
+        (
+            r#"let s = "x"; for i in 0..12 { s += s; } range(0, 9000, 1).map(|x| s);"#,
+            "too much work",
+        ),
+        (
+            &format!("loop {{ switch 1 {{ {}1 if false => 0, _ => 0 }} }}", "1|".repeat(50_000)),
+            "too much work",
+        ),
+        (&"let a = 1;".repeat(2000), "more than 1024 names"),
         ("range(0, 1, 0)", "more than 100000 values"),
         (&"(".repeat(9999), "levels deep"),
     ]);
@@ -185,8 +216,15 @@ fn a_large_array_is_built_at_a_steady_price() {
 
 #[test]
 fn the_deepest_script_fits_a_small_stack() {
-    let shapes =
-        [("-(", ")"), ("same(", ")"), ("[", "]"), ("if true { ", " }"), ("[1].map(|x| ", ")")];
+    let shapes = [
+        ("-(", ")"),
+        ("same(", ")"),
+        ("[", "]"),
+        ("[0][", "]"),
+        ("1 + (", ")"),
+        ("if true { ", " }"),
+        ("[1].map(|x| ", ")"),
+    ];
     for (open, close) in shapes {
         let source = |depth| {
             let (open, close) = (open.repeat(depth), close.repeat(depth));

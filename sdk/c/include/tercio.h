@@ -497,6 +497,8 @@ enum TercioEndReason
   TERCIO_END_ABANDONED = 4,
   // The peers' states differed and could not be repaired.
   TERCIO_END_DESYNC = 5,
+  // The game could not go on, as when its script fails. `tercio_outcome_fault` says why.
+  TERCIO_END_FAULT = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1526,6 +1528,22 @@ typedef struct TercioCorpse {
   struct TercioVec position;
 } TercioCorpse;
 
+// One part of a custom game's interface. Its texts are untrusted, and have the players' names in them.
+typedef struct TercioWidget {
+  // Its sizeof.
+  uint32_t size;
+  // A `TercioWidgetKind`.
+  uint32_t kind;
+  // What `tercio_rts_press` takes for a button or a choice. It is empty for a message.
+  const char *name;
+  // Its main text.
+  const char *text;
+  // Its other texts. It may be empty.
+  const char *detail;
+  // The tick at which a message or a countdown goes, or 0.
+  uint32_t end_tick;
+} TercioWidget;
+
 // Nobody: a spectator, a relay, or the owner of a mine.
 #define TERCIO_NO_SEAT -1
 
@@ -1736,6 +1754,11 @@ TercioStatus tercio_outcome_statistics(const struct TercioOutcome *outcome,
                                        struct TercioStatistic *out,
                                        size_t capacity,
                                        size_t *count);
+
+// Gives the place and the cause of the fault that ended a match, or `TERCIO_NONE` if none did. It is
+// untrusted text.
+TercioStatus tercio_outcome_fault(const struct TercioOutcome *outcome,
+                                  const char **out);
 
 // Hosts `options->match` on `options->address`, and enters it.
 TercioStatus tercio_peer_host(const struct TercioPeerOptions *options, struct TercioPeer **out);
@@ -2246,6 +2269,12 @@ TercioStatus tercio_rts_rules_json(const struct TercioRts *rts, const char **out
 // Describes a match of the RTS. A mistake in the map or rules is named with its file and line.
 TercioStatus tercio_rts_match_new(const struct TercioRtsSetup *setup, struct TercioMatch **out);
 
+// Describes a match of the custom game in `folder`, which has a map, `rules.toml` and `script.rhai`.
+// Those replace the `map`, `rules` and `sandbox` of `setup`, which must be left unset.
+TercioStatus tercio_rts_custom_match_new(const struct TercioRtsSetup *setup,
+                                         const char *folder,
+                                         struct TercioMatch **out);
+
 // Gives the warnings about the map and rules that `tercio_rts_match_new` read, a line for each. Show
 // them to whoever chose those. The text is empty if there are none.
 TercioStatus tercio_rts_match_warnings(const struct TercioMatch *match,
@@ -2335,6 +2364,21 @@ TercioStatus tercio_rts_path_preview(const struct TercioRts *rts,
                                      struct TercioVec *out,
                                      size_t capacity,
                                      size_t *count);
+
+// Lists what a custom game shows the viewer. The texts are valid until the next call of this function.
+TercioStatus tercio_rts_widgets(const struct TercioRts *rts,
+                                struct TercioWidget *out,
+                                size_t capacity,
+                                size_t *count);
+
+// Presses a button, with an `answer` of -1, or answers a choice with the index of one of its answers.
+TercioStatus tercio_rts_press(struct TercioRts *rts,
+                              TercioSeatId seat,
+                              const char *name,
+                              int32_t answer);
+
+// Passes a line of chat that starts with `-` to a custom game. It does not show it to the players.
+TercioStatus tercio_rts_say(struct TercioRts *rts, TercioSeatId seat, const char *line);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -90,7 +90,7 @@ fn own_building(name: &str) -> Option<Sprite> {
         "altar" => Sprite::Altar,
         "workshop" => Sprite::Workshop,
         "tower" => Sprite::Tower,
-        "portcullis" => Sprite::Portcullis,
+        "portcullis" | "wall" => Sprite::Portcullis,
         "raised_portcullis" => Sprite::RaisedPortcullis,
         "smugglers_den" => Sprite::Den,
         "free_port" => Sprite::FreePort,

@@ -78,6 +78,10 @@ impl ScenarioRun {
         let group = |name| Group { name, members: Vec::new(), last_moved_tick: 0 };
         let groups = groups.into_iter().map(group).collect();
         warnings.extend(overdue(file, &steps, length));
+        let late = inputs.iter().filter(|input| input.0 >= length);
+        warnings.extend(
+            late.map(|(_, seat, _)| format!("an input of player {seat} is due after the end")),
+        );
         if !file.teams.is_empty() && file.teams.iter().all(|team| team.len() < 2) {
             warnings.push(format!("`teams` makes no allies; {TEAMS_ADVICE}"));
         }

@@ -76,6 +76,13 @@ impl<'a> Arguments<'a> {
         self.value().as_text()
     }
 
+    /// Fails unless so many are still to be read.
+    pub fn need(&self, count: usize) -> Result<(), String> {
+        (self.rest.get().len() >= count)
+            .then_some(())
+            .ok_or_else(|| "an argument is missing".into())
+    }
+
     /// Any value, as it prints.
     pub fn printed(&self) -> String {
         self.print(self.value())

@@ -30,6 +30,14 @@ pub(super) fn check(
         linter.counts.entry(name).or_default().insert(count);
     }
     let at = |line| move |cause| InputError::new(file, cause).at_line(line);
+    for name in ["game", "Game", "options", "Options"]
+        .into_iter()
+        .filter(|it| program.constant(it).is_some())
+    {
+        if program.constant(&name.to_uppercase()).is_none() {
+            return Err(InputError::new(file, format!("write the constant `{name}` in capitals")));
+        }
+    }
     for call in program.calls() {
         linter.check_call(call).map_err(at(call.line))?;
     }
@@ -55,8 +63,11 @@ impl<'a> Linter<'a> {
     fn check_call(&mut self, call: &'a Call) -> Result<(), String> {
         let (name, count) = (&call.name[..], call.arguments.len());
         self.used.extend(call.arguments.iter().flatten().map(String::as_str).chain([name]));
-        let known = self.counts.keys().copied();
-        let counts = self.counts.get(name).ok_or_else(|| unknown("function", name, known))?;
+        let missing = || match nearest_name(name, self.counts.keys()) {
+            Some(near) => format!("there is no function `{name}`; did you mean `{near}`?"),
+            None => format!("there is no function `{name}`; docs/scripts.md lists them all"),
+        };
+        let counts = self.counts.get(name).ok_or_else(missing)?;
         let own = self.script.0.program.definitions().iter().filter(|it| it.name == name);
         // A function of the script's own gets what stands before a dot as `this`.
         if own.clone().any(|it| it.parameters + usize::from(call.is_method) == count) {

@@ -116,12 +116,14 @@ pub(crate) fn modify_damage(
 /// Tells the script who has entered or left a region. A unit that dies there does not leave.
 pub(crate) fn watch_regions(world: &mut World) {
     let is_wanted = has(world, Hook::Enter) || has(world, Hook::Leave);
-    if !is_wanted || !world.tick().is_multiple_of(REGION_PERIOD) {
+    if !is_wanted || !(world.tick() + 1).is_multiple_of(REGION_PERIOD) {
         return;
     }
     let (Some(script), objects) = (world.setup.script.clone(), world.setup.objects.clone()) else {
         return;
     };
+    // Targeting needs the index in the next tick, so bringing it up to date now adds no work.
+    world.derived.index.of(&world.setup.map, &world.state.units);
     for (number, region, object) in objects.regions() {
         let mut work = world.state.script.progress.work;
         let now = script.probed(|| region.occupants(world, &mut work));
@@ -163,12 +165,18 @@ pub(crate) fn check_command(world: &mut World, seat: SeatId, it: &Command) -> Re
 }
 
 /// Refuses what a player asks of a script that is busy, so that no flood of commands makes it fail.
-pub(crate) fn check_load(world: &World) -> Result<(), Refusal> {
+fn check_load(world: &World) -> Result<(), Refusal> {
     (world.state.script.progress.work <= MAX_WORK / 2).then_some(()).ok_or(Refusal::Overloaded)
 }
 
+/// The same for a button or a line of chat, either of which may start a timer each time.
+pub(crate) fn check_request(world: &World, seat: SeatId) -> Result<(), Refusal> {
+    let has_room = !world.state.script.timers.are_used_up_by(seat.0 as u8);
+    check_load(world).and(has_room.then_some(()).ok_or(Refusal::Overloaded))
+}
+
 pub(crate) fn hear_chat(world: &mut World, seat: SeatId, text: &str) -> Result<(), Refusal> {
-    check_load(world).map(|()| _ = call_for(world, seat, Hook::Chat, [text.into()]))
+    check_request(world, seat).map(|()| _ = call_for(world, seat, Hook::Chat, [text.into()]))
 }
 
 /// A choice comes with its answer's text and index.
@@ -212,7 +220,10 @@ fn call_for<const N: usize>(
 ) -> Option<Value> {
     let arguments: Vec<_> = std::iter::once(player(seat)).chain(more).collect();
     let before = world.state.script.progress.work;
-    let result = call(world, hook, &arguments)?;
+    world.scratch.script_caller = Some(seat.0 as u8);
+    let result = call(world, hook, &arguments);
+    world.scratch.script_caller = None;
+    let result = result?;
     let given: u32 = arguments.iter().map(Value::size).sum();
     let work = world.state.script.progress.work.saturating_sub(before) + given;
     world.state.players.charge(&world.setup, seat.0 as u8, Work::Commands, work);

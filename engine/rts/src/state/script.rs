@@ -11,6 +11,8 @@ use crate::store::Tracked;
 
 /// The most timers that wait.
 const MAX_TIMERS: usize = 4096;
+/// With so many waiting that its commands started, a seat can press no button and pass on no chat.
+const MAX_TIMERS_OF_SEAT: usize = 64;
 /// The greatest size of the value that a timer passes on.
 const MAX_TIMER_VALUE: u32 = 64;
 /// The most statistics of one player, and the most bytes in a name of one.
@@ -68,6 +70,8 @@ pub(crate) struct Timer {
     /// The index of one of the script's functions.
     pub function: u16,
     pub value: Value,
+    /// The seat whose command started it.
+    pub caller: Option<u8>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -86,6 +90,15 @@ impl Timers {
 
     pub fn len(&self) -> usize {
         self.waiting.len()
+    }
+
+    /// Whether a seat's commands have started all the timers that they may.
+    pub fn are_used_up_by(&self, seat: u8) -> bool {
+        self.waiting
+            .iter()
+            .filter(|it| it.caller == Some(seat))
+            .nth(MAX_TIMERS_OF_SEAT - 1)
+            .is_some()
     }
 
     pub fn add(&mut self, timer: Timer) -> Result<(), String> {

@@ -130,7 +130,7 @@ fn press(
         (None, _) => return Err(Refusal::NotReady),
         _ => return Err(Refusal::Malformed),
     };
-    script::check_load(world)?;
+    script::check_request(world, seat)?;
     if text.is_some() {
         world.hide(Some(seat), name);
     }

@@ -148,13 +148,16 @@ fn a_player_presses_only_what_it_is_shown_and_answers_a_choice_once() {
 
 #[test]
 fn no_flood_of_commands_makes_a_script_fail() {
-    let mut scene = start("fn on_chat() { for it in 0..20000 {} }");
-    for _ in 0..20 {
-        (0..50).for_each(|_| scene.command(BO, Command::Say { text: "-x".into() }));
-        scene.step();
+    for body in ["for it in 0..5000 {}", r#"after(60, "work");"#, r#"after(0.5, "work");"#] {
+        let mut scene =
+            start(&format!("fn on_chat() {{ {body} }} fn work() {{ for it in 0..200 {{}} }}"));
+        for _ in 0..200 {
+            (0..50).for_each(|_| scene.command(BO, Command::Say { text: "-x".into() }));
+            scene.step();
+        }
+        assert_eq!(scene.rts().outcome().end(), None);
+        assert_eq!(send(&mut scene, ANA, Command::Say { text: "-x".into() }), Ok(()));
     }
-    assert_eq!(scene.rts().outcome().end(), None);
-    assert_eq!(send(&mut scene, ANA, Command::Say { text: "-x".into() }), Ok(()));
 }
 
 #[test]
@@ -182,7 +185,9 @@ fn a_fault_ends_the_match_with_its_line_and_its_cause() {
         (r#"for it in 0..99 { button(`${it}`, "x"); }"#, "more than 24 things"),
         (r#"create_unit(creeps(), "o" + "xe", point(1, 1));"#, "did you mean `ox`?"),
         ("player(0).glod", "no field `glod`"),
-        ("player(0).gold -= 1;", "found -1"),
+        ("let it = player(0); it.gold -= 1;", "found -1"),
+        ("win(2)", "no team 2"),
+        (r#"button(player(0), "Buy")"#, "an argument is missing"),
     ] {
         let scene = play(start(&format!("fn on_tick() {{\n{body}\n}}")), 1);
         let outcome = scene.rts().outcome();

@@ -14,12 +14,12 @@ const MESSAGE_TICKS: u32 = 8 * SECOND;
 
 pub(super) const ALL: &[Function] = &[
     function("say(player?, text)", 8, |world, it| {
-        show(world, it, |world| {
+        show(world, it, 1, |world| {
             Ok(Widget::Message { text: it.printed(), until: world.tick() + MESSAGE_TICKS })
         })
     }),
     function("scoreboard(player?, title, rows)", 8, |world, it| {
-        show(world, it, |_| {
+        show(world, it, 2, |_| {
             let (title, rows) = (it.printed(), it.value().as_list()?);
             Ok(Widget::Scoreboard {
                 title,
@@ -28,12 +28,12 @@ pub(super) const ALL: &[Function] = &[
         })
     }),
     function("countdown(player?, label, seconds)", 8, |world, it| {
-        show(world, it, |world| {
+        show(world, it, 2, |world| {
             Ok(Widget::Countdown { label: it.printed(), ends_at: world.after(it.decimal()?) })
         })
     }),
     function("button(player?, name, label, hint?)", 8, |world, it| {
-        show(world, it, |_| {
+        show(world, it, 2, |_| {
             let (name, label) = (it.text()?.into(), it.printed());
             Ok(Widget::Button {
                 name,
@@ -43,7 +43,7 @@ pub(super) const ALL: &[Function] = &[
         })
     }),
     function("ask(player?, name, prompt, answers)", 100, |world, it| {
-        show(world, it, |_| match (it.text()?.into(), it.printed(), texts(it, it.value())?) {
+        show(world, it, 3, |_| match (it.text()?.into(), it.printed(), texts(it, it.value())?) {
             (.., answers) if answers.is_empty() => Err("a choice needs an answer".into()),
             (name, prompt, answers) => Ok(Widget::Choice { name, prompt, answers }),
         })
@@ -63,12 +63,14 @@ pub(super) const ALL: &[Function] = &[
     }),
 ];
 
+/// `needed` is how many arguments must follow the player.
 fn show(
     world: &mut World,
     it: &Arguments<'_>,
+    needed: usize,
     read: impl Fn(&World) -> Result<Widget, String>,
 ) -> Outcome {
-    let (audience, widget) = (it.audience(), read(world)?);
+    let (audience, widget) = (it.audience(), it.need(needed).and_then(|()| read(world))?);
     let cause = match widget.bytes() > Widget::MAX_BYTES {
         true => format!("it has more than {} bytes of text", Widget::MAX_BYTES),
         false => format!("more than {} things are shown at once; `hide` some", Widget::MAX_SHOWN),

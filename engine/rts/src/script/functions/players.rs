@@ -66,7 +66,13 @@ pub(super) const ALL: &[Function] = &[
     function("win(team)", 8, |world, it| {
         let team =
             it.value().to_int().map_err(|cause| format!("{cause}; write `win(player.team)`"))?;
-        world.declare_victory(team.try_into().ok());
+        let declared = world.setup.script.as_ref().and_then(Script::teams).unwrap_or(0);
+        let exists =
+            |&team: &u16| team < declared || world.view().players().any(|it| it.team() == team);
+        let known = team.try_into().ok().filter(exists);
+        world.declare_victory(Some(
+            known.ok_or(format!("there is no team {team}; teams count from 0"))?,
+        ));
         give(())
     }),
     function("lose()", 8, |world, _| {

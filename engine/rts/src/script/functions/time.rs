@@ -54,6 +54,13 @@ fn start_timer(world: &mut World, it: &Arguments<'_>, repeats: bool) -> Outcome 
     let timers = world.state.script.timers.edit();
     it.charge((timers.len() / 4 + function) / 16);
     let (number, value) = (timers.new_number(), it.value().clone());
-    timers.add(Timer { number, due, period, function: function as u16, value })?;
+    timers.add(Timer {
+        number,
+        due,
+        period,
+        function: function as u16,
+        value,
+        caller: world.scratch.script_caller,
+    })?;
     give(number)
 }

@@ -24,7 +24,7 @@ fn a_route_or_a_waypoint_is_an_object_and_leaves_the_river() {
         for shape in [r#"<polyline points="0,0 0,48 48,48"/>"#, "<point/>"] {
             let object = format!(r#"<object {attributes} x="40" y="8">{shape}</object>"#);
             let map =
-                check(&small("", ">", &(RIVER.to_owned() + &objects(layer, &object))), WITH_RIVER);
+                check(&small("", ">", &(RIVER.to_owned() + &*objects(layer, &object))), WITH_RIVER);
             assert_eq!((&*map.objects()[0].kind, map.objects()[0].at), (kind, Cell::new(2, 0)));
             assert_eq!(map.warnings(), [""; 0]);
         }
@@ -36,7 +36,7 @@ fn a_line_with_a_terrain_property_paints_it() {
     let ford = properties(&[("terrain", "ford")]);
     let line = format!(r#"<object x="24" y="24">{ford}<polyline points="0,0 32,0"/></object>"#);
     check(
-        &small("", ">", &(RIVER.to_owned() + &objects("", &line))),
+        &small("", ">", &(RIVER.to_owned() + &*objects("", &line))),
         "..W... .SSS.. ..W... ..W...",
     );
 }
@@ -88,7 +88,7 @@ fn a_marker_that_reaches_the_map_is_kept_and_one_beyond_it_is_passed_over() {
     let body = r#"<object name="todo" y="-15" width="99" height="20"><text>wider</text></object>
         <object name="lane" x="-30" y="24"><polyline points="0,0 90,0"/></object>
         <object name="exit" x="96" y="64"/><object name="spare" x="8" y="-2"/>"#;
-    let map = read(&small("", ">", &(RIVER.to_owned() + &objects("", body)))).unwrap();
+    let map = read(&small("", ">", &(RIVER.to_owned() + &*objects("", body)))).unwrap();
     assert_eq!(
         map.objects().iter().map(|it| it.at).collect::<Vec<_>>(),
         [Cell::new(0, 1), Cell::new(5, 3)]

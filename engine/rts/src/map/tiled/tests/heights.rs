@@ -74,14 +74,14 @@ fn tiles_brushes_and_shapes_make_ramps() {
         objects("a", &format!("<object {cell}>{}</object>", property("terrain", "ramp"))),
         objects("Ramps", &format!("<object {cell}/>")),
     ] {
-        assert_eq!(warned(&(east(r#"name="a""#, "", 101) + &ramp), RAISED), "");
+        assert_eq!(warned(&(east(r#"name="a""#, "", 101) + &*ramp), RAISED), "");
     }
 }
 
 #[test]
 fn trees_keep_the_level_under_them_and_a_rim_of_cliffs_becomes_a_ledge() {
-    let on_top = one_tile(r#"name="Trees""#, 100, 5, 0) + &one_tile(r#"name="Cliffs""#, 100, 3, 3);
-    let body = east(r#"name="a""#, &property("level", "2"), 100) + &on_top + &ramp();
+    let on_top = one_tile(r#"name="Trees""#, 100, 5, 0) + &*one_tile(r#"name="Cliffs""#, 100, 3, 3);
+    let body = east(r#"name="a""#, &property("level", "2"), 100) + &*on_top + &*ramp();
     assert_eq!(check(&small("", TILES, &body), "...L.T ...R.. ...L.. ...L..").level(5, 0), 2);
 }
 
@@ -95,10 +95,10 @@ fn a_map_that_uses_the_words_for_other_things_stays_flat() {
         objects("a", &format!(r#"<object class="zone" {EAST}>{level}</object>"#)),
         objects("a", &format!(r#"<object name="Camp" {EAST}>{level}</object>"#)),
         east(r#"name="a""#, &property("level", "hard"), 100),
-        property("levels", "false") + &east(r#"name="High ground""#, "", 100),
+        property("levels", "false") + &*east(r#"name="High ground""#, "", 100),
         level,
     ] {
-        assert!(check(&small("", TILES, &(other + &ramp())), FLAT).is_flat());
+        assert!(check(&small("", TILES, &(other + &*ramp())), FLAT).is_flat());
     }
 }
 
@@ -106,20 +106,20 @@ fn a_map_that_uses_the_words_for_other_things_stays_flat() {
 fn levels_without_a_ramp_count_only_if_the_map_says_so() {
     let high = east(r#"name="High ground""#, "", 100);
     assert!(warned(&high, FLAT).contains("the levels are passed over, because no ramp joins"));
-    assert_eq!(warned(&(property("levels", "true") + &high), "...L.. ...L.. ...L.. ...L.."), "");
+    assert_eq!(warned(&(property("levels", "true") + &*high), "...L.. ...L.. ...L.. ...L.."), "");
 }
 
 #[test]
 fn slips_with_heights_are_pointed_out() {
-    let high = east(r#"name="High ground""#, "", 100) + &ramp();
-    let stray = high.clone() + &one_tile(r#"name="Ramp""#, 100, 0, 3);
+    let high = east(r#"name="High ground""#, "", 100) + &*ramp();
+    let stray = high.clone() + &*one_tile(r#"name="Ramp""#, 100, 0, 3);
     assert_eq!(
         warned(&stray, "...L.. ...R.. ...L.. R..L.."),
         "the ramp at (0, 3) does not join two levels"
     );
-    let too_high = high + &east(r#"name="a""#, &property("level", "16"), 100);
+    let too_high = high + &*east(r#"name="a""#, &property("level", "16"), 100);
     assert!(warned(&too_high, RAISED).contains("the `level` of `16` is passed over"));
-    let hills = east(r#"name="Hills""#, "", 100) + &ramp();
+    let hills = east(r#"name="Hills""#, "", 100) + &*ramp();
     assert!(warned(&hills, FLAT).contains("the layer `Hills` raises nothing"));
     let named = objects("a", &format!(r#"<object name="Plateau" {EAST}/>"#));
     assert!(warned(&named, FLAT).contains("the object `Plateau` changes no height"));

@@ -81,7 +81,7 @@ fn objects_turn_on_the_screen_and_not_among_the_cells() {
 #[test]
 fn offsets_are_in_screen_pixels_and_add_up_through_groups() {
     let flag = objects("", r#"<object name="flag" x="24" y="24"/>"#);
-    let body = one_tile(r#"name="Water" offsetx="16""#, 1, 1, 2) + &flag;
+    let body = one_tile(r#"name="Water" offsetx="16""#, 1, 1, 2) + &*flag;
     let group = |offsets| format!("<group {offsets}>{body}</group>");
     let map =
         check(&small(ISOMETRIC, ">", &group(r#"offsetx="16""#)), "...... ..W... ...... ......");
@@ -119,7 +119,7 @@ fn each_image_of_a_collection_has_its_own_size() {
     let tileset = r#"tilewidth="64" tileheight="64">
         <tile id="0" type="rock"><image width="32" height="16"/></tile>
         <tile id="7" type="tree" x="16" width="16" height="32"><image width="64" height="64"/></tile>"#;
-    let body = one_tile("", 100, 0, 0) + &objects("", r#"<object gid="107" x="64" y="64"/>"#);
+    let body = one_tile("", 100, 0, 0) + &*objects("", r#"<object gid="107" x="64" y="64"/>"#);
     check(&small("", tileset, &body), "@@.... ...... ....T. ....T.");
 }
 
@@ -226,7 +226,7 @@ fn a_staggered_map_becomes_the_grid_of_its_diamonds() {
         let settings = format!(r#""staggered" staggeraxis="{axis}" staggerindex="{index}""#);
         let flag = objects("", &format!(r#"<object name="flag" x="{x}" y="{y}"/>"#));
         let data = if axis == "y" { "1,3,1,2,1,1" } else { "1,2,1,3,1,1" };
-        let text = tmx(3, 2, &(layer("a", r#"encoding="csv""#, data) + &flag))
+        let text = tmx(3, 2, &(layer("a", r#"encoding="csv""#, data) + &*flag))
             .replace(r#""orthogonal""#, &settings)
             .replace(r#"tilewidth="16""#, r#"tilewidth="32""#);
         let map = read(&text).unwrap();
@@ -249,7 +249,7 @@ fn decoration_does_not_undo_a_shape_on_an_infinite_map() {
         )
     };
     let lake = objects("Lake", r#"<object x="-32" width="16" height="16"/>"#);
-    let text = tmx(9, 9, &(lake + &chunk("1,1,0"))).replace("<map ", r#"<map infinite="1" "#);
+    let text = tmx(9, 9, &(lake + &*chunk("1,1,0"))).replace("<map ", r#"<map infinite="1" "#);
     check(&text, "W.@");
 }
 
@@ -261,7 +261,11 @@ pub(super) fn busy_map() -> String {
         <object x="1" y="2" width="3" height="40" rotation="5"><capsule/></object>
         <object x="1" y="2"><polyline points="1,2 30,4 5,60"/></object>
         <object x="1" y="2"><polygon points="1,2 30,4 5,60"/></object>"#;
-    small(ISOMETRIC, &tileset, &(one_tile(r#"offsetx="5""#, 100, 1, 1) + &objects("Walls", shapes)))
+    small(
+        ISOMETRIC,
+        &tileset,
+        &(one_tile(r#"offsetx="5""#, 100, 1, 1) + &*objects("Walls", shapes)),
+    )
 }
 
 #[test]

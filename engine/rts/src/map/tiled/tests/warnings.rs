@@ -6,7 +6,7 @@ use super::*;
 
 /// The warnings of a map that has a wall, and `body` on line 4.
 fn warnings(tileset: &str, body: &str) -> Vec<String> {
-    read(&small("", tileset, &(body.to_owned() + &one_tile("", 4, 5, 3)))).unwrap().warnings()
+    read(&small("", tileset, &(body.to_owned() + &*one_tile("", 4, 5, 3)))).unwrap().warnings()
 }
 
 #[track_caller]
@@ -55,15 +55,15 @@ fn a_kind_that_is_lost_to_a_class_a_layer_or_a_terrain_is_named() {
 
 #[test]
 fn a_spawn_beside_real_starts_is_a_marker_unless_it_is_numbered() {
-    assert_eq!(warnings(">", &(named("Start 1") + &named("spawn"))), [""; 0]);
-    check_one(">", &(named("Start 1") + &named("Spawn 2")), "`Spawn 2`");
+    assert_eq!(warnings(">", &(named("Start 1") + &*named("spawn"))), [""; 0]);
+    check_one(">", &(named("Start 1") + &*named("Spawn 2")), "`Spawn 2`");
 }
 
 #[test]
 fn an_unknown_class_is_named_with_the_way_to_export_its_defaults() {
     let tileset = r#"><tile id="0" type="Boulder"/>"#;
     for body in [
-        one_tile("", 100, 0, 0) + &one_tile(r#"name="Ground""#, 100, 1, 0),
+        one_tile("", 100, 0, 0) + &*one_tile(r#"name="Ground""#, 100, 1, 0),
         objects("", r#"<object gid="100" y="16"/>"#),
         objects("", r#"<object type="Boulder" width="9" height="9"/>"#),
         one_tile(r#"class="Boulder""#, 1, 0, 0),
@@ -123,7 +123,7 @@ fn terrain_that_was_nearly_said_is_named() {
 
 #[test]
 fn a_line_that_opens_nothing_and_a_loop_that_opens_all_are_named() {
-    let over_water = |object: &str| one_tile("", 2, 1, 1) + &objects("", object);
+    let over_water = |object: &str| one_tile("", 2, 1, 1) + &*objects("", object);
     check_one(
         ">",
         &over_water(r#"<object type="bridge"><polyline points="0,0 40,40"/></object>"#),
