@@ -12,6 +12,9 @@ use tempfile::TempDir;
 /// Far beyond any real wait. It only turns a hang into a failure.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
+/// It is shorter than the time between two lines of the log about frames.
+const RETRY: Duration = Duration::from_millis(500);
+
 /// A process whose lines can be awaited, and which ends with the test.
 struct Process {
     child: Child,
@@ -100,6 +103,19 @@ impl Desk {
         let status =
             Command::new("xdotool").args(script.split(' ')).env("DISPLAY", &self.display).status();
         assert!(status.expect("cannot run xdotool").success());
+    }
+
+    /// Runs an xdotool script again and again, until the client logs a line that starts so.
+    pub fn repeat_until(&self, script: &str, start: &str) {
+        let deadline = Instant::now() + PATIENCE;
+        while Instant::now() < deadline {
+            self.act(script);
+            let mut lines = std::iter::from_fn(|| self.client.lines.recv_timeout(RETRY).ok());
+            if lines.any(|line| line.starts_with(start)) {
+                return;
+            }
+        }
+        panic!("no line that starts with {start:?} came");
     }
 
     pub fn signal(&self, name: &str) {

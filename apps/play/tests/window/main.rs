@@ -59,6 +59,40 @@ fn orders_given_with_the_mouse_are_in_a_replay_that_verifies() {
 }
 
 #[test]
+fn a_custom_games_choice_button_and_chat_reach_its_script_in_every_mode() {
+    let script = r#"const GAME = #{ melee: false };
+        fn on_start() { ask(player(0), "side", "Which?", ["left", "right"]); }
+        fn on_choice(player, name, answer) { state.heard = [answer]; button("go", "Go"); }
+        fn on_button(player, name) { state.heard.push(name); }
+        fn on_chat(player, text) { state.heard.push(text); throw state.heard; }"#;
+    for sync in ["lockstep", "rollback", "state"] {
+        let folder = tempfile::tempdir().unwrap();
+        let map = "type octile\nheight 2\nwidth 2\nmap\n..\n..\n";
+        for (name, text) in
+            [("script.rhai", script), ("rules.toml", "unit.ox = {}"), ("a.map", map)]
+        {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
+        let mut desk =
+            Desk::open_in(folder, &format!("--custom . --sync {sync} --out match.tercio"));
+        desk.expect("started");
+        // A widget is drawn a little after its cause, so each is clicked until that is seen to count.
+        desk.repeat_until("mousemove 640 483 click 1", "ran command 1");
+        desk.repeat_until("mousemove 100 55 click 1", "ran command");
+        desk.act("key Return key minus key x key Return");
+        desk.expect("ended");
+        desk.signal("TERM");
+        desk.exit_status();
+        let verdict = verify::<Rts>(File::open(desk.file("match.tercio")).unwrap()).unwrap();
+        let fault = verdict.outcome().unwrap().fault().unwrap();
+        assert!(
+            fault.starts_with(r#"script.rhai:5: ["right", "go""#) && fault.ends_with(r#""-x"]"#),
+            "{fault}"
+        );
+    }
+}
+
+#[test]
 fn a_thin_client_orders_its_units_and_a_second_match_keeps_the_first_replay() {
     let mut desk = Desk::open("--sync state --link delay=20 --seed 7 --out match.tercio");
     desk.expect("started");
