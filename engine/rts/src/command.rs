@@ -86,7 +86,7 @@ pub enum Command {
     Press { name: String, answer: Option<u16> },
     /// Passes a line of chat to a custom game; see [`Command::from_chat`].
     Say { text: String },
-    /// Lets the script play for this seat, at most once a second. Bots send it.
+    /// Lets the script play for this seat, at most twice a second. Bots send it each second.
     Think,
 }
 

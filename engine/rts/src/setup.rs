@@ -23,7 +23,7 @@ pub struct Setup {
     army: u32,
     sandbox: bool,
     switches: BTreeSet<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     script: Option<Script>,
     #[serde(skip)]
     workers: Workers,

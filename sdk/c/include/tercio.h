@@ -529,6 +529,32 @@ typedef uint8_t TercioFog;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a widget is.
+enum TercioWidgetKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // `text` is a line to show.
+  TERCIO_WIDGET_MESSAGE = 1,
+  // `text` is a title. `detail` has a line for each row, with tabs between its cells. The first row
+  // has the columns' titles.
+  TERCIO_WIDGET_SCOREBOARD = 2,
+  // `text` is the label of a timer that runs out at `end_tick`.
+  TERCIO_WIDGET_COUNTDOWN = 3,
+  // `text` is a label, and `detail` a hint.
+  TERCIO_WIDGET_BUTTON = 4,
+  // `text` is a question, and `detail` has a line for each answer.
+  TERCIO_WIDGET_CHOICE = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TercioWidgetKind TercioWidgetKind;
+#else
+typedef uint32_t TercioWidgetKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Who sits in a seat.
 enum TercioOccupant
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L

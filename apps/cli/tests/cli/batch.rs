@@ -93,7 +93,7 @@ fn a_seat_option_that_would_do_nothing_is_refused() {
         ("--seat 1:faction=corsiar", "did you mean `corsair`?"),
         ("--seat 2:skill=hard", "the seats are 0 to 1"),
         ("--seat 1:colour=red", "choose from faction, skill"),
-        ("--game arena --seat 1:skill=hard", "have no options"),
+        ("--game arena --seat 1:skill=hard", "has no seat options"),
     ] {
         let lines = tercio(folder.path(), &format!("batch --json {options}")).exits(2).records();
         assert!(lines[0]["message"].as_str().unwrap().contains(advice), "{}", lines[0]);

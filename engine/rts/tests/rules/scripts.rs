@@ -199,8 +199,8 @@ fn a_fault_ends_the_match_with_its_line_and_its_cause() {
 
 #[test]
 fn hooks_that_set_each_other_off_without_end_fail_too() {
-    let script = r#"fn on_start() { on_death(); }
-        fn on_death() { kill(create_unit(creeps(), "ox", point(9, 9))); }"#;
+    let script = r#"fn on_start() { on_hit(create_unit(creeps(), "ox", point(9, 9))); }
+        fn on_hit(unit) { damage(unit, 0); }"#;
     let outcome = play(start(script), 30).rts().outcome();
     assert!(outcome.fault().is_some_and(|it| it.contains("too much work")), "{outcome:?}");
 }
@@ -209,7 +209,7 @@ fn hooks_that_set_each_other_off_without_end_fail_too() {
 fn a_desync_report_names_the_variable() {
     let [a, b] = [3, 4].map(|lives| start(&format!("fn on_start() {{ state.lives = {lives}; }}")));
     let report = diff(a.rts(), b.rts()).to_string();
-    assert!(report.contains("script_state.lives"), "{report}");
+    assert!(report.contains(r#"script_state["lives"]"#), "{report}");
 }
 
 #[test]

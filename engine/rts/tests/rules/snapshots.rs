@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use tercio_core::{Fx, Simulation, Tick, decode, dump, encode};
 use tercio_nav::{Cell, Rect};
-use tercio_rts::{Command, Map, MapObject, Order, Owner, Rts, Selection, Target, Tile};
+use tercio_rts::{
+    Command, Map, MapObject, Order, Owner, Rts, Script, Selection, Setup, Target, Tile,
+};
 
-use crate::field::{BLUE, Field, RED, at};
+use crate::field::{BLUE, Field, RED, at, players, rules};
 
 const MORE_RULES: &str = "
     [resource.oil]
@@ -34,6 +36,20 @@ const MORE_RULES: &str = "
     from = 'gate'
     to = 'gate'
     units.dummy = 0";
+
+/// It fails when a unit of nobody's dies.
+const SCRIPT: &str = r#"
+    const GAME = #{ melee: false };
+    const OPTIONS = #{ size: [1] };
+    fn on_start() {
+        state.all = [true, 1, 0.5, "a", point(1, 1), player(0), #{ a: () }];
+        button(player(0), "b", "c", "d");
+        record(player(0), "e", 1);
+        print("f");
+    }
+    fn on_bot() { every(99, "on_enter", 1); }
+    fn on_enter() {}
+    fn on_death(unit) { if unit.owner == nobody() { throw "g"; } }"#;
 
 /// An inn that has sold a unit, holds it and channels, and a unit that is changed for a while.
 fn add_changed_units(field: &mut Field) {
@@ -64,7 +80,11 @@ fn rich_state() -> Field {
     // The last tick cannot send a group from each of these.
     let map =
         (0..340).fold(map, |map, _| map.with_object(MapObject::new("gate", Cell::new(30, 2))));
-    let mut field = Field::on(map, MORE_RULES);
+    let yard = MapObject::new("start", Cell::new(5, 5)).with_property("width", 2);
+    let setup = Setup::new(map.with_object(yard.with_property("height", 2)), rules(MORE_RULES));
+    let script = Script::parse("", SCRIPT.as_bytes()).unwrap();
+    let mut field = Field::of(setup.with_script(script), &players(2));
+    field.command(RED, Command::Think).unwrap();
     // A tree falls that Blue does not see, and a walker comes to rest before one of Blue's units.
     let [axeman, walker] =
         [("axeman", 1, 0), ("dummy", 6, 23)].map(|(it, x, y)| field.spawn(RED, it, x, y));
@@ -139,6 +159,8 @@ fn field_of(line: &str) -> String {
 #[test]
 fn changing_any_stored_field_changes_the_hash() {
     let mut field = rich_state();
+    let last = field.spawn(Owner::Nobody, "dummy", 36, 12);
+    field.kill(last);
     let (hash, rts) = (field.scene.rts_mut().state_hash(), field.scene.rts());
     let (bytes, text) = (encode(rts), dump(rts));
     assert_eq!(decode::<Rts>(&bytes).unwrap().state_hash(), hash);
@@ -156,7 +178,7 @@ fn changing_any_stored_field_changes_the_hash() {
         .into_iter()
         .filter(|path| !untouched.iter().any(|it| it.starts_with(path)))
         .collect();
-    assert_eq!(bare, ["end", "extension"]);
+    assert_eq!(bare, ["extension"]);
 
     // An empty variant becomes another only if that one's contents are put in too.
     let filled = (0..bytes.len()).filter(|&place| bytes[place] == 0).filter_map(|place| {
@@ -171,9 +193,6 @@ fn changing_any_stored_field_changes_the_hash() {
         }
     }
     assert!(untouched.is_empty(), "no changed byte reached {untouched:?}");
-
-    field.arrange(|world| world.declare_draw());
-    assert_ne!(field.scene.rts_mut().state_hash(), hash);
 }
 
 #[test]
