@@ -84,7 +84,7 @@ fn rich_state() -> Field {
     let setup = Setup::new(map.with_object(yard.with_property("height", 2)), rules(MORE_RULES));
     let script = Script::parse("", SCRIPT.as_bytes()).unwrap();
     let mut field = Field::of(setup.with_script(script), &players(2));
-    field.command(RED, Command::Think).unwrap();
+    field.scene.command(RED, Command::Think);
     // A tree falls that Blue does not see, and a walker comes to rest before one of Blue's units.
     let [axeman, walker] =
         [("axeman", 1, 0), ("dummy", 6, 23)].map(|(it, x, y)| field.spawn(RED, it, x, y));
