@@ -159,7 +159,7 @@ fn field_of(line: &str) -> String {
 #[test]
 fn changing_any_stored_field_changes_the_hash() {
     let mut field = rich_state();
-    let last = field.spawn(Owner::Nobody, "dummy", 36, 12);
+    let last = field.spawn(Owner::Nobody, "farm", 36, 12);
     field.kill(last);
     let (hash, rts) = (field.scene.rts_mut().state_hash(), field.scene.rts());
     let (bytes, text) = (encode(rts), dump(rts));
