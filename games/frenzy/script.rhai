@@ -22,7 +22,7 @@ const DRILL_PRICE = 150;
 const OGRE_PRICE = 300;
 const SHRINE_GOLD = 15;
 
-// After this many seconds the strongholds crumble, so that every match ends.
+// After this many seconds all strongholds but the shrine holder's crumble, so that every match ends.
 const SIEGE_SECONDS = 600;
 
 fn on_start() {
@@ -49,7 +49,7 @@ fn begin() {
     raise_soldiers();
     every(if option("pace") == "mad" { 2 } else { 5 }, "raise_soldiers");
     every(5, "pay_the_shrine");
-    countdown("Strongholds crumble", SIEGE_SECONDS);
+    countdown("Only the shrine will save you", SIEGE_SECONDS);
     after(SIEGE_SECONDS, "crumble");
 }
 
@@ -81,7 +81,7 @@ fn pay_the_shrine() {
 }
 
 fn crumble() {
-    for player in players() {
+    for player in players().filter(|it| it != state.holder) {
         damage(state.camps[player].stronghold, 60);
     }
     after(3, "crumble");

@@ -13,12 +13,12 @@ const OPTIONS = #{ heroes: ["chosen", "random"] };
 const HEROES = ["captain", "commodore", "harpooner", "sea_witch"];
 const TEAM_NAMES = ["West", "East"];
 const PICK_SECONDS = 25;
-const WAVE_SECONDS = 25;
+const WAVE_SECONDS = 30;
 
 // The gold for the last blow. Every hero of the team earns a tower's.
 const BOUNTIES = #{ pikeman: 18, archer: 22, cannon: 40, knight: 30, tower: 120 };
 const HERO_BOUNTY = 150;
-const WAGE = 10;
+const WAGE = 20;
 const BUY_BACK = 200;
 
 // What a bot buys, in order.
@@ -42,8 +42,8 @@ fn on_start() {
         deal_heroes();
     }
     after(PICK_SECONDS, "send_waves", 1);
-    every(5, "pay_wages");
-    every(2, "run_fountains");
+    every(10, "pay_wages");
+    every(3, "run_fountains");
     every(120, "stock_the_wilds");
     after(45, "stock_the_wilds");
 }
@@ -146,8 +146,8 @@ fn pay_wages() {
 fn run_fountains() {
     for hero in units_in("fountain") {
         if hero.is_hero && side_of(hero) == hero.owner.team {
-            heal(hero, hero.max_health / 6);
-            hero.mana += hero.max_mana / 6;
+            heal(hero, hero.max_health / 4);
+            hero.mana += hero.max_mana / 4;
         }
     }
 }
@@ -174,7 +174,7 @@ fn send_waves(number) {
                 way.reverse();
             }
             let gate = way.shift();
-            let wave = create_units(owner, "pikeman", gate, 3) + create_units(owner, "archer", gate, 1 + number / 20);
+            let wave = create_units(owner, "pikeman", gate, 4) + create_units(owner, "archer", gate, 2 + number / 20);
             wave += create_units(owner, "knight", gate, knights);
             if number % 3 == 0 {
                 wave += create_units(owner, "cannon", gate, 1);
@@ -231,6 +231,12 @@ fn on_defeat(player) {
 // Bots follow their minions, cast at whatever is near, and go home to heal and to shop.
 
 fn on_bot(player) {
+    if chance(0.3) {
+        lead_hero(player);
+    }
+}
+
+fn lead_hero(player) {
     let hero = state.heroes[player]?.unit;
     if hero?.alive != true {
         return;
@@ -239,11 +245,11 @@ fn on_bot(player) {
     let share = 100 * hero.health / hero.max_health;
     if share < 85 && is_in(hero, side.fountain) {
         shop(hero, side);
-    } else if share < 35 || hero.order == "move" {
+    } else if share < 40 || hero.order == "move" {
         order(hero, "move", side.fountain.at - point(0, 3));
     } else if hero.foe != () {
         cast(hero, pick(hero.abilities));
-    } else if hero.is_idle || seconds() % 3 == 0 {
+    } else {
         advance(hero, player);
     }
 }

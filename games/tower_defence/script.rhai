@@ -41,23 +41,25 @@ const IMPROVEMENTS = [
 fn on_start() {
     state.lives = LIVES;
     state.wave = 0;
-    state.purse = 0;
+    state.purse = START_GOLD;
     state.spent = #{};
     state.walls = 0;
+    state.walls_wanted = 33;
     state.plans = #{};
-    state.needs = #{};
+    state.diligence = 0.5 / players().len(); // A bot with a smaller share looks at it less often.
     let team = players();
     for player in team {
         create_unit(player, "worker", point(18, 13 + 2 * (player.seat % 4)));
     }
-    share(START_GOLD);
+    share_the_purse();
+    every(10, "share_the_purse");
+    every(15, "hurry_stragglers");
     pause(FIRST_PAUSE);
 }
 
-// Gold is shared evenly. What does not divide waits in the purse.
-fn share(gold) {
+// All gold goes into a purse, and is shared evenly. What does not divide stays there.
+fn share_the_purse() {
     let team = players();
-    state.purse += gold;
     let each = state.purse / team.len().max(1);
     state.purse -= each * team.len();
     for player in team {
@@ -83,7 +85,8 @@ fn pause(seconds) {
 }
 
 fn on_button(player, name) {
-    share(state.due - seconds());
+    state.purse += state.due - seconds();
+    share_the_purse();
     cancel(state.timer);
     start_wave();
 }
@@ -93,39 +96,36 @@ fn start_wave() {
     hide("call");
     state.current = WAVES[state.wave];
     state.wave += 1;
+    state.walls_wanted = (state.walls_wanted + 11).min(99);
     state.waiting = state.current.count;
     state.left = state.current.count;
     send_invaders();
     show_scores();
 }
 
-// They come two at a time.
+// They come four at a time.
 fn send_invaders() {
-    let pair = create_units(creeps(), state.current.kind, object("gate").at - point(2, 0), state.waiting.min(2));
-    order(pair, "move", object("keep"));
+    let squad = create_units(creeps(), state.current.kind, object("gate"), state.waiting.min(4));
+    order(squad, "move", object("keep"));
     if option("difficulty") != "normal" {
-        for invader in pair {
+        for invader in squad {
             add_status(invader, option("difficulty"));
         }
     }
-    state.waiting -= pair.len();
+    state.waiting -= squad.len();
     if state.waiting > 0 {
-        after(1, "send_invaders");
-    } else {
-        after(5, "hurry_stragglers");
+        after(2, "send_invaders");
     }
 }
 
 // A crowd in a narrow maze may give up its walk.
 fn hurry_stragglers() {
-    if state.left > 0 && state.waiting == 0 {
-        order(units(creeps()), "move", object("keep"));
-        after(10, "hurry_stragglers");
-    }
+    order(units(creeps()), "move", object("keep"));
 }
 
-fn on_enter(unit, region) {
-    if region.kind == "keep" && unit.owner == creeps() {
+// The keep is the map's only region.
+fn on_enter(unit) {
+    if unit.owner == creeps() {
         state.lives = (state.lives - (state.current.toll ?? 1)).max(0);
         kill(unit);
         show_scores();
@@ -141,7 +141,7 @@ fn on_death(unit, killer, player) {
         return;
     }
     if player != () {
-        share(state.current.bounty);
+        state.purse += state.current.bounty;
     }
     state.left -= 1;
     if state.left > 0 {
@@ -150,7 +150,8 @@ fn on_death(unit, killer, player) {
     if state.wave == WAVES.len() {
         finish(true);
     } else {
-        share(10 + 4 * state.wave);
+        state.purse += 10 + 4 * state.wave;
+        share_the_purse();
         pause(PAUSE);
     }
 }
@@ -166,7 +167,7 @@ fn finish(has_won) {
 // Building and selling
 
 fn allow_command(player, command) {
-    if command.verb == "build" && (is_in(command.at, "gate") || is_in(command.at, "keep")) {
+    if command.verb == "build" && (command.at.x < 9 || is_in(command.at, "keep")) {
         "You cannot build at the gate or the keep."
     }
 }
@@ -202,30 +203,33 @@ fn on_cast(building, ability) {
 // the walls in the middle, which flyers pass too.
 
 fn on_bot(player) {
-    if player.gold >= (state.needs[player] ?? 0) {
-        if state.walls < 11 * (3 + state.wave).min(9) { extend_maze(player) } else { improve(player) }
+    if state.walls < state.walls_wanted {
+        extend_maze(player);
+    } else if chance(state.diligence) {
+        improve(player);
     }
 }
 
 fn extend_maze(player) {
-    let column = state.walls / 11;
-    let site = point(15 + 4 * column, 5 + 2 * (state.walls % 11 + column % 2));
+    if player.gold < 2 {
+        return;
+    }
+    let count = state.walls;
+    let site = point(15 + count / 11 * 4, 5 + 2 * (count % 11 + count / 11 % 2));
     let engineer = units(player, "worker")[0];
-    if engineer.is_idle && (!can_build("wall", site) || build(engineer, "wall", site)) {
-        state.walls += 1;
+    if engineer.is_idle {
+        build(engineer, "wall", site);
+        state.walls = count + 1;
     }
 }
 
 // It saves up for its plan. Later waves open the dearer ones.
 fn improve(player) {
     let plan = state.plans[player] ?? IMPROVEMENTS[roll(0, (2 + state.wave).min(9))];
-    let price = rules_of(plan[1]).gold;
-    if player.gold >= price {
+    if player.gold < rules_of(plan[1]).gold {
+        state.plans[player] = plan;
+    } else {
         upgrade(nearest(units(player, plan[0]), point(roll(17, 29), 16)), plan[1]);
         state.plans.remove(player);
-        state.needs.remove(player);
-    } else {
-        state.plans[player] = plan;
-        state.needs[player] = price;
     }
 }

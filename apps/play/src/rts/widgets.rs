@@ -11,6 +11,8 @@ use crate::ui::{Style, Ui};
 const MARGIN: f32 = 8.0;
 const ROW: f32 = 19.0;
 const BUTTON_SIZE: Vec2 = vec2(210.0, 30.0);
+/// The buttons leave room for those with which a spectator chooses a view.
+const BUTTONS_TOP: f32 = 36.0;
 const MAX_COLUMN_WIDTH: f32 = 150.0;
 const MESSAGE_WIDTH: f32 = 560.0;
 const CHOICE_WIDTH: f32 = 520.0;
@@ -37,7 +39,7 @@ impl Widgets {
         start: &Start,
         area: Rect,
     ) -> Option<Command> {
-        let (mut right, mut left, mut pressed) = (area.y + MARGIN, area.y + MARGIN, None);
+        let (mut right, mut left, mut pressed) = (area.y + MARGIN, area.y + BUTTONS_TOP, None);
         let mut middle = vec2(area.center().x, area.y + 52.0);
         if let Some(script) = view.script().filter(|_| view.tick() < GOAL_TICKS) {
             middle.y += message(ui, script.title(), middle, ACCENT);

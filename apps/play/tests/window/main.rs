@@ -78,7 +78,7 @@ fn a_custom_games_choice_button_and_chat_reach_its_script_in_every_mode() {
         desk.expect("started");
         // A widget is drawn a little after its cause, so each is clicked until that is seen to count.
         desk.repeat_until("mousemove 640 483 click 1", "ran command 1");
-        desk.repeat_until("mousemove 100 55 click 1", "ran command");
+        desk.repeat_until("mousemove 100 83 click 1", "ran command");
         desk.act("key Return key minus key x key Return");
         desk.expect("ended");
         desk.signal("TERM");

@@ -63,7 +63,9 @@ impl ScenarioRun {
         scripted::choose_options(file, setup.script(), &mut seats[0])?;
         let (inputs, expect) = (scripted::inputs(file)?, file.expect.clone());
         let of_map = |warning| format!("{:?}: {warning}", file.map);
-        let mut warnings: Vec<_> = setup.map().warnings().into_iter().map(of_map).collect();
+        // Whoever reads a custom game's folder reports on its map.
+        let of_file = setup.map().warnings().into_iter().filter(|_| file.custom.is_none());
+        let mut warnings: Vec<_> = of_file.map(of_map).collect();
         let players = seats.len() as u16;
         let start = Start::new(file.seed, TICK_RATE).with_seats(seats);
         let mut scene: Scene = Scene::new(setup, &start).map_err(|error| {
