@@ -37,8 +37,13 @@ impl Objects {
         for (id, object) in (0..).zip(map.objects()) {
             let cause =
                 |cause| format!("a script cannot read the object at {}: {cause}", object.at);
-            all.values.push(value_of(id, object).map_err(cause)?);
-            all.regions.extend(Region::of(object, map.bounds()).map(|region| (id, region)));
+            let region = Region::of(object, map.bounds());
+            // The middle of a box with an even side lies between two cells.
+            let is_box = object.property("width").is_some();
+            let middle = region.as_ref().filter(|it| is_box && !it.cells.is_empty());
+            let at = middle.map_or(object.at.centre(), |it| it.cells.centre());
+            all.values.push(value_of(id, object, at).map_err(cause)?);
+            all.regions.extend(region.map(|region| (id, region)));
             all.by_kind.entry(canonical(&object.kind)).or_default().push(id);
         }
         Ok(all)
@@ -75,7 +80,7 @@ impl Objects {
     }
 }
 
-fn value_of(id: u32, object: &MapObject) -> Outcome {
+fn value_of(id: u32, object: &MapObject, at: Pos) -> Outcome {
     fn cut(text: &str) -> &str {
         &text[..text.floor_char_boundary(MAX_TEXT_BYTES)]
     }
@@ -90,7 +95,7 @@ fn value_of(id: u32, object: &MapObject) -> Outcome {
     let properties = object.properties.iter().filter(|(key, _)| *key != "outline");
     let points = points(object, "points").map(list).transpose()?.map(|it| ("points", it));
     let kind = cut(&canonical(&object.kind)).into();
-    let own = [("id", id.into()), ("kind", kind), ("at", object.at.centre().into())];
+    let own = [("id", id.into()), ("kind", kind), ("at", at.into())];
     map(properties.map(|(key, text)| (cut(key), property(key, text))).chain(points).chain(own))
 }
 

@@ -73,6 +73,11 @@ fn a_unit_enters_and_leaves_a_region_that_was_drawn_in_tiled() {
 }
 
 #[test]
+fn a_region_stands_at_its_true_middle() {
+    assert_eq!(log(&start(r#"fn on_start() { print(object("goal").at); }"#)), ["(22.0, 6.0)"]);
+}
+
+#[test]
 fn an_ellipse_has_no_corners() {
     let script = r#"fn on_start() { print([point(4.5, 20), point(5, 15), point(10, 25.5)].map(|it| is_in(it, "pond side"))); }"#;
     assert_eq!(log(&start(script)), ["[true, false, true]"]);
