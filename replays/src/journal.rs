@@ -61,8 +61,9 @@ impl Recovered {
     /// # Errors
     /// When the file cannot be written.
     pub fn resume(&self) -> io::Result<Recorder> {
+        // Windows does not let a file be truncated through a handle that appends.
+        File::options().write(true).open(&self.path)?.set_len(self.valid_bytes)?;
         let file = File::options().append(true).open(&self.path)?;
-        file.set_len(self.valid_bytes)?;
         Recorder::appending(file, &self.path, self.position)
     }
 }

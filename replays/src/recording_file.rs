@@ -38,7 +38,8 @@ impl RecordingFile {
 
     /// Empties the file for a match that starts.
     pub(crate) fn clear(&self) -> io::Result<()> {
-        File::create(&self.path).map(drop)
+        // On Windows the lock on an empty file would keep even this second handle out.
+        if self.file.metadata()?.len() == 0 { Ok(()) } else { File::create(&self.path).map(drop) }
     }
 
     /// Waits until the disk holds what was written, and lets the reserve grow with it.
@@ -59,25 +60,30 @@ impl RecordingFile {
     }
 
     /// Atomically replaces the file with a compact one that also holds `unwritten`.
-    pub(crate) fn pack(&self, unwritten: &[u8]) -> io::Result<()> {
+    pub(crate) fn pack(&mut self, unwritten: &[u8]) -> io::Result<()> {
         let _ = self.file.unlock();
-        if let Some(reserve) = &self.reserve {
+        if let Some(reserve) = &self.reserve.clone() {
             // Overwriting the reserve's zeros needs no new disk space.
             let file = File::options().write(true).create(true).truncate(false).open(reserve)?;
-            return self.pack_into(&file, reserve, unwritten);
+            return self.pack_into(file, reserve, unwritten);
         }
         let draft = self.path.with_added_extension("packing");
-        self.pack_into(&File::create_new(&draft)?, &draft, unwritten)
+        self.pack_into(File::create_new(&draft)?, &draft, unwritten)
             .inspect_err(|_| drop(fs::remove_file(&draft)))
     }
 
-    fn pack_into(&self, mut file: &File, draft: &Path, unwritten: &[u8]) -> io::Result<()> {
-        rewrite::pack(File::open(&self.path)?.chain(unwritten), BufWriter::new(file))?;
+    fn pack_into(&mut self, mut file: File, draft: &Path, unwritten: &[u8]) -> io::Result<()> {
+        rewrite::pack(File::open(&self.path)?.chain(unwritten), BufWriter::new(&file))?;
         let length = file.stream_position()?;
         file.set_len(length)?;
         file.set_permissions(self.path.metadata()?.permissions())?;
         file.sync_all()?;
-        fs::rename(draft, &self.path)?;
+        // Windows may refuse to replace a file that is open.
+        self.file = file;
+        if let Err(error) = fs::rename(draft, &self.path) {
+            self.file = File::options().append(true).open(&self.path)?;
+            return Err(error);
+        }
         // The file is replaced by now, so a failure here must not lead to a second packing.
         let _ = sync_entry(&self.path);
         Ok(())

@@ -166,7 +166,7 @@ pub(crate) fn decode(payload: &[u8]) -> Result<Vec<Turn>> {
 /// About how many bytes of memory a turn takes.
 pub(crate) fn memory_bytes(turn: &Turn) -> usize {
     let heap = |entry: &Entry| match entry {
-        Entry::Chat(_, text) => text.len(),
+        Entry::Chat(_, text) | Entry::Claim { name: text, .. } => text.len(),
         _ => envelope_of(entry).map_or(0, |(envelope, _)| envelope.bytes().len()),
     };
     size_of::<Turn>()

@@ -45,7 +45,7 @@ pub struct MatchOptions {
     window_ticks: Option<u32>,
 
     /// Any other rule of the protocol, such as pauses=5, max_age_ms=2000, broadcast_delay_ms=60000,
-    /// drop_timeout_ms=90000, auto_start=false or host_referees=true
+    /// drop_timeout_ms=90000, auto_start=false, late_join=true or level_latency_ms=150
     #[arg(long = "set", value_name = "NAME=VALUE")]
     assignments: Vec<Assignment>,
 }
@@ -54,7 +54,7 @@ pub struct MatchOptions {
 enum TopologyName {
     /// The host seals, on its own clock
     Relay,
-    /// Every player seals, once all batches are in; players must be able to reach each other
+    /// Every player seals, once all batches are in
     Mesh,
 }
 

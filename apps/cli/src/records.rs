@@ -44,6 +44,7 @@ pub fn listing(listing: &Listing) -> Value {
         "spectators": listing.spectators,
         "turns": listing.turns,
         "locked": listing.locked,
+        "invite": listing.invite,
     })
 }
 

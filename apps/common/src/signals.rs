@@ -11,7 +11,10 @@ use signal_hook::flag;
 pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
+    /// On Windows, Ctrl-Break counts too. It is the one signal that another process can send there.
     pub fn on(signals: &[c_int]) -> Self {
+        #[cfg(windows)]
+        let signals = &[signals, &[signal_hook::consts::SIGBREAK]].concat();
         let asked = Arc::<AtomicBool>::default();
         for &signal in signals {
             // If this fails, the signal keeps its usual effect.

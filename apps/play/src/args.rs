@@ -3,19 +3,24 @@
 #[cfg(test)]
 mod tests;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{Parser, Subcommand, value_parser};
 use tercio::lab::LinkSpec;
-use tercio::net::SyncMode;
+use tercio::net::{Invitation, SyncMode};
 use tercio_common::failure::Failure;
-use tercio_common::flags::{CredentialFlags, Destination, MatchFlags, PlayerFlags};
+use tercio_common::flags::{CredentialFlags, Destination, HostingFlags, MatchFlags, PlayerFlags};
 use tercio_common::game::GameName;
 use tercio_common::links;
 
 use crate::launch;
 
-/// Plays Tercio's games in a window. With no command, it starts a skirmish against a bot.
+/// No mistyped subcommand has more letters than this.
+const LONGEST_COMMAND: usize = 16;
+
+/// Plays Tercio's games in a window. With no command, it starts a skirmish against a bot. With an
+/// invitation, it joins that match.
 #[derive(Parser)]
 #[command(name = "tercio-play", version, args_conflicts_with_subcommands = true)]
 pub struct Args {
@@ -35,14 +40,37 @@ pub struct Args {
 }
 
 impl Args {
-    /// The game that the flags name, or that the replay is of.
+    /// Parses a command line, in which an invitation by itself stands for `join` with it.
+    pub fn from_words(
+        words: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Result<Self, clap::Error> {
+        let mut words: Vec<OsString> = words.into_iter().map(Into::into).collect();
+        let texts: Vec<_> = words.iter().skip(1).map(|it| it.to_string_lossy()).collect();
+        // In the first place it may be mistyped, and `join` says so.
+        let is_invited = texts.first().is_some_and(|first| match first.starts_with('-') {
+            true => texts.iter().any(|it| it.parse::<Invitation>().is_ok()),
+            false => first.len() > LONGEST_COMMAND || first.starts_with("tercio"),
+        });
+        if is_invited {
+            words.insert(1, "join".into());
+        }
+        Self::try_parse_from(words)
+    }
+
+    /// The game that the flags or the invitation name, or that the replay is of.
     pub fn game(&self) -> Result<GameName, Failure> {
         Ok(match &self.command {
             None => self.skirmish.options.basics.game.unwrap_or_default(),
-            Some(Command::Host(Host { options, .. }) | Command::Join(Guest { options, .. })) => {
-                options.basics.game.unwrap_or_default()
+            Some(Command::Host(host)) => host.options.basics.game.unwrap_or_default(),
+            Some(Command::Join(guest)) => guest
+                .options
+                .basics
+                .game
+                .or(guest.destination.target()?.game()?)
+                .unwrap_or_default(),
+            Some(Command::Watch(spectator)) => {
+                spectator.game.or(spectator.destination.target()?.game()?).unwrap_or_default()
             }
-            Some(Command::Watch(spectator)) => spectator.game,
             Some(Command::Replay { file }) => GameName::of_replay(launch::open_replay(file)?).0,
         })
     }
@@ -52,9 +80,9 @@ impl Args {
 pub enum Command {
     /// Host a network match, and play in it
     Host(Host),
-    /// Play in a match at a host or relay
+    /// Play in a match, by its invitation or its address
     Join(Guest),
-    /// Watch a match at a host or relay
+    /// Watch a match, by its invitation or its address
     Watch(Spectator),
     /// Watch a replay
     Replay {
@@ -81,9 +109,8 @@ pub struct Skirmish {
 
 #[derive(clap::Args)]
 pub struct Host {
-    /// The UDP address for the other players; [::]:7450 is every address, and port 0 a free one
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7450")]
-    pub listen: String,
+    #[command(flatten)]
+    pub hosting: HostingFlags,
 
     #[command(flatten)]
     pub online: OnlineFlags,
@@ -125,16 +152,16 @@ pub struct Spectator {
     #[command(flatten)]
     pub online: OnlineFlags,
 
-    /// The match's game
-    #[arg(long, value_enum, ignore_case = true, default_value = "rts")]
-    pub game: GameName,
+    /// The match's game [default: the invitation's, or else rts]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub game: Option<GameName>,
 }
 
 #[derive(clap::Args)]
 pub struct OnlineFlags {
-    /// The match's name
-    #[arg(long = "match", value_name = "NAME", default_value = "tercio")]
-    pub match_name: String,
+    /// The match's name [default: the invitation's, or else tercio]
+    #[arg(long = "match", value_name = "NAME")]
+    pub match_name: Option<String>,
 
     #[command(flatten)]
     pub credentials: CredentialFlags,
@@ -158,6 +185,14 @@ pub struct MatchOptions {
     /// Under state sync, show spectators the whole field; a player could then look too
     #[arg(long)]
     pub spectators_see_all: bool,
+
+    /// Let a new player take a bot's seat, or one that was left open, after the start
+    #[arg(long)]
+    pub late_join: bool,
+
+    /// Hold back each player's commands until they take as long as the slowest's, up to this long
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u32).range(..=1_000))]
+    pub level_latency: u32,
 }
 
 /// What can be changed between one skirmish and the next.

@@ -4,7 +4,7 @@ use macroquad::prelude::{Rect, Vec2, vec2};
 use tercio::math::{Fx, Pos};
 use tercio::rollback::{Correction, Smoother};
 use tercio::session::Move;
-use tercio::{Runner, SeatId, Simulation};
+use tercio::{Runner, SeatId, Simulation, Start};
 use tercio_common::game::Launchable;
 
 pub use crate::screens::lobby_option::{LobbyOffer, LobbyOption};
@@ -39,6 +39,8 @@ pub type Displacement = (u32, Pos, Pos);
 /// What one frame shows of a match.
 pub struct Scene<'a, G: Simulation> {
     pub runner: &'a Runner<G>,
+    /// The seats as they began, but with the names of any who have taken over from bots.
+    pub start: &'a Start,
     /// How far the present is between the tick before and this one, from 0 to 1.
     pub tick_progress: f32,
     /// Whose view to show, or `None` for everything.

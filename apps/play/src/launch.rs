@@ -6,13 +6,12 @@ use std::io::BufReader;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use tercio::arena::Arena;
 use tercio::net::{Home, Late, MatchConfig, Options, SyncMode};
 use tercio::replay::{Creator, Provenance, Recorder};
-use tercio::{Occupant, Runner, Seat, Session, Simulation};
+use tercio::{Occupant, Runner, Seat, Session};
 use tercio_common::failure::{Failure, Result};
-use tercio_common::flags::{Destination, PlayerFlags};
-use tercio_common::{escape, files};
+use tercio_common::files;
+use tercio_common::flags::{PlayerFlags, Target};
 
 use crate::args::{
     Args, Command, Conditions, Guest, Host, MatchOptions, OnlineFlags, Skirmish, Spectator,
@@ -23,6 +22,8 @@ use crate::screens::lobby::Notice;
 
 /// The match's name in a skirmish's replay.
 const SKIRMISH: &str = "skirmish";
+/// An online match's name, unless another is given.
+const USUAL_NAME: &str = "tercio";
 
 pub fn first<G: Playable>(args: &Args) -> Result<MatchScreen<G>> {
     let Skirmish { link, options, player, .. } = &args.skirmish;
@@ -77,6 +78,7 @@ fn config<G: Playable>(
     Runner::<G>::new(&header).map_err(Failure::input)?;
     let mut settings = flags.settings();
     settings.spectators_see_all = options.spectators_see_all;
+    (settings.late_join, settings.level_latency_ms) = (options.late_join, options.level_latency);
     let config = MatchConfig::new(header.with_ticks_per_turn(1), settings);
     config.validate(&Default::default()).map_err(Failure::input)?;
     Ok(config)
@@ -142,61 +144,62 @@ fn home_warning(cause: impl Display) -> String {
     )
 }
 
-fn options(online: &OnlineFlags, faction: Option<&str>) -> Result<Options> {
-    let options = online.player.options(&online.match_name, &online.credentials)?;
+fn options(online: &OnlineFlags, name: &str, faction: Option<&str>) -> Result<Options> {
+    let options = online.player.options(name, &online.credentials)?;
     Ok(options.with_auto_ready(false).with_label(faction.unwrap_or_default()))
 }
 
 fn online_origin<G: Playable>(
     session: &Session<G>,
     faction: Option<&str>,
-    notice: Notice,
+    heading: String,
 ) -> Origin {
     let warning = session.client().and_then(|it| it.peer().home_trouble()).map(home_warning);
-    Origin { notice, warning, faction: faction.map(str::to_owned), conditions: None }
+    Origin {
+        notice: Notice { heading, invitation: None },
+        warning,
+        faction: faction.map(str::to_owned),
+        conditions: None,
+    }
 }
 
 fn host<G: Playable>(args: &Host) -> Result<(Session<G>, Origin)> {
     let (config, faction) =
         (config::<G>(&args.options, |_, seat| seat)?, args.faction.name.as_deref());
-    let session = G::session().host(&args.listen, config, options(&args.online, faction)?)?;
+    let name = args.online.match_name.as_deref().unwrap_or(USUAL_NAME);
+    let session = args.hosting.host(G::session(), config, options(&args.online, name, faction)?)?;
     let peer = session.client().expect("a hosted match is online").peer();
-    let (address, name) = (peer.address(), &args.online.match_name);
-    let reached_at = match address.ip().is_unspecified() {
-        true => format!("THIS_HOST:{}", address.port()),
-        false => address.to_string(),
-    };
-    let invitation = format!(
-        "tercio-play join {reached_at} --game {} --match {} --fingerprint {}",
-        if G::GAME.name() == Arena::GAME.name() { "arena" } else { "rts" },
-        escape::shell_word(name),
-        peer.fingerprint()
-    );
-    crate::say(format_args!("Others join with:\n  {invitation}"));
-    let heading = format!("Hosting “{name}” on {address}");
-    let origin = online_origin(&session, faction, Notice { heading, invitation: Some(invitation) });
+    let invitation = peer.invitation().expect("a host has its invitation at once");
+    crate::say(format_args!("Others join with:\n  tercio-play {invitation}"));
+    let mut origin =
+        online_origin(&session, faction, format!("Hosting “{name}” {}", args.hosting.place(peer)));
+    origin.warning = origin.warning.or(args.hosting.advice().map(str::to_owned));
     Ok((session, origin))
 }
 
 fn join<G: Playable>(args: &Guest) -> Result<(Session<G>, Origin)> {
-    let config = config::<G>(&args.options, |_, seat| seat)?;
-    connect(&args.destination, &args.online, args.faction.name.as_deref(), |options| {
-        args.ticket.iter().fold(options, Options::with_ticket).creating(config)
+    let target = args.destination.target()?;
+    let config =
+        (!target.names_match()).then(|| config::<G>(&args.options, |_, seat| seat)).transpose()?;
+    connect(&target, &args.online, args.faction.name.as_deref(), |options| {
+        config
+            .into_iter()
+            .fold(args.ticket.iter().fold(options, Options::with_ticket), Options::creating)
     })
 }
 
 fn watch<G: Playable>(args: &Spectator) -> Result<(Session<G>, Origin)> {
-    connect(&args.destination, &args.online, None, Options::spectating)
+    connect(&args.destination.target()?, &args.online, None, Options::spectating)
 }
 
 fn connect<G: Playable>(
-    to: &Destination,
+    target: &Target,
     online: &OnlineFlags,
     faction: Option<&str>,
     edit: impl FnOnce(Options) -> Options,
 ) -> Result<(Session<G>, Origin)> {
-    let session = G::session().join(&to.address, to.trust()?, edit(options(online, faction)?))?;
-    let heading = format!("“{}” at {}", online.match_name, to.address);
-    let origin = online_origin(&session, faction, Notice { heading, invitation: None });
+    let name = target.match_name(online.match_name.as_deref())?.unwrap_or(USUAL_NAME);
+    let session = target.join(G::session(), edit(options(online, name, faction)?))?;
+    let origin = online_origin(&session, faction, format!("“{name}” at {}", target.address));
     Ok((session, origin))
 }

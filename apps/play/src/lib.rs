@@ -20,7 +20,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use clap::Parser;
 use macroquad::prelude::*;
 use tercio::net::Ending;
 use tercio::session::{Closed, Closing};
@@ -36,7 +35,7 @@ use crate::ui::Ui;
 
 /// Does what this process's flags ask for. The RTS has the extension `E`.
 pub fn run<E: CustomGame>() -> ExitCode {
-    let args = Args::parse();
+    let args = Args::from_words(std::env::args_os()).unwrap_or_else(|error| error.exit());
     let played = args.game().and_then(|game| with_game!(E, game, open(args)));
     let Err(failure) = played else { return ExitCode::SUCCESS };
     eprintln!("error: {}", escape::lines(failure.message()));

@@ -7,7 +7,7 @@ use macroquad::prelude::*;
 use tercio::net::{Event, Request};
 use tercio::rollback::Smoother;
 use tercio::session::{Closing, Move, Status};
-use tercio::{SeatId, Session};
+use tercio::{SeatId, Session, Start};
 use tercio_common::failure::Result;
 
 use crate::args::Conditions;
@@ -67,6 +67,8 @@ pub struct MatchScreen<G: Playable> {
     smoother: Smoother<u32, 2>,
     /// What the lobby offers, which follows from the match's setup.
     lobby_offer: LobbyOffer,
+    /// The seats with their present names, once a player has taken over from a bot.
+    renamed: Option<Start>,
     hud: Hud,
 }
 
@@ -100,6 +102,7 @@ impl<G: Playable> MatchScreen<G> {
             frontend: None,
             smoother,
             lobby_offer: LobbyOffer::default(),
+            renamed: None,
             hud,
         }
     }
@@ -149,8 +152,10 @@ impl<G: Playable> MatchScreen<G> {
             G::Frontend::PANEL_HEIGHT + timeline::HEIGHT * f32::from(self.hud.timeline.is_some());
         let beside = overlay::WIDTH * f32::from(self.hud.overlay.is_open);
         let (status, top) = (&self.status, top_bar::HEIGHT);
+        let runner = self.session.runner()?;
         let scene = Scene {
-            runner: self.session.runner()?,
+            start: self.renamed.as_ref().unwrap_or(runner.start()),
+            runner,
             smoother: &self.smoother,
             tick_progress: self.session.tick_progress(),
             viewer: self.hud.top_bar.viewer(status),
@@ -251,12 +256,23 @@ impl<G: Playable> MatchScreen<G> {
                 self.request(
                     choice.map(|(seat, it)| Request::SetOption(seat, "faction".into(), it)),
                 );
+                let invitation = self.session.client().and_then(|it| it.peer().invitation());
+                self.origin.notice.invitation = invitation.map(|it| it.to_string());
                 self.log(format_args!("joined"));
+            }
+            Event::TookSeat { seat, name, .. } => {
+                let first = || self.session.runner().map(|it| it.start().clone());
+                self.renamed = self.renamed.clone().or_else(first).map(|start| {
+                    let mut seats = start.seats().to_vec();
+                    seats[seat.index()] = seats[seat.index()].clone().with_name(name);
+                    start.with_seats(seats)
+                });
             }
             Event::Lobby(lobby) if !lobby.is_closed() => {
                 let setup =
                     self.session.header().and_then(|it| tercio::decode_named(it.setup()).ok());
                 self.lobby_offer = setup.map(|it| G::lobby_offer(&it)).unwrap_or_default();
+                self.show_warning(now);
                 self.log(format_args!("seats: {}", lobby::summary(lobby)));
             }
             Event::Started if self.phase == Phase::Loading => self.phase = Phase::Started,
@@ -268,7 +284,7 @@ impl<G: Playable> MatchScreen<G> {
             _ => {}
         }
         let name = |seat: SeatId| match (self.session.runner(), &self.status.lobby) {
-            (Some(runner), _) => seat_name(runner.start(), seat),
+            (Some(runner), _) => seat_name(self.renamed.as_ref().unwrap_or(runner.start()), seat),
             (None, lobby) => {
                 let taken = lobby.as_ref().and_then(|lobby| lobby.seats().get(seat.index()));
                 taken.map(|it| it.seat().name().to_owned()).unwrap_or_default()
@@ -309,11 +325,7 @@ impl<G: Playable> MatchScreen<G> {
             frontend.draw(ui, &scene, events);
         }
         if is_first {
-            self.origin
-                .warning
-                .take()
-                .into_iter()
-                .for_each(|it| self.hud.chat.add(it, BAD, ui.now));
+            self.show_warning(ui.now);
             self.log(format_args!("showing"));
         }
         if self.phase == Phase::Started {
@@ -324,12 +336,16 @@ impl<G: Playable> MatchScreen<G> {
         Ok(self.draw_hud(ui))
     }
 
+    fn show_warning(&mut self, now: f64) {
+        self.origin.warning.take().into_iter().for_each(|it| self.hud.chat.add(it, BAD, now));
+    }
+
     fn draw_hud(&mut self, ui: &mut Ui) -> Option<Next> {
         let (hud, status, runner) = (&mut self.hud, &self.status, self.session.runner()?);
         let floor = ui.size.y - G::Frontend::PANEL_HEIGHT - timeline::HEIGHT;
-        let opens_menu = hud.top_bar.draw(ui, runner, status, &mut hud.overlay.is_open);
-        let vote =
-            hud.alerts.draw(ui, runner.start(), status, self.phase == Phase::WaitingForPlayer);
+        let start = self.renamed.as_ref().unwrap_or(runner.start());
+        let opens_menu = hud.top_bar.draw(ui, (runner, start), status, &mut hud.overlay.is_open);
+        let vote = hud.alerts.draw(ui, start, status, self.phase == Phase::WaitingForPlayer);
         hud.chat.draw(ui, Rect::new(10.0, floor - 260.0, 420.0, 256.0), false);
         if let Some(timeline) = &mut hud.timeline {
             timeline.draw(ui, &mut self.session, floor);
@@ -356,7 +372,8 @@ impl<G: Playable> MatchScreen<G> {
             }
             Dialog::Controls => dialogs::controls(ui, G::CONTROLS),
             Dialog::Result => {
-                let start = self.session.runner().map(|runner| runner.start());
+                let start =
+                    self.session.runner().map(|it| self.renamed.as_ref().unwrap_or(it.start()));
                 dialogs::ending(ui, &self.status, start, is_skirmish)
             }
         };

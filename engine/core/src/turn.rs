@@ -92,7 +92,8 @@ pub enum Entry {
         /// The sequence number that it used up.
         sequence: u64,
     },
-    /// A player who had left takes the seat again.
+    /// A player who had left takes the seat again, or one who has [claimed](Self::Claim) a bot's
+    /// seat takes it over.
     Join(SeatId),
     /// A player is gone. The game is told.
     Leave(SeatId, LeaveReason),
@@ -123,6 +124,15 @@ pub enum Entry {
     },
     /// This is the last turn. The reason holds unless the game has given its own.
     End(EndReason),
+    /// A new player asks for a bot's seat. The bot plays on until that player joins.
+    Claim {
+        /// The seat.
+        seat: SeatId,
+        /// The fingerprint of the player's key.
+        key: [u8; 32],
+        /// The player's name.
+        name: String,
+    },
 }
 
 impl Entry {
@@ -141,7 +151,8 @@ impl Entry {
             | Self::Delay(_)
             | Self::Chat(..)
             | Self::Handover { .. }
-            | Self::End(_) => false,
+            | Self::End(_)
+            | Self::Claim { .. } => false,
         }
     }
 

@@ -28,7 +28,8 @@ pub enum Fault {
     /// The process dies without a word. After the given time, if any, it starts again with the
     /// same identity and no memory.
     Crash(NodeId, Option<Duration>),
-    /// The dedicated relay dies, and is restored from its journal.
+    /// The dedicated relay dies, and is restored from its journal. Where a player hosts, it is the
+    /// meeting place that dies.
     RelayCrash {
         /// How long it is down.
         downtime: Duration,
@@ -50,6 +51,8 @@ pub enum Fault {
     TickCost(NodeId, Duration),
     /// The process gets a new address. Its connections survive, as QUIC's do.
     Move(NodeId),
+    /// The process's router forgets its mappings, and gives it other ports.
+    ForgetMappings(NodeId),
     /// The process's link becomes another.
     Link(NodeId, LinkSpec),
     /// From now on this share of what the process sends is garbled, as a faulty build's might be.

@@ -4,6 +4,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::router::Router;
 use crate::table::{self, ParseError};
 
 /// The longest delay that a link may have, in milliseconds.
@@ -30,6 +31,7 @@ pub struct LinkSpec {
     pub(crate) reorder: f64,
     pub(crate) bits_per_second: Option<u64>,
     pub(crate) trace: Option<Arc<Trace>>,
+    pub(crate) router: Option<Router>,
 }
 
 impl LinkSpec {
@@ -37,6 +39,14 @@ impl LinkSpec {
     #[must_use]
     pub fn with_delay(mut self, delay: Duration) -> Self {
         self.delay = delay;
+        self
+    }
+
+    /// Puts the process behind a home router. The match's players then find each other through a
+    /// meeting place in the middle of the network. A process keeps its router if its link changes.
+    #[must_use]
+    pub fn with_router(mut self, router: Router) -> Self {
+        self.router = Some(router);
         self
     }
 
@@ -138,10 +148,15 @@ impl LinkSpec {
             "dup" => self.with_duplication(share()?),
             "reorder" => self.with_reordering(share()?),
             "rate" => self.with_bits_per_second((number("kbit/s", 1.0, 1e8)? * 1e3) as u64),
+            "router" => self.with_router(match value.to_ascii_lowercase().as_str() {
+                "ordinary" => Router::Ordinary,
+                "symmetric" => Router::Symmetric,
+                _ => return Err(format!("router is {value:?}; it must be ordinary or symmetric")),
+            }),
             "trace" => self.with_trace(open(value)?),
             _ => {
                 return Err(format!(
-                    "{key:?} is none of delay, jitter, loss, burst, dup, reorder, rate, trace"
+                    "{key:?} is none of delay, jitter, loss, burst, dup, reorder, rate, router, trace"
                 ));
             }
         })
@@ -224,6 +239,7 @@ mod tests {
             ("delay=nan", "delay is"),
             ("lag=4", "\"lag\" is none of"),
             ("40", "not KEY=VALUE"),
+            ("router=cisco", "ordinary or symmetric"),
         ] {
             let error = text.parse::<LinkSpec>().unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");

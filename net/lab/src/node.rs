@@ -18,6 +18,10 @@ impl NodeId {
         self.0
     }
 
+    pub(crate) fn of(identity: PeerId) -> Option<Self> {
+        u64::from_le_bytes(*identity.0.first_chunk()?).try_into().ok().map(Self)
+    }
+
     pub(crate) fn identity(self, machine: usize) -> PeerId {
         let mut bytes = [0; 32];
         bytes[..8].copy_from_slice(&(self.0 as u64).to_le_bytes());
@@ -42,6 +46,7 @@ pub struct NodeSpec {
     pub(crate) auto_ready: bool,
     pub(crate) credentials: Credentials,
     pub(crate) changes_machine: bool,
+    pub(crate) hides_address: bool,
     clock_start: Duration,
     drift_ppm: i32,
     /// What faults have added to its clock, in the lab's microseconds.
@@ -60,6 +65,7 @@ impl NodeSpec {
             auto_ready: true,
             credentials,
             changes_machine,
+            hides_address: false,
             clock_start,
             drift_ppm: 0,
             skew: 0,
@@ -110,6 +116,13 @@ impl NodeSpec {
     #[must_use]
     pub fn changing_machine(mut self) -> Self {
         self.changes_machine = true;
+        self
+    }
+
+    /// Has all its packets forwarded by the meeting place, so that no other player learns where it is.
+    #[must_use]
+    pub fn hiding_address(mut self) -> Self {
+        self.hides_address = true;
         self
     }
 

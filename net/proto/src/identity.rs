@@ -20,3 +20,21 @@ impl fmt::Debug for PeerId {
         write!(formatter, "{self:.8}")
     }
 }
+
+/// The first half of a [`PeerId`]. No other key with the same half can be found, so it names a key
+/// as surely, in fewer characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct KeyPin(pub [u8; 16]);
+
+impl KeyPin {
+    /// Whether it names this identity.
+    pub fn fits(self, identity: PeerId) -> bool {
+        self == identity.into()
+    }
+}
+
+impl From<PeerId> for KeyPin {
+    fn from(identity: PeerId) -> Self {
+        Self(std::array::from_fn(|index| identity.0[index]))
+    }
+}

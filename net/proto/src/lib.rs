@@ -6,6 +6,7 @@
 //! - A [`Host`] runs the lobby, seals turns and compares hashes. It knows no game.
 //! - A [`Peer`] follows a host and hands out sealed turns as bytes. It may hold a host of its own.
 //! - A [`Client`] steps a [`Simulation`](tercio_core::Simulation) as its peer directs.
+//! - A [`meeting`] finds routes between players who are behind routers.
 //! - A driver connects a host or a peer to a network through [`Machine`].
 //!
 //! A command takes the same path in every sync mode. Rollback and state sync add to it at the steps
@@ -28,8 +29,10 @@ mod driver;
 pub mod handshake;
 mod host;
 mod identity;
+mod invitation;
 mod lobby;
 mod log;
+pub mod meeting;
 mod peer;
 mod prediction;
 mod referee;
@@ -48,7 +51,8 @@ pub use driver::{
     MAX_MESSAGE_TO_HOST, Machine, Record, Remote, Transport,
 };
 pub use host::{Host, HostOptions, Phase};
-pub use identity::PeerId;
+pub use identity::{KeyPin, PeerId};
+pub use invitation::{Invitation, InvitationError, Venue};
 pub use lobby::{Lobby, LobbySeat, Request, SetupCheck, Spectator};
 pub use peer::{
     Answer, Bookmark, CommandId, Ending, Event, Failure, Forecast, Peer, PeerOptions, Report,

@@ -29,7 +29,12 @@ pub struct Lobby {
 
 impl Lobby {
     pub(crate) fn new(seats: &[Seat]) -> Self {
-        let open = |seat: &Seat| LobbySeat { seat: seat.clone(), identity: None, ready: false };
+        let open = |seat: &Seat| LobbySeat {
+            seat: seat.clone(),
+            identity: None,
+            ready: false,
+            is_taken_over: false,
+        };
         Self { seats: seats.iter().map(open).collect(), ..Self::default() }
     }
 
@@ -69,6 +74,9 @@ pub struct LobbySeat {
     pub(crate) seat: Seat,
     pub(crate) identity: Option<PeerId>,
     pub(crate) ready: bool,
+    /// In a resumed match, whether a person had taken the seat over from its bot.
+    #[serde(default)]
+    pub(crate) is_taken_over: bool,
 }
 
 impl LobbySeat {
@@ -84,7 +92,7 @@ impl LobbySeat {
 
     /// Whether it waits for a player.
     pub fn is_open(&self) -> bool {
-        self.identity.is_none() && self.seat.occupant() == Occupant::Player
+        self.identity.is_none() && (self.seat.occupant() == Occupant::Player || self.is_taken_over)
     }
 
     /// Whether its player is ready to start.
@@ -137,7 +145,8 @@ pub enum Request {
     SetSetup(#[serde(with = "serde_bytes")] Vec<u8>),
     /// Removes a player from the lobby for good. For the owner.
     Kick(SeatId),
-    /// Starts once the other players are ready, with the open seats empty. For the owner.
+    /// Starts once the other players are ready. The open seats stay empty, or go to bots if the
+    /// match [takes late players](crate::Settings::late_join). For the owner.
     Start,
     /// Says something to all. A spectator reaches only spectators.
     Chat(String),

@@ -15,6 +15,8 @@ use crate::error::ErrorKind;
 use crate::identity::Fingerprint;
 use crate::limiter::{ConnectionLimiter, Full, source_of};
 use crate::pacer::Pacer;
+use crate::query::echo;
+use crate::socket::canonical;
 
 /// How long a caller has to finish the handshake and say what it wants.
 const HELLO_TIME: Duration = Duration::from_secs(10);
@@ -147,9 +149,8 @@ impl Acceptor {
         }
     }
 
-    fn lane_of(&self, mut address: SocketAddr) -> Lane {
-        address.set_ip(address.ip().to_canonical());
-        if self.players.sockets.contains(&address) {
+    fn lane_of(&self, address: SocketAddr) -> Lane {
+        if self.players.sockets.contains(&canonical(address)) {
             Lane::PlayersSocket
         } else if self.players.sources.contains(&source_of(address.ip())) {
             Lane::PlayersSource
@@ -208,6 +209,7 @@ async fn admit(
         Err(error) => Err(error.to_string()),
     };
     let (hello, hello_bytes) = match hello {
+        Ok((Hello::Echo {}, _)) => return echo(channel).await.ok().and(None),
         Ok(hello) => hello,
         Err(message) => {
             channel.close_with(Reply::Refused { message }).await;

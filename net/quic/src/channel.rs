@@ -8,9 +8,10 @@ use quinn::{Connection, RecvStream, SendStream};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tercio_core::{decode_named, encode_named};
-use tercio_proto::handshake::Reply;
+use tercio_proto::handshake::{Hello, Reply};
 
 use crate::budget::{Budget, Charge};
+use crate::connector::PATIENCE;
 use crate::error::{Error, Result};
 use crate::identity::Fingerprint;
 use crate::limiter::Permit;
@@ -106,6 +107,16 @@ impl Channel {
         self.reader.read(limit_bytes).await
     }
 
+    /// Sends a hello, and waits for a reply that is no refusal.
+    pub(crate) async fn ask(&mut self, hello: &Hello, limit_bytes: usize) -> Result<Reply> {
+        self.send(hello).await?;
+        let reply = tokio::time::timeout(PATIENCE, self.receive(limit_bytes)).await;
+        match reply.map_err(|_| Error::unreachable("the relay does not answer"))?? {
+            Reply::Refused { message } | Reply::Busy { message } => Err(Error::refused(message)),
+            reply => Ok(reply),
+        }
+    }
+
     /// Whether a caller that should be waiting for its reply has closed its stream instead.
     pub fn is_abandoned(&mut self) -> bool {
         self.reader.0.read_chunk(1, true).now_or_never().is_some()
@@ -176,11 +187,8 @@ impl Reader {
     }
 }
 
-/// A socket that takes both families shows IPv4 callers as IPv6.
 pub(crate) fn remote_address(connection: &Connection) -> SocketAddr {
-    let mut address = connection.remote_address();
-    address.set_ip(address.ip().to_canonical());
-    address
+    crate::socket::canonical(connection.remote_address())
 }
 
 fn lost_reading(error: quinn::ReadError) -> Error {

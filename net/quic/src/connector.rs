@@ -1,15 +1,19 @@
 //! Making the connections that a peer asks for.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use tercio_proto::{DialTarget, Remote};
+use tercio_proto::meeting::AT_MEETING;
+use tercio_proto::{DialTarget, KeyPin, Remote};
+use tokio::time::timeout;
 
 use crate::channel::Channel;
 use crate::endpoint::{Destination, Endpoint};
 use crate::error::{Error, Result};
 use crate::identity::Fingerprint;
+use crate::meeting::Meeting;
+use crate::origin::Origin;
 
 /// How long one dial lasts. If the very first gets no answer, the address is taken to be wrong.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
@@ -17,35 +21,53 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 /// Dials a match's origin and its other peers.
 pub struct Connector {
     endpoint: Endpoint,
-    origin: Option<Destination>,
+    origin: Origin,
     has_reached_origin: AtomicBool,
+    hides_address: bool,
+    /// Once it is set, other peers are dialled there and nowhere else.
+    pub(crate) meeting: OnceLock<Arc<Meeting>>,
 }
 
 impl Connector {
-    /// `origin` is the relay or host that the user named, if any.
-    pub fn new(endpoint: Endpoint, origin: Option<Destination>) -> Arc<Self> {
-        Arc::new(Self { endpoint, origin, has_reached_origin: AtomicBool::new(false) })
+    /// A connector that `hides_address` dials nobody but its origin, and others through a meeting.
+    pub fn new(endpoint: Endpoint, origin: Origin, hides_address: bool) -> Arc<Self> {
+        let (has_reached_origin, meeting) = Default::default();
+        Arc::new(Self { endpoint, origin, has_reached_origin, hides_address, meeting })
     }
 
     /// The error is `Unreachable` if another try may help; any other kind is final.
     pub(crate) async fn dial(&self, target: DialTarget) -> Result<Channel> {
-        match (target, &self.origin) {
+        let channel = match (target, &self.origin) {
             (DialTarget::Peer(remote), _) => {
-                self.dial_peer(&remote).await.map_err(Error::unreachable)
+                return self.dial_peer(&remote).await.map_err(Error::unreachable);
             }
-            (_, Some(origin)) => {
-                let channel = self.endpoint.dial(origin, PATIENCE).await;
-                let was_reached =
-                    self.has_reached_origin.fetch_or(channel.is_ok(), Ordering::Relaxed);
-                if was_reached { channel } else { channel.map_err(Error::refused) }
+            (_, Origin::At(origin)) => self.endpoint.dial(origin, PATIENCE).await,
+            (_, Origin::Via { host, .. })
+                if !host.fits(self.endpoint.identity().fingerprint().into()) =>
+            {
+                self.dial_member(*host).await
             }
-            (_, None) => Err(Error::refused("this peer has no other host to turn to")),
-        }
+            _ => return Err(Error::refused("this peer has no other host to turn to")),
+        };
+        let was_reached = self.has_reached_origin.fetch_or(channel.is_ok(), Ordering::Relaxed);
+        if was_reached { channel } else { channel.map_err(Error::refused) }
     }
 
     async fn dial_peer(&self, remote: &Remote) -> Result<Channel> {
+        if remote.address() == AT_MEETING || self.hides_address || self.meeting.get().is_some() {
+            return self.dial_member(remote.identity().into()).await;
+        }
         let address = remote.address().parse().map_err(Error::input)?;
         let key = Fingerprint::from_bytes(remote.identity().0);
         self.endpoint.dial(&Destination::at(address, key.into()), PATIENCE).await
+    }
+
+    async fn dial_member(&self, key: KeyPin) -> Result<Channel> {
+        let meeting =
+            self.meeting.get().ok_or_else(|| Error::unreachable("there is no meeting"))?;
+        meeting.entered().await?;
+        let absent = |_| Error::unreachable("the host is not at the relay; the match may be over");
+        let member = timeout(PATIENCE, meeting.locate(key)).await.map_err(absent)?;
+        self.endpoint.dial(&member, PATIENCE).await
     }
 }

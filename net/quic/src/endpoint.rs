@@ -1,14 +1,13 @@
 //! One UDP socket that both dials and listens, tuned for small and steady traffic.
 
-use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
-use std::sync::Arc;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use quinn::{ConnectionError, TransportConfig};
 use rustls::server::ResolvesServerCert;
 use rustls::sign::SingleCertAndKey;
-use socket2::{Domain, Socket, Type};
+use tercio_proto::{Invitation, KeyPin, Venue};
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout};
@@ -17,6 +16,7 @@ use crate::channel::Channel;
 use crate::error::{Error, ErrorKind, Result};
 use crate::identity::Identity;
 use crate::keyring::Keyring;
+use crate::socket::{Socket, is_alias};
 use crate::tls::{self, Trust};
 use crate::tuning::{endpoint_config, transport};
 
@@ -27,7 +27,6 @@ const ATTEMPT_INTERVAL: Duration = Duration::from_secs(1);
 const ANSWERED_GRACE: Duration = Duration::from_secs(3);
 /// An attempt with no answer stays open this long, for links with seconds of delay.
 const UNANSWERED_LIFE: Duration = Duration::from_secs(4);
-const SOCKET_BUFFER_BYTES: usize = 8 << 20;
 
 /// Whom to dial, and how to recognise them.
 #[derive(Clone, Debug)]
@@ -35,6 +34,8 @@ pub struct Destination {
     name: String,
     addresses: Vec<SocketAddr>,
     trust: Trust,
+    /// The key that it first proved, to any clone of this value.
+    proved: Arc<OnceLock<KeyPin>>,
 }
 
 impl Destination {
@@ -56,12 +57,22 @@ impl Destination {
         if addresses.is_empty() {
             return Err(Error::unreachable(format_args!("{name} has no address")));
         }
-        Ok(Self { name: name.to_owned(), addresses, trust })
+        Ok(Self { name: name.to_owned(), addresses, trust, proved: Arc::default() })
     }
 
     /// A destination whose address is known.
     pub fn at(address: SocketAddr, trust: Trust) -> Self {
-        Self { name: address.ip().to_string(), addresses: vec![dialable(address)], trust }
+        let (name, addresses) = (address.ip().to_string(), vec![dialable(address)]);
+        Self { name, addresses, trust, proved: Arc::default() }
+    }
+
+    /// An invitation to it, once its key is known. A host's name stays a name.
+    pub(crate) fn invitation(&self, venue: Venue) -> Option<Invitation> {
+        let address = match self.name.parse::<IpAddr>() {
+            Ok(_) => self.addresses[0].to_string(),
+            Err(_) => format!("{}:{}", self.name, self.addresses[0].port()),
+        };
+        Some(Invitation::new(&address, self.trust.pin().or(self.proved.get().copied())?, venue))
     }
 
     /// The narrowest local address from which every address of the destination can be reached.
@@ -78,7 +89,11 @@ impl Destination {
 
 impl std::fmt::Display for Destination {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.addresses[0].fmt(out)
+        if is_alias(self.addresses[0]) {
+            out.write_str("the player")
+        } else {
+            self.addresses[0].fmt(out)
+        }
     }
 }
 
@@ -96,6 +111,7 @@ fn dialable(mut address: SocketAddr) -> SocketAddr {
 #[derive(Clone)]
 pub struct Endpoint {
     pub(crate) quinn: quinn::Endpoint,
+    pub(crate) socket: Arc<Socket>,
     identity: Identity,
     address: SocketAddr,
 }
@@ -137,10 +153,16 @@ impl Endpoint {
             .validation_token_config(tokens)
             .max_incoming(max_waiting)
             .incoming_buffer_size(16 << 10);
-        let bound = bind_socket(address).and_then(|socket| {
-            let (address, runtime) = (socket.local_addr()?, Arc::new(quinn::TokioRuntime));
-            let quinn = quinn::Endpoint::new(endpoint_config(), Some(server), socket, runtime)?;
-            Ok(Self { quinn, identity, address })
+        let bound = crate::udp::bind(address).and_then(|udp| {
+            let (address, socket) = (udp.local_addr()?, Arc::new(Socket::new(udp)?));
+            let (config, runtime) = (endpoint_config(), Arc::new(quinn::TokioRuntime));
+            let quinn = quinn::Endpoint::new_with_abstract_socket(
+                config,
+                Some(server),
+                socket.clone(),
+                runtime,
+            )?;
+            Ok(Self { quinn, socket, identity, address })
         });
         bound.map_err(|error| Error::input(format_args!("cannot listen on {address}: {error}")))
     }
@@ -191,7 +213,7 @@ impl Endpoint {
                  relay still runs, and that UDP gets through"
             )),
         })??;
-        Channel::open(connection).await
+        Channel::open(connection).await.inspect(|it| _ = destination.proved.set(it.key().into()))
     }
 
     /// Closes every connection, and gives the last packets a moment to leave.
@@ -277,18 +299,6 @@ fn retry_after(destination: &Destination, error: &ConnectionError) -> Result<boo
     }
 }
 
-fn bind_socket(address: SocketAddr) -> io::Result<UdpSocket> {
-    let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
-    // These are wishes: the system may cap the buffers, or keep IPv6 apart.
-    let _ = socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES);
-    let _ = socket.set_send_buffer_size(SOCKET_BUFFER_BYTES);
-    if address.is_ipv6() {
-        let _ = socket.set_only_v6(false);
-    }
-    socket.bind(&address.into())?;
-    Ok(socket.into())
-}
-
 /// Reads `HOST:PORT` as an address to listen on. A port alone means loopback.
 ///
 /// # Errors
@@ -309,6 +319,19 @@ pub fn listen_address(text: &str) -> Result<SocketAddr> {
 /// # Errors
 /// When the system gives none.
 pub fn runtime() -> Result<Runtime> {
+    #[cfg(windows)]
+    sharpen_timers();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.map_err(|error| Error::input(format_args!("cannot start networking: {error}")))
+}
+
+/// By default Windows wakes a thread only every 15.6 ms, which would make commands miss their turns.
+#[cfg(windows)]
+#[allow(unsafe_code, reason = "it binds a function of Windows")]
+fn sharpen_timers() {
+    #[link(name = "winmm")]
+    unsafe extern "system" {
+        safe fn timeBeginPeriod(milliseconds: u32) -> u32;
+    }
+    timeBeginPeriod(1);
 }

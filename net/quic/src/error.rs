@@ -51,6 +51,10 @@ impl Error {
         Self::new(ErrorKind::Refused, message)
     }
 
+    pub(crate) fn unfit_reply() -> Self {
+        Self::refused("the host's reply does not fit the request")
+    }
+
     pub(crate) fn unreachable(message: impl Display) -> Self {
         Self::new(ErrorKind::Unreachable, message)
     }

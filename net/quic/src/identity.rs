@@ -51,6 +51,13 @@ impl From<Fingerprint> for tercio_proto::PeerId {
     }
 }
 
+#[doc(hidden)]
+impl From<Fingerprint> for tercio_proto::KeyPin {
+    fn from(fingerprint: Fingerprint) -> Self {
+        tercio_proto::PeerId(fingerprint.0).into()
+    }
+}
+
 impl fmt::Display for Fingerprint {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.pad(&blake3::Hash::from_bytes(self.0).to_hex())
@@ -226,7 +233,7 @@ pub fn read_or_create_secret(path: &Path, create: impl FnOnce() -> String) -> Re
     read_text(path)
 }
 
-/// QuicTransport a finished file into place, so that neither a crash nor a rival process leaves half a key.
+/// Links a finished file into place, so that neither a crash nor a rival process leaves half a key.
 fn write_secret(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let draft = path.with_added_extension(format!("{:08x}", u32::from_le_bytes(random_bytes())));
     let mut options = File::options();

@@ -3,21 +3,22 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
 
+use tercio_proto::KeyPin;
+
 use crate::error::{Error, Result};
-use crate::identity::{Fingerprint, Identity, read_or_create_secret, read_text};
+use crate::identity::{Fingerprint, Identity, hex, read_or_create_secret, read_text};
 
 /// The name that a pinning caller asks for ends so. No real host has such a name.
 const KEY_DOMAIN: &str = ".key.invalid";
 
-/// The TLS server name by which a caller asks for this key. A label holds at most 63 characters.
-pub(crate) fn server_name(key: Fingerprint) -> String {
-    let digits = key.to_string();
-    format!("{}.{}{KEY_DOMAIN}", &digits[..32], &digits[32..])
+/// The TLS server name by which a caller asks for this key.
+pub(crate) fn server_name(key: KeyPin) -> String {
+    format!("{}{KEY_DOMAIN}", hex(&key.0))
 }
 
 /// A relay's own key, its certificate, and every certificate that it had before. A caller that pins
@@ -31,7 +32,7 @@ pub struct Keyring {
 #[derive(Debug)]
 struct Keys {
     present: Identity,
-    all: HashMap<Fingerprint, Identity>,
+    all: HashMap<KeyPin, Identity>,
 }
 
 impl Keyring {
@@ -40,12 +41,12 @@ impl Keyring {
     /// # Errors
     /// When that folder, or a file in it, cannot be read.
     pub fn open(own: Identity, archive: PathBuf) -> Result<Self> {
-        let mut all = HashMap::from([(own.fingerprint(), own.clone())]);
+        let mut all = HashMap::from([(own.fingerprint().into(), own.clone())]);
         for entry in fs::read_dir(&archive).map_err(|cause| Error::file(&archive, cause))? {
             let path = entry.map_err(|cause| Error::file(&archive, cause))?.path();
             if path.extension().is_some_and(|extension| extension == "pem") {
                 let earlier = Identity::load_any_certificate(&path, &path)?;
-                all.insert(earlier.fingerprint(), earlier);
+                all.insert(earlier.fingerprint().into(), earlier);
             }
         }
         Ok(Self { archive, keys: Mutex::new(Keys { present: own, all }) })
@@ -67,7 +68,7 @@ impl Keyring {
             return Err(Error::file(chain, "it or its key changed while it was read; try again"));
         }
         let mut keys = self.lock();
-        keys.all.insert(fingerprint, identity.clone());
+        keys.all.insert(fingerprint.into(), identity.clone());
         keys.present = identity;
         Ok(fingerprint)
     }
@@ -78,16 +79,18 @@ impl Keyring {
     }
 
     fn lock(&self) -> MutexGuard<'_, Keys> {
-        self.keys.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock(&self.keys)
     }
 }
 
 impl ResolvesServerCert for Keyring {
     fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
         let digits = hello.server_name().and_then(|name| name.strip_suffix(KEY_DOMAIN));
-        let wanted = digits.and_then(|digits| digits.replace('.', "").parse().ok());
+        // Release 0.1 names the other half of the key in a second label.
+        let wanted =
+            digits.and_then(|digits| u128::from_str_radix(digits.split('.').next()?, 16).ok());
         let keys = self.lock();
-        let pinned = wanted.and_then(|wanted: Fingerprint| keys.all.get(&wanted));
+        let pinned = wanted.and_then(|wanted| keys.all.get(&KeyPin(wanted.to_be_bytes())));
         Some(pinned.unwrap_or(&keys.present).key.clone())
     }
 }

@@ -14,15 +14,25 @@ mod datagrams;
 mod endpoint;
 mod error;
 mod identity;
+mod interfaces;
 mod keyring;
+mod lan;
 mod limiter;
-mod listing;
+mod meeting;
+mod meeting_server;
+mod network;
+mod origin;
 mod pacer;
 mod peer_thread;
+mod query;
 mod secret;
+mod socket;
 mod tls;
 mod transport;
 mod tuning;
+mod udp;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use acceptor::{AcceptLimits, Acceptor, Arrival, Caller};
 pub use budget::{Budget, Charge};
@@ -32,9 +42,18 @@ pub use connector::Connector;
 pub use endpoint::{Destination, Endpoint, listen_address, runtime};
 pub use error::{Error, ErrorKind};
 pub use identity::{Fingerprint, Identity, hex, random_bytes, read_or_create_secret};
+pub use interfaces::public_address;
 pub use keyring::Keyring;
-pub use listing::list;
-pub use peer_thread::{KeepBookmark, Origin, PeerThread, Storage};
+pub use lan::list_local;
+pub use meeting_server::{MeetingFigures, MeetingServer, Membership};
+pub use origin::{Origin, Reach};
+pub use peer_thread::{KeepBookmark, PeerThread, Storage};
+pub use query::{list, round_trip};
 pub use secret::{Password, secret};
 pub use tls::Trust;
 pub use transport::QuicTransport;
+
+/// Locks a mutex, even if a thread panicked while it held it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// One household has one IPv4 address, but a whole /64 of IPv6.
 pub(crate) fn source_of(address: IpAddr) -> IpAddr {
@@ -29,7 +29,7 @@ pub(crate) enum Full {
 
 impl ConnectionLimiter {
     fn lock(&self) -> MutexGuard<'_, Counts> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock(&self.0)
     }
 
     pub(crate) fn total(&self) -> usize {

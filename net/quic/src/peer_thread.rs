@@ -6,30 +6,16 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use tercio_proto::{Bookmark, Machine, Peer, PeerAccess, Report, Time};
+use tercio_proto::{Bookmark, Invitation, Machine, Peer, PeerAccess, Report, Time};
 use tercio_record::Recording;
 use tokio::sync::Notify;
 
-use crate::acceptor::{AcceptLimits, Acceptor, Arrival};
 use crate::clock::Clock;
-use crate::connector::Connector;
-use crate::endpoint::{Destination, Endpoint, runtime};
+use crate::endpoint::runtime;
 use crate::error::{Error, Result};
 use crate::identity::Identity;
-use crate::transport::QuicTransport;
-
-/// How long a closing peer may go on serving the others and fetching what its replay lacks.
-const CLOSING_TIME: Duration = Duration::from_secs(20);
-/// How long its last messages may then take.
-const LINGER_TIME: Duration = Duration::from_secs(1);
-
-/// Where a peer's match is.
-pub enum Origin {
-    /// Here, at this address.
-    Here(SocketAddr),
-    /// At a relay or a hosting player.
-    At(Destination),
-}
+use crate::network::{Addresses, Network};
+use crate::origin::Reach;
 
 /// Is told the peer's [`Bookmark`] and each change to it, on the network's thread.
 pub type KeepBookmark = dyn FnMut(Option<&Bookmark>) + Send;
@@ -46,40 +32,43 @@ pub struct Storage {
 /// The game's handle on a peer. The network goes on between the game's calls.
 pub struct PeerThread {
     shared: Arc<Shared>,
-    address: SocketAddr,
+    reach: Reach,
+    own: Addresses,
     thread: Option<JoinHandle<io::Result<()>>>,
 }
 
-struct Shared {
-    clock: Clock,
+/// What the game's and the network's threads both use.
+pub(crate) struct Shared {
+    pub clock: Clock,
     state: Mutex<State>,
-    wake_network: Notify,
-    wake_game: Condvar,
+    pub wake_network: Notify,
+    pub wake_game: Condvar,
 }
 
-struct State {
-    peer: Peer,
+pub(crate) struct State {
+    pub peer: Peer,
     /// Whether the network has done something since the game last waited.
-    has_news: bool,
-    is_closing: bool,
-    bytes: [u64; 2],
-    recording_trouble: Option<String>,
+    pub has_news: bool,
+    pub is_closing: bool,
+    pub bytes: [u64; 2],
+    pub recording_trouble: Option<String>,
 }
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        crate::lock(&self.state)
     }
 }
 
 impl PeerThread {
-    /// Binds a socket and starts the thread. `peer` was made by `clock`.
+    /// Binds a socket and starts the thread. `peer` was made by `clock`. A host also waits until it
+    /// is in its meeting, if it has one.
     ///
     /// # Errors
-    /// When the address cannot be bound.
+    /// When the address cannot be bound, or that meeting cannot be opened.
     pub fn start(
         (peer, clock): (Peer, Clock),
-        origin: Origin,
+        reach: Reach,
         identity: Identity,
         mut storage: Storage,
     ) -> Result<Self> {
@@ -97,16 +86,15 @@ impl PeerThread {
             wake_game: Condvar::new(),
         });
         let (theirs, (bound, binding)) = (shared.clone(), std::sync::mpsc::channel());
+        let their_reach = reach.clone();
         // The runtime lives and dies on the thread, so the caller may be inside one of its own.
         let network = move || {
             let made = runtime().and_then(|runtime| {
-                let network =
-                    runtime.block_on(async { Network::bind(theirs, origin, identity) })?;
+                let network = runtime.block_on(Network::bind(theirs, their_reach, identity))?;
                 Ok((runtime, network))
             });
-            let _ = bound.send(
-                made.as_ref().map(|(_, network)| network.endpoint.address()).map_err(Error::clone),
-            );
+            let _ = bound
+                .send(made.as_ref().map(|(_, network)| network.own.clone()).map_err(Error::clone));
             if let Ok((runtime, network)) = made {
                 runtime.block_on(network.run(&mut storage));
             }
@@ -117,7 +105,7 @@ impl PeerThread {
             .spawn(network)
             .map_err(Error::input)?;
         match binding.recv().map_err(Error::input).flatten() {
-            Ok(address) => Ok(Self { shared, address, thread: Some(thread) }),
+            Ok(own) => Ok(Self { shared, reach, own, thread: Some(thread) }),
             Err(error) => {
                 let _ = thread.join();
                 Err(error)
@@ -127,7 +115,12 @@ impl PeerThread {
 
     /// The address of this peer's socket.
     pub fn address(&self) -> SocketAddr {
-        self.address
+        self.own.bound
+    }
+
+    /// The invitation to its match, once that is known.
+    pub fn invitation(&self) -> Option<Invitation> {
+        self.read(|peer| self.reach.invitation(peer, (&self.own.public, self.own.key)))
     }
 
     /// The protocol's time.
@@ -195,85 +188,5 @@ impl PeerAccess for PeerThread {
 impl Drop for PeerThread {
     fn drop(&mut self) {
         let _ = self.close();
-    }
-}
-
-/// The thread's side.
-struct Network {
-    shared: Arc<Shared>,
-    endpoint: Endpoint,
-    acceptor: Acceptor,
-    transport: QuicTransport,
-    /// What the storage was last told. It is told at the start too, because a player who hosts only
-    /// bots is in its match before this thread runs.
-    stored_bookmark: Option<Option<Bookmark>>,
-}
-
-impl Network {
-    fn bind(shared: Arc<Shared>, origin: Origin, identity: Identity) -> Result<Self> {
-        let limits = AcceptLimits::default();
-        let (endpoint, origin) = match origin {
-            Origin::Here(address) => (Endpoint::bind(address, identity, limits.handshakes)?, None),
-            Origin::At(origin) => (Endpoint::toward(&origin, identity)?, Some(origin)),
-        };
-        Ok(Self {
-            acceptor: Acceptor::new(&endpoint, limits),
-            transport: QuicTransport::new(
-                shared.clock,
-                Some(Connector::new(endpoint.clone(), origin)),
-            ),
-            stored_bookmark: None,
-            shared,
-            endpoint,
-        })
-    }
-
-    async fn run(mut self, storage: &mut Storage) {
-        let shared = self.shared.clone();
-        let mut closing_since = None;
-        while !self.drive(storage) {
-            let (accepts, due, is_closing) = {
-                let state = shared.lock();
-                (state.peer.accepts_peers(), state.peer.poll_timeout(), state.is_closing)
-            };
-            let deadline = is_closing.then(|| {
-                *closing_since.get_or_insert_with(tokio::time::Instant::now) + CLOSING_TIME
-            });
-            tokio::select! {
-                () = self.transport.ready(due) => {}
-                () = shared.wake_network.notified() => {}
-                arrival = self.acceptor.next(), if accepts => {
-                    if let Arrival::Admitted(caller) = arrival {
-                        self.transport.accept(*caller);
-                    }
-                }
-                () = async { tokio::time::sleep_until(deadline.expect("guarded")).await }, if is_closing => break,
-            }
-        }
-        self.transport.shut_down(LINGER_TIME).await;
-        self.endpoint.close().await;
-    }
-
-    /// Tells the peer what has happened, and does what it asks. Returns whether it is finished.
-    fn drive(&mut self, storage: &mut Storage) -> bool {
-        let (state, now) = (&mut *self.shared.lock(), self.shared.clock.now());
-        state.peer.receive(now, &mut self.transport);
-        // What the peer sends may rely on its bookmark, so that is stored first.
-        if let Some(keep) = &mut storage.keep_bookmark {
-            let bookmark = state.peer.bookmark();
-            if self.stored_bookmark.as_ref() != Some(&bookmark) {
-                keep(self.stored_bookmark.insert(bookmark).as_ref());
-            }
-        }
-        state.peer.flush(&mut self.transport);
-        if let Some(recording) = &storage.recording {
-            std::iter::from_fn(|| state.peer.poll_record())
-                .for_each(|record| recording.add(record));
-            state.recording_trouble = recording.trouble();
-        }
-        state.bytes = self.transport.bytes();
-        state.has_news = true;
-        self.shared.wake_game.notify_one();
-        state.peer.is_finished()
     }
 }

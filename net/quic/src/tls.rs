@@ -11,6 +11,8 @@ use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
 use rustls::sign::SingleCertAndKey;
 use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureScheme};
 
+use tercio_proto::{Invitation, KeyPin};
+
 use crate::error::{Error, Result};
 use crate::identity::{Fingerprint, Identity, provider, read_certificates};
 
@@ -23,14 +25,14 @@ pub struct Trust(Check);
 
 #[derive(Clone, Debug)]
 enum Check {
-    Pinned(Fingerprint),
+    Pinned(Pinned),
     Authorities(Arc<RootCertStore>),
 }
 
 impl Trust {
     /// Accepts only the key with this fingerprint.
     pub fn fingerprint(fingerprint: Fingerprint) -> Self {
-        Self(Check::Pinned(fingerprint))
+        Self(Check::Pinned(Pinned::Whole(fingerprint)))
     }
 
     /// Accepts a certificate for the host's name from one of the authorities in a PEM file.
@@ -61,15 +63,25 @@ impl Trust {
     /// The name to ask a host for: its own, or that of the pinned key, since it may have several.
     pub(crate) fn server_name(&self, host: &str) -> String {
         match &self.0 {
-            Check::Pinned(wanted) => crate::keyring::server_name(*wanted),
+            Check::Pinned(wanted) => crate::keyring::server_name(wanted.pin()),
             Check::Authorities(_) => host.to_owned(),
         }
+    }
+
+    /// The key that it pins, if it pins one.
+    pub(crate) fn pin(&self) -> Option<KeyPin> {
+        if let Check::Pinned(wanted) = &self.0 { Some(wanted.pin()) } else { None }
     }
 
     /// What to tell a player whose host failed the check.
     pub(crate) fn complaint(&self, detail: &str) -> String {
         match &self.0 {
-            Check::Pinned(wanted) => format!("its key does not have the fingerprint {wanted}"),
+            Check::Pinned(Pinned::Whole(wanted)) => {
+                format!("its key does not have the fingerprint {wanted}")
+            }
+            Check::Pinned(Pinned::Invited(_)) => {
+                "its key is not the one in the invitation; ask for a new invitation".into()
+            }
             Check::Authorities(_) => format!("its certificate is not trusted ({detail})"),
         }
     }
@@ -81,14 +93,19 @@ impl From<Fingerprint> for Trust {
     }
 }
 
+/// Accepts only the key that the invitation names for its [address](Invitation::address).
+impl From<&Invitation> for Trust {
+    fn from(invitation: &Invitation) -> Self {
+        Self(Check::Pinned(Pinned::Invited(invitation.key())))
+    }
+}
+
 pub(crate) fn client(identity: &Identity, trust: &Trust) -> QuicClientConfig {
     let builder = rustls::ClientConfig::builder_with_provider(provider())
         .with_protocol_versions(&[&rustls::version::TLS13])
         .expect("ring has TLS 1.3");
     let builder = match &trust.0 {
-        Check::Pinned(key) => {
-            builder.dangerous().with_custom_certificate_verifier(Arc::new(Pinned(*key)))
-        }
+        Check::Pinned(key) => builder.dangerous().with_custom_certificate_verifier(Arc::new(*key)),
         Check::Authorities(roots) => builder.with_root_certificates(roots.clone()),
     };
     let mut config =
@@ -145,8 +162,27 @@ macro_rules! signature_checks {
     };
 }
 
-#[derive(Debug)]
-struct Pinned(Fingerprint);
+#[derive(Clone, Copy, Debug)]
+enum Pinned {
+    Whole(Fingerprint),
+    Invited(KeyPin),
+}
+
+impl Pinned {
+    fn pin(self) -> KeyPin {
+        match self {
+            Self::Whole(fingerprint) => fingerprint.into(),
+            Self::Invited(pin) => pin,
+        }
+    }
+
+    fn fits(self, key: Fingerprint) -> bool {
+        match self {
+            Self::Whole(wanted) => wanted == key,
+            Self::Invited(pin) => pin.fits(key.into()),
+        }
+    }
+}
 
 impl ServerCertVerifier for Pinned {
     fn verify_server_cert(
@@ -157,7 +193,7 @@ impl ServerCertVerifier for Pinned {
         _: &[u8],
         _: UnixTime,
     ) -> Checked<ServerCertVerified> {
-        if Fingerprint::of_certificate(certificate) == Some(self.0) {
+        if Fingerprint::of_certificate(certificate).is_some_and(|key| self.fits(key)) {
             Ok(ServerCertVerified::assertion())
         } else {
             Err(CertificateError::ApplicationVerificationFailure.into())

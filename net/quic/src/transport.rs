@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
+use tercio_proto::meeting::AT_MEETING;
 use tercio_proto::{
     ConnEvent, ConnId, DialTarget, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST, Remote, Time,
     Transport,
@@ -23,6 +24,7 @@ use crate::connector::Connector;
 use crate::datagrams::Datagrams;
 use crate::error::ErrorKind;
 use crate::identity::Fingerprint;
+use crate::socket::is_alias;
 
 enum Slot {
     Dialling(AbortHandle),
@@ -93,7 +95,10 @@ impl QuicTransport {
     /// Takes over a caller, whose hello the machine then receives.
     pub fn accept(&mut self, Caller { channel, hello_bytes, .. }: Caller) {
         self.accepted += 1;
-        let remote = Remote::new(channel.key().into(), channel.address().to_string());
+        // A relay passes on no address. The players of its meshes find each other at a meeting.
+        let is_at_meeting = self.connector.is_none() || is_alias(channel.address());
+        let address = if is_at_meeting { AT_MEETING.into() } else { channel.address().to_string() };
+        let remote = Remote::new(channel.key().into(), address);
         self.open(ConnId(self.accepted), channel, MAX_MESSAGE_TO_HOST);
         self.early_news.push_back((ConnId(self.accepted), IoEvent::Accepted(remote, hello_bytes)));
     }
@@ -169,7 +174,7 @@ impl Transport for QuicTransport {
         // Datagrams go before other news, which may be that their connection has closed.
         self.datagrams.take(|arrived| {
             if self.slots.contains_key(&arrived.id) {
-                if let Some(address) = arrived.moved_to {
+                if let Some(address) = arrived.moved_to.filter(|_| self.connector.is_some()) {
                     deliver(arrived.id, ConnEvent::Moved(&address.to_string()));
                 }
                 deliver(arrived.id, ConnEvent::Datagram(&arrived.bytes));

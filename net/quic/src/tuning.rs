@@ -15,6 +15,8 @@ const WINDOW_BYTES: u32 = 256 << 10;
 pub(crate) fn endpoint_config() -> quinn::EndpointConfig {
     let mut config = quinn::EndpointConfig::default();
     config.cid_generator(|| Box::new(quinn_proto::RandomConnectionIdGenerator::new(4)));
+    // A meeting's packets are told from QUIC's by that bit.
+    config.grease_quic_bit(false);
     config
 }
 

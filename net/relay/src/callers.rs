@@ -11,6 +11,7 @@ use tercio_replay::Creator;
 use tracing::debug;
 
 use crate::hub::{Hub, Refusal};
+use crate::meetings;
 use crate::meta::{MatchId, MatchMeta};
 use crate::overload::SAMPLE_INTERVAL;
 use crate::room::{Room, RoomCommand};
@@ -37,6 +38,10 @@ pub(crate) async fn serve(hub: Arc<Hub>, mut caller: Box<Caller>) {
             Ok((room, access)) => return room.send(RoomCommand::Enter(caller, access)),
             Err(refusal) => refusal,
         },
+        Hello::Meet(request) => match meetings::enter(&hub, &mut caller.channel, request) {
+            Ok(membership) => return membership.serve(caller.channel).await,
+            Err(refusal) => refusal,
+        },
         _ => Refusal::new("malformed", "this is a relay, not a player"),
     };
     let channel = caller.channel;
@@ -54,10 +59,11 @@ fn list(hub: &Hub, channel: &mut Channel) -> Result<Reply, Refusal> {
     let matches = hub.listings();
     let bytes =
         matches.iter().map(|it| 2 * (size_of_val(it) + it.name.len() + it.game.len())).sum();
-    prepay(hub, channel, &hub.memory.newcomers, bytes).map(|()| Reply::Matches { matches })
+    prepay(hub, channel, &hub.memory.newcomers, bytes)
+        .map(|()| Reply::Matches { matches, is_player: false })
 }
 
-fn prepay(
+pub(crate) fn prepay(
     hub: &Hub,
     channel: &mut Channel,
     budget: &Budget,

@@ -7,6 +7,9 @@ use tercio_proto::Limits;
 
 use crate::{Result, bad_input, memory};
 
+/// Enough for a handshake and a lobby.
+const MIN_FORWARDED_BYTES: u64 = 4_000;
+
 /// A relay's settings. Start from [`Config::default`], or deserialize one, and change fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -15,6 +18,9 @@ pub struct Config {
     /// The UDP address for players. Default `127.0.0.1:7450`; `[::]:7450` takes IPv4 and IPv6.
     #[serde(deserialize_with = "address")]
     pub listen: String,
+    /// What players dial, as `HOST` or `HOST:PORT`. Invitations hold it. By default it is the address
+    /// that the relay listens on, or for `[::]` the machine's own.
+    pub public_address: Option<String>,
     /// The folder for keys, journals and replays. Default `tercio-data`.
     pub data: PathBuf,
     /// The TCP address for the HTTP API, metrics and health. By default there is none.
@@ -66,6 +72,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             listen: "127.0.0.1:7450".into(),
+            public_address: None,
             data: "tercio-data".into(),
             http: None,
             http_token_file: None,
@@ -107,6 +114,12 @@ pub struct RelayLimits {
     /// How many of the players' matches are simulated at once because their reports do not settle
     /// them, and how many of the API's. Others wait. Default 2.
     pub referees: u32,
+    /// Matches that players host with this relay as their meeting place. Default 1,000.
+    pub meetings: u32,
+    /// What is forwarded within those matches in a second. Default 12,500,000, which is 100 Mbit/s.
+    pub forwarded_bytes_per_second: u64,
+    /// The same from one player or spectator, who may use four seconds' worth at once. Default 512,000.
+    pub forwarded_bytes_per_peer_second: u64,
 }
 
 impl Default for RelayLimits {
@@ -122,6 +135,9 @@ impl Default for RelayLimits {
             memory_bytes: 2 << 30,
             load_percent: 75,
             referees: 2,
+            meetings: 1_000,
+            forwarded_bytes_per_second: 12_500_000,
+            forwarded_bytes_per_peer_second: 512_000,
         }
     }
 }
@@ -158,6 +174,16 @@ impl Config {
             let (bytes, least) = (own.memory_bytes, memory::MIN_BYTES);
             return Err(bad_input(format_args!(
                 "limits.memory_bytes is {bytes}; it must be at least {least}"
+            )));
+        }
+        let rates = [
+            ("forwarded_bytes_per_second", own.forwarded_bytes_per_second),
+            ("forwarded_bytes_per_peer_second", own.forwarded_bytes_per_peer_second),
+        ];
+        if let Some((name, rate)) = rates.iter().find(|(_, rate)| *rate < MIN_FORWARDED_BYTES) {
+            return Err(bad_input(format_args!(
+                "limits.{name} is {rate}; it must be at least {MIN_FORWARDED_BYTES}, because every \
+                 guest is forwarded at first; to be no meeting place, set limits.meetings to 0"
             )));
         }
         if !(1..=100).contains(&own.load_percent) {

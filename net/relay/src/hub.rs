@@ -1,13 +1,12 @@
 //! The list of matches, and the rules for adding one.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
-use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tercio_proto::handshake::{Listing, name_key};
-use tercio_proto::{Host, Phase};
-use tercio_quic::{Channel, Clock};
+use tercio_proto::{Host, Invitation, Phase, Venue};
+use tercio_quic::{Channel, Clock, MeetingServer};
 use tercio_replay::Footer;
 use tokio::sync::Semaphore;
 use tracing::{error, info};
@@ -28,7 +27,9 @@ const REMEMBERED_MATCHES: usize = 1024;
 /// What all of a relay's tasks share.
 pub(crate) struct Hub {
     pub(crate) config: Config,
-    pub(crate) address: SocketAddr,
+    /// What players dial, as `HOST:PORT`.
+    pub(crate) public_address: String,
+    pub(crate) meetings: Arc<MeetingServer>,
     pub(crate) store: Store,
     pub(crate) keys: Keys,
     pub(crate) games: Games,
@@ -75,6 +76,10 @@ impl Refusal {
         Self::new(Self::INVALID, message)
     }
 
+    pub(crate) fn draining() -> Self {
+        Self::new("draining", "the relay is shutting down, and takes no new matches")
+    }
+
     pub(crate) fn disk(cause: impl std::fmt::Display) -> Self {
         Self::new("disk", format_args!("the relay cannot store a match at present: {cause}"))
     }
@@ -93,7 +98,8 @@ impl Rooms {
 impl Hub {
     pub(crate) fn new(
         config: Config,
-        address: SocketAddr,
+        public_address: String,
+        meetings: Arc<MeetingServer>,
         store: Store,
         keys: Keys,
         games: Games,
@@ -111,11 +117,18 @@ impl Hub {
             is_stopping: AtomicBool::new(false),
             rooms: Mutex::default(),
             config,
-            address,
+            public_address,
+            meetings,
             store,
             keys,
             games,
         }
+    }
+
+    /// The invitation to one of its matches.
+    pub(crate) fn invitation(&self, Listing { game, name, .. }: &Listing) -> Invitation {
+        let key = self.keys.tls.identity().fingerprint().into();
+        Invitation::new(&self.public_address, key, Venue::Relay).with_match(game, name)
     }
 
     pub(crate) fn overload(&self) -> MutexGuard<'_, Overload> {
@@ -231,7 +244,7 @@ impl Hub {
         let lobbies =
             rooms.by_id.values().filter(|room| room.status().phase == Phase::Lobby).count();
         Err(if self.is_draining() {
-            Refusal::new("draining", "the relay is shutting down, and takes no new matches")
+            Refusal::draining()
         } else if rooms.by_id.len() >= limits.matches as usize {
             Refusal::new(
                 "matches",
@@ -328,6 +341,7 @@ impl Hub {
             |status: &Status| status.disk_error().is_some() || status.journal_trouble.is_some();
         self.metrics.failing_journals.set(sum(&|status| fails(status).into()));
         self.metrics.memory_bytes.set(self.memory.players.used_bytes() as i64);
+        self.metrics.count_meetings(self.meetings.figures());
         self.metrics.load_percent.set((self.overload().load() * 100.0) as i64);
     }
 }

@@ -10,6 +10,7 @@ mod http;
 mod hub;
 mod journal;
 mod load;
+mod meetings;
 mod memory;
 mod meta;
 mod metrics;

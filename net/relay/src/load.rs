@@ -9,8 +9,8 @@ use tercio_proto::{
     Answer, Ending, Event, Machine, MatchConfig, Peer, PeerOptions, Request, Settings, Step,
 };
 use tercio_quic::{
-    Clock, Connector, Destination, Endpoint, Error, ErrorKind, Identity, QuicTransport, Trust, hex,
-    random_bytes,
+    Clock, Connector, Destination, Endpoint, Error, ErrorKind, Identity, Origin, QuicTransport,
+    Trust, hex, random_bytes,
 };
 use tokio::sync::{Semaphore, mpsc, watch};
 use tokio::task::JoinSet;
@@ -140,7 +140,7 @@ impl Load {
             socket = Some(endpoint.clone());
             let options = options.with_match_name(format!("load-{run}-{number}"));
             let options = options.with_description(Some(config.clone().into()));
-            let connector = Connector::new(endpoint, Some(relay.clone()));
+            let connector = Connector::new(endpoint, Origin::At(relay.clone()), false);
             let playing = play(shared.clone(), connector, options, STAGGER * number);
             let wait = JOIN_GAP * players.len() as u32;
             players.spawn(async move {

@@ -1,10 +1,13 @@
 //! Figures for Prometheus. Every label is one of our own words.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
+use tercio_quic::MeetingFigures;
 
 type Labels = [(&'static str, String); 1];
 
@@ -24,6 +27,10 @@ pub(crate) struct Metrics {
     pub(crate) finished: Family<Labels, Counter>,
     pub(crate) refusals: Family<Labels, Counter>,
     pub(crate) seal_lateness: Histogram,
+    meetings: Gauge,
+    meeting_members: Gauge,
+    forwarded_bytes: Counter,
+    throttled_bytes: Counter,
     registry: Registry,
 }
 
@@ -70,6 +77,10 @@ impl Metrics {
             ),
             finished: add(all, "finished_matches", "Finished matches, by confirmation"),
             refusals: add(all, "refusals", "Callers and matches turned away, by reason"),
+            meetings: add(all, "meetings", "Meetings of players behind routers"),
+            meeting_members: add(all, "meeting_members", "Players and spectators in meetings"),
+            forwarded_bytes: add(all, "forwarded_bytes", "Bytes forwarded within meetings"),
+            throttled_bytes: add(all, "throttled_bytes", "Bytes not forwarded because of a limit"),
             seal_lateness,
             registry,
         }
@@ -77,6 +88,13 @@ impl Metrics {
 
     pub(crate) fn count_refusal(&self, reason: &'static str) {
         self.refusals.get_or_create(&[("reason", reason.to_owned())]).inc();
+    }
+
+    pub(crate) fn count_meetings(&self, figures: MeetingFigures) {
+        self.meetings.set(figures.meetings as i64);
+        self.meeting_members.set(figures.members as i64);
+        self.forwarded_bytes.inner().fetch_max(figures.forwarded_bytes, Relaxed);
+        self.throttled_bytes.inner().fetch_max(figures.throttled_bytes, Relaxed);
     }
 
     pub(crate) fn text(&self) -> String {

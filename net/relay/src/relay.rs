@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use tercio_core::{Replicated, Simulation, Start};
-use tercio_proto::{Client, Phase};
+use tercio_proto::{Client, Invitation, Phase, Venue};
 use tercio_quic::{
-    AcceptLimits, Acceptor, Arrival, Endpoint, Fingerprint, Keyring, listen_address, secret,
+    AcceptLimits, Acceptor, Arrival, Endpoint, Fingerprint, Keyring, MeetingServer, listen_address,
+    public_address, secret,
 };
 use tercio_replay::PublicKey;
 use tercio_replica::StateSync;
@@ -23,7 +24,7 @@ use crate::hub::Hub;
 use crate::overload::{SAMPLE_INTERVAL, Sample};
 use crate::room::RoomCommand;
 use crate::store::Store;
-use crate::{Result, bad_input, callers, disk, http};
+use crate::{Result, bad_input, callers, disk, http, meetings};
 
 /// How long a stopping relay waits for its journals to close.
 const STOP_PATIENCE: Duration = Duration::from_secs(10);
@@ -120,6 +121,7 @@ pub struct Relay {
 #[derive(Clone)]
 struct Particulars {
     address: SocketAddr,
+    public_address: String,
     http_address: Option<SocketAddr>,
     tls: Arc<Keyring>,
     config: Config,
@@ -152,6 +154,11 @@ impl Relay {
     /// What players pin. It changes with a certificate's key, and every earlier one keeps working.
     pub fn fingerprint(&self) -> Fingerprint {
         self.particulars.tls.identity().fingerprint()
+    }
+
+    /// One word with its public address and its key, in place of the two. It names no match.
+    pub fn invitation(&self) -> Invitation {
+        Invitation::new(&self.particulars.public_address, self.fingerprint().into(), Venue::Relay)
     }
 
     /// Reads [`Config::certificate`] and its key again, and shows them to callers from now on. No
@@ -226,14 +233,17 @@ impl Server {
             }
             None => None,
         };
+        let public = public_address(endpoint.address(), config.public_address.as_deref())?;
+        let meetings = MeetingServer::new(&endpoint, meetings::limits(&config));
         let particulars = Particulars {
             address: endpoint.address(),
+            public_address: public.clone(),
             http_address: api.as_ref().and_then(|(listener, _)| listener.local_addr().ok()),
             tls: keys.tls.clone(),
             config: config.clone(),
             signing_key: keys.signing.public_key(),
         };
-        let hub = Arc::new(Hub::new(config, endpoint.address(), store, keys, games));
+        let hub = Arc::new(Hub::new(config, public, meetings, store, keys, games));
         hub.metrics.disk_bytes.set(hub.store.used_bytes() as i64);
         hub.restore_all();
         hub.set_disk_error(hub.store.probe().err().map(|cause| cause.to_string()));
@@ -334,7 +344,8 @@ async fn drain(hub: Arc<Hub>, mut shutdown: watch::Receiver<Shutdown>) {
     let is_polled =
         hub.config.http.is_some() && hub.open_rooms().iter().any(|it| it.meta.is_matchmade());
     hub.drain();
-    if timeout_at(deadline, emptied(&hub)).await.is_err() {
+    let done = async { tokio::join!(emptied(&hub), meetings::quiet(&hub)) };
+    if timeout_at(deadline, done).await.is_err() {
         warn!("the deadline has passed; unfinished matches go on at the next start");
     } else if is_polled {
         info!("every match has ended; the API stays up a little longer for their results");

@@ -124,6 +124,7 @@ impl Store {
         file.write_all(&bytes)?;
         file.set_len(bytes.len() as u64)?;
         file.sync_all()?;
+        drop(file);
         fs::rename(self.draft(id), self.meta(id))?;
         sync_entry(&self.meta(id))?;
         if let StoredMatch::Lobby(_) = stage {

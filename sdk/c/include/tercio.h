@@ -145,6 +145,10 @@ enum TercioEventKind
   // The match that an earlier process left in `home` was not found again, so any lobby that follows
   // is another match's. `text` is the path of its replay, which is a saved game, or "".
   TERCIO_EVENT_MATCH_NOT_FOUND = 24,
+  // A guest's way to its host has been found, or has changed. `text` is "direct" or "forwarded".
+  TERCIO_EVENT_ROUTE = 25,
+  // A new player, whose name is `text`, has taken over the bot's seat `seat`.
+  TERCIO_EVENT_TOOK_SEAT = 26,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -810,7 +814,7 @@ typedef uint32_t TercioUnitFlag;
 // Random numbers that are the same on every machine and in every release.
 typedef struct TercioDice TercioDice;
 
-// The matches that a relay had. The text that it hands out is valid until it is freed.
+// The matches that a relay or the local network had. The text that it hands out is valid until it is freed.
 typedef struct TercioDirectory TercioDirectory;
 
 // Describes a match: its game, setup, seats and settings. The text and bytes that it hands out
@@ -949,22 +953,24 @@ typedef struct TercioStatistic {
   int64_t value;
 } TercioStatistic;
 
-// How to enter a match. Only `address` and `match_name` are always needed.
+// How to enter a match. A guest needs only an invitation as its `address`, and anybody else needs a
+// `match_name` too.
 typedef struct TercioPeerOptions {
   // Its sizeof.
   uint32_t size;
   // The revision of your game. By default that of `match`, or else 1.
   uint32_t revision;
-  // The name of your game. By default that of `match`. The RTS ignores this and `revision`.
+  // The name of your game. By default that of `match` or the invitation. The RTS ignores this and `revision`.
   const char *game;
-  // "HOST:PORT": where to join, or where to listen. Port 0 listens on a free one.
+  // Where to listen, as "HOST:PORT", with port 0 for a free one. Or where to join: an invitation, or
+  // "HOST:PORT".
   const char *address;
   // The match's name. Letter case and spaces around it do not count.
   const char *match_name;
   // The match to host; or when joining, to create if the relay does not have it.
   const struct TercioMatch *match;
-  // The fingerprint of the relay or host to join, in hexadecimal. Joining needs exactly one of
-  // this, `authority_file` and `system_authorities`.
+  // The fingerprint of the relay or host to join, in hexadecimal. An address that is no invitation
+  // needs exactly one of this, `authority_file` and `system_authorities`.
   const char *fingerprint;
   // A PEM file of authorities, of which one certifies the host's name.
   const char *authority_file;
@@ -994,6 +1000,16 @@ typedef struct TercioPeerOptions {
   TercioBool overwrite;
   // Whether to record nothing, even with a `home`.
   TercioBool no_replay;
+  // When hosting, the relay at which to meet the guests, so that no port need be open: its
+  // invitation, or "HOST:PORT" with whom to trust there. Then listen on "[::]:0".
+  const char *via;
+  // When hosting without `via`, the "HOST" or "HOST:PORT" to put in the invitation.
+  const char *public_address;
+  // Whether to keep this machine's address from the other players, by sending everything through
+  // the relay.
+  TercioBool hide_address;
+  // Whether to announce a hosted match on the local network.
+  TercioBool announce;
 } TercioPeerOptions;
 
 // An event of the lobby, the players or the link. What it points to is valid until the next poll for an event.
@@ -1046,6 +1062,8 @@ typedef struct TercioListing {
   uint32_t spectators;
   // Whether entering takes a password or a ticket.
   TercioBool is_locked;
+  // The word to join it by.
+  const char *invitation;
 } TercioListing;
 
 // A request to the host.
@@ -1099,6 +1117,9 @@ typedef struct TercioPeerInfo {
   const char *replay_file;
   // Why the options' `home` cannot be used, or "". Play goes on without it.
   const char *home_trouble;
+  // The word with which others join this match, as their `address`. It is "" until a guest has
+  // reached its host.
+  const char *invitation;
 } TercioPeerInfo;
 
 // How a match has gone on one peer so far.
@@ -1786,7 +1807,8 @@ TercioStatus tercio_outcome_statistics(const struct TercioOutcome *outcome,
 TercioStatus tercio_outcome_fault(const struct TercioOutcome *outcome,
                                   const char **out);
 
-// Hosts `options->match` on `options->address`, and enters it.
+// Hosts `options->match` on `options->address`, and enters it. With `via`, it waits up to twenty
+// seconds for that relay.
 TercioStatus tercio_peer_host(const struct TercioPeerOptions *options, struct TercioPeer **out);
 
 // Sets out to join a match at a relay or host. It waits only for a name to be looked up. A refusal,
@@ -1852,6 +1874,13 @@ TercioStatus tercio_peer_report_rollback(struct TercioPeer *peer, uint64_t ticks
 // and whom to trust.
 TercioStatus tercio_directory_fetch(const struct TercioPeerOptions *options,
                                     struct TercioDirectory **out);
+
+// Listens for just over a second for the matches that are announced on the local network.
+TercioStatus tercio_directory_listen(struct TercioDirectory **out);
+
+// Measures the round trip to a relay, which has four seconds to answer. Of the options it needs the
+// address and whom to trust. Several threads may measure at once.
+TercioStatus tercio_round_trip(const struct TercioPeerOptions *options, uint64_t *microseconds);
 
 // Frees the directory.
 void tercio_directory_free(struct TercioDirectory *directory);

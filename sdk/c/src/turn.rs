@@ -87,7 +87,8 @@ impl TercioEntry {
             | Entry::Resume(_)
             | Entry::Speed(_)
             | Entry::Delay(_)
-            | Entry::Handover { .. } => return None,
+            | Entry::Handover { .. }
+            | Entry::Claim { .. } => return None,
         })
     }
 }

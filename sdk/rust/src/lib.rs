@@ -122,7 +122,7 @@ pub mod relay {
 pub mod lab {
     pub use tercio_lab::{
         CommandTrace, Direction, Fault, Fidelity, GameLoop, Hand, Hosting, Lab, LinkSpec, Movers,
-        NodeId, NodeSpec, Observer, ParseError, RelayReferee, SwarmRun, Trace, Traffic, Typed,
-        Violation, swarm_match,
+        NodeId, NodeSpec, Observer, ParseError, RelayReferee, Router, SwarmRun, Trace, Traffic,
+        Typed, Violation, swarm_match,
     };
 }

@@ -1,9 +1,10 @@
-//! Real QUIC through a UDP forwarder, in real time: recovery from outages, traffic, and state sync.
+//! Real QUIC through a UDP forwarder, in real time: invitations, outages, traffic, and state sync.
 //!
-//! `cargo bench -p tercio-sim-tests --bench links -- [outages] [modem] [state] [COMMANDS.csv...]`
+//! `cargo bench -p tercio-sim-tests --bench links -- [invitations] [outages] [modem] [state] [COMMANDS.csv...]`
 
 #[path = "../../../apps/cli/tests/cli/forwarder.rs"]
 mod forwarder;
+mod invitations;
 mod modem;
 mod outages;
 mod state;
@@ -31,6 +32,9 @@ fn main() {
     (config.listen, config.data) = ("127.0.0.1:0".into(), folder.path().into());
     let counters = StateSync::<state::Counters>::new();
     let relay = Relay::builder(config).with_state_sync(counters).start().unwrap();
+    if wants("invitations") {
+        invitations::measure(&relay);
+    }
     if wants("outages") {
         outages::measure(&relay);
     }

@@ -51,6 +51,7 @@ const MATCHES: &[Recipe] = &[
     ("flood-v2.tercio", corners::flood),
     ("gap-v2.tercio", marches::gap),
     ("pageant-v2.tercio", corners::pageant),
+    ("late-join-v2.tercio", networked::late_join),
     ("veto-v2.custom", corners::veto),
     ("tower-defence-v2.tercio", || scripted::game("tower_defence", 180)),
     ("lane-battle-v2.tercio", || scripted::game("lane_battle", 120)),

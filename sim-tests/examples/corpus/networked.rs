@@ -141,6 +141,17 @@ pub fn expelled() -> Recorded {
     file_of(lab, players[0], Creator::Player)
 }
 
+/// A newcomer takes a bot's seat.
+pub fn late_join() -> Recorded {
+    let header = small_battle(2, 15)?;
+    let seats = [Seat::new("Ana", 0), Seat::new("Bot", 1).with_occupant(Occupant::Bot)];
+    let start = header.start().clone().with_seats(seats);
+    let config = config(header.with_start(start), |settings| settings.late_join = true);
+    let (mut lab, players) = seat(Lab::new(config, Hosting::Relay, commander)?, 1)?;
+    lab.run_for(Duration::from_secs(5));
+    file_of(seat(lab, 1)?.0, players[0], Creator::Player)
+}
+
 fn small_battle(players: u16, seed: u64) -> Result<Header, Box<dyn Error>> {
     let map = Map::open(64, 64).prepared(players, seed)?;
     Ok(header(map, 8, Start::new(seed, TICK_RATE).with_players(players), 30))

@@ -1,6 +1,7 @@
 //! `tercio host`.
 
 use serde_json::json;
+use tercio_common::flags::HostingFlags;
 
 use crate::failure::{Result, Status};
 use crate::game::{CustomGame, Playable, with_game};
@@ -9,13 +10,15 @@ use crate::output::Output;
 use crate::play::{self, PeerFlags};
 use crate::resume::{MatchSource, ResumeFlags};
 use crate::signals::Interrupt;
-use crate::text;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The UDP address for the other players; [::]:7450 is every address, and port 0 a free one
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7450")]
-    listen: String,
+    /// The match's name
+    #[arg(long = "match", value_name = "NAME", default_value = "tercio")]
+    match_name: String,
+
+    #[command(flatten)]
+    hosting: HostingFlags,
 
     #[command(flatten)]
     resume: ResumeFlags,
@@ -33,11 +36,12 @@ pub fn run<E: CustomGame>(args: Args, out: &Output) -> Result<Status> {
 }
 
 fn host<G: Playable>(args: &Args, source: &MatchSource, out: &Output) -> Result<Status> {
-    let (config, options) = source.prepare::<G>(&args.options, args.player.options()?)?;
+    let (config, options) =
+        source.prepare::<G>(&args.options, args.player.options(&args.match_name)?)?;
     let (seed, interrupt) = (config.header().start().seed(), Interrupt::on_termination());
-    let session = args.player.session::<G>().host(&args.listen, config, options)?;
+    let session = args.hosting.host(args.player.session::<G>(), config, options)?;
     let peer = play::client(&session).peer();
-    let (address, fingerprint) = (peer.address(), peer.fingerprint());
+    let invite = peer.invitation().expect("a host has its invitation at once");
     // An interrupted match has its own seed, which state sync keeps even from its host's player.
     let (seed, what) = if peer.is_restored() {
         (play::known_seed(peer), "where the interrupted match left off".into())
@@ -46,12 +50,19 @@ fn host<G: Playable>(args: &Args, source: &MatchSource, out: &Output) -> Result<
     } else {
         (Some(seed), format!("with seed {seed}"))
     };
-    let record = json!({ "event": "listening", "address": address, "fingerprint": fingerprint, "http": null, "seed": seed });
+    let record = json!({
+        "event": "listening",
+        "address": peer.address(),
+        "fingerprint": peer.fingerprint(),
+        "invite": invite,
+        "http": null,
+        "seed": seed,
+    });
     out.emit(&record, || {
-        let name = text::shell_word(&args.player.match_name);
+        let advice = args.hosting.advice().map(|it| format!("\n{it}")).unwrap_or_default();
         format!(
-            "Hosting on {address}, {what}. Others join with:\n  \
-             tercio join {address} --fingerprint {fingerprint} --match {name} --bot"
+            "Hosting {}, {what}. Others join with either of:\n  tercio-play {invite}\n  tercio join {invite} --bot{advice}",
+            args.hosting.place(peer)
         )
     });
     play::summarize(play::narrated(session, &args.player, &interrupt, out), out)

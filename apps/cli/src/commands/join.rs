@@ -1,7 +1,7 @@
 //! `tercio join`.
 
 use tercio::net::Options;
-use tercio_common::flags::Destination;
+use tercio_common::flags::{Destination, Target};
 
 use crate::failure::{Failure, Result, Status};
 use crate::game::{CustomGame, GameName, Playable, with_game};
@@ -18,6 +18,10 @@ use crate::signals::Interrupt;
 pub struct Args {
     #[command(flatten)]
     destination: Destination,
+
+    /// The match's name, unless the invitation has it
+    #[arg(long = "match", value_name = "NAME")]
+    match_name: Option<String>,
 
     #[command(flatten)]
     player: PeerFlags,
@@ -38,10 +42,12 @@ pub struct Args {
 }
 
 pub fn run<E: CustomGame>(args: Args, out: &Output) -> Result<Status> {
+    let target = args.destination.target()?;
     let source = args.resume.read(args.player.replaced_file())?;
     let interrupt = Interrupt::on_termination();
-    let join_as = |game| with_game!(E, game, join(&args, &source, &interrupt, out));
-    let wanted = source.game(&args.match_options);
+    let join_as = |game| with_game!(E, game, join(&args, &target, &source, &interrupt, out));
+    let wanted =
+        source.game(&args.match_options).map_or_else(|| target.game(), |it| Ok(Some(it)))?;
     let mut played = join_as(wanted.unwrap_or_default())?;
     let other_game = played.other_game.as_deref().and_then(GameName::recorded_as);
     if let Some(game) = other_game.filter(|_| wanted.is_none()) {
@@ -52,18 +58,21 @@ pub fn run<E: CustomGame>(args: Args, out: &Output) -> Result<Status> {
 
 fn join<G: Playable>(
     args: &Args,
+    target: &Target,
     source: &MatchSource,
     interrupt: &Interrupt,
     out: &Output,
 ) -> Result<PeerResult> {
-    let (config, options) = source.prepare::<G>(&args.match_options, args.player.options()?)?;
-    config.validate(&Default::default()).map_err(Failure::input)?;
-    let options = args.ticket.iter().fold(options, Options::with_ticket).creating(config);
+    let name = target.match_name(args.match_name.as_deref())?;
+    let name =
+        name.ok_or_else(|| Failure::input("name the match with --match, or give its invitation"))?;
+    let mut options = args.ticket.iter().fold(args.player.options(name)?, Options::with_ticket);
+    if !target.names_match() {
+        let (config, creator) = source.prepare::<G>(&args.match_options, options)?;
+        config.validate(&Default::default()).map_err(Failure::input)?;
+        options = creator.creating(config);
+    }
     let options = if args.spectate { options.spectating() } else { options };
-    let session = args.player.session::<G>().join(
-        &args.destination.address,
-        args.destination.trust()?,
-        options,
-    )?;
+    let session = target.join(args.player.session::<G>(), options)?;
     Ok(play::narrated(session, &args.player, interrupt, out))
 }

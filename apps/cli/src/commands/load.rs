@@ -34,7 +34,8 @@ pub fn run(args: Args, out: &Output) -> Result<Status> {
     let players = u64::from(args.matches) * u64::from(args.players);
     let mut bar = out.progress(Some(players), "players joined");
     let load = Load::new(args.matches, args.players, args.seconds);
-    let report = load.run(&args.relay.address, args.relay.trust()?, |progress| match progress {
+    let relay = args.relay.target()?;
+    let report = load.run(&relay.address, relay.trust, |progress| match progress {
         LoadProgress::Started => {
             bar = out.progress(Some(args.seconds.into()), "seconds");
             let matches = text::count(args.matches.into(), "match");

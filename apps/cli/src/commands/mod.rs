@@ -12,6 +12,7 @@ mod load;
 mod matches;
 mod new;
 mod path;
+mod ping;
 mod relay;
 mod replay;
 mod rules;
@@ -30,12 +31,14 @@ pub enum Command {
     Demo(demo::Args),
     /// Host one match and play in it
     Host(host::Args),
-    /// Join a match at a relay or a host, creating it on a relay if it is absent
+    /// Join a match by its invitation or its address, or create one on a relay
     Join(join::Args),
     /// Serve many matches, with a journal and a signed replay of each
     Relay(relay::Args),
-    /// List a relay's matches
+    /// List the matches of a relay, or of the local network
     Matches(matches::Args),
+    /// Measure the round trips to relays
+    Ping(ping::Args),
     /// Fill a relay with light clients, to see how many it holds
     Load(load::Args),
     /// Simulate replays again and check every hash
@@ -70,6 +73,7 @@ impl Command {
             Self::Join(args) => join::run::<E>(args, out),
             Self::Relay(args) => relay::run::<E>(args, out),
             Self::Matches(args) => matches::run(args, out),
+            Self::Ping(args) => ping::run(args, out),
             Self::Load(args) => load::run(args, out),
             Self::Verify(args) => verify::run::<E>(args, out),
             Self::Lab(args) => lab::run::<E>(args, out),

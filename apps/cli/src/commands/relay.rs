@@ -35,6 +35,10 @@ pub struct Args {
     #[arg(long, value_name = "ADDR", env = "TERCIO_LISTEN")]
     listen: Option<String>,
 
+    /// The address to put in invitations [default: the one that it listens on, or the machine's own]
+    #[arg(long, value_name = "HOST[:PORT]", env = "TERCIO_PUBLIC_ADDRESS")]
+    public_address: Option<String>,
+
     /// The folder for keys, journals and replays [default: tercio-data]
     #[arg(long, value_name = "DIR", env = "TERCIO_DATA")]
     data: Option<PathBuf>,
@@ -147,18 +151,21 @@ fn announce(relay: &Relay, config: &Config, out: &Output) {
         "event": "listening",
         "address": address,
         "fingerprint": fingerprint,
+        "invite": relay.invitation(),
         "http": relay.http_address(),
         "http_token_file": relay.http_address().map(|_| token_file.to_string_lossy()),
         "signing_key": key,
     });
     out.emit(&record, || {
-        let replays = text::path(&config.data.join("replays"));
+        let (invite, replays) = (relay.invitation(), text::path(&config.data.join("replays")));
         let http = relay.http_address().map(|http| {
             format!("\nHTTP is on {http}; its token is in {}", text::path(&token_file))
         });
         format!(
-            "Relay on {address}. Join, and verify its replays, with:\n  \
-             tercio join {address} --fingerprint {fingerprint} --match NAME --bot\n  \
+            "Relay on {address}, with the fingerprint {fingerprint}.\n\
+             Play on it, host through it, and verify its replays with:\n  \
+             tercio join {invite} --match NAME --bot\n  \
+             tercio host --via {invite} --bot\n  \
              tercio verify {replays} --signed-by {key}{}",
             http.unwrap_or_default()
         )
@@ -176,6 +183,7 @@ impl Args {
                 .apply(&config)?;
         }
         config.listen = self.listen.clone().unwrap_or(config.listen);
+        config.public_address = self.public_address.clone().or(config.public_address);
         config.data = self.data.clone().unwrap_or(config.data);
         config.http = self.http.clone().or(config.http);
         config.http_token_file = self.http_token_file.clone().or(config.http_token_file);

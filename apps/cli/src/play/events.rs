@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tercio::net::{Client, DesyncReport, Event, Lobby, LobbySeat, Peer, Spectator};
+use tercio::net::{Client, DesyncReport, Event, Lobby, LobbySeat, Peer, Route, Spectator};
 use tercio::{LeaveReason, Occupant, SeatId, Simulation};
 
 use crate::output::Output;
@@ -32,8 +32,9 @@ fn name(peer: &Peer, seat: SeatId) -> String {
 fn of_match(event: &Event, peer: &Peer) -> Option<(Value, String)> {
     Some(match event {
         Event::Joined { seat, .. } => (
-            json!({ "event": "joined", "player": seat }),
-            seat.map_or("Joined as a spectator.".into(), |seat| format!("Joined in seat {seat}.")),
+            json!({ "event": "joined", "player": seat, "invite": peer.invitation() }),
+            seat.map_or("Joined as a spectator.".into(), |seat| format!("Joined in seat {seat}."))
+                + guests_invitation(peer).as_str(),
         ),
         Event::Lobby(lobby) if !lobby.is_closed() => of_lobby(lobby),
         Event::Started => {
@@ -82,6 +83,15 @@ fn of_match(event: &Event, peer: &Peer) -> Option<(Value, String)> {
     })
 }
 
+/// A host has printed its own already.
+fn guests_invitation(peer: &Peer) -> String {
+    let is_guest = peer.hosting_player().is_none_or(|host| Some(host) != peer.seat());
+    peer.invitation()
+        .filter(|_| is_guest)
+        .map(|it| format!(" The invitation is {it}"))
+        .unwrap_or_default()
+}
+
 fn of_link(event: &Event, peer: &Peer) -> Option<(Value, String)> {
     let about = |event: &str, seat: &SeatId, words: &str| {
         (json!({ "event": event, "player": seat }), format!("{} {words}.", name(peer, *seat)))
@@ -98,6 +108,15 @@ fn of_link(event: &Event, peer: &Peer) -> Option<(Value, String)> {
         }
         Event::Away(seat) => about("away", seat, "is out of reach; play goes on"),
         Event::Returned(seat) => about("returned", seat, "is back"),
+        Event::TookSeat { seat, name, .. } => {
+            let (mut record, sentence) = about("took_seat", seat, "takes over from a bot");
+            record["name"] = json!(name);
+            (record, sentence)
+        }
+        Event::Route(route) => {
+            let way = if *route == Route::Direct { "directly" } else { "through the relay" };
+            (json!({ "event": "route", "route": route }), format!("The host is reached {way}."))
+        }
         Event::Retired(seat) => about("retired", seat, "is out of the game, and only watches"),
         Event::Left(seat, reason) => {
             let words = match reason {
@@ -116,7 +135,7 @@ fn of_link(event: &Event, peer: &Peer) -> Option<(Value, String)> {
                 "hosts a minority, whose result will be unconfirmed"
             };
             let (mut record, sentence) = about("host_changed", host, words);
-            record["majority"] = json!(majority);
+            (record["majority"], record["invite"]) = (json!(majority), json!(peer.invitation()));
             (record, sentence)
         }
         Event::LinkLost => {

@@ -14,10 +14,6 @@ use crate::thin_flags::ThinFlags;
 
 #[derive(clap::Args)]
 pub struct PeerFlags {
-    /// The match's name
-    #[arg(long = "match", value_name = "NAME")]
-    pub match_name: String,
-
     /// Let a bot play this seat; without it the seat gives no orders
     #[arg(long)]
     bot: bool,
@@ -61,8 +57,8 @@ pub struct PeerFlags {
 }
 
 impl PeerFlags {
-    pub fn options(&self) -> Result<Options> {
-        let options = self.player.options(&self.match_name, &self.credentials)?;
+    pub fn options(&self, match_name: &str) -> Result<Options> {
+        let options = self.player.options(match_name, &self.credentials)?;
         let options = self.take_seat.map(SeatId).into_iter().fold(options, Options::with_seat);
         Ok(options.with_auto_ready(!self.asks_in_lobby()).with_label(self.label()))
     }

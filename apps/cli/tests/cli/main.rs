@@ -6,6 +6,7 @@ mod custom;
 mod demo;
 mod forwarder;
 mod home;
+mod invitations;
 mod lab;
 mod lobby;
 #[cfg(unix)]
@@ -24,6 +25,7 @@ mod replay;
 mod results;
 mod resuming;
 mod rollback;
+mod routers;
 mod scenarios;
 #[cfg(unix)]
 mod stories;
@@ -31,3 +33,4 @@ mod support;
 mod survival;
 mod thin;
 mod usage;
+mod windows;

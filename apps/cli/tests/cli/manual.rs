@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::process::{Process, Server};
+use crate::process::{Process, Server, invite};
 use crate::support::{command, copy_files, in_repository, paths_in};
 
 /// What a line says, and what is run in its place. The words in braces are the test's own relay.
@@ -20,6 +20,8 @@ const REPLACED: &[(&str, &str)] = &[
     ("localhost:7450", "{address}"),
     ("HEX", "{fingerprint}"),
     ("TICKET", "{ticket}"),
+    ("RELAY_INVITE", "{relay}"),
+    ("INVITE", "{invite}"),
     ("--matches 1000 ", "--matches 2 "),
     ("--swarm 10000 ", "--swarm 3 "),
     ("--units 10000 ", "--units 100 "),
@@ -96,14 +98,14 @@ fn check_confined(words: &[String]) {
     });
     let strays = words.iter().any(|word| word.starts_with(['/', '~']) || word.contains(".."));
     assert!(
-        !(listens_widely || strays || connects && words[2] != "{address}"),
+        !(listens_widely || strays || connects && !words[2].starts_with('{')),
         "give this line's address or path a place in REPLACED: {words:?}"
     );
 }
 
-/// A relay with the match that the relay's page creates with curl, and a player's ticket. The match
+/// A relay with the match that the relay's page creates with curl, and the API's answer. The match
 /// is cut down to one seat and one second.
-fn start_relay(folder: &Path) -> (Server, String) {
+fn start_relay(folder: &Path) -> (Server, Value) {
     let relay = Server::relay(folder, "--referee");
     let page = fs::read_to_string(in_repository("docs/relay.md")).unwrap();
     let body = page.split_once(" -d '").unwrap().1.split_once('\'').unwrap().0;
@@ -111,7 +113,7 @@ fn start_relay(folder: &Path) -> (Server, String) {
     wanted["seats"].as_array_mut().unwrap().truncate(1);
     (wanted["seconds"], wanted["settings"]) = (json!(1), json!({ "speed_permille": 5000 }));
     let (_, created) = relay.api("POST /matches", &wanted.to_string());
-    (relay, created["tickets"][0].as_str().unwrap().to_owned())
+    (relay, created)
 }
 
 fn run(line: &str, folder: &Path) {
@@ -120,11 +122,14 @@ fn run(line: &str, folder: &Path) {
     let redirection = words.iter().position(|word| word == ">");
     let output = redirection.map(|at| words.drain(at..at + 2).next_back().unwrap());
     let relays_folder = tempfile::tempdir().unwrap();
-    let relay = line.contains("{address}").then(|| start_relay(relays_folder.path()));
+    let relay =
+        words.iter().any(|it| it.starts_with('{')).then(|| start_relay(relays_folder.path()));
     let filled = words[1..].iter().map(|word| match (&**word, &relay) {
         ("{address}", Some((relay, _))) => relay.address.to_string(),
         ("{fingerprint}", Some((relay, _))) => relay.fingerprint.clone(),
-        ("{ticket}", Some((_, ticket))) => ticket.clone(),
+        ("{relay}", Some((relay, _))) => invite(&relay.listening).into(),
+        ("{ticket}", Some((_, created))) => created["tickets"][0].as_str().unwrap().into(),
+        ("{invite}", Some((_, created))) => created["invites"][0].as_str().unwrap().into(),
         _ => word.clone(),
     });
     let mut process = Process::spawn(folder, command(filled));

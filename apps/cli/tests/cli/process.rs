@@ -60,6 +60,10 @@ impl Process {
         }
     }
 
+    pub fn until_direct(&mut self) {
+        while self.until("route")["route"] != "direct" {}
+    }
+
     pub fn type_line(&mut self, line: &str) {
         writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
     }
@@ -128,7 +132,10 @@ impl Server {
     }
 
     pub fn start(folder: &Path, args: &str) -> Self {
-        let mut process = Process::start(folder, args);
+        Self::of(folder, Process::start(folder, args))
+    }
+
+    pub fn of(folder: &Path, mut process: Process) -> Self {
         let listening = process.until("listening");
         assert_eq!(process.stdout.lines().count(), 1, "listening must be the first line");
         let text = |key: &str| listening[key].as_str().unwrap().to_owned();
@@ -181,6 +188,11 @@ impl Server {
             .find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok())
             .unwrap_or(0.0)
     }
+}
+
+/// The invitation in an event, a listing or an answer of the API.
+pub fn invite(record: &Value) -> &str {
+    record["invite"].as_str().unwrap()
 }
 
 /// Asks again and again, for a change that no event announces.

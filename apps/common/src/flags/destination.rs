@@ -1,24 +1,27 @@
-//! The address of a relay or host, and how to know that it is the right one.
+//! A relay or host, as an invitation or as an address with a way to know that it is the right one.
 
 use std::path::PathBuf;
 
-use tercio::net::{Fingerprint, Trust};
+use tercio::net::{Fingerprint, Invitation, InvitationError, Options, Trust};
+use tercio::session::Builder;
+use tercio::{Session, Simulation};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
+use crate::game::GameName;
 
 #[derive(clap::Args)]
 pub struct Destination {
-    /// The relay or host, as HOST:PORT
-    #[arg(value_name = "ADDR")]
-    pub address: String,
+    /// An invitation; or the relay or host as HOST:PORT, with --fingerprint, --ca or --system-ca
+    #[arg(value_name = "INVITE|ADDR")]
+    place: String,
 
     #[command(flatten)]
     proof: Proof,
 }
 
 #[derive(clap::Args)]
-#[group(required = true, multiple = false)]
-struct Proof {
+#[group(multiple = false)]
+pub struct Proof {
     /// Accept only this key; a relay or host prints its fingerprint when it starts
     #[arg(long, value_name = "HEX")]
     fingerprint: Option<Fingerprint>,
@@ -32,12 +35,77 @@ struct Proof {
     system_ca: bool,
 }
 
+/// Where to dial, and whom to trust there.
+pub struct Target {
+    pub address: String,
+    pub trust: Trust,
+    pub invitation: Option<Invitation>,
+}
+
 impl Destination {
-    pub fn trust(&self) -> Result<Trust> {
-        Ok(match (self.proof.fingerprint, &self.proof.ca) {
-            (Some(fingerprint), _) => fingerprint.into(),
-            (_, Some(file)) => Trust::authority(file)?,
-            _ => Trust::system()?,
-        })
+    pub fn target(&self) -> Result<Target> {
+        self.proof.target(&self.place)
+    }
+}
+
+impl Proof {
+    /// Reads an invitation or an address. These flags count only for an address.
+    pub fn target(&self, place: &str) -> Result<Target> {
+        let trust = match (self.fingerprint, &self.ca, self.system_ca) {
+            (Some(fingerprint), ..) => Some(fingerprint.into()),
+            (_, Some(file), _) => Some(Trust::authority(file)?),
+            (.., is_system) => is_system.then(Trust::system).transpose()?,
+        };
+        let is_address = place.trim().trim_end_matches(':').contains(':');
+        match (place.parse::<Invitation>(), trust) {
+            (Ok(it), _) => {
+                Ok(Target { address: it.address(), trust: (&it).into(), invitation: Some(it) })
+            }
+            (Err(why), Some(trust)) if is_address || why == InvitationError::NotAnInvitation => {
+                Ok(Target { address: place.into(), trust, invitation: None })
+            }
+            (Err(_), None) if is_address => Err(Failure::input(
+                "an address needs --fingerprint, --ca or --system-ca; an invitation needs none",
+            )),
+            (Err(why), _) => Err(Failure::input(why)),
+        }
+    }
+}
+
+impl Target {
+    /// The match that its invitation names, or else the one that `--match` does.
+    pub fn match_name<'a>(&'a self, given: Option<&'a str>) -> Result<Option<&'a str>> {
+        match (self.invitation.as_ref().and_then(Invitation::match_name), given) {
+            (Some(name), Some(other)) if name.to_lowercase() != other.trim().to_lowercase() => {
+                Err(Failure::input(format_args!(
+                    "the invitation is to the match {name:?}; leave out --match"
+                )))
+            }
+            (invited, _) => Ok(invited.or(given)),
+        }
+    }
+
+    /// The game of its invitation's match, if it names one.
+    pub fn game(&self) -> Result<Option<GameName>> {
+        let known = |name| {
+            GameName::recorded_as(name).ok_or_else(|| {
+                Failure::input(format_args!(
+                    "the invitation is for the game {name:?}, which this program lacks"
+                ))
+            })
+        };
+        self.invitation.as_ref().and_then(Invitation::game).map(known).transpose()
+    }
+
+    /// Whether it names a match, which is then never created.
+    pub fn names_match(&self) -> bool {
+        self.invitation.as_ref().is_some_and(|it| it.match_name().is_some())
+    }
+
+    pub fn join<S: Simulation>(&self, builder: Builder<S>, options: Options) -> Result<Session<S>> {
+        Ok(match &self.invitation {
+            Some(invitation) => builder.join_by(invitation, options),
+            None => builder.join(&self.address, self.trust.clone(), options),
+        }?)
     }
 }

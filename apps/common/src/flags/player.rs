@@ -34,6 +34,10 @@ pub struct CredentialFlags {
     /// This player's key, created if absent [default: one under TERCIO_HOME, kept until the match is over]
     #[arg(long, value_name = "FILE")]
     identity: Option<PathBuf>,
+
+    /// Keep this machine's address from the other players, by sending everything through the relay
+    #[arg(long)]
+    hide_address: bool,
 }
 
 impl PlayerFlags {
@@ -44,6 +48,9 @@ impl PlayerFlags {
             options = options.overwriting();
         } else if self.no_replay {
             options = options.without_replay();
+        }
+        if credentials.hide_address {
+            options = options.hiding_address();
         }
         if let Some(file) = &credentials.identity {
             options = options.with_identity(Identity::load_or_create(file)?);

@@ -189,7 +189,7 @@ fn draw_score(ui: &mut Ui, scene: &Scene<'_, Arena>) {
     for (column, fighter) in fighters.iter().enumerate() {
         let at = vec2(16.0 + pitch * column as f32, middle);
         let kills = ui.text(&fighter.kills.to_string(), at, Style::Strong, TEXT) + 8.0;
-        let name = seat_name(runner.start(), fighter.seat);
+        let name = seat_name(scene.start, fighter.seat);
         ui.name_tag(&name, at + vec2(kills, 0.0), pitch - kills - 8.0, seat_colour(fighter.seat));
     }
     let keys = "WASD run · click shoot · right click rocket · Space strike · Shift block";

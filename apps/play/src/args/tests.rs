@@ -3,15 +3,15 @@
 use std::fs;
 use std::path::Path;
 
+use clap::CommandFactory;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
 
 use super::Args;
 
 /// The words of each line that calls this program, all of which must parse.
 fn calls_in(text: &str) -> Vec<Vec<String>> {
     let lines = text.lines().filter(|line| line.split(' ').next() == Some("tercio-play"));
-    let parse = |words: &Vec<String>| match Args::try_parse_from(words) {
+    let parse = |words: &Vec<String>| match Args::from_words(words) {
         Err(error) if error.kind() != ErrorKind::DisplayVersion => panic!("{words:?}\n{error}"),
         _ => {}
     };

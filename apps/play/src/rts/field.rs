@@ -56,7 +56,7 @@ impl Field {
         self.notices.begin_frame(ui.now);
         for event in events.iter().filter(|event| view.notices(event)) {
             self.effects.show(event, view, camera, &mut self.world);
-            self.notices.tell(event, view, camera, scene.runner.start(), scene.own_seat);
+            self.notices.tell(event, view, camera, scene.start, scene.own_seat);
         }
         let cells = camera.cells(0.0).intersection(view.map().bounds());
         self.ground.draw_terrain(ui, view, cells, camera.rect_of(cells));

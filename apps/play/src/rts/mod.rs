@@ -160,8 +160,8 @@ impl<E: Extension> Frontend<Rts<E>> for RtsFrontend {
         controls.begin_frame(scene, view);
         field.draw(ui, scene, events, &controls.orders.selected);
         pointer::draw(ui, view, controls, field);
-        panel::draw(ui, view, scene.runner.start(), controls, field, minimap);
-        let pressed = widgets.draw(ui, view, scene.runner.start(), scene.viewport);
+        panel::draw(ui, view, scene.start, controls, field, minimap);
+        let pressed = widgets.draw(ui, view, scene.start, scene.viewport);
         pressed
             .filter(|_| controls.commands_units)
             .into_iter()
@@ -169,7 +169,7 @@ impl<E: Extension> Frontend<Rts<E>> for RtsFrontend {
         widgets.print_log(&scene.runner.state().view_all());
         if controls.commands_units {
             let resources = resource_bar.resources(view);
-            allies.draw(ui, view, scene.runner.start(), &resources, &mut controls.orders);
+            allies.draw(ui, view, scene.start, &resources, &mut controls.orders);
         }
         resource_bar.draw(ui, view);
     }

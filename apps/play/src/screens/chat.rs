@@ -60,6 +60,7 @@ impl Chat {
             }
             Event::Left(seat, _) => (format!("{} left.", name(*seat)), ACCENT),
             Event::Returned(seat) => (format!("{} is back.", name(*seat)), GOOD),
+            Event::TookSeat { name, .. } => (format!("{name} takes over from a bot."), GOOD),
             Event::HostChanged { host, .. } => (format!("{} hosts now.", name(*host)), ACCENT),
             Event::MatchNotFound(_) => ("The interrupted match could not be found.".into(), BAD),
             Event::Expired(_) => ("A command came too late, and was dropped.".into(), BAD),

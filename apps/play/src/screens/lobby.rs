@@ -26,7 +26,7 @@ pub enum Choice {
 #[derive(Default)]
 pub struct Notice {
     pub heading: String,
-    /// The command with which others join.
+    /// The word with which others join.
     pub invitation: Option<String>,
 }
 
@@ -77,8 +77,8 @@ pub fn draw(
     let options =
         draw_match_options(ui, lobby, status.seat, offer, vec2(left, list.bottom() + 8.0));
     choice = choice.or(options.map(Choice::Ask));
-    if let Some(command) = &notice.invitation {
-        draw_invitation(ui, command, Rect::new(left, foot - 58.0, WIDTH - 48.0, 44.0));
+    if let Some(invitation) = &notice.invitation {
+        draw_invitation(ui, invitation, Rect::new(left, foot - 58.0, WIDTH - 48.0, 44.0));
     }
     choice.or(draw_start(ui, lobby, status.seat, vec2(rect.right() - 24.0, foot)).map(Choice::Ask))
 }
@@ -143,16 +143,16 @@ fn draw_match_options(
     request
 }
 
-fn draw_invitation(ui: &mut Ui, command: &str, rect: Rect) {
+fn draw_invitation(ui: &mut Ui, invitation: &str, rect: Rect) {
     ui.batch.rect(rect, WELL);
-    let text = format!("Others join with: {command}");
-    for (row, line) in
-        ui.wrapped(&text, Style::Small, rect.w - 110.0).into_iter().take(2).enumerate()
-    {
-        ui.text(line, rect.point() + vec2(10.0, 14.0 + 16.0 * row as f32), Style::Small, FAINT);
-    }
+    let (advice, word) = (
+        "Send this invitation to the other players:",
+        ui.shortened(invitation, Style::Small, rect.w - 110.0),
+    );
+    ui.text(advice, rect.point() + vec2(10.0, 14.0), Style::Small, FAINT);
+    ui.text(&word, rect.point() + vec2(10.0, 30.0), Style::Small, TEXT);
     if ui.button(Rect::new(rect.right() - 88.0, rect.y + 8.0, 80.0, 28.0), "Copy") {
-        miniquad::window::clipboard_set(command);
+        miniquad::window::clipboard_set(invitation);
     }
 }
 

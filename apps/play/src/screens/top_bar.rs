@@ -2,7 +2,7 @@
 
 use macroquad::prelude::*;
 use tercio::session::Status;
-use tercio::{Occupant, Runner, SeatId};
+use tercio::{Occupant, Runner, SeatId, Start};
 
 use crate::game::Playable;
 use crate::ui::theme::*;
@@ -25,14 +25,13 @@ impl TopBar {
     pub fn draw<G: Playable>(
         &mut self,
         ui: &mut Ui,
-        runner: &Runner<G>,
+        (runner, start): (&Runner<G>, &Start),
         status: &Status,
         shows_stats: &mut bool,
     ) -> bool {
         ui.panel(Rect::new(0.0, 0.0, 190.0, HEIGHT));
         let opens_menu = ui.button(Rect::new(4.0, 4.0, 58.0, 24.0), "Menu");
         *shows_stats ^= ui.toggle(Rect::new(66.0, 4.0, 58.0, 24.0), "Stats", *shows_stats);
-        let start = runner.start();
         let time = clock(runner.ticks() / u64::from(start.tick_rate()));
         ui.centred(&time, vec2(157.0, 16.0), Style::Body, TEXT);
         if forced_viewer(status).is_some() || is_field_hidden(status) || !G::HAS_FOG {

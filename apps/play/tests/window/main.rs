@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tercio::arena::{self, Arena, Stick, Weapon};
 use tercio::math::{Angle, Offset};
-use tercio::net::{Client, Event, Fingerprint, MatchConfig, Options, Settings};
+use tercio::net::{Client, Event, MatchConfig, Options, Settings};
 use tercio::replay::{Playback, Provenance, Status, Writer, verify};
 use tercio::rts::{Command, Order, Resource, Rts, Selection};
 use tercio::{Entry, Header, SeatId, SeatResult, Simulation, Start, Turn, decode};
@@ -189,11 +189,9 @@ fn hear<R>(
 #[test]
 fn a_host_chats_in_the_lobby_gets_ready_and_gives_an_order_that_its_guest_sees() {
     let desk = Desk::open("host --listen 127.0.0.1:0 --seed 7");
-    let invitation = desk.expect("tercio-play join");
-    let words: Vec<_> = invitation.split(' ').collect();
-    let fingerprint: Fingerprint = words.last().unwrap().parse().unwrap();
+    let invitation = desk.expect("tercio-play").parse().unwrap();
     desk.expect("joined");
-    let mut guest = Client::<Rts>::join(words[0], fingerprint, Options::new("tercio")).unwrap();
+    let mut guest = Client::<Rts>::join_by(&invitation, Options::new("")).unwrap();
     hear(&mut guest, |guest, _| guest.peer().seat());
 
     desk.act("mousemove 640 100 key Return g l x BackSpace Return");
@@ -237,8 +235,17 @@ fn a_skirmish_is_recorded_by_default_and_sigterm_closes_it() {
 fn a_killed_window_comes_back_as_the_same_host() {
     let arguments = "host --listen 127.0.0.1:0";
     let desk = Desk::open(arguments);
-    let invitation = desk.expect("tercio-play join");
-    assert_eq!(Desk::open_in(desk.kill(), arguments).expect("tercio-play join"), invitation);
+    let invitation = desk.expect("tercio-play");
+    assert_eq!(Desk::open_in(desk.kill(), arguments).expect("tercio-play"), invitation);
+}
+
+#[test]
+fn an_invitation_alone_leads_to_a_match_of_another_game() {
+    let header = Header::of::<Arena>(&arena::Setup::default(), Start::new(7, 60).with_players(2));
+    let config = MatchConfig::new(header, Settings::default());
+    let host = Client::<Arena>::host("127.0.0.1:0", config, Options::new("friday")).unwrap();
+    Desk::open(&host.peer().invitation().unwrap().to_string()).expect("joined");
+    assert!(host.peer().lobby().unwrap().seats()[1].identity().is_some());
 }
 
 #[test]

@@ -197,7 +197,8 @@ impl<S: Simulation> Runner<S> {
             | Entry::Delay(_)
             | Entry::Chat(..)
             | Entry::Handover { .. }
-            | Entry::End(_) => {}
+            | Entry::End(_)
+            | Entry::Claim { .. } => {}
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tercio_proto::meeting::AT_MEETING;
 use tercio_proto::{ConnEvent, ConnId};
 
 use super::transport::NodeTransport;
@@ -84,7 +85,10 @@ impl<G: GameLoop> Lab<G> {
     }
 
     pub(super) fn address_of(&self, node: NodeId) -> String {
-        format!("{}:{}", node.0, self.network.ports[node.0].address)
+        match self.network.meeting {
+            Some(_) => AT_MEETING.into(),
+            None => format!("{}:{}", node.0, self.network.ports[node.0].address),
+        }
     }
 
     /// Carries out what a process asks for.
@@ -102,6 +106,9 @@ impl<G: GameLoop> Lab<G> {
             Some(machine) if has_arrival => machine.drive(node.spec.clock(now), &mut transport),
             Some(machine) => machine.flush(&mut transport),
             None => {}
+        }
+        if let Some(Process::Peer(peer, _)) = &mut node.process {
+            network.tend_routes(id, (id.identity(node.machine), node.spec.hides_address), peer);
         }
         node.observe(self.network.now, self.network.ports[id.0].frozen_until);
         if node.process.as_mut().is_some_and(|process| process.machine().is_finished()) {

@@ -51,6 +51,7 @@ impl<G: GameLoop> Lab<G> {
             }
             Fault::Garble(node, share) => self.nodes[node.0].garbles = share,
             Fault::Move(node) => self.network.change_address(node),
+            Fault::ForgetMappings(node) => self.network.ports[node.0].mappings.forget(),
             Fault::Link(node, link) => self.network.ports[node.0].link = link,
             Fault::Quit(node) => {
                 self.act(node, |peer, _, now| peer.quit(now));
@@ -77,6 +78,7 @@ impl<G: GameLoop> Lab<G> {
     }
 
     fn crash_relay(&mut self, downtime: Duration, lost_turns: usize) {
+        self.network.crash_meeting(micros(downtime));
         let Some(relay) = self.relay().filter(|relay| self.nodes[relay.0].is_running) else {
             return;
         };

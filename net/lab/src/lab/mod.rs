@@ -159,6 +159,9 @@ impl<G: GameLoop> Lab<G> {
     pub fn add(&mut self, spec: NodeSpec) -> NodeId {
         let node = NodeId(self.nodes.len());
         self.network.add_port(spec.link.clone());
+        if spec.link.router.is_some() || spec.hides_address {
+            self.network.open_meeting(self.relay());
+        }
         self.put_off(self.now() + spec.starts_after, Planned::Start(node));
         self.nodes.push(Node::new(spec));
         node
@@ -167,6 +170,11 @@ impl<G: GameLoop> Lab<G> {
     /// The dedicated relay, if there is one.
     pub fn relay(&self) -> Option<NodeId> {
         (self.hosting != Hosting::Player).then_some(NodeId(0))
+    }
+
+    /// Whether its players find each other at a meeting place, because one has a router or hides.
+    pub fn has_meeting_place(&self) -> bool {
+        self.network.meeting.is_some()
     }
 
     /// Every process but the relay.
@@ -278,6 +286,12 @@ impl<G: GameLoop> Lab<G> {
     /// The turns among a process's [`records`](Self::records).
     pub fn turns(&self, node: NodeId) -> impl Iterator<Item = &Turn> {
         turns_in(self.records(node))
+    }
+
+    /// Whether, in a match with a meeting place, a process has sent a packet straight to another
+    /// player or spectator, or been sent one. Either shows its address.
+    pub fn is_exposed(&self, node: NodeId) -> bool {
+        self.network.ports.get(node.0).is_some_and(|port| port.is_exposed)
     }
 
     /// The most values that a process has had in its queues at once.

@@ -151,6 +151,7 @@ impl<G: GameLoop> Lab<G> {
             .with_credentials(credentials)
             .with_spectating(node.spec.role != Role::Player)
             .with_auto_ready(node.spec.auto_ready && !is_spare)
+            .with_hidden_address(node.spec.hides_address)
             .with_bookmark(bookmark);
         let peer = if let Some(turns) = own_turns {
             Peer::restore(now, options, turns)?

@@ -1,5 +1,6 @@
 //! The simulated network as one process sees it.
 
+use tercio_proto::meeting::AT_MEETING;
 use tercio_proto::{ConnEvent, ConnId, DialTarget, MAX_DATAGRAM, Transport};
 
 use super::faults::garble;
@@ -37,6 +38,10 @@ impl Transport for NodeTransport<'_, '_> {
         let DialTarget::Peer(remote) = target else {
             return self.network.dial(self.id, conn, self.origin, None);
         };
+        if remote.address() == AT_MEETING {
+            let to = NodeId::of(remote.identity()).filter(|to| to.0 < self.network.ports.len());
+            return to.into_iter().for_each(|to| self.network.dial(self.id, conn, to, None));
+        }
         let parts = remote.address().split_once(':');
         let parsed = parts.and_then(|(node, moves)| node.parse().ok().zip(moves.parse().ok()));
         if let Some((to, moves)) = parsed.filter(|(to, _)| *to < self.network.ports.len()) {

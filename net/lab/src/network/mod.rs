@@ -1,6 +1,7 @@
 //! A network of connections like QUIC's: a handshake, datagrams, and one reliable stream each way.
 
 mod flight;
+mod meeting;
 mod sender;
 mod wire;
 
@@ -8,12 +9,14 @@ use std::collections::BTreeMap;
 
 use tercio_proto::ConnId;
 
+use self::meeting::{Meeting, Member, Probe};
 use self::sender::Sender;
 use self::wire::Wire;
 use crate::fault::Direction;
 use crate::link::LinkSpec;
 use crate::node::NodeId;
 use crate::random::Random;
+use crate::router::Mappings;
 
 /// A dial starts a fresh handshake this often.
 const REDIAL_MICROS: u64 = 500_000;
@@ -40,6 +43,8 @@ enum Event {
     /// This leg of a handshake arrives; leg 0 starts one.
     Handshake(usize, u8),
     Wake(End),
+    WakeMember(NodeId),
+    Probe(Probe),
 }
 
 struct Connection {
@@ -59,6 +64,11 @@ pub(crate) struct Port {
     pub is_up: bool,
     /// Until when its process takes nothing in.
     pub frozen_until: u64,
+    pub mappings: Mappings,
+    /// Set while its process is at the meeting.
+    member: Option<Member>,
+    /// Whether a member of the meeting has sent it a packet directly, or it has sent one.
+    pub is_exposed: bool,
     wires: [Wire; 2],
     ends: BTreeMap<ConnId, End>,
 }
@@ -74,6 +84,7 @@ pub(crate) struct Network {
     pub now: u64,
     pub ports: Vec<Port>,
     connections: Vec<Connection>,
+    pub meeting: Option<Meeting>,
     blocks: Vec<Block>,
     events: BTreeMap<(u64, u64), Event>,
     serial: u64,
@@ -84,12 +95,32 @@ impl Network {
     pub fn new(seed: u64) -> Self {
         let random = Random::new(seed, 1);
         let (ports, connections, blocks) = Default::default();
-        Self { now: 0, ports, connections, blocks, events: BTreeMap::new(), serial: 0, random }
+        Self {
+            now: 0,
+            ports,
+            connections,
+            meeting: None,
+            blocks,
+            events: BTreeMap::new(),
+            serial: 0,
+            random,
+        }
     }
 
     pub fn add_port(&mut self, link: LinkSpec) {
         let (wires, ends) = Default::default();
-        self.ports.push(Port { link, address: 0, is_up: false, frozen_until: 0, wires, ends });
+        let mappings = Mappings::new(link.router);
+        self.ports.push(Port {
+            link,
+            address: 0,
+            is_up: false,
+            frozen_until: 0,
+            mappings,
+            member: None,
+            is_exposed: false,
+            wires,
+            ends,
+        });
     }
 
     /// Stops packets between `near` and `far`, or all others.
@@ -117,13 +148,18 @@ impl Network {
 
     /// When a packet that is sent now arrives, unless it is lost.
     fn transit(&mut self, from: NodeId, to: NodeId, bytes: usize) -> Option<u64> {
-        if self.is_blocked(from, to) {
-            return None;
-        }
-        [(from, 0), (to, 1)].into_iter().try_fold(self.now, |time, (node, way)| {
-            let port = &mut self.ports[node.0];
-            port.wires[way].carry(&port.link, time, bytes, &mut self.random)
-        })
+        let bytes = match self.is_routed(from, to) {
+            true => self.route(from, to, bytes)?,
+            false => Some(bytes).filter(|_| !self.is_blocked(from, to))?,
+        };
+        let time = self.cross_link(from, 0, self.now, bytes)?;
+        self.cross_link(to, 1, time, bytes)
+    }
+
+    /// When a packet has crossed a process's link, outward (0) or inward (1), unless it is lost.
+    fn cross_link(&mut self, node: NodeId, way: usize, time: u64, bytes: usize) -> Option<u64> {
+        let port = &mut self.ports[node.0];
+        port.wires[way].carry(&port.link, time, bytes, &mut self.random)
     }
 
     fn schedule(&mut self, time: u64, event: Event) {
@@ -141,6 +177,8 @@ impl Network {
             Event::Deliver(end, delivery) => return self.deliver(end, delivery),
             Event::Handshake(index, leg) => self.shake_hands(index, leg),
             Event::Wake(end) => self.wake(end),
+            Event::WakeMember(node) => self.wake_member(node),
+            Event::Probe(probe) => _ = self.deliver_probe(probe),
         }
         None
     }
@@ -198,6 +236,7 @@ impl Network {
         let is_there =
             port.is_up && connection.address.is_none_or(|address| address == port.address);
         if leg == 0 {
+            self.call(dialler, far);
             self.schedule(self.now + REDIAL_MICROS, Event::Handshake(index, 0));
         } else if leg == HANDSHAKE_LEGS {
             (connection.is_established, connection.is_open[1]) = (true, is_there);
@@ -238,7 +277,8 @@ impl Network {
     /// The process is gone, with all that it had not sent.
     pub fn kill(&mut self, node: NodeId) {
         let port = &mut self.ports[node.0];
-        (port.is_up, port.frozen_until) = (false, 0);
+        (port.is_up, port.frozen_until, port.member) = (false, 0, None);
+        port.mappings.forget();
         for End(index, side) in std::mem::take(&mut port.ends).into_values() {
             self.connections[index].is_open[side] = false;
             self.connections[index].senders[side].abandon();
@@ -247,8 +287,9 @@ impl Network {
 
     pub fn change_address(&mut self, node: NodeId) {
         self.ports[node.0].address += 1;
+        self.ports[node.0].mappings.forget();
         for end in self.ports[node.0].ends.values().copied().collect::<Vec<_>>() {
-            if self.connections[end.0].is_established {
+            if self.connections[end.0].is_established && self.meeting.is_none() {
                 self.enqueue(end, Delivery::Moved(node));
             }
         }

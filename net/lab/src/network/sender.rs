@@ -125,7 +125,7 @@ impl Network {
     fn transmit(&mut self, end @ End(index, side): End, bytes: usize) -> Option<u64> {
         let ([from, to], now) = (self.ends_of(end), self.now);
         let arrival = self.transit(from, to, bytes);
-        let is_answered = self.ports[to.0].is_up && !self.is_blocked(to, from);
+        let is_answered = self.ports[to.0].is_up && self.has_way(to, from);
         let is_answered = is_answered && self.connections[index].is_open[1 - side];
         let acked_at = arrival.filter(|_| is_answered).map(|arrival| {
             let answered = arrival.max(self.ports[to.0].frozen_until) + ACK_DELAY_MICROS;

@@ -24,8 +24,17 @@ pub(super) fn check(lab: &Lab<Player>, plan: &Plan, played: &Played) -> Result<(
         check_ending(lab, plan, played, node)?;
         check_predictions(lab, node)?;
         check_puppet(lab, plan, node)?;
+        check_privacy(lab, plan, node)?;
     }
     Ok(())
+}
+
+/// At a meeting, only players who do not hide their addresses ever deal with each other directly.
+fn check_privacy(lab: &Lab<Player>, plan: &Plan, node: NodeId) -> Result<(), Violation> {
+    let is_player = node.0 < plan.first_node() + plan.players();
+    ensure(!lab.is_exposed(node) || (is_player && !lab.nodes[node.0].spec.hides_address), || {
+        format!("the address of process {} was given away", node.0)
+    })
 }
 
 /// Each process's commands run once and in the order given, and none is missing unless it expired.

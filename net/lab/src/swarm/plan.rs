@@ -14,6 +14,7 @@ use crate::lab::Hosting;
 use crate::link::LinkSpec;
 use crate::node::{NodeId, NodeSpec};
 use crate::random::Random;
+use crate::router::Router;
 
 /// Faults begin within this many milliseconds of the start.
 const STORM_MS: u64 = 10_000;
@@ -123,6 +124,7 @@ impl Plan {
         }
         plan.add_lock(trust);
         plan.add_liars(trust);
+        plan.add_routers(&mut Random::new(seed, 6));
         plan.mishaps.sort_by_key(|(at, _)| *at);
         plan
     }
@@ -156,6 +158,35 @@ impl Plan {
             let lies = [Lie::Hashes, Lie::Findings, Lie::Outcome, Lie::EarlyVictory, Lie::NoDefeat];
             let lie = Mishap::Lie(NodeId(liar), random.pick(&lies));
             self.mishaps.push((ms(random.within(0..=STORM_MS)), lie));
+        }
+    }
+
+    /// Puts a third of the matches behind routers, which may forget their mappings.
+    fn add_routers(&mut self, random: &mut Random) {
+        if !random.chance(0.35) {
+            return;
+        }
+        for node in &mut self.nodes {
+            node.link.router = random.pick(&[
+                None,
+                Some(Router::Ordinary),
+                Some(Router::Ordinary),
+                Some(Router::Symmetric),
+            ]);
+            node.hides_address = random.chance(0.1);
+        }
+        for _ in 0..random.pick(&[0, 1, 1, 3]) {
+            let node =
+                NodeId(self.first_node() + random.within(0..=self.nodes.len() as u64 - 1) as usize);
+            self.mishaps.push((
+                ms(random.within(0..=STORM_MS)),
+                Mishap::Fault(Fault::ForgetMappings(node)),
+            ));
+        }
+        if self.hosting == Hosting::Player && !self.is_mild && random.chance(0.3) {
+            let crash =
+                Fault::RelayCrash { downtime: ms(random.within(100..=6_000)), lost_turns: 0 };
+            self.mishaps.push((ms(random.within(0..=STORM_MS)), Mishap::Fault(crash)));
         }
     }
 

@@ -6,6 +6,7 @@ use tercio_core::{Header, SeatId};
 use super::{ConfigError, MatchConfig, Settings};
 use crate::identity::PeerId;
 use crate::lobby::Lobby;
+use crate::log::Roster;
 
 /// A match whose lobby has closed. With its turns, it is all that a host needs to be restored. It
 /// holds no secret.
@@ -41,10 +42,12 @@ impl Charter {
         self.config.validate_ranges()
     }
 
-    /// The seat of the only person in the match, if there is just one.
-    pub(crate) fn only_player(&self) -> Option<SeatId> {
-        let mut players = (0..).map(SeatId).zip(&self.identities).filter(|(_, it)| it.is_some());
-        players.next().filter(|_| players.next().is_none()).map(|(seat, _)| seat)
+    /// By seat, who owns it as of a roster: the player from the lobby, or else its last claimant.
+    pub(crate) fn owners(&self, roster: &Roster) -> impl Iterator<Item = Option<PeerId>> {
+        self.identities
+            .iter()
+            .zip(&roster.statuses)
+            .map(|(first, status)| first.or(status.claimant()))
     }
 
     /// The seat that belongs to this identity.
@@ -72,7 +75,7 @@ impl Charter {
         &self.config.settings
     }
 
-    /// Who owns each seat; nobody owns a bot's or an empty one.
+    /// Who owned each seat at the start; nobody owns a bot's or an empty one.
     pub fn identities(&self) -> &[Option<PeerId>] {
         &self.identities
     }

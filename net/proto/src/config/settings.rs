@@ -80,6 +80,12 @@ pub struct Settings {
     /// A fixed input delay in ticks, up to 240. By default it adapts to the links, and is 2 under
     /// rollback.
     pub delay_ticks: Option<u32>,
+    /// Where late commands merge under lockstep, holds back each player's commands until they take
+    /// as long as the slowest player's, but no longer than this. With the default, 0, none is held.
+    /// The other modes with an input delay are level already. At most 1,000.
+    pub level_latency_ms: u32,
+    /// Whether a new player may take a bot's seat after the start. Default false.
+    pub late_join: bool,
     /// Commands older than this much game time are dropped. By default none is.
     pub max_age_ms: Option<u32>,
     /// Peers hash their state once in this many turns, and after the last. Default 1.
@@ -155,6 +161,8 @@ impl Default for Settings {
             window_ticks: 12,
             speed_permille: 1_000,
             delay_ticks: None,
+            level_latency_ms: 0,
+            late_join: false,
             max_age_ms: None,
             hash_interval: 1,
             snapshots: true,
@@ -214,6 +222,10 @@ impl Settings {
             (self.is_mesh(), "a mesh has no referee; use a relay"),
             (self.late == Late::Wait, "a referee waits for nobody; let late commands merge"),
             (self.delay_ticks.is_some(), "a thin client plans its own inputs; set no input delay"),
+            (
+                self.level_latency_ms > 0,
+                "a referee makes up for latency by rewinding; do not level it",
+            ),
             (self.broadcast_delay_ms > 0, "spectators get live updates; set no broadcast delay"),
         ];
         match conflicts.into_iter().find(|(holds, _)| *holds && self.is_thin()) {
@@ -263,6 +275,16 @@ impl Settings {
         self.delay_ticks.or(self.rolls_back().then_some(Self::ROLLBACK_DELAY_TICKS))
     }
 
+    /// Whether the input delay adapts to level the latencies of players whom no turn waits for.
+    pub(crate) fn levels(&self) -> bool {
+        self.level_latency_ms > 0 && !self.waits() && self.delay_ticks.is_none()
+    }
+
+    /// Where no turn waits, how many ticks old a command must be to be sealed, if there is a rule.
+    pub(crate) fn hold_ticks(&self, agreed_delay: u32) -> Option<u32> {
+        self.delay_ticks.filter(|_| !self.waits()).or(self.levels().then_some(agreed_delay))
+    }
+
     /// What no tick waits for is sent, and done, once in this many turns.
     pub(crate) fn stride(&self) -> u64 {
         if self.rolls_back() { (self.window_ticks / 3).clamp(1, 4).into() } else { 1 }
@@ -273,6 +295,7 @@ impl Settings {
         let ranges = [
             ("speed_permille", self.speed_permille, Self::SPEEDS),
             ("delay_ticks", self.delay_ticks.unwrap_or(0), 0..=Self::MAX_DELAY_TICKS),
+            ("level_latency_ms", self.level_latency_ms, 0..=1_000),
             ("window_ticks", self.window_ticks, 0..=Self::MAX_WINDOW_TICKS),
             ("max_age_ms", self.max_age_ms.unwrap_or(1), 1..=HOUR_MS),
             ("hash_interval", self.hash_interval, 1..=100),

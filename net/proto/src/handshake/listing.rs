@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::invitation::Invitation;
+
 /// One match in a relay's list.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,4 +28,6 @@ pub struct Listing {
     pub turns: u64,
     /// Whether entering takes a password or a ticket.
     pub locked: bool,
+    /// The invitation to it. Every list of matches has one for each.
+    pub invite: Option<Invitation>,
 }

@@ -17,6 +17,7 @@ pub use self::listing::Listing;
 pub(crate) use self::packing::PackedConfig;
 use crate::config::MatchId;
 use crate::driver::Remote;
+use crate::meeting::{MeetRequest, MemberId};
 use crate::wire::PROTOCOL;
 
 /// What a caller wants.
@@ -27,6 +28,10 @@ pub enum Hello {
     Join(Box<JoinRequest>),
     /// The list of matches.
     List {},
+    /// To enter a [meeting](crate::meeting) at a relay.
+    Meet(MeetRequest),
+    /// To measure the round trip. The transport sends back each of the next few messages.
+    Echo {},
     /// A link to another player of a mesh. It gets no reply.
     Mesh {
         /// The match.
@@ -59,20 +64,21 @@ impl Hello {
         if bytes.len() > Self::MAX_BYTES {
             return Err(format!("a hello has at most {} bytes", Self::MAX_BYTES));
         }
-        match decode_named(bytes) {
-            Ok(Self::Join(request)) if request.protocol != PROTOCOL => {
-                let theirs = request.protocol.max(1);
-                let older = if theirs < PROTOCOL { "this game" } else { "the host" };
-                Err(format!(
-                    "the host speaks protocol {PROTOCOL}, and this game speaks {theirs}; \
-                     update {older}"
-                ))
-            }
-            Ok(hello) => Ok(hello),
-            Err(error) => Err(format!(
-                "the hello is not understood: {error}; is this host older than the game?"
-            )),
+        let hello = decode_named(bytes).map_err(|error| {
+            format!("the hello is not understood: {error}; is this host older than the game?")
+        })?;
+        let theirs = match &hello {
+            Self::Join(request) => request.protocol.max(1),
+            Self::Meet(request) => request.protocol,
+            _ => PROTOCOL,
+        };
+        if theirs != PROTOCOL {
+            let older = if theirs < PROTOCOL { "this game" } else { "the host" };
+            return Err(format!(
+                "the host speaks protocol {PROTOCOL}, and this game speaks {theirs}; update {older}"
+            ));
         }
+        Ok(hello)
     }
 }
 
@@ -99,6 +105,8 @@ pub struct JoinRequest {
     /// The seat that it takes to have been its own in a saved game.
     pub(crate) former_seat: Option<SeatId>,
     pub(crate) ready: bool,
+    /// Whether it would rather be refused than have its address passed on.
+    pub(crate) hides_address: bool,
     /// Tells this process from others with the same identity.
     pub(crate) session: u64,
     /// Set once the caller has seen the lobby close.
@@ -131,7 +139,12 @@ pub enum Reply {
     Matches {
         /// Each of them.
         matches: Vec<Listing>,
+        /// Whether the answer is a player's.
+        #[serde(default)]
+        is_player: bool,
     },
+    /// The caller is in the meeting under this number, and notices follow.
+    Member(MemberId),
     /// No, and there is no point in asking again.
     Refused {
         /// Why, for a person.

@@ -6,11 +6,14 @@ use tercio_core::SeatId;
 
 use super::clients::Clients;
 use super::facts::{Facts, State};
+use super::late_join::LateSeats;
 use super::seating::{Newcomer, Seating};
 use crate::driver::{ConnId, Remote};
 use crate::handshake::{Access, JoinRequest, Reply, Returning, Ticket};
 use crate::identity::PeerId;
 use crate::lobby::{Lobby, LobbySeat, MAX_NAME_BYTES, check_text};
+use crate::log::Roster;
+use crate::meeting::AT_MEETING;
 use crate::peer::Failure;
 use crate::time::{Micros, SECOND, Time};
 
@@ -98,23 +101,31 @@ impl Admission {
         &self,
         request: &JoinRequest,
         remote: &Remote,
-        facts: &Facts,
+        (facts, plan): (&Facts, &Roster),
         lobby: &Lobby,
         clients: &Clients,
     ) -> Result<Place, Reply> {
         if let Some(returning) = request.returning {
             check_return(request, returning, facts)?;
         }
-        let ticket = self.check_credentials(request, remote, lobby).map_err(Reply::refused)?;
+        let (identity, late_seats) = (remote.identity(), LateSeats::new(facts, clients, plan));
+        let own_seat = lobby.seat_of(identity).or(late_seats.taken_by(identity));
+        let ticket = self.check_credentials(request, remote, own_seat).map_err(Reply::refused)?;
         check_game(request, facts)?;
-        let place = if self.kicked.contains(&remote.identity()) {
-            Err(KICKED.into())
+        if self.kicked.contains(&identity) {
+            Err(Reply::refused(KICKED))
+        } else if request.hides_address && !["", AT_MEETING].contains(&remote.address()) {
+            Err(Reply::refused(
+                "this host would see the player's address, and pass it on; to hide it, play at a \
+                 relay, or have the host use one as the meeting place",
+            ))
         } else if request.spectating {
-            self.place_spectator(request, (remote, ticket), facts, clients)
+            self.place_spectator(request, (remote, ticket), facts, clients).map_err(Reply::refused)
         } else {
-            self.choose_seat(request, (remote, ticket), facts, lobby).map(Place::Seat)
-        };
-        place.map_err(Reply::refused)
+            let seat = self.choose_seat(request, (remote, ticket), own_seat, facts, lobby);
+            let seat = seat.map_err(Reply::refused)?;
+            seat.map_or_else(|| late_seats.choose(identity, request), Ok).map(Place::Seat)
+        }
     }
 
     /// Returns what the caller's ticket is for.
@@ -122,10 +133,10 @@ impl Admission {
         &self,
         request: &JoinRequest,
         remote: &Remote,
-        lobby: &Lobby,
+        own_seat: Option<SeatId>,
     ) -> Result<Option<Ticket>, String> {
         // The transport has proved the identity, so a player who has a seat needs no password.
-        let is_known = lobby.seat_of(remote.identity()).is_some()
+        let is_known = own_seat.is_some()
             && request.credentials.ticket.is_none()
             && !self.access.reserves_seats();
         let ticket = match is_known {
@@ -156,13 +167,15 @@ impl Admission {
         Ok(Place::Spectator { delay_ms: facts.settings().spectator_delay_ms(is_late) })
     }
 
+    /// Returns `None` for a new player who comes after the lobby has closed.
     fn choose_seat(
         &self,
         request: &JoinRequest,
         (remote, ticket): (&Remote, Option<Ticket>),
+        own_seat: Option<SeatId>,
         facts: &Facts,
         lobby: &Lobby,
-    ) -> Result<SeatId, String> {
+    ) -> Result<Option<SeatId>, String> {
         let reserved = match ticket {
             Some(Ticket::Seat(seat)) => Some(seat),
             _ if self.access.reserves_seats() => {
@@ -174,22 +187,20 @@ impl Admission {
         // The seat that it goes back to: its identity's, or else the one that it takes over from
         // an earlier holder of its ticket. In a matchmaker's match, only the ticket counts.
         let place = |seat: &SeatId| lobby.seats.get(seat.index());
-        let by_identity =
-            lobby.seat_of(remote.identity()).filter(|_| !self.access.reserves_seats());
+        let by_identity = own_seat.filter(|_| !self.access.reserves_seats());
         let by_ticket = reserved.filter(|seat| place(seat).is_some_and(|it| it.identity.is_some()));
         match (by_identity.or(by_ticket), reserved) {
             (Some(seat), _) if self.is_replaced(seat, request.session) => Err(REPLACED.into()),
             (Some(seat), _) if lobby.closed && facts.log.settled.roster.is_expelled(seat) => {
                 Err(Failure::Desynced.to_string())
             }
-            (Some(seat), _) => Ok(seat),
-            _ if lobby.closed => Err("the match has started, and no seat in it belongs to this \
-                                      identity; use the identity that took the seat, or spectate"
-                .into()),
-            (_, Some(seat)) if place(&seat).is_some_and(LobbySeat::is_open) => Ok(seat),
+            (Some(seat), _) => Ok(Some(seat)),
+            _ if lobby.closed => Ok(None),
+            (_, Some(seat)) if place(&seat).is_some_and(LobbySeat::is_open) => Ok(Some(seat)),
             (_, Some(seat)) => Err(format!("seat {seat} is not open")),
             (_, None) => {
-                self.seating.choose(Newcomer { identity: remote.identity(), request }, facts, lobby)
+                let who = Newcomer { identity: remote.identity(), request };
+                self.seating.choose(who, facts, lobby).map(Some)
             }
         }
     }
@@ -255,7 +266,8 @@ mod tests {
             let (game, revision) = ("any".into(), self.1.config.header.start().revision());
             let mut request = JoinRequest { game, revision, ..JoinRequest::default() };
             change(&mut request);
-            let place = self.0.judge(&request, &remote(who), &self.1, &self.2, &self.3);
+            let place =
+                self.0.judge(&request, &remote(who), (&self.1, self.1.roster()), &self.2, &self.3);
             place.map_err(|reply| format!("{reply:?}"))
         }
     }
@@ -269,6 +281,12 @@ mod tests {
         assert!(case.ask(8, |_| {}).unwrap_err().contains("needs a password"));
         let knows = |it: &mut JoinRequest| it.credentials.password = Some("sesame".into());
         assert_eq!(case.ask(8, knows), Ok(Place::Seat(SeatId(1))));
+    }
+
+    #[test]
+    fn a_player_who_hides_its_address_is_refused_by_a_host_that_sees_it() {
+        let refusal = Case::new().ask(7, |it| it.hides_address = true).unwrap_err();
+        assert!(refusal.contains("would see the player's address"), "{refusal}");
     }
 
     #[test]

@@ -15,6 +15,7 @@ use super::decision::Decision;
 use super::downlink::Downlink;
 use super::facts::{Facts, State};
 use super::input_delay::InputDelay;
+use super::late_join::LateSeats;
 use super::recovery::{Progress, Recovery};
 use super::referee::RefereeSlot;
 use super::schedule::Schedule;
@@ -135,6 +136,7 @@ impl Host {
                 Decision::AdoptTurns(turns) => {
                     facts.log.truncate(facts.log.settled.turns());
                     turns.iter().for_each(|turn| facts.log.push(turn));
+                    self.drop_displaced_players();
                     self.review_soon();
                 }
                 Decision::Settle(turns) => {
@@ -218,6 +220,13 @@ impl Host {
         let mut silent = self.clients.conns(|client| now - client.link.heard > timeout);
         silent.extend(self.admission.pending_before(now + -HELLO_TIMEOUT));
         self.apply(silent.into_iter().map(Decision::Disconnect));
+    }
+
+    /// A better log may have given a bot's seat to another player than the one who is in it here.
+    fn drop_displaced_players(&mut self) {
+        let seats = LateSeats::new(&self.facts, &self.clients, &self.sealer.plan);
+        let displaced = self.clients.conns(|client| seats.is_displaced(client));
+        displaced.into_iter().for_each(|conn| self.disconnect(conn, None));
     }
 
     fn disconnect(&mut self, conn: ConnId, reason: Option<String>) {

@@ -151,6 +151,9 @@ impl Host {
         }
         let mut host = Self::build(now, config, log, options);
         host.room.lobby.resumed = host.turns() > 0;
+        for (place, status) in host.room.lobby.seats.iter_mut().zip(&host.facts.roster().statuses) {
+            place.is_taken_over = status.is_player() && status.claim.is_some();
+        }
         Ok(host)
     }
 

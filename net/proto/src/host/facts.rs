@@ -6,6 +6,7 @@ use tercio_core::{Chain, EndReason, Outcome, SeatId, SeatOutcome, SeatResult, St
 
 use super::clients::ClientConn;
 use crate::config::{Charter, Limits, MatchConfig, MatchId, Settings};
+use crate::identity::PeerId;
 use crate::log::{Roster, TurnLog};
 use crate::time::{Micros, Time};
 use crate::wire::{Mac, mac_of};
@@ -90,6 +91,19 @@ impl Facts {
     /// The players, as of the last sealed turn.
     pub fn roster(&self) -> &Roster {
         &self.log.head.roster
+    }
+
+    /// By seat, who the players are, once the lobby has closed.
+    pub fn owners(&self) -> impl Iterator<Item = Option<PeerId>> {
+        self.charter.iter().flat_map(|charter| charter.owners(self.roster()))
+    }
+
+    /// The seat of the only person who has played in the match, if there is just one.
+    pub fn only_player(&self) -> Option<SeatId> {
+        let seats = self.roster().seats().zip(self.owners());
+        let mut players =
+            seats.filter(|((_, status), owner)| status.is_player() && owner.is_some());
+        players.next().filter(|_| players.next().is_none()).map(|((seat, _), _)| seat)
     }
 
     /// The hosting player's seat.

@@ -1,4 +1,4 @@
-//! The input delay of a match that waits for its players' batches.
+//! The input delay of a match that waits for its players' batches, or that levels their latencies.
 
 use tercio_core::Entry;
 
@@ -25,13 +25,19 @@ impl InputDelay {
 
     /// Raises the delay at once to what the slowest link needs, and lowers it a step each second.
     pub fn adapt(&mut self, facts: &Facts, clients: &Clients, plan: &Roster) -> Option<Decision> {
-        if !facts.settings().waits() || facts.settings().fixed_delay().is_some() {
+        let settings = facts.settings();
+        if !(settings.waits() || settings.levels()) || settings.fixed_delay().is_some() {
             return None;
         }
         let playing = clients.iter().filter(|it| it.seat.is_some_and(|seat| plan.plays(seat)));
         let need_ms = playing.map(|client| client.header.need_ms).max().filter(|ms| *ms > 0)?;
         let tick = facts.config.tick_period(plan.speed);
-        let need = ((from_ms(need_ms.into()).min(MAX_DELAY) + tick - 1) / tick) as u32;
+        let need = from_ms(need_ms.into());
+        let need = match settings.levels() {
+            // Nobody stalls if this is a little short, so it is not rounded up.
+            true => ((need + tick / 2) / tick).min(from_ms(settings.level_latency_ms) / tick),
+            false => (need.min(MAX_DELAY) + tick - 1) / tick,
+        } as u32;
         let (need, delay) = (need.min(Settings::MAX_DELAY_TICKS), plan.delay);
         let ticks = if need >= delay {
             self.falls_after = facts.now + MEMORY;

@@ -53,7 +53,8 @@ impl LobbyRoom {
 
     pub fn free_seat(&mut self, seat: SeatId, facts: &Facts) {
         let template = facts.config.header.start().seats()[seat.index()].clone();
-        self.put_seat(seat, template.with_occupant(Occupant::Player), None);
+        let occupant = if self.lobby.resumed { template.occupant() } else { Occupant::Player };
+        self.put_seat(seat, template.with_occupant(occupant), None);
         let place = &mut self.lobby.seats[seat.index()];
         (place.identity, place.ready, self.must_have_seen[seat.index()]) = (None, false, 0);
         if self.lobby.owner == Some(seat) {
@@ -96,7 +97,7 @@ impl LobbyRoom {
                 let client = client.ok_or(format!("no other player has seat {seat}"))?;
                 return Ok(Some(Decision::Kick(client.conn())));
             }
-            Request::Start if is_up_to_date => self.start_early(by)?,
+            Request::Start if is_up_to_date => self.start_early(by, facts)?,
             _ => return Err("the lobby has just changed; look again before you start".into()),
         }
         Ok(None)
@@ -158,15 +159,17 @@ impl LobbyRoom {
         Ok(Decision::ReplaceSetup(setup))
     }
 
-    fn start_early(&mut self, owner: SeatId) -> Result<(), String> {
+    fn start_early(&mut self, owner: SeatId, facts: &Facts) -> Result<(), String> {
         self.lobby.seats[owner.index()].ready = true;
         self.note_change();
         if let Some(seat) = self.unready_player() {
             return Err(format!("player {seat} is not ready"));
         }
         if !self.lobby.resumed {
+            // An empty seat has no part in the game, so a bot keeps it for a late player.
+            let keeper = if facts.settings().late_join { Occupant::Bot } else { Occupant::Empty };
             for place in self.lobby.seats.iter_mut().filter(|place| place.is_open()) {
-                place.seat = place.seat.clone().with_occupant(Occupant::Empty);
+                place.seat = place.seat.clone().with_occupant(keeper);
             }
         }
         self.is_start_asked = true;

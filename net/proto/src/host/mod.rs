@@ -23,6 +23,7 @@ mod facts;
 #[cfg(test)]
 mod fixture;
 mod input_delay;
+mod late_join;
 mod lobby;
 mod overload;
 mod quorum;
@@ -192,6 +193,7 @@ impl Host {
             spectators: self.spectators() as u32,
             turns: self.turns(),
             locked: access.is_locked(),
+            invite: None,
         }
     }
 
@@ -340,8 +342,8 @@ impl Host {
 
     /// The charter of a match that no other player could carry on.
     pub(crate) fn irreplaceable_charter(&self) -> Option<&Arc<Charter>> {
-        let charter = self.facts.charter.as_ref();
-        charter.filter(|charter| !self.facts.may_migrate() || charter.only_player().is_some())
+        let facts = &self.facts;
+        facts.charter.as_ref().filter(|_| !facts.may_migrate() || facts.only_player().is_some())
     }
 
     pub(crate) fn heir(&self) -> Option<SeatId> {
@@ -352,6 +354,16 @@ impl Host {
     pub(crate) fn hears(&self, identity: PeerId) -> bool {
         let mut heard = self.clients.iter().filter(|it| self.facts.now - it.link.heard < FROZEN);
         heard.any(|client| client.remote.identity() == identity)
+    }
+
+    /// Who is connected, each with its seat unless it watches.
+    pub(crate) fn clients(&self) -> impl Iterator<Item = (PeerId, Option<SeatId>)> {
+        self.clients.iter().map(|client| (client.remote.identity(), client.seat))
+    }
+
+    /// By seat, who the players are.
+    pub(crate) fn owners(&self) -> Vec<Option<PeerId>> {
+        self.facts.owners().collect()
     }
 
     /// Whether a player may still be looking for this host.

@@ -7,6 +7,7 @@ use super::authority::Authority;
 use super::clients::{ClientConn, Membership};
 use super::decision::Decision;
 use super::facts::State;
+use super::late_join::claim_of;
 use super::recovery::{MESH_GRACE, TAKEOVER_GRACE};
 use super::requests::{Requester, chat};
 use super::seating::Newcomer;
@@ -58,7 +59,7 @@ impl Host {
     }
 
     fn take_hello(&mut self, conn: ConnId, remote: Remote, bytes: &[u8]) {
-        let (facts, lobby) = (&self.facts, &self.room.lobby);
+        let (facts, lobby) = ((&self.facts, &self.sealer.plan), &self.room.lobby);
         let reply = match Hello::decode(bytes) {
             Ok(Hello::Join(request)) => {
                 match self.admission.judge(&request, &remote, facts, lobby, &self.clients) {
@@ -66,7 +67,10 @@ impl Host {
                     Err(refusal) => refusal,
                 }
             }
-            Ok(Hello::List {}) => Reply::Matches { matches: vec![self.listing()] },
+            Ok(Hello::List {}) => {
+                let is_player = self.facts.own_seat().is_some();
+                Reply::Matches { matches: vec![self.listing()], is_player }
+            }
             Ok(_) => Reply::refused("this is a dedicated host, not a player"),
             Err(message) => Reply::Refused { message },
         };
@@ -101,7 +105,8 @@ impl Host {
             id: self.facts.id,
             config: config.map(|config| PackedConfig::new(config, &self.facts.packed_setup)),
             seat,
-            is_new: seat.is_some_and(|seat| self.room.lobby.seats[seat.index()].identity.is_none()),
+            is_new: !self.room.lobby.closed
+                && seat.is_some_and(|seat| self.room.lobby.seats[seat.index()].identity.is_none()),
             host: self.facts.own_seat(),
             has_password: self.admission.access.password.is_some(),
         };
@@ -250,6 +255,7 @@ impl Host {
         status.votes |= self.facts.state == State::Loading
             && seat.is_some_and(|seat| !self.admission.has_restarted(seat));
         client.membership = Membership::Answered(status);
+        let claim = claim_of(client, plan);
         let restarted =
             seat.filter(|it| self.facts.is_playing() && plan.session(*it) != Some(session));
         match restarted {
@@ -261,9 +267,8 @@ impl Host {
             Some(seat) => {
                 let away = (plan.presence(seat) == Presence::Here).then_some(Entry::Away(seat));
                 self.sealer.open_inbox(&self.facts.log.head, seat, Some(session));
-                self.apply(
-                    [Entry::Session(seat, session)].into_iter().chain(away).map(Decision::Log),
-                );
+                let entries = [claim, Some(Entry::Session(seat, session)), away];
+                self.apply(entries.into_iter().flatten().map(Decision::Log));
                 self.admit_to_epoch(conn);
             }
             None => self.admit_to_epoch(conn),

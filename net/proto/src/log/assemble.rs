@@ -227,7 +227,7 @@ pub(crate) fn take_items(
         return;
     }
     let (allowed, byte_budget) = allowance(config, turn, count);
-    let held_for = settings.delay_ticks.filter(|_| !settings.waits());
+    let held_for = settings.hold_ticks(roster.delay);
     let end = batch_end.min(allowed.end);
     let per_tick = u64::from(Envelope::AGE_PER_TICK);
     let moment = turn * config.ticks_per_turn() * per_tick;

@@ -37,7 +37,8 @@ impl<'a> Handling<'a> {
             | Entry::Retire(_)
             | Entry::Session(..)
             | Entry::Handover { .. }
-            | Entry::End(_) => (Everyone, false, false),
+            | Entry::End(_)
+            | Entry::Claim { .. } => (Everyone, false, false),
         };
         Self { audience, outlives_epoch, waits_out_pause }
     }

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use tercio_core::{Chain, EndReason, Entry, LeaveReason, Occupant, SeatId, Turn};
 
 use crate::config::{MatchConfig, Settings};
+use crate::identity::PeerId;
+use crate::lobby::{MAX_NAME_BYTES, check_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Presence {
@@ -20,9 +22,20 @@ pub(crate) struct SeatStatus {
     pub retired: bool,
     pub pauses: u32,
     pub session: Option<u64>,
+    /// In a seat that began as a bot's, who has claimed it last, and that player's name.
+    pub claim: Option<(PeerId, String)>,
 }
 
 impl SeatStatus {
+    pub fn claimant(&self) -> Option<PeerId> {
+        self.claim.as_ref().map(|(identity, _)| *identity)
+    }
+
+    /// Whether a new player could still take the seat over.
+    pub fn is_claimable(&self) -> bool {
+        self.presence == Presence::Bot && !self.retired
+    }
+
     /// Whether the seat is a person's, and not a bot's or empty.
     pub fn is_player(&self) -> bool {
         !matches!(self.presence, Presence::Empty | Presence::Bot)
@@ -126,6 +139,15 @@ impl Roster {
             Entry::Delay(ticks) => self.delay = ticks.min(Settings::MAX_DELAY_TICKS),
             Entry::Handover { host, .. } => self.host = host,
             Entry::End(reason) => self.end = Some(reason),
+            Entry::Claim { seat, key, ref name } => {
+                if let Some(status) =
+                    self.statuses.get_mut(seat.index()).filter(|it| it.is_claimable())
+                {
+                    let is_fit = check_text("", name, MAX_NAME_BYTES).is_ok();
+                    let name = if is_fit { name.clone() } else { format!("Player {seat}") };
+                    (status.claim, status.session) = (Some((PeerId(key), name)), None);
+                }
+            }
             Entry::Command(_)
             | Entry::Input { .. }
             | Entry::Expired { .. }
@@ -139,7 +161,8 @@ impl Roster {
     }
 
     fn change(&mut self, seat: SeatId, change: impl FnOnce(&mut SeatStatus)) {
-        if let Some(status) = self.statuses.get_mut(seat.index()).filter(|it| it.is_player()) {
+        let status = self.statuses.get_mut(seat.index());
+        if let Some(status) = status.filter(|it| it.is_player() || it.claim.is_some()) {
             change(status);
         }
     }
@@ -207,6 +230,7 @@ impl LogState {
             retired: false,
             pauses: 0,
             session: None,
+            claim: None,
         });
         let roster = Roster {
             statuses: statuses.collect(),

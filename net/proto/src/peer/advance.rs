@@ -45,7 +45,10 @@ impl Peer {
         idle.for_each(|(conn, _)| self.out.close(conn));
         if let Some(LocalHost { host, beacon: Some(beacon), .. }) = self.hosting.as_deref_mut() {
             let is_here = |identity| identity == self.options.identity || host.hears(identity);
-            beacon.advance(now, &self.addresses, |seat| host.expects(seat), is_here, &mut self.out);
+            let owners = (0..).map(SeatId).zip(host.owners());
+            let players =
+                owners.filter_map(|(seat, it)| Some((it?, host.expects(seat).then_some(seat))));
+            beacon.advance(now, &self.addresses, players, is_here, &mut self.out);
         }
     }
 
@@ -194,7 +197,7 @@ impl Peer {
         };
         let (now, copy, role) = (self.now, follower.copy(), self.role());
         let election = self.election.get_or_insert_with(|| {
-            let seats = (0..).map(SeatId).zip(&copy.charter.identities);
+            let seats = (0..).map(SeatId).zip(copy.owners());
             let others = seats.filter(|(seat, owner)| owner.is_some() && Some(*seat) != copy.seat);
             Election::new(copy.charter.id, follower.voter().heir, others.map(|(seat, _)| seat))
         });

@@ -263,7 +263,12 @@ impl Peer {
 
     /// The next event.
     pub fn poll_event(&mut self) -> Option<Event> {
-        self.events.pop()
+        let event = self.events.pop()?;
+        if let (Event::TookSeat { seat, name, identity }, Some(joined)) = (&event, &mut self.joined)
+        {
+            joined.note_takeover(*seat, name, *identity);
+        }
+        Some(event)
     }
 
     /// Whether [`poll_action`](crate::Machine::poll_action) has something.
@@ -395,7 +400,7 @@ impl Peer {
         (self.may_migrate() || own_match.is_some()).then(|| Bookmark {
             id,
             contacts: contacts.to_vec(),
-            identities: follower.copy().charter.identities.clone(),
+            identities: follower.copy().owners().collect(),
             heir,
             own_match,
         })

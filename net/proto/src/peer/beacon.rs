@@ -30,19 +30,18 @@ impl Beacon {
         Self { charter, since: now, dials: BTreeMap::new() }
     }
 
-    /// Dials the spectators, and the players whom the host `expects`, unless they are here already.
+    /// Dials the spectators and the players, unless they are here already. A player comes with its
+    /// seat if the host expects it.
     pub fn advance(
         &mut self,
         now: Time,
         addresses: &AddressBook,
-        expects: impl Fn(SeatId) -> bool,
+        players: impl Iterator<Item = (PeerId, Option<SeatId>)>,
         is_here: impl Fn(PeerId) -> bool,
         out: &mut ActionQueue,
     ) {
-        let owners = (0..).map(SeatId).zip(&self.charter.identities);
-        let players = owners.filter_map(|(seat, owner)| {
-            Some(((*owner)?, addresses.target(seat).filter(|_| expects(seat))))
-        });
+        let players =
+            players.map(|(identity, seat)| (identity, seat.and_then(|it| addresses.target(it))));
         let is_early = now - self.since < from_ms(self.charter.settings().give_up_ms);
         let spectators = addresses
             .spectators()
@@ -90,7 +89,9 @@ mod tests {
         let addresses = AddressBook::new((0..3).map(|seat| Some(remote(seat))).collect());
         let dials = |beacon: &mut Beacon, ms| {
             let (mut out, here) = (ActionQueue::default(), remote(1).identity());
-            beacon.advance(at(ms), &addresses, |seat| seat.0 > 0, |it| it == here, &mut out);
+            let players =
+                (0..3).map(|it| (remote(it).identity(), (it > 0).then_some(SeatId(it.into()))));
+            beacon.advance(at(ms), &addresses, players, |it| it == here, &mut out);
             Vec::from(out.actions)
         };
         let [Action::Dial(conn, target)] = &dials(&mut beacon, 0)[..] else {

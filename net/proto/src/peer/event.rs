@@ -8,7 +8,9 @@ use tercio_core::{Entry, LeaveReason, SeatId};
 use super::CommandId;
 use crate::Verdict;
 use crate::desync::DesyncReport;
+use crate::identity::PeerId;
 use crate::lobby::{Lobby, Spectator};
+use crate::meeting::Route;
 
 const MAX_EVENTS: usize = 1_024;
 
@@ -52,6 +54,17 @@ pub enum Event {
     /// This player was away or had left, and plays again. A player is told so of itself only if it
     /// had left.
     Returned(SeatId),
+    /// A new player has taken over a bot's seat, in a match that
+    /// [allows it](crate::Settings::late_join). The lobby shows that player from now on.
+    #[non_exhaustive]
+    TookSeat {
+        /// The seat.
+        seat: SeatId,
+        /// The player's name.
+        name: String,
+        /// The player's key.
+        identity: PeerId,
+    },
     /// This player is defeated and only watches, whether or not it had left in the meantime.
     Retired(SeatId),
     /// These spectators, and no others, watch. Only players are told.
@@ -66,6 +79,8 @@ pub enum Event {
         /// Whether a majority is with it. If not, the result will be unconfirmed.
         majority: bool,
     },
+    /// A guest's way to its host has been found, or has changed.
+    Route(Route),
     /// The host has been out of reach for two seconds. The peer keeps trying.
     LinkLost,
     /// A host is within reach again.
@@ -94,6 +109,11 @@ impl Event {
         Self::Chat { from: Some(from), team_only: false, text: text.into() }
     }
 
+    /// A claim in a replay, for the same kind of program.
+    pub fn took_seat(seat: SeatId, name: impl Into<String>, key: [u8; 32]) -> Self {
+        Self::TookSeat { seat, name: name.into(), identity: PeerId(key) }
+    }
+
     /// What an entry of the log tells a game. A game looks up the seats that events name, so an
     /// entry about one that the match lacks tells it nothing.
     pub(crate) fn of_entry(entry: &Entry, seats: usize) -> Option<Self> {
@@ -115,7 +135,8 @@ impl Event {
             | Entry::Expired { .. }
             | Entry::Session(..)
             | Entry::Delay(_)
-            | Entry::End(_) => return None,
+            | Entry::End(_)
+            | Entry::Claim { .. } => return None,
         })
     }
 }

@@ -1,10 +1,11 @@
 //! What a host has told a peer of its match: the welcome, and the lobby.
 
-use tercio_core::{Header, SeatId};
+use tercio_core::{Header, Occupant, SeatId};
 
 use super::Failure;
 use crate::config::{Charter, MatchConfig, MatchId};
 use crate::handshake::Welcome;
+use crate::identity::PeerId;
 use crate::lobby::{Lobby, Request, check_seat};
 use crate::wire::Message;
 
@@ -68,6 +69,16 @@ impl LobbyCopy {
         self.was_in_lobby |= self.seat.is_some() && !lobby.closed;
         let charter = lobby.closed.then(|| Charter::new(self.id, self.config.clone(), lobby));
         Ok(charter.inspect(|_| self.set_setup(Vec::new())))
+    }
+
+    /// Shows a player who has taken over a bot's seat.
+    pub fn note_takeover(&mut self, seat: SeatId, name: &str, identity: PeerId) {
+        let place = self.lobby.as_mut().and_then(|lobby| lobby.seats.get_mut(seat.index()));
+        // In a resumed match, the seat has a player from the lobby.
+        if let Some(place) = place.filter(|it| it.identity.is_none()) {
+            place.seat = place.seat.clone().with_name(name).with_occupant(Occupant::Player);
+            (place.identity, place.ready) = (Some(identity), true);
+        }
     }
 
     /// The request that makes this player ready, once for each revision in which it is not.

@@ -7,6 +7,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `api`, `thin` | Serve the game |
+//! | `routing` | Serves a driver that finds routes |
 //! | `receive` | Hands what arrives to the part that it is for |
 //! | `advance` | Asks the parts in turn, changes the host, and ends the match |
 
@@ -24,6 +25,7 @@ mod local_host;
 mod options;
 mod receive;
 mod report;
+mod routing;
 mod step;
 #[cfg(test)]
 mod tests;

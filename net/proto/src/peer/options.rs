@@ -19,6 +19,7 @@ pub struct PeerOptions {
     former_seat: Option<SeatId>,
     pub(super) spectating: bool,
     pub(super) auto_ready: bool,
+    hides_address: bool,
     pub(super) bookmark: Option<Bookmark>,
     credentials: Credentials,
     pub(super) description: Option<Description>,
@@ -37,6 +38,7 @@ impl PeerOptions {
             former_seat: None,
             spectating: false,
             auto_ready: true,
+            hides_address: false,
             bookmark: None,
             credentials: Credentials::default(),
             description: None,
@@ -116,6 +118,14 @@ impl PeerOptions {
         self
     }
 
+    /// Sets whether a host that would pass on its address is to refuse it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_hidden_address(mut self, hides_address: bool) -> Self {
+        self.hides_address = hides_address;
+        self
+    }
+
     /// Goes back to the match that an earlier process with this identity was in, if that still goes
     /// on, in place of the one that this peer would host or join.
     #[must_use]
@@ -162,6 +172,7 @@ impl PeerOptions {
             seat: self.seat,
             former_seat: self.former_seat,
             ready: self.auto_ready,
+            hides_address: self.hides_address,
             session: self.session,
             returning,
         }

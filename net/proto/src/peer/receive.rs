@@ -63,7 +63,7 @@ impl Peer {
                 self.out.close_with(conn, &reply);
             }
             (Ok(Hello::List {}), ..) => {
-                self.out.close_with(conn, &Reply::Matches { matches: Vec::new() });
+                self.out.close_with(conn, &Reply::Matches { matches: Vec::new(), is_player: true });
             }
             (Ok(Hello::Mesh { id }), _, Some(follower)) if own_id == Some(id) => {
                 follower.accept_neighbor(Link::new(now, conn, true), seat, &mut self.out);
@@ -163,7 +163,9 @@ impl Peer {
         let id = self.joined.as_ref().map(|joined| joined.id);
         let is_to_player =
             self.uplink.seat.is_some() || self.uplink.first_target != Some(DialTarget::Origin);
-        let request = self.options.join_request(id, returning, is_to_player);
+        let mut request = self.options.join_request(id, returning, is_to_player);
+        // A late player's claim may have been lost with its host, and no other seat would do.
+        request.seat = returning.and(self.seat()).or(request.seat);
         self.out.send_named(conn, &Hello::Join(Box::new(request)));
     }
 
@@ -314,7 +316,7 @@ impl Peer {
     }
 }
 
-fn refused(reason: &str) -> Failure {
+pub(super) fn refused(reason: &str) -> Failure {
     Failure::Refused(plain(reason))
 }
 

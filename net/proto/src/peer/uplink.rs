@@ -7,6 +7,7 @@ use super::address_book::AddressBook;
 use super::dialer::Dialer;
 use crate::channel::{KEEP_ALIVE, Link};
 use crate::driver::{ConnEvent, ConnId, DialTarget};
+use crate::meeting::Route;
 use crate::time::{Micros, SECOND, Time};
 use crate::wire::{ActionQueue, Datagram, Flags, LOCAL, Message};
 
@@ -33,6 +34,8 @@ pub(super) struct Uplink {
     /// Set when the host has said that it leaves, until another is heard.
     pub has_host_left: bool,
     is_reported_lost: bool,
+    /// The host and the route to it that the game was last told of.
+    reported_route: Option<(Option<SeatId>, Route)>,
 }
 
 enum UplinkState {
@@ -67,6 +70,7 @@ impl Uplink {
             healthy_at: now,
             has_host_left: false,
             is_reported_lost: false,
+            reported_route: None,
         }
     }
 
@@ -116,6 +120,11 @@ impl Uplink {
         } else {
             Event::Reconnected
         })
+    }
+
+    /// Returns whether the game has yet to be told of this route to the present host.
+    pub fn note_route(&mut self, route: Route) -> bool {
+        self.reported_route.replace((self.seat, route)) != Some((self.seat, route))
     }
 
     /// Dials if it has no connection that works. It also keeps an `idle` connection alive, on which

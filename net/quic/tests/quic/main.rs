@@ -25,7 +25,11 @@ fn host(
     tokio::spawn(async move {
         loop {
             if let Arrival::Admitted(mut caller) = acceptor.next().await {
-                caller.channel.send(&Reply::Matches { matches: Vec::new() }).await.unwrap();
+                caller
+                    .channel
+                    .send(&Reply::Matches { matches: Vec::new(), is_player: false })
+                    .await
+                    .unwrap();
                 let _ = admit.send(caller.channel);
             }
         }

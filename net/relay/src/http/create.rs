@@ -62,7 +62,7 @@ struct WantedSeat {
 struct Described {
     meta: MatchMeta,
     config: MatchConfig,
-    tickets: Vec<Option<String>>,
+    tickets: Vec<Option<[u8; 16]>>,
 }
 
 /// Reads the body, which counts against the memory budget for as long as the charge lasts.
@@ -99,13 +99,18 @@ pub(super) async fn create(hub: &Arc<Hub>, body: Incoming) -> Response {
     match created.await {
         Ok(room) => {
             let (tickets, seed) = issued.try_recv().unwrap_or_default();
+            let invitation = hub.invitation(&room.listing());
+            let invite =
+                |ticket: &Option<[u8; 16]>| ticket.map(|it| invitation.clone().with_ticket(it));
             let body = json!({
                 "id": room.meta.id.to_string(),
                 "name": room.meta.name,
-                "address": hub.address,
+                "address": hub.public_address,
                 "fingerprint": hub.keys.tls.identity().fingerprint(),
                 "seed": seed,
-                "tickets": tickets,
+                "tickets": tickets.iter().map(|it| it.map(|it| hex(&it))).collect::<Vec<_>>(),
+                "invite": invitation,
+                "invites": tickets.iter().map(invite).collect::<Vec<_>>(),
             });
             answer(StatusCode::CREATED, &body)
         }
@@ -122,11 +127,11 @@ fn describe(body: &[u8], games: &Games) -> Result<Described, String> {
     let wanted = Wanted::parse(body)?;
     let (id, config) = (MatchId::new(), wanted.config(games)?);
     let name = wanted.name.clone().unwrap_or_else(|| id.to_string());
-    let ticket =
-        |seat: &Seat| (seat.occupant() == Occupant::Player).then(|| hex(&random_bytes::<16>()));
-    let tickets: Vec<_> = config.header().start().seats().iter().map(ticket).collect();
+    let ticket = |seat: &Seat| (seat.occupant() == Occupant::Player).then(random_bytes);
+    let tickets: Vec<Option<[u8; 16]>> =
+        config.header().start().seats().iter().map(ticket).collect();
     let meta = MatchMeta {
-        tickets: tickets.iter().map(|ticket| ticket.as_deref().map(secret)).collect(),
+        tickets: tickets.iter().map(|ticket| ticket.map(|it| secret(&hex(&it)))).collect(),
         accounts: wanted.seats.iter().map(|seat| seat.account.clone()).collect(),
         ..MatchMeta::new(id, &name, Creator::Matchmaker, wanted.password.as_deref())
     };
@@ -266,7 +271,10 @@ mod tests {
         assert!(tickets[1].is_none());
         let access = meta.access(&[0; 32], &Credentials::default());
         let admit = |ticket| access.admit(&Credentials { ticket, ..Credentials::default() });
-        assert_eq!(admit(tickets[0].clone()), Ok(Some(Ticket::Seat(tercio_core::SeatId(0)))));
+        assert_eq!(
+            admit(tickets[0].map(|it| hex(&it))),
+            Ok(Some(Ticket::Seat(tercio_core::SeatId(0))))
+        );
         assert!(admit(Some("0".repeat(32))).is_err());
     }
 

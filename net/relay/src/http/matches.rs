@@ -20,14 +20,14 @@ use crate::meta::MatchId;
 use crate::room::{Replay, Room, RoomCommand};
 
 pub(super) fn list(hub: &Hub) -> Response {
-    let matches: Vec<_> = hub.open_rooms().iter().map(|room| of_room(room)).collect();
+    let matches: Vec<_> = hub.open_rooms().iter().map(|room| of_room(hub, room)).collect();
     answer(StatusCode::OK, &json!({ "matches": matches }))
 }
 
 pub(super) async fn show(hub: &Hub, id: &str) -> Response {
     let Ok(id) = id.parse() else { return unknown() };
     if let Some(room) = hub.room(id) {
-        return answer(StatusCode::OK, &of_room(&room));
+        return answer(StatusCode::OK, &of_room(hub, &room));
     }
     let path = hub.store.replay(id);
     from_disk(move || of_replay(id, &path).map(|found| answer(StatusCode::OK, &found))).await
@@ -36,7 +36,7 @@ pub(super) async fn show(hub: &Hub, id: &str) -> Response {
 pub(super) fn abort(hub: &Hub, id: &str) -> Response {
     let Some(room) = id.parse().ok().and_then(|id| hub.room(id)) else { return unknown() };
     room.send(RoomCommand::Abort("the relay's operator or matchmaker ended it"));
-    answer(StatusCode::ACCEPTED, &of_room(&room))
+    answer(StatusCode::ACCEPTED, &of_room(hub, &room))
 }
 
 /// A ticket for a spectator.
@@ -116,7 +116,7 @@ struct Ended {
 fn describe(id: MatchId, mut listing: Listing, ended: Option<Ended>) -> Value {
     if ended.is_some() {
         listing.phase = "finished".into();
-        (listing.players, listing.spectators, listing.locked) = (0, 0, false);
+        (listing.players, listing.spectators, listing.locked, listing.invite) = (0, 0, false, None);
     }
     let (mut description, ended) = (json!(listing), ended.unwrap_or_default());
     description["id"] = id.to_string().into();
@@ -130,8 +130,9 @@ fn describe(id: MatchId, mut listing: Listing, ended: Option<Ended>) -> Value {
 }
 
 /// A match reads as finished once its replay can be fetched, or storing that has failed.
-fn of_room(room: &Room) -> Value {
-    let (listing, status) = (room.listing(), room.status().clone());
+fn of_room(hub: &Hub, room: &Room) -> Value {
+    let (mut listing, status) = (room.listing(), room.status().clone());
+    listing.invite = Some(hub.invitation(&listing));
     let ended = (status.replay != Replay::Pending).then(|| Ended {
         footer: status.result.as_deref().cloned().unwrap_or_default(),
         has_replay: status.replay == Replay::Stored,

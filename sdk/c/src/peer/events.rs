@@ -3,7 +3,7 @@
 use std::ffi::{CString, c_char};
 
 use TercioEventKind::*;
-use tercio::net::{Ending, Event};
+use tercio::net::{Ending, Event, Route};
 use tercio::{LeaveReason, SeatId};
 
 use super::TercioPeer;
@@ -65,6 +65,10 @@ pub enum TercioEventKind {
     /// The match that an earlier process left in `home` was not found again, so any lobby that follows
     /// is another match's. `text` is the path of its replay, which is a saved game, or "".
     TERCIO_EVENT_MATCH_NOT_FOUND = 24,
+    /// A guest's way to its host has been found, or has changed. `text` is "direct" or "forwarded".
+    TERCIO_EVENT_ROUTE = 25,
+    /// A new player, whose name is `text`, has taken over the bot's seat `seat`.
+    TERCIO_EVENT_TOOK_SEAT = 26,
 }
 
 /// An event of the lobby, the players or the link. What it points to is valid until the next poll for an event.
@@ -137,13 +141,19 @@ fn summary(event: &Event) -> Option<(TercioEventKind, Option<SeatId>, u64)> {
         Event::KeptBehind(ms) => (TERCIO_EVENT_KEPT_BEHIND, None, ms.into()),
         Event::Missed(count) => (TERCIO_EVENT_MISSED, None, count),
         Event::MatchNotFound(_) => (TERCIO_EVENT_MATCH_NOT_FOUND, None, 0),
+        Event::Route(_) => (TERCIO_EVENT_ROUTE, None, 0),
+        Event::TookSeat { seat, .. } => (TERCIO_EVENT_TOOK_SEAT, Some(seat), 0),
         _ => return None,
     })
 }
 
 fn words(event: &Event) -> String {
     match event {
-        Event::Chat { text, .. } | Event::Denied(text) => text.clone(),
+        Event::Chat { text, .. } | Event::Denied(text) | Event::TookSeat { name: text, .. } => {
+            text.clone()
+        }
+        Event::Route(Route::Direct) => "direct".into(),
+        Event::Route(_) => "forwarded".into(),
         Event::Left(_, LeaveReason::Quit) => "quit".into(),
         Event::Left(_, LeaveReason::TimedOut) => "timed_out".into(),
         Event::Left(_, LeaveReason::VotedOut) => "voted_out".into(),

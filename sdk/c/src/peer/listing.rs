@@ -1,4 +1,4 @@
-//! A relay's list of matches.
+//! Lists of matches, and the round trip to a relay.
 
 use std::ffi::c_char;
 
@@ -6,10 +6,10 @@ use tercio::net::{self, Listing};
 
 use super::options::{ConnectOptions, TercioPeerOptions};
 use crate::boundary::handle::{Handle, OutHandle, free, lock};
-use crate::boundary::{OutArray, StringPool, TercioBool, records};
+use crate::boundary::{Out, OutArray, StringPool, TercioBool, records};
 use crate::status::{TercioStatus, guard};
 
-/// The matches that a relay had. The text that it hands out is valid until it is freed.
+/// The matches that a relay or the local network had. The text that it hands out is valid until it is freed.
 pub struct TercioDirectory(Vec<Listing>, StringPool);
 
 impl Handle for TercioDirectory {
@@ -41,6 +41,8 @@ pub struct TercioListing {
     pub spectators: u32,
     /// Whether entering takes a password or a ticket.
     pub is_locked: TercioBool,
+    /// The word to join it by.
+    pub invitation: *const c_char,
 }
 
 records!(TercioListing);
@@ -54,8 +56,31 @@ pub unsafe extern "C" fn tercio_directory_fetch(
 ) -> TercioStatus {
     guard(|| {
         let (out, connect) = (OutHandle::new(out)?, ConnectOptions::read(options)?);
-        let listings = net::list_matches(connect.address()?, connect.trust()?)?;
-        out.put(TercioDirectory(listings, StringPool::default()))
+        let (address, trust) = connect.target()?.into_parts();
+        out.put(TercioDirectory(net::list_matches(&address, trust)?, StringPool::default()))
+    })
+}
+
+/// Listens for just over a second for the matches that are announced on the local network.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_directory_listen(out: *mut *mut TercioDirectory) -> TercioStatus {
+    guard(|| {
+        OutHandle::new(out)?.put(TercioDirectory(net::list_local_matches()?, StringPool::default()))
+    })
+}
+
+/// Measures the round trip to a relay, which has four seconds to answer. Of the options it needs the
+/// address and whom to trust. Several threads may measure at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_round_trip(
+    options: *const TercioPeerOptions,
+    microseconds: *mut u64,
+) -> TercioStatus {
+    guard(|| {
+        let out = Out::new(microseconds, "microseconds")?;
+        let (address, trust) = ConnectOptions::read(options)?.target()?.into_parts();
+        let time = net::measure_round_trips([(address.as_str(), trust)]).remove(0)?;
+        out.put(time.as_micros() as u64)
     })
 }
 
@@ -87,6 +112,8 @@ pub unsafe extern "C" fn tercio_directory_matches(
             players: listing.players,
             spectators: listing.spectators,
             is_locked: listing.locked.into(),
+            invitation:
+                texts.lend(&listing.invite.as_ref().map(ToString::to_string).unwrap_or_default()),
         }))
     })
 }

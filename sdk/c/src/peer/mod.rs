@@ -15,7 +15,7 @@ use tercio::rollback::Forecast;
 use tercio::rts::Rts;
 use tercio::{SeatId, Session};
 
-use self::options::{ConnectOptions, TercioPeerOptions};
+use self::options::{ConnectOptions, Target, TercioPeerOptions};
 use crate::boundary::handle::{Handle, OutHandle, free, lock};
 use crate::boundary::{Out, StringPool, TERCIO_NO_SEAT, TercioSeatId, seat_from, slice};
 use crate::file::trouble_with;
@@ -69,7 +69,8 @@ impl Driver {
     }
 }
 
-/// Hosts `options->match` on `options->address`, and enters it.
+/// Hosts `options->match` on `options->address`, and enters it. With `via`, it waits up to twenty
+/// seconds for that relay.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tercio_peer_host(
     options: *const TercioPeerOptions,
@@ -94,8 +95,10 @@ pub unsafe extern "C" fn tercio_peer_join(
     guard(|| {
         let (out, connect) = (OutHandle::new(out)?, ConnectOptions::read(options)?);
         let game = connect.game()?;
-        let peer =
-            connect.join(|address, trust, options| Peer::join(game, address, trust, options))?;
+        let peer = connect.join(|target, options| match target {
+            Target::Invited(invitation) => Peer::join_by(game, &invitation, options),
+            Target::At(address, trust) => Peer::join(game, &address, trust, options),
+        })?;
         out.put(TercioPeer::new(Driver::Caller(Box::new(peer))))
     })
 }

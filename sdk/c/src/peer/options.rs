@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::c_char;
 use std::sync::{Mutex, PoisonError};
 
-use tercio::net::{self, Home, Identity, Limits, MatchConfig, Options, Trust};
+use tercio::net::{self, Home, Identity, Invitation, Limits, MatchConfig, Options, Trust};
 use tercio::replay::Provenance;
 use tercio::{Game, Turn};
 
@@ -17,7 +17,8 @@ use crate::status::{Result, bad_argument};
 const MAX_GAME_NAME: usize = 64;
 const MAX_GAMES: usize = 1024;
 
-/// How to enter a match. Only `address` and `match_name` are always needed.
+/// How to enter a match. A guest needs only an invitation as its `address`, and anybody else needs a
+/// `match_name` too.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct TercioPeerOptions {
@@ -25,16 +26,17 @@ pub struct TercioPeerOptions {
     pub size: u32,
     /// The revision of your game. By default that of `match`, or else 1.
     pub revision: u32,
-    /// The name of your game. By default that of `match`. The RTS ignores this and `revision`.
+    /// The name of your game. By default that of `match` or the invitation. The RTS ignores this and `revision`.
     pub game: *const c_char,
-    /// "HOST:PORT": where to join, or where to listen. Port 0 listens on a free one.
+    /// Where to listen, as "HOST:PORT", with port 0 for a free one. Or where to join: an invitation, or
+    /// "HOST:PORT".
     pub address: *const c_char,
     /// The match's name. Letter case and spaces around it do not count.
     pub match_name: *const c_char,
     /// The match to host; or when joining, to create if the relay does not have it.
     pub r#match: *const TercioMatch,
-    /// The fingerprint of the relay or host to join, in hexadecimal. Joining needs exactly one of
-    /// this, `authority_file` and `system_authorities`.
+    /// The fingerprint of the relay or host to join, in hexadecimal. An address that is no invitation
+    /// needs exactly one of this, `authority_file` and `system_authorities`.
     pub fingerprint: *const c_char,
     /// A PEM file of authorities, of which one certifies the host's name.
     pub authority_file: *const c_char,
@@ -64,6 +66,16 @@ pub struct TercioPeerOptions {
     pub overwrite: TercioBool,
     /// Whether to record nothing, even with a `home`.
     pub no_replay: TercioBool,
+    /// When hosting, the relay at which to meet the guests, so that no port need be open: its
+    /// invitation, or "HOST:PORT" with whom to trust there. Then listen on "[::]:0".
+    pub via: *const c_char,
+    /// When hosting without `via`, the "HOST" or "HOST:PORT" to put in the invitation.
+    pub public_address: *const c_char,
+    /// Whether to keep this machine's address from the other players, by sending everything through
+    /// the relay.
+    pub hide_address: TercioBool,
+    /// Whether to announce a hosted match on the local network.
+    pub announce: TercioBool,
 }
 
 inputs!(TercioPeerOptions);
@@ -91,7 +103,10 @@ impl ConnectOptions {
 
     pub unsafe fn game(&self) -> Result<Game> {
         let header = self.config().map(MatchConfig::header);
-        let name = optional_text(self.given.game, "game")?.or(header.map(|it| it.game()));
+        let invitation = self.address()?.parse::<Invitation>().ok();
+        let invited = invitation.as_ref().and_then(Invitation::game);
+        let name =
+            optional_text(self.given.game, "game")?.or(header.map(|it| it.game())).or(invited);
         let name = name.ok_or_else(|| bad_argument("the options need a `game` or a `match`"))?;
         let revision = match self.given.revision {
             0 => header.map_or(1, |header| header.start().revision()),
@@ -102,11 +117,26 @@ impl ConnectOptions {
         Ok(game)
     }
 
-    pub unsafe fn address<'a>(&self) -> Result<&'a str> {
+    unsafe fn address<'a>(&self) -> Result<&'a str> {
         text(self.given.address, "address")
     }
 
-    pub unsafe fn trust(&self) -> Result<Trust> {
+    /// The relay or host that `address` names.
+    pub unsafe fn target(&self) -> Result<Target> {
+        self.target_at(self.address()?)
+    }
+
+    unsafe fn target_at(&self, place: &str) -> Result<Target> {
+        match place.parse() {
+            Ok(invitation) => Ok(Target::Invited(invitation)),
+            Err(_) if place.contains(':') => Ok(Target::At(place.into(), self.trust()?)),
+            Err(why) => {
+                self.trust().map(|it| Target::At(place.into(), it)).map_err(|_| bad_argument(why))
+            }
+        }
+    }
+
+    unsafe fn trust(&self) -> Result<Trust> {
         let fingerprint = optional_text(self.given.fingerprint, "fingerprint")?;
         let authority = optional_text(self.given.authority_file, "authority_file")?;
         match (fingerprint, authority, self.given.system_authorities) {
@@ -119,9 +149,11 @@ impl ConnectOptions {
         }
     }
 
-    unsafe fn options(&self) -> Result<Options> {
+    /// `invited` is the match that an invitation names.
+    unsafe fn options(&self, invited: Option<&str>) -> Result<Options> {
         let given = &self.given;
-        let mut options = Options::new(text(given.match_name, "match_name")?);
+        let mut options =
+            Options::new(invited.map_or_else(|| text(given.match_name, "match_name"), Ok)?);
         options = options.with_auto_ready(given.not_ready == 0).with_seats_of(&self.saved_by);
         if let Some(name) = optional_text(given.player_name, "player_name")? {
             options = options.with_player_name(name);
@@ -151,6 +183,9 @@ impl ConnectOptions {
         if given.no_replay != 0 {
             options = options.without_replay();
         }
+        if given.hide_address != 0 {
+            options = options.hiding_address();
+        }
         Ok(if given.spectate == 0 { options } else { options.spectating() })
     }
 
@@ -159,12 +194,23 @@ impl ConnectOptions {
         host: impl FnOnce(&str, MatchConfig, Options) -> std::result::Result<T, net::Error>,
     ) -> Result<T> {
         let config = self.config.take().ok_or_else(|| bad_argument("hosting needs a `match`"))?;
-        Ok(host(self.address()?, config, self.options()?.resuming(self.turns))?)
+        let mut options = self.options(None)?;
+        if let Some(via) = optional_text(self.given.via, "via")? {
+            let (address, trust) = self.target_at(via)?.into_parts();
+            options = options.via(address, trust);
+        }
+        if let Some(address) = optional_text(self.given.public_address, "public_address")? {
+            options = options.with_public_address(address);
+        }
+        if self.given.announce != 0 {
+            options = options.announcing();
+        }
+        Ok(host(self.address()?, config, options.resuming(self.turns))?)
     }
 
     pub unsafe fn join<T>(
         self,
-        join: impl FnOnce(&str, Trust, Options) -> std::result::Result<T, net::Error>,
+        join: impl FnOnce(Target, Options) -> std::result::Result<T, net::Error>,
     ) -> Result<T> {
         if let Some(config) = &self.config {
             // The relay applies its own limits on seats and speed.
@@ -172,9 +218,25 @@ impl ConnectOptions {
             (limits.seats, limits.turns_per_second) = (u32::MAX, u32::MAX);
             config.validate(&limits).map_err(bad_argument)?;
         }
-        let (address, trust, options) = (self.address()?, self.trust()?, self.options()?);
-        let options = options.resuming(self.turns);
-        Ok(join(address, trust, self.config.into_iter().fold(options, Options::creating))?)
+        let target = self.target()?;
+        let invited = if let Target::Invited(it) = &target { it.match_name() } else { None };
+        let options = self.options(invited)?.resuming(self.turns);
+        Ok(join(target, self.config.into_iter().fold(options, Options::creating))?)
+    }
+}
+
+/// A relay or host, as a caller named it.
+pub(crate) enum Target {
+    Invited(Invitation),
+    At(String, Trust),
+}
+
+impl Target {
+    pub fn into_parts(self) -> (String, Trust) {
+        match self {
+            Self::Invited(invitation) => (invitation.address(), (&invitation).into()),
+            Self::At(address, trust) => (address, trust),
+        }
     }
 }
 

@@ -67,6 +67,9 @@ pub struct TercioPeerInfo {
     pub replay_file: *const c_char,
     /// Why the options' `home` cannot be used, or "". Play goes on without it.
     pub home_trouble: *const c_char,
+    /// The word with which others join this match, as their `address`. It is "" until a guest has
+    /// reached its host.
+    pub invitation: *const c_char,
 }
 
 /// How a match has gone on one peer so far.
@@ -152,6 +155,7 @@ pub unsafe extern "C" fn tercio_peer_info(
             recording_trouble: texts.lend(&net.recording_trouble().unwrap_or_default()),
             replay_file: texts.lend(&net.replay_path().unwrap_or("".as_ref()).to_string_lossy()),
             home_trouble: texts.lend(net.home_trouble().unwrap_or_default()),
+            invitation: texts.lend(&net.invitation().map(|it| it.to_string()).unwrap_or_default()),
             final_hash,
             tick_progress: net.tick_progress(),
             is_paused: net.is_paused().into(),

@@ -31,7 +31,7 @@ use crate::config::TercioMatch;
 use crate::file::{self, TercioFile, trouble_with};
 use crate::hash::TercioHash;
 use crate::outcome::TercioOutcome;
-use crate::peer::options::{ConnectOptions, TercioPeerOptions};
+use crate::peer::options::{ConnectOptions, Target, TercioPeerOptions};
 use crate::peer::{Driver, TercioPeer, named_seat};
 use crate::replay::writer::{provenance, recorder};
 use crate::status::{Result, TERCIO_ERROR_STATE, TercioStatus, bad_argument, guard, present};
@@ -122,7 +122,10 @@ pub unsafe extern "C" fn tercio_rts_join(
     out: *mut *mut TercioRts,
 ) -> TercioStatus {
     guard(|| {
-        let join = |address: &str, trust, options| builder().join(address, trust, options);
+        let join = |target, options| match target {
+            Target::Invited(invitation) => builder().join_by(&invitation, options),
+            Target::At(address, trust) => builder().join(&address, trust, options),
+        };
         OutHandle::new(out)?.put(TercioRts::new(connect_options(options)?.join(join)?))
     })
 }

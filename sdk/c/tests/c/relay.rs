@@ -92,6 +92,14 @@ fn a_saved_game_goes_on_at_a_relay() {
     program.start(&[&relay.address().to_string(), &relay.fingerprint().to_string()]).finish();
 }
 
+#[test]
+fn a_guest_meets_its_host_at_a_relay_by_an_invitation() {
+    let folder = tempfile::tempdir().unwrap();
+    let relay = Relay::builder(on_loopback(folder.path())).start().unwrap();
+    let program = Program::build(&in_crate("tests/c/programs/invited.c"), Linking::Shared);
+    program.start(&[&relay.invitation().to_string()]).finish();
+}
+
 /// The game in `examples/tug.h`.
 #[derive(Clone, Serialize, Deserialize)]
 struct Tug {

@@ -2,7 +2,8 @@
 
 use tercio_core::{Replicated, Runner, SeatId, Simulation};
 use tercio_proto::{
-    CommandId, Correction, DesyncStates, MarkedEvent, MatchConfig, PeerAccess, SubmitError,
+    CommandId, Correction, DesyncStates, Invitation, MarkedEvent, MatchConfig, PeerAccess,
+    SubmitError,
 };
 use tercio_quic::{Error, Trust};
 use tercio_replica::StateSync;
@@ -34,6 +35,14 @@ impl<S: Simulation> Client<S> {
     /// When the address or the replay file cannot be used.
     pub fn join(address: &str, trust: impl Into<Trust>, options: Options) -> Result<Self, Error> {
         Peer::join(S::GAME, address, trust, options).map(Self::on)
+    }
+
+    /// Sets out to join the match of an invitation, as [`Peer::join_by`] does.
+    ///
+    /// # Errors
+    /// When the invitation is for another game, or its address or the replay file cannot be used.
+    pub fn join_by(invitation: &Invitation, options: Options) -> Result<Self, Error> {
+        Peer::join_by(S::GAME, invitation, options).map(Self::on)
     }
 
     fn on(mut peer: Peer) -> Self {

@@ -24,13 +24,16 @@ mod options;
 mod peer;
 #[cfg(feature = "quic")]
 mod rejoin;
+#[cfg(feature = "quic")]
+mod search;
 pub mod transport;
 
 pub use tercio_proto::handshake::Listing;
+pub use tercio_proto::meeting::Route;
 pub use tercio_proto::{
     Answer, Charter, CommandId, ConfigError, Confirmation, DesyncReport, DesyncStates, Ending,
-    Event, Failure, Late, Limits, Lobby, LobbySeat, MatchConfig, Report, Request, Settings,
-    Spectator, Step, SubmitError, SyncMode, Topology, Verdict,
+    Event, Failure, Invitation, InvitationError, Late, Limits, Lobby, LobbySeat, MatchConfig,
+    Report, Request, Settings, Spectator, Step, SubmitError, SyncMode, Topology, Verdict,
 };
 #[cfg(feature = "quic")]
 pub use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, Trust};
@@ -41,5 +44,6 @@ pub use self::{
     client::Client,
     home::Home,
     options::Options,
-    peer::{Peer, list_matches},
+    peer::Peer,
+    search::{best_relay, list_local_matches, list_matches, measure_round_trips},
 };

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use tercio_core::{Game, Header, SeatId, StateHash, Turn, encode};
 use tercio_proto::handshake::{Credentials, Description, EncodedTurns, name_key};
-use tercio_proto::{MatchConfig, PeerId, PeerOptions};
-use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, random_bytes};
+use tercio_proto::{Invitation, MatchConfig, PeerId, PeerOptions};
+use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, Origin, Reach, Trust, random_bytes};
 use tercio_record::Recording;
 use tercio_replay::{Creator, Provenance, Recorder};
 
@@ -39,6 +39,11 @@ pub struct Options {
     pub(super) overwrites: bool,
     spectating: bool,
     auto_ready: bool,
+    /// The relay at which a host meets its guests.
+    pub(super) via: Option<(String, Trust)>,
+    pub(super) public_address: Option<String>,
+    pub(super) hides_address: bool,
+    announces: bool,
 }
 
 impl Options {
@@ -61,6 +66,10 @@ impl Options {
             overwrites: false,
             spectating: false,
             auto_ready: true,
+            via: None,
+            public_address: None,
+            hides_address: false,
+            announces: false,
         }
     }
 
@@ -158,6 +167,38 @@ impl Options {
         self
     }
 
+    /// When hosting, meets the guests at this relay, given as `HOST:PORT`, so that the host needs no
+    /// open port. Guests then join by the [invitation](super::Peer::invitation).
+    #[must_use]
+    pub fn via(mut self, relay: impl Into<String>, trust: impl Into<Trust>) -> Self {
+        self.via = Some((relay.into(), trust.into()));
+        self
+    }
+
+    /// When hosting without a [meeting place](Self::via), puts this `HOST` or `HOST:PORT` in the
+    /// invitation, in place of the machine's own address. A forwarded port needs that.
+    #[must_use]
+    pub fn with_public_address(mut self, address: impl Into<String>) -> Self {
+        self.public_address = Some(address.into());
+        self
+    }
+
+    /// Keeps this machine's address from the other players, by sending everything through the relay.
+    /// A match that has no relay refuses such a peer.
+    #[must_use]
+    pub fn hiding_address(mut self) -> Self {
+        self.hides_address = true;
+        self
+    }
+
+    /// While it hosts, announces the match to all who [look](super::list_local_matches) on the
+    /// local network.
+    #[must_use]
+    pub fn announcing(mut self) -> Self {
+        self.announces = true;
+        self
+    }
+
     /// Creates the match if the relay does not have it. If it does, `config` is not used. A
     /// spectator creates nothing.
     #[must_use]
@@ -203,7 +244,21 @@ impl Options {
         let options = options.with_credentials(self.credentials.clone());
         let options = options.with_seat(self.seat).with_former_seat(self.recorder_seat);
         let options = options.with_spectating(self.spectating).with_auto_ready(self.auto_ready);
+        let options = options.with_hidden_address(self.hides_address);
         Ok(self.player_name.iter().fold(options, |options, name| options.with_player_name(name)))
+    }
+
+    /// Takes the match's name and any ticket from an invitation, which never creates a match.
+    pub(super) fn accept(&mut self, invitation: &Invitation) {
+        if let Some(name) = invitation.match_name() {
+            (self.credentials.name, self.config) = (name.into(), None);
+        }
+        self.credentials.ticket = invitation.ticket().or(self.credentials.ticket.take());
+    }
+
+    pub(super) fn reach(&self, game: Game, origin: Origin) -> Reach {
+        let (game, name) = (game.name().into(), self.credentials.name.clone());
+        Reach { origin, game, name, hides_address: self.hides_address, announces: self.announces }
     }
 
     pub(super) fn take_description(&mut self) -> Option<Description> {

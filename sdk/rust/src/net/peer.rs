@@ -6,13 +6,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use tercio_core::{Game, Header, SeatId};
-use tercio_proto::handshake::Listing;
+use tercio_proto::meeting::MeetingId;
 use tercio_proto::{
-    Answer, CommandId, Ending, Event, Forecast, HostOptions, Lobby, MatchConfig, PeerAccess,
-    Report, Request, Settings, SetupCheck, Spectator, Step, SubmitError,
+    Answer, CommandId, Ending, Event, Forecast, HostOptions, Invitation, Lobby, MatchConfig,
+    PeerAccess, Report, Request, Settings, SetupCheck, Spectator, Step, SubmitError, Venue,
 };
 use tercio_quic::{
-    Clock, Destination, Error, ErrorKind, Fingerprint, Origin, PeerThread, Storage, Trust,
+    Clock, Destination, Error, ErrorKind, Fingerprint, Origin, PeerThread, Reach, Storage, Trust,
     listen_address, random_bytes,
 };
 
@@ -39,8 +39,11 @@ pub struct Peer {
 impl Peer {
     /// Hosts a match on `listen`, such as `"0.0.0.0:7450"`, and enters it. Port 0 picks a free one.
     ///
+    /// With a [meeting place](Options::via), listen on `"[::]:0"`. The call then waits up to twenty
+    /// seconds for that relay.
+    ///
     /// # Errors
-    /// When the address, the match or the replay file cannot be used.
+    /// When the address, the meeting place, the match or the replay file cannot be used.
     pub fn host(
         game: Game,
         listen: &str,
@@ -48,8 +51,31 @@ impl Peer {
         mut options: Options,
     ) -> Result<Self, Error> {
         let address = listen_address(listen)?;
-        let files = PeerFiles::open(&mut options, "host", listen);
-        let (origin, clock) = (Origin::Here(files.listen_address(address)), Clock::default());
+        let relay = options
+            .via
+            .clone()
+            .map(|(relay, trust)| Destination::resolve(&relay, trust))
+            .transpose()?;
+        if options.hides_address && relay.is_none() {
+            return Err(exposed_without_relay());
+        }
+        let (files, clock) = (PeerFiles::open(&mut options, "host", listen), Clock::default());
+        let origin = match relay {
+            Some(relay) => {
+                let host = options.identity.fingerprint().into();
+                let listen = Some(address).filter(|it| !it.ip().is_unspecified() || it.port() != 0);
+                Origin::Via {
+                    relay,
+                    meeting: MeetingId::of_host(host, &options.credentials.name),
+                    host,
+                    listen,
+                }
+            }
+            None => Origin::Here {
+                listen: files.listen_address(address),
+                public: options.public_address.clone(),
+            },
+        };
         let player = options.peer_options(game)?.with_bookmark(files.bookmark());
         let interrupted = files.interrupted_turns(&config);
         let is_restored = interrupted.is_some();
@@ -63,7 +89,7 @@ impl Peer {
             }
         };
         let peer = peer.map_err(|error| Error::new(ErrorKind::Input, error))?;
-        let mut host = Self::start((peer, clock), origin, options, files)?;
+        let mut host = Self::start((peer, clock), options.reach(game, origin), options, files)?;
         host.is_restored = is_restored;
         host.files.note_port(host.address().port());
         Ok(host)
@@ -78,19 +104,63 @@ impl Peer {
         game: Game,
         address: &str,
         trust: impl Into<Trust>,
+        options: Options,
+    ) -> Result<Self, Error> {
+        Self::join_at(
+            game,
+            Origin::At(Destination::resolve(address, trust.into())?),
+            address,
+            options,
+        )
+    }
+
+    /// As [`join`](Self::join), for the match of an invitation, whose name and ticket replace those
+    /// in the options. That match is never created. With a relay's own invitation, which names no
+    /// match, the options apply as they are.
+    ///
+    /// # Errors
+    /// Also when the invitation is for another game.
+    pub fn join_by(
+        game: Game,
+        invitation: &Invitation,
         mut options: Options,
     ) -> Result<Self, Error> {
-        let origin = Origin::At(Destination::resolve(address, trust.into())?);
-        let (files, clock) = (PeerFiles::open(&mut options, "join", address), Clock::default());
+        if let Some(other) = invitation.game().filter(|it| *it != game.name()) {
+            let why =
+                format_args!("the invitation is for the game {other:?}, not {:?}", game.name());
+            return Err(Error::new(ErrorKind::Input, why));
+        } else if options.hides_address && invitation.venue() == Venue::Player {
+            return Err(exposed_without_relay());
+        }
+        options.accept(invitation);
+        let address = invitation.address();
+        let relay = Destination::resolve(&address, invitation.into())?;
+        match invitation.meeting() {
+            Some((meeting, host)) => {
+                let origin = Origin::Via { relay, meeting, host, listen: None };
+                Self::join_at(game, origin, &format!("{address} {meeting:?}"), options)
+            }
+            None => Self::join_at(game, Origin::At(relay), &address, options),
+        }
+    }
+
+    /// `place` tells the match from others of its name.
+    fn join_at(
+        game: Game,
+        origin: Origin,
+        place: &str,
+        mut options: Options,
+    ) -> Result<Self, Error> {
+        let (files, clock) = (PeerFiles::open(&mut options, "join", place), Clock::default());
         let joining = options.peer_options(game)?.with_bookmark(files.bookmark());
         let joining = joining.with_description(options.take_description());
         let peer = tercio_proto::Peer::join(clock.now(), joining);
-        Self::start((peer, clock), origin, options, files)
+        Self::start((peer, clock), options.reach(game, origin), options, files)
     }
 
     fn start(
         peer: (tercio_proto::Peer, Clock),
-        origin: Origin,
+        reach: Reach,
         options: Options,
         mut files: PeerFiles,
     ) -> Result<Self, Error> {
@@ -98,7 +168,7 @@ impl Peer {
         let fingerprint = options.identity.fingerprint();
         let rejoin = Rejoin::new(files.interrupted(), !options.earlier_turns.is_empty());
         let storage = Storage { recording, keep_bookmark: files.bookmark_keeper() };
-        let thread = PeerThread::start(peer, origin, options.identity, storage)?;
+        let thread = PeerThread::start(peer, reach, options.identity, storage)?;
         Ok(Self { thread, fingerprint, files, rejoin, is_restored: false })
     }
 
@@ -110,6 +180,12 @@ impl Peer {
     /// The fingerprint of this peer's identity. Guests of a host pin it.
     pub fn fingerprint(&self) -> Fingerprint {
         self.fingerprint
+    }
+
+    /// The word with which others [join](Self::join_by) this match. A host has it at once, and a
+    /// guest once it has joined. It holds no password or ticket.
+    pub fn invitation(&self) -> Option<Invitation> {
+        self.thread.invitation()
     }
 
     /// Whether it hosts a match that a killed process left in its [home](Options::with_home), in
@@ -334,10 +410,7 @@ impl Drop for Peer {
     }
 }
 
-/// Asks a relay for the matches that players made, and waits up to twenty seconds for the answer.
-///
-/// # Errors
-/// When the relay cannot be reached, is not trusted, or refuses.
-pub fn list_matches(address: &str, trust: impl Into<Trust>) -> Result<Vec<Listing>, Error> {
-    tercio_quic::list(&Destination::resolve(address, trust.into())?)
+fn exposed_without_relay() -> Error {
+    let why = "a player's address can be hidden only in a match that has a relay as its host or meeting place";
+    Error::new(ErrorKind::Input, why)
 }

@@ -6,7 +6,9 @@ use std::time::Duration;
 use super::networked::{self, FrameLoop};
 use super::source::{Events, Source};
 use super::{Builder, Closed, Closing, Move, Session, Status};
-use crate::net::{Client, Error, Event, MatchConfig, Options, Request, SubmitError, Trust};
+use crate::net::{
+    Client, Error, Event, Invitation, MatchConfig, Options, Request, SubmitError, Trust,
+};
 use crate::rollback::Correction;
 use crate::{Header, Runner, SeatId, Simulation};
 
@@ -25,9 +27,8 @@ impl<S: Simulation> Builder<S> {
     /// let config = MatchConfig::new(header.with_limit_seconds(1), Settings::default());
     /// let mut host = Session::<Arena>::builder().host("127.0.0.1:0", config, Options::new("duel"))?;
     ///
-    /// let peer = host.client().unwrap().peer();
-    /// let (address, key) = (peer.address().to_string(), peer.fingerprint());
-    /// let mut guest = Session::<Arena>::builder().join(&address, key, Options::new("duel"))?;
+    /// let word = host.client().unwrap().peer().invitation().unwrap().to_string();
+    /// let mut guest = Session::<Arena>::builder().join_by(&word.parse()?, Options::new(""))?;
     ///
     /// let frame = Duration::from_millis(16);
     /// while !(host.is_over() && guest.is_over()) {
@@ -37,7 +38,7 @@ impl<S: Simulation> Builder<S> {
     /// }
     /// assert_eq!(host.hash(), guest.hash());
     /// # }
-    /// # Ok::<(), tercio::net::Error>(())
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
     /// # Errors
@@ -62,6 +63,14 @@ impl<S: Simulation> Builder<S> {
         options: Options,
     ) -> Result<Session<S>, Error> {
         Client::join(address, trust, options).map(|client| self.online(client))
+    }
+
+    /// Sets out to join the match of an invitation. A refusal comes later, as [`Event::Ended`].
+    ///
+    /// # Errors
+    /// As [`Client::join_by`].
+    pub fn join_by(self, invitation: &Invitation, options: Options) -> Result<Session<S>, Error> {
+        Client::join_by(invitation, options).map(|client| self.online(client))
     }
 
     fn online(self, mut client: Client<S>) -> Session<S> {

@@ -9,7 +9,7 @@ use super::{Closing, Move, Status};
 use crate::net::{Event, Request, SubmitError};
 use crate::replay::Playback;
 use crate::rollback::MarkedEvent;
-use crate::{Entry, Header, Runner, SeatId, Simulation, StateHash, Turn};
+use crate::{Entry, Header, Occupant, Runner, Seat, SeatId, Simulation, StateHash, Turn};
 
 pub(super) struct Replay<S: Simulation> {
     playback: Playback<S>,
@@ -43,7 +43,7 @@ impl<S: Simulation> Replay<S> {
         events.extend(self.playback.drain_events().map(|it| MarkedEvent::confirmed(tick, it)));
         let ended =
             self.playback.turns()[..self.playback.position() as usize].get(turn as usize)?;
-        let seats = self.playback.header().start().seats().len();
+        let seats = self.playback.header().start().seats();
         let is_signed = self.playback.signed_by().is_some();
         let entries = ended.turn().entries().iter();
         self.net_events.extend(entries.filter_map(|entry| net_event(entry, seats, is_signed)));
@@ -52,17 +52,20 @@ impl<S: Simulation> Replay<S> {
 }
 
 /// Anyone can change the chat of a signed replay, so each line says that it is not signed.
-fn net_event(entry: &Entry, seats: usize, is_signed: bool) -> Option<Event> {
+fn net_event(entry: &Entry, seats: &[Seat], is_signed: bool) -> Option<Event> {
     let (seat, event) = match *entry {
         Entry::Chat(seat, ref text) if is_signed => {
             (seat, Event::chat(seat, format!("[not signed] {text}")))
         }
         Entry::Chat(seat, ref text) => (seat, Event::chat(seat, text)),
         Entry::Leave(seat, reason) => (seat, Event::Left(seat, reason)),
-        Entry::Join(seat) => (seat, Event::Returned(seat)),
+        Entry::Join(seat) if seats.get(seat.index())?.occupant() != Occupant::Bot => {
+            (seat, Event::Returned(seat))
+        }
+        Entry::Claim { seat, key, ref name } => (seat, Event::took_seat(seat, name, key)),
         _ => return None,
     };
-    (seat.index() < seats).then_some(event)
+    (seat.index() < seats.len()).then_some(event)
 }
 
 impl<S: Simulation> Source<S> for Replay<S> {
@@ -138,7 +141,8 @@ impl<S: Simulation> Source<S> for Replay<S> {
 #[test]
 fn chat_is_marked_in_a_signed_replay_and_dropped_if_its_seat_does_not_exist() {
     let (seat, entry) = (SeatId(1), Entry::Chat(SeatId(1), "I cheated".into()));
-    assert_eq!(net_event(&entry, 2, true), Some(Event::chat(seat, "[not signed] I cheated")));
-    assert_eq!(net_event(&entry, 2, false), Some(Event::chat(seat, "I cheated")));
-    assert_eq!(net_event(&entry, 1, false), None);
+    let seats = [Seat::new("Ana", 0), Seat::new("Bo", 1)];
+    assert_eq!(net_event(&entry, &seats, true), Some(Event::chat(seat, "[not signed] I cheated")));
+    assert_eq!(net_event(&entry, &seats, false), Some(Event::chat(seat, "I cheated")));
+    assert_eq!(net_event(&entry, &seats[..1], false), None);
 }

@@ -23,6 +23,7 @@ enum Kind {
     ClockJump,
     Hang,
     Move,
+    Forget,
     Quit,
     RelayCrash,
     Slow,
@@ -42,7 +43,7 @@ impl Kind {
             | Self::ClockJump
             | Self::Hang => (&["player", "at", "for"], &[]),
             Self::Crash => (&["player", "at"], &["for"]),
-            Self::Move | Self::Quit => (&["player", "at"], &[]),
+            Self::Move | Self::Forget | Self::Quit => (&["player", "at"], &[]),
             Self::RelayCrash => (&["at", "for"], &[]),
             Self::Slow | Self::Poll => (&["player", "ms"], &["at"]),
             Self::Drift => (&["player", "ppm"], &[]),
@@ -122,9 +123,9 @@ impl FaultFlag {
             Kind::Outage => vec![Fault::Partition(nodes, Direction::Both, length)],
             Kind::Mute => vec![Fault::Partition(nodes, Direction::Outward, length)],
             Kind::Deaf => vec![Fault::Partition(nodes, Direction::Inward, length)],
-            Kind::RelayCrash if lab.relay().is_none() => {
+            Kind::RelayCrash if lab.relay().is_none() && !lab.has_meeting_place() => {
                 return Err(Failure::input(
-                    "with --host player there is no relay; crash player 0 instead",
+                    "with --host player and no routers there is no relay; crash player 0 instead",
                 ));
             }
             Kind::RelayCrash => {
@@ -136,6 +137,7 @@ impl FaultFlag {
             Kind::ClockJump => each(&|node| Fault::ClockJump(node, length)),
             Kind::Hang => each(&|node| Fault::Hang(node, length)),
             Kind::Move => each(&Fault::Move),
+            Kind::Forget => each(&Fault::ForgetMappings),
             Kind::Quit => each(&Fault::Quit),
             Kind::Slow => each(&|node| Fault::TickCost(node, length)),
             Kind::Poll => each(&|node| Fault::FrameInterval(node, length)),

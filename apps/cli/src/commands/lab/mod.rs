@@ -35,7 +35,7 @@ const STALL_LIMIT: Duration = Duration::from_secs(600);
 #[derive(clap::Args)]
 pub struct Args {
     /// A player's link, such as delay=40,jitter=10,loss=5% or trace=FILE; give one for each player,
-    /// and the last repeats. Also burst=PACKETS, dup=N%, reorder=N% and rate=KBITS
+    /// and the last repeats. Also burst=PACKETS, dup=N%, reorder=N%, rate=KBITS, and router=ordinary or symmetric
     #[arg(long = "link", value_name = "SPEC", default_value = "delay=40")]
     links: Vec<String>,
 
@@ -52,7 +52,7 @@ pub struct Args {
     spectators: u16,
 
     /// Something that goes wrong, such as outage,player=1,at=10,for=5. The kinds are outage, mute,
-    /// deaf, crash, freeze, suspend, clock-jump, hang, move, quit, relay-crash, slow (ms=),
+    /// deaf, crash, freeze, suspend, clock-jump, hang, move, forget, quit, relay-crash, slow (ms=),
     /// poll (ms=) and drift (ppm=)
     #[arg(long = "fault", value_name = "SPEC")]
     faults: Vec<FaultFlag>,

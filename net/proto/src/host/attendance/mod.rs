@@ -8,6 +8,7 @@ use super::authority::Standings;
 use super::clients::{ClientConn, Clients};
 use super::decision::Decision;
 use super::facts::{Facts, State};
+use super::late_join::claim_of;
 use super::recovery::MESH_GRACE;
 use crate::log::{Presence, Roster};
 use crate::time::{Micros, SECOND, Time, from_ms};
@@ -247,8 +248,9 @@ impl Attendance {
     /// come.
     pub fn after_recovery(&mut self, evidence: &Evidence<'_>, is_alone: bool) -> Vec<Decision> {
         let (Evidence { facts, clients, plan, .. }, mut entries) = (evidence, Vec::new());
-        for (seat, status) in plan.seats().filter(|(_, status)| status.is_player()) {
+        for (seat, status) in plan.seats() {
             let client = clients.in_seat(seat);
+            entries.extend(client.and_then(|it| claim_of(it, plan)));
             let session = client.map(|it| it.session).filter(|it| Some(*it) != status.session);
             entries.extend(session.map(|session| Entry::Session(seat, session)));
             let is_absent = client.and_then(ClientConn::log_status).is_none();
@@ -256,7 +258,7 @@ impl Attendance {
             let given_up = (is_absent && is_alone).then_some(LeaveReason::TimedOut);
             let reason = self.reason_to_leave(seat, evidence).or(given_up);
             entries.extend(match (status.presence, reason) {
-                (Presence::Left(_), _) => None,
+                (Presence::Empty | Presence::Bot | Presence::Left(_), _) => None,
                 (_, Some(reason)) => Some(Entry::Leave(seat, reason)),
                 (Presence::Here, _) if is_absent || must_catch_up => Some(Entry::Away(seat)),
                 (Presence::Here, _) => self.is_overdue(facts, seat).then_some(Entry::Away(seat)),
@@ -363,10 +365,11 @@ impl Attendance {
         let Evidence { facts, clients, plan, .. } = evidence;
         let is_awaited_by_mesh = facts.settings().is_mesh() && plan.plays(seat);
         match (plan.presence(seat), self.reason_to_leave(seat, evidence)) {
-            (Presence::Empty | Presence::Bot | Presence::Left(LeaveReason::Desynced), _) => None,
-            (Presence::Left(_), Some(LeaveReason::Quit)) => None,
+            (Presence::Empty | Presence::Left(LeaveReason::Desynced), _) => None,
+            (Presence::Bot | Presence::Left(_), Some(LeaveReason::Quit)) => None,
+            (Presence::Bot, Some(LeaveReason::Desynced)) => None,
             (Presence::Left(_), Some(why @ LeaveReason::Desynced)) => Some(Entry::Leave(seat, why)),
-            (Presence::Left(_), _) => self.change_for_leaver(seat, evidence),
+            (Presence::Bot | Presence::Left(_), _) => self.change_for_leaver(seat, evidence),
             // One who quits or is expelled closes its batches until the log says so.
             (_, Some(why @ (LeaveReason::Quit | LeaveReason::Desynced))) => {
                 Some(Entry::Leave(seat, why))
@@ -380,7 +383,7 @@ impl Attendance {
     }
 
     /// A game may count leaving as a defeat. So a player who returns first runs the turn in which it
-    /// left, and then either plays again or only watches.
+    /// left, and then either plays again or only watches. So does one who has claimed a bot's seat.
     fn change_for_leaver(&self, seat: SeatId, evidence: &Evidence<'_>) -> Option<Entry> {
         let Evidence { facts, clients, plan, standings, .. } = evidence;
         let client = clients.in_seat(seat)?;
@@ -398,7 +401,9 @@ impl Attendance {
 
     /// Whether a player who was away or had left can take part again without holding anyone up.
     fn is_back(&self, facts: &Facts, clients: &Clients, seat: SeatId) -> bool {
-        let needs_pace = facts.settings().waits() || self.players[seat.index()].is_voted_out;
+        let needs_pace = facts.settings().waits()
+            || self.players[seat.index()].is_voted_out
+            || facts.roster().presence(seat) == Presence::Bot;
         clients.in_seat(seat).is_some_and(|client| {
             client.says(if needs_pace { ClientHeader::CURRENT } else { ClientHeader::LOADED })
                 && client.link.is_sound(facts.now, LAG / 2)

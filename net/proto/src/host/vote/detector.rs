@@ -99,7 +99,7 @@ impl DesyncDetector {
     /// The player whose checksums stand by themselves, if there is one. The player of a match for
     /// one holds the only simulation. On a relay, it may yet restart or be refereed.
     pub fn sole_witness(&self, facts: &Facts) -> Option<SeatId> {
-        let only_player = facts.charter.as_ref().and_then(|charter| charter.only_player());
+        let only_player = facts.only_player();
         let is_final = facts.own_seat().is_some() || facts.verdict.is_some();
         self.reference.map(|(_, seat)| seat).or(only_player.filter(|_| is_final))
     }

@@ -1,7 +1,7 @@
 //! Moves a follower on in time: starts play, closes batches, sends what is due, and concludes.
 
 use super::host_channel::{Outgoing, SLOT_MARGIN};
-use super::view::View;
+use super::view::{Pacer, View};
 use super::{Follower, Progress};
 use crate::Verdict;
 use crate::channel::{ECHO_SPAN, Link};
@@ -154,6 +154,9 @@ impl Follower {
     fn delay_needed(&self, now: Time, link: &Link) -> Micros {
         let (round_trip, jitter) = (link.clock.round_trip(), link.clock.jitter());
         match &self.view {
+            View::Lockstep(pacer) if self.copy.settings().levels() => {
+                self.least_latency(now, pacer, link).unwrap_or(round_trip + jitter)
+            }
             _ if !self.copy.settings().waits() => 0,
             View::Rollback(clock) => {
                 round_trip / 2 + jitter + clock.earliness(&self.copy) + SLOT_MARGIN
@@ -164,6 +167,13 @@ impl Follower {
                 direct.unwrap_or(round_trip + jitter + echoes) + DELAY_MARGIN
             }
         }
+    }
+
+    /// Where late commands merge, the time from a turn's send slot until that turn is shown.
+    fn least_latency(&self, now: Time, pacer: &Pacer, link: &Link) -> Option<Micros> {
+        let channel = self.channel.as_ref()?;
+        let (turn, slot) = channel.slot_after(now, &self.copy, link)?;
+        Some((pacer.shown_at(channel.sealing_time(turn, &self.copy)?)? - slot).max(0))
     }
 
     /// Lets the last commands go before the host is told, unless they take over a second.

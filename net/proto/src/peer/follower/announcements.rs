@@ -54,8 +54,16 @@ impl Announcements {
         (self.next_turn, self.has_gap) = (next_turn, false);
     }
 
+    fn takeover_by(&self, entry: &Entry) -> Option<Event> {
+        let &Entry::Join(seat) = entry else { return None };
+        let status =
+            self.told.statuses.get(seat.index()).filter(|it| it.presence == Presence::Bot)?;
+        status.claim.clone().map(|(identity, name)| Event::TookSeat { seat, name, identity })
+    }
+
     fn tell(&mut self, entry: &Entry, is_first_turn: bool, events: &mut EventQueue) {
-        let event = Event::of_entry(entry, self.told.statuses.len()).filter(|event| match event {
+        let event = self.takeover_by(entry).or(Event::of_entry(entry, self.told.statuses.len()));
+        let event = event.filter(|event| match event {
             &Event::HostChanged { host, majority } => {
                 !majority || !(is_first_turn || self.told.host.or(self.first_host) == Some(host))
             }
@@ -81,9 +89,14 @@ fn entries_between(known: &Roster, actual: &Roster, majority: bool) -> Vec<Entry
     let mut entries = Vec::new();
     entries.extend((known.host != host).then_some(Entry::Handover { host, majority }));
     for ((seat, status), known) in actual.seats().zip(&known.statuses) {
-        let &SeatStatus { presence, retired, pauses: _, session: _ } = status;
+        let &SeatStatus { presence, retired, ref claim, pauses: _, session: _ } = status;
+        if let Some((identity, name)) = claim.clone().filter(|_| *claim != known.claim) {
+            entries.push(Entry::Claim { seat, key: identity.0, name });
+        }
+        let is_taken_over = known.presence == Presence::Bot && status.is_player();
+        entries.extend(is_taken_over.then_some(Entry::Join(seat)));
         entries.extend(match presence {
-            _ if presence == known.presence => None,
+            _ if presence == if is_taken_over { Presence::Here } else { known.presence } => None,
             Presence::Left(reason) => Some(Entry::Leave(seat, reason)),
             Presence::Away => Some(Entry::Away(seat)),
             Presence::Here => Some(Entry::Back(seat)),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tercio_core::SeatId;
 
 use crate::config::{Charter, MatchConfig, Settings};
+use crate::identity::PeerId;
 use crate::log::{LogState, Presence, Roster, TurnLog};
 use crate::time::{Micros, from_ms};
 
@@ -35,6 +36,11 @@ impl LogCopy {
     /// The players, as of the last turn that has arrived.
     pub fn roster(&self) -> &Roster {
         &self.log.head.roster
+    }
+
+    /// By seat, who the players are.
+    pub fn owners(&self) -> impl Iterator<Item = Option<PeerId>> {
+        self.charter.owners(self.roster())
     }
 
     pub fn ticks_per_turn(&self) -> u64 {

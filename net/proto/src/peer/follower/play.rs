@@ -211,7 +211,8 @@ impl Follower {
             link.hurry();
         }
         let seen_tick = item.seen / u64::from(Envelope::AGE_PER_TICK);
-        let held = copy.settings().delay_ticks.map_or(0, |ticks| seen_tick + 1 + u64::from(ticks));
+        let held = copy.settings().hold_ticks(copy.roster().delay);
+        let held = held.map_or(0, |ticks| seen_tick + 1 + u64::from(ticks));
         slot.map_or(next_turn, |(turn, _)| turn).max(held.div_ceil(copy.ticks_per_turn()))
     }
 }

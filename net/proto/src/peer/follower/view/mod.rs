@@ -8,7 +8,7 @@ mod state;
 pub use forecast::Forecast;
 use tercio_core::Envelope;
 
-use self::pacer::Pacer;
+pub(super) use self::pacer::Pacer;
 use self::prediction_clock::PredictionClock;
 use self::state::StateView;
 use super::log_copy::LogCopy;

@@ -45,6 +45,11 @@ impl Pacer {
         self.due
     }
 
+    /// When a turn is shown that was sealed at this time on the host's clock.
+    pub fn shown_at(&self, sealed: Time) -> Option<Time> {
+        self.buffer.map(|buffer| sealed + buffer)
+    }
+
     /// Holds back the next tick. A match that waits does so once, so that its second turn is on
     /// time.
     pub fn put_off(&mut self, delay: Micros) {
