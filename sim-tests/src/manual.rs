@@ -17,6 +17,7 @@ pages! {
     Client: "client.md",
     Embedding: "embedding.md",
     Extensions: "extensions.md",
+    Invitations: "invitations.md",
     Lab: "lab.md",
     Maps: "maps.md",
     Relay: "relay.md",

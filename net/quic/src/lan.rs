@@ -22,8 +22,8 @@ const MAX_MATCHES: usize = 256;
 
 pub(crate) struct Announcer {
     socket: UdpSocket,
-    /// The match's own socket.
-    bound: SocketAddr,
+    /// The match's address on each network, and that network's broadcast address.
+    networks: Vec<(SocketAddr, Ipv4Addr)>,
     due: Instant,
 }
 
@@ -36,7 +36,7 @@ impl Announcer {
         });
         let socket = socket
             .map_err(|error| Error::input(format_args!("cannot announce the match: {error}")))?;
-        Ok(Self { socket, bound, due: Instant::now() })
+        Ok(Self { socket, networks: networks_of(bound), due: Instant::now() })
     }
 
     /// If it is time, sends each network the listing for the match's address there.
@@ -45,7 +45,7 @@ impl Announcer {
             return;
         }
         self.due = Instant::now() + INTERVAL;
-        for (own, broadcast) in networks_of(self.bound) {
+        for &(own, broadcast) in &self.networks {
             if let Some(listing) = listing_at(own) {
                 let _ = self
                     .socket

@@ -65,7 +65,7 @@ impl Network {
         );
         let public = match &reach.origin {
             Origin::Here { public, .. } => public_address(bound, public.as_deref())?,
-            _ => bound.to_string(),
+            _ => public_address(bound, None)?,
         };
         let network = Self {
             acceptor: Acceptor::new(&endpoint, limits),

@@ -55,13 +55,16 @@ impl Reach {
         peer: &Peer,
         (address, key): (&str, KeyPin),
     ) -> Option<Invitation> {
-        let invitation = match &self.origin {
-            Origin::Here { .. } => Invitation::new(address, key, Venue::Player),
-            Origin::At(origin) if peer.hosting_player().is_some() => {
-                origin.invitation(Venue::Player)?
+        let player = |address, key| Invitation::new(address, key, Venue::Player);
+        let invitation = match (&self.origin, peer.successor()) {
+            (Origin::Here { .. } | Origin::At(_), Some(host)) => {
+                player(host.address(), host.identity().into())
             }
-            Origin::At(origin) => origin.invitation(Venue::Relay)?,
-            Origin::Via { relay, meeting, host, .. } => {
+            (Origin::At(origin), _) if peer.listing().is_none() => {
+                origin.invitation(peer.hosting_player().map_or(Venue::Relay, |_| Venue::Player))?
+            }
+            (Origin::Here { .. } | Origin::At(_), _) => player(address, key),
+            (Origin::Via { relay, meeting, host, .. }, _) => {
                 let host = peer.host_identity().map_or(*host, KeyPin::from);
                 let is_opener = MeetingId::of_host(host, &self.name) == *meeting;
                 relay.invitation(if is_opener {

@@ -12,6 +12,8 @@ use crate::hub::{Hub, Refusal};
 
 /// Room in a meeting for callers whom its host has not admitted yet.
 const NEWCOMERS: usize = 32;
+/// The most that a member's permissions and contacts take in a meeting of the default size.
+const MEMBER_BYTES: usize = 256 << 10;
 /// A match that is forwarded sends several packets in this time, even in a pause.
 const QUIET_TIME: Duration = Duration::from_millis(600);
 
@@ -38,7 +40,8 @@ pub(crate) fn enter(
     if is_new && !request.is_newcomer() {
         check_opening(hub)?;
     }
-    prepay(hub, channel, if is_new { &hub.memory.newcomers } else { &hub.memory.messages }, 0)?;
+    let budget = if is_new { &hub.memory.newcomers } else { &hub.memory.messages };
+    prepay(hub, channel, budget, MEMBER_BYTES)?;
     hub.meetings.enter(channel.key(), request, is_new).map_err(|refusal| match refusal {
         meeting::Refusal::NoHost => Refusal::new(
             "no_such_match",

@@ -190,6 +190,10 @@ impl Task {
         let room = &self.place.room;
         let memory_bytes = MATCH_BYTES + self.host.memory_bytes() + self.journal.memory_bytes();
         self.charge.set(memory_bytes);
+        // A late player has no seat in the charter.
+        for owner in self.host.owners().into_iter().flatten() {
+            room.players().entry(tercio_quic::Fingerprint::from_bytes(owner.0)).or_default();
+        }
         for (key, address) in self.transport.remotes() {
             room.players().entry(key).and_modify(|known| *known = Some(address));
         }

@@ -87,6 +87,19 @@ fn a_forwarded_match_outlives_its_host_and_takes_a_newcomer_by_the_next_host_s_i
 }
 
 #[test]
+fn on_a_local_network_a_newcomer_joins_by_either_survivor_s_invitation() {
+    let folder = TempDir::new().unwrap();
+    let flags = "--players 5 --bot-seats 2 --seconds 40 --speed 4 --set late_join=true";
+    let (folder, host) = (folder.path(), Server::host(folder.path(), flags));
+    let mut guests =
+        ["Bo", "Cy"].map(|name| join(folder, &host.listening, &format!("--name {name}")));
+    guests.iter_mut().for_each(|guest| drop(guest.until("progress")));
+    drop(host);
+    let late = guests.each_mut().map(|guest| join(folder, &guest.until("host_changed"), ""));
+    agree(guests.into_iter().chain(late));
+}
+
+#[test]
 fn a_direct_match_outlives_its_meeting_place() {
     let folder = TempDir::new().unwrap();
     let (folder, relay) = (folder.path(), Server::relay(folder.path(), ""));

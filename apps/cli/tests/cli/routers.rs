@@ -46,6 +46,10 @@ fn hosted<const N: usize>(
     homes.map(|home| host.take().unwrap_or_else(|| at_home(folder, home, &join)))
 }
 
+fn side_by_side<T: Send>(cases: Vec<T>, test: impl Fn(T) + Sync) {
+    std::thread::scope(|scope| cases.into_iter().for_each(|case| drop(scope.spawn(|| test(case)))));
+}
+
 fn is_ever_direct(guest: Process) -> bool {
     guest.finish().exits(0).records().iter().any(|record| record["route"] == "direct")
 }
@@ -81,28 +85,36 @@ fn symmetric_routers_and_a_host_who_hides_are_forwarded() {
 #[test]
 #[ignore = "scripts/test-routers runs it"]
 fn a_match_outlives_its_host() {
-    for (homes, topology) in
-        [ORDINARY, SYMMETRIC].into_iter().flat_map(|homes| [(homes, "relay"), (homes, "mesh")])
-    {
-        let folder = TempDir::new().unwrap();
-        let relay = relay(folder.path());
-        let flags = format!("--seconds 30 --topology {topology}");
-        let [host, mut guests @ ..] = hosted(folder.path(), &relay, homes, &flags);
-        guests[0].until("progress");
-        drop(host);
-        assert_eq!(guests[0].until("host_changed")["majority"], true);
-        let summary = agree(guests).remove(0);
-        assert_eq!((&summary["turns"], &summary["confirmation"]), (&300.into(), &"agreed".into()));
-        verifies(folder.path(), summary["replay"].as_str().unwrap(), &summary);
-    }
+    // Each match waits for its dead host at the end, so they run side by side.
+    side_by_side(
+        [ORDINARY, SYMMETRIC].map(|it| [(it, "relay"), (it, "mesh")]).concat(),
+        |(homes, topology)| {
+            let folder = TempDir::new().unwrap();
+            let relay = relay(folder.path());
+            let flags = format!("--seconds 30 --topology {topology}");
+            let [host, mut guests @ ..] = hosted(folder.path(), &relay, homes, &flags);
+            guests[0].until("progress");
+            drop(host);
+            assert_eq!(guests[0].until("host_changed")["majority"], true);
+            let summary = agree(guests).remove(0);
+            assert_eq!(
+                (&summary["turns"], &summary["confirmation"]),
+                (&300.into(), &"agreed".into())
+            );
+            verifies(folder.path(), summary["replay"].as_str().unwrap(), &summary);
+        },
+    );
 }
 
 #[test]
 #[ignore = "scripts/test-routers runs it"]
 fn a_match_outlives_its_routers_mappings_and_a_router_s_address() {
-    for (homes, topology, address) in
-        [(ORDINARY, "relay", 101), (SYMMETRIC, "relay", 102), (MIXED, "mesh", 103)]
-    {
+    // No other test uses these routers.
+    for (homes, topology, address) in [
+        (["ordinary3", "ordinary4", "ordinary5"], "relay", 101),
+        (["symmetric3", "symmetric4", "symmetric5"], "relay", 102),
+        (["ordinary3", "symmetric3", "ordinary4"], "mesh", 103),
+    ] {
         let folder = TempDir::new().unwrap();
         let relay = relay(folder.path());
         let flags = format!("--seconds 40 --topology {topology}");

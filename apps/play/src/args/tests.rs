@@ -15,7 +15,10 @@ fn calls_in(text: &str) -> Vec<Vec<String>> {
         Err(error) if error.kind() != ErrorKind::DisplayVersion => panic!("{words:?}\n{error}"),
         _ => {}
     };
-    lines.map(|line| shlex::split(line).unwrap()).inspect(parse).collect()
+    lines
+        .map(|line| shlex::split(&line.replace("INVITE", "tercio2z")).unwrap())
+        .inspect(parse)
+        .collect()
 }
 
 #[test]

@@ -49,7 +49,8 @@ fn a_bot_plays_until_a_newcomer_has_caught_up_in_every_mode() {
         (Mode::Merge, SyncMode::State),
     ];
     for (mode, sync) in lockstep.into_iter().chain(others) {
-        for hosting in [Hosting::Relay, Hosting::Player] {
+        let relay = if sync == SyncMode::State { Hosting::RefereedRelay } else { Hosting::Relay };
+        for hosting in [relay, Hosting::Player] {
             let scene = with_bots(mode, 2, 1).hosted_by(hosting).set(|it| it.sync = sync);
             let (mut lab, [first, second]) = scene.start(["delay=20"; 2]);
             lab.run_for(secs(8));

@@ -5,7 +5,6 @@ use std::time::Duration;
 use tercio_core::{Entry, LeaveReason, SeatId, Turn};
 use tercio_lab::{Direction, Fault, Hosting, Lab, NodeId, NodeSpec};
 use tercio_proto::{Ending, Event, Failure, Record, Request, SyncMode};
-use tercio_replica::StateSync;
 
 use crate::support::*;
 
@@ -271,9 +270,7 @@ fn a_restarted_host_is_told_who_took_over_and_nothing_of_its_own_absence() {
 fn a_thin_client_gets_the_whole_log_whenever_the_relay_crashes_at_the_end() {
     for after in (0..1_500).step_by(50) {
         let scene = Scene::new(Mode::Merge, 2, 2).set(|it| it.sync = SyncMode::State);
-        let mut player = scene.player();
-        let thin = move |node| player(node).with_state_sync(StateSync::new());
-        let mut lab = Lab::new(scene.config(), Hosting::Relay, thin).unwrap();
+        let mut lab = Lab::new(scene.config(), Hosting::Relay, scene.player()).unwrap();
         let nodes = ["delay=40"; 2].map(|text| lab.add(NodeSpec::player(link(text))));
         assert!(lab.run_until(secs(10), |lab| lab.relay_host().is_some_and(|it| it.turns() == 20)));
         lab.run_for(ms(after));

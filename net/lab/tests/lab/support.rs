@@ -14,6 +14,7 @@ use tercio_proto::{
     CommandId, Confirmation, DesyncReport, Ending, Event, Failure, Late, MatchConfig, Record,
     Report, Request, Settings, SubmitError, Topology, Verdict,
 };
+use tercio_replica::StateSync;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Rules {
@@ -220,6 +221,7 @@ impl Scene {
                     hand.command(Order::Count(runner.turns() as u32));
                 }
             })
+            .with_state_sync(StateSync::new())
         }
     }
 

@@ -232,10 +232,16 @@ fn a_player_who_commands_like_a_professional_costs_few_bytes() {
     let config = MatchConfig::new(header, Settings::default());
     let mut lab = Lab::new(config, Hosting::Relay, move |_| Traffic::new(trace.clone())).unwrap();
     let nodes = [(); 2].map(|()| lab.add(NodeSpec::player(link("delay=40"))));
+    assert!(
+        lab.run_until(secs(5), |lab| lab.peer(nodes[1]).is_some_and(|it| it.turns_received() > 0))
+    );
+    let lobby_bytes = nodes.map(|node| lab.peer(node).unwrap().report().bytes_down);
     lab.run_to_end(secs(90)).unwrap();
-    for report in nodes.map(|node| lab.peer(node).unwrap().report()) {
+    for (node, lobby_bytes) in nodes.into_iter().zip(lobby_bytes) {
+        let report = lab.peer(node).unwrap().report();
         assert_eq!(report.commands_executed, 550);
-        assert!(report.bytes_up / 60 < 600 && report.bytes_down / 60 < 850, "{report:?}");
+        let [up, down] = [report.bytes_up, report.bytes_down - lobby_bytes].map(|it| it / 60);
+        assert!(lobby_bytes < 2_000 && up < 600 && down < 823, "{lobby_bytes} {report:?}");
     }
 }
 

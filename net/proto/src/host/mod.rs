@@ -362,7 +362,8 @@ impl Host {
     }
 
     /// By seat, who the players are.
-    pub(crate) fn owners(&self) -> Vec<Option<PeerId>> {
+    #[doc(hidden)]
+    pub fn owners(&self) -> Vec<Option<PeerId>> {
         self.facts.owners().collect()
     }
 

@@ -64,7 +64,7 @@ impl Quorum {
 
 /// Whether those who have answered a new epoch hold every settled turn between them.
 pub(super) fn has_answered(facts: &Facts, clients: &Clients) -> bool {
-    let has_rivals = facts.charter.is_some() && facts.only_player().is_none();
+    let has_rivals = facts.charter.is_some() && facts.only_player() != facts.own_seat();
     let Some(own) = facts.own_seat().filter(|_| facts.may_migrate() && has_rivals) else {
         return true;
     };

@@ -29,7 +29,8 @@ const CALL_BURST: Micros = 16 * SECOND;
 pub struct MeetingLimits {
     /// Meetings of matches that players host.
     pub meetings: usize,
-    /// The members of one meeting. Those whom its oldest member names get in even beyond that.
+    /// The members of one meeting. A crowd of callers keeps nobody out whom its oldest member names:
+    /// those get in until there are twice as many.
     pub members: usize,
     /// What is forwarded from one member.
     pub member_bytes_per_second: u64,
@@ -105,8 +106,9 @@ struct Member {
     moves: u64,
     newest_serial: u64,
     rate: TokenBucket,
-    /// Each with a limit of its own if one of the two has not admitted the other.
-    contacts: BTreeMap<MemberId, (Contact, Option<TokenBucket>)>,
+    /// Limits both ways between it and a member whom it calls, until it is admitted.
+    call_rate: TokenBucket,
+    contacts: BTreeMap<MemberId, View>,
     /// What it has yet to be told. Only the latest word on each identity is kept.
     untold: BTreeMap<PeerId, Option<Contact>>,
     is_replaced: bool,
@@ -144,16 +146,16 @@ impl MeetingPlace {
         let present: Vec<_> = self.members_of(request.meeting).collect();
         let earlier = present.iter().find(|(_, it)| it.identity == identity).map(|(id, _)| *id);
         let is_named = |(_, it): &(_, &Member)| it.permissions.participants.contains(&identity);
+        let room = self.limits.members * if present.first().is_some_and(is_named) { 2 } else { 1 };
         let limited = || self.meetings.values().filter(|it| it.is_limited).count();
         if request.needs.is_some_and(|pin| !present.iter().any(|(_, it)| pin.fits(it.identity))) {
             return Err(Refusal::NoHost);
         } else if present.is_empty() && is_limited && limited() >= self.limits.meetings {
             return Err(Refusal::Meetings);
-        } else if present.len() >= self.limits.members
-            && !(earlier.is_some() || present.first().is_some_and(is_named))
-        {
+        } else if earlier.is_none() && present.len() >= room {
             return Err(Refusal::Members);
         }
+        let is_limited = self.meetings.get(&request.meeting).map_or(is_limited, |it| it.is_limited);
         if let Some(earlier) = earlier {
             self.replace(earlier, &request.secret);
         }
@@ -176,7 +178,8 @@ impl MeetingPlace {
     /// Takes a member's latest permissions.
     pub fn permit(&mut self, id: MemberId, mut permissions: Permissions) {
         permissions.addresses.iter_mut().for_each(|it| it.truncate(MAX_LOCAL_ADDRESSES));
-        if let Some(member) = self.members.get_mut(&id).filter(|it| !it.is_replaced) {
+        let member = self.members.get_mut(&id);
+        if let Some(member) = member.filter(|it| !it.is_replaced && it.permissions != permissions) {
             member.permissions = permissions;
             self.review(id);
         }
@@ -225,13 +228,17 @@ impl MeetingPlace {
         bytes: usize,
     ) -> Result<Binding, Dropped> {
         let destination = self.members.get(&to).and_then(|it| it.fresh_binding(now));
-        let is_source =
-            |it: &&mut Member| it.fresh_binding(now).is_some_and(|it| it.remote == source);
-        let sender = self.members.get_mut(&from).filter(is_source);
-        let (sender, destination) = sender.zip(destination).ok_or(Dropped::Stray)?;
-        let (_, call_rate) = sender.contacts.get_mut(&to).ok_or(Dropped::Stray)?;
-        let mut rates = call_rate.iter_mut().chain([&mut sender.rate, &mut self.total_rate]);
-        rates.all(|it| it.take(now, bytes)).then_some(destination).ok_or(Dropped::OverRate)
+        let is_source = |it: &&Member| it.fresh_binding(now).is_some_and(|it| it.remote == source);
+        let view = self.members.get(&from).filter(is_source).and_then(|it| it.contacts.get(&to));
+        let (caller, destination) =
+            view.map(|it| it.caller).zip(destination).ok_or(Dropped::Stray)?;
+        let mut pays = |id, rate: fn(&mut Member) -> &mut TokenBucket| {
+            self.members.get_mut(&id).is_some_and(|it| rate(it).take(now, bytes))
+        };
+        let is_paid = caller.is_none_or(|caller| pays(caller, |it| &mut it.call_rate))
+            && pays(from, |it| &mut it.rate)
+            && self.total_rate.take(now, bytes);
+        is_paid.then_some(destination).ok_or(Dropped::OverRate)
     }
 
     /// An address counts only once its member has repeated a cookie that was sent there. So no
@@ -315,33 +322,28 @@ impl MeetingPlace {
     fn review(&mut self, id: MemberId) {
         let (own, mut news) = (&self.members[&id], Vec::new());
         for (other_id, other) in self.members_of(own.meeting).filter(|(it, _)| *it != id) {
-            news.push((id, (other_id, other.identity), own.view_of(other_id, other)));
-            news.push((other_id, (id, own.identity), other.view_of(id, own)));
+            news.push((id, (other_id, other.identity), own.view_of(id, (other_id, other))));
+            news.push((other_id, (id, own.identity), other.view_of(other_id, (id, own))));
         }
         news.into_iter().for_each(|(to, about, view)| self.tell(to, about, view));
     }
 
     fn tell(&mut self, to: MemberId, (about, identity): (MemberId, PeerId), view: Option<View>) {
         let Some(member) = self.members.get_mut(&to) else { return };
-        let (told, spent) = member.contacts.remove(&about).unzip();
         let contact = view.as_ref().map(|it| it.contact.clone());
-        if told != contact {
+        if member.contacts.remove(&about).map(|it| it.contact) != contact {
             member.untold.insert(identity, contact);
             self.woken.insert(to);
         }
-        if let Some(View { contact, is_admitted }) = view {
-            let rate =
-                spent.flatten().unwrap_or(TokenBucket::new(CALL_BYTES_PER_SECOND, CALL_BURST));
-            member.contacts.insert(about, (contact, (!is_admitted).then_some(rate)));
-        }
+        member.contacts.extend(view.map(|view| (about, view)));
     }
 }
 
 /// What one member may know of another.
 struct View {
     contact: Contact,
-    /// Whether each names the other as a participant. If not, one is only calling the other.
-    is_admitted: bool,
+    /// The one of the two who only calls the other, and has not been admitted.
+    caller: Option<MemberId>,
 }
 
 impl Member {
@@ -355,6 +357,7 @@ impl Member {
             moves: 0,
             newest_serial: 0,
             rate,
+            call_rate: TokenBucket::new(CALL_BYTES_PER_SECOND, CALL_BURST),
             contacts: BTreeMap::new(),
             untold: BTreeMap::new(),
             is_replaced: false,
@@ -365,14 +368,18 @@ impl Member {
         self.binding.filter(|(_, bound)| now - *bound < BINDING_LIFE).map(|(binding, _)| binding)
     }
 
-    fn view_of(&self, id: MemberId, other: &Self) -> Option<View> {
+    /// A guest names nobody until it has the setup, which may be large, so its call counts instead.
+    fn view_of(&self, own_id: MemberId, (id, other): (MemberId, &Self)) -> Option<View> {
         let names = |a: &Self, b: &Self| a.permissions.participants.contains(&b.identity);
         let calls = |a: &Self, b: &Self| a.permissions.callee.is_some_and(|it| it.fits(b.identity));
-        let is_admitted = names(self, other) && names(other, self);
-        (is_admitted || calls(self, other) || calls(other, self)).then(|| View {
-            contact: Contact { member: id, introduction: self.introduction_to(other) },
-            is_admitted,
-        })
+        let admits = |a, b| names(a, b) && (names(b, a) || calls(b, a));
+        let caller = if admits(self, other) || admits(other, self) {
+            None
+        } else {
+            Some(calls(self, other).then_some(own_id).or(calls(other, self).then_some(id))?)
+        };
+        let contact = Contact { member: id, introduction: self.introduction_to(other) };
+        Some(View { contact, caller })
     }
 
     fn introduction_to(&self, other: &Self) -> Option<Introduction> {

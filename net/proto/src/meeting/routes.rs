@@ -124,8 +124,12 @@ impl Routes {
     }
 
     /// Asks to be put in touch with a member that is about to be dialled, unless it is already.
+    /// A player of the match needs no call, so it does not displace the host's.
     pub fn call(&mut self, callee: KeyPin) {
-        if !self.contacts.keys().any(|it| callee.fits(*it)) {
+        let players = &self.permissions.participants.players;
+        let is_known =
+            self.permissions.callee.is_some() && players.iter().any(|it| callee.fits(*it));
+        if !is_known && !self.contacts.keys().any(|it| callee.fits(*it)) {
             self.has_changed |= self.permissions.callee.replace(callee) != Some(callee);
         }
     }

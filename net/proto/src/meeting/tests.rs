@@ -175,6 +175,8 @@ fn a_caller_gets_a_trickle_and_a_spectator_no_address() {
     world.run(1);
     assert_eq!((world.send(3, 1, 300), world.route(3, 2)), (64, None));
 
+    // It names nobody before its welcome has arrived.
+    world.name(3, &[], &[]);
     world.name(1, &[2], &[3]);
     world.run(1);
     assert_eq!((world.route(3, 1), world.send(3, 1, 300)), (Some(Route::Forwarded), 300));
@@ -233,10 +235,14 @@ fn a_newcomer_needs_its_host_and_a_crowd_keeps_no_player_out() {
     world.name(1, &[2, 5], &[]);
     world.run(0);
     assert_eq!(world.enter(5, routes(1, 5, false)), Ok(()));
-    assert_eq!(
-        [2, 3].map(|it| world.enter(6, routes(it, 6, false))),
-        [Ok(()), Err(Refusal::Meetings)]
-    );
+    world.enter(6, routes(2, 6, false)).unwrap();
+    // Dialling again does not take a meeting out of the count.
+    world.place.enter(who(6), &routes(2, 6, false).request(), false).unwrap();
+    assert_eq!(world.enter(6, routes(3, 6, false)), Err(Refusal::Meetings));
+    world.name(1, &[7, 8, 9], &[]);
+    world.run(0);
+    let entries = [7, 8, 9].map(|it| world.enter(it, routes(1, it, false)));
+    assert_eq!(entries, [Ok(()), Ok(()), Err(Refusal::Members)]);
 }
 
 #[test]

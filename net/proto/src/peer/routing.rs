@@ -39,10 +39,16 @@ impl Peer {
         }
     }
 
-    /// The match, if this is a player of a mesh that a dedicated host runs.
+    /// The match, if this is a player of a mesh that a dedicated host runs, and its lobby has closed.
     pub fn dedicated_mesh(&self) -> Option<MatchId> {
         let joined = self.joined.as_ref().filter(|it| it.seat.is_some() && !it.may_migrate)?;
-        joined.config.settings.is_mesh().then_some(joined.id)
+        (joined.config.settings.is_mesh() && self.follower.is_some()).then_some(joined.id)
+    }
+
+    /// The other player who hosts, unless that is the one whom this peer first dialled.
+    pub fn successor(&self) -> Option<&Remote> {
+        let seat = self.uplink.seat.filter(|_| self.hosting.is_none());
+        self.addresses.player(seat.filter(|_| seat != self.addresses.origin)?)
     }
 
     /// The match that it hosts, if any.
