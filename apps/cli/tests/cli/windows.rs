@@ -27,7 +27,8 @@ fn it_verifies_the_corpus() {
     copy_files(&corpus, &folder.path().join("corpus"));
     let summary = windows(folder.path(), "verify corpus").finish().exits(0).summary();
     let is_replay = |path: &&std::path::PathBuf| path.extension().is_some_and(|it| it == "tercio");
-    assert_eq!(summary["ok"], paths_in(&corpus).iter().filter(is_replay).count());
+    let sound = ["ok", "cut"].map(|status| summary[status].as_u64().unwrap() as usize);
+    assert_eq!(sound[0] + sound[1], paths_in(&corpus).iter().filter(is_replay).count());
 }
 
 #[test]
@@ -98,8 +99,9 @@ fn the_window_plays_a_linux_host() {
     let args = format!("{} --log", invite(&host.listening));
     let mut window = Process::spawn(folder.path(), wine("tercio-play.exe", &args));
     while !window.next_line().unwrap().starts_with("seats") {}
-    let ready =
-        Command::new("xdotool").args("mousemove 990 520 sleep 1 click 1".split(' ')).status();
+    let ready = Command::new("xdotool")
+        .args("search --onlyvisible --name Tercio mousemove --window %1 990 520 click 1".split(' '))
+        .status();
     assert!(ready.unwrap().success());
     assert_eq!(agree([host.process])[0]["confirmation"], "agreed");
 }

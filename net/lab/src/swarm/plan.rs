@@ -136,7 +136,7 @@ impl Plan {
         if self.lock == Lock::Tickets && random.chance(0.5) {
             self.nodes = self.nodes.drain(..).map(NodeSpec::changing_machine).collect();
         }
-        let role = random.pick(&[NodeSpec::player, NodeSpec::spectator]);
+        let role = random.pick::<fn(_) -> _>(&[NodeSpec::player, NodeSpec::spectator]);
         let intruder = role(LinkSpec::default()).starting_after(ms(random.pick(&[0, 5_000])));
         let guesses = [
             intruder.clone(),
