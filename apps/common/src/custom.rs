@@ -33,9 +33,13 @@ pub fn built_in(name: &str) -> Option<&'static Files> {
     GAMES.iter().find(|it| it.name.eq_ignore_ascii_case(&name.replace('-', "_")))
 }
 
+pub fn names() -> [&'static str; GAMES.len()] {
+    GAMES.map(|it| it.name)
+}
+
 /// A phrase that names the built-in games.
 pub fn listing() -> String {
-    format!("the built-in games are {}", GAMES.map(|it| it.name).join(", "))
+    format!("the built-in games are {}", names().join(", "))
 }
 
 pub fn parse(files: &Files) -> std::result::Result<GameFolder, InputError> {

@@ -7,20 +7,22 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, value_parser};
-use tercio::lab::LinkSpec;
-use tercio::net::{Invitation, SyncMode};
-use tercio_common::failure::Failure;
+use tercio::net::Invitation;
+use tercio::{Occupant, Seat};
+use tercio_common::failure::Result;
 use tercio_common::flags::{CredentialFlags, Destination, HostingFlags, MatchFlags, PlayerFlags};
 use tercio_common::game::GameName;
-use tercio_common::links;
 
+use crate::kit::Games;
 use crate::launch;
+use crate::plan::{Plan, Way};
+use crate::settings::Settings;
 
 /// No mistyped subcommand has more letters than this.
 const LONGEST_COMMAND: usize = 16;
 
-/// Plays Tercio's games in a window. With no command, it starts a skirmish against a bot. With an
-/// invitation, it joins that match.
+/// Plays Tercio's games in a window. By itself it opens the front menu. With an invitation it joins
+/// that match, and with flags that describe a match it starts a skirmish against a bot.
 #[derive(Parser)]
 #[command(name = "tercio-play", version, args_conflicts_with_subcommands = true)]
 pub struct Args {
@@ -37,13 +39,17 @@ pub struct Args {
     /// Print what happens, and each second, what a frame costs
     #[arg(long, global = true, help_heading = "Window")]
     pub log: bool,
+
+    /// Whether any flag of a skirmish was given.
+    #[arg(skip)]
+    has_skirmish_flags: bool,
 }
 
 impl Args {
     /// Parses a command line, in which an invitation by itself stands for `join` with it.
     pub fn from_words(
         words: impl IntoIterator<Item = impl Into<OsString>>,
-    ) -> Result<Self, clap::Error> {
+    ) -> std::result::Result<Self, clap::Error> {
         let mut words: Vec<OsString> = words.into_iter().map(Into::into).collect();
         let texts: Vec<_> = words.iter().skip(1).map(|it| it.to_string_lossy()).collect();
         // In the first place it may be mistyped, and `join` says so.
@@ -54,25 +60,91 @@ impl Args {
         if is_invited {
             words.insert(1, "join".into());
         }
-        Self::try_parse_from(words)
+        let is_of_window = |word: &OsString| word == "--fullscreen" || word == "--log";
+        let has_skirmish_flags = !words.iter().skip(1).all(is_of_window);
+        Self::try_parse_from(words).map(|args| Self { has_skirmish_flags, ..args })
     }
 
-    /// The game that the flags or the invitation name, or that the replay is of.
-    pub fn game(&self) -> Result<GameName, Failure> {
-        Ok(match &self.command {
-            None => self.skirmish.options.basics.game.unwrap_or_default(),
-            Some(Command::Host(host)) => host.options.basics.game.unwrap_or_default(),
-            Some(Command::Join(guest)) => guest
-                .options
-                .basics
-                .game
-                .or(guest.destination.target()?.game()?)
-                .unwrap_or_default(),
-            Some(Command::Watch(spectator)) => {
-                spectator.game.or(spectator.destination.target()?.game()?).unwrap_or_default()
+    /// What the flags ask for, unless that is the front menu.
+    pub fn plan(&self, games: Games, settings: &Settings) -> Result<Option<Plan>> {
+        let online = |way, flags: &OnlineFlags, faction: Option<&FactionFlag>| Plan {
+            way,
+            match_name: flags.match_name.clone(),
+            player: PlayerFlags {
+                name: flags.player.name.clone().or(settings.name()),
+                ..flags.player.clone()
+            },
+            credentials: flags.credentials.clone(),
+            faction: faction.and_then(|it| it.name.clone()),
+            ..Plan::default()
+        };
+        Ok(Some(match &self.command {
+            None if !self.has_skirmish_flags => return Ok(None),
+            None => self.skirmish.plan(games, settings)?,
+            Some(Command::Replay { file }) => Plan::replay(file.clone())?,
+            Some(Command::Host(host)) => {
+                let plan =
+                    online(Way::Host(host.hosting.clone()), &host.online, Some(&host.faction));
+                host.options.add_to(plan, games, |_, seat| seat)?
             }
-            Some(Command::Replay { file }) => GameName::of_replay(launch::open_replay(file)?).0,
+            Some(Command::Join(Guest { destination, ticket, online: flags, faction, options })) => {
+                let way = Way::Join { destination: destination.clone(), ticket: ticket.clone() };
+                let plan = online(way, flags, Some(faction));
+                match destination.target()?.game()? {
+                    Some(game) => Plan { game: options.basics.game.unwrap_or(game), ..plan },
+                    None => options.add_to(plan, games, |_, seat| seat)?,
+                }
+            }
+            Some(Command::Watch(Spectator { destination, online: flags, game })) => Plan {
+                game: game.or(destination.target()?.game()?).unwrap_or_default(),
+                ..online(Way::Watch(destination.clone()), flags, None)
+            },
+        }))
+    }
+}
+
+impl Skirmish {
+    fn plan(&self, games: Games, settings: &Settings) -> Result<Plan> {
+        let name = self.player.name.clone().or(settings.name()).unwrap_or("You".into());
+        let plan = Plan {
+            way: Way::Skirmish { link: self.link.clone() },
+            player: self.player.clone(),
+            ..Plan::default()
+        };
+        self.options.add_to(plan, games, |number, seat| match number {
+            0 => self
+                .faction
+                .name
+                .iter()
+                .fold(seat.with_name(&name), |seat, it| seat.with_option("faction", it)),
+            _ => seat.with_name(format!("Bot {number}")).with_occupant(Occupant::Bot),
         })
+    }
+}
+
+impl MatchOptions {
+    /// Gives a plan the match that these flags describe.
+    fn add_to(
+        &self,
+        plan: Plan,
+        games: Games,
+        edit_seat: impl Fn(usize, Seat) -> Seat,
+    ) -> Result<Plan> {
+        let (flags, content) = (&self.basics, &self.basics.content);
+        content.map.iter().chain(&content.rules).try_for_each(|path| launch::refuse_pipe(path))?;
+        let mut plan =
+            Plan { game: flags.game.unwrap_or_default(), content: content.clone(), ..plan };
+        let kit = games.kit(plan.game);
+        let header = (kit.header_of_flags)(flags)?;
+        let seats = header.start().seats().iter().cloned().enumerate();
+        let start =
+            header.start().clone().with_seats(seats.map(|(number, seat)| edit_seat(number, seat)));
+        let (header, mut settings) = (header.with_start(start), flags.settings());
+        (kit.check)(&header)?;
+        settings.spectators_see_all = self.spectators_see_all;
+        (settings.late_join, settings.level_latency_ms) = (self.late_join, self.level_latency);
+        plan.set_match(header, settings);
+        Ok(plan)
     }
 }
 
@@ -94,8 +166,8 @@ pub enum Command {
 #[derive(clap::Args)]
 pub struct Skirmish {
     /// Play over a simulated link to a relay, such as delay=80,jitter=20,loss=5%
-    #[arg(long, value_name = "SPEC", value_parser = Link::parse)]
-    pub link: Option<Link>,
+    #[arg(long, value_name = "SPEC")]
+    pub link: Option<String>,
 
     #[command(flatten)]
     pub player: PlayerFlags,
@@ -193,25 +265,4 @@ pub struct MatchOptions {
     /// Hold back each player's commands until they take as long as the slowest's, up to this long
     #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u32).range(..=1_000))]
     pub level_latency: u32,
-}
-
-/// What can be changed between one skirmish and the next.
-#[derive(Clone)]
-pub struct Conditions {
-    pub sync: SyncMode,
-    pub link: Option<Link>,
-}
-
-/// A simulated link, and how it was written.
-#[derive(Clone)]
-pub struct Link {
-    pub text: String,
-    pub spec: LinkSpec,
-}
-
-impl Link {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let spec = links::parse(text).map_err(|failure| failure.message().to_owned())?;
-        Ok(Self { text: text.to_owned(), spec })
-    }
 }

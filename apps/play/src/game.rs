@@ -7,7 +7,8 @@ use tercio::session::Move;
 use tercio::{Runner, SeatId, Simulation, Start};
 use tercio_common::game::Launchable;
 
-pub use crate::screens::lobby_option::{LobbyOffer, LobbyOption};
+use crate::hud::chronicle::{Happening, Sample};
+use crate::lobby::Offer;
 use crate::ui::Ui;
 
 pub trait Playable: Launchable {
@@ -24,13 +25,26 @@ pub trait Playable: Launchable {
     /// What a rollback has moved.
     fn displacements(correction: &Correction<'_, Self>) -> Vec<Displacement>;
 
-    /// What can be chosen in the lobby.
-    fn lobby_offer(_: &Self::Setup) -> LobbyOffer {
-        LobbyOffer::default()
+    /// What the lobby shows of a match, and lets its players choose.
+    fn offer(setup: &Self::Setup) -> Offer;
+
+    /// Each seat's figures, for the graphs.
+    fn measures(runner: &Runner<Self>) -> Sample {
+        statistics(runner)
+    }
+
+    /// What a timeline marks an event as, if it marks it.
+    fn happening(_: &Self::Event, _: &Runner<Self>) -> Option<Happening> {
+        None
     }
 
     /// The command that gives up, if the game has one.
     fn resignation() -> Option<Self::Command>;
+}
+
+/// The figures that each seat's result would have now.
+pub fn statistics(runner: &Runner<impl Simulation>) -> Sample {
+    runner.outcome().seats().iter().map(|seat| seat.statistics().clone()).collect()
 }
 
 /// A thing's key, where it was drawn, and where it should have been.
@@ -51,6 +65,8 @@ pub struct Scene<'a, G: Simulation> {
     pub own_seat: Option<SeatId>,
     /// How many of this player's commands have been dropped as too old.
     pub commands_expired: u64,
+    /// By seat, the commands of the last minute. Only those who watch are given them.
+    pub command_rates: &'a [usize],
     /// The part of the window that the panels leave free.
     pub viewport: Rect,
     pub smoother: &'a Smoother<u32, 2>,
@@ -70,7 +86,7 @@ pub trait Frontend<G: Simulation>: Sized {
     /// The height of its panel at the bottom of the window.
     const PANEL_HEIGHT: f32;
 
-    fn new(scene: &Scene<'_, G>) -> Result<Self, macroquad::Error>;
+    fn new(ui: &mut Ui, scene: &Scene<'_, G>) -> Result<Self, macroquad::Error>;
 
     /// Acts on the keys and on clicks in the world, before the frame's time passes. Returns the
     /// moves made since its last call.

@@ -1,4 +1,4 @@
-//! From the command line to a session on the screen.
+//! From a plan to a session.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -6,52 +6,73 @@ use std::io::BufReader;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use tercio::net::{Home, Late, MatchConfig, Options, SyncMode};
-use tercio::replay::{Creator, Provenance, Recorder};
-use tercio::{Occupant, Runner, Seat, Session};
+use tercio::net::{Home, MatchConfig, Options, SyncMode};
+use tercio::replay::{Creator, Provenance, Recorder, SavedGame};
+use tercio::{Header, Occupant, Seat, Session};
 use tercio_common::failure::{Failure, Result};
-use tercio_common::files;
-use tercio_common::flags::{PlayerFlags, Target};
+use tercio_common::flags::{Destination, PlayerFlags};
+use tercio_common::{files, links};
 
-use crate::args::{
-    Args, Command, Conditions, Guest, Host, MatchOptions, OnlineFlags, Skirmish, Spectator,
-};
 use crate::game::Playable;
-use crate::match_screen::{MatchScreen, Origin};
-use crate::screens::lobby::Notice;
+use crate::plan::{Plan, USUAL_NAME, Way};
 
 /// The match's name in a skirmish's replay.
 const SKIRMISH: &str = "skirmish";
-/// An online match's name, unless another is given.
-const USUAL_NAME: &str = "tercio";
 
-pub fn first<G: Playable>(args: &Args) -> Result<MatchScreen<G>> {
-    let Skirmish { link, options, player, .. } = &args.skirmish;
-    let (session, origin) = match &args.command {
-        None => {
-            let conditions = Conditions { sync: options.basics.sync, link: link.clone() };
-            skirmish(&args.skirmish, conditions, player.overwrite)?
-        }
-        Some(Command::Host(args)) => host(args)?,
-        Some(Command::Join(args)) => join(args)?,
-        Some(Command::Watch(args)) => watch(args)?,
-        Some(Command::Replay { file }) => return replay(file, args.log),
+/// A session, and what its player should know from the start.
+type Launched<G> = Result<(Session<G>, Option<String>)>;
+
+pub fn open<G: Playable>(plan: &Plan) -> Launched<G> {
+    let read =
+        |path: &Path| SavedGame::read(open_replay(path)?).map_err(|it| Failure::file(path, it));
+    let saved = plan.saved.as_deref().map(read).transpose()?;
+    let resumed = saved.as_ref().map(|it| MatchConfig::new(it.header().clone(), plan.settings()));
+    let config = resumed.or(plan.config.clone());
+    config.iter().try_for_each(|it| it.validate(&Default::default())).map_err(Failure::input)?;
+    let options = |name: &str| {
+        let options = plan.player.options(name, &plan.credentials)?.with_auto_ready(false);
+        let options = options.with_label(plan.faction.as_deref().unwrap_or_default());
+        let options = plan.former_key.clone().into_iter().fold(options, Options::reusing);
+        let options = plan.seat.into_iter().fold(options, Options::with_seat);
+        let resume = |options: Options, saved: &SavedGame| {
+            options.resuming(saved.turns().to_vec()).with_seats_of(saved.provenance())
+        };
+        Ok::<_, Failure>(saved.iter().fold(options, resume))
     };
-    Ok(MatchScreen::new(session, origin, args.log))
+    let join = |destination: &Destination, edit: &dyn Fn(Options) -> Options| {
+        let target = destination.target()?;
+        let name = target.match_name(plan.match_name.as_deref())?.unwrap_or(USUAL_NAME);
+        target.join(G::session(), edit(options(name)?))
+    };
+    let own_match = || config.clone().ok_or_else(|| Failure::input("no match has been set up"));
+    let session = match &plan.way {
+        Way::Replay(path) => return replay(path),
+        Way::Skirmish { link } => return skirmish(plan, own_match()?, link.as_deref(), saved),
+        Way::Host(hosting) => {
+            let options = options(plan.match_name.as_deref().unwrap_or(USUAL_NAME))?;
+            let session = hosting.host(G::session(), own_match()?, options)?;
+            if let Some(invitation) = session.client().and_then(|it| it.peer().invitation()) {
+                crate::say(format_args!("Others join with:\n  tercio-play {invitation}"));
+            }
+            session
+        }
+        Way::Join { destination, ticket } => join(destination, &|options| {
+            let options = ticket.iter().fold(options, Options::with_ticket);
+            config.clone().into_iter().fold(options, Options::creating)
+        })?,
+        Way::Watch(destination) => join(destination, &Options::spectating)?,
+    };
+    let warning = session.client().and_then(|it| it.peer().home_trouble()).map(home_warning);
+    let advice = if let Way::Host(hosting) = &plan.way { hosting.advice() } else { None };
+    Ok((session, warning.or(advice.map(str::to_owned))))
 }
 
-/// A further skirmish, whose replay does not replace the last one's.
-pub fn rematch<G: Playable>(args: &Args, conditions: Conditions) -> Result<MatchScreen<G>> {
-    let (session, origin) = skirmish(&args.skirmish, conditions, false)?;
-    Ok(MatchScreen::new(session, origin, args.log))
-}
-
-pub fn replay<G: Playable>(path: &Path, logs: bool) -> Result<MatchScreen<G>> {
+fn replay<G: Playable>(path: &Path) -> Launched<G> {
     let session =
         Session::replay(open_replay(path)?).map_err(|cause| Failure::file(path, cause))?;
     let fault = session.playback().and_then(|playback| playback.fault());
     let warning = fault.map(|fault| format!("Only a part can be shown: {fault}."));
-    Ok(MatchScreen::new(session, Origin { warning, ..Origin::default() }, logs))
+    Ok((session, warning))
 }
 
 pub fn open_replay(path: &Path) -> Result<BufReader<File>> {
@@ -60,55 +81,24 @@ pub fn open_replay(path: &Path) -> Result<BufReader<File>> {
 }
 
 /// Reading a pipe or a device might never end, and would freeze the window.
-fn refuse_pipe(path: &Path) -> Result<()> {
+pub fn refuse_pipe(path: &Path) -> Result<()> {
     match path.exists() && !path.is_file() {
         true => Err(Failure::file(path, "it is not a file")),
         false => Ok(()),
     }
 }
 
-/// A turn is one tick, for the quickest response.
-fn config<G: Playable>(
-    options: &MatchOptions,
-    edit_seat: impl Fn(u16, Seat) -> Seat,
-) -> Result<MatchConfig> {
-    let flags = &options.basics;
-    flags.content.map.iter().chain(&flags.content.rules).try_for_each(|path| refuse_pipe(path))?;
-    let header = flags.header::<G>(&flags.content::<G>()?, flags.seed(), edit_seat)?;
-    Runner::<G>::new(&header).map_err(Failure::input)?;
-    let mut settings = flags.settings();
-    settings.spectators_see_all = options.spectators_see_all;
-    (settings.late_join, settings.level_latency_ms) = (options.late_join, options.level_latency);
-    let config = MatchConfig::new(header.with_ticks_per_turn(1), settings);
-    config.validate(&Default::default()).map_err(Failure::input)?;
-    Ok(config)
-}
-
 /// A plain skirmish is a local session. A link, an input delay or another sync mode needs the lab.
 fn skirmish<G: Playable>(
-    args: &Skirmish,
-    conditions: Conditions,
-    overwrites: bool,
-) -> Result<(Session<G>, Origin)> {
-    let mut options = args.options.clone();
-    let flags = &mut options.basics;
-    // State sync has neither setting, so they are set aside when the overlay switches to it.
-    if conditions.sync == SyncMode::State && flags.sync != SyncMode::State {
-        (flags.delay_ticks, flags.late) = (None, Late::Merge);
-    }
-    flags.sync = conditions.sync;
-    let link = conditions.link.as_ref().map(|link| link.spec.clone());
+    plan: &Plan,
+    config: MatchConfig,
+    link: Option<&str>,
+    saved: Option<SavedGame>,
+) -> Launched<G> {
+    let (link, settings) = (link.map(links::parse).transpose()?, config.settings());
     let is_plain =
-        link.is_none() && flags.sync == SyncMode::Lockstep && flags.delay_ticks.is_none();
-    let opponent = if link.is_some() { Occupant::Player } else { Occupant::Bot };
-    let config = config::<G>(&options, |number, seat| match number {
-        0 => {
-            let named = seat.with_name(args.player.name.as_deref().unwrap_or("You"));
-            args.faction.name.iter().fold(named, |seat, name| seat.with_option("faction", name))
-        }
-        _ => seat.with_name(format!("Bot {number}")).with_occupant(opponent),
-    })?;
-    let (recorder, warning) = skirmish_recorder(&args.player, overwrites)?;
+        link.is_none() && settings.sync == SyncMode::Lockstep && settings.delay_ticks.is_none();
+    let (recorder, warning) = skirmish_recorder(&plan.player)?;
     let provenance = Provenance::new(Creator::Player)
         .with_match(format!("{:032x}", config.header().start().seed()), SKIRMISH)
         .with_started_at(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
@@ -116,20 +106,33 @@ fn skirmish<G: Playable>(
         Some(recorder) => G::session().with_recorder(recorder, provenance),
         None => G::session(),
     };
-    let session = match is_plain {
-        true => builder.local(config.header()).map_err(Failure::input)?,
-        false => builder.simulated(config, link).map_err(Failure::input)?,
+    let session = match (saved, link) {
+        (Some(saved), _) => builder.resume(saved.header(), saved.turns()).map_err(Failure::input),
+        _ if is_plain => builder.local(config.header()).map_err(Failure::input),
+        (_, None) => builder.simulated(config, None).map_err(Failure::input),
+        (_, link) => {
+            let config = MatchConfig::new(without_bots(config.header()), settings.clone());
+            builder.simulated(config, link).map_err(Failure::input)
+        }
     };
-    Ok((session, Origin { conditions: Some(conditions), warning, ..Origin::default() }))
+    Ok((session?, warning))
+}
+
+/// Over a simulated link, each bot is a player with a link of its own.
+fn without_bots(header: &Header) -> Header {
+    let as_player = |seat: &Seat| match seat.occupant() {
+        Occupant::Bot => seat.clone().with_occupant(Occupant::Player),
+        _ => seat.clone(),
+    };
+    let start = header.start();
+    header.clone().with_start(start.clone().with_seats(start.seats().iter().map(as_player)))
 }
 
 /// The recorder, or a warning if the home cannot be used.
-fn skirmish_recorder(
-    player: &PlayerFlags,
-    overwrites: bool,
-) -> Result<(Option<Recorder>, Option<String>)> {
+fn skirmish_recorder(player: &PlayerFlags) -> Result<(Option<Recorder>, Option<String>)> {
     if let Some(path) = &player.out {
-        let recorder = if overwrites { Recorder::overwrite(path) } else { Recorder::create(path) };
+        let recorder =
+            if player.overwrite { Recorder::overwrite(path) } else { Recorder::create(path) };
         return Ok((Some(recorder.map_err(|cause| Failure::file(path, cause))?), None));
     }
     Ok(match (!player.no_replay).then(|| Home::from_env().recorder(SKIRMISH)).transpose() {
@@ -142,64 +145,4 @@ fn home_warning(cause: impl Display) -> String {
     format!(
         "Nothing is kept of this match ({cause}). Set TERCIO_HOME to a folder that can be written."
     )
-}
-
-fn options(online: &OnlineFlags, name: &str, faction: Option<&str>) -> Result<Options> {
-    let options = online.player.options(name, &online.credentials)?;
-    Ok(options.with_auto_ready(false).with_label(faction.unwrap_or_default()))
-}
-
-fn online_origin<G: Playable>(
-    session: &Session<G>,
-    faction: Option<&str>,
-    heading: String,
-) -> Origin {
-    let warning = session.client().and_then(|it| it.peer().home_trouble()).map(home_warning);
-    Origin {
-        notice: Notice { heading, invitation: None },
-        warning,
-        faction: faction.map(str::to_owned),
-        conditions: None,
-    }
-}
-
-fn host<G: Playable>(args: &Host) -> Result<(Session<G>, Origin)> {
-    let (config, faction) =
-        (config::<G>(&args.options, |_, seat| seat)?, args.faction.name.as_deref());
-    let name = args.online.match_name.as_deref().unwrap_or(USUAL_NAME);
-    let session = args.hosting.host(G::session(), config, options(&args.online, name, faction)?)?;
-    let peer = session.client().expect("a hosted match is online").peer();
-    let invitation = peer.invitation().expect("a host has its invitation at once");
-    crate::say(format_args!("Others join with:\n  tercio-play {invitation}"));
-    let mut origin =
-        online_origin(&session, faction, format!("Hosting “{name}” {}", args.hosting.place(peer)));
-    origin.warning = origin.warning.or(args.hosting.advice().map(str::to_owned));
-    Ok((session, origin))
-}
-
-fn join<G: Playable>(args: &Guest) -> Result<(Session<G>, Origin)> {
-    let target = args.destination.target()?;
-    let config =
-        (!target.names_match()).then(|| config::<G>(&args.options, |_, seat| seat)).transpose()?;
-    connect(&target, &args.online, args.faction.name.as_deref(), |options| {
-        config
-            .into_iter()
-            .fold(args.ticket.iter().fold(options, Options::with_ticket), Options::creating)
-    })
-}
-
-fn watch<G: Playable>(args: &Spectator) -> Result<(Session<G>, Origin)> {
-    connect(&args.destination.target()?, &args.online, None, Options::spectating)
-}
-
-fn connect<G: Playable>(
-    target: &Target,
-    online: &OnlineFlags,
-    faction: Option<&str>,
-    edit: impl FnOnce(Options) -> Options,
-) -> Result<(Session<G>, Origin)> {
-    let name = target.match_name(online.match_name.as_deref())?.unwrap_or(USUAL_NAME);
-    let session = target.join(G::session(), edit(options(online, name, faction)?))?;
-    let origin = online_origin(&session, faction, format!("“{name}” at {}", target.address));
-    Ok((session, origin))
 }

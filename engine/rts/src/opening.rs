@@ -7,7 +7,7 @@ use tercio_nav::Cell;
 
 use crate::document::canonical;
 use crate::ids::{MAX_SEATS, MAX_UNITS};
-use crate::map::{MapObject, seat_starts};
+use crate::map::{MapObject, check_chosen_starts, seat_starts};
 use crate::mechanics::on_foot::nearest_by_walk;
 use crate::mechanics::{OnFoot, Spawner};
 use crate::rules::{FactionRules, MineRules, Resource, UnitType};
@@ -121,6 +121,7 @@ impl Opening<'_> {
     }
 
     fn place_bases(&mut self, setup: &Setup, seats: &[Seat]) -> Result<(), SetupError> {
+        check_chosen_starts(&self.spawner.setup.map, self.spawner.players)?;
         let starts = seat_starts(self.spawner.setup, self.spawner.players);
         if starts.len() < seats.len() {
             let cause = format!("the map has {} starts for {} seats", starts.len(), seats.len());

@@ -17,6 +17,8 @@ const FORMAT: u8 = 1;
 const CHECKSUM_BYTES: usize = 4;
 /// An invitation with the longest address, game and name is shorter than this.
 const MAX_CHARACTERS: usize = 1_000;
+/// The most places in a text at which one is looked for, and the most pieces that it may be in.
+const MAX_TRIES: usize = 8;
 
 /// All that a guest needs to join a match, apart from a password. It prints as one word of letters
 /// and digits, with a checksum, and parses from that word.
@@ -109,6 +111,24 @@ impl Invitation {
     pub fn match_name(&self) -> Option<&str> {
         Some(self.0.name.as_str()).filter(|name| !name.is_empty())
     }
+
+    /// Whether its address is that of a relay at which a hosting player meets the guests.
+    pub fn has_meeting_place(&self) -> bool {
+        self.meeting().is_some()
+    }
+
+    /// The invitation that holds if its host keeps its key, and hosts a
+    /// match of this name again. For a match on a relay it is the relay's own.
+    #[must_use]
+    pub fn for_rematch(mut self) -> Self {
+        match self.0.venue {
+            Venue::Relay => self.0.name.clear(),
+            Venue::TakenOver(host, _) => self.0.venue = Venue::Meeting(host),
+            Venue::Player | Venue::Meeting(_) => {}
+        }
+        self.0.ticket = None;
+        self
+    }
 }
 
 /// What hosts, relays and transports need.
@@ -179,6 +199,22 @@ impl Invitation {
     }
 }
 
+impl Invitation {
+    fn of_digits(digits: &str) -> Result<Self, InvitationError> {
+        let bytes = bs58::decode(digits).into_vec().unwrap_or_default();
+        let whole = bytes.split_last_chunk().filter(|(body, sum)| checksum(body) == **sum);
+        match whole.and_then(|(body, _)| body.split_first()) {
+            Some((&FORMAT, contents)) => decode(contents)
+                .ok()
+                .map(Self)
+                .filter(Self::is_sound)
+                .ok_or(InvitationError::Mistyped),
+            Some(_) => Err(InvitationError::Newer),
+            None => Err(InvitationError::Mistyped),
+        }
+    }
+}
+
 fn checksum(body: &[u8]) -> [u8; CHECKSUM_BYTES] {
     let hash = blake3::derive_key("tercio invitation", body);
     std::array::from_fn(|index| hash[index])
@@ -205,27 +241,29 @@ impl fmt::Debug for Invitation {
 impl FromStr for Invitation {
     type Err = InvitationError;
 
-    /// Spaces, quotes and punctuation around the word are ignored, as is the case of its first six
-    /// letters, because a chat program may add or change those.
+    /// Other words and punctuation around the invitation are ignored, as are line breaks within it and
+    /// the case of its first six letters, because a chat program may add or change those.
     fn from_str(text: &str) -> Result<Self, InvitationError> {
-        let word = text.trim_matches(|letter: char| !letter.is_alphanumeric());
-        let parts = word.split_at_checked(PREFIX.len());
-        let (_, digits) = parts
-            .filter(|(prefix, _)| prefix.eq_ignore_ascii_case(PREFIX))
-            .ok_or(InvitationError::NotAnInvitation)?;
-        let bytes = Some(digits).filter(|_| word.len() <= MAX_CHARACTERS);
-        let bytes =
-            bytes.and_then(|digits| bs58::decode(digits).into_vec().ok()).unwrap_or_default();
-        let whole = bytes.split_last_chunk().filter(|(body, sum)| checksum(body) == **sum);
-        match whole.and_then(|(body, _)| body.split_first()) {
-            Some((&FORMAT, contents)) => decode(contents)
-                .ok()
-                .map(Self)
-                .filter(Self::is_sound)
-                .ok_or(InvitationError::Mistyped),
-            Some(_) => Err(InvitationError::Newer),
-            None => Err(InvitationError::Mistyped),
+        let text = &text[..text.floor_char_boundary(2 * MAX_CHARACTERS)];
+        let mut error = InvitationError::NotAnInvitation;
+        let lower = text.to_ascii_lowercase();
+        for (place, _) in lower.rmatch_indices(PREFIX).take(MAX_TRIES) {
+            let is_part = |it: char| it.is_alphanumeric() || it.is_whitespace();
+            let rest =
+                text[place + PREFIX.len()..].split(|it| !is_part(it)).next().unwrap_or_default();
+            let mut digits = String::new();
+            for piece in rest.split_whitespace().take(MAX_TRIES) {
+                digits += piece;
+                match Self::of_digits(&digits) {
+                    Err(InvitationError::Mistyped) => {}
+                    whole => return whole,
+                }
+            }
+            if digits.len() > PREFIX.len() || !text[..place].contains(char::is_alphanumeric) {
+                error = InvitationError::Mistyped;
+            }
         }
+        Err(error)
     }
 }
 
@@ -284,9 +322,13 @@ mod tests {
     #[test]
     fn what_a_chat_puts_around_it_does_not_matter() {
         let word = through_a_relay().to_string();
-        for pasted in
-            [format!("\u{feff} {word}\r\n"), format!("`{word}`."), format!("“T{}”", &word[1..])]
-        {
+        for pasted in [
+            format!("\u{feff} {word}\r\n"),
+            format!("`{word}`."),
+            format!("“T{}”", &word[1..]),
+            format!("Join us: tercio-play {word} and bring Bo"),
+            format!("{}\r\n {}", &word[..40], &word[40..]),
+        ] {
             assert_eq!(pasted.parse(), Ok(through_a_relay()));
         }
     }

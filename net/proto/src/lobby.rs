@@ -19,6 +19,8 @@ pub struct Lobby {
     pub(crate) owner: Option<SeatId>,
     pub(crate) closed: bool,
     pub(crate) resumed: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) counts_down: bool,
     /// Rises with each change to the teams, options, seats or setup.
     #[serde(default)]
     pub(crate) revision: u64,
@@ -52,6 +54,11 @@ impl Lobby {
     /// Whether the seats are final, and the match is loading or under way.
     pub fn is_closed(&self) -> bool {
         self.closed
+    }
+
+    /// Whether the match starts after the [countdown](crate::Settings::countdown_ms), unless something changes.
+    pub fn counts_down(&self) -> bool {
+        self.counts_down
     }
 
     /// Whether the match goes on from an earlier one, so that its seats and setup cannot change.
@@ -212,7 +219,7 @@ impl Request {
     }
 
     /// The seat that it changes, as that would be afterwards.
-    pub(crate) fn edit_of(&self, seats: &[Seat]) -> Option<(SeatId, Seat)> {
+    pub fn edit_of(&self, seats: &[Seat]) -> Option<(SeatId, Seat)> {
         let seat = |id: &SeatId| seats.get(id.index()).cloned();
         Some(match self {
             Self::SetName(id, name) => (*id, seat(id)?.with_name(name)),

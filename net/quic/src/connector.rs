@@ -10,7 +10,7 @@ use tokio::time::timeout;
 
 use crate::channel::Channel;
 use crate::endpoint::{Destination, Endpoint};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::identity::Fingerprint;
 use crate::meeting::Meeting;
 use crate::origin::Origin;
@@ -66,8 +66,14 @@ impl Connector {
         let meeting =
             self.meeting.get().ok_or_else(|| Error::unreachable("there is no meeting"))?;
         meeting.entered().await?;
-        let absent = |_| Error::unreachable("the host is not at the relay; the match may be over");
-        let member = timeout(PATIENCE, meeting.locate(key)).await.map_err(absent)?;
-        self.endpoint.dial(&member, PATIENCE).await
+        let absent = || {
+            Error::unreachable(
+                "the host of this invitation does not answer; the match is over, or another player hosts it now",
+            )
+        };
+        let member = timeout(PATIENCE, meeting.locate(key)).await.map_err(|_| absent())?;
+        let channel = self.endpoint.dial(&member, PATIENCE).await;
+        channel
+            .map_err(|error| if error.kind() == ErrorKind::Unreachable { absent() } else { error })
     }
 }

@@ -101,12 +101,14 @@ impl<'de> Deserialize<'de> for Fingerprint {
 pub struct Identity {
     pub(crate) key: Arc<CertifiedKey>,
     fingerprint: Fingerprint,
+    /// The key as it is stored, unless it came with a certificate.
+    pem: Option<Arc<str>>,
 }
 
 impl Identity {
     /// A new Ed25519 key that lasts as long as this value and its clones.
     pub fn generate() -> Self {
-        Self::self_signed(new_key_pem().as_bytes()).expect("a key that we made is sound")
+        Self::self_signed(&new_key_pem()).expect("a key that we made is sound")
     }
 
     /// The key in a PEM file, which is first created, readable by its owner alone, if it is absent.
@@ -114,9 +116,18 @@ impl Identity {
     /// # Errors
     /// When the file cannot be read or written, or holds no key. It is never overwritten.
     pub fn load_or_create(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let pem = read_or_create_secret(path, new_key_pem)?;
-        Self::self_signed(pem.as_bytes()).map_err(|cause| Error::file(path, cause))
+        Self::load_or(path.as_ref(), new_key_pem)
+    }
+
+    /// As [`load_or_create`](Self::load_or_create), but an absent file gets this key.
+    #[doc(hidden)]
+    pub fn load_or_store(&self, path: &Path) -> Result<Self> {
+        Self::load_or(path, || self.pem.as_deref().map_or_else(new_key_pem, str::to_owned))
+    }
+
+    fn load_or(path: &Path, create: impl FnOnce() -> String) -> Result<Self> {
+        let pem = read_or_create_secret(path, create)?;
+        Self::self_signed(&pem).map_err(|cause| Error::file(path, cause))
     }
 
     /// A certificate chain from an authority, and its key, from two PEM files.
@@ -144,12 +155,12 @@ impl Identity {
     }
 
     /// The certificate only carries the key, so it can be made anew on each start.
-    fn self_signed(pem: &[u8]) -> std::result::Result<Self, String> {
-        let secret = parse_key(pem)?;
+    fn self_signed(pem: &str) -> std::result::Result<Self, String> {
+        let secret = parse_key(pem.as_bytes())?;
         let certificate = rcgen::KeyPair::try_from(&secret)
             .and_then(|pair| rcgen::CertificateParams::default().self_signed(&pair))
             .map_err(|error| format!("the key is of a kind that cannot be used: {error}"))?;
-        Self::new(vec![certificate.der().clone()], secret)
+        Ok(Self { pem: Some(pem.into()), ..Self::new(vec![certificate.der().clone()], secret)? })
     }
 
     fn new(
@@ -160,7 +171,7 @@ impl Identity {
         let fingerprint = fingerprint.ok_or("the certificate for this key is malformed")?;
         let key = CertifiedKey::from_der(chain, secret, &provider())
             .map_err(|error| format!("the key does not fit the certificate: {error}"))?;
-        Ok(Self { key: Arc::new(key), fingerprint })
+        Ok(Self { key: Arc::new(key), fingerprint, pem: None })
     }
 }
 

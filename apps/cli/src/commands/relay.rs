@@ -158,15 +158,23 @@ fn announce(relay: &Relay, config: &Config, out: &Output) {
     });
     out.emit(&record, || {
         let (invite, replays) = (relay.invitation(), text::path(&config.data.join("replays")));
+        let is_local = address.ip().is_loopback() && config.public_address.is_none();
+        let advice = if is_local {
+            ", which only this machine reaches (see --listen)"
+        } else {
+            " (see --public-address)"
+        };
         let http = relay.http_address().map(|http| {
             format!("\nHTTP is on {http}; its token is in {}", text::path(&token_file))
         });
         format!(
             "Relay on {address}, with the fingerprint {fingerprint}.\n\
+             Its invitation leads to {}{advice}:\n  {invite}\n\
              Play on it, host through it, and verify its replays with:\n  \
              tercio join {invite} --match NAME --bot\n  \
              tercio host --via {invite} --bot\n  \
              tercio verify {replays} --signed-by {key}{}",
+            invite.address(),
             http.unwrap_or_default()
         )
     });

@@ -136,7 +136,8 @@ fn of_link(event: &Event, peer: &Peer) -> Option<(Value, String)> {
             };
             let (mut record, sentence) = about("host_changed", host, words);
             (record["majority"], record["invite"]) = (json!(majority), json!(peer.invitation()));
-            (record, sentence)
+            let invitation = peer.invitation().map(|it| format!(" The invitation is now {it}"));
+            (record, sentence + invitation.unwrap_or_default().as_str())
         }
         Event::LinkLost => {
             (json!({ "event": "link_lost" }), "The host is out of reach; trying again.".into())

@@ -55,7 +55,9 @@ pub fn to_the_end<G: Playable>(
         client(&session).peer().wait(POLL_INTERVAL);
     }
     let started = session.runner().zip(session.header());
-    let header = started.map(|(runner, header)| header.clone().with_start(runner.start().clone()));
+    let header = started.map(|(runner, header)| {
+        header.clone().with_start(with_present_names(runner.start(), &session))
+    });
     let peer = client(&session).peer();
     let (seed, other_game) = (known_seed(peer), peer.other_game());
     let Closed { status, recording } = session.close().wait();
@@ -142,4 +144,13 @@ fn obey<G: Playable>(line: &[u8], session: &mut Session<G>, out: &Output) {
 /// A thin client learns the seed only with the log, after the result.
 pub fn known_seed(peer: &Peer) -> Option<u64> {
     peer.header().filter(|_| peer.knows_seed()).map(|header| header.start().seed())
+}
+
+/// A late player has given a bot's seat another name.
+fn with_present_names<G: Playable>(start: &tercio::Start, session: &Session<G>) -> tercio::Start {
+    let lobby = session.status().lobby.unwrap_or_default();
+    let named = |(index, seat): (usize, &tercio::Seat)| {
+        seat.clone().with_name(lobby.seats().get(index).map_or(seat.name(), |it| it.seat().name()))
+    };
+    start.clone().with_seats(start.seats().iter().enumerate().map(named))
 }

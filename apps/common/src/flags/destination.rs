@@ -9,30 +9,30 @@ use tercio::{Session, Simulation};
 use crate::failure::{Failure, Result};
 use crate::game::GameName;
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 pub struct Destination {
     /// An invitation; or the relay or host as HOST:PORT, with --fingerprint, --ca or --system-ca
     #[arg(value_name = "INVITE|ADDR")]
-    place: String,
+    pub place: String,
 
     #[command(flatten)]
-    proof: Proof,
+    pub proof: Proof,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 #[group(multiple = false)]
 pub struct Proof {
     /// Accept only this key; a relay or host prints its fingerprint when it starts
     #[arg(long, value_name = "HEX")]
-    fingerprint: Option<Fingerprint>,
+    pub fingerprint: Option<Fingerprint>,
 
     /// Accept a certificate from an authority in this PEM file
     #[arg(long, value_name = "FILE")]
-    ca: Option<PathBuf>,
+    pub ca: Option<PathBuf>,
 
     /// Accept a certificate from an authority that this system trusts
     #[arg(long)]
-    system_ca: bool,
+    pub system_ca: bool,
 }
 
 /// Where to dial, and whom to trust there.
@@ -56,7 +56,8 @@ impl Proof {
             (_, Some(file), _) => Some(Trust::authority(file)?),
             (.., is_system) => is_system.then(Trust::system).transpose()?,
         };
-        let is_address = place.trim().trim_end_matches(':').contains(':');
+        let is_address =
+            place.trim().rsplit_once(':').is_some_and(|(_, port)| port.parse::<u32>().is_ok());
         match (place.parse::<Invitation>(), trust) {
             (Ok(it), _) => {
                 Ok(Target { address: it.address(), trust: (&it).into(), invitation: Some(it) })

@@ -7,29 +7,29 @@ use tercio::{Session, Simulation};
 use super::Proof;
 use crate::failure::Result;
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 #[command(mut_group("Proof", |group| group.requires("via")))]
 pub struct HostingFlags {
     /// Meet the guests at this relay, so that no port need be open. It is the relay's invitation; or
     /// HOST:PORT, with --fingerprint, --ca or --system-ca
     #[arg(long, value_name = "INVITE|ADDR")]
-    via: Option<String>,
+    pub via: Option<String>,
 
     #[command(flatten)]
-    proof: Proof,
+    pub proof: Proof,
 
     /// Let the local network list this match
     #[arg(long)]
-    announce: bool,
+    pub announce: bool,
 
     /// The address to put in the invitation, such as that of a router which forwards the port
     #[arg(long, value_name = "HOST[:PORT]", conflicts_with = "via")]
-    public_address: Option<String>,
+    pub public_address: Option<String>,
 
     /// The UDP address for the other players; [::]:7450 is every address, and port 0 a free one
     /// [default: 127.0.0.1:7450; 0.0.0.0:7450 with --announce or --public-address; any with --via]
     #[arg(long, value_name = "ADDR")]
-    listen: Option<String>,
+    pub listen: Option<String>,
 }
 
 impl HostingFlags {

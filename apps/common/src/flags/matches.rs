@@ -56,7 +56,7 @@ pub struct MatchFlags {
 }
 
 // The flags from which a game makes its setup.
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 pub struct ContentFlags {
     /// A Moving AI .map or Tiled file; it travels to the other peers [default: generated from the seed]
     #[arg(long, value_name = "FILE")]
@@ -125,7 +125,7 @@ impl MatchFlags {
 }
 
 /// Under state sync the seed must be too long to find by generating maps, and still exact in JSON.
-fn random_seed(sync: SyncMode) -> u64 {
+pub fn random_seed(sync: SyncMode) -> u64 {
     let bits = if sync == SyncMode::State { 53 } else { 32 };
     RandomState::new().hash_one(()) >> (64 - bits)
 }

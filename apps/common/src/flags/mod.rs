@@ -8,6 +8,6 @@ mod seats;
 
 pub use self::destination::{Destination, Proof, Target};
 pub use self::hosting::HostingFlags;
-pub use self::matches::{ContentFlags, MatchFlags};
+pub use self::matches::{ContentFlags, MatchFlags, random_seed};
 pub use self::player::{CredentialFlags, PlayerFlags};
 pub use self::seats::{SeatChoice, SeatOption};

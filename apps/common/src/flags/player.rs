@@ -6,7 +6,7 @@ use tercio::net::{Home, Identity, Options};
 
 use crate::failure::Result;
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 pub struct PlayerFlags {
     /// The name that other players see
     #[arg(long, value_name = "NAME")]
@@ -25,19 +25,19 @@ pub struct PlayerFlags {
     pub no_replay: bool,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 pub struct CredentialFlags {
     /// The match's password; whoever creates the match sets it
     #[arg(long, value_name = "TEXT", env = "TERCIO_PASSWORD", hide_env_values = true)]
-    password: Option<String>,
+    pub password: Option<String>,
 
     /// This player's key, created if absent [default: one under TERCIO_HOME, kept until the match is over]
     #[arg(long, value_name = "FILE")]
-    identity: Option<PathBuf>,
+    pub identity: Option<PathBuf>,
 
     /// Keep this machine's address from the other players, by sending everything through the relay
     #[arg(long)]
-    hide_address: bool,
+    pub hide_address: bool,
 }
 
 impl PlayerFlags {

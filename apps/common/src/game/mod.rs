@@ -57,7 +57,7 @@ pub trait Launchable: Replicated {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum, serde::Serialize, serde::Deserialize)]
 pub enum GameName {
     /// Armies, an economy and fog, at 20 ticks a second
     #[default]

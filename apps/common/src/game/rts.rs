@@ -113,6 +113,10 @@ impl<E: CustomGame> Launchable for Rts<E> {
                 key: "skill".into(),
                 values: Skill::ALL.iter().map(Skill::to_string).collect(),
             },
+            SeatChoice {
+                key: "start".into(),
+                values: (1..=Map::MAX_PLAYERS).map(|it| it.to_string()).collect(),
+            },
         ]
     }
 

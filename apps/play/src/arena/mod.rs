@@ -5,7 +5,7 @@ mod floor;
 
 use macroquad::prelude::*;
 use tercio::SeatId;
-use tercio::arena::{Arena, Command, Event, Fighter, Life, Stick, Weapon};
+use tercio::arena::{Arena, Command, Event, Fighter, Life, Setup, Stick, Weapon};
 use tercio::math::Angle;
 use tercio::rollback::Correction;
 use tercio::session::Move;
@@ -14,6 +14,8 @@ use self::effects::Effects;
 use self::floor::Floor;
 use crate::art::Sprite;
 use crate::game::{Displacement, Frontend, Playable, Scene, to_pos, to_vec};
+use crate::lobby::Offer;
+use crate::sound::Cue;
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 
@@ -34,6 +36,14 @@ impl Playable for Arena {
 
     const HAS_FOG: bool = false;
     const IS_ACTION_GAME: bool = true;
+
+    fn offer(setup: &Setup) -> Offer {
+        let goal = match setup.kills_to_win {
+            0 => "Get as many kills as you can.".into(),
+            kills => format!("Be the first to get {kills} kills."),
+        };
+        Offer { title: "Arena".into(), goal, ..Offer::default() }
+    }
 
     fn resignation() -> Option<Command> {
         None
@@ -58,7 +68,7 @@ pub struct ArenaFrontend {
 impl Frontend<Arena> for ArenaFrontend {
     const PANEL_HEIGHT: f32 = PANEL_HEIGHT;
 
-    fn new(scene: &Scene<'_, Arena>) -> Result<Self, macroquad::Error> {
+    fn new(_: &mut Ui, scene: &Scene<'_, Arena>) -> Result<Self, macroquad::Error> {
         let (effects, places, sightings, stick) = Default::default();
         Ok(Self {
             floor: Floor::within(scene.viewport, scene.runner.setup()),
@@ -77,7 +87,7 @@ impl Frontend<Arena> for ArenaFrontend {
         let input = &mut ui.input;
         let way = input.direction([A, D, W, S]) + input.direction([Left, Right, Up, Down]);
         let [x, y] = (way.normalize_or_zero() * 127.0).to_array().map(|axis| axis as i8);
-        let stick = Stick { x, y, block: input.holds(LeftShift) || input.holds(RightShift) };
+        let stick = Stick { x, y, block: input.shift };
         let steer =
             (std::mem::replace(&mut self.stick, stick) != stick).then_some(Move::Input(stick));
 
@@ -109,6 +119,9 @@ impl Frontend<Arena> for ArenaFrontend {
         }
         let seen_at = |seat: SeatId| Some(self.sightings.get(seat.index())?.as_ref()?.0);
         self.effects.take(ui.now, events, arena.fighters(), seen_at);
+        for (cue, at) in events.iter().filter_map(|event| sound_of(event, seen_at)) {
+            ui.sound.play_from(cue, 2.0 * self.floor.to_screen(at) / ui.size - 1.0);
+        }
 
         // A referee sends no enemy behind a pillar, unless a friend sees it.
         let own = scene.viewer.and_then(|seat| arena.fighters().get(seat.index()));
@@ -134,6 +147,19 @@ impl Frontend<Arena> for ArenaFrontend {
     fn units_drawn(&self) -> usize {
         self.places.len()
     }
+}
+
+/// What an event sounds like and where, unless it is of a fighter who is out of sight.
+fn sound_of(event: &Event, seen_at: impl Fn(SeatId) -> Option<Vec2>) -> Option<(Cue, Vec2)> {
+    let (cue, seat) = match *event {
+        Event::Burst(at) => return Some((Cue::Boom, to_vec(at))),
+        Event::Shot { by: seat, .. } | Event::Launched(seat) => (Cue::Bow, seat),
+        Event::Blocked(seat) => (Cue::Clash, seat),
+        Event::Hit { target, .. } => (Cue::Thud, target),
+        Event::Died(seat) => (Cue::Death, seat),
+        _ => return None,
+    };
+    Some((cue, seen_at(seat)?))
 }
 
 fn heading(angle: Angle) -> Vec2 {

@@ -3,7 +3,7 @@
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::*;
 
-use super::{HEIGHT, Picture, Sprite, WIDTH, paint_atlas};
+use super::{FIRST_OWN, HEIGHT, Picture, Sprite, WIDTH, levels, paint_atlas, paint_png, region};
 
 /// As many as macroquad's default index buffer takes.
 const MAX_QUADS: usize = 800;
@@ -14,7 +14,8 @@ attribute vec2 texcoord;
 attribute vec4 color0;
 attribute vec4 normal;
 varying highp vec2 uv;
-varying lowp vec4 accent;
+varying highp vec4 accent;
+varying highp vec2 place;
 varying lowp vec4 tint;
 uniform mat4 Model;
 uniform mat4 Projection;
@@ -22,11 +23,12 @@ void main() {
     gl_Position = Projection * Model * vec4(position, 1);
     tint = color0 / 255.0;
     accent = normal;
+    place = position.xy;
     uv = texcoord;
 }";
 
 const SPRITE_SHADER: &str = "
-varying lowp vec4 accent;
+varying highp vec4 accent;
 void main() {
     vec4 texel = texture2D(Texture, uv);
     float magenta = max(min(texel.r, texel.b) - texel.g, 0.0);
@@ -37,6 +39,10 @@ void main() {
 
 /// A material whose fragment shader reads `Texture`, `uv` and `tint`, and gives premultiplied colour.
 pub fn material(main: &str) -> Result<Material, macroquad::Error> {
+    material_with(main, Vec::new())
+}
+
+pub fn material_with(main: &str, uniforms: Vec<UniformDesc>) -> Result<Material, macroquad::Error> {
     let fragment = &format!(
         "#version 100\nprecision highp float;\nvarying highp vec2 uv;\nvarying lowp vec4 tint;\n\
          uniform sampler2D Texture;\n{main}"
@@ -44,7 +50,7 @@ pub fn material(main: &str) -> Result<Material, macroquad::Error> {
     let rest = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
     let color_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, rest));
     let pipeline_params = PipelineParams { color_blend, ..PipelineParams::default() };
-    let params = MaterialParams { pipeline_params, ..MaterialParams::default() };
+    let params = MaterialParams { pipeline_params, uniforms, ..MaterialParams::default() };
     load_material(ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment }, params)
 }
 
@@ -52,14 +58,26 @@ pub fn material(main: &str) -> Result<Material, macroquad::Error> {
 pub struct Batch {
     mesh: Mesh,
     material: Material,
-    dpi_scale: f32,
+    /// How many of the screen's pixels one of the interface's takes.
+    pub pixels: f32,
 }
 
 impl Batch {
     pub fn new() -> Result<Self, macroquad::Error> {
         let atlas = Texture2D::from_rgba8(WIDTH as u16, HEIGHT as u16, &paint_atlas());
         let mesh = Mesh { vertices: Vec::new(), indices: Vec::new(), texture: Some(atlas) };
-        Ok(Self { mesh, material: material(SPRITE_SHADER)?, dpi_scale: screen_dpi_scale() })
+        Ok(Self { mesh, material: material(SPRITE_SHADER)?, pixels: 1.0 })
+    }
+
+    /// Puts the PNG files that rules bring into the atlas, in place of any earlier ones.
+    pub fn set_own_pictures<'a>(&mut self, files: impl Iterator<Item = &'a [u8]>) {
+        let Some(atlas) = &self.mesh.texture else { return };
+        for (index, file) in (FIRST_OWN..).zip(files) {
+            for ((x, y), side, bytes) in levels(index, paint_png(file)) {
+                let image = Image { bytes, width: side as u16, height: side as u16 };
+                atlas.update_part(&image, x as i32, y as i32, side as i32, side as i32);
+            }
+        }
     }
 
     /// An upright, square sprite.
@@ -87,13 +105,14 @@ impl Batch {
         heading: Vec2,
         tint: Color,
     ) {
-        let Picture { sprite, accent } = picture.into();
-        let region = sprite.region(size.x.abs().max(size.y) * self.dpi_scale);
+        let Picture { sprite, own, accent } = picture.into();
+        let index = own.map_or(sprite as usize, |own| FIRST_OWN + usize::from(own));
+        let region = region(index, size.x.abs().max(size.y) * self.pixels);
         self.quad(centre, [heading * size.x, heading.perp() * size.y], region, tint, accent);
     }
 
     pub fn rect(&mut self, rect: Rect, colour: Color) {
-        let middle = Sprite::Disc.region(0.0).center();
+        let middle = region(Sprite::Disc as usize, 0.0).center();
         let solid = Rect::new(middle.x, middle.y, 0.0, 0.0);
         self.quad(rect.center(), [vec2(rect.w, 0.0), vec2(0.0, rect.h)], solid, colour, None);
     }
@@ -108,7 +127,7 @@ impl Batch {
 
     /// A line. It is a slice of a disc, which gives it soft edges.
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, colour: Color) {
-        let disc = Sprite::Disc.region(width * self.dpi_scale);
+        let disc = region(Sprite::Disc as usize, width * self.pixels);
         let slice = Rect { x: disc.center().x, w: 0.0, ..disc };
         let across = (to - from).normalize_or_zero().perp() * width;
         self.quad((from + to) / 2.0, [to - from, across], slice, colour, None);

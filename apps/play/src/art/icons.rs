@@ -210,3 +210,11 @@ pub fn unload(pen: &mut Pen) {
 pub fn pointer(pen: &mut Pen) {
     pen.patch(TINT, &[25, 18, 85, 50, 25, 82, 42, 50]);
 }
+
+/// The sweep of a blow to the right.
+pub fn slash(pen: &mut Pen) {
+    pen.patch(
+        WHITE,
+        &[46, 12, 68, 20, 83, 36, 87, 52, 80, 70, 62, 86, 72, 68, 75, 52, 72, 38, 62, 24],
+    );
+}

@@ -7,12 +7,14 @@ mod corsair_figures;
 mod figures;
 mod icons;
 mod pen;
+mod rocks;
 mod stock_buildings;
 mod stock_figures;
 
-pub use batch::{Batch, material};
+pub use batch::{Batch, material, material_with};
 use macroquad::prelude::*;
-use tiny_skia::Pixmap;
+use tercio::rts::Rules;
+use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
 
 use self::pen::Pen;
 
@@ -35,6 +37,7 @@ sprites! {
         Ogre ogre, Tree tree, Pine pine, Stump stump, Tuft tuft, Flowers flowers,
         Fighter fighter, Pillar pillar, Rocket rocket
     }
+    rocks { Crag crag, Boulder boulder, Boulders boulders, Scarp scarp, Reeds reeds }
     buildings {
         Hall hall, Farm farm, Barracks barracks, Mill mill, Altar altar, Workshop workshop,
         Tower tower, Mine mine, Scaffold scaffold, Presidio presidio, Portcullis portcullis,
@@ -65,7 +68,7 @@ sprites! {
         Coin coin, Logs logs, Cross cross, Bolt bolt, Banner banner, Wind wind, Potion potion,
         Boots boots, Jewel jewel, Scroll scroll, Play play, Pause pause, Gem gem, Chest chest,
         Droplet droplet, Sun sun, Moon moon, Bones bones, Eye eye, Swirl swirl, Star star,
-        Blast blast, Board board, Unload unload, Pointer pointer
+        Blast blast, Board board, Unload unload, Pointer pointer, Slash slash
     }
 }
 
@@ -73,12 +76,14 @@ sprites! {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Picture {
     pub sprite: Sprite,
+    /// The number of a picture from the rules, which is drawn in place of the sprite.
+    pub own: Option<u8>,
     pub accent: Option<Color>,
 }
 
 impl From<Sprite> for Picture {
     fn from(sprite: Sprite) -> Self {
-        Self { sprite, accent: None }
+        Self { sprite, own: None, accent: None }
     }
 }
 
@@ -86,7 +91,9 @@ impl From<Sprite> for Picture {
 const FINEST: usize = 192;
 const LEVELS: usize = 5;
 const COLUMNS: usize = 10;
-const ROWS: usize = PAINTERS.len().div_ceil(COLUMNS);
+/// The pictures from the rules follow the sprites.
+const FIRST_OWN: usize = PAINTERS.len();
+const ROWS: usize = (FIRST_OWN + Rules::MAX_PICTURES).div_ceil(COLUMNS);
 const WIDTH: usize = COLUMNS * FINEST * 3 / 2;
 const HEIGHT: usize = ROWS * FINEST;
 
@@ -99,35 +106,63 @@ fn corner(index: usize, level: usize) -> (usize, usize) {
 
 impl Sprite {
     pub fn accented(self, accent: Color) -> Picture {
-        Picture { sprite: self, accent: Some(accent) }
+        Picture { sprite: self, own: None, accent: Some(accent) }
     }
+}
 
-    /// Where in the atlas its coarsest copy of nearly `pixels` across lies.
-    fn region(self, pixels: f32) -> Rect {
-        let is_enough = |level: &usize| (FINEST >> level) as f32 >= 0.8 * pixels;
-        let level = (1..LEVELS).rev().find(is_enough).unwrap_or(0);
-        let ((x, y), side) = (corner(self as usize, level), (FINEST >> level) as f32);
-        let (width, height) = (WIDTH as f32, HEIGHT as f32);
-        Rect::new(x as f32 / width, y as f32 / height, side / width, side / height)
-    }
+/// Where in the atlas a picture's coarsest copy of nearly `pixels` across lies.
+fn region(index: usize, pixels: f32) -> Rect {
+    let is_enough = |level: &usize| (FINEST >> level) as f32 >= 0.8 * pixels;
+    let level = (1..LEVELS).rev().find(is_enough).unwrap_or(0);
+    let ((x, y), side) = (corner(index, level), (FINEST >> level) as f32);
+    let (width, height) = (WIDTH as f32, HEIGHT as f32);
+    Rect::new(x as f32 / width, y as f32 / height, side / width, side / height)
 }
 
 /// Every sprite at every level, as premultiplied RGBA.
 fn paint_atlas() -> Vec<u8> {
     let mut atlas = vec![0; WIDTH * HEIGHT * 4];
     for (index, paint) in PAINTERS.iter().enumerate() {
-        let mut pixmap = Pixmap::new(FINEST as u32, FINEST as u32).expect("the size is not zero");
+        let mut pixmap = blank();
         paint(&mut Pen::new(&mut pixmap));
-        let mut pixels = pixmap.take();
-        for level in 0..LEVELS {
-            let ((x, y), side) = (corner(index, level), FINEST >> level);
+        for ((x, y), side, pixels) in levels(index, pixmap) {
             for (row, line) in pixels.chunks(side * 4).enumerate() {
                 atlas[((y + row) * WIDTH + x) * 4..][..side * 4].copy_from_slice(line);
             }
-            pixels = halved(&pixels, side);
         }
     }
     atlas
+}
+
+fn blank() -> Pixmap {
+    Pixmap::new(FINEST as u32, FINEST as u32).expect("the size is not zero")
+}
+
+/// A file's picture, standing in the middle of a sprite's square. One that is damaged is a plain disc.
+fn paint_png(file: &[u8]) -> Pixmap {
+    let mut pixmap = blank();
+    let Ok(picture) = Pixmap::decode_png(file) else {
+        icons::token(&mut Pen::new(&mut pixmap));
+        return pixmap;
+    };
+    // The margin keeps its neighbours in the atlas clean.
+    let (size, side) =
+        (vec2(picture.width() as f32, picture.height() as f32), 0.88 * FINEST as f32);
+    let scale = side / size.max_element();
+    let corner = vec2(0.5, 0.94) * FINEST as f32 - vec2(0.5, 1.0) * size * scale;
+    let place = Transform::from_scale(scale, scale).post_translate(corner.x, corner.y);
+    let paint = PixmapPaint { quality: FilterQuality::Bicubic, ..PixmapPaint::default() };
+    pixmap.draw_pixmap(0, 0, picture.as_ref(), &paint, place, None);
+    pixmap
+}
+
+/// A picture at each level: its corner in the atlas, its side and its pixels.
+fn levels(index: usize, finest: Pixmap) -> impl Iterator<Item = ((usize, usize), usize, Vec<u8>)> {
+    (0..LEVELS).scan(finest.take(), move |pixels, level| {
+        let side = FINEST >> level;
+        let next = halved(pixels, side);
+        Some((corner(index, level), side, std::mem::replace(pixels, next)))
+    })
 }
 
 fn halved(pixels: &[u8], side: usize) -> Vec<u8> {

@@ -55,6 +55,11 @@ impl<'a> Pen<'a> {
         self.fill(ink, through(points, true).as_ref());
     }
 
+    /// The outline of a polygon.
+    pub fn outline(&mut self, points: &[i16]) {
+        self.trace(BLACK, OUTLINE_WIDTH, through(points, true).as_ref());
+    }
+
     /// An outlined rectangle.
     pub fn block(&mut self, ink: Ink, [x, y, width, height]: [i16; 4]) {
         self.shape(ink, &[x, y, x + width, y, x + width, y + height, x, y + height]);

@@ -7,7 +7,7 @@ use tercio::rts::{Command, PlayerView, Resource, View};
 use super::card::Aiming;
 use super::icons;
 use super::orders::Orders;
-use crate::screens::top_bar::HEIGHT;
+use crate::hud::top_bar::HEIGHT;
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 

@@ -46,6 +46,11 @@ impl Camera {
         (pixel - self.viewport.center()) / self.zoom + self.centre
     }
 
+    /// Where a point is in the window, from -1 to 1 each way.
+    pub fn across(&self, point: Vec2) -> Vec2 {
+        2.0 * (point - self.centre) * self.zoom / self.viewport.size()
+    }
+
     /// What is in the window, and `margin` cells round it.
     pub fn seen(&self, margin: f32) -> Rect {
         let half = self.viewport.size() / self.zoom / 2.0 + margin;
@@ -97,7 +102,7 @@ impl Camera {
         }
         let is_live = ui.is_fullscreen || ui.now < self.last_move.1 + EDGE_SECONDS;
         let pointer =
-            ui.input.pointer.filter(|_| is_live && !is_mouse_button_down(MouseButton::Left));
+            ui.input.pointer.filter(|_| is_live && ui.settings.edge_scrolling && !ui.input.is_held);
         let along =
             |at: f32, side| f32::from(at > side - EDGE_PIXELS) - f32::from(at < EDGE_PIXELS);
         pointer.map_or(Vec2::ZERO, |at| vec2(along(at.x, ui.size.x), along(at.y, ui.size.y)))

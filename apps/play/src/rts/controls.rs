@@ -7,19 +7,19 @@ use tercio::rts::{Extension, Owner, Rts, UnitId, UnitView, View};
 
 use super::card::{self, Aiming, Button, Press};
 use super::field::{Field, home};
+use super::heroes;
 use super::orders::{Click, Orders};
+use super::survey::Survey;
 use super::world::Shown;
 use crate::game::{Scene, to_vec};
+use crate::sound::Cue;
+use crate::ui::keys::DIGITS;
 use crate::ui::theme::{BAD, sentence};
 use crate::ui::{Input, Ui};
 
 /// A shorter drag is a click.
 const DRAG_PIXELS: f32 = 5.0;
 const DOUBLE_SECONDS: f64 = 0.35;
-const DIGITS: [KeyCode; 10] = {
-    use KeyCode::*;
-    [Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9, Key0]
-};
 
 /// A click or key that does more when it is repeated quickly.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +41,12 @@ pub fn press_of(input: &Input) -> Press {
     }
 }
 
+/// Shows and sounds an order at once, before its command has run.
+fn acknowledge(ui: &mut Ui, field: &mut Field, click: Click, colour: Color) {
+    field.effects.acknowledge(click.at, colour);
+    ui.sound.play(if colour == BAD { Cue::Charge } else { Cue::Order });
+}
+
 pub fn between(a: Vec2, b: Vec2) -> Rect {
     let (corner, size) = (a.min(b), (a - b).abs());
     Rect::new(corner.x, corner.y, size.x, size.y)
@@ -50,6 +56,7 @@ pub fn between(a: Vec2, b: Vec2) -> Rect {
 #[derive(Default)]
 pub struct Controls {
     pub orders: Orders,
+    pub survey: Survey,
     /// Whether the player has a seat, and is still in the game.
     pub commands_units: bool,
     /// The place on the card that was last used, and when.
@@ -110,14 +117,14 @@ impl Controls {
         ) {
             (Some(MouseButton::Left), Some(aiming)) => {
                 match self.orders.finish_aiming(view, aiming, click) {
-                    Ok(colour) => field.effects.acknowledge(click.at, colour),
-                    Err(refusal) => field.notices.add(sentence(view.explain(refusal)), BAD),
+                    Ok(colour) => acknowledge(ui, field, click, colour),
+                    Err(refusal) => field.notices.refuse(ui, sentence(view.explain(refusal))),
                 }
             }
             (Some(MouseButton::Right), Some(_)) => self.orders.aiming = None,
             (Some(MouseButton::Right), None) => {
                 if let Some(colour) = self.orders.right_click(view, click) {
-                    field.effects.acknowledge(click.at, colour);
+                    acknowledge(ui, field, click, colour);
                 }
             }
             _ => return true,
@@ -131,7 +138,7 @@ impl Controls {
         last.is_some_and(|(last, when)| last == tap && now < when + DOUBLE_SECONDS)
     }
 
-    fn finish_drag(&mut self, ui: &Ui, view: &View<'_>, field: &Field, from: Vec2, to: Vec2) {
+    fn finish_drag(&mut self, ui: &mut Ui, view: &View<'_>, field: &Field, from: Vec2, to: Vec2) {
         let is_own = |it: &Shown| {
             let obeys = || view.unit(it.id).is_some_and(|unit| !unit.rules().autonomous);
             view.seat().is_none() || view.can_command(it.owner) && obeys()
@@ -152,6 +159,9 @@ impl Controls {
             let alike = |it: &&Shown| wants_all && is_own(it) && kind(it) == kind(&picked);
             chosen.extend(field.world.shown.iter().filter(alike).chain([&picked]));
         }
+        if !chosen.is_empty() {
+            ui.sound.play(Cue::Select);
+        }
         let is_adding = ui.input.shift && chosen.iter().all(is_own);
         let ids = chosen.iter().map(|it| it.id).collect();
         if is_adding { self.orders.toggle(view, ids) } else { self.orders.select(view, ids) }
@@ -162,11 +172,16 @@ impl Controls {
         if let Some(group) = DIGITS.iter().position(|digit| *digit == key) {
             return self.use_group(ui, view, field, group);
         }
+        if let Some((_, hero)) =
+            heroes::KEYS.into_iter().zip(&self.survey.heroes).find(|(it, _)| *it == key)
+        {
+            return self.select_hero(ui, view, field, *hero);
+        }
         match key {
             KeyCode::Escape if self.orders.aiming.is_some() => self.orders.aiming = None,
             KeyCode::Tab => self.orders.cycle_subgroup(view),
-            KeyCode::Period => self.select_idle_worker(view, field),
-            KeyCode::F2 => {
+            KeyCode::F8 => self.select_idle_worker(view, field),
+            KeyCode::F4 => {
                 let army =
                     view.own_units().filter(|it| !it.is_building() && it.rules().gather.is_none());
                 self.orders.select(view, army.map(|it| it.id()).collect());
@@ -183,7 +198,7 @@ impl Controls {
     /// Does what a button of the card does, or says at once why it cannot.
     pub fn push(
         &mut self,
-        ui: &Ui,
+        ui: &mut Ui,
         view: &View<'_>,
         field: &mut Field,
         button: Button,
@@ -191,9 +206,12 @@ impl Controls {
     ) {
         self.last_push = Some((button.place, ui.now));
         match button.press(press) {
-            Ok(Some(action)) => self.orders.perform(view, action, ui.input.shift),
+            Ok(Some(action)) => {
+                self.orders.perform(view, action, ui.input.shift);
+                ui.sound.play(Cue::Select);
+            }
             Ok(None) => {}
-            Err(obstacle) => field.notices.add(obstacle, BAD),
+            Err(obstacle) => field.notices.refuse(ui, obstacle),
         }
     }
 
@@ -210,6 +228,14 @@ impl Controls {
             if self.is_repeated(Tap::Group(group), ui.now) {
                 self.look_at_leader(view, field);
             }
+        }
+    }
+
+    pub fn select_hero(&mut self, ui: &mut Ui, view: &View<'_>, field: &mut Field, hero: UnitId) {
+        self.orders.select(view, vec![hero]);
+        ui.sound.play(Cue::Select);
+        if self.is_repeated(Tap::Unit(hero), ui.now) {
+            self.look_at_leader(view, field);
         }
     }
 

@@ -16,7 +16,7 @@ const TILE: f32 = 46.0;
 pub fn draw(
     ui: &mut Ui,
     view: &View<'_>,
-    start: &Start,
+    (start, command_rates): (&Start, &[usize]),
     rect: Rect,
     controls: &mut Controls,
     field: &mut Field,
@@ -25,7 +25,7 @@ pub fn draw(
     let inner = Rect::new(rect.x + 12.0, rect.y + 4.0, rect.w - 24.0, rect.h - 8.0);
     match controls.orders.selected[..] {
         [] if controls.commands_units => {
-            let hint = "Drag to select, and right-click to order. F1 lists the controls.";
+            let hint = "Drag to select, and right-click to order. The menu lists the controls.";
             ui.centred(
                 &ui.shortened(hint, Style::Body, inner.w),
                 rect.center(),
@@ -33,7 +33,7 @@ pub fn draw(
                 FAINT,
             );
         }
-        [] => standings::draw(ui, view, start, inner),
+        [] => standings::draw(ui, view, start, command_rates, inner),
         [id] => view
             .unit(id)
             .into_iter()

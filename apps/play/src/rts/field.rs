@@ -10,7 +10,7 @@ use super::effects::Effects;
 use super::ground::Ground;
 use super::notices::Notices;
 use super::world::World;
-use super::{daylight, routes, view_of};
+use super::{daylight, routes, scenery, sounds, view_of};
 use crate::game::{Scene, to_pos, to_vec};
 use crate::ui::Ui;
 
@@ -56,7 +56,12 @@ impl Field {
         self.notices.begin_frame(ui.now);
         for event in events.iter().filter(|event| view.notices(event)) {
             self.effects.show(event, view, camera, &mut self.world);
-            self.notices.tell(event, view, camera, scene.start, scene.own_seat);
+            self.notices.tell(ui, event, view, camera, scene.start, scene.own_seat);
+            match sounds::of(event, view, scene.own_seat) {
+                Some((cue, Some(at))) => ui.sound.play_from(cue, camera.across(to_vec(at))),
+                Some((cue, None)) => ui.sound.play(cue),
+                None => {}
+            }
         }
         let cells = camera.cells(0.0).intersection(view.map().bounds());
         self.ground.draw_terrain(ui, view, cells, camera.rect_of(cells));
@@ -66,6 +71,7 @@ impl Field {
         daylight::draw(&mut ui.batch, view.rules().game(), view.tick(), camera.viewport);
         routes::draw(&mut ui.batch, scene, camera, selected);
         self.world.overheads.draw(&mut ui.batch);
+        scenery::name_items(ui, view, camera);
         self.effects.draw(ui, camera);
         self.notices.draw(ui, camera);
     }

@@ -6,7 +6,7 @@ use tercio::SeatId;
 use tercio::nav::{self, Cell};
 use tercio::rts::{Map, Tile, View};
 
-use crate::art::material;
+use crate::art::{material, material_with};
 use crate::ui::Ui;
 
 /// The most texels along a side. A wider view takes every second cell, or fewer.
@@ -16,30 +16,68 @@ const SNAP: i32 = 8;
 /// How often the sheets are read again from the game.
 const REFRESH_TICKS: u32 = 4;
 
-/// Red is depth of water, green rock, blue forest, and alpha the tone of the grass.
+/// What the shaders share. `Sheet` is a texture's corner in cells, and its size in texels.
+const COMMON: &str = "
+uniform vec4 Sheet;
+uniform float Stride;
+uniform float Seconds;
+
+float chance(vec2 cell) {
+    vec3 mixed = fract(cell.xyx * 0.1031);
+    mixed += dot(mixed, mixed.yzx + 33.33);
+    return fract((mixed.x + mixed.y) * mixed.z);
+}
+
+float noise(vec2 at) {
+    vec2 cell = floor(at), way = smoothstep(0.0, 1.0, at - cell), step = vec2(1, 0);
+    return mix(mix(chance(cell), chance(cell + step), way.x), mix(chance(cell + step.yx), chance(cell + step.xx), way.x), way.y);
+}
+
+vec2 place() {
+    return Sheet.xy + uv * Sheet.zw * Stride;
+}
+
+// The mean of four samples round a point, which turns the steps of the grid into curves.
+vec4 rounded(vec2 at) {
+    vec2 near = 0.5 / Sheet.zw, other = vec2(near.x, -near.y);
+    return 0.25 * (texture2D(Texture, at + near) + texture2D(Texture, at - near) + texture2D(Texture, at + other) + texture2D(Texture, at - other));
+}
+";
+
+/// Red is water of any depth, green rock, blue forest, and alpha deep water.
 const TERRAIN_SHADER: &str = "
 void main() {
-    vec4 cell = texture2D(Texture, uv);
-    vec3 colour = mix(vec3(0.37, 0.55, 0.27), vec3(0.52, 0.66, 0.33), cell.a);
-    colour = mix(colour, vec3(0.17, 0.34, 0.18), smoothstep(0.15, 0.8, cell.b));
-    colour = mix(colour, vec3(0.82, 0.76, 0.54), smoothstep(0.04, 0.12, cell.r));
-    colour = mix(colour, vec3(0.42, 0.68, 0.72), smoothstep(0.24, 0.28, cell.r));
-    colour = mix(colour, vec3(0.16, 0.37, 0.58) + 0.07 * cell.a, smoothstep(0.62, 0.85, cell.r));
-    colour *= 1.0 - 0.45 * smoothstep(0.15, 0.5, cell.g);
-    vec3 rock = mix(vec3(0.27), vec3(0.42, 0.41, 0.40) + 0.12 * cell.a, smoothstep(0.6, 0.8, cell.g));
-    gl_FragColor = vec4(mix(colour, rock, smoothstep(0.46, 0.52, cell.g)), 1);
+    vec2 at = place();
+    float swell = noise(at / 7.0), grain = noise(at * 1.3);
+    vec4 cell = rounded(uv), sharp = texture2D(Texture, uv);
+    vec3 colour = mix(vec3(0.37, 0.55, 0.27), vec3(0.52, 0.66, 0.33), 0.8 * swell + 0.2 * grain);
+    colour = mix(colour, vec3(0.17, 0.34, 0.18), smoothstep(0.15, 0.8, sharp.b));
+    vec3 scree = vec3(0.40, 0.40, 0.39) + 0.1 * grain;
+    colour = mix(colour, scree, smoothstep(0.25, 0.5, sharp.g + 0.25 * grain - 0.125));
+    float wet = cell.r + 0.2 * (grain - 0.5) * step(0.02, cell.r);
+    if (wet > 0.02) {
+        float tide = 0.03 * sin(1.3 * Seconds + 9.0 * swell), ripple = noise(at * vec2(0.9, 3.2) + vec2(0.25, 0.4) * Seconds);
+        vec3 water = mix(vec3(0.42, 0.70, 0.73), vec3(0.15, 0.37, 0.58) + 0.06 * swell, smoothstep(0.2, 0.75, cell.a));
+        water += 0.13 * smoothstep(0.72, 0.86, ripple) * smoothstep(0.3, 0.7, grain);
+        water = mix(vec3(0.93, 0.97, 0.95), water, smoothstep(0.44, 0.56, wet + tide));
+        vec3 sand = mix(vec3(0.84, 0.77, 0.55), vec3(0.68, 0.61, 0.44), smoothstep(0.24, 0.38, wet));
+        colour = mix(mix(colour, sand, smoothstep(0.05, 0.1, wet)), water, smoothstep(0.37, 0.40, wet + tide));
+    }
+    gl_FragColor = vec4(colour, 1);
 }";
 
 /// Drawn over the terrain. Red is height, green ledge, blue ramp, and alpha the shadow of a ledge.
 const RELIEF_SHADER: &str = "
 void main() {
-    vec4 cell = texture2D(Texture, uv);
-    vec4 colour = vec4(0.90, 0.90, 0.55, 1) * 0.6 * cell.r;
-    colour = mix(colour, vec4(0.03, 0.07, 0.05, 1), 0.45 * cell.a);
-    vec3 ramp = mix(vec3(0.58, 0.47, 0.31), vec3(0.95, 0.84, 0.60), cell.r);
-    colour = mix(colour, vec4(ramp, 1), smoothstep(0.35, 0.6, cell.b));
-    vec3 ledge = mix(vec3(0.24, 0.17, 0.12), vec3(0.55, 0.42, 0.29), smoothstep(0.45, 0.9, cell.g));
-    gl_FragColor = mix(colour, vec4(ledge, 1), smoothstep(0.34, 0.42, cell.g));
+    vec4 cell = rounded(uv), sharp = texture2D(Texture, uv);
+    vec4 colour = vec4(0.90, 0.90, 0.55, 1) * 0.45 * cell.r;
+    colour = mix(colour, vec4(0.03, 0.07, 0.05, 1), 0.5 * cell.a);
+    if (cell.b > 0.1) {
+        float grain = noise(place() * 2.3), tread = smoothstep(0.0, 0.5, fract(cell.r * 10.0 + 0.3 * grain));
+        vec3 ramp = mix(vec3(0.62, 0.50, 0.33), vec3(0.90, 0.78, 0.55), 1.4 * cell.r) * (0.84 + 0.1 * tread + 0.1 * grain);
+        colour = mix(colour, vec4(ramp, 1), smoothstep(0.25, 0.45, cell.b + 0.25 * grain - 0.125));
+    }
+    gl_FragColor = mix(colour, vec4(0.42, 0.31, 0.21, 1), smoothstep(0.4, 0.55, sharp.g));
 }";
 
 /// Drawn over the fog from the relief's texture. Ledges are light lines, with a gap at each ramp.
@@ -92,10 +130,21 @@ pub struct Ground {
 
 impl Ground {
     pub fn new() -> Result<Self, macroquad::Error> {
+        let shaped = |shader: &str| {
+            let uniforms = [
+                ("Sheet", UniformType::Float4),
+                ("Stride", UniformType::Float1),
+                ("Seconds", UniformType::Float1),
+            ];
+            material_with(
+                &format!("{COMMON}{shader}"),
+                uniforms.map(|(name, kind)| UniformDesc::new(name, kind)).into(),
+            )
+        };
         Ok(Self {
-            material: material(TERRAIN_SHADER)?,
+            material: shaped(TERRAIN_SHADER)?,
             terrain: Texture2D::empty(),
-            relief_material: material(RELIEF_SHADER)?,
+            relief_material: shaped(RELIEF_SHADER)?,
             ledge_material: material(LEDGE_SHADER)?,
             relief: Texture2D::empty(),
             fog: Texture2D::empty(),
@@ -111,13 +160,21 @@ impl Ground {
         self.cells = cells;
         self.refresh(view);
         ui.batch.flush();
-        gl_use_material(&self.material);
+        self.use_material(&self.material, ui.now);
         self.draw(&self.terrain, rect);
         if !view.map().is_flat() {
-            gl_use_material(&self.relief_material);
+            self.use_material(&self.relief_material, ui.now);
             self.draw(&self.relief, rect);
         }
         gl_use_default_material();
+    }
+
+    fn use_material(&self, material: &Material, now: f64) {
+        let Some((Sheet { corner, texels, stride }, ..)) = self.made_from else { return };
+        material.set_uniform("Sheet", ivec4(corner.x, corner.y, texels.x, texels.y).as_vec4());
+        material.set_uniform("Stride", stride as f32);
+        material.set_uniform("Seconds", (now % 3_600.0) as f32);
+        gl_use_material(material);
     }
 
     /// Draws the fog of the same cells.
@@ -201,13 +258,12 @@ fn blur(values: &mut [u8], step: usize) {
 }
 
 fn terrain_texel(view: &View<'_>, cell: Cell) -> [u8; 4] {
-    let tone = (smooth_noise(cell, 7) * 205.0) as u8 + (noise(cell) % 50) as u8;
     match view.map().tile(cell.x, cell.y) {
-        Tile::Shallows => [128, 0, 0, tone],
-        Tile::Water => [255, 0, 0, tone],
-        Tile::Cliff => [0, 255, 0, tone],
-        Tile::Tree if view.is_tree(cell) => [0, 0, 255, tone],
-        _ => [0, 0, 0, tone],
+        Tile::Shallows => [255, 0, 0, 0],
+        Tile::Water => [255, 0, 0, 255],
+        Tile::Cliff => [0, 255, 0, 0],
+        Tile::Tree if view.is_tree(cell) => [0, 0, 255, 0],
+        _ => [0; 4],
     }
 }
 
@@ -230,12 +286,4 @@ pub fn noise(cell: Cell) -> u32 {
     let mixed =
         (cell.x as u32).wrapping_mul(0x9e37_79b9) ^ (cell.y as u32).wrapping_mul(0x85eb_ca6b);
     (mixed ^ mixed >> 15).wrapping_mul(0x2c1b_3c6d) >> 8
-}
-
-/// From 0 to 1, in swells about `period` cells wide.
-fn smooth_noise(cell: Cell, period: i32) -> f32 {
-    let corner = |x, y| (noise(Cell::new(cell.x / period + x, cell.y / period + y)) % 256) as f32;
-    let [across, down] = [cell.x, cell.y].map(|along| (along % period) as f32 / period as f32);
-    let row = |y| corner(0, y).lerp(corner(1, y), across);
-    row(0).lerp(row(1), down) / 255.0
 }

@@ -69,6 +69,9 @@ pub fn resource_colour(resource: Resource) -> Color {
 pub fn unit_picture(rules: &Rules, kind: UnitType) -> Picture {
     let (unit, name) = (rules.unit(kind), rules.unit_name(kind).unwrap_or_default());
     let accent = hue_of(kind.0.into(), 0.35);
+    if let Some(own) = rules.picture_of(kind) {
+        return Picture { own: Some(own as u8), ..Sprite::Token.into() };
+    }
     match &unit.mine {
         Some(mine) => Sprite::Mine.accented(resource_colour(mine.yields())),
         None if unit.is_building() => own_building(name)

@@ -1,26 +1,38 @@
 //! The whole map in small.
 
 use macroquad::prelude::*;
-use tercio::rts::View;
+use tercio::rts::{TICK_RATE, View};
 
+use super::camps::Camps;
 use super::controls::{Controls, between};
 use super::field::Field;
 use super::ground::Ground;
 use super::looks::owner_colour;
 use super::orders::Click;
+use crate::art::Sprite;
 use crate::game::to_vec;
 use crate::ui::Ui;
 use crate::ui::theme::{EDGE, WELL};
 
+const CAMP: Color = Color::from_hex(0xd9904a);
+
 pub struct Minimap {
     ground: Ground,
+    camps: Camps,
+    /// The second in which the camps were last looked at.
+    looked_at: Option<u32>,
     /// Whether the left button is held on it.
     is_panning: bool,
 }
 
 impl Minimap {
-    pub fn new() -> Result<Self, macroquad::Error> {
-        Ok(Self { ground: Ground::new()?, is_panning: false })
+    pub fn new(view: &View<'_>) -> Result<Self, macroquad::Error> {
+        Ok(Self {
+            ground: Ground::new()?,
+            camps: Camps::new(view),
+            looked_at: None,
+            is_panning: false,
+        })
     }
 
     pub fn draw(
@@ -41,6 +53,11 @@ impl Minimap {
         Self::draw_dots(ui, view, field, rect, scale);
 
         let to_small = |at: Vec2| rect.point() + at.clamp(Vec2::ZERO, size) * scale;
+        let second = view.tick() / u32::from(TICK_RATE);
+        if self.looked_at.replace(second) != Some(second) {
+            self.camps.update(view);
+        }
+        self.camps.guarded().for_each(|at| ui.batch.sprite(Sprite::Token, to_small(at), 7.0, CAMP));
         let seen = field.camera.seen(0.0);
         ui.batch.frame(
             between(to_small(seen.point()), to_small(seen.point() + seen.size())),
@@ -59,7 +76,7 @@ impl Minimap {
         }
         if self.is_panning {
             field.camera.centre = at;
-            self.is_panning = ui.input.release.is_none() && is_mouse_button_down(MouseButton::Left);
+            self.is_panning = ui.input.is_held;
         }
     }
 

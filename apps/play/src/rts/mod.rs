@@ -2,6 +2,7 @@
 
 mod allies;
 mod camera;
+mod camps;
 mod card;
 mod casts;
 mod controls;
@@ -12,10 +13,14 @@ mod dispatch;
 mod effects;
 mod field;
 mod ground;
+mod heroes;
+mod hints;
+mod history;
 mod icons;
 mod looks;
 mod minimap;
 mod notices;
+mod offer;
 mod orders;
 mod outbox;
 mod overheads;
@@ -27,7 +32,10 @@ mod resource_bar;
 mod right_click;
 mod routes;
 mod scenery;
+mod sounds;
 mod standings;
+mod survey;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod tooltip;
@@ -35,10 +43,9 @@ mod widgets;
 mod world;
 
 use macroquad::prelude::*;
+use tercio::Runner;
 use tercio::rollback::Correction;
-use tercio::rts::{
-    Command, Event, Extension, Rts, Script, ScriptOption, Setup, Skill, UnitView, View,
-};
+use tercio::rts::{Command, Event, Extension, Rts, Setup, UnitView, View};
 use tercio::session::Move;
 use tercio_common::game::CustomGame;
 
@@ -47,11 +54,12 @@ use self::controls::Controls;
 use self::field::Field;
 use self::minimap::Minimap;
 use self::resource_bar::ResourceBar;
+use self::tables::Tables;
 use self::widgets::Widgets;
-use crate::game::{Displacement, Frontend, Playable, Scene};
-use crate::screens::lobby_option::{LobbyOffer, LobbyOption};
+use crate::game::{self, Displacement, Frontend, Playable, Scene};
+use crate::hud::chronicle::{Happening, Sample};
+use crate::lobby::Offer;
 use crate::ui::Ui;
-use crate::ui::theme::title;
 
 const PANEL_HEIGHT: f32 = 166.0;
 
@@ -67,11 +75,12 @@ impl<E: CustomGame> Playable for Rts<E> {
         ("Right click on a spell", "Switch its autocast. So does Alt with its key"),
         ("Ctrl and a spell's key", "A hero learns its next rank"),
         ("1 to 0", "Recall a group; twice, go there. Ctrl sets it, Shift adds"),
-        ("Tab, F2, full stop", "Next type in the selection; the army; an idle worker"),
+        ("F1, F2, F3", "Select a hero; twice, go there"),
+        ("Tab, F4, F8", "Next type in the selection; the army; an idle worker"),
         ("Arrows, edges, wheel", "Scroll and zoom. The middle button drags the map"),
         ("Space, Backspace", "Go to the last alarm or ping; go home"),
         ("Alt", "Show every health bar. With a click, ping your allies"),
-        ("F4", "Give to allies, and share control"),
+        ("F6", "Give to allies, and share control"),
     ];
 
     const HAS_FOG: bool = true;
@@ -81,34 +90,18 @@ impl<E: CustomGame> Playable for Rts<E> {
         Some(Command::Resign)
     }
 
-    fn lobby_offer(setup: &Setup) -> LobbyOffer {
-        let rules = setup.rules();
-        let names = || rules.factions().map(|(name, _)| name);
-        let titled =
-            |name: &str| (name.to_owned(), rules.faction_title(Some(name)).unwrap_or_default());
-        let faction = LobbyOption {
-            key: "faction".into(),
-            values: names().map(titled).collect(),
-            default: names().position(|it| Some(it) == rules.faction_name(None)).unwrap_or(0),
-            is_for_bots: false,
-        };
-        let values = Skill::ALL.iter().map(|it| (it.to_string(), title(it))).collect();
-        let default = Skill::ALL.iter().position(|&it| it == Skill::default()).unwrap_or(0);
-        let skill = LobbyOption { key: "skill".into(), values, default, is_for_bots: true };
-        let script = setup.script();
-        let of_match = |option: &ScriptOption| LobbyOption {
-            key: option.name().into(),
-            values: option.values().map(|it| (it.clone(), title(it))).collect(),
-            default: 0,
-            is_for_bots: false,
-        };
-        let has_bases = script.is_none_or(|it| it.is_melee(rules));
-        LobbyOffer {
-            of_seats: if has_bases { vec![faction, skill] } else { Vec::new() },
-            of_match: script.iter().flat_map(|it| it.options()).map(of_match).collect(),
-            teams: script.and_then(Script::teams),
-            title: script.map(Script::title).unwrap_or_default().into(),
-        }
+    fn offer(setup: &Setup) -> Offer {
+        offer::of(setup)
+    }
+
+    fn measures(runner: &Runner<Self>) -> Sample {
+        let mut sample = game::statistics(runner);
+        history::add_figures(&mut sample, &runner.state().view_all());
+        sample
+    }
+
+    fn happening(event: &Event, runner: &Runner<Self>) -> Option<Happening> {
+        history::happening(event, &runner.state().view_all())
     }
 
     fn displacements(correction: &Correction<'_, Self>) -> Vec<Displacement> {
@@ -133,6 +126,7 @@ pub struct RtsFrontend {
     resource_bar: ResourceBar,
     allies: Allies,
     widgets: Widgets,
+    tables: Tables,
 }
 
 fn view_of<'a>(scene: &Scene<'a, Rts<impl Extension>>) -> View<'a> {
@@ -143,25 +137,47 @@ fn view_of<'a>(scene: &Scene<'a, Rts<impl Extension>>) -> View<'a> {
 impl<E: Extension> Frontend<Rts<E>> for RtsFrontend {
     const PANEL_HEIGHT: f32 = PANEL_HEIGHT;
 
-    fn new(scene: &Scene<'_, Rts<E>>) -> Result<Self, macroquad::Error> {
+    fn new(ui: &mut Ui, scene: &Scene<'_, Rts<E>>) -> Result<Self, macroquad::Error> {
+        ui.batch.set_own_pictures(scene.runner.setup().rules().pictures());
         Ok(Self {
             field: Field::new(scene)?,
             controls: Controls::default(),
-            minimap: Minimap::new()?,
+            minimap: Minimap::new(&view_of(scene))?,
             resource_bar: ResourceBar::default(),
             allies: Allies::default(),
             widgets: Widgets::default(),
+            tables: Tables::default(),
         })
     }
 
     fn draw(&mut self, ui: &mut Ui, scene: &Scene<'_, Rts<E>>, events: &[Event]) {
-        let (Self { field, controls, minimap, resource_bar, allies, widgets }, view) =
+        let (Self { field, controls, minimap, resource_bar, allies, widgets, tables }, view) =
             (self, &view_of(scene));
         controls.begin_frame(scene, view);
+        for site in controls.survey.update(view).into_iter().filter_map(|id| view.unit(id)) {
+            if controls.commands_units {
+                field.notices.tell_of_abandoned(ui, view, &site);
+            }
+        }
         field.draw(ui, scene, events, &controls.orders.selected);
         pointer::draw(ui, view, controls, field);
-        panel::draw(ui, view, scene.start, controls, field, minimap);
-        let pressed = widgets.draw(ui, view, scene.start, scene.viewport);
+        let (setup, area) = (scene.runner.setup(), scene.viewport);
+        let (mut left, mut right) =
+            (vec2(8.0, area.y + 8.0), vec2(area.right() - 8.0, area.y + 8.0));
+        if controls.commands_units {
+            left.x +=
+                heroes::draw(ui, view, &controls.survey.heroes.clone(), left, controls, field);
+            let hint = (ui.settings.hints && setup.script().is_none() && !setup.is_sandbox())
+                .then(|| hints::next(view, &controls.survey, &ui.key_name(KeyCode::F4)));
+            hint.flatten().into_iter().for_each(|hint| hints::draw(ui, &hint, right));
+        } else {
+            left.y += 28.0;
+            right.y += tables.draw(ui, view, scene.start, right);
+        }
+
+        let pressed =
+            widgets.draw(ui, view, (scene.start, offer::goal(setup)), area, [left, right]);
+        panel::draw(ui, view, (scene.start, scene.command_rates), controls, field, minimap);
         pressed
             .filter(|_| controls.commands_units)
             .into_iter()
@@ -176,7 +192,7 @@ impl<E: Extension> Frontend<Rts<E>> for RtsFrontend {
 
     fn control(&mut self, ui: &mut Ui, scene: &Scene<'_, Rts<E>>) -> Vec<Move<Rts<E>>> {
         let view = &view_of(scene);
-        self.allies.is_open ^= ui.input.take_key(KeyCode::F4);
+        self.allies.is_open ^= ui.input.take_key(KeyCode::F6);
         self.controls.take_mouse(ui, view, &mut self.field);
         self.controls.take_keys(ui, view, &mut self.field);
         self.field.camera.steer(ui);

@@ -3,17 +3,18 @@
 use std::collections::VecDeque;
 
 use macroquad::prelude::*;
-use tercio::rts::{Event, Owner, TimeOfDay, View};
+use tercio::rts::{Event, Owner, TimeOfDay, UnitView, View};
 use tercio::{SeatId, Start};
 
 use super::camera::Camera;
 use crate::art::{Batch, Sprite};
 use crate::game::to_vec;
+use crate::sound::Cue;
 use crate::ui::Ui;
 use crate::ui::theme::{ACCENT, BAD, GOOD, MANA, seat_colour, seat_name, sentence};
 
 const MAX_NOTICES: usize = 4;
-const NOTICE_SECONDS: f64 = 3.5;
+const NOTICE_SECONDS: f64 = 4.5;
 const MARK_SECONDS: f64 = 4.0;
 /// How soon an attack raises another alarm.
 const ALARM_SECONDS: f64 = 12.0;
@@ -43,6 +44,19 @@ impl Notices {
         self.lines.truncate(MAX_NOTICES);
     }
 
+    /// Says at once why something cannot be done.
+    pub fn refuse(&mut self, ui: &mut Ui, why: String) {
+        self.add(why, BAD);
+        ui.sound.play(Cue::Refusal);
+    }
+
+    pub fn tell_of_abandoned(&mut self, ui: &mut Ui, view: &View<'_>, site: &UnitView<'_>) {
+        self.mark(to_vec(site.position()), ACCENT);
+        let name = view.rules().unit_title(site.kind());
+        self.add(format!("Nobody is building your {name}. Right-click it with a worker."), ACCENT);
+        ui.sound.play(Cue::Ping);
+    }
+
     fn mark(&mut self, at: Vec2, colour: Color) {
         self.marks.push((at, colour, self.now));
         self.last_mark = Some(at);
@@ -51,6 +65,7 @@ impl Notices {
     /// Tells the player in the seat `own` of an event, wherever it happens.
     pub fn tell(
         &mut self,
+        ui: &mut Ui,
         event: &Event,
         view: &View<'_>,
         camera: &Camera,
@@ -71,7 +86,11 @@ impl Notices {
             {
                 self.alarmed_at = Some(self.now);
                 self.mark(to_vec(at), BAD);
-                self.add("You are under attack. Space goes there.".into(), BAD);
+                self.add(
+                    format!("You are under attack. {} goes there.", ui.key_name(KeyCode::Space)),
+                    BAD,
+                );
+                ui.sound.play(Cue::Alarm);
             }
             _ => {}
         }
@@ -134,7 +153,7 @@ pub fn message(
         Event::TimeChanged { time: TimeOfDay::Night, .. } => ("Night falls".into(), MANA),
         Event::TimeChanged { time: TimeOfDay::Day, .. } => ("Day breaks".into(), ACCENT),
         Event::Pinged { seat, .. } if own.is_some() && !is_own(seat) => {
-            (format!("{} marks a place. Space goes there.", name(seat)), ACCENT)
+            (format!("{} marks a place", name(seat)), ACCENT)
         }
         Event::Gave { seat, to, resource, amount, .. } => {
             let gift = format!("{amount} {}", rules.resource_title(resource));

@@ -5,7 +5,7 @@ use tercio::rts::{AbilityType, Aim, Rules, TICK_RATE, UnitView, View};
 
 use super::icons;
 use crate::art::{Batch, Picture};
-use crate::ui::theme::{ACCENT, MANA, SPELL, health_colour};
+use crate::ui::theme::{ACCENT, MANA, SPELL};
 
 /// Below this many pixels a cell, the icons of statuses are too small to read.
 const ICON_ZOOM: f32 = 14.0;
@@ -28,6 +28,8 @@ pub struct Subject<'a> {
     pub body: Rect,
     /// Whether the player wants its bars even while they are full.
     pub is_asked: bool,
+    /// The colour of its health bar, which says whose side it is on.
+    pub side: Color,
     /// How full the bar of its cast is.
     pub cast: Option<f32>,
 }
@@ -37,13 +39,13 @@ impl Overheads {
         &mut self,
         view: &View<'_>,
         zoom: f32,
-        Subject { unit, body, is_asked, cast }: Subject<'_>,
+        Subject { unit, body, is_asked, side, cast }: Subject<'_>,
     ) {
         let (stats, is_mortal) = (unit.stats(), !unit.rules().invulnerable);
         let health = unit.health() as f32 / stats.health.max(1) as f32;
         let work = unit.construction().or(unit.job_progress()).map(|share| share.to_f32());
         let bars = [
-            ((is_mortal && (is_asked || health < 1.0)).then_some(health), health_colour(health)),
+            ((is_mortal && (is_asked || health < 1.0)).then_some(health), side),
             ((is_asked && stats.mana > 0).then(|| unit.mana() as f32 / stats.mana as f32), MANA),
             (work, WHITE),
             (cast, SPELL),

@@ -5,7 +5,7 @@ use tercio::Start;
 use tercio::rts::View;
 
 use super::card::{Action, Button, COLUMNS, PLACES, Press};
-use super::controls::{Controls, is_idle_worker, press_of};
+use super::controls::{Controls, press_of};
 use super::field::Field;
 use super::looks::{owner_colour, unit_picture};
 use super::minimap::Minimap;
@@ -20,7 +20,7 @@ const MARGIN: f32 = 10.0;
 pub fn draw(
     ui: &mut Ui,
     view: &View<'_>,
-    start: &Start,
+    players: (&Start, &[usize]),
     controls: &mut Controls,
     field: &mut Field,
     minimap: &mut Minimap,
@@ -32,7 +32,7 @@ pub fn draw(
     minimap.draw(ui, view, Rect::new(MARGIN, top + MARGIN, side, side), controls, field);
     let (left, card_x) = (side + 2.0 * MARGIN, ui.size.x - COLUMNS as f32 * PITCH - MARGIN + 4.0);
     let details = Rect::new(left, top + MARGIN, card_x - left - MARGIN, side);
-    details::draw(ui, view, start, details, controls, field);
+    details::draw(ui, view, players, details, controls, field);
     if controls.commands_units {
         shortcuts(ui, view, vec2(left, top - 34.0), controls, field);
     }
@@ -48,9 +48,8 @@ fn shortcuts(
     field: &mut Field,
 ) {
     let tint = view.seat().map_or(GRAY, seat_colour);
-    let mut idle = view.own_units().filter(is_idle_worker);
-    if let Some(first) = idle.next() {
-        let idle = 1 + idle.count();
+    if let Some(first) = controls.survey.idle_workers.first().and_then(|id| view.unit(*id)) {
+        let idle = controls.survey.idle_workers.len();
         let rect = Rect::new(MARGIN, corner.y, 92.0, 30.0);
         if ui.plate(rect, false) {
             controls.select_idle_worker(view, field);
@@ -134,7 +133,7 @@ fn draw_face(ui: &mut Ui, button: &Button, rect: Rect, tint: Color) {
         ui.floating(&count, rect.point() + rect.size() - inset, Style::Small, WHITE);
     }
     if let Some(key) = button.key.filter(|_| button.action.is_some() || button.learn.is_some()) {
-        let key = if key == KeyCode::Escape { "Esc".into() } else { format!("{key:?}") };
+        let key = if key == KeyCode::Escape { "Esc".into() } else { ui.key_name(key) };
         let middle = 3.0 + ui.width(&key, Style::Small) / 2.0;
         ui.floating(&key, rect.point() + vec2(middle, 9.0), Style::Small, ACCENT);
     }

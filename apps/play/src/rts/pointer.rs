@@ -11,6 +11,7 @@ use super::{routes, world};
 use crate::art::Sprite;
 use crate::game::to_vec;
 use crate::ui::Ui;
+use crate::ui::palette::Stance;
 use crate::ui::theme::{ACCENT, BAD, GOOD, SPELL, seat_colour};
 
 /// The share of its sprite that a disc takes.
@@ -64,7 +65,8 @@ fn draw_site(ui: &mut Ui, view: &View<'_>, field: &Field, kind: UnitType, pointe
     let tint = view.seat().map_or(WHITE, seat_colour).with_alpha(0.7);
     let look = field.world.looks[usize::from(kind.0)];
     let rect = routes::draw_site(&mut ui.batch, &field.camera, look, cell, tint);
-    let colour = if view.check_site(kind, cell).is_ok() { GOOD } else { BAD };
+    let colour =
+        if view.check_site(kind, cell).is_ok() { Stance::Own } else { Stance::Enemy }.colour();
     ui.batch.rect(rect, colour.with_alpha(0.3));
     ui.batch.frame(rect, 2.0, colour);
 }

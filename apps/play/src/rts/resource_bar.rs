@@ -11,7 +11,7 @@ use super::phrases::percent;
 use super::tooltip::Tooltip;
 use super::{describe, icons, phrases};
 use crate::art::{Picture, Sprite};
-use crate::screens::top_bar::HEIGHT;
+use crate::hud::top_bar::HEIGHT;
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 

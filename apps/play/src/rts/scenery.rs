@@ -9,6 +9,10 @@ use super::icons;
 use crate::art::{Batch, Sprite};
 use crate::game::to_vec;
 use crate::ui::theme::{ACCENT, SPELL};
+use crate::ui::{Style, Ui};
+
+const NAME_ZOOM: f32 = 14.0;
+const MAX_NAMES: usize = 32;
 
 /// Draws the corpses that abilities can use.
 pub fn draw_corpses(batch: &mut Batch, view: &View<'_>, camera: &Camera) {
@@ -26,6 +30,17 @@ pub fn draw_items(batch: &mut Batch, view: &View<'_>, camera: &Camera) {
         let at = camera.to_screen(to_vec(item.position));
         batch.sprite(Sprite::Glow, at, 2.0 * camera.zoom, ACCENT);
         batch.sprite(icons::item(view.rules(), item.kind), at, camera.zoom, WHITE);
+    }
+}
+
+/// Writes each item's name over it, while the view is near enough for that to be read.
+pub fn name_items(ui: &mut Ui, view: &View<'_>, camera: &Camera) {
+    let seen = camera.seen(0.0);
+    let items =
+        view.items().filter(|it| camera.zoom >= NAME_ZOOM && seen.contains(to_vec(it.position)));
+    for item in items.take(MAX_NAMES) {
+        let at = camera.to_screen(to_vec(item.position)) - vec2(0.0, 0.5 * camera.zoom + 8.0);
+        ui.floating(&view.rules().item_title(item.kind), at, Style::Small, ACCENT);
     }
 }
 

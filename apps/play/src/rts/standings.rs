@@ -8,16 +8,23 @@ use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 
 const NAME_WIDTH: f32 = 150.0;
-const MAX_PITCH: f32 = 90.0;
+const MAX_PITCH: f32 = 104.0;
 const MAX_ROWS: usize = 6;
 
-pub fn draw(ui: &mut Ui, view: &View<'_>, start: &Start, rect: Rect) {
+/// `command_rates` has each seat's commands a minute, if they are known.
+pub fn draw(ui: &mut Ui, view: &View<'_>, start: &Start, command_rates: &[usize], rect: Rect) {
     let row_at = |row: usize| rect.y + 14.0 + 19.0 * row as f32;
     for (row, seat) in (1..).zip(known(view).map(|it| it.seat())) {
         let at = vec2(rect.x, row_at(row));
         ui.name_tag(&seat_name(start, seat), at, NAME_WIDTH, seat_colour(seat));
     }
-    let columns = columns(view);
+    let mut columns = columns(view);
+    let rates =
+        known(view).filter_map(|it| command_rates.get(it.seat().index())).map(usize::to_string);
+    columns.extend(
+        (!command_rates.is_empty())
+            .then(|| ["Commands/min".into()].into_iter().chain(rates).collect()),
+    );
     let pitch = ((rect.w - NAME_WIDTH) / columns.len() as f32).min(MAX_PITCH);
     for (index, column) in columns.iter().enumerate() {
         let right = rect.x + NAME_WIDTH + pitch * (index + 1) as f32;
@@ -57,7 +64,7 @@ pub fn columns(view: &View<'_>) -> Vec<Vec<String>> {
     columns
 }
 
-fn known<'a>(view: &View<'a>) -> impl Iterator<Item = PlayerView<'a>> + use<'a> {
+pub fn known<'a>(view: &View<'a>) -> impl Iterator<Item = PlayerView<'a>> + use<'a> {
     let team = view.seat().and_then(|seat| view.player(seat)).map(|player| player.team());
     view.players().filter(move |it| team.is_none_or(|team| team == it.team())).take(MAX_ROWS)
 }

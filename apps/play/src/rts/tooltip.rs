@@ -5,7 +5,7 @@ use tercio::rts::{Goods, Resource, Rules};
 
 use super::{PANEL_HEIGHT, icons};
 use crate::art::{Picture, Sprite};
-use crate::screens::top_bar;
+use crate::hud::top_bar;
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 

@@ -11,8 +11,6 @@ use crate::ui::{Style, Ui};
 const MARGIN: f32 = 8.0;
 const ROW: f32 = 19.0;
 const BUTTON_SIZE: Vec2 = vec2(210.0, 30.0);
-/// The buttons leave room for those with which a spectator chooses a view.
-const BUTTONS_TOP: f32 = 36.0;
 const MAX_COLUMN_WIDTH: f32 = 150.0;
 const MESSAGE_WIDTH: f32 = 560.0;
 const CHOICE_WIDTH: f32 = 520.0;
@@ -30,25 +28,26 @@ pub struct Widgets {
 }
 
 impl Widgets {
-    /// Scoreboards and countdowns stand at the right of `area`, buttons at the left, and the rest in
-    /// the middle. Returns what a click asks for.
+    /// Buttons stand below the first of `corners`, scoreboards and countdowns below the second, and the rest in
+    /// the middle of `area`. Returns what a click asks for.
     pub fn draw(
         &mut self,
         ui: &mut Ui,
         view: &View<'_>,
-        start: &Start,
+        (start, goal): (&Start, &str),
         area: Rect,
+        corners: [Vec2; 2],
     ) -> Option<Command> {
-        let (mut right, mut left, mut pressed) = (area.y + MARGIN, area.y + BUTTONS_TOP, None);
+        let (mut right, mut left, mut pressed) = (corners[1].y, corners[0].y, None);
         let mut middle = vec2(area.center().x, area.y + 52.0);
-        if let Some(script) = view.script().filter(|_| view.tick() < GOAL_TICKS) {
-            middle.y += message(ui, script.title(), middle, ACCENT);
-            middle.y += message(ui, script.goal(), middle, ACCENT);
+        if view.tick() < GOAL_TICKS {
+            middle.y += message(ui, view.script().map_or("", |it| it.title()), middle, ACCENT);
+            middle.y += message(ui, goal, middle, ACCENT);
         }
         self.answered.take_if(|(_, when)| ui.now > *when + ANSWER_SECONDS);
         let mut open_choice = None;
         for widget in view.widgets().map(|it| it.with_names(start)) {
-            let corner = vec2(area.right() - MARGIN, right);
+            let corner = vec2(corners[1].x, right);
             match &widget {
                 Widget::Scoreboard { title, rows } => {
                     right += scoreboard(ui, title, rows, corner) + MARGIN
@@ -60,7 +59,7 @@ impl Widgets {
                             + MARGIN;
                 }
                 Widget::Button { name, label, hint } => {
-                    let rect = Rect::new(area.x + MARGIN, left, BUTTON_SIZE.x, BUTTON_SIZE.y);
+                    let rect = Rect::new(corners[0].x, left, BUTTON_SIZE.x, BUTTON_SIZE.y);
                     left += BUTTON_SIZE.y + 4.0;
                     if button(ui, rect, label, hint) {
                         pressed = Some(Command::Press { name: name.clone(), answer: None });

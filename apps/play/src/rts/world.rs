@@ -1,6 +1,7 @@
 //! Draws what stands and moves on the map.
 
 use macroquad::prelude::*;
+use tercio::math::Fx;
 use tercio::nav::Cell;
 use tercio::rts::{Extension, Flag, Owner, Rts, Tile, UnitId, UnitView, View};
 
@@ -13,10 +14,13 @@ use super::{icons, scenery, view_of};
 use crate::art::{Batch, Picture, Sprite};
 use crate::game::{Scene, to_vec};
 use crate::ui::Ui;
-use crate::ui::theme::{ACCENT, BAD, GOOD, SPELL};
+use crate::ui::palette::Stance;
+use crate::ui::theme::{ACCENT, SPELL, seat_colour};
 
 /// Below this many pixels a cell, units are dots and a forest is a colour.
 const DETAIL_ZOOM: f32 = 7.0;
+/// From this many on, a figure stands on a disc in its owner's colour, and its blows are drawn.
+const MELEE_ZOOM: f32 = 14.0;
 /// A larger selection shows no full health bars, because they would hide it.
 const MAX_BARRED: usize = 16;
 const LUNGE_SECONDS: f64 = 0.22;
@@ -101,7 +105,7 @@ impl World {
         self.poses.iter_mut().for_each(|pose| pose.is_selected = false);
         selected.iter().for_each(|&id| self.pose(id).is_selected = true);
         if camera.zoom >= DETAIL_ZOOM {
-            self.add_plants(&mut ui.batch, view, camera);
+            self.add_scenery(&mut ui.batch, view, camera);
             scenery::draw_corpses(&mut ui.batch, view, camera);
         }
         let (seen, shows_all_bars) = (camera.seen(4.0), ui.input.alt);
@@ -122,7 +126,8 @@ impl World {
             if let Some(&Shown { body, is_building, .. }) = self.shown.last()
                 && (is_building || camera.zoom >= DETAIL_ZOOM)
             {
-                self.overheads.add(view, camera.zoom, Subject { unit, body, is_asked, cast });
+                let side = stance_colour(view, unit.owner());
+                self.overheads.add(view, camera.zoom, Subject { unit, body, is_asked, side, cast });
             }
         }
         scenery::draw_items(&mut ui.batch, view, camera);
@@ -147,30 +152,39 @@ impl World {
         self.figures.push(figure);
     }
 
-    fn add_plants(&mut self, batch: &mut Batch, view: &View<'_>, camera: &Camera) {
+    fn add_scenery(&mut self, batch: &mut Batch, view: &View<'_>, camera: &Camera) {
         for cell in camera.cells(2.0).intersection(view.map().bounds()).cells() {
             let (tile, chance) = (view.map().tile(cell.x, cell.y), noise(cell));
             let sprite = match (tile, chance % 61) {
                 (Tile::Tree, _) if !view.is_tree(cell) => Sprite::Stump,
                 (Tile::Tree, 0..20) => Sprite::Pine,
                 (Tile::Tree, _) => Sprite::Tree,
+                (Tile::Cliff, 0..14) => Sprite::Crag,
+                (Tile::Cliff, 14..44) => Sprite::Boulder,
+                (Tile::Cliff, _) => Sprite::Boulders,
+                (Tile::Ledge, _) => Sprite::Scarp,
+                (Tile::Shallows, 0..5) if camera.zoom > 2.0 * DETAIL_ZOOM => Sprite::Reeds,
                 (Tile::Ground, 0..4) if camera.zoom > 2.0 * DETAIL_ZOOM => Sprite::Tuft,
                 (Tile::Ground, 4) if camera.zoom > 2.0 * DETAIL_ZOOM => Sprite::Flowers,
                 _ => continue,
             };
             let [x, y, growth] = [6, 10, 14].map(|bits| (chance >> bits & 15) as f32 / 15.0 - 0.5);
-            let at = to_vec(cell.centre()) + vec2(x, y) * 0.35;
-            let side = if tile == Tile::Tree { 1.9 + 0.4 * growth } else { 1.3 };
-            let centre = camera.to_screen(at - vec2(0.0, 0.25 * side));
+            let (side, scatter, lift) = match tile {
+                Tile::Tree => (1.9 + 0.4 * growth, 0.35, 0.25),
+                Tile::Cliff => (1.8 + 0.6 * growth, 0.35, 0.16),
+                Tile::Ledge => (1.65 + 0.15 * growth, 0.14, 0.1),
+                _ => (1.3, 0.35, 0.25),
+            };
+            let at = to_vec(cell.centre()) + vec2(x, y) * scatter;
+            let centre = camera.to_screen(at - vec2(0.0, lift * side));
             let size = Vec2::splat(side * camera.zoom);
-            match sprite {
-                Sprite::Tree | Sprite::Pine => {
-                    self.add(
-                        Figure { picture: sprite.into(), centre, size, lean: 0.0, tint: WHITE },
-                        at.y,
-                    );
-                }
-                _ => batch.stretched(sprite, centre, size, WHITE),
+            if matches!(sprite, Sprite::Stump | Sprite::Tuft | Sprite::Flowers | Sprite::Reeds) {
+                batch.stretched(sprite, centre, size, WHITE);
+            } else {
+                self.add(
+                    Figure { picture: sprite.into(), centre, size, lean: 0.0, tint: WHITE },
+                    at.y,
+                );
             }
         }
     }
@@ -225,6 +239,9 @@ impl World {
         self.draw_ground_marks(&mut ui.batch, view, unit, foot, camera.zoom);
         self.animate(&mut figure, unit, look, ui.now);
         self.add(figure, row);
+        if camera.zoom >= MELEE_ZOOM {
+            self.add_blow(unit, figure, row, ui.now);
+        }
         let load = unit
             .rules()
             .gather
@@ -244,7 +261,24 @@ impl World {
         }
     }
 
-    /// Ripples round a swimmer, the heading of a unit that turns slowly, and a caster's glow.
+    /// The sweep of a weapon that has just struck at arm's length, towards its target.
+    fn add_blow(&mut self, unit: &UnitView<'_>, striker: Figure, row: f32, now: f64) {
+        let age = ((now - self.pose(unit.id()).struck_at) / LUNGE_SECONDS) as f32;
+        if age < 1.0
+            && unit.rules().attack.as_ref().is_some_and(|it| it.projectile_speed == Fx::ZERO)
+        {
+            let heading = vec2(unit.facing().cos().to_f32(), unit.facing().sin().to_f32());
+            let (centre, size) =
+                (striker.centre + 0.22 * heading * striker.size.y, 0.7 * striker.size);
+            let (lean, tint) = (
+                striker.size.x.signum() * (0.7 * heading.y + 0.6 * age - 0.3),
+                WHITE.with_alpha(1.0 - age * age),
+            );
+            self.add(Figure { picture: Sprite::Slash.into(), centre, size, lean, tint }, row + 1.0);
+        }
+    }
+
+    /// The owner's disc, ripples round a swimmer, the heading of a unit that turns slowly, and a caster's glow.
     fn draw_ground_marks(
         &self,
         batch: &mut Batch,
@@ -256,6 +290,14 @@ impl World {
         let (look, Cell { x, y }) =
             (self.looks[usize::from(unit.kind().0)], Cell::of(unit.position()));
         let ring = vec2(1.0, 0.66) * look.radius * zoom;
+        if zoom >= MELEE_ZOOM && unit.owner() != Owner::Nobody {
+            batch.stretched(
+                Sprite::Disc,
+                foot,
+                2.5 * ring + 2.0,
+                owner_colour(unit.owner()).with_alpha(0.55),
+            );
+        }
         if look.swims && matches!(view.map().tile(x, y), Tile::Water | Tile::Shallows) {
             let spread = (0.7 * self.beat + 0.37 * unit.id().slot() as f32).fract();
             batch.stretched(
@@ -312,12 +354,14 @@ pub fn drawn_at(scene: &Scene<'_, Rts<impl Extension>>, unit: &UnitView<'_>) -> 
     scene.place(unit.id().to_bits(), unit.previous_position(), unit.position())
 }
 
-/// Green for those that one commands, red for an enemy's, and yellow for the rest.
+/// The colour that says whose side an owner is on. One who sees everything has no side.
 pub fn stance_colour(view: &View<'_>, owner: Owner) -> Color {
-    match view.seat() {
-        Some(_) if view.can_command(owner) => GOOD,
-        Some(_) if view.is_hostile(owner) => BAD,
-        _ => ACCENT,
+    match (view.seat(), owner) {
+        (None, Owner::Seat(seat)) => seat_colour(seat),
+        (Some(own), _) if owner == Owner::Seat(own) => Stance::Own.colour(),
+        (Some(_), _) if view.is_hostile(owner) => Stance::Enemy.colour(),
+        (_, Owner::Seat(_)) => Stance::Ally.colour(),
+        _ => Stance::Neutral.colour(),
     }
 }
 

@@ -1,14 +1,26 @@
-//! What every screen draws with: sprites, text and buttons, and this frame's input.
+//! What every screen works with: sprites, text, forms, sound, the settings and this frame's input.
 
+pub mod forms;
+mod gui;
 mod input;
+pub mod keys;
+#[cfg(target_os = "linux")]
+mod number_row;
+pub mod palette;
 pub mod theme;
 
 pub use input::Input;
 use macroquad::prelude::*;
 
+use self::gui::Gui;
 use self::input::Inbox;
 use self::theme::*;
 use crate::art::{Batch, Sprite};
+use crate::settings::Settings;
+use crate::sound::Sound;
+
+/// The size for which the interface is laid out. In a larger window it is drawn larger.
+const USUAL_SIZE: Vec2 = vec2(1280.0, 720.0);
 
 /// The sizes of text.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +34,11 @@ pub enum Style {
 pub struct Ui {
     pub batch: Batch,
     pub input: Input,
+    pub sound: Sound,
+    pub settings: Settings,
+    /// Why the settings do not last, if they do not.
+    pub settings_trouble: Option<String>,
+    /// The window's size, in the interface's pixels.
     pub size: Vec2,
     /// Seconds since the window opened.
     pub now: f64,
@@ -30,6 +47,11 @@ pub struct Ui {
     /// Whether the pointer is over a panel that the last frame drew.
     pub is_covered: bool,
     pub is_fullscreen: bool,
+    /// How many times its usual size the interface is drawn.
+    scale: f32,
+    /// With `--log`, what the forms showed last.
+    logged: Option<String>,
+    gui: Gui,
     panels: Vec<Rect>,
     inbox: Inbox,
     regular: Font,
@@ -37,38 +59,110 @@ pub struct Ui {
 }
 
 impl Ui {
-    pub fn new(is_fullscreen: bool) -> Result<Self, macroquad::Error> {
-        let ui = Self {
+    pub fn new(
+        settings: Settings,
+        is_fullscreen: bool,
+        logs: bool,
+    ) -> Result<Self, macroquad::Error> {
+        Ok(Self {
             batch: Batch::new()?,
             input: Input::default(),
+            sound: Sound::new(),
+            settings,
+            settings_trouble: None,
             size: Vec2::ZERO,
             now: 0.0,
             elapsed: 0.0,
             is_covered: false,
             is_fullscreen,
+            scale: 0.0,
+            logged: logs.then(String::new),
+            gui: Gui::new()?,
             panels: Vec::new(),
             inbox: Inbox::new(),
             regular: load_ttf_font_from_bytes(dejavu::sans::regular())?,
             bold: load_ttf_font_from_bytes(dejavu::serif::bold())?,
-        };
-        // A font's texture that grows within a frame spoils that frame's text.
-        let letters: String = (' '..='~').collect();
-        for style in [Style::Small, Style::Body, Style::Strong, Style::Title] {
-            ui.width(&letters, style);
-        }
-        Ok(ui)
+        })
     }
 
     pub fn begin_frame(&mut self) {
-        self.input = self.inbox.next_frame();
+        self.fit_to_window();
+        self.input = self.inbox.next_frame(&self.settings.keys, self.batch.pixels);
         self.is_covered = std::mem::take(&mut self.panels).iter().any(|&rect| self.hovers(rect));
         (self.now, self.elapsed) = (get_time(), get_frame_time());
-        self.size = vec2(screen_width(), screen_height());
         if self.input.take_key(KeyCode::F11) {
-            self.is_fullscreen ^= true;
-            set_fullscreen(self.is_fullscreen);
+            self.set_fullscreen(!self.is_fullscreen);
         }
+        self.sound.begin_frame(self.now, self.settings.volume);
+        self.gui.begin(&self.input, self.size, self.batch.pixels, self.now);
         clear_background(BACKDROP);
+    }
+
+    /// Draws the forms, which lie over all else.
+    pub fn end_frame(&mut self) {
+        self.batch.flush();
+        self.gui.end(|shapes| {
+            if let Some(logged) = &mut self.logged {
+                let shown = gui::describe(shapes, self.batch.pixels);
+                if std::mem::replace(logged, shown) != *logged {
+                    crate::say(format_args!("screen: {logged}"));
+                }
+            }
+        });
+    }
+
+    fn fit_to_window(&mut self) {
+        let window = vec2(screen_width(), screen_height());
+        // Steps of a quarter keep lines crisp, and the fonts' textures small.
+        let fitting = (((window / USUAL_SIZE).min_element() * 4.0 + 0.2).floor() / 4.0).max(0.5);
+        // The scale waits for its slider to be let go, which would otherwise move under the pointer.
+        let scale = fitting * self.settings.interface_scale as f32 / 100.0;
+        if scale != self.scale && (!self.input.is_held || self.scale == 0.0) {
+            self.scale = scale;
+            // A font's texture that grows within a frame spoils that frame's text.
+            let letters: String = (' '..='~').collect();
+            for style in [Style::Small, Style::Body, Style::Strong, Style::Title] {
+                self.width(&letters, style);
+            }
+        }
+        (self.size, self.batch.pixels) = (window / self.scale, self.scale * screen_dpi_scale());
+        set_camera(&Camera2D {
+            target: self.size / 2.0,
+            zoom: 2.0 / self.size,
+            ..Camera2D::default()
+        });
+    }
+
+    pub fn set_fullscreen(&mut self, is_on: bool) {
+        (self.is_fullscreen, self.settings.fullscreen) = (is_on, is_on);
+        set_fullscreen(is_on);
+    }
+
+    /// What forms are made with.
+    pub fn gui(&self) -> egui::Context {
+        self.gui.context.clone()
+    }
+
+    /// Takes Escape, unless that only closes a list that has dropped down.
+    pub fn goes_back(&mut self) -> bool {
+        self.input.take_key(KeyCode::Escape) && !egui::Popup::is_any_open(&self.gui.context)
+    }
+
+    /// Prints a line, with `--log`.
+    pub fn log(&self, line: std::fmt::Arguments<'_>) {
+        if self.logged.is_some() {
+            crate::say(line);
+        }
+    }
+
+    /// The name of the key that does what this one usually does.
+    pub fn key_name(&self, job: KeyCode) -> String {
+        self.settings.keys.name_of(job)
+    }
+
+    /// The size at which a font is drawn into its texture.
+    fn font_size(&self, style: Style) -> u16 {
+        (f32::from(style as u16) * self.scale).round() as u16
     }
 
     fn font(&self, style: Style) -> &Font {
@@ -76,15 +170,18 @@ impl Ui {
     }
 
     pub fn width(&self, text: &str, style: Style) -> f32 {
-        measure_text(text, Some(self.font(style)), style as u16, 1.0).width
+        measure_text(text, Some(self.font(style)), self.font_size(style), 1.0 / self.scale).width
     }
 
     /// Writes a line whose left end has its middle `at`. Returns its width.
     pub fn text(&mut self, text: &str, at: Vec2, style: Style, color: Color) -> f32 {
         self.batch.flush();
-        let (font, font_size) = (Some(self.font(style)), style as u16);
-        let params = TextParams { font, font_size, color, ..TextParams::default() };
-        draw_text_ex(text, at.x.round(), (at.y + 0.36 * f32::from(font_size)).round(), params).width
+        let (font, font_size, font_scale) =
+            (Some(self.font(style)), self.font_size(style), 1.0 / self.scale);
+        let params = TextParams { font, font_size, font_scale, color, ..TextParams::default() };
+        let foot = ((at + vec2(0.0, 0.36 * f32::from(style as u16))) * self.batch.pixels).round()
+            / self.batch.pixels;
+        draw_text_ex(text, foot.x, foot.y, params).width
     }
 
     pub fn centred(&mut self, text: &str, at: Vec2, style: Style, colour: Color) {
@@ -153,15 +250,6 @@ impl Ui {
         self.panels.push(rect);
         self.batch.rect(rect, PANEL.with_alpha(0.96));
         self.batch.frame(rect, 1.0, EDGE);
-    }
-
-    /// A panel in the middle, over a dimmed screen.
-    pub fn dialog(&mut self, size: Vec2) -> Rect {
-        self.batch.rect(Rect::new(0.0, 0.0, self.size.x, self.size.y), BLACK.with_alpha(0.5));
-        let corner = ((self.size - size) / 2.0).round().max(Vec2::ZERO);
-        let rect = Rect::new(corner.x, corner.y, size.x, size.y);
-        self.sheet(rect);
-        rect
     }
 
     /// A solid panel with a bright top edge.

@@ -1,7 +1,9 @@
 //! The colours, and how numbers and names are written.
 
 use macroquad::prelude::Color;
-use tercio::{SeatId, Start};
+use tercio::{Occupant, Seat, SeatId, Start};
+
+pub use super::palette::seat_colour;
 
 pub const BACKDROP: Color = Color::from_hex(0x0e1116);
 pub const PANEL: Color = Color::from_hex(0x171c24);
@@ -17,15 +19,6 @@ pub const BAD: Color = Color::from_hex(0xff6b5e);
 pub const MANA: Color = Color::from_hex(0x5aa9ff);
 pub const SPELL: Color = Color::from_hex(0xc890ff);
 
-const SEATS: [u32; 16] = [
-    0xe8433a, 0x3f8cff, 0x22c7b0, 0xa75cf0, 0xf5d327, 0xff8c26, 0x9be04a, 0xff8ac4, 0xf0f0f0,
-    0x8fd3ff, 0x8c2a3c, 0x2c3fa8, 0x14705a, 0xd9b38c, 0xd024b8, 0x707884,
-];
-
-pub fn seat_colour(seat: SeatId) -> Color {
-    Color::from_hex(SEATS[seat.index() % SEATS.len()])
-}
-
 pub fn health_colour(share: f32) -> Color {
     match share {
         0.6.. => GOOD,
@@ -35,8 +28,17 @@ pub fn health_colour(share: f32) -> Color {
 }
 
 pub fn seat_name(start: &Start, seat: SeatId) -> String {
-    let name = start.seats().get(seat.index()).map(|seat| seat.name());
-    name.filter(|name| !name.is_empty()).map_or_else(|| format!("Player {seat}"), str::to_owned)
+    start.seats().get(seat.index()).map_or_else(String::new, |it| name_of(it, seat))
+}
+
+/// A bot in a seat that was made for a player is not called one.
+pub fn name_of(seat: &Seat, id: SeatId) -> String {
+    let is_unnamed = seat.name().is_empty() || seat.name() == format!("Player {id}");
+    match seat.occupant() {
+        _ if !is_unnamed => seat.name().to_owned(),
+        Occupant::Bot => format!("Bot {id}"),
+        _ => format!("Player {id}"),
+    }
 }
 
 /// Minutes and seconds.

@@ -19,7 +19,7 @@ use std::{fmt, io};
 use tercio_nav::{Cell, Grid, Rect};
 
 pub use object::MapObject;
-pub(crate) use seating::seat_starts;
+pub(crate) use seating::{check_chosen_starts, seat_starts};
 pub use tile::Tile;
 
 use crate::input::{InputError, decode_text};

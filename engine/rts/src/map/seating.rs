@@ -2,8 +2,10 @@
 //!
 //! This decides how a match opens, so a change to its results needs a behaviour switch.
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use tercio_core::SetupError;
 use tercio_nav::{Cell, Distances};
 
 use super::{Map, MapObject};
@@ -37,7 +39,36 @@ pub(crate) fn seat_starts(setup: &MatchSetup, players: &Players) -> Vec<Cell> {
     let team = |it: &Player| (it.standing != Standing::Absent).then_some(it.team_name);
     let teams: Vec<_> = players.seated().iter().map(team).collect();
     // Release 0.1 gave out the starts as if nobody had an ally.
-    setup.map.starts_for(&if setup.is_v1() { vec![None; teams.len()] } else { teams })
+    let mut plan =
+        setup.map.starts_for(&if setup.is_v1() { vec![None; teams.len()] } else { teams });
+    for (seat, player) in players.seated().iter().enumerate().take(plan.len()) {
+        let Some(chosen) =
+            player.start.and_then(|it| setup.map.starts().get(usize::from(it)).copied())
+        else {
+            continue;
+        };
+        match plan.iter().position(|start| *start == chosen) {
+            Some(other) => plan.swap(seat, other),
+            None => plan[seat] = chosen,
+        }
+    }
+    plan
+}
+
+/// Refuses a choice of a start that the map lacks, or that another seat has made too.
+pub(crate) fn check_chosen_starts(map: &Map, players: &Players) -> Result<(), SetupError> {
+    let mut chosen = BTreeSet::new();
+    for start in players.seated().iter().filter_map(|it| it.start) {
+        let (number, count) = (usize::from(start) + 1, map.starts().len());
+        if number > count {
+            return Err(SetupError::new(format!(
+                "a seat has chosen start {number}, but the map has {count}"
+            )));
+        } else if !chosen.insert(start) {
+            return Err(SetupError::new(format!("two seats have chosen start {number}")));
+        }
+    }
+    Ok(())
 }
 
 impl Map {

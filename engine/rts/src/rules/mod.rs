@@ -11,6 +11,7 @@ mod file;
 pub(crate) mod limits;
 mod link;
 mod names;
+mod pictures;
 mod printing;
 mod research;
 mod resources;
@@ -161,7 +162,9 @@ impl Rules {
         mut load: impl FnMut(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Rules, InputError> {
         let document = file::read(file_name, bytes, &mut load)?;
-        let mut linked = link::link(document.read()?).map_err(|fault| document.locate(fault))?;
+        let mut tables = document.read()?;
+        let linked = pictures::load(&mut tables, &mut load).and_then(|()| link::link(tables));
+        let mut linked = linked.map_err(|fault| document.locate(fault))?;
         linked.warnings.0 = warnings::find(&linked.tables, &document);
         Ok(Self(Arc::new(linked)))
     }

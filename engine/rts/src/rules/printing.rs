@@ -5,10 +5,13 @@ use serde_json::{Value, json};
 use super::{Rules, schema};
 
 impl Rules {
-    /// The text of a file that reads as these rules. It extends nothing, and leaves out each key
-    /// that has its default.
+    /// The text of a file that reads as these rules. It extends nothing, and leaves out the
+    /// pictures and each key that has its default.
     pub fn to_toml(&self) -> String {
-        let (mut tables, schema) = (json!(self), schema::exact().to_value());
+        let mut tables = self.0.tables.clone();
+        tables.pictures.clear();
+        tables.unit.items.iter_mut().for_each(|unit| unit.picture = None);
+        let (mut tables, schema) = (json!(tables), schema::exact().to_value());
         tables["extends"] = Value::Null;
         drop_defaults(&mut tables, &schema, &schema);
         to_toml(&tables).and_then(|it| toml::to_string(&it).ok()).unwrap_or_default()

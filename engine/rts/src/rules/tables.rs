@@ -10,6 +10,7 @@ use super::abilities::{AbilityRules, ItemRules};
 use super::changes::Modifiers;
 use super::custom::Custom;
 use super::names::{Keyed, Mention, Named, Roster, UnitType};
+use super::pictures::Pictures;
 use super::research::{ResearchRules, TimeOfDay};
 use super::resources::{Goods, Resource, ResourceRules, UpkeepRules};
 use super::statuses::StatusRules;
@@ -48,6 +49,10 @@ pub(crate) struct Tables {
     pub wave: Vec<WaveRules>,
     /// Keys for a game's own code.
     pub custom: Custom,
+    /// No file gives this key. It is filled from the files that the units name.
+    #[schemars(skip)]
+    #[serde(skip_serializing_if = "Pictures::is_empty")]
+    pub pictures: Pictures,
 }
 
 /// What holds for everyone: the `[game]` table.

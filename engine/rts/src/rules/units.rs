@@ -23,6 +23,8 @@ pub struct UnitRules {
     pub name: String,
     /// What players are told of it.
     pub description: String,
+    /// A PNG file beside the rules, with which the window draws it.
+    pub picture: Option<String>,
     /// The unit from which it takes the keys that it leaves out.
     pub(super) extends: Option<String>,
     /// Words by which abilities and transports choose among types, such as `mechanical`.
@@ -140,6 +142,7 @@ impl Default for UnitRules {
         Self {
             name: String::new(),
             description: String::new(),
+            picture: None,
             extends: None,
             tags: Vec::new(),
             health: 100,

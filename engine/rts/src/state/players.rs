@@ -39,6 +39,7 @@ impl Players {
                 _ => Standing::Playing,
             },
             faction: setup.rules.faction_number(seat.option("faction")).filter(|_| !setup.is_v1()),
+            start: chosen_start(seat).filter(|_| !setup.is_v1()),
             ..blank.clone()
         });
         let neutral = [CREEP_TEAM, PASSIVE_TEAM].map(|team| Player { team, ..blank.clone() });
@@ -86,6 +87,12 @@ impl Players {
     }
 }
 
+/// The option counts from 1. Any other value, such as `any`, chooses none.
+fn chosen_start(seat: &Seat) -> Option<u16> {
+    let number = seat.option("start").filter(|_| seat.occupant() != Occupant::Empty)?;
+    number.trim().parse::<u16>().ok()?.checked_sub(1)
+}
+
 impl Index<u8> for Players {
     type Output = Player;
 
@@ -114,11 +121,14 @@ pub(crate) struct Player {
     pub stocks: Vec<Stock>,
     /// The number of its faction.
     pub faction: Option<u16>,
+
     /// The bits of the allies that may command its units.
     pub shares_control: u32,
     /// The tick from which it may ping again.
     pub next_ping: u32,
     pub workload: Workload,
+    /// The place in the map's starts of the one that it has chosen.
+    pub start: Option<u16>,
 }
 
 /// What a player has of one of the resources that the rules add.

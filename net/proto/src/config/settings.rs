@@ -84,6 +84,9 @@ pub struct Settings {
     /// as long as the slowest player's, but no longer than this. With the default, 0, none is held.
     /// The other modes with an input delay are level already. At most 1,000.
     pub level_latency_ms: u32,
+    /// How long a lobby that could start waits first. A player who is no longer ready stops the
+    /// countdown. Default 0, and at most 60,000.
+    pub countdown_ms: u32,
     /// Whether a new player may take a bot's seat after the start. Default false.
     pub late_join: bool,
     /// Commands older than this much game time are dropped. By default none is.
@@ -162,6 +165,7 @@ impl Default for Settings {
             speed_permille: 1_000,
             delay_ticks: None,
             level_latency_ms: 0,
+            countdown_ms: 0,
             late_join: false,
             max_age_ms: None,
             hash_interval: 1,
@@ -296,6 +300,7 @@ impl Settings {
             ("speed_permille", self.speed_permille, Self::SPEEDS),
             ("delay_ticks", self.delay_ticks.unwrap_or(0), 0..=Self::MAX_DELAY_TICKS),
             ("level_latency_ms", self.level_latency_ms, 0..=1_000),
+            ("countdown_ms", self.countdown_ms, 0..=60_000),
             ("window_ticks", self.window_ticks, 0..=Self::MAX_WINDOW_TICKS),
             ("max_age_ms", self.max_age_ms.unwrap_or(1), 1..=HOUR_MS),
             ("hash_interval", self.hash_interval, 1..=100),

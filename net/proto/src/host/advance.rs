@@ -90,6 +90,10 @@ impl Host {
         self.announce_spectators();
         self.quorum.review(&self.facts, &self.clients);
         match self.facts.state {
+            State::Lobby => {
+                let news = self.room.round_trips.announce(now, &self.clients);
+                self.apply(news);
+            }
             State::Loading => self.review_loading(),
             State::Recovering => self.review_recovery(),
             State::Running if self.facts.is_playing() => self.review_players(),
@@ -268,6 +272,7 @@ impl Host {
 /// From the lobby to an open epoch.
 impl Host {
     fn tend_lobby(&mut self) {
+        self.room.count_down(&self.facts);
         let closes = self.wants_to_start() && !self.room.is_held;
         if closes {
             self.announce_spectators();

@@ -5,8 +5,10 @@ use tercio_core::{Occupant, Seat, SeatId};
 use super::clients::Clients;
 use super::decision::Decision;
 use super::facts::Facts;
+use super::round_trips::RoundTrips;
 use super::seating::Newcomer;
 use crate::lobby::{Lobby, Request, SetupCheck, check_seat};
+use crate::time::{Time, from_ms};
 use crate::wire::Message;
 
 pub(super) struct LobbyRoom {
@@ -22,6 +24,9 @@ pub(super) struct LobbyRoom {
     must_have_seen: Vec<u64>,
     /// Whether the owner has asked to start, and nothing has changed since.
     is_start_asked: bool,
+    /// Since when it could have started.
+    ready_since: Option<Time>,
+    pub round_trips: RoundTrips,
     has_news: bool,
 }
 
@@ -29,6 +34,8 @@ impl LobbyRoom {
     pub fn new(lobby: Lobby, is_fixed: bool) -> Self {
         Self {
             must_have_seen: vec![0; lobby.seats.len()],
+            round_trips: RoundTrips::new(lobby.seats.len()),
+            ready_since: None,
             lobby,
             is_fixed,
             setup_check: None,
@@ -133,6 +140,7 @@ impl LobbyRoom {
     /// The match is not the one that the players were ready for, unless they changed it themselves.
     fn clear_ready_flags(&mut self, changed_by: Option<SeatId>) {
         self.lobby.revision += 1;
+        self.ready_since = None;
         let seats = self.lobby.seats.iter_mut().zip(&mut self.must_have_seen);
         for (seat, (place, must_have_seen)) in (0..).map(SeatId).zip(seats) {
             if place.identity.is_some() && Some(seat) != changed_by {
@@ -186,7 +194,7 @@ impl LobbyRoom {
 
     /// Whether the match could start. A fixed lobby has no owner to start it, so it always starts
     /// by itself.
-    pub fn is_ready(&self, facts: &Facts) -> bool {
+    fn is_ready(&self, facts: &Facts) -> bool {
         let is_full = || self.lobby.find(|seat| seat.is_open()).is_none();
         let starts_itself = facts.settings().auto_start || self.is_fixed;
         !self.lobby.closed
@@ -194,9 +202,22 @@ impl LobbyRoom {
                 || (starts_itself && is_full() && self.unready_player().is_none()))
     }
 
+    /// Starts the countdown once the match could start, and stops it if that no longer holds.
+    pub fn count_down(&mut self, facts: &Facts) {
+        self.ready_since = self.is_ready(facts).then(|| self.ready_since.unwrap_or(facts.now));
+        let counts = self.ready_since.is_some() && facts.settings().countdown_ms > 0;
+        self.has_news |= std::mem::replace(&mut self.lobby.counts_down, counts) != counts;
+    }
+
+    /// Whether the match could start, and any countdown has run out.
+    pub fn is_due(&self, facts: &Facts) -> bool {
+        let waited = self.ready_since.map_or(0, |since| facts.now - since);
+        self.is_ready(facts) && waited >= from_ms(facts.settings().countdown_ms)
+    }
+
     pub fn close(&mut self, clients: &Clients) {
         self.lobby.spectators = clients.spectators().map(|it| it.remote.identity()).collect();
-        (self.lobby.closed, self.has_news) = (true, true);
+        (self.lobby.closed, self.lobby.counts_down, self.has_news) = (true, false, true);
     }
 
     /// Shows everyone the lobby, if it has changed.

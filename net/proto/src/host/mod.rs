@@ -31,6 +31,7 @@ mod receive;
 mod recovery;
 mod referee;
 mod requests;
+mod round_trips;
 mod schedule;
 mod sealer;
 mod seating;
@@ -281,7 +282,7 @@ impl Host {
 
     /// Whether the lobby is ready, and is being held.
     pub fn wants_to_start(&self) -> bool {
-        self.facts.state == State::Lobby && self.room.is_ready(&self.facts)
+        self.facts.state == State::Lobby && self.room.is_due(&self.facts)
     }
 
     /// Starts a lobby that [wants to](Self::wants_to_start).

@@ -168,6 +168,10 @@ impl Host {
                 let denial = |why| vec![Decision::send(conn, Message::Denied(why))];
                 self.apply(granted.unwrap_or_else(denial));
             }
+            Some(Message::Echo(serial)) => {
+                seat.into_iter()
+                    .for_each(|it| self.room.round_trips.take_echo(self.facts.now, it, serial));
+            }
             Some(Message::Bulk(epoch, part)) => {
                 client.link.receive_bulk();
                 if is_admitted && epoch == self.facts.epoch.number {

@@ -321,6 +321,17 @@ impl Peer {
         self.joined.as_ref()?.lobby.as_ref()
     }
 
+    /// By seat, each player's round trip to the host in milliseconds. It is measured once a second
+    /// while the lobby is open.
+    pub fn round_trips(&self) -> &[Option<u16>] {
+        self.joined.as_ref().map_or(&[], |joined| &joined.round_trips)
+    }
+
+    /// A turn of the log, if this peer holds it. A thin client holds none until the match has ended.
+    pub fn turn(&self, number: u64) -> Option<tercio_core::Turn> {
+        self.follower.as_ref().filter(|_| self.knows_seed())?.copy().log.turn(number)
+    }
+
     /// Who watches, as far as this peer has been told. Only players are.
     pub fn spectators(&self) -> &[Spectator] {
         self.events.spectators()

@@ -18,6 +18,8 @@ pub(super) struct LobbyCopy {
     pub may_migrate: bool,
     pub has_password: bool,
     pub lobby: Option<Lobby>,
+    /// By seat, in milliseconds, as the host last measured them in the lobby.
+    pub round_trips: Vec<Option<u16>>,
     /// Whether this process had its seat before the lobby closed, so that no earlier one can have
     /// promised anything in it.
     pub was_in_lobby: bool,
@@ -42,6 +44,7 @@ impl LobbyCopy {
             may_migrate,
             has_password,
             lobby: None,
+            round_trips: Vec::new(),
             was_in_lobby: is_new,
             readied_at: None,
         })

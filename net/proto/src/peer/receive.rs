@@ -263,6 +263,11 @@ impl Peer {
                 self.addresses.take_directory(directory, self.uplink.seat);
             }
             Message::Lobby(_) | Message::Setup(_) | Message::Directory(_) => {}
+            Message::RoundTrips(serial, mut list) => {
+                list.truncate(self.lobby().map_or(0, |lobby| lobby.seats.len()));
+                if let Some(joined) = &mut self.joined { joined.round_trips = list; }
+                self.tell_host(&Message::Echo(serial));
+            }
             Message::Denied(reason) => self.events.push(Event::Denied(plain(&reason))),
             Message::Chat { text, .. } if check_text("chat", &text, MAX_CHAT_BYTES).is_err() => {}
             Message::Chat { from, team_only, text } => {

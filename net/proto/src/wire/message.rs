@@ -27,6 +27,10 @@ pub(crate) enum Message {
         text: String,
     },
     Lagging(Vec<SeatId>),
+    /// In the lobby, a serial number and each seat's round trip in milliseconds.
+    RoundTrips(u8, Vec<Option<u16>>),
+    /// Answers that at once.
+    Echo(u8),
     /// Tells a player who watches and, if it may come to host them, where they can be dialled.
     Spectators(Vec<Spectator>, Vec<Remote>),
 

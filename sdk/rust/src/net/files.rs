@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tercio_core::{Turn, decode_named, encode_named};
 use tercio_proto::{Bookmark, Ending, Failure, MatchConfig};
-use tercio_quic::{Error, ErrorKind, Identity, KeepBookmark};
+use tercio_quic::{Error, ErrorKind, KeepBookmark};
 use tercio_replay::{Reader, RecordedTurn, Recorder, recover, supersedes};
 
 use super::home::{Home, about};
@@ -150,7 +150,8 @@ fn lease(home: &Home, options: &mut Options, role: &str, address: &str) -> io::R
     let lease = Lease::take(&seats, options.claim(role, address));
     let lease = lease.map_err(|error| about(&seats, &error))?;
     if !options.is_identity_given {
-        options.identity = Identity::load_or_create(lease.file("key")).map_err(io::Error::other)?;
+        options.identity =
+            options.identity.load_or_store(&lease.file("key")).map_err(io::Error::other)?;
     }
     // A process that is killed in the lobby leaves the file that it had claimed for its replay.
     for path in &lease.note.replays {

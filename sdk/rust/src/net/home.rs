@@ -53,7 +53,10 @@ impl Home {
     }
 
     /// Creates a folder in the home if it is absent. Only its owner may look into it.
-    pub(super) fn folder(&self, name: &str) -> io::Result<PathBuf> {
+    ///
+    /// # Errors
+    /// When it cannot be created.
+    pub fn folder(&self, name: &str) -> io::Result<PathBuf> {
         let root = self.path().ok_or_else(|| io::Error::other("this user has no home folder"))?;
         let (folder, mut builder) = (root.join(name), DirBuilder::new());
         #[cfg(unix)]

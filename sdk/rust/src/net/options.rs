@@ -167,6 +167,15 @@ impl Options {
         self
     }
 
+    /// Uses the [key of an earlier match](super::Peer::identity), so that a host's
+    /// [invitation](super::Invitation::for_rematch) holds again. The home keeps it through a crash as it
+    /// would a new key.
+    #[must_use]
+    pub fn reusing(mut self, identity: Identity) -> Self {
+        self.identity = identity;
+        self
+    }
+
     /// When hosting, meets the guests at this relay, given as `HOST:PORT`, so that the host needs no
     /// open port. Guests then join by the [invitation](super::Peer::invitation).
     #[must_use]

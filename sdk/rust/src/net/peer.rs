@@ -12,8 +12,8 @@ use tercio_proto::{
     PeerAccess, Report, Request, Settings, SetupCheck, Spectator, Step, SubmitError, Venue,
 };
 use tercio_quic::{
-    Clock, Destination, Error, ErrorKind, Fingerprint, Origin, PeerThread, Reach, Storage, Trust,
-    listen_address, random_bytes,
+    Clock, Destination, Error, ErrorKind, Fingerprint, Identity, Origin, PeerThread, Reach,
+    Storage, Trust, listen_address, random_bytes,
 };
 
 use super::Options;
@@ -30,7 +30,7 @@ use super::rejoin::Rejoin;
 /// ```
 pub struct Peer {
     pub(super) thread: PeerThread,
-    fingerprint: Fingerprint,
+    identity: Identity,
     files: PeerFiles,
     rejoin: Rejoin,
     is_restored: bool,
@@ -165,11 +165,11 @@ impl Peer {
         mut files: PeerFiles,
     ) -> Result<Self, Error> {
         let recording = files.recorder(&options)?.map(|recorder| options.recording(recorder));
-        let fingerprint = options.identity.fingerprint();
+        let identity = options.identity.clone();
         let rejoin = Rejoin::new(files.interrupted(), !options.earlier_turns.is_empty());
         let storage = Storage { recording, keep_bookmark: files.bookmark_keeper() };
         let thread = PeerThread::start(peer, reach, options.identity, storage)?;
-        Ok(Self { thread, fingerprint, files, rejoin, is_restored: false })
+        Ok(Self { thread, identity, files, rejoin, is_restored: false })
     }
 
     /// The address of this peer's socket. Guests of a host join it.
@@ -179,7 +179,12 @@ impl Peer {
 
     /// The fingerprint of this peer's identity. Guests of a host pin it.
     pub fn fingerprint(&self) -> Fingerprint {
-        self.fingerprint
+        self.identity.fingerprint()
+    }
+
+    /// That key, to [use again](Options::reusing).
+    pub fn identity(&self) -> &Identity {
+        &self.identity
     }
 
     /// The word with which others [join](Self::join_by) this match. A host has it at once, and a

@@ -18,6 +18,8 @@ use crate::{
 pub(super) struct Local<S: Simulation> {
     game: Offline<S>,
     header: Header,
+    /// The turns that have run.
+    log: Vec<Turn>,
     /// The turn whose ticks are running.
     turn: Option<Turn>,
     pace: Pace,
@@ -26,7 +28,7 @@ pub(super) struct Local<S: Simulation> {
     recorder: Option<Recorder>,
     /// What the replay opens with, until the first update or step. A session that never runs must
     /// neither leave a file nor replace one.
-    opening: Option<(Provenance, Vec<Turn>)>,
+    opening: Option<Provenance>,
     /// The chat that the next turn will hold.
     chat: Vec<Entry>,
     net_events: VecDeque<Event>,
@@ -51,12 +53,13 @@ impl<S: Simulation> Local<S> {
         Ok(Self {
             game,
             header: header.clone(),
+            log: turns.to_vec(),
             turn: None,
             pace: Pace::new(header.start().tick_rate()),
             bots: builder.bots,
             bot_seats,
             recorder,
-            opening: provenance.map(|provenance| (provenance, turns.to_vec())),
+            opening: provenance,
             chat: Vec::new(),
             net_events: [Event::Started].into(),
             status,
@@ -68,11 +71,9 @@ impl<S: Simulation> Local<S> {
     }
 
     fn start_recording(&mut self) {
-        if let Some((recorder, (provenance, turns))) =
-            self.recorder.as_ref().zip(self.opening.take())
-        {
+        if let Some((recorder, provenance)) = self.recorder.as_ref().zip(self.opening.take()) {
             recorder.start(self.header.clone(), provenance);
-            turns.into_iter().for_each(|turn| recorder.turn(turn));
+            self.log.iter().for_each(|turn| recorder.turn(turn.clone()));
         }
     }
 
@@ -87,6 +88,7 @@ impl<S: Simulation> Local<S> {
         let turns = self.game.runner().turns();
         let turn = self.turn.take_if(|turn| turn.number() < turns)?;
         self.status.report.turns = turns;
+        self.log.push(turn.clone());
         if let Some(recorder) = &self.recorder {
             recorder.turn(turn.clone());
             recorder.check(turn.number(), self.game.hash());
@@ -226,6 +228,10 @@ impl<S: Simulation> Source<S> for Local<S> {
 
     fn header(&self) -> Option<Header> {
         Some(self.header.clone())
+    }
+
+    fn turn(&self, number: u64) -> Option<Turn> {
+        self.log.get(usize::try_from(number).ok()?).cloned()
     }
 
     fn status(&self) -> Status {

@@ -193,6 +193,12 @@ impl<S: Simulation> Session<S> {
         self.source.header()
     }
 
+    /// A turn of the log so far, to save the match or to study it. A player who has rejoined gets the
+    /// earlier turns in time, and a thin client only once the match has ended.
+    pub fn turn(&self, number: u64) -> Option<Turn> {
+        self.source.turn(number)
+    }
+
     /// The lobby, the figures and the ending, as they stand.
     pub fn status(&self) -> Status {
         self.source.status()

@@ -64,6 +64,8 @@ impl<S: Simulation> FrameLoop<S> {
             seat: peer.seat(),
             is_paused: peer.is_paused(),
             lobby: peer.lobby().cloned(),
+            round_trips: peer.round_trips().to_vec(),
+            spectators: peer.spectators().to_vec(),
             settings: peer.settings().cloned(),
             report: peer.report(),
             delay_ticks: peer.delay_ticks(),

@@ -128,6 +128,10 @@ impl<S: Simulation> Source<S> for Online<S> {
         self.client.peer().header()
     }
 
+    fn turn(&self, number: u64) -> Option<crate::Turn> {
+        self.client.read_peer(|peer| peer.turn(number))
+    }
+
     fn status(&self) -> Status {
         let status = self.client.read_peer(|peer| self.frames.status(peer));
         let peer = self.client.peer();

@@ -118,6 +118,10 @@ impl<S: Simulation> Source<S> for Replay<S> {
         Some(self.playback.header().clone())
     }
 
+    fn turn(&self, number: u64) -> Option<Turn> {
+        Some(self.playback.turns().get(usize::try_from(number).ok()?)?.turn().clone())
+    }
+
     fn status(&self) -> Status {
         let (is_paused, diverged_at) = (self.pace.is_paused, self.diverged_at);
         let mut status = Status { is_paused, diverged_at, ..Status::default() };

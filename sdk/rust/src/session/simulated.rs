@@ -182,6 +182,10 @@ impl<S: Simulation> Source<S> for Simulated<S> {
         self.peer()?.header().cloned()
     }
 
+    fn turn(&self, number: u64) -> Option<crate::Turn> {
+        self.peer()?.turn(number)
+    }
+
     fn status(&self) -> Status {
         let status = self.process().zip(self.peer()).map(|(it, peer)| it.frames.status(peer));
         Status {

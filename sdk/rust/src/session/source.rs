@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Closing, Move};
-use crate::net::{Ending, Event, Lobby, Report, Request, Settings, SubmitError, SyncMode};
+use crate::net::{
+    Ending, Event, Lobby, Report, Request, Settings, Spectator, SubmitError, SyncMode,
+};
 use crate::rollback::{Correction, MarkedEvent};
 use crate::{Header, Runner, SeatId, Simulation, StateHash, Turn};
 
@@ -20,6 +22,10 @@ pub struct Status {
     pub is_paused: bool,
     /// The seats of an online match, and who has taken them.
     pub lobby: Option<Lobby>,
+    /// By seat, each player's round trip to the host in milliseconds, as measured in the lobby.
+    pub round_trips: Vec<Option<u16>>,
+    /// Who watches. Only the players of an online match are told.
+    pub spectators: Vec<Spectator>,
     /// The protocol's settings. A local match and a replay have no protocol.
     pub settings: Option<Settings>,
     /// Turns, commands, latency, stalls and traffic so far.
@@ -74,6 +80,8 @@ pub(super) trait Source<S: Simulation>: Any + Send {
     fn seat(&self) -> Option<SeatId>;
 
     fn header(&self) -> Option<Header>;
+
+    fn turn(&self, number: u64) -> Option<Turn>;
 
     fn status(&self) -> Status;
 

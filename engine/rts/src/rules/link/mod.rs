@@ -63,6 +63,7 @@ struct Linker {
 
 pub(super) fn link(mut tables: Tables) -> Result<Linked, Fault> {
     tables.extends = None;
+    super::pictures::check(&tables.pictures)?;
     let linker = Linker::new(&tables)?;
     demand(!tables.unit.names.is_empty(), "unit", || {
         "the rules define no unit; add a `[unit.NAME]` table".into()

@@ -1,13 +1,15 @@
 //! A replay's controls.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use macroquad::miniquad::date;
 use macroquad::prelude::*;
 use tercio::net::Request;
 use tercio::replay::Playback;
 use tercio::{Header, Session, Simulation};
 
-use super::dialogs::summary;
+use super::chronicle::Mark;
+use super::results::summary;
 use crate::art::Sprite;
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
@@ -16,7 +18,9 @@ pub const HEIGHT: f32 = 42.0;
 const SPEEDS: [f64; 2] = [0.25, 64.0];
 const JUMP_SECONDS: u64 = 10;
 /// The most of a frame that goes to simulating, so that the window stays alive during a long seek.
-const BUDGET: Duration = Duration::from_millis(25);
+const BUDGET_SECONDS: f64 = 0.025;
+/// A click on a mark goes to this long before it.
+const LEAD_SECONDS: u64 = 3;
 
 pub struct Timeline {
     /// A tick's length at normal speed.
@@ -51,9 +55,9 @@ impl Timeline {
         session: &mut Session<G>,
         elapsed: Duration,
     ) -> Vec<G::Event> {
-        let (began, mut events) = (Instant::now(), Vec::new());
+        let (began, mut events) = (date::now(), Vec::new());
         let mut left = if self.is_paused || self.is_dragged { Duration::ZERO } else { elapsed };
-        while began.elapsed() < BUDGET {
+        while date::now() < began + BUDGET_SECONDS {
             if let Some(goal) = self.goal {
                 if session.playback_mut().is_none_or(|playback| playback.step_towards(goal)) {
                     (self.arrival, left) = (self.goal.take(), Duration::ZERO);
@@ -79,8 +83,8 @@ impl Timeline {
         let at = self.destination(playback);
         match ui.input.key {
             Some(KeyCode::Space | KeyCode::F9 | KeyCode::Pause) => self.toggle(playback),
-            Some(KeyCode::Equal | KeyCode::KpAdd) => self.scale_speed(session, 2.0),
-            Some(KeyCode::Minus | KeyCode::KpSubtract) => self.scale_speed(session, 0.5),
+            Some(KeyCode::Equal) => self.scale_speed(session, 2.0),
+            Some(KeyCode::Minus) => self.scale_speed(session, 0.5),
             Some(KeyCode::PageUp) => self.seek(playback, at.saturating_sub(self.jump_turns)),
             Some(KeyCode::PageDown) => self.seek(playback, at + self.jump_turns),
             _ => return,
@@ -88,7 +92,13 @@ impl Timeline {
         ui.input.key = None;
     }
 
-    pub fn draw<G: Simulation>(&mut self, ui: &mut Ui, session: &mut Session<G>, top: f32) {
+    pub fn draw<G: Simulation>(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session<G>,
+        marks: &[Mark],
+        top: f32,
+    ) {
         ui.panel(Rect::new(0.0, top, ui.size.x, HEIGHT + 1.0));
         let button = |x| Rect::new(x, top + 7.0, 34.0, 28.0);
         for (x, label, factor) in [(56.0, "−", 0.5), (144.0, "+", 2.0)] {
@@ -105,13 +115,70 @@ impl Timeline {
         ui.batch.sprite(sprite, button(10.0).center(), 22.0, TEXT);
         let middle = top + HEIGHT / 2.0;
         ui.centred(&format!("×{}", self.speed), vec2(117.0, middle), Style::Body, TEXT);
-        self.draw_track(ui, playback, Rect::new(200.0, middle - 3.0, ui.size.x - 340.0, 6.0));
+        let track = Rect::new(200.0, middle + 3.0, ui.size.x - 340.0, 6.0);
+        self.draw_marks(ui, playback, marks, track);
+        self.draw_track(ui, playback, track);
         let time = |turns| clock(playback.header().game_time(turns).as_secs());
         let times = format!("{} / {}", time(self.destination(playback)), time(playback.length()));
         ui.right_aligned(&times, vec2(ui.size.x - 14.0, middle), Style::Body, TEXT);
         if let Some((text, colour)) = remark(playback, session.status().diverged_at) {
             let text = ui.shortened(&text, Style::Body, ui.size.x - 60.0);
             ui.notice(&text, vec2(ui.size.x / 2.0, 64.0), colour);
+        }
+    }
+
+    /// A fight is a bar, which is higher for more dead. Anything else is a dot in its seat's colour.
+    fn draw_marks(
+        &mut self,
+        ui: &mut Ui,
+        playback: &Playback<impl Simulation>,
+        marks: &[Mark],
+        track: Rect,
+    ) {
+        let place = |mark: &Mark| {
+            vec2(
+                track.x + track.w * mark.turn as f32 / playback.length().max(1) as f32,
+                track.y - 10.0,
+            )
+        };
+        for (mark, at) in marks.iter().map(|it| (it, place(it))) {
+            let height = (3.0 + 3.0 * (mark.count as f32).sqrt()).min(20.0);
+            match mark.what.seat {
+                Some(seat) => ui.batch.sprite(Sprite::Token, at, 11.0, seat_colour(seat)),
+                None => ui.batch.rect(
+                    Rect::new(at.x - 1.5, track.y - height, 3.0, height),
+                    TEXT.with_alpha(0.7),
+                ),
+            }
+        }
+        let Some(pointer) = ui
+            .input
+            .pointer
+            .filter(|it| !self.is_dragged && (track.y - 22.0..track.y - 3.0).contains(&it.y))
+        else {
+            return;
+        };
+        let distance = |mark: &&Mark| (place(mark).x - pointer.x).abs() as u32;
+        let Some(mark) = marks.iter().min_by_key(distance).filter(|it| distance(it) < 6) else {
+            return;
+        };
+        let (header, Mark { what, count, .. }) = (playback.header(), mark);
+        let whose = what
+            .seat
+            .map(|seat| format!("{}: ", seat_name(header.start(), seat)))
+            .unwrap_or_default();
+        let times = if *count > 1 { format!(" ×{count}") } else { String::new() };
+        let text = format!(
+            "{}  {whose}{}{times}",
+            clock(header.game_time(mark.turn).as_secs()),
+            what.label
+        );
+        ui.notice(&text, place(mark) - vec2(0.0, 32.0), TEXT);
+        if ui.input.take_press(MouseButton::Left) {
+            self.seek(
+                playback,
+                mark.turn.saturating_sub(self.jump_turns * LEAD_SECONDS / JUMP_SECONDS),
+            );
         }
     }
 
@@ -122,7 +189,7 @@ impl Timeline {
         if let Some(pointer) = ui.input.pointer.filter(|_| self.is_dragged) {
             let share = ((pointer.x - track.x) / track.w).max(0.0);
             self.seek(playback, (share * length).round() as u64);
-            self.is_dragged = ui.input.release.is_none() && is_mouse_button_down(MouseButton::Left);
+            self.is_dragged = ui.input.is_held;
         }
         let width = |turns: u64| track.w * turns as f32 / length;
         ui.batch.rect(track, EDGE);

@@ -7,7 +7,6 @@ use macroquad::prelude::*;
 use tercio::net::{Report, SyncMode};
 use tercio::session::Status;
 
-use crate::args::{Conditions, Link};
 use crate::ui::theme::*;
 use crate::ui::{Style, Ui};
 
@@ -28,8 +27,15 @@ const LINKS: [(&str, &str); 4] = [
     ("Bad", "delay=80,jitter=30,loss=8%,burst=3"),
 ];
 
-pub fn mode_name(sync: SyncMode) -> &'static str {
+fn mode_name(sync: SyncMode) -> &'static str {
     MODES.iter().find(|(mode, _)| *mode == sync).map_or("", |(_, name)| name)
+}
+
+/// What the overlay can change between one skirmish and the next.
+#[derive(Clone)]
+pub struct Conditions {
+    pub sync: SyncMode,
+    pub link: Option<String>,
 }
 
 pub enum Choice {
@@ -196,10 +202,10 @@ fn draw_choices(ui: &mut Ui, at: Vec2, now: &Conditions) -> Option<Choice> {
             choice = Some(Choice::Restart(Conditions { sync, ..now.clone() }));
         }
     }
-    let text = now.link.as_ref().map_or("", |link| &link.text);
+    let text = now.link.as_deref().unwrap_or_default();
     for (index, (name, preset)) in LINKS.into_iter().enumerate() {
         if ui.toggle(place(index, LINKS.len(), 48.0), name, text == preset) {
-            let link = Link::parse(preset).ok().filter(|_| !preset.is_empty());
+            let link = Some(preset.to_owned()).filter(|it| !it.is_empty());
             choice = Some(Choice::Restart(Conditions { link, ..now.clone() }));
         }
     }

@@ -26,12 +26,8 @@ impl SpeedKeys {
         match key {
             KeyCode::F9 | KeyCode::Pause if status.is_paused => Some(Request::Resume),
             KeyCode::F9 | KeyCode::Pause => Some(Request::Pause),
-            KeyCode::Equal | KeyCode::KpAdd => {
-                SPEEDS.into_iter().find(|&it| it > speed).map(Request::SetSpeed)
-            }
-            KeyCode::Minus | KeyCode::KpSubtract => {
-                SPEEDS.into_iter().rfind(|&it| it < speed).map(Request::SetSpeed)
-            }
+            KeyCode::Equal => SPEEDS.into_iter().find(|&it| it > speed).map(Request::SetSpeed),
+            KeyCode::Minus => SPEEDS.into_iter().rfind(|&it| it < speed).map(Request::SetSpeed),
             _ => None,
         }
     }

@@ -40,7 +40,7 @@ impl TopBar {
         let seats =
             (0..).map(SeatId).zip(start.seats()).filter(|(_, it)| it.occupant() != Occupant::Empty);
         let views: Vec<_> = [None].into_iter().chain(seats.map(|(id, _)| Some(id))).collect();
-        let pitch = ((ui.size.x - 290.0) / views.len() as f32).min(112.0);
+        let pitch = ((ui.size.x - 420.0) / views.len() as f32).min(112.0);
         for (column, view) in views.into_iter().enumerate() {
             let rect = Rect::new(4.0 + pitch * column as f32, HEIGHT + 3.0, pitch - 4.0, 26.0);
             let name = view.map_or("Everything".into(), |seat| seat_name(start, seat));

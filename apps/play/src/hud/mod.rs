@@ -1,0 +1,12 @@
+//! What lies round a match's picture, and is the same for every game.
+
+pub mod alerts;
+pub mod chat;
+pub mod chronicle;
+pub mod command_rate;
+pub mod dialogs;
+pub mod overlay;
+pub mod results;
+pub mod speed;
+pub mod timeline;
+pub mod top_bar;

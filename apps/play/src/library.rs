@@ -1,0 +1,138 @@
+//! The player's own files: maps, custom games, replays and saved games.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tercio::net::Home;
+use tercio::replay::{Creator, Provenance, SavedGame, Writer};
+use tercio::{Occupant, Session, Simulation};
+use tercio_common::failure::{Failure, Result};
+use tercio_common::files;
+use tercio_common::game::GameName;
+
+use crate::launch;
+
+pub const MAPS: &str = "maps";
+pub const GAMES: &str = "games";
+pub const REPLAYS: &str = "replays";
+pub const SAVES: &str = "saves";
+/// A list shows this many of a folder's newest files.
+const MAX_LISTED: usize = 200;
+
+/// A folder of the home, as a person would look for it.
+pub fn path_of(folder: &str) -> String {
+    Home::from_env()
+        .folder(folder)
+        .map_or_else(|error| error.to_string(), |it| it.display().to_string())
+}
+
+/// What a folder of the home holds, each with its age.
+pub fn newest_first(folder: &str) -> Vec<(PathBuf, Duration)> {
+    let entries = Home::from_env().path().and_then(|home| home.join(folder).read_dir().ok());
+    let entries = entries.into_iter().flatten().flatten();
+    let aged = entries
+        .filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."))
+        .filter_map(|it| {
+            Some((
+                it.path(),
+                it.path().metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default(),
+            ))
+        });
+    let mut all: Vec<_> = aged.collect();
+    all.sort_by_key(|(_, age)| *age);
+    all.truncate(MAX_LISTED);
+    all
+}
+
+/// The player's map files, by name. Tilesets may lie beside them.
+pub fn maps() -> Vec<PathBuf> {
+    by_name(MAPS, |path| path.is_file() && has_extension(path, &["tmx", "tmj", "map"]))
+}
+
+/// The folders of the player's custom games, by name.
+pub fn games() -> Vec<PathBuf> {
+    by_name(GAMES, Path::is_dir)
+}
+
+fn by_name(folder: &str, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = newest_first(folder).into_iter().map(|(path, _)| path).collect();
+    paths.retain(|path| is_wanted(path));
+    paths.sort();
+    paths
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A replay or a saved game, as its list shows it.
+pub struct Recording {
+    pub path: PathBuf,
+    pub age: Duration,
+    pub game: GameName,
+    pub names: Vec<String>,
+    /// How many of its seats were people's.
+    pub people: usize,
+    pub length: Duration,
+    pub can_go_on: bool,
+}
+
+/// The recordings in a folder of the home. One that is damaged can still be watched in part.
+pub fn recordings(folder: &str) -> Vec<Recording> {
+    let read = |(path, age): (PathBuf, Duration)| {
+        let saved = SavedGame::read(launch::open_replay(&path).ok()?).ok();
+        let header = saved.as_ref().map(SavedGame::header);
+        let seats = || header.into_iter().flat_map(|it| it.start().seats());
+        let turns = saved.as_ref().map_or(0, |it| it.turns().len() as u64);
+        Some(Recording {
+            game: header.and_then(|it| GameName::recorded_as(it.game())).unwrap_or_default(),
+            names: seats()
+                .filter(|it| it.occupant() != Occupant::Empty)
+                .map(|it| it.name().to_owned())
+                .collect(),
+            people: seats().filter(|it| it.occupant() == Occupant::Player).count(),
+            length: header.map(|it| it.game_time(turns)).unwrap_or_default(),
+            can_go_on: saved.as_ref().is_some_and(|it| !it.was_decided()),
+            path,
+            age,
+        })
+    };
+    let is_recording = |path: &Path| {
+        has_extension(path, &["tercio"]) && path.metadata().is_ok_and(|it| it.len() > 0)
+    };
+    newest_first(folder)
+        .into_iter()
+        .filter(|(path, _)| is_recording(path))
+        .filter_map(read)
+        .collect()
+}
+
+/// Writes the match so far as a saved game. It never replaces another.
+pub fn save(session: &mut Session<impl Simulation>, name: &str) -> Result<PathBuf> {
+    let lacks_turns = || Failure::input("this player does not have all of the match's turns yet");
+    let count = session.confirmed().map_or(0, |it| it.turns());
+    let turns: Option<Vec<_>> = (0..count).map(|number| session.turn(number)).collect();
+    let (header, turns) = session.header().zip(turns).ok_or_else(lacks_turns)?;
+    let is_between_turns = session
+        .confirmed()
+        .is_some_and(|it| it.ticks() == count * u64::from(header.ticks_per_turn()));
+    let check = count.checked_sub(1).zip(session.hash()).filter(|_| is_between_turns);
+    let stem: String = name
+        .trim()
+        .chars()
+        .map(|it| if it.is_alphanumeric() || it == ' ' { it } else { '-' })
+        .collect();
+    let path =
+        Home::from_env().folder(SAVES).map_err(Failure::input)?.join(format!("{stem}.tercio"));
+    let written = files::write(&path, false, |sink| {
+        let mut writer = Writer::new(sink, &header, &Provenance::new(Creator::Player))?;
+        turns.iter().try_for_each(|turn| writer.turn(turn))?;
+        check.into_iter().try_for_each(|(turn, hash)| writer.check(turn, hash))?;
+        writer.flush()
+    });
+    written.map_err(|cause| Failure::file(&path, cause))
+}
