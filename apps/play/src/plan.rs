@@ -17,6 +17,8 @@ use crate::launch;
 /// An online match's name, unless another is given.
 pub const USUAL_NAME: &str = "tercio";
 const COUNTDOWN_MS: u32 = 3_000;
+/// Long enough to start the program again after a crash. The others can vote to drop a player sooner.
+const DROP_TIMEOUT_MS: u32 = 90_000;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Plan {
@@ -78,6 +80,7 @@ impl Plan {
     /// A turn is one tick, for the quickest response.
     pub fn set_match(&mut self, header: Header, mut settings: Settings) {
         settings.countdown_ms = if self.is_skirmish() { 0 } else { COUNTDOWN_MS };
+        settings.drop_timeout_ms = DROP_TIMEOUT_MS;
         self.config = Some(MatchConfig::new(header.with_ticks_per_turn(1), settings));
     }
 

@@ -100,7 +100,9 @@ fn the_window_plays_a_linux_host() {
     let mut window = Process::spawn(folder.path(), wine("tercio-play.exe", &args));
     while !window.next_line().unwrap().starts_with("seats") {}
     let ready = Command::new("xdotool")
-        .args("search --onlyvisible --name Tercio mousemove --window %1 990 520 click 1".split(' '))
+        .args(
+            "search --onlyvisible --name Tercio mousemove --window %1 1138 638 click 1".split(' '),
+        )
         .status();
     assert!(ready.unwrap().success());
     assert_eq!(agree([host.process])[0]["confirmation"], "agreed");

@@ -37,7 +37,7 @@ sprites! {
         Ogre ogre, Tree tree, Pine pine, Stump stump, Tuft tuft, Flowers flowers,
         Fighter fighter, Pillar pillar, Rocket rocket
     }
-    rocks { Crag crag, Boulder boulder, Boulders boulders, Scarp scarp, Reeds reeds }
+    rocks { Crag crag, Boulder boulder, Boulders boulders, Reeds reeds }
     buildings {
         Hall hall, Farm farm, Barracks barracks, Mill mill, Altar altar, Workshop workshop,
         Tower tower, Mine mine, Scaffold scaffold, Presidio presidio, Portcullis portcullis,

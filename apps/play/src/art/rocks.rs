@@ -1,4 +1,4 @@
-//! Rocks, the faces of high ground, and what grows on a shore.
+//! Rocks, and what grows on a shore.
 
 use super::pen::*;
 
@@ -42,22 +42,6 @@ pub fn boulders(pen: &mut Pen) {
         pen.patch(SHADE, &at(&[7, -7, 10, 2, 7, 9, 1, 10, 2, -1]));
         pen.outline(&outline);
     }
-}
-
-/// A piece of the wall round high ground: layers of brown stone under turf.
-pub fn scarp(pen: &mut Pen) {
-    let outline = [12, 46, 24, 32, 50, 27, 76, 32, 88, 46, 90, 78, 72, 89, 48, 86, 28, 90, 10, 79];
-    pen.patch(0x96734c, &outline);
-    pen.patch(0x6b4f36, &[66, 52, 88, 46, 90, 78, 72, 89, 62, 88]);
-    pen.patch(0xb48f60, &[12, 46, 34, 54, 32, 88, 28, 90, 10, 79]);
-    pen.line(0x553d2a, 1.6, &[12, 66, 34, 72, 62, 70, 88, 64]);
-    pen.line(0x553d2a, 1.6, &[48, 56, 46, 71, 50, 85]);
-    pen.outline(&outline);
-    pen.patch(
-        0x86a850,
-        &[11, 46, 24, 30, 50, 25, 76, 30, 89, 46, 76, 50, 66, 56, 50, 52, 34, 57, 24, 50],
-    );
-    pen.line(0x4c6c34, 1.8, &[11, 46, 24, 50, 34, 57, 50, 52, 66, 56, 76, 50, 89, 46]);
 }
 
 pub fn reeds(pen: &mut Pen) {

@@ -25,6 +25,8 @@ pub enum Dialog {
     Save(String),
     /// Asks before a match is thrown away.
     Confirm(Exit),
+    /// The player is out, and the match goes on.
+    Defeat,
     /// The figure whose graph is shown.
     Results(Option<String>),
 }
@@ -105,6 +107,18 @@ impl Dialog {
                 })
             }
             Self::Confirm(exit) => confirm(&gui, exit, now),
+            Self::Defeat => forms::dialog(&gui, "Defeat", [460.0, 0.0], |form| {
+                form.label("You are out. The others play on.");
+                let again = now.is_skirmish.then_some(Choice::StartAgain);
+                forms::foot(
+                    form,
+                    [
+                        ("Main menu", Some(Choice::Take(Exit::Front))),
+                        ("Start again", again),
+                        ("Watch on", Some(Choice::Close)),
+                    ],
+                )
+            }),
             Self::Results(graph) => {
                 let Some(results) = &now.results else { return Some(back()) };
                 forms::dialog(&gui, results.heading(), [860.0, 560.0], |form| {

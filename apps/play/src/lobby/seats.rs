@@ -4,7 +4,7 @@ use egui::{Id, RichText};
 use tercio::net::Request;
 use tercio::{Occupant, Seat, SeatId};
 
-use super::Offer;
+use super::{Choice, Offer, START};
 use crate::settings::MAX_NAME_BYTES;
 use crate::ui::forms::{self, colour};
 use crate::ui::palette::{self, Palette};
@@ -39,13 +39,15 @@ impl Table<'_> {
     }
 
     pub fn draw(&self, form: &mut egui::Ui) -> Option<Request> {
-        let options = || self.offer.of_seats.iter().filter(|it| it.values.len() > 1);
+        let is_open = |it: &&Choice| {
+            it.values.len() > 1 && self.rows.iter().any(|row| it.applies_to(&row.seat))
+        };
+        let options = || self.offer.of_seats.iter().filter(is_open);
         let (colours, mut request) = (palette::numbers(&self.seats()), None);
         let grid = |grid: &mut egui::Ui| {
-            let headings = ["Player", "Colour", "Team"]
-                .map(String::from)
-                .into_iter()
-                .chain(options().map(|it| title(&it.key)));
+            let headings = ["Player", "Colour", "Team"].map(String::from).into_iter().chain(
+                options().map(|it| title(if it.key == START { "position" } else { &it.key })),
+            );
             headings.for_each(|heading| drop(grid.weak(heading)));
             grid.end_row();
             for (id, row) in (0..).map(SeatId).zip(&self.rows) {

@@ -61,7 +61,7 @@ impl<G: Playable> MatchScreen<G> {
             own: status.seat,
             samples: &self.chronicle.samples,
         };
-        let is_playing = status.seat.is_some() && self.frontend.is_some() && !is_over;
+        let is_playing = self.has_stake() && self.frontend.is_some();
         Situation {
             goal: &self.lobby.offer.goal,
             controls: G::CONTROLS,

@@ -43,6 +43,8 @@ enum Phase {
     /// A skirmish of an action game stands still until the player first acts.
     WaitingForPlayer,
     Playing,
+    /// The player has lost, and the match goes on.
+    Defeated,
 }
 
 pub struct MatchScreen<G: Playable> {
@@ -118,6 +120,7 @@ impl<G: Playable> Screen for MatchScreen<G> {
             self.status.lobby.iter().flat_map(|it| it.seats()).filter(|it| it.identity().is_some());
         self.status.seat.is_some()
             && self.status.ending.is_none()
+            && self.phase != Phase::Defeated
             && (self.frontend.is_some() || others.count() > 1)
     }
 
@@ -250,6 +253,10 @@ impl<G: Playable> MatchScreen<G> {
         let before = std::mem::replace(&mut self.status, self.session.status());
         self.hud.overlay.observe(ui.now, &self.status.report, self.status.latency);
         net_events.iter().for_each(|event| self.handle_event(event, ui));
+        if self.phase == Phase::Playing && self.status.ending.is_none() && self.is_out_alone() {
+            (self.phase, self.hud.dialog) = (Phase::Defeated, Some(Dialog::Defeat));
+            ui.sound.play(Cue::Defeat);
+        }
         if self.status.seat.is_none() {
             self.hud.command_rates = self.hud.command_rate.count(&self.session);
         }
@@ -263,6 +270,19 @@ impl<G: Playable> MatchScreen<G> {
             self.hud.chat.add(format!("The replay cannot be written: {cause}"), BAD, ui.now);
         }
         events
+    }
+
+    /// Whether this player has lost a match that is not yet decided.
+    fn is_out_alone(&self) -> bool {
+        let runner = self.session.confirmed().filter(|it| !it.state().is_over());
+        runner.zip(self.status.seat).is_some_and(|(runner, seat)| {
+            runner
+                .state()
+                .outcome()
+                .seats()
+                .get(seat.index())
+                .is_some_and(|it| it.result() == SeatResult::Lost)
+        })
     }
 
     fn handle_event(&mut self, event: &Event, ui: &mut Ui) {

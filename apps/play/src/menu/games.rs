@@ -39,7 +39,9 @@ impl GamesPage {
             };
             chosen = chosen.or(hosts.map(|hosts| (GameName::Rts, entry.content.clone(), hosts)));
         }
-        let hosts = row(form, "Arena", Ok(ARENA), |_| {});
+        let hosts = row(form, "Arena", Ok(ARENA), |form| {
+            form.add_sized([PICTURE, 64.0], egui::Label::new(egui::RichText::new("⚔").size(56.0)));
+        });
         chosen.or(hosts.map(|hosts| (GameName::Arena, ContentFlags::default(), hosts)))
     }
 }

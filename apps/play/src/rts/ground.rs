@@ -21,6 +21,7 @@ const COMMON: &str = "
 uniform vec4 Sheet;
 uniform float Stride;
 uniform float Seconds;
+uniform float Levels;
 
 float chance(vec2 cell) {
     vec3 mixed = fract(cell.xyx * 0.1031);
@@ -66,18 +67,52 @@ void main() {
     gl_FragColor = vec4(colour, 1);
 }";
 
-/// Drawn over the terrain. Red is height, green ledge, blue ramp, and alpha the shadow of a ledge.
+/// Drawn over the terrain. Red is the level as a share of `Levels`, green ledge, blue ramp, and alpha the shadow of a
+/// ledge. A cliff is the band between the top of a level, moved north, and its foot.
 const RELIEF_SHADER: &str = "
-void main() {
-    vec4 cell = rounded(uv), sharp = texture2D(Texture, uv);
-    vec4 colour = vec4(0.90, 0.90, 0.55, 1) * 0.45 * cell.r;
-    colour = mix(colour, vec4(0.03, 0.07, 0.05, 1), 0.5 * cell.a);
-    if (cell.b > 0.1) {
-        float grain = noise(place() * 2.3), tread = smoothstep(0.0, 0.5, fract(cell.r * 10.0 + 0.3 * grain));
-        vec3 ramp = mix(vec3(0.62, 0.50, 0.33), vec3(0.90, 0.78, 0.55), 1.4 * cell.r) * (0.84 + 0.1 * tread + 0.1 * grain);
-        colour = mix(colour, vec4(ramp, 1), smoothstep(0.25, 0.45, cell.b + 0.25 * grain - 0.125));
+float level(vec2 offset) {
+    return rounded(uv + offset / (Sheet.zw * Stride)).r * Levels;
+}
+
+// Breaks the plane into stones. Gives the distance to a crack, the stone's shade, and the way from its middle.
+vec4 stone(vec2 at) {
+    vec4 found = vec4(9);
+    float second = 9.0;
+    for (int index = 0; index < 9; index++) {
+        vec2 cell = floor(at) + vec2(index - index / 3 * 3 - 1, index / 3 - 1);
+        vec2 way = at - cell - 0.15 - 0.7 * vec2(chance(cell), chance(cell + 57.0));
+        second = min(second, max(found.x, length(way)));
+        if (length(way) < found.x) found = vec4(length(way), chance(cell + 19.0), way);
     }
-    gl_FragColor = mix(colour, vec4(0.42, 0.31, 0.21, 1), smoothstep(0.4, 0.55, sharp.g));
+    return vec4(second - found.x, found.yzw);
+}
+
+void main() {
+    vec4 cell = rounded(uv);
+    float height = cell.r * Levels;
+    vec4 colour = vec4(0.90, 0.90, 0.55, 1) * 0.45 * height / (height + 1.0);
+    colour = mix(colour, vec4(0.03, 0.07, 0.05, 1), 0.45 * cell.a);
+    if (cell.b > 0.1) {
+        float grain = noise(place() * 2.3), rise = fract(height * 0.98 + 0.01);
+        float tread = fract(rise * 3.0 + 0.5 + 0.25 * grain);
+        vec3 ramp = mix(vec3(0.62, 0.54, 0.34), vec3(0.84, 0.75, 0.50), min(height, 1.0)) + 0.04 * grain;
+        ramp *= 0.80 + 0.2 * smoothstep(0.0, 0.3, tread);
+        colour = mix(colour, vec4(ramp, 1), 0.85 * smoothstep(0.25, 0.6, cell.b + 0.25 * grain - 0.125));
+    }
+    if (Stride > 1.0) {
+        colour = mix(colour, vec4(0.42, 0.31, 0.21, 1), smoothstep(0.3, 0.5, cell.g));
+    } else if (cell.g > 0.0) {
+        vec4 rock = stone(place() * vec2(1.5, 1.1));
+        float bulge = 0.14 * (rock.y - 0.5);
+        float foot = max(height, level(vec2(0, -0.25))) + 0.68 + bulge + 0.2 * min(rock.x, 0.4);
+        float drop = floor(foot) - level(vec2(0, 0.45)) + 0.5 * bulge;
+        float inside = min(min(drop - 0.07, fract(foot) + step(1.0, foot - height)), 0.45 * (cell.g - 0.7 * cell.b) - 0.02);
+        vec3 face = mix(vec3(0.74, 0.60, 0.42), vec3(0.45, 0.34, 0.25), min(0.8 * drop + 0.35 * rock.y, 1.0));
+        face *= 1.0 + 0.16 * sign(-rock.z - 0.6 * rock.w + 0.1);
+        face = mix(vec3(0.24, 0.18, 0.13), face, smoothstep(0.03, 0.10, rock.x) * smoothstep(0.025, 0.05, inside));
+        colour = mix(colour, vec4(face, 1), smoothstep(0.0, 0.015, inside));
+    }
+    gl_FragColor = colour;
 }";
 
 /// Drawn over the fog from the relief's texture. Ledges are light lines, with a gap at each ramp.
@@ -119,6 +154,8 @@ pub struct Ground {
     relief_material: Material,
     ledge_material: Material,
     relief: Texture2D,
+    /// How much red a level has there. It is as much as fits, because a slope has that many steps.
+    level_step: u8,
     fog: Texture2D,
     /// What the textures were made from.
     made_from: Option<(Sheet, u32, Option<SeatId>)>,
@@ -135,6 +172,7 @@ impl Ground {
                 ("Sheet", UniformType::Float4),
                 ("Stride", UniformType::Float1),
                 ("Seconds", UniformType::Float1),
+                ("Levels", UniformType::Float1),
             ];
             material_with(
                 &format!("{COMMON}{shader}"),
@@ -147,6 +185,7 @@ impl Ground {
             relief_material: shaped(RELIEF_SHADER)?,
             ledge_material: material(LEDGE_SHADER)?,
             relief: Texture2D::empty(),
+            level_step: 1,
             fog: Texture2D::empty(),
             made_from: None,
             darkness: Vec::new(),
@@ -174,6 +213,7 @@ impl Ground {
         material.set_uniform("Sheet", ivec4(corner.x, corner.y, texels.x, texels.y).as_vec4());
         material.set_uniform("Stride", stride as f32);
         material.set_uniform("Seconds", (now % 3_600.0) as f32);
+        material.set_uniform("Levels", 255.0 / f32::from(self.level_step));
         gl_use_material(material);
     }
 
@@ -211,7 +251,10 @@ impl Ground {
         }
         upload(&mut self.terrain, sheet, &sheet.sample(view, |cell| terrain_texel(view, cell)));
         if !view.map().is_flat() && before.is_none_or(|(old, ..)| old != sheet) {
-            let texels = sheet.sample(view, |cell| relief_texel(view.map(), cell, sheet.stride));
+            let mut texels =
+                sheet.sample(view, |cell| relief_texel(view.map(), cell, sheet.stride));
+            self.level_step = 255 / texels.iter().map(|[level, ..]| *level).fold(1, u8::max);
+            texels.iter_mut().for_each(|[level, ..]| *level *= self.level_step);
             upload(&mut self.relief, sheet, &texels);
         }
         self.darkness = sheet.sample(view, |cell| match view.is_visible(cell) {
@@ -275,10 +318,9 @@ fn relief_texel(map: &Map, Cell { x, y }: Cell, stride: i32) -> [u8; 4] {
         steps.clone().any(|step| [map.tile(x + step, y), map.tile(x, y + step)].contains(&tile))
     };
     let level = map.level(x, y);
-    let height = (255 * u32::from(level) / (u32::from(level) + 1)) as u8;
     let (is_ramp, is_shaded) = (has(Tile::Ramp), map.level(x - stride, y - stride) > level);
     let full = |is_so: bool| u8::from(is_so) * 255;
-    [height, full(has(Tile::Ledge) && !is_ramp), full(is_ramp), full(is_shaded)]
+    [level, full(has(Tile::Ledge) && !is_ramp), full(is_ramp), full(is_shaded)]
 }
 
 /// A number that looks random, and is always the same for a cell.

@@ -82,7 +82,12 @@ fn preview(map: &Map, has_starts: bool) -> Preview {
         [(x as f32 + 0.5) / map.width() as f32, (y as f32 + 0.5) / map.height() as f32]
     };
     Preview {
-        caption: format!("{}, {} × {}", title(map.name()), map.width(), map.height()),
+        caption: format!(
+            "{}, {} × {}",
+            title(map.name().replace('-', " ")),
+            map.width(),
+            map.height()
+        ),
         starts: map.starts().into_iter().filter(|_| has_starts).take(64).map(share).collect(),
         image,
         texture: Default::default(),

@@ -22,8 +22,7 @@ pub fn draw(ui: &mut Ui, view: &View<'_>, start: &Start, command_rates: &[usize]
     let rates =
         known(view).filter_map(|it| command_rates.get(it.seat().index())).map(usize::to_string);
     columns.extend(
-        (!command_rates.is_empty())
-            .then(|| ["Commands/min".into()].into_iter().chain(rates).collect()),
+        (!command_rates.is_empty()).then(|| ["APM".into()].into_iter().chain(rates).collect()),
     );
     let pitch = ((rect.w - NAME_WIDTH) / columns.len() as f32).min(MAX_PITCH);
     for (index, column) in columns.iter().enumerate() {

@@ -162,7 +162,6 @@ impl World {
                 (Tile::Cliff, 0..14) => Sprite::Crag,
                 (Tile::Cliff, 14..44) => Sprite::Boulder,
                 (Tile::Cliff, _) => Sprite::Boulders,
-                (Tile::Ledge, _) => Sprite::Scarp,
                 (Tile::Shallows, 0..5) if camera.zoom > 2.0 * DETAIL_ZOOM => Sprite::Reeds,
                 (Tile::Ground, 0..4) if camera.zoom > 2.0 * DETAIL_ZOOM => Sprite::Tuft,
                 (Tile::Ground, 4) if camera.zoom > 2.0 * DETAIL_ZOOM => Sprite::Flowers,
@@ -172,7 +171,6 @@ impl World {
             let (side, scatter, lift) = match tile {
                 Tile::Tree => (1.9 + 0.4 * growth, 0.35, 0.25),
                 Tile::Cliff => (1.8 + 0.6 * growth, 0.35, 0.16),
-                Tile::Ledge => (1.65 + 0.15 * growth, 0.14, 0.1),
                 _ => (1.3, 0.35, 0.25),
             };
             let at = to_vec(cell.centre()) + vec2(x, y) * scatter;

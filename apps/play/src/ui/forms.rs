@@ -19,7 +19,7 @@ pub fn colour(colour: macroquad::color::Color) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 
-fn serif(size: f32) -> FontId {
+pub(super) fn serif(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("serif".into()))
 }
 
@@ -117,10 +117,11 @@ pub fn foot<T, const N: usize>(form: &mut Ui, buttons: [(&str, Option<T>); N]) -
     let (usual, mut chosen) = (offered.pop_if(|_| N > 1), None);
     form.add_space(4.0);
     form.horizontal(|row| {
+        row.set_height(BUTTON_SIZE.y);
         for (label, value) in offered {
             chosen = chosen.take().or(button(row, label).clicked().then_some(value));
         }
-        row.with_layout(Layout::right_to_left(Align::Min), |row| {
+        row.with_layout(Layout::right_to_left(Align::Center), |row| {
             let usual = usual.filter(|(label, _)| row.add(usual_button(label)).clicked());
             chosen = chosen.take().or(usual.map(|(_, value)| value));
         });

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use egui::epaint::{ClippedShape, ImageDelta, Primitive};
-use egui::{Event, Modifiers, OutputCommand, PointerButton, Shape, TextureId};
+use egui::{Event, Galley, Modifiers, OutputCommand, PointerButton, Shape, TextureId};
 use macroquad::miniquad::window::{clipboard_get, clipboard_set};
 use macroquad::prelude::*;
 
@@ -74,6 +74,23 @@ impl Gui {
             if let Primitive::Mesh(mesh) = clipped.primitive {
                 self.draw(&mesh, clipped.clip_rect);
             }
+        }
+        gl_use_default_material();
+    }
+
+    /// Draws a line at once, so that what is drawn later covers it.
+    pub fn write(&self, line: &Galley, corner: Vec2, colour: Color) {
+        let Some(font) = self.textures.get(&TextureId::default()) else { return };
+        let texel = Vec2::ONE / font.size();
+        gl_use_material(&self.material);
+        for row in &line.rows {
+            let mut mesh = row.visuals.mesh.clone();
+            mesh.translate(row.pos.to_vec2() + egui::vec2(corner.x, corner.y));
+            for vertex in &mut mesh.vertices {
+                vertex.uv = egui::pos2(vertex.uv.x * texel.x, vertex.uv.y * texel.y);
+                vertex.color = forms::colour(colour);
+            }
+            self.draw(&mesh, egui::Rect::EVERYTHING);
         }
         gl_use_default_material();
     }

@@ -9,6 +9,8 @@ mod number_row;
 pub mod palette;
 pub mod theme;
 
+use std::sync::Arc;
+
 pub use input::Input;
 use macroquad::prelude::*;
 
@@ -29,6 +31,16 @@ pub enum Style {
     Body = 14,
     Strong = 16,
     Title = 34,
+}
+
+impl Style {
+    fn font(self) -> egui::FontId {
+        let size = f32::from(self as u16);
+        match self {
+            Self::Small | Self::Body => egui::FontId::proportional(size),
+            Self::Strong | Self::Title => forms::serif(size),
+        }
+    }
 }
 
 pub struct Ui {
@@ -54,8 +66,6 @@ pub struct Ui {
     gui: Gui,
     panels: Vec<Rect>,
     inbox: Inbox,
-    regular: Font,
-    bold: Font,
 }
 
 impl Ui {
@@ -80,8 +90,6 @@ impl Ui {
             gui: Gui::new()?,
             panels: Vec::new(),
             inbox: Inbox::new(),
-            regular: load_ttf_font_from_bytes(dejavu::sans::regular())?,
-            bold: load_ttf_font_from_bytes(dejavu::serif::bold())?,
         })
     }
 
@@ -117,13 +125,8 @@ impl Ui {
         let fitting = (((window / USUAL_SIZE).min_element() * 4.0 + 0.2).floor() / 4.0).max(0.5);
         // The scale waits for its slider to be let go, which would otherwise move under the pointer.
         let scale = fitting * self.settings.interface_scale as f32 / 100.0;
-        if scale != self.scale && (!self.input.is_held || self.scale == 0.0) {
+        if !self.input.is_held || self.scale == 0.0 {
             self.scale = scale;
-            // A font's texture that grows within a frame spoils that frame's text.
-            let letters: String = (' '..='~').collect();
-            for style in [Style::Small, Style::Body, Style::Strong, Style::Title] {
-                self.width(&letters, style);
-            }
         }
         (self.size, self.batch.pixels) = (window / self.scale, self.scale * screen_dpi_scale());
         set_camera(&Camera2D {
@@ -160,28 +163,22 @@ impl Ui {
         self.settings.keys.name_of(job)
     }
 
-    /// The size at which a font is drawn into its texture.
-    fn font_size(&self, style: Style) -> u16 {
-        (f32::from(style as u16) * self.scale).round() as u16
-    }
-
-    fn font(&self, style: Style) -> &Font {
-        if matches!(style, Style::Strong | Style::Title) { &self.bold } else { &self.regular }
+    fn lay_out(&self, text: &str, style: Style) -> Arc<egui::Galley> {
+        let line = text.replace('\n', " ");
+        self.gui.context.fonts_mut(|it| it.layout_no_wrap(line, style.font(), egui::Color32::WHITE))
     }
 
     pub fn width(&self, text: &str, style: Style) -> f32 {
-        measure_text(text, Some(self.font(style)), self.font_size(style), 1.0 / self.scale).width
+        self.lay_out(text, style).size().x
     }
 
     /// Writes a line whose left end has its middle `at`. Returns its width.
-    pub fn text(&mut self, text: &str, at: Vec2, style: Style, color: Color) -> f32 {
+    pub fn text(&mut self, text: &str, at: Vec2, style: Style, colour: Color) -> f32 {
         self.batch.flush();
-        let (font, font_size, font_scale) =
-            (Some(self.font(style)), self.font_size(style), 1.0 / self.scale);
-        let params = TextParams { font, font_size, font_scale, color, ..TextParams::default() };
-        let foot = ((at + vec2(0.0, 0.36 * f32::from(style as u16))) * self.batch.pixels).round()
-            / self.batch.pixels;
-        draw_text_ex(text, foot.x, foot.y, params).width
+        let (line, pixels) = (self.lay_out(text, style), self.batch.pixels);
+        let corner = ((at - vec2(0.0, line.size().y / 2.0)) * pixels).round() / pixels;
+        self.gui.write(&line, corner, colour);
+        line.size().x
     }
 
     pub fn centred(&mut self, text: &str, at: Vec2, style: Style, colour: Color) {
@@ -228,10 +225,12 @@ impl Ui {
 
     /// Cuts after the last letter that fits, or after the first.
     fn split<'a>(&self, text: &'a str, style: Style, mut width: f32) -> (&'a str, &'a str) {
-        let mut letters = text.char_indices();
-        let overflow = letters.find(|&(index, letter)| {
-            width -= self.width(letter.encode_utf8(&mut [0; 4]), style);
-            width < 0.0 && index > 0
+        let font = style.font();
+        let overflow = self.gui.context.fonts_mut(|fonts| {
+            text.char_indices().find(|&(index, letter)| {
+                width -= fonts.glyph_width(&font, letter);
+                width < 0.0 && index > 0
+            })
         });
         text.split_at(overflow.map_or(text.len(), |(index, _)| index))
     }

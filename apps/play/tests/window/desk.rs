@@ -4,7 +4,9 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::rc::Rc;
 use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -19,6 +21,8 @@ const RETRY: Duration = Duration::from_millis(500);
 struct Process {
     child: Child,
     lines: Receiver<String>,
+    /// The latest line that lists what the forms show.
+    screen: Arc<(Mutex<String>, Condvar)>,
 }
 
 impl Process {
@@ -27,10 +31,17 @@ impl Process {
         let spawned = command.stdout(Stdio::piped()).spawn();
         let mut child = spawned.unwrap_or_else(|error| panic!("cannot run {name:?}: {error}"));
         let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
+        let screen = Arc::<(Mutex<String>, Condvar)>::default();
+        let shared = Arc::clone(&screen);
         std::thread::spawn(move || {
-            output.lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
+            output.lines().map_while(Result::ok).try_for_each(|line| {
+                let Some(shown) = line.strip_prefix("screen: ") else { return sender.send(line) };
+                *shared.0.lock().unwrap() = shown.into();
+                shared.1.notify_all();
+                Ok(())
+            })
         });
-        Self { child, lines }
+        Self { child, lines, screen }
     }
 
     /// The rest of the next line that starts with `start`, or `None` once the process has ended.
@@ -53,11 +64,27 @@ impl Drop for Process {
     }
 }
 
-/// The window is 1280 by 720, and fills the display.
+/// A display with room for two windows of 1280 by 720, side by side.
+struct Display {
+    name: String,
+    _server: Process,
+}
+
+impl Display {
+    fn new() -> Rc<Self> {
+        let flags = "-displayfd 1 -screen 0 2560x720x24 -nolisten tcp -terminate";
+        let server =
+            Process::start(Command::new("Xvfb").args(flags.split(' ')).stderr(Stdio::null()));
+        let name = format!(":{}", server.next_line("").expect("Xvfb did not start"));
+        Rc::new(Self { name, _server: server })
+    }
+}
+
+/// A window at the left of its display, unless it has been moved.
 pub struct Desk {
     client: Process,
-    _server: Process,
-    display: String,
+    display: Rc<Display>,
+    left: i32,
     folder: TempDir,
 }
 
@@ -68,19 +95,64 @@ impl Desk {
     }
 
     pub fn open_in(folder: TempDir, arguments: &str) -> Self {
-        let flags = "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -terminate";
-        let server =
-            Process::start(Command::new("Xvfb").args(flags.split(' ')).stderr(Stdio::null()));
-        let display = format!(":{}", server.next_line("").expect("Xvfb did not start"));
+        Self::open_on(Display::new(), folder, arguments)
+    }
+
+    /// Starts another client with no arguments, on the same display.
+    pub fn open_beside(&self, folder: TempDir) -> Self {
+        Self::open_on(Rc::clone(&self.display), folder, "")
+    }
+
+    fn open_on(display: Rc<Display>, folder: TempDir, arguments: &str) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tercio-play"));
         command
-            .args(arguments.split(' '))
+            .args(arguments.split_whitespace())
             .arg("--log")
-            .env("DISPLAY", &display)
+            .env("DISPLAY", &display.name)
             .env("TERCIO_HOME", folder.path().join("home"))
             .stderr(File::create(folder.path().join("errors")).unwrap())
             .current_dir(&folder);
-        Self { client: Process::start(&mut command), _server: server, display, folder }
+        Self { client: Process::start(&mut command), display, left: 0, folder }
+    }
+
+    /// Makes room for another window.
+    pub fn move_right(&mut self) {
+        self.left = 1280;
+        self.act("search --sync --onlyvisible --name Tercio windowmove --sync 1280 0");
+    }
+
+    /// Waits until a form shows a text that starts so. Returns the middle of the last such text.
+    pub fn see(&self, text: &str) -> (i32, i32) {
+        let place = |shown: &str| {
+            let (_, at) = shown.rsplit('\t').find(|it| it.starts_with(text))?.rsplit_once('@')?;
+            let (x, y) = at.split_once(',')?;
+            x.parse().ok().zip(y.parse().ok())
+        };
+        let (shown, changed) = &*self.client.screen;
+        let waited =
+            changed.wait_timeout_while(shown.lock().unwrap(), PATIENCE, |it| place(it).is_none());
+        let shown = waited.unwrap().0.clone();
+        place(&shown).unwrap_or_else(|| panic!("no {text:?} among {shown:?}: {}", self.errors()))
+    }
+
+    /// Clicks on each of these texts in turn, once it shows.
+    pub fn click(&self, texts: &[&str]) {
+        for text in texts {
+            let (x, y) = self.see(text);
+            self.act(&format!("mousemove {} {y} click 1", self.left + x));
+        }
+    }
+
+    /// Opens the menu of a match, and clicks on from there.
+    pub fn use_menu(&self, texts: &[&str]) {
+        self.act(&format!("mousemove {} 16 click 1", self.left + 33));
+        self.click(texts);
+    }
+
+    pub fn use_layout(&self, layout: &str) {
+        let status =
+            Command::new("setxkbmap").args(["-display", &self.display.name, layout]).status();
+        assert!(status.expect("cannot run setxkbmap").success());
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
@@ -100,8 +172,10 @@ impl Desk {
 
     /// Runs an xdotool script. The client takes events in order, so none needs a pause.
     pub fn act(&self, script: &str) {
-        let status =
-            Command::new("xdotool").args(script.split(' ')).env("DISPLAY", &self.display).status();
+        let status = Command::new("xdotool")
+            .args(script.split(' '))
+            .env("DISPLAY", &self.display.name)
+            .status();
         assert!(status.expect("cannot run xdotool").success());
     }
 

@@ -1,6 +1,7 @@
 //! Plays the real client under Xvfb. `scripts/test-window` installs what it needs, and runs it.
 
 mod desk;
+mod menus;
 
 use std::fs::File;
 use std::time::{Duration, Instant};
@@ -33,9 +34,10 @@ fn orders_given_with_the_mouse_are_in_a_replay_that_verifies() {
     desk.act(
         "key ctrl+1 key Escape mousemove 640 250 click 1 mousemove 996 587 click 1 key 1 key h",
     );
-    desk.act("key F10 mousemove 640 387 click 1");
+    desk.use_menu(&["Resign", "Yes, resign"]);
     desk.expect("ended");
-    desk.act("mousemove 870 455 click 1");
+    desk.see("Defeat");
+    desk.click(&["Quit"]);
     assert_eq!(desk.exit_status(), Some(0));
 
     let file = || File::open(desk.file("match.tercio")).unwrap();
@@ -97,11 +99,12 @@ fn a_thin_client_orders_its_units_and_a_second_match_keeps_the_first_replay() {
     let mut desk = Desk::open("--sync state --link delay=20 --seed 7 --out match.tercio");
     desk.expect("started");
     desk.act(BOX_THE_BASE);
-    desk.act("key h key F10 mousemove 640 387 click 1");
+    desk.act("key h key F10");
+    desk.click(&["Resign", "Yes, resign"]);
     desk.expect("ended");
-    desk.act("mousemove 717 455 click 1");
+    desk.click(&["Rematch", "Start @"]);
     desk.expect("started");
-    desk.act("key F10 mousemove 640 479 click 1");
+    desk.use_menu(&["Quit", "Yes, quit"]);
     assert_eq!(desk.exit_status(), Some(0));
 
     let file = || File::open(desk.file("match.tercio")).unwrap();
@@ -150,20 +153,21 @@ fn the_lobby_sets_factions_and_a_bots_skill() {
     let mut desk = Desk::open("host --listen 127.0.0.1:0 --seed 7 --out match.tercio");
     desk.expect("joined");
     // A click acts on the lobby as it is shown, so each waits for the one before.
-    for (click, shown) in
-        [("700 299", "Bot"), ("410 299", "Bot skill=hard"), ("510 257", "Player faction=corsair")]
-    {
-        desk.act(&format!("mousemove {click} click 1"));
+    let choices = [(["Open", "Bot"], "Bot"), (["Normal", "Hard"], "Bot skill=hard")];
+    desk.click(&["Tercio", "Corsair"]);
+    while !desk.expect("seats:").contains("faction=corsair") {}
+    for (texts, shown) in choices {
+        desk.click(&texts);
         while !desk.expect("seats:").contains(shown) {}
     }
-    desk.act("mousemove 990 520 click 1");
+    desk.click(&["Ready"]);
     desk.expect("started");
     desk.signal("TERM");
     assert_eq!(desk.exit_status(), Some(0));
 
     let playback = Playback::<Rts>::open(File::open(desk.file("match.tercio")).unwrap()).unwrap();
     let factions: Vec<_> = playback.state().view_all().players().map(|it| it.faction()).collect();
-    assert_eq!(factions, [Some("corsair"), Some("tercio")]);
+    assert_eq!(factions, [Some("tercio"), Some("corsair")]);
     assert_eq!(playback.header().start().seats()[1].option("skill"), Some("hard"));
 }
 
@@ -194,7 +198,8 @@ fn a_host_chats_in_the_lobby_gets_ready_and_gives_an_order_that_its_guest_sees()
     let mut guest = Client::<Rts>::join_by(&invitation, Options::new("")).unwrap();
     hear(&mut guest, |guest, _| guest.peer().seat());
 
-    desk.act("mousemove 640 100 key Return g l x BackSpace Return");
+    desk.click(&["Type here to chat"]);
+    desk.act("key g l x BackSpace Return");
     let said = hear(&mut guest, |_, event| match event? {
         Event::Chat { from, text, .. } => Some((from, text)),
         _ => None,
@@ -202,7 +207,7 @@ fn a_host_chats_in_the_lobby_gets_ready_and_gives_an_order_that_its_guest_sees()
     assert_eq!(said, (Some(ME), "gl".to_owned()));
     assert!(guest.state().is_none(), "the match began before its host was ready");
 
-    desk.act("mousemove 990 520 click 1");
+    desk.click(&["Ready @"]);
     hear(&mut guest, |_, event| (event? == Event::Started).then_some(()));
     desk.expect("started");
     desk.act(BOX_THE_BASE);
@@ -257,8 +262,8 @@ fn a_guest_that_is_turned_away_is_told_why() {
     let (address, fingerprint) = (host.peer().address(), host.peer().fingerprint());
 
     let mut desk = Desk::open(&format!("join {address} --game arena --fingerprint {fingerprint}"));
-    desk.expect("ended");
-    desk.act("mousemove 640 100 key Escape");
+    desk.see("This match needs a password");
+    desk.click(&["Quit"]);
     assert_eq!(desk.exit_status(), Some(3));
     assert!(desk.errors().contains("password"), "{}", desk.errors());
 }
@@ -294,7 +299,8 @@ fn shoot_and_run(sync: &str) {
     desk.act("mousemove 900 348 click 1 keydown w key space");
     // The strike follows the key, so once it has run, the key's turn is sealed too.
     desk.expect("ran command 2");
-    desk.act("keyup w key F10 mousemove 640 456 click 1");
+    desk.act("keyup w");
+    desk.use_menu(&["Quit", "Yes, quit"]);
     assert_eq!(desk.exit_status(), Some(0));
 
     let playback = Playback::<Arena>::open(File::open(desk.file("arena.tercio")).unwrap()).unwrap();

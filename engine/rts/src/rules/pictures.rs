@@ -66,3 +66,34 @@ fn check_one(before: usize, bytes: &[u8]) -> Result<(), String> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_picture(bytes: &[u8]) -> Result<Rules, String> {
+        let text = b"unit.ass = {}\nunit.ox.picture = 'ox.png'\nunit.yak.extends = 'ox'";
+        Rules::parse_with("rules.toml", text, |_| Ok(bytes.into())).map_err(|it| it.to_string())
+    }
+
+    fn png(side: u32) -> Vec<u8> {
+        [PNG_START, &side.to_be_bytes(), &side.to_be_bytes()].concat()
+    }
+
+    #[test]
+    fn a_picture_is_inherited_and_travels_with_the_rules() {
+        let stored = tercio_core::encode_named(&with_picture(&png(64)).unwrap());
+        let rules: Rules = tercio_core::decode_named(&stored).unwrap();
+        let of = |name| rules.picture_of(rules.unit_type(name).unwrap());
+        assert_eq!(["ass", "ox", "yak"].map(of), [None, Some(0), Some(0)]);
+        assert!(rules.pictures().eq([png(64)]));
+    }
+
+    #[test]
+    fn a_bad_picture_is_refused_with_its_line() {
+        for (bytes, cause) in [(png(513), "too large"), (b"GIF89a".into(), "not a PNG")] {
+            let error = with_picture(&bytes).unwrap_err();
+            assert!(error.starts_with("rules.toml:2") && error.contains(cause), "{error}");
+        }
+    }
+}

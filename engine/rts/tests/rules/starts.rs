@@ -71,3 +71,24 @@ fn a_faction_can_bring_mines_of_its_own_to_any_map() {
         }
     }
 }
+
+fn choosing(starts: [&str; 4]) -> Start {
+    let seat = |(team, start)| Seat::new("", team).with_option("start", start);
+    Start::new(1, TICK_RATE).with_seats((0..).zip(starts).map(seat))
+}
+
+#[test]
+fn a_seat_begins_at_the_start_that_it_has_chosen_and_the_others_share_the_rest() {
+    let mut starts = halls(&Field::of(setup(), &choosing(["3", "any", "1", "any"])));
+    assert_eq!([starts[0], starts[2]], [CORNERS[2], CORNERS[0]]);
+    starts.retain(|it| [CORNERS[1], CORNERS[3]].contains(it));
+    assert_ne!(starts[0], starts[1]);
+}
+
+#[test]
+fn a_start_that_is_taken_or_missing_is_refused() {
+    let refusal =
+        |starts| <tercio_rts::Scene>::new(setup(), &choosing(starts)).err().unwrap().to_string();
+    assert!(refusal(["2", "2", "", ""]).contains("two seats have chosen start 2"));
+    assert!(refusal(["5", "", "", ""]).contains("the map has 4"));
+}

@@ -257,3 +257,28 @@ fn a_peer_that_nobody_answers_gives_up() {
     lab.run_for(secs(16));
     assert_eq!(lab.peer(node).unwrap().ending(), Some(&Ending::Failed(Failure::Unreachable)));
 }
+
+#[test]
+fn a_countdown_delays_the_start_and_begins_again_after_a_player_holds_it() {
+    let mut lab = Scene::new(Mode::Merge, 2, 10).set(|it| it.countdown_ms = 5_000).empty();
+    let [_, guest] = [(); 2].map(|()| lab.add(NodeSpec::player(link("delay=10"))));
+    let after = |lab: &mut ArmyLab, seconds| {
+        lab.run_for(secs(seconds));
+        let lobby = lab.peer(guest).unwrap().lobby().unwrap();
+        (lobby.counts_down(), lobby.is_closed())
+    };
+    assert_eq!(after(&mut lab, 3), (true, false));
+    lab.request(guest, Request::SetReady(false));
+    assert_eq!(after(&mut lab, 6), (false, false));
+    lab.request(guest, Request::SetReady(true));
+    assert_eq!(after(&mut lab, 3), (true, false));
+    assert_eq!(after(&mut lab, 3), (false, true));
+}
+
+#[test]
+fn every_player_sees_each_round_trip() {
+    let mut lab = Scene::new(Mode::Merge, 3, 10).empty();
+    let [near, _] = ["delay=10", "delay=60"].map(|it| lab.add(NodeSpec::player(link(it))));
+    lab.run_for(secs(4));
+    assert_eq!(lab.peer(near).unwrap().round_trips(), [Some(20), Some(120), None]);
+}

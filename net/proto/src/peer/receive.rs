@@ -265,7 +265,9 @@ impl Peer {
             Message::Lobby(_) | Message::Setup(_) | Message::Directory(_) => {}
             Message::RoundTrips(serial, mut list) => {
                 list.truncate(self.lobby().map_or(0, |lobby| lobby.seats.len()));
-                if let Some(joined) = &mut self.joined { joined.round_trips = list; }
+                if let Some(joined) = &mut self.joined {
+                    joined.round_trips = list;
+                }
                 self.tell_host(&Message::Echo(serial));
             }
             Message::Denied(reason) => self.events.push(Event::Denied(plain(&reason))),
