@@ -72,8 +72,10 @@ impl Notices {
         start: &Start,
         own: Option<SeatId>,
     ) {
+        let way_there = |ui: &Ui| format!("{} goes there.", ui.key_name(KeyCode::Space));
         if let Some((text, colour)) = message(event, view, start, own) {
-            self.add(text, colour);
+            let is_ping = matches!(event, Event::Pinged { .. });
+            self.add(if is_ping { format!("{text}. {}", way_there(ui)) } else { text }, colour);
         }
         match *event {
             Event::Pinged { seat, at, .. } => self.mark(to_vec(at), seat_colour(seat)),
@@ -86,10 +88,7 @@ impl Notices {
             {
                 self.alarmed_at = Some(self.now);
                 self.mark(to_vec(at), BAD);
-                self.add(
-                    format!("You are under attack. {} goes there.", ui.key_name(KeyCode::Space)),
-                    BAD,
-                );
+                self.add(format!("You are under attack. {}", way_there(ui)), BAD);
                 ui.sound.play(Cue::Alarm);
             }
             _ => {}

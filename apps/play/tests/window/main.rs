@@ -80,7 +80,7 @@ fn a_custom_games_choice_button_and_chat_reach_its_script_in_every_mode() {
         desk.expect("started");
         // A widget is drawn a little after its cause, so each is clicked until that is seen to count.
         desk.repeat_until("mousemove 640 483 click 1", "ran command 1");
-        desk.repeat_until("mousemove 100 83 click 1", "ran command");
+        desk.repeat_until("mousemove 100 55 click 1", "ran command");
         desk.act("key Return key minus key x key Return");
         desk.expect("ended");
         desk.signal("TERM");
@@ -153,7 +153,7 @@ fn the_lobby_sets_factions_and_a_bots_skill() {
     let mut desk = Desk::open("host --listen 127.0.0.1:0 --seed 7 --out match.tercio");
     desk.expect("joined");
     // A click acts on the lobby as it is shown, so each waits for the one before.
-    let choices = [(["Open", "Bot"], "Bot"), (["Normal", "Hard"], "Bot skill=hard")];
+    let choices = [(["Open", "Bot"], "Bot"), (["Normal", "Hard"], "skill=hard")];
     desk.click(&["Tercio", "Corsair"]);
     while !desk.expect("seats:").contains("faction=corsair") {}
     for (texts, shown) in choices {

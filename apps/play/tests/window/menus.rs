@@ -45,7 +45,8 @@ fn two_friends_meet_play_through_a_crash_have_a_rematch_and_watch_it() {
     guest.click(&["Your name"]);
     guest.act("type Bo");
     guest.click(&["Join a match", "Paste @", "Join this match", "The match's password"]);
-    guest.act("type sesame\n");
+    guest.act("type sesame");
+    guest.act("key Return");
     get_ready([&host, &guest]);
 
     let guest = host.open_beside(guest.kill());
@@ -89,7 +90,8 @@ fn a_saved_skirmish_goes_on_and_a_player_who_is_out_is_told_so() {
     desk.act("key h");
     desk.expect("ran command");
     desk.use_menu(&["Save", "A name for it"]);
-    desk.act("type ../first\n");
+    desk.act("type ../first");
+    desk.act("key Return");
     desk.use_menu(&["Main menu", "Yes, leave", "Replays and saved games"]);
     let (_, row) = desk.see("---first");
     let (column, _) = desk.see("Continue");

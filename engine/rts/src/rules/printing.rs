@@ -9,10 +9,9 @@ impl Rules {
     /// pictures and each key that has its default.
     pub fn to_toml(&self) -> String {
         let mut tables = self.0.tables.clone();
-        tables.pictures.clear();
         tables.unit.items.iter_mut().for_each(|unit| unit.picture = None);
         let (mut tables, schema) = (json!(tables), schema::exact().to_value());
-        tables["extends"] = Value::Null;
+        (tables["extends"], tables["pictures"]) = (Value::Null, Value::Null);
         drop_defaults(&mut tables, &schema, &schema);
         to_toml(&tables).and_then(|it| toml::to_string(&it).ok()).unwrap_or_default()
     }

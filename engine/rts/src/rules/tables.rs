@@ -51,7 +51,6 @@ pub(crate) struct Tables {
     pub custom: Custom,
     /// No file gives this key. It is filled from the files that the units name.
     #[schemars(skip)]
-    #[serde(skip_serializing_if = "Pictures::is_empty")]
     pub pictures: Pictures,
 }
 

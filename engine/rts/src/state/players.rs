@@ -121,7 +121,6 @@ pub(crate) struct Player {
     pub stocks: Vec<Stock>,
     /// The number of its faction.
     pub faction: Option<u16>,
-
     /// The bits of the allies that may command its units.
     pub shares_control: u32,
     /// The tick from which it may ping again.

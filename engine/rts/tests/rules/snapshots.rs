@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tercio_core::{Fx, Simulation, Tick, decode, dump, encode};
+use tercio_core::{Fx, Seat, Simulation, Tick, decode, dump, encode};
 use tercio_nav::{Cell, Rect};
 use tercio_rts::{
     Command, Map, MapObject, Order, Owner, Rts, Script, Selection, Setup, Target, Tile,
@@ -83,7 +83,8 @@ fn rich_state() -> Field {
     let yard = MapObject::new("start", Cell::new(5, 5)).with_property("width", 2);
     let setup = Setup::new(map.with_object(yard.with_property("height", 2)), rules(MORE_RULES));
     let script = Script::parse("", SCRIPT.as_bytes()).unwrap();
-    let mut field = Field::of(setup.with_script(script), &players(2));
+    let seats = [Seat::new("", 0).with_option("start", "1"), Seat::new("", 1)];
+    let mut field = Field::of(setup.with_script(script), &players(2).with_seats(seats));
     field.scene.command(RED, Command::Think);
     // A tree falls that Blue does not see, and a walker comes to rest before one of Blue's units.
     let [axeman, walker] =

@@ -43,7 +43,7 @@ fn a_ping_needs_no_selection_and_only_an_allys_is_announced() {
     for seat in [ENEMY, ALLY] {
         player.command(seat, Command::Ping { at: to_pos(at) });
     }
-    assert_eq!(player.messages, ["Cy marks a place. Space goes there."]);
+    assert_eq!(player.messages, ["Cy marks a place"]);
 }
 
 #[test]
