@@ -169,6 +169,17 @@ pub(crate) fn decode(payload: &[u8]) -> Result<(Header, Provenance)> {
 }
 
 /// Seconds since 1970 UTC.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn unix_seconds() -> u64 {
     std::time::SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs())
+}
+
+/// WebAssembly has no clock of its own, so whoever embeds it may set one.
+#[cfg(target_arch = "wasm32")]
+pub static CLOCK: std::sync::OnceLock<fn() -> u64> = std::sync::OnceLock::new();
+
+/// Seconds since 1970 UTC by the [`CLOCK`], or 0.
+#[cfg(target_arch = "wasm32")]
+pub fn unix_seconds() -> u64 {
+    CLOCK.get().map_or(0, |clock| clock())
 }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -46,6 +46,8 @@ const MAX_BACKLOG_BYTES: usize = 128 << 20;
 pub struct Recorder {
     shared: Arc<Shared>,
     thread: Option<JoinHandle<io::Result<()>>>,
+    /// Where there are no threads, the calls do the work themselves until it is done.
+    unthreaded: Mutex<Option<WriterThread>>,
     path: Option<PathBuf>,
 }
 
@@ -95,9 +97,17 @@ impl Recorder {
     /// Records to any sink. The result is not packed, so it is several times larger.
     ///
     /// # Errors
-    /// When no thread can be started.
+    /// When no thread can be started. WebAssembly has none, so there each call writes to the sink.
     pub fn streaming(sink: impl Write + Send + 'static) -> io::Result<Self> {
         Self::spawn(WriterThread::new(Sink::Stream(Box::new(sink)), None), None)
+    }
+
+    /// Names the file that its sink stands for.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_path(mut self, path: PathBuf) -> Self {
+        self.path = Some(path);
+        self
     }
 
     pub(crate) fn appending(file: File, path: &Path, position: AppendState) -> io::Result<Self> {
@@ -109,9 +119,13 @@ impl Recorder {
     fn spawn(thread: WriterThread, path: Option<&Path>) -> io::Result<Self> {
         let shared = Arc::<Shared>::default();
         shared.lock().interval = WRITE_INTERVAL;
-        let (theirs, builder) = (shared.clone(), std::thread::Builder::new());
-        let thread = builder.name("recorder".into()).spawn(move || thread.run(&theirs))?;
-        Ok(Self { shared, thread: Some(thread), path: path.map(Path::to_owned) })
+        let (theirs, builder) =
+            (shared.clone(), std::thread::Builder::new().name("recorder".into()));
+        let (thread, unthreaded) = match cfg!(target_arch = "wasm32") {
+            true => (None, Some(thread)),
+            false => (Some(builder.spawn(move || thread.run(&theirs))?), None),
+        };
+        Ok(Self { shared, thread, unthreaded: unthreaded.into(), path: path.map(Path::to_owned) })
     }
 
     /// Reserves disk space for the finished replay in the file at `path`, so that a disk which
@@ -149,6 +163,7 @@ impl Recorder {
     pub fn finish(&self, footer: Footer, key: Option<SigningKey>) {
         self.push(0, Job::Finish(Box::new((footer, key))));
         self.shared.wake_in(State::Finishing);
+        self.work();
     }
 
     /// Asks the thread to write and sync everything now, and returns without waiting.
@@ -168,7 +183,9 @@ impl Recorder {
 
     /// Whether the file is stored or given up, so that closing would not wait.
     pub fn is_done(&self) -> bool {
-        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+        self.thread
+            .as_ref()
+            .map_or_else(|| self.shared.lock().state == State::Done, JoinHandle::is_finished)
     }
 
     /// Why the file is not being written at present, if it is not.
@@ -186,7 +203,10 @@ impl Recorder {
 
     fn join(&mut self) -> io::Result<()> {
         self.shared.wake_in(State::Closing);
-        let Some(thread) = self.thread.take() else { return Ok(()) };
+        self.work();
+        let Some(thread) = self.thread.take() else {
+            return self.trouble().map_or(Ok(()), |it| Err(io::Error::other(it)));
+        };
         thread.join().unwrap_or_else(|_| Err(io::Error::other("the recorder's thread panicked")))
     }
 
@@ -200,6 +220,16 @@ impl Recorder {
             } else {
                 queue.jobs.push(job);
             }
+        }
+        drop(queue);
+        self.work();
+    }
+
+    fn work(&self) {
+        let Ok(mut writer) = self.unthreaded.lock() else { return };
+        if let Some(stored) = writer.as_mut().and_then(|it| it.serve(&self.shared)) {
+            *writer = None;
+            let _ = self.shared.end(stored);
         }
     }
 }

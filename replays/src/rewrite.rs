@@ -37,6 +37,9 @@ fn copy(source: impl Read, sink: impl Write, edit: impl Fn(&mut Turn)) -> io::Re
 }
 
 /// Copies a journal as a compact file with the same content.
-pub(crate) fn pack(source: impl Read, sink: impl Write) -> io::Result<()> {
+///
+/// # Errors
+/// When it is damaged, or cannot be read or written.
+pub fn pack(source: impl Read, sink: impl Write) -> io::Result<()> {
     copy(source, sink, |_| {})
 }

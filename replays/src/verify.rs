@@ -184,6 +184,31 @@ impl Verification {
         }
     }
 
+    /// Judges the end of a file whose turns have all been read.
+    fn conclude(&mut self, reader: &Reader<impl Read>, runner: Option<Runner<impl Simulation>>) {
+        (self.footer, self.signed_by) = (reader.footer().cloned(), reader.signed_by());
+        self.log_digest =
+            reader.footer().map(|_| StateHash::from_bytes(*reader.position().0.log.digest()));
+        let Some(mut runner) = runner else { return };
+        let (hash, outcome) = (runner.hash(), runner.outcome());
+        if let Some(footer) = reader.footer().filter(|_| self.status() == Status::Ok) {
+            self.check_footer(hash, &outcome, footer);
+        }
+        if self.status() == Status::Ok && self.checked_turns == 0 {
+            self.fail(Status::Unchecked, "none of its turns has a hash to check");
+        }
+        if self.status() == Status::Mismatch
+            && let Some(field) = unknown_field(reader.header().setup(), &**runner.setup())
+        {
+            self.first_bad_turn = None;
+            self.fail(
+                Status::Unsupported,
+                format_args!("its setup has {field:?}, which this build does not know"),
+            );
+        }
+        self.reached = Some((hash, outcome));
+    }
+
     fn check_footer(&mut self, hash: StateHash, outcome: &Outcome, footer: &Footer) {
         let results = |outcome: &Outcome| {
             (outcome.winner(), outcome.seats().iter().map(SeatOutcome::result).collect::<Vec<_>>())
@@ -264,80 +289,96 @@ impl Verifier {
     /// # Errors
     /// When the source fails. Whatever is wrong with its content is in the verification.
     pub fn verify<S: Simulation>(&self, source: impl Read) -> io::Result<Verification> {
-        let mut verification = Verification::default();
-        match Reader::new(source) {
-            Ok(mut reader) => self.play::<S>(&mut reader, &mut verification)?,
-            Err(error) => verification.fail_on_read(error)?,
+        let mut verifying = self.begin::<S, _>(source)?;
+        while verifying.step()? {}
+        Ok(verifying.finish())
+    }
+
+    /// The same a turn at a time, for a frame loop. Call [`step`](Verifying::step) until it returns false.
+    ///
+    /// # Errors
+    /// As [`verify`](Self::verify).
+    pub fn begin<S: Simulation, R: Read>(&self, source: R) -> io::Result<Verifying<S, R>> {
+        let (mut found, deadline) = (Verification::default(), Deadline::after(self.budget));
+        let reader = Reader::new(source)
+            .map(Some)
+            .or_else(|error| found.fail_on_read(error).map(|()| None))?;
+        let mut runner = None;
+        if let Some(reader) = &reader {
+            found.head = Some((reader.header().clone(), reader.provenance().clone()));
+            found.setup_hash = Some(StateHash::of_bytes(reader.header().setup()));
+            match Runner::<S>::new(
+                &reader.header().clone().with_cancellation(deadline.cancellation()),
+            ) {
+                _ if found.is_late(&deadline) => {}
+                Ok(made) => runner = Some(made),
+                Err(error) => found.fail(
+                    if error.is_unsupported() { Status::Unsupported } else { Status::Damaged },
+                    error,
+                ),
+            }
         }
-        match (self.signer, verification.signed_by) {
-            (Some(_), None) => verification.fail(Status::Mismatch, "it bears no signature"),
-            (Some(wanted), Some(found)) if wanted != found => {
-                verification
-                    .fail(Status::Mismatch, format_args!("it is signed by another key, {found}"));
+        let reader = reader.filter(|_| !found.is_late(&deadline));
+        Ok(Verifying { found, signer: self.signer, deadline, reader, runner })
+    }
+}
+
+/// A verification that is under way.
+pub struct Verifying<S: Simulation, R> {
+    found: Verification,
+    signer: Option<PublicKey>,
+    deadline: Deadline,
+    /// There is none once there is nothing more to read.
+    reader: Option<Reader<R>>,
+    runner: Option<Runner<S>>,
+}
+
+impl<S: Simulation, R: Read> Verifying<S, R> {
+    /// Checks the next turn. Returns false once there is none.
+    ///
+    /// # Errors
+    /// When the source fails.
+    pub fn step(&mut self) -> io::Result<bool> {
+        let (Some(reader), found) = (&mut self.reader, &mut self.found) else { return Ok(false) };
+        match reader.next_turn().or_else(|error| found.fail_on_read(error).map(|()| None))? {
+            Some(recorded) => {
+                if let Some(runner) = self.runner.as_mut().filter(|_| found.status() == Status::Ok)
+                {
+                    found.check(runner, &recorded);
+                }
+                found.turns += 1;
+                self.reader.take_if(|_| found.is_late(&self.deadline));
+            }
+            None => {
+                found.conclude(reader, self.runner.take());
+                self.reader = None;
+            }
+        }
+        Ok(self.reader.is_some())
+    }
+
+    /// How many turns it has read.
+    pub fn turns(&self) -> u64 {
+        self.found.turns
+    }
+
+    /// What it has found. If it has steps left, the replay counts as unchecked.
+    pub fn finish(self) -> Verification {
+        let mut found = self.found;
+        if self.reader.is_some() {
+            found.fail(Status::Unchecked, "it was not verified to its end");
+        }
+        match (self.signer, found.signed_by) {
+            (Some(_), None) => found.fail(Status::Mismatch, "it bears no signature"),
+            (Some(wanted), Some(other)) if wanted != other => {
+                found.fail(Status::Mismatch, format_args!("it is signed by another key, {other}"));
             }
             _ => {}
         }
-        verification.reached.take_if(|_| {
-            verification.fault.as_ref().is_some_and(|(status, _)| *status > Status::Cut)
-        });
-        Ok(verification)
-    }
-
-    /// A file that cannot be simulated further is still read to its end, for damage and a signature.
-    fn play<S: Simulation>(
-        &self,
-        reader: &mut Reader<impl Read>,
-        verification: &mut Verification,
-    ) -> io::Result<()> {
-        let deadline = Deadline::after(self.budget);
-        verification.head = Some((reader.header().clone(), reader.provenance().clone()));
-        verification.setup_hash = Some(StateHash::of_bytes(reader.header().setup()));
-        let runner =
-            Runner::<S>::new(&reader.header().clone().with_cancellation(deadline.cancellation()));
-        if verification.is_late(&deadline) {
-            return Ok(());
+        if found.status() > Status::Cut {
+            found.reached = None;
         }
-        let blame_setup = |error: tercio_core::SetupError| {
-            verification.fail(
-                if error.is_unsupported() { Status::Unsupported } else { Status::Damaged },
-                error,
-            );
-        };
-        let mut runner = runner.map_err(blame_setup).ok();
-        while let Some(recorded) =
-            reader.next_turn().or_else(|error| verification.fail_on_read(error).map(|()| None))?
-        {
-            if let Some(runner) = runner.as_mut().filter(|_| verification.status() == Status::Ok) {
-                verification.check(runner, &recorded);
-            }
-            verification.turns += 1;
-            if verification.is_late(&deadline) {
-                return Ok(());
-            }
-        }
-        (verification.footer, verification.signed_by) =
-            (reader.footer().cloned(), reader.signed_by());
-        verification.log_digest =
-            reader.footer().map(|_| StateHash::from_bytes(*reader.position().0.log.digest()));
-        let Some(mut runner) = runner else { return Ok(()) };
-        let (hash, outcome) = (runner.hash(), runner.outcome());
-        if let Some(footer) = reader.footer().filter(|_| verification.status() == Status::Ok) {
-            verification.check_footer(hash, &outcome, footer);
-        }
-        if verification.status() == Status::Ok && verification.checked_turns == 0 {
-            verification.fail(Status::Unchecked, "none of its turns has a hash to check");
-        }
-        if verification.status() == Status::Mismatch
-            && let Some(field) = unknown_field(reader.header().setup(), &**runner.setup())
-        {
-            verification.first_bad_turn = None;
-            verification.fail(
-                Status::Unsupported,
-                format_args!("its setup has {field:?}, which this build does not know"),
-            );
-        }
-        verification.reached = Some((hash, outcome));
-        Ok(())
+        found
     }
 }
 

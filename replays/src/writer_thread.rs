@@ -71,14 +71,25 @@ impl Shared {
         self.wake.notify_one();
     }
 
-    /// Waits for the write interval or a wake-up. Returns the queued jobs, the state, and whether
-    /// to sync now.
-    fn collect(&self) -> (Vec<Job>, State, bool) {
+    /// Waits for the write interval or a wake-up.
+    fn wait(&self) {
         let queue = self.lock();
         let interval = queue.interval;
-        let waited = self.wake.wait_timeout_while(queue, interval, |queue| !queue.is_urgent);
-        let (mut queue, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        drop(self.wake.wait_timeout_while(queue, interval, |queue| !queue.is_urgent));
+    }
+
+    /// Returns the queued jobs, the state, and whether to sync now.
+    fn collect(&self) -> (Vec<Job>, State, bool) {
+        let mut queue = self.lock();
         (std::mem::take(&mut queue.jobs), queue.state, std::mem::take(&mut queue.is_urgent))
+    }
+
+    /// Notes how the recording has ended.
+    pub(crate) fn end(&self, stored: io::Result<()>) -> io::Result<()> {
+        let mut queue = self.lock();
+        (queue.state, queue.jobs, queue.backlog_bytes) = (State::Done, Vec::new(), 0);
+        queue.trouble = stored.as_ref().err().map(io::Error::to_string);
+        stored
     }
 }
 
@@ -103,34 +114,36 @@ impl WriterThread {
     }
 
     pub(crate) fn run(mut self, shared: &Shared) -> io::Result<()> {
-        let stored = self.serve(shared);
+        let stored = loop {
+            shared.wait();
+            if let Some(stored) = self.serve(shared) {
+                break stored;
+            }
+        };
         drop(self);
-        let mut queue = shared.lock();
-        (queue.state, queue.jobs, queue.backlog_bytes) = (State::Done, Vec::new(), 0);
-        queue.trouble = stored.as_ref().err().map(io::Error::to_string);
-        stored
+        shared.end(stored)
     }
 
-    fn serve(&mut self, shared: &Shared) -> io::Result<()> {
-        loop {
-            let (jobs, state, is_urgent) = shared.collect();
-            self.sync_due.take_if(|_| is_urgent);
-            let taken = jobs.into_iter().try_for_each(|job| self.take(job));
-            let is_ending = state > State::Open || taken.is_err();
-            let written = if is_ending { self.store() } else { self.write_and_sync() };
+    /// Does the jobs that wait. Returns the result once the recording is stored or given up.
+    pub(crate) fn serve(&mut self, shared: &Shared) -> Option<io::Result<()>> {
+        let (jobs, state, is_urgent) = shared.collect();
+        self.sync_due.take_if(|_| is_urgent);
+        let taken = jobs.into_iter().try_for_each(|job| self.take(job));
+        let is_ending = state > State::Open || taken.is_err();
+        let written = if is_ending { self.store() } else { self.write_and_sync() };
 
-            let mut queue = shared.lock();
-            if let Some(writer) = &mut self.writer {
-                queue.backlog_bytes = writer.sink().len();
-                if written.is_ok() && (is_ending || !self.has_unsynced) {
-                    queue.synced_turns = writer.turns();
-                }
+        let mut queue = shared.lock();
+        if let Some(writer) = &mut self.writer {
+            queue.backlog_bytes = writer.sink().len();
+            if written.is_ok() && (is_ending || !self.has_unsynced) {
+                queue.synced_turns = writer.turns();
             }
-            if is_ending && (written.is_ok() || taken.is_err() || state == State::Closing) {
-                return taken.and(written);
-            }
-            queue.trouble = written.err().map(|error| error.to_string());
         }
+        if is_ending && (written.is_ok() || taken.is_err() || state == State::Closing) {
+            return Some(taken.and(written));
+        }
+        queue.trouble = written.err().map(|error| error.to_string());
+        None
     }
 
     fn take(&mut self, job: Job) -> io::Result<()> {

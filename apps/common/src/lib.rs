@@ -13,4 +13,5 @@ pub mod game;
 pub mod links;
 pub mod maps;
 pub mod rules;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod signals;

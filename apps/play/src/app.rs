@@ -1,15 +1,15 @@
 //! The window's loop, which goes from one screen to the next.
 
-use macroquad::prelude::{get_dropped_files, is_quit_requested, next_frame, prevent_quit};
+use macroquad::prelude::{is_quit_requested, next_frame, prevent_quit};
 use tercio::session::{Closed, Closing};
-use tercio_common::escape;
 use tercio_common::failure::{Failure, Result};
-use tercio_common::signals::Interrupt;
+use tercio_common::{escape, files};
 
 use crate::kit::{Games, Opened};
 use crate::lobby::Draft;
 use crate::menu::{self, Front, Opening, Trouble};
 use crate::plan::Plan;
+use crate::platform;
 use crate::settings::Store;
 use crate::ui::Ui;
 
@@ -70,7 +70,7 @@ pub struct App {
     pub ui: Ui,
     pub games: Games,
     pub store: Store,
-    pub interrupt: Interrupt,
+    pub is_interrupted: Box<dyn Fn() -> bool>,
 }
 
 impl App {
@@ -88,6 +88,9 @@ impl App {
                 Some(closing) => self.close(closing, &mut next).await,
                 None => Ok(()),
             };
+            if matches!(next, Next::Front) {
+                platform::set_address(None);
+            }
             screen = match (next, closed) {
                 (Next::Quit, closed) => return closed.and(failure.map_or(Ok(()), Err)),
                 (_, Err(failure)) => Box::new(Trouble::new(failure, None)),
@@ -104,9 +107,9 @@ impl App {
         if is_quit_requested() {
             screen.ask_to_quit();
         }
-        let quits = self.interrupt.is_asked() || is_quit_requested() && !screen.has_stake();
-        let dropped = get_dropped_files().pop().and_then(|file| file.path);
-        let dropped = dropped.filter(|_| !screen.has_stake());
+        let quits = (self.is_interrupted)() || is_quit_requested() && !screen.has_stake();
+        let dropped = platform::take_dropped().filter(|_| !screen.has_stake());
+        platform::set_stake(screen.has_stake());
         let next = screen.frame(&mut self.ui, self.games);
         self.ui.end_frame();
         if !self.ui.input.is_held {
@@ -128,7 +131,7 @@ impl App {
             next_frame().await;
         }
         let Closed { status, recording } = closing.wait();
-        if let Some(path) = status.replay_path.filter(|path| path.exists()) {
+        if let Some(path) = status.replay_path.filter(|path| files::exists(path)) {
             crate::say(format_args!("Replay: {}", escape::path(&path)));
         }
         recording.map_err(|cause| {

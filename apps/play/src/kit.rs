@@ -36,16 +36,17 @@ impl Games {
 pub struct Kit {
     /// A match for these seats. The seed lays its map out.
     pub header: fn(&ContentFlags, u64, Vec<Seat>) -> Result<Header>,
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a page has no flags"))]
     pub header_of_flags: fn(&MatchFlags) -> Result<Header>,
     /// Whether the game could start this match.
     pub check: fn(&Header) -> Result<()>,
     pub offer: fn(&Header) -> Offer,
-    open: fn(Plan) -> Result<Opened>,
+    pub open: fn(Plan) -> Result<Opened>,
 }
 
 impl Kit {
     /// An online match may wait for a relay. A simulated one belongs to the thread that opens it.
-    pub fn open(self, plan: Plan) -> Task<Result<Opened>> {
+    pub fn begin_opening(self, plan: Plan) -> Task<Result<Opened>> {
         match plan.way {
             Way::Skirmish { .. } | Way::Replay(_) => Task::done((self.open)(plan)),
             _ => Task::spawn(move || (self.open)(plan)),

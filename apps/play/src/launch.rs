@@ -1,10 +1,8 @@
 //! From a plan to a session.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
-use std::time::UNIX_EPOCH;
 
 use tercio::net::{Home, MatchConfig, Options, SyncMode};
 use tercio::replay::{Creator, Provenance, Recorder, SavedGame};
@@ -15,6 +13,7 @@ use tercio_common::{files, links};
 
 use crate::game::Playable;
 use crate::plan::{Plan, USUAL_NAME, Way};
+use crate::platform;
 
 /// The match's name in a skirmish's replay.
 const SKIRMISH: &str = "skirmish";
@@ -75,7 +74,7 @@ fn replay<G: Playable>(path: &Path) -> Launched<G> {
     Ok((session, warning))
 }
 
-pub fn open_replay(path: &Path) -> Result<BufReader<File>> {
+pub fn open_replay(path: &Path) -> Result<BufReader<files::Opened>> {
     refuse_pipe(path)?;
     files::open_replay(path).map(BufReader::new)
 }
@@ -101,7 +100,7 @@ fn skirmish<G: Playable>(
     let (recorder, warning) = skirmish_recorder(&plan.player)?;
     let provenance = Provenance::new(Creator::Player)
         .with_match(format!("{:032x}", config.header().start().seed()), SKIRMISH)
-        .with_started_at(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
+        .with_started_at(platform::unix_seconds());
     let builder = match recorder {
         Some(recorder) => G::session().with_recorder(recorder, provenance),
         None => G::session(),
@@ -142,7 +141,7 @@ fn skirmish_recorder(player: &PlayerFlags) -> Result<(Option<Recorder>, Option<S
 }
 
 fn home_warning(cause: impl Display) -> String {
-    format!(
-        "Nothing is kept of this match ({cause}). Set TERCIO_HOME to a folder that can be written."
-    )
+    let advice =
+        if platform::IS_BROWSER { "" } else { " Set TERCIO_HOME to a folder that can be written." };
+    format!("Nothing is kept of this match ({cause}).{advice}")
 }

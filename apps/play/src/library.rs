@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tercio::net::Home;
-use tercio::replay::{Creator, Provenance, SavedGame, Writer};
+use tercio::net::{Home, LobbySeat};
+use tercio::replay::{Creator, Provenance, SavedGame, SeatHolder, Writer};
 use tercio::{Occupant, Session, Simulation};
 use tercio_common::failure::{Failure, Result};
 use tercio_common::files;
 use tercio_common::game::GameName;
 
+use crate::kit::Games;
 use crate::launch;
+use crate::platform::{self, Entry, IS_BROWSER};
 
 pub const MAPS: &str = "maps";
 pub const GAMES: &str = "games";
@@ -19,34 +21,29 @@ pub const SAVES: &str = "saves";
 /// A list shows this many of a folder's newest files.
 const MAX_LISTED: usize = 200;
 
-/// A folder of the home, as a person would look for it.
-pub fn path_of(folder: &str) -> String {
-    Home::from_env()
-        .folder(folder)
-        .map_or_else(|error| error.to_string(), |it| it.display().to_string())
+/// Tells a person where to put `what`, which belong in this folder of the home.
+pub fn advice(what: &str, folder: &str) -> String {
+    match Home::from_env().folder(folder) {
+        Err(error) => error.to_string(),
+        Ok(_) if IS_BROWSER && folder == GAMES => {
+            "A browser plays these, and any game that others host.".into()
+        }
+        Ok(_) if IS_BROWSER => format!("Drop {what} on this page."),
+        Ok(path) => format!("Put {what} in {}", path.display()),
+    }
 }
 
-/// What a folder of the home holds, each with its age.
-pub fn newest_first(folder: &str) -> Vec<(PathBuf, Duration)> {
-    let entries = Home::from_env().path().and_then(|home| home.join(folder).read_dir().ok());
-    let entries = entries.into_iter().flatten().flatten();
-    let aged = entries
-        .filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."))
-        .filter_map(|it| {
-            Some((
-                it.path(),
-                it.path().metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default(),
-            ))
-        });
-    let mut all: Vec<_> = aged.collect();
-    all.sort_by_key(|(_, age)| *age);
+/// What a folder of the home holds.
+pub fn newest_first(folder: &str) -> Vec<Entry> {
+    let mut all = platform::entries(folder);
+    all.sort_by_key(|it| it.age);
     all.truncate(MAX_LISTED);
     all
 }
 
 /// The player's map files, by name. Tilesets may lie beside them.
 pub fn maps() -> Vec<PathBuf> {
-    by_name(MAPS, |path| path.is_file() && has_extension(path, &["tmx", "tmj", "map"]))
+    by_name(MAPS, |path| !path.is_dir() && has_extension(path, &["tmx", "tmj", "map"]))
 }
 
 /// The folders of the player's custom games, by name.
@@ -55,7 +52,7 @@ pub fn games() -> Vec<PathBuf> {
 }
 
 fn by_name(folder: &str, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = newest_first(folder).into_iter().map(|(path, _)| path).collect();
+    let mut paths: Vec<_> = newest_first(folder).into_iter().map(|it| it.path).collect();
     paths.retain(|path| is_wanted(path));
     paths.sort();
     paths
@@ -74,6 +71,8 @@ pub struct Recording {
     pub path: PathBuf,
     pub age: Duration,
     pub game: GameName,
+    /// Its custom game, or else its map.
+    pub title: String,
     pub names: Vec<String>,
     /// How many of its seats were people's.
     pub people: usize,
@@ -82,14 +81,17 @@ pub struct Recording {
 }
 
 /// The recordings in a folder of the home. One that is damaged can still be watched in part.
-pub fn recordings(folder: &str) -> Vec<Recording> {
-    let read = |(path, age): (PathBuf, Duration)| {
+pub fn recordings(folder: &str, games: Games) -> Vec<Recording> {
+    let read = |Entry { path, age }| {
         let saved = SavedGame::read(launch::open_replay(&path).ok()?).ok();
         let header = saved.as_ref().map(SavedGame::header);
         let seats = || header.into_iter().flat_map(|it| it.start().seats());
         let turns = saved.as_ref().map_or(0, |it| it.turns().len() as u64);
+        let game = header.and_then(|it| GameName::recorded_as(it.game())).unwrap_or_default();
+        let offer = header.map(games.kit(game).offer).unwrap_or_default();
         Some(Recording {
-            game: header.and_then(|it| GameName::recorded_as(it.game())).unwrap_or_default(),
+            game,
+            title: offer.preview.filter(|_| offer.title.is_empty()).map_or(offer.title, |it| it.caption),
             names: seats()
                 .filter(|it| it.occupant() != Occupant::Empty)
                 .map(|it| it.name().to_owned())
@@ -101,12 +103,9 @@ pub fn recordings(folder: &str) -> Vec<Recording> {
             age,
         })
     };
-    let is_recording = |path: &Path| {
-        has_extension(path, &["tercio"]) && path.metadata().is_ok_and(|it| it.len() > 0)
-    };
     newest_first(folder)
         .into_iter()
-        .filter(|(path, _)| is_recording(path))
+        .filter(|it| has_extension(&it.path, &["tercio"]))
         .filter_map(read)
         .collect()
 }
@@ -128,8 +127,13 @@ pub fn save(session: &mut Session<impl Simulation>, name: &str) -> Result<PathBu
         .collect();
     let path =
         Home::from_env().folder(SAVES).map_err(Failure::input)?.join(format!("{stem}.tercio"));
+    let status = session.status();
+    let holder = |seat: &LobbySeat| SeatHolder::new(seat.identity().map(|it| it.to_string()), None);
+    let holders = status.lobby.iter().flat_map(|it| it.seats()).map(holder);
+    let provenance =
+        Provenance::new(Creator::Player).with_recorded_by(status.seat).with_seats(holders);
     let written = files::write(&path, false, |sink| {
-        let mut writer = Writer::new(sink, &header, &Provenance::new(Creator::Player))?;
+        let mut writer = Writer::new(sink, &header, &provenance)?;
         turns.iter().try_for_each(|turn| writer.turn(turn))?;
         check.into_iter().try_for_each(|(turn, hash)| writer.check(turn, hash))?;
         writer.flush()

@@ -12,7 +12,7 @@ use tercio_common::flags::{
 };
 use tercio_common::game::GameName;
 
-use crate::launch;
+use crate::{launch, platform};
 
 /// An online match's name, unless another is given.
 pub const USUAL_NAME: &str = "tercio";
@@ -28,6 +28,10 @@ pub struct Plan {
     pub config: Option<MatchConfig>,
     /// What its setup was made of, so that the lobby can make another.
     pub content: ContentFlags,
+    /// Whether that is unknown, because the match comes from a saved game.
+    pub lacks_content: bool,
+    /// The second at which a replay begins.
+    pub moment: u64,
     /// A saved game, which takes the place of the match's header.
     pub saved: Option<PathBuf>,
     pub match_name: Option<String>,
@@ -69,6 +73,20 @@ impl Plan {
         Ok(Self { game, way: Way::Replay(file), ..Self::default() })
     }
 
+    /// Joins or watches by an invitation, unless that is a relay's own, which leads to no match.
+    pub fn invited(
+        place: String,
+        watches: bool,
+        settings: &crate::settings::Settings,
+    ) -> Result<Option<Self>> {
+        let destination = Destination { place, ..Destination::default() };
+        let Some(game) = destination.target()?.game()? else { return Ok(None) };
+        let way =
+            if watches { Way::Watch(destination) } else { Way::Join { destination, ticket: None } };
+        let player = PlayerFlags { name: settings.name(), ..PlayerFlags::default() };
+        Ok(Some(Self { game, way, player, ..Self::default() }))
+    }
+
     pub fn is_skirmish(&self) -> bool {
         matches!(self.way, Way::Skirmish { .. })
     }
@@ -106,7 +124,7 @@ impl Plan {
                     if let Way::Host(flags) = way { flags } else { HostingFlags::default() };
                 Way::Host(match is_via {
                     true => HostingFlags { via: Some(place), ..first },
-                    false => HostingFlags { listen: Some(peer.address().to_string()), ..first },
+                    false => HostingFlags { listen: platform::listen_address(peer), ..first },
                 })
             }
             _ => Way::Join {

@@ -132,7 +132,7 @@ impl Store {
 
 fn read(path: &Path) -> Result<Settings> {
     crate::launch::refuse_pipe(path)?;
-    match path.exists() {
+    match files::exists(path) {
         true => Settings::parse(&files::read_text(path, MAX_BYTES)?)
             .map_err(|it| Failure::file(path, it)),
         false => Ok(Settings::default()),

@@ -112,6 +112,12 @@ impl Invitation {
         Some(self.0.name.as_str()).filter(|name| !name.is_empty())
     }
 
+    /// A link that opens it on a relay's page. The invitation follows a `#`, so a browser sends it to no
+    /// server. The link parses as the invitation.
+    pub fn link(&self, page: &str) -> String {
+        format!("{page}#{self}")
+    }
+
     /// Whether its address is that of a relay at which a hosting player meets the guests.
     pub fn has_meeting_place(&self) -> bool {
         self.meeting().is_some()
@@ -163,6 +169,15 @@ impl Invitation {
     pub fn with_ticket(mut self, ticket: [u8; 16]) -> Self {
         self.0.ticket = Some(ticket);
         self
+    }
+
+    /// Whether a [link](Self::link) can begin with this.
+    pub fn is_page(url: &str) -> bool {
+        ["http://", "https://"]
+            .iter()
+            .any(|scheme| url.strip_prefix(scheme).is_some_and(|it| !it.is_empty()))
+            && url.len() <= MAX_CHARACTERS / 2
+            && url.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'#')
     }
 
     pub fn key(&self) -> KeyPin {
@@ -325,6 +340,7 @@ mod tests {
         for pasted in [
             format!("\u{feff} {word}\r\n"),
             format!("`{word}`."),
+            through_a_relay().link("https://tercio.example.org/tercio/"),
             format!("“T{}”", &word[1..]),
             format!("Join us: tercio-play {word} and bring Bo"),
             format!("{}\r\n {}", &word[..40], &word[40..]),

@@ -26,6 +26,7 @@ mod client;
 mod config;
 mod desync;
 mod driver;
+mod error;
 pub mod handshake;
 mod host;
 mod identity;
@@ -50,8 +51,9 @@ pub use driver::{
     Action, ConnEvent, ConnId, DialTarget, MAX_DATAGRAM, MAX_MESSAGE_FROM_HOST,
     MAX_MESSAGE_TO_HOST, Machine, Record, Remote, Transport,
 };
+pub use error::{Error, ErrorKind};
 pub use host::{Host, HostOptions, Phase};
-pub use identity::{KeyPin, PeerId};
+pub use identity::{Fingerprint, KeyPin, PeerId};
 pub use invitation::{Invitation, InvitationError, Venue};
 pub use lobby::{Lobby, LobbySeat, Request, SetupCheck, Spectator};
 pub use peer::{

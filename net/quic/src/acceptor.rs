@@ -5,6 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use futures_util::future::BoxFuture;
 use tercio_proto::handshake::{Hello, Reply};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
@@ -13,7 +14,7 @@ use crate::channel::Channel;
 use crate::endpoint::Endpoint;
 use crate::error::ErrorKind;
 use crate::identity::Fingerprint;
-use crate::limiter::{ConnectionLimiter, Full, source_of};
+use crate::limiter::{ConnectionLimiter, Full, Permit, source_of};
 use crate::pacer::Pacer;
 use crate::query::echo;
 use crate::socket::canonical;
@@ -74,6 +75,10 @@ enum Lane {
     Other,
 }
 
+/// Makes a channel of a connection on which a browser speaks HTTP/3.
+pub type OpenSession =
+    Arc<dyn Fn(quinn::Connection) -> BoxFuture<'static, Option<Channel>> + Send + Sync>;
+
 /// Accepts an endpoint's callers. Each handshake runs apart, so a slow one delays nobody.
 pub struct Acceptor {
     endpoint: quinn::Endpoint,
@@ -87,6 +92,7 @@ pub struct Acceptor {
     /// Those of players who came back while the others had every place.
     spare_connections: ConnectionLimiter,
     handshakes: JoinSet<Option<Arrival>>,
+    open_session: Option<OpenSession>,
 }
 
 impl Acceptor {
@@ -103,7 +109,26 @@ impl Acceptor {
             connections,
             spare_connections,
             handshakes: JoinSet::new(),
+            open_session: None,
         }
+    }
+
+    /// Lets browsers in over WebTransport, if the endpoint has keys for them.
+    pub fn serve_browsers(&mut self, open: OpenSession) {
+        self.open_session = Some(open);
+    }
+
+    /// Takes in a caller who has come another way, within the same limits. Returns any refusal so far.
+    pub fn greet_other(
+        &mut self,
+        address: SocketAddr,
+        opening: impl Future<Output = Option<Channel>> + Send + 'static,
+    ) -> Option<Arrival> {
+        let Some(place) = self.place_for(address) else {
+            return Some(Arrival::Refused("handshakes"));
+        };
+        self.spawn(place, opening);
+        None
     }
 
     /// How many admitted connections are open.
@@ -161,7 +186,7 @@ impl Acceptor {
 
     fn greet(&mut self, incoming: quinn::Incoming) -> Option<Arrival> {
         let (limits, address, now) = (self.limits, incoming.remote_address(), Instant::now());
-        let (handshakes, pacer) = &mut self.lanes[self.lane_of(address) as usize];
+        let (handshakes, pacer) = &self.lanes[self.lane_of(address) as usize];
         // A caller dials again each second, so it gets in when the rush is over.
         if self.is_overloaded && !pacer.is_ready(now) {
             incoming.refuse();
@@ -173,35 +198,53 @@ impl Acceptor {
             let _ = incoming.retry();
             return None;
         }
-        let source = source_of(address.ip());
-        let Ok(place) = handshakes.enter(source, limits.handshakes, limits.handshakes.div_ceil(2))
-        else {
+        let Some(place) = self.place_for(address) else {
             incoming.refuse();
             return Some(Arrival::Refused("handshakes"));
         };
-        let connecting = incoming.accept();
+        let (connecting, open_session) = (incoming.accept(), self.open_session.clone());
         self.has_accepted = true;
         if self.is_overloaded {
-            pacer.spend(now, now.elapsed());
+            self.lanes[self.lane_of(address) as usize].1.spend(now, now.elapsed());
         }
+        self.spawn(place, async move {
+            let connection = connecting.ok()?.await.ok()?;
+            match open_session.filter(|_| crate::tls::is_browser(&connection)) {
+                Some(open) => open(connection).await,
+                None => Channel::accept(connection).await.ok(),
+            }
+        });
+        None
+    }
+
+    fn place_for(&self, address: SocketAddr) -> Option<Permit> {
+        let ((handshakes, _), limit) =
+            (&self.lanes[self.lane_of(address) as usize], self.limits.handshakes);
+        handshakes.enter(source_of(address.ip()), limit, limit.div_ceil(2)).ok()
+    }
+
+    fn spawn(
+        &mut self,
+        place: Permit,
+        opening: impl Future<Output = Option<Channel>> + Send + 'static,
+    ) {
         let places = [self.connections.clone(), self.spare_connections.clone()];
-        let admitting = admit(connecting.ok()?, places, self.players.clone(), limits);
+        let admitting = admit(opening, places, self.players.clone(), self.limits);
         self.handshakes.spawn(async move {
             let arrival = timeout(HELLO_TIME, admitting).await;
             drop(place);
             arrival.ok().flatten()
         });
-        None
     }
 }
 
 async fn admit(
-    connecting: quinn::Connecting,
+    opening: impl Future<Output = Option<Channel>>,
     [connections, spare_connections]: [ConnectionLimiter; 2],
     players: Arc<Players>,
     limits: AcceptLimits,
 ) -> Option<Arrival> {
-    let mut channel = Channel::accept(connecting.await.ok()?).await.ok()?;
+    let mut channel = opening.await?;
     let source = source_of(channel.address().ip());
     let hello = match channel.receive_bytes(Hello::MAX_BYTES).await {
         Ok(bytes) => Hello::decode(&bytes).map(|hello| (hello, bytes)),

@@ -1,6 +1,8 @@
 //! An authenticated connection with its one stream, cut into messages.
 
+use std::io;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -8,13 +10,16 @@ use quinn::{Connection, RecvStream, SendStream};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tercio_core::{decode_named, encode_named};
-use tercio_proto::handshake::{Hello, Reply};
+use tercio_proto::handshake::{Claim, Hello, Reply};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
 use crate::budget::{Budget, Charge};
 use crate::connector::PATIENCE;
 use crate::error::{Error, Result};
-use crate::identity::Fingerprint;
+use crate::identity::{Fingerprint, random_bytes};
+use crate::keyring::Keyring;
 use crate::limiter::Permit;
+use crate::link::Link;
 
 /// How long a closing side waits for its last messages to be read.
 pub(crate) const LINGER: Duration = Duration::from_secs(5);
@@ -23,7 +28,7 @@ const SMALL_MESSAGE_BYTES: usize = 16 << 10;
 
 /// A connection before a match takes it over.
 pub struct Channel {
-    pub(crate) connection: Connection,
+    pub(crate) link: Arc<dyn Link>,
     pub(crate) writer: Writer,
     pub(crate) reader: Reader,
     pub(crate) permit: Option<Permit>,
@@ -40,20 +45,52 @@ impl Channel {
 
     pub(crate) async fn open(connection: Connection) -> Result<Self> {
         let streams = connection.open_bi().await.map_err(lost)?;
-        Self::new(connection, streams)
+        Self::of_tls(connection, streams)
     }
 
     pub(crate) async fn accept(connection: Connection) -> Result<Self> {
         let streams = connection.accept_bi().await.map_err(lost)?;
         // Otherwise the end of this stream would entitle the caller to another.
         connection.set_max_concurrent_bi_streams(0_u8.into());
-        Self::new(connection, streams)
+        Self::of_tls(connection, streams)
     }
 
-    fn new(connection: Connection, (send, receive): (SendStream, RecvStream)) -> Result<Self> {
+    fn of_tls(connection: Connection, streams: (SendStream, RecvStream)) -> Result<Self> {
         let key = crate::tls::proven_key(&connection).ok_or_else(|| lost("no key was shown"))?;
-        let (writer, reader) = (Writer(send), Reader(receive, Budget::new(usize::MAX)));
-        Ok(Self { connection, writer, reader, permit: None, charge: None, prepaid_bytes: 0, key })
+        Ok(Self::new(Arc::new(connection), streams, key))
+    }
+
+    /// A browser's connection, once it has proved its key to one of these.
+    pub async fn of_browser(
+        link: Arc<dyn Link>,
+        streams: (impl SendHalf, impl ReceiveHalf),
+        keys: &Keyring,
+    ) -> Option<Self> {
+        let mut unproved = Self::new(link, streams, Fingerprint::from_bytes([0; 32]));
+        let (claim, challenge): (Claim, _) =
+            (unproved.receive(Claim::MAX_BYTES).await.ok()?, random_bytes());
+        if !keys.has(claim.relay) {
+            unproved
+                .close_with(Reply::refused(
+                    "the invitation is for another relay than this page's; ask for a link",
+                ))
+                .await;
+            return None;
+        }
+        unproved.send(&Reply::Challenge(challenge)).await.ok()?;
+        let key =
+            claim.verify(&challenge, &unproved.receive_bytes(Claim::MAX_BYTES).await.ok()?)?;
+        Some(Self { key, ..unproved })
+    }
+
+    fn new(
+        link: Arc<dyn Link>,
+        (send, receive): (impl SendHalf, impl ReceiveHalf),
+        key: Fingerprint,
+    ) -> Self {
+        let (writer, reader) =
+            (Writer(Box::new(send)), Reader(Box::new(receive), Budget::new(usize::MAX)));
+        Self { link, writer, reader, permit: None, charge: None, prepaid_bytes: 0, key }
     }
 
     /// Charges the connection's buffers to a budget until it closes, with room for `queue_bytes`
@@ -79,7 +116,7 @@ impl Channel {
 
     /// Where the other side's packets come from.
     pub fn address(&self) -> SocketAddr {
-        remote_address(&self.connection)
+        self.link.address()
     }
 
     /// Sends a value with its field names, so that either side can be the newer.
@@ -119,39 +156,52 @@ impl Channel {
 
     /// Whether a caller that should be waiting for its reply has closed its stream instead.
     pub fn is_abandoned(&mut self) -> bool {
-        self.reader.0.read_chunk(1, true).now_or_never().is_some()
+        self.reader.0.read_u8().now_or_never().is_some()
     }
 
     /// Sends a last reply, and closes once it has been read.
     pub async fn close_with(mut self, value: Reply) {
-        let _ = self.reader.0.stop(0_u8.into());
-        let _ = tokio::time::timeout(LINGER, self.send(&value)).await;
-        self.writer.finish(&self.connection).await;
+        drop(self.reader);
+        let _ = tokio::time::timeout(LINGER, self.writer.write(&encode_named(&value))).await;
+        self.writer.finish(&*self.link).await;
     }
 }
 
+/// The sending half of a stream.
+pub trait SendHalf: AsyncWrite + Unpin + Send + Sync + 'static {}
+
+impl<T: AsyncWrite + Unpin + Send + Sync + 'static> SendHalf for T {}
+
+/// Its receiving half.
+pub trait ReceiveHalf: AsyncRead + Unpin + Send + Sync + 'static {}
+
+impl<T: AsyncRead + Unpin + Send + Sync + 'static> ReceiveHalf for T {}
+
 /// Writes messages, each after its length as four bytes, little-endian.
-pub(crate) struct Writer(SendStream);
+pub(crate) struct Writer(Box<dyn SendHalf>);
 
 impl Writer {
     pub(crate) async fn write(&mut self, message: &[u8]) -> Result<()> {
         let length =
             u32::try_from(message.len()).map_err(|_| Error::input("a message of over 4 GiB"))?;
-        self.0.write_all(&length.to_le_bytes()).await.map_err(lost)?;
-        self.0.write_all(message).await.map_err(lost)
+        self.0.write_all(&length.to_le_bytes()).await.map_err(broken)?;
+        self.0.write_all(message).await.map_err(broken)
     }
 
     /// Closing a connection discards what is unread. So this side only ends its stream, and the
     /// other closes when it has read that far.
-    pub(crate) async fn finish(&mut self, connection: &Connection) {
-        let _ = self.0.finish();
-        let _ = tokio::time::timeout(LINGER, connection.closed()).await;
-        connection.close(0_u8.into(), b"");
+    pub(crate) async fn finish(&mut self, link: &dyn Link) {
+        let _ = tokio::time::timeout(LINGER, async {
+            let _ = self.0.shutdown().await;
+            link.closed().await;
+        })
+        .await;
+        link.close();
     }
 }
 
 /// Reads what a [`Writer`] wrote.
-pub(crate) struct Reader(RecvStream, Budget);
+pub(crate) struct Reader(Box<dyn ReceiveHalf>, Budget);
 
 impl Reader {
     pub(crate) fn budget(&self) -> Budget {
@@ -160,12 +210,7 @@ impl Reader {
 
     /// Memory follows the bytes that arrive, not the length that they claim.
     pub(crate) async fn read(&mut self, limit_bytes: usize) -> Result<Vec<u8>> {
-        let mut length = [0; 4];
-        self.0.read_exact(&mut length).await.map_err(|error| match error {
-            quinn::ReadExactError::FinishedEarly(_) => lost("the other side closed"),
-            quinn::ReadExactError::ReadError(error) => lost_reading(error),
-        })?;
-        let length = u32::from_le_bytes(length) as usize;
+        let length = self.0.read_u32_le().await.map_err(broken)? as usize;
         if length > limit_bytes {
             return Err(Error::refused(format_args!(
                 "a message of {length} bytes is above the limit of {limit_bytes}"
@@ -179,22 +224,21 @@ impl Reader {
                     "there is no memory for a message of {length} bytes at present"
                 )));
             }
-            let chunk =
-                self.0.read_chunk(length - message.len(), true).await.map_err(lost_reading)?;
-            message.extend_from_slice(&chunk.ok_or_else(|| lost("the other side closed"))?.bytes);
+            let piece = (length - message.len()).min(SMALL_MESSAGE_BYTES);
+            message.reserve(piece);
+            if (&mut self.0).take(piece as u64).read_buf(&mut message).await.map_err(broken)? == 0 {
+                return Err(broken(io::ErrorKind::UnexpectedEof.into()));
+            }
         }
         Ok(message)
     }
 }
 
-pub(crate) fn remote_address(connection: &Connection) -> SocketAddr {
-    crate::socket::canonical(connection.remote_address())
-}
-
-fn lost_reading(error: quinn::ReadError) -> Error {
-    match error {
-        quinn::ReadError::ConnectionLost(cause) => lost(cause),
-        other => lost(other),
+fn broken(error: io::Error) -> Error {
+    match (error.kind(), std::error::Error::source(&error)) {
+        (io::ErrorKind::UnexpectedEof, _) => lost("the other side closed"),
+        (_, Some(cause)) => lost(cause),
+        _ => lost(error),
     }
 }
 

@@ -4,14 +4,14 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use quinn::Connection;
 use tercio_proto::{ConnId, MAX_MESSAGE_FROM_HOST, MAX_MESSAGE_TO_HOST, Remote};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
 use crate::budget::{Budget, Charge};
-use crate::channel::{Channel, LINGER, Reader, Writer, remote_address};
+use crate::channel::{Channel, LINGER, Reader, Writer};
 use crate::error::Result;
 use crate::identity::Fingerprint;
+use crate::link::Link;
 
 /// The protocol paces what it sends, so a longer queue means that the other side has stopped reading.
 const MAX_QUEUED_BYTES: usize = MAX_MESSAGE_FROM_HOST + MAX_MESSAGE_TO_HOST;
@@ -32,7 +32,7 @@ pub(crate) type Reports = mpsc::Sender<(ConnId, IoEvent)>;
 
 /// The sending side. Dropping it delivers the queued messages, for a few seconds at most, and closes.
 pub(crate) struct OpenConnection {
-    connection: Connection,
+    link: Arc<dyn Link>,
     key: Fingerprint,
     outbox: mpsc::UnboundedSender<(Vec<u8>, Charge)>,
     queued_bytes: Arc<AtomicUsize>,
@@ -50,10 +50,10 @@ impl OpenConnection {
         reports: Reports,
     ) -> (Self, impl Future<Output = ()>) {
         let key = channel.key();
-        let Channel { connection, writer, reader, permit, charge, prepaid_bytes, .. } = channel;
+        let Channel { link, writer, reader, permit, charge, prepaid_bytes, .. } = channel;
         let ((outbox, queue), (alive, dropped)) = (mpsc::unbounded_channel(), oneshot::channel());
         let open = Self {
-            connection: connection.clone(),
+            link: link.clone(),
             key,
             outbox,
             queued_bytes: Arc::default(),
@@ -69,10 +69,10 @@ impl OpenConnection {
             };
             tokio::select! {
                 () = read_messages(reader, id, max_message_bytes, &reports) => {}
-                () = write_messages(writer, queue, &queued_bytes, &connection) => {}
+                () = write_messages(writer, queue, &queued_bytes, &*link) => {}
                 () = overdue => {}
             }
-            connection.close(0_u8.into(), b"");
+            link.close();
             drop((permit, charge));
             let _ = reports.send((id, IoEvent::Closed)).await;
         };
@@ -80,8 +80,7 @@ impl OpenConnection {
     }
 
     pub(crate) fn send_datagram(&self, bytes: Vec<u8>) {
-        // A lost connection shows in the stream.
-        let _ = self.connection.send_datagram(bytes.into());
+        self.link.send_datagram(bytes.into());
     }
 
     pub(crate) fn send_message(&self, bytes: Vec<u8>) {
@@ -90,18 +89,17 @@ impl OpenConnection {
         let unpaid = cost.min(queued.saturating_sub(self.prepaid_bytes));
         match self.budget.charge(unpaid).filter(|_| queued <= MAX_QUEUED_BYTES) {
             Some(charge) => drop(self.outbox.send((bytes, charge))),
-            None => self.connection.close(0_u8.into(), b"too far behind in reading"),
+            None => self.link.close(),
         }
     }
 
     pub(crate) fn remote(&self) -> (Fingerprint, SocketAddr) {
-        (self.key, remote_address(&self.connection))
+        (self.key, self.link.address())
     }
 
     /// UDP payload sent and received.
     pub(crate) fn bytes(&self) -> [u64; 2] {
-        let stats = self.connection.stats();
-        [stats.udp_tx.bytes, stats.udp_rx.bytes]
+        self.link.bytes()
     }
 }
 
@@ -119,15 +117,15 @@ async fn write_messages(
     mut writer: Writer,
     mut queue: mpsc::UnboundedReceiver<(Vec<u8>, Charge)>,
     queued_bytes: &AtomicUsize,
-    connection: &Connection,
+    link: &dyn Link,
 ) {
     while let Some((message, _charge)) = queue.recv().await {
         if writer.write(&message).await.is_err() {
             // What has arrived must still be read, so it is the reader that ends the connection.
-            connection.close(0_u8.into(), b"");
+            link.close();
             return std::future::pending().await;
         }
         queued_bytes.fetch_sub(message.len() + MESSAGE_OVERHEAD, Ordering::Relaxed);
     }
-    writer.finish(connection).await;
+    writer.finish(link).await;
 }

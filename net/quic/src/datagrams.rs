@@ -9,10 +9,9 @@ use std::task::{Context, Poll};
 
 use bytes::Bytes;
 use futures_util::stream::{FuturesUnordered, StreamExt};
-use quinn::Connection;
 use tercio_proto::{ConnId, MAX_DATAGRAM};
 
-use crate::channel::remote_address;
+use crate::link::Link;
 
 pub(crate) struct Arrived {
     pub(crate) id: ConnId,
@@ -24,7 +23,7 @@ pub(crate) struct Arrived {
 /// Nothing is read while earlier datagrams wait to be taken, so the connections' own buffers bound it.
 #[derive(Default)]
 pub(crate) struct Datagrams {
-    readers: FuturesUnordered<Pin<Box<dyn Future<Output = Option<()>> + Send + Sync>>>,
+    readers: FuturesUnordered<Pin<Box<dyn Future<Output = Option<()>> + Send>>>,
     tray: Tray,
 }
 
@@ -39,13 +38,14 @@ impl Tray {
 
 impl Datagrams {
     /// Reads a connection until it closes.
-    pub(crate) fn add(&mut self, id: ConnId, connection: Connection) {
-        let (tray, mut address) = (self.tray.clone(), remote_address(&connection));
+    pub(crate) fn add(&mut self, id: ConnId, link: Arc<dyn Link>) {
+        let (tray, mut address, mut datagrams) =
+            (self.tray.clone(), link.address(), link.datagrams());
         self.readers.push(Box::pin(async move {
             loop {
-                let bytes = connection.read_datagram().await.ok()?;
+                let bytes = datagrams.next().await?;
                 if bytes.len() <= MAX_DATAGRAM {
-                    let before = std::mem::replace(&mut address, remote_address(&connection));
+                    let before = std::mem::replace(&mut address, link.address());
                     let moved_to = (address != before).then_some(address);
                     tray.lock().push(Arrived { id, bytes, moved_to });
                 }

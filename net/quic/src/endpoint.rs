@@ -5,19 +5,19 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use quinn::{ConnectionError, TransportConfig};
-use rustls::server::ResolvesServerCert;
 use rustls::sign::SingleCertAndKey;
 use tercio_proto::{Invitation, KeyPin, Venue};
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout};
 
+use crate::browser_keys::BrowserKeys;
 use crate::channel::Channel;
 use crate::error::{Error, ErrorKind, Result};
 use crate::identity::Identity;
 use crate::keyring::Keyring;
 use crate::socket::{Socket, is_alias};
-use crate::tls::{self, Trust};
+use crate::tls::{self, ServerKeys, Trust};
 use crate::tuning::{endpoint_config, transport};
 
 /// QUIC doubles its wait after each lost handshake packet. A fresh attempt this often keeps the
@@ -122,7 +122,10 @@ impl Endpoint {
     /// # Errors
     /// When the address is in use or is not this machine's.
     pub fn bind(address: SocketAddr, identity: Identity, max_waiting: usize) -> Result<Self> {
-        let keys = Arc::new(SingleCertAndKey::from(identity.key.clone()));
+        let keys = ServerKeys {
+            own: Arc::new(SingleCertAndKey::from(identity.key.clone())),
+            for_browsers: None,
+        };
         Self::bind_with(address, (identity, keys), max_waiting, transport(1))
     }
 
@@ -132,16 +135,28 @@ impl Endpoint {
     ///
     /// # Errors
     /// As [`bind`](Self::bind).
-    pub fn bind_relay(address: SocketAddr, keys: Arc<Keyring>, max_waiting: usize) -> Result<Self> {
+    pub fn bind_relay(
+        address: SocketAddr,
+        keys: Arc<Keyring>,
+        for_browsers: Option<Arc<BrowserKeys>>,
+        max_waiting: usize,
+    ) -> Result<Self> {
         let (mut transport, mut acks) = (transport(1), quinn::AckFrequencyConfig::default());
         acks.ack_eliciting_threshold(0_u8.into());
         transport.ack_frequency_config(Some(acks));
-        Self::bind_with(address, (keys.identity(), keys), max_waiting, transport)
+        // HTTP/3 opens three streams before it speaks.
+        transport.max_concurrent_uni_streams(for_browsers.as_ref().map_or(0_u8, |_| 3).into());
+        Self::bind_with(
+            address,
+            (keys.identity(), ServerKeys { own: keys, for_browsers }),
+            max_waiting,
+            transport,
+        )
     }
 
     fn bind_with(
         address: SocketAddr,
-        (identity, keys): (Identity, Arc<dyn ResolvesServerCert>),
+        (identity, keys): (Identity, ServerKeys),
         max_waiting: usize,
         transport: TransportConfig,
     ) -> Result<Self> {

@@ -1,10 +1,9 @@
-//! Keys, and the fingerprints that name them.
+//! Keys, and their files.
 
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 use ring::rand::SecureRandom;
@@ -14,85 +13,16 @@ use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, UnixTime};
 use rustls::sign::CertifiedKey;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+pub use tercio_proto::Fingerprint;
 
 use crate::error::{Error, Result};
 
 /// The largest key or certificate file.
 const MAX_PEM_BYTES: u64 = 1 << 20;
 
-/// Names a key: the SHA-256 of its DER `SubjectPublicKeyInfo`.
-///
-/// It prints as 64 hexadecimal digits, and parses in either case, with or without colons.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Fingerprint([u8; 32]);
-
-impl Fingerprint {
-    /// Wraps a fingerprint's bytes.
-    pub const fn from_bytes(bytes: [u8; 32]) -> Self {
-        Self(bytes)
-    }
-
-    /// The fingerprint's bytes.
-    pub const fn as_bytes(&self) -> &[u8; 32] {
-        &self.0
-    }
-
-    pub(crate) fn of_certificate(certificate: &CertificateDer<'_>) -> Option<Self> {
-        let parsed = rustls::server::ParsedCertificate::try_from(certificate).ok()?;
-        let digest = ring::digest::digest(&ring::digest::SHA256, &parsed.subject_public_key_info());
-        digest.as_ref().try_into().ok().map(Self)
-    }
-}
-
-impl From<Fingerprint> for tercio_proto::PeerId {
-    fn from(fingerprint: Fingerprint) -> Self {
-        Self(fingerprint.0)
-    }
-}
-
-#[doc(hidden)]
-impl From<Fingerprint> for tercio_proto::KeyPin {
-    fn from(fingerprint: Fingerprint) -> Self {
-        tercio_proto::PeerId(fingerprint.0).into()
-    }
-}
-
-impl fmt::Display for Fingerprint {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(&blake3::Hash::from_bytes(self.0).to_hex())
-    }
-}
-
-impl fmt::Debug for Fingerprint {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, out)
-    }
-}
-
-impl FromStr for Fingerprint {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let digits = blake3::Hash::from_hex(text.trim().replace(':', ""));
-        digits.map(|digits| Self(*digits.as_bytes())).map_err(|_| {
-            Error::input(
-                "a fingerprint is the 64 hexadecimal digits that the host prints when it starts",
-            )
-        })
-    }
-}
-
-impl Serialize for Fingerprint {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Fingerprint {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
-    }
+pub(crate) fn fingerprint_of(certificate: &CertificateDer<'_>) -> Option<Fingerprint> {
+    let parsed = rustls::server::ParsedCertificate::try_from(certificate).ok()?;
+    Some(Fingerprint::of_key(&parsed.subject_public_key_info()))
 }
 
 /// The key by which others know a player, a host or a relay. A seat belongs to the identity that
@@ -167,7 +97,7 @@ impl Identity {
         chain: Vec<CertificateDer<'static>>,
         secret: PrivateKeyDer<'static>,
     ) -> std::result::Result<Self, String> {
-        let fingerprint = chain.first().and_then(Fingerprint::of_certificate);
+        let fingerprint = chain.first().and_then(fingerprint_of);
         let fingerprint = fingerprint.ok_or("the certificate for this key is malformed")?;
         let key = CertifiedKey::from_der(chain, secret, &provider())
             .map_err(|error| format!("the key does not fit the certificate: {error}"))?;
@@ -318,12 +248,5 @@ mod tests {
         let error = Identity::load_or_create(file.path()).unwrap_err();
         assert!(error.to_string().contains("no unencrypted key"), "{error}");
         assert_eq!(fs::read_to_string(file.path()).unwrap(), "my notes");
-    }
-
-    #[test]
-    fn a_fingerprint_parses_as_other_tools_print_it() {
-        let fingerprint = Fingerprint::from_bytes([0xab; 32]);
-        assert_eq!(["AB"; 32].join(":").parse::<Fingerprint>().unwrap(), fingerprint);
-        assert!("abab".parse::<Fingerprint>().is_err());
     }
 }

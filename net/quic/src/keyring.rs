@@ -78,6 +78,16 @@ impl Keyring {
         self.lock().present.clone()
     }
 
+    /// Whether it has, or once had, this key.
+    pub(crate) fn has(&self, key: KeyPin) -> bool {
+        self.lock().all.contains_key(&key)
+    }
+
+    /// What serves HTTPS with the present certificate.
+    pub fn https(self: Arc<Self>) -> Arc<rustls::ServerConfig> {
+        Arc::new(crate::tls::server_builder().with_no_client_auth().with_cert_resolver(self))
+    }
+
     fn lock(&self) -> MutexGuard<'_, Keys> {
         crate::lock(&self.keys)
     }

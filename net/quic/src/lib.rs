@@ -4,6 +4,7 @@
 //! tokio and quinn, proves who is at each end, and decides nothing about a match.
 
 mod acceptor;
+mod browser_keys;
 mod budget;
 mod channel;
 mod clock;
@@ -18,6 +19,7 @@ mod interfaces;
 mod keyring;
 mod lan;
 mod limiter;
+mod link;
 mod meeting;
 mod meeting_server;
 mod network;
@@ -34,7 +36,8 @@ mod udp;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use acceptor::{AcceptLimits, Acceptor, Arrival, Caller};
+pub use acceptor::{AcceptLimits, Acceptor, Arrival, Caller, OpenSession};
+pub use browser_keys::BrowserKeys;
 pub use budget::{Budget, Charge};
 pub use channel::Channel;
 pub use clock::Clock;
@@ -45,6 +48,8 @@ pub use identity::{Fingerprint, Identity, hex, random_bytes, read_or_create_secr
 pub use interfaces::public_address;
 pub use keyring::Keyring;
 pub use lan::list_local;
+pub use limiter::{ConnectionLimiter, source_of};
+pub use link::Link;
 pub use meeting_server::{MeetingFigures, MeetingServer, Membership};
 pub use origin::{Origin, Reach};
 pub use peer_thread::{KeepBookmark, PeerThread, Storage};

@@ -5,16 +5,16 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 /// One household has one IPv4 address, but a whole /64 of IPv6.
-pub(crate) fn source_of(address: IpAddr) -> IpAddr {
+pub fn source_of(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
         ip => ip,
     }
 }
 
-/// Counts the holders of a [`Permit`], in total and by source.
+/// Counts the holders of its permits, in total and by source.
 #[derive(Clone, Default)]
-pub(crate) struct ConnectionLimiter(Arc<Mutex<Counts>>);
+pub struct ConnectionLimiter(Arc<Mutex<Counts>>);
 
 #[derive(Default)]
 struct Counts {
@@ -22,7 +22,7 @@ struct Counts {
     by_source: HashMap<IpAddr, usize>,
 }
 
-pub(crate) enum Full {
+pub enum Full {
     InTotal(usize),
     ForAddress(usize),
 }
@@ -36,7 +36,11 @@ impl ConnectionLimiter {
         self.lock().total
     }
 
-    pub(crate) fn enter(
+    /// A place for a caller from this source.
+    ///
+    /// # Errors
+    /// When one of the two limits is reached.
+    pub fn enter(
         &self,
         source: IpAddr,
         in_total: usize,
@@ -56,7 +60,7 @@ impl ConnectionLimiter {
 }
 
 /// A place within the limits, given back when dropped.
-pub(crate) struct Permit {
+pub struct Permit {
     limiter: ConnectionLimiter,
     source: IpAddr,
 }

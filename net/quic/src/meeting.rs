@@ -221,7 +221,7 @@ impl Meeting {
             _ = self.write_permissions(&mut channel.writer) => None,
             () = silence => None,
         };
-        channel.connection.close(0_u8.into(), b"");
+        channel.link.close();
         error
     }
 

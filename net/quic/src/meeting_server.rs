@@ -146,8 +146,8 @@ impl Membership {
         };
         drop(self);
         match replaced {
-            Some(()) => channel.writer.finish(&channel.connection).await,
-            None => channel.connection.close(0_u8.into(), b""),
+            Some(()) => channel.writer.finish(&*channel.link).await,
+            None => channel.link.close(),
         }
     }
 

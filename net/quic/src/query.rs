@@ -70,7 +70,7 @@ pub(crate) async fn echo(mut channel: Channel) -> Result<()> {
         channel.receive_bytes(0).await?;
         channel.writer.write(&[]).await?;
     }
-    channel.writer.finish(&channel.connection).await;
+    channel.writer.finish(&*channel.link).await;
     Ok(())
 }
 

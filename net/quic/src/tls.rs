@@ -1,23 +1,28 @@
 //! TLS in both directions. Each side proves that it holds its key, and nothing skips that.
 
+use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 
 use quinn::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::server::ResolvesServerCert;
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
-use rustls::sign::SingleCertAndKey;
+use rustls::server::{ClientHello, ResolvesServerCert};
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureScheme};
 
 use tercio_proto::{Invitation, KeyPin};
 
+use crate::browser_keys::BrowserKeys;
 use crate::error::{Error, Result};
-use crate::identity::{Fingerprint, Identity, provider, read_certificates};
+use crate::identity::{Fingerprint, Identity, fingerprint_of, provider, read_certificates};
 
 /// Names the framing. The protocol's version is in the hello, where a refusal can say what to update.
 const ALPN: &[u8] = b"tercio/1";
+
+/// What WebTransport asks for.
+const BROWSER_ALPN: &[u8] = b"h3";
 
 /// How a player knows that it reached the right host.
 #[derive(Clone, Debug)]
@@ -115,21 +120,63 @@ pub(crate) fn client(identity: &Identity, trust: &Trust) -> QuicClientConfig {
     config.try_into().expect("ring has QUIC's initial cipher")
 }
 
-pub(crate) fn server(keys: Arc<dyn ResolvesServerCert>) -> QuicServerConfig {
-    let mut config = rustls::ServerConfig::builder_with_provider(provider())
+pub(crate) fn server_builder() -> rustls::ConfigBuilder<rustls::ServerConfig, rustls::WantsVerifier>
+{
+    rustls::ServerConfig::builder_with_provider(provider())
         .with_protocol_versions(&[&rustls::version::TLS13])
         .expect("ring has TLS 1.3")
+}
+
+pub(crate) fn server(keys: ServerKeys) -> QuicServerConfig {
+    let alpn = [ALPN]
+        .into_iter()
+        .chain(keys.for_browsers.as_ref().map(|_| BROWSER_ALPN))
+        .map(Vec::from)
+        .collect();
+    let mut config = server_builder()
         .with_client_cert_verifier(Arc::new(AnyProvenKey))
-        .with_cert_resolver(keys);
-    config.alpn_protocols = vec![ALPN.to_vec()];
-    config.send_tls13_tickets = 0;
+        .with_cert_resolver(Arc::new(keys));
+    (config.alpn_protocols, config.send_tls13_tickets) = (alpn, 0);
     config.try_into().expect("ring has QUIC's initial cipher")
+}
+
+/// What an endpoint shows to each kind of caller.
+#[derive(Debug)]
+pub(crate) struct ServerKeys {
+    pub own: Arc<dyn ResolvesServerCert>,
+    pub for_browsers: Option<Arc<BrowserKeys>>,
+}
+
+thread_local! {
+    /// Whether the hello that rustls is answering on this thread is a browser's, which must not be asked
+    /// for a certificate. rustls shows the hello only to the resolver, and then asks the verifier within
+    /// the same call. A caller who is wrongly not asked has proved no key, and so is refused.
+    static IS_BROWSERS_HELLO: Cell<bool> = const { Cell::new(false) };
+}
+
+impl ResolvesServerCert for ServerKeys {
+    fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
+        let is_native = hello.alpn().into_iter().flatten().any(|it| it == ALPN);
+        let for_browsers = self.for_browsers.as_ref().filter(|_| !is_native);
+        IS_BROWSERS_HELLO.set(for_browsers.is_some());
+        match for_browsers {
+            Some(keys) => keys.at(tercio_replay::unix_seconds()).first().cloned(),
+            None => self.own.resolve(hello),
+        }
+    }
+}
+
+pub(crate) fn is_browser(connection: &quinn::Connection) -> bool {
+    let data = connection
+        .handshake_data()
+        .and_then(|it| it.downcast::<quinn::crypto::rustls::HandshakeData>().ok());
+    data.is_some_and(|it| it.protocol.as_deref() == Some(BROWSER_ALPN))
 }
 
 /// The key that the other side proved in the handshake.
 pub(crate) fn proven_key(connection: &quinn::Connection) -> Option<Fingerprint> {
     let chain = connection.peer_identity()?.downcast::<Vec<CertificateDer<'static>>>().ok()?;
-    Fingerprint::of_certificate(chain.first()?)
+    fingerprint_of(chain.first()?)
 }
 
 type Checked<T> = std::result::Result<T, rustls::Error>;
@@ -193,7 +240,7 @@ impl ServerCertVerifier for Pinned {
         _: &[u8],
         _: UnixTime,
     ) -> Checked<ServerCertVerified> {
-        if Fingerprint::of_certificate(certificate).is_some_and(|key| self.fits(key)) {
+        if fingerprint_of(certificate).is_some_and(|key| self.fits(key)) {
             Ok(ServerCertVerified::assertion())
         } else {
             Err(CertificateError::ApplicationVerificationFailure.into())
@@ -208,6 +255,14 @@ impl ServerCertVerifier for Pinned {
 struct AnyProvenKey;
 
 impl ClientCertVerifier for AnyProvenKey {
+    fn offer_client_auth(&self) -> bool {
+        !IS_BROWSERS_HELLO.get()
+    }
+
+    fn client_auth_mandatory(&self) -> bool {
+        true
+    }
+
     fn root_hint_subjects(&self) -> &[rustls::DistinguishedName] {
         &[]
     }
@@ -218,7 +273,7 @@ impl ClientCertVerifier for AnyProvenKey {
         _: &[CertificateDer<'_>],
         _: UnixTime,
     ) -> Checked<ClientCertVerified> {
-        Fingerprint::of_certificate(certificate).ok_or(CertificateError::BadEncoding)?;
+        fingerprint_of(certificate).ok_or(CertificateError::BadEncoding)?;
         Ok(ClientCertVerified::assertion())
     }
 

@@ -156,7 +156,7 @@ impl QuicTransport {
     }
 
     fn open(&mut self, conn: ConnId, channel: Channel, max_message_bytes: usize) {
-        self.datagrams.add(conn, channel.connection.clone());
+        self.datagrams.add(conn, channel.link.clone());
         let (open, work) =
             OpenConnection::new(channel, conn, max_message_bytes, self.reports.clone());
         self.spawn(work);

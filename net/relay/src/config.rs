@@ -28,6 +28,13 @@ pub struct Config {
     pub http: Option<String>,
     /// A file with the API's token. By default `http.token` in the data folder, created if absent.
     pub http_token_file: Option<PathBuf>,
+    /// The TCP address for browsers. With one, the UDP port speaks WebTransport too. By default there is none.
+    #[serde(deserialize_with = "optional_address")]
+    pub web: Option<String>,
+    /// The folder whose files are served there.
+    pub web_root: Option<PathBuf>,
+    /// The address of the page that links lead to. By default it follows from `web` and `public_address`.
+    pub web_url: Option<String>,
     /// A PEM certificate chain from an authority. By default players pin the relay's own key.
     pub certificate: Option<PathBuf>,
     /// The PEM key of that certificate.
@@ -76,6 +83,9 @@ impl Default for Config {
             data: "tercio-data".into(),
             http: None,
             http_token_file: None,
+            web: None,
+            web_root: None,
+            web_url: None,
             certificate: None,
             certificate_key: None,
             players_create_matches: true,
@@ -191,6 +201,9 @@ impl Config {
             return Err(bad_input(format_args!(
                 "limits.load_percent is {percent}; it must be 1 to 100"
             )));
+        }
+        if self.web.is_none() && (self.web_root.is_some() || self.web_url.is_some()) {
+            return Err(bad_input("web_root and web_url need web, the TCP address for browsers"));
         }
         if self.certificate.is_some() != self.certificate_key.is_some() {
             return Err(bad_input("certificate and certificate_key must be given together"));

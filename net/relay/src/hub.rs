@@ -29,6 +29,8 @@ pub(crate) struct Hub {
     pub(crate) config: Config,
     /// What players dial, as `HOST:PORT`.
     pub(crate) public_address: String,
+    /// The address of the page from which browsers join.
+    pub(crate) page: Option<String>,
     pub(crate) meetings: Arc<MeetingServer>,
     pub(crate) store: Store,
     pub(crate) keys: Keys,
@@ -98,7 +100,7 @@ impl Rooms {
 impl Hub {
     pub(crate) fn new(
         config: Config,
-        public_address: String,
+        (public_address, page): (String, Option<String>),
         meetings: Arc<MeetingServer>,
         store: Store,
         keys: Keys,
@@ -118,6 +120,7 @@ impl Hub {
             rooms: Mutex::default(),
             config,
             public_address,
+            page,
             meetings,
             store,
             keys,
@@ -125,10 +128,17 @@ impl Hub {
         }
     }
 
+    pub(crate) fn own_invitation(&self) -> Invitation {
+        Invitation::new(
+            &self.public_address,
+            self.keys.tls.identity().fingerprint().into(),
+            Venue::Relay,
+        )
+    }
+
     /// The invitation to one of its matches.
     pub(crate) fn invitation(&self, Listing { game, name, .. }: &Listing) -> Invitation {
-        let key = self.keys.tls.identity().fingerprint().into();
-        Invitation::new(&self.public_address, key, Venue::Relay).with_match(game, name)
+        self.own_invitation().with_match(game, name)
     }
 
     pub(crate) fn overload(&self) -> MutexGuard<'_, Overload> {

@@ -22,6 +22,7 @@ mod room;
 mod store;
 mod task;
 mod watchdog;
+mod web;
 mod workers;
 
 pub use config::{Config, RelayLimits};

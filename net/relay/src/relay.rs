@@ -24,6 +24,7 @@ use crate::hub::Hub;
 use crate::overload::{SAMPLE_INTERVAL, Sample};
 use crate::room::RoomCommand;
 use crate::store::Store;
+use crate::web::{self, Site, Upgrade};
 use crate::{Result, bad_input, callers, disk, http, meetings};
 
 /// How long a stopping relay waits for its journals to close.
@@ -123,6 +124,8 @@ struct Particulars {
     address: SocketAddr,
     public_address: String,
     http_address: Option<SocketAddr>,
+    web_address: Option<SocketAddr>,
+    page: Option<String>,
     tls: Arc<Keyring>,
     config: Config,
     signing_key: PublicKey,
@@ -149,6 +152,16 @@ impl Relay {
     /// Where the HTTP API is, if there is one.
     pub fn http_address(&self) -> Option<SocketAddr> {
         self.particulars.http_address
+    }
+
+    /// Where browsers are served, if they are.
+    pub fn web_address(&self) -> Option<SocketAddr> {
+        self.particulars.web_address
+    }
+
+    /// The address of the page that [links](Invitation::link) lead to, if there is one.
+    pub fn page(&self) -> Option<&str> {
+        self.particulars.page.as_deref()
     }
 
     /// What players pin. It changes with a certificate's key, and every earlier one keeps working.
@@ -209,6 +222,7 @@ struct Server {
     hub: Arc<Hub>,
     endpoint: Endpoint,
     acceptor: Acceptor,
+    upgrades: tokio::sync::mpsc::Receiver<Upgrade>,
     particulars: Particulars,
 }
 
@@ -226,24 +240,40 @@ impl Server {
             connections_per_address: config.limits.connections_per_address as usize,
             handshakes: config.limits.handshakes as usize,
         };
-        let endpoint = Endpoint::bind_relay(listen, keys.tls.clone(), limits.handshakes.max(64))?;
         let api = match http {
             Some(address) => {
                 Some((http::bind(address).await?, secret(&store.http_token(&config)?)))
             }
             None => None,
         };
+        let site = Site::bind(&config)?;
+        let for_browsers = site.as_ref().map(|it| it.keys.clone());
+        let endpoint = Endpoint::bind_relay(
+            listen,
+            keys.tls.clone(),
+            for_browsers,
+            limits.handshakes.max(64),
+        )?;
         let public = public_address(endpoint.address(), config.public_address.as_deref())?;
         let meetings = MeetingServer::new(&endpoint, meetings::limits(&config));
         let particulars = Particulars {
             address: endpoint.address(),
             public_address: public.clone(),
             http_address: api.as_ref().and_then(|(listener, _)| listener.local_addr().ok()),
+            web_address: site.as_ref().map(|it| it.address),
+            page: site.as_ref().and_then(|it| it.page(&config, &public)),
             tls: keys.tls.clone(),
             config: config.clone(),
             signing_key: keys.signing.public_key(),
         };
-        let hub = Arc::new(Hub::new(config, public, meetings, store, keys, games));
+        let hub = Arc::new(Hub::new(
+            config,
+            (public, particulars.page.clone()),
+            meetings,
+            store,
+            keys,
+            games,
+        ));
         hub.metrics.disk_bytes.set(hub.store.used_bytes() as i64);
         hub.restore_all();
         hub.set_disk_error(hub.store.probe().err().map(|cause| cause.to_string()));
@@ -252,7 +282,13 @@ impl Server {
         if let Some((listener, token)) = api {
             tokio::spawn(http::serve(hub.clone(), listener, token));
         }
-        Ok(Self { acceptor: Acceptor::new(&endpoint, limits), hub, endpoint, particulars })
+        let (mut acceptor, (upgraded, upgrades)) =
+            (Acceptor::new(&endpoint, limits), tokio::sync::mpsc::channel(1));
+        if let Some(site) = site {
+            acceptor.serve_browsers(web::web_transport::opener(hub.keys.tls.clone()));
+            tokio::spawn(web::serve(hub.clone(), site, upgraded));
+        }
+        Ok(Self { acceptor, upgrades, hub, endpoint, particulars })
     }
 
     async fn run(mut self, mut shutdown: watch::Receiver<Shutdown>) {
@@ -266,6 +302,10 @@ impl Server {
         loop {
             tokio::select! {
                 arrival = self.acceptor.next() => self.receive(arrival),
+                Some(upgrade) = self.upgrades.recv() => {
+                    let refusal = self.acceptor.greet_other(upgrade.address, upgrade.open(self.hub.keys.tls.clone()));
+                    refusal.into_iter().for_each(|it| self.receive(it));
+                }
                 _ = reviews.tick() => self.review(),
                 _ = samples.tick() => self.sample_load(&mut sampled),
                 () = &mut draining => break,

@@ -24,6 +24,7 @@ const LINGER_TIME: Duration = Duration::from_secs(2);
 /// Starts the match's task.
 pub(crate) fn start(hub: Arc<Hub>, mut host: Host, journal: Journal) -> Arc<Room> {
     host.hold_start();
+    host.set_page(hub.page.clone());
     let result = journal.recovered_result();
     if let Some(verdict) = result.as_ref().and_then(|footer| footer.verdict(host.turns())) {
         host.set_verdict(verdict);

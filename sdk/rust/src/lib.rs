@@ -6,13 +6,14 @@
 //!
 //! # Features
 //!
-//! All are on by default. Without `quic` and `relay` the crate opens no socket, starts no runtime,
-//! and builds for wasm32.
+//! All but `web` are on by default. Without `quic` and `relay` the crate opens no socket and starts no
+//! runtime. On wasm32 those two do nothing, and elsewhere `web` does nothing.
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `quic` | Hosting and joining matches over QUIC |
 //! | `relay` | The relay server as a library |
+//! | `web` | Joining a relay's matches from a browser |
 //! | `rts` | The built-in RTS and its bot |
 //! | `arena` | A small action game and its bot, as a sample |
 //! | `lab` | Matches in virtual time, over simulated links |
@@ -57,7 +58,8 @@ pub mod replay {
     pub use tercio_replay::{
         Check, Creator, Disagreement, Footer, ParseKeyError, Playback, Provenance, PublicKey,
         ReadError, Reader, RecordedTurn, Recorder, ReplayDiff, SavedGame, SeatHolder, SigningKey,
-        Status, Verification, Verifier, Writer, add_snapshots, create_free, remove_chat, verify,
+        Status, Verification, Verifier, Verifying, Writer, add_snapshots, create_free, remove_chat,
+        verify,
     };
 }
 
@@ -107,11 +109,17 @@ pub mod session;
 pub use self::session::Session;
 
 /// The relay server as a library.
-#[cfg(feature = "relay")]
+#[cfg(relay)]
 pub mod relay {
     pub use tercio_relay::{
         Config, Load, LoadProgress, LoadReport, Relay, RelayBuilder, RelayLimits,
     };
+}
+
+/// What a game in a browser has in place of a system: its relay, files, time and random bytes.
+#[cfg(web)]
+pub mod web {
+    pub use tercio_web::{MatchList, random_bytes, relay, slot, storage, unix_seconds};
 }
 
 /// Matches of any game in virtual time, over simulated links and with faults.

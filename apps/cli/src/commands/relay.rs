@@ -51,6 +51,18 @@ pub struct Args {
     #[arg(long, value_name = "FILE", env = "TERCIO_HTTP_TOKEN_FILE")]
     http_token_file: Option<PathBuf>,
 
+    /// The TCP address for browsers; a port alone is loopback
+    #[arg(long, value_name = "ADDR", env = "TERCIO_WEB")]
+    web: Option<String>,
+
+    /// The folder of the page to serve there, as scripts/build-web writes it
+    #[arg(long, value_name = "DIR", env = "TERCIO_WEB_ROOT")]
+    web_root: Option<PathBuf>,
+
+    /// The address of the page that links lead to [default: that of --web]
+    #[arg(long, value_name = "URL", env = "TERCIO_WEB_URL")]
+    web_url: Option<String>,
+
     /// A PEM certificate chain from an authority, in place of the relay's own key
     #[arg(long, value_name = "FILE", env = "TERCIO_CERTIFICATE")]
     certificate: Option<PathBuf>,
@@ -101,6 +113,8 @@ pub fn run<E: CustomGame>(args: Args, out: &Output) -> Result<Status> {
         .with_game::<Arena, _>(arena::TICK_RATE, |setup: arena::Setup, _: &_| Ok(setup));
     let builder =
         if args.referee { refereeing::<Arena>(refereeing::<Rts<E>>(builder)) } else { builder };
+    // Each match has a file open, and each WebSocket a socket. Many systems allow 1,024 unless asked.
+    let _ = rlimit::increase_nofile_limit(u64::MAX);
     let relay = builder.start()?;
     announce(&relay, &config, out);
     let serve_while = |goes_on: &dyn Fn() -> bool| {
@@ -154,6 +168,8 @@ fn announce(relay: &Relay, config: &Config, out: &Output) {
         "invite": relay.invitation(),
         "http": relay.http_address(),
         "http_token_file": relay.http_address().map(|_| token_file.to_string_lossy()),
+        "web": relay.web_address(),
+        "page": relay.page(),
         "signing_key": key,
     });
     out.emit(&record, || {
@@ -173,9 +189,10 @@ fn announce(relay: &Relay, config: &Config, out: &Output) {
              Play on it, host through it, and verify its replays with:\n  \
              tercio join {invite} --match NAME --bot\n  \
              tercio host --via {invite} --bot\n  \
-             tercio verify {replays} --signed-by {key}{}",
+             tercio verify {replays} --signed-by {key}{}{}",
             invite.address(),
-            http.unwrap_or_default()
+            http.unwrap_or_default(),
+            relay.page().map(|page| format!("\nPlay in a browser at {page}")).unwrap_or_default()
         )
     });
 }
@@ -195,6 +212,9 @@ impl Args {
         config.data = self.data.clone().unwrap_or(config.data);
         config.http = self.http.clone().or(config.http);
         config.http_token_file = self.http_token_file.clone().or(config.http_token_file);
+        config.web = self.web.clone().or(config.web);
+        config.web_root = self.web_root.clone().or(config.web_root);
+        config.web_url = self.web_url.clone().or(config.web_url);
         config.certificate = self.certificate.clone().or(config.certificate);
         config.certificate_key = self.certificate_key.clone().or(config.certificate_key);
         self.assignments.iter().try_fold(config, |config, assignment| assignment.apply(&config))
@@ -204,8 +224,12 @@ impl Args {
 fn read_config(path: &Path) -> Result<Config> {
     let mut config: Config = toml::from_str(&files::read_text(path, MAX_CONFIG_BYTES)?)
         .map_err(|error| Failure::file(path, error))?;
-    let optional =
-        [&mut config.http_token_file, &mut config.certificate, &mut config.certificate_key];
+    let optional = [
+        &mut config.http_token_file,
+        &mut config.web_root,
+        &mut config.certificate,
+        &mut config.certificate_key,
+    ];
     for named in optional.into_iter().flatten().chain([&mut config.data]) {
         *named = path.with_file_name(&*named);
     }

@@ -32,7 +32,7 @@ fn name(peer: &Peer, seat: SeatId) -> String {
 fn of_match(event: &Event, peer: &Peer) -> Option<(Value, String)> {
     Some(match event {
         Event::Joined { seat, .. } => (
-            json!({ "event": "joined", "player": seat, "invite": peer.invitation() }),
+            json!({ "event": "joined", "player": seat, "invite": peer.invitation(), "link": peer.link() }),
             seat.map_or("Joined as a spectator.".into(), |seat| format!("Joined in seat {seat}."))
                 + guests_invitation(peer).as_str(),
         ),
@@ -86,7 +86,8 @@ fn of_match(event: &Event, peer: &Peer) -> Option<(Value, String)> {
 /// A host has printed its own already.
 fn guests_invitation(peer: &Peer) -> String {
     let is_guest = peer.hosting_player().is_none_or(|host| Some(host) != peer.seat());
-    peer.invitation()
+    peer.link()
+        .or(peer.invitation().map(|it| it.to_string()))
         .filter(|_| is_guest)
         .map(|it| format!(" The invitation is {it}"))
         .unwrap_or_default()

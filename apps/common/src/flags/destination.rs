@@ -53,7 +53,11 @@ impl Proof {
     pub fn target(&self, place: &str) -> Result<Target> {
         let trust = match (self.fingerprint, &self.ca, self.system_ca) {
             (Some(fingerprint), ..) => Some(fingerprint.into()),
+            #[cfg(target_arch = "wasm32")]
+            _ => None,
+            #[cfg(not(target_arch = "wasm32"))]
             (_, Some(file), _) => Some(Trust::authority(file)?),
+            #[cfg(not(target_arch = "wasm32"))]
             (.., is_system) => is_system.then(Trust::system).transpose()?,
         };
         let is_address =

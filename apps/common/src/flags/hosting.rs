@@ -1,6 +1,6 @@
 //! The flags that say how others reach a hosting player.
 
-use tercio::net::{MatchConfig, Options, Peer};
+use tercio::net::{MatchConfig, Options};
 use tercio::session::Builder;
 use tercio::{Session, Simulation};
 
@@ -53,7 +53,8 @@ impl HostingFlags {
     }
 
     /// Where the match is, for a person.
-    pub fn place(&self, peer: &Peer) -> String {
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn place(&self, peer: &tercio::net::Peer) -> String {
         match peer.invitation().filter(|_| self.via.is_some()) {
             Some(invitation) => format!("through {}", invitation.address()),
             None => format!("on {}", peer.address()),

@@ -1,6 +1,5 @@
 //! The flags that describe a match.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use clap::builder::{EnumValueParser, TypedValueParser};
@@ -127,7 +126,11 @@ impl MatchFlags {
 /// Under state sync the seed must be too long to find by generating maps, and still exact in JSON.
 pub fn random_seed(sync: SyncMode) -> u64 {
     let bits = if sync == SyncMode::State { 53 } else { 32 };
-    RandomState::new().hash_one(()) >> (64 - bits)
+    #[cfg(not(target_arch = "wasm32"))]
+    let random = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
+    #[cfg(target_arch = "wasm32")]
+    let random = u64::from_le_bytes(tercio::web::random_bytes());
+    random >> (64 - bits)
 }
 
 /// Parses one of the names of `N` as the value that it stands for.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use tercio::net::{Home, Identity, Options};
+use tercio::net::{Home, Options};
 
 use crate::failure::Result;
 
@@ -52,8 +52,9 @@ impl PlayerFlags {
         if credentials.hide_address {
             options = options.hiding_address();
         }
+        #[cfg(not(target_arch = "wasm32"))]
         if let Some(file) = &credentials.identity {
-            options = options.with_identity(Identity::load_or_create(file)?);
+            options = options.with_identity(tercio::net::Identity::load_or_create(file)?);
         }
         let options = self.name.iter().fold(options, Options::with_player_name);
         let options = credentials.password.iter().fold(options, Options::with_password);

@@ -43,7 +43,7 @@ impl Alerts {
         status: &Status,
         waits_for_player: bool,
     ) -> Option<Request> {
-        let mut at = vec2(ui.size.x / 2.0, 84.0);
+        let mut at = vec2(ui.size.x / 2.0, 130.0);
         let lost_for = self.link_lost_at.map(|since| (ui.now - since) as u64);
         let lost =
             lost_for.map(|it| format!("The host is out of reach. Trying again… {}", clock(it)));

@@ -8,7 +8,6 @@ use tercio::{Runner, SeatId, Session};
 
 use crate::game::Playable;
 
-const BUDGET_SECONDS: f64 = 0.005;
 pub const SAMPLE_SECONDS: u64 = 5;
 /// Like events that follow each other within this time make one mark.
 const MERGING_SECONDS: u64 = 10;
@@ -46,14 +45,14 @@ impl<G: Playable> Chronicle<G> {
     }
 
     /// Runs more of the session's turns, for a part of a frame.
-    pub fn study(&mut self, session: &Session<G>) {
+    pub fn study(&mut self, session: &Session<G>, seconds: f64) {
         if self.runner.is_none() && session.turn(0).is_some() {
             self.runner = session.header().and_then(|header| Runner::new(&header).ok());
         }
         let (Some(runner), began) = (&mut self.runner, date::now()) else { return };
         let tick_rate = u64::from(runner.start().tick_rate());
         while let Some(turn) =
-            session.turn(runner.turns()).filter(|_| date::now() < began + BUDGET_SECONDS)
+            session.turn(runner.turns()).filter(|_| date::now() < began + seconds)
         {
             if runner.ticks() >= self.samples.len() as u64 * SAMPLE_SECONDS * tick_rate {
                 self.samples.push(G::measures(runner));

@@ -6,8 +6,10 @@ use super::results::Results;
 use crate::lobby;
 use crate::menu::SettingsForm;
 use crate::plan::Plan;
+use crate::platform::IS_BROWSER;
 use crate::ui::Ui;
 use crate::ui::forms::{self, colour};
+use crate::ui::keys::Bindings;
 use crate::ui::theme::ACCENT;
 
 const COMMON_CONTROLS: &[(&str, &str)] = &[
@@ -52,6 +54,7 @@ pub enum Choice {
     StartAgain,
     Rematch,
     WatchReplay,
+    Download,
 }
 
 /// How the match stands.
@@ -61,6 +64,7 @@ pub struct Situation<'a> {
     pub invitation: Option<&'a str>,
     pub results: Option<Results<'a>>,
     pub is_skirmish: bool,
+    pub is_host: bool,
     pub can_resign: bool,
     pub can_save: bool,
     pub can_rematch: bool,
@@ -78,7 +82,7 @@ impl Dialog {
                 |form| menu(form, now),
             ),
             Self::Controls => forms::dialog(&gui, "Controls", [700.0, 600.0], |form| {
-                forms::body(form, 0.0, |form| controls(form, now.controls));
+                forms::body(form, 0.0, |form| controls(form, now.controls, &ui.settings.keys));
                 forms::foot(
                     form,
                     [
@@ -113,7 +117,7 @@ impl Dialog {
                 forms::foot(
                     form,
                     [
-                        ("Main menu", Some(Choice::Take(Exit::Front))),
+                        ("Main menu", Some(Choice::Ask(Exit::Front))),
                         ("Start again", again),
                         ("Watch on", Some(Choice::Close)),
                     ],
@@ -127,7 +131,11 @@ impl Dialog {
                         form,
                         [
                             ("Main menu", Some(Choice::Take(Exit::Front))),
-                            ("Quit", Some(Choice::Take(Exit::Quit))),
+                            ("Quit", (!IS_BROWSER).then_some(Choice::Take(Exit::Quit))),
+                            (
+                                "Download",
+                                (IS_BROWSER && now.has_replay).then_some(Choice::Download),
+                            ),
                             ("See the field", Some(Choice::Close)),
                             ("Watch the replay", now.has_replay.then_some(Choice::WatchReplay)),
                             ("Rematch", now.can_rematch.then_some(Choice::Rematch)),
@@ -154,12 +162,15 @@ fn menu(form: &mut egui::Ui, now: &Situation<'_>) -> Option<Choice> {
             ("Resign", now.can_resign.then_some(Choice::Ask(Exit::Resign))),
             ("Start again", now.is_skirmish.then_some(Choice::StartAgain)),
             ("Main menu", Some(Choice::Ask(Exit::Front))),
-            ("Quit", Some(Choice::Ask(Exit::Quit))),
+            ("Quit", (!IS_BROWSER).then_some(Choice::Ask(Exit::Quit))),
         ],
     )
 }
 
-fn controls(form: &mut egui::Ui, of_game: &[(&str, &str)]) {
+fn controls(form: &mut egui::Ui, of_game: &[(&str, &str)], keys: &Bindings) {
+    keys.changes()
+        .into_iter()
+        .for_each(|it| forms::note(form, format!("You have changed some of these keys: {it}.")));
     egui::Grid::new("controls").striped(true).min_row_height(18.0).show(form, |grid| {
         for &(keys, action) in of_game.iter().chain(COMMON_CONTROLS) {
             grid.colored_label(colour(ACCENT), keys);
@@ -182,6 +193,9 @@ fn confirm(gui: &egui::Context, exit: &Exit, now: &Situation<'_>) -> Option<Choi
             "This match stops here. You can continue it from its replay."
         }
         _ if now.is_skirmish => "This match is lost for good.",
+        _ if now.is_host => {
+            "You give up your seat. You host this match, so it may end for the others."
+        }
         _ => "You give up your seat.",
     };
     forms::dialog(gui, question, [400.0, 0.0], |form| {

@@ -1,6 +1,7 @@
 //! What lies round a match's picture, and is the same for every game.
 
 pub mod alerts;
+pub mod audit;
 pub mod chat;
 pub mod chronicle;
 pub mod command_rate;

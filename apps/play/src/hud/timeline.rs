@@ -36,7 +36,8 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(header: &Header) -> Self {
+    /// It begins at the second `moment`.
+    pub fn new(header: &Header, moment: u64) -> Self {
         let tick_rate = header.start().tick_rate();
         Self {
             tick: Duration::from_secs(1) / u32::from(tick_rate),
@@ -44,7 +45,9 @@ impl Timeline {
             speed: 1.0,
             is_paused: false,
             is_dragged: false,
-            goal: None,
+            goal: (moment > 0).then(|| {
+                moment.saturating_mul(tick_rate.into()) / u64::from(header.ticks_per_turn())
+            }),
             arrival: None,
         }
     }
@@ -58,8 +61,10 @@ impl Timeline {
         let (began, mut events) = (date::now(), Vec::new());
         let mut left = if self.is_paused || self.is_dragged { Duration::ZERO } else { elapsed };
         while date::now() < began + BUDGET_SECONDS {
-            if let Some(goal) = self.goal {
-                if session.playback_mut().is_none_or(|playback| playback.step_towards(goal)) {
+            if let Some((goal, playback)) =
+                self.goal.and_then(|goal| Some((goal, session.playback_mut()?)))
+            {
+                if playback.step_towards(goal.min(playback.length())) {
                     (self.arrival, left) = (self.goal.take(), Duration::ZERO);
                 }
             } else if left.is_zero() {

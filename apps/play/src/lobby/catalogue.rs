@@ -41,9 +41,9 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    /// The custom games: those that are built in, and the player's own.
+    /// The custom games: the player's own, and those that are built in.
     pub fn of_games(kit: Kit, seats: Vec<Seat>) -> Self {
-        let folders = custom::names().map(PathBuf::from).into_iter().chain(library::games());
+        let folders = library::games().into_iter().chain(custom::names().map(PathBuf::from));
         let entry = |folder: PathBuf| Entry {
             name: title(library::stem(&folder)),
             content: ContentFlags { custom: Some(folder), ..ContentFlags::default() },
@@ -88,10 +88,7 @@ impl Catalogue {
         let (chosen, goes_back) =
             forms::dialog(&ui.gui(), "Choose a map", [850.0, 560.0], |form| {
                 let chosen = forms::body(form, 26.0, |form| list.draw_tiles(form));
-                forms::note(
-                    form,
-                    format!("Your own maps go in {}", library::path_of(library::MAPS)),
-                );
+                forms::note(form, library::advice("your own maps", library::MAPS));
                 (chosen, forms::foot(form, [("Back", Some(()))]).is_some())
             });
         let mut list = open.take_if(|_| chosen.is_some() || goes_back || ui.goes_back())?;

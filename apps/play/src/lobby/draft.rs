@@ -121,6 +121,7 @@ impl Screen for Draft {
             may_edit_all: true,
             is_online: false,
         };
+        let may_resize = !self.plan.lacks_content;
         let heading = if self.offer.title.is_empty() { "Skirmish" } else { &self.offer.title };
         let (edit, button) =
             forms::page(&ui.gui(), heading, [SIZE[0] - 170.0, SIZE[1] - 80.0], |form| {
@@ -131,11 +132,13 @@ impl Screen for Draft {
                     ("Back", Some(Button::Back)),
                     (
                         "Add a bot",
-                        (seats.len() < usize::from(Map::MAX_PLAYERS)).then_some(Button::AddBot),
+                        (may_resize && seats.len() < usize::from(Map::MAX_PLAYERS))
+                            .then_some(Button::AddBot),
                     ),
                     (
                         "Remove the last",
-                        own.filter(|own| own.index() + 1 < seats.len()).map(|_| Button::RemoveSeat),
+                        own.filter(|own| may_resize && own.index() + 1 < seats.len())
+                            .map(|_| Button::RemoveSeat),
                     ),
                     ("Start", Some(Button::Start)),
                 ];
@@ -144,7 +147,7 @@ impl Screen for Draft {
         if let Some((content, header, _)) = Catalogue::choose(&mut self.maps, ui)
             && self.adopt(Ok(header), Offer::resets)
         {
-            self.plan.content = content;
+            (self.plan.content, self.plan.lacks_content) = (content, false);
         }
         match edit {
             Some(Edit::ChooseMap) => {

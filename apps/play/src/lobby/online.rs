@@ -25,20 +25,22 @@ pub enum Action {
 
 pub struct OnlineLobby {
     pub offer: Offer,
-    /// The word with which others join.
+    /// The word or the link with which others join.
     pub invitation: Option<String>,
     kit: Kit,
     /// The setup that the offer follows from.
     setup: Vec<u8>,
     maps: Option<Catalogue>,
+    /// A setup that waits until the choices which it does not have are taken back.
+    chosen: Option<(Header, Offer)>,
     /// When the countdown began, and the number that was last called.
     countdown: Option<(f64, u32)>,
 }
 
 impl OnlineLobby {
     pub fn new(kit: Kit) -> Self {
-        let (offer, invitation, setup, maps, countdown) = Default::default();
-        Self { offer, invitation, kit, setup, maps, countdown }
+        let (offer, invitation, setup, maps, chosen, countdown) = Default::default();
+        Self { offer, invitation, kit, setup, maps, chosen, countdown }
     }
 
     pub fn note_match(&mut self, header: &Header) {
@@ -77,8 +79,11 @@ impl OnlineLobby {
             (edit, foot(form, status, lobby))
         });
         if let Some((_, header, offer)) = Catalogue::choose(&mut self.maps, ui) {
-            let setup = Request::SetSetup(header.setup().to_vec());
-            return Some(Action::Ask(offer.resets(&seats).into_iter().chain([setup]).collect()));
+            return Some(Action::Ask(self.chosen.insert((header, offer)).1.resets(&seats)));
+        } else if let Some((header, _)) =
+            self.chosen.take_if(|(_, offer)| offer.resets(&seats).is_empty())
+        {
+            return Some(Action::Ask(vec![Request::SetSetup(header.setup().to_vec())]));
         }
         let request = match edit {
             Some(Edit::Ask(request)) => Some(request),

@@ -93,10 +93,19 @@ impl Table<'_> {
                         (0..teams).map(|it| (team(it), Request::SetTeam(id, it))).collect(),
                     );
                     for option in options() {
-                        let values = option
-                            .values
-                            .iter()
-                            .map(|(value, title)| (RichText::new(title), set(&option.key, value)));
+                        let is_taken = |value: &str| {
+                            let has_it = |it: &Row| {
+                                it.seat.occupant() != Occupant::Empty
+                                    && it.seat.option(START) == Some(value)
+                            };
+                            option.key == START
+                                && value != option.values[option.default].0
+                                && self.rows.iter().any(has_it)
+                        };
+                        let values =
+                            option.values.iter().filter(|(value, _)| !is_taken(value)).map(
+                                |(value, title)| (RichText::new(title), set(&option.key, value)),
+                            );
                         match option.applies_to(&row.seat) {
                             true => cell(
                                 &option.key,

@@ -4,7 +4,7 @@ use tercio::net::{Ending, Failure as NetFailure, Late, Request, SyncMode};
 use tercio::session::Move;
 use tercio_common::failure::Failure;
 
-use super::MatchScreen;
+use super::{MatchScreen, Phase};
 use crate::app::{Next, Screen};
 use crate::game::Playable;
 use crate::hud::dialogs::{Choice, Dialog, Exit, Situation};
@@ -13,6 +13,7 @@ use crate::hud::results::Results;
 use crate::library;
 use crate::menu::Trouble;
 use crate::plan::{Plan, Way};
+use crate::platform;
 use crate::ui::Ui;
 use crate::ui::theme::{BAD, GOOD, sentence};
 
@@ -36,7 +37,11 @@ impl<G: Playable> MatchScreen<G> {
             Choice::Take(exit) => return self.take(exit, ui.now),
             Choice::StartAgain => return self.ask(self.restart(self.conditions()?)?, ui.now),
             Choice::Rematch => return self.rematch(ui),
+            Choice::Download => {
+                self.status.replay_path.iter().for_each(|it| platform::download(it))
+            }
             Choice::WatchReplay => {
+                platform::set_address(None);
                 return self.status.replay_path.clone().map(|path| {
                     Next::open(Ok(Plan {
                         game: self.plan.game,
@@ -61,15 +66,16 @@ impl<G: Playable> MatchScreen<G> {
             own: status.seat,
             samples: &self.chronicle.samples,
         };
-        let is_playing = self.has_stake() && self.frontend.is_some();
+        let is_playing = status.seat.is_some() && self.phase == Phase::Playing && !is_over;
         Situation {
             goal: &self.lobby.offer.goal,
             controls: G::CONTROLS,
             invitation: self.lobby.invitation.as_deref(),
             results: outcome.zip(self.start()).map(results),
             is_skirmish: self.plan.is_skirmish(),
+            is_host: self.is_host(),
             can_resign: is_playing && G::resignation().is_some(),
-            can_save: self.frontend.is_some() && !is_over && !status.is_thin(),
+            can_save: self.frontend.is_some() && !is_over && !status.is_thin() && !self.has_link(),
             can_rematch: self.plan.is_skirmish()
                 || status.lobby.as_ref().is_some_and(|it| it.owner().is_some()),
             has_replay: status.replay_path.is_some(),
@@ -116,6 +122,19 @@ impl<G: Playable> MatchScreen<G> {
     pub(super) fn conditions(&self) -> Option<Conditions> {
         let Way::Skirmish { link } = &self.plan.way else { return None };
         Some(Conditions { sync: self.plan.settings().sync, link: link.clone() })
+    }
+
+    /// A simulated link's log has players in the bots' seats, so it cannot be continued.
+    pub(super) fn has_link(&self) -> bool {
+        self.conditions().is_some_and(|it| it.link.is_some())
+    }
+
+    pub(super) fn is_host(&self) -> bool {
+        self.status.seat.is_some()
+            && self
+                .session
+                .client()
+                .is_some_and(|it| it.peer().hosting_player() == self.status.seat)
     }
 
     pub(super) fn restart(&self, Conditions { sync, link }: Conditions) -> Option<Exit> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use macroquad::miniquad::date;
 use macroquad::prelude::*;
-use tercio::net::{Ending, Event, Request};
+use tercio::net::{Ending, Event, Failure, Request};
 use tercio::rollback::Smoother;
 use tercio::session::{Closing, Move, Status};
 use tercio::{Seat, SeatId, SeatResult, Session, Start};
@@ -15,6 +15,7 @@ use tercio::{Seat, SeatId, SeatResult, Session, Start};
 use crate::app::{Next, Screen};
 use crate::game::{Frontend, Playable, Scene, to_vec};
 use crate::hud::alerts::Alerts;
+use crate::hud::audit::Audit;
 use crate::hud::chat::Chat;
 use crate::hud::chronicle::Chronicle;
 use crate::hud::command_rate::CommandRate;
@@ -25,15 +26,18 @@ use crate::hud::timeline::{self, Timeline};
 use crate::hud::top_bar::{self, TopBar};
 use crate::kit::{Games, kit_of};
 use crate::lobby::{self, OnlineLobby};
-use crate::menu;
-use crate::plan::Plan;
-use crate::rejoin::Note;
+use crate::plan::{Plan, Way};
+use crate::platform::{self, Held};
 use crate::sound::Cue;
 use crate::ui::theme::{BAD, seat_name, title};
 use crate::ui::{Input, Ui};
+use crate::{menu, rejoin};
 
 /// Half of what a rollback has moved shows after this long.
 const SMOOTHING_HALF_LIFE: Duration = Duration::from_millis(40);
+/// How much of a frame goes to verifying a replay, and as much to studying it.
+const BUDGET_SECONDS: f64 = 0.005;
+const HIDDEN_BUDGET_SECONDS: f64 = 0.04;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Phase {
@@ -53,7 +57,7 @@ pub struct MatchScreen<G: Playable> {
     status: Status,
     plan: Plan,
     /// The way back after a crash, while the match goes on.
-    note: Option<Note>,
+    note: Option<Held>,
     /// What the player should know from the start.
     warning: Option<String>,
     phase: Phase,
@@ -61,6 +65,8 @@ pub struct MatchScreen<G: Playable> {
     smoother: Smoother<u32, 2>,
     lobby: OnlineLobby,
     chronicle: Chronicle<G>,
+    /// Only a replay has one.
+    audit: Option<Audit<G>>,
     /// The seats with their present names, once a player has taken over from a bot.
     renamed: Option<Start>,
     hud: Hud,
@@ -88,6 +94,10 @@ impl<G: Playable> Screen for MatchScreen<G> {
         let began = date::now();
         self.control(ui);
         let events = self.advance(ui);
+        if platform::is_hidden() {
+            self.audit.iter_mut().for_each(|audit| audit.work(ui, HIDDEN_BUDGET_SECONDS));
+            return self.trouble();
+        }
         let simulated = date::now();
         let next = match self.session.runner() {
             Some(_) => self.draw_match(ui, &events),
@@ -108,8 +118,11 @@ impl<G: Playable> Screen for MatchScreen<G> {
                 "frame {whole:.1} ms: game {simulating:.1}, picture {drawing:.1}; {units} units"
             ));
         }
+        // Slow frames give a tenth of their time, so that this work ends for them too.
+        let budget = BUDGET_SECONDS.max(0.1 * f64::from(ui.elapsed.min(1.0)));
+        self.audit.iter_mut().for_each(|audit| audit.work(ui, budget));
         if self.hud.timeline.is_some() || self.status.ending.is_some() {
-            self.chronicle.study(&self.session);
+            self.chronicle.study(&self.session, budget);
         }
         ui.input = for_dialog.unwrap_or(Input { is_held: ui.input.is_held, ..Input::default() });
         next.or_else(|| self.trouble()).or_else(|| self.draw_dialog(ui))
@@ -120,7 +133,7 @@ impl<G: Playable> Screen for MatchScreen<G> {
             self.status.lobby.iter().flat_map(|it| it.seats()).filter(|it| it.identity().is_some());
         self.status.seat.is_some()
             && self.status.ending.is_none()
-            && self.phase != Phase::Defeated
+            && (self.phase != Phase::Defeated || self.is_host())
             && (self.frontend.is_some() || others.count() > 1)
     }
 
@@ -129,28 +142,23 @@ impl<G: Playable> Screen for MatchScreen<G> {
     }
 
     fn close(self: Box<Self>) -> Option<Closing> {
-        self.note.into_iter().for_each(Note::discard);
+        self.note.into_iter().for_each(Held::remove);
         Some(self.session.close())
     }
 }
 
 impl<G: Playable> MatchScreen<G> {
     pub fn new(session: Session<G>, plan: Plan, warning: Option<String>) -> Self {
-        let timeline = session.playback().map(|playback| Timeline::new(playback.header()));
+        let timeline =
+            session.playback().map(|playback| Timeline::new(playback.header(), plan.moment));
         let (status, mut lobby) = (session.status(), OnlineLobby::new(kit_of::<G>()));
         session.header().iter().for_each(|header| lobby.note_match(header));
-        let note = match (&timeline, &status.replay_path) {
-            (Some(_), _) => None,
-            (_, Some(replay)) if plan.is_skirmish() => {
-                Note::keep(&Plan { saved: replay.canonicalize().ok(), ..plan.clone() })
-            }
-            _ => Some(&plan).filter(|it| !it.is_skirmish()).and_then(Note::keep),
-        };
+        let audit = if let Way::Replay(file) = &plan.way { Audit::of(file) } else { None };
         let mut screen = Self {
             session,
             status,
             plan,
-            note,
+            note: None,
             warning,
             phase: Phase::Loading,
             frontend: None,
@@ -159,8 +167,23 @@ impl<G: Playable> MatchScreen<G> {
             chronicle: Chronicle::new(),
             renamed: None,
             hud: Hud { timeline, ..Hud::default() },
+            audit,
         };
-        screen.hud.overlay.is_open = screen.conditions().is_some_and(|it| it.link.is_some());
+        screen.hud.overlay.is_open = screen.has_link();
+        if let Some(replay) = screen
+            .status
+            .replay_path
+            .clone()
+            .filter(|_| screen.plan.is_skirmish() && !screen.has_link())
+        {
+            let saved = Some(
+                std::path::absolute(&replay)
+                    .ok()
+                    .filter(|_| !platform::IS_BROWSER)
+                    .unwrap_or(replay),
+            );
+            screen.note = rejoin::keep(&Plan { saved, ..screen.plan.clone() });
+        }
         screen
     }
 
@@ -229,12 +252,13 @@ impl<G: Playable> MatchScreen<G> {
         }
     }
 
-    /// Lets the frame's time pass, and returns the game's events. A menu stops any match that is
-    /// not online.
+    /// Lets the frame's time pass, and returns the game's events. A menu or a hidden tab stops any
+    /// match that is not online.
     fn advance(&mut self, ui: &mut Ui) -> Vec<G::Event> {
         let is_held =
             self.hud.dialog.as_ref().is_some_and(|dialog| !matches!(dialog, Dialog::Results(_)))
-                || self.phase == Phase::WaitingForPlayer;
+                || self.phase == Phase::WaitingForPlayer
+                || platform::is_hidden();
         let elapsed = Duration::try_from_secs_f32(ui.elapsed).unwrap_or_default();
         let played = if is_held { Duration::ZERO } else { elapsed };
         let events = match &mut self.hud.timeline {
@@ -295,6 +319,9 @@ impl<G: Playable> MatchScreen<G> {
                     choice.map(|(seat, it)| Request::SetOption(seat, "faction".into(), it)),
                 );
                 self.note_invitation();
+                self.note = self.note.take().or_else(|| {
+                    Some(&self.plan).filter(|it| !it.is_skirmish()).and_then(rejoin::keep)
+                });
                 ui.log(format_args!("joined"));
             }
             Event::HostChanged { .. } => self.note_invitation(),
@@ -317,7 +344,8 @@ impl<G: Playable> MatchScreen<G> {
             Event::Started if self.phase == Phase::Loading => self.phase = Phase::Started,
             Event::Lagging(seats) => ui.log(format_args!("lagging {}", seats.len())),
             Event::Ended(ending) => {
-                self.note.take().into_iter().for_each(Note::discard);
+                let may_return = matches!(ending, Ending::Failed(why) if !matches!(why, Failure::Refused(_) | Failure::NoMajority));
+                self.note.take().filter(|_| !may_return).into_iter().for_each(Held::remove);
                 if let (Ending::Finished(verdict), Some(seat)) = (ending, self.status.seat) {
                     let has_won = verdict
                         .outcome()
@@ -327,7 +355,8 @@ impl<G: Playable> MatchScreen<G> {
                     ui.sound.play(if has_won { Cue::Victory } else { Cue::Defeat });
                 }
                 self.hud.dialog = Some(Dialog::Results(None));
-                ui.log(format_args!("ended"));
+                let hash = self.session.hash().map(|it| format!(" {it}")).unwrap_or_default();
+                ui.log(format_args!("ended{hash}"));
             }
             _ => {}
         }
@@ -344,8 +373,10 @@ impl<G: Playable> MatchScreen<G> {
     }
 
     fn note_invitation(&mut self) {
-        let invitation = self.session.client().and_then(|it| it.peer().invitation());
-        self.lobby.invitation = invitation.map(|it| it.to_string());
+        let Some(peer) = self.session.client().map(|it| it.peer()) else { return };
+        let invitation = peer.invitation();
+        platform::set_address(invitation.as_ref().map(|it| (it, peer.seat().is_none())));
+        self.lobby.invitation = peer.link().or(invitation.map(|it| it.to_string()));
     }
 
     fn draw_lobby(&mut self, ui: &mut Ui) -> Option<Next> {
@@ -401,6 +432,7 @@ impl<G: Playable> MatchScreen<G> {
         if let Some(timeline) = &mut hud.timeline {
             timeline.draw(ui, &mut self.session, &self.chronicle.marks, floor);
         }
+        self.audit.iter().for_each(|audit| audit.draw(ui, floor));
         if let Some(Request::Chat(line) | Request::TeamChat(line)) = &said {
             G::chat_command(line)
                 .into_iter()

@@ -12,13 +12,14 @@ use crate::app::{Next, Screen};
 use crate::kit::Games;
 use crate::lobby::Draft;
 use crate::plan::Plan;
-use crate::rejoin::Note;
+use crate::platform::{Held, IS_BROWSER};
+use crate::rejoin;
 use crate::settings::MAX_NAME_BYTES;
 use crate::ui::{Ui, forms};
 
 pub struct Front {
     /// The match that a window was in when it died.
-    interrupted: Option<(Note, Plan)>,
+    interrupted: Option<(Held, Plan)>,
     settings: Option<SettingsForm>,
 }
 
@@ -45,7 +46,7 @@ const ITEMS: [(&str, Item); 7] = [
 
 impl Front {
     pub fn new() -> Self {
-        Self { interrupted: Note::find(), settings: None }
+        Self { interrupted: rejoin::find(), settings: None }
     }
 
     fn offer_to_rejoin(&mut self, ui: &Ui) -> Option<Next> {
@@ -53,7 +54,7 @@ impl Front {
         let (text, label) = match plan.is_skirmish() {
             true => ("The window closed in the middle of a skirmish.", "Continue"),
             false => (
-                "The window closed while you were in an online match. Your seat is kept for a short time.",
+                "You were cut off from an online match. Your seat is kept for a short time.",
                 "Rejoin",
             ),
         };
@@ -62,7 +63,10 @@ impl Front {
             forms::foot(form, [("No, thanks", Some(false)), (label, Some(true))])
         })?;
         let (note, plan) = self.interrupted.take()?;
-        note.discard();
+        // The offer stands until the seat has been taken back.
+        if !rejoins || plan.is_skirmish() {
+            note.remove();
+        }
         rejoins.then(|| Next::Open(plan.into()))
     }
 }
@@ -72,7 +76,15 @@ impl Screen for Front {
         backdrop::draw(ui);
         let item = forms::page(&ui.gui(), "Tercio", [280.0, 0.0], |form| {
             form.add(forms::field(&mut ui.settings.name, "Your name").char_limit(MAX_NAME_BYTES));
-            let item = forms::menu(form, ITEMS.map(|(label, item)| (label, Some(item))));
+            let is_offered = |item: &Item| match item {
+                Item::Host | Item::Join => !IS_BROWSER || !ui.settings.relay.is_empty(),
+                Item::Quit => !IS_BROWSER,
+                _ => true,
+            };
+            let item = forms::menu(
+                form,
+                ITEMS.map(|(label, item)| (label, Some(item).filter(is_offered))),
+            );
             ui.settings_trouble.iter().for_each(|it| forms::error(form, it));
             item
         });
@@ -84,7 +96,7 @@ impl Screen for Front {
                 Item::Host => Next::show(HostPage::new(Plan::default(), ui)),
                 Item::Join => Next::show(JoinPage::new(ui)),
                 Item::CustomGames => Next::show(GamesPage::new(games)),
-                Item::Recordings => Next::show(RecordingsPage::new()),
+                Item::Recordings => Next::show(RecordingsPage::new(games)),
                 Item::Settings => {
                     self.settings = Some(SettingsForm::default());
                     return None;

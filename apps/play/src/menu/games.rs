@@ -81,10 +81,7 @@ impl Screen for GamesPage {
         self.0.load();
         let (chosen, back) = forms::page(&ui.gui(), "Custom games", [760.0, 600.0], |form| {
             let chosen = forms::body(form, 26.0, |form| self.draw_list(form));
-            forms::note(
-                form,
-                format!("The folders of your own games go in {}", library::path_of(library::GAMES)),
-            );
+            forms::note(form, library::advice("the folders of your own games", library::GAMES));
             (chosen, forms::foot(form, [("Back", Some(Next::Front))]))
         });
         match chosen {

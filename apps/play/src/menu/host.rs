@@ -13,6 +13,7 @@ use super::backdrop;
 use crate::app::{Next, Screen};
 use crate::kit::Games;
 use crate::plan::{Plan, USUAL_NAME, Way};
+use crate::platform::IS_BROWSER;
 use crate::ui::{Ui, forms};
 
 const LAN_ADDRESS: &str = "0.0.0.0:7450";
@@ -36,7 +37,7 @@ const REACHES: [(Reach, &str, &str); 4] = [
     (
         Reach::OnRelay,
         "Anywhere, with a relay as the host",
-        "The relay lists the match, and it goes on whoever leaves.",
+        "It goes on whoever leaves. Friends can join from a browser if the relay has a page.",
     ),
     (
         Reach::OpenPort,
@@ -62,7 +63,11 @@ impl HostPage {
     pub fn new(plan: Plan, ui: &Ui) -> Self {
         let (password, public_address, late_join, levels, error) = Default::default();
         let name = ui.settings.name().unwrap_or(USUAL_NAME.into());
-        let reach = if ui.settings.relay.trim().is_empty() { Reach::Lan } else { Reach::Via };
+        let reach = match ui.settings.relay.trim() {
+            _ if IS_BROWSER => Reach::OnRelay,
+            "" => Reach::Lan,
+            _ => Reach::Via,
+        };
         Self { plan, name, password, players: 2, reach, public_address, late_join, levels, error }
     }
 
@@ -84,6 +89,14 @@ impl HostPage {
                 grid.end_row();
             }
         });
+        if !IS_BROWSER {
+            self.draw_reach(form, relay);
+        }
+        form.checkbox(&mut self.late_join, "Let friends take a bot's seat after the start");
+        form.checkbox(&mut self.levels, "Give all players the same delay");
+    }
+
+    fn draw_reach(&mut self, form: &mut egui::Ui, relay: &mut String) {
         forms::section(form, "Where are your friends?");
         REACHES
             .into_iter()
@@ -102,8 +115,6 @@ impl HostPage {
         } else if self.reach == Reach::OpenPort {
             form.add(wide(&mut self.public_address, "Your public address or host name"));
         }
-        form.checkbox(&mut self.late_join, "Let friends take a bot's seat after the start");
-        form.checkbox(&mut self.levels, "Give all players the same delay");
     }
 
     fn way(&self, relay: &str) -> Result<Way> {
@@ -111,7 +122,11 @@ impl HostPage {
         let invitation = || Proof::default().target(relay).map(|_| relay.to_owned());
         Ok(match self.reach {
             Reach::Via | Reach::OnRelay if relay.trim().is_empty() => {
-                return Err(Failure::input("paste the invitation of a relay first"));
+                return Err(Failure::input(if IS_BROWSER {
+                    "this page has no relay"
+                } else {
+                    "paste the invitation of a relay first"
+                }));
             }
             Reach::Via => Way::Host(HostingFlags { via: Some(invitation()?), ..flags }),
             Reach::OnRelay => Way::Join {
@@ -158,13 +173,18 @@ impl HostPage {
 impl Screen for HostPage {
     fn frame(&mut self, ui: &mut Ui, games: Games) -> Option<Next> {
         backdrop::draw(ui);
-        let hosts = forms::page(&ui.gui(), "Host a match", [560.0, 570.0], |form| {
-            forms::body(form, 0.0, |form| {
-                self.draw(form, &mut ui.settings.relay);
-                self.error.iter().for_each(|it| forms::error(form, it));
-            });
-            forms::foot(form, [("Back", Some(false)), ("Open the lobby", Some(true))])
-        });
+        let hosts = forms::page(
+            &ui.gui(),
+            "Host a match",
+            [560.0, if IS_BROWSER { 340.0 } else { 570.0 }],
+            |form| {
+                forms::body(form, 0.0, |form| {
+                    self.draw(form, &mut ui.settings.relay);
+                    self.error.iter().for_each(|it| forms::error(form, it));
+                });
+                forms::foot(form, [("Back", Some(false)), ("Open the lobby", Some(true))])
+            },
+        );
         if !hosts.or(ui.goes_back().then_some(false))? {
             return Some(Next::Front);
         }

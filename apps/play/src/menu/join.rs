@@ -1,14 +1,14 @@
 //! The page on which a match is joined: by its invitation, or from a list.
 
 use macroquad::miniquad::window::clipboard_get;
-use tercio::net::{Listing, list_local_matches, list_matches};
-use tercio_common::failure::{Failure, Result};
-use tercio_common::flags::{Destination, Proof};
+use tercio::net::Listing;
+use tercio_common::failure::Result;
 
 use super::backdrop;
 use crate::app::{Next, Screen};
 use crate::kit::Games;
-use crate::plan::{Plan, Way};
+use crate::plan::Plan;
+use crate::platform::{self, IS_BROWSER};
 use crate::task::Task;
 use crate::ui::{Ui, forms};
 
@@ -23,9 +23,9 @@ struct MatchList {
 }
 
 impl MatchList {
-    fn refresh(&mut self, now: f64, ask: impl FnOnce() -> Result<Vec<Listing>> + Send + 'static) {
+    fn refresh(&mut self, now: f64, ask: impl FnOnce() -> Task<Result<Vec<Listing>>>) {
         if now >= self.due
-            && let Some(found) = self.asking.get_or_insert_with(|| Task::spawn(ask)).poll()
+            && let Some(found) = self.asking.get_or_insert_with(ask).poll()
         {
             *self = Self { found: Some(found), asking: None, due: now + REFRESH_SECONDS };
         }
@@ -88,14 +88,16 @@ impl JoinPage {
             field.request_focus();
         }
         let watches = form.horizontal(|row| {
-            if forms::button(row, "Paste").clicked() {
+            if !IS_BROWSER && forms::button(row, "Paste").clicked() {
                 self.invitation =
                     clipboard_get().unwrap_or_default().trim().chars().take(2_000).collect();
             }
             let joins = row.add(forms::usual_button("Join this match")).clicked()
                 || forms::is_entered(&field);
             let watches = forms::button(row, "Watch it").clicked();
-            row.checkbox(&mut self.hides_address, "Hide my address");
+            if !IS_BROWSER {
+                row.checkbox(&mut self.hides_address, "Hide my address");
+            }
             (joins || watches).then_some(watches)
         });
         self.error.iter().for_each(|it| forms::error(form, it));
@@ -103,6 +105,10 @@ impl JoinPage {
     }
 
     fn draw_lists(&mut self, form: &mut egui::Ui, relay: &mut String) -> Option<(String, bool)> {
+        if IS_BROWSER {
+            forms::section(form, "On this relay");
+            return self.relay.1.draw(form, "relay");
+        }
         forms::section(form, "On the local network");
         let chosen = self.local.draw(form, "local");
         forms::section(form, "On a relay");
@@ -112,17 +118,14 @@ impl JoinPage {
 
     /// A relay's own invitation leads to no match, so its matches are listed instead.
     fn plan(&mut self, ui: &mut Ui, place: String, watches: bool) -> Result<Option<Plan>> {
-        let target = Proof::default().target(&place)?;
-        let Some(game) = target.game()? else {
-            (ui.settings.relay, self.invitation) = (place, String::new());
+        let Some(mut plan) = Plan::invited(place.clone(), watches, &ui.settings)? else {
+            self.invitation.clear();
+            if !IS_BROWSER {
+                ui.settings.relay = place;
+            }
             return Ok(None);
         };
-        let destination = Destination { place, ..Destination::default() };
-        let way =
-            if watches { Way::Watch(destination) } else { Way::Join { destination, ticket: None } };
-        let mut plan = Plan { game, way, ..Plan::default() };
-        (plan.player.name, plan.credentials.hide_address) =
-            (ui.settings.name(), self.hides_address);
+        plan.credentials.hide_address = self.hides_address;
         Ok(Some(plan))
     }
 }
@@ -130,15 +133,12 @@ impl JoinPage {
 impl Screen for JoinPage {
     fn frame(&mut self, ui: &mut Ui, _: Games) -> Option<Next> {
         backdrop::draw(ui);
-        self.local.refresh(ui.now, || Ok(list_local_matches()?));
+        self.local.refresh(ui.now, platform::list_local_matches);
         let relay = ui.settings.relay.clone();
         if relay != self.relay.0 {
             self.relay = (relay.clone(), MatchList::default());
         }
-        self.relay.1.refresh(ui.now, move || {
-            let relay = Proof::default().target(&relay)?;
-            list_matches(&relay.address, relay.trust).map_err(Failure::from)
-        });
+        self.relay.1.refresh(ui.now, || platform::list_matches(relay));
         let (chosen, back) = forms::page(&ui.gui(), "Join a match", [720.0, 520.0], |form| {
             let invited = self.draw_invitation(form);
             form.separator();

@@ -16,7 +16,7 @@ pub struct Opening {
 
 impl Opening {
     pub fn new(plan: Plan, games: Games) -> Self {
-        Self { task: games.kit(plan.game).open(plan.clone()), plan }
+        Self { task: games.kit(plan.game).begin_opening(plan.clone()), plan }
     }
 }
 

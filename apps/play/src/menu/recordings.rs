@@ -8,6 +8,7 @@ use crate::app::{Next, Screen};
 use crate::kit::Games;
 use crate::library::{self, Recording};
 use crate::plan::Plan;
+use crate::platform::{self, IS_BROWSER};
 use crate::task::Task;
 use crate::ui::theme::clock;
 use crate::ui::{Ui, forms};
@@ -19,10 +20,10 @@ pub struct RecordingsPage {
 }
 
 impl RecordingsPage {
-    pub fn new() -> Self {
+    pub fn new(games: Games) -> Self {
         Self {
             found: None,
-            reading: Task::spawn(|| [library::SAVES, library::REPLAYS].map(library::recordings)),
+            reading: Task::spawn(move || [library::SAVES, library::REPLAYS].map(|it| library::recordings(it, games))),
         }
     }
 }
@@ -48,20 +49,18 @@ impl Screen for RecordingsPage {
                         false,
                     ))
                 });
-                forms::note(
-                    form,
-                    format!(
-                        "Drop a replay on this window to watch it. Yours are in {}",
-                        library::path_of(library::REPLAYS)
-                    ),
-                );
+                forms::note(form, library::advice("other people's replays", library::REPLAYS));
                 (chosen, forms::foot(form, [("Back", Some(Next::Front))]))
             });
         let Some((recording, goes_on)) = chosen else {
             return back.or(ui.goes_back().then_some(Next::Front));
         };
-        let plan =
-            Plan { game: recording.game, saved: Some(recording.path.clone()), ..Plan::default() };
+        let plan = Plan {
+            game: recording.game,
+            saved: Some(recording.path.clone()),
+            lacks_content: true,
+            ..Plan::default()
+        };
         Some(match (goes_on, recording.people) {
             (false, _) => Next::open(Plan::replay(recording.path.clone())),
             (true, ..=1) => Next::open(Ok(plan)),
@@ -88,15 +87,18 @@ fn draw_list<'a>(
             let name = if has_names || players.is_empty() {
                 format!("{}: {players}", library::stem(&recording.path))
             } else {
-                players
+                format!("{players} · {}", recording.title)
             };
             grid.scope(|cell| {
-                cell.set_width(380.0);
+                cell.set_width(if IS_BROWSER { 280.0 } else { 380.0 });
                 cell.add(egui::Label::new(name).truncate());
             });
             grid.label(clock(recording.length.as_secs()));
             grid.weak(ago(recording.age));
             let watches = grid.button("Watch").clicked();
+            if IS_BROWSER && grid.button("Download").clicked() {
+                platform::download(&recording.path);
+            }
             let goes_on = recording.can_go_on && grid.button("Continue").clicked();
             chosen = chosen.or((watches || goes_on).then_some((recording, goes_on)));
             grid.end_row();

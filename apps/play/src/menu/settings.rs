@@ -12,7 +12,7 @@ use crate::ui::{Ui, forms};
 const PALETTES: [(Palette, &str); 3] = [
     (Palette::Usual, "Usual"),
     (Palette::ColourBlind, "For the colour-blind"),
-    (Palette::BySide, "The same, with one for each side"),
+    (Palette::BySide, "Me blue, allies yellow, enemies red"),
 ];
 const KEY_COLUMNS: usize = 3;
 

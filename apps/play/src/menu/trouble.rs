@@ -6,11 +6,14 @@ use super::{backdrop, waiting};
 use crate::app::{Next, Screen};
 use crate::kit::Games;
 use crate::plan::Plan;
+use crate::platform::IS_BROWSER;
 use crate::ui::theme::sentence;
 use crate::ui::{Ui, forms};
 
 /// How soon a guest asks again whether its host has opened the rematch.
 const RETRY_SECONDS: f64 = 1.0;
+/// What a guest is told until it has.
+const HOST_IS_ABSENT: [&str; 3] = ["is over", "answer", "no match"];
 
 pub struct Trouble {
     failure: Option<Failure>,
@@ -47,14 +50,18 @@ impl Screen for Trouble {
         let is_remote = failure.status() == Status::Remote;
         let cause = failure.message().trim_start_matches("refused: ");
         let needs_password = is_remote && self.plan.is_some() && cause.contains("password");
-        if let Some(plan) =
-            self.plan.as_mut().filter(|it| it.awaits_host() && is_remote && !needs_password)
+        // Somebody else may have taken the old seat, so any other is tried before the guest gives up.
+        let is_absent = HOST_IS_ABSENT.iter().any(|it| cause.contains(it));
+        let may_pass = |plan: &Plan| is_absent || plan.seat.is_some();
+        if let Some(plan) = self
+            .plan
+            .as_mut()
+            .filter(|it| it.awaits_host() && is_remote && !needs_password && may_pass(it))
         {
-            // Somebody else may have taken the old seat.
-            plan.seat.take_if(|_| cause.contains("seat"));
             let gives_up = waiting(ui, plan.waiting_text(), true);
             let is_due = ui.now > shown_at + RETRY_SECONDS;
             return if is_due && !gives_up {
+                plan.seat.take_if(|_| !is_absent);
                 self.retry()
             } else {
                 gives_up.then_some(Next::Front)
@@ -77,7 +84,11 @@ impl Screen for Trouble {
             let retry = self.plan.as_ref().map(|_| Way::Retry);
             let way = forms::foot(
                 form,
-                [("Main menu", Some(Way::Front)), ("Quit", Some(Way::Quit)), ("Try again", retry)],
+                [
+                    ("Main menu", Some(Way::Front)),
+                    ("Quit", (!IS_BROWSER).then_some(Way::Quit)),
+                    ("Try again", retry),
+                ],
             );
             way.or(retry.filter(|_| is_entered))
         });

@@ -1,14 +1,15 @@
 //! What a first-time player should do next. It follows from the rules, so it suits any faction.
 
 use macroquad::prelude::*;
-use tercio::rts::{Mention, Resource, UnitRules, UnitType, View};
+use tercio::rts::{Mention, UnitRules, UnitType, View};
 
 use super::history::is_soldier;
 use super::survey::Survey;
 use crate::ui::theme::{ACCENT, TEXT};
 use crate::ui::{Style, Ui};
 
-const ENOUGH_WORKERS: usize = 10;
+const ENOUGH_WORKERS: usize = 8;
+const ENOUGH_CHOPPERS: usize = 2;
 const ENOUGH_SOLDIERS: usize = 16;
 const WIDTH: f32 = 290.0;
 
@@ -19,7 +20,7 @@ pub fn next(view: &View<'_>, survey: &Survey, army_key: &str) -> Option<String> 
     let worker = own().find(|it| it.rules().gather.is_some() && !it.rules().builds.is_empty())?;
     let (title, name) = (|kind| rules.unit_title(kind), rules.unit_title(worker.kind()));
     let trains_soldiers = |it: &UnitRules| {
-        it.trains.iter().map(|it| rules.unit(it.id())).any(|it| is_soldier(it) && it.hero.is_none())
+        it.trains.iter().map(|it| rules.unit(it.id())).any(|it| is_soldier(it) && it.attack.is_some() && it.mana == 0 && it.hero.is_none())
     };
     let cheapest = |fits: &dyn Fn(&UnitRules) -> bool| {
         let kinds =
@@ -46,22 +47,24 @@ pub fn next(view: &View<'_>, survey: &Survey, army_key: &str) -> Option<String> 
             && view.check_unit(worker.kind()).is_ok()
     }) {
         format!(
-            "More workers bring more gold. Click your {}, and then the {name} at the bottom right.",
+            "More workers are needed, for lumber and building. Click your {}, and then the {name} at the bottom right.",
             title(hall.kind())
         )
     } else if let Some(house) =
         house.filter(|it| lacks_room && !is_building(it) && view.check_unit(*it).is_ok())
     {
         build("You need room for more units.", house)
-    } else if player.gathered(Resource::Lumber) == 0 && survey.choppers == 0 {
+    } else if survey.choppers < ENOUGH_CHOPPERS && player.lumber() < 200 {
         format!("Buildings cost lumber too. Select two {name}s, and right-click a tree.")
     } else if !survey.idle_workers.is_empty() {
         format!(
             "A {name} is idle. Click the idle button above the small map, and right-click the mine or a tree."
         )
+    } else if let Some(hero) = survey.heroes.iter().filter_map(|id| view.unit(*id)).find(|it| it.hero().is_some_and(|it| it.skill_points > 0)) {
+        format!("Your {} can learn a spell. Click the portrait at the left, and Ctrl-click a spell at the bottom right.", title(hero.kind()))
     } else if survey.soldiers >= ENOUGH_SOLDIERS {
         format!(
-            "Your army is ready. Press {army_key} to select it, click Attack, and click the far side of the small map. Keep training more."
+            "Your army is ready. Press {army_key} to select it, click Attack, and click an enemy or a ring on the small map. Keep training, and raze every building."
         )
     } else if let Some(barracks) = barracks {
         format!(

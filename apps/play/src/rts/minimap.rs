@@ -19,6 +19,7 @@ const CAMP: Color = Color::from_hex(0xd9904a);
 pub struct Minimap {
     ground: Ground,
     camps: Camps,
+    starts: Vec<tercio::nav::Cell>,
     /// The second in which the camps were last looked at.
     looked_at: Option<u32>,
     /// Whether the left button is held on it.
@@ -30,6 +31,7 @@ impl Minimap {
         Ok(Self {
             ground: Ground::new()?,
             camps: Camps::new(view),
+            starts: view.map().starts(),
             looked_at: None,
             is_panning: false,
         })
@@ -58,6 +60,10 @@ impl Minimap {
             self.camps.update(view);
         }
         self.camps.guarded().for_each(|at| ui.batch.sprite(Sprite::Token, to_small(at), 7.0, CAMP));
+        // The lobby has shown where the players can begin.
+        for start in self.starts.iter().filter(|it| !view.is_explored(**it)) {
+            ui.batch.sprite(Sprite::Ring, to_small(to_vec(start.centre())), 14.0, WHITE);
+        }
         let seen = field.camera.seen(0.0);
         ui.batch.frame(
             between(to_small(seen.point()), to_small(seen.point() + seen.size())),

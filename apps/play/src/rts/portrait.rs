@@ -115,7 +115,7 @@ fn facts(view: &View<'_>, unit: &UnitView<'_>) -> impl Iterator<Item = String> {
         (stats.has(Flag::Rooted), "Rooted"),
         (stats.has(Flag::Disarmed), "Disarmed"),
         (stats.has(Flag::Silenced), "Silenced"),
-        (stats.has(Flag::Revealed), "Revealed"),
+        (stats.has(Flag::Revealed) && !unit.is_building(), "Revealed"),
         (stats.detection > 0, "Detector"),
     ];
     let states = states.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_owned());

@@ -39,7 +39,8 @@ impl Widgets {
         corners: [Vec2; 2],
     ) -> Option<Command> {
         let (mut right, mut left, mut pressed) = (corners[1].y, corners[0].y, None);
-        let mut middle = vec2(area.center().x, area.y + 52.0);
+        // A watcher has a row of buttons at the top.
+        let mut middle = vec2(area.center().x, corners[0].y + 12.0);
         if view.tick() < GOAL_TICKS {
             middle.y += message(ui, view.script().map_or("", |it| it.title()), middle, ACCENT);
             middle.y += message(ui, goal, middle, ACCENT);

@@ -1,27 +1,43 @@
 //! Sound. Each clip is made by code when it is first needed.
 
-#[cfg(target_os = "linux")]
-mod alsa;
 mod clips;
-#[cfg(not(target_os = "linux"))]
+#[cfg_attr(target_os = "linux", path = "alsa.rs")]
+#[cfg(not(target_arch = "wasm32"))]
 mod device;
+#[cfg(not(target_arch = "wasm32"))]
 mod mixer;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::mpsc::SyncSender;
 
-#[cfg(target_os = "linux")]
-use self::alsa as device;
 pub use self::clips::Cue;
-use self::mixer::{Mixer, Voice};
 
 /// A cue that comes again sooner than this is left out, so that a great battle is no roar.
 const GAP_SECONDS: f64 = 0.07;
 
+/// Plays a clip with these gains at the left and the right, and at this pitch.
+type Output = Box<dyn Fn(&Arc<[f32]>, [f32; 2], f32)>;
+
+#[cfg(not(target_arch = "wasm32"))]
+fn output() -> Output {
+    let (voices, mixer) = mixer::Mixer::new();
+    std::thread::spawn(|| device::play(mixer));
+    // Nothing takes them if there is no audio device.
+    Box::new(move |clip, gains, pitch| {
+        _ = voices.try_send(mixer::Voice::new(clip.clone(), gains, pitch))
+    })
+}
+
+/// A browser has a mixer of its own.
+#[cfg(target_arch = "wasm32")]
+fn output() -> Output {
+    Box::new(|clip, [left, right], pitch| {
+        crate::platform::play(clip.as_ptr(), clip.len(), clips::RATE, left, right, pitch)
+    })
+}
+
 pub struct Sound {
-    /// Nothing takes them if there is no audio device.
-    voices: SyncSender<Voice>,
+    play: Output,
     /// Each clip, and when it was last played.
     clips: HashMap<Cue, (Arc<[f32]>, f64)>,
     gain: f32,
@@ -30,9 +46,7 @@ pub struct Sound {
 
 impl Sound {
     pub fn new() -> Self {
-        let (voices, mixer) = Mixer::new();
-        std::thread::spawn(|| device::play(mixer));
-        Self { voices, clips: HashMap::new(), gain: 0.0, now: 0.0 }
+        Self { play: output(), clips: HashMap::new(), gain: 0.0, now: 0.0 }
     }
 
     /// `volume` is in percent.
@@ -55,11 +69,7 @@ impl Sound {
         let (clip, played_at) = self.clips.entry(cue).or_insert_with(|| (cue.clip(), f64::MIN));
         if self.gain > 0.0 && self.now >= *played_at + GAP_SECONDS {
             *played_at = self.now;
-            let _ = self.voices.try_send(Voice::new(
-                clip.clone(),
-                gains.map(|it| it * self.gain),
-                pitch,
-            ));
+            (self.play)(clip, gains.map(|it| it * self.gain), pitch);
         }
     }
 }

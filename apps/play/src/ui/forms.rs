@@ -31,7 +31,10 @@ pub(super) fn set_style(context: &Context) {
     fonts.families.values_mut().for_each(|family| family.push("sans".into()));
     fonts.families.insert(serif(0.0).family, vec!["serif".into(), "sans".into()]);
     context.set_fonts(fonts);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    // A press and its release come in two frames, however long those take.
+    context.options_mut(|it| {
+        (it.zoom_with_keyboard, it.input_options.max_click_duration) = (false, f64::INFINITY)
+    });
     context.set_theme(egui::Theme::Dark);
     context.style_mut(|style| {
         let sizes = [(TextStyle::Small, 12.0), (TextStyle::Body, 14.0), (TextStyle::Button, 14.0)];

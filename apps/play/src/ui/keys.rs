@@ -101,6 +101,13 @@ impl Bindings {
         self.0.get(&usual).cloned().unwrap_or(usual)
     }
 
+    /// The keys that the player has changed, in words.
+    pub fn changes(&self) -> Option<String> {
+        let changes: Vec<_> =
+            self.0.iter().map(|(usual, given)| format!("{usual} is on {given}")).collect();
+        (!changes.is_empty()).then(|| changes.join(", "))
+    }
+
     /// The job of the key with this name.
     pub fn job_of(&self, name: &str) -> Option<KeyCode> {
         let mut jobs = FIXED.into_iter().chain(JOBS.iter().map(|(job, _)| *job));

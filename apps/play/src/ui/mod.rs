@@ -98,6 +98,9 @@ impl Ui {
         self.input = self.inbox.next_frame(&self.settings.keys, self.batch.pixels);
         self.is_covered = std::mem::take(&mut self.panels).iter().any(|&rect| self.hovers(rect));
         (self.now, self.elapsed) = (get_time(), get_frame_time());
+        // While a field takes text, a key that types does nothing else.
+        let is_typed = self.input.key_name.as_ref().is_some_and(|it| it.chars().count() == 1);
+        self.input.key.take_if(|_| is_typed && self.gui.context.wants_keyboard_input());
         if self.input.take_key(KeyCode::F11) {
             self.set_fullscreen(!self.is_fullscreen);
         }

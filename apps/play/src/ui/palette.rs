@@ -60,9 +60,9 @@ impl Palette {
         let own = own.and_then(|id| Some((id.index(), seats.get(id.index())?.team())));
         let colour = |(index, number): (usize, usize)| match own.filter(|_| self == Self::BySide) {
             None => self.colour(number),
-            Some((own, _)) if own == index => Stance::Own.colour(),
-            Some((_, team)) if team == seats[index].team() => Stance::Ally.colour(),
-            Some(_) => Stance::Enemy.colour(),
+            Some((own, _)) if own == index => self.colour(1),
+            Some((_, team)) if team == seats[index].team() => self.colour(4),
+            Some(_) => self.colour(0),
         };
         let colours = numbers(seats).into_iter().enumerate().map(colour);
         SEATS.with(|all| all.iter().zip(colours).for_each(|(cell, colour)| cell.set(colour)));
@@ -72,10 +72,10 @@ impl Palette {
 impl Stance {
     pub fn colour(self) -> Color {
         let [usual, distinct] = match self {
-            Self::Own => [0x6fdc6f, 0x56b4e9],
-            Self::Ally => [0x5ad0ff, 0xffffff],
-            Self::Neutral => [0xf2c14e, 0xf0e442],
-            Self::Enemy => [0xff4a3e, 0xe05a00],
+            Self::Own => [0x6fdc6f, 0xe4ffe8],
+            Self::Ally => [0x5ad0ff, 0xf0e442],
+            Self::Neutral => [0xf2c14e, 0xa8a8a8],
+            Self::Enemy => [0xff4a3e, 0xdc267f],
         };
         Color::from_hex(if PALETTE.get() == Palette::Usual { usual } else { distinct })
     }

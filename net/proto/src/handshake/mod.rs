@@ -7,6 +7,7 @@ mod access;
 mod description;
 mod listing;
 mod packing;
+mod proof;
 
 use serde::{Deserialize, Serialize};
 use tercio_core::{SeatId, decode_named};
@@ -15,6 +16,7 @@ pub use self::access::{Access, Credentials, MAX_TEXT_BYTES, Secret, Ticket, name
 pub use self::description::{Description, EncodedTurns};
 pub use self::listing::Listing;
 pub(crate) use self::packing::PackedConfig;
+pub use self::proof::{Claim, Prover};
 use crate::config::MatchId;
 use crate::driver::Remote;
 use crate::meeting::{MeetRequest, MemberId};
@@ -167,6 +169,8 @@ pub enum Reply {
     },
     /// The answer to a probe.
     Status(PeerStatus),
+    /// Random bytes for a browser to sign, in answer to its [`Claim`].
+    Challenge([u8; 32]),
 }
 
 impl Reply {
@@ -194,6 +198,9 @@ pub struct Welcome {
     pub(crate) host: Option<SeatId>,
     /// Whether the match has a password, which a player who takes over must ask for too.
     pub(crate) has_password: bool,
+    /// The address of the page from which a browser joins the match, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) page: Option<String>,
 }
 
 /// What a player tells a peer that has lost its host.

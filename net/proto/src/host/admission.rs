@@ -31,6 +31,8 @@ pub(super) const KICKED: &str = "the lobby's owner removed this player";
 pub(super) struct Admission {
     pub access: Access,
     pub seating: Seating,
+    /// The page from which browsers come in.
+    pub page: Option<String>,
     /// Connections that have sent no hello yet, and since when.
     pending: BTreeMap<ConnId, (Remote, Time)>,
     kicked: BTreeSet<PeerId>,

@@ -259,6 +259,11 @@ impl Host {
         self.admission.access = access;
     }
 
+    /// Tells each caller the address of the page from which a browser joins.
+    pub fn set_page(&mut self, url: Option<String>) {
+        self.admission.page = url;
+    }
+
     /// Says how many turns the journal would hold after a power cut. Under state sync the seed and
     /// the log are revealed only once that is all of them.
     pub fn set_journalled(&mut self, turns: u64) {

@@ -109,6 +109,7 @@ impl Host {
                 && seat.is_some_and(|seat| self.room.lobby.seats[seat.index()].identity.is_none()),
             host: self.facts.own_seat(),
             has_password: self.admission.access.password.is_some(),
+            page: self.admission.page.clone(),
         };
         self.out.send_named(conn, &Reply::Welcome(Box::new(welcome)));
         if let Some(seat) = seat {

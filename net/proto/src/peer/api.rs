@@ -321,6 +321,11 @@ impl Peer {
         self.joined.as_ref()?.lobby.as_ref()
     }
 
+    /// The address of the page from which a browser joins this match, if its relay has one.
+    pub fn page(&self) -> Option<&str> {
+        self.joined.as_ref()?.page.as_deref()
+    }
+
     /// By seat, each player's round trip to the host in milliseconds. It is measured once a second
     /// while the lobby is open.
     pub fn round_trips(&self) -> &[Option<u16>] {

@@ -17,6 +17,7 @@ pub(super) struct LobbyCopy {
     /// Whether a player hosts, so that another can take over.
     pub may_migrate: bool,
     pub has_password: bool,
+    pub page: Option<String>,
     pub lobby: Option<Lobby>,
     /// By seat, in milliseconds, as the host last measured them in the lobby.
     pub round_trips: Vec<Option<u16>>,
@@ -43,6 +44,7 @@ impl LobbyCopy {
             seat,
             may_migrate,
             has_password,
+            page: welcome.page.clone().filter(|it| crate::Invitation::is_page(it)),
             lobby: None,
             round_trips: Vec::new(),
             was_in_lobby: is_new,
@@ -119,6 +121,7 @@ mod tests {
                 is_new: true,
                 host,
                 has_password: false,
+                page: None,
             };
             LobbyCopy::new(&welcome, copy(2, |_| {}).config().clone()).map(|it| it.may_migrate)
         };

@@ -27,8 +27,15 @@ fn welcome(settings: Settings) -> Vec<u8> {
     let header = Header::new("tally", Start::new(7, 10).with_players(2), Vec::new());
     let (id, config, seat) = ([1; 16], Some(MatchConfig::new(header, settings)), Some(SeatId(1)));
     let config = config.map(|it| handshake::PackedConfig::new(it, &Default::default()));
-    let welcome =
-        handshake::Welcome { id, config, seat, is_new: true, host: None, has_password: false };
+    let welcome = handshake::Welcome {
+        id,
+        config,
+        seat,
+        is_new: true,
+        host: None,
+        has_password: false,
+        page: None,
+    };
     encode_named(&handshake::Reply::Welcome(Box::new(welcome)))
 }
 

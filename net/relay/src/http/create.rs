@@ -110,6 +110,8 @@ pub(super) async fn create(hub: &Arc<Hub>, body: Incoming) -> Response {
                 "seed": seed,
                 "tickets": tickets.iter().map(|it| it.map(|it| hex(&it))).collect::<Vec<_>>(),
                 "invite": invitation,
+                "link": hub.page.as_ref().map(|page| invitation.link(page)),
+                "links": tickets.iter().map(|it| Some(invite(it)?.link(hub.page.as_ref()?))).collect::<Vec<_>>(),
                 "invites": tickets.iter().map(invite).collect::<Vec<_>>(),
             });
             answer(StatusCode::CREATED, &body)

@@ -28,7 +28,7 @@ use crate::hub::{Hub, Refusal};
 use crate::{Result, bad_input};
 
 /// How long a connection may take over a request's head, and so how long it may idle.
-const HEAD_TIME: Duration = Duration::from_secs(10);
+pub(crate) const HEAD_TIME: Duration = Duration::from_secs(10);
 /// How long a connection takes new requests, and how long its last one may then take.
 const CONNECTION_TIME: Duration = Duration::from_secs(600);
 
@@ -40,14 +40,26 @@ pub(crate) async fn bind(address: SocketAddr) -> Result<TcpListener> {
         .map_err(|error| bad_input(format_args!("cannot serve HTTP on {address}: {error}")))
 }
 
+pub(crate) async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
+    loop {
+        match listener.accept().await {
+            Ok(accepted) => return accepted,
+            // Out of file descriptors, most likely.
+            Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+        }
+    }
+}
+
+pub(crate) fn builder() -> hyper::server::conn::http1::Builder {
+    let mut builder = hyper::server::conn::http1::Builder::new();
+    builder.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME).max_buf_size(64 << 10);
+    builder
+}
+
 pub(crate) async fn serve(hub: Arc<Hub>, listener: TcpListener, token: Secret) {
     let (places, token) = (Places::default(), Arc::new(token));
     loop {
-        let Ok((stream, _)) = listener.accept().await else {
-            // Out of file descriptors, most likely.
-            tokio::time::sleep(Duration::from_millis(100)).await;
-            continue;
-        };
+        let (stream, _) = accept(&listener).await;
         let (hub, token, (place, evicted)) = (hub.clone(), token.clone(), places.take());
         tokio::spawn(async move {
             tokio::select! {
@@ -64,13 +76,7 @@ async fn converse(hub: &Arc<Hub>, token: &Secret, place: &Place, stream: TcpStre
     let service = hyper::service::service_fn(|request| async {
         Ok::<_, Infallible>(route(hub, token, place, request).await)
     });
-    let mut connection = std::pin::pin!(
-        hyper::server::conn::http1::Builder::new()
-            .timer(TokioTimer::new())
-            .header_read_timeout(HEAD_TIME)
-            .max_buf_size(64 << 10)
-            .serve_connection(TokioIo::new(stream), service)
-    );
+    let mut connection = std::pin::pin!(builder().serve_connection(TokioIo::new(stream), service));
     if timeout(CONNECTION_TIME, connection.as_mut()).await.is_err() {
         connection.as_mut().graceful_shutdown();
         let _ = timeout(CONNECTION_TIME, connection).await;
@@ -160,7 +166,7 @@ fn respond(status: StatusCode, content_type: &'static str, body: impl Into<Bytes
     response
 }
 
-fn text(status: StatusCode, line: &str) -> Response {
+pub(crate) fn text(status: StatusCode, line: &str) -> Response {
     respond(status, "text/plain; charset=utf-8", format!("{line}\n"))
 }
 

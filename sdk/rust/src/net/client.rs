@@ -5,10 +5,9 @@ use tercio_proto::{
     CommandId, Correction, DesyncStates, Invitation, MarkedEvent, MatchConfig, PeerAccess,
     SubmitError,
 };
-use tercio_quic::{Error, Trust};
 use tercio_replica::StateSync;
 
-use super::{Options, Peer};
+use super::{Error, Options, Peer, Trust};
 
 /// A game in a match. It owns the simulation, and steps, hashes, saves and repairs it by itself.
 ///
@@ -62,12 +61,12 @@ impl<S: Simulation> Client<S> {
 
     /// Runs the ticks that are due, up to a bound, and returns how many. It never waits.
     pub fn update(&mut self) -> u32 {
-        self.game.update(&mut self.peer.thread)
+        self.game.update(&mut self.peer.driver)
     }
 
     /// As [`update`](Self::update), and shows each fresh turn's state to `observe`, as a bot needs.
     pub fn update_with(&mut self, mut observe: impl FnMut(&Runner<S>)) -> u32 {
-        self.game.update_with(&mut self.peer.thread, |game| {
+        self.game.update_with(&mut self.peer.driver, |game| {
             game.runner().into_iter().for_each(&mut observe)
         })
     }
@@ -114,7 +113,7 @@ impl<S: Simulation> Client<S> {
     /// # Errors
     /// When this peer cannot give one now, the command is too large, or it would not decode.
     pub fn send(&mut self, command: &S::Command) -> Result<CommandId, SubmitError> {
-        self.game.send(&mut self.peer.thread, command)
+        self.game.send(&mut self.peer.driver, command)
     }
 
     /// Gives a command for a bot's seat that this peer runs.
@@ -126,7 +125,7 @@ impl<S: Simulation> Client<S> {
         seat: SeatId,
         command: &S::Command,
     ) -> Result<CommandId, SubmitError> {
-        self.game.send_for(&mut self.peer.thread, seat, command)
+        self.game.send_for(&mut self.peer.driver, seat, command)
     }
 
     /// Sets what this player holds.
@@ -134,7 +133,7 @@ impl<S: Simulation> Client<S> {
     /// # Errors
     /// As [`send`](Self::send).
     pub fn set_input(&mut self, input: &S::Input) -> Result<(), SubmitError> {
-        self.game.set_input(&mut self.peer.thread, input)
+        self.game.set_input(&mut self.peer.driver, input)
     }
 
     /// Sets what a bot that this peer runs holds.
@@ -142,7 +141,7 @@ impl<S: Simulation> Client<S> {
     /// # Errors
     /// As [`send_for`](Self::send_for).
     pub fn set_input_for(&mut self, seat: SeatId, input: &S::Input) -> Result<(), SubmitError> {
-        self.game.set_input_for(&mut self.peer.thread, seat, input)
+        self.game.set_input_for(&mut self.peer.driver, seat, input)
     }
 
     /// Changes the state on this peer alone in the given turn, to try out desync reports and repair.
@@ -157,11 +156,11 @@ impl<S: Simulation> Client<S> {
 
     /// The state machines inside, for a session to drive.
     pub(crate) fn parts(&mut self) -> (&mut tercio_proto::Client<S>, &mut impl PeerAccess) {
-        (&mut self.game, &mut self.peer.thread)
+        (&mut self.game, &mut self.peer.driver)
     }
 
     pub(crate) fn read_peer<R>(&self, read: impl FnOnce(&tercio_proto::Peer) -> R) -> R {
-        self.peer.thread.read(read)
+        self.peer.driver.read(read)
     }
 
     /// The seat, lobby, report and ending.

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use tercio_core::{Game, Header, SeatId, StateHash, Turn, encode};
+use tercio_core::{Game, Header, SeatId, Turn};
 use tercio_proto::handshake::{Credentials, Description, EncodedTurns, name_key};
 use tercio_proto::{Invitation, MatchConfig, PeerId, PeerOptions};
-use tercio_quic::{Error, ErrorKind, Fingerprint, Identity, Origin, Reach, Trust, random_bytes};
 use tercio_record::Recording;
 use tercio_replay::{Creator, Provenance, Recorder};
 
-use super::Home;
+use super::platform::random_bytes;
+use super::{Error, ErrorKind, Fingerprint, Home, Identity, Trust};
 
 /// Where a peer records its match.
 #[derive(Clone)]
@@ -27,7 +27,7 @@ pub struct Options {
     pub(super) identity: Identity,
     pub(super) is_identity_given: bool,
     pub(super) home: Option<Home>,
-    label: String,
+    pub(super) label: String,
     config: Option<MatchConfig>,
     pub(super) earlier_turns: Vec<Turn>,
     /// By seat, who played in the saved game.
@@ -43,7 +43,7 @@ pub struct Options {
     pub(super) via: Option<(String, Trust)>,
     pub(super) public_address: Option<String>,
     pub(super) hides_address: bool,
-    announces: bool,
+    pub(super) announces: bool,
 }
 
 impl Options {
@@ -258,16 +258,30 @@ impl Options {
     }
 
     /// Takes the match's name and any ticket from an invitation, which never creates a match.
-    pub(super) fn accept(&mut self, invitation: &Invitation) {
+    pub(super) fn accept(&mut self, game: Game, invitation: &Invitation) -> Result<(), Error> {
+        if let Some(other) = invitation.game().filter(|it| *it != game.name()) {
+            return Err(Error::input(format_args!(
+                "the invitation is for the game {other:?}, not {:?}",
+                game.name()
+            )));
+        }
         if let Some(name) = invitation.match_name() {
             (self.credentials.name, self.config) = (name.into(), None);
         }
         self.credentials.ticket = invitation.ticket().or(self.credentials.ticket.take());
+        Ok(())
     }
 
-    pub(super) fn reach(&self, game: Game, origin: Origin) -> Reach {
+    #[cfg(quic)]
+    pub(super) fn reach(&self, game: Game, origin: tercio_quic::Origin) -> tercio_quic::Reach {
         let (game, name) = (game.name().into(), self.credentials.name.clone());
-        Reach { origin, game, name, hides_address: self.hides_address, announces: self.announces }
+        tercio_quic::Reach {
+            origin,
+            game,
+            name,
+            hides_address: self.hides_address,
+            announces: self.announces,
+        }
     }
 
     pub(super) fn take_description(&mut self) -> Option<Description> {
@@ -285,7 +299,8 @@ impl Options {
 
     /// The hash of all that tells this player from others in its home. It leaves out the password,
     /// which could be guessed from it.
-    pub(super) fn claim(&self, role: &str, address: &str) -> StateHash {
+    #[cfg(quic)]
+    pub(super) fn claim(&self, role: &str, address: &str) -> crate::StateHash {
         let identity = self.is_identity_given.then(|| self.identity.fingerprint());
         let replay = match &self.replay {
             Replay::At(path) => path.to_string_lossy(),
@@ -294,6 +309,6 @@ impl Options {
         let place = (role, address.trim(), name_key(&self.credentials.name));
         let player = (&self.player_name, &self.credentials.ticket, self.spectating, identity);
         let start = (self.seat, self.earlier_turns.len() as u64);
-        StateHash::of_bytes(&encode(&(place, player, start, replay, &self.label)))
+        crate::StateHash::of_bytes(&crate::encode(&(place, player, start, replay, &self.label)))
     }
 }

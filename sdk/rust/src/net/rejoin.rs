@@ -28,6 +28,7 @@ pub(super) struct Rejoin {
 }
 
 impl Rejoin {
+    #[cfg(quic)]
     pub fn new(sought: Option<Interrupted>, is_resuming: bool) -> Self {
         Self { sought, is_resuming, released: VecDeque::new() }
     }

@@ -25,13 +25,17 @@ enum Progress {
 }
 
 impl Closing {
-    /// For a session with nothing to wait for. It needs no thread, which wasm32 does not have.
+    /// For a session with nothing to wait for.
     pub(super) fn done(status: Status) -> Self {
         Self(Progress::Done(Box::new(Closed { status, recording: Ok(()) })))
     }
 
     pub(super) fn spawn(close: impl FnOnce() -> Closed + Send + 'static) -> Self {
-        Self(Progress::Working(thread::spawn(close)))
+        // WebAssembly has no threads, and nothing waits there.
+        match cfg!(target_arch = "wasm32") {
+            true => Self(Progress::Done(Box::new(close()))),
+            false => Self(Progress::Working(thread::spawn(close))),
+        }
     }
 
     /// Whether [`wait`](Self::wait) would return at once.

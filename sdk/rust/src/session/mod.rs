@@ -6,7 +6,7 @@
 //!
 //! | Source | Made by | Feature |
 //! |---|---|---|
-//! | Online | `Builder::host`, `Builder::join` | `quic` |
+//! | Online | `Builder::host`, `Builder::join` | `quic`, or in a browser `web` |
 //! | Local, with no network | [`Builder::local`], [`Builder::resume`] | |
 //! | Simulated, over links in the lab | `Builder::simulated` | `lab` |
 //! | A replay | [`Session::replay`] | |
@@ -17,9 +17,9 @@ mod closing;
 #[cfg(feature = "rts")]
 pub(crate) mod columns;
 mod local;
-#[cfg(any(feature = "lab", feature = "quic"))]
+#[cfg(any(feature = "lab", online))]
 mod networked;
-#[cfg(feature = "quic")]
+#[cfg(online)]
 mod online;
 mod pace;
 mod replay;
@@ -228,13 +228,13 @@ impl<S: Simulation> Session<S> {
     }
 
     /// The client of an online match, for its peer's address and fingerprint and for desync reports.
-    #[cfg(feature = "quic")]
+    #[cfg(online)]
     pub fn client(&self) -> Option<&crate::net::Client<S>> {
         self.source_as::<online::Online<S>>().map(|online| &online.client)
     }
 
     /// The same, to quit or to inject a desync. Leave updating it to the session.
-    #[cfg(feature = "quic")]
+    #[cfg(online)]
     pub fn client_mut(&mut self) -> Option<&mut crate::net::Client<S>> {
         self.source_as_mut::<online::Online<S>>().map(|online| &mut online.client)
     }

@@ -1,4 +1,4 @@
-//! A match over QUIC.
+//! A match over a real network.
 
 use std::path::Path;
 use std::time::Duration;

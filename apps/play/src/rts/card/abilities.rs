@@ -43,7 +43,7 @@ fn ability_button(view: &View<'_>, caster: &UnitView<'_>, known: AbilityView) ->
             rank => format!("Rank {rank} of {}.", ranks.len()),
         }),
         next.map(|next| match known.can_learn {
-            true => "With Ctrl, it learns the next rank.".into(),
+            true => "Ctrl and a click learn the next rank.".into(),
             false => format!("The next rank takes a skill point, and level {}.", next.level.max(1)),
         }),
         known.autocast.map(|is_on| {

@@ -14,7 +14,7 @@ pub fn list_matches(address: &str, trust: impl Into<Trust>) -> Result<Vec<Listin
 }
 
 /// Listens for just over a second, and returns the matches that their hosts
-/// [announce](super::Options::announcing) on the local network. It sends nothing.
+/// [announce](crate::net::Options::announcing) on the local network. It sends nothing.
 ///
 /// # Errors
 /// When another program keeps UDP port 7449 to itself.

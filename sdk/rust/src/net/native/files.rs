@@ -10,18 +10,18 @@ use tercio_proto::{Bookmark, Ending, Failure, MatchConfig};
 use tercio_quic::{Error, ErrorKind, KeepBookmark};
 use tercio_replay::{Reader, RecordedTurn, Recorder, recover, supersedes};
 
-use super::home::{Home, about};
 use super::lease::{Lease, Note};
-use super::options::{Options, Replay};
-use super::rejoin::Interrupted;
+use crate::net::home::{Home, about};
+use crate::net::options::{Options, Replay};
+use crate::net::rejoin::Interrupted;
 
 /// How many cut replays of a player who is killed again and again are remembered.
 const MAX_EARLIER_REPLAYS: usize = 16;
 
 /// A peer's files. A home that fails stops no match; it shows in `home_trouble`.
 #[derive(Default)]
-pub(super) struct PeerFiles {
-    pub lease: Option<Lease>,
+pub(in crate::net) struct PeerFiles {
+    lease: Option<Lease>,
     pub replay: Option<PathBuf>,
     pub home_trouble: Option<String>,
 }
@@ -56,7 +56,7 @@ impl PeerFiles {
 
     /// The match that an earlier process with this seat was in, with the longest of its replays.
     /// Call it once this process has its own recorder, which may be about to replace that file.
-    pub fn interrupted(&self) -> Option<Interrupted> {
+    pub(super) fn interrupted(&self) -> Option<Interrupted> {
         let own = self.replay.as_deref().and_then(real_path);
         let earlier =
             self.lease.as_ref()?.note.replays.iter().filter(|it| Some(*it) != own.as_ref());

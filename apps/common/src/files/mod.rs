@@ -1,12 +1,13 @@
 //! Reading and writing the files that users name.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
+#[cfg_attr(not(target_arch = "wasm32"), path = "disk.rs")]
+mod store;
 
-use indicatif::HumanBytes;
-use tercio::replay::create_free;
+use std::io::{self, Read};
+use std::path::Path;
 
+pub use self::store::*;
 use crate::failure::{Failure, Result};
 
 /// The bytes of a file or pipe, refused once they pass `limit_bytes`.
@@ -15,11 +16,11 @@ pub fn read(path: &Path, limit_bytes: u64) -> Result<Vec<u8>> {
         return Err(Failure::file(path, "this is a folder; name a file"));
     }
     let mut bytes = Vec::new();
-    File::open(path)
+    open(path)
         .and_then(|file| file.take(limit_bytes.saturating_add(1)).read_to_end(&mut bytes))
         .map_err(|error| Failure::file(path, format_args!("cannot read it: {error}")))?;
     if bytes.len() as u64 > limit_bytes {
-        let limit = HumanBytes(limit_bytes);
+        let limit = humansize::format_size(limit_bytes, humansize::BINARY.decimal_zeroes(2));
         return Err(Failure::file(path, format_args!("larger than the limit of {limit}")));
     }
     Ok(bytes)
@@ -31,57 +32,21 @@ pub fn read_text(path: &Path, limit_bytes: u64) -> Result<String> {
     tercio::decode_text(&bytes).map(String::from).map_err(|error| Failure::file(path, error))
 }
 
-pub fn open_replay(path: &Path) -> Result<File> {
+pub fn open_replay(path: &Path) -> Result<Opened> {
     if path.is_dir() {
         return Err(Failure::file(path, "this is a folder; name a replay"));
     }
-    File::open(path).map_err(|error| Failure::file(path, format_args!("cannot read it: {error}")))
-}
-
-/// Whether two paths lead to one file that exists.
-pub fn is_same(first: &Path, second: &Path) -> bool {
-    #[cfg(unix)]
-    let identify = |path: &Path| {
-        use std::os::unix::fs::MetadataExt;
-        path.metadata().map(|it| (it.dev(), it.ino())).ok()
-    };
-    #[cfg(not(unix))]
-    let identify = |path: &Path| path.canonicalize().ok();
-    identify(first).is_some_and(|first| Some(first) == identify(second))
-}
-
-/// Writes a file, and returns its path. If `path` is taken, the file gets a free name beside it,
-/// unless it `may_replace` the old one. A failure leaves no new file, and an old one as it was.
-pub fn write(
-    path: &Path,
-    may_replace: bool,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<PathBuf> {
-    let old = (may_replace && path.is_file()).then(|| path.canonicalize()).transpose()?;
-    let draft = old.as_ref().map(|old| old.with_added_extension("part"));
-    let (file, taken) = create_free(draft.as_deref().unwrap_or(path))?;
-    let complete = || {
-        let mut sink = BufWriter::new(&file);
-        fill(&mut sink).and_then(|()| sink.flush())?;
-        let Some(old) = old else { return Ok(taken.clone()) };
-        file.set_permissions(old.metadata()?.permissions())?;
-        file.sync_all()?;
-        fs::rename(&taken, old).map(|()| path.to_owned())
-    };
-    complete().inspect_err(|_| {
-        if taken.symlink_metadata().is_ok_and(|it| it.is_file()) {
-            let _ = fs::remove_file(&taken);
-        }
-    })
+    open(path).map_err(|error| Failure::file(path, format_args!("cannot read it: {error}")))
 }
 
 /// Reads a file that the one at `path` names.
 pub fn read_beside(path: &Path, name: &str, limit: u64) -> io::Result<Vec<u8>> {
     let path = path.with_file_name(name);
     // It could name a pipe or a device, and reading that might never end.
-    if !path.metadata()?.is_file() {
+    if path.exists() && !path.is_file() {
         return Err(io::Error::other("it is not a file"));
     }
+    open(&path)?;
     read(&path, limit).map_err(|failure| io::Error::other(failure.message()))
 }
 
@@ -91,7 +56,7 @@ mod tests {
 
     fn text_of(bytes: &[u8], limit_bytes: u64) -> Result<String> {
         let file = tempfile::NamedTempFile::new().unwrap();
-        fs::write(file.path(), bytes).unwrap();
+        std::fs::write(file.path(), bytes).unwrap();
         read_text(file.path(), limit_bytes)
     }
 
