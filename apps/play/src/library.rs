@@ -91,7 +91,10 @@ pub fn recordings(folder: &str, games: Games) -> Vec<Recording> {
         let offer = header.map(games.kit(game).offer).unwrap_or_default();
         Some(Recording {
             game,
-            title: offer.preview.filter(|_| offer.title.is_empty()).map_or(offer.title, |it| it.caption),
+            title: offer
+                .preview
+                .filter(|_| offer.title.is_empty())
+                .map_or(offer.title, |it| it.caption),
             names: seats()
                 .filter(|it| it.occupant() != Occupant::Empty)
                 .map(|it| it.name().to_owned())

@@ -36,7 +36,9 @@ impl BrowserKeys {
 
 fn generate(from: u64) -> Arc<CertifiedKey> {
     let time = |seconds| rcgen::date_time_ymd(1970, 1, 1) + Duration::from_secs(seconds);
-    let mut params = rcgen::CertificateParams::default();
+    // Chromium needs a name in it, though it compares none.
+    let mut params =
+        rcgen::CertificateParams::new(["tercio.invalid".into()]).expect("the name is ASCII");
     (params.not_before, params.not_after) =
         (time(from.saturating_sub(MARGIN)), time(from + PERIOD + MARGIN));
     let pair = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)

@@ -21,6 +21,7 @@ mod relay_disk;
 #[cfg(unix)]
 mod relay_keys;
 mod relay_strain;
+mod relay_web;
 mod replay;
 mod results;
 mod resuming;

@@ -20,7 +20,7 @@ pub fn read(path: &Path, limit_bytes: u64) -> Result<Vec<u8>> {
         .and_then(|file| file.take(limit_bytes.saturating_add(1)).read_to_end(&mut bytes))
         .map_err(|error| Failure::file(path, format_args!("cannot read it: {error}")))?;
     if bytes.len() as u64 > limit_bytes {
-        let limit = humansize::format_size(limit_bytes, humansize::BINARY.decimal_zeroes(2));
+        let limit = bytesize::ByteSize(limit_bytes);
         return Err(Failure::file(path, format_args!("larger than the limit of {limit}")));
     }
     Ok(bytes)

@@ -62,7 +62,12 @@ pub struct HostPage {
 impl HostPage {
     pub fn new(plan: Plan, ui: &Ui) -> Self {
         let (password, public_address, late_join, levels, error) = Default::default();
-        let name = ui.settings.name().unwrap_or(USUAL_NAME.into());
+        // On a relay, two hosts with one name would land in one match.
+        let name = format!(
+            "{} {}",
+            ui.settings.name().unwrap_or("Match".into()),
+            100 + random_seed(SyncMode::Lockstep) % 900
+        );
         let reach = match ui.settings.relay.trim() {
             _ if IS_BROWSER => Reach::OnRelay,
             "" => Reach::Lan,

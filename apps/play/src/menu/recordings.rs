@@ -23,7 +23,9 @@ impl RecordingsPage {
     pub fn new(games: Games) -> Self {
         Self {
             found: None,
-            reading: Task::spawn(move || [library::SAVES, library::REPLAYS].map(|it| library::recordings(it, games))),
+            reading: Task::spawn(move || {
+                [library::SAVES, library::REPLAYS].map(|it| library::recordings(it, games))
+            }),
         }
     }
 }

@@ -20,7 +20,10 @@ pub fn next(view: &View<'_>, survey: &Survey, army_key: &str) -> Option<String> 
     let worker = own().find(|it| it.rules().gather.is_some() && !it.rules().builds.is_empty())?;
     let (title, name) = (|kind| rules.unit_title(kind), rules.unit_title(worker.kind()));
     let trains_soldiers = |it: &UnitRules| {
-        it.trains.iter().map(|it| rules.unit(it.id())).any(|it| is_soldier(it) && it.attack.is_some() && it.mana == 0 && it.hero.is_none())
+        it.trains
+            .iter()
+            .map(|it| rules.unit(it.id()))
+            .any(|it| is_soldier(it) && it.attack.is_some() && it.mana == 0 && it.hero.is_none())
     };
     let cheapest = |fits: &dyn Fn(&UnitRules) -> bool| {
         let kinds =
@@ -60,8 +63,16 @@ pub fn next(view: &View<'_>, survey: &Survey, army_key: &str) -> Option<String> 
         format!(
             "A {name} is idle. Click the idle button above the small map, and right-click the mine or a tree."
         )
-    } else if let Some(hero) = survey.heroes.iter().filter_map(|id| view.unit(*id)).find(|it| it.hero().is_some_and(|it| it.skill_points > 0)) {
-        format!("Your {} can learn a spell. Click the portrait at the left, and Ctrl-click a spell at the bottom right.", title(hero.kind()))
+    } else if let Some(hero) = survey
+        .heroes
+        .iter()
+        .filter_map(|id| view.unit(*id))
+        .find(|it| it.hero().is_some_and(|it| it.skill_points > 0))
+    {
+        format!(
+            "Your {} can learn a spell. Click the portrait at the left, and Ctrl-click a spell at the bottom right.",
+            title(hero.kind())
+        )
     } else if survey.soldiers >= ENOUGH_SOLDIERS {
         format!(
             "Your army is ready. Press {army_key} to select it, click Attack, and click an enemy or a ring on the small map. Keep training, and raze every building."

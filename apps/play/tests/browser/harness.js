@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -11,13 +11,12 @@ import puppeteer from "puppeteer-core";
 /** Far beyond any real wait. It only turns a hang into a failure. */
 const PATIENCE_MS = 120_000;
 
-export const { TERCIO, PAGE } = process.env;
+/** The command, and the folders of the page and of the native and the WebAssembly examples. */
+export const { TERCIO, PAGE, EXAMPLES, WEB_EXAMPLES } = process.env;
 
-export function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "tercio-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+const SCRATCH = mkdtempSync(join(tmpdir(), "tercio-"));
+process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
+export const scratch = () => mkdtempSync(join(SCRATCH, "it-"));
 
 /** Lines that can be awaited in order. */
 class Lines extends EventEmitter {
@@ -48,7 +47,8 @@ export function start(t, program, args) {
   createInterface(child.stdout).on("line", (line) => lines.add(line));
   t.after(() => child.kill("SIGKILL"));
   const event = async (name) => JSON.parse(await lines.next((line) => JSON.parse(line).event === name));
-  return { lines, event, kill: () => (child.kill("SIGKILL"), once(child, "exit")) };
+  const summary = async () => JSON.parse(await lines.next((line) => "final_hash" in JSON.parse(line)));
+  return { lines, event, summary, kill: () => (child.kill("SIGKILL"), once(child, "exit")) };
 }
 
 export const tercio = (t, ...args) => start(t, TERCIO, [...args, "--json"]);
@@ -64,6 +64,15 @@ export async function startRelay(t, flags = [], root = PAGE) {
     await (relay = on(listening.address, listening.web)).event("listening");
   }
   return { ...listening, data, restart };
+}
+
+/** A folder with the page of the example `browser`, and the programs of all examples. */
+export function examplePage() {
+  const root = scratch();
+  cpSync(new URL("../../../../sdk/rust/examples/browser", import.meta.url), root, { recursive: true });
+  cpSync(join(PAGE, "tercio.js"), join(root, "tercio.js"));
+  cpSync(WEB_EXAMPLES, root, { recursive: true, filter: (path) => path === WEB_EXAMPLES || /\/[a-z]+\.wasm$/.test(path) });
+  return root;
 }
 
 export async function startBrowser(t, flags = []) {

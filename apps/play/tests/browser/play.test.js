@@ -5,7 +5,7 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { PAGE, run, scratch, startBrowser, startRelay, Tab, tercio } from "./harness.js";
+import { examplePage, EXAMPLES, PAGE, run, scratch, start, startBrowser, startRelay, Tab, tercio } from "./harness.js";
 
 const CORPUS = new URL("../../../../replays/corpus/", import.meta.url).pathname;
 
@@ -49,14 +49,14 @@ for (const way of ["WebTransport", "WebSocket"]) {
     assert.equal(await tab.expect("connected over"), way);
     await order(() => tab.page.keyboard.press("s"));
     await tab.useMenu("Resign", "Yes, resign");
-    const [hash, summary] = [await tab.expect("ended"), await bot.event("summary")];
+    const [hash, summary] = [await tab.expect("ended"), await bot.summary()];
     assert.deepEqual([hash, summary.confirmation], [summary.final_hash, "agreed"]);
 
     const replays = join(relay.data, "replays");
     while (readdirSync(replays).length === 0) await setTimeout(50);
     const replay = join(replays, readdirSync(replays)[0]);
     assert.match(run("verify", replay, "--signed-by", relay.signing_key, "--json"), new RegExp(hash));
-    assert.match(run("replay", "export", replay).split("\n").filter((it) => /"seat":1/.test(it)).join(" "), /hold.*move.*stop.*resign/i);
+    assert.match(run("replay", "export", replay).split("\n").filter((it) => /"player":1/.test(it)).join(" "), /hold.*move.*stop.*resign/i);
     assert.deepEqual(tab.requests.filter((it) => !it.startsWith(relay.page) && !it.startsWith("data:")), []);
   });
 }
@@ -76,6 +76,7 @@ test("two tabs meet by a copied link and a password, and a name, a replay and a 
   const guest = await Tab.open(browser, link, { prepare: () => delete window.WebTransport });
   await guest.click("The match's password");
   await guest.page.keyboard.type("sesame\n");
+  await guest.expect("joined");
   await guest.see("The match starts when every player is ready");
   await guest.click("Ready @");
   await guest.see("Ready ✓");
@@ -125,6 +126,17 @@ test("the corpus verifies, whether it is linked to or dropped", async (t) => {
 
   const elsewhere = await Tab.open(browser, `${relay.page}#replay=${relay.page.replace("127.0.0.1", "localhost")}corpus/${names[0]}`);
   assert.match((await elsewhere.see("The replay cannot be fetched")).text, /its own site/);
+});
+
+test("a game of one's own plays a native peer", async (t) => {
+  const relay = await startRelay(t, [], examplePage());
+  const native = start(t, join(EXAMPLES, "browser"), [relay.invite]);
+  const { page } = await Tab.open(await startBrowser(t), relay.page);
+  await page.waitForFunction(() => document.querySelector("input").valueAsNumber !== 0);
+  await page.click("button");
+  const rope = (await native.lines.next(() => true)).match(/at (-?20)\./)[1];
+  await page.waitForFunction((rope) => document.querySelector("input").value === rope, {}, rope);
+  assert.match(await page.$eval("output", (it) => it.value), /takes [1-9]/);
 });
 
 test("a browser that cannot run the game is told why", async (t) => {
