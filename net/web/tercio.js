@@ -22,7 +22,7 @@ if (typeof document === "undefined") {
 /** @typedef {{ invite: string, web_transport: string, certificate_hashes: number[][] }} Description */
 /** @typedef {{ name: string, send(kind: number, bytes: Uint8Array<ArrayBuffer>): void, close(): void }} Link */
 /** @typedef {(kind: number, bytes?: Uint8Array) => void} Report */
-/** @typedef {{ pieces: Uint8Array[], time: number, storedPieces: number }} StoredFile */
+/** @typedef {{ pieces: Uint8Array[], time: number, storedPieces: number, isFleeting?: boolean }} StoredFile */
 
 /** @type {{ memory: WebAssembly.Memory, tercio_poll?: () => void } | undefined} */
 let wasm;
@@ -138,11 +138,13 @@ export const relay_invitation = () => give(invitation);
 /** @type {Map<number, { inbox: Uint8Array[], link?: Link }>} */
 const connections = new Map();
 let lastHandle = 0;
+/** @type {Description | undefined} The latest, which serves while the relay's TCP port is crowded. */
+let description;
 
 /** @returns {Promise<Description>} A restarted relay has other certificates, so each dial asks again. */
 async function describe() {
   const response = await fetch(new URL("relay.json", relayUrl), { signal: AbortSignal.timeout(ATTEMPT_MS) });
-  return response.json();
+  return (description = await response.json());
 }
 
 /** @type {(relay: Description, report: Report) => Promise<Link>} */
@@ -207,7 +209,7 @@ async function attempt(handle) {
     onConnected?.(link.name);
     report(OPENED);
   }
-  const relay = await describe();
+  const relay = await describe().catch((error) => description ?? Promise.reject(error));
   await Promise.race([adopt((report) => openWebTransport(relay, report)).catch(() => {}), sleep(HEAD_START_MS)]);
   if (isWanted()) await Promise.race([adopt(openWebSocket), sleep(ATTEMPT_MS)]);
 }
@@ -258,14 +260,25 @@ async function loadFiles() {
   }
 }
 
+/** Each file has a transaction of its own, so one that does not fit keeps no other out. */
 function storeFiles() {
-  if (!database || unstored.size === 0) return;
-  const [transaction, paths] = [database.transaction("files", "readwrite"), [...unstored]];
-  unstored.clear();
-  for (const path of paths) {
-    const [file, store] = [files.get(path), transaction.objectStore("files")];
-    if (!file?.storedPieces) store.delete(IDBKeyRange.bound([path, 0], [path, Infinity]));
-    if (!file) continue;
+  for (const path of unstored) {
+    try {
+      storeFile(path);
+      unstored.delete(path);
+    } catch (error) {
+      noteTrouble(error);
+    }
+  }
+}
+
+/** @param {string} path */
+function storeFile(path) {
+  if (!database) return;
+  const transaction = database.transaction("files", "readwrite");
+  const [file, store] = [files.get(path), transaction.objectStore("files")];
+  if (!file?.storedPieces) store.delete(IDBKeyRange.bound([path, 0], [path, Infinity]));
+  if (file && !file.isFleeting) {
     const [number, bytes] = [file.storedPieces, concat(file.pieces.splice(file.storedPieces))];
     file.storedPieces = file.pieces.push(bytes);
     store.put({ path, number, time: file.time, bytes });
@@ -273,11 +286,8 @@ function storeFiles() {
   transaction.oncomplete = () => (trouble = undefined);
   transaction.onabort = () => {
     noteTrouble(transaction.error);
-    for (const path of paths) {
-      const file = files.get(path);
-      if (file) file.storedPieces = 0;
-      unstored.add(path);
-    }
+    if (file) file.storedPieces = 0;
+    unstored.add(path);
   };
   transaction.commit();
 }
@@ -289,7 +299,7 @@ function storeFiles() {
  * @param {{ lasts?: boolean }} options A file that does not last goes with the page.
  */
 export function appendFile(path, bytes, { lasts = true } = {}) {
-  const file = files.get(path) ?? { pieces: [], time: 0, storedPieces: 0 };
+  const file = files.get(path) ?? { pieces: [], time: 0, storedPieces: 0, isFleeting: !lasts };
   file.time = Math.floor(Date.now() / 1000);
   files.set(path, file);
   if (lasts) unstored.add(path);

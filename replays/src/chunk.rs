@@ -129,8 +129,20 @@ impl<R: Read> ChunkReader<R> {
 
 /// Appends a blob: its length, then its bytes, deflated if that is shorter.
 pub(crate) fn put_blob(payload: &mut Vec<u8>, bytes: &[u8]) {
-    // Setting up the compressor costs more than a short blob could save.
-    let deflated = (bytes.len() >= 64).then(|| miniz_oxide::deflate::compress_to_vec(bytes, 6));
+    put_blob_from(payload, bytes, Effort::Lasting);
+}
+
+/// Setting up the compressor costs more than a short blob could save. This is the least that is tried.
+#[derive(Clone, Copy)]
+pub(crate) enum Effort {
+    Lasting = 64,
+    /// For a journal's frequent chunks, which are packed again in the end.
+    Passing = 2_048,
+}
+
+pub(crate) fn put_blob_from(payload: &mut Vec<u8>, bytes: &[u8], effort: Effort) {
+    let deflated =
+        (bytes.len() >= effort as usize).then(|| miniz_oxide::deflate::compress_to_vec(bytes, 6));
     let stored =
         deflated.as_deref().filter(|deflated| deflated.len() < bytes.len()).unwrap_or(bytes);
     tercio_core::encode_into(&(bytes.len() as u64, stored.len() as u64), payload);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tercio_core::{Entry, Envelope, SeatId, Turn, encode_into};
 
-use crate::chunk::{Cursor, MAX_BYTES, malformed, put_blob};
+use crate::chunk::{Cursor, Effort, MAX_BYTES, malformed, put_blob_from};
 use crate::error::Result;
 
 /// Each turn and entry takes at least a byte of the first column, so this bounds their number.
@@ -112,11 +112,11 @@ impl TurnRun {
     }
 
     /// The chunk's payload, or `None` if a reader would refuse it as too large.
-    pub(crate) fn encode(&self) -> Option<Vec<u8>> {
+    pub(crate) fn encode(&self, effort: Effort) -> Option<Vec<u8>> {
         let mut payload = tercio_core::encode(&(self.first, self.epoch));
         let columns = [&self.kinds, &self.timings, &self.lengths, &self.data];
         for (column, limit) in columns.into_iter().zip(COLUMN_LIMITS) {
-            put_blob(&mut payload, (column.len() <= limit).then_some(column)?);
+            put_blob_from(&mut payload, (column.len() <= limit).then_some(column)?, effort);
         }
         Some(payload)
     }

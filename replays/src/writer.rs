@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use tercio_core::{Chain, Header, Record, Turn};
 
 use crate::checks::{Check, CheckRun};
-use crate::chunk::{self, DONE, HASH, HEAD, MAGIC, TURN};
+use crate::chunk::{self, DONE, Effort, HASH, HEAD, MAGIC, TURN};
 use crate::error::misuse;
 use crate::footer::{self, Footer};
 use crate::head::{self, Provenance};
@@ -81,7 +81,7 @@ impl<W: Write> Writer<W> {
             )));
         }
         if self.turns.as_ref().is_some_and(|run| !run.has_room_for(turn)) {
-            self.write_runs()?;
+            self.write_runs(Effort::Lasting)?;
         }
         self.turns.get_or_insert_with(|| TurnRun::starting_at(turn)).push(turn);
         self.position.log.extend(turn);
@@ -102,7 +102,7 @@ impl<W: Write> Writer<W> {
             return Ok(());
         }
         if self.checks.as_ref().is_some_and(|run| !run.has_room_for(turn)) {
-            self.write_runs()?;
+            self.write_runs(Effort::Lasting)?;
         }
         self.checks.get_or_insert_with(|| CheckRun::starting_at(turn)).push(turn, check.into());
         self.position.next_check = turn + 1;
@@ -129,7 +129,7 @@ impl<W: Write> Writer<W> {
     /// # Errors
     /// When the sink fails.
     pub fn flush(&mut self) -> io::Result<()> {
-        self.write_runs()?;
+        self.write_runs(Effort::Passing)?;
         self.sink.flush()
     }
 
@@ -147,7 +147,7 @@ impl<W: Write> Writer<W> {
     }
 
     pub(crate) fn write_footer(&mut self, payload: &[u8]) -> io::Result<()> {
-        self.write_runs()?;
+        self.write_runs(Effort::Lasting)?;
         chunk::write(&mut self.sink, DONE, payload)?;
         self.sink.flush()
     }
@@ -161,9 +161,10 @@ impl<W: Write> Writer<W> {
     }
 
     /// Turns go first, because a check never precedes its turn.
-    fn write_runs(&mut self) -> io::Result<()> {
+    fn write_runs(&mut self, effort: Effort) -> io::Result<()> {
         if let Some(run) = self.turns.take() {
-            let payload = run.encode().ok_or_else(|| misuse("a turn is too large for a replay"))?;
+            let payload =
+                run.encode(effort).ok_or_else(|| misuse("a turn is too large for a replay"))?;
             chunk::write(&mut self.sink, TURN, &payload)?;
         }
         self.checks.take().map_or(Ok(()), |run| chunk::write(&mut self.sink, HASH, &run.encode()))

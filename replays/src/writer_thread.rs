@@ -158,7 +158,8 @@ impl WriterThread {
                 if let Sink::File(live) = &self.sink {
                     live.clear()?;
                 }
-                self.writer = Some(Writer::new(Vec::new(), &start.0, &start.1)?);
+                self.writer =
+                    Some(on_borrowed_stack(|| Writer::new(Vec::new(), &start.0, &start.1))?);
                 Ok(())
             }
             (Job::Start(_), Some(_)) | (_, None) => {
@@ -218,4 +219,13 @@ impl WriterThread {
             }
         }
     }
+}
+
+/// Runs a job on a thread that ends with it, if there can be one. The compressor touches 100 kB of
+/// stack, which a relay would otherwise keep for each of its matches.
+fn on_borrowed_stack<T: Send>(job: impl Fn() -> T + Sync) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, &job);
+        thread.ok().and_then(|it| it.join().ok()).unwrap_or_else(&job)
+    })
 }

@@ -41,6 +41,7 @@ impl Assignment {
             )));
         }
         let pointer = format!("/{}", name.replace('.', "/"));
+        let is_list = tree.pointer(&pointer).is_some_and(Value::is_array);
         let is_text = tree.pointer(&pointer).is_some_and(Value::is_string);
         let mut with = |value: Value| {
             tree.pointer_mut(&pointer).into_iter().for_each(|field| *field = value.clone());
@@ -50,6 +51,7 @@ impl Assignment {
             (Value::from(&*self.value), self.value.replace('_', "").to_lowercase());
         // An unset option does not show its type, so a value such as `7451` is also tried as text.
         let changed = match serde_json::from_str(&literal).ok().filter(|_| !is_text) {
+            _ if is_list => with(self.value.split_whitespace().collect()),
             Some(literal) => with(literal).or_else(|error| with(text).map_err(|_| error)),
             None => with(text),
         };

@@ -11,6 +11,7 @@ mod play;
 mod player_stats;
 mod progress;
 mod records;
+mod replay_files;
 mod report;
 mod resume;
 mod scenarios;

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use tercio::net::{Identity, MatchConfig, Peer, Settings};
+use tercio::net::{Identity, Invitation, MatchConfig, Peer, Settings};
 use tercio::{Header, SeatId};
 use tercio_common::failure::Result;
 use tercio_common::flags::{
@@ -85,6 +85,14 @@ impl Plan {
             if watches { Way::Watch(destination) } else { Way::Join { destination, ticket: None } };
         let player = PlayerFlags { name: settings.name(), ..PlayerFlags::default() };
         Ok(Some(Self { game, way, player, ..Self::default() }))
+    }
+
+    /// The invitation that it follows, if that holds a ticket. Nothing else then leads back to the seat.
+    pub fn ticketed_invitation(&self) -> Option<Invitation> {
+        let (Way::Join { destination, .. } | Way::Watch(destination)) = &self.way else {
+            return None;
+        };
+        destination.place.parse().ok().filter(|it: &Invitation| it.ticket().is_some())
     }
 
     pub fn is_skirmish(&self) -> bool {

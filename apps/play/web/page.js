@@ -89,7 +89,8 @@ async function download(url, onProgress = () => {}) {
  * @param {Blob} file
  */
 async function receive(name, file) {
-  const lasts = /\.(map|t[ms][xj]|t[xj])$/i.test(name);
+  // A file above the limit is cut, and opened as a replay so that the player is told.
+  const lasts = /\.(map|t[ms][xj]|t[xj])$/i.test(name) && file.size <= MAX_FILE_BYTES;
   const [path, bytes] = [`${lasts ? "maps" : "opened"}/${name}`, await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer()];
   tercio.removeFile(path);
   tercio.appendFile(path, new Uint8Array(bytes), { lasts });

@@ -176,6 +176,8 @@ pub enum LeaveReason {
     NeverLoaded,
     /// The player's state was wrong more often than the match allows. It cannot come back.
     Desynced,
+    /// The relay's operator removed the player, who cannot come back.
+    Removed,
 }
 
 /// An encoded command or input, with who gave it and when.

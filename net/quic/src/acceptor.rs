@@ -81,7 +81,7 @@ pub type OpenSession =
 
 /// Accepts an endpoint's callers. Each handshake runs apart, so a slow one delays nobody.
 pub struct Acceptor {
-    endpoint: quinn::Endpoint,
+    endpoint: Endpoint,
     limits: AcceptLimits,
     players: Arc<Players>,
     is_overloaded: bool,
@@ -100,7 +100,7 @@ impl Acceptor {
     pub fn new(endpoint: &Endpoint, limits: AcceptLimits) -> Self {
         let (players, lanes, connections, spare_connections) = Default::default();
         Self {
-            endpoint: endpoint.quinn.clone(),
+            endpoint: endpoint.clone(),
             limits,
             players,
             is_overloaded: false,
@@ -164,7 +164,7 @@ impl Acceptor {
                 tokio::task::yield_now().await;
             }
             let arrival = tokio::select! {
-                Some(incoming) = self.endpoint.accept() => self.greet(incoming),
+                Some(incoming) = self.endpoint.quinn.accept() => self.greet(incoming),
                 Some(greeted) = self.handshakes.join_next() => greeted.ok().flatten(),
                 else => std::future::pending().await,
             };
@@ -203,6 +203,7 @@ impl Acceptor {
             return Some(Arrival::Refused("handshakes"));
         };
         let (connecting, open_session) = (incoming.accept(), self.open_session.clone());
+        let socket = self.endpoint.is_relay.then(|| self.endpoint.socket.clone());
         self.has_accepted = true;
         if self.is_overloaded {
             self.lanes[self.lane_of(address) as usize].1.spend(now, now.elapsed());
@@ -211,7 +212,7 @@ impl Acceptor {
             let connection = connecting.ok()?.await.ok()?;
             match open_session.filter(|_| crate::tls::is_browser(&connection)) {
                 Some(open) => open(connection).await,
-                None => Channel::accept(connection).await.ok(),
+                None => Channel::accept(connection, socket.as_ref()).await.ok(),
             }
         });
         None

@@ -16,10 +16,12 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use crate::budget::{Budget, Charge};
 use crate::connector::PATIENCE;
 use crate::error::{Error, Result};
+use crate::fast_path::FastPath;
 use crate::identity::{Fingerprint, random_bytes};
 use crate::keyring::Keyring;
 use crate::limiter::Permit;
 use crate::link::Link;
+use crate::socket::Socket;
 
 /// How long a closing side waits for its last messages to be read.
 pub(crate) const LINGER: Duration = Duration::from_secs(5);
@@ -29,6 +31,7 @@ const SMALL_MESSAGE_BYTES: usize = 16 << 10;
 /// A connection before a match takes it over.
 pub struct Channel {
     pub(crate) link: Arc<dyn Link>,
+    pub(crate) fast_path: Option<Arc<FastPath>>,
     pub(crate) writer: Writer,
     pub(crate) reader: Reader,
     pub(crate) permit: Option<Permit>,
@@ -43,21 +46,30 @@ impl Channel {
     /// The most that QUIC buffers for one connection in both directions, with its own state.
     pub const BUFFER_BYTES: usize = 576 << 10;
 
-    pub(crate) async fn open(connection: Connection) -> Result<Self> {
+    pub(crate) async fn open(connection: Connection, socket: &Arc<Socket>) -> Result<Self> {
         let streams = connection.open_bi().await.map_err(lost)?;
-        Self::of_tls(connection, streams)
+        Self::of_tls(connection, streams, Some(socket))
     }
 
-    pub(crate) async fn accept(connection: Connection) -> Result<Self> {
+    /// Given the socket, it offers the caller a fast path.
+    pub(crate) async fn accept(
+        connection: Connection,
+        socket: Option<&Arc<Socket>>,
+    ) -> Result<Self> {
         let streams = connection.accept_bi().await.map_err(lost)?;
         // Otherwise the end of this stream would entitle the caller to another.
         connection.set_max_concurrent_bi_streams(0_u8.into());
-        Self::of_tls(connection, streams)
+        Self::of_tls(connection, streams, socket)
     }
 
-    fn of_tls(connection: Connection, streams: (SendStream, RecvStream)) -> Result<Self> {
+    fn of_tls(
+        connection: Connection,
+        streams: (SendStream, RecvStream),
+        socket: Option<&Arc<Socket>>,
+    ) -> Result<Self> {
         let key = crate::tls::proven_key(&connection).ok_or_else(|| lost("no key was shown"))?;
-        Ok(Self::new(Arc::new(connection), streams, key))
+        let fast_path = socket.and_then(|socket| FastPath::open(&connection, socket));
+        Ok(Self { fast_path, ..Self::new(Arc::new(connection), streams, key) })
     }
 
     /// A browser's connection, once it has proved its key to one of these.
@@ -90,7 +102,16 @@ impl Channel {
     ) -> Self {
         let (writer, reader) =
             (Writer(Box::new(send)), Reader(Box::new(receive), Budget::new(usize::MAX)));
-        Self { link, writer, reader, permit: None, charge: None, prepaid_bytes: 0, key }
+        Self {
+            link,
+            fast_path: None,
+            writer,
+            reader,
+            permit: None,
+            charge: None,
+            prepaid_bytes: 0,
+            key,
+        }
     }
 
     /// Charges the connection's buffers to a budget until it closes, with room for `queue_bytes`

@@ -10,6 +10,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 use crate::budget::{Budget, Charge};
 use crate::channel::{Channel, LINGER, Reader, Writer};
 use crate::error::Result;
+use crate::fast_path::FastPath;
 use crate::identity::Fingerprint;
 use crate::link::Link;
 
@@ -28,13 +29,17 @@ pub(crate) enum IoEvent {
     Closed,
 }
 
+/// It is boxed because even an empty channel has room for 32.
+type Queued = Box<(Vec<u8>, Charge)>;
+
 pub(crate) type Reports = mpsc::Sender<(ConnId, IoEvent)>;
 
 /// The sending side. Dropping it delivers the queued messages, for a few seconds at most, and closes.
 pub(crate) struct OpenConnection {
     link: Arc<dyn Link>,
+    fast_path: Option<Arc<FastPath>>,
     key: Fingerprint,
-    outbox: mpsc::UnboundedSender<(Vec<u8>, Charge)>,
+    outbox: mpsc::UnboundedSender<Queued>,
     queued_bytes: Arc<AtomicUsize>,
     prepaid_bytes: usize,
     budget: Budget,
@@ -50,10 +55,12 @@ impl OpenConnection {
         reports: Reports,
     ) -> (Self, impl Future<Output = ()>) {
         let key = channel.key();
-        let Channel { link, writer, reader, permit, charge, prepaid_bytes, .. } = channel;
+        let Channel { link, fast_path, writer, reader, permit, charge, prepaid_bytes, .. } =
+            channel;
         let ((outbox, queue), (alive, dropped)) = (mpsc::unbounded_channel(), oneshot::channel());
         let open = Self {
             link: link.clone(),
+            fast_path: fast_path.clone(),
             key,
             outbox,
             queued_bytes: Arc::default(),
@@ -73,6 +80,7 @@ impl OpenConnection {
                 () = overdue => {}
             }
             link.close();
+            fast_path.iter().for_each(|it| it.close());
             drop((permit, charge));
             let _ = reports.send((id, IoEvent::Closed)).await;
         };
@@ -80,7 +88,9 @@ impl OpenConnection {
     }
 
     pub(crate) fn send_datagram(&self, bytes: Vec<u8>) {
-        self.link.send_datagram(bytes.into());
+        if !self.fast_path.as_ref().is_some_and(|it| it.send(&bytes)) {
+            self.link.send_datagram(bytes.into());
+        }
     }
 
     pub(crate) fn send_message(&self, bytes: Vec<u8>) {
@@ -88,7 +98,7 @@ impl OpenConnection {
         let queued = self.queued_bytes.fetch_add(cost, Ordering::Relaxed) + cost;
         let unpaid = cost.min(queued.saturating_sub(self.prepaid_bytes));
         match self.budget.charge(unpaid).filter(|_| queued <= MAX_QUEUED_BYTES) {
-            Some(charge) => drop(self.outbox.send((bytes, charge))),
+            Some(charge) => drop(self.outbox.send(Box::new((bytes, charge)))),
             None => self.link.close(),
         }
     }
@@ -99,7 +109,9 @@ impl OpenConnection {
 
     /// UDP payload sent and received.
     pub(crate) fn bytes(&self) -> [u64; 2] {
-        self.link.bytes()
+        let (quic, fast) =
+            (self.link.bytes(), self.fast_path.as_ref().map_or([0; 2], |it| it.bytes()));
+        [quic[0] + fast[0], quic[1] + fast[1]]
     }
 }
 
@@ -115,11 +127,12 @@ async fn read_messages(mut reader: Reader, id: ConnId, limit_bytes: usize, repor
 
 async fn write_messages(
     mut writer: Writer,
-    mut queue: mpsc::UnboundedReceiver<(Vec<u8>, Charge)>,
+    mut queue: mpsc::UnboundedReceiver<Queued>,
     queued_bytes: &AtomicUsize,
     link: &dyn Link,
 ) {
-    while let Some((message, _charge)) = queue.recv().await {
+    while let Some(queued) = queue.recv().await {
+        let (message, _charge) = *queued;
         if writer.write(&message).await.is_err() {
             // What has arrived must still be read, so it is the reader that ends the connection.
             link.close();

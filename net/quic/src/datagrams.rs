@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll};
 
 use bytes::Bytes;
-use futures_util::stream::{FuturesUnordered, StreamExt};
+use futures_util::stream::{BoxStream, FuturesUnordered, StreamExt};
 use tercio_proto::{ConnId, MAX_DATAGRAM};
 
 use crate::link::Link;
@@ -37,16 +37,21 @@ impl Tray {
 }
 
 impl Datagrams {
-    /// Reads a connection until it closes.
-    pub(crate) fn add(&mut self, id: ConnId, link: Arc<dyn Link>) {
-        let (tray, mut address, mut datagrams) =
-            (self.tray.clone(), link.address(), link.datagrams());
+    /// Reads a connection until it closes. Given its link, it also reports where that moves.
+    pub(crate) fn add(
+        &mut self,
+        id: ConnId,
+        mut datagrams: BoxStream<'static, Bytes>,
+        link: Option<Arc<dyn Link>>,
+    ) {
+        let locate = move || link.as_ref().map(|it| it.address());
+        let (tray, mut address) = (self.tray.clone(), locate());
         self.readers.push(Box::pin(async move {
             loop {
                 let bytes = datagrams.next().await?;
                 if bytes.len() <= MAX_DATAGRAM {
-                    let before = std::mem::replace(&mut address, link.address());
-                    let moved_to = (address != before).then_some(address);
+                    let before = std::mem::replace(&mut address, locate());
+                    let moved_to = address.filter(|_| address != before);
                     tray.lock().push(Arrived { id, bytes, moved_to });
                 }
             }

@@ -112,6 +112,7 @@ fn dialable(mut address: SocketAddr) -> SocketAddr {
 pub struct Endpoint {
     pub(crate) quinn: quinn::Endpoint,
     pub(crate) socket: Arc<Socket>,
+    pub(crate) is_relay: bool,
     identity: Identity,
     address: SocketAddr,
 }
@@ -129,7 +130,8 @@ impl Endpoint {
         Self::bind_with(address, (identity, keys), max_waiting, transport(1))
     }
 
-    /// As [`bind`](Self::bind), for a dedicated relay. It asks its callers to acknowledge at once.
+    /// As [`bind`](Self::bind), for a dedicated relay. It offers its callers a fast path for small
+    /// datagrams, and asks them to acknowledge QUIC's packets at once.
     /// Otherwise an acknowledgement that is a millisecond overdue costs four more packets, and a
     /// busy machine gets busier.
     ///
@@ -152,6 +154,7 @@ impl Endpoint {
             max_waiting,
             transport,
         )
+        .map(|it| Self { is_relay: true, ..it })
     }
 
     fn bind_with(
@@ -177,7 +180,7 @@ impl Endpoint {
                 socket.clone(),
                 runtime,
             )?;
-            Ok(Self { quinn, socket, identity, address })
+            Ok(Self { quinn, socket, is_relay: false, identity, address })
         });
         bound.map_err(|error| Error::input(format_args!("cannot listen on {address}: {error}")))
     }
@@ -228,7 +231,9 @@ impl Endpoint {
                  relay still runs, and that UDP gets through"
             )),
         })??;
-        Channel::open(connection).await.inspect(|it| _ = destination.proved.set(it.key().into()))
+        Channel::open(connection, &self.socket)
+            .await
+            .inspect(|it| _ = destination.proved.set(it.key().into()))
     }
 
     /// Closes every connection, and gives the last packets a moment to leave.

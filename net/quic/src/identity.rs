@@ -143,8 +143,9 @@ fn check_dates(certificate: &CertificateDer<'_>) -> std::result::Result<(), Stri
     }
 }
 
+/// The cryptography of all TLS.
 #[allow(deprecated, reason = "ring has no post-quantum keys, but builds with a C compiler alone")]
-pub(crate) fn provider() -> Arc<CryptoProvider> {
+pub fn provider() -> Arc<CryptoProvider> {
     static RING: LazyLock<Arc<CryptoProvider>> =
         LazyLock::new(|| Arc::new(rustls::crypto::ring::default_provider()));
     RING.clone()

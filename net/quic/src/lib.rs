@@ -14,6 +14,7 @@ mod connector;
 mod datagrams;
 mod endpoint;
 mod error;
+mod fast_path;
 mod identity;
 mod interfaces;
 mod keyring;
@@ -44,7 +45,7 @@ pub use clock::Clock;
 pub use connector::Connector;
 pub use endpoint::{Destination, Endpoint, listen_address, runtime};
 pub use error::{Error, ErrorKind};
-pub use identity::{Fingerprint, Identity, hex, random_bytes, read_or_create_secret};
+pub use identity::{Fingerprint, Identity, hex, provider, random_bytes, read_or_create_secret};
 pub use interfaces::public_address;
 pub use keyring::Keyring;
 pub use lan::list_local;
@@ -52,6 +53,7 @@ pub use limiter::{ConnectionLimiter, source_of};
 pub use link::Link;
 pub use meeting_server::{MeetingFigures, MeetingServer, Membership};
 pub use origin::{Origin, Reach};
+pub use pacer::Pacer;
 pub use peer_thread::{KeepBookmark, PeerThread, Storage};
 pub use query::{list, round_trip};
 pub use secret::{Password, secret};
@@ -59,6 +61,6 @@ pub use tls::Trust;
 pub use transport::QuicTransport;
 
 /// Locks a mutex, even if a thread panicked while it held it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

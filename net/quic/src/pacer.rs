@@ -10,17 +10,20 @@ const LONGEST_STEP: Duration = Duration::from_millis(2);
 /// How much rest may be saved up, for callers who come together.
 const BURST: Duration = Duration::from_millis(200);
 
+/// Says when there is time for another handshake.
 #[derive(Default)]
-pub(crate) struct Pacer {
+pub struct Pacer {
     rests_until: Option<Instant>,
 }
 
 impl Pacer {
-    pub(crate) fn is_ready(&self, now: Instant) -> bool {
+    /// Whether one may begin.
+    pub fn is_ready(&self, now: Instant) -> bool {
         self.rests_until.is_none_or(|until| until <= now + BURST)
     }
 
-    pub(crate) fn spend(&mut self, now: Instant, step: Duration) {
+    /// Notes that the first step of one has taken so long.
+    pub fn spend(&mut self, now: Instant, step: Duration) {
         let from = self.rests_until.map_or(now, |until| until.max(now));
         self.rests_until = Some(from + step.min(LONGEST_STEP) * REST_FACTOR);
     }

@@ -1,4 +1,5 @@
-//! The UDP socket under QUIC, which also carries a [meeting's](tercio_proto::meeting) packets.
+//! The UDP socket under QUIC, which also carries a [meeting's](tercio_proto::meeting) packets and
+//! those of [fast paths](crate::fast_path).
 //!
 //! To QUIC, each other member of a meeting is at an *alias*: an address that never changes, and
 //! that no real packet has. So a connection goes on undisturbed when its route changes.
@@ -15,6 +16,7 @@ use quinn::udp::{RecvMeta, Transmit};
 use quinn::{AsyncUdpSocket, UdpPoller};
 use tercio_proto::meeting::{Binding, is_meeting_packet};
 
+use crate::fast_path::FastPaths;
 use crate::lock;
 
 /// A member's or a relay's side of a meeting.
@@ -49,6 +51,7 @@ pub(crate) fn canonical(mut address: SocketAddr) -> SocketAddr {
 pub(crate) struct Socket {
     udp: Arc<dyn AsyncUdpSocket>,
     is_ipv6: bool,
+    pub fast_paths: FastPaths,
     overlay: OnceLock<Arc<dyn Overlay>>,
     /// QUIC packets that arrived in or beside a meeting's.
     unwrapped: Mutex<VecDeque<(RecvMeta, Vec<u8>)>>,
@@ -57,7 +60,13 @@ pub(crate) struct Socket {
 impl Socket {
     pub fn new(udp: Arc<dyn AsyncUdpSocket>) -> io::Result<Self> {
         let is_ipv6 = udp.local_addr()?.is_ipv6();
-        Ok(Self { udp, is_ipv6, overlay: OnceLock::new(), unwrapped: Mutex::default() })
+        Ok(Self {
+            udp,
+            is_ipv6,
+            fast_paths: FastPaths::default(),
+            overlay: OnceLock::new(),
+            unwrapped: Mutex::default(),
+        })
     }
 
     /// A socket keeps the first overlay that it is given.
@@ -86,7 +95,7 @@ impl Socket {
         }
     }
 
-    /// Takes a buffer apart if it has a meeting's packet. Returns whether QUIC may have it as it is.
+    /// Takes a buffer apart if it has a packet that is not QUIC's. Returns whether QUIC may have it as it is.
     fn sort(&self, meta: &RecvMeta, buffer: &[u8]) -> bool {
         let packets = buffer[..meta.len].chunks(meta.stride.max(1));
         if is_alias(meta.addr) {
@@ -95,7 +104,7 @@ impl Socket {
             return true;
         }
         let source = Binding { remote: canonical(meta.addr), local: meta.dst_ip };
-        for packet in packets {
+        for packet in packets.filter(|it| !self.fast_paths.deliver(source, it)) {
             let unwrapped = match is_meeting_packet(packet) {
                 true => self.overlay.get().and_then(|it| it.receive(self, source, packet)),
                 false => Some((meta.addr, packet)),
@@ -150,7 +159,8 @@ impl AsyncUdpSocket for Socket {
     }
 
     fn max_transmit_segments(&self) -> usize {
-        self.udp.max_transmit_segments()
+        // Each connection keeps a buffer for this many packets.
+        self.udp.max_transmit_segments().min(2)
     }
 
     fn max_receive_segments(&self) -> usize {

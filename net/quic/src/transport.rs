@@ -156,7 +156,15 @@ impl QuicTransport {
     }
 
     fn open(&mut self, conn: ConnId, channel: Channel, max_message_bytes: usize) {
-        self.datagrams.add(conn, channel.link.clone());
+        self.datagrams.add(
+            conn,
+            channel.link.datagrams(),
+            self.connector.as_ref().map(|_| channel.link.clone()),
+        );
+        channel
+            .fast_path
+            .iter()
+            .for_each(|it| self.datagrams.add(conn, it.clone().datagrams(), None));
         let (open, work) =
             OpenConnection::new(channel, conn, max_message_bytes, self.reports.clone());
         self.spawn(work);
@@ -174,7 +182,7 @@ impl Transport for QuicTransport {
         // Datagrams go before other news, which may be that their connection has closed.
         self.datagrams.take(|arrived| {
             if self.slots.contains_key(&arrived.id) {
-                if let Some(address) = arrived.moved_to.filter(|_| self.connector.is_some()) {
+                if let Some(address) = arrived.moved_to {
                     deliver(arrived.id, ConnEvent::Moved(&address.to_string()));
                 }
                 deliver(arrived.id, ConnEvent::Datagram(&arrived.bytes));

@@ -5,11 +5,14 @@ use std::time::{Duration, Instant};
 
 use tercio_core::decode_named;
 use tercio_proto::Phase;
-use tercio_proto::handshake::{Access, Credentials, Description, Hello, JoinRequest, Reply};
+use tercio_proto::handshake::{
+    Access, Credentials, Description, Hello, JoinRequest, Reply, name_key,
+};
 use tercio_quic::{Budget, Caller, Channel};
 use tercio_replay::Creator;
 use tracing::debug;
 
+use crate::bans::Suspect;
 use crate::hub::{Hub, Refusal};
 use crate::meetings;
 use crate::meta::{MatchId, MatchMeta};
@@ -27,6 +30,14 @@ const PLAYER_QUEUE_BYTES: usize = 288 << 10;
 
 pub(crate) async fn serve(hub: Arc<Hub>, mut caller: Box<Caller>) {
     let is_return = matches!(&caller.hello, Hello::Join(request) if request.match_id.is_some());
+    let suspect = Suspect {
+        key: Some(caller.channel.key()),
+        account: None,
+        address: Some(caller.channel.address().ip()),
+    };
+    if let Err(refusal) = hub.bans.check(suspect) {
+        return refuse(&hub, caller.channel, refusal, false).await;
+    }
     let refusal = match &caller.hello {
         Hello::List {} => match list(&hub, &mut caller.channel) {
             Ok(reply) => return caller.channel.close_with(reply).await,
@@ -35,17 +46,35 @@ pub(crate) async fn serve(hub: Arc<Hub>, mut caller: Box<Caller>) {
         Hello::Join(request) => match join(&hub, &mut caller.channel, request).await {
             // It may have tried again while it waited here, and must not displace itself.
             Ok(_) if caller.channel.is_abandoned() => return,
-            Ok((room, access)) => return room.send(RoomCommand::Enter(caller, access)),
+            Ok((room, access)) => match hub.bans.check(Suspect {
+                account: room.meta.account_of(&access, &request.credentials),
+                ..suspect
+            }) {
+                Ok(()) => return room.send(RoomCommand::Enter(caller, access)),
+                Err(refusal) => refusal,
+            },
             Err(refusal) => refusal,
         },
         Hello::Meet(request) => match meetings::enter(&hub, &mut caller.channel, request) {
-            Ok(membership) => return membership.serve(caller.channel).await,
+            Ok(membership) => {
+                return tokio::select! {
+                    () = membership.serve(caller.channel) => {}
+                    () = hub.bans.catch(suspect) => {}
+                };
+            }
             Err(refusal) => refusal,
         },
         _ => Refusal::new("malformed", "this is a relay, not a player"),
     };
-    let channel = caller.channel;
-    let Refusal { reason, message } = refusal;
+    refuse(&hub, caller.channel, refusal, is_return).await;
+}
+
+async fn refuse(
+    hub: &Hub,
+    channel: Channel,
+    Refusal { reason, message }: Refusal,
+    is_return: bool,
+) {
     hub.metrics.count_refusal(reason);
     debug!(address = %channel.address(), reason, detail = ?message, "caller refused");
     let may_pass = is_return && ["overloaded", "memory_bytes"].contains(&reason);
@@ -147,7 +176,7 @@ async fn find(
 
 /// What became of the latest match of this name, for a caller who may know of it.
 fn why_over(hub: &Hub, given: &Credentials) -> Option<Refusal> {
-    let room = hub.latest_room_named(&given.name)?;
+    let room = hub.latest_room(|it| name_key(&it.name) == name_key(&given.name))?;
     if given.ticket.is_some() || room.meta.is_matchmade() {
         let access = room.meta.access(&hub.keys.mac_key, &Credentials::default());
         access.admit(given).ok().flatten()?;
@@ -181,7 +210,9 @@ async fn create(
     hub.create(&hub.player_workers, move |_| {
         let _charge = charge;
         let description: Description = decode_named(&bytes).map_err(|error| {
-            format!("the match is not understood: {error}; is this relay older than the game?")
+            Refusal::invalid(format_args!(
+                "the match is not understood: {error}; is this relay older than the game?"
+            ))
         })?;
         let is_new = description.earlier_turns.is_empty();
         let creator = if is_new { Creator::Player } else { Creator::Resume };

@@ -23,6 +23,9 @@ pub struct Config {
     pub public_address: Option<String>,
     /// The folder for keys, journals and replays. Default `tercio-data`.
     pub data: PathBuf,
+    /// A folder with `tls.key`, `signing.key` and `marking.key`, which need not be writable. By default
+    /// `keys` in the data folder.
+    pub keys: Option<PathBuf>,
     /// The TCP address for the HTTP API, metrics and health. By default there is none.
     #[serde(deserialize_with = "optional_address")]
     pub http: Option<String>,
@@ -39,6 +42,19 @@ pub struct Config {
     pub certificate: Option<PathBuf>,
     /// The PEM key of that certificate.
     pub certificate_key: Option<PathBuf>,
+    /// The URL that is told of each match's start, leavers and result. By default there is none.
+    pub webhook: Option<String>,
+    /// A file with the secret that signs webhooks. By default `webhook.secret` in the data folder, created if absent.
+    pub webhook_secret_file: Option<PathBuf>,
+    /// Where finished replays are uploaded, as `s3://BUCKET/PREFIX`. See [`Bucket`](crate::Bucket).
+    pub bucket: Option<String>,
+    /// Whether a replay is deleted here once it is in the bucket. Default false.
+    pub prune_replays: bool,
+    /// The address of Agones's sidecar. By default there is none.
+    #[serde(deserialize_with = "optional_address")]
+    pub agones: Option<String>,
+    /// Who is kept out beside those whom the API bans, each as `key:HEX`, `account:NAME` or `address:IP[/BITS]`.
+    pub bans: Vec<String>,
     /// Whether players may create matches, or only the HTTP API. Default true.
     pub players_create_matches: bool,
     /// How long running matches get to finish once the relay drains. Default 600.
@@ -81,6 +97,7 @@ impl Default for Config {
             listen: "127.0.0.1:7450".into(),
             public_address: None,
             data: "tercio-data".into(),
+            keys: None,
             http: None,
             http_token_file: None,
             web: None,
@@ -88,6 +105,12 @@ impl Default for Config {
             web_url: None,
             certificate: None,
             certificate_key: None,
+            webhook: None,
+            webhook_secret_file: None,
+            bucket: None,
+            prune_replays: false,
+            agones: None,
+            bans: Vec::new(),
             players_create_matches: true,
             drain_seconds: 600,
             limits: RelayLimits::default(),
@@ -118,7 +141,7 @@ pub struct RelayLimits {
     /// The memory for logs, setups, uploads, snapshots and connections together. New matches and
     /// callers are refused above half of it. Default 2 GiB.
     pub memory_bytes: u64,
-    /// The share of its time that the network thread may be busy before new matches are refused.
+    /// The share of its time that a thread may be busy before new matches are refused.
     /// With 100, none is. Default 75.
     pub load_percent: u32,
     /// How many of the players' matches are simulated at once because their reports do not settle
@@ -204,6 +227,11 @@ impl Config {
         }
         if self.web.is_none() && (self.web_root.is_some() || self.web_url.is_some()) {
             return Err(bad_input("web_root and web_url need web, the TCP address for browsers"));
+        }
+        if self.prune_replays && self.bucket.is_none() {
+            return Err(bad_input(
+                "prune_replays needs bucket, where the replays are kept instead",
+            ));
         }
         if self.certificate.is_some() != self.certificate_key.is_some() {
             return Err(bad_input("certificate and certificate_key must be given together"));

@@ -1,8 +1,9 @@
 //! The list of matches, and the rules for adding one.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::net::IpAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use tercio_proto::handshake::{Listing, name_key};
 use tercio_proto::{Host, Invitation, Phase, Venue};
@@ -11,15 +12,19 @@ use tercio_replay::Footer;
 use tokio::sync::Semaphore;
 use tracing::{error, info};
 
+use crate::bans::Bans;
 use crate::config::Config;
+use crate::delivery::{Uploads, Webhooks};
 use crate::games::Games;
 use crate::memory::{MATCH_BYTES, Memory};
 use crate::meta::{MatchId, MatchMeta};
 use crate::metrics::Metrics;
 use crate::overload::Overload;
+use crate::results::Results;
 use crate::room::{Room, RoomCommand, Status};
 use crate::store::{Keys, Store};
 use crate::workers::Workers;
+use crate::{bad_input, lock};
 
 /// How many closed matches stay known without a look at their replay, which they may not have.
 const REMEMBERED_MATCHES: usize = 1024;
@@ -28,12 +33,16 @@ const REMEMBERED_MATCHES: usize = 1024;
 pub(crate) struct Hub {
     pub(crate) config: Config,
     /// What players dial, as `HOST:PORT`.
-    pub(crate) public_address: String,
+    public_address: Mutex<String>,
     /// The address of the page from which browsers join.
     pub(crate) page: Option<String>,
     pub(crate) meetings: Arc<MeetingServer>,
     pub(crate) store: Store,
     pub(crate) keys: Keys,
+    pub(crate) results: Results,
+    pub(crate) bans: Bans,
+    pub(crate) webhooks: Option<Arc<Webhooks>>,
+    pub(crate) uploads: Option<Arc<Uploads>>,
     pub(crate) games: Games,
     pub(crate) metrics: Metrics,
     pub(crate) clock: Clock,
@@ -41,10 +50,13 @@ pub(crate) struct Hub {
     /// For the matches and passwords of players. The API has its own, which no crowd can delay.
     pub(crate) player_workers: Workers,
     pub(crate) api_workers: Workers,
+    /// It is held while a match is created that may be asked for twice.
+    pub(crate) idempotent_request: tokio::sync::Mutex<()>,
     /// Places for referees on call, likewise.
     pub(crate) player_referees: Arc<Semaphore>,
     pub(crate) api_referees: Arc<Semaphore>,
     overload: Mutex<Overload>,
+    player_sources: Mutex<HashSet<IpAddr>>,
     /// Why the disk took no file when that was last tried.
     disk_error: Mutex<Option<String>>,
     is_stopping: AtomicBool,
@@ -57,6 +69,7 @@ struct Rooms {
     /// A match gives up its name as soon as it has a result.
     by_name: HashMap<String, MatchId>,
     closed: VecDeque<Arc<Room>>,
+    created: u64,
 }
 
 /// Why a match is not created or entered.
@@ -69,6 +82,7 @@ pub(crate) struct Refusal {
 impl Refusal {
     pub(crate) const INVALID: &str = "invalid";
     pub(crate) const NAME_TAKEN: &str = "name_taken";
+    pub(crate) const BANNED: &str = "banned";
 
     pub(crate) fn new(reason: &'static str, message: impl ToString) -> Self {
         Self { reason, message: message.to_string() }
@@ -92,6 +106,7 @@ impl Rooms {
         if room.status().result.is_none() {
             self.by_name.insert(name_key(&room.meta.name), room.meta.id);
         }
+        self.created += 1;
         self.by_id.insert(room.meta.id, room.clone());
         room
     }
@@ -105,32 +120,51 @@ impl Hub {
         store: Store,
         keys: Keys,
         games: Games,
-    ) -> Self {
-        Self {
-            metrics: Metrics::new(),
+    ) -> crate::Result<Self> {
+        let metrics = Metrics::new();
+        Ok(Self {
+            results: Results::open(&store).map_err(|cause| {
+                bad_input(format_args!("{}: {cause}", store.folder("results").display()))
+            })?,
+            bans: Bans::open(&config)?,
+            webhooks: Webhooks::open(&config, &store, &metrics)?.map(Arc::new),
+            uploads: Uploads::open(&config, &metrics)?.map(Arc::new),
+            metrics,
             clock: Clock::default(),
             memory: Memory::new(config.limits.memory_bytes),
             player_workers: Workers::new(2),
             api_workers: Workers::new(2),
+            idempotent_request: tokio::sync::Mutex::default(),
             player_referees: Arc::new(Semaphore::new(config.limits.referees as usize)),
             api_referees: Arc::new(Semaphore::new(config.limits.referees as usize)),
             overload: Mutex::new(Overload::new(config.limits.load_percent)),
+            player_sources: Mutex::default(),
             disk_error: Mutex::default(),
             is_stopping: AtomicBool::new(false),
             rooms: Mutex::default(),
             config,
-            public_address,
+            public_address: Mutex::new(public_address),
             page,
             meetings,
             store,
             keys,
             games,
+        })
+    }
+
+    pub(crate) fn public_address(&self) -> String {
+        lock(&self.public_address).clone()
+    }
+
+    pub(crate) fn set_public_address(&self, address: String) {
+        if std::mem::replace(&mut *lock(&self.public_address), address.clone()) != address {
+            info!(?address, "players dial this address from now on");
         }
     }
 
     pub(crate) fn own_invitation(&self) -> Invitation {
         Invitation::new(
-            &self.public_address,
+            &self.public_address(),
             self.keys.tls.identity().fingerprint().into(),
             Venue::Relay,
         )
@@ -142,11 +176,16 @@ impl Hub {
     }
 
     pub(crate) fn overload(&self) -> MutexGuard<'_, Overload> {
-        self.overload.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.overload)
+    }
+
+    /// The addresses from which the players of running matches have called.
+    pub(crate) fn player_sources(&self) -> MutexGuard<'_, HashSet<IpAddr>> {
+        lock(&self.player_sources)
     }
 
     fn disk_error(&self) -> MutexGuard<'_, Option<String>> {
-        self.disk_error.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.disk_error)
     }
 
     /// Notes whether the disk has just taken a file.
@@ -161,7 +200,7 @@ impl Hub {
     }
 
     fn lock(&self) -> MutexGuard<'_, Rooms> {
-        self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.rooms)
     }
 
     pub(crate) fn open_rooms(&self) -> Vec<Arc<Room>> {
@@ -183,11 +222,16 @@ impl Hub {
         rooms.by_id.get(rooms.by_name.get(&name_key(name))?).cloned()
     }
 
-    /// The last match that had this name, even if it is over.
-    pub(crate) fn latest_room_named(&self, name: &str) -> Option<Arc<Room>> {
-        let (rooms, key) = (self.lock(), name_key(name));
-        let mut known = rooms.closed.iter().chain(rooms.by_id.values());
-        known.rfind(|room| name_key(&room.meta.name) == key).cloned()
+    /// The last such match that is open, or has closed lately.
+    pub(crate) fn latest_room(&self, is_wanted: impl Fn(&MatchMeta) -> bool) -> Option<Arc<Room>> {
+        let rooms = self.lock();
+        rooms.closed.iter().chain(rooms.by_id.values()).rfind(|room| is_wanted(&room.meta)).cloned()
+    }
+
+    /// How many matches are open, and how many there have been.
+    pub(crate) fn count_matches(&self) -> (u64, u64) {
+        let rooms = self.lock();
+        (rooms.by_id.len() as u64, rooms.created)
     }
 
     /// A matchmaker's matches are its own business.

@@ -16,6 +16,7 @@ use tracing::{error, info, warn};
 use crate::hub::Hub;
 use crate::meta::{MatchMeta, StoredMatch};
 use crate::publish::{publish, report_delay, report_loss};
+use crate::reporter::News;
 use crate::room::{Replay, Room, Trouble};
 
 /// After a crash, clients hand back the turns that had not been written, so this can be long.
@@ -27,6 +28,7 @@ pub(crate) struct Journal {
     hub: Arc<Hub>,
     meta: Arc<MatchMeta>,
     earlier_turns: Arc<EncodedTurns>,
+    earlier_count: u64,
     /// Those of them that a restored host takes to be in the journal, though they are not yet.
     owed_turns: Vec<Turn>,
     /// A start that is not on the disk yet. Until it is, the host's records wait in its log.
@@ -37,6 +39,8 @@ pub(crate) struct Journal {
     is_urgent: bool,
     progress: Progress,
     trouble: Option<Trouble>,
+    /// What it has recorded or recovered, and the world outside has yet to hear.
+    pub(crate) news: Vec<News>,
 }
 
 enum Progress {
@@ -64,6 +68,7 @@ impl Journal {
         Self {
             hub,
             meta: Arc::new(meta),
+            earlier_count: earlier_turns.decode().count() as u64,
             earlier_turns: Arc::new(earlier_turns),
             owed_turns: Vec::new(),
             unsaved: None,
@@ -71,6 +76,7 @@ impl Journal {
             is_urgent: false,
             progress: Progress::Unopened,
             trouble: None,
+            news: Vec::new(),
         }
     }
 
@@ -79,6 +85,8 @@ impl Journal {
         let mut turns = self.reopen(charter)?;
         self.owed_turns = self.earlier_turns.decode().flatten().skip(turns.len()).collect();
         turns.extend_from_slice(&self.owed_turns);
+        let own_turns = turns.iter().skip(self.earlier_count as usize);
+        self.news = [News::Started].into_iter().chain(own_turns.flat_map(News::in_turn)).collect();
         Ok(turns)
     }
 
@@ -161,6 +169,7 @@ impl Journal {
                 Some(Record::Started(charter)) => {
                     info!(id = %self.meta.id, "match started");
                     room.seat(&charter);
+                    self.news.push(News::Started);
                     self.unsaved = Some(charter);
                     self.is_urgent = true;
                 }
@@ -180,9 +189,9 @@ impl Journal {
         self.trouble.clone()
     }
 
-    /// Waits until a match that is over has its replay published, or the relay stops. The files of
-    /// one that is not over, or not published, stay for the next start.
-    pub(crate) async fn close(mut self, mut host: Host, room: &Arc<Room>) {
+    /// Waits until a match that is over has its replay published, or the relay stops. Returns the
+    /// last news, unless the match is not over or not published, and its files must stay for the next start.
+    pub(crate) async fn close(mut self, mut host: Host, room: &Arc<Room>) -> Option<Vec<News>> {
         let is_over = host.is_finished();
         while is_over && self.unsaved.is_some() {
             let is_last_try = self.hub.is_stopping();
@@ -190,7 +199,10 @@ impl Journal {
             self.keep(&mut host, room).await;
             match self.trouble.as_ref().filter(|_| self.unsaved.is_some()) {
                 None => {}
-                Some(trouble) if is_last_try => return report_loss(&self.hub, room, trouble),
+                Some(trouble) if is_last_try => {
+                    report_loss(&self.hub, room, trouble);
+                    return None;
+                }
                 Some(Trouble::Silent) => {}
                 Some(Trouble::Failing(cause)) => {
                     report_delay(room, cause.clone());
@@ -208,14 +220,11 @@ impl Journal {
             let saved = saving.await;
             let _ = spawn_blocking(|| drop(saved)).await;
         }
-        if is_over && !matches!(room.status().replay, Replay::Delayed(_)) {
-            let (hub, id) = (self.hub, self.meta.id);
-            let _ = spawn_blocking(move || hub.store.forget(id)).await;
-            let replay = &mut room.status().replay;
-            if *replay == Replay::Pending {
-                *replay = Replay::Absent;
-            }
+        let replay = &mut room.status().replay;
+        if is_over && *replay == Replay::Pending {
+            *replay = Replay::Absent;
         }
+        (is_over && !matches!(replay, Replay::Delayed(_))).then_some(self.news)
     }
 
     async fn record(&mut self, record: Record, host: &mut Host, room: &Arc<Room>) {
@@ -225,6 +234,11 @@ impl Journal {
         let is_verdict = matches!(record, Record::Ended(_));
         let is_last_turn = host.phase() == Phase::Ending
             && matches!(&record, Record::Turn(turn) if turn.number() + 1 == host.turns());
+        if let Record::Turn(turn) = &record
+            && turn.number() >= self.earlier_count
+        {
+            self.news.extend(News::in_turn(turn));
+        }
         recording.add(record);
         if is_last_turn {
             recording.sync_soon();

@@ -2,8 +2,13 @@
 //!
 //! This crate is internal: depend on `tercio`. It knows no game unless it is given one to referee.
 
+mod agones;
+mod bans;
 mod callers;
 mod config;
+mod cores;
+mod delivery;
+mod description;
 mod disk;
 mod games;
 mod http;
@@ -18,6 +23,8 @@ mod opening;
 mod overload;
 mod publish;
 mod relay;
+mod reporter;
+mod results;
 mod room;
 mod store;
 mod task;
@@ -26,11 +33,12 @@ mod web;
 mod workers;
 
 pub use config::{Config, RelayLimits};
+pub use delivery::Bucket;
 pub use http::match_from_json;
 pub use load::{Load, LoadProgress, LoadReport};
 pub use relay::{Relay, RelayBuilder};
 
-use tercio_quic::{Error, ErrorKind};
+use tercio_quic::{Error, ErrorKind, lock};
 
 type Result<T> = std::result::Result<T, Error>;
 

@@ -48,13 +48,32 @@ pub(crate) struct MatchMeta {
     /// By seat; empty unless a matchmaker made the match.
     pub(crate) tickets: Vec<Option<Secret>>,
     pub(crate) accounts: Vec<Option<String>>,
+    /// The matchmaker's request that made it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) request: Option<Request>,
+}
+
+/// The hashes of a request's `Idempotency-Key` and body, and what its answer cannot be made without.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Request {
+    pub(crate) key: [u8; 32],
+    pub(crate) body: [u8; 32],
+    pub(crate) seed: u64,
 }
 
 impl MatchMeta {
-    /// With a password this is slow, so it never runs on the network's thread.
+    /// With a password this is slow, so it never runs on a thread that serves matches.
     pub(crate) fn new(id: MatchId, name: &str, creator: Creator, password: Option<&str>) -> Self {
         let (name, password) = (name.trim().to_owned(), password.map(Password::of));
-        Self { id, name, creator, password, tickets: Vec::new(), accounts: Vec::new() }
+        Self {
+            id,
+            name,
+            creator,
+            password,
+            tickets: Vec::new(),
+            accounts: Vec::new(),
+            request: None,
+        }
     }
 
     pub(crate) fn is_matchmade(&self) -> bool {
@@ -66,6 +85,12 @@ impl MatchMeta {
     pub(crate) fn is_slow_to_admit(&self, given: &Credentials) -> bool {
         let is_unseen = self.password.as_ref().is_some_and(|password| !password.is_seen());
         is_unseen && given.password.is_some()
+    }
+
+    /// The account of the seat whose ticket a caller shows.
+    pub(crate) fn account_of(&self, access: &Access, given: &Credentials) -> Option<&str> {
+        let Ok(Some(Ticket::Seat(seat))) = access.admit(given) else { return None };
+        self.accounts.get(seat.index())?.as_deref()
     }
 
     /// What the match asks of a caller who shows `given`. `key` is a secret of the relay.

@@ -52,13 +52,13 @@ impl Hub {
     pub(crate) async fn create(
         self: &Arc<Self>,
         workers: &Workers,
-        describe: impl FnOnce(&Self) -> Result<(MatchMeta, Description), String> + Send + 'static,
+        describe: impl FnOnce(&Self) -> Result<(MatchMeta, Description), Refusal> + Send + 'static,
     ) -> Result<Arc<Room>, Refusal> {
         self.check_capacity()?;
         let hub = self.clone();
         let preparing = workers.run(move || {
             hub.check_capacity()?;
-            let (meta, description) = describe(&hub).map_err(Refusal::invalid)?;
+            let (meta, description) = describe(&hub)?;
             hub.prepare(meta, description)
         });
         let prepared = tokio::time::timeout(OPENING_TIME, preparing).await;

@@ -1,4 +1,4 @@
-//! Noticing that the network's thread is nearly full, while those in play are still served well.
+//! Noticing that the busiest thread is nearly full, while those in play are still served well.
 
 use std::time::Duration;
 

@@ -1,16 +1,15 @@
 //! Moving a finished match's replay to `replays/`, for as long as that takes.
 
-use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tercio_record::Recording;
-use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 use tracing::{error, info};
 
 use crate::hub::Hub;
 use crate::room::{Replay, Room};
+use crate::store::on_disk;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
@@ -45,12 +44,6 @@ pub(crate) async fn publish(hub: Arc<Hub>, room: Arc<Room>, recording: Option<Re
     if std::mem::replace(&mut room.status().replay, Replay::Stored) != Replay::Pending {
         info!(%id, "replay is published");
     }
-}
-
-async fn on_disk<T: Send + 'static>(
-    job: impl FnOnce() -> io::Result<T> + Send + 'static,
-) -> io::Result<T> {
-    spawn_blocking(job).await?
 }
 
 pub(crate) fn report_delay(room: &Room, cause: String) {

@@ -10,7 +10,7 @@ use tercio_core::{Replicated, Simulation, Start};
 use tercio_proto::{Client, Invitation, Phase, Venue};
 use tercio_quic::{
     AcceptLimits, Acceptor, Arrival, Endpoint, Fingerprint, Keyring, MeetingServer, listen_address,
-    public_address, secret,
+    public_address, secret, source_of,
 };
 use tercio_replay::PublicKey;
 use tercio_replica::StateSync;
@@ -18,14 +18,16 @@ use tokio::sync::watch;
 use tokio::time::{Instant, MissedTickBehavior, sleep, sleep_until, timeout_at};
 use tracing::{debug, info, warn};
 
+use crate::agones::Agones;
 use crate::config::Config;
+use crate::cores::Cores;
 use crate::games::{Duty, Games, Template};
 use crate::hub::Hub;
 use crate::overload::{SAMPLE_INTERVAL, Sample};
 use crate::room::RoomCommand;
 use crate::store::Store;
 use crate::web::{self, Site, Upgrade};
-use crate::{Result, bad_input, callers, disk, http, meetings};
+use crate::{Result, bad_input, callers, delivery, disk, http, meetings};
 
 /// How long a stopping relay waits for its journals to close.
 const STOP_PATIENCE: Duration = Duration::from_secs(10);
@@ -77,10 +79,11 @@ impl RelayBuilder {
         let ((shutdown, wished), (started, starting)) =
             (watch::channel(Shutdown::Serve), mpsc::channel());
         let serve = move || {
-            let served = tercio_quic::runtime().and_then(|runtime| {
-                let server = runtime.block_on(Server::start(self))?;
+            let cores = Cores::default();
+            let served = cores.runtime().map_err(bad_input).and_then(|runtime| {
+                let server = runtime.block_on(Server::start(self, cores))?;
                 let _ = started.send(Ok(server.particulars.clone()));
-                runtime.block_on(server.run(wished));
+                let _ = runtime.block_on(runtime.spawn(server.run(wished)));
                 runtime.shutdown_timeout(Duration::from_secs(1));
                 Ok(())
             });
@@ -220,6 +223,8 @@ impl Drop for Relay {
 /// The thread's side.
 struct Server {
     hub: Arc<Hub>,
+    cores: Cores,
+    agones: Option<Arc<Agones>>,
     endpoint: Endpoint,
     acceptor: Acceptor,
     upgrades: tokio::sync::mpsc::Receiver<Upgrade>,
@@ -227,7 +232,7 @@ struct Server {
 }
 
 impl Server {
-    async fn start(RelayBuilder { config, games }: RelayBuilder) -> Result<Self> {
+    async fn start(RelayBuilder { config, games }: RelayBuilder, cores: Cores) -> Result<Self> {
         config.validate()?;
         let (listen, http) = (
             listen_address(&config.listen)?,
@@ -266,6 +271,7 @@ impl Server {
             config: config.clone(),
             signing_key: keys.signing.public_key(),
         };
+        let agones = Agones::open(&config)?.map(Arc::new);
         let hub = Arc::new(Hub::new(
             config,
             (public, particulars.page.clone()),
@@ -273,12 +279,16 @@ impl Server {
             store,
             keys,
             games,
-        ));
+        )?);
         hub.metrics.disk_bytes.set(hub.store.used_bytes() as i64);
         hub.restore_all();
         hub.set_disk_error(hub.store.probe().err().map(|cause| cause.to_string()));
         tokio::spawn(disk::watch_size(hub.clone()));
         tokio::spawn(disk::watch_health(hub.clone()));
+        delivery::start(&hub);
+        if let Some(agones) = agones.clone() {
+            tokio::spawn(agones.run(hub.clone()));
+        }
         if let Some((listener, token)) = api {
             tokio::spawn(http::serve(hub.clone(), listener, token));
         }
@@ -288,7 +298,7 @@ impl Server {
             acceptor.serve_browsers(web::web_transport::opener(hub.keys.tls.clone()));
             tokio::spawn(web::serve(hub.clone(), site, upgraded));
         }
-        Ok(Self { acceptor, upgrades, hub, endpoint, particulars })
+        Ok(Self { acceptor, upgrades, hub, cores, agones, endpoint, particulars })
     }
 
     async fn run(mut self, mut shutdown: watch::Receiver<Shutdown>) {
@@ -297,7 +307,7 @@ impl Server {
             interval.set_missed_tick_behavior(MissedTickBehavior::Delay);
             interval
         });
-        let mut sampled = (Instant::now(), busy_time());
+        let mut sampled = (Instant::now(), Cores::busy_times());
         let mut draining = std::pin::pin!(drain(self.hub.clone(), shutdown.clone()));
         loop {
             tokio::select! {
@@ -318,12 +328,19 @@ impl Server {
         let _ = tokio::time::timeout(STOP_PATIENCE, emptied(&self.hub)).await;
         self.hub.open_rooms().iter().for_each(|room| room.watchdog().referee.cancel());
         self.endpoint.close().await;
+        let is_drained = *shutdown.borrow() == Shutdown::Drain;
+        if let Some(agones) = self.agones.filter(|_| is_drained) {
+            agones.shut_down().await;
+        }
     }
 
     fn review(&mut self) {
         let rooms = self.hub.open_rooms();
         rooms.iter().for_each(|room| room.send(RoomCommand::Review));
-        self.acceptor.set_players(rooms.iter().flat_map(|room| room.players().clone()));
+        let players: Vec<_> = rooms.iter().flat_map(|room| room.players().clone()).collect();
+        *self.hub.player_sources() =
+            players.iter().filter_map(|it| Some(source_of(it.1?.ip()))).collect();
+        self.acceptor.set_players(players);
         if let Some(largest) = self.hub.memory.match_to_end(&rooms) {
             warn!(id = %largest.meta.id, "limits.memory_bytes is reached; the largest match ends");
             largest
@@ -331,13 +348,16 @@ impl Server {
         }
     }
 
-    /// `sampled` holds when the last sample was taken, and the [`busy_time`] then.
-    fn sample_load(&mut self, sampled: &mut (Instant, Duration)) {
-        let (then, busy_then) = std::mem::replace(sampled, (Instant::now(), busy_time()));
+    /// `sampled` holds when the last sample was taken, and the threads' busy times then.
+    fn sample_load(&mut self, sampled: &mut (Instant, Vec<Duration>)) {
+        let (then, busy_then) = std::mem::replace(sampled, (Instant::now(), Cores::busy_times()));
+        self.cores.set_connections(self.endpoint.connections());
         let elapsed = (sampled.0 - then).max(SAMPLE_INTERVAL);
         let rooms = self.hub.open_rooms();
+        // One task reads the socket, so one thread can be full while others idle.
+        let busy = sampled.1.iter().zip(busy_then).map(|(now, then)| *now - then);
         let sample = Sample {
-            load: (sampled.1 - busy_then).div_duration_f64(elapsed),
+            load: busy.max().unwrap_or_default().div_duration_f64(elapsed),
             connections: self.endpoint.connections(),
             has_running_matches: rooms.iter().any(|room| room.status().phase != Phase::Lobby),
         };
@@ -365,11 +385,6 @@ impl Server {
     }
 }
 
-/// How long the network's thread has had work so far, whether or not the system let it run.
-fn busy_time() -> Duration {
-    tokio::runtime::Handle::current().metrics().worker_total_busy_duration(0)
-}
-
 /// Ends when draining has been asked for and is over.
 async fn drain(hub: Arc<Hub>, mut shutdown: watch::Receiver<Shutdown>) {
     if !shutdown
@@ -381,15 +396,30 @@ async fn drain(hub: Arc<Hub>, mut shutdown: watch::Receiver<Shutdown>) {
     }
     info!(matches = hub.open_rooms().len(), seconds = hub.config.drain_seconds, "draining");
     let deadline = Instant::now() + Duration::from_secs(hub.config.drain_seconds.into());
-    let is_polled =
-        hub.config.http.is_some() && hub.open_rooms().iter().any(|it| it.meta.is_matchmade());
+    let is_polled = hub.config.http.is_some()
+        && hub.webhooks.is_none()
+        && hub.open_rooms().iter().any(|it| it.meta.is_matchmade());
     hub.drain();
     let done = async { tokio::join!(emptied(&hub), meetings::quiet(&hub)) };
     if timeout_at(deadline, done).await.is_err() {
         warn!("the deadline has passed; unfinished matches go on at the next start");
+        return;
+    }
+    // What waits on the disk goes out after a restart, but under Agones the disk goes with the relay.
+    let soon = deadline.min(Instant::now() + RESULT_TIME);
+    let delivered = async {
+        while hub.has_deliveries() {
+            sleep(Duration::from_millis(20)).await;
+        }
+    };
+    if timeout_at(if hub.config.agones.is_some() { deadline } else { soon }, delivered)
+        .await
+        .is_err()
+    {
+        warn!("webhooks or replays are not delivered; they wait in the data folder");
     } else if is_polled {
         info!("every match has ended; the API stays up a little longer for their results");
-        sleep_until(deadline.min(Instant::now() + RESULT_TIME)).await;
+        sleep_until(soon).await;
     }
 }
 

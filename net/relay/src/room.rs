@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use tercio_proto::handshake::{Access, Listing, Reply};
 use tercio_proto::{Charter, Host, Phase};
@@ -11,6 +11,9 @@ use tercio_quic::{Caller, Fingerprint};
 use tercio_replay::Footer;
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 
+use crate::bans::Target;
+use crate::description::Holder;
+use crate::lock;
 use crate::meta::MatchMeta;
 use crate::watchdog::Watchdog;
 
@@ -31,6 +34,7 @@ pub(crate) struct Status {
     pub(crate) turns: u64,
     pub(crate) players: u32,
     pub(crate) spectators: u32,
+    pub(crate) roster: Arc<[Holder]>,
     pub(crate) setup_bytes: usize,
     pub(crate) memory_bytes: usize,
     pub(crate) journal_trouble: Option<Trouble>,
@@ -91,6 +95,8 @@ pub(crate) enum RoomCommand {
     CloseLobby,
     /// Ends the match as abandoned, for this reason.
     Abort(&'static str),
+    /// Puts out for good whoever fits this.
+    Remove(Target),
     /// Stops serving it, and keeps the journal for the next start.
     Suspend,
 }
@@ -108,6 +114,7 @@ impl Room {
             turns: host.turns(),
             players: 0,
             spectators: 0,
+            roster: Arc::default(),
             setup_bytes: header.setup().len(),
             memory_bytes: 0,
             journal_trouble: None,
@@ -121,15 +128,15 @@ impl Room {
     }
 
     pub(crate) fn status(&self) -> MutexGuard<'_, Status> {
-        self.status.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.status)
     }
 
     pub(crate) fn watchdog(&self) -> MutexGuard<'_, Watchdog> {
-        self.watchdog.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.watchdog)
     }
 
     pub(crate) fn players(&self) -> MutexGuard<'_, HashMap<Fingerprint, Option<SocketAddr>>> {
-        self.players.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.players)
     }
 
     /// Notes who has the seats, now that they are final.

@@ -1,5 +1,5 @@
-//! The data folder. Every method here waits for the disk, so none runs on the network's thread
-//! while matches are served.
+//! The data folder. Every method here waits for the disk, so none runs on a thread that
+//! serves matches.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -40,7 +40,11 @@ impl Store {
         let fault =
             |cause: &dyn std::fmt::Display| bad_input(format_args!("{}: {cause}", root.display()));
         let lock = fs::create_dir_all(root.join("replays"))
-            .and_then(|()| private_folder(&root.join("matches")))
+            .and_then(|()| {
+                ["matches", "results", "outbox"]
+                    .iter()
+                    .try_for_each(|it| private_folder(&root.join(it)))
+            })
             .and_then(|()| private_folder(&root.join("keys/certificates")))
             .and_then(|()| {
                 ["keys/certificates", "keys"].iter().try_for_each(|it| sync_entry(&root.join(it)))
@@ -58,9 +62,9 @@ impl Store {
     }
 
     pub(crate) fn keys(&self, config: &Config) -> Result<Keys> {
-        let folder = self.root.join("keys");
+        let folder = config.keys.clone().unwrap_or_else(|| self.folder("keys"));
         let own = Identity::load_or_create(folder.join("tls.key"))?;
-        let tls = Arc::new(Keyring::open(own, folder.join("certificates"))?);
+        let tls = Arc::new(Keyring::open(own, self.folder("keys/certificates"))?);
         if let Some((chain, key)) = config.certificate_files() {
             tls.present(chain, key)?;
         }
@@ -79,6 +83,24 @@ impl Store {
             return Err(bad_input(format_args!("{}: {rule}", path.display())));
         }
         Ok(token)
+    }
+
+    pub(crate) fn folder(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    /// Whether a match would be restored.
+    pub(crate) fn has_match(&self, id: MatchId) -> bool {
+        self.meta(id).try_exists().unwrap_or(true)
+    }
+
+    /// The matches in `replays/`, oldest first.
+    pub(crate) fn replays(&self) -> Vec<MatchId> {
+        let id =
+            |entry: fs::DirEntry| entry.file_name().to_str()?.strip_suffix(".tercio")?.parse().ok();
+        let mut ids: Vec<_> = self.entries("replays").filter_map(id).collect();
+        ids.sort();
+        ids
     }
 
     pub(crate) fn journal(&self, id: MatchId) -> PathBuf {
@@ -198,13 +220,34 @@ impl Store {
     }
 
     pub(crate) fn used_bytes(&self) -> u64 {
-        let entries = self.entries("matches").chain(self.entries("replays"));
+        let entries = ["matches", "replays", "outbox"].into_iter().flat_map(|it| self.entries(it));
         entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
     }
 
-    fn entries(&self, folder: &str) -> impl Iterator<Item = fs::DirEntry> + use<> {
+    pub(crate) fn entries(&self, folder: &str) -> impl Iterator<Item = fs::DirEntry> + use<> {
         fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten()
     }
+}
+
+/// Runs a job that waits for the disk on a thread that may wait.
+pub(crate) async fn on_disk<T: Send + 'static>(
+    job: impl FnOnce() -> io::Result<T> + Send + 'static,
+) -> io::Result<T> {
+    tokio::task::spawn_blocking(job).await?
+}
+
+pub(crate) fn if_present<T>(found: io::Result<T>) -> io::Result<Option<T>> {
+    found.map(Some).or_else(|error| {
+        if error.kind() == io::ErrorKind::NotFound { Ok(None) } else { Err(error) }
+    })
+}
+
+/// Replaces a file in one step, which survives a power cut. Only its owner can read it.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path).map_err(|it| it.error).and_then(|_| sync_entry(path))
 }
 
 fn write_zeros(mut file: File, count: u64) -> io::Result<()> {

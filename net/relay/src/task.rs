@@ -1,18 +1,22 @@
 //! One match: a task that owns its host, its connections and its journal.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
 use std::time::{Duration, Instant};
 
-use tercio_proto::{Host, Machine, Phase};
-use tercio_quic::{Charge, QuicTransport};
+use tercio_proto::{Host, Machine, PeerId, Phase};
+use tercio_quic::{Charge, Fingerprint, QuicTransport};
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tracing::{info, warn};
 
+use crate::bans::{Suspect, Target};
+use crate::description::Holder;
 use crate::games::Duty;
 use crate::hub::Hub;
 use crate::journal::Journal;
 use crate::memory::MATCH_BYTES;
+use crate::reporter::Reporter;
 use crate::room::{Room, RoomCommand};
 
 /// How long a lobby that a player made outlives its last visitor, who may only be reconnecting.
@@ -34,6 +38,7 @@ pub(crate) fn start(hub: Arc<Hub>, mut host: Host, journal: Journal) -> Arc<Room
     room.status().result = result;
     let (opened, transport) = (Instant::now(), QuicTransport::new(hub.clock, None));
     let mut task = Task {
+        reporter: Reporter::new(hub.clone(), room.clone()),
         place: Place { hub, room: room.clone() },
         inbox,
         host,
@@ -62,7 +67,7 @@ fn spawn(task: Task) {
     match std::thread::Builder::new().name("referee".into()).spawn(work) {
         Ok(_) => drop(hand_over.send(task)),
         Err(cause) => {
-            warn!(id = %task.place.room.meta.id, %cause, "the referee shares the network's thread");
+            warn!(id = %task.place.room.meta.id, %cause, "the referee shares its thread with other matches");
             tokio::spawn(task.run());
         }
     }
@@ -86,6 +91,7 @@ struct Task {
     host: Host,
     transport: QuicTransport,
     journal: Journal,
+    reporter: Reporter,
     charge: Charge,
     opened: Instant,
     last_visited: Instant,
@@ -134,10 +140,13 @@ impl Task {
             }
         }
         drop((self.inbox, self.referee));
-        tokio::join!(
-            self.transport.shut_down(LINGER_TIME),
-            self.journal.close(self.host, &self.place.room)
-        );
+        let closing = async {
+            if let Some(news) = self.journal.close(self.host, &self.place.room).await {
+                news.into_iter().for_each(|it| self.reporter.tell(it));
+                self.reporter.conclude().await;
+            }
+        };
+        tokio::join!(self.transport.shut_down(LINGER_TIME), closing);
     }
 
     fn consider_start(&mut self) {
@@ -193,12 +202,14 @@ impl Task {
         self.charge.set(memory_bytes);
         // A late player has no seat in the charter.
         for owner in self.host.owners().into_iter().flatten() {
-            room.players().entry(tercio_quic::Fingerprint::from_bytes(owner.0)).or_default();
+            room.players().entry(Fingerprint::from_bytes(owner.0)).or_default();
         }
         for (key, address) in self.transport.remotes() {
             room.players().entry(key).and_modify(|known| *known = Some(address));
         }
-        let (journal_trouble, mut status) = (self.journal.review(), room.status());
+        let (journal_trouble, roster, mut status) =
+            (self.journal.review(), self.roster(), room.status());
+        status.roster = roster.into();
         status.setup_bytes = self.host.config().header().setup().len();
         (status.memory_bytes, status.journal_trouble) = (memory_bytes, journal_trouble);
     }
@@ -228,6 +239,7 @@ impl Task {
             RoomCommand::Review if in_lobby => self.why_lobby_is_idle(),
             RoomCommand::CloseLobby if in_lobby => Some("the relay is shutting down"),
             RoomCommand::Abort(why) => Some(why),
+            RoomCommand::Remove(target) => self.remove(&target),
             _ => None,
         };
         self.measure();
@@ -235,6 +247,49 @@ impl Task {
             info!(%id, why, "match aborted");
             if in_lobby { self.cancel(why) } else { self.host.abort(now) }
         }
+    }
+
+    /// Returns why the lobby must close, if a matchmaker's has lost a player for good.
+    fn remove(&mut self, target: &Target) -> Option<&'static str> {
+        let (Place { hub, room }, roster) = (&self.place, self.roster());
+        let seated = roster.iter().map(|it| Suspect {
+            key: it.key.as_ref().and_then(|it| it.parse().ok()),
+            account: it.account.as_deref(),
+            address: it.address,
+        });
+        let seated: Vec<_> = seated.filter(|it| target.fits(*it)).collect();
+        if self.host.phase() == Phase::Lobby && room.meta.is_matchmade() && !seated.is_empty() {
+            return Some("the relay's operator removed one of its players");
+        }
+        let connected = self.transport.remotes().map(|(key, address)| Suspect {
+            key: Some(key),
+            account: None,
+            address: Some(address.ip()),
+        });
+        for key in seated
+            .into_iter()
+            .chain(connected.filter(|it| target.fits(*it)))
+            .filter_map(|it| it.key)
+        {
+            info!(id = %room.meta.id, %key, "player removed");
+            self.host.remove(hub.clock.now(), key.into());
+        }
+        None
+    }
+
+    fn roster(&self) -> Vec<Holder> {
+        let (accounts, remotes): (_, HashMap<_, _>) =
+            (&self.place.room.meta.accounts, self.transport.remotes().collect());
+        let describe = |(number, (seat, identity)): (u16, (_, Option<PeerId>))| {
+            let key = identity.map(|it| Fingerprint::from_bytes(it.0));
+            Holder {
+                account: accounts.get(usize::from(number)).cloned().flatten(),
+                key: key.map(|it| it.to_string()),
+                address: key.and_then(|it| Some(remotes.get(&it)?.ip())),
+                ..Holder::new(number, seat)
+            }
+        };
+        (0..).zip(self.host.holders()).map(describe).collect()
     }
 
     /// Closes the lobby, and tells its players and the API why.
@@ -256,11 +311,18 @@ impl Task {
         }
     }
 
-    fn report(&self) {
+    fn report(&mut self) {
         let (Place { hub, room }, host) = (&self.place, &self.host);
         hub.announce_result(host, room);
         let mut status = room.status();
+        let has_changed = (status.phase, status.players) != (host.phase(), host.players() as u32);
         (status.phase, status.turns) = (host.phase(), host.turns());
         (status.players, status.spectators) = (host.players() as u32, host.spectators() as u32);
+        drop(status);
+        if has_changed {
+            self.measure();
+        }
+        self.journal.news.drain(..).for_each(|it| self.reporter.tell(it));
+        self.reporter.review();
     }
 }

@@ -1,4 +1,4 @@
-//! Slow work, done beside the network's thread and only so much at a time.
+//! Slow work, done beside the threads that serve matches, and only so much at a time.
 
 use std::sync::Arc;
 

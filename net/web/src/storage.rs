@@ -9,6 +9,7 @@ use crate::js;
 
 /// How many of the latest replays may be earlier recordings of a match that a reloaded tab has rejoined.
 const MAX_EARLIER_REPLAYS: usize = 16;
+const TAB_MARK: &str = "-tab-";
 
 /// The contents of a file.
 ///
@@ -44,14 +45,24 @@ pub fn list(folder: &Path) -> Vec<(PathBuf, u64)> {
     files
 }
 
-/// This path if no file has it, and otherwise a numbered one beside it.
+/// This path if no file has it, and otherwise a numbered one beside it. A tab does not see what others
+/// have stored since it was loaded, so each but the first marks its names.
 pub fn free_name(wanted: &Path) -> PathBuf {
     let (stem, extension) =
         (wanted.file_stem().unwrap_or_default().display(), wanted.extension().unwrap_or_default());
-    let numbered = (2..).map(|number: u32| {
-        wanted.with_file_name(format!("{stem}-{number}")).with_added_extension(extension)
+    let tab = match crate::slot() {
+        0 => String::new(),
+        slot => format!("{TAB_MARK}{}", slot + 1),
+    };
+    let numbers = [String::new()].into_iter().chain((2_u32..).map(|it| format!("-{it}")));
+    let mut names = numbers.map(|it| {
+        wanted.with_file_name(format!("{stem}{it}{tab}")).with_added_extension(extension)
     });
-    [wanted.to_owned()].into_iter().chain(numbered).find(|it| read(it).is_err()).unwrap_or_default()
+    names.find(|it| read(it).is_err()).unwrap_or_default()
+}
+
+fn tab_of(path: &Path) -> Option<&str> {
+    Some(path.file_stem()?.to_str()?.rsplit_once(TAB_MARK)?.1)
 }
 
 /// Whether the browser stores what is written.
@@ -97,7 +108,9 @@ impl Drop for Journal {
             return;
         }
         let latest = self.0.parent().into_iter().flat_map(list).take(MAX_EARLIER_REPLAYS);
-        for (earlier, _) in latest.filter(|(path, _)| *path != self.0) {
+        for (earlier, _) in
+            latest.filter(|(path, _)| *path != self.0 && tab_of(path) == tab_of(&self.0))
+        {
             if read(&earlier).is_ok_and(|it| supersedes(&packed[..], &it[..])) {
                 remove(&earlier);
             }

@@ -113,7 +113,7 @@ enum TercioEventKind
   TERCIO_EVENT_LAGGING = 8,
   // Play goes on without `seat` for now.
   TERCIO_EVENT_AWAY = 9,
-  // `seat` has left. `text` is "quit", "timed_out", "voted_out", "never_loaded" or "desynced".
+  // `seat` has left. `text` is "quit", "timed_out", "voted_out", "never_loaded", "desynced" or "removed".
   TERCIO_EVENT_LEFT = 10,
   // `seat` was away or had left, and plays again.
   TERCIO_EVENT_RETURNED = 11,

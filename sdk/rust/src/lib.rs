@@ -112,7 +112,7 @@ pub use self::session::Session;
 #[cfg(relay)]
 pub mod relay {
     pub use tercio_relay::{
-        Config, Load, LoadProgress, LoadReport, Relay, RelayBuilder, RelayLimits,
+        Bucket, Config, Load, LoadProgress, LoadReport, Relay, RelayBuilder, RelayLimits,
     };
 }
 

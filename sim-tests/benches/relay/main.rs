@@ -5,6 +5,7 @@
 mod bare;
 
 use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -32,6 +33,7 @@ fn compare(matches: u32, seconds: u32) {
     let players = matches * u32::from(PLAYERS);
     let relay = Server::start("serve-relay");
     let (ours, report) = relay.load(matches, seconds);
+    let threads = relay.busiest_threads();
     drop(relay);
     let server = Server::start("serve-bare");
     let mut theirs = Meter::on(&server);
@@ -47,6 +49,7 @@ fn compare(matches: u32, seconds: u32) {
     }
     println!("ratio {:.2}", ours.micros(players) / theirs.micros(players));
     println!("{} dropped; p99 lateness {} ms", report.dropped, report.turn_late_p99_ms);
+    println!("the relay's busiest threads, in percent of its CPU: {threads:.0?}");
 }
 
 /// Rounds of matches come and go, and the relay's memory at the height of each is printed.
@@ -102,6 +105,14 @@ impl Server {
         });
         (meter, report.unwrap())
     }
+
+    fn busiest_threads(&self) -> Vec<f64> {
+        let folder = PathBuf::from(format!("/proc/{}", self.child.id()));
+        let threads = std::fs::read_dir(folder.join("task")).unwrap();
+        let mut seconds: Vec<_> = threads.filter_map(|it| cpu_seconds(&it.ok()?.path())).collect();
+        seconds.sort_by(|a, b| b.total_cmp(a));
+        seconds.iter().take(4).map(|it| 100.0 * it / cpu_seconds(&folder).unwrap()).collect()
+    }
 }
 
 impl Drop for Server {
@@ -126,12 +137,7 @@ impl Meter {
     }
 
     fn sample(&mut self) {
-        let stat = std::fs::read_to_string(format!("{}/stat", self.folder)).unwrap();
-        let user_and_system = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
-        self.cpu.push((
-            Instant::now(),
-            user_and_system.map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum(),
-        ));
+        self.cpu.push((Instant::now(), cpu_seconds(self.folder.as_ref()).unwrap()));
         self.peak_kb = self.peak_kb.max(resident_kb(&self.folder));
     }
 
@@ -144,6 +150,12 @@ impl Meter {
     fn added_kb(&self) -> f64 {
         self.peak_kb - self.idle_kb
     }
+}
+
+fn cpu_seconds(folder: &Path) -> Option<f64> {
+    let stat = std::fs::read_to_string(folder.join("stat")).ok()?;
+    let user_and_system = stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2);
+    user_and_system.map(|ticks| Some(ticks.parse::<f64>().ok()? / 100.0)).sum()
 }
 
 fn resident_kb(folder: &str) -> f64 {

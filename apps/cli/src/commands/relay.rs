@@ -59,7 +59,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", env = "TERCIO_WEB_ROOT")]
     web_root: Option<PathBuf>,
 
-    /// The address of the page that links lead to [default: that of --web]
+    /// The address of the page that links lead to [default: the relay's own page]
     #[arg(long, value_name = "URL", env = "TERCIO_WEB_URL")]
     web_url: Option<String>,
 
@@ -70,6 +70,14 @@ pub struct Args {
     /// The PEM key of that certificate
     #[arg(long, value_name = "FILE", env = "TERCIO_CERTIFICATE_KEY")]
     certificate_key: Option<PathBuf>,
+
+    /// The URL that is told of each match's start, leavers and result
+    #[arg(long, value_name = "URL", env = "TERCIO_WEBHOOK", hide_env_values = true)]
+    webhook: Option<String>,
+
+    /// Where to upload finished replays, with the credentials of the AWS_ variables
+    #[arg(long, value_name = "s3://BUCKET/PREFIX", env = "TERCIO_BUCKET")]
+    bucket: Option<String>,
 
     /// Any other setting, such as limits.matches=200; also TERCIO_SET, with commas between them
     #[arg(long = "set", value_name = "NAME=VALUE")]
@@ -183,15 +191,23 @@ fn announce(relay: &Relay, config: &Config, out: &Output) {
         let http = relay.http_address().map(|http| {
             format!("\nHTTP is on {http}; its token is in {}", text::path(&token_file))
         });
+        let webhook = config.webhook.as_ref().map(|_| {
+            let file = config
+                .webhook_secret_file
+                .clone()
+                .unwrap_or_else(|| config.data.join("webhook.secret"));
+            format!("\nWebhooks are signed with the secret in {}", text::path(&file))
+        });
         format!(
             "Relay on {address}, with the fingerprint {fingerprint}.\n\
              Its invitation leads to {}{advice}:\n  {invite}\n\
              Play on it, host through it, and verify its replays with:\n  \
              tercio join {invite} --match NAME --bot\n  \
              tercio host --via {invite} --bot\n  \
-             tercio verify {replays} --signed-by {key}{}{}",
+             tercio verify {replays} --signed-by {key}{}{}{}",
             invite.address(),
             http.unwrap_or_default(),
+            webhook.unwrap_or_default(),
             relay.page().map(|page| format!("\nPlay in a browser at {page}")).unwrap_or_default()
         )
     });
@@ -215,6 +231,9 @@ impl Args {
         config.web = self.web.clone().or(config.web);
         config.web_root = self.web_root.clone().or(config.web_root);
         config.web_url = self.web_url.clone().or(config.web_url);
+        config.webhook = self.webhook.clone().or(config.webhook);
+        config.bucket = self.bucket.clone().or(config.bucket);
+        config.agones = std::env::var("AGONES_SDK_HTTP_PORT").ok().or(config.agones);
         config.certificate = self.certificate.clone().or(config.certificate);
         config.certificate_key = self.certificate_key.clone().or(config.certificate_key);
         self.assignments.iter().try_fold(config, |config, assignment| assignment.apply(&config))
@@ -225,7 +244,9 @@ fn read_config(path: &Path) -> Result<Config> {
     let mut config: Config = toml::from_str(&files::read_text(path, MAX_CONFIG_BYTES)?)
         .map_err(|error| Failure::file(path, error))?;
     let optional = [
+        &mut config.keys,
         &mut config.http_token_file,
+        &mut config.webhook_secret_file,
         &mut config.web_root,
         &mut config.certificate,
         &mut config.certificate_key,

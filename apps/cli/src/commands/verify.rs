@@ -1,7 +1,6 @@
 //! `tercio verify`.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -15,6 +14,7 @@ use tercio::replay::{self, PublicKey, Verification, Verifier};
 use crate::failure::{Failure, Result, Status};
 use crate::game::{CustomGame, GameName, rts, with_game};
 use crate::output::Output;
+use crate::replay_files::{Found, ReplayFile, Shard, find};
 use crate::{report, text};
 
 /// Lines keep the order of the files, so they are printed a batch at a time.
@@ -22,7 +22,7 @@ const FILES_PER_THREAD: usize = 16;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Replay files, or folders to search for *.tercio
+    /// Replay files, or folders or s3://BUCKET/PREFIX to search for *.tercio
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -34,6 +34,10 @@ pub struct Args {
     #[arg(long, value_name = "KEY")]
     signed_by: Option<PublicKey>,
 
+    /// Verify only one part of the files, such as 0/8 to 7/8; a file's name decides its part
+    #[arg(long, value_name = "INDEX/COUNT")]
+    shard: Option<Shard>,
+
     /// Give up on a file after this much time, as unsupported
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..))]
     budget: Option<u64>,
@@ -43,20 +47,19 @@ pub fn run<E: CustomGame>(args: Args, out: &Output) -> Result<Status> {
     let verifier = Verifier::new()
         .with_signer(args.signed_by)
         .with_time_budget(args.budget.map(Duration::from_secs));
-    let files: Vec<_> = args.paths.iter().flat_map(|path| find(path)).collect();
+    let mut files: Vec<_> = args.paths.iter().flat_map(|path| find(path)).collect();
     if files.is_empty() {
-        return Err(Failure::input("no file ending in .tercio is in the folders given"));
+        return Err(Failure::input("no file ending in .tercio is in the places given"));
     }
-    let sizes = files
-        .iter()
-        .flatten()
-        .filter_map(|path| path.metadata().ok())
-        .map(|metadata| metadata.len());
-    let bar = out.progress(Some(sizes.sum()), "bytes");
+    // Every shard reports what it cannot list.
+    files.retain(|found| {
+        found.as_ref().ok().zip(args.shard).is_none_or(|(file, shard)| shard.has(file))
+    });
+    let bar = out.progress(Some(files.iter().flatten().map(|it| it.size).sum()), "bytes");
     let mut totals = Totals::default();
     for batch in files.chunks(FILES_PER_THREAD * rayon::current_num_threads()) {
         let check =
-            |found: &Found| found.clone().and_then(|path| verify_file::<E>(&verifier, path, &bar));
+            |found: &Found| found.clone().and_then(|file| verify_file::<E>(&verifier, &file, &bar));
         for result in batch.par_iter().with_max_len(1).map(check).collect::<Vec<_>>() {
             totals.print_and_count(result, out);
         }
@@ -66,8 +69,6 @@ pub fn run<E: CustomGame>(args: Args, out: &Output) -> Result<Status> {
     Ok(totals.status(args.strict))
 }
 
-/// A file to verify, or a path that cannot be read and why.
-type Found = std::result::Result<PathBuf, (PathBuf, String)>;
 type Checked = std::result::Result<Line, (PathBuf, String)>;
 
 /// What is said of one file. It waits for its turn in place of a [`Verification`], which holds a
@@ -93,31 +94,14 @@ impl Line {
     }
 }
 
-/// Links to folders are not followed below the top, so a loop of them ends.
-fn find(path: &Path) -> Vec<Found> {
-    if !path.is_dir() {
-        return vec![Ok(path.to_owned())];
-    }
-    let mut entries = match fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
-        Ok(entries) => entries,
-        Err(error) => return vec![Err((path.to_owned(), format!("cannot list it: {error}")))],
-    };
-    entries.sort_by_key(fs::DirEntry::file_name);
-    let is_wanted = |entry: &fs::DirEntry| {
-        let path = entry.path();
-        let is_replay =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tercio"));
-        // macOS leaves a `._` file of its own beside each that it copies.
-        let is_litter = entry.file_name().as_encoded_bytes().starts_with(b"._");
-        entry.file_type().is_ok_and(|kind| kind.is_dir())
-            || (is_replay && !is_litter && path.is_file())
-    };
-    entries.into_iter().filter(is_wanted).flat_map(|entry| find(&entry.path())).collect()
-}
-
-fn verify_file<E: CustomGame>(verifier: &Verifier, path: PathBuf, bar: &ProgressBar) -> Checked {
+fn verify_file<E: CustomGame>(
+    verifier: &Verifier,
+    file: &ReplayFile,
+    bar: &ProgressBar,
+) -> Checked {
+    let path = file.path.clone();
     let verify = || {
-        let (game, source) = GameName::of_replay(ProgressReader(File::open(&path)?, bar));
+        let (game, source) = GameName::of_replay(ProgressReader(file.open()?, bar));
         with_game!(E, game, Verifier::verify(verifier, source))
     };
     match catch_unwind(AssertUnwindSafe(verify)) {
@@ -130,7 +114,7 @@ fn verify_file<E: CustomGame>(verifier: &Verifier, path: PathBuf, bar: &Progress
 }
 
 /// Reads in small pieces, so that the bar follows the simulation through one long file.
-struct ProgressReader<'a>(File, &'a ProgressBar);
+struct ProgressReader<'a>(Box<dyn Read>, &'a ProgressBar);
 
 impl Read for ProgressReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

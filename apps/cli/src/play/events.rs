@@ -123,6 +123,7 @@ fn of_link(event: &Event, peer: &Peer) -> Option<(Value, String)> {
             let words = match reason {
                 LeaveReason::Quit => "left",
                 LeaveReason::Desynced => "was dropped for desyncing too often",
+                LeaveReason::Removed => "was removed by the relay's operator",
                 _ => "was dropped",
             };
             let (mut record, sentence) = about("left", seat, words);

@@ -31,6 +31,8 @@ pub struct Gauges {
     /// UDP payload offered toward the server, and toward the clients.
     pub bytes: [AtomicU64; 2],
     pub lost: AtomicU64,
+    /// How many packets of a fast path were offered in each direction, and whether those are lost.
+    pub fast: [(AtomicU64, AtomicBool); 2],
     is_closed: AtomicBool,
 }
 
@@ -119,7 +121,17 @@ fn carry(offered: &mpsc::Receiver<Packet>, weather: Weather, gauges: &Gauges) {
         gauges.bytes[packet.direction].fetch_add(packet.bytes.len() as u64, Relaxed);
         let (now, free_at) = (Instant::now(), &mut free_at[packet.direction]);
         let is_congested = *free_at > now + Duration::from_secs(1);
-        if gauges.is_cut.load(Relaxed) || is_congested || dice.below(100) < weather.loss_percent {
+        let fast =
+            Some(&gauges.fast[packet.direction]).filter(|_| packet.bytes.starts_with(&[0x3f]));
+        let is_filtered = fast.is_some_and(|(count, is_lost)| {
+            count.fetch_add(1, Relaxed);
+            is_lost.load(Relaxed)
+        });
+        if gauges.is_cut.load(Relaxed)
+            || is_congested
+            || is_filtered
+            || dice.below(100) < weather.loss_percent
+        {
             gauges.lost.fetch_add(1, Relaxed);
             continue;
         }

@@ -8,10 +8,12 @@ mod forwarder;
 mod home;
 mod invitations;
 mod lab;
+mod ladder;
 mod lobby;
 #[cfg(unix)]
 mod manual;
 mod matchmaking;
+mod openapi;
 mod overwriting;
 mod path;
 mod process;

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use crate::openapi::check_exchange;
 use crate::support::{Ran, command, tercio};
 
 /// Only a hang takes this long.
@@ -179,7 +180,9 @@ impl Server {
         let mut response = Vec::new();
         stream.read_to_end(&mut response).unwrap();
         let body_start = 4 + response.windows(4).position(|four| four == b"\r\n\r\n").unwrap();
-        (str::from_utf8(&response[9..12]).unwrap().parse().unwrap(), response.split_off(body_start))
+        let status = str::from_utf8(&response[9..12]).unwrap().parse().unwrap();
+        check_exchange(request, body, status, &response[body_start..]);
+        (status, response.split_off(body_start))
     }
 
     pub fn metric(&self, name: &str) -> f64 {

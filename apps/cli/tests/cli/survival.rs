@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use tercio::replay::Reader;
 
 use crate::forwarder::{Forwarder, Weather};
-use crate::process::{Server, agree, verifies};
+use crate::process::{Server, agree, eventually, verifies};
 use crate::support::tercio;
 
 #[test]
@@ -122,4 +122,34 @@ fn a_desync_is_named_to_all_and_repaired() {
             .to_string()
             .contains("health")
     );
+}
+
+#[test]
+fn turns_take_the_fast_path_while_it_works_and_quic_while_it_does_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let relay = Server::relay(folder.path(), "");
+    let link = Forwarder::to(relay.address, Weather::default());
+    let mut player = relay.join_through(link.address, "--match m --bot --players 2 --bot-seats 1");
+    player.until("started");
+    // How many of ten turns go that way.
+    let fast_share = || {
+        let (turns, packets) =
+            (relay.metric("tercio_turns_total"), link.gauges.fast[1].0.load(Relaxed));
+        eventually(|| (relay.metric("tercio_turns_total") >= turns + 10.0).then_some(()));
+        link.gauges.fast[1].0.load(Relaxed) - packets
+    };
+    eventually(|| (fast_share() > 7).then_some(()));
+    for direction in [0, 1] {
+        link.gauges.fast[direction].1.store(true, Relaxed);
+        eventually(|| (fast_share() < 3).then_some(()));
+        link.gauges.fast[direction].1.store(false, Relaxed);
+        eventually(|| (fast_share() > 7).then_some(()));
+    }
+    link.gauges.renumberings.fetch_add(1, Relaxed);
+    eventually(|| (fast_share() > 7).then_some(()));
+
+    let id = relay.api("GET /matches", "").1["matches"][0]["id"].clone();
+    relay.api(&format!("DELETE /matches/{}", id.as_str().unwrap()), "");
+    let ran = player.finish().exits(0);
+    assert!(ran.records().iter().all(|it| it["event"] != "link_lost"));
 }

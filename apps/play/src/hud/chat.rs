@@ -61,6 +61,9 @@ impl Chat {
             Event::Left(seat, LeaveReason::Desynced) => {
                 (format!("{} was dropped for desyncing too often.", name(*seat)), ACCENT)
             }
+            Event::Left(seat, LeaveReason::Removed) => {
+                (format!("{} was removed by the relay's operator.", name(*seat)), ACCENT)
+            }
             Event::Left(seat, _) => (format!("{} left.", name(*seat)), ACCENT),
             Event::Returned(seat) => (format!("{} is back.", name(*seat)), GOOD),
             Event::TookSeat { name, .. } => (format!("{name} takes over from a bot."), GOOD),

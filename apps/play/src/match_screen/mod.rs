@@ -375,7 +375,8 @@ impl<G: Playable> MatchScreen<G> {
     fn note_invitation(&mut self) {
         let Some(peer) = self.session.client().map(|it| it.peer()) else { return };
         let invitation = peer.invitation();
-        platform::set_address(invitation.as_ref().map(|it| (it, peer.seat().is_none())));
+        let way_back = self.plan.ticketed_invitation().or(invitation.clone());
+        platform::set_address(way_back.as_ref().map(|it| (it, peer.seat().is_none())));
         self.lobby.invitation = peer.link().or(invitation.map(|it| it.to_string()));
     }
 

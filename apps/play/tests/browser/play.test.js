@@ -105,6 +105,17 @@ test("two tabs meet by a copied link and a password, and a name, a replay and a 
   assert.equal(JSON.parse(run("verify", join(downloadPath, downloaded()), "--json").split("\n")[0]).final_hash, hash);
 });
 
+test("a ladder's link keeps its ticket through a reload", async (t) => {
+  const relay = await startRelay(t, ["--http", "127.0.0.1:0"]);
+  const headers = { authorization: `Bearer ${readFileSync(join(relay.data, "http.token"), "utf8").trim()}` };
+  const created = await fetch(`http://${relay.http}/matches`, { method: "POST", headers, body: '{"seats": [{}, {}]}' });
+  const tab = await Tab.open(await startBrowser(t), (await created.json()).links[1]);
+  const seat = await tab.expect("joined");
+  await tab.see("Ready @");
+  await tab.reload();
+  assert.equal(await tab.expect("joined"), seat);
+});
+
 test("the corpus verifies, whether it is linked to or dropped", async (t) => {
   const root = scratch();
   cpSync(PAGE, root, { recursive: true });

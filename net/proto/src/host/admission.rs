@@ -25,7 +25,8 @@ const REMEMBERED_SESSIONS: usize = 16;
 
 pub(super) const REPLACED: &str =
     "another process with the same identity or ticket has taken this seat";
-pub(super) const KICKED: &str = "the lobby's owner removed this player";
+pub(super) const REMOVED: &str = "the relay's operator removed this player";
+pub(super) const KICKED: &str = "this player was removed from the match";
 
 #[derive(Default)]
 pub(super) struct Admission {
@@ -36,6 +37,8 @@ pub(super) struct Admission {
     /// Connections that have sent no hello yet, and since when.
     pending: BTreeMap<ConnId, (Remote, Time)>,
     kicked: BTreeSet<PeerId>,
+    /// Seats whose players the operator has removed. The log says so only a little later.
+    pub removed: BTreeSet<SeatId>,
     /// The processes that have had each seat, the latest last.
     sessions: BTreeMap<SeatId, Vec<u64>>,
     /// The seats that another process has taken since the lobby closed.
@@ -193,6 +196,12 @@ impl Admission {
         let by_ticket = reserved.filter(|seat| place(seat).is_some_and(|it| it.identity.is_some()));
         match (by_identity.or(by_ticket), reserved) {
             (Some(seat), _) if self.is_replaced(seat, request.session) => Err(REPLACED.into()),
+            (Some(seat), _)
+                if self.removed.contains(&seat)
+                    || facts.log.settled.roster.is_removed(seat) && lobby.closed =>
+            {
+                Err(REMOVED.into())
+            }
             (Some(seat), _) if lobby.closed && facts.log.settled.roster.is_expelled(seat) => {
                 Err(Failure::Desynced.to_string())
             }

@@ -42,9 +42,9 @@ use std::sync::Arc;
 
 pub use create::HostOptions;
 pub(crate) use create::Takeover;
-use tercio_core::{Cancellation, EndReason, SeatId};
+use tercio_core::{Cancellation, EndReason, Seat, SeatId};
 
-use self::admission::Admission;
+use self::admission::{Admission, REMOVED};
 use self::attendance::Attendance;
 use self::authority::Authority;
 use self::clients::Clients;
@@ -248,6 +248,35 @@ impl Host {
 /// What a relay and the lab need beyond that.
 #[doc(hidden)]
 impl Host {
+    /// Who has each seat, whether or not they are connected.
+    pub fn holders(&self) -> Vec<(&Seat, Option<PeerId>)> {
+        // A ticket may have taken its seat to another machine.
+        let present =
+            |(seat, owner)| self.clients.in_seat(seat).map(|it| it.remote.identity()).or(owner);
+        let owners = (0..).map(SeatId).zip(self.facts.owners()).map(present);
+        match self.facts.charter {
+            Some(_) => self.config().header().start().seats().iter().zip(owners).collect(),
+            None => self.room.lobby.seats.iter().map(|it| (it.seat(), it.identity)).collect(),
+        }
+    }
+
+    /// Puts a player or a spectator out for good. The seat of one in a lobby is open again.
+    pub fn remove(&mut self, now: Time, identity: PeerId) {
+        self.set_time(now);
+        self.admission.kick(identity);
+        let held =
+            (0..).map(SeatId).zip(self.holders()).filter(|(_, (_, it))| *it == Some(identity));
+        for seat in held.map(|it| it.0).filter(|_| self.facts.charter.is_some()).collect::<Vec<_>>()
+        {
+            self.admission.removed.insert(seat);
+            self.attendance.note_removal(seat);
+        }
+        let conns = self.clients.conns(|client| client.remote.identity() == identity);
+        self.apply(conns.into_iter().map(|conn| Decision::Expel(conn, REMOVED.into())));
+        self.review_soon();
+        self.advance();
+    }
+
     /// The flag by which another thread can stop its referee, even within a tick. The match then
     /// goes on as if the referee had failed.
     pub fn referee_cancellation(&self) -> Cancellation {

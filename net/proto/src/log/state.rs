@@ -96,9 +96,13 @@ impl Roster {
         self.seats().filter(|(_, status)| status.votes()).map(|(seat, _)| seat)
     }
 
-    /// Whether a player was dropped for its desyncs, which is for good.
+    pub fn is_removed(&self, seat: SeatId) -> bool {
+        self.presence(seat) == Presence::Left(LeaveReason::Removed)
+    }
+
+    /// Whether a player was dropped for its desyncs or by the operator, which is for good.
     pub fn is_expelled(&self, seat: SeatId) -> bool {
-        self.presence(seat) == Presence::Left(LeaveReason::Desynced)
+        matches!(self.presence(seat), Presence::Left(LeaveReason::Desynced | LeaveReason::Removed))
     }
 
     /// Whether the seats for which `backs` holds are a majority. Half is enough with the hosting

@@ -44,7 +44,11 @@ impl LobbyCopy {
             seat,
             may_migrate,
             has_password,
-            page: welcome.page.clone().filter(|it| crate::Invitation::is_page(it)),
+            // A hosting player must not choose where the links that its guests pass on lead.
+            page: welcome
+                .page
+                .clone()
+                .filter(|it| host.is_none() && crate::Invitation::is_page(it)),
             lobby: None,
             round_trips: Vec::new(),
             was_in_lobby: is_new,

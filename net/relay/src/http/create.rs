@@ -1,27 +1,29 @@
 //! `POST /matches`: a matchmaker describes a match, and gets a ticket for each seat.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use base64::Engine;
-use http_body_util::BodyExt;
 use hyper::StatusCode;
-use hyper::body::Incoming;
+use hyper::header::HeaderValue;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tercio_core::{Header, Occupant, Seat, Start, encode_named};
 use tercio_proto::handshake::MAX_TEXT_BYTES;
 use tercio_proto::{MatchConfig, Settings};
-use tercio_quic::{Charge, hex, random_bytes, secret};
+use tercio_quic::{hex, random_bytes, secret};
 use tercio_replay::Creator;
 
-use super::json::{from_value, whole};
+use super::json::{from_value, parse, whole};
 use super::{Response, answer, error, refuse};
-use crate::callers::SEATS_AND_SETTINGS_BYTES;
+use crate::bans::Suspect;
 use crate::games::{Games, Template};
 use crate::hub::{Hub, Refusal};
-use crate::meta::{MatchId, MatchMeta};
+use crate::meta::{MatchId, MatchMeta, Request};
 use crate::opening::random_seed;
+use crate::room::Room;
+
+const REQUEST_CONTEXT: &str = "tercio relay: a matchmaker's request";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -58,66 +60,86 @@ struct WantedSeat {
     options: BTreeMap<String, String>,
 }
 
-/// A match, and the tickets that its meta know only by their hashes.
-struct Described {
-    meta: MatchMeta,
-    config: MatchConfig,
-    tickets: Vec<Option<[u8; 16]>>,
-}
-
-/// Reads the body, which counts against the memory budget for as long as the charge lasts.
-async fn read(hub: &Hub, mut body: Incoming) -> Result<(Vec<u8>, Charge), Response> {
-    let limit_bytes =
-        hub.config.match_limits.setup_bytes as usize / 3 * 4 + SEATS_AND_SETTINGS_BYTES;
-    let (mut bytes, mut charge) = (Vec::new(), hub.memory.newcomers.empty_charge());
-    while let Some(frame) = body.frame().await {
-        let frame = frame.map_err(|cause| {
-            refuse(hub, Refusal::invalid(format_args!("the body is cut: {cause}")))
-        })?;
-        bytes.extend_from_slice(&frame.into_data().unwrap_or_default());
-        if bytes.len() > limit_bytes {
-            let message = format!("the body is above {limit_bytes} bytes");
-            return Err(error(StatusCode::PAYLOAD_TOO_LARGE, "too_large", &message));
-        } else if !charge.try_set(2 * bytes.len()) {
-            return Err(refuse(hub, hub.lacks_memory()));
-        }
+/// With a `key`, a request that is repeated gets the first one's answer.
+pub(super) async fn create(hub: &Arc<Hub>, key: Option<&HeaderValue>, body: Vec<u8>) -> Response {
+    let is_repeatable = key.is_some();
+    let key = key.map_or(random_bytes::<32>().into(), |it| it.as_bytes().to_vec());
+    if !(1..=MAX_TEXT_BYTES).contains(&key.len()) {
+        return refuse(
+            hub,
+            Refusal::invalid(format_args!(
+                "Idempotency-Key: it must have 1 to {MAX_TEXT_BYTES} bytes"
+            )),
+        );
     }
-    Ok((bytes, charge))
-}
-
-pub(super) async fn create(hub: &Arc<Hub>, body: Incoming) -> Response {
-    let (body, _charge) = match read(hub, body).await {
-        Ok(read) => read,
-        Err(response) => return response,
+    let secret = *blake3::keyed_hash(&blake3::derive_key(REQUEST_CONTEXT, &hub.keys.mac_key), &key)
+        .as_bytes();
+    let request = Request {
+        key: blake3::hash(&secret).into(),
+        body: blake3::keyed_hash(&secret, &body).into(),
+        seed: 0,
     };
-    let (issue, issued) = mpsc::channel();
-    let created = hub.create(&hub.api_workers, move |hub| {
-        let Described { meta, config, tickets } = describe(&body, &hub.games)?;
-        let _ = issue.send((tickets, config.header().start().seed()));
-        Ok((meta, config.into()))
-    });
-    match created.await {
-        Ok(room) => {
-            let (tickets, seed) = issued.try_recv().unwrap_or_default();
-            let invitation = hub.invitation(&room.listing());
-            let invite =
-                |ticket: &Option<[u8; 16]>| ticket.map(|it| invitation.clone().with_ticket(it));
-            let body = json!({
-                "id": room.meta.id.to_string(),
-                "name": room.meta.name,
-                "address": hub.public_address,
-                "fingerprint": hub.keys.tls.identity().fingerprint(),
-                "seed": seed,
-                "tickets": tickets.iter().map(|it| it.map(|it| hex(&it))).collect::<Vec<_>>(),
-                "invite": invitation,
-                "link": hub.page.as_ref().map(|page| invitation.link(page)),
-                "links": tickets.iter().map(|it| Some(invite(it)?.link(hub.page.as_ref()?))).collect::<Vec<_>>(),
-                "invites": tickets.iter().map(invite).collect::<Vec<_>>(),
-            });
-            answer(StatusCode::CREATED, &body)
+    let _turn = if is_repeatable { Some(hub.idempotent_request.lock().await) } else { None };
+    let created = match hub.latest_room(|it| it.request.is_some_and(|it| it.key == request.key)) {
+        Some(room) => Ok(room),
+        None => {
+            let describe = move |hub: &Hub| {
+                let (meta, config) =
+                    describe(&body, &hub.games, &secret).map_err(Refusal::invalid)?;
+                meta.accounts.iter().try_for_each(|it| {
+                    hub.bans.check(Suspect { account: it.as_deref(), ..Suspect::default() })
+                })?;
+                let request = Some(Request { seed: config.header().start().seed(), ..request });
+                Ok((MatchMeta { request, ..meta }, config.into()))
+            };
+            hub.create(&hub.api_workers, describe).await
         }
+    };
+    match created {
+        Ok(room) if room.meta.request.is_some_and(|it| it.body == request.body) => {
+            answer(StatusCode::CREATED, &receipt(hub, &room, &secret))
+        }
+        Ok(_) => error(
+            StatusCode::UNPROCESSABLE_ENTITY,
+            "key_reused",
+            "that Idempotency-Key came with another body before",
+        ),
         Err(refusal) => refuse(hub, refusal),
     }
+}
+
+fn receipt(hub: &Hub, room: &Room, secret: &[u8; 32]) -> Value {
+    let (meta, invitation) = (&room.meta, hub.invitation(&room.listing()));
+    let tickets: Vec<_> = meta
+        .tickets
+        .iter()
+        .enumerate()
+        .map(|(seat, it)| it.as_ref().map(|_| ticket(secret, meta.id, seat)))
+        .collect();
+    let invite = |ticket: &Option<[u8; 16]>| ticket.map(|it| invitation.clone().with_ticket(it));
+    json!({
+        "id": meta.id.to_string(),
+        "name": meta.name,
+        "address": hub.public_address(),
+        "fingerprint": hub.keys.tls.identity().fingerprint(),
+        "seed": meta.request.map(|it| it.seed),
+        "tickets": tickets.iter().map(|it| it.map(|it| hex(&it))).collect::<Vec<_>>(),
+        "invite": invitation,
+        "link": hub.page.as_ref().map(|page| invitation.link(page)),
+        "links": tickets.iter().map(|it| Some(invite(it)?.link(hub.page.as_ref()?))).collect::<Vec<_>>(),
+        "invites": tickets.iter().map(invite).collect::<Vec<_>>(),
+    })
+}
+
+/// The relay stores only a ticket's hash, so it must follow from the request to be told again.
+fn ticket(secret: &[u8; 32], id: MatchId, seat: usize) -> [u8; 16] {
+    let mut ticket = [0; 16];
+    blake3::Hasher::new_keyed(secret)
+        .update(&id.0)
+        .update(&(seat as u64).to_le_bytes())
+        .finalize_xof()
+        .fill(&mut ticket);
+    ticket
 }
 
 /// The match that a `POST /matches` body describes, if it is sound. This is the fuzzer's way in.
@@ -125,19 +147,23 @@ pub fn match_from_json(body: &[u8]) -> Option<MatchConfig> {
     Wanted::parse(body).and_then(|wanted| wanted.config(&Games::default())).ok()
 }
 
-fn describe(body: &[u8], games: &Games) -> Result<Described, String> {
+fn describe(
+    body: &[u8],
+    games: &Games,
+    own_secret: &[u8; 32],
+) -> Result<(MatchMeta, MatchConfig), String> {
     let wanted = Wanted::parse(body)?;
     let (id, config) = (MatchId::new(), wanted.config(games)?);
     let name = wanted.name.clone().unwrap_or_else(|| id.to_string());
-    let ticket = |seat: &Seat| (seat.occupant() == Occupant::Player).then(random_bytes);
-    let tickets: Vec<Option<[u8; 16]>> =
-        config.header().start().seats().iter().map(ticket).collect();
+    let hashed = |(number, seat): (usize, &Seat)| {
+        (seat.occupant() == Occupant::Player).then(|| secret(&hex(&ticket(own_secret, id, number))))
+    };
     let meta = MatchMeta {
-        tickets: tickets.iter().map(|ticket| ticket.map(|it| secret(&hex(&it)))).collect(),
+        tickets: config.header().start().seats().iter().enumerate().map(hashed).collect(),
         accounts: wanted.seats.iter().map(|seat| seat.account.clone()).collect(),
         ..MatchMeta::new(id, &name, Creator::Matchmaker, wanted.password.as_deref())
     };
-    Ok(Described { meta, config, tickets })
+    Ok((meta, config))
 }
 
 /// On the wire an unknown setting comes from a newer peer. Here it is a mistake.
@@ -163,16 +189,7 @@ fn check_text(field: &str, text: Option<&str>) -> Result<(), String> {
 
 impl Wanted {
     fn parse(body: &[u8]) -> Result<Self, String> {
-        let body = tercio_core::decode_text(body)
-            .map_err(|error| format!("the body is not a match: {error}"))?;
-        let mut json = serde_json::Deserializer::from_str(&body);
-        let not_a_match = |error: &serde_json::Error| format!("the body is not a match: {error}");
-        let wanted: Self = serde_path_to_error::deserialize(&mut json).map_err(|error| {
-            let is_in_a_field = error.inner().is_data() && error.path().iter().len() > 0;
-            if is_in_a_field { error.to_string() } else { not_a_match(error.inner()) }
-        })?;
-        json.end().map_err(|error| not_a_match(&error))?;
-
+        let wanted: Self = parse("a match", body)?;
         check_text("name", wanted.name.as_deref())?;
         check_text("password", wanted.password.as_deref())?;
         let is_long =
@@ -262,19 +279,18 @@ mod tests {
         "seats":[{"account":"ana","team":7},{"occupant":"bot"}],"settings":{"pauses":0}}"#;
 
     fn complaint(from: &str, to: &str) -> String {
-        describe(BODY.replace(from, to).as_bytes(), &Games::default()).err().unwrap()
+        describe(BODY.replace(from, to).as_bytes(), &Games::default(), &[0; 32]).err().unwrap()
     }
 
     #[test]
     fn a_players_seat_gets_a_ticket_that_only_it_fits() {
-        let Described { meta, config, tickets } =
-            describe(BODY.as_bytes(), &Games::default()).unwrap();
+        let (meta, config) = describe(BODY.as_bytes(), &Games::default(), &[0; 32]).unwrap();
         assert_eq!((config.header().turn_limit(), config.settings().pauses), (Some(45), 0));
-        assert!(tickets[1].is_none());
+        assert!(meta.tickets[1].is_none());
         let access = meta.access(&[0; 32], &Credentials::default());
         let admit = |ticket| access.admit(&Credentials { ticket, ..Credentials::default() });
         assert_eq!(
-            admit(tickets[0].map(|it| hex(&it))),
+            admit(Some(hex(&super::ticket(&[0; 32], meta.id, 0)))),
             Ok(Some(Ticket::Seat(tercio_core::SeatId(0))))
         );
         assert!(admit(Some("0".repeat(32))).is_err());
@@ -327,8 +343,8 @@ mod tests {
             inserted in r#"[0-9]{0,20}|[-"{}\[\],:e]"#,
         ) {
             let body = format!("{}{inserted}{}", &BODY[..place], BODY.get(place + removed..).unwrap_or(""));
-            if let Ok(described) = describe(body.as_bytes(), &Games::default()) {
-                prop_assert!(described.config.header().validate().is_ok());
+            if let Ok((_, config)) = describe(body.as_bytes(), &Games::default(), &[0; 32]) {
+                prop_assert!(config.header().validate().is_ok());
             }
         }
     }

@@ -1,36 +1,85 @@
 //! Reading matches, their results and their replays.
 
-use std::fs::File;
 use std::io;
-use std::path::Path;
 use std::sync::Arc;
 
 use bytes::Bytes;
 use hyper::StatusCode;
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::json;
 use tercio_proto::handshake::Credentials;
-use tercio_proto::handshake::Listing;
 use tercio_quic::{Charge, random_bytes};
-use tercio_replay::{Footer, Reader};
-use tokio::task::spawn_blocking;
 
 use super::{Response, answer, error, refuse, respond};
+use crate::bans::Target;
+use crate::description::{of_room, of_stored};
 use crate::hub::{Hub, Refusal};
 use crate::meta::MatchId;
-use crate::room::{Replay, Room, RoomCommand};
+use crate::room::{Replay, RoomCommand};
+use crate::store::{if_present, on_disk};
+
+const PAGE_SIZE: usize = 100;
+const MAX_PAGE_SIZE: usize = 1_000;
 
 pub(super) fn list(hub: &Hub) -> Response {
     let matches: Vec<_> = hub.open_rooms().iter().map(|room| of_room(hub, room)).collect();
     answer(StatusCode::OK, &json!({ "matches": matches }))
 }
 
-pub(super) async fn show(hub: &Hub, id: &str) -> Response {
+pub(super) async fn show(hub: &Arc<Hub>, id: &str) -> Response {
     let Ok(id) = id.parse() else { return unknown() };
     if let Some(room) = hub.room(id) {
         return answer(StatusCode::OK, &of_room(hub, &room));
     }
-    let path = hub.store.replay(id);
-    from_disk(move || of_replay(id, &path).map(|found| answer(StatusCode::OK, &found))).await
+    let hub = hub.clone();
+    on_disk(move || of_stored(&hub, id))
+        .await
+        .map_or_else(unreadable, |it| answer(StatusCode::OK, &it))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Page {
+    #[serde(default)]
+    after: u64,
+    limit: Option<usize>,
+}
+
+pub(super) async fn finished(hub: &Arc<Hub>, query: &str) -> Response {
+    let page = serde_urlencoded::from_str(query)
+        .ok()
+        .map(|Page { after, limit }| (after, limit.unwrap_or(PAGE_SIZE)));
+    let Some((after, limit)) = page.filter(|it| (1..=MAX_PAGE_SIZE).contains(&it.1)) else {
+        return refuse(
+            hub,
+            Refusal::invalid(format_args!(
+                "the query may have after, which is an earlier page's next, and a limit of 1 to {MAX_PAGE_SIZE}"
+            )),
+        );
+    };
+    let hub = hub.clone();
+    let read = move || {
+        let ids = hub.results.page(after, limit + 1)?;
+        // A match whose files are deleted or damaged must not keep a reader from those after it.
+        let matches: Vec<_> =
+            ids.iter().take(limit).filter_map(|id| of_stored(&hub, (*id)?).ok()).collect();
+        Ok(
+            json!({ "matches": matches, "next": after + ids.len().min(limit) as u64, "more": ids.len() > limit }),
+        )
+    };
+    on_disk(read).await.map_or_else(unreadable, |it| answer(StatusCode::OK, &it))
+}
+
+pub(super) fn remove_player(hub: &Hub, id: &str, seat: &str) -> Response {
+    let Some(room) = id.parse().ok().and_then(|id| hub.room(id)) else { return unknown() };
+    let holder = seat.parse().ok().and_then(|seat: usize| room.status().roster.get(seat).cloned());
+    let Some(key) =
+        holder.and_then(|it| it.key?.parse().ok()).filter(|_| room.status().result.is_none())
+    else {
+        return error(StatusCode::NOT_FOUND, "no_such_player", "nobody plays in that seat");
+    };
+    room.send(RoomCommand::Remove(Target::Key(key)));
+    answer(StatusCode::ACCEPTED, &of_room(hub, &room))
 }
 
 pub(super) fn abort(hub: &Hub, id: &str) -> Response {
@@ -60,25 +109,39 @@ pub(super) async fn replay(hub: &Arc<Hub>, id: &str) -> Response {
         Some(Replay::Absent) => {
             error(StatusCode::NOT_FOUND, "no_replay", "the match left no replay")
         }
-        Some(Replay::Stored) | None => {
-            let (hub, path) = (hub.clone(), hub.store.replay(id));
-            from_disk(move || {
-                let Some(charge) = hub.memory.messages.charge(path.metadata()?.len() as usize)
-                else {
-                    return Ok(refuse(&hub, hub.lacks_memory()));
-                };
-                let file =
-                    Bytes::from_owner(Download { file: std::fs::read(path)?, _charge: charge });
-                Ok(respond(StatusCode::OK, "application/octet-stream", file))
-            })
-            .await
-        }
+        Some(Replay::Stored) | None => download(hub, id).await.unwrap_or_else(unreadable),
     }
+}
+
+async fn download(hub: &Arc<Hub>, id: MatchId) -> io::Result<Response> {
+    let (path, theirs) = (hub.store.replay(id), hub.clone());
+    let bucket = match on_disk(move || Ok(theirs.is_uploaded(id))).await? {
+        true => hub.uploads.as_ref(),
+        false => None,
+    };
+    let size = match (tokio::fs::metadata(&path).await, bucket) {
+        (Err(_), Some(bucket)) => bucket.size(id).await?,
+        (found, _) => found?.len(),
+    };
+    let Some(charge) = hub.memory.messages.charge(size as usize) else {
+        return Ok(refuse(hub, hub.lacks_memory()));
+    };
+    // It may be pruned at any moment.
+    let file = match (if_present(tokio::fs::read(&path).await)?, &hub.uploads) {
+        (Some(file), _) => file.into(),
+        (None, Some(bucket)) => bucket.read(id).await?,
+        (None, None) => return Ok(unknown()),
+    };
+    Ok(respond(
+        StatusCode::OK,
+        "application/octet-stream",
+        Bytes::from_owner(Download { file, _charge: charge }),
+    ))
 }
 
 /// A replay that counts against the memory budget until it is sent.
 struct Download {
-    file: Vec<u8>,
+    file: Bytes,
     _charge: Charge,
 }
 
@@ -88,68 +151,17 @@ impl AsRef<[u8]> for Download {
     }
 }
 
-async fn from_disk(read: impl FnOnce() -> io::Result<Response> + Send + 'static) -> Response {
-    match spawn_blocking(read).await.map_err(io::Error::other).flatten() {
-        Ok(response) => response,
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => unknown(),
-        Err(cause) => error(
+fn unreadable(cause: io::Error) -> Response {
+    match cause.kind() {
+        io::ErrorKind::NotFound => unknown(),
+        _ => error(
             StatusCode::INTERNAL_SERVER_ERROR,
             "unreadable",
-            &format!("the replay cannot be read: {cause}"),
+            &format!("the match cannot be read: {cause}"),
         ),
     }
 }
 
 fn unknown() -> Response {
     error(StatusCode::NOT_FOUND, "no_such_match", "no match has that id")
-}
-
-/// What a match's description says of its end. All of it is null until the match is finished.
-#[derive(Default)]
-struct Ended {
-    footer: Footer,
-    has_replay: bool,
-    cancelled: Option<String>,
-}
-
-/// A match has the same fields in every phase, whether it is told from memory or from its replay.
-fn describe(id: MatchId, mut listing: Listing, ended: Option<Ended>) -> Value {
-    if ended.is_some() {
-        listing.phase = "finished".into();
-        (listing.players, listing.spectators, listing.locked, listing.invite) = (0, 0, false, None);
-    }
-    let (mut description, ended) = (json!(listing), ended.unwrap_or_default());
-    description["id"] = id.to_string().into();
-    description["winner"] = json!(ended.footer.outcome().and_then(|outcome| outcome.winner()));
-    description["outcome"] = json!(ended.footer.outcome());
-    description["confirmation"] = json!(ended.footer.confirmation());
-    description["final_hash"] = json!(ended.footer.final_hash());
-    description["cancelled"] = json!(ended.cancelled);
-    description["replay"] = json!(ended.has_replay.then(|| format!("/matches/{id}/replay")));
-    description
-}
-
-/// A match reads as finished once its replay can be fetched, or storing that has failed.
-fn of_room(hub: &Hub, room: &Room) -> Value {
-    let (mut listing, status) = (room.listing(), room.status().clone());
-    listing.invite = Some(hub.invitation(&listing));
-    let ended = (status.replay != Replay::Pending).then(|| Ended {
-        footer: status.result.as_deref().cloned().unwrap_or_default(),
-        has_replay: status.replay == Replay::Stored,
-        cancelled: status.cancelled.clone(),
-    });
-    describe(room.meta.id, listing, ended)
-}
-
-fn of_replay(id: MatchId, path: &Path) -> io::Result<Value> {
-    let (mut reader, mut listing) = (Reader::new(File::open(path)?)?, Listing::default());
-    while reader.next_turn()?.is_some() {
-        listing.turns += 1;
-    }
-    let (header, footer) = (reader.header(), reader.footer().cloned().unwrap_or_default());
-    listing.name = reader.provenance().name().unwrap_or_default().into();
-    (listing.game, listing.revision) = (header.game().into(), header.start().revision());
-    listing.seats = header.start().seats().len() as u32;
-    let ended = Ended { footer, has_replay: true, cancelled: None };
-    Ok(describe(id, listing, Some(ended)))
 }

@@ -1,5 +1,6 @@
 //! The HTTP server: health and metrics for anyone who can reach it, and matches for a token's holder.
 
+mod bans;
 mod create;
 mod json;
 mod matches;
@@ -11,19 +12,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http_body_util::Full;
+use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
 use hyper::header::{ALLOW, AUTHORIZATION, CONTENT_TYPE, HeaderValue, WWW_AUTHENTICATE};
 use hyper::{Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::json;
 use tercio_proto::handshake::Secret;
+use tercio_quic::Charge;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 
 pub use self::create::match_from_json;
 pub(crate) use self::json::from_value;
 use self::places::{Place, Places};
+use crate::callers::SEATS_AND_SETTINGS_BYTES;
 use crate::hub::{Hub, Refusal};
 use crate::{Result, bad_input};
 
@@ -113,7 +116,10 @@ async fn route(
                 hub.metrics.text(),
             )
         }
-        (_, ["matches", ..]) if !has_token => {
+        ("GET" | "HEAD", ["openapi.json"]) => {
+            respond(StatusCode::OK, "application/json", include_str!("openapi.json"))
+        }
+        (_, ["matches" | "results" | "bans", ..]) if !has_token => {
             let mut response = error(
                 StatusCode::UNAUTHORIZED,
                 "unauthorized",
@@ -122,24 +128,55 @@ async fn route(
             response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
             response
         }
-        ("POST", ["matches"]) => create::create(hub, body).await,
+        ("POST", [kind @ ("matches" | "bans")]) => match read(hub, body).await {
+            Ok((body, _charge)) if *kind == "bans" => bans::add(hub, &body).await,
+            Ok((body, _charge)) => {
+                create::create(hub, head.headers.get("idempotency-key"), body).await
+            }
+            Err(response) => response,
+        },
+        ("GET" | "HEAD", ["bans"]) => bans::list(hub),
+        ("DELETE", ["bans", id]) => bans::lift(hub, id).await,
+        ("GET" | "HEAD", ["results"]) => {
+            matches::finished(hub, head.uri.query().unwrap_or_default()).await
+        }
+        ("DELETE", ["matches", id, "players", seat]) => matches::remove_player(hub, id, seat),
         ("GET" | "HEAD", ["matches"]) => matches::list(hub),
         ("GET" | "HEAD", ["matches", id]) => matches::show(hub, id).await,
         ("DELETE", ["matches", id]) => matches::abort(hub, id),
         ("GET" | "HEAD", ["matches", id, "replay"]) => matches::replay(hub, id).await,
         ("POST", ["matches", id, "tickets"]) => matches::issue_ticket(hub, id),
         (_, ["matches", _, "tickets"]) => wrong_method("POST"),
-        (_, ["matches"]) => wrong_method("GET, HEAD, POST"),
+        (_, ["matches" | "bans"]) => wrong_method("GET, HEAD, POST"),
+        (_, ["bans", _] | ["matches", _, "players", _]) => wrong_method("DELETE"),
         (_, ["matches", _]) => wrong_method("GET, HEAD, DELETE"),
-        (_, ["healthz" | "readyz" | "metrics"] | ["matches", _, "replay"]) => {
-            wrong_method("GET, HEAD")
-        }
-        _ => error(
-            StatusCode::NOT_FOUND,
-            "no_such_path",
-            "the paths are /matches, /metrics, /healthz and /readyz",
-        ),
+        (
+            _,
+            ["healthz" | "readyz" | "metrics" | "openapi.json" | "results"]
+            | ["matches", _, "replay"],
+        ) => wrong_method("GET, HEAD"),
+        _ => error(StatusCode::NOT_FOUND, "no_such_path", "/openapi.json lists the paths"),
     }
+}
+
+/// Reads the body, which counts against the memory budget for as long as the charge lasts.
+async fn read(hub: &Hub, mut body: Incoming) -> std::result::Result<(Vec<u8>, Charge), Response> {
+    let limit_bytes =
+        hub.config.match_limits.setup_bytes as usize / 3 * 4 + SEATS_AND_SETTINGS_BYTES;
+    let (mut bytes, mut charge) = (Vec::new(), hub.memory.newcomers.empty_charge());
+    while let Some(frame) = body.frame().await {
+        let frame = frame.map_err(|cause| {
+            refuse(hub, Refusal::invalid(format_args!("the body is cut: {cause}")))
+        })?;
+        bytes.extend_from_slice(&frame.into_data().unwrap_or_default());
+        if bytes.len() > limit_bytes {
+            let message = format!("the body is above {limit_bytes} bytes");
+            return Err(error(StatusCode::PAYLOAD_TOO_LARGE, "too_large", &message));
+        } else if !charge.try_set(2 * bytes.len()) {
+            return Err(refuse(hub, hub.lacks_memory()));
+        }
+    }
+    Ok((bytes, charge))
 }
 
 fn wrong_method(allowed: &'static str) -> Response {
@@ -153,6 +190,7 @@ fn refuse(hub: &Hub, Refusal { reason, message }: Refusal) -> Response {
     hub.metrics.count_refusal(reason);
     let status = match reason {
         Refusal::INVALID => StatusCode::BAD_REQUEST,
+        Refusal::BANNED => StatusCode::FORBIDDEN,
         Refusal::NAME_TAKEN => StatusCode::CONFLICT,
         _ => StatusCode::SERVICE_UNAVAILABLE,
     };

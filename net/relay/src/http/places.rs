@@ -1,9 +1,11 @@
 //! Which HTTP connections stay open, so that idle ones never keep another out.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio::sync::oneshot;
+
+use crate::lock;
 
 /// Connections that have shown no token. One more closes the one that has waited longest.
 const MAX_ANONYMOUS: usize = 256;
@@ -42,7 +44,7 @@ impl Places {
     }
 
     fn lock(&self) -> MutexGuard<'_, Taken> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

@@ -8,7 +8,7 @@ use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use http_body_util::combinators::UnsyncBoxBody;
@@ -18,7 +18,7 @@ use hyper::header::{self, HeaderValue};
 use hyper::{Request, StatusCode};
 use hyper_util::rt::TokioIo;
 use serde_json::json;
-use tercio_quic::{BrowserKeys, ConnectionLimiter, source_of};
+use tercio_quic::{BrowserKeys, ConnectionLimiter, Pacer, source_of};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc;
@@ -33,6 +33,8 @@ use crate::hub::Hub;
 
 /// How long one connection may serve files. It is enough for the page at 64 kbit/s.
 const CONNECTION_TIME: Duration = Duration::from_secs(600);
+/// About what a TLS handshake and a small request take.
+const VISIT_COST: Duration = Duration::from_millis(1);
 
 type Response = hyper::Response<UnsyncBoxBody<Bytes, io::Error>>;
 
@@ -57,19 +59,27 @@ pub(crate) async fn serve(hub: Arc<Hub>, site: Site, upgrades: mpsc::Sender<Upgr
         |url: &String| url.splitn(4, '/').take(3).collect::<Vec<_>>().join("/").parse().ok();
     let (page_origin, limit) =
         (config.web_url.as_ref().and_then(origin), config.limits.handshakes as usize);
-    let (server, visitors) = (
-        Arc::new(Server { hub, keys: site.keys, files, page_origin, upgrades }),
-        ConnectionLimiter::default(),
-    );
+    let server = Arc::new(Server { hub, keys: site.keys, files, page_origin, upgrades });
+    // Players who dial again have a lane of their own, which no crowd can fill.
+    let mut lanes: [(ConnectionLimiter, Pacer); 2] = Default::default();
     loop {
         let (stream, address) = http::accept(&site.listener).await;
-        match visitors.enter(source_of(address.ip()), limit, limit.div_ceil(2)) {
+        let (hub, source, now) = (&server.hub, source_of(address.ip()), Instant::now());
+        let (places, pacer) = &mut lanes[usize::from(hub.player_sources().contains(&source))];
+        if hub.check_load().is_err() {
+            if !pacer.is_ready(now) {
+                hub.metrics.count_refusal("overloaded");
+                continue;
+            }
+            pacer.spend(now, VISIT_COST);
+        }
+        match places.enter(source, limit, limit.div_ceil(2)) {
             Ok(place) => {
                 let visit =
                     timeout(CONNECTION_TIME, server.clone().greet(stream, address, tls.clone()));
                 tokio::spawn(async move { (visit.await, drop(place)) });
             }
-            Err(_) => server.hub.metrics.count_refusal("handshakes"),
+            Err(_) => hub.metrics.count_refusal("handshakes"),
         }
     }
 }
@@ -136,7 +146,7 @@ impl Server {
     fn describe(&self) -> Response {
         let description = json!({
             "invite": self.hub.own_invitation(),
-            "web_transport": format!("https://{}/", self.hub.public_address),
+            "web_transport": format!("https://{}/", self.hub.public_address()),
             "certificate_hashes": self.keys.hashes(tercio_replay::unix_seconds()),
         });
         let mut response = Response::new(body(description.to_string()));

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tercio_proto::Invitation;
@@ -12,9 +12,9 @@ use tokio::net::{TcpListener, TcpSocket};
 use crate::config::Config;
 use crate::{Result, bad_input};
 
-/// What the system buffers for a connection in each direction. It is about what QUIC does, so that a
-/// connection of either kind is charged alike.
-const SOCKET_BUFFER_BYTES: u32 = 128 << 10;
+/// What the system buffers for a connection in each direction. Linux doubles it, and the connection
+/// must still fit within what it is charged.
+const SOCKET_BUFFER_BYTES: u32 = 96 << 10;
 
 pub(crate) struct Site {
     pub(super) listener: TcpListener,
@@ -71,13 +71,27 @@ fn check_root(root: &Path, config: &Config) -> Result<()> {
         .canonicalize()
         .and_then(|it| it.read_dir().map(|_| it))
         .map_err(|error| refuse(&error))?;
-    let secrets =
-        [Some(&config.data), config.certificate_key.as_ref(), config.http_token_file.as_ref()];
-    match secrets
-        .into_iter()
-        .flatten()
-        .find(|it| it.canonicalize().is_ok_and(|it| it.starts_with(&real)))
-    {
+    let secrets = [
+        Some(&config.data),
+        config.certificate_key.as_ref(),
+        config.http_token_file.as_ref(),
+        config.webhook_secret_file.as_ref(),
+        config.keys.as_ref(),
+    ];
+    let real_paths = |path: &Path| -> Vec<_> {
+        let path = std::path::absolute(path).unwrap_or_default();
+        path.ancestors().filter_map(|it| it.canonicalize().ok()).collect()
+    };
+    // Links are followed, so a secret is exposed if any step of its path lies in the root.
+    let is_exposed = |secret: &&PathBuf| real_paths(secret).iter().any(|it| it.starts_with(&real));
+    let is_private =
+        |name: &&str| config.data.join(name).canonicalize().is_ok_and(|it| real.starts_with(it));
+    if let Some(name) = ["keys", "matches", "outbox", "results"].into_iter().find(is_private) {
+        return Err(refuse(&format_args!(
+            "it lies in the data folder's {name}/, which is private"
+        )));
+    }
+    match secrets.into_iter().flatten().find(is_exposed) {
         Some(secret) => Err(refuse(&format_args!(
             "it holds {}, which anyone could then download",
             secret.display()

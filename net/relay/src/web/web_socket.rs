@@ -14,6 +14,7 @@ use hyper::body::Incoming;
 use hyper::upgrade::OnUpgrade;
 use hyper::{Request, Response};
 use hyper_util::rt::TokioIo;
+use tercio_proto::MAX_DATAGRAM;
 use tercio_quic::{Channel, Keyring, Link};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::sync::mpsc;
@@ -127,6 +128,7 @@ async fn receive(
         };
         count.fetch_add(bytes.len() as u64, Relaxed);
         match bytes.split_first()? {
+            (&DATAGRAM, datagram) if datagram.len() > MAX_DATAGRAM => {}
             (&DATAGRAM, datagram) => _ = datagrams.try_send(Bytes::copy_from_slice(datagram)),
             (&STREAM, piece) => stream.write_all(piece).await.ok()?,
             _ => return None,

@@ -33,7 +33,7 @@ pub enum TercioEventKind {
     TERCIO_EVENT_LAGGING = 8,
     /// Play goes on without `seat` for now.
     TERCIO_EVENT_AWAY = 9,
-    /// `seat` has left. `text` is "quit", "timed_out", "voted_out", "never_loaded" or "desynced".
+    /// `seat` has left. `text` is "quit", "timed_out", "voted_out", "never_loaded", "desynced" or "removed".
     TERCIO_EVENT_LEFT = 10,
     /// `seat` was away or had left, and plays again.
     TERCIO_EVENT_RETURNED = 11,
@@ -159,6 +159,7 @@ fn words(event: &Event) -> String {
         Event::Left(_, LeaveReason::VotedOut) => "voted_out".into(),
         Event::Left(_, LeaveReason::NeverLoaded) => "never_loaded".into(),
         Event::Left(_, LeaveReason::Desynced) => "desynced".into(),
+        Event::Left(_, LeaveReason::Removed) => "removed".into(),
         Event::Spectators(all) => all
             .iter()
             .map(|it| format!("{} {}\n", it.delay_ms(), it.name().unwrap_or("")))

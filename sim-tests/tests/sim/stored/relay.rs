@@ -201,7 +201,8 @@ fn stored_configurations_keep_their_values_and_between_them_have_every_key() {
         let data = tempfile::tempdir().unwrap();
         let mut config = on_loopback(config, data.path());
         (config.certificate, config.certificate_key, config.http_token_file) = (None, None, None);
-        config.web_root = None;
+        (config.web_root, config.keys, config.webhook_secret_file) = (None, None, None);
+        (config.bucket, config.prune_replays, config.agones) = (None, false, None);
         Relay::builder(config).start().unwrap();
         stored.push(values);
     }

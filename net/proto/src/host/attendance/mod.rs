@@ -50,6 +50,7 @@ struct Player {
     is_served: bool,
     votes_against: BTreeSet<SeatId>,
     is_voted_out: bool,
+    is_removed: bool,
 }
 
 impl Player {
@@ -122,6 +123,11 @@ impl Attendance {
 
     pub fn expect_spectators(&mut self, now: Time) {
         self.stays_until = now + SPECTATORS_TIME;
+    }
+
+    pub fn note_removal(&mut self, seat: SeatId) {
+        self.note_bye(seat);
+        self.players[seat.index()].is_removed = true;
     }
 
     pub fn note_bye(&mut self, seat: SeatId) {
@@ -234,7 +240,9 @@ impl Attendance {
             entries.extend(clients.in_seat(seat).map(|it| Entry::Session(seat, it.session)));
             let player = &mut self.players[seat.index()];
             (player.heard, player.active) = (facts.now, facts.now);
-            if status.votes() && player.has_quit {
+            if status.votes() && player.is_removed {
+                entries.push(Entry::Leave(seat, LeaveReason::Removed));
+            } else if status.votes() && player.has_quit {
                 entries.push(Entry::Leave(seat, LeaveReason::Quit));
             } else if status.votes() && !has_loaded(facts, clients, seat) {
                 entries.push(Entry::Leave(seat, LeaveReason::NeverLoaded));
@@ -340,7 +348,9 @@ impl Attendance {
 
     fn reason_to_leave(&self, seat: SeatId, evidence: &Evidence<'_>) -> Option<LeaveReason> {
         let (player, now) = (&self.players[seat.index()], evidence.facts.now);
-        if evidence.standings.is_struck_out(seat) {
+        if player.is_removed {
+            Some(LeaveReason::Removed)
+        } else if evidence.standings.is_struck_out(seat) {
             Some(LeaveReason::Desynced)
         } else if player.has_quit {
             Some(LeaveReason::Quit)
@@ -365,10 +375,13 @@ impl Attendance {
         let Evidence { facts, clients, plan, .. } = evidence;
         let is_awaited_by_mesh = facts.settings().is_mesh() && plan.plays(seat);
         match (plan.presence(seat), self.reason_to_leave(seat, evidence)) {
-            (Presence::Empty | Presence::Left(LeaveReason::Desynced), _) => None,
+            (Presence::Empty, _) => None,
+            _ if plan.is_expelled(seat) => None,
             (Presence::Bot | Presence::Left(_), Some(LeaveReason::Quit)) => None,
-            (Presence::Bot, Some(LeaveReason::Desynced)) => None,
-            (Presence::Left(_), Some(why @ LeaveReason::Desynced)) => Some(Entry::Leave(seat, why)),
+            (Presence::Bot, Some(LeaveReason::Desynced | LeaveReason::Removed)) => None,
+            (Presence::Left(_), Some(why @ (LeaveReason::Desynced | LeaveReason::Removed))) => {
+                Some(Entry::Leave(seat, why))
+            }
             (Presence::Bot | Presence::Left(_), _) => self.change_for_leaver(seat, evidence),
             // One who quits or is expelled closes its batches until the log says so.
             (_, Some(why @ (LeaveReason::Quit | LeaveReason::Desynced))) => {

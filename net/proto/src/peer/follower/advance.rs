@@ -34,7 +34,9 @@ impl Follower {
             self.announcements.catch_up(next_turn, &copy.log, events);
         }
         let settled = &copy.log.settled;
-        if copy.seat_in(settled).is_some_and(|seat| settled.roster.is_expelled(seat)) {
+        if copy.seat_in(settled).is_some_and(|seat| {
+            settled.roster.is_expelled(seat) && !settled.roster.is_removed(seat)
+        }) {
             Err(Failure::Desynced)
         } else if copy.log.is_full() {
             Err(Failure::protocol("its log is over 1 GiB"))

@@ -1,0 +1,96 @@
+//! The finished matches, in the order in which they ended. Every method waits for the disk.
+//!
+//! `results/index` has an id on each line, so a line's number is a cursor that never changes.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use serde_json::Value;
+
+use crate::lock;
+use crate::meta::MatchId;
+use crate::store::{Store, if_present, write_whole};
+
+const LINE_BYTES: u64 = 33;
+
+pub(crate) struct Results {
+    folder: PathBuf,
+    /// It is held while a match is in the index and has no file yet.
+    adding: Mutex<()>,
+}
+
+impl Results {
+    /// A folder with no index gets one of its replays.
+    pub fn open(store: &Store) -> io::Result<Self> {
+        let results = Self { folder: store.folder("results"), adding: Mutex::default() };
+        if !results.index().try_exists()? {
+            let lines: String = store.replays().iter().map(|id| format!("{id}\n")).collect();
+            write_whole(&results.index(), lines.as_bytes())?;
+        }
+        Ok(results)
+    }
+
+    fn index(&self) -> PathBuf {
+        self.folder.join("index")
+    }
+
+    fn file(&self, id: MatchId, kind: &str) -> PathBuf {
+        self.folder.join(format!("{id}.{kind}"))
+    }
+
+    /// A crash at the wrong moment lists a match twice, and none leaves it out.
+    pub fn add(&self, id: MatchId, description: &Value) -> io::Result<()> {
+        let (_adding, file) = (lock(&self.adding), self.file(id, "json"));
+        if file.try_exists()? {
+            return Ok(());
+        }
+        let (mut index, line) = (
+            File::options().write(true).create(true).truncate(false).open(self.index())?,
+            format!("{id}\n"),
+        );
+        let end = index.metadata()?.len() / LINE_BYTES;
+        if self.read(end.saturating_sub(1), 1)? != [Some(id)] {
+            index.seek(SeekFrom::Start(end * LINE_BYTES))?;
+            index.write_all(line.as_bytes())?;
+        }
+        index.sync_all()?;
+        self.keep(id, description)
+    }
+
+    /// Keeps the description of a match that is listed already.
+    pub fn keep(&self, id: MatchId, description: &Value) -> io::Result<()> {
+        write_whole(&self.file(id, "json"), description.to_string().as_bytes())
+    }
+
+    pub fn get(&self, id: MatchId) -> io::Result<Option<Value>> {
+        if_present(fs::read(self.file(id, "json")))?
+            .map(|it| Ok(serde_json::from_slice(&it)?))
+            .transpose()
+    }
+
+    /// Up to `count` lines after the first `skipped`. A damaged one has no id.
+    pub fn page(&self, skipped: u64, count: usize) -> io::Result<Vec<Option<MatchId>>> {
+        let _adding = lock(&self.adding);
+        self.read(skipped, count)
+    }
+
+    fn read(&self, skipped: u64, count: usize) -> io::Result<Vec<Option<MatchId>>> {
+        let mut index = File::open(self.index())?;
+        let lines =
+            (index.metadata()?.len() / LINE_BYTES).saturating_sub(skipped).min(count as u64);
+        index.seek(SeekFrom::Start(if lines == 0 { 0 } else { skipped * LINE_BYTES }))?;
+        let id = |line: Vec<u8>| str::from_utf8(&line).ok()?.parse().ok();
+        BufReader::new(index).split(b'\n').take(lines as usize).map(|it| it.map(id)).collect()
+    }
+
+    /// Where its replay was uploaded to.
+    pub fn upload(&self, id: MatchId) -> Option<String> {
+        fs::read_to_string(self.file(id, "uploaded")).ok()
+    }
+
+    pub fn note_upload(&self, id: MatchId, url: &str) -> io::Result<()> {
+        write_whole(&self.file(id, "uploaded"), url.as_bytes())
+    }
+}
