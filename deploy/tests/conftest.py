@@ -36,7 +36,9 @@ def eventually(probe):
 def fetch(url, data=None, headers=(), method=None):
     """The body of a good answer, or None."""
     try:
-        return urllib.request.urlopen(urllib.request.Request(url, data, dict(headers), method=method), timeout=10).read()
+        return urllib.request.urlopen(
+            urllib.request.Request(url, data, dict(headers), method=method), timeout=10
+        ).read()
     except OSError:
         return None
 
@@ -86,7 +88,7 @@ def serve():
 
 
 class Store:
-    """SeaweedFS as an S3 server that checks signatures. It is down until it is started."""
+    """SeaweedFS as an S3 server that checks signatures. It is down until it is started, and makes buckets as needed."""
 
     def __init__(self, spawn, monkeypatch):
         self.spawn, self.port = spawn, free_port()
@@ -99,12 +101,22 @@ class Store:
 
     def start(self):
         Path("weed").mkdir()
-        ports = {f"{part}.port{kind}": free_port() for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")}
+        ports = {
+            f"{part}.port{kind}": free_port() for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")
+        }
         ports |= {"s3.port": self.port, "s3.port.iceberg": 0}
-        flags = ["-dir=weed", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-s3", "-s3.config=s3.json"]
+        flags = [
+            "-dir=weed",
+            "-ip=127.0.0.1",
+            "-ip.bind=127.0.0.1",
+            "-master.telemetry=false",
+            "-s3",
+            "-s3.config=s3.json",
+        ]
         flags += ["-master.volumeSizeLimitMB=16", "-volume.max=32", "-master.raftHashicorp"]
-        self.spawn("weed", "server", *flags, *(f"-{it}={port}" for it, port in ports.items()), stderr=subprocess.DEVNULL)
-        eventually(lambda: fetch(f"http://127.0.0.1:{ports['filer.port']}/buckets/ladder/", b"") is not None)
+        self.spawn(
+            "weed", "server", *flags, *(f"-{it}={port}" for it, port in ports.items()), stderr=subprocess.DEVNULL
+        )
         eventually(lambda: fetch(f"http://127.0.0.1:{self.port}/status") is not None)
 
 
@@ -114,9 +126,9 @@ def store(spawn, monkeypatch):
 
 
 class Relay:
-    def __init__(self, spawn, *flags):
+    def __init__(self, spawn, *flags, port=0):
         self.spawn = spawn
-        own = ["--listen", "127.0.0.1:0", "--http", "0", "--data", "data", "--json"]
+        own = ["--listen", f"127.0.0.1:{port}", "--http", "0", "--data", "data", "--json"]
         self.process = spawn("tercio", "relay", *own, *flags, stdout=subprocess.PIPE)
         self.listening = json.loads(self.process.stdout.readline())
         self.url = f"http://{self.listening['http']}"

@@ -27,7 +27,9 @@ def check(method, path, body, answer):
         spec = json.loads((AGONES_SCHEMAS / f"{name}.swagger.json").read_text())
         for pattern, operations in spec["paths"].items():
             if re.fullmatch(re.sub(r"\{.*?\}", "[^/:]+", pattern), path) and (operation := operations.get(method)):
-                sent = next((it["schema"] for it in operation.get("parameters", []) if it["in"] == "body"), {"type": "null"})
+                sent = next(
+                    (it["schema"] for it in operation.get("parameters", []) if it["in"] == "body"), {"type": "null"}
+                )
                 for value, schema in (body, sent), (answer, operation["responses"]["200"]["schema"]):
                     jsonschema.Draft4Validator(strict(schema | {"definitions": spec["definitions"]})).validate(value)
                 return
@@ -81,7 +83,7 @@ def sidecar(serve, monkeypatch):
 
 
 def start_relay(spawn, sidecar, *flags):
-    return Relay(spawn, "--listen", f"127.0.0.1:{sidecar.game_port}", *flags)
+    return Relay(spawn, *flags, port=sidecar.game_port)
 
 
 def close(relay, match):

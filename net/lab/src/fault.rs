@@ -59,6 +59,8 @@ pub enum Fault {
     Garble(NodeId, f64),
     /// The player quits.
     Quit(NodeId),
+    /// The relay's operator removes the player in this seat. Without a relay, nothing happens.
+    Remove(tercio_core::SeatId),
 }
 
 impl Fault {

@@ -52,6 +52,7 @@ const MATCHES: &[Recipe] = &[
     ("gap-v2.tercio", marches::gap),
     ("pageant-v2.tercio", corners::pageant),
     ("late-join-v2.tercio", networked::late_join),
+    ("removed-v2.tercio", networked::removed),
     ("veto-v2.custom", corners::veto),
     ("tower-defence-v2.tercio", || scripted::game("tower_defence", 180)),
     ("lane-battle-v2.tercio", || scripted::game("lane_battle", 120)),

@@ -141,6 +141,15 @@ pub fn expelled() -> Recorded {
     file_of(lab, players[0], Creator::Player)
 }
 
+/// The relay's operator removes a player.
+pub fn removed() -> Recorded {
+    let config = config(small_battle(3, 16)?, |_| {});
+    let (mut lab, players) = seat(Lab::new(config, Hosting::Relay, commander)?, 3)?;
+    lab.run_for(Duration::from_secs(3));
+    lab.inject(Fault::Remove(tercio::SeatId(2)));
+    file_of(lab, players[0], Creator::Player)
+}
+
 /// A newcomer takes a bot's seat.
 pub fn late_join() -> Recorded {
     let header = small_battle(2, 15)?;

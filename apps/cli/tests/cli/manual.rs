@@ -107,7 +107,7 @@ fn check_confined(words: &[String]) {
 /// is cut down to one seat and one second.
 fn start_relay(folder: &Path) -> (Server, Value) {
     let relay = Server::relay(folder, "--referee");
-    let page = fs::read_to_string(in_repository("docs/relay.md")).unwrap();
+    let page = fs::read_to_string(in_repository("docs/relay-api.md")).unwrap();
     let body = page.split_once(" -d '").unwrap().1.split_once('\'').unwrap().0;
     let mut wanted: Value = serde_json::from_str(body).unwrap();
     wanted["seats"].as_array_mut().unwrap().truncate(1);

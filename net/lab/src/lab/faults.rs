@@ -53,13 +53,14 @@ impl<G: GameLoop> Lab<G> {
             Fault::Move(node) => self.network.change_address(node),
             Fault::ForgetMappings(node) => self.network.ports[node.0].mappings.forget(),
             Fault::Link(node, link) => self.network.ports[node.0].link = link,
+            Fault::Remove(seat) => self.remove_player(seat),
             Fault::Quit(node) => {
                 self.act(node, |peer, _, now| peer.quit(now));
             }
         }
     }
 
-    fn reschedule(&mut self, node: NodeId) {
+    pub(super) fn reschedule(&mut self, node: NodeId) {
         if self.nodes[node.0].is_running {
             self.drain(node);
         }

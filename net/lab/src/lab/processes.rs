@@ -108,6 +108,16 @@ impl<G: GameLoop> Lab<G> {
         }
     }
 
+    pub(super) fn remove_player(&mut self, seat: tercio_core::SeatId) {
+        let (now, node) = (self.now(), &mut self.nodes[RELAY.0]);
+        if let (Some(Process::Relay(host)), true) = (&mut node.process, node.is_running)
+            && let Some(&(_, Some(identity))) = host.holders().get(seat.index())
+        {
+            host.remove(node.spec.local_time(now), identity);
+            self.reschedule(RELAY);
+        }
+    }
+
     pub(super) fn sync_journal(&mut self) {
         let node = &mut self.nodes[RELAY.0];
         if let (Some(Process::Relay(host)), true) = (&mut node.process, node.is_running) {
