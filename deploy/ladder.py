@@ -72,6 +72,8 @@ class Handler(BaseHTTPRequestHandler):
         if is_sound:
             # A real ladder commits it to its database before it answers.
             self.server.events[event_id] = json.loads(body)
+        else:
+            self.log_error("This webhook is old, or not signed with webhook.secret.")
         self.send_response(204 if is_sound else 401)
         self.end_headers()
 
@@ -79,7 +81,10 @@ class Handler(BaseHTTPRequestHandler):
 def verify(url: str, signing_key: str, match_id: str) -> Any:
     """Simulates the replay again, and returns what its signature vouches for."""
     command = ["tercio", "verify", url, "--strict", "--signed-by", signing_key, "--json"]
-    facts = json.loads(subprocess.check_output(command).splitlines()[0])
+    ran = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    if ran.returncode != 0:
+        sys.exit(f"The replay fails its check: {ran.stdout}")
+    facts = json.loads(ran.stdout.splitlines()[0])
     if facts["id"] != match_id or facts["confirmation"] not in ("agreed", "refereed"):
         sys.exit("The replay does not prove this match's result.")
     return facts
@@ -96,7 +101,7 @@ def main() -> None:
     parser.add_argument("--match", type=json.loads, default={}, help="further fields of the match, as JSON")
     args = parser.parse_args()
 
-    token, secret = ((args.secrets / it).read_text().strip() for it in ("http.token", "webhook.secret"))
+    token, secret = ((args.secrets / it).read_text("utf-8-sig").strip() for it in ("http.token", "webhook.secret"))
     host, port = args.listen.rsplit(":", 1)
     inbox = Inbox(host, int(port), secret)
     seats = [{"account": it, "name": it} for it in args.accounts]
@@ -108,7 +113,7 @@ def main() -> None:
         sys.exit(f"The match never started: {why}")
     facts = verify(inbox.wait(f"{match['id']}-stored")["url"], args.signed_by, match["id"])
     winners = [seat["account"] for seat in facts["seats"] if seat["team"] == facts["winner"]]
-    print(f"Verified. The winner is {' and '.join(winners) or 'nobody'}.")
+    print(f"Verified: {facts['outcome']['end']}. The winner is {' and '.join(winners) or 'nobody'}.")
 
 
 if __name__ == "__main__":

@@ -14,10 +14,11 @@ webhook: ""
 rooms: 250
 # A relay that is told to stop gives its matches this long.
 drainSeconds: 7200
-# Any other settings of the relay, as in its TOML file.
+# The relay's limits, match_limits, bans and players_create_matches, as in its TOML file.
 settings:
   limits:
     memory_bytes: 6000000000
+    disk_bytes: 8000000000
 # Further flags, such as --referee.
 flags: []
 
@@ -28,7 +29,7 @@ autoscaler:
   maxRooms: 25000
 
 resources:
-  requests: {cpu: "2", memory: 2Gi}
+  requests: {cpu: "2", memory: 2Gi, ephemeral-storage: 10Gi}
   limits: {memory: 7Gi}
 nodeSelector: {}
 tolerations: []

@@ -140,6 +140,18 @@ def test_a_relay_drains_its_matches_and_its_webhooks_before_it_shuts_down(spawn,
     assert ("match.finished", "Allocated") in kinds and sidecar.state == "Shutdown"
 
 
+def test_a_match_that_would_outlast_the_drain_is_ended_and_told_of(spawn, sidecar, serve):
+    port, events = free_port(), []
+    serve(port, lambda _, body: (200, events.append(json.loads(body))))
+    sidecar.start()
+    relay = start_relay(spawn, sidecar, "--webhook", f"http://127.0.0.1:{port}/", "--set", "drain_seconds=10")
+    relay.join(relay.create()["invites"])
+    eventually(lambda: events)
+    relay.process.send_signal(signal.SIGTERM)
+    assert relay.process.wait(PATIENCE_SECONDS) == 0
+    assert events[-1]["data"]["match"]["outcome"]["end"] == "abandoned"
+
+
 def test_a_relay_that_the_fleet_retires_takes_no_match_and_leaves_after_its_last(spawn, sidecar):
     sidecar.start()
     relay = start_relay(spawn, sidecar)
@@ -171,5 +183,5 @@ def test_the_example_ladder_takes_a_match_from_allocation_to_a_verified_result(s
     _, loser = relay.join(invites)
     assert any('"started"' in line for line in loser.stdout)
     loser.send_signal(signal.SIGINT)
-    assert ladder.communicate(timeout=PATIENCE_SECONDS)[0] == "Verified. The winner is ana.\n"
+    assert ladder.communicate(timeout=PATIENCE_SECONDS)[0] == "Verified: victory. The winner is ana.\n"
     sidecar.wait_for("Ready", 0)

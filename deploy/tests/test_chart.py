@@ -73,7 +73,7 @@ def test_kubernetes_accepts_the_chart_and_its_pod_under_strict_validation(kubect
         assert installed.returncode == 0, installed.stderr[:600]
     assert kubectl("wait", "--for=condition=Established", "crd", "--all").returncode == 0
     documents = render()
-    assert sorted(it["kind"] for it in documents) == ["ConfigMap", "ConfigMap", "Fleet", "FleetAutoscaler", "Job"]
+    assert sorted(it["kind"] for it in documents) == ["ConfigMap", "Fleet", "FleetAutoscaler", "Job"]
     fleet = next(it for it in documents if it["kind"] == "Fleet")
     pod = fleet["spec"]["template"]["spec"]["template"]
     accepted = create(
@@ -85,9 +85,10 @@ def test_kubernetes_accepts_the_chart_and_its_pod_under_strict_validation(kubect
     assert "unknown field" in create(fleet).stderr
 
 
-def test_the_chart_asks_for_a_bucket():
-    ran = subprocess.run(["helm", "template", DEPLOY / "chart", "--set", "image=x"], capture_output=True, check=False)
-    assert b"replays would be lost" in ran.stderr
+@pytest.mark.parametrize("mistake", ["bucket=", "webhok=http://ladder", "drainSeconds=2h", "settings.limits.matches=1k"])
+def test_a_mistake_in_the_values_is_refused(mistake):
+    with pytest.raises(subprocess.CalledProcessError):
+        render("--set", mistake)
 
 
 def test_relays_start_with_the_chart_s_settings_and_share_the_keys_of_its_secret(spawn, store):
@@ -98,12 +99,9 @@ def test_relays_start_with_the_chart_s_settings_and_share_the_keys_of_its_secret
     for name in "keys/tls.key", "keys/signing.key", "keys/marking.key", "http.token", "webhook.secret":
         shutil.copy(f"data/{name}", "keys")
     shutil.rmtree("data")
-    config = next(
-        it["data"]["relay.toml"]
-        for it in render("--set", "settings.bans={account:cheat}")
-        if "relay.toml" in it.get("data", {})
-    )
-    Path("relay.toml").write_text(config.replace('"/keys', '"keys'))
+        fleet = next(it for it in render("--set", "settings.bans={account:cheat}") if it["kind"] == "Fleet")
+    config = fleet["spec"]["template"]["spec"]["template"]["metadata"]["annotations"]["tercio/settings"]
+Path("relay.toml").write_text(config.replace('"/keys', '"keys'))
 
     second = Relay(spawn, "--config", "relay.toml")
     assert all(second.listening[it] == first.listening[it] for it in ("fingerprint", "signing_key"))

@@ -1,6 +1,7 @@
 """Replays and results on their way to a real S3 server and a ladder."""
 
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -69,6 +70,12 @@ def test_earlier_replays_are_uploaded_and_kept_and_shards_split_them(spawn, stor
     assert sorted(it for shard in shards for it in shard) == files() and all(shards)
     assert len(local_replays()) == 8
 
+    for name in "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_ENDPOINT_URL":
+        monkeypatch.setenv(name, f"{os.environ[name]}\r")
+    assert len(files()) == 8
+    monkeypatch.setenv("AWS_REGION", "eu\nwest")
+    assert verify(BUCKET, status=2) == {}
+    monkeypatch.delenv("AWS_REGION")
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
     assert verify(BUCKET, status=2) == {}
 

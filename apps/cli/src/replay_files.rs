@@ -103,6 +103,6 @@ impl FromStr for Shard {
         text.split_once('/')
             .and_then(read)
             .filter(|it| it.index < it.count)
-            .ok_or("write it as INDEX/COUNT; the indexes of 8 parts are 0 to 7")
+            .ok_or("write it as INDEX/COUNT, with an index from 0 to one below the count")
     }
 }

@@ -1,21 +1,13 @@
-{{- $config := include "tercio.config" . }}
-{{- /* A running relay keeps the settings that it started with, and a change rolls the fleet. */}}
-{{- $configName := printf "%s-%s" .Release.Name (sha256sum $config | trunc 8) }}
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: {{ $configName }}
-  labels: {{- include "tercio.labels" . | nindent 4 }}
-data:
-  relay.toml: | {{- $config | trim | nindent 4 }}
----
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
   name: {{ .Release.Name }}
   labels: {{- include "tercio.labels" . | nindent 4 }}
 spec:
-  scheduling: Packed
+  # The autoscaler must consider the emptiest relays first. Under Packed it would go by their nodes.
+  scheduling: Distributed
+  priorities:
+    - {type: Counter, key: rooms, order: Descending}
   allocationOverflow:
     labels: {tercio/retiring: "true"}
   template:
@@ -28,7 +20,11 @@ spec:
       template:
         metadata:
           labels: {{- include "tercio.labels" . | nindent 12 }}
-          annotations: {prometheus.io/scrape: "true", prometheus.io/port: "7451"}
+          annotations:
+            prometheus.io/scrape: "true"
+            prometheus.io/port: "7451"
+            # Each pod carries its settings, so a change rolls the fleet and disturbs no running relay.
+            tercio/settings: | {{- include "tercio.config" . | trim | nindent 14 }}
         spec:
           terminationGracePeriodSeconds: {{ add .Values.drainSeconds 30 }}
           securityContext: {fsGroup: 10001}
@@ -54,7 +50,9 @@ spec:
                 - {name: data, mountPath: /data}
           volumes:
             - name: config
-              configMap: {name: {{ $configName }}}
+              downwardAPI:
+                items:
+                  - {path: relay.toml, fieldRef: {fieldPath: "metadata.annotations['tercio/settings']"}}
             - name: keys
               secret: {secretName: {{ .Values.keysSecret }}, defaultMode: 0440}
             - name: data

@@ -48,6 +48,8 @@ impl Datagrams {
         let (tray, mut address) = (self.tray.clone(), locate());
         self.readers.push(Box::pin(async move {
             loop {
+                // Another thread may deliver as fast as this reads.
+                tokio::task::coop::consume_budget().await;
                 let bytes = datagrams.next().await?;
                 if bytes.len() <= MAX_DATAGRAM {
                     let before = std::mem::replace(&mut address, locate());

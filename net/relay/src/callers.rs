@@ -12,7 +12,7 @@ use tercio_quic::{Budget, Caller, Channel};
 use tercio_replay::Creator;
 use tracing::debug;
 
-use crate::bans::Suspect;
+use crate::bans::{Suspect, Target};
 use crate::hub::{Hub, Refusal};
 use crate::meetings;
 use crate::meta::{MatchId, MatchMeta};
@@ -46,13 +46,21 @@ pub(crate) async fn serve(hub: Arc<Hub>, mut caller: Box<Caller>) {
         Hello::Join(request) => match join(&hub, &mut caller.channel, request).await {
             // It may have tried again while it waited here, and must not displace itself.
             Ok(_) if caller.channel.is_abandoned() => return,
-            Ok((room, access)) => match hub.bans.check(Suspect {
-                account: room.meta.account_of(&access, &request.credentials),
-                ..suspect
-            }) {
-                Ok(()) => return room.send(RoomCommand::Enter(caller, access)),
-                Err(refusal) => refusal,
-            },
+            Ok((room, access)) => {
+                let suspect = Suspect {
+                    account: room.meta.account_of(&access, &request.credentials),
+                    ..suspect
+                };
+                let Err(refusal) = hub.bans.check(suspect) else {
+                    room.send(RoomCommand::Enter(caller, access));
+                    // A ban that came in between has reached the match before the caller.
+                    let banned = suspect.key.filter(|_| hub.bans.check(suspect).is_err());
+                    return banned
+                        .into_iter()
+                        .for_each(|key| room.send(RoomCommand::Remove(Target::Key(key))));
+                };
+                refusal
+            }
             Err(refusal) => refusal,
         },
         Hello::Meet(request) => match meetings::enter(&hub, &mut caller.channel, request) {

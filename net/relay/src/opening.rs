@@ -13,7 +13,7 @@ use crate::hub::{Hub, Refusal};
 use crate::journal::Journal;
 use crate::memory::MATCH_BYTES;
 use crate::meta::{MatchFile, MatchId, MatchMeta, StoredMatch};
-use crate::room::Room;
+use crate::room::{Room, RoomCommand};
 use crate::task;
 use crate::workers::Workers;
 
@@ -155,11 +155,15 @@ impl Hub {
             }
         };
         let count = host.turns();
+        // A lobby that was told of as closed must not open again.
+        let is_closed = matches!(stage, StoredMatch::Lobby(_)) && self.results.get(id)?.is_some();
         self.metrics.restored.inc();
         self.add_restored(|| {
             let room = task::start(self.clone(), host, journal);
             if let StoredMatch::Started(charter) = &stage {
                 room.seat(charter);
+            } else if is_closed {
+                room.send(RoomCommand::Abort("it was closed before the relay last stopped"));
             }
             room
         });

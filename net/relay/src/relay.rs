@@ -33,6 +33,8 @@ use crate::{Result, bad_input, callers, delivery, disk, http, meetings};
 const STOP_PATIENCE: Duration = Duration::from_secs(10);
 /// How long a drained relay goes on answering its matchmaker, which may be polling for a result.
 const RESULT_TIME: Duration = Duration::from_secs(10);
+/// Under Agones, matches are ended this long before the drain's deadline.
+const LAST_CALL: Duration = Duration::from_secs(120);
 
 /// A relay that has not started yet.
 pub struct RelayBuilder {
@@ -400,6 +402,14 @@ async fn drain(hub: Arc<Hub>, mut shutdown: watch::Receiver<Shutdown>) {
         && hub.webhooks.is_none()
         && hub.open_rooms().iter().any(|it| it.meta.is_matchmade());
     hub.drain();
+    if hub.config.agones.is_some() {
+        // There will be no next start, so a match that is left must end in time to be delivered.
+        let last_call = deadline - LAST_CALL.min((deadline - Instant::now()) / 2);
+        let _ = timeout_at(last_call, emptied(&hub)).await;
+        hub.open_rooms()
+            .iter()
+            .for_each(|room| room.send(RoomCommand::Abort("the relay is shutting down")));
+    }
     let done = async { tokio::join!(emptied(&hub), meetings::quiet(&hub)) };
     if timeout_at(deadline, done).await.is_err() {
         warn!("the deadline has passed; unfinished matches go on at the next start");

@@ -46,17 +46,20 @@ impl Results {
         if file.try_exists()? {
             return Ok(());
         }
+        // The description takes its name last, and that needs no room on the disk.
+        let draft = self.file(id, "draft");
+        write_whole(&draft, description.to_string().as_bytes())?;
         let (mut index, line) = (
             File::options().write(true).create(true).truncate(false).open(self.index())?,
             format!("{id}\n"),
         );
-        let end = index.metadata()?.len() / LINE_BYTES;
+        let end = self.count()?;
         if self.read(end.saturating_sub(1), 1)? != [Some(id)] {
             index.seek(SeekFrom::Start(end * LINE_BYTES))?;
             index.write_all(line.as_bytes())?;
         }
         index.sync_all()?;
-        self.keep(id, description)
+        fs::rename(draft, &file).and_then(|()| tercio_replay::sync_entry(&file))
     }
 
     /// Keeps the description of a match that is listed already.
@@ -70,6 +73,11 @@ impl Results {
             .transpose()
     }
 
+    /// How many lines the index has.
+    pub fn count(&self) -> io::Result<u64> {
+        Ok(self.index().metadata()?.len() / LINE_BYTES)
+    }
+
     /// Up to `count` lines after the first `skipped`. A damaged one has no id.
     pub fn page(&self, skipped: u64, count: usize) -> io::Result<Vec<Option<MatchId>>> {
         let _adding = lock(&self.adding);
@@ -78,8 +86,7 @@ impl Results {
 
     fn read(&self, skipped: u64, count: usize) -> io::Result<Vec<Option<MatchId>>> {
         let mut index = File::open(self.index())?;
-        let lines =
-            (index.metadata()?.len() / LINE_BYTES).saturating_sub(skipped).min(count as u64);
+        let lines = self.count()?.saturating_sub(skipped).min(count as u64);
         index.seek(SeekFrom::Start(if lines == 0 { 0 } else { skipped * LINE_BYTES }))?;
         let id = |line: Vec<u8>| str::from_utf8(&line).ok()?.parse().ok();
         BufReader::new(index).split(b'\n').take(lines as usize).map(|it| it.map(id)).collect()

@@ -17,6 +17,8 @@ use crate::lock;
 use crate::meta::MatchMeta;
 use crate::watchdog::Watchdog;
 
+pub(crate) const REMOVED_FROM_LOBBY: &str = "the relay's operator removed one of its players";
+
 pub(crate) struct Room {
     pub(crate) meta: Arc<MatchMeta>,
     description: Listing,

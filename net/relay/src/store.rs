@@ -220,7 +220,8 @@ impl Store {
     }
 
     pub(crate) fn used_bytes(&self) -> u64 {
-        let entries = ["matches", "replays", "outbox"].into_iter().flat_map(|it| self.entries(it));
+        let entries =
+            ["matches", "replays", "results", "outbox"].into_iter().flat_map(|it| self.entries(it));
         entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
     }
 

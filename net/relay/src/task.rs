@@ -17,7 +17,7 @@ use crate::hub::Hub;
 use crate::journal::Journal;
 use crate::memory::MATCH_BYTES;
 use crate::reporter::Reporter;
-use crate::room::{Room, RoomCommand};
+use crate::room::{REMOVED_FROM_LOBBY, Room, RoomCommand};
 
 /// How long a lobby that a player made outlives its last visitor, who may only be reconnecting.
 const EMPTY_LOBBY_TIME: Duration = Duration::from_secs(15);
@@ -259,7 +259,7 @@ impl Task {
         });
         let seated: Vec<_> = seated.filter(|it| target.fits(*it)).collect();
         if self.host.phase() == Phase::Lobby && room.meta.is_matchmade() && !seated.is_empty() {
-            return Some("the relay's operator removed one of its players");
+            return Some(REMOVED_FROM_LOBBY);
         }
         let connected = self.transport.remotes().map(|(key, address)| Suspect {
             key: Some(key),

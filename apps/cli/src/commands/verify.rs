@@ -166,6 +166,8 @@ impl Totals {
                 .map(|(name, n)| format!("{n} {name}"))
                 .collect();
             format!("{}: {}", text::count(files, "file"), parts.join(", "))
+                .trim_end_matches(": ")
+                .to_owned()
         });
     }
 

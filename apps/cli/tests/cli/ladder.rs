@@ -120,7 +120,8 @@ fn results_come_in_pages_in_the_order_in_which_they_ended() {
     let page = |relay: &Server, query: &str| relay.api(&format!("GET /results?{query}"), "").1;
     let summaries = agree([0, 1].map(|seat| join(folder.path(), &third, seat)));
     for (count, ending) in [(1, &third), (2, &first), (3, &second)] {
-        relay.api(&format!("DELETE /matches/{}", id(ending)), "");
+        let request = if count == 2 { "/players/1" } else { "" };
+        relay.api(&format!("DELETE /matches/{}{request}", id(ending)), "");
         eventually(|| (page(&relay, "")["next"] == count).then_some(()));
     }
 
@@ -140,10 +141,9 @@ fn results_come_in_pages_in_the_order_in_which_they_ended() {
         (&summaries[0]["final_hash"], &"bo".into())
     );
     assert!(finished(&relay, id(&first))["cancelled"].is_string());
-    for wrong in ["limit=0", "limit=1001", "after=-1", "page=2"] {
+    for wrong in ["limit=0", "limit=1001", "after=-1", "after=4", "page=2"] {
         assert_eq!(page(&relay, wrong)["reason"], "invalid");
     }
-    assert_eq!(page(&relay, &format!("after={}", u64::MAX))["more"], false);
 }
 
 #[test]
@@ -246,6 +246,7 @@ fn a_setting_that_cannot_work_stops_the_relay_at_its_start() {
     for (flags, words) in [
         ("--webhook ladder.example.org", "no URL"),
         ("--webhook http://127.0.0.1:9/ --set webhook_secret_file=short", "at least 24 bytes"),
+        ("--webhook http://127.0.0.1:9/ --set webhook_secret_file=typo", "there is no typo"),
         ("--bucket replays", "s3://BUCKET/PREFIX"),
         ("--set prune_replays=true", "needs bucket"),
         ("--set bans=ana", "account:NAME"),

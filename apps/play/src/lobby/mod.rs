@@ -36,7 +36,8 @@ fn draw(
 ) -> Option<Edit> {
     let height = form.available_height();
     form.horizontal_top(|row| {
-        let mut column = |width, add: Box<dyn FnOnce(&mut egui::Ui) -> Option<Edit> + '_>| {
+        type Content<'a> = Box<dyn FnOnce(&mut egui::Ui) -> Option<Edit> + 'a>;
+        let mut column = |width, add: Content<'_>| {
             let width = f32::min(width, row.available_width());
             let layout = egui::Layout::top_down(egui::Align::Min);
             row.allocate_ui_with_layout(egui::vec2(width, height), layout, add).inner

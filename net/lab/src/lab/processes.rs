@@ -113,7 +113,7 @@ impl<G: GameLoop> Lab<G> {
         if let (Some(Process::Relay(host)), true) = (&mut node.process, node.is_running)
             && let Some(&(_, Some(identity))) = host.holders().get(seat.index())
         {
-            host.remove(node.spec.local_time(now), identity);
+            host.remove(node.spec.clock(now.as_micros() as u64), identity);
             self.reschedule(RELAY);
         }
     }

@@ -126,25 +126,30 @@ impl FastPath {
     }
 
     fn poll_datagram(&self, context: &Context<'_>) -> Poll<Option<Bytes>> {
-        let state = &mut *lock(&self.state);
-        while let Some((source, mut packet)) = state.arrived.pop_front() {
+        // The socket's reader needs the lock too, and a flood must not keep this task for good.
+        for _ in 0..MAX_QUEUED {
+            let state = &mut *lock(&self.state);
+            let Some((source, mut packet)) = state.arrived.pop_front() else {
+                state.reader = Some(context.waker().clone());
+                return if state.is_closed { Poll::Ready(None) } else { Poll::Pending };
+            };
             self.bytes[1].fetch_add(packet.len() as u64, Relaxed);
             match state.cipher.open(&mut packet) {
                 Some(Frame::Datagram(datagram)) => {
                     state.route.note_datagram(Instant::now(), source);
                     return Poll::Ready(Some(Bytes::copy_from_slice(datagram)));
                 }
-                Some(Frame::Challenge(token)) => {
+                Some(Frame::Challenge(token)) if state.route.answers(source) => {
                     _ = self.transmit(state, source, Frame::Response(token))
                 }
                 Some(Frame::Response(token)) => {
                     state.route.note_response(Instant::now(), source, token)
                 }
-                None => {}
+                _ => {}
             }
         }
-        state.reader = Some(context.waker().clone());
-        if state.is_closed { Poll::Ready(None) } else { Poll::Pending }
+        context.waker().wake_by_ref();
+        Poll::Pending
     }
 
     pub fn bytes(&self) -> [u64; 2] {

@@ -68,6 +68,11 @@ impl Route {
         }
     }
 
+    /// Only a player answers a challenge, and only its relay's.
+    pub fn answers(&self, source: Binding) -> bool {
+        matches!(self.role, Role::Follower { relay } if relay == source.remote)
+    }
+
     pub fn note_response(&mut self, now: Instant, source: Binding, token: Token) {
         if let Role::Challenger(Some((to, asked, at))) = self.role
             && (to, asked) == (source.remote, token)
@@ -143,6 +148,7 @@ mod tests {
     fn only_the_answer_from_the_challenged_address_opens_it() {
         let (now, mut relay) = (Instant::now(), Route::challenger());
         let Way::QuicAndChallenge(_, token) = relay.choose(now, 140, || at(2)) else { panic!() };
+        assert!(!relay.answers(at(2)));
         relay.note_datagram(now, at(2));
         relay.note_response(now, at(2), token.map(|it| !it));
         relay.note_response(now, at(3), token);

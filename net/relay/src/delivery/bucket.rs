@@ -45,7 +45,7 @@ impl Bucket {
         {
             return Err(refuse("write a bucket as s3://BUCKET/PREFIX"));
         }
-        let builder = AmazonS3Builder::from_env();
+        let builder = from_environment().map_err(|why| refuse(&why))?;
         // With none of these, the library would ask an address that the user did not give.
         let sources = [
             Setting::AccessKeyId,
@@ -63,7 +63,9 @@ impl Bucket {
             .iter()
             .find_map(|it| builder.get_config_value(it));
         if endpoint.is_some_and(|it| {
-            reqwest::Url::parse(&it).ok().is_none_or(|it| !it.scheme().starts_with("http"))
+            !it.starts_with("http")
+                || it.parse::<hyper::Uri>().is_err()
+                || reqwest::Url::parse(&it).is_err()
         }) {
             return Err(refuse("write AWS_ENDPOINT_URL as https://HOST"));
         }
@@ -115,6 +117,15 @@ impl Bucket {
         self.prefix.clone().join(file_name).into()
     }
 
+    /// Whether the store answers, has the bucket, and takes the credentials.
+    pub(crate) async fn probe(&self) -> io::Result<()> {
+        self.store
+            .list_with_delimiter(Some(&path_of(&self.key("probe"))?))
+            .await
+            .map(drop)
+            .map_err(fault)
+    }
+
     pub(crate) async fn size(&self, key: &str) -> io::Result<u64> {
         Ok(self.store.head(&path_of(key)?).await.map_err(fault)?.size)
     }
@@ -129,6 +140,28 @@ impl Bucket {
         }
         writer.shutdown().await
     }
+}
+
+/// A file of variables may end its lines with CRLF, and the library panics on what no header can hold.
+fn from_environment() -> std::result::Result<AmazonS3Builder, String> {
+    let mut builder = AmazonS3Builder::new();
+    for (name, value) in std::env::vars_os() {
+        let name = name.to_string_lossy();
+        let Some(setting) = name.to_lowercase().parse().ok().filter(|_| name.starts_with("AWS_"))
+        else {
+            continue;
+        };
+        match value
+            .to_str()
+            .map(str::trim)
+            .filter(|it| it.bytes().all(|it| matches!(it, b' '..=b'~')))
+        {
+            Some("") => {}
+            Some(value) => builder = builder.with_config(setting, value),
+            None => return Err(format!("{name} may hold only printable ASCII")),
+        }
+    }
+    Ok(builder)
 }
 
 fn path_of(key: &str) -> io::Result<object_store::path::Path> {

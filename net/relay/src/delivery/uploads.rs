@@ -53,6 +53,9 @@ impl Uploads {
             let is_left = |id: &MatchId| theirs.config.prune_replays || !theirs.is_uploaded(*id);
             theirs.store.replays().into_iter().filter(is_left).for_each(|id| uploads.add(id));
         });
+        if let Err(cause) = self.bucket.probe().await {
+            tracing::error!(cause = ?cause.to_string(), "the bucket cannot be used; replays wait here until it can");
+        }
         let (uploads, hub) = (&self, &hub);
         self.queue
             .run("a replay", |id| async move {

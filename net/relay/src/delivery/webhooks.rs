@@ -74,7 +74,11 @@ impl Webhooks {
         let body = json!({ "type": kind, "timestamp": timestamp, "data": data }).to_string();
         loop {
             let (file, bytes) = (self.file(&id), body.clone());
-            if on_disk(move || write_whole(&file, bytes.as_bytes())).await.is_ok() {
+            // After a crash an event is told again, and its first telling is the truer one.
+            let save = move || {
+                if file.try_exists()? { Ok(()) } else { write_whole(&file, bytes.as_bytes()) }
+            };
+            if on_disk(save).await.is_ok() {
                 self.queue.add(id);
                 return true;
             } else if self.send(&id, body.clone()).await.is_ok() {
@@ -131,6 +135,9 @@ fn signature(key: &hmac::Key, id: &str, timestamp: u64, body: &str) -> String {
 fn read_key(config: &Config) -> Result<hmac::Key> {
     let path =
         config.webhook_secret_file.clone().unwrap_or_else(|| config.data.join("webhook.secret"));
+    if config.webhook_secret_file.is_some() && !path.exists() {
+        return Err(bad_input(format_args!("webhook_secret_file: there is no {}", path.display())));
+    }
     let text = read_or_create_secret(&path, || {
         format!("{SECRET_PREFIX}{}\n", STANDARD.encode(random_bytes::<32>()))
     })?;

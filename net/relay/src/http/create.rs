@@ -21,7 +21,7 @@ use crate::games::{Games, Template};
 use crate::hub::{Hub, Refusal};
 use crate::meta::{MatchId, MatchMeta, Request};
 use crate::opening::random_seed;
-use crate::room::Room;
+use crate::room::{Room, RoomCommand};
 
 const REQUEST_CONTEXT: &str = "tercio relay: a matchmaker's request";
 
@@ -86,13 +86,17 @@ pub(super) async fn create(hub: &Arc<Hub>, key: Option<&HeaderValue>, body: Vec<
             let describe = move |hub: &Hub| {
                 let (meta, config) =
                     describe(&body, &hub.games, &secret).map_err(Refusal::invalid)?;
-                meta.accounts.iter().try_for_each(|it| {
-                    hub.bans.check(Suspect { account: it.as_deref(), ..Suspect::default() })
-                })?;
+                check_accounts(hub, &meta)?;
                 let request = Some(Request { seed: config.header().start().seed(), ..request });
                 Ok((MatchMeta { request, ..meta }, config.into()))
             };
-            hub.create(&hub.api_workers, describe).await
+            hub.create(&hub.api_workers, describe).await.and_then(|room| {
+                // A ban may have come while the match was being saved.
+                let checked = check_accounts(hub, &room.meta);
+                checked
+                    .inspect_err(|_| room.send(RoomCommand::Abort("one of its players is banned")))
+                    .map(|()| room)
+            })
         }
     };
     match created {
@@ -106,6 +110,12 @@ pub(super) async fn create(hub: &Arc<Hub>, key: Option<&HeaderValue>, body: Vec<
         ),
         Err(refusal) => refuse(hub, refusal),
     }
+}
+
+fn check_accounts(hub: &Hub, meta: &MatchMeta) -> Result<(), Refusal> {
+    meta.accounts
+        .iter()
+        .try_for_each(|it| hub.bans.check(Suspect { account: it.as_deref(), ..Suspect::default() }))
 }
 
 fn receipt(hub: &Hub, room: &Room, secret: &[u8; 32]) -> Value {

@@ -7,6 +7,7 @@ use bytes::Bytes;
 use hyper::StatusCode;
 use serde::Deserialize;
 use serde_json::json;
+use tercio_proto::Phase;
 use tercio_proto::handshake::Credentials;
 use tercio_quic::{Charge, random_bytes};
 
@@ -15,7 +16,7 @@ use crate::bans::Target;
 use crate::description::{of_room, of_stored};
 use crate::hub::{Hub, Refusal};
 use crate::meta::MatchId;
-use crate::room::{Replay, RoomCommand};
+use crate::room::{REMOVED_FROM_LOBBY, Replay, RoomCommand};
 use crate::store::{if_present, on_disk};
 
 const PAGE_SIZE: usize = 100;
@@ -59,26 +60,32 @@ pub(super) async fn finished(hub: &Arc<Hub>, query: &str) -> Response {
     };
     let hub = hub.clone();
     let read = move || {
+        if after > hub.results.count()? {
+            return Ok(refuse(
+                &hub,
+                Refusal::invalid("after: it is beyond the end; is it from another relay?"),
+            ));
+        }
         let ids = hub.results.page(after, limit + 1)?;
         // A match whose files are deleted or damaged must not keep a reader from those after it.
         let matches: Vec<_> =
             ids.iter().take(limit).filter_map(|id| of_stored(&hub, (*id)?).ok()).collect();
-        Ok(
-            json!({ "matches": matches, "next": after + ids.len().min(limit) as u64, "more": ids.len() > limit }),
-        )
+        let page = json!({ "matches": matches, "next": after + ids.len().min(limit) as u64, "more": ids.len() > limit });
+        Ok(answer(StatusCode::OK, &page))
     };
-    on_disk(read).await.map_or_else(unreadable, |it| answer(StatusCode::OK, &it))
+    on_disk(read).await.unwrap_or_else(unreadable)
 }
 
 pub(super) fn remove_player(hub: &Hub, id: &str, seat: &str) -> Response {
     let Some(room) = id.parse().ok().and_then(|id| hub.room(id)) else { return unknown() };
-    let holder = seat.parse().ok().and_then(|seat: usize| room.status().roster.get(seat).cloned());
-    let Some(key) =
-        holder.and_then(|it| it.key?.parse().ok()).filter(|_| room.status().result.is_none())
-    else {
-        return error(StatusCode::NOT_FOUND, "no_such_player", "nobody plays in that seat");
-    };
-    room.send(RoomCommand::Remove(Target::Key(key)));
+    let (seat, status) = (seat.parse().unwrap_or(usize::MAX), room.status().clone());
+    let is_awaited =
+        status.phase == Phase::Lobby && room.meta.tickets.get(seat).is_some_and(Option::is_some);
+    room.send(match status.roster.get(seat).and_then(|it| it.key.as_ref()?.parse().ok()) {
+        Some(key) if status.result.is_none() => RoomCommand::Remove(Target::Key(key)),
+        _ if is_awaited => RoomCommand::Abort(REMOVED_FROM_LOBBY),
+        _ => return error(StatusCode::NOT_FOUND, "no_such_player", "nobody plays in that seat"),
+    });
     answer(StatusCode::ACCEPTED, &of_room(hub, &room))
 }
 
