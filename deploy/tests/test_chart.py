@@ -85,7 +85,7 @@ def test_kubernetes_accepts_the_chart_and_its_pod_under_strict_validation(kubect
     assert "unknown field" in create(fleet).stderr
 
 
-@pytest.mark.parametrize("mistake", ["bucket=", "webhok=http://ladder", "drainSeconds=2h", "settings.limits.matches=1k"])
+@pytest.mark.parametrize("mistake", ["bucket=", "webhok=x", "drainSeconds=2h", "settings.limits.matches=1k"])
 def test_a_mistake_in_the_values_is_refused(mistake):
     with pytest.raises(subprocess.CalledProcessError):
         render("--set", mistake)
@@ -99,9 +99,9 @@ def test_relays_start_with_the_chart_s_settings_and_share_the_keys_of_its_secret
     for name in "keys/tls.key", "keys/signing.key", "keys/marking.key", "http.token", "webhook.secret":
         shutil.copy(f"data/{name}", "keys")
     shutil.rmtree("data")
-        fleet = next(it for it in render("--set", "settings.bans={account:cheat}") if it["kind"] == "Fleet")
+    fleet = next(it for it in render("--set", "settings.bans={account:cheat}") if it["kind"] == "Fleet")
     config = fleet["spec"]["template"]["spec"]["template"]["metadata"]["annotations"]["tercio/settings"]
-Path("relay.toml").write_text(config.replace('"/keys', '"keys'))
+    Path("relay.toml").write_text(config.replace('"/keys', '"keys'))
 
     second = Relay(spawn, "--config", "relay.toml")
     assert all(second.listening[it] == first.listening[it] for it in ("fingerprint", "signing_key"))

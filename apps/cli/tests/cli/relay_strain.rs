@@ -110,7 +110,7 @@ fn an_overloaded_relay_refuses_new_matches_and_not_a_returning_player() {
     let (peers, flags) = in_play(&relay);
     let (address, fingerprint) = (relay.address, &relay.fingerprint);
     let load = format!(
-        "load {address} --fingerprint {fingerprint} --matches 1 --players 40 --seconds 600"
+        "load {address} --fingerprint {fingerprint} --matches 3 --players 60 --seconds 600"
     );
     let mut crowd = Process::start(folder.path(), &load);
     crowd.until("started");
@@ -124,7 +124,7 @@ fn an_overloaded_relay_refuses_new_matches_and_not_a_returning_player() {
     let mut waiting = relay.join("--match late --players 1 --console --set auto_start=false");
     waiting.until("joined");
     crowd.signal("CONT");
-    eventually(|| (relay.metric("tercio_players") == 43.0).then_some(()));
+    eventually(|| (relay.metric("tercio_players") == 183.0).then_some(()));
 
     let refused = eventually(|| Some(relay.http("GET /readyz", "", "")).filter(|it| it.0 == 503));
     assert!(String::from_utf8(refused.1).unwrap().contains("overloaded"));
