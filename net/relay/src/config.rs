@@ -139,7 +139,7 @@ pub struct RelayLimits {
     /// The size of journals and replays above which no match is created. Default 50 GB.
     pub disk_bytes: u64,
     /// The memory for logs, setups, uploads, snapshots and connections together. New matches and
-    /// callers are refused above half of it. Default 2 GiB.
+    /// callers are refused above half of it. Default 3 GiB.
     pub memory_bytes: u64,
     /// The share of its time that a thread may be busy before new matches are refused.
     /// With 100, none is. Default 75.
@@ -165,7 +165,7 @@ impl Default for RelayLimits {
             lobbies: 500,
             lobby_seconds: 1_800,
             disk_bytes: 50_000_000_000,
-            memory_bytes: 2 << 30,
+            memory_bytes: 3 << 30,
             load_percent: 75,
             referees: 2,
             meetings: 1_000,
