@@ -131,6 +131,10 @@ impl World {
             }
         }
         scenery::draw_items(&mut ui.batch, view, camera);
+        // Dots hide nothing that matters, so their order is not worth its time.
+        if camera.zoom >= DETAIL_ZOOM {
+            self.order.sort_unstable();
+        }
         self.draw_figures(&mut ui.batch);
         if camera.zoom >= DETAIL_ZOOM {
             scenery::draw_projectiles(&mut ui.batch, view, camera, share);
@@ -138,7 +142,6 @@ impl World {
     }
 
     fn draw_figures(&mut self, batch: &mut Batch) {
-        self.order.sort_unstable();
         for key in self.order.drain(..) {
             let Figure { picture, centre, size, lean, tint } = self.figures[key as u32 as usize];
             batch.turned(picture, centre, size, vec2(1.0 - lean * lean / 2.0, lean), tint);

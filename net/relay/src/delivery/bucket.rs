@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
 use futures_util::TryStreamExt;
 use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey as Setting};
 use object_store::buffered::BufWriter;
@@ -100,12 +99,12 @@ impl Bucket {
     ///
     /// # Errors
     /// As [`list`](Self::list), and when it has more than 1 GiB.
-    pub async fn read(&self, key: &str) -> io::Result<Bytes> {
+    pub async fn read(&self, key: &str) -> io::Result<Vec<u8>> {
         let object = self.store.get(&path_of(key)?).await.map_err(fault)?;
         if object.meta.size > MAX_BYTES {
             return Err(io::Error::other("it is larger than the limit of 1 GiB"));
         }
-        object.bytes().await.map_err(fault)
+        object.bytes().await.map(Vec::from).map_err(fault)
     }
 
     /// The `s3://` URL of a key.

@@ -3,7 +3,6 @@
 use std::io;
 use std::sync::Arc;
 
-use bytes::Bytes;
 use serde_json::json;
 
 use super::queue::Queue;
@@ -39,7 +38,7 @@ impl Uploads {
         self.bucket.size(&self.key(id)).await
     }
 
-    pub async fn read(&self, id: MatchId) -> io::Result<Bytes> {
+    pub async fn read(&self, id: MatchId) -> io::Result<Vec<u8>> {
         self.bucket.read(&self.key(id)).await
     }
 

@@ -135,7 +135,7 @@ async fn download(hub: &Arc<Hub>, id: MatchId) -> io::Result<Response> {
     };
     // It may be pruned at any moment.
     let file = match (if_present(tokio::fs::read(&path).await)?, &hub.uploads) {
-        (Some(file), _) => file.into(),
+        (Some(file), _) => file,
         (None, Some(bucket)) => bucket.read(id).await?,
         (None, None) => return Ok(unknown()),
     };
@@ -148,7 +148,7 @@ async fn download(hub: &Arc<Hub>, id: MatchId) -> io::Result<Response> {
 
 /// A replay that counts against the memory budget until it is sent.
 struct Download {
-    file: Bytes,
+    file: Vec<u8>,
     _charge: Charge,
 }
 
