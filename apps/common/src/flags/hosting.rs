@@ -26,6 +26,10 @@ pub struct HostingFlags {
     #[arg(long, value_name = "HOST[:PORT]", conflicts_with = "via")]
     pub public_address: Option<String>,
 
+    #[allow(
+        rustdoc::broken_intra_doc_links,
+        reason = "it is the help text, and [::] is an address"
+    )]
     /// The UDP address for the other players; [::]:7450 is every address, and port 0 a free one
     /// [default: 127.0.0.1:7450; 0.0.0.0:7450 with --announce or --public-address; any with --via]
     #[arg(long, value_name = "ADDR")]

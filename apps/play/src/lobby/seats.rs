@@ -68,7 +68,7 @@ impl Table<'_> {
                             request = request.take().or(chosen);
                         };
                     let swatch = |number: usize| {
-                        RichText::new(format!("● {}", title(palette::NAMES[number]))).color(
+                        RichText::new(title(palette::NAMES[number])).color(
                             colour(self.palette.colour(number))
                                 .lerp_to_gamma(egui::Color32::WHITE, 0.15),
                         )

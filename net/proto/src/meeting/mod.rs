@@ -6,7 +6,7 @@
 //! socket:
 //!
 //! - A member *binds* its public address once a second, which also keeps its router's mapping open.
-//! - Two players who have been [introduced](Introduction) ping each other's addresses at the same
+//! - Two players who have been introduced ping each other's addresses at the same
 //!   time, which punches a hole through ordinary routers.
 //! - The transport's packets go directly while such pings are answered, and otherwise through the
 //!   relay. The transport never learns which, so a change of route does not disturb it.
