@@ -44,7 +44,10 @@ fn two_friends_meet_play_through_a_crash_have_a_rematch_and_watch_it() {
     let guest = host.open_beside(TempDir::new().unwrap());
     guest.click(&["Your name"]);
     guest.act("type Bo");
-    guest.click(&["Join a match", "Paste @", "Join this match", "The match's password"]);
+    guest.click(&["Join a match", "Paste @"]);
+    // On X11, miniquad drops the clicks that come while it waits for the clipboard's owner.
+    guest.see("tercio");
+    guest.click(&["Join this match", "The match's password"]);
     guest.act("type sesame");
     guest.act("key Return");
     get_ready([&host, &guest]);
