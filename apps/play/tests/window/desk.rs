@@ -59,6 +59,9 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("process {} showed {:?}", self.child.id(), self.screen.0.lock());
+        }
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

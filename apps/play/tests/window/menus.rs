@@ -16,6 +16,12 @@ fn resign(loser: &Desk, winner: &Desk) {
     winner.see("Victory");
 }
 
+fn enter_password(desk: &Desk) {
+    desk.click(&["The match's password"]);
+    desk.act("type sesame");
+    desk.act("key Return");
+}
+
 fn get_ready(desks: [&Desk; 2]) {
     // A player who comes in may still change the lobby, which would take the others' readiness back.
     desks.iter().for_each(|desk| _ = desk.see("The match starts when every player is ready"));
@@ -47,9 +53,8 @@ fn two_friends_meet_play_through_a_crash_have_a_rematch_and_watch_it() {
     guest.click(&["Join a match", "Paste @"]);
     // On X11, miniquad drops the clicks that come while it waits for the clipboard's owner.
     guest.see("tercio");
-    guest.click(&["Join this match", "The match's password"]);
-    guest.act("type sesame");
-    guest.act("key Return");
+    guest.click(&["Join this match"]);
+    enter_password(&guest);
     get_ready([&host, &guest]);
 
     let guest = host.open_beside(guest.kill());
@@ -61,6 +66,8 @@ fn two_friends_meet_play_through_a_crash_have_a_rematch_and_watch_it() {
     resign(&guest, &host);
 
     [&guest, &host].into_iter().for_each(|desk| desk.click(&["Rematch"]));
+    // A guest's password is never stored, so the crash has lost it.
+    enter_password(&guest);
     get_ready([&host, &guest]);
     resign(&host, &guest);
     guest.click(&["Watch the replay"]);
