@@ -2,6 +2,8 @@
 //!
 //! This crate is internal: depend on `tercio`.
 
+use tercio::rts::{GameFolder, InputError, Map, Rules, Script};
+
 /// The files of a custom game's folder.
 pub struct Files {
     /// The folder's name.
@@ -12,6 +14,15 @@ pub struct Files {
     pub rules: &'static str,
     /// `script.rhai`.
     pub script: &'static str,
+}
+
+impl Files {
+    /// The game that these files make, or the first mistake in them.
+    pub fn parse(&self) -> Result<GameFolder, InputError> {
+        let map = Map::parse("map.tmx", self.map.as_bytes())?.with_name(self.name);
+        let rules = Rules::parse("rules.toml", self.rules.as_bytes())?;
+        GameFolder::new(map, rules, Script::parse(Script::FILE_NAME, self.script.as_bytes())?)
+    }
 }
 
 macro_rules! files {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tercio::rts::{GameFolder, InputError, Map, Rules, Script};
+use tercio::rts::GameFolder;
 use tercio_games::{Files, GAMES};
 
 use crate::escape;
@@ -22,7 +22,7 @@ pub fn load(path: &Path) -> Result<GameFolder> {
 pub fn read(path: &Path) -> Result<GameFolder> {
     match (path.exists(), built_in(&path.to_string_lossy())) {
         (true, _) => GameFolder::read(path).map_err(Failure::input),
-        (false, Some(files)) => parse(files).map_err(Failure::input),
+        (false, Some(files)) => files.parse().map_err(Failure::input),
         (false, None) => {
             Err(Failure::file(path, format_args!("there is no such folder; {}", listing())))
         }
@@ -40,10 +40,4 @@ pub fn names() -> [&'static str; GAMES.len()] {
 /// A phrase that names the built-in games.
 pub fn listing() -> String {
     format!("the built-in games are {}", names().join(", "))
-}
-
-pub fn parse(files: &Files) -> std::result::Result<GameFolder, InputError> {
-    let map = Map::parse("map.tmx", files.map.as_bytes())?.with_name(files.name);
-    let rules = Rules::parse("rules.toml", files.rules.as_bytes())?;
-    GameFolder::new(map, rules, Script::parse(Script::FILE_NAME, files.script.as_bytes())?)
 }

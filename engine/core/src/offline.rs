@@ -40,6 +40,7 @@ use crate::turn::{Entry, Envelope, Turn};
 /// assert_eq!(loaded.runner().state().0, 42);
 /// # Ok::<(), SetupError>(())
 /// ```
+#[derive(Clone)]
 pub struct Offline<S: Simulation> {
     runner: Runner<S>,
     turn_limit: Option<u64>,
@@ -49,7 +50,7 @@ pub struct Offline<S: Simulation> {
     has_ended: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct SeatState<I> {
     sequence: u64,
     commands: u64,

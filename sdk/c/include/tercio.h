@@ -1217,6 +1217,39 @@ typedef struct TercioTurn {
 // Names one unit or building. Once it dies, the id names nothing.
 typedef uint32_t TercioUnitId;
 
+// The units and buildings in sight, in arrays of `count` rows. The arrays belong to the match, and
+// are valid until its columns are read again or it is freed.
+typedef struct TercioUnitColumns {
+  // Its sizeof.
+  uint32_t size;
+  // The rows.
+  size_t count;
+  // What names each in a command.
+  const TercioUnitId *ids;
+  // Their types.
+  const uint16_t *types;
+  // Each owner's seat, or -1 for nobody and -2 for the creeps.
+  const int32_t *owners;
+  // Where to draw each centre in this frame, as x and y in cells: two numbers a row.
+  const float *positions;
+  // The ways that they face, in radians from the x axis towards the y axis.
+  const float *facings;
+  // Health now.
+  const int32_t *health;
+  // Health when unhurt.
+  const int32_t *max_health;
+  // Sums of `TercioUnitFlag`s.
+  const uint32_t *flags;
+  // The length of `appeared`.
+  size_t appeared_count;
+  // The rows that the last reading lacked.
+  const size_t *appeared;
+  // The length of `vanished`.
+  size_t vanished_count;
+  // The ids that only the last reading had. Handle them before `appeared`.
+  const TercioUnitId *vanished;
+} TercioUnitColumns;
+
 // Something for units to do.
 typedef struct TercioOrder {
   // Its sizeof.
@@ -2028,6 +2061,9 @@ TercioStatus tercio_rts_skirmish_overwriting(const struct TercioMatch *match,
                                              const char *replay_file,
                                              struct TercioRts **out);
 
+// Copies a skirmish, with its bots and its viewer. The copy goes on by itself, and is not recorded.
+TercioStatus tercio_rts_clone(const struct TercioRts *rts, struct TercioRts **out);
+
 // Gives the path to which the match is recorded, or `TERCIO_NONE` if it is not.
 TercioStatus tercio_rts_replay_path(struct TercioRts *rts, const char **out);
 
@@ -2064,6 +2100,9 @@ TercioStatus tercio_rts_hash(const struct TercioRts *rts, struct TercioHash *out
 
 // Copies the outcome so far.
 TercioStatus tercio_rts_outcome(const struct TercioRts *rts, struct TercioOutcome **out);
+
+// Reads all units in sight. A network match gives their places between two ticks.
+TercioStatus tercio_rts_columns(struct TercioRts *rts, struct TercioUnitColumns *out);
 
 // Stores those of `units` that are the player's own as one of its selections.
 //

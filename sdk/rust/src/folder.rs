@@ -1,11 +1,9 @@
 //! A custom game, as its author keeps it.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::Path;
 
 use crate::Start;
-use crate::rts::{InputError, MAX_DOCUMENT_BYTES, Map, Rules, Script, Setup};
+use crate::rts::{Disk, Files, InputError, Map, Rules, Script, Setup};
 
 /// A custom game's map, rules and script, checked against each other.
 ///
@@ -38,12 +36,18 @@ impl GameFolder {
     /// # Errors
     /// The first mistake, with its file and line.
     pub fn read(folder: &Path) -> Result<Self, InputError> {
+        Self::read_from(&Disk, folder)
+    }
+
+    /// The same, from files that need not be on disk.
+    ///
+    /// # Errors
+    /// The first mistake, with its file and line.
+    pub fn read_from(files: &impl Files, folder: &Path) -> Result<Self, InputError> {
         let refusal = |cause: String| InputError::new(folder.to_string_lossy(), cause);
-        let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let entries =
-            entries.map_err(|error| refusal(format!("cannot list this folder: {error}")))?;
-        let mut names: Vec<_> =
-            entries.iter().filter_map(|it| it.file_name().into_string().ok()).collect();
+        let names = files.list(folder);
+        let mut names =
+            names.map_err(|error| refusal(format!("cannot list this folder: {error}")))?;
         // Editors and macOS leave hidden files of their own.
         names.retain(|name| !name.starts_with('.'));
         names.sort();
@@ -54,16 +58,7 @@ impl GameFolder {
         };
         let (script, rules) = (named(Script::FILE_NAME)?, named("rules.toml")?);
         let map = folder.join(choose_map(&names).map_err(refusal)?);
-        let beside = |path: &Path, name: &str, limit| read(&path.with_file_name(name), limit);
-        Self::new(
-            parse(&map, Map::MAX_FILE_BYTES, |name, bytes| {
-                Map::parse_with(name, bytes, |it| beside(&map, it, Map::MAX_FILE_BYTES))
-            })?,
-            parse(&rules, MAX_DOCUMENT_BYTES, |name, bytes| {
-                Rules::parse_with(name, bytes, |it| beside(&rules, it, MAX_DOCUMENT_BYTES))
-            })?,
-            parse(&script, Script::MAX_FILE_BYTES, Script::parse)?,
-        )
+        Self::new(files.map(&map)?, files.rules(&rules)?, files.script(&script)?)
     }
 
     /// A game from its parts.
@@ -116,26 +111,4 @@ fn choose_map(names: &[String]) -> Result<&str, String> {
         [] => Err("there is no map here; its name must end in .tmx, .tmj or .map".into()),
         _ => Err(format!("there are several maps ({}); name just one `map`", maps.join(", "))),
     }
-}
-
-fn parse<T>(
-    path: &Path,
-    limit: usize,
-    parse: impl FnOnce(&str, &[u8]) -> Result<T, InputError>,
-) -> Result<T, InputError> {
-    let name = path.to_string_lossy();
-    let bytes =
-        read(path, limit).map_err(|it| InputError::new(&*name, format!("cannot read it: {it}")));
-    parse(&name, &bytes?)
-}
-
-/// A pipe or a device is refused, because reading it might never end.
-fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a file"));
-    }
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    let too_large = || io::Error::other(format!("it has more than {limit} bytes"));
-    (bytes.len() <= limit).then_some(bytes).ok_or_else(too_large)
 }

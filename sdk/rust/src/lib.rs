@@ -89,6 +89,7 @@ pub mod rts {
         WaveRules, Widget, World,
     };
 
+    pub use crate::files::{Disk, Files};
     pub use crate::folder::GameFolder;
     pub use crate::session::columns::UnitColumns;
 }
@@ -101,6 +102,8 @@ pub mod arena {
     };
 }
 
+#[cfg(feature = "rts")]
+mod files;
 #[cfg(feature = "rts")]
 mod folder;
 pub mod net;

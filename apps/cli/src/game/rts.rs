@@ -79,7 +79,7 @@ pub fn setup_from_api<E: CustomGame>(given: ApiSetup, start: &Start) -> Result<S
     let content = match given.custom.as_deref().map(custom::built_in) {
         None => given.read::<E>(),
         Some(Some(files)) if !has_files => {
-            custom::parse(files).and_then(|it| Content::of_folder::<E>(it, given.army))
+            files.parse().and_then(|it| Content::of_folder::<E>(it, given.army))
         }
         Some(_) => {
             return Err(format!(

@@ -28,7 +28,7 @@ const SEARCH_PARTIES: usize = 6;
 /// The seconds from the end of one attack by an easy bot to the start of the next.
 const EASY_PAUSE: u32 = 120;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Army {
     /// Those who are out on an attack. The other soldiers are the reserve.
     squad: BTreeSet<UnitId>,

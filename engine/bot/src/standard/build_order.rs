@@ -21,6 +21,7 @@ enum Step {
     Research(ResearchType),
 }
 
+#[derive(Clone)]
 pub(super) struct BuildOrder {
     steps: VecDeque<Step>,
     /// The tick at which the first step's turn came.

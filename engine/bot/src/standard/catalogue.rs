@@ -15,6 +15,7 @@ use super::roles::{
 use super::{SECOND, gates, valuation};
 
 /// The types that this player can come to have, by their use. Each list has the cheapest first.
+#[derive(Clone)]
 pub(super) struct Catalogue {
     pub(super) all: Vec<UnitType>,
     /// The resources that it needs and can gather. The first is its main one.

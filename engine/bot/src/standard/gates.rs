@@ -18,6 +18,7 @@ const DETOUR: i32 = 30;
 /// Enemies within this of a gate are at it, and soldiers within twice this can come to its aid.
 const ALARM: i32 = 10;
 
+#[derive(Clone)]
 pub(super) struct Gateway {
     kind: UnitType,
     sites: Vec<Cell>,

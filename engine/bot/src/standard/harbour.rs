@@ -15,6 +15,7 @@ use super::roles::{is_armed, is_ship, reach};
 const LONGEST_WALK: i32 = 70;
 const MOST_WATERS: usize = 6;
 
+#[derive(Clone)]
 pub(super) struct Harbour {
     /// Where a coastal building can stand, and the water beside it.
     pub(super) shore: Pos,

@@ -26,6 +26,7 @@ pub(super) enum PlaceKind {
     Land,
 }
 
+#[derive(Clone)]
 pub(super) struct Place {
     pub(super) at: Pos,
     pub(super) kind: PlaceKind,
@@ -52,6 +53,7 @@ impl Place {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct MapIntel {
     /// The terrain at the start of the match.
     pub(super) ground: Ground,

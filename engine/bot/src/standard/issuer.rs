@@ -29,6 +29,7 @@ pub(super) enum Group {
     Buildings,
 }
 
+#[derive(Clone)]
 pub(super) struct CommandIssuer {
     /// The least and the most commands a minute.
     rates: (u32, u32),

@@ -65,6 +65,7 @@ const MICRO_INTERVAL: u32 = SECOND / 2;
 /// In a custom game it answers choices at random, and lets the script play for it if that can.
 ///
 /// It can take over a seat at any point of a match. The same seed and views give the same commands.
+#[derive(Clone)]
 pub struct StandardBot {
     seed: u64,
     skill: Skill,
@@ -73,6 +74,7 @@ pub struct StandardBot {
 }
 
 /// What the bot keeps between decisions. It is made at the first.
+#[derive(Clone)]
 struct BotState {
     dice: Dice,
     personality: Personality,

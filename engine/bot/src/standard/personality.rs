@@ -6,6 +6,7 @@ use tercio_rts::{Rules, UnitType};
 use super::SECOND;
 use crate::Skill;
 
+#[derive(Clone)]
 pub(super) struct Personality {
     pub(super) skill: Skill,
     /// The ticks between decisions about the economy. A second leaves time for the last commands

@@ -12,7 +12,7 @@ use super::workers::free_worker;
 
 const PAUSE: u32 = 20 * SECOND;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Scout {
     unit: Option<UnitId>,
     last_sent: Option<u32>,

@@ -5,7 +5,7 @@ use tercio_rts::{Command, View, Widget};
 
 use super::SECOND;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ScriptedPlay {
     next: u32,
 }

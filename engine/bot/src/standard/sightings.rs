@@ -13,7 +13,7 @@ use super::roles::is_soldier;
 const MEMORY: u32 = 150 * SECOND;
 
 /// For each soldier, its type, and where and when it was last seen.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Sightings(BTreeMap<UnitId, (UnitType, Pos, u32)>);
 
 impl Sightings {

@@ -232,6 +232,14 @@ impl Map {
         }
     }
 
+    /// Writes the number of each cell's tile, row by row.
+    pub(crate) fn write_tiles(&self, out: &mut [u8]) {
+        out.iter_mut().zip(&self.tiles).for_each(|(out, &tile)| *out = tile as u8);
+        for (out, &is_ledge) in out.iter_mut().zip(&self.relief.ledges) {
+            *out = if is_ledge { Tile::Ledge as u8 } else { *out };
+        }
+    }
+
     /// The walkable cells. Objects do not close any.
     pub fn grid(&self) -> Grid {
         Grid::from_fn(self.width, self.height, |x, y| self.tile(x, y).is_walkable())

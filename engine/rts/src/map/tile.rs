@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The terrain of one cell.
+/// The terrain of one cell. As numbers, the variants count from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

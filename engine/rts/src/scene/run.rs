@@ -130,6 +130,16 @@ impl ScenarioRun {
         &self.scene
     }
 
+    /// Whether the file has units still to spawn.
+    pub fn has_spawns_left(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.deed, Deed::Spawn(_)))
+    }
+
+    /// Gives a command beside the scenario's own orders. It runs in the next tick.
+    pub fn command(&mut self, seat: SeatId, command: Command) {
+        self.scene.command(seat, command);
+    }
+
     /// Runs one tick. Returns false, and does nothing, once the time is up or a script has ended
     /// the match.
     pub fn step(&mut self) -> bool {

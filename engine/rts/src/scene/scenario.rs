@@ -70,6 +70,11 @@ impl Scenario {
         self.file.rules.as_deref()
     }
 
+    /// Replaces the file's `seed`.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.file.seed = seed;
+    }
+
     /// Checks the scenario against a map and rules, and sets the scene.
     ///
     /// # Errors

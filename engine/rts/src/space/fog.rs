@@ -44,6 +44,25 @@ impl Fog {
         is_set(&self.explored, map, cell)
     }
 
+    /// Writes a byte for each cell, row by row: 1 if it is explored, and 2 if it is visible.
+    pub fn write_cells(&self, map: &Map, out: &mut [u8]) {
+        for (y, row) in (0..).zip(out.chunks_mut(map.width() as usize)) {
+            for (x, strip) in (0..).step_by(64).zip(row.chunks_mut(64)) {
+                let (word, _) = locate(map.height(), Cell::new(x, y));
+                let (visible, explored) = (self.visible[word], self.explored[word]);
+                if visible | explored == 0 {
+                    strip.fill(0);
+                    continue;
+                }
+                let cells: [_; 8] = std::array::from_fn(|byte| {
+                    let spread = |bits: u64| spread_bits(bits.to_le_bytes()[byte]);
+                    (spread(visible) + spread(visible | explored)).to_le_bytes()
+                });
+                strip.copy_from_slice(&cells.as_flattened()[..strip.len()]);
+            }
+        }
+    }
+
     /// The words of what is visible, and of what is explored.
     pub fn words(&self) -> (&[u64], &[u64]) {
         (&self.visible, &self.explored)
@@ -87,6 +106,14 @@ impl Hashed for Fog {
 }
 
 #[inline]
+/// Gives each bit a byte of its own, the lowest first.
+fn spread_bits(bits: u8) -> u64 {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let picked = (u64::from(bits) * ONES) & u64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]);
+    // Adding 127 carries any set bit into its byte's highest.
+    ((picked + 127 * ONES) >> 7) & ONES
+}
+
 fn is_set(bits: &[u64], map: &Map, cell: Cell) -> bool {
     map.bounds().contains(cell) && {
         let (word, bit) = locate(map.height(), cell);

@@ -112,6 +112,13 @@ impl Terrain {
                 || self.known.unaware_of(number_of(&setup.map, cell)) >> team & 1 != 0)
     }
 
+    /// The numbers of the cells whose trees a team knows to have fallen.
+    pub fn stumps_known_to(&self, setup: &MatchSetup, team: u8) -> impl Iterator<Item = u32> {
+        let lumber = setup.rules.game().tree_lumber;
+        let felled = self.chopped.iter().filter(move |&(_, &taken)| taken >= lumber);
+        felled.map(|(&cell, _)| cell).filter(move |&it| self.known.unaware_of(it) >> team & 1 == 0)
+    }
+
     /// Whether a team believes that a unit could stand in a cell if no building did.
     pub fn is_bare_to(&self, setup: &MatchSetup, team: u8, cell: Cell) -> bool {
         setup.map.tile(cell.x, cell.y).is_walkable()

@@ -1,6 +1,7 @@
 //! What a client or a bot reads. Nothing here changes the state, so looking never causes a desync.
 
 mod casting;
+mod cells;
 mod things;
 mod unit;
 

@@ -120,14 +120,13 @@ pub(crate) unsafe fn fill<T>(
     if capacity > 0 {
         check_array(array, capacity, "out")?;
     }
-    let mut total = 0;
-    for value in values {
-        if total < capacity {
-            // SAFETY: the caller's array has `capacity` elements.
-            unsafe { array.add(total).write(value) };
-        }
+    let (mut values, mut total) = (values.into_iter(), 0);
+    values.by_ref().take(capacity).for_each(|value| {
+        // SAFETY: the caller's array has `capacity` elements.
+        unsafe { array.add(total).write(value) };
         total += 1;
-    }
+    });
+    total += values.count();
     count.put(total)?;
     check_room(total, capacity, array.is_null())
 }

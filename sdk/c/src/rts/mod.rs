@@ -1,5 +1,6 @@
 //! The built-in RTS: over a network, against bots, or from a replay.
 
+mod columns;
 mod commands;
 mod economy;
 mod events;
@@ -20,7 +21,7 @@ use std::ffi::c_char;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tercio::rts::{Rts, StandardBot, View};
+use tercio::rts::{Rts, StandardBot, UnitColumns, View};
 use tercio::session::Builder;
 use tercio::sync::StateSync;
 use tercio::{Runner, SeatId, Session, Simulation};
@@ -47,6 +48,7 @@ pub struct TercioRts {
     texts: StringPool,
     /// The texts of the widgets that were last read. They change too often to be kept.
     widget_texts: StringPool,
+    columns: UnitColumns,
 }
 
 impl Handle for TercioRts {
@@ -62,6 +64,7 @@ impl TercioRts {
             viewer: None,
             texts: StringPool::default(),
             widget_texts: StringPool::default(),
+            columns: UnitColumns::default(),
         }
     }
 
@@ -94,7 +97,7 @@ impl TercioRts {
 }
 
 fn builder() -> Builder<Rts> {
-    Session::builder().with_bots(StandardBot::for_seat).with_state_sync(StateSync::new())
+    Session::builder().with_cloneable_bots(StandardBot::for_seat).with_state_sync(StateSync::new())
 }
 
 unsafe fn connect_options(options: *const TercioPeerOptions) -> Result<ConnectOptions> {
@@ -166,6 +169,21 @@ unsafe fn skirmish(
     // This runs no tick, and starts the replay.
     session.update(Duration::ZERO);
     Ok(TercioRts::new(session))
+}
+
+/// Copies a skirmish, with its bots and its viewer. The copy goes on by itself, and is not recorded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tercio_rts_clone(
+    rts: *const TercioRts,
+    out: *mut *mut TercioRts,
+) -> TercioStatus {
+    guard(|| {
+        let (out, mut rts) = (OutHandle::new(out)?, lock(rts)?);
+        let fork = rts.with(|session, _| Ok(session.fork()))?;
+        let fork =
+            fork.ok_or_else(|| TERCIO_ERROR_STATE.because("only a skirmish can be cloned"))?;
+        out.put(TercioRts { viewer: rts.viewer, ..TercioRts::new(fork) })
+    })
 }
 
 /// Gives the path to which the match is recorded, or `TERCIO_NONE` if it is not.

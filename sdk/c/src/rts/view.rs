@@ -2,8 +2,6 @@
 
 use std::ffi::c_char;
 
-use TercioFog::*;
-use TercioTile::*;
 use tercio::Runner;
 use tercio::nav::Cell;
 use tercio::replay::Playback;
@@ -61,8 +59,20 @@ pub enum TercioTile {
     TERCIO_TILE_LEDGE = 6,
 }
 
+const _: () = {
+    use TercioTile::*;
+    assert!(TERCIO_TILE_GROUND as u8 == Tile::Ground as u8);
+    assert!(TERCIO_TILE_SHALLOWS as u8 == Tile::Shallows as u8);
+    assert!(TERCIO_TILE_WATER as u8 == Tile::Water as u8);
+    assert!(TERCIO_TILE_TREE as u8 == Tile::Tree as u8);
+    assert!(TERCIO_TILE_CLIFF as u8 == Tile::Cliff as u8);
+    assert!(TERCIO_TILE_RAMP as u8 == Tile::Ramp as u8);
+    assert!(TERCIO_TILE_LEDGE as u8 == Tile::Ledge as u8);
+};
+
 /// What the viewer knows of a cell.
 #[repr(u8)]
+#[expect(dead_code, reason = "it names the numbers of `View::read_fog` for the header")]
 pub enum TercioFog {
     /// It has never been in sight.
     TERCIO_FOG_UNEXPLORED = 0,
@@ -167,11 +177,14 @@ pub unsafe extern "C" fn tercio_rts_info(
 unsafe fn fill_cells(
     rts: *const TercioRts,
     out: (*mut u8, usize, *mut usize),
-    describe: impl Fn(View<'_>, Cell) -> u8,
+    read: impl Fn(&View<'_>, &mut Vec<u8>),
 ) -> TercioStatus {
     guard(|| {
-        lock(rts)?
-            .look(|view, _| fill(out, view.map().bounds().cells().map(|cell| describe(view, cell))))
+        lock(rts)?.look(|view, _| {
+            let mut cells = Vec::new();
+            read(&view, &mut cells);
+            fill(out, cells)
+        })
     })
 }
 
@@ -184,18 +197,7 @@ pub unsafe extern "C" fn tercio_rts_terrain(
     capacity: usize,
     count: *mut usize,
 ) -> TercioStatus {
-    fill_cells(rts, (out, capacity, count), |view, cell| {
-        let tile = match view.map().tile(cell.x, cell.y) {
-            Tile::Tree if view.is_tree(cell) => TERCIO_TILE_TREE,
-            Tile::Ground | Tile::Tree => TERCIO_TILE_GROUND,
-            Tile::Shallows => TERCIO_TILE_SHALLOWS,
-            Tile::Water => TERCIO_TILE_WATER,
-            Tile::Ramp => TERCIO_TILE_RAMP,
-            Tile::Ledge => TERCIO_TILE_LEDGE,
-            _ => TERCIO_TILE_CLIFF,
-        };
-        tile as u8
-    })
+    fill_cells(rts, (out, capacity, count), |view, cells| view.read_terrain(cells))
 }
 
 /// Lists the level of every cell, row by row. The lowest is 0, and the highest 15.
@@ -206,7 +208,9 @@ pub unsafe extern "C" fn tercio_rts_levels(
     capacity: usize,
     count: *mut usize,
 ) -> TercioStatus {
-    fill_cells(rts, (out, capacity, count), |view, cell| view.map().level(cell.x, cell.y))
+    fill_cells(rts, (out, capacity, count), |view, cells| {
+        cells.extend(view.map().bounds().cells().map(|cell| view.map().level(cell.x, cell.y)));
+    })
 }
 
 /// Lists the `TercioFog` of every cell, row by row.
@@ -217,15 +221,7 @@ pub unsafe extern "C" fn tercio_rts_fog(
     capacity: usize,
     count: *mut usize,
 ) -> TercioStatus {
-    fill_cells(rts, (out, capacity, count), |view, cell| {
-        if view.is_visible(cell) {
-            TERCIO_FOG_VISIBLE as u8
-        } else if view.is_explored(cell) {
-            TERCIO_FOG_EXPLORED as u8
-        } else {
-            TERCIO_FOG_UNEXPLORED as u8
-        }
-    })
+    fill_cells(rts, (out, capacity, count), |view, cells| view.read_fog(cells))
 }
 
 /// Lists the buildings that the viewer remembers. Mines are known from the start.

@@ -1,5 +1,6 @@
 //! Computer players, for any game.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ pub enum Move<S: Simulation> {
 /// A computer player. Every bot of the RTS is one, and so is the arena's.
 ///
 /// A bot runs in one process, and only its moves enter the log, so it need not be deterministic.
-pub trait Bot<S: Simulation>: Send + 'static {
+pub trait Bot<S: Simulation>: Any + Send {
     /// Looks at the game, about once a turn, and says what the seat does.
     fn act(&mut self, seat: SeatId, game: &Runner<S>) -> Vec<Move<S>>;
 }
@@ -50,12 +51,14 @@ impl Bot<crate::arena::Arena> for crate::arena::Bot {
 }
 
 type MakeBot<S> = Arc<dyn Fn(SeatId, &Start) -> Box<dyn Bot<S>> + Send + Sync>;
+type CloneBot<S> = fn(&dyn Any) -> Option<Box<dyn Bot<S>>>;
 
 /// The bots of one process. A seat gets its bot when it is first asked to act.
 ///
 /// A session keeps its own. Use this type for a relay's referee, or for players in the lab.
 pub struct Bots<S: Simulation> {
     make: Option<MakeBot<S>>,
+    clone: CloneBot<S>,
     seated: BTreeMap<SeatId, Box<dyn Bot<S>>>,
 }
 
@@ -63,18 +66,31 @@ impl<S: Simulation> Bots<S> {
     /// Bots that `make` creates, one for each seat.
     pub fn new<B: Bot<S>>(make: impl Fn(SeatId, &Start) -> B + Send + Sync + 'static) -> Self {
         let make: MakeBot<S> = Arc::new(move |seat, start| Box::new(make(seat, start)));
-        Self { make: Some(make), seated: BTreeMap::new() }
+        Self { make: Some(make), ..Self::none() }
+    }
+
+    /// The same, for bots that a [fork](Self::fork) can copy.
+    pub(super) fn cloneable<B: Bot<S> + Clone>(
+        make: impl Fn(SeatId, &Start) -> B + Send + Sync + 'static,
+    ) -> Self {
+        Self { clone: |bot| Some(Box::new(bot.downcast_ref::<B>()?.clone())), ..Self::new(make) }
     }
 
     /// No bots: their seats do nothing.
     pub(super) fn none() -> Self {
-        Self { make: None, seated: BTreeMap::new() }
+        Self { make: None, clone: |_| None, seated: BTreeMap::new() }
     }
 
     /// Bots of the same kind for another process.
-    #[cfg(feature = "lab")]
     pub(super) fn fresh(&self) -> Self {
-        Self { make: self.make.clone(), seated: BTreeMap::new() }
+        Self { make: self.make.clone(), clone: self.clone, seated: BTreeMap::new() }
+    }
+
+    /// Copies of these bots. Those that cannot be copied start afresh.
+    pub(super) fn fork(&self) -> Self {
+        let copies =
+            self.seated.iter().filter_map(|(&seat, it)| Some((seat, (self.clone)(&**it)?)));
+        Self { seated: copies.collect(), ..self.fresh() }
     }
 
     /// What the seat's bot does now. Once the game is over, it does nothing.

@@ -36,6 +36,15 @@ impl<S: Simulation> Builder<S> {
         self
     }
 
+    /// As [`with_bots`](Self::with_bots), and a [fork](Session::fork) of the match gets copies of them.
+    pub fn with_cloneable_bots<B: Bot<S> + Clone>(
+        mut self,
+        make: impl Fn(SeatId, &Start) -> B + Send + Sync + 'static,
+    ) -> Self {
+        self.bots = Bots::cloneable(make);
+        self
+    }
+
     /// Sets whether a [bot](Self::with_bots) plays this player's seat too, or in a local match every
     /// player's.
     pub fn with_autopilot(mut self, autopilot: bool) -> Self {
@@ -75,5 +84,14 @@ impl<S: Simulation> Builder<S> {
     /// As [`local`](Self::local).
     pub fn resume(self, header: &Header, turns: &[Turn]) -> Result<Session<S>, SetupError> {
         Local::new(self, header, turns).map(Session::new)
+    }
+
+    /// Rebuilds a local match from its own log. Unlike [`resume`](Self::resume), it shows each turn to
+    /// the bots, so deterministic ones go on as they would have. A match that had ended stays ended.
+    ///
+    /// # Errors
+    /// As [`local`](Self::local).
+    pub fn restore(self, header: &Header, turns: &[Turn]) -> Result<Session<S>, SetupError> {
+        Ok(Session::new(Local::new(self, header, &[])?.restored(turns)))
     }
 }

@@ -66,6 +66,36 @@ impl<S: Simulation> Local<S> {
         })
     }
 
+    pub fn restored(mut self, turns: &[Turn]) -> Self {
+        for turn in turns {
+            self.bot_seats.iter().for_each(|&seat| drop(self.bots.act(seat, self.game.runner())));
+            self.game = self.game.resuming(std::slice::from_ref(turn));
+        }
+        (self.log, self.status.report.turns) = (turns.to_vec(), self.game.runner().turns());
+        if turns.last().is_some_and(is_last) {
+            self.start_recording();
+            self.finish();
+        }
+        self
+    }
+
+    pub fn fork(&self) -> Self {
+        Self {
+            game: self.game.clone(),
+            header: self.header.clone(),
+            log: self.log.clone(),
+            turn: self.turn.clone(),
+            pace: self.pace.clone(),
+            bots: self.bots.fork(),
+            bot_seats: self.bot_seats.clone(),
+            recorder: None,
+            opening: None,
+            chat: self.chat.clone(),
+            net_events: VecDeque::new(),
+            status: Status { replay_path: None, ..self.status.clone() },
+        }
+    }
+
     pub fn wait_for_replay(&mut self) -> io::Result<()> {
         self.recorder.take_if(|_| self.status.ending.is_some()).map_or(Ok(()), Recorder::close)
     }
@@ -93,7 +123,7 @@ impl<S: Simulation> Local<S> {
             recorder.turn(turn.clone());
             recorder.check(turn.number(), self.game.hash());
         }
-        if matches!(turn.entries().last(), Some(Entry::End(_))) {
+        if is_last(&turn) {
             self.finish();
         }
         Some(turn)
@@ -155,6 +185,10 @@ impl<S: Simulation> Local<S> {
             }
         })
     }
+}
+
+fn is_last(turn: &Turn) -> bool {
+    matches!(turn.entries().last(), Some(Entry::End(_)))
 }
 
 fn give<S: Simulation>(

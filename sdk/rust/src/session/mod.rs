@@ -215,6 +215,12 @@ impl<S: Simulation> Session<S> {
         self.source.hash()
     }
 
+    /// A copy of a local match that goes on by itself, and is not recorded. Its bots start afresh,
+    /// unless they are [cloneable](Builder::with_cloneable_bots). Any other source gives `None`.
+    pub fn fork(&self) -> Option<Self> {
+        self.source_as::<Local<S>>().map(Local::fork).map(Self::new)
+    }
+
     /// The file's turns, footer and fault, if this is a replay.
     pub fn playback(&self) -> Option<&Playback<S>> {
         self.source_as::<Replay<S>>().map(Replay::playback)

@@ -10,6 +10,7 @@ pub(super) const LONGEST_FRAME: Duration = Duration::from_millis(250);
 /// One tick, in nanoseconds times ticks a second times thousandths of the normal speed.
 const TICK: u128 = 1_000_000_000 * 1_000;
 
+#[derive(Clone)]
 pub(super) struct Pace {
     tick_rate: u16,
     speed_permille: u32,

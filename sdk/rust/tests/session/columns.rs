@@ -1,8 +1,8 @@
-//! The RTS's units in columns.
+//! The RTS in bulk: its units in columns, its cells, and copies of a whole match.
 
 use std::collections::BTreeMap;
 
-use tercio::rts::{Map, Rts, Rules, Setup, StandardBot, TICK_RATE, UnitColumns, UnitId};
+use tercio::rts::{Map, Rts, Rules, Setup, StandardBot, TICK_RATE, Tile, UnitColumns, UnitId};
 use tercio::{Header, SeatId, Session, Start};
 
 use crate::game::TICK;
@@ -10,7 +10,7 @@ use crate::game::TICK;
 fn bots_match() -> Session<Rts> {
     let setup = Setup::new(Map::generate(2, 7), Rules::built_in()).with_army(10);
     let header = Header::of::<Rts>(&setup, Start::new(7, TICK_RATE).with_players(2));
-    let bots = Session::builder().with_bots(|_, start| StandardBot::new(start.seed()));
+    let bots = Session::builder().with_cloneable_bots(|_, start| StandardBot::new(start.seed()));
     bots.with_autopilot(true).local(&header).unwrap()
 }
 
@@ -68,4 +68,37 @@ fn a_walking_unit_is_drawn_between_its_last_two_places() {
         UnitColumns::WALKING
     );
     assert_eq!((units.owners[row], units.health[row]), (0, unit.health()));
+}
+
+#[test]
+fn terrain_and_fog_in_bulk_are_what_each_cell_says_with_trees_felled_out_of_sight() {
+    let (mut session, mut terrain, mut fog) = (bots_match(), Vec::new(), Vec::new());
+    (0..1_500).for_each(|_| _ = session.step());
+    let rts = session.state().unwrap();
+    let trees = [rts.view_all(), rts.view(SeatId(0)), rts.view(SeatId(9))].map(|view| {
+        view.read_terrain(&mut terrain);
+        view.read_fog(&mut fog);
+        let cells = || view.map().bounds().cells();
+        assert!(terrain.iter().copied().eq(cells().map(|cell| {
+            let tile = view.map().tile(cell.x, cell.y);
+            if tile == Tile::Tree && !view.is_tree(cell) { 0 } else { tile as u8 }
+        })));
+        let known = |cell| u8::from(view.is_explored(cell)) + u8::from(view.is_visible(cell));
+        assert!(fog.iter().copied().eq(cells().map(known)));
+        terrain.iter().filter(|&&tile| tile == Tile::Tree as u8).count()
+    });
+    assert!(trees[0] < trees[1] && trees[1] < trees[2], "{trees:?}");
+}
+
+#[test]
+fn a_fork_and_a_restored_match_go_on_as_the_original_does_bots_and_all() {
+    let mut session = bots_match();
+    let log: Vec<_> = (0..300).map_while(|_| session.step()).collect();
+    let bots = Session::builder().with_bots(|_, start| StandardBot::new(start.seed()));
+    let restored = bots.with_autopilot(true).restore(&session.header().unwrap(), &log).unwrap();
+    let hashes = [session.fork().unwrap(), restored, session].map(|mut it| {
+        (0..300).for_each(|_| _ = it.step());
+        it.hash()
+    });
+    assert_eq!(hashes, [hashes[2]; 3]);
 }

@@ -83,6 +83,33 @@ static void fog_hides_the_other_player(void) {
     CHECK(count > 0 && known[0].type == type(TERCIO_SORT_UNIT, "mine").type);
 }
 
+static void a_clone_goes_on_by_itself_and_columns_follow_its_viewer(void) {
+    SIZED(TercioUnitColumns, units);
+    TercioRts *copy;
+    TercioHash ours, theirs;
+    TercioUnit hall = find("hall", 0);
+    OK(tercio_rts_clone(rts, &copy));
+    OK(tercio_rts_hash(rts, &ours));
+    OK(tercio_rts_hash(copy, &theirs));
+    SAME_HASH(ours, theirs);
+    OK(tercio_rts_update(copy, NULL));
+    OK(tercio_rts_hash(rts, &theirs));
+    SAME_HASH(ours, theirs);
+
+    OK(tercio_rts_columns(copy, &units));
+    size_t row = 0;
+    while (row < units.count && units.ids[row] != hall.id) row++;
+    CHECK(row < units.count && units.appeared_count == units.count && units.vanished_count == 0);
+    CHECK(units.types[row] == hall.type && units.owners[row] == 0 && units.health[row] == hall.health);
+    CHECK(units.positions[2 * row + 1] == hall.position.y / 65536.0f && units.flags[row] == hall.flags);
+    OK(tercio_rts_set_viewer(copy, 1));
+    OK(tercio_rts_columns(copy, &units));
+    row = 0;
+    while (row < units.vanished_count && units.vanished[row] != hall.id) row++;
+    CHECK(row < units.vanished_count);
+    tercio_rts_free(copy);
+}
+
 static void the_rules_make_a_command_card(void) {
     ARRAY(TercioType, types, 32);
     const char *json;
@@ -309,6 +336,7 @@ int main(void) {
     a_map_gives_its_warnings();
     start();
     fog_hides_the_other_player();
+    a_clone_goes_on_by_itself_and_columns_follow_its_viewer();
     the_rules_make_a_command_card();
     buildings_train_and_research();
     a_worker_builds_where_there_is_room();
