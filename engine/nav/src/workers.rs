@@ -86,6 +86,7 @@ impl Workers {
     }
 
     /// One `Workers` for each instruction set that this processor can run, plain code first.
+    #[cfg(feature = "every-vector-path")]
     pub fn every_vector_path() -> Vec<Workers> {
         let best = Level::new();
         let mut levels = vec![Level::fallback()];

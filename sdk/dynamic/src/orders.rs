@@ -4,9 +4,10 @@ use serde::Deserialize;
 use serde_json::Value;
 use tercio::math::{Fx, Pos};
 use tercio::nav::Cell;
+use tercio::net::SubmitError;
 use tercio::rts::{Command, ItemId, Order, Rts, Rules, Selection, Target, UnitId};
 use tercio::session::Move;
-use tercio::{SeatId, Session};
+use tercio::{SeatId, Session, Simulation};
 
 use crate::{Error, Result};
 
@@ -153,10 +154,26 @@ pub fn give(
     let units: Vec<_> = units.iter().copied().map(UnitId::from_bits).collect();
     let commands = commands(rules, crate::read(details)?, &units, queue)?;
     for command in &commands {
-        session.submit(seat, &Move::Command(command.clone()))?;
+        submit(session, seat, &Move::Command(command.clone()))?;
     }
     Ok(commands)
 }
+
+/// As [`Session::submit`], except that a player's move is dropped once the match is ending. Online, the
+/// end can come between any two calls, so a script could not avoid that error.
+pub fn submit<S: Simulation>(
+    session: &mut Session<S>,
+    seat: Option<SeatId>,
+    next: &Move<S>,
+) -> Result<()> {
+    match session.submit(seat, next) {
+        Err(SubmitError::NotPlaying) if session.seat().is_some() && session.state().is_some() => {
+            Ok(())
+        }
+        result => Ok(result?),
+    }
+}
+
 fn commands(rules: &Rules, verb: Verb, units: &[UnitId], queue: bool) -> Result<Vec<Command>> {
     let selection = Selection(0);
     let to_all = |command| match units {
