@@ -133,7 +133,8 @@ fn follow_phase<S: Simulation>(
         Some(session) if session.state().is_some() => MatchPhase::Running,
         Some(_) => MatchPhase::Lobby,
     };
-    if std::mem::replace(&mut *last, phase) != phase {
+    // A match that replaces another enters its phase anew.
+    if std::mem::replace(&mut *last, phase) != phase || running.is_some_and(|it| it.is_changed()) {
         next.set(phase);
     }
 }
@@ -146,6 +147,7 @@ fn send<S: Simulation<Command: Sync, Input: Sync>>(
     mut net_events: MessageWriter<NetEvent>,
     mut unsent: Local<Option<S::Input>>,
 ) {
+    unsent.take_if(|_| running.as_ref().is_some_and(|it| it.is_changed()));
     *unsent = inputs.read().last().map(|it| it.0.clone()).or(unsent.take());
     let Some(mut session) = running.as_ref().map(|it| it.session()) else {
         // They must not reach the next match.

@@ -124,7 +124,7 @@ fn messages_reach_the_game_and_entities_last_as_long_as_their_match() {
     assert!(units(&mut app).is_empty());
     assert_eq!(
         app.world().resource::<Heard>().phases,
-        [MatchPhase::None, MatchPhase::Running, MatchPhase::None]
+        [MatchPhase::None, MatchPhase::Running, MatchPhase::Running, MatchPhase::None]
     );
 }
 

@@ -14,6 +14,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     /// An argument or a file is wrong.
     Input(String),
+    /// A file cannot be written.
+    File(String),
     /// The match cannot do that now.
     State(String),
     /// The other side refused, or is out of reach.
@@ -34,7 +36,7 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Input(text) | Self::State(text) | Self::Network(text)) = self;
+        let (Self::Input(text) | Self::File(text) | Self::State(text) | Self::Network(text)) = self;
         formatter.write_str(text)
     }
 }

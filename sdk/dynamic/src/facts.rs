@@ -219,17 +219,17 @@ pub fn building_refusal(view: &View<'_>, unit: &str, at: Point) -> Result<Option
     Ok(check.err().map(|refusal| view.explain(refusal)))
 }
 
-/// An event of the game, unless the fog hides it.
-pub fn event(view: &View<'_>, event: &Event) -> Option<Value> {
-    let mut fields = view.notices(event).then(|| json!(event))?;
-    for (key, value) in fields.as_object_mut()? {
+/// An event of the game. Whether the viewer [notices](View::notices) it must be asked when it happens.
+pub fn event(view: &View<'_>, event: &Event) -> Value {
+    let mut fields = json!(event);
+    for (key, value) in fields.as_object_mut().into_iter().flatten() {
         *value = readable(view.rules(), key, value).unwrap_or_else(|| value.clone());
     }
     if let Event::Refused { reason, .. } = *event {
         (fields["reason"], fields["text"]) =
             (variant(reason).0.into(), view.explain(reason).into());
     }
-    Some(fields)
+    fields
 }
 
 /// The value of a field of an event or a command, if it reads better than serde writes it.

@@ -60,7 +60,6 @@ pub fn tell<S: Simulation>(session: &mut Session<S>, fact: &str) -> Value {
         "seat" => json!(session.seat()),
         "seats" => seats(session),
         "seed" => json!(runner.map(|it| it.start().seed())),
-        "is_online" => json!(session.client().is_some()),
         "invitation" => {
             json!(session.client().and_then(|it| it.peer().invitation()).map(|it| it.to_string()))
         }
@@ -113,12 +112,22 @@ pub(crate) fn outcome(outcome: &Outcome) -> Value {
     })
 }
 
-/// The host's verdict if there is one, since under state sync a player knows no other.
+/// The host's verdict if there is one, since under state sync a player knows no other. Until then, a
+/// player is not told the statistics of other teams.
 fn outcome_of<S: Simulation>(session: &Session<S>) -> Value {
-    match session.status().ending {
-        Some(Ending::Finished(verdict)) => outcome(verdict.outcome()),
-        _ => session.confirmed().map_or(Value::Null, |it| outcome(&it.outcome())),
+    if let Some(Ending::Finished(verdict)) = session.status().ending {
+        return outcome(verdict.outcome());
     }
+    let mut standing = session.confirmed().map_or(Value::Null, |it| outcome(&it.outcome()));
+    let seats = standing.get_mut("seats").and_then(Value::as_array_mut);
+    if let Some((own, seats)) = session.seat().zip(seats) {
+        let team = seats[own.index()]["team"].clone();
+        seats
+            .iter_mut()
+            .filter(|it| it["team"] != team)
+            .for_each(|it| it["statistics"] = json!({}));
+    }
+    standing
 }
 
 /// An event about the match itself. Those that only a full client needs give `None`.

@@ -25,8 +25,8 @@ pub struct Online {
     ready: Option<bool>,
     spectate: bool,
     hide_address: bool,
-    // The rest is for a host.
     match_name: Option<String>,
+    // The rest is for a host.
     sync: Option<SyncMode>,
     relay: Option<String>,
     via: Option<String>,

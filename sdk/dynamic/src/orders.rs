@@ -34,107 +34,35 @@ enum Verb {
     Stop {},
     Hold {},
     Deliver {},
-    Move {
-        to: Point,
-    },
-    #[serde(alias = "attack-move")]
-    AttackMove {
-        to: Point,
-    },
-    Patrol {
-        to: Point,
-    },
-    Chop {
-        to: Point,
-    },
-    Unload {
-        to: Point,
-    },
-    Attack {
-        target: UnitId,
-    },
-    Follow {
-        target: UnitId,
-    },
-    Mine {
-        target: UnitId,
-    },
-    Construct {
-        target: UnitId,
-    },
-    Board {
-        target: UnitId,
-    },
-    PickUp {
-        target: ItemId,
-    },
-    Build {
-        unit: String,
-        to: Point,
-    },
-    Cast {
-        ability: String,
-        target: Option<UnitId>,
-        to: Option<Point>,
-    },
-    Use {
-        slot: u8,
-        target: Option<UnitId>,
-        to: Option<Point>,
-    },
-    Drop {
-        slot: u8,
-        to: Point,
-    },
-    Autocast {
-        ability: String,
-        on: bool,
-    },
-    Train {
-        unit: String,
-    },
-    Upgrade {
-        unit: String,
-    },
-    Hire {
-        unit: String,
-    },
-    Research {
-        research: String,
-    },
-    Cancel {
-        index: Option<u8>,
-    },
-    Rally {
-        target: Option<UnitId>,
-        to: Option<Point>,
-    },
-    Learn {
-        ability: String,
-    },
-    Buy {
-        item: String,
-        target: UnitId,
-    },
-    Ping {
-        to: Point,
-    },
-    Give {
-        ally: SeatId,
-        resource: String,
-        amount: u32,
-    },
-    ShareControl {
-        ally: SeatId,
-        on: bool,
-    },
-    Press {
-        name: String,
-        answer: Option<u16>,
-    },
-    Say {
-        text: String,
-    },
+    Move { to: Point },
+    AttackMove { to: Point },
+    Patrol { to: Point },
+    Chop { to: Point },
+    Unload { to: Point },
+    Attack { target: UnitId },
+    Follow { target: UnitId },
+    Mine { target: UnitId },
+    Construct { target: UnitId },
+    Board { target: UnitId },
+    PickUp { target: ItemId },
+    Build { unit: String, to: Point },
+    Cast { ability: String, target: Option<UnitId>, to: Option<Point> },
+    Use { slot: u8, target: Option<UnitId>, to: Option<Point> },
+    Drop { slot: u8, to: Point },
+    Autocast { ability: String, on: bool },
+    Train { unit: String },
+    Upgrade { unit: String },
+    Hire { unit: String },
+    Research { research: String },
+    Cancel { index: Option<u8> },
+    Rally { target: Option<UnitId>, to: Option<Point> },
+    Learn { ability: String },
+    Buy { item: String, target: UnitId },
+    Ping { to: Point },
+    Give { ally: SeatId, resource: String, amount: u32 },
+    ShareControl { ally: SeatId, on: bool },
+    Press { name: String, answer: Option<u16> },
+    Say { text: String },
     Resign {},
 }
 

@@ -19,7 +19,7 @@ pub fn save_replay<S: Simulation>(session: &Session<S>, path: &Path) -> Result<P
     if status.is_thin() && !is_finished {
         return Err(Error::State("under state sync a player has no log until the end".into()));
     }
-    let unwritable = |error| Error::input(format_args!("cannot write {}: {error}", path.display()));
+    let unwritable = |error| Error::File(format!("cannot write {}: {error}", path.display()));
     let (mut game, recorder) =
         (Runner::<S>::new(&header)?, Recorder::create(path).map_err(unwritable)?);
     recorder.start(header, Provenance::default());

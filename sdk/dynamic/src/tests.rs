@@ -57,7 +57,7 @@ fn orders_by_name_show_in_the_unit_the_events_and_the_saved_replays_columns() {
     let mut session = local(json!({ "seed": 7, "seconds": 30, "seats": [{}, {}] })).unwrap();
     let (hall, workers) = (own(&session, "hall"), own(&session, "worker"));
     orders::give(&mut session, None, "train", &hall, json!({ "unit": "Worker" })).unwrap();
-    orders::give(&mut session, None, "attack-move", &workers, json!({ "to": [90, 80.5] })).unwrap();
+    orders::give(&mut session, None, "attack_move", &workers, json!({ "to": [90, 80.5] })).unwrap();
     session.step();
     let unit = |id: u32| facts::look(&session, Some(SeatId(0)), "unit", id.into()).unwrap();
     assert_eq!(unit(hall[0])["jobs"], json!(["worker"]));
@@ -65,7 +65,7 @@ fn orders_by_name_show_in_the_unit_the_events_and_the_saved_replays_columns() {
 
     let mut events = Vec::new();
     while session.step().is_some() {
-        events.extend(session.events().filter_map(|it| facts::event(&session.view()?, it)));
+        events.extend(session.events().map(|it| facts::event(&session.view().unwrap(), it)));
     }
     let trained = events.iter().find(|it| it["event"] == "trained").unwrap();
     assert!(trained["kind"] == "worker" && trained["at"][0].is_f64(), "{trained}");

@@ -2,6 +2,7 @@ extends Camera3D
 ## Turns the mouse and the keys into a view, a selection and orders.
 
 var _selected: PackedInt64Array = []
+var _placing := ""
 var _drag_start: Vector2
 var _size: Vector2i
 var _levels: PackedByteArray
@@ -68,26 +69,36 @@ func _look_at_home() -> void:
 
 
 func _select(from: Vector2, to: Vector2) -> void:
-	if from.distance_to(to) > 0.5:
+	if _placing:
+		_rts.order("build", _selected, {unit = _placing, to = to})
+		_placing = ""
+	elif from.distance_to(to) > 0.5:
 		_show_card(_rts.pick_box(from, to))
 	else:
 		_show_card([_rts.pick(to)])
 
 
-# The card has a button for each unit that the selection trains.
+# The card has a button for each thing that the selection trains or builds.
 func _show_card(ids: PackedInt64Array) -> void:
 	_selected = ids
+	_placing = ""
 	for button: Node in %Card.get_children():
 		button.queue_free()
 	var first := _rts.get_unit(ids[0]) if ids else {}
 	for rules: Dictionary in _rts.get_unit_types():
 		if first.get("owner") == _rts.get_seat() and first.type == rules.name:
 			for unit: String in rules.trains:
-				var button := Button.new()
-				button.text = "Train " + unit
-				button.focus_mode = Control.FOCUS_NONE
-				button.pressed.connect(_rts.order.bind("train", ids, {unit = unit}))
-				%Card.add_child(button)
+				_add_button("Train " + unit, _rts.order.bind("train", ids, {unit = unit}))
+			for unit: String in rules.builds:
+				_add_button("Build " + unit, set.bind("_placing", unit))
+
+
+func _add_button(text: String, action: Callable) -> void:
+	var button := Button.new()
+	button.text = text
+	button.focus_mode = Control.FOCUS_NONE
+	button.pressed.connect(action)
+	%Card.add_child(button)
 
 
 func _command(at: Vector2, queue: bool) -> void:

@@ -19,7 +19,7 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	visible = _rts.phase >= TercioMatch.Phase.RUNNING
+	visible = _rts.get_units().size() > 0
 	if not visible:
 		return
 	for type: int in _armies.size():

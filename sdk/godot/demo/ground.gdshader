@@ -18,7 +18,7 @@ void vertex() {
 
 void fragment() {
 	vec2 cell = place / vec2(textureSize(terrain, 0));
-	float light = mix(0.15, 1.0, texture(fog, cell).r * 255.0 / 2.0);
+	float light = mix(0.3, 1.0, texture(fog, cell).r * 255.0 / 2.0);
 	ALBEDO = TILES[int(texture(terrain, cell).r * 255.0 + 0.5)] * light;
 	SPECULAR = 0.0;
 }

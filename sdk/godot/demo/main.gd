@@ -22,11 +22,11 @@ func _process(_delta: float) -> void:
 
 
 func _on_skirmish_pressed() -> void:
-	_report(_rts.skirmish({army = 12, seats = [{name = "You"}, {bot = "easy"}]}), HELP)
+	_report(_rts.skirmish({army = 8, seats = [{name = "You"}, {bot = "easy"}]}), HELP)
 
 
 func _on_host_pressed() -> void:
-	_report(_rts.host({army = 12, listen = "0.0.0.0:0"}), "Give this invitation to a friend.")
+	_report(_rts.host({army = 8, listen = "0.0.0.0:0"}), "Give this invitation to a friend.")
 
 
 func _on_invitation_submitted(word: String) -> void:

@@ -28,6 +28,8 @@ fn angle(bits: i64) -> Angle {
 ///
 /// A number is an `int` that counts 65,536ths, so add and compare it as usual, and multiply or divide it
 /// by a plain `int`. A vector is a `Vector2i` of two such. An angle counts 65,536ths of a full turn.
+///
+/// Numbers lie within ±32,768. An argument or a result beyond that stops at the limit.
 #[derive(GodotClass)]
 #[class(no_init, base = Object)]
 pub struct TercioFx;

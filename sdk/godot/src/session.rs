@@ -163,7 +163,11 @@ impl TercioSession {
             Running::Rts(session) => {
                 let view = facts::view(session, seat_id(seat))?;
                 Ok(to_variant(
-                    &session.events().filter_map(|it| facts::event(&view, it)).collect::<Value>(),
+                    &session
+                        .events()
+                        .filter(|it| view.notices(it))
+                        .map(|it| facts::event(&view, it))
+                        .collect::<Value>(),
                 ))
             }
             Running::Scripted(session) => {

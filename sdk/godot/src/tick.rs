@@ -114,6 +114,10 @@ impl TercioTick {
     /// Ends the match. This team has won, and the others have lost.
     #[func]
     fn win(&mut self, team: i64) {
+        if !self.input.seats.iter().any(|it| i64::from(it.team()) == team) {
+            return self
+                .end(Outcome::default().ended_by_fault(format!("there is no team {team} to win")));
+        }
         let result = |it| if i64::from(it) == team { SeatResult::Won } else { SeatResult::Lost };
         self.decide(EndReason::Victory, result);
     }

@@ -3,8 +3,12 @@
 use godot::prelude::*;
 use tercio::rts::{UnitColumns, View};
 
-/// The colour of an owner that has none in the list.
-const NEUTRAL: Color = Color::from_rgb(0.85, 0.8, 0.6);
+/// A seat past the end of the list gets a hue of its own, and other owners the colour of sand.
+fn color_of(owner: i32, colors: &[Color]) -> Color {
+    let Ok(seat) = usize::try_from(owner) else { return Color::from_rgb(0.85, 0.8, 0.6) };
+    let spare = || ColorHsv::from_hsv((seat as f32 * 0.382).fract(), 0.6, 0.9).to_rgb();
+    colors.get(seat).copied().unwrap_or_else(spare)
+}
 
 /// The units and buildings in sight, as packed arrays with a row for each.
 #[derive(GodotClass)]
@@ -85,7 +89,7 @@ impl TercioUnits {
         buffer.resize(rows.clone().count() * (N + 8));
         for (out, row) in buffer.as_mut_slice().chunks_exact_mut(N + 8).zip(rows) {
             let owner = it.owners[row];
-            let Color { r, g, b, a } = *colors.get(owner as usize).unwrap_or(&NEUTRAL);
+            let Color { r, g, b, a } = color_of(owner, colors);
             let health = it.health[row] as f32 / it.max_health[row].max(1) as f32;
             let (flags, kind) = (it.flags[row] as f32, it.kinds[row].into());
             out[..N].copy_from_slice(&transform(row, it.positions[row], it.facings[row].sin_cos()));

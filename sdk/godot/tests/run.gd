@@ -143,11 +143,27 @@ func test_a_skirmish_takes_orders_fills_a_multimesh_and_plays_again_as_a_replay(
 func test_a_paused_tree_pauses_a_skirmish() -> bool:
 	var rts: TercioRts = added(TercioRts.new())
 	rts.skirmish()
+	rts.add_child(Node.new())
 	paused = true
+	check(rts.get_child(0).can_process(), false)
 	await create_timer(0.3).timeout
 	check(rts.get_seconds(), 0.0)
 	paused = false
 	await until(func() -> bool: return rts.get_turn() > 0)
+	return true
+
+
+func test_a_refused_guest_draws_nothing_and_its_handler_may_start_another_match() -> bool:
+	var games: Array[Node] = [added(TercioRts.new()), added(TercioRts.new())]
+	games[0].host({password = "open sesame"})
+	games[1].join(await games[0].invitation_changed)
+	check("password" in await games[1].failed, true)
+	check([games[1].get_units().size(), games[1].error_message], [0, ""])
+	games[1].join(games[0].invitation)
+	await games[1].news
+	games[1].skirmish()
+	await games[1].started
+	check(games[1].phase, TercioMatch.Phase.RUNNING)
 	return true
 
 

@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use pyo3::create_exception;
-use pyo3::exceptions::{PyConnectionError, PyRuntimeError, PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyConnectionError, PyOSError, PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
 use tercio_dynamic::{Error, Result, Value};
@@ -15,6 +15,7 @@ create_exception!(tercio, NetworkError, PyConnectionError, "The other side refus
 pub fn exception(error: impl Into<Error>) -> PyErr {
     match error.into() {
         Error::Input(text) => PyValueError::new_err(text),
+        Error::File(text) => PyOSError::new_err(text),
         Error::State(text) => StateError::new_err(text),
         Error::Network(text) => NetworkError::new_err(text),
     }

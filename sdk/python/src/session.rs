@@ -29,8 +29,8 @@ type Pickle = (Header, Vec<Vec<u8>>, Vec<(Option<SeatId>, Command)>);
 pub struct NativeSession {
     /// The lock only makes the class `Sync`. Every method has it by `&mut`.
     session: Mutex<Option<Session<Rts>>>,
-    /// The game's events of the last step.
-    events: Vec<Event>,
+    /// The game's events of the last step, each with a bit for each seat that noticed it.
+    events: Vec<(Event, u32)>,
     /// The commands that were given since then.
     pending: Vec<(Option<SeatId>, Command)>,
 }
@@ -60,6 +60,16 @@ fn header(py: Python<'_>, plan: Plan, is_online: bool) -> PyResult<Header> {
 
 fn only(what: &str) -> PyErr {
     exception(Error::State(format!("only {what}")))
+}
+
+/// The fog moves on, so who notices an event is settled in the turn that it happens.
+fn noticed(session: &Session<Rts>) -> impl Iterator<Item = (Event, u32)> {
+    session.events().filter_map(|event| {
+        let game = session.runner()?;
+        let seats = 0..game.start().seats().len() as u16;
+        let seats = seats.filter(|&it| game.state().view(SeatId(it)).notices(event));
+        Some((*event, seats.fold(0, |bits, seat| bits | 1 << seat)))
+    })
 }
 
 /// Waits a little for an online match. Returns the ticks that ran.
@@ -163,7 +173,7 @@ impl NativeSession {
                 None => drop(session.step()),
             }
             self.pending.clear();
-            events.extend(session.events());
+            events.extend(noticed(session));
             Ok(turns_run(session) < goal && !session.is_over())
         })?;
         if let Some(Ending::Failed(failure)) = session.client().and_then(|it| it.peer().ending()) {
@@ -176,7 +186,7 @@ impl NativeSession {
     fn poll(&mut self, py: Python<'_>) -> PyResult<()> {
         let session = opened(&mut self.session)?;
         detached(py, || poll(session).map(drop))?;
-        self.events = session.events().copied().collect();
+        self.events = noticed(session).collect();
         Ok(())
     }
 
@@ -234,7 +244,9 @@ impl NativeSession {
 
     fn events<'py>(&mut self, py: Python<'py>, seat: Option<u16>) -> PyResult<Bound<'py, PyAny>> {
         let view = view_of(opened(&mut self.session)?, seat)?;
-        to_python(py, &self.events.iter().filter_map(|it| facts::event(&view, it)).collect())
+        let events =
+            self.events.iter().filter(|(_, bits)| seat.is_none_or(|it| bits >> it & 1 == 1));
+        to_python(py, &events.map(|(it, _)| facts::event(&view, it)).collect())
     }
 
     fn building_refusal(

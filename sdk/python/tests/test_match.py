@@ -40,6 +40,18 @@ def test_an_order_runs_in_the_next_turn_and_a_refusal_is_an_event():
     assert np.allclose(match.unit(worker.ids[0])["position"], goal, atol=0.5)
 
 
+def test_a_long_step_gives_the_events_of_its_short_ones_and_the_outcome_keeps_the_enemys_secrets():
+    slow = tercio.Match(seed=7, army=10, seats=[{}, {"bot": "hard"}])
+    slow.order("attack_move", slow.units(own=True), to=slow.world()["starts"][1])
+    quick, events = slow.clone(), []
+    for _ in range(700):
+        slow.step()
+        events += slow.events()
+    quick.step(700)
+    assert quick.events() == events and 0 < len(events) < len(quick.view(None).events())
+    assert [bool(it["statistics"]) for it in quick.outcome["seats"]] == [True, False]
+
+
 @pytest.mark.parametrize("duplicate", [tercio.Match.clone, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
 def test_a_copy_goes_on_alike_with_its_bot_and_its_waiting_orders_but_by_itself(duplicate):
     match = tercio.Match(seed=7)
@@ -65,7 +77,7 @@ def test_a_replay_verifies_seeks_resumes_and_fills_tables(tmp_path):
     assert list(statistics.query("seat == 1").second) == [0, 20, 40, 60]
     assert statistics.gold.iloc[-1] == match.player(1)["gold"]
     replay.seek(100)
-    assert tercio.Match.resume(path, 100).view(None).units().health.tolist() == replay.units().health.tolist()
+    assert tercio.Match.resume(path, 100).hash == replay.hash
 
     path.write_bytes(path.read_bytes()[:-200])
     assert not tercio.verify(path)
@@ -90,6 +102,7 @@ def test_a_custom_game_shows_its_widgets():
         (lambda: tercio.Match(map="absent.tmx"), ValueError, "absent.tmx"),
         (lambda: tercio.Match.join("hello"), ValueError, "invitation"),
         (lambda: tercio.Replay("absent.tercio"), FileNotFoundError, "absent.tercio"),
+        (lambda: tercio.Match().save_replay(__file__ + "/a.tercio"), OSError, "a.tercio"),
         (lambda: tercio.Replay(__file__), ValueError, "replay"),
         (lambda: tercio.Match().units("wroker"), ValueError, "wroker"),
         (lambda: tercio.Match().view(9).units(), ValueError, "no seat 9"),

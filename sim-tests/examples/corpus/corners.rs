@@ -125,6 +125,35 @@ pub fn scenes() -> Recorded {
     record(&header, skirmish)
 }
 
+/// A hero who is not hurt buys a healing draught, and tries to drink it.
+pub fn unhurt() -> Recorded {
+    const RULES: &str = "
+        wave = [
+            { first = 0, from = 'camp', to = 'camp', seat = 0, units.hero = 1 },
+            { first = 0, from = 'stall', to = 'stall', seat = 0, units.booth = 1 },
+        ]
+        unit.hero = { speed = 3, hero = {} }
+        unit.booth = { footprint = 1, sells = 'draught' }
+        item.draught.ability = 'drink'
+        ability.drink = { target = 'caster', rank.effects = { do = 'heal', amount = 1 } }";
+    let map = Map::open(16, 16).with_object(MapObject::new("camp", Cell::new(8, 8)));
+    let map = map.with_object(MapObject::new("stall", Cell::new(6, 8)));
+    let setup = Setup::new(map, Rules::parse("", RULES.as_bytes())?).sandbox();
+    let header = Header::of::<Rts>(&setup, Start::new(18, TICK_RATE).with_players(1));
+    let header = header.with_limit_seconds(12);
+    let [hero, shop] = [0, 1].map(UnitId::from_bits);
+    let player = move |view: &View<'_>, commands: &mut Vec<Command>| match view.tick() {
+        20 => commands.push(Command::Buy { hero, shop, item: ItemType(0) }),
+        40 => commands.extend([
+            Command::select(Selection(0), [hero]),
+            Command::order(Selection(0), Order::UseItem(0, Target::None)),
+        ]),
+        _ => {}
+    };
+    let skirmish: Skirmish = Skirmish::new(&header)?;
+    record(&header, skirmish.with_bot(SeatId(0), player))
+}
+
 /// Crowds among pillars, with no room for a wide route or for a giant, under rules with no mine.
 pub fn pillars() -> Recorded {
     let pillars = Rect::new(0, 0, 10, 8).cells().map(|at| Rect::new(at.x * 3, at.y * 3, 1, 1));

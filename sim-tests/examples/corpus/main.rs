@@ -49,6 +49,7 @@ const MATCHES: &[Recipe] = &[
     ("battle-v2.tercio", skirmishes::battle),
     ("every-rule-v2.tercio", skirmishes::every_rule),
     ("flood-v2.tercio", corners::flood),
+    ("unhurt-v2.tercio", corners::unhurt),
     ("gap-v2.tercio", marches::gap),
     ("pageant-v2.tercio", corners::pageant),
     ("late-join-v2.tercio", networked::late_join),

@@ -105,7 +105,6 @@ impl Hashed for Fog {
     }
 }
 
-#[inline]
 /// Gives each bit a byte of its own, the lowest first.
 fn spread_bits(bits: u8) -> u64 {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
@@ -114,6 +113,7 @@ fn spread_bits(bits: u8) -> u64 {
     ((picked + 127 * ONES) >> 7) & ONES
 }
 
+#[inline]
 fn is_set(bits: &[u64], map: &Map, cell: Cell) -> bool {
     map.bounds().contains(cell) && {
         let (word, bit) = locate(map.height(), cell);

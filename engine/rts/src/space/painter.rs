@@ -101,6 +101,7 @@ impl Painter {
 
 #[cfg(test)]
 mod tests {
+    use tercio_core::Dice;
     use tercio_nav::Rect;
 
     use super::*;
@@ -111,7 +112,7 @@ mod tests {
         let (tree, behind) = (Cell::new(64, 290), Cell::new(70, 290));
         let map = Map::open(100, 300).with_tiles(Rect::around(tree, 1), Tile::Tree);
         let map = map.with_tiles(Rect::new(40, 280, 1, 1), Tile::Tree);
-        let (mut opacity, mut fog) = (Opacity::new(&map), Fog::new(&map));
+        let (mut opacity, mut fog) = (Opacity::new(&map, false), Fog::new(&map));
         let (mut painter, mut canvas) = (Painter::default(), Canvas::default());
         let mut sees_behind = |opacity: &Opacity, sources: &[SightSource]| {
             canvas.clear(&map);
@@ -124,5 +125,38 @@ mod tests {
         opacity.clear(tree);
         assert_eq!(sees_behind(&opacity, &[source]), [true, true]);
         assert_eq!(sees_behind(&opacity, &[]), [false, true]);
+    }
+
+    #[test]
+    fn open_ground_is_seen_exactly_if_no_tree_touches_the_line_to_it() {
+        let source = SightSource { cell: Cell::new(25, 25), radius: 20, flies: false };
+        for seed in 0..40 {
+            let mut dice = Dice::new(seed, 0);
+            let trees = (0..25).map(|_| (dice.between(-20, 20), dice.between(-20, 20)));
+            let trees: Vec<_> = trees.filter(|&it| it != (0, 0)).collect();
+            let plant =
+                |map: Map, &(x, y)| map.with_tiles(Rect::new(25 + x, 25 + y, 1, 1), Tile::Tree);
+            let map = trees.iter().fold(Map::open(50, 50), plant);
+            let (mut painter, mut canvas, mut fog) =
+                (Painter::default(), Canvas::default(), Fog::new(&map));
+            canvas.clear(&map);
+            painter.draw(&mut canvas, &Opacity::new(&map, false), source);
+            painter.finish(&canvas, &mut fog);
+            for cell in map.bounds().cells() {
+                let (x, y): (i32, i32) = (cell.x - 25, cell.y - 25);
+                let touches = |&(a, b): &(i32, i32)| {
+                    let is_between =
+                        (x.min(0)..=x.max(0)).contains(&a) && (y.min(0)..=y.max(0)).contains(&b);
+                    is_between && 2 * (x * b - y * a).abs() <= x.abs() + y.abs()
+                };
+                if x * x + y * y <= 400 && !trees.contains(&(x, y)) {
+                    assert_eq!(
+                        fog.is_visible(&map, cell),
+                        !trees.iter().any(touches),
+                        "{seed}: {x}, {y}"
+                    );
+                }
+            }
+        }
     }
 }

@@ -67,6 +67,8 @@ struct Plane {
     patches: Vec<u16>,
     /// The cells above this level. It is empty for the top level.
     higher: Vec<u64>,
+    /// In release 0.1, a blocker also hid the nearer cells of its own row that share its slopes.
+    is_v1: bool,
 }
 
 /// The lit ranges of slopes, from left to right, ends included.
@@ -84,6 +86,12 @@ struct Window {
 }
 
 impl Window {
+    /// The cells from `from` to `to` whose centres lie within these slopes, `row` cells from the source.
+    #[inline]
+    fn centres(self, [low, high]: [i32; 2], row: i32, [from, to]: [i32; 2]) -> u128 {
+        self.span((-((-low * row) >> SLOPE_SHIFT)).max(from), ((high * row) >> SLOPE_SHIFT).min(to))
+    }
+
     /// The bits of the cells from `from` to `to`, counted from the source's column.
     #[inline]
     fn span(self, from: i32, to: i32) -> u128 {
@@ -97,7 +105,7 @@ impl Window {
 }
 
 impl Opacity {
-    pub fn new(map: &Map) -> Self {
+    pub fn new(map: &Map, is_v1: bool) -> Self {
         let cells = map.bounds().cells();
         let used = match map.is_flat() {
             true => 1,
@@ -106,7 +114,9 @@ impl Opacity {
         let levels = (0..=Map::MAX_LEVEL).filter(|level| used >> level & 1 != 0);
         Self {
             planes: levels
-                .map(|level| Arc::new(Plane::new(map, level, used >> level == 1)))
+                .map(|level| {
+                    Arc::new(Plane { is_v1, ..Plane::new(map, level, used >> level == 1) })
+                })
                 .collect(),
         }
     }
@@ -178,7 +188,7 @@ impl Plane {
     fn new(map: &Map, level: u8, is_top: bool) -> Self {
         let (width, height) = (map.width(), map.height());
         let (bits, higher) = (vec![0; words(map)], vec![0; if is_top { 0 } else { words(map) }]);
-        let mut plane = Self { width, height, bits, patches: Vec::new(), higher };
+        let mut plane = Self { width, height, bits, patches: Vec::new(), higher, is_v1: false };
         plane.patches = vec![0; plane.patch(width - 1, height - 1) + 1];
         for cell in map.bounds().cells() {
             let own = map.level(cell.x, cell.y);
@@ -265,14 +275,14 @@ impl Plane {
             for row in 1..=rows.min(radius) {
                 let y = source.y + direction * row;
                 std::mem::swap(&mut light, &mut spare);
-                let seen = light.cross(
+                let (seen, in_front) = light.cross(
                     spare,
                     window,
                     self.read(&self.bits, window.left, y),
                     row,
                     ends(row as usize),
                 );
-                paint(y, seen);
+                paint(y, if self.is_v1 { seen } else { seen | in_front });
                 if light.count == 0 {
                     break;
                 }
@@ -308,7 +318,7 @@ impl Plane {
 
 impl Light {
     /// Becomes what is left of `before` after the row `row` cells from the source. Returns what is
-    /// seen of it.
+    /// seen of it: first by the lines that get through, and then by those that stop further along it.
     #[inline(always)]
     fn cross(
         &mut self,
@@ -317,16 +327,18 @@ impl Light {
         blockers: u128,
         row: i32,
         [from, to]: [i32; 2],
-    ) -> u128 {
+    ) -> (u128, u128) {
         self.count = 0;
         let (near, far) = (2 * row - 1, 2 * row + 1);
-        let mut seen = 0;
+        let (mut seen, mut in_front) = (0, 0);
         for &[mut low, high] in &before.ranges[..before.count] {
             // The cells that these lines pass through between the row's two edges.
             let first = ((low * near).min(low * far) + (1 << SLOPE_SHIFT) - 1) >> (SLOPE_SHIFT + 1);
             let last = ((high * near).max(high * far) + (1 << SLOPE_SHIFT)) >> (SLOPE_SHIFT + 1);
             let mut touched = blockers & window.span(first.max(from), last.min(to));
             seen |= touched;
+            let mut unhidden =
+                if touched == 0 { 0 } else { window.centres([low, high], row, [from, to]) };
             while touched != 0 {
                 let start = touched.trailing_zeros();
                 let length = (touched >> start).trailing_ones();
@@ -339,10 +351,18 @@ impl Light {
                     (right_edge << SLOPE_SHIFT) / if right_edge < 0 { far } else { near };
                 seen |= self.keep(window, [low, high.min(shadow_from - 1)], row, [from, to]);
                 low = low.max(shadow_to + 1);
+                // In its own row, a blocker hides only what is further from the source's column.
+                let behind = match (left_edge < 0, right_edge < 0) {
+                    (true, true) => [from, (right_edge - 1) / 2],
+                    (true, false) => [from, to],
+                    (false, _) => [(left_edge + 1) / 2, to],
+                };
+                unhidden &= !window.centres([shadow_from, shadow_to], row, behind);
             }
             seen |= self.keep(window, [low, high], row, [from, to]);
+            in_front |= unhidden;
         }
-        seen
+        (seen, in_front)
     }
 
     /// Keeps a range lit if it is not empty. Returns the cells of this row whose centres it holds.
@@ -359,7 +379,6 @@ impl Light {
         }
         self.ranges[self.count] = [low, high];
         self.count += 1;
-        window
-            .span((-((-low * row) >> SLOPE_SHIFT)).max(from), ((high * row) >> SLOPE_SHIFT).min(to))
+        window.centres([low, high], row, [from, to])
     }
 }

@@ -39,7 +39,7 @@ impl Terrain {
             chopped: Tracked::default(),
             known: KnownTerrain::new(&ground, if setup.is_v1() { 0 } else { teams }),
             ground,
-            opacity: Arc::new(Opacity::new(&setup.map)),
+            opacity: Arc::new(Opacity::new(&setup.map, setup.is_v1())),
             passable: Vec::new(),
             mirrored: Vec::new(),
             revision: Revision::default(),

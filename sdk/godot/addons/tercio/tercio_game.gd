@@ -25,7 +25,7 @@ func _tick(_state: Dictionary, _now: TercioTick) -> void:
 
 ## A copy of the state, to draw. It is empty until the game has started.
 func get_state() -> Dictionary:
-	if phase in [Phase.NONE, Phase.LOBBY]:
+	if not _has_loaded:
 		return {}
 	if _state_read == null:
 		_state_read = _session.state()

@@ -5,7 +5,7 @@ extends Node
 ## The node runs its match while it is in the tree, before other nodes' [method Node._process].
 ## Pausing the tree pauses a local match or a replay. An online one goes on.
 
-## The word by which others join is known, or has changed.
+## The invitation is known, or has changed.
 signal invitation_changed(invitation: String)
 ## A seat of the lobby has changed.
 signal lobby_changed(seats: Array)
@@ -24,22 +24,23 @@ enum Phase { NONE, LOBBY, RUNNING, OVER }
 
 ## Where the match stands.
 var phase := Phase.NONE
-## The word by which others join, or nothing until it is known.
+## What others need to join, or nothing until it is known.
 var invitation := ""
 ## Why the last call that failed did so.
 var error_message := ""
 
 var _session := TercioSession.new()
+var _has_loaded := false
+# Rises when a match is left, which any signal's handler may do.
+var _departures := 0
 
 
 func _notification(what: int) -> void:
+	# This signal comes even while the tree is paused, and before any node processes.
 	if what == NOTIFICATION_ENTER_TREE:
-		process_mode = PROCESS_MODE_ALWAYS
-		process_priority = -1000
-		set_process_internal(true)
-	elif what == NOTIFICATION_INTERNAL_PROCESS and phase != Phase.NONE:
-		_session.update(0.0 if get_tree().paused else get_process_delta_time())
-		_announce()
+		get_tree().process_frame.connect(_run_frame)
+	elif what == NOTIFICATION_EXIT_TREE:
+		get_tree().process_frame.disconnect(_run_frame)
 
 
 ## Starts a match with no network. Like the three methods below, it first leaves any other.
@@ -68,6 +69,8 @@ func watch(path: String) -> Error:
 ## Leaves the match. The others are told, and the replay is completed, in the background.
 func leave() -> void:
 	_session.close()
+	_has_loaded = false
+	_departures += 1
 	phase = Phase.NONE
 	invitation = ""
 
@@ -90,10 +93,11 @@ func step(turns: int = 1) -> bool:
 ## Takes a replay to where that many turns have run.
 func seek(turn: int) -> Error:
 	_session.seek(turn)
+	var result := _result()
 	if phase == Phase.OVER and get_turn() < get_length():
 		phase = Phase.RUNNING
 	_forget()
-	return _result()
+	return result
 
 
 ## Writes the match so far, under a free name if that one is taken. Returns the path, or nothing.
@@ -165,31 +169,43 @@ func _viewing_seat() -> int:
 	return -1
 
 
-# Any handler may leave the match or start another, so each part asks the session anew.
+func _run_frame() -> void:
+	if phase != Phase.NONE:
+		_session.update(get_process_delta_time() if can_process() else 0.0)
+		_announce()
+
+
+# Reads all that has happened first, and then emits it for as long as the match stays.
 func _announce() -> void:
 	_forget()
+	var due: Array[Callable] = []
 	if phase == Phase.LOBBY and invitation != _tell("invitation", ""):
 		invitation = _tell("invitation", "")
-		invitation_changed.emit(invitation)
-	var has_loaded: bool = _tell("turn", -1) >= 0
-	var events: Array = _checked(_session.events(_viewing_seat()), []) if has_loaded else []
-	if phase == Phase.LOBBY and has_loaded:
-		phase = Phase.RUNNING
-		started.emit()
-	for event: Variant in events:
-		if phase == Phase.RUNNING:
-			game_event.emit(event)
+		due.append(invitation_changed.emit.bind(invitation))
+	if not _has_loaded and _tell("turn", -1) >= 0:
+		_has_loaded = true
+		due.append(_enter.bind(Phase.RUNNING, started.emit))
+	for event: Variant in _checked(_session.events(_viewing_seat()), []) if _has_loaded else []:
+		due.append(game_event.emit.bind(event))
 	var is_over: bool = _tell("is_over", false)
 	for item: Dictionary in _tell("news", []):
-		news.emit(item)
+		due.append(news.emit.bind(item))
 		if item.event == "lobby":
-			lobby_changed.emit(item.seats)
+			due.append(lobby_changed.emit.bind(item.seats))
 		elif item.event == "failed":
-			phase = Phase.OVER
-			failed.emit(item.text)
-	if phase in [Phase.LOBBY, Phase.RUNNING] and is_over and _tell("is_over", false):
-		phase = Phase.OVER
-		ended.emit(get_outcome())
+			due.append(_enter.bind(Phase.OVER, failed.emit.bind(item.text)))
+	if is_over and phase != Phase.OVER:
+		due.append(_enter.bind(Phase.OVER, ended.emit.bind(get_outcome())))
+	var departures := _departures
+	for emit: Callable in due:
+		if departures == _departures:
+			emit.call()
+
+
+func _enter(next: Phase, emit: Callable) -> void:
+	if phase != next:
+		phase = next
+		emit.call()
 
 
 func _tell(fact: String, otherwise: Variant) -> Variant:

@@ -12,7 +12,7 @@ const OWN_SEAT := -1
 ## The [member viewer] that sees everything.
 const NO_FOG := -2
 
-## The colour of each seat in a [MultiMesh]. Other owners are the colour of sand.
+## The colour of each seat in a [MultiMesh]. Further seats get colours too.
 @export var colors := PackedColorArray(
 	[Color.CRIMSON, Color.ROYAL_BLUE, Color.TURQUOISE, Color.PURPLE, Color.GOLD, Color.DARK_ORANGE]
 )
@@ -31,7 +31,7 @@ var _are_units_read := false
 
 ## The units and buildings in sight. Each call gives the same object, brought up to date.
 func get_units() -> TercioUnits:
-	if phase in [Phase.NONE, Phase.LOBBY]:
+	if not _has_loaded:
 		_units = TercioUnits.new()
 	elif not _are_units_read:
 		_session.read_units(_viewing_seat(), _units)

@@ -62,8 +62,8 @@ class Replay(Game):
         rows = []
         for seat, standing in enumerate(self.outcome["seats"]):
             player = self.player(seat)
-            row = {"second": self.seconds, "seat": seat, "supply_used": player["supply_used"]}
-            rows.append(row | {"supply_limit": player["supply_limit"]} | player["stock"] | standing["statistics"] | row)
+            row = {"second": self.seconds, "seat": seat} | {it: player[it] for it in ("supply_used", "supply_limit")}
+            rows.append(row | player["stock"] | standing["statistics"])
         return rows
 
 

@@ -155,6 +155,8 @@ fn order_for(
 ) -> Option<Order> {
     let (at, gathers) = (unit.position(), unit.rules().gather.is_some());
     match action {
+        HOLD..ATTACK if unit.rules().speed == Fx::ZERO => None,
+        ATTACK..USE if unit.rules().attack.is_none() => None,
         HOLD => Some(Order::Hold),
         ADVANCE if matches!(unit.order(), Some(Order::AttackMove(_))) => None,
         ADVANCE => {
