@@ -1,4 +1,4 @@
-//! Tag for two, under rollback. Run it to host, and again with the invitation that it prints.
+//! Tag for two, under rollback. Run it to host on your network, and again with the invitation that it prints.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};

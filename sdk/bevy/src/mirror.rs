@@ -1,5 +1,6 @@
 //! Entities that follow the game's things.
 
+use std::f32::consts::PI;
 use std::marker::PhantomData;
 
 use bevy_app::{App, Plugin, PreUpdate};
@@ -72,9 +73,7 @@ impl Plane {
     /// A thing faces along its own x axis.
     fn put(self, transform: &mut Transform, place: Vec2, facing: Angle) {
         let (at, old) = (self.to_world(place), transform.translation);
-        // The game's own table is quicker than the processor's sine.
-        let half = Angle::from_bits(facing.to_bits() / 2);
-        let (sin, cos) = (-half.sin().to_f32(), half.cos().to_f32());
+        let (sin, cos) = (f32::from(facing.to_bits()) * (-PI / 65_536.0)).sin_cos();
         (transform.translation, transform.rotation) = match self {
             Self::Flat(_) => (at.with_z(old.z), Quat::from_xyzw(0.0, 0.0, sin, cos)),
             Self::Ground(_) => (at.with_y(old.y), Quat::from_xyzw(0.0, sin, 0.0, cos)),

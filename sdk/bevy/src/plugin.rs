@@ -80,7 +80,7 @@ pub enum MatchPhase {
     None,
     /// It is connecting, waiting for players, or loading.
     Lobby,
-    /// It is being played, or is paused.
+    /// It takes commands. It may be paused.
     Running,
     /// It has ended, or could not be joined. [`NetEvent`] has said why.
     Over,
@@ -124,17 +124,24 @@ fn update<S: Simulation<Event: Sync>>(
 fn follow_phase<S: Simulation>(
     _: NonSendMarker,
     running: Option<Res<Match<S>>>,
+    mut net_events: MessageReader<NetEvent>,
     mut last: Local<MatchPhase>,
     mut next: ResMut<NextState<MatchPhase>>,
 ) {
+    // A match that replaces another enters its phase anew.
+    let is_new = running.as_ref().is_some_and(|it| it.is_changed());
+    let starts = net_events.read().filter(|it| matches!(it.0, Event::Started)).count() > 0;
     let phase = match running.as_ref().map(|it| it.session()) {
         None => MatchPhase::None,
         Some(session) if session.is_over() => MatchPhase::Over,
-        Some(session) if session.state().is_some() => MatchPhase::Running,
+        // One that was started before it was inserted has had that event already.
+        Some(session) if starts || session.runner().is_some_and(|it| it.ticks() > 0) => {
+            MatchPhase::Running
+        }
+        Some(_) if *last == MatchPhase::Running && !is_new => MatchPhase::Running,
         Some(_) => MatchPhase::Lobby,
     };
-    // A match that replaces another enters its phase anew.
-    if std::mem::replace(&mut *last, phase) != phase || running.is_some_and(|it| it.is_changed()) {
+    if std::mem::replace(&mut *last, phase) != phase || is_new {
         next.set(phase);
     }
 }

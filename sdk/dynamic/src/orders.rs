@@ -94,10 +94,10 @@ pub fn submit<S: Simulation>(
     seat: Option<SeatId>,
     next: &Move<S>,
 ) -> Result<()> {
+    let has_played =
+        |it: &Session<S>| it.seat().is_some() && it.runner().is_some_and(|it| it.ticks() > 0);
     match session.submit(seat, next) {
-        Err(SubmitError::NotPlaying) if session.seat().is_some() && session.state().is_some() => {
-            Ok(())
-        }
+        Err(SubmitError::NotPlaying) if has_played(session) => Ok(()),
         result => Ok(result?),
     }
 }

@@ -90,7 +90,7 @@ func _show_card(ids: PackedInt64Array) -> void:
 			for unit: String in rules.trains:
 				_add_button("Train " + unit, _rts.order.bind("train", ids, {unit = unit}))
 			for unit: String in rules.builds:
-				_add_button("Build " + unit, set.bind("_placing", unit))
+				_add_button("Build " + unit, func() -> void: _placing = unit)
 
 
 func _add_button(text: String, action: Callable) -> void:

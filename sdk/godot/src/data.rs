@@ -82,7 +82,7 @@ impl Data {
             other => {
                 let name = variants::name(other);
                 return misfit(format!(
-                    "is of the type {name}, which may differ between machines; use whole numbers and TercioFx"
+                    "is of the type {name}, which Tercio cannot hold; in place of floats, use TercioFx"
                 ));
             }
         })

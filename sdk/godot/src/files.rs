@@ -29,8 +29,9 @@ impl Files for GodotFiles {
             let arguments = [godot_path(folder).to_variant()];
             ClassDb::singleton().class_call_static("DirAccess", method, &arguments)
         };
-        let mut folder =
-            call("open").try_to::<Gd<Object>>().map_err(|_| io::ErrorKind::NotFound)?;
+        let mut folder = call("open")
+            .try_to::<Gd<Object>>()
+            .map_err(|_| io::Error::other("there is no such folder"))?;
         let names = folder.call("get_files", &[]).to::<PackedStringArray>();
         Ok(names.as_slice().iter().map(GString::to_string).collect())
     }
@@ -38,7 +39,7 @@ impl Files for GodotFiles {
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         let Some(mut file) = FileAccess::open(&godot_path(path), ModeFlags::READ) else {
             let cause = godot::global::error_string(FileAccess::get_open_error().ord().into());
-            let advice = "; an export needs a filter for files that are not resources";
+            let advice = "; to be exported, it must match the filter for other files, or be imported as Keep File";
             let advice = if path.starts_with("res:") { advice } else { "" };
             return Err(io::Error::other(format!("{cause}{advice}")));
         };

@@ -203,12 +203,13 @@ func test_a_node_plays_the_commands_bot_through_a_relay_and_ends_on_its_hash() -
 	check(rts.host({relay = field(relay, "invite"), name = "Godot", seconds = 4}), OK)
 	var bot := start("join %s --bot" % await rts.invitation_changed)
 	await rts.started
+	# This order is given from within the signal.
 	var worker: int = own(rts, "worker")[0]
 	var before: Vector2 = rts.get_unit(worker).position
 	rts.order("move", [worker], {to = Vector2(80, 80)})
 	await rts.ended
 	check(lobbies[-1][0].name, "Godot")
-	check(rts.get_unit(worker).position != before, true)
+	check(rts.get_unit(worker).position.distance_to(before) > 3, true)
 	check(rts.get_hash(), field(bot, "final_hash"))
 	rts.leave()
 	OS.kill(relay.pid)

@@ -5,8 +5,9 @@ import time
 from collections.abc import Callable
 
 import numpy as np
-import tercio
 from magent2.environments.battle.battle import parallel_env
+
+import tercio
 from tercio.rl import BatchEnv, layout
 
 STEPS = 400

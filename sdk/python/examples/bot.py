@@ -3,6 +3,7 @@
 import sys
 
 import numpy as np
+
 import tercio
 from tercio import Flag
 

@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 
 import ray
+
 import tercio
 
 FACTIONS = ["tercio", "corsair"]

@@ -19,11 +19,7 @@ const SLICE: Duration = Duration::from_millis(20);
 /// Opens a file, or raises what Python's `open` would.
 pub fn open(path: &Path) -> PyResult<BufReader<File>> {
     let raise = |error: std::io::Error| {
-        PyOSError::new_err((
-            error.raw_os_error(),
-            error.kind().to_string(),
-            path.as_os_str().to_owned(),
-        ))
+        PyOSError::new_err((error.raw_os_error(), error.to_string(), path.as_os_str().to_owned()))
     };
     File::open(path).map(BufReader::new).map_err(raise)
 }

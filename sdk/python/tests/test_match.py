@@ -9,6 +9,7 @@ import bot
 import numpy as np
 import pandas as pd
 import pytest
+
 import tercio
 from tercio import Flag, Fog, Tile
 
@@ -120,6 +121,15 @@ def test_a_slip_raises_an_exception_that_names_it(attempt, error, cause):
 def test_a_wrong_password_is_a_network_error():
     with tercio.Match.host(password="open sesame") as host, pytest.raises(tercio.NetworkError, match="password"):
         tercio.Match.join(host.invitation, password="please")
+
+
+def test_an_order_raises_while_another_player_loads():
+    with tercio.Match.host(ready=False) as host, tercio.Match.join(host.invitation):
+        host.request("ready")
+        while host.seed is None:
+            host.poll()
+        with pytest.raises(tercio.StateError, match="not playing"):
+            host.order("resign")
 
 
 @pytest.mark.parametrize("match", ["tercio.Match(seats=[{}, {}])", "tercio.Match.host()"])

@@ -4,9 +4,10 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
-import tercio
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+import tercio
 from tercio.rl import BatchEnv, layout, parallel_env
 
 STARTER = Path(__file__).parents[3] / "games/starter"

@@ -9,7 +9,7 @@ extends Node
 signal invitation_changed(invitation: String)
 ## A seat of the lobby has changed.
 signal lobby_changed(seats: Array)
-## The game has loaded, and can be drawn.
+## The game can be drawn, and takes commands.
 signal started
 ## Something has happened in the game. It comes once, even if rollback runs its tick again.
 signal game_event(event: Variant)
@@ -182,13 +182,14 @@ func _announce() -> void:
 	if phase == Phase.LOBBY and invitation != _tell("invitation", ""):
 		invitation = _tell("invitation", "")
 		due.append(invitation_changed.emit.bind(invitation))
-	if not _has_loaded and _tell("turn", -1) >= 0:
-		_has_loaded = true
+	var is_over: bool = _tell("is_over", false)
+	var items: Array = _tell("news", [])
+	_has_loaded = _tell("turn", -1) >= 0
+	if items.any(func(item: Dictionary) -> bool: return item.event == "started"):
 		due.append(_enter.bind(Phase.RUNNING, started.emit))
 	for event: Variant in _checked(_session.events(_viewing_seat()), []) if _has_loaded else []:
 		due.append(game_event.emit.bind(event))
-	var is_over: bool = _tell("is_over", false)
-	for item: Dictionary in _tell("news", []):
+	for item: Dictionary in items:
 		due.append(news.emit.bind(item))
 		if item.event == "lobby":
 			due.append(lobby_changed.emit.bind(item.seats))

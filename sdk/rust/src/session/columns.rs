@@ -161,7 +161,7 @@ impl UnitColumns {
             _ => Self::NOBODY,
         });
         self.positions.push([0, 1].map(|it| from[it] + (to[it] - from[it]) * tick_progress));
-        self.facings.push(f32::from(unit.facing().to_bits()) * std::f32::consts::TAU / 65_536.0);
+        self.facings.push(unit.facing_radians());
         self.health.push(unit.health());
         self.max_health.push(unit.stats().health);
         self.flags.push(Self::flags_of(view, unit));

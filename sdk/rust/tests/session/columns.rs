@@ -1,6 +1,6 @@
 //! The RTS in bulk: its units in columns, its cells, and copies of a whole match.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tercio::rts::{Map, Rts, Rules, Setup, StandardBot, TICK_RATE, Tile, UnitColumns, UnitId};
 use tercio::{Header, SeatId, Session, Start};
@@ -68,6 +68,22 @@ fn a_walking_unit_is_drawn_between_its_last_two_places() {
         UnitColumns::WALKING
     );
     assert_eq!((units.owners[row], units.health[row]), (0, unit.health()));
+}
+
+#[test]
+fn facings_in_radians_are_the_units_angles() {
+    let (mut session, mut units) = (bots_match(), UnitColumns::default());
+    let mut octants = BTreeSet::new();
+    for _ in 0..300 {
+        session.step();
+        session.read_units(&mut units);
+        for (unit, radians) in session.view().unwrap().units().zip(&units.facings) {
+            let exact = f32::from(unit.facing().to_bits()) * std::f32::consts::TAU / 65_536.0;
+            assert!((radians - exact).abs() < 0.001, "{radians} for {exact}");
+            octants.insert(unit.facing().to_bits() >> 13);
+        }
+    }
+    assert_eq!(octants.len(), 8);
 }
 
 #[test]
