@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy_ecs::component::Component;
 use tercio::SeatId;
 use tercio::math::Angle;
-use tercio::rts::{Extension, Owner, Rts, UnitId, UnitType};
+use tercio::rts::{Extension, Owner, Rts, UnitColumns, UnitId, UnitType};
 
 use crate::{Mirrored, Pose};
 
@@ -40,7 +40,7 @@ impl<E: Extension> Mirrored for Rts<E> {
             let key = (id.slot() as u64) << 44 | u64::from(id.to_bits() >> 20) << 24;
             let (health, max_health, is_walking) =
                 (it.health(), it.stats().health, it.is_walking());
-            let facing = Angle::from_bits((it.facing_radians() * (65_536.0 / TAU)) as u16);
+            let facing = Angle::from_bits((UnitColumns::facing_of(&it) * (65_536.0 / TAU)) as u16);
             show(
                 key | u64::from(kind.0) << 8 | u64::from(seat),
                 Pose { position: it.position(), facing },

@@ -1,6 +1,6 @@
 //! One unit or building, as a view shows it.
 
-use tercio_core::{Angle, Fx, Pos};
+use tercio_core::{Angle, Fx, Offset, Pos};
 use tercio_nav::{Cell, Rect};
 
 use super::{AbilityView, View, casting};
@@ -103,22 +103,13 @@ impl<'a> UnitView<'a> {
 
     /// The way it faces.
     pub fn facing(&self) -> Angle {
-        self.view.world.state.control.bodies[self.slot].heading().angle()
+        self.heading().angle()
     }
 
-    /// The same in radians from 0 to 2π, for drawing many units. It is much quicker, and within 0.001.
+    /// The same as a vector about 1 long, which is much quicker to get.
     #[inline]
-    pub fn facing_radians(&self) -> f32 {
-        use std::f32::consts::{FRAC_PI_2, PI, TAU};
-        let heading = self.view.world.state.control.bodies[self.slot].heading();
-        let (x, y) = (heading.x.to_f32(), heading.y.to_f32());
-        let slope = x.abs().min(y.abs()) / x.abs().max(y.abs()).max(f32::EPSILON);
-        // The polynomial is Hastings's approximation of the arctangent.
-        let in_octant =
-            slope * (0.995_354 + slope * slope * (0.079_331 * slope * slope - 0.288_679));
-        let in_quadrant = if y.abs() > x.abs() { FRAC_PI_2 - in_octant } else { in_octant };
-        let in_half = if x < 0.0 { PI - in_quadrant } else { in_quadrant };
-        if y < 0.0 { TAU - in_half } else { in_half }
+    pub fn heading(&self) -> Offset {
+        self.view.world.state.control.bodies[self.slot].heading()
     }
 
     /// Health now.

@@ -1,5 +1,7 @@
 //! The RTS's units as arrays, for engines and numerical code.
 
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
 use super::Session;
 use crate::math::Pos;
 use crate::rts::{Extension, Owner, Rts, UnitView, View};
@@ -109,6 +111,20 @@ impl UnitColumns {
         flags.into_iter().map(|(flag, is_set)| flag * u32::from(is_set)).sum()
     }
 
+    /// The [facing](Self::facings) of one unit. It is within 0.001 of [`UnitView::facing`], and quicker.
+    #[inline]
+    pub fn facing_of(unit: &UnitView<'_>) -> f32 {
+        let heading = unit.heading();
+        let (x, y) = (heading.x.to_f32(), heading.y.to_f32());
+        let slope = x.abs().min(y.abs()) / x.abs().max(y.abs()).max(f32::EPSILON);
+        // The polynomial is Hastings's approximation of the arctangent.
+        let in_octant =
+            slope * (0.995_354 + slope * slope * (0.079_331 * slope * slope - 0.288_679));
+        let in_quadrant = if y.abs() > x.abs() { FRAC_PI_2 - in_octant } else { in_octant };
+        let in_half = if x < 0.0 { PI - in_quadrant } else { in_quadrant };
+        if y < 0.0 { TAU - in_half } else { in_half }
+    }
+
     /// Replaces the rows with what `view` shows, `tick_progress` of the way from the last tick to
     /// this one.
     pub fn read(&mut self, view: &View<'_>, tick_progress: f32) {
@@ -161,7 +177,7 @@ impl UnitColumns {
             _ => Self::NOBODY,
         });
         self.positions.push([0, 1].map(|it| from[it] + (to[it] - from[it]) * tick_progress));
-        self.facings.push(unit.facing_radians());
+        self.facings.push(Self::facing_of(unit));
         self.health.push(unit.health());
         self.max_health.push(unit.stats().health);
         self.flags.push(Self::flags_of(view, unit));
