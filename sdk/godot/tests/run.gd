@@ -282,7 +282,7 @@ func test_the_demo_selects_by_a_drag_and_orders_by_a_click() -> bool:
 	var rts: TercioRts = demo.get_node("Rts")
 	await rts.started
 	var size := root.get_visible_rect().size
-	for click: Array in [[1, true, 0.3], [1, false, 0.95], [2, true, 0.5]]:
+	for click: Array in [[1, true, 0.0], [1, false, 1.0], [2, true, 0.5]]:
 		var event := InputEventMouseButton.new()
 		event.button_index = click[0]
 		event.pressed = click[1]
