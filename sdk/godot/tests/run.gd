@@ -288,7 +288,8 @@ func test_the_demo_selects_by_a_drag_and_orders_by_a_click() -> bool:
 		event.pressed = click[1]
 		event.position = size * click[2]
 		demo.get_node("Commander")._unhandled_input(event)
-	rts.step()
+	# The first frame may have begun a turn, and the order runs in the next.
+	rts.step(2)
 	var ordered := Array(rts.get_units().ids).filter(
 		func(id: int) -> bool: return not rts.get_unit(id).orders.is_empty()
 	)
