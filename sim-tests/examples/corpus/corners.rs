@@ -16,6 +16,7 @@ use tercio_sim_tests::pageant;
 
 use crate::Recorded;
 use crate::fidget::fidget;
+use crate::herald::Herald;
 use crate::skirmishes::record;
 use crate::steward::Steward;
 
@@ -217,6 +218,36 @@ pub fn veto() -> Recorded {
         commands.push(Command::Ping { at: Cell::new(1, 1).centre() })
     };
     record(&header, Skirmish::<Steward>::new(&header)?.with_bot(SeatId(0), pest))
+}
+
+/// A knight has a trigger of each kind, which pays one gold, and a custom game hears them all.
+pub fn herald() -> Recorded {
+    let pays = |on| format!("{{ on = '{on}', effects = {{ do = 'grant', amount = 1 }} }}");
+    let all = "cast autocast channel attack hit struck hurt kill death every move".split(' ');
+    let (triggers, end) = (all.map(pays).collect::<Vec<_>>().join(", "), pays("end"));
+    let rules = format!(
+        "unit.knight = {{ speed = 3, sight = 9, health = 60, attack.damage = 4, abilities = ['fame', 'glare'] }}
+        unit.rat = {{ speed = 3, health = 20, attack.damage = 1 }}
+        unit.ogre = {{ speed = 3, health = 500, attack.damage = 15 }}
+        status.merry.triggers = {end}
+        ability.fame = {{ target = 'passive', rank.triggers = [{triggers}] }}
+        [ability.glare]
+        target = 'enemy'
+        autocast = 'on'
+        rank = {{ range = 6, cooldown = 30, channel = 2, effects = {{ do = 'damage', amount = 3 }} }}"
+    );
+    let map = Map::open(16, 16).with_object(MapObject::new("gate", Cell::new(4, 8)));
+    let map = map.with_object(MapObject::new("den", Cell::new(8, 8)));
+    let setup = Setup::new(map, Rules::parse("", rules.as_bytes())?).sandbox();
+    let header = Header::of::<Rts<Herald>>(&setup, Start::new(19, TICK_RATE).with_players(1));
+    let header = header.with_limit_seconds(30);
+    let player = |view: &View<'_>, commands: &mut Vec<Command>| match view.tick() {
+        10 => commands.push(Command::Press { name: "toast".into(), answer: None }),
+        20 => commands.push(Command::Say { text: "-rat".into() }),
+        300 => commands.push(Command::Say { text: "-ogre".into() }),
+        _ => {}
+    };
+    record(&header, Skirmish::<Herald>::new(&header)?.with_bot(SeatId(0), player))
 }
 
 /// Orders, waves, splashes and triggers that run into their limits on work, and mass deaths with triggers.

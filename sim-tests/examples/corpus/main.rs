@@ -4,6 +4,8 @@
 
 mod corners;
 mod fidget;
+#[path = "../../tests/sim/corpus/herald.rs"]
+mod herald;
 mod marches;
 mod networked;
 mod scripted;
@@ -55,6 +57,7 @@ const MATCHES: &[Recipe] = &[
     ("late-join-v2.tercio", networked::late_join),
     ("removed-v2.tercio", networked::removed),
     ("veto-v2.custom", corners::veto),
+    ("herald-v2.custom", corners::herald),
     ("tower-defence-v2.tercio", || scripted::game("tower_defence", 180)),
     ("lane-battle-v2.tercio", || scripted::game("lane_battle", 120)),
     ("frenzy-v2.tercio", || scripted::game("frenzy", 90)),

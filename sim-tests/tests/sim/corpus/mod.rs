@@ -2,17 +2,20 @@
 //! reach all that a match can hold.
 
 mod checklist;
+mod herald;
 mod reach;
 mod steward;
 
 use std::fs;
 use std::path::Path;
 
-use tercio::Simulation;
 use tercio::arena::Arena;
 use tercio::replay::{self, Playback, Reader, SavedGame, Status};
-use tercio::rts::{Rts, Skirmish};
+use tercio::rts::{Resource, Rts, Skirmish, Trigger};
+use tercio::{SeatId, Simulation};
 
+use self::checklist::Checklist;
+use self::herald::Herald;
 use self::steward::Steward;
 
 struct Golden {
@@ -55,6 +58,7 @@ fn every_golden_match_verifies() {
         let verdict = match &golden.bytes[..] {
             file if golden.is_of::<Arena>() => replay::verify::<Arena>(file),
             file if golden.is_of::<Rts<Steward>>() => replay::verify::<Rts<Steward>>(file),
+            file if golden.is_of::<Rts<Herald>>() => replay::verify::<Rts<Herald>>(file),
             file => replay::verify::<Rts>(file),
         };
         let (verdict, name) = (verdict.unwrap(), golden.name);
@@ -98,6 +102,26 @@ fn the_scripts_hear_every_hook_and_meet_each_limit() {
         let outcome = outcome(&format!("script-{name}-v2"));
         assert!(outcome.fault().is_some_and(|it| it.contains(cause)), "{name}: {outcome:?}");
     }
+}
+
+#[test]
+fn every_trigger_acts_and_an_extension_hears_it() {
+    let mut playback = Golden::named("herald-v2").open::<Rts<Herald>>();
+    while playback.step() {}
+    let outcome = playback.runner().outcome();
+    let heard = outcome.seats()[0].statistics();
+    assert!(["on_press", "on_chat", "on_hit"].iter().all(|hook| heard.contains_key(*hook)));
+
+    let (mut list, mut count) = (Checklist::default(), 0);
+    list.want::<Trigger>();
+    for (name, times) in heard.iter().filter(|(name, _)| name.starts_with(char::is_uppercase)) {
+        list.tick_named::<Trigger>(name);
+        count += *times as u64;
+    }
+    list.assert_done();
+    // Each pays one gold as it acts.
+    let view = playback.state().view_all();
+    assert_eq!(view.player(SeatId(0)).unwrap().amount(Resource::Gold), count);
 }
 
 #[test]
