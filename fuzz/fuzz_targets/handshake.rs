@@ -1,4 +1,4 @@
-//! What a relay reads before a match's protocol: a caller's hello, a player's description of a
+//! What a relay reads before a match's protocol: a client's hello, a player's description of a
 //! match, and a matchmaker's.
 #![no_main]
 

@@ -10,7 +10,7 @@ use tercio_arena::Arena;
 use tercio_core::{Fx, Header, Pos, Replicated, SeatId, Simulation, Start};
 use tercio_nav::Cell;
 use tercio_proto::{MatchConfig, Settings};
-use tercio_replica::{Rehearsal, StateSync, Technique};
+use tercio_replica::{StateSync, SyncHarness, Technique};
 use tercio_rts::{Map, MapObject, Rts, Rules, Selection, Setup};
 
 #[derive(Arbitrary, Debug)]
@@ -54,14 +54,14 @@ fn rehearse<S: Replicated>(header: Header, technique: u8, turns: &[Turn], look: 
     let technique = techniques[usize::from(technique) % 3](Fx::HALF);
     let sync = StateSync::new().with_technique(technique).with_update_rate(60);
     let config = MatchConfig::new(header, Settings::default());
-    let mut rehearsal = Rehearsal::new(config, &sync).unwrap();
+    let mut harness = SyncHarness::new(config, &sync).unwrap();
     let calm = || Turn { commands: Vec::new(), down: Vec::new(), up: Vec::new() };
     for turn in turns.iter().take(40).chain(&[calm(), calm(), calm(), calm()]) {
-        rehearsal.turn(&turn.commands, |is_down, bytes| {
+        harness.turn(&turn.commands, |is_down, bytes| {
             let edits = if is_down { &turn.down } else { &turn.up };
             edits.iter().for_each(|edit| edit.apply(bytes));
         });
-        rehearsal.puppet().into_iter().for_each(&look);
+        harness.puppet().into_iter().for_each(&look);
     }
 }
 

@@ -209,9 +209,13 @@ async function attempt(handle) {
     onConnected?.(link.name);
     report(OPENED);
   }
-  const relay = await describe().catch((error) => description ?? Promise.reject(error));
+  const fresh = await describe().catch(() => undefined);
+  const relay = fresh ?? description;
+  if (!relay) throw new Error("the relay does not answer");
   await Promise.race([adopt((report) => openWebTransport(relay, report)).catch(() => {}), sleep(HEAD_START_MS)]);
-  if (isWanted()) await Promise.race([adopt(openWebSocket), sleep(ATTEMPT_MS)]);
+  // A relay that was down just now may be back with another certificate, which the next attempt learns.
+  if (isWanted() && !fresh) await sleep(RETRY_MS);
+  else if (isWanted()) await Promise.race([adopt(openWebSocket), sleep(ATTEMPT_MS)]);
 }
 
 export function dial() {

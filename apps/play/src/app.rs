@@ -1,14 +1,17 @@
 //! The window's loop, which goes from one screen to the next.
 
+use std::path::PathBuf;
+
 use macroquad::prelude::{is_quit_requested, next_frame, prevent_quit};
 use tercio::session::{Closed, Closing};
 use tercio_common::failure::{Failure, Result};
+use tercio_common::game::GameName;
 use tercio_common::{escape, files};
 
-use crate::kit::{Games, Opened};
+use crate::games::{Games, Opened};
 use crate::lobby::Draft;
-use crate::menu::{self, Front, Opening, Trouble};
-use crate::plan::Plan;
+use crate::menu::{self, FailurePage, Front, Opening};
+use crate::plan::{Plan, Way};
 use crate::platform;
 use crate::settings::Store;
 use crate::ui::Ui;
@@ -45,6 +48,8 @@ pub enum Next {
     /// The lobby of this skirmish.
     Draft(Box<Plan>),
     Open(Box<Plan>),
+    /// The replay of the match that is left. Closing that may give the file another name.
+    Watch(GameName),
 }
 
 impl Next {
@@ -54,11 +59,11 @@ impl Next {
 
     /// Opens a plan, or says why there is none.
     pub fn open(plan: Result<Plan>) -> Self {
-        plan.map_or_else(Self::trouble, |plan| Self::Open(plan.into()))
+        plan.map_or_else(Self::failure, |plan| Self::Open(plan.into()))
     }
 
-    pub fn trouble(failure: Failure) -> Self {
-        Self::show(Trouble::new(failure, None))
+    pub fn failure(failure: Failure) -> Self {
+        Self::show(FailurePage::new(failure, None))
     }
 }
 
@@ -86,15 +91,19 @@ impl App {
             let failure = screen.failure();
             let closed = match screen.close() {
                 Some(closing) => self.close(closing, &mut next).await,
-                None => Ok(()),
+                None => Ok(None),
             };
             if matches!(next, Next::Front) {
                 platform::set_address(None);
             }
             screen = match (next, closed) {
                 (Next::Quit, closed) => return closed.and(failure.map_or(Ok(()), Err)),
-                (_, Err(failure)) => Box::new(Trouble::new(failure, None)),
-                (Next::Front, _) => front(),
+                (_, Err(failure)) => Box::new(FailurePage::new(failure, None)),
+                (Next::Watch(game), Ok(Some(replay))) => {
+                    let plan = Plan { game, way: Way::Replay(replay), ..Plan::default() };
+                    Box::new(Opening::new(plan, self.games))
+                }
+                (Next::Front | Next::Watch(_), _) => front(),
                 (Next::Show(screen), _) => screen,
                 (Next::Draft(plan), _) => Box::new(Draft::of(*plan, self.games)),
                 (Next::Open(plan), _) => Box::new(Opening::new(*plan, self.games)),
@@ -119,8 +128,8 @@ impl App {
         quits.then_some(Next::Quit).or(next).or(dropped)
     }
 
-    /// Keeps the window alive while a session closes, and prints the path of its replay.
-    async fn close(&mut self, closing: Closing, next: &mut Next) -> Result<()> {
+    /// Keeps the window alive while a session closes, and prints and returns the path of its replay.
+    async fn close(&mut self, closing: Closing, next: &mut Next) -> Result<Option<PathBuf>> {
         while !closing.is_done() {
             self.ui.begin_frame();
             menu::waiting(&mut self.ui, "Leaving…", false);
@@ -131,10 +140,9 @@ impl App {
             next_frame().await;
         }
         let Closed { status, recording } = closing.wait();
-        if let Some(path) = status.replay_path.filter(|path| files::exists(path)) {
-            crate::say(format_args!("Replay: {}", escape::path(&path)));
-        }
-        recording.map_err(|cause| {
+        let replay = status.replay_path.filter(|path| files::exists(path));
+        replay.iter().for_each(|path| crate::say(format_args!("Replay: {}", escape::path(path))));
+        recording.map(|()| replay).map_err(|cause| {
             Failure::input(format_args!("the replay could not be written in full: {cause}"))
         })
     }

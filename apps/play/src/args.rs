@@ -13,7 +13,7 @@ use tercio_common::failure::Result;
 use tercio_common::flags::{CredentialFlags, Destination, HostingFlags, MatchFlags, PlayerFlags};
 use tercio_common::game::GameName;
 
-use crate::kit::Games;
+use crate::games::Games;
 use crate::launch;
 use crate::plan::{Plan, Way};
 use crate::settings::Settings;
@@ -134,13 +134,13 @@ impl MatchOptions {
         content.map.iter().chain(&content.rules).try_for_each(|path| launch::refuse_pipe(path))?;
         let mut plan =
             Plan { game: flags.game.unwrap_or_default(), content: content.clone(), ..plan };
-        let kit = games.kit(plan.game);
-        let header = (kit.header_of_flags)(flags)?;
+        let functions = games.functions(plan.game);
+        let header = (functions.header_of_flags)(flags)?;
         let seats = header.start().seats().iter().cloned().enumerate();
         let start =
             header.start().clone().with_seats(seats.map(|(number, seat)| edit_seat(number, seat)));
         let (header, mut settings) = (header.with_start(start), flags.settings());
-        (kit.check)(&header)?;
+        (functions.check)(&header)?;
         settings.spectators_see_all = self.spectators_see_all;
         (settings.late_join, settings.level_latency_ms) = (self.late_join, self.level_latency);
         plan.set_match(header, settings);

@@ -7,7 +7,7 @@ use tercio::session::Move;
 use tercio::{Runner, SeatId, Simulation, Start};
 use tercio_common::game::Launchable;
 
-use crate::hud::chronicle::{Happening, Sample};
+use crate::hud::match_history::{Highlight, Sample};
 use crate::lobby::Offer;
 use crate::ui::Ui;
 
@@ -34,7 +34,7 @@ pub trait Playable: Launchable {
     }
 
     /// What a timeline marks an event as, if it marks it.
-    fn happening(_: &Self::Event, _: &Runner<Self>) -> Option<Happening> {
+    fn highlight(_: &Self::Event, _: &Runner<Self>) -> Option<Highlight> {
         None
     }
 

@@ -7,8 +7,8 @@ mod arena;
 mod args;
 mod art;
 mod game;
+mod games;
 mod hud;
-mod kit;
 mod launch;
 mod library;
 mod lobby;
@@ -33,7 +33,7 @@ use crate::platform::say;
 /// Does what this process's flags ask for, and returns once the window is closed. In a browser it does
 /// what the page's address asks for, and returns at once. The RTS has the extension `E`.
 pub fn run<E: CustomGame>() -> ExitCode {
-    platform::run(kit::Games::of::<E>())
+    platform::run(games::Games::of::<E>())
 }
 
 fn graphics_failure(cause: macroquad::Error) -> Failure {

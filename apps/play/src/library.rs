@@ -10,7 +10,7 @@ use tercio_common::failure::{Failure, Result};
 use tercio_common::files;
 use tercio_common::game::GameName;
 
-use crate::kit::Games;
+use crate::games::Games;
 use crate::launch;
 use crate::platform::{self, Entry, IS_BROWSER};
 
@@ -88,7 +88,7 @@ pub fn recordings(folder: &str, games: Games) -> Vec<Recording> {
         let seats = || header.into_iter().flat_map(|it| it.start().seats());
         let turns = saved.as_ref().map_or(0, |it| it.turns().len() as u64);
         let game = header.and_then(|it| GameName::recorded_as(it.game())).unwrap_or_default();
-        let offer = header.map(games.kit(game).offer).unwrap_or_default();
+        let offer = header.map(games.functions(game).offer).unwrap_or_default();
         Some(Recording {
             game,
             title: offer
@@ -115,14 +115,21 @@ pub fn recordings(folder: &str, games: Games) -> Vec<Recording> {
 
 /// Writes the match so far as a saved game. It never replaces another.
 pub fn save(session: &mut Session<impl Simulation>, name: &str) -> Result<PathBuf> {
+    // A skirmish runs on to the end of a turn, with any orders that were given in a pause.
+    let is_mid_turn = |session: &Session<_>| {
+        let (ticks_per_turn, game) =
+            session.header().map(|it| it.ticks_per_turn()).zip(session.confirmed())?;
+        Some(!game.ticks().is_multiple_of(ticks_per_turn.into()))
+    };
+    while (is_mid_turn(session) == Some(true) || session.status().report.commands_pending > 0)
+        && session.step().is_some()
+    {}
     let lacks_turns = || Failure::input("this player does not have all of the match's turns yet");
     let count = session.confirmed().map_or(0, |it| it.turns());
     let turns: Option<Vec<_>> = (0..count).map(|number| session.turn(number)).collect();
     let (header, turns) = session.header().zip(turns).ok_or_else(lacks_turns)?;
-    let is_between_turns = session
-        .confirmed()
-        .is_some_and(|it| it.ticks() == count * u64::from(header.ticks_per_turn()));
-    let check = count.checked_sub(1).zip(session.hash()).filter(|_| is_between_turns);
+    let check =
+        count.checked_sub(1).zip(session.hash()).filter(|_| is_mid_turn(session) == Some(false));
     let stem: String = name
         .trim()
         .chars()

@@ -45,6 +45,14 @@ impl Header {
         Self::new(S::GAME.name(), start, codec::encode_named(setup))
     }
 
+    /// Names the game `GAME/VARIANT`, where one simulation serves several games, as for an engine's
+    /// scripts. A host then admits only peers whose options have the same variant.
+    #[must_use]
+    pub fn with_variant(mut self, variant: &str) -> Self {
+        self.game = format!("{}/{variant}", self.game);
+        self
+    }
+
     /// Sets the length of a turn in ticks.
     #[must_use]
     pub fn with_ticks_per_turn(mut self, ticks: u16) -> Self {

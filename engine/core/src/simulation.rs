@@ -146,9 +146,11 @@ impl Game {
         self.oldest_revision
     }
 
-    /// Whether this build plays a match recorded under that name and revision.
+    /// Whether this build plays a match recorded under that name and revision. It plays every
+    /// [variant](crate::Header::with_variant) of its game.
     pub fn plays(&self, name: &str, revision: u32) -> bool {
-        self.name == name && (self.oldest_revision..=self.revision).contains(&revision)
+        name.strip_prefix(self.name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            && (self.oldest_revision..=self.revision).contains(&revision)
     }
 }
 

@@ -4,6 +4,7 @@ use rhai::{EvalAltResult, ParseError, ParseErrorType};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{MAX_CALL_DEPTH, MAX_EXPRESSION_DEPTH, MAX_LITERAL_ENTRIES, MAX_TEXT_BYTES};
+use crate::rewrite::Definition;
 use crate::value::Value;
 use crate::work::LAST_LINE;
 
@@ -27,8 +28,13 @@ impl Fault {
         Self { line, cause }
     }
 
-    pub(crate) fn of_syntax(ParseError(error, at): ParseError) -> Self {
+    pub(crate) fn of_syntax(ParseError(error, at): ParseError, functions: &[Definition]) -> Self {
         let cause = match *error {
+            ParseErrorType::VariableUndefined(name)
+                if functions.iter().any(|it| it.name == name) =>
+            {
+                format!("`{name}` is a function; call it with brackets, or give a timer \"{name}\"")
+            }
             ParseErrorType::VariableUndefined(name) => format!("there is no variable `{name}`"),
             ParseErrorType::ExprTooDeep => format!(
                 "this nests more than {MAX_EXPRESSION_DEPTH} levels deep; move a part into a function"
@@ -67,6 +73,7 @@ impl Fault {
             ErrorMismatchDataType(_, found, _) if found == "value" || found.ends_with("Value") => {
                 "this has the wrong type here; a string or a number has no entries".into()
             }
+            ErrorFunctionNotFound(call, _) if call == "! (())" => "cannot negate ()".into(),
             ErrorIndexingType(..) => "this has no fields or entries".into(),
             other => phrase(other.to_string()),
         };

@@ -11,6 +11,7 @@ use crate::fault::Fault;
 use crate::host::{Host, Signature};
 use crate::library::{FUNCTIONS, MUTATORS, VISITORS};
 use crate::limits::MAX_SOURCE_BYTES;
+use crate::mentions::Mentions;
 use crate::rewrite::{Call, Definition, Rewritten, rewrite};
 use crate::value::Value;
 use crate::{interpreter, work};
@@ -70,6 +71,11 @@ impl Program {
         &self.0.rewritten.calls
     }
 
+    /// The fields and the strings in its text.
+    pub fn mentions(&self) -> &Mentions {
+        &self.0.rewritten.mentions
+    }
+
     /// The functions that it can call without defining them.
     pub fn given_functions(&self) -> impl Iterator<Item = Signature> {
         let functions = FUNCTIONS.iter().map(|it| (it.0, it.1)).chain([("type_of", 1)]);
@@ -116,7 +122,9 @@ impl Program {
 impl Source {
     fn compile(&self) -> Result<Compiled, Fault> {
         let engine = interpreter::new(&self.signatures, self.constants.clone());
-        let ast = engine.compile(&self.rewritten.text).map_err(Fault::of_syntax)?;
+        let ast = engine
+            .compile(&self.rewritten.text)
+            .map_err(|it| Fault::of_syntax(it, &self.rewritten.definitions))?;
         Ok(Compiled { engine, ast })
     }
 }

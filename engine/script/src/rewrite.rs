@@ -19,6 +19,7 @@ use crate::chains;
 use crate::fault::Fault;
 use crate::library::{MUTATORS, VISITORS};
 use crate::limits::{MAX_NAMES, MAX_RANGES};
+use crate::mentions::Mentions;
 use crate::tokens::{self, Kind, Token};
 
 // The functions and the module that the rewritten text uses.
@@ -91,6 +92,7 @@ pub(crate) struct Rewritten {
     pub constants: BTreeSet<String>,
     pub definitions: Vec<Definition>,
     pub calls: Vec<Call>,
+    pub mentions: Mentions,
 }
 
 /// A bracket that is open.
@@ -151,7 +153,7 @@ pub(crate) fn rewrite(source: &str) -> Result<Rewritten, Fault> {
         out.push_str(&text);
         line = token.line + token.text.matches('\n').count() as u32;
     }
-    Ok(rewriter.out)
+    Ok(Rewritten { mentions: Mentions::of(tokens), ..rewriter.out })
 }
 
 /// The constants and the functions at the top of the file.
@@ -186,6 +188,9 @@ impl<'a> Rewriter<'a> {
         let Token { kind, text, .. } = self.tokens[at];
         let is_after_operand = std::mem::replace(&mut self.is_after_operand, kind != Kind::Mark);
         match kind {
+            Kind::Name if is_after_operand && matches!(text, "and" | "or") => {
+                Err("write `&&` for `and`, and `||` for `or`".into())
+            }
             Kind::Name => self.name(at, text),
             Kind::Number => number(text),
             Kind::Text => Ok(text.into()),

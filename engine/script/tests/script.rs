@@ -139,6 +139,8 @@ fn a_mistake_names_its_line_and_its_cause() {
     check_faults(&[
         ("let x = ;", "unexpected"),
         ("lives += 1;", "there is no variable `lives`"),
+        ("true and false", "write `&&`"),
+        ("!state.is_over", "cannot negate (); is something unset?"),
         ("state.lives += 1;", "cannot add () and a whole number"),
         ("[1][3]", "no index 3 in an array of 1"),
         ("state.nobody.health", "this is ()"),

@@ -118,9 +118,9 @@ fn distance(one: Point, two: Point) -> f64 {
 }
 
 /// After each tick, where the things that the seat saw truly were, sorted by key.
-struct Truth(Vec<Vec<(u64, Pos)>>);
+struct TruePositions(Vec<Vec<(u64, Pos)>>);
 
-impl Truth {
+impl TruePositions {
     fn place(&self, key: u64, ticks: usize) -> Option<Point> {
         let row = self.0.get(ticks)?;
         row.binary_search_by_key(&key, |it| it.0).ok().map(|place| point(row[place].1))
@@ -185,7 +185,7 @@ impl<S: Replicated> Lab<Observer<S>> {
         })
     }
 
-    fn truth(&self, node: NodeId) -> Option<Truth> {
+    fn truth(&self, node: NodeId) -> Option<TruePositions> {
         let (observer, seat) = (self.game(node)?, self.peer(node)?.seat()?);
         let Record::Started(charter) = self.records(node).first()? else { return None };
         let mut runner = Runner::<S>::new(charter.header()).ok()?;
@@ -202,7 +202,7 @@ impl<S: Replicated> Lab<Observer<S>> {
                 rows.push(row(&runner));
             }
         }
-        Some(Truth(rows))
+        Some(TruePositions(rows))
     }
 }
 

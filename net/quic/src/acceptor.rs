@@ -1,4 +1,4 @@
-//! Letting callers in, within limits on handshakes and connections.
+//! Letting clients in, within limits on handshakes and connections.
 
 use std::collections::HashSet;
 use std::net::{IpAddr, SocketAddr};
@@ -19,17 +19,17 @@ use crate::pacer::Pacer;
 use crate::query::echo;
 use crate::socket::canonical;
 
-/// How long a caller has to finish the handshake and say what it wants.
+/// How long a client has to finish the handshake and say what it wants.
 const HELLO_TIME: Duration = Duration::from_secs(10);
 
-/// How many callers an endpoint serves.
+/// How many clients an endpoint serves.
 #[derive(Clone, Copy, Debug)]
 pub struct AcceptLimits {
     /// Open connections.
     pub connections: usize,
     /// Open connections from one IPv4 address or IPv6 /64.
     pub connections_per_address: usize,
-    /// Callers who have not yet said what they want. One address gets at most half.
+    /// Clients who have not yet said what they want. One address gets at most half.
     pub handshakes: usize,
 }
 
@@ -41,7 +41,7 @@ impl Default for AcceptLimits {
 }
 
 /// A connection whose key is proved, and whose hello has arrived.
-pub struct Caller {
+pub struct PendingConnection {
     /// The connection.
     pub channel: Channel,
     /// What it wants.
@@ -52,12 +52,12 @@ pub struct Caller {
 /// What became of a connection that came in.
 pub enum Arrival {
     /// It is within the limits.
-    Admitted(Box<Caller>),
-    /// A caller was turned away, for the named limit or as `malformed`.
+    Admitted(Box<PendingConnection>),
+    /// A client was turned away, for the named limit or as `malformed`.
     Refused(&'static str),
 }
 
-/// The players of running matches, whom no crowd of other callers may keep out.
+/// The players of running matches, whom no crowd of other clients may keep out.
 #[derive(Default)]
 struct Players {
     keys: HashSet<Fingerprint>,
@@ -65,7 +65,7 @@ struct Players {
     sources: HashSet<IpAddr>,
 }
 
-/// What a caller's address suggests before its key is known. Each lane has its own places.
+/// What a client's address suggests before its key is known. Each lane has its own places.
 #[derive(Clone, Copy)]
 enum Lane {
     /// A player who dials again.
@@ -79,7 +79,7 @@ enum Lane {
 pub type OpenSession =
     Arc<dyn Fn(quinn::Connection) -> BoxFuture<'static, Option<Channel>> + Send + Sync>;
 
-/// Accepts an endpoint's callers. Each handshake runs apart, so a slow one delays nobody.
+/// Accepts an endpoint's clients. Each handshake runs apart, so a slow one delays nobody.
 pub struct Acceptor {
     endpoint: Endpoint,
     limits: AcceptLimits,
@@ -96,7 +96,7 @@ pub struct Acceptor {
 }
 
 impl Acceptor {
-    /// An acceptor with no callers yet.
+    /// An acceptor with no clients yet.
     pub fn new(endpoint: &Endpoint, limits: AcceptLimits) -> Self {
         let (players, lanes, connections, spare_connections) = Default::default();
         Self {
@@ -118,7 +118,7 @@ impl Acceptor {
         self.open_session = Some(open);
     }
 
-    /// Takes in a caller who has come another way, within the same limits. Returns any refusal so far.
+    /// Takes in a client who has come another way, within the same limits. Returns any refusal so far.
     pub fn greet_other(
         &mut self,
         address: SocketAddr,
@@ -137,7 +137,7 @@ impl Acceptor {
     }
 
     /// Names the players of running matches, with the address that each last called from, if any.
-    /// They get in even when other callers have reached a limit.
+    /// They get in even when other clients have reached a limit.
     pub fn set_players(
         &mut self,
         all: impl IntoIterator<Item = (Fingerprint, Option<SocketAddr>)>,
@@ -187,12 +187,12 @@ impl Acceptor {
     fn greet(&mut self, incoming: quinn::Incoming) -> Option<Arrival> {
         let (limits, address, now) = (self.limits, incoming.remote_address(), Instant::now());
         let (handshakes, pacer) = &self.lanes[self.lane_of(address) as usize];
-        // A caller dials again each second, so it gets in when the rush is over.
+        // A client dials again each second, so it gets in when the rush is over.
         if self.is_overloaded && !pacer.is_ready(now) {
             incoming.refuse();
             return Some(Arrival::Refused("overloaded"));
         }
-        // Under load a caller first proves its address, so forged ones cannot use up the places.
+        // Under load a client first proves its address, so forged ones cannot use up the places.
         let busy = self.is_overloaded || handshakes.total() > limits.handshakes / 4;
         if busy && !incoming.remote_address_validated() {
             let _ = incoming.retry();
@@ -270,7 +270,11 @@ async fn admit(
     let (limit, message) = match entered {
         Ok(permit) => {
             channel.permit = Some(permit);
-            return Some(Arrival::Admitted(Box::new(Caller { channel, hello, hello_bytes })));
+            return Some(Arrival::Admitted(Box::new(PendingConnection {
+                channel,
+                hello,
+                hello_bytes,
+            })));
         }
         Err(Full::InTotal(limit)) => {
             ("connections", format!("the host is full, with {limit} connections"))

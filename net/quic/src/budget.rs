@@ -1,4 +1,4 @@
-//! One count of memory for everything that callers can make a host hold.
+//! One count of memory for everything that clients can make a host hold.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;

@@ -51,13 +51,13 @@ impl Channel {
         Self::of_tls(connection, streams, Some(socket))
     }
 
-    /// Given the socket, it offers the caller a fast path.
+    /// Given the socket, it offers the client a fast path.
     pub(crate) async fn accept(
         connection: Connection,
         socket: Option<&Arc<Socket>>,
     ) -> Result<Self> {
         let streams = connection.accept_bi().await.map_err(lost)?;
-        // Otherwise the end of this stream would entitle the caller to another.
+        // Otherwise the end of this stream would entitle the client to another.
         connection.set_max_concurrent_bi_streams(0_u8.into());
         Self::of_tls(connection, streams, socket)
     }
@@ -175,7 +175,7 @@ impl Channel {
         }
     }
 
-    /// Whether a caller that should be waiting for its reply has closed its stream instead.
+    /// Whether a client that should be waiting for its reply has closed its stream instead.
     pub fn is_abandoned(&mut self) -> bool {
         self.reader.0.read_u8().now_or_never().is_some()
     }

@@ -21,7 +21,7 @@ const MESSAGE_OVERHEAD: usize = 64;
 
 /// What a connection's tasks report.
 pub(crate) enum IoEvent {
-    /// A caller is in, and this was its first message.
+    /// A client is in, and this was its first message.
     Accepted(Remote, Vec<u8>),
     Dialled(Result<Box<Channel>>),
     /// The connection reads no further message until the permit is dropped.

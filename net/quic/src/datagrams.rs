@@ -24,13 +24,13 @@ pub(crate) struct Arrived {
 #[derive(Default)]
 pub(crate) struct Datagrams {
     readers: FuturesUnordered<Pin<Box<dyn Future<Output = Option<()>> + Send>>>,
-    tray: Tray,
+    inbox: Inbox,
 }
 
 #[derive(Clone, Default)]
-struct Tray(Arc<Mutex<Vec<Arrived>>>);
+struct Inbox(Arc<Mutex<Vec<Arrived>>>);
 
-impl Tray {
+impl Inbox {
     fn lock(&self) -> MutexGuard<'_, Vec<Arrived>> {
         crate::lock(&self.0)
     }
@@ -45,7 +45,7 @@ impl Datagrams {
         link: Option<Arc<dyn Link>>,
     ) {
         let locate = move || link.as_ref().map(|it| it.address());
-        let (tray, mut address) = (self.tray.clone(), locate());
+        let (inbox, mut address) = (self.inbox.clone(), locate());
         self.readers.push(Box::pin(async move {
             loop {
                 // Another thread may deliver as fast as this reads.
@@ -54,7 +54,7 @@ impl Datagrams {
                 if bytes.len() <= MAX_DATAGRAM {
                     let before = std::mem::replace(&mut address, locate());
                     let moved_to = address.filter(|_| address != before);
-                    tray.lock().push(Arrived { id, bytes, moved_to });
+                    inbox.lock().push(Arrived { id, bytes, moved_to });
                 }
             }
         }));
@@ -62,15 +62,15 @@ impl Datagrams {
 
     /// Is ready once there is something to [`take`](Self::take).
     pub(crate) fn poll(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        if self.tray.lock().is_empty() {
+        if self.inbox.lock().is_empty() {
             while let Poll::Ready(Some(_closed)) = self.readers.poll_next_unpin(context) {}
         }
-        if self.tray.lock().is_empty() { Poll::Pending } else { Poll::Ready(()) }
+        if self.inbox.lock().is_empty() { Poll::Pending } else { Poll::Ready(()) }
     }
 
     pub(crate) fn take(&mut self, each: impl FnMut(Arrived)) {
-        let mut tray = self.tray.lock();
-        tray.drain(..).for_each(each);
-        tray.shrink_to(64);
+        let mut inbox = self.inbox.lock();
+        inbox.drain(..).for_each(each);
+        inbox.shrink_to(64);
     }
 }

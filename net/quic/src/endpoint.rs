@@ -118,7 +118,7 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    /// Binds `address`. `[::]` takes IPv4 as well. At most `max_waiting` callers wait to be heard.
+    /// Binds `address`. `[::]` takes IPv4 as well. At most `max_waiting` clients wait to be heard.
     ///
     /// # Errors
     /// When the address is in use or is not this machine's.
@@ -130,7 +130,7 @@ impl Endpoint {
         Self::bind_with(address, (identity, keys), max_waiting, transport(1))
     }
 
-    /// As [`bind`](Self::bind), for a dedicated relay. It offers its callers a fast path for small
+    /// As [`bind`](Self::bind), for a dedicated relay. It offers its clients a fast path for small
     /// datagrams, and asks them to acknowledge QUIC's packets at once.
     /// Otherwise an acknowledgement that is a millisecond overdue costs four more packets, and a
     /// busy machine gets busier.
@@ -224,7 +224,7 @@ impl Endpoint {
         let raced = timeout(patience, self.race(destination, &mut is_busy)).await;
         let connection = raced.map_err(|_| match is_busy {
             true => Error::unreachable(format_args!(
-                "{destination} is overloaded, and took no caller in {seconds} s; try again later"
+                "{destination} is overloaded, and took no client in {seconds} s; try again later"
             )),
             false => Error::unreachable(format_args!(
                 "no answer from {destination} in {seconds} s; check the address, that its host or \

@@ -13,16 +13,16 @@ use tercio_proto::KeyPin;
 use crate::error::{Error, Result};
 use crate::identity::{Fingerprint, Identity, hex, read_or_create_secret, read_text};
 
-/// The name that a pinning caller asks for ends so. No real host has such a name.
+/// The name that a pinning client asks for ends so. No real host has such a name.
 const KEY_DOMAIN: &str = ".key.invalid";
 
-/// The TLS server name by which a caller asks for this key.
+/// The TLS server name by which a client asks for this key.
 pub(crate) fn server_name(key: KeyPin) -> String {
     format!("{}{KEY_DOMAIN}", hex(&key.0))
 }
 
-/// A relay's own key, its certificate, and every certificate that it had before. A caller that pins
-/// one of their keys is shown that one, and any other caller the present one.
+/// A relay's own key, its certificate, and every certificate that it had before. A client that pins
+/// one of their keys is shown that one, and any other client the present one.
 #[derive(Debug)]
 pub struct Keyring {
     archive: PathBuf,

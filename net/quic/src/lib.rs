@@ -37,7 +37,7 @@ mod udp;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use acceptor::{AcceptLimits, Acceptor, Arrival, Caller, OpenSession};
+pub use acceptor::{AcceptLimits, Acceptor, Arrival, OpenSession, PendingConnection};
 pub use browser_keys::BrowserKeys;
 pub use budget::{Budget, Charge};
 pub use channel::Channel;

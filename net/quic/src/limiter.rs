@@ -1,4 +1,4 @@
-//! Counting callers, in total and by where they call from.
+//! Counting clients, in total and by where they call from.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
@@ -36,7 +36,7 @@ impl ConnectionLimiter {
         self.lock().total
     }
 
-    /// A place for a caller from this source.
+    /// A place for a client from this source.
     ///
     /// # Errors
     /// When one of the two limits is reached.

@@ -85,7 +85,7 @@ impl MeetingServer {
     /// As [`MeetingPlace::enter`].
     ///
     /// # Errors
-    /// When there is no room, or the caller's host is not there.
+    /// When there is no room, or the client's host is not there.
     pub fn enter(
         self: &Arc<Self>,
         key: Fingerprint,

@@ -9,7 +9,7 @@ use tercio_proto::meeting::MeetingId;
 use tercio_proto::{Bookmark, KeyPin, Machine, Peer, Time};
 use tokio::time::{Instant, sleep_until};
 
-use crate::acceptor::{AcceptLimits, Acceptor, Arrival, Caller};
+use crate::acceptor::{AcceptLimits, Acceptor, Arrival, PendingConnection};
 use crate::connector::Connector;
 use crate::endpoint::Endpoint;
 use crate::error::Result;
@@ -103,8 +103,8 @@ impl Network {
                 () = self.transport.ready(due) => {}
                 () = shared.wake_network.notified() => {}
                 arrival = self.acceptor.next(), if accepts => {
-                    if let Arrival::Admitted(caller) = arrival {
-                        self.accept(*caller);
+                    if let Arrival::Admitted(pending) = arrival {
+                        self.accept(*pending);
                     }
                 }
                 () = async { sleep_until(deadline.expect("guarded")).await }, if is_closing => break,
@@ -114,14 +114,14 @@ impl Network {
         self.endpoint.close().await;
     }
 
-    /// The others could not reach a caller who is not at the meeting, if it came to host.
-    fn accept(&mut self, caller: Caller) {
-        if matches!(self.reach.origin, Origin::Via { .. }) && !is_alias(caller.channel.address()) {
+    /// The others could not reach a client who is not at the meeting, if it came to host.
+    fn accept(&mut self, pending: PendingConnection) {
+        if matches!(self.reach.origin, Origin::Via { .. }) && !is_alias(pending.channel.address()) {
             let refusal =
                 Reply::refused("this match's players meet at a relay; join it by its invitation");
-            tokio::spawn(caller.channel.close_with(refusal));
+            tokio::spawn(pending.channel.close_with(refusal));
         } else {
-            self.transport.accept(caller);
+            self.transport.accept(pending);
         }
     }
 
@@ -172,8 +172,7 @@ impl Network {
         }
         state.peer.flush(&mut self.transport);
         if let Some(recording) = &storage.recording {
-            std::iter::from_fn(|| state.peer.poll_record())
-                .for_each(|record| recording.add(record));
+            recording.follow(&mut state.peer);
             state.recording_trouble = recording.trouble();
         }
         if let Some(announcer) = &mut self.announcer {

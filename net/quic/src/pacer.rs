@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 const REST_FACTOR: u32 = 20;
 /// A longer step was interrupted, which says nothing about its cost.
 const LONGEST_STEP: Duration = Duration::from_millis(2);
-/// How much rest may be saved up, for callers who come together.
+/// How much rest may be saved up, for clients who come together.
 const BURST: Duration = Duration::from_millis(200);
 
 /// Says when there is time for another handshake.

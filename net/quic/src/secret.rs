@@ -43,8 +43,8 @@ impl Password {
         self.seen.get().is_some()
     }
 
-    /// What a caller's password is checked against: a fast hash of the password if `given` or an
-    /// earlier caller's is the right one, and otherwise one that nothing fits. This may take as long
+    /// What a client's password is checked against: a fast hash of the password if `given` or an
+    /// earlier client's is the right one, and otherwise one that nothing fits. This may take as long
     /// as [`of`](Self::of).
     pub fn secret_for(&self, given: Option<&str>) -> Secret {
         if let Some(text) = given.filter(|text| !self.is_seen() && self.fits_stored_hash(text)) {

@@ -140,7 +140,7 @@ pub(crate) fn server(keys: ServerKeys) -> QuicServerConfig {
     config.try_into().expect("ring has QUIC's initial cipher")
 }
 
-/// What an endpoint shows to each kind of caller.
+/// What an endpoint shows to each kind of client.
 #[derive(Debug)]
 pub(crate) struct ServerKeys {
     pub own: Arc<dyn ResolvesServerCert>,
@@ -150,7 +150,7 @@ pub(crate) struct ServerKeys {
 thread_local! {
     /// Whether the hello that rustls is answering on this thread is a browser's, which must not be asked
     /// for a certificate. rustls shows the hello only to the resolver, and then asks the verifier within
-    /// the same call. A caller who is wrongly not asked has proved no key, and so is refused.
+    /// the same call. A client who is wrongly not asked has proved no key, and so is refused.
     static IS_BROWSERS_HELLO: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -250,7 +250,7 @@ impl ServerCertVerifier for Pinned {
     signature_checks!();
 }
 
-/// A caller is whichever key it proves. What that key may do is the match's decision.
+/// A client is whichever key it proves. What that key may do is the match's decision.
 #[derive(Debug)]
 struct AnyProvenKey;
 

@@ -16,7 +16,7 @@ use tokio::sync::mpsc;
 use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::Sleep;
 
-use crate::acceptor::Caller;
+use crate::acceptor::PendingConnection;
 use crate::channel::Channel;
 use crate::clock::Clock;
 use crate::connection::{IoEvent, OpenConnection, Reports};
@@ -92,8 +92,8 @@ impl QuicTransport {
         .await;
     }
 
-    /// Takes over a caller, whose hello the machine then receives.
-    pub fn accept(&mut self, Caller { channel, hello_bytes, .. }: Caller) {
+    /// Takes over a client, whose hello the machine then receives.
+    pub fn accept(&mut self, PendingConnection { channel, hello_bytes, .. }: PendingConnection) {
         self.accepted += 1;
         // A relay passes on no address. The players of its meshes find each other at a meeting.
         let is_at_meeting = self.connector.is_none() || is_alias(channel.address());

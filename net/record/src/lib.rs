@@ -4,8 +4,9 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::OnceLock;
 
-use tercio_proto::{Charter, PeerId, Record};
+use tercio_proto::{Charter, Machine, Peer, PeerId, Record};
 use tercio_replay::{
     Check, Creator, Footer, Provenance, Recorder, SeatHolder, SigningKey, unix_seconds,
 };
@@ -18,6 +19,7 @@ pub struct Recording {
     accounts: Vec<Option<String>>,
     player: Option<PeerId>,
     key: Option<SigningKey>,
+    started_at: OnceLock<u64>,
 }
 
 impl Recording {
@@ -30,6 +32,7 @@ impl Recording {
             accounts: Vec::new(),
             player: None,
             key: None,
+            started_at: OnceLock::new(),
         }
     }
 
@@ -61,6 +64,17 @@ impl Recording {
         self
     }
 
+    /// Passes on all of a peer's records. The match is dated from its first turns, because a peer may
+    /// have joined it late, or get its records only at the end.
+    pub fn follow(&self, peer: &mut Peer) {
+        let turns = peer.turns_received();
+        if let Some(header) = peer.header().filter(|_| turns > 0 || peer.ending().is_some()) {
+            self.started_at
+                .get_or_init(|| unix_seconds().saturating_sub(header.game_time(turns).as_secs()));
+            std::iter::from_fn(|| peer.poll_record()).for_each(|record| self.add(record));
+        }
+    }
+
     /// Passes a record on. It never waits.
     pub fn add(&self, record: Record) {
         match record {
@@ -84,7 +98,7 @@ impl Recording {
         });
         let provenance = Provenance::new(self.creator)
             .with_match(format!("{:032x}", u128::from_be_bytes(charter.id())), &self.name)
-            .with_started_at(unix_seconds())
+            .with_started_at(*self.started_at.get_or_init(unix_seconds))
             .with_recorded_by(self.player.and_then(|player| charter.seat_of(player)))
             .with_seats(holders);
         self.recorder.start(charter.header().clone(), provenance);

@@ -16,7 +16,7 @@ use crate::hub::Refusal;
 use crate::store::{if_present, on_disk, write_whole};
 use crate::{Result, bad_input};
 
-/// Each caller is checked against all of them.
+/// Each client is checked against all of them.
 const MAX_BANS: usize = 10_000;
 const MAX_ACCOUNT_BYTES: usize = tercio_proto::handshake::MAX_TEXT_BYTES;
 
@@ -91,20 +91,20 @@ impl Ban {
     }
 }
 
-/// What is known of a caller.
+/// What is known of a client.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Suspect<'a> {
+pub(crate) struct BanSubject<'a> {
     pub key: Option<Fingerprint>,
     pub account: Option<&'a str>,
     pub address: Option<IpAddr>,
 }
 
 impl Target {
-    pub fn fits(&self, suspect: Suspect<'_>) -> bool {
+    pub fn fits(&self, subject: BanSubject<'_>) -> bool {
         match self {
-            Self::Key(key) => suspect.key == Some(*key),
-            Self::Account(name) => suspect.account.map(str::trim) == Some(name),
-            Self::Address(network) => suspect.address.is_some_and(|it| network.contains(&it)),
+            Self::Key(key) => subject.key == Some(*key),
+            Self::Account(name) => subject.account.map(str::trim) == Some(name),
+            Self::Address(network) => subject.address.is_some_and(|it| network.contains(&it)),
         }
     }
 }
@@ -134,13 +134,13 @@ impl Bans {
         Ok(Self { configured, added: watch::Sender::new(added.into()), file: Mutex::new(file) })
     }
 
-    pub fn check(&self, suspect: Suspect<'_>) -> std::result::Result<(), Refusal> {
+    pub fn check(&self, subject: BanSubject<'_>) -> std::result::Result<(), Refusal> {
         let (added, now) = (self.added.borrow().clone(), unix_seconds());
         let mut targets = self
             .configured
             .iter()
             .chain(added.iter().filter(|it| it.holds(now)).map(|it| &it.target));
-        let what = match targets.find(|it| it.fits(suspect)) {
+        let what = match targets.find(|it| it.fits(subject)) {
             None => return Ok(()),
             Some(Target::Key(_)) => "this player's key".into(),
             Some(Target::Account(name)) => format!("the account {name:?}"),
@@ -149,10 +149,10 @@ impl Bans {
         Err(Refusal::new(Refusal::BANNED, format_args!("the relay's operator has banned {what}")))
     }
 
-    /// Ends when this caller is banned.
-    pub async fn catch(&self, suspect: Suspect<'_>) {
+    /// Ends when this client is banned.
+    pub async fn catch(&self, subject: BanSubject<'_>) {
         let mut changes = self.added.subscribe();
-        while self.check(suspect).is_ok() && changes.changed().await.is_ok() {}
+        while self.check(subject).is_ok() && changes.changed().await.is_ok() {}
     }
 
     /// Those of the API that hold at present.
@@ -190,8 +190,8 @@ mod tests {
     use super::*;
 
     fn covers(target: &str, address: &str) -> bool {
-        let suspect = Suspect { address: address.parse().ok(), ..Suspect::default() };
-        Target::try_from(target.to_owned()).unwrap().fits(suspect)
+        let subject = BanSubject { address: address.parse().ok(), ..BanSubject::default() };
+        Target::try_from(target.to_owned()).unwrap().fits(subject)
     }
 
     #[test]

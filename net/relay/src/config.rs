@@ -128,7 +128,7 @@ pub struct RelayLimits {
     pub connections: u32,
     /// Open connections from one IPv4 address or IPv6 /64. Default 2,048.
     pub connections_per_address: u32,
-    /// Callers who have not finished their handshake. Default 1,024.
+    /// Clients who have not finished their handshake. Default 1,024.
     pub handshakes: u32,
     /// Matches, in the lobby or in play. Default 1,000.
     pub matches: u32,
@@ -139,7 +139,7 @@ pub struct RelayLimits {
     /// The size of journals and replays above which no match is created. Default 50 GB.
     pub disk_bytes: u64,
     /// The memory for logs, setups, uploads, snapshots and connections together. New matches and
-    /// callers are refused above half of it. Default 3 GiB.
+    /// clients are refused above half of it. Default 3 GiB.
     pub memory_bytes: u64,
     /// The share of its time that a thread may be busy before new matches are refused.
     /// With 100, none is. Default 75.

@@ -22,6 +22,7 @@ pub(crate) struct Holder {
     pub team: u16,
     pub account: Option<String>,
     pub key: Option<String>,
+    pub ready: bool,
     /// Where it calls from, while it is connected.
     pub address: Option<IpAddr>,
 }
@@ -34,6 +35,7 @@ impl Holder {
             team: seat.team(),
             account: None,
             key: None,
+            ready: true,
             address: None,
         }
     }

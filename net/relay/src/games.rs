@@ -32,7 +32,7 @@ impl Template {
 
 /// Which matches of its game a referee simulates.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Duty {
+pub(crate) enum RefereeScope {
     /// Every one in lockstep or under rollback.
     Always,
     /// Those of them that the players' reports do not settle.
@@ -43,31 +43,38 @@ pub(crate) enum Duty {
 #[derive(Default)]
 pub(crate) struct Games {
     pub(crate) templates: Vec<Template>,
-    referees: Vec<(Game, Duty, Box<MakeReferee>)>,
+    referees: Vec<(Game, RefereeScope, Box<MakeReferee>)>,
 }
 
 impl Games {
     pub(crate) fn add_referee(
         &mut self,
         game: Game,
-        duty: Duty,
+        scope: RefereeScope,
         make: impl Fn() -> Box<dyn Referee> + Send + Sync + 'static,
     ) {
-        self.referees.push((game, duty, Box::new(make)));
+        self.referees.push((game, scope, Box::new(make)));
     }
 
     /// What makes a referee with this duty for a match, if the relay has one.
-    pub(crate) fn referee(&self, config: &MatchConfig, duty: Duty) -> Option<&MakeReferee> {
+    pub(crate) fn referee(
+        &self,
+        config: &MatchConfig,
+        scope: RefereeScope,
+    ) -> Option<&MakeReferee> {
         let plays = |game: &Game| config.header().check_game(*game).is_ok();
         let known =
-            self.referees.iter().find(|(game, its_duty, _)| *its_duty == duty && plays(game));
+            self.referees.iter().find(|(game, its_scope, _)| *its_scope == scope && plays(game));
         known.map(|(.., make)| &**make)
     }
 
     /// Gives a host the referee that it has from the start, if any.
     pub(crate) fn equip(&self, mut host: Host) -> Result<Host, String> {
         let is_needed = host.config().settings().sync == SyncMode::State;
-        match self.referee(host.config(), if is_needed { Duty::StateSync } else { Duty::Always }) {
+        match self.referee(
+            host.config(),
+            if is_needed { RefereeScope::StateSync } else { RefereeScope::Always },
+        ) {
             Some(make) => host.set_referee(make()),
             None if is_needed => {
                 return Err(format!(

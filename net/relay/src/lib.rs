@@ -4,13 +4,13 @@
 
 mod agones;
 mod bans;
-mod callers;
 mod config;
 mod cores;
 mod delivery;
 mod description;
 mod disk;
 mod games;
+mod handshake;
 mod http;
 mod hub;
 mod journal;

@@ -1,4 +1,4 @@
-//! Letting a caller into a meeting, where players who host behind routers find each other.
+//! Letting a client into a meeting, where players who host behind routers find each other.
 
 use std::time::Duration;
 
@@ -6,11 +6,11 @@ use tercio_proto::meeting::{self, MeetRequest, MeetingId, MeetingLimits};
 use tercio_quic::{Channel, Membership};
 use tokio::time::sleep;
 
-use crate::callers::prepay;
 use crate::config::Config;
+use crate::handshake::prepay;
 use crate::hub::{Hub, Refusal};
 
-/// Room in a meeting for callers whom its host has not admitted yet.
+/// Room in a meeting for clients whom its host has not admitted yet.
 const NEWCOMERS: usize = 32;
 /// The most that a member's permissions and contacts take in a meeting of the default size.
 const MEMBER_BYTES: usize = 256 << 10;

@@ -13,9 +13,9 @@ pub(crate) const MIN_BYTES: u64 = 16_000_000;
 
 /// Views of one budget, each with its own limit.
 pub(crate) struct Memory {
-    /// For new matches, their uploads, and any caller who is not a returning player.
+    /// For new matches, their uploads, and any client who is not a returning player.
     pub(crate) newcomers: Budget,
-    /// For large messages, replays that are downloaded, and callers with a ticket to a lobby.
+    /// For large messages, replays that are downloaded, and clients with a ticket to a lobby.
     pub(crate) messages: Budget,
     /// For the players of running matches.
     pub(crate) players: Budget,

@@ -81,19 +81,19 @@ impl MatchMeta {
     }
 
     /// Whether [`access`](Self::access) needs the slow hash, as it does after a restart until a
-    /// caller has given the right password.
+    /// client has given the right password.
     pub(crate) fn is_slow_to_admit(&self, given: &Credentials) -> bool {
         let is_unseen = self.password.as_ref().is_some_and(|password| !password.is_seen());
         is_unseen && given.password.is_some()
     }
 
-    /// The account of the seat whose ticket a caller shows.
+    /// The account of the seat whose ticket a client shows.
     pub(crate) fn account_of(&self, access: &Access, given: &Credentials) -> Option<&str> {
         let Ok(Some(Ticket::Seat(seat))) = access.admit(given) else { return None };
         self.accounts.get(seat.index())?.as_deref()
     }
 
-    /// What the match asks of a caller who shows `given`. `key` is a secret of the relay.
+    /// What the match asks of a client who shows `given`. `key` is a secret of the relay.
     pub(crate) fn access(&self, key: &[u8; 32], given: &Credentials) -> Access {
         let own_key = || blake3::derive_key(TICKET_CONTEXT, &[&key[..], &self.id.0].concat());
         let seats = (0..).map(|seat| Ticket::Seat(SeatId(seat)));

@@ -80,7 +80,7 @@ impl Metrics {
                 "Finished matches whose replay could not be stored",
             ),
             finished: add(all, "finished_matches", "Finished matches, by confirmation"),
-            refusals: add(all, "refusals", "Callers and matches turned away, by reason"),
+            refusals: add(all, "refusals", "Clients and matches turned away, by reason"),
             meetings: add(all, "meetings", "Meetings of players behind routers"),
             meeting_members: add(all, "meeting_members", "Players and spectators in meetings"),
             forwarded_bytes: add(all, "forwarded_bytes", "Bytes forwarded within meetings"),

@@ -8,7 +8,7 @@ use tercio_proto::{Host, HostOptions, MatchConfig, SyncMode};
 use tercio_quic::{Charge, random_bytes};
 use tracing::{error, info};
 
-use crate::games::Duty;
+use crate::games::RefereeScope;
 use crate::hub::{Hub, Refusal};
 use crate::journal::Journal;
 use crate::memory::MATCH_BYTES;
@@ -175,8 +175,8 @@ impl Hub {
             .with_limits(self.config.match_limits.clone())
             .with_mac_key(blake3::keyed_hash(&self.keys.mac_key, &meta.id.0).into())
             .with_access(meta.access(&self.keys.mac_key, &Credentials::default()));
-        let has = |duty| self.games.referee(config, duty).is_some();
-        if has(Duty::OnCall) && !has(Duty::Always) {
+        let has = |scope| self.games.referee(config, scope).is_some();
+        if has(RefereeScope::OnCall) && !has(RefereeScope::Always) {
             options.with_referee_on_call()
         } else {
             options

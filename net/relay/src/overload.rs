@@ -7,7 +7,7 @@ pub(crate) const SAMPLE_INTERVAL: Duration = Duration::from_millis(250);
 /// How many players and spectators may start between two samples. A match costs little until it
 /// starts, so each batch must show in the load before the next is let in.
 const STARTS_PER_SAMPLE: i64 = 32;
-/// With fewer connections, the load comes from the machine, and refusing callers would not help.
+/// With fewer connections, the load comes from the machine, and refusing clients would not help.
 const MIN_CONNECTIONS: usize = 32;
 /// The weight of a new sample, so that one hiccup is no overload.
 const SMOOTHING: f64 = 0.35;

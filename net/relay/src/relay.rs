@@ -21,13 +21,13 @@ use tracing::{debug, info, warn};
 use crate::agones::Agones;
 use crate::config::Config;
 use crate::cores::Cores;
-use crate::games::{Duty, Games, Template};
+use crate::games::{Games, RefereeScope, Template};
 use crate::hub::Hub;
 use crate::overload::{SAMPLE_INTERVAL, Sample};
 use crate::room::RoomCommand;
 use crate::store::Store;
 use crate::web::{self, Site, Upgrade};
-use crate::{Result, bad_input, callers, delivery, disk, http, meetings};
+use crate::{Result, bad_input, delivery, disk, handshake, http, meetings};
 
 /// How long a stopping relay waits for its journals to close.
 const STOP_PATIENCE: Duration = Duration::from_secs(10);
@@ -47,7 +47,7 @@ impl RelayBuilder {
     /// such match has a thread of its own.
     #[must_use]
     pub fn with_referee<S: Simulation>(mut self) -> Self {
-        self.games.add_referee(S::GAME, Duty::Always, || Client::<S>::new().referee());
+        self.games.add_referee(S::GAME, RefereeScope::Always, || Client::<S>::new().referee());
         self
     }
 
@@ -55,7 +55,7 @@ impl RelayBuilder {
     /// matter here. Each such match has a thread of its own.
     #[must_use]
     pub fn with_state_sync<S: Replicated>(mut self, sync: StateSync<S>) -> Self {
-        self.games.add_referee(S::GAME, Duty::StateSync, move || sync.referee());
+        self.games.add_referee(S::GAME, RefereeScope::StateSync, move || sync.referee());
         self
     }
 
@@ -68,7 +68,7 @@ impl RelayBuilder {
         tick_rate: u16,
         make_setup: impl Fn(D, &Start) -> std::result::Result<S::Setup, String> + Send + Sync + 'static,
     ) -> Self {
-        self.games.add_referee(S::GAME, Duty::OnCall, || Client::<S>::new().referee());
+        self.games.add_referee(S::GAME, RefereeScope::OnCall, || Client::<S>::new().referee());
         self.games.templates.push(Template::new::<S, D>(tick_rate, make_setup));
         self
     }
@@ -84,7 +84,7 @@ impl RelayBuilder {
             let cores = Cores::default();
             let served = cores.runtime().map_err(bad_input).and_then(|runtime| {
                 let server = runtime.block_on(Server::start(self, cores))?;
-                let _ = started.send(Ok(server.particulars.clone()));
+                let _ = started.send(Ok(server.info.clone()));
                 let _ = runtime.block_on(runtime.spawn(server.run(wished)));
                 runtime.shutdown_timeout(Duration::from_secs(1));
                 Ok(())
@@ -95,8 +95,8 @@ impl RelayBuilder {
         };
         let thread =
             std::thread::Builder::new().name("relay".into()).spawn(serve).map_err(bad_input)?;
-        let particulars = starting.recv().map_err(bad_input).flatten()?;
-        Ok(Relay { particulars, shutdown, thread: Some(thread) })
+        let info = starting.recv().map_err(bad_input).flatten()?;
+        Ok(Relay { info, shutdown, thread: Some(thread) })
     }
 }
 
@@ -119,13 +119,13 @@ impl RelayBuilder {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Relay {
-    particulars: Particulars,
+    info: RelayInfo,
     shutdown: watch::Sender<Shutdown>,
     thread: Option<JoinHandle<()>>,
 }
 
 #[derive(Clone)]
-struct Particulars {
+struct RelayInfo {
     address: SocketAddr,
     public_address: String,
     http_address: Option<SocketAddr>,
@@ -151,48 +151,48 @@ impl Relay {
 
     /// Where players connect.
     pub fn address(&self) -> SocketAddr {
-        self.particulars.address
+        self.info.address
     }
 
     /// Where the HTTP API is, if there is one.
     pub fn http_address(&self) -> Option<SocketAddr> {
-        self.particulars.http_address
+        self.info.http_address
     }
 
     /// Where browsers are served, if they are.
     pub fn web_address(&self) -> Option<SocketAddr> {
-        self.particulars.web_address
+        self.info.web_address
     }
 
     /// The address of the page that [links](Invitation::link) lead to, if there is one.
     pub fn page(&self) -> Option<&str> {
-        self.particulars.page.as_deref()
+        self.info.page.as_deref()
     }
 
     /// What players pin. It changes with a certificate's key, and every earlier one keeps working.
     pub fn fingerprint(&self) -> Fingerprint {
-        self.particulars.tls.identity().fingerprint()
+        self.info.tls.identity().fingerprint()
     }
 
     /// One word with its public address and its key, in place of the two. It names no match.
     pub fn invitation(&self) -> Invitation {
-        Invitation::new(&self.particulars.public_address, self.fingerprint().into(), Venue::Relay)
+        Invitation::new(&self.info.public_address, self.fingerprint().into(), Venue::Relay)
     }
 
-    /// Reads [`Config::certificate`] and its key again, and shows them to callers from now on. No
+    /// Reads [`Config::certificate`] and its key again, and shows them to clients from now on. No
     /// connection is disturbed. Without a certificate it does nothing.
     ///
     /// # Errors
     /// When a file cannot be read, the key does not fit, or the certificate has expired or is not
     /// valid yet. The earlier certificate then stays in use.
     pub fn reload_certificate(&self) -> Result<()> {
-        let Particulars { tls, config, .. } = &self.particulars;
+        let RelayInfo { tls, config, .. } = &self.info;
         config.certificate_files().map_or(Ok(()), |(chain, key)| tls.present(chain, key).map(drop))
     }
 
     /// The key that checks this relay's replays.
     pub fn signing_key(&self) -> PublicKey {
-        self.particulars.signing_key
+        self.info.signing_key
     }
 
     /// Takes no new matches, and stops when the running ones end or [`Config::drain_seconds`] pass.
@@ -230,7 +230,7 @@ struct Server {
     endpoint: Endpoint,
     acceptor: Acceptor,
     upgrades: tokio::sync::mpsc::Receiver<Upgrade>,
-    particulars: Particulars,
+    info: RelayInfo,
 }
 
 impl Server {
@@ -263,7 +263,7 @@ impl Server {
         )?;
         let public = public_address(endpoint.address(), config.public_address.as_deref())?;
         let meetings = MeetingServer::new(&endpoint, meetings::limits(&config));
-        let particulars = Particulars {
+        let info = RelayInfo {
             address: endpoint.address(),
             public_address: public.clone(),
             http_address: api.as_ref().and_then(|(listener, _)| listener.local_addr().ok()),
@@ -274,14 +274,8 @@ impl Server {
             signing_key: keys.signing.public_key(),
         };
         let agones = Agones::open(&config)?.map(Arc::new);
-        let hub = Arc::new(Hub::new(
-            config,
-            (public, particulars.page.clone()),
-            meetings,
-            store,
-            keys,
-            games,
-        )?);
+        let hub =
+            Arc::new(Hub::new(config, (public, info.page.clone()), meetings, store, keys, games)?);
         hub.metrics.disk_bytes.set(hub.store.used_bytes() as i64);
         hub.restore_all();
         hub.set_disk_error(hub.store.probe().err().map(|cause| cause.to_string()));
@@ -300,7 +294,7 @@ impl Server {
             acceptor.serve_browsers(web::web_transport::opener(hub.keys.tls.clone()));
             tokio::spawn(web::serve(hub.clone(), site, upgraded));
         }
-        Ok(Self { acceptor, upgrades, hub, cores, agones, endpoint, particulars })
+        Ok(Self { acceptor, upgrades, hub, cores, agones, endpoint, info })
     }
 
     async fn run(mut self, mut shutdown: watch::Receiver<Shutdown>) {
@@ -376,11 +370,11 @@ impl Server {
 
     fn receive(&self, arrival: Arrival) {
         match arrival {
-            Arrival::Admitted(caller) => {
-                drop(tokio::spawn(callers::serve(self.hub.clone(), caller)))
+            Arrival::Admitted(pending) => {
+                drop(tokio::spawn(handshake::serve(self.hub.clone(), pending)))
             }
             Arrival::Refused(reason) => {
-                debug!(reason, "caller refused");
+                debug!(reason, "client refused");
                 self.hub.metrics.count_refusal(reason);
             }
         }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use tercio_proto::handshake::{Access, Listing, Reply};
 use tercio_proto::{Charter, Host, Phase};
-use tercio_quic::{Caller, Fingerprint};
+use tercio_quic::{Fingerprint, PendingConnection};
 use tercio_replay::Footer;
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 
@@ -22,7 +22,7 @@ pub(crate) const REMOVED_FROM_LOBBY: &str = "the relay's operator removed one of
 pub(crate) struct Room {
     pub(crate) meta: Arc<MatchMeta>,
     description: Listing,
-    /// Each caller in the queue holds a connection, so the limit on those bounds it.
+    /// Each client in the queue holds a connection, so the limit on those bounds it.
     commands: mpsc::UnboundedSender<RoomCommand>,
     status: Mutex<Status>,
     watchdog: Mutex<Watchdog>,
@@ -87,8 +87,8 @@ impl Status {
 }
 
 pub(crate) enum RoomCommand {
-    /// Takes in a caller. The match asks this of it, as far as the relay knows by now.
-    Enter(Box<Caller>, Access),
+    /// Takes in a client. The match asks this of it, as far as the relay knows by now.
+    Enter(Box<PendingConnection>, Access),
     /// Gives the match the referee that it has asked for, while it holds this place.
     Referee(OwnedSemaphorePermit),
     /// Comes every second.
@@ -153,10 +153,10 @@ impl Room {
             RoomCommand::Abort(_) => self.watchdog().note_abort(),
             _ => {}
         }
-        if let Err(mpsc::error::SendError(RoomCommand::Enter(caller, _))) =
+        if let Err(mpsc::error::SendError(RoomCommand::Enter(pending, _))) =
             self.commands.send(command)
         {
-            tokio::spawn(caller.channel.close_with(Reply::refused("the match is over")));
+            tokio::spawn(pending.channel.close_with(Reply::refused("the match is over")));
         }
     }
 

@@ -10,9 +10,9 @@ use tercio_quic::{Charge, Fingerprint, QuicTransport};
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tracing::{info, warn};
 
-use crate::bans::{Suspect, Target};
+use crate::bans::{BanSubject, Target};
 use crate::description::Holder;
-use crate::games::Duty;
+use crate::games::RefereeScope;
 use crate::hub::Hub;
 use crate::journal::Journal;
 use crate::memory::MATCH_BYTES;
@@ -186,7 +186,7 @@ impl Task {
     }
 
     fn start_referee(&mut self, place: OwnedSemaphorePermit) {
-        let make = self.place.hub.games.referee(self.host.config(), Duty::OnCall);
+        let make = self.place.hub.games.referee(self.host.config(), RefereeScope::OnCall);
         if let Some(make) = make.filter(|_| self.host.wants_referee()) {
             let id = self.place.room.meta.id;
             info!(%id, "the players' reports do not settle the match; simulating it");
@@ -209,7 +209,10 @@ impl Task {
         }
         let (journal_trouble, roster, mut status) =
             (self.journal.review(), self.roster(), room.status());
-        status.roster = roster.into();
+        // The roster of a lobby that was closed says who kept it from starting.
+        if status.cancelled.is_none() {
+            status.roster = roster.into();
+        }
         status.setup_bytes = self.host.config().header().setup().len();
         (status.memory_bytes, status.journal_trouble) = (memory_bytes, journal_trouble);
     }
@@ -230,9 +233,9 @@ impl Task {
         let (id, now) = (self.place.room.meta.id, self.place.hub.clock.now());
         let in_lobby = self.host.phase() == Phase::Lobby;
         let why = match command {
-            RoomCommand::Enter(caller, access) => {
+            RoomCommand::Enter(pending, access) => {
                 self.host.set_access(access);
-                self.transport.accept(*caller);
+                self.transport.accept(*pending);
                 return self.step();
             }
             RoomCommand::Referee(place) => return self.start_referee(place),
@@ -252,7 +255,7 @@ impl Task {
     /// Returns why the lobby must close, if a matchmaker's has lost a player for good.
     fn remove(&mut self, target: &Target) -> Option<&'static str> {
         let (Place { hub, room }, roster) = (&self.place, self.roster());
-        let seated = roster.iter().map(|it| Suspect {
+        let seated = roster.iter().map(|it| BanSubject {
             key: it.key.as_ref().and_then(|it| it.parse().ok()),
             account: it.account.as_deref(),
             address: it.address,
@@ -261,7 +264,7 @@ impl Task {
         if self.host.phase() == Phase::Lobby && room.meta.is_matchmade() && !seated.is_empty() {
             return Some(REMOVED_FROM_LOBBY);
         }
-        let connected = self.transport.remotes().map(|(key, address)| Suspect {
+        let connected = self.transport.remotes().map(|(key, address)| BanSubject {
             key: Some(key),
             account: None,
             address: Some(address.ip()),
@@ -285,6 +288,7 @@ impl Task {
             Holder {
                 account: accounts.get(usize::from(number)).cloned().flatten(),
                 key: key.map(|it| it.to_string()),
+                ready: self.host.is_ready(tercio_core::SeatId(number)),
                 address: key.and_then(|it| Some(remotes.get(&it)?.ip())),
                 ..Holder::new(number, seat)
             }
@@ -294,6 +298,7 @@ impl Task {
 
     /// Closes the lobby, and tells its players and the API why.
     fn cancel(&mut self, why: &str) {
+        self.measure();
         self.place.room.status().cancelled = Some(why.into());
         self.host.refuse_start(&format!("the lobby is closed: {why}"));
     }

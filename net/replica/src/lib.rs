@@ -13,13 +13,13 @@
 
 mod bits;
 mod client;
+mod harness;
 mod motion;
 mod options;
 mod packet;
 mod patch;
 mod rates;
-mod rehearsal;
 mod server;
 
+pub use harness::SyncHarness;
 pub use options::{BotHand, Convergence, StateSync, Technique};
-pub use rehearsal::Rehearsal;

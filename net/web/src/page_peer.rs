@@ -46,7 +46,7 @@ impl State {
         let now = self.now();
         self.transport.iter_mut().for_each(|transport| self.peer.drive(now, transport));
         if let Some(recording) = &self.recording {
-            std::iter::from_fn(|| self.peer.poll_record()).for_each(|record| recording.add(record));
+            recording.follow(&mut self.peer);
             self.recording_trouble = recording.trouble();
         }
         if self.peer.is_finished() || self.deadline.is_some_and(|it| js::now() > it) {

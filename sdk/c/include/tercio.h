@@ -24,7 +24,7 @@
 #define TERCIO_VERSION_MAJOR 0
 
 // The second number of this header's release.
-#define TERCIO_VERSION_MINOR 1
+#define TERCIO_VERSION_MINOR 2
 
 // The room that `tercio_hash_format` needs.
 #define TERCIO_HASH_TEXT_SIZE 65
@@ -1643,7 +1643,7 @@ extern "C" {
 // Why this thread's latest failed call failed, or "" if none has. It is valid until the next fails.
 const char *tercio_last_error(void);
 
-// The library's release, such as "0.1.0".
+// The library's release, such as "0.2.0".
 const char *tercio_version(void);
 
 // Makes dice that have drawn `position` words: 0 at first, or what `tercio_dice_position` gave

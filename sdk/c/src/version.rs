@@ -6,9 +6,9 @@ use std::ffi::c_char;
 pub const TERCIO_VERSION_MAJOR: u32 = 0;
 
 /// The second number of this header's release.
-pub const TERCIO_VERSION_MINOR: u32 = 1;
+pub const TERCIO_VERSION_MINOR: u32 = 2;
 
-/// The library's release, such as "0.1.0".
+/// The library's release, such as "0.2.0".
 #[unsafe(no_mangle)]
 pub extern "C" fn tercio_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

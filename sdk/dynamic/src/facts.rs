@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use tercio::math::{Fx, Pos};
 use tercio::nav::Cell;
 use tercio::rts::{
-    Event, Job, Mention, Order, Owner, Rts, Rules, Target, TimeOfDay, UnitColumns, UnitId, View,
+    Event, Job, Mention, Order, Rts, Rules, Target, TimeOfDay, UnitColumns, UnitId, View,
 };
 use tercio::{SeatId, Session, Start};
 
@@ -14,14 +14,6 @@ use crate::{Error, Result};
 
 pub(crate) fn place(at: Pos) -> Value {
     json!([at.x.to_f32(), at.y.to_f32()])
-}
-
-fn owner(owner: Owner) -> i32 {
-    match owner {
-        Owner::Seat(seat) => seat.0.into(),
-        Owner::Creeps => UnitColumns::CREEPS,
-        _ => UnitColumns::NOBODY,
-    }
 }
 
 fn names<'a, T: Copy>(all: &[Mention<T>], name: impl Fn(T) -> Option<&'a str>) -> Vec<&'a str> {
@@ -62,11 +54,11 @@ pub fn look(session: &Session<Rts>, seat: Option<SeatId>, fact: &str, about: i64
 
 /// The layer `terrain`, `fog` or `levels`, row by row.
 pub fn cells(view: &View<'_>, layer: &str) -> Vec<u8> {
-    let (map, mut cells) = (view.map(), Vec::new());
+    let mut cells = Vec::new();
     match layer {
         "terrain" => view.read_terrain(&mut cells),
         "fog" => view.read_fog(&mut cells),
-        _ => cells.extend(map.bounds().cells().map(|cell| map.level(cell.x, cell.y))),
+        _ => view.read_levels(&mut cells),
     }
     cells
 }
@@ -132,7 +124,7 @@ fn unit(view: &View<'_>, id: u32) -> Value {
         hero.items().iter().map(|&item| rules.item_name(item?)).collect()
     };
     json!({
-        "id": id, "type": rules.unit_name(it.kind()), "owner": owner(it.owner()),
+        "id": id, "type": rules.unit_name(it.kind()), "owner": UnitColumns::number_of(it.owner()),
         "position": place(it.position()), "health": it.health(), "max_health": it.stats().health,
         "mana": it.mana(), "max_mana": it.stats().mana,
         "built": it.construction().map_or(1.0, Fx::to_f32), "gold_left": it.gold_left(),
@@ -186,7 +178,7 @@ fn things(view: &View<'_>) -> Value {
     let rules = view.rules();
     let remembered = view.remembered().map(|it| {
         let (kind, at) = (rules.unit_name(it.kind), place(it.position));
-        json!({ "id": it.id, "type": kind, "owner": owner(it.owner), "position": at })
+        json!({ "id": it.id, "type": kind, "owner": UnitColumns::number_of(it.owner), "position": at })
     });
     let projectiles = view.projectiles().map(|it| {
         let (kind, at) = (rules.unit_name(it.kind), place(it.position));
@@ -239,7 +231,7 @@ pub(crate) fn readable(rules: &Rules, key: &str, value: &Value) -> Option<Value>
     }
     Some(match key {
         "at" | "from" => place(typed(value)?),
-        "owner" | "former" | "killer" => owner(typed(value)?).into(),
+        "owner" | "former" | "killer" => UnitColumns::number_of(typed(value)?).into(),
         "kind" => rules.unit_name(typed(value)?)?.into(),
         "ability" => rules.ability_name(typed(value)?)?.into(),
         "item" => rules.item_name(typed(value)?)?.into(),

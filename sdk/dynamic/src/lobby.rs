@@ -151,7 +151,10 @@ fn news(event: Event) -> Option<Value> {
         Event::HostChanged { host, .. } => ("host_changed", json!({ "seat": host })),
         Event::LinkLost => ("link_lost", json!({})),
         Event::Reconnected => ("reconnected", json!({})),
-        Event::Desync(report) => ("desync", json!({ "text": report.to_string() })),
+        Event::Desync(report) => {
+            let (turn, seat) = (report.turn(), report.player());
+            ("desync", json!({ "text": report.to_string(), "turn": turn, "seat": seat }))
+        }
         Event::Repaired => ("repaired", json!({})),
         Event::Denied(text) => ("denied", json!({ "text": text })),
         Event::Ended(Ending::Finished(verdict)) => ("ended", outcome(verdict.outcome())),

@@ -19,6 +19,9 @@ pub struct Online {
     pub home: Option<PathBuf>,
     /// The file to record to.
     pub replay: Option<PathBuf>,
+    /// Which of the games that one simulation serves this is. No dictionary sets it.
+    #[serde(skip)]
+    pub variant: Option<String>,
     name: Option<String>,
     seat: Option<u16>,
     password: Option<String>,
@@ -88,6 +91,7 @@ impl Online {
         let mut it = Options::new(self.match_name.as_deref().unwrap_or(usual_match_name));
         it = self.name.iter().fold(it, Options::with_player_name);
         it = self.seat.map(SeatId).into_iter().fold(it, Options::with_seat);
+        it = self.variant.iter().fold(it, Options::with_variant);
         it = self.password.iter().fold(it, Options::with_password);
         it = self.ready.into_iter().fold(it, Options::with_auto_ready);
         it = self.home.iter().map(Home::new).fold(it, Options::with_home);

@@ -31,7 +31,7 @@ pub enum Data {
 }
 
 /// Why a value cannot be held, and the path to it.
-struct Misfit {
+struct ConversionError {
     path: String,
     cause: String,
 }
@@ -42,17 +42,17 @@ impl Data {
         Self::copy(variant, 0, &mut 0).map_err(|it| format!("{name}{} {}", it.path, it.cause))
     }
 
-    fn copy(variant: &Variant, depth: u32, count: &mut u32) -> Result<Self, Misfit> {
-        let misfit = |cause| Err(Misfit { path: String::new(), cause });
+    fn copy(variant: &Variant, depth: u32, count: &mut u32) -> Result<Self, ConversionError> {
+        let error = |cause| Err(ConversionError { path: String::new(), cause });
         *count += 1;
         if depth > MAX_DEPTH || *count > MAX_VALUES {
-            return misfit(format!(
+            return error(format!(
                 "is past the limit of {MAX_DEPTH} levels or {MAX_VALUES} values"
             ));
         }
         let mut part = |value: &Variant, key: &dyn std::fmt::Display| {
             Self::copy(value, depth + 1, count)
-                .map_err(|it| Misfit { path: format!("[{key}]{}", it.path), ..it })
+                .map_err(|it| ConversionError { path: format!("[{key}]{}", it.path), ..it })
         };
         Ok(match variant.get_type() {
             VariantType::NIL => Self::Null,
@@ -81,7 +81,7 @@ impl Data {
             }
             other => {
                 let name = variants::name(other);
-                return misfit(format!(
+                return error(format!(
                     "is of the type {name}, which Tercio cannot hold; in place of floats, use TercioFx"
                 ));
             }

@@ -14,6 +14,7 @@ use crate::files::{self, GodotFiles};
 use crate::scripted::{Scripted, Setup};
 use crate::variants::read;
 
+const MAX_VARIANT_BYTES: usize = 58;
 const USUAL_HOME: &str = "user://tercio";
 
 pub enum Running {
@@ -102,12 +103,17 @@ impl Running {
             return Err(Error::input("a game in GDScript plays under `lockstep` or `rollback`"));
         }
         let setup = Setup { game: game.get("game_name").to_string(), data: data.into() };
-        let source = Source::new(source, place, &options.to_variant())?;
+        let mut source = Source::new(source, place, &options.to_variant())?;
+        // A match's game has a name of at most 64 bytes, and a project's may be longer.
+        let variant = &setup.game[..setup.game.floor_char_boundary(MAX_VARIANT_BYTES)];
+        if let Source::Host(_, online) | Source::Join(_, online) = &mut source {
+            online.variant = Some(variant.into());
+        }
         let session = source.start(Session::builder(), |plan, _| {
             plan.check_has_no_content()?;
             let plan = plan.with_usual_seats(true);
             let start = plan.start(read(&game.get("tick_rate"))?, None)?;
-            let header = plan.paced(Header::of::<Scripted>(&setup, start))?;
+            let header = plan.paced(Header::of::<Scripted>(&setup, start).with_variant(variant))?;
             Runner::<Scripted>::new(&header)?;
             Ok(header)
         });

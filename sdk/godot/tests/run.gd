@@ -229,7 +229,12 @@ func test_a_game_in_gdscript_rolls_the_same_dice_again_and_a_float_ends_it() -> 
 	check(game.get_outcome().fault.begins_with("state[total][0][half] is of the type float"), true)
 	var path := game.save_replay("user://counter.tercio")
 	check([game.verify(path).status, game.verify(path).hash], ["ok", game.get_hash()])
+	check([game.watch(path), game.seek(1), game.get_state().total], [OK, OK, 5])
+	check(game.host(), OK)
+	await game.invitation_changed
+	var invitation := game.invitation
 	game.game_name = "another"
+	check_refused(game, game.join.bind(invitation), "godot/Tercio demo")
 	check_refused(game, game.watch.bind(path), "Tercio demo")
 	game.skirmish()
 	game.send("peek")

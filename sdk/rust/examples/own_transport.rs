@@ -1,7 +1,7 @@
 //! A match over plain TCP, as a pattern for Steam's sockets, WebRTC or a console's network. A
 //! dedicated host asks for a password, and referees.
 //!
-//! It believes whatever identity a caller claims. A real transport proves it.
+//! It believes whatever identity a client claims. A real transport proves it.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -19,7 +19,7 @@ use tercio::replay::{self, Recorder, Status};
 use tercio::{Game, Header, SetupError, Simulation, Start, Tick};
 
 // A frame is one of these kinds, four bytes of length, and the bytes.
-const HELLO: u8 = 0; // The caller's identity, and the address at which it listens.
+const HELLO: u8 = 0; // The client's identity, and the address at which it listens.
 const DATAGRAM: u8 = 1;
 const MESSAGE: u8 = 2;
 
@@ -119,8 +119,8 @@ impl Transport for Tcp {
         self.links.retain(|&conn, link| {
             let is_open = link.receive(|kind, bytes| match (kind, bytes.split_first_chunk()) {
                 (HELLO, Some((key, address))) => {
-                    let caller = Remote::new(PeerId(*key), String::from_utf8_lossy(address));
-                    deliver(conn, ConnEvent::Accepted(caller));
+                    let client = Remote::new(PeerId(*key), String::from_utf8_lossy(address));
+                    deliver(conn, ConnEvent::Accepted(client));
                 }
                 (DATAGRAM, _) => deliver(conn, ConnEvent::Datagram(bytes)),
                 _ => deliver(conn, ConnEvent::Message(bytes)),

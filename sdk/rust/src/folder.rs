@@ -71,6 +71,8 @@ impl GameFolder {
         let mut warnings: Vec<_> = map.warnings().into_iter().chain(others).collect();
         let text = script.text().to_lowercase();
         warnings.retain(|it| !is_answered(it, &text));
+        // Only a melee needs its players to meet.
+        warnings.retain(|it| script.is_melee(&rules) || !it.starts_with("no unit can walk"));
         Ok(Self { map, rules, script, warnings })
     }
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tercio::arena::Arena;
-use tercio::rts::{MAX_DOCUMENT_BYTES, Scenario, Scene, TICK_RATE};
-use tercio::{Header, Runner, Simulation, Start};
+use tercio::rts::{Command, MAX_DOCUMENT_BYTES, Scenario, Scene, TICK_RATE};
+use tercio::{Header, Runner, SeatId, Simulation, Start};
 use tercio_common::game::arena::read_rules;
 
 use crate::failure::{Failure, Result, Status};
@@ -13,7 +13,7 @@ use crate::game::{Launchable, arena};
 use crate::output::Output;
 use crate::{custom, files, maps, rules, scenarios, text};
 
-const TRIAL_TICKS: u16 = 5 * TICK_RATE;
+const TRIAL_SECONDS: u16 = 60;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -92,7 +92,7 @@ fn check(path: &Path) -> Result<Finding> {
     Ok(Finding { game: "rts", kind: "rules", about, warnings })
 }
 
-/// The game is also played for a moment, since most of a script's mistakes show at its start.
+/// Bots also play the game for a while, since most of a script's mistakes show early.
 fn check_custom(path: &Path) -> Result<Finding> {
     let mut game = custom::read(path)?;
     let start = Start::new(0, TICK_RATE).with_players(2);
@@ -102,9 +102,17 @@ fn check_custom(path: &Path) -> Result<Finding> {
     };
     let mut scene: Scene =
         scene(&start).or_else(|failure| scene(&start.clone().with_players(1)).or(Err(failure)))?;
-    (0..TRIAL_TICKS).for_each(|_| _ = scene.step());
-    game.warnings
-        .extend(scene.rts().outcome().fault().map(|it| format!("a trial match failed at {it}")));
+    for second in 0..TRIAL_SECONDS {
+        (0..2).for_each(|seat| scene.command(SeatId(seat), Command::Think));
+        (0..TICK_RATE).for_each(|_| _ = scene.step());
+        let outcome = scene.rts().outcome();
+        if let Some(fault) = outcome.fault() {
+            return Err(Failure::file(path, format_args!("a trial match failed at {fault}")));
+        } else if outcome.end().is_some() {
+            game.warnings.extend((second == 0).then(|| "a trial match ended at once".into()));
+            break;
+        }
+    }
     let about = format!(
         "a custom game with a script of {}",
         text::count(game.script.text().lines().count() as u64, "line")

@@ -5,9 +5,10 @@ use serde_json::Value;
 use tercio::math::{Fx, Pos};
 use tercio::rts::{Command, InputError, LogLine, MAX_SEATS, Map, Rts, Rules, Script, Setup};
 use tercio::{Header, Runner, Seat, SeatId, Start};
+use tercio_common::flags::check_seat;
 use tercio_common::game::rts::Content;
 
-use super::{CustomGame, Playable, rts_commands};
+use super::{CustomGame, Launchable, Playable, rts_commands};
 use crate::custom;
 use crate::player_stats::PlayerStats;
 
@@ -75,6 +76,9 @@ pub fn setup_from_api<E: CustomGame>(given: ApiSetup, start: &Start) -> Result<S
     if start.seats().len() > MAX_SEATS {
         return Err(format!("the RTS has at most {MAX_SEATS} seats"));
     }
+    if given.map_name.is_some() && given.map.is_none() {
+        return Err("`map_name` only names `map`, which must hold the file's text".into());
+    }
     let has_files = given.map.is_some() || given.rules.is_some() || given.script.is_some();
     let content = match given.custom.as_deref().map(custom::built_in) {
         None => given.read::<E>(),
@@ -88,7 +92,14 @@ pub fn setup_from_api<E: CustomGame>(given: ApiSetup, start: &Start) -> Result<S
             ));
         }
     };
-    content.and_then(|it| it.setup(start)).map_err(|error| error.to_string())
+    let content = content.map_err(|error| error.to_string())?;
+    let mut choices = Rts::<E>::seat_choices(&content);
+    choices.extend(Rts::<E>::match_choices(&content));
+    for (number, seat) in start.seats().iter().enumerate() {
+        check_seat(seat, &choices)
+            .map_err(|cause| format!("in seats[{number}].options, {cause}"))?;
+    }
+    content.setup(start).map_err(|error| error.to_string())
 }
 
 impl ApiSetup {

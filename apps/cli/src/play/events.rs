@@ -233,8 +233,10 @@ fn save(
     client: &Client<impl Simulation>,
     folder: &Path,
 ) -> io::Result<Vec<PathBuf>> {
-    let Some((actual, expected)) = report.states().and_then(|states| client.decode_states(states))
-    else {
+    // A state shows what fog hides, and a matchmaker's match has no owner.
+    let is_friendly = client.peer().lobby().is_some_and(|it| it.owner().is_some());
+    let states = report.states().filter(|_| is_friendly || client.peer().ending().is_some());
+    let Some((actual, expected)) = states.and_then(|states| client.decode_states(states)) else {
         return Ok(Vec::new());
     };
     let seed = client.runner().map_or(0, |runner| runner.start().seed());

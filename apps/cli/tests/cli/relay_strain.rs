@@ -1,4 +1,4 @@
-//! A relay that more callers want than it has room for.
+//! A relay that more clients want than it has room for.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;

@@ -99,12 +99,31 @@ pub(super) fn apply_to_match(
     Ok(())
 }
 
+/// Refuses a matchmaker's seat that misspells one of the choices, or has a wrong value for one. It
+/// may have any other option.
+pub fn check_seat(seat: &Seat, choices: &[SeatChoice]) -> std::result::Result<(), String> {
+    for (key, value) in seat.options() {
+        let meant = choices.iter().filter(|it| !it.values.is_empty());
+        match meant.min_by_key(|it| slips(key, &it.key)) {
+            Some(choice) if choice.key == key => _ = find(key, value, &choice.values)?,
+            Some(choice) if slips(key, &choice.key) <= 1 => {
+                return Err(format!("no option is named `{key}`; did you mean `{}`?", choice.key));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn slips(typed: &str, name: &str) -> usize {
+    strsim::osa_distance(&typed.to_lowercase(), name)
+}
+
 /// The place of a name in a list, in any letter case.
 fn find(what: &str, name: &str, known: &[impl AsRef<str>]) -> std::result::Result<usize, String> {
     let (typed, known) = (name.to_lowercase(), known.iter().map(AsRef::as_ref));
     known.clone().position(|it| it.to_lowercase() == typed).ok_or_else(|| {
-        let slips = known.clone().map(|it| (strsim::osa_distance(&typed, it), it));
-        let advice = match slips.min() {
+        let advice = match known.clone().map(|it| (slips(name, it), it)).min() {
             Some((slips, it)) if slips <= (it.len() / 3).max(1) => format!("did you mean `{it}`?"),
             Some(_) => format!("choose from {}", known.collect::<Vec<_>>().join(", ")),
             None => "there is none to choose".into(),
@@ -116,6 +135,15 @@ fn find(what: &str, name: &str, known: &[impl AsRef<str>]) -> std::result::Resul
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_matchmaker_may_add_options_of_its_own_but_not_misspell_the_game_s() {
+        let choices = [SeatChoice { key: "skill".into(), values: vec!["hard".into()] }];
+        let check = |key, value| check_seat(&Seat::new("", 0).with_option(key, value), &choices);
+        assert_eq!([check("skill", "hard"), check("rating", "1500")], [Ok(()), Ok(())]);
+        assert!(check("skil", "hard").unwrap_err().contains("did you mean `skill`?"));
+        assert!(check("skill", "hrad").unwrap_err().contains("did you mean `hard`?"));
+    }
 
     fn seated(options: &[&str]) -> Result<Vec<Seat>> {
         let options: Vec<SeatOption> = options.iter().map(|it| it.parse().unwrap()).collect();

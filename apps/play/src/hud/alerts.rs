@@ -18,6 +18,8 @@ pub struct Alerts {
     away: BTreeMap<SeatId, f32>,
     /// When the host was lost, until it is found again.
     link_lost_at: Option<f64>,
+    /// Since when this player's game has been behind the match.
+    behind_since: Option<f64>,
 }
 
 impl Alerts {
@@ -35,6 +37,10 @@ impl Alerts {
         }
     }
 
+    pub fn note_behind(&mut self, is_behind: bool, now: f64) {
+        self.behind_since = is_behind.then(|| self.behind_since.unwrap_or(now));
+    }
+
     /// Returns the player's vote to drop somebody, if there is one.
     pub fn draw(
         &mut self,
@@ -48,10 +54,13 @@ impl Alerts {
         let lost =
             lost_for.map(|it| format!("The host is out of reach. Trying again… {}", clock(it)));
         let paused = format!("Paused. {} resumes.", ui.key_name(KeyCode::F9));
+        let catches_up =
+            lost.is_none() && self.behind_since.is_some_and(|since| ui.now - since > 1.0);
         let warnings = [
             (status.is_paused, paused.as_str(), ACCENT),
             (waits_for_player, "The fight begins with your first move.", ACCENT),
             (is_field_hidden(status), "This match hides the field from spectators.", ACCENT),
+            (catches_up, "Catching up with the match…", ACCENT),
             (lost.is_some(), lost.as_deref().unwrap_or_default(), BAD),
         ];
         for (_, text, colour) in warnings.into_iter().filter(|(holds, ..)| *holds) {

@@ -3,9 +3,9 @@
 pub mod alerts;
 pub mod audit;
 pub mod chat;
-pub mod chronicle;
 pub mod command_rate;
 pub mod dialogs;
+pub mod match_history;
 pub mod overlay;
 pub mod results;
 pub mod speed;

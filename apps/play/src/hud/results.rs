@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egui::{Align2, FontId, Sense, Stroke, pos2, vec2};
 use tercio::{EndReason, Occupant, Outcome, SeatId, SeatOutcome, SeatResult, Start};
 
-use super::chronicle::{SAMPLE_SECONDS, Sample};
+use super::match_history::{SAMPLE_SECONDS, Sample};
 use crate::ui::forms::{self, colour};
 use crate::ui::theme::*;
 

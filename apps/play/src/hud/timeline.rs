@@ -8,7 +8,7 @@ use tercio::net::Request;
 use tercio::replay::Playback;
 use tercio::{Header, Session, Simulation};
 
-use super::chronicle::Mark;
+use super::match_history::Mark;
 use super::results::summary;
 use crate::art::Sprite;
 use crate::ui::theme::*;

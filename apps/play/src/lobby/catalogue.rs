@@ -8,7 +8,7 @@ use tercio_common::failure::Result;
 use tercio_common::flags::{ContentFlags, random_seed};
 
 use super::Offer;
-use crate::kit::Kit;
+use crate::games::GameFunctions;
 use crate::library;
 use crate::task::Task;
 use crate::ui::theme::title;
@@ -35,25 +35,25 @@ impl Entry {
 
 pub struct Catalogue {
     pub entries: Vec<Entry>,
-    kit: Kit,
+    functions: GameFunctions,
     seats: Vec<Seat>,
     loading: Option<Task<Result<(Header, Offer)>>>,
 }
 
 impl Catalogue {
     /// The custom games: the player's own, and those that are built in.
-    pub fn of_games(kit: Kit, seats: Vec<Seat>) -> Self {
+    pub fn of_games(functions: GameFunctions, seats: Vec<Seat>) -> Self {
         let folders = library::games().into_iter().chain(custom::names().map(PathBuf::from));
         let entry = |folder: PathBuf| Entry {
             name: title(library::stem(&folder)),
             content: ContentFlags { custom: Some(folder), ..ContentFlags::default() },
             loaded: None,
         };
-        Self { entries: folders.map(entry).collect(), kit, seats, loading: None }
+        Self { entries: folders.map(entry).collect(), functions, seats, loading: None }
     }
 
     /// Generated maps and the player's own, under the rules of `base`. The custom games follow.
-    pub fn of_maps(kit: Kit, seats: Vec<Seat>, base: &ContentFlags) -> Self {
+    pub fn of_maps(functions: GameFunctions, seats: Vec<Seat>, base: &ContentFlags) -> Self {
         let generated = (1..=GENERATED_MAPS).map(|number| (format!("New map {number}"), None));
         let own = library::maps().into_iter().map(|path| (library::stem(&path), Some(path)));
         let entry = |(name, map)| Entry {
@@ -61,7 +61,7 @@ impl Catalogue {
             content: ContentFlags { map, custom: None, ..base.clone() },
             loaded: None,
         };
-        let mut all = Self::of_games(kit, seats);
+        let mut all = Self::of_games(functions, seats);
         all.entries.splice(..0, generated.chain(own).map(entry));
         all
     }
@@ -70,10 +70,11 @@ impl Catalogue {
     pub fn load(&mut self) {
         let Some(entry) = self.entries.iter_mut().find(|it| it.loaded.is_none()) else { return };
         let task = self.loading.get_or_insert_with(|| {
-            let (kit, content, seats) = (self.kit, entry.content.clone(), self.seats.clone());
+            let (functions, content, seats) =
+                (self.functions, entry.content.clone(), self.seats.clone());
             Task::spawn(move || {
-                let header = (kit.header)(&content, random_seed(Default::default()), seats)?;
-                let offer = (kit.offer)(&header);
+                let header = (functions.header)(&content, random_seed(Default::default()), seats)?;
+                let offer = (functions.offer)(&header);
                 Ok((header, offer))
             })
         });

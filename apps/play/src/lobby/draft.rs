@@ -10,14 +10,14 @@ use tercio_common::game::GameName;
 use super::seats::{Row, Table};
 use super::{Catalogue, Edit, Offer, SIZE};
 use crate::app::{Next, Screen};
-use crate::kit::{Games, Kit};
+use crate::games::{GameFunctions, Games};
 use crate::menu::backdrop;
 use crate::plan::Plan;
 use crate::ui::{Ui, forms};
 
 pub struct Draft {
     plan: Plan,
-    kit: Kit,
+    functions: GameFunctions,
     header: Header,
     offer: Offer,
     maps: Option<Catalogue>,
@@ -44,8 +44,9 @@ impl Draft {
     /// The lobby of a new skirmish against one bot, or the reason why there is none.
     pub fn begin(game: GameName, content: ContentFlags, ui: &Ui, games: Games) -> Next {
         let seats = vec![Seat::new(ui.settings.name().unwrap_or("You".into()), 0), bot(1)];
-        let header = (games.kit(game).header)(&content, random_seed(Default::default()), seats);
-        header.map_or_else(Next::trouble, |header| {
+        let header =
+            (games.functions(game).header)(&content, random_seed(Default::default()), seats);
+        header.map_or_else(Next::failure, |header| {
             let mut plan = Plan { game, content, ..Plan::default() };
             plan.set_match(header, Settings::default());
             Next::Draft(plan.into())
@@ -55,8 +56,8 @@ impl Draft {
     pub fn of(plan: Plan, games: Games) -> Self {
         let header =
             plan.config.as_ref().expect("a skirmish's plan has its match").header().clone();
-        let kit = games.kit(plan.game);
-        Self { offer: (kit.offer)(&header), plan, kit, header, maps: None, error: None }
+        let functions = games.functions(plan.game);
+        Self { offer: (functions.offer)(&header), plan, functions, header, maps: None, error: None }
     }
 
     fn seats(&self) -> Vec<Seat> {
@@ -71,14 +72,16 @@ impl Draft {
     ) -> bool {
         let changed = header.and_then(|header| {
             let is_same = header.setup() == self.header.setup();
-            let (offer, mut seats) =
-                ((!is_same).then(|| (self.kit.offer)(&header)), header.start().seats().to_vec());
+            let (offer, mut seats) = (
+                (!is_same).then(|| (self.functions.offer)(&header)),
+                header.start().seats().to_vec(),
+            );
             for request in requests(offer.as_ref().unwrap_or(&self.offer), &seats) {
                 request.edit_of(&seats).into_iter().for_each(|(id, seat)| seats[id.index()] = seat);
             }
             let start = header.start().clone().with_seats(seats);
             let header = header.with_start(start);
-            (self.kit.check)(&header).map(|()| (header, offer))
+            (self.functions.check)(&header).map(|()| (header, offer))
         });
         self.error = changed.as_ref().err().map(|it| it.message().to_owned());
         let Ok((header, offer)) = changed else { return false };
@@ -91,7 +94,7 @@ impl Draft {
         let seats =
             self.seats().into_iter().chain((self.seats().len()..).map(bot)).take(count).collect();
         self.adopt(
-            (self.kit.header)(&self.plan.content, self.header.start().seed(), seats),
+            (self.functions.header)(&self.plan.content, self.header.start().seed(), seats),
             Offer::resets,
         );
     }
@@ -151,7 +154,8 @@ impl Screen for Draft {
         }
         match edit {
             Some(Edit::ChooseMap) => {
-                self.maps = Some(Catalogue::of_maps(self.kit, seats.clone(), &self.plan.content))
+                self.maps =
+                    Some(Catalogue::of_maps(self.functions, seats.clone(), &self.plan.content))
             }
             Some(Edit::Ask(request)) => {
                 if let Request::SetName(_, name) = &request {

@@ -8,8 +8,8 @@ use tercio_common::flags::ContentFlags;
 
 use super::seats::{Row, Table};
 use super::{Catalogue, Edit, Offer, SIZE};
+use crate::games::GameFunctions;
 use crate::hud::chat::{Chat, who_watches};
-use crate::kit::Kit;
 use crate::menu::backdrop;
 use crate::sound::Cue;
 use crate::ui::Ui;
@@ -27,7 +27,7 @@ pub struct OnlineLobby {
     pub offer: Offer,
     /// The word or the link with which others join.
     pub invitation: Option<String>,
-    kit: Kit,
+    functions: GameFunctions,
     /// The setup that the offer follows from.
     setup: Vec<u8>,
     maps: Option<Catalogue>,
@@ -38,14 +38,14 @@ pub struct OnlineLobby {
 }
 
 impl OnlineLobby {
-    pub fn new(kit: Kit) -> Self {
+    pub fn new(functions: GameFunctions) -> Self {
         let (offer, invitation, setup, maps, chosen, countdown) = Default::default();
-        Self { offer, invitation, kit, setup, maps, chosen, countdown }
+        Self { offer, invitation, functions, setup, maps, chosen, countdown }
     }
 
     pub fn note_match(&mut self, header: &Header) {
         if self.setup != header.setup() {
-            (self.offer, self.setup) = ((self.kit.offer)(header), header.setup().to_vec());
+            (self.offer, self.setup) = ((self.functions.offer)(header), header.setup().to_vec());
         }
     }
 
@@ -88,7 +88,7 @@ impl OnlineLobby {
         let request = match edit {
             Some(Edit::Ask(request)) => Some(request),
             Some(Edit::ChooseMap) => {
-                self.maps = Some(Catalogue::of_maps(self.kit, seats, content));
+                self.maps = Some(Catalogue::of_maps(self.functions, seats, content));
                 None
             }
             None => said,

@@ -58,7 +58,11 @@ impl Table<'_> {
                         |key: &str, shown: RichText, values: Vec<(RichText, Request)>| {
                             let chosen = match may_edit && !values.is_empty() {
                                 true => {
-                                    forms::choice(grid, (id.0, key), (shown, CHOICE_WIDTH), values)
+                                    let letters =
+                                        values.iter().map(|it| it.0.text().chars().count()).max();
+                                    let width = (40.0 + 8.0 * letters.unwrap_or(0) as f32)
+                                        .clamp(CHOICE_WIDTH, NAME_WIDTH);
+                                    forms::choice(grid, (id.0, key), (shown, width), values)
                                 }
                                 false => {
                                     grid.label(shown);

@@ -11,7 +11,7 @@ use crate::hud::dialogs::{Choice, Dialog, Exit, Situation};
 use crate::hud::overlay::Conditions;
 use crate::hud::results::Results;
 use crate::library;
-use crate::menu::Trouble;
+use crate::menu::FailurePage;
 use crate::plan::{Plan, Way};
 use crate::platform;
 use crate::ui::Ui;
@@ -38,17 +38,12 @@ impl<G: Playable> MatchScreen<G> {
             Choice::StartAgain => return self.ask(self.restart(self.conditions()?)?, ui.now),
             Choice::Rematch => return self.rematch(ui),
             Choice::Download => {
-                self.status.replay_path.iter().for_each(|it| platform::download(it))
+                self.status.replay_path.iter().for_each(|it| platform::download(it));
+                self.hud.dialog = Some(dialog);
             }
             Choice::WatchReplay => {
                 platform::set_address(None);
-                return self.status.replay_path.clone().map(|path| {
-                    Next::open(Ok(Plan {
-                        game: self.plan.game,
-                        way: Way::Replay(path),
-                        ..Plan::default()
-                    }))
-                });
+                return Some(Next::Watch(self.plan.game));
             }
         }
         None
@@ -64,9 +59,10 @@ impl<G: Playable> MatchScreen<G> {
             outcome,
             start,
             own: status.seat,
-            samples: &self.chronicle.samples,
+            samples: &self.match_history.samples,
         };
         let is_playing = status.seat.is_some() && self.phase == Phase::Playing && !is_over;
+        let has_log = self.session.turn(0).is_some();
         Situation {
             goal: &self.lobby.offer.goal,
             controls: G::CONTROLS,
@@ -75,7 +71,7 @@ impl<G: Playable> MatchScreen<G> {
             is_skirmish: self.plan.is_skirmish(),
             is_host: self.is_host(),
             can_resign: is_playing && G::resignation().is_some(),
-            can_save: self.frontend.is_some() && !is_over && !status.is_thin() && !self.has_link(),
+            can_save: self.frontend.is_some() && !is_over && has_log && !self.has_link(),
             can_rematch: self.plan.is_skirmish()
                 || status.lobby.as_ref().is_some_and(|it| it.owner().is_some()),
             has_replay: status.replay_path.is_some(),
@@ -105,17 +101,17 @@ impl<G: Playable> MatchScreen<G> {
     }
 
     /// The page that says why this player could not get in or go on, if it could not.
-    pub(super) fn trouble(&self) -> Option<Next> {
+    pub(super) fn failure_page(&self) -> Option<Next> {
         let cause = match self.status.ending.as_ref()? {
             Ending::Failed(NetFailure::NoMajority) => {
                 let cause = "too few players are within reach, so the match is abandoned. You can continue it from its replay";
-                return Some(Next::trouble(Failure::remote(cause)));
+                return Some(Next::failure(Failure::remote(cause)));
             }
             Ending::Failed(cause) => cause.to_string(),
             _ if self.frontend.is_none() || self.plan.awaits_host() => "the match is over".into(),
             _ => return None,
         };
-        Some(Next::show(Trouble::new(Failure::remote(cause), Some(self.plan.clone()))))
+        Some(Next::show(FailurePage::new(Failure::remote(cause), Some(self.plan.clone()))))
     }
 
     /// The sync mode and the link, if it is a skirmish.

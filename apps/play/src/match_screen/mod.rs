@@ -14,17 +14,17 @@ use tercio::{Seat, SeatId, SeatResult, Session, Start};
 
 use crate::app::{Next, Screen};
 use crate::game::{Frontend, Playable, Scene, to_vec};
+use crate::games::{Games, functions_of};
 use crate::hud::alerts::Alerts;
 use crate::hud::audit::Audit;
 use crate::hud::chat::Chat;
-use crate::hud::chronicle::Chronicle;
 use crate::hud::command_rate::CommandRate;
 use crate::hud::dialogs::{Dialog, Exit};
+use crate::hud::match_history::MatchHistory;
 use crate::hud::overlay::{self, Cost, Overlay};
 use crate::hud::speed::SpeedKeys;
 use crate::hud::timeline::{self, Timeline};
 use crate::hud::top_bar::{self, TopBar};
-use crate::kit::{Games, kit_of};
 use crate::lobby::{self, OnlineLobby};
 use crate::plan::{Plan, Way};
 use crate::platform::{self, Held};
@@ -64,7 +64,7 @@ pub struct MatchScreen<G: Playable> {
     frontend: Option<G::Frontend>,
     smoother: Smoother<u32, 2>,
     lobby: OnlineLobby,
-    chronicle: Chronicle<G>,
+    match_history: MatchHistory<G>,
     /// Only a replay has one.
     audit: Option<Audit<G>>,
     /// The seats with their present names, once a player has taken over from a bot.
@@ -96,7 +96,7 @@ impl<G: Playable> Screen for MatchScreen<G> {
         let events = self.advance(ui);
         if platform::is_hidden() {
             self.audit.iter_mut().for_each(|audit| audit.work(ui, HIDDEN_BUDGET_SECONDS));
-            return self.trouble();
+            return self.failure_page();
         }
         let simulated = date::now();
         let next = match self.session.runner() {
@@ -122,10 +122,10 @@ impl<G: Playable> Screen for MatchScreen<G> {
         let budget = BUDGET_SECONDS.max(0.1 * f64::from(ui.elapsed.min(1.0)));
         self.audit.iter_mut().for_each(|audit| audit.work(ui, budget));
         if self.hud.timeline.is_some() || self.status.ending.is_some() {
-            self.chronicle.study(&self.session, budget);
+            self.match_history.study(&self.session, budget);
         }
         ui.input = for_dialog.unwrap_or(Input { is_held: ui.input.is_held, ..Input::default() });
-        next.or_else(|| self.trouble()).or_else(|| self.draw_dialog(ui))
+        next.or_else(|| self.failure_page()).or_else(|| self.draw_dialog(ui))
     }
 
     fn has_stake(&self) -> bool {
@@ -151,7 +151,7 @@ impl<G: Playable> MatchScreen<G> {
     pub fn new(session: Session<G>, plan: Plan, warning: Option<String>) -> Self {
         let timeline =
             session.playback().map(|playback| Timeline::new(playback.header(), plan.moment));
-        let (status, mut lobby) = (session.status(), OnlineLobby::new(kit_of::<G>()));
+        let (status, mut lobby) = (session.status(), OnlineLobby::new(functions_of::<G>()));
         session.header().iter().for_each(|header| lobby.note_match(header));
         let audit = if let Way::Replay(file) = &plan.way { Audit::of(file) } else { None };
         let mut screen = Self {
@@ -164,12 +164,15 @@ impl<G: Playable> MatchScreen<G> {
             frontend: None,
             smoother: Smoother::new(SMOOTHING_HALF_LIFE).with_snap_distance(4.0),
             lobby,
-            chronicle: Chronicle::new(),
+            match_history: MatchHistory::new(),
             renamed: None,
             hud: Hud { timeline, ..Hud::default() },
             audit,
         };
         screen.hud.overlay.is_open = screen.has_link();
+        if screen.plan.is_skirmish() && screen.plan.saved.is_some() {
+            screen.session.request(Request::Pause);
+        }
         if let Some(replay) = screen
             .status
             .replay_path
@@ -404,7 +407,7 @@ impl<G: Playable> MatchScreen<G> {
         let (frontend, scene) = self.scene(ui)?;
         match frontend.take().map_or_else(|| G::Frontend::new(ui, &scene), Ok) {
             Ok(made) => frontend.insert(made).draw(ui, &scene, events),
-            Err(cause) => return Some(Next::trouble(crate::graphics_failure(cause))),
+            Err(cause) => return Some(Next::failure(crate::graphics_failure(cause))),
         }
         if is_first {
             self.hud.chat.close_field();
@@ -428,10 +431,12 @@ impl<G: Playable> MatchScreen<G> {
         let floor = ui.size.y - G::Frontend::PANEL_HEIGHT - timeline::HEIGHT;
         let start = self.renamed.as_ref().unwrap_or(runner.start());
         let opens_menu = hud.top_bar.draw(ui, (runner, start), status, &mut hud.overlay.is_open);
+        let is_behind = self.session.client().is_some_and(|it| !it.peer().is_current());
+        hud.alerts.note_behind(is_behind && status.ending.is_none(), ui.now);
         let vote = hud.alerts.draw(ui, start, status, self.phase == Phase::WaitingForPlayer);
         let said = hud.chat.draw(ui, Rect::new(10.0, floor - 230.0, 420.0, 226.0));
         if let Some(timeline) = &mut hud.timeline {
-            timeline.draw(ui, &mut self.session, &self.chronicle.marks, floor);
+            timeline.draw(ui, &mut self.session, &self.match_history.marks, floor);
         }
         self.audit.iter().for_each(|audit| audit.draw(ui, floor));
         if let Some(Request::Chat(line) | Request::TeamChat(line)) = &said {

@@ -9,7 +9,7 @@ use super::join::JoinPage;
 use super::recordings::RecordingsPage;
 use super::{SettingsForm, backdrop};
 use crate::app::{Next, Screen};
-use crate::kit::Games;
+use crate::games::Games;
 use crate::lobby::Draft;
 use crate::plan::Plan;
 use crate::platform::{Held, IS_BROWSER};

@@ -7,7 +7,7 @@ use tercio_common::game::GameName;
 use super::backdrop;
 use super::host::HostPage;
 use crate::app::{Next, Screen};
-use crate::kit::Games;
+use crate::games::Games;
 use crate::library;
 use crate::lobby::{Catalogue, Draft};
 use crate::plan::Plan;
@@ -21,7 +21,7 @@ pub struct GamesPage(Catalogue);
 impl GamesPage {
     pub fn new(games: Games) -> Self {
         Self(Catalogue::of_games(
-            games.kit(GameName::Rts),
+            games.functions(GameName::Rts),
             vec![Seat::new("", 0), Seat::new("", 1)],
         ))
     }

@@ -11,7 +11,7 @@ use tercio_common::game::GameName;
 
 use super::backdrop;
 use crate::app::{Next, Screen};
-use crate::kit::Games;
+use crate::games::Games;
 use crate::plan::{Plan, USUAL_NAME, Way};
 use crate::platform::IS_BROWSER;
 use crate::ui::{Ui, forms};
@@ -168,7 +168,7 @@ impl HostPage {
         let seats =
             (0..self.players).map(|number| Seat::new(format!("Player {number}"), number)).collect();
         plan.set_match(
-            (games.kit(plan.game).header)(&plan.content, random_seed(settings.sync), seats)?,
+            (games.functions(plan.game).header)(&plan.content, random_seed(settings.sync), seats)?,
             settings,
         );
         Ok(plan)

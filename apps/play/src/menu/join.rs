@@ -6,7 +6,7 @@ use tercio_common::failure::Result;
 
 use super::backdrop;
 use crate::app::{Next, Screen};
-use crate::kit::Games;
+use crate::games::Games;
 use crate::plan::Plan;
 use crate::platform::{self, IS_BROWSER};
 use crate::task::Task;

@@ -1,6 +1,7 @@
 //! The pages from which a match is started.
 
 pub mod backdrop;
+mod failure;
 mod front;
 mod games;
 mod host;
@@ -8,9 +9,8 @@ mod join;
 mod opening;
 mod recordings;
 mod settings;
-mod trouble;
 
+pub use self::failure::FailurePage;
 pub use self::front::Front;
 pub use self::opening::{Opening, waiting};
 pub use self::settings::SettingsForm;
-pub use self::trouble::Trouble;

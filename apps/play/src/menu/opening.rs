@@ -2,9 +2,9 @@
 
 use tercio_common::failure::Result;
 
-use super::{Trouble, backdrop};
+use super::{FailurePage, backdrop};
 use crate::app::{Next, Screen};
-use crate::kit::{Games, Opened};
+use crate::games::{Games, Opened};
 use crate::plan::Plan;
 use crate::task::Task;
 use crate::ui::{Ui, forms};
@@ -16,7 +16,7 @@ pub struct Opening {
 
 impl Opening {
     pub fn new(plan: Plan, games: Games) -> Self {
-        Self { task: games.kit(plan.game).begin_opening(plan.clone()), plan }
+        Self { task: games.functions(plan.game).begin_opening(plan.clone()), plan }
     }
 }
 
@@ -25,7 +25,9 @@ impl Screen for Opening {
         let gives_up = waiting(ui, self.plan.waiting_text(), true);
         match self.task.poll() {
             Some(Ok(opened)) => Some(Next::Show(opened())),
-            Some(Err(failure)) => Some(Next::show(Trouble::new(failure, Some(self.plan.clone())))),
+            Some(Err(failure)) => {
+                Some(Next::show(FailurePage::new(failure, Some(self.plan.clone()))))
+            }
             None => gives_up.then_some(Next::Front),
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::backdrop;
 use super::host::HostPage;
 use crate::app::{Next, Screen};
-use crate::kit::Games;
+use crate::games::Games;
 use crate::library::{self, Recording};
 use crate::plan::Plan;
 use crate::platform::{self, IS_BROWSER};

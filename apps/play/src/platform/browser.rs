@@ -14,8 +14,8 @@ use tercio_common::failure::{Failure, Result};
 
 use super::Entry;
 use crate::app::{App, Screen};
-use crate::kit::{Games, Opened};
-use crate::menu::{Opening, Trouble};
+use crate::games::{Games, Opened};
+use crate::menu::{FailurePage, Opening};
 use crate::plan::Plan;
 use crate::settings::{Settings, Store};
 use crate::task::Task;
@@ -61,7 +61,7 @@ pub fn run(games: Games) -> ExitCode {
             Box::new(move || -> Box<dyn Screen> {
                 match plan {
                     Ok(plan) => Box::new(Opening::new(plan, games)),
-                    Err(failure) => Box::new(Trouble::new(failure, None)),
+                    Err(failure) => Box::new(FailurePage::new(failure, None)),
                 }
             })
         });

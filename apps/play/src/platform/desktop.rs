@@ -18,7 +18,7 @@ use tercio_common::signals::Interrupt;
 use super::Entry;
 use crate::app::App;
 use crate::args::Args;
-use crate::kit::Games;
+use crate::games::Games;
 use crate::settings::Store;
 use crate::task::Task;
 use crate::ui::Ui;
@@ -34,7 +34,7 @@ fn open(args: Args, games: Games) -> Result<()> {
     let (interrupt, store) = (Interrupt::on_termination(), Store::open());
     // What is wrong with the flags is told in the terminal, before there is a window.
     let plan = args.plan(games, store.settings())?;
-    let first = plan.map(|plan| (games.kit(plan.game).open)(plan)).transpose()?;
+    let first = plan.map(|plan| (games.functions(plan.game).open)(plan)).transpose()?;
     let fullscreen = args.fullscreen || store.settings().fullscreen;
     // miniquad panics when it finds no display. Only a panic after the window has opened is a bug.
     let usual_hook = std::panic::take_hook();

@@ -1,7 +1,5 @@
 //! The mouse and the keys, over the world.
 
-use std::collections::BTreeSet;
-
 use macroquad::prelude::*;
 use tercio::rts::{Extension, Owner, Rts, UnitId, UnitView, View};
 
@@ -218,13 +216,12 @@ impl Controls {
     pub fn use_group(&mut self, ui: &Ui, view: &View<'_>, field: &mut Field, group: usize) {
         let (orders, input) = (&mut self.orders, &ui.input);
         if input.control || input.shift {
-            let members = &mut orders.groups[group];
-            members.retain(|_| input.shift);
-            // The leader stays first, since the group's button shows it.
-            let known: BTreeSet<UnitId> = members.iter().copied().collect();
-            members.extend(orders.selected.iter().filter(|id| !known.contains(id)));
-        } else if !orders.groups[group].is_empty() {
-            orders.select(view, orders.groups[group].clone());
+            let store = orders.groups.set(group, &orders.selected, input.shift);
+            if self.commands_units {
+                orders.outbox.send(store);
+            }
+        } else if !orders.groups.members(group).is_empty() {
+            orders.select(view, orders.groups.members(group).to_vec());
             if self.is_repeated(Tap::Group(group), ui.now) {
                 self.look_at_leader(view, field);
             }

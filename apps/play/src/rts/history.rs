@@ -2,7 +2,7 @@
 
 use tercio::rts::{Event, Owner, UnitRules, View};
 
-use crate::hud::chronicle::{Happening, Sample};
+use crate::hud::match_history::{Highlight, Sample};
 
 pub fn is_soldier(unit: &UnitRules) -> bool {
     !unit.is_building() && unit.gather.is_none()
@@ -11,7 +11,7 @@ pub fn is_soldier(unit: &UnitRules) -> bool {
 /// Adds each seat's workers, and what its soldiers cost.
 pub fn add_figures(sample: &mut Sample, view: &View<'_>) {
     let mut counts = vec![[0; 2]; sample.len()];
-    for unit in view.units() {
+    for unit in view.units().flat_map(|it| it.passengers().chain([it])) {
         let (Owner::Seat(seat), rules) = (unit.owner(), unit.rules()) else { continue };
         let Some([army, workers]) = counts.get_mut(seat.index()) else { continue };
         *army += i64::from(is_soldier(rules)) * (i64::from(rules.gold) + i64::from(rules.lumber));
@@ -22,7 +22,7 @@ pub fn add_figures(sample: &mut Sample, view: &View<'_>) {
     }
 }
 
-pub fn happening(event: &Event, view: &View<'_>) -> Option<Happening> {
+pub fn highlight(event: &Event, view: &View<'_>) -> Option<Highlight> {
     let rules = view.rules();
     let is_base =
         |kind| !rules.unit(kind).accepts.is_empty() && !rules.unit(kind).trains.is_empty();
@@ -41,5 +41,5 @@ pub fn happening(event: &Event, view: &View<'_>) -> Option<Happening> {
         Event::Defeated { seat, .. } => (Some(seat), "Defeated".into()),
         _ => return None,
     };
-    Some(Happening { seat, label })
+    Some(Highlight { seat, label })
 }

@@ -13,6 +13,7 @@ mod dispatch;
 mod effects;
 mod field;
 mod ground;
+mod groups;
 mod heroes;
 mod hints;
 mod history;
@@ -57,7 +58,7 @@ use self::resource_bar::ResourceBar;
 use self::tables::Tables;
 use self::widgets::Widgets;
 use crate::game::{self, Displacement, Frontend, Playable, Scene};
-use crate::hud::chronicle::{Happening, Sample};
+use crate::hud::match_history::{Highlight, Sample};
 use crate::lobby::Offer;
 use crate::ui::Ui;
 
@@ -100,8 +101,8 @@ impl<E: CustomGame> Playable for Rts<E> {
         sample
     }
 
-    fn happening(event: &Event, runner: &Runner<Self>) -> Option<Happening> {
-        history::happening(event, &runner.state().view_all())
+    fn highlight(event: &Event, runner: &Runner<Self>) -> Option<Highlight> {
+        history::highlight(event, &runner.state().view_all())
     }
 
     fn displacements(correction: &Correction<'_, Self>) -> Vec<Displacement> {

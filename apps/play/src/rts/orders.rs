@@ -8,6 +8,7 @@ use tercio::rts::{Aim, Command, Order, Owner, Refusal, Target, UnitId, UnitType,
 
 use super::card::{Action, Aiming, Page};
 use super::dispatch;
+use super::groups::Groups;
 use super::outbox::Outbox;
 use super::right_click::{self, Clicked, tree_at};
 use crate::game::to_pos;
@@ -27,7 +28,7 @@ pub struct Click {
 pub struct Orders {
     /// Its first unit leads it, and decides what the card shows.
     pub selected: Vec<UnitId>,
-    pub groups: [Vec<UnitId>; 10],
+    pub groups: Groups,
     pub aiming: Option<Aiming>,
     pub page: Page,
     pub outbox: Outbox,
@@ -75,9 +76,7 @@ impl Orders {
     /// anybody's unit may be selected alone.
     pub fn drop_lost_units(&mut self, view: &View<'_>) {
         let obeys = |unit: &UnitView<'_>| view.seat().is_none() || view.can_command(unit.owner());
-        for ids in &mut self.groups {
-            ids.retain(|&id| view.unit(id).is_some_and(|it| obeys(&it)));
-        }
+        self.groups.update(view, obeys);
         let is_alone = self.selected.len() == 1;
         self.selected.retain(|&id| {
             view.unit(id).is_some_and(|it| it.carrier().is_none() && (is_alone || obeys(&it)))

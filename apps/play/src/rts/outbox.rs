@@ -2,7 +2,7 @@
 
 use tercio::rts::{AbilityType, Command, Order, Selection, UnitId};
 
-/// The one stored selection that orders name. Control groups stay in the client.
+/// The one stored selection that orders name.
 const ORDERED: Selection = Selection(0);
 
 #[derive(Default)]

@@ -63,8 +63,8 @@ fn shortcuts(
         ui.text(&format!("{idle} idle"), rect.point() + vec2(34.0, 15.0), Style::Small, ACCENT);
     }
     let mut rect = Rect::new(corner.x, corner.y, 78.0, 30.0);
-    for group in 0..controls.orders.groups.len() {
-        let members = &controls.orders.groups[group];
+    for group in 0..super::groups::Groups::COUNT {
+        let members = controls.orders.groups.members(group);
         let Some(first) = members.first().and_then(|&id| view.unit(id)) else { continue };
         let count = members.len().to_string();
         if ui.plate(rect, false) {

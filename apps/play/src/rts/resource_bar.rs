@@ -143,8 +143,7 @@ fn spent_by(rules: &Rules, faction: Option<&str>) -> BTreeSet<Resource> {
             note(rank.price());
             waiting.extend(rank.effects.iter().flat_map(|it| &it.unit).map(Mention::id));
         }
-        let made = [&unit.trains, &unit.builds, &unit.upgrades, &unit.sells_units];
-        waiting.extend(made.into_iter().flatten().map(Mention::id));
+        waiting.extend(unit.products());
     }
     spent
 }

@@ -97,8 +97,9 @@ fn a_saved_skirmish_goes_on_and_a_player_who_is_out_is_told_so() {
     desk.click(&["Start @"]);
     desk.expect("started");
     desk.act(BOX_THE_BASE);
+    desk.act("key F9");
+    desk.act("key ctrl+1");
     desk.act("key h");
-    desk.expect("ran command");
     desk.use_menu(&["Save", "A name for it"]);
     desk.act("type ../first");
     desk.act("key Return");
@@ -107,13 +108,20 @@ fn a_saved_skirmish_goes_on_and_a_player_who_is_out_is_told_so() {
     let (column, _) = desk.see("Continue");
     desk.act(&format!("mousemove {column} {row} click 1"));
     desk.expect("started");
+    desk.act("key 1");
+    desk.act("key s");
     desk.use_menu(&["Resign", "Yes, resign"]);
     desk.see("You are out");
     desk.signal("TERM");
 
     let playback = Playback::<Rts>::open(File::open(desk.expect("Replay:")).unwrap()).unwrap();
-    let last = [Command::order(Selection(0), Order::Hold), Command::Resign];
-    assert_eq!(own_commands(&playback)[1..], last);
+    // The order that was given in the pause was saved, and so was the group.
+    let given = own_commands(&playback);
+    let [_, chosen, hold, recalled, stop, Command::Resign] = &given[..] else {
+        panic!("{given:?}")
+    };
+    let [to_hold, to_stop] = [Order::Hold, Order::Stop].map(|it| Command::order(Selection(0), it));
+    assert_eq!([recalled, hold, stop], [chosen, &to_hold, &to_stop]);
     assert_eq!(desk.exit_status(), Some(0));
 }
 

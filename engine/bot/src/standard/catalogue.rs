@@ -63,12 +63,8 @@ fn obtainable(
     let (mut had, mut offered) = (BTreeSet::from_iter(makers), BTreeSet::new());
     let mut newest = had.clone();
     loop {
-        for UnitRules { trains, builds, upgrades, sells_units, .. } in
-            newest.iter().map(|&it| rules.unit(it))
-        {
-            let products = [trains, builds, upgrades, sells_units].into_iter().flatten();
-            offered.extend(products.map(Mention::id).filter(|&it| possible(rules.unit(it))));
-        }
+        let products = newest.iter().flat_map(|&it| rules.unit(it).products());
+        offered.extend(products.filter(|&it| possible(rules.unit(it))));
         let has = |kind| {
             had.contains(&kind) || rules.unit(kind).later_forms().iter().any(|it| had.contains(it))
         };

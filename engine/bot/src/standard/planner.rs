@@ -34,8 +34,7 @@ enum Need {
 }
 
 fn makes(maker: &UnitRules, kind: UnitType) -> bool {
-    let UnitRules { trains, builds, upgrades, sells_units, .. } = maker;
-    [trains, builds, upgrades, sells_units].into_iter().any(|list| mentions(list, kind))
+    maker.products().any(|it| it == kind)
 }
 
 impl<'a> Planner<'a> {

@@ -265,7 +265,7 @@ struct Shadow {
 
 const CLONE: Shadow = Shadow {
     name: "a clone",
-    suspects: "a global, a clock, an address, data shared between clones, or a field that `clone_from` misses",
+    suspects: "a hash map, a global, a clock, an address, data shared between clones, or a field that `clone_from` misses",
 };
 const DECODED: Shadow = Shadow {
     name: "a decoded copy",

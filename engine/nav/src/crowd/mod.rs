@@ -27,7 +27,7 @@ use tercio_core::{Offset, Pos};
 
 use body::FINE_SHIFT;
 pub use body::{Body, Contacts, Stance};
-use sectors::{Filed, List, Sectors};
+use sectors::{List, SectorLists, Sectors};
 use sleep::Sleep;
 use steerer::Steerer;
 use steering::Step;
@@ -71,7 +71,7 @@ pub struct Crowd {
     /// The greatest radius plus the greatest pace of those that were filed in the last tick.
     margin: u32,
     /// One for each thread.
-    filed: Vec<Filed>,
+    filed: Vec<SectorLists>,
     steerers: Vec<Steerer>,
     /// The sectors in which any body is filed.
     used: Vec<u32>,
@@ -156,7 +156,7 @@ impl Crowd {
         if !self.is_quiet {
             self.sleep.forget();
         }
-        self.filed.resize_with(workers.threads(), Filed::default);
+        self.filed.resize_with(workers.threads(), SectorLists::default);
         // The margin is known only afterwards. In the rare tick in which it has grown, all are filed
         // again.
         loop {
@@ -182,7 +182,7 @@ impl Crowd {
     fn steer(&mut self, workers: &Workers, sectors: Sectors, positions: &[Pos], bodies: &[Body]) {
         let (filed, steps) = (&self.filed, &self.steps[..]);
         self.used.clear();
-        self.used.extend(filed.iter().flat_map(Filed::used));
+        self.used.extend(filed.iter().flat_map(SectorLists::used));
         if filed.len() > 1 {
             self.used.sort_unstable();
             self.used.dedup();

@@ -37,7 +37,7 @@ pub(super) struct Frame {
 /// The bodies that one thread has filed.
 #[derive(Default)]
 #[repr(align(64))]
-pub(super) struct Filed {
+pub(super) struct SectorLists {
     /// By sector.
     lists: Vec<List>,
     /// The sectors that have any.
@@ -86,7 +86,7 @@ impl Sectors {
     /// Lists the bodies in the slots from `first` on. Those in neighbouring slots mostly stand in
     /// the same sector, and are then listed together.
     #[inline(never)]
-    pub fn file_all(self, filed: &mut Filed, first: u32, positions: &[Pos], bodies: &[Body]) {
+    pub fn file_all(self, filed: &mut SectorLists, first: u32, positions: &[Pos], bodies: &[Body]) {
         let mut index = 0;
         while let Some((&position, body)) = positions.get(index).zip(bodies.get(index)) {
             index += 1;
@@ -122,7 +122,7 @@ impl Sectors {
     #[inline(never)]
     pub fn file_awake(
         self,
-        filed: &mut Filed,
+        filed: &mut SectorLists,
         first: u32,
         positions: &[Pos],
         bodies: &[Body],
@@ -138,7 +138,13 @@ impl Sectors {
 
     /// Lists a body in its sector, whose list it returns, and as a ghost in those that it borders on.
     #[inline(always)]
-    fn file<'a>(self, filed: &'a mut Filed, slot: u32, position: Pos, body: &Body) -> &'a mut List {
+    fn file<'a>(
+        self,
+        filed: &'a mut SectorLists,
+        slot: u32,
+        position: Pos,
+        body: &Body,
+    ) -> &'a mut List {
         let ([x, y], reach) = (fine(position), self.margin + u32::from(body.radius));
         let own = ((y >> self.shift) + u32::from(body.flies) * self.rows) * self.columns
             + (x >> self.shift);
@@ -167,7 +173,7 @@ fn fine(position: Pos) -> [u32; 2] {
     [position.x, position.y].map(|along| along.to_bits() as u32 >> FINE_SHIFT)
 }
 
-impl Filed {
+impl SectorLists {
     pub fn clear(&mut self, sectors: Sectors) {
         for sector in self.used.drain(..) {
             let list = &mut self.lists[sector as usize];

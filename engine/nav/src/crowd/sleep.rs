@@ -27,7 +27,7 @@ const DISTURBED: u8 = 4;
 
 /// All that matters to others of a body that stands.
 #[derive(Clone, Copy, Default)]
-struct Footing {
+struct RestingBody {
     position: Pos,
     /// Its radius and pace.
     size: u32,
@@ -35,7 +35,7 @@ struct Footing {
     flags: u32,
 }
 
-impl Footing {
+impl RestingBody {
     #[inline(always)]
     fn of(position: Pos, &Body { radius, pace, stance, team, flies, .. }: &Body) -> Self {
         let flags = u32::from_le_bytes([stance as u8, team, flies.into(), 0]);
@@ -58,7 +58,7 @@ impl Footing {
 #[derive(Default)]
 pub(super) struct Sleep {
     /// Each slot as the last step found it. It is empty if that step kept no record.
-    footings: Vec<Footing>,
+    resting_bodys: Vec<RestingBody>,
     /// The patch of each of those.
     homes: Vec<u32>,
     patches: Patches,
@@ -69,7 +69,7 @@ pub(super) struct Sleep {
 impl Sleep {
     /// Makes the next [`update`](Self::update) take every body as changed.
     pub fn forget(&mut self) {
-        self.footings.clear();
+        self.resting_bodys.clear();
         self.homes.clear();
     }
 
@@ -84,20 +84,20 @@ impl Sleep {
         bodies: &[Body],
         steps: &[AtomicU32],
     ) -> bool {
-        if !self.patches.clear(sides) || self.footings.len() > bodies.len() {
+        if !self.patches.clear(sides) || self.resting_bodys.len() > bodies.len() {
             self.forget();
         }
-        let new_slots = self.footings.len()..bodies.len();
-        self.footings.resize(bodies.len(), Footing::default());
+        let new_slots = self.resting_bodys.len()..bodies.len();
+        self.resting_bodys.resize(bodies.len(), RestingBody::default());
         self.homes.resize(bodies.len(), 0);
         for slots in suspects.chain([new_slots]) {
             let rows = positions[slots.clone()]
                 .iter()
                 .zip(&bodies[slots.clone()])
                 .zip(&steps[slots.clone()]);
-            let records = self.footings[slots.clone()].iter_mut().zip(&mut self.homes[slots]);
+            let records = self.resting_bodys[slots.clone()].iter_mut().zip(&mut self.homes[slots]);
             for (((&position, body), step), (old, home)) in rows.zip(records) {
-                let new = Footing::of(position, body);
+                let new = RestingBody::of(position, body);
                 if new.difference(*old) | step.load(Relaxed) != 0 {
                     self.extremes =
                         [self.extremes[0].max(body.radius), self.extremes[1].max(body.pace)];

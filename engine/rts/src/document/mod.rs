@@ -86,8 +86,15 @@ impl std::fmt::Display for Fault {
 fn advice(wrong: &str, known: &[&str]) -> String {
     const SHOWN: usize = 40;
     /// What other games call some of our keys.
-    const OTHER_WORDS: [(&str, &str); 4] =
-        [("hp", "health"), ("food", "supply"), ("wood", "lumber"), ("build_time", "time")];
+    const OTHER_WORDS: [(&str, &str); 7] = [
+        ("hp", "health"),
+        ("food", "supply"),
+        ("wood", "lumber"),
+        ("build_time", "time"),
+        ("invisible", "flags"),
+        ("stealth", "flags"),
+        ("detector", "detection"),
+    ];
     let ours = OTHER_WORDS.iter().find(|it| it.0 == wrong && known.contains(&it.1)).map(|it| &it.1);
     match ours.or_else(|| crate::input::nearest_name(wrong, known)) {
         Some(name) => format!("did you mean `{name}`?"),

@@ -1,11 +1,11 @@
 //! Maps: terrain, the objects on it, and the ways of getting one.
 
+mod elevation;
 mod generate;
 mod moving_ai;
 mod names;
 mod object;
 mod prepare;
-mod relief;
 mod seating;
 mod stored;
 #[cfg(test)]
@@ -43,23 +43,23 @@ pub struct Map {
     height: i32,
     /// Row by row, as they were painted: ledges cover some of them.
     tiles: Vec<Tile>,
-    relief: relief::Relief,
+    elevation: elevation::Elevation,
     objects: Vec<MapObject>,
     /// What the reader had to say about the file. It is neither stored nor compared.
-    remarks: Vec<String>,
+    warnings: Vec<String>,
     seating: seating::Cache,
 }
 
 impl PartialEq for Map {
     fn eq(&self, other: &Map) -> bool {
-        let Map { name, width, height, tiles, relief, objects, remarks: _, seating: _ } = self;
-        (name, width, height, tiles, relief, objects)
+        let Map { name, width, height, tiles, elevation, objects, warnings: _, seating: _ } = self;
+        (name, width, height, tiles, elevation, objects)
             == (
                 &other.name,
                 &other.width,
                 &other.height,
                 &other.tiles,
-                &other.relief,
+                &other.elevation,
                 &other.objects,
             )
     }
@@ -91,8 +91,8 @@ impl Map {
 
     /// A map with no name and no objects.
     fn new(width: i32, height: i32, tiles: Vec<Tile>) -> Map {
-        let (name, relief, objects, remarks, seating) = Default::default();
-        Map { name, width, height, tiles, relief, objects, remarks, seating }
+        let (name, elevation, objects, warnings, seating) = Default::default();
+        Map { name, width, height, tiles, elevation, objects, warnings, seating }
     }
 
     /// A map drawn in code, in the letters of [`Tile::from_letter`]. The row `levels` may follow,
@@ -227,7 +227,7 @@ impl Map {
     pub fn tile(&self, x: i32, y: i32) -> Tile {
         match self.index(Cell::new(x, y)) {
             None => Tile::Cliff,
-            Some(at) if self.relief.ledges.get(at) == Some(&true) => Tile::Ledge,
+            Some(at) if self.elevation.ledges.get(at) == Some(&true) => Tile::Ledge,
             Some(at) => self.tiles[at],
         }
     }
@@ -235,7 +235,7 @@ impl Map {
     /// Writes the number of each cell's tile, row by row.
     pub(crate) fn write_tiles(&self, out: &mut [u8]) {
         out.iter_mut().zip(&self.tiles).for_each(|(out, &tile)| *out = tile as u8);
-        for (out, &is_ledge) in out.iter_mut().zip(&self.relief.ledges) {
+        for (out, &is_ledge) in out.iter_mut().zip(&self.elevation.ledges) {
             *out = if is_ledge { Tile::Ledge as u8 } else { *out };
         }
     }

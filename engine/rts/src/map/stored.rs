@@ -29,11 +29,11 @@ struct Stored<'a> {
 
 impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Map { name, width, height, tiles, relief, objects, .. } = self;
+        let Map { name, width, height, tiles, elevation, objects, .. } = self;
         let mut tiles = pack(tiles, *width as usize, Tile::letter);
         if !self.is_flat() {
             tiles.push(LEVELS);
-            tiles += &pack(&relief.levels, *width as usize, |level| char::from(b'a' + level));
+            tiles += &pack(&elevation.levels, *width as usize, |level| char::from(b'a' + level));
         }
         Stored { name: name.into(), width: *width, height: *height, tiles, objects: objects.into() }
             .serialize(serializer)

@@ -267,7 +267,7 @@ fn a_flat_map_is_stored_as_ever_and_stored_levels_are_checked() {
 fn a_text_map_may_go_on_with_levels() {
     let text = format!("{POND}\nLevels\n.01a\n00Ff\n");
     let map = Map::parse("a.map", text.as_bytes()).unwrap();
-    assert_eq!(map.relief.levels, [0, 0, 1, 10, 0, 0, 15, 15]);
+    assert_eq!(map.elevation.levels, [0, 0, 1, 10, 0, 0, 15, 15]);
     for (from, to, expected) in [
         ("00Ff", "00Fg", "a.map:10: `g` in column 4 is no level"),
         ("00Ff", "00F", "a.map:10: the row has 3 cells"),

@@ -18,7 +18,7 @@ pub(super) fn find(map: &Map) -> Vec<String> {
         .iter()
         .filter_map(|it| wrong_kind(it, &kinds).or_else(|| wrong_key(it)).or_else(|| no_unit(it)));
     let all = map
-        .remarks
+        .warnings
         .iter()
         .cloned()
         .chain(slips)

@@ -311,13 +311,6 @@ impl Rules {
         &self.0.tables.wave
     }
 
-    /// What the attack and armour types multiply the damage of `attacker` on `target` by.
-    pub fn damage_multiplier(&self, attacker: UnitType, target: UnitType) -> Fx {
-        let attacker = self.unit(attacker);
-        let weapon = attacker.weapon_against(self.unit(target)).or(attacker.attack.as_ref());
-        weapon.map_or(Fx::ONE, |weapon| self.weapon_multiplier(weapon, target))
-    }
-
     /// What the attack and armour types multiply the damage of one of these rules' weapons by.
     #[inline]
     pub fn weapon_multiplier(&self, weapon: &AttackRules, target: UnitType) -> Fx {

@@ -244,6 +244,12 @@ impl UnitRules {
         (load.amount > 0).then_some(load)
     }
 
+    /// The types that it trains, builds, hires out, or becomes by one upgrade.
+    pub fn products(&self) -> impl Iterator<Item = UnitType> {
+        let lists = [&self.trains, &self.builds, &self.upgrades, &self.sells_units];
+        lists.into_iter().flatten().map(Mention::id)
+    }
+
     /// The types that it becomes by one upgrade or by several. Each counts as this type for
     /// `requires` and `limit`.
     pub fn later_forms(&self) -> &[UnitType] {

@@ -2,7 +2,7 @@
 
 mod battle;
 mod file;
-mod recruits;
+mod pending_groups;
 mod run;
 mod scenario;
 mod scripted;

@@ -3,8 +3,8 @@
 use tercio_core::{Fx, Pos, SeatId, Simulation, Start, StateHash};
 
 use super::file::{Expect, File};
-use super::recruits::Recruits;
-use super::steps::{Arrival, Deed, Plan, Step, TEAMS_ADVICE, TargetRef, time};
+use super::pending_groups::PendingGroups;
+use super::steps::{Arrival, Plan, Step, StepAction, TEAMS_ADVICE, TargetRef, time};
 use super::{Scene, scripted};
 use crate::command::{Command, Order, Selection, Target};
 use crate::document::Fault;
@@ -25,7 +25,7 @@ pub struct ScenarioRun {
     /// The players' input that is still to come, likewise.
     inputs: Vec<(u32, SeatId, Command)>,
     expect: Expect,
-    recruits: Recruits,
+    pending_groups: PendingGroups,
     refusals: Vec<(Fx, SeatId, Refusal)>,
     warnings: Vec<String>,
 }
@@ -87,7 +87,7 @@ impl ScenarioRun {
         if !file.teams.is_empty() && file.teams.iter().all(|team| team.len() < 2) {
             warnings.push(format!("`teams` makes no allies; {TEAMS_ADVICE}"));
         }
-        let (recruits, refusals) = Default::default();
+        let (pending_groups, refusals) = Default::default();
         let mut run = Self {
             scene,
             length,
@@ -95,12 +95,12 @@ impl ScenarioRun {
             steps: Vec::new(),
             inputs,
             expect,
-            recruits,
+            pending_groups,
             refusals,
             warnings,
         };
         for (index, step) in steps.into_iter().enumerate() {
-            let (0, Deed::Spawn(arrival)) = (step.tick, &step.deed) else {
+            let (0, StepAction::Spawn(arrival)) = (step.tick, &step.action) else {
                 run.steps.push(step);
                 continue;
             };
@@ -132,7 +132,7 @@ impl ScenarioRun {
 
     /// Whether the file has units still to spawn.
     pub fn has_spawns_left(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step.deed, Deed::Spawn(_)))
+        self.steps.iter().any(|step| matches!(step.action, StepAction::Spawn(_)))
     }
 
     /// Gives a command beside the scenario's own orders. It runs in the next tick.
@@ -154,7 +154,7 @@ impl ScenarioRun {
             self.scene.command(seat, command);
         }
         let second = self.second();
-        self.recruits.note_due(self.scene.rts().view_all());
+        self.pending_groups.note_due(self.scene.rts().view_all());
         for event in self.scene.step() {
             match *event {
                 Event::Refused { seat, reason } => self.refusals.push((second, seat, reason)),
@@ -169,7 +169,8 @@ impl ScenarioRun {
                 _ => {}
             }
         }
-        for (group, id) in self.recruits.take_new(self.scene.rts().view_all(), self.scene.events())
+        for (group, id) in
+            self.pending_groups.take_new(self.scene.rts().view_all(), self.scene.events())
         {
             self.enlist(group, id);
         }
@@ -214,19 +215,19 @@ impl ScenarioRun {
         self.groups[group].members.push((id, at));
     }
 
-    fn play(&mut self, Step { group, deed, .. }: Step) {
+    fn play(&mut self, Step { group, action, .. }: Step) {
         let Group { name, members, .. } = &self.groups[group];
-        if members.is_empty() && !matches!(deed, Deed::Spawn(_)) {
+        if members.is_empty() && !matches!(action, StepAction::Spawn(_)) {
             let second = self.second();
             self.warnings.push(format!("nobody has joined {name:?} by its order at {second} s"));
         }
-        match deed {
-            Deed::Spawn(arrival) => _ = self.spawn(group, &arrival),
-            Deed::Order { order, target_ref, queue, into } => {
+        match action {
+            StepAction::Spawn(arrival) => _ = self.spawn(group, &arrival),
+            StepAction::Order { order, target_ref, queue, into } => {
                 if let Order::Build(kind, at) = order {
                     for (seat, _) in self.living(group) {
                         let view = self.scene.rts().view_all();
-                        self.recruits.expect_building(view, seat, kind, at, into);
+                        self.pending_groups.expect_building(view, seat, kind, at, into);
                     }
                 }
                 let order = self.with_target(order, target_ref);
@@ -236,7 +237,7 @@ impl ScenarioRun {
                     queue,
                 })
             }
-            Deed::Use { item, aim, target_ref, queue } => {
+            StepAction::Use { item, aim, target_ref, queue } => {
                 for (seat, id) in self.living(group) {
                     let hero = self.scene.rts().view_all().unit(id).and_then(|it| it.hero());
                     let slot =
@@ -251,29 +252,33 @@ impl ScenarioRun {
                     });
                 }
             }
-            Deed::Learn(ability) => self.tell_each(group, |hero| Command::Learn { hero, ability }),
-            Deed::Autocast { ability, on } => self
+            StepAction::Learn(ability) => {
+                self.tell_each(group, |hero| Command::Learn { hero, ability })
+            }
+            StepAction::Autocast { ability, on } => self
                 .send(self.living(group), |selection| Command::Autocast { selection, ability, on }),
-            Deed::Buy { item, shop } => {
+            StepAction::Buy { item, shop } => {
                 let shop = self.find(shop).unwrap_or_default();
                 self.tell_each(group, |hero| Command::Buy { hero, shop, item })
             }
-            Deed::Job { job, into } => {
-                self.act_at_once(group, |recruits, world, _, id| {
-                    recruits.enqueue(world, id, job, into)
+            StepAction::Job { job, into } => {
+                self.act_at_once(group, |pending_groups, world, _, id| {
+                    pending_groups.enqueue(world, id, job, into)
                 });
             }
-            Deed::Cancel(kind) => {
-                self.act_at_once(group, |recruits, world, _, id| recruits.cancel(world, id, kind));
+            StepAction::Cancel(kind) => {
+                self.act_at_once(group, |pending_groups, world, _, id| {
+                    pending_groups.cancel(world, id, kind)
+                });
             }
-            Deed::Hire { kind, into } => {
+            StepAction::Hire { kind, into } => {
                 let hired = self.act_at_once(group, |_, world, seat, shop| {
                     shops::hire(world, seat.0 as u8, shop, kind)
                 });
                 into.into_iter()
                     .for_each(|into| hired.iter().for_each(|&id| self.enlist(into, id)));
             }
-            Deed::Rally(target_ref) => {
+            StepAction::Rally(target_ref) => {
                 for (seat, building) in self.living(group) {
                     let target = target_ref.map_or(Target::None, |it| self.rally_target(seat, it));
                     self.scene.command(seat, Command::Rally { building, target });
@@ -350,12 +355,12 @@ impl ScenarioRun {
     fn act_at_once<T>(
         &mut self,
         group: usize,
-        act: impl Fn(&mut Recruits, &mut World, SeatId, UnitId) -> Result<T, Refusal>,
+        act: impl Fn(&mut PendingGroups, &mut World, SeatId, UnitId) -> Result<T, Refusal>,
     ) -> Vec<T> {
         let (members, second) = (self.living(group), self.second());
         self.scene.rts_mut().arrange(|world| {
             let results = members.into_iter().filter_map(|(seat, id)| {
-                let result = act(&mut self.recruits, world, seat, id);
+                let result = act(&mut self.pending_groups, world, seat, id);
                 result.map_err(|reason| self.refusals.push((second, seat, reason))).ok()
             });
             results.collect()

@@ -19,11 +19,11 @@ use crate::time::ticks;
 pub(super) struct Step {
     pub tick: u32,
     pub group: usize,
-    pub deed: Deed,
+    pub action: StepAction,
 }
 
 /// `into` is the group that a new unit or building joins.
-pub(super) enum Deed {
+pub(super) enum StepAction {
     Spawn(Arrival),
     /// If the order names a unit, `target_ref` is resolved to one when the order is given.
     Order {
@@ -100,8 +100,8 @@ impl Plan {
         for (index, spawn) in file.spawn.iter().enumerate() {
             let path = format!("spawn[{index}]");
             let tick = time(format!("{path}.second"), spawn.second)?;
-            let deed = Deed::Spawn(checker.spawn(&path, spawn)?);
-            steps.push(Step { tick, group: checker.define_group(&spawn.group), deed });
+            let action = StepAction::Spawn(checker.spawn(&path, spawn)?);
+            steps.push(Step { tick, group: checker.define_group(&spawn.group), action });
         }
         for name in file.order.iter().filter_map(|order| order.into.as_ref()) {
             checker.define_group(name);
@@ -110,7 +110,7 @@ impl Plan {
             let path = format!("order[{index}]");
             let tick = time(format!("{path}.second"), order.second)?;
             let group = checker.group(&format!("{path}.group"), &order.group)?;
-            steps.push(Step { tick, group, deed: checker.order(&path, order)? });
+            steps.push(Step { tick, group, action: checker.order(&path, order)? });
         }
         let mut goods = Goods::new(file.gold, file.lumber);
         for (name, &amount) in &file.stock {
@@ -251,7 +251,7 @@ impl Checker<'_> {
         Ok(Arrival { seat, kind, at, count, health: spawn.health, experience, items })
     }
 
-    fn order(&self, path: &str, given: &OrderTable) -> Result<Deed, Fault> {
+    fn order(&self, path: &str, given: &OrderTable) -> Result<StepAction, Fault> {
         let missing = |key: &str| Fault::new(path, format!("this order needs `{key}`"));
         let cell = given.to.map(|to| self.cell(format!("{path}.to"), to)).transpose()?;
         let target = given.target.as_ref().map(|name| self.group(&format!("{path}.target"), name));
@@ -296,33 +296,37 @@ impl Checker<'_> {
             OrderName::Cast => Order::Cast(ability()?, aim),
             OrderName::Board => Order::Board(someone?),
             OrderName::Unload => Order::Unload(to()?.centre()),
-            OrderName::Use => return Ok(Deed::Use { item: item()?, aim, target_ref, queue }),
-            OrderName::Learn => return Ok(Deed::Learn(ability()?)),
+            OrderName::Use => return Ok(StepAction::Use { item: item()?, aim, target_ref, queue }),
+            OrderName::Learn => return Ok(StepAction::Learn(ability()?)),
             OrderName::Autocast => {
-                return Ok(Deed::Autocast { ability: ability()?, on: given.on });
+                return Ok(StepAction::Autocast { ability: ability()?, on: given.on });
             }
-            OrderName::Train => return Ok(Deed::Job { job: Job::Train(kind()?), into }),
-            OrderName::Research => return Ok(Deed::Job { job: Job::Research(research()?), into }),
-            OrderName::Upgrade => return Ok(Deed::Job { job: Job::Upgrade(kind()?), into }),
-            OrderName::Hire => return Ok(Deed::Hire { kind: kind()?, into }),
+            OrderName::Train => return Ok(StepAction::Job { job: Job::Train(kind()?), into }),
+            OrderName::Research => {
+                return Ok(StepAction::Job { job: Job::Research(research()?), into });
+            }
+            OrderName::Upgrade => return Ok(StepAction::Job { job: Job::Upgrade(kind()?), into }),
+            OrderName::Hire => return Ok(StepAction::Hire { kind: kind()?, into }),
             OrderName::Buy => {
                 let shop =
                     target_ref.or(cell.map(TargetRef::Cell)).ok_or_else(|| missing("target"))?;
-                return Ok(Deed::Buy { item: item()?, shop });
+                return Ok(StepAction::Buy { item: item()?, shop });
             }
             OrderName::Rally if cell.is_some() && target_ref.is_some() => {
                 return Err(Fault::new(path, "a rally point takes `to` or `target`, not both"));
             }
-            OrderName::Rally => return Ok(Deed::Rally(target_ref.or(cell.map(TargetRef::Cell)))),
+            OrderName::Rally => {
+                return Ok(StepAction::Rally(target_ref.or(cell.map(TargetRef::Cell))));
+            }
             OrderName::Cancel if cell.is_some() || target_ref.is_some() => {
                 let fault = Fault::new(path, "`cancel` acts on the buildings in its own `group`");
                 let advice = "name a new building's group with `into` in its `build` order";
                 return Err(Fault { suggestion: Some(advice.into()), ..fault });
             }
             OrderName::Cancel => {
-                return Ok(Deed::Cancel(given.unit.is_some().then(kind).transpose()?));
+                return Ok(StepAction::Cancel(given.unit.is_some().then(kind).transpose()?));
             }
         };
-        Ok(Deed::Order { order, target_ref, queue, into })
+        Ok(StepAction::Order { order, target_ref, queue, into })
     }
 }

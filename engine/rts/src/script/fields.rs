@@ -69,9 +69,18 @@ fn names<'a>(names: impl Iterator<Item = Option<&'a str>>) -> Value {
     list(names.flatten()).unwrap_or_default()
 }
 
-fn find<Of: Copy>(fields: &[Field<Of>], name: &str) -> Result<Of, String> {
+pub(super) fn is_field(name: &str) -> bool {
+    OF_UNITS.iter().any(|it| it.0 == name) || OF_PLAYERS.iter().any(|it| it.0 == name)
+}
+
+/// `others` are names that the caller has ruled out, and that may have been meant.
+fn find<'a, Of: Copy>(
+    fields: &[Field<Of>],
+    name: &str,
+    others: impl Iterator<Item = &'a str>,
+) -> Result<Of, String> {
     let found = fields.iter().find(|it| it.0 == name).map(|it| it.1);
-    found.ok_or_else(|| unknown("field", name, fields.iter().map(|it| it.0)))
+    found.ok_or_else(|| unknown("field", name, fields.iter().map(|it| it.0 as &str).chain(others)))
 }
 
 /// A unit that is gone and a neutral player have `()` in every field but `alive` and `is_playing`.
@@ -79,14 +88,16 @@ pub(super) fn read(world: &World, of: &Value, name: &str) -> Outcome {
     let (view, rules) = (world.view(), world.rules());
     let absent = || matches!(name, "alive" | "is_playing").then_some(false).into();
     if let Value::Unit(bits) = *of {
-        let field = find(OF_UNITS, name)?;
+        let field = find(OF_UNITS, name, std::iter::empty())?;
         return Ok(view.unit(UnitId::from_bits(bits)).map_or_else(absent, |it| field(&it, rules)));
     }
     let seated = if let Owner::Seat(seat) = to_owner(of)? { view.player(seat) } else { None };
     match (OF_PLAYERS.iter().all(|it| it.0 != name)).then(|| rules.resource(name)).flatten() {
         Some(resource) => Ok(seated.map(|it| whole(it.amount(resource))).into()),
         None => {
-            find(OF_PLAYERS, name).map(|field| seated.map_or_else(absent, |it| field(&it, world)))
+            let resources = rules.resources().filter_map(|it| rules.resource_name(it));
+            find(OF_PLAYERS, name, resources)
+                .map(|field| seated.map_or_else(absent, |it| field(&it, world)))
         }
     }
 }

@@ -9,7 +9,7 @@ use tercio_script::{Call, Definition};
 
 use super::arguments::{Arguments, unknown};
 use super::hooks::Hook;
-use super::{Objects, Script, functions};
+use super::{Objects, Script, fields, functions, spelling};
 use crate::input::{InputError, nearest_name};
 use crate::map::Map;
 use crate::rules::Rules;
@@ -41,7 +41,8 @@ pub(super) fn check(
     for call in program.calls() {
         linter.check_call(call).map_err(at(call.line))?;
     }
-    let mut warnings = Vec::new();
+    let misspelt = spelling::warnings(script, map, rules).into_iter();
+    let mut warnings: Vec<_> = misspelt.map(|(line, cause)| at(line)(cause)).collect();
     for function in program.definitions() {
         let warning = linter.check_definition(function).map_err(at(function.line))?;
         warnings.extend(warning.map(at(function.line)));
@@ -64,6 +65,9 @@ impl<'a> Linter<'a> {
         let (name, count) = (&call.name[..], call.arguments.len());
         self.used.extend(call.arguments.iter().flatten().map(String::as_str).chain([name]));
         let missing = || match nearest_name(name, self.counts.keys()) {
+            _ if call.is_method && fields::is_field(name) => {
+                format!("`{name}` is a field, so write it without brackets")
+            }
             Some(near) => format!("there is no function `{name}`; did you mean `{near}`?"),
             None => format!("there is no function `{name}`; docs/scripts.md lists them all"),
         };

@@ -19,6 +19,7 @@ mod host;
 mod lint;
 mod objects;
 mod running;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod values;

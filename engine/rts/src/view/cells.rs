@@ -15,6 +15,12 @@ impl View<'_> {
         }
     }
 
+    /// Replaces `cells` with each cell's level, row by row.
+    pub fn read_levels(&self, cells: &mut Vec<u8>) {
+        cells.clear();
+        cells.extend(self.map().bounds().cells().map(|cell| self.map().level(cell.x, cell.y)));
+    }
+
     /// Replaces `cells` with the fog, row by row: 0 if unexplored, 1 if explored, and 2 if in sight.
     pub fn read_fog(&self, cells: &mut Vec<u8>) {
         cells.resize(self.cell_count(), 0);

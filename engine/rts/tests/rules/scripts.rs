@@ -239,4 +239,33 @@ fn mistakes_are_found_before_play() {
         assert!(error.starts_with("my.rhai:2: ") && error.contains(advice), "{text}: {error}");
     }
     assert_eq!(check("fn spare() {}").unwrap()[0].cause(), "nothing calls `spare`");
+    assert!(check("fn on_death(it) { it.is_idle() }").unwrap_err().cause().contains("is a field"));
+    assert!(check("fn on_tick() { after(1, on_tick) }").unwrap_err().cause().contains("a timer"));
+}
+
+#[test]
+fn a_field_or_a_string_that_can_match_nothing_gets_a_warning() {
+    let (map, rules) = parts();
+    let warnings = |code: &str| {
+        let text = format!(r#"const OPTIONS = #{{ pay: ["rich"] }}; fn on_death(it) {{ {code} }}"#);
+        let found = Script::parse("", text.as_bytes()).unwrap().check(&map, &rules).unwrap();
+        found.iter().map(|it| it.cause().to_owned()).collect::<Vec<_>>()
+    };
+    for (code, advice) in [
+        ("it.owner.glod += 1;", "did you mean `gold`?"),
+        ("state.score = 0; state.scroe > 1", "did you mean `score`?"),
+        ("state.health", "nothing has or sets the field `health`"),
+        (r#"it.kind != "Mule""#, "did you mean `mule`?"),
+        (r#"it.order == "bord""#, "did you mean `board`?"),
+        (r#"option("pay") == "rihc""#, "did you mean `rich`?"),
+    ] {
+        assert!(matches!(&warnings(code)[..], [it] if it.contains(advice)), "{:?}", warnings(code));
+    }
+    for code in [
+        r#"it.kind == "mule" || it.kind == "goal" || it.at.x > units().len"#,
+        r#"state.log = #{ wave: 1, kind: "big" }; state["best"] = 1; state.log.wave + state.best"#,
+        r#"let own = #{ kind: "big" }; own.kind == "big""#,
+    ] {
+        assert_eq!(warnings(code), [""; 0]);
+    }
 }

@@ -22,7 +22,7 @@ impl<G: GameLoop> Lab<G> {
         ticket_for(seat)
     }
 
-    /// What a relay asks of its callers.
+    /// What a relay asks of its clients.
     pub(super) fn access(&self) -> Access {
         let secret = |text: &str| Secret::new([1; 32], text);
         let ticket = |seat: &SeatId| (Ticket::Seat(*seat), secret(&ticket_for(*seat)));

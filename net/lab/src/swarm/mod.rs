@@ -20,7 +20,7 @@ use tercio_proto::{Event, Mark, Peer, Time};
 use self::checks::check;
 use self::game::{Churn, Numbered};
 use self::liar::Liar;
-use self::plan::{Lock, Mishap, Plan, draw_choices};
+use self::plan::{Injection, Lock, Plan, draw_choices};
 use crate::audit::{Violation, ensure};
 use crate::game::{GameLoop, RelayReferee, Typed};
 use crate::lab::Lab;
@@ -203,14 +203,14 @@ fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<Played, Violation> {
     ensure(lab.run_until(DEADLINE, has_closed), || "the lobby never closed".into())?;
     let start = lab.now();
     let mut played = Played { healed: start + plan.calm(), solo_changes: Vec::new() };
-    for (at, mishap) in plan.mishaps.iter().cloned() {
+    for (at, injection) in plan.injections.iter().cloned() {
         lab.run_for((start + at).saturating_sub(lab.now()));
-        match mishap {
-            Mishap::Fault(fault) => lab.inject(fault),
-            Mishap::Request(node, request) => {
+        match injection {
+            Injection::Fault(fault) => lab.inject(fault),
+            Injection::Request(node, request) => {
                 lab.act(node, |peer, _, now| peer.request(now, request));
             }
-            Mishap::Desync(node) => {
+            Injection::Desync(node) => {
                 let process = lab.nodes[node.0].records.len().saturating_sub(1);
                 let change = lab.act(node, |_, player, _| {
                     let client = player.typed.client_mut();
@@ -222,10 +222,10 @@ fn play(lab: &mut Lab<Player>, plan: &Plan) -> Result<Played, Violation> {
                 let is_solo = plan.is_solo() && node == players[0];
                 played.solo_changes.extend(change.filter(|_| is_solo));
             }
-            Mishap::Lie(node, lie) => {
+            Injection::Lie(node, lie) => {
                 lab.act(node, |_, player, _| player.liar.as_mut().map(|liar| liar.begin(lie)));
             }
-            Mishap::Flood(node, count, bytes) => {
+            Injection::Flood(node, count, bytes) => {
                 lab.act(node, |peer, player, now| {
                     (0..count).for_each(|_| player.give(peer, now, bytes))
                 });
@@ -290,9 +290,9 @@ fn tell_story(lab: &Lab<Player>, plan: &Plan) -> String {
     (plan.first_node()..)
         .zip(&plan.nodes)
         .for_each(|(index, node)| line(format!("process {index}: {node:?}")));
-    plan.mishaps
-        .iter()
-        .for_each(|(at, mishap)| line(format!("{at:.2?} after the lobby closed: {mishap:?}")));
+    plan.injections.iter().for_each(|(at, injection)| {
+        line(format!("{at:.2?} after the lobby closed: {injection:?}"))
+    });
     let mut events: Vec<_> = lab
         .peers()
         .flat_map(|node| lab.events(node).iter().map(move |(at, it)| (*at, node, it)))

@@ -24,7 +24,7 @@ const MATCH_SECONDS: u64 = 16;
 pub(super) const MAX_THRESHOLD: Fx = Fx::HALF;
 
 #[derive(Clone, Debug)]
-pub(super) enum Mishap {
+pub(super) enum Injection {
     Fault(Fault),
     Request(NodeId, Request),
     /// The process's state changes at the end of a turn that is soon to come.
@@ -52,7 +52,7 @@ pub(super) struct Plan {
     pub lock: Lock,
     /// A process beside those, which lacks the password or a ticket.
     pub intruder: Option<NodeSpec>,
-    pub mishaps: Vec<(Duration, Mishap)>,
+    pub injections: Vec<(Duration, Injection)>,
     /// Whether every process lives to the end and no fault outlasts a timeout. Then nobody may be
     /// dropped, and the result must be confirmed.
     pub is_mild: bool,
@@ -110,14 +110,14 @@ impl Plan {
             nodes,
             lock: Lock::Open,
             intruder: None,
-            mishaps: Vec::new(),
+            injections: Vec::new(),
             is_mild: random.chance(0.4),
             is_open_ended,
         };
         for _ in 0..random.pick(&[0, 1, 1, 2, 2, 3, 4, 6]) {
-            let (at, mishap) =
-                (ms(random.within(0..=STORM_MS)), plan.draw_mishap(random, players.into()));
-            plan.mishaps.push((at + ms(random.pick(&[0, 0, 0, 7_000])), mishap));
+            let (at, injection) =
+                (ms(random.within(0..=STORM_MS)), plan.draw_injection(random, players.into()));
+            plan.injections.push((at + ms(random.pick(&[0, 0, 0, 7_000])), injection));
         }
         if hosting != Hosting::Player && random.chance(0.25) {
             plan.add_relay_crash(random);
@@ -125,7 +125,7 @@ impl Plan {
         plan.add_lock(trust);
         plan.add_liars(trust);
         plan.add_routers(&mut Random::new(seed, 6));
-        plan.mishaps.sort_by_key(|(at, _)| *at);
+        plan.injections.sort_by_key(|(at, _)| *at);
         plan
     }
 
@@ -156,8 +156,8 @@ impl Plan {
         for _ in 0..random.pick(&[1, 1, 2]).min(self.players() / 2) {
             let liar = self.first_node() + random.within(0..=self.players() as u64 - 1) as usize;
             let lies = [Lie::Hashes, Lie::Findings, Lie::Outcome, Lie::EarlyVictory, Lie::NoDefeat];
-            let lie = Mishap::Lie(NodeId(liar), random.pick(&lies));
-            self.mishaps.push((ms(random.within(0..=STORM_MS)), lie));
+            let lie = Injection::Lie(NodeId(liar), random.pick(&lies));
+            self.injections.push((ms(random.within(0..=STORM_MS)), lie));
         }
     }
 
@@ -178,27 +178,28 @@ impl Plan {
         for _ in 0..random.pick(&[0, 1, 1, 3]) {
             let node =
                 NodeId(self.first_node() + random.within(0..=self.nodes.len() as u64 - 1) as usize);
-            self.mishaps.push((
+            self.injections.push((
                 ms(random.within(0..=STORM_MS)),
-                Mishap::Fault(Fault::ForgetMappings(node)),
+                Injection::Fault(Fault::ForgetMappings(node)),
             ));
         }
         if self.hosting == Hosting::Player && !self.is_mild && random.chance(0.3) {
             let crash =
                 Fault::RelayCrash { downtime: ms(random.within(100..=6_000)), lost_turns: 0 };
-            self.mishaps.push((ms(random.within(0..=STORM_MS)), Mishap::Fault(crash)));
+            self.injections.push((ms(random.within(0..=STORM_MS)), Injection::Fault(crash)));
         }
     }
 
     fn add_relay_crash(&mut self, random: &mut Random) {
         // Turns that only a dead or unreachable peer holds are beyond any relay's recovery.
-        let is_calm = self.mishaps.iter().all(|(_, mishap)| !matches!(mishap, Mishap::Fault(_)));
+        let is_calm =
+            self.injections.iter().all(|(_, injection)| !matches!(injection, Injection::Fault(_)));
         let is_recoverable = is_calm && self.nodes.len() == self.players();
         // A referee needs no turns back.
         let may_lose = self.is_thin() || is_recoverable;
         let lost_turns = if may_lose { random.pick(&[1, 3, 20]) } else { 0 };
         let crash = Fault::RelayCrash { downtime: ms(random.within(100..=3_000)), lost_turns };
-        self.mishaps.push((ms(random.within(0..=17_000)), Mishap::Fault(crash)));
+        self.injections.push((ms(random.within(0..=17_000)), Injection::Fault(crash)));
     }
 
     /// The process of the first player.
@@ -222,8 +223,8 @@ impl Plan {
 
     /// How long after the lobby closes the last fault ends.
     pub fn calm(&self) -> Duration {
-        let lasts = |mishap: &Mishap| match mishap {
-            Mishap::Fault(
+        let lasts = |injection: &Injection| match injection {
+            Injection::Fault(
                 Fault::Partition(.., time)
                 | Fault::Cut(.., time)
                 | Fault::Freeze(_, time)
@@ -233,19 +234,25 @@ impl Plan {
             ) => *time,
             _ => Duration::ZERO,
         };
-        self.mishaps.iter().map(|(at, mishap)| *at + lasts(mishap)).max().unwrap_or_default()
+        self.injections
+            .iter()
+            .map(|(at, injection)| *at + lasts(injection))
+            .max()
+            .unwrap_or_default()
     }
 
     /// How often a process's state is changed.
     pub fn desyncs_of(&self, node: NodeId) -> usize {
-        let is_own = |mishap: &Mishap| matches!(mishap, Mishap::Desync(it) if *it == node);
-        self.mishaps.iter().filter(|(_, mishap)| is_own(mishap)).count()
+        let is_own =
+            |injection: &Injection| matches!(injection, Injection::Desync(it) if *it == node);
+        self.injections.iter().filter(|(_, injection)| is_own(injection)).count()
     }
 
     pub fn liars(&self) -> BTreeSet<NodeId> {
-        let liar =
-            |mishap: &Mishap| if let Mishap::Lie(node, _) = mishap { Some(*node) } else { None };
-        self.mishaps.iter().filter_map(|(_, mishap)| liar(mishap)).collect()
+        let liar = |injection: &Injection| {
+            if let Injection::Lie(node, _) = injection { Some(*node) } else { None }
+        };
+        self.injections.iter().filter_map(|(_, injection)| liar(injection)).collect()
     }
 
     /// The process in a seat.
@@ -273,12 +280,13 @@ impl Plan {
 
     /// How many commands are given in floods.
     pub fn flooded(&self) -> u64 {
-        let size =
-            |mishap: &Mishap| if let Mishap::Flood(_, count, _) = mishap { *count } else { 0 };
-        self.mishaps.iter().map(|(_, mishap)| u64::from(size(mishap))).sum()
+        let size = |injection: &Injection| {
+            if let Injection::Flood(_, count, _) = injection { *count } else { 0 }
+        };
+        self.injections.iter().map(|(_, injection)| u64::from(size(injection))).sum()
     }
 
-    fn draw_mishap(&self, random: &mut Random, players: u64) -> Mishap {
+    fn draw_injection(&self, random: &mut Random, players: u64) -> Injection {
         let first = self.first_node() as u64;
         let mut node_below = |count: u64| NodeId(random.within(first..=first + count - 1) as usize);
         let (node, player) = (node_below(self.nodes.len() as u64), node_below(players));
@@ -288,7 +296,7 @@ impl Plan {
         let time = ms(random.within(100..=longest));
         let direction =
             random.pick(&[Direction::Both, Direction::Both, Direction::Inward, Direction::Outward]);
-        Mishap::Fault(match random.within(0..=if self.is_mild { 11 } else { 17 }) {
+        Injection::Fault(match random.within(0..=if self.is_mild { 11 } else { 17 }) {
             0 | 1 => Fault::Partition(vec![node], direction, time),
             2 => {
                 let side = (0..first + players)
@@ -303,10 +311,10 @@ impl Plan {
             6 => Fault::TickCost(node, ms(random.within(1..=8))),
             7 => Fault::Move(node),
             8 if self.is_thin() => Fault::Link(node, draw_link(random, 1.0)),
-            8 => return Mishap::Desync(node),
-            9 if random.chance(0.5) => return Mishap::Flood(player, 300, 10),
-            9 => return Mishap::Flood(player, 2, random.pick(&[900, 5_000, 40_000])),
-            10 | 11 => return Mishap::Request(player, draw_request(random, players)),
+            8 => return Injection::Desync(node),
+            9 if random.chance(0.5) => return Injection::Flood(player, 300, 10),
+            9 => return Injection::Flood(player, 2, random.pick(&[900, 5_000, 40_000])),
+            10 | 11 => return Injection::Request(player, draw_request(random, players)),
             12 | 13 => Fault::Crash(node, Some(time)),
             14 => Fault::Crash(node, None),
             15 => Fault::Crash(NodeId(first as usize), random.chance(0.5).then_some(time)),

@@ -174,6 +174,25 @@ fn a_player_who_desyncs_while_the_other_is_away_is_the_one_who_is_repaired() {
 }
 
 #[test]
+fn a_player_who_rejoins_from_a_snapshot_that_lacks_a_field_is_repaired_from_turn_0() {
+    let rules = Rules { reads_unsaved_at: Some(700), ..Rules::default() };
+    let hostings = [Hosting::Relay, Hosting::RefereedRelay, Hosting::Player];
+    for (mode, hosting) in MODES.into_iter().flat_map(|mode| hostings.map(|it| (mode, it))) {
+        for players in [2, 3] {
+            let scene = Scene::new(mode, players, 50).hosted_by(hosting).with_rules(&rules);
+            let mut lab = scene.empty();
+            let nodes: Vec<_> =
+                (0..players).map(|_| lab.add(NodeSpec::player(link("delay=20")))).collect();
+            lab.run_for(secs(25));
+            lab.inject(Fault::Crash(nodes[1], Some(secs(2))));
+            lab.finish(&nodes);
+            assert_repaired(&lab, &nodes, nodes[1], 350);
+            lab.assert_verifies(nodes[0], 500..=500);
+        }
+    }
+}
+
+#[test]
 fn a_lone_witness_s_hashes_are_not_recorded_however_long_it_is_alone() {
     let scene = Scene::new(Mode::Merge, 2, 1_000).idle();
     let (mut lab, nodes @ [wounded, absent]) = scene.start(["delay=20"; 2]);

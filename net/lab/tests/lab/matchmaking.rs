@@ -45,6 +45,17 @@ fn it_admits_only_tickets_and_each_only_for_what_it_is() {
 }
 
 #[test]
+fn a_player_gets_its_replay_only_once_it_has_left_or_the_match_is_over() {
+    let (mut lab, [quitter, stayer], _) = matchmade(Mode::Merge);
+    assert!(lab.records(quitter).is_empty() && lab.peer(quitter).unwrap().turn(0).is_none());
+    lab.inject(Fault::Quit(quitter));
+    lab.run_for(secs(5));
+    assert!(lab.turns(quitter).count() > 20 && lab.records(stayer).is_empty());
+    lab.finish_alone(stayer);
+    assert_eq!(lab.turns(stayer).count(), 300);
+}
+
+#[test]
 fn no_player_has_an_owner_s_powers() {
     let (mut lab, nodes, _) = matchmade(Mode::Merge);
     nodes.into_iter().for_each(|node| lab.request(node, Request::SetSpeed(10)));

@@ -69,6 +69,23 @@ fn a_player_who_lost_by_being_dropped_comes_back_only_to_watch() {
 }
 
 #[test]
+fn a_player_who_quits_after_its_opponent_has_vanished_leaves_last_unless_that_one_returns() {
+    for (mode, returns) in MODES.into_iter().flat_map(|mode| [(mode, false), (mode, true)]) {
+        let (mut lab, [patient, absent]) = Scene::new(mode, 2, 60).start(["delay=20"; 2]);
+        lab.run_for(secs(3));
+        lab.inject(Fault::Crash(absent, returns.then_some(secs(20))));
+        lab.plan(secs(15), Fault::Quit(patient));
+        lab.run_for(secs(45));
+        let turn_of = |seat, reason| {
+            let entry = Entry::Leave(SeatId(seat), reason);
+            lab.turns_with(lab.relay().unwrap(), |it| *it == entry).pop()
+        };
+        let (quit, dropped) = (turn_of(0, LeaveReason::Quit), turn_of(1, LeaveReason::TimedOut));
+        assert!(quit > dropped && dropped.is_none() == returns, "{mode:?}: {quit:?}, {dropped:?}");
+    }
+}
+
+#[test]
 fn whoever_joins_or_returns_is_told_how_the_match_stands() {
     for seconds_before in [1, 20] {
         let scene = Scene::new(Mode::Merge, 5, 60).hosted_by(Hosting::Player);

@@ -24,6 +24,8 @@ pub struct Rules {
     /// No snapshot loads, as if each were of another release.
     pub refuses_snapshots: bool,
     pub leavers_lose: bool,
+    /// In this tick, the game reads a field that its snapshots lack.
+    pub reads_unsaved_at: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +50,8 @@ pub struct Army {
     pub walked: Vec<u64>,
     results: Vec<SeatResult>,
     mix: u64,
+    #[serde(skip)]
+    unsaved: u32,
 }
 
 thread_local! {
@@ -73,6 +77,7 @@ impl Simulation for Army {
             walked: vec![0; seats],
             results: vec![SeatResult::Undecided; seats],
             mix: 0,
+            unsaved: 1,
         })
     }
 
@@ -95,6 +100,9 @@ impl Simulation for Army {
         }
         for (seat, walked) in (0..).zip(&mut self.walked) {
             *walked += u64::from(tick.input(SeatId(seat)));
+        }
+        if tick.setup().reads_unsaved_at == Some(tick.number()) {
+            self.units[17].health -= 1 - self.unsaved;
         }
         if tick.setup().flaky_from == Some(tick.number()) {
             self.units[3].health = NOISE.replace(NOISE.get() + 1) as u32;

@@ -1,4 +1,4 @@
-//! Names, passwords and tickets: what a caller shows, and what a match asks for.
+//! Names, passwords and tickets: what a client shows, and what a match asks for.
 
 use std::fmt;
 
@@ -8,13 +8,13 @@ use tercio_core::SeatId;
 /// The longest name of a match, and the longest password or ticket.
 pub const MAX_TEXT_BYTES: usize = 256;
 
-/// What a caller shows in order to enter.
+/// What a client shows in order to enter.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Credentials {
     /// The match's name.
     pub name: String,
-    /// The match's password; a caller that creates the match sets it.
+    /// The match's password; a client that creates the match sets it.
     pub password: Option<String>,
     /// A matchmaker's ticket.
     pub ticket: Option<String>,
@@ -81,7 +81,7 @@ impl Secret {
     }
 }
 
-/// What a match asks of its callers. By default it asks nothing.
+/// What a match asks of its clients. By default it asks nothing.
 #[derive(Clone, Default)]
 pub struct Access {
     /// The match's name, unless something before the host has looked it up.
@@ -98,7 +98,7 @@ pub struct Access {
 const HALF_TICKET: usize = 32;
 
 impl Access {
-    /// Lets a caller in, with what its ticket is for.
+    /// Lets a client in, with what its ticket is for.
     ///
     /// # Errors
     /// Says what is missing or wrong.

@@ -1,4 +1,4 @@
-//! What a caller sends to create a match on a relay.
+//! What a client sends to create a match on a relay.
 
 use serde::{Deserialize, Serialize};
 use tercio_core::{DecodeError, Turn};

@@ -22,7 +22,7 @@ use crate::driver::Remote;
 use crate::meeting::{MeetRequest, MemberId};
 use crate::wire::PROTOCOL;
 
-/// What a caller wants.
+/// What a client wants.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Hello {
@@ -39,7 +39,7 @@ pub enum Hello {
         /// The match.
         id: MatchId,
     },
-    /// Another player's [status](Reply::Status), because the caller has lost its host. It may ask
+    /// Another player's [status](Reply::Status), because the client has lost its host. It may ask
     /// again on the same connection.
     Probe {
         /// The match.
@@ -47,7 +47,7 @@ pub enum Hello {
         /// From a hosting player who has restarted: its [heir](crate::Bookmark).
         heir: Option<SeatId>,
     },
-    /// Nothing. The caller has come to host, and calls so that its address is known.
+    /// Nothing. The client has come to host, and calls so that its address is known.
     Beacon {
         /// The match.
         id: MatchId,
@@ -58,10 +58,10 @@ impl Hello {
     /// No hello is longer than this.
     pub const MAX_BYTES: usize = 4_096;
 
-    /// Reads a caller's first message.
+    /// Reads a client's first message.
     ///
     /// # Errors
-    /// Says why the caller is refused: the message is malformed, or from another release.
+    /// Says why the client is refused: the message is malformed, or from another release.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
         if bytes.len() > Self::MAX_BYTES {
             return Err(format!("a hello has at most {} bytes", Self::MAX_BYTES));
@@ -94,7 +94,7 @@ pub struct JoinRequest {
     pub credentials: Credentials,
     /// The id from an earlier welcome. On a relay, a later match of the same name will not do.
     pub match_id: Option<MatchId>,
-    /// Whether the caller would [describe](Reply::Describe) the match if it is absent.
+    /// Whether the client would [describe](Reply::Describe) the match if it is absent.
     pub can_create: bool,
     /// Whether it wants to watch, and not to play.
     pub spectating: bool,
@@ -111,7 +111,7 @@ pub struct JoinRequest {
     pub(crate) hides_address: bool,
     /// Tells this process from others with the same identity.
     pub(crate) session: u64,
-    /// Set once the caller has seen the lobby close.
+    /// Set once the client has seen the lobby close.
     pub(crate) returning: Option<Returning>,
 }
 
@@ -130,9 +130,9 @@ pub(crate) struct Returning {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reply {
-    /// The caller is in, and the match's messages follow.
+    /// The client is in, and the match's messages follow.
     Welcome(Box<Welcome>),
-    /// The relay has no such match yet. The caller sends a [`Description`], and gets another reply.
+    /// The relay has no such match yet. The client sends a [`Description`], and gets another reply.
     Describe {
         /// The longest description that the relay takes.
         max_bytes: u64,
@@ -145,7 +145,7 @@ pub enum Reply {
         #[serde(default)]
         is_player: bool,
     },
-    /// The caller is in the meeting under this number, and notices follow.
+    /// The client is in the meeting under this number, and notices follow.
     Member(MemberId),
     /// No, and there is no point in asking again.
     Refused {

@@ -45,7 +45,7 @@ pub(super) struct Admission {
     restarted: BTreeSet<SeatId>,
 }
 
-/// The place that a caller is given.
+/// The place that a client is given.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Place {
     Seat(SeatId),
@@ -133,7 +133,7 @@ impl Admission {
         }
     }
 
-    /// Returns what the caller's ticket is for.
+    /// Returns what the client's ticket is for.
     fn check_credentials(
         &self,
         request: &JoinRequest,

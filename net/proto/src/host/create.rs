@@ -78,7 +78,7 @@ impl HostOptions {
         self
     }
 
-    /// Sets all that it asks of callers.
+    /// Sets all that it asks of clients.
     #[doc(hidden)]
     #[must_use]
     pub fn with_access(mut self, access: Access) -> Self {

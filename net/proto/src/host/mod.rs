@@ -260,6 +260,12 @@ impl Host {
         }
     }
 
+    /// Whether a seat's player is ready, or was as the lobby closed.
+    pub fn is_ready(&self, seat: SeatId) -> bool {
+        self.facts.charter.is_some()
+            || self.room.lobby.seats.get(seat.index()).is_some_and(|it| it.ready)
+    }
+
     /// Puts a player or a spectator out for good. The seat of one in a lobby is open again.
     pub fn remove(&mut self, now: Time, identity: PeerId) {
         self.set_time(now);
@@ -283,12 +289,12 @@ impl Host {
         self.referee.cancellation.clone()
     }
 
-    /// Replaces what it asks of callers. A relay learns a stored password only from a caller.
+    /// Replaces what it asks of clients. A relay learns a stored password only from a client.
     pub fn set_access(&mut self, access: Access) {
         self.admission.access = access;
     }
 
-    /// Tells each caller the address of the page from which a browser joins.
+    /// Tells each client the address of the page from which a browser joins.
     pub fn set_page(&mut self, url: Option<String>) {
         self.admission.page = url;
     }

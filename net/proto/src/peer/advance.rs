@@ -5,7 +5,7 @@ use tercio_core::SeatId;
 use super::beacon::Beacon;
 use super::election::{Choice, Election, Elector, ElectorRole, FRESH};
 use super::local_host::{LocalHost, as_local_event};
-use super::{Ending, Event, Failure, Life, Peer};
+use super::{Ending, Event, Failure, Peer, PeerState};
 use crate::driver::{Action, ConnEvent, Machine, Remote};
 use crate::handshake::PeerStatus;
 use crate::host::{FROZEN, Host, Phase, Takeover};
@@ -69,7 +69,7 @@ impl Peer {
 
     fn advance_follower(&mut self) -> Time {
         let Some(follower) = &mut self.follower else { return Time::NEVER };
-        if let Life::Quitting { since } = self.life {
+        if let PeerState::Quitting { since } = self.state {
             follower.prepare_to_quit(self.now - since);
         }
         let result = follower.review(&mut self.events);
@@ -119,7 +119,7 @@ impl Peer {
             }
             _ => {}
         }
-        if let Life::Quitting { since } = self.life
+        if let PeerState::Quitting { since } = self.state
             && (self.follower.as_ref().is_none_or(|it| it.may_go())
                 || self.now - since > QUIT_TIMEOUT)
         {
@@ -142,7 +142,7 @@ impl Peer {
         self.hang_up();
         std::mem::take(&mut self.pending).into_keys().for_each(|conn| self.out.close(conn));
         self.events.push(Event::Ended(ending.clone()));
-        self.life = Life::Ended(ending);
+        self.state = PeerState::Ended(ending);
     }
 }
 

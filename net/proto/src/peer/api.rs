@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use tercio_core::{Header, SeatId, Turn};
 
+use super::lobby_copy::LobbyCopy;
 use super::{
-    Answer, Bookmark, CommandId, Ending, Event, Forecast, Life, Peer, PeerOptions, Report, Step,
-    SubmitError,
+    Answer, Bookmark, CommandId, Ending, Event, Forecast, Peer, PeerOptions, PeerState, Report,
+    Step, SubmitError,
 };
 use crate::config::{ConfigError, MatchConfig, Settings};
 use crate::host::{Host, HostOptions};
@@ -95,8 +96,8 @@ impl Peer {
     /// it gives `None` after 32 ticks, or 0.4 s worth of them, so that the frame can end.
     pub fn poll_step(&mut self, now: Time) -> Option<Step> {
         self.set_time(now);
-        let Self { follower, life, uplink, out, events, stats, .. } = self;
-        let follower = follower.as_mut().filter(|_| !matches!(life, Life::Ended(_)))?;
+        let Self { follower, state, uplink, out, events, stats, .. } = self;
+        let follower = follower.as_mut().filter(|_| !matches!(state, PeerState::Ended(_)))?;
         let result = follower.next_step(self.now, &mut uplink.stream(out), events, stats);
         if let Ok(step @ Some(_)) = result {
             return step;
@@ -111,8 +112,9 @@ impl Peer {
     /// Replies to the last step.
     pub fn answer(&mut self, now: Time, answer: Answer) {
         self.set_time(now);
-        let Self { follower, life, uplink, out, events, stats, .. } = self;
-        if let Some(follower) = follower.as_mut().filter(|_| !matches!(life, Life::Ended(_))) {
+        let Self { follower, state, uplink, out, events, stats, .. } = self;
+        if let Some(follower) = follower.as_mut().filter(|_| !matches!(state, PeerState::Ended(_)))
+        {
             let result = follower.take_answer(answer, &mut uplink.stream(out), events, stats);
             self.note(result);
         }
@@ -208,7 +210,7 @@ impl Peer {
         bytes: Vec<u8>,
     ) -> Result<CommandId, SubmitError> {
         self.set_time(now);
-        let follower = self.follower.as_mut().filter(|_| matches!(self.life, Life::Active));
+        let follower = self.follower.as_mut().filter(|_| matches!(self.state, PeerState::Active));
         let follower = follower.ok_or(SubmitError::NotPlaying)?;
         let id = follower.submit(self.now, kind, bytes, self.uplink.link_mut())?;
         self.stats.counts.commands_sent += u64::from(!kind.is_input());
@@ -255,8 +257,8 @@ impl Peer {
     /// Leaves the match. The peer ends within three seconds, once the others know.
     pub fn quit(&mut self, now: Time) {
         self.set_time(now);
-        if let Life::Active = self.life {
-            self.life = Life::Quitting { since: now };
+        if let PeerState::Active = self.state {
+            self.state = PeerState::Quitting { since: now };
         }
         self.advance();
     }
@@ -332,9 +334,26 @@ impl Peer {
         self.joined.as_ref().map_or(&[], |joined| &joined.round_trips)
     }
 
-    /// A turn of the log, if this peer holds it. A thin client holds none until the match has ended.
+    /// A turn of the log, if this peer holds it. A thin client and a player of a matchmaker's match
+    /// give none until the match has ended for them.
     pub fn turn(&self, number: u64) -> Option<tercio_core::Turn> {
-        self.follower.as_ref().filter(|_| self.knows_seed())?.copy().log.turn(number)
+        self.follower
+            .as_ref()
+            .filter(|_| self.knows_seed() && !self.withholds_log())?
+            .copy()
+            .log
+            .turn(number)
+    }
+
+    /// The log shows what fog hides, so a player of a matchmaker's match records it only afterwards.
+    /// The relay has a journal, so a crash loses nothing.
+    pub(super) fn withholds_log(&self) -> bool {
+        let is_matchmade = |joined: &LobbyCopy| {
+            joined.seat.is_some() && joined.lobby.as_ref().is_some_and(|it| it.owner().is_none())
+        };
+        self.ending().is_none()
+            && self.hosting_player().is_none()
+            && self.joined.as_ref().is_some_and(is_matchmade)
     }
 
     /// Who watches, as far as this peer has been told. Only players are.
@@ -400,12 +419,12 @@ impl Peer {
 
     /// How the match ended for this peer, once it has.
     pub fn ending(&self) -> Option<&Ending> {
-        if let Life::Ended(ending) = &self.life { Some(ending) } else { None }
+        if let PeerState::Ended(ending) = &self.state { Some(ending) } else { None }
     }
 
     /// The way back into this match, if a player hosts it and it goes on. It seldom changes.
     pub fn bookmark(&self) -> Option<Bookmark> {
-        if matches!(self.life, Life::Ended(Ending::Finished(_) | Ending::Quit)) {
+        if matches!(self.state, PeerState::Ended(Ending::Finished(_) | Ending::Quit)) {
             return None;
         }
         let Some(follower) = &self.follower else { return self.options.bookmark.clone() };

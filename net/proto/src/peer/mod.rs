@@ -99,7 +99,7 @@ pub struct Peer {
     setup_check: Option<SetupCheck>,
     now: Time,
     wake: Time,
-    life: Life,
+    state: PeerState,
     /// Why it must end when it next advances.
     failure: Option<Failure>,
     /// The match's game, if it was refused for playing another.
@@ -129,7 +129,7 @@ pub struct Peer {
     actions: VecDeque<Action>,
 }
 
-enum Life {
+enum PeerState {
     Active,
     /// It waits to see that the others know.
     Quitting {
@@ -147,7 +147,7 @@ impl Peer {
             setup_check: None,
             now,
             wake: now,
-            life: Life::Active,
+            state: PeerState::Active,
             failure: None,
             other_game: None,
             uplink: Uplink::new(now),
@@ -201,6 +201,9 @@ impl Machine for Peer {
     }
 
     fn poll_record(&mut self) -> Option<Record> {
+        if self.withholds_log() {
+            return None;
+        }
         match &mut self.hosted_records {
             Some(left) => left.pop_front().or_else(|| self.hosting.as_mut()?.host.poll_record()),
             None => self.follower.as_mut()?.next_record(),

@@ -12,6 +12,8 @@ use crate::wire::PROTOCOL;
 #[derive(Clone, Debug)]
 pub struct PeerOptions {
     pub(super) game: Game,
+    /// With any variant.
+    pub(super) game_name: String,
     pub(super) identity: PeerId,
     pub(super) session: u64,
     name: Option<String>,
@@ -31,6 +33,7 @@ impl PeerOptions {
     pub fn new(game: Game, identity: PeerId, session: u64) -> Self {
         Self {
             game,
+            game_name: game.name().into(),
             identity,
             session,
             name: None,
@@ -43,6 +46,13 @@ impl PeerOptions {
             credentials: Credentials::default(),
             description: None,
         }
+    }
+
+    /// Sets the name under which it asks for its game, as in a header that has a variant.
+    #[must_use]
+    pub fn with_game_name(mut self, name: impl Into<String>) -> Self {
+        self.game_name = name.into();
+        self
     }
 
     /// Sets the name of the match that it joins or hosts. Letter case does not count.
@@ -165,7 +175,7 @@ impl PeerOptions {
             match_id,
             can_create: self.description.is_some(),
             spectating: self.spectating,
-            game: self.game.name().into(),
+            game: self.game_name.clone(),
             oldest_revision: self.game.oldest_revision(),
             revision: self.game.revision(),
             player_name: self.name.clone(),

@@ -197,8 +197,7 @@ impl Peer {
                 return Err(refused(&message));
             }
             Ok(Reply::OtherGame { game }) => {
-                let (theirs, own) =
-                    (self.other_game.insert(plain(&game)), self.options.game.name());
+                let (theirs, own) = (self.other_game.insert(plain(&game)), &self.options.game_name);
                 return Err(refused(&format!("the match is of the game {theirs:?}, not {own:?}")));
             }
             _ => {

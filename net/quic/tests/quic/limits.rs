@@ -28,11 +28,11 @@ async fn a_rush_above_the_handshake_limit_is_let_in_by_turns() {
         Identity::generate(),
         AcceptLimits { handshakes: 8, ..AcceptLimits::default() },
     );
-    let mut callers = tokio::task::JoinSet::new();
+    let mut clients = tokio::task::JoinSet::new();
     for target in std::iter::repeat_n(pinned(&endpoint), 8) {
-        callers.spawn(async move { call(&target).await.unwrap() });
+        clients.spawn(async move { call(&target).await.unwrap() });
     }
-    assert!(callers.join_all().await.iter().all(|(_, _, excuse)| excuse.is_none()));
+    assert!(clients.join_all().await.iter().all(|(_, _, excuse)| excuse.is_none()));
 }
 
 #[tokio::test]
@@ -42,8 +42,8 @@ async fn an_oversized_or_unknown_request_is_refused_with_its_cause() {
     for (request, words) in
         [("x".repeat(5000), "above the limit of 4096"), ("dance".into(), "not understood")]
     {
-        let caller = Endpoint::toward(&target, Identity::generate()).unwrap();
-        let mut channel = caller.dial(&target, PATIENCE).await.unwrap();
+        let client = Endpoint::toward(&target, Identity::generate()).unwrap();
+        let mut channel = client.dial(&target, PATIENCE).await.unwrap();
         channel.send(&request).await.unwrap();
         assert!(
             matches!(channel.receive(4096).await.unwrap(), Reply::Refused { message: why } if why.contains(words))

@@ -24,13 +24,13 @@ fn host(
         (Acceptor::new(&endpoint, limits), mpsc::unbounded_channel());
     tokio::spawn(async move {
         loop {
-            if let Arrival::Admitted(mut caller) = acceptor.next().await {
-                caller
+            if let Arrival::Admitted(mut pending) = acceptor.next().await {
+                pending
                     .channel
                     .send(&Reply::Matches { matches: Vec::new(), is_player: false })
                     .await
                     .unwrap();
-                let _ = admit.send(caller.channel);
+                let _ = admit.send(pending.channel);
             }
         }
     });

@@ -1,6 +1,6 @@
 //! `POST /matches`: a matchmaker describes a match, and gets a ticket for each seat.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use base64::Engine;
@@ -16,7 +16,7 @@ use tercio_replay::Creator;
 
 use super::json::{from_value, parse, whole};
 use super::{Response, answer, error, refuse};
-use crate::bans::Suspect;
+use crate::bans::BanSubject;
 use crate::games::{Games, Template};
 use crate::hub::{Hub, Refusal};
 use crate::meta::{MatchId, MatchMeta, Request};
@@ -113,9 +113,9 @@ pub(super) async fn create(hub: &Arc<Hub>, key: Option<&HeaderValue>, body: Vec<
 }
 
 fn check_accounts(hub: &Hub, meta: &MatchMeta) -> Result<(), Refusal> {
-    meta.accounts
-        .iter()
-        .try_for_each(|it| hub.bans.check(Suspect { account: it.as_deref(), ..Suspect::default() }))
+    meta.accounts.iter().try_for_each(|it| {
+        hub.bans.check(BanSubject { account: it.as_deref(), ..BanSubject::default() })
+    })
 }
 
 fn receipt(hub: &Hub, room: &Room, secret: &[u8; 32]) -> Value {
@@ -202,12 +202,16 @@ impl Wanted {
         let wanted: Self = parse("a match", body)?;
         check_text("name", wanted.name.as_deref())?;
         check_text("password", wanted.password.as_deref())?;
-        let is_long =
-            |seat: &WantedSeat| seat.account.as_ref().is_some_and(|it| it.len() > MAX_TEXT_BYTES);
-        if let Some(seat) = wanted.seats.iter().position(is_long) {
-            return Err(format!(
-                "seats[{seat}].account: it may have at most {MAX_TEXT_BYTES} bytes"
-            ));
+        if wanted.seats.is_empty() {
+            return Err("seats: a match needs at least one".into());
+        }
+        let mut accounts = BTreeSet::new();
+        for (number, WantedSeat { account, .. }) in wanted.seats.iter().enumerate() {
+            let field = format!("seats[{number}].account");
+            check_text(&field, account.as_deref())?;
+            if account.as_ref().is_some_and(|it| !accounts.insert(it)) {
+                return Err(format!("{field}: an earlier seat has the same one"));
+            }
         }
         match (wanted.seconds, wanted.turn_ms) {
             (Some(0), _) => Err("seconds: it must be at least 1; leave it out for no limit".into()),
@@ -222,7 +226,11 @@ impl Wanted {
     }
 
     fn header(&self, template: Option<&Template>) -> Result<Header, String> {
-        let lacks = |field| format!("{field} is needed for a game that this relay does not know");
+        let lacks = |field| {
+            format!(
+                "{field} is needed for a game that this relay does not know; letter case counts in `game`"
+            )
+        };
         let game = self
             .game
             .as_deref()
@@ -233,6 +241,12 @@ impl Wanted {
             .or(template.map(|known| known.tick_rate))
             .ok_or_else(|| lacks("tick_rate"))?;
         let revision = self.revision.or(template.map(|known| known.game.revision())).unwrap_or(1);
+        if self.setup_base64.is_none() && template.is_some_and(|it| !it.game.plays(game, revision))
+        {
+            return Err(format!(
+                "revision: this relay cannot set up revision {revision} of {game:?}"
+            ));
+        }
         let seed = self.seed.unwrap_or_else(random_seed);
         let seats = self.seats.iter().zip(0..=u16::MAX).map(|(seat, number)| seat.to_seat(number));
         let start = Start::new(seed, tick_rate).with_revision(revision);
@@ -328,6 +342,8 @@ mod tests {
             (":20,", ":0,", "tick_rate: "),
             (":7", ":-7", "seats[0].team: "),
             ("bot", "cat", "seats[1].occupant: "),
+            ("ana", " ", "seats[0].account: "),
+            (r#""occupant":"bot""#, r#""account":"ana""#, "seats[1].account: "),
             (r#""pauses":0"#, r#""pauses":true"#, "settings.pauses: "),
         ];
         for (from, to, field) in cases {

@@ -26,7 +26,7 @@ use tokio::time::timeout;
 pub use self::create::match_from_json;
 pub(crate) use self::json::from_value;
 use self::places::{Place, Places};
-use crate::callers::SEATS_AND_SETTINGS_BYTES;
+use crate::handshake::SEATS_AND_SETTINGS_BYTES;
 use crate::hub::{Hub, Refusal};
 use crate::{Result, bad_input};
 

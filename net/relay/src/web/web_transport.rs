@@ -1,7 +1,7 @@
 //! A browser's connection over WebTransport. Its one stream and its datagrams are used as QUIC's are.
 //!
 //! The connection has one session, and ends with it. So nothing is read of HTTP/3 after the request,
-//! and flow control bounds what a caller can send there.
+//! and flow control bounds what a client can send there.
 
 use std::net::SocketAddr;
 use std::sync::Arc;

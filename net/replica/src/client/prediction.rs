@@ -26,12 +26,12 @@ pub(super) struct Prediction<S: Replicated> {
     /// The referee's latest update if it is yet to be acted on, and the items that had run by then.
     input: Option<(usize, Version, u64)>,
     confirmed: u64,
-    own: Option<Own<S::Entity>>,
+    own: Option<PredictedEntity<S::Entity>>,
     gap: Gap,
     pub corrections: u64,
 }
 
-struct Own<E> {
+struct PredictedEntity<E> {
     id: EntityId,
     /// The ticks that it has run.
     ticks: u64,
@@ -40,7 +40,7 @@ struct Own<E> {
     previous: Pos,
 }
 
-impl<E> Own<E> {
+impl<E> PredictedEntity<E> {
     /// Its motion at a moment within its last tick.
     fn motion(&self, moment: i64) -> Motion {
         let (from, to) = (pair_of(self.previous), pair_of(self.position));
@@ -140,7 +140,8 @@ impl<S: Replicated> Prediction<S> {
             (EntityId::new(slot, version.generation), pos_of(version.motion.position));
         let old = self.own.take().filter(|old| old.id == id);
         let Ok(entity) = decode(&version.facts) else { return };
-        let mut own = Own { id, ticks: version.tick, entity, position, previous: position };
+        let mut own =
+            PredictedEntity { id, ticks: version.tick, entity, position, previous: position };
         if let Some((old, moment)) = old.zip(horizon) {
             self.run_to(replica, &mut own, old.ticks, &mut Vec::new());
             if own.ticks == old.ticks && own.position != old.position {
@@ -158,7 +159,7 @@ impl<S: Replicated> Prediction<S> {
     fn run_to(
         &self,
         replica: &Runner<S>,
-        own: &mut Own<S::Entity>,
+        own: &mut PredictedEntity<S::Entity>,
         goal: u64,
         events: &mut Vec<S::Event>,
     ) {

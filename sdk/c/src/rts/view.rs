@@ -208,9 +208,7 @@ pub unsafe extern "C" fn tercio_rts_levels(
     capacity: usize,
     count: *mut usize,
 ) -> TercioStatus {
-    fill_cells(rts, (out, capacity, count), |view, cells| {
-        cells.extend(view.map().bounds().cells().map(|cell| view.map().level(cell.x, cell.y)));
-    })
+    fill_cells(rts, (out, capacity, count), |view, cells| view.read_levels(cells))
 }
 
 /// Lists the `TercioFog` of every cell, row by row.

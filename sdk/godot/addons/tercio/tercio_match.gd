@@ -155,6 +155,7 @@ func _open(source: String, place: String, options: Dictionary) -> Error:
 	_session.start(source, place, options)
 	var result := _result()
 	phase = Phase.LOBBY if result == OK else Phase.NONE
+	_has_loaded = result == OK and _tell("turn", -1) >= 0
 	_forget()
 	return result
 

@@ -73,8 +73,10 @@ impl Peer {
             home_trouble: storage::check().err().map(|it| it.to_string()),
         };
         let joining = options.peer_options(game)?.with_description(options.take_description());
-        let public =
-            invitation.clone().for_rematch().with_match(game.name(), &options.credentials.name);
+        let public = invitation
+            .clone()
+            .for_rematch()
+            .with_match(&options.game_name(game), &options.credentials.name);
         let driver = Driver::join(
             public,
             joining,

@@ -39,6 +39,7 @@ pub struct Options {
     pub(super) overwrites: bool,
     spectating: bool,
     auto_ready: bool,
+    variant: Option<String>,
     /// The relay at which a host meets its guests.
     pub(super) via: Option<(String, Trust)>,
     pub(super) public_address: Option<String>,
@@ -66,6 +67,7 @@ impl Options {
             overwrites: false,
             spectating: false,
             auto_ready: true,
+            variant: None,
             via: None,
             public_address: None,
             hides_address: false,
@@ -149,6 +151,13 @@ impl Options {
     #[must_use]
     pub fn without_replay(mut self) -> Self {
         self.replay = Replay::Off;
+        self
+    }
+
+    /// Plays only matches of this [variant](crate::Header::with_variant) of the game.
+    #[must_use]
+    pub fn with_variant(mut self, variant: impl Into<String>) -> Self {
+        self.variant = Some(variant.into());
         self
     }
 
@@ -246,11 +255,16 @@ impl Options {
         self.seat.or(by_key.or(by_name).map(|seat| SeatId(seat as u16))).or(self.recorder_seat)
     }
 
+    pub(super) fn game_name(&self, game: Game) -> String {
+        self.variant.iter().fold(game.name().into(), |name, variant| format!("{name}/{variant}"))
+    }
+
     pub(super) fn peer_options(&self, game: Game) -> Result<PeerOptions, Error> {
         self.credentials.validate().map_err(|why| Error::new(ErrorKind::Input, why))?;
         let session = u64::from_le_bytes(random_bytes());
         let options = PeerOptions::new(game, self.identity.fingerprint().into(), session);
-        let options = options.with_credentials(self.credentials.clone());
+        let options =
+            options.with_game_name(self.game_name(game)).with_credentials(self.credentials.clone());
         let options = options.with_seat(self.seat).with_former_seat(self.recorder_seat);
         let options = options.with_spectating(self.spectating).with_auto_ready(self.auto_ready);
         let options = options.with_hidden_address(self.hides_address);
@@ -259,10 +273,10 @@ impl Options {
 
     /// Takes the match's name and any ticket from an invitation, which never creates a match.
     pub(super) fn accept(&mut self, game: Game, invitation: &Invitation) -> Result<(), Error> {
-        if let Some(other) = invitation.game().filter(|it| *it != game.name()) {
+        let own = self.game_name(game);
+        if let Some(other) = invitation.game().filter(|it| *it != own) {
             return Err(Error::input(format_args!(
-                "the invitation is for the game {other:?}, not {:?}",
-                game.name()
+                "the invitation is for the game {other:?}, not {own:?}"
             )));
         }
         if let Some(name) = invitation.match_name() {
@@ -274,7 +288,7 @@ impl Options {
 
     #[cfg(quic)]
     pub(super) fn reach(&self, game: Game, origin: tercio_quic::Origin) -> tercio_quic::Reach {
-        let (game, name) = (game.name().into(), self.credentials.name.clone());
+        let (game, name) = (self.game_name(game), self.credentials.name.clone());
         tercio_quic::Reach {
             origin,
             game,

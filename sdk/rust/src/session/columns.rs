@@ -111,6 +111,16 @@ impl UnitColumns {
         flags.into_iter().map(|(flag, is_set)| flag * u32::from(is_set)).sum()
     }
 
+    /// The number that stands for an owner in [`owners`](Self::owners).
+    #[inline]
+    pub fn number_of(owner: Owner) -> i32 {
+        match owner {
+            Owner::Seat(seat) => seat.0.into(),
+            Owner::Creeps => Self::CREEPS,
+            _ => Self::NOBODY,
+        }
+    }
+
     /// The [facing](Self::facings) of one unit. It is within 0.001 of [`UnitView::facing`], and quicker.
     #[inline]
     pub fn facing_of(unit: &UnitView<'_>) -> f32 {
@@ -171,11 +181,7 @@ impl UnitColumns {
         let (from, to) = (cells(unit.previous_position()), cells(unit.position()));
         self.ids.push(unit.id().to_bits());
         self.kinds.push(unit.kind().0);
-        self.owners.push(match unit.owner() {
-            Owner::Seat(seat) => seat.0.into(),
-            Owner::Creeps => Self::CREEPS,
-            _ => Self::NOBODY,
-        });
+        self.owners.push(Self::number_of(unit.owner()));
         self.positions.push([0, 1].map(|it| from[it] + (to[it] - from[it]) * tick_progress));
         self.facings.push(Self::facing_of(unit));
         self.health.push(unit.health());

@@ -9,7 +9,7 @@ use tercio::net::MatchConfig;
 use tercio::rts::{Map, Order, Rts};
 use tercio::sync::{Replicated, StateSync};
 use tercio::{Header, SeatId, Start, encode};
-use tercio_replica::Rehearsal;
+use tercio_replica::SyncHarness;
 
 use super::rts::{header, order_army, read_all};
 use super::support::*;
@@ -33,18 +33,17 @@ fn rehearse<S: Replicated>(
     let mut frames = 0;
     for seed in 0..seeds {
         let sync = StateSync::new().with_technique(TECHNIQUES[seed as usize % 3]);
-        let mut rehearsal = Rehearsal::new(config.clone(), &sync.with_update_rate(60)).unwrap();
+        let mut harness = SyncHarness::new(config.clone(), &sync.with_update_rate(60)).unwrap();
         let (dice, mut commands) = (&mut Dice::new(seed, 0), Vec::new());
         for _ in 0..25 {
             commands.iter_mut().take(dice.below(2) as usize).for_each(|it| garble(dice, it));
-            rehearsal.turn(&commands, |is_down, bytes| {
+            harness.turn(&commands, |is_down, bytes| {
                 if dice.below(if is_down { 2 } else { 8 }) == 0 {
                     garble(dice, bytes);
                 }
             });
-            commands =
-                rehearsal.puppet().into_iter().flat_map(&look).map(|it| encode(&it)).collect();
-            frames += usize::from(rehearsal.puppet().is_some());
+            commands = harness.puppet().into_iter().flat_map(&look).map(|it| encode(&it)).collect();
+            frames += usize::from(harness.puppet().is_some());
         }
     }
     frames

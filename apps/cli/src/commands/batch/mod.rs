@@ -129,8 +129,9 @@ fn play_all<G: Balanced>(args: &Args, out: &Output) -> Result<Status> {
         },
     )?;
     drop(bar);
+    let status = Status::of_check(totals.faults == 0);
     totals.print(first_seed, began.elapsed().as_secs_f64(), out);
-    Ok(Status::Success)
+    Ok(status)
 }
 
 /// Plays on all threads and reports in the order of the seeds, until a match fails or `report` says to stop.
@@ -211,17 +212,17 @@ fn play<G: Balanced>(args: &Args, content: &G::Content, seed: u64) -> Result<Mat
         replay: replay.map(|path| path.to_string_lossy().into_owned()),
         factions: rts::factions(&header),
         skills: header.start().seats().iter().filter_map(G::skill).collect(),
-        units: units.totals,
+        units: G::totals(&session, units),
     })
 }
 
 /// Moves each seat's options on by as many seats as the seed says. So a seed alone gives the same
 /// match again, and in any run of seeds each side has each seat equally often.
 fn with_seats_swapped(header: Header) -> Header {
-    let (start, mut donors) = (header.start().clone(), header.start().seats().to_vec());
-    donors.rotate_right((start.seed() % start.seats().len() as u64) as usize);
-    let seats = header.start().seats().iter().zip(donors).map(|(seat, donor)| {
-        donor.with_name(seat.name()).with_team(seat.team()).with_occupant(seat.occupant())
+    let (start, mut options) = (header.start().clone(), header.start().seats().to_vec());
+    options.rotate_right((start.seed() % start.seats().len() as u64) as usize);
+    let seats = header.start().seats().iter().zip(options).map(|(seat, options)| {
+        options.with_name(seat.name()).with_team(seat.team()).with_occupant(seat.occupant())
     });
     let start = start.with_seats(seats);
     header.with_start(start)

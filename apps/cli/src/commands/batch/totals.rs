@@ -18,6 +18,8 @@ pub struct Totals {
     skills: Standings,
     units: BTreeMap<String, UnitTotals>,
     lengths: Vec<f64>,
+    /// How many matches a script's fault ended.
+    pub faults: u64,
 }
 
 impl Totals {
@@ -31,6 +33,7 @@ impl Totals {
         for (name, totals) in &played.units {
             self.units.entry(name.clone()).or_default().add(totals);
         }
+        self.faults += u64::from(played.outcome.fault().is_some());
         self.lengths.push(played.game_seconds);
     }
 
@@ -53,13 +56,15 @@ impl Totals {
             "wins_by_skill": self.skills.rows(),
             "units": units.collect::<Vec<_>>(),
             "undecided": matches - decided,
+            "faults": self.faults,
             "median_game_seconds": median,
             "total_game_seconds": game_seconds,
             "wall_ms": wall_seconds * 1e3,
         });
         out.emit(&summary, || {
             let teams = self.wins.iter().map(|(team, &wins)| (format!("team {team} wins"), wins));
-            let rows = teams.chain([("no winner".into(), matches - decided)]).map(|(result, count)| {
+            let faults = (self.faults > 0).then(|| ("script's fault".into(), self.faults));
+            let rows = teams.chain([("no winner".into(), matches - decided - self.faults)]).chain(faults).map(|(result, count)| {
                 vec![result, count.to_string(), format!("{:.1}%", 100.0 * count as f64 / matches as f64)]
             });
             let [shortest, median, longest] = [shortest, median, longest].map(text::clock);

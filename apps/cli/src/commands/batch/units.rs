@@ -35,7 +35,7 @@ impl UnitTotals {
 #[derive(Default)]
 pub struct UnitWatch {
     /// By the name of the type.
-    pub totals: BTreeMap<String, UnitTotals>,
+    totals: BTreeMap<String, UnitTotals>,
     /// A shot may land after its shooter has died, and a last blow leaves no target to look up.
     dead: HashMap<UnitId, (UnitType, Owner)>,
 }
@@ -86,6 +86,19 @@ impl UnitWatch {
         }
     }
 
+    /// Where a script makes the units, they have no faction, and each that there was counts as trained.
+    pub fn finish(mut self, view: &View<'_>) -> BTreeMap<String, UnitTotals> {
+        let rules = view.rules();
+        if view.script().is_some_and(|it| !it.is_melee(rules)) {
+            self.totals.values_mut().for_each(|it| (it.faction, it.trained) = (None, it.lost));
+            let alive = view.units().flat_map(|it| it.passengers().chain([it]));
+            alive
+                .filter(|it| matches!(it.owner(), Owner::Seat(_)))
+                .for_each(|it| self.of(rules, it.kind()).trained += 1);
+        }
+        self.totals
+    }
+
     /// Gives a row to a type and to all that it leads to, so that one that is never trained shows.
     fn list(&mut self, rules: &Rules, first: UnitType, faction: Option<&str>) {
         let mut unlisted = vec![first];
@@ -93,8 +106,7 @@ impl UnitWatch {
             let (name, unit) = (rules.unit_name(kind).unwrap_or_default(), rules.unit(kind));
             if !self.totals.contains_key(name) {
                 self.of(rules, kind).faction = faction.map(str::to_owned);
-                let products = [&unit.trains, &unit.builds, &unit.upgrades, &unit.sells_units];
-                unlisted.extend(products.into_iter().flatten().map(|it| it.id()));
+                unlisted.extend(unit.products());
             }
         }
     }

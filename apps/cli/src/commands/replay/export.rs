@@ -23,7 +23,7 @@ pub struct Args {
 
     /// A row for each command, or for each player at intervals
     #[arg(long, value_enum, ignore_case = true, default_value = "commands")]
-    what: What,
+    what: Subject,
 
     /// --json always gives JSON Lines, with a summary after them
     #[arg(long, value_enum, ignore_case = true, default_value = "jsonl")]
@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum What {
+enum Subject {
     Commands,
     Statistics,
 }
@@ -59,7 +59,7 @@ pub fn run<E: CustomGame>(args: &Args, out: &Output) -> Result<Status> {
 /// A game that extends the RTS has the RTS's commands. Any other's are given as bytes.
 fn show_unknown(source: impl Read, args: &Args, out: &Output) -> Result<Status> {
     let recording = Recording::read(&args.file, source, out)?;
-    if let What::Statistics = args.what {
+    if let Subject::Statistics = args.what {
         return Err(Failure::file(
             &args.file,
             "statistics need the game's code; use its own command",
@@ -84,7 +84,7 @@ fn show_unknown(source: impl Read, args: &Args, out: &Output) -> Result<Status> 
 fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Result<Status> {
     let mut rows = Rows { out, format: args.format, count: 0 };
     match args.what {
-        What::Commands => {
+        Subject::Commands => {
             for (turn, seat, command) in playback.commands().take_while(|_| !out.is_closed()) {
                 let setup = playback.runner().setup();
                 let (kind, command) = command.and_then(|it| G::describe(&it, setup)).unzip();
@@ -96,7 +96,7 @@ fn show<G: Playable>(mut playback: Playback<G>, args: &Args, out: &Output) -> Re
                 );
             }
         }
-        What::Statistics => {
+        Subject::Statistics => {
             playback.discard_snapshots();
             let stride = super::position_at(&playback, args.every).max(1);
             while !out.is_closed() && playback.position() < playback.length() {

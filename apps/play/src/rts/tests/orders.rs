@@ -155,10 +155,10 @@ fn soldiers_board_a_ship_leave_the_selection_and_are_put_ashore() {
     player.select(&["raiding_sloop"]);
     assert_eq!(player.obstacle("Unload"), "Nobody is inside");
     player.select(&["harpooner"]);
-    player.orders.groups[0] = player.orders.selected.clone();
+    player.orders.groups.set(0, &player.orders.selected, false);
     player.right_click(player.on("raiding_sloop"));
     player.wait(100);
-    assert_eq!((player.orders.selected.len(), player.orders.groups[0].len()), (0, 2));
+    assert_eq!((player.orders.selected.len(), player.orders.groups.members(0).len()), (0, 2));
 
     player.select(&["raiding_sloop"]);
     assert_eq!(player.button("Unload").count, Some(2));

@@ -5,7 +5,7 @@
 
 use super::layers::Layer;
 use super::node::Node;
-use super::remarks::Remarks;
+use super::warnings::MapWarnings;
 use super::words::mentions;
 use crate::map::names::{first_words, has_any, misspelt, words};
 use crate::map::warnings::quoted;
@@ -71,7 +71,7 @@ impl Heights {
         flat: Map,
         root: &Node,
         layers: &[Layer<'_>],
-        remarks: &mut Remarks,
+        warnings: &mut MapWarnings,
     ) -> Map {
         let wish = root.property("levels").and_then(|it| it.to_lowercase().parse::<bool>().ok());
         if wish == Some(false) || self.levels.is_empty() && self.ramps.is_empty() {
@@ -87,10 +87,10 @@ impl Heights {
             return map;
         }
         if map.is_flat() {
-            layers.iter().for_each(|layer| check_scenery(layer, remarks));
+            layers.iter().for_each(|layer| check_scenery(layer, warnings));
         } else {
             let cause = "the levels are passed over, because no ramp joins two of them";
-            remarks.add(
+            warnings.add(
                 root,
                 format!("{cause}; paint one, or give the map a `levels` property of true or false"),
             );
@@ -100,11 +100,11 @@ impl Heights {
 }
 
 /// Checks a layer of a map on which nothing is raised, although something speaks of height.
-fn check_scenery(layer: &Layer<'_>, remarks: &mut Remarks) {
+fn check_scenery(layer: &Layer<'_>, warnings: &mut MapWarnings) {
     let is_slip = first_words(layer.name).iter().any(|word| misspelt(word, &["plateau"]).is_some());
     if layer.height.is_silent() && (is_slip || mentions(layer.name, SCENERY)) {
         let cause = format!("the layer {} raises nothing", quoted(layer.name));
-        remarks.add(
+        warnings.add(
             layer.node,
             format!("{cause}; for that, name it `High ground` or give it a `level`"),
         );

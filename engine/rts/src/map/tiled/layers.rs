@@ -7,8 +7,8 @@ use super::heights::Height;
 use super::labels::Labels;
 use super::node::Node;
 use super::projection::Projection;
-use super::remarks::Remarks;
 use super::verbatim;
+use super::warnings::MapWarnings;
 use super::words::{MASKS, mentions, solidified, terrain_named};
 use crate::input::InputError;
 use crate::map::names::{kind_named, names_neutral};
@@ -42,7 +42,10 @@ pub(super) struct Patch<'n> {
     pub(super) format: &'n Node,
 }
 
-pub(super) fn read<'n>(map: &'n Node, remarks: &mut Remarks) -> Result<Vec<Layer<'n>>, InputError> {
+pub(super) fn read<'n>(
+    map: &'n Node,
+    warnings: &mut MapWarnings,
+) -> Result<Vec<Layer<'n>>, InputError> {
     let (terrain, kind, height, is_verbatim, is_neutral, offset, is_hidden, is_mask, has_parallax) =
         Default::default();
     let mut layers = Vec::new();
@@ -59,17 +62,21 @@ pub(super) fn read<'n>(map: &'n Node, remarks: &mut Remarks) -> Result<Vec<Layer
         is_mask,
         has_parallax,
     };
-    top.gather(&mut layers, remarks)?;
+    top.gather(&mut layers, warnings)?;
     Ok(layers)
 }
 
 impl<'n> Layer<'n> {
-    fn gather(self, layers: &mut Vec<Layer<'n>>, remarks: &mut Remarks) -> Result<(), InputError> {
+    fn gather(
+        self,
+        layers: &mut Vec<Layer<'n>>,
+        warnings: &mut MapWarnings,
+    ) -> Result<(), InputError> {
         for node in &self.node.children {
             let name = node.get("name").unwrap_or("");
             if node.tag == "imagelayer" && terrain_named(name).is_some_and(|it| !it.is_walkable()) {
                 let cause = format!("the image layer {} blocks nothing", quoted(name));
-                remarks
+                warnings
                     .add(node, format!("{cause}; images are never read, so use tiles or shapes"));
             }
             if !matches!(&*node.tag, "layer" | "objectgroup" | "group") {
@@ -98,16 +105,16 @@ impl<'n> Layer<'n> {
                     || is_not_one("parallaxx")
                     || is_not_one("parallaxy"),
             };
-            remarks.check_properties(node, &labels);
-            remarks.check_level(node, &labels);
+            warnings.check_properties(node, &labels);
+            warnings.check_level(node, &labels);
             if terrain.is_none() && kind.is_none() && !layer.is_neutral {
-                remarks.check_class(node, &labels);
+                warnings.check_class(node, &labels);
             }
             if layer.terrain.is_none() && layer.kind.is_none() {
-                remarks.check_layer_name(node);
+                warnings.check_layer_name(node);
             }
             layers.push(layer);
-            layer.gather(layers, remarks)?;
+            layer.gather(layers, warnings)?;
         }
         Ok(())
     }

@@ -19,13 +19,13 @@ mod objects;
 mod picture;
 mod print;
 mod projection;
-mod remarks;
 mod shape;
 #[cfg(test)]
 mod tests;
 mod tiles;
 mod tileset;
 mod verbatim;
+mod warnings;
 mod words;
 
 use tercio_nav::{Cell, Rect};
@@ -39,9 +39,9 @@ use layers::Layer;
 use node::{Node, Source};
 use objects::ObjectReader;
 use projection::Projection;
-use remarks::Remarks;
 use tiles::TilePainter;
 use tileset::Palette;
+use warnings::MapWarnings;
 
 /// What all the layers of a map share.
 struct Layout {
@@ -75,8 +75,8 @@ pub(super) fn parse(file: &str, stem: &str, text: &str, load: Load<'_>) -> Resul
         return Err(fault.suggest("name the .tmx or .tmj file of the map itself"));
     }
     root.tag = "map".into();
-    let (mut files, mut remarks) = (Files::new(file, load), Remarks::new());
-    let (projection, layers) = (Projection::read(&root)?, layers::read(&root, &mut remarks)?);
+    let (mut files, mut warnings) = (Files::new(file, load), MapWarnings::new());
+    let (projection, layers) = (Projection::read(&root)?, layers::read(&root, &mut warnings)?);
     let is_infinite = root.flag("infinite") == Some(true);
     let tiles = (!is_infinite).then(|| layers::rect_of(&root)).transpose()?;
     let outermost = match tiles {
@@ -92,25 +92,26 @@ pub(super) fn parse(file: &str, stem: &str, text: &str, load: Load<'_>) -> Resul
     }
     for layer in &layers {
         let (layout, marks) = (&layout, canvas.marks());
-        TilePainter { layout, layer, canvas: &mut canvas, remarks: &mut remarks }.run()?;
-        ObjectReader { layout, layer, canvas: &mut canvas, remarks: &mut remarks }
+        TilePainter { layout, layer, canvas: &mut canvas, warnings: &mut warnings }.run()?;
+        ObjectReader { layout, layer, canvas: &mut canvas, warnings: &mut warnings }
             .run(&mut files)?;
         if canvas.marks() > marks {
-            remarks.check_appearance(layer);
+            warnings.check_appearance(layer);
         }
     }
-    remarks.check_kind_layers(&layers, &canvas);
-    let map = canvas.into_map(|flat, heights| heights.apply(flat, &root, &layers, &mut remarks))?;
+    warnings.check_kind_layers(&layers, &canvas);
+    let map =
+        canvas.into_map(|flat, heights| heights.apply(flat, &root, &layers, &mut warnings))?;
     let mut map = map.with_name(root.property("name").unwrap_or(""));
     if map.name.is_empty() {
         let printed = root.property(verbatim::NAME).and_then(verbatim::unquote);
         map = map.with_name(printed.as_deref().unwrap_or(stem));
     }
     if map.is_flat() && map.tiles.iter().all(|tile| tile.is_walkable()) {
-        remarks
+        warnings
             .add(&root, "nothing on the map blocks walking; give tiles or layers a terrain".into());
     }
-    map.remarks = remarks.into_lines();
+    map.warnings = warnings.into_lines();
     Ok(map)
 }
 

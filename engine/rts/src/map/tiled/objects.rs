@@ -11,9 +11,9 @@ use super::labels::Labels;
 use super::layers::Layer;
 use super::node::Node;
 use super::picture::Picture;
-use super::remarks::Remarks;
 use super::shape::{Form, Shape};
 use super::tileset::{Palette, PlacedTile};
+use super::warnings::MapWarnings;
 use super::words::{CROSSINGS, ROUTES, ends_with_any, mentions, solidified, terrain_named};
 use super::{Layout, verbatim};
 use crate::input::InputError;
@@ -35,7 +35,7 @@ impl Object<'_, '_> {
     /// The terrain that it paints, given the one that its names stand for.
     fn painted(&self, figure: &Figure, named: Option<Tile>) -> Option<Tile> {
         let Object { name, labels, shape, tile, .. } = self;
-        let is_solid = labels.is_solid() || tile.is_some_and(|it| !it.meaning.shapes.is_empty());
+        let is_solid = labels.is_solid() || tile.is_some_and(|it| !it.info.shapes.is_empty());
         let label = labels.class.as_deref().or(*name).unwrap_or("");
         // A route or a waypoint clears no way for itself, and a `river lane` is no river.
         let is_route = figure.is_stroke()
@@ -59,7 +59,7 @@ pub(super) struct ObjectReader<'a, 'n> {
     pub(super) layout: &'a Layout,
     pub(super) layer: &'a Layer<'n>,
     pub(super) canvas: &'a mut Canvas<'n>,
-    pub(super) remarks: &'a mut Remarks,
+    pub(super) warnings: &'a mut MapWarnings,
 }
 
 impl<'a, 'n> ObjectReader<'a, 'n> {
@@ -74,7 +74,7 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
             let paint = self.add(&object)?;
             if object.is_hidden && (paint.is_some() || self.canvas.marks() > marks) {
                 let layer = quoted(self.layer.name);
-                self.remarks.add(node, format!("hidden objects on the layer {layer} still count"));
+                self.warnings.add(node, format!("hidden objects on the layer {layer} still count"));
             }
             paints.extend(paint);
         }
@@ -83,7 +83,7 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
                 let Some(terrain) = terrain else { continue };
                 if self.canvas.paint_figure(node, &figure, terrain)? && is_loop {
                     let cause = "a path that is a closed shape makes ground of all inside it";
-                    self.remarks
+                    self.warnings
                         .add(node, format!("{cause}; for a route, give it the class `lane`"));
                 }
             }
@@ -135,10 +135,10 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
         }
         let tile = palette.find(gid).filter(|_| !Palette::is_blank(gid));
         if let Some(tile) = tile {
-            labels = labels.over(&tile.meaning.labels);
-            self.canvas.spend(node, tile.meaning.weight())?;
+            labels = labels.over(&tile.info.labels);
+            self.canvas.spend(node, tile.info.weight())?;
         } else if !Palette::is_blank(gid) {
-            self.remarks
+            self.warnings
                 .add(node, format!("tile {gid} is in no tileset, and is read as a rectangle"));
         }
         let shape = Shape::read(node, base)?;
@@ -170,7 +170,7 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
         if let Some(kind) = known.or(neutral) {
             return self.place(object, kind, Cell::of(figure.anchor), &figure).map(|()| None);
         }
-        let own = labels.terrain().or(tile.and_then(|it| it.meaning.brushed()));
+        let own = labels.terrain().or(tile.and_then(|it| it.info.brushed()));
         let terrain = own.or(self.layer.terrain.filter(|_| class.is_none())).filter(|_| !is_text);
         let closed = object.painted(&figure, terrain);
         let has_height = !is_text && self.paint_height(object, &figure)?;
@@ -185,7 +185,7 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
             }
         } else if let Some((label, meant)) = label.zip(label.and_then(kind_resembled)) {
             let label = quoted(label);
-            self.remarks.add(node, format!("{label} is read as terrain; did you mean `{meant}`?"));
+            self.warnings.add(node, format!("{label} is read as terrain; did you mean `{meant}`?"));
         }
         if closed.is_none() {
             return Ok(None);
@@ -206,14 +206,14 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
         figure: &Figure,
     ) -> Result<bool, InputError> {
         let Object { node, name, labels, tile, .. } = object;
-        let mut height = labels.height().or(tile.map(|it| it.meaning.height).unwrap_or_default());
+        let mut height = labels.height().or(tile.map(|it| it.info.height).unwrap_or_default());
         if labels.class.is_none() {
             height = height.or(self.layer.height);
         }
         if figure.is_stroke() {
             return Ok(false);
         }
-        self.remarks.check_level(node, labels);
+        self.warnings.check_level(node, labels);
         if !height.is_silent() {
             return self.canvas.paint_figure_height(node, figure, height).map(|()| true);
         }
@@ -221,7 +221,7 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
             name.filter(|it| labels.class.is_none() && !Height::named(it).is_silent())
         {
             let cause = format!("the object {} changes no height", quoted(name));
-            self.remarks.add(node, format!("{cause}; that goes in its class, not its name"));
+            self.warnings.add(node, format!("{cause}; that goes in its class, not its name"));
         }
         Ok(false)
     }
@@ -234,29 +234,29 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
     /// Remarks on an object that paints nothing, if it may have been meant to.
     fn check_idle(&mut self, object: &Object<'_, 'n>, figure: &Figure, terrain: Option<Tile>) {
         let Object { node, name, labels, tile, .. } = object;
-        self.remarks.check_properties(node, labels);
+        self.warnings.check_properties(node, labels);
         if let Some(tile) = tile {
-            self.remarks.check_plain_tile(node, *tile);
+            self.warnings.check_plain_tile(node, *tile);
         }
         if terrain.is_some() {
             if self.is_called(object, CROSSINGS) {
                 let advice = "draw a rectangle, or give it a `terrain` property";
-                self.remarks.add(node, format!("a line or a point opens no crossing; {advice}"));
+                self.warnings.add(node, format!("a line or a point opens no crossing; {advice}"));
             }
         } else if labels.class.is_some() {
             if figure.points().len() > 1 && !self.is_called(object, ROUTES) {
-                self.remarks.check_class(node, labels);
+                self.warnings.check_class(node, labels);
             }
         } else if let Some(name) = name {
             let is_closed = terrain_named(name).is_some_and(|it| !it.is_walkable());
             if is_closed && figure.points().len() > 1 && !mentions(name, ROUTES) {
                 let cause = format!("the object {} blocks nothing", quoted(name));
-                self.remarks
+                self.warnings
                     .add(node, format!("{cause}; a terrain goes in its class, not its name"));
             }
         } else if tile.is_none() {
             let cause = format!("objects on the layer {} are passed over", quoted(self.layer.name));
-            self.remarks.add(node, format!("{cause}; give them a name or a class"));
+            self.warnings.add(node, format!("{cause}; give them a name or a class"));
         }
     }
 
@@ -275,7 +275,7 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
         }
         if !is_text {
             let kind = quoted(kind);
-            self.remarks.add(object.node, format!("the {kind} outside the map is passed over"));
+            self.warnings.add(object.node, format!("the {kind} outside the map is passed over"));
         }
         Ok(())
     }
@@ -290,7 +290,7 @@ impl<'a, 'n> ObjectReader<'a, 'n> {
         let mut properties = describe(figure);
         properties.extend(object.name.map(|name| ("name".into(), name.into())));
         // An object's own name and size say more than its tile's properties, and less than its own.
-        let inherited = object.tile.map_or(0, |tile| tile.meaning.labels.properties.len());
+        let inherited = object.tile.map_or(0, |tile| tile.info.labels.properties.len());
         let (inherited, own) = object.labels.properties.split_at(inherited);
         self.canvas.place(object.node, kind, at, &[inherited, &properties, own].concat())
     }

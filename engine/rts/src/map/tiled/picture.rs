@@ -112,7 +112,7 @@ impl<'a> Picture<'a> {
         terrain: Option<Tile>,
         closed: Option<Tile>,
     ) -> Vec<(Figure, Option<Tile>)> {
-        let (base, shapes) = (self.base(), &self.tile.meaning.shapes);
+        let (base, shapes) = (self.base(), &self.tile.info.shapes);
         if base.is_small() || shapes.is_empty() {
             return vec![(base, closed)];
         }

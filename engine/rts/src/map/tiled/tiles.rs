@@ -11,8 +11,8 @@ use super::heights::Height;
 use super::layers::Layer;
 use super::node::Node;
 use super::picture::Picture;
-use super::remarks::Remarks;
 use super::tileset::{Palette, PlacedTile};
+use super::warnings::MapWarnings;
 use super::words::solidified;
 use super::{Layout, data};
 use crate::input::InputError;
@@ -36,7 +36,7 @@ pub(super) struct TilePainter<'a, 'n> {
     pub(super) layout: &'a Layout,
     pub(super) layer: &'a Layer<'n>,
     pub(super) canvas: &'a mut Canvas<'n>,
-    pub(super) remarks: &'a mut Remarks,
+    pub(super) warnings: &'a mut MapWarnings,
 }
 
 impl<'a> TilePainter<'a, '_> {
@@ -65,7 +65,7 @@ impl<'a> TilePainter<'a, '_> {
                         }
                     }
                     if let Some((kind, at, tile)) = stamp.object {
-                        let properties = &tile.meaning.labels.properties;
+                        let properties = &tile.info.labels.properties;
                         self.canvas.place(patch.data, kind, moved(at), properties)?;
                     }
                 }
@@ -81,8 +81,8 @@ impl<'a> TilePainter<'a, '_> {
         }
         let tile = self.layout.palette.find(gid);
         let tile = tile.ok_or_else(|| node.fault(format!("tile {gid} is in no tileset")))?;
-        let (meaning, labels) = (tile.meaning, &tile.meaning.labels);
-        self.canvas.spend_bytes(node, 64 + meaning.weight())?;
+        let (info, labels) = (tile.info, &tile.info.labels);
+        self.canvas.spend_bytes(node, 64 + info.weight())?;
         let picture = Picture::on_layer(tile, self.layout.projection, self.layer.offset);
         let class = labels.class.as_deref();
         let neutral =
@@ -91,15 +91,15 @@ impl<'a> TilePainter<'a, '_> {
             stamp.object = Some((kind, nearest_cell(&picture.base()), tile));
             vec![(picture.base(), None)]
         } else {
-            let own = labels.terrain().or(meaning.brushed());
-            let is_solid = labels.is_solid() || !meaning.shapes.is_empty();
+            let own = labels.terrain().or(info.brushed());
+            let is_solid = labels.is_solid() || !info.shapes.is_empty();
             if own.is_none() && !is_solid {
-                self.remarks.check_class(self.layer.node, labels);
-                self.remarks.check_properties(self.layer.node, labels);
-                self.remarks.check_plain_tile(self.layer.node, tile);
+                self.warnings.check_class(self.layer.node, labels);
+                self.warnings.check_properties(self.layer.node, labels);
+                self.warnings.check_plain_tile(self.layer.node, tile);
             }
-            self.remarks.check_level(self.layer.node, labels);
-            stamp.height = labels.height().or(meaning.height).or(self.layer.height);
+            self.warnings.check_level(self.layer.node, labels);
+            stamp.height = labels.height().or(info.height).or(self.layer.height);
             let terrain = own.or(self.layer.terrain);
             picture.paints(terrain, solidified(terrain, is_solid))
         };
@@ -118,7 +118,7 @@ impl<'a> TilePainter<'a, '_> {
             let cause = format!("large tiles of the tileset {}", tile.tileset.name);
             let advice = "give them collision shapes to choose the cells";
             let message = format!("{cause} block every cell that they stand on; {advice}");
-            self.remarks.add(self.layer.node, message);
+            self.warnings.add(self.layer.node, message);
         }
         Ok(stamp)
     }

@@ -22,7 +22,7 @@ const TRANSPOSED: u32 = 1 << 29;
 
 /// What a tileset says about one tile.
 #[derive(Default)]
-pub(super) struct Meaning {
+pub(super) struct TileInfo {
     pub(super) labels: Labels,
     pub(super) colour: Option<Colour>,
     /// What its brush says of height.
@@ -33,7 +33,7 @@ pub(super) struct Meaning {
     size: Option<Point>,
 }
 
-impl Meaning {
+impl TileInfo {
     /// Adds what a `tile` element says. Old JSON has two for one tile.
     fn read(&mut self, tile: &Node) -> Result<(), InputError> {
         let mut labels = Labels::read(tile)?;
@@ -68,9 +68,9 @@ impl Meaning {
 pub(super) struct Tileset {
     /// In quotes.
     pub(super) name: String,
-    tiles: BTreeMap<u32, Meaning>,
+    tiles: BTreeMap<u32, TileInfo>,
     /// What the tiles mean that the tileset says nothing about.
-    plain: Meaning,
+    plain: TileInfo,
     tile_size: Option<Point>,
     /// The size of a cell, if collision shapes are drawn on an isometric grid.
     isometric_grid: Option<Point>,
@@ -86,9 +86,9 @@ pub(super) struct Tileset {
 
 impl Tileset {
     pub(super) fn read(node: &Node) -> Result<Tileset, InputError> {
-        let mut tiles = BTreeMap::<u32, Meaning>::new();
+        let mut tiles = BTreeMap::<u32, TileInfo>::new();
         for (id, (colour, height)) in brushes::read(node)? {
-            tiles.insert(id, Meaning { colour: Some(colour), height, ..Meaning::default() });
+            tiles.insert(id, TileInfo { colour: Some(colour), height, ..TileInfo::default() });
         }
         for tile in node.all("tile") {
             tiles.entry(tile.number("id", None)?).or_default().read(tile)?;
@@ -98,7 +98,7 @@ impl Tileset {
         Ok(Tileset {
             name: quoted(node.get("name").unwrap_or("")),
             tiles,
-            plain: Meaning::default(),
+            plain: TileInfo::default(),
             tile_size: read_size(node, ["tilewidth", "tileheight"])?,
             isometric_grid: grid.map_or(Ok(None), |grid| read_size(grid, ["width", "height"]))?,
             offset: offset.transpose()?.unwrap_or_default(),
@@ -143,8 +143,8 @@ impl Palette {
         let number = gid & !FLIPS;
         let (first, tileset) =
             self.0[..self.0.partition_point(|(first, _)| *first <= number)].last()?;
-        let meaning = tileset.tiles.get(&(number - first)).unwrap_or(&tileset.plain);
-        Some(PlacedTile { tileset, meaning, gid })
+        let info = tileset.tiles.get(&(number - first)).unwrap_or(&tileset.plain);
+        Some(PlacedTile { tileset, info, gid })
     }
 }
 
@@ -152,14 +152,14 @@ impl Palette {
 #[derive(Clone, Copy)]
 pub(super) struct PlacedTile<'a> {
     pub(super) tileset: &'a Tileset,
-    pub(super) meaning: &'a Meaning,
+    pub(super) info: &'a TileInfo,
     gid: u32,
 }
 
 impl PlacedTile<'_> {
     /// At least a pixel. A tile whose size the file leaves out is as large as a `cell`.
     pub(super) fn image_size(self, cell: Point) -> Point {
-        self.meaning.size.or(self.tileset.tile_size).unwrap_or(cell)
+        self.info.size.or(self.tileset.tile_size).unwrap_or(cell)
     }
 
     pub(super) fn is_transposed(self) -> bool {

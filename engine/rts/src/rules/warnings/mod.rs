@@ -11,18 +11,18 @@ use crate::input::nearest_name;
 
 /// Every doubt about the linked tables of a document.
 pub(super) fn find(tables: &Tables, document: &Document) -> Vec<InputError> {
-    let mut doubts = Doubts { tables, found: Vec::new() };
-    doubts.game();
-    tables.unit.iter().for_each(|(name, it)| doubts.unit(&format!("unit.{name}"), it));
+    let mut warnings = Warnings { tables, found: Vec::new() };
+    warnings.game();
+    tables.unit.iter().for_each(|(name, it)| warnings.unit(&format!("unit.{name}"), it));
     for (id, (name, research)) in (0..).zip(tables.research.iter()) {
-        doubts.research(&format!("research.{name}"), ResearchType(id), research);
+        warnings.research(&format!("research.{name}"), ResearchType(id), research);
     }
-    tables.ability.iter().for_each(|(name, it)| doubts.ability(&format!("ability.{name}"), it));
-    tables.status.iter().for_each(|(name, it)| doubts.status(&format!("status.{name}"), it));
-    tables.item.iter().for_each(|(name, it)| doubts.item(&format!("item.{name}"), it));
-    doubts.slips_of_the_pen();
+    tables.ability.iter().for_each(|(name, it)| warnings.ability(&format!("ability.{name}"), it));
+    tables.status.iter().for_each(|(name, it)| warnings.status(&format!("status.{name}"), it));
+    tables.item.iter().for_each(|(name, it)| warnings.item(&format!("item.{name}"), it));
+    warnings.slips_of_the_pen();
     let located =
-        doubts.found.into_iter().chain(tech_tree::dead_ends(tables)).filter_map(|fault| {
+        warnings.found.into_iter().chain(tech_tree::dead_ends(tables)).filter_map(|fault| {
             let (needs_night, warning) = (fault.cause == NO_NIGHT, document.locate(fault));
             // Whoever turns the night off means to do without what the built-in rules have for it.
             (warning.line().is_some() || !needs_night).then_some(warning)
@@ -30,12 +30,12 @@ pub(super) fn find(tables: &Tables, document: &Document) -> Vec<InputError> {
     located.collect()
 }
 
-struct Doubts<'a> {
+struct Warnings<'a> {
     tables: &'a Tables,
     found: Vec<Fault>,
 }
 
-impl<'a> Doubts<'a> {
+impl<'a> Warnings<'a> {
     /// Notes each of these keys of the table at `path` whose condition holds.
     fn note<const N: usize>(&mut self, path: &str, checks: [(bool, &str, &str); N]) {
         let doubtful = checks.into_iter().filter(|&(holds, ..)| holds);

@@ -19,7 +19,7 @@ pub(super) fn dead_ends(tables: &Tables) -> Vec<Fault> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Thing {
+enum Tech {
     Unit(UnitType),
     Research(ResearchType),
 }
@@ -29,11 +29,11 @@ struct Tree<'a> {
     tables: &'a Tables,
     name: &'a str,
     faction: &'a FactionRules,
-    reached: BTreeSet<Thing>,
+    reached: BTreeSet<Tech>,
     /// What is offered for a price, whether or not it is reached.
-    offered: BTreeSet<Thing>,
+    offered: BTreeSet<Tech>,
     /// What is offered and not reached, under the prerequisite that it waits for.
-    waiting: BTreeMap<Thing, Vec<Thing>>,
+    waiting: BTreeMap<Tech, Vec<Tech>>,
 }
 
 impl<'a> Tree<'a> {
@@ -41,13 +41,13 @@ impl<'a> Tree<'a> {
         let (reached, offered, waiting) = Default::default();
         let mut tree = Self { tables, name, faction, reached, offered, waiting };
         let first = faction.units.iter().map(|(kind, _)| kind);
-        let mut gained: Vec<Thing> = first.map(Thing::Unit).collect();
-        while let Some(thing) = gained.pop() {
-            if !tree.reached.insert(thing) {
+        let mut gained: Vec<Tech> = first.map(Tech::Unit).collect();
+        while let Some(tech) = gained.pop() {
+            if !tree.reached.insert(tech) {
                 continue;
             }
-            let mut candidates = tree.waiting.remove(&thing).unwrap_or_default();
-            let offers = tree.offers(thing);
+            let mut candidates = tree.waiting.remove(&tech).unwrap_or_default();
+            let offers = tree.offers(tech);
             candidates.extend(offers.into_iter().filter(|&it| tree.offered.insert(it)));
             for candidate in candidates {
                 match tree.needs(candidate).find(|&it| !tree.has(it)) {
@@ -55,8 +55,8 @@ impl<'a> Tree<'a> {
                     None => gained.push(candidate),
                 }
             }
-            let made = tree.effects_of(thing).filter_map(|effect| effect.unit.as_ref());
-            gained.extend(made.map(|it| Thing::Unit(it.id())));
+            let made = tree.effects_of(tech).filter_map(|effect| effect.unit.as_ref());
+            gained.extend(made.map(|it| Tech::Unit(it.id())));
         }
         tree
     }
@@ -70,65 +70,63 @@ impl<'a> Tree<'a> {
     }
 
     fn units(&self) -> impl Iterator<Item = &'a UnitRules> {
-        self.reached.iter().filter_map(|thing| match *thing {
-            Thing::Unit(kind) => Some(self.unit(kind)),
-            Thing::Research(_) => None,
+        self.reached.iter().filter_map(|tech| match *tech {
+            Tech::Unit(kind) => Some(self.unit(kind)),
+            Tech::Research(_) => None,
         })
     }
 
     /// An upgraded building counts as its earlier forms.
-    fn has(&self, thing: Thing) -> bool {
-        let Thing::Unit(kind) = thing else { return self.reached.contains(&thing) };
+    fn has(&self, tech: Tech) -> bool {
+        let Tech::Unit(kind) = tech else { return self.reached.contains(&tech) };
         let mut forms = self.unit(kind).later_forms().iter().chain([&kind]);
-        forms.any(|&it| self.reached.contains(&Thing::Unit(it)))
+        forms.any(|&it| self.reached.contains(&Tech::Unit(it)))
     }
 
-    fn offers(&self, thing: Thing) -> Vec<Thing> {
-        match thing {
-            Thing::Unit(kind) => {
-                let UnitRules { builds, trains, upgrades, sells_units, researches, .. } =
-                    self.unit(kind);
-                let units = [builds, trains, upgrades, sells_units].into_iter().flatten();
-                let research = researches.iter().map(|it| Thing::Research(it.id()));
-                units.map(|it| Thing::Unit(it.id())).chain(research).collect()
+    fn offers(&self, tech: Tech) -> Vec<Tech> {
+        match tech {
+            Tech::Unit(kind) => {
+                let unit = self.unit(kind);
+                let research = unit.researches.iter().map(|it| Tech::Research(it.id()));
+                unit.products().map(Tech::Unit).chain(research).collect()
             }
-            Thing::Research(level) => {
+            Tech::Research(level) => {
                 let all = (0..).map(ResearchType).zip(&self.tables.research.items);
                 let next =
                     all.filter(|(_, it)| it.follows.as_ref().is_some_and(|it| it.id() == level));
-                next.map(|(id, _)| Thing::Research(id)).collect()
+                next.map(|(id, _)| Tech::Research(id)).collect()
             }
         }
     }
 
-    fn needs(&self, thing: Thing) -> impl Iterator<Item = Thing> + use<'a> {
-        let Requirement { units, research, .. } = match thing {
-            Thing::Unit(kind) => self.unit(kind).requirement(),
-            Thing::Research(research) => self.research(research).requirement(),
+    fn needs(&self, tech: Tech) -> impl Iterator<Item = Tech> + use<'a> {
+        let Requirement { units, research, .. } = match tech {
+            Tech::Unit(kind) => self.unit(kind).requirement(),
+            Tech::Research(research) => self.research(research).requirement(),
         };
-        let units = units.iter().map(|it| Thing::Unit(it.id()));
-        units.chain(research.iter().map(|it| Thing::Research(it.id())))
+        let units = units.iter().map(|it| Tech::Unit(it.id()));
+        units.chain(research.iter().map(|it| Tech::Research(it.id())))
     }
 
     /// The effects of a unit's abilities.
-    fn effects_of(&self, thing: Thing) -> impl Iterator<Item = &'a Effect> + use<'a> {
-        let (all, own) = match thing {
-            Thing::Unit(kind) => (&self.tables.ability.items, &self.unit(kind).abilities[..]),
-            Thing::Research(_) => (&self.tables.ability.items, &[][..]),
+    fn effects_of(&self, tech: Tech) -> impl Iterator<Item = &'a Effect> + use<'a> {
+        let (all, own) = match tech {
+            Tech::Unit(kind) => (&self.tables.ability.items, &self.unit(kind).abilities[..]),
+            Tech::Research(_) => (&self.tables.ability.items, &[][..]),
         };
         let ranks = own.iter().flat_map(move |it| &all[usize::from(it.id().0)].ranks);
         ranks.flat_map(RankRules::all_effects)
     }
 
-    fn name_of(&self, thing: Thing) -> (&'static str, &'a str) {
-        match thing {
-            Thing::Unit(kind) => ("unit", &self.tables.unit.names[usize::from(kind.0)]),
-            Thing::Research(it) => ("research", &self.tables.research.names[usize::from(it.0)]),
+    fn name_of(&self, tech: Tech) -> (&'static str, &'a str) {
+        match tech {
+            Tech::Unit(kind) => ("unit", &self.tables.unit.names[usize::from(kind.0)]),
+            Tech::Research(it) => ("research", &self.tables.research.names[usize::from(it.0)]),
         }
     }
 
-    fn fault(&self, thing: Thing, key: &str, cause: impl Into<String>) -> Fault {
-        let (table, name) = self.name_of(thing);
+    fn fault(&self, tech: Tech, key: &str, cause: impl Into<String>) -> Fault {
+        let (table, name) = self.name_of(tech);
         Fault::new(format!("{table}.{name}.{key}"), cause)
     }
 
@@ -146,29 +144,29 @@ impl<'a> Tree<'a> {
 
     fn dead_ends(&self) -> Vec<Fault> {
         let (faction, income, mut found) = (self.name, self.income(), Vec::new());
-        for (&need, things) in self.waiting.iter().filter(|(need, _)| !self.has(**need)) {
+        for (&need, techs) in self.waiting.iter().filter(|(need, _)| !self.has(**need)) {
             let (table, name) = self.name_of(need);
             let key = if table == "unit" { "requires" } else { "requires_research" };
             let cause = format!("the faction `{faction}` can never get `{name}`");
-            found.extend(things.iter().map(|&it| self.fault(it, key, &cause)));
+            found.extend(techs.iter().map(|&it| self.fault(it, key, &cause)));
         }
-        for &thing in &self.offered {
-            let price = match thing {
-                Thing::Unit(kind) => self.unit(kind).price(),
-                Thing::Research(research) => self.research(research).price(),
+        for &tech in &self.offered {
+            let price = match tech {
+                Tech::Unit(kind) => self.unit(kind).price(),
+                Tech::Research(research) => self.research(research).price(),
             };
             if price.iter().any(|(resource, _)| !income.contains(&resource)) {
                 let cause =
                     format!("the faction `{faction}` has no way to get a resource in this price");
-                found.push(self.fault(thing, "cost", cause));
+                found.push(self.fault(tech, "cost", cause));
             }
         }
         let accepted: BTreeSet<_> =
             self.units().flat_map(|it| &it.accepts).map(Mention::id).collect();
-        for &thing in &self.reached {
-            let Thing::Unit(kind) = thing else { continue };
+        for &tech in &self.reached {
+            let Tech::Unit(kind) = tech else { continue };
             let unit = self.unit(kind);
-            let is_trained = self.offered.contains(&thing) && !unit.is_building();
+            let is_trained = self.offered.contains(&tech) && !unit.is_building();
             let is_free = unit.price() == Goods::default() && unit.supply == 0 && unit.limit == 0;
             let no_drop_off =
                 format!("no building of the faction `{faction}` `accepts` one of these loads");
@@ -181,7 +179,7 @@ impl<'a> Tree<'a> {
                     "it is trained, and has no price, `supply` or `limit`",
                 ),
             ];
-            found.extend(checks.iter().filter(|it| it.0).map(|it| self.fault(thing, it.1, it.2)));
+            found.extend(checks.iter().filter(|it| it.0).map(|it| self.fault(tech, it.1, it.2)));
         }
         let names: BTreeSet<_> = self.reached.iter().map(|&it| self.name_of(it).1).collect();
         let foreign = self.faction.bot.build_order.iter().find(|it| !names.contains(it.as_str()));

@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 
 use tercio_script::{Signature, Value};
 
-pub(super) use self::orders::check_verb;
+pub(super) use self::orders::{VERBS, check_verb};
 pub(super) use self::players::option_index;
 pub(super) use self::time::timer_function;
 use super::arguments::Arguments;

@@ -13,7 +13,7 @@ use crate::script::values::Outcome;
 use crate::state::{Job, State};
 use crate::world::World;
 
-const VERBS: [&str; 12] = [
+pub(in crate::script) const VERBS: [&str; 12] = [
     "stop",
     "hold",
     "move",

@@ -45,7 +45,7 @@ struct Player {
     /// Since when the next turn has lacked its batch.
     blocking_since: Option<Time>,
     lagging_since: Option<Time>,
-    has_quit: bool,
+    quit_at: Option<Time>,
     /// Whether it has said that it needs nothing more.
     is_served: bool,
     votes_against: BTreeSet<SeatId>,
@@ -56,6 +56,10 @@ struct Player {
 impl Player {
     fn new(now: Time) -> Self {
         Self { heard: now, active: now, ..Self::default() }
+    }
+
+    fn has_quit(&self) -> bool {
+        self.quit_at.is_some()
     }
 
     /// How long it has not been heard, apart from pauses.
@@ -95,7 +99,7 @@ impl Attendance {
         let player = &mut self.players[seat.index()];
         player.is_served = false;
         if is_new_process {
-            (player.has_quit, player.active) = (false, facts.now);
+            (player.quit_at, player.active) = (None, facts.now);
         }
     }
 
@@ -115,7 +119,7 @@ impl Attendance {
 
     pub fn note_header(&mut self, now: Time, client: &ClientConn, has_played: bool) {
         let Some(player) = client.seat.map(|seat| &mut self.players[seat.index()]) else { return };
-        player.has_quit |= client.says(ClientHeader::QUIT);
+        player.quit_at = player.quit_at.or(client.says(ClientHeader::QUIT).then_some(now));
         if has_played || client.says(ClientHeader::CURRENT) || !client.says(ClientHeader::LOADED) {
             player.active = now;
         }
@@ -132,7 +136,7 @@ impl Attendance {
 
     pub fn note_bye(&mut self, seat: SeatId) {
         let player = &mut self.players[seat.index()];
-        (player.is_served, player.has_quit) = (true, true);
+        (player.is_served, player.quit_at) = (true, player.quit_at.or(Some(player.heard)));
     }
 
     /// Notes which players, in the order of their seats, hold up the next turn.
@@ -193,7 +197,7 @@ impl Attendance {
     }
 
     pub fn has_quit(&self, seat: SeatId) -> bool {
-        self.players[seat.index()].has_quit
+        self.players[seat.index()].has_quit()
     }
 
     pub fn blocked_for(&self, now: Time, seat: SeatId) -> Micros {
@@ -203,7 +207,7 @@ impl Attendance {
     /// Whether a player may still be looking for this host.
     pub fn expects(&self, facts: &Facts, seat: SeatId) -> bool {
         let player = &self.players[seat.index()];
-        !player.has_quit && player.silence(facts.now) < from_ms(facts.settings().give_up_ms)
+        !player.has_quit() && player.silence(facts.now) < from_ms(facts.settings().give_up_ms)
     }
 
     /// The players for whom the start waits.
@@ -242,7 +246,7 @@ impl Attendance {
             (player.heard, player.active) = (facts.now, facts.now);
             if status.votes() && player.is_removed {
                 entries.push(Entry::Leave(seat, LeaveReason::Removed));
-            } else if status.votes() && player.has_quit {
+            } else if status.votes() && player.has_quit() {
                 entries.push(Entry::Leave(seat, LeaveReason::Quit));
             } else if status.votes() && !has_loaded(facts, clients, seat) {
                 entries.push(Entry::Leave(seat, LeaveReason::NeverLoaded));
@@ -337,7 +341,7 @@ impl Attendance {
             && player.blocking_since.is_some()
             && (self.is_overdue(facts, seat)
                 || player.is_voted_out
-                || (player.has_quit && is_gone()))
+                || (player.has_quit() && is_gone()))
     }
 
     fn is_overdue(&self, facts: &Facts, seat: SeatId) -> bool {
@@ -352,8 +356,8 @@ impl Attendance {
             Some(LeaveReason::Removed)
         } else if evidence.standings.is_struck_out(seat) {
             Some(LeaveReason::Desynced)
-        } else if player.has_quit {
-            Some(LeaveReason::Quit)
+        } else if player.has_quit() {
+            (!self.has_outlasted_all(seat, evidence.facts)).then_some(LeaveReason::Quit)
         } else if player.is_voted_out {
             Some(LeaveReason::VotedOut)
         } else if evidence.is_isolated {
@@ -364,11 +368,23 @@ impl Attendance {
             let is_away = evidence.plan.presence(seat) == Presence::Away;
             let silence = player.silence(now).max(if is_away { now - player.active } else { 0 });
             // A relay that hears nobody may be the one who is cut off, and waits as its players do.
-            let is_deaf = now - self.heard_anyone > DEAF;
+            let is_deaf = now - self.heard_anyone > DEAF
+                && !evidence.plan.voters().any(|it| self.has_outlasted_all(it, evidence.facts));
             (silence > from_ms(settings.drop_timeout_ms)
                 && (silence > from_ms(settings.give_up_ms) || !is_deaf))
                 .then_some(LeaveReason::TimedOut)
         }
+    }
+
+    /// Whether a player has quit a relay's match after all the others had fallen silent. A game may
+    /// give the win to whoever leaves last, so the log waits until they have come back or are dropped.
+    fn has_outlasted_all(&self, seat: SeatId, facts: &Facts) -> bool {
+        let player = &self.players[seat.index()];
+        let others =
+            facts.roster().voters().map(|it| &self.players[it.index()]).filter(|it| !it.has_quit());
+        let last_heard = others.map(|it| it.heard).max();
+        facts.own_seat().is_none()
+            && player.quit_at.zip(last_heard).is_some_and(|(quit, heard)| quit - heard > LAG)
     }
 
     fn change_for(&self, seat: SeatId, evidence: &Evidence<'_>) -> Option<Entry> {

@@ -64,7 +64,7 @@ impl Follower {
                     self.ask_for_backfill(host);
                 }
             }
-            Message::SnapshotRequest(None) => sim.transfer.offer(sim.checkpoints.agreed(), host),
+            Message::SnapshotRequest(None) => sim.transfer.offer(sim.checkpoints.share(), host),
             Message::SnapshotRequest(Some(turns)) => sim.transfer.want_after(turns),
             Message::ChunkAck(bytes) => sim.transfer.continue_upload(bytes, host),
             Message::Snapshot { state, checksum, size } => {

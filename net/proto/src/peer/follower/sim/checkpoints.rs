@@ -17,16 +17,33 @@ pub(in crate::peer) struct Checkpoints {
     pub(super) pending: Option<Snapshot>,
     /// The turn at which the game was last asked for one.
     saved_at: u64,
+    /// Whether the state comes from a snapshot that was loaded for another reason than a repair.
+    pub(super) has_loaded: bool,
+    /// Whether another peer may have started from a snapshot of this one.
+    pub(super) has_shared: bool,
 }
 
 impl Checkpoints {
-    pub fn agreed(&self) -> Option<Snapshot> {
+    /// The agreed snapshot, for another peer to start from.
+    pub fn share(&mut self) -> Option<Snapshot> {
+        self.has_shared = true;
         self.agreed.clone()
     }
 
     /// The request that takes the game back to a trusted state.
     pub(super) fn restore(&self) -> SimRequest {
-        self.agreed().map_or(SimRequest::Build, SimRequest::Load)
+        self.agreed.clone().map_or(SimRequest::Build, SimRequest::Load)
+    }
+
+    /// The request that begins a repair, given the host's snapshot if there is one.
+    ///
+    /// A snapshot that lacks a field loads with the right hash, and goes wrong later. So where one may
+    /// be the cause of the desync, the game runs again from turn 0.
+    pub(super) fn restart(&mut self, from_host: Option<Snapshot>) -> SimRequest {
+        if std::mem::take(&mut self.has_loaded) || self.has_shared && from_host.is_none() {
+            return SimRequest::Build;
+        }
+        from_host.map_or_else(|| self.restore(), SimRequest::Load)
     }
 
     pub(super) fn is_due(&self, turn: u64, config: &MatchConfig) -> bool {
@@ -68,7 +85,7 @@ mod tests {
         {
             checkpoints.pending = Some(snapshot.clone());
             checkpoints.promote(verified, unconfirmed);
-            assert_eq!(checkpoints.agreed().is_some(), is_trusted);
+            assert_eq!(checkpoints.agreed.is_some(), is_trusted);
         }
         checkpoints.reject(&snapshot);
         assert_eq!(checkpoints.restore(), SimRequest::Build);

@@ -311,7 +311,7 @@ impl Sim {
             }
             Some(RepairStep::Restart(snapshot)) => {
                 let save = copy.settings().snapshots.then_some(SimRequest::Save(Purpose::Actual));
-                let load = snapshot.map_or_else(|| self.checkpoints.restore(), SimRequest::Load);
+                let load = self.checkpoints.restart(snapshot);
                 self.requests.extend(save.into_iter().chain([load]));
             }
             Some(RepairStep::Compare) => {
@@ -385,6 +385,7 @@ impl Sim {
                 self.set_valid(true);
                 (self.hash, stats.counts.final_hash) = (Some(hash), Some(hash));
                 stats.counts.turns = snapshot.turns;
+                self.checkpoints.has_loaded = !self.repair.is_under_way();
                 self.checkpoints.adopt(snapshot);
             }
             (Load(snapshot) | Verify(snapshot), _) => {
@@ -419,7 +420,10 @@ impl Sim {
                 self.checkpoints.pending = snapshot;
                 self.checkpoints.note_saved(turns);
             }
-            Purpose::Upload => self.transfer.offer_if_wanted(snapshot, host),
+            Purpose::Upload => {
+                self.checkpoints.has_shared = true;
+                self.transfer.offer_if_wanted(snapshot, host);
+            }
             Purpose::Actual => self.repair.keep_actual(bytes),
             Purpose::Expected => {
                 let Some((actual, expected)) = self.repair.actual().zip(bytes) else {

@@ -1,7 +1,8 @@
 //! Puts a wrong state right, and finds out what was wrong with it.
 //!
 //! A repair saves the suspect state, loads a trusted one, runs that to the same turn, and compares
-//! the two. The trusted state is the host's snapshot, or else this peer's last agreed checkpoint.
+//! the two. The trusted state is the host's snapshot, this peer's last agreed checkpoint, or the
+//! state before turn 0.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -44,7 +45,7 @@ struct RunningRepair {
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum RepairStep {
-    /// Save the suspect state, and load this snapshot or else the last checkpoint.
+    /// Save the suspect state, and go back to a trusted one. The host may have sent one.
     Restart(Option<Snapshot>),
     /// Save the state that has run again, and compare the two.
     Compare,

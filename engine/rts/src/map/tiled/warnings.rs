@@ -11,14 +11,14 @@ use crate::map::names::{kind_named, kind_resembled, kind_suggested, names_neutra
 use crate::map::warnings::{MAX_WARNINGS, quoted};
 use crate::map::{Map, MapObject};
 
-pub(super) struct Remarks {
+pub(super) struct MapWarnings {
     /// Each message once, with the first line that gave it.
     list: Vec<(Option<u32>, String)>,
 }
 
-impl Remarks {
-    pub(super) fn new() -> Remarks {
-        Remarks { list: Vec::new() }
+impl MapWarnings {
+    pub(super) fn new() -> MapWarnings {
+        MapWarnings { list: Vec::new() }
     }
 
     /// `node` is in the map's own file.
@@ -115,8 +115,8 @@ impl Remarks {
     /// Checks a tile to which neither its own labels nor its brush give a terrain.
     pub(super) fn check_plain_tile(&mut self, node: &Node, tile: PlacedTile<'_>) {
         let tileset = &tile.tileset.name;
-        if let Some(Colour::Unknown(name)) = &tile.meaning.colour
-            && tile.meaning.height.is_silent()
+        if let Some(Colour::Unknown(name)) = &tile.info.colour
+            && tile.info.height.is_silent()
         {
             let cause =
                 format!("the brush colour {name} of the tileset {tileset} names no terrain");

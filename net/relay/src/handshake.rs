@@ -1,4 +1,4 @@
-//! Taking a caller to its match, and creating the match if the caller may.
+//! Taking a client to its match, and creating the match if the client may.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,11 +8,11 @@ use tercio_proto::Phase;
 use tercio_proto::handshake::{
     Access, Credentials, Description, Hello, JoinRequest, Reply, name_key,
 };
-use tercio_quic::{Budget, Caller, Channel};
+use tercio_quic::{Budget, Channel, PendingConnection};
 use tercio_replay::Creator;
 use tracing::debug;
 
-use crate::bans::{Suspect, Target};
+use crate::bans::{BanSubject, Target};
 use crate::hub::{Hub, Refusal};
 use crate::meetings;
 use crate::meta::{MatchId, MatchMeta};
@@ -28,33 +28,33 @@ pub(crate) const SEATS_AND_SETTINGS_BYTES: usize = 256 << 10;
 /// What may wait to be sent to a player beside the setup, which is a snapshot's chunks at most.
 const PLAYER_QUEUE_BYTES: usize = 288 << 10;
 
-pub(crate) async fn serve(hub: Arc<Hub>, mut caller: Box<Caller>) {
-    let is_return = matches!(&caller.hello, Hello::Join(request) if request.match_id.is_some());
-    let suspect = Suspect {
-        key: Some(caller.channel.key()),
+pub(crate) async fn serve(hub: Arc<Hub>, mut pending: Box<PendingConnection>) {
+    let is_return = matches!(&pending.hello, Hello::Join(request) if request.match_id.is_some());
+    let subject = BanSubject {
+        key: Some(pending.channel.key()),
         account: None,
-        address: Some(caller.channel.address().ip()),
+        address: Some(pending.channel.address().ip()),
     };
-    if let Err(refusal) = hub.bans.check(suspect) {
-        return refuse(&hub, caller.channel, refusal, false).await;
+    if let Err(refusal) = hub.bans.check(subject) {
+        return refuse(&hub, pending.channel, refusal, false).await;
     }
-    let refusal = match &caller.hello {
-        Hello::List {} => match list(&hub, &mut caller.channel) {
-            Ok(reply) => return caller.channel.close_with(reply).await,
+    let refusal = match &pending.hello {
+        Hello::List {} => match list(&hub, &mut pending.channel) {
+            Ok(reply) => return pending.channel.close_with(reply).await,
             Err(refusal) => refusal,
         },
-        Hello::Join(request) => match join(&hub, &mut caller.channel, request).await {
+        Hello::Join(request) => match join(&hub, &mut pending.channel, request).await {
             // It may have tried again while it waited here, and must not displace itself.
-            Ok(_) if caller.channel.is_abandoned() => return,
+            Ok(_) if pending.channel.is_abandoned() => return,
             Ok((room, access)) => {
-                let suspect = Suspect {
+                let subject = BanSubject {
                     account: room.meta.account_of(&access, &request.credentials),
-                    ..suspect
+                    ..subject
                 };
-                let Err(refusal) = hub.bans.check(suspect) else {
-                    room.send(RoomCommand::Enter(caller, access));
-                    // A ban that came in between has reached the match before the caller.
-                    let banned = suspect.key.filter(|_| hub.bans.check(suspect).is_err());
+                let Err(refusal) = hub.bans.check(subject) else {
+                    room.send(RoomCommand::Enter(pending, access));
+                    // A ban that came in between has reached the match before the client.
+                    let banned = subject.key.filter(|_| hub.bans.check(subject).is_err());
                     return banned
                         .into_iter()
                         .for_each(|key| room.send(RoomCommand::Remove(Target::Key(key))));
@@ -63,18 +63,18 @@ pub(crate) async fn serve(hub: Arc<Hub>, mut caller: Box<Caller>) {
             }
             Err(refusal) => refusal,
         },
-        Hello::Meet(request) => match meetings::enter(&hub, &mut caller.channel, request) {
+        Hello::Meet(request) => match meetings::enter(&hub, &mut pending.channel, request) {
             Ok(membership) => {
                 return tokio::select! {
-                    () = membership.serve(caller.channel) => {}
-                    () = hub.bans.catch(suspect) => {}
+                    () = membership.serve(pending.channel) => {}
+                    () = hub.bans.catch(subject) => {}
                 };
             }
             Err(refusal) => refusal,
         },
         _ => Refusal::new("malformed", "this is a relay, not a player"),
     };
-    refuse(&hub, caller.channel, refusal, is_return).await;
+    refuse(&hub, pending.channel, refusal, is_return).await;
 }
 
 async fn refuse(
@@ -84,7 +84,7 @@ async fn refuse(
     is_return: bool,
 ) {
     hub.metrics.count_refusal(reason);
-    debug!(address = %channel.address(), reason, detail = ?message, "caller refused");
+    debug!(address = %channel.address(), reason, detail = ?message, "client refused");
     let may_pass = is_return && ["overloaded", "memory_bytes"].contains(&reason);
     channel
         .close_with(if may_pass { Reply::Busy { message } } else { Reply::Refused { message } })
@@ -109,7 +109,7 @@ pub(crate) fn prepay(
     channel.prepay(budget, queue_bytes).then_some(()).ok_or_else(|| hub.lacks_memory())
 }
 
-/// Finds the caller's match, and charges the connection to a budget.
+/// Finds the client's match, and charges the connection to a budget.
 async fn join(
     hub: &Arc<Hub>,
     channel: &mut Channel,
@@ -133,7 +133,7 @@ async fn join(
         prepay(hub, channel, &hub.memory.players, setup_bytes + PLAYER_QUEUE_BYTES)?;
         return Ok((room, access));
     }
-    // Even a lobby's connections cost time. Many an overload is a rush of callers, and soon over.
+    // Even a lobby's connections cost time. Many an overload is a rush of clients, and soon over.
     let deadline = Instant::now() + OVERLOAD_PATIENCE;
     while hub.check_load().is_err() && Instant::now() < deadline {
         tokio::time::sleep(SAMPLE_INTERVAL).await;
@@ -145,7 +145,7 @@ async fn join(
     screen(hub, &room, given.clone()).await.map(|access| (room, access))
 }
 
-/// What the match asks of callers. Its host will judge this one, but one who is sure to be refused
+/// What the match asks of clients. Its host will judge this one, but one who is sure to be refused
 /// is turned away here, so that it costs the match nothing.
 async fn screen(hub: &Hub, room: &Room, given: Credentials) -> Result<Access, Refusal> {
     let (meta, key) = (room.meta.clone(), hub.keys.mac_key);
@@ -178,11 +178,11 @@ async fn find(
     } else if !hub.config.players_create_matches {
         return Err(absent(", and only its matchmaker may create one"));
     }
-    // Another caller may make it in the meantime.
+    // Another client may make it in the meantime.
     create(hub, channel, given.clone()).await.or_else(|refusal| hub.room_named(name).ok_or(refusal))
 }
 
-/// What became of the latest match of this name, for a caller who may know of it.
+/// What became of the latest match of this name, for a client who may know of it.
 fn why_over(hub: &Hub, given: &Credentials) -> Option<Refusal> {
     let room = hub.latest_room(|it| name_key(&it.name) == name_key(&given.name))?;
     if given.ticket.is_some() || room.meta.is_matchmade() {

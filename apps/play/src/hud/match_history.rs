@@ -15,14 +15,14 @@ const MAX_MARKS: usize = 1_000;
 
 /// Something that a watcher might want to see.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Happening {
+pub struct Highlight {
     /// Whose it is. A fight is nobody's.
     pub seat: Option<SeatId>,
     pub label: String,
 }
 
 pub struct Mark {
-    pub what: Happening,
+    pub what: Highlight,
     pub turn: u64,
     last_turn: u64,
     /// How many events it stands for.
@@ -32,14 +32,14 @@ pub struct Mark {
 /// By seat, each figure by its name.
 pub type Sample = Vec<BTreeMap<String, i64>>;
 
-pub struct Chronicle<G: Playable> {
+pub struct MatchHistory<G: Playable> {
     runner: Option<Runner<G>>,
     /// One for every [`SAMPLE_SECONDS`] of game time.
     pub samples: Vec<Sample>,
     pub marks: Vec<Mark>,
 }
 
-impl<G: Playable> Chronicle<G> {
+impl<G: Playable> MatchHistory<G> {
     pub fn new() -> Self {
         Self { runner: None, samples: Vec::new(), marks: Vec::new() }
     }
@@ -63,7 +63,7 @@ impl<G: Playable> Chronicle<G> {
                 MERGING_SECONDS * tick_rate * runner.turns() / runner.ticks().max(1),
             );
             let events: Vec<_> = runner.drain_events().collect();
-            for what in events.iter().filter_map(|event| G::happening(event, runner)) {
+            for what in events.iter().filter_map(|event| G::highlight(event, runner)) {
                 let has_room = self.marks.len() < MAX_MARKS;
                 match self
                     .marks

@@ -4,7 +4,7 @@ use tercio_common::failure::{Failure, Status};
 
 use super::{backdrop, waiting};
 use crate::app::{Next, Screen};
-use crate::kit::Games;
+use crate::games::Games;
 use crate::plan::Plan;
 use crate::platform::IS_BROWSER;
 use crate::ui::theme::sentence;
@@ -15,7 +15,7 @@ const RETRY_SECONDS: f64 = 1.0;
 /// What a guest is told until it has.
 const HOST_IS_ABSENT: [&str; 3] = ["is over", "answer", "no match"];
 
-pub struct Trouble {
+pub struct FailurePage {
     failure: Option<Failure>,
     /// What can be tried again.
     plan: Option<Plan>,
@@ -30,7 +30,7 @@ enum Way {
     Retry,
 }
 
-impl Trouble {
+impl FailurePage {
     pub fn new(failure: Failure, plan: Option<Plan>) -> Self {
         Self { failure: Some(failure), plan, password: String::new(), shown_at: None }
     }
@@ -44,7 +44,7 @@ impl Trouble {
     }
 }
 
-impl Screen for Trouble {
+impl Screen for FailurePage {
     fn frame(&mut self, ui: &mut Ui, _: Games) -> Option<Next> {
         let (failure, shown_at) = (self.failure.as_ref()?, *self.shown_at.get_or_insert(ui.now));
         let is_remote = failure.status() == Status::Remote;

@@ -14,7 +14,7 @@ const CONN: ConnId = ConnId(1);
 const SEAT: SeatId = SeatId(0);
 
 /// Both halves of state sync for seat 0, a turn at a time.
-pub struct Rehearsal<S: Replicated> {
+pub struct SyncHarness<S: Replicated> {
     config: MatchConfig,
     server: Server<S>,
     scene: Scene<S>,
@@ -22,7 +22,7 @@ pub struct Rehearsal<S: Replicated> {
     turns: u64,
 }
 
-impl<S: Replicated> Rehearsal<S> {
+impl<S: Replicated> SyncHarness<S> {
     /// Both halves before turn 0.
     ///
     /// # Errors

@@ -19,21 +19,21 @@ pub type Opened = Box<dyn FnOnce() -> Box<dyn Screen> + Send>;
 
 /// The games that this build has.
 #[derive(Clone, Copy)]
-pub struct Games(fn(GameName) -> Kit);
+pub struct Games(fn(GameName) -> GameFunctions);
 
 impl Games {
     pub fn of<E: CustomGame>() -> Self {
-        Self(|name| with_game!(E, name, kit_of()))
+        Self(|name| with_game!(E, name, functions_of()))
     }
 
-    pub fn kit(self, name: GameName) -> Kit {
+    pub fn functions(self, name: GameName) -> GameFunctions {
         self.0(name)
     }
 }
 
 /// One game's functions.
 #[derive(Clone, Copy)]
-pub struct Kit {
+pub struct GameFunctions {
     /// A match for these seats. The seed lays its map out.
     pub header: fn(&ContentFlags, u64, Vec<Seat>) -> Result<Header>,
     #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a page has no flags"))]
@@ -44,7 +44,7 @@ pub struct Kit {
     pub open: fn(Plan) -> Result<Opened>,
 }
 
-impl Kit {
+impl GameFunctions {
     /// An online match may wait for a relay. A simulated one belongs to the thread that opens it.
     pub fn begin_opening(self, plan: Plan) -> Task<Result<Opened>> {
         match plan.way {
@@ -54,8 +54,8 @@ impl Kit {
     }
 }
 
-pub fn kit_of<G: Playable>() -> Kit {
-    Kit {
+pub fn functions_of<G: Playable>() -> GameFunctions {
+    GameFunctions {
         header: |content, seed, seats| {
             let start = Start::new(seed, G::TICK_RATE).with_seats(seats);
             Ok(Header::of::<G>(&G::setup(&G::content(content)?, &start)?, start))

@@ -19,7 +19,7 @@ use crate::world::World;
 
 /// Groups go by their place in the script.
 #[derive(Default)]
-pub(super) struct Recruits {
+pub(super) struct PendingGroups {
     /// For each building, each job in its queue, with its group.
     queues: BTreeMap<UnitId, VecDeque<(Job, Option<usize>)>>,
     /// The buildings whose first job is due in this tick, in the order in which they train.
@@ -35,7 +35,7 @@ struct Site {
     cells: Rect,
 }
 
-impl Recruits {
+impl PendingGroups {
     pub fn enqueue(
         &mut self,
         world: &mut World,

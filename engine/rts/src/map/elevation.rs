@@ -9,7 +9,7 @@ const CORNERS: [(i32, i32); 4] = [(1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 /// Both lists go row by row, and are empty if every cell is on level 0.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Relief {
+pub(super) struct Elevation {
     pub(super) levels: Vec<u8>,
     /// Derived from the levels and the ramps. The painted terrain stays under a ledge, so the
     /// order in which a map is painted makes no difference.
@@ -26,13 +26,13 @@ impl Map {
         if self.is_flat() {
             return 0;
         }
-        self.index(Cell::new(x, y)).map_or(0, |at| self.relief.levels[at])
+        self.index(Cell::new(x, y)).map_or(0, |at| self.elevation.levels[at])
     }
 
     /// Whether every cell is on level 0.
     #[inline]
     pub fn is_flat(&self) -> bool {
-        self.relief.levels.is_empty()
+        self.elevation.levels.is_empty()
     }
 
     /// Puts the cells of `rect` that lie on the map on a level. A cell beside a lower one becomes a
@@ -55,13 +55,13 @@ impl Map {
     pub fn with_level(mut self, rect: Rect, level: u8) -> Map {
         assert!(level <= Map::MAX_LEVEL, "the highest level is {}, not {level}", Map::MAX_LEVEL);
         let rect = rect.intersection(self.bounds());
-        self.relief.levels.resize(self.tiles.len(), 0);
-        self.relief.ledges.resize(self.tiles.len(), false);
+        self.elevation.levels.resize(self.tiles.len(), 0);
+        self.elevation.ledges.resize(self.tiles.len(), false);
         for Cell { x, y } in rect.cells() {
-            self.relief.levels[(y * self.width + x) as usize] = level;
+            self.elevation.levels[(y * self.width + x) as usize] = level;
         }
-        if self.relief.levels.iter().all(|&level| level == 0) {
-            self.relief = Relief::default();
+        if self.elevation.levels.iter().all(|&level| level == 0) {
+            self.elevation = Elevation::default();
         }
         self.draw_ledges(rect);
         self
@@ -69,9 +69,9 @@ impl Map {
 
     /// Replaces all the levels. They go row by row, and an empty list makes the map flat.
     pub(super) fn set_levels(&mut self, levels: Vec<u8>) {
-        self.relief = Relief::default();
+        self.elevation = Elevation::default();
         if levels.iter().any(|&level| level > 0) {
-            self.relief = Relief { ledges: vec![false; levels.len()], levels };
+            self.elevation = Elevation { ledges: vec![false; levels.len()], levels };
             self.draw_ledges(self.bounds());
         }
     }
@@ -82,7 +82,7 @@ impl Map {
             return;
         }
         for cell in changed.grown(1).intersection(self.bounds()).cells() {
-            self.relief.ledges[(cell.y * self.width + cell.x) as usize] = self.is_edge(cell);
+            self.elevation.ledges[(cell.y * self.width + cell.x) as usize] = self.is_edge(cell);
         }
     }
 
@@ -93,7 +93,7 @@ impl Map {
         let at = |(x, y): (i32, i32)| self.index(Cell::new(cell.x + x, cell.y + y));
         let is_ramp = |step| at(step).is_some_and(|at| self.tiles[at] == Tile::Ramp);
         let drops =
-            |step| at(step).is_some_and(|at| self.relief.levels[at] < level) && !is_ramp(step);
+            |step| at(step).is_some_and(|at| self.elevation.levels[at] < level) && !is_ramp(step);
         level > 0
             && !is_ramp((0, 0))
             && (SIDES.into_iter().any(drops)
