@@ -152,3 +152,11 @@ fn a_file_is_read_in_any_letter_case_and_a_mistake_is_named() {
         assert!(Settings::parse(text).unwrap_err().contains(cause), "{text}");
     }
 }
+
+#[test]
+fn the_settings_of_release_0_2_are_read() {
+    let stored = include_str!("../../../sim-tests/fixtures/v0.2/window/settings.toml");
+    let settings = Settings::parse(stored).unwrap();
+    assert_eq!((&*settings.name, settings.volume), ("Ana", 70));
+    assert_eq!(settings.keys.name_of(macroquad::input::KeyCode::F4), "K");
+}

@@ -167,7 +167,7 @@ impl Header {
         if game.plays(&self.game, revision) {
             return Ok(());
         }
-        Err(SetupError::unsupported(if game.name() == self.game {
+        Err(SetupError::unsupported(if game.is_named(&self.game) {
             let (oldest, newest) = (game.oldest_revision(), game.revision());
             format!(
                 "the match needs revision {revision} of {:?}; this build plays {oldest} to {newest}",

@@ -146,11 +146,14 @@ impl Game {
         self.oldest_revision
     }
 
-    /// Whether this build plays a match recorded under that name and revision. It plays every
-    /// [variant](crate::Header::with_variant) of its game.
-    pub fn plays(&self, name: &str, revision: u32) -> bool {
+    /// Whether a header's game is this one, or a [variant](crate::Header::with_variant) of it.
+    pub fn is_named(&self, name: &str) -> bool {
         name.strip_prefix(self.name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-            && (self.oldest_revision..=self.revision).contains(&revision)
+    }
+
+    /// Whether this build plays a match recorded under that name and revision.
+    pub fn plays(&self, name: &str, revision: u32) -> bool {
+        self.is_named(name) && (self.oldest_revision..=self.revision).contains(&revision)
     }
 }
 

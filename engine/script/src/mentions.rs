@@ -57,7 +57,9 @@ impl Mentions {
                 }
                 _ => (None, after),
             };
-            if let [sign, equals, text, ..] = rest
+            if let [sign, equals, text, next, ..] = rest
+                && !next.is("+")
+                && !next.is(".")
                 && (sign.is("=") || sign.is("!"))
                 && equals.is("=")
                 && (argument.is_some() || is_field && rest.len() == after.len())

@@ -51,6 +51,11 @@ impl Lobby {
         self.owner
     }
 
+    /// Whether the lobby has closed on a [matchmaker's](Self::owner) match.
+    pub fn is_matchmade(&self) -> bool {
+        self.closed && self.owner.is_none()
+    }
+
     /// Whether the seats are final, and the match is loading or under way.
     pub fn is_closed(&self) -> bool {
         self.closed

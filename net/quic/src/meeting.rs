@@ -63,7 +63,7 @@ struct Aliases {
 }
 
 /// How a peer comes to a meeting.
-pub(crate) struct Attendance {
+pub(crate) struct MeetingOptions {
     pub id: MeetingId,
     /// The hosting player, for a guest.
     pub host: Option<KeyPin>,
@@ -79,7 +79,7 @@ impl Meeting {
         endpoint: &Endpoint,
         relay: Destination,
         clock: Clock,
-        how: Attendance,
+        how: MeetingOptions,
     ) -> Arc<Self> {
         let addresses = (!how.hides_address).then(|| interfaces::addresses_of(endpoint.address()));
         let mut routes = Routes::new(how.id, random_bytes(), addresses);

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::identity::Identity;
 use crate::interfaces::public_address;
 use crate::lan::Announcer;
-use crate::meeting::{Attendance, Meeting};
+use crate::meeting::{Meeting, MeetingOptions};
 use crate::origin::{Origin, Reach};
 use crate::peer_thread::{Shared, Storage};
 use crate::socket::is_alias;
@@ -133,7 +133,7 @@ impl Network {
             Origin::Via { relay, meeting, host, .. } => (relay, *meeting, Some(*host)),
         };
         let attend = || {
-            let attendance = Attendance {
+            let meeting_options = MeetingOptions {
                 id,
                 host: host.filter(|host| *host != self.own.key),
                 participants: peer.participants(),
@@ -141,7 +141,7 @@ impl Network {
                 // A relay passes on the turns of its mesh to a player who lacks a link.
                 is_essential: host.is_some(),
             };
-            Meeting::attend(&self.endpoint, relay.clone(), self.shared.clock, attendance)
+            Meeting::attend(&self.endpoint, relay.clone(), self.shared.clock, meeting_options)
         };
         Some(self.connector.meeting.get_or_init(attend).clone())
     }

@@ -56,7 +56,7 @@ impl Games {
         self.referees.push((game, scope, Box::new(make)));
     }
 
-    /// What makes a referee with this duty for a match, if the relay has one.
+    /// What makes a referee with this scope for a match, if the relay has one.
     pub(crate) fn referee(
         &self,
         config: &MatchConfig,
@@ -90,6 +90,6 @@ impl Games {
 
     /// The template of that name, or the first if no name is given.
     pub(crate) fn template(&self, name: Option<&str>) -> Option<&Template> {
-        self.templates.iter().find(|template| name.is_none_or(|name| name == template.game.name()))
+        self.templates.iter().find(|template| name.is_none_or(|name| template.game.is_named(name)))
     }
 }

@@ -16,8 +16,14 @@ use crate::{Error, Result, facts, lobby};
 pub fn save_replay<S: Simulation>(session: &Session<S>, path: &Path) -> Result<PathBuf> {
     let (header, status) = (session.header().ok_or_else(Error::not_started)?, session.status());
     let is_finished = matches!(status.ending, Some(Ending::Finished(_)));
-    if status.is_thin() && !is_finished {
-        return Err(Error::State("under state sync a player has no log until the end".into()));
+    if !is_finished
+        && (status.is_thin() || status.lobby.as_ref().is_some_and(|it| it.is_matchmade()))
+        && session.turn(0).is_none()
+    {
+        return Err(Error::State(
+            "under state sync, and in a matchmaker's match, a player has no log until the end"
+                .into(),
+        ));
     }
     let unwritable = |error| Error::File(format!("cannot write {}: {error}", path.display()));
     let (mut game, recorder) =

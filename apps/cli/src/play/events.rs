@@ -233,9 +233,9 @@ fn save(
     client: &Client<impl Simulation>,
     folder: &Path,
 ) -> io::Result<Vec<PathBuf>> {
-    // A state shows what fog hides, and a matchmaker's match has no owner.
-    let is_friendly = client.peer().lobby().is_some_and(|it| it.owner().is_some());
-    let states = report.states().filter(|_| is_friendly || client.peer().ending().is_some());
+    // A state shows what fog hides.
+    let states =
+        report.states().filter(|_| !client.peer().lobby().is_some_and(|it| it.is_matchmade()));
     let Some((actual, expected)) = states.and_then(|states| client.decode_states(states)) else {
         return Ok(Vec::new());
     };

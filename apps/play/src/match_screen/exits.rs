@@ -73,7 +73,7 @@ impl<G: Playable> MatchScreen<G> {
             can_resign: is_playing && G::resignation().is_some(),
             can_save: self.frontend.is_some() && !is_over && has_log && !self.has_link(),
             can_rematch: self.plan.is_skirmish()
-                || status.lobby.as_ref().is_some_and(|it| it.owner().is_some()),
+                || status.lobby.as_ref().is_some_and(|it| !it.is_matchmade()),
             has_replay: status.replay_path.is_some(),
         }
     }

@@ -42,7 +42,9 @@ pub(super) fn warnings(script: &Script, map: &Map, rules: &Rules) -> Vec<(u32, S
         OF_UNITS.iter().map(|it| it.0).chain(OF_PLAYERS.iter().map(|it| it.0)).chain(OTHER_FIELDS),
     );
     all.extend(rules.resources().filter_map(|it| rules.resource_name(it)));
-    all.extend(map.objects().iter().flat_map(|it| it.properties.keys()).map(String::as_str));
+    let properties: BTreeSet<_> =
+        map.objects().iter().flat_map(|it| it.properties.keys()).map(String::as_str).collect();
+    all.extend(&properties);
     let of_field = |Field { name, is_of_state, line }: &Field| {
         let known = if *is_of_state { &own } else { &all };
         (!known.contains(&**name)).then(|| (*line, never_set(name, known)))
@@ -58,8 +60,10 @@ pub(super) fn warnings(script: &Script, map: &Map, rules: &Rules) -> Vec<(u32, S
             ("option", Some(option)) => {
                 &script.options().iter().find(|it| it.name() == option)?.values().collect()
             }
-            // The script's own maps may have such a key, with any value.
-            _ if argument.is_some() || own.contains(&**name) => return None,
+            // The script's own maps and the map's objects may have such a key, with any value.
+            _ if argument.is_some() || own.contains(&**name) || properties.contains(&**name) => {
+                return None;
+            }
             ("kind", _) => &kinds,
             ("order", _) => &orders,
             ("faction", _) => &factions,

@@ -264,6 +264,7 @@ fn a_field_or_a_string_that_can_match_nothing_gets_a_warning() {
     for code in [
         r#"it.kind == "mule" || it.kind == "goal" || it.at.x > units().len"#,
         r#"state.log = #{ wave: 1, kind: "big" }; state["best"] = 1; state.log.wave + state.best"#,
+        r#"it.kind == "tower_" + 1"#,
         r#"let own = #{ kind: "big" }; own.kind == "big""#,
     ] {
         assert_eq!(warnings(code), [""; 0]);

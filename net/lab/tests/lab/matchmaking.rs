@@ -80,6 +80,7 @@ fn a_ticket_takes_its_seat_from_a_process_that_still_runs() {
     let new = lab.add(player().with_ticket(ticket));
     lab.finish(&[first, new]);
     assert!(lab.failure(old).to_string().contains("has taken this seat"));
+    assert!(lab.records(old).is_empty(), "its replay would show what fog hides");
 }
 
 #[test]

@@ -169,6 +169,9 @@ pub enum Reply {
     },
     /// The answer to a probe.
     Status(PeerStatus),
+    /// The answer to a probe from a player who has restarted, and so has no status: where the other
+    /// players who probe it call from.
+    Probers(Vec<Remote>),
     /// Random bytes for a browser to sign, in answer to its [`Claim`].
     Challenge([u8; 32]),
 }

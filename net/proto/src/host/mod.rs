@@ -260,10 +260,15 @@ impl Host {
         }
     }
 
-    /// Whether a seat's player is ready, or was as the lobby closed.
+    /// Whether a seat holds up no start: its player is ready, or it needs none.
     pub fn is_ready(&self, seat: SeatId) -> bool {
         self.facts.charter.is_some()
-            || self.room.lobby.seats.get(seat.index()).is_some_and(|it| it.ready)
+            || self
+                .room
+                .lobby
+                .seats
+                .get(seat.index())
+                .is_some_and(|it| it.ready || it.identity.is_none() && !it.is_open())
     }
 
     /// Puts a player or a spectator out for good. The seat of one in a lobby is open again.

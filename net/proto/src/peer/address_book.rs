@@ -93,6 +93,13 @@ impl AddressBook {
         }
     }
 
+    /// The same for whichever player has that identity.
+    pub fn note_reported_player(&mut self, remote: Remote) {
+        if let Some(seat) = self.seat_of(remote.identity()) {
+            self.note_reported(seat, remote);
+        }
+    }
+
     pub fn note_moved(&mut self, seat: SeatId, address: &str) {
         if let Some(Some(known)) = self.players.get_mut(seat.index()) {
             known.move_to(address);

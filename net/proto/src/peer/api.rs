@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use tercio_core::{Header, SeatId, Turn};
 
-use super::lobby_copy::LobbyCopy;
 use super::{
     Answer, Bookmark, CommandId, Ending, Event, Forecast, Peer, PeerOptions, PeerState, Report,
     Step, SubmitError,
@@ -345,15 +344,16 @@ impl Peer {
             .turn(number)
     }
 
-    /// The log shows what fog hides, so a player of a matchmaker's match records it only afterwards.
-    /// The relay has a journal, so a crash loses nothing.
+    /// The log shows what fog hides, so a player of a matchmaker's match records it only once the log
+    /// says that it is out. A process that merely fails may have handed its seat to another. The
+    /// relay has a journal, so nothing is lost.
     pub(super) fn withholds_log(&self) -> bool {
-        let is_matchmade = |joined: &LobbyCopy| {
-            joined.seat.is_some() && joined.lobby.as_ref().is_some_and(|it| it.owner().is_none())
-        };
-        self.ending().is_none()
+        let is_out =
+            self.ending().is_some() && self.follower.as_ref().is_some_and(|it| it.is_out());
+        self.seat().is_some()
+            && self.lobby().is_some_and(Lobby::is_matchmade)
             && self.hosting_player().is_none()
-            && self.joined.as_ref().is_some_and(is_matchmade)
+            && !is_out
     }
 
     /// Who watches, as far as this peer has been told. Only players are.

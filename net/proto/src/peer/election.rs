@@ -152,7 +152,14 @@ impl Election {
                 ConnEvent::Closed | ConnEvent::Refused(_) if probe.dialer.take(conn) => {}
                 ConnEvent::Closed if is_open => probe.conn = None,
                 ConnEvent::Message(bytes) if is_open => {
-                    let Ok(Reply::Status(status)) = decode_named(bytes) else { return true };
+                    let status = match decode_named(bytes) {
+                        Ok(Reply::Status(status)) => status,
+                        Ok(Reply::Probers(players)) => {
+                            players.into_iter().for_each(|it| addresses.note_reported_player(it));
+                            return true;
+                        }
+                        _ => return true,
+                    };
                     if let Some(((seat, _), remote)) = status.host.zip(status.host_address.clone())
                     {
                         addresses.note_reported(seat, remote);

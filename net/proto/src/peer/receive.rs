@@ -84,6 +84,17 @@ impl Peer {
                 }
                 self.pending.insert(conn, (remote, now));
             }
+            // Players who have all changed address can still meet at the one who has not.
+            (Ok(Hello::Probe { id, .. }), _, None)
+                if seat.is_some()
+                    && self.options.bookmark.as_ref().is_some_and(|it| it.id == id) =>
+            {
+                self.addresses.note_accepted(seat, &remote);
+                let others = self.pending.values().map(|(it, _)| it);
+                let players = others.filter(|it| self.addresses.seat_of(it.identity()).is_some());
+                self.out.send_named(conn, &Reply::Probers(players.cloned().collect()));
+                self.pending.insert(conn, (remote, now));
+            }
             (Ok(_), ..) => self.out.close(conn),
             (Err(message), ..) => self.out.close_with(conn, &Reply::Refused { message }),
         }
@@ -183,16 +194,18 @@ impl Peer {
                 self.uplink.allow_upload(self.now);
                 self.out.actions.push_back(Action::Message(conn, bytes));
             }
+            // Any lobby is gone: its host has gone back to the match that it was in before a restart.
+            Ok(Reply::Redirect { host: Some(host) }) if self.follower.is_none() => {
+                if self.joined.take().is_some() {
+                    self.uplink.forgive(self.uplink.outage(self.now));
+                }
+                (self.uplink.first_target, self.uplink.seat) = (Some(DialTarget::Peer(host)), None);
+                self.close_uplink();
+            }
             Ok(Reply::Busy { .. } | Reply::Redirect { .. }) if self.joined.is_some() => {
                 self.close_uplink();
             }
-            Ok(Reply::Redirect { host }) => {
-                if let Some(host) = host {
-                    (self.uplink.first_target, self.uplink.seat) =
-                        (Some(DialTarget::Peer(host)), None);
-                }
-                self.close_uplink();
-            }
+            Ok(Reply::Redirect { .. }) => self.close_uplink(),
             Ok(Reply::Refused { message } | Reply::Busy { message }) => {
                 return Err(refused(&message));
             }

@@ -168,3 +168,13 @@ fn stored_scenarios_play_out() {
         }
     }
 }
+
+#[test]
+fn a_stored_custom_game_and_the_printed_rules_load_without_a_warning() {
+    for folder in fixtures("games") {
+        let game = tercio::rts::GameFolder::read(&folder.join("frenzy")).unwrap();
+        assert_eq!((game.warnings.len(), game.script.is_melee(&game.rules)), (0, false));
+        let rules = load_rules(&folder.join("built-in.toml"));
+        assert_eq!((rules.warnings().len(), rules.factions().len()), (0, 2));
+    }
+}

@@ -2,8 +2,8 @@
 //! the HTTP API and the metrics.
 
 use std::fs;
-use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -24,10 +24,14 @@ struct Reopened {
 
 impl Reopened {
     fn start(stored: &Path, meddle: impl FnOnce(&Path)) -> Self {
+        Self::with_config(Config::default(), stored, meddle)
+    }
+
+    fn with_config(config: Config, stored: &Path, meddle: impl FnOnce(&Path)) -> Self {
         let data = tempfile::tempdir().unwrap();
         copy_folder(&stored.join("data"), data.path());
         meddle(data.path());
-        let config = on_loopback(Config::default(), data.path());
+        let config = on_loopback(config, data.path());
         Self { relay: Relay::builder(config).start().unwrap(), data }
     }
 
@@ -169,6 +173,24 @@ fn a_relay_takes_over_a_stored_data_folder_and_answers_as_it_did() {
         assert!(!reopened.admits_spectator(&expected["lobby"]["wrong"]));
         reopened.check_exchanges(&read_json(&stored.join("http.jsonl")));
         reopened.check_metrics(&fs::read_to_string(stored.join("metrics.txt")).unwrap());
+    }
+}
+
+#[test]
+fn stored_bans_results_and_lobbies_are_kept_and_a_stored_webhook_is_sent() {
+    for kept in fixtures("relay/kept.jsonl") {
+        let (receiver, mut config) = (TcpListener::bind("127.0.0.1:0").unwrap(), Config::default());
+        config.webhook = Some(format!("http://{}/", receiver.local_addr().unwrap()));
+        let exchanges = read_json(&kept);
+        let reopened = Reopened::with_config(config, kept.parent().unwrap(), |_| {});
+        reopened.check_exchanges(&exchanges);
+
+        let id: String = typed(&exchanges[1]["answer"]["matches"][0]["id"]);
+        let head = BufReader::new(receiver.accept().unwrap().0).lines().map(Result::unwrap);
+        assert!(
+            head.take_while(|it| !it.is_empty())
+                .any(|it| it.starts_with(&format!("webhook-id: {id}")))
+        );
     }
 }
 

@@ -55,7 +55,7 @@ impl Totals {
             "wins_by_faction": self.factions.rows(),
             "wins_by_skill": self.skills.rows(),
             "units": units.collect::<Vec<_>>(),
-            "undecided": matches - decided,
+            "undecided": matches - decided - self.faults,
             "faults": self.faults,
             "median_game_seconds": median,
             "total_game_seconds": game_seconds,

@@ -153,6 +153,7 @@ impl Attendance {
         for player in &mut self.players {
             player.heard += gap;
             player.active += gap;
+            player.quit_at = player.quit_at.map(|at| at + gap);
             player.blocking_since = player.blocking_since.map(|since| since + gap);
         }
     }
@@ -380,8 +381,9 @@ impl Attendance {
     /// give the win to whoever leaves last, so the log waits until they have come back or are dropped.
     fn has_outlasted_all(&self, seat: SeatId, facts: &Facts) -> bool {
         let player = &self.players[seat.index()];
-        let others =
-            facts.roster().voters().map(|it| &self.players[it.index()]).filter(|it| !it.has_quit());
+        let rivals =
+            facts.roster().voters().filter(|it| !facts.roster().statuses[it.index()].retired);
+        let others = rivals.map(|it| &self.players[it.index()]).filter(|it| !it.has_quit());
         let last_heard = others.map(|it| it.heard).max();
         facts.own_seat().is_none()
             && player.quit_at.zip(last_heard).is_some_and(|(quit, heard)| quit - heard > LAG)

@@ -143,9 +143,13 @@ impl Follower {
 
     /// Whether the others need nothing more from a player who quits.
     pub fn may_go(&self) -> bool {
+        !self.has_started() || self.is_out()
+    }
+
+    /// Whether the settled log says that the match has ended, or that this player has left it.
+    pub fn is_out(&self) -> bool {
         let settled = &self.copy.log.settled.roster;
-        !self.has_started()
-            || settled.end.is_some()
+        settled.end.is_some()
             || self.copy.seat.is_none_or(|seat| !settled.statuses[seat.index()].votes())
     }
 

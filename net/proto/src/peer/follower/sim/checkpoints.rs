@@ -26,7 +26,7 @@ pub(in crate::peer) struct Checkpoints {
 impl Checkpoints {
     /// The agreed snapshot, for another peer to start from.
     pub fn share(&mut self) -> Option<Snapshot> {
-        self.has_shared = true;
+        self.has_shared |= self.agreed.is_some();
         self.agreed.clone()
     }
 
@@ -40,7 +40,8 @@ impl Checkpoints {
     /// A snapshot that lacks a field loads with the right hash, and goes wrong later. So where one may
     /// be the cause of the desync, the game runs again from turn 0.
     pub(super) fn restart(&mut self, from_host: Option<Snapshot>) -> SimRequest {
-        if std::mem::take(&mut self.has_loaded) || self.has_shared && from_host.is_none() {
+        if self.has_loaded || self.has_shared && from_host.is_none() {
+            (self.has_loaded, self.has_shared) = (false, false);
             return SimRequest::Build;
         }
         from_host.map_or_else(|| self.restore(), SimRequest::Load)

@@ -421,7 +421,7 @@ impl Sim {
                 self.checkpoints.note_saved(turns);
             }
             Purpose::Upload => {
-                self.checkpoints.has_shared = true;
+                self.checkpoints.has_shared |= snapshot.is_some();
                 self.transfer.offer_if_wanted(snapshot, host);
             }
             Purpose::Actual => self.repair.keep_actual(bytes),
