@@ -7,7 +7,7 @@ use crate::support::*;
 #[test]
 fn a_short_swarm_finds_nothing() {
     // In the last, a spectator's link breaks after the verdict.
-    for seed in (0..300).chain([400_782, 1_001_120, 1_014_183]) {
+    for seed in (0..300).chain([400_782, 1_001_120, 1_014_183, 2_005_835, 2_017_742]) {
         let run = swarm_match(seed);
         assert_eq!(run.violation(), None, "seed {seed}:\n{}", run.story());
     }

@@ -297,7 +297,9 @@ impl Peer {
                 self.events.set_spectators(spectators);
             }
             Message::HostLeaving(settled) => {
-                self.follower.iter_mut().for_each(|follower| follower.settle(settled));
+                // Until it is admitted to the host's epoch, a peer may hold turns that were discarded.
+                let admitted = self.follower.iter_mut().filter(|it| it.is_admitted());
+                admitted.for_each(|follower| follower.settle(settled));
                 self.close_uplink();
                 self.uplink.has_host_left = true;
             }

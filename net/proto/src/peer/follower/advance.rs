@@ -5,6 +5,7 @@ use super::view::{Pacer, View};
 use super::{Follower, Progress};
 use crate::Verdict;
 use crate::channel::{ECHO_SPAN, Link};
+use crate::log::Roster;
 use crate::peer::address_book::AddressBook;
 use crate::peer::event::EventQueue;
 use crate::peer::report::Stats;
@@ -23,6 +24,7 @@ impl Follower {
     /// # Errors
     /// When the log says that this peer cannot go on.
     pub fn review(&mut self, events: &mut EventQueue) -> Result<(), Failure> {
+        self.settle_host_s_leave();
         let (copy, sim) = (&self.copy, &self.sim);
         let is_under_way = self.epoch.as_ref().is_some_and(|it| copy.log.turns() > it.opening);
         if !self.has_started() && sim.is_ready() && (is_under_way || copy.log.has_ended()) {
@@ -42,6 +44,23 @@ impl Follower {
             Err(Failure::protocol("its log is over 1 GiB"))
         } else {
             Ok(())
+        }
+    }
+
+    /// A host that leaves says last of all which turns are settled, and that may be lost. Its only
+    /// guest could then never take over, though what both of them hold is final.
+    fn settle_host_s_leave(&mut self) {
+        let (copy, log) = (&self.copy, &self.copy.log);
+        let Some((own, host)) = copy.seat.zip(copy.roster().host) else { return };
+        let shared = copy.host_turns.min(log.turns());
+        let is_pair = |roster: &Roster| roster.voters().all(|it| it == own || it == host);
+        if own != host
+            && !copy.roster().statuses[host.index()].votes()
+            && self.voter.votes
+            && self.epoch.as_ref().is_some_and(|it| shared > it.opening.max(log.settled.turns()))
+            && log.holds_throughout(is_pair)
+        {
+            self.settle(shared);
         }
     }
 
