@@ -13,7 +13,8 @@ use tercio_replay::Creator;
 use tracing::debug;
 
 use crate::bans::{BanSubject, Target};
-use crate::hub::{Hub, Refusal};
+use crate::capacity::{self, Refusal};
+use crate::hub::Hub;
 use crate::meetings;
 use crate::meta::{MatchId, MatchMeta};
 use crate::overload::SAMPLE_INTERVAL;
@@ -92,8 +93,8 @@ async fn refuse(
 }
 
 fn list(hub: &Hub, channel: &mut Channel) -> Result<Reply, Refusal> {
-    hub.check_load()?;
-    let matches = hub.listings();
+    capacity::check_load(hub)?;
+    let matches = hub.rooms.listings();
     let bytes =
         matches.iter().map(|it| 2 * (size_of_val(it) + it.name.len() + it.game.len())).sum();
     prepay(hub, channel, &hub.memory.newcomers, bytes)
@@ -106,7 +107,7 @@ pub(crate) fn prepay(
     budget: &Budget,
     queue_bytes: usize,
 ) -> Result<(), Refusal> {
-    channel.prepay(budget, queue_bytes).then_some(()).ok_or_else(|| hub.lacks_memory())
+    channel.prepay(budget, queue_bytes).then_some(()).ok_or_else(|| capacity::lacks_memory(hub))
 }
 
 /// Finds the client's match, and charges the connection to a budget.
@@ -135,10 +136,10 @@ async fn join(
     }
     // Even a lobby's connections cost time. Many an overload is a rush of clients, and soon over.
     let deadline = Instant::now() + OVERLOAD_PATIENCE;
-    while hub.check_load().is_err() && Instant::now() < deadline {
+    while capacity::check_load(hub).is_err() && Instant::now() < deadline {
         tokio::time::sleep(SAMPLE_INTERVAL).await;
     }
-    hub.check_load()?;
+    capacity::check_load(hub)?;
     // A matchmaker was promised this match, so its players come before other newcomers.
     let budget = if has_ticket { &hub.memory.messages } else { &hub.memory.newcomers };
     prepay(hub, channel, budget, setup_bytes)?;
@@ -168,8 +169,8 @@ async fn find(
         Refusal::new("no_such_match", format_args!("the relay has no match {name:?}{why}"))
     };
     if let Some(id) = request.match_id {
-        return hub.room(MatchId(id)).ok_or_else(|| absent(" any more"));
-    } else if let Some(room) = hub.room_named(name) {
+        return hub.rooms.get(MatchId(id)).ok_or_else(|| absent(" any more"));
+    } else if let Some(room) = hub.rooms.named(name) {
         return Ok(room);
     } else if !request.can_create || request.spectating || ticket.is_some() {
         // After a restart, the relay knows its finished matches by id alone.
@@ -179,12 +180,14 @@ async fn find(
         return Err(absent(", and only its matchmaker may create one"));
     }
     // Another client may make it in the meantime.
-    create(hub, channel, given.clone()).await.or_else(|refusal| hub.room_named(name).ok_or(refusal))
+    create(hub, channel, given.clone())
+        .await
+        .or_else(|refusal| hub.rooms.named(name).ok_or(refusal))
 }
 
 /// What became of the latest match of this name, for a client who may know of it.
 fn why_over(hub: &Hub, given: &Credentials) -> Option<Refusal> {
-    let room = hub.latest_room(|it| name_key(&it.name) == name_key(&given.name))?;
+    let room = hub.rooms.latest(|it| name_key(&it.name) == name_key(&given.name))?;
     if given.ticket.is_some() || room.meta.is_matchmade() {
         let access = room.meta.access(&hub.keys.mac_key, &Credentials::default());
         access.admit(given).ok().flatten()?;
@@ -201,7 +204,7 @@ async fn create(
     channel: &mut Channel,
     given: Credentials,
 ) -> Result<Arc<Room>, Refusal> {
-    hub.check_capacity()?;
+    capacity::check(hub)?;
     prepay(hub, channel, &hub.memory.newcomers, 0)?;
     channel.set_budget(hub.memory.newcomers.clone());
     let limit_bytes = hub.config.match_limits.setup_bytes as usize + SEATS_AND_SETTINGS_BYTES;
@@ -214,7 +217,8 @@ async fn create(
     };
     let bytes = tokio::time::timeout(UPLOAD_TIME, upload).await.map_err(|error| refuse(&error))?;
     let bytes = bytes.map_err(|error| refuse(&error))?;
-    let charge = hub.memory.newcomers.charge(bytes.len()).ok_or_else(|| hub.lacks_memory())?;
+    let charge =
+        hub.memory.newcomers.charge(bytes.len()).ok_or_else(|| capacity::lacks_memory(hub))?;
     hub.create(&hub.player_workers, move |_| {
         let _charge = charge;
         let description: Description = decode_named(&bytes).map_err(|error| {

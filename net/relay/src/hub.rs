@@ -1,13 +1,13 @@
-//! The list of matches, and the rules for adding one.
+//! What all of a relay's tasks share.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::HashSet;
 use std::net::IpAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use tercio_proto::handshake::{Listing, name_key};
+use tercio_proto::handshake::Listing;
 use tercio_proto::{Host, Invitation, Phase, Venue};
-use tercio_quic::{Channel, Clock, MeetingServer};
+use tercio_quic::{Clock, MeetingServer};
 use tercio_replay::Footer;
 use tokio::sync::Semaphore;
 use tracing::{error, info};
@@ -16,20 +16,16 @@ use crate::bans::Bans;
 use crate::config::Config;
 use crate::delivery::{Uploads, Webhooks};
 use crate::games::Games;
-use crate::memory::{MATCH_BYTES, Memory};
-use crate::meta::{MatchId, MatchMeta};
+use crate::memory::Memory;
 use crate::metrics::Metrics;
 use crate::overload::Overload;
 use crate::results::Results;
 use crate::room::{Room, RoomCommand, Status};
+use crate::rooms::Rooms;
 use crate::store::{Keys, Store};
 use crate::workers::Workers;
 use crate::{bad_input, lock};
 
-/// How many closed matches stay known without a look at their replay, which they may not have.
-const REMEMBERED_MATCHES: usize = 1024;
-
-/// What all of a relay's tasks share.
 pub(crate) struct Hub {
     pub(crate) config: Config,
     /// What players dial, as `HOST:PORT`.
@@ -60,56 +56,7 @@ pub(crate) struct Hub {
     /// Why the disk took no file when that was last tried.
     disk_error: Mutex<Option<String>>,
     is_stopping: AtomicBool,
-    rooms: Mutex<Rooms>,
-}
-
-#[derive(Default)]
-struct Rooms {
-    by_id: BTreeMap<MatchId, Arc<Room>>,
-    /// A match gives up its name as soon as it has a result.
-    by_name: HashMap<String, MatchId>,
-    closed: VecDeque<Arc<Room>>,
-    created: u64,
-}
-
-/// Why a match is not created or entered.
-pub(crate) struct Refusal {
-    /// One of a few fixed words, for metrics and the HTTP API.
-    pub(crate) reason: &'static str,
-    pub(crate) message: String,
-}
-
-impl Refusal {
-    pub(crate) const INVALID: &str = "invalid";
-    pub(crate) const NAME_TAKEN: &str = "name_taken";
-    pub(crate) const BANNED: &str = "banned";
-
-    pub(crate) fn new(reason: &'static str, message: impl ToString) -> Self {
-        Self { reason, message: message.to_string() }
-    }
-
-    pub(crate) fn invalid(message: impl ToString) -> Self {
-        Self::new(Self::INVALID, message)
-    }
-
-    pub(crate) fn draining() -> Self {
-        Self::new("draining", "the relay is shutting down, and takes no new matches")
-    }
-
-    pub(crate) fn disk(cause: impl std::fmt::Display) -> Self {
-        Self::new("disk", format_args!("the relay cannot store a match at present: {cause}"))
-    }
-}
-
-impl Rooms {
-    fn insert(&mut self, room: Arc<Room>) -> Arc<Room> {
-        if room.status().result.is_none() {
-            self.by_name.insert(name_key(&room.meta.name), room.meta.id);
-        }
-        self.created += 1;
-        self.by_id.insert(room.meta.id, room.clone());
-        room
-    }
+    pub(crate) rooms: Rooms,
 }
 
 impl Hub {
@@ -141,7 +88,7 @@ impl Hub {
             player_sources: Mutex::default(),
             disk_error: Mutex::default(),
             is_stopping: AtomicBool::new(false),
-            rooms: Mutex::default(),
+            rooms: Rooms::default(),
             config,
             public_address: Mutex::new(public_address),
             page,
@@ -184,7 +131,7 @@ impl Hub {
         lock(&self.player_sources)
     }
 
-    fn disk_error(&self) -> MutexGuard<'_, Option<String>> {
+    pub(crate) fn disk_error(&self) -> MutexGuard<'_, Option<String>> {
         lock(&self.disk_error)
     }
 
@@ -199,51 +146,6 @@ impl Hub {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Rooms> {
-        lock(&self.rooms)
-    }
-
-    pub(crate) fn open_rooms(&self) -> Vec<Arc<Room>> {
-        self.lock().by_id.values().cloned().collect()
-    }
-
-    /// An open match, or one that closed lately.
-    pub(crate) fn room(&self, id: MatchId) -> Option<Arc<Room>> {
-        let rooms = self.lock();
-        rooms
-            .by_id
-            .get(&id)
-            .or_else(|| rooms.closed.iter().find(|room| room.meta.id == id))
-            .cloned()
-    }
-
-    pub(crate) fn room_named(&self, name: &str) -> Option<Arc<Room>> {
-        let rooms = self.lock();
-        rooms.by_id.get(rooms.by_name.get(&name_key(name))?).cloned()
-    }
-
-    /// The last such match that is open, or has closed lately.
-    pub(crate) fn latest_room(&self, is_wanted: impl Fn(&MatchMeta) -> bool) -> Option<Arc<Room>> {
-        let rooms = self.lock();
-        rooms.closed.iter().chain(rooms.by_id.values()).rfind(|room| is_wanted(&room.meta)).cloned()
-    }
-
-    /// How many matches are open, and how many there have been.
-    pub(crate) fn count_matches(&self) -> (u64, u64) {
-        let rooms = self.lock();
-        (rooms.by_id.len() as u64, rooms.created)
-    }
-
-    /// A matchmaker's matches are its own business.
-    pub(crate) fn listings(&self) -> Vec<Listing> {
-        let rooms = self.open_rooms();
-        rooms
-            .iter()
-            .filter(|room| !room.meta.is_matchmade() && room.status().result.is_none())
-            .map(|room| room.listing())
-            .collect()
-    }
-
     pub(crate) fn is_draining(&self) -> bool {
         self.metrics.draining.get() != 0
     }
@@ -251,7 +153,7 @@ impl Hub {
     /// Stops new matches, which those still in their lobby are too.
     pub(crate) fn drain(&self) {
         self.metrics.draining.set(1);
-        self.open_rooms().iter().for_each(|room| room.send(RoomCommand::CloseLobby));
+        self.rooms.open().iter().for_each(|room| room.send(RoomCommand::CloseLobby));
     }
 
     pub(crate) fn is_stopping(&self) -> bool {
@@ -261,90 +163,7 @@ impl Hub {
     /// Has every match close its files as far as it can, for the next start.
     pub(crate) fn stop(&self) {
         self.is_stopping.store(true, Ordering::Relaxed);
-        self.open_rooms().iter().for_each(|room| room.send(RoomCommand::Suspend));
-    }
-
-    /// Whether the thread has time for more than those who are in play.
-    pub(crate) fn check_load(&self) -> Result<(), Refusal> {
-        let message =
-            "the relay is overloaded, and serves only the matches in play; try again later";
-        if self.overload().is_overloaded() {
-            Err(Refusal::new("overloaded", message))
-        } else {
-            Ok(())
-        }
-    }
-
-    pub(crate) fn lacks_memory(&self) -> Refusal {
-        let limit = self.config.limits.memory_bytes;
-        let message =
-            format_args!("the relay has no room within its limit of {limit} bytes of memory");
-        Refusal::new("memory_bytes", message)
-    }
-
-    /// Whether a ready lobby starts now. If not, and with no refusal, its turn comes soon.
-    pub(crate) fn admit_start(&self, peers: usize) -> Result<bool, Refusal> {
-        self.check_load()?;
-        Ok(self.overload().admit_start(peers))
-    }
-
-    /// Whether one more match may be created.
-    pub(crate) fn check_capacity(&self) -> Result<(), Refusal> {
-        self.check_capacity_of(&self.lock())
-    }
-
-    fn check_capacity_of(&self, rooms: &Rooms) -> Result<(), Refusal> {
-        let limits = &self.config.limits;
-        let lobbies =
-            rooms.by_id.values().filter(|room| room.status().phase == Phase::Lobby).count();
-        Err(if self.is_draining() {
-            Refusal::draining()
-        } else if rooms.by_id.len() >= limits.matches as usize {
-            Refusal::new(
-                "matches",
-                format_args!("the relay is at its limit of {} matches", limits.matches),
-            )
-        } else if lobbies >= limits.lobbies as usize {
-            Refusal::new(
-                "lobbies",
-                format_args!("the relay is at its limit of {} open lobbies", limits.lobbies),
-            )
-        } else if self.metrics.disk_bytes.get() as u64 > limits.disk_bytes {
-            let limit = limits.disk_bytes;
-            Refusal::new(
-                "disk_bytes",
-                format_args!("the relay's replays fill its limit of {limit} bytes of disk"),
-            )
-        } else if let Some(cause) = self.disk_error().clone().or_else(|| {
-            rooms.by_id.values().find_map(|room| room.status().disk_error().map(str::to_owned))
-        }) {
-            Refusal::disk(cause)
-        } else if !self.memory.newcomers.has_room_for(MATCH_BYTES + 2 * Channel::BUFFER_BYTES) {
-            self.lacks_memory()
-        } else {
-            return self.check_load();
-        })
-    }
-
-    /// Lists the match that `start` starts, unless its name is taken or there is no room for it.
-    pub(crate) fn add_new(
-        &self,
-        name: &str,
-        start: impl FnOnce() -> Arc<Room>,
-    ) -> Result<Arc<Room>, Refusal> {
-        let mut rooms = self.lock();
-        if rooms.by_name.contains_key(&name_key(name)) {
-            let message = format_args!("a match is already named {name:?}");
-            return Err(Refusal::new(Refusal::NAME_TAKEN, message));
-        }
-        self.check_capacity_of(&rooms)?;
-        Ok(rooms.insert(start()))
-    }
-
-    /// Lists a match that was under way, whatever the limits are now.
-    pub(crate) fn add_restored(&self, start: impl FnOnce() -> Arc<Room>) {
-        // The lock comes first, so that a task which ends at once finds its match listed.
-        self.lock().insert(start());
+        self.rooms.open().iter().for_each(|room| room.send(RoomCommand::Suspend));
     }
 
     /// Makes a match's result known, the first time that its host has one.
@@ -358,30 +177,13 @@ impl Hub {
         let (id, turns, fault) = (room.meta.id, verdict.turns(), host.referee_fault());
         info!(%id, turns, confirmation, winner, fault, "match ended");
         self.metrics.finished.get_or_create(&[("confirmation", confirmation)]).inc();
-        self.release_name(&room.meta);
-    }
-
-    fn release_name(&self, meta: &MatchMeta) {
-        let (mut rooms, key) = (self.lock(), name_key(&meta.name));
-        if rooms.by_name.get(&key) == Some(&meta.id) {
-            rooms.by_name.remove(&key);
-        }
-    }
-
-    pub(crate) fn remove(&self, meta: &MatchMeta) {
-        self.release_name(meta);
-        let mut rooms = self.lock();
-        let room = rooms.by_id.remove(&meta.id);
-        rooms.closed.extend(room);
-        if rooms.closed.len() > REMEMBERED_MATCHES {
-            rooms.closed.pop_front();
-        }
+        self.rooms.release_name(&room.meta);
     }
 
     /// Brings the gauges up to date.
     pub(crate) fn measure(&self) {
         let statuses: Vec<Status> =
-            self.open_rooms().iter().map(|room| room.status().clone()).collect();
+            self.rooms.open().iter().map(|room| room.status().clone()).collect();
         let sum = |part: &dyn Fn(&Status) -> u32| {
             statuses.iter().map(|status| i64::from(part(status))).sum()
         };

@@ -4,6 +4,7 @@
 
 mod agones;
 mod bans;
+mod capacity;
 mod config;
 mod cores;
 mod delivery;
@@ -26,6 +27,7 @@ mod relay;
 mod reporter;
 mod results;
 mod room;
+mod rooms;
 mod store;
 mod task;
 mod watchdog;

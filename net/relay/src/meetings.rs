@@ -6,9 +6,10 @@ use tercio_proto::meeting::{self, MeetRequest, MeetingId, MeetingLimits};
 use tercio_quic::{Channel, Membership};
 use tokio::time::sleep;
 
+use crate::capacity::{self, Refusal};
 use crate::config::Config;
 use crate::handshake::prepay;
-use crate::hub::{Hub, Refusal};
+use crate::hub::Hub;
 
 /// Room in a meeting for clients whom its host has not admitted yet.
 const NEWCOMERS: usize = 32;
@@ -35,7 +36,7 @@ pub(crate) fn enter(
     let is_open = hub.meetings.holds(request.meeting());
     // The players of one of the relay's own meshes meet here too.
     let is_own =
-        || hub.open_rooms().iter().any(|it| MeetingId::of_match(it.meta.id.0) == request.meeting());
+        || hub.rooms.open().iter().any(|it| MeetingId::of_match(it.meta.id.0) == request.meeting());
     let is_new = !is_open && !is_own();
     if is_new && !request.is_newcomer() {
         check_opening(hub)?;
@@ -64,7 +65,7 @@ fn check_opening(hub: &Hub) -> Result<(), Refusal> {
     } else if hub.is_draining() {
         Err(Refusal::draining())
     } else {
-        hub.check_load()
+        capacity::check_load(hub)
     }
 }
 

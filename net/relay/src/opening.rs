@@ -8,8 +8,9 @@ use tercio_proto::{Host, HostOptions, MatchConfig, SyncMode};
 use tercio_quic::{Charge, random_bytes};
 use tracing::{error, info};
 
+use crate::capacity::{self, Refusal};
 use crate::games::RefereeScope;
-use crate::hub::{Hub, Refusal};
+use crate::hub::Hub;
 use crate::journal::Journal;
 use crate::memory::MATCH_BYTES;
 use crate::meta::{MatchFile, MatchId, MatchMeta, StoredMatch};
@@ -54,10 +55,10 @@ impl Hub {
         workers: &Workers,
         describe: impl FnOnce(&Self) -> Result<(MatchMeta, Description), Refusal> + Send + 'static,
     ) -> Result<Arc<Room>, Refusal> {
-        self.check_capacity()?;
+        capacity::check(self)?;
         let hub = self.clone();
         let preparing = workers.run(move || {
-            hub.check_capacity()?;
+            capacity::check(&hub)?;
             let (meta, description) = describe(&hub)?;
             hub.prepare(meta, description)
         });
@@ -66,12 +67,16 @@ impl Hub {
             prepared.map_err(|_| Refusal::disk("saving it takes too long"))??;
         drop(charge);
         let meta = journal.meta().clone();
-        self.add_new(&meta.name, || {
-            let (id, game) = (meta.id, host.config().header().game());
-            info!(%id, name = ?meta.name, ?game, creator = ?meta.creator, "match created");
-            files.id = None;
-            task::start(self.clone(), host, journal)
-        })
+        self.rooms.add_new(
+            &meta.name,
+            |open| capacity::check_beside(self, open),
+            || {
+                let (id, game) = (meta.id, host.config().header().game());
+                info!(%id, name = ?meta.name, ?game, creator = ?meta.creator, "match created");
+                files.id = None;
+                task::start(self.clone(), host, journal)
+            },
+        )
     }
 
     fn prepare(
@@ -87,7 +92,8 @@ impl Hub {
         }
         let copied_bytes = 3 * (config.header().setup().len() + earlier_turns.size());
         let bytes = MATCH_BYTES + copied_bytes + TURN_BYTES * earlier_turns.decode().count();
-        let charge = self.memory.newcomers.charge(bytes).ok_or_else(|| self.lacks_memory())?;
+        let charge =
+            self.memory.newcomers.charge(bytes).ok_or_else(|| capacity::lacks_memory(&self))?;
         let host =
             self.new_host(&meta, config.clone(), &earlier_turns).map_err(Refusal::invalid)?;
 
@@ -158,7 +164,7 @@ impl Hub {
         // A lobby that was told of as closed must not open again.
         let is_closed = matches!(stage, StoredMatch::Lobby(_)) && self.results.get(id)?.is_some();
         self.metrics.restored.inc();
-        self.add_restored(|| {
+        self.rooms.add_restored(|| {
             let room = task::start(self.clone(), host, journal);
             if let StoredMatch::Started(charter) = &stage {
                 room.seat(charter);

@@ -319,10 +319,10 @@ impl Server {
             }
             self.hub.metrics.connections.set(self.acceptor.connections() as i64);
         }
-        info!(unfinished_matches = self.hub.open_rooms().len(), "stopping");
+        info!(unfinished_matches = self.hub.rooms.open().len(), "stopping");
         self.hub.stop();
         let _ = tokio::time::timeout(STOP_PATIENCE, emptied(&self.hub)).await;
-        self.hub.open_rooms().iter().for_each(|room| room.watchdog().referee.cancel());
+        self.hub.rooms.open().iter().for_each(|room| room.watchdog().referee.cancel());
         self.endpoint.close().await;
         let is_drained = *shutdown.borrow() == Shutdown::Drain;
         if let Some(agones) = self.agones.filter(|_| is_drained) {
@@ -331,7 +331,7 @@ impl Server {
     }
 
     fn review(&mut self) {
-        let rooms = self.hub.open_rooms();
+        let rooms = self.hub.rooms.open();
         rooms.iter().for_each(|room| room.send(RoomCommand::Review));
         let players: Vec<_> = rooms.iter().flat_map(|room| room.players().clone()).collect();
         *self.hub.player_sources() =
@@ -349,7 +349,7 @@ impl Server {
         let (then, busy_then) = std::mem::replace(sampled, (Instant::now(), Cores::busy_times()));
         self.cores.set_connections(self.endpoint.connections());
         let elapsed = (sampled.0 - then).max(SAMPLE_INTERVAL);
-        let rooms = self.hub.open_rooms();
+        let rooms = self.hub.rooms.open();
         // One task reads the socket, so one thread can be full while others idle.
         let busy = sampled.1.iter().zip(busy_then).map(|(now, then)| *now - then);
         let sample = Sample {
@@ -390,17 +390,18 @@ async fn drain(hub: Arc<Hub>, mut shutdown: watch::Receiver<Shutdown>) {
     {
         return;
     }
-    info!(matches = hub.open_rooms().len(), seconds = hub.config.drain_seconds, "draining");
+    info!(matches = hub.rooms.open().len(), seconds = hub.config.drain_seconds, "draining");
     let deadline = Instant::now() + Duration::from_secs(hub.config.drain_seconds.into());
     let is_polled = hub.config.http.is_some()
         && hub.webhooks.is_none()
-        && hub.open_rooms().iter().any(|it| it.meta.is_matchmade());
+        && hub.rooms.open().iter().any(|it| it.meta.is_matchmade());
     hub.drain();
     if hub.config.agones.is_some() {
         // There will be no next start, so a match that is left must end in time to be delivered.
         let last_call = deadline - LAST_CALL.min((deadline - Instant::now()) / 2);
         let _ = timeout_at(last_call, emptied(&hub)).await;
-        hub.open_rooms()
+        hub.rooms
+            .open()
             .iter()
             .for_each(|room| room.send(RoomCommand::Abort("the relay is shutting down")));
     }
@@ -428,7 +429,7 @@ async fn drain(hub: Arc<Hub>, mut shutdown: watch::Receiver<Shutdown>) {
 }
 
 async fn emptied(hub: &Hub) {
-    while !hub.open_rooms().is_empty() {
+    while !hub.rooms.open().is_empty() {
         sleep(Duration::from_millis(20)).await;
     }
 }

@@ -11,6 +11,7 @@ use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tracing::{info, warn};
 
 use crate::bans::{BanSubject, Target};
+use crate::capacity;
 use crate::description::Holder;
 use crate::games::RefereeScope;
 use crate::hub::Hub;
@@ -81,7 +82,7 @@ struct Place {
 
 impl Drop for Place {
     fn drop(&mut self) {
-        self.hub.remove(&self.room.meta);
+        self.hub.rooms.remove(&self.room.meta);
     }
 }
 
@@ -154,7 +155,7 @@ impl Task {
         if !self.host.wants_to_start() {
             return;
         }
-        match hub.admit_start(self.host.players() + self.host.spectators()) {
+        match capacity::admit_start(hub, self.host.players() + self.host.spectators()) {
             Ok(true) => self.host.allow_start(hub.clock.now()),
             Ok(false) => {}
             Err(refusal) if refused_since.is_some_and(|since| since.elapsed() > START_PATIENCE) => {

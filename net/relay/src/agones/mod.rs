@@ -15,6 +15,7 @@ use tracing::{info, warn};
 
 use self::rooms::Rooms;
 use self::sidecar::{GameServer, Sidecar, Status};
+use crate::capacity;
 use crate::config::Config;
 use crate::hub::Hub;
 use crate::{Result, bad_input};
@@ -68,7 +69,7 @@ impl Agones {
         let is_retiring = labels.contains_key(RETIRING);
         let taken = match status.counters.contains_key("rooms") {
             true => self.count_rooms(hub, rooms, is_retiring).await?,
-            false => hub.count_matches().0,
+            false => hub.rooms.count().0,
         };
         // Agones leaves an allocated server alone, and may delete a ready one with all that it holds.
         let is_needed = taken > 0 || hub.has_deliveries();
@@ -93,11 +94,11 @@ impl Agones {
         is_retiring: bool,
     ) -> std::result::Result<u64, String> {
         // A match is created after its room is counted, so this order never sees it first.
-        let ((open, created), counter) = (hub.count_matches(), self.sidecar.rooms().await?);
+        let ((open, created), counter) = (hub.rooms.count(), self.sidecar.rooms().await?);
         let taken = rooms.reconcile(Instant::now(), counter.count, open, created);
         // A relay that takes no match shows no free room, so the fleet neither chooses it nor counts on it.
         rooms.capacity = rooms.capacity.max(counter.capacity);
-        let capacity = if is_retiring || hub.check_capacity().is_err() {
+        let capacity = if is_retiring || capacity::check(hub).is_err() {
             taken.min(rooms.capacity)
         } else {
             rooms.capacity

@@ -9,7 +9,8 @@ use tracing::info;
 use super::json::{parse, whole};
 use super::{Response, answer, error, refuse};
 use crate::bans::{Ban, Target};
-use crate::hub::{Hub, Refusal};
+use crate::capacity::Refusal;
+use crate::hub::Hub;
 use crate::room::RoomCommand;
 
 #[derive(Deserialize)]
@@ -35,7 +36,7 @@ pub(super) async fn add(hub: &Hub, body: &[u8]) -> Response {
         return refuse(hub, refusal);
     }
     info!(id = ban.id, target = ?String::from(ban.target.clone()), "ban added");
-    hub.open_rooms().iter().for_each(|room| room.send(RoomCommand::Remove(ban.target.clone())));
+    hub.rooms.open().iter().for_each(|room| room.send(RoomCommand::Remove(ban.target.clone())));
     answer(StatusCode::CREATED, &json!(ban))
 }
 

@@ -17,8 +17,9 @@ use tercio_replay::Creator;
 use super::json::{from_value, parse, whole};
 use super::{Response, answer, error, refuse};
 use crate::bans::BanSubject;
+use crate::capacity::Refusal;
 use crate::games::{Games, Template};
-use crate::hub::{Hub, Refusal};
+use crate::hub::Hub;
 use crate::meta::{MatchId, MatchMeta, Request};
 use crate::opening::random_seed;
 use crate::room::{Room, RoomCommand};
@@ -80,7 +81,7 @@ pub(super) async fn create(hub: &Arc<Hub>, key: Option<&HeaderValue>, body: Vec<
         seed: 0,
     };
     let _turn = if is_repeatable { Some(hub.idempotent_request.lock().await) } else { None };
-    let created = match hub.latest_room(|it| it.request.is_some_and(|it| it.key == request.key)) {
+    let created = match hub.rooms.latest(|it| it.request.is_some_and(|it| it.key == request.key)) {
         Some(room) => Ok(room),
         None => {
             let describe = move |hub: &Hub| {

@@ -13,8 +13,9 @@ use tercio_quic::{Charge, random_bytes};
 
 use super::{Response, answer, error, refuse, respond};
 use crate::bans::Target;
+use crate::capacity::{self, Refusal};
 use crate::description::{of_room, of_stored};
-use crate::hub::{Hub, Refusal};
+use crate::hub::Hub;
 use crate::meta::MatchId;
 use crate::room::{REMOVED_FROM_LOBBY, Replay, RoomCommand};
 use crate::store::{if_present, on_disk};
@@ -23,13 +24,13 @@ const PAGE_SIZE: usize = 100;
 const MAX_PAGE_SIZE: usize = 1_000;
 
 pub(super) fn list(hub: &Hub) -> Response {
-    let matches: Vec<_> = hub.open_rooms().iter().map(|room| of_room(hub, room)).collect();
+    let matches: Vec<_> = hub.rooms.open().iter().map(|room| of_room(hub, room)).collect();
     answer(StatusCode::OK, &json!({ "matches": matches }))
 }
 
 pub(super) async fn show(hub: &Arc<Hub>, id: &str) -> Response {
     let Ok(id) = id.parse() else { return unknown() };
-    if let Some(room) = hub.room(id) {
+    if let Some(room) = hub.rooms.get(id) {
         return answer(StatusCode::OK, &of_room(hub, &room));
     }
     let hub = hub.clone();
@@ -77,7 +78,7 @@ pub(super) async fn finished(hub: &Arc<Hub>, query: &str) -> Response {
 }
 
 pub(super) fn remove_player(hub: &Hub, id: &str, seat: &str) -> Response {
-    let Some(room) = id.parse().ok().and_then(|id| hub.room(id)) else { return unknown() };
+    let Some(room) = id.parse().ok().and_then(|id| hub.rooms.get(id)) else { return unknown() };
     let (seat, status) = (seat.parse().unwrap_or(usize::MAX), room.status().clone());
     let is_awaited =
         status.phase == Phase::Lobby && room.meta.tickets.get(seat).is_some_and(Option::is_some);
@@ -90,14 +91,14 @@ pub(super) fn remove_player(hub: &Hub, id: &str, seat: &str) -> Response {
 }
 
 pub(super) fn abort(hub: &Hub, id: &str) -> Response {
-    let Some(room) = id.parse().ok().and_then(|id| hub.room(id)) else { return unknown() };
+    let Some(room) = id.parse().ok().and_then(|id| hub.rooms.get(id)) else { return unknown() };
     room.send(RoomCommand::Abort("the relay's operator or matchmaker ended it"));
     answer(StatusCode::ACCEPTED, &of_room(hub, &room))
 }
 
 /// A ticket for a spectator.
 pub(super) fn issue_ticket(hub: &Hub, id: &str) -> Response {
-    let Some(room) = id.parse().ok().and_then(|id| hub.room(id)) else { return unknown() };
+    let Some(room) = id.parse().ok().and_then(|id| hub.rooms.get(id)) else { return unknown() };
     let access = room.meta.access(&hub.keys.mac_key, &Credentials::default());
     match access.spectator_ticket(u128::from_le_bytes(random_bytes())) {
         Some(ticket) => answer(StatusCode::CREATED, &json!({ "ticket": ticket })),
@@ -108,7 +109,7 @@ pub(super) fn issue_ticket(hub: &Hub, id: &str) -> Response {
 pub(super) async fn replay(hub: &Arc<Hub>, id: &str) -> Response {
     let Ok(id) = id.parse() else { return unknown() };
     let unfinished = |message: &str| error(StatusCode::CONFLICT, "not_finished", message);
-    match hub.room(id).map(|room| room.status().replay.clone()) {
+    match hub.rooms.get(id).map(|room| room.status().replay.clone()) {
         Some(Replay::Pending) => unfinished("the match is not finished"),
         Some(Replay::Delayed(cause)) => {
             unfinished(&format!("the replay is not stored yet: {cause}"))
@@ -131,7 +132,7 @@ async fn download(hub: &Arc<Hub>, id: MatchId) -> io::Result<Response> {
         (found, _) => found?.len(),
     };
     let Some(charge) = hub.memory.messages.charge(size as usize) else {
-        return Ok(refuse(hub, hub.lacks_memory()));
+        return Ok(refuse(hub, capacity::lacks_memory(hub)));
     };
     // It may be pruned at any moment.
     let file = match (if_present(tokio::fs::read(&path).await)?, &hub.uploads) {

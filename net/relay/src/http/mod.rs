@@ -26,8 +26,9 @@ use tokio::time::timeout;
 pub use self::create::match_from_json;
 pub(crate) use self::json::from_value;
 use self::places::{Place, Places};
+use crate::capacity::{self, Refusal};
 use crate::handshake::SEATS_AND_SETTINGS_BYTES;
-use crate::hub::{Hub, Refusal};
+use crate::hub::Hub;
 use crate::{Result, bad_input};
 
 /// How long a connection may take over a request's head, and so how long it may idle.
@@ -104,7 +105,7 @@ async fn route(
     }
     match (head.method.as_str(), &path[..]) {
         ("GET" | "HEAD", ["healthz"]) => text(StatusCode::OK, "ok"),
-        ("GET" | "HEAD", ["readyz"]) => match hub.check_capacity() {
+        ("GET" | "HEAD", ["readyz"]) => match capacity::check(hub) {
             Ok(()) => text(StatusCode::OK, "ready"),
             Err(refusal) => text(StatusCode::SERVICE_UNAVAILABLE, &refusal.message),
         },
@@ -173,7 +174,7 @@ async fn read(hub: &Hub, mut body: Incoming) -> std::result::Result<(Vec<u8>, Ch
             let message = format!("the body is above {limit_bytes} bytes");
             return Err(error(StatusCode::PAYLOAD_TOO_LARGE, "too_large", &message));
         } else if !charge.try_set(2 * bytes.len()) {
-            return Err(refuse(hub, hub.lacks_memory()));
+            return Err(refuse(hub, capacity::lacks_memory(hub)));
         }
     }
     Ok((bytes, charge))

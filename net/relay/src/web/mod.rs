@@ -28,6 +28,7 @@ use tower_http::services::ServeDir;
 
 pub(crate) use self::site::Site;
 pub(crate) use self::web_socket::Upgrade;
+use crate::capacity;
 use crate::http::{self, HEAD_TIME};
 use crate::hub::Hub;
 
@@ -66,7 +67,7 @@ pub(crate) async fn serve(hub: Arc<Hub>, site: Site, upgrades: mpsc::Sender<Upgr
         let (stream, address) = http::accept(&site.listener).await;
         let (hub, source, now) = (&server.hub, source_of(address.ip()), Instant::now());
         let (places, pacer) = &mut lanes[usize::from(hub.player_sources().contains(&source))];
-        if hub.check_load().is_err() {
+        if capacity::check_load(hub).is_err() {
             if !pacer.is_ready(now) {
                 hub.metrics.count_refusal("overloaded");
                 continue;
