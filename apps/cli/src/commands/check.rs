@@ -107,7 +107,11 @@ fn check_custom(path: &Path) -> Result<Finding> {
         (0..TICK_RATE).for_each(|_| _ = scene.step());
         let outcome = scene.rts().outcome();
         if let Some(fault) = outcome.fault() {
-            return Err(Failure::file(path, format_args!("a trial match failed at {fault}")));
+            let hints: String = game.warnings.iter().map(|it| format!("; {it}")).collect();
+            return Err(Failure::file(
+                path,
+                format_args!("a trial match failed at {fault}{hints}"),
+            ));
         } else if outcome.end().is_some() {
             game.warnings.extend((second == 0).then(|| "a trial match ended at once".into()));
             break;

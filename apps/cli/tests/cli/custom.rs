@@ -99,6 +99,18 @@ fn a_new_game_passes_its_check_and_its_test_until_it_is_changed() {
 }
 
 #[test]
+fn a_slip_in_a_bot_fails_the_check_and_the_batch() {
+    let folder = tempfile::tempdir().unwrap();
+    tercio(folder.path(), "new mine").exits(0);
+    let script = "fn on_start() { state.score = [0]; } fn on_bot(player) { state.scroe[0] += 1; }";
+    fs::write(folder.path().join("mine/script.rhai"), script).unwrap();
+    tercio(folder.path(), "check mine").exits(2).complains("trial match").complains("`score`?");
+    let summary =
+        tercio(folder.path(), "batch --custom mine --matches 2 --json").exits(1).summary();
+    assert_eq!((&summary["faults"], &summary["undecided"]), (&json!(2), &json!(0)));
+}
+
+#[test]
 fn a_matchmaker_names_a_built_in_game_or_sends_a_script() {
     let folder = tempfile::tempdir().unwrap();
     let relay = Server::relay(folder.path(), "");

@@ -65,6 +65,18 @@ fn no_player_sets_the_speed_and_a_ticket_takes_its_seat_from_another_machine() {
 }
 
 #[test]
+fn a_closed_lobby_still_says_who_was_not_ready() {
+    let folder = tempfile::tempdir().unwrap();
+    let relay = Server::relay(folder.path(), "");
+    let (id, [ana, bo]) = create(&relay, json!({}));
+    let mut players = [relay.join(&ana), relay.join(&format!("{bo} --console --not-ready"))];
+    players.iter_mut().for_each(|it| drop(it.until("joined")));
+    assert_eq!(relay.api(&format!("DELETE /matches/{id}"), "").0, 202);
+    let roster = &finished(&relay, &id)["roster"];
+    assert_eq!([&roster[0]["ready"], &roster[1]["ready"]], [true, false]);
+}
+
+#[test]
 fn a_spectator_creates_no_match() {
     let folder = tempfile::tempdir().unwrap();
     let relay = Server::relay(folder.path(), "");

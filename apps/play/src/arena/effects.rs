@@ -54,7 +54,7 @@ impl Effects {
         &mut self,
         now: f64,
         events: &[Event],
-        fighters: &[Fighter],
+        (fighters, size): (&[Fighter], Vec2),
         place: impl Fn(SeatId) -> Option<Vec2>,
     ) {
         self.effects.retain(|effect| now < effect.born + effect.seconds);
@@ -71,7 +71,11 @@ impl Effects {
                     self.add(Shape::Words("Blocked".into()), at, MANA, 0.8)
                 }
                 Event::Shot { by, from, to } => {
-                    self.add(Shape::Tracer(to_vec(to)), to_vec(from), seat_colour(by), 0.25);
+                    // A shot that meets nothing is drawn as far as the wall.
+                    let (from, to) = (to_vec(from), to_vec(to));
+                    let shares = (to.clamp(Vec2::ZERO, size) - from) / (to - from);
+                    let share = shares.x.min(shares.y).min(1.0);
+                    self.add(Shape::Tracer(from.lerp(to, share)), from, seat_colour(by), 0.25);
                 }
                 Event::Burst(at) => {
                     let side = 2.2 * Rocket::BLAST.to_f32();

@@ -118,7 +118,12 @@ impl Frontend<Arena> for ArenaFrontend {
             }
         }
         let seen_at = |seat: SeatId| Some(self.sightings.get(seat.index())?.as_ref()?.0);
-        self.effects.take(ui.now, events, arena.fighters(), seen_at);
+        self.effects.take(
+            ui.now,
+            events,
+            (arena.fighters(), to_vec(scene.runner.setup().size)),
+            seen_at,
+        );
         for (cue, at) in events.iter().filter_map(|event| sound_of(event, seen_at)) {
             ui.sound.play_from(cue, 2.0 * self.floor.to_screen(at) / ui.size - 1.0);
         }

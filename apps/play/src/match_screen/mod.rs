@@ -266,10 +266,7 @@ impl<G: Playable> MatchScreen<G> {
         let played = if is_held { Duration::ZERO } else { elapsed };
         let events = match &mut self.hud.timeline {
             Some(timeline) => timeline.advance(&mut self.session, played),
-            None => {
-                self.session.update(played);
-                self.session.events().cloned().collect()
-            }
+            None => self.play(played),
         };
         for (key, from, to) in self.session.correction().iter().flat_map(G::displacements) {
             self.smoother.correct(key, to_vec(from).into(), to_vec(to).into());
@@ -297,6 +294,25 @@ impl<G: Playable> MatchScreen<G> {
             self.hud.chat.add(format!("The replay cannot be written: {cause}"), BAD, ui.now);
         }
         events
+    }
+
+    /// One update runs only so many ticks. So that slow frames do not make catching up slow too, that
+    /// gets half of their time.
+    fn play(&mut self, elapsed: Duration) -> Vec<G::Event> {
+        let (deadline, mut events) =
+            (date::now() + elapsed.as_secs_f64().min(0.5) / 2.0, Vec::new());
+        loop {
+            let ticks = self.session.update(elapsed);
+            events.extend(self.session.events().cloned());
+            if ticks == 0 || !self.is_behind() || date::now() > deadline {
+                return events;
+            }
+        }
+    }
+
+    fn is_behind(&self) -> bool {
+        self.status.ending.is_none()
+            && self.session.client().is_some_and(|it| !it.peer().is_current())
     }
 
     /// Whether this player has lost a match that is not yet decided.
@@ -427,12 +443,11 @@ impl<G: Playable> MatchScreen<G> {
     }
 
     fn draw_hud(&mut self, ui: &mut Ui) -> Option<Next> {
+        self.hud.alerts.note_behind(self.is_behind(), ui.now);
         let (hud, status, runner) = (&mut self.hud, &self.status, self.session.runner()?);
         let floor = ui.size.y - G::Frontend::PANEL_HEIGHT - timeline::HEIGHT;
         let start = self.renamed.as_ref().unwrap_or(runner.start());
         let opens_menu = hud.top_bar.draw(ui, (runner, start), status, &mut hud.overlay.is_open);
-        let is_behind = self.session.client().is_some_and(|it| !it.peer().is_current());
-        hud.alerts.note_behind(is_behind && status.ending.is_none(), ui.now);
         let vote = hud.alerts.draw(ui, start, status, self.phase == Phase::WaitingForPlayer);
         let said = hud.chat.draw(ui, Rect::new(10.0, floor - 230.0, 420.0, 226.0));
         if let Some(timeline) = &mut hud.timeline {

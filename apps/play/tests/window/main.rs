@@ -53,6 +53,7 @@ fn orders_given_with_the_mouse_are_in_a_replay_that_verifies() {
         Command::select(Selection(0), workers.iter().map(|unit| unit.id())),
         Command::order(Selection(0), Order::Move(from_hall(10, 5))),
         Command::queue(Selection(0), Order::AttackMove(from_hall(10, -5))),
+        Command::select(Selection(1), workers.iter().map(|unit| unit.id())),
         Command::Train { building: halls[0].id(), unit: workers[0].kind() },
         Command::order(Selection(0), Order::Hold),
         Command::Resign,

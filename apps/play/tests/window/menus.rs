@@ -155,9 +155,9 @@ fn control_groups_work_on_a_french_keyboard() {
     desk.act(BOX_THE_BASE);
     // Keycode 15 is the 6 key, which types a minus there. The hall is selected in between.
     desk.act("keydown ctrl key 15 keyup ctrl mousemove 640 250 click 1 key 15 key h");
-    desk.expect("ran command 2");
+    desk.expect("ran command 3");
     desk.signal("TERM");
     assert_eq!(desk.exit_status(), Some(0));
     let playback = Playback::<Rts>::open(File::open(desk.file("match.tercio")).unwrap()).unwrap();
-    assert_eq!(own_commands(&playback)[1], Command::order(Selection(0), Order::Hold));
+    assert_eq!(own_commands(&playback)[2], Command::order(Selection(0), Order::Hold));
 }

@@ -92,6 +92,8 @@ func step(turns: int = 1) -> bool:
 
 ## Takes a replay to where that many turns have run.
 func seek(turn: int) -> Error:
+	if phase == Phase.LOBBY:
+		_announce()
 	_session.seek(turn)
 	var result := _result()
 	if phase == Phase.OVER and get_turn() < get_length():
@@ -155,7 +157,6 @@ func _open(source: String, place: String, options: Dictionary) -> Error:
 	_session.start(source, place, options)
 	var result := _result()
 	phase = Phase.LOBBY if result == OK else Phase.NONE
-	_has_loaded = result == OK and _tell("turn", -1) >= 0
 	_forget()
 	return result
 
