@@ -237,7 +237,26 @@ impl FromStr for Fx {
 /// Prints the shortest decimal that reads back as the same number, unless a precision is given.
 impl fmt::Display for Fx {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.0, f)
+        // The crate `fixed` prints some numbers wrongly, such as 0.20001 as 0.2.
+        let bits = u128::from(self.to_bits().unsigned_abs());
+        let scaled = |digits: usize| {
+            let scale = 10_u128.pow(digits as u32);
+            let exact = bits * scale;
+            // A half goes to the even digit.
+            ((exact + (1 << 15) - 1 + (exact >> 16 & 1)) >> 16, scale)
+        };
+        let reads_back = |&digits: &usize| {
+            let (decimal, scale) = scaled(digits);
+            ((decimal << 16) + scale / 2) / scale == bits
+        };
+        let wanted = f.precision().unwrap_or_else(|| (0..5).find(reads_back).unwrap_or(5));
+        // Sixteen digits are exact.
+        let digits = wanted.min(16);
+        let (decimal, scale) = scaled(digits);
+        let (whole, fraction) = (decimal / scale, format!("{:0digits$}", decimal % scale));
+        let text =
+            if wanted == 0 { whole.to_string() } else { format!("{whole}.{fraction:0<wanted$}") };
+        f.pad_integral(self.to_bits() >= 0, "", &text)
     }
 }
 

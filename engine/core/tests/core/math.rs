@@ -132,3 +132,15 @@ fn steps_and_turns_land_where_expected() {
     assert_eq!(Angle::from_degrees(45).between(Angle::from_degrees(-45)), Angle::QUARTER);
     assert_eq!(Angle::from_degrees(-90).to_degrees(), Fx::from_int(270));
 }
+
+#[test]
+fn every_fraction_prints_as_a_short_decimal_that_reads_back() {
+    for number in (-65_536..65_536).map(Fx::from_bits) {
+        assert_eq!(number.to_string().parse(), Ok(number));
+    }
+    let [fifth, near] = [13_107, 13_108].map(Fx::from_bits);
+    assert_eq!(
+        format!("{fifth} {near} {:>6} {fifth:.2} {}", -fifth, Fx::ONE),
+        "0.2 0.20001   -0.2 0.20 1"
+    );
+}
