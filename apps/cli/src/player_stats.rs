@@ -56,7 +56,7 @@ impl PlayerStats {
             (player.seat(), PlayerStats { gold, lumber, supply, tally, ..PlayerStats::default() })
         });
         let mut all: Vec<_> = stock.collect();
-        for unit in view.units().flat_map(|it| it.passengers().chain([it])) {
+        for unit in view.units_and_passengers() {
             let Owner::Seat(seat) = unit.owner() else { continue };
             let (standing, rules) = (&mut all[seat.index()].1, unit.rules());
             if unit.is_building() {

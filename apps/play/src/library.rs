@@ -115,21 +115,19 @@ pub fn recordings(folder: &str, games: Games) -> Vec<Recording> {
 
 /// Writes the match so far as a saved game. It never replaces another.
 pub fn save(session: &mut Session<impl Simulation>, name: &str) -> Result<PathBuf> {
-    // A skirmish runs on to the end of a turn, with any orders that were given in a pause.
+    let lacks_turns = || Failure::input("this player does not have all of the match's turns yet");
+    let header = session.header().ok_or_else(lacks_turns)?;
     let is_mid_turn = |session: &Session<_>| {
-        let (ticks_per_turn, game) =
-            session.header().map(|it| it.ticks_per_turn()).zip(session.confirmed())?;
-        Some(!game.ticks().is_multiple_of(ticks_per_turn.into()))
+        session.confirmed().is_some_and(|it| it.ticks() % u64::from(header.ticks_per_turn()) > 0)
     };
-    while (is_mid_turn(session) == Some(true) || session.status().report.commands_pending > 0)
+    // A skirmish runs on to the end of a turn, with any orders that were given in a pause.
+    while (is_mid_turn(session) || session.status().report.commands_pending > 0)
         && session.step().is_some()
     {}
-    let lacks_turns = || Failure::input("this player does not have all of the match's turns yet");
     let count = session.confirmed().map_or(0, |it| it.turns());
     let turns: Option<Vec<_>> = (0..count).map(|number| session.turn(number)).collect();
-    let (header, turns) = session.header().zip(turns).ok_or_else(lacks_turns)?;
-    let check =
-        count.checked_sub(1).zip(session.hash()).filter(|_| is_mid_turn(session) == Some(false));
+    let turns = turns.ok_or_else(lacks_turns)?;
+    let check = count.checked_sub(1).zip(session.hash()).filter(|_| !is_mid_turn(session));
     let stem: String = name
         .trim()
         .chars()

@@ -30,6 +30,9 @@ pub struct Header {
 }
 
 impl Header {
+    /// The longest name of a game, its variant included, that a host accepts.
+    pub const MAX_GAME_BYTES: usize = 64;
+
     /// The most seats that a match may have.
     pub const MAX_SEATS: usize = 1024;
 
@@ -49,8 +52,13 @@ impl Header {
     /// scripts. A host then admits only peers whose options have the same variant.
     #[must_use]
     pub fn with_variant(mut self, variant: &str) -> Self {
-        self.game = format!("{}/{variant}", self.game);
+        self.game = Self::name_of_variant(&self.game, variant);
         self
+    }
+
+    /// The name that [`with_variant`](Self::with_variant) gives a game.
+    pub fn name_of_variant(game: &str, variant: &str) -> String {
+        format!("{game}/{variant}")
     }
 
     /// Sets the length of a turn in ticks.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::tokens::{Kind, Token};
+use crate::tokens::{self, Kind, Token};
 
 /// What a script's text shows of the names that it looks up as it runs.
 #[derive(Clone, Debug, Default)]
@@ -41,8 +41,9 @@ pub struct Comparison {
 }
 
 impl Mentions {
-    pub(crate) fn of(tokens: &[Token<'_>]) -> Self {
-        let mut all = Self::default();
+    /// Reads a script that compiles.
+    pub fn of(text: &str) -> Self {
+        let (tokens, mut all) = (tokens::of(text).unwrap_or_default(), Self::default());
         for (at, token) in tokens.iter().enumerate() {
             let (before, after) = (&tokens[..at], &tokens[at + 1..]);
             all.keys.extend(string(token));

@@ -11,7 +11,6 @@ use crate::fault::Fault;
 use crate::host::{Host, Signature};
 use crate::library::{FUNCTIONS, MUTATORS, VISITORS};
 use crate::limits::MAX_SOURCE_BYTES;
-use crate::mentions::Mentions;
 use crate::rewrite::{Call, Definition, Rewritten, rewrite};
 use crate::value::Value;
 use crate::{interpreter, work};
@@ -69,11 +68,6 @@ impl Program {
     /// The calls that it makes, in its own order.
     pub fn calls(&self) -> &[Call] {
         &self.0.rewritten.calls
-    }
-
-    /// The fields and the strings in its text.
-    pub fn mentions(&self) -> &Mentions {
-        &self.0.rewritten.mentions
     }
 
     /// The functions that it can call without defining them.

@@ -19,7 +19,6 @@ use crate::chains;
 use crate::fault::Fault;
 use crate::library::{MUTATORS, VISITORS};
 use crate::limits::{MAX_NAMES, MAX_RANGES};
-use crate::mentions::Mentions;
 use crate::tokens::{self, Kind, Token};
 
 // The functions and the module that the rewritten text uses.
@@ -92,7 +91,6 @@ pub(crate) struct Rewritten {
     pub constants: BTreeSet<String>,
     pub definitions: Vec<Definition>,
     pub calls: Vec<Call>,
-    pub mentions: Mentions,
 }
 
 /// A bracket that is open.
@@ -153,7 +151,7 @@ pub(crate) fn rewrite(source: &str) -> Result<Rewritten, Fault> {
         out.push_str(&text);
         line = token.line + token.text.matches('\n').count() as u32;
     }
-    Ok(Rewritten { mentions: Mentions::of(tokens), ..rewriter.out })
+    Ok(rewriter.out)
 }
 
 /// The constants and the functions at the top of the file.

@@ -246,11 +246,14 @@ impl Task {
             RoomCommand::Remove(target) => self.remove(&target),
             _ => None,
         };
-        self.measure();
         if let Some(why) = why {
             info!(%id, why, "match aborted");
-            if in_lobby { self.cancel(why) } else { self.host.abort(now) }
+            if in_lobby {
+                return self.cancel(why);
+            }
+            self.host.abort(now);
         }
+        self.measure();
     }
 
     /// Returns why the lobby must close, if a matchmaker's has lost a player for good.

@@ -16,12 +16,13 @@ use crate::{Error, Result, facts, lobby};
 pub fn save_replay<S: Simulation>(session: &Session<S>, path: &Path) -> Result<PathBuf> {
     let (header, status) = (session.header().ok_or_else(Error::not_started)?, session.status());
     let is_finished = matches!(status.ending, Some(Ending::Finished(_)));
-    if !is_finished
-        && (status.is_thin() || status.lobby.as_ref().is_some_and(|it| it.is_matchmade()))
-        && session.turn(0).is_none()
-    {
+    let turns: Vec<_> = (0..).map_while(|number| session.turn(number)).collect();
+    // A thin client runs no turns, and its header lacks the seed until it has them.
+    let played = if status.is_thin() { 1 } else { session.confirmed().map_or(0, Runner::turns) };
+    if (turns.len() as u64) < played {
         return Err(Error::State(
-            "under state sync, and in a matchmaker's match, a player has no log until the end"
+            "this player does not have the match's turns yet; under state sync, and in a \
+             matchmaker's match, a player has no log until the end"
                 .into(),
         ));
     }
@@ -29,7 +30,7 @@ pub fn save_replay<S: Simulation>(session: &Session<S>, path: &Path) -> Result<P
     let (mut game, recorder) =
         (Runner::<S>::new(&header)?, Recorder::create(path).map_err(unwritable)?);
     recorder.start(header, Provenance::default());
-    for turn in (0..).map_while(|number| session.turn(number)) {
+    for turn in turns {
         game.run_turn(&turn);
         recorder.turn(turn);
         recorder.check(game.turns() - 1, game.hash());

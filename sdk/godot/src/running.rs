@@ -14,7 +14,6 @@ use crate::files::{self, GodotFiles};
 use crate::scripted::{Scripted, Setup};
 use crate::variants::read;
 
-const MAX_VARIANT_BYTES: usize = 58;
 const USUAL_HOME: &str = "user://tercio";
 
 pub enum Running {
@@ -104,8 +103,10 @@ impl Running {
         }
         let setup = Setup { game: game.get("game_name").to_string(), data: data.into() };
         let mut source = Source::new(source, place, &options.to_variant())?;
-        // A match's game has a name of at most 64 bytes, and a project's may be longer.
-        let variant = &setup.game[..setup.game.floor_char_boundary(MAX_VARIANT_BYTES)];
+        // A project's name may be too long for a game's.
+        let prefix = Header::name_of_variant(<Scripted as tercio::Simulation>::GAME.name(), "");
+        let fitting = setup.game.floor_char_boundary(Header::MAX_GAME_BYTES - prefix.len());
+        let variant = &setup.game[..fitting];
         if let Source::Host(_, online) | Source::Join(_, online) = &mut source {
             online.variant = Some(variant.into());
         }

@@ -68,11 +68,11 @@ impl GameFolder {
     pub fn new(map: Map, rules: Rules, script: Script) -> Result<Self, InputError> {
         let of_script = script.check(&map, &rules)?;
         let others = rules.warnings().iter().chain(&of_script).map(ToString::to_string);
-        let mut warnings: Vec<_> = map.warnings().into_iter().chain(others).collect();
+        let of_map =
+            if script.is_melee(&rules) { map.warnings() } else { map.warnings_outside_melee() };
+        let mut warnings: Vec<_> = of_map.into_iter().chain(others).collect();
         let text = script.text().to_lowercase();
         warnings.retain(|it| !is_answered(it, &text));
-        // Only a melee needs its players to meet.
-        warnings.retain(|it| script.is_melee(&rules) || !it.starts_with("no unit can walk"));
         Ok(Self { map, rules, script, warnings })
     }
 

@@ -11,7 +11,7 @@ pub fn is_soldier(unit: &UnitRules) -> bool {
 /// Adds each seat's workers, and what its soldiers cost.
 pub fn add_figures(sample: &mut Sample, view: &View<'_>) {
     let mut counts = vec![[0; 2]; sample.len()];
-    for unit in view.units().flat_map(|it| it.passengers().chain([it])) {
+    for unit in view.units_and_passengers() {
         let (Owner::Seat(seat), rules) = (unit.owner(), unit.rules()) else { continue };
         let Some([army, workers]) = counts.get_mut(seat.index()) else { continue };
         *army += i64::from(is_soldier(rules)) * (i64::from(rules.gold) + i64::from(rules.lumber));

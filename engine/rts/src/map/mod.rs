@@ -173,7 +173,12 @@ impl Map {
     /// Things that are allowed but look like slips, such as an object of the kind `mnie`, and what
     /// the map's file has that could not be honoured. Show them to whoever chose the map.
     pub fn warnings(&self) -> Vec<String> {
-        warnings::find(self)
+        warnings::find(self, true)
+    }
+
+    /// The same for a game that is no melee, whose players need not be able to reach each other.
+    pub fn warnings_outside_melee(&self) -> Vec<String> {
+        warnings::find(self, false)
     }
 
     /// Renames the map. Control characters are dropped, and the name is cut to 200 characters.

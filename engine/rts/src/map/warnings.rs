@@ -11,7 +11,7 @@ use crate::input::nearest_name;
 /// The most warnings that a map gives.
 pub(super) const MAX_WARNINGS: usize = 100;
 
-pub(super) fn find(map: &Map) -> Vec<String> {
+pub(super) fn find(map: &Map, is_for_melee: bool) -> Vec<String> {
     let kinds: BTreeSet<_> = map.objects.iter().map(|object| object.kind.as_str()).collect();
     let slips = map
         .objects
@@ -23,7 +23,8 @@ pub(super) fn find(map: &Map) -> Vec<String> {
         .cloned()
         .chain(slips)
         .chain(twins(map))
-        .chain(islands(map))
+        .chain(if is_for_melee { islands(map) } else { Vec::new() })
+        .chain(stranded_mines(map, &map.starts()))
         .chain(idle_ramps(map));
     let mut found: Vec<_> = all.take(MAX_WARNINGS + 1).collect();
     if let Some(last) = found.get_mut(MAX_WARNINGS) {
@@ -87,14 +88,14 @@ fn islands(map: &Map) -> Vec<String> {
     let [first, others @ ..] = starts.as_slice() else { return Vec::new() };
     let ground = Ground::new(&map.grid(), 1);
     let apart = others.iter().filter(|other| !ground.connected(1, first.centre(), other.centre()));
-    let apart =
-        apart.map(|to| format!("no unit can walk from the start at {first} to the one at {to}"));
-    apart.chain(stranded_mines(map, &starts)).collect()
+    apart
+        .map(|to| format!("no unit can walk from the start at {first} to the one at {to}"))
+        .collect()
 }
 
 /// Mines that ledges or cliffs cut off. One on an island or behind trees may well be meant.
 fn stranded_mines(map: &Map, starts: &[Cell]) -> Vec<String> {
-    if map.is_flat() {
+    if map.is_flat() || starts.is_empty() {
         return Vec::new();
     }
     let is_open = |x, y| !matches!(map.tile(x, y), Tile::Ledge | Tile::Cliff);

@@ -2,45 +2,29 @@
 
 use std::collections::BTreeSet;
 
-use tercio_script::{Comparison, Field};
+use tercio_script::{Comparison, Field, Mentions};
 
 use super::Script;
 use super::arguments::unknown;
 use super::fields::{OF_PLAYERS, OF_UNITS};
-use super::functions::VERBS;
+use super::functions::{RULES_FIELDS, VERBS};
+use super::values::{COMMAND_FIELDS, OTHER_VERBS};
 use crate::document::canonical;
 use crate::map::Map;
 use crate::rules::Rules;
 
 /// Each costs a search among all the names.
 const MAX_WARNINGS: usize = 32;
-/// Those of points, the map's objects, commands, and what `rules_of` gives.
-const OTHER_FIELDS: [&str; 13] = [
-    "x",
-    "y",
-    "id",
-    "points",
-    "verb",
-    "name",
-    "units",
-    "target",
-    "description",
-    "gold",
-    "lumber",
-    "bounty",
-    "at",
-];
-/// The orders that a unit may have and a script cannot give by their verb.
-const OTHER_ORDERS: [&str; 5] = ["build", "cast", "use_item", "pick_up", "drop"];
+/// Those of points and of the map's objects.
+const PLACE_FIELDS: [&str; 6] = ["x", "y", "id", "kind", "at", "points"];
 
 /// Each warning comes with its line.
 pub(super) fn warnings(script: &Script, map: &Map, rules: &Rules) -> Vec<(u32, String)> {
-    let mentions = script.0.program.mentions();
+    let mentions = Mentions::of(script.text());
     let own: BTreeSet<_> = mentions.keys.iter().map(String::as_str).collect();
     let mut all = own.clone();
-    all.extend(
-        OF_UNITS.iter().map(|it| it.0).chain(OF_PLAYERS.iter().map(|it| it.0)).chain(OTHER_FIELDS),
-    );
+    all.extend(OF_UNITS.iter().map(|it| it.0).chain(OF_PLAYERS.iter().map(|it| it.0)));
+    all.extend(PLACE_FIELDS.into_iter().chain(COMMAND_FIELDS).chain(RULES_FIELDS));
     all.extend(rules.resources().filter_map(|it| rules.resource_name(it)));
     let properties: BTreeSet<_> =
         map.objects().iter().flat_map(|it| it.properties.keys()).map(String::as_str).collect();
@@ -53,7 +37,7 @@ pub(super) fn warnings(script: &Script, map: &Map, rules: &Rules) -> Vec<(u32, S
     let units = rules.unit_types().filter_map(|it| rules.unit_name(it)).map(str::to_owned);
     let kinds: BTreeSet<_> =
         units.chain(map.objects().iter().map(|it| canonical(&it.kind))).collect();
-    let orders = VERBS.into_iter().chain(OTHER_ORDERS).map(str::to_owned).collect();
+    let orders = VERBS.into_iter().chain(OTHER_VERBS).map(str::to_owned).collect();
     let factions = rules.factions().map(|(name, _)| name.to_owned()).collect();
     let of_comparison = |Comparison { name, argument, text, line }: &Comparison| {
         let values: &BTreeSet<String> = match (&**name, argument) {

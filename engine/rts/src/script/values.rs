@@ -53,6 +53,9 @@ pub(super) fn whole(number: u64) -> Value {
     Value::Int(number.try_into().unwrap_or(i64::MAX))
 }
 
+/// The verbs below that the function `order` does not take.
+pub(super) const OTHER_VERBS: [&str; 5] = ["build", "cast", "use_item", "pick_up", "drop"];
+
 /// An order's verb, the name of the type that it concerns, and its target.
 pub(super) fn parts_of(rules: &Rules, order: Order) -> (&'static str, Option<&str>, Target) {
     use Target::{Point, Unit};
@@ -77,6 +80,8 @@ pub(super) fn parts_of(rules: &Rules, order: Order) -> (&'static str, Option<&st
         Order::Drop(_, at) => ("drop", None, Point(at)),
     }
 }
+
+pub(super) const COMMAND_FIELDS: [&str; 5] = ["verb", "name", "units", "at", "target"];
 
 /// A command as `allow_command` gets it, unless it is one that no script may veto.
 #[rustfmt::skip] // One command a line reads as a table.
@@ -107,5 +112,5 @@ pub(super) fn command(world: &World, seat: SeatId, command: &Command) -> Option<
         Target::Unit(id) => world.view().unit(id).map(|it| (it.position(), unit(id))).unzip(),
         Target::None => (None, None),
     };
-    map([("verb", verb.into()), ("name", name.into()), ("units", units), ("at", at.into()), ("target", target.into())]).ok()
+    map(COMMAND_FIELDS.into_iter().zip([verb.into(), name.into(), units, at.into(), target.into()])).ok()
 }

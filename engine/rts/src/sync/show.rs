@@ -66,7 +66,7 @@ fn units(world: &World, view: &View<'_>, shown: &mut List) {
             *selections.entry(unit.id()).or_insert(0) |= 1 << number;
         }
     }
-    for unit in view.units().flat_map(|unit| std::iter::once(unit).chain(unit.passengers())) {
+    for unit in view.units_and_passengers() {
         let is_enemy = matches!(unit.owner(), Owner::Seat(_)) && view.is_hostile(unit.owner());
         let facts = describe(world, view, &unit, selections.get(&unit.id()).copied().unwrap_or(0));
         let entity = shown_as(unit.id().to_bits().into(), Payload::Unit(Box::new(facts)));

@@ -198,6 +198,11 @@ impl<'a> View<'a> {
             .map(move |slot| UnitView { view, slot })
     }
 
+    /// The same, each followed by [those who are inside it](UnitView::passengers).
+    pub fn units_and_passengers(&self) -> impl Iterator<Item = UnitView<'a>> + use<'a> {
+        self.units().flat_map(|unit| std::iter::once(unit).chain(unit.passengers()))
+    }
+
     /// How many units and buildings are in sight.
     pub fn unit_count(&self) -> usize {
         if self.perspective == Perspective::All {

@@ -62,7 +62,7 @@ fn add(total: &mut Goods, gold: impl Into<i128>, lumber: impl Into<i128>) {
 /// workers.
 fn wealth(view: View) -> Goods {
     let (rules, mut total) = (view.rules(), [0, 0]);
-    for unit in view.units().flat_map(|unit| unit.passengers().chain([unit])) {
+    for unit in view.units_and_passengers() {
         add(&mut total, unit.gold_left().unwrap_or(0), 0);
         add(&mut total, unit.carried(Resource::Gold), unit.carried(Resource::Lumber));
         for job in unit.jobs() {
@@ -196,7 +196,7 @@ fn no_change_to_a_hidden_unit_changes_what_a_thin_client_is_shown() {
             live.step(&mut Tick::new(number, &setup, &mut Vec::new()).with_commands(&commands));
             // Any arrangement brings the fog up to date, so both sides of the comparison get one.
             live.arrange(|_| ());
-            let all = live.view_all().units().flat_map(|it| it.passengers().chain([it]));
+            let all = live.view_all().units_and_passengers();
             // A unit in sight rightly shows that it has lost its foe.
             let foes: Vec<_> =
                 in_sight(&live).iter().filter_map(|&it| live.view_all().unit(it)?.foe()).collect();

@@ -75,7 +75,7 @@ impl MatchConfig {
             ("the number of seats", seats.len(), limits.seats as usize),
             ("the number of former players", self.former_players.len(), seats.len()),
             ("the size of the setup in bytes", self.header.setup().len(), limits.setup_limit()),
-            ("the length of the game's name", self.header.game().len(), lobby::MAX_NAME_BYTES),
+            ("the length of the game's name", self.header.game().len(), Header::MAX_GAME_BYTES),
         ];
         if let Some((what, size, limit)) = sizes.into_iter().find(|(_, size, limit)| size > limit) {
             return Err(ConfigError(format!("{what} is {size}; the limit is {limit}")));

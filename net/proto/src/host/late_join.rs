@@ -57,15 +57,15 @@ impl<'a> LateSeats<'a> {
                 "the match is loading or changing hosts; try again in a moment",
             ));
         }
-        let client = |seat| self.clients.in_seat(seat).map(|it| it.remote.identity());
+        let occupant = |seat| self.clients.in_seat(seat).map(|it| it.remote.identity());
         let seats = self.roster.seats().filter(|(seat, status)| {
             status.is_claimable()
                 && self.roster.end.is_none()
                 && request.seat.is_none_or(|wanted| wanted == *seat)
-                && client(*seat).is_none_or(|it| it == identity)
+                && occupant(*seat).is_none_or(|it| it == identity)
         });
         let own_first =
-            seats.min_by_key(|(seat, it)| client(*seat).or(it.claimant()) != Some(identity));
+            seats.min_by_key(|(seat, it)| occupant(*seat).or(it.claimant()) != Some(identity));
         own_first.map(|(seat, _)| seat).ok_or_else(|| match request.seat {
             Some(seat) => Reply::refused(format!("seat {seat} is not open")),
             None => Reply::refused("the match has started, and has no bot's seat left to take"),

@@ -14,7 +14,7 @@ use crate::config::TercioMatch;
 use crate::status::{Result, bad_argument};
 
 /// The longest name of a game, and how many different ones a process may use.
-const MAX_GAME_NAME: usize = 64;
+const MAX_GAME_NAME: usize = tercio::Header::MAX_GAME_BYTES;
 const MAX_GAMES: usize = 1024;
 
 /// How to enter a match. A guest needs only an invitation as its `address`, and anybody else needs a

@@ -256,7 +256,8 @@ impl Options {
     }
 
     pub(super) fn game_name(&self, game: Game) -> String {
-        self.variant.iter().fold(game.name().into(), |name, variant| format!("{name}/{variant}"))
+        let name = game.name();
+        self.variant.as_ref().map_or(name.into(), |it| crate::Header::name_of_variant(name, it))
     }
 
     pub(super) fn peer_options(&self, game: Game) -> Result<PeerOptions, Error> {

@@ -37,7 +37,7 @@ pub fn order_army(view: &View<'_>, order: Order) -> [Command; 2] {
 /// All that a view says, but for ids and what is rounded. Positions are to a sixteenth of a cell.
 pub fn describe(view: &View<'_>) -> Vec<String> {
     let place = |at: Pos| [at.x, at.y].map(|along| (along.to_bits() + (1 << 11)) >> 12);
-    let units = view.units().flat_map(|it| it.passengers().chain([it])).map(|it| {
+    let units = view.units_and_passengers().map(|it| {
         let body = (it.kind(), it.owner(), place(it.position()), it.health(), it.is_walking());
         let works = (it.construction(), it.jobs(), it.gold_left(), it.footprint(), it.mana());
         let switches: Vec<_> = it.abilities().map(|it| it.autocast).collect();

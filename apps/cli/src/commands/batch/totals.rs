@@ -39,7 +39,8 @@ impl Totals {
 
     pub fn print(mut self, first_seed: u64, wall_seconds: f64, out: &Output) {
         self.lengths.sort_by(f64::total_cmp);
-        let (matches, decided) = (self.lengths.len() as u64, self.wins.values().sum::<u64>());
+        let matches = self.lengths.len() as u64;
+        let undecided = matches - self.wins.values().sum::<u64>() - self.faults;
         let [shortest, median, longest] =
             [0, 1, 2].map(|half| self.lengths[(self.lengths.len() - 1) * half / 2]);
         let game_seconds: f64 = self.lengths.iter().sum();
@@ -55,7 +56,7 @@ impl Totals {
             "wins_by_faction": self.factions.rows(),
             "wins_by_skill": self.skills.rows(),
             "units": units.collect::<Vec<_>>(),
-            "undecided": matches - decided - self.faults,
+            "undecided": undecided,
             "faults": self.faults,
             "median_game_seconds": median,
             "total_game_seconds": game_seconds,
@@ -64,9 +65,9 @@ impl Totals {
         out.emit(&summary, || {
             let teams = self.wins.iter().map(|(team, &wins)| (format!("team {team} wins"), wins));
             let faults = (self.faults > 0).then(|| ("script's fault".into(), self.faults));
-            let rows = teams.chain([("no winner".into(), matches - decided - self.faults)]).chain(faults).map(|(result, count)| {
-                vec![result, count.to_string(), format!("{:.1}%", 100.0 * count as f64 / matches as f64)]
-            });
+            let results = teams.chain([("no winner".into(), undecided)]).chain(faults);
+            let share = |count| format!("{:.1}%", 100.0 * count as f64 / matches as f64);
+            let rows = results.map(|(result, count)| vec![result, count.to_string(), share(count)]);
             let [shortest, median, longest] = [shortest, median, longest].map(text::clock);
             let results = text::table(&["result", "matches", "share"], &rows.collect::<Vec<_>>());
             let tables = [

@@ -91,7 +91,7 @@ impl UnitWatch {
         let rules = view.rules();
         if view.script().is_some_and(|it| !it.is_melee(rules)) {
             self.totals.values_mut().for_each(|it| (it.faction, it.trained) = (None, it.lost));
-            let alive = view.units().flat_map(|it| it.passengers().chain([it]));
+            let alive = view.units_and_passengers();
             alive
                 .filter(|it| matches!(it.owner(), Owner::Seat(_)))
                 .for_each(|it| self.of(rules, it.kind()).trained += 1);

@@ -16,6 +16,7 @@ use tercio_script::{Signature, Value};
 
 pub(super) use self::orders::{VERBS, check_verb};
 pub(super) use self::players::option_index;
+pub(super) use self::queries::RULES_FIELDS;
 pub(super) use self::time::timer_function;
 use super::arguments::Arguments;
 use super::values::Outcome;

@@ -14,6 +14,10 @@ use crate::world::World;
 /// No map is wider, even from corner to corner.
 const MAX_REACH: Fx = Fx::from_int(6000);
 
+/// The fields of what `rules_of` gives.
+pub(in crate::script) const RULES_FIELDS: [&str; 5] =
+    ["name", "description", "gold", "lumber", "bounty"];
+
 pub(super) const ALL: &[Function] = &[
     function("units(player?, unit_type?)", 4, |world, it| {
         let (owner, kind) =
@@ -108,9 +112,9 @@ pub(super) const ALL: &[Function] = &[
     function("rules_of(unit_type)", 12, |world, it| {
         let (kind, rules) = (it.unit_type()?, world.rules());
         let (unit, title) = (rules.unit(kind), rules.unit_title(kind));
-        let texts = [("name", title.into()), ("description", unit.description.as_str().into())];
-        let numbers = [("gold", unit.gold), ("lumber", unit.lumber), ("bounty", unit.bounty)];
-        map(texts.into_iter().chain(numbers.map(|(key, number)| (key, number.into()))))
+        let (description, numbers) = (&*unit.description, [unit.gold, unit.lumber, unit.bounty]);
+        let values = [title.into(), description.into()].into_iter().chain(numbers.map(Into::into));
+        map(RULES_FIELDS.into_iter().zip(values))
     }),
 ];
 
