@@ -14,7 +14,7 @@ use tercio_proto::handshake::{Claim, Hello, Reply};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
 use crate::budget::{Budget, Charge};
-use crate::connector::PATIENCE;
+use crate::connector::DIAL_TIMEOUT;
 use crate::error::{Error, Result};
 use crate::fast_path::FastPath;
 use crate::identity::{Fingerprint, random_bytes};
@@ -168,7 +168,7 @@ impl Channel {
     /// Sends a hello, and waits for a reply that is no refusal.
     pub(crate) async fn ask(&mut self, hello: &Hello, limit_bytes: usize) -> Result<Reply> {
         self.send(hello).await?;
-        let reply = tokio::time::timeout(PATIENCE, self.receive(limit_bytes)).await;
+        let reply = tokio::time::timeout(DIAL_TIMEOUT, self.receive(limit_bytes)).await;
         match reply.map_err(|_| Error::unreachable("the relay does not answer"))?? {
             Reply::Refused { message } | Reply::Busy { message } => Err(Error::refused(message)),
             reply => Ok(reply),

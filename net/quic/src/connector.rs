@@ -16,7 +16,7 @@ use crate::meeting::Meeting;
 use crate::origin::Origin;
 
 /// How long one dial lasts. If the very first gets no answer, the address is taken to be wrong.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+pub(crate) const DIAL_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Dials a match's origin and its other peers.
 pub struct Connector {
@@ -41,7 +41,7 @@ impl Connector {
             (DialTarget::Peer(remote), _) => {
                 return self.dial_peer(&remote).await.map_err(Error::unreachable);
             }
-            (_, Origin::At(origin)) => self.endpoint.dial(origin, PATIENCE).await,
+            (_, Origin::At(origin)) => self.endpoint.dial(origin, DIAL_TIMEOUT).await,
             (_, Origin::Via { host, .. })
                 if !host.fits(self.endpoint.identity().fingerprint().into()) =>
             {
@@ -59,7 +59,7 @@ impl Connector {
         }
         let address = remote.address().parse().map_err(Error::input)?;
         let key = Fingerprint::from_bytes(remote.identity().0);
-        self.endpoint.dial(&Destination::at(address, key.into()), PATIENCE).await
+        self.endpoint.dial(&Destination::at(address, key.into()), DIAL_TIMEOUT).await
     }
 
     async fn dial_member(&self, key: KeyPin) -> Result<Channel> {
@@ -71,8 +71,8 @@ impl Connector {
                 "the host of this invitation does not answer; the match is over, or another player hosts it now",
             )
         };
-        let member = timeout(PATIENCE, meeting.locate(key)).await.map_err(|_| absent())?;
-        let channel = self.endpoint.dial(&member, PATIENCE).await;
+        let member = timeout(DIAL_TIMEOUT, meeting.locate(key)).await.map_err(|_| absent())?;
+        let channel = self.endpoint.dial(&member, DIAL_TIMEOUT).await;
         channel
             .map_err(|error| if error.kind() == ErrorKind::Unreachable { absent() } else { error })
     }

@@ -14,7 +14,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::channel::{Channel, Reader, Writer};
 use crate::clock::Clock;
-use crate::connector::PATIENCE;
+use crate::connector::DIAL_TIMEOUT;
 use crate::endpoint::{Destination, Endpoint};
 use crate::error::{Error, ErrorKind, Result};
 use crate::identity::{Fingerprint, random_bytes};
@@ -197,7 +197,7 @@ impl Meeting {
     }
 
     async fn enter(&self, endpoint: &Endpoint, relay: &Destination) -> Result<Channel> {
-        let mut channel = endpoint.dial(relay, PATIENCE).await?;
+        let mut channel = endpoint.dial(relay, DIAL_TIMEOUT).await?;
         let hello = Hello::Meet(lock(&self.state).routes.request());
         let Reply::Member(id) = channel.ask(&hello, MAX_NOTICE_BYTES).await? else {
             return Err(Error::unfit_reply());

@@ -16,7 +16,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::channel::{Channel, Reader, Writer};
 use crate::clock::Clock;
-use crate::connector::PATIENCE;
+use crate::connector::DIAL_TIMEOUT;
 use crate::endpoint::Endpoint;
 use crate::identity::{Fingerprint, random_bytes};
 use crate::lock;
@@ -167,7 +167,7 @@ impl Membership {
                 self.waker.notified().await;
                 continue;
             };
-            timeout(PATIENCE, writer.write(&encode_named(&notice))).await.ok()?.ok()?;
+            timeout(DIAL_TIMEOUT, writer.write(&encode_named(&notice))).await.ok()?.ok()?;
             if notice == Notice::Replaced {
                 return Some(());
             }

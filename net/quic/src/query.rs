@@ -7,7 +7,7 @@ use tercio_proto::handshake::{Hello, Listing, Reply};
 use tokio::time::timeout;
 
 use crate::channel::Channel;
-use crate::connector::PATIENCE;
+use crate::connector::DIAL_TIMEOUT;
 use crate::endpoint::{Destination, Endpoint, runtime};
 use crate::error::{Error, Result};
 use crate::identity::Identity;
@@ -18,7 +18,7 @@ const ECHOES: usize = 5;
 /// Room for the refusal of a relay that knows no echo.
 const MAX_ECHO_BYTES: usize = 1_024;
 /// A relay that takes longer than this to answer is of no use for a match.
-const ECHO_PATIENCE: Duration = Duration::from_secs(4);
+const ECHO_TIMEOUT: Duration = Duration::from_secs(4);
 
 /// Asks a relay or a hosting player for its matches, and waits for the answer.
 ///
@@ -26,7 +26,7 @@ const ECHO_PATIENCE: Duration = Duration::from_secs(4);
 /// When it cannot be reached, is not trusted, or refuses.
 pub fn list(relay: &Destination) -> Result<Vec<Listing>> {
     let ask = async |mut channel: Channel| channel.ask(&Hello::List {}, MAX_REPLY_BYTES).await;
-    let Reply::Matches { mut matches, is_player } = call(relay, PATIENCE, ask)? else {
+    let Reply::Matches { mut matches, is_player } = call(relay, DIAL_TIMEOUT, ask)? else {
         return Err(Error::unfit_reply());
     };
     let invitation = relay.invitation(if is_player { Venue::Player } else { Venue::Relay });
@@ -41,9 +41,9 @@ pub fn list(relay: &Destination) -> Result<Vec<Listing>> {
 /// # Errors
 /// When it cannot be reached, or is not trusted.
 pub fn round_trip(relay: &Destination) -> Result<Duration> {
-    call(relay, ECHO_PATIENCE, async |channel| {
+    call(relay, ECHO_TIMEOUT, async |channel| {
         let late = |_| Error::unreachable("the relay stopped answering");
-        timeout(PATIENCE, median_round_trip(channel)).await.map_err(late)?
+        timeout(DIAL_TIMEOUT, median_round_trip(channel)).await.map_err(late)?
     })
 }
 

@@ -11,8 +11,8 @@ use tercio_quic::{Fingerprint, hex};
 use tercio_replay::unix_seconds;
 use tokio::sync::{Mutex, watch};
 
-use crate::capacity::Refusal;
 use crate::config::Config;
+use crate::refusal::Refusal;
 use crate::store::{if_present, on_disk, write_whole};
 use crate::{Result, bad_input};
 

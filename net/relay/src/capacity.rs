@@ -1,53 +1,30 @@
-//! Whether the relay has room for more, and what it says when it has not.
+//! Whether the relay has room for more.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use tercio_proto::Phase;
 use tercio_quic::Channel;
 
 use crate::hub::Hub;
 use crate::memory::MATCH_BYTES;
+use crate::refusal::Refusal;
 use crate::room::Room;
-
-/// Why a match is not created or entered.
-pub(crate) struct Refusal {
-    /// One of a few fixed words, for metrics and the HTTP API.
-    pub(crate) reason: &'static str,
-    pub(crate) message: String,
-}
-
-impl Refusal {
-    pub(crate) const INVALID: &str = "invalid";
-    pub(crate) const NAME_TAKEN: &str = "name_taken";
-    pub(crate) const BANNED: &str = "banned";
-
-    pub(crate) fn new(reason: &'static str, message: impl ToString) -> Self {
-        Self { reason, message: message.to_string() }
-    }
-
-    pub(crate) fn invalid(message: impl ToString) -> Self {
-        Self::new(Self::INVALID, message)
-    }
-
-    pub(crate) fn draining() -> Self {
-        Self::new("draining", "the relay is shutting down, and takes no new matches")
-    }
-
-    pub(crate) fn disk(cause: impl std::fmt::Display) -> Self {
-        Self::new("disk", format_args!("the relay cannot store a match at present: {cause}"))
-    }
-}
 
 /// Whether the thread has time for more than those who are in play.
 pub(crate) fn check_load(hub: &Hub) -> Result<(), Refusal> {
     let message = "the relay is overloaded, and serves only the matches in play; try again later";
-    if hub.overload().is_overloaded() { Err(Refusal::new("overloaded", message)) } else { Ok(()) }
+    if hub.overload().is_overloaded() {
+        Err(Refusal::new(Refusal::OVERLOADED, message))
+    } else {
+        Ok(())
+    }
 }
 
 pub(crate) fn lacks_memory(hub: &Hub) -> Refusal {
     let limit = hub.config.limits.memory_bytes;
     let message = format_args!("the relay has no room within its limit of {limit} bytes of memory");
-    Refusal::new("memory_bytes", message)
+    Refusal::new(Refusal::LACKS_MEMORY, message)
 }
 
 /// Whether a ready lobby starts now. If not, and with no refusal, its turn comes soon.
@@ -77,7 +54,7 @@ pub(crate) fn check_beside(hub: &Hub, open: &[Arc<Room>]) -> Result<(), Refusal>
             "lobbies",
             format_args!("the relay is at its limit of {} open lobbies", limits.lobbies),
         )
-    } else if hub.metrics.disk_bytes.get() as u64 > limits.disk_bytes {
+    } else if hub.disk_bytes.load(Ordering::Relaxed) > limits.disk_bytes {
         let limit = limits.disk_bytes;
         Refusal::new(
             "disk_bytes",

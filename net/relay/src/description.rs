@@ -10,6 +10,7 @@ use tercio_core::Seat;
 use tercio_proto::handshake::Listing;
 use tercio_replay::{Creator, Footer, Reader};
 
+use crate::delivery;
 use crate::hub::Hub;
 use crate::meta::MatchId;
 use crate::room::{Replay, Room};
@@ -56,7 +57,8 @@ pub(crate) fn of_room(hub: &Hub, room: &Room) -> Value {
 /// A finished match, from the disk. A relay of release 0.1 kept nothing but the replay.
 pub(crate) fn of_stored(hub: &Hub, id: MatchId) -> io::Result<Value> {
     let mut description = hub.results.get(id).transpose().unwrap_or_else(|| of_replay(hub, id))?;
-    description["replay"] = json!(hub.has_replay(id).then(|| replay_path(id)));
+    let has_replay = hub.store.replay(id).is_file() || delivery::is_uploaded(hub, id);
+    description["replay"] = json!(has_replay.then(|| replay_path(id)));
     Ok(description)
 }
 

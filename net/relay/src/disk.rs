@@ -1,6 +1,7 @@
 //! Watching whether the disk has room for more matches.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
@@ -10,7 +11,7 @@ use crate::hub::Hub;
 
 const PROBE_INTERVAL: Duration = Duration::from_secs(1);
 /// A disk that takes longer over a small file counts as failing.
-const PROBE_PATIENCE: Duration = Duration::from_secs(10);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Measures the folder again and again, since operators delete replays. A large one is measured
 /// seldom enough to take a hundredth of the time.
@@ -24,10 +25,10 @@ pub(crate) async fn watch_size(hub: Arc<Hub>) {
             return;
         };
         let limit = hub.config.limits.disk_bytes;
-        if used_bytes > limit && hub.metrics.disk_bytes.get() as u64 <= limit {
+        let before = hub.disk_bytes.swap(used_bytes, Ordering::Relaxed);
+        if used_bytes > limit && before <= limit {
             warn!(used_bytes, limit, "limits.disk_bytes is reached; new matches are refused");
         }
-        hub.metrics.disk_bytes.set(used_bytes as i64);
         pause = began.elapsed() * 100;
     }
 }
@@ -38,7 +39,7 @@ pub(crate) async fn watch_health(hub: Arc<Hub>) {
         sleep(PROBE_INTERVAL).await;
         let theirs = hub.clone();
         let mut probing = tokio::task::spawn_blocking(move || theirs.store.probe());
-        let probed = match tokio::time::timeout(PROBE_PATIENCE, &mut probing).await {
+        let probed = match tokio::time::timeout(PROBE_TIMEOUT, &mut probing).await {
             Ok(probed) => probed,
             Err(_) => {
                 hub.set_disk_error(Some("the disk does not answer".into()));

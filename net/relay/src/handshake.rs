@@ -13,17 +13,18 @@ use tercio_replay::Creator;
 use tracing::debug;
 
 use crate::bans::{BanSubject, Target};
-use crate::capacity::{self, Refusal};
+use crate::capacity;
 use crate::hub::Hub;
 use crate::meetings;
 use crate::meta::{MatchId, MatchMeta};
 use crate::overload::SAMPLE_INTERVAL;
+use crate::refusal::Refusal;
 use crate::room::{Room, RoomCommand};
 
 /// How long a creator has to send its map and rules.
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
 /// How long a newcomer to a match waits for an overload to pass.
-const OVERLOAD_PATIENCE: Duration = Duration::from_secs(3);
+const OVERLOAD_TIMEOUT: Duration = Duration::from_secs(3);
 /// What a description may hold beside its setup.
 pub(crate) const SEATS_AND_SETTINGS_BYTES: usize = 256 << 10;
 /// What may wait to be sent to a player beside the setup, which is a snapshot's chunks at most.
@@ -86,7 +87,7 @@ async fn refuse(
 ) {
     hub.metrics.count_refusal(reason);
     debug!(address = %channel.address(), reason, detail = ?message, "client refused");
-    let may_pass = is_return && ["overloaded", "memory_bytes"].contains(&reason);
+    let may_pass = is_return && matches!(reason, Refusal::OVERLOADED | Refusal::LACKS_MEMORY);
     channel
         .close_with(if may_pass { Reply::Busy { message } } else { Reply::Refused { message } })
         .await;
@@ -135,7 +136,7 @@ async fn join(
         return Ok((room, access));
     }
     // Even a lobby's connections cost time. Many an overload is a rush of clients, and soon over.
-    let deadline = Instant::now() + OVERLOAD_PATIENCE;
+    let deadline = Instant::now() + OVERLOAD_TIMEOUT;
     while capacity::check_load(hub).is_err() && Instant::now() < deadline {
         tokio::time::sleep(SAMPLE_INTERVAL).await;
     }
@@ -219,7 +220,7 @@ async fn create(
     let bytes = bytes.map_err(|error| refuse(&error))?;
     let charge =
         hub.memory.newcomers.charge(bytes.len()).ok_or_else(|| capacity::lacks_memory(hub))?;
-    hub.create(&hub.player_workers, move |_| {
+    crate::opening::create(hub, &hub.player_workers, move |_| {
         let _charge = charge;
         let description: Description = decode_named(&bytes).map_err(|error| {
             Refusal::invalid(format_args!(

@@ -1,8 +1,8 @@
 //! What all of a relay's tasks share.
 
 use std::collections::HashSet;
-use std::net::IpAddr;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::net::{IpAddr, SocketAddr};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use tercio_proto::handshake::Listing;
@@ -24,14 +24,22 @@ use crate::room::{Room, RoomCommand, Status};
 use crate::rooms::Rooms;
 use crate::store::{Keys, Store};
 use crate::workers::Workers;
-use crate::{bad_input, lock};
+use crate::{bad_input, lock, web};
+
+/// How far a relay is on its way to an end.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Shutdown {
+    Serve,
+    Drain,
+    Stop,
+}
 
 pub(crate) struct Hub {
     pub(crate) config: Config,
     /// What players dial, as `HOST:PORT`.
     public_address: Mutex<String>,
-    /// The address of the page from which browsers join.
-    pub(crate) page: Option<String>,
+    /// Where browsers are served.
+    web_address: Option<SocketAddr>,
     pub(crate) meetings: Arc<MeetingServer>,
     pub(crate) store: Store,
     pub(crate) keys: Keys,
@@ -46,23 +54,25 @@ pub(crate) struct Hub {
     /// For the matches and passwords of players. The API has its own, which no crowd can delay.
     pub(crate) player_workers: Workers,
     pub(crate) api_workers: Workers,
-    /// It is held while a match is created that may be asked for twice.
-    pub(crate) idempotent_request: tokio::sync::Mutex<()>,
-    /// Places for referees on call, likewise.
+    /// One is held while a match is created that may be asked for twice. The key's hash chooses it.
+    pub(crate) idempotency_locks: [tokio::sync::Mutex<()>; 256],
+    /// Places for referees on call. Here too the API has its own.
     pub(crate) player_referees: Arc<Semaphore>,
     pub(crate) api_referees: Arc<Semaphore>,
     overload: Mutex<Overload>,
     player_sources: Mutex<HashSet<IpAddr>>,
     /// Why the disk took no file when that was last tried.
     disk_error: Mutex<Option<String>>,
-    is_stopping: AtomicBool,
+    /// The size of the journals and replays, when it was last measured.
+    pub(crate) disk_bytes: AtomicU64,
+    shutdown: Mutex<Shutdown>,
     pub(crate) rooms: Rooms,
 }
 
 impl Hub {
     pub(crate) fn new(
         config: Config,
-        (public_address, page): (String, Option<String>),
+        (public_address, web_address): (String, Option<SocketAddr>),
         meetings: Arc<MeetingServer>,
         store: Store,
         keys: Keys,
@@ -81,17 +91,18 @@ impl Hub {
             memory: Memory::new(config.limits.memory_bytes),
             player_workers: Workers::new(2),
             api_workers: Workers::new(2),
-            idempotent_request: tokio::sync::Mutex::default(),
+            idempotency_locks: std::array::from_fn(|_| Default::default()),
             player_referees: Arc::new(Semaphore::new(config.limits.referees as usize)),
             api_referees: Arc::new(Semaphore::new(config.limits.referees as usize)),
             overload: Mutex::new(Overload::new(config.limits.load_percent)),
             player_sources: Mutex::default(),
             disk_error: Mutex::default(),
-            is_stopping: AtomicBool::new(false),
+            disk_bytes: store.used_bytes().into(),
+            shutdown: Mutex::new(Shutdown::Serve),
             rooms: Rooms::default(),
             config,
             public_address: Mutex::new(public_address),
-            page,
+            web_address,
             meetings,
             store,
             keys,
@@ -107,6 +118,11 @@ impl Hub {
         if std::mem::replace(&mut *lock(&self.public_address), address.clone()) != address {
             info!(?address, "players dial this address from now on");
         }
+    }
+
+    /// The address of the page from which browsers join, if there is one.
+    pub(crate) fn page(&self) -> Option<String> {
+        web::page(&self.config, self.web_address?, &self.public_address())
     }
 
     pub(crate) fn own_invitation(&self) -> Invitation {
@@ -146,23 +162,24 @@ impl Hub {
         }
     }
 
+    /// Whether it takes no new matches, which holds for a relay that is stopping too.
     pub(crate) fn is_draining(&self) -> bool {
-        self.metrics.draining.get() != 0
+        *lock(&self.shutdown) >= Shutdown::Drain
     }
 
     /// Stops new matches, which those still in their lobby are too.
     pub(crate) fn drain(&self) {
-        self.metrics.draining.set(1);
+        *lock(&self.shutdown) = Shutdown::Drain;
         self.rooms.open().iter().for_each(|room| room.send(RoomCommand::CloseLobby));
     }
 
     pub(crate) fn is_stopping(&self) -> bool {
-        self.is_stopping.load(Ordering::Relaxed)
+        *lock(&self.shutdown) == Shutdown::Stop
     }
 
     /// Has every match close its files as far as it can, for the next start.
     pub(crate) fn stop(&self) {
-        self.is_stopping.store(true, Ordering::Relaxed);
+        *lock(&self.shutdown) = Shutdown::Stop;
         self.rooms.open().iter().for_each(|room| room.send(RoomCommand::Suspend));
     }
 
@@ -197,6 +214,8 @@ impl Hub {
             |status: &Status| status.disk_error().is_some() || status.journal_trouble.is_some();
         self.metrics.failing_journals.set(sum(&|status| fails(status).into()));
         self.metrics.memory_bytes.set(self.memory.players.used_bytes() as i64);
+        self.metrics.disk_bytes.set(self.disk_bytes.load(Ordering::Relaxed) as i64);
+        self.metrics.draining.set(self.is_draining().into());
         self.metrics.count_meetings(self.meetings.figures());
         self.metrics.load_percent.set((self.overload().load() * 100.0) as i64);
     }

@@ -16,13 +16,13 @@ use tracing::{error, info, warn};
 use crate::hub::Hub;
 use crate::meta::{MatchMeta, StoredMatch};
 use crate::publish::{publish, report_delay, report_loss};
-use crate::reporter::News;
+use crate::reporter::MatchEvent;
 use crate::room::{Replay, Room, Trouble};
 
 /// After a crash, clients hand back the turns that had not been written, so this can be long.
 const WRITE_INTERVAL: Duration = Duration::from_millis(500);
 /// How long a match waits for the disk before it starts, or announces its result, without that.
-const SAVE_PATIENCE: Duration = Duration::from_secs(1);
+const SAVE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(crate) struct Journal {
     hub: Arc<Hub>,
@@ -40,7 +40,7 @@ pub(crate) struct Journal {
     progress: Progress,
     trouble: Option<Trouble>,
     /// What it has recorded or recovered, and the world outside has yet to hear.
-    pub(crate) news: Vec<News>,
+    pub(crate) events: Vec<MatchEvent>,
 }
 
 enum Progress {
@@ -63,7 +63,7 @@ enum Progress {
 }
 
 impl Journal {
-    /// The journal of a match whose meta are saved.
+    /// The journal of a match whose `.match` file is saved.
     pub(crate) fn new(hub: Arc<Hub>, meta: MatchMeta, earlier_turns: EncodedTurns) -> Self {
         Self {
             hub,
@@ -76,7 +76,7 @@ impl Journal {
             is_urgent: false,
             progress: Progress::Unopened,
             trouble: None,
-            news: Vec::new(),
+            events: Vec::new(),
         }
     }
 
@@ -86,7 +86,10 @@ impl Journal {
         self.owed_turns = self.earlier_turns.decode().flatten().skip(turns.len()).collect();
         turns.extend_from_slice(&self.owed_turns);
         let own_turns = turns.iter().skip(self.earlier_count as usize);
-        self.news = [News::Started].into_iter().chain(own_turns.flat_map(News::in_turn)).collect();
+        self.events = [MatchEvent::Started]
+            .into_iter()
+            .chain(own_turns.flat_map(MatchEvent::in_turn))
+            .collect();
         Ok(turns)
     }
 
@@ -169,7 +172,7 @@ impl Journal {
                 Some(Record::Started(charter)) => {
                     info!(id = %self.meta.id, "match started");
                     room.seat(&charter);
-                    self.news.push(News::Started);
+                    self.events.push(MatchEvent::Started);
                     self.unsaved = Some(charter);
                     self.is_urgent = true;
                 }
@@ -190,8 +193,12 @@ impl Journal {
     }
 
     /// Waits until a match that is over has its replay published, or the relay stops. Returns the
-    /// last news, unless the match is not over or not published, and its files must stay for the next start.
-    pub(crate) async fn close(mut self, mut host: Host, room: &Arc<Room>) -> Option<Vec<News>> {
+    /// last events, unless the match is not over or not published, and its files must stay for the next start.
+    pub(crate) async fn close(
+        mut self,
+        mut host: Host,
+        room: &Arc<Room>,
+    ) -> Option<Vec<MatchEvent>> {
         let is_over = host.is_finished();
         while is_over && self.unsaved.is_some() {
             let is_last_try = self.hub.is_stopping();
@@ -224,7 +231,7 @@ impl Journal {
         if is_over && *replay == Replay::Pending {
             *replay = Replay::Absent;
         }
-        (is_over && !matches!(replay, Replay::Delayed(_))).then_some(self.news)
+        (is_over && !matches!(replay, Replay::Delayed(_))).then_some(self.events)
     }
 
     async fn record(&mut self, record: Record, host: &mut Host, room: &Arc<Room>) {
@@ -237,7 +244,7 @@ impl Journal {
         if let Record::Turn(turn) = &record
             && turn.number() >= self.earlier_count
         {
-            self.news.extend(News::in_turn(turn));
+            self.events.extend(MatchEvent::in_turn(turn));
         }
         recording.add(record);
         if is_last_turn {
@@ -255,7 +262,7 @@ impl Journal {
 
     async fn publish(&mut self, turns: u64, recording: Option<Recording>, room: &Arc<Room>) {
         let mut task = tokio::spawn(publish(self.hub.clone(), room.clone(), recording));
-        self.progress = match timeout(SAVE_PATIENCE, &mut task).await {
+        self.progress = match timeout(SAVE_TIMEOUT, &mut task).await {
             Ok(_) => Progress::Closed { turns },
             Err(_) => Progress::Publishing { turns, task },
         };
@@ -278,7 +285,7 @@ impl Journal {
         self.is_urgent = false;
         self.start_save();
         let Some(task) = &mut self.saving else { return };
-        let Ok(saved) = timeout(SAVE_PATIENCE, task).await else {
+        let Ok(saved) = timeout(SAVE_TIMEOUT, task).await else {
             return self.set_trouble(Some(Trouble::Silent));
         };
         self.saving = None;

@@ -74,7 +74,7 @@ pub struct LoadReport {
     pub first_failure: Option<String>,
 }
 
-enum News {
+enum PlayerEvent {
     Joined,
     Playing,
     Done(Tally),
@@ -154,7 +154,7 @@ impl Load {
 
 async fn follow(
     players: u64,
-    mut heard: mpsc::UnboundedReceiver<News>,
+    mut heard: mpsc::UnboundedReceiver<PlayerEvent>,
     go: &watch::Sender<Option<Instant>>,
     mut progress: impl FnMut(LoadProgress),
 ) -> Result<LoadReport> {
@@ -172,27 +172,27 @@ async fn follow(
         };
         match news {
             None => return Ok(report.with_lateness(&lateness)),
-            Some(News::Joined) => {
+            Some(PlayerEvent::Joined) => {
                 joined += 1;
                 progress(LoadProgress::Joined);
                 if joined == players {
                     go.send_replace(Some(Instant::now()));
                 }
             }
-            Some(News::Playing) => {
+            Some(PlayerEvent::Playing) => {
                 playing += 1;
                 if playing == players {
                     next_second = Instant::now() + Duration::from_secs(1);
                     progress(LoadProgress::Started);
                 }
             }
-            Some(News::Done(Tally { failure: Some(why), .. })) if playing < players => {
+            Some(PlayerEvent::Done(Tally { failure: Some(why), .. })) if playing < players => {
                 return Err(Error::new(
                     ErrorKind::Refused,
                     format_args!("after {joined} of {players} players: {why}"),
                 ));
             }
-            Some(News::Done(tally)) => report.add(tally, &mut lateness),
+            Some(PlayerEvent::Done(tally)) => report.add(tally, &mut lateness),
         }
     }
 }
@@ -228,7 +228,7 @@ impl LoadReport {
 
 #[derive(Clone)]
 struct Shared {
-    news: mpsc::UnboundedSender<News>,
+    news: mpsc::UnboundedSender<PlayerEvent>,
     /// When all had joined.
     going: watch::Receiver<Option<Instant>>,
     handshakes: Arc<Semaphore>,
@@ -266,13 +266,15 @@ async fn play(
         take_steps(&mut peer, clock);
         while let Some(event) = peer.poll_event() {
             match event {
-                Event::Joined { .. } if place.take().is_some() => drop(news.send(News::Joined)),
-                Event::Started => drop(news.send(News::Playing)),
+                Event::Joined { .. } if place.take().is_some() => {
+                    drop(news.send(PlayerEvent::Joined))
+                }
+                Event::Started => drop(news.send(PlayerEvent::Playing)),
                 other => tally.failure = tally.failure.take().or(failure(&other)),
             }
         }
     }
-    let _ = news.send(News::Done(tally));
+    let _ = news.send(PlayerEvent::Done(tally));
     peer.flush(&mut transport);
     transport.shut_down(Duration::from_secs(1)).await;
 }

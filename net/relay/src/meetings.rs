@@ -6,10 +6,11 @@ use tercio_proto::meeting::{self, MeetRequest, MeetingId, MeetingLimits};
 use tercio_quic::{Channel, Membership};
 use tokio::time::sleep;
 
-use crate::capacity::{self, Refusal};
+use crate::capacity;
 use crate::config::Config;
 use crate::handshake::prepay;
 use crate::hub::Hub;
+use crate::refusal::Refusal;
 
 /// Room in a meeting for clients whom its host has not admitted yet.
 const NEWCOMERS: usize = 32;

@@ -8,12 +8,13 @@ use tercio_proto::{Host, HostOptions, MatchConfig, SyncMode};
 use tercio_quic::{Charge, random_bytes};
 use tracing::{error, info};
 
-use crate::capacity::{self, Refusal};
+use crate::capacity;
 use crate::games::RefereeScope;
 use crate::hub::Hub;
 use crate::journal::Journal;
 use crate::memory::MATCH_BYTES;
 use crate::meta::{MatchFile, MatchId, MatchMeta, StoredMatch};
+use crate::refusal::Refusal;
 use crate::room::{Room, RoomCommand};
 use crate::task;
 use crate::workers::Workers;
@@ -47,146 +48,132 @@ impl Drop for Files {
     }
 }
 
-impl Hub {
-    /// Opens a lobby, once it is on the disk. `describe` runs on one of the `workers`, because a
-    /// setup may be megabytes long and a password is slow to hash.
-    pub(crate) async fn create(
-        self: &Arc<Self>,
-        workers: &Workers,
-        describe: impl FnOnce(&Self) -> Result<(MatchMeta, Description), Refusal> + Send + 'static,
-    ) -> Result<Arc<Room>, Refusal> {
-        capacity::check(self)?;
-        let hub = self.clone();
-        let preparing = workers.run(move || {
-            capacity::check(&hub)?;
-            let (meta, description) = describe(&hub)?;
-            hub.prepare(meta, description)
-        });
-        let prepared = tokio::time::timeout(OPENING_TIME, preparing).await;
-        let Prepared { host, journal, mut files, charge } =
-            prepared.map_err(|_| Refusal::disk("saving it takes too long"))??;
-        drop(charge);
-        let meta = journal.meta().clone();
-        self.rooms.add_new(
-            &meta.name,
-            |open| capacity::check_beside(self, open),
-            || {
-                let (id, game) = (meta.id, host.config().header().game());
-                info!(%id, name = ?meta.name, ?game, creator = ?meta.creator, "match created");
-                files.id = None;
-                task::start(self.clone(), host, journal)
-            },
-        )
+/// Opens a lobby, once it is on the disk. `describe` runs on one of the `workers`, because a
+/// setup may be megabytes long and a password is slow to hash.
+pub(crate) async fn create(
+    hub: &Arc<Hub>,
+    workers: &Workers,
+    describe: impl FnOnce(&Hub) -> Result<(MatchMeta, Description), Refusal> + Send + 'static,
+) -> Result<Arc<Room>, Refusal> {
+    capacity::check(hub)?;
+    let theirs = hub.clone();
+    let preparing = workers.run(move || {
+        capacity::check(&theirs)?;
+        let (meta, description) = describe(&theirs)?;
+        prepare(theirs, meta, description)
+    });
+    let prepared = tokio::time::timeout(OPENING_TIME, preparing).await;
+    let Prepared { host, journal, mut files, charge } =
+        prepared.map_err(|_| Refusal::disk("saving it takes too long"))??;
+    drop(charge);
+    let meta = journal.meta().clone();
+    hub.rooms.add_new(
+        &meta.name,
+        |open| capacity::check_beside(hub, open),
+        || {
+            let (id, game) = (meta.id, host.config().header().game());
+            info!(%id, name = ?meta.name, ?game, creator = ?meta.creator, "match created");
+            files.id = None;
+            task::start(hub.clone(), host, journal)
+        },
+    )
+}
+
+fn prepare(hub: Arc<Hub>, meta: MatchMeta, description: Description) -> Result<Prepared, Refusal> {
+    let Description { mut config, earlier_turns } = description;
+    let is_players_own = !meta.is_matchmade() && earlier_turns.is_empty();
+    if is_players_own && config.settings().sync == SyncMode::State {
+        // The player who creates such a match must not know its dice.
+        config = config.with_seed(random_seed());
     }
+    let copied_bytes = 3 * (config.header().setup().len() + earlier_turns.size());
+    let bytes = MATCH_BYTES + copied_bytes + TURN_BYTES * earlier_turns.decode().count();
+    let charge = hub.memory.newcomers.charge(bytes).ok_or_else(|| capacity::lacks_memory(&hub))?;
+    let host = new_host(&hub, &meta, config.clone(), &earlier_turns).map_err(Refusal::invalid)?;
 
-    fn prepare(
-        self: Arc<Self>,
-        meta: MatchMeta,
-        description: Description,
-    ) -> Result<Prepared, Refusal> {
-        let Description { mut config, earlier_turns } = description;
-        let is_players_own = !meta.is_matchmade() && earlier_turns.is_empty();
-        if is_players_own && config.settings().sync == SyncMode::State {
-            // The player who creates such a match must not know its dice.
-            config = config.with_seed(random_seed());
-        }
-        let copied_bytes = 3 * (config.header().setup().len() + earlier_turns.size());
-        let bytes = MATCH_BYTES + copied_bytes + TURN_BYTES * earlier_turns.decode().count();
-        let charge =
-            self.memory.newcomers.charge(bytes).ok_or_else(|| capacity::lacks_memory(&self))?;
-        let host =
-            self.new_host(&meta, config.clone(), &earlier_turns).map_err(Refusal::invalid)?;
+    let files = Files { hub: hub.clone(), id: Some(meta.id) };
+    hub.store.save(&meta, &StoredMatch::Lobby(config), &earlier_turns).map_err(|cause| {
+        hub.set_disk_error(Some(cause.to_string()));
+        Refusal::disk(cause)
+    })?;
+    Ok(Prepared { host, journal: Journal::new(hub, meta, earlier_turns), files, charge })
+}
 
-        let files = Files { hub: self.clone(), id: Some(meta.id) };
-        self.store.save(&meta, &StoredMatch::Lobby(config), &earlier_turns).map_err(|cause| {
-            self.set_disk_error(Some(cause.to_string()));
-            Refusal::disk(cause)
-        })?;
-        Ok(Prepared { host, journal: Journal::new(self, meta, earlier_turns), files, charge })
+fn new_host(
+    hub: &Hub,
+    meta: &MatchMeta,
+    config: MatchConfig,
+    earlier_turns: &EncodedTurns,
+) -> Result<Host, String> {
+    if let Some(error) = earlier_turns.decode().find_map(Result::err) {
+        return Err(format!("the saved game is malformed: {error}"));
     }
+    let options = host_options(hub, meta, &config);
+    let host = Host::resume(hub.clock.now(), config, earlier_turns.decode().flatten(), options);
+    hub.games.equip(host.map_err(|error| error.to_string())?)
+}
 
-    fn new_host(
-        &self,
-        meta: &MatchMeta,
-        config: MatchConfig,
-        earlier_turns: &EncodedTurns,
-    ) -> Result<Host, String> {
-        if let Some(error) = earlier_turns.decode().find_map(Result::err) {
-            return Err(format!("the saved game is malformed: {error}"));
-        }
-        let options = self.host_options(meta, &config);
-        let host =
-            Host::resume(self.clock.now(), config, earlier_turns.decode().flatten(), options);
-        self.games.equip(host.map_err(|error| error.to_string())?)
-    }
-
-    /// Takes up the matches that were under way when the relay last stopped.
-    pub(crate) fn restore_all(self: &Arc<Self>) {
-        let (matches, stray_journals) = self.store.unfinished();
-        for id in stray_journals {
-            let recovered = tercio_replay::recover(&self.store.journal(id));
-            if recovered.is_ok_and(|it| it.footer.is_some()) {
-                match self.store.publish(id) {
-                    Ok(_) => info!(%id, "replay is published"),
-                    Err(cause) => error!(%id, %cause, "replay cannot be published"),
-                }
-            }
-        }
-        for id in matches {
-            match self.restore(id) {
-                Ok(turns) => info!(%id, turns, "match restored"),
-                Err(cause) => {
-                    error!(%id, %cause, "match cannot be restored; its files are left as they are")
-                }
+/// Takes up the matches that were under way when the relay last stopped.
+pub(crate) fn restore_all(hub: &Arc<Hub>) {
+    let (matches, stray_journals) = hub.store.unfinished();
+    for id in stray_journals {
+        let recovered = tercio_replay::recover(&hub.store.journal(id));
+        if recovered.is_ok_and(|it| it.footer.is_some()) {
+            match hub.store.publish(id) {
+                Ok(_) => info!(%id, "replay is published"),
+                Err(cause) => error!(%id, %cause, "replay cannot be published"),
             }
         }
     }
-
-    fn restore(self: &Arc<Self>, id: MatchId) -> Result<u64, Box<dyn std::error::Error>> {
-        let MatchFile { meta, stage, earlier_turns, .. } = self.store.load(id)?;
-        let mut journal = Journal::new(self.clone(), meta, earlier_turns.clone());
-        let host = match &stage {
-            StoredMatch::Lobby(config) => {
-                self.new_host(journal.meta(), config.clone(), &earlier_turns)?
+    for id in matches {
+        match restore(hub, id) {
+            Ok(turns) => info!(%id, turns, "match restored"),
+            Err(cause) => {
+                error!(%id, %cause, "match cannot be restored; its files are left as they are")
             }
-            StoredMatch::Started(charter) => {
-                let options = self.host_options(journal.meta(), charter.config());
-                let turns = journal.recover(charter)?;
-                self.games.equip(Host::restore(
-                    self.clock.now(),
-                    charter.clone(),
-                    turns,
-                    options,
-                )?)?
-            }
-        };
-        let count = host.turns();
-        // A lobby that was told of as closed must not open again.
-        let is_closed = matches!(stage, StoredMatch::Lobby(_)) && self.results.get(id)?.is_some();
-        self.metrics.restored.inc();
-        self.rooms.add_restored(|| {
-            let room = task::start(self.clone(), host, journal);
-            if let StoredMatch::Started(charter) = &stage {
-                room.seat(charter);
-            } else if is_closed {
-                room.send(RoomCommand::Abort("it was closed before the relay last stopped"));
-            }
-            room
-        });
-        Ok(count)
-    }
-
-    fn host_options(&self, meta: &MatchMeta, config: &MatchConfig) -> HostOptions {
-        let options = HostOptions::new(meta.id.0)
-            .with_limits(self.config.match_limits.clone())
-            .with_mac_key(blake3::keyed_hash(&self.keys.mac_key, &meta.id.0).into())
-            .with_access(meta.access(&self.keys.mac_key, &Credentials::default()));
-        let has = |scope| self.games.referee(config, scope).is_some();
-        if has(RefereeScope::OnCall) && !has(RefereeScope::Always) {
-            options.with_referee_on_call()
-        } else {
-            options
         }
+    }
+}
+
+fn restore(hub: &Arc<Hub>, id: MatchId) -> Result<u64, Box<dyn std::error::Error>> {
+    let MatchFile { meta, stage, earlier_turns, .. } = hub.store.load(id)?;
+    let mut journal = Journal::new(hub.clone(), meta, earlier_turns.clone());
+    let host = match &stage {
+        StoredMatch::Lobby(config) => {
+            new_host(hub, journal.meta(), config.clone(), &earlier_turns)?
+        }
+        StoredMatch::Started(charter) => {
+            let options = host_options(hub, journal.meta(), charter.config());
+            let turns = journal.recover(charter)?;
+            hub.games.equip(Host::restore(hub.clock.now(), charter.clone(), turns, options)?)?
+        }
+    };
+    let count = host.turns();
+    // A lobby that was told of as closed must not open again.
+    let is_closed = matches!(stage, StoredMatch::Lobby(_)) && hub.results.get(id)?.is_some();
+    hub.metrics.restored.inc();
+    hub.rooms.add_restored(|| {
+        let room = task::start(hub.clone(), host, journal);
+        if let StoredMatch::Started(charter) = &stage {
+            room.seat(charter);
+        } else if is_closed {
+            room.send(RoomCommand::Abort("it was closed before the relay last stopped"));
+        }
+        room
+    });
+    Ok(count)
+}
+
+fn host_options(hub: &Hub, meta: &MatchMeta, config: &MatchConfig) -> HostOptions {
+    let options = HostOptions::new(meta.id.0)
+        .with_limits(hub.config.match_limits.clone())
+        .with_mac_key(blake3::keyed_hash(&hub.keys.mac_key, &meta.id.0).into())
+        .with_access(meta.access(&hub.keys.mac_key, &Credentials::default()));
+    let has = |scope| hub.games.referee(config, scope).is_some();
+    if has(RefereeScope::OnCall) && !has(RefereeScope::Always) {
+        options.with_referee_on_call()
+    } else {
+        options
     }
 }
 

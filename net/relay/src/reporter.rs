@@ -11,19 +11,19 @@ use tercio_core::{Entry, LeaveReason, SeatId, Turn};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
-use crate::description;
 use crate::hub::Hub;
 use crate::room::{Replay, Room};
 use crate::store::on_disk;
+use crate::{delivery, description};
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
-pub(crate) enum News {
+pub(crate) enum MatchEvent {
     Started,
     Left { seat: SeatId, reason: LeaveReason, turn: u64 },
 }
 
-impl News {
+impl MatchEvent {
     pub fn in_turn(turn: &Turn) -> impl Iterator<Item = Self> {
         turn.entries().iter().filter_map(|entry| match *entry {
             Entry::Leave(seat, reason) => Some(Self::Left { seat, reason, turn: turn.number() }),
@@ -45,18 +45,18 @@ impl Reporter {
         Self { hub, room, telling: JoinSet::new(), has_told_end: false }
     }
 
-    pub fn tell(&mut self, news: News) {
+    pub fn tell(&mut self, event: MatchEvent) {
         let (hub, id) = (self.hub.clone(), self.room.meta.id);
         let mut data = json!({ "match": description::of_room(&hub, &self.room) });
-        let (name, kind) = match news {
-            News::Started => (format!("{id}-started"), "match.started"),
-            News::Left { seat, reason, turn } => {
+        let (name, kind) = match event {
+            MatchEvent::Started => (format!("{id}-started"), "match.started"),
+            MatchEvent::Left { seat, reason, turn } => {
                 data["player"] = data["match"]["roster"][seat.index()].clone();
                 (data["reason"], data["turn"]) = (json!(reason), turn.into());
                 (format!("{id}-left-{seat}-{turn}"), "player.left")
             }
         };
-        self.telling.spawn(async move { hub.post(name, kind, data).await });
+        self.telling.spawn(async move { delivery::post(&hub, name, kind, data).await });
     }
 
     /// Tells of the end, once there is one. A player's lobby that never started is no news.
@@ -75,7 +75,7 @@ impl Reporter {
         let (hub, id) = (self.hub.clone(), self.room.meta.id);
         if self.telling.join_all().await.into_iter().all(|is_safe| is_safe) {
             let _ = tokio::task::spawn_blocking(move || hub.store.forget(id)).await;
-            self.hub.upload(id);
+            delivery::upload(&self.hub, id);
         }
     }
 }
@@ -88,9 +88,14 @@ async fn tell_end(hub: Arc<Hub>, room: Arc<Room>) -> bool {
     };
     // A full disk must not hold the webhook back.
     let mut is_listed = list().await.is_ok();
-    let is_posted =
-        hub.post(format!("{id}-finished"), "match.finished", json!({ "match": description })).await;
-    hub.upload(id);
+    let is_posted = delivery::post(
+        &hub,
+        format!("{id}-finished"),
+        "match.finished",
+        json!({ "match": description }),
+    )
+    .await;
+    delivery::upload(&hub, id);
     while !is_listed && !hub.is_stopping() {
         sleep(RETRY_INTERVAL).await;
         is_listed = list().await.is_ok();

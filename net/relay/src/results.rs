@@ -3,7 +3,7 @@
 //! `results/index` has an id on each line, so a line's number is a cursor that never changes.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -88,8 +88,11 @@ impl Results {
         let mut index = File::open(self.index())?;
         let lines = self.count()?.saturating_sub(skipped).min(count as u64);
         index.seek(SeekFrom::Start(if lines == 0 { 0 } else { skipped * LINE_BYTES }))?;
-        let id = |line: Vec<u8>| str::from_utf8(&line).ok()?.parse().ok();
-        BufReader::new(index).split(b'\n').take(lines as usize).map(|it| it.map(id)).collect()
+        let mut bytes = vec![0; (lines * LINE_BYTES) as usize];
+        index.read_exact(&mut bytes)?;
+        // Lines are told apart by their length, because a damaged one may have lost its end.
+        let id = |line: &[u8]| str::from_utf8(line).ok()?.trim_end().parse().ok();
+        Ok(bytes.chunks(LINE_BYTES as usize).map(id).collect())
     }
 
     /// Where its replay was uploaded to.
@@ -99,5 +102,20 @@ impl Results {
 
     pub fn note_upload(&self, id: MatchId, url: &str) -> io::Result<()> {
         write_whole(&self.file(id, "uploaded"), url.as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_of_zeros_from_a_power_cut_hides_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let results = Results { folder: folder.path().into(), adding: Mutex::default() };
+        fs::write(results.index(), [0; LINE_BYTES as usize]).unwrap();
+        let ids = [MatchId([1; 16]), MatchId([2; 16])];
+        ids.iter().for_each(|&id| results.add(id, &Value::Null).unwrap());
+        assert!(results.page(0, 10).unwrap() == [None, Some(ids[0]), Some(ids[1])]);
     }
 }

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use tercio_proto::handshake::{Listing, name_key};
 
-use crate::capacity::Refusal;
 use crate::lock;
 use crate::meta::{MatchId, MatchMeta};
+use crate::refusal::Refusal;
 use crate::room::Room;
 
 /// How many closed matches stay known without a look at their replay, which they may not have.

@@ -1,5 +1,5 @@
-//! The data folder. Every method here waits for the disk, so none runs on a thread that
-//! serves matches.
+//! The data folder. A method that reads or writes waits for the disk, so it never runs on a thread
+//! that serves matches.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -167,9 +167,9 @@ impl Store {
     }
 
     pub(crate) fn load(&self, id: MatchId) -> io::Result<MatchFile> {
-        let filed: MatchFile = decode_named(&fs::read(self.meta(id))?).map_err(io::Error::other)?;
-        match filed.format {
-            1..=FORMAT => Ok(filed),
+        let file: MatchFile = decode_named(&fs::read(self.meta(id))?).map_err(io::Error::other)?;
+        match file.format {
+            1..=FORMAT => Ok(file),
             other => Err(io::Error::other(format!("it has format {other}; use a newer relay"))),
         }
     }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use tercio_proto::{Host, Machine, PeerId, Phase};
 use tercio_quic::{Charge, Fingerprint, QuicTransport};
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
+use tokio::time::timeout;
 use tracing::{info, warn};
 
 use crate::bans::{BanSubject, Target};
@@ -23,13 +24,14 @@ use crate::room::{REMOVED_FROM_LOBBY, Room, RoomCommand};
 /// How long a lobby that a player made outlives its last visitor, who may only be reconnecting.
 const EMPTY_LOBBY_TIME: Duration = Duration::from_secs(15);
 /// How long a ready lobby waits for a relay that cannot take it, before it is closed.
-const START_PATIENCE: Duration = Duration::from_secs(10);
+const START_TIMEOUT: Duration = Duration::from_secs(10);
+const REVIEW_INTERVAL: Duration = Duration::from_millis(500);
 const LINGER_TIME: Duration = Duration::from_secs(2);
 
 /// Starts the match's task.
 pub(crate) fn start(hub: Arc<Hub>, mut host: Host, journal: Journal) -> Arc<Room> {
     host.hold_start();
-    host.set_page(hub.page.clone());
+    host.set_page(hub.page());
     let result = journal.recovered_result();
     if let Some(verdict) = result.as_ref().and_then(|footer| footer.verdict(host.turns())) {
         host.set_verdict(verdict);
@@ -40,7 +42,7 @@ pub(crate) fn start(hub: Arc<Hub>, mut host: Host, journal: Journal) -> Arc<Room
     let (opened, transport) = (Instant::now(), QuicTransport::new(hub.clock, None));
     let mut task = Task {
         reporter: Reporter::new(hub.clone(), room.clone()),
-        place: Place { hub, room: room.clone() },
+        registration: Registration { hub, room: room.clone() },
         inbox,
         host,
         transport,
@@ -68,26 +70,26 @@ fn spawn(task: Task) {
     match std::thread::Builder::new().name("referee".into()).spawn(work) {
         Ok(_) => drop(hand_over.send(task)),
         Err(cause) => {
-            warn!(id = %task.place.room.meta.id, %cause, "the referee shares its thread with other matches");
+            warn!(id = %task.registration.room.meta.id, %cause, "the referee shares its thread with other matches");
             tokio::spawn(task.run());
         }
     }
 }
 
 /// A match's place in the hub, given up however its task ends.
-struct Place {
+struct Registration {
     hub: Arc<Hub>,
     room: Arc<Room>,
 }
 
-impl Drop for Place {
+impl Drop for Registration {
     fn drop(&mut self) {
         self.hub.rooms.remove(&self.room.meta);
     }
 }
 
 struct Task {
-    place: Place,
+    registration: Registration,
     inbox: mpsc::UnboundedReceiver<RoomCommand>,
     host: Host,
     transport: QuicTransport,
@@ -113,7 +115,7 @@ impl Task {
         let has_own_thread = self.host.has_referee();
         loop {
             self.consider_start();
-            let Place { hub, room } = &self.place;
+            let Registration { hub, room } = &self.registration;
             // What follows from losing the referee must not be journalled for the next start.
             if hub.is_stopping() && room.watchdog().referee.is_cancelled() {
                 break;
@@ -135,15 +137,23 @@ impl Task {
                 biased;
                 command = self.inbox.recv() => match command {
                     Some(RoomCommand::Suspend) | None => break,
-                    Some(command) => self.obey(command),
+                    Some(command) => self.handle_command(command),
                 },
                 () = self.transport.ready(self.host.poll_timeout()) => self.step(),
             }
         }
         drop((self.inbox, self.referee));
         let closing = async {
-            if let Some(news) = self.journal.close(self.host, &self.place.room).await {
-                news.into_iter().for_each(|it| self.reporter.tell(it));
+            let mut closed = std::pin::pin!(self.journal.close(self.host, &self.registration.room));
+            let events = loop {
+                // The end is told even while the disk keeps the journal from closing.
+                match timeout(REVIEW_INTERVAL, closed.as_mut()).await {
+                    Ok(events) => break events,
+                    Err(_) => self.reporter.review(),
+                }
+            };
+            if let Some(events) = events {
+                events.into_iter().for_each(|it| self.reporter.tell(it));
                 self.reporter.conclude().await;
             }
         };
@@ -151,15 +161,15 @@ impl Task {
     }
 
     fn consider_start(&mut self) {
-        let (hub, refused_since) = (&self.place.hub, self.refused_since.take());
+        let (hub, refused_since) = (&self.registration.hub, self.refused_since.take());
         if !self.host.wants_to_start() {
             return;
         }
         match capacity::admit_start(hub, self.host.players() + self.host.spectators()) {
             Ok(true) => self.host.allow_start(hub.clock.now()),
             Ok(false) => {}
-            Err(refusal) if refused_since.is_some_and(|since| since.elapsed() > START_PATIENCE) => {
-                info!(id = %self.place.room.meta.id, why = refusal.message, "lobby closed");
+            Err(refusal) if refused_since.is_some_and(|since| since.elapsed() > START_TIMEOUT) => {
+                info!(id = %self.registration.room.meta.id, why = refusal.message, "lobby closed");
                 hub.metrics.count_refusal(refusal.reason);
                 self.cancel(&refusal.message);
             }
@@ -168,9 +178,9 @@ impl Task {
     }
 
     /// Queues for a referee's place, or gives it back. A matchmaker's matches have places of their
-    /// own, which no stranger's match can take.
+    /// own, which no player's own match can take.
     fn tend_referee(&mut self) {
-        let Place { hub, room } = &self.place;
+        let Registration { hub, room } = &self.registration;
         match self.referee {
             OnCall::Unneeded if self.host.wants_referee() => {
                 let is_matchmade = room.meta.is_matchmade();
@@ -187,9 +197,9 @@ impl Task {
     }
 
     fn start_referee(&mut self, place: OwnedSemaphorePermit) {
-        let make = self.place.hub.games.referee(self.host.config(), RefereeScope::OnCall);
+        let make = self.registration.hub.games.referee(self.host.config(), RefereeScope::OnCall);
         if let Some(make) = make.filter(|_| self.host.wants_referee()) {
-            let id = self.place.room.meta.id;
+            let id = self.registration.room.meta.id;
             info!(%id, "the players' reports do not settle the match; simulating it");
             self.host.set_referee(make());
         }
@@ -198,7 +208,7 @@ impl Task {
 
     /// Brings up to date what takes too long to work out after every packet.
     fn measure(&mut self) {
-        let room = &self.place.room;
+        let room = &self.registration.room;
         let memory_bytes = MATCH_BYTES + self.host.memory_bytes() + self.journal.memory_bytes();
         self.charge.set(memory_bytes);
         // A late player has no seat in the charter.
@@ -219,7 +229,7 @@ impl Task {
     }
 
     fn step(&mut self) {
-        let (hub, turns) = (&self.place.hub, self.host.turns());
+        let (hub, turns) = (&self.registration.hub, self.host.turns());
         let now = hub.clock.now();
         let due = self.host.poll_timeout().unwrap_or(now);
         let lateness = Duration::from(now).saturating_sub(due.into());
@@ -230,8 +240,8 @@ impl Task {
         }
     }
 
-    fn obey(&mut self, command: RoomCommand) {
-        let (id, now) = (self.place.room.meta.id, self.place.hub.clock.now());
+    fn handle_command(&mut self, command: RoomCommand) {
+        let (id, now) = (self.registration.room.meta.id, self.registration.hub.clock.now());
         let in_lobby = self.host.phase() == Phase::Lobby;
         let why = match command {
             RoomCommand::Enter(pending, access) => {
@@ -258,7 +268,7 @@ impl Task {
 
     /// Returns why the lobby must close, if a matchmaker's has lost a player for good.
     fn remove(&mut self, target: &Target) -> Option<&'static str> {
-        let (Place { hub, room }, roster) = (&self.place, self.roster());
+        let (Registration { hub, room }, roster) = (&self.registration, self.roster());
         let seated = roster.iter().map(|it| BanSubject {
             key: it.key.as_ref().and_then(|it| it.parse().ok()),
             account: it.account.as_deref(),
@@ -286,7 +296,7 @@ impl Task {
 
     fn roster(&self) -> Vec<Holder> {
         let (accounts, remotes): (_, HashMap<_, _>) =
-            (&self.place.room.meta.accounts, self.transport.remotes().collect());
+            (&self.registration.room.meta.accounts, self.transport.remotes().collect());
         let describe = |(number, (seat, identity)): (u16, (_, Option<PeerId>))| {
             let key = identity.map(|it| Fingerprint::from_bytes(it.0));
             Holder {
@@ -303,16 +313,17 @@ impl Task {
     /// Closes the lobby, and tells its players and the API why.
     fn cancel(&mut self, why: &str) {
         self.measure();
-        self.place.room.status().cancelled = Some(why.into());
+        self.registration.room.status().cancelled = Some(why.into());
         self.host.refuse_start(&format!("the lobby is closed: {why}"));
     }
 
     fn why_lobby_is_idle(&mut self) -> Option<&'static str> {
         let visitors = self.host.players() + self.host.spectators();
-        if visitors > 0 || self.place.room.meta.is_matchmade() {
+        if visitors > 0 || self.registration.room.meta.is_matchmade() {
             self.last_visited = Instant::now();
         }
-        if self.opened.elapsed().as_secs() >= u64::from(self.place.hub.config.limits.lobby_seconds)
+        if self.opened.elapsed().as_secs()
+            >= u64::from(self.registration.hub.config.limits.lobby_seconds)
         {
             Some("it did not start within limits.lobby_seconds")
         } else {
@@ -321,7 +332,7 @@ impl Task {
     }
 
     fn report(&mut self) {
-        let (Place { hub, room }, host) = (&self.place, &self.host);
+        let (Registration { hub, room }, host) = (&self.registration, &self.host);
         hub.announce_result(host, room);
         let mut status = room.status();
         let has_changed = (status.phase, status.players) != (host.phase(), host.players() as u32);
@@ -331,7 +342,7 @@ impl Task {
         if has_changed {
             self.measure();
         }
-        self.journal.news.drain(..).for_each(|it| self.reporter.tell(it));
+        self.journal.events.drain(..).for_each(|it| self.reporter.tell(it));
         self.reporter.review();
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::Semaphore;
 
-use crate::capacity::Refusal;
+use crate::refusal::Refusal;
 
 /// Each job that waits belongs to a connection, so the limits on those bound the queue.
 pub(crate) struct Workers(Arc<Semaphore>);

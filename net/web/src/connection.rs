@@ -10,7 +10,7 @@ use crate::identity::{Identity, Trust};
 use crate::js;
 
 /// How long a dial lasts.
-const PATIENCE: Duration = Duration::from_secs(10);
+const DIAL_TIMEOUT: Duration = Duration::from_secs(10);
 
 // The kinds of what passes to and from `tercio.js`. Any other is the connection's end.
 const DATAGRAM: u8 = 0;
@@ -42,7 +42,7 @@ impl Connection {
             handle: js::dial(),
             identity,
             relay,
-            deadline: Some(js::now() + PATIENCE),
+            deadline: Some(js::now() + DIAL_TIMEOUT),
             stream: Default::default(),
         }
     }
@@ -77,7 +77,7 @@ impl Connection {
                 let silence = || {
                     Error::unreachable(format_args!(
                         "no answer from the relay in {} s",
-                        PATIENCE.as_secs()
+                        DIAL_TIMEOUT.as_secs()
                     ))
                 };
                 return self.deadline.filter(|it| js::now() > *it).map(|_| Event::Ended(silence()));

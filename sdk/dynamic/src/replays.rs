@@ -14,12 +14,16 @@ use crate::{Error, Result, facts, lobby};
 /// Writes the match so far, which it runs again for the hashes. One that goes on makes a saved game.
 /// If the name is taken, the file gets a free one beside it. Returns its path.
 pub fn save_replay<S: Simulation>(session: &Session<S>, path: &Path) -> Result<PathBuf> {
-    let (header, status) = (session.header().ok_or_else(Error::not_started)?, session.status());
-    let is_finished = matches!(status.ending, Some(Ending::Finished(_)));
+    let status = session.status();
     let turns: Vec<_> = (0..).map_while(|number| session.turn(number)).collect();
-    // A thin client runs no turns, and its header lacks the seed until it has them.
-    let played = if status.is_thin() { 1 } else { session.confirmed().map_or(0, Runner::turns) };
-    if (turns.len() as u64) < played {
+    // A thin client's header has the true seed only once it has the turns.
+    let header = session.header().ok_or_else(Error::not_started)?;
+    let played = match &status.ending {
+        Some(Ending::Finished(verdict)) => Some(verdict.turns()),
+        _ if status.is_thin() => None,
+        _ => Some(session.confirmed().map_or(0, Runner::turns)),
+    };
+    if played.is_none_or(|played| (turns.len() as u64) < played) {
         return Err(Error::State(
             "this player does not have the match's turns yet; under state sync, and in a \
              matchmaker's match, a player has no log until the end"
@@ -35,7 +39,7 @@ pub fn save_replay<S: Simulation>(session: &Session<S>, path: &Path) -> Result<P
         recorder.turn(turn);
         recorder.check(game.turns() - 1, game.hash());
     }
-    if is_finished {
+    if matches!(status.ending, Some(Ending::Finished(_))) {
         recorder
             .finish(Footer::new().with_final_hash(game.hash()).with_outcome(game.outcome()), None);
     }

@@ -83,3 +83,28 @@ fn orders_by_name_show_in_the_unit_the_events_and_the_saved_replays_columns() {
     assert_eq!(columns["y"], json!([null, null, 80.5]));
     assert_eq!(columns["selected"], json!([null, workers.len(), workers.len()]));
 }
+
+#[test]
+fn a_thin_client_saves_a_replay_only_once_it_has_the_whole_log() {
+    let folder = tempfile::tempdir().unwrap();
+    let (plan, online) = Online::split_from(json!({
+        "sync": "state", "seconds": 1, "listen": "127.0.0.1:0", "home": folder.path(),
+        "seats": [{}, { "bot": "easy" }],
+    }))
+    .unwrap();
+    let header = plan.rts_header(&plan.content(&Disk).unwrap()).unwrap();
+    let mut session = online.host(rts_session(), header).unwrap();
+    let mut play_until = |is_due: fn(&Session<Rts>) -> bool| {
+        while !is_due(&session) {
+            let frame = std::time::Duration::from_millis(5);
+            std::thread::sleep(frame);
+            session.update(frame);
+        }
+        save_replay(&session, &folder.path().join("a.tercio"))
+    };
+    let early = play_until(|it| it.header().is_some()).unwrap_err().to_string();
+    assert!(early.contains("no log until the end"), "{early}");
+    let path = play_until(|it| it.status().ending.is_some()).unwrap();
+    let verdict = verify::<Rts>(File::open(path).unwrap()).unwrap();
+    assert_eq!((verdict.status(), verdict.final_hash()), (Status::Ok, session.hash()));
+}

@@ -20,7 +20,7 @@ use crate::error::{detached, exception, read, repeat, to_python, warn};
 use crate::verify::open;
 
 /// How long a wait for the network lasts between two looks for Ctrl-C.
-const PATIENCE: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// The header, the encoded turns, and the commands that wait for the next.
 type Pickle = (Header, Vec<Vec<u8>>, Vec<(Option<SeatId>, Command)>);
@@ -79,7 +79,7 @@ fn poll(session: &mut Session<Rts>) -> Result<u32> {
         if let Some(Ending::Failed(failure)) = client.peer().ending() {
             return Err(Error::Network(failure.to_string()));
         }
-        client.peer().wait(PATIENCE);
+        client.peer().wait(POLL_INTERVAL);
     }
     Ok(ticks)
 }
@@ -277,7 +277,7 @@ impl NativeSession {
         let session = self.session.get_mut().unwrap_or_else(PoisonError::into_inner).take();
         let Some(closing) = session.map(Session::close) else { return Ok(()) };
         while !closing.is_done() {
-            py.detach(|| std::thread::sleep(PATIENCE / 4));
+            py.detach(|| std::thread::sleep(POLL_INTERVAL / 4));
             py.check_signals()?;
         }
         Ok(closing.wait().recording?)

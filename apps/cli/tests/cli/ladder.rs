@@ -206,6 +206,21 @@ fn a_removed_player_is_told_and_cannot_come_back_in_any_mode() {
 }
 
 #[test]
+fn a_match_whose_start_cannot_be_saved_still_tells_of_its_end() {
+    let (folder, receiver) = (tempfile::tempdir().unwrap(), Receiver::answering(204));
+    let relay = Server::relay(folder.path(), &receiver.flags);
+    let created = create(&relay, QUICK);
+    let obstacle = folder.path().join(format!("data/matches/{}.tercio", id(&created)));
+    std::fs::create_dir(&obstacle).unwrap();
+    let summaries = agree([0, 1].map(|seat| join(folder.path(), &created, seat)));
+    let told = &receiver.wait(&format!("{}-finished", id(&created)))["match"];
+    assert_eq!((&told["final_hash"], &told["replay"]), (&summaries[0]["final_hash"], &Value::Null));
+
+    std::fs::remove_dir(&obstacle).unwrap();
+    eventually(|| finished(&relay, id(&created))["replay"].as_str().map(drop));
+}
+
+#[test]
 fn a_ban_removes_its_player_keeps_it_out_and_lasts_until_it_is_lifted() {
     let folder = tempfile::tempdir().unwrap();
     let ban = |relay: &Server, target: &str| {
@@ -237,6 +252,7 @@ fn a_ban_removes_its_player_keeps_it_out_and_lasts_until_it_is_lifted() {
     tercio(folder.path(), &list).exits(0);
     assert_eq!(relay.api("POST /matches", r#"{"seats": [{"account": "dee"}]}"#).0, 403);
     assert_eq!(ban(&relay, "address:nowhere").0, 400);
+    assert_eq!(ban(&relay, &"a".repeat(5000)).0, 413);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::node::{NodeId, Process, Role};
 
 const RELAY: NodeId = NodeId(0);
 /// How long a hosting player who has restarted sits in its new lobby.
-const PATIENCE: Duration = Duration::from_secs(75);
+const LOBBY_TIMEOUT: Duration = Duration::from_secs(75);
 
 /// How far the relay's journal is with the match's last turn.
 pub(super) struct Journal {
@@ -147,7 +147,7 @@ impl<G: GameLoop> Lab<G> {
             && own_turns.is_none()
             && self.nodes.iter().flat_map(|it| &it.records).any(|it| !it.is_empty());
         if is_spare {
-            self.put_off(self.now() + PATIENCE, Planned::GiveUp(id));
+            self.put_off(self.now() + LOBBY_TIMEOUT, Planned::GiveUp(id));
         }
         let (game, host_options) = ((self.make_game)(id), self.host_options(earlier));
         let node = &mut self.nodes[id.0];

@@ -15,7 +15,7 @@ const IDLE_INTERVAL: Micros = 3 * SECOND;
 const RETRY_INTERVAL: Micros = 100 * MS;
 const LONGEST_RETRY_INTERVAL: Micros = 10 * SECOND;
 /// A path has failed when no ping is answered for this long beyond two round trips.
-const PATIENCE: Micros = 500 * MS;
+const PING_TIMEOUT: Micros = 500 * MS;
 /// Once a path works, all addresses are pinged this many times more, in case a better one was lost.
 const FURTHER_ROUNDS: u8 = 3;
 const MAX_LEARNED_ADDRESSES: usize = 2;
@@ -117,7 +117,7 @@ impl DirectPath {
         }
         if let PathState::Working { address, round_trip, awaited_since: Some(since), .. } =
             self.state
-            && now - since > 2 * round_trip + PATIENCE
+            && now - since > 2 * round_trip + PING_TIMEOUT
         {
             self.state = PathState::Searching { since: now, former: Some(address) };
         }

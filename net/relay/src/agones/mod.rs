@@ -3,7 +3,7 @@
 //! Each second it reads what Agones believes, and mends whatever differs. So no call that is lost
 //! matters, and a sidecar that is late or absent costs nothing but a warning.
 
-mod rooms;
+mod counter;
 mod sidecar;
 
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use tercio_quic::listen_address;
 use tokio::time::{Instant, sleep};
 use tracing::{info, warn};
 
-use self::rooms::Rooms;
+use self::counter::RoomCounter;
 use self::sidecar::{GameServer, Sidecar, Status};
 use crate::capacity;
 use crate::config::Config;
@@ -37,7 +37,7 @@ impl Agones {
     }
 
     pub async fn run(self: Arc<Self>, hub: Arc<Hub>) {
-        let (mut rooms, mut trouble) = (Rooms::default(), None);
+        let (mut rooms, mut trouble) = (RoomCounter::default(), None);
         loop {
             let (_, tended) = tokio::join!(self.sidecar.say("health"), self.tend(&hub, &mut rooms));
             match (std::mem::replace(&mut trouble, tended.clone().err()), tended) {
@@ -58,7 +58,7 @@ impl Agones {
         }
     }
 
-    async fn tend(&self, hub: &Hub, rooms: &mut Rooms) -> std::result::Result<(), String> {
+    async fn tend(&self, hub: &Hub, rooms: &mut RoomCounter) -> std::result::Result<(), String> {
         let GameServer { object_meta, status } = self.sidecar.game_server().await?;
         let labels = object_meta.unwrap_or_default().labels;
         let Some(address) = public_address(&status, hub.config.public_address.as_deref()) else {
@@ -72,7 +72,7 @@ impl Agones {
             false => hub.rooms.count().0,
         };
         // Agones leaves an allocated server alone, and may delete a ready one with all that it holds.
-        let is_needed = taken > 0 || hub.has_deliveries();
+        let is_needed = taken > 0 || !crate::delivery::is_idle(hub);
         match &*status.state {
             _ if hub.is_draining() => Ok(()),
             "Ready" | "Allocated" if is_retiring && !is_needed => {
@@ -90,7 +90,7 @@ impl Agones {
     async fn count_rooms(
         &self,
         hub: &Hub,
-        rooms: &mut Rooms,
+        rooms: &mut RoomCounter,
         is_retiring: bool,
     ) -> std::result::Result<u64, String> {
         // A match is created after its room is counted, so this order never sees it first.

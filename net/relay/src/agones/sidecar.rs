@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::delivery::{choose_cryptography, explain};
 
-const PATIENCE: Duration = Duration::from_secs(2);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(2);
 const COUNTER: &str = "v1beta1/counters/rooms";
 
 #[derive(Default, Deserialize)]
@@ -55,7 +55,8 @@ pub(super) struct Sidecar {
 impl Sidecar {
     pub fn new(address: String) -> Result<Self, String> {
         choose_cryptography();
-        let client = Client::builder().timeout(PATIENCE).no_proxy().tls_certs_only([]).build();
+        let client =
+            Client::builder().timeout(REQUEST_TIMEOUT).no_proxy().tls_certs_only([]).build();
         Ok(Self { client: client.map_err(|it| explain(&it))?, address })
     }
 

@@ -26,30 +26,24 @@ pub(crate) fn start(hub: &Arc<Hub>) {
     }
 }
 
-impl Hub {
-    /// Sends a webhook, if there is a receiver. Returns `false` if the relay stops before it is safe.
-    pub(crate) async fn post(&self, id: String, kind: &str, data: Value) -> bool {
-        let Some(webhooks) = &self.webhooks else { return true };
-        webhooks.post(id, kind, data, || self.is_stopping()).await
-    }
+/// Sends a webhook, if there is a receiver. Returns `false` if the relay stops before it is safe.
+pub(crate) async fn post(hub: &Hub, id: String, kind: &str, data: Value) -> bool {
+    let Some(webhooks) = &hub.webhooks else { return true };
+    webhooks.post(id, kind, data, || hub.is_stopping()).await
+}
 
-    pub(crate) fn upload(&self, id: MatchId) {
-        self.uploads.iter().for_each(|it| it.add(id));
-    }
+pub(crate) fn upload(hub: &Hub, id: MatchId) {
+    hub.uploads.iter().for_each(|it| it.add(id));
+}
 
-    /// Whether it is noted to be in the present bucket. This waits for the disk.
-    pub(crate) fn is_uploaded(&self, id: MatchId) -> bool {
-        self.uploads.as_ref().is_some_and(|it| self.results.upload(id) == Some(it.url(id)))
-    }
+/// Whether the replay is noted to be in the present bucket. This waits for the disk.
+pub(crate) fn is_uploaded(hub: &Hub, id: MatchId) -> bool {
+    hub.uploads.as_ref().is_some_and(|it| hub.results.upload(id) == Some(it.url(id)))
+}
 
-    /// Whether the API can hand it out. This waits for the disk.
-    pub(crate) fn has_replay(&self, id: MatchId) -> bool {
-        self.store.replay(id).is_file() || self.is_uploaded(id)
-    }
-
-    pub(crate) fn has_deliveries(&self) -> bool {
-        self.metrics.waiting_uploads.get() + self.metrics.waiting_webhooks.get() > 0
-    }
+/// Whether every webhook and replay is delivered.
+pub(crate) fn is_idle(hub: &Hub) -> bool {
+    hub.webhooks.iter().all(|it| it.is_idle()) && hub.uploads.iter().all(|it| it.is_idle())
 }
 
 /// HTTP clients take their cryptography from the process. A program that has chosen keeps its choice.

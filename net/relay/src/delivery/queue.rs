@@ -38,6 +38,10 @@ impl<J: Clone + Ord + Display> Queue<J> {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.waiting.get() == 0
+    }
+
     /// A new job is tried at once, and then after pauses that double.
     pub async fn run<F: Future<Output = Result<(), String>>>(
         &self,

@@ -1,12 +1,14 @@
 //! Copying each replay to the bucket. What is left to do follows from the folder, so it survives a restart.
 
 use std::io;
+use std::io::ErrorKind::{InvalidData, UnexpectedEof};
 use std::sync::Arc;
 
 use serde_json::json;
 
 use super::queue::Queue;
 use super::{Bucket, explain};
+use super::{is_uploaded, post};
 use crate::config::Config;
 use crate::hub::Hub;
 use crate::meta::MatchId;
@@ -30,6 +32,10 @@ impl Uploads {
         self.queue.add(id);
     }
 
+    pub fn is_idle(&self) -> bool {
+        self.queue.is_empty()
+    }
+
     pub fn url(&self, id: MatchId) -> String {
         self.bucket.url(&self.key(id))
     }
@@ -49,7 +55,7 @@ impl Uploads {
     pub(super) async fn run(self: Arc<Self>, hub: Arc<Hub>) {
         let (uploads, theirs) = (self.clone(), hub.clone());
         tokio::task::spawn_blocking(move || {
-            let is_left = |id: &MatchId| theirs.config.prune_replays || !theirs.is_uploaded(*id);
+            let is_left = |id: &MatchId| theirs.config.prune_replays || !is_uploaded(&theirs, *id);
             theirs.store.replays().into_iter().filter(is_left).for_each(|id| uploads.add(id));
         });
         if let Err(cause) = self.bucket.probe().await {
@@ -68,16 +74,20 @@ impl Uploads {
         let Some(local) = if_present(tokio::fs::metadata(&file).await)? else { return Ok(()) };
         // Without its replay, a match that could still be restored would be played again.
         let (is_noted, is_open) =
-            on_disk(move || Ok((theirs.is_uploaded(id), theirs.store.has_match(id)))).await?;
+            on_disk(move || Ok((is_uploaded(&theirs, id), theirs.store.has_match(id)))).await?;
         let prunes = hub.config.prune_replays && !is_open;
         let is_there =
             async || Ok::<_, io::Error>(if_present(self.size(id).await)? == Some(local.len()));
         if !is_noted || (prunes && !is_there().await?) {
             self.bucket.write(&self.key(id), &file).await?;
             let theirs = hub.clone();
-            let described = on_disk(move || Ok(description::of_stored(&theirs, id).ok())).await?;
+            let described = match on_disk(move || description::of_stored(&theirs, id)).await {
+                // A damaged replay has no result to keep.
+                Err(error) if matches!(error.kind(), InvalidData | UnexpectedEof) => None,
+                described => Some(described?),
+            };
             let data = json!({ "id": id.to_string(), "url": url, "bytes": local.len() });
-            if !hub.post(format!("{id}-stored"), "replay.stored", data).await {
+            if !post(hub, format!("{id}-stored"), "replay.stored", data).await {
                 return Err(io::Error::other("the relay is stopping"));
             }
             let theirs = hub.clone();

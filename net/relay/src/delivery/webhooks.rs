@@ -21,7 +21,7 @@ use crate::metrics::Metrics;
 use crate::store::{Store, if_present, on_disk, write_whole};
 use crate::{Result, bad_input};
 
-const PATIENCE: Duration = Duration::from_secs(10);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 const SECRET_PREFIX: &str = "whsec_";
 const MIN_SECRET_BYTES: usize = 24;
@@ -41,7 +41,7 @@ impl Webhooks {
         let url =
             url.ok_or_else(|| bad_input("webhook is no URL; write it as https://HOST/PATH"))?;
         choose_cryptography();
-        let client = Client::builder().timeout(PATIENCE).redirect(redirect::Policy::none());
+        let client = Client::builder().timeout(REQUEST_TIMEOUT).redirect(redirect::Policy::none());
         // Plain HTTP must work on a machine that knows no authorities.
         let client = if url.scheme() == "http" { client.tls_certs_only([]) } else { client };
         let client =
@@ -88,6 +88,10 @@ impl Webhooks {
             }
             tokio::time::sleep(RETRY_INTERVAL).await;
         }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.queue.is_empty()
     }
 
     pub(super) async fn run(self: Arc<Self>) {

@@ -17,18 +17,19 @@ use tercio_replay::Creator;
 use super::json::{from_value, parse, whole};
 use super::{Response, answer, error, refuse};
 use crate::bans::BanSubject;
-use crate::capacity::Refusal;
 use crate::games::{Games, Template};
 use crate::hub::Hub;
 use crate::meta::{MatchId, MatchMeta, Request};
+use crate::opening;
 use crate::opening::random_seed;
+use crate::refusal::Refusal;
 use crate::room::{Room, RoomCommand};
 
 const REQUEST_CONTEXT: &str = "tercio relay: a matchmaker's request";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Wanted {
+struct MatchRequest {
     seats: Vec<WantedSeat>,
     name: Option<String>,
     password: Option<String>,
@@ -80,9 +81,10 @@ pub(super) async fn create(hub: &Arc<Hub>, key: Option<&HeaderValue>, body: Vec<
         body: blake3::keyed_hash(&secret, &body).into(),
         seed: 0,
     };
-    let _turn = if is_repeatable { Some(hub.idempotent_request.lock().await) } else { None };
+    let lock = &hub.idempotency_locks[usize::from(request.key[0])];
+    let _held = if is_repeatable { Some(lock.lock().await) } else { None };
     let created = match hub.rooms.latest(|it| it.request.is_some_and(|it| it.key == request.key)) {
-        Some(room) => Ok(room),
+        Some(room) => check_accounts(hub, &room.meta).map(|()| room),
         None => {
             let describe = move |hub: &Hub| {
                 let (meta, config) =
@@ -91,7 +93,7 @@ pub(super) async fn create(hub: &Arc<Hub>, key: Option<&HeaderValue>, body: Vec<
                 let request = Some(Request { seed: config.header().start().seed(), ..request });
                 Ok((MatchMeta { request, ..meta }, config.into()))
             };
-            hub.create(&hub.api_workers, describe).await.and_then(|room| {
+            opening::create(hub, &hub.api_workers, describe).await.and_then(|room| {
                 // A ban may have come while the match was being saved.
                 let checked = check_accounts(hub, &room.meta);
                 checked
@@ -127,6 +129,7 @@ fn receipt(hub: &Hub, room: &Room, secret: &[u8; 32]) -> Value {
         .enumerate()
         .map(|(seat, it)| it.as_ref().map(|_| ticket(secret, meta.id, seat)))
         .collect();
+    let page = hub.page();
     let invite = |ticket: &Option<[u8; 16]>| ticket.map(|it| invitation.clone().with_ticket(it));
     json!({
         "id": meta.id.to_string(),
@@ -136,8 +139,8 @@ fn receipt(hub: &Hub, room: &Room, secret: &[u8; 32]) -> Value {
         "seed": meta.request.map(|it| it.seed),
         "tickets": tickets.iter().map(|it| it.map(|it| hex(&it))).collect::<Vec<_>>(),
         "invite": invitation,
-        "link": hub.page.as_ref().map(|page| invitation.link(page)),
-        "links": tickets.iter().map(|it| Some(invite(it)?.link(hub.page.as_ref()?))).collect::<Vec<_>>(),
+        "link": page.as_ref().map(|page| invitation.link(page)),
+        "links": tickets.iter().map(|it| Some(invite(it)?.link(page.as_ref()?))).collect::<Vec<_>>(),
         "invites": tickets.iter().map(invite).collect::<Vec<_>>(),
     })
 }
@@ -155,7 +158,7 @@ fn ticket(secret: &[u8; 32], id: MatchId, seat: usize) -> [u8; 16] {
 
 /// The match that a `POST /matches` body describes, if it is sound. This is the fuzzer's way in.
 pub fn match_from_json(body: &[u8]) -> Option<MatchConfig> {
-    Wanted::parse(body).and_then(|wanted| wanted.config(&Games::default())).ok()
+    MatchRequest::parse(body).and_then(|wanted| wanted.config(&Games::default())).ok()
 }
 
 fn describe(
@@ -163,7 +166,7 @@ fn describe(
     games: &Games,
     own_secret: &[u8; 32],
 ) -> Result<(MatchMeta, MatchConfig), String> {
-    let wanted = Wanted::parse(body)?;
+    let wanted = MatchRequest::parse(body)?;
     let (id, config) = (MatchId::new(), wanted.config(games)?);
     let name = wanted.name.clone().unwrap_or_else(|| id.to_string());
     let hashed = |(number, seat): (usize, &Seat)| {
@@ -198,7 +201,7 @@ fn check_text(field: &str, text: Option<&str>) -> Result<(), String> {
     }
 }
 
-impl Wanted {
+impl MatchRequest {
     fn parse(body: &[u8]) -> Result<Self, String> {
         let wanted: Self = parse("a match", body)?;
         check_text("name", wanted.name.as_deref())?;

@@ -13,10 +13,11 @@ use tercio_quic::{Charge, random_bytes};
 
 use super::{Response, answer, error, refuse, respond};
 use crate::bans::Target;
-use crate::capacity::{self, Refusal};
+use crate::capacity;
 use crate::description::{of_room, of_stored};
 use crate::hub::Hub;
 use crate::meta::MatchId;
+use crate::refusal::Refusal;
 use crate::room::{REMOVED_FROM_LOBBY, Replay, RoomCommand};
 use crate::store::{if_present, on_disk};
 
@@ -123,7 +124,7 @@ pub(super) async fn replay(hub: &Arc<Hub>, id: &str) -> Response {
 
 async fn download(hub: &Arc<Hub>, id: MatchId) -> io::Result<Response> {
     let (path, theirs) = (hub.store.replay(id), hub.clone());
-    let bucket = match on_disk(move || Ok(theirs.is_uploaded(id))).await? {
+    let bucket = match on_disk(move || Ok(crate::delivery::is_uploaded(&theirs, id))).await? {
         true => hub.uploads.as_ref(),
         false => None,
     };

@@ -26,9 +26,10 @@ use tokio::time::timeout;
 pub use self::create::match_from_json;
 pub(crate) use self::json::from_value;
 use self::places::{Place, Places};
-use crate::capacity::{self, Refusal};
+use crate::capacity;
 use crate::handshake::SEATS_AND_SETTINGS_BYTES;
 use crate::hub::Hub;
+use crate::refusal::Refusal;
 use crate::{Result, bad_input};
 
 /// How long a connection may take over a request's head, and so how long it may idle.
@@ -67,7 +68,7 @@ pub(crate) async fn serve(hub: Arc<Hub>, listener: TcpListener, token: Secret) {
         let (hub, token, (place, evicted)) = (hub.clone(), token.clone(), places.take());
         tokio::spawn(async move {
             tokio::select! {
-                () = converse(&hub, &token, &place, stream) => {}
+                () = serve_connection(&hub, &token, &place, stream) => {}
                 _ = evicted => {}
             }
         });
@@ -76,7 +77,7 @@ pub(crate) async fn serve(hub: Arc<Hub>, listener: TcpListener, token: Secret) {
     }
 }
 
-async fn converse(hub: &Arc<Hub>, token: &Secret, place: &Place, stream: TcpStream) {
+async fn serve_connection(hub: &Arc<Hub>, token: &Secret, place: &Place, stream: TcpStream) {
     let service = hyper::service::service_fn(|request| async {
         Ok::<_, Infallible>(route(hub, token, place, request).await)
     });
@@ -129,13 +130,13 @@ async fn route(
             response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
             response
         }
-        ("POST", [kind @ ("matches" | "bans")]) => match read(hub, body).await {
-            Ok((body, _charge)) if *kind == "bans" => bans::add(hub, &body).await,
+        ("POST", ["matches"]) => match read(hub, body).await {
             Ok((body, _charge)) => {
                 create::create(hub, head.headers.get("idempotency-key"), body).await
             }
             Err(response) => response,
         },
+        ("POST", ["bans"]) => bans::add(hub, body).await,
         ("GET" | "HEAD", ["bans"]) => bans::list(hub),
         ("DELETE", ["bans", id]) => bans::lift(hub, id).await,
         ("GET" | "HEAD", ["results"]) => {
@@ -166,18 +167,20 @@ async fn read(hub: &Hub, mut body: Incoming) -> std::result::Result<(Vec<u8>, Ch
         hub.config.match_limits.setup_bytes as usize / 3 * 4 + SEATS_AND_SETTINGS_BYTES;
     let (mut bytes, mut charge) = (Vec::new(), hub.memory.newcomers.empty_charge());
     while let Some(frame) = body.frame().await {
-        let frame = frame.map_err(|cause| {
-            refuse(hub, Refusal::invalid(format_args!("the body is cut: {cause}")))
-        })?;
+        let frame = frame.map_err(|cause| refuse(hub, Refusal::cut_body(cause)))?;
         bytes.extend_from_slice(&frame.into_data().unwrap_or_default());
         if bytes.len() > limit_bytes {
-            let message = format!("the body is above {limit_bytes} bytes");
-            return Err(error(StatusCode::PAYLOAD_TOO_LARGE, "too_large", &message));
+            return Err(too_large(limit_bytes));
         } else if !charge.try_set(2 * bytes.len()) {
             return Err(refuse(hub, capacity::lacks_memory(hub)));
         }
     }
     Ok((bytes, charge))
+}
+
+fn too_large(limit_bytes: usize) -> Response {
+    let message = format!("the body is above {limit_bytes} bytes");
+    error(StatusCode::PAYLOAD_TOO_LARGE, "too_large", &message)
 }
 
 fn wrong_method(allowed: &'static str) -> Response {

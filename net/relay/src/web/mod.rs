@@ -26,7 +26,7 @@ use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 use tower_http::services::ServeDir;
 
-pub(crate) use self::site::Site;
+pub(crate) use self::site::{Site, page};
 pub(crate) use self::web_socket::Upgrade;
 use crate::capacity;
 use crate::http::{self, HEAD_TIME};
@@ -95,14 +95,17 @@ impl Server {
         stream.set_nodelay(true).ok()?;
         match tls {
             Some(tls) => {
-                self.converse(timeout(HEAD_TIME, tls.accept(stream)).await.ok()?.ok()?, address)
-                    .await
+                self.serve_connection(
+                    timeout(HEAD_TIME, tls.accept(stream)).await.ok()?.ok()?,
+                    address,
+                )
+                .await
             }
-            None => self.converse(stream, address).await,
+            None => self.serve_connection(stream, address).await,
         }
     }
 
-    async fn converse(
+    async fn serve_connection(
         &self,
         stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
         address: SocketAddr,

@@ -49,18 +49,18 @@ impl Site {
             .map(Some)
             .map_err(|error| bad_input(format_args!("cannot serve browsers on {address}: {error}")))
     }
+}
 
-    /// The address of the page, if there is one. `public` is what players dial, as `HOST:PORT`.
-    pub(crate) fn page(&self, config: &Config, public: &str) -> Option<String> {
-        let scheme = if config.certificate.is_some() { "https" } else { "http" };
-        let own = match public.rsplit_once(':') {
-            Some((host, _)) if !self.address.ip().is_loopback() => {
-                format!("{scheme}://{host}:{}/", self.address.port())
-            }
-            _ => format!("{scheme}://{}/", self.address),
-        };
-        config.web_url.clone().or(config.web_root.as_ref().map(|_| own))
-    }
+/// The address of the page, if there is one. `public` is what players dial, as `HOST:PORT`.
+pub(crate) fn page(config: &Config, address: SocketAddr, public: &str) -> Option<String> {
+    let scheme = if config.certificate.is_some() { "https" } else { "http" };
+    let own = match public.rsplit_once(':') {
+        Some((host, _)) if !address.ip().is_loopback() => {
+            format!("{scheme}://{host}:{}/", address.port())
+        }
+        _ => format!("{scheme}://{}/", address),
+    };
+    config.web_url.clone().or(config.web_root.as_ref().map(|_| own))
 }
 
 /// Everything in the root is public, so no secret may lie there.

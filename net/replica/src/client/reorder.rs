@@ -9,7 +9,7 @@ use crate::bits::BitReader;
 use crate::packet::{UpdateHeader, WINDOW};
 
 /// How long a packet waits for an earlier one of its update, in microseconds.
-const PATIENCE: i64 = 50_000;
+const REORDER_TIMEOUT: i64 = 50_000;
 
 /// A packet, and what the peer knew when it came.
 pub(super) struct Arrival {
@@ -42,7 +42,7 @@ impl ReorderBuffer {
             && head.number > last + 1
             && self.waiting.len() < WINDOW as usize
             && self.waiting.last_key_value().is_some_and(|(_, (it, _))| it.tick == head.tick);
-        if is_early && now - *self.since.get_or_insert(now) < PATIENCE {
+        if is_early && now - *self.since.get_or_insert(now) < REORDER_TIMEOUT {
             return None;
         }
         self.waiting.pop_first().map(|(_, (_, arrival))| arrival)

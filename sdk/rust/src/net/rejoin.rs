@@ -11,7 +11,7 @@ use tercio_proto::{Ending, Event, Failure, MatchId, Peer, Time};
 
 /// How long the match's players have to answer before it counts as not found. The peer goes on
 /// asking them, and still goes back if they answer before another match starts.
-const PATIENCE: Duration = Duration::from_secs(5);
+const REJOIN_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The match that an earlier process with this seat was in.
 pub(super) struct Interrupted {
@@ -69,6 +69,6 @@ impl Rejoin {
 fn is_decided(sought: &Interrupted, peer: &Peer, now: Time) -> bool {
     let has_nobody_to_ask = || peer.bookmark().is_none_or(|it| it.match_id() != sought.id);
     let is_elsewhere_for_good =
-        || peer.lobby().is_some() && (has_nobody_to_ask() || Duration::from(now) > PATIENCE);
+        || peer.lobby().is_some() && (has_nobody_to_ask() || Duration::from(now) > REJOIN_TIMEOUT);
     peer.match_id() == Some(sought.id) || peer.ending().is_some() || is_elsewhere_for_good()
 }

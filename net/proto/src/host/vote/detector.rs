@@ -20,7 +20,7 @@ use crate::time::{Micros, SECOND, Time};
 use crate::wire::{Checksum, ClientHeader, Message, Run, checksum_of};
 
 /// A turn is decided without the players who are this far behind it, in real time, and stand still.
-const PATIENCE: Micros = 30 * SECOND;
+const REPORT_TIMEOUT: Micros = 30 * SECOND;
 /// A player stands still after this long without playing a turn. In a new epoch and at the end,
 /// everyone has this long to report.
 const STANDSTILL: Micros = 3 * SECOND;
@@ -152,7 +152,7 @@ impl DesyncDetector {
             return Ruling::Pass;
         }
         let has_ended = facts.log.has_ended();
-        let patience = (PATIENCE / facts.period()).clamp(300, 30_000) as u64;
+        let patience = (REPORT_TIMEOUT / facts.period()).clamp(300, 30_000) as u64;
         let is_overdue =
             (has_ended || facts.log.turns() - turn > patience) && facts.waited() > STANDSTILL;
         let ballot_of = |seat: SeatId, is_due: bool| {
@@ -223,7 +223,8 @@ impl DesyncDetector {
         };
         let is_worthwhile = self.reference.is_none() && facts.roster().seat_ids().any(will_vote);
         let dispute = self.dispute.as_mut().filter(|_| is_worthwhile);
-        dispute.is_some_and(|it| facts.now - *it.deadlocked.get_or_insert(facts.now) < PATIENCE)
+        dispute
+            .is_some_and(|it| facts.now - *it.deadlocked.get_or_insert(facts.now) < REPORT_TIMEOUT)
     }
 
     /// Whether no further checksum can be agreed until a player has been repaired.

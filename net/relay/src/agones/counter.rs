@@ -9,7 +9,7 @@ use tokio::time::Instant;
 const RESERVATION_TIME: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
-pub(super) struct Rooms {
+pub(super) struct RoomCounter {
     /// What the fleet gave it.
     pub capacity: u64,
     /// What the counter said at last, with our own change.
@@ -19,7 +19,7 @@ pub(super) struct Rooms {
     reserved: VecDeque<Instant>,
 }
 
-impl Rooms {
+impl RoomCounter {
     /// What the counter should say, given what it says, the open matches, and all that were ever created.
     pub fn reconcile(&mut self, now: Instant, counted: u64, open: u64, created: u64) -> u64 {
         let allocated = counted.saturating_sub(std::mem::replace(&mut self.known, counted));
@@ -43,7 +43,7 @@ mod tests {
     /// The counter after each step. A step has its second, and how many rooms are allocated, created and closed.
     fn counts(steps: &[(u64, u64, u64, u64)]) -> Vec<u64> {
         let (start, mut rooms, [mut counter, mut open, mut created]) =
-            (Instant::now(), Rooms::default(), [0; 3]);
+            (Instant::now(), RoomCounter::default(), [0; 3]);
         let step = |&(second, allocated, made, closed)| {
             (open, created) = (open + made - closed, created + made);
             let counted = counter + allocated;
