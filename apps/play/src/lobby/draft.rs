@@ -1,7 +1,7 @@
 //! The lobby of a skirmish, which the window keeps by itself.
 
 use tercio::net::{Request, Settings};
-use tercio::rts::Map;
+use tercio::rts::MAX_SEATS;
 use tercio::{Header, Occupant, Seat, SeatId};
 use tercio_common::failure::Result;
 use tercio_common::flags::{ContentFlags, random_seed};
@@ -135,8 +135,7 @@ impl Screen for Draft {
                     ("Back", Some(Button::Back)),
                     (
                         "Add a bot",
-                        (may_resize && seats.len() < usize::from(Map::MAX_PLAYERS))
-                            .then_some(Button::AddBot),
+                        (may_resize && seats.len() < MAX_SEATS).then_some(Button::AddBot),
                     ),
                     (
                         "Remove the last",

@@ -4,7 +4,7 @@ use std::net::UdpSocket;
 
 use tercio::Seat;
 use tercio::net::{Settings, SyncMode};
-use tercio::rts::Map;
+use tercio::rts::MAX_SEATS;
 use tercio_common::failure::{Failure, Result};
 use tercio_common::flags::{Destination, HostingFlags, Proof, random_seed};
 use tercio_common::game::GameName;
@@ -90,7 +90,7 @@ impl HostPage {
             grid.end_row();
             if self.plan.saved.is_none() {
                 grid.label("Seats");
-                grid.add(egui::Slider::new(&mut self.players, 2..=Map::MAX_PLAYERS));
+                grid.add(egui::Slider::new(&mut self.players, 2..=MAX_SEATS as u16));
                 grid.end_row();
             }
         });
