@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 DEPLOY = Path(__file__).parent.parent
-AGONES_SCHEMAS = Path(os.environ.get("AGONES_SCHEMAS", DEPLOY / "../../shared/data/agones"))
+AGONES_SCHEMAS = Path(os.environ.get("AGONES_SCHEMAS", DEPLOY / "agones"))
 # Far beyond any real wait. It only turns a hang into a failure.
 PATIENCE_SECONDS = 120
 QUICK = {"seconds": 5, "settings": {"speed_permille": 10_000}}

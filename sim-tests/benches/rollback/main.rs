@@ -1,8 +1,8 @@
 //! Rollback beside the `ggrs` crate, its cost in a large battle, and its play on recorded links.
 //!
 //! `cargo bench -p tercio-sim-tests --bench rollback -- [ggrs] [battle] [traces]` runs the named
-//! parts, or all. The traces are the CSV files in the folder in `TERCIO_LINKS`, or in
-//! `../shared/data/links` beside the workspace, and are left out if it is not there.
+//! parts, or all. The traces are the CSV files in the folder in `TERCIO_LINKS`, and
+//! are left out if it is not there.
 
 mod battle;
 mod duel;

@@ -3,7 +3,7 @@
 //! Two bots play the arena through a relay. The first is on the trace, and the second on a steady
 //! link of 10 ms.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use tercio::arena::{Arena, Bot, Setup, TICK_RATE};
@@ -20,8 +20,9 @@ const MODES: [(&str, SyncMode, Option<u32>); 3] = [
 ];
 
 pub fn tabulate() {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data/links");
-    let folder = std::env::var_os("TERCIO_LINKS").map_or_else(beside, PathBuf::from);
+    let Some(folder) = std::env::var_os("TERCIO_LINKS").map(PathBuf::from) else {
+        return println!("The traces were not run: TERCIO_LINKS is not set.");
+    };
     let Ok(files) = std::fs::read_dir(&folder) else {
         return println!("The traces were not run: {} is missing.", folder.display());
     };

@@ -1,8 +1,8 @@
 //! Prints Tercio's speed beside its peers', all measured in this one run.
 //!
 //! `cargo bench -p tercio-sim-tests --bench speed -- [ROW...]` runs the named rows, or all of them.
-//! Rows that need the Moving AI maps read them from the folder in `TERCIO_MAPS`, or from
-//! `../shared/data/maps` beside the workspace, and are left out if it is not there.
+//! Rows that need the Moving AI maps read them from the folder in `TERCIO_MAPS`, and
+//! are left out if it is not there.
 
 mod battles;
 mod cliffs;
@@ -14,7 +14,7 @@ mod timing;
 mod verifying;
 mod workloads;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tercio::rts::{Map, TICK_RATE};
 use timing::Timing;
@@ -58,10 +58,9 @@ fn main() {
         eprintln!("there is no row {unknown:?}; choose from {}", names.join(", "));
         std::process::exit(2);
     }
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data/maps");
     let standard = Timing::best_of(5, || workloads::battle(10_000, 1));
     let mut report = Report {
-        maps: std::env::var_os("TERCIO_MAPS").map_or_else(beside, PathBuf::from),
+        maps: std::env::var_os("TERCIO_MAPS").unwrap_or("maps".into()).into(),
         standard: standard.cost(),
         breakdowns: vec![("Standard".to_owned(), standard.breakdown())],
     };

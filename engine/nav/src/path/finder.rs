@@ -26,7 +26,7 @@ impl LandmarkCosts {
     }
 }
 
-/// Finds exact shortest paths on a fixed grid, several times faster than [`Ground`](crate::Ground)
+/// Finds exact shortest paths on a fixed grid, faster than [`Ground`](crate::Ground)
 /// routes, after some milliseconds of preparation.
 ///
 /// Moves are 8-way, a diagonal costs √2, and no corner is cut.
