@@ -12,7 +12,7 @@ pub(crate) struct Factory;
 
 impl ControllerFactory for Factory {
     fn build(self: Arc<Self>, now: Instant, _: u16) -> Box<dyn Controller> {
-        Box::new(Adapter { origin: now, window: CongestionWindow::default() })
+        Box::new(Adapter { origin: now, window: CongestionWindow::default(), acked_bytes: 0 })
     }
 }
 
@@ -20,6 +20,13 @@ impl ControllerFactory for Factory {
 struct Adapter {
     origin: Instant,
     window: CongestionWindow,
+    acked_bytes: u64,
+}
+
+/// How much of what the connection has sent is acknowledged. Quinn's own figures count every
+/// acknowledgement, even one that says nothing new.
+pub(crate) fn acked_bytes(connection: &quinn::Connection) -> u64 {
+    connection.congestion_state().into_any().downcast::<Adapter>().map_or(0, |it| it.acked_bytes)
 }
 
 impl Adapter {
@@ -30,6 +37,7 @@ impl Adapter {
 
 impl Controller for Adapter {
     fn on_ack(&mut self, now: Instant, sent: Instant, bytes: u64, _: bool, _: &RttEstimator) {
+        self.acked_bytes += bytes;
         self.window.on_ack(self.time(now), self.time(sent), bytes);
     }
 

@@ -21,7 +21,8 @@ use quinn::{Connection, Side};
 use tercio_proto::meeting::Binding;
 
 use self::cipher::{Cipher, Frame, Id};
-use self::route::{Route, Way};
+use self::route::{Quic, Route, Way};
+use crate::congestion::acked_bytes;
 use crate::lock;
 use crate::socket::{Socket, canonical};
 
@@ -99,11 +100,16 @@ impl FastPath {
     /// Returns whether it has sent the datagram. If not, QUIC must.
     pub fn send(&self, datagram: &[u8]) -> bool {
         let mut state = lock(&self.state);
-        let present = || Binding {
-            remote: canonical(self.connection.remote_address()),
-            local: self.connection.local_ip(),
+        let quic = || {
+            let connection = &self.connection;
+            let remote = canonical(connection.remote_address());
+            let binding = Binding { remote, local: connection.local_ip() };
+            Quic {
+                binding,
+                progress: [acked_bytes(connection), connection.stats().frame_rx.datagram],
+            }
         };
-        match state.route.choose(Instant::now(), datagram.len(), present) {
+        match state.route.choose(Instant::now(), datagram.len(), quic) {
             Way::Fast(to) => return self.transmit(&mut state, to, Frame::Datagram(datagram)),
             Way::QuicAndChallenge(to, token) => {
                 _ = self.transmit(&mut state, to, Frame::Challenge(token))

@@ -26,6 +26,21 @@ pub(super) enum Way {
     QuicAndChallenge(Binding, Token),
 }
 
+/// How QUIC's connection stands.
+#[derive(Clone, Copy)]
+pub(super) struct Quic {
+    pub binding: Binding,
+    /// How many of its bytes are acknowledged, and how many datagrams it has received.
+    pub progress: [u64; 2],
+}
+
+impl Quic {
+    /// Whether something has got through in each direction.
+    fn has_worked_since(self, then: Self) -> bool {
+        self.progress.into_iter().zip(then.progress).all(|(now, then)| now > then)
+    }
+}
+
 pub(super) struct Route {
     role: Role,
     /// Where it leads, and until when.
@@ -35,7 +50,7 @@ pub(super) struct Route {
 
 enum Role {
     /// With its latest challenge.
-    Challenger(Option<(SocketAddr, Token, Instant)>),
+    Challenger(Option<(Quic, Token, Instant)>),
     Follower {
         relay: SocketAddr,
     },
@@ -50,8 +65,8 @@ impl Route {
         Self { role: Role::Follower { relay }, open: None, last_sent: None }
     }
 
-    /// How to send a datagram of this size. `present` gives the address that QUIC uses.
-    pub fn choose(&mut self, now: Instant, bytes: usize, present: impl FnOnce() -> Binding) -> Way {
+    /// How to send a datagram of this size.
+    pub fn choose(&mut self, now: Instant, bytes: usize, quic: impl FnOnce() -> Quic) -> Way {
         let is_in_burst = self.last_sent.replace(now).is_some_and(|it| now < it + MIN_GAP);
         self.open.take_if(|(_, until)| *until < now);
         match (self.open, &mut self.role) {
@@ -60,9 +75,14 @@ impl Route {
             (None, Role::Challenger(last))
                 if last.is_none_or(|(.., at)| at + CHALLENGE_INTERVAL <= now) =>
             {
-                let (to, token) = (present(), random_bytes());
-                *last = Some((to.remote, token, now));
-                Way::QuicAndChallenge(to, token)
+                let (quic, token) = (quic(), random_bytes());
+                // After an outage QUIC backs off for seconds, and the turns that were missed need it.
+                // A path that opened before it would keep the player from dialling again.
+                if last.is_some_and(|(then, ..)| !quic.has_worked_since(then)) {
+                    return Way::Quic;
+                }
+                *last = Some((quic, token, now));
+                Way::QuicAndChallenge(quic.binding, token)
             }
             (None, _) => Way::Quic,
         }
@@ -74,8 +94,8 @@ impl Route {
     }
 
     pub fn note_response(&mut self, now: Instant, source: Binding, token: Token) {
-        if let Role::Challenger(Some((to, asked, at))) = self.role
-            && (to, asked) == (source.remote, token)
+        if let Role::Challenger(Some((quic, asked, at))) = self.role
+            && (quic.binding.remote, asked) == (source.remote, token)
             && now < at + CHALLENGE_INTERVAL
         {
             // The player follows only after the next datagram has reached it.
@@ -104,6 +124,10 @@ mod tests {
         Binding { remote: ([192, 0, 2, 1], port).into(), local: None }
     }
 
+    fn quic(port: u16, progress: u64) -> Quic {
+        Quic { binding: at(port), progress: [progress; 2] }
+    }
+
     /// Whether each side's datagram takes the fast path in each of thirty turns. `lets_through` is
     /// given the turn, and whether the packet goes to the player.
     fn play(lets_through: impl Fn(u32, bool) -> bool) -> Vec<[bool; 2]> {
@@ -111,7 +135,7 @@ mod tests {
             (Instant::now(), Route::challenger(), Route::follower(at(1).remote));
         let turn = |number| {
             let now = start + TURN * number;
-            let down = relay.choose(now, 140, || at(2));
+            let down = relay.choose(now, 140, || quic(2, number.into()));
             match down {
                 _ if !lets_through(number, true) => {}
                 Way::Fast(_) => player.note_datagram(now, at(1)),
@@ -120,7 +144,7 @@ mod tests {
                 }
                 _ => {}
             }
-            let is_up_fast = player.choose(now, 40, || at(1)) == Way::Fast(at(1));
+            let is_up_fast = player.choose(now, 40, || quic(1, 0)) == Way::Fast(at(1));
             if is_up_fast && lets_through(number, false) {
                 relay.note_datagram(now, at(2));
             }
@@ -145,19 +169,32 @@ mod tests {
     }
 
     #[test]
+    fn after_an_outage_it_stays_shut_until_quic_works_in_both_directions() {
+        let (start, mut relay) = (Instant::now(), Route::challenger());
+        let challenges =
+            [(0, [5, 5]), (20, [5, 5]), (21, [5, 6]), (22, [6, 6])].map(|(second, progress)| {
+                let quic = || Quic { binding: at(2), progress };
+                relay.choose(start + Duration::from_secs(second), 140, quic) != Way::Quic
+            });
+        assert_eq!(challenges, [true, false, false, true]);
+    }
+
+    #[test]
     fn only_the_answer_from_the_challenged_address_opens_it() {
         let (now, mut relay) = (Instant::now(), Route::challenger());
-        let Way::QuicAndChallenge(_, token) = relay.choose(now, 140, || at(2)) else { panic!() };
+        let Way::QuicAndChallenge(_, token) = relay.choose(now, 140, || quic(2, 0)) else {
+            panic!()
+        };
         assert!(!relay.answers(at(2)));
         relay.note_datagram(now, at(2));
         relay.note_response(now, at(2), token.map(|it| !it));
         relay.note_response(now, at(3), token);
-        assert_eq!(relay.choose(now + TURN, 140, || at(2)), Way::Quic);
+        assert_eq!(relay.choose(now + TURN, 140, || quic(2, 0)), Way::Quic);
 
         relay.note_response(now + TURN, at(2), token);
         relay.note_datagram(now + TURN, at(3));
-        assert_eq!(relay.choose(now + 2 * TURN, 140, || at(3)), Way::Fast(at(2)));
-        assert_eq!(relay.choose(now + 2 * TURN, 140, || at(2)), Way::Quic, "a burst");
-        assert_eq!(relay.choose(now + 3 * TURN, MAX_BYTES + 1, || at(2)), Way::Quic);
+        assert_eq!(relay.choose(now + 2 * TURN, 140, || quic(3, 0)), Way::Fast(at(2)));
+        assert_eq!(relay.choose(now + 2 * TURN, 140, || quic(2, 0)), Way::Quic, "a burst");
+        assert_eq!(relay.choose(now + 3 * TURN, MAX_BYTES + 1, || quic(2, 0)), Way::Quic);
     }
 }
