@@ -128,6 +128,28 @@ mod tests {
     }
 
     #[test]
+    fn only_the_edge_of_a_forest_is_seen_on_every_side() {
+        let source = SightSource { cell: Cell::new(25, 25), radius: 20, flies: false };
+        for reach in 1..8 {
+            let map = Map::open(50, 50).with_tiles(Rect::new(0, 0, 50, 50), Tile::Tree);
+            let side = 2 * reach + 1;
+            let map = map.with_tiles(Rect::new(25 - reach, 25 - reach, side, side), Tile::Ground);
+            let (mut painter, mut canvas, mut fog) =
+                (Painter::default(), Canvas::default(), Fog::new(&map));
+            canvas.clear(&map);
+            painter.draw(&mut canvas, &Opacity::new(&map, false), source);
+            painter.finish(&canvas, &mut fog);
+            for cell in map.bounds().cells() {
+                let depths = [cell.x, cell.y].map(|it| (it - 25).abs() - reach);
+                let is_seen = fog.is_visible(&map, cell);
+                // A line only grazes the tree in a corner.
+                let is_edge = depths.iter().all(|&it| it <= 1);
+                assert!(is_seen == is_edge || depths == [1, 1], "{reach}: {cell}");
+            }
+        }
+    }
+
+    #[test]
     fn open_ground_is_seen_exactly_if_no_tree_touches_the_line_to_it() {
         let source = SightSource { cell: Cell::new(25, 25), radius: 20, flies: false };
         for seed in 0..40 {

@@ -2,7 +2,7 @@
 //!
 //! Shadow casting, a row of cells at a time: going up and then down from the source, it keeps the
 //! ranges of slopes that are still lit. An open cell is seen if the line to its centre touches no
-//! blocker, and a blocker is seen if any lit line touches it.
+//! blocker, and a blocker is seen if it is the first that some line touches.
 //!
 //! Each level of the map has its own blockers: the trees and cliffs on that level, and every cell
 //! above it. Those higher cells are never seen.
@@ -67,7 +67,8 @@ struct Plane {
     patches: Vec<u16>,
     /// The cells above this level. It is empty for the top level.
     higher: Vec<u64>,
-    /// In release 0.1, a blocker also hid the nearer cells of its own row that share its slopes.
+    /// In release 0.1, a blocker also hid the nearer cells of its own row that share its slopes,
+    /// and hid none of the blockers behind it in that row.
     is_v1: bool,
 }
 
@@ -75,6 +76,17 @@ struct Plane {
 struct Light {
     ranges: [[i32; 2]; MAX_RANGES],
     count: usize,
+}
+
+/// The cells of one row that the lit lines reach.
+#[derive(Default)]
+struct Crossing {
+    /// Those whose centres lie on lines that get through the row.
+    through: u128,
+    /// Those whose centres lie on lines that end in it, and the blockers that end them.
+    stopped: u128,
+    /// Every blocker that a line would touch if it went on.
+    touched: u128,
 }
 
 /// One row of the map, as far as a sight source sees: bit 0 is the cell at `left`.
@@ -90,6 +102,25 @@ impl Window {
     #[inline]
     fn centres(self, [low, high]: [i32; 2], row: i32, [from, to]: [i32; 2]) -> u128 {
         self.span((-((-low * row) >> SLOPE_SHIFT)).max(from), ((high * row) >> SLOPE_SHIFT).min(to))
+    }
+
+    /// Those of the `touched` blockers that lines within these slopes meet first: where they enter
+    /// the row, and where the outermost two have run along it.
+    #[inline]
+    fn first_blockers(
+        self,
+        touched: u128,
+        [low, high]: [i32; 2],
+        row: i32,
+        [from, to]: [i32; 2],
+    ) -> u128 {
+        let near = 2 * row - 1;
+        let first = (low * near + (1 << SLOPE_SHIFT) - 1) >> (SLOPE_SHIFT + 1);
+        let last = (high * near + (1 << SLOPE_SHIFT)) >> (SLOPE_SHIFT + 1);
+        let left = touched & self.span(from, first.min(to));
+        let right = touched & self.span(last.max(from), to);
+        let sides = left.checked_ilog2().map_or(0, |bit| 1 << bit) | right & right.wrapping_neg();
+        touched & self.span(first.max(from), last.min(to)) | sides
     }
 
     /// The bits of the cells from `from` to `to`, counted from the source's column.
@@ -275,14 +306,10 @@ impl Plane {
             for row in 1..=rows.min(radius) {
                 let y = source.y + direction * row;
                 std::mem::swap(&mut light, &mut spare);
-                let (seen, in_front) = light.cross(
-                    spare,
-                    window,
-                    self.read(&self.bits, window.left, y),
-                    row,
-                    ends(row as usize),
-                );
-                paint(y, if self.is_v1 { seen } else { seen | in_front });
+                let blockers = self.read(&self.bits, window.left, y);
+                let crossing = light.cross(spare, window, blockers, row, ends(row as usize));
+                let Crossing { through, stopped, touched } = crossing;
+                paint(y, through | if self.is_v1 { touched } else { stopped });
                 if light.count == 0 {
                     break;
                 }
@@ -317,8 +344,7 @@ impl Plane {
 }
 
 impl Light {
-    /// Becomes what is left of `before` after the row `row` cells from the source. Returns what is
-    /// seen of it: first by the lines that get through, and then by those that stop further along it.
+    /// Becomes what is left of `before` after the row `row` cells from the source.
     #[inline(always)]
     fn cross(
         &mut self,
@@ -327,18 +353,21 @@ impl Light {
         blockers: u128,
         row: i32,
         [from, to]: [i32; 2],
-    ) -> (u128, u128) {
+    ) -> Crossing {
         self.count = 0;
         let (near, far) = (2 * row - 1, 2 * row + 1);
-        let (mut seen, mut in_front) = (0, 0);
+        let mut seen = Crossing::default();
         for &[mut low, high] in &before.ranges[..before.count] {
             // The cells that these lines pass through between the row's two edges.
             let first = ((low * near).min(low * far) + (1 << SLOPE_SHIFT) - 1) >> (SLOPE_SHIFT + 1);
             let last = ((high * near).max(high * far) + (1 << SLOPE_SHIFT)) >> (SLOPE_SHIFT + 1);
             let mut touched = blockers & window.span(first.max(from), last.min(to));
-            seen |= touched;
-            let mut unhidden =
-                if touched == 0 { 0 } else { window.centres([low, high], row, [from, to]) };
+            let mut unhidden = 0;
+            if touched != 0 {
+                unhidden = window.centres([low, high], row, [from, to]);
+                seen.touched |= touched;
+                seen.stopped |= window.first_blockers(touched, [low, high], row, [from, to]);
+            }
             while touched != 0 {
                 let start = touched.trailing_zeros();
                 let length = (touched >> start).trailing_ones();
@@ -349,7 +378,8 @@ impl Light {
                     (left_edge << SLOPE_SHIFT) / if left_edge < 0 { near } else { far };
                 let shadow_to =
                     (right_edge << SLOPE_SHIFT) / if right_edge < 0 { far } else { near };
-                seen |= self.keep(window, [low, high.min(shadow_from - 1)], row, [from, to]);
+                seen.through |=
+                    self.keep(window, [low, high.min(shadow_from - 1)], row, [from, to]);
                 low = low.max(shadow_to + 1);
                 // In its own row, a blocker hides only what is further from the source's column.
                 let behind = match (left_edge < 0, right_edge < 0) {
@@ -359,10 +389,10 @@ impl Light {
                 };
                 unhidden &= !window.centres([shadow_from, shadow_to], row, behind);
             }
-            seen |= self.keep(window, [low, high], row, [from, to]);
-            in_front |= unhidden;
+            seen.through |= self.keep(window, [low, high], row, [from, to]);
+            seen.stopped |= unhidden;
         }
-        (seen, in_front)
+        seen
     }
 
     /// Keeps a range lit if it is not empty. Returns the cells of this row whose centres it holds.
