@@ -201,7 +201,7 @@ fn announce(relay: &Relay, config: &Config, out: &Output) {
         format!(
             "Relay on {address}, with the fingerprint {fingerprint}.\n\
              Its invitation leads to {}{advice}:\n  {invite}\n\
-             Play on it, host through it, and verify its replays with:\n  \
+             Play on it, host through it, and verify its replays by its public signing key, with:\n  \
              tercio join {invite} --match NAME --bot\n  \
              tercio host --via {invite} --bot\n  \
              tercio verify {replays} --signed-by {key}{}{}{}",

@@ -85,11 +85,11 @@ pub fn setup_from_api<E: CustomGame>(given: ApiSetup, start: &Start) -> Result<S
         Some(Some(files)) if !has_files => {
             files.parse().and_then(|it| Content::of_folder::<E>(it, given.army))
         }
-        Some(_) => {
-            return Err(format!(
-                "`custom` names a game that has its own files; {}",
-                custom::listing()
-            ));
+        Some(Some(_)) => {
+            return Err("`custom` has its own files, so give no `map`, `rules` or `script`".into());
+        }
+        Some(None) => {
+            return Err(format!("`custom` names no built-in game; {}", custom::listing()));
         }
     };
     let content = content.map_err(|error| error.to_string())?;

@@ -236,12 +236,17 @@ fn a_ban_removes_its_player_keeps_it_out_and_lasts_until_it_is_lifted() {
     ban(&relay, "account:bo");
     bo.finish().exits(3).complains("operator removed");
     assert!(finished(&relay, id(&waiting))["cancelled"].as_str().unwrap().contains("removed"));
+    assert_eq!(relay.api(&format!("POST /matches/{}/tickets", id(&waiting)), "").0, 400);
     assert_eq!(relay.api("POST /matches", QUICK).0, 403);
     drop(ana);
     let (_, everyone) =
         ban(&relay, &format!("address:{}/8", roster[0]["address"].as_str().unwrap()));
 
     let relay = restart(relay, folder.path(), "--set bans=account:dee");
+    assert_eq!(
+        relay.api(&format!("GET /matches/{}/replay", id(&waiting)), "").1["reason"],
+        "no_replay"
+    );
     let list = format!("matches {} --fingerprint {}", relay.address, relay.fingerprint);
     tercio(folder.path(), &list).exits(3).complains("banned this address");
     assert_eq!(relay.api("GET /bans", "").1["bans"][2]["target"], "address:127.0.0.0/8");

@@ -38,8 +38,9 @@ impl Webhooks {
     pub fn open(config: &Config, store: &Store, metrics: &Metrics) -> Result<Option<Self>> {
         let Some(url) = &config.webhook else { return Ok(None) };
         let url = Url::parse(url).ok().filter(|it| ["http", "https"].contains(&it.scheme()));
-        let url =
-            url.ok_or_else(|| bad_input("webhook is no URL; write it as https://HOST/PATH"))?;
+        let url = url.ok_or_else(|| {
+            bad_input("webhook is no URL; write it as https://HOST/PATH or http://HOST/PATH")
+        })?;
         choose_cryptography();
         let client = Client::builder().timeout(REQUEST_TIMEOUT).redirect(redirect::Policy::none());
         // Plain HTTP must work on a machine that knows no authorities.

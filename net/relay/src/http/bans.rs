@@ -66,6 +66,8 @@ async fn set(hub: &Arc<Hub>, id: String, ban: Option<Ban>) -> Result<Option<Ban>
         if let Some(Ban { target, .. }) = ban {
             info!(id, target = ?String::from(target.clone()), "ban added");
             hub.rooms.open().iter().for_each(|room| room.send(RoomCommand::Remove(target.clone())));
+        } else if before.is_some() {
+            info!(id, "ban lifted");
         }
         Ok(before)
     });

@@ -30,7 +30,7 @@ const REQUEST_CONTEXT: &str = "tercio relay: a matchmaker's request";
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct MatchRequest {
-    seats: Vec<WantedSeat>,
+    seats: Vec<SeatRequest>,
     name: Option<String>,
     password: Option<String>,
     game: Option<String>,
@@ -51,8 +51,8 @@ struct MatchRequest {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct WantedSeat {
+#[serde(deny_unknown_fields, expecting = r#"a seat, such as {"account": "ana"}"#)]
+struct SeatRequest {
     account: Option<String>,
     name: Option<String>,
     #[serde(default, deserialize_with = "whole")]
@@ -184,7 +184,9 @@ fn describe(
 fn settings(mut given: serde_json::Map<String, Value>) -> Result<Settings, String> {
     let known = json!(Settings::default());
     if let Some(unknown) = given.keys().find(|key| known.get(key).is_none()) {
-        return Err(format!("settings has no field {unknown:?}"));
+        let names: Vec<_> =
+            known.as_object().into_iter().flat_map(|it| it.keys()).map(String::as_str).collect();
+        return Err(format!("settings has no field {unknown:?}; it has {}", names.join(", ")));
     }
     // Whoever names a broadcast delay means it for every spectator, even if it is 0.
     if given.contains_key("broadcast_delay_ms") {
@@ -210,7 +212,7 @@ impl MatchRequest {
             return Err("seats: a match needs at least one".into());
         }
         let mut accounts = BTreeSet::new();
-        for (number, WantedSeat { account, .. }) in wanted.seats.iter().enumerate() {
+        for (number, SeatRequest { account, .. }) in wanted.seats.iter().enumerate() {
             let field = format!("seats[{number}].account");
             check_text(&field, account.as_deref())?;
             if account.as_ref().is_some_and(|it| !accounts.insert(it)) {
@@ -286,7 +288,7 @@ impl MatchRequest {
     }
 }
 
-impl WantedSeat {
+impl SeatRequest {
     fn to_seat(&self, number: u16) -> Seat {
         let name = self.name.clone().unwrap_or_else(|| format!("Player {number}"));
         let seat = Seat::new(name, self.team.unwrap_or(number))

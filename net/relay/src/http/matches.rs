@@ -100,6 +100,9 @@ pub(super) fn abort(hub: &Hub, id: &str) -> Response {
 /// A ticket for a spectator.
 pub(super) fn issue_ticket(hub: &Hub, id: &str) -> Response {
     let Some(room) = id.parse().ok().and_then(|id| hub.rooms.get(id)) else { return unknown() };
+    if room.status().replay != Replay::Pending {
+        return refuse(hub, Refusal::invalid("the match is finished, so nobody can watch it"));
+    }
     let access = room.meta.access(&hub.keys.mac_key, &Credentials::default());
     match access.spectator_ticket(u128::from_le_bytes(random_bytes())) {
         Some(ticket) => answer(StatusCode::CREATED, &json!({ "ticket": ticket })),
@@ -115,11 +118,19 @@ pub(super) async fn replay(hub: &Arc<Hub>, id: &str) -> Response {
         Some(Replay::Delayed(cause)) => {
             unfinished(&format!("the replay is not stored yet: {cause}"))
         }
-        Some(Replay::Absent) => {
-            error(StatusCode::NOT_FOUND, "no_replay", "the match left no replay")
-        }
-        Some(Replay::Stored) | None => download(hub, id).await.unwrap_or_else(unreadable),
+        Some(Replay::Absent) => no_replay(),
+        Some(Replay::Stored) | None => match download(hub, id).await {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                let hub = hub.clone();
+                on_disk(move || of_stored(&hub, id)).await.map_or_else(unreadable, |_| no_replay())
+            }
+            downloaded => downloaded.unwrap_or_else(unreadable),
+        },
     }
+}
+
+fn no_replay() -> Response {
+    error(StatusCode::NOT_FOUND, "no_replay", "the match left no replay")
 }
 
 async fn download(hub: &Arc<Hub>, id: MatchId) -> io::Result<Response> {
